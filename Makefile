@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: install demo test lint test-browser test-cluster test-full lock
+
+install: .venv/installed
+
+.venv/installed: requirements.lock pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Muster needs Python 3.11 or newer: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --no-compile --require-hashes --no-deps -r requirements.lock
+	$(BIN)/pip install --quiet --no-deps --editable .
+	@touch $@
+
+demo: install
+	@$(BIN)/muster demo
+
+test: install
+	$(BIN)/pytest -q -n 3
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+test-browser: install
+	$(BIN)/pytest -q -m browser
+
+test-cluster: install
+	$(BIN)/pytest -q -n 2 -m cluster
+
+test-full: lint test test-browser test-cluster
+
+# Needs uv. The export has hashes and no addresses, so it installs from any index.
+lock:
+	UV_PYTHON_DOWNLOADS=never uv export --quiet --no-emit-project --no-header --output-file requirements.lock
+	rm uv.lock

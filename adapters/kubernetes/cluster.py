@@ -1,0 +1,188 @@
+"""The `Cluster` port on the official client. Objects stay plain JSON, so fields that it does not know survive."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import urllib3
+import websocket
+import yaml
+from kubernetes import client, config
+from kubernetes.stream import ws_client
+
+from bot.model.base import Json
+from bot.model.errors import ClusterError, Conflict, SetupError
+from bot.model.kube import KubeObject, dig
+
+# Together well under a lease, so that a hung API server cannot keep a task from its next worker.
+CONNECT_TIMEOUT_S = 2
+READ_TIMEOUT_S = 5
+MAX_LOG_BYTES = 1_000_000
+
+RESOURCES = {
+    "ControllerRevision": ("apis/apps/v1", "controllerrevisions"),
+    "DaemonSet": ("apis/apps/v1", "daemonsets"),
+    "Deployment": ("apis/apps/v1", "deployments"),
+    "Event": ("api/v1", "events"),
+    "HorizontalPodAutoscaler": ("apis/autoscaling/v2", "horizontalpodautoscalers"),
+    "Pod": ("api/v1", "pods"),
+    "PodDisruptionBudget": ("apis/policy/v1", "poddisruptionbudgets"),
+    "ReplicaSet": ("apis/apps/v1", "replicasets"),
+    "ResourceQuota": ("api/v1", "resourcequotas"),
+    "StatefulSet": ("apis/apps/v1", "statefulsets"),
+}
+
+# The client opens its WebSockets with no timeout of their own.
+websocket.setdefaulttimeout(READ_TIMEOUT_S)
+
+
+class NotFound(ClusterError):
+    pass
+
+
+class KubernetesCluster:
+    def __init__(self, name: str, kubeconfig: Path | None, context: str | None) -> None:
+        """Without a kubeconfig, use the service account of the pod that Muster runs in."""
+        self._name = name
+        settings = client.Configuration()
+        try:
+            if kubeconfig is None:
+                config.load_incluster_config(client_configuration=settings)
+            else:
+                config.load_kube_config(str(kubeconfig), context, settings, persist_config=False)
+        except (config.ConfigException, yaml.YAMLError, OSError, TypeError, ValueError) as error:
+            source = kubeconfig or "no kubeconfig is set, and the in-cluster credentials"
+            # A YAML error quotes the file, which holds credentials.
+            cause = "it is not valid YAML" if isinstance(error, yaml.YAMLError) else error
+            raise SetupError(f"{source} cannot be loaded: {cause}") from error
+        # A retry belongs to the caller, who reads the object again first.
+        settings.retries = False
+        settings.client_go_retries = False
+        settings.connection_pool_maxsize = 16
+        self._api = client.ApiClient(settings)
+
+    def get(self, kind: str, namespace: str, name: str) -> KubeObject | None:
+        try:
+            return KubeObject(self._name, kind, json.loads(self._call("GET", _path(kind, namespace, name))))
+        except NotFound:
+            return None
+
+    def find(self, kind: str, namespace: str, *, labels: str = "", fields: str = "") -> list[KubeObject]:
+        listed = self._call("GET", _path(kind, namespace), {"labelSelector": labels, "fieldSelector": fields})
+        return [KubeObject(self._name, kind, body) for body in json.loads(listed)["items"] or ()]
+
+    def write(self, seen: KubeObject, wanted: Json, *, subresource: str = "", dry_run: bool = False) -> KubeObject:
+        patch = _merge_patch(seen.body, wanted)
+        patch.setdefault("metadata", {})["resourceVersion"] = seen["metadata", "resourceVersion"]
+        path = _path(seen.kind, seen.namespace, seen.name, subresource)
+        query = {"fieldManager": "muster", "dryRun": "All" if dry_run else ""}
+        written = self._call("PATCH", path, query, patch, "application/merge-patch+json")
+        return KubeObject(self._name, seen.kind, json.loads(written))
+
+    def create(self, kind: str, namespace: str, body: Json) -> None:
+        self._call("POST", _path(kind, namespace), body=body)
+
+    def evict(self, seen: KubeObject, *, dry_run: bool = False) -> None:
+        eviction = {
+            "apiVersion": "policy/v1",
+            "kind": "Eviction",
+            "metadata": {"name": seen.name, "namespace": seen.namespace},
+            "deleteOptions": {
+                "preconditions": {"uid": seen.uid, "resourceVersion": seen["metadata", "resourceVersion"]},
+                "dryRun": ["All"] if dry_run else [],
+            },
+        }
+        self._call("POST", _path("Pod", seen.namespace, seen.name, "eviction"), body=eviction)
+
+    def logs(self, pod: KubeObject, container: str, *, lines: int | None = None, previous: bool = False) -> str:
+        query = {"container": container, "tailLines": lines, "previous": previous, "limitBytes": MAX_LOG_BYTES}
+        return self._call("GET", _path("Pod", pod.namespace, pod.name, "log"), query).decode(errors="replace")
+
+    def run(self, pod: KubeObject, container: str, command: Sequence[str]) -> None:
+        query = {"container": container, "command": list(command), "stdout": True, "stderr": True}
+        _, url, headers, _, _ = self._request("GET", _path("Pod", pod.namespace, pod.name, "exec"), query)
+        # `kubernetes.stream.stream` would swap the shared client's transport under the other threads.
+        try:
+            session = ws_client.websocket_call(
+                self._api.configuration, "GET", url, headers=headers, _preload_content=False
+            )
+            try:
+                session.run_forever(timeout=READ_TIMEOUT_S)
+                status = json.loads(session.read_channel(ws_client.ERROR_CHANNEL) or "{}")
+            finally:
+                session.close()
+        except client.ApiException as error:
+            raise ClusterError(f"exec in {pod.name} failed: {str(error.reason).split(' -+-+- ')[0]}") from error
+        except (websocket.WebSocketException, OSError) as error:
+            raise ClusterError(f"exec in {pod.name} failed: {error}") from error
+        if status.get("status") != "Success":
+            raise ClusterError(f"exec in {pod.name} failed: {status.get('message', 'no answer in time')}")
+
+    def _request(
+        self, method: str, path: str, query: Mapping[str, object], body: Json | None = None, content_type: str = ""
+    ) -> Any:
+        return self._api.param_serialize(
+            method,
+            path,
+            query_params=[(key, value) for key, value in query.items() if value],
+            header_params={"Content-Type": content_type} if body else {},
+            body=body,
+            auth_settings=["BearerToken"],
+            collection_formats={"command": "multi"},
+        )
+
+    def _call(
+        self,
+        method: str,
+        path: str,
+        query: Mapping[str, object] | None = None,
+        body: Json | None = None,
+        content_type: str = "application/json",
+    ) -> bytes:
+        try:
+            request = self._request(method, path, query or {}, body, content_type)
+            response = self._api.call_api(*request, _request_timeout=(CONNECT_TIMEOUT_S, READ_TIMEOUT_S))
+            data: bytes = response.read()
+        except urllib3.exceptions.NewConnectionError as error:
+            raise ClusterError("no connection to the API server") from error
+        except urllib3.exceptions.TimeoutError as error:
+            raise ClusterError("the API server did not answer in time") from error
+        except urllib3.exceptions.HTTPError as error:
+            raise ClusterError(f"the connection to the API server broke ({type(error).__name__})") from error
+        except client.ApiException as error:
+            raise ClusterError(" ".join(str(error.reason).split())) from error
+        if response.status >= 300:
+            raise _error(response.status, data)
+        return data
+
+
+def _path(kind: str, namespace: str, *rest: str) -> str:
+    group, plural = RESOURCES[kind]
+    return f"/{group}/" + "/".join(quote(part, safe="") for part in ("namespaces", namespace, plural, *rest) if part)
+
+
+def _merge_patch(old: Json, new: Json) -> Json:
+    """The RFC 7386 patch from `old` to `new`."""
+    patch: Json = dict.fromkeys(old.keys() - new.keys())
+    for key, value in new.items():
+        if value != old.get(key):
+            both_objects = isinstance(value, dict) and isinstance(old.get(key), dict)
+            patch[key] = _merge_patch(old[key], value) if both_objects else value
+    return patch
+
+
+def _error(code: int, data: bytes) -> ClusterError:
+    try:
+        status = json.loads(data)
+    except ValueError:  # a proxy in front of the API server answers in HTML
+        status = None
+    message = dig(status, "message") or f"HTTP {code}"
+    if code == 404:
+        return NotFound(message, permanent=True)
+    if code == 409:
+        return Conflict(message)
+    # An eviction that a budget forbids comes as a 429 too, and must not go through later by surprise.
+    by_budget = dig(status, "details", "causes", 0, "reason") == "DisruptionBudget"
+    return ClusterError(message, permanent=by_budget or code in (400, 403, 405, 413, 415, 422))

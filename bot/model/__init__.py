@@ -1,0 +1,1 @@
+"""The words that every layer and adapter shares. Nothing here does I/O."""

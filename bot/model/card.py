@@ -1,0 +1,58 @@
+"""A card as every platform draws it. Each string is plain text, and has to be shown as plain text."""
+
+from typing import Literal
+
+from bot.model.base import Frozen
+from bot.model.message import CardAction
+
+Tone = Literal["neutral", "waiting", "working", "good", "warning", "bad"]
+Phase = Literal["before", "during", "after"]
+
+
+class Line(Frozen):
+    text: str
+    style: Literal["lead", "plain", "muted", "warning"] = "plain"
+
+
+class Stage(Frozen):
+    label: str
+    status: Literal["done", "active", "todo", "failed"]
+
+
+class Sample(Frozen):
+    phase: Phase
+    seconds: float
+    """Since the measuring began."""
+    value: float
+
+
+class Chart(Frozen):
+    label: str
+    unit: str
+    samples: tuple[Sample, ...]
+    """At most 60, in time order."""
+
+
+class Button(Frozen):
+    action: CardAction
+    label: str
+    value: str
+    """Opaque and short. It comes back in the `Tap`."""
+    style: Literal["default", "primary", "danger"] = "default"
+
+
+class Card(Frozen):
+    title: str
+    reference: str = ""
+    """What a person types to name this card: `E7.1`."""
+    tone: Tone = "neutral"
+    lines: tuple[Line, ...] = ()
+    excerpt: str = ""
+    """Log lines, oldest first, for a fixed-width font."""
+    chart: Chart | None = None
+    stages: tuple[Stage, ...] = ()
+    feedback_hint: str = ""
+    """If set, the card has a text input with this placeholder."""
+    buttons: tuple[Button, ...] = ()
+    task: str | None = None
+    state: str | None = None

@@ -1,0 +1,98 @@
+"""What a sentence asks for, and the names that it may use."""
+
+from typing import Literal
+
+from bot.model.base import Env, Frozen, Json
+from bot.model.kube import WorkloadKind
+
+Question = Literal["status", "logs", "events", "diagnose", "help", "tasks", "whoami"]
+Change = Literal["scale", "restart", "rollback", "inject"]
+Decision = Literal["confirm", "reject", "recover", "extend", "keep", "run"]
+
+
+class Doubt(Frozen):
+    """Why a sentence was not settled."""
+
+    kind: Literal[
+        "no_target",
+        "unknown_name",  # `words` holds the name, `candidates` the services that it may have meant
+        "no_amount",
+        "no_fault",
+        "conflict",  # two values for one slot; `words` holds them
+        "several",  # more than one change at once
+        "unsupported",  # an operation that is not offered; `words` holds it
+        "unread",  # `words` could not be accounted for
+    ]
+    words: str = ""
+    candidates: tuple[str, ...] = ()
+    partial: "Intent | None" = None
+    """All that was understood, when the one missing thing would complete it."""
+
+
+class Intent(Frozen):
+    """Holds only what the text states, never a default."""
+
+    action: Question | Change | Decision | Literal["clarify", "none"]
+    service: str | None = None
+    namespace: str | None = None
+    env: Env | None = None
+    cluster: str | None = None
+    node: str | None = None
+    replicas: int | None = None
+    replicas_delta: int | None = None
+    replicas_factor: float | None = None
+    duration_s: int | None = None
+    revision: int | None = None
+    fault: str | None = None
+    percent: int | None = None
+    latency_ms: int | None = None
+    pods: int | None = None
+    pods_percent: int | None = None
+    dry_run: bool = False
+    task: str | None = None
+    """The task that a decision names: `E7`."""
+    task_revision: int | None = None
+
+    kind: WorkloadKind | None = None
+    pod: str | None = None
+    """The one pod of `service` that the text names."""
+    direction: Literal["up", "down"] | None = None
+    """Which way the words say a scale goes (扩容, "scale down"), so that a number which disagrees is noticed."""
+    log_lines: int | None = None
+    reason: str = ""
+    """Any reason or ticket, in the person's own words."""
+    doubt: Doubt | None = None
+
+    def slots(self) -> Json:
+        """The form that `muster parse` prints."""
+        return self.model_dump(
+            exclude_defaults=True, exclude={"kind", "pod", "direction", "log_lines", "reason", "doubt"}
+        )
+
+    def but(self, **changes: object) -> "Intent":
+        return self.model_copy(update=changes)
+
+
+class ServiceEntry(Frozen):
+    aliases: tuple[str, ...] = ()
+
+
+class ClusterEntry(Frozen):
+    env: Env
+    aliases: tuple[str, ...] = ()
+
+
+class FaultEntry(Frozen):
+    target: Literal["pod", "node"]
+    words: tuple[str, ...]
+    """What people call this fault, in either language."""
+    parameters: tuple[str, ...] = ()
+    """The slots of `Intent` that it takes, besides the target, the pod count and the duration."""
+
+
+class Catalogue(Frozen):
+    services: dict[str, ServiceEntry] = {}
+    clusters: dict[str, ClusterEntry] = {}
+    namespaces: tuple[str, ...] = ()
+    nodes: tuple[str, ...] = ()
+    faults: dict[str, FaultEntry] = {}

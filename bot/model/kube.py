@@ -1,0 +1,78 @@
+"""Kubernetes objects as the API sends them, and the few things that Muster reads from them."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+
+from bot.model.base import Frozen, Json
+
+WorkloadKind = Literal["Deployment", "StatefulSet", "DaemonSet"]
+WORKLOAD_KINDS: tuple[WorkloadKind, ...] = get_args(WorkloadKind)
+
+FieldPath = tuple[str | int, ...]
+REPLICAS: FieldPath = ("spec", "replicas")
+TEMPLATE: FieldPath = ("spec", "template")
+RESTARTED_AT = "kubectl.kubernetes.io/restartedAt"
+
+
+def dig(node: Any, *path: str | int) -> Any:
+    """The value at `path`, or None where the path ends early."""
+    for key in path:
+        try:
+            node = node[key]
+        except (LookupError, TypeError):
+            return None
+    return node
+
+
+class ObjectRef(Frozen):
+    cluster: str
+    kind: str
+    namespace: str
+    name: str
+    uid: str
+    """Tells this object from a later one of the same name."""
+
+
+@dataclass(frozen=True)
+class KubeObject:
+    cluster: str
+    kind: str
+    body: Json
+
+    def __getitem__(self, path: FieldPath) -> Any:
+        return dig(self.body, *path)
+
+    @property
+    def name(self) -> str:
+        return str(self["metadata", "name"])
+
+    @property
+    def namespace(self) -> str:
+        return str(self["metadata", "namespace"] or "")
+
+    @property
+    def uid(self) -> str:
+        return str(self["metadata", "uid"])
+
+    @property
+    def ref(self) -> ObjectRef:
+        return ObjectRef(cluster=self.cluster, kind=self.kind, namespace=self.namespace, name=self.name, uid=self.uid)
+
+    @property
+    def labels(self) -> dict[str, str]:
+        return self["metadata", "labels"] or {}
+
+    @property
+    def annotations(self) -> dict[str, str]:
+        return self["metadata", "annotations"] or {}
+
+    @property
+    def terminating(self) -> bool:
+        return self["metadata", "deletionTimestamp"] is not None
+
+    @property
+    def owners(self) -> set[str]:
+        return {owner["uid"] for owner in self["metadata", "ownerReferences"] or ()}
+
+    def condition(self, name: str) -> Json:
+        return next((entry for entry in self["status", "conditions"] or () if entry["type"] == name), {})

@@ -1,0 +1,45 @@
+"""What arrives from a chat platform, once its adapter has verified and decoded it."""
+
+from typing import Literal
+
+from bot.model.base import Frozen
+
+MAX_TEXT_LENGTH = 4000
+
+CardAction = Literal["confirm", "reject", "recover", "choose"]
+
+
+class Sender(Frozen):
+    user_id: str
+    """The platform's stable id, never a name."""
+    external: bool = False
+    """Belongs to another organisation."""
+
+
+class Conversation(Frozen):
+    platform: str
+    channel: str
+    thread: str | None = None
+    direct: bool = False
+    """Only the sender and the bot can read it."""
+
+
+class Message(Frozen):
+    key: str
+    """The same for each delivery of this message, and for no other message on its platform."""
+    sender: Sender
+    conversation: Conversation
+    text: str
+    """As the person typed it: no mention of the bot, no markup, no entities."""
+    sent_at: float
+
+
+class Tap(Frozen):
+    key: str
+    sender: Sender
+    conversation: Conversation
+    action: CardAction
+    value: str
+    """The tapped button's value, unchanged."""
+    feedback: str = ""
+    """What stood in the card's input."""

@@ -1,0 +1,18 @@
+from typing import Literal
+
+from bot.model.base import Frozen
+
+Role = Literal["viewer", "developer", "tech-lead", "sre-admin"]
+
+
+class Person(Frozen):
+    id: str
+    name: str = ""
+    roles: tuple[Role, ...]
+    teams: tuple[str, ...] = ()
+    accounts: dict[str, str] = {}
+    """The person's user id on each platform."""
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.id})" if self.name else self.id
