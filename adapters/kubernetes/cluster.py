@@ -142,8 +142,9 @@ class KubernetesCluster:
         content_type: str = "application/json",
     ) -> bytes:
         try:
-            request = self._request(method, path, query or {}, body, content_type)
-            response = self._api.call_api(*request, _request_timeout=(CONNECT_TIMEOUT_S, READ_TIMEOUT_S))
+            _, url, headers, sent, _ = self._request(method, path, query or {}, body, content_type)
+            timeout = (CONNECT_TIMEOUT_S, READ_TIMEOUT_S)
+            response = self._api.call_api(method, url, headers, sent, _request_timeout=timeout)
             data: bytes = response.read()
         except urllib3.exceptions.NewConnectionError as error:
             raise ClusterError("no connection to the API server") from error
