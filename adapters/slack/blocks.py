@@ -1,0 +1,152 @@
+"""Draws a card in Block Kit.
+
+Strings go only into `plain_text` objects and the `text` elements of rich text, where Slack reads no markup.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+
+from adapters.slack.sizes import CUT, head, leading, size, tail
+from adapters.slack.sparkline import sparkline
+from bot.model.base import Json
+from bot.model.card import Button, Card, Line
+
+MAX_TEXT = 3000
+MAX_HEADER = MAX_PLACEHOLDER = 150
+MAX_ID = 255
+MAX_LABEL = 75
+MAX_VALUE = 2000
+MAX_BUTTONS = 25
+MAX_MESSAGE = 12_000  # Slack has been seen to refuse about 13,200, though it documents no total
+
+# Shares of a message, so that no part can crowd out the others.
+MAX_LINE = 1000
+MAX_NOTE = 400
+MAX_REFERENCE = 40
+MAX_LINE_BLOCKS = 40  # of Slack's 50
+ROOM_FOR_BUTTONS = 3600
+MAX_SIMPLE_TEXT = 1500
+
+TONES = {"neutral": "💬", "waiting": "⏳", "working": "🔄", "good": "✅", "warning": "⚠️", "bad": "❌"}
+STAGE_MARKS = {"done": "✓", "active": "●", "todo": "○", "failed": "✗"}
+# The notification text is always parsed, and most of its markup has no escape.
+LOOKALIKES = str.maketrans("<>&@#*_~`:", "＜＞＆＠＃＊＿～｀：")
+
+
+def draw(card: Card) -> Json:
+    """The arguments that `chat.postMessage`, `chat.postEphemeral` and `chat.update` share."""
+    header = {"type": "header", "text": _plain(_title(card), MAX_HEADER)}
+    ending = [
+        *_excerpt(card.excerpt),
+        *_note(sparkline(card.chart) if card.chart else ""),
+        *_note(_stages(card)),
+        *_feedback(card),
+        *_buttons(card.buttons),
+    ]
+    lines = _lines(card.lines, room=MAX_MESSAGE - size([header, *ending]))
+    return _message(card, [header, *lines, *ending])
+
+
+def draw_simply(card: Card) -> Json:
+    """A short form in the oldest kinds of block, for when Slack refuses the full one."""
+    story = "\n".join([_title(card), *map(_line_text, card.lines)])
+    texts = (head(story, MAX_SIMPLE_TEXT), tail(card.excerpt.rstrip(), MAX_SIMPLE_TEXT), head(_stages(card), MAX_NOTE))
+    return _message(card, [*(_section(text) for text in texts if text.strip()), *_buttons(card.buttons)])
+
+
+def action_of(action_id: str) -> str:
+    return action_id.partition(":")[0]
+
+
+def _message(card: Card, blocks: list[Json]) -> Json:
+    message: Json = {"text": _title(card).translate(LOOKALIKES), "blocks": blocks, "parse": "none"}
+    if card.task:
+        payload = {"task": card.task, "state": card.state or ""}
+        message["metadata"] = {"event_type": "muster_task", "event_payload": payload}
+    return message
+
+
+def _title(card: Card) -> str:
+    """The reference outlasts a long title, because a typed confirmation needs it."""
+    reference = f" · {head(card.reference, MAX_REFERENCE)}" if card.reference else ""
+    return head(f"{TONES[card.tone]} {card.title}".strip(), MAX_HEADER - size(reference)) + reference
+
+
+def _lines(lines: Sequence[Line], room: int) -> list[Json]:
+    """Neighbours of one style share a block, since each block adds a margin."""
+    draw_as = {"lead": _bold, "plain": _section, "warning": _section, "muted": _context}
+    runs = groupby((line for line in lines if line.text.strip()), key=lambda line: line.style)
+    blocks = [draw_as[style]("\n".join(map(_line_text, run))) for style, run in runs]
+    kept = leading(blocks[:MAX_LINE_BLOCKS], room)
+    return kept if kept == blocks else [*kept, _context(CUT)]
+
+
+def _line_text(line: Line) -> str:
+    text = head(line.text, MAX_LINE)
+    return f"{TONES['warning']} {text}" if line.style == "warning" else text
+
+
+def _stages(card: Card) -> str:
+    return "  ".join(f"{STAGE_MARKS[stage.status]} {stage.label}" for stage in card.stages)
+
+
+def _excerpt(text: str) -> list[Json]:
+    return [_rich("rich_text_preformatted", {"text": tail(text.rstrip(), MAX_TEXT)})] if text.strip() else []
+
+
+def _note(text: str) -> list[Json]:
+    return [_context(head(text, MAX_NOTE))] if text else []
+
+
+def _feedback(card: Card) -> list[Json]:
+    if not card.feedback_hint.strip():
+        return []
+    hint = _plain(card.feedback_hint, MAX_PLACEHOLDER)
+    field = {"type": "plain_text_input", "action_id": "feedback", "placeholder": hint}
+    # Slack keeps typed text while the ids stay the same, and feedback on one revision must not carry into the next.
+    block_id = head(f"feedback:{card.reference}", MAX_ID)
+    return [{"type": "input", "block_id": block_id, "optional": True, "label": _plain("✏️"), "element": field}]
+
+
+def _buttons(buttons: Sequence[Button]) -> list[Json]:
+    """A value that is too long takes its button with it: cut short, it could name something else."""
+    seen: Counter[str] = Counter()
+    elements = []
+    for button in buttons:
+        if size(button.value) <= MAX_VALUE:
+            seen[button.action] += 1
+            elements.append(_button(button, seen[button.action]))
+    kept = leading(elements[:MAX_BUTTONS], ROOM_FOR_BUTTONS)
+    return [{"type": "actions", "elements": kept}] if kept else []
+
+
+def _button(button: Button, ordinal: int) -> Json:
+    action_id = button.action if ordinal == 1 else f"{button.action}:{ordinal}"
+    label = _plain(button.label.strip() or button.action, MAX_LABEL)
+    element: Json = {"type": "button", "action_id": action_id, "text": label}
+    if button.value:
+        element["value"] = button.value
+    if button.style != "default":
+        element["style"] = button.style
+    return element
+
+
+def _section(text: str) -> Json:
+    return {"type": "section", "text": _plain(text)}
+
+
+def _context(text: str) -> Json:
+    return {"type": "context", "elements": [_plain(text)]}
+
+
+def _bold(text: str) -> Json:
+    return _rich("rich_text_section", {"text": head(text, MAX_TEXT), "style": {"bold": True}})
+
+
+def _rich(kind: str, run: Json) -> Json:
+    return {"type": "rich_text", "elements": [{"type": kind, "elements": [{"type": "text", **run}]}]}
+
+
+def _plain(text: str, limit: int = MAX_TEXT) -> Json:
+    return {"type": "plain_text", "text": head(text, limit), "emoji": False}

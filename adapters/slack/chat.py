@@ -1,0 +1,73 @@
+"""The `Chat` port for Slack."""
+
+from typing import ClassVar
+
+from pydantic import BaseModel
+
+from adapters.slack.inbound import PLATFORM, message_key
+from adapters.slack.listeners import build_app
+from adapters.slack.settings import SlackSettings
+from adapters.slack.web_api import WebApi
+from adapters.slack.webhook import Webhook
+from bot.model.card import Card
+from bot.model.errors import DeliveryError, StoreUnavailable
+from bot.model.message import Conversation, Message
+from bot.model.ports import Host, Posted, WebRequest, WebResponse
+
+RECENT_ENTRIES = 100
+
+
+class SlackChat:
+    Settings: ClassVar[type[BaseModel]] = SlackSettings
+    mount: ClassVar[str] = "/hooks/slack"
+    progress_gap_s: ClassVar[float] = 20  # all cards share about 50 updates a minute
+
+    def __init__(self, settings: BaseModel, host: Host) -> None:
+        slack = SlackSettings.model_validate(settings)
+        self._host = host
+        self._api = WebApi(slack)
+        self._webhook = Webhook(build_app(host, str(slack.api_url)), slack.signing_secret, host.now)
+
+    def entrance(self, base_url: str) -> str:
+        return base_url.rstrip("/") + self.mount
+
+    def handle(self, request: WebRequest) -> WebResponse:
+        return self._webhook.handle(request)
+
+    def post(self, posted: Posted) -> str:
+        place = posted.conversation
+        if posted.private_to and not place.direct:
+            return self._post_privately(posted.card, place, posted.private_to)
+        answer = self._api.send(
+            "chat.postMessage",
+            posted.card,
+            channel=place.channel,
+            thread_ts=place.thread,
+            mrkdwn=False,
+            unfurl_links=False,
+            unfurl_media=False,
+        )
+        # Slack's channel, not ours: a post to a user's id lands in a direct channel, which an update has to name.
+        return message_key(answer["channel"], answer["ts"])
+
+    def update(self, handle: str, card: Card) -> None:
+        channel, _, ts = handle.partition(":")
+        self._api.send("chat.update", card, channel=channel, ts=ts)
+
+    def _post_privately(self, card: Card, place: Conversation, user: str) -> str:
+        # Slack accepts an ephemeral message for a thread that has no reply yet, and never shows it.
+        thread = None if self._is_lone_mention(place) else place.thread
+        answer = self._api.send("chat.postEphemeral", card, channel=place.channel, user=user, thread_ts=thread)
+        return message_key(place.channel, answer.get("message_ts", ""))
+
+    def _is_lone_mention(self, place: Conversation) -> bool:
+        """Whether all that the thread is known to hold is the mention that would start it."""
+        if place.thread is None:
+            return False
+        try:
+            recent = self._host.history(PLATFORM, RECENT_ENTRIES)
+        except StoreUnavailable as error:
+            raise DeliveryError("The database is unavailable, so a private card cannot be placed") from error
+        public = (entry for entry in recent if isinstance(entry, Message) or not entry.private_to)
+        keys = [entry.key for entry in public if entry.conversation == place]
+        return keys == [message_key(place.channel, place.thread)]

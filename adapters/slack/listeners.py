@@ -1,0 +1,89 @@
+"""The Bolt app. It takes payloads that are known to be Slack's, by whichever transport they came."""
+
+import logging
+import re
+import traceback
+from collections.abc import Callable
+
+from pydantic import ValidationError
+from slack_bolt import Ack, App, BoltResponse
+from slack_bolt.authorization import AuthorizeResult
+from slack_bolt.error import BoltUnhandledRequestError
+from slack_sdk import WebClient
+
+from adapters.slack import inbound
+from adapters.slack.payloads import Outline
+from bot.model.base import Json
+from bot.model.errors import StoreUnavailable
+from bot.model.ports import Host
+
+log = logging.getLogger(__name__)
+
+ANY_NAME = re.compile(".*")
+
+# A command also arrives from places where the bot cannot post, and nothing in it tells them apart.
+COMMAND_RECEIPT = (
+    "No answer here? Invite me to this channel, or look in our direct messages.\n"
+    "没有回复？请邀请我加入本频道，或查看私信。"
+)
+
+
+def build_app(host: Host, api_url: str) -> App:
+    app = App(
+        name="muster",
+        client=WebClient(base_url=api_url),
+        process_before_response=True,
+        raise_error_for_unhandled_request=True,
+        before_authorize=_check_outline,
+        authorize=_authorize,
+        request_verification_enabled=False,
+        ssl_check_enabled=False,
+        ignoring_self_events_enabled=False,
+        attaching_function_token_enabled=False,
+        attaching_conversation_kwargs_enabled=False,
+    )
+    app.error(_answer_error)
+
+    @app.event("app_mention")
+    @app.event("message")
+    def on_message(body: Json) -> None:
+        if message := inbound.read_event(body):
+            host.receive(message)
+
+    @app.command(ANY_NAME)
+    def on_command(body: Json, ack: Ack) -> None:
+        host.receive(inbound.read_command(body, host.now()))
+        ack(text=COMMAND_RECEIPT, response_type="ephemeral")
+
+    @app.block_action(ANY_NAME)
+    def on_tap(body: Json, ack: Ack) -> None:
+        if tap := inbound.read_tap(body):
+            host.tap(tap)
+        ack()
+
+    return app
+
+
+def _check_outline(body: Json, next_: Callable[[], None]) -> None:
+    Outline.model_validate(body)
+    next_()
+
+
+def _authorize() -> AuthorizeResult:
+    """Listeners never call Slack, so they get no token. Given one, Bolt would call `auth.test`."""
+    return AuthorizeResult(enterprise_id=None, team_id=None)
+
+
+def _answer_error(error: Exception) -> BoltResponse:
+    if isinstance(error, BoltUnhandledRequestError):
+        # Slack turns off a subscription that keeps failing.
+        return BoltResponse(status=200)
+    if isinstance(error, ValidationError):
+        return BoltResponse(status=400)
+    if isinstance(error, StoreUnavailable):
+        log.warning("A delivery from Slack was turned away, because the database is unavailable")
+        return BoltResponse(status=503)
+    # The error's own text is left out, since it may quote the request.
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    log.error("A delivery from Slack failed with %s\n%s", type(error).__name__, frames)
+    return BoltResponse(status=500)
