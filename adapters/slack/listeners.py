@@ -3,7 +3,6 @@
 import logging
 import re
 import traceback
-from collections.abc import Callable
 
 from pydantic import ValidationError
 from slack_bolt import Ack, App, BoltResponse
@@ -12,7 +11,6 @@ from slack_bolt.error import BoltUnhandledRequestError
 from slack_sdk import WebClient
 
 from adapters.slack import inbound
-from adapters.slack.payloads import Outline
 from bot.model.base import Json
 from bot.model.errors import StoreUnavailable
 from bot.model.ports import Host
@@ -34,7 +32,6 @@ def build_app(host: Host, api_url: str) -> App:
         client=WebClient(base_url=api_url),
         process_before_response=True,
         raise_error_for_unhandled_request=True,
-        before_authorize=_check_outline,
         authorize=_authorize,
         request_verification_enabled=False,
         ssl_check_enabled=False,
@@ -62,11 +59,6 @@ def build_app(host: Host, api_url: str) -> App:
         ack()
 
     return app
-
-
-def _check_outline(body: Json, next_: Callable[[], None]) -> None:
-    Outline.model_validate(body)
-    next_()
 
 
 def _authorize() -> AuthorizeResult:

@@ -7,10 +7,12 @@ from urllib.parse import parse_qsl
 from pydantic import SecretStr, TypeAdapter
 from slack_bolt import App, BoltRequest
 
+from adapters.slack.payloads import Outline
 from bot.model.base import Json
 from bot.model.ports import Clock, WebRequest, WebResponse
 
 MAX_AGE_S = 300
+USED_TYPES = ("url_verification", "event_callback", "block_actions", "")  # a command has no type
 JSON_OBJECT = TypeAdapter(Json)
 
 
@@ -28,8 +30,12 @@ class Webhook:
         if not self._is_authentic(request):
             return WebResponse(401)
         try:
-            # Headers are not signed, and Bolt has one that skips the listener, so it gets none.
-            decoded = BoltRequest(body=_decode(request.body))
+            payload = _decode(request.body)
+            if Outline.model_validate(payload).type not in USED_TYPES:
+                return WebResponse(200)
+            # "socket_mode" is Bolt's name for a body that is already verified and decoded.
+            # It gets no headers: they are not signed, and one of them would skip the listener.
+            decoded = BoltRequest(body=payload, mode="socket_mode")
         except (ValueError, TypeError, LookupError, AttributeError):  # Bolt reads a body without checking its types
             return WebResponse(400)
         answer = self._app.dispatch(decoded)

@@ -1,0 +1,57 @@
+import pytest
+
+from adapters.slack.chat import SlackChat
+from bot.model.ports import WebRequest
+from tests.support.fake_slack import FakeSlack
+
+
+class RecordingHost:
+    def __init__(self):
+        self.time = 1767225600
+        self.messages, self.taps, self.cards = [], [], []
+        self.error = None
+
+    def now(self):
+        return self.time
+
+    def receive(self, message):
+        self._check()
+        self.messages.append(message)
+
+    def tap(self, tap):
+        self._check()
+        self.taps.append(tap)
+
+    def history(self, platform, limit):
+        self._check()
+        return [*self.messages, *self.cards][-limit:]
+
+    def _check(self):
+        if self.error:
+            raise self.error
+
+
+@pytest.fixture
+def host():
+    return RecordingHost()
+
+
+@pytest.fixture
+def slack(host):
+    with FakeSlack(now=host.now) as fake:
+        yield fake
+
+
+@pytest.fixture
+def chat_with(slack, host):
+    return lambda **changes: SlackChat(SlackChat.Settings(**slack.settings | changes), host)
+
+
+@pytest.fixture
+def chat(chat_with):
+    return chat_with()
+
+
+@pytest.fixture
+def deliver(chat):
+    return lambda signed: chat.handle(WebRequest("POST", "", signed.headers, signed.body))
