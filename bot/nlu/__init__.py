@@ -1,0 +1,1 @@
+"""From a sentence, in Chinese or English, to a typed intent."""

@@ -1,0 +1,30 @@
+"""Numbers in digits, in Chinese and in English."""
+
+from cn2an import cn2an
+
+_ONES = "zero one two three four five six seven eight nine".split()  # noqa: SIM905
+_TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split()  # noqa: SIM905
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()  # noqa: SIM905
+_ENGLISH = {word: value for value, word in enumerate(_ONES + _TEENS)} | {
+    word: 20 + 10 * index for index, word in enumerate(_TENS)
+}
+
+# Only well-formed numerals match: 两三 is "two or three", which cn2an would read as 23.
+_DIGIT = "[一二两三四五六七八九]"
+_BELOW_100 = f"{_DIGIT}?十{_DIGIT}?|{_DIGIT}"
+_BELOW_1000 = f"{_DIGIT}百(?:零{_DIGIT}|{_DIGIT}十{_DIGIT}?|{_DIGIT})?|{_BELOW_100}"
+_CHINESE = f"(?:零|{_DIGIT})点{_DIGIT}(?=秒|倍|个?小时)|{_DIGIT}千(?:{_DIGIT}百)?|{_BELOW_1000}|零|俩"
+
+NUMERAL = (
+    rf"(?:[0-9]{{1,9}}(?:\.[0-9]{{1,3}})?|{_CHINESE}"
+    rf"|(?:(?:{'|'.join(_TENS)})(?:[ -](?:{'|'.join(_ONES[1:])}))?|{'|'.join(_TEENS + _ONES)})(?![a-z]))"
+)
+
+
+def value_of(numeral: str) -> float:
+    """The value of anything that `NUMERAL` matches."""
+    if numeral[0].isdigit():
+        return float(numeral)
+    if numeral.isascii():
+        return sum(_ENGLISH[word] for word in numeral.replace("-", " ").split())
+    return float(cn2an(numeral.replace("俩", "二").replace("两", "二"), "normal"))

@@ -1,0 +1,93 @@
+"""What is recognised by its shape: quantities, times, tickets, quotations, and the flags of pasted commands."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from bot.nlu.numerals import NUMERAL, value_of
+from bot.nlu.spans import Meaning
+
+_SECONDS_IN = {
+    "seconds?|secs?|s|秒钟?": 1,
+    "minutes?|mins?|m|分钟?": 60,
+    "刻钟": 900,
+    "hours?|hrs?|h|小时|钟头": 3600,
+    "days?|d|天": 86400,
+}
+_UNIT = f"(?:{'|'.join(_SECONDS_IN)})(?![a-z])"
+_PERIOD = re.compile(f"({NUMERAL})[ -]?个?(半)? ?({_UNIT})(半| and a half)?")
+_N = f"(?P<n>{NUMERAL})"
+_IS = "[ =]{1,3}"
+
+
+def _unit(word: str) -> int:
+    return next(seconds for names, seconds in _SECONDS_IN.items() if re.fullmatch(names, word))
+
+
+def _periods(match: re.Match[str]) -> float:
+    parts = _PERIOD.findall(match[0])
+    return sum((value_of(number) + 0.5 * bool(half or more)) * _unit(unit) for number, half, unit, more in parts)
+
+
+def _number(match: re.Match[str]) -> float:
+    return value_of(match["n"])
+
+
+def _nothing(_: re.Match[str]) -> None:
+    return None
+
+
+# The longest match wins, and of two as long, the earlier.
+_SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
+    ("number", _N, _number),
+    ("count", f"{_N} ?[个台份]", _number),
+    ("percent", f"{_N} ?(?:%|percent|pct)", _number),
+    ("percent", f"百分之{_N}", _number),
+    ("percent", f"{_N}成", lambda match: _number(match) * 10),
+    ("factor", f"{_N} ?x", _number),
+    ("factor", f"[x*] ?{_N}", _number),
+    ("times", f"{_N} ?倍", _number),
+    ("latency", f"{_N} ?(?:ms|milliseconds?|millis|毫秒)", _number),
+    ("duration", f"(?:for|持续) ?{_PERIOD.pattern}(?: ?{_PERIOD.pattern})?", _periods),
+    # 500m is far more often millicores than minutes.
+    ("size", r"[0-9]{3,9}m|[0-9.]{1,9} ?(?:[kmgt]i?b|[mg]i|[kgwc万核]|cores?|[qrt]ps|次|条)", _nothing),
+    ("duration", f"{_PERIOD.pattern}(?: ?{_PERIOD.pattern}){{0,2}}", _periods),
+    ("duration", f"(?:half an? |half[ -]|半个?)(?P<u>{_UNIT})", lambda match: _unit(match["u"]) / 2),
+    ("duration", f"an? (?P<u>{_UNIT})( and a half)?", lambda match: _unit(match["u"]) * (1.5 if match[2] else 1)),
+    ("revision", f"(?:-{{0,2}}to-revision|revision|rev|version|版本号?)[ =#]{{0,3}}{_N}", _number),
+    ("revision", f"第 ?{_N} ?个?版本?", _number),
+    ("revision", f"{_N} ?(?:那个|这个|号)?版本?", _number),
+    ("lines", f"{_N} ?(?:行|lines?|(?=log lines))", _number),
+    ("lines", f"-{{1,2}}tail{_IS}{_N}", _number),
+    ("replicas", f"-{{0,2}}replicas ?= ?{_N}", _number),
+    ("replicas", f"-{{1,2}}replicas {_N}", _number),
+    ("percent", f"-{{1,2}}(?:[a-z]{{1,9}}-)?percent{_IS}{_N}", _number),
+    ("duration", f"-{{1,2}}timeout{_IS}{_N}s?", _number),
+    ("latency", f"-{{1,2}}time{_IS}{_N}", _number),
+    ("filler", f"-{{1,2}}(?:interface{_IS}eth0|(?:labels|l|selector){_IS}app=)", _nothing),
+    ("task", r"#?(e[0-9]{1,9})(?:\.([0-9]{1,4}))?", lambda match: (match[1].upper(), match[2] and int(match[2]))),
+    ("ticket", r"(?:inc|chg|cr|req|ops|sre|jira|bug|issue|ticket|pr)[-# ]?[0-9][0-9-]{1,20}|#[0-9]{1,9}", _nothing),
+    ("ticket", rf"p[0-4]|sev[ -]?[0-4]|工单号?[ :#]?[0-9]{{1,20}}|第{NUMERAL}[轮次]", _nothing),
+    ("symptom", r"[45]xx|[45][0-9]{2}s(?= *[:a-z])(?! (?:on|in)\b)|50[234](?:s|ing)", _nothing),
+    ("metric", r"p(?:50|75|9[0-9]{1,2})", _nothing),
+    ("stamp", r"[0-9]{4}[-/][0-9]{2}[-/][0-9]{2}[ t][0-9:.]{8,18}z?|level=[a-z]{4,7}", _nothing),
+    (
+        "stamp",
+        r"\[(?:info|warn|warning|error|debug|fatal)\]|(?:normal|warning) {1,9}[a-z]{4,40} {1,9}[0-9]{1,3}[smh]",
+        _nothing,
+    ),
+    ("time", rf"[0-9]{{1,2}}:[0-9]{{2}}(?: ?[ap]m)?|{NUMERAL} ?(?:[ap]m|o'clock|点[半钟]?|[号日月])", _nothing),
+    ("time", r"(?:周|星期|礼拜)[一二三四五六日天]|[0-9]{4}-[0-9]{2}-[0-9]{2}", _nothing),
+    ("elsewhere", r"(?:us|eu|ap|cn|sa|ca)-[a-z0-9-]{2,30}", _nothing),
+    ("namespace", r"kube-(?:system|public|node-lease)", lambda match: match[0]),
+    ("whatif", r"会[^,;?!\n]{0,6}(?:什么|哪些|怎么?样|咋样|啥|如何)(?:影响|后果)?", _nothing),
+    ("link", r"https?://[!-~]{1,500}", _nothing),
+]
+_COMPILED = [(kind, re.compile(pattern), value) for kind, pattern, value in _SHAPES]
+
+
+def shapes_at(folded: str, start: int) -> Iterator[tuple[int, Meaning]]:
+    """Each shape that starts here, with where it ends."""
+    for kind, pattern, value in _COMPILED:
+        if match := pattern.match(folded, start):
+            yield start + len(match[0].rstrip()), Meaning(kind, value(match))

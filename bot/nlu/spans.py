@@ -1,0 +1,70 @@
+"""A span is a stretch of the text and what it means. Its kinds are the keys of `lexicon.yaml` and `patterns.py`."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+
+def kinds(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+PLACES = kinds("namespace env cluster")
+TARGETS = kinds("service pod node")
+NAMES = PLACES | TARGETS
+QUANTITIES = kinds("number count replicas percent half factor times duration latency revision lines")
+PADDING = kinds("filler polite request urge article of in mark")
+"""Words that change nothing about what is asked."""
+EVIDENCE = kinds("symptom metric resource occasion")
+"""Words that show a clause to be about why."""
+
+
+class Meaning(NamedTuple):
+    kind: str
+    value: Any = None
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    kind: str
+    value: Any
+    start: int
+    end: int
+    text: str
+    """As it was typed."""
+    others: tuple[Meaning, ...] = ()
+    """What else these words can mean."""
+
+    def can_be(self, *wanted: str) -> bool:
+        return self.kind in wanted or any(other.kind in wanted for other in self.others)
+
+    def taken_as(self, kind: str) -> "Span":
+        """This span in another of its meanings, and only that."""
+        value = next((other.value for other in self.others if other.kind == kind), self.value)
+        return replace(self, kind=kind, value=value, others=())
+
+
+NOTHING = Span("nothing", None, 0, 0, "")
+
+
+def before(spans: Sequence[Span], index: int, skipping: Collection[str] = ()) -> Span:
+    return _nearest(spans, range(index - 1, -1, -1), skipping)
+
+
+def after(spans: Sequence[Span], index: int, skipping: Collection[str] = ()) -> Span:
+    return _nearest(spans, range(index + 1, len(spans)), skipping)
+
+
+def _nearest(spans: Sequence[Span], indexes: range, skipping: Collection[str]) -> Span:
+    # Looking only a few spans away keeps every rule linear in the length of the text.
+    return next((spans[index] for index in indexes[:6] if spans[index].kind not in skipping), NOTHING)
+
+
+def wording(spans: Iterable[Span]) -> str:
+    """The spans as they were typed, with one space wherever they did not touch."""
+    pieces: list[str] = []
+    end = None
+    for span in spans:
+        pieces.append(span.text if end in (None, span.start) else f" {span.text}")
+        end = span.end
+    return "".join(pieces)
