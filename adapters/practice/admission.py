@@ -1,0 +1,93 @@
+"""What the API server fills in, and what it refuses to store."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from adapters.practice.errors import ApiError
+from adapters.practice.namespace import name_of
+from adapters.practice.selectors import matches_labels
+from bot.model.base import Json
+from bot.model.kube import dig
+
+NAME = re.compile(r"[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?")
+CONTAINER_NAME = re.compile(r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?")
+POD_DEFAULTS = {"restartPolicy": "Always", "terminationGracePeriodSeconds": 30}
+SPEC_DEFAULTS: dict[str, Json] = {
+    "Deployment": {
+        "replicas": 1,
+        "progressDeadlineSeconds": 600,
+        "revisionHistoryLimit": 10,
+        "strategy": {"type": "RollingUpdate", "rollingUpdate": {"maxSurge": "25%", "maxUnavailable": "25%"}},
+        "template": {"spec": POD_DEFAULTS},
+    },
+    "HorizontalPodAutoscaler": {"minReplicas": 1},
+    "Pod": POD_DEFAULTS,
+    "PodDisruptionBudget": {},
+    "ResourceQuota": {"hard": {}},
+}
+
+
+def merge(target: Any, patch: Any) -> Any:
+    """Apply an RFC 7386 merge patch, leaving both arguments as they are."""
+    if not isinstance(patch, dict):
+        return patch
+    merged = dict(target) if isinstance(target, dict) else {}
+    for key, value in patch.items():
+        if value is None:
+            merged.pop(key, None)
+        else:
+            merged[key] = merge(merged.get(key), value)
+    return merged
+
+
+def admit(kind: str, body: Json, old: Json | None = None) -> Json:
+    """The object as it would be stored."""
+    if kind not in SPEC_DEFAULTS:
+        raise ApiError(405, "MethodNotAllowed", f"the practice cluster does not take writes to a {kind}")
+    body = merge({"spec": SPEC_DEFAULTS[kind]}, body)
+    if dig(body, "spec", "strategy", "type") == "Recreate":
+        body["spec"]["strategy"] = {"type": "Recreate"}
+    for problem in _problems(kind, body, old):
+        raise invalid(kind, body, problem)
+    return body
+
+
+def invalid(kind: str, body: Json, problem: str) -> ApiError:
+    return ApiError(422, "Invalid", f'{kind} "{name_of(body)}" is invalid: {problem}')
+
+
+def _problems(kind: str, body: Json, old: Json | None) -> Iterator[str]:
+    spec = body["spec"]
+    if not NAME.fullmatch(name_of(body)):
+        yield "metadata.name: Invalid value: must be a lowercase RFC 1123 subdomain"
+    if kind == "Deployment":
+        yield from _deployment_problems(spec, old["spec"] if old else spec)
+    if kind == "Pod":
+        yield from _pod_problems(spec, old["spec"] if old else {})
+    if kind == "HorizontalPodAutoscaler" and not 1 <= spec["minReplicas"] <= spec["maxReplicas"]:
+        yield "spec.minReplicas: Invalid value: must be between 1 and `maxReplicas`"
+
+
+def _deployment_problems(spec: Json, old: Json) -> Iterator[str]:
+    if spec["replicas"] < 0:
+        yield f"spec.replicas: Invalid value: {spec['replicas']}: must be greater than or equal to 0"
+    if spec["selector"] != old["selector"]:
+        yield "spec.selector: Invalid value: field is immutable"
+    if not matches_labels(spec["selector"], spec["template"]):
+        yield "spec.template.metadata.labels: Invalid value: `selector` does not match template `labels`"
+    yield from _pod_problems(spec["template"]["spec"], {})
+
+
+def _pod_problems(spec: Json, old: Json) -> Iterator[str]:
+    ephemeral = spec.get("ephemeralContainers", [])
+    targets = [container["name"] for container in spec["containers"]]
+    names = targets + [container["name"] for container in ephemeral]
+    if not targets or not all(container.get("image") for container in spec["containers"] + ephemeral):
+        yield "spec.containers: Required value: each needs an image"
+    if len(set(names)) < len(names) or not all(map(CONTAINER_NAME.fullmatch, names)):
+        yield "spec.containers: Invalid value: names must be distinct RFC 1123 labels"
+    if any(container not in ephemeral for container in old.get("ephemeralContainers", ())):
+        yield "spec.ephemeralContainers: Forbidden: existing ephemeral containers may not be changed or removed"
+    if any(container.get("targetContainerName", targets[0]) not in targets for container in ephemeral):
+        yield "spec.ephemeralContainers.targetContainerName: Not found"

@@ -1,0 +1,159 @@
+"""The verbs of the Kubernetes API, on the simulated namespaces."""
+
+import re
+import threading
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from adapters.practice import selectors
+from adapters.practice.admission import admit, invalid, merge
+from adapters.practice.errors import ApiError, bad_request
+from adapters.practice.limits import check_eviction, quota_objection
+from adapters.practice.namespace import KINDS, Namespace, name_of, plural
+from adapters.practice.simulation import Simulation
+from bot.model.base import Json
+from bot.model.kube import dig
+
+PATH = re.compile(r"/apis?/(?P<version>.+?)/namespaces/([^/]+)/(?P<plural>[^/]+)(?:/([^/]+))?(?:/([^/]+))?")
+KIND_AT = {(version, plural(kind)): kind for kind, version in KINDS.items()}
+SUCCESS = {"apiVersion": "v1", "kind": "Status", "status": "Success"}
+
+
+@dataclass(frozen=True)
+class Call:
+    method: str
+    kind: str
+    namespace: str
+    name: str = ""
+    subresource: str = ""
+    query: dict[str, list[str]] = field(default_factory=dict)
+    body: Json = field(default_factory=dict)
+
+    @classmethod
+    def at(cls, method: str, path: str, query: dict[str, list[str]], body: Json) -> "Call":
+        found = PATH.fullmatch(path)
+        if not found or (found["version"], found["plural"]) not in KIND_AT:
+            raise ApiError(404, "NotFound", "the server could not find the requested resource")
+        version, namespace, resource, name, subresource = found.groups(default="")
+        return cls(method, KIND_AT[version, resource], namespace, name, subresource, query, body)
+
+    def option(self, name: str) -> str:
+        return self.query.get(name, [""])[0]
+
+    @property
+    def delete_options(self) -> Json:
+        return self.body.get("deleteOptions", {}) if self.subresource == "eviction" else self.body
+
+    @property
+    def dry_run(self) -> bool:
+        return bool(self.option("dryRun") or self.delete_options.get("dryRun"))
+
+
+class Api:
+    def __init__(self, images: Collection[str]) -> None:
+        """Only `images` can be pulled."""
+        self._images = images
+        self._simulations: dict[str, Simulation] = {}
+        self._lock = threading.Lock()
+
+    def answer(self, call: Call, now: float) -> Json | str:
+        with self._lock:
+            if call.namespace not in self._simulations:
+                self._simulations[call.namespace] = Simulation(call.namespace, self._images)
+            simulation = self._simulations[call.namespace]
+            simulation.advance(now)
+            return _route(simulation, call)
+
+
+def _route(simulation: Simulation, call: Call) -> Json | str:
+    namespace = simulation.namespace
+    match call.method, call.kind, call.subresource:
+        case "GET", _, "":
+            return dict(namespace.get(call.kind, call.name)) if call.name else _list(namespace, call)
+        case "POST", _, "" if not call.name:
+            return _create(namespace, call)
+        case ("PATCH", _, "") | ("PATCH", "Pod", "ephemeralcontainers"):
+            return _patch(namespace, call)
+        case ("DELETE", _, "") | ("POST", "Pod", "eviction"):
+            return _delete(namespace, call)
+        case "GET", "Pod", "log":
+            return _log(simulation, call)
+        case "GET", "Pod", "exec":
+            return _execute(simulation, call)
+    raise ApiError(405, "MethodNotAllowed", "the practice cluster does not offer this")
+
+
+def _list(namespace: Namespace, call: Call) -> Json:
+    labels = selectors.parse_labels(call.option("labelSelector"))
+    fields = selectors.parse_fields(call.kind, call.option("fieldSelector"))
+    items = [
+        {key: value for key, value in body.items() if key not in ("apiVersion", "kind")}
+        for body in sorted(namespace.all(call.kind), key=name_of)
+        if selectors.matches_labels(labels, body) and selectors.matches_fields(fields, body)
+    ]
+    metadata = {"resourceVersion": str(namespace.version)}
+    return {"apiVersion": KINDS[call.kind], "kind": f"{call.kind}List", "metadata": metadata, "items": items}
+
+
+def _create(namespace: Namespace, call: Call) -> Json:
+    body = admit(call.kind, call.body)
+    subject = f'{plural(call.kind)} "{name_of(body)}"'
+    if call.kind == "Pod" and (objection := quota_objection(namespace)):
+        raise ApiError(403, "Forbidden", f"{subject} is forbidden: {objection}")
+    if namespace.find(call.kind, name_of(body)):
+        raise ApiError(409, "AlreadyExists", f"{subject} already exists")
+    return body if call.dry_run else dict(namespace.add(call.kind, body))
+
+
+def _patch(namespace: Namespace, call: Call) -> Json:
+    old = namespace.get(call.kind, call.name)
+    _check_preconditions(old, call.body.get("metadata", {}))
+    new = admit(call.kind, merge(old, _writable_part(call)), old)
+    if call.kind == "Pod" and not call.subresource and new["spec"] != old["spec"]:
+        raise invalid("Pod", old, "spec: Forbidden: pod updates may not change these fields")
+    reannotated = new["metadata"].get("annotations") != old["metadata"].get("annotations")
+    if new["spec"] != old["spec"] or (call.kind == "Deployment" and reannotated):
+        new["metadata"] = new["metadata"] | {"generation": old["metadata"]["generation"] + 1}
+    if call.dry_run:
+        return new
+    namespace.update(old, metadata=new["metadata"], spec=new["spec"])
+    return dict(old)
+
+
+def _writable_part(call: Call) -> Json:
+    spec, metadata = call.body.get("spec", {}), call.body.get("metadata", {})
+    if call.subresource:
+        return {"spec": {key: spec[key] for key in spec.keys() & {"ephemeralContainers"}}}
+    return {"spec": spec, "metadata": {key: metadata[key] for key in metadata.keys() & {"labels", "annotations"}}}
+
+
+def _delete(namespace: Namespace, call: Call) -> Json:
+    body = namespace.get(call.kind, call.name)
+    if call.subresource == "eviction":
+        check_eviction(namespace, body)
+    _check_preconditions(body, call.delete_options.get("preconditions", {}))
+    if not call.dry_run:
+        namespace.delete(body)
+    return SUCCESS
+
+
+def _check_preconditions(body: Json, expected: Json) -> None:
+    if any(expected.get(key) not in (None, dig(body, "metadata", key)) for key in ("uid", "resourceVersion")):
+        subject = f'{plural(body["kind"])} "{name_of(body)}"'
+        raise ApiError(409, "Conflict", f"Operation cannot be fulfilled on {subject}: the object has been modified")
+
+
+def _log(simulation: Simulation, call: Call) -> str:
+    pod = simulation.namespace.get("Pod", call.name)
+    lines = simulation.kubelet.log(pod, call.option("container"), previous=call.option("previous").lower() == "true")
+    tail = call.option("tailLines") or str(len(lines))
+    if not tail.isdecimal():
+        raise bad_request("tailLines must be a whole number")
+    return "".join(f"{line}\n" for line in lines[max(0, len(lines) - int(tail)) :])
+
+
+def _execute(simulation: Simulation, call: Call) -> Json:
+    pod = simulation.namespace.get("Pod", call.name)
+    code = simulation.kubelet.execute(pod, call.option("container"), call.query.get("command", []))
+    message = f"command terminated with non-zero exit code: exit code {code}"
+    return ApiError(500, "NonZeroExitCode", message).status if code else SUCCESS

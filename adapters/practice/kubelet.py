@@ -1,0 +1,155 @@
+"""The one node. A container's state follows from its spec and the time, so a long wait costs nothing."""
+
+from collections.abc import Collection
+
+from adapters.practice import programs
+from adapters.practice.errors import ApiError, bad_request
+from adapters.practice.faults import STOP_COMMAND, Fault
+from adapters.practice.namespace import Namespace, created_at, is_terminating, moment_of, name_of, stamp, without_empty
+from bot.model.base import Json
+from bot.model.kube import dig
+
+NODE = "practice-node"
+START_S = 1
+READY_S = 1
+# A failure shows as itself for this long, and only then as a back-off.
+BACK_OFF_SHOWN_S = 10
+
+
+class Kubelet:
+    def __init__(self, namespace: Namespace, images: Collection[str]) -> None:
+        self._namespace = namespace
+        self._images = images
+        self._starts: dict[tuple[str, str], int] = {}
+        self._faults: dict[tuple[str, str], Fault | None] = {}
+
+    def sync(self) -> None:
+        for pod in self._namespace.all("Pod"):
+            if is_terminating(pod) and self._namespace.reached(moment_of(pod["metadata"]["deletionTimestamp"])):
+                self._namespace.remove(pod)
+            else:
+                self._namespace.update(pod, spec={"nodeName": NODE} | pod["spec"], status=self._pod_status(pod))
+
+    def log(self, pod: Json, name: str, *, previous: bool) -> list[str]:
+        container, status = _container(pod, name)
+        subject = f'container "{container["name"]}" in pod "{name_of(pod)}"'
+        if previous and not status["lastState"]:
+            raise bad_request(f"previous terminated {subject} not found")
+        if "waiting" in status["state"] and not status["lastState"]:
+            raise bad_request(f"{subject} is waiting to start: {status['state']['waiting']['reason']}")
+        if fault := self._faults.get(_key(pod, container)):
+            return fault.output(self._namespace.now)
+        return programs.output(container, self._starts[_key(pod, container)], self._namespace.now)
+
+    def execute(self, pod: Json, name: str, command: list[str]) -> int:
+        """Returns the exit code. Only the command that stops a fault, and `exit N`, are known."""
+        container, status = _container(pod, name)
+        if "running" not in status["state"]:
+            raise ApiError(500, "InternalError", f'container not found ("{name}")')
+        if command != STOP_COMMAND:
+            code = programs.exit_code(command)
+            return 127 if code is None else code
+        if fault := self._faults.get(_key(pod, container)):
+            fault.stopped = min(fault.stopped, self._namespace.now)
+        return 0
+
+    def _pod_status(self, pod: Json) -> Json:
+        statuses = [self._status(pod, container) for container in pod["spec"]["containers"]]
+        ephemeral = [self._status(pod, container) for container in pod["spec"].get("ephemeralContainers", ())]
+        ready = all(status["ready"] for status in statuses)
+        pending = any("waiting" in status["state"] and not status["lastState"] for status in statuses)
+        readiness = [
+            self._namespace.condition(pod, name, ready, "" if ready else "ContainersNotReady")
+            for name in ("Ready", "ContainersReady")
+        ]
+        return without_empty(
+            phase="Pending" if pending else "Running",
+            startTime=stamp(created_at(pod)),
+            conditions=[*readiness, self._namespace.condition(pod, "PodScheduled", True)],
+            containerStatuses=statuses,
+            ephemeralContainerStatuses=ephemeral,
+        )
+
+    def _status(self, pod: Json, container: Json) -> Json:
+        name = container["name"]
+        status = {"name": name, "image": container["image"], "ready": False, "restartCount": 0, "lastState": {}}
+        status |= self._progress(pod, container)
+        if status["state"] != _statuses(pod).get(name, {}).get("state"):
+            self._announce(pod, status)
+        return status
+
+    def _progress(self, pod: Json, container: Json) -> Json:
+        start = self._starts.setdefault(_key(pod, container), int(self._namespace.now) + START_S)
+        if not self._namespace.reached(start):
+            return {"state": {"waiting": {"reason": "ContainerCreating"}}}
+        if container["image"] not in self._images:
+            return {"state": _pull_failure(container, self._namespace.reached(start + BACK_OFF_SHOWN_S))}
+        if container not in pod["spec"]["containers"]:
+            return {"state": self._ephemeral_state(pod, container, start)}
+        if (code := programs.exit_code(programs.command_line(container))) is not None:
+            return _crash_loop(code, start, self._namespace.now)
+        return {"state": _running(start), "ready": self._namespace.reached(start + READY_S)}
+
+    def _ephemeral_state(self, pod: Json, container: Json, start: int) -> Json:
+        key = _key(pod, container)
+        if key not in self._faults:
+            self._faults[key] = Fault.of(pod, container, start)
+        if (fault := self._faults[key]) and self._namespace.reached(fault.finished):
+            return _terminated(1 if fault.error else 0, start, fault.finished)
+        return _running(start)
+
+    def _announce(self, pod: Json, status: Json) -> None:
+        name, waiting = status["name"], status["state"].get("waiting", {})
+        if "running" in status["state"]:
+            self._namespace.record(pod, "Normal", "Started", f"Started container {name}")
+        elif status["restartCount"]:
+            message = f"Back-off restarting failed container {name} in pod {name_of(pod)}"
+            self._namespace.record(pod, "Warning", "BackOff", message, count=status["restartCount"])
+        elif "message" in waiting:
+            self._namespace.record(pod, "Warning", "Failed", waiting["message"])
+            self._namespace.record(pod, "Warning", "Failed", f"Error: {waiting['reason']}")
+
+
+def _key(pod: Json, container: Json) -> tuple[str, str]:
+    return pod["metadata"]["uid"], container["name"]
+
+
+def _statuses(pod: Json) -> dict[str, Json]:
+    lists = ("containerStatuses", "ephemeralContainerStatuses")
+    return {status["name"]: status for key in lists for status in pod["status"].get(key, ())}
+
+
+def _container(pod: Json, name: str) -> tuple[Json, Json]:
+    """The spec and the status of a container."""
+    name = name or dig(pod, "spec", "containers", 0, "name")
+    for container in (*pod["spec"]["containers"], *pod["spec"].get("ephemeralContainers", ())):
+        if container["name"] == name:
+            return container, _statuses(pod)[name]
+    raise bad_request(f"container {name} is not valid for pod {name_of(pod)}")
+
+
+def _running(start: int) -> Json:
+    return {"running": {"startedAt": stamp(start)}}
+
+
+def _terminated(code: int, start: int, end: int) -> Json:
+    reason = "Error" if code else "Completed"
+    return {"terminated": {"exitCode": code, "reason": reason, "startedAt": stamp(start), "finishedAt": stamp(end)}}
+
+
+def _pull_failure(container: Json, backing_off: bool) -> Json:
+    image = container["image"]
+    if backing_off:
+        return {"waiting": {"reason": "ImagePullBackOff", "message": f'Back-off pulling image "{image}"'}}
+    return {"waiting": {"reason": "ErrImagePull", "message": f'Failed to pull image "{image}": not found'}}
+
+
+def _crash_loop(code: int, start: int, now: float) -> Json:
+    restarts, latest = programs.latest_crash(start, now)
+    crash = _terminated(code, latest, latest)
+    if now >= latest + BACK_OFF_SHOWN_S:
+        waiting = {"reason": "CrashLoopBackOff", "message": "back-off restarting failed container"}
+        return {"state": {"waiting": waiting}, "lastState": crash, "restartCount": restarts}
+    _, earlier = programs.latest_crash(start, latest - 1)
+    last_state = _terminated(code, earlier, earlier) if restarts else {}
+    return {"state": crash, "lastState": last_state, "restartCount": restarts}

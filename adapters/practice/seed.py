@@ -1,0 +1,71 @@
+"""Reads `seed.yaml`, and plays its releases into a cluster so that it starts with a past."""
+
+from importlib.resources import files
+from pathlib import Path
+
+import yaml
+
+from adapters.practice.api import Api, Call
+from bot.model.base import Env, Frozen, Json
+
+
+class Release(Frozen):
+    image: str
+    minutes_ago: int
+
+
+class Workload(Frozen):
+    replicas: int
+    cpu_limit: str
+    releases: tuple[Release, ...]
+    """Oldest first."""
+    crashes_with: str | None = None
+    """What it prints before it exits."""
+
+    def manifest(self, name: str, image: str) -> Json:
+        container: Json = {"name": name, "image": image, "resources": {"limits": {"cpu": self.cpu_limit}}}
+        if self.crashes_with:
+            container["env"] = [{"name": "PRINTS", "value": self.crashes_with}]
+            container["command"] = ["sh", "-c", 'echo "$PRINTS"; exit 1']
+        labels = {"app": name}
+        pod = {"metadata": {"labels": labels}, "spec": {"containers": [container], "terminationGracePeriodSeconds": 2}}
+        return {
+            "metadata": {"name": name, "labels": labels},
+            "spec": {"replicas": self.replicas, "selector": {"matchLabels": labels}, "template": pod},
+        }
+
+
+class SeededCluster(Frozen):
+    env: Env
+    aliases: tuple[str, ...] = ()
+    namespace: str
+    workloads: dict[str, Workload]
+
+    def plant(self, api: Api, now: float) -> None:
+        history = []
+        for name, workload in self.workloads.items():
+            for index, release in enumerate(workload.releases):
+                method, target = ("PATCH", name) if index else ("POST", "")
+                call = Call(method, "Deployment", self.namespace, target, body=workload.manifest(name, release.image))
+                history.append((now - 60 * release.minutes_ago, call))
+        for moment, call in sorted(history, key=lambda entry: entry[0]):
+            api.answer(call, moment)
+
+    def settings(self, kubeconfig: Path) -> Json:
+        place = {"kubeconfig": str(kubeconfig), "namespaces": [self.namespace]}
+        return {"env": self.env, "aliases": list(self.aliases)} | place
+
+
+class Seed(Frozen):
+    clusters: dict[str, SeededCluster]
+    services: dict[str, Json]
+    fault_image: str
+
+    @classmethod
+    def load(cls) -> "Seed":
+        return cls.model_validate(yaml.safe_load(files(__package__).joinpath("seed.yaml").read_bytes()))
+
+    @property
+    def images(self) -> set[str]:
+        workloads = [workload for cluster in self.clusters.values() for workload in cluster.workloads.values()]
+        return {self.fault_image} | {release.image for workload in workloads for release in workload.releases}

@@ -1,0 +1,55 @@
+# What `muster demo` finds. Everything here is made up, and these are the only images that can be pulled.
+clusters:
+  prod-east:
+    env: prod
+    aliases: [华东]
+    namespace: shop
+    workloads:
+      payment-gateway:
+        replicas: 6
+        cpu_limit: "1"
+        releases:
+          - {image: registry.example/shop/payment-gateway:2.13.4, minutes_ago: 4320}
+          - {image: registry.example/shop/payment-gateway:2.14.0, minutes_ago: 40}
+      cart:
+        replicas: 3
+        cpu_limit: 500m
+        releases:
+          - {image: registry.example/shop/cart:1.8.2, minutes_ago: 2880}
+      checkout:
+        replicas: 4
+        cpu_limit: 500m
+        releases:
+          - {image: registry.example/shop/checkout:3.2.1, minutes_ago: 1440}
+      order-export:
+        replicas: 1
+        cpu_limit: 250m
+        releases:
+          - {image: registry.example/shop/order-export:0.9.0, minutes_ago: 27}
+        crashes_with: |-
+          INFO order-export 0.9.0 is starting
+          INFO connecting to postgres://export:made-up-password@orders-db.shop:5432/orders
+          ERROR password authentication failed for user "export"
+          FATAL cannot start without the database
+  staging:
+    env: staging
+    namespace: cms-demo
+    workloads:
+      accounting:
+        replicas: 3
+        cpu_limit: 500m
+        releases:
+          - {image: registry.example/cms/accounting:1.4.0, minutes_ago: 600}
+      cart:
+        replicas: 2
+        cpu_limit: 250m
+        releases:
+          - {image: registry.example/shop/cart:1.8.2, minutes_ago: 4320}
+          - {image: registry.example/shop/cart:1.9.0-rc1, minutes_ago: 180}
+
+services:
+  payment-gateway: {aliases: [支付网关], team: payments}
+  cart: {aliases: [购物车], team: storefront}
+  checkout: {aliases: [结算], team: storefront}
+
+fault_image: localhost/workload:v1

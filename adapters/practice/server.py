@@ -1,0 +1,140 @@
+"""Serves the simulation on a loopback port, to whoever holds its token."""
+
+import json
+import secrets
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from http.server import BaseHTTPRequestHandler
+from pathlib import Path
+from socketserver import ThreadingTCPServer
+from urllib.parse import parse_qs, urlsplit
+
+import yaml
+from websockets import Headers, Request, ServerProtocol, State, Subprotocol
+
+from adapters.practice.api import Api, Call
+from adapters.practice.errors import ApiError, bad_request
+from adapters.practice.seed import Seed
+from bot.model.base import Json
+from bot.model.ports import Clock
+
+CONTEXT = "practice"
+EXEC_PROTOCOL = Subprotocol("v4.channel.k8s.io")
+EXEC_STATUS_CHANNEL = b"\x03"
+SHUTDOWN_POLL_S = 0.02
+
+
+@contextmanager
+def practice_cluster(folder: Path, clock: Clock) -> Iterator[Json]:
+    """Run the clusters of `seed.yaml`, and yield the `clusters`, `services` and `faults` of a configuration."""
+    seed = Seed.load()
+    with ExitStack() as servers:
+        clusters = {}
+        for name, cluster in seed.clusters.items():
+            api = Api(seed.images)
+            cluster.plant(api, clock())
+            kubeconfig = folder / f"{name}.kubeconfig"
+            servers.enter_context(serve(api, clock, kubeconfig))
+            clusters[name] = cluster.settings(kubeconfig)
+        yield {"clusters": clusters, "services": seed.services, "faults": {"image": seed.fault_image}}
+
+
+@contextmanager
+def serve(api: Api, clock: Clock, kubeconfig: Path) -> Iterator["Server"]:
+    """Serve in a background thread, and write the way in to `kubeconfig`."""
+    with Server(api, clock) as server:
+        server.write_kubeconfig(kubeconfig)
+        threading.Thread(target=server.serve_forever, args=[SHUTDOWN_POLL_S], name="practice", daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()
+
+
+class Server(ThreadingTCPServer):
+    daemon_threads = True
+    request_queue_size = 128
+
+    def __init__(self, api: Api, clock: Clock) -> None:
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.api = api
+        self.clock = clock
+        self.token = secrets.token_urlsafe()
+        self.available = True
+
+    def write_kubeconfig(self, path: Path) -> None:
+        kubeconfig = {
+            "apiVersion": "v1",
+            "kind": "Config",
+            "current-context": CONTEXT,
+            "contexts": [{"name": CONTEXT, "context": {"cluster": CONTEXT, "user": CONTEXT}}],
+            "clusters": [{"name": CONTEXT, "cluster": {"server": f"http://127.0.0.1:{self.server_address[1]}"}}],
+            "users": [{"name": CONTEXT, "user": {"token": self.token}}],
+        }
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.unlink(missing_ok=True)
+        path.touch(mode=0o600)
+        path.write_text(yaml.safe_dump(kubeconfig), encoding="utf-8")
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: Server
+    timeout = 5
+    disable_nagle_algorithm = True
+
+    def do_GET(self) -> None:
+        try:
+            call = self._read_call()
+            answer = self.server.api.answer(call, self.server.clock())
+        except ApiError as error:
+            self._send(error.code, error.status)
+            return
+        if call.subresource == "exec":
+            self._send_over_websocket(answer)
+        else:
+            self._send(201 if call.method == "POST" else 200, answer)
+
+    do_POST = do_PATCH = do_DELETE = do_GET  # noqa: N815
+
+    def log_message(self, format: str, *args: object) -> None:
+        """Keep the terminal for the bot's own log."""
+
+    def _read_call(self) -> Call:
+        offered = self.headers.get("Authorization", "").encode()
+        if not secrets.compare_digest(offered, f"Bearer {self.server.token}".encode()):
+            raise ApiError(401, "Unauthorized", "Unauthorized")
+        try:
+            body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or b"{}")
+        except ValueError as error:
+            raise bad_request("the body is not JSON") from error
+        if not isinstance(body, dict):
+            raise bad_request("the body is not an object")
+        if not self.server.available:
+            raise ApiError(503, "ServiceUnavailable", "the server is currently unable to handle the request")
+        if self.command == "PATCH" and self.headers.get_content_type() != "application/merge-patch+json":
+            raise ApiError(415, "UnsupportedMediaType", "the practice cluster takes only merge patches")
+        url = urlsplit(self.path)
+        return Call.at(self.command, url.path, parse_qs(url.query), body)
+
+    def _send(self, code: int, answer: Json | str) -> None:
+        content_type, text = (
+            ("text/plain", answer) if isinstance(answer, str) else ("application/json", json.dumps(answer))
+        )
+        data = text.encode()
+        self.send_response(code)
+        self.send_header("Content-Type", content_type)
+        self.send_header("Content-Length", str(len(data)))
+        self.end_headers()
+        self.wfile.write(data)
+
+    def _send_over_websocket(self, status: Json | str) -> None:
+        protocol = ServerProtocol(subprotocols=[EXEC_PROTOCOL])
+        request = Request(self.path, Headers(self.headers.items()))
+        protocol.send_response(protocol.accept(request))
+        if protocol.state is State.OPEN:
+            protocol.send_binary(EXEC_STATUS_CHANNEL + json.dumps(status).encode())
+            protocol.send_close()
+        self.wfile.write(b"".join(protocol.data_to_send()))
+        # Hanging up before the client's own close frame would reset the connection under it.
+        self.rfile.read(1)
