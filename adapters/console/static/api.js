@@ -1,0 +1,47 @@
+const TIMEOUT_MS = 10_000;
+const token = new URLSearchParams(location.hash.slice(1)).get("token") ?? "";
+
+/** `status` is 0 when no answer came. */
+export class Failure extends Error {
+  constructor(status) {
+    super(`The request failed with status ${status}`);
+    this.status = status;
+  }
+}
+
+async function call(path, { headers, ...options }) {
+  let response, body;
+  try {
+    response = await fetch(`/console/api/${path}`, {
+      ...options,
+      headers: { ...headers, authorization: `Bearer ${encodeURIComponent(token)}` },
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
+    body = await response.text();
+  } catch {
+    throw new Failure(0);
+  }
+  if (response.status >= 400) throw new Failure(response.status);
+  return { status: response.status, etag: response.headers.get("etag"), body };
+}
+
+let known = { etag: "", room: null };
+
+/** The room as `account` sees it: the very same object for as long as nothing changes. */
+export async function fetchRoom(account) {
+  const query = new URLSearchParams(account ? { account } : {});
+  const { status, etag, body } = await call(`room?${query}`, { headers: { "if-none-match": known.etag } });
+  if (status !== 304) known = { etag, room: JSON.parse(body) };
+  return known.room;
+}
+
+const unacknowledged = new Map();
+
+/** A submission keeps its key until it is acknowledged, so trying it again cannot count twice. */
+export async function submit(path, submission) {
+  const content = JSON.stringify([path, submission]);
+  if (!unacknowledged.has(content)) unacknowledged.set(content, crypto.randomUUID());
+  const body = JSON.stringify({ ...submission, key: unacknowledged.get(content) });
+  await call(path, { method: "POST", headers: { "content-type": "application/json" }, body });
+  unacknowledged.delete(content);
+}
