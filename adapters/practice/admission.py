@@ -1,10 +1,11 @@
 """What the API server fills in, and what it refuses to store."""
 
+import operator
 import re
 from collections.abc import Iterator
 from typing import Any
 
-from adapters.practice.errors import ApiError
+from adapters.practice.errors import ApiError, bad_request
 from adapters.practice.namespace import name_of
 from adapters.practice.selectors import matches_labels
 from bot.model.base import Json
@@ -12,6 +13,8 @@ from bot.model.kube import dig
 
 NAME = re.compile(r"[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?")
 CONTAINER_NAME = re.compile(r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?")
+SHARE = re.compile(r"\d+|'\d+%'")
+SHARE_FIELDS = ("minAvailable", "maxUnavailable", "maxSurge")
 POD_DEFAULTS = {"restartPolicy": "Always", "terminationGracePeriodSeconds": 30}
 SPEC_DEFAULTS: dict[str, Json] = {
     "Deployment": {
@@ -45,12 +48,16 @@ def admit(kind: str, body: Json, old: Json | None = None) -> Json:
     """The object as it would be stored."""
     if kind not in SPEC_DEFAULTS:
         raise ApiError(405, "MethodNotAllowed", f"the practice cluster does not take writes to a {kind}")
-    body = merge({"spec": SPEC_DEFAULTS[kind]}, body)
-    if dig(body, "spec", "strategy", "type") == "Recreate":
-        body["spec"]["strategy"] = {"type": "Recreate"}
-    for problem in _problems(kind, body, old):
-        raise invalid(kind, body, problem)
-    return body
+    admitted: Json = merge({"spec": SPEC_DEFAULTS[kind]}, body)
+    if dig(admitted, "spec", "strategy", "type") == "Recreate":
+        admitted["spec"]["strategy"] = {"type": "Recreate"}
+    try:
+        problem = next(_problems(kind, admitted, old), None)
+    except (AttributeError, LookupError, TypeError) as error:
+        raise bad_request(f"a field of the {kind} is missing or has the wrong type: {error}") from error
+    if problem:
+        raise invalid(kind, admitted, problem)
+    return admitted
 
 
 def invalid(kind: str, body: Json, problem: str) -> ApiError:
@@ -61,6 +68,10 @@ def _problems(kind: str, body: Json, old: Json | None) -> Iterator[str]:
     spec = body["spec"]
     if not NAME.fullmatch(name_of(body)):
         yield "metadata.name: Invalid value: must be a lowercase RFC 1123 subdomain"
+    shares = dig(spec, "strategy", "rollingUpdate") or spec
+    for field in SHARE_FIELDS:
+        if not SHARE.fullmatch(repr(shares.get(field, 0))):
+            yield f"spec.{field}: Invalid value: must be a whole number or a percentage"
     if kind == "Deployment":
         yield from _deployment_problems(spec, old["spec"] if old else spec)
     if kind == "Pod":
@@ -70,8 +81,9 @@ def _problems(kind: str, body: Json, old: Json | None) -> Iterator[str]:
 
 
 def _deployment_problems(spec: Json, old: Json) -> Iterator[str]:
-    if spec["replicas"] < 0:
-        yield f"spec.replicas: Invalid value: {spec['replicas']}: must be greater than or equal to 0"
+    for field in ("replicas", "minReadySeconds", "progressDeadlineSeconds", "revisionHistoryLimit"):
+        if operator.index(spec.get(field, 0)) < 0:
+            yield f"spec.{field}: Invalid value: {spec[field]}: must be greater than or equal to 0"
     if spec["selector"] != old["selector"]:
         yield "spec.selector: Invalid value: field is immutable"
     if not matches_labels(spec["selector"], spec["template"]):

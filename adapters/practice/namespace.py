@@ -118,7 +118,7 @@ class Namespace:
         identity = f"{self.name}/{kind}/{name}"
         metadata = body["metadata"] | {
             "namespace": self.name,
-            "uid": str(uuid.uuid5(uuid.NAMESPACE_URL, f"{identity}/{self.now}/{self.serial(identity)}")),
+            "uid": str(uuid.uuid5(uuid.NAMESPACE_URL, f"{identity}/{stamp(self.now)}/{self.serial(identity)}")),
             "creationTimestamp": stamp(self.now),
             "generation": 1,
         }

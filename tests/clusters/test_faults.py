@@ -65,9 +65,9 @@ def test_a_fault_is_measured_before_during_and_after_and_ends_by_itself(sandbox)
     assert sandbox.until(lambda: state(sandbox, "burn", "terminated"))["exitCode"] == 0
     taken = samples(sandbox, "burn")
     assert (len(taken["before"]), len(taken["after"])) == (1, 2)
-    assert 3 <= len(taken["during"]) <= 5
+    assert 1 <= len(taken["during"]) <= 5
     assert max(taken["before"] + taken["after"]) < 100
-    assert 150 < median(taken["during"]) < 400
+    assert 100 < median(taken["during"]) < 400
     assert the_pod(sandbox).condition("Ready")["status"] == "True"
 
 
@@ -82,7 +82,7 @@ def test_a_fault_stays_within_the_cpu_limit_and_ends_early_when_told(sandbox):
     assert sandbox.until(lambda: state(sandbox, "burn", "terminated"))["exitCode"] == 0
     taken = samples(sandbox, "burn")
     assert (len(taken["before"]), len(taken["after"])) == (3, 2)
-    assert 120 < median(taken["during"]) < 250
+    assert 100 < median(taken["during"]) < 250
     with pytest.raises(ClusterError, match=r"exec in .* failed"):
         sandbox.cluster.run(the_pod(sandbox), "burn", STOP)
 

@@ -46,7 +46,7 @@ def deployment(name, replicas=2, image=IMAGE, cpu_limit="200m", prints=None, exi
         "image": image,
         "command": ["sh", "-c", f'printf "%s\\n" "$PRINTS"; {script}'],
         "env": [{"name": "PRINTS", "value": escape(prints or f"{name} is listening")}],
-        "resources": {"requests": {"cpu": "1m"}, "limits": {"cpu": cpu_limit} if cpu_limit else {}},
+        "resources": {"requests": {"cpu": "10m"}, "limits": {"cpu": cpu_limit} if cpu_limit else {}},
         "readinessProbe": {"tcpSocket": {"port": 8080}, "periodSeconds": 1},
     }
     labels = {"app": name}
