@@ -2,25 +2,48 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from itertools import pairwise
 
 from bot.model.intent import Catalogue, Intent
-from bot.nlu import remarks
-from bot.nlu.clauses import DETAILS, Clause
-from bot.nlu.doubts import Unsettled
-from bot.nlu.slots import SIZES, Slots, put_fault, put_revision, put_size, put_strength
-from bot.nlu.spans import NAMES, QUANTITIES, TARGETS, Span, after, before, kinds
+from bot.nlu.actions import means_a_drill
+from bot.nlu.amending import amended, check_amendment
+from bot.nlu.clauses import Clause, spans_of
+from bot.nlu.doubts import Unsettled, unknown_name
+from bot.nlu.faults import put_fault
+from bot.nlu.moods import wonders
+from bot.nlu.remarks import QUALIFIERS, check_denial, check_remark, names_in, reason_of, values_by_kind
+from bot.nlu.sizes import put_size
+from bot.nlu.slots import SIZES, Slots, put_revision
+from bot.nlu.spans import DETAILS, NAMES, QUANTITIES, TARGETS, Span, Words, after, before, kinds
 from bot.nlu.vocabulary import Vocabulary
 
-_ANYWHERE = DETAILS | kinds("ticket link plea aspect")
+_ANYWHERE = DETAILS | kinds("link plea aspect")
 _FITTING = {
-    "scale": _ANYWHERE | kinds("scale step set back recover keep"),
-    "restart": _ANYWHERE - kinds("to at by way more") | kinds("restart roll look"),
+    "scale": _ANYWHERE | kinds("scale step set back recover keep some wish"),
+    "restart": _ANYWHERE - kinds("at by way more") | kinds("restart roll look set"),
     "rollback": _ANYWHERE - kinds("at by way more") | kinds("rollback roll back undo recover version set"),
-    "inject": _ANYWHERE - kinds("more") | kinds("inject full fault strain drill step set look"),
-    "recover": _ANYWHERE | kinds("recover stop undo reject rollback step drill fault inject strain full"),
+    "inject": _ANYWHERE - kinds("more") | kinds("inject full fault strain drill step set look some random"),
+    "recover": _ANYWHERE | kinds("recover stop undo reject rollback step drill fault inject strain full version early"),
 }
 _SUPPOSING = kinds("if subject look which")
+_ABOUT_TARGET = {*NAMES, "kind", "reason", "dry_run"}
+
+CHANGES = frozenset(_FITTING)
+
+
+def orders_in(clauses: Sequence[Clause], previous: Intent | None) -> list[Clause]:
+    """The clauses that ask for a change, rather than time or adjust one."""
+    orders = [clause for clause in clauses if clause.mood == "order"]
+    if previous or not all(clause.is_deadline for clause in orders):
+        orders = [clause for clause in orders if not clause.is_deadline]
+    if previous and previous.action in ("inject", "rollback"):
+        orders = [clause for clause in orders if not _adjusts(clause)]
+    return orders
+
+
+def _adjusts(clause: Clause) -> bool:
+    """改成 2 个 and 延迟降到 100ms do not ask for a scale."""
+    return "scale" in clause.actions and (clause.has("fault") or not clause.has("scale", "step", "factor"))
 
 
 @dataclass(frozen=True)
@@ -28,32 +51,36 @@ class ChangeReader:
     catalogue: Catalogue
     vocabulary: Vocabulary
 
-    def read(self, action: str, clauses: Sequence[Clause], previous: Intent | None = None) -> Intent:
-        base = previous or Intent.model_validate({"action": action})
-        spans = [span for clause in clauses for span in _ordered(clause, action, previous is not None)]
-        asides = [clause for clause in clauses if clause.mood == "remark" and not _sets_the_end(clause, action)]
-        for clause in clauses:
-            _check_aside(clause, action, spans)
-        slots = Slots()
-        slots.put_names([*spans, *remarks.names_in(asides, spans)])
-        strays = _strays(spans, action, supposed=any(clause.supposed for clause in clauses))
-        name = _unknown_name(strays, named=bool(slots.values.keys() & TARGETS))
-        if strays and not name:
-            raise Unsettled(
-                "unsupported" if any(s.kind in remarks.QUALIFIERS | {"time"} for s in strays) else "unread", strays
-            )
-        self._put_quantities(slots, action, spans, base, amending=previous is not None)
-        if any(clause.supposed for clause in clauses):
-            slots.values["dry_run"] = True
-        reason = ", ".join(filter(None, (base.reason, remarks.reason_of(clauses))))
-        intent = amended(base, slots.values, self.catalogue).but(reason=reason)
-        if name:
-            raise self.unknown(name, intent)
-        return _complete(intent, self.catalogue)
+    def read_order(self, orders: Sequence[Clause], clauses: Sequence[Clause], previous: Intent | None) -> Intent:
+        action = _one_action(orders)
+        answering = previous is not None and previous.action == action
+        if previous and not answering:
+            # "Restart it instead" keeps the target and nothing else. With a target of its own, it starts afresh.
+            kept = Intent.model_validate({"action": action, **previous.model_dump(include=_ABOUT_TARGET)})
+            previous = None if any(order.has(*TARGETS) for order in orders) else kept
+        if action == "inject" and not answering:
+            _check_drill(clauses)
+        return self.read(action, clauses, previous)
 
-    def unknown(self, name: Sequence[Span], intent: Intent) -> Unsettled:
-        candidates = self.vocabulary.services_like("".join(span.text for span in name))
-        return Unsettled("unknown_name", name, intent.but(service=None, pod=None), candidates)
+    def read(self, action: str, clauses: Sequence[Clause], previous: Intent | None) -> Intent:
+        spans = [span for clause in clauses for span in _ordered(clause, action, previous is not None)]
+        asides = [clause for clause in clauses if not _sets_the_end(clause, action)]
+        _check_asides(asides, action, spans)
+        if previous:
+            check_amendment(previous, clauses)
+        slots = Slots()
+        slots.put_names([*spans, *names_in([clause for clause in asides if clause.mood == "remark"], spans)])
+        supposed = any(clause.supposed for clause in clauses)
+        base = previous or Intent.model_validate({"action": action})
+        faultless = action == "inject" and not base.fault and all(span.kind != "fault" for span in spans)
+        named = bool(slots.values.keys() & TARGETS)
+        name = _unknown_name(_strays(spans, action, supposed), named=named, faultless=faultless)
+        self._put_quantities(slots, action, spans, base, amending=previous is not None)
+        reason = ", ".join(filter(None, (base.reason, reason_of(asides))))
+        intent = amended(base, slots.values, self.catalogue).but(reason=reason, dry_run=base.dry_run or supposed)
+        if name:
+            raise unknown_name(name, intent, self.vocabulary)
+        return _complete(intent, spans)
 
     def _put_quantities(self, slots: Slots, action: str, spans: Sequence[Span], base: Intent, amending: bool) -> None:
         if action == "scale":
@@ -61,10 +88,28 @@ class ChangeReader:
         elif action == "rollback":
             put_revision(slots, spans, amending)
         elif action == "inject":
-            put_fault(slots, spans, self.catalogue, base)
-            put_strength(slots, spans, self.catalogue.faults.get(slots.values.get("fault", "")), base)
+            put_fault(slots, Words(tuple(spans)), self.catalogue, base)
         elif counted := [span for i, span in enumerate(spans) if span.kind in QUANTITIES or _is_one_pod(spans, i)]:
             raise Unsettled("unsupported", counted)
+
+
+def _one_action(orders: Sequence[Clause]) -> str:
+    actions = {action for order in orders for action in order.actions}
+    words = spans_of(orders)
+    if "unsupported" in actions:
+        raise Unsettled("unsupported", [span for span in words if span.kind in ("unsupported", "stop", "undo")])
+    if len(actions) > 1:
+        raise Unsettled("several", words)
+    if any(wonders(order) and not order.supposed for order in orders):
+        raise Unsettled("unread", words)
+    return actions.pop()
+
+
+def _check_drill(clauses: Sequence[Clause]) -> None:
+    order = Words(spans_of(clauses, "order", "detail"))
+    announced = any(clause.supposed or (clause.has("drill") and not clause.has("fault")) for clause in clauses)
+    if not means_a_drill(order, announced=announced):
+        raise Unsettled("unread" if order.has("fault") else "unsupported", order.spans)
 
 
 def _ordered(clause: Clause, action: str, amending: bool) -> list[Span]:
@@ -75,88 +120,74 @@ def _ordered(clause: Clause, action: str, amending: bool) -> list[Span]:
         spans = list(clause.spans)
     else:
         return []
+    spans = [span if span.kind in _FITTING[action] else _refitted(span, action) for span in spans]
     if amending and clause.has("fault") and not clause.has("step"):
         spans = [span.taken_as("set") if span.kind == "scale" else span for span in spans]
     return [*spans, Span("break", None, spans[-1].end, spans[-1].end, "")]
 
 
+def _refitted(span: Span, action: str) -> Span:
+    """The span in a second meaning that suits the action: the "get" of "get cart to 5", the 压测 of CPU 压测."""
+    return next(
+        (span.taken_as(kind) for kind in ("wish", "strain") if kind in _FITTING[action] and span.can_be(kind)), span
+    )
+
+
 def _sets_the_end(clause: Clause, action: str) -> bool:
-    return action in ("scale", "inject") and is_deadline(clause)
+    return action in ("scale", "inject") and clause.is_deadline
 
 
-def is_deadline(clause: Clause) -> bool:
-    """Whether the clause is like 半小时后恢复 or "put it back after an hour"."""
-    undoing = kinds("recover undo back rollback stop")
-    plain = clause.kinds <= undoing | kinds("duration after in filler scale set way close polite")
-    return plain and clause.has("duration") and clause.has(*undoing)
-
-
-def _check_aside(clause: Clause, action: str, ordered: Sequence[Span]) -> None:
-    if _sets_the_end(clause, action):
-        return
-    if clause.mood == "remark":
-        remarks.check_remark(clause, action)
-    elif clause.mood == "denial":
-        remarks.check_denial(clause, action, ordered)
-    elif clause.mood in ("question", "withdrawal"):
-        raise Unsettled("several", clause.spans)
+def _check_asides(clauses: Sequence[Clause], action: str, ordered: Sequence[Span]) -> None:
+    stated = values_by_kind(ordered)
+    for clause in clauses:
+        if clause.mood == "remark":
+            check_remark(clause, action)
+        elif clause.mood == "denial":
+            check_denial(clause, action, stated)
+        elif clause.mood in ("question", "withdrawal"):
+            raise Unsettled("several", clause.spans)
 
 
 def _strays(spans: Sequence[Span], action: str, supposed: bool) -> list[Span]:
     """The words of an order that have no part in it."""
     fitting = _FITTING[action] | {"break"} | (_SUPPOSING if supposed else set())
-    return [span for index, span in enumerate(spans) if span.kind not in fitting or _is_delay(spans, index)]
+    return [span for index, span in enumerate(spans) if span.kind not in fitting or _is_misplaced(spans, index, action)]
 
 
-def _is_delay(spans: Sequence[Span], index: int) -> bool:
-    return spans[index].kind == "duration" and before(spans, index, ("filler",)).kind == "in"
+def _is_misplaced(spans: Sequence[Span], index: int, action: str) -> bool:
+    """As in "in 10 minutes", "every 5 minutes", "an hour from now", "restart it to staging" and "some pods"."""
+    match spans[index].kind:
+        case "duration":
+            lead = before(spans, index, ("filler",)).kind
+            return lead in ("in", "by", "from", "all") or after(spans, index).text == "再"
+        case "from":
+            return after(spans, index, ("filler", "of")).kind not in NAMES | QUANTITIES
+        case "to":
+            return action == "restart" and before(spans, index).kind != "set"
+        case "some":
+            return action == "inject" and after(spans, index, NAMES | {"of", "filler"}).kind == "pods"
+    return False
 
 
 def _is_one_pod(spans: Sequence[Span], index: int) -> bool:
     return spans[index].kind == "article" and after(spans, index, NAMES | {"urge"}).kind == "pods"
 
 
-def _unknown_name(strays: Sequence[Span], named: bool) -> Sequence[Span]:
-    """The strays, if they are one word that stands where the target should."""
-    touching = all(one.end == next_one.start for one, next_one in zip(strays, strays[1:], strict=False))
-    wordlike = all(span.kind in ("unknown", "metric") for span in strays)
-    return strays if touching and wordlike and not named else ()
+def _unknown_name(strays: Sequence[Span], *, named: bool, faultless: bool) -> Sequence[Span]:
+    """Strays are let through only as one word that stands where the target should."""
+    touching = all(one.end == following.start for one, following in pairwise(strays))
+    words = Words(tuple(strays))
+    if not strays or (touching and words.kinds <= {"unknown", "metric"} and not named and not faultless):
+        return strays
+    unoffered = faultless or words.has(*QUALIFIERS, "time", "resource")
+    raise Unsettled("unsupported" if unoffered else "unread", strays)
 
 
-def amended(base: Intent, stated: dict[str, Any], catalogue: Catalogue) -> Intent:
-    """`base` with the stated slots, and without those that they make stale."""
-    changed = {slot for slot, value in stated.items() if getattr(base, slot) != value}
-    cluster = catalogue.clusters.get(stated.get("cluster") or base.cluster or "")
-    env = stated.get("env", base.env)
-    mismatched = bool(cluster and env and cluster.env != env)
-    if mismatched and {"env", "cluster"} <= stated.keys():
-        raise Unsettled("conflict")
-    stale: set[str] = set()
-    if mismatched:
-        stale |= {"env", "cluster", "namespace"}
-    if (base.env and "env" in changed) or (base.cluster and "cluster" in changed):
-        stale |= {"namespace", "pod"}
-    if "service" in changed:
-        stale |= {"node", "pod", "kind", "revision"} if base.service or base.node else set()
-    if "node" in changed:
-        stale |= {"service", "pod", "kind", "namespace", "pods", "pods_percent"}
-    if stated.keys() & SIZES:
-        stale |= {*SIZES, "direction"}
-        if base.replicas is not None or base.replicas_delta is not None or base.replicas_factor is not None:
-            # "Lower it to 3" is about the number on the card, not about the workload.
-            stated = {slot: value for slot, value in stated.items() if slot != "direction"}
-    if stated.keys() & {"pods", "pods_percent", "pod"}:
-        stale |= {"pods", "pods_percent", "pod"}
-    if "fault" in changed and base.fault:
-        stale |= {"percent", "latency_ms"} - set(catalogue.faults[stated["fault"]].parameters)
-    return base.but(**dict.fromkeys(stale) | stated)
-
-
-def _complete(intent: Intent, catalogue: Catalogue) -> Intent:
+def _complete(intent: Intent, spans: Sequence[Span]) -> Intent:
     if intent.service and intent.node:
-        raise Unsettled("conflict")
+        raise Unsettled("conflict", [span for span in spans if span.kind in TARGETS])
     if (intent.node or intent.pod) and intent.action not in ("inject", "recover"):
-        raise Unsettled("unsupported")
+        raise Unsettled("unsupported", [span for span in spans if span.kind in ("node", "pod")])
     if intent.action == "recover":
         return intent
     if intent.action == "inject" and not intent.fault:

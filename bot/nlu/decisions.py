@@ -4,22 +4,23 @@ from collections.abc import Sequence
 
 from bot.model.intent import Intent
 from bot.nlu.doubts import Unsettled
-from bot.nlu.spans import Span, kinds
+from bot.nlu.spans import Span, Words, kinds
 
-_ACTIONS = {
-    **{kind: kind for kind in ("confirm", "reject", "extend", "keep", "run", "recover")},
-    **dict.fromkeys(("stop", "undo"), "recover"),
-    **dict.fromkeys(("status", "look", "tasks"), "tasks"),
+_ACTIONS = {kind: kind for kind in ("confirm", "reject", "keep", "run", "recover")} | {
+    "stop": "recover",
+    "undo": "recover",
 }
+_EXTENDING = kinds("extend duration by for step more tasks drill")
 _IGNORED = kinds("polite request urge filler greeting break newline close of")
 
 
-def read_decision(text: str, spans: Sequence[Span]) -> Intent | None:
+def read_decision(text: str, spans: Sequence[Span], *, amending: bool) -> Intent | None:
     """None unless the text names a task, or is nothing but the word for a decision."""
     words = [span for span in spans if span.kind not in _IGNORED]
     tasks = [span for span in words if span.kind == "task"]
     if not tasks:
-        bare = len(words) == 1 and words[0].kind in ("confirm", "reject")
+        # As feedback, a bare "cancel" declines the plan and is no decision of its own.
+        bare = [span.kind for span in words] in ([["confirm"]] if amending else [["confirm"], ["reject"]])
         return Intent.model_validate({"action": words[0].kind}) if bare else None
     task, revision = tasks[0].value
     about = Intent(action="tasks", task=task, task_revision=revision)
@@ -27,29 +28,28 @@ def read_decision(text: str, spans: Sequence[Span]) -> Intent | None:
         return about.but(action="reject", reason=text[words[1].end :].lstrip(" ,.:;，。：；-").strip())
     if len(tasks) > 1:
         raise Unsettled("several", tasks)
-    return _decide(about, [span for span in words if span.kind != "task"])
+    return _decide(about, Words(tuple(span for span in words if span.kind != "task")))
 
 
-def _decide(about: Intent, words: Sequence[Span]) -> Intent:
-    present = {span.kind for span in words}
-    if present & {"not", "past", "withdraw", "said"} and not present & {"whether", "mark"}:
-        return Intent(action="none")
-    if present & {"whether", "which", "diagnose", "status"} or present <= {"look", "tasks", "mark", "in"}:
+def _decide(about: Intent, words: Words) -> Intent:
+    if words.has("whether", "which", "diagnose", "status") or words.kinds <= kinds("look tasks mark in"):
         return about
-    actions = {_ACTIONS[kind] for kind in present & _ACTIONS.keys()} - {"tasks"}
-    extra = (
-        kinds("duration by for step more") if actions == {"extend"} else kinds("drill" if "recover" in actions else "")
-    )
-    if strays := [span for span in words if span.kind not in _ACTIONS.keys() | extra]:
+    if words.has("not", "past", "withdraw", "said") and not words.has("mark"):
+        return Intent(action="none")
+    if words.has("extend"):
+        return extended(about.but(action="extend"), words.spans)
+    if strays := [span for span in words.spans if span.kind not in _ACTIONS.keys() | {"tasks", "drill", "early"}]:
         raise Unsettled("unread", strays)
-    if len(actions) != 1 or "look" in present:
-        raise Unsettled("several", words)
-    decision = about.but(action=actions.pop())
-    return extended(decision, words) if decision.action == "extend" else decision
+    actions = {_ACTIONS[kind] for kind in words.kinds & _ACTIONS.keys()}
+    if len(actions) > 1:
+        raise Unsettled("several", words.spans)
+    return about.but(action=actions.pop()) if actions else about
 
 
 def extended(decision: Intent, words: Sequence[Span]) -> Intent:
     durations = [span for span in words if span.kind == "duration"]
+    if strays := [span for span in words if span.kind not in _IGNORED | _EXTENDING]:
+        raise Unsettled("unread", strays)
     if not durations:
         raise Unsettled("no_amount", partial=decision)
     if len(durations) > 1:

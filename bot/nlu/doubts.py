@@ -1,22 +1,24 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from bot.model.intent import Doubt, Intent
 from bot.nlu.spans import Span, wording
+from bot.nlu.vocabulary import Vocabulary
 
 _MOST_QUOTED = 80
 
 
 class Unsettled(Exception):
-    """The text cannot be taken as it stands, so the person has to be asked."""
+    """The text cannot be taken as it stands, so the person has to be asked. The arguments make a `Doubt`."""
 
-    def __init__(
-        self, kind: str, spans: Iterable[Span] = (), partial: Intent | None = None, candidates: tuple[str, ...] = ()
-    ) -> None:
+    def __init__(self, kind: str, spans: Iterable[Span] = (), **details: object) -> None:
         super().__init__(kind)
-        self.doubt = Doubt.model_validate(
-            {"kind": kind, "words": wording(spans)[:_MOST_QUOTED], "partial": partial, "candidates": candidates}
-        )
+        self.doubt = Doubt.model_validate({"kind": kind, "words": wording(spans)[:_MOST_QUOTED], **details})
 
     @property
     def intent(self) -> Intent:
         return Intent(action="clarify", doubt=self.doubt)
+
+
+def unknown_name(name: Sequence[Span], intent: Intent, vocabulary: Vocabulary) -> Unsettled:
+    candidates = vocabulary.services_like(wording(name))
+    return Unsettled("unknown_name", name, partial=intent.but(service=None, pod=None), candidates=candidates)

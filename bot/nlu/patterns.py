@@ -42,6 +42,7 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
     ("number", _N, _number),
     ("count", f"{_N} ?[个台份]", _number),
     ("percent", f"{_N} ?(?:%|percent|pct)", _number),
+    ("count", "a single", lambda _: 1.0),
     ("percent", f"百分之{_N}", _number),
     ("percent", f"{_N}成", lambda match: _number(match) * 10),
     ("factor", f"{_N} ?x", _number),
@@ -49,14 +50,16 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
     ("times", f"{_N} ?倍", _number),
     ("latency", f"{_N} ?(?:ms|milliseconds?|millis|毫秒)", _number),
     ("duration", f"(?:for|持续) ?{_PERIOD.pattern}(?: ?{_PERIOD.pattern})?", _periods),
-    # 500m is far more often millicores than minutes.
+    # Unless `for` says otherwise, 503s are errors and 500m is millicores.
+    ("symptom", r"(?:40[0134]|429|499|50[0234])s", _nothing),
     ("size", r"[0-9]{3,9}m|[0-9.]{1,9} ?(?:[kmgt]i?b|[mg]i|[kgwc万核]|cores?|[qrt]ps|次|条)", _nothing),
     ("duration", f"{_PERIOD.pattern}(?: ?{_PERIOD.pattern}){{0,2}}", _periods),
     ("duration", f"(?:half an? |half[ -]|半个?)(?P<u>{_UNIT})", lambda match: _unit(match["u"]) / 2),
     ("duration", f"an? (?P<u>{_UNIT})( and a half)?", lambda match: _unit(match["u"]) * (1.5 if match[2] else 1)),
     ("revision", f"(?:-{{0,2}}to-revision|revision|rev|version|版本号?)[ =#]{{0,3}}{_N}", _number),
     ("revision", f"第 ?{_N} ?个?版本?", _number),
-    ("revision", f"{_N} ?(?:那个|这个|号)?版本?", _number),
+    # No more than a number, since 回滚 2 版 may mean two versions back.
+    ("number", f"{_N} ?(?:那个|这个|号)?版本?", _number),
     ("lines", f"{_N} ?(?:行|lines?|(?=log lines))", _number),
     ("lines", f"-{{1,2}}tail{_IS}{_N}", _number),
     ("replicas", f"-{{0,2}}replicas ?= ?{_N}", _number),
@@ -68,9 +71,13 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
     ("task", r"#?(e[0-9]{1,9})(?:\.([0-9]{1,4}))?", lambda match: (match[1].upper(), match[2] and int(match[2]))),
     ("ticket", r"(?:inc|chg|cr|req|ops|sre|jira|bug|issue|ticket|pr)[-# ]?[0-9][0-9-]{1,20}|#[0-9]{1,9}", _nothing),
     ("ticket", rf"p[0-4]|sev[ -]?[0-4]|工单号?[ :#]?[0-9]{{1,20}}|第{NUMERAL}[轮次]", _nothing),
-    ("symptom", r"[45]xx|[45][0-9]{2}s(?= *[:a-z])(?! (?:on|in)\b)|50[234](?:s|ing)", _nothing),
+    ("symptom", r"[45]xx|50[0234]ing", _nothing),
     ("metric", r"p(?:50|75|9[0-9]{1,2})", _nothing),
-    ("stamp", r"[0-9]{4}[-/][0-9]{2}[-/][0-9]{2}[ t][0-9:.]{8,18}z?|level=[a-z]{4,7}", _nothing),
+    (
+        "stamp",
+        r"[0-9]{4}[-/][0-9]{2}[-/][0-9]{2}[ t][0-9:.]{8,18}z?|level=[a-z]{4,7}|(?:error|warn|info|fatal):",
+        _nothing,
+    ),
     (
         "stamp",
         r"\[(?:info|warn|warning|error|debug|fatal)\]|(?:normal|warning) {1,9}[a-z]{4,40} {1,9}[0-9]{1,3}[smh]",
@@ -81,6 +88,7 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
     ("elsewhere", r"(?:us|eu|ap|cn|sa|ca)-[a-z0-9-]{2,30}", _nothing),
     ("namespace", r"kube-(?:system|public|node-lease)", lambda match: match[0]),
     ("whatif", r"会[^,;?!\n]{0,6}(?:什么|哪些|怎么?样|咋样|啥|如何)(?:影响|后果)?", _nothing),
+    ("whether", r"[了着]没有?[啊呀呢]?(?![\u3400-\u9fff])", _nothing),
     ("link", r"https?://[!-~]{1,500}", _nothing),
 ]
 _COMPILED = [(kind, re.compile(pattern), value) for kind, pattern, value in _SHAPES]

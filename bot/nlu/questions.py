@@ -3,45 +3,42 @@
 from collections.abc import Sequence
 
 from bot.model.intent import Intent
-from bot.nlu.changes import ChangeReader
-from bot.nlu.clauses import Clause
-from bot.nlu.doubts import Unsettled
+from bot.nlu.clauses import Clause, spans_of
+from bot.nlu.doubts import Unsettled, unknown_name
 from bot.nlu.slots import Slots
-from bot.nlu.spans import NAMES, PADDING, TARGETS, Span, before
+from bot.nlu.spans import NAMES, PADDING, TARGETS, Span, Words, before
+from bot.nlu.vocabulary import Vocabulary
 
 _BY_PRECEDENCE = ("diagnose", "logs", "events", "whoami", "tasks", "help", "status")
 
 
-def read_question(clauses: Sequence[Clause], changes: ChangeReader) -> Intent:
-    asking = [span for clause in clauses if clause.mood in ("question", "detail") for span in clause.spans]
-    spans = [span for clause in clauses for span in clause.spans]
-    action = _asked(asking, spans)
+def read_question(clauses: Sequence[Clause], vocabulary: Vocabulary) -> Intent:
+    asking, everything = Words(spans_of(clauses, "question", "detail")), Words(spans_of(clauses))
+    action = _asked(asking, everything)
     if action in ("help", "whoami", "tasks"):
         return Intent.model_validate({"action": action})
+    if elsewhere := [span for span in asking.spans if span.kind == "elsewhere"]:
+        raise Unsettled("unread", elsewhere)
     slots = Slots()
-    slots.put_names(asking)
-    given = slots.values.keys() | (TARGETS if slots.values.keys() & TARGETS else set())
-    slots.put_names([span for span in spans if span.kind in NAMES - given])
-    if action == "logs" and (lines := _line_count(asking)):
+    slots.put_names(asking.spans)
+    # A pasted alert or a complaint supplies the names that the question itself leaves out.
+    given = slots.values.keys() | (TARGETS if asking.has(*TARGETS) else set())
+    slots.put_names([span for span in everything.spans if span.kind in NAMES - given])
+    if action == "logs" and (lines := _line_count(asking.spans)):
         slots.put("log_lines", lines.value, lines)
     intent = Intent.model_validate({"action": action, **slots.values})
-    if elsewhere := [span for span in asking if span.kind == "elsewhere"]:
-        raise Unsettled("unread", elsewhere)
-    return intent if intent.service or intent.node else _without_target(intent, spans, changes)
+    return intent if intent.service or intent.node else _without_target(intent, everything, vocabulary)
 
 
-def _asked(asking: Sequence[Span], spans: Sequence[Span]) -> str:
-    present = {span.kind for span in asking}
-    troubled = any(span.kind == "symptom" for span in spans)
-    targeted = any(span.kind in TARGETS for span in spans)
-    if "help" in present and targeted and troubled:
+def _asked(asking: Words, everything: Words) -> str:
+    troubled, targeted = everything.has("symptom"), everything.has(*TARGETS)
+    if asking.has("help") and targeted and troubled:
         return "diagnose"
-    if "drill" in present and not targeted and present & {"which", "look", "whether"}:
+    if asking.has("drill") and asking.has("which", "look", "whether") and not targeted:
         return "tasks"
-    action = next((kind for kind in _BY_PRECEDENCE if kind in present), None)
-    if troubled and (action is None or (action == "status" and not targeted)):
-        return "diagnose" if "look" in present or not targeted else "status"
-    return action or "status"
+    action = next((kind for kind in _BY_PRECEDENCE if asking.has(kind)), "status")
+    looking_into_it = asking.has("look") and not asking.has("status")
+    return "diagnose" if action == "status" and troubled and (looking_into_it or not targeted) else action
 
 
 def _line_count(spans: Sequence[Span]) -> Span | None:
@@ -51,20 +48,14 @@ def _line_count(spans: Sequence[Span]) -> Span | None:
     return None
 
 
-def _without_target(intent: Intent, spans: Sequence[Span], changes: ChangeReader) -> Intent:
-    unknown = [span for span in spans if span.kind == "unknown"]
+def _without_target(intent: Intent, words: Words, vocabulary: Vocabulary) -> Intent:
+    unknown = [span for span in words.spans if span.kind == "unknown"]
     for span in unknown[:3]:
-        doubt = changes.unknown([span], intent)
-        if span.text.isascii() and (
-            "-" in span.text or len(unknown) == 1 or (len(span.text) > 3 and doubt.doubt.candidates)
-        ):
-            raise doubt
-    present = {span.kind for span in spans}
-    placed = bool(present & (NAMES | {"pods", "label", "all"}))
-    if intent.action == "diagnose" and (placed or not unknown):
+        namelike = len(unknown) == 1 or "-" in span.text or (len(span.text) > 3 and vocabulary.services_like(span.text))
+        if span.text.isascii() and namelike:
+            raise unknown_name([span], intent, vocabulary)
+    if intent.action == "diagnose" and (words.has(*NAMES, "pods", "label", "all") or not unknown):
         return intent
-    if intent.action == "events" and present & NAMES:
-        return intent
-    if present.isdisjoint(("logs", "events", "status")) and not present <= PADDING | NAMES | {"look", "pods"}:
-        return Intent(action="none")
-    raise Unsettled("no_target", partial=intent)
+    if words.has("logs", "events", "status") or words.kinds <= PADDING | NAMES | {"look", "pods"}:
+        raise Unsettled("no_target", partial=intent)
+    return Intent(action="none")

@@ -1,55 +1,84 @@
 """What stands around an order. It has to be plainly a reason: anything that could alter the order is asked about."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import dropwhile
 
-from bot.nlu.clauses import DETAILS, VERBS, Clause
+from bot.nlu.clauses import Clause
 from bot.nlu.doubts import Unsettled
-from bot.nlu.spans import EVIDENCE, NAMES, PADDING, QUANTITIES, Span, after, before, kinds, wording
+from bot.nlu.spans import (
+    DETAILS,
+    EVIDENCE,
+    NAMES,
+    PADDING,
+    QUANTITIES,
+    TARGETS,
+    VERBS,
+    Span,
+    after,
+    before,
+    kinds,
+    wording,
+)
 
-QUALIFIERS = kinds("if condition after except elsewhere doubt")
+QUALIFIERS = kinds("if condition after except also elsewhere doubt")
 """Words that make an order depend on something, or narrow it."""
 
-_STATEMENTS = EVIDENCE | kinds("because ticket link plea drill past aspect copula excess inflected")
+_STATEMENTS = kinds("symptom occasion strain because ticket link plea drill past aspect copula excess inflected")
 _COURTESY = kinds("polite request greeting close")
+_KIND_OF_VALUE = {"count": "number"}
 _COULD_FILL = {
     "scale": kinds("number count replicas factor times half duration"),
     "rollback": kinds("revision"),
-    "inject": kinds("count duration"),
+    "inject": kinds("count duration percent"),
 }
 
 
 def check_remark(clause: Clause, action: str) -> None:
-    evident = clause.may_have(*EVIDENCE) or clause.opening == "because"
-    if not (clause.pasted or clause.may_have(*_STATEMENTS)):
-        raise Unsettled("unread", clause.spans)
     if clause.pasted:
         return
-    if clause.has("said", "quote", "task") or _qualifies(clause) or (clause.has("time") and not evident):
-        raise Unsettled("unread", clause.spans)
-    if clause.has("excess") and not evident:
-        return
-    # "I restarted cart, restart it again" is fine, but "restart cart, I'll do it" and "..., we need 9" are not.
-    if not evident and clause.has("subject") and not clause.may_have("past", "aspect", "inflected", "plea"):
+    evident = clause.may_have(*EVIDENCE) or clause.opening == "because"
+    if not _is_statement(clause, action) or _qualifies(clause) or (not evident and _is_personal(clause)):
         raise Unsettled("unread", clause.spans)
     for index, span in enumerate(clause.spans):
-        if span.kind in QUANTITIES and not (evident and _is_observed(clause, index, action)):
+        if span.kind in QUANTITIES and not (clause.has("excess") or (evident and _is_observed(clause, index, action))):
             raise Unsettled("conflict", [span])
         if span.kind == "in" and after(clause.spans, index, ("filler",)).kind == "unknown":
             raise Unsettled("unread", clause.spans[index:])
 
 
+def _is_statement(clause: Clause, action: str) -> bool:
+    """Whether the clause says something of its own. "And the cache" or 内存 4G only add to the order."""
+    if clause.has("said", "quote", "task") or clause.kinds <= PADDING | kinds("past aspect subject copula"):
+        return False
+    if clause.joined and (clause.actions or not clause.has("symptom", "copula", "aspect", "plea")):
+        return False
+    reading = clause.may_have("metric", "resource") and clause.has("percent", "latency") and action != "inject"
+    return reading or (clause.may_have(*_STATEMENTS) and (len(clause.spans) > 1 or not clause.has("unknown")))
+
+
+def _is_personal(clause: Clause) -> bool:
+    """Whether the clause is like "I'll do it myself", which may take the order back."""
+    return clause.has("subject") and not clause.may_have("past", "aspect", "inflected", "plea")
+
+
 def _qualifies(clause: Clause) -> bool:
-    """Whether the clause sets a condition. "Errors after the deploy" only dates a symptom."""
-    found = clause.kinds & QUALIFIERS
-    dated = clause.has("symptom") and "after" not in (clause.opening, clause.spans[-1].kind)
-    return bool(found - {"after"} if dated else found)
+    """Whether the clause sets a condition or a time. "Errors after the 2am deploy" only dates a symptom."""
+    found = clause.kinds & (QUALIFIERS | {"time"})
+    if clause.has("symptom", "occasion", "past") or clause.opening == "because":
+        found -= {"time"}
+    if clause.has("symptom") and "after" not in (clause.opening, clause.spans[-1].kind):
+        found -= {"after"}
+    if clause.has("symptom", "strain"):
+        found -= {"also"}
+    return bool(found)
 
 
 def _is_observed(clause: Clause, index: int, action: str) -> bool:
     span = clause.spans[index]
     if span.kind not in _COULD_FILL.get(action, ()):
         return True
+    if action == "inject" and span.kind == "percent":
+        return clause.opening == "because"
     if span.kind == "duration":
         return clause.has("past", "aspect") and clause.may_have("symptom", "resource", "metric")
     return clause.has("symptom") or (
@@ -67,18 +96,18 @@ def names_in(remarks: Sequence[Clause], ordered: Sequence[Span]) -> list[Span]:
                 continue
             # In 华南 cart 挂了 and "cart's database is down", the name is only part of what is meant.
             beside = (before(clause.spans, index, PADDING), after(clause.spans, index, PADDING))
-            troubled = clause.may_have(*EVIDENCE, "way") or clause.actions
+            about_it = clause.has(*TARGETS) or all(span.start < word.start for word in ordered[:1])
+            troubled = about_it and (clause.may_have(*EVIDENCE, "way") or clause.actions)
             if clause.pasted or not troubled or any(word.kind == "unknown" and not word.others for word in beside):
                 raise Unsettled("unread", clause.spans)
             lent.append(span)
     return lent
 
 
-def check_denial(clause: Clause, action: str, ordered: Sequence[Span]) -> None:
+def check_denial(clause: Clause, action: str, stated: Mapping[str, set[object]]) -> None:
     """Pass "don't roll back, restart" and "staging, not prod": denials of something that the order replaces."""
     if clause.has("plea"):
         return
-    stated = {(span.kind, span.value) for span in ordered}
     denied = [span for span in clause.spans if span.kind in NAMES | QUANTITIES]
     if clause.kinds <= DETAILS | VERBS | kinds("not aspect back symptom"):
         if clause.actions and action not in clause.actions and not clause.has(*(NAMES - {"service"})):
@@ -89,9 +118,15 @@ def check_denial(clause: Clause, action: str, ordered: Sequence[Span]) -> None:
     raise Unsettled("conflict", clause.spans)
 
 
-def _is_replaced(span: Span, stated: set[tuple[str, object]]) -> bool:
-    alike = ("number", "count") if span.kind in ("number", "count") else (span.kind,)
-    values = {value for kind, value in stated if kind in alike}
+def values_by_kind(spans: Sequence[Span]) -> dict[str, set[object]]:
+    values: dict[str, set[object]] = {}
+    for span in spans:
+        values.setdefault(_KIND_OF_VALUE.get(span.kind, span.kind), set()).add(span.value)
+    return values
+
+
+def _is_replaced(span: Span, stated: Mapping[str, set[object]]) -> bool:
+    values = stated.get(_KIND_OF_VALUE.get(span.kind, span.kind), set())
     return bool(values) and span.value not in values
 
 

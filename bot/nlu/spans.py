@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 
@@ -13,9 +14,12 @@ PLACES = kinds("namespace env cluster")
 TARGETS = kinds("service pod node")
 NAMES = PLACES | TARGETS
 QUANTITIES = kinds("number count replicas percent half factor times duration latency revision lines")
-PADDING = kinds("filler polite request urge article of in mark")
+VERBS = kinds("restart rollback roll scale step set factor inject full fault recover stop undo unsupported")
+PADDING = kinds("filler polite greeting request modal urge article of in mark")
 """Words that change nothing about what is asked."""
-EVIDENCE = kinds("symptom metric resource occasion")
+DETAILS = NAMES | QUANTITIES | PADDING | kinds("to at by from for way more all pods kind whatif close run ticket")
+"""What may stand in any order, or complete one from a clause of its own."""
+EVIDENCE = kinds("symptom metric resource occasion strain")
 """Words that show a clause to be about why."""
 
 
@@ -68,3 +72,30 @@ def wording(spans: Iterable[Span]) -> str:
         pieces.append(span.text if end in (None, span.start) else f" {span.text}")
         end = span.end
     return "".join(pieces)
+
+
+@dataclass(frozen=True)
+class Words:
+    """Spans that are read together."""
+
+    spans: tuple[Span, ...]
+
+    @cached_property
+    def kinds(self) -> frozenset[str]:
+        return frozenset(span.kind for span in self.spans)
+
+    @cached_property
+    def opening(self) -> str:
+        """The kind of the first word that matters."""
+        return next((span.kind for span in self.spans if span.kind not in PADDING), "nothing")
+
+    def has(self, *wanted: str) -> bool:
+        return not self.kinds.isdisjoint(wanted)
+
+    def may_have(self, *wanted: str) -> bool:
+        """Like `has`, but second meanings count too."""
+        return self.has(*wanted) or not self._other_kinds.isdisjoint(wanted)
+
+    @cached_property
+    def _other_kinds(self) -> frozenset[str]:
+        return frozenset(other.kind for span in self.spans for other in span.others)

@@ -7,7 +7,18 @@ from functools import lru_cache
 from opencc import OpenCC
 
 _SIMPLIFIER = OpenCC("t2s")
-_LOOKALIKES = dict(zip("‐‑‒–—−‘’“”「」『』。、【】…×", '------\'\'"""""";,[];x', strict=True))
+_VARIANTS = {
+    "-": "‐‑‒–—−",
+    "'": "‘’",
+    '"': "“”「」『』",
+    ";": "。…",
+    ",": "、",
+    "[": "【",
+    "]": "】",
+    "x": "×",
+    "账": "帐",
+}
+_LOOKALIKES = {variant: plain for plain, variants in _VARIANTS.items() for variant in variants}
 _TOKEN = re.compile(r"[a-z]+(?=[0-9]{1,3}%)|[a-z0-9]+(?:[-_.'][a-z0-9]+)*|\n|\S")
 
 
@@ -36,5 +47,6 @@ def _fold_character(character: str) -> str:
     elif category == "Lo":
         folded = _SIMPLIFIER.convert(character)
     else:
-        folded = _LOOKALIKES.get(character, character.lower())
+        folded = character.lower()
+    folded = _LOOKALIKES.get(folded, folded)
     return folded if len(folded) == 1 else character

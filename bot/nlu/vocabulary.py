@@ -10,16 +10,16 @@ import yaml
 from rapidfuzz import fuzz, process
 
 from bot.model.intent import Catalogue
-from bot.nlu.spans import EVIDENCE, Meaning, kinds
+from bot.nlu.spans import EVIDENCE, VERBS, Meaning, kinds
 from bot.nlu.text import key_of
 
 _YIELDS_TO_NAMES = EVIDENCE | kinds("elsewhere plea polite")
-_VERBS = kinds("restart rollback roll scale step set factor inject full recover stop undo unsupported fault")
 _INFLECTED = re.compile(r"([a-z]{2,20}?)(([a-z])\3|[a-z])(?:ed|ing)")
 # What Kubernetes appends to a workload's name: a template hash and a suffix, a suffix alone, or an ordinal.
 _RANDOM = "[bcdfghjklmnpqrstvwxz0-9]"
 _POD_SUFFIXES = [
-    re.compile(rf"-(?:{shape})$") for shape in ("[a-z0-9]{6,10}-[a-z0-9]{5}", f"{_RANDOM}{{5}}", r"\d{1,3}")
+    re.compile(rf"-(?:{shape})$")
+    for shape in ("(?=[a-z]*[0-9])[a-z0-9]{6,10}-[a-z0-9]{5}", f"{_RANDOM}{{5}}", r"\d{1,3}")
 ]
 
 
@@ -64,8 +64,10 @@ class Vocabulary:
             return ()
         stem = match[1] + match[2]
         verbs = [meaning for base in (stem, stem + "e", stem[:-1]) for meaning in self.meanings(base)[:1]]
-        verb = next((meaning for meaning in verbs if meaning.kind in _VERBS), Meaning("unknown"))
-        return verb, Meaning("inflected")
+        if verb := next((meaning for meaning in verbs if meaning.kind in VERBS), None):
+            return verb, Meaning("inflected")
+        # An unknown -ing word is as likely a name: billing, shipping.
+        return (Meaning("unknown"), Meaning("inflected")) if word.endswith("ed") else ()
 
     def services_like(self, words: str) -> tuple[str, ...]:
         """The services that a mistyped or shortened name may have meant, closest first."""

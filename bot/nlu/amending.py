@@ -1,0 +1,98 @@
+"""Lays what was just said over an earlier intent."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from bot.model.intent import Catalogue, Intent
+from bot.nlu.clauses import Clause
+from bot.nlu.doubts import Unsettled
+from bot.nlu.slots import SIZES
+from bot.nlu.spans import NAMES, QUANTITIES, Span, after
+
+_MOST_CORRECTIONS = 4
+_RADIUS = {"pods", "pods_percent", "pod"}
+_ABSOLUTE = ("to", "到", "至", "total", "in total", "一共", "总共")
+
+
+def understood(intent: Intent | None) -> Intent | None:
+    """The part of an intent that can be amended."""
+    if intent and intent.doubt:
+        return intent.doubt.partial
+    return intent if intent and intent.action not in ("none", "clarify", "help") else None
+
+
+def awaits_target(previous: Intent | None) -> bool:
+    return bool(previous and not (previous.service or previous.node))
+
+
+def cut_at_corrections(spans: Sequence[Span]) -> list[list[Span]]:
+    """Each part but the first starts with a break, which stands where "no wait" or 不对 stood."""
+    parts: list[list[Span]] = [[]]
+    for index, span in enumerate(spans):
+        if _corrects(spans, index):
+            parts.append([span.taken_as("break")])
+        else:
+            parts[-1].append(span)
+    if len(parts) > _MOST_CORRECTIONS + 1:
+        raise Unsettled("conflict")
+    return parts
+
+
+def _corrects(spans: Sequence[Span], index: int) -> bool:
+    """A bare "no" or 不 corrects in "10, no, 12", and denies in "no restart"."""
+    span, following = spans[index], after(spans, index)
+    spaced = following.start > span.end and following.kind in QUANTITIES | {"set"}
+    alone = spaced or following.kind in ("break", "correction", "nothing")
+    return span.kind == "correction" or (span.can_be("correction") and alone)
+
+
+def check_amendment(previous: Intent, clauses: Sequence[Clause]) -> None:
+    """Ask about feedback that may add to the plan or replace it, or count from the card or from the workload."""
+    for index, clause in enumerate(clauses):
+        if clause.mood not in ("order", "detail"):
+            continue
+        said = {span.text.lower() for span in clause.spans}
+        adding = index == 0 and clause.joined and clause.has(*NAMES)
+        relative = clause.has("more", "factor", "half", "times") or (clause.has("step") and "再" in said)
+        # After "add 5", "make it 3" is either three more or three in all.
+        bare = clause.has("number", "count") and not clause.has("step", "by") and said.isdisjoint(_ABSOLUTE)
+        if adding or (relative and _is_sized(previous)) or (bare and previous.replicas_delta is not None):
+            raise Unsettled("conflict", clause.spans)
+
+
+def amended(base: Intent, stated: Mapping[str, Any], catalogue: Catalogue) -> Intent:
+    """`base` with the stated slots, and without those that they make stale."""
+    changed = {slot for slot, value in stated.items() if getattr(base, slot) != value}
+    stale = _stale_place(base, stated, changed, catalogue) | _stale_target(base, changed)
+    if stated.keys() & _RADIUS:
+        stale |= _RADIUS
+    if "fault" in changed and base.fault:
+        stale |= {"percent", "latency_ms"} - set(catalogue.faults[stated["fault"]].parameters)
+    if stated.keys() & SIZES and _is_sized(base):
+        # "Lower it to 3" is about the number on the card, and says nothing of the way that the workload goes.
+        return base.but(**{**dict.fromkeys([*stale, *SIZES]), **stated, "direction": None})
+    return base.but(**{**dict.fromkeys(stale), **stated})
+
+
+def _is_sized(intent: Intent) -> bool:
+    return any(getattr(intent, slot) is not None for slot in SIZES)
+
+
+def _stale_place(base: Intent, stated: Mapping[str, Any], changed: set[str], catalogue: Catalogue) -> set[str]:
+    cluster = catalogue.clusters.get(stated.get("cluster") or base.cluster or "")
+    env = stated.get("env", base.env)
+    if cluster and env and cluster.env != env:
+        if {"env", "cluster"} <= stated.keys():
+            raise Unsettled("conflict", words=f"{env} {stated['cluster']}")
+        return {"env", "cluster", "namespace", "pod"}
+    if (base.env and "env" in changed) or (base.cluster and "cluster" in changed):
+        return {"namespace", "pod"}
+    return {"pod"} if base.namespace and "namespace" in changed else set()
+
+
+def _stale_target(base: Intent, changed: set[str]) -> set[str]:
+    if "node" in changed:
+        return {"service", "kind", "namespace"} | _RADIUS
+    if "service" in changed and (base.service or base.node):
+        return {"node", "pod", "kind", "revision"}
+    return set()

@@ -1,0 +1,93 @@
+"""Whether a clause orders, asks, forbids or merely tells."""
+
+from typing import Literal
+
+from bot.nlu.spans import DETAILS, EVIDENCE, NAMES, VERBS, Words, after, before, kinds
+
+Mood = Literal[
+    "order",
+    "detail",  # only names and quantities, which complete an order or a question: "for 5 minutes"
+    "question",
+    "denial",  # "don't restart it", "not prod"
+    "withdrawal",  # "never mind"
+    "remark",  # anything else: a reason, a report, chatter
+]
+
+ASKING = kinds("logs events diagnose status help tasks whoami look which")
+
+
+def mood_of(words: Words, actions: frozenset[str], *, supposed: bool) -> Mood:
+    """In a what-if, which is `supposed`, "if we halved it" still says what to plan."""
+    if words.opening == "because":
+        return "remark"
+    if words.has("withdraw") or (words.has("reject") and not actions):
+        return "withdrawal"
+    if not supposed and _asks(words, actions):
+        return "question"
+    if words.has("not"):
+        states = words.has("copula", "which", *EVIDENCE) or (words.has("aspect") and words.opening != "not")
+        return "remark" if states and not actions else "denial"
+    if actions:
+        return "order" if supposed or _is_conditional(words) or not _reports(words, actions) else "remark"
+    extra = kinds("set version back look which") if supposed else kinds("set version back")
+    return "detail" if words.kinds <= DETAILS | extra else "remark"
+
+
+def wonders(words: Words) -> bool:
+    """True of "restart cart?" and cart 能重启吗, but not of "can you restart cart?" and 能重启一下 cart 吗."""
+    requested = words.has("request") or (words.has("modal") and words.has("urge"))
+    return words.has("mark", "modal") and not requested
+
+
+def _asks(words: Words, actions: frozenset[str]) -> bool:
+    first, last = words.spans[0], words.spans[-1]
+    if words.opening == "not" and not words.has("mark"):
+        return False
+    # English puts "did" and "is" first. Chinese puts 是不是 and 了没 anywhere.
+    yes_or_no = first.kind == "whether" or first.text.lower() in ("is", "are")
+    if yes_or_no or (words.has("whether") and not last.text.isascii()):
+        return True
+    if words.has("diagnose", "help", "tasks", "whoami"):
+        return True
+    if words.has("not") and not words.has("mark"):
+        return False
+    if next((span.kind for span in words.spans if span.kind in VERBS | ASKING), None) in ASKING:
+        return not (actions == {"scale"} and words.may_have("wish") and words.has("to"))  # "get cart to 12"
+    return words.has("logs", "events", "status", "which") and actions <= {"inject"} and not words.has("inject")
+
+
+def _is_conditional(words: Words) -> bool:
+    """An order with a condition is still an order, so that it gets an answer."""
+    return words.has("if", "condition") and words.opening in VERBS | {"if", "condition"}
+
+
+def _reports(words: Words, actions: frozenset[str]) -> bool:
+    """Whether the words tell what happened, or what somebody else does."""
+    spans = words.spans
+    verbs = [index for index, span in enumerate(spans) if span.kind in VERBS]
+    if words.may_have("past") or words.has("said", "subject", "copula"):
+        return True
+    if (verbs and _is_narrated(words, verbs[0], actions)) or any(_is_symptom(words, verb) for verb in verbs):
+        return True
+    if spans[0].kind not in VERBS and any(span.can_be("inflected") and span.text.endswith("ed") for span in spans):
+        return True
+    if words.has("aspect"):
+        # 把故障撤了 orders. 把 cart 扩到 12 了 and 故障撤了 report.
+        urged = words.has("urge", "request", "close")
+        return not (urged and any(after(spans, verb, ("filler",)).kind == "aspect" for verb in verbs))
+    return actions == {"inject"} and words.has("symptom") and not words.has("inject", "drill", "full", "set")
+
+
+def _is_narrated(words: Words, verb: int, actions: frozenset[str]) -> bool:
+    """As in "restarted", "cart restart ok", 在重启, 重启失败 and 你重启的."""
+    spans, last = words.spans, words.spans[-1]
+    progressive = spans[verb].can_be("inflected") or before(spans, verb).text == "在"
+    nominal = after(spans, verb).text == "的" and actions.isdisjoint(("inject", "recover"))
+    judged = last.can_be("outcome") or (last.kind == "symptom" and (verb > 0 or not last.text.isascii()))
+    return progressive or nominal or judged
+
+
+def _is_symptom(words: Words, verb: int) -> bool:
+    """Whether a verb is used as in "cpu spike" and "cart hit 90%"."""
+    span = words.spans[verb]
+    return span.kind != "fault" and span.can_be("symptom") and before(words.spans, verb).kind in NAMES | {"fault"}
