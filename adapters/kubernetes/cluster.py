@@ -51,8 +51,11 @@ class KubernetesCluster:
             if kubeconfig is None:
                 config.load_incluster_config(client_configuration=settings)
             else:
+                # The current context is whatever someone last switched to, and could make "staging" mean prod.
+                if context is None and len(config.list_kube_config_contexts(str(kubeconfig))[0]) > 1:
+                    raise SetupError(f"{kubeconfig} has several contexts, so name one with `context`")
                 config.load_kube_config(str(kubeconfig), context, settings, persist_config=False)
-        except (config.ConfigException, yaml.YAMLError, OSError, TypeError, ValueError) as error:
+        except (config.ConfigException, yaml.YAMLError, OSError, AttributeError, TypeError, ValueError) as error:
             source = kubeconfig or "no kubeconfig is set, and the in-cluster credentials"
             # A YAML error quotes the file, which holds credentials.
             cause = "it is not valid YAML" if isinstance(error, yaml.YAMLError) else error

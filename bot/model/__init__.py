@@ -1,1 +1,1 @@
-"""The words that every layer and adapter shares. Nothing here does I/O."""
+"""The words that every layer and adapter shares. Nothing here knows a network or a database."""

@@ -1,6 +1,7 @@
 """Kubernetes objects as the API sends them, and the few things that Muster reads from them."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, Literal, get_args
 
 from bot.model.base import Frozen, Json
@@ -76,3 +77,18 @@ class KubeObject:
 
     def condition(self, name: str) -> Json:
         return next((entry for entry in self["status", "conditions"] or () if entry["type"] == name), {})
+
+    @property
+    def revision(self) -> int:
+        """Of a ReplicaSet or a ControllerRevision."""
+        return int(self.annotations.get("deployment.kubernetes.io/revision") or self.body.get("revision") or 0)
+
+
+def epoch(timestamp: str) -> float:
+    return datetime.fromisoformat(timestamp).timestamp()
+
+
+def last_seen(event: KubeObject) -> float:
+    """Each generation of the Event API has its own field for this."""
+    paths = [("series", "lastObservedTime"), ("lastTimestamp",), ("eventTime",), ("metadata", "creationTimestamp")]
+    return epoch(next(filter(None, (event[path] for path in paths))))

@@ -6,7 +6,7 @@ from bot.model.base import Frozen
 
 MAX_TEXT_LENGTH = 4000
 
-CardAction = Literal["confirm", "reject", "recover", "choose"]
+CardAction = Literal["confirm", "reject", "recover", "extend", "keep", "choose", "run"]
 
 
 class Sender(Frozen):

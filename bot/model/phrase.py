@@ -10,3 +10,18 @@ class Phrase(Frozen):
 
 def say(key: str, /, **values: float | str | Phrase) -> Phrase:
     return Phrase(key=key, values=values)
+
+
+class Bilingual(Frozen):
+    """Wording that a skill brings with it."""
+
+    en: str
+    zh: str
+
+    @property
+    def phrase(self) -> Phrase:
+        return say("bilingual", en=self.en, zh=self.zh)
+
+
+def verbatim(text: str) -> Phrase:
+    return say("verbatim", text=text)

@@ -1,0 +1,110 @@
+"""Gives a task one turn: reads it, does one bounded piece of work, and stores its new state and when to look again."""
+
+from bot.app import amend, publish, records
+from bot.app.context import App
+from bot.execution import executor
+from bot.execution.convergence import first_moved
+from bot.execution.run import Run
+from bot.model.errors import ClusterError, Refusal
+from bot.model.phrase import say
+from bot.model.plan import Plan, Step
+from bot.model.task import ACTIVE, WAITING, Amendment, Progress, Task
+from bot.store.agenda import Lease
+from bot.store.database import Transaction
+
+RETRY_S = 2
+CALL_FOR_HELP_AFTER_S = 20
+REMIND_BEFORE_S = 300
+REMIND_IF_LONGER_THAN_S = 900
+
+
+def advance(app: App, lease: Lease) -> None:
+    with app.store.read() as tx:
+        task = tx.tasks.get(lease.subject)
+    assert task is not None
+    if task.state in WAITING:
+        amend.attend(app, task)
+    elif task.plan and task.progress:
+        _carry_on(app, lease, task, task.plan, task.progress)
+    elif task.plan and task.state == "running":
+        _begin(app, task, task.plan)
+
+
+def _begin(app: App, task: Task, plan: Plan) -> None:
+    """The last look before the first write. It stores the deadline and the record, and writes nothing itself."""
+    assert task.confirmation is not None
+    confirmation, wake_at = task.confirmation, app.now()
+    try:
+        moved = first_moved(app.fleet.clusters[plan.place.cluster], plan.premises)
+        unreachable = None
+    except ClusterError as error:
+        moved, unreachable = None, say("unknown.cluster", cluster=plan.place.cluster, why=str(error))
+
+    with app.store.write() as tx:
+        try:
+            app.guard.admit(task, app.guard.still_staff(confirmation.by), confirmation.broke_glass_because, tx.now)
+        except Refusal as refusal:
+            task.finish("refused", refusal.why, tx.now)
+        else:
+            if tx.now >= task.expires_at:
+                task.finish("expired", say("outcome.expired"), tx.now)
+            elif unreachable:
+                task.note, wake_at = say("note.waiting", why=unreachable), tx.now + RETRY_S
+            elif moved:
+                task.void(say("note.moved", how=moved), Amendment(by=task.authors[-1]))
+            else:
+                deadline = None if plan.hold_s is None else tx.now + plan.hold_s
+                task.note, task.progress = None, Progress(started_at=tx.now, deadline=deadline, moved_at=tx.now)
+                records.writes(tx, task)
+        publish.save(app, tx, task, wake_at)
+        if task.outcome:
+            records.outcome(app, tx, task)
+
+
+def _carry_on(app: App, lease: Lease, task: Task, plan: Plan, progress: Progress) -> None:
+    def fence() -> None:
+        with app.store.write() as tx:
+            tx.agenda.renew(lease)
+            tx.tasks.require_unchanged(task)
+
+    state_before, applied_before = task.state, progress.applied
+    wake_at = executor.advance(Run(task, plan, progress, app.fleet.clusters[plan.place.cluster], app.now(), fence))
+
+    with app.store.write() as tx:
+        for step in plan.steps[applied_before : progress.applied]:
+            _take_over(app, tx, task, step)
+        _call_people(app, tx, task, plan, progress)
+        publish.save(app, tx, task, wake_at)
+        if task.state != state_before and task.state == "undoing":
+            records.undos(tx, task)
+        elif task.state != state_before and task.outcome:
+            records.outcome(app, tx, task)
+
+
+def _take_over(app: App, tx: Transaction, task: Task, step: Step) -> None:
+    """The step that was just written carries the earlier task's undo, so that task is rid of it."""
+    earlier = tx.tasks.get(task.plan.takes_over) if task.plan and task.plan.takes_over else None
+    if not (earlier and earlier.plan and earlier.progress and earlier.state in ACTIVE):
+        return
+    held = [index for index, old in enumerate(earlier.plan.steps) if old.target == step.target]
+    earlier.progress.released = sorted({*earlier.progress.released, *held})
+    if len(earlier.progress.released) == len(earlier.plan.steps):
+        earlier.progress.readings = []
+        earlier.finish("done", say("outcome.taken_over", task=task.id), tx.now)
+        records.outcome(app, tx, earlier)
+    publish.save(app, tx, earlier, tx.now)
+
+
+def _call_people(app: App, tx: Transaction, task: Task, plan: Plan, progress: Progress) -> None:
+    if task.state == "failed" and task.outcome:
+        publish.announce(app, tx, task, "failed", task.outcome, "bad")
+    elif progress.trouble and task.is_temporary and progress.troubled_for(tx.now) >= CALL_FOR_HELP_AFTER_S:
+        if task.state == "undoing" and len(progress.released) < len(plan.steps):
+            publish.announce(app, tx, task, "stuck-undo", say("trouble.undo", why=progress.trouble), "bad", admins=True)
+        elif task.state in ("running", "holding"):
+            publish.announce(app, tx, task, "trouble", progress.trouble, "warning")
+    if task.state == "holding" and not task.is_drill and progress.deadline:
+        long_held = progress.deadline - progress.started_at > REMIND_IF_LONGER_THAN_S
+        if long_held and tx.now >= progress.deadline - REMIND_BEFORE_S:
+            reminder = say("reminder", at=progress.deadline, undo=plan.undo)
+            publish.announce(app, tx, task, f"reminder:{task.revision}", reminder, "waiting")

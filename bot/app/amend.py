@@ -1,0 +1,87 @@
+"""Looks after a task that waits for a person: plans its next revision, or lets it expire."""
+
+from typing import get_args
+
+from bot.app import answer, propose, publish, records
+from bot.app.context import App
+from bot.model.card import Card
+from bot.model.errors import Refusal
+from bot.model.intent import Change, Intent, Question
+from bot.model.phrase import say
+from bot.model.staff import Person
+from bot.model.task import Amendment, Task, Unclear
+
+
+def attend(app: App, task: Task) -> None:
+    amendment, reply = task.amendment or _after_drill(app, task), None
+    expired = app.now() >= task.expires_at
+    if expired:
+        task.finish("expired", say("outcome.expired"), app.now())
+    elif amendment:
+        try:
+            reply = _revise(app, task, amendment)
+        except Refusal as refusal:
+            task.finish("refused", refusal.why, app.now())
+        except Unclear as unclear:
+            task.ask, task.amendment = unclear.ask, None
+
+    with app.store.write() as tx:
+        publish.save(app, tx, task, propose.next_look(task, tx.now))
+        if amendment or expired:
+            records.verdict(app, tx, task)
+        if reply:
+            card, reader = reply
+            publish.post(app, tx, f"{task.mark}:answer", task.conversation, card, task.language, reader)
+
+
+def _after_drill(app: App, task: Task) -> Amendment | None:
+    if task.ask is None or task.ask.drill is None:
+        return None
+    with app.store.read() as tx:
+        drill = tx.tasks.get(task.ask.drill.number)
+    if drill and drill.holds_workload(app.now()):
+        return None
+    task.void(None, Amendment(by=task.authors[-1]))
+    return task.amendment
+
+
+def _revise(app: App, task: Task, amendment: Amendment) -> tuple[Card, str | None] | None:
+    """If the task was a question, return its answer and whom that is private to."""
+    person = app.guard.still_staff(amendment.by)
+    if amendment.text:
+        intent = _read_feedback(app, task, amendment)
+        if intent is None:
+            rejected = say("outcome.rejected_because", who=amendment.by.label, feedback=amendment.text)
+            task.finish("rejected", rejected, app.now())
+            return None
+        task.intent = intent
+    if task.authors[-1] != amendment.by:
+        task.authors.append(amendment.by)
+    if task.intent.action in get_args(Question):
+        return _answer(app, task, person)
+    propose.draft(app, task, person)
+    return None
+
+
+def _read_feedback(app: App, task: Task, amendment: Amendment) -> Intent | None:
+    """The amended intent, or None if the feedback only declines."""
+    before = task.intent
+    intent = app.reader.read(amendment.text, before)
+    if intent.action == "clarify" and not (
+        intent.doubt and intent.doubt.kind == "unknown_name" and intent.doubt.partial
+    ):
+        task.note = None
+        raise Unclear(say("ask.amendment", feedback=amendment.text))
+    same_kind = Question if before.action in get_args(Question) else Change
+    if intent.action not in ("clarify", *get_args(same_kind)):
+        return None
+    # The kind was pinned for the workload that was meant before.
+    return intent.but(kind=None) if intent.service != before.service and intent.kind == before.kind else intent
+
+
+def _answer(app: App, task: Task, person: Person) -> tuple[Card, str | None]:
+    reply = answer.answer(app, task.intent, person, task.conversation, task.language)
+    task.finish("done", say("outcome.answered"), app.now())
+    if isinstance(reply, answer.Private):
+        return reply.card, person.accounts[task.conversation.platform]
+    return reply, None

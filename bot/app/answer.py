@@ -1,0 +1,190 @@
+"""Answers a question at once, from the live clusters and under the asker's rights."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from bot.app.context import App
+from bot.cards import answers
+from bot.cards.answers import Health
+from bot.cards.task_card import kubectl_of, task_card, title_of
+from bot.cards.voice import Voice
+from bot.model.base import Language
+from bot.model.card import Card
+from bot.model.errors import ClusterError, Refusal
+from bot.model.intent import Intent
+from bot.model.kube import KubeObject, dig
+from bot.model.message import Conversation
+from bot.model.phrase import say
+from bot.model.site import Place
+from bot.model.staff import Person
+from bot.model.task import ACTIVE, WAITING, Task
+from bot.model.workload import Pod
+from bot.planning.fleet import Survey, Target
+
+DEFAULT_LOG_LINES = 30
+MOST_LOG_LINES = 200
+RECENT_TASKS = 5
+
+
+@dataclass(frozen=True)
+class Private:
+    """A card for the asker alone."""
+
+    card: Card
+
+
+def answer(app: App, intent: Intent, person: Person, conversation: Conversation, language: Language) -> Card | Private:
+    voice = app.voice(language)
+    match intent.action:
+        case "help":
+            example = next(iter(app.reader.services), "checkout")
+            return answers.help_card(example, [skill.title.phrase for skill in app.skills.values()], voice)
+        case "whoami":
+            return _whoami(app, person, conversation, voice)
+        case "tasks":
+            return _tasks(app, intent, person, voice)
+        case "logs":
+            card = _logs(app, intent, person, conversation, voice)
+            return card if app.site.channel(conversation).logs else Private(card)
+        case "events":
+            return _events(app, intent, person, voice)
+    return _status(app, intent, person, voice) if intent.service else _unhealthy(app, intent, person, voice)
+
+
+def _readable(app: App, intent: Intent, person: Person) -> list[Place]:
+    places, service = app.fleet.places(intent), intent.service or ""
+    allowed = [place for place in places if app.guard.allows(person, "status", place, service)]
+    if not allowed:
+        app.guard.require(person, "status", places[0], service)
+    return allowed
+
+
+def _look_up(app: App, intent: Intent, person: Person) -> Survey:
+    survey = app.fleet.survey(_readable(app, intent, person), intent.service, intent.kind)
+    if not survey.found and not survey.unknown:
+        raise app.fleet.not_found(intent)
+    return survey
+
+
+def _status(app: App, intent: Intent, person: Person, voice: Voice) -> Card:
+    def health(target: Target) -> Health:
+        pods = target.pods()
+        events = target.events(pods) if intent.action == "diagnose" else []
+        return Health(target.place, target.workload, pods, [each for each in events if _is_warning(each)])
+
+    survey = _look_up(app, intent, person)
+    return answers.status_card(intent.service or "", survey.each(health), survey.unknown, voice)
+
+
+def _unhealthy(app: App, intent: Intent, person: Person, voice: Voice) -> Card:
+    places = _readable(app, intent, person)
+    survey = app.fleet.survey(places)
+    short, strays = [], []
+    for place, pods in _in_each(app, places, "Pod", "", survey.unknown).items():
+        here = [target.workload for target in survey.found if target.place == place]
+        healths = [Health(place, workload, workload.own_pods(pods)) for workload in here]
+        short += [
+            each for each in healths if not each.whole and app.guard.allows(person, "status", place, each.workload.name)
+        ]
+        owned = {pod.uid for health in healths for pod in health.pods}
+        strays += [pod for pod in map(Pod.of, pods) if pod.uid not in owned and pod.problem]
+    read = [place for place in places if place not in survey.unknown]
+    return answers.unhealthy_card(read, short, strays, survey.unknown, voice)
+
+
+def _events(app: App, intent: Intent, person: Person, voice: Voice) -> Card:
+    if not intent.service:
+        unknown: dict[Place, str] = {}
+        warnings = _in_each(app, _readable(app, intent, person), "Event", "type=Warning", unknown)
+        events = [event for found in warnings.values() for event in found]
+        return answers.events_card(voice(say("events.title")), events, unknown, voice)
+    survey = _look_up(app, intent, person)
+    events = [event for found in survey.each(lambda target: target.events(target.pods())) for event in found]
+    title = title_of(survey.found[0].place, intent.service) if len(survey.found) == 1 else intent.service
+    return answers.events_card(title, events, survey.unknown, voice)
+
+
+def _in_each(
+    app: App, places: list[Place], kind: str, fields: str, unknown: dict[Place, str]
+) -> dict[Place, list[KubeObject]]:
+    """The objects of each place. One that cannot be read is added to `unknown` instead."""
+    found = {}
+    for place in places:
+        try:
+            if place not in unknown:
+                found[place] = app.fleet.clusters[place.cluster].find(kind, place.namespace, fields=fields)
+        except ClusterError as error:
+            unknown[place] = str(error)
+    return found
+
+
+def _is_warning(event: KubeObject) -> bool:
+    return event.body.get("type") == "Warning"
+
+
+def _logs(app: App, intent: Intent, person: Person, conversation: Conversation, voice: Voice) -> Card:
+    if not intent.service:
+        raise Refusal(say("ask.target"))
+    target = app.fleet.locate(intent, app.site.channel(conversation).cluster)
+    app.guard.require(person, "logs", target.place, target.workload.name)
+    name = intent.pod or target.workload.name
+    try:
+        pods = [pod for pod in target.pods() if intent.pod in (None, pod.name)]
+        if not pods:
+            raise Refusal(say("logs.no_pods", service=name))
+        # The pod most worth reading: one that has crashed, if any has.
+        pod = max(
+            pods, key=lambda pod: (not pod.terminating, bool(pod.problem and pod.last_exit), pod.ready, pod.restarts)
+        )
+        container, crashed = _container_to_read(pod)
+        lines = min(intent.log_lines or DEFAULT_LOG_LINES, MOST_LOG_LINES)
+        # More than is shown, so that the start of a private key is seen and the whole of it redacted.
+        text = target.cluster.logs(pod, container, lines=lines + 100, previous=crashed)
+    except ClusterError as error:
+        raise Refusal(say("logs.unreadable", pod=name, why=str(error))) from error
+    source = say("logs.crashed" if crashed else "logs.current", pod=pod.name, container=container)
+    return answers.logs_card(target.place, target.workload.name, source, text, lines, voice)
+
+
+def _container_to_read(pod: Pod) -> tuple[str, bool]:
+    """Its name, and whether the log to read is that of its previous run."""
+    for status in pod.statuses:
+        if dig(status, "state", "waiting") is not None and dig(status, "lastState", "terminated"):
+            return status["name"], True
+    return pod.main_container["name"], False
+
+
+def _tasks(app: App, intent: Intent, person: Person, voice: Voice) -> Card:
+    visible = visible_to(app, person)
+    with app.store.read() as tx:
+        if intent.task is None:
+            live = tx.tasks.in_states((*ACTIVE, *WAITING))
+            ended = [task for task in tx.tasks.latest(RECENT_TASKS + len(live)) if task.outcome]
+            return answers.tasks_card(list(filter(visible, live + ended[:RECENT_TASKS])), voice)
+        task = tx.tasks.get(int(intent.task.removeprefix("E")))
+    if task is None or not visible(task):
+        raise Refusal(say("refuse.no_task"))
+    # A copy that is never updated must not offer buttons.
+    still = {"buttons": (), "feedback_hint": "", "excerpt": kubectl_of(task)}
+    return task_card(task, voice).model_copy(update=still)
+
+
+def visible_to(app: App, person: Person) -> Callable[[Task], bool]:
+    def visible(task: Task) -> bool:
+        if task.plan is None:
+            return any(author.id == person.id for author in task.authors)
+        return app.guard.allows(person, "status", task.plan.place, task.plan.workload.name)
+
+    return visible
+
+
+def _whoami(app: App, person: Person, conversation: Conversation, voice: Voice) -> Card:
+    rights = {}
+    for place in app.site.places:
+        where = f"{place.env.upper()} · {place.cluster}/{place.namespace}"
+        rights[where] = general = app.guard.rights_of(person, place, "")
+        for team in person.teams:
+            if (held := app.guard.rights_of(person, place, team)) != general:
+                rights[f"{where} · {team}"] = held
+    account = f"{conversation.platform}:{person.accounts[conversation.platform]}"
+    return answers.whoami_card(person, account, rights, voice)

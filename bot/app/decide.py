@@ -1,0 +1,239 @@
+"""Settles a tap, or the same thing typed, inside one transaction and with no outside call."""
+
+from dataclasses import dataclass
+
+from bot.app import propose, publish, records
+from bot.app.context import App
+from bot.cards.answers import tasks_card
+from bot.model.base import Language
+from bot.model.card import Card
+from bot.model.errors import Refusal
+from bot.model.intent import Intent
+from bot.model.message import MAX_TEXT_LENGTH, CardAction
+from bot.model.phrase import say
+from bot.model.staff import Person
+from bot.model.task import ACTIVE, WAITING, Actor, Amendment, Confirmation, Pointer, Progress, State, Task
+from bot.store.database import Transaction
+
+
+@dataclass(frozen=True)
+class Decision:
+    person: Person
+    action: CardAction
+    pointer: Pointer | None
+    text: str = ""
+    duration_s: int | None = None
+
+
+def from_words(app: App, person: Person, intent: Intent, language: Language) -> Decision | Card:
+    assert intent.action in ("confirm", "reject", "recover", "extend", "keep", "run")
+    if intent.task:
+        pointer = Pointer(number=int(intent.task.removeprefix("E")), revision=intent.task_revision)
+        return Decision(person, intent.action, pointer, intent.reason, intent.duration_s)
+    if intent.action != "recover":
+        raise Refusal(say("refuse.name_the_task"))
+    with app.store.read() as tx:
+        in_force = [task for task in tx.tasks.in_states(("running", "holding")) if _could_be_meant(task, intent)]
+    drills = [task for task in in_force if task.is_drill]
+    if not in_force:
+        raise Refusal(say("refuse.nothing_active"))
+    if len(drills) == 1:
+        return Decision(person, "recover", drills[0].pointer())
+    # Ending a temporary change is a change, so it takes a tap even when there is only one.
+    return tasks_card(drills or in_force, app.voice(language), say("ask.which_to_end"), endable=True)
+
+
+def _could_be_meant(task: Task, intent: Intent) -> bool:
+    if task.plan is None or not task.is_temporary or intent.node:
+        return False
+    actual = task.plan.place.model_dump() | {"service": task.plan.workload.name, "fault": task.intent.fault}
+    return all(getattr(intent, slot) in (None, value) for slot, value in actual.items())
+
+
+def settle(app: App, tx: Transaction, decision: Decision) -> Task:
+    """Return the task as it now is, or raise `Refusal`. Either way the attempt is on record."""
+    pointer = decision.pointer
+    task = tx.tasks.get(pointer.number) if pointer else None
+    attempt = {"action": decision.action, "revision": pointer and pointer.revision, "text": decision.text.rstrip()}
+    try:
+        if task is None or pointer is None or pointer.nonce not in (None, task.nonce):
+            raise Refusal(say("refuse.no_task"))
+        if len(decision.text) > MAX_TEXT_LENGTH:
+            raise Refusal(say("refuse.too_long", limit=MAX_TEXT_LENGTH))
+        # An ending is wanted whatever the card showed. Everything else is bound to the revision that was seen.
+        if decision.action != "recover" and pointer.revision not in (None, task.revision):
+            raise Refusal(say("refuse.stale", reference=task.reference))
+        task = _HANDLERS[decision.action](_Case(app, tx, task, decision, pointer))
+    except Refusal as refusal:
+        tx.audit.record(
+            "tap", decision.person.id, task.id if task else "", **attempt, refused=app.voice("en")(refusal.why)
+        )
+        raise
+    tx.audit.record("tap", decision.person.id, f"E{pointer.number}", **attempt, state=task.state)
+    return task
+
+
+@dataclass(frozen=True)
+class _Case:
+    app: App
+    tx: Transaction
+    task: Task
+    decision: Decision
+    pointer: Pointer
+
+    @property
+    def actor(self) -> Actor:
+        return Actor.of(self.decision.person)
+
+    def require_state(self, *states: State) -> None:
+        task = self.task
+        overdue = task.state in WAITING and self.tx.now >= task.expires_at
+        if overdue or task.state not in states:
+            raise Refusal(say("refuse.state", task=task.id, state=say(f"state.{'expired' if overdue else task.state}")))
+
+    def announce_glass(self) -> None:
+        reason, task = self.decision.text, self.task
+        self.tx.audit.record("break-glass", self.actor.id, task.id, action=self.decision.action, reason=reason)
+        what = say("broke_glass", who=self.actor.label, reason=reason)
+        publish.announce(self.app, self.tx, task, f"glass:{task.version}", what, "warning", admins=True)
+
+    def save(self) -> Task:
+        publish.save(self.app, self.tx, self.task, self.tx.now)
+        return self.task
+
+
+def _confirm(case: _Case) -> Task:
+    task, person, guard, now = case.task, case.decision.person, case.app.guard, case.tx.now
+    if case.pointer.revision is None:
+        raise Refusal(say("refuse.name_the_revision", reference=task.reference))
+    if task.confirmation and task.confirmation.by.id == person.id and task.state in ACTIVE:
+        return task  # a double tap
+    case.require_state("planned")
+    assert task.plan is not None
+    guard.require(person, task.plan.action, task.plan.place, task.plan.workload.name)
+    # Someone who typed "make it 3" and hit the wrong button does not want the 8 on the card.
+    if case.decision.text and not task.verdict.freeze:
+        raise Refusal(say("refuse.confirm_with_text", feedback=case.decision.text))
+    try:
+        verdict = guard.judge(task.plan, task.authors, now)
+    except Refusal as refusal:
+        task.finish("refused", refusal.why, now)
+        records.outcome(case.app, case.tx, task)
+        return case.save()
+    if verdict != task.verdict:
+        task.verdict = verdict
+        case.save()  # the card shows the new terms, even if this tap does not meet them
+    guard.admit(task, person, case.decision.text, now)
+    if holder := propose.holder_among(case.tx.tasks.in_states(ACTIVE, task.plan.workload.uid), now):
+        raise propose.busy(holder)
+    task.state, task.note = "running", None
+    task.confirmation = Confirmation(by=case.actor, broke_glass_because=case.decision.text if verdict.freeze else "")
+    if verdict.freeze:
+        case.announce_glass()
+    return case.save()
+
+
+def _reject(case: _Case) -> Task:
+    task, feedback = case.task, case.decision.text
+    if task.is_drill and task.is_temporary and task.progress:
+        return _recover(case)
+    if task.state != "running" or task.progress:
+        case.require_state(*WAITING)
+    case.app.guard.require_to_amend(task, case.decision.person)
+    if feedback:
+        task.void(say("note.amended", feedback=feedback), Amendment(by=case.actor, text=feedback))
+    else:
+        task.finish("rejected", say("outcome.rejected", who=case.actor.label), case.tx.now)
+    return case.save()
+
+
+def _choose(case: _Case) -> Task:
+    task = case.task
+    case.require_state("asking")
+    case.app.guard.require_to_amend(task, case.decision.person)
+    if task.ask is None or not 0 <= case.pointer.choice < len(task.ask.choices):
+        raise Refusal(say("refuse.stale", reference=task.reference))
+    task.intent = task.ask.choices[case.pointer.choice].intent
+    task.void(None, Amendment(by=case.actor))
+    return case.save()
+
+
+def _recover(case: _Case) -> Task:
+    task, now = case.task, case.tx.now
+    if task.state == "undoing":
+        return task
+    case.require_state("running", "holding")
+    if not task.is_temporary:
+        raise Refusal(say("refuse.not_temporary", task=task.id))
+    breaks_freeze = case.app.guard.admit_ending(task, case.decision.person, case.decision.text, now)
+    if task.progress is None:
+        task.finish("rejected", say("outcome.rejected", who=case.actor.label), now)
+        return case.save()
+    task.progress.ended_by, task.note = case.actor, None
+    task.begin_undo(now)
+    records.undos(case.tx, task)
+    if breaks_freeze:
+        case.announce_glass()
+    return case.save()
+
+
+def _extend(case: _Case) -> Task:
+    task, progress = case.task, _prolongable(case)
+    assert task.plan and task.plan.hold_s and progress.deadline
+    by = task.plan.hold_s if case.decision.duration_s is None else case.decision.duration_s
+    _admit_prolonging(case, round(progress.deadline + by - progress.started_at))
+    progress.deadline += by
+    task.note = say("note.extended", who=case.actor.label, by=by)
+    task.revision += 1  # so that a double tap extends once
+    return case.save()
+
+
+def _keep(case: _Case) -> Task:
+    progress = _prolongable(case)
+    _admit_prolonging(case, None)
+    progress.keep, progress.ended_by, case.task.note = True, case.actor, None
+    case.task.begin_undo(case.tx.now)
+    return case.save()
+
+
+def _prolongable(case: _Case) -> Progress:
+    task = case.task
+    if task.is_drill:
+        raise Refusal(say("refuse.drill_fixed", task=task.id))
+    if task.plan and not task.is_temporary:
+        raise Refusal(say("refuse.not_temporary", task=task.id))
+    case.require_state("holding")
+    assert task.progress and task.progress.deadline
+    if case.tx.now >= task.progress.deadline:
+        raise Refusal(say("refuse.state", task=task.id, state=say("state.undoing")))
+    return task.progress
+
+
+def _admit_prolonging(case: _Case, hold_s: int | None) -> None:
+    if case.app.guard.admit_prolonging(case.task, case.decision.person, hold_s, case.decision.text, case.tx.now):
+        case.announce_glass()
+
+
+def _run(case: _Case) -> Task:
+    """A what-if becomes a request of its own, planned afresh and confirmed like any other."""
+    what_if = case.task
+    if not (what_if.intent.dry_run and what_if.state == "done") or what_if.note:
+        raise Refusal(what_if.note or say("refuse.not_a_what_if", task=what_if.id))
+    intent = what_if.intent.but(dry_run=False)
+    real = propose.new_task(case.app, intent, case.decision.person, what_if.conversation, what_if.language)
+    real.amendment = Amendment(by=case.actor)
+    publish.save(case.app, case.tx, real, case.tx.now)
+    what_if.note = say("note.made_real", task=real.id)
+    case.save()
+    return real
+
+
+_HANDLERS = {
+    "confirm": _confirm,
+    "reject": _reject,
+    "choose": _choose,
+    "recover": _recover,
+    "extend": _extend,
+    "keep": _keep,
+    "run": _run,
+}

@@ -1,0 +1,68 @@
+"""The grammar, kept supplied with the names of the workloads that exist."""
+
+import threading
+from collections.abc import Mapping
+from typing import get_args
+
+from bot.model.intent import Catalogue, ClusterEntry, Decision, Intent, ServiceEntry
+from bot.model.ports import Clock
+from bot.model.site import Place, Site
+from bot.nlu.grammar import Grammar
+from bot.planning.fleet import Fleet
+from bot.skills.skill import Skill
+
+FRESH_FOR_S = 300
+
+
+class Reader:
+    """Only names are remembered. Where a workload is, and how it is, is read anew for each request."""
+
+    def __init__(self, site: Site, fleet: Fleet, skills: Mapping[str, Skill], now: Clock) -> None:
+        self._site, self._fleet, self._skills, self._now = site, fleet, skills, now
+        self._lock = threading.Lock()
+        self._names: dict[Place, set[str]] = {}
+        self._discovered_at = float("-inf")
+        self.unknown: dict[Place, str] = {}
+        """The places whose names could not be read last time."""
+        self._catalogue = self._make_catalogue()
+        self._grammar = Grammar(self._catalogue)
+
+    @property
+    def services(self) -> list[str]:
+        return sorted(set().union(*self._names.values()))
+
+    def read(self, text: str, previous: Intent | None = None, *, patient: bool = True) -> Intent:
+        """Unless it is `patient`, a reading calls no cluster."""
+        asked_at = self._now()
+        intent = self._grammar.read(text, previous)
+        # A sentence that makes no sense may name a workload that is a second old.
+        puzzled = intent.action in ("clarify", "none")
+        # A decision on a task needs no names, and must not wait for a cluster that is down.
+        stale = asked_at > self._discovered_at + FRESH_FOR_S and intent.action not in get_args(Decision)
+        if patient and (puzzled or stale):
+            self._discover(asked_at)
+            intent = self._grammar.read(text, previous)
+        return intent
+
+    def _discover(self, asked_at: float) -> None:
+        with self._lock:
+            if self._discovered_at > asked_at:
+                return  # another thread began after this question came, and has done it
+            began = self._now()
+            survey = self._fleet.survey(self._site.places)
+            names = {place: set(self._names.get(place, ())) for place in survey.unknown}
+            for target in survey.found:
+                names.setdefault(target.place, set()).add(target.workload.name)
+            self._names, self.unknown, self._discovered_at = names, survey.unknown, began
+            if (catalogue := self._make_catalogue()) != self._catalogue:
+                self._catalogue, self._grammar = catalogue, Grammar(catalogue)
+
+    def _make_catalogue(self) -> Catalogue:
+        site = self._site
+        configured = {name: ServiceEntry(aliases=service.aliases) for name, service in site.services.items()}
+        return Catalogue(
+            services=dict.fromkeys(self.services, ServiceEntry()) | configured,
+            clusters={name: ClusterEntry(env=each.env, aliases=each.aliases) for name, each in site.clusters.items()},
+            namespaces=tuple(dict.fromkeys(place.namespace for place in site.places)),
+            faults={name: skill.entry for name, skill in self._skills.items()},
+        )

@@ -1,0 +1,66 @@
+"""What the audit record is told about a task. Each entry is made in the transaction that allows the act."""
+
+from pydantic import JsonValue
+
+from bot.app.context import App
+from bot.model.base import Json
+from bot.model.kube import FieldPath
+from bot.model.plan import RunFault, SetFields, Step
+from bot.model.task import Task
+from bot.model.workload import images_of
+from bot.store.database import Transaction
+
+
+def verdict(app: App, tx: Transaction, task: Task) -> None:
+    english, plan = app.voice("en"), task.plan
+    said = task.outcome or (task.ask and task.ask.prompt) or task.verdict.second_person
+    tx.audit.record(
+        "verdict",
+        task.authors[-1].id,
+        task.id,
+        revision=task.revision,
+        state=task.state,
+        intent=task.intent.slots(),
+        target=plan and plan.workload,
+        plan=plan and english(plan.headline),
+        rule=said and english(said),
+    )
+
+
+def writes(tx: Transaction, task: Task) -> None:
+    assert task.plan and task.confirmation
+    for step in task.plan.steps:
+        tx.audit.record("write", task.confirmation.by.id, task.id, revision=task.revision, **_described(step))
+
+
+def undos(tx: Transaction, task: Task) -> None:
+    assert task.plan and task.progress
+    staff = task.progress.ended_by.id if task.progress.ended_by else "muster"
+    for step in task.plan.steps:
+        tx.audit.record("undo", staff, task.id, **_described(step, undoing=True))
+
+
+def outcome(app: App, tx: Transaction, task: Task) -> None:
+    assert task.outcome
+    english = app.voice("en")
+    measured = [english(each) for each in (*task.progress.readings, *task.progress.remarks)] if task.progress else []
+    tx.audit.record("outcome", "muster", task.id, state=task.state, outcome=english(task.outcome), measured=measured)
+
+
+def _described(step: Step, undoing: bool = False) -> Json:
+    described: Json = {"step": step.do, "target": step.target}
+    if isinstance(step, RunFault):
+        described |= {"image": step.image, "command": step.command}
+    if isinstance(step, SetFields):
+        described["before"] = {_dotted(one.path): _safe(one.after if undoing else one.before) for one in step.changes}
+        described["after"] = {_dotted(one.path): _safe(one.restore if undoing else one.after) for one in step.changes}
+    return described
+
+
+def _dotted(path: FieldPath) -> str:
+    return ".".join(map(str, path))
+
+
+def _safe(value: JsonValue) -> object:
+    """Of a pod template only the images, since its variables may be secrets."""
+    return {"images": images_of(value)} if isinstance(value, dict) else value

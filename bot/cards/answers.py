@@ -1,0 +1,178 @@
+"""The cards that answer a question."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from bot.cards.task_card import title_of
+from bot.cards.voice import Voice
+from bot.model.card import Button, Card, Line, Tone
+from bot.model.kube import KubeObject, epoch, last_seen
+from bot.model.phrase import Phrase, say
+from bot.model.redaction import redact
+from bot.model.site import Place
+from bot.model.staff import Person
+from bot.model.task import Task
+from bot.model.workload import Pod, Workload, images_of
+
+MOST_ROWS = 10
+
+
+@dataclass(frozen=True)
+class Health:
+    """A workload and its pods, as just read."""
+
+    place: Place
+    workload: Workload
+    pods: Sequence[Pod]
+    warnings: Sequence[KubeObject] = ()
+
+    @property
+    def whole(self) -> bool:
+        return self.workload.ready >= self.workload.desired and not any(pod.problem for pod in self.pods)
+
+
+def status_card(name: str, found: Sequence[Health], unknown: Mapping[Place, str], voice: Voice) -> Card:
+    alone = len(found) == 1 and not unknown
+    lines = [line for health in found[:MOST_ROWS] for line in _status_lines(health, alone, voice)]
+    return Card(
+        title=title_of(found[0].place, name) if alone else name,
+        tone=_tone(all(health.whole for health in found), unknown),
+        lines=(*lines, *_more(len(found), voice), *_unknown_lines(unknown, voice)),
+    )
+
+
+def _status_lines(health: Health, alone: bool, voice: Voice) -> Iterator[Line]:
+    workload, place = health.workload, health.place
+    ready = say("reading.ready", readiness=workload.readiness)
+    lead = ready if alone else say("status.at", place=title_of(place, workload.name), ready=ready)
+    yield Line(text=voice(lead), style="lead")
+    yield Line(text=voice(say("status.image", images=", ".join(images_of(workload.template).values()))))
+    restarts = say("status.restarts", count=sum(pod.restarts for pod in health.pods))
+    if end := max((pod.last_exit for pod in health.pods), key=lambda end: end.get("finishedAt") or "", default=None):
+        restarts = say("status.last_exit", restarts=restarts, reason=end.get("reason", "?"), code=end["exitCode"])
+        restarts = say("status.when", what=restarts, at=epoch(end["finishedAt"])) if end.get("finishedAt") else restarts
+    yield Line(text=voice(restarts))
+    if workload.updated < workload.desired:
+        yield Line(text=voice(say("status.rolling", updated=workload.updated, desired=workload.desired)))
+    problems = [str(pod.problem) for pod in health.pods if pod.problem]
+    for problem in list(dict.fromkeys(problems))[:3]:
+        yield Line(text=voice(say("status.problem", count=problems.count(problem), problem=problem)), style="warning")
+    yield from _event_lines(health.warnings, voice, most=3)
+
+
+def unhealthy_card(
+    read: Sequence[Place], short: Sequence[Health], pods: Sequence[Pod], unknown: Mapping[Place, str], voice: Voice
+) -> Card:
+    """`pods` are those in trouble that belong to none of the `short` workloads."""
+    rows = [
+        say(
+            "unhealthy.workload",
+            where=f"{health.place.cluster}/{health.place.namespace} · {health.workload.name}",
+            readiness=health.workload.readiness,
+            problems="; ".join(dict.fromkeys(str(pod.problem) for pod in health.pods if pod.problem)),
+        )
+        for health in short
+    ]
+    rows += [
+        say(
+            "unhealthy.pod", where=f"{pod.cluster}/{pod.namespace} · {pod.name}", problem=str(pod.problem or "NotReady")
+        )
+        for pod in pods
+    ]
+    lines = [Line(text=voice(row), style="warning") for row in rows[:MOST_ROWS]]
+    if read:
+        places = ", ".join(f"{place.cluster}/{place.namespace}" for place in read)
+        summary = (
+            say("unhealthy.some", count=len(rows), places=places) if rows else say("unhealthy.none", places=places)
+        )
+        lines.insert(0, Line(text=voice(summary), style="lead"))
+    lines += [*_more(len(rows), voice), *_unknown_lines(unknown, voice)]
+    return Card(title=voice(say("unhealthy.title")), tone=_tone(not rows, unknown), lines=tuple(lines))
+
+
+def events_card(title: str, events: Sequence[KubeObject], unknown: Mapping[Place, str], voice: Voice) -> Card:
+    lines = [*_event_lines(events, voice, MOST_ROWS), *_more(len(events), voice), *_unknown_lines(unknown, voice)]
+    return Card(title=title, lines=tuple(lines) or (Line(text=voice(say("events.none"))),))
+
+
+def _event_lines(events: Iterable[KubeObject], voice: Voice, most: int) -> Iterator[Line]:
+    for event in sorted(events, key=last_seen, reverse=True)[:most]:
+        count = event["series", "count"] or event.body.get("count") or 1
+        phrase = say(
+            "events.row",
+            at=last_seen(event),
+            reason=f"{event.body.get('reason', '')}{f' ×{count}' if count > 1 else ''}",
+            about=event["involvedObject", "name"] or "",
+            message=event.body.get("message", ""),
+        )
+        yield Line(text=voice(phrase), style="warning" if event.body.get("type") == "Warning" else "plain")
+
+
+def logs_card(place: Place, name: str, source: Phrase, text: str, most_lines: int, voice: Voice) -> Card:
+    # Redacted before it is cut, so that a cut cannot part a secret from what marks it as one.
+    excerpt = "\n".join(redact(text).strip().splitlines()[-most_lines:])
+    lines = [Line(text=voice(source), style="muted"), *([] if excerpt else [Line(text=voice(say("logs.empty")))])]
+    return Card(title=title_of(place, name), lines=tuple(lines), excerpt=excerpt)
+
+
+def tasks_card(tasks: Sequence[Task], voice: Voice, lead: Phrase | None = None, *, endable: bool = False) -> Card:
+    lines = [Line(text=voice(lead), style="lead")] if lead else []
+    for task in tasks[:MOST_ROWS]:
+        what = (
+            say("tasks.plan", where=title_of(task.plan.place, task.plan.workload.name), what=task.plan.headline)
+            if task.plan
+            else None
+        )
+        row = say(
+            "tasks.row",
+            task=task.reference,
+            state=say(f"state.{task.state}"),
+            what=what or task.intent.service or task.intent.action,
+            who=task.authors[0].label,
+        )
+        lines.append(Line(text=voice(row), style="muted" if task.outcome else "plain"))
+    buttons = [
+        Button(
+            action="recover", label=voice(say("button.end", task=task.id)), value=str(task.pointer()), style="danger"
+        )
+        for task in (tasks[:MOST_ROWS] if endable else ())
+    ]
+    lines += _more(len(tasks), voice) if tasks else [Line(text=voice(say("tasks.none")))]
+    return Card(title=voice(say("tasks.title")), lines=tuple(lines), buttons=tuple(buttons))
+
+
+def whoami_card(person: Person, account: str, rights: Mapping[str, Sequence[str]], voice: Voice) -> Card:
+    teams = ", ".join(person.teams) or "–"
+    rows = [
+        say("whoami.account", account=account, staff=person.id),
+        say("whoami.roles", roles=", ".join(person.roles) or "–", teams=teams),
+        *(say("whoami.rights", where=where, rights=", ".join(held) or "–") for where, held in rights.items()),
+    ]
+    return Card(title=person.label, lines=tuple(Line(text=voice(row)) for row in rows))
+
+
+def help_card(service: str, faults: Iterable[Phrase], voice: Voice) -> Card:
+    rows = [
+        say("help.ask", service=service),
+        say("help.change", service=service),
+        say("help.drill", service=service, faults=", ".join(map(voice, faults))),
+        say("help.decide"),
+        say("help.more", service=service),
+    ]
+    lines = (Line(text=voice(say("help.lead")), style="lead"), *(Line(text=voice(row)) for row in rows))
+    return Card(title="Muster", lines=lines)
+
+
+def _tone(healthy: bool, unknown: Mapping[Place, str]) -> Tone:
+    return "bad" if not healthy else "warning" if unknown else "good"
+
+
+def _more(total: int, voice: Voice) -> list[Line]:
+    return [Line(text=voice(say("more", count=total - MOST_ROWS)), style="muted")] if total > MOST_ROWS else []
+
+
+def _unknown_lines(unknown: Mapping[Place, str], voice: Voice) -> list[Line]:
+    causes = {(place.cluster, why) for place, why in unknown.items()}
+    return [
+        Line(text=voice(say("unknown.cluster", cluster=name, why=why)), style="warning") for name, why in sorted(causes)
+    ]

@@ -1,0 +1,213 @@
+"""The one card that follows a task from its first question to its result."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from bot.cards.voice import Voice
+from bot.model.card import Button, Card, Chart, Line, Stage, Tone
+from bot.model.message import CardAction
+from bot.model.phrase import Phrase, say
+from bot.model.plan import Plan, Risen
+from bot.model.site import Place
+from bot.model.task import ACTIVE, WAITING, Pointer, State, Task
+
+Styled = tuple[Phrase | None, Literal["lead", "plain", "muted", "warning"]]
+
+TONES: dict[State, Tone] = {
+    "asking": "waiting",
+    "planned": "waiting",
+    "running": "working",
+    "holding": "working",
+    "undoing": "working",
+    "done": "good",
+    "failed": "bad",
+    "refused": "bad",
+    "rejected": "neutral",
+    "expired": "neutral",
+}
+
+
+def title_of(place: Place, name: str) -> str:
+    return f"{place.env.upper()} · {place.cluster}/{place.namespace} · {name}"
+
+
+def task_card(task: Task, voice: Voice) -> Card:
+    return Card(
+        title=_title(task),
+        reference=task.reference,
+        tone=_tone(task),
+        lines=tuple(Line(text=voice(phrase), style=style) for phrase, style in _lines(task) if phrase),
+        excerpt=kubectl_of(task) if _is_what_if(task) else "",
+        chart=_chart(task, voice),
+        stages=tuple(_stages(task, voice)),
+        feedback_hint=voice(hint) if (hint := _feedback_hint(task)) else "",
+        buttons=tuple(_buttons(task, voice)),
+        task=task.id,
+        state=task.state,
+    )
+
+
+def call_out(task: Task, what: Phrase, tone: Tone, voice: Voice) -> Card:
+    """A message of its own about a task, since an edit notifies nobody."""
+    line = Line(text=voice(say("call_out", who=task.authors[0].label, what=what)))
+    buttons = tuple(_buttons(task, voice))
+    return Card(
+        title=_title(task),
+        reference=task.reference,
+        tone=tone,
+        lines=(line,),
+        buttons=buttons,
+        task=task.id,
+        state=task.state,
+    )
+
+
+def kubectl_of(task: Task) -> str:
+    return "\n".join(task.plan.kubectl) if task.plan else ""
+
+
+def _is_what_if(task: Task) -> bool:
+    return task.intent.dry_run and task.state == "done"
+
+
+def _title(task: Task) -> str:
+    if task.plan:
+        return title_of(task.plan.place, task.plan.workload.name)
+    intent = task.intent
+    return " · ".join(filter(None, (intent.env and intent.env.upper(), intent.cluster, intent.service))) or "Muster"
+
+
+def _tone(task: Task) -> Tone:
+    if _is_what_if(task):
+        return "neutral"
+    progress = task.progress
+    uneasy = progress and (progress.trouble or progress.remarks) and task.state != "failed"
+    return "warning" if uneasy else TONES[task.state]
+
+
+def _lines(task: Task) -> Iterator[Styled]:
+    waiting = task.state in WAITING
+    yield (task.plan.headline if task.plan else task.ask.prompt if task.ask else None), "lead"
+    yield (task.note if waiting or task.state in ACTIVE else None), "warning"
+    if task.plan and (task.state == "planned" or _is_what_if(task)):
+        yield from _proposal(task, task.plan)
+    elif task.plan and (task.confirmation or task.progress):
+        yield from _progress(task, task.plan)
+    if task.amendment:
+        yield say("planning"), "plain"
+    yield task.outcome, "warning" if task.state in ("failed", "refused") else "plain"
+    if task.intent.reason:
+        yield say("reason", reason=task.intent.reason), "muted"
+    yield _people(task), "muted"
+
+
+def _proposal(task: Task, plan: Plan) -> Iterator[Styled]:
+    yield from ((detail, "plain") for detail in plan.details)
+    if plan.hold_s is None:
+        yield plan.undo, "plain"
+    else:
+        yield say("undo.about", undo=plan.undo, at=task.revised_at + plan.hold_s), "plain"
+    yield from ((warning, "warning") for warning in plan.warnings)
+    verdict = task.verdict
+    if verdict.freeze:
+        yield say("needs.glass", freeze=verdict.freeze), "warning"
+    if verdict.approvers:
+        rule = verdict.second_person or say("rule.approval")
+        yield say("needs.approver", rule=rule, approvers=", ".join(verdict.approvers)), "warning"
+
+
+def _progress(task: Task, plan: Plan) -> Iterator[Styled]:
+    yield from ((detail, "muted") for detail in plan.details)
+    if progress := task.progress:
+        yield from ((reading, "plain") for reading in progress.readings)
+        if progress.deadline and task.state in ("running", "holding"):
+            yield say("undo.at", undo=plan.undo, at=progress.deadline), "plain"
+        if progress.trouble:
+            stuck_undo = task.state == "undoing" and len(progress.released) < len(plan.steps)
+            yield say("trouble.undo", why=progress.trouble) if stuck_undo else progress.trouble, "warning"
+        yield from ((remark, "warning") for remark in progress.remarks)
+        if progress.failure and task.state == "undoing":
+            yield progress.failure, "warning"
+    if task.confirmation and task.confirmation.broke_glass_because:
+        yield (
+            say("broke_glass", who=task.confirmation.by.label, reason=task.confirmation.broke_glass_because),
+            "warning",
+        )
+
+
+def _people(task: Task) -> Phrase:
+    line = say("people.asked", who=task.authors[0].label)
+    if others := dict.fromkeys(author.label for author in task.authors if author != task.authors[0]):
+        line = say("people.amended", line=line, who=", ".join(others))
+    if task.confirmation:
+        line = say("people.confirmed", line=line, who=task.confirmation.by.label)
+    if task.progress and task.progress.ended_by:
+        line = say("people.ended", line=line, who=task.progress.ended_by.label)
+    return say("people.expires", line=line, at=task.expires_at) if task.state in WAITING else line
+
+
+def _chart(task: Task, voice: Voice) -> Chart | None:
+    if not (task.plan and task.progress and task.progress.samples):
+        return None
+    metrics = [check.metric for check in task.plan.checks if isinstance(check, Risen)]
+    label, unit = (metrics[0].label.phrase, metrics[0].unit) if metrics else (say("ready_pods"), "")
+    return Chart(label=voice(label), unit=unit, samples=tuple(task.progress.samples))
+
+
+def _stages(task: Task, voice: Voice) -> Iterator[Stage]:
+    if task.plan is None or _is_what_if(task) or (task.state not in ("planned", *ACTIVE) and not task.progress):
+        return
+    progress, state = task.progress, task.state
+    applied = progress is not None and progress.applied == len(task.plan.steps)
+    verified = progress is not None and progress.verified
+    stopped: Literal["failed", "todo"] = "failed" if state == "failed" or (progress and progress.failure) else "todo"
+
+    def stage(label: Phrase, done: bool, active: bool, otherwise: Literal["failed", "todo"] = "todo") -> Stage:
+        return Stage(label=voice(label), status="done" if done else "active" if active else otherwise)
+
+    for label in (say("stage.understood"), say("stage.planned"), say("stage.checked")):
+        yield stage(label, True, False)
+    yield stage(say("stage.apply"), applied, state == "running", stopped)
+    checked = verified and (task.is_temporary or state != "failed")
+    yield stage(say("stage.verify"), checked, applied and state == "running", stopped if applied else "todo")
+    if task.is_temporary and not (progress and progress.keep):
+        held = verified and state != "holding" and not (progress and progress.failure)
+        yield stage(say("stage.hold"), held, state == "holding", stopped if verified else "todo")
+        undone = state == "done" or (state == "failed" and progress is not None and progress.failure is not None)
+        yield stage(say("stage.undo"), undone, state == "undoing", "failed" if state == "failed" else "todo")
+
+
+def _feedback_hint(task: Task) -> Phrase | None:
+    if task.state == "planned":
+        return say("hint.glass") if task.verdict.freeze else say("hint.amend")
+    return say("hint.answer") if task.ask and not task.ask.drill else None
+
+
+def _buttons(task: Task, voice: Voice) -> Iterator[Button]:
+    def button(
+        action: CardAction,
+        label: Phrase,
+        style: Literal["default", "primary", "danger"] = "default",
+        to: Pointer | None = None,
+    ) -> Button:
+        return Button(action=action, label=voice(label), value=str(to or task.pointer()), style=style)
+
+    if task.state == "planned":
+        yield button("confirm", say("button.confirm"), "primary")
+        yield button("reject", say("button.reject"))
+    elif task.ask and task.ask.drill:
+        yield button("recover", say("button.end_drill", task=f"E{task.ask.drill.number}"), "danger", task.ask.drill)
+        yield button("reject", say("button.cancel"))
+    elif task.ask:
+        for index, choice in enumerate(task.ask.choices):
+            yield button("choose", choice.label, to=task.pointer(index))
+        yield button("reject", say("button.answer_or_cancel"))
+    elif task.state == "running" and not task.progress and task.note:
+        yield button("reject", say("button.cancel"))
+    elif task.state in ("running", "holding") and task.plan and task.plan.hold_s and task.progress:
+        yield button("recover", say("button.recover"), "danger")
+        if task.state == "holding" and not task.is_drill:
+            yield button("extend", say("button.extend", by=task.plan.hold_s))
+            yield button("keep", say("button.keep"))
+    elif _is_what_if(task) and not task.note:
+        yield button("run", say("button.run"))

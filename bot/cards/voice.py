@@ -1,0 +1,60 @@
+"""Puts phrases into one language and one time zone."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from importlib.resources import files
+from string import Formatter
+from typing import Any, get_args
+from zoneinfo import ZoneInfo
+
+import yaml
+
+from bot.model.base import Language
+from bot.model.card import Card, Line, Tone
+from bot.model.phrase import Phrase, say
+from bot.model.redaction import redact
+
+WORDING: dict[str, tuple[str, str]] = yaml.safe_load(files("bot.cards").joinpath("wording.yaml").read_bytes())
+LONGEST_VALUE = 400
+UNITS = {"unit.days": 86400, "unit.hours": 3600, "unit.minutes": 60, "unit.seconds": 1}
+
+
+@dataclass(frozen=True)
+class Voice(Formatter):
+    """A value in the wording may be marked `:duration`, `:time` or `:ago`."""
+
+    language: Language
+    zone: ZoneInfo
+    now: float
+
+    def __call__(self, phrase: Phrase) -> str:
+        return self.format(WORDING[phrase.key][get_args(Language).index(self.language)], **phrase.values).strip()
+
+    def notice(self, phrase: Phrase, tone: Tone = "warning") -> Card:
+        return Card(title="Muster", tone=tone, lines=(Line(text=self(phrase)),))
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if isinstance(value, Phrase):
+            return self(value)
+        if format_spec == "duration":
+            return self._duration(value, parts=len(UNITS))
+        if format_spec == "ago":
+            return self(say("ago", duration=self._duration(max(0, round(self.now - value)), parts=1)))
+        if format_spec == "time":
+            return self._time(value)
+        # Every value passes here on its way to a chat. On one line, it cannot pose as a line of the card.
+        text = " ".join(redact(format(value, format_spec)).split("\n"))
+        return text if len(text) <= LONGEST_VALUE else f"{text[:LONGEST_VALUE]}…"
+
+    def _duration(self, seconds: float, parts: int) -> str:
+        if seconds < 10:
+            return self(say("unit.seconds", count=f"{round(seconds, 1):g}"))
+        words, left = [], round(seconds)
+        for key, size in UNITS.items():
+            count, left = divmod(left, size)
+            words += [self(say(key, count=count))] if count else []
+        return " ".join(words[:parts])
+
+    def _time(self, moment: float) -> str:
+        then, today = (datetime.fromtimestamp(at, self.zone) for at in (moment, self.now))
+        return f"{then:%H:%M %Z}" if then.date() == today.date() else f"{then:%m-%d %H:%M %Z}"

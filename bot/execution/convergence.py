@@ -1,0 +1,130 @@
+"""Checks that a workload has really come to where it should be, and finds out why not."""
+
+from bot.execution.fields import moved
+from bot.execution.reading import Reading, thinned
+from bot.execution.run import Run, read
+from bot.model.card import Phase, Sample
+from bot.model.kube import KubeObject, last_seen
+from bot.model.phrase import Phrase, say, verbatim
+from bot.model.plan import Converged, Fact, Replaced
+from bot.model.ports import Cluster
+from bot.model.workload import Pod, Problem, Workload
+
+
+def first_moved(cluster: Cluster, facts: tuple[Fact, ...], *known: KubeObject) -> Phrase | None:
+    """How the first of these facts has stopped being true, if any has."""
+    objects: dict[str, KubeObject | None] = {each.uid: each for each in known}
+    for fact in facts:
+        if fact.target.uid not in objects:
+            objects[fact.target.uid] = read(cluster, fact.target)
+        live = objects[fact.target.uid]
+        if live is None or live.terminating:
+            return say("gone", name=fact.target.name)
+        if live[fact.path] != fact.value:
+            return moved(fact.path, fact.value, live[fact.path])
+    return None
+
+
+def converged(run: Run, check: Converged) -> Reading:
+    if (found := run.read(run.plan.workload)) is None:
+        return _gone(run)
+    workload = Workload.of(found)
+    if difference := first_moved(run.cluster, check.facts, workload):
+        return Reading(
+            "failed", say("reading.ready", readiness=workload.readiness), say("failed.undone", how=difference)
+        )
+    return _judge(run, check, workload, _pods(run, workload))
+
+
+def replaced(run: Run, check: Replaced) -> Reading:
+    if (found := run.read(run.plan.workload)) is None:
+        return _gone(run)
+    workload = Workload.of(found)
+    pods = _pods(run, workload)
+    reading = _judge(run, Converged(), workload, pods)
+    evicted = {pod.uid for pod in check.pods}
+    whole = reading.status == "passed" and not any(pod.uid in evicted for pod in pods)
+
+    seconds, ready = run.now - run.progress.started_at, sum(pod.ready for pod in pods)
+    samples = run.progress.samples or [Sample(phase="before", seconds=0, value=check.ready_before)]
+    phase: Phase = "after" if whole else "during"
+    samples = thinned([*samples, Sample(phase=phase, seconds=round(seconds, 1), value=ready)])
+    lowest = int(min(sample.value for sample in samples))
+    figures = say(
+        "reading.replacing", before=check.ready_before, lowest=lowest, readiness=f"{ready}/{workload.desired}"
+    )
+    if whole:
+        return Reading("passed", say("reading.replaced", figures=figures, seconds=round(seconds, 1)), samples=samples)
+    status = "pending" if reading.status == "passed" else reading.status
+    return Reading(status, figures, reading.why, reading.score, samples)
+
+
+def _gone(run: Run) -> Reading:
+    return Reading("over" if run.task.state == "undoing" else "failed", why=say("gone", name=run.plan.workload.name))
+
+
+def _pods(run: Run, workload: Workload) -> list[Pod]:
+    return workload.own_pods(run.cluster.find("Pod", workload.namespace, labels=workload.selector))
+
+
+def _judge(run: Run, check: Converged, workload: Workload, pods: list[Pod]) -> Reading:
+    desired = workload.desired
+    # The status can lag behind the pods, and the pods behind the spec, so all three have to agree.
+    counts = [sum(pod.ready for pod in pods), workload.ready, workload.available, workload.present]
+    counts += [workload.updated] if check.rollout else []
+    in_bounds = check.at_least <= desired and (check.at_most is None or desired <= check.at_most)
+    figures = say("reading.ready", readiness=f"{counts[0]}/{desired}")
+    if workload.observed and in_bounds and all(count == desired for count in counts):
+        return Reading("passed", figures)
+    if not workload.observed:
+        return Reading("pending", figures, score=-(2**31))
+    if check.rollout:
+        figures = say("reading.rolling", readiness=f"{counts[0]}/{desired}", updated=workload.updated)
+    elif not in_bounds:
+        figures = say("reading.autoscaler", readiness=f"{counts[0]}/{desired}")
+    # How far the counts are from their goal.
+    score = -sum(abs(count - desired) for count in counts) - (0 if in_bounds else 1000)
+    problem = _problem(run, workload, pods, check.rollout)
+    if problem is None:
+        return Reading("pending", figures, score=score)
+    return Reading("pending" if problem.may_pass else "stuck", figures, verbatim(str(problem)), score)
+
+
+def _problem(run: Run, workload: Workload, pods: list[Pod], rollout: bool) -> Problem | None:
+    if (refused := workload.condition("ReplicaFailure")).get("status") == "True":
+        # The message begins with a new pod's name each time.
+        return Problem(refused["reason"], refused["message"].rpartition("forbidden: ")[2])
+    troubled = [pod for pod in pods if pod.problem]
+    if troubled and rollout:
+        # Old pods that crash are the reason for a rollback, and not its result.
+        troubled = _of_latest_template(run, workload, troubled)
+    if troubled:
+        return troubled[0].problem
+    if rollout and (late := workload.condition("Progressing")).get("reason") == "ProgressDeadlineExceeded":
+        return Problem(late["reason"], late["message"])
+    if workload.kind != "Deployment" and workload.present < workload.desired:
+        return _refused_creation(run, workload)
+    return None
+
+
+def _of_latest_template(run: Run, workload: Workload, pods: list[Pod]) -> list[Pod]:
+    if workload.kind == "StatefulSet":
+        # It replaces no further pod while any is unready, so an old one holds it up too.
+        return pods
+    if workload.kind == "DaemonSet":
+        generation = workload.annotations.get("deprecated.daemonset.template.generation")
+        return [pod for pod in pods if pod.labels.get("pod-template-generation") == generation]
+    replica_sets = run.cluster.find("ReplicaSet", workload.namespace, labels=workload.selector)
+    latest = max(
+        (each for each in replica_sets if workload.uid in each.owners), key=lambda each: each.revision, default=None
+    )
+    return [pod for pod in pods if latest and latest.uid in pod.owners]
+
+
+def _refused_creation(run: Run, workload: Workload) -> Problem | None:
+    """A StatefulSet or DaemonSet tells of a full quota only in an Event, which may be left from an earlier try."""
+    fields = f"involvedObject.uid={workload.uid},reason=FailedCreate"
+    for event in run.cluster.find("Event", workload.namespace, fields=fields):
+        if last_seen(event) >= int(run.progress.started_at):
+            return Problem("FailedCreate", event.body["message"].rpartition("forbidden: ")[2])
+    return None

@@ -1,0 +1,227 @@
+"""The one life cycle of every plan. Each function does a bounded piece of it, and returns when to look again."""
+
+from bot.execution import fields, steps
+from bot.execution.reading import Reading, badness
+from bot.execution.run import Run, StepFailed
+from bot.model.errors import ClusterError, Conflict
+from bot.model.phrase import Phrase, say
+from bot.model.plan import Check, Risen, SetFields
+
+STUCK_FOR_S = 20
+NO_PROGRESS_FOR_S = 600
+WATCH_DRILL_EVERY_S = 2
+WATCH_CHANGE_EVERY_S = 15
+SECOND_LOOK_AFTER_S = 10
+# Argo CD and Flux compare the cluster with Git every few minutes.
+WATCH_MANAGED_FOR_S = 600
+
+
+def advance(run: Run) -> float | None:
+    task, progress = run.task, run.progress
+    if task.state in ("running", "holding") and progress.deadline is not None and run.now >= progress.deadline:
+        if not progress.verified and progress.trouble:
+            progress.failure = say("failed.stuck", why=progress.trouble)
+        task.begin_undo(run.now)
+        return run.now
+    try:
+        wake = _next_piece(run)
+    except Conflict:
+        wake = run.now + 0.1
+    except ClusterError as error:
+        wake = _outlast(run, error)
+    if wake is not None and progress.deadline is not None and task.state in ("running", "holding"):
+        return min(wake, progress.deadline)
+    return wake
+
+
+def _next_piece(run: Run) -> float | None:
+    match run.task.state:
+        case "running" if run.progress.applied < len(run.plan.steps):
+            return _apply(run)
+        case "running":
+            return _verify(run)
+        case "holding":
+            return _hold(run)
+        case "undoing" if len(run.progress.released) < len(run.plan.steps):
+            return _undo(run)
+        case "undoing":
+            return _verify_recovery(run)
+        case "done" if not run.task.is_temporary and not run.task.is_drill:
+            return _look_again(run)
+    return None
+
+
+def _outlast(run: Run, error: ClusterError) -> float | None:
+    """Only a check is ever given up on. A write in doubt and an undo wait for the cluster as long as it takes."""
+    task, progress = run.task, run.progress
+    if task.state == "done":
+        return None
+    trouble = say("unknown.cluster", cluster=run.plan.place.cluster, why=str(error))
+    progress.hinder(trouble, run.now)
+    verifying = task.state == "running" and progress.applied == len(run.plan.steps) and not _may_wait(run)
+    if verifying and progress.troubled_for(run.now) >= (STUCK_FOR_S if error.permanent else NO_PROGRESS_FOR_S):
+        return _fail(run, say("failed.unverified", why=trouble))
+    return run.now + min(1 + progress.troubled_for(run.now) / 4, 10)
+
+
+def _apply(run: Run) -> float | None:
+    """One step a turn, so that at most one is ever in doubt."""
+    progress = run.progress
+    try:
+        steps.apply(run, run.plan.steps[progress.applied])
+    except StepFailed as failure:
+        progress.in_doubt = failure.in_doubt
+        return _fail(run, failure.why)
+    progress.applied += 1
+    progress.moved_at = run.now
+    progress.hinder(None, run.now)
+    return run.now
+
+
+def _verify(run: Run) -> float | None:
+    reading = _watch(run, run.plan.checks)
+    if reading.status == "passed":
+        run.progress.verified = True
+        if run.task.is_temporary:
+            run.task.state = "holding"
+            return _next_watch(run)
+        run.task.finish("done", say("outcome.verified", took=run.now - run.progress.started_at), run.now)
+        return None if run.task.is_drill else run.now + SECOND_LOOK_AFTER_S
+    if reading.status == "failed" or (_is_hopeless(run, reading) and not _may_wait(run)):
+        return _fail(run, _why_not(reading))
+    return _soon(run)
+
+
+def _hold(run: Run) -> float | None:
+    reading = _watch(run, run.plan.checks)
+    if run.task.is_drill and reading.status == "failed":
+        return _fail(run, _why_not(reading))
+    return _next_watch(run)
+
+
+def _undo(run: Run) -> float:
+    """Every step gets its try, so that one pod that cannot be reached does not keep the fault on the others."""
+    progress, errors = run.progress, []
+    for index, step in reversed(list(enumerate(run.plan.steps))):
+        if index in progress.released:
+            continue
+        maybe_applied = index < progress.applied or (index == progress.applied and progress.in_doubt)
+        try:
+            if not maybe_applied or steps.undo(run, step, known_applied=index < progress.applied):
+                progress.released.append(index)
+        except ClusterError as error:
+            errors.append(error)
+    if errors:
+        raise errors[0]
+    progress.hinder(None, run.now)
+    if len(progress.released) < len(run.plan.steps):
+        return _soon(run)
+    progress.moved_at = run.now
+    return run.now
+
+
+def _verify_recovery(run: Run) -> float | None:
+    task, progress = run.task, run.progress
+    if not progress.verified and not progress.failure:
+        # A short drill may be over before anyone has looked, but its measurements are still there.
+        earlier = [steps.measure(run, check) for check in run.plan.checks if isinstance(check, Risen)]
+        progress.verified = bool(earlier) and all(reading.status == "passed" for reading in earlier)
+        if not progress.verified and not progress.ended_by:
+            progress.failure = next((reading.why for reading in earlier if reading.why), say("failed.time_ran_out"))
+    if progress.keep:
+        task.finish("done", say("outcome.kept"), run.now)
+        return None
+    reading = _watch(run, run.plan.recovery_checks if progress.applied or progress.in_doubt else ())
+    if reading.status == "failed" or _is_hopeless(run, reading):
+        task.finish("failed", say("outcome.not_recovered", why=_why_not(reading)), run.now)
+    elif reading.status in ("pending", "stuck"):
+        return _soon(run)
+    elif progress.failure:
+        task.finish("failed", say("outcome.failed_and_undone", why=progress.failure), run.now)
+    else:
+        task.finish("done", _ending(run), run.now)
+    return None
+
+
+def _ending(run: Run) -> Phrase:
+    if not run.progress.verified:
+        return say("outcome.ended_unverified")
+    if run.progress.remarks:
+        return say("outcome.ended")
+    return say("outcome.recovered") if run.plan.recovery_checks else say("outcome.bounds_restored")
+
+
+def _look_again(run: Run) -> float | None:
+    """A change can pass its check and be undone by a controller, or crash, a moment later."""
+    assert run.progress.finished_at is not None
+    readings = [steps.measure(run, check) for check in run.plan.checks]
+    if any(reading.status == "failed" for reading in readings):
+        if any(fields.was_reverted(run, step) for step in run.plan.steps if isinstance(step, SetFields)):
+            run.task.finish("failed", say("outcome.did_not_stick"), run.now)
+        return None
+    age = run.now - run.progress.finished_at
+    stuck = [reading for reading in readings if reading.status == "stuck"]
+    if stuck and run.plan.resize is None and age < 2 * SECOND_LOOK_AFTER_S:
+        run.progress.readings = [reading.figures for reading in readings if reading.figures]
+        run.task.finish("failed", _why_not(stuck[0]), run.now)
+        return None
+    return run.now + WATCH_CHANGE_EVERY_S if run.plan.managed and age < WATCH_MANAGED_FOR_S else None
+
+
+def _watch(run: Run, checks: tuple[Check, ...]) -> Reading:
+    """Take each check's reading, keep it for the card, and return the worst."""
+    progress = run.progress
+    readings = [steps.measure(run, check) for check in checks]
+    worst = max(readings, key=lambda reading: badness(reading.status), default=Reading("passed"))
+    progress.readings = [reading.figures for reading in readings if reading.figures]
+    for reading in readings:
+        progress.samples = reading.samples or progress.samples
+        if reading.status == "over" and reading.why:
+            progress.remark(reading.why)
+    if progress.score is None or worst.score > progress.score:
+        progress.score, progress.moved_at = worst.score, run.now
+    progress.hinder(None if worst.status == "over" else worst.why, run.now)
+    return worst
+
+
+def _may_wait(run: Run) -> bool:
+    """Twelve pods of twenty are better than the six from before, so a stuck scale-up keeps its time."""
+    return run.task.is_temporary and not run.task.is_drill
+
+
+def _is_hopeless(run: Run, reading: Reading) -> bool:
+    still_for = run.now - run.progress.moved_at
+    if reading.status == "stuck":
+        return min(still_for, run.progress.troubled_for(run.now)) >= STUCK_FOR_S
+    return reading.status == "pending" and still_for >= NO_PROGRESS_FOR_S
+
+
+def _why_not(reading: Reading) -> Phrase:
+    if reading.status == "failed" and reading.why:
+        return reading.why
+    return say("failed.stuck", why=reading.why or say("failed.no_progress", waited=NO_PROGRESS_FOR_S))
+
+
+def _fail(run: Run, why: Phrase) -> float | None:
+    if run.task.is_temporary:
+        run.progress.failure = why
+        run.task.begin_undo(run.now)
+        return run.now
+    written, planned = run.progress.applied, len(run.plan.steps)
+    if written == planned:
+        outcome = say("outcome.failed_in_place", why=why)
+    elif written:
+        outcome = say("outcome.failed_partly", why=why, written=written, planned=planned)
+    else:
+        outcome = say("outcome.failed_unwritten", why=why)
+    run.task.finish("failed", outcome, run.now)
+    return None
+
+
+def _soon(run: Run) -> float:
+    """Look often while things move, and less often as they stay put."""
+    return run.now + min(0.2 + (run.now - run.progress.moved_at) / 10, 5)
+
+
+def _next_watch(run: Run) -> float:
+    return run.now + (WATCH_DRILL_EVERY_S if run.task.is_drill else WATCH_CHANGE_EVERY_S)

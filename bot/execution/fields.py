@@ -1,0 +1,170 @@
+"""The step that sets fields, by compare-and-set, and its undo."""
+
+from copy import deepcopy
+from dataclasses import dataclass
+
+from pydantic import JsonValue, ValidationError
+
+from bot.execution.run import Run, StepFailed
+from bot.model.base import Frozen, Json
+from bot.model.errors import ClusterError
+from bot.model.kube import FieldPath, KubeObject
+from bot.model.phrase import Phrase, say
+from bot.model.plan import FieldChange, SetFields, undo_annotation
+
+LAST_CHANGE = "muster/last-change"
+ANNOTATIONS: FieldPath = ("metadata", "annotations")
+
+
+class Note(Frozen):
+    """Written together with the fields, so its presence says that they were. A temporary change's holds its undo."""
+
+    mark: str
+    written_at: float
+    took_over: str | None = None
+    changes: tuple[FieldChange, ...] = ()
+
+
+def notes_on(live: KubeObject) -> dict[str, Note]:
+    notes = {}
+    for key, text in live.annotations.items():
+        if key.startswith("muster/"):
+            try:
+                notes[key] = Note.model_validate_json(text)
+            except ValidationError:
+                continue  # anyone who may edit the object may have edited this
+    return notes
+
+
+def edited(live: KubeObject, values: dict[FieldPath, JsonValue]) -> Json:
+    """A copy of the object with those fields set, or removed where the value is None."""
+    body = deepcopy(live.body)
+    for (*parents, last), value in values.items():
+        node = body
+        for key in parents:
+            node = node.setdefault(str(key), {})
+        if value is None:
+            node.pop(str(last), None)
+        else:
+            node[str(last)] = value
+    return body
+
+
+def name_of(path: FieldPath) -> str:
+    return next(str(key) for key in reversed(path) if isinstance(key, str)).rpartition("/")[2]
+
+
+def shown(value: JsonValue) -> str:
+    """A whole template may hold secrets, and would not fit a card."""
+    return "…" if isinstance(value, dict | list) else "–" if value is None else str(value)
+
+
+def wanted(step: SetFields, live: KubeObject, mark: str, started_at: float, temporary: bool) -> Json:
+    note = Note(mark=mark, written_at=started_at, took_over=step.takes_over, changes=step.changes if temporary else ())
+    values: dict[FieldPath, JsonValue] = {change.path: change.after for change in step.changes}
+    values[*ANNOTATIONS, undo_annotation(mark) if temporary else LAST_CHANGE] = note.model_dump_json(
+        exclude_defaults=True
+    )
+    if step.takes_over:
+        values[*ANNOTATIONS, undo_annotation(step.takes_over)] = None
+    return edited(live, values)
+
+
+def apply(run: Run, step: SetFields) -> None:
+    live = run.read(step.target)
+    if live is None:
+        raise StepFailed(say("gone", name=step.target.name))
+    if not _was_written(run, live):
+        if not run.may_write:
+            _shut_out_late_write(run, live)
+            raise StepFailed(say("failed.too_late"))
+        for change in step.changes:
+            if live[change.path] != change.before:
+                raise StepFailed(moved(change.path, change.before, live[change.path]))
+        with run.applying():
+            run.cluster.write(live, wanted(step, live, run.task.mark, run.progress.started_at, run.task.is_temporary))
+    summary = ", ".join(f"{name_of(one.path)} {shown(one.before)} → {shown(one.after)}" for one in step.changes)
+    run.leave_event(step.target, run.plan.action.title(), summary)
+
+
+def moved(path: FieldPath, expected: JsonValue, found: JsonValue) -> Phrase:
+    if isinstance(expected, dict):
+        return say("moved.template")
+    return say("moved.field", field=name_of(path), expected=shown(expected), found=shown(found))
+
+
+@dataclass(frozen=True)
+class Restoration:
+    """What an undo does with each field. One that no longer holds our value is someone else's now."""
+
+    restore: list[FieldChange]
+    leave: list[FieldChange]
+
+    @classmethod
+    def of(cls, live: KubeObject, changes: tuple[FieldChange, ...]) -> "Restoration":
+        pending = [change for change in changes if live[change.path] != change.restore]
+        ours = [change for change in pending if live[change.path] == change.after]
+        return cls(ours, [change for change in pending if change not in ours])
+
+    def applied_to(self, live: KubeObject, mark: str) -> Json:
+        values: dict[FieldPath, JsonValue] = {change.path: change.restore for change in self.restore}
+        return edited(live, values | {(*ANNOTATIONS, undo_annotation(mark)): None})
+
+
+def undo(run: Run, step: SetFields, known_applied: bool) -> bool:
+    """Return whether the step is over, which for fields is always so."""
+    live = run.read(step.target)
+    if live is None:
+        run.progress.remark(say("gone", name=step.target.name))
+        return True
+    # The note alone does not decide: `kubectl rollout undo` wipes annotations and leaves the replicas.
+    if not known_applied and not _was_written(run, live):
+        _shut_out_late_write(run, live)
+        return True
+    if any(note.took_over == run.task.mark for note in notes_on(live).values()):
+        run.progress.remark(say("remark.taken_over"))
+        return True
+    restoration = _restore(run, live, Restoration.of(live, () if run.progress.keep else step.changes))
+    for change in restoration.leave:
+        run.progress.remark(say("remark.left", field=name_of(change.path), found=shown(live[change.path])))
+    if restoration.restore:
+        summary = ", ".join(f"{name_of(one.path)} back to {shown(one.restore)}" for one in restoration.restore)
+        run.leave_event(step.target, "Undo", summary)
+    return True
+
+
+def was_reverted(run: Run, step: SetFields) -> bool:
+    """Whether the fields are back where they were, with no later task of ours to account for it."""
+    live = run.read(step.target)
+    if live is None or any(live[change.path] != change.before for change in step.changes):
+        return False
+    return all(note.written_at <= run.progress.started_at for note in notes_on(live).values())
+
+
+def _restore(run: Run, live: KubeObject, restoration: Restoration) -> Restoration:
+    body = restoration.applied_to(live, run.task.mark)
+    if not restoration.restore and undo_annotation(run.task.mark) not in live.annotations:
+        return restoration
+    run.fence()
+    try:
+        run.cluster.write(live, body)
+    except ClusterError as error:
+        if not (error.permanent and restoration.restore and restoration.leave):
+            raise
+        # Our old minimum does not fit under someone's new maximum, so both are theirs.
+        return _restore(run, live, Restoration([], restoration.restore + restoration.leave))
+    return restoration
+
+
+def _was_written(run: Run, live: KubeObject) -> bool:
+    return any(note.mark == run.task.mark for note in notes_on(live).values())
+
+
+def _shut_out_late_write(run: Run, live: KubeObject) -> None:
+    """A write that timed out, or whose worker froze, may still arrive. A new resourceVersion makes it conflict."""
+    run.fence()
+    try:
+        run.cluster.write(live, edited(live, {(*ANNOTATIONS, "muster/given-up"): run.task.mark}))
+    except ClusterError as error:
+        if not error.permanent:  # if this write is forbidden, so is that one
+            raise

@@ -1,0 +1,89 @@
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from bot.model.errors import ClusterError, Conflict
+from bot.model.kube import KubeObject, ObjectRef
+from bot.model.phrase import Phrase, say
+from bot.model.plan import Plan
+from bot.model.ports import Cluster
+from bot.model.task import Progress, Task
+
+log = logging.getLogger(__name__)
+
+# A change that could not be written for this long is given up, rather than landing when nobody expects it.
+WRITE_WINDOW_S = 60
+
+
+class StepFailed(Exception):
+    """The step is not in force, and will not be tried again. If `in_doubt`, an earlier try may yet arrive."""
+
+    def __init__(self, why: Phrase, *, in_doubt: bool = False) -> None:
+        super().__init__(why.key)
+        self.why = why
+        self.in_doubt = in_doubt
+
+
+def read(cluster: Cluster, ref: ObjectRef) -> KubeObject | None:
+    """That very object, and not a later one of the same name."""
+    found = cluster.get(ref.kind, ref.namespace, ref.name)
+    return found if found and found.uid == ref.uid else None
+
+
+@dataclass(frozen=True)
+class Run:
+    """One worker's turn on a task."""
+
+    task: Task
+    plan: Plan
+    progress: Progress
+    cluster: Cluster
+    now: float
+    fence: Callable[[], None]
+    """Raises unless the turn is still this worker's. Call it between reading an object and writing it."""
+
+    @property
+    def may_write(self) -> bool:
+        in_window = self.now <= self.progress.started_at + WRITE_WINDOW_S
+        return in_window and (self.progress.applied > 0 or self.now <= self.task.expires_at)
+
+    @contextmanager
+    def applying(self) -> Iterator[None]:
+        """Around a step's one write. Only the refusal of that write, and of no read, proves that it did not happen."""
+        self.fence()
+        try:
+            yield
+        except ClusterError as error:
+            if error.permanent:
+                raise StepFailed(say("failed.cluster_refused", why=str(error))) from error
+            raise
+
+    def read(self, ref: ObjectRef) -> KubeObject | None:
+        return read(self.cluster, ref)
+
+    def leave_event(self, target: ObjectRef, reason: str, what: str) -> None:
+        """Tell whoever looks at the cluster who did this. A repeat finds its name taken."""
+        task, at = self.task, datetime.fromtimestamp(self.now, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        people = f"asked by {', '.join(author.label for author in task.authors)}"
+        people += f"; confirmed by {task.confirmation.by.label}" if task.confirmation else ""
+        people += f"; ended by {self.progress.ended_by.label}" if self.progress.ended_by else ""
+        event = {
+            "metadata": {"name": f"muster.{task.mark}.{reason.lower()}.{target.uid}"},
+            "involvedObject": target.model_dump(exclude={"cluster"}),
+            "reason": f"Muster{reason}",
+            "message": f"Task {task.id}: {what} ({people})",
+            "type": "Normal",
+            "source": {"component": "muster"},
+            "firstTimestamp": at,
+            "lastTimestamp": at,
+            "count": 1,
+        }
+        try:
+            self.cluster.create("Event", target.namespace, event)
+        except Conflict:
+            pass
+        except ClusterError as error:
+            # The audit record has the write. A missing Event must not hold up its check or its undo.
+            log.warning("%s: no Event was left on %s: %s", task.id, target.name, error)

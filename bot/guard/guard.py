@@ -1,0 +1,189 @@
+"""The verdicts. Each refusal names its rule and the way forward."""
+
+import math
+from collections.abc import Collection
+
+from bot.guard.policy import Policy
+from bot.guard.rights import RIGHTS, Right, Rights
+from bot.model.errors import Refusal
+from bot.model.intent import Change
+from bot.model.message import Sender
+from bot.model.phrase import Phrase, say
+from bot.model.plan import Plan, Radius
+from bot.model.site import Place, Site
+from bot.model.staff import Person
+from bot.model.task import Actor, Task, Verdict
+
+NAMED_APPROVERS = 5
+
+
+class Guard:
+    """One staff list under one policy. It never changes: a reload makes another."""
+
+    def __init__(self, site: Site, staff: Collection[Person], policy: Policy) -> None:
+        self.staff = {person.id: person for person in staff}
+        self.limits = policy.limits
+        self._site = site
+        self._freezes = policy.freezes
+        self._rights = Rights(policy.rules, staff)
+        self._accounts = {account: person for person in staff for account in person.accounts.items()}
+
+    def identify(self, platform: str, sender: Sender) -> Person | None:
+        return None if sender.external else self._accounts.get((platform, sender.user_id))
+
+    def still_staff(self, actor: Actor) -> Person:
+        if actor.id not in self.staff:
+            raise Refusal(say("refuse.left", who=actor.label))
+        return self.staff[actor.id]
+
+    def allows(self, person: Person, right: Right, place: Place, service: str) -> bool:
+        return self._rights.allows(person, right, place, self._site.team_of(service))
+
+    def rights_of(self, person: Person, place: Place, team: str) -> list[Right]:
+        return [right for right in RIGHTS if self._rights.allows(person, right, place, team)]
+
+    def require(self, person: Person, right: Right, place: Place, service: str) -> None:
+        if not self.allows(person, right, place, service):
+            raise self._lacks(person, right, place, service)
+
+    def require_to_ask(self, person: Person, action: Change, place: Place, service: str) -> None:
+        """Asking takes less than confirming, but a deny stops both."""
+        denied = self._rights.denying_rule(person, action, place, self._site.team_of(service))
+        if denied or not self.allows(person, "propose", place, service):
+            self.require(person, action, place, service)
+
+    def judge(self, plan: Plan, authors: list[Actor], now: float) -> Verdict:
+        """Refuse a plan, or give the terms on which it may be confirmed."""
+        asker = [self.still_staff(author) for author in authors][-1]
+        self.require_to_ask(asker, plan.action, plan.place, plan.workload.name)
+        self._check_limits(plan)
+        if plan.radius:
+            _check_radius(plan.radius, plan.place)
+        freeze = self._freeze(plan, asker, now)
+        second_person = _second_person_rule(plan)
+        if not second_person and self.allows(asker, plan.action, plan.place, plan.workload.name):
+            return Verdict(freeze=freeze)
+        approvers = self._holders(plan.action, plan.place, plan.workload.name, {author.id for author in authors})
+        if not approvers:
+            raise Refusal(say("refuse.no_approver", rule=second_person or say("rule.approval")))
+        return Verdict(second_person=second_person, approvers=approvers, freeze=freeze)
+
+    def admit(self, task: Task, confirmer: Person, reason: str, now: float) -> Verdict:
+        """Judge a task's plan afresh, and refuse unless this person may set it going now."""
+        assert task.plan is not None
+        self.require(confirmer, task.plan.action, task.plan.place, task.plan.workload.name)
+        verdict = self.judge(task.plan, task.authors, now)
+        _check_second_person(task, confirmer, verdict.second_person)
+        self._check_glass(task.plan, confirmer, reason, now)
+        return verdict
+
+    def admit_ending(self, task: Task, person: Person, reason: str, now: float) -> bool:
+        """Any known person may end a drill. Ending a temporary change is a change. True if it breaks a freeze."""
+        assert task.plan is not None
+        if task.plan.is_drill:
+            return False
+        self.require(person, task.plan.action, task.plan.place, task.plan.workload.name)
+        return self._check_glass(task.plan, person, reason, now)
+
+    def admit_prolonging(self, task: Task, person: Person, hold_s: int | None, reason: str, now: float) -> bool:
+        """Holding a change for `hold_s` in all, or for good, takes what confirming it took."""
+        assert task.plan is not None
+        breaks_freeze = self.admit_ending(task, person, reason, now)
+        self._check_limits(task.plan.model_copy(update={"hold_s": hold_s}))
+        _check_second_person(task, person, _second_person_rule(task.plan))
+        return breaks_freeze
+
+    def require_to_amend(self, task: Task, person: Person) -> None:
+        """A request is for its authors to change or drop, and for whoever could confirm it."""
+        if any(author.id == person.id for author in task.authors):
+            return
+        if task.plan is None:
+            raise Refusal(say("refuse.not_yours", who=task.authors[-1].label))
+        self.require(person, task.plan.action, task.plan.place, task.plan.workload.name)
+
+    def _check_limits(self, plan: Plan) -> None:
+        limits = self.limits
+        # A workload that is already over the limit may still come down.
+        if plan.resize and plan.resize.after > max(limits.max_replicas, plan.resize.before):
+            raise Refusal(say("refuse.replicas", asked=plan.resize.after, limit=limits.max_replicas))
+        longest = limits.longest_drill if plan.is_drill else limits.longest_change
+        if plan.hold_s is not None and not limits.shortest_duration <= plan.hold_s <= longest:
+            raise Refusal(say("refuse.duration", asked=plan.hold_s, least=limits.shortest_duration, most=longest))
+
+    def _freeze(self, plan: Plan, person: Person, now: float) -> Phrase | None:
+        """Refuse a plan that is frozen for this person. Return the freeze if they could break it."""
+        lasting = (plan.hold_s or 0) if plan.is_drill else 0
+        ends = [
+            (end, freeze.name)
+            for freeze in self._freezes
+            if freeze.covers(plan.place, plan.workload.name)
+            and (end := freeze.ends_at(now, lasting, self._site.timezone))
+        ]
+        if not ends:
+            return None
+        freeze = say("rule.freeze", name=max(ends)[1], until=max(ends)[0])
+        if plan.is_drill:
+            raise Refusal(say("refuse.frozen_drill", freeze=freeze))
+        if not self.allows(person, "break-glass", plan.place, plan.workload.name):
+            raise Refusal(say("refuse.frozen", freeze=freeze))
+        return freeze
+
+    def _check_glass(self, plan: Plan, person: Person, reason: str, now: float) -> bool:
+        freeze = self._freeze(plan, person, now)
+        if freeze and not reason:
+            raise Refusal(say("refuse.glass_needs_reason", freeze=freeze))
+        return freeze is not None
+
+    def _holders(self, right: Right, place: Place, service: str, but: Collection[str] = ()) -> tuple[str, ...]:
+        """The first few people who have a right."""
+        team, labels = self._site.team_of(service), []
+        # Those likeliest to have it come first, so that a long staff list is rarely read to its end.
+        for person in sorted(self.staff.values(), key=lambda one: not (team in one.teams or "sre-admin" in one.roles)):
+            if person.id not in but and self._rights.allows(person, right, place, team):
+                labels.append(person.label)
+            if len(labels) == NAMED_APPROVERS:
+                break
+        return tuple(labels)
+
+    def _lacks(self, person: Person, right: Right, place: Place, service: str) -> Refusal:
+        denial = self._rights.denying_rule(person, right, place, self._site.team_of(service))
+        holders = self._holders(right, place, service)
+        return Refusal(
+            say(
+                "refuse.right",
+                right=right,
+                where=f"{place.env} · {place.cluster} · {service or place.namespace}",
+                rule=say("rule.deny", rule=denial) if denial else say("rule.roles", roles=", ".join(person.roles)),
+                ask=", ".join(holders) or say("your_admin"),
+            )
+        )
+
+
+def _check_radius(radius: Radius, place: Place) -> None:
+    if place.env == "prod" and radius.hit >= radius.ready:
+        raise Refusal(say("refuse.last_pod", hit=radius.hit, ready=radius.ready))
+    if place.env == "prod" and _over_half(radius):
+        raise Refusal(say("refuse.radius", hit=radius.hit, ready=radius.ready, most=math.ceil(radius.ready / 2)))
+    if radius.budget and radius.hit > (allowed := radius.budget_allows or 0):
+        raise Refusal(say("refuse.budget", budget=radius.budget, allows=allowed, hit=radius.hit))
+
+
+def _over_half(radius: Radius) -> bool:
+    return radius.hit > math.ceil(radius.ready / 2)
+
+
+def _second_person_rule(plan: Plan) -> Phrase | None:
+    in_prod = plan.place.env == "prod"
+    if in_prod and plan.is_drill:
+        return say("rule.prod_drill")
+    if plan.radius and _over_half(plan.radius):
+        return say("rule.over_half")
+    if in_prod and plan.resize and plan.resize.after * 2 < plan.resize.before:
+        return say("rule.deep_cut")
+    return None
+
+
+def _check_second_person(task: Task, person: Person, rule: Phrase | None) -> None:
+    # By staff id, so a second account on another platform is still the same person.
+    if rule and any(author.id == person.id for author in task.authors):
+        raise Refusal(say("refuse.own_request", rule=rule))

@@ -1,0 +1,110 @@
+"""Role-based rights, on Casbin."""
+
+import csv
+from collections.abc import Collection, Iterable
+from fnmatch import fnmatchcase
+from importlib.resources import files
+from typing import Literal, NamedTuple, get_args
+
+import casbin
+
+from bot.model.base import Env
+from bot.model.errors import SetupError
+from bot.model.intent import Change
+from bot.model.site import Place, Site
+from bot.model.staff import Person, Role
+
+Right = Literal["status", "logs", Change, "propose", "break-glass"]
+RIGHTS: tuple[Right, ...] = get_args(Right)
+
+
+class Rule(NamedTuple):
+    who: str
+    env: str
+    cluster: str
+    namespace: str
+    team: str
+    action: str
+    effect: str
+
+
+def like(value: str, pattern: str) -> bool:
+    """Casbin's own matchers each let something through: text after a `*`, any character for a `.`, or a `/`."""
+    return any(fnmatchcase(value, alternative.strip()) for alternative in pattern.split("|"))
+
+
+def parse_rules(text: str, source: object, site: Site, staff: Collection[Person]) -> list[Rule]:
+    """A rule that could match nothing is an error: as a misspelt deny, it would allow what it was meant to stop."""
+    known = {
+        "env": set(get_args(Env)),
+        "cluster": set(site.clusters),
+        "namespace": {place.namespace for place in site.places},
+        "team": {"", *(service.team for service in site.services.values())},
+        "action": set(RIGHTS),
+    }
+    rules = []
+    for number, line in enumerate(text.splitlines(), start=1):
+        if not line.strip(", \t") or line.lstrip('" \t').startswith("#"):
+            continue
+        cells = [cell.strip() for cell in next(csv.reader([line], skipinitialspace=True))]
+        try:
+            rules.append(_rule(cells, known, staff))
+        except ValueError as error:
+            raise SetupError(f"{source}: line {number}: {error}") from None
+    if not rules:
+        raise SetupError(f"{source}: there are no rules, so nobody could do anything")
+    return rules
+
+
+def _rule(cells: list[str], known: dict[str, set[str]], staff: Collection[Person]) -> Rule:
+    if cells[0] != "p" or len(cells) != len(Rule._fields) + 1 or not all(cells):
+        raise ValueError(f"write a rule as: p, {', '.join(Rule._fields)}")
+    rule = Rule(*cells[1:])
+    if rule.effect not in ("allow", "deny"):
+        raise ValueError(f"the effect is allow or deny, not {rule.effect}")
+    roles = [f"role:{role}" for role in get_args(Role)]
+    if rule.who not in ("*", *roles) and not rule.who.startswith("staff:"):
+        raise ValueError(f"{rule.who} is not *, staff:ID or one of {', '.join(roles)}")
+    # Someone who has left may still be named, but an id that is nearly a present one is a slip.
+    for person in staff:
+        if rule.who != f"staff:{person.id}" and _loosely(rule.who.removeprefix("staff:")) == _loosely(person.id):
+            raise ValueError(f"{rule.who} is written staff:{person.id} in the staff list")
+    for field, values in known.items():
+        patterns = [] if (field, rule.team) == ("team", "own") else getattr(rule, field).split("|")
+        for pattern in patterns:
+            if not pattern.strip() or not any(like(value, pattern) for value in values):
+                raise ValueError(f"{pattern} matches no {field}; there are: {', '.join(sorted(filter(None, values)))}")
+    return rule
+
+
+def _loosely(staff_id: str) -> str:
+    return staff_id.strip().lstrip("0").casefold()
+
+
+class Rights:
+    def __init__(self, rules: Iterable[Rule], staff: Iterable[Person]) -> None:
+        # The model is not the installation's to change: under another effect, Casbin would ignore each deny.
+        model = casbin.Model()
+        model.load_model_from_text(files("policies").joinpath("model.conf").read_text(encoding="utf-8"))
+        self._enforcer = casbin.Enforcer(model)
+        self._enforcer.add_function("like", like)
+        for rule in rules:
+            self._enforcer.add_policy(*rule)
+        # The prefixes keep a person whose id is a role's name from getting that role.
+        for person in staff:
+            for role in person.roles:
+                self._enforcer.add_named_grouping_policy("g", f"staff:{person.id}", f"role:{role}")
+            for team in filter(None, person.teams):
+                self._enforcer.add_named_grouping_policy("g2", f"staff:{person.id}", team)
+
+    def allows(self, person: Person, right: Right, place: Place, team: str) -> bool:
+        return self._enforce(person, right, place, team)[0]
+
+    def denying_rule(self, person: Person, right: Right, place: Place, team: str) -> str | None:
+        _, rule = self._enforce(person, right, place, team)
+        return ", ".join(rule) if rule and rule[-1] == "deny" else None
+
+    def _enforce(self, person: Person, right: Right, place: Place, team: str) -> tuple[bool, list[str]]:
+        request = (f"staff:{person.id}", place.env, place.cluster, place.namespace, team, right)
+        allowed, rule = self._enforcer.enforce_ex(*request)
+        return bool(allowed), rule

@@ -1,0 +1,59 @@
+from collections.abc import Awaitable, Callable, Iterable
+
+from fastapi import FastAPI, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import JSONResponse, PlainTextResponse
+from starlette.requests import ClientDisconnect
+
+from bot.model.ports import Chat, WebRequest
+
+MAX_BODY_BYTES = 1024 * 1024
+
+
+def web_app(chats: Iterable[Chat], readiness: Callable[[], dict[str, bool]]) -> FastAPI:
+    web = FastAPI(title="Muster", openapi_url=None, redirect_slashes=False)
+
+    @web.get("/healthz")
+    async def alive() -> Response:
+        return PlainTextResponse("ok")
+
+    @web.get("/readyz")
+    def ready() -> Response:
+        parts = readiness()
+        return JSONResponse(parts, 200 if all(parts.values()) else 503)
+
+    for chat in chats:
+        for path in (chat.mount, f"{chat.mount}/{{rest:path}}"):
+            web.add_route(path, _hand_over_to(chat), methods=["GET", "POST"])
+    return web
+
+
+def _hand_over_to(chat: Chat) -> Callable[[Request], Awaitable[Response]]:
+    async def endpoint(request: Request) -> Response:
+        try:
+            body = await _bounded_body(request)
+        except ClientDisconnect:
+            return PlainTextResponse("the body was cut short", 400)
+        if body is None:
+            return PlainTextResponse("the body is over 1 MB", 413)
+        neutral = WebRequest(
+            method=request.method,
+            path=request.scope["path"].removeprefix(chat.mount),
+            headers=dict(request.headers),
+            body=body,
+            query=dict(request.query_params),
+            peer=request.client.host if request.client else "",
+        )
+        answer = await run_in_threadpool(chat.handle, neutral)
+        return Response(answer.body, answer.status, answer.headers)
+
+    return endpoint
+
+
+async def _bounded_body(request: Request) -> bytes | None:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > MAX_BODY_BYTES:
+            return None
+    return bytes(body)

@@ -1,0 +1,91 @@
+"""What the core knows about one installation: its places, services and channels."""
+
+from pathlib import Path
+from typing import Annotated, Literal, Self
+from zoneinfo import ZoneInfo
+
+from pydantic import AfterValidator, Field, model_validator
+
+from bot.model.base import Env, Frozen
+from bot.model.documents import OneOrMore, Zone
+from bot.model.message import Conversation
+
+
+def _namespace(name: str) -> str:
+    if name in ("kube-system", "kube-public", "kube-node-lease"):
+        raise ValueError(f"Muster never works in {name}")
+    return name
+
+
+def _channel(name: str) -> str:
+    if not all(name.partition(":")):
+        raise ValueError("write a channel as PLATFORM:ID, such as slack:C0123")
+    return name
+
+
+Namespace = Annotated[str, Field(pattern=r"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"), AfterValidator(_namespace)]
+ChannelName = Annotated[str, AfterValidator(_channel)]
+
+
+class ClusterSettings(Frozen):
+    env: Env
+    namespaces: Annotated[OneOrMore[Namespace], Field(min_length=1)]
+    aliases: OneOrMore[str] = ()
+    kubeconfig: Path | None = None
+    context: str | None = None
+
+
+class ServiceSettings(Frozen):
+    aliases: OneOrMore[str] = ()
+    team: str = ""
+
+
+class ChannelSettings(Frozen):
+    cluster: str | None = None
+    logs: bool = False
+
+
+class FaultSettings(Frozen):
+    image: str = ""
+    engine: Literal["native"] = "native"
+
+
+class Place(Frozen):
+    env: Env
+    cluster: str
+    namespace: str
+
+
+class Site(Frozen):
+    timezone: Zone = ZoneInfo("UTC")
+    clusters: Annotated[dict[str, ClusterSettings], Field(min_length=1)]
+    services: dict[str, ServiceSettings] = {}
+    channels: dict[ChannelName, ChannelSettings] = {}
+    admin_channel: ChannelName | None = None
+    faults: FaultSettings = FaultSettings()
+
+    @model_validator(mode="after")
+    def _channels_name_known_clusters(self) -> Self:
+        for name, channel in self.channels.items():
+            if channel.cluster is not None and channel.cluster not in self.clusters:
+                raise ValueError(f"channels.{name}.cluster: {channel.cluster} is not under clusters")
+        return self
+
+    @property
+    def places(self) -> list[Place]:
+        return [
+            Place(env=cluster.env, cluster=name, namespace=namespace)
+            for name, cluster in self.clusters.items()
+            for namespace in dict.fromkeys(cluster.namespaces)
+        ]
+
+    @property
+    def admins(self) -> Conversation | None:
+        platform, _, channel = (self.admin_channel or "").partition(":")
+        return Conversation(platform=platform, channel=channel) if channel else None
+
+    def channel(self, conversation: Conversation) -> ChannelSettings:
+        return self.channels.get(f"{conversation.platform}:{conversation.channel}", ChannelSettings())
+
+    def team_of(self, service: str) -> str:
+        return self.services.get(service, ServiceSettings()).team

@@ -1,0 +1,217 @@
+"""One request, from its first card to its last. Stored whole, and changed only under its version."""
+
+import secrets
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from bot.model.base import Frozen, Language
+from bot.model.card import Sample
+from bot.model.intent import Intent
+from bot.model.message import Conversation
+from bot.model.phrase import Phrase
+from bot.model.plan import Plan
+from bot.model.staff import Person
+
+FinalState = Literal["done", "failed", "refused", "rejected", "expired"]
+State = Literal["asking", "planned", "running", "holding", "undoing"] | FinalState
+WAITING: tuple[State, ...] = ("asking", "planned")
+ACTIVE: tuple[State, ...] = ("running", "holding", "undoing")
+
+# A rollout that has not moved for this long no longer keeps other changes away: one of them may be the cure.
+STALLED_AFTER_S = 60
+
+
+class Actor(Frozen):
+    id: str
+    label: str
+
+    @classmethod
+    def of(cls, person: Person) -> "Actor":
+        return cls(id=person.id, label=person.label)
+
+
+class Pointer(Frozen):
+    """What a button carries: enough to find one revision of one task, and nothing of its plan. A typed one has less."""
+
+    number: int
+    revision: int | None = None
+    nonce: str | None = None
+    choice: int = 0
+
+    def __str__(self) -> str:
+        return f"E{self.number}.{self.revision}.{self.nonce}.{self.choice}"
+
+    @classmethod
+    def parse(cls, value: str) -> "Pointer | None":
+        try:
+            number, revision, nonce, choice = value.removeprefix("E").split(".")
+            return cls(number=int(number), revision=int(revision), nonce=nonce, choice=int(choice))
+        except ValueError:
+            return None
+
+
+class Choice(Frozen):
+    label: Phrase
+    intent: Intent
+
+
+class Ask(Frozen):
+    prompt: Phrase
+    choices: tuple[Choice, ...] = ()
+    drill: Pointer | None = None
+    """The drill that has to end first. The request is planned once it has."""
+
+
+class Unclear(Exception):
+    """A request that would take a guess."""
+
+    def __init__(self, prompt: Phrase, *choices: Choice, drill: Pointer | None = None) -> None:
+        super().__init__(prompt.key)
+        self.ask = Ask(prompt=prompt, choices=choices, drill=drill)
+
+
+class Verdict(Frozen):
+    """The terms on which the guard lets a plan be confirmed."""
+
+    second_person: Phrase | None = None
+    """The rule that calls for one."""
+    approvers: tuple[str, ...] = ()
+    """Who may confirm, when the person who asked may not."""
+    freeze: Phrase | None = None
+    """The freeze that a confirmation would break."""
+
+
+class Amendment(Frozen):
+    """An answer or feedback that waits for a worker. Without `text`, the task's intent is already the new one."""
+
+    by: Actor
+    text: str = ""
+
+
+class Confirmation(Frozen):
+    by: Actor
+    broke_glass_because: str = ""
+
+
+class Progress(BaseModel):
+    """How far a confirmed plan has come. It exists from just before the first write."""
+
+    started_at: float
+    deadline: float | None
+    applied: int = 0
+    """How many steps are known to be in force."""
+    in_doubt: bool = True
+    """The step after those may have been written without our knowing."""
+    verified: bool = False
+    released: list[int] = []
+    """The steps that need no undo any more."""
+    keep: bool = False
+    """The undo only takes its notes off the objects."""
+    ended_by: Actor | None = None
+    failure: Phrase | None = None
+
+    moved_at: float
+    score: int | None = None
+    trouble: Phrase | None = None
+    trouble_since: float | None = None
+    readings: list[Phrase] = []
+    samples: list[Sample] = []
+    remarks: list[Phrase] = []
+    finished_at: float | None = None
+
+    def hinder(self, trouble: Phrase | None, now: float) -> None:
+        if trouble is None or self.trouble_since is None:
+            self.trouble_since = None if trouble is None else now
+        self.trouble = trouble
+
+    def remark(self, remark: Phrase) -> None:
+        if remark not in self.remarks:
+            self.remarks.append(remark)
+
+    def troubled_for(self, now: float) -> float:
+        return 0 if self.trouble_since is None else now - self.trouble_since
+
+
+class Task(BaseModel):
+    number: int = 0
+    version: int = 0
+    nonce: str = Field(default_factory=lambda: secrets.token_hex(3))
+    """Tells this task from one with the same number in another database."""
+    revision: int = 1
+    state: State = "asking"
+
+    conversation: Conversation
+    language: Language
+    authors: list[Actor]
+    """Who asked, then everyone who amended. The last is the one whose request the plan now is."""
+    intent: Intent
+    revised_at: float
+    expires_at: float
+
+    ask: Ask | None = None
+    amendment: Amendment | None = None
+    plan: Plan | None = None
+    verdict: Verdict = Verdict()
+    confirmation: Confirmation | None = None
+    progress: Progress | None = None
+    note: Phrase | None = None
+    """Why this revision exists, or what it is waiting for."""
+    outcome: Phrase | None = None
+
+    @property
+    def id(self) -> str:
+        return f"E{self.number}"
+
+    @property
+    def reference(self) -> str:
+        return f"{self.id}.{self.revision}"
+
+    @property
+    def mark(self) -> str:
+        """Names what this task leaves on the cluster."""
+        return f"e{self.number}-{self.nonce}"
+
+    @property
+    def is_temporary(self) -> bool:
+        return self.plan is not None and self.plan.hold_s is not None
+
+    @property
+    def is_drill(self) -> bool:
+        return self.plan is not None and self.plan.is_drill
+
+    def pointer(self, choice: int = 0) -> Pointer:
+        return Pointer(number=self.number, revision=self.revision, nonce=self.nonce, choice=choice)
+
+    def holds_workload(self, now: float) -> bool:
+        """Whether another change to the same workload has to wait."""
+        if self.state not in ACTIVE or self.plan is None:
+            return False
+        if (progress := self.progress) is None:
+            return True
+        if self.state == "undoing":
+            writing = len(progress.released) < len(self.plan.steps)
+        else:
+            writing = progress.applied < len(self.plan.steps) or (self.is_drill and self.is_temporary)
+        stalled = progress.trouble is not None or now - progress.moved_at > STALLED_AFTER_S
+        return writing or not (self.state == "holding" or stalled)
+
+    def void(self, note: Phrase | None, amendment: Amendment) -> None:
+        """Make every button drawn so far useless, until a worker has planned the next revision."""
+        self.revision += 1
+        self.state, self.note, self.amendment = "asking", note, amendment
+        self.ask = self.plan = self.confirmation = None
+        self.verdict = Verdict()
+
+    def begin_undo(self, now: float) -> None:
+        assert self.progress is not None
+        self.state = "undoing"
+        self.progress.moved_at, self.progress.score = now, None
+        self.progress.hinder(None, now)
+
+    def finish(self, state: FinalState, outcome: Phrase, now: float) -> None:
+        self.state, self.outcome = state, outcome
+        self.ask = self.amendment = None
+        if self.progress:
+            self.progress.finished_at = now
+            self.progress.hinder(None, now)

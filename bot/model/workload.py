@@ -1,0 +1,165 @@
+"""Pure readings of workloads and pods."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+
+from bot.model.base import Json
+from bot.model.kube import REPLICAS, TEMPLATE, KubeObject, dig
+from bot.model.redaction import redact
+
+_STARTING = ("ContainerCreating", "PodInitializing")
+_DECIMAL_POWERS = {"n": -9, "u": -6, "m": -3, "k": 3, "M": 6, "G": 9, "T": 12, "P": 15, "E": 18}
+
+
+def quantity(text: str | int) -> Decimal:
+    """The number behind `200m`, `1.5` or `128Mi`."""
+    number, prefix, binary = re.findall(r"^(.*?)([numkKMGTPE]?)(i?)$", str(text))[0]
+    if binary:
+        return Decimal(number) * Decimal(1024) ** ("KMGTPE".index(prefix) + 1)
+    return Decimal(number).scaleb(_DECIMAL_POWERS.get(prefix, 0))
+
+
+def images_of(template: Json) -> dict[str, str]:
+    containers = [*(dig(template, "spec", "initContainers") or ()), *template["spec"]["containers"]]
+    return {container["name"]: container["image"] for container in containers}
+
+
+@dataclass(frozen=True)
+class Problem:
+    reason: str
+    detail: str = ""
+    may_pass: bool = False
+    """Waiting may cure it, as when a node is being added."""
+
+    def __str__(self) -> str:
+        return f"{self.reason}: {redact(self.detail)[:300]}" if self.detail else self.reason
+
+
+class Pod(KubeObject):
+    @classmethod
+    def of(cls, found: KubeObject) -> "Pod":
+        return cls(found.cluster, found.kind, found.body)
+
+    @property
+    def ready(self) -> bool:
+        return not self.terminating and self.condition("Ready").get("status") == "True"
+
+    @property
+    def finished(self) -> bool:
+        return self["status", "phase"] in ("Succeeded", "Failed")
+
+    @property
+    def statuses(self) -> list[Json]:
+        return [*(self["status", "initContainerStatuses"] or ()), *(self["status", "containerStatuses"] or ())]
+
+    @property
+    def restarts(self) -> int:
+        return sum(status.get("restartCount", 0) for status in self.statuses)
+
+    @property
+    def last_exit(self) -> Json:
+        """The latest end of a container that was then started again, or failed."""
+        exits = [dig(status, "lastState", "terminated") for status in self.statuses]
+        exits += [end for status in self.statuses if (end := dig(status, "state", "terminated")) and end["exitCode"]]
+        return max(filter(None, exits), key=lambda end: end.get("finishedAt") or "", default={})
+
+    @property
+    def main_container(self) -> Json:
+        containers: list[Json] = self["spec", "containers"]
+        named = self.annotations.get("kubectl.kubernetes.io/default-container")
+        # A mesh may put its proxy first.
+        own = [container for container in containers if container["name"] not in ("istio-proxy", "linkerd-proxy")]
+        return next((container for container in containers if container["name"] == named), (own or containers)[0])
+
+    @property
+    def problem(self) -> Problem | None:
+        """Why the pod is not ready, if it is more than a pod that is starting or stopping."""
+        if self.ready or self.terminating or self["status", "phase"] == "Succeeded":
+            return None
+        if self["status", "phase"] == "Failed":
+            return Problem(self["status", "reason"] or "Failed", self["status", "message"] or "")
+        if (scheduled := self.condition("PodScheduled")).get("status") == "False":
+            return Problem(scheduled.get("reason", "Unschedulable"), scheduled.get("message", ""), may_pass=True)
+        return next(filter(None, map(self._container_problem, self.statuses)), None)
+
+    def _container_problem(self, status: Json) -> Problem | None:
+        waiting = dig(status, "state", "waiting") or {}
+        ended = dig(status, "state", "terminated")
+        if (ended and ended["exitCode"]) or waiting.get("reason") == "CrashLoopBackOff":
+            end = ended or dig(status, "lastState", "terminated") or {}
+            return Problem("CrashLoopBackOff", f"{end.get('reason', 'Error')}, exit code {end.get('exitCode', '?')}")
+        # The kubelet alternates between these two while it retries.
+        if waiting.get("reason") in ("ErrImagePull", "ImagePullBackOff"):
+            return Problem("ImagePullBackOff", status["image"])
+        if waiting.get("reason") not in (None, *_STARTING):
+            return Problem(waiting["reason"], waiting.get("message", ""))
+        return None
+
+
+class Workload(KubeObject):
+    """A Deployment, StatefulSet or DaemonSet."""
+
+    @classmethod
+    def of(cls, found: KubeObject) -> "Workload":
+        return cls(found.cluster, found.kind, found.body)
+
+    @property
+    def desired(self) -> int:
+        return self._count("desiredNumberScheduled") if self.kind == "DaemonSet" else int(self[REPLICAS])
+
+    @property
+    def ready(self) -> int:
+        return self._count("numberReady" if self.kind == "DaemonSet" else "readyReplicas")
+
+    @property
+    def updated(self) -> int:
+        return self._count("updatedNumberScheduled" if self.kind == "DaemonSet" else "updatedReplicas")
+
+    @property
+    def available(self) -> int:
+        return self._count("numberAvailable" if self.kind == "DaemonSet" else "availableReplicas")
+
+    @property
+    def present(self) -> int:
+        return self._count("currentNumberScheduled" if self.kind == "DaemonSet" else "replicas")
+
+    @property
+    def observed(self) -> bool:
+        """Whether the status describes the latest spec."""
+        return self._count("observedGeneration") >= int(self["metadata", "generation"])
+
+    @property
+    def readiness(self) -> str:
+        return f"{self.ready}/{self.desired}"
+
+    @property
+    def template(self) -> Json:
+        return dict(self[TEMPLATE])
+
+    @property
+    def strategy(self) -> Json:
+        return self["spec", "strategy"] or self["spec", "updateStrategy"] or {}
+
+    @property
+    def selector(self) -> str:
+        terms = [f"{key}={value}" for key, value in (self["spec", "selector", "matchLabels"] or {}).items()]
+        for rule in self["spec", "selector", "matchExpressions"] or ():
+            key, values = rule["key"], ",".join(rule.get("values") or ())
+            forms = {"In": f"{key} in ({values})", "NotIn": f"{key} notin ({values})", "Exists": key}
+            terms.append(forms.get(rule["operator"], f"!{key}"))
+        return ",".join(terms)
+
+    def own_pods(self, selected: Iterable[KubeObject]) -> list[Pod]:
+        """A selector may also match the pods of a canary or a Job, so go by the owner."""
+        return [Pod.of(pod) for pod in selected if self._owns(pod)]
+
+    def _owns(self, pod: KubeObject) -> bool:
+        if self.kind != "Deployment":
+            return self.uid in pod.owners
+        replica_set = f"{self.name}-{pod.labels.get('pod-template-hash')}"
+        return any(owner["name"] == replica_set for owner in pod["metadata", "ownerReferences"] or ())
+
+    def _count(self, field: str) -> int:
+        return int(self["status", field] or 0)

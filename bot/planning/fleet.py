@@ -1,0 +1,147 @@
+"""Finds workloads in the listed namespaces, and nowhere else."""
+
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import TypeVar
+
+from bot.model.errors import ClusterError, Refusal
+from bot.model.intent import Intent
+from bot.model.kube import WORKLOAD_KINDS, KubeObject
+from bot.model.phrase import say
+from bot.model.ports import Cluster
+from bot.model.site import Place, Site
+from bot.model.task import Choice, Unclear
+from bot.model.workload import Pod, Workload
+
+PARALLEL_READS = 16
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Target:
+    """A workload as it was just read, and where."""
+
+    place: Place
+    workload: Workload
+    cluster: Cluster
+
+    def pods(self) -> list[Pod]:
+        return self.workload.own_pods(self.nearby("Pod", self.workload.selector))
+
+    def nearby(self, kind: str, labels: str = "") -> list[KubeObject]:
+        return self.cluster.find(kind, self.place.namespace, labels=labels)
+
+    def events(self, pods: Iterable[Pod]) -> list[KubeObject]:
+        """Those of the workload, its ReplicaSets and its pods, including the pods of a ReplicaSet that have gone."""
+        workload = self.workload
+        replica_sets = [each for each in self.nearby("ReplicaSet", workload.selector) if workload.uid in each.owners]
+        uids = {each.uid for each in (workload, *replica_sets, *pods)}
+        prefixes = tuple(f"{each.name}-" for each in replica_sets)
+        return [
+            event
+            for event in self.nearby("Event")
+            if event["involvedObject", "uid"] in uids or (event["involvedObject", "name"] or "").startswith(prefixes)
+        ]
+
+    def pin(self, intent: Intent) -> Intent:
+        """The same request, about this workload alone."""
+        return intent.but(**self.place.model_dump(), service=self.workload.name, kind=self.workload.kind)
+
+    def choice(self, intent: Intent) -> Choice:
+        place, kind = self.place, "" if self.workload.kind == "Deployment" else self.workload.kind
+        label = say("place", env=place.env.upper(), cluster=place.cluster, namespace=place.namespace, kind=kind)
+        return Choice(label=label, intent=self.pin(intent))
+
+
+@dataclass(frozen=True)
+class Survey:
+    found: list[Target]
+    unknown: dict[Place, str]
+    """The places that could not be read, and why. Anything may be there."""
+
+    def each(self, read: Callable[[Target], T]) -> list[T]:
+        """Read more about each workload. A place that fails now becomes unknown."""
+        results = []
+        for target in self.found:
+            try:
+                results.append(read(target))
+            except ClusterError as error:
+                self.unknown[target.place] = str(error)
+        return results
+
+
+class Fleet:
+    def __init__(self, site: Site, clusters: Mapping[str, Cluster]) -> None:
+        self._site = site
+        self.clusters = clusters
+
+    def places(self, intent: Intent) -> list[Place]:
+        """The listed places that a request leaves open."""
+        places = self._site.places
+        if intent.namespace and all(place.namespace != intent.namespace for place in places):
+            listed = ", ".join(sorted({place.namespace for place in places}))
+            raise Refusal(say("refuse.namespace", namespace=intent.namespace, listed=listed))
+        stated = {"env": intent.env, "cluster": intent.cluster, "namespace": intent.namespace}
+        open_places = [place for place in places if all(v in (None, getattr(place, k)) for k, v in stated.items())]
+        if not open_places:
+            listed = ", ".join(f"{place.cluster}/{place.namespace} ({place.env})" for place in places)
+            raise Refusal(say("refuse.place", place=" · ".join(filter(None, stated.values())), listed=listed))
+        return open_places
+
+    def survey(self, places: Iterable[Place], name: str | None = None, kind: str | None = None) -> Survey:
+        def workloads(place: Place, kind: str) -> list[Target]:
+            cluster = self.clusters[place.cluster]
+            found = cluster.find(kind, place.namespace, fields=f"metadata.name={name}" if name else "")
+            return [Target(place, Workload.of(each), cluster) for each in found if not each.terminating]
+
+        return _gather(
+            workloads, [(place, each) for place in places for each in WORKLOAD_KINDS if kind in (None, each)]
+        )
+
+    def locate(self, intent: Intent, default_cluster: str | None) -> Target:
+        """The one workload that a request means. It is never picked by elimination while a cluster is silent."""
+        survey = self.survey(self.places(intent), intent.service, intent.kind)
+        found, unknown = survey.found, list(survey.unknown)
+        at_home = [target for target in found if target.place.cluster == default_cluster]
+        if at_home and all(place.cluster != default_cluster for place in unknown):
+            found, unknown = at_home, []
+        if len(found) == 1 and not unknown:
+            return found[0]
+        name, silent = intent.service or "", ", ".join(sorted({place.cluster for place in unknown}))
+        if not found and unknown:
+            raise Refusal(say("unknown.cluster", cluster=silent, why=survey.unknown[unknown[0]]))
+        if not found:
+            raise self.not_found(intent)
+        prompt = say("ask.place_unsure", service=name, silent=silent) if unknown else say("ask.place", service=name)
+        # Prod comes last, so that it is not the button under a hurried thumb.
+        found.sort(key=lambda target: target.place.env == "prod")
+        raise Unclear(prompt, *(target.choice(intent) for target in found))
+
+    def not_found(self, intent: Intent) -> Refusal:
+        searched = ", ".join(f"{place.cluster}/{place.namespace}" for place in self.places(intent))
+        return Refusal(say("refuse.not_found", service=intent.service or "", searched=searched))
+
+
+def _gather(read: Callable[[Place, str], list[Target]], questions: list[tuple[Place, str]]) -> Survey:
+    survey, silent_clusters = Survey([], {}), dict[str, ClusterError]()
+
+    def unless_silent(place: Place, kind: str) -> list[Target]:
+        # A dead cluster costs one timeout, however many namespaces it has.
+        if place.cluster in silent_clusters:
+            raise silent_clusters[place.cluster]
+        try:
+            return read(place, kind)
+        except ClusterError as error:
+            if not error.permanent:
+                silent_clusters[place.cluster] = error
+            raise
+
+    with ThreadPoolExecutor(PARALLEL_READS) as pool:
+        for place, answer in [(place, pool.submit(unless_silent, place, kind)) for place, kind in questions]:
+            try:
+                survey.found.extend(answer.result())
+            except ClusterError as error:
+                survey.unknown[place] = str(error)
+    return survey

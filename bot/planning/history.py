@@ -1,0 +1,68 @@
+"""The earlier templates of a workload."""
+
+from copy import deepcopy
+from dataclasses import dataclass
+
+from bot.model.base import Json
+from bot.model.kube import RESTARTED_AT, TEMPLATE, KubeObject, dig
+from bot.planning.fleet import Target
+
+
+@dataclass(frozen=True)
+class Revision:
+    number: int
+    template: Json
+    former_numbers: tuple[int, ...]
+    """A template that is rolled back to gets a new number."""
+    created: str
+
+    @property
+    def version(self) -> Json:
+        return version_of(self.template)
+
+
+def version_of(template: Json) -> Json:
+    """A template without the stamp of its last restart."""
+    version = deepcopy(template)
+    metadata = version.get("metadata") or {}
+    annotations = {key: value for key, value in (metadata.get("annotations") or {}).items() if key != RESTARTED_AT}
+    version["metadata"] = {"labels": metadata.get("labels") or {}, "annotations": annotations}
+    return version
+
+
+def revisions_of(target: Target) -> list[Revision]:
+    """Newest first."""
+    kind, read = (
+        ("ReplicaSet", _of_replica_set)
+        if target.workload.kind == "Deployment"
+        else ("ControllerRevision", _of_revision)
+    )
+    owned = [each for each in target.nearby(kind, target.workload.selector) if target.workload.uid in each.owners]
+    return sorted(map(read, owned), key=lambda revision: revision.number, reverse=True)
+
+
+def was_rolled_away_from(wanted: Revision, current: Json, revisions: list[Revision]) -> bool:
+    """Whether the current version also ran before `wanted` did, so that it is itself the result of a rollback."""
+    return any(
+        min(revision.number, *revision.former_numbers, wanted.number) < wanted.number
+        or revision.created < wanted.created
+        for revision in revisions
+        if revision.version == current
+    )
+
+
+def _of_replica_set(replica_set: KubeObject) -> Revision:
+    template = deepcopy(replica_set[TEMPLATE])
+    template["metadata"]["labels"].pop("pod-template-hash", None)
+    former = replica_set.annotations.get("deployment.kubernetes.io/revision-history", "").split(",")
+    return Revision(
+        number=replica_set.revision,
+        template=template,
+        former_numbers=tuple(int(number) for number in former if number.isdigit()),
+        created=replica_set["metadata", "creationTimestamp"],
+    )
+
+
+def _of_revision(revision: KubeObject) -> Revision:
+    template = {key: value for key, value in dig(revision.body, "data", *TEMPLATE).items() if key != "$patch"}
+    return Revision(revision.revision, template, (), revision["metadata", "creationTimestamp"])

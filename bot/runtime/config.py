@@ -1,0 +1,89 @@
+"""The configuration file."""
+
+import os
+import re
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, SecretStr
+
+from bot.model.base import Json
+from bot.model.documents import parse_yaml, read_text, validate
+from bot.model.errors import SetupError
+from bot.model.site import Site
+
+OWN_NAMESPACE = Path("/var/run/secrets/kubernetes.io/serviceaccount/namespace")
+
+
+def _address(value: object) -> tuple[str, int]:
+    match = re.fullmatch(r"(?:\[?([^\s\[\]]+?)\]?:)?(\d{1,5})", str(value))
+    if not match or int(match[2]) > 65535:
+        raise ValueError("write it as HOST:PORT, such as 127.0.0.1:8080")
+    return match[1] or "127.0.0.1", int(match[2])
+
+
+def _url(*schemes: str) -> AfterValidator:
+    def check(url: SecretStr) -> SecretStr:
+        if re.split(r"\+|://", url.get_secret_value())[0] not in schemes:
+            raise ValueError(f"it has to begin with {schemes[0]}://")
+        return url
+
+    return AfterValidator(check)
+
+
+class Config(Site):
+    listen: Annotated[tuple[str, int], BeforeValidator(_address)] = ("127.0.0.1", 8080)
+    data_dir: Path = Path("data")
+    database_url: Annotated[SecretStr, _url("postgresql", "postgres")] | None = None
+    redis_url: Annotated[SecretStr, _url("redis", "rediss", "unix")] | None = None
+    policies: Path | None = None
+    staff: Any
+    """A list of people or the path of a CSV file, which `staff.py` checks."""
+    chat: dict[str, Json | None]
+    """Each adapter checks its own part."""
+
+    @property
+    def sqlite_file(self) -> Path:
+        return self.data_dir / "muster.db"
+
+    @property
+    def store_url(self) -> str:
+        return self.database_url.get_secret_value() if self.database_url else f"sqlite:///{self.sqlite_file}"
+
+
+def load_config(file: Path) -> Config:
+    tree = parse_yaml(read_text(file), file, os.environ)
+    if not isinstance(tree, dict):
+        raise SetupError(f"{file}: this should hold keys such as clusters, staff and chat")
+    # A key with nothing after it, as when all its entries are commented out, counts as absent.
+    config = validate(Config, {key: value for key, value in tree.items() if value is not None}, file)
+    _check(config, file)
+    return _with_paths_beside(config, file)
+
+
+def _check(config: Config, file: Path) -> None:
+    if not config.chat:
+        raise SetupError(f"{file}: chat: configure at least one platform")
+    channels = {f"channels.{name}": name for name in config.channels} | {"admin_channel": config.admin_channel}
+    for key, channel in channels.items():
+        if channel and (platform := channel.partition(":")[0]) not in config.chat:
+            raise SetupError(f"{file}: {key}: {platform} is not configured under chat")
+    own = OWN_NAMESPACE.read_text().strip() if OWN_NAMESPACE.is_file() else None
+    for name, cluster in config.clusters.items():
+        if cluster.kubeconfig is None and own in cluster.namespaces:
+            raise SetupError(f"{file}: clusters.{name}.namespaces: Muster never works in its own namespace, {own}")
+
+
+def _with_paths_beside(config: Config, file: Path) -> Config:
+    """A relative path starts at the file, so that the folder Muster is started from makes no difference."""
+
+    def beside(path: Path | None) -> Path | None:
+        return path and file.absolute().parent / path.expanduser()
+
+    clusters = {
+        name: cluster.model_copy(update={"kubeconfig": beside(cluster.kubeconfig)})
+        for name, cluster in config.clusters.items()
+    }
+    staff = beside(Path(config.staff)) if isinstance(config.staff, str) else config.staff
+    paths = {"data_dir": beside(config.data_dir), "policies": beside(config.policies), "staff": staff}
+    return config.model_copy(update={"clusters": clusters, **paths})

@@ -1,0 +1,92 @@
+"""The processes that the commands start, from their first log line to a clean stop."""
+
+import logging
+import signal
+import socket
+import sys
+import tempfile
+import time
+from importlib.resources import files
+from pathlib import Path
+
+import uvicorn
+import yaml
+
+from bot.ingress.routes import web_app
+from bot.model.errors import SetupError
+from bot.model.redaction import redact
+from bot.model.task import ACTIVE
+from bot.runtime.config import load_config
+from bot.runtime.service import Service, running
+from bot.runtime.wiring import adapter
+
+log = logging.getLogger(__name__)
+
+
+class _RedactingFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return redact(super().format(record))
+
+
+def prepare_process() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(_RedactingFormatter("%(asctime)s %(levelname)s %(message)s"))
+    logging.basicConfig(level=logging.WARNING, handlers=[handler])
+    logging.getLogger("bot").setLevel(logging.INFO)
+    # An exit unwinds every `with`, which is the clean stop. uvicorn passes the signal on once it has drained.
+    for stop_signal in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop_signal, lambda *_: sys.exit(0))
+
+
+def serve(file: Path, *, simulated: bool = False) -> None:
+    config = load_config(file)
+    with _listen(*config.listen) as listener, running(config, file, simulated=simulated) as service:
+        host, port = listener.getsockname()[:2]
+        host = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+        print("Muster is ready. Ctrl-C stops it.", flush=True)
+        for name, chat in service.app.chats.items():
+            print(f"  {name}: {chat.entrance(f'http://{host}:{port}')}", flush=True)
+        web = web_app(service.app.chats.values(), service.readiness)
+        # Without proxy headers, the peer that the console checks is the real one.
+        settings = uvicorn.Config(
+            web, log_config=None, access_log=False, proxy_headers=False, ws="none", timeout_graceful_shutdown=3
+        )
+        try:
+            uvicorn.Server(settings).run([listener])
+        finally:
+            _warn_of_unfinished(service)
+
+
+def work_only(file: Path) -> None:
+    with running(load_config(file), file):
+        print("The workers are ready. Ctrl-C stops them.", flush=True)
+        signal.pause()
+
+
+def demo(port: int) -> None:
+    """`serve`, on a configuration that is made for the occasion and thrown away after it."""
+    with tempfile.TemporaryDirectory(prefix="muster-demo-") as name:
+        folder = Path(name)
+        with adapter("practice", "practice")(folder, time.time) as practice:
+            people_and_chat = yaml.safe_load(files("bot.runtime").joinpath("demo.yaml").read_bytes())
+            file = folder / "muster.yaml"
+            file.write_text(yaml.safe_dump({"listen": f"127.0.0.1:{port}", **practice, **people_and_chat}))
+            serve(file, simulated=True)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        cause = (error.strerror or str(error)).partition(" (")[0]
+        raise SetupError(f"cannot listen on {host}:{port}: {cause}; choose another address or port") from None
+    # asyncio sets this only on sockets that it made itself. Without it, each answer waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _warn_of_unfinished(service: Service) -> None:
+    with service.app.store.read() as tx:
+        unfinished = [task.id for task in tx.tasks.in_states(ACTIVE)]
+    if unfinished and not service.app.simulated:
+        log.warning("stopping with %s unfinished: an undo waits until Muster runs again", ", ".join(unfinished))

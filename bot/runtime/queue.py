@@ -1,0 +1,103 @@
+"""RQ as a doorbell. A job names a row that is due; if the job is lost, the clock rings again."""
+
+import logging
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from redis import Redis, RedisError
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+from rq import Queue, SimpleWorker
+from rq.job import Job as RqJob
+from rq.serializers import JSONSerializer
+from rq.timeouts import TimerDeathPenalty
+
+from bot.store.agenda import LANES, Job, Kind, Lane
+
+log = logging.getLogger(__name__)
+
+WORKERS: dict[Lane, int] = {"message": 2, "task": 2, "card": 2, "undo": 2}
+# A job that is still queued is not queued again within this time, so a backlog does not feed itself.
+RUNG_FOR_S = 10
+# A ring happens before an acknowledgement, which a hung Redis must not make late.
+RING_TIMEOUT_S = 0.4
+
+
+def _connect(url: str, timeout: float) -> Redis:
+    return Redis.from_url(url, socket_timeout=timeout, socket_connect_timeout=timeout, retry=Retry(NoBackoff(), 0))
+
+
+def _queue(lane: Lane, connection: Redis) -> Queue:
+    return Queue(f"muster-{lane}", connection=connection, serializer=JSONSerializer)
+
+
+def _rung_key(lane: Lane, kind: Kind, subject: int) -> str:
+    return f"muster:rung:{lane}:{kind}:{subject}"
+
+
+class Doorbell:
+    def __init__(self, url: str) -> None:
+        self._redis = _connect(url, RING_TIMEOUT_S)
+        self._queues = {lane: _queue(lane, self._redis) for lane in LANES}
+        self.working = True
+
+    def ring(self, job: Job) -> None:
+        """Never fails: the row stays due."""
+        try:
+            if self._redis.set(_rung_key(job.lane, job.kind, job.subject), 1, nx=True, ex=RUNG_FOR_S):
+                queue = self._queues[job.lane]
+                queue.enqueue_call("muster.work", (job.kind, job.subject), timeout=-1, result_ttl=0, failure_ttl=60)
+        except RedisError as error:
+            if self.working:
+                log.warning("Redis is away, and work waits in the database until it is back: %s", error)
+            self.working = False
+        else:
+            self.working = True
+
+    def check(self) -> None:
+        self._redis.ping()
+
+
+class _ThreadWorker(SimpleWorker):
+    """An RQ worker that lives in a thread: it leaves signals to the process, and stops when told."""
+
+    death_penalty_class = TimerDeathPenalty
+    max_connection_wait_time = 1.0
+    stopping: threading.Event
+
+    def _install_signal_handlers(self) -> None:
+        pass
+
+    def subscribe(self) -> None:
+        """RQ's remote commands work by signals."""
+
+    def dequeue_job_and_maintain_ttl(self, timeout: int | None, max_idle_time: int | None = None) -> Any:
+        while not self.stopping.is_set():
+            if found := super().dequeue_job_and_maintain_ttl(1, 1):
+                return found
+        return None
+
+
+def run_worker(url: str, lane: Lane, work: Callable[[Kind, int], None], stopping: threading.Event) -> None:
+    """Work until `stopping` is set, through any outage of Redis."""
+    connection = _connect(url, timeout=5)
+
+    class OurJob(RqJob):
+        def _execute(self) -> None:
+            """Whatever function a job names, only this runs, so Redis cannot be used to run code."""
+            kind, subject = self.args
+            connection.delete(_rung_key(lane, kind, subject))
+            work(kind, subject)
+
+    while not stopping.is_set():
+        try:
+            queues = [_queue(lane, connection)]
+            worker = _ThreadWorker(
+                queues, connection=connection, serializer=JSONSerializer, job_class=OurJob, worker_ttl=16
+            )
+            worker.stopping = stopping
+            worker.work(logging_level="CRITICAL")
+        except RedisError as error:
+            log.debug("a %s worker lost Redis: %s", lane, error)
+        stopping.wait(0.5)

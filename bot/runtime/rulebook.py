@@ -1,0 +1,57 @@
+"""Loads the staff list and the policies, and again whenever their files change."""
+
+import logging
+from pathlib import Path
+
+from bot.app import govern
+from bot.app.context import App
+from bot.guard.guard import Guard
+from bot.guard.policy import load_policy
+from bot.model.errors import SetupError
+from bot.runtime.config import Config, load_config
+from bot.runtime.staff import load_staff
+
+log = logging.getLogger(__name__)
+
+Edition = list[tuple[Path, int, int]]
+RELOADED_KEYS = {"staff", "policies"}
+
+
+class Rulebook:
+    def __init__(self, file: Path, config: Config) -> None:
+        self._file = file
+        self._running = self._latest = config
+        self._loaded = self._seen = self._edition()
+
+    def load(self) -> Guard:
+        staff = load_staff(self._latest.staff, self._file, self._running.chat)
+        return Guard(self._running, staff, load_policy(self._latest.policies, self._running, staff))
+
+    def reload_if_changed(self, app: App) -> None:
+        """A change is read once it has stood for two looks: half a file could be valid, and lack its denies."""
+        previous, self._seen = self._seen, self._edition()
+        if self._seen == self._loaded or self._seen != previous:
+            return
+        try:
+            self._latest = load_config(self._file)
+            govern.adopt(app, self.load())
+        except SetupError as error:
+            govern.report_bad_policy(app, error, self._seen)
+        else:
+            log.info("the staff list and the policies were reloaded")
+            if dict(self._latest) | dict.fromkeys(RELOADED_KEYS) != dict(self._running) | dict.fromkeys(RELOADED_KEYS):
+                log.warning("%s: changes to keys other than staff and policies need a restart", self._file)
+        self._loaded = self._seen
+
+    def _edition(self) -> Edition:
+        latest = self._latest
+        paths = [self._file, *([latest.staff] if isinstance(latest.staff, Path) else ())]
+        paths += sorted(latest.policies.glob("[!.]*")) if latest.policies else ()
+        edition = []
+        for path in paths:
+            try:
+                status = path.stat()
+            except OSError:
+                continue  # loading it says what is wrong
+            edition.append((path, status.st_mtime_ns, status.st_size))
+        return edition

@@ -1,0 +1,120 @@
+"""The staff list: from the configuration, or from a CSV file as HR exports it."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bot.model.base import Json
+from bot.model.documents import read_text, validate
+from bot.model.errors import SetupError
+from bot.model.staff import Person
+
+if TYPE_CHECKING:
+    from _csv import Reader
+
+HEADINGS = {
+    "id": ("id", "staffid", "employeeid", "employeenumber", "工号", "员工编号"),
+    "name": ("name", "fullname", "姓名"),
+    "roles": ("roles", "role", "角色"),
+    "teams": ("teams", "team", "团队"),
+}
+LISTS = ("roles", "teams")
+# An account may be listed before its platform is configured.
+PLATFORMS = {
+    "slack": (),
+    "feishu": ("飞书", "lark"),
+    "dingtalk": ("钉钉",),
+    "wecom": ("企业微信", "企微"),
+    "console": (),
+}
+
+
+def load_staff(staff: object, config_file: Path, configured_platforms: Collection[str]) -> list[Person]:
+    platforms = {*PLATFORMS, *configured_platforms}
+    if isinstance(staff, Path):
+        rows = list(_csv_rows(staff, platforms))
+    else:
+        entries = validate(list[Json], staff, config_file, ("staff",))
+        rows = [(f"{config_file}: staff.{index}", entry) for index, entry in enumerate(entries)]
+    people = [(where, _person(where, row, platforms)) for where, row in rows]
+    if not people:
+        raise SetupError(f"{staff if isinstance(staff, Path) else config_file}: the staff list has nobody on it")
+    _require_distinct(people)
+    return [person for _, person in people]
+
+
+def _person(where: str, row: Json, platforms: Collection[str]) -> Person:
+    given = {key: value for key, value in row.items() if value not in (None, "")}
+    fields = {key: value for key, value in given.items() if key not in platforms}
+    for key in LISTS:
+        if isinstance(fields.get(key), str):
+            fields[key] = [part.strip() for part in re.split(r"[,;|，；、\n]", fields[key]) if part.strip()]
+    accounts = {key: value for key, value in given.items() if key in platforms}
+    return validate(Person, {"roles": [], **fields, "accounts": accounts}, where)
+
+
+def _require_distinct(people: list[tuple[str, Person]]) -> None:
+    """One account for two people, or two entries for one, would let someone be their own second person."""
+    first_seen: dict[tuple[str, str], str] = {}
+    for where, person in people:
+        # Excel drops leading zeros, so 123 and 00123 may well be one person.
+        for kind, value in {"id": person.id.lstrip("0").casefold(), **person.accounts}.items():
+            if (earlier := first_seen.setdefault((kind, value), where)) != where:
+                shown = person.id if kind == "id" else value
+                raise SetupError(f"{where}: the {kind} {shown} is used already, at {earlier.rpartition(': ')[2]}")
+
+
+def _csv_rows(file: Path, platforms: Collection[str]) -> Iterator[tuple[str, Json]]:
+    text = read_text(file)
+    keys = {spelling: key for key, spellings in HEADINGS.items() for spelling in spellings}
+    for platform in platforms:
+        names = (platform, *PLATFORMS.get(platform, ()))
+        keys |= {f"{name}{suffix}": platform for name in names for suffix in ("", "id", "userid")}
+    # Excel writes semicolons where the comma is the decimal mark. The right one is the one that finds the headings.
+    for delimiter in ",;\t":
+        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+        try:
+            for cells in reader:
+                columns = [keys.get(re.sub(r"[\W_]", "", _cell(cell)).casefold()) for cell in cells]
+                if "id" in columns and "roles" in columns:
+                    yield from _records(file, reader, columns)
+                    return
+        except csv.Error:
+            continue
+    raise SetupError(
+        f"{file}: no row has the headings id and roles; the others are name, teams and each platform's name"
+    )
+
+
+def _records(file: Path, reader: "Reader", columns: list[str | None]) -> Iterator[tuple[str, Json]]:
+    for key in filter(None, columns):
+        if columns.count(key) > 1:
+            raise SetupError(f"{file}: line {reader.line_num}: more than one column could be the {key}")
+    try:
+        for cells in reader:
+            where, values = f"{file}: line {reader.line_num}", [_cell(cell) for cell in cells]
+            if any(values[len(columns) :]):
+                raise SetupError(f"{where}: there are more cells than headings; put quotes round a cell with a comma")
+            record = {key: value for key, value in zip(columns, values, strict=False) if key}
+            for key, value in record.items():
+                if re.fullmatch(r"\d([.,]\d+)?E\+\d+|\d+\.0+", value, re.IGNORECASE):
+                    raise SetupError(
+                        f"{where}: Excel has made a number of the {key} ({value}); format the column as text"
+                    )
+            if any(record.values()):
+                yield (
+                    where,
+                    record | {"roles": re.sub(r"(?<=\w)[ _](?=admin|lead)", "-", record.get("roles", "").lower())},
+                )
+    except csv.Error as error:
+        raise SetupError(f"{file}: line {reader.line_num}: a quote is not closed ({error})") from None
+
+
+def _cell(text: str) -> str:
+    """Without the marks that keep Excel from making a number of 00123."""
+    plain = "".join(char for char in unicodedata.normalize("NFKC", text) if unicodedata.category(char) != "Cf").strip()
+    return re.sub(r"""^(?:="(.*)"|'(\d.*))$""", lambda match: match[1] or match[2] or "", plain)

@@ -1,0 +1,65 @@
+"""Builds the app from a configuration. Adapters are found by entry point, and loaded only if they are configured."""
+
+from collections.abc import Callable
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import Any
+
+from bot.app import govern
+from bot.app.context import App
+from bot.app.reader import Reader
+from bot.app.receive import Reception
+from bot.guard.guard import Guard
+from bot.model.documents import validate
+from bot.model.errors import SetupError, StoreUnavailable
+from bot.model.ports import Chat, Clock, Cluster
+from bot.planning.fleet import Fleet
+from bot.runtime.config import Config
+from bot.skills.library import load_skills
+from bot.store.agenda import Job
+from bot.store.database import Store
+
+
+def adapter(group: str, name: str) -> Any:
+    installed = entry_points(group=f"muster.{group}")
+    if name not in installed.names:
+        raise SetupError(f"no such adapter is installed; there are: {', '.join(sorted(installed.names))}")
+    return installed[name].load()
+
+
+def open_store(config: Config, file: Path, now: Clock, ring: Callable[[Job], None] = lambda job: None) -> Store:
+    key = "database_url" if config.database_url else "data_dir"
+    try:
+        if not config.database_url:
+            config.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        store = Store(config.store_url, now, ring)
+        store.migrate()
+    except (OSError, StoreUnavailable, SetupError) as error:
+        raise SetupError(f"{file}: {key}: {error}") from None
+    return store
+
+
+def build_app(config: Config, file: Path, guard: Guard, store: Store, now: Clock) -> App:
+    fleet = Fleet(config, {name: _cluster(config, file, name) for name in config.clusters})
+    skills = load_skills()
+    app = App(config, store, now, fleet, skills, Reader(config, fleet, skills, now), guard)
+    app.chats = {name: _chat(app, file, name, settings or {}) for name, settings in config.chat.items()}
+    govern.adopt(app, guard)
+    return app
+
+
+def _cluster(config: Config, file: Path, name: str) -> Cluster:
+    settings = config.clusters[name]
+    try:
+        cluster: Cluster = adapter("cluster", "kubernetes")(name, settings.kubeconfig, settings.context)
+    except SetupError as error:
+        raise SetupError(f"{file}: clusters.{name}.kubeconfig: {error}") from None
+    return cluster
+
+
+def _chat(app: App, file: Path, name: str, settings: object) -> Chat:
+    try:
+        platform: type[Chat] = adapter("chat", name)
+    except SetupError as error:
+        raise SetupError(f"{file}: chat.{name}: {error}") from None
+    return platform(validate(platform.Settings, settings, file, ("chat", name)), Reception(app))

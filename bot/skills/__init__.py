@@ -1,0 +1,1 @@
+"""Loads each SKILL.md: a fault, described as data."""

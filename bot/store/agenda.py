@@ -1,0 +1,105 @@
+"""What is due, and who is working on it. Redis only hears of these rows; it holds nothing that could be lost."""
+
+import secrets
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+
+from sqlalchemy import ColumnElement, Connection, Row, and_, delete, insert, select, update
+
+from bot.store.tables import agenda
+
+Kind = Literal["message", "task", "card"]
+Lane = Literal["message", "task", "card", "undo"]
+LANES: tuple[Lane, ...] = get_args(Lane)
+
+LEASE_S = 10
+LONGEST_BACKOFF_S = 15
+
+
+@dataclass(frozen=True)
+class Job:
+    kind: Kind
+    subject: int
+    lane: Lane
+
+
+@dataclass(frozen=True)
+class Lease:
+    kind: Kind
+    subject: int
+    holder: str
+    failures: int
+
+
+class LeaseLost(Exception):
+    """Someone else has the task now, or has changed it. This worker must not write again."""
+
+
+class Agenda:
+    def __init__(self, connection: Connection, now: float) -> None:
+        self._connection = connection
+        self._now = now
+        self.made_due: list[Job] = []
+
+    def schedule(self, kind: Kind, subject: int, due_at: float, undo_at: float | None = None) -> None:
+        """From `undo_at` on, the job goes to the workers that do nothing but undo."""
+        values = {"due_at": due_at, "undo_at": undo_at, "again": True}
+        row = self._connection.execute(
+            update(agenda).where(_is(kind, subject)).values(values).returning(agenda)
+        ).first()
+        if row is None:
+            first = insert(agenda).values(kind=kind, subject=subject, leased_until=0, failures=0, **values)
+            row = self._connection.execute(first.returning(agenda)).one()
+        self._note_if_due(row)
+
+    def due(self, limit: int) -> list[Job]:
+        """Undos first, then the longest overdue."""
+        undo_first = (agenda.c.undo_at <= self._now).is_(True).desc()
+        query = select(agenda).where(self._claimable()).order_by(undo_first, agenda.c.due_at).limit(limit)
+        return [self._job(row) for row in self._connection.execute(query)]
+
+    def claim(self, kind: Kind, subject: int) -> Lease | None:
+        holder = secrets.token_hex(8)
+        taking = update(agenda).where(_is(kind, subject), self._claimable())
+        taking = taking.values(holder=holder, leased_until=self._now + LEASE_S, again=False)
+        failures = self._connection.scalar(taking.returning(agenda.c.failures))
+        return None if failures is None else Lease(kind, subject, holder, failures)
+
+    def renew(self, lease: Lease) -> None:
+        renewal = update(agenda).where(_held(lease)).values(leased_until=self._now + LEASE_S)
+        if not self._connection.execute(renewal).rowcount:
+            raise LeaseLost
+
+    def release(self, lease: Lease) -> None:
+        """The job is over, unless it was scheduled again meanwhile."""
+        self._connection.execute(delete(agenda).where(_held(lease), ~agenda.c.again))
+        freeing = update(agenda).where(_held(lease)).values(holder=None, leased_until=0, failures=0)
+        if row := self._connection.execute(freeing.returning(agenda)).first():
+            self._note_if_due(row)
+
+    def postpone(self, lease: Lease) -> None:
+        """Try a job that failed again later, so that it cannot jam its lane."""
+        until = self._now + min(2 ** min(lease.failures, 10), LONGEST_BACKOFF_S)
+        resting = (
+            update(agenda).where(_held(lease)).values(holder=None, leased_until=until, failures=lease.failures + 1)
+        )
+        self._connection.execute(resting)
+
+    def _claimable(self) -> ColumnElement[bool]:
+        return and_(agenda.c.due_at <= self._now, agenda.c.leased_until <= self._now)
+
+    def _note_if_due(self, row: Row[*tuple[Any, ...]]) -> None:
+        if max(row.due_at, row.leased_until) <= self._now:
+            self.made_due.append(self._job(row))
+
+    def _job(self, row: Row[*tuple[Any, ...]]) -> Job:
+        undoing = row.undo_at is not None and row.undo_at <= self._now
+        return Job(row.kind, row.subject, "undo" if undoing else row.kind)
+
+
+def _is(kind: Kind, subject: int) -> ColumnElement[bool]:
+    return and_(agenda.c.kind == kind, agenda.c.subject == subject)
+
+
+def _held(lease: Lease) -> ColumnElement[bool]:
+    return and_(_is(lease.kind, lease.subject), agenda.c.holder == lease.holder)

@@ -1,0 +1,74 @@
+"""The append-only record of who asked, what was decided and what was written. Each hash covers all before it."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
+from datetime import UTC, datetime
+from typing import Literal
+
+from pydantic_core import to_json
+from sqlalchemy import Connection, insert, select
+
+from bot.store.tables import audit
+
+AuditKind = Literal["request", "verdict", "tap", "break-glass", "write", "undo", "outcome"]
+PAGE = 1000
+
+
+@dataclass(frozen=True)
+class Entry:
+    number: int
+    at: str
+    kind: str
+    staff: str
+    task: str
+    details: str
+    hash: str = ""
+
+    def chained_to(self, previous_hash: str) -> str:
+        fields = [previous_hash, self.number, self.at, self.kind, self.staff, self.task, self.details]
+        return hashlib.sha256(json.dumps(fields).encode()).hexdigest()
+
+
+class BrokenChain(Exception):
+    pass
+
+
+def timestamp(moment: datetime) -> str:
+    """In UTC and of one length, so that text order is time order."""
+    return moment.astimezone(UTC).isoformat(timespec="milliseconds")
+
+
+class Audit:
+    def __init__(self, connection: Connection, now: float) -> None:
+        self._connection = connection
+        self._now = now
+
+    def record(self, kind: AuditKind, staff: str, task: str = "", **details: object) -> None:
+        last = self._connection.execute(select(audit.c.number, audit.c.hash).order_by(audit.c.number.desc()).limit(1))
+        number, previous_hash = last.first() or (0, "")
+        at = timestamp(datetime.fromtimestamp(self._now, UTC))
+        entry = Entry(number + 1, at, kind, staff, task, to_json(details).decode())
+        self._connection.execute(insert(audit).values(asdict(replace(entry, hash=entry.chained_to(previous_hash)))))
+
+    def page(self, after: int, since: str = "", until: str = "", **equal: str) -> list[Entry]:
+        """The next entries after number `after`. Reading by pages keeps a slow reader from holding a transaction."""
+        conditions = [audit.c[column] == value for column, value in equal.items() if value]
+        conditions += [audit.c.at >= since] if since else []
+        conditions += [audit.c.at < until] if until else []
+        query = select(audit).where(audit.c.number > after, *conditions).order_by(audit.c.number).limit(PAGE)
+        return [Entry(*row) for row in self._connection.execute(query)]
+
+
+def verify(entries: Iterator[Entry]) -> Entry | None:
+    """Return the last entry, or raise `BrokenChain` at the first that was changed or follows a gap."""
+    last = None
+    for entry in entries:
+        expected = last.number + 1 if last else 1
+        if entry.number != expected:
+            raise BrokenChain(f"entry {expected} is missing")
+        if entry.hash != entry.chained_to(last.hash if last else ""):
+            raise BrokenChain(f"entry {entry.number} does not match its hash")
+        last = entry
+    return last

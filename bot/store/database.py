@@ -1,0 +1,114 @@
+"""Transactions. Writers take turns, on PostgreSQL as on SQLite, so whatever one reads stays true until it commits."""
+
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from alembic.util import CommandError
+from sqlalchemy import Connection, Engine, create_engine, event, exc, make_url
+
+from bot.model.errors import SetupError, StoreUnavailable
+from bot.model.ports import Clock
+from bot.store.agenda import Agenda, Job
+from bot.store.audit import Audit
+from bot.store.inbox import Inbox
+from bot.store.outbox import Outbox
+from bot.store.tasks import Tasks
+
+# A chat platform waits 3 s for its answer. Better to say "try again" than to answer after it has given up.
+WAIT_S = 2
+POSTGRES_LOCK = 0x4D555354
+
+
+class Transaction:
+    def __init__(self, connection: Connection, now: float) -> None:
+        self.now = now
+        self.agenda = Agenda(connection, now)
+        self.inbox = Inbox(connection, now)
+        self.tasks = Tasks(connection)
+        self.outbox = Outbox(connection, now)
+        self.audit = Audit(connection, now)
+
+
+class Store:
+    def __init__(self, url: str, now: Clock, ring: Callable[[Job], None] = lambda job: None) -> None:
+        """`ring` hears of each job that a transaction made due, once that has committed."""
+        self._engine = _engine(url)
+        self._now = now
+        self._ring = ring
+        # Threads queue here, which is fairer and quicker than SQLite's own sleep and retry.
+        self._turn = threading.Lock()
+
+    def migrate(self) -> None:
+        config = Config()
+        config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
+        try:
+            with self._locked() as connection:
+                config.attributes["connection"] = connection
+                command.upgrade(config, "head")
+        except CommandError as error:
+            raise SetupError(f"the database was written by a newer Muster ({error})") from None
+
+    @contextmanager
+    def write(self) -> Iterator[Transaction]:
+        """Every other writer waits meanwhile, so make no outside call in here."""
+        with self._locked() as connection:
+            transaction = Transaction(connection, self._now())
+            yield transaction
+        for job in transaction.agenda.made_due:
+            self._ring(job)
+
+    @contextmanager
+    def read(self) -> Iterator[Transaction]:
+        with self._connection() as connection:
+            yield Transaction(connection, self._now())
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    @contextmanager
+    def _locked(self) -> Iterator[Connection]:
+        if not self._turn.acquire(timeout=WAIT_S):
+            raise StoreUnavailable("the database is busy")
+        try:
+            with self._connection() as connection:
+                sqlite = connection.dialect.name == "sqlite"
+                connection.exec_driver_sql(
+                    "BEGIN IMMEDIATE" if sqlite else f"SELECT pg_advisory_xact_lock({POSTGRES_LOCK})"
+                )
+                yield connection
+                connection.commit()
+        finally:
+            self._turn.release()
+
+    @contextmanager
+    def _connection(self) -> Iterator[Connection]:
+        try:
+            with self._engine.connect() as connection:
+                yield connection
+        except exc.TimeoutError as error:
+            raise StoreUnavailable("no database connection is free") from error
+        except exc.DBAPIError as error:
+            raise StoreUnavailable(str(error.orig).partition("\n")[0]) from error
+
+
+def _engine(address: str) -> Engine:
+    url = make_url(address)
+    shared = {"hide_parameters": True, "pool_size": 10, "max_overflow": 40, "pool_timeout": WAIT_S}
+    if url.get_backend_name() == "sqlite":
+        engine = create_engine(url, connect_args={"timeout": WAIT_S}, **shared)
+        event.listen(engine, "connect", _prepare_sqlite)
+        return engine
+    # A process that freezes inside a transaction must not keep the lock from the others.
+    options = f"-c lock_timeout={WAIT_S}s -c idle_in_transaction_session_timeout=5s"
+    arguments = {"connect_timeout": WAIT_S, "options": options}
+    return create_engine(url.set(drivername="postgresql+psycopg"), connect_args=arguments, pool_pre_ping=True, **shared)
+
+
+def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
+    connection.execute("PRAGMA journal_mode = WAL")
+    connection.execute("PRAGMA synchronous = FULL")

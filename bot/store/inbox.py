@@ -1,0 +1,62 @@
+"""Each message and tap, kept once under its platform's key."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, func, insert, select, update
+
+from bot.model.message import Message, Tap
+from bot.store.agenda import LeaseLost
+from bot.store.tables import inbox
+
+
+@dataclass(frozen=True)
+class Received:
+    id: int
+    message: Message
+    in_last_minute: int
+    """How many messages its sender had sent in the minute up to and including this one."""
+
+
+class Inbox:
+    def __init__(self, connection: Connection, now: float) -> None:
+        self._connection = connection
+        self._now = now
+
+    def add(self, arrival: Message | Tap, sender: str) -> int | None:
+        """Return its id, or None if it has been here before."""
+        platform = arrival.conversation.platform
+        if self._connection.scalar(select(inbox.c.id).where(inbox.c.platform == platform, inbox.c.key == arrival.key)):
+            return None
+        message = arrival.model_dump_json() if isinstance(arrival, Message) else None
+        row = insert(inbox).values(
+            platform=platform,
+            key=arrival.key,
+            sender=sender,
+            received_at=self._now,
+            message=message,
+            handled=not message,
+        )
+        return int(self._connection.execute(row.returning(inbox.c.id)).scalar_one())
+
+    def unhandled(self, message_id: int) -> Received | None:
+        row = self._connection.execute(select(inbox).where(inbox.c.id == message_id, ~inbox.c.handled)).first()
+        if row is None:
+            return None
+        recent = select(func.count()).where(
+            inbox.c.sender == row.sender,
+            inbox.c.received_at > row.received_at - 60,
+            inbox.c.id <= row.id,
+            inbox.c.message.is_not(None),
+        )
+        return Received(row.id, Message.model_validate_json(row.message), self._connection.scalar(recent) or 0)
+
+    def mark_handled(self, message_id: int) -> None:
+        """Of two workers that read one message, only the first gets to commit what it made of it."""
+        marking = update(inbox).where(inbox.c.id == message_id, ~inbox.c.handled).values(handled=True)
+        if not self._connection.execute(marking).rowcount:
+            raise LeaseLost
+
+    def latest(self, platform: str, limit: int) -> list[tuple[float, Message]]:
+        query = select(inbox).where(inbox.c.platform == platform, inbox.c.message.is_not(None))
+        rows = self._connection.execute(query.order_by(inbox.c.id.desc()).limit(limit)).all()
+        return [(row.received_at, Message.model_validate_json(row.message)) for row in reversed(rows)]

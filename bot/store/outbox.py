@@ -1,0 +1,71 @@
+"""The latest state of each card, and how much of it the platform has seen."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, insert, select, update
+
+from bot.model.ports import Posted
+from bot.store.tables import outbox
+
+
+@dataclass(frozen=True)
+class Unsent:
+    id: int
+    posted: Posted
+    version: int
+    handle: str | None
+    sent_stage: str | None
+    sent_at: float
+    not_before: float
+    created_at: float
+
+
+class Outbox:
+    def __init__(self, connection: Connection, now: float) -> None:
+        self._connection = connection
+        self._now = now
+
+    def put(self, posted: Posted, *, replace: bool) -> int | None:
+        """Return the card's id if there is now something to send."""
+        body = posted.model_dump_json()
+        row = self._connection.execute(select(outbox.c.id, outbox.c.posted).where(outbox.c.key == posted.key)).first()
+        if row is None:
+            first = insert(outbox).values(
+                key=posted.key,
+                platform=posted.conversation.platform,
+                created_at=self._now,
+                posted=body,
+                version=1,
+                sent_version=0,
+            )
+            return int(self._connection.execute(first.returning(outbox.c.id)).scalar_one())
+        if not replace or row.posted == body:
+            return None
+        self._change(row.id, posted=body, version=outbox.c.version + 1)
+        return int(row.id)
+
+    def unsent(self, card_id: int) -> Unsent | None:
+        query = select(outbox).where(outbox.c.id == card_id, outbox.c.version > outbox.c.sent_version)
+        if (row := self._connection.execute(query).first()) is None:
+            return None
+        posted = Posted.model_validate_json(row.posted)
+        times = (row.sent_at or 0, row.not_before or 0, row.created_at)
+        return Unsent(row.id, posted, row.version, row.handle, row.sent_stage, *times)
+
+    def mark_sent(self, sent: Unsent, handle: str, stage: str) -> None:
+        self._change(sent.id, sent_version=sent.version, handle=handle, sent_stage=stage, sent_at=self._now)
+
+    def mark_unsent(self, card_id: int) -> None:
+        """What the platform shows is no longer known, so the latest state has to go out again."""
+        self._change(card_id, sent_version=0, sent_stage=None)
+
+    def hold_back(self, card_id: int, until: float) -> None:
+        self._change(card_id, not_before=until)
+
+    def latest(self, platform: str, limit: int) -> list[tuple[float, Posted]]:
+        query = select(outbox).where(outbox.c.platform == platform).order_by(outbox.c.id.desc()).limit(limit)
+        rows = self._connection.execute(query).all()
+        return [(row.created_at, Posted.model_validate_json(row.posted)) for row in reversed(rows)]
+
+    def _change(self, card_id: int, **values: object) -> None:
+        self._connection.execute(update(outbox).where(outbox.c.id == card_id).values(values))

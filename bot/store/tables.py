@@ -1,0 +1,75 @@
+"""The present schema. A change here needs a migration, and a test compares the two."""
+
+from sqlalchemy import Boolean, Column, Double, Index, Integer, MetaData, Table, Text, UniqueConstraint
+
+metadata = MetaData()
+
+inbox = Table(
+    "inbox",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("platform", Text, nullable=False),
+    Column("key", Text, nullable=False),
+    Column("sender", Text, nullable=False),
+    Column("received_at", Double, nullable=False),
+    Column("message", Text),  # empty for a tap, which is settled as it arrives
+    Column("handled", Boolean, nullable=False),
+    UniqueConstraint("platform", "key", name="inbox_once"),
+    Index("inbox_by_sender", "sender", "received_at"),
+)
+
+tasks = Table(
+    "tasks",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("version", Integer, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("workload_uid", Text),
+    Column("body", Text, nullable=False),
+    Index("tasks_by_state", "state", "workload_uid"),
+    sqlite_autoincrement=True,
+)
+
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("key", Text, nullable=False),
+    Column("platform", Text, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("posted", Text, nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("sent_version", Integer, nullable=False),
+    Column("sent_stage", Text),
+    Column("sent_at", Double),
+    Column("handle", Text),
+    Column("not_before", Double),
+    UniqueConstraint("key", name="outbox_once"),
+)
+
+agenda = Table(
+    "agenda",
+    metadata,
+    Column("kind", Text, primary_key=True),
+    Column("subject", Integer, primary_key=True),
+    Column("due_at", Double, nullable=False),
+    Column("undo_at", Double),
+    Column("holder", Text),
+    Column("leased_until", Double, nullable=False),
+    Column("again", Boolean, nullable=False),
+    Column("failures", Integer, nullable=False),
+    Index("agenda_by_time", "due_at"),
+)
+
+audit = Table(
+    "audit",
+    metadata,
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("at", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("staff", Text, nullable=False),
+    Column("task", Text, nullable=False),
+    Column("details", Text, nullable=False),
+    Column("hash", Text, nullable=False),
+    Index("audit_by_task", "task"),
+)

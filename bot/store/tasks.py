@@ -1,0 +1,48 @@
+from collections.abc import Iterable
+
+from sqlalchemy import ColumnElement, Connection, insert, select, update
+
+from bot.model.task import State, Task
+from bot.store.agenda import LeaseLost
+from bot.store.tables import tasks
+
+LARGEST_NUMBER = 2**31 - 1
+
+
+class Tasks:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    def save(self, task: Task) -> None:
+        """Number a new task, or replace the version that was read. Raise `LeaseLost` if that has been replaced."""
+        if not task.number:
+            blank = insert(tasks).values(version=task.version, state=task.state, body="")
+            task.number = self._connection.execute(blank.returning(tasks.c.number)).scalar_one()
+        as_read = update(tasks).where(tasks.c.number == task.number, tasks.c.version == task.version)
+        task.version += 1
+        workload_uid = task.plan.workload.uid if task.plan else None
+        saving = as_read.values(
+            version=task.version, state=task.state, workload_uid=workload_uid, body=task.model_dump_json()
+        )
+        if not self._connection.execute(saving).rowcount:
+            raise LeaseLost
+
+    def require_unchanged(self, task: Task) -> None:
+        if self._connection.scalar(select(tasks.c.version).where(tasks.c.number == task.number)) != task.version:
+            raise LeaseLost
+
+    def get(self, number: int) -> Task | None:
+        found = self._where(tasks.c.number == number) if 0 < number <= LARGEST_NUMBER else []
+        return found[0] if found else None
+
+    def in_states(self, states: Iterable[State], workload_uid: str | None = None) -> list[Task]:
+        on_workload = [] if workload_uid is None else [tasks.c.workload_uid == workload_uid]
+        return self._where(tasks.c.state.in_(states), *on_workload)
+
+    def latest(self, limit: int) -> list[Task]:
+        return self._where(limit=limit)
+
+    def _where(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Task]:
+        """Newest first."""
+        query = select(tasks.c.body).where(*conditions).order_by(tasks.c.number.desc()).limit(limit)
+        return [Task.model_validate_json(body) for body in self._connection.scalars(query)]
