@@ -68,7 +68,7 @@ def means_a_drill(order: Words, *, announced: bool) -> bool:
         return order.has("run", "article", "pods", "strain", *QUANTITIES) or order.may_have("resource", "metric")
     asked = order.has("step", "set", "urge", "request", "run", "random")
     if order.may_have("resource"):
-        resizing = order.has("step", "set")
+        resizing = order.has("step", "set") and not {"to", "percent", "duration"} <= order.kinds
         return (asked and order.may_have("strain")) or (not resizing and (announced or order.has("duration")))
     measured = order.has("percent", "latency") and not order.has("of")
     imperative = order.opening == "fault" and not measured and not order.may_have("metric", "symptom")

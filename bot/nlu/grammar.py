@@ -73,7 +73,9 @@ class Grammar:
     def _sentence(self, clauses: Sequence[Clause], previous: Intent | None) -> Intent:
         if orders := orders_in(clauses, previous):
             return self._changes.read_order(orders, clauses, previous)
-        if any(clause.mood == "question" for clause in clauses):
+        questions = Words(spans_of(clauses, "question"))
+        # As feedback, "I have to check with the DBA" only explains.
+        if questions.spans and (not previous or questions.has(*TARGETS, *ASKING - {"look", "which"})):
             return read_question(clauses, self._vocabulary)
         return self._feedback(clauses, previous) if previous else self._without_verb(clauses)
 

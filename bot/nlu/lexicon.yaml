@@ -23,6 +23,7 @@ step=up: add, plus, +, spin up, another, 加, 增加, 添加, 新增, 追加, �
 step=down: remove, minus, take away, knock off, take off, shed, 减, 减少, 减掉, 去掉, 缩掉, 砍掉, 下掉, 少开
 set: >-
   set, change, adjust, take, bring, put, push, make, give, drop, go, throw, mark, need, needs, want, go with, leave,
+  knock, dial, turn,
   改, 调, 调整, 设, 设置, 修改, 换, 变, 拉, 提, 开, 升, 标记, 置, 需要, 整
 factor=2: double, 翻倍, 翻一倍, 翻一番, 翻番, 加倍, 翻个倍
 factor=3: triple
@@ -30,7 +31,7 @@ factor=0.5: halve, 减半, 砍半
 inject: >-
   inject, stress, burn, hammer, hog, spike, simulate, break, fill, fill up, cause, introduce, induce, trigger, peg,
   hit, blade create, blade create k8s, blade c k8s, stress test, stress-test, eat, eat up, consume, exhaust, choke,
-  pin, load up,
+  pin, load up, lose,
   注入, 注, 压, 加压, 施加, 模拟, 制造, 触发, 打, 填, 填充, 占用, 烧, 灌, 搞点, 来点, 拉高, 打高, 吃, 塞, 耗, 造, 引入,
   发起, 写, 写入
 full: max out, max, saturate, full load, 打满, 跑满, 拉满, 压满, 占满, 填满, 写满, 吃满, 满载, 打爆
@@ -107,7 +108,8 @@ whether: did, does, was, were, has, 有没有, 是不是, 是否, 了吗, 了么
 which: what, what's, whats, which, any, anything, who, 哪些, 哪个, 什么, 啥, 谁
 help: >-
   help, usage help, commands, what can you do, how do i, how to, how do you work, how does this work, who are you,
-  examples, what can, what do you do, what else can, how can i, how does this bot work,
+  examples, what can, what do you do, what else can, how can i, how does this bot work, how does this,
+  how does it work,
   帮助, 怎么用, 如何使用, 用法, 会干啥, 会干什么, 会什么, 会啥, 会做什么, 能做什么, 能干什么, 能干啥, 能干嘛, 能做啥,
   功能, 命令, 你是谁, 使用说明, 怎么使用, 如何用, 咋用, 怎么玩, 支持哪些, 支持什么, 能帮我做什么, 会些什么, 有哪些功能,
   菜单, 能做些什么, 能干些什么, 能干点啥, 可以做什么
@@ -135,16 +137,17 @@ if: if, suppose, 如果, 假如, 要是, 假设, 若, 的话, 万一
 condition: >-
   when, whenever, once, unless, until, till, before, while, as soon as, in case, provided, assuming, depending, wait,
   later, every day, every night, every hour, daily, weekly, nightly, hourly, schedule, off-peak, pending, gradually,
-  slowly, one by one,
+  slowly, one by one, as long as, so long as, permitting, during, window, following,
   等, 等到, 等会, 待会, 稍后, 一会, 一会儿, 回头, 晚点, 一旦, 除非, 只要, 直到, 之前, 以前, 前, 时, 的时候, 就, 才, 每,
-  定时, 低峰, 到时候, 分批, 逐个, 逐步, 慢慢, 前提
+  定时, 低峰, 到时候, 分批, 逐个, 逐步, 慢慢, 前提, 期间, 窗口, 时段
 after: after, afterwards, 后, 之后, 以后
 time: >-
   tonight, tomorrow, morning, afternoon, evening, midnight, noon, weekend, next week, overnight, today,
   monday, tuesday, wednesday, thursday, friday, saturday, sunday,
   今晚, 明天, 明早, 明晚, 后天, 下周, 周末, 凌晨, 半夜, 早上, 上午, 中午, 下午, 晚上, 夜里, 今天, 月底
 except: >-
-  except, excluding, excluded, other than, apart from, besides, without, but not, skip, the first,
+  except, excluding, excluded, other than, apart from, besides, without, but not, skip, the first, the one, the ones,
+  that one, whichever,
   除了, 除, 以外, 之外, 除外, 排除, 跳过, 上上, 其中, 第一个
 also: also, too, as well, as well as, both, 也, 一起, 一并, 还有
 elsewhere: >-
@@ -189,9 +192,9 @@ because: >-
   because, cause it, cuz, coz, bc, since, due to, so that, so we, so i, so it, reason, to see, to see if, see if,
   see whether, to check, to test, to verify, to handle, to fix, to clear, to pick up, to absorb, to save, to cover,
   ahead of, to make sure, to confirm, to reload, to apply, to stop, to get, to free, to match, to be safe, as it,
-  as the, as we, given,
+  as the, as we, given, see what happens, to see what happens, see how,
   因为, 由于, 原因, 理由, 为了, 以便, 以防, 防止, 避免, 应对, 验证, 看看能不能, 看看会不会, 看看是否, 免得, 省得, 确保,
-  用来, 目的是, 让配置, 观察, 测一下, 测试下, 测试一下, 测下
+  用来, 目的是, 让配置, 观察, 测一下, 测试下, 测试一下, 测下, 看看会, 看会
 symptom: >-
   stuck, hung, hangs, hanging, frozen, wedged, dead, dying, crash, crashes, crashing, crashed, crashloop, crashlooping,
   crashloopbackoff, oom, ooming, oomkilled, leak, leaks, leaking, slow, failing, failed, fails, failure, failures,
@@ -233,10 +236,9 @@ ticket: ticket, 工单, 变更单, 单号
 request: >-
   please, pls, plz, kindly, can you, could you, would you, will you, can u, can we, could we, can someone, help me,
   let's, lets, i need, i want, i'd like, i would like, we need, we want, i need to, we need to, i want to, we want to,
-  i'd like to, need to, i need you to, i want you to, go ahead and, go ahead, mind, would you mind, time to,
-  we have to, gotta,
+  i'd like to, need to, i need you to, i want you to, go ahead and, go ahead, time to, we have to, gotta,
   请, 麻烦, 麻烦你, 帮, 帮我, 帮忙, 帮我们, 给我, 劳驾, 我要, 我想, 我需要, 我们要, 我们需要, 申请, 能帮我, 麻烦帮我,
-  请帮我, 替我, 辛苦帮忙, 得, 需要你
+  请帮我, 替我, 辛苦帮忙, 需要你
 modal: 能, 能不能, 能否, 可以, 可不可以
 polite: >-
   thanks, thank you, thx, ty, cheers, tia, ok, okay, alright, yes, yeah, um, uh, hmm, oh, ugh, bot, muster, team, guys,
@@ -245,7 +247,7 @@ polite: >-
   when you have a sec, when you have a moment, if you can, if possible, if you don't mind,
   谢谢, 谢了, 多谢, 感谢, 辛苦, 辛苦了, 麻烦了, 拜托, 拜托了, 好的, 好, 嗯, 呃, 额, 哦, 啊, 呀, 哈, 哎, 喂, 大佬, 老哥,
   兄弟, 机器人, 好吧, 那好, 嗯嗯, 哥们, 兄弟们, 大哥, 老师, 同学, 亲, 各位, 大家, 小助手, 助手, 谢啦, 谢, 辛苦啦,
-  辛苦一下, 就是, 嘛, 噢, 诶, 唉, 行, 那啥, 那什么, 收到, 有空的话, 方便的话
+  辛苦一下, 就是, 嘛, 噢, 诶, 唉, 行, 那啥, 那什么, 收到, 有空的话, 方便的话, 那个啥
 urge: do, start, 把, 将, 给, 对, 让, 一下, 下, 一把, 一波, 一次, 一遍, 赶紧, 赶快, 立即, 立刻, 马上, 来个, 做, 搞, 弄
 article: a, an
 of: of, 的

@@ -49,7 +49,7 @@ def _asks(words: Words, actions: frozenset[str]) -> bool:
         return True
     if words.has("diagnose", "help", "tasks", "whoami"):
         return True
-    if words.has("not") and not words.has("mark"):
+    if words.has("not") and not words.has("mark") and last.kind != "not":  # a final 没 asks
         return False
     if next((span.kind for span in words.spans if span.kind in VERBS | ASKING), None) in ASKING:
         return not (actions == {"scale"} and words.may_have("wish") and words.has("to"))  # "get cart to 12"

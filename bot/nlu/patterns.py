@@ -55,7 +55,11 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
     ("size", r"[0-9]{3,9}m|[0-9.]{1,9} ?(?:[kmgt]i?b|[mg]i|[kgwc万核]|cores?|[qrt]ps|次|条)", _nothing),
     ("duration", f"{_PERIOD.pattern}(?: ?{_PERIOD.pattern}){{0,2}}", _periods),
     ("duration", f"(?:half an? |half[ -]|半个?)(?P<u>{_UNIT})", lambda match: _unit(match["u"]) / 2),
-    ("duration", f"an? (?P<u>{_UNIT})( and a half)?", lambda match: _unit(match["u"]) * (1.5 if match[2] else 1)),
+    (
+        "duration",
+        f"(?:an?|(?:the )?next) (?P<u>{_UNIT})( and a half)?",
+        lambda match: _unit(match["u"]) * (1.5 if match[2] else 1),
+    ),
     ("revision", f"(?:-{{0,2}}to-revision|revision|rev|version|版本号?)[ =#]{{0,3}}{_N}", _number),
     ("revision", f"第 ?{_N} ?个?版本?", _number),
     # No more than a number, since 回滚 2 版 may mean two versions back.
@@ -85,6 +89,7 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
     ),
     ("time", rf"[0-9]{{1,2}}:[0-9]{{2}}(?: ?[ap]m)?|{NUMERAL} ?(?:[ap]m|o'clock|点[半钟]?|[号日月])", _nothing),
     ("time", r"(?:周|星期|礼拜)[一二三四五六日天]|[0-9]{4}-[0-9]{2}-[0-9]{2}", _nothing),
+    ("stamp", r"[ewif][0-9]{4} [0-9:.]{8,18}", _nothing),
     ("elsewhere", r"(?:us|eu|ap|cn|sa|ca)-[a-z0-9-]{2,30}", _nothing),
     ("namespace", r"kube-(?:system|public|node-lease)", lambda match: match[0]),
     ("whatif", r"会[^,;?!\n]{0,6}(?:什么|哪些|怎么?样|咋样|啥|如何)(?:影响|后果)?", _nothing),

@@ -1,7 +1,7 @@
 """What stands around an order. It has to be plainly a reason: anything that could alter the order is asked about."""
 
 from collections.abc import Mapping, Sequence
-from itertools import dropwhile
+from itertools import dropwhile, pairwise
 
 from bot.nlu.clauses import Clause
 from bot.nlu.doubts import Unsettled
@@ -50,7 +50,11 @@ def _is_statement(clause: Clause, action: str) -> bool:
     """Whether the clause says something of its own. "And the cache" or 内存 4G only add to the order."""
     if clause.has("said", "quote", "task") or clause.kinds <= PADDING | kinds("past aspect subject copula"):
         return False
-    if clause.joined and (clause.actions or not clause.has("symptom", "copula", "aspect", "plea")):
+    # "Just the broken pod" and "in the quiet hours" go on with the order, though they name a symptom.
+    narrowing = clause.spans[-1].kind in ("pods", "of", "number") and not clause.has("copula", "aspect")
+    if narrowing or clause.spans[0].kind == "in":
+        return False
+    if clause.joined and (clause.actions or not clause.has("symptom", "copula", "aspect", "plea", "because")):
         return False
     reading = clause.may_have("metric", "resource") and clause.has("percent", "latency") and action != "inject"
     return reading or (clause.may_have(*_STATEMENTS) and (len(clause.spans) > 1 or not clause.has("unknown")))
@@ -68,9 +72,7 @@ def _qualifies(clause: Clause) -> bool:
         found -= {"time"}
     if clause.has("symptom") and "after" not in (clause.opening, clause.spans[-1].kind):
         found -= {"after"}
-    if clause.has("symptom", "strain"):
-        found -= {"also"}
-    return bool(found)
+    return bool(found) or any(one.kind == "aspect" and then.text == "再" for one, then in pairwise(clause.spans))
 
 
 def _is_observed(clause: Clause, index: int, action: str) -> bool:

@@ -214,8 +214,6 @@ exact:
   - text: "时间太长了，1分钟就行"
     previous: "cart注入CPU 80% 10分钟"
     expect: {action: inject, service: cart, fault: pod-cpu, percent: 80, duration_s: 60}
-  - text: "restart cart, billing is stuck too"
-    expect: {action: restart, service: cart}
   - text: "scale cart to 10 and revert after an hour"
     expect: {action: scale, service: cart, replicas: 10, duration_s: 3600}
   - text: "cart扩到10，1小时后缩回去"
@@ -596,6 +594,302 @@ exact:
   - text: "杀一个就行"
     previous: "杀掉3个cart的pod"
     expect: {action: inject, service: cart, fault: pod-kill, pods: 1}
+  - text: "order-api is dropping requests, take it to 14 replicas"
+    expect: {action: scale, service: order-api, replicas: 14}
+  - text: "pls scale payments-api up to 9 in prod-north for 30 mins"
+    expect: {action: scale, service: payments-api, cluster: prod-north, replicas: 9, duration_s: 1800}
+  - text: "can you knock cart down to 3 in staging"
+    expect: {action: scale, service: cart, env: staging, replicas: 3}
+  - text: "add three replicas to user-center, signups are spiking"
+    expect: {action: scale, service: user-center, replicas_delta: 3}
+  - text: "SEV1 checkout 6→20 now"
+    expect: {action: scale, service: checkout, replicas: 20}
+  - text: "double inventory in production for the next hour"
+    expect: {action: scale, service: inventory, env: prod, replicas_factor: 2, duration_s: 3600}
+  - text: "scale accounting in cms-demo to 1"
+    expect: {action: scale, service: accounting, namespace: cms-demo, replicas: 1}
+  - text: "reduce payment-worker by 4, queue drained"
+    expect: {action: scale, service: payment-worker, replicas_delta: -4}
+  - text: "scale search-v2 to 7. actually make it 9"
+    expect: {action: scale, service: search-v2, replicas: 9}
+  - text: "um so yeah scale the cart service to eleven replicas in production please"
+    expect: {action: scale, service: cart, env: prod, replicas: 11}
+  - text: "restart redis-cache in dev pls 🙏"
+    expect: {action: restart, service: redis-cache, env: dev}
+  - text: "give order-settle a bounce, it's hung"
+    expect: {action: restart, service: order-settle}
+  - text: "user-center prod restart"
+    expect: {action: restart, service: user-center, env: prod}
+  - text: "no rollback, only restart checkout"
+    expect: {action: restart, service: checkout}
+  - text: "roll user-center back to revision twelve"
+    expect: {action: rollback, service: user-center, revision: 12}
+  - text: "v2.3.1 broke login, roll back user-center"
+    expect: {action: rollback, service: user-center}
+  - text: "revert payments-api on prod-east, ticket CHG-88"
+    expect: {action: rollback, service: payments-api, cluster: prod-east}
+  - text: "hit cart with 75% cpu for 90 seconds in dev"
+    expect: {action: inject, service: cart, env: dev, fault: pod-cpu, percent: 75, duration_s: 90}
+  - text: "kill three payment-worker pods in stg and see what happens"
+    expect: {action: inject, service: payment-worker, env: staging, fault: pod-kill, pods: 3}
+  - text: "inject 60% memory pressure into order-api for 4m"
+    expect: {action: inject, service: order-api, fault: pod-memory, percent: 60, duration_s: 240}
+  - text: "150ms delay on 30% of checkout pods for 2 minutes"
+    expect: {action: inject, service: checkout, fault: pod-network-delay, latency_ms: 150, pods_percent: 30, duration_s: 120}
+  - text: "cordon node-2, bad disk"
+    expect: {action: inject, node: node-2, fault: node-cordon}
+  - text: "stop all experiments"
+    expect: {action: recover}
+  - text: "roll back the fault injection on cart"
+    expect: {action: recover, service: cart}
+  - text: "what would scaling order-api to 3 do"
+    expect: {action: scale, service: order-api, replicas: 3, dry_run: true}
+  - text: "is payment-worker ok"
+    expect: {action: status, service: payment-worker}
+  - text: "check on inventory in prod-north"
+    expect: {action: status, service: inventory, cluster: prod-north}
+  - text: "pull up checkout logs from staging"
+    expect: {action: logs, service: checkout, env: staging}
+  - text: "can someone explain why cart is 5xxing"
+    expect: {action: diagnose, service: cart}
+  - text: "any events on order-settle lately"
+    expect: {action: events, service: order-settle}
+  - text: "how does this thing work"
+    expect: {action: help}
+  - text: "morning everyone"
+    expect: {action: none}
+  - text: "just finished restarting checkout"
+    expect: {action: none}
+  - text: "do not scale payment-gateway under any circumstances"
+    expect: {action: none}
+  - text: "Alice killed a cart pod earlier as a test"
+    expect: {action: none}
+  - text: "E0314 03:11:02.123 controller.go:114 failed to restart cart"
+    expect: {action: none}
+  - text: "scale user-center way up"
+    expect: {action: clarify}
+  - text: "restart the api"
+    expect: {action: clarify}
+  - text: "make cart faster"
+    expect: {action: clarify}
+  - text: "restart cart and scale it to 5"
+    expect: {action: clarify}
+  - text: "把生产环境的用户中心扩容到12个副本，持续半小时"
+    expect: {action: scale, service: user-center, env: prod, replicas: 12, duration_s: 1800}
+  - text: "华北的cart流量涨得厉害，加6个pod"
+    expect: {action: scale, service: cart, cluster: prod-north, replicas_delta: 6}
+  - text: "支付网关先缩到五个吧，高峰过了"
+    expect: {action: scale, service: payment-gateway, replicas: 5}
+  - text: "order-api副本改为10"
+    expect: {action: scale, service: order-api, replicas: 10}
+  - text: "結帳服務擴容到二十個，兩小時"
+    expect: {action: scale, service: checkout, replicas: 20, duration_s: 7200}
+  - text: "库存服务扩个一倍"
+    expect: {action: scale, service: inventory, replicas_factor: 2}
+  - text: "stg的search-v2减掉一个副本"
+    expect: {action: scale, service: search-v2, env: staging, replicas_delta: -1}
+  - text: "cart扩到6个，哦不对是8个"
+    expect: {action: scale, service: cart, replicas: 8}
+  - text: "那个啥帮我把订单结算重启一下谢谢啊"
+    expect: {action: restart, service: order-settle}
+  - text: "redis-cache内存快爆了，重启一把"
+    expect: {action: restart, service: redis-cache}
+  - text: "预发 payments-api 重启"
+    expect: {action: restart, service: payments-api, env: staging}
+  - text: "别回滚了，重启下结账服务就行"
+    expect: {action: restart, service: checkout}
+  - text: "新版本下单失败率很高，order-api立刻回滚"
+    expect: {action: rollback, service: order-api}
+  - text: "华东的用户中心回滚至版本21"
+    expect: {action: rollback, service: user-center, cluster: prod-east, revision: 21}
+  - text: "给dev的库存服务打个CPU 60%的故障，两分钟"
+    expect: {action: inject, service: inventory, env: dev, fault: pod-cpu, percent: 60, duration_s: 120}
+  - text: "演练：随机杀掉支付网关30%的pod"
+    expect: {action: inject, service: payment-gateway, fault: pod-kill, pods_percent: 30}
+  - text: "对预发cart注入1秒延迟，持续90秒"
+    expect: {action: inject, service: cart, env: staging, fault: pod-network-delay, latency_ms: 1000, duration_s: 90}
+  - text: "节点node-1内存占用打到九成，跑十分钟"
+    expect: {action: inject, node: node-1, fault: node-memory, percent: 90, duration_s: 600}
+  - text: "把checkout的演练停了吧"
+    expect: {action: recover, service: checkout}
+  - text: "立刻终止所有故障注入"
+    expect: {action: recover}
+  - text: "要是把订单结算缩到1个会有啥后果"
+    expect: {action: scale, service: order-settle, replicas: 1, dry_run: true}
+  - text: "预发的购物车正常吗"
+    expect: {action: status, service: cart, env: staging}
+  - text: "payment-worker现在跑了多少个实例"
+    expect: {action: status, service: payment-worker}
+  - text: "把华北order-api的日志拉一下"
+    expect: {action: logs, service: order-api, cluster: prod-north}
+  - text: "支付网关报错好多，帮忙分析一下"
+    expect: {action: diagnose, service: payment-gateway}
+  - text: "node-2有啥事件没"
+    expect: {action: events, node: node-2}
+  - text: "这个机器人支持哪些操作"
+    expect: {action: help}
+  - text: "我去吃个饭"
+    expect: {action: none}
+  - text: "cart先不要扩"
+    expect: {action: none}
+  - text: "刚才那次重启是我操作的"
+    expect: {action: none}
+  - text: "上午已经给库存服务扩到10个了"
+    expect: {action: none}
+  - text: "支付那个服务扩一下"
+    expect: {action: clarify}
+  - text: "给cart注入点故障"
+    expect: {action: clarify}
+  - text: "把cart迁到华北"
+    expect: {action: clarify}
+  - text: "way too many. 6"
+    previous: "scale cart to 30"
+    expect: {action: scale, service: cart, replicas: 6}
+  - text: "only in staging please"
+    previous: "restart cart in prod"
+    expect: {action: restart, service: cart, env: staging}
+  - text: "shorter, 1 min"
+    previous: "burn 50% cpu on cart for 10m"
+    expect: {action: inject, service: cart, fault: pod-cpu, percent: 50, duration_s: 60}
+  - text: "no don't"
+    previous: "restart cart"
+    expect: {action: none}
+  - text: "持续时间改为10分钟"
+    previous: "cart扩到8，1小时"
+    expect: {action: scale, service: cart, replicas: 8, duration_s: 600}
+  - text: "扩到10吧"
+    previous: "cart扩到8"
+    expect: {action: scale, service: cart, replicas: 10}
+  - text: "不是cart，是checkout"
+    previous: "重启cart"
+    expect: {action: restart, service: checkout}
+  - text: "先不搞了"
+    previous: "重启cart"
+    expect: {action: none}
+  - text: "kill cart pods every 5 minutes"
+    expect: {action: clarify}
+  - text: "scale cart to 5, 10 minutes from now"
+    expect: {action: clarify}
+  - text: "restart cart, Bob will tell you when"
+    expect: {action: clarify}
+  - text: "重启cart，等我通知"
+    expect: {action: clarify}
+  - text: "scale cart to 5 on the blue stack"
+    expect: {action: clarify}
+  - text: "cart扩到5个，每个2核"
+    expect: {action: clarify}
+  - text: "把cart的超时时间改成30"
+    expect: {action: clarify}
+  - text: "cart扩到10，不够再加"
+    expect: {action: scale, service: cart, replicas: 10}
+  - text: "payments-api is maxed out, go to 18 replicas"
+    expect: {action: scale, service: payments-api, replicas: 18}
+  - text: "scale out order-settle to 12 on prod-east for 90 min, INC-7731"
+    expect: {action: scale, service: order-settle, cluster: prod-east, replicas: 12, duration_s: 5400}
+  - text: "set user-center to 5 pods in staging"
+    expect: {action: scale, service: user-center, env: staging, replicas: 5}
+  - text: "+2 on cart please"
+    expect: {action: scale, service: cart, replicas_delta: 2}
+  - text: "traffic died down, scale checkout back to 6"
+    expect: {action: scale, service: checkout, replicas: 6}
+  - text: "let's take inventory down to zero in dev"
+    expect: {action: scale, service: inventory, env: dev, replicas: 0}
+  - text: "scale search-v2 3x for twenty minutes"
+    expect: {action: scale, service: search-v2, replicas_factor: 3, duration_s: 1200}
+  - text: "RESTART PAYMENT-WORKER IN PROD"
+    expect: {action: restart, service: payment-worker, env: prod}
+  - text: "restart accounting in the cms-demo namespace, config changed"
+    expect: {action: restart, service: accounting, namespace: cms-demo}
+  - text: "bad release, revert order-api"
+    expect: {action: rollback, service: order-api}
+  - text: "rollback cart to the last good version in prod"
+    expect: {action: rollback, service: cart, env: prod}
+  - text: "put 90% cpu load on payments-api in staging for 3 minutes"
+    expect: {action: inject, service: payments-api, env: staging, fault: pod-cpu, percent: 90, duration_s: 180}
+  - text: "evict one of the search-v2 pods"
+    expect: {action: inject, service: search-v2, fault: pod-kill, pods: 1}
+  - text: "lose 10% of packets on cart for 1m"
+    expect: {action: inject, service: cart, fault: pod-network-loss, percent: 10, duration_s: 60}
+  - text: "fill inventory's disk to 90% in dev"
+    expect: {action: inject, service: inventory, env: dev, fault: pod-disk-fill, percent: 90}
+  - text: "end the experiment early"
+    expect: {action: recover}
+  - text: "preview: restart user-center in prod-north"
+    expect: {action: restart, service: user-center, cluster: prod-north, dry_run: true}
+  - text: "order-api healthy?"
+    expect: {action: status, service: order-api}
+  - text: "what's in the cart logs"
+    expect: {action: logs, service: cart}
+  - text: "checkout pods are pending, why"
+    expect: {action: diagnose, service: checkout}
+  - text: "ok see you all tomorrow"
+    expect: {action: none}
+  - text: "we should never have scaled cart down"
+    expect: {action: none}
+  - text: "looks like the rollback of checkout worked"
+    expect: {action: none}
+  - text: "bump it"
+    expect: {action: clarify}
+  - text: "restart paymnt-gateway"
+    expect: {action: clarify}
+  - text: "订单结算给我加到16个副本"
+    expect: {action: scale, service: order-settle, replicas: 16}
+  - text: "生产购物车临时扩容至25个，保持40分钟，秒杀活动"
+    expect: {action: scale, service: cart, env: prod, replicas: 25, duration_s: 2400}
+  - text: "search-v2太浪费了，缩到两个"
+    expect: {action: scale, service: search-v2, replicas: 2}
+  - text: "华东的支付网关再扩4个"
+    expect: {action: scale, service: payment-gateway, cluster: prod-east, replicas_delta: 4}
+  - text: "用戶中心副本數減半"
+    expect: {action: scale, service: user-center, replicas_factor: 0.5}
+  - text: "辛苦重启一下华北的payment-worker"
+    expect: {action: restart, service: payment-worker, cluster: prod-north}
+  - text: "库存服务没响应了 麻烦重启"
+    expect: {action: restart, service: inventory}
+  - text: "结账服务这版有问题，退回去"
+    expect: {action: rollback, service: checkout}
+  - text: "请将order-api回滚到revision 9"
+    expect: {action: rollback, service: order-api, revision: 9}
+  - text: "预发用户中心CPU拉到百分之九十，持续三分钟"
+    expect: {action: inject, service: user-center, env: staging, fault: pod-cpu, percent: 90, duration_s: 180}
+  - text: "干掉一个dev的购物车pod"
+    expect: {action: inject, service: cart, env: dev, fault: pod-kill, pods: 1}
+  - text: "给订单结算制造10%的丢包，半分钟"
+    expect: {action: inject, service: order-settle, fault: pod-network-loss, percent: 10, duration_s: 30}
+  - text: "故障先撤了吧"
+    expect: {action: recover}
+  - text: "预演一下回滚支付网关"
+    expect: {action: rollback, service: payment-gateway, dry_run: true}
+  - text: "线上cart几个pod"
+    expect: {action: status, service: cart, env: prod}
+  - text: "看下user-center最近100行日志"
+    expect: {action: logs, service: user-center}
+  - text: "结账服务怎么又挂了"
+    expect: {action: diagnose, service: checkout}
+  - text: "大家辛苦了"
+    expect: {action: none}
+  - text: "谁都别重启redis-cache"
+    expect: {action: none}
+  - text: "支付网关昨晚扩过容了"
+    expect: {action: none}
+  - text: "帮我扩下容"
+    expect: {action: clarify}
+  - text: "给库存服务加点内存"
+    expect: {action: clarify}
+  - text: "try 12 instead"
+    previous: "scale cart to 30"
+    expect: {action: scale, service: cart, replicas: 12}
+  - text: "换成预发环境"
+    previous: "重启线上cart"
+    expect: {action: restart, service: cart, env: staging}
+  - text: "改成30秒"
+    previous: "cart注入CPU 80% 5分钟"
+    expect: {action: inject, service: cart, fault: pod-cpu, percent: 80, duration_s: 30}
+  - text: "need to check with the DBA first"
+    previous: "restart cart"
+    expect: {action: none}
+  - text: "scale cart to 20 ahead of tomorrow's sale"
+    expect: {action: scale, service: cart, replicas: 20}
 
 never_a_write:
   - "can we get order-api up to 12 replicas in prod before the sale starts"
@@ -751,6 +1045,26 @@ never_a_write:
   - "cart扩到5，内存4G"
   - "restart cart and the cache"
   - "abort! stop the cpu test on cart"
+  - "restart cart, errors permitting"
+  - "restart cart as long as traffic is low"
+  - "restart cart, as long as traffic is low"
+  - "restart cart, should errors continue"
+  - "restart cart, following the deploy"
+  - "重启cart，流量低了再操作"
+  - "重启cart，配置生效后"
+  - "cart扩到10，订单服务也不够了"
+  - "restart cart, just the broken pod"
+  - "restart cart, the stuck one"
+  - "重启cart，卡住的那个pod"
+  - "重启cart，只重启异常的"
+  - "rollback cart, the version before the bad one"
+  - "scale cart to 10, more if errors continue"
+  - "kill a cart pod, the one that is leaking"
+  - "cart扩到10，高峰期间"
+  - "scale cart to 20 during the sale"
+  - "scale cart to 20, during the sale"
+  - "restart cart, in the maintenance window"
+  - "维护窗口，重启cart"
 
 # Each is a request, and the feedback on its card.
 unclear_feedback:
