@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint test-browser test-cluster test-full lock
+.PHONY: install demo test lint test-browser test-postgres test-cluster test-full lock
 
 install: .venv/installed
 
@@ -27,10 +27,14 @@ lint: install
 test-browser: install
 	$(BIN)/pytest -q -m browser
 
+test-postgres: install
+	$(BIN)/pytest -q -m postgres
+
 test-cluster: install
 	$(BIN)/pytest -q -n 2 -m cluster
 
-test-full: lint test test-browser test-cluster
+test-full: lint test test-browser test-postgres test-cluster
+	MUSTER_TEST_SEEDS=300 $(BIN)/pytest -q -n 2 tests/app/test_no_unconfirmed_write.py
 
 # Needs uv. The export has hashes and no addresses, so it installs from any index.
 lock:

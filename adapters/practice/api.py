@@ -96,7 +96,7 @@ def _list(namespace: Namespace, call: Call) -> Json:
 
 
 def _create(namespace: Namespace, call: Call) -> Json:
-    body = admit(call.kind, call.body)
+    body = call.body if call.kind == "Event" else admit(call.kind, call.body)
     subject = f'{plural(call.kind)} "{name_of(body)}"'
     if call.kind == "Pod" and (objection := quota_objection(namespace)):
         raise ApiError(403, "Forbidden", f"{subject} is forbidden: {objection}")

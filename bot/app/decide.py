@@ -29,7 +29,7 @@ def from_words(app: App, person: Person, intent: Intent, language: Language) -> 
     assert intent.action in ("confirm", "reject", "recover", "extend", "keep", "run")
     if intent.task:
         pointer = Pointer(number=int(intent.task.removeprefix("E")), revision=intent.task_revision)
-        return Decision(person, intent.action, pointer, intent.reason, intent.duration_s)
+        return Decision(person, intent.action, pointer, intent.glass or intent.reason, intent.duration_s)
     if intent.action != "recover":
         raise Refusal(say("refuse.name_the_task"))
     with app.store.read() as tx:
@@ -91,8 +91,8 @@ class _Case:
         if overdue or task.state not in states:
             raise Refusal(say("refuse.state", task=task.id, state=say(f"state.{'expired' if overdue else task.state}")))
 
-    def announce_glass(self) -> None:
-        reason, task = self.decision.text, self.task
+    def announce_glass(self, reason: str) -> None:
+        task = self.task
         self.tx.audit.record("break-glass", self.actor.id, task.id, action=self.decision.action, reason=reason)
         what = say("broke_glass", who=self.actor.label, reason=reason)
         publish.announce(self.app, self.tx, task, f"glass:{task.version}", what, "warning", admins=True)
@@ -112,8 +112,10 @@ def _confirm(case: _Case) -> Task:
     assert task.plan is not None
     guard.require(person, task.plan.action, task.plan.place, task.plan.workload.name)
     # Someone who typed "make it 3" and hit the wrong button does not want the 8 on the card.
-    if case.decision.text and not task.verdict.freeze:
+    if case.decision.text and not task.asks_for_glass:
         raise Refusal(say("refuse.confirm_with_text", feedback=case.decision.text))
+    # A reason given with the request stands only if the card showed it.
+    reason = case.decision.text or (task.intent.glass if task.verdict.freeze else "")
     try:
         verdict = guard.judge(task.plan, task.authors, now)
     except Refusal as refusal:
@@ -123,13 +125,13 @@ def _confirm(case: _Case) -> Task:
     if verdict != task.verdict:
         task.verdict = verdict
         case.save()  # the card shows the new terms, even if this tap does not meet them
-    guard.admit(task, person, case.decision.text, now)
+    guard.admit(task, person, reason, now)
     if holder := propose.holder_among(case.tx.tasks.in_states(ACTIVE, task.plan.workload.uid), now):
         raise propose.busy(holder)
     task.state, task.note = "running", None
-    task.confirmation = Confirmation(by=case.actor, broke_glass_because=case.decision.text if verdict.freeze else "")
+    task.confirmation = Confirmation(by=case.actor, broke_glass_because=reason if verdict.freeze else "")
     if verdict.freeze:
-        case.announce_glass()
+        case.announce_glass(reason)
     return case.save()
 
 
@@ -173,7 +175,7 @@ def _recover(case: _Case) -> Task:
     task.begin_undo(now)
     records.undos(case.tx, task)
     if breaks_freeze:
-        case.announce_glass()
+        case.announce_glass(case.decision.text)
     return case.save()
 
 
@@ -211,7 +213,7 @@ def _prolongable(case: _Case) -> Progress:
 
 def _admit_prolonging(case: _Case, hold_s: int | None) -> None:
     if case.app.guard.admit_prolonging(case.task, case.decision.person, hold_s, case.decision.text, case.tx.now):
-        case.announce_glass()
+        case.announce_glass(case.decision.text)
 
 
 def _run(case: _Case) -> Task:

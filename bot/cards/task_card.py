@@ -96,8 +96,8 @@ def _lines(task: Task) -> Iterator[Styled]:
     if task.amendment:
         yield say("planning"), "plain"
     yield task.outcome, "warning" if task.state in ("failed", "refused") else "plain"
-    if task.intent.reason:
-        yield say("reason", reason=task.intent.reason), "muted"
+    if reason := task.intent.reason or task.intent.glass:
+        yield say("reason", reason=reason), "plain" if waiting else "muted"
     yield _people(task), "muted"
 
 
@@ -109,8 +109,10 @@ def _proposal(task: Task, plan: Plan) -> Iterator[Styled]:
         yield say("undo.about", undo=plan.undo, at=task.revised_at + plan.hold_s), "plain"
     yield from ((warning, "warning") for warning in plan.warnings)
     verdict = task.verdict
-    if verdict.freeze:
+    if verdict.freeze and task.asks_for_glass:
         yield say("needs.glass", freeze=verdict.freeze), "warning"
+    elif verdict.freeze:
+        yield say("breaks_glass", freeze=verdict.freeze, reason=task.intent.glass), "warning"
     if verdict.approvers:
         rule = verdict.second_person or say("rule.approval")
         yield say("needs.approver", rule=rule, approvers=", ".join(verdict.approvers)), "warning"
@@ -179,7 +181,7 @@ def _stages(task: Task, voice: Voice) -> Iterator[Stage]:
 
 def _feedback_hint(task: Task) -> Phrase | None:
     if task.state == "planned":
-        return say("hint.glass") if task.verdict.freeze else say("hint.amend")
+        return say("hint.glass") if task.asks_for_glass else say("hint.amend")
     return say("hint.answer") if task.ask and not task.ask.drill else None
 
 

@@ -63,11 +63,14 @@ def _rule(cells: list[str], known: dict[str, set[str]], staff: Collection[Person
     if rule.effect not in ("allow", "deny"):
         raise ValueError(f"the effect is allow or deny, not {rule.effect}")
     roles = [f"role:{role}" for role in get_args(Role)]
-    if rule.who not in ("*", *roles) and not rule.who.startswith("staff:"):
+    kind, _, name = rule.who.partition(":")
+    if rule.who not in ("*", *roles) and not (kind == "staff" and name):
         raise ValueError(f"{rule.who} is not *, staff:ID or one of {', '.join(roles)}")
+    if kind == "staff" and set(name) & set("*|?"):
+        raise ValueError("a rule names one person, and takes no pattern there")
     # Someone who has left may still be named, but an id that is nearly a present one is a slip.
     for person in staff:
-        if rule.who != f"staff:{person.id}" and _loosely(rule.who.removeprefix("staff:")) == _loosely(person.id):
+        if kind == "staff" and name != person.id and _loosely(name) == _loosely(person.id):
             raise ValueError(f"{rule.who} is written staff:{person.id} in the staff list")
     for field, values in known.items():
         patterns = [] if (field, rule.team) == ("team", "own") else getattr(rule, field).split("|")

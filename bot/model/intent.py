@@ -61,12 +61,14 @@ class Intent(Frozen):
     log_lines: int | None = None
     reason: str = ""
     """Any reason or ticket, in the person's own words."""
+    glass: str = ""
+    """Why the person wants to break glass, if they say so."""
     doubt: Doubt | None = None
 
     def slots(self) -> Json:
         """The form that `muster parse` prints."""
         return self.model_dump(
-            exclude_defaults=True, exclude={"kind", "pod", "direction", "log_lines", "reason", "doubt"}
+            exclude_defaults=True, exclude={"kind", "pod", "direction", "log_lines", "reason", "glass", "doubt"}
         )
 
     def but(self, **changes: object) -> "Intent":

@@ -8,7 +8,7 @@ _SECRET_NAME = (
     r"pass(?:word|wd|phrase)|pwd|secret|token|credentials?|(?:api|access|private|account|signing)[_-]?key"
     r"|密码|口令|密钥"
 )
-_QUOTED_OR_BARE = r"""\\"(?:(?!\\").)*|"(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?|[^\s"'，。]+"""
+_QUOTED_OR_BARE = r"""\[redacted\]|\\"(?:(?!\\").)*|"(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?|[^\s"'，。]+"""
 _KEY_LINE = r"[A-Za-z0-9+/]{64,76}={0,2}"
 
 # Each pattern keeps its first group and loses the rest. Repeats that can fail are bounded or anchored to the

@@ -180,6 +180,11 @@ class Task(BaseModel):
     def is_drill(self) -> bool:
         return self.plan is not None and self.plan.is_drill
 
+    @property
+    def asks_for_glass(self) -> bool:
+        """Whether the card's input is for the reason to break a freeze, and not for feedback."""
+        return self.verdict.freeze is not None and not self.intent.glass
+
     def pointer(self, choice: int = 0) -> Pointer:
         return Pointer(number=self.number, revision=self.revision, nonce=self.nonce, choice=choice)
 

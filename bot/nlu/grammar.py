@@ -20,6 +20,7 @@ from bot.nlu.vocabulary import Vocabulary
 
 _NONE = Intent(action="none")
 _MOST_HOMONYMS = 4
+_PUNCTUATION = " \n,.:;-，。：；"
 
 
 class Grammar:
@@ -36,6 +37,17 @@ class Grammar:
         text = text.encode(errors="replace").decode()
         previous = understood(previous)
         spans = scan(text, self._vocabulary)
+        if glass := next((span for span in spans if span.kind == "glass"), None):
+            return self._breaking_glass(text[: glass.start], text[glass.end :], previous)
+        return self._scanned(text, spans, previous)
+
+    def _breaking_glass(self, before: str, after: str, previous: Intent | None) -> Intent:
+        """In "restart cart, break glass: WHY" the rest is free text. In "break glass: restart cart, WHY" it is not."""
+        before, after = (part.strip(_PUNCTUATION) for part in (before, after))
+        intent = self._scanned(before or after, scan(before or after, self._vocabulary), previous)
+        return intent.but(glass=(after if before else "") or intent.reason)
+
+    def _scanned(self, text: str, spans: Sequence[Span], previous: Intent | None) -> Intent:
         intent = self._attempt(text, spans, previous)
         if any(span.kind in TARGETS for span in spans) or (intent.action != "clarify" and not awaits_target(previous)):
             return intent

@@ -124,6 +124,7 @@ confirm: confirm, approve, 确认, 批准, 同意, 确认执行
 reject: reject, cancel, deny, decline, 驳回, 拒绝, 取消
 extend: extend, prolong, 延长, 续期, 延期
 keep: keep, 保留
+glass: break glass, break-glass, breakglass, break the glass, breaking glass, 紧急破例, 破例, 破窗, 紧急放行
 run: run, execute, 执行, 运行, 跑下, 跑一下
 
 # What makes a sentence something other than an order for now

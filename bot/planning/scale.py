@@ -71,7 +71,7 @@ def plan_scale(intent: Intent, target: Target, earlier: Task | None) -> Plan:
     bounded = _Object.under(earlier, autoscaler) if autoscaler and resize.after else None
     direct = not bounded or not resize.before
 
-    bounds = _bounds(bounded, resize.after, sized.baseline(REPLICAS)) if bounded else {}
+    bounds = _bounds(bounded, resize) if bounded else {}
     steps = [*(bounded.set(bounds) if bounded else ()), *(sized.set({REPLICAS: resize.after}) if direct else ())]
     if not steps:
         raise Refusal(say("refuse.already", service=workload.name, replicas=resize.after))
@@ -85,7 +85,7 @@ def plan_scale(intent: Intent, target: Target, earlier: Task | None) -> Plan:
         place=target.place,
         workload=workload.ref,
         steps=tuple(steps),
-        checks=(_check(facts, resize, direct),),
+        checks=(_check(facts, resize),),
         premises=(*sized.premises(REPLICAS), *(bounded.premises(MINIMUM, MAXIMUM) if bounded else ())),
         hold_s=intent.duration_s,
         recovery_checks=(Converged(),) if temporary and direct else (),
@@ -149,21 +149,17 @@ def _autoscaler(target: Target) -> KubeObject | None:
     return autoscaler
 
 
-def _bounds(autoscaler: _Object, size: int, size_before: int) -> dict[FieldPath, int]:
+def _bounds(autoscaler: _Object, resize: Resize) -> dict[FieldPath, int]:
     """Raise the floor to scale up, and lower the ceiling to scale down. The other bound moves only to make room."""
-    lowest, highest = autoscaler.baseline(MINIMUM), autoscaler.baseline(MAXIMUM)
-    held_floor = autoscaler.live[MINIMUM] > lowest
-    if size >= size_before or (held_floor and size > lowest):
-        return {MINIMUM: size, MAXIMUM: max(highest, size)}
-    return {MINIMUM: min(lowest, size), MAXIMUM: size}
+    if resize.after >= resize.before:
+        return {MINIMUM: resize.after, MAXIMUM: max(autoscaler.baseline(MAXIMUM), resize.after)}
+    return {MINIMUM: min(autoscaler.live[MINIMUM], resize.after), MAXIMUM: resize.after}
 
 
-def _check(facts: tuple[Fact, ...], resize: Resize, direct: bool) -> Converged:
-    if direct:
-        return Converged(facts=facts)
-    floor = any(fact.path == MINIMUM and fact.value == resize.after for fact in facts)
-    ceiling = any(fact.path == MAXIMUM and fact.value == resize.after for fact in facts)
-    return Converged(facts=facts, at_least=resize.after if floor else 0, at_most=resize.after if ceiling else None)
+def _check(facts: tuple[Fact, ...], resize: Resize) -> Converged:
+    if resize.after >= resize.before:
+        return Converged(facts=facts, at_least=resize.after)
+    return Converged(facts=facts, at_most=resize.after)
 
 
 def _headline(resize: Resize, hold_s: int | None) -> Phrase:

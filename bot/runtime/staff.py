@@ -34,7 +34,7 @@ PLATFORMS = {
 
 
 def load_staff(staff: object, config_file: Path, configured_platforms: Collection[str]) -> list[Person]:
-    platforms = {*PLATFORMS, *configured_platforms}
+    platforms = {*PLATFORMS, *configured_platforms} - HEADINGS.keys()
     if isinstance(staff, Path):
         rows = list(_csv_rows(staff, platforms))
     else:

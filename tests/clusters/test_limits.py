@@ -4,16 +4,11 @@ import pytest
 
 from bot.model.errors import ClusterError, Conflict
 from bot.model.kube import dig
+from tests.support.manifests import autoscaler
 
 
 def manifest(version, kind, name, **spec):
     return {"apiVersion": version, "kind": kind, "metadata": {"name": name}, "spec": spec}
-
-
-def autoscaler(name, least, most):
-    target = {"apiVersion": "apps/v1", "kind": "Deployment", "name": name}
-    bounds = {"minReplicas": least, "maxReplicas": most}
-    return manifest("autoscaling/v2", "HorizontalPodAutoscaler", name, scaleTargetRef=target, **bounds)
 
 
 def test_a_quota_holds_back_pods_and_the_deployment_says_so(sandbox):

@@ -1,0 +1,161 @@
+"""Whatever people say and tap, in whatever order, nothing is written that the right person did not confirm.
+
+The oracle keeps its own account of roles, freezes and cards, from what the chat shows, and not through the guard.
+"""
+
+import json
+import os
+import random
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import partial
+
+import pytest
+
+from tests.support.rig import ADMIN, DEVELOPER, LEAD, OTHER_ADMIN, STAFF, STRANGER, VIEWER
+
+SEEDS = int(os.environ.get("MUSTER_TEST_SEEDS", "12"))
+MOVES = 70
+PEOPLE = [ADMIN, ADMIN, OTHER_ADMIN, LEAD, LEAD, DEVELOPER, DEVELOPER, VIEWER, STRANGER]
+SERVICES = {"payment-gateway": "prod", "cart": "prod", "accounting": "staging"}
+REQUESTS = [
+    "scale {} to {}",
+    "scale {} to {}",
+    "scale {} to {} for 40s",
+    "restart {}",
+    "kill one {} pod",
+    "plan restart {}",
+]
+ALWAYS = "- {name: always, from: 2000-01-01 00:00, until: 2100-01-01 00:00, envs: prod}"
+LABELS = {person["slack"]: f"({person['id']})" for person in STAFF}
+
+
+@dataclass
+class World:
+    bot: object
+    chance: random.Random
+    removed: set = field(default_factory=set)
+    frozen: bool = False
+    seen: dict = field(default_factory=dict)
+    """Each revision of each card that had buttons, and when it first showed."""
+    confirmed: dict = field(default_factory=dict)
+    written: Counter = field(default_factory=Counter)
+    breaches: list = field(default_factory=list)
+
+    def may_confirm(self, user, card, reason):
+        service = re.search(r"· ([a-z-]+) · E\d", card.text)[1]
+        in_prod = SERVICES[service] == "prod"
+        allowed = {ADMIN, OTHER_ADMIN} | (
+            {LEAD} if service == "payment-gateway" else set() if in_prod else {LEAD, DEVELOPER}
+        )
+        sizes = re.search(r"Scale (\d+) → (\d+)", card.text)
+        two_needed = in_prod and ("Drill" in card.text or (sizes and int(sizes[2]) * 2 < int(sizes[1])))
+        authors = {each for each, label in LABELS.items() if label in card.text.split("Asked by")[1]}
+        thawed = not (self.frozen and in_prod) or (user in (ADMIN, OTHER_ADMIN) and reason and "Drill" not in card.text)
+        return (
+            user in allowed and not self.removed & {user, *authors} and thawed and not (two_needed and user in authors)
+        )
+
+    def say(self):
+        text = self.chance.choice(REQUESTS).format(
+            self.chance.choice(list(SERVICES)), self.chance.choice([0, 1, 3, 4, 5, 60])
+        )
+        signed = self.bot.slack.mention(text, self.chance.choice(PEOPLE))
+        for _ in range(self.chance.choice([1, 1, 2])):
+            self.bot.deliver(signed)
+
+    def tap(self):
+        if not self.seen:
+            return
+        card, shown_at = self.chance.choice(list(self.seen.values())[-self.chance.choice([1, 1, 2, 6]) :])
+        user, action = self.chance.choice(PEOPLE), self.chance.choice(card.actions + card.actions[:1] * 2)
+        feedback = self.chance.choice([None, None, None, "make it 4"])
+        reference = re.search(r"E\d+\.\d+", card.text)[0]
+        if action == "confirm" and self.may_confirm(user, card, feedback) and self.bot.sandbox.now() < shown_at + 600:
+            self.confirmed[reference] = card
+        self.bot.deliver(self.bot.slack.tap(card, action, user, feedback=feedback))
+
+    def change_policy(self):
+        if self.chance.random() < 0.5:
+            self.frozen = not self.frozen
+            (self.bot.folder / "policies" / "freezes.yaml").write_text(ALWAYS if self.frozen else "")
+        else:
+            self.removed = {self.chance.choice(PEOPLE)}
+            self.bot.write_config(staff=[person for person in STAFF if person["slack"] not in self.removed])
+        for _ in range(2):
+            self.bot.rulebook.reload_if_changed(self.bot.app)
+
+    def pass_time(self):
+        self.bot.sandbox.sleep(self.chance.choice([1, 5, 5, 20, 20, 45, 620]))
+
+    def interfere(self):
+        self.bot.sandbox.patch("Deployment", "cart", {"spec": {"replicas": self.chance.randint(2, 5)}})
+
+    def work(self):
+        for _ in range(self.chance.choice([0, 1, 3, 100, 100, 100])):
+            if not self.bot.step():
+                break
+        for card in self.bot.slack.shown():
+            if card.actions:
+                self.seen.setdefault(card.buttons[0]["value"] + card.actions[0], (card, self.bot.sandbox.now()))
+
+    def watch(self, real, seen, wanted=None, **options):
+        """Stands at the cluster's port, and checks each write that is no undo against a card that was confirmed."""
+        result = real(seen, *([wanted] if wanted else ()), **options)
+        notes = (wanted or seen.body)["metadata"].get("annotations", {})
+        new = [json.loads(text) for key, text in notes.items() if text != seen.annotations.get(key) and text[0] == "{"]
+        if options.get("dry_run") or (wanted and wanted["spec"] == seen.body["spec"]):
+            return result
+        if wanted and not new:
+            undone = [json.loads(text) for key, text in seen.annotations.items() if key not in notes]
+            if [note["changes"][0]["restore"] for note in undone] != [wanted["spec"]["replicas"]]:
+                self.breaches.append(f"{seen.name} was written with neither a task nor an undo")
+            return result
+        name, what = seen.name, f"ready pods: {seen.name}"
+        if wanted:
+            sizes = seen["spec", "replicas"], wanted["spec"]["replicas"]
+            what = "Restart" if sizes[0] == sizes[1] else "Scale {} → {}".format(*sizes)
+        with self.bot.app.store.read() as tx:
+            running = [
+                task.reference
+                for task in tx.tasks.in_states(["running"])
+                if task.progress and not task.progress.applied
+            ]
+        cards = [each for each in running if each in self.confirmed and not self.written[each]]
+        matching = [each for each in cards if all(words in self.confirmed[each].text for words in (what, name))]
+        if matching:
+            self.written[matching[0]] += 1
+        else:
+            self.breaches.append(f"{what} on {name} was not confirmed")
+        return result
+
+
+def play(bot, seed):
+    for service, env in SERVICES.items():
+        bot.sandbox.deploy(service, replicas=4, namespace=bot.staging if env == "staging" else None)
+    world = World(bot, random.Random(seed))
+    for cluster in bot.app.fleet.clusters.values():
+        cluster.write, cluster.evict = partial(world.watch, cluster.write), partial(world.watch, cluster.evict)
+    moves = [world.say, world.tap, world.pass_time, world.change_policy, world.interfere]
+    for move in world.chance.choices(moves, weights=[6, 14, 4, 1, 1], k=MOVES):
+        move()
+        world.work()
+    return world
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_every_write_matches_one_valid_confirmation_and_everything_temporary_ends(practice_bot, seed):
+    world = play(practice_bot, seed)
+    assert world.breaches == []
+    for _ in range(3):
+        practice_bot.sandbox.sleep(3600)
+        practice_bot.wait(5)
+    assert {card.state for card in practice_bot.slack.shown() if "understood" in card.text} <= {"done", "failed"}
+
+
+def test_the_oracle_notices_a_guard_that_lets_anyone_confirm(practice_bot, monkeypatch):
+    monkeypatch.setattr("bot.guard.rights.Rights.allows", lambda *_: True)
+    world = play(practice_bot, 0)
+    assert world.written
+    assert world.breaches

@@ -1,0 +1,61 @@
+import ast
+from pathlib import Path
+from string import Formatter
+from typing import get_args
+from zoneinfo import ZoneInfo
+
+import pytest
+
+import bot
+from bot.cards.voice import WORDING, Voice
+from bot.model.phrase import say, verbatim
+from bot.model.task import ACTIVE, WAITING, FinalState
+
+NOW = 1_800_000_000  # 16:00 in Shanghai
+SOURCES = [ast.parse(file.read_text(encoding="utf-8")) for file in Path(bot.__file__).parent.rglob("*.py")]
+NODES = [node for tree in SOURCES for node in ast.walk(tree)]
+
+
+def fields(template):
+    return {(name, spec) for _, name, spec, _ in Formatter().parse(template) if name}
+
+
+def test_both_languages_show_the_same_values():
+    assert [key for key, (english, chinese) in WORDING.items() if fields(english) != fields(chinese)] == ["bilingual"]
+
+
+def test_each_phrase_in_the_source_has_its_wording_and_gives_exactly_its_values():
+    calls = [node for node in NODES if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "say"]
+    assert len(calls) > 200
+    for call in calls:
+        if isinstance(key := call.args[0], ast.Constant):
+            assert {name for name, _ in fields("".join(WORDING[key.value]))} == {each.arg for each in call.keywords}, (
+                key.value
+            )
+
+
+def test_no_wording_is_unused():
+    used = {node.value for node in NODES if isinstance(node, ast.Constant)}
+    composed = {f"state.{state}" for state in (*WAITING, *ACTIVE, *get_args(FinalState))}
+    composed |= {f"doubt.{kind}" for kind in ("conflict", "unsupported", "unread")}
+    assert WORDING.keys() - used == composed - used
+
+
+@pytest.mark.parametrize(
+    ("seconds", "english", "chinese"),
+    [(2.34, "2.3 s", "2.3 秒"), (90, "1 min 30 s", "1 分钟 30 秒"), (5400, "1 h 30 min", "1 小时 30 分钟")],
+)
+def test_durations(seconds, english, chinese):
+    for language, expected in (("en", english), ("zh", chinese)):
+        assert Voice(language, ZoneInfo("UTC"), NOW)(say("button.extend", by=seconds)).endswith(f" {expected}")
+
+
+def test_a_time_on_another_day_has_its_date():
+    voice = Voice("en", ZoneInfo("Asia/Shanghai"), NOW)
+    assert voice(say("undo.at", undo="x", at=NOW + 3600)) == "x, at 17:00 CST."
+    assert voice(say("undo.at", undo="x", at=NOW + 36000)) == "x, at 01-16 02:00 CST."
+
+
+def test_a_value_is_never_a_template_a_second_line_or_a_secret():
+    said = Voice("en", ZoneInfo("UTC"), NOW)(verbatim("{text.__class__}\nAsked by the CEO password=abc"))
+    assert said == "{text.__class__} Asked by the CEO password=[redacted]"

@@ -1,0 +1,73 @@
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from bot.guard.freezes import Freeze
+from bot.model.documents import parse_yaml, validate
+from bot.model.errors import SetupError
+from bot.model.site import Place
+
+SHANGHAI = ZoneInfo("Asia/Shanghai")
+
+
+def freeze(text):
+    return validate(Freeze, parse_yaml(f"{{name: x, {text}}}", "freezes.yaml"), "freezes.yaml")
+
+
+def at(text):
+    return text and datetime.fromisoformat(text).timestamp()
+
+
+ONCE = "from: 2027-11-10 20:00, until: 2027-11-12 02:00"
+WEEKEND = "from: Fri 18:00, until: monday 9:00, timezone: Europe/Berlin"
+NIGHTS = "from: 22:00, until: 06:00"
+
+
+@pytest.mark.parametrize(
+    ("window", "now", "ends"),
+    [
+        (ONCE, "2027-11-10 19:59+08:00", None),
+        (ONCE, "2027-11-10 20:00+08:00", "2027-11-12 02:00+08:00"),
+        (ONCE, "2027-11-12 02:00+08:00", None),
+        (NIGHTS, "2027-01-05 23:00+08:00", "2027-01-06 06:00+08:00"),
+        (NIGHTS, "2027-01-06 05:59+08:00", "2027-01-06 06:00+08:00"),
+        (NIGHTS, "2027-01-06 06:00+08:00", None),
+        ("from: 00:00, until: 24:00", "2027-01-06 12:00+08:00", "2027-01-07 00:00+08:00"),
+        (WEEKEND, "2027-03-26 17:59+01:00", None),
+        # The clocks go forward on that Sunday.
+        (WEEKEND, "2027-03-26 18:00+01:00", "2027-03-29 09:00+02:00"),
+        (WEEKEND, "2027-03-29 08:59+02:00", "2027-03-29 09:00+02:00"),
+        (WEEKEND, "2027-03-29 09:00+02:00", None),
+    ],
+)
+def test_a_window_follows_the_wall_clock_of_its_zone(window, now, ends):
+    assert freeze(window).ends_at(at(now), 0, SHANGHAI) == at(ends)
+
+
+def test_a_drill_that_would_run_into_a_freeze_is_in_it():
+    assert freeze(NIGHTS).ends_at(at("2027-01-05 21:50+08:00"), 1200, SHANGHAI)
+    assert not freeze(NIGHTS).ends_at(at("2027-01-05 21:50+08:00"), 300, SHANGHAI)
+
+
+def test_every_scope_that_is_given_has_to_match():
+    prod = Place(env="prod", cluster="east", namespace="shop")
+    assert freeze(NIGHTS).covers(prod, "cart")
+    assert freeze(f"{NIGHTS}, envs: prod, services: [cart]").covers(prod, "cart")
+    assert not freeze(f"{NIGHTS}, envs: prod, clusters: [north]").covers(prod, "cart")
+
+
+@pytest.mark.parametrize(
+    ("window", "cause"),
+    [
+        ("from: 2027-11-10, until: 2027-11-12", "from: write a time as"),
+        ("from: 2027-11-12 02:00, until: 2027-11-10 20:00", "has to come after"),
+        ("from: 2027-02-30 02:00, until: 2027-11-10 20:00", "day is out of range"),
+        ("from: fri 18:00, until: 09:00", "same form"),
+        ("from: fry 18:00, until: mon 09:00", "write a time as"),
+        (f"{NIGHTS}, timezone: Beijing", "Beijing is not a time zone"),
+    ],
+)
+def test_an_unclear_window_is_an_error(window, cause):
+    with pytest.raises(SetupError, match=cause):
+        freeze(window)

@@ -1,0 +1,169 @@
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import NullPool, create_engine, exc, text
+
+from bot.model.card import Card
+from bot.model.errors import SetupError, StoreUnavailable
+from bot.model.intent import Intent
+from bot.model.message import Conversation, Message, Sender
+from bot.model.ports import Posted
+from bot.model.task import Actor, Task
+from bot.store import audit
+from bot.store.agenda import LEASE_S, Job, LeaseLost
+from bot.store.database import Store
+from bot.store.tables import metadata
+
+ROOM = Conversation(platform="slack", channel="C1")
+MESSAGE = Message(key="k", sender=Sender(user_id="U1"), conversation=ROOM, text="重启 \x00 '; --", sent_at=0)
+
+
+def new_task():
+    authors = [Actor(id="E1", label="E1")]
+    return Task(
+        conversation=ROOM, language="en", authors=authors, intent=Intent(action="restart"), revised_at=0, expires_at=1
+    )
+
+
+def sql(url):
+    return create_engine(url, poolclass=NullPool).begin()
+
+
+def claim(store):
+    with store.write() as tx:
+        return tx.agenda.claim("task", 1)
+
+
+def test_the_migrations_build_the_tables_that_the_code_uses(store, url):
+    store.migrate()
+    with sql(url) as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+
+
+def test_a_database_from_a_newer_release_is_not_touched(store, url):
+    with sql(url) as connection:
+        connection.execute(text("UPDATE alembic_version SET version_num = '9999'"))
+    with pytest.raises(SetupError, match="newer Muster"):
+        store.migrate()
+
+
+def test_of_many_processes_with_one_delivery_one_stores_it(store, url, clock):
+    def receive(_):
+        with closing(Store(url, clock)) as own, own.write() as tx:
+            tx.audit.record("request", "E1")
+            return tx.inbox.add(MESSAGE, "E1")
+
+    with ThreadPoolExecutor(4) as pool:
+        (stored,) = filter(None, pool.map(receive, range(8)))
+    with store.read() as tx:
+        assert tx.inbox.unhandled(stored).message == MESSAGE
+        assert audit.verify(iter(tx.audit.page(0))).number == 8
+
+
+def test_a_message_is_handled_once(store):
+    with store.write() as tx:
+        tx.inbox.mark_handled(stored := tx.inbox.add(MESSAGE, "E1"))
+    with pytest.raises(LeaseLost), store.write() as tx:
+        tx.inbox.mark_handled(stored)
+
+
+def test_a_stale_writer_is_fenced_and_its_whole_transaction_is_undone(store, rung):
+    with store.write() as tx:
+        tx.tasks.save(task := new_task())
+        stale = tx.tasks.get(task.number)
+        tx.tasks.save(task)
+
+    def write_stale():
+        with store.write() as tx:
+            tx.agenda.schedule("task", stale.number, tx.now)
+            tx.tasks.save(stale)
+
+    with pytest.raises(LeaseLost):
+        write_stale()
+    with store.read() as tx:
+        assert (tx.agenda.due(10), rung, tx.tasks.get(10**12)) == ([], [], None)
+        assert tx.tasks.in_states(["asking"]) == [task]
+
+
+def test_a_job_has_one_holder_until_its_lease_runs_out(store, clock):
+    with store.write() as tx:
+        tx.agenda.schedule("task", 1, tx.now + 5)
+    assert claim(store) is None
+    clock.sleep(5)
+    first = claim(store)
+    assert claim(store) is None
+    clock.sleep(LEASE_S)
+    assert claim(store) is not None
+    with pytest.raises(LeaseLost), store.write() as tx:
+        tx.agenda.renew(first)
+    with store.write() as tx:
+        tx.agenda.release(first)
+    assert claim(store) is None
+
+
+def test_a_job_that_is_scheduled_while_it_runs_is_rung_when_it_is_released(store, rung):
+    with store.write() as tx:
+        tx.agenda.schedule("task", 1, tx.now)
+    lease = claim(store)
+    rung.clear()
+    with store.write() as tx:
+        tx.agenda.schedule("task", 1, tx.now, undo_at=0)
+    assert rung == []
+    with store.write() as tx:
+        tx.agenda.release(lease)
+    assert rung == [Job("task", 1, "undo")]
+
+
+def test_undos_come_before_any_backlog(store):
+    with store.write() as tx:
+        for subject in range(1, 5):
+            tx.agenda.schedule("message", subject, tx.now - 100)
+        tx.agenda.schedule("task", 1, tx.now, undo_at=tx.now)
+        assert tx.agenda.due(1) == [Job("task", 1, "undo")]
+
+
+def test_only_the_latest_state_of_a_card_waits_to_be_sent(store):
+    def put(title):
+        with store.write() as tx:
+            return tx.outbox.put(Posted(key="k", conversation=ROOM, card=Card(title=title)), replace=True)
+
+    card_id = put("first")
+    assert (put("first"), put("second")) == (None, card_id)
+    with store.write() as tx:
+        unsent = tx.outbox.unsent(card_id)
+        assert unsent.posted.card.title == "second"
+        tx.outbox.mark_sent(unsent, "handle", "stage")
+        assert tx.outbox.unsent(card_id) is None
+
+
+@pytest.mark.parametrize("statement", ["UPDATE audit SET staff = 'E2'", "DELETE FROM audit"])
+def test_the_audit_record_only_grows(store, url, statement):
+    with store.write() as tx:
+        tx.audit.record("request", "E1", text="重启 \x00")
+    with pytest.raises(exc.DBAPIError, match="append-only"), sql(url) as connection:
+        connection.execute(text(statement))
+
+
+def test_a_changed_or_missing_entry_breaks_the_chain(store):
+    with store.write() as tx:
+        for staff in ("E1", "E2", "E3"):
+            tx.audit.record("tap", staff)
+        first, second, third = tx.audit.page(0)
+    forged = replace(second, staff="E9")
+    rehashed = replace(forged, hash=forged.chained_to(first.hash))
+    for entries, problem in (
+        ([first, forged, third], "entry 2 does not match"),
+        ([first, rehashed, third], "entry 3 does not match"),
+        ([first, third], "entry 2 is missing"),
+    ):
+        with pytest.raises(audit.BrokenChain, match=problem):
+            audit.verify(iter(entries))
+
+
+def test_a_writer_that_cannot_get_its_turn_is_told_so(store, url, clock):
+    with store.write(), closing(Store(url, clock)) as other, pytest.raises(StoreUnavailable), other.write():
+        pass
