@@ -16,7 +16,7 @@ demo: install
 	@$(BIN)/muster demo
 
 test: install
-	$(BIN)/pytest -q -n 3
+	$(BIN)/pytest -q -n 4 --dist worksteal
 
 lint: install
 	$(BIN)/ruff check .
@@ -31,7 +31,7 @@ test-postgres: install
 	$(BIN)/pytest -q -m postgres
 
 test-cluster: install
-	$(BIN)/pytest -q -n 2 -m cluster
+	$(BIN)/pytest -q -n 3 --dist worksteal -m cluster
 
 test-full: lint test test-browser test-postgres test-cluster
 	MUSTER_TEST_SEEDS=300 $(BIN)/pytest -q -n 2 tests/app/test_no_unconfirmed_write.py

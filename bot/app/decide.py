@@ -143,10 +143,19 @@ def _reject(case: _Case) -> Task:
         case.require_state(*WAITING)
     case.app.guard.require_to_amend(task, case.decision.person)
     if feedback:
-        task.void(say("note.amended", feedback=feedback), Amendment(by=case.actor, text=feedback))
+        task.void(
+            say("note.amended", feedback=feedback) if task.plan else None, Amendment(by=case.actor, text=feedback)
+        )
     else:
         task.finish("rejected", say("outcome.rejected", who=case.actor.label), case.tx.now)
     return case.save()
+
+
+def _answer(case: _Case) -> Task:
+    case.require_state("asking")
+    if not case.decision.text:
+        raise Refusal(say("refuse.empty_answer"))
+    return _reject(case)
 
 
 def _choose(case: _Case) -> Task:
@@ -233,6 +242,7 @@ def _run(case: _Case) -> Task:
 _HANDLERS = {
     "confirm": _confirm,
     "reject": _reject,
+    "answer": _answer,
     "choose": _choose,
     "recover": _recover,
     "extend": _extend,

@@ -203,7 +203,8 @@ def _buttons(task: Task, voice: Voice) -> Iterator[Button]:
     elif task.ask:
         for index, choice in enumerate(task.ask.choices):
             yield button("choose", choice.label, to=task.pointer(index))
-        yield button("reject", say("button.answer_or_cancel"))
+        yield button("answer", say("button.answer"))
+        yield button("reject", say("button.cancel"))
     elif task.state == "running" and not task.progress and task.note:
         yield button("reject", say("button.cancel"))
     elif task.state in ("running", "holding") and task.plan and task.plan.hold_s and task.progress:

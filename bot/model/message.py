@@ -6,7 +6,7 @@ from bot.model.base import Frozen
 
 MAX_TEXT_LENGTH = 4000
 
-CardAction = Literal["confirm", "reject", "recover", "extend", "keep", "choose", "run"]
+CardAction = Literal["confirm", "reject", "recover", "extend", "keep", "choose", "answer", "run"]
 
 
 class Sender(Frozen):

@@ -134,13 +134,18 @@ def _is_replaced(span: Span, stated: Mapping[str, set[object]]) -> bool:
 
 def reason_of(clauses: Sequence[Clause]) -> str:
     """The remarks and tickets, in the person's own words."""
-    parts = []
+    parts: list[list[Span]] = []
     for clause in clauses:
         if clause.mood != "remark":
-            parts.append(wording(span for span in clause.spans if span.kind in ("ticket", "link")))
-        elif not clause.has("plea", "excess"):
-            parts.append(wording(_trimmed(_trimmed(clause.spans)[::-1])[::-1]))
-    return ", ".join(filter(None, parts))
+            kept = [span for span in clause.spans if span.kind in ("ticket", "link")]
+        else:
+            kept = [] if clause.has("plea", "excess") else _trimmed(_trimmed(clause.spans)[::-1])[::-1]
+        # "5xx since the deploy" is two clauses, and was typed as one.
+        if kept and parts and kept[0].kind == "because" and kept[0].start - parts[-1][-1].end == 1:
+            parts[-1] += kept
+        elif kept:
+            parts.append(kept)
+    return ", ".join(map(wording, parts))
 
 
 def _trimmed(spans: Sequence[Span]) -> list[Span]:

@@ -1,6 +1,4 @@
 # The demo's part of its configuration. The practice cluster adds the clusters and services.
-timezone: Asia/Shanghai
-
 staff:
   - {id: E1001, name: SRE, roles: [sre-admin], console: sre}
   - {id: E1002, name: Dev, roles: [developer], console: dev}

@@ -9,6 +9,7 @@ import time
 from importlib.resources import files
 from pathlib import Path
 
+import tzlocal
 import uvicorn
 import yaml
 
@@ -70,7 +71,8 @@ def demo(port: int) -> None:
         with adapter("practice", "practice")(folder, time.time) as practice:
             people_and_chat = yaml.safe_load(files("bot.runtime").joinpath("demo.yaml").read_bytes())
             file = folder / "muster.yaml"
-            file.write_text(yaml.safe_dump({"listen": f"127.0.0.1:{port}", **practice, **people_and_chat}))
+            here = {"listen": f"127.0.0.1:{port}", "timezone": tzlocal.get_localzone_name() or "UTC"}
+            file.write_text(yaml.safe_dump(here | practice | people_and_chat))
             serve(file, simulated=True)
 
 

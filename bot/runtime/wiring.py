@@ -1,6 +1,7 @@
 """Builds the app from a configuration. Adapters are found by entry point, and loaded only if they are configured."""
 
 from collections.abc import Callable
+from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ from bot.store.agenda import Job
 from bot.store.database import Store
 
 
+@cache
 def adapter(group: str, name: str) -> Any:
     installed = entry_points(group=f"muster.{group}")
     if name not in installed.names:

@@ -40,8 +40,9 @@ def test_rejecting_with_no_new_value_ends_the_task(bot, feedback):
 
 def test_feedback_without_a_number_is_asked_about_and_the_plan_is_not_lost(bot):
     asking = bot.tap(bot.say("scale payment-gateway to 8 for 10m"), "reject", feedback="too many")
-    assert (asking.state, asking.actions) == ("asking", ["reject"])
-    assert "Scale 2 → 4 for 10 min" in bot.tap(asking, "reject", feedback="4").text
+    assert (asking.state, asking.actions) == ("asking", ["answer", "reject"])
+    assert bot.tap(asking, "answer").state == "asking"
+    assert "Scale 2 → 4 for 10 min" in bot.tap(asking, "answer", feedback="4").text
 
 
 def test_an_amendment_passes_the_guard_like_any_request(bot):

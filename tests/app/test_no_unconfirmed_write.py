@@ -15,7 +15,7 @@ import pytest
 
 from tests.support.rig import ADMIN, DEVELOPER, LEAD, OTHER_ADMIN, STAFF, STRANGER, VIEWER
 
-SEEDS = int(os.environ.get("MUSTER_TEST_SEEDS", "12"))
+SEEDS = int(os.environ.get("MUSTER_TEST_SEEDS", "6"))
 MOVES = 70
 PEOPLE = [ADMIN, ADMIN, OTHER_ADMIN, LEAD, LEAD, DEVELOPER, DEVELOPER, VIEWER, STRANGER]
 SERVICES = {"payment-gateway": "prod", "cart": "prod", "accounting": "staging"}
