@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bot.cards.task_card import title_of
 from bot.cards.voice import Voice
 from bot.model.card import Button, Card, Line, Tone
-from bot.model.kube import KubeObject, epoch, last_seen
+from bot.model.kube import WORKLOAD_KINDS, KubeObject, epoch, last_seen
 from bot.model.phrase import Phrase, say
 from bot.model.redaction import redact
 from bot.model.site import Place
@@ -96,7 +96,9 @@ def events_card(title: str, events: Sequence[KubeObject], unknown: Mapping[Place
 
 
 def _event_lines(events: Iterable[KubeObject], voice: Voice, most: int) -> Iterator[Line]:
-    for event in sorted(events, key=last_seen, reverse=True)[:most]:
+    # Each new pod makes four routine events, which must not push out a warning or the change behind them.
+    telling = sorted(events, key=lambda each: (_is_telling(each), last_seen(each)), reverse=True)[:most]
+    for event in sorted(telling, key=last_seen, reverse=True):
         count = event["series", "count"] or event.body.get("count") or 1
         phrase = say(
             "events.row",
@@ -106,6 +108,10 @@ def _event_lines(events: Iterable[KubeObject], voice: Voice, most: int) -> Itera
             message=event.body.get("message", ""),
         )
         yield Line(text=voice(phrase), style="warning" if event.body.get("type") == "Warning" else "plain")
+
+
+def _is_telling(event: KubeObject) -> bool:
+    return event.body.get("type") == "Warning" or event["involvedObject", "kind"] in WORKLOAD_KINDS
 
 
 def logs_card(place: Place, name: str, source: Phrase, text: str, most_lines: int, voice: Voice) -> Card:
