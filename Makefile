@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint test-browser test-postgres test-cluster test-full lock
+.PHONY: install demo test lint test-platforms test-browser test-postgres test-cluster test-full lock
 
 install: .venv/installed
 
@@ -24,6 +24,9 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
+test-platforms: install
+	$(BIN)/pytest -q -n 3 --dist worksteal -m platforms
+
 test-browser: install
 	$(BIN)/pytest -q -m browser
 
@@ -33,7 +36,7 @@ test-postgres: install
 test-cluster: install
 	$(BIN)/pytest -q -n 3 --dist worksteal -m cluster
 
-test-full: lint test test-browser test-postgres test-cluster
+test-full: lint test test-platforms test-browser test-postgres test-cluster
 	MUSTER_TEST_SEEDS=300 $(BIN)/pytest -q -n 2 tests/app/test_no_unconfirmed_write.py
 
 # Needs uv. The export has hashes and no addresses, so it installs from any index.

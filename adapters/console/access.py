@@ -4,7 +4,7 @@ import re
 import secrets
 from ipaddress import IPv6Address, ip_address
 
-from bot.model.ports import WebRequest
+from bot.model.chat import WebRequest
 
 LOOPBACK_HOST = re.compile(r"(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d{1,5})?", re.ASCII | re.IGNORECASE)
 

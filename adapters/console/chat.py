@@ -10,9 +10,9 @@ from adapters.console.responses import plain, static_files, unless_known
 from adapters.console.room import Member, Room, Tapped, Typed, entries_for
 from bot.model.base import Frozen
 from bot.model.card import Card
+from bot.model.chat import Abilities, Directory, Host, Link, Posted, WebRequest, WebResponse
 from bot.model.errors import StoreUnavailable
 from bot.model.message import Conversation, Message, Sender, Tap
-from bot.model.ports import Host, Posted, WebRequest, WebResponse
 
 PLATFORM = "console"
 CONVERSATION = Conversation(platform=PLATFORM, channel="room")
@@ -26,8 +26,10 @@ class ConsoleSettings(Frozen):
 
 class ConsoleChat:
     Settings: ClassVar[type[BaseModel]] = ConsoleSettings
-    mount: ClassVar[str] = "/console"
-    progress_gap_s: ClassVar[float] = 0
+    abilities = Abilities()
+    mount: str | None = "/console"
+    link: Link | None = None
+    directory: Directory | None = None
 
     def __init__(self, settings: BaseModel, host: Host) -> None:
         self._examples = ConsoleSettings.model_validate(settings).examples

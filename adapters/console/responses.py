@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from pydantic import BaseModel
 
-from bot.model.ports import WebResponse
+from bot.model.chat import WebResponse
 
 CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "

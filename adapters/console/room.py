@@ -8,8 +8,8 @@ from pydantic import StringConstraints, ValidationError
 from adapters.console.access import Denied
 from bot.model.base import Frozen
 from bot.model.card import Card
+from bot.model.chat import Posted
 from bot.model.message import CardAction, Message
-from bot.model.ports import Posted
 from bot.model.staff import Role
 
 Key = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_-]{1,64}$")]

@@ -10,17 +10,19 @@ from adapters.slack.settings import SlackSettings
 from adapters.slack.web_api import WebApi
 from adapters.slack.webhook import Webhook
 from bot.model.card import Card
+from bot.model.chat import Abilities, Directory, Host, Link, Posted, WebRequest, WebResponse
 from bot.model.errors import DeliveryError, StoreUnavailable
 from bot.model.message import Conversation, Message
-from bot.model.ports import Host, Posted, WebRequest, WebResponse
 
 RECENT_ENTRIES = 100
 
 
 class SlackChat:
     Settings: ClassVar[type[BaseModel]] = SlackSettings
-    mount: ClassVar[str] = "/hooks/slack"
-    progress_gap_s: ClassVar[float] = 20  # all cards share about 50 updates a minute
+    abilities = Abilities(progress_updates=2)  # all cards share about 50 updates a minute
+    mount: str | None = "/hooks/slack"
+    link: Link | None = None
+    directory: Directory | None = None
 
     def __init__(self, settings: BaseModel, host: Host) -> None:
         slack = SlackSettings.model_validate(settings)
@@ -29,7 +31,7 @@ class SlackChat:
         self._webhook = Webhook(build_app(host, str(slack.api_url)), slack.signing_secret, host.now)
 
     def entrance(self, base_url: str) -> str:
-        return base_url.rstrip("/") + self.mount
+        return f"{base_url.rstrip('/')}{self.mount}"
 
     def handle(self, request: WebRequest) -> WebResponse:
         return self._webhook.handle(request)

@@ -12,8 +12,8 @@ from slack_sdk import WebClient
 
 from adapters.slack import inbound
 from bot.model.base import Json
+from bot.model.chat import Host
 from bot.model.errors import StoreUnavailable
-from bot.model.ports import Host
 
 log = logging.getLogger(__name__)
 

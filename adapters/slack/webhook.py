@@ -9,7 +9,8 @@ from slack_bolt import App, BoltRequest
 
 from adapters.slack.payloads import Outline
 from bot.model.base import Json
-from bot.model.ports import Clock, WebRequest, WebResponse
+from bot.model.chat import WebRequest, WebResponse
+from bot.model.ports import Clock
 
 MAX_AGE_S = 300
 USED_TYPES = ("url_verification", "event_callback", "block_actions", "")  # a command has no type

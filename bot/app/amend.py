@@ -16,7 +16,10 @@ def attend(app: App, task: Task) -> None:
     amendment, reply = task.amendment or _after_drill(app, task), None
     expired = app.now() >= task.expires_at
     if expired:
-        task.finish("expired", say("outcome.expired"), app.now())
+        if task.ask and task.ask.rejected_by:
+            task.finish("rejected", say("outcome.rejected", who=task.ask.rejected_by.label), app.now())
+        else:
+            task.finish("expired", say("outcome.expired"), app.now())
     elif amendment:
         try:
             reply = _revise(app, task, amendment)
@@ -58,7 +61,7 @@ def _revise(app: App, task: Task, amendment: Amendment) -> tuple[Card, str | Non
     if task.authors[-1] != amendment.by:
         task.authors.append(amendment.by)
     if task.intent.action in get_args(Question):
-        return _answer(app, task, person)
+        return _answer(app, task, person, amendment.user_id)
     propose.draft(app, task, person)
     return None
 
@@ -79,9 +82,11 @@ def _read_feedback(app: App, task: Task, amendment: Amendment) -> Intent | None:
     return intent.but(kind=None) if intent.service != before.service and intent.kind == before.kind else intent
 
 
-def _answer(app: App, task: Task, person: Person) -> tuple[Card, str | None]:
-    reply = answer.answer(app, task.intent, person, task.conversation, task.language)
+def _answer(app: App, task: Task, person: Person, user_id: str) -> tuple[Card, str | None]:
+    reply = answer.answer(app, task.intent, person, user_id, task.conversation, task.language)
     task.finish("done", say("outcome.answered"), app.now())
+    if isinstance(reply, answer.Private) and not user_id:
+        raise Refusal(say("private.never"))
     if isinstance(reply, answer.Private):
-        return reply.card, person.accounts[task.conversation.platform]
+        return reply.card, user_id
     return reply, None

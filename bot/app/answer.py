@@ -33,14 +33,16 @@ class Private:
     card: Card
 
 
-def answer(app: App, intent: Intent, person: Person, conversation: Conversation, language: Language) -> Card | Private:
+def answer(
+    app: App, intent: Intent, person: Person, user_id: str, conversation: Conversation, language: Language
+) -> Card | Private:
     voice = app.voice(language)
     match intent.action:
         case "help":
             example = next(iter(app.reader.services), "checkout")
             return answers.help_card(example, [skill.title.phrase for skill in app.skills.values()], voice)
         case "whoami":
-            return _whoami(app, person, conversation, voice)
+            return _whoami(app, person, f"{conversation.platform}:{user_id}", voice)
         case "tasks":
             return _tasks(app, intent, person, voice)
         case "logs":
@@ -178,7 +180,7 @@ def visible_to(app: App, person: Person) -> Callable[[Task], bool]:
     return visible
 
 
-def _whoami(app: App, person: Person, conversation: Conversation, voice: Voice) -> Card:
+def _whoami(app: App, person: Person, account: str, voice: Voice) -> Card:
     rights = {}
     for place in app.site.places:
         where = f"{place.env.upper()} · {place.cluster}/{place.namespace}"
@@ -186,5 +188,4 @@ def _whoami(app: App, person: Person, conversation: Conversation, voice: Voice) 
         for team in person.teams:
             if (held := app.guard.rights_of(person, place, team)) != general:
                 rights[f"{where} · {team}"] = held
-    account = f"{conversation.platform}:{person.accounts[conversation.platform]}"
     return answers.whoami_card(person, account, rights, voice)

@@ -5,31 +5,33 @@ from dataclasses import dataclass
 from bot.app import propose, publish, records
 from bot.app.context import App
 from bot.cards.answers import tasks_card
+from bot.cards.fitting import WRITING_ACTIONS
 from bot.model.base import Language
 from bot.model.card import Card
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
-from bot.model.message import MAX_TEXT_LENGTH, CardAction
-from bot.model.phrase import say
+from bot.model.message import MAX_TEXT_LENGTH, CardAction, Message, Tap
+from bot.model.phrase import Phrase, say
 from bot.model.staff import Person
-from bot.model.task import ACTIVE, WAITING, Actor, Amendment, Confirmation, Pointer, Progress, State, Task
+from bot.model.task import ACTIVE, WAITING, Actor, Amendment, Ask, Confirmation, Pointer, Progress, State, Task
 from bot.store.database import Transaction
 
 
 @dataclass(frozen=True)
 class Decision:
     person: Person
+    arrival: Message | Tap
     action: CardAction
     pointer: Pointer | None
     text: str = ""
     duration_s: int | None = None
 
 
-def from_words(app: App, person: Person, intent: Intent, language: Language) -> Decision | Card:
+def from_words(app: App, person: Person, message: Message, intent: Intent, language: Language) -> Decision | Card:
     assert intent.action in ("confirm", "reject", "recover", "extend", "keep", "run")
     if intent.task:
         pointer = Pointer(number=int(intent.task.removeprefix("E")), revision=intent.task_revision)
-        return Decision(person, intent.action, pointer, intent.glass or intent.reason, intent.duration_s)
+        return Decision(person, message, intent.action, pointer, intent.glass or intent.reason, intent.duration_s)
     if intent.action != "recover":
         raise Refusal(say("refuse.name_the_task"))
     with app.store.read() as tx:
@@ -38,7 +40,7 @@ def from_words(app: App, person: Person, intent: Intent, language: Language) -> 
     if not in_force:
         raise Refusal(say("refuse.nothing_active"))
     if len(drills) == 1:
-        return Decision(person, "recover", drills[0].pointer())
+        return Decision(person, message, "recover", drills[0].pointer())
     # Ending a temporary change is a change, so it takes a tap even when there is only one.
     return tasks_card(drills or in_force, app.voice(language), say("ask.which_to_end"), endable=True)
 
@@ -63,6 +65,8 @@ def settle(app: App, tx: Transaction, decision: Decision) -> Task:
         # An ending is wanted whatever the card showed. Everything else is bound to the revision that was seen.
         if decision.action != "recover" and pointer.revision not in (None, task.revision):
             raise Refusal(say("refuse.stale", reference=task.reference))
+        if _writes(decision, task) and not app.abilities(decision.arrival.conversation).confirms:
+            raise Refusal(say("refuse.unsigned"))
         task = _HANDLERS[decision.action](_Case(app, tx, task, decision, pointer))
     except Refusal as refusal:
         tx.audit.record(
@@ -71,6 +75,14 @@ def settle(app: App, tx: Transaction, decision: Decision) -> Task:
         raise
     tx.audit.record("tap", decision.person.id, f"E{pointer.number}", **attempt, state=task.state)
     return task
+
+
+def noted(task: Task) -> Phrase:
+    return say("noted", reference=task.reference, state=say(f"state.{task.state}"))
+
+
+def _writes(decision: Decision, task: Task) -> bool:
+    return decision.action in WRITING_ACTIONS or (decision.action == "recover" and not task.is_drill)
 
 
 @dataclass(frozen=True)
@@ -84,6 +96,11 @@ class _Case:
     @property
     def actor(self) -> Actor:
         return Actor.of(self.decision.person)
+
+    def amendment(self, text: str = "") -> Amendment:
+        here = self.decision.arrival.conversation.platform == self.task.conversation.platform
+        listed = self.decision.person.accounts.get(self.task.conversation.platform, "")
+        return Amendment(by=self.actor, text=text, user_id=self.decision.arrival.sender.user_id if here else listed)
 
     def require_state(self, *states: State) -> None:
         task = self.task
@@ -141,11 +158,14 @@ def _reject(case: _Case) -> Task:
         return _recover(case)
     if task.state != "running" or task.progress:
         case.require_state(*WAITING)
-    case.app.guard.require_to_amend(task, case.decision.person)
+    if not (task.ask and task.ask.rejected_by == case.actor):
+        case.app.guard.require_to_amend(task, case.decision.person)
+    could_not_type = isinstance(case.decision.arrival, Tap) and not case.app.abilities(task.conversation).takes_text
     if feedback:
-        task.void(
-            say("note.amended", feedback=feedback) if task.plan else None, Amendment(by=case.actor, text=feedback)
-        )
+        task.void(say("note.amended", feedback=feedback) if task.plan else None, case.amendment(feedback))
+    elif could_not_type and task.state == "planned":
+        task.void(None, None)
+        task.ask = Ask(prompt=say("ask.feedback", who=case.actor.label), rejected_by=case.actor)
     else:
         task.finish("rejected", say("outcome.rejected", who=case.actor.label), case.tx.now)
     return case.save()
@@ -165,7 +185,7 @@ def _choose(case: _Case) -> Task:
     if task.ask is None or not 0 <= case.pointer.choice < len(task.ask.choices):
         raise Refusal(say("refuse.stale", reference=task.reference))
     task.intent = task.ask.choices[case.pointer.choice].intent
-    task.void(None, Amendment(by=case.actor))
+    task.void(None, case.amendment())
     return case.save()
 
 

@@ -1,15 +1,21 @@
 """Brings a platform's copy of a card up to the latest state. The lease makes one writer for each card."""
 
+import hashlib
 import logging
 
+from bot.app import publish
 from bot.app.context import App
 from bot.model.card import Card
+from bot.model.chat import Abilities, Chat
 from bot.model.errors import CardGone, DeliveryError
-from bot.model.ports import Chat
 from bot.store.agenda import Lease, LeaseLost
 from bot.store.outbox import Unsent
 
 log = logging.getLogger(__name__)
+
+# Platforms ration calls, so figures within a stage go out seldom, and ever more seldom.
+FIRST_PROGRESS_AFTER_S = 15
+PROGRESS_SLOWS_BY = 4
 
 
 def deliver(app: App, lease: Lease) -> None:
@@ -22,51 +28,72 @@ def deliver(app: App, lease: Lease) -> None:
     if chat is None or (card.task is None and app.now() > unsent.created_at + app.guard.limits.card_lifetime):
         log.warning("card %s is dropped: %s", unsent.posted.key, "it is out of date" if chat else "no such platform")
         return
-    only_progress = _stage_of(card) == unsent.sent_stage
-    due_at = max(unsent.not_before, unsent.sent_at + chat.progress_gap_s if only_progress else 0)
-    if due_at <= app.now():
-        try:
-            _record(app, lease, unsent, _send(chat, unsent))
-            return
-        except DeliveryError as error:
-            if error.permanent:
-                log.error("card %s was not delivered: %s", unsent.posted.key, error)
-                return
-            if error.retry_after is None:
-                raise
-            due_at = app.now() + error.retry_after
+    due_at = _due_at(unsent, chat.abilities)
+    if due_at is not None and due_at <= app.now():
+        due_at = _attempt(app, lease, chat, unsent)
+    if due_at is not None:
+        with app.store.write() as tx:
+            # A newer state may have come meanwhile, and may not have to wait.
+            latest = tx.outbox.unsent(unsent.id)
+            tx.agenda.schedule("card", unsent.id, due_at if latest and latest.version == unsent.version else tx.now)
+
+
+def _due_at(unsent: Unsent, abilities: Abilities) -> float | None:
+    """None if this state is not worth a call at all."""
+    if unsent.posted.card.passing and not abilities.edits:
+        return None
+    if _stage_of(unsent.posted.card) != unsent.sent_stage:
+        return unsent.not_before
+    if unsent.progress_sent >= abilities.progress_updates:
+        return None
+    gap = FIRST_PROGRESS_AFTER_S * float(PROGRESS_SLOWS_BY**unsent.progress_sent)
+    return max(unsent.not_before, unsent.sent_at + gap)
+
+
+def _attempt(app: App, lease: Lease, chat: Chat, unsent: Unsent) -> float | None:
+    """Return when to try again, if the platform has said."""
+    try:
+        _record(app, lease, unsent, _send(chat, unsent))
+    except DeliveryError as error:
+        if error.permanent:
+            log.error("card %s was not delivered: %s", unsent.posted.key, error)
+        elif error.retry_after is None:
+            raise
+        else:
             with app.store.write() as tx:
-                tx.outbox.hold_back(unsent.id, due_at)
-    with app.store.write() as tx:
-        # A newer state may have come meanwhile, and may not have to wait.
-        latest = tx.outbox.unsent(unsent.id)
-        tx.agenda.schedule("card", unsent.id, due_at if latest and latest.version == unsent.version else tx.now)
+                tx.outbox.hold_back(unsent.id, tx.now + error.retry_after)
+                return tx.now + error.retry_after
+    return None
 
 
 def _send(chat: Chat, unsent: Unsent) -> str:
-    if unsent.handle is not None:
+    if unsent.handle is not None and chat.abilities.edits:
         try:
             chat.update(unsent.handle, unsent.posted.card)
             return unsent.handle
         except CardGone:
             log.info("card %s can no longer be edited, so it is posted anew", unsent.posted.key)
-    return chat.post(unsent.posted)
+    # A platform that knows this key ignores the post, so it has to change with what the post says.
+    identity = f"{unsent.posted.key} {unsent.created_at} {unsent.version} {unsent.handle}"
+    return chat.post(unsent.posted.model_copy(update={"key": hashlib.sha256(identity.encode()).hexdigest()[:32]}))
 
 
 def _record(app: App, lease: Lease, unsent: Unsent, handle: str) -> None:
+    platform = unsent.posted.conversation.platform
     with app.store.write() as tx:
         try:
             tx.agenda.renew(lease)
         except LeaseLost:
-            # This late update may have overwritten a newer one.
-            if unsent.handle is not None:
-                tx.outbox.mark_unsent(unsent.id)
-                tx.agenda.schedule("card", unsent.id, tx.now)
-        else:
-            tx.outbox.mark_sent(unsent, handle, _stage_of(unsent.posted.card))
+            if handle == unsent.handle:  # this late update may have overwritten a newer one
+                publish.send_again(tx, unsent.id, platform)
+            return
+        tx.outbox.mark_sent(unsent, handle, _stage_of(unsent.posted.card))
+        if tx.outbox.held_back_until(unsent.id) > unsent.not_before:  # a tap came while it was on its way
+            publish.send_again(tx, unsent.id, platform)
 
 
 def _stage_of(card: Card) -> str:
-    """What has to be shown at once when it changes. Figures in between can wait, as platforms ration updates."""
+    """What has to be shown at once when it changes."""
     warnings = sum(line.style == "warning" for line in card.lines)
-    return f"{card.model_dump_json(include={'state', 'reference', 'tone', 'stages', 'buttons'})} {warnings}"
+    actions = "" if card.passing else [button.action for button in card.buttons]
+    return f"{card.state} {card.reference} {card.tone} {card.passing} {warnings} {actions}"

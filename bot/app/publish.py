@@ -1,14 +1,18 @@
 """Stores a task together with its card and its next appointment, so that the three never disagree."""
 
 from bot.app.context import App
+from bot.cards.fitting import fitted
 from bot.cards.task_card import call_out, task_card
 from bot.model.base import Language
 from bot.model.card import Card, Line, Tone
+from bot.model.chat import Posted
 from bot.model.message import Conversation
 from bot.model.phrase import Phrase, say
-from bot.model.ports import Posted
 from bot.model.task import Task
+from bot.store.agenda import card_lane
 from bot.store.database import Transaction
+
+PASSING_FOR_S = 0.15
 
 
 def save(app: App, tx: Transaction, task: Task, wake_at: float | None) -> None:
@@ -17,7 +21,7 @@ def save(app: App, tx: Transaction, task: Task, wake_at: float | None) -> None:
         deadline = task.progress.deadline if task.progress else None
         tx.agenda.schedule("task", task.number, wake_at, undo_at=0 if task.state == "undoing" else deadline)
     card = task_card(task, app.voice(task.language, task.revised_at))
-    _put(app, tx, Posted(key=task.mark, conversation=task.conversation, card=card), task.language, replace=True)
+    _put(app, tx, Posted(key=task.mark, conversation=task.conversation, card=card), task.language, task)
 
 
 def post(
@@ -31,7 +35,12 @@ def post(
 ) -> None:
     """Send a card that is never updated, once for each key."""
     private_to = None if conversation.direct else private_to
-    _put(app, tx, Posted(key=key, conversation=conversation, card=card, private_to=private_to), language, replace=False)
+    whispers = app.abilities(conversation).whispers
+    if private_to and whispers != "in_place":
+        pointer = app.voice(language).notice(say(f"private.{whispers}"), "neutral")
+        _put(app, tx, Posted(key=f"{key}:pointer", conversation=conversation, card=pointer), language)
+    if not private_to or whispers != "never":
+        _put(app, tx, Posted(key=key, conversation=conversation, card=card, private_to=private_to), language)
 
 
 def announce(
@@ -44,9 +53,19 @@ def announce(
         post(app, tx, f"{task.mark}:{occasion}:admins", app.site.admins, card, task.language)
 
 
-def _put(app: App, tx: Transaction, posted: Posted, language: Language, replace: bool) -> None:
+def send_again(tx: Transaction, card_id: int, platform: str) -> None:
+    """For when it is no longer known what the platform shows."""
+    tx.outbox.mark_unsent(card_id)
+    tx.agenda.schedule("card", card_id, tx.now, lane=card_lane(platform))
+
+
+def _put(app: App, tx: Transaction, posted: Posted, language: Language, task: Task | None = None) -> None:
+    """With `task`, this is that task's own card, and replaces its earlier states."""
+    voice = app.voice(language)
+    card = fitted(posted.card, app.abilities(posted.conversation), task.pointer() if task else None, voice)
     if app.simulated:
-        lines = (*posted.card.lines, Line(text=app.voice(language)(say("simulated")), style="muted"))
-        posted = posted.model_copy(update={"card": posted.card.model_copy(update={"lines": lines})})
-    if card_id := tx.outbox.put(posted, replace=replace):
-        tx.agenda.schedule("card", card_id, tx.now)
+        card = card.model_copy(update={"lines": (*card.lines, Line(text=voice(say("simulated")), style="muted"))})
+    if card_id := tx.outbox.put(posted.model_copy(update={"card": card}), replace=task is not None):
+        # A state that passes at once need never be sent.
+        due_at = tx.now + (PASSING_FOR_S if card.passing else 0)
+        tx.agenda.schedule("card", card_id, due_at, lane=card_lane(posted.conversation.platform))

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from bot.app import decide, publish
+from bot.app import identify, taps
 from bot.app.context import App
-from bot.model.errors import Refusal
+from bot.model.card import Card
+from bot.model.chat import Memos, Posted, TapResult
 from bot.model.message import MAX_TEXT_LENGTH, Message, Tap
-from bot.model.phrase import say
-from bot.model.ports import Clock, Posted
+from bot.model.ports import Clock
 from bot.model.redaction import redact
 from bot.model.staff import Person
-from bot.model.task import Pointer
+from bot.store.database import Store
 
 
 class Reception:
@@ -23,30 +23,25 @@ class Reception:
     def now(self) -> Clock:
         return self._app.now
 
+    @property
+    def memos(self) -> Memos:
+        return _StoredMemos(self._app.store)
+
     def receive(self, message: Message) -> None:
         stored = message.model_copy(update={"text": _storable(message.text)})
         with self._app.store.write() as tx:
-            if message_id := tx.inbox.add(stored, who(self._app, message)[1]):
+            sender = identify.name_in_records(identify.known(self._app, tx, message), message)
+            if message_id := tx.inbox.add(stored, sender):
                 tx.agenda.schedule("message", message_id, tx.now)
 
-    def tap(self, tap: Tap) -> None:
-        app, pointer = self._app, Pointer.parse(tap.value)
-        person, sender = who(app, tap)
-        with app.store.write() as tx:
-            if (tap_id := tx.inbox.add(tap, sender)) is None:
-                return
-            try:
-                if person is None:
-                    tx.audit.record(
-                        "tap", sender, action=tap.action, value=tap.value[:100], refused="not on the staff list"
-                    )
-                    raise stranger(tap)
-                decide.settle(app, tx, decide.Decision(person, tap.action, pointer, _storable(tap.feedback).strip()))
-            except Refusal as refusal:
-                task = tx.tasks.get(pointer.number) if pointer else None
-                language = task.language if task else "en"
-                card = app.voice(language).notice(refusal.why)
-                publish.post(app, tx, f"reply:{tap_id}", tap.conversation, card, language, tap.sender.user_id)
+    def tap(self, tap: Tap) -> TapResult:
+        with self._app.store.write() as tx:
+            return taps.take(self._app, tx, tap.model_copy(update={"feedback": _storable(tap.feedback.strip())}))
+
+    def card_at(self, platform: str, handle: str) -> Card | None:
+        with self._app.store.read() as tx:
+            shown = tx.outbox.at(platform, handle)
+        return shown.card if shown else None
 
     def people(self) -> Sequence[Person]:
         return list(self._app.guard.staff.values())
@@ -60,18 +55,25 @@ class Reception:
         return [entry for _, entry in sorted(entries, key=lambda timed: timed[0])[-limit:]]
 
 
-def who(app: App, arrival: Message | Tap) -> tuple[Person | None, str]:
-    """The sender, and their name in the records: the staff id, or else the platform's."""
-    person = app.guard.identify(arrival.conversation.platform, arrival.sender)
-    return person, person.id if person else account_of(arrival)
+class _StoredMemos:
+    def __init__(self, store: Store) -> None:
+        self._store = store
 
+    def get(self, key: str) -> str | None:
+        with self._store.read() as tx:
+            return tx.memos.get(key)
 
-def account_of(arrival: Message | Tap) -> str:
-    return f"{arrival.conversation.platform}:{arrival.sender.user_id}"
+    def put(self, key: str, value: str, keep_s: float) -> None:
+        with self._store.write() as tx:
+            tx.memos.put(key, value, keep_s)
 
+    def setdefault(self, key: str, value: str, keep_s: float) -> str:
+        with self._store.write() as tx:
+            return tx.memos.setdefault(key, value, keep_s)
 
-def stranger(arrival: Message | Tap) -> Refusal:
-    return Refusal(say("refuse.stranger", account=account_of(arrival)))
+    def take(self, prefix: str) -> str | None:
+        with self._store.write() as tx:
+            return tx.memos.take(prefix)
 
 
 def _storable(text: str) -> str:

@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 from typing import get_args
 
-from bot.app import answer, decide, propose, publish, records
+from bot.app import answer, decide, identify, propose, publish, records, taps
 from bot.app.context import App
-from bot.app.receive import stranger, who
+from bot.app.follow_up import as_follow_up
 from bot.model.base import Language
 from bot.model.card import Card
 from bot.model.errors import Refusal
 from bot.model.intent import Change, Intent
 from bot.model.intent import Decision as DecisionAction
-from bot.model.message import MAX_TEXT_LENGTH
+from bot.model.message import MAX_TEXT_LENGTH, Message
 from bot.model.phrase import Phrase, say
 from bot.model.staff import Person
-from bot.model.task import WAITING, Pointer, Task, Unclear
+from bot.model.task import Task, Unclear
 from bot.nlu.language import language_of
 from bot.store.agenda import Lease
 from bot.store.database import Transaction
@@ -25,7 +25,7 @@ TRIES = 3
 
 @dataclass(frozen=True)
 class Request:
-    received: Received
+    message: Message
     person: Person
     language: Language
 
@@ -38,11 +38,24 @@ def understand(app: App, lease: Lease) -> None:
         received = tx.inbox.unhandled(lease.subject)
     if received is None:
         return
-    message = received.message
-    person, sender = who(app, message)
+    if lease.failures < TRIES:
+        identify.look_up(app, received.arrival)
+    if isinstance(received.arrival, Message):
+        _read_message(app, received, received.arrival, given_up=lease.failures >= TRIES)
+        return
+    with app.store.write() as tx:
+        tx.inbox.mark_handled(received.id)
+        taps.settle(app, tx, received.arrival, received.id, whisper=True)
+
+
+def _read_message(app: App, received: Received, message: Message, given_up: bool) -> None:
+    with app.store.read() as tx:
+        person = identify.known(app, tx, message)
     language = language_of(message.text) or "en"
     try:
-        response = say("internal_error") if lease.failures >= TRIES else _respond(app, received, person, language)
+        response = (
+            say("internal_error") if given_up else _respond(app, message, received.in_last_minute, person, language)
+        )
     except Refusal as refusal:
         response = refusal.why
 
@@ -53,20 +66,21 @@ def understand(app: App, lease: Lease) -> None:
         task_id = response.id if isinstance(response, Task) else ""
         refused = {"answer": app.voice("en")(response)} if isinstance(response, Phrase) else {}
         where = f"{message.conversation.platform}:{message.conversation.channel}"
+        sender = identify.name_in_records(person, message)
         tx.audit.record("request", sender, task_id, text=message.text.rstrip(), channel=where, **refused)
         if isinstance(response, Task):
             records.verdict(app, tx, response)
         elif isinstance(response, decide.Decision):
-            _reply(app, tx, received, language, _settle_typed(app, tx, response, language))
+            _reply(app, tx, received.id, message, language, _settle_typed(app, tx, response, language))
         elif response is not None:
-            _reply(app, tx, received, language, response)
+            _reply(app, tx, received.id, message, language, response)
 
 
-def _respond(app: App, received: Received, person: Person | None, language: Language) -> Response:
-    message, limits = received.message, app.guard.limits
-    over_pace = received.in_last_minute - limits.requests_per_minute
+def _respond(app: App, message: Message, in_last_minute: int, person: Person | None, language: Language) -> Response:
+    limits = app.guard.limits
+    over_pace = in_last_minute - limits.requests_per_minute
     if person is None:
-        return None if over_pace > 0 else stranger(message).why
+        return None if over_pace > 0 else identify.stranger(message).why
     if len(message.text) > MAX_TEXT_LENGTH:
         return say("refuse.too_long", limit=MAX_TEXT_LENGTH)
     intent = app.reader.read(message.text, patient=over_pace <= 0)
@@ -74,7 +88,7 @@ def _respond(app: App, received: Received, person: Person | None, language: Lang
         # A flood is told so now and then, and not answered in kind.
         return say("refuse.pace", limit=limits.requests_per_minute) if over_pace % 10 == 1 else None
 
-    request = Request(received, person, language)
+    request = Request(message, person, language)
     if app.now() - message.sent_at > limits.card_lifetime:
         late = say("outcome.arrived_late", at=message.sent_at)
         if intent.action not in get_args(Change):
@@ -86,10 +100,10 @@ def _respond(app: App, received: Received, person: Person | None, language: Lang
 
 
 def _route(app: App, request: Request, intent: Intent) -> Response:
-    message = request.received.message
+    message = request.message
     if intent.action in get_args(DecisionAction):
-        return decide.from_words(app, request.person, intent, request.language)
-    if intent.action in ("clarify", "none") and (follow_up := _as_follow_up(app, request)):
+        return decide.from_words(app, request.person, message, intent, request.language)
+    if intent.action in ("clarify", "none") and (follow_up := as_follow_up(app, message, request.person)):
         return follow_up
     if intent.action == "none":
         return say("not_a_request")
@@ -100,34 +114,16 @@ def _route(app: App, request: Request, intent: Intent) -> Response:
         propose.draft(app, task, request.person)
         return task
     try:
-        return answer.answer(app, intent, request.person, message.conversation, request.language)
+        return answer.answer(
+            app, intent, request.person, message.sender.user_id, message.conversation, request.language
+        )
     except Unclear as unclear:
         task.ask = unclear.ask
         return task
 
 
-def _as_follow_up(app: App, request: Request) -> decide.Decision | None:
-    """A bare "make it 3" or "staging" belongs to the person's own open card in that thread."""
-    message = request.received.message
-    with app.store.read() as tx:
-        waiting = tx.tasks.in_states(WAITING)
-    for task in waiting:
-        if (
-            task.conversation == message.conversation
-            and task.authors[-1].id == request.person.id
-            and not task.amendment
-        ):
-            amended = app.reader.read(message.text, task.intent, patient=False)
-            if amended.action != task.intent.action or amended.slots() == task.intent.slots():
-                return None
-            return decide.Decision(
-                request.person, "reject", Pointer(number=task.number, revision=task.revision), message.text
-            )
-    return None
-
-
 def _new_task(app: App, request: Request, intent: Intent) -> Task:
-    return propose.new_task(app, intent, request.person, request.received.message.conversation, request.language)
+    return propose.new_task(app, intent, request.person, request.message.conversation, request.language)
 
 
 def _settle_typed(app: App, tx: Transaction, decision: decide.Decision, language: Language) -> Phrase | Card:
@@ -135,11 +131,12 @@ def _settle_typed(app: App, tx: Transaction, decision: decide.Decision, language
         task = decide.settle(app, tx, decision)
     except Refusal as refusal:
         return refusal.why
-    noted = say("noted", reference=task.reference, state=say(f"state.{task.state}"))
-    return app.voice(language).notice(noted, "neutral")
+    return app.voice(language).notice(decide.noted(task), "neutral")
 
 
-def _reply(app: App, tx: Transaction, to: Received, language: Language, reply: Phrase | Card | answer.Private) -> None:
+def _reply(
+    app: App, tx: Transaction, message_id: int, to: Message, language: Language, reply: Phrase | Card | answer.Private
+) -> None:
     card = app.voice(language).notice(reply) if isinstance(reply, Phrase) else reply
-    shown, reader = (card.card, to.message.sender.user_id) if isinstance(card, answer.Private) else (card, None)
-    publish.post(app, tx, f"reply:{to.id}", to.message.conversation, shown, language, reader)
+    shown, reader = (card.card, to.sender.user_id) if isinstance(card, answer.Private) else (card, None)
+    publish.post(app, tx, f"reply:{message_id}", to.conversation, shown, language, reader)

@@ -44,6 +44,7 @@ def task_card(task: Task, voice: Voice) -> Card:
         buttons=tuple(_buttons(task, voice)),
         task=task.id,
         state=task.state,
+        passing=task.amendment is not None or (task.state in ("running", "undoing") and not _is_held_up(task)),
     )
 
 
@@ -64,6 +65,10 @@ def call_out(task: Task, what: Phrase, tone: Tone, voice: Voice) -> Card:
 
 def kubectl_of(task: Task) -> str:
     return "\n".join(task.plan.kubectl) if task.plan else ""
+
+
+def _is_held_up(task: Task) -> bool:
+    return (task.progress.trouble if task.progress else task.note) is not None
 
 
 def _is_what_if(task: Task) -> bool:
@@ -182,7 +187,7 @@ def _stages(task: Task, voice: Voice) -> Iterator[Stage]:
 def _feedback_hint(task: Task) -> Phrase | None:
     if task.state == "planned":
         return say("hint.glass") if task.asks_for_glass else say("hint.amend")
-    return say("hint.answer") if task.ask and not task.ask.drill else None
+    return say("hint.answer") if task.ask and not (task.ask.drill or task.ask.rejected_by) else None
 
 
 def _buttons(task: Task, voice: Voice) -> Iterator[Button]:
@@ -192,13 +197,18 @@ def _buttons(task: Task, voice: Voice) -> Iterator[Button]:
         style: Literal["default", "primary", "danger"] = "default",
         to: Pointer | None = None,
     ) -> Button:
-        return Button(action=action, label=voice(label), value=str(to or task.pointer()), style=style)
+        reads_input = action in ("reject", "answer") or (action == "confirm" and task.asks_for_glass)
+        takes_text = reads_input and _feedback_hint(task) is not None
+        value = str(to or task.pointer())
+        return Button(action=action, label=voice(label), value=value, style=style, takes_text=takes_text)
 
     if task.state == "planned":
         yield button("confirm", say("button.confirm"), "primary")
         yield button("reject", say("button.reject"))
     elif task.ask and task.ask.drill:
         yield button("recover", say("button.end_drill", task=f"E{task.ask.drill.number}"), "danger", task.ask.drill)
+        yield button("reject", say("button.cancel"))
+    elif task.ask and task.ask.rejected_by:
         yield button("reject", say("button.cancel"))
     elif task.ask:
         for index, choice in enumerate(task.ask.choices):

@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from bot.guard.policy import Policy
 from bot.guard.rights import RIGHTS, Right, Rights
+from bot.model.chat import DirectoryEntry
 from bot.model.errors import Refusal
 from bot.model.intent import Change
 from bot.model.message import Sender
@@ -26,10 +27,20 @@ class Guard:
         self._site = site
         self._freezes = policy.freezes
         self._rights = Rights(policy.rules, staff)
-        self._accounts = {account: person for person in staff for account in person.accounts.items()}
+        self._accounts = {
+            (platform, user_id.casefold()): one for one in staff for platform, user_id in one.accounts.items()
+        }
+        self._emails = {person.email.casefold(): person for person in staff if person.email}
 
     def identify(self, platform: str, sender: Sender) -> Person | None:
-        return None if sender.external else self._accounts.get((platform, sender.user_id))
+        person = None if sender.external else self._accounts.get((platform, sender.user_id.casefold()))
+        return person if person and (sender.caseless or person.accounts[platform] == sender.user_id) else None
+
+    def match(self, platform: str, entry: DirectoryEntry) -> Person | None:
+        """The person whom a directory describes. One whose account is listed has no other on that platform."""
+        by_id, by_email = self.staff.get(entry.staff_id), self._emails.get(entry.email.casefold())
+        person = by_id or by_email
+        return person if person and by_email in (None, person) and platform not in person.accounts else None
 
     def still_staff(self, actor: Actor) -> Person:
         if actor.id not in self.staff:

@@ -5,7 +5,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse, PlainTextResponse
 from starlette.requests import ClientDisconnect
 
-from bot.model.ports import Chat, WebRequest
+from bot.model.chat import Chat, WebRequest
 
 MAX_BODY_BYTES = 1024 * 1024
 
@@ -23,7 +23,7 @@ def web_app(chats: Iterable[Chat], readiness: Callable[[], dict[str, bool]]) -> 
         return JSONResponse(parts, 200 if all(parts.values()) else 503)
 
     for chat in chats:
-        for path in (chat.mount, f"{chat.mount}/{{rest:path}}"):
+        for path in (chat.mount, f"{chat.mount}/{{rest:path}}") if chat.mount else ():
             web.add_route(path, _hand_over_to(chat), methods=["GET", "POST"])
     return web
 
@@ -38,7 +38,7 @@ def _hand_over_to(chat: Chat) -> Callable[[Request], Awaitable[Response]]:
             return PlainTextResponse("the body is over 1 MB", 413)
         neutral = WebRequest(
             method=request.method,
-            path=request.scope["path"].removeprefix(chat.mount),
+            path=request.scope["path"].removeprefix(chat.mount or ""),
             headers=dict(request.headers),
             body=body,
             query=dict(request.query_params),

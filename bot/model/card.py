@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from bot.model.base import Frozen
+from bot.model.base import Frozen, Language
 from bot.model.message import CardAction
 
 Tone = Literal["neutral", "waiting", "working", "good", "warning", "bad"]
@@ -39,6 +39,8 @@ class Button(Frozen):
     value: str
     """Opaque and short. It comes back in the `Tap`."""
     style: Literal["default", "primary", "danger"] = "default"
+    takes_text: bool = False
+    """It is of no use without the card's input, or does more with it."""
 
 
 class Card(Frozen):
@@ -53,6 +55,11 @@ class Card(Frozen):
     stages: tuple[Stage, ...] = ()
     feedback_hint: str = ""
     """If set, the card has a text input with this placeholder."""
+    reasons: tuple[str, ...] = ()
+    """Preset feedback for Reject, where there can be no input. The first stands for none, and comes back as ""."""
     buttons: tuple[Button, ...] = ()
+    language: Language = "en"
+    passing: bool = False
+    """A state that will soon be followed by another, and is not worth a message of its own."""
     task: str | None = None
     state: str | None = None

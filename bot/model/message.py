@@ -6,7 +6,7 @@ from bot.model.base import Frozen
 
 MAX_TEXT_LENGTH = 4000
 
-CardAction = Literal["confirm", "reject", "recover", "extend", "keep", "choose", "answer", "run"]
+CardAction = Literal["confirm", "reject", "recover", "extend", "keep", "choose", "answer", "run", "refresh"]
 
 
 class Sender(Frozen):
@@ -14,6 +14,8 @@ class Sender(Frozen):
     """The platform's stable id, never a name."""
     external: bool = False
     """Belongs to another organisation."""
+    caseless: bool = False
+    """The platform treats its ids as the same whatever their case."""
 
 
 class Conversation(Frozen):
@@ -42,4 +44,6 @@ class Tap(Frozen):
     value: str
     """The tapped button's value, unchanged."""
     feedback: str = ""
-    """What stood in the card's input."""
+    """What stood in the card's input, or the preset reason that was picked."""
+    handle: str = ""
+    """What `Chat.post` returned for the tapped card, if the platform tells."""

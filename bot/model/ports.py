@@ -1,16 +1,10 @@
-"""What the core needs from the outside world, and what it offers to a chat adapter."""
+"""What the core needs from time and from a cluster."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import ClassVar, Protocol
+from collections.abc import Sequence
+from typing import Protocol
 
-from pydantic import BaseModel
-
-from bot.model.base import Frozen, Json
-from bot.model.card import Card
+from bot.model.base import Json
 from bot.model.kube import KubeObject
-from bot.model.message import Conversation, Message, Tap
-from bot.model.staff import Person
 
 
 class Clock(Protocol):
@@ -38,76 +32,3 @@ class Cluster(Protocol):
 
     def run(self, pod: KubeObject, container: str, command: Sequence[str]) -> None:
         """Run a command in a container, and fail unless it exits with 0."""
-
-
-@dataclass(frozen=True)
-class WebRequest:
-    method: str
-    path: str
-    """What follows the adapter's `mount`: empty, or starting with a slash."""
-    headers: Mapping[str, str]
-    """Names are in lower case."""
-    body: bytes = b""
-    query: Mapping[str, str] = field(default_factory=dict)
-    peer: str = ""
-    """The caller's IP address."""
-
-
-@dataclass(frozen=True)
-class WebResponse:
-    status: int = 200
-    body: bytes = b""
-    headers: Mapping[str, str] = field(default_factory=dict)
-
-
-class Posted(Frozen):
-    """A card in the outbox, in its latest state."""
-
-    key: str
-    conversation: Conversation
-    card: Card
-    private_to: str | None = None
-    """The one user who may see it."""
-
-
-class Host(Protocol):
-    """The core, as a chat adapter sees it. Calls make no outside call, and may raise `StoreUnavailable`."""
-
-    @property
-    def now(self) -> Clock: ...
-
-    def receive(self, message: Message) -> None:
-        """Return once the message is stored. A repeated key is ignored."""
-
-    def tap(self, tap: Tap) -> None:
-        """Return once the tap is settled. A repeated key is ignored."""
-
-    def people(self) -> Sequence[Person]: ...
-
-    def history(self, platform: str, limit: int) -> Sequence[Message | Posted]:
-        """The latest messages and cards on a platform, oldest first."""
-
-
-class Chat(Protocol):
-    """A chat platform. Its class is a `muster.chat` entry point, named after its key under `chat:`."""
-
-    Settings: ClassVar[type[BaseModel]]
-    mount: ClassVar[str]
-    """The path under which `handle` gets HTTP requests."""
-    progress_gap_s: ClassVar[float]
-    """The least time between two updates of a card that stays in one stage."""
-
-    def __init__(self, settings: BaseModel, host: Host) -> None:
-        """Make no outside call: a platform that is down must not stop the start."""
-
-    def entrance(self, base_url: str) -> str:
-        """The address to print at the start: what to open, or what to give to the platform."""
-
-    def handle(self, request: WebRequest) -> WebResponse:
-        """Verify a request, hand it to the host, and only then acknowledge it. Called from many threads."""
-
-    def post(self, posted: Posted) -> str:
-        """Send a card in one bounded attempt, or raise `DeliveryError`. Return what `update` needs to find it."""
-
-    def update(self, handle: str, card: Card) -> None:
-        """Replace a posted card, or raise `DeliveryError`. Never called for a private card."""

@@ -8,6 +8,7 @@ Role = Literal["viewer", "developer", "tech-lead", "sre-admin"]
 class Person(Frozen):
     id: str
     name: str = ""
+    email: str = ""
     roles: tuple[Role, ...]
     teams: tuple[str, ...] = ()
     accounts: dict[str, str] = {}

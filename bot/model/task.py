@@ -61,6 +61,8 @@ class Ask(Frozen):
     choices: tuple[Choice, ...] = ()
     drill: Pointer | None = None
     """The drill that has to end first. The request is planned once it has."""
+    rejected_by: Actor | None = None
+    """Whose next message is the feedback, where a card can have no input."""
 
 
 class Unclear(Exception):
@@ -87,6 +89,8 @@ class Amendment(Frozen):
 
     by: Actor
     text: str = ""
+    user_id: str = ""
+    """Their id on the task's platform, for an answer that is private."""
 
 
 class Confirmation(Frozen):
@@ -201,7 +205,7 @@ class Task(BaseModel):
         stalled = progress.trouble is not None or now - progress.moved_at > STALLED_AFTER_S
         return writing or not (self.state == "holding" or stalled)
 
-    def void(self, note: Phrase | None, amendment: Amendment) -> None:
+    def void(self, note: Phrase | None, amendment: Amendment | None) -> None:
         """Make every button drawn so far useless, until a worker has planned the next revision."""
         self.revision += 1
         self.state, self.note, self.amendment = "asking", note, amendment

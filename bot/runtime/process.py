@@ -41,10 +41,10 @@ def prepare_process() -> None:
 
 def serve(file: Path, *, simulated: bool = False) -> None:
     config = load_config(file)
-    with _listen(*config.listen) as listener, running(config, file, simulated=simulated) as service:
+    with _listen(*config.listen) as listener, running(config, file, connect=True, simulated=simulated) as service:
         host, port = listener.getsockname()[:2]
         host = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
-        print("Muster is ready. Ctrl-C stops it.", flush=True)
+        print("Muster has started. Ctrl-C stops it.", flush=True)
         for name, chat in service.app.chats.items():
             print(f"  {name}: {chat.entrance(f'http://{host}:{port}')}", flush=True)
         web = web_app(service.app.chats.values(), service.readiness)
@@ -59,7 +59,7 @@ def serve(file: Path, *, simulated: bool = False) -> None:
 
 
 def work_only(file: Path) -> None:
-    with running(load_config(file), file):
+    with running(load_config(file), file, connect=False):
         print("The workers are ready. Ctrl-C stops them.", flush=True)
         signal.pause()
 

@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable
+from functools import cache, partial
 from typing import Any
 
 from redis import Redis, RedisError
@@ -13,11 +14,10 @@ from rq.job import Job as RqJob
 from rq.serializers import JSONSerializer
 from rq.timeouts import TimerDeathPenalty
 
-from bot.store.agenda import LANES, Job, Kind, Lane
+from bot.store.agenda import Job, Kind
 
 log = logging.getLogger(__name__)
 
-WORKERS: dict[Lane, int] = {"message": 2, "task": 2, "card": 2, "undo": 2}
 # A job that is still queued is not queued again within this time, so a backlog does not feed itself.
 RUNG_FOR_S = 10
 # A ring happens before an acknowledgement, which a hung Redis must not make late.
@@ -28,25 +28,25 @@ def _connect(url: str, timeout: float) -> Redis:
     return Redis.from_url(url, socket_timeout=timeout, socket_connect_timeout=timeout, retry=Retry(NoBackoff(), 0))
 
 
-def _queue(lane: Lane, connection: Redis) -> Queue:
+def _queue(lane: str, connection: Redis) -> Queue:
     return Queue(f"muster-{lane}", connection=connection, serializer=JSONSerializer)
 
 
-def _rung_key(lane: Lane, kind: Kind, subject: int) -> str:
+def _rung_key(lane: str, kind: Kind, subject: int) -> str:
     return f"muster:rung:{lane}:{kind}:{subject}"
 
 
 class Doorbell:
     def __init__(self, url: str) -> None:
         self._redis = _connect(url, RING_TIMEOUT_S)
-        self._queues = {lane: _queue(lane, self._redis) for lane in LANES}
+        self._queue = cache(partial(_queue, connection=self._redis))
         self.working = True
 
     def ring(self, job: Job) -> None:
         """Never fails: the row stays due."""
         try:
             if self._redis.set(_rung_key(job.lane, job.kind, job.subject), 1, nx=True, ex=RUNG_FOR_S):
-                queue = self._queues[job.lane]
+                queue = self._queue(job.lane)
                 queue.enqueue_call("muster.work", (job.kind, job.subject), timeout=-1, result_ttl=0, failure_ttl=60)
         except RedisError as error:
             if self.working:
@@ -79,7 +79,7 @@ class _ThreadWorker(SimpleWorker):
         return None
 
 
-def run_worker(url: str, lane: Lane, work: Callable[[Kind, int], None], stopping: threading.Event) -> None:
+def run_worker(url: str, lane: str, work: Callable[[Kind, int], None], stopping: threading.Event) -> None:
     """Work until `stopping` is set, through any outage of Redis."""
     connection = _connect(url, timeout=5)
 

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -16,16 +16,18 @@ from bot.app.work import work
 from bot.model.errors import SetupError, StoreUnavailable
 from bot.runtime.config import Config
 from bot.runtime.embedded_redis import EmbeddedRedis
-from bot.runtime.queue import WORKERS, Doorbell, run_worker
+from bot.runtime.links import Connection, Loop, Turn
+from bot.runtime.queue import Doorbell, run_worker
 from bot.runtime.rulebook import Rulebook
 from bot.runtime.wiring import build_app, open_store
-from bot.store.agenda import Job
+from bot.store.agenda import Job, card_lane
 
 log = logging.getLogger(__name__)
 
 TICK_S = 0.1
 CHORES_EVERY_S = 0.5
-RINGS_PER_TICK = 200
+WORKERS_PER_LANE = 2
+RINGS_PER_LANE = 50
 STOP_TIMEOUT_S = 8
 
 
@@ -33,18 +35,20 @@ STOP_TIMEOUT_S = 8
 class Service:
     app: App
     doorbell: Doorbell
-    threads: list[threading.Thread]
+    threads: list[threading.Thread] = field(default_factory=list)
+    sockets: dict[str, Callable[[], bool]] = field(default_factory=dict)
 
     def readiness(self) -> dict[str, bool]:
         return {
             "store": _succeeds(lambda: _due(self.app)),
             "queue": _succeeds(self.doorbell.check),
             "workers": all(thread.is_alive() for thread in self.threads),
+            **{platform: connected() for platform, connected in self.sockets.items()},
         }
 
 
 @contextmanager
-def running(config: Config, file: Path, *, simulated: bool = False) -> Iterator[Service]:
+def running(config: Config, file: Path, *, connect: bool, simulated: bool = False) -> Iterator[Service]:
     rulebook = Rulebook(file, config)
     guard = rulebook.load()
     with ExitStack() as stack:
@@ -62,16 +66,35 @@ def running(config: Config, file: Path, *, simulated: bool = False) -> Iterator[
         app.simulated = simulated
         chores.append(partial(rulebook.reload_if_changed, app))
 
-        stopping = threading.Event()
-        lanes = [lane for lane, count in WORKERS.items() for _ in range(count)]
-        loops = [partial(run_worker, url, lane, partial(work, app), stopping) for lane in lanes]
-        loops += [partial(_repeat, partial(_tick, app, doorbell), TICK_S, stopping)]
-        loops += [partial(_repeat, chore, CHORES_EVERY_S, stopping) for chore in chores]
-        threads = [threading.Thread(target=loop, daemon=True) for loop in loops]
-        for thread in threads:
+        stopping, service = threading.Event(), Service(app, doorbell)
+        loops: list[Loop] = [partial(_repeat, partial(_tick, app, doorbell), TICK_S)]
+        loops += [partial(_repeat, chore, CHORES_EVERY_S) for chore in chores]
+        loops += [loop for lane in ("message", "task", "undo") for loop in _workers(app, url, lane)]
+        loops += [loop for platform in app.chats for loop in _platform_loops(service, url, platform, connect)]
+        service.threads.extend(threading.Thread(target=loop, args=[stopping], daemon=True) for loop in loops)
+        for thread in service.threads:
             thread.start()
-        stack.callback(_stop, threads, stopping)
-        yield Service(app, doorbell, threads)
+        stack.callback(_stop, service.threads, stopping)
+        yield service
+
+
+def _workers(app: App, url: str, lane: str) -> list[Loop]:
+    return [partial(run_worker, url, lane, partial(work, app))] * WORKERS_PER_LANE
+
+
+def _platform_loops(service: Service, url: str, platform: str, connect: bool) -> list[Loop]:
+    """What sends a platform's cards and, with `connect`, what keeps its socket open."""
+    app, chat = service.app, service.app.chats[platform]
+    senders = _workers(app, url, card_lane(platform))
+    if chat.link is None or not connect:
+        return [] if chat.abilities.one_connection else senders
+    connection = Connection(platform, chat.link)
+    if not chat.abilities.one_connection:
+        service.sockets[platform] = lambda: connection.ready
+        return [connection.keep_up, *senders]
+    turn = Turn(app, platform, [connection.keep_up, *senders])
+    service.sockets[platform] = lambda: connection.ready or turn.elsewhere
+    return [turn.take_turns]
 
 
 def _doorbell(url: str, file: Path) -> Doorbell:
@@ -85,7 +108,7 @@ def _doorbell(url: str, file: Path) -> Doorbell:
 
 def _due(app: App) -> list[Job]:
     with app.store.read() as tx:
-        return tx.agenda.due(RINGS_PER_TICK)
+        return tx.agenda.due(RINGS_PER_LANE)
 
 
 def _tick(app: App, doorbell: Doorbell) -> None:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 HEADINGS = {
     "id": ("id", "staffid", "employeeid", "employeenumber", "工号", "员工编号"),
     "name": ("name", "fullname", "姓名"),
+    "email": ("email", "mail", "workemail", "邮箱", "企业邮箱"),
     "roles": ("roles", "role", "角色"),
     "teams": ("teams", "team", "团队"),
 }
@@ -62,10 +63,10 @@ def _require_distinct(people: list[tuple[str, Person]]) -> None:
     first_seen: dict[tuple[str, str], str] = {}
     for where, person in people:
         # Excel drops leading zeros, so 123 and 00123 may well be one person.
-        for kind, value in {"id": person.id.lstrip("0").casefold(), **person.accounts}.items():
-            if (earlier := first_seen.setdefault((kind, value), where)) != where:
-                shown = person.id if kind == "id" else value
-                raise SetupError(f"{where}: the {kind} {shown} is used already, at {earlier.rpartition(': ')[2]}")
+        for kind, value in {"id": person.id, "email": person.email, **person.accounts}.items():
+            folded = (value.lstrip("0") if kind == "id" else value).casefold()
+            if value and (earlier := first_seen.setdefault((kind, folded), where)) != where:
+                raise SetupError(f"{where}: the {kind} {value} is used already, at {earlier.rpartition(': ')[2]}")
 
 
 def _csv_rows(file: Path, platforms: Collection[str]) -> Iterator[tuple[str, Json]]:

@@ -11,9 +11,10 @@ from bot.app.context import App
 from bot.app.reader import Reader
 from bot.app.receive import Reception
 from bot.guard.guard import Guard
+from bot.model.chat import Chat
 from bot.model.documents import validate
 from bot.model.errors import SetupError, StoreUnavailable
-from bot.model.ports import Chat, Clock, Cluster
+from bot.model.ports import Clock, Cluster
 from bot.planning.fleet import Fleet
 from bot.runtime.config import Config
 from bot.skills.library import load_skills

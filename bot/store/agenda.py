@@ -2,15 +2,13 @@
 
 import secrets
 from dataclasses import dataclass
-from typing import Any, Literal, get_args
+from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Connection, Row, and_, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, and_, delete, func, insert, select, update
 
 from bot.store.tables import agenda
 
 Kind = Literal["message", "task", "card"]
-Lane = Literal["message", "task", "card", "undo"]
-LANES: tuple[Lane, ...] = get_args(Lane)
 
 LEASE_S = 10
 LONGEST_BACKOFF_S = 15
@@ -20,7 +18,7 @@ LONGEST_BACKOFF_S = 15
 class Job:
     kind: Kind
     subject: int
-    lane: Lane
+    lane: str
 
 
 @dataclass(frozen=True)
@@ -29,6 +27,11 @@ class Lease:
     subject: int
     holder: str
     failures: int
+
+
+def card_lane(platform: str) -> str:
+    """Each platform has its own workers, so that one that is slow holds up no other."""
+    return f"card-{platform}"
 
 
 class LeaseLost(Exception):
@@ -41,21 +44,25 @@ class Agenda:
         self._now = now
         self.made_due: list[Job] = []
 
-    def schedule(self, kind: Kind, subject: int, due_at: float, undo_at: float | None = None) -> None:
-        """From `undo_at` on, the job goes to the workers that do nothing but undo."""
+    def schedule(self, kind: Kind, subject: int, due_at: float, undo_at: float | None = None, lane: str = "") -> None:
+        """A job's lane is its kind, unless another is given. From `undo_at` on it is `undo`."""
         values = {"due_at": due_at, "undo_at": undo_at, "again": True}
         row = self._connection.execute(
             update(agenda).where(_is(kind, subject)).values(values).returning(agenda)
         ).first()
         if row is None:
-            first = insert(agenda).values(kind=kind, subject=subject, leased_until=0, failures=0, **values)
+            first = insert(agenda).values(
+                kind=kind, subject=subject, lane=lane or kind, leased_until=0, failures=0, **values
+            )
             row = self._connection.execute(first.returning(agenda)).one()
         self._note_if_due(row)
 
     def due(self, limit: int) -> list[Job]:
-        """Undos first, then the longest overdue."""
-        undo_first = (agenda.c.undo_at <= self._now).is_(True).desc()
-        query = select(agenda).where(self._claimable()).order_by(undo_first, agenda.c.due_at).limit(limit)
+        """The longest overdue of each lane, so that one lane's backlog hides no other. Undos come first."""
+        undoing = (agenda.c.undo_at <= self._now).is_(True)
+        place = func.row_number().over(partition_by=(agenda.c.lane, undoing), order_by=agenda.c.due_at)
+        ranked = select(agenda, undoing.label("undoing"), place.label("place")).where(self._claimable()).subquery()
+        query = select(ranked).where(ranked.c.place <= limit).order_by(ranked.c.undoing.desc(), ranked.c.due_at)
         return [self._job(row) for row in self._connection.execute(query)]
 
     def claim(self, kind: Kind, subject: int) -> Lease | None:
@@ -94,7 +101,7 @@ class Agenda:
 
     def _job(self, row: Row[*tuple[Any, ...]]) -> Job:
         undoing = row.undo_at is not None and row.undo_at <= self._now
-        return Job(row.kind, row.subject, "undo" if undoing else row.kind)
+        return Job(row.kind, row.subject, "undo" if undoing else row.lane)
 
 
 def _is(kind: Kind, subject: int) -> ColumnElement[bool]:

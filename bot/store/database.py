@@ -16,6 +16,7 @@ from bot.model.ports import Clock
 from bot.store.agenda import Agenda, Job
 from bot.store.audit import Audit
 from bot.store.inbox import Inbox
+from bot.store.memos import Memos
 from bot.store.outbox import Outbox
 from bot.store.tasks import Tasks
 
@@ -31,6 +32,7 @@ class Transaction:
         self.inbox = Inbox(connection, now)
         self.tasks = Tasks(connection)
         self.outbox = Outbox(connection, now)
+        self.memos = Memos(connection, now)
         self.audit = Audit(connection, now)
 
 

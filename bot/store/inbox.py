@@ -12,7 +12,7 @@ from bot.store.tables import inbox
 @dataclass(frozen=True)
 class Received:
     id: int
-    message: Message
+    arrival: Message | Tap
     in_last_minute: int
     """How many messages its sender had sent in the minute up to and including this one."""
 
@@ -38,6 +38,11 @@ class Inbox:
         )
         return int(self._connection.execute(row.returning(inbox.c.id)).scalar_one())
 
+    def defer(self, tap_id: int, tap: Tap) -> None:
+        self._connection.execute(
+            update(inbox).where(inbox.c.id == tap_id).values(tap=tap.model_dump_json(), handled=False)
+        )
+
     def unhandled(self, message_id: int) -> Received | None:
         row = self._connection.execute(select(inbox).where(inbox.c.id == message_id, ~inbox.c.handled)).first()
         if row is None:
@@ -48,7 +53,8 @@ class Inbox:
             inbox.c.id <= row.id,
             inbox.c.message.is_not(None),
         )
-        return Received(row.id, Message.model_validate_json(row.message), self._connection.scalar(recent) or 0)
+        arrival = Message.model_validate_json(row.message) if row.message else Tap.model_validate_json(row.tap)
+        return Received(row.id, arrival, self._connection.scalar(recent) or 0)
 
     def mark_handled(self, message_id: int) -> None:
         """Of two workers that read one message, only the first gets to commit what it made of it."""

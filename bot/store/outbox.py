@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, insert, select, update
 
-from bot.model.ports import Posted
+from bot.model.card import Card
+from bot.model.chat import Posted
 from bot.store.tables import outbox
 
 
@@ -18,6 +19,14 @@ class Unsent:
     sent_at: float
     not_before: float
     created_at: float
+    progress_sent: int
+
+
+@dataclass(frozen=True)
+class Shown:
+    id: int
+    card: Card
+    sent_at: float
 
 
 class Outbox:
@@ -37,6 +46,7 @@ class Outbox:
                 posted=body,
                 version=1,
                 sent_version=0,
+                progress_sent=0,
             )
             return int(self._connection.execute(first.returning(outbox.c.id)).scalar_one())
         if not replace or row.posted == body:
@@ -50,10 +60,12 @@ class Outbox:
             return None
         posted = Posted.model_validate_json(row.posted)
         times = (row.sent_at or 0, row.not_before or 0, row.created_at)
-        return Unsent(row.id, posted, row.version, row.handle, row.sent_stage, *times)
+        return Unsent(row.id, posted, row.version, row.handle, row.sent_stage, *times, row.progress_sent)
 
     def mark_sent(self, sent: Unsent, handle: str, stage: str) -> None:
-        self._change(sent.id, sent_version=sent.version, handle=handle, sent_stage=stage, sent_at=self._now)
+        progress_sent = sent.progress_sent + (stage == sent.sent_stage)
+        shown = {"sent_version": sent.version, "sent_stage": stage, "progress_sent": progress_sent}
+        self._change(sent.id, handle=handle, sent_at=self._now, **shown)
 
     def mark_unsent(self, card_id: int) -> None:
         """What the platform shows is no longer known, so the latest state has to go out again."""
@@ -61,6 +73,18 @@ class Outbox:
 
     def hold_back(self, card_id: int, until: float) -> None:
         self._change(card_id, not_before=until)
+
+    def held_back_until(self, card_id: int) -> float:
+        return float(self._connection.scalar(select(outbox.c.not_before).where(outbox.c.id == card_id)) or 0)
+
+    def card(self, key: str) -> Card | None:
+        body = self._connection.scalar(select(outbox.c.posted).where(outbox.c.key == key))
+        return Posted.model_validate_json(body).card if body else None
+
+    def at(self, platform: str, handle: str) -> Shown | None:
+        query = select(outbox).where(outbox.c.handle == handle, outbox.c.platform == platform)
+        row = self._connection.execute(query).first()
+        return Shown(row.id, Posted.model_validate_json(row.posted).card, row.sent_at) if row else None
 
     def latest(self, platform: str, limit: int) -> list[tuple[float, Posted]]:
         query = select(outbox).where(outbox.c.platform == platform).order_by(outbox.c.id.desc()).limit(limit)

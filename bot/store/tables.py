@@ -12,7 +12,8 @@ inbox = Table(
     Column("key", Text, nullable=False),
     Column("sender", Text, nullable=False),
     Column("received_at", Double, nullable=False),
-    Column("message", Text),  # empty for a tap, which is settled as it arrives
+    Column("message", Text),
+    Column("tap", Text),  # only if it could not be settled as it arrived
     Column("handled", Boolean, nullable=False),
     UniqueConstraint("platform", "key", name="inbox_once"),
     Index("inbox_by_sender", "sender", "received_at"),
@@ -42,9 +43,11 @@ outbox = Table(
     Column("sent_version", Integer, nullable=False),
     Column("sent_stage", Text),
     Column("sent_at", Double),
+    Column("progress_sent", Integer, nullable=False),
     Column("handle", Text),
     Column("not_before", Double),
     UniqueConstraint("key", name="outbox_once"),
+    Index("outbox_by_handle", "handle"),
 )
 
 agenda = Table(
@@ -53,12 +56,22 @@ agenda = Table(
     Column("kind", Text, primary_key=True),
     Column("subject", Integer, primary_key=True),
     Column("due_at", Double, nullable=False),
+    Column("lane", Text, nullable=False),
     Column("undo_at", Double),
     Column("holder", Text),
     Column("leased_until", Double, nullable=False),
     Column("again", Boolean, nullable=False),
     Column("failures", Integer, nullable=False),
     Index("agenda_by_time", "due_at"),
+)
+
+memos = Table(
+    "memos",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+    Column("expires_at", Double, nullable=False),
+    Index("memos_by_expiry", "expires_at"),
 )
 
 audit = Table(

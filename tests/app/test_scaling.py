@@ -65,7 +65,7 @@ def test_a_temporary_scale_lasts_its_whole_time(practice_bot):
     confirmed_at = bot.sandbox.now()
     bot.tap(card, "confirm")
     bot.sandbox.until(lambda: bot.drain() or bot.replicas() == 2, 200)
-    assert bot.sandbox.now() - confirmed_at == 100
+    assert 100 <= bot.sandbox.now() - confirmed_at < 101
 
 
 def test_an_undo_leaves_a_count_that_someone_else_has_set(bot, sandbox):

@@ -38,6 +38,8 @@ def test_no_wording_is_unused():
     used = {node.value for node in NODES if isinstance(node, ast.Constant)}
     composed = {f"state.{state}" for state in (*WAITING, *ACTIVE, *get_args(FinalState))}
     composed |= {f"doubt.{kind}" for kind in ("conflict", "unsupported", "unread")}
+    composed |= {f"typed.{action}" for action in ("confirm", "reject", "recover", "extend", "keep", "run")}
+    composed |= {"private.directly"}
     assert WORDING.keys() - used == composed - used
 
 

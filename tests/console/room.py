@@ -7,8 +7,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 from adapters.console.chat import CONVERSATION
 from bot.model.card import Button, Card, Chart, Line, Sample, Stage
+from bot.model.chat import Posted, WebRequest
 from bot.model.errors import StoreUnavailable
-from bot.model.ports import Posted, WebRequest
 from bot.model.staff import Person
 
 STAFF = (

@@ -4,8 +4,8 @@ import pytest
 from pydantic import ValidationError
 
 from adapters.console.chat import CONVERSATION, ConsoleChat
+from bot.model.chat import WebRequest
 from bot.model.message import Message, Sender, Tap
-from bot.model.ports import WebRequest
 from tests.console.room import EXAMPLES, plan
 
 TYPED = {"key": "k1", "account": "dev", "text": " 扩容到 3 个 "}

@@ -19,7 +19,7 @@ from tests.support.rig import ADMIN, configuration
 class Site:
     def __init__(self, folder, sandbox, slack, stack):
         self.folder, self.sandbox, self.slack, self._stack = folder, sandbox, slack, stack
-        self.config = configuration(sandbox, "staging", slack)
+        self.config = configuration(sandbox, "staging", {"slack": slack.settings})
         del self.config["policies"], self.config["admin_channel"]
         self.write_config()
 

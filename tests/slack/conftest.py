@@ -1,7 +1,7 @@
 import pytest
 
 from adapters.slack.chat import SlackChat
-from bot.model.ports import WebRequest
+from bot.model.chat import WebRequest
 from tests.support.fake_slack import FakeSlack
 
 

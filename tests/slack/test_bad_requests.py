@@ -9,7 +9,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from bot.model.ports import WebRequest
+from bot.model.chat import WebRequest
 
 VECTORS = json.loads(Path(__file__).with_name("vectors.json").read_text(encoding="utf-8"))["requests"]
 WRONG_VALUES = [None, True, 7, "", "id", "\x00", "\ud800", [], ["id"], [{}], {}, {"id": []}]

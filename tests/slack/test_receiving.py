@@ -5,9 +5,9 @@ import pytest
 
 from adapters.slack.markup import as_typed
 from bot.model.card import Button, Card
+from bot.model.chat import Posted
 from bot.model.errors import StoreUnavailable
 from bot.model.message import Conversation
-from bot.model.ports import Posted
 from tests.support.fake_slack import BOT_USER, CHANNEL, TEAM, USER
 
 CARD = Card(title="Scale", feedback_hint="Instead…", buttons=(Button(action="confirm", label="Go", value="E7.1"),))

@@ -4,9 +4,9 @@ import pytest
 
 from adapters.slack import web_api
 from bot.model.card import Button, Card
+from bot.model.chat import Posted
 from bot.model.errors import CardGone, DeliveryError, StoreUnavailable
 from bot.model.message import Conversation
-from bot.model.ports import Posted
 from tests.support.fake_slack import CHANNEL, USER, direct_channel
 
 PLANNED = Card(

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from bot.model.chat import WebRequest
 from bot.model.message import Conversation, Message, Sender
-from bot.model.ports import WebRequest
 
 VECTORS = json.loads(Path(__file__).with_name("vectors.json").read_text(encoding="utf-8"))
 ALICE = Sender(user_id="U0ALICE001")

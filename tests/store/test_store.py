@@ -8,10 +8,10 @@ from alembic.migration import MigrationContext
 from sqlalchemy import NullPool, create_engine, exc, text
 
 from bot.model.card import Card
+from bot.model.chat import Posted
 from bot.model.errors import SetupError, StoreUnavailable
 from bot.model.intent import Intent
 from bot.model.message import Conversation, Message, Sender
-from bot.model.ports import Posted
 from bot.model.task import Actor, Task
 from bot.store import audit
 from bot.store.agenda import LEASE_S, Job, LeaseLost
@@ -60,7 +60,7 @@ def test_of_many_processes_with_one_delivery_one_stores_it(store, url, clock):
     with ThreadPoolExecutor(4) as pool:
         (stored,) = filter(None, pool.map(receive, range(8)))
     with store.read() as tx:
-        assert tx.inbox.unhandled(stored).message == MESSAGE
+        assert tx.inbox.unhandled(stored).arrival == MESSAGE
         assert audit.verify(iter(tx.audit.page(0))).number == 8
 
 
@@ -123,7 +123,7 @@ def test_undos_come_before_any_backlog(store):
         for subject in range(1, 5):
             tx.agenda.schedule("message", subject, tx.now - 100)
         tx.agenda.schedule("task", 1, tx.now, undo_at=tx.now)
-        assert tx.agenda.due(1) == [Job("task", 1, "undo")]
+        assert [job.lane for job in tx.agenda.due(1)] == ["undo", "message"]
 
 
 def test_only_the_latest_state_of_a_card_waits_to_be_sent(store):

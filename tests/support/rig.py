@@ -6,8 +6,9 @@ import logging
 import pytest
 import yaml
 
+from bot.app.publish import PASSING_FOR_S
 from bot.app.work import work
-from bot.model.ports import WebRequest
+from bot.model.chat import WebRequest
 from bot.runtime.config import load_config
 from bot.runtime.rulebook import Rulebook
 from bot.runtime.wiring import build_app, open_store
@@ -25,7 +26,7 @@ STAFF = [
 ]
 
 
-def configuration(sandbox, staging, slack):
+def configuration(sandbox, staging, chat):
     """Prod is the sandbox's own namespace."""
     kubeconfig = str(sandbox.kubeconfig)
     return {
@@ -45,15 +46,15 @@ def configuration(sandbox, staging, slack):
         "policies": "policies",
         "admin_channel": f"slack:{ADMINS_CHANNEL}",
         "faults": {"image": IMAGE},
-        "chat": {"slack": slack.settings},
+        "chat": chat,
     }
 
 
-class Rig:
-    def __init__(self, sandbox, folder, slack):
-        self.sandbox, self.folder, self.slack = sandbox, folder, slack
+class Pipeline:
+    def __init__(self, sandbox, folder, chat, **settings):
+        self.sandbox, self.folder = sandbox, folder
         self.staging = sandbox.another_namespace()
-        self.config = configuration(sandbox, self.staging, slack)
+        self.config = configuration(sandbox, self.staging, chat) | settings
         self.file = folder / "muster.yaml"
         (folder / "policies").mkdir()
         self.app = None
@@ -84,10 +85,6 @@ class Rig:
             self.rulebook.reload_if_changed(self.app)
         self.drain()
 
-    def deliver(self, signed):
-        """Acknowledged and stored, but not yet worked on."""
-        assert self.app.chats["slack"].handle(WebRequest("POST", "", signed.headers, signed.body)).status == 200
-
     def step(self, *kinds):
         """Do one job that is due, and return whether there was one."""
         with self.app.store.read() as tx:
@@ -102,6 +99,29 @@ class Rig:
                 return
         pytest.fail("the work never ends")
 
+    def wait(self, seconds):
+        end = self.sandbox.now() + seconds
+        self.sandbox.until(lambda: self.drain() or self.sandbox.now() >= end, seconds + 5)
+
+    def replicas(self, name="payment-gateway", namespace=None, kind="Deployment"):
+        return self.sandbox.get(kind, name, namespace)["spec"]["replicas"]
+
+    def audit(self, **equal):
+        with self.app.store.read() as tx:
+            return [vars(entry) | json.loads(entry.details) for entry in tx.audit.page(0, **equal)]
+
+
+class Rig(Pipeline):
+    """The pipeline as people on Slack see it."""
+
+    def __init__(self, sandbox, folder, slack):
+        super().__init__(sandbox, folder, {"slack": slack.settings})
+        self.slack = slack
+
+    def deliver(self, signed):
+        """Acknowledged and stored, but not yet worked on."""
+        assert self.app.chats["slack"].handle(WebRequest("POST", "", signed.headers, signed.body)).status == 200
+
     def say(self, text, user=ADMIN, **where):
         """The first thing that the bot says to it."""
         before = len(self.slack.shown())
@@ -112,6 +132,8 @@ class Rig:
     def tap(self, card, button, user=ADMIN, feedback=None):
         """Tap the card as it was then, and return it as it is now."""
         self.deliver(self.slack.tap(card, button, user, feedback=feedback))
+        self.drain()
+        self.sandbox.sleep(PASSING_FOR_S)
         self.drain()
         return self.now_showing(card)
 
@@ -128,7 +150,7 @@ class Rig:
         def arrived():
             self.drain()
             shown = self.now_showing(card)
-            assert shown.state in (state, "asking", "running", "holding", "undoing"), shown.text
+            assert shown.state in (state, "asking", "planned", "running", "holding", "undoing"), shown.text
             return shown.state == state and shown
 
         return self.sandbox.until(arrived, seconds)
@@ -138,20 +160,9 @@ class Rig:
             lambda: self.drain() or (words in (now := self.now_showing(card)).text and now), seconds
         )
 
-    def wait(self, seconds):
-        end = self.sandbox.now() + seconds
-        self.sandbox.until(lambda: self.drain() or self.sandbox.now() >= end, seconds + 5)
-
     def whispered(self, user):
         """The last thing that only this person was told."""
         return [each.text for each in self.slack.shown(CHANNEL) if each.private_to == user][-1]
-
-    def replicas(self, name="payment-gateway", namespace=None, kind="Deployment"):
-        return self.sandbox.get(kind, name, namespace)["spec"]["replicas"]
-
-    def audit(self, **equal):
-        with self.app.store.read() as tx:
-            return [vars(entry) | json.loads(entry.details) for entry in tx.audit.page(0, **equal)]
 
 
 def _rig(sandbox, folder, caplog):
@@ -159,7 +170,11 @@ def _rig(sandbox, folder, caplog):
         rig = Rig(sandbox, folder, slack)
         yield rig
         rig.close()
-    # A worker survives any exception, so without this a test could pass over one.
+    require_no_crash(rig, caplog)
+
+
+def require_no_crash(rig, caplog):
+    """A worker survives any exception, so without this a test could pass over one."""
     crashes = [record for record in caplog.get_records("call") if record.exc_info and record.levelno >= logging.WARNING]
     assert not crashes or getattr(rig, "may_crash", False), logging.Formatter().format(crashes[0])
 

@@ -1,4 +1,4 @@
-"""The inbox, tasks, outbox, agenda and audit record."""
+"""The inbox, tasks, outbox, agenda, memos and audit record."""
 
 from alembic import op
 from sqlalchemy import Boolean, Column, Double, Index, Integer, Text, UniqueConstraint
@@ -16,6 +16,7 @@ def upgrade() -> None:
         Column("sender", Text, nullable=False),
         Column("received_at", Double, nullable=False),
         Column("message", Text),
+        Column("tap", Text),
         Column("handled", Boolean, nullable=False),
         UniqueConstraint("platform", "key", name="inbox_once"),
         Index("inbox_by_sender", "sender", "received_at"),
@@ -30,6 +31,11 @@ def upgrade() -> None:
         Index("tasks_by_state", "state", "workload_uid"),
         sqlite_autoincrement=True,
     )
+    _create_queues()
+    _create_audit()
+
+
+def _create_queues() -> None:
     op.create_table(
         "outbox",
         Column("id", Integer, primary_key=True),
@@ -41,15 +47,18 @@ def upgrade() -> None:
         Column("sent_version", Integer, nullable=False),
         Column("sent_stage", Text),
         Column("sent_at", Double),
+        Column("progress_sent", Integer, nullable=False),
         Column("handle", Text),
         Column("not_before", Double),
         UniqueConstraint("key", name="outbox_once"),
+        Index("outbox_by_handle", "handle"),
     )
     op.create_table(
         "agenda",
         Column("kind", Text, primary_key=True),
         Column("subject", Integer, primary_key=True),
         Column("due_at", Double, nullable=False),
+        Column("lane", Text, nullable=False),
         Column("undo_at", Double),
         Column("holder", Text),
         Column("leased_until", Double, nullable=False),
@@ -57,7 +66,13 @@ def upgrade() -> None:
         Column("failures", Integer, nullable=False),
         Index("agenda_by_time", "due_at"),
     )
-    _create_audit()
+    op.create_table(
+        "memos",
+        Column("key", Text, primary_key=True),
+        Column("value", Text, nullable=False),
+        Column("expires_at", Double, nullable=False),
+        Index("memos_by_expiry", "expires_at"),
+    )
 
 
 def _create_audit() -> None:

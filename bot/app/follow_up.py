@@ -1,0 +1,39 @@
+"""Ties a bare "make it 3" or "staging" to the open card that it is about."""
+
+import re
+
+from bot.app.context import App
+from bot.app.decide import Decision
+from bot.model.message import Message
+from bot.model.staff import Person
+from bot.model.task import WAITING, Task
+
+_LEADING_TASK = re.compile(r"\s*[eE](\d{1,9})(?:\.\d+)?[\s,:，：]+(?=\S)")
+# By letter, since a number could be a count.
+_OPTION = re.compile(r"(?:选\s*)?([a-fA-F])")
+
+
+def as_follow_up(app: App, message: Message, person: Person) -> Decision | None:
+    """Only for a message that means nothing by itself. It is about the task that it names, or the person's latest."""
+    named = _LEADING_TASK.match(message.text)
+    text = message.text[named.end() :] if named else message.text
+    with app.store.read() as tx:
+        waiting = [task for task in tx.tasks.in_states(WAITING) if not task.amendment]
+    if named:
+        meant = [task for task in waiting if task.number == int(named[1])]
+    else:
+        meant = [task for task in waiting if task.conversation == message.conversation and _turn_of(task) == person.id]
+    if not meant:
+        return None
+    task = meant[0]
+    if option := _OPTION.fullmatch(text.strip()):
+        return Decision(person, message, "choose", task.pointer(ord(option[1].lower()) - ord("a")))
+    amended = app.reader.read(text, task.intent, patient=False)
+    changes = amended.action == task.intent.action and amended.slots() != task.intent.slots()
+    if changes or (task.ask and task.ask.rejected_by):
+        return Decision(person, message, "reject", task.pointer(), text)
+    return None
+
+
+def _turn_of(task: Task) -> str:
+    return (task.ask.rejected_by if task.ask and task.ask.rejected_by else task.authors[-1]).id

@@ -1,0 +1,52 @@
+"""Fits a card to what its platform can do, and says on it what to do instead."""
+
+from bot.cards.voice import Voice
+from bot.model.card import Button, Card, Line
+from bot.model.chat import Abilities
+from bot.model.phrase import Phrase, say
+from bot.model.task import ACTIVE, WAITING, Pointer
+
+WRITING_ACTIONS = ("confirm", "extend", "keep")
+
+
+def fitted(card: Card, abilities: Abilities, own_pointer: Pointer | None, voice: Voice) -> Card:
+    buttons, notes, reasons = list(card.buttons), list[Phrase](), tuple[str, ...]()
+    actions = {button.action for button in buttons}
+    if not abilities.confirms and actions.intersection(WRITING_ACTIONS):
+        buttons = [button for button in buttons if button.action not in WRITING_ACTIONS]
+        notes.append(say("refuse.unsigned"))
+    if card.feedback_hint and not abilities.takes_text:
+        if any(button.action == "confirm" and button.takes_text for button in buttons):
+            notes.append(say("instead.glass", reference=card.reference))
+        elif "answer" in actions:
+            notes.append(say("instead.answer"))
+        if "confirm" in actions:
+            reasons = tuple(
+                map(voice, (say("preset.none"), say("preset.excess"), say("preset.later"), say("preset.wrong")))
+            )
+        buttons = [button for button in buttons if button.action != "answer"]
+    if buttons and not abilities.buttons:
+        notes.append(say("instead.type", commands=" · ".join(_typed(button, voice) for button in buttons)))
+        buttons = []
+    if own_pointer and not abilities.edits:
+        buttons.append(Button(action="refresh", label=voice(say("button.refresh")), value=str(own_pointer)))
+        notes += [say("instead.follow")] if card.state in (*WAITING, *ACTIVE) else []
+    return card.model_copy(
+        update={
+            "language": voice.language,
+            "lines": (*card.lines, *(Line(text=voice(note), style="muted") for note in notes)),
+            "buttons": tuple(buttons),
+            "feedback_hint": card.feedback_hint if abilities.takes_text else "",
+            "reasons": reasons,
+        }
+    )
+
+
+def _typed(button: Button, voice: Voice) -> str:
+    pointer = Pointer.parse(button.value)
+    assert pointer is not None
+    if button.action == "choose":
+        return voice(
+            say("typed.choose", task=f"E{pointer.number}", option=chr(ord("A") + pointer.choice), label=button.label)
+        )
+    return voice(say(f"typed.{button.action}", task=f"E{pointer.number}.{pointer.revision}"))

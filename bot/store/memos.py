@@ -1,0 +1,41 @@
+"""Short-lived strings that processes share: an adapter's notes, directory look-ups, and who holds a socket."""
+
+from sqlalchemy import Connection, delete, func, insert, select
+
+from bot.store.tables import memos
+
+
+class Memos:
+    def __init__(self, connection: Connection, now: float) -> None:
+        self._connection = connection
+        self._now = now
+
+    def get(self, key: str) -> str | None:
+        query = select(memos.c.value).where(memos.c.key == key, memos.c.expires_at > self._now)
+        value: str | None = self._connection.scalar(query)
+        return value
+
+    def put(self, key: str, value: str, keep_s: float) -> None:
+        self._connection.execute(delete(memos).where((memos.c.key == key) | (memos.c.expires_at <= self._now)))
+        self._connection.execute(insert(memos).values(key=key, value=value, expires_at=self._now + keep_s))
+
+    def setdefault(self, key: str, value: str, keep_s: float) -> str:
+        if (kept := self.get(key)) is not None:
+            return kept
+        self.put(key, value, keep_s)
+        return value
+
+    def take(self, prefix: str) -> str | None:
+        # Not LIKE, which ignores case on SQLite.
+        live = select(memos).where(func.substr(memos.c.key, 1, len(prefix)) == prefix, memos.c.expires_at > self._now)
+        if (row := self._connection.execute(live.order_by(memos.c.expires_at).limit(1)).first()) is None:
+            return None
+        self._connection.execute(delete(memos).where(memos.c.key == row.key))
+        return str(row.value)
+
+    def hold(self, key: str, holder: str, for_s: float) -> bool:
+        """Take or renew a lease, unless someone else has it. Renewing it for no time gives it up."""
+        if self.get(key) not in (None, holder):
+            return False
+        self.put(key, holder, for_s)
+        return True
