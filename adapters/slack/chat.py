@@ -1,26 +1,31 @@
 """The `Chat` port for Slack."""
 
+from contextlib import suppress
+from functools import partial
 from typing import ClassVar
 
 from pydantic import BaseModel
 
+from adapters.slack.directory import SlackDirectory
 from adapters.slack.inbound import PLATFORM, message_key
 from adapters.slack.listeners import build_app
 from adapters.slack.settings import SlackSettings
+from adapters.slack.socket_mode import SocketMode
 from adapters.slack.web_api import WebApi
 from adapters.slack.webhook import Webhook
 from bot.model.card import Card
 from bot.model.chat import Abilities, Directory, Host, Link, Posted, WebRequest, WebResponse
 from bot.model.errors import DeliveryError, StoreUnavailable
-from bot.model.message import Conversation, Message
+from bot.model.message import Conversation, Message, Tap
 
 RECENT_ENTRIES = 100
+TAP_AGAIN = Card(title="That tap was not saved. Please tap again. 操作未保存，请再点一次。", tone="warning")
 
 
 class SlackChat:
     Settings: ClassVar[type[BaseModel]] = SlackSettings
     abilities = Abilities(progress_updates=2)  # all cards share about 50 updates a minute
-    mount: str | None = "/hooks/slack"
+    mount: str | None = None
     link: Link | None = None
     directory: Directory | None = None
 
@@ -28,13 +33,22 @@ class SlackChat:
         slack = SlackSettings.model_validate(settings)
         self._host = host
         self._api = WebApi(slack)
-        self._webhook = Webhook(build_app(host, str(slack.api_url)), slack.signing_secret, host.now)
+        self._webhook: Webhook | None = None
+        app = build_app(host, str(slack.api_url), self._ask_to_tap_again)
+        if slack.mode == "socket":
+            assert slack.app_token is not None
+            self.link = SocketMode(app, partial(self._api.socket_address, slack.app_token), host.now)
+        else:
+            assert slack.signing_secret is not None
+            self.mount, self._webhook = "/hooks/slack", Webhook(app, slack.signing_secret, host.now)
+        if slack.directory:
+            self.directory = SlackDirectory(self._api)
 
     def entrance(self, base_url: str) -> str:
-        return f"{base_url.rstrip('/')}{self.mount}"
+        return f"{base_url.rstrip('/')}{self.mount}" if self.mount else "Socket Mode, which needs no address"
 
     def handle(self, request: WebRequest) -> WebResponse:
-        return self._webhook.handle(request)
+        return self._webhook.handle(request) if self._webhook else WebResponse(404)
 
     def post(self, posted: Posted) -> str:
         place = posted.conversation
@@ -56,14 +70,19 @@ class SlackChat:
         channel, _, ts = handle.partition(":")
         self._api.send("chat.update", card, channel=channel, ts=ts)
 
+    def _ask_to_tap_again(self, tap: Tap) -> None:
+        place, user = tap.conversation, tap.sender.user_id
+        with suppress(DeliveryError):  # Slack still marks the tap as failed
+            self._api.send("chat.postEphemeral", TAP_AGAIN, channel=place.channel, user=user, thread_ts=place.thread)
+
     def _post_privately(self, card: Card, place: Conversation, user: str) -> str:
         # Slack accepts an ephemeral message for a thread that has no reply yet, and never shows it.
-        thread = None if self._is_lone_mention(place) else place.thread
+        thread = place.thread if self._has_reply(place) else None
         answer = self._api.send("chat.postEphemeral", card, channel=place.channel, user=user, thread_ts=thread)
         return message_key(place.channel, answer.get("message_ts", ""))
 
-    def _is_lone_mention(self, place: Conversation) -> bool:
-        """Whether all that the thread is known to hold is the mention that would start it."""
+    def _has_reply(self, place: Conversation) -> bool:
+        """Whether the thread is known to hold more than the mention that would start it."""
         if place.thread is None:
             return False
         try:
@@ -71,5 +90,5 @@ class SlackChat:
         except StoreUnavailable as error:
             raise DeliveryError("The database is unavailable, so a private card cannot be placed") from error
         public = (entry for entry in recent if isinstance(entry, Message) or not entry.private_to)
-        keys = [entry.key for entry in public if entry.conversation == place]
-        return keys == [message_key(place.channel, place.thread)]
+        root = message_key(place.channel, place.thread)
+        return any(entry.conversation == place and entry.key != root for entry in public)

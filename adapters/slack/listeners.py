@@ -3,21 +3,25 @@
 import logging
 import re
 import traceback
+from collections.abc import Callable
 
 from pydantic import ValidationError
-from slack_bolt import Ack, App, BoltResponse
+from slack_bolt import Ack, App, BoltRequest, BoltResponse
 from slack_bolt.authorization import AuthorizeResult
 from slack_bolt.error import BoltUnhandledRequestError
 from slack_sdk import WebClient
 
 from adapters.slack import inbound
+from adapters.slack.payloads import Outline
 from bot.model.base import Json
 from bot.model.chat import Host
 from bot.model.errors import StoreUnavailable
+from bot.model.message import Tap
 
 log = logging.getLogger(__name__)
 
 ANY_NAME = re.compile(".*")
+USED_TYPES = ("url_verification", "event_callback", "block_actions", "")  # a command has no type
 
 # A command also arrives from places where the bot cannot post, and nothing in it tells them apart.
 COMMAND_RECEIPT = (
@@ -26,7 +30,7 @@ COMMAND_RECEIPT = (
 )
 
 
-def build_app(host: Host, api_url: str) -> App:
+def build_app(host: Host, api_url: str, on_lost_tap: Callable[[Tap], None]) -> App:
     app = App(
         name="muster",
         client=WebClient(base_url=api_url),
@@ -55,10 +59,27 @@ def build_app(host: Host, api_url: str) -> App:
     @app.block_action(ANY_NAME)
     def on_tap(body: Json, ack: Ack) -> None:
         if tap := inbound.read_tap(body):
-            host.tap(tap)
+            try:
+                host.tap(tap)
+            except StoreUnavailable:
+                on_lost_tap(tap)  # Slack sends an event again, but never a tap
+                raise
         ack()
 
     return app
+
+
+def dispatch(app: App, payload: Json) -> BoltResponse:
+    """The status is 200 only once whatever the payload asks for is stored."""
+    try:
+        if Outline.model_validate(payload).type not in USED_TYPES:
+            return BoltResponse(status=200)
+        # "socket_mode" is Bolt's name for a body that is already verified and decoded.
+        # It gets no headers: they are not signed, and one of them would skip the listener.
+        request = BoltRequest(body=payload, mode="socket_mode")
+    except (ValueError, TypeError, LookupError, AttributeError):  # Bolt reads a body without checking its types
+        return BoltResponse(status=400)
+    return app.dispatch(request)
 
 
 def _authorize() -> AuthorizeResult:

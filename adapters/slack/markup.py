@@ -4,6 +4,7 @@ import re
 from xml.sax.saxutils import unescape
 
 TOKEN = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")
+QUOTE = re.compile(r"^(?:&gt;){3}(?s:.*)|^&gt;.*\n?", re.MULTILINE)  # three marks quote all that follows
 CODE = re.compile(r"(```|`)([^`]+)\1")
 # Strike-through is left alone: dropping its marks would revive words that were crossed out.
 EMPHASES = (
@@ -15,6 +16,7 @@ STRAIGHTENED = str.maketrans("“”‘’\N{NO-BREAK SPACE}", "\"\"'' ")
 
 
 def as_typed(text: str, bot_user: str | None = None) -> str:
+    text = QUOTE.sub("", text)
     text = TOKEN.sub(lambda token: _spell(token[1], token[2], bot_user), text)
     text = CODE.sub(r"\2", text)
     for emphasis in EMPHASES:

@@ -19,6 +19,16 @@ class Typed(Payload):
     type: str
 
 
+class Frame(Typed):
+    """What Socket Mode sends: a `hello`, a `disconnect`, or an envelope around a payload."""
+
+    num_connections: int = 0
+    reason: str = ""
+    envelope_id: str = ""
+    payload: Json = {}
+    accepts_response_payload: bool = False
+
+
 class ActionOutline(Payload):
     action_id: str
 

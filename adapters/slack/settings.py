@@ -1,25 +1,34 @@
 import re
 from typing import Literal
 
-from pydantic import ConfigDict, HttpUrl, SecretStr, field_validator
+from pydantic import ConfigDict, HttpUrl, SecretStr, ValidationInfo, field_validator
 from slack_sdk import WebClient
 
 from bot.model.base import Frozen
+
+SECRET_OF_MODE = {"webhook": "signing_secret", "socket": "app_token"}
 
 
 class SlackSettings(Frozen):
     """The keys under `chat.slack`."""
 
-    model_config = ConfigDict(hide_input_in_errors=True)
+    model_config = ConfigDict(hide_input_in_errors=True, validate_default=True)
 
-    mode: Literal["webhook"] = "webhook"
+    mode: Literal["webhook", "socket"] = "webhook"
     bot_token: SecretStr
-    signing_secret: SecretStr
+    signing_secret: SecretStr | None = None
+    app_token: SecretStr | None = None
+    directory: bool = False
     api_url: HttpUrl = HttpUrl(WebClient.BASE_URL)
 
-    @field_validator("bot_token", "signing_secret")
+    @field_validator("bot_token", "signing_secret", "app_token")
     @classmethod
-    def _one_word(cls, secret: SecretStr) -> SecretStr:
+    def _one_word(cls, secret: SecretStr | None, info: ValidationInfo) -> SecretStr | None:
+        if secret is None:
+            mode = info.data.get("mode", "")
+            if SECRET_OF_MODE.get(mode) == info.field_name:
+                raise ValueError(f"this key is required in {mode} mode")
+            return None
         # A secret that is mounted from a file often ends in a newline.
         word = secret.get_secret_value().strip()
         if not re.fullmatch(r"[!-~]+", word):

@@ -1,7 +1,10 @@
-"""Sends cards through Slack's Web API, and sorts its failures into those that the outbox knows."""
+"""Calls Slack's Web API, and sorts its failures into those that the core knows."""
 
+import logging
+from collections.abc import Callable
 from http.client import HTTPException
 
+from pydantic import SecretStr
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web import SlackResponse
@@ -12,12 +15,18 @@ from bot.model.base import Json
 from bot.model.card import Card
 from bot.model.errors import CardGone, DeliveryError
 
+# For the libraries, which at DEBUG would log what people wrote and the socket's ticket.
+wire_log = logging.getLogger("adapters.slack.wire")
+wire_log.setLevel(logging.INFO)
+
 TIMEOUT_S = 5
 DEFAULT_RETRY_AFTER_S = 30
 
 THROTTLED = ("ratelimited", "rate_limited")
 GONE = ("message_not_found", "cant_update_message", "edit_window_closed")
 UNDRAWABLE = ("invalid_blocks", "invalid_blocks_format", "msg_too_long", "msg_blocks_too_long")
+NO_USER = ("user_not_found", "user_not_visible")
+BAD_TOKEN = ("not_authed", "invalid_auth", "not_allowed_token_type")
 NEW_TOKEN = "set chat.slack.bot_token to the Bot User OAuth Token of the installed app"
 FIXES = {
     "not_in_channel": "invite the bot to the channel",
@@ -30,41 +39,68 @@ FIXES = {
     "token_expired": f"turn off token rotation by using a new app, and {NEW_TOKEN}",
     "token_revoked": f"reinstall the app, and {NEW_TOKEN}",
     "account_inactive": f"reinstall the app, and {NEW_TOKEN}",
-    "not_authed": NEW_TOKEN,
-    "invalid_auth": NEW_TOKEN,
-    "not_allowed_token_type": NEW_TOKEN,
+    **dict.fromkeys(BAD_TOKEN, NEW_TOKEN),
 }
+DIRECTORY_FIXES = FIXES | {"missing_scope": "give the app the users:read and users:read.email scopes, and reinstall it"}
+SOCKET_FIXES = dict.fromkeys(
+    (*BAD_TOKEN, "missing_scope", "token_revoked"),
+    "set chat.slack.app_token to an app-level token (xapp-…) with the connections:write scope",
+)
 
 
 class Undrawable(DeliveryError):
     """Slack refused the blocks themselves."""
 
 
+class NoSuchUser(DeliveryError):
+    """Slack has no such user, or hides them from this app."""
+
+
 class WebApi:
     def __init__(self, settings: SlackSettings) -> None:
         # A post has no idempotency key, so the SDK's own retry could show a card twice.
         token = settings.bot_token.get_secret_value()
-        self._client = WebClient(token, str(settings.api_url), timeout=TIMEOUT_S, retry_handlers=[])
+        self._client = WebClient(token, str(settings.api_url), timeout=TIMEOUT_S, retry_handlers=[], logger=wire_log)
         # The SDK takes a proxy from the environment but ignores NO_PROXY. Left to itself, urllib honours both.
         self._client.proxy = None
 
     def send(self, method: str, card: Card, **arguments: str | bool | None) -> SlackResponse:
         given = {name: value for name, value in arguments.items() if value is not None}
         try:
-            return self._call(method, given | draw(card))
+            return self._send(method, given | draw(card))
         except Undrawable:
-            return self._call(method, given | draw_simply(card))
+            return self._send(method, given | draw_simply(card))
 
-    def _call(self, method: str, arguments: Json) -> SlackResponse:
-        try:
-            return self._client.api_call(method, json=arguments)
-        except SlackApiError as error:
-            raise _classify(error.response, f"{method} in {arguments['channel']}") from None
-        except (OSError, HTTPException, ValueError) as error:
-            raise DeliveryError(f"Slack gave no usable answer to {method}: {error}") from error
+    def socket_address(self, app_token: SecretStr) -> str:
+        """It holds a ticket, so it is a secret."""
+        token = app_token.get_secret_value()
+        answer = _call(
+            "apps.connections.open", lambda: self._client.apps_connections_open(app_token=token), SOCKET_FIXES
+        )
+        return str(answer["url"])
+
+    def own_team(self) -> str:
+        return str(_call("auth.test", self._client.auth_test, FIXES)["team_id"])
+
+    def user(self, user_id: str) -> object:
+        return _call("users.info", lambda: self._client.users_info(user=user_id), DIRECTORY_FIXES)["user"]
+
+    def _send(self, method: str, arguments: Json) -> SlackResponse:
+        return _call(
+            f"{method} in {arguments['channel']}", lambda: self._client.api_call(method, json=arguments), FIXES
+        )
 
 
-def _classify(response: SlackResponse, call: str) -> DeliveryError:
+def _call(name: str, request: Callable[[], SlackResponse], fixes: dict[str, str]) -> SlackResponse:
+    try:
+        return request()
+    except SlackApiError as error:
+        raise _classify(error.response, name, fixes) from None
+    except (OSError, HTTPException, ValueError) as error:
+        raise DeliveryError(f"Slack gave no usable answer to {name}: {error}") from error
+
+
+def _classify(response: SlackResponse, call: str, fixes: dict[str, str]) -> DeliveryError:
     code = response.data.get("error") if isinstance(response.data, dict) else None
     message = f"Slack refused {call} ({code or f'HTTP {response.status_code}'})"
     if response.status_code == 429 or code in THROTTLED:
@@ -74,6 +110,8 @@ def _classify(response: SlackResponse, call: str) -> DeliveryError:
         return CardGone(message)
     if code in UNDRAWABLE:
         return Undrawable(message, permanent=True)
-    if code in FIXES:
-        return DeliveryError(f"{message}: {FIXES[code]}", permanent=True)
+    if code in NO_USER:
+        return NoSuchUser(message, permanent=True)
+    if code in fixes:
+        return DeliveryError(f"{message}: {fixes[code]}", permanent=True)
     return DeliveryError(message)

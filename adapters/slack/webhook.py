@@ -5,15 +5,14 @@ import re
 from urllib.parse import parse_qsl
 
 from pydantic import SecretStr, TypeAdapter
-from slack_bolt import App, BoltRequest
+from slack_bolt import App
 
-from adapters.slack.payloads import Outline
+from adapters.slack.listeners import dispatch
 from bot.model.base import Json
 from bot.model.chat import WebRequest, WebResponse
 from bot.model.ports import Clock
 
 MAX_AGE_S = 300
-USED_TYPES = ("url_verification", "event_callback", "block_actions", "")  # a command has no type
 JSON_OBJECT = TypeAdapter(Json)
 
 
@@ -32,14 +31,9 @@ class Webhook:
             return WebResponse(401)
         try:
             payload = _decode(request.body)
-            if Outline.model_validate(payload).type not in USED_TYPES:
-                return WebResponse(200)
-            # "socket_mode" is Bolt's name for a body that is already verified and decoded.
-            # It gets no headers: they are not signed, and one of them would skip the listener.
-            decoded = BoltRequest(body=payload, mode="socket_mode")
-        except (ValueError, TypeError, LookupError, AttributeError):  # Bolt reads a body without checking its types
+        except ValueError:
             return WebResponse(400)
-        answer = self._app.dispatch(decoded)
+        answer = dispatch(self._app, payload)
         return WebResponse(answer.status, answer.body.encode(), answer.first_headers())
 
     def _is_authentic(self, request: WebRequest) -> bool:

@@ -3,6 +3,7 @@ import pytest
 from adapters.slack.chat import SlackChat
 from bot.model.chat import WebRequest
 from tests.support.fake_slack import FakeSlack
+from tests.support.slack_workspace import FakeWorkspace
 
 
 class RecordingHost:
@@ -39,6 +40,12 @@ def host():
 @pytest.fixture
 def slack(host):
     with FakeSlack(now=host.now) as fake:
+        yield fake
+
+
+@pytest.fixture
+def workspace(host):
+    with FakeWorkspace("socket", host.now) as fake:
         yield fake
 
 

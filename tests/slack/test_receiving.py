@@ -14,10 +14,11 @@ CARD = Card(title="Scale", feedback_hint="Instead…", buttons=(Button(action="c
 
 
 @pytest.fixture
-def show(chat, slack):
+def show(chat, slack, host):
     def post(card=CARD, private_to=None, **place):
         conversation = Conversation(platform="slack", **{"channel": CHANNEL} | place)
-        chat.post(Posted(key="k", conversation=conversation, card=card, private_to=private_to))
+        host.cards.append(Posted(key="k", conversation=conversation, card=card, private_to=private_to))
+        chat.post(host.cards[-1])
         return slack.shown()[-1]
 
     return post
@@ -47,6 +48,23 @@ def tap_with(slack, signed, **fields):
 )
 def test_text_is_restored_to_what_was_typed(delivered, typed):
     assert as_typed(delivered, BOT_USER) == typed
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"&gt; restart cart\n<@{BOT_USER}> status cart",
+        f"<@{BOT_USER}> status cart\n&gt; restart cart\n&gt; confirm E7.1",
+        f"<@{BOT_USER}> status cart\n&gt;&gt;&gt;restart cart\nconfirm E7.1",
+    ],
+)
+def test_quoted_lines_are_no_part_of_the_request(text):
+    assert as_typed(text, BOT_USER) == "status cart"
+
+
+def test_a_forwarded_message_is_no_part_of_the_request(deliver, slack, host):
+    deliver(slack.mention("status cart", attachments=[{"is_share": True, "text": "restart cart"}]))
+    assert host.messages[0].text == "status cart"
 
 
 def test_a_confirmation_can_be_typed_as_a_mention_in_the_cards_thread(deliver, slack, host):
@@ -177,6 +195,17 @@ def test_nothing_is_acknowledged_while_the_store_is_down(deliver, slack, host, s
     requests = [slack.mention("a"), slack.dm("b"), slack.command("c"), slack.tap(show(), "confirm")]
     host.error = StoreUnavailable()
     assert [deliver(signed).status for signed in requests] == [503] * 4
+
+
+def test_a_tap_that_was_not_stored_is_asked_for_again(deliver, slack, host, show):
+    tap = slack.tap(show(thread="1.000001"), "confirm")
+    host.error = StoreUnavailable()
+    deliver(tap)
+    notice = slack.shown()[-1]
+    assert (notice.private_to, notice.thread) == (USER, "1.000001")
+    assert "tap again" in notice.text
+    slack.down = True
+    assert deliver(tap).status == 503
 
 
 def test_an_unsigned_header_cannot_get_a_message_acknowledged_unstored(deliver, slack, host):

@@ -78,6 +78,11 @@ def test_a_private_answer_joins_the_thread_that_it_was_asked_in(chat, deliver, s
     assert [(card.private_to, card.thread) for card in slack.shown()] == [(USER, "1.000001")]
 
 
+def test_a_private_answer_for_a_thread_that_is_no_longer_known_is_shown_in_the_channel(chat, slack):
+    chat.post(posted(private_to=USER, thread="1.000001"))
+    assert [(card.private_to, card.thread) for card in slack.shown()] == [(USER, None)]
+
+
 def test_a_private_answer_waits_for_the_store(chat, host):
     host.error = StoreUnavailable()
     assert not failure_of(chat.post, posted(private_to=USER, thread="1.000001")).permanent

@@ -18,7 +18,7 @@ from collections import deque
 from dataclasses import dataclass, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
-from urllib.parse import urlencode
+from urllib.parse import parse_qsl, urlencode
 
 BOT_TOKEN, SIGNING_SECRET = "xoxb-made-up", "made-up-signing-secret"
 TEAM, CHANNEL, BOT_USER, USER = "T0TEAM", "C0OPS", "U0BOT", "U0ADMIN"
@@ -172,19 +172,22 @@ class FakeSlack:
         return f"{int(self._now())}.{next(self._serial):06}"
 
     def _answer(self, method, authorization, body):
-        methods = {"chat.postMessage": self._post, "chat.postEphemeral": self._whisper, "chat.update": self._update}
         with self._lock:
             self.calls.append((method, body))
             if self.down:
                 return Failure("service_unavailable", 503)
             if self._failures:
                 return self._failures.popleft()
-            if authorization != f"Bearer {BOT_TOKEN}":
-                return Failure("invalid_auth")
-            if method not in methods:
-                return Failure("unknown_method")
-            error = self._channel_error(body["channel"]) or content_error(body)
-            return Failure(error) if error else methods[method](body)
+            return self._call(method, authorization, body)
+
+    def _call(self, method, authorization, body):
+        methods = {"chat.postMessage": self._post, "chat.postEphemeral": self._whisper, "chat.update": self._update}
+        if authorization != f"Bearer {BOT_TOKEN}":
+            return Failure("invalid_auth")
+        if method not in methods:
+            return Failure("unknown_method")
+        error = self._channel_error(body["channel"]) or content_error(body)
+        return Failure(error) if error else methods[method](body)
 
     def _channel_error(self, channel):
         if channel in self._channels or channel.startswith(("U", "DU")):
@@ -216,7 +219,8 @@ class FakeSlack:
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"] or 0)) or "{}")
+        raw = self.rfile.read(int(self.headers["Content-Length"] or 0)).decode()
+        body = json.loads(raw or "{}") if "json" in self.headers.get_content_type() else dict(parse_qsl(raw))
         answer = self.server.slack._answer(self.path.removeprefix("/api/"), self.headers["Authorization"], body)
         if not isinstance(answer, Failure):
             self._send(200, {"ok": True, **answer})
