@@ -23,6 +23,8 @@ oauth_config:
       - chat:write # post and update cards
       - commands # the slash command
       - im:history # direct messages to the bot
+      # - users:read # these two are for `directory: true`
+      # - users:read.email
 settings:
   event_subscriptions:
     request_url: https://muster.example.com/hooks/slack
