@@ -1,0 +1,122 @@
+"""Calls DingTalk's REST API with a fresh token, and sorts its failures into those that the outbox knows."""
+
+import logging
+from contextlib import suppress
+
+import httpx
+from pydantic import BaseModel, Field, HttpUrl, ValidationError
+
+from adapters.dingtalk.settings import DingTalkSettings
+from bot.model.base import Json
+from bot.model.errors import CardGone, DeliveryError
+from bot.model.ports import Clock
+
+TIMEOUT_S = 5
+RENEW_EARLY_S = 300
+BANNED_FOR_S = 300
+
+# Words come from the /v1.0 API, and numbers from the older one that has the directory.
+STALE_TOKEN = ("InvalidAuthentication", "40001", "40014", "42001")
+RETRY_AFTER_S = {
+    "Forbidden.AccessDenied.QpsLimitForAppkeyAndApi": 1,
+    "Forbidden.AccessDenied.QpsLimitForApi": 1,
+    "90002": 1,
+    "90018": 1,
+    "send.too.fast": 10,
+}
+QUOTA_SPENT = "the organisation's API calls for this month are spent"
+FIXES = {
+    "invalidClientIdOrSecret": "check chat.dingtalk.client_id and client_secret",
+    "Forbidden.AccessDenied.AccessTokenPermissionDenied": "grant the app Card.Instance.Write and qyapi_robot_sendmsg",
+    "Forbidden.AccessDenied.ApiCountLimitForOrg": QUOTA_SPENT,
+    "param.templateNotExist": "check chat.dingtalk.card_template_id",
+    "param.templateUnpublished": "publish the card template",
+    "param.contentUnsafe": "its content moderation objects to the text",
+    "60011": "grant the app qyapi_get_member",
+    "60020": "add this server's address to the app's list of outbound IPs",
+    "90020": QUOTA_SPENT,
+}
+
+# The directory takes its token in the address, and httpx logs each address.
+logging.getLogger("httpx").addFilter(lambda record: "access_token=" not in record.getMessage())
+
+
+class Refused(DeliveryError):
+    """DingTalk answered with an error code."""
+
+    def __init__(self, call: str, code: str) -> None:
+        message = ": ".join(filter(None, (f"DingTalk refused {call} ({code})", FIXES.get(code))))
+        super().__init__(message, permanent=code in FIXES, retry_after=RETRY_AFTER_S.get(code))
+        self.code = code
+
+
+class _Grant(BaseModel):
+    token: str = Field(alias="accessToken", pattern=r"^[!-~]+$")
+    lasts_s: float = Field(alias="expireIn")
+
+
+class Api:
+    def __init__(self, settings: DingTalkSettings, now: Clock) -> None:
+        self._settings, self._now = settings, now
+        self._http = httpx.Client(timeout=TIMEOUT_S)
+        # No lock: DingTalk gives the same token to all who ask while it is valid.
+        self._token_and_expiry = ("", 0.0)
+
+    def call(self, method: str, path: str, body: Json) -> Json:
+        try:
+            return self._call_with(self._token(), method, path, body)
+        except Refused as refusal:
+            if refusal.code not in STALE_TOKEN:
+                raise
+        self._token_and_expiry = ("", 0.0)
+        return self._call_with(self._token(), method, path, body)
+
+    def call_without_token(self, path: str, body: Json) -> Json:
+        return self._send("POST", self._settings.api_url, path, body)
+
+    def _call_with(self, token: str, method: str, path: str, body: Json) -> Json:
+        if path.startswith("/topapi/"):
+            return self._send(method, self._settings.directory_url, path, body, query={"access_token": token})
+        return self._send(method, self._settings.api_url, path, body, headers={"x-acs-dingtalk-access-token": token})
+
+    def _token(self) -> str:
+        token, expiry = self._token_and_expiry
+        if self._now() < expiry:
+            return token
+        keys = {"appKey": self._settings.client_id, "appSecret": self._settings.client_secret.get_secret_value()}
+        try:
+            grant = _Grant.model_validate(self.call_without_token("/v1.0/oauth2/accessToken", keys))
+        except ValidationError:
+            raise DeliveryError("DingTalk gave no usable access token") from None
+        self._token_and_expiry = (grant.token, self._now() + grant.lasts_s - RENEW_EARLY_S)
+        return grant.token
+
+    def _send(
+        self, method: str, base: HttpUrl, path: str, body: Json, query: Json | None = None, headers: Json | None = None
+    ) -> Json:
+        try:
+            response = self._http.request(
+                method, str(base).rstrip("/") + path, json=body, params=query, headers=headers
+            )
+        except httpx.HTTPError as error:
+            raise DeliveryError(f"DingTalk gave no answer to {path} ({type(error).__name__})") from None
+        return _checked(response, path)
+
+
+def _checked(response: httpx.Response, call: str) -> Json:
+    answer = None
+    with suppress(ValueError):
+        answer = response.json()
+    if not isinstance(answer, dict):
+        raise DeliveryError(f"DingTalk gave no usable answer to {call} (HTTP {response.status_code})")
+    if answer.get("punish"):
+        raise DeliveryError("DingTalk has banned this address for calling too often", retry_after=BANNED_FOR_S)
+    if answer.get("code") == "param.cardNotExist":
+        raise CardGone("DingTalk no longer has the card")
+    if not response.is_success:
+        raise Refused(call, str(answer.get("code") or f"HTTP {response.status_code}"))
+    if answer.get("errcode"):
+        raise Refused(call, str(answer.get("sub_code") or answer["errcode"]))
+    if answer.get("success") is False or answer.get("result") is False:
+        raise Refused(call, "no success")
+    return answer

@@ -1,0 +1,136 @@
+"""Posts and updates cards. One outTrackId shows one revision, so that a click can mean no other."""
+
+import json
+
+from adapters.dingtalk import PLATFORM, templates
+from adapters.dingtalk.api import Api, Refused
+from adapters.dingtalk.settings import DingTalkSettings
+from adapters.dingtalk.shown import KEEP_S, Shown
+from bot.model.base import Frozen, Json
+from bot.model.card import Card, Line
+from bot.model.chat import Host, Posted
+from bot.model.errors import CardGone, DeliveryError
+from bot.model.message import Conversation
+
+MOST_UNDELIVERED = 3
+REPLACED = {"en": "This card was replaced by {}, below.", "zh": "此卡片已被下方的 {} 取代。"}
+
+
+class _Post(Frozen):
+    """How far the tries at one `Posted.key` have got."""
+
+    undelivered: int = 0
+    done: bool = False
+
+
+class _Undelivered(Exception):
+    """The card was made but reached nobody, and its id is used up."""
+
+
+def direct_chat_with(user_id: str) -> Conversation:
+    return Conversation(platform=PLATFORM, channel=user_id, direct=True)
+
+
+class Courier:
+    def __init__(self, settings: DingTalkSettings, api: Api, host: Host) -> None:
+        self._api, self._host, self._robot = api, host, settings.client_id
+        self._template = settings.card_template_id or templates.PUBLIC_TEMPLATE
+        self._variables = templates.own_variables if settings.card_template_id else templates.public_variables
+
+    def post(self, posted: Posted) -> str:
+        memos, memo_key = self._host.memos, f"{PLATFORM}:post:{posted.key}"
+        post = _Post.model_validate_json(memos.get(memo_key) or "{}")
+        track_id = f"{posted.key}-{post.undelivered}" if post.undelivered else posted.key
+        if post.done:
+            return track_id
+        try:
+            self._send(posted, track_id)
+        except _Undelivered:
+            post = _Post(undelivered=post.undelivered + 1)
+            memos.put(memo_key, post.model_dump_json(), KEEP_S)
+            cause = "DingTalk did not deliver a card: check that the robot is in the group, or visible to the person"
+            raise DeliveryError(cause, permanent=post.undelivered >= MOST_UNDELIVERED) from None
+        memos.put(memo_key, _Post(undelivered=post.undelivered, done=True).model_dump_json(), KEEP_S)
+        return track_id
+
+    def update(self, track_id: str, card: Card) -> None:
+        shown = Shown.recall(self._host.memos, track_id)
+        if shown and shown.can_show(card):
+            shown.showing(card).remember(self._host.memos, track_id)
+            self._put(track_id, card)
+            return
+        if not (shown and shown.replaced):
+            self._retire(track_id, shown, card)
+        raise CardGone("the card shows another revision")
+
+    def send_text(self, place: Conversation, text: str) -> None:
+        message = {
+            "robotCode": self._robot,
+            "msgKey": "sampleText",
+            "msgParam": json.dumps({"content": text}, ensure_ascii=False),
+        }
+        if not place.direct:
+            self._api.call("POST", "/v1.0/robot/groupMessages/send", message | {"openConversationId": place.channel})
+            return
+        answer = self._api.call("POST", "/v1.0/robot/oToMessages/batchSend", message | {"userIds": [place.channel]})
+        if answer.get("invalidStaffIdList"):
+            raise DeliveryError("DingTalk cannot reach that person: check who the app is visible to", permanent=True)
+        if answer.get("flowControlledStaffIdList"):
+            raise DeliveryError("DingTalk is holding back messages to that person")
+
+    def _send(self, posted: Posted, track_id: str) -> None:
+        card = posted.card
+        place = direct_chat_with(posted.private_to) if posted.private_to else posted.conversation
+        if not (card.task or card.buttons) and templates.outgrows_a_card(card):
+            self.send_text(place, templates.message_text(card))  # it holds far more, and needs no update
+            return
+        Shown(conversation=place, reference=card.reference).showing(card).remember(self._host.memos, track_id)
+        try:
+            self._create(place, track_id, card)
+        except Refused as refusal:
+            if refusal.code != "param.cardAlreadyExist":  # an earlier try got through, and its answer was lost
+                raise
+
+    def _create(self, place: Conversation, track_id: str, card: Card) -> None:
+        instance = {
+            "cardTemplateId": self._template,
+            "outTrackId": track_id,
+            "callbackType": "STREAM",
+            "userIdType": 1,
+            "cardData": {"cardParamMap": self._variables(card)},
+        }
+        match self._api.call("POST", "/v1.0/card/instances/createAndDeliver", instance | self._space(place)):
+            case {"result": {"deliverResults": [{"success": True}]}}:
+                return
+        raise _Undelivered
+
+    def _space(self, place: Conversation) -> Json:
+        if place.direct:
+            return {
+                "openSpaceId": f"dtv1.card//IM_ROBOT.{place.channel}",
+                "imRobotOpenSpaceModel": {"supportForward": False},
+                "imRobotOpenDeliverModel": {"spaceType": "IM_ROBOT"},
+            }
+        return {
+            "openSpaceId": f"dtv1.card//IM_GROUP.{place.channel}",
+            "imGroupOpenSpaceModel": {"supportForward": False},
+            "imGroupOpenDeliverModel": {"robotCode": self._robot},
+        }
+
+    def _retire(self, track_id: str, shown: Shown | None, successor: Card) -> None:
+        note = Line(text=REPLACED[successor.language].format(successor.reference))
+        try:
+            self._put(track_id, Card(title=successor.title, reference=shown.reference if shown else "", lines=(note,)))
+        except DeliveryError as error:
+            if not error.permanent:  # buttons that have to stay are harmless, since they name the old revision
+                raise
+        if shown:
+            shown.model_copy(update={"replaced": True}).remember(self._host.memos, track_id)
+
+    def _put(self, track_id: str, card: Card) -> None:
+        change = {
+            "outTrackId": track_id,
+            "cardData": {"cardParamMap": self._variables(card)},
+            "cardUpdateOptions": {"updateCardDataByKey": True},
+        }
+        self._api.call("PUT", "/v1.0/card/instances", change)

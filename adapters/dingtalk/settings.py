@@ -1,0 +1,38 @@
+from typing import Annotated, Literal
+
+from pydantic import ConfigDict, HttpUrl, SecretStr, StringConstraints, field_validator
+
+from bot.model.base import Frozen
+
+API_URL = HttpUrl("https://api.dingtalk.com")
+DIRECTORY_URL = HttpUrl("https://oapi.dingtalk.com")
+
+Filled = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+
+
+class DingTalkSettings(Frozen):
+    """The keys under `chat.dingtalk`."""
+
+    model_config = ConfigDict(hide_input_in_errors=True)
+
+    mode: Literal["socket", "webhook"] = "socket"
+    client_id: Filled
+    client_secret: SecretStr
+    corp_id: Filled
+    card_template_id: Filled | None = None
+    name: Filled = "Muster"
+    """The robot's display name, which stays in a rich text that mentions it."""
+    directory: bool = False
+    api_url: HttpUrl = API_URL
+
+    @property
+    def directory_url(self) -> HttpUrl:
+        return DIRECTORY_URL if self.api_url == API_URL else self.api_url
+
+    @field_validator("client_secret")
+    @classmethod
+    def _not_empty(cls, secret: SecretStr) -> SecretStr:
+        # A secret that is mounted from a file often ends in a newline.
+        if not (stripped := secret.get_secret_value().strip()):
+            raise ValueError("must not be empty; copy it from the app's page")
+        return SecretStr(stripped)
