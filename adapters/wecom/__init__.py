@@ -1,0 +1,1 @@
+"""WeCom's AI bot: mentions, direct messages and taps come in, and markdown and template cards go out."""

@@ -1,0 +1,56 @@
+import httpx
+import pytest
+
+from adapters.wecom import connection, replies
+from adapters.wecom.chat import WeComChat
+from bot.model.chat import WebRequest
+from tests.support.wecom_bench import RecordingHost, linked
+from tests.support.wecom_workspace import FakeWorkspace
+
+
+@pytest.fixture(autouse=True)
+def _short_waits(monkeypatch):
+    monkeypatch.setattr(connection, "LOOK_UP_EVERY_S", 0.005)
+    monkeypatch.setattr(replies, "LOOK_EVERY_S", 0.005)
+
+
+@pytest.fixture
+def mode():
+    return "webhook"
+
+
+@pytest.fixture
+def host():
+    return RecordingHost()
+
+
+@pytest.fixture
+def wecom(mode, host):
+    with FakeWorkspace(mode, host.now) as fake:
+        yield fake
+
+
+@pytest.fixture
+def chat_with(wecom, host):
+    def build(**changes):
+        chat = WeComChat(WeComChat.Settings(**wecom.settings | changes), host)
+
+        def hand_over(request):
+            response = chat.handle(WebRequest("POST", "", {}, request.content, dict(request.url.params)))
+            return httpx.Response(response.status, content=response.body)
+
+        wecom.call_through(httpx.MockTransport(hand_over))
+        return chat
+
+    return build
+
+
+@pytest.fixture
+def chat(chat_with):
+    return chat_with()
+
+
+@pytest.fixture
+def link(chat):
+    with linked(chat) as running:
+        yield running
