@@ -1,0 +1,1 @@
+"""Feishu and Lark, over a webhook or the long connection."""

@@ -1,0 +1,44 @@
+from typing import Literal, Self
+
+from pydantic import ConfigDict, Field, HttpUrl, SecretStr, field_validator, model_validator
+
+from bot.model.base import Frozen
+
+PLATFORM = "feishu"
+
+
+class FeishuSettings(Frozen):
+    """The keys under `chat.feishu`."""
+
+    model_config = ConfigDict(hide_input_in_errors=True)
+
+    mode: Literal["webhook", "socket"] = "webhook"
+    app_id: str = Field(min_length=1)
+    app_secret: SecretStr
+    encrypt_key: SecretStr | None = None
+    verification_token: SecretStr | None = None
+    api_url: HttpUrl = HttpUrl("https://open.feishu.cn")
+    directory: bool = False
+
+    @field_validator("app_secret", "encrypt_key", "verification_token")
+    @classmethod
+    def _not_empty(cls, secret: SecretStr | None) -> SecretStr | None:
+        if secret is None:
+            return None
+        # A secret that is mounted from a file often ends in a newline.
+        if not (stripped := secret.get_secret_value().strip()):
+            raise ValueError("must not be empty; copy it from the app's page in the developer console")
+        return SecretStr(stripped)
+
+    @field_validator("api_url")
+    @classmethod
+    def _domain_alone(cls, url: HttpUrl) -> HttpUrl:
+        if "/open-apis" in (url.path or ""):
+            raise ValueError("give the domain alone, as in https://open.feishu.cn")
+        return url
+
+    @model_validator(mode="after")
+    def _webhook_is_signed(self) -> Self:
+        if self.mode == "webhook" and not (self.encrypt_key and self.verification_token):
+            raise ValueError("webhook mode needs encrypt_key and verification_token; socket mode needs neither")
+        return self
