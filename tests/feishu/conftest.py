@@ -1,0 +1,94 @@
+import json
+
+import pytest
+
+from adapters.feishu.chat import FeishuChat
+from adapters.feishu.inbound import Inbound
+from adapters.feishu.settings import FeishuSettings
+from adapters.feishu.webhook import Webhook
+from bot.model.chat import TapResult, WebRequest
+from tests.support import feishu_wire as wire
+from tests.support.feishu_workspace import FakeWorkspace
+
+
+class KeptMemos(dict):
+    def put(self, key, value, keep_s):
+        self[key] = value
+
+
+class RecordingHost:
+    def __init__(self):
+        self.time = wire.NOW
+        self.messages, self.taps, self.cards, self.memos = [], [], {}, KeptMemos()
+        self.result = TapResult(accepted=True, notice="Noted")
+        self.error = None
+
+    def now(self):
+        return self.time
+
+    def receive(self, message):
+        self._check()
+        self.messages.append(message)
+
+    def tap(self, tap):
+        self._check()
+        self.taps.append(tap)
+        return self.result
+
+    def card_at(self, platform, handle):
+        self._check()
+        return self.cards.get((platform, handle))
+
+    def _check(self):
+        if self.error:
+            raise self.error
+
+
+@pytest.fixture
+def host():
+    return RecordingHost()
+
+
+@pytest.fixture
+def webhook(host):
+    settings = FeishuSettings(
+        app_id=wire.APP_ID,
+        app_secret=wire.APP_SECRET,
+        encrypt_key=wire.ENCRYPT_KEY,
+        verification_token=wire.VERIFICATION_TOKEN,
+        api_url="http://127.0.0.1:1",
+    )
+    return Webhook(settings, Inbound(host, lambda: wire.BOT), host.now)
+
+
+@pytest.fixture
+def deliver(webhook, host):
+    """Seal a payload and post it. Return the status and the reply."""
+
+    def deliver(payload):
+        response = webhook.handle(WebRequest("POST", "", *wire.signed(wire.encrypted(payload), host.time)))
+        return response.status, json.loads(response.body or "null")
+
+    return deliver
+
+
+@pytest.fixture
+def mode():
+    return "webhook"
+
+
+@pytest.fixture
+def tenant(mode, host):
+    with FakeWorkspace(mode, host.now) as workspace:
+        yield workspace
+
+
+@pytest.fixture
+def chat_with(tenant, host):
+    """This loads the SDK, so a test that uses it is marked `platforms`."""
+    return lambda **changes: FeishuChat(FeishuSettings(**tenant.settings | changes), host)
+
+
+@pytest.fixture
+def chat(chat_with):
+    return chat_with()
