@@ -25,6 +25,7 @@ ACTION: TypeAdapter[CardAction] = TypeAdapter(CardAction)
 class Inbound:
     def __init__(self, settings: WeComSettings, host: Host) -> None:
         self._bot_id, self._host = settings.bot_id, host
+        self._known_groups = set(settings.group_webhooks)
         name = r"\s+".join(map(re.escape, settings.name.split()))
         self._mention = re.compile(rf"[@＠]{name}{END_OF_NAME}\s*")
 
@@ -38,6 +39,7 @@ class Inbound:
         text, mentions = self._mention.subn("", callback.words)
         if not callback.words or (not mentions and EVERYONE.search(text)):
             return None
+        self._name_new_group(callback.chatid)
         return Message(
             key=callback.msgid,
             sender=callback.sender,
@@ -71,3 +73,9 @@ class Inbound:
         body = {"response_type": "update_template_card", "template_card": template.replacement(tap, result)}
         for_everyone = result.accepted or tap.conversation.direct  # only a group takes `userids`
         return body if for_everyone else body | {"userids": [tap.sender.user_id]}
+
+    def _name_new_group(self, chatid: str) -> None:
+        """WeCom shows a group's id nowhere, and the configuration needs it."""
+        if chatid and chatid not in self._known_groups:
+            self._known_groups.add(chatid)
+            log.info("wecom: the group %r has no entry in group_webhooks", chatid)

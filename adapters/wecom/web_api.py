@@ -2,7 +2,7 @@
 
 import logging
 import re
-from functools import cached_property
+from functools import cache
 
 import httpx
 from pydantic import ValidationError
@@ -24,15 +24,17 @@ def _holds_no_secret(record: logging.LogRecord) -> bool:
     return not SECRET_IN_URL.search(record.getMessage())
 
 
+@cache
+def _client() -> httpx.Client:
+    """Made when first needed, since loading certificates is slow."""
+    return httpx.Client(timeout=TIMEOUT_S, follow_redirects=False)
+
+
 class WebApi:
     def __init__(self, settings: WeComSettings) -> None:
         self._group_webhooks = settings.group_webhooks
         self._own = httpx.URL(str(settings.api_url))
         logging.getLogger("httpx").addFilter(_holds_no_secret)  # it logs the address of each request
-
-    @cached_property
-    def _client(self) -> httpx.Client:
-        return httpx.Client(timeout=TIMEOUT_S, follow_redirects=False)
 
     def is_own(self, url: str) -> bool:
         try:
@@ -54,7 +56,7 @@ class WebApi:
 
     def post(self, url: str, body: Json) -> None:
         try:
-            response = self._client.post(url, json=body)
+            response = _client().post(url, json=body)
             answer = Answer.model_validate_json(response.raise_for_status().content)
         except httpx.HTTPStatusError as error:
             raise DeliveryError(f"WeCom answered with HTTP {error.response.status_code}") from None

@@ -55,7 +55,7 @@ class Server:
         self._ws = serve(self._talk, "127.0.0.1", 0, logger=quiet, close_timeout=1)
         self.api_url = f"http://127.0.0.1:{self._http.server_port}"
         self.socket_url = f"ws://127.0.0.1:{self._ws.socket.getsockname()[1]}"
-        threading.Thread(target=self._http.serve_forever, args=[0.005], daemon=True).start()
+        threading.Thread(target=self._http.serve_forever, args=[0.002], daemon=True).start()
         threading.Thread(target=self._serve_sockets, daemon=True).start()
         return self
 

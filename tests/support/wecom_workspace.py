@@ -15,6 +15,7 @@ from tests.support.workspace import Seen
 NAME = "Ops Bot"
 POLL_EVERY_S = 0.03
 STREAM_LASTS_S = 360
+PLAIN_HTTP = httpx.Client(timeout=30, verify=False)  # loading certificates is slow
 
 
 class FakeWorkspace(Server):
@@ -28,7 +29,7 @@ class FakeWorkspace(Server):
         self.mode, self.hook, self.polls = mode, "", True
         self.unspoken.add(Chat(self.other_chat))
         self._streams, self._polling, self._closing = {}, threading.Lock(), threading.Event()
-        self._client = httpx.Client(timeout=30, verify=False)  # only http, and loading certificates is slow
+        self._client = PLAIN_HTTP
         self._poller = threading.Thread(target=self._poll_streams, daemon=True)
 
     def __enter__(self):
@@ -48,12 +49,10 @@ class FakeWorkspace(Server):
     def __exit__(self, *_):
         self._closing.set()
         self._poller.join()
-        self._client.close()
         super().__exit__()
 
     def call_through(self, transport):
         """Reach a bot that has no HTTP server in front of it."""
-        self._client.close()
         self._client, self.hook = httpx.Client(transport=transport), "http://127.0.0.1/hooks/wecom"
 
     def enrol(self, user, staff_id, email):

@@ -36,7 +36,8 @@ def test_each_state_is_drawn(state, snapshot):
     } == snapshot
 
 
-@settings(derandomize=True, max_examples=20, deadline=None, database=None)
+@pytest.mark.platforms
+@settings(derandomize=True, max_examples=100, deadline=None, database=None)
 @given(TEXTS, st.lists(TEXTS, max_size=12), TEXTS)
 def test_whatever_a_card_holds_fits_and_is_inert(title, texts, excerpt):
     card = Card(

@@ -86,3 +86,10 @@ def test_a_request_that_is_stale_early_or_unsigned_gets_401(chat, host):
 def test_a_message_that_was_not_stored_is_not_acknowledged(chat, host):
     host.error = StoreUnavailable()
     assert call_back(chat, MENTION, host.time) == (503, None)
+
+
+def test_the_id_of_a_group_without_a_webhook_is_logged_once(chat, host, caplog):
+    caplog.set_level("INFO")
+    for _ in range(2):
+        call_back(chat, MENTION | {"chatid": "wrNewGroup"}, host.time)
+    assert caplog.text.count("wrNewGroup") == 1
