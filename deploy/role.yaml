@@ -16,7 +16,7 @@ rules:
     verbs: [get, list]
   - apiGroups: [policy]
     resources: [poddisruptionbudgets]
-    verbs: [list]
+    verbs: [get, list]
   # Changes
   - apiGroups: [apps]
     resources: [deployments, statefulsets, daemonsets]

@@ -51,11 +51,18 @@ class KubernetesCluster:
             if kubeconfig is None:
                 config.load_incluster_config(client_configuration=settings)
             else:
-                # The current context is whatever someone last switched to, and could make "staging" mean prod.
-                if context is None and len(config.list_kube_config_contexts(str(kubeconfig))[0]) > 1:
-                    raise SetupError(f"{kubeconfig} has several contexts, so name one with `context`")
-                config.load_kube_config(str(kubeconfig), context, settings, persist_config=False)
-        except (config.ConfigException, yaml.YAMLError, OSError, AttributeError, TypeError, ValueError) as error:
+                config.load_kube_config(
+                    str(kubeconfig), _context_in(kubeconfig, context), settings, persist_config=False
+                )
+        except (
+            config.ConfigException,
+            yaml.YAMLError,
+            OSError,
+            AttributeError,
+            KeyError,
+            TypeError,
+            ValueError,
+        ) as error:
             source = kubeconfig or "no kubeconfig is set, and the in-cluster credentials"
             # A YAML error quotes the file, which holds credentials.
             cause = "it is not valid YAML" if isinstance(error, yaml.YAMLError) else error
@@ -160,6 +167,18 @@ class KubernetesCluster:
         if response.status >= 300:
             raise _error(response.status, data)
         return data
+
+
+def _context_in(kubeconfig: Path, context: str | None) -> str:
+    """Never the current context: that is whatever someone last switched to, and could make "staging" mean prod."""
+    names = [entry["name"] for entry in dig(yaml.safe_load(kubeconfig.read_bytes()), "contexts") or ()]
+    if not names:
+        raise ValueError("it has no context")
+    if context is None and len(names) == 1:
+        return str(names[0])
+    if context not in names:
+        raise SetupError(f"set `context` to one of those in {kubeconfig}: {', '.join(names)}")
+    return str(context)
 
 
 def _path(kind: str, namespace: str, *rest: str) -> str:

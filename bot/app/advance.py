@@ -4,9 +4,9 @@ from bot.app import amend, publish, records
 from bot.app.context import App
 from bot.execution import executor
 from bot.execution.convergence import first_moved
-from bot.execution.run import Run
+from bot.execution.run import Run, cluster_of
 from bot.model.errors import ClusterError, Refusal
-from bot.model.phrase import say
+from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan, Step
 from bot.model.task import ACTIVE, WAITING, Amendment, Progress, Task
 from bot.store.agenda import Lease
@@ -14,6 +14,7 @@ from bot.store.database import Transaction
 
 RETRY_S = 2
 CALL_FOR_HELP_AFTER_S = 20
+CALL_FOR_HELP_AFTER_FAILURES = 3
 REMIND_BEFORE_S = 300
 REMIND_IF_LONGER_THAN_S = 900
 
@@ -22,6 +23,9 @@ def advance(app: App, lease: Lease) -> None:
     with app.store.read() as tx:
         task = tx.tasks.get(lease.subject)
     assert task is not None
+    if lease.failures == CALL_FOR_HELP_AFTER_FAILURES:
+        with app.store.write() as tx:
+            publish.announce(app, tx, task, "jammed", say("jammed"), "bad", admins=True)
     if task.state in WAITING:
         amend.attend(app, task)
     elif task.plan and task.progress:
@@ -32,33 +36,39 @@ def advance(app: App, lease: Lease) -> None:
 
 def _begin(app: App, task: Task, plan: Plan) -> None:
     """The last look before the first write. It stores the deadline and the record, and writes nothing itself."""
-    assert task.confirmation is not None
-    confirmation, wake_at = task.confirmation, app.now()
+    wake_at = app.now()
     try:
-        moved = first_moved(app.fleet.clusters[plan.place.cluster], plan.premises)
+        moved = first_moved(cluster_of(plan, app.fleet.clusters), plan.premises)
         unreachable = None
     except ClusterError as error:
         moved, unreachable = None, say("unknown.cluster", cluster=plan.place.cluster, why=str(error))
 
     with app.store.write() as tx:
-        try:
-            app.guard.admit(task, app.guard.still_staff(confirmation.by), confirmation.broke_glass_because, tx.now)
-        except Refusal as refusal:
-            task.finish("refused", refusal.why, tx.now)
+        if refusal := _forbidden(app, task):
+            task.finish("refused", refusal, tx.now)
+        elif tx.now >= task.expires_at:
+            task.finish("expired", say("outcome.expired"), tx.now)
+        elif unreachable:
+            task.note, wake_at = say("note.waiting", why=unreachable), tx.now + RETRY_S
+        elif moved:
+            task.void(say("note.moved", how=moved), Amendment(by=task.authors[-1]))
         else:
-            if tx.now >= task.expires_at:
-                task.finish("expired", say("outcome.expired"), tx.now)
-            elif unreachable:
-                task.note, wake_at = say("note.waiting", why=unreachable), tx.now + RETRY_S
-            elif moved:
-                task.void(say("note.moved", how=moved), Amendment(by=task.authors[-1]))
-            else:
-                deadline = None if plan.hold_s is None else tx.now + plan.hold_s
-                task.note, task.progress = None, Progress(started_at=tx.now, deadline=deadline, moved_at=tx.now)
-                records.writes(tx, task)
+            deadline = None if plan.hold_s is None else tx.now + plan.hold_s
+            task.note, task.progress = None, Progress(started_at=tx.now, deadline=deadline, moved_at=tx.now)
+            records.writes(tx, task)
         publish.save(app, tx, task, wake_at)
         if task.outcome:
             records.outcome(app, tx, task)
+
+
+def _forbidden(app: App, task: Task) -> Phrase | None:
+    assert task.confirmation is not None
+    guard, confirmation = app.guard, task.confirmation
+    try:
+        guard.admit(task, guard.still_staff(confirmation.by), confirmation.broke_glass_because, app.now())
+    except Refusal as refusal:
+        return refusal.why
+    return None
 
 
 def _carry_on(app: App, lease: Lease, task: Task, plan: Plan, progress: Progress) -> None:
@@ -68,7 +78,8 @@ def _carry_on(app: App, lease: Lease, task: Task, plan: Plan, progress: Progress
             tx.tasks.require_unchanged(task)
 
     state_before, applied_before = task.state, progress.applied
-    wake_at = executor.advance(Run(task, plan, progress, app.fleet.clusters[plan.place.cluster], app.now(), fence))
+    forbidden = _forbidden(app, task) if task.state == "running" and not progress.applied else None
+    wake_at = executor.advance(Run(task, plan, progress, app.fleet.clusters, app.now(), fence, forbidden))
 
     with app.store.write() as tx:
         for step in plan.steps[applied_before : progress.applied]:
@@ -86,7 +97,9 @@ def _take_over(app: App, tx: Transaction, task: Task, step: Step) -> None:
     earlier = tx.tasks.get(task.plan.takes_over) if task.plan and task.plan.takes_over else None
     if not (earlier and earlier.plan and earlier.progress and earlier.state in ACTIVE):
         return
-    held = [index for index, old in enumerate(earlier.plan.steps) if old.target == step.target]
+    # With the last step goes whatever is left, which is on objects that no longer exist.
+    last = task.plan is not None and step == task.plan.steps[-1]
+    held = [index for index, old in enumerate(earlier.plan.steps) if last or old.target == step.target]
     earlier.progress.released = sorted({*earlier.progress.released, *held})
     if len(earlier.progress.released) == len(earlier.plan.steps):
         earlier.progress.readings = []
@@ -103,7 +116,7 @@ def _call_people(app: App, tx: Transaction, task: Task, plan: Plan, progress: Pr
             publish.announce(app, tx, task, "stuck-undo", say("trouble.undo", why=progress.trouble), "bad", admins=True)
         elif task.state in ("running", "holding"):
             publish.announce(app, tx, task, "trouble", progress.trouble, "warning")
-    if task.state == "holding" and not task.is_drill and progress.deadline:
+    if task.can_be_prolonged and progress.deadline:
         long_held = progress.deadline - progress.started_at > REMIND_IF_LONGER_THAN_S
         if long_held and tx.now >= progress.deadline - REMIND_BEFORE_S:
             reminder = say("reminder", at=progress.deadline, undo=plan.undo)

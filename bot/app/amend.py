@@ -42,7 +42,7 @@ def _after_drill(app: App, task: Task) -> Amendment | None:
         return None
     with app.store.read() as tx:
         drill = tx.tasks.get(task.ask.drill.number)
-    if drill and drill.holds_workload(app.now()):
+    if drill and drill.holds_workload(task.intent.action, app.now()):
         return None
     task.void(None, Amendment(by=task.authors[-1]))
     return task.amendment
@@ -78,8 +78,9 @@ def _read_feedback(app: App, task: Task, amendment: Amendment) -> Intent | None:
     same_kind = Question if before.action in get_args(Question) else Change
     if intent.action not in ("clarify", *get_args(same_kind)):
         return None
-    # The kind was pinned for the workload that was meant before.
-    return intent.but(kind=None) if intent.service != before.service and intent.kind == before.kind else intent
+    # These were about the workload that was meant before.
+    moved_on = before.service is not None and intent.service != before.service
+    return intent.but(kind=None, replicas_said_now=None) if moved_on and intent.kind == before.kind else intent
 
 
 def _answer(app: App, task: Task, person: Person, user_id: str) -> tuple[Card, str | None]:

@@ -1,7 +1,7 @@
 """Answers a question at once, from the live clusters and under the asker's rights."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from bot.app.context import App
 from bot.cards import answers
@@ -17,7 +17,7 @@ from bot.model.message import Conversation
 from bot.model.phrase import say
 from bot.model.site import Place
 from bot.model.staff import Person
-from bot.model.task import ACTIVE, WAITING, Task
+from bot.model.task import ACTIVE, WAITING
 from bot.model.workload import Pod
 from bot.planning.fleet import Survey, Target
 
@@ -39,10 +39,10 @@ def answer(
     voice = app.voice(language)
     match intent.action:
         case "help":
-            example = next(iter(app.reader.services), "checkout")
+            example = next(iter(app.services_for(person)), "checkout")
             return answers.help_card(example, [skill.title.phrase for skill in app.skills.values()], voice)
         case "whoami":
-            return _whoami(app, person, f"{conversation.platform}:{user_id}", voice)
+            return _whoami(app, person, user_id, conversation, voice)
         case "tasks":
             return _tasks(app, intent, person, voice)
         case "logs":
@@ -81,16 +81,16 @@ def _status(app: App, intent: Intent, person: Person, voice: Voice) -> Card:
 def _unhealthy(app: App, intent: Intent, person: Person, voice: Voice) -> Card:
     places = _readable(app, intent, person)
     survey = app.fleet.survey(places)
-    short, strays = [], []
+    read, short, strays = {}, [], []
     for place, pods in _in_each(app, places, "Pod", "", survey.unknown).items():
         here = [target.workload for target in survey.found if target.place == place]
         healths = [Health(place, workload, workload.own_pods(pods)) for workload in here]
         short += [
             each for each in healths if not each.whole and app.guard.allows(person, "status", place, each.workload.name)
         ]
+        read[place] = len(here) + len(pods)
         owned = {pod.uid for health in healths for pod in health.pods}
         strays += [pod for pod in map(Pod.of, pods) if pod.uid not in owned and pod.problem]
-    read = [place for place in places if place not in survey.unknown]
     return answers.unhealthy_card(read, short, strays, survey.unknown, voice)
 
 
@@ -157,7 +157,7 @@ def _container_to_read(pod: Pod) -> tuple[str, bool]:
 
 
 def _tasks(app: App, intent: Intent, person: Person, voice: Voice) -> Card:
-    visible = visible_to(app, person)
+    visible = partial(app.may_see, person)
     with app.store.read() as tx:
         if intent.task is None:
             live = tx.tasks.in_states((*ACTIVE, *WAITING))
@@ -171,16 +171,7 @@ def _tasks(app: App, intent: Intent, person: Person, voice: Voice) -> Card:
     return task_card(task, voice).model_copy(update=still)
 
 
-def visible_to(app: App, person: Person) -> Callable[[Task], bool]:
-    def visible(task: Task) -> bool:
-        if task.plan is None:
-            return any(author.id == person.id for author in task.authors)
-        return app.guard.allows(person, "status", task.plan.place, task.plan.workload.name)
-
-    return visible
-
-
-def _whoami(app: App, person: Person, account: str, voice: Voice) -> Card:
+def _whoami(app: App, person: Person, user_id: str, conversation: Conversation, voice: Voice) -> Card:
     rights = {}
     for place in app.site.places:
         where = f"{place.env.upper()} · {place.cluster}/{place.namespace}"
@@ -188,4 +179,5 @@ def _whoami(app: App, person: Person, account: str, voice: Voice) -> Card:
         for team in person.teams:
             if (held := app.guard.rights_of(person, place, team)) != general:
                 rights[f"{where} · {team}"] = held
-    return answers.whoami_card(person, account, rights, voice)
+    account, channel = (f"{conversation.platform}:{name}" for name in (user_id, conversation.channel))
+    return answers.whoami_card(person, account, channel, rights, voice)

@@ -1,4 +1,5 @@
 from dataclasses import dataclass, field
+from functools import cache
 
 from bot.app.reader import Reader
 from bot.cards.voice import Voice
@@ -8,6 +9,8 @@ from bot.model.chat import Abilities, Chat
 from bot.model.message import Conversation
 from bot.model.ports import Clock
 from bot.model.site import Site
+from bot.model.staff import Person
+from bot.model.task import Task
 from bot.planning.fleet import Fleet
 from bot.skills.skill import Skill
 from bot.store.database import Store
@@ -32,6 +35,18 @@ class App:
         """A task may outlive its platform's place in the configuration."""
         chat = self.chats.get(conversation.platform)
         return chat.abilities if chat else Abilities()
+
+    def services_for(self, person: Person) -> list[str]:
+        """The workloads whose names this person may learn."""
+        # Rights go by team, and there are far fewer teams than workloads.
+        allowed = cache(lambda place, team: "status" in self.guard.rights_of(person, place, team))
+        found = self.reader.names.items()
+        return sorted({name for place, names in found for name in names if allowed(place, self.site.team_of(name))})
+
+    def may_see(self, person: Person, task: Task) -> bool:
+        if task.plan is None:
+            return any(author.id == person.id for author in task.authors)
+        return self.guard.allows(person, "status", task.plan.place, task.plan.workload.name)
 
     def voice(self, language: Language, as_of: float | None = None) -> Voice:
         return Voice(language, self.site.timezone, self.now() if as_of is None else as_of)

@@ -33,10 +33,12 @@ def from_words(app: App, person: Person, message: Message, intent: Intent, langu
         pointer = Pointer(number=int(intent.task.removeprefix("E")), revision=intent.task_revision)
         return Decision(person, message, intent.action, pointer, intent.glass or intent.reason, intent.duration_s)
     if intent.action != "recover":
-        raise Refusal(say("refuse.name_the_task"))
+        example = say(f"typed.{intent.action}", task="E…")
+        raise Refusal(say("refuse.name_the_task", example=example))
     with app.store.read() as tx:
         in_force = [task for task in tx.tasks.in_states(("running", "holding")) if _could_be_meant(task, intent)]
     drills = [task for task in in_force if task.is_drill]
+    in_force = [task for task in in_force if task.is_drill or app.may_see(person, task)]
     if not in_force:
         raise Refusal(say("refuse.nothing_active"))
     if len(drills) == 1:
@@ -78,6 +80,8 @@ def settle(app: App, tx: Transaction, decision: Decision) -> Task:
 
 
 def noted(task: Task) -> Phrase:
+    if task.amendment:
+        return say("noted.replanning", reference=task.reference)
     return say("noted", reference=task.reference, state=say(f"state.{task.state}"))
 
 
@@ -143,7 +147,7 @@ def _confirm(case: _Case) -> Task:
         task.verdict = verdict
         case.save()  # the card shows the new terms, even if this tap does not meet them
     guard.admit(task, person, reason, now)
-    if holder := propose.holder_among(case.tx.tasks.in_states(ACTIVE, task.plan.workload.uid), now):
+    if holder := propose.holder_among(case.tx.tasks.in_states(ACTIVE, task.plan.workload.uid), task.plan.action, now):
         raise propose.busy(holder)
     task.state, task.note = "running", None
     task.confirmation = Confirmation(by=case.actor, broke_glass_because=reason if verdict.freeze else "")
@@ -233,7 +237,8 @@ def _prolongable(case: _Case) -> Progress:
         raise Refusal(say("refuse.drill_fixed", task=task.id))
     if task.plan and not task.is_temporary:
         raise Refusal(say("refuse.not_temporary", task=task.id))
-    case.require_state("holding")
+    if not task.can_be_prolonged:
+        case.require_state("holding")
     assert task.progress and task.progress.deadline
     if case.tx.now >= task.progress.deadline:
         raise Refusal(say("refuse.state", task=task.id, state=say("state.undoing")))

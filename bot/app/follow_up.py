@@ -4,6 +4,7 @@ import re
 
 from bot.app.context import App
 from bot.app.decide import Decision
+from bot.model.intent import Intent
 from bot.model.message import Message
 from bot.model.staff import Person
 from bot.model.task import WAITING, Task
@@ -29,10 +30,15 @@ def as_follow_up(app: App, message: Message, person: Person) -> Decision | None:
     if option := _OPTION.fullmatch(text.strip()):
         return Decision(person, message, "choose", task.pointer(ord(option[1].lower()) - ord("a")))
     amended = app.reader.read(text, task.intent, patient=False)
-    changes = amended.action == task.intent.action and amended.slots() != task.intent.slots()
-    if changes or (task.ask and task.ask.rejected_by):
+    if _adjusts(task.intent, amended) or (task.ask and task.ask.rejected_by):
         return Decision(person, message, "reject", task.pointer(), text)
     return None
+
+
+def _adjusts(before: Intent, amended: Intent) -> bool:
+    """Unlike feedback on the card, a stray "checkout 4" must not move the card to another service or fault."""
+    same_subject = before.service in (None, amended.service) and before.fault in (None, amended.fault)
+    return amended.action == before.action and same_subject and amended.but(reason=before.reason) != before
 
 
 def _turn_of(task: Task) -> str:

@@ -36,7 +36,7 @@ def draft(app: App, task: Task, person: Person) -> None:
     task.revised_at = now = app.now()
     task.expires_at = now + app.guard.limits.card_lifetime
     try:
-        _resolve_doubt(app, task)
+        _resolve_doubt(app, task, person)
         _plan_and_judge(app, task, person)
     except Unclear as unclear:
         task.state, task.ask = "asking", unclear.ask
@@ -56,7 +56,7 @@ def _plan_and_judge(app: App, task: Task, person: Person) -> None:
     guard.require_to_ask(person, intent.action, target.place, target.workload.name)
     with app.store.read() as tx:
         active = tx.tasks.in_states(ACTIVE, target.workload.uid)
-    if not intent.dry_run and (holder := holder_among(active, app.now())):
+    if not intent.dry_run and (holder := holder_among(active, intent.action, app.now())):
         if holder.is_drill and holder.is_temporary:
             prompt = say("ask.end_drill", task=holder.id, who=holder.authors[0].label, service=target.workload.name)
             raise Unclear(prompt, drill=holder.pointer())
@@ -84,8 +84,8 @@ def _plan(app: App, intent: Intent, target: Target, active: list[Task]) -> Plan:
     return plan_drill(intent, target, app.skills[intent.fault], app.site.faults.image, app.guard.limits.default_drill)
 
 
-def holder_among(active: list[Task], now: float) -> Task | None:
-    return next((task for task in active if task.holds_workload(now)), None)
+def holder_among(active: list[Task], action: str, now: float) -> Task | None:
+    return next((task for task in active if task.holds_workload(action, now)), None)
 
 
 def busy(holder: Task) -> Refusal:
@@ -94,7 +94,7 @@ def busy(holder: Task) -> Refusal:
     return Refusal(say("refuse.busy", task=holder.id, who=holder.authors[0].label, state=state, service=service))
 
 
-def _resolve_doubt(app: App, task: Task) -> None:
+def _resolve_doubt(app: App, task: Task, person: Person) -> None:
     """Go on with what the grammar understood, and ask for the one thing that it lacked."""
     doubt = task.intent.doubt
     if doubt and doubt.partial:
@@ -103,19 +103,17 @@ def _resolve_doubt(app: App, task: Task) -> None:
     app.fleet.places(intent)  # a namespace that is not listed is refused, whatever else is unclear
     if intent.service:
         return
-    if doubt and doubt.kind == "unknown_name":
-        if not doubt.candidates and app.reader.unknown:
-            raise Refusal(_unreadable_names(app))
-        prompt, names = say("ask.name", words=doubt.words), doubt.candidates
-    else:
-        known = app.reader.services
-        prompt, names = (
-            say("ask.target"),
-            (doubt and doubt.candidates) or tuple(known if len(known) <= MOST_CHOICES else ()),
-        )
-    raise Unclear(
-        prompt, *(Choice(label=verbatim(name), intent=intent.but(service=name)) for name in names[:MOST_CHOICES])
-    )
+    unknown_name = doubt is not None and doubt.kind == "unknown_name"
+    suggested = doubt.candidates if doubt else ()
+    if unknown_name and not suggested and app.reader.unknown:
+        raise Refusal(_unreadable_names(app))
+    visible = app.services_for(person)
+    names = [name for name in suggested if name in visible]
+    if not unknown_name and not suggested and len(visible) <= MOST_CHOICES:
+        names = visible
+    prompt = say("ask.name", words=doubt.words) if doubt and unknown_name else say("ask.target")
+    choices = (Choice(label=verbatim(name), intent=intent.but(service=name)) for name in names[:MOST_CHOICES])
+    raise Unclear(prompt, *choices)
 
 
 def _which_fault(app: App, intent: Intent) -> Unclear:

@@ -1,5 +1,6 @@
 """The grammar, kept supplied with the names of the workloads that exist."""
 
+import logging
 import threading
 from collections.abc import Mapping
 from typing import get_args
@@ -11,6 +12,8 @@ from bot.nlu.grammar import Grammar
 from bot.planning.fleet import Fleet
 from bot.skills.skill import Skill
 
+log = logging.getLogger(__name__)
+
 FRESH_FOR_S = 300
 
 
@@ -20,7 +23,8 @@ class Reader:
     def __init__(self, site: Site, fleet: Fleet, skills: Mapping[str, Skill], now: Clock) -> None:
         self._site, self._fleet, self._skills, self._now = site, fleet, skills, now
         self._lock = threading.Lock()
-        self._names: dict[Place, set[str]] = {}
+        self.names: dict[Place, set[str]] = {}
+        self._missing: set[str] = set()
         self._discovered_at = float("-inf")
         self.unknown: dict[Place, str] = {}
         """The places whose names could not be read last time."""
@@ -29,7 +33,7 @@ class Reader:
 
     @property
     def services(self) -> list[str]:
-        return sorted(set().union(*self._names.values()))
+        return sorted(set().union(*self.names.values()))
 
     def read(self, text: str, previous: Intent | None = None, *, patient: bool = True) -> Intent:
         """Unless it is `patient`, a reading calls no cluster."""
@@ -40,22 +44,30 @@ class Reader:
         # A decision on a task needs no names, and must not wait for a cluster that is down.
         stale = asked_at > self._discovered_at + FRESH_FOR_S and intent.action not in get_args(Decision)
         if patient and (puzzled or stale):
-            self._discover(asked_at)
+            self.discover(asked_at)
             intent = self._grammar.read(text, previous)
         return intent
 
-    def _discover(self, asked_at: float) -> None:
+    def discover(self, asked_at: float) -> None:
         with self._lock:
             if self._discovered_at > asked_at:
                 return  # another thread began after this question came, and has done it
             began = self._now()
             survey = self._fleet.survey(self._site.places)
-            names = {place: set(self._names.get(place, ())) for place in survey.unknown}
+            names = {place: set(self.names.get(place, ())) for place in survey.unknown}
             for target in survey.found:
                 names.setdefault(target.place, set()).add(target.workload.name)
-            self._names, self.unknown, self._discovered_at = names, survey.unknown, began
+            self.names, self.unknown, self._discovered_at = names, survey.unknown, began
+            self._warn_of_missing_services()
             if (catalogue := self._make_catalogue()) != self._catalogue:
                 self._catalogue, self._grammar = catalogue, Grammar(catalogue)
+
+    def _warn_of_missing_services(self) -> None:
+        """Under a misspelt name, a service's team would not apply, and nor would a deny on that team."""
+        missing = set() if self.unknown else self._site.services.keys() - set(self.services)
+        for name in sorted(missing - self._missing):
+            log.warning("services.%s: no listed namespace has such a workload, so its team applies to nothing", name)
+        self._missing |= missing
 
     def _make_catalogue(self) -> Catalogue:
         site = self._site

@@ -61,9 +61,9 @@ def _status_lines(health: Health, alone: bool, voice: Voice) -> Iterator[Line]:
 
 
 def unhealthy_card(
-    read: Sequence[Place], short: Sequence[Health], pods: Sequence[Pod], unknown: Mapping[Place, str], voice: Voice
+    read: Mapping[Place, int], short: Sequence[Health], pods: Sequence[Pod], unknown: Mapping[Place, str], voice: Voice
 ) -> Card:
-    """`pods` are those in trouble that belong to none of the `short` workloads."""
+    """`read` has each place's count of workloads and pods. `pods` are those in trouble that no workload owns."""
     rows = [
         say(
             "unhealthy.workload",
@@ -80,8 +80,9 @@ def unhealthy_card(
         for pod in pods
     ]
     lines = [Line(text=voice(row), style="warning") for row in rows[:MOST_ROWS]]
-    if read:
-        places = ", ".join(f"{place.cluster}/{place.namespace}" for place in read)
+    if empty := ", ".join(f"{place.cluster}/{place.namespace}" for place, count in read.items() if not count):
+        lines.append(Line(text=voice(say("unhealthy.empty", places=empty)), style="warning"))
+    if places := ", ".join(f"{place.cluster}/{place.namespace}" for place, count in read.items() if count):
         summary = (
             say("unhealthy.some", count=len(rows), places=places) if rows else say("unhealthy.none", places=places)
         )
@@ -147,10 +148,10 @@ def tasks_card(tasks: Sequence[Task], voice: Voice, lead: Phrase | None = None, 
     return Card(title=voice(say("tasks.title")), lines=tuple(lines), buttons=tuple(buttons))
 
 
-def whoami_card(person: Person, account: str, rights: Mapping[str, Sequence[str]], voice: Voice) -> Card:
+def whoami_card(person: Person, account: str, channel: str, rights: Mapping[str, Sequence[str]], voice: Voice) -> Card:
     teams = ", ".join(person.teams) or "–"
     rows = [
-        say("whoami.account", account=account, staff=person.id),
+        say("whoami.account", account=account, staff=person.id, channel=channel),
         say("whoami.roles", roles=", ".join(person.roles) or "–", teams=teams),
         *(say("whoami.rights", where=where, rights=", ".join(held) or "–") for where, held in rights.items()),
     ]

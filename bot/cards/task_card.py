@@ -50,7 +50,7 @@ def task_card(task: Task, voice: Voice) -> Card:
 
 def call_out(task: Task, what: Phrase, tone: Tone, voice: Voice) -> Card:
     """A message of its own about a task, since an edit notifies nobody."""
-    line = Line(text=voice(say("call_out", who=task.authors[0].label, what=what)))
+    line = Line(text=voice(what))
     buttons = tuple(_buttons(task, voice))
     return Card(
         title=_title(task),
@@ -107,7 +107,7 @@ def _lines(task: Task) -> Iterator[Styled]:
 
 
 def _proposal(task: Task, plan: Plan) -> Iterator[Styled]:
-    yield from ((detail, "plain") for detail in plan.details)
+    yield from ((detail, "plain") for detail in (*plan.details, *plan.context))
     if plan.hold_s is None:
         yield plan.undo, "plain"
     else:
@@ -219,7 +219,7 @@ def _buttons(task: Task, voice: Voice) -> Iterator[Button]:
         yield button("reject", say("button.cancel"))
     elif task.state in ("running", "holding") and task.plan and task.plan.hold_s and task.progress:
         yield button("recover", say("button.recover"), "danger")
-        if task.state == "holding" and not task.is_drill:
+        if task.can_be_prolonged and (task.state == "holding" or task.progress.trouble):
             yield button("extend", say("button.extend", by=task.plan.hold_s))
             yield button("keep", say("button.keep"))
     elif _is_what_if(task) and not task.note:

@@ -4,11 +4,11 @@ from bot.execution.fields import moved
 from bot.execution.reading import Reading, thinned
 from bot.execution.run import Run, read
 from bot.model.card import Phase, Sample
-from bot.model.kube import KubeObject, last_seen
+from bot.model.kube import KubeObject, epoch, last_seen
 from bot.model.phrase import Phrase, say, verbatim
 from bot.model.plan import Converged, Fact, Replaced
 from bot.model.ports import Cluster
-from bot.model.workload import Pod, Problem, Workload
+from bot.model.workload import Pod, Problem, Workload, version_of
 
 
 def first_moved(cluster: Cluster, facts: tuple[Fact, ...], *known: KubeObject) -> Phrase | None:
@@ -29,7 +29,8 @@ def converged(run: Run, check: Converged) -> Reading:
     if (found := run.read(run.plan.workload)) is None:
         return _gone(run)
     workload = Workload.of(found)
-    if difference := first_moved(run.cluster, check.facts, workload):
+    is_back = version_of(workload.template) == check.left_behind
+    if difference := say("moved.template") if is_back else first_moved(run.cluster, check.facts, workload):
         return Reading(
             "failed", say("reading.ready", readiness=workload.readiness), say("failed.undone", how=difference)
         )
@@ -94,7 +95,13 @@ def _problem(run: Run, workload: Workload, pods: list[Pod], rollout: bool) -> Pr
     if (refused := workload.condition("ReplicaFailure")).get("status") == "True":
         # The message begins with a new pod's name each time.
         return Problem(refused["reason"], refused["message"].rpartition("forbidden: ")[2])
-    troubled = [pod for pod in pods if pod.problem]
+    # A pod that was evicted last week stays until someone deletes it, and says nothing about today.
+    ours = [
+        pod
+        for pod in pods
+        if not pod.finished or epoch(pod["metadata", "creationTimestamp"]) >= run.progress.started_at
+    ]
+    troubled = [pod for pod in ours if pod.problem]
     if troubled and rollout:
         # Old pods that crash are the reason for a rollback, and not its result.
         troubled = _of_latest_template(run, workload, troubled)

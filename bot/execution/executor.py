@@ -12,6 +12,7 @@ NO_PROGRESS_FOR_S = 600
 WATCH_DRILL_EVERY_S = 2
 WATCH_CHANGE_EVERY_S = 15
 SECOND_LOOK_AFTER_S = 10
+LATE_AFTER_S = 30
 # Argo CD and Flux compare the cluster with Git every few minutes.
 WATCH_MANAGED_FOR_S = 600
 
@@ -55,7 +56,8 @@ def _outlast(run: Run, error: ClusterError) -> float | None:
     """Only a check is ever given up on. A write in doubt and an undo wait for the cluster as long as it takes."""
     task, progress = run.task, run.progress
     if task.state == "done":
-        return None
+        watching = run.now < (progress.finished_at or 0) + WATCH_MANAGED_FOR_S
+        return run.now + WATCH_CHANGE_EVERY_S if watching else None
     trouble = say("unknown.cluster", cluster=run.plan.place.cluster, why=str(error))
     progress.hinder(trouble, run.now)
     verifying = task.state == "running" and progress.applied == len(run.plan.steps) and not _may_wait(run)
@@ -116,6 +118,9 @@ def _undo(run: Run) -> float:
     progress.hinder(None, run.now)
     if len(progress.released) < len(run.plan.steps):
         return _soon(run)
+    # A fault container ends itself on time, however late anyone looks.
+    if progress.deadline and run.now > progress.deadline + LATE_AFTER_S and not run.task.is_drill and not progress.keep:
+        progress.remark(say("remark.late", late=run.now - progress.deadline))
     progress.moved_at = run.now
     return run.now
 

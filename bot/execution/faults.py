@@ -30,8 +30,8 @@ _ERROR = re.compile(r"^muster error (.*)$", re.MULTILINE)
 def evict(run: Run, step: Evict) -> None:
     live = run.read(step.target)
     if live and not live.terminating:
-        if not run.may_write:
-            raise StepFailed(say("failed.too_late"), in_doubt=True)
+        if run.obstacle:
+            raise StepFailed(run.obstacle, in_doubt=True)
         with run.applying():
             run.cluster.evict(live)
     run.leave_event(step.target, "Evict", "evicted in a drill")
@@ -82,8 +82,8 @@ def start(run: Run, step: RunFault) -> None:
     if pod is None or pod.terminating:
         raise StepFailed(say("gone", name=step.target.name))
     if not _named(pod["spec", "ephemeralContainers"], run.task.mark):
-        if not run.may_write:
-            raise StepFailed(say("failed.too_late"), in_doubt=True)
+        if run.obstacle:
+            raise StepFailed(run.obstacle, in_doubt=True)
         body = with_fault(step, pod, run.task.mark, run.progress.started_at, run.plan.hold_s)
         with run.applying():
             run.cluster.write(pod, body, subresource="ephemeralcontainers")

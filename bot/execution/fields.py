@@ -11,6 +11,7 @@ from bot.model.errors import ClusterError
 from bot.model.kube import FieldPath, KubeObject
 from bot.model.phrase import Phrase, say
 from bot.model.plan import FieldChange, SetFields, undo_annotation
+from bot.model.workload import version_of
 
 LAST_CHANGE = "muster/last-change"
 ANNOTATIONS: FieldPath = ("metadata", "annotations")
@@ -61,7 +62,7 @@ def shown(value: JsonValue) -> str:
 
 def wanted(step: SetFields, live: KubeObject, mark: str, started_at: float, temporary: bool) -> Json:
     note = Note(mark=mark, written_at=started_at, took_over=step.takes_over, changes=step.changes if temporary else ())
-    values: dict[FieldPath, JsonValue] = {change.path: change.after for change in step.changes}
+    values: dict[FieldPath, JsonValue] = {one.path: one.after for one in step.changes if one.after != one.before}
     values[*ANNOTATIONS, undo_annotation(mark) if temporary else LAST_CHANGE] = note.model_dump_json(
         exclude_defaults=True
     )
@@ -75,11 +76,12 @@ def apply(run: Run, step: SetFields) -> None:
     if live is None:
         raise StepFailed(say("gone", name=step.target.name))
     if not _was_written(run, live):
-        if not run.may_write:
+        if run.obstacle:
             _shut_out_late_write(run, live)
-            raise StepFailed(say("failed.too_late"))
+            raise StepFailed(run.obstacle)
         for change in step.changes:
-            if live[change.path] != change.before:
+            only_inherited = change.autoscaled and change.before == change.after
+            if live[change.path] != change.before and not only_inherited:
                 raise StepFailed(moved(change.path, change.before, live[change.path]))
         with run.applying():
             run.cluster.write(live, wanted(step, live, run.task.mark, run.progress.started_at, run.task.is_temporary))
@@ -103,7 +105,7 @@ class Restoration:
     @classmethod
     def of(cls, live: KubeObject, changes: tuple[FieldChange, ...]) -> "Restoration":
         pending = [change for change in changes if live[change.path] != change.restore]
-        ours = [change for change in pending if live[change.path] == change.after]
+        ours = [change for change in pending if change.holds(live[change.path])]
         return cls(ours, [change for change in pending if change not in ours])
 
     def applied_to(self, live: KubeObject, mark: str) -> Json:
@@ -136,9 +138,14 @@ def undo(run: Run, step: SetFields, known_applied: bool) -> bool:
 def was_reverted(run: Run, step: SetFields) -> bool:
     """Whether the fields are back where they were, with no later task of ours to account for it."""
     live = run.read(step.target)
-    if live is None or any(live[change.path] != change.before for change in step.changes):
+    made = [change for change in step.changes if change.before != change.after]
+    if live is None or not made or any(_essence(live[change.path]) != _essence(change.before) for change in made):
         return False
     return all(note.written_at <= run.progress.started_at for note in notes_on(live).values())
+
+
+def _essence(value: JsonValue) -> JsonValue:
+    return version_of(value) if isinstance(value, dict) else value
 
 
 def _restore(run: Run, live: KubeObject, restoration: Restoration) -> Restoration:

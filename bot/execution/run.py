@@ -1,5 +1,5 @@
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -26,6 +26,12 @@ class StepFailed(Exception):
         self.in_doubt = in_doubt
 
 
+def cluster_of(plan: Plan, clusters: Mapping[str, Cluster]) -> Cluster:
+    if plan.place.cluster not in clusters:
+        raise ClusterError("it is no longer in the configuration")
+    return clusters[plan.place.cluster]
+
+
 def read(cluster: Cluster, ref: ObjectRef) -> KubeObject | None:
     """That very object, and not a later one of the same name."""
     found = cluster.get(ref.kind, ref.namespace, ref.name)
@@ -39,15 +45,23 @@ class Run:
     task: Task
     plan: Plan
     progress: Progress
-    cluster: Cluster
+    clusters: Mapping[str, Cluster]
     now: float
     fence: Callable[[], None]
     """Raises unless the turn is still this worker's. Call it between reading an object and writing it."""
+    forbidden: Phrase | None = None
+    """Why the guard would no longer let the first step be written."""
 
     @property
-    def may_write(self) -> bool:
-        in_window = self.now <= self.progress.started_at + WRITE_WINDOW_S
-        return in_window and (self.progress.applied > 0 or self.now <= self.task.expires_at)
+    def cluster(self) -> Cluster:
+        return cluster_of(self.plan, self.clusters)
+
+    @property
+    def obstacle(self) -> Phrase | None:
+        """Why a step that has not been written must not be any more."""
+        expired = self.progress.applied == 0 and self.now > self.task.expires_at
+        too_late = expired or self.now > self.progress.started_at + WRITE_WINDOW_S
+        return say("failed.too_late") if too_late else self.forbidden
 
     @contextmanager
     def applying(self) -> Iterator[None]:

@@ -30,6 +30,7 @@ class Guard:
         self._accounts = {
             (platform, user_id.casefold()): one for one in staff for platform, user_id in one.accounts.items()
         }
+        self._ids = {person.id.casefold(): person for person in staff}
         self._emails = {person.email.casefold(): person for person in staff if person.email}
 
     def identify(self, platform: str, sender: Sender) -> Person | None:
@@ -38,7 +39,7 @@ class Guard:
 
     def match(self, platform: str, entry: DirectoryEntry) -> Person | None:
         """The person whom a directory describes. One whose account is listed has no other on that platform."""
-        by_id, by_email = self.staff.get(entry.staff_id), self._emails.get(entry.email.casefold())
+        by_id, by_email = self._ids.get(entry.staff_id.casefold()), self._emails.get(entry.email.casefold())
         person = by_id or by_email
         return person if person and by_email in (None, person) and platform not in person.accounts else None
 
@@ -65,6 +66,8 @@ class Guard:
 
     def judge(self, plan: Plan, authors: list[Actor], now: float) -> Verdict:
         """Refuse a plan, or give the terms on which it may be confirmed."""
+        if plan.place not in self._site.places:
+            raise Refusal(say("refuse.place_changed"))
         asker = [self.still_staff(author) for author in authors][-1]
         self.require_to_ask(asker, plan.action, plan.place, plan.workload.name)
         self._check_limits(plan)
@@ -162,10 +165,10 @@ class Guard:
         return Refusal(
             say(
                 "refuse.right",
-                right=right,
-                where=f"{place.env} · {place.cluster} · {service or place.namespace}",
+                right=say(f"right.{right}"),
+                where=f"{place.cluster}/{service or place.namespace} ({place.env})",
                 rule=say("rule.deny", rule=denial) if denial else say("rule.roles", roles=", ".join(person.roles)),
-                ask=", ".join(holders) or say("your_admin"),
+                ask=", ".join(holders) or say("policy_owner"),
             )
         )
 
@@ -189,7 +192,7 @@ def _second_person_rule(plan: Plan) -> Phrase | None:
         return say("rule.prod_drill")
     if plan.radius and _over_half(plan.radius):
         return say("rule.over_half")
-    if in_prod and plan.resize and plan.resize.after * 2 < plan.resize.before:
+    if in_prod and plan.resize and plan.resize.after * 2 < max(plan.resize.before, plan.resize.usual):
         return say("rule.deep_cut")
     return None
 

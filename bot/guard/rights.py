@@ -1,6 +1,6 @@
 """Role-based rights, on Casbin."""
 
-import csv
+import re
 from collections.abc import Collection, Iterable
 from fnmatch import fnmatchcase
 from importlib.resources import files
@@ -44,9 +44,10 @@ def parse_rules(text: str, source: object, site: Site, staff: Collection[Person]
     }
     rules = []
     for number, line in enumerate(text.splitlines(), start=1):
-        if not line.strip(", \t") or line.lstrip('" \t').startswith("#"):
+        if not line.strip(",; \t") or line.lstrip('" \t').startswith("#"):
             continue
-        cells = [cell.strip() for cell in next(csv.reader([line], skipinitialspace=True))]
+        # No value holds any of these, so it does not matter which of them a spreadsheet has used.
+        cells = [cell.strip('" \t\xa0') for cell in re.split(r"[,;]|(?<![,;\s])\t+(?![,;])", line.rstrip(",; \t"))]
         try:
             rules.append(_rule(cells, known, staff))
         except ValueError as error:

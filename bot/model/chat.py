@@ -77,7 +77,7 @@ class TapResult(Frozen):
 
 
 class DirectoryEntry(Frozen):
-    """What a platform's directory says of a user, from fields that only an administrator can edit."""
+    """What a platform's directory says of a user, from fields that they cannot set to someone else's value."""
 
     staff_id: str = ""
     email: str = ""

@@ -9,6 +9,10 @@ Question = Literal["status", "logs", "events", "diagnose", "help", "tasks", "who
 Change = Literal["scale", "restart", "rollback", "inject"]
 Decision = Literal["confirm", "reject", "recover", "extend", "keep", "run"]
 
+_UNSCORED = {
+    "kind", "pod", "direction", "to_or_by", "replicas_said_now", "temporary", "log_lines", "reason", "glass", "doubt",
+}  # fmt: skip
+
 
 class Doubt(Frozen):
     """Why a sentence was not settled."""
@@ -58,6 +62,12 @@ class Intent(Frozen):
     """The one pod of `service` that the text names."""
     direction: Literal["up", "down"] | None = None
     """Which way the words say a scale goes (扩容, "scale down"), so that a number which disagrees is noticed."""
+    to_or_by: int | None = None
+    """The 3 of 扩容 3 个, which is a size to some people and a step to others."""
+    replicas_said_now: int | None = None
+    """The 6 of "from 6 to 8"."""
+    temporary: bool = False
+    """Said to be, whether or not a duration says for how long."""
     log_lines: int | None = None
     reason: str = ""
     """Any reason or ticket, in the person's own words."""
@@ -67,9 +77,7 @@ class Intent(Frozen):
 
     def slots(self) -> Json:
         """The form that `muster parse` prints."""
-        return self.model_dump(
-            exclude_defaults=True, exclude={"kind", "pod", "direction", "log_lines", "reason", "glass", "doubt"}
-        )
+        return self.model_dump(exclude_defaults=True, exclude=_UNSCORED)
 
     def but(self, **changes: object) -> "Intent":
         return self.model_copy(update=changes)

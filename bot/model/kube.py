@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Literal, get_args
+from typing import Any, Literal, Self, get_args
 
 from bot.model.base import Frozen, Json
 
@@ -39,6 +39,10 @@ class KubeObject:
     cluster: str
     kind: str
     body: Json
+
+    @classmethod
+    def of(cls, found: "KubeObject") -> Self:
+        return cls(found.cluster, found.kind, found.body)
 
     def __getitem__(self, path: FieldPath) -> Any:
         return dig(self.body, *path)

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue
 
-from bot.model.base import Frozen
+from bot.model.base import Frozen, Json
 from bot.model.intent import Change
 from bot.model.kube import FieldPath, KubeObject, ObjectRef
 from bot.model.phrase import Bilingual, Phrase
@@ -24,6 +24,12 @@ class FieldChange(Frozen):
     after: JsonValue
     restore: JsonValue = None
     """What the undo puts back. It differs from `before` when the field was taken over from another task."""
+    autoscaled: bool = False
+    """An autoscaler moves the field from here on, so a later value is not someone's decision."""
+
+    def holds(self, value: JsonValue) -> bool:
+        """Whether the field is still as this change left it. An autoscaler never goes to zero, so that was a person."""
+        return value == self.after or (self.autoscaled and value != 0)
 
 
 class SetFields(Frozen):
@@ -70,6 +76,8 @@ class Converged(Frozen):
     facts: tuple[Fact, ...] = ()
     rollout: bool = False
     """Every pod has to be of the latest template."""
+    left_behind: Json | None = None
+    """The version that was rolled away from, and must not be back."""
     at_least: int = 0
     at_most: int | None = None
 
@@ -108,6 +116,8 @@ Check = Annotated[Converged | Replaced | Risen | Subsided, Field(discriminator="
 class Resize(Frozen):
     before: int
     after: int
+    usual: int
+    """The size from before any temporary change that this one replaces."""
 
 
 class Radius(Frozen):
@@ -138,6 +148,8 @@ class Plan(Frozen):
     headline: Phrase
     undo: Phrase
     details: tuple[Phrase, ...] = ()
+    context: tuple[Phrase, ...] = ()
+    """How things stand, which matters for the decision and is stale after it."""
     warnings: tuple[Phrase, ...] = ()
     kubectl: tuple[str, ...] = ()
 

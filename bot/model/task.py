@@ -185,6 +185,12 @@ class Task(BaseModel):
         return self.plan is not None and self.plan.is_drill
 
     @property
+    def can_be_prolonged(self) -> bool:
+        """A temporary change that is in force, even if it has got only some of its pods."""
+        written = self.plan is not None and self.progress is not None and self.progress.applied == len(self.plan.steps)
+        return written and self.state in ("running", "holding") and self.is_temporary and not self.is_drill
+
+    @property
     def asks_for_glass(self) -> bool:
         """Whether the card's input is for the reason to break a freeze, and not for feedback."""
         return self.verdict.freeze is not None and not self.intent.glass
@@ -192,12 +198,14 @@ class Task(BaseModel):
     def pointer(self, choice: int = 0) -> Pointer:
         return Pointer(number=self.number, revision=self.revision, nonce=self.nonce, choice=choice)
 
-    def holds_workload(self, now: float) -> bool:
+    def holds_workload(self, against: str, now: float) -> bool:
         """Whether another change to the same workload has to wait."""
         if self.state not in ACTIVE or self.plan is None:
             return False
         if (progress := self.progress) is None:
             return True
+        if self.state == "undoing" and progress.trouble and against in ("restart", "rollback"):
+            return False  # new pods end a fault that cannot be stopped, and touch no field of a scale
         if self.state == "undoing":
             writing = len(progress.released) < len(self.plan.steps)
         else:

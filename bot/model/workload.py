@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from copy import deepcopy
 from dataclasses import dataclass
 from decimal import Decimal
 
 from bot.model.base import Json
-from bot.model.kube import REPLICAS, TEMPLATE, KubeObject, dig
+from bot.model.kube import REPLICAS, RESTARTED_AT, TEMPLATE, KubeObject, dig
 from bot.model.redaction import redact
 
 _STARTING = ("ContainerCreating", "PodInitializing")
@@ -26,6 +27,15 @@ def images_of(template: Json) -> dict[str, str]:
     return {container["name"]: container["image"] for container in containers}
 
 
+def version_of(template: Json) -> Json:
+    """A template without the stamp of its last restart."""
+    version = deepcopy(template)
+    metadata = version.get("metadata") or {}
+    annotations = {key: value for key, value in (metadata.get("annotations") or {}).items() if key != RESTARTED_AT}
+    version["metadata"] = {"labels": metadata.get("labels") or {}, "annotations": annotations}
+    return version
+
+
 @dataclass(frozen=True)
 class Problem:
     reason: str
@@ -38,10 +48,6 @@ class Problem:
 
 
 class Pod(KubeObject):
-    @classmethod
-    def of(cls, found: KubeObject) -> "Pod":
-        return cls(found.cluster, found.kind, found.body)
-
     @property
     def ready(self) -> bool:
         return not self.terminating and self.condition("Ready").get("status") == "True"
@@ -100,10 +106,6 @@ class Pod(KubeObject):
 
 class Workload(KubeObject):
     """A Deployment, StatefulSet or DaemonSet."""
-
-    @classmethod
-    def of(cls, found: KubeObject) -> "Workload":
-        return cls(found.cluster, found.kind, found.body)
 
     @property
     def desired(self) -> int:

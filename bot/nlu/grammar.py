@@ -11,6 +11,7 @@ from bot.nlu.changes import CHANGES, ChangeReader, orders_in
 from bot.nlu.clauses import Clause, clauses_of, spans_of
 from bot.nlu.decisions import extended, read_decision
 from bot.nlu.doubts import Unsettled, unknown_name
+from bot.nlu.lifetime import with_lifetime
 from bot.nlu.moods import ASKING, wonders
 from bot.nlu.questions import read_question
 from bot.nlu.scanning import scan
@@ -67,9 +68,10 @@ class Grammar:
 
     def _attempt(self, text: str, spans: Sequence[Span], previous: Intent | None) -> Intent:
         try:
-            return read_decision(text, spans, amending=previous is not None) or self._corrected(spans, previous)
+            intent = read_decision(text, spans, amending=previous is not None) or self._corrected(spans, previous)
         except Unsettled as unsettled:
-            return unsettled.intent
+            intent = unsettled.intent
+        return with_lifetime(intent, spans, previous)
 
     def _corrected(self, spans: Sequence[Span], previous: Intent | None) -> Intent:
         """What follows "no wait" or 不对 amends what came before it, just as feedback on a card does."""

@@ -258,6 +258,7 @@ filler: >-
   quick, quickly, real quick, just, only, again, temporarily, temp, the next, first, instead, same, same thing, try,
   use, service, svc, app, workload, k8s, kubernetes, kubectl, =, /, 's, is enough, is fine, should do, current,
   currently, is plenty, will do, is ok, is good, how about, what about, whole, entire, real fast, for now, here, there,
+  temporary, for a while, for a bit, for the time being, permanent, permanently, for good, 永久, 长期,
   服务, 应用, 这个, 那个, 这, 那, 那就, 它, 个, 先, 再, 快, 快点, 尽快, 紧急, 现在, 目前, 当前, 直接, 临时, 暂时, 只,
   仅, 上, 上面, 下面, 里, 里面, 那边, 这边, 掉, 要, 是, 要的是, 进行, 操作, 来, 去, 用, 试试, 就行, 就好, 就够, 就可以,
   即可, 够, 顶一下, 你, 呢, 活跃, 中, 就够了, 就行了, 就好了, 就可以了, 就成, 够了, 足够, 试一下, 先顶着, 顶一顶, 顶住,
@@ -267,6 +268,8 @@ mark: "?, 吗, 么"
 and: and, then, and then, but, so, &, &&, 和, 跟, 与, 及, 以及, 并, 并且, 然后, 顺便, 同时, 另外, 但, 但是, 不过, 所以
 
 # Second meanings
+temporary: temporarily, temporary, temp, for now, for a while, for a bit, for the time being, 临时, 暂时, 顶一下, 先顶着, 顶一顶
+permanent: permanent, permanently, for good, 永久, 长期
 wish: i need, i want, we need, we want, get, run, keep, 搞, 弄, 要
 strain=test: 压测, load test
 outcome: ok, okay, complete, successful, 好, 中

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.nlu.doubts import Unsettled
-from bot.nlu.slots import Slots
+from bot.nlu.slots import SIZES, Slots
 from bot.nlu.spans import NAMES, PADDING, QUANTITIES, Span, after, before, kinds
 
 
@@ -16,10 +16,14 @@ def put_size(slots: Slots, spans: Sequence[Span], amending: bool) -> None:
     for index, span in enumerate(spans):
         if span.kind == "duration":
             slots.put("duration_s", span.value, span)
-        elif span.kind in QUANTITIES and not _is_starting_point(spans, index):
+        elif span.kind in QUANTITIES and _is_starting_point(spans, index):
+            slots.put("replicas_said_now", span.value, span)
+        elif span.kind in QUANTITIES:
             slots.put(*_size(spans, index, slots.values.get("direction"), scaling), span)
         elif span.kind == "article" and after(spans, index, NAMES).kind == "pods":
             slots.put(*_count(1, spans, index, slots.values.get("direction"), scaling), span)
+    if "to_or_by" in slots.values and (amending or slots.values.keys() & SIZES):
+        raise Unsettled("conflict", [span for span in spans if span.kind in QUANTITIES])
 
 
 def _is_starting_point(spans: Sequence[Span], index: int) -> bool:
@@ -65,7 +69,6 @@ def _count(value: float, spans: Sequence[Span], index: int, direction: str | Non
     if (more or added or again or lead.kind == "by") and direction and before(spans, index - 1).kind != "to":
         return "replicas_delta", value if direction == "up" else -value
     # With a direction, 扩容 3 个 is "to 3" to some people and "by 3" to others.
-    plain = not direction and lead.kind not in ("at", "by", "for", "from", "in", "back")
-    if plain and scaling:
-        return "replicas", value
+    if scaling and lead.kind not in ("at", "by", "for", "from", "in", "back", "to"):
+        return "to_or_by" if direction else "replicas", value
     raise Unsettled("unread", [span for span in (lead, spans[index]) if span.text])

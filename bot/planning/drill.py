@@ -48,12 +48,19 @@ def plan_drill(intent: Intent, target: Target, skill: Skill, image: str, default
         premises=(
             *(Fact.of(workload, path) for path in (REPLICAS, ready_count)),
             *(Fact.of(pod, ("metadata", "deletionTimestamp")) for pod in pods),
+            # The API server holds only an eviction to the budget.
+            *([Fact.of(budget, budget.ALLOWS)] if budget else ()),
         ),
-        radius=Radius(hit=len(pods), ready=len(ready), budget=budget and budget[0], budget_allows=budget and budget[1]),
+        radius=Radius(
+            hit=len(pods),
+            ready=len(ready),
+            budget=budget.name if budget else None,
+            budget_allows=budget.allows if budget else None,
+        ),
         details=(
             effect.phrase,
             say("detail.radius", hit=len(pods), ready=len(ready), pods=", ".join(pod.name for pod in pods)),
-            *([say("detail.budget", budget=budget[0], allows=budget[1])] if budget else ()),
+            *([say("detail.budget", budget=budget.name, allows=budget.allows)] if budget else ()),
         ),
         **means,
     )

@@ -4,7 +4,8 @@ from copy import deepcopy
 from dataclasses import dataclass
 
 from bot.model.base import Json
-from bot.model.kube import RESTARTED_AT, TEMPLATE, KubeObject, dig
+from bot.model.kube import TEMPLATE, KubeObject, dig
+from bot.model.workload import version_of
 from bot.planning.fleet import Target
 
 
@@ -19,15 +20,6 @@ class Revision:
     @property
     def version(self) -> Json:
         return version_of(self.template)
-
-
-def version_of(template: Json) -> Json:
-    """A template without the stamp of its last restart."""
-    version = deepcopy(template)
-    metadata = version.get("metadata") or {}
-    annotations = {key: value for key, value in (metadata.get("annotations") or {}).items() if key != RESTARTED_AT}
-    version["metadata"] = {"labels": metadata.get("labels") or {}, "annotations": annotations}
-    return version
 
 
 def revisions_of(target: Target) -> list[Revision]:

@@ -9,9 +9,9 @@ from bot.model.intent import Intent
 from bot.model.kube import REPLICAS, RESTARTED_AT, TEMPLATE, FieldPath, dig
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Converged, Fact, FieldChange, Plan, SetFields
-from bot.model.workload import Workload, images_of
+from bot.model.workload import Workload, images_of, version_of
 from bot.planning.fleet import Target
-from bot.planning.history import Revision, revisions_of, version_of, was_rolled_away_from
+from bot.planning.history import Revision, revisions_of, was_rolled_away_from
 from bot.planning.surroundings import autoscaler_of, manager_warnings
 
 STAMP: FieldPath = (*TEMPLATE, "metadata", "annotations", RESTARTED_AT)
@@ -21,7 +21,7 @@ def plan_restart(target: Target, now: float) -> Plan:
     workload = _rolling(target)
     stamp = datetime.fromtimestamp(now, UTC).isoformat(timespec="milliseconds")
     facts = (Fact(target=workload.ref, path=STAMP, value=stamp), *_image_facts(workload, workload.template))
-    details, warnings = _pace(workload)
+    context, warnings = _pace(workload)
     return Plan(
         action="restart",
         place=target.place,
@@ -33,7 +33,7 @@ def plan_restart(target: Target, now: float) -> Plan:
         premises=_premises(target),
         headline=say("restart", pods=workload.desired, images=", ".join(images_of(workload.template).values())),
         undo=say("undo.restart"),
-        details=details,
+        context=context,
         warnings=warnings,
         kubectl=(f"kubectl -n {workload.namespace} rollout restart {workload.kind.lower()}/{workload.name}",),
     )
@@ -44,7 +44,7 @@ def plan_rollback(intent: Intent, target: Target) -> Plan:
     revisions, current = revisions_of(target), version_of(workload.template)
     wanted = _wanted_revision(intent, workload, revisions)
     change = FieldChange(path=TEMPLATE, before=workload.template, after=wanted.template)
-    details, warnings = _pace(workload)
+    context, warnings = _pace(workload)
     if was_rolled_away_from(wanted, current, revisions):
         warnings += (say("warn.rolled_away", revision=wanted.number),)
     managed = manager_warnings(workload)
@@ -54,12 +54,13 @@ def plan_rollback(intent: Intent, target: Target) -> Plan:
         place=target.place,
         workload=workload.ref,
         steps=(SetFields(target=workload.ref, changes=(change,)),),
-        checks=(Converged(facts=_image_facts(workload, wanted.template), rollout=True),),
+        checks=(Converged(facts=_image_facts(workload, wanted.template), rollout=True, left_behind=current),),
         premises=_premises(target),
         managed=bool(managed),
         headline=say("rollback", before=revisions[0].number, after=wanted.number),
         undo=say("undo.rollback", revision=revisions[0].number),
-        details=(*_differences(current, wanted.version), *details, say("detail.config_stays")),
+        details=(*_differences(current, wanted.version), say("detail.config_stays")),
+        context=context,
         warnings=(*managed, *warnings),
         kubectl=(f"kubectl -n {workload.namespace} rollout undo {name} --to-revision={wanted.number}",),
     )
@@ -105,7 +106,7 @@ def _image_facts(workload: Workload, template: Json) -> tuple[Fact, ...]:
 
 
 def _pace(workload: Workload) -> tuple[tuple[Phrase, ...], tuple[Phrase, ...]]:
-    """Details and warnings: how many pods the rollout may take down at once."""
+    """Context and warnings: how many pods the rollout may take down at once."""
     is_deployment = workload.kind == "Deployment"
     setting = str(dig(workload.strategy, "rollingUpdate", "maxUnavailable") or (0 if is_deployment else 1))
     if workload.strategy.get("type") == "Recreate":
@@ -116,6 +117,8 @@ def _pace(workload: Workload) -> tuple[tuple[Phrase, ...], tuple[Phrase, ...]]:
         down = int(setting)
     if 0 < workload.desired <= down:
         return (), (say("warn.all_down", readiness=workload.readiness),)
+    if down == 0:
+        return (say("detail.pace_surge", readiness=workload.readiness),), ()
     return (say("detail.pace", readiness=workload.readiness, down=down),), ()
 
 

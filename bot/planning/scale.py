@@ -1,17 +1,16 @@
 """Plans a change of size: for good or for a time, directly or through an autoscaler's bounds."""
 
 import json
-import math
 from dataclasses import dataclass
-from fractions import Fraction
 
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
 from bot.model.kube import REPLICAS, FieldPath, KubeObject
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Converged, Fact, FieldChange, Plan, Resize, SetFields, undo_annotation
-from bot.model.task import Choice, Task, Unclear
+from bot.model.task import Task, Unclear
 from bot.planning.fleet import Target
+from bot.planning.sizing import wanted_size
 from bot.planning.surroundings import autoscaler_of, manager_warnings, quota_headroom, scaled_object_of, tightest_budget
 
 MINIMUM: FieldPath = ("spec", "minReplicas")
@@ -41,17 +40,22 @@ class _Object:
     def baseline(self, path: FieldPath) -> int:
         """The value from before any temporary change, unless someone has set another since."""
         for change in self.held.changes if self.held else ():
-            if change.path == path and change.after == self.live[path] and isinstance(change.restore, int):
+            if change.path == path and change.holds(self.live[path]) and isinstance(change.restore, int):
                 return change.restore
         return int(self.live[path])
 
-    def set(self, wanted: dict[FieldPath, int]) -> list[SetFields]:
+    def set(self, wanted: dict[FieldPath, int], autoscaled: bool = False) -> list[SetFields]:
+        """An object that the earlier task holds always gets a step, so that a workload never has two holders."""
         changes = tuple(
-            FieldChange(path=path, before=self.live[path], after=value, restore=self.baseline(path))
+            FieldChange(
+                path=path, before=self.live[path], after=value, restore=self.baseline(path), autoscaled=autoscaled
+            )
             for path, value in wanted.items()
             if not value == self.live[path] == self.baseline(path)
         )
-        return [SetFields(target=self.live.ref, changes=changes, takes_over=self.holder)] if changes else []
+        return (
+            [SetFields(target=self.live.ref, changes=changes, takes_over=self.holder)] if changes or self.held else []
+        )
 
     def premises(self, *paths: FieldPath) -> list[Fact]:
         # The note goes when the earlier task ends, and with it the baseline that this plan inherits.
@@ -64,21 +68,26 @@ def plan_scale(intent: Intent, target: Target, earlier: Task | None) -> Plan:
     workload = target.workload
     if workload.kind == "DaemonSet":
         raise Refusal(say("refuse.daemonset_scale", service=workload.name))
-    resize = Resize(before=workload.desired, after=_wanted_size(intent, target))
     sized = _Object.under(earlier, workload)
+    size = wanted_size(intent, target, sized.baseline(REPLICAS))
+    usual = earlier.plan.resize.usual if earlier and earlier.plan and earlier.plan.resize else workload.desired
+    resize, temporary = Resize(before=workload.desired, after=size, usual=usual), intent.duration_s is not None
     autoscaler = _autoscaler(target)
+    bounded = _Object.under(earlier, autoscaler) if autoscaler else None
     # An autoscaler cannot go to zero, and sleeps while its workload is there.
-    bounded = _Object.under(earlier, autoscaler) if autoscaler and resize.after else None
-    direct = not bounded or not resize.before
+    direct = not (bounded and resize.before and resize.after)
 
-    bounds = _bounds(bounded, resize) if bounded else {}
-    steps = [*(bounded.set(bounds) if bounded else ()), *(sized.set({REPLICAS: resize.after}) if direct else ())]
+    steps = bounded.set(_bounds(bounded, resize, temporary)) if bounded else []
+    steps += sized.set({REPLICAS: size if direct else workload.desired}, autoscaled=bool(bounded and size))
     if not steps:
-        raise Refusal(say("refuse.already", service=workload.name, replicas=resize.after))
-    facts = tuple(Fact(target=step.target, path=one.path, value=one.after) for step in steps for one in step.changes)
-    temporary = intent.duration_s is not None
+        raise Unclear(say("ask.already", service=workload.name, replicas=size))
+    changes = [(step.target, one) for step in steps for one in step.changes if not one.autoscaled]
+    facts = tuple(Fact(target=changed, path=one.path, value=one.after) for changed, one in changes)
+    returns_to_size = any(one.path == REPLICAS for step in steps for one in step.changes)
     managed = manager_warnings(bounded.live if bounded else workload)
-    details, warnings = _consequences(target, resize)
+    context, warnings = _consequences(target, resize)
+    if intent.replicas_said_now not in (None, resize.before):
+        warnings.append(say("warn.not_from", said=intent.replicas_said_now or 0, now=resize.before))
     taken_over = earlier if any(step.takes_over for step in steps) else None
     return Plan(
         action="scale",
@@ -88,58 +97,20 @@ def plan_scale(intent: Intent, target: Target, earlier: Task | None) -> Plan:
         checks=(_check(facts, resize),),
         premises=(*sized.premises(REPLICAS), *(bounded.premises(MINIMUM, MAXIMUM) if bounded else ())),
         hold_s=intent.duration_s,
-        recovery_checks=(Converged(),) if temporary and direct else (),
+        recovery_checks=(Converged(),) if temporary and returns_to_size else (),
         resize=resize,
         takes_over=taken_over.number if taken_over else None,
         managed=bool(managed),
         headline=_headline(resize, intent.duration_s),
-        undo=_undo(resize, sized.baseline(REPLICAS), temporary, direct),
+        undo=_undo(resize, sized.baseline(REPLICAS), temporary, returns_to_size if temporary else direct),
         details=(
             *_bound_lines(steps),
             *([say("detail.takes_over", task=taken_over.id)] if taken_over else ()),
-            *details,
         ),
+        context=tuple(context),
         warnings=(*managed, *warnings),
-        kubectl=tuple(map(_kubectl, steps)),
+        kubectl=tuple(_kubectl(step) for step in steps if any(one.before != one.after for one in step.changes)),
     )
-
-
-def _wanted_size(intent: Intent, target: Target) -> int:
-    now, name = target.workload.desired, target.workload.name
-    if intent.replicas is not None:
-        size = intent.replicas
-    elif intent.replicas_delta is not None:
-        size = now + intent.replicas_delta
-    elif intent.replicas_factor is not None:
-        # As a fraction, since 10 * 1.1 is a little over 11 in floating point.
-        size = math.ceil(now * Fraction(intent.replicas_factor).limit_denominator(1000))
-    else:
-        raise Unclear(say("ask.replicas", service=name, now=now), *_sizes_to_offer(intent, target))
-    if size < 0:
-        raise Refusal(say("refuse.below_zero", service=name, now=now))
-    if (intent.direction == "up" and size < now) or (intent.direction == "down" and size > now):
-        prompt = say("ask.direction", service=name, now=now, size=size)
-        raise Unclear(prompt, _size_choice(intent, target, size), *_by_choice(intent, target))
-    return size
-
-
-def _sizes_to_offer(intent: Intent, target: Target) -> list[Choice]:
-    now = target.workload.desired
-    sizes = (now - 1, math.ceil(now / 2)) if intent.direction == "down" else (now + 1, now + 2, now * 2)
-    return [_size_choice(intent, target, size) for size in dict.fromkeys(sizes) if size > 0 and size != now]
-
-
-def _by_choice(intent: Intent, target: Target) -> list[Choice]:
-    """Whoever says "up to 2" of a workload that has 6 may have meant 2 more."""
-    if not intent.replicas:
-        return []
-    size = target.workload.desired + intent.replicas * (1 if intent.direction == "up" else -1)
-    return [_size_choice(intent, target, size)] if size > 0 else []
-
-
-def _size_choice(intent: Intent, target: Target, size: int) -> Choice:
-    exact = target.pin(intent).but(replicas=size, replicas_delta=None, replicas_factor=None, direction=None)
-    return Choice(label=say("choice.size", before=target.workload.desired, after=size), intent=exact)
 
 
 def _autoscaler(target: Target) -> KubeObject | None:
@@ -149,11 +120,15 @@ def _autoscaler(target: Target) -> KubeObject | None:
     return autoscaler
 
 
-def _bounds(autoscaler: _Object, resize: Resize) -> dict[FieldPath, int]:
+def _bounds(autoscaler: _Object, resize: Resize, temporary: bool) -> dict[FieldPath, int]:
     """Raise the floor to scale up, and lower the ceiling to scale down. The other bound moves only to make room."""
+    lowest, highest = autoscaler.baseline(MINIMUM), autoscaler.baseline(MAXIMUM)
+    if not resize.after:
+        return {MINIMUM: lowest, MAXIMUM: highest}
     if resize.after >= resize.before:
-        return {MINIMUM: resize.after, MAXIMUM: max(autoscaler.baseline(MAXIMUM), resize.after)}
-    return {MINIMUM: min(autoscaler.live[MINIMUM], resize.after), MAXIMUM: resize.after}
+        return {MINIMUM: resize.after, MAXIMUM: max(highest, resize.after)}
+    # A floor that was raised for a time stays up for a time, and never for good.
+    return {MINIMUM: min(autoscaler.live[MINIMUM] if temporary else lowest, resize.after), MAXIMUM: resize.after}
 
 
 def _check(facts: tuple[Fact, ...], resize: Resize) -> Converged:
@@ -185,16 +160,16 @@ def _bound_lines(steps: list[SetFields]) -> list[Phrase]:
 
 
 def _consequences(target: Target, resize: Resize) -> tuple[list[Phrase], list[Phrase]]:
-    """Details and warnings: the quota for a scale-up, the disruption budget for a scale-down."""
+    """Context and warnings: the quota for a scale-up, the disruption budget for a scale-down."""
     added = resize.after - resize.before
     if added > 0 and (quota := quota_headroom(target)):
         if added > quota[1]:
             return [], [say("warn.quota", quota=quota[0], room=quota[1], added=added)]
         return [say("detail.quota", quota=quota[0], room=quota[1])], []
     if added < 0 and (budget := tightest_budget(target)):
-        if -added > budget[1]:
-            return [], [say("warn.budget", budget=budget[0], allows=budget[1], removed=-added)]
-        return [say("detail.budget", budget=budget[0], allows=budget[1])], []
+        if -added > budget.allows:
+            return [], [say("warn.budget", budget=budget.name, allows=budget.allows, removed=-added)]
+        return [say("detail.budget", budget=budget.name, allows=budget.allows)], []
     return [], []
 
 

@@ -39,15 +39,18 @@ def scaled_object_of(autoscaler: KubeObject) -> str | None:
     return names[0] if names else autoscaler.labels.get("scaledobject.keda.sh/name")
 
 
-def tightest_budget(target: Target) -> tuple[str, int] | None:
-    """The name of the disruption budget that allows least, and how many pods that is."""
+class Budget(KubeObject):
+    ALLOWS = ("status", "disruptionsAllowed")
+
+    @property
+    def allows(self) -> int:
+        return int(self[self.ALLOWS] or 0)
+
+
+def tightest_budget(target: Target) -> Budget | None:
     labels = dig(target.workload.template, "metadata", "labels") or {}
-    budgets = [
-        (budget.name, int(budget["status", "disruptionsAllowed"] or 0))
-        for budget in target.nearby("PodDisruptionBudget")
-        if _selects(budget["spec", "selector"], labels)
-    ]
-    return min(budgets, key=lambda budget: budget[1], default=None)
+    found = [each for each in target.nearby("PodDisruptionBudget") if _selects(each["spec", "selector"], labels)]
+    return min(map(Budget.of, found), key=lambda budget: budget.allows, default=None)
 
 
 def _selects(selector: Json | None, labels: dict[str, str]) -> bool:

@@ -1,6 +1,7 @@
 """Keeps a platform's socket connected, for ever."""
 
 import logging
+import math
 import random
 import secrets
 import threading
@@ -26,24 +27,26 @@ class Connection:
     def __init__(self, platform: str, link: Link) -> None:
         self._platform = platform
         self._link = link
+        self._connected_at = math.inf
         self.ready = False
 
     def keep_up(self, stopping: threading.Event) -> None:
         backoff = 0.0
         while not stopping.wait(backoff * random.uniform(0.5, 1)):
-            began, cause = time.monotonic(), "it was closed"
+            self._connected_at, cause = math.inf, "it was closed"
             try:
                 self._link(self._on_ready, stopping)
             except Exception as error:  # noqa: BLE001 - whatever broke it, the cure is the same
                 cause = str(error) or type(error).__name__
-            steady, self.ready = self.ready and time.monotonic() - began > STEADY_AFTER_S, False
+            # Platforms recycle a socket every few hours. That is no outage, unless the next one fails.
+            self.ready = steady = time.monotonic() - self._connected_at > STEADY_AFTER_S
             backoff = 0 if steady else min(max(backoff * 2, FIRST_BACKOFF_S), LONGEST_BACKOFF_S)
             if not stopping.is_set():
                 log.log(logging.INFO if steady else logging.WARNING, "%s: connecting again: %s", self._platform, cause)
 
     def _on_ready(self) -> None:
         log.info("%s: connected", self._platform)
-        self.ready = True
+        self._connected_at, self.ready = time.monotonic(), True
 
 
 class Turn:

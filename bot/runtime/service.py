@@ -68,6 +68,8 @@ def running(config: Config, file: Path, *, connect: bool, simulated: bool = Fals
 
         stopping, service = threading.Event(), Service(app, doorbell)
         loops: list[Loop] = [partial(_repeat, partial(_tick, app, doorbell), TICK_S)]
+        # The first request should not have to wait for this, and nor should the start.
+        threading.Thread(target=app.reader.discover, args=[app.now()], daemon=True).start()
         loops += [partial(_repeat, chore, CHORES_EVERY_S) for chore in chores]
         loops += [loop for lane in ("message", "task", "undo") for loop in _workers(app, url, lane)]
         loops += [loop for platform in app.chats for loop in _platform_loops(service, url, platform, connect)]

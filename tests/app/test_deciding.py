@@ -210,3 +210,10 @@ def test_only_an_author_or_someone_with_the_right_may_reject(bot):
 
 def test_text_over_the_limit_is_refused_and_not_read_in_part(bot):
     assert "over 4000 characters" in bot.say("restart payment-gateway password=" + "x" * 4000).text
+
+
+def test_a_stray_remark_about_another_service_leaves_the_open_card_alone(bot):
+    bot.sandbox.deploy("cart")
+    card = bot.say("scale payment-gateway to 8 for 1h")
+    bot.say("cart 4", thread=card.thread)
+    assert bot.now_showing(card).text == card.text

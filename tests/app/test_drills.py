@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from bot.model.errors import ClusterError
 from tests.support.manifests import add_budget
 from tests.support.rig import ADMIN, DEVELOPER, OTHER_ADMIN, VIEWER
 from tests.support.sandbox import MISSING_IMAGE
@@ -187,3 +188,25 @@ def test_a_cpu_drill_without_a_fault_image_names_the_setting(practice_bot):
     practice_bot.start(faults={})
     practice_bot.sandbox.deploy("accounting", namespace=practice_bot.staging)
     assert "faults.image" in practice_bot.say("inject 50% cpu into accounting").text
+
+
+def test_a_cpu_drill_is_refused_if_the_budget_ran_out_after_the_card(bot, sandbox):
+    sandbox.deploy("accounting", replicas=3, namespace=bot.staging)
+    add_budget(sandbox, "accounting", 2, bot.staging)
+    card = bot.say("inject 80% cpu into accounting")
+    sandbox.patch("PodDisruptionBudget", "floor", {"spec": {"minAvailable": 3}}, bot.staging)
+    sandbox.until(lambda: not sandbox.get("PodDisruptionBudget", "floor", bot.staging)["status"]["disruptionsAllowed"])
+    assert "allows 0 pods down" in bot.reaches(bot.tap(card, "confirm"), "refused").text
+
+
+def test_a_fault_that_cannot_be_stopped_does_not_block_the_restart_that_ends_it(practice_bot):
+    def refuse(*_):
+        raise ClusterError("exec is forbidden")
+
+    bot = practice_bot
+    bot.sandbox.deploy("accounting", namespace=bot.staging)
+    drill = bot.run("inject 80% cpu into accounting for 30m", until="holding")
+    bot.app.fleet.clusters["staging"].run = refuse
+    assert "NOT undone yet" in bot.tap(drill, "recover").text
+    bot.run("restart accounting")
+    bot.reaches(drill, "done")

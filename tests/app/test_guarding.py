@@ -253,3 +253,36 @@ def test_a_secret_that_someone_pastes_is_never_stored(bot):
     bot.say("why does token=abc123 fail?")
     assert bot.audit(kind="request")[-1]["text"] == "why does token=[redacted] fail?"
     assert b"abc123" not in b"".join(file.read_bytes() for file in (bot.folder / "data").iterdir())
+
+
+@pytest.mark.parametrize("size", [0, 1])
+def test_a_cut_that_took_two_people_is_not_made_permanent_by_one(bot, size):
+    bot.run(f"scale payment-gateway to {size} for 60s", until="holding", confirmer=OTHER_ADMIN)
+    assert bot.tap(bot.say(f"scale payment-gateway to {size}"), "confirm").state == "planned"
+    bot.wait(70)
+    assert bot.replicas() == 4
+
+
+@pytest.mark.parametrize("change", [{"namespaces": ["other"]}, {"env": "prod"}])
+def test_a_card_from_before_its_cluster_was_reconfigured_runs_nothing(bot, change):
+    card = bot.say("scale accounting to 0", DEVELOPER)
+    bot.config["clusters"]["staging"] |= change
+    bot.start()
+    assert bot.tap(card, "confirm", DEVELOPER).state == "refused"
+
+
+def test_a_first_write_that_had_to_wait_is_judged_again(bot):
+    card = bot.say("scale payment-gateway to 6")
+    bot.deliver(bot.slack.tap(card, "confirm"))
+    bot.step("task")
+    with bot.sandbox.outage():
+        freeze(bot)
+    assert "大促封网" in bot.reaches(card, "failed").text
+    assert bot.replicas() == 4
+
+
+@pytest.mark.parametrize("text", ["tasks", "abort the drill", "restart", "restart payment-gatway", "help"])
+def test_someone_who_may_not_see_prod_learns_none_of_its_names(bot, text):
+    bot.run("scale payment-gateway to 5 for 1h", until="holding")
+    bot.set_policy("rules.csv", f"{DEFAULT_RULES}p, staff:E1004, prod, *, *, *, *, deny")
+    assert GATEWAY not in bot.say(text, VIEWER).text

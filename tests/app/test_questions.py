@@ -110,7 +110,7 @@ def test_logs_that_were_asked_for_by_a_button_are_private_too(practice_bot):
 
 def test_a_viewer_gets_no_logs(practice_bot):
     practice_bot.sandbox.deploy("cart", prints="for developers")
-    assert "You may not logs" in practice_bot.say("logs cart", VIEWER).text
+    assert "You may not read the logs" in practice_bot.say("logs cart", VIEWER).text
 
 
 @pytest.mark.parametrize("question", ["status cart", "what is unhealthy?", "events for cart", "status accounting"])
@@ -164,3 +164,15 @@ def test_a_stranger_learns_the_id_to_give_their_admin_and_nothing_else(practice_
 
 def test_someone_from_another_workspace_is_a_stranger_whatever_their_id(practice_bot):
     assert "not on Muster's staff list" in practice_bot.say("tasks", ADMIN, team="T0OTHER", user_team="T0OTHER").text
+
+
+def test_a_namespace_with_nothing_in_it_is_not_called_healthy(practice_bot):
+    answer = practice_bot.say("what is unhealthy?")
+    assert "There is no workload in" in answer.text
+    assert "Nothing is unhealthy" not in answer.text
+
+
+def test_a_configured_service_that_exists_nowhere_is_warned_of(practice_bot, caplog):
+    practice_bot.sandbox.deploy("cart")
+    practice_bot.say("status cart")
+    assert [message.split(":")[0] for message in caplog.messages] == ["services.payment-gateway"]

@@ -132,3 +132,13 @@ def test_other_kinds_restart_and_roll_back(real_bot, kind):
         assert "cannot be scaled" in bot.say("scale ledger to 2").text
     else:
         assert "2/2 ready" in bot.run("scale ledger to 2").text
+
+
+def test_a_rollback_of_settings_alone_that_is_undone_midway_is_not_done(practice_bot):
+    sandbox, bad = practice_bot.sandbox, {"spec": deployment(GATEWAY, prints="bad")["spec"]}
+    sandbox.deploy(GATEWAY)
+    sandbox.patch("Deployment", GATEWAY, bad)
+    sandbox.settle(GATEWAY)
+    card = practice_bot.tap(practice_bot.say("roll back payment-gateway"), "confirm")
+    sandbox.patch("Deployment", GATEWAY, bad)
+    assert "has changed it since" in practice_bot.reaches(card, "failed").text

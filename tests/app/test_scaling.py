@@ -2,14 +2,9 @@ import json
 
 import pytest
 
-from tests.support.manifests import add_budget, add_quota, autoscaler, notes_on
+from tests.support.manifests import add_budget, add_quota, notes_on
 
 GATEWAY = "payment-gateway"
-
-
-def bounds(sandbox):
-    spec = sandbox.get("HorizontalPodAutoscaler", GATEWAY)["spec"]
-    return spec["minReplicas"], spec["maxReplicas"]
 
 
 def test_a_scale_waits_for_the_tap_and_is_done_when_the_pods_are_ready(bot, sandbox):
@@ -154,53 +149,6 @@ def test_keeping_a_temporary_scale_makes_it_permanent(bot, sandbox):
     assert (bot.replicas(), notes_on(sandbox, "Deployment", GATEWAY)) == (3, [])
 
 
-def test_under_an_autoscaler_the_bounds_move_and_come_back(bot, sandbox):
-    sandbox.deploy(GATEWAY)
-    sandbox.create(autoscaler(GATEWAY, 2, 3))
-    card = bot.say("scale payment-gateway to 4 for 1h")
-    assert "Autoscaler minimum 2 → 4" in card.text
-    holding = bot.reaches(bot.tap(card, "confirm"), "holding")
-    assert (bounds(sandbox), bot.replicas()) == ((4, 4), 4)
-    assert "decides the count" in bot.reaches(bot.tap(holding, "recover"), "done").text
-    assert bounds(sandbox) == (2, 3)
-
-
-def test_scaling_down_under_an_autoscaler_lowers_its_ceiling(practice_bot):
-    sandbox = practice_bot.sandbox
-    sandbox.deploy(GATEWAY, replicas=6)
-    sandbox.create(autoscaler(GATEWAY, 5, 10))
-    practice_bot.run("scale payment-gateway to 4")
-    assert (bounds(sandbox), practice_bot.replicas()) == ((4, 4), 4)
-
-
-def test_a_smaller_second_scale_under_an_autoscaler_comes_down_to_its_size(practice_bot):
-    bot, sandbox = practice_bot, practice_bot.sandbox
-    sandbox.deploy(GATEWAY)
-    sandbox.create(autoscaler(GATEWAY, 2, 10))
-    bot.run("scale payment-gateway to 8 for 1h", until="holding")
-    second = bot.run("scale payment-gateway to 5 for 1h", until="holding")
-    assert bot.replicas() == 5
-    bot.reaches(bot.tap(second, "recover"), "done")
-    assert bounds(sandbox) == (2, 10)
-
-
-def test_a_bound_that_no_longer_fits_under_someone_elses_is_left_too(bot, sandbox):
-    sandbox.deploy(GATEWAY, replicas=4)
-    sandbox.create(autoscaler(GATEWAY, 4, 6))
-    holding = bot.run("scale payment-gateway to 2 for 1h", until="holding")
-    sandbox.patch("HorizontalPodAutoscaler", GATEWAY, {"spec": {"maxReplicas": 3}})
-    bot.reaches(bot.tap(holding, "recover"), "done")
-    assert bounds(sandbox) == (2, 3)
-
-
-def test_under_keda_a_scale_is_refused_with_the_way_out(bot, sandbox):
-    sandbox.deploy(GATEWAY)
-    sandbox.create(autoscaler(GATEWAY, 2, 5, labels={"scaledobject.keda.sh/name": "by-queue"}))
-    card = bot.say("scale payment-gateway to 4")
-    assert card.state == "refused"
-    assert "ScaledObject by-queue" in card.text
-
-
 def test_a_change_that_a_controller_undoes_is_reported(bot, sandbox):
     sandbox.deploy(GATEWAY)
     sandbox.patch("Deployment", GATEWAY, {"metadata": {"labels": {"kustomize.toolkit.fluxcd.io/name": "apps"}}})
@@ -262,3 +210,79 @@ def test_each_write_leaves_an_event_with_the_person_and_the_task(bot, sandbox):
     events = {each.body["reason"]: each.body["message"] for each in sandbox.cluster.find("Event", sandbox.namespace)}
     assert events["MusterScale"] == "Task E1: replicas 1 → 2 (asked by On-call (E1001); confirmed by On-call (E1001))"
     assert "replicas back to 1" in events["MusterUndo"]
+
+
+@pytest.mark.parametrize(
+    "text", ["支付网关临时扩容到 4 个", "temporarily scale payment-gateway to 4", "scale payment-gateway to 4 for now"]
+)
+def test_temporary_with_no_duration_is_a_question_and_never_permanent(practice_bot, text):
+    practice_bot.sandbox.deploy(GATEWAY)
+    card = practice_bot.say(text)
+    assert card.state == "asking"
+    practice_bot.reaches(practice_bot.tap(practice_bot.tap(card, "choose"), "confirm"), "holding")
+
+
+def test_temporary_is_not_forgotten_while_the_service_is_asked_for(practice_bot):
+    practice_bot.sandbox.deploy(GATEWAY)
+    assert "要保持多久" in practice_bot.tap(practice_bot.say("临时扩容到 4 个"), GATEWAY).text
+
+
+@pytest.mark.parametrize("feedback", ["make it permanent", "改成永久"])
+def test_feedback_can_drop_the_duration(practice_bot, feedback):
+    practice_bot.sandbox.deploy(GATEWAY)
+    card = practice_bot.tap(practice_bot.say("scale payment-gateway to 4 for 1h"), "reject", feedback=feedback)
+    assert "This is permanent" in card.text
+
+
+def test_a_number_that_could_be_a_size_or_a_step_is_offered_as_both(practice_bot):
+    practice_bot.sandbox.deploy(GATEWAY)
+    card = practice_bot.say("支付网关扩容 3 个")
+    assert [button["text"]["text"] for button in card.buttons[:2]] == ["2 → 3", "2 → 5"]
+
+
+def test_a_wrong_starting_count_is_pointed_out(practice_bot):
+    practice_bot.sandbox.deploy(GATEWAY)
+    assert "You said from 6, but it has 2" in practice_bot.say("scale payment-gateway from 6 to 8").text
+    assert "You said" not in practice_bot.say("scale payment-gateway from 2 to 8").text
+
+
+def test_scaling_back_during_a_temporary_scale_offers_its_baseline_first(practice_bot):
+    practice_bot.sandbox.deploy(GATEWAY)
+    practice_bot.run("scale payment-gateway to 6 for 1h", until="holding")
+    assert practice_bot.say("scale payment-gateway back").buttons[0]["text"]["text"] == "6 → 2"
+
+
+def test_a_stuck_scale_up_is_reminded_of_and_can_be_extended(practice_bot):
+    bot = practice_bot
+    bot.sandbox.deploy(GATEWAY)
+    add_quota(bot.sandbox, {"pods": "3"})
+    bot.tap(bot.say("scale payment-gateway to 4 for 20m"), "confirm")
+    bot.wait(30)
+    bot.sandbox.sleep(1000)
+    bot.drain()
+    (reminder,) = (card for card in bot.slack.shown() if "This ends at" in card.text)
+    bot.tap(reminder, "extend")
+    bot.sandbox.sleep(300)
+    bot.drain()
+    assert bot.replicas() == 4
+
+
+def test_an_outage_does_not_end_the_watch_for_a_controllers_revert(practice_bot):
+    bot = practice_bot
+    bot.sandbox.deploy(GATEWAY)
+    bot.sandbox.patch("Deployment", GATEWAY, {"metadata": {"labels": {"argocd.argoproj.io/instance": "shop"}}})
+    card = bot.run("scale payment-gateway to 3")
+    with bot.sandbox.outage():
+        bot.wait(12)
+    bot.sandbox.patch("Deployment", GATEWAY, {"spec": {"replicas": 2}})
+    bot.shows(card, "did not stick")
+
+
+def test_a_dead_pod_from_before_does_not_fail_a_slow_scale(real_bot, monkeypatch):
+    monkeypatch.setattr("bot.execution.executor.STUCK_FOR_S", 2)
+    sandbox = real_bot.sandbox
+    sandbox.deploy(GATEWAY, replicas=1)
+    sandbox.patch("Pod", sandbox.pods(GATEWAY)[0]["metadata"]["name"], {"spec": {"activeDeadlineSeconds": 1}})
+    sandbox.until(lambda: "Failed" in [pod["status"]["phase"] for pod in sandbox.pods(GATEWAY)])
+    sandbox.patch("Deployment", GATEWAY, {"spec": {"minReadySeconds": 8}})
+    assert "2/2 ready" in real_bot.run("scale payment-gateway to 2").text

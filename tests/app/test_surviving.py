@@ -145,7 +145,7 @@ def test_an_undo_outlasts_an_outage_and_calls_for_help_meanwhile(bot):
         assert bot.now_showing(card).state == "undoing"
         (call,) = bot.slack.shown(ADMINS_CHANNEL)
         assert "NOT undone yet" in call.text
-    bot.reaches(card, "done")
+    assert "after its deadline" in bot.reaches(card, "done").text
     assert (bot.replicas(), notes_on(bot.sandbox, "Deployment", GATEWAY)) == (2, [])
 
 
@@ -247,3 +247,22 @@ def test_an_answer_that_could_not_be_sent_in_time_is_dropped(bot):
 def test_an_ordinary_change_takes_few_calls_to_the_platform(bot):
     bot.run("restart payment-gateway")
     assert len(bot.slack.calls) <= 5
+
+
+def test_an_undo_on_a_cluster_that_is_no_longer_configured_calls_for_help(bot):
+    card = bot.run("scale payment-gateway to 4 for 20s", until="holding")
+    clusters = dict(bot.config["clusters"])
+    bot.start(clusters={"staging": clusters["staging"]})
+    bot.wait(60)
+    assert "no longer in the configuration" in bot.slack.shown(ADMINS_CHANNEL)[0].text
+    bot.start(clusters=clusters)
+    bot.reaches(card, "done")
+    assert bot.replicas() == 2
+
+
+def test_a_task_that_keeps_crashing_its_worker_calls_for_help(bot):
+    bot.may_crash = True
+    bot.run("scale payment-gateway to 4 for 20s", until="holding")
+    bot.app.fleet.clusters["prod-east"].get = lambda *_: 1 / 0
+    bot.wait(40)
+    assert "keeps failing inside Muster" in bot.slack.shown(ADMINS_CHANNEL)[0].text

@@ -8,6 +8,7 @@ import pytest
 
 import bot
 from bot.cards.voice import WORDING, Voice
+from bot.guard.rights import RIGHTS
 from bot.model.phrase import say, verbatim
 from bot.model.task import ACTIVE, WAITING, FinalState
 
@@ -39,7 +40,7 @@ def test_no_wording_is_unused():
     composed = {f"state.{state}" for state in (*WAITING, *ACTIVE, *get_args(FinalState))}
     composed |= {f"doubt.{kind}" for kind in ("conflict", "unsupported", "unread")}
     composed |= {f"typed.{action}" for action in ("confirm", "reject", "recover", "extend", "keep", "run")}
-    composed |= {"private.directly"}
+    composed |= {"private.directly", *(f"right.{right}" for right in RIGHTS)}
     assert WORDING.keys() - used == composed - used
 
 

@@ -60,7 +60,7 @@ def test_every_scope_that_is_given_has_to_match():
 @pytest.mark.parametrize(
     ("window", "cause"),
     [
-        ("from: 2027-11-10, until: 2027-11-12", "from: write a time as"),
+        ("from: 2027-11-10, until: 2027-11-12", "from: 2027-11-10 is not clear; write a time as"),
         ("from: 2027-11-12 02:00, until: 2027-11-10 20:00", "has to come after"),
         ("from: 2027-02-30 02:00, until: 2027-11-10 20:00", "day is out of range"),
         ("from: fri 18:00, until: 09:00", "same form"),

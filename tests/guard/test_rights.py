@@ -116,6 +116,7 @@ def test_a_policy_folder_that_would_mislead_does_not_load(tmp_path, name, text, 
         load_policy(tmp_path, SITE, [ADMIN])
 
 
-def test_rules_saved_by_windows_read_the_same(tmp_path):
-    (tmp_path / "rules.csv").write_bytes(DEFAULT.replace("\n", "\r\n").encode("utf-8-sig"))
+@pytest.mark.parametrize(("old", "new"), [("\n", "\r\n"), ("\n", ",,\n"), (",", ";"), (", ", "\t"), (", ", ",\t")])
+def test_rules_saved_by_a_spreadsheet_read_the_same(tmp_path, old, new):
+    (tmp_path / "rules.csv").write_bytes(DEFAULT.replace(old, new).encode("utf-8-sig"))
     assert load_policy(tmp_path, SITE, [ADMIN]) == load_policy(None, SITE, [ADMIN])

@@ -15,7 +15,6 @@ from bot.model.intent import Intent
         ("restart checkout-7d9f8b6c5-x2k4p", "unsupported", "checkout-7d9f8b6c5-x2k4p"),
         ("restart node-1", "unsupported", "node-1"),
         ("restart cart gently", "unread", "gently"),
-        ("cart扩容3个", "unread", "扩容3个"),
         ("scale cart to 5, 7 replicas", "conflict", "5 7"),
         ("restart cart in staging 华东", "conflict", "staging prod-east"),
         ("重启cart然后回滚checkout", "several", "重启cart 回滚checkout"),

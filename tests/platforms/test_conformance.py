@@ -186,7 +186,7 @@ def test_nothing_that_someone_wrote_mentions_anyone_or_becomes_a_link(room):
 def test_the_longest_log_and_the_longest_reason_fit(room):
     room.sandbox.deploy("cart", prints="\n".join(f"{number} {'日志<&>' * 60}" for number in range(300)))
     assert "299 " in text_of(room.say("last 200 log lines from cart", ADMIN, direct=True))
-    assert "Restart 2 pods" in text_of(room.say(f"restart cart, break glass: {'很<长>' * 900}", ADMIN))
+    assert "重启 2 个 Pod" in text_of(room.say(f"restart cart, break glass: {'很<长>' * 900}", ADMIN))
 
 
 def test_bots_edits_and_at_all_are_ignored_and_outsiders_get_nothing_done(room):
@@ -197,6 +197,7 @@ def test_bots_edits_and_at_all_are_ignored_and_outsiders_get_nothing_done(room):
     assert [entry["staff"] for entry in room.audit(kind="request") if entry["staff"].startswith("E")] == ["E1002"]
 
 
+@only([pair for pair in PAIRS if pair != ("wecom", "socket")])  # whose messages carry no time
 def test_a_request_that_arrives_late_is_not_planned(room):
     room.people.say("restart payment-gateway", ADMIN, age_s=3600)
     room.say("whoami", LEAD)

@@ -20,7 +20,7 @@ class Site:
     def __init__(self, folder, sandbox, slack, stack):
         self.folder, self.sandbox, self.slack, self._stack = folder, sandbox, slack, stack
         self.config = configuration(sandbox, "staging", {"slack": slack.settings})
-        del self.config["policies"], self.config["admin_channel"]
+        del self.config["policies"], self.config["admin_channel"], self.config["services"]
         self.write_config()
 
     def write_config(self, **settings):

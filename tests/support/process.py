@@ -1,6 +1,7 @@
 """The installed `muster` command, as a process of its own."""
 
 import re
+import socket
 import subprocess
 import sys
 import time
@@ -17,6 +18,11 @@ def eventually(probe, seconds=60):
         assert time.monotonic() < deadline, f"still {found!r} after {seconds} s"
         time.sleep(0.05)
     return found
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
 
 
 def muster(*arguments, **options):
