@@ -14,9 +14,10 @@ staff:
 
 chat:
   console: {}                     # a chat room in the browser, on this machine only
-  # slack:
-  #   bot_token: ${SLACK_BOT_TOKEN}
-  #   signing_secret: ${SLACK_SIGNING_SECRET}
+  # feishu:   {mode: socket, app_id: cli_a1b2c3, app_secret: ${FEISHU_APP_SECRET}}
+  # dingtalk: {client_id: ${DINGTALK_CLIENT_ID}, client_secret: ${DINGTALK_CLIENT_SECRET}, corp_id: ${DINGTALK_CORP_ID}}
+  # wecom:    {bot_id: ${WECOM_BOT_ID}, secret: ${WECOM_SECRET}, name: Muster}
+  # slack:    {mode: socket, bot_token: ${SLACK_BOT_TOKEN}, app_token: ${SLACK_APP_TOKEN}}
 
 # faults:
 #   image: registry.example.com/stress:1    # for CPU drills: any image with sh, date, sleep and stress-ng

@@ -67,7 +67,9 @@ def settle(app: App, tx: Transaction, decision: Decision) -> Task:
         # An ending is wanted whatever the card showed. Everything else is bound to the revision that was seen.
         if decision.action != "recover" and pointer.revision not in (None, task.revision):
             raise Refusal(say("refuse.stale", reference=task.reference))
-        if _writes(decision, task) and not app.abilities(decision.arrival.conversation).confirms:
+        # A request in a colleague's forged name would let its author be their own second person.
+        sure = app.abilities(decision.arrival.conversation).confirms and app.abilities(task.conversation).confirms
+        if _writes(decision, task) and not sure:
             raise Refusal(say("refuse.unsigned"))
         task = _HANDLERS[decision.action](_Case(app, tx, task, decision, pointer))
     except Refusal as refusal:

@@ -128,7 +128,7 @@ ask.feedback: ["Rejected by {who}. What should change? Mention me and say it, su
 private.directly: ["The answer is private, so I have sent it to you directly. If nothing arrives, ask me there.", 回答不便公开，已私聊发给你。如果没收到，请私聊我再问一次。]
 private.never: ["The answer is private, and I cannot send it to you from here. Ask me in a direct message.", 回答不便公开，而我无法从这里私聊你。请私聊我再问一次。]
 looking_you_up: [I am looking you up in the directory. The card will show the result., 正在通讯录中核实你的身份，结果见卡片。]
-refuse.unsigned: ["A change cannot be confirmed here: in webhook mode this platform does not sign what it sends. Confirm on another platform, or have your admin switch to Stream mode.", 这里不能确认变更：Webhook 模式下平台不对消息内容签名。请在其他平台确认，或请管理员改用 Stream 模式。]
+refuse.unsigned: ["A change cannot be confirmed by way of this platform: in webhook mode it does not sign what it sends. Ask on another platform, or have your admin switch to Stream mode.", 这里不能确认变更：Webhook 模式下平台不对消息内容签名。请在其他平台发起，或请管理员改用 Stream 模式。]
 
 # Measurements
 ready_pods: [Ready pods, 就绪 Pod]
