@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from adapters.dingtalk import layout
 from adapters.dingtalk.text import head, inert, shortened, size
 from bot.model.card import Card, Line
+from bot.model.card_text import stages_line
 
 PUBLIC_TEMPLATE = "1366a1eb-bc54-4859-ac88-517c56a9acb1.schema"
 VALUE_BYTES = 1000
@@ -18,7 +19,7 @@ def public_variables(card: Card) -> dict[str, str]:
     lines, small_print = layout.lines_of(card), list[Line]()
     if outgrows_a_card(card):
         lines, small_print = _without(lines, "muted"), _only(lines, "muted")
-    stages = [Line(text=layout.stages(card), style="muted")] if card.stages else []
+    stages = [Line(text=inert(stages_line(card)), style="muted")] if card.stages else []
     return {
         "title": layout.title(card),
         "markdown": layout.body(lines, card.excerpt, VALUE_BYTES, BREAK),
@@ -36,7 +37,7 @@ def own_variables(card: Card) -> dict[str, str]:
         "warnings": _block(_only(lines, "warning")),
         "excerpt": layout.body((), card.excerpt, VALUE_BYTES, "\n"),
         "footer": _block(_only(lines, "muted")),
-        "progress": head(layout.stages(card), VALUE_BYTES),
+        "progress": head(inert(stages_line(card)), VALUE_BYTES),
         "feedback_hint": as_value(card.feedback_hint),
     }
     slots = [(name, as_value(button.label)) for name, button in layout.named_buttons(card).items()]

@@ -4,8 +4,10 @@ import json
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import partial
 
-CUT = "…"
+from bot.model import card_text
+from bot.model.card_text import CUT
 
 # DingTalk documents no escapes, so whatever it would interpret becomes its full-width twin.
 ACTIVE = re.compile(
@@ -30,10 +32,7 @@ def size(text: str) -> int:
     return len(json.dumps(text, ensure_ascii=False).encode()) - len('""')
 
 
-def head(text: str, limit: int) -> str:
-    if size(text) <= limit:
-        return text
-    return text[: bisect_right(range(1, limit), limit, key=lambda count: size(text[:count] + CUT))] + CUT
+head = partial(card_text.head, size=size)
 
 
 def shortened(texts: Sequence[str], room: int) -> list[str]:

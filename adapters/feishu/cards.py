@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from bot.model.base import Json, Language
 from bot.model.card import Button, Card, Chart, Line, Phase, Tone
+from bot.model.card_text import stages_line
 
 COLOURS: dict[Tone, str] = {
     "neutral": "grey",
@@ -22,7 +23,6 @@ STYLES: dict[str, Json] = {
     "warning": {"text_color": "red"},
     "excerpt": {"text_size": "notation"},
 }
-MARKS = {"done": "✓", "active": "●", "todo": "○", "failed": "✗"}
 PHASES: dict[Language, dict[Phase, str]] = {
     "en": {"before": "before", "during": "during", "after": "after"},
     "zh": {"before": "之前", "during": "期间", "after": "之后"},
@@ -42,7 +42,7 @@ def draw(card: Card) -> Json:
 
 def draw_simply(card: Card) -> Json:
     """With only the components that are least likely to be refused: unstyled text, and buttons that need no input."""
-    texts = [card.reference, *(line.text for line in card.lines), card.excerpt, _stages(card)]
+    texts = [card.reference, *(line.text for line in card.lines), card.excerpt, stages_line(card)]
     buttons = [_button(name, button) for name, button in _named(card.buttons) if button.action != "answer"]
     return {
         "schema": "2.0",
@@ -73,7 +73,7 @@ def _content(card: Card) -> Iterator[Json]:
         yield _text(f"{card.chart.label} ({card.chart.unit})" if card.chart.unit else card.chart.label, "muted")
         yield _chart(card.chart, card.language)
     if card.stages:
-        yield _text(_stages(card), "muted")
+        yield _text(stages_line(card), "muted")
 
 
 def _controls(card: Card) -> Iterator[Json]:
@@ -99,10 +99,6 @@ def _text(text: str, style: str = "plain") -> Json:
 
 def _line(line: Line) -> Json:
     return _text(line.text, line.style)
-
-
-def _stages(card: Card) -> str:
-    return "  ".join(f"{MARKS[stage.status]} {stage.label}" for stage in card.stages)
 
 
 def _chart(chart: Chart, language: Language) -> Json:

@@ -6,13 +6,13 @@ from collections.abc import Callable
 
 from bot.model.base import Json
 from bot.model.card import Card, Line
+from bot.model.card_text import head, tail
 
 MAX_BYTES = 26_000  # Feishu measures a card after adding styles of its own
 MAX_LINES = 50
 MAX_BUTTONS = 24
 MAX_LABEL_LENGTH = 100
 EXCERPT_SHARE = 4  # an excerpt may be this many times as long as the longest line
-CUT = "…"
 
 
 def content_of(card: Card, draw: Callable[[Card], Json]) -> str:
@@ -43,30 +43,17 @@ def _with_few_elements(card: Card) -> Card:
 
 def _cut(card: Card, length: int) -> Card:
     def label(text: str) -> str:
-        return _head(text, min(length, MAX_LABEL_LENGTH - len(CUT)))
+        return head(text, min(length, MAX_LABEL_LENGTH))
 
     chart = card.chart
     return card.model_copy(
         update={
-            "title": _head(card.title, min(length, 2 * MAX_LABEL_LENGTH)),
-            "lines": tuple(line.model_copy(update={"text": _head(line.text, length)}) for line in card.lines),
-            "excerpt": _tail(card.excerpt, length * EXCERPT_SHARE),
+            "title": head(card.title, min(length, 2 * MAX_LABEL_LENGTH)),
+            "lines": tuple(line.model_copy(update={"text": head(line.text, length)}) for line in card.lines),
+            "excerpt": tail(card.excerpt, length * EXCERPT_SHARE),
             "chart": chart and chart.model_copy(update={"label": label(chart.label), "unit": label(chart.unit)}),
             "stages": tuple(stage.model_copy(update={"label": label(stage.label)}) for stage in card.stages),
             "feedback_hint": label(card.feedback_hint),
             "buttons": tuple(button.model_copy(update={"label": label(button.label)}) for button in card.buttons),
         }
     )
-
-
-def _head(text: str, length: int) -> str:
-    return text if len(text) <= length else text[:length] + CUT
-
-
-def _tail(text: str, length: int) -> str:
-    """The last whole lines, or the end of the last if even that is too long."""
-    if len(text) <= length:
-        return text
-    end = text[len(text) - length :]
-    _, _, whole_lines = end.partition("\n")
-    return f"{CUT}\n{whole_lines}" if whole_lines else CUT + end

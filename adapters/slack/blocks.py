@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
-from adapters.slack.sizes import CUT, head, leading, size, tail
-from adapters.slack.sparkline import sparkline
+from adapters.slack.sizes import head, leading, size, tail
 from bot.model.base import Json
 from bot.model.card import Button, Card, Line
+from bot.model.card_text import CUT, TONE_MARKS, sparkline, stages_line
 
 MAX_TEXT = 3000
 MAX_HEADER = MAX_PLACEHOLDER = 150
@@ -28,8 +28,6 @@ MAX_LINE_BLOCKS = 40  # of Slack's 50
 ROOM_FOR_BUTTONS = 3600
 MAX_SIMPLE_TEXT = 1500
 
-TONES = {"neutral": "💬", "waiting": "⏳", "working": "🔄", "good": "✅", "warning": "⚠️", "bad": "❌"}
-STAGE_MARKS = {"done": "✓", "active": "●", "todo": "○", "failed": "✗"}
 # The notification text is always parsed, and most of its markup has no escape.
 LOOKALIKES = str.maketrans("<>&@#*_~`:", "＜＞＆＠＃＊＿～｀：")
 
@@ -39,8 +37,8 @@ def draw(card: Card) -> Json:
     header = {"type": "header", "text": _plain(_title(card), MAX_HEADER)}
     ending = [
         *_excerpt(card.excerpt),
-        *_note(sparkline(card.chart) if card.chart else ""),
-        *_note(_stages(card)),
+        *_note(sparkline(card.chart)),
+        *_note(stages_line(card)),
         *_feedback(card),
         *_buttons(card.buttons),
     ]
@@ -51,7 +49,11 @@ def draw(card: Card) -> Json:
 def draw_simply(card: Card) -> Json:
     """A short form in the oldest kinds of block, for when Slack refuses the full one."""
     story = "\n".join([_title(card), *map(_line_text, card.lines)])
-    texts = (head(story, MAX_SIMPLE_TEXT), tail(card.excerpt.rstrip(), MAX_SIMPLE_TEXT), head(_stages(card), MAX_NOTE))
+    texts = (
+        head(story, MAX_SIMPLE_TEXT),
+        tail(card.excerpt.rstrip(), MAX_SIMPLE_TEXT),
+        head(stages_line(card), MAX_NOTE),
+    )
     return _message(card, [*(_section(text) for text in texts if text.strip()), *_buttons(card.buttons)])
 
 
@@ -70,7 +72,7 @@ def _message(card: Card, blocks: list[Json]) -> Json:
 def _title(card: Card) -> str:
     """The reference outlasts a long title, because a typed confirmation needs it."""
     reference = f" · {head(card.reference, MAX_REFERENCE)}" if card.reference else ""
-    return head(f"{TONES[card.tone]} {card.title}".strip(), MAX_HEADER - size(reference)) + reference
+    return head(f"{TONE_MARKS[card.tone]} {card.title}".strip(), MAX_HEADER - size(reference)) + reference
 
 
 def _lines(lines: Sequence[Line], room: int) -> list[Json]:
@@ -84,11 +86,7 @@ def _lines(lines: Sequence[Line], room: int) -> list[Json]:
 
 def _line_text(line: Line) -> str:
     text = head(line.text, MAX_LINE)
-    return f"{TONES['warning']} {text}" if line.style == "warning" else text
-
-
-def _stages(card: Card) -> str:
-    return "  ".join(f"{STAGE_MARKS[stage.status]} {stage.label}" for stage in card.stages)
+    return f"{TONE_MARKS['warning']} {text}" if line.style == "warning" else text
 
 
 def _excerpt(text: str) -> list[Json]:

@@ -4,9 +4,10 @@ import textwrap
 from dataclasses import dataclass
 
 from adapters.wecom import wording
-from adapters.wecom.text import CUT, TONES, digest, head, inert, size, tail
+from adapters.wecom.text import digest, inert, size
 from bot.model.base import Json
 from bot.model.card import Button, Card
+from bot.model.card_text import CUT, TONE_MARKS, head, tail
 from bot.model.chat import Posted, TapResult
 from bot.model.message import Tap
 
@@ -98,7 +99,7 @@ def _draw(card: Card, task_id: str, body: str) -> Json:
 def _heading(card: Card) -> tuple[str, str]:
     """A title starts with the environment and ends with the service, and both have to outlast a cut."""
     start, _, rest = inert(card.title).partition(" · ")
-    return f"{TONES[card.tone]} {' · '.join(filter(None, (inert(card.reference), start)))}", rest
+    return f"{TONE_MARKS[card.tone]} {' · '.join(filter(None, (inert(card.reference), start)))}", rest
 
 
 def _lines(card: Card) -> list[str]:

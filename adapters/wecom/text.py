@@ -3,9 +3,6 @@
 import hashlib
 import re
 
-CUT = "…"
-TONES = {"neutral": "💬", "waiting": "⏳", "working": "🔄", "good": "✅", "warning": "⚠️", "bad": "❌"}
-
 FULL_WIDTH_OFFSET = ord("！") - ord("!")
 ADDRESS = r":(?=//)|(?<=www)\."
 MARKUP = re.compile(rf"[<>\[\]`*#|~\\@]|(?<![^\W_])_|_(?![^\W_])|{ADDRESS}", re.IGNORECASE)
@@ -20,14 +17,6 @@ def inert(text: str) -> str:
 
 def inert_code(text: str) -> str:
     return MARKUP_IN_CODE.sub(_full_width, text)
-
-
-def head(text: str, characters: int) -> str:
-    return text if len(text) <= characters else text[: characters - 1].rstrip() + CUT
-
-
-def tail(text: str, characters: int) -> str:
-    return head(text[::-1], characters)[::-1]
 
 
 def size(text: str) -> int:

@@ -12,8 +12,8 @@ from adapters.dingtalk.chat import DingTalkChat
 from bot.model.card import Button, Card, Line
 from bot.model.chat import Posted, WebRequest
 from bot.model.message import Conversation
-from tests.support.dingtalk_host import RecordingHost
 from tests.support.dingtalk_workspace import FakeWorkspace, signed
+from tests.support.host import RecordingHost
 from tests.support.process import eventually
 
 

@@ -30,7 +30,7 @@ def test_a_card_that_dingtalk_already_has_counts_as_posted(chat, dingtalk, plan,
 def test_a_long_answer_goes_as_a_message_with_its_newest_lines(chat, dingtalk, posted):
     chat.post(posted(LOGS))
     lines = dingtalk.seen()[0].text.splitlines()
-    assert (lines[:2], lines[-100:]) == (["cart", "…"], LOGS.excerpt.splitlines()[-100:])
+    assert (lines[:2], lines[-100:]) == (["💬 cart", "…"], LOGS.excerpt.splitlines()[-100:])
 
 
 def test_an_undelivered_card_is_tried_under_new_ids_and_then_given_up(chat, dingtalk, plan, posted):
@@ -49,7 +49,7 @@ def test_another_revision_retires_the_card_once(chat, dingtalk, plan, posted):
             chat.update(handle, plan("E7.2"))
     (seen,) = dingtalk.seen()
     assert (seen.actions, dingtalk.calls) == ((), 2)
-    assert seen.text == "PROD · E7.1\nThis card was replaced by E7.2, below."
+    assert seen.text == "💬 PROD · E7.1\nThis card was replaced by E7.2, below."
 
 
 def test_a_button_never_takes_on_another_value(chat, plan, posted):

@@ -6,47 +6,15 @@ from adapters.feishu.chat import FeishuChat
 from adapters.feishu.inbound import Inbound
 from adapters.feishu.settings import FeishuSettings
 from adapters.feishu.webhook import Webhook
-from bot.model.chat import TapResult, WebRequest
+from bot.model.chat import WebRequest
 from tests.support import feishu_wire as wire
 from tests.support.feishu_workspace import FakeWorkspace
-
-
-class KeptMemos(dict):
-    def put(self, key, value, keep_s):
-        self[key] = value
-
-
-class RecordingHost:
-    def __init__(self):
-        self.time = wire.NOW
-        self.messages, self.taps, self.cards, self.memos = [], [], {}, KeptMemos()
-        self.result = TapResult(accepted=True, notice="Noted")
-        self.error = None
-
-    def now(self):
-        return self.time
-
-    def receive(self, message):
-        self._check()
-        self.messages.append(message)
-
-    def tap(self, tap):
-        self._check()
-        self.taps.append(tap)
-        return self.result
-
-    def card_at(self, platform, handle):
-        self._check()
-        return self.cards.get((platform, handle))
-
-    def _check(self):
-        if self.error:
-            raise self.error
+from tests.support.host import RecordingHost
 
 
 @pytest.fixture
 def host():
-    return RecordingHost()
+    return RecordingHost(wire.NOW)
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from tests.support.process import eventually
 def test_it_is_asked_for_once_and_shared_with_other_processes(host):
     ask = Mock(return_value="ou_bot")
     assert OwnId("cli_1", ask, host, patience_s=30)() == "ou_bot"
-    eventually(lambda: host.memos)
+    eventually(lambda: host.memos.get("feishu:open_id:cli_1"))
     assert OwnId("cli_1", ask, host)() == "ou_bot"
     assert ask.call_count == 1
 
@@ -22,7 +22,7 @@ def test_a_slow_answer_is_not_waited_for_but_serves_the_retry(host):
     with pytest.raises(OwnIdUnknown):
         own_id()
     answered.set()
-    eventually(lambda: host.memos)
+    eventually(lambda: host.memos.get("feishu:open_id:cli_1"))
     assert own_id() == "ou_bot"
 
 

@@ -3,33 +3,8 @@ import pytest
 from adapters.slack.chat import SlackChat
 from bot.model.chat import WebRequest
 from tests.support.fake_slack import FakeSlack
+from tests.support.host import RecordingHost
 from tests.support.slack_workspace import FakeWorkspace
-
-
-class RecordingHost:
-    def __init__(self):
-        self.time = 1767225600
-        self.messages, self.taps, self.cards = [], [], []
-        self.error = None
-
-    def now(self):
-        return self.time
-
-    def receive(self, message):
-        self._check()
-        self.messages.append(message)
-
-    def tap(self, tap):
-        self._check()
-        self.taps.append(tap)
-
-    def history(self, platform, limit):
-        self._check()
-        return [*self.messages, *self.cards][-limit:]
-
-    def _check(self):
-        if self.error:
-            raise self.error
 
 
 @pytest.fixture

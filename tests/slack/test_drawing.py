@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 from slack_sdk.models.blocks import Block
 
 from adapters.slack.blocks import draw, draw_simply
-from adapters.slack.sparkline import sparkline
 from bot.model.card import Button, Card, Chart, Line, Sample, Stage, Tone
 from tests.support.fake_slack import Shown, content_error, nodes
 
@@ -53,8 +52,7 @@ def test_a_card_reads_from_its_title_down_to_its_buttons():
         "⚠️ Near the quota",
         "one",
         "two",
-        "CPU 0–160 m",
-        "▁▄█",
+        "CPU ▁▅█ 0–160 m",
         "✓ done  ● active  ○ todo  ✗ failed",
         "Confirm",
     ]
@@ -133,16 +131,3 @@ def test_whatever_a_card_holds_it_fits_and_keeps_its_first_button(unit, repeats,
     for message in (draw(card), draw_simply(card)):
         assert content_error(message) is None
         assert message["blocks"][-1]["elements"][0]["value"] == "E7.1"
-
-
-@pytest.mark.parametrize(
-    ("values", "drawn"),
-    [
-        ((), ""),
-        ((3, 3), "CPU 3 m\n▁▁"),
-        ((0.123, float("nan"), float("inf"), 9), "CPU 0.12–9 m\n▁█"),
-        ((3,) * 31 + (2,) + (3,) * 28, "CPU 2–3 m\n" + "█" * 15 + "▁" + "█" * 14),
-    ],
-)
-def test_a_chart_is_one_line_of_bars_that_keeps_a_short_dip(values, drawn):
-    assert sparkline(chart(*values)) == drawn

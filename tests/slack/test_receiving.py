@@ -17,8 +17,8 @@ CARD = Card(title="Scale", feedback_hint="Instead…", buttons=(Button(action="c
 def show(chat, slack, host):
     def post(card=CARD, private_to=None, **place):
         conversation = Conversation(platform="slack", **{"channel": CHANNEL} | place)
-        host.cards.append(Posted(key="k", conversation=conversation, card=card, private_to=private_to))
-        chat.post(host.cards[-1])
+        host.posted.append(Posted(key="k", conversation=conversation, card=card, private_to=private_to))
+        chat.post(host.posted[-1])
         return slack.shown()[-1]
 
     return post

@@ -58,7 +58,7 @@ def test_a_private_card_in_a_direct_channel_is_an_ordinary_post(chat, slack):
 def test_a_private_answer_to_a_lone_mention_is_shown_in_the_channel(chat, deliver, slack, host):
     deliver(slack.mention("logs cart"))
     answer = posted(private_to=USER, thread=host.messages[0].conversation.thread)
-    host.cards.append(answer)
+    host.posted.append(answer)
     chat.post(answer)
     assert [(card.private_to, card.thread) for card in slack.shown()] == [(USER, None)]
 
@@ -66,8 +66,8 @@ def test_a_private_answer_to_a_lone_mention_is_shown_in_the_channel(chat, delive
 def test_a_private_answer_joins_a_thread_that_holds_a_card(chat, deliver, slack, host):
     deliver(slack.mention("scale cart to 3"))
     thread = host.messages[0].conversation.thread
-    host.cards.append(posted(thread=thread))
-    chat.post(host.cards[0])
+    host.posted.append(posted(thread=thread))
+    chat.post(host.posted[0])
     chat.post(posted(private_to=USER, thread=thread))
     assert [(card.private_to, card.thread) for card in slack.shown()] == [(None, thread), (USER, thread)]
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from bot.model.card import Button, Card, Line
-from bot.model.chat import Posted, TapResult, WebRequest
+from bot.model.chat import Posted, WebRequest
 from bot.model.message import Conversation
 from tests.support import wecom_rules as rules
 from tests.support.wecom_workspace import FakeWorkspace
@@ -37,55 +37,6 @@ def plan(revision=1, words="Scale 2 → 4", details=8):
 
 def posted(card, conversation=GROUP, **how):
     return Posted(key=uuid.uuid4().hex, conversation=conversation, card=card, **how)
-
-
-class Memos:
-    def __init__(self, host):
-        self._host, self._kept = host, {}
-
-    def _live(self):
-        self._host.check()
-        return {key: kept for key, kept in self._kept.copy().items() if kept[0] > self._host.time}
-
-    def get(self, key):
-        return self._live().get(key, (0, None))[1]
-
-    def put(self, key, value, keep_s):
-        self._host.check()
-        self._kept[key] = self._host.time + keep_s, value
-
-    def setdefault(self, key, value, keep_s):
-        if self.get(key) is None:
-            self.put(key, value, keep_s)
-        return self.get(key)
-
-    def take(self, prefix):
-        live = self._live()
-        keys = sorted((key for key in live if key.startswith(prefix)), key=lambda key: live[key][0])
-        return self._kept.pop(keys[0])[1] if keys else None
-
-
-class RecordingHost:
-    def __init__(self):
-        self.time, self.error = 1767225600, None
-        self.messages, self.taps, self.memos = [], [], Memos(self)
-        self.result = TapResult(accepted=True, notice="Noted", card=NOTE)
-
-    def now(self):
-        return self.time
-
-    def check(self):
-        if self.error:
-            raise self.error
-
-    def receive(self, message):
-        self.check()
-        self.messages.append(message)
-
-    def tap(self, tap):
-        self.check()
-        self.taps.append(tap)
-        return self.result
 
 
 def call_back(chat, body, at):

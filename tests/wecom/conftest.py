@@ -4,7 +4,8 @@ import pytest
 from adapters.wecom import connection, replies
 from adapters.wecom.chat import WeComChat
 from bot.model.chat import WebRequest
-from tests.support.wecom_bench import RecordingHost, linked
+from tests.support.host import RecordingHost
+from tests.support.wecom_bench import NOTE, linked
 from tests.support.wecom_workspace import FakeWorkspace
 
 
@@ -21,7 +22,7 @@ def mode():
 
 @pytest.fixture
 def host():
-    return RecordingHost()
+    return RecordingHost(card=NOTE)
 
 
 @pytest.fixture
