@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, HttpUrl, ValidationError
 
 from adapters.dingtalk.settings import DingTalkSettings
 from bot.model.base import Json
-from bot.model.errors import CardGone, DeliveryError
+from bot.model.errors import CardGone, ContentRefused, DeliveryError
 from bot.model.ports import Clock
 
 TIMEOUT_S = 5
@@ -48,6 +48,14 @@ class Refused(DeliveryError):
         message = ": ".join(filter(None, (f"DingTalk refused {call} ({code})", FIXES.get(code))))
         super().__init__(message, permanent=code in FIXES, retry_after=RETRY_AFTER_S.get(code))
         self.code = code
+
+
+class Moderated(Refused, ContentRefused):
+    pass
+
+
+def _refusal(call: str, code: str) -> Refused:
+    return Moderated(call, code) if code == "param.contentUnsafe" else Refused(call, code)
 
 
 class _Grant(BaseModel):
@@ -114,9 +122,9 @@ def _checked(response: httpx.Response, call: str) -> Json:
     if answer.get("code") == "param.cardNotExist":
         raise CardGone("DingTalk no longer has the card")
     if not response.is_success:
-        raise Refused(call, str(answer.get("code") or f"HTTP {response.status_code}"))
+        raise _refusal(call, str(answer.get("code") or f"HTTP {response.status_code}"))
     if answer.get("errcode"):
-        raise Refused(call, str(answer.get("sub_code") or answer["errcode"]))
+        raise _refusal(call, str(answer.get("sub_code") or answer["errcode"]))
     if answer.get("success") is False or answer.get("result") is False:
-        raise Refused(call, "no success")
+        raise _refusal(call, "no success")
     return answer

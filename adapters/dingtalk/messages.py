@@ -1,6 +1,7 @@
 """Turns a robot's callback into a `Message`. It is the same in both modes."""
 
 import logging
+import re
 
 from adapters.dingtalk import PLATFORM
 from adapters.dingtalk.payloads import RobotMessage
@@ -42,7 +43,11 @@ def _sender(callback: RobotMessage, corp_id: str) -> Sender:
 
 
 def _as_typed(callback: RobotMessage, bot_name: str) -> str:
-    rich = "".join(node.text for node in callback.content.rich_text)
+    nodes = [node.text for node in callback.content.rich_text if node.text]
+    # Only a group's message has a mention, and it is usually the first node, alone.
+    if callback.conversation_type != DIRECT and len(nodes) > 1 and re.fullmatch(r"\s*@[^\s\d]{1,12}\s*", nodes[0]):
+        del nodes[0]
+    rich = "".join(nodes)
     text = (callback.text.content or rich or callback.content.recognition).translate(PLAIN_SPACES)
     # By name, since the next word may be glued to the mention.
     return text.replace(f"@{bot_name.translate(PLAIN_SPACES)}", "", 1).strip()

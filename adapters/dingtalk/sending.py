@@ -56,6 +56,7 @@ class Courier:
     def update(self, track_id: str, card: Card) -> None:
         shown = Shown.recall(self._host.memos, track_id)
         if shown and shown.can_show(card):
+            self._show_whole_plan(shown.conversation, card)
             shown.showing(card).remember(self._host.memos, track_id)
             self._put(track_id, card)
             return
@@ -84,12 +85,22 @@ class Courier:
         if not (card.task or card.buttons) and templates.outgrows_a_card(card):
             self.send_text(place, templates.message_text(card))  # it holds far more, and needs no update
             return
+        self._show_whole_plan(place, card)
         Shown(conversation=place, reference=card.reference).showing(card).remember(self._host.memos, track_id)
         try:
             self._create(place, track_id, card)
         except Refused as refusal:
             if refusal.code != "param.cardAlreadyExist":  # an earlier try got through, and its answer was lost
                 raise
+
+    def _show_whole_plan(self, place: Conversation, card: Card) -> None:
+        """Nobody is offered Confirm on a plan of which they see only a part, so a long one goes ahead as text."""
+        confirm = next((button for button in card.buttons if button.action == "confirm"), None)
+        if confirm and templates.outgrows_a_card(card):
+            key = f"{PLATFORM}:whole:{confirm.value}"
+            if self._host.memos.get(key) is None:
+                self.send_text(place, templates.message_text(card))
+                self._host.memos.put(key, "sent", KEEP_S)
 
     def _create(self, place: Conversation, track_id: str, card: Card) -> None:
         instance = {

@@ -5,7 +5,7 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 
 from adapters.feishu.wire import Reply
-from bot.model.errors import CardGone, DeliveryError
+from bot.model.errors import CardGone, ContentRefused, DeliveryError
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
@@ -16,10 +16,6 @@ class TokenRefused(DeliveryError):
 
 class Undrawable(DeliveryError):
     """Feishu refused the card's size or structure."""
-
-
-class Filtered(DeliveryError):
-    """A content or data-loss check refused the card's text."""
 
 
 class NoTopics(DeliveryError):
@@ -38,7 +34,7 @@ PASSING: dict[int, type[DeliveryError]] = {
 }
 LASTING: dict[int, type[DeliveryError]] = {
     **dict.fromkeys((230025, 230099), Undrawable),
-    **dict.fromkeys((230022, 230028), Filtered),
+    **dict.fromkeys((230022, 230028), ContentRefused),
     230071: NoTopics,
     41050: NoSuchUser,
 }

@@ -81,6 +81,10 @@ def settle(app: App, tx: Transaction, decision: Decision) -> Task:
     return task
 
 
+def unreadable_key(reference: str) -> str:
+    return f"unreadable:{reference}"
+
+
 def noted(task: Task) -> Phrase:
     if task.amendment:
         return say("noted.replanning", reference=task.reference)
@@ -132,6 +136,8 @@ def _confirm(case: _Case) -> Task:
     if task.confirmation and task.confirmation.by.id == person.id and task.state in ACTIVE:
         return task  # a double tap
     case.require_state("planned")
+    if case.tx.memos.get(unreadable_key(task.reference)):
+        raise Refusal(say("refuse.unreadable", reference=task.reference))
     assert task.plan is not None
     guard.require(person, task.plan.action, task.plan.place, task.plan.workload.name)
     # Someone who typed "make it 3" and hit the wrong button does not want the 8 on the card.

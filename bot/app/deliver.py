@@ -2,12 +2,15 @@
 
 import hashlib
 import logging
+from dataclasses import replace
 
 from bot.app import publish
 from bot.app.context import App
+from bot.app.decide import unreadable_key
+from bot.cards.fitting import withheld
 from bot.model.card import Card
 from bot.model.chat import Abilities, Chat
-from bot.model.errors import CardGone, DeliveryError
+from bot.model.errors import CardGone, ContentRefused, DeliveryError
 from bot.store.agenda import Lease, LeaseLost
 from bot.store.outbox import Unsent
 
@@ -16,6 +19,9 @@ log = logging.getLogger(__name__)
 # Platforms ration calls, so figures within a stage go out seldom, and ever more seldom.
 FIRST_PROGRESS_AFTER_S = 15
 PROGRESS_SLOWS_BY = 4
+RETRY_REFUSAL_AFTER_S = 300
+RETRY_AT_LEAST_EVERY_S = 3600
+GIVE_UP_AFTER_S = 3 * 86400
 
 
 def deliver(app: App, lease: Lease) -> None:
@@ -51,19 +57,39 @@ def _due_at(unsent: Unsent, abilities: Abilities) -> float | None:
 
 
 def _attempt(app: App, lease: Lease, chat: Chat, unsent: Unsent) -> float | None:
-    """Return when to try again, if the platform has said."""
+    """Return when to try again, if that is needed."""
     try:
-        _record(app, lease, unsent, _send(chat, unsent))
+        try:
+            handle = _send(chat, unsent)
+        except ContentRefused:
+            handle = _send(chat, _without_text(app, unsent))
     except DeliveryError as error:
-        if error.permanent:
-            log.error("card %s was not delivered: %s", unsent.posted.key, error)
-        elif error.retry_after is None:
-            raise
-        else:
-            with app.store.write() as tx:
-                tx.outbox.hold_back(unsent.id, tx.now + error.retry_after)
-                return tx.now + error.retry_after
+        return _next_try(app, unsent, error)
+    _record(app, lease, unsent, handle)
     return None
+
+
+def _next_try(app: App, unsent: Unsent, error: DeliveryError) -> float | None:
+    """The longer it has failed, the more seldom: a refused call may count against a quota too."""
+    log.log(logging.ERROR if error.permanent else logging.WARNING, "card %s has to wait: %s", unsent.posted.key, error)
+    with app.store.write() as tx:
+        failing_for = tx.outbox.mark_failed(unsent.id)
+        if error.retry_after is not None:
+            tx.outbox.hold_back(unsent.id, tx.now + error.retry_after)
+    least = RETRY_REFUSAL_AFTER_S if error.permanent else error.retry_after or 1
+    return (
+        app.now() + max(least, min(failing_for / 4, RETRY_AT_LEAST_EVERY_S)) if failing_for < GIVE_UP_AFTER_S else None
+    )
+
+
+def _without_text(app: App, unsent: Unsent) -> Unsent:
+    """Its state can still be told. A plan that nobody could read cannot be confirmed, by typing either."""
+    card = unsent.posted.card
+    if card.state == "planned":
+        with app.store.write() as tx:
+            tx.memos.put(unreadable_key(card.reference), "yes", app.guard.limits.card_lifetime)
+    posted = unsent.posted.model_copy(update={"card": withheld(card, app.voice(card.language))})
+    return replace(unsent, posted=posted)
 
 
 def _send(chat: Chat, unsent: Unsent) -> str:
@@ -74,7 +100,7 @@ def _send(chat: Chat, unsent: Unsent) -> str:
         except CardGone:
             log.info("card %s can no longer be edited, so it is posted anew", unsent.posted.key)
     # A platform that knows this key ignores the post, so it has to change with what the post says.
-    identity = f"{unsent.posted.key} {unsent.created_at} {unsent.version} {unsent.handle}"
+    identity = f"{unsent.posted.key} {unsent.created_at} {unsent.version} {unsent.handle} {unsent.posted.card.lines}"
     return chat.post(unsent.posted.model_copy(update={"key": hashlib.sha256(identity.encode()).hexdigest()[:32]}))
 
 

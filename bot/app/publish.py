@@ -39,7 +39,18 @@ def post(
     if private_to and whispers != "in_place":
         pointer = app.voice(language).notice(say(f"private.{whispers}"), "neutral")
         _put(app, tx, Posted(key=f"{key}:pointer", conversation=conversation, card=pointer), language)
-    if not private_to or whispers != "never":
+    if private_to:
+        whisper(app, tx, key, conversation, card, language, private_to)
+    else:
+        _put(app, tx, Posted(key=key, conversation=conversation, card=card), language)
+
+
+def whisper(
+    app: App, tx: Transaction, key: str, conversation: Conversation, card: Card, language: Language, to: str
+) -> None:
+    """Tell one person, and the group nothing."""
+    if conversation.direct or app.abilities(conversation).whispers != "never":
+        private_to = None if conversation.direct else to
         _put(app, tx, Posted(key=key, conversation=conversation, card=card, private_to=private_to), language)
 
 

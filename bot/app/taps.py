@@ -24,10 +24,10 @@ def take(app: App, tx: Transaction, tap: Tap) -> TapResult:
         tx.agenda.schedule("message", tap_id, tx.now)
         return _result(app, tx, tap, say("looking_you_up"))
     answered = app.abilities(tap.conversation).answers_taps
-    return _result(app, tx, tap, settle(app, tx, tap, tap_id, whisper=not answered))
+    return _result(app, tx, tap, settle(app, tx, tap, whisper=not answered))
 
 
-def settle(app: App, tx: Transaction, tap: Tap, tap_id: int, *, whisper: bool) -> Phrase | None:
+def settle(app: App, tx: Transaction, tap: Tap, *, whisper: bool) -> Phrase | None:
     """Return the refusal, if there is one."""
     try:
         if (person := identify.known(app, tx, tap)) is None:
@@ -40,7 +40,9 @@ def settle(app: App, tx: Transaction, tap: Tap, tap_id: int, *, whisper: bool) -
             task = _task_of(tx, tap)
             language = task.language if task else "en"
             card = app.voice(language).notice(refusal.why)
-            publish.post(app, tx, f"reply:{tap_id}", tap.conversation, card, language, tap.sender.user_id)
+            # Tapping again and again costs the platform's quota once a minute.
+            key = f"tap:{identify.account_of(tap)}:{tap.value[:100]}:{refusal.why.key}:{tx.now // 60}"
+            publish.whisper(app, tx, key, tap.conversation, card, language, tap.sender.user_id)
         return refusal.why
     return None
 
@@ -63,7 +65,12 @@ def _task_of(tx: Transaction, tap: Tap) -> Task | None:
 def _result(app: App, tx: Transaction, tap: Tap, hindrance: Phrase | None) -> TapResult:
     if (task := _task_of(tx, tap)) is None:
         return TapResult(accepted=False, notice=app.voice("en")(hindrance or say("refuse.no_task")))
-    voice, card = app.voice(task.language), tx.outbox.card(task.mark)
+    # A button elsewhere may name a task from someone's direct chat, whose card is not for this one.
+    at_home = (tap.conversation.platform, tap.conversation.channel) == (
+        task.conversation.platform,
+        task.conversation.channel,
+    )
+    voice, card = app.voice(task.language), tx.outbox.card(task.mark) if at_home else None
     if card and not app.abilities(tap.conversation).edits:
         as_of = Line(text=voice(say("as_of", at=tx.now)), style="muted")
         card = card.model_copy(update={"lines": (*card.lines, as_of)})

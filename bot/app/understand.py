@@ -45,7 +45,7 @@ def understand(app: App, lease: Lease) -> None:
         return
     with app.store.write() as tx:
         tx.inbox.mark_handled(received.id)
-        taps.settle(app, tx, received.arrival, received.id, whisper=True)
+        taps.settle(app, tx, received.arrival, whisper=True)
 
 
 def _read_message(app: App, received: Received, message: Message, given_up: bool) -> None:

@@ -51,7 +51,8 @@ def task_card(task: Task, voice: Voice) -> Card:
 def call_out(task: Task, what: Phrase, tone: Tone, voice: Voice) -> Card:
     """A message of its own about a task, since an edit notifies nobody."""
     line = Line(text=voice(what))
-    buttons = tuple(_buttons(task, voice))
+    # It shows no plan, so nothing can be confirmed on it.
+    buttons = tuple(_buttons(task, voice)) if task.progress else ()
     return Card(
         title=_title(task),
         reference=task.reference,

@@ -39,7 +39,7 @@ class Conflict(ClusterError):
 
 
 class DeliveryError(Exception):
-    """A chat platform did not take a card. It is tried again unless the error is `permanent`."""
+    """A chat platform did not take a card. If the error is `permanent`, only a person can cure it."""
 
     def __init__(self, message: str, *, permanent: bool = False, retry_after: float | None = None) -> None:
         super().__init__(message)
@@ -49,6 +49,10 @@ class DeliveryError(Exception):
 
 class CardGone(DeliveryError):
     """The message can no longer be edited, so the card has to be posted anew."""
+
+
+class ContentRefused(DeliveryError):
+    """The platform's content check will not let this text through."""
 
 
 class StoreUnavailable(Exception):

@@ -48,6 +48,8 @@ def build_app(config: Config, file: Path, guard: Guard, store: Store, now: Clock
     app = App(config, store, now, fleet, skills, Reader(config, fleet, skills, now), guard)
     app.chats = {name: _chat(app, file, name, settings or {}) for name, settings in config.chat.items()}
     govern.adopt(app, guard)
+    with store.write() as tx:
+        tx.agenda.bring_forward("card")  # whatever kept a card back may be what this start has cured
     return app
 
 

@@ -65,6 +65,9 @@ class Agenda:
         query = select(ranked).where(ranked.c.place <= limit).order_by(ranked.c.undoing.desc(), ranked.c.due_at)
         return [self._job(row) for row in self._connection.execute(query)]
 
+    def bring_forward(self, kind: Kind) -> None:
+        self._connection.execute(update(agenda).where(agenda.c.kind == kind).values(due_at=self._now))
+
     def claim(self, kind: Kind, subject: int) -> Lease | None:
         holder = secrets.token_hex(8)
         taking = update(agenda).where(_is(kind, subject), self._claimable())

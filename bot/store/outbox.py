@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, func, insert, select, update
 
 from bot.model.card import Card
 from bot.model.chat import Posted
@@ -65,11 +65,17 @@ class Outbox:
     def mark_sent(self, sent: Unsent, handle: str, stage: str) -> None:
         progress_sent = sent.progress_sent + (stage == sent.sent_stage)
         shown = {"sent_version": sent.version, "sent_stage": stage, "progress_sent": progress_sent}
-        self._change(sent.id, handle=handle, sent_at=self._now, **shown)
+        self._change(sent.id, handle=handle, sent_at=self._now, failing_since=None, **shown)
 
     def mark_unsent(self, card_id: int) -> None:
         """What the platform shows is no longer known, so the latest state has to go out again."""
         self._change(card_id, sent_version=0, sent_stage=None)
+
+    def mark_failed(self, card_id: int) -> float:
+        """Return how long its delivery has been failing."""
+        failing = update(outbox).where(outbox.c.id == card_id)
+        failing = failing.values(failing_since=func.coalesce(outbox.c.failing_since, self._now))
+        return self._now - float(self._connection.execute(failing.returning(outbox.c.failing_since)).scalar_one())
 
     def hold_back(self, card_id: int, until: float) -> None:
         self._change(card_id, not_before=until)

@@ -46,6 +46,7 @@ outbox = Table(
     Column("progress_sent", Integer, nullable=False),
     Column("handle", Text),
     Column("not_before", Double),
+    Column("failing_since", Double),
     UniqueConstraint("key", name="outbox_once"),
     Index("outbox_by_handle", "handle"),
 )

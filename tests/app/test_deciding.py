@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.fake_slack import CHANNEL
 from tests.support.manifests import revision_of
-from tests.support.rig import ADMIN, DEVELOPER, LEAD, VIEWER
+from tests.support.rig import ADMIN, DEVELOPER, LEAD, STRANGER, VIEWER
 
 GATEWAY = "payment-gateway"
 
@@ -217,3 +217,20 @@ def test_a_stray_remark_about_another_service_leaves_the_open_card_alone(bot):
     card = bot.say("scale payment-gateway to 8 for 1h")
     bot.say("cart 4", thread=card.thread)
     assert bot.now_showing(card).text == card.text
+
+
+def test_a_reply_that_fits_two_open_cards_is_asked_about(bot):
+    bot.sandbox.deploy("cart")
+    first = bot.say("scale payment-gateway to 8")
+    second = bot.say("scale cart to 8", thread=first.thread)
+    assert "E2, E1" in bot.say("make it 3", thread=first.thread).text
+    bot.say("E1 make it 3", thread=first.thread)
+    assert ("2 → 3" in bot.now_showing(first).text, bot.now_showing(second).text) == (True, second.text)
+
+
+def test_a_stranger_who_keeps_tapping_is_told_once(bot):
+    card = bot.say("scale payment-gateway to 3")
+    bot.sandbox.sleep(60 - bot.sandbox.now() % 60)
+    for _ in range(10):
+        bot.tap(card, "confirm", STRANGER)
+    assert len(bot.slack.shown()) == 2

@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from bot.model.errors import ClusterError, Conflict
+from bot.model.errors import ClusterError, Conflict, ContentRefused
 from bot.store.agenda import LEASE_S
 from tests.support.manifests import notes_on, revision_of
 from tests.support.rig import ADMINS_CHANNEL
@@ -266,3 +266,40 @@ def test_a_task_that_keeps_crashing_its_worker_calls_for_help(bot):
     bot.app.fleet.clusters["prod-east"].get = lambda *_: 1 / 0
     bot.wait(40)
     assert "keeps failing inside Muster" in bot.slack.shown(ADMINS_CHANNEL)[0].text
+
+
+def test_a_result_outlasts_a_refusal_that_needs_an_admin_without_spending_the_quota(bot):
+    card = bot.run("scale payment-gateway to 3 for 20s", until="holding")
+    bot.slack.fail("token_revoked", times=2)
+    calls = len(bot.slack.calls)
+    bot.wait(200)
+    assert (len(bot.slack.calls) - calls, bot.now_showing(card).state) == (1, "holding")
+    for _ in range(2):
+        bot.start()
+        bot.drain()
+    assert bot.now_showing(card).state == "done"
+
+
+def test_a_long_outage_is_probed_ever_more_seldom(bot):
+    bot.slack.down = True
+    bot.say("scale payment-gateway to 51")
+    for _ in range(240):
+        bot.sandbox.sleep(30)
+        bot.drain()
+    assert 10 < len(bot.slack.calls) < 30
+
+
+def test_a_card_whose_text_is_refused_shows_its_state_and_cannot_be_confirmed(bot):
+    slack = bot.app.chats["slack"]
+    post = slack.post
+
+    def censor(posted):
+        if "2 → 9" in str(posted.card.lines):
+            raise ContentRefused("moderated")
+        return post(posted)
+
+    slack.post = censor
+    card = bot.say("scale payment-gateway to 9")
+    assert (card.actions, "content check" in card.text) == (["reject"], True)
+    assert "could not be shown" in bot.say("confirm E1.1").text
+    assert bot.replicas() == 2

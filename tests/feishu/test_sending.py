@@ -2,7 +2,7 @@ import pytest
 
 from bot.model.card import Card, Line
 from bot.model.chat import DirectoryEntry, Posted, WebRequest
-from bot.model.errors import CardGone, DeliveryError
+from bot.model.errors import CardGone, ContentRefused, DeliveryError
 from bot.model.message import Conversation
 from tests.support import feishu_wire as wire
 from tests.support.cards import card_in
@@ -84,10 +84,10 @@ def test_contact_details_that_trip_the_data_loss_check_are_masked(chat, tenant):
     assert tenant.seen()[0].text == "Logs\ncall ***\nmail to *** sent"
 
 
-def test_a_plan_whose_text_is_refused_cannot_be_confirmed_unread(chat, tenant):
+def test_text_that_is_refused_even_when_masked_is_left_to_the_core(chat, tenant):
     tenant.api.banned = "压力"
-    chat.post(posted(card_in("planned", chat.abilities)))
-    assert [seen.actions for seen in tenant.seen()] == [("reject",)]
+    with pytest.raises(ContentRefused):
+        chat.post(posted(card_in("planned", chat.abilities)))
 
 
 def test_the_directory_gives_only_what_an_admin_sets_and_nobody_who_has_left(chat_with, tenant):

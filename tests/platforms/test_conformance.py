@@ -264,3 +264,34 @@ def test_a_first_tap_waits_for_the_directory_and_then_counts(room):
     room.start(chat={room.platform: room.people.settings | room.people.directory_settings})
     room.press(room.card("scale payment-gateway to 3", DEVELOPER), "confirm", user)
     assert "confirmed by E2001" in room.showing("3/3").text
+
+
+@CONFIRMING
+def test_feedback_goes_to_the_card_that_was_rejected(room):
+    room.sandbox.deploy("cart")
+    first = room.card("scale payment-gateway to 8", ADMIN)
+    room.say("scale cart to 9", ADMIN)
+    room.press(first, "reject", ADMIN, **({"feedback": "make it 3"} if room.can.takes_text else {}))
+    if not room.can.takes_text:
+        room.say("make it 3", ADMIN)
+    assert "payment-gateway" in room.showing("2 → 3").text
+
+
+@CONFIRMING
+def test_a_card_from_a_direct_chat_never_shows_in_a_group(room):
+    room.press(room.card("scale payment-gateway to 3 for 1h, INC-77", ADMIN, direct=True), "confirm", ADMIN)
+    room.showing("3/3")
+    offer = room.card("abort the drill", LEAD)
+    told = room.press(offer, "recover", STRANGER)
+    assert ("staff list" in told, "INC-77" in told) == (True, False)
+    room.press(offer, "recover", LEAD)
+    assert room.replicas() == 2
+    assert "INC-77" not in text_of(seen for seen in room.people.seen() if seen.chat)
+
+
+@CONFIRMING
+def test_a_plan_is_shown_whole_before_it_can_be_confirmed(room):
+    room.sandbox.deploy("accounting", replicas=24, namespace=room.staging)
+    shown = text_of(room.say(f"kill 12 accounting pods, break glass: {'原因' * 140}结尾", ADMIN))
+    victims = sorted(pod["metadata"]["name"] for pod in room.sandbox.pods("accounting", room.staging))[:12]
+    assert [words for words in (*victims, "结尾") if words not in shown] == []

@@ -50,6 +50,7 @@ def _create_queues() -> None:
         Column("progress_sent", Integer, nullable=False),
         Column("handle", Text),
         Column("not_before", Double),
+        Column("failing_since", Double),
         UniqueConstraint("key", name="outbox_once"),
         Index("outbox_by_handle", "handle"),
     )
