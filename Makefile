@@ -34,9 +34,10 @@ test-postgres: install
 	$(BIN)/pytest -q -m postgres
 
 test-cluster: install
-	$(BIN)/pytest -q -n 3 --dist worksteal -m cluster
+	$(BIN)/pytest -q -n 3 --dist worksteal -m 'cluster and not every_skill'
 
 test-full: lint test test-platforms test-browser test-postgres test-cluster
+	$(BIN)/pytest -q -n 3 --dist worksteal -m every_skill
 	MUSTER_TEST_SEEDS=300 $(BIN)/pytest -q -n 2 tests/app/test_no_unconfirmed_write.py
 
 # Needs uv. The export has hashes and no addresses, so it installs from any index.

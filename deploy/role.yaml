@@ -6,7 +6,7 @@ metadata:
 rules:
   # Questions and planning
   - apiGroups: [""]
-    resources: [pods, pods/log, events, resourcequotas]
+    resources: [pods, pods/log, events, resourcequotas, services]
     verbs: [get, list]
   - apiGroups: [apps]
     resources: [deployments, statefulsets, daemonsets, replicasets, controllerrevisions]

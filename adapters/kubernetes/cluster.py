@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -25,13 +26,21 @@ RESOURCES = {
     "ControllerRevision": ("apis/apps/v1", "controllerrevisions"),
     "DaemonSet": ("apis/apps/v1", "daemonsets"),
     "Deployment": ("apis/apps/v1", "deployments"),
+    "EndpointSlice": ("apis/discovery.k8s.io/v1", "endpointslices"),
     "Event": ("api/v1", "events"),
     "HorizontalPodAutoscaler": ("apis/autoscaling/v2", "horizontalpodautoscalers"),
+    "Node": ("api/v1", "nodes"),
+    "PersistentVolumeClaim": ("api/v1", "persistentvolumeclaims"),
     "Pod": ("api/v1", "pods"),
     "PodDisruptionBudget": ("apis/policy/v1", "poddisruptionbudgets"),
     "ReplicaSet": ("apis/apps/v1", "replicasets"),
     "ResourceQuota": ("api/v1", "resourcequotas"),
+    "Service": ("api/v1", "services"),
     "StatefulSet": ("apis/apps/v1", "statefulsets"),
+    "ChaosBlade": ("apis/chaosblade.io/v1alpha1", "chaosblades"),
+    "DNSChaos": ("apis/chaos-mesh.org/v1alpha1", "dnschaos"),
+    "NetworkChaos": ("apis/chaos-mesh.org/v1alpha1", "networkchaos"),
+    "StressChaos": ("apis/chaos-mesh.org/v1alpha1", "stresschaos"),
 }
 
 # The client opens its WebSockets with no timeout of their own.
@@ -91,8 +100,13 @@ class KubernetesCluster:
         written = self._call("PATCH", path, query, patch, "application/merge-patch+json")
         return KubeObject(self._name, seen.kind, json.loads(written))
 
-    def create(self, kind: str, namespace: str, body: Json) -> None:
-        self._call("POST", _path(kind, namespace), body=body)
+    def create(self, kind: str, namespace: str, body: Json, *, dry_run: bool = False) -> None:
+        self._call("POST", _path(kind, namespace), {"fieldManager": "muster", "dryRun": "All" if dry_run else ""}, body)
+
+    def delete(self, seen: KubeObject) -> None:
+        options = {"preconditions": {"uid": seen.uid}, "propagationPolicy": "Background"}
+        with suppress(NotFound):
+            self._call("DELETE", _path(seen.kind, seen.namespace, seen.name), body=options)
 
     def evict(self, seen: KubeObject, *, dry_run: bool = False) -> None:
         eviction = {
@@ -183,7 +197,8 @@ def _context_in(kubeconfig: Path, context: str | None) -> str:
 
 def _path(kind: str, namespace: str, *rest: str) -> str:
     group, plural = RESOURCES[kind]
-    return f"/{group}/" + "/".join(quote(part, safe="") for part in ("namespaces", namespace, plural, *rest) if part)
+    parts = (*(("namespaces", namespace) if namespace else ()), plural, *filter(None, rest))
+    return f"/{group}/" + "/".join(quote(part, safe="") for part in parts)
 
 
 def _merge_patch(old: Json, new: Json) -> Json:

@@ -21,6 +21,7 @@ KINDS = {
     "PodDisruptionBudget": "policy/v1",
     "ReplicaSet": "apps/v1",
     "ResourceQuota": "v1",
+    "Service": "v1",
     "StatefulSet": "apps/v1",
 }
 NAME_ALPHABET = "bcdfghjklmnpqrstvwxz2456789"

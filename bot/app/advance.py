@@ -1,6 +1,6 @@
 """Gives a task one turn: reads it, does one bounded piece of work, and stores its new state and when to look again."""
 
-from bot.app import amend, publish, records
+from bot.app import amend, emergency, publish, records
 from bot.app.context import App
 from bot.execution import executor
 from bot.execution.convergence import first_moved
@@ -13,6 +13,7 @@ from bot.store.agenda import Lease
 from bot.store.database import Transaction
 
 RETRY_S = 2
+MOST_REPLANS = 3
 CALL_FOR_HELP_AFTER_S = 20
 CALL_FOR_HELP_AFTER_FAILURES = 3
 REMIND_BEFORE_S = 300
@@ -23,15 +24,25 @@ def advance(app: App, lease: Lease) -> None:
     with app.store.read() as tx:
         task = tx.tasks.get(lease.subject)
     assert task is not None
-    if lease.failures == CALL_FOR_HELP_AFTER_FAILURES:
-        with app.store.write() as tx:
-            publish.announce(app, tx, task, "jammed", say("jammed"), "bad", admins=True)
+    if lease.failures == CALL_FOR_HELP_AFTER_FAILURES and not task.outcome:
+        _report_jam(app, task)
     if task.state in WAITING:
         amend.attend(app, task)
     elif task.plan and task.progress:
         _carry_on(app, lease, task, task.plan, task.progress)
     elif task.plan and task.state == "running":
         _begin(app, task, task.plan)
+
+
+def _report_jam(app: App, task: Task) -> None:
+    """One that has written nothing can be given up. Any other may have an undo to come."""
+    with app.store.write() as tx:
+        if task.progress:
+            publish.announce(app, tx, task, "jammed", say("jammed"), "bad", admins=True)
+        else:
+            task.finish("failed", say("internal_error"), tx.now)
+            publish.save(app, tx, task, None)
+            records.outcome(app, tx, task)
 
 
 def _begin(app: App, task: Task, plan: Plan) -> None:
@@ -44,14 +55,14 @@ def _begin(app: App, task: Task, plan: Plan) -> None:
         moved, unreachable = None, say("unknown.cluster", cluster=plan.place.cluster, why=str(error))
 
     with app.store.write() as tx:
-        if refusal := _forbidden(app, task):
+        if refusal := _forbidden(app, tx, task):
             task.finish("refused", refusal, tx.now)
         elif tx.now >= task.expires_at:
             task.finish("expired", say("outcome.expired"), tx.now)
         elif unreachable:
             task.note, wake_at = say("note.waiting", why=unreachable), tx.now + RETRY_S
-        elif moved:
-            task.void(say("note.moved", how=moved), Amendment(by=task.authors[-1]))
+        elif moved := moved or _new_overlap(tx, task, plan):
+            _plan_again(task, moved, tx.now)
         else:
             deadline = None if plan.hold_s is None else tx.now + plan.hold_s
             task.note, task.progress = None, Progress(started_at=tx.now, deadline=deadline, moved_at=tx.now)
@@ -61,10 +72,27 @@ def _begin(app: App, task: Task, plan: Plan) -> None:
             records.outcome(app, tx, task)
 
 
-def _forbidden(app: App, task: Task) -> Phrase | None:
+def _new_overlap(tx: Transaction, task: Task, plan: Plan) -> Phrase | None:
+    for other in tx.tasks.in_states(ACTIVE) if plan.is_drill else ():
+        unseen = other.progress and other.number not in (task.number, *plan.overlapping)
+        if unseen and other.plan and other.plan.overlaps(plan.workload, plan.nodes):
+            return say("moved.overlap", task=other.id)
+    return None
+
+
+def _plan_again(task: Task, moved: Phrase, now: float) -> None:
+    task.replans += 1
+    if task.replans > MOST_REPLANS:
+        task.finish("refused", say("refuse.restless", times=task.replans), now)
+    else:
+        task.void(say("note.moved", how=moved), Amendment(by=task.authors[-1]))
+
+
+def _forbidden(app: App, tx: Transaction, task: Task) -> Phrase | None:
     assert task.confirmation is not None
     guard, confirmation = app.guard, task.confirmation
     try:
+        emergency.require_not_stopped(tx, task)
         guard.admit(task, guard.still_staff(confirmation.by), confirmation.broke_glass_because, app.now())
     except Refusal as refusal:
         return refusal.why
@@ -78,8 +106,12 @@ def _carry_on(app: App, lease: Lease, task: Task, plan: Plan, progress: Progress
             tx.tasks.require_unchanged(task)
 
     state_before, applied_before = task.state, progress.applied
-    forbidden = _forbidden(app, task) if task.state == "running" and not progress.applied else None
-    wake_at = executor.advance(Run(task, plan, progress, app.fleet.clusters, app.now(), fence, forbidden))
+    # A change that has begun is finished, since half of one helps nobody. A drill can stop at any step.
+    judged = task.state == "running" and progress.applied < (len(plan.steps) if plan.is_drill else 1)
+    with app.store.read() as tx:
+        forbidden = _forbidden(app, tx, task) if judged else None
+    run = Run(task, plan, progress, app.fleet.clusters, app.engines, app.metrics, app.now(), fence, forbidden)
+    wake_at = executor.advance(run)
 
     with app.store.write() as tx:
         for step in plan.steps[applied_before : progress.applied]:
@@ -114,6 +146,9 @@ def _call_people(app: App, tx: Transaction, task: Task, plan: Plan, progress: Pr
     elif progress.trouble and task.is_temporary and progress.troubled_for(tx.now) >= CALL_FOR_HELP_AFTER_S:
         if task.state == "undoing" and len(progress.released) < len(plan.steps):
             publish.announce(app, tx, task, "stuck-undo", say("trouble.undo", why=progress.trouble), "bad", admins=True)
+        elif task.state == "undoing" and task.is_drill:
+            partial = say("outcome.not_recovered", why=progress.trouble)
+            publish.announce(app, tx, task, "partial-recovery", partial, "bad", admins=True)
         elif task.state in ("running", "holding"):
             publish.announce(app, tx, task, "trouble", progress.trouble, "warning")
     if task.can_be_prolonged and progress.deadline:

@@ -37,6 +37,8 @@ def answer(
     app: App, intent: Intent, person: Person, user_id: str, conversation: Conversation, language: Language
 ) -> Card | Private:
     voice = app.voice(language)
+    if intent.node:
+        raise Refusal(say("refuse.node_question"))
     match intent.action:
         case "help":
             example = next(iter(app.services_for(person)), "checkout")

@@ -1,3 +1,4 @@
+from collections.abc import Mapping, MutableMapping
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -6,8 +7,9 @@ from bot.cards.voice import Voice
 from bot.guard.guard import Guard
 from bot.model.base import Language
 from bot.model.chat import Abilities, Chat
+from bot.model.engine import Engine
 from bot.model.message import Conversation
-from bot.model.ports import Clock
+from bot.model.ports import Clock, Metrics
 from bot.model.site import Site
 from bot.model.staff import Person
 from bot.model.task import Task
@@ -24,10 +26,13 @@ class App:
     store: Store
     now: Clock
     fleet: Fleet
-    skills: dict[str, Skill]
+    skills: MutableMapping[str, Skill]
     reader: Reader
     guard: Guard
     """Replaced whole when the policy or the staff list changes."""
+    engines: Mapping[str, Engine]
+    metrics: Mapping[str, Metrics]
+    """By cluster."""
     simulated: bool = False
     chats: dict[str, Chat] = field(default_factory=dict)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.app import propose, publish, records
+from bot.app import emergency, propose, publish, records
 from bot.app.context import App
 from bot.cards.answers import tasks_card
 from bot.cards.fitting import WRITING_ACTIONS
@@ -48,9 +48,10 @@ def from_words(app: App, person: Person, message: Message, intent: Intent, langu
 
 
 def _could_be_meant(task: Task, intent: Intent) -> bool:
-    if task.plan is None or not task.is_temporary or intent.node:
+    if task.plan is None or not task.is_temporary:
         return False
-    actual = task.plan.place.model_dump() | {"service": task.plan.workload.name, "fault": task.intent.fault}
+    actual = task.plan.place.model_dump() | {"fault": task.intent.fault}
+    actual |= {"service": task.intent.service or "", "node": task.intent.node or ""}
     return all(getattr(intent, slot) in (None, value) for slot, value in actual.items())
 
 
@@ -139,7 +140,8 @@ def _confirm(case: _Case) -> Task:
     if case.tx.memos.get(unreadable_key(task.reference)):
         raise Refusal(say("refuse.unreadable", reference=task.reference))
     assert task.plan is not None
-    guard.require(person, task.plan.action, task.plan.place, task.plan.workload.name)
+    guard.require_to_confirm(task, person)
+    emergency.require_not_stopped(case.tx, task)
     # Someone who typed "make it 3" and hit the wrong button does not want the 8 on the card.
     if case.decision.text and not task.asks_for_glass:
         raise Refusal(say("refuse.confirm_with_text", feedback=case.decision.text))

@@ -1,5 +1,6 @@
 """Turns a task's intent into its next card: a plan to confirm, a question, or a refusal."""
 
+from bot.app import emergency
 from bot.app.context import App
 from bot.execution.steps import dry_run
 from bot.model.base import Language
@@ -10,10 +11,12 @@ from bot.model.phrase import Phrase, say, verbatim
 from bot.model.plan import Plan
 from bot.model.staff import Person
 from bot.model.task import ACTIVE, WAITING, Actor, Choice, Task, Unclear
-from bot.planning.drill import plan_drill
+from bot.planning.drill import Setting, plan_drill
 from bot.planning.fleet import Target
+from bot.planning.nodes import locate_node, node_subject
 from bot.planning.rollout import plan_restart, plan_rollback
 from bot.planning.scale import plan_scale
+from bot.planning.subject import Subject, workload_subject
 
 MOST_CHOICES = 6
 
@@ -50,38 +53,67 @@ def draft(app: App, task: Task, person: Person) -> None:
 
 
 def _plan_and_judge(app: App, task: Task, person: Person) -> None:
-    intent, guard = task.intent, app.guard
-    assert intent.action in ("scale", "restart", "rollback", "inject")
-    target = app.fleet.locate(intent, app.site.channel(task.conversation).cluster)
-    guard.require_to_ask(person, intent.action, target.place, target.workload.name)
     with app.store.read() as tx:
-        active = tx.tasks.in_states(ACTIVE, target.workload.uid)
-    if not intent.dry_run and (holder := holder_among(active, intent.action, app.now())):
+        emergency.require_not_stopped(tx, task)
+        active = tx.tasks.in_states(ACTIVE)
+    if task.intent.node:
+        node, places = locate_node(app.fleet, task.intent)
+        place, subject = places[0], node.ref
+    else:
+        target = app.fleet.locate(task.intent, app.site.channel(task.conversation).cluster)
+        place, subject = target.place, target.workload.ref
+    assert task.intent.action in ("scale", "restart", "rollback", "inject")
+    app.guard.require_to_ask(person, task.intent.action, place, subject.name)
+    on_subject = [each for each in active if each.plan and each.plan.workload.uid == subject.uid]
+    _require_free(task, on_subject, subject.name, app.now())
+    try:
+        if task.intent.node:
+            task.plan = _drill(app, task, node_subject(app.fleet, node, places), active)
+        elif task.intent.action == "inject":
+            taken = {uid for each in on_subject if each.plan and each.plan.watch for uid in each.plan.watch.hit}
+            task.plan = _drill(app, task, workload_subject(task.intent, target, taken), active)
+        else:
+            task.plan = _change(app, task.intent, target, on_subject)
+        task.verdict = app.guard.judge(task.plan, task.authors, app.now())
+        dry_run(task.plan, app.fleet.clusters[place.cluster], app.now())
+    except ClusterError as error:
+        unknown = say("unknown.cluster", cluster=place.cluster, why=str(error))
+        raise Refusal(say("refuse.dry_run", why=str(error)) if error.permanent else unknown) from error
+
+
+def _require_free(task: Task, on_subject: list[Task], name: str, now: float) -> None:
+    if not task.intent.dry_run and (holder := holder_among(on_subject, task.intent.action, now)):
         if holder.is_drill and holder.is_temporary:
-            prompt = say("ask.end_drill", task=holder.id, who=holder.authors[0].label, service=target.workload.name)
+            prompt = say("ask.end_drill", task=holder.id, who=holder.authors[0].label, service=name)
             raise Unclear(prompt, drill=holder.pointer())
         raise busy(holder)
-    try:
-        task.plan = _plan(app, intent, target, active)
-        task.verdict = guard.judge(task.plan, task.authors, app.now())
-        dry_run(task.plan, target.cluster, app.now())
-    except ClusterError as error:
-        unknown = say("unknown.cluster", cluster=target.place.cluster, why=str(error))
-        raise Refusal(say("failed.cluster_refused", why=str(error)) if error.permanent else unknown) from error
 
 
-def _plan(app: App, intent: Intent, target: Target, active: list[Task]) -> Plan:
-    match intent.action:
-        case "scale":
-            held = [task for task in active if task.is_temporary and not task.is_drill and task.state != "undoing"]
-            return plan_scale(intent, target, held[0] if held else None)
-        case "restart":
-            return plan_restart(target, app.now())
-        case "rollback":
-            return plan_rollback(intent, target)
-    if intent.fault not in app.skills:
-        raise _which_fault(app, intent)
-    return plan_drill(intent, target, app.skills[intent.fault], app.site.faults.image, app.guard.limits.default_drill)
+def _change(app: App, intent: Intent, target: Target, on_subject: list[Task]) -> Plan:
+    if intent.action == "restart":
+        return plan_restart(target, app.now())
+    if intent.action == "rollback":
+        return plan_rollback(intent, target)
+    held = [task for task in on_subject if task.is_temporary and not task.is_drill and task.state != "undoing"]
+    return plan_scale(intent, target, held[0] if held else None)
+
+
+def _drill(app: App, task: Task, subject: Subject, active: list[Task]) -> Plan:
+    skill = app.skills.get(task.intent.fault or "")
+    if skill is None or (skill.target == "node") != bool(task.intent.node):
+        raise _which_fault(app, task.intent)
+    names = (subject.main.name, *subject.neighbours)
+    setting = Setting(
+        image=app.site.faults.image,
+        engine=app.site.faults.engine,
+        engines=app.engines,
+        default_duration_s=app.guard.limits.default_drill,
+        adaptations=app.guard.adaptations,
+        bounds=tuple(bound for name in dict.fromkeys(names) for bound in app.site.bounds_of(name)),
+        active=active,
+        tag=f"muster-{task.nonce}-{task.revision}",
+    )
+    return plan_drill(task.intent, subject, skill, setting)
 
 
 def holder_among(active: list[Task], action: str, now: float) -> Task | None:
@@ -101,7 +133,7 @@ def _resolve_doubt(app: App, task: Task, person: Person) -> None:
         task.intent = doubt.partial
     intent = task.intent
     app.fleet.places(intent)  # a namespace that is not listed is refused, whatever else is unclear
-    if intent.service:
+    if intent.service or intent.node:
         return
     unknown_name = doubt is not None and doubt.kind == "unknown_name"
     suggested = doubt.candidates if doubt else ()
@@ -117,7 +149,10 @@ def _resolve_doubt(app: App, task: Task, person: Person) -> None:
 
 
 def _which_fault(app: App, intent: Intent) -> Unclear:
-    choices = [Choice(label=skill.title.phrase, intent=intent.but(fault=name)) for name, skill in app.skills.items()]
+    fitting = [skill for skill in app.skills.values() if (skill.target == "node") == bool(intent.node)]
+    # Those that do least harm, as there are too many for buttons. The others can be typed.
+    fitting.sort(key=lambda skill: (("low", "medium", "high").index(skill.risk), skill.target != "pod"))
+    choices = [Choice(label=skill.title.phrase, intent=intent.but(fault=skill.name)) for skill in fitting]
     return Unclear(say("ask.fault"), *choices[:MOST_CHOICES])
 
 

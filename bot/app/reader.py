@@ -3,8 +3,10 @@
 import logging
 import threading
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import get_args
 
+from bot.model.errors import ClusterError
 from bot.model.intent import Catalogue, ClusterEntry, Decision, Intent, ServiceEntry
 from bot.model.ports import Clock
 from bot.model.site import Place, Site
@@ -24,6 +26,7 @@ class Reader:
         self._site, self._fleet, self._skills, self._now = site, fleet, skills, now
         self._lock = threading.Lock()
         self.names: dict[Place, set[str]] = {}
+        self._nodes: dict[str, list[str]] = {}
         self._missing: set[str] = set()
         self._discovered_at = float("-inf")
         self.unknown: dict[Place, str] = {}
@@ -58,9 +61,16 @@ class Reader:
             for target in survey.found:
                 names.setdefault(target.place, set()).add(target.workload.name)
             self.names, self.unknown, self._discovered_at = names, survey.unknown, began
+            self._discover_nodes({place.cluster for place in survey.unknown})
             self._warn_of_missing_services()
             if (catalogue := self._make_catalogue()) != self._catalogue:
                 self._catalogue, self._grammar = catalogue, Grammar(catalogue)
+
+    def _discover_nodes(self, silent: set[str]) -> None:
+        """Without the right to list them, there are simply no nodes to name."""
+        for name in self._fleet.clusters.keys() - silent:
+            with suppress(ClusterError):
+                self._nodes[name] = [node.name for node in self._fleet.clusters[name].find("Node", "")]
 
     def _warn_of_missing_services(self) -> None:
         """Under a misspelt name, a service's team would not apply, and nor would a deny on that team."""
@@ -76,5 +86,6 @@ class Reader:
             services=dict.fromkeys(self.services, ServiceEntry()) | configured,
             clusters={name: ClusterEntry(env=each.env, aliases=each.aliases) for name, each in site.clusters.items()},
             namespaces=tuple(dict.fromkeys(place.namespace for place in site.places)),
+            nodes=tuple(sorted(set().union(*self._nodes.values()))),
             faults={name: skill.entry for name, skill in self._skills.items()},
         )

@@ -1,11 +1,14 @@
 """What the audit record is told about a task. Each entry is made in the transaction that allows the act."""
 
+import json
+
 from pydantic import JsonValue
 
 from bot.app.context import App
 from bot.model.base import Json
 from bot.model.kube import FieldPath
-from bot.model.plan import RunFault, SetFields, Step
+from bot.model.plan import Create, RunFault, SetFields, Step
+from bot.model.redaction import redact
 from bot.model.task import Task
 from bot.model.workload import images_of
 from bot.store.database import Transaction
@@ -43,7 +46,19 @@ def undos(tx: Transaction, task: Task) -> None:
 def outcome(app: App, tx: Transaction, task: Task) -> None:
     assert task.outcome
     english = app.voice("en")
-    measured = [english(each) for each in (*task.progress.readings, *task.progress.remarks)] if task.progress else []
+    measured = (
+        [
+            english(each)
+            for each in (
+                *task.progress.readings,
+                *task.progress.vitals,
+                *task.progress.side_effects,
+                *task.progress.remarks,
+            )
+        ]
+        if task.progress
+        else []
+    )
     tx.audit.record("outcome", "muster", task.id, state=task.state, outcome=english(task.outcome), measured=measured)
 
 
@@ -51,6 +66,8 @@ def _described(step: Step, undoing: bool = False) -> Json:
     described: Json = {"step": step.do, "target": step.target}
     if isinstance(step, RunFault):
         described |= {"image": step.image, "command": step.command}
+    if isinstance(step, Create):
+        described |= {"spec": step.body.get("spec")}
     if isinstance(step, SetFields):
         described["before"] = {_dotted(one.path): _safe(one.after if undoing else one.before) for one in step.changes}
         described["after"] = {_dotted(one.path): _safe(one.restore if undoing else one.after) for one in step.changes}
@@ -63,4 +80,6 @@ def _dotted(path: FieldPath) -> str:
 
 def _safe(value: JsonValue) -> object:
     """Of a pod template only the images, since its variables may be secrets."""
+    if isinstance(value, list):
+        return redact(json.dumps(value, ensure_ascii=False))
     return {"images": images_of(value)} if isinstance(value, dict) else value

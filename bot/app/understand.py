@@ -1,9 +1,10 @@
 """Reads a stored message, and turns it into an answer, a task or a decision."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import get_args
 
-from bot.app import answer, decide, identify, propose, publish, records, taps
+from bot.app import answer, decide, emergency, identify, propose, publish, records, taps
 from bot.app.context import App
 from bot.app.follow_up import as_follow_up
 from bot.model.base import Language
@@ -30,7 +31,9 @@ class Request:
     language: Language
 
 
-Response = Phrase | Card | answer.Private | Task | decide.Decision | None
+Order = Callable[[Transaction], Phrase]
+"""Something that is done in the message's own transaction, and what to say of it."""
+Response = Phrase | Card | answer.Private | Task | decide.Decision | Order | None
 
 
 def understand(app: App, lease: Lease) -> None:
@@ -72,6 +75,8 @@ def _read_message(app: App, received: Received, message: Message, given_up: bool
             records.verdict(app, tx, response)
         elif isinstance(response, decide.Decision):
             _reply(app, tx, received.id, message, language, _settle_typed(app, tx, response, language))
+        elif callable(response):
+            _reply(app, tx, received.id, message, language, _carry_out(tx, response))
         elif response is not None:
             _reply(app, tx, received.id, message, language, response)
 
@@ -101,6 +106,10 @@ def _respond(app: App, message: Message, in_last_minute: int, person: Person | N
 
 def _route(app: App, request: Request, intent: Intent) -> Response:
     message = request.message
+    if intent.everything:
+        return lambda tx: emergency.stop_everything(app, tx, request.person)
+    if intent.action == "resume":
+        return lambda tx: emergency.resume(app, tx, request.person, message)
     if intent.action in get_args(DecisionAction):
         return decide.from_words(app, request.person, message, intent, request.language)
     if intent.action in ("clarify", "none") and (follow_up := as_follow_up(app, message, request.person)):
@@ -124,6 +133,13 @@ def _route(app: App, request: Request, intent: Intent) -> Response:
 
 def _new_task(app: App, request: Request, intent: Intent) -> Task:
     return propose.new_task(app, intent, request.person, request.message.conversation, request.language)
+
+
+def _carry_out(tx: Transaction, order: Order) -> Phrase:
+    try:
+        return order(tx)
+    except Refusal as refusal:
+        return refusal.why
 
 
 def _settle_typed(app: App, tx: Transaction, decision: decide.Decision, language: Language) -> Phrase | Card:

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from typing import Literal
 
+from bot.cards import results
 from bot.cards.voice import Voice
 from bot.model.card import Button, Card, Chart, Line, Stage, Tone
+from bot.model.checks import Reaches, Risen
 from bot.model.message import CardAction
 from bot.model.phrase import Phrase, say
-from bot.model.plan import Plan, Risen
+from bot.model.plan import Plan
 from bot.model.site import Place
 from bot.model.task import ACTIVE, WAITING, Pointer, State, Task
 
@@ -77,10 +79,15 @@ def _is_what_if(task: Task) -> bool:
 
 
 def _title(task: Task) -> str:
+    if task.plan and task.plan.on_node:
+        return f"{task.plan.place.env.upper()} · {task.plan.place.cluster} · {task.plan.workload.name}"
     if task.plan:
         return title_of(task.plan.place, task.plan.workload.name)
     intent = task.intent
-    return " · ".join(filter(None, (intent.env and intent.env.upper(), intent.cluster, intent.service))) or "Muster"
+    return (
+        " · ".join(filter(None, (intent.env and intent.env.upper(), intent.cluster, intent.service or intent.node)))
+        or "Muster"
+    )
 
 
 def _tone(task: Task) -> Tone:
@@ -102,6 +109,7 @@ def _lines(task: Task) -> Iterator[Styled]:
     if task.amendment:
         yield say("planning"), "plain"
     yield task.outcome, "warning" if task.state in ("failed", "refused") else "plain"
+    yield results.advice(task), "plain" if task.state == "failed" else "muted"
     if reason := task.intent.reason or task.intent.glass:
         yield say("reason", reason=reason), "plain" if waiting else "muted"
     yield _people(task), "muted"
@@ -127,7 +135,10 @@ def _proposal(task: Task, plan: Plan) -> Iterator[Styled]:
 def _progress(task: Task, plan: Plan) -> Iterator[Styled]:
     yield from ((detail, "muted") for detail in plan.details)
     if progress := task.progress:
-        yield from ((reading, "plain") for reading in progress.readings)
+        yield progress.retried, "muted"
+        yield from ((reading, "plain") for reading in (*progress.readings, *progress.vitals))
+        if plan.is_drill:
+            yield from ((answer, "plain") for answer in results.drill_answers(task, progress))
         if progress.deadline and task.state in ("running", "holding"):
             yield say("undo.at", undo=plan.undo, at=progress.deadline), "plain"
         if progress.trouble:
@@ -158,7 +169,8 @@ def _chart(task: Task, voice: Voice) -> Chart | None:
     if not (task.plan and task.progress and task.progress.samples):
         return None
     metrics = [check.metric for check in task.plan.checks if isinstance(check, Risen)]
-    label, unit = (metrics[0].label.phrase, metrics[0].unit) if metrics else (say("ready_pods"), "")
+    sources = [check.gauge.source for check in task.plan.checks if isinstance(check, Reaches)] or ["ready_pods"]
+    label, unit = (metrics[0].label.phrase, metrics[0].unit) if metrics else (say(f"gauge.{sources[0]}"), "")
     return Chart(label=voice(label), unit=unit, samples=tuple(task.progress.samples))
 
 

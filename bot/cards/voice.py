@@ -14,7 +14,12 @@ from bot.model.card import Card, Line, Tone
 from bot.model.phrase import Phrase, say
 from bot.model.redaction import redact
 
-WORDING: dict[str, tuple[str, str]] = yaml.safe_load(files("bot.cards").joinpath("wording.yaml").read_bytes())
+# Each entry is [English, Chinese]. Stored tasks refer to the keys, so keep a key that has shipped.
+WORDING: dict[str, tuple[str, str]] = {
+    key: texts
+    for file in (files("bot.cards") / "wording").iterdir()
+    for key, texts in yaml.safe_load(file.read_bytes()).items()
+}
 LONGEST_VALUE = 400
 UNITS = {"unit.days": 86400, "unit.hours": 3600, "unit.minutes": 60, "unit.seconds": 1}
 

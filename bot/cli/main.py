@@ -74,7 +74,9 @@ def audit(
     staff: Annotated[str, typer.Option(help="Only this staff id.")] = "",
     task: Annotated[str, typer.Option(help="Only this task, such as E7.")] = "",
     kind: Annotated[
-        Literal["request", "verdict", "tap", "break-glass", "write", "undo", "outcome"] | None, typer.Option()
+        Literal["request", "verdict", "tap", "break-glass", "write", "undo", "outcome", "stop", "resume", "skill"]
+        | None,
+        typer.Option(),
     ] = None,
     since: Annotated[str, typer.Option(help="From this date or time, in the configured time zone.")] = "",
     until: Annotated[str, typer.Option(help="Up to this time, or through this date.")] = "",

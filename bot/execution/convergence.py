@@ -4,9 +4,9 @@ from bot.execution.fields import moved
 from bot.execution.reading import Reading, thinned
 from bot.execution.run import Run, read
 from bot.model.card import Phase, Sample
+from bot.model.checks import Converged, Fact, Replaced
 from bot.model.kube import KubeObject, epoch, last_seen
 from bot.model.phrase import Phrase, say, verbatim
-from bot.model.plan import Converged, Fact, Replaced
 from bot.model.ports import Cluster
 from bot.model.workload import Pod, Problem, Workload, version_of
 
@@ -34,14 +34,14 @@ def converged(run: Run, check: Converged) -> Reading:
         return Reading(
             "failed", say("reading.ready", readiness=workload.readiness), say("failed.undone", how=difference)
         )
-    return _judge(run, check, workload, _pods(run, workload))
+    return _judge(run, check, workload, run.pods_of(workload))
 
 
 def replaced(run: Run, check: Replaced) -> Reading:
     if (found := run.read(run.plan.workload)) is None:
         return _gone(run)
     workload = Workload.of(found)
-    pods = _pods(run, workload)
+    pods = run.pods_of(workload)
     reading = _judge(run, Converged(), workload, pods)
     evicted = {pod.uid for pod in check.pods}
     whole = reading.status == "passed" and not any(pod.uid in evicted for pod in pods)
@@ -62,10 +62,6 @@ def replaced(run: Run, check: Replaced) -> Reading:
 
 def _gone(run: Run) -> Reading:
     return Reading("over" if run.task.state == "undoing" else "failed", why=say("gone", name=run.plan.workload.name))
-
-
-def _pods(run: Run, workload: Workload) -> list[Pod]:
-    return workload.own_pods(run.cluster.find("Pod", workload.namespace, labels=workload.selector))
 
 
 def _judge(run: Run, check: Converged, workload: Workload, pods: list[Pod]) -> Reading:

@@ -2,22 +2,21 @@
 
 from statistics import fmean
 
-from bot.execution.faults import Fault
+from bot.execution.fault_container import Fault
 from bot.execution.reading import Reading, Status, badness, thinned
 from bot.execution.run import Run
 from bot.model.card import Phase
+from bot.model.checks import Metric
 from bot.model.phrase import Phrase, say, verbatim
-from bot.model.plan import Metric
 
-# The application's own load comes and goes, so a share of the planned rise is proof enough.
-SHARE_OF_RISE = 0.6
 NEAR_CEILING = 0.9
+STILL_THERE = 0.6
 SAMPLES_TO_PASS = 3
 SAMPLES_TO_FAIL = 10
 
 
 def risen(run: Run, metric: Metric) -> Reading:
-    faults = [Fault.observe(run, pod) for pod in metric.pods]
+    faults = [Fault.observe(run, pod) for pod in metric.hosts]
     status, why = max(
         (_rise_in(fault, metric, run.progress.verified) for fault in faults), key=lambda verdict: badness(verdict[0])
     )
@@ -25,18 +24,18 @@ def risen(run: Run, metric: Metric) -> Reading:
 
 
 def _rise_in(fault: Fault, metric: Metric, proven: bool) -> tuple[Status, Phrase | None]:
-    before, during = fault.values("before"), fault.values("during")
-    if fault.pod is None:
+    before, during = fault.series.values("before"), fault.series.values("during")
+    if fault.gone:
         return "failed", say("gone", name=fault.name)
-    if fault.crash:
-        return "failed", say("failed.fault_crashed", pod=fault.name, cause=fault.crash)
+    if fault.error:
+        return "failed", say("failed.fault_crashed", pod=fault.name, cause=fault.error)
     if fault.cannot_start:
         return "stuck", verbatim(fault.cannot_start)
     if proven:
         return "passed", None
     if not before or len(during) < (1 if fault.ended else SAMPLES_TO_PASS):
         return ("failed", say("failed.no_samples", pod=fault.name)) if fault.ended else ("pending", None)
-    needed = fmean(before) + SHARE_OF_RISE * metric.rise
+    needed = fmean(before) + (1 - metric.tolerance) * metric.rise
     if metric.ceiling:
         if fmean(before) >= NEAR_CEILING * metric.ceiling:
             return "failed", say("failed.saturated", pod=fault.name)
@@ -51,25 +50,29 @@ def _rise_in(fault: Fault, metric: Metric, proven: bool) -> tuple[Status, Phrase
 
 def subsided(run: Run, metric: Metric) -> Reading:
     """Runs once the containers have ended, so their logs are complete."""
-    faults = [Fault.observe(run, pod) for pod in metric.pods]
+    faults = [Fault.observe(run, pod) for pod in metric.hosts]
     for fault in faults:
-        before, during, after = fault.values("before"), fault.values("during"), fault.values("after")
+        before, during, after = (
+            fault.series.values("before"),
+            fault.series.values("during"),
+            fault.series.values("after"),
+        )
         if not (before and after):
             return _reading("over", say("remark.unmeasured", pod=fault.name), faults, metric)
-        if during and min(after) > fmean(before) + max(SHARE_OF_RISE * metric.rise, max(before) - min(before)):
+        if during and min(after) > fmean(before) + max(STILL_THERE * metric.rise, max(before) - min(before)):
             return _reading("failed", say("failed.still_high", pod=fault.name), faults, metric)
     return _reading("passed", None, faults, metric)
 
 
 def _reading(status: Status, why: Phrase | None, faults: list[Fault], metric: Metric) -> Reading:
     def mean(phase: Phase) -> str:
-        values = [value for fault in faults for value in fault.values(phase)]
+        values = [value for fault in faults for value in fault.series.values(phase)]
         return f"{fmean(values):.0f}{metric.unit}" if values else "…"
 
-    samples = faults[0].samples
+    samples = faults[0].series.samples
     if not samples:
         return Reading(status, why=why)
     figures = say("reading.metric", label=metric.label.phrase, before=mean("before"), during=mean("during"))
-    if faults[0].values("after"):
+    if faults[0].series.values("after"):
         figures = say("reading.metric_after", figures=figures, after=mean("after"))
     return Reading(status, figures, why, samples=thinned(samples))

@@ -1,11 +1,12 @@
 """The one life cycle of every plan. Each function does a bounded piece of it, and returns when to look again."""
 
-from bot.execution import fields, steps
+from bot.execution import fields, steps, vitals
 from bot.execution.reading import Reading, badness
 from bot.execution.run import Run, StepFailed
+from bot.model.checks import Check, Risen, Watch
 from bot.model.errors import ClusterError, Conflict
 from bot.model.phrase import Phrase, say
-from bot.model.plan import Check, Risen, SetFields
+from bot.model.plan import SetFields
 
 STUCK_FOR_S = 20
 NO_PROGRESS_FOR_S = 600
@@ -13,6 +14,7 @@ WATCH_DRILL_EVERY_S = 2
 WATCH_CHANGE_EVERY_S = 15
 SECOND_LOOK_AFTER_S = 10
 LATE_AFTER_S = 30
+SLOW_RECOVERY_S = 60
 # Argo CD and Flux compare the cluster with Git every few minutes.
 WATCH_MANAGED_FOR_S = 600
 
@@ -37,6 +39,8 @@ def advance(run: Run) -> float | None:
 
 def _next_piece(run: Run) -> float | None:
     match run.task.state:
+        case "running" if run.plan.watch and not run.progress.has_baseline and not run.obstacle:
+            return _take_baseline(run, run.plan.watch)
         case "running" if run.progress.applied < len(run.plan.steps):
             return _apply(run)
         case "running":
@@ -60,20 +64,35 @@ def _outlast(run: Run, error: ClusterError) -> float | None:
         return run.now + WATCH_CHANGE_EVERY_S if watching else None
     trouble = say("unknown.cluster", cluster=run.plan.place.cluster, why=str(error))
     progress.hinder(trouble, run.now)
+    if task.state == "running" and progress.applied < len(run.plan.steps):
+        progress.attempts += 1
+        progress.retried = say("attempt.failed", number=progress.attempts, why=trouble)
     verifying = task.state == "running" and progress.applied == len(run.plan.steps) and not _may_wait(run)
     if verifying and progress.troubled_for(run.now) >= (STUCK_FOR_S if error.permanent else NO_PROGRESS_FOR_S):
         return _fail(run, say("failed.unverified", why=trouble))
     return run.now + min(1 + progress.troubled_for(run.now) / 4, 10)
 
 
+def _take_baseline(run: Run, watch: Watch) -> float | None:
+    if reason := vitals.take_baseline(run, watch):
+        run.progress.in_doubt = False
+        return _halt(run, reason)
+    run.progress.has_baseline = True
+    return run.now
+
+
 def _apply(run: Run) -> float | None:
     """One step a turn, so that at most one is ever in doubt."""
-    progress = run.progress
+    progress, step = run.progress, run.plan.steps[run.progress.applied]
     try:
-        steps.apply(run, run.plan.steps[progress.applied])
+        if not steps.may_apply(run, step):
+            return _soon(run)
+        steps.apply(run, step)
     except StepFailed as failure:
         progress.in_doubt = failure.in_doubt
         return _fail(run, failure.why)
+    if progress.retried and progress.retried.key == "attempt.failed":
+        progress.retried = say("attempt.succeeded", earlier=progress.retried, number=progress.attempts + 1)
     progress.applied += 1
     progress.moved_at = run.now
     progress.hinder(None, run.now)
@@ -81,6 +100,8 @@ def _apply(run: Run) -> float | None:
 
 
 def _verify(run: Run) -> float | None:
+    if reason := _reason_to_halt(run):
+        return _halt(run, reason)
     reading = _watch(run, run.plan.checks)
     if reading.status == "passed":
         run.progress.verified = True
@@ -95,6 +116,8 @@ def _verify(run: Run) -> float | None:
 
 
 def _hold(run: Run) -> float | None:
+    if reason := _reason_to_halt(run):
+        return _halt(run, reason)
     reading = _watch(run, run.plan.checks)
     if run.task.is_drill and reading.status == "failed":
         return _fail(run, _why_not(reading))
@@ -104,10 +127,11 @@ def _hold(run: Run) -> float | None:
 def _undo(run: Run) -> float:
     """Every step gets its try, so that one pod that cannot be reached does not keep the fault on the others."""
     progress, errors = run.progress, []
+    has_written = progress.has_baseline or run.plan.watch is None
     for index, step in reversed(list(enumerate(run.plan.steps))):
-        if index in progress.released:
+        if index in progress.released or not steps.may_undo(run, step):
             continue
-        maybe_applied = index < progress.applied or (index == progress.applied and progress.in_doubt)
+        maybe_applied = index < progress.applied or (index == progress.applied and progress.in_doubt and has_written)
         try:
             if not maybe_applied or steps.undo(run, step, known_applied=index < progress.applied):
                 progress.released.append(index)
@@ -119,7 +143,8 @@ def _undo(run: Run) -> float:
     if len(progress.released) < len(run.plan.steps):
         return _soon(run)
     # A fault container ends itself on time, however late anyone looks.
-    if progress.deadline and run.now > progress.deadline + LATE_AFTER_S and not run.task.is_drill and not progress.keep:
+    needs_us = any(isinstance(step, SetFields) for step in run.plan.steps) and not progress.keep
+    if progress.deadline and run.now > progress.deadline + LATE_AFTER_S and needs_us:
         progress.remark(say("remark.late", late=run.now - progress.deadline))
     progress.moved_at = run.now
     return run.now
@@ -136,10 +161,15 @@ def _verify_recovery(run: Run) -> float | None:
     if progress.keep:
         task.finish("done", say("outcome.kept"), run.now)
         return None
+    if progress.has_baseline:
+        _reason_to_halt(run)  # for its last figures, since there is nothing left to halt
     reading = _watch(run, run.plan.recovery_checks if progress.applied or progress.in_doubt else ())
-    if reading.status == "failed" or _is_hopeless(run, reading):
+    unsettled, still_for = reading.status in ("pending", "stuck"), run.now - progress.moved_at
+    # What a drill broke is watched for longer, and a person is called meanwhile.
+    hopeless = unsettled and still_for >= NO_PROGRESS_FOR_S if task.is_drill else _is_hopeless(run, reading)
+    if reading.status == "failed" or hopeless:
         task.finish("failed", say("outcome.not_recovered", why=_why_not(reading)), run.now)
-    elif reading.status in ("pending", "stuck"):
+    elif unsettled:
         return _soon(run)
     elif progress.failure:
         task.finish("failed", say("outcome.failed_and_undone", why=progress.failure), run.now)
@@ -179,14 +209,25 @@ def _watch(run: Run, checks: tuple[Check, ...]) -> Reading:
     readings = [steps.measure(run, check) for check in checks]
     worst = max(readings, key=lambda reading: badness(reading.status), default=Reading("passed"))
     progress.readings = [reading.figures for reading in readings if reading.figures]
+    progress.samples = next((reading.samples for reading in readings if reading.samples), progress.samples)
     for reading in readings:
-        progress.samples = reading.samples or progress.samples
         if reading.status == "over" and reading.why:
             progress.remark(reading.why)
     if progress.score is None or worst.score > progress.score:
         progress.score, progress.moved_at = worst.score, run.now
-    progress.hinder(None if worst.status == "over" else worst.why, run.now)
+    slow = run.task.state == "undoing" and worst.status == "pending" and run.now - progress.moved_at >= SLOW_RECOVERY_S
+    trouble = worst.why or (say("recovery.slow") if slow else None)
+    progress.hinder(None if worst.status == "over" else trouble, run.now)
     return worst
+
+
+def _reason_to_halt(run: Run) -> Phrase | None:
+    return vitals.look(run, run.plan.watch) if run.plan.watch else None
+
+
+def _halt(run: Run, reason: Phrase) -> float | None:
+    run.progress.halted = True
+    return _fail(run, say("halted", why=reason))
 
 
 def _may_wait(run: Run) -> bool:

@@ -7,6 +7,7 @@
 #   MUSTER_SECONDS   the most that it may last, whatever the node's clock says
 #
 # It prints "muster before|during|after SECONDS VALUE" for each sample, and "muster error CAUSE" if it gives up.
+# The fault gets the seconds that it has in MUSTER_LEFT, and SIGTERM at the end, when it has to clear up and exit.
 # Creating /tmp/muster.stop ends the fault early.
 
 uptime_s() { read -r up _ </proc/uptime && echo "${up%.*}"; }
@@ -29,9 +30,9 @@ sample before
 [ "$left" -lt 15 ] || { sample before; sample before; }
 
 if wanted; then
-  "$@" &
+  MUSTER_LEFT=$((ends - $(uptime_s))) "$@" &
   fault=$!
-  trap 'kill "$fault"; exit' TERM
+  trap 'kill "$fault"; wait "$fault"; exit' TERM
   while wanted; do
     kill -0 "$fault" 2>/dev/null || give_up "$1 ended by itself"
     sample during

@@ -2,6 +2,7 @@
 
 from copy import deepcopy
 from dataclasses import dataclass
+from typing import Any
 
 from pydantic import JsonValue, ValidationError
 
@@ -41,9 +42,9 @@ def edited(live: KubeObject, values: dict[FieldPath, JsonValue]) -> Json:
     """A copy of the object with those fields set, or removed where the value is None."""
     body = deepcopy(live.body)
     for (*parents, last), value in values.items():
-        node = body
+        node: Any = body
         for key in parents:
-            node = node.setdefault(str(key), {})
+            node = node[key] if isinstance(key, int) else node.setdefault(key, {})
         if value is None:
             node.pop(str(last), None)
         else:
@@ -113,26 +114,24 @@ class Restoration:
         return edited(live, values | {(*ANNOTATIONS, undo_annotation(mark)): None})
 
 
-def undo(run: Run, step: SetFields, known_applied: bool) -> bool:
-    """Return whether the step is over, which for fields is always so."""
+def undo(run: Run, step: SetFields, known_applied: bool) -> None:
     live = run.read(step.target)
     if live is None:
         run.progress.remark(say("gone", name=step.target.name))
-        return True
+        return
     # The note alone does not decide: `kubectl rollout undo` wipes annotations and leaves the replicas.
     if not known_applied and not _was_written(run, live):
         _shut_out_late_write(run, live)
-        return True
+        return
     if any(note.took_over == run.task.mark for note in notes_on(live).values()):
         run.progress.remark(say("remark.taken_over"))
-        return True
+        return
     restoration = _restore(run, live, Restoration.of(live, () if run.progress.keep else step.changes))
     for change in restoration.leave:
         run.progress.remark(say("remark.left", field=name_of(change.path), found=shown(live[change.path])))
     if restoration.restore:
         summary = ", ".join(f"{name_of(one.path)} back to {shown(one.restore)}" for one in restoration.restore)
         run.leave_event(step.target, "Undo", summary)
-    return True
 
 
 def was_reverted(run: Run, step: SetFields) -> bool:

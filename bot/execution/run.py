@@ -4,12 +4,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from bot.model.engine import Engine
 from bot.model.errors import ClusterError, Conflict
 from bot.model.kube import KubeObject, ObjectRef
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
-from bot.model.ports import Cluster
+from bot.model.ports import Cluster, Metrics
 from bot.model.task import Progress, Task
+from bot.model.workload import Pod, Workload
 
 log = logging.getLogger(__name__)
 
@@ -46,11 +48,13 @@ class Run:
     plan: Plan
     progress: Progress
     clusters: Mapping[str, Cluster]
+    engines: Mapping[str, Engine]
+    metrics: Mapping[str, Metrics]
     now: float
     fence: Callable[[], None]
     """Raises unless the turn is still this worker's. Call it between reading an object and writing it."""
     forbidden: Phrase | None = None
-    """Why the guard would no longer let the first step be written."""
+    """Why the guard would no longer let the next step be written."""
 
     @property
     def cluster(self) -> Cluster:
@@ -77,6 +81,9 @@ class Run:
     def read(self, ref: ObjectRef) -> KubeObject | None:
         return read(self.cluster, ref)
 
+    def pods_of(self, workload: Workload) -> list[Pod]:
+        return workload.own_pods(self.cluster.find("Pod", workload.namespace, labels=workload.selector))
+
     def leave_event(self, target: ObjectRef, reason: str, what: str) -> None:
         """Tell whoever looks at the cluster who did this. A repeat finds its name taken."""
         task, at = self.task, datetime.fromtimestamp(self.now, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
@@ -95,7 +102,7 @@ class Run:
             "count": 1,
         }
         try:
-            self.cluster.create("Event", target.namespace, event)
+            self.cluster.create("Event", target.namespace or "default", event)
         except Conflict:
             pass
         except ClusterError as error:

@@ -1,11 +1,26 @@
 """The closed set of steps and checks, and the code behind each."""
 
-from bot.execution import convergence, effect, faults, fields
+from bot.execution import convergence, effect, fault_container, faults, fields, gauges, objects
 from bot.execution.reading import Reading
 from bot.execution.run import Run, read
+from bot.model.checks import Check, Converged, Injected, Reaches, Replaced, Returns, Risen, Subsided
 from bot.model.errors import Conflict
-from bot.model.plan import Check, Converged, Evict, Plan, Replaced, Risen, RunFault, SetFields, Step, Subsided
+from bot.model.plan import Create, Evict, Plan, RunFault, SetFields, Step
 from bot.model.ports import Cluster
+
+DRY_MARK = "dry-run"
+
+
+def may_apply(run: Run, step: Step) -> bool:
+    """An engine injects only once the containers that measure its fault have their baseline."""
+    observers = [each for each in run.plan.steps if isinstance(each, RunFault) and each.observes]
+    return not isinstance(step, Create) or all(faults.has_baseline(run, each) for each in observers)
+
+
+def may_undo(run: Run, step: Step) -> bool:
+    """And those containers stay until it has recovered."""
+    held = [each for index, each in enumerate(run.plan.steps) if index not in run.progress.released]
+    return not (isinstance(step, RunFault) and step.observes and any(isinstance(each, Create) for each in held))
 
 
 def apply(run: Run, step: Step) -> None:
@@ -17,17 +32,22 @@ def apply(run: Run, step: Step) -> None:
             faults.evict(run, step)
         case RunFault():
             faults.start(run, step)
+        case Create():
+            objects.create(run, step)
 
 
 def undo(run: Run, step: Step, known_applied: bool) -> bool:
     """Return whether nothing of the step is in force any more."""
     match step:
         case SetFields():
-            return fields.undo(run, step, known_applied)
+            fields.undo(run, step, known_applied)
+            return objects.remove_broken_revisions(run, step)
         case Evict():
             return True
         case RunFault():
-            return faults.stop(run, step)
+            return faults.stop(run, step, known_applied)
+        case Create():
+            return objects.remove(run, step, known_applied)
 
 
 def measure(run: Run, check: Check) -> Reading:
@@ -40,23 +60,34 @@ def measure(run: Run, check: Check) -> Reading:
             return effect.risen(run, check.metric)
         case Subsided():
             return effect.subsided(run, check.metric)
+        case Reaches():
+            return gauges.reaches(run, check)
+        case Returns():
+            return gauges.returns(run, check)
+        case Injected():
+            return objects.injected(run, check)
 
 
 def dry_run(plan: Plan, cluster: Cluster, now: float) -> None:
     """Let the API server try each step and keep nothing, so that rights and admission rules speak before the card."""
     for step in plan.steps:
-        if (live := read(cluster, step.target)) is None:
-            continue
         try:
-            match step:
-                case SetFields():
-                    cluster.write(
-                        live, fields.wanted(step, live, "dry-run", now, plan.hold_s is not None), dry_run=True
-                    )
-                case Evict():
-                    cluster.evict(live, dry_run=True)
-                case RunFault():
-                    body = faults.with_fault(step, live, "dry-run", now, plan.hold_s or 0)
-                    cluster.write(live, body, subresource="ephemeralcontainers", dry_run=True)
+            _try(plan, step, cluster, now)
         except Conflict:
             continue  # a busy object is no reason to refuse; the real write is checked again
+
+
+def _try(plan: Plan, step: Step, cluster: Cluster, now: float) -> None:
+    if isinstance(step, Create):
+        cluster.create(step.target.kind, step.target.namespace, objects.labelled(step.body, DRY_MARK), dry_run=True)
+    elif (live := read(cluster, step.target)) is None:
+        return
+    elif isinstance(step, SetFields):
+        cluster.write(live, fields.wanted(step, live, DRY_MARK, now, plan.hold_s is not None), dry_run=True)
+    elif isinstance(step, Evict):
+        cluster.evict(live, dry_run=True)
+    elif plan.on_node:
+        cluster.create("Pod", plan.place.namespace, fault_container.node_pod(step, DRY_MARK, now), dry_run=True)
+    else:
+        body = fault_container.with_container(step, live, DRY_MARK, now)
+        cluster.write(live, body, subresource="ephemeralcontainers", dry_run=True)

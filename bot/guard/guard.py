@@ -24,6 +24,7 @@ class Guard:
     def __init__(self, site: Site, staff: Collection[Person], policy: Policy) -> None:
         self.staff = {person.id: person for person in staff}
         self.limits = policy.limits
+        self.adaptations = policy.adaptations
         self._site = site
         self._freezes = policy.freezes
         self._rights = Rights(policy.rules, staff)
@@ -77,7 +78,9 @@ class Guard:
         second_person = _second_person_rule(plan)
         if not second_person and self.allows(asker, plan.action, plan.place, plan.workload.name):
             return Verdict(freeze=freeze)
-        approvers = self._holders(plan.action, plan.place, plan.workload.name, {author.id for author in authors})
+        approvers = self._holders(
+            self._right_to_confirm(plan, authors), plan.place, plan.workload.name, {author.id for author in authors}
+        )
         if not approvers:
             raise Refusal(say("refuse.no_approver", rule=second_person or say("rule.approval")))
         return Verdict(second_person=second_person, approvers=approvers, freeze=freeze)
@@ -85,11 +88,30 @@ class Guard:
     def admit(self, task: Task, confirmer: Person, reason: str, now: float) -> Verdict:
         """Judge a task's plan afresh, and refuse unless this person may set it going now."""
         assert task.plan is not None
-        self.require(confirmer, task.plan.action, task.plan.place, task.plan.workload.name)
+        self.require_to_confirm(task, confirmer)
         verdict = self.judge(task.plan, task.authors, now)
         _check_second_person(task, confirmer, verdict.second_person)
         self._check_glass(task.plan, confirmer, reason, now)
         return verdict
+
+    def require_to_confirm(self, task: Task, person: Person) -> None:
+        assert task.plan is not None
+        plan = task.plan
+        self.require(person, self._right_to_confirm(plan, task.authors), plan.place, plan.workload.name)
+        self.require_to_ask(person, plan.action, plan.place, plan.workload.name)
+
+    def _right_to_confirm(self, plan: Plan, authors: list[Actor]) -> Right:
+        """A fault on a node takes two people, and either may be the sre-admin."""
+        if not plan.on_node:
+            return plan.action
+        asker = self.staff.get(authors[-1].id)
+        return (
+            "propose" if asker and self.allows(asker, "inject-node", plan.place, plan.workload.name) else "inject-node"
+        )
+
+    def require_everywhere(self, person: Person, right: Right) -> None:
+        for place in self._site.places:
+            self.require(person, right, place, "")
 
     def admit_ending(self, task: Task, person: Person, reason: str, now: float) -> bool:
         """Any known person may end a drill. Ending a temporary change is a change. True if it breaks a freeze."""
@@ -113,7 +135,7 @@ class Guard:
             return
         if task.plan is None:
             raise Refusal(say("refuse.not_yours", who=task.authors[-1].label))
-        self.require(person, task.plan.action, task.plan.place, task.plan.workload.name)
+        self.require_to_confirm(task, person)
 
     def _check_limits(self, plan: Plan) -> None:
         limits = self.limits
@@ -130,7 +152,7 @@ class Guard:
         ends = [
             (end, freeze.name)
             for freeze in self._freezes
-            if freeze.covers(plan.place, plan.workload.name)
+            if any(freeze.covers(plan.place, name) for name in (plan.workload.name, *plan.neighbours))
             and (end := freeze.ends_at(now, lasting, self._site.timezone))
         ]
         if not ends:
@@ -174,23 +196,23 @@ class Guard:
 
 
 def _check_radius(radius: Radius, place: Place) -> None:
-    if place.env == "prod" and radius.hit >= radius.ready:
+    if place.env == "prod" and radius.hit >= radius.ready > 0:
         raise Refusal(say("refuse.last_pod", hit=radius.hit, ready=radius.ready))
-    if place.env == "prod" and _over_half(radius):
+    if place.env == "prod" and radius.over_half:
         raise Refusal(say("refuse.radius", hit=radius.hit, ready=radius.ready, most=math.ceil(radius.ready / 2)))
     if radius.budget and radius.hit > (allowed := radius.budget_allows or 0):
         raise Refusal(say("refuse.budget", budget=radius.budget, allows=allowed, hit=radius.hit))
 
 
-def _over_half(radius: Radius) -> bool:
-    return radius.hit > math.ceil(radius.ready / 2)
-
-
 def _second_person_rule(plan: Plan) -> Phrase | None:
     in_prod = plan.place.env == "prod"
+    if plan.on_node:
+        return say("rule.node")
+    if plan.second_person:
+        return plan.second_person
     if in_prod and plan.is_drill:
         return say("rule.prod_drill")
-    if plan.radius and _over_half(plan.radius):
+    if plan.radius and plan.radius.over_half:
         return say("rule.over_half")
     if in_prod and plan.resize and plan.resize.after * 2 < max(plan.resize.before, plan.resize.usual):
         return say("rule.deep_cut")

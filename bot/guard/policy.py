@@ -15,8 +15,9 @@ from bot.model.documents import Seconds, parse_yaml, read_text, validate
 from bot.model.errors import SetupError
 from bot.model.site import Site
 from bot.model.staff import Person
+from bot.skills.adaptation import Adaptation
 
-POLICY_FILES = ("rules.csv", "limits.yaml", "freezes.yaml")
+POLICY_FILES = ("rules.csv", "limits.yaml", "freezes.yaml", "adaptations.yaml")
 
 
 class Limits(Frozen):
@@ -34,15 +35,17 @@ class Policy:
     rules: list[Rule]
     limits: Limits
     freezes: list[Freeze]
+    adaptations: list[Adaptation]
 
 
 def load_policy(folder: Path | None, site: Site, staff: Collection[Person]) -> Policy:
     shipped = {name: files("policies") / name for name in POLICY_FILES}
-    rules, limits, freezes = (shipped | (_own_files(folder) if folder else {})).values()
+    rules, limits, freezes, adaptations = (shipped | (_own_files(folder) if folder else {})).values()
     return Policy(
         rules=parse_rules(read_text(rules), rules, site, staff),
         limits=validate(Limits, _mapping(shipped["limits.yaml"]) | _mapping(limits), limits),
         freezes=_freezes(freezes, site),
+        adaptations=validate(list[Adaptation], parse_yaml(read_text(adaptations), adaptations) or [], adaptations),
     )
 
 

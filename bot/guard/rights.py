@@ -14,7 +14,7 @@ from bot.model.intent import Change
 from bot.model.site import Place, Site
 from bot.model.staff import Person, Role
 
-Right = Literal["status", "logs", Change, "propose", "break-glass"]
+Right = Literal["status", "logs", Change, "inject-node", "propose", "break-glass", "manage"]
 RIGHTS: tuple[Right, ...] = get_args(Right)
 
 

@@ -38,6 +38,10 @@ class Conflict(ClusterError):
     """The object changed after it was read, so nothing was written."""
 
 
+class MetricsError(Exception):
+    """A query gave no number."""
+
+
 class DeliveryError(Exception):
     """A chat platform did not take a card. If the error is `permanent`, only a person can cure it."""
 

@@ -7,10 +7,11 @@ from bot.model.kube import WorkloadKind
 
 Question = Literal["status", "logs", "events", "diagnose", "help", "tasks", "whoami"]
 Change = Literal["scale", "restart", "rollback", "inject"]
-Decision = Literal["confirm", "reject", "recover", "extend", "keep", "run"]
+Decision = Literal["confirm", "reject", "recover", "extend", "keep", "run", "resume"]
 
 _UNSCORED = {
-    "kind", "pod", "direction", "to_or_by", "replicas_said_now", "temporary", "log_lines", "reason", "glass", "doubt",
+    "kind", "pod", "direction", "to_or_by", "replicas_said_now", "temporary", "everything", "log_lines", "reason",
+    "glass", "doubt",
 }  # fmt: skip
 
 
@@ -68,6 +69,8 @@ class Intent(Frozen):
     """The 6 of "from 6 to 8"."""
     temporary: bool = False
     """Said to be, whether or not a duration says for how long."""
+    everything: bool = False
+    """The bare word "stop": every drill, and none after them."""
     log_lines: int | None = None
     reason: str = ""
     """Any reason or ticket, in the person's own words."""

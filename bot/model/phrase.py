@@ -2,7 +2,7 @@ from bot.model.base import Frozen
 
 
 class Phrase(Frozen):
-    """Something to tell a person, not yet in a language: a key of `cards/wording.yaml` and its values."""
+    """Something to tell a person, not yet in a language: a key of `cards/wording/` and its values."""
 
     key: str
     values: dict[str, "int | float | str | Phrase"] = {}

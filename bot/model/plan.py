@@ -1,16 +1,22 @@
 """A plan is data: the exact objects, the steps and their undo, the checks, and the blast radius."""
 
+import math
 from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue
 
 from bot.model.base import Frozen, Json
+from bot.model.checks import Check, Fact, Watch
 from bot.model.intent import Change
-from bot.model.kube import FieldPath, KubeObject, ObjectRef
-from bot.model.phrase import Bilingual, Phrase
+from bot.model.kube import FieldPath, ObjectRef
+from bot.model.phrase import Phrase
 from bot.model.site import Place
 
 UNDO_ANNOTATION_PREFIX = "muster/undo-"
+DRILL_ANNOTATION = "muster/drill"
+"""On a pod template that a drill has broken."""
+TASK_LABEL = "muster/task"
+"""On an object that a task has created."""
 
 
 def undo_annotation(mark: str) -> str:
@@ -48,69 +54,26 @@ class Evict(Frozen):
 class RunFault(Frozen):
     do: Literal["run_fault"] = "run_fault"
     target: ObjectRef
+    """A pod to add the container to, or a node to give it a pod on."""
     container: str
     image: str
     command: tuple[str, ...]
     measure_script: str
+    seconds: int
+    capabilities: tuple[str, ...] = ()
+    observes: bool = False
+    """It only measures the fault of an engine."""
 
 
-Step = Annotated[SetFields | Evict | RunFault, Field(discriminator="do")]
-
-
-class Fact(Frozen):
-    """One field of one object, and the value that it is taken to have."""
-
+class Create(Frozen):
+    do: Literal["create"] = "create"
     target: ObjectRef
-    path: FieldPath
-    value: JsonValue
-
-    @classmethod
-    def of(cls, seen: KubeObject, path: FieldPath) -> "Fact":
-        return cls(target=seen.ref, path=path, value=seen[path])
+    """With no UID, as the object does not exist yet."""
+    body: Json
+    engine: str = ""
 
 
-class Converged(Frozen):
-    """The workload has as many ready pods as it wants, and its `facts` still hold."""
-
-    check: Literal["converged"] = "converged"
-    facts: tuple[Fact, ...] = ()
-    rollout: bool = False
-    """Every pod has to be of the latest template."""
-    left_behind: Json | None = None
-    """The version that was rolled away from, and must not be back."""
-    at_least: int = 0
-    at_most: int | None = None
-
-
-class Replaced(Frozen):
-    """The evicted pods are gone, and others are ready in their place."""
-
-    check: Literal["replaced"] = "replaced"
-    pods: tuple[ObjectRef, ...]
-    ready_before: int
-
-
-class Metric(Frozen):
-    """What the fault containers of `pods` measure, which the fault should raise by `rise`, up to `ceiling`."""
-
-    pods: tuple[ObjectRef, ...]
-    label: Bilingual
-    unit: str
-    rise: float
-    ceiling: float | None
-
-
-class Risen(Frozen):
-    check: Literal["risen"] = "risen"
-    metric: Metric
-
-
-class Subsided(Frozen):
-    check: Literal["subsided"] = "subsided"
-    metric: Metric
-
-
-Check = Annotated[Converged | Replaced | Risen | Subsided, Field(discriminator="check")]
+Step = Annotated[SetFields | Evict | RunFault | Create, Field(discriminator="do")]
 
 
 class Resize(Frozen):
@@ -126,11 +89,16 @@ class Radius(Frozen):
     budget: str | None = None
     budget_allows: int | None = None
 
+    @property
+    def over_half(self) -> bool:
+        return self.hit > math.ceil(self.ready / 2)
+
 
 class Plan(Frozen):
     action: Change
     place: Place
     workload: ObjectRef
+    """Or the node, for a fault on one."""
     steps: tuple[Step, ...]
     checks: tuple[Check, ...]
     premises: tuple[Fact, ...]
@@ -140,6 +108,14 @@ class Plan(Frozen):
     recovery_checks: tuple[Check, ...] = ()
     resize: Resize | None = None
     radius: Radius | None = None
+    watch: Watch | None = None
+    nodes: tuple[str, ...] = ()
+    """Those that a drill runs on."""
+    neighbours: tuple[str, ...] = ()
+    """The workloads on the node, for a fault on one."""
+    overlapping: tuple[int, ...] = ()
+    second_person: Phrase | None = None
+    """Why the adaptation table calls for one."""
     takes_over: int | None = None
     """The number of the task that the steps take over from."""
     managed: bool = False
@@ -156,3 +132,12 @@ class Plan(Frozen):
     @property
     def is_drill(self) -> bool:
         return self.action == "inject"
+
+    @property
+    def on_node(self) -> bool:
+        return self.workload.kind == "Node"
+
+    def overlaps(self, subject: ObjectRef, nodes: tuple[str, ...]) -> bool:
+        """Whether this is a drill that shares its workload with another, or where either is on a node, a node."""
+        shares_node = (self.on_node or subject.kind == "Node") and not set(self.nodes).isdisjoint(nodes)
+        return self.is_drill and (self.workload.uid == subject.uid or shares_node)

@@ -13,7 +13,10 @@ class Clock(Protocol):
 
 
 class Cluster(Protocol):
-    """One Kubernetes API server. Each call is one bounded attempt, and fails with `ClusterError`."""
+    """One Kubernetes API server. Each call is one bounded attempt, and fails with `ClusterError`.
+
+    An object that is in no namespace has the namespace "".
+    """
 
     def get(self, kind: str, namespace: str, name: str) -> KubeObject | None: ...
 
@@ -22,8 +25,11 @@ class Cluster(Protocol):
     def write(self, seen: KubeObject, wanted: Json, *, subresource: str = "", dry_run: bool = False) -> KubeObject:
         """Turn `seen` into `wanted`, or raise `Conflict` if the object has changed since it was seen."""
 
-    def create(self, kind: str, namespace: str, body: Json) -> None:
+    def create(self, kind: str, namespace: str, body: Json, *, dry_run: bool = False) -> None:
         """Raise `Conflict` if the name is taken."""
+
+    def delete(self, seen: KubeObject) -> None:
+        """Delete that very object, if it is still there. Its finalizers may keep it a while."""
 
     def evict(self, seen: KubeObject, *, dry_run: bool = False) -> None:
         """Evict that very pod, as far as its disruption budget allows. Raise `Conflict` if it has changed."""
@@ -32,3 +38,8 @@ class Cluster(Protocol):
 
     def run(self, pod: KubeObject, container: str, command: Sequence[str]) -> None:
         """Run a command in a container, and fail unless it exits with 0."""
+
+
+class Metrics(Protocol):
+    def query(self, promql: str) -> list[float]:
+        """The value of each series now, from one bounded attempt. Raise `MetricsError` unless there is a finite one."""

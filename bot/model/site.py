@@ -1,10 +1,11 @@
 """What the core knows about one installation: its places, services and channels."""
 
+import math
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, SecretStr, model_validator
 
 from bot.model.base import Env, Frozen
 from bot.model.documents import OneOrMore, Zone
@@ -33,11 +34,38 @@ class ClusterSettings(Frozen):
     aliases: OneOrMore[str] = ()
     kubeconfig: Path | None = None
     context: str | None = None
+    prometheus_url: SecretStr | None = None
+
+
+class Bound(Frozen):
+    """A PromQL query whose every result has to stay within bounds during a drill."""
+
+    name: str
+    query: str
+    min: float | None = None
+    max: float | None = None
+
+    @model_validator(mode="after")
+    def _can_be_broken(self) -> Self:
+        if self.min is None and self.max is None:
+            raise ValueError("give min, max or both")
+        return self
+
+    @property
+    def allowed(self) -> str:
+        return ", ".join(f"{sign} {limit:g}" for sign, limit in (("≥", self.min), ("≤", self.max)) if limit is not None)
+
+    def excess(self, value: float) -> float:
+        """Positive if the value is out of bounds."""
+        return max(
+            -math.inf if self.min is None else self.min - value, -math.inf if self.max is None else value - self.max
+        )
 
 
 class ServiceSettings(Frozen):
     aliases: OneOrMore[str] = ()
     team: str = ""
+    halt: tuple[Bound, ...] = ()
 
 
 class ChannelSettings(Frozen):
@@ -47,7 +75,7 @@ class ChannelSettings(Frozen):
 
 class FaultSettings(Frozen):
     image: str = ""
-    engine: Literal["native"] = "native"
+    engine: str = "native"
 
 
 class Place(Frozen):
@@ -86,6 +114,9 @@ class Site(Frozen):
 
     def channel(self, conversation: Conversation) -> ChannelSettings:
         return self.channels.get(f"{conversation.platform}:{conversation.channel}", ChannelSettings())
+
+    def bounds_of(self, service: str) -> tuple[Bound, ...]:
+        return self.services.get(service, ServiceSettings()).halt
 
     def team_of(self, service: str) -> str:
         return self.services.get(service, ServiceSettings()).team

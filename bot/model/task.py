@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from bot.model.base import Frozen, Language
-from bot.model.card import Sample
+from bot.model.card import Phase, Sample
 from bot.model.intent import Intent
 from bot.model.message import Conversation
 from bot.model.phrase import Phrase
@@ -98,6 +98,25 @@ class Confirmation(Frozen):
     broke_glass_because: str = ""
 
 
+class Series(BaseModel):
+    """Measurements of one thing, from before a fault to after it."""
+
+    samples: list[Sample] = []
+    error: str = ""
+    """Why the container that took them gave up."""
+
+    def values(self, phase: Phase) -> list[float]:
+        return [sample.value for sample in self.samples if sample.phase == phase]
+
+    @property
+    def before(self) -> float | None:
+        return next(reversed(self.values("before")), None)
+
+    @property
+    def furthest(self) -> float | None:
+        return max(self.values("during"), key=lambda value: abs(value - (self.before or 0)), default=None)
+
+
 class Progress(BaseModel):
     """How far a confirmed plan has come. It exists from just before the first write."""
 
@@ -122,6 +141,15 @@ class Progress(BaseModel):
     readings: list[Phrase] = []
     samples: list[Sample] = []
     remarks: list[Phrase] = []
+    attempts: int = 0
+    """How many tries at a write have failed, for a reason that might pass."""
+    retried: Phrase | None = None
+
+    has_baseline: bool = False
+    series: dict[str, Series] = {}
+    vitals: list[Phrase] = []
+    side_effects: list[Phrase] = []
+    halted: bool = False
     finished_at: float | None = None
 
     def hinder(self, trouble: Phrase | None, now: float) -> None:
@@ -153,6 +181,8 @@ class Task(BaseModel):
     revised_at: float
     expires_at: float
 
+    replans: int = 0
+    """How many confirmations in a row found that the card was out of date."""
     ask: Ask | None = None
     amendment: Amendment | None = None
     plan: Plan | None = None
@@ -204,6 +234,8 @@ class Task(BaseModel):
             return False
         if (progress := self.progress) is None:
             return True
+        if self.is_drill and self.state == "holding" and against == "inject":
+            return False  # two drills may overlap, if a second person agrees
         if self.state == "undoing" and progress.trouble and against in ("restart", "rollback"):
             return False  # new pods end a fault that cannot be stopped, and touch no field of a scale
         if self.state == "undoing":

@@ -104,6 +104,14 @@ class Pod(KubeObject):
         return None
 
 
+class Node(KubeObject):
+    @property
+    def ailments(self) -> list[str]:
+        pressures = ("DiskPressure", "MemoryPressure", "PIDPressure", "NetworkUnavailable")
+        not_ready = ["NotReady"] if self.condition("Ready").get("status") != "True" else []
+        return not_ready + [name for name in pressures if self.condition(name).get("status") == "True"]
+
+
 class Workload(KubeObject):
     """A Deployment, StatefulSet or DaemonSet."""
 

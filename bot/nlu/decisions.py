@@ -18,6 +18,10 @@ def read_decision(text: str, spans: Sequence[Span], *, amending: bool) -> Intent
     """None unless the text names a task, or is nothing but the word for a decision."""
     words = [span for span in spans if span.kind not in _IGNORED]
     tasks = [span for span in words if span.kind == "task"]
+    if words and not amending and all(span.can_be("emergency") or span.kind == "emergency" for span in words):
+        return Intent(action="recover", everything=True)
+    if len(words) == 1 and not amending and (words[0].can_be("resume") or words[0].kind == "resume"):
+        return Intent(action="resume")
     if not tasks:
         # As feedback, a bare "cancel" declines the plan and is no decision of its own.
         bare = [span.kind for span in words] in ([["confirm"]] if amending else [["confirm"], ["reject"]])

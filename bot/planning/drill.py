@@ -1,80 +1,148 @@
-"""Plans a fault from its skill: which pods, which steps, and what should be measured."""
+"""Plans a fault from its skill: what is done, what should be measured, and what would halt it."""
 
-import math
-import shlex
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from jinja2 import TemplateError
 
 from bot.model.base import Json
+from bot.model.checks import (
+    Check,
+    Converged,
+    Fact,
+    Gauge,
+    GaugeSource,
+    Injected,
+    Metric,
+    Reaches,
+    Replaced,
+    Returns,
+    Risen,
+    Subsided,
+    Watch,
+)
+from bot.model.engine import Engine
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
-from bot.model.kube import REPLICAS, dig
-from bot.model.phrase import Bilingual, say
-from bot.model.plan import Converged, Evict, Fact, Metric, Plan, Radius, Replaced, Risen, RunFault, Subsided
-from bot.model.task import Choice, Unclear
-from bot.model.workload import Pod, quantity
-from bot.planning.fleet import Target
-from bot.planning.surroundings import tightest_budget
-from bot.skills.skill import RunFaultRecipe, Skill, evaluate, fill
+from bot.model.kube import TEMPLATE
+from bot.model.phrase import Phrase, say, verbatim
+from bot.model.plan import Create, Evict, Plan, Radius, Resize, RunFault, SetFields, Step
+from bot.model.site import Bound
+from bot.model.task import Choice, Task, Unclear
+from bot.planning.recipes import StepMaker, as_kubectl
+from bot.planning.subject import Subject
+from bot.planning.surroundings import manager_warnings
+from bot.skills.adaptation import Adaptation, adapt
+from bot.skills.expressions import evaluate
+from bot.skills.skill import Skill
 
 UNITS = {"percent": "%", "latency_ms": " ms"}
+DEFAULT_TOLERANCE = 0.4
+# How long the container of a fault that happens once may take to start and do it.
+ONCE_S = 15
 
 
-def plan_drill(intent: Intent, target: Target, skill: Skill, image: str, default_duration_s: int) -> Plan:
-    workload = target.workload
-    parameters = _parameters(intent, target, skill)
-    ready = [pod for pod in target.pods() if pod.ready]
-    if not ready or len(ready) < workload.desired:
-        raise Refusal(say("refuse.unhealthy", service=workload.name, readiness=f"{len(ready)}/{workload.desired}"))
-    pods = _victims(intent, ready)
-    container = pods[0].main_container
-    limit = dig(container, "resources", "limits", "cpu")
-    cpu_limit = math.ceil(quantity(limit) * 1000) if limit else None
-    values = skill.work_out(parameters | {"container": container["name"], "cpu_limit": cpu_limit})
+@dataclass(frozen=True)
+class Setting:
+    """What the installation and the moment add to a drill."""
 
-    (recipe,) = skill.steps
-    if isinstance(recipe, RunFaultRecipe):
-        hold_s = default_duration_s if intent.duration_s is None else intent.duration_s
-        means = _by_fault_container(skill, recipe, values, pods, image, hold_s)
-    else:
-        means = _by_eviction(intent, skill, pods, len(ready))
+    image: str
+    engine: str
+    engines: Mapping[str, Engine]
+    default_duration_s: int
+    adaptations: list[Adaptation]
+    bounds: tuple[Bound, ...]
+    active: Sequence[Task]
+    tag: str
+    """The name of whatever the drill creates."""
 
-    budget = tightest_budget(target)
-    effect = Bilingual(en=fill(skill.effect.en, values), zh=fill(skill.effect.zh, values))
-    ready_count = ("status", "numberReady" if workload.kind == "DaemonSet" else "readyReplicas")
+
+def plan_drill(intent: Intent, subject: Subject, skill: Skill, setting: Setting) -> Plan:
+    try:
+        return _plan(intent, subject, skill, setting)
+    except (TemplateError, ArithmeticError, TypeError, ValueError) as error:
+        raise Refusal(say("refuse.broken_skill", skill=skill.name, why=str(error))) from error
+
+
+def _plan(intent: Intent, subject: Subject, skill: Skill, setting: Setting) -> Plan:
+    hold_s = _duration(intent, skill, setting)
+    nodes = tuple({str(host["spec", "nodeName"] or host.name) for host in subject.hosts})
+    overlapping = [task for task in setting.active if task.plan and task.plan.overlaps(subject.main.ref, nodes)]
+    given = subject.facts | _parameters(intent, skill) | {"tag": setting.tag, "tolerance": DEFAULT_TOLERANCE}
+    given |= {"seconds": hold_s or ONCE_S, "overlapping": ", ".join(task.id for task in overlapping)}
+    for condition in skill.refuse:
+        if evaluate(condition.when, given):
+            raise Refusal(say("refuse.requirement", why=condition.say.said(given)))
+    adapted = adapt(skill, given, setting.adaptations)
+    values, maker = adapted.values, StepMaker(skill, subject, adapted.values, setting.image)
+    engine = setting.engines[setting.engine] if setting.engine in skill.engines else None
+    steps = maker.engine_steps(setting.engine, engine) if engine else maker.native_steps()
+    _require_free_fields(steps, setting.active)
+
+    radius = _radius(intent, subject, skill, values, overlapping)
+    hit = [host.uid for host in subject.hosts if skill.target == "pod"]
+    hit += [uid for task in overlapping if task.plan and task.plan.watch for uid in task.plan.watch.hit]
+    checks, recovery_checks = _checks(subject, skill, values, steps)
+    strength = "".join(f" {values[name]}{UNITS[name]}" for name in skill.parameters)
+    cautions = [condition.say.said(values) for condition in skill.warn if evaluate(condition.when, values)]
+    sets_fields = any(isinstance(step, SetFields) for step in steps)
     return Plan(
         action="inject",
-        place=target.place,
-        workload=workload.ref,
-        premises=(
-            *(Fact.of(workload, path) for path in (REPLICAS, ready_count)),
-            *(Fact.of(pod, ("metadata", "deletionTimestamp")) for pod in pods),
-            # The API server holds only an eviction to the budget.
-            *([Fact.of(budget, budget.ALLOWS)] if budget else ()),
+        place=subject.place,
+        workload=subject.main.ref,
+        steps=tuple(steps),
+        checks=tuple(checks),
+        premises=(*subject.premises, *_premises(subject, steps)),
+        hold_s=hold_s,
+        recovery_checks=tuple(recovery_checks),
+        resize=_resize(subject, steps),
+        radius=radius,
+        watch=Watch(
+            hit=tuple(hit),
+            spared=radius.ready - radius.hit if radius and skill.target != "node" else 0,
+            bounds=setting.bounds,
+            gauges=tuple(_gauge(source, subject, steps) for source in adapted.watch),
         ),
-        radius=Radius(
-            hit=len(pods),
-            ready=len(ready),
-            budget=budget.name if budget else None,
-            budget_allows=budget.allows if budget else None,
+        nodes=nodes,
+        neighbours=subject.neighbours,
+        overlapping=tuple(task.number for task in overlapping),
+        second_person=adapted.second_person,
+        headline=say("drill.held", fault=skill.title.phrase, strength=strength, hold=hold_s)
+        if hold_s is not None
+        else say("drill.once", fault=skill.title.phrase),
+        undo=say("undo.evict") if hold_s is None else say("undo.by_muster") if sets_fields else say("undo.fault"),
+        details=(skill.effect.said(values), *_reach(subject, skill, radius), *adapted.notes),
+        context=(
+            *(
+                [say("detail.budget", budget=radius.budget, allows=radius.budget_allows or 0)]
+                if radius and radius.budget
+                else ()
+            ),
+            say(
+                "detail.engine", engine=engine.title if engine else say("engine.native"), risk=say(f"risk.{skill.risk}")
+            ),
         ),
-        details=(
-            effect.phrase,
-            say("detail.radius", hit=len(pods), ready=len(ready), pods=", ".join(pod.name for pod in pods)),
-            *([say("detail.budget", budget=budget.name, allows=budget.allows)] if budget else ()),
-        ),
-        **means,
+        warnings=(*cautions, *(manager_warnings(subject.main) if sets_fields else ())),
+        kubectl=tuple(map(as_kubectl, steps)),
     )
 
 
-def _parameters(intent: Intent, target: Target, skill: Skill) -> Json:
+def _duration(intent: Intent, skill: Skill, setting: Setting) -> int | None:
+    if skill.once and intent.duration_s is not None:
+        prompt = say("ask.no_duration", fault=skill.title.phrase)
+        raise Unclear(prompt, Choice(label=say("choice.once"), intent=intent.but(duration_s=None)))
+    return None if skill.once else setting.default_duration_s if intent.duration_s is None else intent.duration_s
+
+
+def _parameters(intent: Intent, skill: Skill) -> Json:
     for name in UNITS:
         if getattr(intent, name) is not None and name not in skill.parameters:
             raise Refusal(say("refuse.no_such_parameter", fault=skill.title.phrase, value=_shown(intent, name)))
     for name, parameter in skill.parameters.items():
         value = getattr(intent, name)
         if value is None:
-            options = [target.pin(intent).but(**{name: suggested}) for suggested in parameter.suggest]
-            choices = [Choice(label=say("verbatim", text=_shown(option, name)), intent=option) for option in options]
+            options = [intent.but(**{name: suggested}) for suggested in parameter.suggest]
+            choices = [Choice(label=verbatim(_shown(option, name)), intent=option) for option in options]
             raise Unclear(say("ask.strength", fault=skill.title.phrase), *choices)
         if not parameter.min <= value <= parameter.max:
             allowed = f"{parameter.min}–{parameter.max}{UNITS[name]}"
@@ -86,60 +154,87 @@ def _shown(intent: Intent, parameter: str) -> str:
     return f"{getattr(intent, parameter)}{UNITS[parameter]}"
 
 
-def _victims(intent: Intent, ready: list[Pod]) -> list[Pod]:
-    if intent.pod:
-        candidates = [pod for pod in ready if pod.name == intent.pod]
-        if not candidates:
-            raise Refusal(say("refuse.no_pod", pod=intent.pod, pods=", ".join(pod.name for pod in ready)))
-    else:
-        candidates = sorted(ready, key=lambda pod: pod.name)
-    count = 1 if intent.pods is None else intent.pods
-    if intent.pods_percent is not None:
-        # Rounded down, so that a share never takes more than was asked, unless that would be no pod at all.
-        count = max(len(ready) * intent.pods_percent // 100, min(intent.pods_percent, 1))
-    if not 0 < count <= len(candidates):
-        raise Refusal(say("refuse.pod_count", asked=count, ready=len(candidates)))
-    return candidates[:count]
+def _require_free_fields(steps: list[Step], active: Sequence[Task]) -> None:
+    """Two undos of one field would each take the other's value for someone's decision, and leave it for good."""
+    ours = {(step.target.uid, one.path) for step in steps if isinstance(step, SetFields) for one in step.changes}
+    for task in active:
+        for step in task.plan.steps if task.plan and task.is_temporary else ():
+            if isinstance(step, SetFields) and any((step.target.uid, one.path) in ours for one in step.changes):
+                raise Refusal(say("refuse.field_held", task=task.id, name=step.target.name))
 
 
-def _by_fault_container(
-    skill: Skill, recipe: RunFaultRecipe, values: Json, pods: list[Pod], image: str, hold_s: int
-) -> dict[str, Any]:
-    if not image:
-        raise Refusal(say("refuse.no_fault_image"))
-    command = tuple(fill(word, values) for word in recipe.command)
-    measure, container = recipe.measure, values["container"]
-    metric = Metric(
-        pods=tuple(pod.ref for pod in pods),
-        label=measure.label,
-        unit=measure.unit,
-        rise=evaluate(measure.rise, values),
-        ceiling=evaluate(measure.ceiling, values),
-    )
-    strength = "".join(f" {values[name]}{UNITS[name]}" for name in skill.parameters)
-    debug = f"--image={image} --target={container} -- timeout {hold_s} {shlex.join(command)}"
-    return {
-        "steps": [
-            RunFault(target=pod.ref, container=container, image=image, command=command, measure_script=measure.script)
-            for pod in pods
-        ],
-        "checks": [Risen(metric=metric)],
-        "hold_s": hold_s,
-        "recovery_checks": [Subsided(metric=metric), Converged()],
-        "headline": say("drill.held", fault=skill.title.phrase, strength=strength, hold=hold_s),
-        "undo": say("undo.fault"),
-        "kubectl": [f"kubectl -n {pod.namespace} debug {pod.name} {debug}" for pod in pods],
-    }
+def _radius(intent: Intent, subject: Subject, skill: Skill, values: Json, overlapping: list[Task]) -> Radius | None:
+    hit = int(evaluate(skill.radius, values))
+    if skill.target == "node" or subject.radius is None:
+        return subject.radius if hit else None
+    counted = intent.pods is not None or intent.pods_percent is not None
+    if skill.target == "workload" and (intent.pod or (counted and hit != values["pods"])):
+        raise Refusal(say("refuse.whole_workload", fault=skill.title.phrase))
+    others = [task.plan.radius for task in overlapping if task.plan and task.plan.workload == subject.main.ref]
+    hit += max((radius.hit for radius in others if radius), default=0)
+    return subject.radius.model_copy(update={"hit": min(hit, subject.radius.ready)})
 
 
-def _by_eviction(intent: Intent, skill: Skill, pods: list[Pod], ready: int) -> dict[str, Any]:
-    if intent.duration_s is not None:
-        prompt = say("ask.no_duration", fault=skill.title.phrase)
-        raise Unclear(prompt, Choice(label=say("choice.once"), intent=intent.but(duration_s=None)))
-    return {
-        "steps": [Evict(target=pod.ref) for pod in pods],
-        "checks": [Replaced(pods=tuple(pod.ref for pod in pods), ready_before=ready)],
-        "headline": say("drill.once", fault=skill.title.phrase),
-        "undo": say("undo.evict"),
-        "kubectl": [f"kubectl -n {pod.namespace} delete pod {pod.name}" for pod in pods],
-    }
+def _reach(subject: Subject, skill: Skill, radius: Radius | None) -> list[Phrase]:
+    if radius is None or skill.target == "node":
+        return subject.details
+    if skill.target == "workload":
+        return [say("detail.radius_at_most", hit=radius.hit, ready=radius.ready)]
+    return [say("detail.radius", hit=radius.hit, ready=radius.ready, pods=", ".join(pod.name for pod in subject.hosts))]
+
+
+def _premises(subject: Subject, steps: list[Step]) -> list[Fact]:
+    fields = [
+        Fact(target=step.target, path=one.path, value=one.before)
+        for step in steps
+        if isinstance(step, SetFields)
+        for one in step.changes
+    ]
+    hosts = {step.target.uid for step in steps if isinstance(step, RunFault | Evict)}
+    return fields + [Fact.of(host, ("metadata", "deletionTimestamp")) for host in subject.hosts if host.uid in hosts]
+
+
+def _resize(subject: Subject, steps: list[Step]) -> Resize | None:
+    """A drill that adds pods is held to the replica limit too."""
+    changes = [one for step in steps if isinstance(step, SetFields) for one in step.changes]
+    sizes = [one.after for one in changes if one.path[-1] in ("replicas", "minReplicas") and isinstance(one.after, int)]
+    now = subject.facts["replicas"]
+    return Resize(before=now, after=max(sizes), usual=now) if sizes else None
+
+
+def _gauge(source: GaugeSource, subject: Subject, steps: list[Step], reasons: tuple[str, ...] = ()) -> Gauge:
+    if source == "endpoints" and "service" not in subject.related:
+        raise Refusal(say("refuse.no_service", service=subject.main.name))
+    target = subject.related["service"].ref if source == "endpoints" else subject.main.ref
+    claims = [step.target for step in steps if isinstance(step, Create) and source == "pending_claims"]
+    return Gauge(source=source, target=claims[0] if claims else target, reasons=reasons)
+
+
+def _checks(subject: Subject, skill: Skill, values: Json, steps: list[Step]) -> tuple[list[Check], list[Check]]:
+    """Those of the effect, and those of the recovery."""
+    effect: list[Check] = [
+        Injected(engine=one.engine, target=one.target) for one in steps if isinstance(one, Create) and one.engine
+    ]
+    recovery: list[Check] = []
+    if measure := skill.measure:
+        metric = Metric(
+            hosts=tuple(host.ref for host in subject.hosts),
+            label=measure.label,
+            unit=measure.unit,
+            rise=evaluate(measure.rise, values),
+            ceiling=evaluate(measure.ceiling, values),
+            tolerance=values["tolerance"],
+        )
+        effect, recovery = [*effect, Risen(metric=metric)], [Subsided(metric=metric)]
+    for check in skill.checks:
+        gauge = _gauge(check.gauge, subject, steps, check.reasons)
+        rises_by, at_most = evaluate(check.rises_by, values), evaluate(check.at_most, values)
+        effect.append(Reaches(gauge=gauge, rises_by=rises_by, at_most=at_most, within_s=check.within_s))
+        recovery.append(Returns(gauge=gauge))
+    if evicted := tuple(step.target for step in steps if isinstance(step, Evict)):
+        return [*effect, Replaced(pods=evicted, ready_before=values["ready"])], []
+    if skill.target == "node":
+        return effect, recovery
+    changes = [one for step in steps if isinstance(step, SetFields) for one in step.changes]
+    whole = Converged(rollout=any(one.path[: len(TEMPLATE)] == TEMPLATE for one in changes))
+    return ([*effect, whole], []) if skill.once else (effect, [*recovery, whole])

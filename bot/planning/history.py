@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bot.model.base import Json
 from bot.model.kube import TEMPLATE, KubeObject, dig
+from bot.model.plan import DRILL_ANNOTATION
 from bot.model.workload import version_of
 from bot.planning.fleet import Target
 
@@ -16,6 +17,10 @@ class Revision:
     former_numbers: tuple[int, ...]
     """A template that is rolled back to gets a new number."""
     created: str
+
+    @property
+    def of_a_drill(self) -> bool:
+        return dig(self.template, "metadata", "annotations", DRILL_ANNOTATION) is not None
 
     @property
     def version(self) -> Json:

@@ -1,18 +1,18 @@
 """Plans the two changes that replace every pod: a restart and a rollback."""
 
-import math
 from datetime import UTC, datetime
 
 from bot.model.base import Json
+from bot.model.checks import Converged, Fact
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
 from bot.model.kube import REPLICAS, RESTARTED_AT, TEMPLATE, FieldPath, dig
 from bot.model.phrase import Phrase, say
-from bot.model.plan import Converged, Fact, FieldChange, Plan, SetFields
+from bot.model.plan import FieldChange, Plan, SetFields
 from bot.model.workload import Workload, images_of, version_of
 from bot.planning.fleet import Target
 from bot.planning.history import Revision, revisions_of, was_rolled_away_from
-from bot.planning.surroundings import autoscaler_of, manager_warnings
+from bot.planning.surroundings import autoscaler_of, manager_warnings, most_unavailable
 
 STAMP: FieldPath = (*TEMPLATE, "metadata", "annotations", RESTARTED_AT)
 
@@ -78,7 +78,11 @@ def _rolling(target: Target) -> Workload:
 
 def _wanted_revision(intent: Intent, workload: Workload, revisions: list[Revision]) -> Revision:
     # A revision that differs only by a restart would bring back the very version that is to be left.
-    others = [revision for revision in revisions if revision.version != version_of(workload.template)]
+    others = [
+        revision
+        for revision in revisions
+        if revision.version != version_of(workload.template) and not revision.of_a_drill
+    ]
     if not others:
         raise Refusal(say("refuse.no_history", service=workload.name))
     if intent.revision is None:
@@ -107,14 +111,7 @@ def _image_facts(workload: Workload, template: Json) -> tuple[Fact, ...]:
 
 def _pace(workload: Workload) -> tuple[tuple[Phrase, ...], tuple[Phrase, ...]]:
     """Context and warnings: how many pods the rollout may take down at once."""
-    is_deployment = workload.kind == "Deployment"
-    setting = str(dig(workload.strategy, "rollingUpdate", "maxUnavailable") or (0 if is_deployment else 1))
-    if workload.strategy.get("type") == "Recreate":
-        down = workload.desired
-    elif setting.endswith("%"):
-        down = (math.floor if is_deployment else math.ceil)(workload.desired * int(setting[:-1]) / 100)
-    else:
-        down = int(setting)
+    down = most_unavailable(workload)
     if 0 < workload.desired <= down:
         return (), (say("warn.all_down", readiness=workload.readiness),)
     if down == 0:

@@ -3,11 +3,12 @@
 import json
 from dataclasses import dataclass
 
+from bot.model.checks import Converged, Fact
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
 from bot.model.kube import REPLICAS, FieldPath, KubeObject
 from bot.model.phrase import Phrase, say
-from bot.model.plan import Converged, Fact, FieldChange, Plan, Resize, SetFields, undo_annotation
+from bot.model.plan import FieldChange, Plan, Resize, SetFields, undo_annotation
 from bot.model.task import Task, Unclear
 from bot.planning.fleet import Target
 from bot.planning.sizing import wanted_size

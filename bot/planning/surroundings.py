@@ -1,5 +1,6 @@
 """What else has a say in a workload: autoscalers, GitOps, disruption budgets and quotas."""
 
+import math
 from decimal import Decimal
 
 from bot.model.base import Json
@@ -30,6 +31,33 @@ def autoscaler_of(target: Target) -> KubeObject | None:
         if (autoscaler["spec", "scaleTargetRef", "kind"], autoscaler["spec", "scaleTargetRef", "name"]) == wanted:
             return autoscaler
     return None
+
+
+def service_of(target: Target) -> KubeObject | None:
+    """The Service in front of the workload: the only one, or the one of its name."""
+    labels = dig(target.workload.template, "metadata", "labels") or {}
+    services = [
+        each
+        for each in target.nearby("Service")
+        if (chosen := each["spec", "selector"]) and chosen.items() <= labels.items()
+    ]
+    return (
+        services[0]
+        if len(services) == 1
+        else next((each for each in services if each.name == target.workload.name), None)
+    )
+
+
+def most_unavailable(workload: Workload) -> int:
+    """How many pods its rollout strategy may take down at once."""
+    if workload.strategy.get("type") == "Recreate":
+        return workload.desired
+    is_deployment = workload.kind == "Deployment"
+    rolling = workload.strategy.get("rollingUpdate") or {}
+    setting = str(rolling.get("maxUnavailable", 0 if is_deployment else 1))
+    share = (math.floor if is_deployment else math.ceil)(workload.desired * int(setting.removesuffix("%")) / 100)
+    # With no room to surge either, the controller takes one.
+    return max(share if setting.endswith("%") else int(setting), str(rolling.get("maxSurge", 0)) in ("0", "0%"))
 
 
 def scaled_object_of(autoscaler: KubeObject) -> str | None:

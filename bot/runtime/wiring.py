@@ -13,8 +13,9 @@ from bot.app.receive import Reception
 from bot.guard.guard import Guard
 from bot.model.chat import Chat
 from bot.model.documents import validate
+from bot.model.engine import Engine
 from bot.model.errors import SetupError, StoreUnavailable
-from bot.model.ports import Clock, Cluster
+from bot.model.ports import Clock, Cluster, Metrics
 from bot.planning.fleet import Fleet
 from bot.runtime.config import Config
 from bot.skills.library import load_skills
@@ -45,7 +46,17 @@ def open_store(config: Config, file: Path, now: Clock, ring: Callable[[Job], Non
 def build_app(config: Config, file: Path, guard: Guard, store: Store, now: Clock) -> App:
     fleet = Fleet(config, {name: _cluster(config, file, name) for name in config.clusters})
     skills = load_skills()
-    app = App(config, store, now, fleet, skills, Reader(config, fleet, skills, now), guard)
+    app = App(
+        config,
+        store,
+        now,
+        fleet,
+        skills,
+        Reader(config, fleet, skills, now),
+        guard,
+        _engines(config, file),
+        _metrics(config, file),
+    )
     app.chats = {name: _chat(app, file, name, settings or {}) for name, settings in config.chat.items()}
     govern.adopt(app, guard)
     with store.write() as tx:
@@ -60,6 +71,25 @@ def _cluster(config: Config, file: Path, name: str) -> Cluster:
     except SetupError as error:
         raise SetupError(f"{file}: clusters.{name}.kubeconfig: {error}") from None
     return cluster
+
+
+def _engines(config: Config, file: Path) -> dict[str, Engine]:
+    """All that are installed: a fault is recovered by the engine that injected it, whichever is configured now."""
+    engines = {name: adapter("engine", name)() for name in entry_points(group="muster.engine").names}
+    if config.faults.engine not in ("native", *engines):
+        raise SetupError(f"{file}: faults.engine: it is one of {', '.join(('native', *sorted(engines)))}")
+    return engines
+
+
+def _metrics(config: Config, file: Path) -> dict[str, Metrics]:
+    metrics = {}
+    for name, cluster in config.clusters.items():
+        try:
+            if cluster.prometheus_url:
+                metrics[name] = adapter("metrics", "prometheus")(cluster.prometheus_url.get_secret_value())
+        except SetupError as error:
+            raise SetupError(f"{file}: clusters.{name}.prometheus_url: {error}") from None
+    return metrics
 
 
 def _chat(app: App, file: Path, name: str, settings: object) -> Chat:

@@ -1,41 +1,14 @@
-"""The front matter of a SKILL.md."""
+"""The front matter of a SKILL.md. `docs/skills.md` describes it for those who write one."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal, Self
 
-from jinja2 import StrictUndefined, TemplateSyntaxError
-from jinja2.sandbox import SandboxedEnvironment
-from pydantic import AfterValidator, Field
+from pydantic import Field, model_validator
 
 from bot.model.base import Frozen, Json
+from bot.model.checks import GaugeSource
 from bot.model.intent import FaultEntry
 from bot.model.phrase import Bilingual
-
-_JINJA = SandboxedEnvironment(undefined=StrictUndefined)
-
-
-def _template(source: str) -> str:
-    try:
-        _JINJA.parse(source)
-    except TemplateSyntaxError as error:
-        raise ValueError(str(error)) from None
-    return source
-
-
-def _expression(source: str) -> str:
-    _template(f"{{{{ {source} }}}}")
-    return source
-
-
-Template = Annotated[str, AfterValidator(_template)]
-Expression = Annotated[str, AfterValidator(_expression)]
-
-
-def fill(template: str, values: Json) -> str:
-    return _JINJA.from_string(template).render(values)
-
-
-def evaluate(expression: str, values: Json) -> Any:
-    return _JINJA.compile_expression(expression)(values)
+from bot.skills.expressions import Expression, Template, Words, evaluate
 
 
 class Parameter(Frozen):
@@ -45,44 +18,116 @@ class Parameter(Frozen):
     """Offered as buttons when the request gives no value."""
 
 
+class Condition(Frozen):
+    when: Expression
+    say: Words
+
+
 class Measure(Frozen):
     label: Bilingual
     unit: str
     rise: Expression
     ceiling: Expression = "none"
     script: str
-    """Never templated: parameters reach a container as arguments only."""
+    """Takes about a second and prints one number. Never templated."""
+    capabilities: tuple[Literal["NET_RAW"], ...] = ()
+
+
+class GaugeCheck(Frozen):
+    gauge: GaugeSource
+    reasons: tuple[str, ...] = ()
+    rises_by: Expression = "none"
+    at_most: Expression = "none"
+    within_s: int = 90
+
+    @model_validator(mode="after")
+    def _can_fail(self) -> Self:
+        if self.rises_by == self.at_most == "none":
+            raise ValueError("a check needs rises_by or at_most")
+        return self
 
 
 class RunFaultRecipe(Frozen):
     do: Literal["run_fault"]
-    command: Annotated[tuple[Template, ...], Field(min_length=1)]
-    measure: Measure
+    script: str = ""
+    """Never templated: parameters reach it only as `command`, which is then its arguments."""
+    command: tuple[Template, ...] = ()
+    capabilities: tuple[Literal["NET_ADMIN", "NET_RAW", "KILL"], ...] = ()
+
+    @model_validator(mode="after")
+    def _runs_no_text(self) -> Self:
+        if not (self.script or self.command):
+            raise ValueError("give a command, or a script")
+        if "{{" in self.script or (not self.script and self.command[0].rpartition("/")[2] in ("sh", "bash", "ash")):
+            raise ValueError("shell text goes in script, and reads its values as $1, $2, … from command")
+        return self
 
 
 class EvictRecipe(Frozen):
     do: Literal["evict"]
 
 
-class Effect(Frozen):
-    en: Template
-    zh: Template
+class SetFieldsRecipe(Frozen):
+    do: Literal["set_fields"]
+    of: Literal["container", "pod_template", "workload", "autoscaler", "service", "node"]
+    set: Annotated[Json, Field(min_length=1)]
+    """Below the container, or below the `spec` of the others."""
+
+
+class CreateRecipe(Frozen):
+    do: Literal["create"]
+    kind: Literal["PersistentVolumeClaim"]
+    spec: Json
+
+
+Recipe = Annotated[RunFaultRecipe | EvictRecipe | SetFieldsRecipe | CreateRecipe, Field(discriminator="do")]
 
 
 class Skill(Frozen):
     name: Annotated[str, Field(pattern=r"^[a-z][a-z0-9-]*$")]
     title: Bilingual
     words: Annotated[tuple[str, ...], Field(min_length=1)]
-    target: Literal["pod"]
+    target: Literal["pod", "workload", "node"]
+    risk: Literal["low", "medium", "high"]
+    once: bool = False
+    """It happens and is over, so it has no duration and no undo."""
     parameters: dict[Literal["percent", "latency_ms"], Parameter] = {}
+    refuse: tuple[Condition, ...] = ()
+    warn: tuple[Condition, ...] = ()
     values: dict[str, Expression] = {}
-    """Worked out in order, from the parameters, `container` and `cpu_limit` (millicores, or none)."""
-    effect: Effect
-    steps: tuple[Annotated[RunFaultRecipe | EvictRecipe, Field(discriminator="do")]]
+    radius: Expression = "pods"
+    """The most ready pods of a workload that it could take or degrade. For a node: whether it could at all."""
+    effect: Words
+    measure: Measure | None = None
+    checks: tuple[GaugeCheck, ...] = ()
+    steps: Annotated[tuple[Recipe, ...], Field(min_length=1)]
+    engines: dict[str, Json] = {}
+    """What each other engine is told instead of `steps`. Their effect is verified by the same `measure`."""
+    untested: str = ""
+    """What the project's test cluster cannot show of this skill, and why."""
+
+    @model_validator(mode="after")
+    def _is_verified_and_ends(self) -> Self:
+        kinds = [step.do for step in self.steps]
+        if not (self.measure or self.checks or "evict" in kinds):
+            raise ValueError("a skill needs a measure or checks, or nothing could show its effect")
+        if kinds.count("run_fault") > 1 or (self.measure and "run_fault" not in kinds):
+            raise ValueError("a measure runs in the one run_fault step")
+        if self.engines and (self.once or not self.measure):
+            raise ValueError("another engine needs a measure and a duration")
+        if self.once and ({"set_fields", "create"} & set(kinds) or self.target != "pod"):
+            raise ValueError("only evict and run_fault, on pods, can be once: the others need their undo")
+        if "evict" in kinds and not self.once:
+            raise ValueError("an eviction cannot be held, so it needs once: true")
+        objects = {step.of for step in self.steps if isinstance(step, SetFieldsRecipe)}
+        if objects and (objects == {"node"}) != (self.target == "node"):
+            raise ValueError("a node skill sets fields of its node, and no other skill does")
+        return self
 
     @property
     def entry(self) -> FaultEntry:
-        return FaultEntry(target=self.target, words=self.words, parameters=tuple(self.parameters))
+        target: Literal["pod", "node"] = "node" if self.target == "node" else "pod"
+        return FaultEntry(target=target, words=(self.name, *self.words), parameters=tuple(self.parameters))
 
     def work_out(self, given: Json) -> Json:
         values = dict(given)

@@ -12,7 +12,7 @@ from sqlalchemy import Connection, insert, select
 
 from bot.store.tables import audit
 
-AuditKind = Literal["request", "verdict", "tap", "break-glass", "write", "undo", "outcome"]
+AuditKind = Literal["request", "verdict", "tap", "break-glass", "write", "undo", "outcome", "stop", "resume", "skill"]
 PAGE = 1000
 
 

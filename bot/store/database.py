@@ -18,6 +18,7 @@ from bot.store.audit import Audit
 from bot.store.inbox import Inbox
 from bot.store.memos import Memos
 from bot.store.outbox import Outbox
+from bot.store.switches import Switches
 from bot.store.tasks import Tasks
 
 # A chat platform waits 3 s for its answer. Better to say "try again" than to answer after it has given up.
@@ -33,6 +34,7 @@ class Transaction:
         self.tasks = Tasks(connection)
         self.outbox = Outbox(connection, now)
         self.memos = Memos(connection, now)
+        self.switches = Switches(connection)
         self.audit = Audit(connection, now)
 
 

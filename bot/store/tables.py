@@ -75,6 +75,13 @@ memos = Table(
     Index("memos_by_expiry", "expires_at"),
 )
 
+switches = Table(
+    "switches",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)
+
 audit = Table(
     "audit",
     metadata,

@@ -9,6 +9,7 @@ import pytest
 import bot
 from bot.cards.voice import WORDING, Voice
 from bot.guard.rights import RIGHTS
+from bot.model.checks import GaugeSource
 from bot.model.phrase import say, verbatim
 from bot.model.task import ACTIVE, WAITING, FinalState
 
@@ -41,6 +42,11 @@ def test_no_wording_is_unused():
     composed |= {f"doubt.{kind}" for kind in ("conflict", "unsupported", "unread")}
     composed |= {f"typed.{action}" for action in ("confirm", "reject", "recover", "extend", "keep", "run")}
     composed |= {"private.directly", *(f"right.{right}" for right in RIGHTS)}
+    composed |= {f"gauge.{source}" for source in get_args(GaugeSource)} | {
+        f"risk.{risk}" for risk in ("low", "medium", "high")
+    }
+    composed |= {f"grade.{grade}" for grade in ("recovered", "partial", "failed", "gone", "unverified")}
+    composed |= {key for key in WORDING if key.removeprefix("advice.") in used}
     assert WORDING.keys() - used == composed - used
 
 

@@ -12,7 +12,7 @@ from tests.support.sandbox import CONTAINER, IMAGE, MISSING_IMAGE, escape
 
 RUNNER = files("bot").joinpath("execution/fault_runner.sh").read_text(encoding="utf-8")
 POD_CPU = frontmatter.loads(files("skills").joinpath("pod-cpu/SKILL.md").read_text(encoding="utf-8"))
-MEASURE = POD_CPU["steps"][0]["measure"]["script"]
+MEASURE = POD_CPU["measure"]["script"]
 STOP = ["sh", "-c", ": >/tmp/muster.stop"]
 
 

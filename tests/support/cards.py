@@ -6,18 +6,19 @@ from bot.cards.fitting import fitted
 from bot.cards.task_card import task_card
 from bot.cards.voice import Voice
 from bot.model.card import Sample
+from bot.model.checks import Metric, Risen
 from bot.model.intent import Intent
 from bot.model.kube import ObjectRef
 from bot.model.message import Conversation
 from bot.model.phrase import Bilingual, say
-from bot.model.plan import Evict, Metric, Plan, Risen
+from bot.model.plan import Evict, Plan
 from bot.model.site import Place
 from bot.model.task import Actor, Ask, Choice, Confirmation, Progress, Task
 
 NOW = 1_800_000_000
 ASKER = Actor(id="E1001", label="On-call (E1001)")
 POD = ObjectRef(cluster="staging", kind="Pod", namespace="cms-demo", name="accounting-1", uid="1")
-METRIC = Metric(pods=(POD,), label=Bilingual(en="CPU", zh="CPU"), unit="m", rise=160, ceiling=200)
+METRIC = Metric(hosts=(POD,), label=Bilingual(en="CPU", zh="CPU"), unit="m", rise=160, ceiling=200, tolerance=0.4)
 PLAN = Plan(
     action="inject",
     place=Place(env="staging", cluster="staging", namespace="cms-demo"),

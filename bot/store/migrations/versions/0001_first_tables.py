@@ -1,4 +1,4 @@
-"""The inbox, tasks, outbox, agenda, memos and audit record."""
+"""The first tables."""
 
 from alembic import op
 from sqlalchemy import Boolean, Column, Double, Index, Integer, Text, UniqueConstraint
@@ -31,6 +31,7 @@ def upgrade() -> None:
         Index("tasks_by_state", "state", "workload_uid"),
         sqlite_autoincrement=True,
     )
+    op.create_table("switches", Column("name", Text, primary_key=True), Column("value", Text, nullable=False))
     _create_queues()
     _create_audit()
 

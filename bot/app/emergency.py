@@ -1,0 +1,53 @@
+"""One word ends every drill, and no other begins until someone with the right says `resume`."""
+
+from bot.app import publish, records
+from bot.app.context import App
+from bot.model.errors import Refusal
+from bot.model.message import Message
+from bot.model.phrase import Phrase, say
+from bot.model.staff import Person
+from bot.model.task import Actor, Task
+from bot.store.database import Transaction
+
+SWITCH = "drills stopped by"
+
+
+def require_not_stopped(tx: Transaction, task: Task) -> None:
+    if task.intent.action == "inject" and (who := tx.switches.get(SWITCH)):
+        raise Refusal(say("refuse.stopped", who=who))
+
+
+def stop_everything(app: App, tx: Transaction, person: Person) -> Phrase:
+    """Temporary scale-ups stay: taking capacity away is no help in an emergency."""
+    actor = Actor.of(person)
+    tx.switches.set(SWITCH, actor.label)
+    drills = [task for task in tx.tasks.in_states(("running", "holding")) if task.is_drill]
+    tx.audit.record("stop", person.id, drills=[task.id for task in drills])
+    for task in drills:
+        if task.progress is None:
+            task.finish("rejected", say("outcome.rejected", who=actor.label), tx.now)
+        elif task.is_temporary:
+            task.progress.ended_by = actor
+            task.begin_undo(tx.now)
+            records.undos(tx, task)
+        publish.save(app, tx, task, tx.now)
+    said = say("stopped", who=actor.label, drills=", ".join(task.id for task in drills) or say("stopped.none"))
+    _tell_admins(app, tx, said)
+    return said
+
+
+def resume(app: App, tx: Transaction, person: Person, message: Message) -> Phrase:
+    if not app.abilities(message.conversation).confirms:
+        raise Refusal(say("refuse.unsigned"))
+    app.guard.require_everywhere(person, "manage")
+    if tx.switches.get(SWITCH) is None:
+        return say("resumed.already")
+    tx.switches.set(SWITCH, None)
+    tx.audit.record("resume", person.id)
+    _tell_admins(app, tx, said := say("resumed", who=person.label))
+    return said
+
+
+def _tell_admins(app: App, tx: Transaction, what: Phrase) -> None:
+    if admins := app.site.admins:
+        publish.post(app, tx, f"{what.key}:{tx.now}", admins, app.voice("en").notice(what), "en")

@@ -1,0 +1,169 @@
+"""A container that measures, runs a fault and ends by itself: inside a pod, or as a pod of its own on a node."""
+
+import math
+import re
+from dataclasses import dataclass
+from importlib.resources import files
+
+from bot.execution.fields import edited
+from bot.execution.reading import thinned
+from bot.execution.run import Run
+from bot.model.base import Json
+from bot.model.card import Sample
+from bot.model.errors import ClusterError
+from bot.model.kube import KubeObject, ObjectRef, dig
+from bot.model.plan import TASK_LABEL, RunFault
+from bot.model.redaction import redact
+from bot.model.task import Series
+from bot.model.workload import Pod
+
+RUNNER = files("bot.execution").joinpath("fault_runner.sh").read_text(encoding="utf-8")
+STOP = ("sh", "-c", ": >/tmp/muster.stop")
+NAME_PREFIX = "muster-"
+NOBODY = 65534
+# A container cannot be taken off a pod, so one that is slow to start is told when not to bother any more.
+START_WINDOW_S = 90
+# One that only measures stays on, to see what is left once the engine has recovered.
+OBSERVER_LINGERS_S = 120
+
+_SAMPLE = re.compile(r"^muster (before|during|after) (\d+) (\d+(?:\.\d+)?)$", re.MULTILINE)
+_ERROR = re.compile(r"^muster error (.*)$", re.MULTILINE)
+
+
+def container_name(mark: str) -> str:
+    return f"{NAME_PREFIX}{mark}"
+
+
+def start_by(step: RunFault, started_at: float) -> int:
+    return math.ceil(started_at + min(START_WINDOW_S, step.seconds))
+
+
+def with_container(step: RunFault, pod: KubeObject, mark: str, started_at: float) -> Json:
+    path = ("spec", "ephemeralContainers")
+    container = _container(step, mark, started_at) | {"targetContainerName": step.container}
+    return edited(pod, {path: [*(pod[path] or ()), container]})
+
+
+def node_pod(step: RunFault, mark: str, started_at: float) -> Json:
+    """With no privilege and nothing of the host mounted: any pod can see and use its node's CPU, memory and disk."""
+    spec = {
+        "nodeName": step.target.name,
+        "restartPolicy": "Never",
+        "activeDeadlineSeconds": _lifetime(step) + START_WINDOW_S,
+        "automountServiceAccountToken": False,
+        "terminationGracePeriodSeconds": 5,
+        "containers": [_container(step, mark, started_at)],
+    }
+    metadata = {
+        "name": container_name(mark),
+        "labels": {TASK_LABEL: mark},
+        "annotations": {"sidecar.istio.io/inject": "false"},
+    }
+    return {"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec}
+
+
+def _lifetime(step: RunFault) -> int:
+    return step.seconds + (OBSERVER_LINGERS_S if step.observes else 0)
+
+
+def _container(step: RunFault, mark: str, started_at: float) -> Json:
+    settings = {
+        "MUSTER_MEASURE": step.measure_script,
+        "MUSTER_START_BY": start_by(step, started_at),
+        "MUSTER_END_BY": math.ceil(started_at + _lifetime(step)),
+        "MUSTER_SECONDS": _lifetime(step),
+    }
+    # Without capabilities it passes the restricted Pod Security level, and cannot read the application's files.
+    # Kubernetes gives capabilities to root alone.
+    user = {"runAsNonRoot": False, "runAsUser": 0} if step.capabilities else {"runAsNonRoot": True, "runAsUser": NOBODY}
+    return {
+        "name": container_name(mark),
+        "image": step.image,
+        "command": [_literal(word) for word in ("sh", "-c", RUNNER, "muster", *step.command)],
+        "env": [{"name": name, "value": _literal(str(value))} for name, value in settings.items()],
+        "securityContext": {
+            **user,
+            "allowPrivilegeEscalation": False,
+            "capabilities": {"drop": ["ALL"]} | ({"add": list(step.capabilities)} if step.capabilities else {}),
+            "seccompProfile": {"type": "RuntimeDefault"},
+        },
+    }
+
+
+def _literal(text: str) -> str:
+    """Kubernetes expands $(NAME) in commands and variables."""
+    return text.replace("$", "$$")
+
+
+def named(entries: list[Json] | None, mark: str) -> Json | None:
+    return next((entry for entry in entries or () if entry["name"] == container_name(mark)), None)
+
+
+def host_pod(run: Run, host: ObjectRef) -> Pod | None:
+    on_node = host.kind == "Node"
+    found = (
+        run.cluster.get("Pod", run.plan.place.namespace, container_name(run.task.mark)) if on_node else run.read(host)
+    )
+    return Pod.of(found) if found else None
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A task's fault container on one host, as it is now."""
+
+    name: str
+    pod: Pod | None
+    state: Json
+    series: Series
+    error: str = ""
+
+    @classmethod
+    def observe(cls, run: Run, host: ObjectRef) -> "Fault":
+        """Once it has ended, its measurements are kept with the task, and outlast its pod."""
+        if kept := run.progress.series.get(host.uid):
+            return cls(host.name, None, {"terminated": {"exitCode": bool(kept.error)}}, kept, kept.error)
+        if (pod := host_pod(run, host)) is None:
+            return cls(host.name, None, {}, Series())
+        statuses = [*pod.statuses, *(pod["status", "ephemeralContainerStatuses"] or ())]
+        state, log = dig(named(statuses, run.task.mark), "state") or {}, ""
+        if "running" in state or "terminated" in state:
+            try:
+                log = run.cluster.logs(pod, container_name(run.task.mark))
+            except ClusterError:
+                # Stopping a fault must not depend on reading its log. The checks say what was not measured.
+                if run.task.state != "undoing":
+                    raise
+        samples = [Sample(phase=phase, seconds=seconds, value=value) for phase, seconds, value in _SAMPLE.findall(log)]
+        return cls(host.name, pod, state, Series(samples=samples), _error(pod, state, log))
+
+    @property
+    def gone(self) -> bool:
+        return self.pod is None and not self.state
+
+    @property
+    def running(self) -> bool:
+        return "running" in self.state
+
+    @property
+    def ended(self) -> bool:
+        return self.pod is None or self.pod.finished or "terminated" in self.state
+
+    @property
+    def cannot_start(self) -> str | None:
+        waiting = self.state.get("waiting") or {}
+        if waiting.get("reason") in (None, "ContainerCreating", "PodInitializing"):
+            return None
+        return redact(f"{waiting['reason']}: {waiting.get('message', '')}")[:300]
+
+    def keep(self, run: Run, host: ObjectRef) -> None:
+        run.progress.series[host.uid] = Series(samples=thinned(self.series.samples), error=self.error)
+
+
+def _error(pod: Pod, state: Json, log: str) -> str:
+    """A fault's own script may report one too, and then the runner only knows that it ended."""
+    causes, end = _ERROR.findall(log), state.get("terminated") or {}
+    if end.get("exitCode"):
+        causes.append(end.get("message") or f"{end.get('reason')}, exit code {end['exitCode']}")
+    if pod["status", "phase"] == "Failed":
+        causes.append(str(pod.problem or "Failed"))
+    return redact(causes[0])[:300] if causes else ""

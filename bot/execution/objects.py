@@ -1,0 +1,91 @@
+"""The step that creates an object and deletes it again, and the broken revisions that a template fault leaves."""
+
+from bot.execution.reading import Reading
+from bot.execution.run import WRITE_WINDOW_S, Run, StepFailed
+from bot.model.base import Json
+from bot.model.checks import Injected
+from bot.model.errors import ClusterError, Conflict
+from bot.model.kube import TEMPLATE, KubeObject, dig
+from bot.model.phrase import say, verbatim
+from bot.model.plan import DRILL_ANNOTATION, TASK_LABEL, Create, SetFields
+from bot.model.workload import Workload
+
+# A create has no resourceVersion to shut it out with, so one that is in doubt is waited for.
+LATE_CREATE_S = WRITE_WINDOW_S + 10
+
+
+def labelled(body: Json, mark: str) -> Json:
+    return body | {"metadata": body["metadata"] | {"labels": {TASK_LABEL: mark}}}
+
+
+def create(run: Run, step: Create) -> None:
+    if _ours(run, step) is None:
+        if run.obstacle:
+            raise StepFailed(run.obstacle, in_doubt=True)
+        with run.applying():
+            run.cluster.create(step.target.kind, step.target.namespace, labelled(step.body, run.task.mark))
+    run.leave_event(run.plan.workload, "Create", f"created {step.target.kind} {step.target.name} in a drill")
+
+
+def remove(run: Run, step: Create, known_applied: bool) -> bool:
+    """Return whether it is gone. Its finalizers are never touched: an engine keeps one until it has recovered."""
+    live = _ours(run, step)
+    if live is None:
+        return known_applied or run.now > run.progress.started_at + LATE_CREATE_S
+    if not live.terminating:
+        run.fence()
+        run.cluster.delete(live)
+        run.leave_event(run.plan.workload, "Undo", f"deleted {step.target.kind} {step.target.name}")
+    elif step.engine and (status := run.engines[step.engine].status(live)).phase == "stuck":
+        raise ClusterError(f"{run.engines[step.engine].title} could not recover: {status.detail}")
+    return False
+
+
+def _ours(run: Run, step: Create) -> KubeObject | None:
+    live = run.cluster.get(step.target.kind, step.target.namespace, step.target.name)
+    if live and live.labels.get(TASK_LABEL) != run.task.mark:
+        raise Conflict(f"{step.target.name} exists, and is not this task's")
+    return live
+
+
+def injected(run: Run, check: Injected) -> Reading:
+    engine, target = run.engines[check.engine], check.target
+    if (live := run.cluster.get(target.kind, target.namespace, target.name)) is None:
+        return Reading("failed", why=say("gone", name=target.name))
+    status = engine.status(live)
+    if status.phase == "injected":
+        return Reading("passed")
+    if status.phase == "starting":
+        # With no operator, or no pod that it can find, an engine says nothing for ever.
+        return Reading("stuck", why=say("engine.silent", engine=engine.title, detail=status.detail or "–"))
+    return Reading(
+        "failed", why=say("engine.failed", engine=engine.title, detail=verbatim(status.detail or status.phase))
+    )
+
+
+def remove_broken_revisions(run: Run, step: SetFields) -> bool:
+    """Return whether none is left, so that no rollback can ever land on one."""
+    tags = [change.after for change in step.changes if change.path[-1] == DRILL_ANNOTATION]
+    if not tags or (found := run.read(step.target)) is None:
+        return True
+    workload = Workload.of(found)
+    if not workload.observed:
+        return False  # its controller could still make the revision again
+    kind = "ReplicaSet" if workload.kind == "Deployment" else "ControllerRevision"
+    revisions = [
+        each
+        for each in run.cluster.find(kind, workload.namespace, labels=workload.selector)
+        if workload.uid in each.owners
+    ]
+    broken = [each for each in revisions if _tag_of(each) == tags[0]]
+    for revision in broken:
+        # One with ready pods was rolled out by someone during the drill, and is serving.
+        if not revision.terminating and not revision["status", "readyReplicas"]:
+            run.fence()
+            run.cluster.delete(revision)
+    return all(revision["status", "readyReplicas"] for revision in broken)
+
+
+def _tag_of(revision: KubeObject) -> object:
+    template = revision[TEMPLATE] or revision["data", *TEMPLATE]
+    return dig(template, "metadata", "annotations", DRILL_ANNOTATION)

@@ -1,0 +1,96 @@
+"""Watches what a drill should not harm, halts it if that suffers, and reports the side effects."""
+
+from bot.execution import gauges
+from bot.execution.run import Run
+from bot.model.checks import Reaches, Watch
+from bot.model.errors import MetricsError
+from bot.model.kube import epoch
+from bot.model.phrase import Phrase, say
+from bot.model.site import Bound
+from bot.model.workload import Node, Workload
+
+
+def take_baseline(run: Run, watch: Watch) -> Phrase | None:
+    """Return why the drill must not begin, if there is a reason."""
+    for check in run.plan.checks:
+        if isinstance(check, Reaches):
+            gauges.sample(run, check.gauge)
+    return look(run, watch)
+
+
+def look(run: Run, watch: Watch) -> Phrase | None:
+    """Take one reading of everything, and return why the drill has to halt, if it has."""
+    reasons = [_look_at_subject(run, watch), *(_look_at_bound(run, bound) for bound in watch.bounds)]
+    for gauge in watch.gauges:
+        gauges.sample(run, gauge)
+    series = run.progress.series
+    labels: dict[str, Phrase | str] = {gauge.source: say(f"gauge.{gauge.source}") for gauge in watch.gauges}
+    labels |= {f"bound {bound.name}": bound.name for bound in watch.bounds}
+    run.progress.vitals = [gauges.figures(label, series[name]) for name, label in labels.items() if name in series]
+    run.progress.side_effects = _side_effects(run)
+    return next(filter(None, reasons), None)
+
+
+def _look_at_subject(run: Run, watch: Watch) -> Phrase | None:
+    if (live := run.read(run.plan.workload)) is None:
+        return say("gone", name=run.plan.workload.name)
+    if run.plan.on_node:
+        ailments = Node.of(live).ailments
+        return say("halt.node", node=live.name, ailments=", ".join(ailments)) if ailments else None
+    workload = Workload.of(live)
+    pods, began = run.pods_of(workload), int(run.progress.started_at)
+    exits = [
+        pod.last_exit for pod in pods if pod.last_exit.get("finishedAt") and epoch(pod.last_exit["finishedAt"]) >= began
+    ]
+    counts = {
+        "pods ready": sum(pod.ready for pod in pods),
+        "pods wanted": workload.desired,
+        "pods restarted": sum(
+            pod.restarts for pod in pods if pod.uid in watch.hit or epoch(pod["metadata", "creationTimestamp"]) < began
+        ),
+        "pods oom-killed": sum(end.get("reason") == "OOMKilled" for end in exits),
+        "pods evicted": sum(pod["status", "reason"] == "Evicted" for pod in pods),
+    }
+    for name, count in counts.items():
+        gauges.record(run, name, count)
+    spared = sum(pod.ready and pod.uid not in watch.hit for pod in pods)
+    # An autoscaler may have taken pods away, which is not their failing.
+    needed = min(watch.spared, workload.desired - len(watch.hit))
+    return say("halt.bystanders", ready=spared, needed=needed) if spared < needed else None
+
+
+def _look_at_bound(run: Run, bound: Bound) -> Phrase | None:
+    """Missing data halts too: a drill that nobody can see the harm of is not a safe one."""
+    metrics = run.metrics.get(run.plan.place.cluster)
+    try:
+        if metrics is None:
+            raise MetricsError(f"clusters.{run.plan.place.cluster}.prometheus_url is not set")
+        values = metrics.query(bound.query)
+    except MetricsError as error:
+        return say("halt.no_data", name=bound.name, why=str(error))
+    worst = max(values, key=bound.excess)
+    gauges.record(run, f"bound {bound.name}", worst)
+    return (
+        say("halt.bound", name=bound.name, value=f"{worst:.4g}", allowed=bound.allowed)
+        if bound.excess(worst) > 0
+        else None
+    )
+
+
+def _side_effects(run: Run) -> list[Phrase]:
+    def rise(name: str) -> int:
+        series = run.progress.series.get(name)
+        return round(max(sample.value for sample in series.samples) - (series.before or 0)) if series else 0
+
+    def dip(name: str) -> int:
+        series = run.progress.series.get(name)
+        return round((series.before or 0) - min(sample.value for sample in series.samples)) if series else 0
+
+    effects = {
+        "side.restarts": rise("pods restarted"),
+        "side.oom_kills": rise("pods oom-killed"),
+        "side.evictions": rise("pods evicted"),
+        "side.endpoints": max(dip("pods ready"), dip("endpoints")),
+        "side.scaled": 0 if run.plan.resize else rise("pods wanted") or -dip("pods wanted"),
+    }
+    return [say(key, count=count) for key, count in effects.items() if count]

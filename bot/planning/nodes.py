@@ -1,0 +1,81 @@
+"""Finds a node for a drill, and works out whom a fault there would reach."""
+
+import math
+
+from bot.model.checks import Fact
+from bot.model.errors import ClusterError, Refusal
+from bot.model.intent import Intent
+from bot.model.phrase import say
+from bot.model.plan import Radius
+from bot.model.site import Place
+from bot.model.task import Choice, Unclear
+from bot.model.workload import Node, quantity
+from bot.planning.fleet import Fleet, Target
+from bot.planning.subject import MIB, NO_FACTS, Subject, radius_under
+from bot.planning.surroundings import tightest_budget
+
+
+def locate_node(fleet: Fleet, intent: Intent) -> tuple[Node, list[Place]]:
+    """The node, and every listed place that has it, prod first: two entries may be one cluster."""
+    assert intent.node is not None
+    seen: dict[str, Node] = {}
+    for name, cluster in fleet.clusters.items():
+        try:
+            if found := cluster.get("Node", "", intent.node):
+                seen[name] = Node.of(found)
+        except ClusterError as error:
+            # Whichever entry is silent might have the node too, and might be prod.
+            raise Refusal(say("unknown.cluster", cluster=name, why=str(error))) from error
+    meant = {seen[place.cluster].uid: place for place in fleet.places(intent) if place.cluster in seen}
+    if not meant:
+        raise fleet.not_found(intent.but(service=intent.node))
+    if len(meant) > 1:
+        choices = [
+            Choice(label=say("verbatim", text=one.cluster), intent=intent.but(cluster=one.cluster))
+            for one in meant.values()
+        ]
+        raise Unclear(say("ask.place", service=intent.node), *choices)
+    everywhere = fleet.places(Intent(action="inject"))
+    places = [place for place in everywhere if place.cluster in seen and seen[place.cluster].uid in meant]
+    places.sort(key=lambda place: place.env != "prod")
+    return seen[places[0].cluster], places
+
+
+def node_subject(fleet: Fleet, node: Node, places: list[Place]) -> Subject:
+    if node.ailments:
+        raise Refusal(say("refuse.sick_node", node=node.name, ailments=", ".join(node.ailments)))
+    survey = fleet.survey(places)
+    reached = [(target, radius) for target, radius in survey.each(lambda one: (one, _reach(one, node))) if radius.hit]
+    for place, why in survey.unknown.items():
+        raise Refusal(say("unknown.cluster", cluster=place.cluster, why=why))
+    # The rules of prod are about the workloads of prod.
+    ruled = [radius for target, radius in reached if target.place.env == places[0].env]
+    listed = ", ".join(f"{target.workload.name} {radius.hit}/{radius.ready}" for target, radius in reached)
+    facts = {
+        "kind": "Node",
+        "name": node.name,
+        "pods": 1,
+        "node_cpu": math.floor(quantity(node["status", "capacity", "cpu"]) * 1000),
+        "node_memory": math.floor(quantity(node["status", "capacity", "memory"]) / MIB),
+    }
+    return Subject(
+        place=places[0],
+        main=node,
+        hosts=[node],
+        facts=NO_FACTS | facts,
+        radius=max(ruled, key=_severity, default=None),
+        premises=[Fact.of(target.workload, ("status", "readyReplicas")) for target, _ in reached],
+        details=[say("detail.on_node", workloads=listed) if listed else say("detail.empty_node")],
+        neighbours=tuple(target.workload.name for target, _ in reached),
+    )
+
+
+def _reach(target: Target, node: Node) -> Radius:
+    ready = [pod for pod in target.pods() if pod.ready]
+    here = sum(pod["spec", "nodeName"] == node.name for pod in ready)
+    return radius_under(tightest_budget(target) if here else None, here, len(ready))
+
+
+def _severity(radius: Radius) -> tuple[bool, bool, bool, float]:
+    over_budget = radius.budget_allows is not None and radius.hit > radius.budget_allows
+    return radius.hit >= radius.ready, radius.over_half, over_budget, radius.hit / radius.ready

@@ -1,0 +1,140 @@
+"""What a drill is aimed at, and the facts about it that a skill may use."""
+
+import math
+from dataclasses import dataclass, field
+
+from bot.model.base import Json
+from bot.model.checks import Fact
+from bot.model.errors import ClusterError, Refusal
+from bot.model.intent import Intent
+from bot.model.kube import REPLICAS, TEMPLATE, KubeObject, dig
+from bot.model.phrase import Phrase, say
+from bot.model.plan import Radius
+from bot.model.site import Place
+from bot.model.workload import Node, Pod, quantity
+from bot.planning.fleet import Target
+from bot.planning.surroundings import Budget, autoscaler_of, most_unavailable, service_of, tightest_budget
+
+MIB = 2**20
+# Every skill and adaptation sees every name, so that a rule for pods is simply false on a node.
+NO_FACTS: Json = dict.fromkeys([
+    "kind", "name", "container", "image", "volumes", "cpu_limit", "memory_limit", "disk_limit", "liveness_s",
+    "readiness_s", "host_network", "shares_processes", "replicas", "ready", "pods", "max_unavailable",
+    "autoscaler_min", "autoscaler_max", "service", "node_cpu", "node_memory", "percent", "latency_ms",
+])  # fmt: skip
+
+
+@dataclass
+class Subject:
+    place: Place
+    main: KubeObject
+    """The workload or the node."""
+    hosts: list[KubeObject]
+    """Where a fault container would run: some pods, or the node."""
+    facts: Json
+    radius: Radius | None
+    """If every host suffered."""
+    premises: list[Fact]
+    details: list[Phrase] = field(default_factory=list)
+    related: dict[str, KubeObject] = field(default_factory=dict)
+    container_index: int = 0
+    neighbours: tuple[str, ...] = ()
+
+
+def workload_subject(intent: Intent, target: Target, taken: set[str]) -> Subject:
+    """`taken` are the UIDs of the pods that other drills have."""
+    workload, pods = target.workload, target.pods()
+    ready = [pod for pod in pods if pod.ready]
+    if not ready or len(ready) < workload.desired:
+        problems = "; ".join(dict.fromkeys(str(pod.problem) for pod in pods if pod.problem))
+        readiness = f"{len(ready)}/{workload.desired}"
+        raise Refusal(say("refuse.unhealthy", service=workload.name, readiness=readiness, problems=problems))
+    victims = _victims(intent, ready, taken)
+    for name in {pod["spec", "nodeName"] for pod in victims}:
+        _require_healthy_node(target, name)
+    budget, autoscaler, service = tightest_budget(target), autoscaler_of(target), service_of(target)
+    ready_count = ("status", "numberReady" if workload.kind == "DaemonSet" else "readyReplicas")
+    container = victims[0].main_container
+    names = [each["name"] for each in workload[*TEMPLATE, "spec", "containers"]]
+    facts = {
+        "kind": workload.kind,
+        "name": workload.name,
+        "replicas": workload.desired,
+        "ready": len(ready),
+        "pods": len(victims),
+        "max_unavailable": min(most_unavailable(workload), len(ready)),
+        "volumes": workload[*TEMPLATE, "spec", "volumes"] or [],
+        "autoscaler_min": autoscaler and autoscaler["spec", "minReplicas"],
+        "autoscaler_max": autoscaler and autoscaler["spec", "maxReplicas"],
+        "service": service and service.name,
+    }
+    return Subject(
+        place=target.place,
+        main=workload,
+        hosts=list(victims),
+        facts=NO_FACTS | facts | _pod_facts(victims[0], container),
+        radius=radius_under(budget, len(victims), len(ready)),
+        premises=[
+            *(Fact.of(workload, path) for path in (REPLICAS, ready_count, TEMPLATE)),
+            # The API server holds only an eviction to the budget.
+            *([Fact.of(budget, budget.ALLOWS)] if budget else ()),
+        ],
+        related={name: found for name, found in (("autoscaler", autoscaler), ("service", service)) if found},
+        container_index=names.index(container["name"]) if container["name"] in names else 0,
+    )
+
+
+def radius_under(budget: Budget | None, hit: int, ready: int) -> Radius:
+    if budget is None:
+        return Radius(hit=hit, ready=ready)
+    return Radius(hit=hit, ready=ready, budget=budget.name, budget_allows=budget.allows)
+
+
+def _pod_facts(pod: Pod, container: Json) -> Json:
+    def limit(resource: str, unit: float) -> int | None:
+        amount = dig(container, "resources", "limits", resource)
+        return math.ceil(float(quantity(amount)) / unit - 1e-9) if amount else None
+
+    def patience(probe: str) -> int | None:
+        """How long the probe may fail before the kubelet acts."""
+        settings = container.get(probe)
+        return settings and settings.get("periodSeconds", 10) * settings.get("failureThreshold", 3)
+
+    return {
+        "container": container["name"],
+        "image": container["image"],
+        "cpu_limit": limit("cpu", 0.001),
+        "memory_limit": limit("memory", MIB),
+        "disk_limit": limit("ephemeral-storage", MIB),
+        "liveness_s": patience("livenessProbe"),
+        "readiness_s": patience("readinessProbe"),
+        "host_network": bool(pod["spec", "hostNetwork"]),
+        "shares_processes": bool(pod["spec", "hostPID"] or pod["spec", "shareProcessNamespace"]),
+    }
+
+
+def _victims(intent: Intent, ready: list[Pod], taken: set[str]) -> list[Pod]:
+    if intent.pod:
+        candidates = [pod for pod in ready if pod.name == intent.pod]
+        if not candidates:
+            raise Refusal(say("refuse.no_pod", pod=intent.pod, pods=", ".join(pod.name for pod in ready)))
+    else:
+        candidates = sorted(ready, key=lambda pod: (pod.uid in taken, pod.name))
+    count = 1 if intent.pods is None else intent.pods
+    if intent.pods_percent is not None:
+        # Rounded down, so that a share never takes more than was asked, unless that would be no pod at all.
+        count = max(len(ready) * intent.pods_percent // 100, min(intent.pods_percent, 1))
+    if not 0 < count <= len(candidates):
+        raise Refusal(say("refuse.pod_count", asked=count, ready=len(candidates)))
+    return candidates[:count]
+
+
+def _require_healthy_node(target: Target, name: str) -> None:
+    try:
+        node = target.cluster.get("Node", "", name)
+    except ClusterError as error:
+        if not error.permanent:
+            raise
+        return  # a pod drill does not call for the cluster-wide right to read nodes
+    if node and (ailments := Node.of(node).ailments):
+        raise Refusal(say("refuse.sick_node", node=name, ailments=", ".join(ailments)))
