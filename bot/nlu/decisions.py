@@ -18,10 +18,8 @@ def read_decision(text: str, spans: Sequence[Span], *, amending: bool) -> Intent
     """None unless the text names a task, or is nothing but the word for a decision."""
     words = [span for span in spans if span.kind not in _IGNORED]
     tasks = [span for span in words if span.kind == "task"]
-    if words and not amending and all(span.can_be("emergency") or span.kind == "emergency" for span in words):
-        return Intent(action="recover", everything=True)
-    if len(words) == 1 and not amending and (words[0].can_be("resume") or words[0].kind == "resume"):
-        return Intent(action="resume")
+    if not amending and (order := _about_every_drill(Words(tuple(words)))):
+        return order
     if not tasks:
         # As feedback, a bare "cancel" declines the plan and is no decision of its own.
         bare = [span.kind for span in words] in ([["confirm"]] if amending else [["confirm"], ["reject"]])
@@ -33,6 +31,14 @@ def read_decision(text: str, spans: Sequence[Span], *, amending: bool) -> Intent
     if len(tasks) > 1:
         raise Unsettled("several", tasks)
     return _decide(about, Words(tuple(span for span in words if span.kind != "task")))
+
+
+def _about_every_drill(words: Words) -> Intent | None:
+    """The bare word "stop", "stop all drills", or "resume"."""
+    only = [span for span in words.spans if span.kind not in (("all", "drill") if words.has("all") else ())]
+    if only and all(Words((span,)).may_have("emergency") for span in only):
+        return Intent(action="recover", everything=True)
+    return Intent(action="resume") if len(words.spans) == 1 and words.may_have("resume") else None
 
 
 def _decide(about: Intent, words: Words) -> Intent:

@@ -268,7 +268,7 @@ mark: "?, 吗, 么"
 and: and, then, and then, but, so, &, &&, 和, 跟, 与, 及, 以及, 并, 并且, 然后, 顺便, 同时, 另外, 但, 但是, 不过, 所以
 
 # Second meanings
-emergency: stop, abort, stop all, stop everything, stop all drills, abort all, 停, 停止, 急停, 全部停止, 全停
+emergency: stop, abort, stop everything, 停, 停止, 急停, 全部停止, 全停
 resume: resume, resume drills, 解除急停, 继续演练
 temporary: temporarily, temporary, temp, for now, for a while, for a bit, for the time being, 临时, 暂时, 顶一下, 先顶着, 顶一顶
 permanent: permanent, permanently, for good, 永久, 长期

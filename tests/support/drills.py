@@ -1,0 +1,55 @@
+"""One drill on a real cluster, from its sentence to the objects being as they were."""
+
+import subprocess
+
+from tests.support.rig import ADMIN, OTHER_ADMIN
+
+WATCHED_KINDS = ("Deployment", "DaemonSet", "HorizontalPodAutoscaler", "Service", "PersistentVolumeClaim")
+
+
+def shell(bot, pod, script, container="app"):
+    """What a script prints inside a pod of staging: the view from outside the bot."""
+    command = ["kubectl", "--kubeconfig", bot.sandbox.kubeconfig, "-n", bot.staging, "exec", pod, "-c", container]
+    return subprocess.run(
+        [*command, "--", "sh", "-c", script], capture_output=True, text=True, timeout=60, check=False
+    ).stdout
+
+
+def objects(bot):
+    """All in staging that a drill could have changed or left."""
+    cluster, namespace = bot.sandbox.cluster, bot.staging
+    state = {
+        (kind, each.name): (each.body["spec"], sorted(key for key in each.annotations if key.startswith("muster")))
+        for kind in WATCHED_KINDS
+        for each in cluster.find(kind, namespace)
+    }
+    revisions = {
+        (kind, each.name): None
+        for kind in ("ReplicaSet", "ControllerRevision")
+        for each in cluster.find(kind, namespace)
+    }
+    left = [
+        each.name
+        for place in (namespace, bot.sandbox.namespace)
+        for each in cluster.find("Pod", place, labels="muster/task")
+    ]
+    return state | revisions | {"created pods": left}
+
+
+def confirmed(bot, text):
+    """By a second person, which any drill may have and some need."""
+    card = bot.say(text, ADMIN)
+    assert card.state == "planned", card.text
+    return bot.tap(card, "confirm", OTHER_ADMIN)
+
+
+def run_drill(bot, text, is_in_force):
+    """`is_in_force` looks from outside. It has to be false before the drill, true during it, and false after it."""
+    before = objects(bot)
+    assert not is_in_force()
+    holding = bot.reaches(confirmed(bot, text), "holding", 120)
+    bot.sandbox.until(lambda: bot.drain() or is_in_force(), 45)
+    done = bot.reaches(bot.tap(holding, "recover"), "done", 120)
+    bot.sandbox.until(lambda: not is_in_force(), 45)
+    assert objects(bot) == before
+    return done
