@@ -1,16 +1,24 @@
 """Faults as ChaosBlade objects."""
 
-from pydantic import JsonValue
+from typing import Literal
 
 from bot.model.base import Frozen, Json
 from bot.model.engine import Aim, EngineStatus
 from bot.model.kube import KubeObject
 
+Flag = bool | int | str
+# Each would change what is hit, or for how long, from what the card said.
+RESERVED = frozenset([
+    "namespace", "names", "labels", "evict-count", "evict-percent", "evict-group",
+    "container-names", "container-ids", "container-index", "timeout",
+])  # fmt: skip
+
 
 class Experiment(Frozen):
-    target: str
+    target: Literal["cpu", "mem", "disk", "network", "process"]
+    """Never `pod`: the operator ignores its timeout, and deletes pods with no regard for disruption budgets."""
     action: str
-    flags: dict[str, JsonValue] = {}
+    flags: dict[str, Flag | list[Flag]] = {}
 
 
 class ChaosBlade:
@@ -18,24 +26,18 @@ class ChaosBlade:
 
     def manifest(self, name: str, fault: Json, aim: Aim) -> Json:
         experiment = Experiment.model_validate(fault)
-        # The pod scope would hit the first running container, which may be a sidecar.
-        where: dict[str, list[str]] = (
-            {"names": [aim.node]}
-            if aim.node
-            else {"namespace": [aim.namespace], "names": list(aim.pods), "container-names": [aim.container]}
-        )
-        flags = {
-            key: [str(value).lower() if isinstance(value, bool) else str(value)]
-            for key, value in experiment.flags.items()
-        }
-        if selecting := flags.keys() & {*where, "labels", "timeout"}:
-            raise ValueError(f"Muster sets {', '.join(sorted(selecting))} itself")
-        matchers = [
-            {"name": key, "value": value} for key, value in (where | flags | {"timeout": [str(aim.seconds)]}).items()
-        ]
+        if reserved := experiment.flags.keys() & RESERVED:
+            raise ValueError(f"Muster sets {', '.join(sorted(reserved))} itself")
+        flags = _where(aim) | experiment.flags | {"timeout": aim.seconds}
         # One experiment, since `Running` says only that at least one of them is.
-        only = {"scope": "node" if aim.node else "container", "target": experiment.target, "action": experiment.action}
-        spec = {"experiments": [only | {"matchers": matchers}]}
+        only = {
+            # The pod scope would hit the first running container, which may be a sidecar.
+            "scope": "node" if aim.node else "container",
+            "target": experiment.target,
+            "action": experiment.action,
+            "matchers": [{"name": key, "value": _strings(value)} for key, value in flags.items()],
+        }
+        spec = {"experiments": [only]}
         return {"apiVersion": "chaosblade.io/v1alpha1", "kind": "ChaosBlade", "metadata": {"name": name}, "spec": spec}
 
     def status(self, live: KubeObject) -> EngineStatus:
@@ -46,11 +48,40 @@ class ChaosBlade:
         if live.terminating:
             # `Destroying` does not mean that it is under way, but that it has failed.
             return EngineStatus(phase="stuck" if phase == "Destroying" else "recovering", detail=errors)
-        if phase in (None, "", "Initialized", "Updating"):
-            return EngineStatus(phase="starting", detail=phase or "")
-        # A name that it does not know is skipped in silence, so count what it hit.
-        (names,) = (one["value"] for one in live["spec", "experiments", 0, "matchers"] if one["name"] == "names")
-        hit = sum(bool(resource.get("success")) for resource in resources)
-        if phase == "Running" and hit == len(resources) >= len(names):
-            return EngineStatus(phase="injected")
-        return EngineStatus(phase="failed", detail=errors or f"{phase}, on {hit} of {len(names)} targets")
+        if not phase or phase == "Initialized":
+            return EngineStatus(phase="starting", detail=phase or "no operator has answered")
+        if phase == "Updating":
+            return EngineStatus(phase="failed", detail="someone has edited the experiment")
+        if phase != "Running":
+            return EngineStatus(phase="failed", detail=errors or f"its phase is {phase}")
+        if missed := _missed(live, resources):
+            return EngineStatus(phase="failed", detail=errors or f"it is not in force on {', '.join(missed)}")
+        return EngineStatus(phase="injected")
+
+
+def _where(aim: Aim) -> Json:
+    if aim.node:
+        return {"names": aim.node}
+    if not aim.pods:
+        raise ValueError("ChaosBlade needs the names of pods, or of a node")
+    return {"namespace": aim.namespace, "names": list(aim.pods), "container-names": aim.container}
+
+
+def _strings(value: Flag | list[Flag]) -> list[str]:
+    values = value if isinstance(value, list) else [value]
+    return [str(each).lower() if isinstance(each, bool) else str(each) for each in values]
+
+
+def _missed(live: KubeObject, resources: list[Json]) -> list[str]:
+    """A name that the operator does not know is skipped in silence."""
+    matchers = live["spec", "experiments", 0, "matchers"] or ()
+    names = [name for matcher in matchers if matcher["name"] == "names" for name in matcher["value"]]
+    # `success` is also true of one that has been destroyed.
+    hit = {_name_in(each.get("identifier", "")) for each in resources if each["state"] == "Success"}
+    return [name for name in names if name not in hit]
+
+
+def _name_in(identifier: str) -> str:
+    """It is `namespace/node/pod/container/…`, or `/node/`."""
+    _, node, pod, *_ = f"{identifier}//".split("/")
+    return pod or node
