@@ -42,7 +42,7 @@ def answer(
     match intent.action:
         case "help":
             example = next(iter(app.services_for(person)), "checkout")
-            return answers.help_card(example, [skill.title.phrase for skill in app.skills.values()], voice)
+            return answers.help_card(example, len(app.skills), voice)
         case "whoami":
             return _whoami(app, person, user_id, conversation, voice)
         case "tasks":

@@ -1,3 +1,4 @@
+import threading
 from collections.abc import Mapping, MutableMapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -14,8 +15,20 @@ from bot.model.site import Site
 from bot.model.staff import Person
 from bot.model.task import Task
 from bot.planning.fleet import Fleet
+from bot.skills.library import Library, Problem
 from bot.skills.skill import Skill
 from bot.store.database import Store
+
+
+@dataclass
+class Shelf:
+    """The library of skills, and what this process last made of it."""
+
+    library: Library
+    skills: dict[str, Skill] = field(default_factory=dict)
+    disabled: set[str] = field(default_factory=set)
+    reported: set[Problem] = field(default_factory=set)
+    lock: threading.RLock = field(default_factory=threading.RLock)
 
 
 @dataclass
@@ -26,7 +39,7 @@ class App:
     store: Store
     now: Clock
     fleet: Fleet
-    skills: MutableMapping[str, Skill]
+    shelf: Shelf
     reader: Reader
     guard: Guard
     """Replaced whole when the policy or the staff list changes."""
@@ -34,6 +47,8 @@ class App:
     metrics: Mapping[str, Metrics]
     """By cluster."""
     simulated: bool = False
+    skills: MutableMapping[str, Skill] = field(default_factory=dict)
+    """Those that are enabled. Replaced whole when a file or a switch changes."""
     chats: dict[str, Chat] = field(default_factory=dict)
 
     def abilities(self, conversation: Conversation) -> Abilities:

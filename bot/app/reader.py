@@ -1,4 +1,4 @@
-"""The grammar, kept supplied with the names of the workloads that exist."""
+"""The grammar, kept supplied with the names of the workloads that exist and the words of the skills."""
 
 import logging
 import threading
@@ -10,6 +10,7 @@ from bot.model.errors import ClusterError
 from bot.model.intent import Catalogue, ClusterEntry, Decision, Intent, ServiceEntry
 from bot.model.ports import Clock
 from bot.model.site import Place, Site
+from bot.nlu.amending import understood
 from bot.nlu.grammar import Grammar
 from bot.planning.fleet import Fleet
 from bot.skills.skill import Skill
@@ -17,22 +18,26 @@ from bot.skills.skill import Skill
 log = logging.getLogger(__name__)
 
 FRESH_FOR_S = 300
+_NEVER_A_FAULT = ("scale", "restart", "rollback", *get_args(Decision))
 
 
 class Reader:
     """Only names are remembered. Where a workload is, and how it is, is read anew for each request."""
 
-    def __init__(self, site: Site, fleet: Fleet, skills: Mapping[str, Skill], now: Clock) -> None:
-        self._site, self._fleet, self._skills, self._now = site, fleet, skills, now
+    def __init__(self, site: Site, fleet: Fleet, now: Clock) -> None:
+        self._site, self._fleet, self._now = site, fleet, now
         self._lock = threading.Lock()
+        # Apart, so that a new skill does not wait for a slow cluster.
+        self._building = threading.Lock()
+        self._enabled: Mapping[str, Skill] = {}
+        self._disabled: Mapping[str, Skill] = {}
         self.names: dict[Place, set[str]] = {}
         self._nodes: dict[str, list[str]] = {}
         self._missing: set[str] = set()
         self._discovered_at = float("-inf")
         self.unknown: dict[Place, str] = {}
         """The places whose names could not be read last time."""
-        self._catalogue = self._make_catalogue()
-        self._grammar = Grammar(self._catalogue)
+        self._build_grammars()
 
     @property
     def services(self) -> list[str]:
@@ -41,15 +46,34 @@ class Reader:
     def read(self, text: str, previous: Intent | None = None, *, patient: bool = True) -> Intent:
         """Unless it is `patient`, a reading calls no cluster."""
         asked_at = self._now()
-        intent = self._grammar.read(text, previous)
+        intent = self._read(text, previous)
         # A sentence that makes no sense may name a workload that is a second old.
         puzzled = intent.action in ("clarify", "none")
         # A decision on a task needs no names, and must not wait for a cluster that is down.
         stale = asked_at > self._discovered_at + FRESH_FOR_S and intent.action not in get_args(Decision)
         if patient and (puzzled or stale):
             self.discover(asked_at)
-            intent = self._grammar.read(text, previous)
+            intent = self._read(text, previous)
         return intent
+
+    def learn(self, enabled: Mapping[str, Skill], disabled: Mapping[str, Skill]) -> None:
+        self._enabled, self._disabled = enabled, disabled
+        self._build_grammars()
+
+    def _read(self, text: str, previous: Intent | None) -> Intent:
+        """The words of a disabled skill serve only to say that it is, and take no other order's meaning away."""
+        intent = self._grammar.read(text, previous)
+        if not self._disabled or intent.action in _NEVER_A_FAULT:
+            return intent
+        wider = self._grammar_with_disabled.read(text, previous)
+        return wider if (known := understood(wider)) and known.fault in self._disabled else intent
+
+    def _build_grammars(self) -> None:
+        with self._building:
+            self._grammar = Grammar(self._catalogue(self._enabled))
+            self._grammar_with_disabled = (
+                Grammar(self._catalogue({**self._enabled, **self._disabled})) if self._disabled else self._grammar
+            )
 
     def discover(self, asked_at: float) -> None:
         with self._lock:
@@ -63,8 +87,8 @@ class Reader:
             self.names, self.unknown, self._discovered_at = names, survey.unknown, began
             self._discover_nodes({place.cluster for place in survey.unknown})
             self._warn_of_missing_services()
-            if (catalogue := self._make_catalogue()) != self._catalogue:
-                self._catalogue, self._grammar = catalogue, Grammar(catalogue)
+            if self._catalogue(self._enabled) != self._grammar.catalogue:
+                self._build_grammars()
 
     def _discover_nodes(self, silent: set[str]) -> None:
         """Without the right to list them, there are simply no nodes to name."""
@@ -79,7 +103,7 @@ class Reader:
             log.warning("services.%s: no listed namespace has such a workload, so its team applies to nothing", name)
         self._missing |= missing
 
-    def _make_catalogue(self) -> Catalogue:
+    def _catalogue(self, skills: Mapping[str, Skill]) -> Catalogue:
         site = self._site
         configured = {name: ServiceEntry(aliases=service.aliases) for name, service in site.services.items()}
         return Catalogue(
@@ -87,5 +111,5 @@ class Reader:
             clusters={name: ClusterEntry(env=each.env, aliases=each.aliases) for name, each in site.clusters.items()},
             namespaces=tuple(dict.fromkeys(place.namespace for place in site.places)),
             nodes=tuple(sorted(set().union(*self._nodes.values()))),
-            faults={name: skill.entry for name, skill in self._skills.items()},
+            faults={name: skill.entry for name, skill in skills.items()},
         )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import get_args
 
-from bot.app import answer, decide, emergency, identify, propose, publish, records, taps
+from bot.app import answer, decide, emergency, identify, propose, publish, records, skills, taps
 from bot.app.context import App
 from bot.app.follow_up import as_follow_up
 from bot.model.base import Language
@@ -16,6 +16,7 @@ from bot.model.message import MAX_TEXT_LENGTH, Message
 from bot.model.phrase import Phrase, say
 from bot.model.staff import Person
 from bot.model.task import Task, Unclear
+from bot.nlu.amending import understood
 from bot.nlu.language import language_of
 from bot.store.agenda import Lease
 from bot.store.database import Transaction
@@ -88,6 +89,7 @@ def _respond(app: App, message: Message, in_last_minute: int, person: Person | N
         return None if over_pace > 0 else identify.stranger(message).why
     if len(message.text) > MAX_TEXT_LENGTH:
         return say("refuse.too_long", limit=MAX_TEXT_LENGTH)
+    skills.follow_switches(app)
     intent = app.reader.read(message.text, patient=over_pace <= 0)
     if over_pace > 0 and intent.action != "recover":
         # A flood is told so now and then, and not answered in kind.
@@ -110,6 +112,8 @@ def _route(app: App, request: Request, intent: Intent) -> Response:
         return lambda tx: emergency.stop_everything(app, tx, request.person)
     if intent.action == "resume":
         return lambda tx: emergency.resume(app, tx, request.person, message)
+    if intent.action == "skills":
+        return skills.obey(app, intent, request.person, message.conversation, request.language)
     if intent.action in get_args(DecisionAction):
         return decide.from_words(app, request.person, message, intent, request.language)
     if intent.action in ("clarify", "none") and (follow_up := as_follow_up(app, message, request.person)):
@@ -118,6 +122,11 @@ def _route(app: App, request: Request, intent: Intent) -> Response:
         return say("not_a_request")
     if intent.action == "clarify" and not (intent.doubt and intent.doubt.partial):
         return propose.puzzlement(app, intent)
+    if (known := understood(intent)) and known.fault and known.fault in app.shelf.disabled:
+        # Before any question about its target, which it would be no use to answer.
+        task = _new_task(app, request, known)
+        task.finish("refused", say("refuse.skill_disabled", name=known.fault), app.now())
+        return task
     task = _new_task(app, request, intent)
     if intent.action in ("clarify", *get_args(Change)):
         propose.draft(app, task, request.person)

@@ -158,11 +158,11 @@ def whoami_card(person: Person, account: str, channel: str, rights: Mapping[str,
     return Card(title=person.label, lines=tuple(Line(text=voice(row)) for row in rows))
 
 
-def help_card(service: str, faults: Iterable[Phrase], voice: Voice) -> Card:
+def help_card(service: str, skills: int, voice: Voice) -> Card:
     rows = [
         say("help.ask", service=service),
         say("help.change", service=service),
-        say("help.drill", service=service, faults=", ".join(map(voice, faults))),
+        say("help.drill", service=service, count=skills),
         say("help.decide"),
         say("help.more", service=service),
     ]

@@ -8,6 +8,7 @@ from bot.model.kube import WorkloadKind
 Question = Literal["status", "logs", "events", "diagnose", "help", "tasks", "whoami"]
 Change = Literal["scale", "restart", "rollback", "inject"]
 Decision = Literal["confirm", "reject", "recover", "extend", "keep", "run", "resume"]
+SkillsCommand = Literal["list", "show", "reload", "enable", "disable"]
 
 _UNSCORED = {
     "kind", "pod", "direction", "to_or_by", "replicas_said_now", "temporary", "everything", "log_lines", "reason",
@@ -37,7 +38,7 @@ class Doubt(Frozen):
 class Intent(Frozen):
     """Holds only what the text states, never a default."""
 
-    action: Question | Change | Decision | Literal["clarify", "none"]
+    action: Question | Change | Decision | Literal["skills", "clarify", "none"]
     service: str | None = None
     namespace: str | None = None
     env: Env | None = None
@@ -57,6 +58,8 @@ class Intent(Frozen):
     task: str | None = None
     """The task that a decision names: `E7`."""
     task_revision: int | None = None
+    command: SkillsCommand | None = None
+    """What `skills` is to do, with the skill that `fault` names."""
 
     kind: WorkloadKind | None = None
     pod: str | None = None

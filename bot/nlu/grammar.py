@@ -15,6 +15,7 @@ from bot.nlu.lifetime import with_lifetime
 from bot.nlu.moods import ASKING, wonders
 from bot.nlu.questions import read_question
 from bot.nlu.scanning import scan
+from bot.nlu.skills import read_skills_command
 from bot.nlu.slots import Slots
 from bot.nlu.spans import NAMES, PADDING, QUANTITIES, TARGETS, VERBS, Span, Words
 from bot.nlu.vocabulary import Vocabulary
@@ -28,7 +29,7 @@ class Grammar:
     """Never changes once built, so threads may share it."""
 
     def __init__(self, catalogue: Catalogue) -> None:
-        self._catalogue = catalogue
+        self.catalogue = catalogue
         self._vocabulary = Vocabulary(catalogue)
         self._changes = ChangeReader(catalogue, self._vocabulary)
 
@@ -36,6 +37,8 @@ class Grammar:
         """What `text` asks for. It may also be feedback on `previous`, or the answer that completes it."""
         # A lone surrogate could be neither validated nor stored.
         text = text.encode(errors="replace").decode()
+        if previous is None and (command := read_skills_command(text)):
+            return command
         previous = understood(previous)
         spans = scan(text, self._vocabulary)
         if glass := next((span for span in spans if span.kind == "glass"), None):
@@ -107,7 +110,7 @@ class Grammar:
         slots = Slots()
         slots.put_names(details.spans)
         answers = slots.values and previous.action in ("status", "logs", "events", "diagnose")
-        return amended(previous, slots.values, self._catalogue) if answers else _NONE
+        return amended(previous, slots.values, self.catalogue) if answers else _NONE
 
     def _without_value(self, words: Words, remarks: Words, previous: Intent) -> Intent:
         if awaits_target(previous) and words.kinds == {"unknown"}:

@@ -37,10 +37,15 @@ class Config(Site):
     database_url: Annotated[SecretStr, _url("postgresql", "postgres")] | None = None
     redis_url: Annotated[SecretStr, _url("redis", "rediss", "unix")] | None = None
     policies: Path | None = None
+    skills: Path | None = None
     staff: Any
     """A list of people or the path of a CSV file, which `staff.py` checks."""
     chat: dict[str, Json | None]
     """Each adapter checks its own part."""
+
+    @property
+    def own_skills(self) -> Path:
+        return self.skills or self.data_dir / "skills"
 
     @property
     def sqlite_file(self) -> Path:
@@ -85,5 +90,5 @@ def _with_paths_beside(config: Config, file: Path) -> Config:
         for name, cluster in config.clusters.items()
     }
     staff = beside(Path(config.staff)) if isinstance(config.staff, str) else config.staff
-    paths = {"data_dir": beside(config.data_dir), "policies": beside(config.policies), "staff": staff}
-    return config.model_copy(update={"clusters": clusters, **paths})
+    paths = {key: beside(getattr(config, key)) for key in ("data_dir", "policies", "skills")}
+    return config.model_copy(update={"clusters": clusters, "staff": staff, **paths})

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from redis import RedisError
 
+from bot.app import skills
 from bot.app.context import App
 from bot.app.work import work
 from bot.model.errors import SetupError, StoreUnavailable
@@ -26,6 +27,7 @@ log = logging.getLogger(__name__)
 
 TICK_S = 0.1
 CHORES_EVERY_S = 0.5
+SKILLS_EVERY_S = 0.25  # an edit takes two looks, and has to be live within a second
 WORKERS_PER_LANE = 2
 RINGS_PER_LANE = 50
 STOP_TIMEOUT_S = 8
@@ -71,6 +73,7 @@ def running(config: Config, file: Path, *, connect: bool, simulated: bool = Fals
         # The first request should not have to wait for this, and nor should the start.
         threading.Thread(target=app.reader.discover, args=[app.now()], daemon=True).start()
         loops += [partial(_repeat, chore, CHORES_EVERY_S) for chore in chores]
+        loops.append(partial(_repeat, partial(skills.keep_current, app), SKILLS_EVERY_S))
         loops += [loop for lane in ("message", "task", "undo") for loop in _workers(app, url, lane)]
         loops += [loop for platform in app.chats for loop in _platform_loops(service, url, platform, connect)]
         service.threads.extend(threading.Thread(target=loop, args=[stopping], daemon=True) for loop in loops)

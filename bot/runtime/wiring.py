@@ -6,8 +6,8 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
-from bot.app import govern
-from bot.app.context import App
+from bot.app import govern, skills
+from bot.app.context import App, Shelf
 from bot.app.reader import Reader
 from bot.app.receive import Reception
 from bot.guard.guard import Guard
@@ -18,7 +18,7 @@ from bot.model.errors import SetupError, StoreUnavailable
 from bot.model.ports import Clock, Cluster, Metrics
 from bot.planning.fleet import Fleet
 from bot.runtime.config import Config
-from bot.skills.library import load_skills
+from bot.skills.library import Library
 from bot.store.agenda import Job
 from bot.store.database import Store
 
@@ -44,24 +44,28 @@ def open_store(config: Config, file: Path, now: Clock, ring: Callable[[Job], Non
 
 
 def build_app(config: Config, file: Path, guard: Guard, store: Store, now: Clock) -> App:
-    fleet = Fleet(config, {name: _cluster(config, file, name) for name in config.clusters})
-    skills = load_skills()
+    fleet = Fleet(config, open_clusters(config, file))
     app = App(
         config,
         store,
         now,
         fleet,
-        skills,
-        Reader(config, fleet, skills, now),
+        Shelf(Library(config.own_skills)),
+        Reader(config, fleet, now),
         guard,
         _engines(config, file),
         _metrics(config, file),
     )
     app.chats = {name: _chat(app, file, name, settings or {}) for name, settings in config.chat.items()}
     govern.adopt(app, guard)
+    skills.keep_current(app)
     with store.write() as tx:
         tx.agenda.bring_forward("card")  # whatever kept a card back may be what this start has cured
     return app
+
+
+def open_clusters(config: Config, file: Path) -> dict[str, Cluster]:
+    return {name: _cluster(config, file, name) for name in config.clusters}
 
 
 def _cluster(config: Config, file: Path, name: str) -> Cluster:

@@ -1,24 +1,98 @@
+"""The skills that ship with Muster, under those of an installation, as their files now stand."""
+
+from dataclasses import dataclass
 from importlib.resources import files
-from importlib.resources.abc import Traversable
+from pathlib import Path
 
-import frontmatter
-import yaml
-
-from bot.model.documents import read_text, validate
+from bot.model.documents import read_text
 from bot.model.errors import SetupError
+from bot.skills.document import FILE_NAME, Document, parse_document
 from bot.skills.skill import Skill
 
-
-def load_skills(folder: Traversable | None = None) -> dict[str, Skill]:
-    """The skills in `folder` by name: by default, those that ship with Muster."""
-    documents = [child / "SKILL.md" for child in (folder or files("skills")).iterdir()]
-    skills = [_load(document) for document in documents if document.is_file()]
-    return {skill.name: skill for skill in sorted(skills, key=lambda skill: skill.name)}
+SHIPPED = Path(str(files("skills")))
 
 
-def _load(document: Traversable) -> Skill:
+@dataclass(frozen=True)
+class Problem:
+    file: Path
+    why: str
+    text: str = ""
+    """What the file held, so that each bad edit is a problem of its own."""
+
+
+Contents = dict[Path, str | Problem]
+
+
+class Library:
+    """A broken file never raises: it is a `Problem`, and its last good version stays."""
+
+    def __init__(self, own: Path | None = None, shipped: Path = SHIPPED) -> None:
+        self.own = own
+        self._folders = [shipped, own] if own else [shipped]
+        self._good: dict[Path, Document] = {}
+        self._seen: Contents = {}
+        self._loaded: Contents = {}
+        self.documents: dict[str, Document] = {}
+        """By name. Replaced whole, so that other threads may read it."""
+        self.problems: tuple[Problem, ...] = ()
+        self.reload()
+
+    def reload(self) -> None:
+        self._seen = self._contents()
+        self._load(self._seen)
+
+    def reload_if_changed(self) -> None:
+        """A change is read once it has stood for two looks, since an editor may be halfway through saving it."""
+        previous, self._seen = self._seen, self._contents()
+        if self._seen == previous != self._loaded:
+            self._load(self._seen)
+
+    def is_own(self, name: str) -> bool:
+        return self.own is not None and self.own / name / FILE_NAME in self._good
+
+    def _contents(self) -> Contents:
+        """Texts and not times are compared: the files are small, and a copy can keep its time."""
+        contents: Contents = {}
+        for folder in self._folders:
+            try:
+                found = sorted(folder.glob(f"[!.]*/{FILE_NAME}"))
+            except OSError as error:
+                contents[folder] = Problem(folder, f"{folder}: {error.strerror}")
+                found = [file for file in self._good if file.parent.parent == folder]
+            contents |= {file: _text_of(file) for file in found}
+        return contents
+
+    def _load(self, contents: Contents) -> None:
+        read = {file: _document_of(file, text) if isinstance(text, str) else text for file, text in contents.items()}
+        latest = {file: one if isinstance(one, Document) else self._good.get(file) for file, one in read.items()}
+        self._good = {file: document for file, document in latest.items() if document}
+        # An installation's own come last, and so replace the shipped ones.
+        by_name = {document.skill.name: document for document in self._good.values()}
+        self.documents = {name: by_name[name] for name in sorted(by_name)}
+        self.problems = tuple(one for one in read.values() if isinstance(one, Problem))
+        self._loaded = contents
+
+
+def load_skills() -> dict[str, Skill]:
+    """The shipped skills by name, all of which have to be valid."""
+    library = Library()
+    if library.problems:
+        raise SetupError(library.problems[0].why)
+    return {name: document.skill for name, document in library.documents.items()}
+
+
+def _text_of(file: Path) -> str | Problem:
     try:
-        front_matter, _ = frontmatter.parse(read_text(document))
-    except yaml.YAMLError as error:
-        raise SetupError(f"{document}: {error}") from None
-    return validate(Skill, front_matter, document)
+        return read_text(file)
+    except SetupError as error:
+        return Problem(file, str(error))
+
+
+def _document_of(file: Path, text: str) -> Document | Problem:
+    try:
+        document = parse_document(text, str(file))
+    except SetupError as error:
+        return Problem(file, str(error), text)
+    if document.skill.name != file.parent.name:
+        return Problem(file, f"{file}: name: it has to be that of its folder, {file.parent.name}", text)
+    return document

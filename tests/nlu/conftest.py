@@ -1,28 +1,17 @@
-from importlib.resources import files
 from pathlib import Path
 
-import frontmatter
 import pytest
 import yaml
 
-from bot.model.intent import Catalogue, FaultEntry
+from bot.model.intent import Catalogue
 from bot.nlu.grammar import Grammar
-
-
-def shipped_fault(name):
-    skill = frontmatter.loads(files("skills").joinpath(name, "SKILL.md").read_text(encoding="utf-8"))
-    return FaultEntry(target=skill["target"], words=skill["words"], parameters=tuple(skill.get("parameters", ())))
+from bot.skills.library import load_skills
 
 
 @pytest.fixture(scope="session")
-def two_faults():
-    return {name: shipped_fault(name) for name in ("pod-cpu", "pod-kill")}
-
-
-@pytest.fixture(scope="session")
-def catalogue(two_faults):
+def catalogue():
     listed = yaml.safe_load(Path(__file__).with_name("catalogue.yaml").read_text(encoding="utf-8"))
-    return Catalogue.model_validate({**listed, "faults": listed["faults"] | two_faults})
+    return Catalogue.model_validate({**listed, "faults": {name: skill.entry for name, skill in load_skills().items()}})
 
 
 @pytest.fixture(scope="session")
@@ -31,5 +20,6 @@ def read(catalogue):
 
 
 @pytest.fixture(scope="session")
-def read_with_two_faults(catalogue, two_faults):
+def read_with_two_faults(catalogue):
+    two_faults = {name: catalogue.faults[name] for name in ("pod-cpu", "pod-kill")}
     return Grammar(catalogue.model_copy(update={"faults": two_faults})).read

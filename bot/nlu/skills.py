@@ -1,0 +1,37 @@
+"""Reads a command about the skills themselves: `skills disable pod-cpu`, `禁用技能 pod-cpu`."""
+
+import re
+
+from bot.model.intent import Intent, SkillsCommand
+from bot.nlu.text import fold
+
+_VERBS: dict[SkillsCommand, str] = {
+    "list": "list|ls|列表|列出|有哪些|所有",
+    "show": "show|describe|查看|详情|显示",
+    "reload": "reload|重新加载|重载|刷新",
+    "enable": "enable|启用|开启",
+    "disable": "disable|禁用|停用|关闭",
+}
+_VERB = "|".join(_VERBS.values())
+_NOUN = "(?:skills?|技能)"
+_NAME = "(?:(?<![a-z])(?P<name>[a-z][a-z0-9-]*))"
+_FORMS = [
+    re.compile(rf"(?:please |请 ?)?{form}")
+    for form in (
+        rf"{_NOUN} ?(?:(?P<verb>{_VERB}) ?{_NAME}?)?",
+        rf"(?P<verb>{_VERB}) ?{_NOUN} ?{_NAME}?",
+        rf"(?P<verb>{_VERB}) ?{_NAME} ?技能",
+    )
+]
+
+
+def read_skills_command(text: str) -> Intent | None:
+    """None unless the text is such a command and nothing else."""
+    plain = " ".join(fold(text).split()).rstrip(" .;?!")
+    match = next(filter(None, (form.fullmatch(plain) for form in _FORMS)), None)
+    if match is None:
+        return None
+    command = next(command for command, verbs in _VERBS.items() if (match["verb"] or "list") in verbs.split("|"))
+    if command in ("list", "show"):
+        command = "show" if match["name"] else "list"
+    return Intent(action="skills", command=command, fault=match["name"])
