@@ -9,13 +9,15 @@ from pydantic import JsonValue, ValidationError
 from bot.execution.run import Run, StepFailed
 from bot.model.base import Frozen, Json
 from bot.model.errors import ClusterError
-from bot.model.kube import FieldPath, KubeObject
+from bot.model.kube import TEMPLATE, FieldPath, KubeObject
 from bot.model.phrase import Phrase, say
-from bot.model.plan import FieldChange, SetFields, undo_annotation
+from bot.model.plan import DRILL_ANNOTATION, FieldChange, SetFields, undo_annotation
 from bot.model.workload import version_of
 
 LAST_CHANGE = "muster/last-change"
 ANNOTATIONS: FieldPath = ("metadata", "annotations")
+CONTAINERS: FieldPath = (*TEMPLATE, "spec", "containers")
+DRILL_TAG: FieldPath = (*TEMPLATE, *ANNOTATIONS, DRILL_ANNOTATION)
 
 
 class Note(Frozen):
@@ -41,15 +43,20 @@ def notes_on(live: KubeObject) -> dict[str, Note]:
 def edited(live: KubeObject, values: dict[FieldPath, JsonValue]) -> Json:
     """A copy of the object with those fields set, or removed where the value is None."""
     body = deepcopy(live.body)
-    for (*parents, last), value in values.items():
-        node: Any = body
-        for key in parents:
-            node = node[key] if isinstance(key, int) else node.setdefault(key, {})
-        if value is None:
-            node.pop(str(last), None)
-        else:
-            node[str(last)] = value
+    for path, value in values.items():
+        _put(body, path, value)
     return body
+
+
+def _put(node: Any, path: FieldPath, value: JsonValue) -> None:
+    """A map that a removal leaves empty goes too, since setting the field may have been what made it."""
+    key, rest = path[0], path[1:]
+    if rest:
+        _put(node[key] if isinstance(key, int) else node.setdefault(key, {}), rest, value)
+    else:
+        node[key] = value
+    if value is None and not node[key]:
+        del node[key]
 
 
 def name_of(path: FieldPath) -> str:
@@ -105,6 +112,8 @@ class Restoration:
 
     @classmethod
     def of(cls, live: KubeObject, changes: tuple[FieldChange, ...]) -> "Restoration":
+        if tag := drill_tag(changes):
+            changes = tuple(_followed(live, change) if tag in str(change.after) else change for change in changes)
         pending = [change for change in changes if live[change.path] != change.restore]
         ours = [change for change in pending if change.holds(live[change.path])]
         return cls(ours, [change for change in pending if change not in ours])
@@ -112,6 +121,37 @@ class Restoration:
     def applied_to(self, live: KubeObject, mark: str) -> Json:
         values: dict[FieldPath, JsonValue] = {change.path: change.restore for change in self.restore}
         return edited(live, values | {(*ANNOTATIONS, undo_annotation(mark)): None})
+
+
+def drill_tag(changes: tuple[FieldChange, ...]) -> str | None:
+    """The name that a fault on a pod template gives to what it writes."""
+    return next((str(change.after) for change in changes if change.path == DRILL_TAG), None)
+
+
+def _followed(live: KubeObject, change: FieldChange) -> FieldChange:
+    """The change as it stands now: a deploy may have reordered the containers, or edited a list that it added to."""
+    added = _additions(change)
+    for path in _in_each_container(live, change.path):
+        found = live[path]
+        if found == change.after:
+            return change.model_copy(update={"path": path})
+        if isinstance(found, list) and any(item in found for item in added):
+            rest = [item for item in found if item not in added]
+            return FieldChange(path=path, before=change.before, after=found, restore=rest or None)
+    return change
+
+
+def _additions(change: FieldChange) -> list[JsonValue]:
+    before, after = change.before or [], change.after
+    if isinstance(before, list) and isinstance(after, list) and after[: len(before)] == before:
+        return after[len(before) :]
+    return []
+
+
+def _in_each_container(live: KubeObject, path: FieldPath) -> list[FieldPath]:
+    if path[: len(CONTAINERS)] != CONTAINERS:
+        return [path]
+    return [(*CONTAINERS, index, *path[len(CONTAINERS) + 1 :]) for index in range(len(live[CONTAINERS]))]
 
 
 def undo(run: Run, step: SetFields, known_applied: bool) -> None:

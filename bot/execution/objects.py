@@ -1,5 +1,6 @@
 """The step that creates an object and deletes it again, and the broken revisions that a template fault leaves."""
 
+from bot.execution.fields import drill_tag
 from bot.execution.reading import Reading
 from bot.execution.run import WRITE_WINDOW_S, Run, StepFailed
 from bot.model.base import Json
@@ -64,9 +65,9 @@ def injected(run: Run, check: Injected) -> Reading:
 
 
 def remove_broken_revisions(run: Run, step: SetFields) -> bool:
-    """Return whether none is left, so that no rollback can ever land on one."""
-    tags = [change.after for change in step.changes if change.path[-1] == DRILL_ANNOTATION]
-    if not tags or (found := run.read(step.target)) is None:
+    """Return whether none is left for a rollback to land on, but for one that a stalled rollout keeps serving."""
+    tag = drill_tag(step.changes)
+    if tag is None or (found := run.read(step.target)) is None:
         return True
     workload = Workload.of(found)
     if not workload.observed:
@@ -77,13 +78,14 @@ def remove_broken_revisions(run: Run, step: SetFields) -> bool:
         for each in run.cluster.find(kind, workload.namespace, labels=workload.selector)
         if workload.uid in each.owners
     ]
-    broken = [each for each in revisions if _tag_of(each) == tags[0]]
+    broken = [each for each in revisions if _tag_of(each) == tag]
     for revision in broken:
-        # One with ready pods was rolled out by someone during the drill, and is serving.
+        # One with ready pods was rolled out by someone during the drill, and serves until it is replaced.
         if not revision.terminating and not revision["status", "readyReplicas"]:
             run.fence()
             run.cluster.delete(revision)
-    return all(revision["status", "readyReplicas"] for revision in broken)
+    stalled = workload["spec", "paused"] or workload.condition("Progressing").get("status") == "False"
+    return all(stalled and revision["status", "readyReplicas"] for revision in broken)
 
 
 def _tag_of(revision: KubeObject) -> object:

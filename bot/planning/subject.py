@@ -21,6 +21,7 @@ NO_FACTS: Json = dict.fromkeys([
     "kind", "name", "container", "image", "volumes", "cpu_limit", "memory_limit", "disk_limit", "liveness_s",
     "readiness_s", "host_network", "shares_processes", "replicas", "ready", "pods", "max_unavailable",
     "autoscaler_min", "autoscaler_max", "service", "node_cpu", "node_memory", "percent", "latency_ms",
+    "mounts", "pinned", "deletes_claims",
 ])  # fmt: skip
 
 
@@ -56,14 +57,18 @@ def workload_subject(intent: Intent, target: Target, taken: set[str]) -> Subject
     ready_count = ("status", "numberReady" if workload.kind == "DaemonSet" else "readyReplicas")
     container = victims[0].main_container
     names = [each["name"] for each in workload[*TEMPLATE, "spec", "containers"]]
+    index = names.index(container["name"]) if container["name"] in names else 0
     facts = {
         "kind": workload.kind,
         "name": workload.name,
         "replicas": workload.desired,
         "ready": len(ready),
         "pods": len(victims),
-        "max_unavailable": min(most_unavailable(workload), len(ready)),
+        "max_unavailable": min(int(most_unavailable(workload)), len(ready)),
         "volumes": workload[*TEMPLATE, "spec", "volumes"] or [],
+        "mounts": workload[*TEMPLATE, "spec", "containers", index, "volumeMounts"] or [],
+        "pinned": bool(workload[*TEMPLATE, "spec", "nodeName"]),
+        "deletes_claims": workload["spec", "persistentVolumeClaimRetentionPolicy", "whenScaled"] == "Delete",
         "autoscaler_min": autoscaler and autoscaler["spec", "minReplicas"],
         "autoscaler_max": autoscaler and autoscaler["spec", "maxReplicas"],
         "service": service and service.name,
@@ -80,7 +85,7 @@ def workload_subject(intent: Intent, target: Target, taken: set[str]) -> Subject
             *([Fact.of(budget, budget.ALLOWS)] if budget else ()),
         ],
         related={name: found for name, found in (("autoscaler", autoscaler), ("service", service)) if found},
-        container_index=names.index(container["name"]) if container["name"] in names else 0,
+        container_index=index,
     )
 
 
