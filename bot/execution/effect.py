@@ -35,7 +35,7 @@ def _rise_in(fault: Fault, metric: Metric, proven: bool) -> tuple[Status, Phrase
         return "passed", None
     if not before or len(during) < (1 if fault.ended else SAMPLES_TO_PASS):
         return ("failed", say("failed.no_samples", pod=fault.name)) if fault.ended else ("pending", None)
-    needed = fmean(before) + (1 - metric.tolerance) * metric.rise
+    needed = fmean(before) + (1 - metric.tolerance) * min(metric.rise, fault.adds)
     if metric.ceiling:
         if fmean(before) >= NEAR_CEILING * metric.ceiling:
             return "failed", say("failed.saturated", pod=fault.name)
@@ -59,7 +59,8 @@ def subsided(run: Run, metric: Metric) -> Reading:
         )
         if not (before and after):
             return _reading("over", say("remark.unmeasured", pod=fault.name), faults, metric)
-        if during and min(after) > fmean(before) + max(STILL_THERE * metric.rise, max(before) - min(before)):
+        allowance = max(STILL_THERE * min(metric.rise, fault.adds), max(before) - min(before))
+        if during and min(after) > fmean(before) + allowance:
             return _reading("failed", say("failed.still_high", pod=fault.name), faults, metric)
     return _reading("passed", None, faults, metric)
 

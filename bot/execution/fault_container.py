@@ -27,6 +27,7 @@ START_WINDOW_S = 90
 OBSERVER_LINGERS_S = 120
 
 _SAMPLE = re.compile(r"^muster (before|during|after) (\d+) (\d+(?:\.\d+)?)$", re.MULTILINE)
+_ADDS = re.compile(r"^muster adds ([1-9]\d*)$", re.MULTILINE)
 _ERROR = re.compile(r"^muster error (.*)$", re.MULTILINE)
 
 
@@ -116,12 +117,15 @@ class Fault:
     state: Json
     series: Series
     error: str = ""
+    adds: float = math.inf
+    """The most that it raises its measure by, where only the container could know: it may have to stop short."""
 
     @classmethod
     def observe(cls, run: Run, host: ObjectRef) -> "Fault":
         """Once it has ended, its measurements are kept with the task, and outlast its pod."""
         if kept := run.progress.series.get(host.uid):
-            return cls(host.name, None, {"terminated": {"exitCode": bool(kept.error)}}, kept, kept.error)
+            adds = min(run.progress.series.get(_adds_key(host), Series()).values("during"), default=math.inf)
+            return cls(host.name, None, {"terminated": {"exitCode": bool(kept.error)}}, kept, kept.error, adds)
         if (pod := host_pod(run, host)) is None:
             return cls(host.name, None, {}, Series())
         statuses = [*pod.statuses, *(pod["status", "ephemeralContainerStatuses"] or ())]
@@ -134,7 +138,8 @@ class Fault:
                 if run.task.state != "undoing":
                     raise
         samples = [Sample(phase=phase, seconds=seconds, value=value) for phase, seconds, value in _SAMPLE.findall(log)]
-        return cls(host.name, pod, state, Series(samples=samples), _error(pod, state, log))
+        adds = min(map(float, _ADDS.findall(log)), default=math.inf)
+        return cls(host.name, pod, state, Series(samples=samples), _error(pod, state, log), adds)
 
     @property
     def gone(self) -> bool:
@@ -157,6 +162,12 @@ class Fault:
 
     def keep(self, run: Run, host: ObjectRef) -> None:
         run.progress.series[host.uid] = Series(samples=thinned(self.series.samples), error=self.error)
+        if math.isfinite(self.adds):
+            run.progress.series[_adds_key(host)] = Series(samples=[Sample(phase="during", seconds=0, value=self.adds)])
+
+
+def _adds_key(host: ObjectRef) -> str:
+    return f"{host.uid} adds"
 
 
 def _error(pod: Pod, state: Json, log: str) -> str:

@@ -8,6 +8,7 @@
 #
 # It prints "muster before|during|after SECONDS VALUE" for each sample, and "muster error CAUSE" if it gives up.
 # The fault gets the seconds that it has in MUSTER_LEFT, and SIGTERM at the end, when it has to clear up and exit.
+# If it finds that it will raise the measure by less than was planned, it prints "muster adds AMOUNT".
 # Creating /tmp/muster.stop ends the fault early.
 
 uptime_s() { read -r up _ </proc/uptime && echo "${up%.*}"; }
