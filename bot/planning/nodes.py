@@ -57,6 +57,7 @@ def node_subject(fleet: Fleet, node: Node, places: list[Place]) -> Subject:
         "pods": 1,
         "node_cpu": math.floor(quantity(node["status", "capacity", "cpu"]) * 1000),
         "node_memory": math.floor(quantity(node["status", "capacity", "memory"]) / MIB),
+        "node_disk": math.floor(quantity(node["status", "capacity", "ephemeral-storage"] or "0") / MIB),
     }
     return Subject(
         place=places[0],
