@@ -112,6 +112,17 @@ def test_a_destroy_that_fails_calls_for_help_and_leaves_the_finalizer(real_bot, 
 
 
 @pytest.mark.every_skill
+def test_an_operator_that_goes_down_before_the_delete_calls_for_help(real_bot, operator):
+    bot = real_bot
+    holding = bot.run(ONE_POD, until="holding")
+    operator.is_up = False
+    card = bot.tap(holding, "recover")
+    (call,) = bot.sandbox.until(lambda: bot.drain() or bot.slack.shown(ADMINS_CHANNEL), 100)
+    assert f"{operator.title} could not recover" in call.text
+    assert bot.now_showing(card).state == "undoing"
+
+
+@pytest.mark.every_skill
 def test_the_engine_that_injected_recovers_after_the_configuration_has_changed(real_bot, operator):
     bot = real_bot
     holding = bot.run(ONE_POD, until="holding")

@@ -55,8 +55,8 @@ class Operator:
 
     def __init__(self, sandbox, namespace):
         self.sandbox, self.namespace = sandbox, namespace
-        self.has_effect, self.can_recover, self.broken_pods = True, True, set()
-        self.burning = set()
+        self.is_up = self.has_effect = self.can_recover = True
+        self.broken_pods, self.burning = set(), set()
         self.logs_at_first_sight = {}
         """What the fault container of each pod had printed when the object was first seen."""
         self._api = client.CustomObjectsApi(api_of(sandbox))
@@ -85,7 +85,7 @@ class Operator:
 
     def _loop(self):
         while not self._stopping.wait(POLL_S):
-            for live in self.objects():
+            for live in self.objects() if self.is_up else ():
                 if live.terminating:
                     self.finalize(live)
                 elif not live["metadata", "finalizers"]:
