@@ -14,6 +14,7 @@ from bot.nlu.doubts import Unsettled, unknown_name
 from bot.nlu.lifetime import with_lifetime
 from bot.nlu.moods import ASKING, wonders
 from bot.nlu.questions import read_question
+from bot.nlu.remarks import as_complaints
 from bot.nlu.scanning import scan
 from bot.nlu.skills import read_skills_command
 from bot.nlu.slots import Slots
@@ -21,6 +22,7 @@ from bot.nlu.spans import NAMES, PADDING, QUANTITIES, TARGETS, VERBS, Span, Word
 from bot.nlu.vocabulary import Vocabulary
 
 _NONE = Intent(action="none")
+_REMEDIES = ("scale", "restart", "rollback")
 _MOST_HOMONYMS = 4
 _PUNCTUATION = " \n,.:;-，。：；"
 
@@ -53,6 +55,9 @@ class Grammar:
 
     def _scanned(self, text: str, spans: Sequence[Span], previous: Intent | None) -> Intent:
         intent = self._attempt(text, spans, previous)
+        if intent.action == "clarify" and (explained := as_complaints(spans)) != list(spans):
+            remedy = self._attempt(text, explained, previous)
+            intent = remedy if remedy.action in _REMEDIES else intent
         if any(span.kind in TARGETS for span in spans) or (intent.action != "clarify" and not awaits_target(previous)):
             return intent
         return self._with_homonym(text, spans, previous) or intent

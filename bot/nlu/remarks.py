@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import dropwhile, pairwise
 
-from bot.nlu.clauses import Clause
+from bot.nlu.clauses import Clause, clauses_of
 from bot.nlu.doubts import Unsettled
 from bot.nlu.spans import (
     DETAILS,
@@ -24,6 +24,7 @@ QUALIFIERS = kinds("if condition after except also elsewhere doubt")
 """Words that make an order depend on something, or narrow it."""
 
 _STATEMENTS = kinds("symptom occasion strain because ticket link plea drill past aspect copula excess inflected")
+_COMPLAINING = NAMES | EVIDENCE | kinds("fault filler article of in aspect copula because")
 _COURTESY = kinds("polite request greeting close")
 _KIND_OF_VALUE = {"count": "number"}
 _COULD_FILL = {
@@ -150,3 +151,15 @@ def reason_of(clauses: Sequence[Clause]) -> str:
 
 def _trimmed(spans: Sequence[Span]) -> list[Span]:
     return list(dropwhile(lambda span: span.kind in _COURTESY, spans))
+
+
+def as_complaints(spans: Sequence[Span]) -> list[Span]:
+    """The spans, with "bad image" in "roll back cart, bad image" taken for the reason and not for a second order."""
+    if any(span.kind in ("inject", "drill") for span in spans):
+        return list(spans)
+    telling = {span.start for clause in clauses_of(spans) if clause.kinds <= _COMPLAINING for span in clause.spans}
+    return [span.taken_as("symptom") if span.start in telling and _may_complain(span) else span for span in spans]
+
+
+def _may_complain(span: Span) -> bool:
+    return span.kind == "fault" and span.can_be("symptom")

@@ -14,6 +14,7 @@ from bot.nlu.spans import EVIDENCE, VERBS, Meaning, kinds
 from bot.nlu.text import key_of
 
 _YIELDS_TO_NAMES = EVIDENCE | kinds("elsewhere plea polite")
+_HARMS = re.compile(r"\b(kill|nuke|evict|take out|delete|cordon|partition|throttle)\b|[杀驱封摘]|干 掉")
 _INFLECTED = re.compile(r"([a-z]{2,20}?)(([a-z])\3|[a-z])(?:ed|ing)")
 # What Kubernetes appends to a workload's name: a template hash and a suffix, a suffix alone, or an ordinal.
 _RANDOM = "[bcdfghjklmnpqrstvwxz0-9]"
@@ -104,4 +105,9 @@ def _fault_words(catalogue: Catalogue) -> Iterator[tuple[str, Meaning]]:
         # ChaosBlade writes pod-network-delay as `pod-network delay`.
         for word in (name, " ".join(name.rsplit("-", 1)) if name.count("-") > 1 else name, *fault.words):
             faults[key_of(word)].add(name)
-    return ((word, Meaning("fault", frozenset(names))) for word, names in faults.items())
+    own_names = set(map(key_of, catalogue.faults))
+    for word, names in faults.items():
+        yield word, Meaning("fault", frozenset(names))
+        # "Packet loss" is also what someone complains of. "Kill" is not.
+        if word not in own_names and not _HARMS.search(word) and word not in _lexicon().meanings:
+            yield word, Meaning("symptom")

@@ -51,3 +51,34 @@ def test_another_service_drops_what_belonged_to_the_first(read):
 )
 def test_a_text_shows_its_language_only_through_words(text, language):
     assert language_of(text) == language
+
+
+@pytest.mark.parametrize(
+    ("text", "action", "reason"),
+    [
+        ("roll back cart, bad image", "rollback", "bad image"),
+        ("回滚 cart，镜像拉取失败", "rollback", "镜像拉取失败"),
+        ("restart cart, crash loop", "restart", "crash loop"),
+        ("cart 丢包，重启一下", "restart", "cart 丢包"),
+        ("scale cart to 5, hpa at max", "scale", "hpa at max"),
+    ],
+)
+def test_the_name_of_a_fault_may_be_the_reason_for_a_remedy(read, text, action, reason):
+    intent = read(text)
+    assert (intent.action, intent.service, intent.reason) == (action, "cart", reason)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "pending pods on cart",
+        "dns failure on cart",
+        "packet loss on cart",
+        "restart cart, kill cart",
+        "restart cart, cordon node-1",
+        "restart cart, inject packet loss",
+        "scale cart to 5, add packet loss",
+    ],
+)
+def test_a_complaint_is_no_drill_and_a_second_order_is_no_reason(read, text):
+    assert read(text).action in ("none", "clarify", "diagnose")
