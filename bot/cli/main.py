@@ -104,6 +104,23 @@ def audit(
             raise typer.Exit(1)
 
 
+@cli.command()
+def recover(
+    force: Annotated[bool, typer.Option("--force", help="Required: this passes no guard and is not audited.")] = False,
+    config: ConfigFile = DEFAULT_CONFIG,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Find and undo Muster's temporary changes from the cluster alone. Exit 1 if any is left."""
+    from bot.cli.recover import recover_everything
+
+    if not force:
+        raise typer.BadParameter("add --force. While Muster runs, say `recover E7` in chat instead.")
+    with _plain_errors():
+        if not recover_everything(config, lambda: yes or typer.confirm("Undo these?", err=True), as_json):
+            raise typer.Exit(1)
+
+
 def _if_any(config: Path | None) -> Path | None:
     return config or (DEFAULT_CONFIG if DEFAULT_CONFIG.is_file() else None)
 

@@ -1,0 +1,81 @@
+"""`muster recover --force`: undoes what the cluster itself shows, with no database, queue or chat."""
+
+import json
+import sys
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from bot.execution.leftovers import REVISION_KINDS, Leftover, find_leftovers
+from bot.model.errors import ClusterError
+from bot.model.ports import Cluster
+from bot.model.redaction import redact
+from bot.runtime.config import Config, load_config
+from bot.runtime.wiring import open_clusters
+
+WAIT_S = 45
+LOOK_EVERY_S = 1
+
+
+def recover_everything(file: Path, agreed: Callable[[], bool], as_json: bool) -> bool:
+    """Return whether every listed place was read, and nothing is left in any."""
+    config = load_config(file)
+    clusters = open_clusters(config, file)
+    found, unread = _survey(config, clusters)
+    listing = sys.stderr if as_json else sys.stdout
+    for line in (*map(_described, found), *unread):
+        print(line, file=listing)
+    left = found
+    if found and agreed():
+        left, unread = _undo(config, clusters, found)
+    if as_json:
+        print(
+            json.dumps({"found": list(map(_described, found)), "left": list(map(_described, left)), "unknown": unread})
+        )
+    elif left or unread:
+        print("\n  ".join(["NOT recovered:", *map(_described, left), *unread]))
+    else:
+        print(
+            "Nothing of Muster's is in force any more. Check the services themselves."
+            if found
+            else "Nothing was found."
+        )
+    return not (left or unread)
+
+
+def _survey(config: Config, clusters: Mapping[str, Cluster]) -> tuple[list[Leftover], list[str]]:
+    found: dict[tuple[str, str], Leftover] = {}
+    unread = []
+    for place in config.places:
+        try:
+            found |= {each.identity: each for each in find_leftovers(clusters[place.cluster], place.namespace)}
+        except ClusterError as error:
+            unread.append(redact(f"{place.cluster}/{place.namespace} is unknown: {error}"))
+    return list(found.values()), unread
+
+
+def _undo(config: Config, clusters: Mapping[str, Cluster], agreed: list[Leftover]) -> tuple[list[Leftover], list[str]]:
+    """Only what was shown, and the broken revisions that this frees. A task that began since is left alone."""
+    shown, deadline = {(each.identity, each.what) for each in agreed}, time.monotonic() + WAIT_S
+    identities = {identity for identity, _ in shown}
+    restored = {uid for uid, _ in identities}
+    while True:
+        found, unread = _survey(config, clusters)
+        freed = [each for each in found if each.on.owners & restored and each.on.kind in REVISION_KINDS]
+        left = [each for each in found if each.identity in identities or each in freed]
+        if not left or time.monotonic() > deadline:
+            return left, unread
+        for leftover in left:
+            if leftover.undo and ((leftover.identity, leftover.what) in shown or leftover in freed):
+                try:
+                    leftover.undo()
+                except ClusterError as error:
+                    print(redact(f"{leftover.on.name}: {error}"), file=sys.stderr)
+        time.sleep(LOOK_EVERY_S)
+
+
+def _described(leftover: Leftover) -> str:
+    on = leftover.on
+    return redact(
+        f"{'/'.join(filter(None, (on.cluster, on.namespace)))} {on.kind} {on.name} [{leftover.mark}]: {leftover.what}"
+    )

@@ -1,0 +1,96 @@
+"""Finds what Muster has left on a cluster from the cluster alone, for the day that the database is gone."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from bot.execution.fault_container import NAME_PREFIX, STOP
+from bot.execution.fields import Note, Restoration, name_of, notes_on, shown
+from bot.model.errors import ClusterError
+from bot.model.kube import TEMPLATE, WORKLOAD_KINDS, KubeObject, dig
+from bot.model.plan import DRILL_ANNOTATION, TASK_LABEL, undo_annotation
+from bot.model.ports import Cluster
+
+CHANGED_KINDS = (*WORKLOAD_KINDS, "HorizontalPodAutoscaler", "Service", "Node")
+CREATED_KINDS = ("PersistentVolumeClaim", "Pod", "ChaosBlade", "StressChaos", "NetworkChaos", "DNSChaos")
+REVISION_KINDS = ("ReplicaSet", "ControllerRevision")
+WITHOUT_NAMESPACE = ("Node", "ChaosBlade")
+# Few installations have an engine, or the cluster-wide right to read these.
+OPTIONAL_KINDS = (*WITHOUT_NAMESPACE, "StressChaos", "NetworkChaos", "DNSChaos", "PersistentVolumeClaim")
+
+
+@dataclass(frozen=True)
+class Leftover:
+    on: KubeObject
+    mark: str
+    what: str
+    undo: Callable[[], object] | None
+    """None if it has been asked to go, and a finalizer keeps it."""
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        return self.on.uid, self.mark
+
+
+def find_leftovers(cluster: Cluster, namespace: str) -> Iterator[Leftover]:
+    for kind in (*CHANGED_KINDS, *CREATED_KINDS, *REVISION_KINDS):
+        for live in _listed(cluster, kind, namespace):
+            if kind in CHANGED_KINDS:
+                yield from _changes_on(cluster, live)
+            elif kind in CREATED_KINDS:
+                yield from _creations(cluster, live)
+            else:
+                yield from _broken_revision(cluster, live)
+
+
+def _listed(cluster: Cluster, kind: str, namespace: str) -> list[KubeObject]:
+    try:
+        return cluster.find(kind, "" if kind in WITHOUT_NAMESPACE else namespace)
+    except ClusterError as error:
+        if error.permanent and kind in OPTIONAL_KINDS:
+            return []
+        raise
+
+
+def _changes_on(cluster: Cluster, live: KubeObject) -> Iterator[Leftover]:
+    for key, note in notes_on(live).items():
+        # Whoever may edit the object may have written the note, so it reaches that object's spec and nothing else.
+        if key == undo_annotation(note.mark) and all(change.path[:1] == ("spec",) for change in note.changes):
+            restoration = Restoration.of(live, note.changes)
+            parts = [
+                f"{name_of(one.path)} {shown(live[one.path])} → {shown(one.restore)}" for one in restoration.restore
+            ]
+            parts += [
+                f"{name_of(one.path)} is left at someone else's {shown(live[one.path])}" for one in restoration.leave
+            ]
+            yield Leftover(
+                live, note.mark, ", ".join(parts) or "only its note is left", partial(_restore, cluster, live, note)
+            )
+
+
+def _restore(cluster: Cluster, seen: KubeObject, note: Note) -> None:
+    """What was shown, or nothing: an object that has changed since then conflicts."""
+    cluster.write(seen, Restoration.of(seen, note.changes).applied_to(seen, note.mark))
+
+
+def _creations(cluster: Cluster, live: KubeObject) -> Iterator[Leftover]:
+    if mark := live.labels.get(TASK_LABEL):
+        finalizers = ", ".join(live["metadata", "finalizers"] or ())
+        if live.terminating:
+            yield Leftover(live, mark, f"is being deleted, and waits for {finalizers or 'its kubelet'}", None)
+        else:
+            yield Leftover(live, mark, "delete it", partial(cluster.delete, live))
+    for status in live["status", "ephemeralContainerStatuses"] or ():
+        if status["name"].startswith(NAME_PREFIX) and dig(status, "state", "running") is not None:
+            stop = partial(cluster.run, live, status["name"], STOP)
+            yield Leftover(live, status["name"].removeprefix(NAME_PREFIX), "stop its fault container", stop)
+
+
+def _broken_revision(cluster: Cluster, revision: KubeObject) -> Iterator[Leftover]:
+    """Only once its workload has moved on from it: until then its controller would make it again."""
+    path = (*TEMPLATE, "metadata", "annotations", DRILL_ANNOTATION)
+    tag, owner = revision[path] or revision["data", *path], revision["metadata", "ownerReferences", 0]
+    if tag and owner and not revision.terminating and not revision["status", "readyReplicas"]:
+        workload = cluster.get(owner["kind"], revision.namespace, owner["name"])
+        if workload and workload[path] != tag:
+            yield Leftover(revision, tag, "delete this broken revision", partial(cluster.delete, revision))
