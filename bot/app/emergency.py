@@ -1,6 +1,6 @@
 """One word ends every drill, and no other begins until someone with the right says `resume`."""
 
-from bot.app import publish, records
+from bot.app import publish, records, skills
 from bot.app.context import App
 from bot.model.errors import Refusal
 from bot.model.message import Message
@@ -13,6 +13,7 @@ SWITCH = "drills stopped by"
 
 
 def require_not_stopped(tx: Transaction, task: Task) -> None:
+    skills.require_enabled(tx, task.intent)
     if task.intent.action == "inject" and (who := tx.switches.get(SWITCH)):
         raise Refusal(say("refuse.stopped", who=who))
 

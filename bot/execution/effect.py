@@ -1,12 +1,14 @@
 """Checks a fault by the numbers that its containers measure from inside the pods."""
 
+from datetime import datetime
 from statistics import fmean
 
-from bot.execution.fault_container import Fault
+from bot.execution.fault_container import NAME_PREFIX, Fault, container_name
 from bot.execution.reading import Reading, Status, badness, thinned
 from bot.execution.run import Run
 from bot.model.card import Phase
 from bot.model.checks import Metric
+from bot.model.kube import ObjectRef, dig
 from bot.model.phrase import Phrase, say, verbatim
 
 NEAR_CEILING = 0.9
@@ -20,6 +22,9 @@ def risen(run: Run, metric: Metric) -> Reading:
     status, why = max(
         (_rise_in(fault, metric, run.progress.verified) for fault in faults), key=lambda verdict: badness(verdict[0])
     )
+    for fault in faults:
+        if fault.adds < (1 - metric.tolerance) * metric.rise:
+            run.progress.remark(say("remark.stopped_short", pod=fault.name, adds=f"{fault.adds:.0f}{metric.unit}"))
     return _reading(status, why, faults, metric)
 
 
@@ -51,7 +56,7 @@ def _rise_in(fault: Fault, metric: Metric, proven: bool) -> tuple[Status, Phrase
 def subsided(run: Run, metric: Metric) -> Reading:
     """Runs once the containers have ended, so their logs are complete."""
     faults = [Fault.observe(run, pod) for pod in metric.hosts]
-    for fault in faults:
+    for host, fault in zip(metric.hosts, faults, strict=True):
         before, during, after = (
             fault.series.values("before"),
             fault.series.values("during"),
@@ -61,8 +66,21 @@ def subsided(run: Run, metric: Metric) -> Reading:
             return _reading("over", say("remark.unmeasured", pod=fault.name), faults, metric)
         allowance = max(STILL_THERE * min(metric.rise, fault.adds), max(before) - min(before))
         if during and min(after) > fmean(before) + allowance:
+            if _had_company(run, host):
+                return _reading("over", say("remark.overlapped", pod=fault.name), faults, metric)
             return _reading("failed", say("failed.still_high", pod=fault.name), faults, metric)
     return _reading("passed", None, faults, metric)
+
+
+def _had_company(run: Run, host: ObjectRef) -> bool:
+    """Whether another drill's container has run in this pod since this drill began."""
+    pod = run.read(host)
+    for status in (pod["status", "ephemeralContainerStatuses"] if pod else None) or ():
+        if status["name"].startswith(NAME_PREFIX) and status["name"] != container_name(run.task.mark):
+            ended = dig(status, "state", "terminated", "finishedAt")
+            if not ended or datetime.fromisoformat(ended).timestamp() >= run.progress.started_at:
+                return True
+    return False
 
 
 def _reading(status: Status, why: Phrase | None, faults: list[Fault], metric: Metric) -> Reading:

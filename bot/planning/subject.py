@@ -21,7 +21,7 @@ NO_FACTS: Json = dict.fromkeys([
     "kind", "name", "container", "image", "volumes", "cpu_limit", "memory_limit", "disk_limit", "liveness_s",
     "readiness_s", "host_network", "shares_processes", "replicas", "ready", "pods", "max_unavailable",
     "autoscaler_min", "autoscaler_max", "service", "node_cpu", "node_memory", "percent", "latency_ms",
-    "mounts", "pinned", "deletes_claims",
+    "mounts", "pinned", "deletes_claims", "node_disk",
 ])  # fmt: skip
 
 

@@ -48,7 +48,7 @@ refuse.no_such_parameter: ["{fault} takes no value such as {value}. Ask again wi
 refuse.range: ["{fault} takes {allowed}, not {value}.", "{fault} 的范围是 {allowed}，不能是 {value}。"]
 refuse.no_pod: ["{pod} is not one of the pods. There are: {pods}.", "没有 {pod} 这个 Pod。现有：{pods}。"]
 refuse.pod_count: ["That comes to {asked} pods. Ask for 1 to {ready}.", "这相当于 {asked} 个 Pod，请在 1 到 {ready} 之间。"]
-refuse.no_fault_image: ["This drill needs a fault image. An admin has to set faults.image to one with sh and stress-ng.", 该演练需要故障镜像。请管理员把 faults.image 设为带 sh 和 stress-ng 的镜像。]
+refuse.no_fault_image: ["This drill needs a fault image. An admin has to set faults.image to one with sh, stress-ng and nft.", 该演练需要故障镜像。请管理员把 faults.image 设为带 sh、stress-ng 和 nft 的镜像。]
 refuse.no_task: ["There is no such task. Say “tasks” for the list.", 没有这个任务。发“任务”查看列表。]
 refuse.name_the_task: ["Name the task as its card shows it: “{example}”.", "请带上卡片上的任务编号：“{example}”。"]
 refuse.name_the_revision: ["Name the revision that you have read, as the card shows it: “confirm {reference}”.", "请带上你看过的版本号，和卡片上一致：“确认 {reference}”。"]
