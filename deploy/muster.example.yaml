@@ -20,4 +20,4 @@ chat:
   # slack:    {mode: socket, bot_token: ${SLACK_BOT_TOKEN}, app_token: ${SLACK_APP_TOKEN}}
 
 # faults:
-#   image: registry.example.com/stress:1    # for CPU drills: any image with sh, date, sleep and stress-ng
+#   image: registry.example.com/stress:1    # busybox's tools, stress-ng, nft, ip and tc
