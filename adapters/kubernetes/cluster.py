@@ -101,7 +101,9 @@ class KubernetesCluster:
         return KubeObject(self._name, seen.kind, json.loads(written))
 
     def create(self, kind: str, namespace: str, body: Json, *, dry_run: bool = False) -> None:
-        self._call("POST", _path(kind, namespace), {"fieldManager": "muster", "dryRun": "All" if dry_run else ""}, body)
+        # Otherwise a mistyped field of a skill is dropped, and another fault runs than the one that it describes.
+        query = {"fieldManager": "muster", "fieldValidation": "Strict", "dryRun": "All" if dry_run else ""}
+        self._call("POST", _path(kind, namespace), query, body)
 
     def delete(self, seen: KubeObject) -> None:
         options = {"preconditions": {"uid": seen.uid}, "propagationPolicy": "Background"}

@@ -1,14 +1,13 @@
 """Checks a fault by the numbers that its containers measure from inside the pods."""
 
-from datetime import datetime
 from statistics import fmean
 
 from bot.execution.fault_container import NAME_PREFIX, Fault, container_name
 from bot.execution.reading import Reading, Status, badness, thinned
 from bot.execution.run import Run
 from bot.model.card import Phase
-from bot.model.checks import Metric
-from bot.model.kube import ObjectRef, dig
+from bot.model.checks import Injected, Metric
+from bot.model.kube import ObjectRef, dig, epoch
 from bot.model.phrase import Phrase, say, verbatim
 
 NEAR_CEILING = 0.9
@@ -25,7 +24,16 @@ def risen(run: Run, metric: Metric) -> Reading:
     for fault in faults:
         if fault.adds < (1 - metric.tolerance) * metric.rise:
             run.progress.remark(say("remark.stopped_short", pod=fault.name, adds=f"{fault.adds:.0f}{metric.unit}"))
+    if why and why.key == "failed.no_effect" and _awaits_engine(run):
+        status, why = "pending", None
     return _reading(status, why, faults, metric)
+
+
+def _awaits_engine(run: Run) -> bool:
+    """Samples from before an engine has injected say nothing against it."""
+    since = run.progress.injected_at
+    has_engine = any(isinstance(check, Injected) for check in run.plan.checks)
+    return has_engine and (since is None or run.now < since + SAMPLES_TO_FAIL)
 
 
 def _rise_in(fault: Fault, metric: Metric, proven: bool) -> tuple[Status, Phrase | None]:
@@ -78,7 +86,7 @@ def _had_company(run: Run, host: ObjectRef) -> bool:
     for status in (pod["status", "ephemeralContainerStatuses"] if pod else None) or ():
         if status["name"].startswith(NAME_PREFIX) and status["name"] != container_name(run.task.mark):
             ended = dig(status, "state", "terminated", "finishedAt")
-            if not ended or datetime.fromisoformat(ended).timestamp() >= run.progress.started_at:
+            if not ended or epoch(ended) >= run.progress.started_at:
                 return True
     return False
 

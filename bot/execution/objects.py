@@ -6,13 +6,14 @@ from bot.execution.run import WRITE_WINDOW_S, Run, StepFailed
 from bot.model.base import Json
 from bot.model.checks import Injected
 from bot.model.errors import ClusterError, Conflict
-from bot.model.kube import TEMPLATE, KubeObject, dig
+from bot.model.kube import TEMPLATE, KubeObject, dig, epoch
 from bot.model.phrase import say, verbatim
 from bot.model.plan import DRILL_ANNOTATION, TASK_LABEL, Create, SetFields
 from bot.model.workload import Workload
 
 # A create has no resourceVersion to shut it out with, so one that is in doubt is waited for.
 LATE_CREATE_S = WRITE_WINDOW_S + 10
+ENGINE_RECOVERS_WITHIN_S = 30
 
 
 def labelled(body: Json, mark: str) -> Json:
@@ -37,8 +38,13 @@ def remove(run: Run, step: Create, known_applied: bool) -> bool:
         run.fence()
         run.cluster.delete(live)
         run.leave_event(run.plan.workload, "Undo", f"deleted {step.target.kind} {step.target.name}")
-    elif step.engine and (status := run.engines[step.engine].status(live)).phase == "stuck":
-        raise ClusterError(f"{run.engines[step.engine].title} could not recover: {status.detail}")
+    elif step.engine:
+        engine = run.engines[step.engine]
+        status = engine.status(live)
+        # An operator that is down reports no failure.
+        overdue = run.now > epoch(live["metadata", "deletionTimestamp"]) + ENGINE_RECOVERS_WITHIN_S
+        if status.phase == "stuck" or overdue:
+            raise ClusterError(f"{engine.title} could not recover: {status.detail or 'its operator does not answer'}")
     return False
 
 
@@ -55,6 +61,7 @@ def injected(run: Run, check: Injected) -> Reading:
         return Reading("failed", why=say("gone", name=target.name))
     status = engine.status(live)
     if status.phase == "injected":
+        run.progress.injected_at = run.progress.injected_at or run.now
         return Reading("passed")
     if status.phase == "starting":
         # With no operator, or no pod that it can find, an engine says nothing for ever.

@@ -146,6 +146,8 @@ class Progress(BaseModel):
     retried: Phrase | None = None
 
     has_baseline: bool = False
+    injected_at: float | None = None
+    """When an engine first said that its fault runs."""
     series: dict[str, Series] = {}
     vitals: list[Phrase] = []
     side_effects: list[Phrase] = []

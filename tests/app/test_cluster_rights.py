@@ -6,6 +6,7 @@ import pytest
 import yaml
 from kubernetes import client, config
 
+from tests.support.drills import confirmed, objects
 from tests.support.manifests import autoscaler, set_image
 from tests.support.sandbox import NEXT_IMAGE
 
@@ -50,6 +51,22 @@ def test_the_role_is_enough_for_every_job(real_bot, admin):
     bot.run("kill one accounting pod")
     sandbox.create(autoscaler("cart", 1, 3))
     assert bot.say("scale cart to 2").state == "planned"
+
+
+@pytest.mark.every_skill
+@pytest.mark.parametrize("fault", ["pvc-pending", "service-no-endpoints"])
+def test_the_role_is_enough_for_drills_that_change_objects(real_bot, admin, fault):
+    bot = real_bot
+    confine(bot, admin)
+    bot.sandbox.deploy("accounting", replicas=1, namespace=bot.staging)
+    spec = {"selector": {"app": "accounting"}, "ports": [{"port": 8080}]}
+    bot.sandbox.create(
+        {"apiVersion": "v1", "kind": "Service", "metadata": {"name": "accounting"}, "spec": spec}, bot.staging
+    )
+    before = objects(bot)
+    card = bot.reaches(confirmed(bot, f"inject {fault} into accounting for 5m"), "holding", 120)
+    bot.reaches(bot.tap(card, "recover"), "done", 120)
+    assert objects(bot) == before
 
 
 def test_a_right_that_is_missing_is_found_before_the_card(real_bot, admin):

@@ -143,6 +143,7 @@ def test_ending_one_of_two_drills_on_a_pod_leaves_the_others_rules(real_bot, vic
     bot.sandbox.until(lambda: bot.drain() or first_table not in victim.tables())
     assert victim.tables() == [second_table]
     assert 38 < peer.loss_to(victim.address, pings=600) < 62
+    assert "Recovery: unverified" in bot.reaches(first, "done").text
     bot.reaches(bot.tap(second, "recover"), "done")
     assert victim.tables() == []
 

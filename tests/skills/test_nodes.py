@@ -88,6 +88,7 @@ def test_a_disk_fill_stops_short_and_is_judged_by_what_it_could_take(real_bot):
     card = real_bot.reaches(confirmed(real_bot, f"inject 10% disk fill into node {NODE} for 5m"), "holding", 120)
     done = real_bot.reaches(real_bot.tap(card, "recover"), "done", 120)
     assert 24 <= int(re.search(r"(\d+)MiB during", done.text)[1]) <= 40
+    assert "to leave room for others" in done.text
 
 
 @pytest.mark.every_skill
