@@ -75,7 +75,7 @@ def _begin(app: App, task: Task, plan: Plan) -> None:
 def _new_overlap(tx: Transaction, task: Task, plan: Plan) -> Phrase | None:
     for other in tx.tasks.in_states(ACTIVE) if plan.is_drill else ():
         unseen = other.progress and other.number not in (task.number, *plan.overlapping)
-        if unseen and other.plan and other.plan.overlaps(plan.workload, plan.nodes):
+        if unseen and other.plan and other.plan.overlaps(plan.workload, plan.nodes, plan.reach):
             return say("moved.overlap", task=other.id)
     return None
 
@@ -141,12 +141,14 @@ def _take_over(app: App, tx: Transaction, task: Task, step: Step) -> None:
 
 
 def _call_people(app: App, tx: Transaction, task: Task, plan: Plan, progress: Progress) -> None:
+    watched = task.is_temporary or task.is_recovering
     if task.state == "failed" and task.outcome:
-        publish.announce(app, tx, task, "failed", task.outcome, "bad")
-    elif progress.trouble and task.is_temporary and progress.troubled_for(tx.now) >= CALL_FOR_HELP_AFTER_S:
+        unrecovered = task.is_drill and task.outcome.key == "outcome.not_recovered"
+        publish.announce(app, tx, task, "failed", task.outcome, "bad", admins=unrecovered)
+    elif progress.trouble and watched and progress.troubled_for(tx.now) >= CALL_FOR_HELP_AFTER_S:
         if task.state == "undoing" and len(progress.released) < len(plan.steps):
             publish.announce(app, tx, task, "stuck-undo", say("trouble.undo", why=progress.trouble), "bad", admins=True)
-        elif task.state == "undoing" and task.is_drill:
+        elif task.is_recovering and task.is_drill:
             partial = say("outcome.not_recovered", why=progress.trouble)
             publish.announce(app, tx, task, "partial-recovery", partial, "bad", admins=True)
         elif task.state in ("running", "holding"):

@@ -27,7 +27,7 @@ def stop_everything(app: App, tx: Transaction, person: Person) -> Phrase:
     for task in drills:
         if task.progress is None:
             task.finish("rejected", say("outcome.rejected", who=actor.label), tx.now)
-        elif task.is_temporary:
+        elif task.has_undo:
             task.progress.ended_by = actor
             task.begin_undo(tx.now)
             records.undos(tx, task)

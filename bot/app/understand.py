@@ -96,7 +96,8 @@ def _respond(app: App, message: Message, in_last_minute: int, person: Person | N
         return say("refuse.pace", limit=limits.requests_per_minute) if over_pace % 10 == 1 else None
 
     request = Request(message, person, language)
-    if app.now() - message.sent_at > limits.card_lifetime:
+    # A stop that waited in a queue is wanted more than ever.
+    if app.now() - message.sent_at > limits.card_lifetime and not intent.everything:
         late = say("outcome.arrived_late", at=message.sent_at)
         if intent.action not in get_args(Change):
             return late

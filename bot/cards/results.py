@@ -64,7 +64,8 @@ def drill_answers(task: Task, progress: Progress) -> Iterator[Phrase]:
     finished = task.outcome is not None
     if progress.verified or finished:
         yield say("answer.effect", answer=say("answer.yes") if progress.verified else say("answer.not_shown"))
-    held = say("answer.halted") if progress.halted else say("answer.yes") if finished else say("answer.so_far")
+    held = say("answer.yes") if finished else say("answer.so_far")
+    held = say("answer.halted") if progress.halted else say("answer.down") if progress.went_down else held
     for index, effect in enumerate(progress.side_effects):
         held = say("answer.and" if index else "answer.with", answer=held, effect=effect)
     if progress.applied and (progress.verified or finished or progress.halted):
@@ -75,8 +76,8 @@ def drill_answers(task: Task, progress: Progress) -> Iterator[Phrase]:
 
 def _recovery(task: Task, progress: Progress) -> str | None:
     assert task.plan is not None
-    if task.state == "undoing" and progress.trouble:
-        return "failed" if len(progress.released) < len(task.plan.steps) else "partial"
+    if task.is_recovering and progress.trouble:
+        return "failed" if task.state == "undoing" and len(progress.released) < len(task.plan.steps) else "partial"
     if task.outcome is None or not progress.applied:
         return None
     if task.outcome.key == "outcome.not_recovered" or (
@@ -85,6 +86,6 @@ def _recovery(task: Task, progress: Progress) -> str | None:
         return "partial"
     if any(remark.key == "gone" for remark in progress.remarks):
         return "gone"
-    if any(remark.key == "remark.unmeasured" for remark in progress.remarks):
+    if any(remark.key in ("remark.unmeasured", "remark.overlapped") for remark in progress.remarks):
         return "unverified"
-    return "recovered" if task.is_temporary or task.state == "done" else None
+    return "recovered" if task.is_temporary or (task.state == "done" and progress.verified) else None

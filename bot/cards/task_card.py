@@ -188,7 +188,7 @@ def _stages(task: Task, voice: Voice) -> Iterator[Stage]:
     for label in (say("stage.understood"), say("stage.planned"), say("stage.checked")):
         yield stage(label, True, False)
     yield stage(say("stage.apply"), applied, state == "running", stopped)
-    checked = verified and (task.is_temporary or state != "failed")
+    checked = verified and (task.is_temporary or state == "done")
     yield stage(say("stage.verify"), checked, applied and state == "running", stopped if applied else "todo")
     if task.is_temporary and not (progress and progress.keep):
         held = verified and state != "holding" and not (progress and progress.failure)

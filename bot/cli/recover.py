@@ -13,7 +13,8 @@ from bot.model.redaction import redact
 from bot.runtime.config import Config, load_config
 from bot.runtime.wiring import open_clusters
 
-WAIT_S = 45
+# Longer than a fault container may take to start.
+WAIT_S = 100
 LOOK_EVERY_S = 1
 
 
@@ -48,7 +49,9 @@ def _survey(config: Config, clusters: Mapping[str, Cluster]) -> tuple[list[Lefto
     unread = []
     for place in config.places:
         try:
-            found |= {each.identity: each for each in find_leftovers(clusters[place.cluster], place.namespace)}
+            found |= {
+                each.identity: each for each in find_leftovers(clusters[place.cluster], place.namespace, time.time())
+            }
         except ClusterError as error:
             unread.append(redact(f"{place.cluster}/{place.namespace} is unknown: {error}"))
     return list(found.values()), unread
@@ -76,6 +79,5 @@ def _undo(config: Config, clusters: Mapping[str, Cluster], agreed: list[Leftover
 
 def _described(leftover: Leftover) -> str:
     on = leftover.on
-    return redact(
-        f"{'/'.join(filter(None, (on.cluster, on.namespace)))} {on.kind} {on.name} [{leftover.mark}]: {leftover.what}"
-    )
+    place = "/".join(filter(None, (on.cluster, on.namespace)))
+    return redact(f"{place} {on.kind} {on.name} (task {leftover.mark}): {leftover.what}")

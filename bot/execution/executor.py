@@ -2,8 +2,8 @@
 
 from bot.execution import fields, steps, vitals
 from bot.execution.reading import Reading, badness
-from bot.execution.run import Run, StepFailed
-from bot.model.checks import Check, Risen, Watch
+from bot.execution.run import Run, StepFailed, StillInForce
+from bot.model.checks import Check, Converged, Replaced, Risen, Watch
 from bot.model.errors import ClusterError, Conflict
 from bot.model.phrase import Phrase, say
 from bot.model.plan import SetFields
@@ -110,12 +110,33 @@ def _verify(run: Run) -> float | None:
             return _next_watch(run)
         run.task.finish("done", say("outcome.verified", took=run.now - run.progress.started_at), run.now)
         return None if run.task.is_drill else run.now + SECOND_LOOK_AFTER_S
+    if reading.status != "failed" and run.task.is_drill and not run.task.is_temporary and _has_struck(run):
+        return _await_recovery(run, reading)
     if reading.status == "failed" or (_is_hopeless(run, reading) and not _may_wait(run)):
         return _fail(run, _why_not(reading))
     return _soon(run)
 
 
+def _has_struck(run: Run) -> bool:
+    """Whether a fault that happens once has shown its effect. Its other checks are about the service coming back."""
+    effects = [check for check in run.plan.checks if not isinstance(check, Converged | Replaced)]
+    run.progress.verified |= all(steps.measure(run, check).status == "passed" for check in effects)
+    return run.progress.verified
+
+
+def _await_recovery(run: Run, reading: Reading) -> float | None:
+    """What a drill broke is watched for longer than a change is, and a person is called meanwhile."""
+    if run.now - run.progress.moved_at < NO_PROGRESS_FOR_S:
+        return _soon(run)
+    run.task.finish("failed", say("outcome.not_recovered", why=_why_not(reading)), run.now)
+    return None
+
+
 def _hold(run: Run) -> float | None:
+    if run.task.is_drill and _was_reverted(run):
+        run.progress.remark(say("remark.undone_outside"))
+        run.task.begin_undo(run.now)
+        return run.now
     if reason := _reason_to_halt(run):
         return _halt(run, reason)
     reading = _watch(run, run.plan.checks)
@@ -126,7 +147,7 @@ def _hold(run: Run) -> float | None:
 
 def _undo(run: Run) -> float:
     """Every step gets its try, so that one pod that cannot be reached does not keep the fault on the others."""
-    progress, errors = run.progress, []
+    progress, errors, lingering = run.progress, [], None
     has_written = progress.has_baseline or run.plan.watch is None
     for index, step in reversed(list(enumerate(run.plan.steps))):
         if index in progress.released or not steps.may_undo(run, step):
@@ -137,9 +158,11 @@ def _undo(run: Run) -> float:
                 progress.released.append(index)
         except ClusterError as error:
             errors.append(error)
+        except StillInForce as still:
+            lingering = still.why
     if errors:
         raise errors[0]
-    progress.hinder(None, run.now)
+    progress.hinder(lingering, run.now)
     if len(progress.released) < len(run.plan.steps):
         return _soon(run)
     # A fault container ends itself on time, however late anyone looks.
@@ -161,13 +184,13 @@ def _verify_recovery(run: Run) -> float | None:
     if progress.keep:
         task.finish("done", say("outcome.kept"), run.now)
         return None
-    if progress.has_baseline:
-        _reason_to_halt(run)  # for its last figures, since there is nothing left to halt
-    reading = _watch(run, run.plan.recovery_checks if progress.applied or progress.in_doubt else ())
-    unsettled, still_for = reading.status in ("pending", "stuck"), run.now - progress.moved_at
-    # What a drill broke is watched for longer, and a person is called meanwhile.
-    hopeless = unsettled and still_for >= NO_PROGRESS_FOR_S if task.is_drill else _is_hopeless(run, reading)
-    if reading.status == "failed" or hopeless:
+    written = progress.applied or progress.in_doubt
+    harm = _lasting_harm(run) if progress.has_baseline and written else []
+    reading = _watch(run, run.plan.recovery_checks if written else (), *harm)
+    unsettled = reading.status in ("pending", "stuck")
+    if unsettled and task.is_drill:
+        return _await_recovery(run, reading)
+    if reading.status == "failed" or _is_hopeless(run, reading):
         task.finish("failed", say("outcome.not_recovered", why=_why_not(reading)), run.now)
     elif unsettled:
         return _soon(run)
@@ -176,6 +199,17 @@ def _verify_recovery(run: Run) -> float | None:
     else:
         task.finish("done", _ending(run), run.now)
     return None
+
+
+def _lasting_harm(run: Run) -> list[Reading]:
+    """What would halt a drill also keeps it from counting as recovered."""
+    reason = _reason_to_halt(run)
+    # The workload's own check gives pods that are merely starting their time.
+    if reason is None or reason.key == "halt.bystanders":
+        return []
+    if reason.key == "halt.no_data":
+        return [Reading("over", why=say("remark.unmeasured", pod=reason.values["name"]))]
+    return [Reading("over" if reason.key == "gone" else "pending", why=reason)]
 
 
 def _ending(run: Run) -> Phrase:
@@ -191,7 +225,7 @@ def _look_again(run: Run) -> float | None:
     assert run.progress.finished_at is not None
     readings = [steps.measure(run, check) for check in run.plan.checks]
     if any(reading.status == "failed" for reading in readings):
-        if any(fields.was_reverted(run, step) for step in run.plan.steps if isinstance(step, SetFields)):
+        if _was_reverted(run):
             run.task.finish("failed", say("outcome.did_not_stick"), run.now)
         return None
     age = run.now - run.progress.finished_at
@@ -203,10 +237,14 @@ def _look_again(run: Run) -> float | None:
     return run.now + WATCH_CHANGE_EVERY_S if run.plan.managed and age < WATCH_MANAGED_FOR_S else None
 
 
-def _watch(run: Run, checks: tuple[Check, ...]) -> Reading:
+def _was_reverted(run: Run) -> bool:
+    return any(fields.was_reverted(run, step) for step in run.plan.steps if isinstance(step, SetFields))
+
+
+def _watch(run: Run, checks: tuple[Check, ...], *others: Reading) -> Reading:
     """Take each check's reading, keep it for the card, and return the worst."""
     progress = run.progress
-    readings = [steps.measure(run, check) for check in checks]
+    readings = [*others, *(steps.measure(run, check) for check in checks)]
     worst = max(readings, key=lambda reading: badness(reading.status), default=Reading("passed"))
     progress.readings = [reading.figures for reading in readings if reading.figures]
     progress.samples = next((reading.samples for reading in readings if reading.samples), progress.samples)
@@ -215,7 +253,7 @@ def _watch(run: Run, checks: tuple[Check, ...]) -> Reading:
             progress.remark(reading.why)
     if progress.score is None or worst.score > progress.score:
         progress.score, progress.moved_at = worst.score, run.now
-    slow = run.task.state == "undoing" and worst.status == "pending" and run.now - progress.moved_at >= SLOW_RECOVERY_S
+    slow = run.task.is_recovering and worst.status == "pending" and run.now - progress.moved_at >= SLOW_RECOVERY_S
     trouble = worst.why or (say("recovery.slow") if slow else None)
     progress.hinder(None if worst.status == "over" else trouble, run.now)
     return worst
@@ -249,7 +287,7 @@ def _why_not(reading: Reading) -> Phrase:
 
 
 def _fail(run: Run, why: Phrase) -> float | None:
-    if run.task.is_temporary:
+    if run.task.has_undo:
         run.progress.failure = why
         run.task.begin_undo(run.now)
         return run.now

@@ -21,6 +21,7 @@ RUNNER = files("bot.execution").joinpath("fault_runner.sh").read_text(encoding="
 STOP = ("sh", "-c", ": >/tmp/muster.stop")
 NAME_PREFIX = "muster-"
 NOBODY = 65534
+KILLED = 137
 # A container cannot be taken off a pod, so one that is slow to start is told when not to bother any more.
 START_WINDOW_S = 90
 # One that only measures stays on, to see what is left once the engine has recovered.
@@ -39,9 +40,15 @@ def start_by(step: RunFault, started_at: float) -> int:
     return math.ceil(started_at + min(START_WINDOW_S, step.seconds))
 
 
+def end_by(step: RunFault, started_at: float) -> int:
+    return math.ceil(started_at + _lifetime(step))
+
+
 def with_container(step: RunFault, pod: KubeObject, mark: str, started_at: float) -> Json:
     path = ("spec", "ephemeralContainers")
-    container = _container(step, mark, started_at) | {"targetContainerName": step.container}
+    # Among the application's processes it would die with them when a probe fails, and leave its rules behind.
+    target = {} if step.changes_network else {"targetContainerName": step.container}
+    container = _container(step, mark, started_at) | target
     return edited(pod, {path: [*(pod[path] or ()), container]})
 
 
@@ -71,7 +78,7 @@ def _container(step: RunFault, mark: str, started_at: float) -> Json:
     settings = {
         "MUSTER_MEASURE": step.measure_script,
         "MUSTER_START_BY": start_by(step, started_at),
-        "MUSTER_END_BY": math.ceil(started_at + _lifetime(step)),
+        "MUSTER_END_BY": end_by(step, started_at),
         "MUSTER_SECONDS": _lifetime(step),
     }
     # Without capabilities it passes the restricted Pod Security level, and cannot read the application's files.
@@ -152,6 +159,12 @@ class Fault:
     @property
     def ended(self) -> bool:
         return self.pod is None or self.pod.finished or "terminated" in self.state
+
+    @property
+    def was_killed(self) -> bool:
+        """With no chance to clear up, in a pod that lives on."""
+        lives_on = self.pod is not None and not (self.pod.terminating or self.pod.finished)
+        return lives_on and dig(self.state, "terminated", "exitCode") == KILLED
 
     @property
     def cannot_start(self) -> str | None:

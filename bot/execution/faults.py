@@ -1,8 +1,8 @@
 """The steps that break pods and nodes: an eviction, and a fault container."""
 
 from bot.execution import fault_container
-from bot.execution.fault_container import STOP, Fault, container_name, host_pod, named, start_by
-from bot.execution.run import Run, StepFailed
+from bot.execution.fault_container import STOP, Fault, container_name, end_by, host_pod, named, start_by
+from bot.execution.run import Run, StepFailed, StillInForce
 from bot.model.phrase import say
 from bot.model.plan import Evict, RunFault
 
@@ -59,6 +59,9 @@ def stop(run: Run, step: RunFault, known_applied: bool) -> bool:
             run.fence()
             run.cluster.run(fault.pod, container_name(run.task.mark), STOP)
         return False
+    expires_at = end_by(step, run.progress.started_at) + CLOCK_SKEW_S
+    if step.changes_network and fault.was_killed and run.now <= expires_at:
+        raise StillInForce(say("trouble.rules_left", pod=fault.name, at=expires_at))
     # A pod of its own that has not started can simply be deleted.
     if not (fault.ended and not fault.gone) and not (on_node and fault.pod) and run.now <= harmless_at:
         run.progress.readings = [say("reading.cannot_start_after", at=harmless_at)]

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from bot.execution.fault_container import NAME_PREFIX, STOP
+from bot.execution.fault_container import KILLED, NAME_PREFIX, STOP, named
+from bot.execution.faults import CLOCK_SKEW_S
 from bot.execution.fields import Note, Restoration, name_of, notes_on, shown
 from bot.model.errors import ClusterError
 from bot.model.kube import TEMPLATE, WORKLOAD_KINDS, KubeObject, dig
@@ -25,20 +26,21 @@ class Leftover:
     mark: str
     what: str
     undo: Callable[[], object] | None
-    """None if it has been asked to go, and a finalizer keeps it."""
+    """None while it can only be waited for: a finalizer keeps it, or it has not started yet."""
 
     @property
     def identity(self) -> tuple[str, str]:
         return self.on.uid, self.mark
 
 
-def find_leftovers(cluster: Cluster, namespace: str) -> Iterator[Leftover]:
+def find_leftovers(cluster: Cluster, namespace: str, now: float) -> Iterator[Leftover]:
     for kind in (*CHANGED_KINDS, *CREATED_KINDS, *REVISION_KINDS):
         for live in _listed(cluster, kind, namespace):
             if kind in CHANGED_KINDS:
                 yield from _changes_on(cluster, live)
             elif kind in CREATED_KINDS:
                 yield from _creations(cluster, live)
+                yield from _fault_containers(cluster, live, now)
             else:
                 yield from _broken_revision(cluster, live)
 
@@ -58,7 +60,10 @@ def _changes_on(cluster: Cluster, live: KubeObject) -> Iterator[Leftover]:
         if key == undo_annotation(note.mark) and all(change.path[:1] == ("spec",) for change in note.changes):
             restoration = Restoration.of(live, note.changes)
             parts = [
-                f"{name_of(one.path)} {shown(live[one.path])} → {shown(one.restore)}" for one in restoration.restore
+                f"remove {name_of(one.path)}"
+                if one.restore is None
+                else f"{name_of(one.path)} {shown(live[one.path])} → {shown(one.restore)}"
+                for one in restoration.restore
             ]
             parts += [
                 f"{name_of(one.path)} is left at someone else's {shown(live[one.path])}" for one in restoration.leave
@@ -80,10 +85,23 @@ def _creations(cluster: Cluster, live: KubeObject) -> Iterator[Leftover]:
             yield Leftover(live, mark, f"is being deleted, and waits for {finalizers or 'its kubelet'}", None)
         else:
             yield Leftover(live, mark, "delete it", partial(cluster.delete, live))
-    for status in live["status", "ephemeralContainerStatuses"] or ():
-        if status["name"].startswith(NAME_PREFIX) and dig(status, "state", "running") is not None:
-            stop = partial(cluster.run, live, status["name"], STOP)
-            yield Leftover(live, status["name"].removeprefix(NAME_PREFIX), "stop its fault container", stop)
+
+
+def _fault_containers(cluster: Cluster, pod: KubeObject, now: float) -> Iterator[Leftover]:
+    for container in pod["spec", "ephemeralContainers"] or ():
+        settings = {each["name"]: each.get("value", "") for each in container.get("env") or ()}
+        start_by, end_by = (settings.get(name, "") for name in ("MUSTER_START_BY", "MUSTER_END_BY"))
+        if not (container["name"].startswith(NAME_PREFIX) and start_by.isdecimal() and end_by.isdecimal()):
+            continue
+        mark = container["name"].removeprefix(NAME_PREFIX)
+        state = dig(named(pod["status", "ephemeralContainerStatuses"], mark), "state") or {}
+        has_rules = "NET_ADMIN" in (dig(container, "securityContext", "capabilities", "add") or ())
+        if "running" in state:
+            yield Leftover(pod, mark, "stop its fault container", partial(cluster.run, pod, container["name"], STOP))
+        elif "terminated" not in state and now <= int(start_by) + CLOCK_SKEW_S:
+            yield Leftover(pod, mark, "stop its fault container", None)
+        elif has_rules and dig(state, "terminated", "exitCode") == KILLED and now <= int(end_by) + CLOCK_SKEW_S:
+            yield Leftover(pod, mark, "has the network rules of a killed fault container; replace the pod", None)
 
 
 def _broken_revision(cluster: Cluster, revision: KubeObject) -> Iterator[Leftover]:

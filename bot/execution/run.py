@@ -28,6 +28,14 @@ class StepFailed(Exception):
         self.in_doubt = in_doubt
 
 
+class StillInForce(Exception):
+    """The step cannot be undone for now, though the cluster answers."""
+
+    def __init__(self, why: Phrase) -> None:
+        super().__init__(why.key)
+        self.why = why
+
+
 def cluster_of(plan: Plan, clusters: Mapping[str, Cluster]) -> Cluster:
     if plan.place.cluster not in clusters:
         raise ClusterError("it is no longer in the configuration")

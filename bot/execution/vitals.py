@@ -7,7 +7,7 @@ from bot.model.errors import MetricsError
 from bot.model.kube import epoch
 from bot.model.phrase import Phrase, say
 from bot.model.site import Bound
-from bot.model.workload import Node, Workload
+from bot.model.workload import Node, Pod, Workload
 
 
 def take_baseline(run: Run, watch: Watch) -> Phrase | None:
@@ -27,6 +27,8 @@ def look(run: Run, watch: Watch) -> Phrase | None:
     labels: dict[str, Phrase | str] = {gauge.source: say(f"gauge.{gauge.source}") for gauge in watch.gauges}
     labels |= {f"bound {bound.name}": bound.name for bound in watch.bounds}
     run.progress.vitals = [gauges.figures(label, series[name]) for name, label in labels.items() if name in series]
+    if endpoints := series.get("endpoints"):
+        run.progress.went_down |= bool(endpoints.before) and 0 in endpoints.values("during")
     run.progress.side_effects = _side_effects(run)
     return next(filter(None, reasons), None)
 
@@ -34,17 +36,38 @@ def look(run: Run, watch: Watch) -> Phrase | None:
 def _look_at_subject(run: Run, watch: Watch) -> Phrase | None:
     if (live := run.read(run.plan.workload)) is None:
         return say("gone", name=run.plan.workload.name)
-    if run.plan.on_node:
-        ailments = Node.of(live).ailments
-        return say("halt.node", node=live.name, ailments=", ".join(ailments)) if ailments else None
-    workload = Workload.of(live)
-    pods, began = run.pods_of(workload), int(run.progress.started_at)
+    if not run.plan.on_node:
+        workload = Workload.of(live)
+        pods = run.pods_of(workload)
+        _count(run, watch, [(workload, pods)])
+        spared = sum(pod.ready and pod.uid not in watch.hit for pod in pods)
+        # An autoscaler may have taken pods away, which is not their failing.
+        return _bystanders(spared, min(watch.spared, workload.desired - len(watch.hit)))
+    reached, reasons = [], []
+    for one in run.plan.reach:
+        if found := run.read(one.workload):
+            workload = Workload.of(found)
+            reached.append((workload, pods := run.pods_of(workload)))
+            spared = sum(pod.ready and pod["spec", "nodeName"] != live.name for pod in pods)
+            reasons.append(_bystanders(spared, min(one.radius.ready, workload.desired) - one.radius.hit))
+    _count(run, watch, reached)
+    if ailments := Node.of(live).ailments:
+        return say("halt.node", node=live.name, ailments=", ".join(ailments))
+    return next(filter(None, reasons), None)
+
+
+def _bystanders(spared: int, needed: int) -> Phrase | None:
+    return say("halt.bystanders", ready=spared, needed=needed) if spared < needed else None
+
+
+def _count(run: Run, watch: Watch, workloads: list[tuple[Workload, list[Pod]]]) -> None:
+    pods, began = [pod for _, own in workloads for pod in own], int(run.progress.started_at)
     exits = [
         pod.last_exit for pod in pods if pod.last_exit.get("finishedAt") and epoch(pod.last_exit["finishedAt"]) >= began
     ]
     counts = {
         "pods ready": sum(pod.ready for pod in pods),
-        "pods wanted": workload.desired,
+        "pods wanted": sum(workload.desired for workload, _ in workloads),
         "pods restarted": sum(
             pod.restarts for pod in pods if pod.uid in watch.hit or epoch(pod["metadata", "creationTimestamp"]) < began
         ),
@@ -53,10 +76,7 @@ def _look_at_subject(run: Run, watch: Watch) -> Phrase | None:
     }
     for name, count in counts.items():
         gauges.record(run, name, count)
-    spared = sum(pod.ready and pod.uid not in watch.hit for pod in pods)
-    # An autoscaler may have taken pods away, which is not their failing.
-    needed = min(watch.spared, workload.desired - len(watch.hit))
-    return say("halt.bystanders", ready=spared, needed=needed) if spared < needed else None
+    run.progress.went_down |= any(not any(pod.ready for pod in own) for _, own in workloads)
 
 
 def _look_at_bound(run: Run, bound: Bound) -> Phrase | None:
@@ -90,7 +110,8 @@ def _side_effects(run: Run) -> list[Phrase]:
         "side.restarts": rise("pods restarted"),
         "side.oom_kills": rise("pods oom-killed"),
         "side.evictions": rise("pods evicted"),
-        "side.endpoints": max(dip("pods ready"), dip("endpoints")),
+        "side.pods": dip("pods ready"),
+        "side.endpoints": dip("endpoints"),
         "side.scaled": 0 if run.plan.resize else rise("pods wanted") or -dip("pods wanted"),
     }
     return [say(key, count=count) for key, count in effects.items() if count]

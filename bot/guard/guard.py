@@ -74,6 +74,8 @@ class Guard:
         self._check_limits(plan)
         if plan.radius:
             _check_radius(plan.radius, plan.place)
+        for one in plan.reach:
+            _check_radius(one.radius, one.place)
         freeze = self._freeze(plan, asker, now)
         second_person = _second_person_rule(plan)
         if not second_person and self.allows(asker, plan.action, plan.place, plan.workload.name):

@@ -1,6 +1,7 @@
 """A plan is data: the exact objects, the steps and their undo, the checks, and the blast radius."""
 
 import math
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue
@@ -64,6 +65,11 @@ class RunFault(Frozen):
     observes: bool = False
     """It only measures the fault of an engine."""
 
+    @property
+    def changes_network(self) -> bool:
+        """Its rules are the pod's, and so outlive the container."""
+        return "NET_ADMIN" in self.capabilities and not self.observes
+
 
 class Create(Frozen):
     do: Literal["create"] = "create"
@@ -94,6 +100,14 @@ class Radius(Frozen):
         return self.hit > math.ceil(self.ready / 2)
 
 
+class Reach(Frozen):
+    """One workload that a fault on a node would reach."""
+
+    workload: ObjectRef
+    place: Place
+    radius: Radius
+
+
 class Plan(Frozen):
     action: Change
     place: Place
@@ -108,6 +122,7 @@ class Plan(Frozen):
     recovery_checks: tuple[Check, ...] = ()
     resize: Resize | None = None
     radius: Radius | None = None
+    reach: tuple[Reach, ...] = ()
     watch: Watch | None = None
     nodes: tuple[str, ...] = ()
     """Those that a drill runs on."""
@@ -137,7 +152,15 @@ class Plan(Frozen):
     def on_node(self) -> bool:
         return self.workload.kind == "Node"
 
-    def overlaps(self, subject: ObjectRef, nodes: tuple[str, ...]) -> bool:
-        """Whether this is a drill that shares its workload with another, or where either is on a node, a node."""
+    @property
+    def radii(self) -> dict[str, Radius]:
+        """By the UID of each workload that is hit. They include the drills that were in force before this one."""
+        if self.on_node or self.radius is None:
+            return {one.workload.uid: one.radius for one in self.reach}
+        return {self.workload.uid: self.radius}
+
+    def overlaps(self, subject: ObjectRef, nodes: tuple[str, ...], reach: Iterable[Reach]) -> bool:
+        """Whether this is a drill that shares a workload with another, or where either is on a node, a node."""
         shares_node = (self.on_node or subject.kind == "Node") and not set(self.nodes).isdisjoint(nodes)
-        return self.is_drill and (self.workload.uid == subject.uid or shares_node)
+        theirs = {subject.uid, *(one.workload.uid for one in reach)}
+        return self.is_drill and (shares_node or not theirs.isdisjoint({self.workload.uid, *self.radii}))

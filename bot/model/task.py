@@ -10,7 +10,7 @@ from bot.model.card import Phase, Sample
 from bot.model.intent import Intent
 from bot.model.message import Conversation
 from bot.model.phrase import Phrase
-from bot.model.plan import Plan
+from bot.model.plan import Plan, RunFault
 from bot.model.staff import Person
 
 FinalState = Literal["done", "failed", "refused", "rejected", "expired"]
@@ -152,6 +152,8 @@ class Progress(BaseModel):
     vitals: list[Phrase] = []
     side_effects: list[Phrase] = []
     halted: bool = False
+    went_down: bool = False
+    """At some time a workload had no ready pod, or its Service no endpoint."""
     finished_at: float | None = None
 
     def hinder(self, trouble: Phrase | None, now: float) -> None:
@@ -215,6 +217,19 @@ class Task(BaseModel):
     @property
     def is_drill(self) -> bool:
         return self.plan is not None and self.plan.is_drill
+
+    @property
+    def has_undo(self) -> bool:
+        """A fault that happens once can be called off too, for as long as its container has not struck."""
+        if self.plan is None or self.progress is None or self.is_temporary:
+            return self.is_temporary
+        return not self.progress.verified and any(isinstance(step, RunFault) for step in self.plan.steps)
+
+    @property
+    def is_recovering(self) -> bool:
+        """A fault that happens once has no undo, so its service comes back while the task still runs."""
+        struck = self.is_drill and not self.is_temporary and self.progress is not None and self.progress.verified
+        return self.state == "undoing" or (self.state == "running" and struck)
 
     @property
     def can_be_prolonged(self) -> bool:

@@ -26,7 +26,7 @@ from bot.model.errors import Refusal
 from bot.model.intent import Intent
 from bot.model.kube import TEMPLATE
 from bot.model.phrase import Phrase, say, verbatim
-from bot.model.plan import Create, Evict, Plan, Radius, Resize, RunFault, SetFields, Step
+from bot.model.plan import Create, Evict, Plan, Radius, Reach, Resize, RunFault, SetFields, Step
 from bot.model.site import Bound
 from bot.model.task import Choice, Task, Unclear
 from bot.planning.recipes import StepMaker, as_kubectl
@@ -67,7 +67,9 @@ def plan_drill(intent: Intent, subject: Subject, skill: Skill, setting: Setting)
 def _plan(intent: Intent, subject: Subject, skill: Skill, setting: Setting) -> Plan:
     hold_s = _duration(intent, skill, setting)
     nodes = tuple({str(host["spec", "nodeName"] or host.name) for host in subject.hosts})
-    overlapping = [task for task in setting.active if task.plan and task.plan.overlaps(subject.main.ref, nodes)]
+    overlapping = [
+        task for task in setting.active if task.plan and task.plan.overlaps(subject.main.ref, nodes, subject.reach)
+    ]
     given = subject.facts | _parameters(intent, skill) | {"tag": setting.tag, "tolerance": DEFAULT_TOLERANCE}
     given |= {"seconds": hold_s or ONCE_S, "overlapping": ", ".join(task.id for task in overlapping)}
     for condition in skill.refuse:
@@ -79,12 +81,19 @@ def _plan(intent: Intent, subject: Subject, skill: Skill, setting: Setting) -> P
     steps = maker.engine_steps(setting.engine, engine) if engine else maker.native_steps()
     _require_free_fields(steps, setting.active)
 
-    radius = _radius(intent, subject, skill, values, overlapping)
+    reach = [
+        one.model_copy(update={"radius": _with_others(one.radius, one.radius.hit, one.workload.uid, overlapping)})
+        for one in subject.reach
+        if evaluate(skill.radius, values)
+    ]
+    radius = _worst(reach, subject) or _radius(intent, subject, skill, values, overlapping)
     hit = [host.uid for host in subject.hosts if skill.target == "pod"]
     hit += [uid for task in overlapping if task.plan and task.plan.watch for uid in task.plan.watch.hit]
     checks, recovery_checks = _checks(subject, skill, values, steps)
     strength = "".join(f" {values[name]}{UNITS[name]}" for name in skill.parameters)
     cautions = [condition.say.said(values) for condition in skill.warn if evaluate(condition.when, values)]
+    # The rule for nodes takes the place of this reason on the card.
+    node_overlap = [adapted.second_person] if adapted.second_person and skill.target == "node" else []
     sets_fields = any(isinstance(step, SetFields) for step in steps)
     return Plan(
         action="inject",
@@ -97,6 +106,7 @@ def _plan(intent: Intent, subject: Subject, skill: Skill, setting: Setting) -> P
         recovery_checks=tuple(recovery_checks),
         resize=_resize(subject, steps),
         radius=radius,
+        reach=tuple(reach),
         watch=Watch(
             hit=tuple(hit),
             spared=radius.ready - radius.hit if radius and skill.target != "node" else 0,
@@ -111,7 +121,7 @@ def _plan(intent: Intent, subject: Subject, skill: Skill, setting: Setting) -> P
         if hold_s is not None
         else say("drill.once", fault=skill.title.phrase),
         undo=say("undo.evict") if hold_s is None else say("undo.by_muster") if sets_fields else say("undo.fault"),
-        details=(skill.effect.said(values), *_reach(subject, skill, radius), *adapted.notes),
+        details=(skill.effect.said(values), *_radius_lines(subject, skill, radius), *adapted.notes, *node_overlap),
         context=(
             *(
                 [say("detail.budget", budget=radius.budget, allows=radius.budget_allows or 0)]
@@ -165,21 +175,33 @@ def _require_free_fields(steps: list[Step], active: Sequence[Task]) -> None:
 
 def _radius(intent: Intent, subject: Subject, skill: Skill, values: Json, overlapping: list[Task]) -> Radius | None:
     hit = int(evaluate(skill.radius, values))
-    if skill.target == "node" or subject.radius is None:
-        return subject.radius if hit else None
+    if subject.radius is None:
+        return None
     counted = intent.pods is not None or intent.pods_percent is not None
     if skill.target == "workload" and (intent.pod or (counted and hit != values["pods"])):
         raise Refusal(say("refuse.whole_workload", fault=skill.title.phrase))
-    others = [task.plan.radius for task in overlapping if task.plan and task.plan.workload == subject.main.ref]
-    hit += max((radius.hit for radius in others if radius), default=0)
-    return subject.radius.model_copy(update={"hit": min(hit, subject.radius.ready)})
+    return _with_others(subject.radius, hit, subject.main.uid, overlapping)
 
 
-def _reach(subject: Subject, skill: Skill, radius: Radius | None) -> list[Phrase]:
+def _with_others(radius: Radius, hit: int, workload_uid: str, overlapping: list[Task]) -> Radius:
+    others = [task.plan.radii.get(workload_uid) for task in overlapping if task.plan]
+    hit += max((other.hit for other in others if other), default=0)
+    return radius.model_copy(update={"hit": min(hit, radius.ready)})
+
+
+def _worst(reach: list[Reach], subject: Subject) -> Radius | None:
+    """For the card. The guard judges each one."""
+    ruled = [one.radius for one in reach if one.place.env == subject.place.env]
+    return max(ruled, key=lambda radius: radius.hit / radius.ready, default=None)
+
+
+def _radius_lines(subject: Subject, skill: Skill, radius: Radius | None) -> list[Phrase]:
     if radius is None or skill.target == "node":
         return subject.details
     if skill.target == "workload":
-        return [say("detail.radius_at_most", hit=radius.hit, ready=radius.ready)]
+        return [
+            say("detail.radius_at_most" if radius.hit else "detail.radius_none", hit=radius.hit, ready=radius.ready)
+        ]
     return [say("detail.radius", hit=radius.hit, ready=radius.ready, pods=", ".join(pod.name for pod in subject.hosts))]
 
 

@@ -6,7 +6,7 @@ from bot.model.checks import Fact
 from bot.model.errors import ClusterError, Refusal
 from bot.model.intent import Intent
 from bot.model.phrase import say
-from bot.model.plan import Radius
+from bot.model.plan import Radius, Reach
 from bot.model.site import Place
 from bot.model.task import Choice, Unclear
 from bot.model.workload import Node, quantity
@@ -48,8 +48,6 @@ def node_subject(fleet: Fleet, node: Node, places: list[Place]) -> Subject:
     reached = [(target, radius) for target, radius in survey.each(lambda one: (one, _reach(one, node))) if radius.hit]
     for place, why in survey.unknown.items():
         raise Refusal(say("unknown.cluster", cluster=place.cluster, why=why))
-    # The rules of prod are about the workloads of prod.
-    ruled = [radius for target, radius in reached if target.place.env == places[0].env]
     listed = ", ".join(f"{target.workload.name} {radius.hit}/{radius.ready}" for target, radius in reached)
     facts = {
         "kind": "Node",
@@ -64,10 +62,11 @@ def node_subject(fleet: Fleet, node: Node, places: list[Place]) -> Subject:
         main=node,
         hosts=[node],
         facts=NO_FACTS | facts,
-        radius=max(ruled, key=_severity, default=None),
+        radius=None,
         premises=[Fact.of(target.workload, ("status", "readyReplicas")) for target, _ in reached],
         details=[say("detail.on_node", workloads=listed) if listed else say("detail.empty_node")],
         neighbours=tuple(target.workload.name for target, _ in reached),
+        reach=tuple(Reach(workload=one.workload.ref, place=one.place, radius=radius) for one, radius in reached),
     )
 
 
@@ -75,8 +74,3 @@ def _reach(target: Target, node: Node) -> Radius:
     ready = [pod for pod in target.pods() if pod.ready]
     here = sum(pod["spec", "nodeName"] == node.name for pod in ready)
     return radius_under(tightest_budget(target) if here else None, here, len(ready))
-
-
-def _severity(radius: Radius) -> tuple[bool, bool, bool, float]:
-    over_budget = radius.budget_allows is not None and radius.hit > radius.budget_allows
-    return radius.hit >= radius.ready, radius.over_half, over_budget, radius.hit / radius.ready

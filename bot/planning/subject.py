@@ -9,7 +9,7 @@ from bot.model.errors import ClusterError, Refusal
 from bot.model.intent import Intent
 from bot.model.kube import REPLICAS, TEMPLATE, KubeObject, dig
 from bot.model.phrase import Phrase, say
-from bot.model.plan import Radius
+from bot.model.plan import Radius, Reach
 from bot.model.site import Place
 from bot.model.workload import Node, Pod, quantity
 from bot.planning.fleet import Target
@@ -40,6 +40,7 @@ class Subject:
     related: dict[str, KubeObject] = field(default_factory=dict)
     container_index: int = 0
     neighbours: tuple[str, ...] = ()
+    reach: tuple[Reach, ...] = ()
 
 
 def workload_subject(intent: Intent, target: Target, taken: set[str]) -> Subject:

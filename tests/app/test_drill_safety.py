@@ -164,3 +164,46 @@ def test_a_drill_that_never_ran_carries_its_reason(ready):
         assert "PLANNING_TIMEOUT" in ready.say(BURN).text
     ready.start(faults={})
     assert "PREREQUISITE_FAILED" in ready.say(BURN).text
+
+
+def test_a_stop_that_is_read_late_still_stops(ready):
+    card = ready.run("inject 50% cpu into cart for 30m", until="holding")
+    ready.deliver(ready.slack.mention("stop"))
+    ready.sandbox.sleep(610)
+    assert "ended by" in ready.reaches(card, "done").text
+
+
+def test_a_killed_pod_that_is_not_replaced_is_a_partial_recovery(ready):
+    bot = ready
+    bot.sandbox.deploy("solo", replicas=1, namespace=bot.staging)
+    bot.start()
+    quota = {"apiVersion": "v1", "kind": "ResourceQuota", "metadata": {"name": "q"}, "spec": {"hard": {"pods": "0"}}}
+    bot.sandbox.create(quota, bot.staging)
+    card = bot.run("kill one solo pod", until="running")
+    bot.wait(60)
+    for answer in ("Took effect: yes", "Service held: no", "Recovery: partial"):
+        assert answer in bot.now_showing(card).text
+    assert "not recovered" in bot.slack.shown(ADMINS_CHANNEL)[0].text
+    bot.sandbox.sleep(600)
+    assert "RECOVERY_VERIFICATION_TIMEOUT" in bot.reaches(card, "failed").text
+
+
+def test_a_service_with_no_ready_pod_has_not_held(ready):
+    card = ready.run("inject replica shortage into 2 cart pods for 30s", until="holding", confirmer=OTHER_ADMIN)
+    assert "Service held: no, for a time nothing could serve" in ready.reaches(card, "done").text
+
+
+def test_stop_calls_off_a_container_kill_that_has_not_struck(ready):
+    ready.start(faults={"image": "localhost/workload:missing"})
+    card = ready.run("kill a container of cart", until="running")
+    ready.say("stop")
+    ready.reaches(card, "undoing", 5)
+    done = ready.reaches(card, "done")
+    assert "Ended early" in done.text
+    assert "Recovery" not in done.text
+
+
+def test_a_drill_that_someone_has_taken_back_ends_and_says_so(ready):
+    card = ready.run("inject a replica shortage into accounting for 10m", until="holding")
+    ready.sandbox.patch("Deployment", "accounting", {"spec": {"replicas": 4}}, ready.staging)
+    assert "already taken the fault back" in ready.reaches(card, "done").text

@@ -71,7 +71,10 @@ def test_a_drill_shows_its_bound_before_during_and_after(watched_bot, prometheus
 def test_one_series_out_of_bounds_halts_the_drill(watched_bot, prometheus):
     card = watched_bot.run(DRILL, until="holding")
     prometheus.export(a=0.01, b=0.3)
+    watched_bot.shows(card, "Recovery: partial")
+    prometheus.export(a=0.01, b=0.002)
     failed = watched_bot.reaches(card, "failed")
+    assert "Recovery: recovered" in failed.text
     assert "Halted. Error ratio is 0.3, and has to be ≤ 0.05" in failed.text
     assert fault_states(watched_bot) == ["terminated"]
 
@@ -79,7 +82,9 @@ def test_one_series_out_of_bounds_halts_the_drill(watched_bot, prometheus):
 def test_missing_data_halts_the_drill(watched_bot, prometheus):
     card = watched_bot.run(DRILL, until="holding")
     prometheus.export()
-    assert "Halted. There is no data for Error ratio" in watched_bot.reaches(card, "failed").text
+    failed = watched_bot.reaches(card, "failed")
+    assert "Halted. There is no data for Error ratio" in failed.text
+    assert "Recovery: unverified" in failed.text
     assert fault_states(watched_bot) == ["terminated"]
 
 

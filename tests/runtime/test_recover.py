@@ -18,7 +18,9 @@ def image_of(body):
 
 @pytest.fixture
 def recover(bot, sandbox, monkeypatch):
-    monkeypatch.setattr("bot.cli.recover.time", SimpleNamespace(sleep=sandbox.sleep, monotonic=sandbox.now))
+    monkeypatch.setattr(
+        "bot.cli.recover.time", SimpleNamespace(sleep=sandbox.sleep, monotonic=sandbox.now, time=sandbox.now)
+    )
 
     def recover(*options, answer=None):
         bot.close()
@@ -66,6 +68,16 @@ def test_it_restores_an_image_and_deletes_the_broken_revision(bot, sandbox, reco
     revisions = sandbox.cluster.find("ReplicaSet", bot.staging)
     assert [image_of(each.body) for each in revisions] == [IMAGE]
     assert image_of(sandbox.get("Deployment", "cart", bot.staging)) == IMAGE
+
+
+def test_it_waits_out_a_fault_container_that_has_not_started(bot, sandbox, recover, monkeypatch):
+    monkeypatch.setattr("bot.cli.recover.WAIT_S", 2)
+    bot.start(faults={"image": "localhost/workload:missing"})
+    sandbox.deploy("cart", namespace=bot.staging)
+    bot.run("inject 50% cpu into cart for 10m", until="running")
+    bot.wait(3)
+    result = recover("--yes")
+    assert (result.exit_code, "NOT recovered" in result.output) == (1, True)
 
 
 @pytest.mark.parametrize("sandbox", [pytest.param("real", marks=pytest.mark.cluster)], indirect=True)

@@ -16,8 +16,9 @@ PROBE = {"tcpSocket": {"port": 8080}, "periodSeconds": 10}
 class Pod:
     """The one pod of a Deployment in staging. It may use nft and tc, so that a test can see what a drill left."""
 
-    def __init__(self, bot, name):
+    def __init__(self, bot, name, **spec):
         manifest = deployment(name, replicas=1, cpu_limit="500m")
+        manifest["spec"]["template"]["spec"] |= spec
         container = manifest["spec"]["template"]["spec"]["containers"][0]
         # Loss would fail it at random, and an unready pod is no target for a second drill.
         del container["readinessProbe"]
@@ -117,19 +118,40 @@ def test_a_delay_leaves_someone_elses_root_qdisc_alone(real_bot, victim):
 
 @pytest.mark.every_skill
 @pytest.mark.parametrize("fault", ["100% packet loss", "a network partition", "dns failure"])
-def test_rules_expire_in_the_kernel_when_the_fault_container_is_killed(real_bot, victim, fault):
+def test_rules_expire_in_the_kernel_when_the_fault_container_is_killed(real_bot, fault):
+    victim = Pod(real_bot, "accounting", shareProcessNamespace=True)
+
     def fault_container():
         (pod,) = real_bot.sandbox.pods("accounting", real_bot.staging)
         return pod["status"]["ephemeralContainerStatuses"][0]["state"]
 
-    real_bot.reaches(confirmed(real_bot, f"inject {fault} into accounting for 45s"), "holding")
-    # The bot does no work from here on. The runner is the oldest process with that text in its command.
+    card = real_bot.reaches(confirmed(real_bot, f"inject {fault} into accounting for 45s"), "holding")
+    # The runner is the oldest process with that text in its command.
     runner = victim.run("grep -l 'MUSTER_[M]EASURE' /proc/[0-9]*/cmdline | cut -d/ -f3 | sort -n").split()[0]
     victim.run(f"kill -KILL {runner}")
     assert not victim.resolves()
     assert real_bot.sandbox.until(lambda: fault_container().get("terminated"))["exitCode"] == 137
-    real_bot.sandbox.until(victim.resolves, 90)
+    assert "Recovery: failed" in real_bot.shows(card, "network rules stay").text
+    real_bot.sandbox.until(victim.resolves, 90)  # the bot does no work meanwhile
     assert len(victim.tables()) == 1
+    assert "Recovery: unverified" in real_bot.reaches(card, "failed").text
+
+
+@pytest.mark.every_skill
+def test_a_partition_can_still_be_ended_after_it_has_had_the_application_restarted(real_bot):
+    bot, manifest = real_bot, deployment("accounting", replicas=1, cpu_limit="500m")
+    manifest["spec"]["template"]["spec"]["containers"][0]["livenessProbe"] = PROBE | {"failureThreshold": 1}
+    bot.sandbox.create(manifest, bot.staging)
+    bot.sandbox.settle("accounting", bot.staging)
+
+    def restarts():
+        return bot.sandbox.pods("accounting", bot.staging)[0]["status"]["containerStatuses"][0]["restartCount"]
+
+    card = bot.reaches(confirmed(bot, PARTITION), "holding", 120)
+    bot.sandbox.until(lambda: bot.drain() or restarts(), 90)
+    done = bot.reaches(bot.tap(bot.now_showing(card), "recover"), "done", 120)
+    for answer in ("Service held: no", "restart(s)", "Recovery: recovered"):
+        assert answer in done.text
 
 
 @pytest.mark.every_skill

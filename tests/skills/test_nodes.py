@@ -7,6 +7,7 @@ import pytest
 
 from bot.model.workload import quantity
 from tests.support.drills import confirmed, run_drill
+from tests.support.manifests import add_budget
 from tests.support.rig import ADMIN, DEVELOPER, LEAD, OTHER_ADMIN
 from tests.support.sandbox import deployment
 
@@ -15,8 +16,8 @@ SMALL_BURN = f"inject 5% cpu into node {NODE}"
 MIB = 2**20
 
 
-def deploy_on_node(bot, name, namespace):
-    manifest = deployment(name, replicas=1)
+def deploy_on_node(bot, name, namespace, replicas=1):
+    manifest = deployment(name, replicas=replicas)
     manifest["spec"]["template"]["spec"]["nodeName"] = NODE
     bot.sandbox.create(manifest, namespace)
     bot.sandbox.settle(name, namespace)
@@ -124,6 +125,27 @@ def test_a_node_with_the_last_ready_pod_of_a_prod_workload_is_refused(real_bot):
     assert "never takes the last ready pod" in card.text
 
 
+def test_a_node_fault_names_an_overlap_and_respects_the_budget_of_each_workload(real_bot):
+    bot = real_bot
+    deploy_on_node(bot, "accounting", bot.staging, replicas=2)
+    deploy_on_node(bot, "cart", bot.staging)
+    assert bot.say(SMALL_BURN).state == "planned"
+    bot.run("inject 20% cpu into cart for 5m", until="holding")
+    assert "overlaps with drill E2" in bot.say(SMALL_BURN).text
+    add_budget(bot.sandbox, "accounting", 1, bot.staging)
+    assert "disruption budget" in bot.say(SMALL_BURN).text
+
+
+@pytest.mark.every_skill
+def test_a_node_fault_reports_what_became_of_the_pods_there(real_bot):
+    bot = real_bot
+    deploy_on_node(bot, "accounting", bot.staging)
+    card = bot.reaches(confirmed(bot, f"{SMALL_BURN} for 5m"), "holding", 120)
+    bot.sandbox.patch("Deployment", "accounting", {"spec": {"replicas": 0}}, bot.staging)
+    bot.shows(card, "Service held: no")
+    assert "1 fewer ready pod" in bot.reaches(bot.tap(card, "recover"), "done").text
+
+
 @pytest.mark.every_skill
 def test_a_node_burn_that_burns_nothing_fails(real_bot):
     replace_step(real_bot, "node-cpu", command=("sleep", "600"))
@@ -137,3 +159,16 @@ def test_a_node_fault_ends_by_itself_with_the_bot_dead(real_bot):
     real_bot.start()
     assert re.search(r"\d+m before → \d+m during → \d+m after", real_bot.reaches(card, "done").text)
     assert not fault_pods(real_bot)
+
+
+def test_a_node_fault_and_a_pod_fault_add_up_in_prod(real_bot):
+    bot = real_bot
+    manifest = deployment("cart", replicas=2)
+    apart = {"topologyKey": "kubernetes.io/hostname", "labelSelector": manifest["spec"]["selector"]}
+    affinity = {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [apart]}}
+    manifest["spec"]["template"]["spec"]["affinity"] = affinity
+    bot.sandbox.create(manifest)
+    bot.sandbox.settle("cart")
+    assert bot.say(SMALL_BURN).state == "planned"
+    bot.reaches(confirmed(bot, "inject 20% cpu into cart in prod for 5m"), "holding", 120)
+    assert "hits 2 of 2" in bot.say(SMALL_BURN).text
