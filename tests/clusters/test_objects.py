@@ -2,7 +2,7 @@
 
 import pytest
 
-from adapters.kubernetes.cluster import RESOURCES
+from adapters.practice.namespace import KINDS
 from bot.model.errors import ClusterError, Conflict
 from tests.support.sandbox import deployment
 
@@ -25,7 +25,7 @@ def test_a_namespace_holds_only_what_was_put_in_it(sandbox):
     idle(sandbox)
 
     assert sandbox.cluster.get("Deployment", elsewhere, "web") is None
-    assert {kind: sandbox.cluster.find(kind, elsewhere) for kind in RESOURCES} == {kind: [] for kind in RESOURCES}
+    assert {kind: sandbox.cluster.find(kind, elsewhere) for kind in KINDS} == {kind: [] for kind in KINDS}
     assert sandbox.cluster.find("Pod", f"{elsewhere}-never-made") == []
 
 

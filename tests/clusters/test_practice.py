@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from adapters.kubernetes.cluster import RESOURCES, KubernetesCluster
+from adapters.kubernetes.cluster import KubernetesCluster
+from adapters.practice.namespace import KINDS
 from adapters.practice.server import practice_cluster
 from tests.support.sandbox import MISSING_IMAGE, NEXT_IMAGE, VirtualClock, deployment, open_practice_sandbox
 
@@ -70,7 +71,7 @@ def test_the_demo_starts_settled_but_for_one_crashing_workload(demo):
         "staging/accounting": "3/3",
         "staging/cart": "2/2",
     }
-    assert not any(connect(demo, "staging").find(kind, "shop") for kind in RESOURCES)
+    assert not any(connect(demo, "staging").find(kind, "shop") for kind in KINDS)
 
 
 def test_the_demo_has_a_revision_to_go_back_to_and_logs_to_read(demo):
