@@ -32,8 +32,8 @@ class Grammar:
 
     def __init__(self, catalogue: Catalogue) -> None:
         self.catalogue = catalogue
-        self._vocabulary = Vocabulary(catalogue)
-        self._changes = ChangeReader(catalogue, self._vocabulary)
+        self.vocabulary = Vocabulary(catalogue)
+        self._changes = ChangeReader(catalogue, self.vocabulary)
 
     def read(self, text: str, previous: Intent | None = None) -> Intent:
         """What `text` asks for. It may also be feedback on `previous`, or the answer that completes it."""
@@ -42,18 +42,18 @@ class Grammar:
         if previous is None and (command := read_skills_command(text)):
             return command
         previous = understood(previous)
-        spans = scan(text, self._vocabulary)
+        spans = scan(text, self.vocabulary)
         if glass := next((span for span in spans if span.kind == "glass"), None):
             return self._breaking_glass(text[: glass.start], text[glass.end :], previous)
-        return self._scanned(text, spans, previous)
+        return self.read_spans(text, spans, previous)
 
     def _breaking_glass(self, before: str, after: str, previous: Intent | None) -> Intent:
         """In "restart cart, break glass: WHY" the rest is free text. In "break glass: restart cart, WHY" it is not."""
         before, after = (part.strip(_PUNCTUATION) for part in (before, after))
-        intent = self._scanned(before or after, scan(before or after, self._vocabulary), previous)
+        intent = self.read_spans(before or after, scan(before or after, self.vocabulary), previous)
         return intent.but(glass=(after if before else "") or intent.reason)
 
-    def _scanned(self, text: str, spans: Sequence[Span], previous: Intent | None) -> Intent:
+    def read_spans(self, text: str, spans: Sequence[Span], previous: Intent | None) -> Intent:
         intent = self._attempt(text, spans, previous)
         if intent.action == "clarify" and (explained := as_complaints(spans)) != list(spans):
             remedy = self._attempt(text, explained, previous)
@@ -98,7 +98,7 @@ class Grammar:
         questions = Words(spans_of(clauses, "question"))
         # As feedback, "I have to check with the DBA" only explains.
         if questions.spans and (not previous or questions.has(*TARGETS, *ASKING - {"look", "which"})):
-            return read_question(clauses, self._vocabulary)
+            return read_question(clauses, self.vocabulary)
         return self._feedback(clauses, previous) if previous else self._without_verb(clauses)
 
     def _feedback(self, clauses: Sequence[Clause], previous: Intent) -> Intent:
@@ -119,7 +119,7 @@ class Grammar:
 
     def _without_value(self, words: Words, remarks: Words, previous: Intent) -> Intent:
         if awaits_target(previous) and words.kinds == {"unknown"}:
-            raise unknown_name(words.spans, previous, self._vocabulary)
+            raise unknown_name(words.spans, previous, self.vocabulary)
         if words.has("excess", "more"):
             raise Unsettled("no_amount", partial=previous)
         if remarks.has(*NAMES, *QUANTITIES, "elsewhere"):
@@ -136,7 +136,7 @@ class Grammar:
                 raise Unsettled("unread" if clause.mood == "detail" else "unsupported", unread)
         bare = all(clause.mood == "detail" for clause in clauses) and not words.has(*QUANTITIES)
         asked = words.has("mark") and not any(clause.pasted for clause in clauses)
-        return read_question(clauses, self._vocabulary) if words.has(*TARGETS) and (bare or asked) else _NONE
+        return read_question(clauses, self.vocabulary) if words.has(*TARGETS) and (bare or asked) else _NONE
 
 
 def _may_be_an_order(clause: Clause) -> bool:
