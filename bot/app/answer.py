@@ -9,7 +9,7 @@ from bot.cards.answers import Health
 from bot.cards.task_card import kubectl_of, task_card, title_of
 from bot.cards.voice import Voice
 from bot.model.base import Language
-from bot.model.card import Card
+from bot.model.card import Card, Line
 from bot.model.errors import ClusterError, Refusal
 from bot.model.intent import Intent
 from bot.model.kube import KubeObject, dig
@@ -37,6 +37,17 @@ def answer(
     app: App, intent: Intent, person: Person, user_id: str, conversation: Conversation, language: Language
 ) -> Card | Private:
     voice = app.voice(language)
+    card = _card(app, intent, person, user_id, conversation, voice)
+    if intent.read_by:
+        card = _with_footnote(card, voice(say("model.was_used", model=intent.read_by)))
+    return Private(card) if intent.action == "logs" and not app.site.channel(conversation).logs else card
+
+
+def _with_footnote(card: Card, text: str) -> Card:
+    return card.model_copy(update={"lines": (*card.lines, Line(text=text, style="muted"))})
+
+
+def _card(app: App, intent: Intent, person: Person, user_id: str, conversation: Conversation, voice: Voice) -> Card:
     if intent.node:
         raise Refusal(say("refuse.node_question"))
     match intent.action:
@@ -48,8 +59,7 @@ def answer(
         case "tasks":
             return _tasks(app, intent, person, voice)
         case "logs":
-            card = _logs(app, intent, person, conversation, voice)
-            return card if app.site.channel(conversation).logs else Private(card)
+            return _logs(app, intent, person, conversation, voice)
         case "events":
             return _events(app, intent, person, voice)
     return _status(app, intent, person, voice) if intent.service else _unhealthy(app, intent, person, voice)
@@ -170,7 +180,10 @@ def _tasks(app: App, intent: Intent, person: Person, voice: Voice) -> Card:
         raise Refusal(say("refuse.no_task"))
     # A copy that is never updated must not offer buttons.
     still = {"buttons": (), "feedback_hint": "", "excerpt": kubectl_of(task)}
-    return task_card(task, voice).model_copy(update=still)
+    card = task_card(task, voice).model_copy(update=still)
+    if usage := task.model_usage:
+        return _with_footnote(card, voice(say("model.usage", calls=usage.calls, tokens=usage.tokens, cost=usage.cost)))
+    return card
 
 
 def _whoami(app: App, person: Person, user_id: str, conversation: Conversation, voice: Voice) -> Card:

@@ -1,5 +1,5 @@
 import threading
-from collections.abc import Mapping, MutableMapping
+from collections.abc import Iterable, Mapping, MutableMapping
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -11,9 +11,10 @@ from bot.model.chat import Abilities, Chat
 from bot.model.engine import Engine
 from bot.model.message import Conversation
 from bot.model.ports import Clock, Metrics
-from bot.model.site import Site
+from bot.model.site import Place, Site
 from bot.model.staff import Person
 from bot.model.task import Task
+from bot.nlu.llm.chain import Chain
 from bot.planning.fleet import Fleet
 from bot.skills.library import Library, Problem
 from bot.skills.skill import Skill
@@ -46,6 +47,7 @@ class App:
     engines: Mapping[str, Engine]
     metrics: Mapping[str, Metrics]
     """By cluster."""
+    models: Chain | None
     simulated: bool = False
     skills: MutableMapping[str, Skill] = field(default_factory=dict)
     """Those that are enabled. Replaced whole when a file or a switch changes."""
@@ -58,10 +60,18 @@ class App:
 
     def services_for(self, person: Person) -> list[str]:
         """The workloads whose names this person may learn."""
+        return list(self.whereabouts_for(person, self.site.places))
+
+    def whereabouts_for(self, person: Person, places: Iterable[Place]) -> dict[str, list[Place]]:
+        """Where among `places` each of those was last seen."""
         # Rights go by team, and there are far fewer teams than workloads.
         allowed = cache(lambda place, team: "status" in self.guard.rights_of(person, place, team))
-        found = self.reader.names.items()
-        return sorted({name for place, names in found for name in names if allowed(place, self.site.team_of(name))})
+        found: dict[str, list[Place]] = {}
+        for place in places:
+            for name in self.reader.names.get(place, ()):
+                if allowed(place, self.site.team_of(name)):
+                    found.setdefault(name, []).append(place)
+        return dict(sorted(found.items()))
 
     def may_see(self, person: Person, task: Task) -> bool:
         if task.plan is None:

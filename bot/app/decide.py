@@ -13,8 +13,12 @@ from bot.model.intent import Intent
 from bot.model.message import MAX_TEXT_LENGTH, CardAction, Message, Tap
 from bot.model.phrase import Phrase, say
 from bot.model.staff import Person
-from bot.model.task import ACTIVE, WAITING, Actor, Amendment, Ask, Confirmation, Pointer, Progress, State, Task
+from bot.model.task import ACTIVE, WAITING, Actor, Amendment, Ask, Choice, Confirmation, Pointer, Progress, State, Task
+from bot.nlu import replies
+from bot.nlu.scanning import scan
 from bot.store.database import Transaction
+
+LONGEST_CHOICE = 200
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,7 @@ def from_words(app: App, person: Person, message: Message, intent: Intent, langu
     in_force = [task for task in in_force if task.is_drill or app.may_see(person, task)]
     if not in_force:
         raise Refusal(say("refuse.nothing_active"))
-    if len(drills) == 1:
+    if len(drills) == 1 and not intent.read_by:  # nothing that a model says is acted on without a tap
         return Decision(person, message, "recover", drills[0].pointer())
     # Ending a temporary change is a change, so it takes a tap even when there is only one.
     return tasks_card(drills or in_force, app.voice(language), say("ask.which_to_end"), endable=True)
@@ -80,6 +84,14 @@ def settle(app: App, tx: Transaction, decision: Decision) -> Task:
         raise
     tx.audit.record("tap", decision.person.id, f"E{pointer.number}", **attempt, state=task.state)
     return task
+
+
+def choices_meant(app: App, task: Task, answer: str) -> tuple[Choice, ...]:
+    """The buttons that a typed answer leaves of those on the card."""
+    if not (task.ask and task.ask.choices and 0 < len(answer) <= LONGEST_CHOICE):
+        return ()
+    choices, spans = task.ask.choices, scan(answer, app.reader.grammar.vocabulary)
+    return tuple(choices[index] for index in replies.meant(answer, spans, [choice.intent for choice in choices]))
 
 
 def unreadable_key(reference: str) -> str:
@@ -175,7 +187,14 @@ def _reject(case: _Case) -> Task:
     if not (task.ask and task.ask.rejected_by == case.actor):
         case.app.guard.require_to_amend(task, case.decision.person)
     could_not_type = isinstance(case.decision.arrival, Tap) and not case.app.abilities(task.conversation).takes_text
-    if feedback:
+    ask, left = task.ask, choices_meant(case.app, task, feedback)
+    if len(left) == 1:
+        task.intent = left[0].intent
+        task.void(None, case.amendment())
+    elif ask and left:
+        task.void(None, None)
+        task.ask = ask.model_copy(update={"choices": left})
+    elif feedback:
         task.void(say("note.amended", feedback=feedback) if task.plan else None, case.amendment(feedback))
     elif could_not_type and task.state == "planned":
         task.void(None, None)

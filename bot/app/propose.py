@@ -1,24 +1,22 @@
 """Turns a task's intent into its next card: a plan to confirm, a question, or a refusal."""
 
-from bot.app import emergency
+from bot.app import asking, emergency
 from bot.app.context import App
 from bot.execution.steps import dry_run
 from bot.model.base import Language
 from bot.model.errors import ClusterError, Refusal
-from bot.model.intent import Doubt, Intent
+from bot.model.intent import Intent
 from bot.model.message import Conversation
-from bot.model.phrase import Phrase, say, verbatim
+from bot.model.phrase import say
 from bot.model.plan import Plan
 from bot.model.staff import Person
-from bot.model.task import ACTIVE, WAITING, Actor, Choice, Task, Unclear
+from bot.model.task import ACTIVE, WAITING, Actor, Task, Unclear
 from bot.planning.drill import Setting, plan_drill
 from bot.planning.fleet import Target
 from bot.planning.nodes import locate_node, node_subject
 from bot.planning.rollout import plan_restart, plan_rollback
 from bot.planning.scale import plan_scale
 from bot.planning.subject import Subject, workload_subject
-
-MOST_CHOICES = 6
 
 
 def new_task(app: App, intent: Intent, person: Person, conversation: Conversation, language: Language) -> Task:
@@ -39,7 +37,7 @@ def draft(app: App, task: Task, person: Person) -> None:
     task.revised_at = now = app.now()
     task.expires_at = now + app.guard.limits.card_lifetime
     try:
-        _resolve_doubt(app, task, person)
+        asking.resolve_doubt(app, task, person)
         _plan_and_judge(app, task, person)
     except Unclear as unclear:
         task.state, task.ask = "asking", unclear.ask
@@ -101,7 +99,7 @@ def _change(app: App, intent: Intent, target: Target, on_subject: list[Task]) ->
 def _drill(app: App, task: Task, subject: Subject, active: list[Task]) -> Plan:
     skill = app.skills.get(task.intent.fault or "")
     if skill is None or (skill.target == "node") != bool(task.intent.node):
-        raise _which_fault(app, task.intent)
+        raise asking.which_fault(app, task.intent)
     names = (subject.main.name, *subject.neighbours)
     setting = Setting(
         image=app.site.faults.image,
@@ -124,53 +122,6 @@ def busy(holder: Task) -> Refusal:
     assert holder.plan is not None
     state, service = say(f"state.{holder.state}"), holder.plan.workload.name
     return Refusal(say("refuse.busy", task=holder.id, who=holder.authors[0].label, state=state, service=service))
-
-
-def _resolve_doubt(app: App, task: Task, person: Person) -> None:
-    """Go on with what the grammar understood, and ask for the one thing that it lacked."""
-    doubt = task.intent.doubt
-    if doubt and doubt.partial:
-        task.intent = doubt.partial
-    intent = task.intent
-    app.fleet.places(intent)  # a namespace that is not listed is refused, whatever else is unclear
-    if intent.service or intent.node:
-        return
-    unknown_name = doubt is not None and doubt.kind == "unknown_name"
-    suggested = doubt.candidates if doubt else ()
-    if unknown_name and not suggested and app.reader.unknown:
-        raise Refusal(_unreadable_names(app))
-    visible = app.services_for(person)
-    names = [name for name in suggested if name in visible]
-    if not unknown_name and not suggested and len(visible) <= MOST_CHOICES:
-        names = visible
-    prompt = say("ask.name", words=doubt.words) if doubt and unknown_name else say("ask.target")
-    choices = (Choice(label=verbatim(name), intent=intent.but(service=name)) for name in names[:MOST_CHOICES])
-    raise Unclear(prompt, *choices)
-
-
-def _which_fault(app: App, intent: Intent) -> Unclear:
-    fitting = [skill for skill in app.skills.values() if (skill.target == "node") == bool(intent.node)]
-    # Those that do least harm, as there are too many for buttons. The others can be typed.
-    fitting.sort(key=lambda skill: (("low", "medium", "high").index(skill.risk), skill.target != "pod"))
-    choices = [Choice(label=skill.title.phrase, intent=intent.but(fault=skill.name)) for skill in fitting]
-    return Unclear(say("ask.fault"), *choices[:MOST_CHOICES])
-
-
-def puzzlement(app: App, intent: Intent) -> Phrase:
-    """What to say to a sentence that no single answer would complete."""
-    doubt = intent.doubt or Doubt(kind="unread")
-    if doubt.kind == "several":
-        return say("doubt.several")
-    if doubt.kind == "unknown_name":
-        return _unreadable_names(app) if app.reader.unknown else say("ask.name", words=doubt.words)
-    if doubt.kind in ("conflict", "unsupported", "unread") and doubt.words:
-        return say(f"doubt.{doubt.kind}", words=doubt.words)
-    return say("doubt.other")
-
-
-def _unreadable_names(app: App) -> Phrase:
-    place, why = next(iter(app.reader.unknown.items()))
-    return say("unknown.names", cluster=say("unknown.cluster", cluster=place.cluster, why=why))
 
 
 def next_look(task: Task, now: float) -> float | None:

@@ -32,6 +32,8 @@ class Reader:
         self._enabled: Mapping[str, Skill] = {}
         self._disabled: Mapping[str, Skill] = {}
         self.names: dict[Place, set[str]] = {}
+        self.troubled: set[tuple[Place, str]] = set()
+        """The workloads that were short of ready pods. They are only ever suggested."""
         self._nodes: dict[str, list[str]] = {}
         self._missing: set[str] = set()
         self._discovered_at = float("-inf")
@@ -62,7 +64,7 @@ class Reader:
 
     def _read(self, text: str, previous: Intent | None) -> Intent:
         """The words of a disabled skill serve only to say that it is, and take no other order's meaning away."""
-        intent = self._grammar.read(text, previous)
+        intent = self.grammar.read(text, previous)
         if not self._disabled or intent.action in _NEVER_A_FAULT:
             return intent
         wider = self._grammar_with_disabled.read(text, previous)
@@ -70,9 +72,9 @@ class Reader:
 
     def _build_grammars(self) -> None:
         with self._building:
-            self._grammar = Grammar(self._catalogue(self._enabled))
+            self.grammar = Grammar(self._catalogue(self._enabled))
             self._grammar_with_disabled = (
-                Grammar(self._catalogue({**self._enabled, **self._disabled})) if self._disabled else self._grammar
+                Grammar(self._catalogue({**self._enabled, **self._disabled})) if self._disabled else self.grammar
             )
 
     def discover(self, asked_at: float) -> None:
@@ -85,9 +87,11 @@ class Reader:
             for target in survey.found:
                 names.setdefault(target.place, set()).add(target.workload.name)
             self.names, self.unknown, self._discovered_at = names, survey.unknown, began
+            short = (each for each in survey.found if each.workload.ready < each.workload.desired)
+            self.troubled = {(each.place, each.workload.name) for each in short}
             self._discover_nodes({place.cluster for place in survey.unknown})
             self._warn_of_missing_services()
-            if self._catalogue(self._enabled) != self._grammar.catalogue:
+            if self._catalogue(self._enabled) != self.grammar.catalogue:
                 self._build_grammars()
 
     def _discover_nodes(self, silent: set[str]) -> None:

@@ -1,23 +1,26 @@
 """Reads a stored message, and turns it into an answer, a task or a decision."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import get_args
+from functools import partial
+from typing import NamedTuple, get_args
 
-from bot.app import answer, decide, emergency, identify, propose, publish, records, skills, taps
+from bot.app import answer, asking, decide, emergency, identify, last_request, propose, publish, records, skills, taps
 from bot.app.context import App
-from bot.app.follow_up import as_follow_up
-from bot.model.base import Language
+from bot.app.interpret import ForTheModels, Request, interpret
+from bot.model.base import Json, Language
 from bot.model.card import Card
 from bot.model.errors import Refusal
 from bot.model.intent import Change, Intent
 from bot.model.intent import Decision as DecisionAction
+from bot.model.llm import Usage
 from bot.model.message import MAX_TEXT_LENGTH, Message
 from bot.model.phrase import Phrase, say
 from bot.model.staff import Person
 from bot.model.task import Task, Unclear
 from bot.nlu.amending import understood
+from bot.nlu.context import changes_the_subject
 from bot.nlu.language import language_of
+from bot.nlu.sentence import Sentence
 from bot.store.agenda import Lease
 from bot.store.database import Transaction
 from bot.store.inbox import Received
@@ -25,16 +28,16 @@ from bot.store.inbox import Received
 TRIES = 3
 
 
-@dataclass(frozen=True)
-class Request:
-    message: Message
-    person: Person
-    language: Language
-
-
 Order = Callable[[Transaction], Phrase]
 """Something that is done in the message's own transaction, and what to say of it."""
-Response = Phrase | Card | answer.Private | Task | decide.Decision | Order | None
+
+
+class Puzzled(NamedTuple):
+    why: Phrase
+    card: Card
+
+
+Response = Phrase | Card | Puzzled | answer.Private | Task | decide.Decision | Order | None
 
 
 def understand(app: App, lease: Lease) -> None:
@@ -45,66 +48,83 @@ def understand(app: App, lease: Lease) -> None:
     if lease.failures < TRIES:
         identify.look_up(app, received.arrival)
     if isinstance(received.arrival, Message):
-        _read_message(app, received, received.arrival, given_up=lease.failures >= TRIES)
+        _read_message(app, lease, received, received.arrival)
         return
     with app.store.write() as tx:
         tx.inbox.mark_handled(received.id)
         taps.settle(app, tx, received.arrival, whisper=True)
 
 
-def _read_message(app: App, received: Received, message: Message, given_up: bool) -> None:
+def _read_message(app: App, lease: Lease, received: Received, message: Message) -> None:
     with app.store.read() as tx:
         person = identify.known(app, tx, message)
     language = language_of(message.text) or "en"
+    request, response = None, None
     try:
-        response = (
-            say("internal_error") if given_up else _respond(app, message, received.in_last_minute, person, language)
-        )
+        if lease.failures >= TRIES:
+            raise Refusal(say("internal_error"))
+        request = _admit(app, received, message, person, language)
+        response = _respond(app, request, lease) if request else None
     except Refusal as refusal:
         response = refusal.why
+    except ForTheModels:
+        with app.store.write() as tx:
+            tx.agenda.schedule("reading", received.id, tx.now)
+        return
 
     with app.store.write() as tx:
         tx.inbox.mark_handled(received.id)
         if isinstance(response, Task):
             publish.save(app, tx, response, propose.next_look(response, tx.now))
         task_id = response.id if isinstance(response, Task) else ""
-        refused = {"answer": app.voice("en")(response)} if isinstance(response, Phrase) else {}
-        where = f"{message.conversation.platform}:{message.conversation.channel}"
         sender = identify.name_in_records(person, message)
-        tx.audit.record("request", sender, task_id, text=message.text.rstrip(), channel=where, **refused)
+        tx.audit.record("request", sender, task_id, **_particulars(app, message, request, response))
+        if person:
+            _remember(tx, received.id, message, person, request, response)
         if isinstance(response, Task):
             records.verdict(app, tx, response)
         elif isinstance(response, decide.Decision):
             _reply(app, tx, received.id, message, language, _settle_typed(app, tx, response, language))
+        elif isinstance(response, Puzzled):
+            _reply(app, tx, received.id, message, language, response.card)
         elif callable(response):
             _reply(app, tx, received.id, message, language, _carry_out(tx, response))
         elif response is not None:
             _reply(app, tx, received.id, message, language, response)
 
 
-def _respond(app: App, message: Message, in_last_minute: int, person: Person | None, language: Language) -> Response:
+def _admit(app: App, received: Received, message: Message, person: Person | None, language: Language) -> Request | None:
+    """The grammar's reading, unless the message is refused, or gets no answer at all."""
     limits = app.guard.limits
-    over_pace = in_last_minute - limits.requests_per_minute
+    over_pace = received.in_last_minute - limits.requests_per_minute
     if person is None:
-        return None if over_pace > 0 else identify.stranger(message).why
+        if over_pace > 0:
+            return None
+        raise identify.stranger(message)
     if len(message.text) > MAX_TEXT_LENGTH:
-        return say("refuse.too_long", limit=MAX_TEXT_LENGTH)
+        raise Refusal(say("refuse.too_long", limit=MAX_TEXT_LENGTH))
     skills.follow_switches(app)
     intent = app.reader.read(message.text, patient=over_pace <= 0)
     if over_pace > 0 and intent.action != "recover":
         # A flood is told so now and then, and not answered in kind.
-        return say("refuse.pace", limit=limits.requests_per_minute) if over_pace % 10 == 1 else None
+        if over_pace % 10 == 1:
+            raise Refusal(say("refuse.pace", limit=limits.requests_per_minute))
+        return None
+    return Request(received, message, person, language, intent, Sentence(message.text, app.reader.grammar))
 
-    request = Request(message, person, language)
+
+def _respond(app: App, request: Request, lease: Lease) -> Response:
+    sent_at = request.message.sent_at
     # A stop that waited in a queue is wanted more than ever.
-    if app.now() - message.sent_at > limits.card_lifetime and not intent.everything:
-        late = say("outcome.arrived_late", at=message.sent_at)
-        if intent.action not in get_args(Change):
+    if app.now() - sent_at > app.guard.limits.card_lifetime and not request.intent.everything:
+        late = say("outcome.arrived_late", at=sent_at)
+        if request.intent.action not in get_args(Change):
             return late
-        task = _new_task(app, request, intent)
+        task = _new_task(app, request, request.intent)
         task.finish("expired", late, app.now())
         return task
-    return _route(app, request, intent)
+    interpret(app, request, lease)
+    return request.follow_up or _route(app, request, request.intent)
 
 
 def _route(app: App, request: Request, intent: Intent) -> Response:
@@ -117,12 +137,10 @@ def _route(app: App, request: Request, intent: Intent) -> Response:
         return skills.obey(app, intent, request.person, message.conversation, request.language)
     if intent.action in get_args(DecisionAction):
         return decide.from_words(app, request.person, message, intent, request.language)
-    if intent.action in ("clarify", "none") and (follow_up := as_follow_up(app, message, request.person)):
-        return follow_up
-    if intent.action == "none":
-        return say("not_a_request")
-    if intent.action == "clarify" and not (intent.doubt and intent.doubt.partial):
-        return propose.puzzlement(app, intent)
+    if intent.action in ("none", "clarify") and not (intent.doubt and intent.doubt.partial):
+        why, away = asking.puzzlement(app, intent), bool(request.inquiry and not request.inquiry.was_answered)
+        voice = app.voice(request.language)
+        return Puzzled(why, asking.with_nearest(why, intent, request.sentence, voice, model_away=away))
     if (known := understood(intent)) and known.fault and known.fault in app.shelf.disabled:
         # Before any question about its target, which it would be no use to answer.
         task = _new_task(app, request, known)
@@ -142,7 +160,34 @@ def _route(app: App, request: Request, intent: Intent) -> Response:
 
 
 def _new_task(app: App, request: Request, intent: Intent) -> Task:
-    return propose.new_task(app, intent, request.person, request.message.conversation, request.language)
+    task = propose.new_task(app, intent, request.person, request.message.conversation, request.language)
+    task.model_usage = Usage.of(request.inquiry.attempts) if request.inquiry and request.inquiry.attempts else None
+    task.note = say("note.recalled", target=intent.service or intent.node or "") if request.recalled else None
+    return task
+
+
+def _particulars(app: App, message: Message, request: Request | None, response: Response) -> Json:
+    where = f"{message.conversation.platform}:{message.conversation.channel}"
+    particulars: Json = {"text": message.text.rstrip(), "channel": where}
+    if isinstance(response, Phrase | Puzzled):
+        particulars["answer"] = app.voice("en")(response.why if isinstance(response, Puzzled) else response)
+    if request and request.inquiry:
+        particulars["model_calls"] = request.inquiry.attempts
+    return particulars
+
+
+def _remember(
+    tx: Transaction, message_id: int, message: Message, person: Person, request: Request | None, response: Response
+) -> None:
+    remember = partial(last_request.remember, tx, person, message.conversation, message_id)
+    if isinstance(response, Task):
+        remember(task=response.number)
+    elif isinstance(response, decide.Decision) and response.pointer:
+        remember(task=response.pointer.number)
+    elif request and request.intent.action in ("status", "logs", "events", "diagnose"):
+        remember(intent=request.intent)
+    elif request is None or changes_the_subject(request.sentence.words):
+        remember()
 
 
 def _carry_out(tx: Transaction, order: Order) -> Phrase:

@@ -11,7 +11,7 @@ from bot.store.agenda import Kind, LeaseLost
 
 log = logging.getLogger(__name__)
 
-HANDLERS = {"message": understand, "task": advance, "card": deliver}
+HANDLERS = {"message": understand, "reading": understand, "task": advance, "card": deliver}
 
 
 def work(app: App, kind: Kind, subject: int) -> None:

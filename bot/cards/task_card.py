@@ -112,7 +112,17 @@ def _lines(task: Task) -> Iterator[Styled]:
     yield results.advice(task), "plain" if task.state == "failed" else "muted"
     if reason := task.intent.reason or task.intent.glass:
         yield say("reason", reason=reason), "plain" if waiting else "muted"
+    yield _reader(task)
     yield _people(task), "muted"
+
+
+def _reader(task: Task) -> Styled:
+    model, unread = task.intent.read_by, task.intent.unread
+    if not (model and task.plan):
+        return None, "muted"
+    if task.state != "planned":
+        return say("model.was_used", model=model), "muted"
+    return say("model.set_aside", model=model, words=unread) if unread else say("model.read", model=model), "warning"
 
 
 def _proposal(task: Task, plan: Plan) -> Iterator[Styled]:

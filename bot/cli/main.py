@@ -67,12 +67,15 @@ def worker(config: ConfigFile = DEFAULT_CONFIG) -> None:
 
 
 @cli.command()
-def parse(catalogue: Annotated[Path, typer.Option(help="A YAML file of services, clusters and namespaces.")]) -> None:
-    """Read {"text", "previous"?} JSON lines, and print the intent of each."""
+def parse(
+    catalogue: Annotated[Path | None, typer.Option(help="A YAML file of services, clusters and namespaces.")] = None,
+    config: Annotated[Path | None, typer.Option(help="Use its models, and without --catalogue its clusters.")] = None,
+) -> None:
+    """Read {"text", "previous"?, "expect"?} JSON lines, and print the intent of each."""
     from bot.cli.parse import parse_lines
 
     with _plain_errors():
-        parse_lines(catalogue, sys.stdin.buffer, sys.stdout)
+        parse_lines(catalogue, config, sys.stdin.buffer, sys.stdout)
 
 
 @cli.command()

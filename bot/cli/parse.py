@@ -1,34 +1,74 @@
-"""`muster parse`: the grammar alone, with no cluster, store or model."""
+"""`muster parse`: how sentences are read, by the grammar and by any configured models. Nothing is carried out."""
 
 import json
-from collections.abc import Iterable
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
 from pydantic import BaseModel, ValidationError
 
+from bot.model.base import Json
 from bot.model.documents import parse_yaml, read_text, validate
 from bot.model.errors import SetupError
-from bot.model.intent import Catalogue
+from bot.model.intent import Catalogue, Intent
 from bot.nlu.grammar import Grammar
 from bot.skills.library import load_skills
 
+WRITES = ("scale", "restart", "rollback", "inject", "recover")
 
-class Sentence(BaseModel):
+Read = Callable[[str, Intent | None], Intent]
+
+
+class Line(BaseModel):
     text: str
     previous: str | None = None
+    expect: Json | None = None
 
 
-def parse_lines(catalogue_file: Path, lines: Iterable[bytes], out: TextIO) -> None:
-    catalogue = validate(Catalogue, parse_yaml(read_text(catalogue_file), catalogue_file), catalogue_file)
-    faults = {name: skill.entry for name, skill in load_skills().items()} | catalogue.faults
-    grammar = Grammar(catalogue.model_copy(update={"faults": faults}))
-    for number, line in enumerate(lines, start=1):
-        if not line.strip():
-            continue
-        try:
-            sentence = Sentence.model_validate_json(line.removeprefix(b"\xef\xbb\xbf"))
-        except ValidationError as error:
-            raise SetupError.from_validation(f"line {number}", error) from None
-        previous = grammar.read(sentence.previous) if sentence.previous else None
-        print(json.dumps(grammar.read(sentence.text, previous).slots()), file=out, flush=True)
+def parse_lines(catalogue_file: Path | None, config_file: Path | None, lines: Iterable[bytes], out: TextIO) -> None:
+    score: Counter[str] = Counter()
+    with _reader(catalogue_file, config_file) as read:
+        for number, raw in enumerate(lines, start=1):
+            if not raw.strip():
+                continue
+            try:
+                line = Line.model_validate_json(raw.removeprefix(b"\xef\xbb\xbf"))
+            except ValidationError as error:
+                raise SetupError.from_validation(f"line {number}", error) from None
+            intent = read(line.text, read(line.previous, None) if line.previous else None)
+            print(json.dumps(intent.slots()), file=out, flush=True)
+            if line.expect is not None:
+                score[_grade(intent, line.expect)] += 1
+    if score:
+        guesses = f", {score['guessed']} more guessed right" if score["guessed"] else ""
+        print(
+            f"{score['exact']} of {score.total()} as expected{guesses}, {score['wrong']} wrong writes", file=sys.stderr
+        )
+
+
+def _grade(intent: Intent, expected: Json) -> str:
+    if intent.slots() == expected:
+        return "exact"
+    if intent.doubt and intent.doubt.kind == "guess" and intent.doubt.partial:
+        return "guessed" if intent.doubt.partial.slots() == expected else "missed"
+    return "wrong" if intent.action in WRITES else "missed"
+
+
+@contextmanager
+def _reader(catalogue_file: Path | None, config_file: Path | None) -> Iterator[Read]:
+    catalogue = None
+    if catalogue_file:
+        catalogue = validate(Catalogue, parse_yaml(read_text(catalogue_file), catalogue_file), catalogue_file)
+    if config_file:
+        from bot.cli.parse_configured import configured_reader
+
+        with configured_reader(config_file, catalogue) as read:
+            yield read
+    elif catalogue:
+        faults = {name: skill.entry for name, skill in load_skills().items()} | catalogue.faults
+        yield Grammar(catalogue.model_copy(update={"faults": faults})).read
+    else:
+        raise SetupError("give --catalogue, --config or both")

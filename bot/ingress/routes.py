@@ -6,11 +6,12 @@ from fastapi.responses import JSONResponse, PlainTextResponse
 from starlette.requests import ClientDisconnect
 
 from bot.model.chat import Chat, WebRequest
+from bot.model.errors import StoreUnavailable
 
 MAX_BODY_BYTES = 1024 * 1024
 
 
-def web_app(chats: Iterable[Chat], readiness: Callable[[], dict[str, bool]]) -> FastAPI:
+def web_app(chats: Iterable[Chat], readiness: Callable[[], dict[str, bool]], figures: Callable[[], bytes]) -> FastAPI:
     web = FastAPI(title="Muster", openapi_url=None, redirect_slashes=False)
 
     @web.get("/healthz")
@@ -21,6 +22,13 @@ def web_app(chats: Iterable[Chat], readiness: Callable[[], dict[str, bool]]) -> 
     def ready() -> Response:
         parts = readiness()
         return JSONResponse(parts, 200 if all(parts.values()) else 503)
+
+    @web.get("/metrics")
+    def metrics() -> Response:
+        try:
+            return Response(figures(), media_type="text/plain; version=0.0.4")
+        except StoreUnavailable:
+            return PlainTextResponse("the database is away", 503)
 
     for chat in chats:
         for path in (chat.mount, f"{chat.mount}/{{rest:path}}") if chat.mount else ():

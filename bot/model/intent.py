@@ -12,7 +12,7 @@ SkillsCommand = Literal["list", "show", "reload", "enable", "disable"]
 
 _UNSCORED = {
     "kind", "pod", "direction", "to_or_by", "replicas_said_now", "temporary", "everything", "log_lines", "reason",
-    "glass", "doubt",
+    "glass", "doubt", "read_by", "unread",
 }  # fmt: skip
 
 
@@ -28,6 +28,7 @@ class Doubt(Frozen):
         "several",  # more than one change at once
         "unsupported",  # an operation that is not offered; `words` holds it
         "unread",  # `words` could not be accounted for
+        "guess",  # `partial` is how a model reads it, and the grammar could not check that
     ]
     words: str = ""
     candidates: tuple[str, ...] = ()
@@ -79,6 +80,10 @@ class Intent(Frozen):
     """Any reason or ticket, in the person's own words."""
     glass: str = ""
     """Why the person wants to break glass, if they say so."""
+    read_by: str = ""
+    """The model that did the reading, if one did."""
+    unread: str = ""
+    """The words that it set aside."""
     doubt: Doubt | None = None
 
     def slots(self) -> Json:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from bot.model.base import Frozen, Language
 from bot.model.card import Phase, Sample
 from bot.model.intent import Intent
+from bot.model.llm import Usage
 from bot.model.message import Conversation
 from bot.model.phrase import Phrase
 from bot.model.plan import Plan, RunFault
@@ -184,6 +185,7 @@ class Task(BaseModel):
     intent: Intent
     revised_at: float
     expires_at: float
+    model_usage: Usage | None = None
 
     replans: int = 0
     """How many confirmations in a row found that the card was out of date."""

@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, SecretStr
 from bot.model.base import Json
 from bot.model.documents import parse_yaml, read_text, validate
 from bot.model.errors import SetupError
+from bot.model.llm import LlmSettings
 from bot.model.site import Site
 
 OWN_NAMESPACE = Path("/var/run/secrets/kubernetes.io/serviceaccount/namespace")
@@ -38,6 +39,7 @@ class Config(Site):
     redis_url: Annotated[SecretStr, _url("redis", "rediss", "unix")] | None = None
     policies: Path | None = None
     skills: Path | None = None
+    llm: LlmSettings | None = None
     staff: Any
     """A list of people or the path of a CSV file, which `staff.py` checks."""
     chat: dict[str, Json | None]

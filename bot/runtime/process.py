@@ -18,6 +18,7 @@ from bot.model.errors import SetupError
 from bot.model.redaction import redact
 from bot.model.task import ACTIVE
 from bot.runtime.config import load_config
+from bot.runtime.metrics import Figures
 from bot.runtime.service import Service, running
 from bot.runtime.wiring import adapter
 
@@ -47,7 +48,7 @@ def serve(file: Path, *, simulated: bool = False) -> None:
         print("Muster has started. Ctrl-C stops it.", flush=True)
         for name, chat in service.app.chats.items():
             print(f"  {name}: {chat.entrance(f'http://{host}:{port}')}", flush=True)
-        web = web_app(service.app.chats.values(), service.readiness)
+        web = web_app(service.app.chats.values(), service.readiness, Figures(service.app).text)
         # Without proxy headers, the peer that the console checks is the real one.
         settings = uvicorn.Config(
             web, log_config=None, access_log=False, proxy_headers=False, ws="none", timeout_graceful_shutdown=3

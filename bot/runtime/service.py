@@ -29,6 +29,7 @@ TICK_S = 0.1
 CHORES_EVERY_S = 0.5
 SKILLS_EVERY_S = 0.25  # an edit takes two looks, and has to be live within a second
 WORKERS_PER_LANE = 2
+READERS = 4  # they spend their time waiting for a model
 RINGS_PER_LANE = 50
 STOP_TIMEOUT_S = 8
 
@@ -75,6 +76,7 @@ def running(config: Config, file: Path, *, connect: bool, simulated: bool = Fals
         loops += [partial(_repeat, chore, CHORES_EVERY_S) for chore in chores]
         loops.append(partial(_repeat, partial(skills.keep_current, app), SKILLS_EVERY_S))
         loops += [loop for lane in ("message", "task", "undo") for loop in _workers(app, url, lane)]
+        loops += _workers(app, url, "reading", READERS if app.models else 1)
         loops += [loop for platform in app.chats for loop in _platform_loops(service, url, platform, connect)]
         service.threads.extend(threading.Thread(target=loop, args=[stopping], daemon=True) for loop in loops)
         for thread in service.threads:
@@ -83,8 +85,8 @@ def running(config: Config, file: Path, *, connect: bool, simulated: bool = Fals
         yield service
 
 
-def _workers(app: App, url: str, lane: str) -> list[Loop]:
-    return [partial(run_worker, url, lane, partial(work, app))] * WORKERS_PER_LANE
+def _workers(app: App, url: str, lane: str, count: int = WORKERS_PER_LANE) -> list[Loop]:
+    return [partial(run_worker, url, lane, partial(work, app))] * count
 
 
 def _platform_loops(service: Service, url: str, platform: str, connect: bool) -> list[Loop]:

@@ -16,6 +16,7 @@ from bot.model.documents import validate
 from bot.model.engine import Engine
 from bot.model.errors import SetupError, StoreUnavailable
 from bot.model.ports import Clock, Cluster, Metrics
+from bot.nlu.llm.chain import Chain
 from bot.planning.fleet import Fleet
 from bot.runtime.config import Config
 from bot.skills.library import Library
@@ -55,6 +56,7 @@ def build_app(config: Config, file: Path, guard: Guard, store: Store, now: Clock
         guard,
         _engines(config, file),
         _metrics(config, file),
+        open_models(config, store, now),
     )
     app.chats = {name: _chat(app, file, name, settings or {}) for name, settings in config.chat.items()}
     govern.adopt(app, guard)
@@ -66,6 +68,13 @@ def build_app(config: Config, file: Path, guard: Guard, store: Store, now: Clock
 
 def open_clusters(config: Config, file: Path) -> dict[str, Cluster]:
     return {name: _cluster(config, file, name) for name in config.clusters}
+
+
+def open_models(config: Config, store: Store, now: Clock) -> Chain | None:
+    if config.llm is None:
+        return None
+    endpoints = [adapter("llm", "openai")(settings) for settings in config.llm.models]
+    return Chain(config.llm, endpoints, store, now, config.timezone)
 
 
 def _cluster(config: Config, file: Path, name: str) -> Cluster:

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, Row, and_, delete, func, inser
 
 from bot.store.tables import agenda
 
-Kind = Literal["message", "task", "card"]
+Kind = Literal["message", "reading", "task", "card"]
 
 LEASE_S = 10
 LONGEST_BACKOFF_S = 15

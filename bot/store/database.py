@@ -15,8 +15,10 @@ from bot.model.errors import SetupError, StoreUnavailable
 from bot.model.ports import Clock
 from bot.store.agenda import Agenda, Job
 from bot.store.audit import Audit
+from bot.store.breakers import Breakers
 from bot.store.inbox import Inbox
 from bot.store.memos import Memos
+from bot.store.model_calls import ModelCalls
 from bot.store.outbox import Outbox
 from bot.store.switches import Switches
 from bot.store.tasks import Tasks
@@ -35,6 +37,8 @@ class Transaction:
         self.outbox = Outbox(connection, now)
         self.memos = Memos(connection, now)
         self.switches = Switches(connection)
+        self.breakers = Breakers(connection, now)
+        self.model_calls = ModelCalls(connection, now)
         self.audit = Audit(connection, now)
 
 

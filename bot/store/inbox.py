@@ -12,6 +12,7 @@ from bot.store.tables import inbox
 @dataclass(frozen=True)
 class Received:
     id: int
+    at: float
     arrival: Message | Tap
     in_last_minute: int
     """How many messages its sender had sent in the minute up to and including this one."""
@@ -54,7 +55,14 @@ class Inbox:
             inbox.c.message.is_not(None),
         )
         arrival = Message.model_validate_json(row.message) if row.message else Tap.model_validate_json(row.tap)
-        return Received(row.id, arrival, self._connection.scalar(recent) or 0)
+        return Received(row.id, row.received_at, arrival, self._connection.scalar(recent) or 0)
+
+    def is_behind(self, message_id: int) -> bool:
+        """Whether an earlier message of the same sender is still being read."""
+        this = self._connection.execute(select(inbox).where(inbox.c.id == message_id)).one()
+        recent = (inbox.c.sender == this.sender, inbox.c.received_at > this.received_at - 3600)
+        earlier = select(inbox.c.id).where(*recent, inbox.c.id < message_id, ~inbox.c.handled)
+        return self._connection.execute(earlier.limit(1)).first() is not None
 
     def mark_handled(self, message_id: int) -> None:
         """Of two workers that read one message, only the first gets to commit what it made of it."""

@@ -82,6 +82,33 @@ switches = Table(
     Column("value", Text, nullable=False),
 )
 
+breakers = Table(
+    "breakers",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("state", Text, nullable=False),
+    Column("failures", Integer, nullable=False),
+    Column("wasted_tokens", Integer, nullable=False),
+    Column("until", Double, nullable=False),
+    Column("trips", Integer, nullable=False),
+)
+
+model_calls = Table(
+    "model_calls",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("at", Double, nullable=False),
+    Column("message", Integer, nullable=False),
+    Column("model", Text, nullable=False),
+    Column("outcome", Text, nullable=False),
+    Column("detail", Text, nullable=False),
+    Column("tokens_in", Integer, nullable=False),
+    Column("tokens_out", Integer, nullable=False),
+    Column("cost", Double, nullable=False),
+    Column("seconds", Double, nullable=False),
+    Index("model_calls_by_time", "at"),
+)
+
 audit = Table(
     "audit",
     metadata,

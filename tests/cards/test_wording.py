@@ -41,6 +41,7 @@ def test_no_wording_is_unused():
     composed = {f"state.{state}" for state in (*WAITING, *ACTIVE, *get_args(FinalState))}
     composed |= {f"doubt.{kind}" for kind in ("conflict", "unsupported", "unread")}
     composed |= {f"typed.{action}" for action in ("confirm", "reject", "recover", "extend", "keep", "run")}
+    composed |= {f"command.{action}" for action in ("status", "logs", "events", "diagnose", "restart", "rollback")}
     composed |= {"private.directly", *(f"right.{right}" for right in RIGHTS)}
     composed |= {f"gauge.{source}" for source in get_args(GaugeSource)} | {
         f"risk.{risk}" for risk in ("low", "medium", "high")

@@ -64,7 +64,7 @@ class Room(Pipeline):
 
     @contextmanager
     def _listening(self, chat):
-        server = uvicorn.Server(uvicorn.Config(web_app([chat], dict), log_config=None, ws="none"))
+        server = uvicorn.Server(uvicorn.Config(web_app([chat], dict, bytes), log_config=None, ws="none"))
         with socket.create_server(("127.0.0.1", 0)) as listener:
             self.people.hook = chat.entrance(f"http://127.0.0.1:{listener.getsockname()[1]}")
             thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)

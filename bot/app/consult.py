@@ -1,0 +1,79 @@
+"""Asks the models about one message, with look-ups under its sender's rights, and warns the admins."""
+
+import logging
+from functools import partial
+
+from bot.app import publish
+from bot.app.context import App
+from bot.model.base import Json
+from bot.model.errors import ClusterError
+from bot.model.llm import TIME_LIMIT_S
+from bot.model.phrase import Phrase, say
+from bot.model.staff import Person
+from bot.nlu.llm.chain import NEEDS_AN_ADMIN, Chain, Inquiry
+from bot.nlu.llm.look_ups import LookUps, Tools, find_workloads, read_skill
+from bot.nlu.sentence import Sentence
+from bot.store.agenda import Lease, LeaseLost
+from bot.store.inbox import Received
+
+log = logging.getLogger(__name__)
+
+TELL_ADMINS_EVERY_S = 3600
+
+
+def consult(app: App, chain: Chain, lease: Lease, received: Received, person: Person, sentence: Sentence) -> Inquiry:
+    """The time counts from the message's arrival, so a queue of slow readings makes none of them late."""
+    look_ups = LookUps(_tools(app, person, sentence), app.store)
+    inquiry = Inquiry(sentence, received.id, look_ups, received.at + TIME_LIMIT_S, partial(_still_held, app, lease))
+    chain.consult(inquiry)
+    for attempt in inquiry.attempts:
+        if attempt.outcome in NEEDS_AN_ADMIN:
+            what = say("model.needs_admin", model=attempt.model, cause=attempt.outcome, detail=attempt.detail)
+            _tell_admins(app, f"model:{attempt.model}:{attempt.outcome}:{app.now() // TELL_ADMINS_EVERY_S}", what)
+    if inquiry.over_budget:
+        _tell_admins(app, f"model budget:{chain.midnight}", say("model.over_budget"))
+    return inquiry
+
+
+def _still_held(app: App, lease: Lease) -> bool:
+    try:
+        with app.store.write() as tx:
+            tx.agenda.renew(lease)
+    except LeaseLost:
+        return False
+    return True
+
+
+def _tell_admins(app: App, key: str, what: Phrase) -> None:
+    log.warning("%s", app.voice("en")(what))
+    if admins := app.site.admins:
+        with app.store.write() as tx:
+            publish.post(app, tx, key, admins, app.voice("en").notice(what, "bad"), "en")
+
+
+def _tools(app: App, person: Person, sentence: Sentence) -> Tools:
+    def envs() -> dict[str, list[str]]:
+        found = app.whereabouts_for(person, app.site.places)
+        return {name: sorted({place.env for place in places}) for name, places in found.items()}
+
+    return {
+        "find_workloads": lambda words: find_workloads(words, sentence.grammar.catalogue, envs()),
+        "status": partial(_status, app, person),
+        "read_skill": partial(read_skill, app.skills),
+    }
+
+
+def _status(app: App, person: Person, service: str) -> list[Json]:
+    """Numbers and places only: nothing that a workload's owner could have written for the model to read."""
+    survey = app.fleet.survey(app.whereabouts_for(person, app.site.places).get(service, ()), service)
+    if survey.unknown and not survey.found:
+        raise ClusterError(next(iter(survey.unknown.values())))
+    return [
+        {
+            "service": service,
+            "env": target.place.env,
+            "cluster": target.place.cluster,
+            "ready": target.workload.readiness,
+        }
+        for target in survey.found
+    ]

@@ -1,0 +1,65 @@
+"""What a message means: by itself, as an answer to an open card, after the last request, or as a model reads it."""
+
+from dataclasses import dataclass
+
+from bot.app import last_request
+from bot.app.consult import consult
+from bot.app.context import App
+from bot.app.decide import Decision
+from bot.app.follow_up import as_follow_up
+from bot.model.base import Language
+from bot.model.intent import Intent
+from bot.model.message import Message
+from bot.model.staff import Person
+from bot.nlu.context import in_context, with_target
+from bot.nlu.llm.chain import Inquiry
+from bot.nlu.llm.grounding import needs_a_model
+from bot.nlu.moods import ASKING
+from bot.nlu.sentence import Sentence
+from bot.store.agenda import Lease
+from bot.store.inbox import Received
+
+
+@dataclass
+class Request:
+    received: Received
+    message: Message
+    person: Person
+    language: Language
+    intent: Intent
+    """The best reading so far."""
+    sentence: Sentence
+    follow_up: Decision | None = None
+    recalled: bool = False
+    inquiry: Inquiry | None = None
+
+
+class ForTheModels(Exception):
+    """The message goes on to workers of its own, so that a slow model holds up no other."""
+
+
+def interpret(app: App, request: Request, lease: Lease) -> None:
+    alone, message, words = request.intent, request.message, request.sentence.words
+    unsettled = alone.action in ("clarify", "none")
+    # By itself a bare name asks for a status, and "ok" for help.
+    bare = alone.action in ("status", "help") and not words.has(*ASKING, "mark")
+    if lease.kind != "reading" and (unsettled or bare):
+        request.follow_up = as_follow_up(app, message, request.person)
+    if request.follow_up or not (unsettled or alone.action == "diagnose"):
+        return
+    previous = last_request.recall(app, request.person, message.conversation, request.received.id)
+    completed = None
+    if lease.kind == "reading":
+        if app.models:
+            request.inquiry = consult(app, app.models, lease, request.received, request.person, request.sentence)
+            request.intent = request.inquiry.intent or alone
+        completed = previous and with_target(request.intent, words, previous)
+    else:
+        if previous:
+            completed = in_context(
+                alone, words, previous, lambda base: app.reader.read(message.text, base, patient=False)
+            )
+        if not completed and app.models and needs_a_model(request.sentence, alone):
+            raise ForTheModels
+    if completed:
+        request.intent, request.recalled = completed, True

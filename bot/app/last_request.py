@@ -1,0 +1,56 @@
+"""What one person last asked for in one thread. It is one typed intent, so it never grows."""
+
+from bot.app.context import App
+from bot.model.base import Frozen
+from bot.model.intent import Intent
+from bot.model.message import Conversation
+from bot.model.staff import Person
+from bot.store.database import Transaction
+
+KEPT_FOR_S = 600
+
+
+class _Kept(Frozen):
+    message: int
+    intent: Intent | None = None
+    task: int | None = None
+    """A task has the intent as answers and feedback have left it."""
+
+
+def _key(person: Person, where: Conversation) -> str:
+    return f"last request:{person.id}:{where.model_dump_json()}"
+
+
+def _kept(tx: Transaction, person: Person, where: Conversation) -> _Kept | None:
+    stored = tx.memos.get(_key(person, where))
+    return _Kept.model_validate_json(stored) if stored else None
+
+
+def remember(
+    tx: Transaction,
+    person: Person,
+    where: Conversation,
+    message_id: int,
+    intent: Intent | None = None,
+    task: int | None = None,
+) -> None:
+    """With neither an intent nor a task, there is nothing to refer to any more."""
+    if (kept := _kept(tx, person, where)) is None or kept.message < message_id:
+        tx.memos.put(
+            _key(person, where), _Kept(message=message_id, intent=intent, task=task).model_dump_json(), KEPT_FOR_S
+        )
+
+
+def recall(app: App, person: Person, where: Conversation, message_id: int) -> Intent | None:
+    """Workers read messages side by side, so what is kept counts only if it is known to be the latest before this."""
+    with app.store.read() as tx:
+        overtaking = tx.inbox.is_behind(message_id)
+        kept = _kept(tx, person, where)
+        if overtaking or kept is None or kept.message > message_id:
+            return None
+        task = tx.tasks.get(kept.task) if kept.task else None
+    intent = kept.intent
+    # A model's guess that was never accepted is nobody's request.
+    if task and task.authors[-1].id == person.id and (task.plan or not task.intent.read_by):
+        intent = task.intent.but(**task.plan.place.model_dump()) if task.plan and task.intent.service else task.intent
+    return intent if intent and (intent.service or intent.node) else None

@@ -1,0 +1,143 @@
+"""What the core needs from a language model, and how one is configured."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal, NamedTuple, Protocol, Self
+
+import yaml
+from pydantic import AfterValidator, BeforeValidator, Field, HttpUrl, SecretStr, model_validator
+
+from bot.model.base import Frozen, Json
+from bot.model.documents import Seconds
+
+TIME_LIMIT_S = 8
+"""For one message, over every model and look-up. It leaves time to answer within 10 s."""
+
+Cause = Literal[
+    "timeout",
+    "rate_limit",
+    "unavailable",  # a 5xx, or no connection
+    "refused",  # any other 4xx, such as a model that does not exist
+    "authentication",
+    "billing",
+    "no_schema",  # the endpoint takes no JSON schema
+    "format",
+    "overflow",
+    "cancelled",
+]
+
+
+def _typed(node: object) -> object:
+    """The configuration's scalars are text until a schema says otherwise, and these have none."""
+    if isinstance(node, dict):
+        return {key: _typed(value) for key, value in node.items()}
+    if isinstance(node, list):
+        return [_typed(value) for value in node]
+    plain = isinstance(node, str) and (node.lower() in ("true", "false") or node.lstrip("-").replace(".", "").isdigit())
+    return yaml.safe_load(str(node)) if plain else node
+
+
+def _not_ours(options: Json) -> Json:
+    if ours := sorted(options.keys() & {"model", "messages", "response_format", "stream", "tools"}):
+        raise ValueError(f"Muster decides {', '.join(ours)} itself")
+    return options
+
+
+def _without_password(url: HttpUrl) -> HttpUrl:
+    if url.username or url.password:
+        raise ValueError("put the secret in api_key, and not in the URL")
+    return url
+
+
+def _header_value(key: SecretStr) -> SecretStr:
+    bare = key.get_secret_value().strip()
+    if not (bare.isascii() and bare.isprintable()):
+        raise ValueError("it holds a character that no key has; copy it again")
+    return SecretStr(bare)
+
+
+class Price(Frozen):
+    """For a million tokens, in any one currency."""
+
+    input: Annotated[float, Field(ge=0)]
+    output: Annotated[float, Field(ge=0)]
+
+
+class ModelSettings(Frozen):
+    model: Annotated[str, Field(min_length=1)]
+    url: Annotated[HttpUrl, AfterValidator(_without_password)]
+    api_key: Annotated[SecretStr, AfterValidator(_header_value)] | None = None
+    name: str = ""
+    timeout: Annotated[Seconds, Field(le=TIME_LIMIT_S)] = 4
+    json_mode: bool = False
+    price: Price | None = None
+    options: Annotated[Json, BeforeValidator(_typed), AfterValidator(_not_ours)] = {}
+
+    @property
+    def label(self) -> str:
+        return self.name or self.model
+
+    def cost(self, tokens_in: int, tokens_out: int) -> float:
+        return (tokens_in * self.price.input + tokens_out * self.price.output) / 1e6 if self.price else 0
+
+
+class LlmSettings(Frozen):
+    models: Annotated[tuple[ModelSettings, ...], Field(min_length=1)]
+    daily_tokens: Annotated[int, Field(gt=0)] = 1_000_000
+    daily_cost: Annotated[float, Field(gt=0)] | None = None
+
+    @model_validator(mode="after")
+    def _can_be_accounted_for(self) -> Self:
+        if len({each.label for each in self.models}) < len(self.models):
+            raise ValueError("two models are called the same; give each a name")
+        if self.daily_cost and (unpriced := [each.label for each in self.models if each.price is None]):
+            raise ValueError(f"daily_cost needs the price of {', '.join(unpriced)}")
+        return self
+
+
+class Turn(NamedTuple):
+    role: Literal["system", "user", "assistant"]
+    text: str
+
+
+class Completion(NamedTuple):
+    text: str
+    tokens: tuple[int, int] | None
+    """In and out, if the endpoint tells."""
+
+
+class LlmError(Exception):
+    def __init__(self, cause: Cause, detail: str) -> None:
+        super().__init__(detail)
+        self.cause = cause
+
+
+class Llm(Protocol):
+    def complete(self, turns: Sequence[Turn], schema: Json | None, timeout_s: float) -> Completion:
+        """One attempt at a JSON answer, over within `timeout_s` whatever the endpoint does. Fails with `LlmError`."""
+
+
+class Attempt(Frozen):
+    """One call to one model."""
+
+    model: str
+    outcome: Cause | Literal["read", "declined", "ungrounded", "look_up"]
+    detail: str = ""
+    tokens_in: int = 0
+    tokens_out: int = 0
+    cost: float = 0
+    seconds: float = 0
+
+    @property
+    def tokens(self) -> int:
+        return self.tokens_in + self.tokens_out
+
+
+class Usage(Frozen):
+    calls: int = 0
+    tokens: int = 0
+    cost: float = 0
+
+    @classmethod
+    def of(cls, attempts: Sequence[Attempt]) -> "Usage":
+        tokens, cost = sum(each.tokens for each in attempts), sum(each.cost for each in attempts)
+        return cls(calls=len(attempts), tokens=tokens, cost=cost)

@@ -1,0 +1,46 @@
+"""Completes "restart it" or 换成 50% from the intent that came before."""
+
+from collections.abc import Callable
+
+from bot.model.intent import Intent
+from bot.nlu.amending import understood
+from bot.nlu.spans import NAMES, VERBS, Words
+
+_PLACE = {"env", "cluster", "namespace"}
+_RELATIVE = ("replicas_delta", "replicas_factor")
+_SAID_ONCE = {"reason", "glass", "read_by", "unread", "replicas_said_now", "to_or_by", "direction", "doubt"}
+
+
+def in_context(alone: Intent, words: Words, previous: Intent, read: Callable[[Intent], Intent]) -> Intent | None:
+    """`alone` is the reading without context, and `read` gives the one that amends an intent."""
+    has_own_verb = words.has(*VERBS - {"set", "fault"})
+    if not has_own_verb and alone.action in ("clarify", "none"):
+        base = Intent.model_validate(previous.model_dump(exclude=_SAID_ONCE))
+        if (varied := understood(read(base))) and adjusts(base, varied):
+            # What was added once is not added again.
+            return varied.but(**{slot: None for slot in _RELATIVE if getattr(varied, slot) == getattr(base, slot)})
+        if previous.action in ("inject", "rollback") and words.has("set"):
+            return None  # 改成 3 个 asks for no scale here
+    return with_target(alone, words, previous)
+
+
+def with_target(alone: Intent, words: Words, previous: Intent) -> Intent | None:
+    """A request that lacks only its target takes that, and nothing else, from the one before."""
+    lacking = alone.doubt.partial if alone.doubt and alone.doubt.kind in ("no_target", "no_fault") else None
+    if alone.action == "diagnose" and not words.has("which", "pods", "all", "label", *NAMES):
+        lacking = alone
+    if lacking is None or lacking.service or lacking.node or not previous.service or words.has("all"):
+        return None
+    placed = any(getattr(lacking, slot) for slot in _PLACE)
+    return lacking.but(**previous.model_dump(include={"service"} if placed else {"service", "kind", *_PLACE}))
+
+
+def adjusts(before: Intent, amended: Intent) -> bool:
+    """Unlike feedback on a card, a stray "checkout 4" must not move a request to another service or fault."""
+    same_subject = before.service in (None, amended.service) and before.fault in (None, amended.fault)
+    return amended.action == before.action and same_subject and amended.but(reason=before.reason) != before
+
+
+def changes_the_subject(words: Words) -> bool:
+    """After any message but "thanks" or "make it 3", "it" may be something else."""
+    return words.has(*NAMES, "unknown", "elsewhere", "quote", "task", "withdraw")

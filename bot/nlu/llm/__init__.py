@@ -1,0 +1,1 @@
+"""A model for what the grammar cannot settle: `prompt` asks, `chain` calls, and `grounding` checks the answer."""

@@ -1,0 +1,93 @@
+"""What a model is told, and the one shape in which it may answer."""
+
+import json
+from collections.abc import Iterable, Mapping
+from importlib.resources import files
+from typing import Annotated, Literal
+
+import yaml
+from pydantic import Field, ValidationError
+
+from bot.model.base import Env, Frozen, Json
+from bot.model.intent import Change, FaultEntry
+from bot.model.llm import LlmError, Turn
+from bot.nlu.spans import NAMES, Span
+
+Tool = Literal["find_workloads", "status", "read_skill"]
+Name = Annotated[str, Field(max_length=253)]
+
+LONGEST_REPLY = 4000
+
+_TEXTS = yaml.safe_load(files("bot.nlu.llm").joinpath("prompt.yaml").read_bytes())
+
+
+class Reply(Frozen):
+    action: (
+        Literal["status", "logs", "events", "diagnose", "tasks", "help"]
+        | Change
+        | Literal["recover", "clarify", "none", "look_up"]
+    )
+    quote: Name | None = None
+    service: Name | None = None
+    node: Name | None = None
+    env: Env | None = None
+    cluster: Name | None = None
+    namespace: Name | None = None
+    replicas: int | None = None
+    replicas_delta: int | None = None
+    replicas_factor: float | None = None
+    duration_s: int | None = None
+    revision: int | None = None
+    fault: Name | None = None
+    percent: int | None = None
+    latency_ms: int | None = None
+    pods: int | None = None
+    pods_percent: int | None = None
+    dry_run: bool | None = None
+    tool: Tool | None = None
+    argument: Name | None = None
+
+
+SCHEMA = Reply.model_json_schema()
+
+
+def opening(faults: Mapping[str, FaultEntry], *, brief: bool = False) -> list[Turn]:
+    """The same for every person and message, so that an endpoint can cache it. `brief` is for a small context."""
+    listed = ", ".join(f"{name}({', '.join(faults[name].parameters)})" for name in sorted(faults))
+    turns = [Turn("system", f"{_TEXTS['instructions']}\nFaults: {listed}")]
+    for example in () if brief else _TEXTS["examples"]:
+        turns += [Turn("user", _json(example["given"])), Turn("assistant", _json(example["reply"]))]
+    return turns
+
+
+def question(text: str, spans: Iterable[Span], tools_out: Iterable[Tool]) -> Turn:
+    """Of the installation it tells only the names that the message itself holds."""
+    names = {span.text: f"{span.kind.replace('pod', 'service')} {span.value}" for span in spans if span.kind in NAMES}
+    given: Json = {"message": text, "names": names}
+    return Turn("user", _json(given | ({"tools_out": out} if (out := list(tools_out)) else {})))
+
+
+def finding(tool: Tool, result: object, *, last: bool) -> Turn:
+    return Turn("user", _json({"tool": tool, "result": result, **({"note": _TEXTS["last_look_up"]} if last else {})}))
+
+
+def correction(problem: str) -> Turn:
+    return Turn("user", _json({"invalid": problem, "note": _TEXTS["correction"]}))
+
+
+def parse(text: str) -> Reply:
+    if len(text) > LONGEST_REPLY:
+        raise LlmError("format", f"over {LONGEST_REPLY} characters")
+    try:
+        reply = Reply.model_validate_json(text)
+    except ValidationError as error:
+        first = error.errors()[0]
+        field = next((str(part) for part in first["loc"][:1] if part in Reply.model_fields), "the object")
+        raise LlmError("format", f"{field}: {first['type']}") from None
+    if reply.action == "look_up" and not (reply.tool and reply.argument):
+        raise LlmError("format", "look_up needs tool and argument")
+    return reply
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

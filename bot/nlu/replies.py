@@ -1,0 +1,54 @@
+"""Which of a question's buttons a typed answer means: "B", "the second one", "yes", "gateway", "the prod one"."""
+
+import re
+from collections.abc import Sequence
+
+from bot.model.intent import Intent
+from bot.nlu.numerals import value_of
+from bot.nlu.spans import NAMES, PADDING, Span, kinds
+from bot.nlu.text import fold
+
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+# Never a bare number, which could be a count.
+_POSITION = re.compile(
+    rf"(?:选 ?)?(?:(?P<letter>[a-f])|第 ?(?P<numeral>[1-6一二三四五六]) ?[个项]?)"
+    rf"|(?:the )?(?P<word>{'|'.join(_ORDINALS)})(?: one)?"
+)
+_YES = re.compile(
+    r"(?:y|yes|yep|yeah|yup|ok|okay|sure|correct|right|that one)(?:,? please)?|[是对好嗯]+的?|没错|就是它"
+)
+_NO = re.compile(r"no|nope|neither|none of (?:them|these|those)|不是?|不对|都不是")
+_IDLE = PADDING | kinds("break close")
+
+
+def meant(text: str, spans: Sequence[Span], choices: Sequence[Intent]) -> list[int]:
+    """The places of the choices that the answer leaves. None are left if it is no such answer."""
+    said = _bare(text)
+    if match := _POSITION.fullmatch(said):
+        index = _index(match)
+        return [index] if index < len(choices) else []
+    if _YES.fullmatch(said):
+        return [0] if len(choices) == 1 else []
+    words = [span for span in spans if span.kind not in _IDLE and span.text.lower() not in ("one", "the one")]
+    left = [index for index, choice in enumerate(choices) if all(_describes(word, choice) for word in words)]
+    return left if words and (len(left) < len(choices) or len(left) == 1) else []
+
+
+def declines(text: str) -> bool:
+    return _NO.fullmatch(_bare(text)) is not None
+
+
+def _bare(text: str) -> str:
+    return fold(text).strip(" \n.,;!")
+
+
+def _index(match: re.Match[str]) -> int:
+    if match["letter"]:
+        return ord(match["letter"]) - ord("a")
+    return int(value_of(match["numeral"])) - 1 if match["numeral"] else _ORDINALS.index(match["word"])
+
+
+def _describes(word: Span, choice: Intent) -> bool:
+    if word.kind in NAMES:
+        return bool(getattr(choice, word.kind) == word.value)
+    return word.kind == "unknown" and fold(word.text) in f"{choice.service}-{choice.cluster}".split("-")

@@ -1,0 +1,49 @@
+"""What `/metrics` says. It is read from the store, so each replica gives the figures of the whole installation."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import get_args
+
+from prometheus_client import Metric, generate_latest
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
+from prometheus_client.registry import Collector
+
+from bot.app.context import App
+from bot.nlu.llm import chain, look_ups
+from bot.nlu.llm.prompt import Tool
+from bot.store.breakers import State
+from bot.store.database import Transaction
+
+
+@dataclass(frozen=True)
+class Figures(Collector):
+    app: App
+
+    def text(self) -> bytes:
+        return generate_latest(self)
+
+    def collect(self) -> Iterator[Metric]:
+        with self.app.store.read() as tx:
+            yield from _model_calls(tx)
+            yield from _breakers(self.app, tx)
+
+
+def _model_calls(tx: Transaction) -> Iterator[Metric]:
+    helps = {"calls": "Calls to models", "tokens": "Tokens in and out", "cost": "Cost at the configured prices"}
+    totals = tx.model_calls.totals()
+    for figure, explained in helps.items():
+        family = CounterMetricFamily(f"muster_model_{figure}", explained, labels=["model", "outcome"])
+        for labels, usage in totals.items():
+            family.add_metric(labels, getattr(usage, figure))
+        yield family
+
+
+def _breakers(app: App, tx: Transaction) -> Iterator[Metric]:
+    states = GaugeMetricFamily("muster_breaker_state", "1 for the state that it is in", labels=["breaker", "state"])
+    trips = CounterMetricFamily("muster_breaker_trips", "Times that it has opened", labels=["breaker"])
+    names = [chain.breaker_of(model.label) for model in app.models.settings.models] if app.models else []
+    for breaker in map(tx.breakers.get, [*names, *map(look_ups.breaker_of, get_args(Tool) if names else ())]):
+        trips.add_metric([breaker.name], breaker.trips)
+        for state in get_args(State):
+            states.add_metric([breaker.name, state], state == breaker.state)
+    yield from (states, trips)
