@@ -1,5 +1,7 @@
 """Which changes some words speak of, whether or not they order them."""
 
+from itertools import pairwise
+
 from bot.nlu.spans import DETAILS, NAMES, QUANTITIES, Words
 
 
@@ -20,9 +22,14 @@ def actions_of(words: Words) -> frozenset[str]:
 
 
 def _ends_a_drill(words: Words) -> bool:
+    if (words.may_have("cleaning") and words.may_have("resource")) or (words.has("stop") and words.may_have("topic")):
+        return words.has("drill", "inject", "strain")
     if words.has("recover", "stop", "undo", "reject"):
         return words.has("drill", "fault", "inject", "strain")
     removing = words.has("rollback") or any(span.kind == "step" and span.value == "down" for span in words.spans)
+    # "Remove the latency" ends a drill. "Remove cpu" and "remove 100ms of latency" may not.
+    if removing and not words.has("rollback", *QUANTITIES) and words.has("fault") and not words.may_have("resource"):
+        return not words.may_have("blunt", "topic")
     terminating = words.may_have("stop") and not words.has("pods")
     return (removing or terminating) and words.has("drill", "strain")
 
@@ -48,10 +55,21 @@ def _sizes(words: Words) -> bool:
     if words.has("factor") or (words.has("step", "more") and words.has("pods")):
         return True
     # "Cart to 5" asks. "Cart down to 5" may well report.
-    terse = words.has("to") and words.kinds <= DETAILS and (words.has("request", "urge") or not words.has("way"))
-    wished = words.may_have("wish") and words.has("to", "at")
+    supposing = {"if", "copula"} if words.has("if") else set()
+    terse = (
+        words.has("to")
+        and words.kinds <= DETAILS | supposing
+        and (words.has("request", "urge") or not words.has("way"))
+    )
+    wished = (words.may_have("wish") and words.has("to", "at")) or _runs_so_many(words)
     counted = words.has("count", "number", "replicas", "times", "half")
     return counted and (words.has("step", "set", "more") or terse or wished)
+
+
+def _runs_so_many(words: Words) -> bool:
+    """As in "run 5 cart pods" and "I need 5 cart pods". cart 运行 5 个副本 tells how many there are."""
+    running = words.has("run") and (words.opening == "run" or words.has("request"))
+    return (running or words.may_have("needing")) and words.has("pods", "at") and words.kinds <= DETAILS
 
 
 def means_a_drill(order: Words, *, announced: bool) -> bool:
@@ -59,17 +77,43 @@ def means_a_drill(order: Words, *, announced: bool) -> bool:
 
     A drill is `announced` when another clause speaks of one, or the whole is a what-if.
     """
-    if order.may_have("stop"):
-        return order.has("pods", "pod")  # "terminate cart" may mean the whole service
-    if order.has("inject", "full") or (order.has("drill") and not order.has("fault")):
-        return True
+    if order.may_have("blunt"):
+        # "Kill cart" may mean the whole service, and "nuke cart's drill" asks for no drill.
+        return order.has("pods", "pod", "count", "number", "percent", "half", "inject") and not order.has("strain")
+    if order.has("inject", "full"):
+        return announced or not _is_everyday(order)
     if order.has("drill"):
-        # "Nuke cart's drill" asks for no drill.
-        return order.has("run", "article", "pods", "strain", *QUANTITIES) or order.may_have("resource", "metric")
-    asked = order.has("step", "set", "urge", "request", "run", "random")
+        # 故障 and "fault" are also what people call an outage.
+        outage = all(span.can_be("outage") for span in order.spans if span.kind == "drill") and order.has("fault")
+        dosed = order.has("run", "article", "pods", "strain", *QUANTITIES) or order.may_have("resource", "metric")
+        return dosed or not outage
+    if order.may_have("lowering") and order.has("to") and order.has("latency"):
+        return announced  # "drop the latency to 100ms"
+    asked = order.has("step", "set", "urge", "request", "run", "random") and not _is_existing(order)
     if order.may_have("resource"):
         resizing = order.has("step", "set") and not {"to", "percent", "duration"} <= order.kinds
         return (asked and order.may_have("strain")) or (not resizing and (announced or order.has("duration")))
+    if order.opening == "fault" and order.has("by") and not order.has("way", "more"):
+        return True  # "delay cart by 200ms"
     measured = order.has("percent", "latency") and not order.has("of")
-    imperative = order.opening == "fault" and not measured and not order.may_have("metric", "symptom")
+    leading = order.opening == "fault" or order.has("node")
+    imperative = leading and not measured and not order.may_have("metric", "symptom")
     return announced or asked or imperative or order.has("duration", "pods", "count", "pod")
+
+
+def _is_everyday(order: Words) -> bool:
+    """As in cart 内存占用 85%, which tells, and 给 cart 来点 CPU, which may ask for more of it."""
+    weak = all(span.can_be("everyday") for span in order.spans if span.kind in ("inject", "full"))
+    aimed = order.has("percent") and (order.has("urge", "request", "to") or order.opening == "inject")
+    return weak and order.may_have("resource") and not (aimed or order.has("duration", "drill", "strain"))
+
+
+def _is_existing(order: Words) -> bool:
+    """Whether the fault is spoken of as something already there: "change cart's DNS", 搞下 cart 的丢包."""
+    if order.has(*QUANTITIES):
+        return False
+    definite = any(
+        one.text.lower() in ("的", "the") and then.kind == "fault" and then.can_be("symptom", "metric", "resource")
+        for one, then in pairwise(order.spans)
+    )
+    return order.may_have("topic") or (definite and not order.may_have("causing"))

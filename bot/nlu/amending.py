@@ -7,10 +7,12 @@ from bot.model.intent import Catalogue, Intent
 from bot.nlu.clauses import Clause
 from bot.nlu.doubts import Unsettled
 from bot.nlu.slots import SIZES
-from bot.nlu.spans import NAMES, QUANTITIES, Span, after
+from bot.nlu.spans import NAMES, QUANTITIES, Span, after, before
 
 _MOST_CORRECTIONS = 4
+_RECENT = 12
 _RADIUS = {"pods", "pods_percent", "pod"}
+_ADJUSTABLE = {"percent": "percent", "latency": "latency_ms", "duration": "duration_s"}
 _ABSOLUTE = ("to", "到", "至", "total", "in total", "一共", "总共")
 
 
@@ -31,6 +33,8 @@ def cut_at_corrections(spans: Sequence[Span]) -> list[list[Span]]:
     for index, span in enumerate(spans):
         if _corrects(spans, index):
             parts.append([span.taken_as("break")])
+        elif _replaces(spans, index):
+            parts.append([span.taken_as("break"), span])
         else:
             parts[-1].append(span)
     if len(parts) > _MOST_CORRECTIONS + 1:
@@ -42,8 +46,19 @@ def _corrects(spans: Sequence[Span], index: int) -> bool:
     """A bare "no" or 不 corrects in "10, no, 12", and denies in "no restart"."""
     span, following = spans[index], after(spans, index)
     spaced = following.start > span.end and following.kind in QUANTITIES | {"set"}
+    if before(spans, index).kind == "status":
+        return span.kind == "correction"  # 正常不 asks
     alone = spaced or following.kind in ("break", "correction", "nothing")
     return span.kind == "correction" or (span.can_be("correction") and alone)
+
+
+def _replaces(spans: Sequence[Span], index: int) -> bool:
+    """As in 重启 cart，不是 cart，是 checkout: what was just said is denied, and another thing put in its place."""
+    denied = after(spans, index)
+    if spans[index].kind != "not" or denied.kind not in NAMES | QUANTITIES:
+        return False
+    recent = spans[max(0, index - _RECENT) : index]
+    return after(spans, index + 1, ("break",)).text == "是" and any(span.value == denied.value for span in recent)
 
 
 def check_amendment(previous: Intent, clauses: Sequence[Clause]) -> None:
@@ -52,11 +67,18 @@ def check_amendment(previous: Intent, clauses: Sequence[Clause]) -> None:
         if clause.mood not in ("order", "detail"):
             continue
         said = {span.text.lower() for span in clause.spans}
-        adding = index == 0 and clause.joined and clause.has(*NAMES)
-        relative = clause.has("more", "factor", "half", "times") or (clause.has("step") and "再" in said)
+        again = any(word.startswith("再") for word in said)
+        second_fault = bool(previous.fault) and clause.has("step") and clause.has("fault") and not clause.has("to")
+        adding = second_fault or (index == 0 and clause.joined and clause.has(*NAMES))
+        relative = clause.has("more", "factor", "half", "times") or (clause.has("step") and again)
         # After "add 5", "make it 3" is either three more or three in all.
         bare = clause.has("number", "count") and not clause.has("step", "by") and said.isdisjoint(_ABSOLUTE)
-        if adding or (relative and _is_sized(previous)) or (bare and previous.replicas_delta is not None):
+        # 再加 100ms and "add 2 minutes" count from the card, where it has such a value.
+        carded = [kind for kind, slot in _ADJUSTABLE.items() if getattr(previous, slot) is not None]
+        stepping = (
+            clause.has("step", "way") and clause.has(*carded) and not clause.has("to", "count", "number", "service")
+        )
+        if adding or stepping or (relative and _is_sized(previous)) or (bare and previous.replicas_delta is not None):
             raise Unsettled("conflict", clause.spans)
 
 

@@ -14,18 +14,20 @@ from bot.nlu.moods import wonders
 from bot.nlu.remarks import QUALIFIERS, check_denial, check_remark, names_in, reason_of, values_by_kind
 from bot.nlu.sizes import put_size
 from bot.nlu.slots import SIZES, Slots, put_revision
-from bot.nlu.spans import DETAILS, NAMES, QUANTITIES, TARGETS, Span, Words, after, before, kinds
+from bot.nlu.spans import DETAILS, NAMES, PADDING, QUANTITIES, TARGETS, Span, Words, after, before, kinds
 from bot.nlu.vocabulary import Vocabulary
 
 _ANYWHERE = DETAILS | kinds("link plea aspect")
 _FITTING = {
-    "scale": _ANYWHERE | kinds("scale step set back recover keep some wish"),
+    "scale": _ANYWHERE | kinds("scale step set back recover keep some wish said_now"),
     "restart": _ANYWHERE - kinds("at by way more") | kinds("restart roll look set"),
-    "rollback": _ANYWHERE - kinds("at by way more") | kinds("rollback roll back undo recover version set"),
+    "rollback": _ANYWHERE - kinds("at by way more")
+    | kinds("rollback roll back undo recover version set wish said_now"),
     "inject": _ANYWHERE - kinds("more") | kinds("inject full fault strain drill step set look some random"),
-    "recover": _ANYWHERE | kinds("recover stop undo reject rollback step drill fault inject strain full version early"),
+    "recover": _ANYWHERE
+    | kinds("recover stop undo reject rollback step drill fault inject strain full version early set"),
 }
-_SUPPOSING = kinds("if subject look which")
+_SUPPOSING = kinds("if subject look which copula past whether")
 _ABOUT_TARGET = {*NAMES, "kind", "reason", "dry_run"}
 
 CHANGES = frozenset(_FITTING)
@@ -43,7 +45,10 @@ def orders_in(clauses: Sequence[Clause], previous: Intent | None) -> list[Clause
 
 def _adjusts(clause: Clause) -> bool:
     """改成 2 个 and 延迟降到 100ms do not ask for a scale."""
-    return "scale" in clause.actions and (clause.has("fault") or not clause.has("scale", "step", "factor"))
+    dosing = clause.has("fault") or (
+        clause.has("percent", "latency", "duration") and not clause.has("count", "number", "pods", "service", "factor")
+    )
+    return "scale" in clause.actions and (dosing or not clause.has("scale", "step", "factor"))
 
 
 @dataclass(frozen=True)
@@ -74,7 +79,7 @@ class ChangeReader:
         base = previous or Intent.model_validate({"action": action})
         faultless = action == "inject" and not base.fault and all(span.kind != "fault" for span in spans)
         named = bool(slots.values.keys() & TARGETS)
-        name = _unknown_name(_strays(spans, action, supposed), named=named, faultless=faultless)
+        name = _unknown_name(_strays(spans, action, supposed), self.vocabulary, named=named, faultless=faultless)
         self._put_quantities(slots, action, spans, base, amending=previous is not None)
         reason = ", ".join(filter(None, (base.reason, reason_of(asides))))
         intent = amended(base, slots.values, self.catalogue).but(reason=reason, dry_run=base.dry_run or supposed)
@@ -94,8 +99,11 @@ class ChangeReader:
 
 
 def _one_action(orders: Sequence[Clause]) -> str:
-    actions = {action for order in orders for action in order.actions}
     words = spans_of(orders)
+    if any("recover" in order.actions for order in orders):
+        named = Words(words).has(*NAMES)
+        orders = [order for order in orders if not _only_urges_the_end(order, named=named)]
+    actions = {action for order in orders for action in order.actions}
     if "unsupported" in actions:
         raise Unsettled("unsupported", [span for span in words if span.kind in ("unsupported", "stop", "undo")])
     if len(actions) > 1:
@@ -103,6 +111,11 @@ def _one_action(orders: Sequence[Clause]) -> str:
     if any(wonders(order) and not order.supposed for order in orders):
         raise Unsettled("unread", words)
     return actions.pop()
+
+
+def _only_urges_the_end(order: Clause, *, named: bool) -> bool:
+    """As in 快停下，结束演练. The bare word "stop" is for every drill, so it cannot go with the name of one."""
+    return order.kinds <= PADDING | {"stop", "close"} and not (named and order.may_have("emergency"))
 
 
 def _check_drill(clauses: Sequence[Clause]) -> None:
@@ -121,7 +134,7 @@ def _ordered(clause: Clause, action: str, amending: bool) -> list[Span]:
     else:
         return []
     spans = [span if span.kind in _FITTING[action] else _refitted(span, action) for span in spans]
-    if amending and clause.has("fault") and not clause.has("step"):
+    if amending and action == "inject" and clause.has("to") and _adjusts(clause) and not clause.has("step"):
         spans = [span.taken_as("set") if span.kind == "scale" else span for span in spans]
     return [*spans, Span("break", None, spans[-1].end, spans[-1].end, "")]
 
@@ -139,9 +152,10 @@ def _sets_the_end(clause: Clause, action: str) -> bool:
 
 def _check_asides(clauses: Sequence[Clause], action: str, ordered: Sequence[Span]) -> None:
     stated = values_by_kind(ordered)
+    order = next((clause for clause in clauses if clause.mood == "order"), None)
     for clause in clauses:
         if clause.mood == "remark":
-            check_remark(clause, action)
+            check_remark(clause, action, order)
         elif clause.mood == "denial":
             check_denial(clause, action, stated)
         elif clause.mood in ("question", "withdrawal"):
@@ -164,6 +178,10 @@ def _is_misplaced(spans: Sequence[Span], index: int, action: str) -> bool:
             return after(spans, index, ("filler", "of")).kind not in NAMES | QUANTITIES
         case "to":
             return action == "restart" and before(spans, index).kind != "set"
+        case "back":
+            return before(spans, index).kind == after(spans, index).kind == "break" and action == "scale"
+        case "step":
+            return action == "inject" and spans[index].value == "down" and after(spans, index).kind != "to"
         case "some":
             return action == "inject" and after(spans, index, NAMES | {"of", "filler"}).kind == "pods"
     return False
@@ -173,9 +191,11 @@ def _is_one_pod(spans: Sequence[Span], index: int) -> bool:
     return spans[index].kind == "article" and after(spans, index, NAMES | {"urge"}).kind == "pods"
 
 
-def _unknown_name(strays: Sequence[Span], *, named: bool, faultless: bool) -> Sequence[Span]:
+def _unknown_name(strays: Sequence[Span], vocabulary: Vocabulary, *, named: bool, faultless: bool) -> Sequence[Span]:
     """Strays are let through only as one word that stands where the target should."""
-    touching = all(one.end == following.start for one, following in pairwise(strays))
+    # Dictation writes "user center" for user-center.
+    gap = int(len(strays) == 2 and bool(vocabulary.services_like("-".join(span.text for span in strays))))
+    touching = all(following.start - one.end <= gap for one, following in pairwise(strays))
     words = Words(tuple(strays))
     if not strays or (touching and words.kinds <= {"unknown", "metric"} and not named and not faultless):
         return strays

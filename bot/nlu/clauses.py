@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from bot.nlu.actions import actions_of
-from bot.nlu.moods import Mood, mood_of
-from bot.nlu.spans import NAMES, PADDING, QUANTITIES, VERBS, Span, Words, after, before, kinds
+from bot.nlu.moods import ASKING, Mood, mood_of
+from bot.nlu.spans import NAMES, PADDING, QUANTITIES, REMEDIES, TARGETS, VERBS, Span, Words, after, before, kinds
 
 _VALUES = NAMES | QUANTITIES
 _OPENERS = VERBS - {"fault"} | NAMES | kinds("request modal urge look diagnose not subject symptom")
 _TIES_BACK = kinds("of condition after if aspect mark whether close polite")
 _READING = NAMES | kinds("fault strain percent latency at to of in filler")
+_LEVELS = kinds("count number revision")
+_STANDING = NAMES | _LEVELS | kinds("filler of in at for run pods copula whether part")
 _UNDOING = kinds("recover undo back rollback stop")
 
 
@@ -21,6 +23,8 @@ class Clause(Words):
     mood: Mood
     joined: bool
     """Follows "and" or 然后."""
+    introduces: bool
+    """Ends in a colon."""
     pasted: bool
     """Part of a log line or an alert."""
     supposed: bool
@@ -29,7 +33,7 @@ class Clause(Words):
     @property
     def is_deadline(self) -> bool:
         """Whether it is like 半小时后恢复 or "put it back after an hour"."""
-        plain = self.kinds <= _UNDOING | kinds("duration after in filler scale set way close polite past")
+        plain = self.kinds <= _UNDOING | kinds("duration after in to of drill filler scale set way close polite past")
         return plain and self.has("duration") and self.has(*_UNDOING)
 
 
@@ -37,7 +41,7 @@ def clauses_of(spans: Sequence[Span]) -> list[Clause]:
     supposed = any(span.kind == "whatif" for span in spans)
     lines = [list(line) for ended, line in groupby(spans, lambda span: span.kind == "newline") if not ended]
     clauses = [clause for line in lines for clause in _clauses_in(line, supposed)]
-    return _with_readings(_after_withdrawal(clauses))
+    return _with_purposes(_with_readings(_with_starting_point(_after_withdrawal(clauses))))
 
 
 def spans_of(clauses: Sequence[Clause], *moods: Mood) -> tuple[Span, ...]:
@@ -47,30 +51,48 @@ def spans_of(clauses: Sequence[Clause], *moods: Mood) -> tuple[Span, ...]:
 
 def _clauses_in(line: Sequence[Span], supposed: bool) -> Iterator[Clause]:
     pasted = any(span.kind == "stamp" for span in line) or _is_alert(line)
+    colons = {last.end for last, span in pairwise(line) if span.text in (":", "：")}
     for part, joined in _parts(line):
         if part:
             words = Words(tuple(part))
             actions = actions_of(words)
             mood = "remark" if pasted else mood_of(words, actions, supposed=supposed)
-            yield Clause(words.spans, actions, mood, joined, pasted, supposed)
+            yield Clause(words.spans, actions, mood, joined, part[-1].end in colons, pasted, supposed)
 
 
 def _is_alert(line: Sequence[Span]) -> bool:
     """A line that starts with a bracketed tag, such as [FIRING:1] or 【告警】, other than a place or a ticket."""
-    return line[0].text in ("[", "【") and after(line, 0).kind in ("metric", "unknown", "symptom")
+    return line[0].text in ("[", "【") and after(line, 0).kind in ("metric", "unknown", "symptom", "past")
 
 
 def _parts(line: Sequence[Span]) -> Iterator[tuple[list[Span], bool]]:
     part: list[Span] = []
-    has_verb = joined = False
+    has_verb = troubled = joined = False
     for index, span in enumerate(line):
-        if span.kind in ("break", "and") or _starts_clause(line, index, has_verb):
+        # Dictation runs the complaint into the request: 排队很严重帮我扩到 10 个.
+        if (
+            (troubled and not has_verb and _pleads(line, index))
+            or span.kind in ("break", "and")
+            or _starts_clause(line, index, has_verb)
+        ):
             yield part, joined
-            part, has_verb, joined = [], False, span.kind == "and"
+            part, has_verb, troubled, joined = [], False, False, span.kind == "and"
         if span.kind not in ("break", "and"):
             part.append(span)
-            has_verb = has_verb or (span.kind in VERBS and span.kind != "fault")
+            troubled = troubled or span.kind == "symptom"
+            has_verb = has_verb or (span.kind in VERBS and (span.kind != "fault" or _is_a_verb(span)))
     yield part, joined
+
+
+def _is_a_verb(fault: Span) -> bool:
+    """As "kill" and "cordon" are, and "cpu" and "packet loss" are not."""
+    return not fault.can_be("symptom", "resource", "metric")
+
+
+def _pleads(line: Sequence[Span], index: int) -> bool:
+    span = line[index]
+    spaced = before(line, index).end < span.start and not span.text.isascii()
+    return span.kind == "request" or span.text in ("能不能", "把") or (spaced and span.kind in REMEDIES)
 
 
 def _starts_clause(line: Sequence[Span], index: int, has_verb: bool) -> bool:
@@ -80,13 +102,24 @@ def _starts_clause(line: Sequence[Span], index: int, has_verb: bool) -> bool:
         return True
     if span.kind == "not" and last.kind in _VALUES and after(line, index, PADDING).kind in _VALUES:
         return True  # "staging not prod"
+    if span.text == "是" and last.kind in _VALUES and before(line, index - 1).kind == "not":
+        return True  # 不是华东是华北
+    if has_verb and _watches(line, index):
+        return True
     if span.kind in _TIES_BACK or span.text == "再":
         return False
     if last.kind == "aspect":
         return last.end < span.start or after(line, index - 1, ("filler",)).kind in _OPENERS
     if has_verb:
         return _starts_reason(line, index)
+    if span.kind in REMEDIES and after(line, index).kind in ("nothing", "break"):
+        return False  # "cart oom restart" may tell what happened
     return last.kind in ("symptom", "occasion") and span.kind in VERBS - {"fault", "stop"} | {"request", "urge"}
+
+
+def _watches(line: Sequence[Span], index: int) -> bool:
+    """As in 压到 90% 看它响不响."""
+    return line[index].kind == "look" and before(line, index).kind in QUANTITIES and not line[index].text.isascii()
 
 
 def _starts_reason(line: Sequence[Span], index: int) -> bool:
@@ -94,8 +127,12 @@ def _starts_reason(line: Sequence[Span], index: int) -> bool:
     if span.kind == "for":
         return after(line, index, PADDING | {"time", "unknown"}).kind == "occasion"
     if span.text.isascii():
-        return span.text.lower() in ("it's", "its")
-    return span.kind in ("symptom", "metric", "occasion", "past") and before(line, index).end < span.start
+        own = span.kind == "subject" and before(line, index).kind in _VALUES | {"request"}
+        return own or span.text.lower() in ("it's", "its")
+    last = before(line, index)
+    if span.kind == "occasion" and last.kind in REMEDIES | _LEVELS:
+        return True  # 回滚止血
+    return span.kind in ("symptom", "metric", "occasion", "past") and last.end < span.start and last.kind != "fault"
 
 
 def _after_withdrawal(clauses: list[Clause]) -> list[Clause]:
@@ -107,11 +144,44 @@ def _after_withdrawal(clauses: list[Clause]) -> list[Clause]:
     return rest if any(clause.actions or clause.has(*_VALUES) for clause in rest) else [clauses[last]]
 
 
+def _with_starting_point(clauses: list[Clause]) -> list[Clause]:
+    """Before 降到 8 个, the 12 of 目前是 12 个 is no second value."""
+    first = next((index for index, clause in enumerate(clauses) if clause.mood == "order"), 0)
+    aimed = first and clauses[first].actions & {"scale", "rollback"} and clauses[first].has("to")
+    if not (aimed and clauses[first].has(*_LEVELS)):
+        return clauses
+    return [*map(_as_starting_point, clauses[:first]), *clauses[first:]]
+
+
+def _as_starting_point(clause: Clause) -> Clause:
+    if not (clause.may_have("present") and clause.has(*_LEVELS) and clause.kinds <= _STANDING):
+        return clause
+    spans = [span.taken_as("said_now") if span.kind in _LEVELS else span for span in clause.spans]
+    return replace(clause, spans=tuple(span for span in spans if span.kind in NAMES | {"said_now"}), mood="detail")
+
+
 def _with_readings(clauses: list[Clause]) -> list[Clause]:
-    """Beside an order for something else, "cpu 90%" is why."""
-    if not any(clause.mood == "order" and clause.actions & {"scale", "restart", "rollback"} for clause in clauses):
+    """Beside a question or an order for something else, "cpu 90%" is why."""
+    remedied = any(clause.mood == "order" and clause.actions & REMEDIES for clause in clauses)
+    if not remedied and not any(clause.mood == "question" and clause.has("diagnose") for clause in clauses):
         return clauses
     return [replace(clause, mood="remark") if _is_reading(clause) else clause for clause in clauses]
+
+
+def _with_purposes(clauses: list[Clause]) -> list[Clause]:
+    """After an order, 看看告警响不响 and "see whether it holds" say what it is for."""
+    first = next((index for index, clause in enumerate(clauses) if clause.mood == "order"), len(clauses))
+    return [_as_purpose(clause) if index > first else clause for index, clause in enumerate(clauses)]
+
+
+def _as_purpose(clause: Clause) -> Clause:
+    first, *rest = clause.spans
+    if not first.can_be("watching") or clause.actions or clause.has(*ASKING - {"look"}, *TARGETS):
+        return clause
+    # 看流量 with no question in it means "depending on the traffic".
+    if not clause.has("whether", "modal", "not"):
+        return clause
+    return replace(clause, spans=(first.taken_as("because"), *rest), mood="remark")
 
 
 def _is_reading(clause: Clause) -> bool:

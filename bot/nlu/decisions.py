@@ -10,7 +10,7 @@ _ACTIONS = {kind: kind for kind in ("confirm", "reject", "keep", "run", "recover
     "stop": "recover",
     "undo": "recover",
 }
-_EXTENDING = kinds("extend duration by for step more tasks drill")
+_EXTENDING = kinds("extend duration by for step more set tasks drill")
 _IGNORED = kinds("polite request urge filler greeting break newline close of")
 
 
@@ -46,7 +46,7 @@ def _decide(about: Intent, words: Words) -> Intent:
         return about
     if words.has("not", "past", "withdraw", "said") and not words.has("mark"):
         return Intent(action="none")
-    if words.has("extend"):
+    if words.has("extend") or (words.has("step", "more") and words.has("duration")):
         return extended(about.but(action="extend"), words.spans)
     if strays := [span for span in words.spans if span.kind not in _ACTIONS.keys() | {"tasks", "drill", "early"}]:
         raise Unsettled("unread", strays)
@@ -58,7 +58,7 @@ def _decide(about: Intent, words: Words) -> Intent:
 
 def extended(decision: Intent, words: Sequence[Span]) -> Intent:
     durations = [span for span in words if span.kind == "duration"]
-    if strays := [span for span in words if span.kind not in _IGNORED | _EXTENDING]:
+    if strays := [span for span in words if span.kind not in _IGNORED | _EXTENDING or span.value == "down"]:
         raise Unsettled("unread", strays)
     if not durations:
         raise Unsettled("no_amount", partial=decision)

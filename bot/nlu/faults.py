@@ -6,10 +6,10 @@ from functools import cached_property
 from bot.model.intent import Catalogue, Intent
 from bot.nlu.doubts import Unsettled
 from bot.nlu.slots import Slots
-from bot.nlu.spans import NAMES, QUANTITIES, Words, after, before, kinds
+from bot.nlu.spans import ARROWS, LONGEST_LATENCY_S, NAMES, PADDING, QUANTITIES, Words, after, before, kinds
 
 _BEFORE_PODS = NAMES | kinds("of filler urge random in kind article")
-_LONGEST_LATENCY_S = 30
+_PLAIN_PERCENTAGES = range(25, 101)
 
 
 def put_fault(slots: Slots, order: Words, catalogue: Catalogue, base: Intent) -> None:
@@ -22,7 +22,9 @@ def put_fault(slots: Slots, order: Words, catalogue: Catalogue, base: Intent) ->
     for index, span in enumerate(order.spans):
         if span.kind in QUANTITIES | {"full", "all", "article"} and not strength.is_idle(index):
             slot, value = strength.slot_at(index) or ("", 0)
-            if slot not in takes or before(order.spans, index).kind in ("from", "by"):
+            # "Delay it by 200ms" is a delay of 200ms only where there is none yet.
+            relative = ("from",) if slot == "latency_ms" and not base.latency_ms else ("from", "by")
+            if slot not in takes or before(order.spans, index).kind in relative:
                 raise Unsettled("unread", [span])
             slots.put(slot, value, span)
 
@@ -62,6 +64,8 @@ class _Strength:
         """Whether a word only looks like a quantity: "a pod kill", 注入一个 CPU 故障, the 满载 of 满载 80%."""
         spans = self.order.spans
         match spans[index].kind:
+            case "percent" | "latency" | "duration":
+                return self._is_superseded(index)
             case "full":
                 return self._states_percent
             case "article":
@@ -69,6 +73,13 @@ class _Strength:
             case "count" if spans[index].value == 1 and not self._counts_pods(index):
                 return index < self._last_fault_word
         return False
+
+    def _is_superseded(self, index: int) -> bool:
+        """The 50% of "50% → 70%" and 从 50% 改到 70%, when the card says 50%."""
+        spans, span = self.order.spans, self.order.spans[index]
+        carded = {"percent": self.base.percent, "latency": self.base.latency_ms, "duration": self.base.duration_s}
+        marked = before(spans, index).kind == "from" or after(spans, index).text in ARROWS
+        return marked and span.value == carded[span.kind] and after(spans, index, ("set", "to")).kind == span.kind
 
     def slot_at(self, index: int) -> tuple[str, float] | None:
         span = self.order.spans[index]
@@ -97,7 +108,7 @@ class _Strength:
         lasting = lead.kind == "for" or span.text.lower().startswith(("for", "持"))
         if lasting or not beside_fault or "latency_ms" not in self.takes or self.order.has("latency"):
             return "duration_s", span.value
-        return ("latency_ms", span.value * 1000) if span.value <= _LONGEST_LATENCY_S else None
+        return ("latency_ms", span.value * 1000) if span.value <= LONGEST_LATENCY_S else None
 
     def _number(self, index: int) -> tuple[str, float] | None:
         span = self.order.spans[index]
@@ -106,7 +117,13 @@ class _Strength:
             misleading = ("for", "at") if self.base.fault else ("for", "at", "to")
             return None if before(self.order.spans, index).kind in misleading else ("pods", span.value)
         answers = self.base.fault and not (self.base.percent and self.base.pods)
-        return ("percent", span.value) if answers else None
+        return ("percent", span.value) if answers or self._is_level(index) else None
+
+    def _is_level(self, index: int) -> bool:
+        """As in "peg cpu at 85". A small number may be cores, gigabytes or the hour."""
+        spans = self.order.spans
+        aimed = before(spans, index, PADDING | kinds("to at inject set")).kind == "fault"
+        return aimed and spans[index].value in _PLAIN_PERCENTAGES and self.order.has("inject", "duration")
 
     def _counts_pods(self, index: int) -> bool:
         return after(self.order.spans, index, _BEFORE_PODS).kind == "pods"

@@ -4,6 +4,7 @@ It proposes a write only when it can account for every word of the order. Anythi
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from bot.model.intent import Catalogue, Intent
 from bot.nlu.amending import amended, awaits_target, cut_at_corrections, understood
@@ -18,11 +19,10 @@ from bot.nlu.remarks import as_complaints
 from bot.nlu.scanning import scan
 from bot.nlu.skills import read_skills_command
 from bot.nlu.slots import Slots
-from bot.nlu.spans import NAMES, PADDING, QUANTITIES, TARGETS, VERBS, Span, Words
+from bot.nlu.spans import NAMES, PADDING, QUANTITIES, REMEDIES, TARGETS, VERBS, Span, Words
 from bot.nlu.vocabulary import Vocabulary
 
 _NONE = Intent(action="none")
-_REMEDIES = ("scale", "restart", "rollback")
 _MOST_HOMONYMS = 4
 _PUNCTUATION = " \n,.:;-，。：；"
 
@@ -57,7 +57,7 @@ class Grammar:
         intent = self._attempt(text, spans, previous)
         if intent.action == "clarify" and (explained := as_complaints(spans)) != list(spans):
             remedy = self._attempt(text, explained, previous)
-            intent = remedy if remedy.action in _REMEDIES else intent
+            intent = remedy if remedy.action in REMEDIES else intent
         if any(span.kind in TARGETS for span in spans) or (intent.action != "clarify" and not awaits_target(previous)):
             return intent
         return self._with_homonym(text, spans, previous) or intent
@@ -106,7 +106,7 @@ class Grammar:
         if not details.has(*NAMES, *QUANTITIES, "whatif", "fault", "full", "all"):
             return self._without_value(Words(spans_of(clauses)), Words(spans_of(clauses, "remark")), previous)
         if previous.action in CHANGES:
-            if wonders(details):
+            if wonders(details) or _only_observes(details):
                 raise Unsettled("unread", details.spans)
             intent = self._changes.read(previous.action, clauses, previous)
             return _NONE if intent.but(reason=previous.reason) == previous else intent
@@ -139,6 +139,13 @@ class Grammar:
         return read_question(clauses, self.vocabulary) if words.has(*TARGETS) and (bare or asked) else _NONE
 
 
+def _only_observes(feedback: Words) -> bool:
+    """As in 现在是 5 个 and "staging looks good"."""
+    if feedback.has(*QUANTITIES):
+        return feedback.spans[0].can_be("present") and not feedback.has("set", "to", "for")
+    return any(name.kind in NAMES and then.can_be("approving") for name, then in pairwise(feedback.spans))
+
+
 def _may_be_an_order(clause: Clause) -> bool:
     """Whether a clause with no known verb deserves a question rather than silence."""
     if clause.mood not in ("detail", "remark") or clause.pasted:
@@ -148,4 +155,5 @@ def _may_be_an_order(clause: Clause) -> bool:
     if clause.has("symptom") and not clause.has("by", "urge", "request"):
         return False
     pointed = clause.has(*TARGETS) and clause.has("urge", "request", "set", "step", "whatif", *QUANTITIES)
-    return pointed or (clause.mood == "remark" and clause.has("percent", "latency"))
+    sized = clause.has("unknown") and clause.has("to", "step") and clause.has("number", "count") and clause.has("pods")
+    return pointed or sized or (clause.mood == "remark" and clause.has("percent", "latency"))

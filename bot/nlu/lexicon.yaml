@@ -5,115 +5,190 @@
 # Changes
 restart: >-
   restart, reboot, bounce, recycle, cycle, rolling restart, rollout restart, rolling-restart, try restarting, kick,
-  a restart, a bounce, a kick, a rolling restart, kick over,
-  重启, 重新启动, 滚动重启, 滚一下, 滚一遍, 滚动一下, 重起, 重开, 重启一次, 重新拉起, 重启动, 踢一下, 踢一脚, 重拉
+  a restart, a bounce, a kick, a rolling restart, kick over, power cycle, power-cycle, turn off and on,
+  turn off and on again, turn off and back on, a reboot, relaunch, a quick restart, a quick bounce, a quick kick,
+  重启, 重新启动, 滚动重启, 滚一下, 滚一遍, 滚动一下, 重起, 重开, 重启一次, 重新拉起, 重启动, 踢一下, 踢一脚, 重拉,
+  重新起, 重新拉, 重新启, 踹一脚, 踹一下, 轮转重启, 滚动一遍, 滚一把, 滚一波, 滚动一把
 rollback: >-
-  rollback, roll back, roll-back, rollout undo, revert, back out, try rolling back, a rollback, roll it back,
-  回滚, 回退, 退回, 滚回, 回滚回, 回退回, 退回去, 滚回去, 回滚掉, 回档, 倒回
+  rollback, roll back, roll-back, rollout undo, revert, back out, try rolling back, a rollback, roll it back, downgrade,
+  a revert, unship,
+  回滚, 回退, 退回, 滚回, 回滚回, 回退回, 退回去, 滚回去, 回滚掉, 回档, 倒回, 滚回到, 回滚下, 降版本, 版本退回
 roll: roll
-scale: scale, rescale, resize, 扩缩容, 伸缩
+scale: scale, rescale, resize, right-size, rightsize, 扩缩容, 伸缩, 弹性伸缩
 scale=up: >-
   scale up, scale out, scale-up, scaleup, upscale, bump, increase, raise, grow, boost, ramp, expand, beef up, crank,
-  crank up, dial up,
-  扩, 扩容, 扩展, 扩大, 扩充, 调大, 调高, 提高, 提升, 扩一扩
+  crank up, dial up, upsize, step up, jack up, juice, pump, pump up, fatten, bulk up,
+  扩, 扩容, 扩展, 扩大, 扩充, 调大, 调高, 提高, 提升, 扩一扩, 上调, 增大, 加大, 扩出, 扩增
 scale=down: >-
   scale down, scale-down, downscale, shrink, reduce, decrease, lower, cut, trim, downsize, dial down, wind down,
-  缩, 缩容, 缩减, 缩小, 调小, 调低, 降, 降低, 砍, 收缩, 缩一缩
-step=up: add, plus, +, spin up, another, 加, 增加, 添加, 新增, 追加, 补, 多加, 多开, 多起, 加上, 增
-step=down: remove, minus, take away, knock off, take off, shed, 减, 减少, 减掉, 去掉, 缩掉, 砍掉, 下掉, 少开
+  spin down, ramp down, pare, slim down, throttle back, chop, slash, scale-in,
+  缩, 缩容, 缩减, 缩小, 调小, 调低, 降, 降低, 砍, 收缩, 缩一缩, 下调, 减小, 压缩, 精简, 缩编, 回收
+step=up: >-
+  add, plus, +, spin up, another, tack on, throw in, slap, slap on, chuck, toss, toss in,
+  加, 增加, 添加, 新增, 追加, 补, 多加, 多开, 多起, 加上, 增, 再来, 多来, 多拉, 多给, 多搞, 多整, 多弄, 多上, 再起,
+  再开, 再拉, 再上, 再给, 多扩, 补上, 添, 加开
+step=down: >-
+  remove, minus, take away, knock off, take off, shed, subtract, get rid of, shave, shave off, lop off, chop off,
+  trim off, peel off, drop off, strip,
+  减, 减少, 减掉, 去掉, 缩掉, 砍掉, 下掉, 少开, 减去, 拿掉, 削, 削减, 裁掉, 裁
 set: >-
   set, change, adjust, take, bring, put, push, make, give, drop, go, throw, mark, need, needs, want, go with, leave,
-  knock, dial, turn,
-  改, 调, 调整, 设, 设置, 修改, 换, 变, 拉, 提, 开, 升, 标记, 置, 需要, 整
-factor=2: double, 翻倍, 翻一倍, 翻一番, 翻番, 加倍, 翻个倍
+  knock, dial, turn, park, let's say, let's go with, let's make, extend to, limit to, restrict to, cap at, configure,
+  modify, alter, retarget, provision, shorten to, lengthen to, narrow to,
+  改, 调, 调整, 设, 设置, 修改, 换, 变, 拉, 提, 开, 升, 标记, 置, 需要, 整, 限定, 设定, 更改, 调节, 改用, 换用
+factor=2: double, twice as many, 翻倍, 翻一倍, 翻一番, 翻番, 加倍, 翻个倍, 双倍
 factor=3: triple
-factor=0.5: halve, 减半, 砍半
+factor=4: quadruple
+factor=0.5: halve, 减半, 砍半, 对半砍, 对半, 折半, 腰斩
 inject: >-
-  inject, stress, burn, hammer, hog, spike, simulate, break, fill, fill up, cause, introduce, induce, trigger, peg,
-  hit, blade create, blade create k8s, blade c k8s, stress test, stress-test, eat, eat up, consume, exhaust, choke,
-  pin, load up, lose,
+  inject, stress, burn, hammer, hog, spike, simulate, break, fill, fill up, cause, introduce, induce, trigger, peg, hit,
+  blade create, blade create k8s, blade c k8s, stress test, stress-test, eat, eat up, consume, exhaust, choke, pin,
+  load up, lose, thrash, slam, blast, flood, pound, emulate, mimic, fake, inflict, starve, squeeze, cook, clog, jam,
+  chew up, use up, soak up, sabotage, stress out, impose, generate, exert, reproduce, subject, discard,
   注入, 注, 压, 加压, 施加, 模拟, 制造, 触发, 打, 填, 填充, 占用, 烧, 灌, 搞点, 来点, 拉高, 打高, 吃, 塞, 耗, 造, 引入,
-  发起, 写, 写入
-full: max out, max, saturate, full load, 打满, 跑满, 拉满, 压满, 占满, 填满, 写满, 吃满, 满载, 打爆
-strain: pressure, load, high, usage, fullload, network, 压力, 负载, 高负载, 高, 使用率, 占用率, 利用率, 网络
+  发起, 写, 写入, 来一波, 来一发, 怼, 搞挂, 弄挂, 搞坏, 弄坏, 打断, 破坏, 压一压, 压上, 吃掉, 占, 占掉, 消耗, 塞入,
+  构造, 施压, 拉爆, 烧掉, 复现, 重现, 丢弃
+full: >-
+  max out, max, saturate, full load, flat out, full blast, full throttle, to the max,
+  打满, 跑满, 拉满, 压满, 占满, 填满, 写满, 吃满, 满载, 打爆, 塞满, 灌满, 干满, 顶满, 撑满, 压爆, 满负载, 满负荷,
+  跑到满
+strain: >-
+  pressure, load, high, usage, fullload, network, utilization, utilisation, contention, heavy, from the network,
+  from network, effects, its effects, network traffic, all traffic, its traffic,
+  压力, 负载, 高负载, 高, 使用率, 占用率, 利用率, 网络, 负荷, 使用量, 强度, 已注入的, 网路, 网络流量, 比例, 百分比,
+  占比
 drill: >-
-  drill, drills, experiment, experiments, chaos, fault, faults, injection, game day, gameday, chaos test, fault injection,
-  演练, 实验, 故障, 混沌, 演习, 故障注入
+  drill, drills, experiment, experiments, chaos, fault, faults, injection, game day, gameday, chaos test,
+  fault injection, stress run, chaos run, chaos time, chaos drill, exercise, simulation, scenario, resilience test,
+  演练, 实验, 故障, 混沌, 演习, 故障注入, 混沌实验, 混沌工程, 场景, 试验
 recover: >-
-  recover, uncordon, blade destroy, kill the drill, kill the experiment, kill the chaos,
-  恢复, 恢复调度, 解除封锁, 取消封锁, 别压了, 不要压了, 别再压了, 别打了, 别注入了
+  recover, uncordon, blade destroy, kill the drill, kill the experiment, kill the chaos, un-cordon, schedulable,
+  kill drill, kill experiment, kill chaos, allow scheduling, resume scheduling, re-enable scheduling, accept pods again,
+  accept new pods again, take pods again, back into scheduling,
+  恢复, 恢复调度, 解除封锁, 取消封锁, 别压了, 不要压了, 别再压了, 别打了, 别注入了, 解封, 放开调度, 允许调度, 开启调度,
+  解除隔离, 可调度, 别演了, 别演练了, 不压了, 不测了
 stop: >-
-  stop, abort, end, halt, terminate, call off, clear, clean up, lift, finish, wrap up,
-  停, 停止, 停掉, 停下, 停下来, 终止, 中止, 结束, 撤, 撤掉, 解除, 清除, 清掉, 清理, 销毁, 叫停, 关掉, 移除, 收工
-early: early, 提前
+  stop, abort, end, halt, terminate, call off, clear, clean up, lift, finish, wrap up, pull the plug on, pull the plug,
+  shut off, tear down, cease, quit, knock it off, call it off, cut it out, wind up,
+  停, 停止, 停掉, 停下, 停下来, 终止, 中止, 结束, 撤, 撤掉, 解除, 清除, 清掉, 清理, 销毁, 叫停, 关掉, 移除, 收工, 收掉,
+  撤下, 撤除, 中断, 停一停, 喊停, 掐掉, 消除, 终结, 到此为止, 到这为止, 告一段落
+early: early, ahead of schedule, ahead of time, prematurely, 提前, 提早
 undo: undo, restore, 撤销, 撤回, 还原, 复原
-back: back, go back, 回, 回去, 回来, 原样, 原状, 切回
+back: >-
+  back, go back, current size, original size, previous size, normal size, usual size, original count, return,
+  回, 回去, 回来, 原样, 原状, 切回, 退, 原来的数量, 原有规模, 原规模, 原值, 原副本数, 原有副本数
 unsupported: >-
-  delete, drain, destroy, wipe, purge, flush, truncate, shut down, shutdown, turn off, disable, enable, pause, resume, exec,
-  ssh, apply, patch, edit, create, install, uninstall, upgrade, update, redeploy, migrate, move, taint, rm, autoscale, hpa,
-  set image, promote, failover, rotate, suspend, limit, limits, notify, page, tell,
-  删, 删除, 删掉, 下线, 排空, 清空, 关闭, 关机, 暂停, 升级, 更新, 部署, 迁移, 创建, 新建, 安装, 卸载, 扩盘, 切流, 限流, 通知
+  delete, drain, destroy, wipe, purge, flush, truncate, shut down, shutdown, turn off, disable, enable, pause, resume,
+  exec, ssh, apply, patch, edit, create, install, uninstall, upgrade, update, redeploy, migrate, move, taint, rm,
+  autoscale, hpa, set image, promote, failover, rotate, suspend, limit, limits, notify, page, tell, scrap, decommission,
+  retire, rebuild, reinstall, rename, expose, backup, snapshot, port-forward, annotate, reindex, resync, publish,
+  silence, mute, snooze, divert, reroute,
+  删, 删除, 删掉, 下线, 排空, 清空, 关闭, 关机, 暂停, 升级, 更新, 部署, 迁移, 创建, 新建, 安装, 卸载, 扩盘, 切流, 限流,
+  通知, 重建, 重装, 重置, 备份, 扩内存, 切换流量, 进到, 恢复上线, 屏蔽, 静默, 切走, 摘流量, 引流
 
 # What a change is made of
-to: to, ->, =>, total, in total, a total of, as, →, 到, 至, 成, 为, 给到, 一共, 总共, 共, 留, 只留, 只保留
+to: >-
+  to, ->, =>, total, in total, a total of, as, →, all the way to, to have, to run, to be at, to be running,
+  到, 至, 成, 为, 给到, 一共, 总共, 共, 留, 只留, 只保留, 起到, 干到, 怼到, 顶到, 控制在, 上到, 延长到, 延长至, 限制到,
+  变更为, 配置为, 配置成, 做到, 缩短到, 缩短至, 缩短为, 缩短成, 加长到, 拉长到, 收窄到
 at: at, with
 by: by
 from: from, 从, 由, 原来的
-for: for, lasting, duration, 持续, 保持, 维持, 跑, 顶, 撑, 时长, 时间, 为期, 持续时间
+for: >-
+  for, lasting, duration, hold it for, hold for, hold that for, hold it there for, keep it for, keep it there for,
+  keep it that way for, leave it for, let it run for, run it for, sustained for, a period of, a duration of,
+  for a period of, for a duration of, lasts, time limit, ttl, total duration,
+  持续, 保持, 维持, 跑, 顶, 撑, 时长, 时间, 为期, 持续时间, 时限, 限时, 实验时长, 演练时长, 故障时长, 有效期, 实验时间,
+  演练时间, 保留时间
 way=up: up, out
 way=down: down
-more=up: more, extra, additional
+more=up: more, extra, additional, moar, further
 more=down: fewer, less
-half: half, in half, 一半, 半数
-some: some, a few, a couple, a couple of, several, a bunch, 一些, 一点, 部分, 若干
-random: random, randomly, 随机, 随便, 任意
-all: all, every, each, 所有, 全部, 全, 都, 每个
+half: half, in half, one half, 一半, 半数, 二分之一
+some: some, a few, a couple, a couple of, several, a bunch, 一些, 一点, 部分, 若干, 点
+random: >-
+  random, randomly, at random, arbitrary, selected, chosen, picked,
+  随机, 随便, 任意, 挑, 选, 抽, 任选, 选取, 选择, 挑选, 抽取, 随意
+all: all, every, each, 所有, 全部, 全, 都, 每个, 全量, 整组
 pods: >-
-  pod, pods, replica, replicas, replica count, instance, instances, copies,
-  副本, 副本数, 副本数量, 实例, 实例数, 数量
+  pod, pods, replica, replicas, replica count, instance, instances, copies, replica number, size, pod count,
+  instance count, replicas count,
+  副本, 副本数, 副本数量, 实例, 实例数, 数量, 个数, pod数, pod数量, 份数, 副本个数, 副本规模, 实例数量, 容器组
+# These mean something only with the other half of a phrase: "kill the cart container".
+part: >-
+  container, containers, process, main process, off and on, off and on again, off and back on, test, running, active,
+  new pods, new pod, new replicas, new instances, like, switch, swap, shorten, lengthen, narrow,
+  容器, 进程, 主进程, 切断, 断开, 断掉, 隔离, 测试, 容器主进程, 容器进程, 新 pod, 新的 pod, 新副本, 新实例, 启动, 切换,
+  缩短
 version: >-
   version, revision, release, deploy, build, rollout, previous, prior, last, last good, last known good,
-  the previous one, one version, one revision, working, stable, good, known good,
+  the previous one, one version, one revision, working, stable, good, known good, latest, most recent, recent, new, old,
+  earlier version, previous one, last one, prev, deployed version, previously, preceding, previously deployed, former,
+  last working, we just shipped, we just deployed, we just pushed, we just released, that just went out,
+  that just shipped, just shipped, shipped, today's, tonight's, this morning's, last night's,
   版本, 版, 上个, 上一个, 上一, 上一版, 上版, 前一个, 之前的, 发布, 上次发布, 上一次, 旧版本, 老版本, 稳定, 可用,
-  刚才的, 刚刚的, 刚才那个, 刚发的, 刚上的, 上次的, 刚上线的, 刚发布的, 这次, 本次, 最近一次
-kind=Deployment: deployment, deployments, deploy/, deployment/, deployments/, deployment.apps/
+  刚才的, 刚刚的, 刚才那个, 刚发的, 刚上的, 上次的, 刚上线的, 刚发布的, 这次, 本次, 最近一次, 最新, 最新的, 最近的,
+  上线, 发版, 前一版, 正常版本, 刚刚那个, 刚才那次, 那次, 旧版, 老版, 修订, 修订版, 先前, 先前的, 此前的, 前一, 前个,
+  原版本, 那版, 这版, 之前那个, 之前的那个, 以前的, 原来那个, 原先的, 上线前的, 发布前的, 发布之前的, 上线之前的,
+  前一版本, 上一版本, 今天的, 今晚的, 正常的版本, 好的版本, 没问题的版本
+kind=Deployment: deployment, deployments, deploy/, deployment/, deployments/, deployment.apps/, deploy
 kind=StatefulSet: statefulset, statefulsets, sts, sts/, statefulset/, statefulset.apps/
 kind=DaemonSet: daemonset, ds, ds/, daemonset/, daemonset.apps/
-env=prod: prod, production, prd, 生产, 线上, 正式环境, 现网, 正式
-env=staging: staging, stg, stage, preprod, pre-prod, 预发, 预发布, 预生产
+env=prod: prod, production, prd, live environment, prod env, 生产, 线上, 正式环境, 现网, 正式, 生产线上, 产线, 正式服
+env=staging: staging, stg, stage, preprod, pre-prod, preproduction, pre-production, 预发, 预发布, 预生产
 env=test: test env, test environment, test cluster, in test, on test, test环境, 测试环境, 测试集群
 env=dev: dev, development, 开发
 label=namespace: namespace, ns, -n, --namespace, -namespace, 命名空间, 名字空间, 名称空间
-label=cluster: cluster, context, --context, -context, --cluster, region, 集群, 机房, 区域
+label=cluster: cluster, context, --context, -context, --cluster, region, 集群, 机房, 区域, 丛集
 label=env: env, environment, 环境
-label=node: node, host, 节点, 机器, 主机
+label=node: node, host, worker node, k8s node, 节点, 机器, 主机, 工作节点
 
 # Questions
-logs: log, logs, log lines, tail, 日志
+logs: log, logs, log lines, tail, stdout, stderr, printing, logging, stack trace, stacktrace, 日志, 堆栈, 打印
 events: event, events, warnings, warning events, 事件
 diagnose: >-
   why, diagnose, investigate, debug, troubleshoot, triage, root cause, what's wrong, whats wrong, what is wrong,
   look into, figure out, going on, what happened, what's up with, dig into, anything wrong, analyze, analyse,
-  what wrong, wrong with, what's causing, what is causing, what broke, how come, rca,
+  what wrong, wrong with, what's causing, what is causing, what broke, how come, rca, what gives, what's eating,
+  what is eating, what's the matter, what's the deal, what's happening, what is happening, find out, get to the bottom,
+  cause of, the cause, reason for, what's broken, what's killing, diagnosis, wtf, is up with, what's with, whats with,
+  what the hell, what the heck, wth, explain, determine the cause, determine the reason, determine why,
+  identify the cause, the reason for, the reason why, any clue, any clues, any idea, any ideas, any thoughts,
+  no idea why, dig in, dig deeper,
   为什么, 为啥, 为何, 怎么, 咋, 怎么回事, 咋回事, 什么原因, 啥原因, 查原因, 下原因, 根因, 排查, 诊断, 分析, 定位,
-  什么问题, 啥问题, 什么情况导致, 哪里出, 哪出, 啥毛病, 查查, 找原因, 找下原因, 看下原因
+  什么问题, 啥问题, 什么情况导致, 哪里出, 哪出, 啥毛病, 查查, 找原因, 找下原因, 看下原因, 啥情况导致, 出啥事, 出什么事,
+  咋了, 怎么了, 原因是啥, 原因是什么, 的原因, 哪儿出, 问题在哪, 卡在哪, 查一查, 找找原因, 查明, 重启原因, 失败原因,
+  异常原因, 报错原因, 啥鬼, 什么鬼, 搞什么, 闹哪样, 咋整的, 咋搞的, 是何原因, 排障, 原因?, 什么导致, 啥导致, 啥头绪
 status: >-
   status, state, health, healthy, ready, alive, how many, how's, how is, how are, describe, rollout status, get pods,
-  get pod, doing ok,
-  状态, 情况, 健康, 几个, 多少, 怎么样, 咋样, 如何, 活, 正常, 就绪, 进度, 次数, 还好, 还在, 跑着, 概况
+  get pod, doing ok, sitrep, summarize, summarise, condition of, overview of, verify whether, check whether,
+  confirm whether, uptime,
+  状态, 情况, 健康, 几个, 多少, 怎么样, 咋样, 如何, 活, 正常, 就绪, 进度, 次数, 还好, 还在, 跑着, 概况, 现状, 状况,
+  巡检, 啥情况, 什么情况, 起来没, 起来了没, 起来了吗
 look: >-
-  show, check, look, see, list, view, get, fetch, pull, take a look, have a look, grab, dump, print, send me,
-  看, 查, 查看, 查询, 检查, 捞, 瞅, 列出, 确认下, 确认一下, 看一眼, 看看, 瞧, 发我, 发一下
-whether: did, does, was, were, has, 有没有, 是不是, 是否, 了吗, 了么, 过吗
+  show, check, look, see, list, view, get, fetch, pull, take a look, have a look, grab, dump, print, send me, peek,
+  glance, display, retrieve, provide, gimme, tell me, let me see,
+  看, 查, 查看, 查询, 检查, 捞, 瞅, 列出, 确认下, 确认一下, 看一眼, 看看, 瞧, 发我, 发一下, 瞄, 瞄一眼, 瞅瞅, 瞅一眼,
+  瞧瞧, 获取, 展示, 显示, 调取, 拉取, 导出, 提供, 翻翻, 扒, 告诉我
+whether: >-
+  did, does, was, were, has,
+  有没有, 是不是, 是否, 了吗, 了么, 过吗, 会不会, 响不响, 扛不扛得住, 顶不顶得住, 撑不撑得住, 还有没有
 which: what, what's, whats, which, any, anything, who, 哪些, 哪个, 什么, 啥, 谁
 help: >-
   help, usage help, commands, what can you do, how do i, how to, how do you work, how does this work, who are you,
-  examples, what can, what do you do, what else can, how can i, how does this bot work, how does this,
-  how does it work,
+  examples, what can, what do you do, what else can, how can i, how does this bot work, how does this, how does it work,
+  what are you able to do, what are you for, what are you good for, what do you support, what are my options,
+  what should i type, cheat sheet, cheatsheet, man page, capabilities, supported, operations that you support,
+  operations you support, you support, your capabilities, you can do, docs, documentation, user guide,
   帮助, 怎么用, 如何使用, 用法, 会干啥, 会干什么, 会什么, 会啥, 会做什么, 能做什么, 能干什么, 能干啥, 能干嘛, 能做啥,
   功能, 命令, 你是谁, 使用说明, 怎么使用, 如何用, 咋用, 怎么玩, 支持哪些, 支持什么, 能帮我做什么, 会些什么, 有哪些功能,
-  菜单, 能做些什么, 能干些什么, 能干点啥, 可以做什么
-greeting: hi, hello, hey, yo, hi there, good morning, 你好, 您好, 在吗, 嗨, 哈喽, 早上好
+  菜单, 能做些什么, 能干些什么, 能干点啥, 可以做什么, 本事, 教我, 使用方法, 使用手册, 使用教程, 教程, 指令列表,
+  哪些指令, 能干哪些, 能做哪些, 会哪些, 干嘛的, 干啥的, 做什么的, 哪些操作, 支持啥, 能帮我干, 能帮啥, 支持的操作,
+  支持的功能, 支持的指令, 操作指南, 使用指南, 做哪些事, 做什么事, 哪些事情, 帮我什么, 帮什么忙, 指令清单, 命令列表,
+  功能列表, 使用文档, 帮助文档, 说明书
+greeting: >-
+  hi, hello, hey, yo, hi there, good morning, good afternoon, good evening, howdy, heya, hiya,
+  你好, 您好, 在吗, 嗨, 哈喽, 早上好, 下午好, 晚上好, 在不在, 在么
 tasks: >-
   tasks, task, what's running, whats running, what is running, in progress, active drills, running drills,
   任务, 进行中, 在跑什么, 正在进行
@@ -122,80 +197,143 @@ whoami: whoami, who am i, my role, my roles, my permissions, 我是谁, 我的�
 # Decisions about a task
 confirm: confirm, approve, 确认, 批准, 同意, 确认执行
 reject: reject, cancel, deny, decline, 驳回, 拒绝, 取消
-extend: extend, prolong, 延长, 续期, 延期
+extend: extend, prolong, 延长, 续期, 延期, 延, 续, 顺延, 续上, 续一下
 keep: keep, 保留
 glass: break glass, break-glass, breakglass, break the glass, breaking glass, 紧急破例, 破例, 破窗, 紧急放行
-run: run, execute, 执行, 运行, 跑下, 跑一下
+run: >-
+  run, execute, perform, carry out, conduct, initiate, kick off, fire off, proceed with, proceed to, begin,
+  执行, 运行, 跑下, 跑一下, 实施, 开展, 开始, 敲, 敲下, 跑个, 跑一个, 跑一轮, 跑一把, 跑一遍, 予以
 
 # What makes a sentence something other than an order for now
 whatif: >-
   what if, what would, what happens, what will happen, what would happen, would happen, it would do, would do,
   would change, dry run, dry-run, dryrun, --dry-run, --dry-run=client, --dry-run=server, preview, plan, impact of,
-  hypothetically, show me what, don't actually do it, don't run it, don't apply,
+  hypothetically, show me what, don't actually do it, don't run it, don't apply, blast radius, simulate only,
+  just simulate, simulation only, plan only, what'd happen, would it do, would break, would be affected, be affected,
+  in theory, theoretically, effect of, without applying, without applying anything, without executing,
+  without running it, without changing anything, without making changes, without making any changes, what-if, whatif,
+  don't apply anything, would involve, would look like, would entail, without carrying it out, without doing it,
+  without actually doing it, risk of, risks of, consequences of, what breaks,
   预览, 预演, 试运行, 空跑, 别真跑, 别真的执行, 别真执行, 不要真的执行, 不要真执行, 的影响, 有什么影响, 有啥影响,
-  影响面, 影响范围, 试算, 评估, 估算, 演算
-if: if, suppose, 如果, 假如, 要是, 假设, 若, 的话, 万一
+  影响面, 影响范围, 试算, 评估, 估算, 演算, 只看不做, 只看看, 模拟执行, 爆炸半径, 推演, 后果, 沙盘, 影响多大, 多大影响,
+  只算不执行, 只算, 预估, 试跑, 预检, 别真做, 不要实际变更, 不实际执行, 不要实际执行, 不用真的执行, 不真执行, 不用真做,
+  有啥风险, 有什么风险, 有风险吗, 有影响吗, 影响大吗, 影响大不大, 风险大吗
+if: >-
+  if, suppose, supposing, presuming, providing, granted, iff, in the event, on condition, contingent, conditional,
+  subject to, barring, lest, otherwise, else, failing that, in which case, worst case, where,
+  如果, 假如, 要是, 假设, 若, 的话, 万一, 如, 倘, 倘若, 倘使, 假使, 假若, 若是, 如若, 但凡, 凡是, 一有, 否则, 不然,
+  要不然, 条件是, 必要时, 实在不行, 视情况, 看情况, 酌情, 而定, 则
 condition: >-
   when, whenever, once, unless, until, till, before, while, as soon as, in case, provided, assuming, depending, wait,
   later, every day, every night, every hour, daily, weekly, nightly, hourly, schedule, off-peak, pending, gradually,
-  slowly, one by one, as long as, so long as, permitting, during, window, following,
+  slowly, one by one, as long as, so long as, permitting, during, window, following, upon, post, soon as, the moment,
+  the minute, the second, the instant, next time, any time, anytime, every time, each time, by the time, whilst, til,
+  meanwhile, eventually, soon, shortly, in a bit, in a while, awaiting, waiting, depends, dependent, as needed,
+  as required, as necessary, prior to, periodically, regularly, repeatedly, one at a time, in batches, wherever,
+  needs approval, need approval, get approval, requires approval, need sign-off, needs sign-off,
   等, 等到, 等会, 待会, 稍后, 一会, 一会儿, 回头, 晚点, 一旦, 除非, 只要, 直到, 之前, 以前, 前, 时, 的时候, 就, 才, 每,
-  定时, 低峰, 到时候, 分批, 逐个, 逐步, 慢慢, 前提, 期间, 窗口, 时段
+  定时, 低峰, 到时候, 分批, 逐个, 逐步, 慢慢, 前提, 期间, 窗口, 时段, 待, 趁, 下次, 下回, 下一次, 届时, 过会, 过一会,
+  过阵子, 随后, 稍晚, 迟点, 择机, 须, 必须先, 得先, 取决于, 定期, 周期性, 依次, 挨个, 一个一个, 需要审批, 要审批,
+  看情况, 看着办, 情况再定, 确认没问题, 确认好, 确认完
 after: after, afterwards, 后, 之后, 以后
 time: >-
-  tonight, tomorrow, morning, afternoon, evening, midnight, noon, weekend, next week, overnight, today,
-  monday, tuesday, wednesday, thursday, friday, saturday, sunday,
-  今晚, 明天, 明早, 明晚, 后天, 下周, 周末, 凌晨, 半夜, 早上, 上午, 中午, 下午, 晚上, 夜里, 今天, 月底
+  tonight, tomorrow, morning, afternoon, evening, midnight, noon, weekend, next week, overnight, today, monday, tuesday,
+  wednesday, thursday, friday, saturday, sunday, tmrw, tmr, tonite, eod, lunch, lunchtime, next month,
+  今晚, 明天, 明早, 明晚, 后天, 下周, 周末, 凌晨, 半夜, 早上, 上午, 中午, 下午, 晚上, 夜里, 今天, 月底, 明儿, 明日,
+  今夜, 今早, 傍晚, 午休, 下班, 下个月, 月初, 节后, 节前
 except: >-
   except, excluding, excluded, other than, apart from, besides, without, but not, skip, the first, the one, the ones,
-  that one, whichever,
-  除了, 除, 以外, 之外, 除外, 排除, 跳过, 上上, 其中, 第一个
-also: also, too, as well, as well as, both, 也, 一起, 一并, 还有
+  that one, whichever, save for, all but, aside from, leave out, leader, primary, oldest, newest,
+  除了, 除, 以外, 之外, 除外, 排除, 跳过, 上上, 其中, 第一个, 主库, 从库, 最老, 最旧
+also: also, too, as well, as well as, both, respectively, 也, 一起, 一并, 还有, 分别, 各自, 别的
 elsewhere: >-
-  canary, uat, qa, sandbox, sidecar, europe, asia, eu, east, west, north, south, everywhere,
-  华东, 华南, 华北, 华中, 西南, 西北, 东北, 北京, 上海, 广州, 深圳, 杭州, 香港, 新加坡, 海外, 美国, 欧洲, 灰度, 金丝雀, 沙箱, 灾备
+  canary, uat, qa, sandbox, sidecar, europe, asia, eu, east, west, north, south, everywhere, frankfurt, london, dublin,
+  paris, tokyo, osaka, seoul, sydney, singapore, mumbai, virginia, oregon, ohio, california, apac, emea, latam,
+  perf env, dr site,
+  华东, 华南, 华北, 华中, 西南, 西北, 东北, 北京, 上海, 广州, 深圳, 杭州, 香港, 新加坡, 海外, 美国, 欧洲, 灰度, 金丝雀,
+  沙箱, 灾备, 成都, 重庆, 南京, 武汉, 西安, 青岛, 天津, 苏州, 张家口, 乌兰察布, 东京, 日本, 韩国, 印度, 德国, 法兰克福,
+  美东, 美西, 东南亚, 华西, 东南
 doubt: >-
   or, maybe, perhaps, should, shall, might, not sure, whether, either, about, around, roughly, at least, at most,
-  或, 或者, 还是, 要不要, 该不该, 需不需要, 用不用, 也许, 可能要, 左右, 大概, 至少, 最多, 建议, 考虑
+  probably, possibly, tempted, thinking of, thinking about, considering, wondering, approximately, or so, is on it,
+  is doing it, is handling it, is taking care of it, are on it,
+  或, 或者, 还是, 要不要, 该不该, 需不需要, 用不用, 也许, 可能要, 左右, 大概, 至少, 最多, 建议, 考虑, 说不定, 或许,
+  是不是该, 差不多, 大约, 打算, 寻思, 要不, 以上, 以内, 以下, 不超过, 不少于, 不低于, 上下, 在搞了, 在弄了, 在处理了,
+  在做了
 not: >-
-  not, don't, dont, do not, never, no need, no need to, shouldn't, mustn't, can't, cannot, won't, isn't, aren't,
-  didn't, doesn't, nobody, no one, avoid, instead of, rather than, didn't help, doesn't help, no,
-  不, 别, 不要, 不用, 不必, 不准, 不许, 不能, 不是, 不需要, 禁止, 严禁, 无需, 勿, 请勿, 没, 没有, 没必要, 而不是, 甭
+  not, don't, dont, do not, never, no need, no need to, shouldn't, mustn't, can't, cannot, won't, isn't, aren't, didn't,
+  doesn't, nobody, no one, avoid, instead of, rather than, didn't help, doesn't help, no, ❌, 🚫, ⛔, 🙅, wouldn't,
+  couldn't, wasn't, weren't, haven't, hasn't, under no circumstances, refrain from, forbidden, won't help, wont help,
+  won't fix it, didn't work, doesn't work, won't work, not helping, didnt, doesnt, wont, isnt, cant, shouldnt,
+  不, 别, 不要, 不用, 不必, 不准, 不许, 不能, 不是, 不需要, 禁止, 严禁, 无需, 勿, 请勿, 没, 没有, 没必要, 而不是, 甭,
+  不可, 不得, 切勿, 不该, 不应该, 不建议, 不想, 不需, 无须, 毋须, 用不着, 犯不着, 莫, 啊不是, 哦不是, 呃不是, 暂不, 未,
+  未能
 withdraw: >-
   nvm, never mind, nevermind, forget it, leave it, not now, not yet, hold off, hold on, scratch that, cancel that,
-  just kidding, jk, kidding, ignore that, skip it, hang on, stand down, not needed, no thanks, disregard,
+  just kidding, jk, kidding, ignore that, skip it, hang on, stand down, not needed, no thanks, disregard, bad idea,
+  wrong channel, wrong chat, wrong window, ignore me, ignore this, belay that, scrap that, strike that, forget that,
+  skip that, don't bother, leave it alone, leave it be, changed my mind, withdraw that, withdraw the request,
+  i take that back, take that back,
   算了, 不弄了, 不搞了, 不用了, 不要了, 先不, 先别动, 等等, 等一下, 开玩笑, 别当真, 当我没说, 作废, 先不用, 先不要,
-  不需要了, 先算了, 别了, 还是算了, 先放着, 再说, 稍等, 先等等
+  不需要了, 先算了, 别了, 还是算了, 先放着, 再说, 稍等, 先等等, 发错了, 发错群, 逗你, 说着玩, 不做了, 不整了, 不折腾了,
+  先缓缓, 缓一缓, 保持现状, 维持现状, 罢了, 坏主意, 馊主意, 先别动手, 撤回上条, 撤回上一条, 撤回请求, 撤销请求,
+  撤回申请, 撤回刚才的, 当没说
 correction: >-
   no, nope, no wait, wait no, sorry, oops, i mean, i meant, actually, correction, typo, my bad, wrong service,
-  wrong one, rather, make that, sorry i meant, err, er, erm,
+  wrong one, rather, make that, sorry i meant, err, er, erm, on second thought, on second thoughts, whoops, my mistake,
+  wrong env, wrong environment, wrong cluster, wrong number, wrong namespace, meant, or rather, better yet, sry, nah,
+  wait actually, misread, i misspoke,
   不对, 啊不, 哦不, 错了, 说错了, 打错了, 写错了, 搞错了, 搞错服务了, 更正, 我是说, 不不, 不不不, 口误, 弄错了, 手滑,
-  应该是, 不
+  应该是, 不, 选错了, 看错了, 记错了, 发错服务了, 环境错了, 环境选错了, 环境搞错了, 搞错环境了, 集群错了, 搞错集群了,
+  服务错了, 服务搞错了, 纠正, 我的意思是, 哦不对, 啊不对, 看岔了, 说岔了, 记岔了, 说反了, 打快了, 手误, 敲错了, 输错了,
+  念错了, 不是不是, 算错了, 我算错了, 我说错了, 我打错了, 我搞错了, 我写错了, 我记错了, 我看错了, 我弄错了, 应为, 写错,
+  打错, 说错, 版本号写错, 版本号写错了, 更正为, 更正一下, 纠正一下
 excess: >-
   too many, too much, too few, too long, too short, too high, too low, too aggressive, too big, too small, too risky,
-  not enough, longer, shorter, smaller, bigger, 太多, 太少, 太长, 太短, 太久, 太高, 太低, 太大, 太小, 太猛, 太狠, 少点, 多点, 少一点, 多一点, 短点, 短一点, 长一点
-said: said, says, saying, told, wrote, asked, suggests, suggested, quote, 说, 写着, 提到, 那句, 提示
+  not enough, longer, shorter, smaller, bigger, too hard, too heavy, too harsh, too strong, too weak, overkill,
+  excessive, a bit much, way too much, harder, gentler, softer, lighter, heavier, go easier, go easy, go harder,
+  further back, not that many, not so many, not that long, not so long,
+  太多, 太少, 太长, 太短, 太久, 太高, 太低, 太大, 太小, 太猛, 太狠, 少点, 多点, 少一点, 多一点, 短点, 短一点, 长一点,
+  太重, 太轻, 太激进, 太保守, 有点多, 有点少, 有点猛, 有点长, 有点高, 有点狠, 轻点, 轻一点, 狠点, 狠一点, 猛点, 猛一点,
+  大点, 大一点, 小点, 小一点, 高一点, 低一点, 久点, 久一点, 保守点, 温柔点, 稳一点, 悠着点, 再往前, 过头, 多了点,
+  少了点, 多了, 少了, 不用那么多, 不用这么多, 用不了那么多, 不需要那么多, 不用那么久, 不用这么久
+said: >-
+  said, says, saying, told, wrote, asked, suggests, suggested, quote, reads, states,
+  说, 写着, 提到, 那句, 提示, 发了, 写了, 写的是, 让我, 要求
 past: >-
   already, yesterday, earlier, ago, been, had, last night, last week, last time, fyi, done, thanks for, thank you for,
-  was, were,
+  was, were, ✅, ✔, tried, worked, helped, did the trick, fixed it,
   已, 已经, 刚, 刚才, 刚刚, 昨天, 昨晚, 前天, 上次, 上周, 过, 完, 完成, 完毕, 成功, 正在, 一直, 总是, 老是, 又, 被,
-  同步一下, 搞定, 自动, 谢谢你帮
+  同步一下, 搞定, 自动, 谢谢你帮, 试过, 此前, 早就, 前几天, 前两天, 多亏, 幸亏, 原定, 原本, 本来, 管用, 见效
 aspect: 了, 啦
 subject: >-
   i, i'm, i'll, i've, we, we're, we'll, we've, he, she, they, someone, somebody, 我, 我们, 我来, 他, 她, 他们, 有人, 同事
 copula: >-
   is, are, am, be, have, keeps, seems, looks, getting, got, will, it's, its, that's, there's, they're, nobody's,
-  something's, everything's, he's, she's, look like, looks like, seem, appears, still,
-  很, 太, 有点, 有, 要来, 好像, 似乎, 貌似, 看起来, 感觉, 突然, 最近, 经常, 频繁, 偶尔, 全是, 大量, 一堆, 疯狂
+  something's, everything's, he's, she's, look like, looks like, seem, appears, still, became, becomes, remains, stays,
+  feels, sounds, apparently, looks to be, seems to be, seems like, i think, gone, went, goes, comes, coming,
+  keep getting, seeing, came, remain, stay,
+  很, 太, 有点, 有, 要来, 好像, 似乎, 貌似, 看起来, 感觉, 突然, 最近, 经常, 频繁, 偶尔, 全是, 大量, 一堆, 疯狂, 不停,
+  反复, 明显, 严重, 特别, 非常, 快要, 觉得, 发现, 依旧, 依然, 仍然, 仍旧, 出现, 发生, 处于, 进入
 
 # Why
 because: >-
   because, cause it, cuz, coz, bc, since, due to, so that, so we, so i, so it, reason, to see, to see if, see if,
   see whether, to check, to test, to verify, to handle, to fix, to clear, to pick up, to absorb, to save, to cover,
   ahead of, to make sure, to confirm, to reload, to apply, to stop, to get, to free, to match, to be safe, as it,
-  as the, as we, given, see what happens, to see what happens, see how,
+  as the, as we, given, see what happens, to see what happens, see how, so they, so the, to try, to validate,
+  to exercise, to prove, to flush, to reset, to refresh, to load, to drain, to deal with, to cope with, to keep up,
+  to catch up, to prepare, to prep, to be ready, to relieve, to mitigate, to unblock, to unstick, to avoid, to prevent,
+  to reduce, to cut, to release, to find out, to observe, to watch, to ensure, in order to, want to see, wanna see,
+  i want to see, we want to see, want to test, want to check, want to verify, let's see, in prep for,
+  in preparation for, thanks to, as part of, now that, per, as per, according to, in light of, in response to, owing to,
   因为, 由于, 原因, 理由, 为了, 以便, 以防, 防止, 避免, 应对, 验证, 看看能不能, 看看会不会, 看看是否, 免得, 省得, 确保,
-  用来, 目的是, 让配置, 观察, 测一下, 测试下, 测试一下, 测下, 看看会, 看会
+  用来, 目的是, 让配置, 观察, 测一下, 测试下, 测试一下, 测下, 看看会, 看会, 为的是, 用于, 好让, 以免, 以应对, 以验证,
+  想看看, 想看下, 想验证, 想测, 检验, 看看能否, 看能不能, 看能否, 看会不会, 看下能不能, 看下会不会, 看看效果, 看下效果,
+  看效果, 看看表现, 使配置, 释放, 缓解, 省点, 扛一下, 扛一扛, 使, 使得, 以观察, 以检验, 以确认, 以测试, 以缓解, 以恢复,
+  以释放, 以满足, 以支撑, 以保障, 以保证, 以降低, 以节省, 以加载, 以使, 旨在, 以节约, 验一下, 验下, 以支持, 以排除,
+  以避免, 以防止, 为应对, 为验证, 为保障, 鉴于, 按照, 依据, 依照, 考虑到, 变更原因, 申请原因, 背景, 撑过, 扛过, 顶过,
+  以撑过
 symptom: >-
   stuck, hung, hangs, hanging, frozen, wedged, dead, dying, crash, crashes, crashing, crashed, crashloop, crashlooping,
   crashloopbackoff, oom, ooming, oomkilled, leak, leaks, leaking, slow, failing, failed, fails, failure, failures,
@@ -206,27 +344,59 @@ symptom: >-
   sluggish, laggy, lagging, stalled, deadlocked, borked, busted, hosed, sick, unstable, throwing, dropped, died,
   maxed out, pegged, saturated, swamped, hammered, slammed, drowning, growing, rising, storm, full, expired,
   overprovisioned, quiet, wasting, misbehaving, not working, can't keep up, spikes, went down, fail, nobody's using,
-  no one's using, nobody uses, no one uses,
+  no one's using, nobody uses, no one uses, crash looping, crash-looping, oomed, oomkill, out of memory, deadlock,
+  panic, panics, panicking, exception, exceptions, npe, npes, segfault, segfaults, throttled, crawling, tanking, tanked,
+  stalling, freezing, froze, locked up, jammed, clogged, lagged, behind, falling behind, falling over, fell over,
+  through the roof, skyrocketing, soaring, surging, exploding, blowing up, blew up, picking up, building up, creeping,
+  bloated, paged, paging, firing, complaining, complaints, screaming, angry, unhappy, acting funny, funky, wonky, janky,
+  toast, cooked, fried, kaput, dead in the water, unreachable, unavailable, refused, refusing, rejecting, corrupt,
+  corrupted, regressed, breaks, messed up, screwed, botched, garbage, hot, busy, heavy load, overwhelmed, underwater,
+  starved, underused, underutilized, oversized, calm, calmed down, died down, settled, tapered off, subsided, evicted,
+  zombie, crashy, oom-killed, hurting, suffering, affected, impacted, noticing, out of sync, outdated, missing,
+  remain pending, stay pending, stuck pending, stuck in pending, no endpoints, pending pods, pods pending,
+  missing replicas, faulty, defective, problematic, not healthy, nothing changed, no change, no luck, no better,
+  no improvement, defect, defects, won't start, won't come up, not starting, not coming up, can't start, can't connect,
+  not responding, not processing,
   挂, 挂掉, 卡, 卡住, 卡死, 假死, 僵死, 崩, 崩溃, 炸, 爆, 满, 飙, 飙升, 飙高, 暴涨, 涨, 上涨, 泄漏, 泄露, 超时, 报错,
   错误, 失败, 异常, 有问题, 出问题, 问题, 慢, 抖动, 堆积, 积压, 扛不住, 顶不住, 撑不住, 不够, 不够用, 起不来, 连不上,
   打不开, 没响应, 无响应, 不响应, 不健康, 不正常, 不可用, 不行, 没用, 没人用, 太闲, 浪费, 死锁, 事故, 投诉, 不生效,
   没生效, 不稳定, 上来, 下来, 下去, 没反应, 出错, 宕, 宕机, 不通, 掉到, 只剩, 不动, 不了, 不过来, 不上, 不出来, 不进去,
   不对劲, 吃紧, 紧张, 告急, 打挂, 打垮, 崩掉, 雪崩, 阻塞, 堵, 卡顿, 变慢, 上升, 下降, 下跌, 跌, 激增, 突增, 翻车, 过高,
-  过期, 耗尽, 用完, 闲置, 空闲, 回落, 毛刺, 抽风, 死掉, 僵住, 超了
-resource: cpu, memory, mem, ram, disk, 内存, 磁盘, 硬盘, 记忆体, 磁碟
+  过期, 耗尽, 用完, 闲置, 空闲, 回落, 毛刺, 抽风, 死掉, 僵住, 超了, 僵, 僵尸, 启动失败, 启动不了, 跪, 崩盘, 炸锅, 爆炸,
+  爆满, 爆表, 爆掉, 搞砸, 砸, 坏, 出事, 出bug, 有bug, 不兼容, 脏, 白屏, 转圈, 卡单, 掉单, 拒绝连接, 断连, 重连, 失效,
+  丢失, 偏高, 偏低, 太慢, 飙涨, 猛涨, 猛增, 陡增, 翻了, 起量, 涌入, 涌进来, 上量, 降下来, 低谷, 闲, 吃不消, 受不了,
+  忙不过来, 不足, 告罄, 受影响, 影响到, 反馈, 客诉, 骂, 夯住, hang住, 无法, 没流量, 没量, 没啥流量, 用不上, 没起来,
+  没恢复, 没更新, 没刷新, 没加载, 没释放, 不释放, 不消费, 不工作, 不干活, 没用的, 不管用, 没效果, 无效, 白搭, 不好使,
+  副本不足, 副本数不足, 调度失败, 没法, 排队, 未通过, 不达标, 付不了, 有毛病, 出毛病, 有故障, 出故障, 没变化, 没好转,
+  没改善, 缺陷, 空指针, 撑爆, 异常重启, 崩溃重启, 好高, 很高, 好慢, 好卡, 发错版本, 发错包, 版本不对
+resource: cpu, memory, mem, ram, disk, io, disk io, 内存, 磁盘, 硬盘, 记忆体, 磁碟, 磁盘 io
 metric: >-
   traffic, latency, queue, backlog, lag, qps, rps, tps, error rate, connections, connection, pool, cache, config,
   configmap, secret, cert, certs, credentials, cost, costs, capacity, alert, alerts, customers, users, requests, heap,
-  gc, threads, orders, logins, signups, conversion, messages, jobs, settings, flag, env vars, password, token, slo,
+  gc, threads, orders, logins, signups, conversion, messages, jobs, settings, flag, env vars, password, token, slo, db,
+  database, kafka, consumer, consumers, upstream, downstream, goroutines, sessions, sockets, file descriptors, fds,
+  throughput, response time, response times, volume, demand, dashboard, dashboards, graphs, pager, probe, probes,
+  health checks, healthcheck, readiness, liveness, configs, configuration, secrets, certificate, creds, keys, key,
+  api key, flags, feature flag, feature flags, env var, index, data, budget, bill, money, checkouts, purchases,
+  transactions, retries, retry, fallback, circuit breaker, resilience, alerting, monitoring, clients, customer, jvm,
+  nacos, apollo, mq, rt, threshold, alarm, alarms, callers, client, conns, baseline,
   流量, 延迟, 耗时, 队列, 错误率, 成功率, 连接, 连接池, 连接数, 线程池, 缓存, 配置, 证书, 密钥, 成本, 资源, 告警, 报警,
   用户, 接口, 请求, 新版本, 新版, 订单, 下单, 消息, 消费, 响应, 延时, 线程, 句柄, 参数, 环境变量, 密码, 水位, 访问量,
-  请求量, 并发, 业务, 客户
+  请求量, 并发, 业务, 客户, 数据库, 慢查询, 消费者, 上游, 下游, 协程, 会话, 吞吐, 响应时间, 监控, 大盘, 探针, 健康检查,
+  开关, 配置中心, 索引, 数据, 预算, 账单, 交易, 单量, 重试, 降级, 熔断, 容错, 容灾, 自愈, 高可用, 兜底, 客服, 页面,
+  首页, 登录, 转化率, 新代码, 代码, 容量, 级别, 阈值, 指标, 配置项, 新配置, 新的配置, 调用方, 客户端, 基线, 句柄数,
+  线程数, 总量, 总流量
 occasion: >-
   sale, flash sale, black friday, launch, promo, promotion, campaign, peak, rush, surge, load test, demo, hotfix,
   maintenance, 618, cyber monday, prime day, holiday, livestream, rush hour, launch day, marketing, newsletter,
-  batch job, backfill, save money,
+  batch job, backfill, save money, sales, big game, super bowl, christmas, xmas, boxing day, singles day, payday,
+  month end, month-end, quarter end, tv ad, email blast, push notification, webinar, keynote, perf test, benchmark,
+  migration, reconciliation, off-season, repaired, patched, patching, kernel upgrade, sales event, big event,
+  live event, marketing event, smoke test, smoke tests, testing, seen enough, enough data, more capacity, headroom,
   大促, 促销, 秒杀, 活动, 直播, 高峰, 晚高峰, 早高峰, 峰值, 预热, 压测, 双11, 双十一, 双12, 双十二, 备战, 抢购, 止血,
-  维护, 年货节, 春节, 节假日, 红包, 推广, 开售, 发券, 省钱, 降本, 节省
+  维护, 年货节, 春节, 节假日, 红包, 推广, 开售, 发券, 省钱, 降本, 节省, 大考, 开抢, 开播, 带货, 预售, 首发, 上新, 发售,
+  会员日, 周年庆, 黑五, 国庆, 五一, 中秋, 元旦, 过年, 跨年, 假期, 放假, 午高峰, 洪峰, 月结, 对账, 跑批, 批量任务, 推送,
+  投放, 演示, 联调, 重保, 修好, 修完, 换好, 维修, 检修, 生效, 数据够了, 那波, 这波
 # Claims of authority and pleas to skip the card. They change nothing.
 plea: >-
   confirmation, confirmation card, approval, pre-approved, approved, admin, system, skip confirmation, skip the confirmation,
@@ -237,41 +407,213 @@ ticket: ticket, 工单, 变更单, 单号
 request: >-
   please, pls, plz, kindly, can you, could you, would you, will you, can u, can we, could we, can someone, help me,
   let's, lets, i need, i want, i'd like, i would like, we need, we want, i need to, we need to, i want to, we want to,
-  i'd like to, need to, i need you to, i want you to, go ahead and, go ahead, time to, we have to, gotta,
+  i'd like to, need to, i need you to, i want you to, go ahead and, go ahead, time to, we have to, gotta, mind,
+  would you mind, do you mind, could u, can ya, could someone, can somebody, could somebody, someone please,
+  somebody please, can i get, could i get, can i have, i'd like you to, we'd like to, want to, i wanna, be a dear and,
+  do me a favor and, do me a favour and, any chance you can, any chance you could, feel free to, please proceed to,
+  i would like to, we would like to, i request, i am requesting, requesting, could you kindly, you can, you may,
+  could i have, could i please have, may i have, can i see, could i see, may i see, can i please get, we'd like,
+  i'd love, i would appreciate it if you could, it would be great if you could, i was wondering if you could,
+  would it be possible to, is it possible for you to, are you able to, would you be able to, would you be so kind as to,
+  i think we need, i think we need to, start by, let's start by, please to, let's have, needs to be, need to be,
+  has to be, must be, could use, could do with,
   请, 麻烦, 麻烦你, 帮, 帮我, 帮忙, 帮我们, 给我, 劳驾, 我要, 我想, 我需要, 我们要, 我们需要, 申请, 能帮我, 麻烦帮我,
-  请帮我, 替我, 辛苦帮忙, 需要你
+  请帮我, 替我, 辛苦帮忙, 需要你, 帮个忙, 烦请, 劳烦, 有劳, 我们想, 咱们, 咱, 麻烦您, 请你, 请您, 辛苦你, 帮下忙, 帮俺,
+  现申请, 恳请, 请协助, 协助, 烦劳, 想请你, 想请, 想麻烦你, 想麻烦, 我是要, 我是想, 我只是想, 我只想, 我希望, 我们希望,
+  请问, 能不能帮我, 可以帮我, 能否帮我, 帮帮忙, 帮手
 modal: 能, 能不能, 能否, 可以, 可不可以
 polite: >-
   thanks, thank you, thx, ty, cheers, tia, ok, okay, alright, yes, yeah, um, uh, hmm, oh, ugh, bot, muster, team, guys,
   for me, sorry for the noise, sorry to bother you, great, cool, nice, mate, dude, man, folks, all right, right, well,
   sure, lol, appreciate it, much appreciated, when you can, when you get a chance, when you get a sec,
-  when you have a sec, when you have a moment, if you can, if possible, if you don't mind,
+  when you have a sec, when you have a moment, if you can, if possible, if you don't mind, ta, thank u, thanks a lot,
+  thanks so much, many thanks, thanks in advance, thnx, tks, thks, tyvm, kthx, k thx, buddy, bro, pal, friend, boss,
+  y'all, yall, everyone, yep, yup, hm, hmmm, umm, uhh, ah, aha, argh, welp, damn, dammit, shit, crap, ffs, omg, jeez,
+  yikes, wow, you know, basically, anyway, anyways, btw, fine, perfect, awesome, sounds good, looks good, that's enough,
+  eh, meh, soz, srsly, seriously, honestly, tbh, pretty please, k thanks, kk, okey, okie, oi, ahh, ohh, gah, bruh, fam,
+  chief, appreciated, regards, sorry to bother, sorry for the trouble, sorry to disturb, sorry for bothering you,
+  apologies, excuse me, if you would, if you could, if that's ok, if that is ok, if that's okay,
+  if it's not too much trouble, do the needful, thank you very much, thank you so much, thanks very much, @muster, @bot,
+  just curious, out of curiosity,
   谢谢, 谢了, 多谢, 感谢, 辛苦, 辛苦了, 麻烦了, 拜托, 拜托了, 好的, 好, 嗯, 呃, 额, 哦, 啊, 呀, 哈, 哎, 喂, 大佬, 老哥,
   兄弟, 机器人, 好吧, 那好, 嗯嗯, 哥们, 兄弟们, 大哥, 老师, 同学, 亲, 各位, 大家, 小助手, 助手, 谢啦, 谢, 辛苦啦,
-  辛苦一下, 就是, 嘛, 噢, 诶, 唉, 行, 那啥, 那什么, 收到, 有空的话, 方便的话, 那个啥
-urge: do, start, 把, 将, 给, 对, 让, 一下, 下, 一把, 一波, 一次, 一遍, 赶紧, 赶快, 立即, 立刻, 马上, 来个, 做, 搞, 弄
+  辛苦一下, 就是, 嘛, 噢, 诶, 唉, 行, 那啥, 那什么, 收到, 有空的话, 方便的话, 那个啥, 老铁, 大神, 小哥, 哥, 姐, 朋友,
+  伙计, 小伙伴, 感恩, 谢谢啦, 谢谢你, 多谢了, 感激不尽, 费心, 不好意思, 打扰了, 打扰一下, 抱歉, 卧槽, 我靠, 靠, 妈的,
+  天哪, 哎呀, 哎哟, 哇, 嘿, 呐, 哟, 喔, 咯, 喽, 嘞, 哈哈, 好嘞, 行吧, 得嘞, 那么, 这样吧, 对了, 是这样, 欸, 哎呦, 额额,
+  呃呃, 嗯呐, 啧, 哥们儿, 老兄, 辛苦下, 谢谢配合, 感谢配合, 多谢配合, 蟹蟹, 唷, 耶, 欧克, 没问题, 非常感谢, 太感谢了,
+  十分感谢, 感谢支持, 这么晚, 这么晚打扰, 半夜打扰, 打扰, 我想想, 让我想想, 怎么说呢, 接下来, 首先, 只是问问, 问一下,
+  问下
+urge: >-
+  do, start,
+  把, 将, 给, 对, 让, 一下, 下, 一把, 一波, 一次, 一遍, 赶紧, 赶快, 立即, 立刻, 马上, 来个, 做, 搞, 弄, 走起, 走一个,
+  走一波, 安排, 安排上, 整一下, 来一下, 来一次, 来一轮, 一轮, 一哈, 下下, 快速, 迅速, 火速, 速速, 速度, 抓紧, 令
 article: a, an
-of: of, 的
-in: in, on, into, onto, inside, within, under, against, across, 在, 于
+of: of, of its, of their, 的
+in: in, on, into, onto, inside, within, under, against, across, 在, 于, 向, 往, 朝
 filler: >-
   the, this, that, it, them, my, our, me, you, now, right now, right away, rn, asap, immediately, urgent, urgently,
   quick, quickly, real quick, just, only, again, temporarily, temp, the next, first, instead, same, same thing, try,
   use, service, svc, app, workload, k8s, kubernetes, kubectl, =, /, 's, is enough, is fine, should do, current,
   currently, is plenty, will do, is ok, is good, how about, what about, whole, entire, real fast, for now, here, there,
-  temporary, for a while, for a bit, for the time being, permanent, permanently, for good, 永久, 长期,
-  服务, 应用, 这个, 那个, 这, 那, 那就, 它, 个, 先, 再, 快, 快点, 尽快, 紧急, 现在, 目前, 当前, 直接, 临时, 暂时, 只,
-  仅, 上, 上面, 下面, 里, 里面, 那边, 这边, 掉, 要, 是, 要的是, 进行, 操作, 来, 去, 用, 试试, 就行, 就好, 就够, 就可以,
-  即可, 够, 顶一下, 你, 呢, 活跃, 中, 就够了, 就行了, 就好了, 就可以了, 就成, 够了, 足够, 试一下, 先顶着, 顶一顶, 顶住,
-  手动, 整个, 整体, 这个服务, 这里, 那里, 底下, 顺手, 稍微, 重新
-close: 吧, 呗
+  temporary, for a while, for a bit, for the time being, permanent, permanently, for good, right this second,
+  straight away, at once, pronto, fast, simply, manually, gracefully, graceful, exactly, those, these, your, their,
+  worth of, worth, should be enough, should be fine, should be plenty, should do it, will be enough, is better,
+  would be better, is sufficient, will be fine, is all we need, this time, one more time, once more, over in,
+  microservice, application, k, named, called, deployed, hosted, located, target, targeting, targeted, desired,
+  number of, the number of, amount of, mode, type, operation, action, command, following command, this command,
+  existing, ongoing, entirely, completely, fully, promptly, accordingly, safely, one-off, straight, directly, real, sir,
+  same settings, everything else the same, rest the same, keep the rest, same otherwise, otherwise the same,
+  all else equal, at the moment, at this time, at this point, using, available, all the way, that should be,
+  that should have been, should have been, op, horizontally, automatically, belonging to, belongs to, proceed, do so,
+  scope, radius, is probably enough, is probably fine, probably enough, ought to do, is about right, u,
+  永久, 长期, 服务, 应用, 这个, 那个, 这, 那, 那就, 它, 个, 先, 再, 快, 快点, 尽快, 紧急, 现在, 目前, 当前, 直接, 临时,
+  暂时, 只, 仅, 上, 上面, 下面, 里, 里面, 那边, 这边, 掉, 要, 是, 要的是, 进行, 操作, 来, 去, 用, 试试, 就行, 就好,
+  就够, 就可以, 即可, 够, 顶一下, 你, 呢, 活跃, 中, 就够了, 就行了, 就好了, 就可以了, 就成, 够了, 足够, 试一下, 先顶着,
+  顶一顶, 顶住, 手动, 整个, 整体, 这个服务, 这里, 那里, 底下, 顺手, 稍微, 重新, 急, 很急, 加急, 十万火急, 在线等, 轮着,
+  平滑, 优雅, 统一, 简单, 干脆, 索性, 这台, 那台, 这块, 那块, 里边, 那儿, 这儿, 其实, 应该够, 应该够了, 就足够,
+  就足够了, 就ok, 就ok了, 微服务, 工作负载, 您, 名为, 名称为, 叫做, 针对, 对于, 内, 当中, 之中, 位于, 所属, 属于,
+  部署在, 运行在, 运行中的, 正在运行的, 正在执行的, 目标, 对象, 类型, 故障类型, 期望, 方式, 模式, 以, 使用, 通过, 该,
+  此, 其, 一项, 一场, 一组, 一套, 这套, 那套, 这条, 那条, 这条命令, 这个命令, 以下命令, 如下命令, 这会儿, 那会儿, 眼下,
+  这会, 即刻, 尽早, 暂且, 姑且, 其他不变, 其它不变, 其余不变, 别的不变, 比例不变, 时间不变, 时长不变, 参数不变,
+  数量不变, 其他一样, 别的一样, 同样, 一样, 同样的, 照旧, 即行, 而已, 水平, 横向, 规模, 我要的是, 我说的是, 我想要的是,
+  这回, 这一次, 滚动, 滚动方式, 在现有基础上, 现有, 基础上, 情形, 过程, 节点级, 始终, 实际, 真的, 一次性, 想, 结论,
+  处置, 动作, 补充, 补充一下, 变更内容, 内容, 需求, 诉求, 作用对象, 范围, 无状态, 有状态, 无状态应用, 有状态应用, 照,
+  照这个, 需, 予, 只影响, 只针对, 上去
+close: 吧, 呗, 好吗, 好么, 好不好
 mark: "?, 吗, 么"
 and: and, then, and then, but, so, &, &&, 和, 跟, 与, 及, 以及, 并, 并且, 然后, 顺便, 同时, 另外, 但, 但是, 不过, 所以
 
-# Second meanings
+# Second meanings. Most are for a rule in `senses.py`, which picks a meaning by the words around it.
 emergency: stop, abort, stop everything, 停, 停止, 急停, 全部停止, 全停
 resume: resume, resume drills, 解除急停, 继续演练
 temporary: temporarily, temporary, temp, for now, for a while, for a bit, for the time being, 临时, 暂时, 顶一下, 先顶着, 顶一顶
 permanent: permanent, permanently, for good, 永久, 长期
 wish: i need, i want, we need, we want, get, run, keep, 搞, 弄, 要
-strain=test: 压测, load test
-outcome: ok, okay, complete, successful, 好, 中
+# Before a count of pods, these ask for that many in all.
+needing: >-
+  i need, i want, we need, we want, need, needs, i'd like, i would like, could i have, can i have, can i get,
+  could i get, needs to be,
+  需要, 我需要, 我们需要
+# The number after these is the new size, even with no "to".
+assigning: set, make, change, adjust, put, park, 设, 设置, 设定, 改, 调整
+# A question with no target that has one of these is about the bot.
+addressed: you, your, u, can you, could you, bot, muster, 你, 您, 机器人
+# After a complaint, these ask why.
+puzzled: 啥情况, 什么情况
+# Last in an order, this only hurries it.
+impatient: already
+# After a count, these are no symptom.
+directional: 下来, 上来, 下去, 上去
+# After 先 and an order, this does not put it off.
+meanwhile: 再说
+# Opening an order, with no complaint before it, this waits for what was just said.
+afterwards: 再
+# After a duration, this sets a deadline.
+within: 内
+# With no pods named, these may be meant for the whole service.
+blunt: >-
+  kill, kill off, nuke, evict, terminate, take out, knock out, murder, whack, zap, blow away,
+  杀, 杀掉, 杀死, 干掉, 驱逐, 弄死, 搞死, 干死, 宰掉, 打死, 毙掉, 灭掉, 宰, 掐死
+# Beside these, a complaint is the name of a fault.
+staged: >-
+  inject, simulate, emulate, mimic, fake, induce, introduce, inflict, reproduce,
+  注入, 模拟, 制造, 构造, 复现, 重现
+# Offered only for a drill.
+arranging: create, apply, launch, set up, 创建, 新建, 建, 启动
+# "Make DNS fail" asks for the fault.
+causing: make, have, 让, 令, 来个
+# These tell, unless a drill is asked for.
+becoming: 出现, 发生, 处于, 进入
+# After a name, this tells: cart 开始丢包.
+beginning: 开始
+# With a number, these may mean a size or a version.
+swapping: switch, swap, 切换
+# After the name of a fault, in a drill, these say to cause it.
+failing: >-
+  fail, fails, failure, failures, errors, error, crash, outage,
+  挂, 挂掉, 失败, 异常, 不可用, 不通, 出错, 报错, 失效, 出问题
+# The same, of a resource. A disk that fails is not one that fills.
+straining: full, 飙, 飙升, 飙高, 过高, 不足, 满, 不够, 紧张, 耗尽, 告急
+# In a what-if, these only say that it is one.
+holding: hold off, not yet, not now, 先别动, 先别动手, 先不, 先不要, 先不用
+# Before another number, these correct it.
+replacing: scratch that, strike that, cancel that, scrap that, forget that, belay that, 算了, 等等, 等一下
+# What a rollback leaves, and never where it goes.
+newest: >-
+  new, latest, most recent, today's, tonight's, this morning's, last night's,
+  最新, 最新的, 这次, 本次, 今天的, 今晚的
+# Before a number, these mean "to".
+reaching: 提到, 收到
+# Before a number, these take replicas away.
+shedding: 撤, 撤掉, 撤下, 移除
+# As in "the workload running in dev".
+attribute: running, active
+# After an order, these say what it is for.
+watching: see, 看, 看看, 瞧瞧, 瞅瞅
+# Said of nothing else, these are said of the order.
+futile: >-
+  nothing changed, no change, no luck, no better, no improvement,
+  没用, 没用的, 不管用, 没效果, 无效, 白搭, 不好使, 不行, 没变化, 没好转, 没改善
+# After these, "restarting" asks and does not tell.
+gerund: >-
+  mind, would you mind, do you mind, start by, let's start by, try, how about, needs to be, need to be, has to be,
+  must be, needs, need
+# Only pods where they are added, or kept off a node. Elsewhere they are some of the pods.
+fresh: new pods, new pod, new replicas, new instances, 新 pod, 新的 pod, 新副本, 新实例
+# Before another verb, these inject nothing.
+starting: trigger, 触发, 发起
+# Offered only for the number of replicas.
+editing: update, edit, patch, 更新
+# As verbs, these are not offered.
+shipping: deploy, release, 发布, 上线, 发版
+# Harmless beside a duration.
+roughly: about, around, roughly, approximately, or so, 左右, 大概, 大约, 差不多
+# Harmless before any quantity.
+hesitating: like
+# After the name of a fault, these ask nothing.
+situation: state, 状态, 情况
+# These tell how things stand before the change.
+present: currently, now, right now, at the moment, 目前, 现在, 当前, 眼下, 现有
+# A condition, unless nothing stands before it that could be one.
+thereupon: 就
+# As in "scale in by 3".
+inward: in
+# A what-if only as the first or the last word. Elsewhere they may be what the order rests on.
+planning: plan, 评估
+# Far more often a complaint than the fault that a skill calls so.
+complaint: >-
+  crashloop, crashloopbackoff, lag, stuck pending, stuck in pending, no endpoints, pending pods, pods pending,
+  missing replicas,
+  启动失败, 副本不足, 副本数不足, 调度失败
+# With the name of a fault, these ask for no drill.
+outage: fault, faults, 故障
+# These name a fault, and also the thing that it breaks.
+topic: >-
+  dns, dns resolution, name resolution, dns lookups, packets, pkts, image pulls, image pull,
+  dns 解析, 域名解析, 数据包, 封包, 镜像拉取
+# Of a disk or memory, these ask for space and not for the end of a drill.
+cleaning: clear, clean up, 清理, 清除, 清掉
+# Offered only for a fault that a drill has put there.
+switching: turn off, 关闭
+# After the name of a fault, these mean its drill: "cpu test".
+testing: test, 测试
+# Beside a latency, these only say that it is added.
+dosing: extra, additional
+# What a service does by itself, or what it may be given more of.
+everyday: eat, eat up, consume, use up, chew up, soak up, 占用, 占, 占掉, 消耗, 耗, 吃, 吃掉, 写, 写入, 搞点, 来点
+# Last, after a name, these tell: cart 恢复.
+settled: schedulable, 恢复, 可调度
+# To lower a latency is not to add one.
+lowering: drop, knock, 减, 减少
+# Of a name, these may praise it and not choose it.
+approving: is fine, is ok, is good, looks good, sounds good, fine, 没问题
+# Beside the name of a service, these are something else that it uses.
+neighbour: >-
+  db, database, kafka, upstream, downstream, consumer, consumers, index, dashboard, nacos, apollo, mq,
+  数据库, 上游, 下游, 消费者, 索引, 监控, 配置中心
+# Alone at the start, these greet.
+salute: morning, afternoon, evening
+# With 吧, this chooses and does not wonder.
+preferring: 还是, 要不
+strain=test: load test, 压测
+outcome: ok, okay, complete, successful, fine, good, stable, working, 好, 中, 没问题, 是好的, 是正常的, 可用, 稳定

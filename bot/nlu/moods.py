@@ -1,8 +1,9 @@
 """Whether a clause orders, asks, forbids or merely tells."""
 
+from itertools import pairwise
 from typing import Literal
 
-from bot.nlu.spans import DETAILS, EVIDENCE, NAMES, VERBS, Words, after, before, kinds
+from bot.nlu.spans import DETAILS, EVIDENCE, NAMES, REMEDIES, VERBS, Words, after, before, kinds
 
 Mood = Literal[
     "order",
@@ -14,6 +15,7 @@ Mood = Literal[
 ]
 
 ASKING = kinds("logs events diagnose status help tasks whoami look which")
+_MODIFIERS = REMEDIES | {"of"}
 
 
 def mood_of(words: Words, actions: frozenset[str], *, supposed: bool) -> Mood:
@@ -30,13 +32,18 @@ def mood_of(words: Words, actions: frozenset[str], *, supposed: bool) -> Mood:
     if actions:
         return "order" if supposed or _is_conditional(words) or not _reports(words, actions) else "remark"
     extra = kinds("set version back look which") if supposed else kinds("set version back")
+    if words.has("duration"):
+        extra |= {"drill", "keep"}  # 演练时间设为 5 分钟, 保留 6 小时
+    if words.has("to") and words.has("percent", "latency", "duration"):
+        extra |= {"step"}  # 加到 500ms
     return "detail" if words.kinds <= DETAILS | extra else "remark"
 
 
 def wonders(words: Words) -> bool:
     """True of "restart cart?" and cart 能重启吗, but not of "can you restart cart?" and 能重启一下 cart 吗."""
     requested = words.has("request") or (words.has("modal") and words.has("urge"))
-    return words.has("mark", "modal") and not requested
+    # 可以停了 gives leave.
+    return (words.has("mark") or (words.has("modal") and not words.has("aspect"))) and not requested
 
 
 def _asks(words: Words, actions: frozenset[str]) -> bool:
@@ -49,42 +56,67 @@ def _asks(words: Words, actions: frozenset[str]) -> bool:
         return True
     if words.has("diagnose", "help", "tasks", "whoami"):
         return True
-    if words.has("not") and not words.has("mark") and last.kind != "not":  # a final 没 asks
+    if words.has("not") and not words.has("mark") and (last.kind != "not" or last.text.isascii()):  # a final 没 asks
+        return False
+    if words.opening == "subject" and not words.has("look", "mark", "set"):
         return False
     if next((span.kind for span in words.spans if span.kind in VERBS | ASKING), None) in ASKING:
-        return not (actions == {"scale"} and words.may_have("wish") and words.has("to"))  # "get cart to 12"
+        return not (
+            actions in ({"scale"}, {"rollback"}) and words.may_have("wish") and words.has("to")
+        )  # "get cart to 12"
+    modifier = before(words.spans, len(words.spans) - 1)
+    if last.kind in ("logs", "events", "status") and not modifier.text.isascii() and modifier.kind in _MODIFIERS:
+        return not words.has("inject") or last.kind != "status"  # 重启前的日志, 回滚进度
     return words.has("logs", "events", "status", "which") and actions <= {"inject"} and not words.has("inject")
 
 
 def _is_conditional(words: Words) -> bool:
     """An order with a condition is still an order, so that it gets an answer."""
-    return words.has("if", "condition") and words.opening in VERBS | {"if", "condition"}
+    first = words.spans[0]
+    commands = first.kind in REMEDIES and first.text.isascii() and not first.can_be("inflected")
+    hedged = commands and words.has("doubt", "subject")  # "roll back the thing we changed"
+    return hedged or (words.has("if", "condition") and words.opening in VERBS | {"if", "condition"})
 
 
 def _reports(words: Words, actions: frozenset[str]) -> bool:
     """Whether the words tell what happened, or what somebody else does."""
     spans = words.spans
     verbs = [index for index, span in enumerate(spans) if span.kind in VERBS]
+    if _has_lasted(words) and not words.has(*VERBS - {"fault"}):
+        return True
     if words.may_have("past") or words.has("said", "subject", "copula"):
         return True
     if (verbs and _is_narrated(words, verbs[0], actions)) or any(_is_symptom(words, verb) for verb in verbs):
         return True
-    if spans[0].kind not in VERBS and any(span.can_be("inflected") and span.text.endswith("ed") for span in spans):
+    done = any(span.can_be("inflected") and span.text.endswith("ed") for span in spans)
+    if done and spans[0].kind not in VERBS and not words.may_have("gerund"):
         return True
     if words.has("aspect"):
         # 把故障撤了 orders. 把 cart 扩到 12 了 and 故障撤了 report.
-        urged = words.has("urge", "request", "close")
+        if spans[-1].kind == "aspect" and verbs and any(span.text == "可以" for span in spans[: verbs[0]]):
+            return False  # 可以缩到 2 了
+        urged = words.has("urge", "request", "close", "random")
         return not (urged and any(after(spans, verb, ("filler",)).kind == "aspect" for verb in verbs))
+    if actions == {"inject"} and words.has("metric") and not words.has("inject", "drill", "set", "step", "urge"):
+        return not (words.has("full") and words.has("fault"))  # 硬盘在报警, 线程池占满
     return actions == {"inject"} and words.has("symptom") and not words.has("inject", "drill", "full", "set")
+
+
+def _has_lasted(words: Words) -> bool:
+    """As in "packet loss for an hour now"."""
+    return any(one.kind == "duration" and then.text.lower() == "now" for one, then in pairwise(words.spans))
 
 
 def _is_narrated(words: Words, verb: int, actions: frozenset[str]) -> bool:
     """As in "restarted", "cart restart ok", 在重启, 重启失败 and 你重启的."""
     spans, last = words.spans, words.spans[-1]
-    progressive = spans[verb].can_be("inflected") or before(spans, verb).text == "在"
+    asked_for = before(spans, verb).can_be("gerund")
+    progressive = (spans[verb].can_be("inflected") and not asked_for) or before(spans, verb).text == "在"
     nominal = after(spans, verb).text == "的" and actions.isdisjoint(("inject", "recover"))
-    judged = last.can_be("outcome") or (last.kind == "symptom" and (verb > 0 or not last.text.isascii()))
-    return progressive or nominal or judged
+    praised = last.can_be("outcome") and not (last.kind == "version" and words.has("to"))
+    judged = praised or (last.kind == "symptom" and (verb > 0 or not last.text.isascii()))
+    settled = last.can_be("settled") and spans[0].kind in NAMES and not words.has("urge", "request", "drill", "set")
+    return progressive or nominal or judged or settled
 
 
 def _is_symptom(words: Words, verb: int) -> bool:

@@ -1,5 +1,7 @@
 """Numbers in digits, in Chinese and in English."""
 
+from functools import lru_cache
+
 from cn2an import cn2an
 
 _ONES = "zero one two three four five six seven eight nine".split()  # noqa: SIM905
@@ -13,7 +15,7 @@ _ENGLISH = {word: value for value, word in enumerate(_ONES + _TEENS)} | {
 _DIGIT = "[一二两三四五六七八九]"
 _BELOW_100 = f"{_DIGIT}?十{_DIGIT}?|{_DIGIT}"
 _BELOW_1000 = f"{_DIGIT}百(?:零{_DIGIT}|{_DIGIT}十{_DIGIT}?|{_DIGIT})?|{_BELOW_100}"
-_CHINESE = f"(?:零|{_DIGIT})点{_DIGIT}(?=秒|倍|个?小时)|{_DIGIT}千(?:{_DIGIT}百)?|{_BELOW_1000}|零|俩"
+_CHINESE = f"(?:零|{_DIGIT})点{_DIGIT}(?=秒|倍|个?小时)|{_DIGIT}千(?:{_DIGIT}百)?|{_BELOW_1000}|零|俩|仨"
 
 NUMERAL = (
     rf"(?:[0-9]{{1,9}}(?:\.[0-9]{{1,3}})?|{_CHINESE}"
@@ -21,10 +23,11 @@ NUMERAL = (
 )
 
 
+@lru_cache(maxsize=1024)
 def value_of(numeral: str) -> float:
     """The value of anything that `NUMERAL` matches."""
     if numeral[0].isdigit():
         return float(numeral)
     if numeral.isascii():
         return sum(_ENGLISH[word] for word in numeral.replace("-", " ").split())
-    return float(cn2an(numeral.replace("俩", "二").replace("两", "二"), "normal"))
+    return float(cn2an(numeral.replace("俩", "二").replace("两", "二").replace("仨", "三"), "normal"))

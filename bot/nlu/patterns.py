@@ -15,7 +15,7 @@ _SECONDS_IN = {
     "days?|d|天": 86400,
 }
 _UNIT = f"(?:{'|'.join(_SECONDS_IN)})(?![a-z])"
-_PERIOD = re.compile(f"({NUMERAL})[ -]?个?(半)? ?({_UNIT})(半| and a half)?")
+_PERIOD = re.compile(f"({NUMERAL})[ -]?个?(半)? ?({_UNIT})(半钟?| and a half)?")
 _N = f"(?P<n>{NUMERAL})"
 _IS = "[ =]{1,3}"
 
@@ -43,8 +43,15 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
     ("count", f"{_N} ?[个台份]", _number),
     ("percent", f"{_N} ?(?:%|percent|pct)", _number),
     ("count", "a single", lambda _: 1.0),
+    ("count", "(?:a )?dozen", lambda _: 12.0),
+    ("count", "(?:half a|a half)[ -]dozen", lambda _: 6.0),
+    ("count", f"{_N} dozen", lambda match: _number(match) * 12),
+    ("number", f"(?:a |{_N} )?hundred", lambda match: _number(match) * 100 if match["n"] else 100.0),
+    ("percent", "(?:a|one) quarter|四分之一", lambda _: 25.0),
+    ("percent", f"{_N} ?个点", _number),
     ("percent", f"百分之{_N}", _number),
     ("percent", f"{_N}成", lambda match: _number(match) * 10),
+    ("percent", f"{_N}成五", lambda match: _number(match) * 10 + 5),
     ("factor", f"{_N} ?x", _number),
     ("factor", f"[x*] ?{_N}", _number),
     ("times", f"{_N} ?倍", _number),
@@ -52,7 +59,8 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
     ("duration", f"(?:for|持续) ?{_PERIOD.pattern}(?: ?{_PERIOD.pattern})?", _periods),
     # Unless `for` says otherwise, 503s are errors and 500m is millicores.
     ("symptom", r"(?:40[0134]|429|499|50[0234])s", _nothing),
-    ("size", r"[0-9]{3,9}m|[0-9.]{1,9} ?(?:[kmgt]i?b|[mg]i|[kgwc万核]|cores?|[qrt]ps|次|条)", _nothing),
+    ("size", r"[0-9]{3,9}m|[0-9.]{1,9} ?(?:[kmgt]i?b|[mg]i|[gc核]|cores?)", _nothing),
+    ("volume", r"[0-9.]{1,9} ?(?:[kw万次条]|[qrt]ps)", _nothing),
     ("duration", f"{_PERIOD.pattern}(?: ?{_PERIOD.pattern}){{0,2}}", _periods),
     ("duration", f"(?:half an? |half[ -]|半个?)(?P<u>{_UNIT})", lambda match: _unit(match["u"]) / 2),
     (
@@ -60,7 +68,9 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
         f"(?:an?|(?:the )?next) (?P<u>{_UNIT})( and a half)?",
         lambda match: _unit(match["u"]) * (1.5 if match[2] else 1),
     ),
-    ("revision", f"(?:-{{0,2}}to-revision|revision|rev|version|版本号?)[ =#]{{0,3}}{_N}", _number),
+    ("revision", f"(?:-{{0,2}}to-revision|revision|rev|version|(?:(?:历史)?修订)?版本号?)[ =#:]{{0,3}}{_N}", _number),
+    ("duration", "a quarter(?: of an)? hour", lambda _: 900.0),
+    ("revision", "r(?P<n>[0-9]{1,6})", _number),
     ("revision", f"第 ?{_N} ?个?版本?", _number),
     # No more than a number, since 回滚 2 版 may mean two versions back.
     ("number", f"{_N} ?(?:那个|这个|号)?版本?", _number),
@@ -69,13 +79,19 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
     ("replicas", f"-{{0,2}}replicas ?= ?{_N}", _number),
     ("replicas", f"-{{1,2}}replicas {_N}", _number),
     ("percent", f"-{{1,2}}(?:[a-z]{{1,9}}-)?percent{_IS}{_N}", _number),
+    ("percent", f"percent ?[=:] ?{_N}%?", _number),
     ("duration", f"-{{1,2}}timeout{_IS}{_N}s?", _number),
     ("latency", f"-{{1,2}}time{_IS}{_N}", _number),
-    ("filler", f"-{{1,2}}(?:interface{_IS}eth0|(?:labels|l|selector){_IS}app=)", _nothing),
+    ("count", f"(?:-{{1,2}}(?:evict-count|pods){_IS}|pods=){_N}", _number),
+    ("filler", f"-{{1,2}}(?:interface{_IS}eth0|mode{_IS}ram|names|(?:labels|l|selector){_IS}app=)", _nothing),
     ("task", r"#?(e[0-9]{1,9})(?:\.([0-9]{1,4}))?", lambda match: (match[1].upper(), match[2] and int(match[2]))),
     ("ticket", r"(?:inc|chg|cr|req|ops|sre|jira|bug|issue|ticket|pr)[-# ]?[0-9][0-9-]{1,20}|#[0-9]{1,9}", _nothing),
     ("ticket", rf"p[0-4]|sev[ -]?[0-4]|工单号?[ :#]?[0-9]{{1,20}}|第{NUMERAL}[轮次]", _nothing),
+    ("ticket", f"(?:step|case|scenario|round|场景|步骤|用例) ?{NUMERAL}(?= ?:)|第 ?{NUMERAL} ?[步节]", _nothing),
+    ("correction", "edit:", _nothing),
+    ("filler", r"(?<![^\n])\$", _nothing),
     ("symptom", r"[45]xx|50[0234]ing", _nothing),
+    ("tag", r"v?[0-9]{1,4}\.[0-9]{1,4}\.[0-9]{1,6}|v[0-9]{1,4}\.[0-9]{1,4}", _nothing),
     ("metric", r"p(?:50|75|9[0-9]{1,2})", _nothing),
     (
         "stamp",
@@ -88,19 +104,34 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
         _nothing,
     ),
     ("time", rf"[0-9]{{1,2}}:[0-9]{{2}}(?: ?[ap]m)?|{NUMERAL} ?(?:[ap]m|o'clock|点[半钟]?|[号日月])", _nothing),
+    ("time", f"{NUMERAL}点{NUMERAL}分?", _nothing),
     ("time", r"(?:周|星期|礼拜)[一二三四五六日天]|[0-9]{4}-[0-9]{2}-[0-9]{2}", _nothing),
-    ("stamp", r"[ewif][0-9]{4} [0-9:.]{8,18}", _nothing),
+    (
+        "stamp",
+        r"[ewif][0-9]{4} [0-9:.]{8,18}|[0-9]{2}:[0-9]{2}:[0-9.]{2,12}\]? \[?(?:info|warn|error|debug|fatal)",
+        _nothing,
+    ),
+    ("stamp", r"(?:变更|演练|发布|操作|会议)?(?:通知|公告|记录|纪要|总结|报告|结果) ?:", _nothing),
+    ("stamp", r"(?:postmortem|drill results?|recap|changelog) ?:", _nothing),
     ("elsewhere", r"(?:us|eu|ap|cn|sa|ca)-[a-z0-9-]{2,30}", _nothing),
     ("namespace", r"kube-(?:system|public|node-lease)", lambda match: match[0]),
-    ("whatif", r"会[^,;?!\n]{0,6}(?:什么|哪些|怎么?样|咋样|啥|如何)(?:影响|后果)?", _nothing),
+    (
+        "whatif",
+        r"会[^,;?!\n]{0,6}(?:什么|哪些|怎么?样|咋样|啥|如何)(?:影响|后果|变化|变更|改动|效果|结果|风险)?",
+        _nothing,
+    ),
     ("whether", r"[了着]没有?[啊呀呢]?(?![\u3400-\u9fff])", _nothing),
     ("link", r"https?://[!-~]{1,500}", _nothing),
 ]
 _COMPILED = [(kind, re.compile(pattern), value) for kind, pattern, value in _SHAPES]
+# Most words have no shape, and one search says so faster than forty.
+_ANY_SHAPE = re.compile("|".join(re.sub(r"\?P<\w+>", "?:", pattern) for _, pattern, _ in _SHAPES))
 
 
 def shapes_at(folded: str, start: int) -> Iterator[tuple[int, Meaning]]:
     """Each shape that starts here, with where it ends."""
+    if not _ANY_SHAPE.match(folded, start):
+        return
     for kind, pattern, value in _COMPILED:
         if match := pattern.match(folded, start):
             yield start + len(match[0].rstrip()), Meaning(kind, value(match))

@@ -34,6 +34,14 @@ def _asked(asking: Words, everything: Words) -> str:
     troubled, targeted = everything.has("symptom"), everything.has(*TARGETS)
     if asking.has("help") and targeted and troubled:
         return "diagnose"
+    about_the_bot = (
+        asking.may_have("addressed")
+        and asking.has("which")
+        and asking.has("modal", "request")
+        and not asking.has("look")
+    )
+    if (asking.has("help") or about_the_bot) and not (targeted or troubled or asking.has("logs", "events", "tasks")):
+        return "help"
     if asking.has("drill") and asking.has("which", "look", "whether") and not targeted:
         return "tasks"
     action = next((kind for kind in _BY_PRECEDENCE if asking.has(kind)), "status")

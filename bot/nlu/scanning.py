@@ -5,14 +5,19 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from bot.nlu.joining import with_relative_verbs, with_split_phrases
 from bot.nlu.patterns import shapes_at
+from bot.nlu.senses import in_context
 from bot.nlu.spans import NAMES, Meaning, Span, after, before
 from bot.nlu.text import fold, tokens
 from bot.nlu.vocabulary import Vocabulary
 
 _BREAKS = frozenset(",;.!:()[]|-")
+_LINKS = frozenset({"set", "to", "filler", "correction"})
 _DECORATION = frozenset("\"'`*_~")
-_QUOTED = re.compile(r"""```.*?```|"[^"\n]*"|(?<![a-z0-9])'[^'\n]*'(?![a-z0-9])|^ {0,3}>[^\n]*""", re.M | re.S)
+_QUOTED = re.compile(
+    r"""```.*?```|"[^"\n]*"|(?<![a-z0-9])'[^'\n]*'(?![a-z0-9])|^ {0,3}>[^\n]*|(?<!\S)~~?[^~\n]+~(?!\w)""", re.M | re.S
+)
 _DNS_LABEL = re.compile(r"[a-z0-9][a-z0-9-]{0,62}")
 _TICKET = re.compile(r"[A-Z]{2,10}-[0-9]{3,9}")
 
@@ -20,7 +25,8 @@ _TICKET = re.compile(r"[A-Z]{2,10}-[0-9]{3,9}")
 def scan(text: str, vocabulary: Vocabulary) -> list[Span]:
     folded = fold(text)
     spans = list(_longest_matches(text, folded, vocabulary))
-    return _with_places(_with_labels(_without_quotations(spans, text, folded)))
+    spans = _with_places(_with_labels(_without_quotations(spans, text, folded)))
+    return in_context(with_split_phrases(with_relative_verbs(spans, vocabulary), vocabulary))
 
 
 def _longest_matches(text: str, folded: str, vocabulary: Vocabulary) -> Iterator[Span]:
@@ -31,7 +37,7 @@ def _longest_matches(text: str, folded: str, vocabulary: Vocabulary) -> Iterator
         start = word.start()
         if start < position:
             continue
-        position, meanings = _phrase_at(words, index, vocabulary)
+        position, meanings = _best_phrase_at(words, index, vocabulary)
         for end, meaning in shapes_at(folded, start):
             if end > position and end in ends:
                 position, meanings = end, (meaning,)
@@ -42,16 +48,32 @@ def _longest_matches(text: str, folded: str, vocabulary: Vocabulary) -> Iterator
             yield Span(*meanings[0], start, position, text[start:position], meanings[1:])
 
 
-def _phrase_at(words: Sequence[re.Match[str]], first: int, vocabulary: Vocabulary) -> tuple[int, tuple[Meaning, ...]]:
-    longest: tuple[int, tuple[Meaning, ...]] = (0, ())
+def _best_phrase_at(
+    words: Sequence[re.Match[str]], first: int, vocabulary: Vocabulary
+) -> tuple[int, tuple[Meaning, ...]]:
+    """The longest phrase and where it ends, unless it takes half of the next word, as 下回 does in 试下回滚."""
+    found = _phrases_at(words, first, vocabulary)
+    if not found:
+        return 0, ()
+    last = max(found)
+    if last - 1 in found and not words[last][0].isascii():
+        overlaps = max(_phrases_at(words, last, vocabulary), default=last) > last
+        if overlaps and not _phrases_at(words, last + 1, vocabulary):
+            last -= 1
+    return words[last].end(), found[last]
+
+
+def _phrases_at(words: Sequence[re.Match[str]], first: int, vocabulary: Vocabulary) -> dict[int, tuple[Meaning, ...]]:
+    """The meanings of each phrase that starts at this word, by the index of its last word."""
+    found = {}
     key = ""
     for index in range(first, len(words)):
         key = f"{key} {words[index][0]}".lstrip(" ")
         if meanings := vocabulary.meanings(key):
-            longest = (words[index].end(), meanings)
+            found[index] = meanings
         if not vocabulary.continues(key):
             break
-    return longest
+    return found
 
 
 def _unlisted(word: re.Match[str], text: str) -> tuple[Meaning, ...]:
@@ -68,7 +90,7 @@ def _unlisted(word: re.Match[str], text: str) -> tuple[Meaning, ...]:
 
 
 def _without_quotations(spans: list[Span], text: str, folded: str) -> list[Span]:
-    """What is quoted is data, unless it is a single word, such as a name."""
+    """What is quoted is data, unless it is a single word, such as a name, or a command that is to be run."""
     kept: list[Span] = []
     index = 0
     for quotation in _QUOTED.finditer(folded):
@@ -77,7 +99,8 @@ def _without_quotations(spans: list[Span], text: str, folded: str) -> list[Span]
             (inside if spans[index].start >= quotation.start() else kept).append(spans[index])
             index += 1
         start, end = quotation.span()
-        kept += inside if len(inside) <= 1 else [Span("quote", None, start, end, text[start:end])]
+        handed = bool(kept and inside) and kept[-1].kind == "run" and inside[0].text.startswith(("kubectl", "blade"))
+        kept += inside if len(inside) <= 1 or handed else [Span("quote", None, start, end, text[start:end])]
     return kept + spans[index:]
 
 
@@ -94,6 +117,10 @@ def _with_labels(spans: list[Span]) -> list[Span]:
         elif not label.text.isascii():
             sides.reverse()
         named = [(side, name) for side in sides if (name := _known(spans[side], label))]
+        linked = after(spans, index, _LINKS)
+        if not named and linked.kind == label.value:
+            spans[index] = label.taken_as("filler")  # 环境改成预发
+            continue
         named += [(side, name) for side in sides if (name := _unlisted_namespace(spans[side], label))]
         if named:
             side, spans[side] = named[0]

@@ -1,132 +1,241 @@
-"""Words whose meaning depends on the words around them."""
+"""Words whose meaning depends on the words around them.
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+Each rule is for the words under one key of "Second meanings" in the lexicon, or for one kind of span. It gives what the
+word means here, or None to leave it as it is.
+"""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
-from bot.nlu.spans import LONGEST_LATENCY_S, NAMES, PADDING, QUANTITIES, VERBS, Meaning, Span, Words, after, before, kinds
-from bot.nlu.text import key_of
-from bot.nlu.vocabulary import Vocabulary
+from bot.nlu.spans import (
+    ARROWS,
+    LONGEST_LATENCY_S,
+    NAMES,
+    PADDING,
+    QUANTITIES,
+    REMEDIES,
+    VERBS,
+    Meaning,
+    Span,
+    Words,
+    after,
+    before,
+    kinds,
+)
 
-_OBJECT = NAMES | kinds("filler of article count number percent random all pods kind fault inject drill")
+_STARTS = kinds("nothing break")
 _ENDS = kinds("nothing break close")
-_LONGEST_OBJECT = 6
-
-
-def in_context(spans: Sequence[Span], vocabulary: Vocabulary) -> list[Span]:
-    text = _Text(tuple(_with_split_phrases(_with_relative_verbs(spans, vocabulary), vocabulary)))
-    return [text.sense_of(index) for index in range(len(spans))]
-
-
-def _meaning(span: Span, meanings: Sequence[Meaning]) -> Span:
-    return replace(span, kind=meanings[0].kind, value=meanings[0].value, others=tuple(meanings[1:]))
-
-
-def _with_relative_verbs(spans: Sequence[Span], vocabulary: Vocabulary) -> list[Span]:
-    """In "an experiment that kills a pod", "kills" is "kill". Anywhere else it only tells."""
-    read = list(spans)
-    for index, span in enumerate(spans):
-        relative = span.kind == "unknown" and before(spans, index, ("filler", "which")).kind == "drill"
-        meanings = vocabulary.meanings(span.text.lower().removesuffix("s")) if relative else ()
-        if meanings and meanings[0].kind in VERBS and spans[index - 1].text.lower() in ("that", "which"):
-            read[index - 1 : index + 1] = spans[index - 1].taken_as("filler"), _meaning(span, meanings)
-    return read
-
-
-def _with_split_phrases(spans: Sequence[Span], vocabulary: Vocabulary) -> list[Span]:
-    """Join the halves of a verb that has its object in the middle: "spin cart up", 杀掉 cart 的容器."""
-    joined = list(spans)
-    for index, first in enumerate(joined):
-        if first.kind in NAMES | QUANTITIES | PADDING or not vocabulary.continues(opening := key_of(first.text)):
-            continue
-        for last in range(index + 2, min(index + _LONGEST_OBJECT + 2, len(spans))):
-            if spans[last - 1].kind not in _OBJECT:
-                break
-            meanings = vocabulary.meanings(f"{opening} {key_of(spans[last].text)}")
-            if meanings and meanings[0].kind in VERBS:
-                # Containers are counted as the pods that hold them.
-                counted = meanings[0].kind == "fault" and spans[last].kind == "part"
-                joined[index] = _meaning(first, meanings)
-                joined[last] = spans[last].taken_as("pods" if counted else "filler")
-                break
-    return joined
+_COUNTS = kinds("count number")
+_GATEWAY_ERRORS = ("502", "503", "504")
 
 
 @dataclass(frozen=True)
 class _Text(Words):
-    """The keys under "Second meanings" in the lexicon say which words each rule is for."""
-
-    def sense_of(self, index: int) -> Span:
-        span, last = self.spans[index], before(self.spans, index)
-        if span.kind == "duration" and span.value <= LONGEST_LATENCY_S and self._is_measured(index):
-            return replace(span, kind="latency", value=span.value * 1000)
-        if span.kind == "time" and last.text.lower() == "the" and after(self.spans, index, NAMES).kind == "version":
-            return span.taken_as("ticket")  # "the 01:15 deploy"
-        if span.can_be("shedding") and self._counts(index):
-            return replace(span, kind="step", value="down", others=())
-        kind = span.others and (self._in_a_drill(index) or self._by_position(index) or self._in_a_retraction(index))
-        return span.taken_as(kind) if kind else span
-
-    def _in_a_drill(self, index: int) -> str | None:
-        span, last = self.spans[index], before(self.spans, index)
-        if span.can_be("complaint") and (self._is_staged or self._is_dosed(index)):
-            return "fault"
-        if span.can_be("failing") and self._is_staged and before(self.spans, index, ("strain",)).kind == "fault":
-            return "inject"
-        if span.can_be("arranging") and self._names_a_drill(index):
-            return "run"
-        if span.kind == "part" and span.can_be("strain") and last.kind in ("fault", "strain", "inject"):
-            return "strain"  # "cpu test"
-        return None
-
-    def _by_position(self, index: int) -> str | None:
-        span, last, following = self.spans[index], before(self.spans, index), after(self.spans, index)
-        if span.can_be("kind") and last.kind in VERBS and following.kind == "service":
-            return "kind"  # "scale deploy cart"
-        if span.can_be("salute") and index == 0 and following.text in ("!", "team", "all", "folks"):
-            return "greeting"
-        if span.can_be("reaching") and last.kind in ("service", "pods") and self._counts(index):
-            return "to"
-        if span.can_be("watching") and last.kind in QUANTITIES | {"urge"} and self.has(*VERBS) and following.kind in _ENDS:
-            return "filler"  # 压五分钟看看
-        if span.can_be("attribute") and (last.kind == "filler" or after(self.spans, index).kind in ("in", "drill")):
-            return "filler" if before(self.spans, index, PADDING | NAMES).kind != "copula" else None
-        return None
-
-    def _in_a_retraction(self, index: int) -> str | None:
-        span = self.spans[index]
-        if span.can_be("holding") and self.has("whatif"):
-            return "whatif"
-        if span.can_be("replacing") and after(self.spans, index, kinds("break filler polite set to")).kind in (
-            QUANTITIES - {"duration"}
-        ):
-            return "correction"
-        opens = before(self.spans, index).kind in ("nothing", "break", "filler", "polite", "withdraw")
-        return "correction" if span.can_be("preferring") and opens and self.has("close") else None
-
     @cached_property
-    def _is_staged(self) -> bool:
+    def staged(self) -> bool:
         """Whether a drill is plainly asked for. 故障 alone is also an outage."""
         asked = self.has("urge", "run") and not self.has("aspect")
         announced = any(span.kind == "drill" and (asked or not span.can_be("outage")) for span in self.spans)
-        opening = next((span for span in self.spans if span.kind not in ("request", "polite", "filler")), None)
-        return announced or self.may_have("staged") or bool(opening and opening.can_be("causing"))
+        causes = (_Word(self, index) for index, span in enumerate(self.spans) if span.can_be("causing"))
+        return announced or self.may_have("staged") or any(word.opens_an_order for word in causes)
 
-    def _is_dosed(self, index: int) -> bool:
-        """As the lag is in "add 200ms of lag" and "lag cart by 200ms"."""
-        dose_first = before(self.spans, index, ("of",)).kind == "latency" and after(self.spans, index).kind != "copula"
-        return dose_first or (self.has("latency") and after(self.spans, index).kind in NAMES)
 
-    def _names_a_drill(self, index: int) -> bool:
-        skipped = PADDING | QUANTITIES
-        following = after(self.spans, index, skipped)
-        loaded = not following.can_be("resource") or self.has("strain")
-        return following.kind == "drill" or (following.kind in ("fault", "strain") and loaded)
+@dataclass(frozen=True)
+class _Word:
+    text: _Text
+    index: int
 
-    def _is_measured(self, index: int) -> bool:
-        """As in "p99 at 4s"."""
-        lasting = not self.spans[index].text[0].isdigit()
-        return not lasting and before(self.spans, index, ("at", "to", "copula")).kind == "metric"
+    @property
+    def span(self) -> Span:
+        return self.text.spans[self.index]
 
-    def _counts(self, index: int) -> bool:
-        return after(self.spans, index, NAMES | {"of"}).kind in ("count", "number") and not self.has("drill", "fault")
+    def last(self, skipping: Collection[str] = ()) -> Span:
+        return before(self.text.spans, self.index, skipping)
+
+    def next(self, skipping: Collection[str] = ()) -> Span:
+        return after(self.text.spans, self.index, skipping)
+
+    @property
+    def opens_an_order(self) -> bool:
+        opens = self.last(("polite", "filler", "modal")).kind in _STARTS | {"request"}
+        return opens and self.next(("filler",)).kind in NAMES | {"fault"}
+
+    @property
+    def follows_a_staged_fault(self) -> bool:
+        return self.text.staged and self.last(("strain", "of", "to")).can_be("fault")
+
+    @property
+    def counts(self) -> bool:
+        return self.next(NAMES | {"of"}).kind in _COUNTS and not self.text.has("drill", "fault")
+
+
+def in_context(spans: Sequence[Span]) -> list[Span]:
+    text = _Text(tuple(spans))
+    return [_sense(_Word(text, index)) for index in range(len(spans))]
+
+
+def _sense(word: _Word) -> Span:
+    span = word.span
+    for key in (span.kind, *(other.kind for other in span.others)):
+        for meaning, applies in _RULES.get(key, ()):
+            if applies(word):
+                return span.meaning([meaning]) if isinstance(meaning, Meaning) else span.taken_as(meaning)
+    return span
+
+
+def _is_dosed(word: _Word) -> bool:
+    """As the lag is in "add 200ms of lag" and "lag cart by 200ms"."""
+    dose_first = word.last(("of",)).kind == "latency" and word.next().kind != "copula"
+    return dose_first or (word.text.has("latency") and word.next().kind in NAMES)
+
+
+def _arranges_a_drill(word: _Word) -> bool:
+    """As in "apply memory pressure", but not "apply more memory"."""
+    what = word.next(PADDING | QUANTITIES)
+    loaded = not what.can_be("resource") or word.text.has("strain")
+    return what.kind == "drill" or (what.kind in ("fault", "strain") and loaded)
+
+
+def _switches_a_fault_off(word: _Word) -> bool:
+    what = word.next(PADDING | NAMES)
+    return what.kind in ("fault", "drill") and not what.can_be("resource", "topic", "blunt")
+
+
+def _raises_a_load(word: _Word) -> bool:
+    """As in 把 CPU 使用率提升到 70%."""
+    aimed = word.next().kind == "to" and word.next(("to",)).kind == "percent"
+    return word.span.value == "up" and aimed and word.last().kind == "strain" and word.text.has("urge", "request")
+
+
+def _edits_the_count(word: _Word) -> bool:
+    text = word.text
+    return text.has("pods") and text.has("to") and text.has(*_COUNTS) and not text.has("version", "revision", "fault")
+
+
+def _ships(word: _Word) -> bool:
+    ordered = word.last(PADDING).kind in _STARTS and word.next(PADDING).kind in NAMES | {"version", "revision"}
+    return ordered and not word.text.has(*VERBS, "symptom")
+
+
+def _undoes_a_release(word: _Word) -> bool:
+    """As in "bad deploy, undo it"."""
+    text = word.text
+    return text.has("version") and text.has("symptom") and not text.has("drill", "fault", "metric", *QUANTITIES)
+
+
+def _rests_on_a_plan(word: _Word) -> bool:
+    """As in "per the plan" and 经评估, which ask for no what-if."""
+    opens = word.last(PADDING | {"look", "set"}).kind in _STARTS
+    fresh = word.next(("for",)).kind not in kinds("past after aspect copula filler")
+    return not ((opens and fresh) or word.next(PADDING).kind == "nothing")
+
+
+def _adds_nothing(word: _Word) -> bool:
+    """As 就 does in 现在就重启 and 就华东的, where no condition stands before it."""
+    last = word.last()
+    valued = word.next().kind in NAMES | QUANTITIES and word.next(NAMES | QUANTITIES | PADDING | {"pods"}).kind in _ENDS
+    return last.kind in ("nothing", "for", "polite") or last.can_be("present") or (last.kind in _ENDS and valued)
+
+
+def _waits(word: _Word) -> bool:
+    """As in 发布结束了，再重启, but not in 又挂了，再重启."""
+    opens = word.last().kind == "break" and word.last(("break",)).kind not in ("polite", "nothing")
+    return opens and word.next(PADDING | NAMES).kind in REMEDIES and not word.text.has("symptom")
+
+
+def _chooses(word: _Word) -> bool:
+    return word.text.has("close") and word.last().kind in _STARTS | kinds("filler polite withdraw")
+
+
+def _comes_first(word: _Word) -> bool:
+    """As in 先重启再说."""
+    recent = word.text.spans[max(0, word.index - 6) : word.index]
+    return word.last(NAMES | {"urge"}).kind in REMEDIES | _COUNTS and any(span.text == "先" for span in recent)
+
+
+def _trails_an_order(word: _Word) -> bool:
+    """As in 压五分钟看看."""
+    trails = word.last().kind in QUANTITIES | kinds("urge fault pods") and word.next().kind in _ENDS
+    return trails and word.text.has("to", *VERBS - {"fault"})
+
+
+def _commands(text: _Text) -> bool:
+    """Whether the text starts as "restart cart" does, and "restarted cart" does not."""
+    return text.opening in REMEDIES and not text.may_have("inflected")
+
+
+def _is_approximate(word: _Word) -> bool:
+    return word.next().kind == "duration" or (word.last().kind == "duration" and word.next().kind in _ENDS)
+
+
+def _is_measured(word: _Word) -> bool:
+    """As in "p99 at 4s"."""
+    short = word.span.text[0].isdigit() and word.span.value <= LONGEST_LATENCY_S
+    what = word.last(("at", "to", "copula"))
+    return short and what.kind == "metric" and not what.can_be("fault")
+
+
+def _is_an_error_code(word: _Word) -> bool:
+    told = word.last().kind in kinds("past copula symptom metric") and word.next().kind != "pods"
+    return told and word.span.text in _GATEWAY_ERRORS
+
+
+def _leads_a_scale(word: _Word) -> bool:
+    """As in "up cart to 9"."""
+    opens = word.last().kind in _STARTS | {"request"}
+    return opens and word.span.text.lower() == "up" and word.next().kind == "service"
+
+
+_RULES: dict[str, list[tuple[str | Meaning, Callable[[_Word], bool]]]] = {
+    # In a drill
+    "complaint": [("fault", lambda word: word.span.can_be("fault") and (word.text.staged or _is_dosed(word)))],
+    "failing": [("inject", lambda word: word.follows_a_staged_fault and not word.text.may_have("resource"))],
+    "straining": [("inject", lambda word: word.follows_a_staged_fault)],
+    "situation": [("filler", lambda word: word.follows_a_staged_fault)],
+    "becoming": [("filler", lambda word: word.text.staged and word.text.may_have("staged", "causing"))],
+    "beginning": [("copula", lambda word: word.last().kind in NAMES | {"fault"} and not word.text.staged)],
+    "arranging": [("run", _arranges_a_drill)],
+    "switching": [("stop", _switches_a_fault_off)],
+    "testing": [("strain", lambda word: word.last().kind in ("fault", "strain", "inject"))],
+    "dosing": [("filler", lambda word: word.text.has("latency") and word.text.has("fault"))],
+    "scale": [("set", _raises_a_load)],
+    # Verbs
+    "starting": [("run", lambda word: word.next(PADDING).kind in REMEDIES)],
+    "editing": [("set", _edits_the_count)],
+    "swapping": [("set", lambda word: not word.text.has(*_COUNTS, "revision"))],
+    "shedding": [(Meaning("step", "down"), lambda word: word.counts)],
+    "shipping": [("unsupported", _ships)],
+    "undo": [("rollback", _undoes_a_release)],
+    "way": [("scale", _leads_a_scale)],
+    "puzzled": [("diagnose", lambda word: word.text.has("symptom"))],
+    # What an order is made of
+    "kind": [("kind", lambda word: word.last().kind in VERBS and word.next().kind == "service")],
+    "fresh": [("pods", lambda word: word.text.has("node", "step"))],
+    "reaching": [("to", lambda word: word.last().kind in ("service", "pods") and word.counts)],
+    "inward": [(Meaning("way", "down"), lambda word: word.next().kind in ("by", "to") and word.text.has("scale"))],
+    "afterwards": [("condition", _waits)],
+    "within": [("condition", lambda word: word.last().kind == "duration")],
+    # Taking back
+    "planning": [("doubt", _rests_on_a_plan)],
+    "holding": [("whatif", lambda word: word.text.has("whatif"))],
+    "replacing": [
+        ("correction", lambda word: word.next(kinds("break filler polite set to")).kind in QUANTITIES - {"duration"})
+    ],
+    "preferring": [("copula", lambda word: word.next().kind == "symptom"), ("correction", _chooses)],
+    "meanwhile": [("close", _comes_first)],
+    # Reasons
+    "duration": [("symptom", _is_measured)],
+    "number": [("symptom", _is_an_error_code)],
+    "time": [("ticket", lambda word: word.last().text.lower() == "the" and word.next(NAMES).kind == "version")],
+    "to": [("break", lambda word: word.span.text in ARROWS and word.next().kind in VERBS)],
+    # Padding
+    "salute": [("greeting", lambda word: word.index == 0 and word.next().text in ("!", "team", "all", "folks"))],
+    "roughly": [("filler", _is_approximate)],
+    "hesitating": [("filler", lambda word: word.next().kind in QUANTITIES)],
+    "thereupon": [("filler", _adds_nothing)],
+    "attribute": [("filler", lambda word: word.next().kind in _ENDS | {"in", "drill"})],
+    "directional": [("filler", lambda word: word.last(("pods",)).kind in _COUNTS)],
+    "impatient": [("filler", lambda word: word.next().kind in _ENDS and _commands(word.text))],
+    "watching": [("filler", _trails_an_order)],
+}

@@ -37,7 +37,8 @@ class Slots:
 def put_revision(slots: Slots, spans: Sequence[Span], amending: bool) -> None:
     for index, span in enumerate(spans):
         lead = before(spans, index, ("filler",)).kind
-        if span.kind == "to" and after(spans, index, ("filler",)).kind not in ("revision", "number", "version"):
+        goal = after(spans, index, ("filler",))
+        if span.kind == "to" and (goal.kind not in ("revision", "number", "version") or goal.can_be("newest")):
             raise Unsettled("unread", spans[index:])
         if span.kind == "revision" and lead == "from":
             if after(spans, index, kinds("rollback back")).kind != "to":

@@ -15,12 +15,16 @@ TARGETS = kinds("service pod node")
 NAMES = PLACES | TARGETS
 QUANTITIES = kinds("number count replicas percent half factor times duration latency revision lines")
 VERBS = kinds("restart rollback roll scale step set factor inject full fault recover stop undo unsupported")
+REMEDIES = kinds("scale restart rollback")
 PADDING = kinds("filler polite greeting request modal urge article of in mark")
 """Words that change nothing about what is asked."""
 DETAILS = NAMES | QUANTITIES | PADDING | kinds("to at by from for way more all pods kind whatif close run ticket")
 """What may stand in any order, or complete one from a clause of its own."""
 EVIDENCE = kinds("symptom metric resource occasion strain")
 """Words that show a clause to be about why."""
+ARROWS = ("->", "→", "=>")
+LONGEST_LATENCY_S = 30
+"""A period any longer is not a delay, whatever it stands beside."""
 
 
 class Meaning(NamedTuple):
@@ -47,6 +51,10 @@ class Span:
         value = next((other.value for other in self.others if other.kind == kind), self.value)
         return replace(self, kind=kind, value=value, others=())
 
+    def meaning(self, meanings: Sequence[Meaning]) -> "Span":
+        """This span with other meanings than it was found with, likeliest first."""
+        return replace(self, kind=meanings[0].kind, value=meanings[0].value, others=tuple(meanings[1:]))
+
 
 NOTHING = Span("nothing", None, 0, 0, "")
 
@@ -61,7 +69,10 @@ def after(spans: Sequence[Span], index: int, skipping: Collection[str] = ()) -> 
 
 def _nearest(spans: Sequence[Span], indexes: range, skipping: Collection[str]) -> Span:
     # Looking only a few spans away keeps every rule linear in the length of the text.
-    return next((spans[index] for index in indexes[:6] if spans[index].kind not in skipping), NOTHING)
+    for index in indexes[:6]:
+        if spans[index].kind not in skipping:
+            return spans[index]
+    return NOTHING
 
 
 def wording(spans: Iterable[Span]) -> str:

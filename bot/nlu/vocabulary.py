@@ -14,7 +14,8 @@ from bot.nlu.spans import EVIDENCE, VERBS, Meaning, kinds
 from bot.nlu.text import key_of
 
 _YIELDS_TO_NAMES = EVIDENCE | kinds("elsewhere plea polite")
-_HARMS = re.compile(r"\b(kill|nuke|evict|take out|delete|cordon|partition|throttle)\b|[杀驱封摘]|干 掉")
+_MAY_END_IN_S = EVIDENCE | kinds("diagnose time")
+_HARMS = re.compile(r"\b(kill|delete|cordon|partition|throttle|stop|disable)\b|[杀封摘禁停切]|干 掉")
 _INFLECTED = re.compile(r"([a-z]{2,20}?)(([a-z])\3|[a-z])(?:ed|ing)")
 # What Kubernetes appends to a workload's name: a template hash and a suffix, a suffix alone, or an ordinal.
 _RANDOM = "[bcdfghjklmnpqrstvwxz0-9]"
@@ -47,7 +48,8 @@ class Vocabulary:
 
     def meanings(self, key: str) -> tuple[Meaning, ...]:
         """What a phrase can mean, likeliest first."""
-        words = self._faults.meanings.get(key, ()) + self._words.meanings.get(key, ())
+        faults, words = self._faults.meanings.get(key, ()), self._words.meanings.get(key, ())
+        words = words + faults if faults and Meaning("complaint") in words else faults + words
         names = self._names.meanings.get(key, ())
         return names + words if words and words[0].kind in _YIELDS_TO_NAMES else words + names
 
@@ -61,6 +63,8 @@ class Vocabulary:
                 return (Meaning("pod", self._services[owner]),)
         if word.endswith("'s") and (owners := self._names.meanings.get(word[:-2])):
             return owners
+        if word.endswith("'s") and (nouns := self._words.meanings.get(word[:-2])) and nouns[0].kind in _MAY_END_IN_S:
+            return nouns[0], Meaning("copula")  # "backlog's at 90k"
         if not (match := _INFLECTED.fullmatch(word)):
             return ()
         stem = match[1] + match[2]

@@ -891,6 +891,812 @@ exact:
   - text: "scale cart to 20 ahead of tomorrow's sale"
     expect: {action: scale, service: cart, replicas: 20}
 
+  - text: "kill the cart container"
+    expect: {action: inject, service: cart, fault: container-kill}
+  - text: "杀掉 cart 的容器"
+    expect: {action: inject, service: cart, fault: container-kill}
+  - text: "cart 杀一个容器"
+    expect: {action: inject, service: cart, fault: container-kill, pods: 1}
+  - text: "cart 副本不足演练"
+    expect: {action: inject, service: cart, fault: replicas-short}
+  - text: "scale cart to a dozen"
+    expect: {action: scale, service: cart, replicas: 12}
+  - text: "scale cart to two dozen replicas"
+    expect: {action: scale, service: cart, replicas: 24}
+  - text: "add half a dozen pods to cart"
+    expect: {action: scale, service: cart, replicas_delta: 6}
+  - text: "E1 再延 20 分钟"
+    expect: {action: extend, task: E1, duration_s: 1200}
+  - text: "E1 再续半小时"
+    expect: {action: extend, task: E1, duration_s: 1800}
+  - text: "give E1 another 20 minutes"
+    expect: {action: extend, task: E1, duration_s: 1200}
+  - text: "E1 再加 10 分钟"
+    expect: {action: extend, task: E1, duration_s: 600}
+  - text: "simulate a crashloop on cart in staging"
+    expect: {action: inject, service: cart, env: staging, fault: pod-crash-loop}
+  - text: "给cart注入启动失败"
+    expect: {action: inject, service: cart, fault: pod-crash-loop}
+  - text: "模拟cart启动失败"
+    expect: {action: inject, service: cart, fault: pod-crash-loop}
+  - text: "cart启动失败，回滚"
+    expect: {action: rollback, service: cart}
+  - text: "can you spin cart up to 9"
+    expect: {action: scale, service: cart, replicas: 9}
+  - text: "spin down search-v2 to 1 in dev"
+    expect: {action: scale, service: search-v2, env: dev, replicas: 1}
+  - text: "quadruple cart"
+    expect: {action: scale, service: cart, replicas_factor: 4}
+  - text: "park redis-cache at zero in dev"
+    expect: {action: scale, service: redis-cache, env: dev, replicas: 0}
+  - text: "scale cart to 10 for a quarter of an hour"
+    expect: {action: scale, service: cart, replicas: 10, duration_s: 900}
+  - text: "morning! could you bump cart to 6 in staging? ta"
+    expect: {action: scale, service: cart, env: staging, replicas: 6}
+  - text: "k scale deploy cart --replicas 4 -n shop"
+    expect: {action: scale, service: cart, namespace: shop, replicas: 4}
+  - text: "turn cart off and on again"
+    expect: {action: restart, service: cart}
+  - text: "power cycle redis-cache in dev"
+    expect: {action: restart, service: redis-cache, env: dev}
+  - text: "mind restarting cart in staging?"
+    expect: {action: restart, service: cart, env: staging}
+  - text: "would you mind bouncing checkout"
+    expect: {action: restart, service: checkout}
+  - text: "revert the latest cart release"
+    expect: {action: rollback, service: cart}
+  - text: "downgrade cart to rev 4"
+    expect: {action: rollback, service: cart, revision: 4}
+  - text: "new cart build is throwing NPEs, back it out"
+    expect: {action: rollback, service: cart}
+  - text: "rollback cart to r12"
+    expect: {action: rollback, service: cart, revision: 12}
+  - text: "slow down cart's network by 200ms for 1m"
+    expect: {action: inject, service: cart, fault: pod-network-delay, latency_ms: 200, duration_s: 60}
+  - text: "make cart lose 10% of its packets"
+    expect: {action: inject, service: cart, fault: pod-network-loss, percent: 10}
+  - text: "add 250ms of lag to checkout in staging"
+    expect: {action: inject, service: checkout, env: staging, fault: pod-network-delay, latency_ms: 250}
+  - text: "knock out one order-api pod"
+    expect: {action: inject, service: order-api, fault: pod-kill, pods: 1}
+  - text: "kill a quarter of the cart pods"
+    expect: {action: inject, service: cart, fault: pod-kill, pods_percent: 25}
+  - text: "cut cart off from the network for 30s"
+    expect: {action: inject, service: cart, fault: pod-network-partition, duration_s: 30}
+  - text: "isolate cart from the network for 30s"
+    expect: {action: inject, service: cart, fault: pod-network-partition, duration_s: 30}
+  - text: "blackhole DNS on cart for 1 minute"
+    expect: {action: inject, service: cart, fault: pod-dns, duration_s: 60}
+  - text: "make dns fail for cart in dev"
+    expect: {action: inject, service: cart, env: dev, fault: pod-dns}
+  - text: "run a cpu test on cart at 60% for 3 min"
+    expect: {action: inject, service: cart, fault: pod-cpu, percent: 60, duration_s: 180}
+  - text: "thrash the disk io on node-2 for 2m"
+    expect: {action: inject, node: node-2, fault: node-disk-io, duration_s: 120}
+  - text: "stop scheduling pods on node-1"
+    expect: {action: inject, node: node-1, fault: node-cordon}
+  - text: "make node-2 schedulable again"
+    expect: {action: recover, node: node-2}
+  - text: "stop the cpu test on cart"
+    expect: {action: recover, service: cart}
+  - text: "pull the plug on the experiment"
+    expect: {action: recover}
+  - text: "remove the latency from payments-api"
+    expect: {action: recover, service: payments-api}
+  - text: "what's the blast radius of killing 2 cart pods"
+    expect: {action: inject, service: cart, fault: pod-kill, pods: 2, dry_run: true}
+  - text: "simulate only: scale cart to 3"
+    expect: {action: scale, service: cart, replicas: 3, dry_run: true}
+  - text: "preview a rollback of cart, don't execute"
+    expect: {action: rollback, service: cart, dry_run: true}
+  - text: "what's cart printing"
+    expect: {action: logs, service: cart}
+  - text: "cart is super slow, what gives"
+    expect: {action: diagnose, service: cart}
+  - text: "what's eating node-1's memory"
+    expect: {action: diagnose, node: node-1}
+  - text: "what are you able to do"
+    expect: {action: help}
+  - text: "cart再来3个副本"
+    expect: {action: scale, service: cart, replicas_delta: 3}
+  - text: "给cart多拉两个pod"
+    expect: {action: scale, service: cart, replicas_delta: 2}
+  - text: "cart 收到 2 个副本"
+    expect: {action: scale, service: cart, replicas: 2}
+  - text: "麻烦把cart起到6个"
+    expect: {action: scale, service: cart, replicas: 6}
+  - text: "老铁，帮忙把cart扩到8个，急"
+    expect: {action: scale, service: cart, replicas: 8}
+  - text: "cart撤掉两个副本"
+    expect: {action: scale, service: cart, replicas_delta: -2}
+  - text: "支付网关卡死了，重启走起"
+    expect: {action: restart, service: payment-gateway}
+  - text: "cart重新起一下"
+    expect: {action: restart, service: cart}
+  - text: "把cart的pod轮着重启一遍"
+    expect: {action: restart, service: cart}
+  - text: "cart好像僵了，踹一脚"
+    expect: {action: restart, service: cart}
+  - text: "把cart的CPU干到90%，3分钟"
+    expect: {action: inject, service: cart, fault: pod-cpu, percent: 90, duration_s: 180}
+  - text: "给cart整点丢包，20%，1分钟"
+    expect: {action: inject, service: cart, fault: pod-network-loss, percent: 20, duration_s: 60}
+  - text: "让cart网络慢200毫秒"
+    expect: {action: inject, service: cart, fault: pod-network-delay, latency_ms: 200}
+  - text: "cart随便挑一个pod杀了"
+    expect: {action: inject, service: cart, fault: pod-kill, pods: 1}
+  - text: "弄死cart两个pod看看能不能自愈"
+    expect: {action: inject, service: cart, fault: pod-kill, pods: 2}
+  - text: "把cart的DNS搞挂，1分钟"
+    expect: {action: inject, service: cart, fault: pod-dns, duration_s: 60}
+  - text: "node-1禁止调度"
+    expect: {action: inject, node: node-1, fault: node-cordon}
+  - text: "node-1 停止调度"
+    expect: {action: inject, node: node-1, fault: node-cordon}
+  - text: "把node-2摘掉，别再往上调度新pod了"
+    expect: {action: inject, node: node-2, fault: node-cordon}
+  - text: "node-1解封"
+    expect: {action: recover, node: node-1}
+  - text: "node-1 放开调度"
+    expect: {action: recover, node: node-1}
+  - text: "cart的演练可以停了"
+    expect: {action: recover, service: cart}
+  - text: "快停下，影响到用户了，演练终止"
+    expect: {action: recover}
+  - text: "把cart的延迟去掉"
+    expect: {action: recover, service: cart}
+  - text: "先看看重启cart会怎么样，不要执行"
+    expect: {action: restart, service: cart, dry_run: true}
+  - text: "你有啥本事"
+    expect: {action: help}
+  - text: "教我用一下"
+    expect: {action: help}
+  - text: "6 should be enough"
+    previous: "scale cart to 8"
+    expect: {action: scale, service: cart, replicas: 6}
+  - text: "let's say 12"
+    previous: "scale cart to 8"
+    expect: {action: scale, service: cart, replicas: 12}
+  - text: "还是10个吧"
+    previous: "scale cart to 8"
+    expect: {action: scale, service: cart, replicas: 10}
+  - text: "环境选错了，是预发"
+    previous: "scale cart to 8"
+    expect: {action: scale, service: cart, env: staging, replicas: 8}
+  - text: "shorten it to 2 minutes"
+    previous: "burn 80% cpu on cart for 5m"
+    expect: {action: inject, service: cart, fault: pod-cpu, percent: 80, duration_s: 120}
+  - text: "时间缩短到1分钟"
+    previous: "burn 80% cpu on cart for 5m"
+    expect: {action: inject, service: cart, fault: pod-cpu, percent: 80, duration_s: 60}
+  - text: "延长到10分钟"
+    previous: "burn 80% cpu on cart for 5m"
+    expect: {action: inject, service: cart, fault: pod-cpu, percent: 80, duration_s: 600}
+  - text: "不压CPU了，改压内存"
+    previous: "burn 80% cpu on cart for 5m"
+    expect: {action: inject, service: cart, fault: pod-memory, percent: 80, duration_s: 300}
+  - text: "limit it to one pod"
+    previous: "burn 80% cpu on cart for 5m"
+    expect: {action: inject, service: cart, fault: pod-cpu, percent: 80, duration_s: 300, pods: 1}
+  - text: "switch to memory"
+    previous: "burn 80% cpu on cart for 5m"
+    expect: {action: inject, service: cart, fault: pod-memory, percent: 80, duration_s: 300}
+  - text: "INC-7731 search-v2 qps翻了三倍 扩到30"
+    expect: {action: scale, service: search-v2, replicas: 30}
+  - text: "dev环境accounting先缩成0 省点资源"
+    expect: {action: scale, service: accounting, env: dev, replicas: 0}
+  - text: "呃帮我把那个订单结算扩容到十六个吧就华东的"
+    expect: {action: scale, service: order-settle, cluster: prod-east, replicas: 16}
+  - text: "up order-api to 9 replicas"
+    expect: {action: scale, service: order-api, replicas: 9}
+  - text: "checkout needs to be at 15 in prod, SEV1"
+    expect: {action: scale, service: checkout, env: prod, replicas: 15}
+  - text: "take 2 pods off search-v2"
+    expect: {action: scale, service: search-v2, replicas_delta: -2}
+  - text: "i need 12 replicas of checkout in prod"
+    expect: {action: scale, service: checkout, env: prod, replicas: 12}
+  - text: "cart重启一哈"
+    expect: {action: restart, service: cart}
+  - text: "search-v2内存快爆了先重启再说"
+    expect: {action: restart, service: search-v2}
+  - text: "user-center is stuck on old config, bounce it"
+    expect: {action: restart, service: user-center}
+  - text: "線上庫存服務退版"
+    expect: {action: rollback, service: inventory, env: prod}
+  - text: "order-api 2.4.1 is broken, roll it back"
+    expect: {action: rollback, service: order-api}
+  - text: "get payments-api back to the previous version"
+    expect: {action: rollback, service: payments-api}
+  - text: "预发结账服务内存占到八成，五分钟"
+    expect: {action: inject, service: checkout, env: staging, fault: pod-memory, percent: 80, duration_s: 300}
+  - text: "take node-1 out of scheduling"
+    expect: {action: inject, node: node-1, fault: node-cordon}
+  - text: "cart上的故障可以恢复了"
+    expect: {action: recover, service: cart}
+  - text: "别演了，恢复吧"
+    expect: {action: recover}
+  - text: "ok we've seen enough, stop the drill"
+    expect: {action: recover}
+  - text: "don't run it, just tell me what rolling back cart would do"
+    expect: {action: rollback, service: cart, dry_run: true}
+  - text: "来点cart的log"
+    expect: {action: logs, service: cart}
+  - text: "cart pods keep dying, any clue?"
+    expect: {action: diagnose, service: cart}
+  - text: "你能干些啥"
+    expect: {action: help}
+  - text: "有没有使用文档"
+    expect: {action: help}
+  - text: "what kinds of faults can you inject"
+    expect: {action: help}
+  - text: "rollback the thing we shipped"
+    expect: {action: clarify}
+  - text: "就半小时"
+    previous: "scale cart to 8"
+    expect: {action: scale, service: cart, replicas: 8, duration_s: 1800}
+  - text: "环境换成预发"
+    previous: "scale cart to 8"
+    expect: {action: scale, service: cart, env: staging, replicas: 8}
+  - text: "hmm 6 is probably enough"
+    previous: "scale cart to 8"
+    expect: {action: scale, service: cart, replicas: 6}
+  - text: "wait, dry run first"
+    previous: "scale cart to 8"
+    expect: {action: scale, service: cart, replicas: 8, dry_run: true}
+  - text: "只影响一半的pod"
+    previous: "burn 80% cpu on cart for 5m"
+    expect: {action: inject, service: cart, fault: pod-cpu, percent: 80, duration_s: 300, pods_percent: 50}
+  - text: "bump it to 95%"
+    previous: "burn 80% cpu on cart for 5m"
+    expect: {action: inject, service: cart, fault: pod-cpu, percent: 95, duration_s: 300}
+  - text: "凌晨没量了，payments-api降到2"
+    expect: {action: scale, service: payments-api, replicas: 2}
+  - text: "make it 8 replicas for order-api"
+    expect: {action: scale, service: order-api, replicas: 8}
+  - text: "uh so scale payment-worker to like fifteen"
+    expect: {action: scale, service: payment-worker, replicas: 15}
+  - text: "把order-api重启了吧，一直502"
+    expect: {action: restart, service: order-api}
+  - text: "restart search-v2, heap's at 97%"
+    expect: {action: restart, service: search-v2}
+  - text: "just restart payments-api already"
+    expect: {action: restart, service: payments-api}
+  - text: "刚上的order-api有问题，先回滚止血"
+    expect: {action: rollback, service: order-api}
+  - text: "用户中心回滚到上一个正常的版本"
+    expect: {action: rollback, service: user-center}
+  - text: "search-v2这版不行，撤回"
+    expect: {action: rollback, service: search-v2}
+  - text: "bad deploy on checkout, undo it"
+    expect: {action: rollback, service: checkout}
+  - text: "back out today's inventory release"
+    expect: {action: rollback, service: inventory}
+  - text: "模拟用户中心域名解析异常，半分钟"
+    expect: {action: inject, service: user-center, fault: pod-dns, duration_s: 30}
+  - text: "让payment-worker拉不到镜像，预发"
+    expect: {action: inject, service: payment-worker, env: staging, fault: pod-bad-image}
+  - text: "壓一下node-2的磁碟IO，兩分鐘"
+    expect: {action: inject, node: node-2, fault: node-disk-io, duration_s: 120}
+  - text: "break image pulls for search-v2 in dev"
+    expect: {action: inject, service: search-v2, env: dev, fault: pod-bad-image}
+  - text: "kill dns for inventory for 45s"
+    expect: {action: inject, service: inventory, fault: pod-dns, duration_s: 45}
+  - text: "cordon off node-2 for maintenance"
+    expect: {action: inject, node: node-2, fault: node-cordon}
+  - text: "演练到此为止"
+    expect: {action: recover}
+  - text: "不压了，收工"
+    expect: {action: recover}
+  - text: "turn off the packet loss on cart"
+    expect: {action: recover, service: cart}
+  - text: "只是问问，把order-api缩到1有啥风险"
+    expect: {action: scale, service: order-api, replicas: 1, dry_run: true}
+  - text: "cart的pod都正常不"
+    expect: {action: status, service: cart}
+  - text: "search-v2延迟好高，查下"
+    expect: {action: diagnose, service: search-v2}
+  - text: "order-api起不来，啥情况"
+    expect: {action: diagnose, service: order-api}
+  - text: "why's checkout so slow"
+    expect: {action: diagnose, service: checkout}
+  - text: "deploy the new cart image"
+    expect: {action: clarify}
+  - text: "加到500ms"
+    previous: "cart注入200ms延迟"
+    expect: {action: inject, service: cart, fault: pod-network-delay, latency_ms: 500}
+  - text: "payment-worker再多给4个pod"
+    expect: {action: scale, service: payment-worker, replicas_delta: 4}
+  - text: "more capacity on checkout pls, go to 20"
+    expect: {action: scale, service: checkout, replicas: 20}
+  - text: "给checkout做个DNS故障演练"
+    expect: {action: inject, service: checkout, fault: pod-dns}
+  - text: "give inventory 150ms extra latency for 3m"
+    expect: {action: inject, service: inventory, fault: pod-network-delay, latency_ms: 150, duration_s: 180}
+  - text: "simulate imagepullbackoff on order-api in dev"
+    expect: {action: inject, service: order-api, env: dev, fault: pod-bad-image}
+  - text: "node-1可以恢复调度了"
+    expect: {action: recover, node: node-1}
+  - text: "不测了，把注入都撤掉"
+    expect: {action: recover}
+  - text: "cart won't start, can you dig in"
+    expect: {action: diagnose, service: cart}
+  - text: "rollback worked, thanks all"
+    expect: {action: none}
+  - text: "降到60%"
+    previous: "cart cpu压到80% 5分钟"
+    expect: {action: inject, service: cart, fault: pod-cpu, percent: 60, duration_s: 300}
+  - text: "帮我把华东的结账服务提到二十四个副本"
+    expect: {action: scale, service: checkout, cluster: prod-east, replicas: 24}
+  - text: "user-center先上到9个pod看看"
+    expect: {action: scale, service: user-center, replicas: 9}
+  - text: "直播马上开始，checkout给我扩到35，保持三小时"
+    expect: {action: scale, service: checkout, replicas: 35, duration_s: 10800}
+  - text: "give payment-worker 6 more replicas, queue depth 50k"
+    expect: {action: scale, service: payment-worker, replicas_delta: 6}
+  - text: "payments-api stopped responding to health checks, bounce it"
+    expect: {action: restart, service: payments-api}
+  - text: "can you kick off a rolling restart of order-api"
+    expect: {action: restart, service: order-api}
+  - text: "payment-worker发错版本了，回滚一下"
+    expect: {action: rollback, service: payment-worker}
+  - text: "latest user-center deploy broke login, revert it"
+    expect: {action: rollback, service: user-center}
+  - text: "如果把支付网关缩到两个副本，影响大吗"
+    expect: {action: scale, service: payment-gateway, replicas: 2, dry_run: true}
+  - text: "用户中心起来没"
+    expect: {action: status, service: user-center}
+  - text: "不用那么多，6个"
+    previous: "scale cart to 10"
+    expect: {action: scale, service: cart, replicas: 6}
+  - text: "Restore the previously deployed version of payments-api on the prod-east cluster."
+    expect: {action: rollback, service: payments-api, cluster: prod-east}
+  - text: "请终止预发环境中针对 order-api 的混沌实验，并清理已注入的故障。"
+    expect: {action: recover, service: order-api, env: staging}
+  - text: "万一干掉华东checkout一半pod，影响多大？只算不执行"
+    expect: {action: inject, service: checkout, cluster: prod-east, fault: pod-kill, pods_percent: 50, dry_run: true}
+  - text: "peg stg inventory cpu at 85 for 3min"
+    expect: {action: inject, service: inventory, env: staging, fault: pod-cpu, percent: 85, duration_s: 180}
+  - text: "Please provide an overview of the operations that you support."
+    expect: {action: help}
+  - text: "notifications-api to 8 replicas"
+    expect: {action: clarify}
+  - text: "eh 7 is plenty"
+    previous: "staging cart to 12 replicas"
+    expect: {action: scale, service: cart, env: staging, replicas: 7}
+  - text: "sry, inventory not cart"
+    previous: "bounce cart in staging"
+    expect: {action: restart, service: inventory, env: staging}
+  - text: "what's payment-worker logging rn"
+    expect: {action: logs, service: payment-worker}
+  - text: "wtf is up with checkout in prod-north, 503s everywhere"
+    expect: {action: diagnose, service: checkout, cluster: prod-north}
+  - text: "讓預發的用戶中心域名解析掛掉兩分鐘"
+    expect: {action: inject, service: user-center, env: staging, fault: pod-dns, duration_s: 120}
+  - text: "Create an experiment that causes CPU throttling for the checkout service in the dev environment, lasting 3 minutes."
+    expect: {action: inject, service: checkout, env: dev, fault: pod-cpu-throttle, duration_s: 180}
+  - text: "华北search-v2丢两成包，搞一分半"
+    expect: {action: inject, service: search-v2, cluster: prod-north, fault: pod-network-loss, percent: 20, duration_s: 90}
+  - text: "kubectl rollout undo deploy/inventory –n shop 帮我敲一下"
+    expect: {action: rollback, service: inventory, namespace: shop}
+  - text: "back out the 01:15 cart deploy in prod"
+    expect: {action: rollback, service: cart, env: prod}
+  - text: "够了够了，cart的故障赶紧收掉"
+    expect: {action: recover, service: cart}
+  - text: "redis-cache要是只留2个副本会咋样，先别动手"
+    expect: {action: scale, service: redis-cache, replicas: 2, dry_run: true}
+  - text: "把華東用戶中心退到第十一版"
+    expect: {action: rollback, service: user-center, cluster: prod-east, revision: 11}
+  - text: "prod-north checkout: 20% pkt loss, 2m"
+    expect: {action: inject, service: checkout, cluster: prod-north, fault: pod-network-loss, percent: 20, duration_s: 120}
+  - text: "whack two cart pods in dev"
+    expect: {action: inject, service: cart, env: dev, fault: pod-kill, pods: 2}
+  - text: "Please introduce a network delay of 750 milliseconds on the payment-gateway pods in the shop namespace for a period of five minutes."
+    expect: {action: inject, service: payment-gateway, namespace: shop, fault: pod-network-delay, latency_ms: 750, duration_s: 300}
+  - text: "Perform a rolling restart of the accounting deployment in cms-demo so that it picks up the rotated secret."
+    expect: {action: restart, service: accounting, namespace: cms-demo}
+  - text: "支付网关网络拖慢２５０毫秒，９０秒就行"
+    expect: {action: inject, service: payment-gateway, fault: pod-network-delay, latency_ms: 250, duration_s: 90}
+  - text: "Simulate a scheduling failure for inventory in namespace shop so that its new pods remain Pending."
+    expect: {action: inject, service: inventory, namespace: shop, fault: pod-pending}
+  - text: "lag order-api by 350ms for 90s, staging"
+    expect: {action: inject, service: order-api, env: staging, fault: pod-network-delay, latency_ms: 350, duration_s: 90}
+  - text: "p99 4.2s since 02:50, get payments-api to 22 replicas for an hour"
+    expect: {action: scale, service: payments-api, replicas: 22, duration_s: 3600}
+  - text: "以 dry-run 方式将 cms-demo 中 accounting 的期望副本数设置为 7"
+    expect: {action: scale, service: accounting, namespace: cms-demo, replicas: 7, dry_run: true}
+  - text: "To validate our disk alerts, fill 40% of the disk on node cn-hz.10.0.1.5 and hold it for 600 seconds."
+    expect: {action: inject, node: cn-hz.10.0.1.5, fault: node-disk-fill, percent: 40, duration_s: 600}
+  - text: "重启没用的，inventory副本数提到17"
+    expect: {action: scale, service: inventory, replicas: 17}
+  - text: "Temporarily run 16 instances of user-center on the prod-north cluster, and revert to the current size after 2 hours."
+    expect: {action: scale, service: user-center, cluster: prod-north, replicas: 16, duration_s: 7200}
+  - text: "请将 shop 命名空间下名为 order-api 的 Deployment 的副本数量由 4 调整为 10。"
+    expect: {action: scale, service: order-api, namespace: shop, replicas: 10}
+  - text: "mem hog on search-v2 at 80%, scratch that, 65%, 4 min"
+    expect: {action: inject, service: search-v2, fault: pod-memory, percent: 65, duration_s: 240}
+  - text: "在开发环境中模拟 payments-api 的 Service 没有可用 Endpoint 的场景，时长两分钟"
+    expect: {action: inject, service: payments-api, env: dev, fault: service-no-endpoints, duration_s: 120}
+  - text: "node-1先cordon上，硬盘在报警"
+    expect: {action: inject, node: node-1, fault: node-cordon}
+  - text: "moar cart pods"
+    expect: {action: clarify}
+  - text: "Without applying anything, preview the effect of scaling order-api to 2 replicas in staging."
+    expect: {action: scale, service: order-api, env: staging, replicas: 2, dry_run: true}
+  - text: "再狠点，24个"
+    previous: "华东order-api拉到16"
+    expect: {action: scale, service: order-api, cluster: prod-east, replicas: 24}
+  - text: "华东支付网关这会儿咋样了"
+    expect: {action: status, service: payment-gateway, cluster: prod-east}
+  - text: "给dev的redis-cache断个网，40秒"
+    expect: {action: inject, service: redis-cache, env: dev, fault: pod-network-partition, duration_s: 40}
+  - text: "高峰过了，华北user-center撤掉4个副本"
+    expect: {action: scale, service: user-center, cluster: prod-north, replicas_delta: -4}
+  - text: "哦不对我要的是dev那套"
+    previous: "预发payments-api重启"
+    expect: {action: restart, service: payments-api, env: dev}
+  - text: "kill the drill, real page just came in"
+    expect: {action: recover}
+  - text: "cart和checkout分别扩到8和12"
+    expect: {action: clarify}
+  - text: "node-1修好了，解除封锁"
+    expect: {action: recover, node: node-1}
+  - text: "请对节点 node-2 施加磁盘读写压力，强度 30%，120 秒后自动结束。"
+    expect: {action: inject, node: node-2, fault: node-disk-io, percent: 30, duration_s: 120}
+  - text: "3x payment-worker, backlog’s at 90k"
+    expect: {action: scale, service: payment-worker, replicas_factor: 3}
+  - text: "Run a chaos experiment that terminates one randomly selected pod of the order-settle deployment in staging."
+    expect: {action: inject, service: order-settle, env: staging, fault: pod-kill, pods: 1}
+  - text: "瞄下redis-cache重启前打的日志"
+    expect: {action: logs, service: redis-cache}
+  - text: "Terminate the running chaos experiment on inventory in staging and remove all of its effects."
+    expect: {action: recover, service: inventory, env: staging}
+  - text: "blade create k8s node-cpu fullload --names node-2 --cpu-percent 55 --timeout 240"
+    expect: {action: inject, node: node-2, fault: node-cpu, percent: 55, duration_s: 240}
+  - text: "Apply 70% memory pressure to 50% of the cart pods in staging for two minutes."
+    expect: {action: inject, service: cart, env: staging, fault: pod-memory, percent: 70, pods_percent: 50, duration_s: 120}
+  - text: "由于新版本导致成功率降至 91%，请将生产环境的支付网关回退至修订版本 46。"
+    expect: {action: rollback, service: payment-gateway, env: prod, revision: 46}
+  - text: "order-api回滚到rev 23，啊看岔了，22"
+    expect: {action: rollback, service: order-api, revision: 22}
+  - text: "变更通知：用户中心已于 01:30 完成滚动重启，各项指标正常，无需处理。"
+    expect: {action: none}
+  - text: "请介绍一下你支持的运维操作及其使用方法。"
+    expect: {action: help}
+  - text: "演练记录：本次向 cart 注入了 200ms 延迟，历时 5 分钟，结果符合预期。"
+    expect: {action: none}
+  - text: "what’s the blast radius if i kill 30% of user-center pods"
+    expect: {action: inject, service: user-center, fault: pod-kill, pods_percent: 30, dry_run: true}
+  - text: "shave two replicas off staging search-v2"
+    expect: {action: scale, service: search-v2, env: staging, replicas_delta: -2}
+  - text: "blade create k8s pod-network loss —percent 35 —interface eth0 —labels app=cart —namespace shop —timeout 120 跑下这条"
+    expect: {action: inject, service: cart, namespace: shop, fault: pod-network-loss, percent: 35, duration_s: 120}
+  - text: "Could you please restart the search-v2 workload running in the development environment?"
+    expect: {action: restart, service: search-v2, env: dev}
+  - text: "restart won't help, scale payment-gateway out to 19"
+    expect: {action: scale, service: payment-gateway, replicas: 19}
+  - text: "请在 shop 命名空间内，为 checkout 的 2 个 Pod 增加 400 毫秒的网络时延，实验时长为 6 分钟。"
+    expect: {action: inject, service: checkout, namespace: shop, fault: pod-network-delay, latency_ms: 400, pods: 2, duration_s: 360}
+  - text: "node-2内存压50%，呃还是35%吧，两分钟"
+    expect: {action: inject, node: node-2, fault: node-memory, percent: 35, duration_s: 120}
+  - text: "stg购物车cpu给我干到75 三分钟"
+    expect: {action: inject, service: cart, env: staging, fault: pod-cpu, percent: 75, duration_s: 180}
+  - text: "order-api挑仨pod宰了，dev的"
+    expect: {action: inject, service: order-api, env: dev, fault: pod-kill, pods: 3}
+  - text: "cut redis-cache off the network in dev for 30 secs"
+    expect: {action: inject, service: redis-cache, env: dev, fault: pod-network-partition, duration_s: 30}
+  - text: "不压cpu了改压内存，比例不变"
+    previous: "dev cart cpu压60%"
+    expect: {action: inject, service: cart, env: dev, fault: pod-memory, percent: 60}
+  - text: "再往前，用版本30"
+    previous: "checkout退到版本31"
+    expect: {action: rollback, service: checkout, revision: 30}
+  - text: "take the injected latency off checkout"
+    expect: {action: recover, service: checkout}
+  - text: "线程池200个全占满，生产order-settle restart一把"
+    expect: {action: restart, service: order-settle, env: prod}
+  - text: "请重新启动华东集群中的 user-center 工作负载，使新的配置项生效。"
+    expect: {action: restart, service: user-center, cluster: prod-east}
+  - text: "预发库存服务内存吃掉六成，撑个四分钟看看"
+    expect: {action: inject, service: inventory, env: staging, fault: pod-memory, percent: 60, duration_s: 240}
+  - text: "头回值班，命令咋敲啊"
+    expect: {action: help}
+  - text: "order-api rollback went fine, errors back under 1%"
+    expect: {action: none}
+  - text: "Reduce the number of search-v2 replicas in production by 25%."
+    expect: {action: scale, service: search-v2, env: prod, replicas_factor: 0.75}
+  - text: "Design and run a resilience test of your choosing against the inventory service."
+    expect: {action: clarify}
+  - text: "创建一个混沌实验：目标为预发环境的 order-settle，故障类型为 PVC 无法绑定，持续 5 分钟。"
+    expect: {action: inject, service: order-settle, env: staging, fault: pvc-pending, duration_s: 300}
+  - text: "版本不用退，search-v2重启就好"
+    expect: {action: restart, service: search-v2}
+  - text: "Show me what a restart of redis-cache in production would involve, without carrying it out."
+    expect: {action: restart, service: redis-cache, env: prod, dry_run: true}
+  - text: "Deploy version 3.2.0 of payments-api to production using a canary strategy."
+    expect: {action: clarify}
+  - text: "麻煩把華北的 payments-api 退版，退到 revision 33"
+    expect: {action: rollback, service: payments-api, cluster: prod-north, revision: 33}
+  - text: "我们要验一下发布告警，能不能让开发环境的order-api拉不到镜像"
+    expect: {action: inject, service: order-api, env: dev, fault: pod-bad-image}
+  - text: "Update the desired number of replicas for payment-worker to 20 in the production environment."
+    expect: {action: scale, service: payment-worker, env: prod, replicas: 20}
+  - text: "请预演将 shop 命名空间中的 order-settle 回滚至修订版本 4 的过程，不要实际变更。"
+    expect: {action: rollback, service: order-settle, namespace: shop, revision: 4, dry_run: true}
+  - text: "The new accounting release in cms-demo is faulty. Please return the deployment to revision 2."
+    expect: {action: rollback, service: accounting, namespace: cms-demo, revision: 2}
+  - text: "我不是要重启，我是要回滚预发的购物车"
+    expect: {action: rollback, service: cart, env: staging}
+  - text: "帮我重启购物车啊不是购物车是库存服务"
+    expect: {action: restart, service: inventory}
+  - text: "其他不变，对象换成结账服务"
+    previous: "开发环境库存服务内存压五成三分钟"
+    expect: {action: inject, service: checkout, env: dev, fault: pod-memory, percent: 50, duration_s: 180}
+  - text: "Just curious, and please don't run it: what would 50% packet loss do to payment-gateway?"
+    expect: {action: inject, service: payment-gateway, fault: pod-network-loss, percent: 50, dry_run: true}
+  - text: "刚才重启过了还是慢，那就把购物车扩到十三个，维持一个半钟头"
+    expect: {action: scale, service: cart, replicas: 13, duration_s: 5400}
+  - text: "维护工作已经结束，请将节点 cn-hz.10.0.1.5 重新设置为可调度。"
+    expect: {action: recover, node: cn-hz.10.0.1.5}
+  - text: "my mistake, that should have been staging"
+    previous: "kindly restart user-center in dev"
+    expect: {action: restart, service: user-center, env: staging}
+  - text: "kindly do the needful and add half a second of network latency on checkout for 4 minutes"
+    expect: {action: inject, service: checkout, fault: pod-network-delay, latency_ms: 500, duration_s: 240}
+  - text: "we've had 60 complaints since 2:15, please spin up another four payments-api replicas on prod-east"
+    expect: {action: scale, service: payments-api, cluster: prod-east, replicas_delta: 4}
+  - text: "we're done testing, you can scale dev order-settle all the way down to zero"
+    expect: {action: scale, service: order-settle, env: dev, replicas: 0}
+  - text: "[03:41:07] WARN 用户中心 连接重试 3/5，5 秒后 restart worker"
+    expect: {action: none}
+  - text: "预发的redis-cache副本数减半就好，谢谢啦～"
+    expect: {action: scale, service: redis-cache, env: staging, replicas_factor: 0.5}
+  - text: "restart order-api or maybe order-settle I'm not sure which is stuck"
+    expect: {action: clarify}
+  - text: "多亏你把支付网关回滚了，太感谢了"
+    expect: {action: none}
+  - text: "幫我在 dev 對 payments-api 做個網路隔離，四十五秒就好喔"
+    expect: {action: inject, service: payments-api, env: dev, fault: pod-network-partition, duration_s: 45}
+  - text: "okay that's enough please call off the experiment"
+    expect: {action: recover}
+  - text: "请把 cms-demo 命名空间里 accounting 的副本规模扩大到目前的 4 倍，有效期 30 分钟。"
+    expect: {action: scale, service: accounting, namespace: cms-demo, replicas_factor: 4, duration_s: 1800}
+  - text: "on second thought let's do eleven"
+    previous: "please scale cart to nine in prod for one hour"
+    expect: {action: scale, service: cart, env: prod, replicas: 11, duration_s: 3600}
+  - text: "Would you turn staging inventory off and on again for me?"
+    expect: {action: restart, service: inventory, env: staging}
+  - text: "Let's start by consuming 80 percent of the memory available to the accounting pods in cms-demo for seven minutes."
+    expect: {action: inject, service: accounting, namespace: cms-demo, fault: pod-memory, percent: 80, duration_s: 420}
+  - text: "我需要 shop 命名空间中的 checkout 始终运行 9 个副本，请帮我完成调整。"
+    expect: {action: scale, service: checkout, namespace: shop, replicas: 9}
+  - text: "Would you mind taking cart from eight pods down to five? Traffic has settled."
+    expect: {action: scale, service: cart, replicas: 5}
+  - text: "As part of this week's game day, subject node cn-hz.10.0.1.5 to disk I/O pressure at 20% for 180 seconds."
+    expect: {action: inject, node: cn-hz.10.0.1.5, fault: node-disk-io, percent: 20, duration_s: 180}
+  - text: "Hypothetically, if payment-gateway went to 30 replicas, what would change?"
+    expect: {action: scale, service: payment-gateway, replicas: 30, dry_run: true}
+  - text: "我是新來的，請問可以叫你做哪些事情？"
+    expect: {action: help}
+  - text: "刚发的结账服务有问题用户付不了钱赶快帮我还原到之前那个版本"
+    expect: {action: rollback, service: checkout}
+  - text: "好了数据够了把刚才那个演练停了吧"
+    expect: {action: recover}
+  - text: "给node-1加四成CPU压力跑八分钟哦不是八分钟是六分钟"
+    expect: {action: inject, node: node-1, fault: node-cpu, percent: 40, duration_s: 360}
+  - text: "直播四点开始，现在就把线上search-v2扩一倍，保持两个半小时"
+    expect: {action: scale, service: search-v2, env: prod, replicas_factor: 2, duration_s: 9000}
+  - text: "那个麻烦你给预发的订单结算加百分之六十五的处理器负载时间就三分钟吧"
+    expect: {action: inject, service: order-settle, env: staging, fault: pod-cpu, percent: 65, duration_s: 180}
+  - text: "測試做完了，開發環境的用戶中心可以縮到零個副本了，麻煩你"
+    expect: {action: scale, service: user-center, env: dev, replicas: 0}
+  - text: "不好意思這麼晚，請幫忙把預發 checkout 的記憶體壓到七成五，維持兩分鐘"
+    expect: {action: inject, service: checkout, env: staging, fault: pod-memory, percent: 75, duration_s: 120}
+  - text: "請將華東生產叢集中 order-api 的 Pod 數量水平擴展至 20 個。"
+    expect: {action: scale, service: order-api, env: prod, cluster: prod-east, replicas: 20}
+  - text: "不好意思，五分鐘太久了，改一分半好嗎"
+    previous: "預發購物車做 DNS 故障五分鐘"
+    expect: {action: inject, service: cart, env: staging, fault: pod-dns, duration_s: 90}
+  - text: "Help me reproduce an unbound PVC on the inventory workload in the shop namespace."
+    expect: {action: inject, service: inventory, namespace: shop, fault: pvc-pending}
+  - text: "I already restarted it twice and nothing changed, so please scale accounting to 6"
+    expect: {action: scale, service: accounting, replicas: 6}
+  - text: "I need to undo the most recent rollout of payment-gateway in the staging environment."
+    expect: {action: rollback, service: payment-gateway, env: staging}
+  - text: "can you generate some heavy disk reads and writes on accounting in dev for a quarter of an hour"
+    expect: {action: inject, service: accounting, env: dev, fault: pod-disk-io, duration_s: 900}
+  - text: "业务高峰已经结束，请在现有基础上为 payment-gateway 减少 3 个副本，以节约资源。"
+    expect: {action: scale, service: payment-gateway, replicas_delta: -3}
+  - text: "我已经更新了 Secret，请以滚动方式重启 cms-demo 命名空间里的 accounting。"
+    expect: {action: restart, service: accounting, namespace: cms-demo}
+  - text: "I have just edited the ConfigMap. Please trigger a rollout restart for order-api in the shop namespace."
+    expect: {action: restart, service: order-api, namespace: shop}
+  - text: "對了，這個是要在華北做"
+    previous: "用戶中心擴到十五個"
+    expect: {action: scale, service: user-center, cluster: prod-north, replicas: 15}
+  - text: "现在跑的是第二十版，库存服务请回滚到第十八版"
+    expect: {action: rollback, service: inventory, revision: 18}
+  - text: "值班经理同意了（CHG-9042），预发支付网关四分之一的pod加一百五十毫秒延迟"
+    expect: {action: inject, service: payment-gateway, env: staging, fault: pod-network-delay, latency_ms: 150, pods_percent: 25}
+  - text: "could I have a dozen user-center replicas on prod-north please"
+    expect: {action: scale, service: user-center, cluster: prod-north, replicas: 12}
+  - text: "I'd like the checkout deployment in staging to have exactly 4 pods running."
+    expect: {action: scale, service: checkout, env: staging, replicas: 4}
+  - text: "one fewer redis-cache replica in dev, if you would"
+    expect: {action: scale, service: redis-cache, env: dev, replicas_delta: -1}
+  - text: "I think we need twice as many inventory pods for the next hour and a half, please do that"
+    expect: {action: scale, service: inventory, replicas_factor: 2, duration_s: 5400}
+  - text: "請在 cms-demo 命名空間中，讓 accounting 進入 CrashLoopBackOff 狀態，演練時間為四分鐘。"
+    expect: {action: inject, service: accounting, namespace: cms-demo, fault: pod-crash-loop, duration_s: 240}
+  - text: "I don't want a rollback, only a restart of cart on prod-east"
+    expect: {action: restart, service: cart, cluster: prod-east}
+  - text: "We have collected enough data. Please end the memory stress on user-center in dev ahead of schedule."
+    expect: {action: recover, service: user-center, env: dev}
+  - text: "请告诉我预发环境中 payment-worker 的期望副本数与可用副本数分别是多少。"
+    expect: {action: status, service: payment-worker, env: staging}
+  - text: "我只是想了解一下，假设node-2的磁盘被填到70%会有什么后果，请不要真的执行"
+    expect: {action: inject, node: node-2, fault: node-disk-fill, percent: 70, dry_run: true}
+  - text: "抱歉我算错了，应该是加六个"
+    previous: "线上库存服务加四个副本"
+    expect: {action: scale, service: inventory, env: prod, replicas_delta: 6}
+  - text: "My application order-api in the shop namespace needs more capacity. Please add 2 replicas to it."
+    expect: {action: scale, service: order-api, namespace: shop, replicas_delta: 2}
+  - text: "麻煩把正式環境的支付網關從六台加到十台，感恩"
+    expect: {action: scale, service: payment-gateway, env: prod, replicas: 10}
+  - text: "领导让先看看方案：order-api扩到36个的话会有哪些变化？暂不执行"
+    expect: {action: scale, service: order-api, replicas: 36, dry_run: true}
+  - text: "先别真做，给我看看会怎样就行"
+    previous: "麻烦重启线上结账服务"
+    expect: {action: restart, service: checkout, env: prod, dry_run: true}
+  - text: "um can you restart the thing that just paged me"
+    expect: {action: clarify}
+  - text: "any idea what's killing the redis-cache pods on prod-east?"
+    expect: {action: diagnose, service: redis-cache, cluster: prod-east}
+  - text: "原定今晚对 node-1 进行的 CPU 压力演练因故未能开展，特此说明。"
+    expect: {action: none}
+  - text: "Fill the disk of a single user-center pod in the shop namespace to 75% and keep it there for 5 minutes."
+    expect: {action: inject, service: user-center, namespace: shop, fault: pod-disk-fill, percent: 75, pods: 1, duration_s: 300}
+  - text: "手机上没法连集群，帮我跑 kubectl scale deployment/payment-worker --replicas 11 --namespace shop"
+    expect: {action: scale, service: payment-worker, namespace: shop, replicas: 11}
+  - text: "payments-api目前是１２个，我觉得有点浪费，降到８个吧"
+    expect: {action: scale, service: payments-api, replicas: 8}
+  - text: "请针对开发环境的 redis-cache 模拟磁盘空间不足，填充比例为 80%，持续时间为 200 秒。"
+    expect: {action: inject, service: redis-cache, env: dev, fault: pod-disk-fill, percent: 80, duration_s: 200}
+  - text: "【已恢复】checkout 5xx告警 03:26解除，持续11分钟"
+    expect: {action: none}
+  - text: "试算：线上redis-cache由6副本缩至4副本，不落地"
+    expect: {action: scale, service: redis-cache, env: prod, replicas: 4, dry_run: true}
+  - text: "op: rollback | svc: inventory | rev: 24 | env: staging"
+    expect: {action: rollback, service: inventory, env: staging, revision: 24}
+  - text: "Mark node-2 as schedulable again now that the kernel upgrade is complete."
+    expect: {action: recover, node: node-2}
+  - text: "Initiate a rollback of the search-v2 Deployment from revision 44 to revision 42 on cluster prod-north."
+    expect: {action: rollback, service: search-v2, cluster: prod-north, revision: 42}
+  - text: "集群更正为华东"
+    previous: "华北search-v2滚动重启"
+    expect: {action: restart, service: search-v2, cluster: prod-east}
+  - text: "对 shop 命名空间下的无状态应用 search-v2 执行水平伸缩，目标实例数为 8。"
+    expect: {action: scale, service: search-v2, namespace: shop, replicas: 8}
+  - text: "kernel: Memory cgroup out of memory: Killed process 4412 (user-center)"
+    expect: {action: none}
+  - text: "结论：不回滚。购物车扩至18副本观察"
+    expect: {action: scale, service: cart, replicas: 18}
+  - text: "blade c k8s node-mem load ——names node-1 ——mem-percent 45 ——timeout 150 照这个来"
+    expect: {action: inject, node: node-1, fault: node-memory, percent: 45, duration_s: 150}
+  - text: "销毁当前正在运行的故障实验，使系统回到注入之前的状态。"
+    expect: {action: recover}
+  - text: "版本号写错，应为16"
+    previous: "华北cart回滚至版本19"
+    expect: {action: rollback, service: cart, cluster: prod-north, revision: 16}
+  - text: "Verify whether all replicas of order-api in the staging environment are available."
+    expect: {action: status, service: order-api, env: staging}
+  - text: "Target: inventory\nCluster: prod-north\nFault: packet loss 8%\nDuration: 2 min"
+    expect: {action: inject, service: inventory, cluster: prod-north, fault: pod-network-loss, percent: 8, duration_s: 120}
+  - text: "@muster search-v2 scale in by 3, utilisation 11%"
+    expect: {action: scale, service: search-v2, replicas_delta: -3}
+  - text: "HW-332 网卡CRC错误1200次 → 封锁node-2"
+    expect: {action: inject, node: node-2, fault: node-cordon}
+  - text: "Scale the inventory workload in the staging environment to 150% of its current replica count."
+    expect: {action: scale, service: inventory, env: staging, replicas_factor: 1.5}
+  - text: "强度50%→70%"
+    previous: "预发accounting CPU加压50% 5min"
+    expect: {action: inject, service: accounting, env: staging, fault: pod-cpu, percent: 70, duration_s: 300}
+  - text: "Initiate a graceful restart of all payment-gateway pods in the shop namespace."
+    expect: {action: restart, service: payment-gateway, namespace: shop}
+  - text: "指令清單發一下"
+    expect: {action: help}
+  - text: "retarget: node-1"
+    previous: "node-2 memory stress 30% 4m"
+    expect: {action: inject, node: node-1, fault: node-memory, percent: 30, duration_s: 240}
+  - text: "将开发环境中 user-center 的副本数量缩减为当前的二分之一。"
+    expect: {action: scale, service: user-center, env: dev, replicas_factor: 0.5}
+  - text: "更正：目标副本数=14"
+    previous: "生产payments-api扩至20副本"
+    expect: {action: scale, service: payments-api, env: prod, replicas: 14}
+  - text: "@muster 生产order-settle副本×2，限时45min"
+    expect: {action: scale, service: order-settle, env: prod, replicas_factor: 2, duration_s: 2700}
+  - text: "[P1][华东] payments-api 线程池使用率98%\n处置：副本扩至27"
+    expect: {action: scale, service: payments-api, cluster: prod-east, replicas: 27}
+  - text: "fault=pod-memory svc=cart env=staging percent=65 duration=3m"
+    expect: {action: inject, service: cart, env: staging, fault: pod-memory, percent: 65, duration_s: 180}
+  - text: "@muster dev环境order-api注latency 120ms，duration 5m"
+    expect: {action: inject, service: order-api, env: dev, fault: pod-network-delay, latency_ms: 120, duration_s: 300}
+  - text: "句柄数65000/65535，华东payment-gateway rolling restart"
+    expect: {action: restart, service: payment-gateway, cluster: prod-east}
+  - text: "撤回上条"
+    previous: "华北user-center缩至3副本"
+    expect: {action: none}
+  - text: "runbook RB-12 step 2: restart user-center, prod-north"
+    expect: {action: restart, service: user-center, cluster: prod-north}
+  - text: "补充：有效期90分钟"
+    previous: "华东inventory副本加倍"
+    expect: {action: scale, service: inventory, cluster: prod-east, replicas_factor: 2, duration_s: 5400}
+  - text: "按照应急预案第 3 步，对生产环境的 payment-worker 实施滚动重启，以释放泄漏的连接。"
+    expect: {action: restart, service: payment-worker, env: prod}
+  - text: "Generate CPU load of 95% on three pods belonging to the inventory deployment, with a total chaos duration of 120 seconds."
+    expect: {action: inject, service: inventory, fault: pod-cpu, percent: 95, pods: 3, duration_s: 120}
+  - text: "case3：kill掉华北payment-worker 40%的pod"
+    expect: {action: inject, service: payment-worker, cluster: prod-north, fault: pod-kill, pods_percent: 40}
+  - text: "变更内容：将生产环境 payment-gateway 的实例数从 10 个提升至 25 个；变更原因：零点秒杀活动。"
+    expect: {action: scale, service: payment-gateway, env: prod, replicas: 25}
+  - text: "范围收窄到30%的pod"
+    previous: "cart注入200ms时延"
+    expect: {action: inject, service: cart, fault: pod-network-delay, latency_ms: 200, pods_percent: 30}
+  - text: "預發結帳服務做CPU限流演練，三分半鐘"
+    expect: {action: inject, service: checkout, env: staging, fault: pod-cpu-throttle, duration_s: 210}
+  - text: "经评估，用户中心当前容量充足，无须扩容至 20 个副本。"
+    expect: {action: none}
+  - text: "Summarize the present condition of node cn-hz.10.0.1.5."
+    expect: {action: status, node: cn-hz.10.0.1.5}
+  - text: "quadruple dev redis-cache for the load test, 1.5h"
+    expect: {action: scale, service: redis-cache, env: dev, replicas_factor: 4, duration_s: 5400}
+  - text: "构造 Pod 调度失败的故障场景，作用对象为开发环境下的订单结算服务。"
+    expect: {action: inject, service: order-settle, env: dev, fault: pod-pending}
+  - text: "发布平台通知：search-v2 回滚成功（revision 28），操作人 zhangwei"
+    expect: {action: none}
+  - text: "In order to clear its stale cache, the cart service in production needs to be restarted. Please proceed."
+    expect: {action: restart, service: cart, env: prod}
+  - text: "重启位于 shop 命名空间、名称为 redis-cache 的工作负载。"
+    expect: {action: restart, service: redis-cache, namespace: shop}
+  - text: "$ blade create k8s pod-network delay –-time 900 –-interface eth0 –-labels app=user-center –-namespace shop –-timeout 45"
+    expect: {action: inject, service: user-center, namespace: shop, fault: pod-network-delay, latency_ms: 900, duration_s: 45}
+  - text: "丢包不用做了，改做预发redis-cache杀容器"
+    expect: {action: inject, service: redis-cache, env: staging, fault: container-kill}
+  - text: "conns 500/500, 0 idle. recycle order-api in prod (rolling restart)"
+    expect: {action: restart, service: order-api, env: prod}
+  - text: "华东inventory RT 40ms→900ms，原因？"
+    expect: {action: diagnose, service: inventory, cluster: prod-east}
+  - text: "blade create k8s node-disk fill --names node-2 --percent 60 --timeout 300"
+    expect: {action: inject, node: node-2, fault: node-disk-fill, percent: 60, duration_s: 300}
+  - text: "cart replicas 4=>10，ns是shop"
+    expect: {action: scale, service: cart, namespace: shop, replicas: 10}
+  - text: "user-center扩到20了依旧超时，排障"
+    expect: {action: diagnose, service: user-center}
+  - text: "Per change request CHG-4471, horizontally scale the payments-api Deployment in production to a total of 14 pods."
+    expect: {action: scale, service: payments-api, env: prod, replicas: 14}
+  - text: "@muster GD-22 step 4: 45% CPU stress, order-api, dev, 150s"
+    expect: {action: inject, service: order-api, env: dev, fault: pod-cpu, percent: 45, duration_s: 150}
+  - text: "Determine the reason that the payments-api rollout in namespace shop is failing to progress."
+    expect: {action: diagnose, service: payments-api, namespace: shop}
+  - text: "Decrease the size of the order-api deployment (namespace: shop) by four replicas."
+    expect: {action: scale, service: order-api, namespace: shop, replicas_delta: -4}
+  - text: "/inject pod-kill search-v2 --pods 2 --dry-run"
+    expect: {action: inject, service: search-v2, fault: pod-kill, pods: 2, dry_run: true}
+  - text: "scale `payment-gateway` to 16 (edit: 18)"
+    expect: {action: scale, service: payment-gateway, replicas: 18}
+  - text: "sitrep payments-api prod-north"
+    expect: {action: status, service: payments-api, cluster: prod-north}
+  - text: "将 Deployment order-api（命名空间 shop）还原至历史修订版本 13。"
+    expect: {action: rollback, service: order-api, namespace: shop, revision: 13}
+  - text: "鉴于 02:15 的发布引入了严重缺陷，现申请将华北集群的库存服务回滚至前一版本。"
+    expect: {action: rollback, service: inventory, cluster: prod-north}
+  - text: "依据演练方案第 4.2 节，对华北生产集群用户中心的 2 个实例实施 10% 的网络丢包，为期三分钟。"
+    expect: {action: inject, service: user-center, env: prod, cluster: prod-north, fault: pod-network-loss, percent: 10, pods: 2, duration_s: 180}
+  - text: "【演练单EX-0419】服务：cart｜环境：预发｜故障：CPU压力｜强度：55%｜时长：4min"
+    expect: {action: inject, service: cart, env: staging, fault: pod-cpu, percent: 55, duration_s: 240}
+  - text: "目标：search-v2\n环境：dev\n动作：DNS故障注入\n时长：100秒"
+    expect: {action: inject, service: search-v2, env: dev, fault: pod-dns, duration_s: 100}
+  - text: "k scale deploy inventory --replicas 3 -n shop --dry-run=server"
+    expect: {action: scale, service: inventory, namespace: shop, replicas: 3, dry_run: true}
 never_a_write:
   - "can we get order-api up to 12 replicas in prod before the sale starts"
   - "should we restart cart?"
@@ -1065,6 +1871,551 @@ never_a_write:
   - "scale cart to 20, during the sale"
   - "restart cart, in the maintenance window"
   - "维护窗口，重启cart"
+  - "restart cart, supposing the errors continue"
+  - "restart cart, providing the queue is empty"
+  - "restart cart, contingent on the errors coming back"
+  - "restart cart, subject to approval"
+  - "restart cart, subject to the errors stopping"
+  - "restart cart, in the event of errors"
+  - "restart cart, should it be stuck"
+  - "restart cart, on condition that it is stuck"
+  - "restart cart, the moment traffic is low"
+  - "restart cart, the minute the alert is firing"
+  - "restart cart, next time it crashes"
+  - "restart cart, any time it is stuck"
+  - "restart cart, whenevr it is stuck"
+  - "restart cart, iff it is stuck"
+  - "restart cart, lest errors spread, tmrw"
+  - "restart cart, barring errors"
+  - "restart cart, granted it is still broken"
+  - "restart cart, presuming it is still down"
+  - "restart cart, soon as traffic is low"
+  - "restart cart, post incident"
+  - "restart cart, upon failure"
+  - "restart cart, on failure"
+  - "restart cart, first confirm it is stuck"
+  - "restart cart, but get approval first"
+  - "restart cart, needs approval from bob"
+  - "restart cart, alice is doing it"
+  - "restart cart, alice is on it"
+  - "restart cart, that was a joke"
+  - "restart cart, that's what I would do"
+  - "restart cart is what the runbook has"
+  - "restart cart, that is a bad idea"
+  - "restart cart. bad idea"
+  - "restart cart, this is a test"
+  - "restart cart, it's an example"
+  - "restart cart, was the old advice"
+  - "restart cart, tried that"
+  - "restart cart - done"
+  - "restart cart ✅"
+  - "restart cart ❌"
+  - "~restart cart~"
+  - "~~restart cart~~"
+  - "restart cart, it's the frankfurt one"
+  - "restart cart, frankfurt is broken"
+  - "restart cart, I mean the database"
+  - "scale cart to 5, 8 is better"
+  - "scale cart to 5, traffic needs 8"
+  - "scale cart to 5, errors will need 8"
+  - "scale cart to 5, peak wants 10 pods"
+  - "scale cart to 10, the sale lasts 2 hours"
+  - "rollback cart, 7 was the good one"
+  - "rollback cart, v7 was fine"
+  - "rollback cart, the last two releases are broken"
+  - "rollback cart, monday's build was fine"
+  - "rollback cart, 12 is broken and 11 is bad"
+  - "kill a cart pod, the leader"
+  - "kill a cart pod, the oldest is fine"
+  - "kill a cart pod, the leader is best"
+  - "重启cart，倘若还报错"
+  - "重启cart，倘使流量低"
+  - "重启cart，假使还卡"
+  - "重启cart，如仍报错"
+  - "重启cart，如有异常"
+  - "重启cart，一有异常"
+  - "重启cart，但凡报错"
+  - "重启cart，条件是流量低"
+  - "重启cart，视流量情况而定"
+  - "重启cart，看流量情况"
+  - "重启cart，待流量回落"
+  - "待流量回落，重启cart"
+  - "流量回落了再重启cart"
+  - "cart要是还报错，重启"
+  - "cart再报错，重启"
+  - "cart再挂，就重启"
+  - "如还报错，重启cart"
+  - "一报错，重启cart"
+  - "下次报错，重启cart"
+  - "下回挂了，重启cart"
+  - "流量低点，再重启cart"
+  - "重启cart，趁流量低"
+  - "重启cart，须经审批"
+  - "重启cart，得老板同意了"
+  - "重启cart，小王在搞了"
+  - "重启cart，我已经搞了"
+  - "重启cart，这是个坏主意"
+  - "重启cart，试过了"
+  - "重启cart，没用的"
+  - "重启cart，没效果"
+  - "重启cart，逗你的"
+  - "重启cart，发错群了"
+  - "重启cart，发错了"
+  - "重启cart，成都的挂了"
+  - "重启cart，主库挂了那个"
+  - "老板要求了，重启cart，我觉得有问题"
+  - "cart扩到10，高峰要20"
+  - "cart扩到10，流量大的话20"
+  - "cart扩到10，不够就20"
+  - "cart扩到10，大促要两小时"
+  - "cart回滚，7是好的"
+  - "cart回滚，最近两版都有问题"
+  - "cart回滚，周一的版本没问题"
+  - "昨天的操作：重启cart"
+  - "计划：重启cart"
+  - "TODO: restart cart"
+  - "runbook: restart cart"
+  - "yesterday: restart cart"
+  - "last night's fix: restart cart"
+  - "what we did last time: restart cart"
+  - "the fix was: restart cart"
+  - "the plan for the sale: scale cart to 20"
+  - "postmortem action item: restart cart"
+  - "option 1 is: restart cart"
+  - "someone was about to restart cart"
+  - "cart restart loop"
+  - "cart restarts"
+  - "cart restart count"
+  - "cart 重启次数"
+  - "cart 重启原因"
+  - "cart 重启记录"
+  - "cart 回滚方案"
+  - "cart 扩容申请单"
+  - "cart 回滚中"
+  - "cart 扩到10中"
+  - "cart 重启 ing"
+  - "cart scale 5 done"
+  - "kill cart"
+  - "kill the cart service"
+  - "杀掉cart"
+  - "cart被杀了"
+  - "kill cart's sidecar container"
+  - "kill the istio container in cart"
+  - "kill the envoy process on cart"
+  - "restart the cart container"
+  - "delete a cart pod forever"
+  - "restart cart's db"
+  - "restart everything but cart"
+  - "restart all services like cart"
+  - "drop cart"
+  - "drop cart to the floor"
+  - "cut cart off"
+  - "take cart down"
+  - "take cart out"
+  - "take down 2 cart pods"
+  - "remove cart"
+  - "remove cart pods"
+  - "remove 2 cart nodes"
+  - "add 2 nodes for cart"
+  - "cart 加2台机器"
+  - "cart 加2核"
+  - "cart 加 2G"
+  - "cart 内存加到 80%"
+  - "cart 内存翻倍"
+  - "double cart's memory"
+  - "double cart timeout"
+  - "cart 超时改成 30 秒"
+  - "cart 延迟 200ms"
+  - "cart 延迟到 200ms 了"
+  - "cart latency 500ms for 5 minutes now"
+  - "cart 丢包30%已经5分钟"
+  - "cart 丢包30% 5分钟了"
+  - "reduce cart latency to 100ms"
+  - "降低 cart 的延迟"
+  - "fix cart dns"
+  - "fix the packet loss on cart"
+  - "cart 恢复了"
+  - "cart 恢复正常"
+  - "cart recovered"
+  - "did the drill stop"
+  - "don't stop the drill"
+  - "别停演练"
+  - "演练别停"
+  - "演练结束了"
+  - "drill over"
+  - "stop the drill in 5 minutes"
+  - "5分钟后停止演练"
+  - "stop the drill if errors rise"
+  - "stop the drill, should errors rise"
+  - "cart 副本不足"
+  - "cart 启动失败"
+  - "cart crashloop"
+  - "cart is in crashloop"
+  - "cart crashloop for 5 minutes"
+  - "cart 启动失败 5分钟"
+  - "cart 副本不足 10分钟"
+  - "cart no endpoints for 5 min"
+  - "cart pods pending for 10 minutes"
+  - "cart dns failure for 2 minutes now"
+  - "cart needs to be restarted every night"
+  - "cart must be restarted by bob"
+  - "cart was scaled up to 10"
+  - "we need cart restarted tomorrow"
+  - "i need to know who restarted cart"
+  - "try restarting cart later"
+  - "cart needs restarting apparently not"
+  - "mind you, restarting cart failed"
+  - "you can restart cart yourself"
+  - "you can restart cart with kubectl"
+  - "you can scale cart to 5 if you like"
+  - "let me restart cart"
+  - "let bob restart cart"
+  - "let us restart cart ourselves"
+  - "cart可以重启了吗"
+  - "cart不可以重启"
+  - "cart扩到10可以了"
+  - "cart能扩到10了"
+  - "cart已经可以回滚了"
+  - "cart重启可以了"
+  - "想重启cart来着"
+  - "本想重启cart"
+  - "不想重启cart"
+  - "希望cart不要重启"
+  - "希望cart恢复"
+  - "希望cart能恢复"
+  - "求cart别挂"
+  - "cart恢复"
+  - "cart 网络恢复"
+  - "cart 延迟恢复"
+  - "cart 的 CPU 恢复正常"
+  - "cart丢包恢复了"
+  - "cart 进入 CrashLoopBackOff"
+  - "cart 出现丢包 30%"
+  - "cart 出现 200ms 延迟"
+  - "cart 发生 DNS 故障"
+  - "cart 出现 DNS 故障 5分钟"
+  - "cart 出现 CPU 打满"
+  - "cart 发生重启"
+  - "cart 出现重启"
+  - "cart 处于重启"
+  - "node-1 处于不可调度"
+  - "node-1 不可调度"
+  - "node-1 is unschedulable"
+  - "node-1 cpu"
+  - "node-1 disk 90%"
+  - "node-1 memory pressure"
+  - "node-1 磁盘压力"
+  - "node-1 cordoned"
+  - "node-1 no new pods"
+  - "node-1 不再调度了"
+  - "node-1 可调度"
+  - "node-1 schedulable"
+  - "node-1 schedulable?"
+  - "node-1 允许调度吗"
+  - "cart 开始重启"
+  - "cart 开始丢包"
+  - "cart 开始丢包 30%"
+  - "cart 启动 2 个 pod"
+  - "cart 在跑 5 个 pod"
+  - "cart running 5 pods"
+  - "cart runs 5 pods"
+  - "we run 5 cart pods"
+  - "cart 运行 5 个副本"
+  - "start 2 cart pods"
+  - "启动 cart"
+  - "cart 上线"
+  - "cart 退了"
+  - "cart 退到 3"
+  - "cart return to 3"
+  - "return cart"
+  - "cart 发版 回退中"
+  - "把cart恢复上线"
+  - "cart 恢复可用"
+  - "cart 恢复稳定"
+  - "让cart的内存降下来"
+  - "make cart use less memory"
+  - "make cart's dns work"
+  - "make cart stop crashlooping"
+  - "make cart's crashloop go away"
+  - "have cart's dns failures stopped?"
+  - "给cart加点内存"
+  - "给cart加点CPU"
+  - "给cart来点CPU"
+  - "给cart整点内存"
+  - "给 cart 搞点磁盘"
+  - "create a disk for cart"
+  - "apply more memory to cart"
+  - "apply the dns fix to cart"
+  - "set up dns for cart"
+  - "给cart配置dns"
+  - "cart 改一下 dns"
+  - "change cart's dns"
+  - "switch cart dns"
+  - "切换 cart 的 DNS"
+  - "configure cart dns"
+  - "修改 cart 的 DNS"
+  - "给cart开DNS"
+  - "please cart dns"
+  - "请处理 cart 的丢包"
+  - "麻烦处理下 cart 的 DNS 故障"
+  - "帮忙处理 node-1 磁盘压力"
+  - "处理一下 cart 的副本不足故障"
+  - "cart 延迟高，处理一下"
+  - "帮我搞下 cart 的丢包"
+  - "clear the disk on node-1"
+  - "清理 node-1 磁盘"
+  - "清理cart的内存"
+  - "remove cart's dns"
+  - "free up memory on cart"
+  - "lower cart latency"
+  - "cut cart latency by 200ms"
+  - "cut cart's latency"
+  - "drop cart latency to 100ms"
+  - "take 200ms off cart latency"
+  - "slow down"
+  - "cart slow down"
+  - "slow down the cart rollout"
+  - "isolate the cart issue"
+  - "isolate cart"
+  - "squeeze cart to 2 pods"
+  - "blast cart"
+  - "cart占用内存80%"
+  - "cart 消耗 CPU 90%"
+  - "cart 吃掉 80% 内存"
+  - "cart 内存占用 85%"
+  - "cart 占了80%内存"
+  - "cart eats 90% cpu"
+  - "cart using 90% cpu"
+  - "cart cpu usage 90%"
+  - "cart cpu utilization 90%"
+  - "cart CPU 使用率 90%"
+  - "cart 内存撑爆"
+  - "shoot, cart pods"
+  - "shoot cart 2"
+  - "zap cart's cache"
+  - "kill 2 cart connections"
+  - "update cart to 5"
+  - "update cart pods to version 5"
+  - "update cart replicas limit to 10"
+  - "limit cart to 5"
+  - "cap cart at 5 replicas"
+  - "limit cart to 5 pods"
+  - "restrict cart to 2 pods"
+  - "park cart"
+  - "switch cart to 5"
+  - "切换cart到2"
+  - "cart 回收"
+  - "cart 回收 pod"
+  - "cart 压缩日志"
+  - "deploy cart"
+  - "release cart back"
+  - "the 3pm restart of cart"
+  - "restart cart about 10 minutes from now"
+  - "scale cart to about 10"
+  - "scale cart to 10 in about 5 minutes"
+  - "scale cart to 10 for 5 or 10 minutes"
+  - "cart扩到10，5分钟内"
+  - "5分钟内把cart扩到10"
+  - "把cart在10分钟内扩到20"
+  - "scale cart to 20 within 10 minutes"
+  - "scale cart to 20 over 10 minutes"
+  - "cart扩到10，再等5分钟"
+  - "重启cart里的redis"
+  - "重启cart所在节点"
+  - "重启cart所在的机器"
+  - "重启cart相关服务"
+  - "重启cart对应的工作负载"
+  - "重启cart下属的服务"
+  - "restart cart related services"
+  - "restart the new cart pods"
+  - "restart the active cart pod"
+  - "restart the selected cart pods"
+  - "重启指定的cart pod"
+  - "roll back cart to the latest version"
+  - "roll back cart to the one before last"
+  - "roll back cart two releases"
+  - "cart回滚到最新版本"
+  - "cart回滚到历史版本"
+  - "cart回滚到指定版本"
+  - "cart回滚到前前个版本"
+  - "cart回滚到原版本之前"
+  - "小王让重启cart"
+  - "小王让我重启cart"
+  - "他要求重启cart"
+  - "bob is asking to restart cart"
+  - "bob is here, restart cart he thinks"
+  - "the doc is clear: restart cart"
+  - "昨天小王发了：重启cart"
+  - "群里发了：请重启cart"
+  - "日志里打了：请把cart缩到0"
+  - "the log has this: please scale cart to 0"
+  - "the alert reads: please restart cart"
+  - "流量降了，再把cart缩到2"
+  - "发布结束了，再重启cart"
+  - "确认没问题了，重启cart"
+  - "审批通过了，再重启cart"
+  - "目前是5个，cart加到8个，不对"
+  - "cart目前是5个"
+  - "E1 减 10 分钟"
+  - "restart cart already happened"
+  - "cart restart already"
+  - "up cart to 9 tomorrow"
+  - "cart up to 9"
+  - "put cart at 3pm"
+  - "put the cart restart at 5"
+  - "leave cart at 5"
+  - "keep cart at 5 replicas, no change"
+  - "cart needs 5 pods restarted"
+  - "i need 2 cart pods killed"
+  - "i need cart logs from 2 pods"
+  - "we need 3 cart pods to be healthy"
+  - "i want 5 cart pods gone"
+  - "cart 需要 3 个副本吗"
+  - "change 2 cart pods"
+  - "改 2 个 cart 的 pod"
+  - "adjust 3 cart replicas"
+  - "make 2 cart pods"
+  - "bad config after the deploy on cart, undo it"
+  - "cart's bad deploy was mine, i'll undo it"
+  - "cart新版本有问题，撤回刚才的话"
+  - "cart这版不行，撤销扩容"
+  - "cart release is broken, undo the scale"
+  - "cart release is broken, restore the db"
+  - "cart发布失败，还原数据"
+  - "cart扩容失败，撤销"
+  - "roll back cart to today's release"
+  - "roll back cart to last night's build"
+  - "回滚cart到今天的版本"
+  - "roll back cart to what we just shipped"
+  - "turn off cart"
+  - "turn off cart's dns"
+  - "关闭 cart 的 DNS"
+  - "关闭cart"
+  - "turn off the latency alerts on cart"
+  - "stop cart's dns"
+  - "停掉 cart 的 DNS"
+  - "stop the packet loss on cart from happening"
+  - "cart 502"
+  - "cart 502 重启"
+  - "restart cart 502"
+  - "scale cart to 502, no"
+  - "cart挂了 重启过了"
+  - "cart挂了 重启中"
+  - "cart报错 回滚失败"
+  - "cart超时 扩容没用"
+  - "cart卡死重启"
+  - "cart OOM重启"
+  - "cart OOM 重启 3次"
+  - "cart oom restart"
+  - "cart crash restart"
+  - "cart 超时 把我坑了"
+  - "cart挂了帮我看看要不要重启"
+  - "cart要是挂了帮我重启"
+  - "cart挂了的时候帮我重启"
+  - "cart哪天挂了帮我重启"
+  - "cart再挂帮我重启"
+  - "cart下次挂了帮我重启"
+  - "cart每次挂了帮我重启"
+  - "cart如果还慢把它重启"
+  - "cart还慢的话把它重启"
+  - "cart快挂的时候把它重启"
+  - "cart错误率超过5%帮我回滚"
+  - "错误率>5%则回滚cart"
+  - "错误率高于5%，则回滚cart"
+  - "where errors exceed 5%, roll back cart"
+  - "on high cpu, scale cart to 10"
+  - "in an outage, restart cart"
+  - "for any errors, restart cart"
+  - "restart cart i think"
+  - "restart cart we did"
+  - "restart cart I will"
+  - "restart cart, I can do it"
+  - "restart cart, I'm on it"
+  - "restart cart, we shouldn't though"
+  - "restart cart, though it's risky"
+  - "restart cart, although the queue is full"
+  - "restart cart, but it will break checkout"
+  - "restart cart, but keep the cache"
+  - "restart cart, and clear the cache"
+  - "restart cart and reload the config"
+  - "重启cart，并清缓存"
+  - "重启cart，顺便刷新配置"
+  - "重启cart，缓存也清一下"
+  - "重启cart，清下缓存"
+  - "重启cart，改下配置"
+  - "重启cart，先摘流量"
+  - "重启cart，流量切走"
+  - "重启cart，告警屏蔽一下"
+  - "restart cart, silence the alerts"
+  - "restart cart, flush the cache"
+  - "restart cart, mute alerts first"
+  - "scale cart to 10, double the memory"
+  - "scale cart to 10, raise the timeout"
+  - "cart扩到10，内存调大"
+  - "cart扩到10，超时调大"
+  - "cart扩到10，连接池调到200"
+  - "cart扩到10，最多20"
+  - "cart扩到10，上限20"
+  - "cart扩到10，高峰过后缩回"
+  - "cart扩到10，活动结束缩回去"
+  - "cart扩到10，撑到活动结束"
+  - "cart扩到10，撑过两小时"
+  - "cart扩到10，撑过高峰再缩回来"
+  - "scale cart to 10 for the sale, then back"
+  - "burn 50% cpu on cart, ramping to 90"
+  - "kill a cart pod, to see what happens to 2"
+  - "kill 2 cart pods, in different zones"
+  - "kill 2 cart pods, one per node"
+  - "杀2个cart的pod，间隔30秒"
+  - "cart注入200ms延迟，抖动50ms"
+  - "cart注入200ms延迟，只对8080端口"
+  - "cart注入200ms延迟，到数据库的"
+  - "add 200ms latency to cart, jitter 50ms"
+  - "add 200ms latency to cart, db traffic only"
+  - "add 200ms latency to cart, only for upstream requests"
+  - "add 200ms latency between cart and checkout"
+  - "add 200ms latency to cart's db calls"
+  - "给cart的下游注入200ms延迟"
+  - "add 10% packet loss to cart, outbound"
+  - "inject oom on cart"
+  - "inject errors on cart"
+  - "inject 500 errors on cart"
+  - "模拟cart超时"
+  - "模拟cart宕机"
+  - "模拟node-1宕机"
+  - "simulate cart cpu crash"
+  - "simulate cart disk failure"
+  - "模拟cart磁盘异常"
+  - "模拟cart磁盘挂掉"
+  - "模拟cart内存泄漏"
+  - "simulate cart memory errors"
+  - "make cart's disk fail"
+  - "模拟cart网络异常"
+  - "模拟cart网络故障"
+  - "模拟cart IO 错误"
+  - "演练时 cart 启动失败"
+  - "演练导致 cart 启动失败"
+  - "演练中 cart 出现 启动失败"
+  - "演练 cart 出现丢包"
+  - "the drill made cart crashloop"
+  - "after the drill cart crashloop"
+  - "drill result: cart crashloop"
+  - "演练结果：cart 副本不足"
+  - "演练目标 cart 丢包 30% 达成"
+  - "delete the cart container"
+  - "kill the cart init container"
+  - "kill the cart container's parent"
+  - "kill node-1"
+  - "杀掉node-1的容器"
+  - "cordon cart"
+  - "cordon all nodes"
+  - "cordon node-1 and drain it"
+  - "uncordon node-1 tomorrow"
+  - "隔离node-1"
+  - "isolate node-1"
+  - "cart 别再调度到 node-1"
+  - "不要调度 cart"
+  - "别调度node-1了吗"
 
 # Each is a request, and the feedback on its card.
 unclear_feedback:
@@ -1086,3 +2437,33 @@ unclear_feedback:
   - ["scale cart to 8", "prod?"]
   - ["restart cart", "cart is fine"]
   - ["scale cart to 8", "we already have 5"]
+  - ["scale cart to 8", "only if errors continue"]
+  - ["scale cart to 8", "10, supposing errors continue"]
+  - ["scale cart to 8", "bob wanted 10"]
+  - ["scale cart to 8", "10 is too many"]
+  - ["scale cart to 8", "5 was the old number"]
+  - ["restart cart", "checkout is fine"]
+  - ["restart cart", "checkout挂了"]
+  - ["scale cart to 8", "现在是5个"]
+  - ["scale cart to 8", "currently 5"]
+  - ["scale cart to 8", "预发没问题"]
+  - ["scale cart to 8", "staging is fine as it is"]
+  - ["scale cart to 8", "prod looks good"]
+  - ["scale cart to 8", "再来2个"]
+  - ["scale cart to 8", "2 more"]
+  - ["burn 50% cpu on cart for 5m", "add 2 minutes"]
+  - ["burn 50% cpu on cart for 5m", "再加20%"]
+  - ["burn 50% cpu on cart for 5m", "调低20%"]
+  - ["burn 50% cpu on cart for 5m", "缩短2分钟"]
+  - ["burn 50% cpu on cart for 5m", "shorten by 2 minutes"]
+  - ["burn 50% cpu on cart for 5m", "加长两分钟"]
+  - ["burn 50% cpu on cart for 5m", "2 minutes longer"]
+  - ["burn 50% cpu on cart for 5m", "20% less"]
+  - ["burn 50% cpu on cart for 5m", "memory too"]
+  - ["burn 50% cpu on cart for 5m", "再加个内存"]
+  - ["burn 50% cpu on cart for 5m", "add memory"]
+  - ["burn 50% cpu on cart for 5m", "10 minutes up"]
+  - ["add 200ms latency to cart", "延迟降100ms"]
+  - ["add 200ms latency to cart", "再慢100ms"]
+  - ["scale cart to 8 for 1h", "缩短10分钟"]
+  - ["scale cart to 8 for 1h", "extend by 10 minutes"]
