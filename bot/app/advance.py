@@ -1,6 +1,6 @@
 """Gives a task one turn: reads it, does one bounded piece of work, and stores its new state and when to look again."""
 
-from bot.app import amend, emergency, publish, records
+from bot.app import amend, emergency, firing, publish, records
 from bot.app.context import App
 from bot.execution import executor
 from bot.execution.convergence import first_moved
@@ -26,7 +26,9 @@ def advance(app: App, lease: Lease) -> None:
     assert task is not None
     if lease.failures == CALL_FOR_HELP_AFTER_FAILURES and not task.outcome:
         _report_jam(app, task)
-    if task.state in WAITING:
+    if task.state in WAITING and task.announcement:
+        firing.attend(app, task)
+    elif task.state in WAITING:
         amend.attend(app, task)
     elif task.plan and task.progress:
         _carry_on(app, lease, task, task.plan, task.progress)
@@ -55,7 +57,9 @@ def _begin(app: App, task: Task, plan: Plan) -> None:
         moved, unreachable = None, say("unknown.cluster", cluster=plan.place.cluster, why=str(error))
 
     with app.store.write() as tx:
-        if refusal := _forbidden(app, tx, task):
+        if (refusal := _forbidden(app, tx, task)) and task.announcement:
+            task.finish("rejected", say("outcome.skipped", why=refusal), tx.now)
+        elif refusal:
             task.finish("refused", refusal, tx.now)
         elif tx.now >= task.expires_at:
             task.finish("expired", say("outcome.expired"), tx.now)
@@ -122,6 +126,7 @@ def _carry_on(app: App, lease: Lease, task: Task, plan: Plan, progress: Progress
             records.undos(tx, task)
         elif task.state != state_before and task.outcome:
             records.outcome(app, tx, task)
+            firing.mark_success(tx, task)
 
 
 def _take_over(app: App, tx: Transaction, task: Task, step: Step) -> None:

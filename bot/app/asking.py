@@ -83,11 +83,11 @@ def puzzlement(app: App, intent: Intent) -> Phrase:
     doubt = intent.doubt or Doubt(kind="unread")
     if intent.action == "none":
         return say("not_a_request")
-    if doubt.kind == "several":
-        return say("doubt.several")
+    if doubt.kind in ("several", "unschedulable"):
+        return say(f"doubt.{doubt.kind}")
     if doubt.kind == "unknown_name":
         return _unreadable_names(app) if app.reader.unknown else say("ask.name", words=doubt.words)
-    if doubt.kind in ("conflict", "unsupported", "unread") and doubt.words:
+    if doubt.kind in ("conflict", "unsupported", "unread", "no_time") and doubt.words:
         return say(f"doubt.{doubt.kind}", words=doubt.words)
     return say("doubt.other")
 
@@ -95,6 +95,7 @@ def puzzlement(app: App, intent: Intent) -> Phrase:
 def with_nearest(why: Phrase, intent: Intent, sentence: Sentence, voice: Voice, *, model_away: bool) -> Card:
     """A negation gets no commands, and nor does an operation that is not offered."""
     wanted = sentence.may_ask_in_other_words or (intent.action == "clarify" and not sentence.is_negated)
+    wanted &= not (intent.doubt and intent.doubt.kind in ("no_time", "unschedulable"))
     forms = nearest(sentence) if wanted and "unsupported" not in sentence.ordered else []
     commands = " · ".join(voice(command_of(form)) for form in forms)
     lines = [Line(text=voice(why))]

@@ -9,7 +9,9 @@ from bot.guard.guard import Guard
 from bot.model.base import Language
 from bot.model.chat import Abilities, Chat
 from bot.model.engine import Engine
+from bot.model.intent import Intent
 from bot.model.message import Conversation
+from bot.model.plan import Plan
 from bot.model.ports import Clock, Metrics
 from bot.model.site import Place, Site
 from bot.model.staff import Person
@@ -72,6 +74,11 @@ class App:
                 if allowed(place, self.site.team_of(name)):
                     found.setdefault(name, []).append(place)
         return dict(sorted(found.items()))
+
+    def places_of(self, intent: Intent | None, plan: Plan | None = None) -> list[Place]:
+        """Where something runs, or while that is not known, where it might."""
+        stated = intent.model_dump(include={"cluster", "namespace"}, exclude_none=True) if intent else {}
+        return [plan.place] if plan else [at for at in self.site.places if stated.items() <= at.model_dump().items()]
 
     def may_see(self, person: Person, task: Task) -> bool:
         if task.plan is None:

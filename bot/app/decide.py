@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.app import emergency, propose, publish, records
+from bot.app import emergency, propose, publish, records, schedules
 from bot.app.context import App
 from bot.cards.answers import tasks_card
 from bot.cards.fitting import WRITING_ACTIONS
@@ -13,7 +13,22 @@ from bot.model.intent import Intent
 from bot.model.message import MAX_TEXT_LENGTH, CardAction, Message, Tap
 from bot.model.phrase import Phrase, say
 from bot.model.staff import Person
-from bot.model.task import ACTIVE, WAITING, Actor, Amendment, Ask, Choice, Confirmation, Pointer, Progress, State, Task
+from bot.model.task import (
+    ACTIVE,
+    MOST_POSTPONEMENTS,
+    POSTPONE_BY_S,
+    WAITING,
+    Actor,
+    Amendment,
+    Announcement,
+    Ask,
+    Choice,
+    Confirmation,
+    Pointer,
+    Progress,
+    State,
+    Task,
+)
 from bot.nlu import replies
 from bot.nlu.scanning import scan
 from bot.store.database import Transaction
@@ -32,7 +47,7 @@ class Decision:
 
 
 def from_words(app: App, person: Person, message: Message, intent: Intent, language: Language) -> Decision | Card:
-    assert intent.action in ("confirm", "reject", "recover", "extend", "keep", "run")
+    assert intent.action in ("confirm", "reject", "recover", "extend", "keep", "run", "skip", "postpone")
     if intent.task:
         pointer = Pointer(number=int(intent.task.removeprefix("E")), revision=intent.task_revision)
         return Decision(person, message, intent.action, pointer, intent.glass or intent.reason, intent.duration_s)
@@ -70,7 +85,7 @@ def settle(app: App, tx: Transaction, decision: Decision) -> Task:
         if len(decision.text) > MAX_TEXT_LENGTH:
             raise Refusal(say("refuse.too_long", limit=MAX_TEXT_LENGTH))
         # An ending is wanted whatever the card showed. Everything else is bound to the revision that was seen.
-        if decision.action != "recover" and pointer.revision not in (None, task.revision):
+        if decision.action not in ("recover", "skip") and pointer.revision not in (None, task.revision):
             raise Refusal(say("refuse.stale", reference=task.reference))
         # A request in a colleague's forged name would let its author be their own second person.
         sure = app.abilities(decision.arrival.conversation).confirms and app.abilities(task.conversation).confirms
@@ -149,6 +164,8 @@ def _confirm(case: _Case) -> Task:
     if task.confirmation and task.confirmation.by.id == person.id and task.state in ACTIVE:
         return task  # a double tap
     case.require_state("planned")
+    if task.announcement:
+        raise Refusal(say("refuse.starts_by_itself", task=task.id, at=task.announcement.starts_at))
     if case.tx.memos.get(unreadable_key(task.reference)):
         raise Refusal(say("refuse.unreadable", reference=task.reference))
     assert task.plan is not None
@@ -157,6 +174,9 @@ def _confirm(case: _Case) -> Task:
     # Someone who typed "make it 3" and hit the wrong button does not want the 8 on the card.
     if case.decision.text and not task.asks_for_glass:
         raise Refusal(say("refuse.confirm_with_text", feedback=case.decision.text))
+    if task.intent.cron:
+        schedules.approve(case.app, case.tx, task, person)
+        return case.save()
     # A reason given with the request stands only if the card showed it.
     reason = case.decision.text or (task.intent.glass if task.verdict.freeze else "")
     try:
@@ -182,6 +202,10 @@ def _reject(case: _Case) -> Task:
     task, feedback = case.task, case.decision.text
     if task.is_drill and task.is_temporary and task.progress:
         return _recover(case)
+    if task.announcement:
+        return _skip(case)
+    if task.schedule and feedback:
+        raise Refusal(say("refuse.change_the_file"))
     if task.state != "running" or task.progress:
         case.require_state(*WAITING)
     if not (task.ask and task.ask.rejected_by == case.actor):
@@ -196,7 +220,7 @@ def _reject(case: _Case) -> Task:
         task.ask = ask.model_copy(update={"choices": left})
     elif feedback:
         task.void(say("note.amended", feedback=feedback) if task.plan else None, case.amendment(feedback))
-    elif could_not_type and task.state == "planned":
+    elif could_not_type and task.state == "planned" and not task.schedule:
         task.void(None, None)
         task.ask = Ask(prompt=say("ask.feedback", who=case.actor.label), rejected_by=case.actor)
     else:
@@ -279,6 +303,35 @@ def _admit_prolonging(case: _Case, hold_s: int | None) -> None:
         case.announce_glass(case.decision.text)
 
 
+def _announced(task: Task) -> Announcement:
+    if task.announcement is None:
+        raise Refusal(say("refuse.not_announced", task=task.id))
+    return task.announcement
+
+
+def _skip(case: _Case) -> Task:
+    """Like ending a drill, it is for any known person. A tap that comes a moment late ends it."""
+    task = case.task
+    _announced(task)
+    if task.progress and task.state in ACTIVE:
+        return _recover(case)
+    case.require_state(*WAITING, "running")
+    task.finish("rejected", say("outcome.skipped_by", who=case.actor.label), case.tx.now)
+    return case.save()
+
+
+def _postpone(case: _Case) -> Task:
+    task, announcement = case.task, _announced(case.task)
+    case.require_state("planned")
+    if announcement.postponed >= MOST_POSTPONEMENTS:
+        raise Refusal(say("refuse.postponed_enough", task=task.id, times=announcement.postponed))
+    later = {"starts_at": announcement.starts_at + POSTPONE_BY_S, "postponed": announcement.postponed + 1}
+    task.announcement, task.note = announcement.model_copy(update=later), say("note.postponed", who=case.actor.label)
+    task.expires_at += POSTPONE_BY_S
+    task.revision += 1  # so that a double tap postpones once
+    return case.save()
+
+
 def _run(case: _Case) -> Task:
     """A what-if becomes a request of its own, planned afresh and confirmed like any other."""
     what_if = case.task
@@ -302,4 +355,6 @@ _HANDLERS = {
     "extend": _extend,
     "keep": _keep,
     "run": _run,
+    "skip": _skip,
+    "postpone": _postpone,
 }

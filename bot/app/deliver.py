@@ -87,7 +87,7 @@ def _without_text(app: App, unsent: Unsent) -> Unsent:
     card = unsent.posted.card
     if card.state == "planned":
         with app.store.write() as tx:
-            tx.memos.put(unreadable_key(card.reference), "yes", app.guard.limits.card_lifetime)
+            tx.memos.put(unreadable_key(card.reference), "yes", GIVE_UP_AFTER_S)
     posted = unsent.posted.model_copy(update={"card": withheld(card, app.voice(card.language))})
     return replace(unsent, posted=posted)
 

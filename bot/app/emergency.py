@@ -14,7 +14,7 @@ SWITCH = "drills stopped by"
 
 def require_not_stopped(tx: Transaction, task: Task) -> None:
     skills.require_enabled(tx, task.intent)
-    if task.intent.action == "inject" and (who := tx.switches.get(SWITCH)):
+    if task.intent.action == "inject" and not task.intent.cron and (who := tx.switches.get(SWITCH)):
         raise Refusal(say("refuse.stopped", who=who))
 
 

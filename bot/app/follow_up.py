@@ -20,7 +20,7 @@ def as_follow_up(app: App, message: Message, person: Person) -> Decision | None:
     named = _LEADING_TASK.match(message.text)
     text = message.text[named.end() :] if named else message.text
     with app.store.read() as tx:
-        waiting = [task for task in tx.tasks.in_states(WAITING) if not task.amendment]
+        waiting = [task for task in tx.tasks.in_states(WAITING) if not (task.amendment or task.schedule)]
     if named:
         meant = [task for task in waiting if task.number == int(named[1])]
     else:

@@ -9,6 +9,7 @@ from bot.model.intent import Intent
 from bot.model.message import Conversation
 from bot.model.phrase import say
 from bot.model.plan import Plan
+from bot.model.schedule import GRACE_S
 from bot.model.staff import Person
 from bot.model.task import ACTIVE, WAITING, Actor, Task, Unclear
 from bot.planning.drill import Setting, plan_drill
@@ -35,8 +36,12 @@ def draft(app: App, task: Task, person: Person) -> None:
     """Leave the task `planned`, `asking` or `refused`, or `done` if it is a what-if. Nothing is written anywhere."""
     task.ask = task.amendment = None
     task.revised_at = now = app.now()
-    task.expires_at = now + app.guard.limits.card_lifetime
+    task.expires_at = (
+        task.announcement.starts_at + GRACE_S if task.announcement else now + app.guard.limits.card_lifetime
+    )
     try:
+        if task.intent.cron and task.conversation.direct:
+            raise Refusal(say("refuse.schedule_in_private"))
         asking.resolve_doubt(app, task, person)
         _plan_and_judge(app, task, person)
     except Unclear as unclear:
@@ -53,7 +58,7 @@ def draft(app: App, task: Task, person: Person) -> None:
 def _plan_and_judge(app: App, task: Task, person: Person) -> None:
     with app.store.read() as tx:
         emergency.require_not_stopped(tx, task)
-        active = tx.tasks.in_states(ACTIVE)
+        active = tx.tasks.in_states(ACTIVE) if _starts_at(task, tx.now) == tx.now else []
     if task.intent.node:
         node, places = locate_node(app.fleet, task.intent)
         place, subject = places[0], node.ref
@@ -72,11 +77,16 @@ def _plan_and_judge(app: App, task: Task, person: Person) -> None:
             task.plan = _drill(app, task, workload_subject(task.intent, target, taken), active)
         else:
             task.plan = _change(app, task.intent, target, on_subject)
-        task.verdict = app.guard.judge(task.plan, task.authors, app.now())
+        task.verdict = app.guard.judge(task.plan, task.authors, _starts_at(task, app.now()))
         dry_run(task.plan, app.fleet.clusters[place.cluster], app.now())
     except ClusterError as error:
         unknown = say("unknown.cluster", cluster=place.cluster, why=str(error))
         raise Refusal(say("refuse.dry_run", why=str(error)) if error.permanent else unknown) from error
+
+
+def _starts_at(task: Task, now: float) -> float | None:
+    """What is in force now is no obstacle to a schedule, or to a run that is only being announced."""
+    return None if task.intent.cron else max(now, task.announcement.starts_at if task.announcement else now)
 
 
 def _require_free(task: Task, on_subject: list[Task], name: str, now: float) -> None:
@@ -128,4 +138,6 @@ def next_look(task: Task, now: float) -> float | None:
     """When a task that has just been drafted needs a worker again."""
     if task.state not in WAITING:
         return None
+    if task.announcement:
+        return task.announcement.starts_at
     return min(now + 1, task.expires_at) if task.ask and task.ask.drill else task.expires_at

@@ -12,6 +12,7 @@ from bot.model.ports import Clock
 from bot.model.site import Place, Site
 from bot.nlu.amending import understood
 from bot.nlu.grammar import Grammar
+from bot.nlu.schedules import read_with_schedules
 from bot.planning.fleet import Fleet
 from bot.skills.skill import Skill
 
@@ -64,10 +65,10 @@ class Reader:
 
     def _read(self, text: str, previous: Intent | None) -> Intent:
         """The words of a disabled skill serve only to say that it is, and take no other order's meaning away."""
-        intent = self.grammar.read(text, previous)
+        intent = read_with_schedules(text, previous, self.grammar.read)
         if not self._disabled or intent.action in _NEVER_A_FAULT:
             return intent
-        wider = self._grammar_with_disabled.read(text, previous)
+        wider = read_with_schedules(text, previous, self._grammar_with_disabled.read)
         return wider if (known := understood(wider)) and known.fault in self._disabled else intent
 
     def _build_grammars(self) -> None:

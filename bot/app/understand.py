@@ -4,7 +4,20 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple, get_args
 
-from bot.app import answer, asking, decide, emergency, identify, last_request, propose, publish, records, skills, taps
+from bot.app import (
+    answer,
+    asking,
+    decide,
+    emergency,
+    identify,
+    last_request,
+    propose,
+    publish,
+    records,
+    schedules,
+    skills,
+    taps,
+)
 from bot.app.context import App
 from bot.app.interpret import ForTheModels, Request, interpret
 from bot.model.base import Json, Language
@@ -135,6 +148,8 @@ def _route(app: App, request: Request, intent: Intent) -> Response:
         return lambda tx: emergency.resume(app, tx, request.person, message)
     if intent.action == "skills":
         return skills.obey(app, intent, request.person, message.conversation, request.language)
+    if intent.action == "schedules":
+        return schedules.obey(app, intent, request.person, message, request.language)
     if intent.action in get_args(DecisionAction):
         return decide.from_words(app, request.person, message, intent, request.language)
     if intent.action in ("none", "clarify") and not (intent.doubt and intent.doubt.partial):

@@ -2,6 +2,7 @@
 
 import logging
 
+from bot.app import digest, firing, watchdog
 from bot.app.advance import advance
 from bot.app.context import App
 from bot.app.deliver import deliver
@@ -11,7 +12,15 @@ from bot.store.agenda import Kind, LeaseLost
 
 log = logging.getLogger(__name__)
 
-HANDLERS = {"message": understand, "reading": understand, "task": advance, "card": deliver}
+HANDLERS = {
+    "message": understand,
+    "reading": understand,
+    "task": advance,
+    "card": deliver,
+    "schedule": firing.fire,
+    "digest": digest.send,
+    "pulse": watchdog.pulse,
+}
 
 
 def work(app: App, kind: Kind, subject: int) -> None:

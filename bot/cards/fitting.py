@@ -45,7 +45,7 @@ def fitted(card: Card, abilities: Abilities, own_pointer: Pointer | None, voice:
 def withheld(card: Card, voice: Voice) -> Card:
     state = [say("withheld.state", state=say(f"state.{card.state}"))] if card.state else []
     lines = tuple(Line(text=voice(phrase), style="warning") for phrase in (*state, say("withheld")))
-    buttons = tuple(button for button in card.buttons if button.action in ("reject", "recover", "refresh"))
+    buttons = tuple(button for button in card.buttons if button.action in ("reject", "skip", "recover", "refresh"))
     return card.model_copy(update={"lines": lines, "excerpt": "", "buttons": buttons})
 
 

@@ -32,7 +32,7 @@ REASONS = {
 
 
 def reason_of(task: Task) -> str | None:
-    if task.outcome is None or task.state == "done":
+    if task.outcome is None or task.state == "done" or (task.schedule and not task.progress):
         return None
     if task.outcome.key == "outcome.not_recovered":
         return "RECOVERY_VERIFICATION_TIMEOUT" if "failed.stuck" in _keys(task.outcome) else "RECOVERY_FAILED"
@@ -89,3 +89,11 @@ def _recovery(task: Task, progress: Progress) -> str | None:
     if any(remark.key in ("remark.unmeasured", "remark.overlapped") for remark in progress.remarks):
         return "unverified"
     return "recovered" if task.is_temporary or (task.state == "done" and progress.verified) else None
+
+
+def recap(task: Task) -> tuple[Phrase, ...]:
+    """A finished drill in a few lines, to set beside the next."""
+    assert task.progress is not None
+    lead = say("earlier_run", task=task.id, at=task.progress.started_at, state=say(f"state.{task.state}"))
+    held = [answer for answer in drill_answers(task, task.progress) if answer.key == "answer.held"]
+    return lead, *(say("earlier_run.figure", figure=figure) for figure in (*task.progress.readings[:2], *held))

@@ -1,17 +1,19 @@
 """The one card that follows a task from its first question to its result."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Literal
 
 from bot.cards import results
 from bot.cards.voice import Voice
 from bot.model.card import Button, Card, Chart, Line, Stage, Tone
 from bot.model.checks import Reaches, Risen
+from bot.model.cron import times_after
 from bot.model.message import CardAction
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
-from bot.model.site import Place
-from bot.model.task import ACTIVE, WAITING, Pointer, State, Task
+from bot.model.site import DEFAULT_NOTICE_S, Place
+from bot.model.task import ACTIVE, MOST_POSTPONEMENTS, POSTPONE_BY_S, WAITING, Pointer, State, Task
 
 Styled = tuple[Phrase | None, Literal["lead", "plain", "muted", "warning"]]
 
@@ -38,7 +40,7 @@ def task_card(task: Task, voice: Voice) -> Card:
         title=_title(task),
         reference=task.reference,
         tone=_tone(task),
-        lines=tuple(Line(text=voice(phrase), style=style) for phrase, style in _lines(task) if phrase),
+        lines=tuple(Line(text=voice(phrase), style=style) for phrase, style in _lines(task, voice) if phrase),
         excerpt=kubectl_of(task) if _is_what_if(task) else "",
         chart=_chart(task, voice),
         stages=tuple(_stages(task, voice)),
@@ -98,17 +100,19 @@ def _tone(task: Task) -> Tone:
     return "warning" if uneasy else TONES[task.state]
 
 
-def _lines(task: Task) -> Iterator[Styled]:
+def _lines(task: Task, voice: Voice) -> Iterator[Styled]:
     waiting = task.state in WAITING
     yield (task.plan.headline if task.plan else task.ask.prompt if task.ask else None), "lead"
     yield (task.note if waiting or task.state in ACTIVE else None), "warning"
     if task.plan and (task.state == "planned" or _is_what_if(task)):
+        yield from _timetable(task, voice)
         yield from _proposal(task, task.plan)
     elif task.plan and (task.confirmation or task.progress):
         yield from _progress(task, task.plan)
     if task.amendment:
         yield say("planning"), "plain"
     yield task.outcome, "warning" if task.state in ("failed", "refused") else "plain"
+    yield from ((line, "muted") for line in (task.earlier_run if task.plan else ()))
     yield results.advice(task), "plain" if task.state == "failed" else "muted"
     if reason := task.intent.reason or task.intent.glass:
         yield say("reason", reason=reason), "plain" if waiting else "muted"
@@ -125,19 +129,33 @@ def _reader(task: Task) -> Styled:
     return say("model.set_aside", model=model, words=unread) if unread else say("model.read", model=model), "warning"
 
 
+def _timetable(task: Task, voice: Voice) -> Iterator[Styled]:
+    if announcement := task.announcement:
+        yield say("schedule.announced", schedule=announcement.schedule, at=announcement.starts_at), "warning"
+    elif cron := task.intent.cron:
+        notice_s = task.intent.notice_s or DEFAULT_NOTICE_S
+        first, second, third = islice(times_after(cron, task.revised_at + notice_s, voice.zone), 3)
+        yield say("schedule.proposed", cron=cron), "warning"
+        yield say("schedule.runs", first=first, second=second, third=third), "plain"
+        yield say("schedule.terms", notice=notice_s), "plain"
+
+
 def _proposal(task: Task, plan: Plan) -> Iterator[Styled]:
+    starts_at = task.announcement.starts_at if task.announcement else task.revised_at
     yield from ((detail, "plain") for detail in (*plan.details, *plan.context))
     if plan.hold_s is None:
         yield plan.undo, "plain"
+    elif task.intent.cron:
+        yield say("undo.each_time", undo=plan.undo), "plain"
     else:
-        yield say("undo.about", undo=plan.undo, at=task.revised_at + plan.hold_s), "plain"
+        yield say("undo.about", undo=plan.undo, at=starts_at + plan.hold_s), "plain"
     yield from ((warning, "warning") for warning in plan.warnings)
     verdict = task.verdict
     if verdict.freeze and task.asks_for_glass:
         yield say("needs.glass", freeze=verdict.freeze), "warning"
     elif verdict.freeze:
         yield say("breaks_glass", freeze=verdict.freeze, reason=task.intent.glass), "warning"
-    if verdict.approvers:
+    if verdict.approvers and not task.announcement:
         rule = verdict.second_person or say("rule.approval")
         yield say("needs.approver", rule=rule, approvers=", ".join(verdict.approvers)), "warning"
 
@@ -166,13 +184,19 @@ def _progress(task: Task, plan: Plan) -> Iterator[Styled]:
 
 def _people(task: Task) -> Phrase:
     line = say("people.asked", who=task.authors[0].label)
+    if task.announcement:
+        line = say("schedule.people", schedule=task.announcement.schedule, who=task.authors[0].label)
     if others := dict.fromkeys(author.label for author in task.authors if author != task.authors[0]):
         line = say("people.amended", line=line, who=", ".join(others))
     if task.confirmation:
         line = say("people.confirmed", line=line, who=task.confirmation.by.label)
     if task.progress and task.progress.ended_by:
         line = say("people.ended", line=line, who=task.progress.ended_by.label)
-    return say("people.expires", line=line, at=task.expires_at) if task.state in WAITING else line
+    return (
+        say("people.expires", line=line, at=task.expires_at)
+        if task.state in WAITING and not task.announcement
+        else line
+    )
 
 
 def _chart(task: Task, voice: Voice) -> Chart | None:
@@ -185,6 +209,8 @@ def _chart(task: Task, voice: Voice) -> Chart | None:
 
 
 def _stages(task: Task, voice: Voice) -> Iterator[Stage]:
+    if task.intent.cron:
+        return
     if task.plan is None or _is_what_if(task) or (task.state not in ("planned", *ACTIVE) and not task.progress):
         return
     progress, state = task.progress, task.state
@@ -208,6 +234,8 @@ def _stages(task: Task, voice: Voice) -> Iterator[Stage]:
 
 
 def _feedback_hint(task: Task) -> Phrase | None:
+    if task.schedule:
+        return None
     if task.state == "planned":
         return say("hint.glass") if task.asks_for_glass else say("hint.amend")
     return say("hint.answer") if task.ask and not (task.ask.drill or task.ask.rejected_by) else None
@@ -225,7 +253,11 @@ def _buttons(task: Task, voice: Voice) -> Iterator[Button]:
         value = str(to or task.pointer())
         return Button(action=action, label=voice(label), value=value, style=style, takes_text=takes_text)
 
-    if task.state == "planned":
+    if task.state == "planned" and task.announcement:
+        yield button("skip", say("button.skip"))
+        if task.announcement.postponed < MOST_POSTPONEMENTS:
+            yield button("postpone", say("button.postpone", by=POSTPONE_BY_S))
+    elif task.state == "planned":
         yield button("confirm", say("button.confirm"), "primary")
         yield button("reject", say("button.reject"))
     elif task.ask and task.ask.drill:

@@ -26,7 +26,7 @@ UNITS = {"unit.days": 86400, "unit.hours": 3600, "unit.minutes": 60, "unit.secon
 
 @dataclass(frozen=True)
 class Voice(Formatter):
-    """A value in the wording may be marked `:duration`, `:time`, `:ago` or `:image`."""
+    """A value in the wording may be marked `:duration`, `:time`, `:day`, `:ago` or `:image`."""
 
     language: Language
     zone: ZoneInfo
@@ -47,6 +47,9 @@ class Voice(Formatter):
             return self(say("ago", duration=self._duration(max(0, round(self.now - value)), parts=1)))
         if format_spec == "time":
             return self._time(value)
+        if format_spec == "day":
+            then = datetime.fromtimestamp(value, self.zone)
+            return f"{self(say('weekdays')).split()[then.weekday()]} {then:%m-%d %H:%M %Z}"
         if format_spec == "image":
             return str(value)  # redaction would take the tag of auth-token:v2 for a secret
         # Every other value passes here on its way to a chat. On one line, it cannot pose as a line of the card.

@@ -84,7 +84,19 @@ def audit(
     staff: Annotated[str, typer.Option(help="Only this staff id.")] = "",
     task: Annotated[str, typer.Option(help="Only this task, such as E7.")] = "",
     kind: Annotated[
-        Literal["request", "verdict", "tap", "break-glass", "write", "undo", "outcome", "stop", "resume", "skill"]
+        Literal[
+            "request",
+            "verdict",
+            "tap",
+            "break-glass",
+            "write",
+            "undo",
+            "outcome",
+            "stop",
+            "resume",
+            "skill",
+            "schedule",
+        ]
         | None,
         typer.Option(),
     ] = None,

@@ -65,8 +65,8 @@ class Guard:
         if denied or not self.allows(person, "propose", place, service):
             self.require(person, action, place, service)
 
-    def judge(self, plan: Plan, authors: list[Actor], now: float) -> Verdict:
-        """Refuse a plan, or give the terms on which it may be confirmed."""
+    def judge(self, plan: Plan, authors: list[Actor], now: float | None) -> Verdict:
+        """Refuse a plan, or give the terms on which it may be confirmed. A schedule has no `now`, and so no freeze."""
         if plan.place not in self._site.places:
             raise Refusal(say("refuse.place_changed"))
         asker = [self.still_staff(author) for author in authors][-1]
@@ -87,7 +87,7 @@ class Guard:
             raise Refusal(say("refuse.no_approver", rule=second_person or say("rule.approval")))
         return Verdict(second_person=second_person, approvers=approvers, freeze=freeze)
 
-    def admit(self, task: Task, confirmer: Person, reason: str, now: float) -> Verdict:
+    def admit(self, task: Task, confirmer: Person, reason: str, now: float | None) -> Verdict:
         """Judge a task's plan afresh, and refuse unless this person may set it going now."""
         assert task.plan is not None
         self.require_to_confirm(task, confirmer)
@@ -148,8 +148,10 @@ class Guard:
         if plan.hold_s is not None and not limits.shortest_duration <= plan.hold_s <= longest:
             raise Refusal(say("refuse.duration", asked=plan.hold_s, least=limits.shortest_duration, most=longest))
 
-    def _freeze(self, plan: Plan, person: Person, now: float) -> Phrase | None:
+    def _freeze(self, plan: Plan, person: Person, now: float | None) -> Phrase | None:
         """Refuse a plan that is frozen for this person. Return the freeze if they could break it."""
+        if now is None:
+            return None
         lasting = (plan.hold_s or 0) if plan.is_drill else 0
         ends = [
             (end, freeze.name)
@@ -166,7 +168,7 @@ class Guard:
             raise Refusal(say("refuse.frozen", freeze=freeze))
         return freeze
 
-    def _check_glass(self, plan: Plan, person: Person, reason: str, now: float) -> bool:
+    def _check_glass(self, plan: Plan, person: Person, reason: str, now: float | None) -> bool:
         freeze = self._freeze(plan, person, now)
         if freeze and not reason:
             raise Refusal(say("refuse.glass_needs_reason", freeze=freeze))

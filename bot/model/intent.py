@@ -7,8 +7,9 @@ from bot.model.kube import WorkloadKind
 
 Question = Literal["status", "logs", "events", "diagnose", "help", "tasks", "whoami"]
 Change = Literal["scale", "restart", "rollback", "inject"]
-Decision = Literal["confirm", "reject", "recover", "extend", "keep", "run", "resume"]
+Decision = Literal["confirm", "reject", "recover", "extend", "keep", "run", "resume", "skip", "postpone"]
 SkillsCommand = Literal["list", "show", "reload", "enable", "disable"]
+SchedulesCommand = Literal["list", "pause", "resume", "run", "delete"]
 
 _UNSCORED = {
     "kind", "pod", "direction", "to_or_by", "replicas_said_now", "temporary", "everything", "log_lines", "reason",
@@ -28,6 +29,8 @@ class Doubt(Frozen):
         "several",  # more than one change at once
         "unsupported",  # an operation that is not offered; `words` holds it
         "unread",  # `words` could not be accounted for
+        "no_time",  # of a recurrence, which `words` holds
+        "unschedulable",
         "guess",  # `partial` is how a model reads it, and the grammar could not check that
     ]
     words: str = ""
@@ -39,7 +42,7 @@ class Doubt(Frozen):
 class Intent(Frozen):
     """Holds only what the text states, never a default."""
 
-    action: Question | Change | Decision | Literal["skills", "clarify", "none"]
+    action: Question | Change | Decision | Literal["skills", "schedules", "clarify", "none"]
     service: str | None = None
     namespace: str | None = None
     env: Env | None = None
@@ -59,8 +62,12 @@ class Intent(Frozen):
     task: str | None = None
     """The task that a decision names: `E7`."""
     task_revision: int | None = None
-    command: SkillsCommand | None = None
-    """What `skills` is to do, with the skill that `fault` names."""
+    command: SkillsCommand | SchedulesCommand | None = None
+    """What `skills` is to do with the skill that `fault` names, or `schedules` with `schedule`."""
+    schedule: str | None = None
+    cron: str | None = None
+    """With this, a drill is to be scheduled, and not run."""
+    notice_s: int | None = None
 
     kind: WorkloadKind | None = None
     pod: str | None = None

@@ -6,7 +6,9 @@ from bot.model.base import Frozen
 
 MAX_TEXT_LENGTH = 4000
 
-CardAction = Literal["confirm", "reject", "recover", "extend", "keep", "choose", "answer", "run", "refresh"]
+CardAction = Literal[
+    "confirm", "reject", "recover", "extend", "keep", "choose", "answer", "run", "refresh", "skip", "postpone"
+]
 
 
 class Sender(Frozen):

@@ -8,8 +8,12 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, Field, SecretStr, model_validator
 
 from bot.model.base import Env, Frozen
-from bot.model.documents import OneOrMore, Zone
+from bot.model.cron import Cron
+from bot.model.documents import OneOrMore, Seconds, Zone
 from bot.model.message import Conversation
+
+DEFAULT_NOTICE_S = 900
+LONGEST_NOTICE_S = 86400
 
 
 def _namespace(name: str) -> str:
@@ -22,6 +26,11 @@ def _channel(name: str) -> str:
     if not all(name.partition(":")):
         raise ValueError("write a channel as PLATFORM:ID, such as slack:C0123")
     return name
+
+
+def conversation_of(name: str) -> Conversation:
+    platform, _, channel = name.partition(":")
+    return Conversation(platform=platform, channel=channel)
 
 
 Namespace = Annotated[str, Field(pattern=r"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"), AfterValidator(_namespace)]
@@ -78,6 +87,20 @@ class FaultSettings(Frozen):
     engine: str = "native"
 
 
+class DrillEntry(Frozen):
+    name: Annotated[str, Field(pattern=r"^\S{1,63}$")]
+    cron: Cron
+    request: str
+    owner: str
+    announce: ChannelName
+    notice: Annotated[Seconds, Field(le=LONGEST_NOTICE_S)] = DEFAULT_NOTICE_S
+
+
+class AlertSettings(Frozen):
+    token: Annotated[SecretStr, Field(min_length=1)]
+    announce: ChannelName
+
+
 class Place(Frozen):
     env: Env
     cluster: str
@@ -91,6 +114,9 @@ class Site(Frozen):
     channels: dict[ChannelName, ChannelSettings] = {}
     admin_channel: ChannelName | None = None
     faults: FaultSettings = FaultSettings()
+    drills: tuple[DrillEntry, ...] = ()
+    alerts: AlertSettings | None = None
+    digest: Cron = "0 9 * * mon"
 
     @model_validator(mode="after")
     def _channels_name_known_clusters(self) -> Self:
@@ -109,8 +135,7 @@ class Site(Frozen):
 
     @property
     def admins(self) -> Conversation | None:
-        platform, _, channel = (self.admin_channel or "").partition(":")
-        return Conversation(platform=platform, channel=channel) if channel else None
+        return conversation_of(self.admin_channel) if self.admin_channel else None
 
     def channel(self, conversation: Conversation) -> ChannelSettings:
         return self.channels.get(f"{conversation.platform}:{conversation.channel}", ChannelSettings())

@@ -21,6 +21,8 @@ ACTIVE: tuple[State, ...] = ("running", "holding", "undoing")
 
 # A rollout that has not moved for this long no longer keeps other changes away: one of them may be the cure.
 STALLED_AFTER_S = 60
+POSTPONE_BY_S = 3600
+MOST_POSTPONEMENTS = 3
 
 
 class Actor(Frozen):
@@ -97,6 +99,15 @@ class Amendment(Frozen):
 class Confirmation(Frozen):
     by: Actor
     broke_glass_because: str = ""
+
+
+class Announcement(Frozen):
+    """Of a run that starts by itself."""
+
+    schedule: str
+    starts_at: float
+    notice_s: int
+    postponed: int = 0
 
 
 class Series(BaseModel):
@@ -186,6 +197,10 @@ class Task(BaseModel):
     revised_at: float
     expires_at: float
     model_usage: Usage | None = None
+    schedule: int | None = None
+    """The schedule that this is a run of, or the entry that it asks approval for."""
+    announcement: Announcement | None = None
+    earlier_run: tuple[Phrase, ...] = ()
 
     replans: int = 0
     """How many confirmations in a row found that the card was out of date."""

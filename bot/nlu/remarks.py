@@ -45,7 +45,7 @@ def check_remark(clause: Clause, action: str, order: Clause | None) -> None:
     harmless = _is_background(clause, order) or (
         _is_statement(clause, action) and (evident or not _may_take_back(clause))
     )
-    if praising or not harmless or _qualifies(clause):
+    if praising or not harmless or qualifies(clause):
         raise Unsettled("unread", clause.spans)
     for index, span in enumerate(clause.spans):
         if span.kind in QUANTITIES and not (clause.has("excess") or (evident and _is_observed(clause, index, action))):
@@ -105,7 +105,7 @@ def _may_take_back(clause: Clause) -> bool:
     return clause.has("subject") and not clause.may_have("past", "aspect", "inflected", "plea")
 
 
-def _qualifies(clause: Clause) -> bool:
+def qualifies(clause: Clause) -> bool:
     """Whether the clause sets a condition or a time. "Errors after the 2am deploy" only dates a symptom."""
     found = clause.kinds & (QUALIFIERS | {"time"})
     if clause.has("symptom", "occasion", "past") or clause.opening == "because":

@@ -37,6 +37,7 @@ class Config(Site):
     data_dir: Path = Path("data")
     database_url: Annotated[SecretStr, _url("postgresql", "postgres")] | None = None
     redis_url: Annotated[SecretStr, _url("redis", "rediss", "unix")] | None = None
+    heartbeat_url: Annotated[SecretStr, _url("https", "http")] | None = None
     policies: Path | None = None
     skills: Path | None = None
     llm: LlmSettings | None = None
@@ -72,6 +73,10 @@ def _check(config: Config, file: Path) -> None:
     if not config.chat:
         raise SetupError(f"{file}: chat: configure at least one platform")
     channels = {f"channels.{name}": name for name in config.channels} | {"admin_channel": config.admin_channel}
+    channels |= {f"drills.{index}.announce": entry.announce for index, entry in enumerate(config.drills)}
+    names = [entry.name.lower() for entry in config.drills]
+    if twice := next((name for name in names if names.count(name) > 1), None):
+        raise SetupError(f"{file}: drills: two are called {twice}")
     for key, channel in channels.items():
         if channel and (platform := channel.partition(":")[0]) not in config.chat:
             raise SetupError(f"{file}: {key}: {platform} is not configured under chat")

@@ -8,6 +8,7 @@ from prometheus_client import Metric, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 
+from bot.app import watchdog
 from bot.app.context import App
 from bot.nlu.llm import chain, look_ups
 from bot.nlu.llm.prompt import Tool
@@ -26,6 +27,7 @@ class Figures(Collector):
         with self.app.store.read() as tx:
             yield from _model_calls(tx)
             yield from _breakers(self.app, tx)
+            yield from _jobs(self.app, tx)
 
 
 def _model_calls(tx: Transaction) -> Iterator[Metric]:
@@ -47,3 +49,14 @@ def _breakers(app: App, tx: Transaction) -> Iterator[Metric]:
         for state in get_args(State):
             states.add_metric([breaker.name, state], state == breaker.state)
     yield from (states, trips)
+
+
+def _jobs(app: App, tx: Transaction) -> Iterator[Metric]:
+    # Not `job`, a label that Prometheus keeps for the scrape.
+    ages = GaugeMetricFamily("muster_job_success_age_seconds", "Since it last succeeded, or began", labels=["name"])
+    grades = GaugeMetricFamily("muster_job_grade", "1 for the grade that it has", labels=["name", "grade"])
+    for watched, mark, grade in watchdog.grades(app, tx):
+        ages.add_metric([watched.job], tx.now - (mark.succeeded_at or mark.expected_since))
+        for each in get_args(watchdog.Grade):
+            grades.add_metric([watched.job, each], each == grade)
+    yield from (ages, grades)

@@ -11,10 +11,11 @@ from pathlib import Path
 
 from redis import RedisError
 
-from bot.app import skills
+from bot.app import skills, watchdog
 from bot.app.context import App
 from bot.app.work import work
 from bot.model.errors import SetupError, StoreUnavailable
+from bot.runtime import checker
 from bot.runtime.config import Config
 from bot.runtime.embedded_redis import EmbeddedRedis
 from bot.runtime.links import Connection, Loop, Turn
@@ -70,7 +71,10 @@ def running(config: Config, file: Path, *, connect: bool, simulated: bool = Fals
         chores.append(partial(rulebook.reload_if_changed, app))
 
         stopping, service = threading.Event(), Service(app, doorbell)
-        loops: list[Loop] = [partial(_repeat, partial(_tick, app, doorbell), TICK_S)]
+        loops: list[Loop] = [partial(_repeat, _Clock(app, doorbell).tick, TICK_S)]
+        watchdog.start_pulses(app)
+        heartbeat_url = config.heartbeat_url.get_secret_value() if config.heartbeat_url else None
+        loops.append(partial(_repeat, partial(checker.check, app, heartbeat_url), checker.CHECK_EVERY_S))
         # The first request should not have to wait for this, and nor should the start.
         threading.Thread(target=app.reader.discover, args=[app.now()], daemon=True).start()
         loops += [partial(_repeat, chore, CHORES_EVERY_S) for chore in chores]
@@ -118,12 +122,22 @@ def _due(app: App) -> list[Job]:
         return tx.agenda.due(RINGS_PER_LANE)
 
 
-def _tick(app: App, doorbell: Doorbell) -> None:
-    """The clock: ring for whatever is due, or has lost its lease."""
-    for job in _due(app):
-        doorbell.ring(job)
-        if not doorbell.working:
-            return
+@dataclass
+class _Clock:
+    app: App
+    doorbell: Doorbell
+    marked_at: float = 0
+
+    def tick(self) -> None:
+        """Ring for whatever is due, or has lost its lease."""
+        for job in _due(self.app):
+            self.doorbell.ring(job)
+            if not self.doorbell.working:
+                return
+        if self.app.now() >= self.marked_at + watchdog.PULSE_EVERY_S:
+            with self.app.store.write() as tx:
+                tx.marks.succeeded(watchdog.CLOCK)
+            self.marked_at = tx.now
 
 
 def _repeat(chore: Callable[[], None], every_s: float, stopping: threading.Event) -> None:

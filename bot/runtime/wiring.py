@@ -6,7 +6,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
-from bot.app import govern, skills
+from bot.app import govern, schedules, skills
 from bot.app.context import App, Shelf
 from bot.app.reader import Reader
 from bot.app.receive import Reception
@@ -16,6 +16,7 @@ from bot.model.documents import validate
 from bot.model.engine import Engine
 from bot.model.errors import SetupError, StoreUnavailable
 from bot.model.ports import Clock, Cluster, Metrics
+from bot.nlu.amending import understood
 from bot.nlu.llm.chain import Chain
 from bot.planning.fleet import Fleet
 from bot.runtime.config import Config
@@ -61,9 +62,21 @@ def build_app(config: Config, file: Path, guard: Guard, store: Store, now: Clock
     app.chats = {name: _chat(app, file, name, settings or {}) for name, settings in config.chat.items()}
     govern.adopt(app, guard)
     skills.keep_current(app)
+    _check_drills(app, file)
+    schedules.adopt_entries(app, config.drills)
     with store.write() as tx:
         tx.agenda.bring_forward("card")  # whatever kept a card back may be what this start has cured
     return app
+
+
+def _check_drills(app: App, file: Path) -> None:
+    """Only what needs no cluster. The rest is reported in the entry's own channel."""
+    for index, entry in enumerate(app.site.drills):
+        if entry.owner not in app.guard.staff:
+            raise SetupError(f"{file}: drills.{index}.owner: {entry.owner} is not on the staff list")
+        intent = understood(app.reader.read(entry.request, patient=False))
+        if intent and intent.action in ("scale", "restart", "rollback"):
+            raise SetupError(f"{file}: drills.{index}.request: this is a {intent.action}, and not a drill")
 
 
 def open_clusters(config: Config, file: Path) -> dict[str, Cluster]:

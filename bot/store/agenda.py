@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, Row, and_, delete, func, inser
 
 from bot.store.tables import agenda
 
-Kind = Literal["message", "reading", "task", "card"]
+Kind = Literal["message", "reading", "task", "card", "schedule", "digest", "pulse"]
 
 LEASE_S = 10
 LONGEST_BACKOFF_S = 15
@@ -64,6 +64,10 @@ class Agenda:
         ranked = select(agenda, undoing.label("undoing"), place.label("place")).where(self._claimable()).subquery()
         query = select(ranked).where(ranked.c.place <= limit).order_by(ranked.c.undoing.desc(), ranked.c.due_at)
         return [self._job(row) for row in self._connection.execute(query)]
+
+    def due_at(self, kind: Kind, subject: int) -> float | None:
+        moment: float | None = self._connection.scalar(select(agenda.c.due_at).where(_is(kind, subject)))
+        return moment
 
     def bring_forward(self, kind: Kind) -> None:
         self._connection.execute(update(agenda).where(agenda.c.kind == kind).values(due_at=self._now))

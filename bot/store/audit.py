@@ -12,7 +12,9 @@ from sqlalchemy import Connection, insert, select
 
 from bot.store.tables import audit
 
-AuditKind = Literal["request", "verdict", "tap", "break-glass", "write", "undo", "outcome", "stop", "resume", "skill"]
+AuditKind = Literal[
+    "request", "verdict", "tap", "break-glass", "write", "undo", "outcome", "stop", "resume", "skill", "schedule"
+]
 PAGE = 1000
 
 

@@ -65,7 +65,14 @@ class Outbox:
     def mark_sent(self, sent: Unsent, handle: str, stage: str) -> None:
         progress_sent = sent.progress_sent + (stage == sent.sent_stage)
         shown = {"sent_version": sent.version, "sent_stage": stage, "progress_sent": progress_sent}
-        self._change(sent.id, handle=handle, sent_at=self._now, failing_since=None, **shown)
+        first_sent_at = func.coalesce(outbox.c.first_sent_at, self._now)
+        self._change(
+            sent.id, handle=handle, sent_at=self._now, first_sent_at=first_sent_at, failing_since=None, **shown
+        )
+
+    def first_shown_at(self, key: str) -> float | None:
+        moment: float | None = self._connection.scalar(select(outbox.c.first_sent_at).where(outbox.c.key == key))
+        return moment
 
     def mark_unsent(self, card_id: int) -> None:
         """What the platform shows is no longer known, so the latest state has to go out again."""

@@ -26,7 +26,13 @@ tasks = Table(
     Column("version", Integer, nullable=False),
     Column("state", Text, nullable=False),
     Column("workload_uid", Text),
+    Column("schedule", Integer),
+    Column("drill_at", Double),  # when a drill began, or a scheduled one should have
+    Column("drilled", Text),  # the workload on which its fault was seen to work
     Column("body", Text, nullable=False),
+    Index("tasks_by_schedule", "schedule"),
+    Index("tasks_by_drill_time", "drill_at"),
+    Index("tasks_by_drilled", "drilled"),
     Index("tasks_by_state", "state", "workload_uid"),
     sqlite_autoincrement=True,
 )
@@ -43,6 +49,7 @@ outbox = Table(
     Column("sent_version", Integer, nullable=False),
     Column("sent_stage", Text),
     Column("sent_at", Double),
+    Column("first_sent_at", Double),
     Column("progress_sent", Integer, nullable=False),
     Column("handle", Text),
     Column("not_before", Double),
@@ -107,6 +114,25 @@ model_calls = Table(
     Column("cost", Double, nullable=False),
     Column("seconds", Double, nullable=False),
     Index("model_calls_by_time", "at"),
+)
+
+schedules = Table(
+    "schedules",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("version", Integer, nullable=False),
+    Column("deleted", Boolean, nullable=False),
+    Column("body", Text, nullable=False),
+)
+
+marks = Table(
+    "marks",
+    metadata,
+    Column("job", Text, primary_key=True),
+    Column("expected_since", Double, nullable=False),
+    Column("ran_at", Double, nullable=False),
+    Column("succeeded_at", Double, nullable=False),
+    Column("reported", Text, nullable=False),
 )
 
 audit = Table(

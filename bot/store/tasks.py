@@ -20,10 +20,7 @@ class Tasks:
             task.number = self._connection.execute(blank.returning(tasks.c.number)).scalar_one()
         as_read = update(tasks).where(tasks.c.number == task.number, tasks.c.version == task.version)
         task.version += 1
-        workload_uid = task.plan.workload.uid if task.plan else None
-        saving = as_read.values(
-            version=task.version, state=task.state, workload_uid=workload_uid, body=task.model_dump_json()
-        )
+        saving = as_read.values(version=task.version, state=task.state, body=task.model_dump_json(), **_indexed(task))
         if not self._connection.execute(saving).rowcount:
             raise LeaseLost
 
@@ -42,7 +39,27 @@ class Tasks:
     def latest(self, limit: int) -> list[Task]:
         return self._where(limit=limit)
 
+    def of_schedule(self, number: int, limit: int = 50) -> list[Task]:
+        return self._where(tasks.c.schedule == number, limit=limit)
+
+    def drills_between(self, since: float, until: float) -> list[Task]:
+        return self._where(tasks.c.drill_at >= since, tasks.c.drill_at < until)
+
+    def ever_drilled(self) -> set[tuple[str, ...]]:
+        """Each as cluster, namespace and name."""
+        names = self._connection.scalars(select(tasks.c.drilled).where(tasks.c.drilled.is_not(None)).distinct())
+        return {tuple(name.rsplit("/", 2)) for name in names}
+
     def _where(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Task]:
         """Newest first."""
         query = select(tasks.c.body).where(*conditions).order_by(tasks.c.number.desc()).limit(limit)
         return [Task.model_validate_json(body) for body in self._connection.scalars(query)]
+
+
+def _indexed(task: Task) -> dict[str, object]:
+    plan, progress = task.plan, task.progress
+    columns: dict[str, object] = {"workload_uid": plan and plan.workload.uid, "schedule": task.schedule}
+    if plan and progress and plan.is_drill:
+        drilled = f"{plan.place.cluster}/{plan.workload.namespace}/{plan.workload.name}" if progress.verified else None
+        return columns | {"drill_at": progress.started_at, "drilled": drilled}
+    return columns | {"drill_at": task.announcement.starts_at if task.announcement and task.outcome else None}

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 import bot
+from bot.app.watchdog import Grade
 from bot.cards.voice import WORDING, Voice
 from bot.guard.rights import RIGHTS
 from bot.model.checks import GaugeSource
@@ -39,8 +40,11 @@ def test_each_phrase_in_the_source_has_its_wording_and_gives_exactly_its_values(
 def test_no_wording_is_unused():
     used = {node.value for node in NODES if isinstance(node, ast.Constant)}
     composed = {f"state.{state}" for state in (*WAITING, *ACTIVE, *get_args(FinalState))}
-    composed |= {f"doubt.{kind}" for kind in ("conflict", "unsupported", "unread")}
-    composed |= {f"typed.{action}" for action in ("confirm", "reject", "recover", "extend", "keep", "run")}
+    composed |= {f"doubt.{kind}" for kind in ("conflict", "unsupported", "unread", "several", "no_time")}
+    composed |= {f"watch.{grade}" for grade in get_args(Grade)}
+    composed |= {
+        f"typed.{action}" for action in ("confirm", "reject", "recover", "extend", "keep", "run", "skip", "postpone")
+    }
     composed |= {f"command.{action}" for action in ("status", "logs", "events", "diagnose", "restart", "rollback")}
     composed |= {"private.directly", *(f"right.{right}" for right in RIGHTS)}
     composed |= {f"gauge.{source}" for source in get_args(GaugeSource)} | {

@@ -12,7 +12,7 @@ from bot.nlu.lifetime import with_lifetime
 from bot.nlu.llm.prompt import Reply
 from bot.nlu.llm.tracing import Ungrounded, traced
 from bot.nlu.moods import ASKING, wonders
-from bot.nlu.remarks import QUALIFIERS, _qualifies
+from bot.nlu.remarks import QUALIFIERS, qualifies
 from bot.nlu.sentence import Sentence
 from bot.nlu.spans import NAMES, PADDING, QUANTITIES, VERBS, Span, Words, wording
 from bot.nlu.text import fold
@@ -95,14 +95,14 @@ def _require_an_order_for_now(sentence: Sentence, quoted: Words) -> None:
             raise Ungrounded("the message reports")
         setting = clause.kinds & (QUALIFIERS | {"time"}) - ({"if"} if clause.supposed else set())
         # "Slow after the deploy" only dates a symptom.
-        if setting and (stating or _qualifies(clause)):
+        if setting and (stating or qualifies(clause)):
             raise Ungrounded("the message sets a condition or a time")
 
 
 def _is_aside(clause: Clause) -> bool:
     """A remark in unknown words that holds nothing to alter an order. A word or two might still be a name."""
     altering = clause.actions or clause.has(*NAMES, *QUANTITIES, "said", "quote", "not", "part", "confirm")
-    plain = clause.mood == "remark" and not (altering or clause.joined or _qualifies(clause))
+    plain = clause.mood == "remark" and not (altering or clause.joined or qualifies(clause))
     return plain and clause.has("unknown") and sum(span.kind not in PADDING for span in clause.spans) > 2
 
 

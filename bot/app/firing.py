@@ -1,0 +1,162 @@
+"""A schedule's runs: each is announced, and when its time comes planned afresh and put to the guard again."""
+
+from itertools import islice, takewhile
+
+from bot.app import propose, publish, records, schedules
+from bot.app.asking import puzzlement
+from bot.app.context import App
+from bot.app.decide import unreadable_key
+from bot.model.cron import times_after
+from bot.model.errors import Refusal
+from bot.model.intent import Intent
+from bot.model.phrase import Phrase, say
+from bot.model.schedule import GRACE_S, Schedule
+from bot.model.task import ACTIVE, Announcement, Confirmation, Task
+from bot.store.agenda import Lease
+from bot.store.database import Transaction
+
+APPROVAL_OPEN_FOR_S = 86400
+TIME_TO_DELIVER_S = 10
+MOST_COUNTED = 999
+
+
+def fire(app: App, lease: Lease) -> None:
+    with app.store.read() as tx:
+        schedule = tx.schedules.get(lease.subject)
+    if schedule is None or schedule.state == "paused":
+        return
+    now, task = app.now(), None
+    is_due = now >= schedule.next_at - schedule.notice_s
+    if schedule.intent is None and (is_due or schedule.proposal is None):
+        task = _proposal(app, schedule)
+    elif is_due:
+        task = _next_run(app, schedule, now)
+    if is_due:
+        # After an outage, a run that can still be announced in time is kept.
+        settled = max(schedule.next_at, now + schedule.notice_s - GRACE_S)
+        schedule.next_at = next(times_after(schedule.cron, settled, app.site.timezone))
+
+    with app.store.write() as tx:
+        if task and task.intent.cron and task.state == "planned" and not task.verdict.approvers:
+            schedules.activate(app, tx, schedule, task, schedule.owner)
+            return
+        if task:
+            publish.save(app, tx, task, propose.next_look(task, tx.now))
+            records.verdict(app, tx, task)
+            schedule.proposal = task.number if schedule.intent is None else None
+        if is_due:
+            tx.marks.ran(schedule.job)
+        tx.schedules.save(schedule)
+        tx.agenda.schedule("schedule", schedule.number, schedule.next_at - schedule.notice_s)
+
+
+def _task(app: App, schedule: Schedule, intent: Intent) -> Task:
+    now = app.now()
+    return Task(
+        conversation=schedule.announce,
+        language=schedule.language,
+        authors=[schedule.owner],
+        intent=intent,
+        revised_at=now,
+        expires_at=now,
+        schedule=schedule.number,
+    )
+
+
+def _proposal(app: App, schedule: Schedule) -> Task | None:
+    """An entry of the configuration as a card for a second person, or with why it cannot run. One is open at a time."""
+    assert schedule.entry is not None
+    with app.store.read() as tx:
+        earlier = tx.tasks.get(schedule.proposal) if schedule.proposal else None
+    if earlier and not earlier.outcome:
+        return None
+    intent = app.reader.read(schedule.entry.request)
+    task = _task(app, schedule, intent.but(cron=schedule.cron, notice_s=schedule.notice_s))
+    if intent.action == "inject" and not (intent.dry_run or intent.pod or intent.cron):
+        why = _drafted(app, task)
+    else:
+        why = puzzlement(app, intent) if intent.action == "clarify" else say("doubt.unschedulable")
+    if why:
+        task.finish("refused", say("outcome.bad_entry", schedule=schedule.label, why=why), app.now())
+    task.note = say("note.from_the_file", schedule=schedule.label)
+    task.expires_at = app.now() + APPROVAL_OPEN_FOR_S
+    return task
+
+
+def _next_run(app: App, schedule: Schedule, now: float) -> Task:
+    assert schedule.intent is not None
+    task = _task(app, schedule, schedule.intent)
+    # One that is a little late moves, so that it still has its whole notice.
+    starts_at = max(schedule.next_at, now + schedule.notice_s - 1)
+    task.announcement = Announcement(schedule=schedule.label, starts_at=starts_at, notice_s=schedule.notice_s)
+    task.earlier_run = schedules.last_result(app, schedule)
+    if starts_at > schedule.next_at + GRACE_S:
+        due = times_after(schedule.cron, schedule.next_at - 1, app.site.timezone)
+        missed = sum(1 for _ in islice(takewhile(lambda at: at + GRACE_S <= starts_at, due), MOST_COUNTED))
+        task.finish("expired", say("outcome.missed", count=max(1, missed), at=schedule.next_at), now)
+        return task
+    why = _drafted(app, task)
+    with app.store.read() as tx:
+        why = why or _hindrance(app, tx, task, schedule)
+    if why:
+        task.finish("rejected", say("outcome.skipped", why=why), now)
+    return task
+
+
+def attend(app: App, task: Task) -> None:
+    """Start an announced run, or say why it is skipped."""
+    assert task.announcement and task.schedule
+    starts_at = task.announcement.starts_at
+    why = _drafted(app, task) if starts_at <= app.now() < starts_at + GRACE_S else None
+    with app.store.write() as tx:
+        schedule = tx.schedules.get(task.schedule)
+        if tx.now >= starts_at + GRACE_S:
+            task.finish("expired", say("outcome.missed", count=1, at=starts_at), tx.now)
+        elif task.revised_at >= starts_at or why:
+            why = why or _unannounced(tx, task, task.announcement) or _hindrance(app, tx, task, schedule)
+            if why or not (schedule and schedule.approver):
+                task.finish("rejected", say("outcome.skipped", why=why or say("skip.changed")), tx.now)
+            else:
+                task.state, task.note, task.confirmation = "running", None, Confirmation(by=schedule.approver)
+            records.verdict(app, tx, task)
+        publish.save(app, tx, task, tx.now if task.state == "running" else propose.next_look(task, tx.now))
+
+
+def mark_success(tx: Transaction, task: Task) -> None:
+    """The last step of a run whose fault was seen to work, and whose service came back."""
+    proved = task.announcement and task.state == "done" and task.progress and task.progress.verified
+    if proved and task.schedule and (schedule := tx.schedules.get(task.schedule)):
+        tx.marks.succeeded(schedule.job)
+
+
+def _drafted(app: App, task: Task) -> Phrase | None:
+    """Plan it with its owner's present rights. Nobody is there to answer a question, so that stops it too."""
+    try:
+        propose.draft(app, task, app.guard.still_staff(task.authors[-1]))
+    except Refusal as refusal:
+        return refusal.why
+    if task.ask and task.ask.drill:
+        return say("skip.other_drill", task=f"E{task.ask.drill.number}")
+    return task.ask.prompt if task.ask else task.outcome
+
+
+def _hindrance(app: App, tx: Transaction, task: Task, schedule: Schedule | None) -> Phrase | None:
+    assert task.plan and task.announcement
+    if schedule is None or schedule.state != "active" or schedule.approver is None:
+        return say("skip.changed")
+    if (rule := task.verdict.second_person) and rule.key != schedule.approved_rule:
+        return say("skip.not_approved", rule=rule)
+    try:
+        app.guard.admit(task, app.guard.still_staff(schedule.approver), "", max(tx.now, task.announcement.starts_at))
+    except Refusal as refusal:
+        return refusal.why
+    holder = propose.holder_among(tx.tasks.in_states(ACTIVE, task.plan.workload.uid), "inject", tx.now)
+    return propose.busy(holder).why if holder else None
+
+
+def _unannounced(tx: Transaction, task: Task, announcement: Announcement) -> Phrase | None:
+    """People need time to see it and skip it."""
+    lead_s = max(0, min(announcement.notice_s / 2, announcement.notice_s - TIME_TO_DELIVER_S))
+    shown_at = tx.outbox.first_shown_at(task.mark)
+    in_time = shown_at is not None and shown_at <= announcement.starts_at - lead_s
+    return None if in_time and not tx.memos.get(unreadable_key(f"{task.id}.1")) else say("skip.unannounced")

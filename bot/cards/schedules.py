@@ -1,0 +1,65 @@
+"""The list of schedules, and the weekly digest."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from bot.cards.commands import command_of
+from bot.cards.voice import Voice
+from bot.model.card import Card, Line
+from bot.model.phrase import Phrase, say, verbatim
+from bot.model.schedule import Schedule
+from bot.model.site import Place
+from bot.model.task import Task
+
+MOST_SCHEDULES = 20
+MOST_TROUBLES = 5
+MOST_NAMES = 12
+
+
+def schedules_card(schedules: Sequence[Schedule], voice: Voice) -> Card:
+    lines = [
+        Line(text=voice(_row(each)), style="plain" if each.state == "active" else "muted")
+        for each in schedules[:MOST_SCHEDULES]
+    ]
+    if len(schedules) > MOST_SCHEDULES:
+        lines.append(Line(text=voice(say("more", count=len(schedules) - MOST_SCHEDULES)), style="muted"))
+    hint = say("schedules.hint", schedule=schedules[0].id) if schedules else say("schedules.none")
+    return Card(title=voice(say("schedules.title")), lines=(*lines, Line(text=voice(hint), style="muted")))
+
+
+def _row(schedule: Schedule) -> Phrase:
+    request = schedule.entry.request if schedule.entry else ""
+    what = command_of(schedule.intent.but(namespace=None)) if schedule.intent else verbatim(request)
+    states = {
+        "active": say("schedules.next", at=schedule.next_at),
+        "paused": say("schedules.paused"),
+        "unapproved": say("schedules.unapproved"),
+    }
+    about = {"schedule": schedule.label, "what": what, "cron": schedule.cron, "owner": schedule.owner.label}
+    return Phrase(key="schedules.row", values={**about, "state": states[schedule.state]})
+
+
+def digest_card(
+    since: float, drills: Sequence[Task], never: Sequence[tuple[Place, str]], unread: Sequence[str], voice: Voice
+) -> Card:
+    """`drills` are those that ran, and the scheduled ones that did not."""
+    counts = Counter("skipped" if not task.progress else task.state for task in drills)
+    ran = len(drills) - counts["skipped"]
+    lead = say("digest.counts", since=since, ran=ran, failed=counts["failed"], skipped=counts["skipped"])
+    lines = [Line(text=voice(lead), style="lead")]
+    troubles = [task for task in drills if task.state == "failed"] + [task for task in drills if not task.progress]
+    for task in troubles[:MOST_TROUBLES]:
+        target = task.intent.service or task.intent.node or ""
+        row = say("digest.row", task=task.id, target=target, outcome=task.outcome or "")
+        lines.append(Line(text=voice(row), style="warning" if task.progress else "plain"))
+    if len(troubles) > MOST_TROUBLES:
+        lines.append(Line(text=voice(say("more", count=len(troubles) - MOST_TROUBLES)), style="muted"))
+    names = ", ".join(f"{place.cluster}/{name}" for place, name in never[:MOST_NAMES])
+    if never:
+        cut = "…" if len(never) > MOST_NAMES else ""
+        lines.append(Line(text=voice(say("digest.never", count=len(never), names=names + cut))))
+    elif not unread:
+        lines.append(Line(text=voice(say("digest.all"))))
+    if unread:
+        lines.append(Line(text=voice(say("digest.unread", clusters=", ".join(unread))), style="warning"))
+    return Card(title=voice(say("digest.title")), tone="warning" if counts["failed"] else "neutral", lines=tuple(lines))

@@ -1,0 +1,49 @@
+"""A drill that runs by itself, again and again."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from bot.model.base import Language
+from bot.model.intent import Intent
+from bot.model.message import Conversation
+from bot.model.site import DrillEntry
+from bot.model.task import Actor
+
+GRACE_S = 300
+"""A run that is later than this is reported as missed, and never caught up."""
+
+
+class Schedule(BaseModel):
+    number: int = 0
+    version: int = 0
+    state: Literal["unapproved", "active", "paused", "deleted"]
+    entry: DrillEntry | None = None
+    """What the configuration says of it, unless it was made in chat."""
+
+    cron: str
+    notice_s: int
+    owner: Actor
+    announce: Conversation
+    language: Language
+    next_at: float = 0
+
+    intent: Intent | None = None
+    """With its place pinned. An entry has none until it is approved."""
+    approver: Actor | None = None
+    approved_rule: str = ""
+    """The rule for which the approver was the second person. It covers no other."""
+    proposal: int | None = None
+    """The task that asks for an entry's approval."""
+
+    @property
+    def id(self) -> str:
+        return f"S{self.number}"
+
+    @property
+    def label(self) -> str:
+        return f"{self.id} ({self.entry.name})" if self.entry else self.id
+
+    @property
+    def job(self) -> str:
+        return f"schedule:{self.id}"

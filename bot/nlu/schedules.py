@@ -1,0 +1,64 @@
+"""Reads what is said about schedules: a drill with a recurrence, `pause S2`, `跳过 E7`."""
+
+import re
+from collections.abc import Callable
+
+from bot.model.intent import Doubt, Intent, SchedulesCommand
+from bot.nlu.amending import understood
+from bot.nlu.recurrence import recurrence_in
+from bot.nlu.text import fold
+
+_VERBS: dict[SchedulesCommand, str] = {
+    "pause": "pause|stop|暂停|停用|停止",
+    "resume": "resume|恢复|继续|启用",
+    "run": "run|执行|立即执行|现在执行|马上执行|运行|立即运行",
+    "delete": "delete|remove|cancel|删除|删掉|取消",
+}
+_VERB = "|".join(_VERBS.values())
+_NOUN = "(?:schedules?|scheduled drills?|定时演练|定时任务|演练计划)"
+_PLEASE = "(?:/|please |请 ?|帮我 ?)?"
+_LIST = re.compile(rf"{_PLEASE}(?:(?:list|show|列出|查看|有哪些) ?)?{_NOUN}(?: list|列表)?")
+_COMMANDS = [
+    re.compile(rf"{_PLEASE}{form}(?: now)?")
+    for form in (
+        rf"(?P<verb>{_VERB}) ?(?P<name>s[0-9]{{1,9}})",
+        rf"(?P<verb>{_VERB}) ?{_NOUN} ?(?P<name>\S+)",
+        rf"{_NOUN} ?(?P<verb>{_VERB}) ?(?P<name>\S+)",
+    )
+]
+_TASK = r"(?P<task>e[0-9]{1,9})(?:\.(?P<revision>[0-9]{1,4}))?"
+_ABOUT_A_RUN = re.compile(rf"{_PLEASE}(?:(?P<skip>skip|跳过)|postpone|推迟) ?{_TASK}")
+
+Read = Callable[[str, Intent | None], Intent]
+
+
+def read_with_schedules(text: str, previous: Intent | None, read: Read) -> Intent:
+    """`read` is the grammar, which takes any talk of later for a reason to ask."""
+    if previous is None and (command := _command(" ".join(fold(text).split()).rstrip(" .;?!"))):
+        return command
+    if (recurrence := recurrence_in(text)) is None:
+        return read(text, previous)
+    intent = read(recurrence.rest, previous) if recurrence.rest else previous or Intent(action="none")
+    drill = understood(intent)
+    if drill is None or drill.action not in ("inject", "scale", "restart", "rollback"):
+        return read(text, previous)
+    if drill.action != "inject" or drill.pod:
+        return Intent(action="clarify", doubt=Doubt(kind="unschedulable"))
+    if recurrence.cron is None:
+        return Intent(action="clarify", doubt=Doubt(kind="no_time", words=recurrence.words))
+    drill = drill.but(cron=recurrence.cron, notice_s=recurrence.notice_s or drill.notice_s)
+    return intent.but(doubt=intent.doubt.model_copy(update={"partial": drill})) if intent.doubt else drill
+
+
+def _command(plain: str) -> Intent | None:
+    if _LIST.fullmatch(plain):
+        return Intent(action="schedules", command="list")
+    if match := next(filter(None, (form.fullmatch(plain) for form in _COMMANDS)), None):
+        command = next(command for command, verbs in _VERBS.items() if match["verb"] in verbs.split("|"))
+        return Intent(action="schedules", command=command, schedule=match["name"])
+    if match := _ABOUT_A_RUN.fullmatch(plain):
+        revision = int(match["revision"]) if match["revision"] else None
+        return Intent(
+            action="skip" if match["skip"] else "postpone", task=match["task"].upper(), task_revision=revision
+        )
+    return None

@@ -1,0 +1,36 @@
+"""Runs the dead-man's switch in a thread of its own, which needs neither Redis nor a worker."""
+
+import logging
+
+import httpx
+
+from bot.app import watchdog
+from bot.app.context import App
+from bot.app.work import work
+from bot.store.agenda import card_lane
+
+log = logging.getLogger(__name__)
+
+CHECK_EVERY_S = 20
+HEARTBEAT_TIMEOUT_S = 5
+
+
+def check(app: App, heartbeat_url: str | None) -> None:
+    alive, cards = watchdog.check(app)
+    # The workers that send cards may be among the dead. A platform with one connection has to wait for its holder.
+    ours = {card_lane(name) for name, chat in app.chats.items() if not chat.abilities.one_connection}
+    for job in cards:
+        if job.lane in ours:
+            work(app, job.kind, job.subject)
+    if alive and heartbeat_url:
+        _beat(heartbeat_url)
+
+
+def _beat(url: str) -> None:
+    """The address is a secret, so no error's text is logged."""
+    try:
+        status = httpx.get(url, timeout=HEARTBEAT_TIMEOUT_S).status_code
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        log.warning("heartbeat_url did not answer (%s)", type(error).__name__)
+    else:
+        log.log(logging.DEBUG if status < 300 else logging.WARNING, "heartbeat_url answered HTTP %d", status)
