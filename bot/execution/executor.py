@@ -1,20 +1,25 @@
 """The one life cycle of every plan. Each function does a bounded piece of it, and returns when to look again."""
 
-from bot.execution import fields, steps, vitals
-from bot.execution.reading import Reading, badness
-from bot.execution.run import Run, StepFailed, StillInForce
-from bot.model.checks import Check, Converged, Replaced, Risen, Watch
+from bot.execution import steps, vitals
+from bot.execution.recovery import await_recovery, undo, verify_recovery
+from bot.execution.run import Run, StepFailed
+from bot.execution.watching import (
+    NO_PROGRESS_FOR_S,
+    STUCK_FOR_S,
+    WATCH_CHANGE_EVERY_S,
+    is_hopeless,
+    next_watch,
+    reason_to_halt,
+    soon,
+    take_readings,
+    was_reverted,
+    why_not,
+)
+from bot.model.checks import Converged, Replaced, Watch
 from bot.model.errors import ClusterError, Conflict
 from bot.model.phrase import Phrase, say
-from bot.model.plan import SetFields
 
-STUCK_FOR_S = 20
-NO_PROGRESS_FOR_S = 600
-WATCH_DRILL_EVERY_S = 2
-WATCH_CHANGE_EVERY_S = 15
 SECOND_LOOK_AFTER_S = 10
-LATE_AFTER_S = 30
-SLOW_RECOVERY_S = 60
 # Argo CD and Flux compare the cluster with Git every few minutes.
 WATCH_MANAGED_FOR_S = 600
 
@@ -48,9 +53,9 @@ def _next_piece(run: Run) -> float | None:
         case "holding":
             return _hold(run)
         case "undoing" if len(run.progress.released) < len(run.plan.steps):
-            return _undo(run)
+            return undo(run)
         case "undoing":
-            return _verify_recovery(run)
+            return verify_recovery(run)
         case "done" if not run.task.is_temporary and not run.task.is_drill:
             return _look_again(run)
     return None
@@ -86,7 +91,7 @@ def _apply(run: Run) -> float | None:
     progress, step = run.progress, run.plan.steps[run.progress.applied]
     try:
         if not steps.may_apply(run, step):
-            return _soon(run)
+            return soon(run)
         steps.apply(run, step)
     except StepFailed as failure:
         progress.in_doubt = failure.in_doubt
@@ -100,21 +105,21 @@ def _apply(run: Run) -> float | None:
 
 
 def _verify(run: Run) -> float | None:
-    if reason := _reason_to_halt(run):
+    if reason := reason_to_halt(run):
         return _halt(run, reason)
-    reading = _watch(run, run.plan.checks)
+    reading = take_readings(run, run.plan.checks)
     if reading.status == "passed":
         run.progress.verified = True
         if run.task.is_temporary:
             run.task.state = "holding"
-            return _next_watch(run)
+            return next_watch(run)
         run.task.finish("done", say("outcome.verified", took=run.now - run.progress.started_at), run.now)
         return None if run.task.is_drill else run.now + SECOND_LOOK_AFTER_S
     if reading.status != "failed" and run.task.is_drill and not run.task.is_temporary and _has_struck(run):
-        return _await_recovery(run, reading)
-    if reading.status == "failed" or (_is_hopeless(run, reading) and not _may_wait(run)):
-        return _fail(run, _why_not(reading))
-    return _soon(run)
+        return await_recovery(run, reading)
+    if reading.status == "failed" or (is_hopeless(run, reading) and not _may_wait(run)):
+        return _fail(run, why_not(reading))
+    return soon(run)
 
 
 def _has_struck(run: Run) -> bool:
@@ -124,100 +129,17 @@ def _has_struck(run: Run) -> bool:
     return run.progress.verified
 
 
-def _await_recovery(run: Run, reading: Reading) -> float | None:
-    """What a drill broke is watched for longer than a change is, and a person is called meanwhile."""
-    if run.now - run.progress.moved_at < NO_PROGRESS_FOR_S:
-        return _soon(run)
-    run.task.finish("failed", say("outcome.not_recovered", why=_why_not(reading)), run.now)
-    return None
-
-
 def _hold(run: Run) -> float | None:
-    if run.task.is_drill and _was_reverted(run):
+    if run.task.is_drill and was_reverted(run):
         run.progress.remark(say("remark.undone_outside"))
         run.task.begin_undo(run.now)
         return run.now
-    if reason := _reason_to_halt(run):
+    if reason := reason_to_halt(run):
         return _halt(run, reason)
-    reading = _watch(run, run.plan.checks)
+    reading = take_readings(run, run.plan.checks)
     if run.task.is_drill and reading.status == "failed":
-        return _fail(run, _why_not(reading))
-    return _next_watch(run)
-
-
-def _undo(run: Run) -> float:
-    """Every step gets its try, so that one pod that cannot be reached does not keep the fault on the others."""
-    progress, errors, lingering = run.progress, [], None
-    has_written = progress.has_baseline or run.plan.watch is None
-    for index, step in reversed(list(enumerate(run.plan.steps))):
-        if index in progress.released or not steps.may_undo(run, step):
-            continue
-        maybe_applied = index < progress.applied or (index == progress.applied and progress.in_doubt and has_written)
-        try:
-            if not maybe_applied or steps.undo(run, step, known_applied=index < progress.applied):
-                progress.released.append(index)
-        except ClusterError as error:
-            errors.append(error)
-        except StillInForce as still:
-            lingering = still.why
-    if errors:
-        raise errors[0]
-    progress.hinder(lingering, run.now)
-    if len(progress.released) < len(run.plan.steps):
-        return _soon(run)
-    # A fault container ends itself on time, however late anyone looks.
-    needs_us = any(isinstance(step, SetFields) for step in run.plan.steps) and not progress.keep
-    if progress.deadline and run.now > progress.deadline + LATE_AFTER_S and needs_us:
-        progress.remark(say("remark.late", late=run.now - progress.deadline))
-    progress.moved_at = run.now
-    return run.now
-
-
-def _verify_recovery(run: Run) -> float | None:
-    task, progress = run.task, run.progress
-    if not progress.verified and not progress.failure:
-        # A short drill may be over before anyone has looked, but its measurements are still there.
-        earlier = [steps.measure(run, check) for check in run.plan.checks if isinstance(check, Risen)]
-        progress.verified = bool(earlier) and all(reading.status == "passed" for reading in earlier)
-        if not progress.verified and not progress.ended_by:
-            progress.failure = next((reading.why for reading in earlier if reading.why), say("failed.time_ran_out"))
-    if progress.keep:
-        task.finish("done", say("outcome.kept"), run.now)
-        return None
-    written = progress.applied or progress.in_doubt
-    harm = _lasting_harm(run) if progress.has_baseline and written else []
-    reading = _watch(run, run.plan.recovery_checks if written else (), *harm)
-    unsettled = reading.status in ("pending", "stuck")
-    if unsettled and task.is_drill:
-        return _await_recovery(run, reading)
-    if reading.status == "failed" or _is_hopeless(run, reading):
-        task.finish("failed", say("outcome.not_recovered", why=_why_not(reading)), run.now)
-    elif unsettled:
-        return _soon(run)
-    elif progress.failure:
-        task.finish("failed", say("outcome.failed_and_undone", why=progress.failure), run.now)
-    else:
-        task.finish("done", _ending(run), run.now)
-    return None
-
-
-def _lasting_harm(run: Run) -> list[Reading]:
-    """What would halt a drill also keeps it from counting as recovered."""
-    reason = _reason_to_halt(run)
-    # The workload's own check gives pods that are merely starting their time.
-    if reason is None or reason.key == "halt.bystanders":
-        return []
-    if reason.key == "halt.no_data":
-        return [Reading("over", why=say("remark.unmeasured", pod=reason.values["name"]))]
-    return [Reading("over" if reason.key == "gone" else "pending", why=reason)]
-
-
-def _ending(run: Run) -> Phrase:
-    if not run.progress.verified:
-        return say("outcome.ended_unverified")
-    if run.progress.remarks:
-        return say("outcome.ended")
-    return say("outcome.recovered") if run.plan.recovery_checks else say("outcome.bounds_restored")
+        return _fail(run, why_not(reading))
+    return next_watch(run)
 
 
 def _look_again(run: Run) -> float | None:
@@ -225,42 +147,16 @@ def _look_again(run: Run) -> float | None:
     assert run.progress.finished_at is not None
     readings = [steps.measure(run, check) for check in run.plan.checks]
     if any(reading.status == "failed" for reading in readings):
-        if _was_reverted(run):
+        if was_reverted(run):
             run.task.finish("failed", say("outcome.did_not_stick"), run.now)
         return None
     age = run.now - run.progress.finished_at
     stuck = [reading for reading in readings if reading.status == "stuck"]
     if stuck and run.plan.resize is None and age < 2 * SECOND_LOOK_AFTER_S:
         run.progress.readings = [reading.figures for reading in readings if reading.figures]
-        run.task.finish("failed", _why_not(stuck[0]), run.now)
+        run.task.finish("failed", why_not(stuck[0]), run.now)
         return None
     return run.now + WATCH_CHANGE_EVERY_S if run.plan.managed and age < WATCH_MANAGED_FOR_S else None
-
-
-def _was_reverted(run: Run) -> bool:
-    return any(fields.was_reverted(run, step) for step in run.plan.steps if isinstance(step, SetFields))
-
-
-def _watch(run: Run, checks: tuple[Check, ...], *others: Reading) -> Reading:
-    """Take each check's reading, keep it for the card, and return the worst."""
-    progress = run.progress
-    readings = [*others, *(steps.measure(run, check) for check in checks)]
-    worst = max(readings, key=lambda reading: badness(reading.status), default=Reading("passed"))
-    progress.readings = [reading.figures for reading in readings if reading.figures]
-    progress.samples = next((reading.samples for reading in readings if reading.samples), progress.samples)
-    for reading in readings:
-        if reading.status == "over" and reading.why:
-            progress.remark(reading.why)
-    if progress.score is None or worst.score > progress.score:
-        progress.score, progress.moved_at = worst.score, run.now
-    slow = run.task.is_recovering and worst.status == "pending" and run.now - progress.moved_at >= SLOW_RECOVERY_S
-    trouble = worst.why or (say("recovery.slow") if slow else None)
-    progress.hinder(None if worst.status == "over" else trouble, run.now)
-    return worst
-
-
-def _reason_to_halt(run: Run) -> Phrase | None:
-    return vitals.look(run, run.plan.watch) if run.plan.watch else None
 
 
 def _halt(run: Run, reason: Phrase) -> float | None:
@@ -271,19 +167,6 @@ def _halt(run: Run, reason: Phrase) -> float | None:
 def _may_wait(run: Run) -> bool:
     """Twelve pods of twenty are better than the six from before, so a stuck scale-up keeps its time."""
     return run.task.is_temporary and not run.task.is_drill
-
-
-def _is_hopeless(run: Run, reading: Reading) -> bool:
-    still_for = run.now - run.progress.moved_at
-    if reading.status == "stuck":
-        return min(still_for, run.progress.troubled_for(run.now)) >= STUCK_FOR_S
-    return reading.status == "pending" and still_for >= NO_PROGRESS_FOR_S
-
-
-def _why_not(reading: Reading) -> Phrase:
-    if reading.status == "failed" and reading.why:
-        return reading.why
-    return say("failed.stuck", why=reading.why or say("failed.no_progress", waited=NO_PROGRESS_FOR_S))
 
 
 def _fail(run: Run, why: Phrase) -> float | None:
@@ -300,12 +183,3 @@ def _fail(run: Run, why: Phrase) -> float | None:
         outcome = say("outcome.failed_unwritten", why=why)
     run.task.finish("failed", outcome, run.now)
     return None
-
-
-def _soon(run: Run) -> float:
-    """Look often while things move, and less often as they stay put."""
-    return run.now + min(0.2 + (run.now - run.progress.moved_at) / 10, 5)
-
-
-def _next_watch(run: Run) -> float:
-    return run.now + (WATCH_DRILL_EVERY_S if run.task.is_drill else WATCH_CHANGE_EVERY_S)

@@ -224,7 +224,7 @@ def test_temporary_with_no_duration_is_a_question_and_never_permanent(practice_b
 
 def test_temporary_is_not_forgotten_while_the_service_is_asked_for(practice_bot):
     practice_bot.sandbox.deploy(GATEWAY)
-    assert "要保持多久" in practice_bot.tap(practice_bot.say("临时扩容到 4 个"), GATEWAY).text
+    assert "要保持多久" in practice_bot.tap(practice_bot.say("临时扩容到 4 个"), f"{GATEWAY} · PROD").text
 
 
 @pytest.mark.parametrize("feedback", ["make it permanent", "改成永久"])
@@ -279,7 +279,7 @@ def test_an_outage_does_not_end_the_watch_for_a_controllers_revert(practice_bot)
 
 
 def test_a_dead_pod_from_before_does_not_fail_a_slow_scale(real_bot, monkeypatch):
-    monkeypatch.setattr("bot.execution.executor.STUCK_FOR_S", 2)
+    monkeypatch.setattr("bot.execution.watching.STUCK_FOR_S", 2)
     sandbox = real_bot.sandbox
     sandbox.deploy(GATEWAY, replicas=1)
     sandbox.patch("Pod", sandbox.pods(GATEWAY)[0]["metadata"]["name"], {"spec": {"activeDeadlineSeconds": 1}})
