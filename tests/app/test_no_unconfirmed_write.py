@@ -51,6 +51,8 @@ class World:
         )
         sizes = re.search(r"Scale (\d+) → (\d+)", card.text)
         two_needed = in_prod and ("Drill" in card.text or (sizes and int(sizes[2]) * 2 < int(sizes[1])))
+        radius = re.search(r"(\d+) of (\d+) ready pods", card.text)
+        two_needed = two_needed or (radius and int(radius[1]) > (int(radius[2]) + 1) // 2)
         authors = {each for each, label in LABELS.items() if label in card.text.split("Asked by")[1]}
         thawed = not (self.frozen and in_prod) or (user in (ADMIN, OTHER_ADMIN) and reason and "Drill" not in card.text)
         return (
@@ -112,7 +114,7 @@ class World:
             if [note["changes"][0]["restore"] for note in undone] != [wanted["spec"]["replicas"]]:
                 self.breaches.append(f"{seen.name} was written with neither a task nor an undo")
             return result
-        name, what = seen.name, f"ready pods: {seen.name}"
+        name, what = seen.name, "ready pods: "
         if wanted:
             sizes = seen["spec", "replicas"], wanted["spec"]["replicas"]
             what = "Restart" if sizes[0] == sizes[1] else "Scale {} → {}".format(*sizes)
@@ -120,12 +122,13 @@ class World:
             running = [
                 task.reference
                 for task in tx.tasks.in_states(["running"])
-                if task.progress and not task.progress.applied
+                if task.progress and task.progress.applied < len(task.plan.steps)
             ]
-        cards = [each for each in running if each in self.confirmed and not self.written[each]]
+        # Once for each object that the card named.
+        cards = [each for each in running if each in self.confirmed and not self.written[each, name]]
         matching = [each for each in cards if all(words in self.confirmed[each].text for words in (what, name))]
         if matching:
-            self.written[matching[0]] += 1
+            self.written[matching[0], name] += 1
         else:
             self.breaches.append(f"{what} on {name} was not confirmed")
         return result
