@@ -39,7 +39,7 @@ def parse_lines(catalogue_file: Path | None, config_file: Path | None, lines: It
             except ValidationError as error:
                 raise SetupError.from_validation(f"line {number}", error) from None
             intent = read(line.text, read(line.previous, None) if line.previous else None)
-            print(json.dumps(intent.slots()), file=out, flush=True)
+            print(json.dumps(_printed(intent)), file=out, flush=True)
             if line.expect is not None:
                 score[_grade(intent, line.expect)] += 1
     if score:
@@ -49,8 +49,13 @@ def parse_lines(catalogue_file: Path | None, config_file: Path | None, lines: It
         )
 
 
+def _printed(intent: Intent) -> Json:
+    """Labels have no action for "which drills are running": to them it is a status, of no target."""
+    return {"action": "status"} if intent == Intent(action="tasks") else intent.slots()
+
+
 def _grade(intent: Intent, expected: Json) -> str:
-    if intent.slots() == expected:
+    if _printed(intent) == expected:
         return "exact"
     if intent.doubt and intent.doubt.kind == "guess" and intent.doubt.partial:
         return "guessed" if intent.doubt.partial.slots() == expected else "missed"

@@ -180,7 +180,7 @@ def test_a_channels_default_place_settles_only_what_is_open(bot):
 def test_a_near_miss_name_is_offered_and_not_assumed(bot):
     card = bot.say("restart payment-gatway")
     assert card.state == "asking"
-    assert bot.tap(card, GATEWAY).state == "planned"
+    assert bot.tap(card, f"{GATEWAY} · PROD").state == "planned"
 
 
 @pytest.mark.parametrize(
