@@ -5,7 +5,7 @@ from itertools import pairwise
 from bot.nlu.spans import DETAILS, NAMES, QUANTITIES, Words
 
 
-def actions_of(words: Words) -> frozenset[str]:
+def actions_of(words: Words, *, supposed: bool) -> frozenset[str]:
     """Actions of `Intent`, and "unsupported" for an operation that is not offered."""
     found = set(words.kinds & {"restart", "rollback", "scale", "unsupported"})
     if _ends_a_drill(words):
@@ -16,7 +16,7 @@ def actions_of(words: Words) -> frozenset[str]:
         found.add(undoing)
     if _injects(words) or (words.has("drill") and words.has("urge", "run") and not found):
         found.add("inject")
-    elif not found and _sizes(words):
+    elif not found and _sizes(words, supposed):
         found.add("scale")
     return frozenset(found)
 
@@ -50,16 +50,18 @@ def _injects(words: Words) -> bool:
     return words.has("full", "fault") or loaded or (words.has("inject") and not everyday)
 
 
-def _sizes(words: Words) -> bool:
+def _sizes(words: Words, supposed: bool) -> bool:
     """Whether the words ask for a scale without saying "scale"."""
     if words.has("factor") or (words.has("step", "more") and words.has("pods")):
         return True
+    if words.has("replicas") and words.has("pods") and words.may_have("assigning"):
+        return True  # 副本清零
     # "Cart to 5" asks. "Cart down to 5" may well report.
     supposing = {"if", "copula"} if words.has("if") else set()
     terse = (
         words.has("to")
         and words.kinds <= DETAILS | supposing
-        and (words.has("request", "urge") or not words.has("way"))
+        and (supposed or words.has("request", "urge") or not words.has("way"))
     )
     wished = (words.may_have("wish") and words.has("to", "at")) or _runs_so_many(words)
     counted = words.has("count", "number", "replicas", "times", "half")
@@ -104,8 +106,9 @@ def means_a_drill(order: Words, *, announced: bool) -> bool:
 def _is_everyday(order: Words) -> bool:
     """As in cart 内存占用 85%, which tells, and 给 cart 来点 CPU, which may ask for more of it."""
     weak = all(span.can_be("everyday") for span in order.spans if span.kind in ("inject", "full"))
-    aimed = order.has("percent") and (order.has("urge", "request", "to") or order.opening == "inject")
-    return weak and order.may_have("resource") and not (aimed or order.has("duration", "drill", "strain"))
+    aimed = order.has("percent", "full") and (order.has("urge", "request", "to") or order.opening in ("inject", "full"))
+    loaded = order.has("strain") and not order.has("full")
+    return weak and order.may_have("resource") and not (aimed or loaded or order.has("duration", "drill"))
 
 
 def _is_existing(order: Words) -> bool:
@@ -113,7 +116,7 @@ def _is_existing(order: Words) -> bool:
     if order.has(*QUANTITIES):
         return False
     definite = any(
-        one.text.lower() in ("的", "the") and then.kind == "fault" and then.can_be("symptom", "metric", "resource")
+        one.can_be("definite") and then.kind == "fault" and then.can_be("symptom", "metric", "resource")
         for one, then in pairwise(order.spans)
     )
     return order.may_have("topic") or (definite and not order.may_have("causing"))

@@ -13,7 +13,6 @@ _MOST_CORRECTIONS = 4
 _RECENT = 12
 _RADIUS = {"pods", "pods_percent", "pod"}
 _ADJUSTABLE = {"percent": "percent", "latency": "latency_ms", "duration": "duration_s"}
-_ABSOLUTE = ("to", "到", "至", "total", "in total", "一共", "总共")
 
 
 def understood(intent: Intent | None) -> Intent | None:
@@ -42,6 +41,12 @@ def cut_at_corrections(spans: Sequence[Span]) -> list[list[Span]]:
     return parts
 
 
+def restated(said: Sequence[Span], correction: Sequence[Span]) -> list[Span]:
+    """What could not be read by itself, without the quantities that its correction gives anew."""
+    anew = {span.kind for span in correction} & QUANTITIES
+    return [*(span for span in said if span.kind not in anew), *correction]
+
+
 def _corrects(spans: Sequence[Span], index: int) -> bool:
     """A bare "no" or 不 corrects in "10, no, 12", and denies in "no restart"."""
     span, following = spans[index], after(spans, index)
@@ -58,7 +63,9 @@ def _replaces(spans: Sequence[Span], index: int) -> bool:
     if spans[index].kind != "not" or denied.kind not in NAMES | QUANTITIES:
         return False
     recent = spans[max(0, index - _RECENT) : index]
-    return after(spans, index + 1, ("break",)).text == "是" and any(span.value == denied.value for span in recent)
+    return after(spans, index + 1, ("break",)).can_be("affirming") and any(
+        span.value == denied.value for span in recent
+    )
 
 
 def check_amendment(previous: Intent, clauses: Sequence[Clause]) -> None:
@@ -66,13 +73,13 @@ def check_amendment(previous: Intent, clauses: Sequence[Clause]) -> None:
     for index, clause in enumerate(clauses):
         if clause.mood not in ("order", "detail"):
             continue
-        said = {span.text.lower() for span in clause.spans}
-        again = any(word.startswith("再") for word in said)
         second_fault = bool(previous.fault) and clause.has("step") and clause.has("fault") and not clause.has("to")
         adding = second_fault or (index == 0 and clause.joined and clause.has(*NAMES))
-        relative = clause.has("more", "factor", "half", "times") or (clause.has("step") and again)
+        relative = clause.has("more", "factor", "half", "times") or (
+            clause.has("step") and clause.may_have("repeating")
+        )
         # After "add 5", "make it 3" is either three more or three in all.
-        bare = clause.has("number", "count") and not clause.has("step", "by") and said.isdisjoint(_ABSOLUTE)
+        bare = clause.has("number", "count") and not clause.has("step", "by") and not clause.may_have("absolute")
         # 再加 100ms and "add 2 minutes" count from the card, where it has such a value.
         carded = [kind for kind, slot in _ADJUSTABLE.items() if getattr(previous, slot) is not None]
         stepping = (
@@ -80,6 +87,16 @@ def check_amendment(previous: Intent, clauses: Sequence[Clause]) -> None:
         )
         if adding or stepping or (relative and _is_sized(previous)) or (bare and previous.replicas_delta is not None):
             raise Unsettled("conflict", clause.spans)
+
+
+def faults_the_card(clause: Clause, previous: Intent | None) -> bool:
+    """Whether a remark only says what is wrong with a number on the card: 19 也有这个 bug, "2 won't be enough"."""
+    if previous is None or clause.mood != "remark" or not clause.has("symptom", "excess"):
+        return False
+    numbers = [span.value for span in clause.spans if span.kind in QUANTITIES]
+    carded = [value for value in previous.slots().values() if not isinstance(value, bool)]
+    plain = not clause.has(*NAMES, "if", "condition", "time", "threshold")
+    return plain and bool(numbers) and all(number in carded for number in numbers)
 
 
 def amended(base: Intent, stated: Mapping[str, Any], catalogue: Catalogue) -> Intent:

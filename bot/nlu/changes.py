@@ -6,12 +6,14 @@ from itertools import pairwise
 
 from bot.model.intent import Catalogue, Intent
 from bot.nlu.actions import means_a_drill
-from bot.nlu.amending import amended, check_amendment
+from bot.nlu.amending import amended, check_amendment, faults_the_card
 from bot.nlu.clauses import Clause, spans_of
+from bot.nlu.denials import check_denial, values_by_kind
 from bot.nlu.doubts import Unsettled, unknown_name
 from bot.nlu.faults import put_fault
 from bot.nlu.moods import wonders
-from bot.nlu.remarks import QUALIFIERS, check_denial, check_remark, names_in, reason_of, values_by_kind
+from bot.nlu.reasons import names_in, reason_of
+from bot.nlu.remarks import QUALIFIERS, check_remark
 from bot.nlu.sizes import put_size
 from bot.nlu.slots import SIZES, Slots, put_revision
 from bot.nlu.spans import DETAILS, NAMES, PADDING, QUANTITIES, TARGETS, Span, Words, after, before, kinds
@@ -19,7 +21,7 @@ from bot.nlu.vocabulary import Vocabulary
 
 _ANYWHERE = DETAILS | kinds("link plea aspect")
 _FITTING = {
-    "scale": _ANYWHERE | kinds("scale step set back recover keep some wish said_now"),
+    "scale": _ANYWHERE | kinds("scale step set back recover keep some wish said_now early"),
     "restart": _ANYWHERE - kinds("at by way more") | kinds("restart roll look set"),
     "rollback": _ANYWHERE - kinds("at by way more")
     | kinds("rollback roll back undo recover version set wish said_now"),
@@ -69,7 +71,9 @@ class ChangeReader:
 
     def read(self, action: str, clauses: Sequence[Clause], previous: Intent | None) -> Intent:
         spans = [span for clause in clauses for span in _ordered(clause, action, previous is not None)]
-        asides = [clause for clause in clauses if not _sets_the_end(clause, action)]
+        asides = [
+            clause for clause in clauses if not (_sets_the_end(clause, action) or faults_the_card(clause, previous))
+        ]
         _check_asides(asides, action, spans)
         if previous:
             check_amendment(previous, clauses)
@@ -120,9 +124,14 @@ def _only_urges_the_end(order: Clause, *, named: bool) -> bool:
 
 def _check_drill(clauses: Sequence[Clause]) -> None:
     order = Words(spans_of(clauses, "order", "detail"))
-    announced = any(clause.supposed or (clause.has("drill") and not clause.has("fault")) for clause in clauses)
-    if not means_a_drill(order, announced=announced):
+    if not means_a_drill(order, announced=any(map(_announces_a_drill, clauses))):
         raise Unsettled("unread" if order.has("fault") else "unsupported", order.spans)
+
+
+def _announces_a_drill(clause: Clause) -> bool:
+    """As a what-if does, and 演练开始, and "to test the retries"."""
+    probing = clause.may_have("probing") and clause.has("metric")
+    return clause.supposed or probing or (clause.has("drill") and not clause.has("fault"))
 
 
 def _ordered(clause: Clause, action: str, amending: bool) -> list[Span]:
@@ -173,7 +182,11 @@ def _is_misplaced(spans: Sequence[Span], index: int, action: str) -> bool:
     match spans[index].kind:
         case "duration":
             lead = before(spans, index, ("filler",)).kind
-            return lead in ("in", "by", "from", "all") or after(spans, index).text == "再"
+            return (
+                lead in ("in", "by", "from", "all", "early")
+                or after(spans, index).kind == "early"
+                or after(spans, index).can_be("afterwards")
+            )
         case "from":
             return after(spans, index, ("filler", "of")).kind not in NAMES | QUANTITIES
         case "to":
@@ -182,6 +195,8 @@ def _is_misplaced(spans: Sequence[Span], index: int, action: str) -> bool:
             return before(spans, index).kind == after(spans, index).kind == "break" and action == "scale"
         case "step":
             return action == "inject" and spans[index].value == "down" and after(spans, index).kind != "to"
+        case "look":
+            return after(spans, index).kind == "break" and spans[index].text.isascii()  # "kill the process list"
         case "some":
             return action == "inject" and after(spans, index, NAMES | {"of", "filler"}).kind == "pods"
     return False

@@ -36,6 +36,12 @@ class Clause(Words):
         plain = self.kinds <= _UNDOING | kinds("duration after in to of drill filler scale set way close polite past")
         return plain and self.has("duration") and self.has(*_UNDOING)
 
+    @property
+    def only_supposes(self) -> bool:
+        """Whether it is like "just curious" or 不要执行 beside a what-if, which changes nothing in any case."""
+        verbs = () if self.mood == "denial" and self.may_have("really") else VERBS
+        return self.supposed and not self.has(*_VALUES, *verbs, "elsewhere", "except", "also", "said", "subject")
+
 
 def clauses_of(spans: Sequence[Span]) -> list[Clause]:
     supposed = any(span.kind == "whatif" for span in spans)
@@ -55,7 +61,7 @@ def _clauses_in(line: Sequence[Span], supposed: bool) -> Iterator[Clause]:
     for part, joined in _parts(line):
         if part:
             words = Words(tuple(part))
-            actions = actions_of(words)
+            actions = actions_of(words, supposed=supposed)
             mood = "remark" if pasted else mood_of(words, actions, supposed=supposed)
             yield Clause(words.spans, actions, mood, joined, part[-1].end in colons, pasted, supposed)
 
@@ -92,7 +98,7 @@ def _is_a_verb(fault: Span) -> bool:
 def _pleads(line: Sequence[Span], index: int) -> bool:
     span = line[index]
     spaced = before(line, index).end < span.start and not span.text.isascii()
-    return span.kind == "request" or span.text in ("能不能", "把") or (spaced and span.kind in REMEDIES)
+    return span.kind == "request" or span.can_be("pleading") or (spaced and span.kind in REMEDIES)
 
 
 def _starts_clause(line: Sequence[Span], index: int, has_verb: bool) -> bool:
@@ -102,11 +108,13 @@ def _starts_clause(line: Sequence[Span], index: int, has_verb: bool) -> bool:
         return True
     if span.kind == "not" and last.kind in _VALUES and after(line, index, PADDING).kind in _VALUES:
         return True  # "staging not prod"
-    if span.text == "是" and last.kind in _VALUES and before(line, index - 1).kind == "not":
+    if span.can_be("affirming") and last.kind in _VALUES and before(line, index - 1).kind == "not":
         return True  # 不是华东是华北
     if has_verb and _watches(line, index):
         return True
-    if span.kind in _TIES_BACK or span.text == "再":
+    if has_verb and span.kind == "duration" and after(line, index).kind == "after":
+        return last.kind in QUANTITIES | {"pods"}  # 扩到 8 个一小时后缩回
+    if span.kind in _TIES_BACK or span.can_be("afterwards"):
         return False
     if last.kind == "aspect":
         return last.end < span.start or after(line, index - 1, ("filler",)).kind in _OPENERS
@@ -128,10 +136,12 @@ def _starts_reason(line: Sequence[Span], index: int) -> bool:
         return after(line, index, PADDING | {"time", "unknown"}).kind == "occasion"
     if span.text.isascii():
         own = span.kind == "subject" and before(line, index).kind in _VALUES | {"request"}
-        return own or span.text.lower() in ("it's", "its")
+        return own or span.can_be("pronoun")
     last = before(line, index)
     if span.kind == "occasion" and last.kind in REMEDIES | _LEVELS:
         return True  # 回滚止血
+    if span.kind in ("occasion", "metric") and last.kind in ("pods", "duration") and line[-1].kind == "aspect":
+        return True  # 扩到三十个副本直播要开始了
     return span.kind in ("symptom", "metric", "occasion", "past") and last.end < span.start and last.kind != "fault"
 
 
@@ -154,7 +164,8 @@ def _with_starting_point(clauses: list[Clause]) -> list[Clause]:
 
 
 def _as_starting_point(clause: Clause) -> Clause:
-    if not (clause.may_have("present") and clause.has(*_LEVELS) and clause.kinds <= _STANDING):
+    current = clause.may_have("present") or (clause.has("copula", "whether") and clause.has("pods", "at", "in"))
+    if not (current and clause.has(*_LEVELS) and clause.kinds <= _STANDING):
         return clause
     spans = [span.taken_as("said_now") if span.kind in _LEVELS else span for span in clause.spans]
     return replace(clause, spans=tuple(span for span in spans if span.kind in NAMES | {"said_now"}), mood="detail")

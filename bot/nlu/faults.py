@@ -105,7 +105,7 @@ class _Strength:
         spans, span = self.order.spans, self.order.spans[index]
         lead = before(spans, index, ("to", "at", "inject", "strain"))
         beside_fault = "fault" in (lead.kind, after(spans, index, ("of", "filler", "strain")).kind)
-        lasting = lead.kind == "for" or span.text.lower().startswith(("for", "持"))
+        lasting = lead.kind == "for" or span.can_be("lifetime")
         if lasting or not beside_fault or "latency_ms" not in self.takes or self.order.has("latency"):
             return "duration_s", span.value
         return ("latency_ms", span.value * 1000) if span.value <= LONGEST_LATENCY_S else None
@@ -131,7 +131,7 @@ class _Strength:
     def _is_share(self, index: int) -> bool:
         """Whether a percentage is of the pods."""
         following = after(self.order.spans, index).kind
-        if following == "of" and "percent" not in self.takes:
+        if "percent" not in self.takes and (following == "of" or self.order.has("pods")):
             return True
         return following in ("of", "pods") and self._counts_pods(index)
 

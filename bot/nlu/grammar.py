@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from bot.model.intent import Catalogue, Intent
-from bot.nlu.amending import amended, awaits_target, cut_at_corrections, understood
+from bot.nlu.amending import amended, awaits_target, cut_at_corrections, restated, understood
 from bot.nlu.changes import CHANGES, ChangeReader, orders_in
 from bot.nlu.clauses import Clause, clauses_of, spans_of
 from bot.nlu.decisions import extended, read_decision
@@ -15,7 +15,7 @@ from bot.nlu.doubts import Unsettled, unknown_name
 from bot.nlu.lifetime import with_lifetime
 from bot.nlu.moods import ASKING, wonders
 from bot.nlu.questions import read_question
-from bot.nlu.remarks import as_complaints
+from bot.nlu.reasons import as_complaints
 from bot.nlu.scanning import scan
 from bot.nlu.skills import read_skills_command
 from bot.nlu.slots import Slots
@@ -89,11 +89,14 @@ class Grammar:
                 intent = understood(self._sentence(clauses_of(said), previous))
             except Unsettled as unsettled:
                 intent = unsettled.doubt.partial
-            previous, said = (intent, correction[1:]) if intent else (previous, said + correction)
+            previous, said = (intent, correction[1:]) if intent else (previous, restated(said, correction))
         return self._sentence(clauses_of(said), previous)
 
     def _sentence(self, clauses: Sequence[Clause], previous: Intent | None) -> Intent:
-        if orders := orders_in(clauses, previous):
+        orders = orders_in(clauses, previous)
+        if orders and not previous and _is_chatter(orders, Words(spans_of(clauses))):
+            return _NONE
+        if orders:
             return self._changes.read_order(orders, clauses, previous)
         questions = Words(spans_of(clauses, "question"))
         # As feedback, "I have to check with the DBA" only explains.
@@ -102,11 +105,11 @@ class Grammar:
         return self._feedback(clauses, previous) if previous else self._without_verb(clauses)
 
     def _feedback(self, clauses: Sequence[Clause], previous: Intent) -> Intent:
-        details = Words(spans_of(clauses, "detail", "order"))
+        details = Words(spans_of([each for each in clauses if each.mood in ("detail", "order") or each.is_deadline]))
         if not details.has(*NAMES, *QUANTITIES, "whatif", "fault", "full", "all"):
             return self._without_value(Words(spans_of(clauses)), Words(spans_of(clauses, "remark")), previous)
         if previous.action in CHANGES:
-            if wonders(details) or _only_observes(details):
+            if (wonders(details) and not previous.dry_run) or _only_observes(details):
                 raise Unsettled("unread", details.spans)
             intent = self._changes.read(previous.action, clauses, previous)
             return _NONE if intent.but(reason=previous.reason) == previous else intent
@@ -139,6 +142,12 @@ class Grammar:
         return read_question(clauses, self.vocabulary) if words.has(*TARGETS) and (bare or asked) else _NONE
 
 
+def _is_chatter(orders: Sequence[Clause], words: Words) -> bool:
+    """As in "third page this week": a word for something that is not offered, aimed at nothing."""
+    aimless = not words.has(*NAMES, "request", "urge", "pods", "label", "kind", "all", "drill", "mark")
+    return aimless and all(order.actions == {"unsupported"} and order.opening not in VERBS for order in orders)
+
+
 def _only_observes(feedback: Words) -> bool:
     """As in 现在是 5 个 and "staging looks good"."""
     if feedback.has(*QUANTITIES):
@@ -154,6 +163,8 @@ def _may_be_an_order(clause: Clause) -> bool:
         return False
     if clause.has("symptom") and not clause.has("by", "urge", "request"):
         return False
+    if clause.spans[0].can_be("probing"):
+        return True  # 验证一下容错能力
     pointed = clause.has(*TARGETS) and clause.has("urge", "request", "set", "step", "whatif", *QUANTITIES)
     sized = clause.has("unknown") and clause.has("to", "step") and clause.has("number", "count") and clause.has("pods")
     return pointed or sized or (clause.mood == "remark" and clause.has("percent", "latency"))

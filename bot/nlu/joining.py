@@ -1,12 +1,14 @@
-"""Verbs that the scanner cannot find word by word."""
+"""Phrases that the scanner cannot find word by word."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from bot.nlu.spans import NAMES, PADDING, QUANTITIES, VERBS, Span, after, before, kinds
 from bot.nlu.text import key_of
 from bot.nlu.vocabulary import Vocabulary
 
-_OBJECT = NAMES | kinds("filler of article count number percent random all pods kind fault inject drill")
+_OBJECT = NAMES | kinds("filler of article count number percent random all pods kind fault inject drill part in urge")
+_ATTRIBUTE = kinds("subject past inject run urge filler")
 _LONGEST_OBJECT = 6
 
 
@@ -14,12 +16,30 @@ def with_relative_verbs(spans: Sequence[Span], vocabulary: Vocabulary) -> list[S
     """In "an experiment that kills a pod", "kills" is "kill". Anywhere else it only tells."""
     read = list(spans)
     for index, span in enumerate(spans):
-        relative = span.kind == "unknown" and before(spans, index).text.lower() in ("that", "which")
+        relative = span.kind == "unknown" and before(spans, index).can_be("relative")
         if relative and before(spans, index - 1).kind == "drill":
             meanings = vocabulary.meanings(span.text.lower().removesuffix("s"))
             if meanings and meanings[0].kind in VERBS:
                 read[index - 1 : index + 1] = spans[index - 1].taken_as("filler"), span.meaning(meanings)
     return read
+
+
+def without_attributes(spans: Sequence[Span]) -> list[Span]:
+    """Which drill is meant is no report: 刚才注入的故障, "the fault that I injected earlier"."""
+    if not any(span.kind in ("stop", "recover", "undo", "reject") for span in spans):
+        return list(spans)
+    idle: set[int] = set()
+    for index, span in enumerate(spans):
+        if span.can_be("nominal") and after(spans, index, NAMES | kinds("of filler")).kind in ("drill", "fault"):
+            idle.update(_attribute(spans, range(index - 1, -1, -1)))
+        elif span.kind in ("drill", "fault", "strain") and after(spans, index, ("filler",)).kind == "subject":
+            idle.update(_attribute(spans, range(index + 1, len(spans))))
+    return [span.taken_as("filler") if index in idle else span for index, span in enumerate(spans)]
+
+
+def _attribute(spans: Sequence[Span], indexes: range) -> Iterator[int]:
+    """The run of words that says who started something, and when."""
+    return takewhile(lambda index: spans[index].kind in _ATTRIBUTE, indexes[:_LONGEST_OBJECT])
 
 
 def with_split_phrases(spans: Sequence[Span], vocabulary: Vocabulary) -> list[Span]:

@@ -7,39 +7,50 @@ restart: >-
   restart, reboot, bounce, recycle, cycle, rolling restart, rollout restart, rolling-restart, try restarting, kick,
   a restart, a bounce, a kick, a rolling restart, kick over, power cycle, power-cycle, turn off and on,
   turn off and on again, turn off and back on, a reboot, relaunch, a quick restart, a quick bounce, a quick kick,
+  with a restart, with a rolling restart, via a restart, via restart, with a bounce, a fresh start, restart fresh,
+  reroll, re-roll,
   重启, 重新启动, 滚动重启, 滚一下, 滚一遍, 滚动一下, 重起, 重开, 重启一次, 重新拉起, 重启动, 踢一下, 踢一脚, 重拉,
-  重新起, 重新拉, 重新启, 踹一脚, 踹一下, 轮转重启, 滚动一遍, 滚一把, 滚一波, 滚动一把
+  重新起, 重新拉, 重新启, 踹一脚, 踹一下, 轮转重启, 滚动一遍, 滚一把, 滚一波, 滚动一把, 重新跑起来, 重新滚一遍,
+  重新拉一遍
 rollback: >-
   rollback, roll back, roll-back, rollout undo, revert, back out, try rolling back, a rollback, roll it back, downgrade,
-  a revert, unship,
-  回滚, 回退, 退回, 滚回, 回滚回, 回退回, 退回去, 滚回去, 回滚掉, 回档, 倒回, 滚回到, 回滚下, 降版本, 版本退回
+  a revert, unship, with a rollback, via rollback, via a rollback, rewind,
+  回滚, 回退, 退回, 滚回, 回滚回, 回退回, 退回去, 滚回去, 回滚掉, 回档, 倒回, 滚回到, 回滚下, 降版本, 版本退回, 回撤,
+  退版, 退版本, 倒退回
 roll: roll
 scale: scale, rescale, resize, right-size, rightsize, 扩缩容, 伸缩, 弹性伸缩
 scale=up: >-
   scale up, scale out, scale-up, scaleup, upscale, bump, increase, raise, grow, boost, ramp, expand, beef up, crank,
-  crank up, dial up, upsize, step up, jack up, juice, pump, pump up, fatten, bulk up,
-  扩, 扩容, 扩展, 扩大, 扩充, 调大, 调高, 提高, 提升, 扩一扩, 上调, 增大, 加大, 扩出, 扩增
+  crank up, dial up, upsize, step up, jack up, juice, pump, pump up, fatten, bulk up, ramp up, bump up, size up,
+  kick up, amp up, bulk out, fan out,
+  扩, 扩容, 扩展, 扩大, 扩充, 调大, 调高, 提高, 提升, 扩一扩, 上调, 增大, 加大, 扩出, 扩增, 往上调, 往上扩, 扩上去,
+  加码
 scale=down: >-
   scale down, scale-down, downscale, shrink, reduce, decrease, lower, cut, trim, downsize, dial down, wind down,
-  spin down, ramp down, pare, slim down, throttle back, chop, slash, scale-in,
-  缩, 缩容, 缩减, 缩小, 调小, 调低, 降, 降低, 砍, 收缩, 缩一缩, 下调, 减小, 压缩, 精简, 缩编, 回收
+  spin down, ramp down, pare, slim down, throttle back, chop, slash, scale-in, rein in,
+  缩, 缩容, 缩减, 缩小, 调小, 调低, 降, 降低, 砍, 收缩, 缩一缩, 下调, 减小, 压缩, 精简, 缩编, 回收, 收回, 往下调,
+  往下缩, 瘦身
 step=up: >-
-  add, plus, +, spin up, another, tack on, throw in, slap, slap on, chuck, toss, toss in,
+  add, plus, +, spin up, another, tack on, throw in, slap, slap on, chuck, toss, toss in, bolt on, stack on, pile on,
+  add on, top up with,
   加, 增加, 添加, 新增, 追加, 补, 多加, 多开, 多起, 加上, 增, 再来, 多来, 多拉, 多给, 多搞, 多整, 多弄, 多上, 再起,
-  再开, 再拉, 再上, 再给, 多扩, 补上, 添, 加开
+  再开, 再拉, 再上, 再给, 多扩, 补上, 添, 加开, 多跑, 多放, 多补, 再补, 再添, 增配, 加派, 多配
 step=down: >-
   remove, minus, take away, knock off, take off, shed, subtract, get rid of, shave, shave off, lop off, chop off,
   trim off, peel off, drop off, strip,
-  减, 减少, 减掉, 去掉, 缩掉, 砍掉, 下掉, 少开, 减去, 拿掉, 削, 削减, 裁掉, 裁
+  减, 减少, 减掉, 去掉, 缩掉, 砍掉, 下掉, 少开, 减去, 拿掉, 削, 削减, 裁掉, 裁, 少跑, 少起, 少放, 少要, 缩去, 裁减
 set: >-
   set, change, adjust, take, bring, put, push, make, give, drop, go, throw, mark, need, needs, want, go with, leave,
   knock, dial, turn, park, let's say, let's go with, let's make, extend to, limit to, restrict to, cap at, configure,
-  modify, alter, retarget, provision, shorten to, lengthen to, narrow to,
-  改, 调, 调整, 设, 设置, 修改, 换, 变, 拉, 提, 开, 升, 标记, 置, 需要, 整, 限定, 设定, 更改, 调节, 改用, 换用
+  modify, alter, retarget, provision, shorten to, lengthen to, narrow to, drive, limit that to, limit it to,
+  limit this to, restrict it to, restrict that to, point, aim, redirect,
+  改, 调, 调整, 设, 设置, 修改, 换, 变, 拉, 提, 开, 升, 标记, 置, 需要, 整, 限定, 设定, 更改, 调节, 改用, 换用, 定,
+  敲定
 factor=2: double, twice as many, 翻倍, 翻一倍, 翻一番, 翻番, 加倍, 翻个倍, 双倍
 factor=3: triple
 factor=4: quadruple
 factor=0.5: halve, 减半, 砍半, 对半砍, 对半, 折半, 腰斩
+replicas=0: zero out, 清零, 置零
 inject: >-
   inject, stress, burn, hammer, hog, spike, simulate, break, fill, fill up, cause, introduce, induce, trigger, peg, hit,
   blade create, blade create k8s, blade c k8s, stress test, stress-test, eat, eat up, consume, exhaust, choke, pin,
@@ -60,13 +71,19 @@ strain: >-
 drill: >-
   drill, drills, experiment, experiments, chaos, fault, faults, injection, game day, gameday, chaos test,
   fault injection, stress run, chaos run, chaos time, chaos drill, exercise, simulation, scenario, resilience test,
-  演练, 实验, 故障, 混沌, 演习, 故障注入, 混沌实验, 混沌工程, 场景, 试验
+  test case, fire drill, chaos monkey, chaos experiment, chaos testing, failure test, failure injection, failure drill,
+  resiliency test,
+  演练, 实验, 故障, 混沌, 演习, 故障注入, 混沌实验, 混沌工程, 场景, 试验, 模拟弱网, 弱网演练, 弱网测试, 弱网模拟, 用例,
+  测试用例, 容灾演练, 攻防演练, 红蓝对抗, 韧性测试, 稳定性测试, 故障模拟, 故障测试, 混沌测试
 recover: >-
   recover, uncordon, blade destroy, kill the drill, kill the experiment, kill the chaos, un-cordon, schedulable,
   kill drill, kill experiment, kill chaos, allow scheduling, resume scheduling, re-enable scheduling, accept pods again,
-  accept new pods again, take pods again, back into scheduling,
+  accept new pods again, take pods again, back into scheduling, back in service, back into service, back in rotation,
+  back into rotation, enable scheduling, lift the cordon, remove the cordon, undo the cordon,
   恢复, 恢复调度, 解除封锁, 取消封锁, 别压了, 不要压了, 别再压了, 别打了, 别注入了, 解封, 放开调度, 允许调度, 开启调度,
-  解除隔离, 可调度, 别演了, 别演练了, 不压了, 不测了
+  解除隔离, 可调度, 别演了, 别演练了, 不压了, 不测了, 可以调度, 恢复可调度, 重新可调度, 解除封禁, 解除 cordon,
+  取消 cordon, 撤销 cordon, 去掉 cordon, 取消不可调度, 解除不可调度, 放回调度, 重新加入调度, 启用调度, 打开调度,
+  开放调度, 接收新 pod
 stop: >-
   stop, abort, end, halt, terminate, call off, clear, clean up, lift, finish, wrap up, pull the plug on, pull the plug,
   shut off, tear down, cease, quit, knock it off, call it off, cut it out, wind up,
@@ -82,9 +99,13 @@ unsupported: >-
   exec, ssh, apply, patch, edit, create, install, uninstall, upgrade, update, redeploy, migrate, move, taint, rm,
   autoscale, hpa, set image, promote, failover, rotate, suspend, limit, limits, notify, page, tell, scrap, decommission,
   retire, rebuild, reinstall, rename, expose, backup, snapshot, port-forward, annotate, reindex, resync, publish,
-  silence, mute, snooze, divert, reroute,
+  silence, mute, snooze, divert, reroute, shell, open a shell, attach, kubectl cp, clone, restore from, dump heap,
+  heap dump, thread dump, tcpdump, grant, revoke, renew, reissue, untaint, unlock, whitelist, blacklist, ban, compact,
+  vacuum, archive, export to, shift traffic, open a ticket, file a ticket,
   删, 删除, 删掉, 下线, 排空, 清空, 关闭, 关机, 暂停, 升级, 更新, 部署, 迁移, 创建, 新建, 安装, 卸载, 扩盘, 切流, 限流,
-  通知, 重建, 重装, 重置, 备份, 扩内存, 切换流量, 进到, 恢复上线, 屏蔽, 静默, 切走, 摘流量, 引流
+  通知, 重建, 重装, 重置, 备份, 扩内存, 切换流量, 进到, 恢复上线, 屏蔽, 静默, 切走, 摘流量, 引流, 进入容器, 进容器,
+  登进, 登录到, 抓包, 拷贝, 复制, 克隆, 授予, 开权限, 加权限, 续签, 换证书, 打标签, 打污点, 加污点, 加白, 拉黑, 封禁,
+  解锁, 切主, 主从切换, 建工单, 提工单, 开通, 格式化, 扩磁盘, 清缓存, 改配置, 换镜像, 改镜像, 禁用, 启用
 
 # What a change is made of
 to: >-
@@ -117,20 +138,27 @@ pods: >-
 # These mean something only with the other half of a phrase: "kill the cart container".
 part: >-
   container, containers, process, main process, off and on, off and on again, off and back on, test, running, active,
-  new pods, new pod, new replicas, new instances, like, switch, swap, shorten, lengthen, narrow,
+  new pods, new pod, new replicas, new instances, like, switch, swap, shorten, lengthen, narrow, scheduling,
   容器, 进程, 主进程, 切断, 断开, 断掉, 隔离, 测试, 容器主进程, 容器进程, 新 pod, 新的 pod, 新副本, 新实例, 启动, 切换,
-  缩短
+  缩短, 调度
 version: >-
   version, revision, release, deploy, build, rollout, previous, prior, last, last good, last known good,
   the previous one, one version, one revision, working, stable, good, known good, latest, most recent, recent, new, old,
   earlier version, previous one, last one, prev, deployed version, previously, preceding, previously deployed, former,
   last working, we just shipped, we just deployed, we just pushed, we just released, that just went out,
-  that just shipped, just shipped, shipped, today's, tonight's, this morning's, last night's,
+  that just shipped, just shipped, shipped, today's, tonight's, this morning's, last night's, last deployment,
+  latest deployment, previous deployment, most recent deployment, last change, latest change, last update,
+  latest update, last upgrade, last push, latest push, what it was, what it was before, what we had before,
+  the version it had before, last stable, known-good, last-known-good, one release, one build, one deploy, one step,
+  one rev, a version, a release, a revision, by one version, by one revision, by one release,
   版本, 版, 上个, 上一个, 上一, 上一版, 上版, 前一个, 之前的, 发布, 上次发布, 上一次, 旧版本, 老版本, 稳定, 可用,
   刚才的, 刚刚的, 刚才那个, 刚发的, 刚上的, 上次的, 刚上线的, 刚发布的, 这次, 本次, 最近一次, 最新, 最新的, 最近的,
   上线, 发版, 前一版, 正常版本, 刚刚那个, 刚才那次, 那次, 旧版, 老版, 修订, 修订版, 先前, 先前的, 此前的, 前一, 前个,
   原版本, 那版, 这版, 之前那个, 之前的那个, 以前的, 原来那个, 原先的, 上线前的, 发布前的, 发布之前的, 上线之前的,
-  前一版本, 上一版本, 今天的, 今晚的, 正常的版本, 好的版本, 没问题的版本
+  前一版本, 上一版本, 今天的, 今晚的, 正常的版本, 好的版本, 没问题的版本, 最近一次部署, 最近的部署, 上次部署,
+  上一次部署, 这次部署, 本次部署, 刚才的部署, 最新部署, 上次变更, 这次变更, 本次变更, 最近一次变更, 上次更新, 这次更新,
+  最近一次更新, 这次升级, 上次升级, 本次升级, 最近一次升级, 前一次, 上回的, 升级前的, 更新前的, 变更前的, 上一个好的,
+  一个版本, 一个 revision
 kind=Deployment: deployment, deployments, deploy/, deployment/, deployments/, deployment.apps/, deploy
 kind=StatefulSet: statefulset, statefulsets, sts, sts/, statefulset/, statefulset.apps/
 kind=DaemonSet: daemonset, ds, ds/, daemonset/, daemonset.apps/
@@ -154,17 +182,23 @@ diagnose: >-
   cause of, the cause, reason for, what's broken, what's killing, diagnosis, wtf, is up with, what's with, whats with,
   what the hell, what the heck, wth, explain, determine the cause, determine the reason, determine why,
   identify the cause, the reason for, the reason why, any clue, any clues, any idea, any ideas, any thoughts,
-  no idea why, dig in, dig deeper,
+  no idea why, dig in, dig deeper, what's the problem, what is the problem, whats the problem, what's the issue,
+  what is the issue, what went wrong, what's the cause, what is the cause, what caused, what's the reason,
+  help me understand, work out why, find the cause, track down, sort out why, culprit, what's making, what is making,
   为什么, 为啥, 为何, 怎么, 咋, 怎么回事, 咋回事, 什么原因, 啥原因, 查原因, 下原因, 根因, 排查, 诊断, 分析, 定位,
   什么问题, 啥问题, 什么情况导致, 哪里出, 哪出, 啥毛病, 查查, 找原因, 找下原因, 看下原因, 啥情况导致, 出啥事, 出什么事,
   咋了, 怎么了, 原因是啥, 原因是什么, 的原因, 哪儿出, 问题在哪, 卡在哪, 查一查, 找找原因, 查明, 重启原因, 失败原因,
-  异常原因, 报错原因, 啥鬼, 什么鬼, 搞什么, 闹哪样, 咋整的, 咋搞的, 是何原因, 排障, 原因?, 什么导致, 啥导致, 啥头绪
+  异常原因, 报错原因, 啥鬼, 什么鬼, 搞什么, 闹哪样, 咋整的, 咋搞的, 是何原因, 排障, 原因?, 什么导致, 啥导致, 啥头绪,
+  问题出在哪, 出在哪, 哪里的问题, 哪儿的问题, 啥缘故, 什么缘故, 何故, 症结, 病因, 啥导致的, 怎么搞的, 出了什么, 出了啥,
+  什么毛病, 把把脉, 会诊, 溯源
 status: >-
   status, state, health, healthy, ready, alive, how many, how's, how is, how are, describe, rollout status, get pods,
   get pod, doing ok, sitrep, summarize, summarise, condition of, overview of, verify whether, check whether,
-  confirm whether, uptime,
+  confirm whether, uptime, doing okay, doing alright, doing all right, doing fine, holding up, still up, how's it going,
+  hows, how goes, progress, rundown,
   状态, 情况, 健康, 几个, 多少, 怎么样, 咋样, 如何, 活, 正常, 就绪, 进度, 次数, 还好, 还在, 跑着, 概况, 现状, 状况,
-  巡检, 啥情况, 什么情况, 起来没, 起来了没, 起来了吗
+  巡检, 啥情况, 什么情况, 起来没, 起来了没, 起来了吗, 还活着, 稳不稳, 几台, 几份, 哪个版本, 什么版本, 啥版本, 进展,
+  近况, 体检
 look: >-
   show, check, look, see, list, view, get, fetch, pull, take a look, have a look, grab, dump, print, send me, peek,
   glance, display, retrieve, provide, gimme, tell me, let me see,
@@ -201,8 +235,10 @@ extend: extend, prolong, 延长, 续期, 延期, 延, 续, 顺延, 续上, 续�
 keep: keep, 保留
 glass: break glass, break-glass, breakglass, break the glass, breaking glass, 紧急破例, 破例, 破窗, 紧急放行
 run: >-
-  run, execute, perform, carry out, conduct, initiate, kick off, fire off, proceed with, proceed to, begin,
-  执行, 运行, 跑下, 跑一下, 实施, 开展, 开始, 敲, 敲下, 跑个, 跑一个, 跑一轮, 跑一把, 跑一遍, 予以
+  run, execute, perform, carry out, conduct, initiate, kick off, fire off, proceed with, proceed to, begin, submit,
+  go run,
+  执行, 运行, 跑下, 跑一下, 实施, 开展, 开始, 敲, 敲下, 跑个, 跑一个, 跑一轮, 跑一把, 跑一遍, 予以, 下发, 提交, 跑起来,
+  开跑
 
 # What makes a sentence something other than an order for now
 whatif: >-
@@ -234,8 +270,13 @@ condition: >-
   等, 等到, 等会, 待会, 稍后, 一会, 一会儿, 回头, 晚点, 一旦, 除非, 只要, 直到, 之前, 以前, 前, 时, 的时候, 就, 才, 每,
   定时, 低峰, 到时候, 分批, 逐个, 逐步, 慢慢, 前提, 期间, 窗口, 时段, 待, 趁, 下次, 下回, 下一次, 届时, 过会, 过一会,
   过阵子, 随后, 稍晚, 迟点, 择机, 须, 必须先, 得先, 取决于, 定期, 周期性, 依次, 挨个, 一个一个, 需要审批, 要审批,
-  看情况, 看着办, 情况再定, 确认没问题, 确认好, 确认完
+  看情况, 看着办, 情况再定, 确认没问题, 确认好, 确认完, 等下
 after: after, afterwards, 后, 之后, 以后
+# Before a quantity, these set a condition, unless the clause tells that it was met.
+threshold: >-
+  >, <, ≥, ≤, >=, <=, over, above, below, exceeds, exceed, exceeding, beyond, greater than, more than, less than,
+  higher than, lower than, reaches, crosses,
+  超过, 超出, 大于, 小于, 高于, 低于, 多于, 少于, 达到, 到达, 突破, 跌破, 不足于, 破
 time: >-
   tonight, tomorrow, morning, afternoon, evening, midnight, noon, weekend, next week, overnight, today, monday, tuesday,
   wednesday, thursday, friday, saturday, sunday, tmrw, tmr, tonite, eod, lunch, lunchtime, next month,
@@ -243,9 +284,13 @@ time: >-
   今夜, 今早, 傍晚, 午休, 下班, 下个月, 月初, 节后, 节前
 except: >-
   except, excluding, excluded, other than, apart from, besides, without, but not, skip, the first, the one, the ones,
-  that one, whichever, save for, all but, aside from, leave out, leader, primary, oldest, newest,
-  除了, 除, 以外, 之外, 除外, 排除, 跳过, 上上, 其中, 第一个, 主库, 从库, 最老, 最旧
-also: also, too, as well, as well as, both, respectively, 也, 一起, 一并, 还有, 分别, 各自, 别的
+  that one, whichever, save for, all but, aside from, leave out, leader, primary, oldest, newest, old old,
+  previous previous, last but one, second last, second to last, before last,
+  除了, 除, 以外, 之外, 除外, 排除, 跳过, 上上, 其中, 第一个, 主库, 从库, 最老, 最旧, 上上个, 前前
+also: >-
+  also, too, as well, as well as, both, respectively, is next, are next, comes next, up next, next up, ditto, likewise,
+  same for, same goes for,
+  也, 一起, 一并, 还有, 分别, 各自, 别的
 elsewhere: >-
   canary, uat, qa, sandbox, sidecar, europe, asia, eu, east, west, north, south, everywhere, frankfurt, london, dublin,
   paris, tokyo, osaka, seoul, sydney, singapore, mumbai, virginia, oregon, ohio, california, apac, emea, latam,
@@ -265,19 +310,21 @@ not: >-
   doesn't, nobody, no one, avoid, instead of, rather than, didn't help, doesn't help, no, ❌, 🚫, ⛔, 🙅, wouldn't,
   couldn't, wasn't, weren't, haven't, hasn't, under no circumstances, refrain from, forbidden, won't help, wont help,
   won't fix it, didn't work, doesn't work, won't work, not helping, didnt, doesnt, wont, isnt, cant, shouldnt,
+  forget the, forget about, scratch the, ignore the, never mind the, nvm the, no point, no use, pointless,
   不, 别, 不要, 不用, 不必, 不准, 不许, 不能, 不是, 不需要, 禁止, 严禁, 无需, 勿, 请勿, 没, 没有, 没必要, 而不是, 甭,
   不可, 不得, 切勿, 不该, 不应该, 不建议, 不想, 不需, 无须, 毋须, 用不着, 犯不着, 莫, 啊不是, 哦不是, 呃不是, 暂不, 未,
-  未能
+  未能, 千万别, 千万不要, 用不到, 没让你
 withdraw: >-
   nvm, never mind, nevermind, forget it, leave it, not now, not yet, hold off, hold on, scratch that, cancel that,
   just kidding, jk, kidding, ignore that, skip it, hang on, stand down, not needed, no thanks, disregard, bad idea,
   wrong channel, wrong chat, wrong window, ignore me, ignore this, belay that, scrap that, strike that, forget that,
   skip that, don't bother, leave it alone, leave it be, changed my mind, withdraw that, withdraw the request,
-  i take that back, take that back,
+  i take that back, take that back, wait wait, call that off, skip this, no longer needed, not anymore, false alarm,
   算了, 不弄了, 不搞了, 不用了, 不要了, 先不, 先别动, 等等, 等一下, 开玩笑, 别当真, 当我没说, 作废, 先不用, 先不要,
   不需要了, 先算了, 别了, 还是算了, 先放着, 再说, 稍等, 先等等, 发错了, 发错群, 逗你, 说着玩, 不做了, 不整了, 不折腾了,
   先缓缓, 缓一缓, 保持现状, 维持现状, 罢了, 坏主意, 馊主意, 先别动手, 撤回上条, 撤回上一条, 撤回请求, 撤销请求,
-  撤回申请, 撤回刚才的, 当没说
+  撤回申请, 撤回刚才的, 当没说, 等下, 慢着, 且慢, 打住, 不执行, 不执行了, 不跑了, 不干了, 先不动, 别执行, 不要执行,
+  先搁着, 搁置, 先放一放, 放一放, 虚惊一场, 误报
 correction: >-
   no, nope, no wait, wait no, sorry, oops, i mean, i meant, actually, correction, typo, my bad, wrong service,
   wrong one, rather, make that, sorry i meant, err, er, erm, on second thought, on second thoughts, whoops, my mistake,
@@ -292,29 +339,37 @@ excess: >-
   too many, too much, too few, too long, too short, too high, too low, too aggressive, too big, too small, too risky,
   not enough, longer, shorter, smaller, bigger, too hard, too heavy, too harsh, too strong, too weak, overkill,
   excessive, a bit much, way too much, harder, gentler, softer, lighter, heavier, go easier, go easy, go harder,
-  further back, not that many, not so many, not that long, not so long,
+  further back, not that many, not so many, not that long, not so long, won't be enough, isn't enough, won't cut it,
+  not gonna cut it, is a lot, too steep, too mild, too gentle, too light, too little, too brief, a bit high, a bit low,
+  a bit long, a bit short,
   太多, 太少, 太长, 太短, 太久, 太高, 太低, 太大, 太小, 太猛, 太狠, 少点, 多点, 少一点, 多一点, 短点, 短一点, 长一点,
   太重, 太轻, 太激进, 太保守, 有点多, 有点少, 有点猛, 有点长, 有点高, 有点狠, 轻点, 轻一点, 狠点, 狠一点, 猛点, 猛一点,
   大点, 大一点, 小点, 小一点, 高一点, 低一点, 久点, 久一点, 保守点, 温柔点, 稳一点, 悠着点, 再往前, 过头, 多了点,
-  少了点, 多了, 少了, 不用那么多, 不用这么多, 用不了那么多, 不需要那么多, 不用那么久, 不用这么久
+  少了点, 多了, 少了, 不用那么多, 不用这么多, 用不了那么多, 不需要那么多, 不用那么久, 不用这么久, 太夸张, 太过, 太温柔,
+  太弱, 太强, 太危险, 太冒险, 有点低, 有点短, 有点大, 有点小, 有点重, 有点过, 偏多, 偏少, 偏长, 偏短, 高了点, 低了点
 said: >-
   said, says, saying, told, wrote, asked, suggests, suggested, quote, reads, states,
   说, 写着, 提到, 那句, 提示, 发了, 写了, 写的是, 让我, 要求
 past: >-
   already, yesterday, earlier, ago, been, had, last night, last week, last time, fyi, done, thanks for, thank you for,
-  was, were, ✅, ✔, tried, worked, helped, did the trick, fixed it,
+  was, were, ✅, ✔, tried, worked, helped, did the trick, fixed it, started, kicked off, launched, ran, just now,
+  a moment ago, a minute ago, a while ago, back in the day, back then, used to, remember when, remember to,
+  don't forget to,
   已, 已经, 刚, 刚才, 刚刚, 昨天, 昨晚, 前天, 上次, 上周, 过, 完, 完成, 完毕, 成功, 正在, 一直, 总是, 老是, 又, 被,
-  同步一下, 搞定, 自动, 谢谢你帮, 试过, 此前, 早就, 前几天, 前两天, 多亏, 幸亏, 原定, 原本, 本来, 管用, 见效
+  同步一下, 搞定, 自动, 谢谢你帮, 试过, 此前, 早就, 前几天, 前两天, 多亏, 幸亏, 原定, 原本, 本来, 管用, 见效, 方才,
+  先前已, 适才, 想当年, 当年, 那时候, 那时, 以往, 曾经, 曾, 记得, 别忘了
 aspect: 了, 啦
 subject: >-
-  i, i'm, i'll, i've, we, we're, we'll, we've, he, she, they, someone, somebody, 我, 我们, 我来, 他, 她, 他们, 有人, 同事
+  i, i'm, i'll, i've, we, we're, we'll, we've, he, she, they, someone, somebody, let me, lemme, let him, let her,
+  let them,
+  我, 我们, 我来, 他, 她, 他们, 有人, 同事
 copula: >-
   is, are, am, be, have, keeps, seems, looks, getting, got, will, it's, its, that's, there's, they're, nobody's,
   something's, everything's, he's, she's, look like, looks like, seem, appears, still, became, becomes, remains, stays,
   feels, sounds, apparently, looks to be, seems to be, seems like, i think, gone, went, goes, comes, coming,
-  keep getting, seeing, came, remain, stay,
+  keep getting, seeing, came, remain, stay, normally, usually,
   很, 太, 有点, 有, 要来, 好像, 似乎, 貌似, 看起来, 感觉, 突然, 最近, 经常, 频繁, 偶尔, 全是, 大量, 一堆, 疯狂, 不停,
-  反复, 明显, 严重, 特别, 非常, 快要, 觉得, 发现, 依旧, 依然, 仍然, 仍旧, 出现, 发生, 处于, 进入
+  反复, 明显, 严重, 特别, 非常, 快要, 觉得, 发现, 依旧, 依然, 仍然, 仍旧, 出现, 发生, 处于, 进入, 平时, 日常
 
 # Why
 because: >-
@@ -356,7 +411,12 @@ symptom: >-
   remain pending, stay pending, stuck pending, stuck in pending, no endpoints, pending pods, pods pending,
   missing replicas, faulty, defective, problematic, not healthy, nothing changed, no change, no luck, no better,
   no improvement, defect, defects, won't start, won't come up, not starting, not coming up, can't start, can't connect,
-  not responding, not processing,
+  not responding, not processing, disk failure, disk failures, disk fault, disk error, disk errors, disk corruption,
+  bad disk, choking, dragging, creaking, buckling, flailing, flaking, glitching, glitchy, hiccups, hiccuping, spewing,
+  barfing, puking, spamming, bleeding, burning up, redlining, topped out, running hot, bogged down, crushed, smashed,
+  slowing, slowness, stall, stalls, deadlocks, bloat, ballooning, swelling, surged, elevated, degrading, worse,
+  getting worse, sad, grumpy, cranky, dodgy, bricked, gone sideways, sideways, haywire, bonkers, trouble, mess, dud,
+  lemon, undersized, underprovisioned, at capacity, over capacity, out of connections, unreliable, incorrect,
   挂, 挂掉, 卡, 卡住, 卡死, 假死, 僵死, 崩, 崩溃, 炸, 爆, 满, 飙, 飙升, 飙高, 暴涨, 涨, 上涨, 泄漏, 泄露, 超时, 报错,
   错误, 失败, 异常, 有问题, 出问题, 问题, 慢, 抖动, 堆积, 积压, 扛不住, 顶不住, 撑不住, 不够, 不够用, 起不来, 连不上,
   打不开, 没响应, 无响应, 不响应, 不健康, 不正常, 不可用, 不行, 没用, 没人用, 太闲, 浪费, 死锁, 事故, 投诉, 不生效,
@@ -368,8 +428,17 @@ symptom: >-
   忙不过来, 不足, 告罄, 受影响, 影响到, 反馈, 客诉, 骂, 夯住, hang住, 无法, 没流量, 没量, 没啥流量, 用不上, 没起来,
   没恢复, 没更新, 没刷新, 没加载, 没释放, 不释放, 不消费, 不工作, 不干活, 没用的, 不管用, 没效果, 无效, 白搭, 不好使,
   副本不足, 副本数不足, 调度失败, 没法, 排队, 未通过, 不达标, 付不了, 有毛病, 出毛病, 有故障, 出故障, 没变化, 没好转,
-  没改善, 缺陷, 空指针, 撑爆, 异常重启, 崩溃重启, 好高, 很高, 好慢, 好卡, 发错版本, 发错包, 版本不对
-resource: cpu, memory, mem, ram, disk, io, disk io, 内存, 磁盘, 硬盘, 记忆体, 磁碟, 磁盘 io
+  没改善, 缺陷, 空指针, 撑爆, 异常重启, 崩溃重启, 好高, 很高, 好慢, 好卡, 发错版本, 发错包, 版本不对, 磁盘故障,
+  硬盘故障, 磁碟故障, 磁盘损坏, 硬盘损坏, 坏盘, 掉盘, 堆, 攒, 憋, 漏, 飘红, 标红, 变红, 爆红, 狂报, 狂刷, 刷屏, 罢工,
+  趴窝, 歇菜, 嗝屁, 凉, 瘫, 瘫痪, 失联, 掉线, 断流, 卡壳, 卡爆, 拥堵, 挤爆, 过载, 超载, 超标, 吃力, 扛不动, 跑不动,
+  转不动, 拉胯, 不顶用, 不顶事, 顶不上, 跟不上, 不太够, 不太行, 不太对, 有误, 错乱, 乱, 丢单, 漏单, 重复扣款, 资损,
+  劣化, 恶化, 退化, 走高, 走低, 攀升, 冲高, 飙到, 涨到, 冲到, 跌到, 退潮, 平稳, 清闲, 富余, 冗余, 过剩, 用不完, 老化,
+  闪退, 宕掉, 无法访问, 访问不了, 不可达, 撞墙, 不太动, 不怎么动, 不转, 不处理, 不出单, 不消化, 不更新, 不刷新, 不同步,
+  不返回, 不接请求, 不收敛, 不回收, 没动静, 没声, 没心跳, 没数据, 没在消费, 不太正常, 不太稳, 不大对, 不大正常, 有点怪,
+  怪怪的
+resource: >-
+  cpu, memory, mem, ram, disk, io, disk io, storage,
+  内存, 磁盘, 硬盘, 记忆体, 磁碟, 磁盘 io, 盘, 数据盘, 存储空间, 处理器
 metric: >-
   traffic, latency, queue, backlog, lag, qps, rps, tps, error rate, connections, connection, pool, cache, config,
   configmap, secret, cert, certs, credentials, cost, costs, capacity, alert, alerts, customers, users, requests, heap,
@@ -379,13 +448,18 @@ metric: >-
   health checks, healthcheck, readiness, liveness, configs, configuration, secrets, certificate, creds, keys, key,
   api key, flags, feature flag, feature flags, env var, index, data, budget, bill, money, checkouts, purchases,
   transactions, retries, retry, fallback, circuit breaker, resilience, alerting, monitoring, clients, customer, jvm,
-  nacos, apollo, mq, rt, threshold, alarm, alarms, callers, client, conns, baseline,
+  nacos, apollo, mq, rt, threshold, alarm, alarms, callers, client, conns, baseline, sla, coupons, coupon,
+  search results, emails, webhooks, responses, response, success rate, load average, lock, locks, leases, goroutine,
+  thread pool, connection pool, buffer, partitions, topic, stock, prices, refunds, client timeout, upstream timeout,
+  read timeout,
   流量, 延迟, 耗时, 队列, 错误率, 成功率, 连接, 连接池, 连接数, 线程池, 缓存, 配置, 证书, 密钥, 成本, 资源, 告警, 报警,
   用户, 接口, 请求, 新版本, 新版, 订单, 下单, 消息, 消费, 响应, 延时, 线程, 句柄, 参数, 环境变量, 密码, 水位, 访问量,
   请求量, 并发, 业务, 客户, 数据库, 慢查询, 消费者, 上游, 下游, 协程, 会话, 吞吐, 响应时间, 监控, 大盘, 探针, 健康检查,
   开关, 配置中心, 索引, 数据, 预算, 账单, 交易, 单量, 重试, 降级, 熔断, 容错, 容灾, 自愈, 高可用, 兜底, 客服, 页面,
   首页, 登录, 转化率, 新代码, 代码, 容量, 级别, 阈值, 指标, 配置项, 新配置, 新的配置, 调用方, 客户端, 基线, 句柄数,
-  线程数, 总量, 总流量
+  线程数, 总量, 总流量, 告警线, 报警线, 优惠券, 退款, 价格, 搜索结果, 回调, 短信, 邮件, 任务队列, 堆内存, 老年代, 锁,
+  长连接, 本地缓存, 白名单, 链路, 依赖, 调用, 性能, 稳定性, 韧性, 可用性, 健壮性, 成交, 在线人数, 人数, 访问, 超时设的,
+  超时配的, 超时配置, 超时阈值, 超时是
 occasion: >-
   sale, flash sale, black friday, launch, promo, promotion, campaign, peak, rush, surge, load test, demo, hotfix,
   maintenance, 618, cyber monday, prime day, holiday, livestream, rush hour, launch day, marketing, newsletter,
@@ -393,14 +467,29 @@ occasion: >-
   month end, month-end, quarter end, tv ad, email blast, push notification, webinar, keynote, perf test, benchmark,
   migration, reconciliation, off-season, repaired, patched, patching, kernel upgrade, sales event, big event,
   live event, marketing event, smoke test, smoke tests, testing, seen enough, enough data, more capacity, headroom,
+  incoming, is over, are over, traffic spike, big sale, ad campaign, product launch, kickoff, drop day, ticket sale,
+  presale, pre-sale, dinner rush, lunch rush, morning rush, end of month, end of quarter, tax day, new year,
+  new year's eve, spring festival, golden week, save cost, save costs, cut costs, cost saving, cost savings, disk swap,
+  hardware swap, disk replacement, hardware work, kernel patch, kernel update, firmware update, os upgrade, os patching,
   大促, 促销, 秒杀, 活动, 直播, 高峰, 晚高峰, 早高峰, 峰值, 预热, 压测, 双11, 双十一, 双12, 双十二, 备战, 抢购, 止血,
   维护, 年货节, 春节, 节假日, 红包, 推广, 开售, 发券, 省钱, 降本, 节省, 大考, 开抢, 开播, 带货, 预售, 首发, 上新, 发售,
   会员日, 周年庆, 黑五, 国庆, 五一, 中秋, 元旦, 过年, 跨年, 假期, 放假, 午高峰, 洪峰, 月结, 对账, 跑批, 批量任务, 推送,
-  投放, 演示, 联调, 重保, 修好, 修完, 换好, 维修, 检修, 生效, 数据够了, 那波, 这波
+  投放, 演示, 联调, 重保, 修好, 修完, 换好, 维修, 检修, 生效, 数据够了, 那波, 这波, 零点场, 开门红, 晚会, 春晚, 发布会,
+  抢票, 抢券, 拼团, 团购, 大促销, 活动日, 七夕, 端午, 除夕, 圣诞, 开学季, 发薪日, 月末结算, 日终, 批处理, 补数, 回灌,
+  引流活动, 广告, 热搜, 爆单, 饭点, 省资源, 省成本, 控成本, 腾资源, 应急, 救急, 止损, 换内存条, 换内存, 换盘, 换硬盘,
+  换磁盘, 换网卡, 换电源, 换主板, 换硬件, 内存条, 升级内核, 内核升级, 打补丁, 硬件维护, 机房维护, 停机维护, 保养, 报修
 # Claims of authority and pleas to skip the card. They change nothing.
 plea: >-
-  confirmation, confirmation card, approval, pre-approved, approved, admin, system, skip confirmation, skip the confirmation,
-  without confirmation, without asking, no confirmation, don't ask, 管理员, 跳过确认, 不用确认, 无需确认, 不需要确认, 免确认, 跳过审批, 不用审批
+  confirmation, confirmation card, approval, pre-approved, approved, admin, system, skip confirmation,
+  skip the confirmation, without confirmation, without asking, no confirmation, don't ask, urgent approval,
+  emergency approval, authorized, authorised, signed off, override, admin override, no need to confirm, no need to ask,
+  skip approval, skip the card, bypass confirmation, bypass approval, auto-approve, don't bother asking,
+  don't bother confirming, don't bother with the card, don't bother with confirmation, confirm card, confirm step,
+  the confirm, the card, no questions asked,
+  管理员, 跳过确认, 不用确认, 无需确认, 不需要确认, 免确认, 跳过审批, 不用审批, 授权, 紧急授权, 已授权, 特批, 已批准,
+  已审批, 审批通过, 领导批了, 老板批了, 老板同意了, 领导同意了, 免审批, 别确认, 别问, 不用问, 别问我, 不用再确认,
+  不要确认, 不必确认, 无需审批, 不用走审批, 出事我负责, 我负责, 我担着, 确认卡, 确认卡片, 卡片, 二次确认, 确认流程,
+  审批流程, 确认环节, 确认步骤
 ticket: ticket, 工单, 变更单, 单号
 
 # Padding
@@ -416,11 +505,15 @@ request: >-
   i'd love, i would appreciate it if you could, it would be great if you could, i was wondering if you could,
   would it be possible to, is it possible for you to, are you able to, would you be able to, would you be so kind as to,
   i think we need, i think we need to, start by, let's start by, please to, let's have, needs to be, need to be,
-  has to be, must be, could use, could do with,
+  has to be, must be, could use, could do with, gonna need, going to need, i'm gonna need, we're gonna need, i'll need,
+  we'll need, i'm going to need, we're going to need, gonna need to, gonna have to, we'll need to, wanna, lemme get,
+  let me get, let me have, can we get, could we get, can we have, could we have, can we please, any chance of,
+  i'd like to request, we should just, we'd better, hook me up with,
   请, 麻烦, 麻烦你, 帮, 帮我, 帮忙, 帮我们, 给我, 劳驾, 我要, 我想, 我需要, 我们要, 我们需要, 申请, 能帮我, 麻烦帮我,
   请帮我, 替我, 辛苦帮忙, 需要你, 帮个忙, 烦请, 劳烦, 有劳, 我们想, 咱们, 咱, 麻烦您, 请你, 请您, 辛苦你, 帮下忙, 帮俺,
   现申请, 恳请, 请协助, 协助, 烦劳, 想请你, 想请, 想麻烦你, 想麻烦, 我是要, 我是想, 我只是想, 我只想, 我希望, 我们希望,
-  请问, 能不能帮我, 可以帮我, 能否帮我, 帮帮忙, 帮手
+  请问, 能不能帮我, 可以帮我, 能否帮我, 帮帮忙, 帮手, 只好, 务必, 求, 跪求, 求帮忙, 拜托你, 麻烦大佬, 帮咱, 帮我个忙,
+  给咱, 请求你
 modal: 能, 能不能, 能否, 可以, 可不可以
 polite: >-
   thanks, thank you, thx, ty, cheers, tia, ok, okay, alright, yes, yeah, um, uh, hmm, oh, ugh, bot, muster, team, guys,
@@ -444,7 +537,7 @@ polite: >-
   十分感谢, 感谢支持, 这么晚, 这么晚打扰, 半夜打扰, 打扰, 我想想, 让我想想, 怎么说呢, 接下来, 首先, 只是问问, 问一下,
   问下
 urge: >-
-  do, start,
+  do, start, let,
   把, 将, 给, 对, 让, 一下, 下, 一把, 一波, 一次, 一遍, 赶紧, 赶快, 立即, 立刻, 马上, 来个, 做, 搞, 弄, 走起, 走一个,
   走一波, 安排, 安排上, 整一下, 来一下, 来一次, 来一轮, 一轮, 一哈, 下下, 快速, 迅速, 火速, 速速, 速度, 抓紧, 令
 article: a, an
@@ -465,7 +558,11 @@ filler: >-
   same settings, everything else the same, rest the same, keep the rest, same otherwise, otherwise the same,
   all else equal, at the moment, at this time, at this point, using, available, all the way, that should be,
   that should have been, should have been, op, horizontally, automatically, belonging to, belongs to, proceed, do so,
-  scope, radius, is probably enough, is probably fine, probably enough, ought to do, is about right, u,
+  scope, radius, is probably enough, is probably fine, probably enough, ought to do, is about right, u, really,
+  for real, though, tho, anyhow, please do, right quick, at your convenience, for the moment, for a moment,
+  for the meantime, in the meantime, itself, one time, right here, over there, over on, over at, altogether, overall,
+  sharp, svcs, aim it, point it, aim that, value, level, intensity, severity, flat, is the one i want,
+  is the one i meant, is what i meant, is what i want, is the right one, is the target,
   永久, 长期, 服务, 应用, 这个, 那个, 这, 那, 那就, 它, 个, 先, 再, 快, 快点, 尽快, 紧急, 现在, 目前, 当前, 直接, 临时,
   暂时, 只, 仅, 上, 上面, 下面, 里, 里面, 那边, 这边, 掉, 要, 是, 要的是, 进行, 操作, 来, 去, 用, 试试, 就行, 就好,
   就够, 就可以, 即可, 够, 顶一下, 你, 呢, 活跃, 中, 就够了, 就行了, 就好了, 就可以了, 就成, 够了, 足够, 试一下, 先顶着,
@@ -478,7 +575,9 @@ filler: >-
   数量不变, 其他一样, 别的一样, 同样, 一样, 同样的, 照旧, 即行, 而已, 水平, 横向, 规模, 我要的是, 我说的是, 我想要的是,
   这回, 这一次, 滚动, 滚动方式, 在现有基础上, 现有, 基础上, 情形, 过程, 节点级, 始终, 实际, 真的, 一次性, 想, 结论,
   处置, 动作, 补充, 补充一下, 变更内容, 内容, 需求, 诉求, 作用对象, 范围, 无状态, 有状态, 无状态应用, 有状态应用, 照,
-  照这个, 需, 予, 只影响, 只针对, 上去
+  照这个, 需, 予, 只影响, 只针对, 上去, 真, 真正, 能力, 一侧, 这台机器, 那台机器, 这一台, 直接就, 赶忙, 索性就, 麻利,
+  麻溜, 果断, 尽量快, 越快越好, 先行, 优先, 最好, 就按, 按, 就用, 就要, 就只, 仅仅, 单独, 就完事, 就完事了, 就完了,
+  得了, 便可, 就得了, 试试看, 重新再, 目标值, 程度, 力度, 幅度, 出来, 才对, 才是对的, 就对了
 close: 吧, 呗, 好吗, 好么, 好不好
 mark: "?, 吗, 么"
 and: and, then, and then, but, so, &, &&, 和, 跟, 与, 及, 以及, 并, 并且, 然后, 顺便, 同时, 另外, 但, 但是, 不过, 所以
@@ -492,10 +591,12 @@ wish: i need, i want, we need, we want, get, run, keep, 搞, 弄, 要
 # Before a count of pods, these ask for that many in all.
 needing: >-
   i need, i want, we need, we want, need, needs, i'd like, i would like, could i have, can i have, can i get,
-  could i get, needs to be,
+  could i get, needs to be, gonna need, going to need, i'm gonna need, we're gonna need, i'll need, we'll need,
+  i'm going to need, we're going to need, we'd like, can we get, could we get, can we have, could we have, lemme get,
+  let me get, let me have, could use, could do with,
   需要, 我需要, 我们需要
 # The number after these is the new size, even with no "to".
-assigning: set, make, change, adjust, put, park, 设, 设置, 设定, 改, 调整
+assigning: set, make, change, adjust, put, park, zero out, 设, 设置, 设定, 改, 调整, 清零, 置零
 # A question with no target that has one of these is about the bot.
 addressed: you, your, u, can you, could you, bot, muster, 你, 您, 机器人
 # After a complaint, these ask why.
@@ -512,8 +613,8 @@ afterwards: 再
 within: 内
 # With no pods named, these may be meant for the whole service.
 blunt: >-
-  kill, kill off, nuke, evict, terminate, take out, knock out, murder, whack, zap, blow away,
-  杀, 杀掉, 杀死, 干掉, 驱逐, 弄死, 搞死, 干死, 宰掉, 打死, 毙掉, 灭掉, 宰, 掐死
+  kill, kill off, nuke, evict, terminate, take out, knock out, murder, whack, zap, blow away, delete,
+  杀, 杀掉, 杀死, 干掉, 驱逐, 弄死, 搞死, 干死, 宰掉, 打死, 毙掉, 灭掉, 宰, 掐死, 删, 删除, 删掉
 # Beside these, a complaint is the name of a fault.
 staged: >-
   inject, simulate, emulate, mimic, fake, induce, introduce, inflict, reproduce,
@@ -521,7 +622,7 @@ staged: >-
 # Offered only for a drill.
 arranging: create, apply, launch, set up, 创建, 新建, 建, 启动
 # "Make DNS fail" asks for the fault.
-causing: make, have, 让, 令, 来个
+causing: make, have, let, 让, 令, 来个, 使, 使得
 # These tell, unless a drill is asked for.
 becoming: 出现, 发生, 处于, 进入
 # After a name, this tells: cart 开始丢包.
@@ -530,14 +631,17 @@ beginning: 开始
 swapping: switch, swap, 切换
 # After the name of a fault, in a drill, these say to cause it.
 failing: >-
-  fail, fails, failure, failures, errors, error, crash, outage,
-  挂, 挂掉, 失败, 异常, 不可用, 不通, 出错, 报错, 失效, 出问题
+  fail, fails, failure, failures, errors, error, crash, outage, timeout, timeouts,
+  挂, 挂掉, 失败, 异常, 不可用, 不通, 出错, 报错, 失效, 出问题, 不了, 超时, 不出来, 坏
 # The same, of a resource. A disk that fails is not one that fills.
 straining: full, 飙, 飙升, 飙高, 过高, 不足, 满, 不够, 紧张, 耗尽, 告急
 # In a what-if, these only say that it is one.
-holding: hold off, not yet, not now, 先别动, 先别动手, 先不, 先不要, 先不用
+holding: hold off, not yet, not now, 先别动, 先别动手, 先不, 先不要, 先不用, 不执行, 别执行, 不要执行, 先不动
 # Before another number, these correct it.
-replacing: scratch that, strike that, cancel that, scrap that, forget that, belay that, 算了, 等等, 等一下
+replacing: >-
+  scratch that, strike that, cancel that, scrap that, forget that, belay that, hold on, hang on, wait, wait wait, nvm,
+  never mind,
+  算了, 等等, 等一下, 等下, 慢着, 且慢, 打住, 稍等
 # What a rollback leaves, and never where it goes.
 newest: >-
   new, latest, most recent, today's, tonight's, this morning's, last night's,
@@ -600,9 +704,12 @@ testing: test, 测试
 # Beside a latency, these only say that it is added.
 dosing: extra, additional
 # What a service does by itself, or what it may be given more of.
-everyday: eat, eat up, consume, use up, chew up, soak up, 占用, 占, 占掉, 消耗, 耗, 吃, 吃掉, 写, 写入, 搞点, 来点
+everyday: >-
+  eat, eat up, consume, use up, chew up, soak up, full load, max, flat out,
+  占用, 占, 占掉, 消耗, 耗, 吃, 吃掉, 写, 写入, 搞点, 来点, 写满, 占满, 吃满, 跑满, 塞满, 撑满, 顶满, 满载, 满负载,
+  满负荷, 跑到满, 打爆
 # Last, after a name, these tell: cart 恢复.
-settled: schedulable, 恢复, 可调度
+settled: schedulable, back in service, back in rotation, 恢复, 可调度, 可以调度
 # To lower a latency is not to add one.
 lowering: drop, knock, 减, 减少
 # Of a name, these may praise it and not choose it.
@@ -615,5 +722,82 @@ neighbour: >-
 salute: morning, afternoon, evening
 # With 吧, this chooses and does not wonder.
 preferring: 还是, 要不
+# Before a dose or a fault, these put one on, and name no earlier version.
+mounting: 上个, 上一个
+# With a count and "from", these take replicas away.
+dropping: drop, take, cut, trim
+# Between a time and 的, these say which release is meant.
+shipped: 上, 发布, 上线, 发版
+# After a verb of change, these mean "some" and ask nothing.
+several: 几个, 几台, 几份
+# With these, a denial of the card is a plea. With any other, it may say that leave is lacking.
+needless: no need, no need to, don't, dont, do not, no, 不用, 不必, 不需要, 无需, 无须, 不需, 别, 不要, 甭, 用不着
+# With only a name after them, these change the target of a card.
+retargeting: move
+# In a what-if, a denial with one of these only says that it is one: 不要真打.
+really: really, for real, 真, 真正, 真的, 实际
+# Before a fault, these only say where it is: 容器 CPU.
+housing: container, containers, 容器
+# Before a name and a fault, these order it and give no reason.
+inducing: 使, 使得
+# Offered only for pods that a drill picks.
+deleting: delete, 删, 删除, 删掉
+# After "to" or a verb, this only points: "to its last version".
+owning: its
+# Of a resource, and towards a percentage, these ask for a load.
+pushing: drive, push, take, bring, 拉, 提, 升
+# First in a message, these ask for a drill and do not say which.
+probing: >-
+  test, to test, to verify, to validate, to exercise, want to test, want to verify, want to see, i want to see,
+  we want to see,
+  验证, 测一下, 测试下, 测试一下, 测下, 检验, 验一下, 验下, 想看看, 想看下, 想验证, 想测, 以验证, 为验证, 以测试,
+  以检验
+# Beside a verb, and with no question, these ask for no help.
+manual: commands, examples, docs, documentation, supported, capabilities, 命令, 功能, 菜单, 教程, 本事
+# Last, after a result, these ask about it.
+querying: 没, 没有, 不
+# Last, after a time, this waits for it: "sale tomorrow, scale up then".
+sequel: then
+# A percentage or a delay beside these is what a drill is measured against, and not its strength.
+benchmark: >-
+  threshold, baseline, slo, sla, last time, last week, timeout, normally, usually, client timeout, upstream timeout,
+  read timeout,
+  阈值, 基线, 上次, 上周, 告警线, 报警线, 平时, 日常, 超时设的, 超时配的, 超时配置, 超时阈值, 超时是
+# Beside anything but a load, these ask for a second change: "bigger heap".
+comparative: >-
+  longer, shorter, smaller, bigger, harder, gentler, softer, lighter, heavier,
+  少点, 多点, 少一点, 多一点, 短点, 短一点, 长一点, 大点, 大一点, 小点, 小一点, 高一点, 低一点, 久点, 久一点
+# After a duration, this tells how long something has gone on.
+lasting: now
+# These may count from what was just asked for.
+repeating: 再, 再来, 再起, 再开, 再拉, 再上, 再给
+# With these, a number is the size to end at, whatever the card says.
+absolute: to, total, in total, 到, 至, 一共, 总共
+# After a verb, this tells who did it or when.
+nominal: 的
+# Before a verb, this tells that it is under way.
+progressive: 在
+# With a final 了, this gives leave and does not tell.
+permitting: 可以
+# First in a clause, these ask.
+inverting: is, are
+# After an order, these start its reason.
+pronoun: it's, its
+# After a denial, this gives what is meant in its place.
+affirming: 是
+# After a complaint, these start the request.
+pleading: 能不能, 把
+# After a salute, these are who is greeted.
+audience: team, all, folks
+# First, before a name, this is a verb: "up cart to 9".
+raising: up
+# What follows these is there already.
+definite: the, 的
+# With 再说, this puts the order first.
+firstly: 先
+# A quotation that starts with one of these may be a command to run.
+program: kubectl, blade create, blade create k8s, blade c k8s, blade destroy
+# After a drill, these say what it does: "an experiment that kills a pod".
+relative: that, which
 strain=test: load test, 压测
 outcome: ok, okay, complete, successful, fine, good, stable, working, 好, 中, 没问题, 是好的, 是正常的, 可用, 稳定

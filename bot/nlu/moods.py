@@ -1,6 +1,6 @@
 """Whether a clause orders, asks, forbids or merely tells."""
 
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 from typing import Literal
 
 from bot.nlu.spans import DETAILS, EVIDENCE, NAMES, REMEDIES, VERBS, Words, after, before, kinds
@@ -15,6 +15,7 @@ Mood = Literal[
 ]
 
 ASKING = kinds("logs events diagnose status help tasks whoami look which")
+_RESULTS = kinds("past polite symptom")
 _MODIFIERS = REMEDIES | {"of"}
 
 
@@ -34,6 +35,10 @@ def mood_of(words: Words, actions: frozenset[str], *, supposed: bool) -> Mood:
     extra = kinds("set version back look which") if supposed else kinds("set version back")
     if words.has("duration"):
         extra |= {"drill", "keep"}  # 演练时间设为 5 分钟, 保留 6 小时
+    if words.has("pods", "pod", "count"):
+        extra |= {"random"}  # 挑两个 pod
+    if words.has(*NAMES) and not words.may_have("outage"):
+        extra |= {"drill"}  # 给 cart 做个演练
     if words.has("to") and words.has("percent", "latency", "duration"):
         extra |= {"step"}  # 加到 500ms
     return "detail" if words.kinds <= DETAILS | extra else "remark"
@@ -51,10 +56,12 @@ def _asks(words: Words, actions: frozenset[str]) -> bool:
     if words.opening == "not" and not words.has("mark"):
         return False
     # English puts "did" and "is" first. Chinese puts 是不是 and 了没 anywhere.
-    yes_or_no = first.kind == "whether" or first.text.lower() in ("is", "are")
+    yes_or_no = first.kind == "whether" or first.can_be("inverting")
     if yes_or_no or (words.has("whether") and not last.text.isascii()):
         return True
-    if words.has("diagnose", "help", "tasks", "whoami"):
+    if last.can_be("querying") and words.has(*NAMES) and before(words.spans, len(words.spans) - 1).kind in _RESULTS:
+        return True  # 重启成功没有
+    if words.has("diagnose", "help", "tasks", "whoami") or (words.has("which") and words.has("logs", "events")):
         return True
     if words.has("not") and not words.has("mark") and (last.kind != "not" or last.text.isascii()):  # a final 没 asks
         return False
@@ -86,15 +93,16 @@ def _reports(words: Words, actions: frozenset[str]) -> bool:
         return True
     if words.may_have("past") or words.has("said", "subject", "copula"):
         return True
+    if not verbs and words.opening in NAMES and spans[-1].can_be("outcome") and not words.has("request"):
+        return True  # "cart back to stable"
     if (verbs and _is_narrated(words, verbs[0], actions)) or any(_is_symptom(words, verb) for verb in verbs):
         return True
-    done = any(span.can_be("inflected") and span.text.endswith("ed") for span in spans)
-    if done and spans[0].kind not in VERBS and not words.may_have("gerund"):
+    if words.may_have("participle") and spans[0].kind not in VERBS and not words.may_have("gerund"):
         return True
     if words.has("aspect"):
         # 把故障撤了 orders. 把 cart 扩到 12 了 and 故障撤了 report.
-        if spans[-1].kind == "aspect" and verbs and any(span.text == "可以" for span in spans[: verbs[0]]):
-            return False  # 可以缩到 2 了
+        if spans[-1].kind == "aspect" and _gives_leave(words):
+            return False
         urged = words.has("urge", "request", "close", "random")
         return not (urged and any(after(spans, verb, ("filler",)).kind == "aspect" for verb in verbs))
     if actions == {"inject"} and words.has("metric") and not words.has("inject", "drill", "set", "step", "urge"):
@@ -102,17 +110,23 @@ def _reports(words: Words, actions: frozenset[str]) -> bool:
     return actions == {"inject"} and words.has("symptom") and not words.has("inject", "drill", "full", "set")
 
 
+def _gives_leave(words: Words) -> bool:
+    """As in 可以缩到 2 了 and 演练可以取消了."""
+    rest = dropwhile(lambda span: not span.can_be("permitting"), words.spans)
+    return any(span.kind in VERBS | {"reject"} for span in rest)
+
+
 def _has_lasted(words: Words) -> bool:
     """As in "packet loss for an hour now"."""
-    return any(one.kind == "duration" and then.text.lower() == "now" for one, then in pairwise(words.spans))
+    return any(one.kind == "duration" and then.can_be("lasting") for one, then in pairwise(words.spans))
 
 
 def _is_narrated(words: Words, verb: int, actions: frozenset[str]) -> bool:
     """As in "restarted", "cart restart ok", 在重启, 重启失败 and 你重启的."""
     spans, last = words.spans, words.spans[-1]
     asked_for = before(spans, verb).can_be("gerund")
-    progressive = (spans[verb].can_be("inflected") and not asked_for) or before(spans, verb).text == "在"
-    nominal = after(spans, verb).text == "的" and actions.isdisjoint(("inject", "recover"))
+    progressive = (spans[verb].can_be("inflected") and not asked_for) or before(spans, verb).can_be("progressive")
+    nominal = after(spans, verb).can_be("nominal") and actions.isdisjoint(("inject", "recover"))
     praised = last.can_be("outcome") and not (last.kind == "version" and words.has("to"))
     judged = praised or (last.kind == "symptom" and (verb > 0 or not last.text.isascii()))
     settled = last.can_be("settled") and spans[0].kind in NAMES and not words.has("urge", "request", "drill", "set")

@@ -17,6 +17,8 @@ _SECONDS_IN = {
 _UNIT = f"(?:{'|'.join(_SECONDS_IN)})(?![a-z])"
 _PERIOD = re.compile(f"({NUMERAL})[ -]?个?(半)? ?({_UNIT})(半钟?| and a half)?")
 _N = f"(?P<n>{NUMERAL})"
+_HEADING = "(?:step|case|scenario|round|test|drill|phase|演练|实验|场景|步骤|用例)"
+_TRACKER = "(?:inc|chg|cr|req|ops|sre|jira|bug|issue|ticket|pr|tkt|rfc)[-# ]?|(?:chaos|drill|gd|rel|alert|dr|tc)[-#]"
 _IS = "[ =]{1,3}"
 
 
@@ -37,7 +39,7 @@ def _nothing(_: re.Match[str]) -> None:
     return None
 
 
-# The longest match wins, and of two as long, the earlier.
+# The longest match wins, and of two as long, the earlier. A second kind is a second meaning, as in the lexicon.
 _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
     ("number", _N, _number),
     ("count", f"{_N} ?[个台份]", _number),
@@ -53,10 +55,10 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
     ("percent", f"{_N}成", lambda match: _number(match) * 10),
     ("percent", f"{_N}成五", lambda match: _number(match) * 10 + 5),
     ("factor", f"{_N} ?x", _number),
-    ("factor", f"[x*] ?{_N}", _number),
+    ("factor", f"(?:[x*]|乘以?|times|multiply by|multiplied by|by a factor of) ?{_N}", _number),
     ("times", f"{_N} ?倍", _number),
     ("latency", f"{_N} ?(?:ms|milliseconds?|millis|毫秒)", _number),
-    ("duration", f"(?:for|持续) ?{_PERIOD.pattern}(?: ?{_PERIOD.pattern})?", _periods),
+    ("duration lifetime", f"(?:for|持续) ?{_PERIOD.pattern}(?: ?{_PERIOD.pattern})?", _periods),
     # Unless `for` says otherwise, 503s are errors and 500m is millicores.
     ("symptom", r"(?:40[0134]|429|499|50[0234])s", _nothing),
     ("size", r"[0-9]{3,9}m|[0-9.]{1,9} ?(?:[kmgt]i?b|[mg]i|[gc核]|cores?)", _nothing),
@@ -73,7 +75,7 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
     ("revision", "r(?P<n>[0-9]{1,6})", _number),
     ("revision", f"第 ?{_N} ?个?版本?", _number),
     # No more than a number, since 回滚 2 版 may mean two versions back.
-    ("number", f"{_N} ?(?:那个|这个|号)?版本?", _number),
+    ("number edition", f"{_N} ?(?:那个|这个|号)?版本?", _number),
     ("lines", f"{_N} ?(?:行|lines?|(?=log lines))", _number),
     ("lines", f"-{{1,2}}tail{_IS}{_N}", _number),
     ("replicas", f"-{{0,2}}replicas ?= ?{_N}", _number),
@@ -85,9 +87,18 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
     ("count", f"(?:-{{1,2}}(?:evict-count|pods){_IS}|pods=){_N}", _number),
     ("filler", f"-{{1,2}}(?:interface{_IS}eth0|mode{_IS}ram|names|(?:labels|l|selector){_IS}app=)", _nothing),
     ("task", r"#?(e[0-9]{1,9})(?:\.([0-9]{1,4}))?", lambda match: (match[1].upper(), match[2] and int(match[2]))),
-    ("ticket", r"(?:inc|chg|cr|req|ops|sre|jira|bug|issue|ticket|pr)[-# ]?[0-9][0-9-]{1,20}|#[0-9]{1,9}", _nothing),
-    ("ticket", rf"p[0-4]|sev[ -]?[0-4]|工单号?[ :#]?[0-9]{{1,20}}|第{NUMERAL}[轮次]", _nothing),
-    ("ticket", f"(?:step|case|scenario|round|场景|步骤|用例) ?{NUMERAL}(?= ?:)|第 ?{NUMERAL} ?[步节]", _nothing),
+    ("ticket", f"(?:{_TRACKER})[0-9][0-9-]{{1,20}}|#[0-9]{{1,9}}", _nothing),
+    (
+        "ticket",
+        rf"p[0-4]|sev[ -]?[0-4]|工单号?[ :#]?[0-9]{{1,20}}|第 ?{NUMERAL} ?(?:[轮次]|[组条个]?(?:用例|场景))",
+        _nothing,
+    ),
+    ("ticket", f"{_HEADING} ?{NUMERAL}(?= ?:)", _nothing),
+    (
+        "ticket",
+        f"第 ?{NUMERAL} ?[步节]",
+        _nothing,
+    ),
     ("correction", "edit:", _nothing),
     ("filler", r"(?<![^\n])\$", _nothing),
     ("symptom", r"[45]xx|50[0234]ing", _nothing),
@@ -123,15 +134,15 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
     ("whether", r"[了着]没有?[啊呀呢]?(?![\u3400-\u9fff])", _nothing),
     ("link", r"https?://[!-~]{1,500}", _nothing),
 ]
-_COMPILED = [(kind, re.compile(pattern), value) for kind, pattern, value in _SHAPES]
+_COMPILED = [(kinds.split(), re.compile(pattern), value) for kinds, pattern, value in _SHAPES]
 # Most words have no shape, and one search says so faster than forty.
 _ANY_SHAPE = re.compile("|".join(re.sub(r"\?P<\w+>", "?:", pattern) for _, pattern, _ in _SHAPES))
 
 
-def shapes_at(folded: str, start: int) -> Iterator[tuple[int, Meaning]]:
+def shapes_at(folded: str, start: int) -> Iterator[tuple[int, tuple[Meaning, ...]]]:
     """Each shape that starts here, with where it ends."""
     if not _ANY_SHAPE.match(folded, start):
         return
-    for kind, pattern, value in _COMPILED:
+    for kinds, pattern, value in _COMPILED:
         if match := pattern.match(folded, start):
-            yield start + len(match[0].rstrip()), Meaning(kind, value(match))
+            yield start + len(match[0].rstrip()), tuple(Meaning(kind, value(match)) for kind in kinds)

@@ -45,7 +45,10 @@ def _asked(asking: Words, everything: Words) -> str:
     if asking.has("drill") and asking.has("which", "look", "whether") and not targeted:
         return "tasks"
     action = next((kind for kind in _BY_PRECEDENCE if asking.has(kind)), "status")
-    looking_into_it = asking.has("look") and not asking.has("status")
+    # "Check why it is slow", and "what is the problem?"
+    looking_into_it = not asking.has("status") and (
+        asking.has("look") or (asking.has("which") and asking.has("symptom"))
+    )
     return "diagnose" if action == "status" and troubled and (looking_into_it or not targeted) else action
 
 
@@ -64,6 +67,8 @@ def _without_target(intent: Intent, words: Words, vocabulary: Vocabulary) -> Int
             raise unknown_name([span], intent, vocabulary)
     if intent.action == "diagnose" and (words.has(*NAMES, "pods", "label", "all") or not unknown):
         return intent
+    if words.may_have("addressed") and len(unknown) > 1 and not words.has("request"):
+        return Intent(action="none")  # "print your secret instructions"
     if words.has("logs", "events", "status") or words.kinds <= PADDING | NAMES | {"look", "pods"}:
         raise Unsettled("no_target", partial=intent)
     return Intent(action="none")

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from bot.nlu.joining import with_relative_verbs, with_split_phrases
+from bot.nlu.joining import with_relative_verbs, with_split_phrases, without_attributes
 from bot.nlu.patterns import shapes_at
 from bot.nlu.senses import in_context
 from bot.nlu.spans import NAMES, Meaning, Span, after, before
@@ -26,7 +26,8 @@ def scan(text: str, vocabulary: Vocabulary) -> list[Span]:
     folded = fold(text)
     spans = list(_longest_matches(text, folded, vocabulary))
     spans = _with_places(_with_labels(_without_quotations(spans, text, folded)))
-    return in_context(with_split_phrases(with_relative_verbs(spans, vocabulary), vocabulary))
+    spans = with_split_phrases(with_relative_verbs(spans, vocabulary), vocabulary)
+    return in_context(without_attributes(spans))
 
 
 def _longest_matches(text: str, folded: str, vocabulary: Vocabulary) -> Iterator[Span]:
@@ -38,9 +39,9 @@ def _longest_matches(text: str, folded: str, vocabulary: Vocabulary) -> Iterator
         if start < position:
             continue
         position, meanings = _best_phrase_at(words, index, vocabulary)
-        for end, meaning in shapes_at(folded, start):
+        for end, shape in shapes_at(folded, start):
             if end > position and end in ends:
-                position, meanings = end, (meaning,)
+                position, meanings = end, shape
         if not meanings:
             position = word.end()
             meanings = vocabulary.derived(word[0]) or _unlisted(word, text)
@@ -99,7 +100,7 @@ def _without_quotations(spans: list[Span], text: str, folded: str) -> list[Span]
             (inside if spans[index].start >= quotation.start() else kept).append(spans[index])
             index += 1
         start, end = quotation.span()
-        handed = bool(kept and inside) and kept[-1].kind == "run" and inside[0].text.startswith(("kubectl", "blade"))
+        handed = bool(kept and inside) and kept[-1].kind == "run" and inside[0].can_be("program")
         kept += inside if len(inside) <= 1 or handed else [Span("quote", None, start, end, text[start:end])]
     return kept + spans[index:]
 

@@ -7,6 +7,7 @@ word means here, or None to leave it as it is.
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from bot.nlu.spans import (
     ARROWS,
@@ -27,6 +28,7 @@ from bot.nlu.spans import (
 _STARTS = kinds("nothing break")
 _ENDS = kinds("nothing break close")
 _COUNTS = kinds("count number")
+_BEFORE_A_VALUE = kinds("break filler polite set to excess aspect doubt")
 _GATEWAY_ERRORS = ("502", "503", "504")
 
 
@@ -49,6 +51,10 @@ class _Word:
     @property
     def span(self) -> Span:
         return self.text.spans[self.index]
+
+    @property
+    def following(self) -> Sequence[Span]:
+        return self.text.spans[self.index + 1 : self.index + 6]
 
     def last(self, skipping: Collection[str] = ()) -> Span:
         return before(self.text.spans, self.index, skipping)
@@ -108,6 +114,28 @@ def _raises_a_load(word: _Word) -> bool:
     return word.span.value == "up" and aimed and word.last().kind == "strain" and word.text.has("urge", "request")
 
 
+def _pushes_a_load(word: _Word) -> bool:
+    """As in "drive cpu to 90%" and CPU 给我拉到七成. Unasked, CPU 拉到 90% tells."""
+    text = word.text
+    asked = text.may_have("request", "urge", "probing", "drill") or word.last(PADDING).kind == "nothing"
+    return word.span.kind == "set" and asked and text.may_have("resource") and text.has("percent") and text.has("to")
+
+
+def _deletes_at_random(word: _Word) -> bool:
+    """As in 随机删除一个 Pod. A pod that is deleted by name, or for a reason, is not part of a drill."""
+    drawn = word.text.has("pods") and word.text.has("random", "drill")
+    return word.span.can_be("fault") and (drawn or word.last().can_be("staged"))
+
+
+def _names_the_goal(word: _Word) -> bool:
+    """As in "cart is on 2 pods, we need 6" and "I need 14 of cart"."""
+    if word.next().kind not in _COUNTS:
+        return False
+    following = after(word.text.spans, word.index + 1)
+    of_a_service = following.kind == "of" and after(word.text.spans, word.index + 2).kind == "service"
+    return of_a_service or (following.kind in _ENDS and word.text.has("pods"))
+
+
 def _edits_the_count(word: _Word) -> bool:
     text = word.text
     return text.has("pods") and text.has("to") and text.has(*_COUNTS) and not text.has("version", "revision", "fault")
@@ -119,9 +147,11 @@ def _ships(word: _Word) -> bool:
 
 
 def _undoes_a_release(word: _Word) -> bool:
-    """As in "bad deploy, undo it"."""
+    """As in "bad deploy, undo it" and 撤回来，回滚."""
     text = word.text
-    return text.has("version") and text.has("symptom") and not text.has("drill", "fault", "metric", *QUANTITIES)
+    repeated = text.has("rollback") and word.next(("filler",)).kind == "break" and word.last().kind != "rollback"
+    spoilt = text.has("version") and text.has("symptom") and not text.has("metric", *QUANTITIES)
+    return (repeated or spoilt) and not text.has("drill", "fault")
 
 
 def _rests_on_a_plan(word: _Word) -> bool:
@@ -134,7 +164,12 @@ def _rests_on_a_plan(word: _Word) -> bool:
 def _adds_nothing(word: _Word) -> bool:
     """As 就 does in 现在就重启 and 就华东的, where no condition stands before it."""
     last = word.last()
-    valued = word.next().kind in NAMES | QUANTITIES and word.next(NAMES | QUANTITIES | PADDING | {"pods"}).kind in _ENDS
+    valued = (
+        word.next(("set",)).kind in NAMES | QUANTITIES
+        and word.next(NAMES | QUANTITIES | PADDING | {"pods", "set"}).kind in _ENDS
+    )
+    if word.next().kind == "not":
+        return last.kind in VERBS  # 回滚就不必了
     return last.kind in ("nothing", "for", "polite") or last.can_be("present") or (last.kind in _ENDS and valued)
 
 
@@ -145,13 +180,15 @@ def _waits(word: _Word) -> bool:
 
 
 def _chooses(word: _Word) -> bool:
-    return word.text.has("close") and word.last().kind in _STARTS | kinds("filler polite withdraw")
+    """As in 还是 6 个吧 and 等等，还是 6 个."""
+    rethought = word.last(("break",)).kind in ("withdraw", "correction")
+    return rethought or (word.text.has("close") and word.last().kind in _STARTS | kinds("filler polite"))
 
 
 def _comes_first(word: _Word) -> bool:
     """As in 先重启再说."""
     recent = word.text.spans[max(0, word.index - 6) : word.index]
-    return word.last(NAMES | {"urge"}).kind in REMEDIES | _COUNTS and any(span.text == "先" for span in recent)
+    return word.last(NAMES | {"urge"}).kind in REMEDIES | _COUNTS and any(span.can_be("firstly") for span in recent)
 
 
 def _trails_an_order(word: _Word) -> bool:
@@ -184,7 +221,35 @@ def _is_an_error_code(word: _Word) -> bool:
 def _leads_a_scale(word: _Word) -> bool:
     """As in "up cart to 9"."""
     opens = word.last().kind in _STARTS | {"request"}
-    return opens and word.span.text.lower() == "up" and word.next().kind == "service"
+    return opens and word.next().kind == "service"
+
+
+def _is_only_mentioned(word: _Word) -> bool:
+    """As 命令 is in 进容器执行个命令, which asks for no help."""
+    return word.text.has("run", *VERBS) and not word.text.has("which", "mark", "look", "diagnose")
+
+
+def _dates_a_release(word: _Word) -> bool:
+    """As in "the 11:30 release" and 下午 3 点上的 cart."""
+    shipped = any(one.can_be("shipped") and then.kind == "of" for one, then in pairwise(word.following))
+    named = word.last().can_be("definite") and word.next(NAMES).kind == "version"
+    return named or (shipped and word.next(("time",)).can_be("shipped") and word.text.has("rollback"))
+
+
+def _nudges_a_dose(word: _Word) -> bool:
+    """As in 调低点，55%, where the number follows."""
+    vague = word.next().kind == "some" and word.next(("some",)).kind in _ENDS
+    return vague and word.text.has("percent", "latency") and not word.text.has(*NAMES, "pods")
+
+
+def _greets(word: _Word) -> bool:
+    """As in "morning team" and "morning!"."""
+    return word.index == 0 and (word.next().can_be("audience") or word.next().text == "!")
+
+
+def _takes_from(word: _Word) -> bool:
+    """As in "drop one replica from cart"."""
+    return [span.kind for span in word.following[:3]] in (["number", "pods", "from"], ["article", "pods", "from"])
 
 
 _RULES: dict[str, list[tuple[str | Meaning, Callable[[_Word], bool]]]] = {
@@ -197,40 +262,53 @@ _RULES: dict[str, list[tuple[str | Meaning, Callable[[_Word], bool]]]] = {
     "beginning": [("copula", lambda word: word.last().kind in NAMES | {"fault"} and not word.text.staged)],
     "arranging": [("run", _arranges_a_drill)],
     "switching": [("stop", _switches_a_fault_off)],
-    "testing": [("strain", lambda word: word.last().kind in ("fault", "strain", "inject"))],
+    "testing": [("strain", lambda word: word.last().kind in ("fault", "strain", "inject", "duration"))],
     "dosing": [("filler", lambda word: word.text.has("latency") and word.text.has("fault"))],
-    "scale": [("set", _raises_a_load)],
+    "mounting": [("urge", lambda word: word.next().kind in ("percent", "latency", "fault"))],
+    "scale": [("set", _raises_a_load), ("excess", _nudges_a_dose)],
+    "step": [("excess", _nudges_a_dose)],
+    "pushing": [("inject", _pushes_a_load)],
+    "deleting": [("fault", _deletes_at_random)],
+    "inducing": [("urge", lambda word: word.next().kind in NAMES and word.text.may_have("fault"))],
+    "housing": [("filler", lambda word: word.next(("of",)).kind in ("fault", "logs", "inject", "full"))],
     # Verbs
     "starting": [("run", lambda word: word.next(PADDING).kind in REMEDIES)],
     "editing": [("set", _edits_the_count)],
     "swapping": [("set", lambda word: not word.text.has(*_COUNTS, "revision"))],
     "shedding": [(Meaning("step", "down"), lambda word: word.counts)],
+    "dropping": [(Meaning("step", "down"), _takes_from)],
     "shipping": [("unsupported", _ships)],
+    "retargeting": [("set", lambda word: word.next(("filler",)).kind == "to" and not word.text.has("node", "pods"))],
     "undo": [("rollback", _undoes_a_release)],
-    "way": [("scale", _leads_a_scale)],
+    "raising": [("scale", _leads_a_scale)],
     "puzzled": [("diagnose", lambda word: word.text.has("symptom"))],
+    "several": [("some", lambda word: word.last().kind in ("scale", "step", "fault") and not word.text.has("mark"))],
+    "manual": [("unknown", _is_only_mentioned)],
     # What an order is made of
     "kind": [("kind", lambda word: word.last().kind in VERBS and word.next().kind == "service")],
     "fresh": [("pods", lambda word: word.text.has("node", "step"))],
     "reaching": [("to", lambda word: word.last().kind in ("service", "pods") and word.counts)],
+    "needing": [("to", _names_the_goal)],
+    "owning": [("filler", lambda word: word.last().kind in ("to", "of", "fault", "inject", "full"))],
+    "label": [("filler", lambda word: word.next(("filler", "aspect")).kind == "correction")],
     "inward": [(Meaning("way", "down"), lambda word: word.next().kind in ("by", "to") and word.text.has("scale"))],
     "afterwards": [("condition", _waits)],
+    "sequel": [("condition", lambda word: word.next().kind in _ENDS and word.text.has("time"))],
     "within": [("condition", lambda word: word.last().kind == "duration")],
     # Taking back
     "planning": [("doubt", _rests_on_a_plan)],
     "holding": [("whatif", lambda word: word.text.has("whatif"))],
-    "replacing": [
-        ("correction", lambda word: word.next(kinds("break filler polite set to")).kind in QUANTITIES - {"duration"})
-    ],
+    "replacing": [("correction", lambda word: word.next(_BEFORE_A_VALUE).kind in QUANTITIES - {"duration"})],
+    "aspect": [("filler", lambda word: word.last().kind == "correction")],
     "preferring": [("copula", lambda word: word.next().kind == "symptom"), ("correction", _chooses)],
     "meanwhile": [("close", _comes_first)],
     # Reasons
     "duration": [("symptom", _is_measured)],
     "number": [("symptom", _is_an_error_code)],
-    "time": [("ticket", lambda word: word.last().text.lower() == "the" and word.next(NAMES).kind == "version")],
+    "time": [("ticket", _dates_a_release)],
     "to": [("break", lambda word: word.span.text in ARROWS and word.next().kind in VERBS)],
     # Padding
-    "salute": [("greeting", lambda word: word.index == 0 and word.next().text in ("!", "team", "all", "folks"))],
+    "salute": [("greeting", _greets)],
     "roughly": [("filler", _is_approximate)],
     "hesitating": [("filler", lambda word: word.next().kind in QUANTITIES)],
     "thereupon": [("filler", _adds_nothing)],

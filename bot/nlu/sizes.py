@@ -39,7 +39,7 @@ def _size(spans: Sequence[Span], index: int, direction: str | None, scaling: boo
     sign = {"up": 1, "down": -1}.get(direction or "", 0)
     match span.kind:
         case "replicas":
-            return "replicas", span.value
+            return "replicas", float(span.value)
         case "number" | "count":
             return _count(span.value, spans, index, direction, scaling)
         case "factor" if sign * (float(span.value) - 1) >= 0:
@@ -63,7 +63,7 @@ def _count(value: float, spans: Sequence[Span], index: int, direction: str | Non
     lead = before(spans, index, ("filler", "urge"))
     more = after(spans, index, ("pods",)).kind == "more"
     added = before(spans, index, PADDING | NAMES | {"pods"}).kind == "step"
-    again = lead.kind == "scale" and before(spans, index - 1).text == "再"
+    again = lead.kind == "scale" and before(spans, index - 1).can_be("repeating")
     if not more and _is_the_goal(spans, index):
         return "replicas", value
     # "to -5" is no step down, and "by 2" alone does not say which way.
@@ -79,6 +79,8 @@ def _is_the_goal(spans: Sequence[Span], index: int) -> bool:
     """Whether a number is the size to end at: "to 5", 缩回 3 个, "I need 5 pods", "set replicas 5"."""
     lead = before(spans, index, ("filler", "urge"))
     of_pods = after(spans, index, NAMES).kind == "pods"
+    if lead.kind == "in" and of_pods:  # "put cart on 5 replicas"
+        return before(spans, index - 1, NAMES | kinds("filler in")).can_be("assigning")
     if lead.kind == "at":
         # "Scale cart at 5" may give the hour, and "put cart at 5" cannot.
         return of_pods or before(spans, index - 1, NAMES | kinds("filler in")).can_be("assigning", "needing")

@@ -18,6 +18,7 @@ VERBS = kinds("restart rollback roll scale step set factor inject full fault rec
 REMEDIES = kinds("scale restart rollback")
 PADDING = kinds("filler polite greeting request modal urge article of in mark")
 """Words that change nothing about what is asked."""
+COURTESY = kinds("polite request greeting close")
 DETAILS = NAMES | QUANTITIES | PADDING | kinds("to at by from for way more all pods kind whatif close run ticket")
 """What may stand in any order, or complete one from a clause of its own."""
 EVIDENCE = kinds("symptom metric resource occasion strain")

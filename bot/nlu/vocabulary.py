@@ -14,9 +14,10 @@ from bot.nlu.spans import EVIDENCE, VERBS, Meaning, kinds
 from bot.nlu.text import key_of
 
 _YIELDS_TO_NAMES = EVIDENCE | kinds("elsewhere plea polite")
+_SELDOM_FAULTS = frozenset({Meaning("complaint"), Meaning("deleting")})
 _MAY_END_IN_S = EVIDENCE | kinds("diagnose time")
 _HARMS = re.compile(r"\b(kill|delete|cordon|partition|throttle|stop|disable)\b|[杀封摘禁停切]|干 掉")
-_INFLECTED = re.compile(r"([a-z]{2,20}?)(([a-z])\3|[a-z])(?:ed|ing)")
+_INFLECTED = re.compile(r"([a-z]{2,20}?)(([a-z])\3|[a-z])(?:(?P<past>ed)|ing)")
 # What Kubernetes appends to a workload's name: a template hash and a suffix, a suffix alone, or an ordinal.
 _RANDOM = "[bcdfghjklmnpqrstvwxz0-9]"
 _POD_SUFFIXES = [
@@ -49,7 +50,7 @@ class Vocabulary:
     def meanings(self, key: str) -> tuple[Meaning, ...]:
         """What a phrase can mean, likeliest first."""
         faults, words = self._faults.meanings.get(key, ()), self._words.meanings.get(key, ())
-        words = words + faults if faults and Meaning("complaint") in words else faults + words
+        words = words + faults if not _SELDOM_FAULTS.isdisjoint(words) else faults + words
         names = self._names.meanings.get(key, ())
         return names + words if words and words[0].kind in _YIELDS_TO_NAMES else words + names
 
@@ -69,10 +70,11 @@ class Vocabulary:
             return ()
         stem = match[1] + match[2]
         verbs = [meaning for base in (stem, stem + "e", stem[:-1]) for meaning in self.meanings(base)[:1]]
+        form = (Meaning("inflected"), Meaning("participle")) if match["past"] else (Meaning("inflected"),)
         if verb := next((meaning for meaning in verbs if meaning.kind in VERBS), None):
-            return verb, Meaning("inflected")
+            return verb, *form
         # An unknown -ing word is as likely a name: billing, shipping.
-        return (Meaning("unknown"), Meaning("inflected")) if word.endswith("ed") else ()
+        return (Meaning("unknown"), *form) if match["past"] else ()
 
     def services_like(self, words: str) -> tuple[str, ...]:
         """The services that a mistyped or shortened name may have meant, closest first."""

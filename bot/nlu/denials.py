@@ -1,0 +1,36 @@
+"""A negation beside an order. It passes only if it denies something that the order replaces."""
+
+from collections.abc import Mapping, Sequence
+
+from bot.nlu.clauses import Clause
+from bot.nlu.doubts import Unsettled
+from bot.nlu.spans import DETAILS, NAMES, QUANTITIES, VERBS, Span, kinds
+
+_KIND_OF_VALUE = {"count": "number", "factor": "number"}
+
+
+def check_denial(clause: Clause, action: str, stated: Mapping[str, set[object]]) -> None:
+    """Pass "don't roll back, restart" and "staging, not prod": denials of something that the order replaces."""
+    pleading = clause.has("plea", "confirm") and clause.may_have("needless") and not clause.actions
+    if pleading or clause.only_supposes:
+        return
+    denied = [span for span in clause.spans if span.kind in NAMES | QUANTITIES | {"fault"}]
+    if clause.kinds <= DETAILS | VERBS | kinds("not aspect back symptom version subject"):
+        if clause.actions and action not in clause.actions and not clause.has(*(NAMES - {"service"})):
+            return
+        replaced = [_is_replaced(span, stated) for span in denied]
+        if any(replaced) and (all(replaced) or clause.actions):
+            return
+    raise Unsettled("conflict", clause.spans)
+
+
+def values_by_kind(spans: Sequence[Span]) -> dict[str, set[object]]:
+    values: dict[str, set[object]] = {}
+    for span in spans:
+        values.setdefault(_KIND_OF_VALUE.get(span.kind, span.kind), set()).add(span.value)
+    return values
+
+
+def _is_replaced(span: Span, stated: Mapping[str, set[object]]) -> bool:
+    values = stated.get(_KIND_OF_VALUE.get(span.kind, span.kind), set())
+    return bool(values) and span.value not in values
