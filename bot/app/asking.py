@@ -6,16 +6,19 @@ from bot.app.context import App
 from bot.cards.commands import command_of
 from bot.cards.voice import Voice
 from bot.model.card import Card, Line
+from bot.model.cron import NO_TIME
 from bot.model.errors import Refusal
 from bot.model.intent import Doubt, Intent
-from bot.model.phrase import Phrase, say
-from bot.model.site import Place
+from bot.model.phrase import Phrase, say, verbatim
+from bot.model.site import LONGEST_NOTICE_S, Place
 from bot.model.staff import Person
 from bot.model.task import Choice, Task, Unclear
 from bot.nlu.nearest import nearest
 from bot.nlu.sentence import Sentence
 
 MOST_CHOICES = 6
+HOURS_TO_OFFER = (10, 14, 15, 16)
+SHORTEST_NOTICE_S = 60
 
 
 def resolve_doubt(app: App, task: Task, person: Person) -> None:
@@ -26,6 +29,8 @@ def resolve_doubt(app: App, task: Task, person: Person) -> None:
     if doubt.kind == "guess":
         prompt = say("ask.guess", model=intent.read_by, command=command_of(intent))
         raise Unclear(prompt, Choice(label=say("choice.yes"), intent=intent))
+    if intent.cron and not task.schedule:
+        _require_times(intent, intent.cron)
     if intent.service or intent.node:
         return
     if doubt.kind == "unknown_name" and not doubt.candidates and app.reader.unknown:
@@ -42,6 +47,14 @@ def resolve_doubt(app: App, task: Task, person: Person) -> None:
         names = [name for name, places in found.items() if places]
         prompt = say("ask.troubled" if names else "ask.target")
     raise Unclear(prompt, *_choices(intent, {name: found[name] for name in names[:MOST_CHOICES]}))
+
+
+def _require_times(intent: Intent, cron: str) -> None:
+    if intent.notice_s is not None and not SHORTEST_NOTICE_S <= intent.notice_s <= LONGEST_NOTICE_S:
+        raise Refusal(say("refuse.notice", least=SHORTEST_NOTICE_S, most=LONGEST_NOTICE_S))
+    if cron.startswith(NO_TIME):
+        timed = {f"{hour}:00": intent.but(cron=cron.replace(NO_TIME, f"0 {hour}")) for hour in HOURS_TO_OFFER}
+        raise Unclear(say("ask.time"), *(Choice(label=verbatim(time), intent=each) for time, each in timed.items()))
 
 
 def _choices(intent: Intent, found: dict[str, list[Place]]) -> list[Choice]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.app import emergency, propose, publish, records, schedules
+from bot.app import emergency, last_request, propose, publish, records, schedules
 from bot.app.context import App
 from bot.cards.answers import tasks_card
 from bot.cards.fitting import WRITING_ACTIONS
@@ -98,6 +98,8 @@ def settle(app: App, tx: Transaction, decision: Decision) -> Task:
         )
         raise
     tx.audit.record("tap", decision.person.id, f"E{pointer.number}", **attempt, state=task.state)
+    if isinstance(decision.arrival, Tap):
+        last_request.turn_to(tx, decision.person, task)
     return task
 
 

@@ -1,6 +1,7 @@
 """What a message means: by itself, as an answer to an open card, after the last request, or as a model reads it."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from bot.app import last_request
 from bot.app.consult import consult
@@ -11,7 +12,7 @@ from bot.model.base import Language
 from bot.model.intent import Intent
 from bot.model.message import Message
 from bot.model.staff import Person
-from bot.nlu.context import in_context, with_target
+from bot.nlu.context import in_context
 from bot.nlu.llm.chain import Inquiry
 from bot.nlu.llm.grounding import needs_a_model
 from bot.nlu.moods import ASKING
@@ -39,27 +40,21 @@ class ForTheModels(Exception):
 
 
 def interpret(app: App, request: Request, lease: Lease) -> None:
-    alone, message, words = request.intent, request.message, request.sentence.words
+    alone, message, sentence = request.intent, request.message, request.sentence
     unsettled = alone.action in ("clarify", "none")
+    if lease.kind == "reading":
+        if app.models and unsettled:
+            request.inquiry = consult(app, app.models, lease, request.received, request.person, sentence)
+            request.intent = request.inquiry.intent or alone
+        return
     # By itself a bare name asks for a status, and "ok" for help.
-    bare = alone.action in ("status", "help") and not words.has(*ASKING, "mark")
-    if lease.kind != "reading" and (unsettled or bare):
+    if unsettled or (alone.action in ("status", "help") and not sentence.words.has(*ASKING, "mark")):
         request.follow_up = as_follow_up(app, message, request.person)
     if request.follow_up or not (unsettled or alone.action == "diagnose"):
         return
     previous = last_request.recall(app, request.person, message.conversation, request.received.id)
-    completed = None
-    if lease.kind == "reading":
-        if app.models:
-            request.inquiry = consult(app, app.models, lease, request.received, request.person, request.sentence)
-            request.intent = request.inquiry.intent or alone
-        completed = previous and with_target(request.intent, words, previous)
-    else:
-        if previous:
-            completed = in_context(
-                alone, words, previous, lambda base: app.reader.read(message.text, base, patient=False)
-            )
-        if not completed and app.models and needs_a_model(request.sentence, alone):
-            raise ForTheModels
-    if completed:
+    amend = partial(app.reader.read, message.text, patient=False)
+    if previous and (completed := in_context(alone, sentence, previous, amend)):
         request.intent, request.recalled = completed, True
+    elif app.models and needs_a_model(sentence, alone):
+        raise ForTheModels

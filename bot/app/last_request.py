@@ -5,6 +5,7 @@ from bot.model.base import Frozen
 from bot.model.intent import Intent
 from bot.model.message import Conversation
 from bot.model.staff import Person
+from bot.model.task import Task
 from bot.store.database import Transaction
 
 KEPT_FOR_S = 600
@@ -41,6 +42,13 @@ def remember(
         )
 
 
+def turn_to(tx: Transaction, person: Person, task: Task) -> None:
+    """Whoever has just tapped a card means that one by "it"."""
+    kept = _kept(tx, person, task.conversation)
+    tapped = _Kept(message=kept.message if kept else 0, task=task.number)
+    tx.memos.put(_key(person, task.conversation), tapped.model_dump_json(), KEPT_FOR_S)
+
+
 def recall(app: App, person: Person, where: Conversation, message_id: int) -> Intent | None:
     """Workers read messages side by side, so what is kept counts only if it is known to be the latest before this."""
     with app.store.read() as tx:
@@ -51,7 +59,7 @@ def recall(app: App, person: Person, where: Conversation, message_id: int) -> In
         task = tx.tasks.get(kept.task) if kept.task else None
     intent = kept.intent
     # A model's guess that was never accepted is nobody's request.
-    if task and task.authors[-1].id == person.id and (task.plan or not task.intent.read_by):
+    if task and task.authors[-1].id == person.id and not task.schedule and (task.plan or not task.intent.read_by):
         intent = task.intent.but(**task.plan.place.model_dump()) if task.plan and task.intent.service else task.intent
     if intent and intent.cron:  # only its target: 换成 50% must neither run it now, nor schedule it twice
         intent = Intent(action="status", **intent.model_dump(include={"service", "env", "cluster", "namespace"}))

@@ -127,7 +127,8 @@ def obey(
 
 
 def _may(app: App, person: Person, schedule: Schedule, right: Right) -> bool:
-    service = (schedule.intent.service if schedule.intent else None) or ""
+    asked = schedule.intent or (schedule.entry and app.reader.read(schedule.entry.request, patient=False))
+    service = (asked.service if asked else None) or ""
     places = app.places_of(schedule.intent) or app.site.places
     return person.id == schedule.owner.id or all(app.guard.allows(person, right, place, service) for place in places)
 

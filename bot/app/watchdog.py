@@ -1,6 +1,7 @@
 """The dead-man's switch. Each recurring job marks its success, and a checker that is none of them grades the marks."""
 
 import logging
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -12,7 +13,7 @@ from bot.model.cron import times_before
 from bot.model.message import Conversation
 from bot.model.phrase import Phrase, say
 from bot.model.schedule import GRACE_S, Schedule
-from bot.store.agenda import Job, Lease
+from bot.store.agenda import Job, Lease, card_lane
 from bot.store.database import Transaction
 from bot.store.marks import Mark
 
@@ -21,7 +22,6 @@ log = logging.getLogger(__name__)
 Grade = Literal["fresh", "stale", "ran-without-success", "manual"]
 
 CLOCK = "clock"
-LANES = ("undo", "task", "message")
 PULSE_EVERY_S = 15
 SILENT_FOR_S = 60
 TIME_TO_RECOVER_S = 900
@@ -46,17 +46,24 @@ class Watched:
         return "ran-without-success" if failing else "fresh"
 
 
+def lanes(app: App) -> dict[int, str]:
+    """By a number that does not depend on which others are configured."""
+    names = ["undo", "task", "message", *(["reading"] if app.models else ()), *map(card_lane, app.chats)]
+    return {zlib.crc32(name.encode()) >> 1: name for name in names}
+
+
 def start_pulses(app: App) -> None:
     """An idle worker and a dead one look the same, so each lane is given something to do."""
     with app.store.write() as tx:
-        for index, lane in enumerate(LANES):
-            tx.agenda.schedule("pulse", index, tx.now, lane=lane)
+        for subject, lane in lanes(app).items():
+            tx.agenda.schedule("pulse", subject, tx.now, lane=lane)
 
 
 def pulse(app: App, lease: Lease) -> None:
-    with app.store.write() as tx:
-        tx.agenda.schedule("pulse", lease.subject, tx.now + PULSE_EVERY_S)
-        tx.marks.succeeded(f"worker:{LANES[lease.subject]}")
+    if lane := lanes(app).get(lease.subject):
+        with app.store.write() as tx:
+            tx.agenda.schedule("pulse", lease.subject, tx.now + PULSE_EVERY_S)
+            tx.marks.succeeded(f"worker:{lane}")
 
 
 def grades(app: App, tx: Transaction) -> list[tuple[Watched, Mark, Grade]]:
@@ -74,15 +81,17 @@ def check(app: App) -> tuple[bool, list[Job]]:
                 tx.marks.reported(watched.job, finding)
             if finding != mark.reported:
                 _report(app, tx, watched, mark, grade)
-    return all(grade == "fresh" for _, _, grade in graded[: len(LANES) + 1]), tx.agenda.made_due
+    return all(grade == "fresh" for _, _, grade in graded[: len(lanes(app)) + 1]), tx.agenda.made_due
 
 
 def _report(app: App, tx: Transaction, watched: Watched, mark: Mark, grade: Grade) -> None:
     last = say("watch.last", at=mark.succeeded_at) if mark.succeeded_at else say("watch.never")
     what, cleared = say(f"watch.{grade}", job=watched.title, last=last), grade in ("fresh", "manual")
+    if grade == "fresh" and max(mark.ran_at, mark.succeeded_at) < mark.expected_since:
+        what = say("watch.afresh", job=watched.title, last=last)
     log.log(logging.INFO if cleared else logging.ERROR, "%s", app.voice("en")(what))
     if watched.channel:
-        card = app.voice(watched.language).notice(what, "good" if cleared else "bad")
+        card = app.voice(watched.language).notice(what, "neutral" if cleared else "bad")
         publish.post(app, tx, f"watch:{watched.job}:{grade}:{tx.now}", watched.channel, card, watched.language)
 
 
@@ -90,7 +99,7 @@ def _watched(app: App, tx: Transaction) -> Iterator[Watched]:
     schedules, lately = tx.schedules.all(), tx.now - SILENT_FOR_S
     admins = app.site.admins or next((each.announce for each in schedules), None)
     yield Watched(CLOCK, say("job.clock"), admins, lately)
-    for lane in LANES:
+    for lane in lanes(app).values():
         yield Watched(f"worker:{lane}", say("job.worker", lane=lane), admins, lately)
     if schedules:
         due = next(times_before(app.site.digest, tx.now - GRACE_S, app.site.timezone))

@@ -1,4 +1,4 @@
-"""Cron on the wall clock. A time that daylight saving skips runs after the gap, and a repeated one runs once."""
+"""Cron on the wall clock. A fixed time that daylight saving skips runs after the gap, and a repeated one once."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -7,6 +7,9 @@ from zoneinfo import ZoneInfo
 
 from cronsim import CronSim, CronSimError
 from pydantic import AfterValidator
+
+NO_TIME = "? ?"
+"""In place of the minute and the hour, until the person has been asked."""
 
 
 def checked(expression: str) -> str:

@@ -1,18 +1,24 @@
 """Completes "restart it" or 换成 50% from the intent that came before."""
 
 from collections.abc import Callable
+from itertools import takewhile
 
 from bot.model.intent import Intent
 from bot.nlu.amending import understood
-from bot.nlu.spans import NAMES, VERBS, Words
+from bot.nlu.sentence import Sentence
+from bot.nlu.spans import NAMES, PADDING, VERBS, Words, kinds
 
 _PLACE = {"env", "cluster", "namespace"}
+_OF_NOTHING_NEW = PADDING | kinds("copula symptom aspect past close break")
 _RELATIVE = ("replicas_delta", "replicas_factor")
 _SAID_ONCE = {"reason", "glass", "read_by", "unread", "replicas_said_now", "to_or_by", "direction", "doubt"}
 
 
-def in_context(alone: Intent, words: Words, previous: Intent, read: Callable[[Intent], Intent]) -> Intent | None:
+def in_context(alone: Intent, sentence: Sentence, previous: Intent, read: Callable[[Intent], Intent]) -> Intent | None:
     """`alone` is the reading without context, and `read` gives the one that amends an intent."""
+    words = sentence.words
+    if _has_another_subject(sentence):
+        return None
     has_own_verb = words.has(*VERBS - {"set", "fault"})
     if not has_own_verb and alone.action in ("clarify", "none"):
         base = Intent.model_validate(previous.model_dump(exclude=_SAID_ONCE))
@@ -21,10 +27,10 @@ def in_context(alone: Intent, words: Words, previous: Intent, read: Callable[[In
             return varied.but(**{slot: None for slot in _RELATIVE if getattr(varied, slot) == getattr(base, slot)})
         if previous.action in ("inject", "rollback") and words.has("set"):
             return None  # 改成 3 个 asks for no scale here
-    return with_target(alone, words, previous)
+    return _with_target(alone, words, previous)
 
 
-def with_target(alone: Intent, words: Words, previous: Intent) -> Intent | None:
+def _with_target(alone: Intent, words: Words, previous: Intent) -> Intent | None:
     """A request that lacks only its target takes that, and nothing else, from the one before."""
     lacking = alone.doubt.partial if alone.doubt and alone.doubt.kind in ("no_target", "no_fault") else None
     if alone.action == "diagnose" and not words.has("which", "pods", "all", "label", *NAMES):
@@ -38,9 +44,16 @@ def with_target(alone: Intent, words: Words, previous: Intent) -> Intent | None:
 def adjusts(before: Intent, amended: Intent) -> bool:
     """Unlike feedback on a card, a stray "checkout 4" must not move a request to another service or fault."""
     same_subject = before.service in (None, amended.service) and before.fault in (None, amended.fault)
-    return amended.action == before.action and same_subject and amended.but(reason=before.reason) != before
+    same_kind = amended.action == before.action and bool(amended.cron) == bool(before.cron)
+    return same_kind and same_subject and amended.but(reason=before.reason) != before
 
 
 def changes_the_subject(words: Words) -> bool:
-    """After any message but "thanks" or "make it 3", "it" may be something else."""
-    return words.has(*NAMES, "unknown", "elsewhere", "quote", "task", "withdraw")
+    """After anything but "thanks" or "it's still slow", "it" may be something else."""
+    return not words.kinds <= _OF_NOTHING_NEW
+
+
+def _has_another_subject(sentence: Sentence) -> bool:
+    """As in "redis is down, restart it"."""
+    leading = takewhile(lambda clause: clause.mood == "remark", sentence.clauses)
+    return sentence.words.has("unknown", "part") or any(map(changes_the_subject, leading))

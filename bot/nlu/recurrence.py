@@ -1,7 +1,7 @@
 """Takes 每周三 14:00 or "every weekday at 9am" off a request, as a cron expression."""
 
 import re
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from bot.model import cron
 from bot.nlu.numerals import NUMERAL, value_of
@@ -40,12 +40,22 @@ _LEAD = re.compile(r"(?:请|帮我|麻烦|定时|安排|改成|改到|改为|换
 _TAIL = re.compile(r"(?:执行|进行|跑|一次|吧|please|instead|[ ,.;!])*")
 
 
+_BARE_TIME = re.compile(rf"{_LEAD.pattern}{_TIME}{_TAIL.pattern}")
+_RECURRING = re.compile(r"每|天天|定期|定时|例行|recurr|regular|schedul|cron|(?:dai|week|month|night|hour)ly")
+
+
 class Recurrence(NamedTuple):
     cron: str | None
-    """None if the time is left out, or could be morning or afternoon."""
+    """None for a day that never comes. It begins with `NO_TIME` unless the time is clear."""
     notice_s: int | None
     words: str
     rest: str
+    touches: Literal["start", "end"] | None
+    """The side of the rest that it stands against, with no comma between."""
+
+
+def speaks_of_recurring(text: str) -> bool:
+    return _RECURRING.search(fold(text)) is not None
 
 
 def recurrence_in(text: str) -> Recurrence | None:
@@ -59,23 +69,39 @@ def recurrence_in(text: str) -> Recurrence | None:
     match = next(filter(None, (form.search(folded) for form in _FORMS)), None)
     if match is None:
         return None
+    touches: Literal["start", "end"] | None
     if _LEAD.fullmatch(folded, 0, match.start()):
         rest = text[match.end() :]
+        touches = None if fold(rest).lstrip().startswith(",") else "start"
     elif _TAIL.fullmatch(folded, match.end()):
         rest = re.sub(r"(?i)^\s*(?:please )?schedule\b", "", text[: match.start()])
+        touches = None if fold(rest).rstrip().endswith(",") else "end"
     else:
         return None
-    expression = _cron(match.groupdict()) if notice_s != 0 else None
-    return Recurrence(expression, notice_s, text[match.start() : match.end()].strip(), rest.strip(" ,:，："))
+    words = text[match.start() : match.end()].strip()
+    return Recurrence(_cron(match.groupdict()), notice_s, words, rest.strip(" ,:，："), touches)
+
+
+def at_another_time(expression: str, text: str) -> str | None:
+    """The same days at the time that `text` gives, if it gives nothing else: 改成 15:00."""
+    match = _BARE_TIME.fullmatch(fold(text))
+    return _valid(_time(match.groupdict()), expression.split(maxsplit=2)[2]) if match else None
 
 
 def _cron(said: dict[str, str | None]) -> str | None:
-    if not (expression := said.get("cron")):
-        if (time := _time(said)) is None:
-            return None
-        date = round(value_of(said["date"])) if said["date"] else "*"
-        weekdays = "1-5" if said["weekdays"] else _weekdays(said["listed"]) if said["listed"] else "*"
-        expression = f"{time[1]} {time[0]} {date} * {weekdays}"
+    if expression := said.get("cron"):
+        return _checked(expression)
+    date = round(value_of(said["date"])) if said["date"] else "*"
+    weekdays = "1-5" if said["weekdays"] else _weekdays(said["listed"]) if said["listed"] else "*"
+    return _valid(_time(said), f"{date} * {weekdays}")
+
+
+def _valid(time: tuple[int, int] | None, days: str) -> str | None:
+    timed = _checked(f"{time[1]} {time[0]} {days}") if time else None
+    return timed or (_checked(f"0 0 {days}") and f"{cron.NO_TIME} {days}")
+
+
+def _checked(expression: str) -> str | None:
     try:
         return cron.checked(expression)
     except ValueError:
@@ -103,6 +129,8 @@ def _time(said: dict[str, str | None]) -> tuple[int, int] | None:
         return (hour, minute) if hour < 12 else None
     if part == "晚上" and not 5 <= hour % 12 <= 11:
         return None  # after midnight, which is another day
+    if part == "中午":
+        return (hour + 12 * (hour < 3), minute) if hour in (11, 12, 1, 2, 13) else None
     if part:
-        return hour + 12 * (hour < (11 if part == "中午" else 12)), minute
+        return hour + 12 * (hour < 12), minute
     return None if 1 <= hour <= 7 and not typed.startswith("0") else (hour, minute)

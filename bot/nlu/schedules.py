@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from bot.model.intent import Doubt, Intent, SchedulesCommand
 from bot.nlu.amending import understood
-from bot.nlu.recurrence import recurrence_in
+from bot.nlu.recurrence import Recurrence, at_another_time, recurrence_in
 from bot.nlu.text import fold
 
 _VERBS: dict[SchedulesCommand, str] = {
@@ -26,6 +26,7 @@ _COMMANDS = [
         rf"{_NOUN} ?(?P<verb>{_VERB}) ?(?P<name>\S+)",
     )
 ]
+_NOW = re.compile(r"\b(?:now|immediately)\b|现在|马上|立即|立刻")
 _TASK = r"(?P<task>e[0-9]{1,9})(?:\.(?P<revision>[0-9]{1,4}))?"
 _ABOUT_A_RUN = re.compile(rf"{_PLEASE}(?:(?P<skip>skip|跳过)|postpone|推迟) ?{_TASK}")
 
@@ -36,18 +37,34 @@ def read_with_schedules(text: str, previous: Intent | None, read: Read) -> Inten
     """`read` is the grammar, which takes any talk of later for a reason to ask."""
     if previous is None and (command := _command(" ".join(fold(text).split()).rstrip(" .;?!"))):
         return command
-    if (recurrence := recurrence_in(text)) is None:
+    if previous and previous.cron and (moved := at_another_time(previous.cron, text)):
+        return previous.but(cron=moved)
+    if (recurrence := recurrence_in(text)) is None or _NOW.search(fold(text)):
         return read(text, previous)
     intent = read(recurrence.rest, previous) if recurrence.rest else previous or Intent(action="none")
     drill = understood(intent)
-    if drill is None or drill.action not in ("inject", "scale", "restart", "rollback"):
+    if (
+        drill is None
+        or drill.action not in ("inject", "scale", "restart", "rollback")
+        or _is_of_the_reason(recurrence, drill)
+    ):
         return read(text, previous)
     if drill.action != "inject" or drill.pod:
         return Intent(action="clarify", doubt=Doubt(kind="unschedulable"))
     if recurrence.cron is None:
         return Intent(action="clarify", doubt=Doubt(kind="no_time", words=recurrence.words))
-    drill = drill.but(cron=recurrence.cron, notice_s=recurrence.notice_s or drill.notice_s)
+    drill = drill.but(
+        cron=recurrence.cron, notice_s=drill.notice_s if recurrence.notice_s is None else recurrence.notice_s
+    )
     return intent.but(doubt=intent.doubt.model_copy(update={"partial": drill})) if intent.doubt else drill
+
+
+def _is_of_the_reason(recurrence: Recurrence, drill: Intent) -> bool:
+    """As in "kill a cart pod, it crashes every day at 17:00"."""
+    remarks, rest = drill.reason.split(", "), recurrence.rest
+    if not (drill.reason and recurrence.touches):
+        return False
+    return rest.startswith(remarks[0]) if recurrence.touches == "start" else rest.endswith(remarks[-1])
 
 
 def _command(plain: str) -> Intent | None:

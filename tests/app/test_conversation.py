@@ -70,7 +70,7 @@ def test_with_no_name_and_many_workloads_those_in_trouble_are_offered(bot):
     assert labels(say(bot, "重启一下")) == ["broken-app · PROD"]
 
 
-@pytest.mark.parametrize("text", ["restart it", "重启一下", "scale it to 3", "kill one pod"])
+@pytest.mark.parametrize("text", ["restart it", "it's stuck, restart it", "重启一下", "scale it to 3", "kill one pod"])
 def test_it_is_what_was_last_asked_about(bot, text):
     say(bot, "status checkout")
     say(bot, "thanks")
@@ -114,12 +114,36 @@ def test_what_was_added_once_is_not_added_again(bot):
 
 
 @pytest.mark.parametrize(
-    "between", ["the ledger is on fire", "don't touch checkout", "what is unhealthy?", "status ledger", "x" * 5000]
+    "between",
+    [
+        "the ledger is on fire",
+        "the database is down",
+        "dns is broken",
+        "don't touch checkout",
+        "what is unhealthy?",
+        "status ledger",
+        "x" * 5000,
+    ],
 )
 def test_after_a_change_of_subject_it_is_asked_about(bot, between):
     say(bot, "status cart")
     say(bot, between)
     assert say(bot, "restart it").state == "asking"
+
+
+@pytest.mark.parametrize(
+    "text", ["redis is down, restart it", "数据库又挂了，重启一下", "the cache is stuck, restart it"]
+)
+def test_it_is_not_the_last_target_when_the_sentence_has_a_subject_of_its_own(bot, text):
+    say(bot, "status cart")
+    assert say(bot, text).state != "planned"
+
+
+def test_it_is_the_card_that_was_tapped_last(bot):
+    card = say(bot, "restart payment")
+    say(bot, "status cart")
+    bot.reaches(bot.tap(bot.tap(card, "payment-worker · PROD"), "confirm"), "done")
+    assert "· payment-worker" in say(bot, "scale it to 4").text
 
 
 def test_context_belongs_to_one_person_in_one_thread_and_expires(bot):

@@ -54,7 +54,15 @@ def test_a_question_is_answered_at_once(bot, model):
 
 @pytest.mark.parametrize(
     "text",
-    ["restart cart", "scale cart", "restart crat", "don't defibrillate cart", "delete cart, thou varlet", "thanks"],
+    [
+        "restart cart",
+        "scale cart",
+        "restart crat",
+        "don't defibrillate cart",
+        "delete cart, thou varlet",
+        "thanks",
+        "kill one cart pod, make this a recurring thing",
+    ],
 )
 def test_no_model_is_asked_what_the_grammar_settles_or_a_colleague_would_ask(bot, model, text):
     bot.say(text)
@@ -74,6 +82,8 @@ def test_a_model_never_ends_a_drill_without_a_tap(bot, model):
     drill = bot.run("inject 50% cpu into checkout for 5m", until="holding")
     model.answers({"action": "recover", "quote": "unfrobnicate", "service": "checkout"})
     assert bot.say("unfrobnicate checkout").actions == ["recover"]
+    model.answers({"action": "recover", "quote": "stop"})
+    bot.say("stop all drills, things are getting spicy")
     assert bot.now_showing(drill).state == "holding"
 
 

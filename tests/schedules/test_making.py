@@ -45,14 +45,38 @@ def test_a_schedule_can_be_completed_and_amended_like_any_request(bot):
 @pytest.mark.parametrize(
     ("text", "answer"),
     [
-        ("每周三 3 点对 cart 杀一个 pod", "具体是几点"),
-        ("every wednesday kill one cart pod", "When exactly"),
+        ("每月 32 号 10:00 对 cart 杀一个 pod", "不是有效的时间"),
+        ("kill one cart pod, it crashes every day at 17:00", "I did nothing"),
+        ("kill one cart pod now, every wednesday 14:00", "I did nothing"),
         ("every day 17:00 restart cart", "Only a drill"),
     ],
 )
 def test_what_cannot_be_scheduled_says_why(bot, text, answer):
     card = bot.say(text)
     assert (card.task, answer in card.text) == (None, True)
+
+
+@pytest.mark.parametrize("text", ["every wednesday kill one cart pod", "every wednesday at 3 kill one cart pod"])
+def test_a_time_that_is_not_clear_is_asked_for_and_can_be_changed(bot, text):
+    card = bot.say(text)
+    other = bot.say("kill one payment-gateway pod", thread=card.thread)
+    assert card.state == "asking"
+    bot.say("every wednesday 3pm", thread=card.thread)
+    assert "Wed 01-20 15:00" in bot.reaches(card, "planned").text
+    assert "Wed 01-20 16:30" in bot.tap(bot.now_showing(card), "reject", feedback="改成 16:30").text
+    assert bot.now_showing(other).text == other.text
+
+
+@pytest.mark.parametrize("notice", ["0 min", "48h", "999999999 hours"])
+def test_a_notice_has_bounds(bot, notice):
+    assert "has to be between" in bot.say(f"every day 17:00 kill one cart pod with {notice} notice").text
+
+
+def test_the_list_shows_nobody_a_service_that_they_may_not_see(bot):
+    start(bot, entry(request=PROD))
+    rules = "p, role:sre-admin, *, *, *, *, *, allow\np, role:viewer, *, *, *, *, status, allow\n"
+    bot.set_policy("rules.csv", f"{rules}p, role:viewer, *, *, *, payments, status, deny\n")
+    assert [PROD in bot.say("schedules", user).text for user in (VIEWER, OTHER_ADMIN)] == [False, True]
 
 
 def test_a_schedule_is_not_made_where_nobody_else_would_see_its_runs(bot):

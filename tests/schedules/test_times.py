@@ -44,12 +44,13 @@ def test_cron_follows_the_wall_clock_across_daylight_saving():
         ("X at 12:30am on mondays", "30 0 * * 1"),
         ("every fri-mon at noon, X", "0 12 * * 0,1,5,6"),
         ("cron “*/30 9-17 * * 1-5” X", "*/30 9-17 * * 1-5"),
-        ("每周三 3 点 X", None),
-        ("every day at 3 X", None),
-        ("每天晚上 12 点 X", None),
-        ("每天 25:00 X", None),
+        ("每周三 3 点 X", "? ? * * 3"),
+        ("every day at 3 X", "? ? * * *"),
+        ("每天中午 10 点 X", "? ? * * *"),
+        ("每天晚上 12 点 X", "? ? * * *"),
+        ("每天 25:00 X", "? ? * * *"),
         ("每月 32 号 10:00 X", None),
-        ("every monday X", None),
+        ("every monday X", "? ? * * 1"),
     ],
 )
 def test_a_recurrence_is_read_exactly_or_not_at_all(text, cron):

@@ -33,7 +33,7 @@ def check(bot, channel, url=None, dead=()):
     with bot.app.store.write() as tx:
         tx.marks.succeeded(watchdog.CLOCK)
     watchdog.start_pulses(bot.app)
-    for index, lane in enumerate(watchdog.LANES):
+    for index, lane in watchdog.lanes(bot.app).items():
         if lane not in dead:
             work(bot.app, "pulse", index)
     before = len(bot.slack.shown(channel))
@@ -60,9 +60,10 @@ def test_a_stopped_worker_is_reported_once_without_its_help_and_again_when_it_is
 
 
 def test_a_worker_that_never_ran_is_reported_too(bot):
-    assert check(bot, ADMINS_CHANNEL, dead=["undo"]) == []
+    assert check(bot, ADMINS_CHANNEL, dead=["card-slack"]) == []
     bot.sandbox.sleep(90)
-    assert "never succeeded" in check(bot, ADMINS_CHANNEL, dead=["undo"])[0]
+    (finding,) = check(bot, ADMINS_CHANNEL, dead=["card-slack"])
+    assert "card-slack worker has not run when it should have. It has never succeeded" in finding
 
 
 def test_a_schedule_that_stopped_succeeding_is_reported_in_its_own_channel(bot):
@@ -82,6 +83,15 @@ def test_a_schedule_that_stopped_succeeding_is_reported_in_its_own_channel(bot):
     assert check(bot, CHANNEL) == []
     bot.scheduled_run("01-18")
     assert "no longer overdue" in check(bot, CHANNEL)[0]
+
+
+def test_starting_a_schedule_again_is_not_called_a_cure(bot):
+    bot.schedule()
+    bot.jump("01-15 16:51")
+    assert check(bot, CHANNEL)
+    with bot.app.store.write() as tx:
+        tx.marks.expect("schedule:S1")
+    assert "watched from now" in check(bot, CHANNEL)[0]
 
 
 def test_a_schedule_or_a_digest_that_never_fires_is_stale_and_a_paused_one_manual(bot):

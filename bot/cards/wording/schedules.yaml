@@ -1,6 +1,8 @@
 # Scheduled drills, their digest, and the dead-man's switch.
 weekdays: [Mon Tue Wed Thu Fri Sat Sun, 周一 周二 周三 周四 周五 周六 周日]
-doubt.no_time: ["When exactly is “{words}”? Say it again with the time on a 24-hour clock, as in “every Wednesday 14:00”.", "“{words}”具体是几点？请用 24 小时制重说，例如“每周三 14:00”。"]
+doubt.no_time: ["“{words}” is no time that ever comes. Write it like “every Wednesday 14:00”.", "“{words}”不是有效的时间。请这样写：“每周三 14:00”。"]
+ask.time: ["At what time? Pick one, or type it on a 24-hour clock.", 具体是几点？请选择，或用 24 小时制输入。]
+refuse.notice: ["The notice has to be between {least:duration} and {most:duration}.", "预告时间须在 {least:duration}到 {most:duration}之间。"]
 doubt.unschedulable: ["Only a drill on a service or a node can be scheduled, so I did nothing.", 只有针对服务或节点的演练可以定时，因此没有执行。]
 schedule.proposed: ["On a schedule ({cron}). Confirming runs nothing now.", "定时演练（{cron}）。确认后不会立即执行。"]
 schedule.runs: ["Next: {first:day} · {second:day} · {third:day}", "接下来三次：{first:day} · {second:day} · {third:day}"]
@@ -61,3 +63,4 @@ watch.ran-without-success: ["{job} keeps running without success. {last}", "{job
 watch.fresh: ["{job} is no longer overdue. {last}", "{job}已不再逾期。{last}"]
 watch.manual: ["{job} is paused, and no longer watched. {last}", "{job}已暂停，不再监控。{last}"]
 undo.each_time: ["{undo}.", "{undo}。"]
+watch.afresh: ["{job} has been started again, and is watched from now. {last}", "{job}已重新启用，从现在起重新监控。{last}"]

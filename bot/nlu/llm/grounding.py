@@ -12,6 +12,7 @@ from bot.nlu.lifetime import with_lifetime
 from bot.nlu.llm.prompt import Reply
 from bot.nlu.llm.tracing import Ungrounded, traced
 from bot.nlu.moods import ASKING, wonders
+from bot.nlu.recurrence import speaks_of_recurring
 from bot.nlu.remarks import QUALIFIERS, qualifies
 from bot.nlu.sentence import Sentence
 from bot.nlu.spans import NAMES, PADDING, QUANTITIES, VERBS, Span, Words, wording
@@ -31,7 +32,7 @@ def needs_a_model(sentence: Sentence, reading: Intent) -> bool:
     if reading.action not in ("clarify", "none") or len(sentence.text) > LONGEST_MESSAGE:
         return False
     beyond_a_model = "unsupported" in sentence.ordered or sentence.words.has("glass", "task")
-    return sentence.may_ask_in_other_words and not beyond_a_model
+    return sentence.may_ask_in_other_words and not beyond_a_model and not speaks_of_recurring(sentence.text)
 
 
 def ground(reply: Reply, sentence: Sentence, model: str) -> Intent:
@@ -46,6 +47,8 @@ def ground(reply: Reply, sentence: Sentence, model: str) -> Intent:
     if reply.action not in _WRITES:
         return _guess(intent, model) if guessed else intent.but(read_by=model)
     _require_an_order_for_now(sentence, quoted)
+    if reply.action == "recover":
+        return intent.but(read_by=model)  # which only lists what could be ended
     asides = [span for clause in sentence.clauses if _is_aside(clause) for span in clause.spans]
     rest = [span for span in sentence.spans if span not in asides]
     known = [span for span in rest if span.kind != "unknown"]
@@ -56,8 +59,6 @@ def ground(reply: Reply, sentence: Sentence, model: str) -> Intent:
             raise Ungrounded("the grammar reads its values otherwise")
         if known == rest:
             return _marked(second, model, asides)
-    if reply.action == "recover":
-        return intent.but(read_by=model)  # which only lists what could be ended
     if not (intent.service or intent.node) or (second.doubt and second.doubt.kind in ("conflict", "several")):
         raise Ungrounded("it has no one target and value")
     lasting = with_lifetime(intent, sentence.spans, None)
