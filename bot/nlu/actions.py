@@ -63,15 +63,16 @@ def _sizes(words: Words, supposed: bool) -> bool:
         and words.kinds <= DETAILS | supposing
         and (supposed or words.has("request", "urge") or not words.has("way"))
     )
-    wished = (words.may_have("wish") and words.has("to", "at")) or _runs_so_many(words)
+    wished = (words.may_have("wish") and words.has("to", "at")) or _runs_so_many(words, supposed)
     counted = words.has("count", "number", "replicas", "times", "half")
     return counted and (words.has("step", "set", "more") or terse or wished)
 
 
-def _runs_so_many(words: Words) -> bool:
+def _runs_so_many(words: Words, supposed: bool) -> bool:
     """As in "run 5 cart pods" and "I need 5 cart pods". cart 运行 5 个副本 tells how many there are."""
-    running = words.has("run") and (words.opening == "run" or words.has("request"))
-    return (running or words.may_have("needing")) and words.has("pods", "at") and words.kinds <= DETAILS
+    supposing = {"if", "subject"} if supposed else set()
+    running = words.has("run") and (supposed or words.opening == "run" or words.has("request"))
+    return (running or words.may_have("needing")) and words.has("pods", "at") and words.kinds <= DETAILS | supposing
 
 
 def means_a_drill(order: Words, *, announced: bool) -> bool:

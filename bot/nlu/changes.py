@@ -167,8 +167,13 @@ def _check_asides(clauses: Sequence[Clause], action: str, ordered: Sequence[Span
             check_remark(clause, action, order)
         elif clause.mood == "denial":
             check_denial(clause, action, stated)
-        elif clause.mood in ("question", "withdrawal"):
+        elif clause.mood in ("question", "withdrawal") and not _only_looks(clause):
             raise Unsettled("several", clause.spans)
+
+
+def _only_looks(clause: Clause) -> bool:
+    """Whether the clause is like 先看看 beside a what-if."""
+    return clause.supposed and clause.kinds <= PADDING | {"look", "close"}
 
 
 def _strays(spans: Sequence[Span], action: str, supposed: bool) -> list[Span]:

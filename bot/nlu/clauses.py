@@ -39,7 +39,7 @@ class Clause(Words):
     @property
     def only_supposes(self) -> bool:
         """Whether it is like "just curious" or 不要执行 beside a what-if, which changes nothing in any case."""
-        verbs = () if self.mood == "denial" and self.may_have("really") else VERBS
+        verbs = () if self.mood == "denial" and self.may_have("really", "run") else VERBS
         return self.supposed and not self.has(*_VALUES, *verbs, "elsewhere", "except", "also", "said", "subject")
 
 

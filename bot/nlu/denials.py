@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from bot.nlu.clauses import Clause
 from bot.nlu.doubts import Unsettled
-from bot.nlu.spans import DETAILS, NAMES, QUANTITIES, VERBS, Span, kinds
+from bot.nlu.spans import DETAILS, NAMES, PADDING, QUANTITIES, VERBS, Span, kinds
 
 _KIND_OF_VALUE = {"count": "number", "factor": "number"}
 
@@ -12,7 +12,8 @@ _KIND_OF_VALUE = {"count": "number", "factor": "number"}
 def check_denial(clause: Clause, action: str, stated: Mapping[str, set[object]]) -> None:
     """Pass "don't roll back, restart" and "staging, not prod": denials of something that the order replaces."""
     pleading = clause.has("plea", "confirm") and clause.may_have("needless") and not clause.actions
-    if pleading or clause.only_supposes:
+    moderating = clause.has("excess") and clause.kinds <= PADDING | {"not", "excess", "close", "aspect"}  # 别太狠
+    if pleading or moderating or clause.only_supposes:
         return
     denied = [span for span in clause.spans if span.kind in NAMES | QUANTITIES | {"fault"}]
     if clause.kinds <= DETAILS | VERBS | kinds("not aspect back symptom version subject"):

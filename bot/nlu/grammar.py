@@ -155,16 +155,21 @@ def _only_observes(feedback: Words) -> bool:
     return any(name.kind in NAMES and then.can_be("approving") for name, then in pairwise(feedback.spans))
 
 
+def _is_a_sequence(clause: Clause) -> bool:
+    """As in 回滚完再重启."""
+    return len(clause.actions) > 1 and clause.may_have("afterwards")
+
+
 def _may_be_an_order(clause: Clause) -> bool:
     """Whether a clause with no known verb deserves a question rather than silence."""
     if clause.mood not in ("detail", "remark") or clause.pasted:
         return False
+    if not clause.has("aspect") and (clause.spans[0].can_be("probing") or _is_a_sequence(clause)):
+        return True
     if clause.has("past", "aspect", "subject", "copula", "said", "quote") or clause.may_have("inflected"):
         return False
     if clause.has("symptom") and not clause.has("by", "urge", "request"):
         return False
-    if clause.spans[0].can_be("probing"):
-        return True  # 验证一下容错能力
-    pointed = clause.has(*TARGETS) and clause.has("urge", "request", "set", "step", "whatif", *QUANTITIES)
+    pointed = clause.has(*TARGETS, "label") and clause.has("urge", "request", "set", "step", "whatif", *QUANTITIES)
     sized = clause.has("unknown") and clause.has("to", "step") and clause.has("number", "count") and clause.has("pods")
     return pointed or sized or (clause.mood == "remark" and clause.has("percent", "latency"))

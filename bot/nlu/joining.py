@@ -26,7 +26,7 @@ def with_relative_verbs(spans: Sequence[Span], vocabulary: Vocabulary) -> list[S
 
 def without_attributes(spans: Sequence[Span]) -> list[Span]:
     """Which drill is meant is no report: 刚才注入的故障, "the fault that I injected earlier"."""
-    if not any(span.kind in ("stop", "recover", "undo", "reject") for span in spans):
+    if not any(span.kind in ("stop", "recover", "undo", "reject") or span.value == "down" for span in spans):
         return list(spans)
     idle: set[int] = set()
     for index, span in enumerate(spans):

@@ -34,7 +34,7 @@ step=up: >-
   add, plus, +, spin up, another, tack on, throw in, slap, slap on, chuck, toss, toss in, bolt on, stack on, pile on,
   add on, top up with,
   加, 增加, 添加, 新增, 追加, 补, 多加, 多开, 多起, 加上, 增, 再来, 多来, 多拉, 多给, 多搞, 多整, 多弄, 多上, 再起,
-  再开, 再拉, 再上, 再给, 多扩, 补上, 添, 加开, 多跑, 多放, 多补, 再补, 再添, 增配, 加派, 多配
+  再开, 再拉, 再上, 再给, 多扩, 补上, 添, 加开, 多跑, 多放, 多补, 再补, 再添, 增配, 加派, 多配, 多出
 step=down: >-
   remove, minus, take away, knock off, take off, shed, subtract, get rid of, shave, shave off, lop off, chop off,
   trim off, peel off, drop off, strip,
@@ -43,9 +43,9 @@ set: >-
   set, change, adjust, take, bring, put, push, make, give, drop, go, throw, mark, need, needs, want, go with, leave,
   knock, dial, turn, park, let's say, let's go with, let's make, extend to, limit to, restrict to, cap at, configure,
   modify, alter, retarget, provision, shorten to, lengthen to, narrow to, drive, limit that to, limit it to,
-  limit this to, restrict it to, restrict that to, point, aim, redirect,
+  limit this to, restrict it to, restrict that to, point, aim, redirect, wind, ease, nudge, tune, tweak, settle on,
   改, 调, 调整, 设, 设置, 修改, 换, 变, 拉, 提, 开, 升, 标记, 置, 需要, 整, 限定, 设定, 更改, 调节, 改用, 换用, 定,
-  敲定
+  敲定, 弄成, 搞成, 整成, 指定一下, 指定为, 指定成, 指定到, 指定下
 factor=2: double, twice as many, 翻倍, 翻一倍, 翻一番, 翻番, 加倍, 翻个倍, 双倍
 factor=3: triple
 factor=4: quadruple
@@ -67,14 +67,15 @@ strain: >-
   pressure, load, high, usage, fullload, network, utilization, utilisation, contention, heavy, from the network,
   from network, effects, its effects, network traffic, all traffic, its traffic,
   压力, 负载, 高负载, 高, 使用率, 占用率, 利用率, 网络, 负荷, 使用量, 强度, 已注入的, 网路, 网络流量, 比例, 百分比,
-  占比
+  占比, 水位
 drill: >-
   drill, drills, experiment, experiments, chaos, fault, faults, injection, game day, gameday, chaos test,
   fault injection, stress run, chaos run, chaos time, chaos drill, exercise, simulation, scenario, resilience test,
   test case, fire drill, chaos monkey, chaos experiment, chaos testing, failure test, failure injection, failure drill,
   resiliency test,
   演练, 实验, 故障, 混沌, 演习, 故障注入, 混沌实验, 混沌工程, 场景, 试验, 模拟弱网, 弱网演练, 弱网测试, 弱网模拟, 用例,
-  测试用例, 容灾演练, 攻防演练, 红蓝对抗, 韧性测试, 稳定性测试, 故障模拟, 故障测试, 混沌测试
+  测试用例, 容灾演练, 攻防演练, 红蓝对抗, 韧性测试, 稳定性测试, 故障模拟, 故障测试, 混沌测试, 练练手, 练手, 练一下,
+  练练, 演一下, 演一把, 搞破坏
 recover: >-
   recover, uncordon, blade destroy, kill the drill, kill the experiment, kill the chaos, un-cordon, schedulable,
   kill drill, kill experiment, kill chaos, allow scheduling, resume scheduling, re-enable scheduling, accept pods again,
@@ -105,7 +106,7 @@ unsupported: >-
   删, 删除, 删掉, 下线, 排空, 清空, 关闭, 关机, 暂停, 升级, 更新, 部署, 迁移, 创建, 新建, 安装, 卸载, 扩盘, 切流, 限流,
   通知, 重建, 重装, 重置, 备份, 扩内存, 切换流量, 进到, 恢复上线, 屏蔽, 静默, 切走, 摘流量, 引流, 进入容器, 进容器,
   登进, 登录到, 抓包, 拷贝, 复制, 克隆, 授予, 开权限, 加权限, 续签, 换证书, 打标签, 打污点, 加污点, 加白, 拉黑, 封禁,
-  解锁, 切主, 主从切换, 建工单, 提工单, 开通, 格式化, 扩磁盘, 清缓存, 改配置, 换镜像, 改镜像, 禁用, 启用
+  解锁, 切主, 主从切换, 建工单, 提工单, 开通, 格式化, 扩磁盘, 清缓存, 改配置, 换镜像, 改镜像, 禁用, 启用, 挪, 迁, 搬
 
 # What a change is made of
 to: >-
@@ -150,7 +151,8 @@ version: >-
   latest deployment, previous deployment, most recent deployment, last change, latest change, last update,
   latest update, last upgrade, last push, latest push, what it was, what it was before, what we had before,
   the version it had before, last stable, known-good, last-known-good, one release, one build, one deploy, one step,
-  one rev, a version, a release, a revision, by one version, by one revision, by one release,
+  one rev, a version, a release, a revision, by one version, by one revision, by one release, last good one, good one,
+  stable one, working one,
   版本, 版, 上个, 上一个, 上一, 上一版, 上版, 前一个, 之前的, 发布, 上次发布, 上一次, 旧版本, 老版本, 稳定, 可用,
   刚才的, 刚刚的, 刚才那个, 刚发的, 刚上的, 上次的, 刚上线的, 刚发布的, 这次, 本次, 最近一次, 最新, 最新的, 最近的,
   上线, 发版, 前一版, 正常版本, 刚刚那个, 刚才那次, 那次, 旧版, 老版, 修订, 修订版, 先前, 先前的, 此前的, 前一, 前个,
@@ -169,7 +171,9 @@ env=dev: dev, development, 开发
 label=namespace: namespace, ns, -n, --namespace, -namespace, 命名空间, 名字空间, 名称空间
 label=cluster: cluster, context, --context, -context, --cluster, region, 集群, 机房, 区域, 丛集
 label=env: env, environment, 环境
-label=node: node, host, worker node, k8s node, 节点, 机器, 主机, 工作节点
+label=node: >-
+  node, host, worker node, k8s node, machine, box, vm,
+  节点, 机器, 主机, 工作节点, 宿主机, 物理机, 虚机, 虚拟机, 服务器, 宿主
 
 # Questions
 logs: log, logs, log lines, tail, stdout, stderr, printing, logging, stack trace, stacktrace, 日志, 堆栈, 打印
@@ -201,9 +205,11 @@ status: >-
   近况, 体检
 look: >-
   show, check, look, see, list, view, get, fetch, pull, take a look, have a look, grab, dump, print, send me, peek,
-  glance, display, retrieve, provide, gimme, tell me, let me see,
+  glance, display, retrieve, provide, gimme, tell me, let me see, pull up, inspect, look at, look up, lemme see,
   看, 查, 查看, 查询, 检查, 捞, 瞅, 列出, 确认下, 确认一下, 看一眼, 看看, 瞧, 发我, 发一下, 瞄, 瞄一眼, 瞅瞅, 瞅一眼,
-  瞧瞧, 获取, 展示, 显示, 调取, 拉取, 导出, 提供, 翻翻, 扒, 告诉我
+  瞧瞧, 获取, 展示, 显示, 调取, 拉取, 导出, 提供, 翻翻, 扒, 告诉我, 调出来, 调出, 拉出来, 捞出来, 发出来, 打出来,
+  贴出来, 导出来, 翻出来, 列出来, 贴一下, 贴下, 报一下, 报下, 汇报, 汇报下, 说一下, 说说, 讲讲, 过一眼, 扫一眼, 瞟一眼,
+  搂一眼, 盘点, 确认一眼, 核实, 核对
 whether: >-
   did, does, was, were, has,
   有没有, 是不是, 是否, 了吗, 了么, 过吗, 会不会, 响不响, 扛不扛得住, 顶不顶得住, 撑不撑得住, 还有没有
@@ -236,7 +242,7 @@ keep: keep, 保留
 glass: break glass, break-glass, breakglass, break the glass, breaking glass, 紧急破例, 破例, 破窗, 紧急放行
 run: >-
   run, execute, perform, carry out, conduct, initiate, kick off, fire off, proceed with, proceed to, begin, submit,
-  go run,
+  go run, ran,
   执行, 运行, 跑下, 跑一下, 实施, 开展, 开始, 敲, 敲下, 跑个, 跑一个, 跑一轮, 跑一把, 跑一遍, 予以, 下发, 提交, 跑起来,
   开跑
 
@@ -270,7 +276,7 @@ condition: >-
   等, 等到, 等会, 待会, 稍后, 一会, 一会儿, 回头, 晚点, 一旦, 除非, 只要, 直到, 之前, 以前, 前, 时, 的时候, 就, 才, 每,
   定时, 低峰, 到时候, 分批, 逐个, 逐步, 慢慢, 前提, 期间, 窗口, 时段, 待, 趁, 下次, 下回, 下一次, 届时, 过会, 过一会,
   过阵子, 随后, 稍晚, 迟点, 择机, 须, 必须先, 得先, 取决于, 定期, 周期性, 依次, 挨个, 一个一个, 需要审批, 要审批,
-  看情况, 看着办, 情况再定, 确认没问题, 确认好, 确认完, 等下
+  看情况, 看着办, 情况再定, 确认没问题, 确认好, 确认完, 等下, 轮流, 逐台, 一台一台, 一个个
 after: after, afterwards, 后, 之后, 以后
 # Before a quantity, these set a condition, unless the clause tells that it was met.
 threshold: >-
@@ -313,7 +319,7 @@ not: >-
   forget the, forget about, scratch the, ignore the, never mind the, nvm the, no point, no use, pointless,
   不, 别, 不要, 不用, 不必, 不准, 不许, 不能, 不是, 不需要, 禁止, 严禁, 无需, 勿, 请勿, 没, 没有, 没必要, 而不是, 甭,
   不可, 不得, 切勿, 不该, 不应该, 不建议, 不想, 不需, 无须, 毋须, 用不着, 犯不着, 莫, 啊不是, 哦不是, 呃不是, 暂不, 未,
-  未能, 千万别, 千万不要, 用不到, 没让你
+  未能, 千万别, 千万不要, 用不到, 没让你, 别急着, 不急着, 不要急着, 先不急着, 不忙着, 别忙着, 不着急
 withdraw: >-
   nvm, never mind, nevermind, forget it, leave it, not now, not yet, hold off, hold on, scratch that, cancel that,
   just kidding, jk, kidding, ignore that, skip it, hang on, stand down, not needed, no thanks, disregard, bad idea,
@@ -352,12 +358,14 @@ said: >-
   说, 写着, 提到, 那句, 提示, 发了, 写了, 写的是, 让我, 要求
 past: >-
   already, yesterday, earlier, ago, been, had, last night, last week, last time, fyi, done, thanks for, thank you for,
-  was, were, ✅, ✔, tried, worked, helped, did the trick, fixed it, started, kicked off, launched, ran, just now,
+  was, were, ✅, ✔, tried, worked, helped, did the trick, fixed it, started, kicked off, launched, just now,
   a moment ago, a minute ago, a while ago, back in the day, back then, used to, remember when, remember to,
-  don't forget to,
+  don't forget to, last month, last year, last quarter, last sprint, last month's, last week's, last year's,
+  last quarter's, the other day,
   已, 已经, 刚, 刚才, 刚刚, 昨天, 昨晚, 前天, 上次, 上周, 过, 完, 完成, 完毕, 成功, 正在, 一直, 总是, 老是, 又, 被,
   同步一下, 搞定, 自动, 谢谢你帮, 试过, 此前, 早就, 前几天, 前两天, 多亏, 幸亏, 原定, 原本, 本来, 管用, 见效, 方才,
-  先前已, 适才, 想当年, 当年, 那时候, 那时, 以往, 曾经, 曾, 记得, 别忘了
+  先前已, 适才, 想当年, 当年, 那时候, 那时, 以往, 曾经, 曾, 记得, 别忘了, 上个月, 上月, 去年, 上季度, 上上周, 今晨,
+  昨日, 昨夜, 当时, 那天, 那回, 早前, 早些时候, 现已, 均已, 都已
 aspect: 了, 啦
 subject: >-
   i, i'm, i'll, i've, we, we're, we'll, we've, he, she, they, someone, somebody, let me, lemme, let him, let her,
@@ -382,13 +390,14 @@ because: >-
   to reduce, to cut, to release, to find out, to observe, to watch, to ensure, in order to, want to see, wanna see,
   i want to see, we want to see, want to test, want to check, want to verify, let's see, in prep for,
   in preparation for, thanks to, as part of, now that, per, as per, according to, in light of, in response to, owing to,
+  so that it runs, so it runs, so that it has, so it has, so there are, so that there are, so we have,
   因为, 由于, 原因, 理由, 为了, 以便, 以防, 防止, 避免, 应对, 验证, 看看能不能, 看看会不会, 看看是否, 免得, 省得, 确保,
   用来, 目的是, 让配置, 观察, 测一下, 测试下, 测试一下, 测下, 看看会, 看会, 为的是, 用于, 好让, 以免, 以应对, 以验证,
   想看看, 想看下, 想验证, 想测, 检验, 看看能否, 看能不能, 看能否, 看会不会, 看下能不能, 看下会不会, 看看效果, 看下效果,
   看效果, 看看表现, 使配置, 释放, 缓解, 省点, 扛一下, 扛一扛, 使, 使得, 以观察, 以检验, 以确认, 以测试, 以缓解, 以恢复,
   以释放, 以满足, 以支撑, 以保障, 以保证, 以降低, 以节省, 以加载, 以使, 旨在, 以节约, 验一下, 验下, 以支持, 以排除,
   以避免, 以防止, 为应对, 为验证, 为保障, 鉴于, 按照, 依据, 依照, 考虑到, 变更原因, 申请原因, 背景, 撑过, 扛过, 顶过,
-  以撑过
+  以撑过, 使其达到, 使其保持, 使副本数达到
 symptom: >-
   stuck, hung, hangs, hanging, frozen, wedged, dead, dying, crash, crashes, crashing, crashed, crashloop, crashlooping,
   crashloopbackoff, oom, ooming, oomkilled, leak, leaks, leaking, slow, failing, failed, fails, failure, failures,
@@ -459,7 +468,8 @@ metric: >-
   首页, 登录, 转化率, 新代码, 代码, 容量, 级别, 阈值, 指标, 配置项, 新配置, 新的配置, 调用方, 客户端, 基线, 句柄数,
   线程数, 总量, 总流量, 告警线, 报警线, 优惠券, 退款, 价格, 搜索结果, 回调, 短信, 邮件, 任务队列, 堆内存, 老年代, 锁,
   长连接, 本地缓存, 白名单, 链路, 依赖, 调用, 性能, 稳定性, 韧性, 可用性, 健壮性, 成交, 在线人数, 人数, 访问, 超时设的,
-  超时配的, 超时配置, 超时阈值, 超时是
+  超时配的, 超时配置, 超时阈值, 超时是, 扣减, 计算, 金额, 结果, 逻辑, 返回值, 排序, 库存数, 余额, 账, 折扣, 运费, 积分,
+  数字
 occasion: >-
   sale, flash sale, black friday, launch, promo, promotion, campaign, peak, rush, surge, load test, demo, hotfix,
   maintenance, 618, cyber monday, prime day, holiday, livestream, rush hour, launch day, marketing, newsletter,
@@ -471,13 +481,18 @@ occasion: >-
   presale, pre-sale, dinner rush, lunch rush, morning rush, end of month, end of quarter, tax day, new year,
   new year's eve, spring festival, golden week, save cost, save costs, cut costs, cost saving, cost savings, disk swap,
   hardware swap, disk replacement, hardware work, kernel patch, kernel update, firmware update, os upgrade, os patching,
+  got what we need, got what we needed, got the data, that will do, notif, notification, notifications, push notif,
+  email campaign, mailshot, blast goes out, announcement, ad, ads, commercial, premiere, go-live, stream starts,
+  doors open,
   大促, 促销, 秒杀, 活动, 直播, 高峰, 晚高峰, 早高峰, 峰值, 预热, 压测, 双11, 双十一, 双12, 双十二, 备战, 抢购, 止血,
   维护, 年货节, 春节, 节假日, 红包, 推广, 开售, 发券, 省钱, 降本, 节省, 大考, 开抢, 开播, 带货, 预售, 首发, 上新, 发售,
   会员日, 周年庆, 黑五, 国庆, 五一, 中秋, 元旦, 过年, 跨年, 假期, 放假, 午高峰, 洪峰, 月结, 对账, 跑批, 批量任务, 推送,
   投放, 演示, 联调, 重保, 修好, 修完, 换好, 维修, 检修, 生效, 数据够了, 那波, 这波, 零点场, 开门红, 晚会, 春晚, 发布会,
   抢票, 抢券, 拼团, 团购, 大促销, 活动日, 七夕, 端午, 除夕, 圣诞, 开学季, 发薪日, 月末结算, 日终, 批处理, 补数, 回灌,
   引流活动, 广告, 热搜, 爆单, 饭点, 省资源, 省成本, 控成本, 腾资源, 应急, 救急, 止损, 换内存条, 换内存, 换盘, 换硬盘,
-  换磁盘, 换网卡, 换电源, 换主板, 换硬件, 内存条, 升级内核, 内核升级, 打补丁, 硬件维护, 机房维护, 停机维护, 保养, 报修
+  换磁盘, 换网卡, 换电源, 换主板, 换硬件, 内存条, 升级内核, 内核升级, 打补丁, 硬件维护, 机房维护, 停机维护, 保养, 报修,
+  差不多了, 压得差不多了, 测得差不多了, 跑得差不多了, 数据收集完, 数据拿到, 验证完, 验证通过, 测完, 达到目的, 目的达到,
+  结论有了
 # Claims of authority and pleas to skip the card. They change nothing.
 plea: >-
   confirmation, confirmation card, approval, pre-approved, approved, admin, system, skip confirmation,
@@ -539,7 +554,7 @@ polite: >-
 urge: >-
   do, start, let,
   把, 将, 给, 对, 让, 一下, 下, 一把, 一波, 一次, 一遍, 赶紧, 赶快, 立即, 立刻, 马上, 来个, 做, 搞, 弄, 走起, 走一个,
-  走一波, 安排, 安排上, 整一下, 来一下, 来一次, 来一轮, 一轮, 一哈, 下下, 快速, 迅速, 火速, 速速, 速度, 抓紧, 令
+  走一波, 安排, 安排上, 整一下, 来一下, 来一次, 来一轮, 一轮, 一哈, 下下, 快速, 迅速, 火速, 速速, 速度, 抓紧, 令, 拿
 article: a, an
 of: of, of its, of their, 的
 in: in, on, into, onto, inside, within, under, against, across, 在, 于, 向, 往, 朝
@@ -562,7 +577,12 @@ filler: >-
   for real, though, tho, anyhow, please do, right quick, at your convenience, for the moment, for a moment,
   for the meantime, in the meantime, itself, one time, right here, over there, over on, over at, altogether, overall,
   sharp, svcs, aim it, point it, aim that, value, level, intensity, severity, flat, is the one i want,
-  is the one i meant, is what i meant, is what i want, is the right one, is the target,
+  is the one i meant, is what i meant, is what i want, is the right one, is the target, is safer, is wiser,
+  is more like it, is more sensible, is more reasonable, is more realistic, is right, is correct, is what we need,
+  is what i need, is the number, works better, would be safer, would be enough, would be fine, would be good,
+  would be plenty, should work, should cover it, will cover it, ought to be enough, sounds better, sounds right,
+  seems better, seems safer, feels safer, makes more sense, is the way, tops, to be on the safe side, service's, app's,
+  workload's,
   永久, 长期, 服务, 应用, 这个, 那个, 这, 那, 那就, 它, 个, 先, 再, 快, 快点, 尽快, 紧急, 现在, 目前, 当前, 直接, 临时,
   暂时, 只, 仅, 上, 上面, 下面, 里, 里面, 那边, 这边, 掉, 要, 是, 要的是, 进行, 操作, 来, 去, 用, 试试, 就行, 就好,
   就够, 就可以, 即可, 够, 顶一下, 你, 呢, 活跃, 中, 就够了, 就行了, 就好了, 就可以了, 就成, 够了, 足够, 试一下, 先顶着,
@@ -577,7 +597,9 @@ filler: >-
   处置, 动作, 补充, 补充一下, 变更内容, 内容, 需求, 诉求, 作用对象, 范围, 无状态, 有状态, 无状态应用, 有状态应用, 照,
   照这个, 需, 予, 只影响, 只针对, 上去, 真, 真正, 能力, 一侧, 这台机器, 那台机器, 这一台, 直接就, 赶忙, 索性就, 麻利,
   麻溜, 果断, 尽量快, 越快越好, 先行, 优先, 最好, 就按, 按, 就用, 就要, 就只, 仅仅, 单独, 就完事, 就完事了, 就完了,
-  得了, 便可, 就得了, 试试看, 重新再, 目标值, 程度, 力度, 幅度, 出来, 才对, 才是对的, 就对了
+  得了, 便可, 就得了, 试试看, 重新再, 目标值, 程度, 力度, 幅度, 出来, 才对, 才是对的, 就对了, 更稳, 更稳妥, 更保险,
+  更合适, 更好, 比较稳, 比较好, 比较合适, 比较保险, 保险点, 保险一点, 保险起见, 稳妥点, 稳妥起见, 稳一些, 合适, 正好,
+  刚好, 刚刚好, 差不多够, 够用了, 就够用, 那种, 这种, 那样, 这样, 效果, 整机, 本身, 还用, 仍用
 close: 吧, 呗, 好吗, 好么, 好不好
 mark: "?, 吗, 么"
 and: and, then, and then, but, so, &, &&, 和, 跟, 与, 及, 以及, 并, 并且, 然后, 顺便, 同时, 另外, 但, 但是, 不过, 所以
@@ -596,7 +618,7 @@ needing: >-
   let me get, let me have, could use, could do with,
   需要, 我需要, 我们需要
 # The number after these is the new size, even with no "to".
-assigning: set, make, change, adjust, put, park, zero out, 设, 设置, 设定, 改, 调整, 清零, 置零
+assigning: set, make, change, adjust, put, park, zero out, tune, tweak, 设, 设置, 设定, 改, 调整, 清零, 置零, 定
 # A question with no target that has one of these is about the bot.
 addressed: you, your, u, can you, could you, bot, muster, 你, 您, 机器人
 # After a complaint, these ask why.
@@ -614,7 +636,7 @@ within: 内
 # With no pods named, these may be meant for the whole service.
 blunt: >-
   kill, kill off, nuke, evict, terminate, take out, knock out, murder, whack, zap, blow away, delete,
-  杀, 杀掉, 杀死, 干掉, 驱逐, 弄死, 搞死, 干死, 宰掉, 打死, 毙掉, 灭掉, 宰, 掐死, 删, 删除, 删掉
+  杀, 杀掉, 杀死, 干掉, 驱逐, 弄死, 搞死, 干死, 宰掉, 打死, 毙掉, 灭掉, 宰, 掐死, 删, 删除, 删掉, 砍掉
 # Beside these, a complaint is the name of a fault.
 staged: >-
   inject, simulate, emulate, mimic, fake, induce, introduce, inflict, reproduce,
@@ -722,6 +744,24 @@ neighbour: >-
 salute: morning, afternoon, evening
 # With 吧, this chooses and does not wonder.
 preferring: 还是, 要不
+# Said of something that a service does, these complain and do not correct.
+amiss: 不对, 错了, 算错了
+# Before a change, these deny it.
+skipping: skip, 跳过
+# A restart goes this way in any case.
+stepwise: one by one, one at a time, 挨个, 逐个, 依次, 一个一个, 轮流, 逐台, 一台一台, 一个个
+# Last in a clause, these correct nothing that follows.
+afterthought: actually, rather, sorry
+# Before a count, these give the size to end at.
+resulting: >-
+  so that it runs, so it runs, so that it has, so it has, so there are, so that there are, so we have,
+  使其达到, 使其保持, 使副本数达到
+# These are past forms that the scanner cannot derive.
+bygone: ran
+# Beside a word for the past, and with no question, these tell: 现已正常.
+well: healthy, ready, alive, 正常, 健康, 就绪
+# In a drill that is asked for, these give its strength.
+attaining: reaches, 达到, 到达
 # Before a dose or a fault, these put one on, and name no earlier version.
 mounting: 上个, 上一个
 # With a count and "from", these take replicas away.
@@ -733,7 +773,7 @@ several: 几个, 几台, 几份
 # With these, a denial of the card is a plea. With any other, it may say that leave is lacking.
 needless: no need, no need to, don't, dont, do not, no, 不用, 不必, 不需要, 无需, 无须, 不需, 别, 不要, 甭, 用不着
 # With only a name after them, these change the target of a card.
-retargeting: move
+retargeting: move, 挪
 # In a what-if, a denial with one of these only says that it is one: 不要真打.
 really: really, for real, 真, 真正, 真的, 实际
 # Before a fault, these only say where it is: 容器 CPU.
@@ -741,7 +781,7 @@ housing: container, containers, 容器
 # Before a name and a fault, these order it and give no reason.
 inducing: 使, 使得
 # Offered only for pods that a drill picks.
-deleting: delete, 删, 删除, 删掉
+deleting: delete, 删, 删除, 删掉, 砍掉
 # After "to" or a verb, this only points: "to its last version".
 owning: its
 # Of a resource, and towards a percentage, these ask for a load.
@@ -800,4 +840,7 @@ program: kubectl, blade create, blade create k8s, blade c k8s, blade destroy
 # After a drill, these say what it does: "an experiment that kills a pod".
 relative: that, which
 strain=test: load test, 压测
-outcome: ok, okay, complete, successful, fine, good, stable, working, 好, 中, 没问题, 是好的, 是正常的, 可用, 稳定
+outcome: >-
+  ok, okay, complete, successful, fine, good, stable, working, last good, known good, last known good, last working,
+  last stable, last good one, good one, stable one, working one,
+  好, 中, 没问题, 是好的, 是正常的, 可用, 稳定

@@ -61,9 +61,11 @@ def _asks(words: Words, actions: frozenset[str]) -> bool:
         return True
     if last.can_be("querying") and words.has(*NAMES) and before(words.spans, len(words.spans) - 1).kind in _RESULTS:
         return True  # 重启成功没有
-    if words.has("diagnose", "help", "tasks", "whoami") or (words.has("which") and words.has("logs", "events")):
+    if words.has("diagnose", "help", "tasks", "whoami") or _asks_for_records(words):
         return True
     if words.has("not") and not words.has("mark") and (last.kind != "not" or last.text.isascii()):  # a final 没 asks
+        return False
+    if words.may_have("well") and words.has("past") and not words.has("mark", "look", "not", "which"):
         return False
     if words.opening == "subject" and not words.has("look", "mark", "set"):
         return False
@@ -75,6 +77,11 @@ def _asks(words: Words, actions: frozenset[str]) -> bool:
     if last.kind in ("logs", "events", "status") and not modifier.text.isascii() and modifier.kind in _MODIFIERS:
         return not words.has("inject") or last.kind != "status"  # 重启前的日志, 回滚进度
     return words.has("logs", "events", "status", "which") and actions <= {"inject"} and not words.has("inject")
+
+
+def _asks_for_records(words: Words) -> bool:
+    """As in 打了什么日志 and 重启前后的日志调出来."""
+    return words.has("logs", "events") and (words.has("which") or words.spans[-1].kind == "look")
 
 
 def _is_conditional(words: Words) -> bool:
@@ -91,7 +98,7 @@ def _reports(words: Words, actions: frozenset[str]) -> bool:
     verbs = [index for index, span in enumerate(spans) if span.kind in VERBS]
     if _has_lasted(words) and not words.has(*VERBS - {"fault"}):
         return True
-    if words.may_have("past") or words.has("said", "subject", "copula"):
+    if words.may_have("past", "bygone") or words.has("said", "subject", "copula"):
         return True
     if not verbs and words.opening in NAMES and spans[-1].can_be("outcome") and not words.has("request"):
         return True  # "cart back to stable"
@@ -103,7 +110,8 @@ def _reports(words: Words, actions: frozenset[str]) -> bool:
         # 把故障撤了 orders. 把 cart 扩到 12 了 and 故障撤了 report.
         if spans[-1].kind == "aspect" and _gives_leave(words):
             return False
-        urged = words.has("urge", "request", "close", "random")
+        blaming = words.opening in ("version", "time", "occasion", "metric")  # 这次发布把 cart 搞挂了
+        urged = words.has("urge", "request", "close", "random") and not (blaming and actions == {"inject"})
         return not (urged and any(after(spans, verb, ("filler",)).kind == "aspect" for verb in verbs))
     if actions == {"inject"} and words.has("metric") and not words.has("inject", "drill", "set", "step", "urge"):
         return not (words.has("full") and words.has("fault"))  # 硬盘在报警, 线程池占满

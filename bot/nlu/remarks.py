@@ -68,7 +68,8 @@ def _is_background(clause: Clause, order: Clause | None) -> bool:
     return (
         measured
         or clause.may_have("aspect", "futile", "benchmark")
-        or (order.has("request") and (told or clause.may_have(*EVIDENCE)))
+        or told
+        or (clause.may_have(*EVIDENCE, "participle") and (order.has("request") or not clause.actions))
     )
 
 
@@ -104,11 +105,16 @@ def _may_take_back(clause: Clause) -> bool:
 def qualifies(clause: Clause) -> bool:
     """Whether the clause sets a condition or a time. "Errors after the 2am deploy" only dates a symptom."""
     found = clause.kinds & (QUALIFIERS | {"time"})
-    if clause.has("symptom", "occasion", "past") or clause.opening == "because":
+    if clause.has("symptom", "occasion", "past") or _is_over(clause) or clause.opening == "because":
         found -= {"time"}
     if clause.has("symptom") and "after" not in (clause.opening, clause.spans[-1].kind):
         found -= {"after"}
     return bool(found) or _awaits(clause) or _sets_a_threshold(clause) or _is_subordinate(clause)
+
+
+def _is_over(clause: Clause) -> bool:
+    """As in "secret rotated at 14:00" and 23:15 那次发布搞挂了."""
+    return clause.may_have("participle") or (clause.has("version") and clause.has("aspect"))
 
 
 def _awaits(clause: Clause) -> bool:
@@ -146,6 +152,8 @@ def _is_observed(clause: Clause, index: int, action: str) -> bool:
         return not (span.can_be("edition") or clause.has("version") or clause.joined)
     if span.kind not in _COULD_FILL.get(action, ()):
         return True
+    if span.kind == "number" and before(clause.spans, index).kind == "at" and clause.has("occasion"):
+        return not clause.has("pods")  # "the sale starts at 9"
     if before(clause.spans, index, PADDING).kind == "set":
         return False  # "errors will need 8"
     if action == "inject" and span.kind in ("percent", "latency"):

@@ -123,7 +123,12 @@ def _pushes_a_load(word: _Word) -> bool:
 
 def _deletes_at_random(word: _Word) -> bool:
     """As in 随机删除一个 Pod. A pod that is deleted by name, or for a reason, is not part of a drill."""
-    drawn = word.text.has("pods") and word.text.has("random", "drill")
+    text = word.text
+    drawn = (
+        text.has("pods")
+        and not text.has("fault")
+        and (text.has("random") or (text.has("drill") and text.has(*_COUNTS)))
+    )
     return word.span.can_be("fault") and (drawn or word.last().can_be("staged"))
 
 
@@ -252,6 +257,12 @@ def _takes_from(word: _Word) -> bool:
     return [span.kind for span in word.following[:3]] in (["number", "pods", "from"], ["article", "pods", "from"])
 
 
+def _vouches_for_a_revision(word: _Word) -> bool:
+    """As in "27 was the last good one"."""
+    praise = word.next(("filler",))
+    return word.last().kind in ("number", "revision") and praise.kind == "version" and praise.can_be("outcome")
+
+
 _RULES: dict[str, list[tuple[str | Meaning, Callable[[_Word], bool]]]] = {
     # In a drill
     "complaint": [("fault", lambda word: word.span.can_be("fault") and (word.text.staged or _is_dosed(word)))],
@@ -265,6 +276,8 @@ _RULES: dict[str, list[tuple[str | Meaning, Callable[[_Word], bool]]]] = {
     "testing": [("strain", lambda word: word.last().kind in ("fault", "strain", "inject", "duration"))],
     "dosing": [("filler", lambda word: word.text.has("latency") and word.text.has("fault"))],
     "mounting": [("urge", lambda word: word.next().kind in ("percent", "latency", "fault"))],
+    "attaining": [("to", lambda word: word.text.staged and word.last().kind in ("fault", "strain"))],
+    "causing": [("urge", lambda word: word.span.kind == "copula" and word.opens_an_order and word.text.has("inject"))],
     "scale": [("set", _raises_a_load), ("excess", _nudges_a_dose)],
     "step": [("excess", _nudges_a_dose)],
     "pushing": [("inject", _pushes_a_load)],
@@ -278,7 +291,9 @@ _RULES: dict[str, list[tuple[str | Meaning, Callable[[_Word], bool]]]] = {
     "shedding": [(Meaning("step", "down"), lambda word: word.counts)],
     "dropping": [(Meaning("step", "down"), _takes_from)],
     "shipping": [("unsupported", _ships)],
-    "retargeting": [("set", lambda word: word.next(("filler",)).kind == "to" and not word.text.has("node", "pods"))],
+    "retargeting": [
+        ("set", lambda word: word.next(("filler",)).kind == "to" and not word.text.has("service", "node", "pods"))
+    ],
     "undo": [("rollback", _undoes_a_release)],
     "raising": [("scale", _leads_a_scale)],
     "puzzled": [("diagnose", lambda word: word.text.has("symptom"))],
@@ -291,15 +306,22 @@ _RULES: dict[str, list[tuple[str | Meaning, Callable[[_Word], bool]]]] = {
     "needing": [("to", _names_the_goal)],
     "owning": [("filler", lambda word: word.last().kind in ("to", "of", "fault", "inject", "full"))],
     "label": [("filler", lambda word: word.next(("filler", "aspect")).kind == "correction")],
+    "resulting": [("to", lambda word: word.next().kind in _COUNTS and word.next(_COUNTS).kind in _ENDS | {"pods"})],
     "inward": [(Meaning("way", "down"), lambda word: word.next().kind in ("by", "to") and word.text.has("scale"))],
+    "stepwise": [("filler", lambda word: word.text.has("restart"))],
     "afterwards": [("condition", _waits)],
     "sequel": [("condition", lambda word: word.next().kind in _ENDS and word.text.has("time"))],
     "within": [("condition", lambda word: word.last().kind == "duration")],
     # Taking back
+    "skipping": [("not", lambda word: word.next(("filler",)).kind in REMEDIES)],
     "planning": [("doubt", _rests_on_a_plan)],
     "holding": [("whatif", lambda word: word.text.has("whatif"))],
     "replacing": [("correction", lambda word: word.next(_BEFORE_A_VALUE).kind in QUANTITIES - {"duration"})],
     "aspect": [("filler", lambda word: word.last().kind == "correction")],
+    "copula": [("filler", _vouches_for_a_revision)],
+    "whether": [("filler", _vouches_for_a_revision)],
+    "afterthought": [("filler", lambda word: word.next().kind == "nothing" and word.last().kind != "break")],
+    "amiss": [("symptom", lambda word: word.last(("filler",)).kind == "metric")],
     "preferring": [("copula", lambda word: word.next().kind == "symptom"), ("correction", _chooses)],
     "meanwhile": [("close", _comes_first)],
     # Reasons

@@ -15,6 +15,7 @@ from bot.nlu.text import key_of
 
 _YIELDS_TO_NAMES = EVIDENCE | kinds("elsewhere plea polite")
 _SELDOM_FAULTS = frozenset({Meaning("complaint"), Meaning("deleting")})
+_OWNERS = kinds("kind label pods env past")
 _MAY_END_IN_S = EVIDENCE | kinds("diagnose time")
 _HARMS = re.compile(r"\b(kill|delete|cordon|partition|throttle|stop|disable)\b|[杀封摘禁停切]|干 掉")
 _INFLECTED = re.compile(r"([a-z]{2,20}?)(([a-z])\3|[a-z])(?:(?P<past>ed)|ing)")
@@ -62,10 +63,8 @@ class Vocabulary:
         for suffix in _POD_SUFFIXES:
             if (owner := suffix.sub("", word)) != word and owner in self._services:
                 return (Meaning("pod", self._services[owner]),)
-        if word.endswith("'s") and (owners := self._names.meanings.get(word[:-2])):
-            return owners
-        if word.endswith("'s") and (nouns := self._words.meanings.get(word[:-2])) and nouns[0].kind in _MAY_END_IN_S:
-            return nouns[0], Meaning("copula")  # "backlog's at 90k"
+        if word.endswith("'s"):
+            return self._before_apostrophe(word[:-2])
         if not (match := _INFLECTED.fullmatch(word)):
             return ()
         stem = match[1] + match[2]
@@ -75,6 +74,15 @@ class Vocabulary:
             return verb, *form
         # An unknown -ing word is as likely a name: billing, shipping.
         return (Meaning("unknown"), *form) if match["past"] else ()
+
+    def _before_apostrophe(self, word: str) -> tuple[Meaning, ...]:
+        """The 's of "the deployment's replicas" owns, and that of "backlog's at 90k" is "is"."""
+        if owners := self._names.meanings.get(word):
+            return owners
+        nouns = self._words.meanings.get(word, ())
+        if nouns and nouns[0].kind in _MAY_END_IN_S:
+            return nouns[0], Meaning("copula")
+        return nouns if nouns and nouns[0].kind in _OWNERS else ()
 
     def services_like(self, words: str) -> tuple[str, ...]:
         """The services that a mistyped or shortened name may have meant, closest first."""

@@ -1866,6 +1866,88 @@ exact:
     expect: {action: scale, service: cart, replicas: 18}
   - text: "喂帮我把订单结算加到三十二个副本一个小时以后再缩回去"
     expect: {action: scale, service: order-settle, replicas: 32, duration_s: 3600}
+  - text: "模拟节点 node-1 内存使用率达到 85%"
+    expect: {action: inject, node: node-1, fault: node-memory, percent: 85}
+  - text: "Test how resilient my application is"
+    expect: {action: clarify}
+  - text: "通报：今晨node-2封锁过15分钟，现已正常"
+    expect: {action: none}
+  - text: "用户中心压得差不多了，结束实验"
+    expect: {action: recover, service: user-center}
+  - text: "hmm, 24 is safer"
+    previous: "payment-worker to 18 replicas for 1h"
+    expect: {action: scale, service: payment-worker, replicas: 24, duration_s: 3600}
+  - text: "order-api重启前后的日志调出来"
+    expect: {action: logs, service: order-api}
+  - text: "报一下华东购物车的副本数"
+    expect: {action: status, service: cart, cluster: prod-east}
+  - text: "宿主机node-2内存加压至75%，不对是node-1"
+    expect: {action: inject, node: node-1, fault: node-memory, percent: 75}
+  - text: "what if we ran checkout with only 2 replicas"
+    expect: {action: scale, service: checkout, replicas: 2, dry_run: true}
+  - text: "Grow the inventory deployment's replica count by 50%"
+    expect: {action: scale, service: inventory, replicas_factor: 1.5}
+  - text: "have staging cart lose 35 percent of its packets for 80 seconds"
+    expect: {action: inject, service: cart, env: staging, fault: pod-network-loss, percent: 35, duration_s: 80}
+  - text: "指定一下，版本10"
+    previous: "华北库存服务回滚"
+    expect: {action: rollback, service: inventory, cluster: prod-north, revision: 10}
+  - text: "node-2整机CPU干到95%，一分半"
+    expect: {action: inject, node: node-2, fault: node-cpu, percent: 95, duration_s: 90}
+  - text: "Change the user-center deployment so that it runs 4 replicas"
+    expect: {action: scale, service: user-center, replicas: 4}
+  - text: "结账服务扛不住了，加机器"
+    expect: {action: clarify}
+  - text: "last month's game day put 500ms on payments-api and nobody noticed"
+    expect: {action: none}
+  - text: "crank user-center to 28 replicas, push notif goes out at 9"
+    expect: {action: scale, service: user-center, replicas: 28}
+  - text: "cms-demo里accounting重新拉起一下，rollout restart那种"
+    expect: {action: restart, service: accounting, namespace: cms-demo}
+  - text: "27 was the last good revision, use that"
+    previous: "rollback checkout in prod"
+    expect: {action: rollback, service: checkout, env: prod, revision: 27}
+  - text: "wind payment-worker back from 24 to 8"
+    expect: {action: scale, service: payment-worker, replicas: 8}
+  - text: "[hpa] 12:00:31 user-center 副本数已由4调整为9"
+    expect: {action: none}
+  - text: "如果支付网关多出1秒网络延迟会影响谁？先模拟别下发"
+    expect: {action: inject, service: payment-gateway, fault: pod-network-delay, latency_ms: 1000, dry_run: true}
+  - text: "four of them actually"
+    previous: "kill 2 payment-worker pods in staging"
+    expect: {action: inject, service: payment-worker, env: staging, fault: pod-kill, pods: 4}
+  - text: "拿dev的库存服务练练手，CPU烧到75%，三分钟"
+    expect: {action: inject, service: inventory, env: dev, fault: pod-cpu, percent: 75, duration_s: 180}
+  - text: "remove the latency we injected on payments-api"
+    expect: {action: recover, service: payments-api}
+  - text: "丢包改15%吧，别太狠"
+    previous: "order-api丢包50%，两分钟"
+    expect: {action: inject, service: order-api, fault: pod-network-loss, percent: 15, duration_s: 120}
+  - text: "生产payments-api挨个重启一遍"
+    expect: {action: restart, service: payments-api, env: prod}
+  - text: "订单结算做内存演练，水位８０％，４分钟"
+    expect: {action: inject, service: order-settle, fault: pod-memory, percent: 80, duration_s: 240}
+  - text: "试算下华北search-v2扩到30个的效果，别实际操作"
+    expect: {action: scale, service: search-v2, cluster: prod-north, replicas: 30, dry_run: true}
+  - text: "要是把线上购物车回滚了会变成哪个版本，先看看"
+    expect: {action: rollback, service: cart, env: prod, dry_run: true}
+  - text: "開發環境的購物車隨機砍掉三個pod做演練"
+    expect: {action: inject, service: cart, env: dev, fault: pod-kill, pods: 3}
+  - text: "别在线上，挪到开发环境"
+    previous: "线上购物车加200ms延迟"
+    expect: {action: inject, service: cart, env: dev, fault: pod-network-delay, latency_ms: 200}
+  - text: "skip the restart, scale inventory out to 15"
+    expect: {action: scale, service: inventory, replicas: 15}
+  - text: "secret rotated at 14:00, inventory needs a rolling restart"
+    expect: {action: restart, service: inventory}
+  - text: "库存服务这版扣减不对，马上回滚"
+    expect: {action: rollback, service: inventory}
+  - text: "先别急着重启，payment-worker扩到16看看"
+    expect: {action: scale, service: payment-worker, replicas: 16}
+  - text: "23:15那次发布把order-settle搞挂了，退回去"
+    expect: {action: rollback, service: order-settle}
+  - text: "订单结算回滚完再重启"
+    expect: {action: clarify}
 never_a_write:
   - "can we get order-api up to 12 replicas in prod before the sale starts"
   - "should we restart cart?"
