@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint test-platforms test-browser test-postgres test-cluster test-full lock
+.PHONY: install demo test lint test-platforms test-browser test-postgres test-alertmanager test-cluster test-full lock
 
 install: .venv/installed
 
@@ -33,10 +33,13 @@ test-browser: install
 test-postgres: install
 	$(BIN)/pytest -q -m postgres
 
+test-alertmanager: install
+	$(BIN)/pytest -q -m alertmanager
+
 test-cluster: install
 	$(BIN)/pytest -q -n 3 --dist worksteal -m 'cluster and not every_skill'
 
-test-full: lint test test-platforms test-browser test-postgres test-cluster
+test-full: lint test test-platforms test-browser test-postgres test-alertmanager test-cluster
 	$(BIN)/pytest -q -n 3 --dist worksteal -m every_skill
 	MUSTER_TEST_SEEDS=300 $(BIN)/pytest -q -n 2 tests/app/test_no_unconfirmed_write.py
 

@@ -53,6 +53,8 @@ def _can_be_typed(button: Button, card: Card) -> bool:
 
 
 def _command(button: Button, card: Card) -> str:
+    if button.typed:
+        return button.typed
     if button.action == "choose":
         return f"{card.task} {button.label[0]} ({button.label[2:]})"
     return f"{button.action} {card.reference}" + (" 30m" if button.action == "extend" else "")

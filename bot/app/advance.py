@@ -1,6 +1,6 @@
 """Gives a task one turn: reads it, does one bounded piece of work, and stores its new state and when to look again."""
 
-from bot.app import amend, emergency, firing, publish, records
+from bot.app import amend, emergency, firing, incidents, publish, records
 from bot.app.context import App
 from bot.execution import executor
 from bot.execution.convergence import first_moved
@@ -120,6 +120,8 @@ def _carry_on(app: App, lease: Lease, task: Task, plan: Plan, progress: Progress
     with app.store.write() as tx:
         for step in plan.steps[applied_before : progress.applied]:
             _take_over(app, tx, task, step)
+        if progress.applied and not applied_before:
+            incidents.attach(app, tx, task)
         _call_people(app, tx, task, plan, progress)
         publish.save(app, tx, task, wake_at)
         if task.state != state_before and task.state == "undoing":

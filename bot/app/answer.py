@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
+from bot.app import diagnose
 from bot.app.context import App
 from bot.cards import answers
 from bot.cards.answers import Health
@@ -60,6 +61,8 @@ def _card(app: App, intent: Intent, person: Person, user_id: str, conversation: 
             return _tasks(app, intent, person, voice)
         case "logs":
             return _logs(app, intent, person, conversation, voice)
+        case "diagnose" if intent.service:
+            return diagnose.on_request(app, intent, person, user_id, conversation, voice)
         case "events":
             return _events(app, intent, person, voice)
     return _status(app, intent, person, voice) if intent.service else _unhealthy(app, intent, person, voice)
@@ -82,9 +85,7 @@ def _look_up(app: App, intent: Intent, person: Person) -> Survey:
 
 def _status(app: App, intent: Intent, person: Person, voice: Voice) -> Card:
     def health(target: Target) -> Health:
-        pods = target.pods()
-        events = target.events(pods) if intent.action == "diagnose" else []
-        return Health(target.place, target.workload, pods, [each for each in events if _is_warning(each)])
+        return Health(target.place, target.workload, target.pods())
 
     survey = _look_up(app, intent, person)
     return answers.status_card(intent.service or "", survey.each(health), survey.unknown, voice)
@@ -130,10 +131,6 @@ def _in_each(
         except ClusterError as error:
             unknown[place] = str(error)
     return found
-
-
-def _is_warning(event: KubeObject) -> bool:
-    return event.body.get("type") == "Warning"
 
 
 def _logs(app: App, intent: Intent, person: Person, conversation: Conversation, voice: Voice) -> Card:

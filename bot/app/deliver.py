@@ -30,8 +30,9 @@ def deliver(app: App, lease: Lease) -> None:
     if unsent is None:
         return
     card, chat = unsent.posted.card, app.chats.get(unsent.posted.conversation.platform)
-    # A task's card is always worth sending. An answer about how things stood long ago would mislead.
-    if chat is None or (card.task is None and app.now() > unsent.created_at + app.guard.limits.card_lifetime):
+    # A task's or incident's card is always worth sending. An answer about how things stood long ago would mislead.
+    is_answer = card.task is None and not card.edition
+    if chat is None or (is_answer and app.now() > unsent.created_at + app.guard.limits.card_lifetime):
         log.warning("card %s is dropped: %s", unsent.posted.key, "it is out of date" if chat else "no such platform")
         return
     due_at = _due_at(unsent, chat.abilities)
@@ -120,6 +121,8 @@ def _record(app: App, lease: Lease, unsent: Unsent, handle: str) -> None:
 
 def _stage_of(card: Card) -> str:
     """What has to be shown at once when it changes."""
+    if card.edition:
+        return f"{card.edition} {card.passing}"
     warnings = sum(line.style == "warning" for line in card.lines)
     actions = "" if card.passing else [button.action for button in card.buttons]
     return f"{card.state} {card.reference} {card.tone} {card.passing} {warnings} {actions}"

@@ -2,7 +2,7 @@
 
 from itertools import islice, takewhile
 
-from bot.app import propose, publish, records, schedules
+from bot.app import incidents, propose, publish, records, schedules
 from bot.app.asking import puzzlement
 from bot.app.context import App
 from bot.app.decide import unreadable_key
@@ -150,6 +150,8 @@ def _hindrance(app: App, tx: Transaction, task: Task, schedule: Schedule | None)
         app.guard.admit(task, app.guard.still_staff(schedule.approver), "", max(tx.now, task.announcement.starts_at))
     except Refusal as refusal:
         return refusal.why
+    if incident := incidents.in_the_way(tx, task.plan):
+        return incident
     holder = propose.holder_among(tx.tasks.in_states(ACTIVE, task.plan.workload.uid), "inject", tx.now)
     return propose.busy(holder).why if holder else None
 

@@ -1,6 +1,6 @@
 """Turns a task's intent into its next card: a plan to confirm, a question, or a refusal."""
 
-from bot.app import asking, emergency
+from bot.app import asking, emergency, incidents
 from bot.app.context import App
 from bot.execution.steps import dry_run
 from bot.model.base import Language
@@ -76,7 +76,7 @@ def _plan_and_judge(app: App, task: Task, person: Person) -> None:
             taken = {uid for each in on_subject if each.plan and each.plan.watch for uid in each.plan.watch.hit}
             task.plan = _drill(app, task, workload_subject(task.intent, target, taken), active)
         else:
-            task.plan = _change(app, task.intent, target, on_subject)
+            task.plan = incidents.with_warnings(app, _change(app, task.intent, target, on_subject), task.intent.reason)
         task.verdict = app.guard.judge(task.plan, task.authors, _starts_at(task, app.now()))
         dry_run(task.plan, app.fleet.clusters[place.cluster], app.now())
     except ClusterError as error:

@@ -4,11 +4,12 @@ from bot.app.context import App
 from bot.cards.fitting import fitted
 from bot.cards.task_card import call_out, task_card
 from bot.model.base import Language
-from bot.model.card import Card, Line, Tone
+from bot.model.card import Card, CardWithAside, Line, Tone
 from bot.model.chat import Posted
+from bot.model.incident import Incident, IncidentPointer
 from bot.model.message import Conversation
 from bot.model.phrase import Phrase, say
-from bot.model.task import Task
+from bot.model.task import Pointer, Task
 from bot.store.agenda import card_lane
 from bot.store.database import Transaction
 
@@ -21,7 +22,13 @@ def save(app: App, tx: Transaction, task: Task, wake_at: float | None) -> None:
         deadline = task.progress.deadline if task.progress else None
         tx.agenda.schedule("task", task.number, wake_at, undo_at=0 if task.state == "undoing" else deadline)
     card = task_card(task, app.voice(task.language, task.revised_at))
-    _put(app, tx, Posted(key=task.mark, conversation=task.conversation, card=card), task.language, task)
+    _put(app, tx, Posted(key=task.mark, conversation=task.conversation, card=card), task.language, task.pointer())
+
+
+def follow(app: App, tx: Transaction, incident: Incident, card: Card) -> None:
+    assert incident.alerting is not None
+    posted = Posted(key=incident.mark, conversation=incident.alerting.conversation, card=card)
+    _put(app, tx, posted, incident.alerting.language, incident.pointer())
 
 
 def post(
@@ -43,6 +50,8 @@ def post(
         whisper(app, tx, key, conversation, card, language, private_to)
     else:
         _put(app, tx, Posted(key=key, conversation=conversation, card=card), language)
+    if isinstance(card, CardWithAside):
+        whisper(app, tx, f"{key}:aside", conversation, card.aside, language, card.reader)
 
 
 def whisper(
@@ -70,13 +79,15 @@ def send_again(tx: Transaction, card_id: int, platform: str) -> None:
     tx.agenda.schedule("card", card_id, tx.now, lane=card_lane(platform))
 
 
-def _put(app: App, tx: Transaction, posted: Posted, language: Language, task: Task | None = None) -> None:
-    """With `task`, this is that task's own card, and replaces its earlier states."""
+def _put(
+    app: App, tx: Transaction, posted: Posted, language: Language, of: Pointer | IncidentPointer | None = None
+) -> None:
+    """With `of`, this is that task's or incident's own card, and replaces its earlier states."""
     voice = app.voice(language)
-    card = fitted(posted.card, app.abilities(posted.conversation), task.pointer() if task else None, voice)
+    card = fitted(posted.card, app.abilities(posted.conversation), of, voice)
     if app.simulated:
         card = card.model_copy(update={"lines": (*card.lines, Line(text=voice(say("simulated")), style="muted"))})
-    if card_id := tx.outbox.put(posted.model_copy(update={"card": card}), replace=task is not None):
+    if card_id := tx.outbox.put(posted.model_copy(update={"card": card}), replace=of is not None):
         # A state that passes at once need never be sent.
         due_at = tx.now + (PASSING_FOR_S if card.passing else 0)
         tx.agenda.schedule("card", card_id, due_at, lane=card_lane(posted.conversation.platform))

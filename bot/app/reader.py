@@ -12,6 +12,7 @@ from bot.model.ports import Clock
 from bot.model.site import Place, Site
 from bot.nlu.amending import understood
 from bot.nlu.grammar import Grammar
+from bot.nlu.incidents import read_about_incident
 from bot.nlu.schedules import read_with_schedules
 from bot.planning.fleet import Fleet
 from bot.skills.skill import Skill
@@ -53,7 +54,7 @@ class Reader:
         # A sentence that makes no sense may name a workload that is a second old.
         puzzled = intent.action in ("clarify", "none")
         # A decision on a task needs no names, and must not wait for a cluster that is down.
-        stale = asked_at > self._discovered_at + FRESH_FOR_S and intent.action not in get_args(Decision)
+        stale = asked_at > self._discovered_at + FRESH_FOR_S and intent.action not in ("incidents", *get_args(Decision))
         if patient and (puzzled or stale):
             self.discover(asked_at)
             intent = self._read(text, previous)
@@ -65,6 +66,8 @@ class Reader:
 
     def _read(self, text: str, previous: Intent | None) -> Intent:
         """The words of a disabled skill serve only to say that it is, and take no other order's meaning away."""
+        if previous is None and (about_incident := read_about_incident(text)):
+            return about_incident
         intent = read_with_schedules(text, previous, self.grammar.read)
         if not self._disabled or intent.action in _NEVER_A_FAULT:
             return intent

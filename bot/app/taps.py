@@ -1,14 +1,29 @@
 """A tap on a button: who it was, what it comes to, and how they are told."""
 
-from bot.app import decide, identify, publish
+from typing import NamedTuple
+
+from bot.app import decide, identify, publish, respond
 from bot.app.context import App
+from bot.model.base import Language
 from bot.model.card import Line
 from bot.model.chat import TapResult
 from bot.model.errors import Refusal
-from bot.model.message import Tap
+from bot.model.incident import IncidentPointer
+from bot.model.message import Conversation, Tap
 from bot.model.phrase import Phrase, say
-from bot.model.task import Pointer, Task
+from bot.model.task import Pointer
 from bot.store.database import Transaction
+
+ABOUT_INCIDENTS = ("try", "worked", "failed")
+
+
+class _Subject(NamedTuple):
+    """The task or incident that a button names."""
+
+    mark: str
+    home: Conversation
+    language: Language
+    noted: Phrase
 
 
 def take(app: App, tx: Transaction, tap: Tap) -> TapResult:
@@ -34,11 +49,14 @@ def settle(app: App, tx: Transaction, tap: Tap, *, whisper: bool) -> Phrase | No
             attempt = {"action": tap.action, "value": tap.value[:100], "refused": "not on the staff list"}
             tx.audit.record("tap", identify.account_of(tap), **attempt)
             raise identify.stranger(tap)
-        decide.settle(app, tx, decide.Decision(person, tap, tap.action, Pointer.parse(tap.value), tap.feedback))
+        if tap.action in ABOUT_INCIDENTS:
+            pointer = IncidentPointer.parse(tap.value) or IncidentPointer(number=0)
+            respond.settle(app, tx, respond.Response(person, tap.conversation, _language(tx, tap), tap.action, pointer))
+        else:
+            decide.settle(app, tx, decide.Decision(person, tap, tap.action, Pointer.parse(tap.value), tap.feedback))
     except Refusal as refusal:
         if whisper:
-            task = _task_of(tx, tap)
-            language = task.language if task else "en"
+            language = _language(tx, tap)
             card = app.voice(language).notice(refusal.why)
             # Tapping again and again costs the platform's quota once a minute.
             key = f"tap:{identify.account_of(tap)}:{tap.value[:100]}:{refusal.why.key}:{tx.now // 60}"
@@ -56,22 +74,31 @@ def _keep_updates_clear(app: App, tx: Transaction, tap: Tap) -> None:
             publish.send_again(tx, shown.id, platform)
 
 
-def _task_of(tx: Transaction, tap: Tap) -> Task | None:
+def _subject_of(tx: Transaction, tap: Tap) -> _Subject | None:
+    if named := IncidentPointer.parse(tap.value):
+        if (incident := respond.find(tx, named)) is None or (alerting := incident.alerting) is None:
+            return None
+        request = alerting.requests.get(named.which) if tap.action == "try" else None
+        noted = say("noted.requested", task=f"E{request}") if request else say("noted.note", incident=incident.id)
+        return _Subject(incident.mark, alerting.conversation, alerting.language, noted)
     pointer = Pointer.parse(tap.value)
     task = tx.tasks.get(pointer.number) if pointer else None
-    return task if task and pointer and task.nonce == pointer.nonce else None
+    if task and pointer and task.nonce == pointer.nonce:
+        return _Subject(task.mark, task.conversation, task.language, decide.noted(task))
+    return None
+
+
+def _language(tx: Transaction, tap: Tap) -> Language:
+    return subject.language if (subject := _subject_of(tx, tap)) else "en"
 
 
 def _result(app: App, tx: Transaction, tap: Tap, hindrance: Phrase | None) -> TapResult:
-    if (task := _task_of(tx, tap)) is None:
+    if (subject := _subject_of(tx, tap)) is None:
         return TapResult(accepted=False, notice=app.voice("en")(hindrance or say("refuse.no_task")))
     # A button elsewhere may name a task from someone's direct chat, whose card is not for this one.
-    at_home = (tap.conversation.platform, tap.conversation.channel) == (
-        task.conversation.platform,
-        task.conversation.channel,
-    )
-    voice, card = app.voice(task.language), tx.outbox.card(task.mark) if at_home else None
+    at_home = (tap.conversation.platform, tap.conversation.channel) == (subject.home.platform, subject.home.channel)
+    voice, card = app.voice(subject.language), tx.outbox.card(subject.mark) if at_home else None
     if card and not app.abilities(tap.conversation).edits:
         as_of = Line(text=voice(say("as_of", at=tx.now)), style="muted")
         card = card.model_copy(update={"lines": (*card.lines, as_of)})
-    return TapResult(accepted=hindrance is None, notice=voice(hindrance or decide.noted(task)), card=card)
+    return TapResult(accepted=hindrance is None, notice=voice(hindrance or subject.noted), card=card)

@@ -14,6 +14,7 @@ from bot.app import (
     propose,
     publish,
     records,
+    respond,
     schedules,
     skills,
     taps,
@@ -150,6 +151,8 @@ def _route(app: App, request: Request, intent: Intent) -> Response:
         return skills.obey(app, intent, request.person, message.conversation, request.language)
     if intent.action == "schedules":
         return schedules.obey(app, intent, request.person, message, request.language)
+    if intent.action == "incidents":
+        return respond.obey(app, intent, request.person, message.conversation, request.language)
     if intent.action in get_args(DecisionAction):
         return decide.from_words(app, request.person, message, intent, request.language)
     if intent.action in ("none", "clarify") and not (intent.doubt and intent.doubt.partial):

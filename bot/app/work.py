@@ -2,7 +2,7 @@
 
 import logging
 
-from bot.app import digest, firing, watchdog
+from bot.app import diagnose, digest, firing, watchdog
 from bot.app.advance import advance
 from bot.app.context import App
 from bot.app.deliver import deliver
@@ -20,6 +20,7 @@ HANDLERS = {
     "schedule": firing.fire,
     "digest": digest.send,
     "pulse": watchdog.pulse,
+    "incident": diagnose.attend,
 }
 
 

@@ -24,7 +24,6 @@ class Health:
     place: Place
     workload: Workload
     pods: Sequence[Pod]
-    warnings: Sequence[KubeObject] = ()
 
     @property
     def whole(self) -> bool:
@@ -57,7 +56,6 @@ def _status_lines(health: Health, alone: bool, voice: Voice) -> Iterator[Line]:
     problems = [str(pod.problem) for pod in health.pods if pod.problem]
     for problem in list(dict.fromkeys(problems))[:3]:
         yield Line(text=voice(say("status.problem", count=problems.count(problem), problem=problem)), style="warning")
-    yield from _event_lines(health.warnings, voice, most=3)
 
 
 def unhealthy_card(

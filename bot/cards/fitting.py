@@ -3,13 +3,14 @@
 from bot.cards.voice import Voice
 from bot.model.card import Button, Card, Line
 from bot.model.chat import Abilities
+from bot.model.incident import IncidentPointer
 from bot.model.phrase import Phrase, say
 from bot.model.task import ACTIVE, WAITING, Pointer
 
 WRITING_ACTIONS = ("confirm", "extend", "keep")
 
 
-def fitted(card: Card, abilities: Abilities, own_pointer: Pointer | None, voice: Voice) -> Card:
+def fitted(card: Card, abilities: Abilities, own_pointer: Pointer | IncidentPointer | None, voice: Voice) -> Card:
     buttons, notes, reasons = list(card.buttons), list[Phrase](), tuple[str, ...]()
     actions = {button.action for button in buttons}
     if not abilities.confirms and actions.intersection(WRITING_ACTIONS):
@@ -50,6 +51,8 @@ def withheld(card: Card, voice: Voice) -> Card:
 
 
 def _typed(button: Button, voice: Voice) -> str:
+    if button.typed:
+        return button.typed
     pointer = Pointer.parse(button.value)
     assert pointer is not None
     if button.action == "choose":

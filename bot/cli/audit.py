@@ -11,6 +11,7 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from bot.model.errors import SetupError
+from bot.model.spreadsheet import as_text
 from bot.runtime.config import Config, load_config
 from bot.store import audit
 from bot.store.audit import BrokenChain, Entry
@@ -75,9 +76,4 @@ def _write_csv(entries: Iterator[Entry]) -> None:
     with open(sys.stdout.fileno(), "w", encoding="utf-8-sig", newline="", closefd=False) as out:
         writer = csv.writer(out)
         writer.writerow(field.name for field in fields(Entry))
-        writer.writerows([entry.number, *map(_as_text, list(asdict(entry).values())[1:])] for entry in entries)
-
-
-def _as_text(cell: str) -> str:
-    """A spreadsheet would run `=…` as a formula, and drop the zeros of `00123`."""
-    return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) or cell.isdigit() else cell
+        writer.writerows([entry.number, *map(as_text, list(asdict(entry).values())[1:])] for entry in entries)

@@ -5,13 +5,20 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse, PlainTextResponse
 from starlette.requests import ClientDisconnect
 
-from bot.model.chat import Chat, WebRequest
+from bot.ingress import alertmanager
+from bot.ingress.alertmanager import AlertHook
+from bot.model.chat import Chat, WebRequest, WebResponse
 from bot.model.errors import StoreUnavailable
 
 MAX_BODY_BYTES = 1024 * 1024
 
 
-def web_app(chats: Iterable[Chat], readiness: Callable[[], dict[str, bool]], figures: Callable[[], bytes]) -> FastAPI:
+def web_app(
+    chats: Iterable[Chat],
+    readiness: Callable[[], dict[str, bool]],
+    figures: Callable[[], bytes],
+    alerts: AlertHook | None = None,
+) -> FastAPI:
     web = FastAPI(title="Muster", openapi_url=None, redirect_slashes=False)
 
     @web.get("/healthz")
@@ -30,13 +37,15 @@ def web_app(chats: Iterable[Chat], readiness: Callable[[], dict[str, bool]], fig
         except StoreUnavailable:
             return PlainTextResponse("the database is away", 503)
 
+    if alerts:
+        web.add_route(alertmanager.MOUNT, _hand_over_to(alerts.handle, alertmanager.MOUNT), methods=["POST"])
     for chat in chats:
         for path in (chat.mount, f"{chat.mount}/{{rest:path}}") if chat.mount else ():
-            web.add_route(path, _hand_over_to(chat), methods=["GET", "POST"])
+            web.add_route(path, _hand_over_to(chat.handle, chat.mount or ""), methods=["GET", "POST"])
     return web
 
 
-def _hand_over_to(chat: Chat) -> Callable[[Request], Awaitable[Response]]:
+def _hand_over_to(handle: Callable[[WebRequest], WebResponse], mount: str) -> Callable[[Request], Awaitable[Response]]:
     async def endpoint(request: Request) -> Response:
         try:
             body = await _bounded_body(request)
@@ -46,13 +55,13 @@ def _hand_over_to(chat: Chat) -> Callable[[Request], Awaitable[Response]]:
             return PlainTextResponse("the body is over 1 MB", 413)
         neutral = WebRequest(
             method=request.method,
-            path=request.scope["path"].removeprefix(chat.mount or ""),
+            path=request.scope["path"].removeprefix(mount),
             headers=dict(request.headers),
             body=body,
             query=dict(request.query_params),
             peer=request.client.host if request.client else "",
         )
-        answer = await run_in_threadpool(chat.handle, neutral)
+        answer = await run_in_threadpool(handle, neutral)
         return Response(answer.body, answer.status, answer.headers)
 
     return endpoint

@@ -41,6 +41,8 @@ class Button(Frozen):
     style: Literal["default", "primary", "danger"] = "default"
     takes_text: bool = False
     """It is of no use without the card's input, or does more with it."""
+    typed: str = ""
+    """What to type instead, where that is more than the action and the card's reference."""
 
 
 class Card(Frozen):
@@ -63,3 +65,12 @@ class Card(Frozen):
     """A state that will soon be followed by another, and is not worth a message of its own."""
     task: str | None = None
     state: str | None = None
+    edition: str = ""
+    """Of an incident's card. When it changes, the card is sent at once."""
+
+
+class CardWithAside(Card):
+    """An answer for all, and a second card that only one person may read."""
+
+    aside: Card
+    reader: str

@@ -10,6 +10,7 @@ Change = Literal["scale", "restart", "rollback", "inject"]
 Decision = Literal["confirm", "reject", "recover", "extend", "keep", "run", "resume", "skip", "postpone"]
 SkillsCommand = Literal["list", "show", "reload", "enable", "disable"]
 SchedulesCommand = Literal["list", "pause", "resume", "run", "delete"]
+IncidentsCommand = Literal["show", "try", "worked", "failed", "note", "close"]
 
 _UNSCORED = {
     "kind", "pod", "direction", "to_or_by", "replicas_said_now", "temporary", "everything", "log_lines", "reason",
@@ -42,7 +43,7 @@ class Doubt(Frozen):
 class Intent(Frozen):
     """Holds only what the text states, never a default."""
 
-    action: Question | Change | Decision | Literal["skills", "schedules", "clarify", "none"]
+    action: Question | Change | Decision | Literal["skills", "schedules", "incidents", "clarify", "none"]
     service: str | None = None
     namespace: str | None = None
     env: Env | None = None
@@ -62,8 +63,10 @@ class Intent(Frozen):
     task: str | None = None
     """The task that a decision names: `E7`."""
     task_revision: int | None = None
-    command: SkillsCommand | SchedulesCommand | None = None
-    """What `skills` is to do with the skill that `fault` names, or `schedules` with `schedule`."""
+    command: SkillsCommand | SchedulesCommand | IncidentsCommand | None = None
+    """What `skills` is to do with the skill that `fault` names, `schedules` with `schedule`, and so on."""
+    incident: int | None = None
+    remedy: str | None = None
     schedule: str | None = None
     cron: str | None = None
     """With this, a drill is to be scheduled, and not run."""

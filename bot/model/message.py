@@ -7,8 +7,9 @@ from bot.model.base import Frozen
 MAX_TEXT_LENGTH = 4000
 
 CardAction = Literal[
-    "confirm", "reject", "recover", "extend", "keep", "choose", "answer", "run", "refresh", "skip", "postpone"
-]
+    "confirm", "reject", "recover", "extend", "keep", "choose", "answer", "run", "refresh", "skip", "postpone",
+    "try", "worked", "failed",
+]  # fmt: skip
 
 
 class Sender(Frozen):

@@ -41,3 +41,8 @@ def redact(text: str) -> str:
     for pattern in _PATTERNS:
         text = pattern.sub(rf"\1{MASK}", text)
     return text
+
+
+def one_line(text: str, limit: int = 300) -> str:
+    """Redacted before it is cut, so that a cut cannot part a secret from what marks it as one."""
+    return " ".join(redact(text).split())[:limit].rstrip()

@@ -74,6 +74,7 @@ def _check(config: Config, file: Path) -> None:
         raise SetupError(f"{file}: chat: configure at least one platform")
     channels = {f"channels.{name}": name for name in config.channels} | {"admin_channel": config.admin_channel}
     channels |= {f"drills.{index}.announce": entry.announce for index, entry in enumerate(config.drills)}
+    channels["alerts.announce"] = config.alerts.announce if config.alerts else None
     names = [entry.name.lower() for entry in config.drills]
     if twice := next((name for name in names if names.count(name) > 1), None):
         raise SetupError(f"{file}: drills: two are called {twice}")

@@ -1,6 +1,7 @@
 """The processes that the commands start, from their first log line to a clean stop."""
 
 import logging
+import secrets
 import signal
 import socket
 import sys
@@ -13,7 +14,10 @@ import tzlocal
 import uvicorn
 import yaml
 
+from bot.ingress import alertmanager
+from bot.ingress.alertmanager import AlertHook
 from bot.ingress.routes import web_app
+from bot.model.base import Json
 from bot.model.errors import SetupError
 from bot.model.redaction import redact
 from bot.model.task import ACTIVE
@@ -48,7 +52,9 @@ def serve(file: Path, *, simulated: bool = False) -> None:
         print("Muster has started. Ctrl-C stops it.", flush=True)
         for name, chat in service.app.chats.items():
             print(f"  {name}: {chat.entrance(f'http://{host}:{port}')}", flush=True)
-        web = web_app(service.app.chats.values(), service.readiness, Figures(service.app).text)
+        if config.alerts and not simulated:
+            print(f"  alerts: http://{host}:{port}{alertmanager.MOUNT}", flush=True)
+        web = web_app(service.app.chats.values(), service.readiness, Figures(service.app).text, AlertHook(service.app))
         # Without proxy headers, the peer that the console checks is the real one.
         settings = uvicorn.Config(
             web, log_config=None, access_log=False, proxy_headers=False, ws="none", timeout_graceful_shutdown=3
@@ -72,7 +78,8 @@ def demo(port: int) -> None:
         with adapter("practice", "practice")(folder, time.time) as practice:
             people_and_chat = yaml.safe_load(files("bot.runtime").joinpath("demo.yaml").read_bytes())
             file = folder / "muster.yaml"
-            here = {"listen": f"127.0.0.1:{port}", "timezone": tzlocal.get_localzone_name() or "UTC"}
+            here: Json = {"listen": f"127.0.0.1:{port}", "timezone": tzlocal.get_localzone_name() or "UTC"}
+            here |= {"alerts": {"token": secrets.token_urlsafe(), "announce": "console:room"}}
             file.write_text(yaml.safe_dump(here | practice | people_and_chat))
             serve(file, simulated=True)
 

@@ -17,6 +17,7 @@ from bot.app.work import work
 from bot.model.errors import SetupError, StoreUnavailable
 from bot.runtime import checker
 from bot.runtime.config import Config
+from bot.runtime.demo_alert import DemoAlert
 from bot.runtime.embedded_redis import EmbeddedRedis
 from bot.runtime.links import Connection, Loop, Turn
 from bot.runtime.queue import Doorbell, run_worker
@@ -68,6 +69,7 @@ def running(config: Config, file: Path, *, connect: bool, simulated: bool = Fals
         store = stack.enter_context(closing(open_store(config, file, time.time, doorbell.ring)))
         app = build_app(config, file, guard, store, time.time)
         app.simulated = simulated
+        chores += [DemoAlert(app).evaluate] if simulated else []
         chores.append(partial(rulebook.reload_if_changed, app))
 
         stopping, service = threading.Event(), Service(app, doorbell)
@@ -79,7 +81,7 @@ def running(config: Config, file: Path, *, connect: bool, simulated: bool = Fals
         threading.Thread(target=app.reader.discover, args=[app.now()], daemon=True).start()
         loops += [partial(_repeat, chore, CHORES_EVERY_S) for chore in chores]
         loops.append(partial(_repeat, partial(skills.keep_current, app), SKILLS_EVERY_S))
-        loops += [loop for lane in ("message", "task", "undo") for loop in _workers(app, url, lane)]
+        loops += [loop for lane in ("message", "task", "undo", "incident") for loop in _workers(app, url, lane)]
         loops += _workers(app, url, "reading", READERS if app.models else 1)
         loops += [loop for platform in app.chats for loop in _platform_loops(service, url, platform, connect)]
         service.threads.extend(threading.Thread(target=loop, args=[stopping], daemon=True) for loop in loops)

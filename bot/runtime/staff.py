@@ -1,7 +1,6 @@
 """The staff list: from the configuration, or from a CSV file as HR exports it."""
 
 import csv
-import io
 import re
 import unicodedata
 from collections.abc import Collection, Iterator
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING
 from bot.model.base import Json
 from bot.model.documents import read_text, validate
 from bot.model.errors import SetupError
+from bot.model.spreadsheet import find_table
 from bot.model.staff import Person
 
 if TYPE_CHECKING:
@@ -75,26 +75,14 @@ def _csv_rows(file: Path, platforms: Collection[str]) -> Iterator[tuple[str, Jso
     for platform in platforms:
         names = (platform, *PLATFORMS.get(platform, ()))
         keys |= {f"{name}{suffix}": platform for name in names for suffix in ("", "id", "userid")}
-    # Excel writes semicolons where the comma is the decimal mark. The right one is the one that finds the headings.
-    for delimiter in ",;\t":
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
-        try:
-            for cells in reader:
-                columns = [keys.get(re.sub(r"[\W_]", "", _cell(cell)).casefold()) for cell in cells]
-                if "id" in columns and "roles" in columns:
-                    yield from _records(file, reader, columns)
-                    return
-        except csv.Error:
-            continue
-    raise SetupError(
-        f"{file}: no row has the headings id and roles; the others are name, teams and each platform's name"
-    )
+    if (table := find_table(text, file, keys, ("id", "roles"))) is None:
+        raise SetupError(
+            f"{file}: no row has the headings id and roles; the others are name, teams and each platform's name"
+        )
+    return _records(file, *table)
 
 
 def _records(file: Path, reader: "Reader", columns: list[str | None]) -> Iterator[tuple[str, Json]]:
-    for key in filter(None, columns):
-        if columns.count(key) > 1:
-            raise SetupError(f"{file}: line {reader.line_num}: more than one column could be the {key}")
     try:
         for cells in reader:
             where, values = f"{file}: line {reader.line_num}", [_cell(cell) for cell in cells]

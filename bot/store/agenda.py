@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, Row, and_, delete, func, inser
 
 from bot.store.tables import agenda
 
-Kind = Literal["message", "reading", "task", "card", "schedule", "digest", "pulse"]
+Kind = Literal["message", "reading", "task", "card", "schedule", "digest", "pulse", "incident"]
 
 LEASE_S = 10
 LONGEST_BACKOFF_S = 15

@@ -13,8 +13,9 @@ from sqlalchemy import Connection, insert, select
 from bot.store.tables import audit
 
 AuditKind = Literal[
-    "request", "verdict", "tap", "break-glass", "write", "undo", "outcome", "stop", "resume", "skill", "schedule"
-]
+    "request", "verdict", "tap", "break-glass", "write", "undo", "outcome", "stop", "resume", "skill", "schedule",
+    "incident",
+]  # fmt: skip
 PAGE = 1000
 
 

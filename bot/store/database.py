@@ -17,10 +17,12 @@ from bot.store.agenda import Agenda, Job
 from bot.store.audit import Audit
 from bot.store.breakers import Breakers
 from bot.store.inbox import Inbox
+from bot.store.incidents import Incidents
 from bot.store.marks import Marks
 from bot.store.memos import Memos
 from bot.store.model_calls import ModelCalls
 from bot.store.outbox import Outbox
+from bot.store.outcomes import Outcomes
 from bot.store.schedules import Schedules
 from bot.store.switches import Switches
 from bot.store.tasks import Tasks
@@ -43,6 +45,8 @@ class Transaction:
         self.model_calls = ModelCalls(connection, now)
         self.schedules = Schedules(connection)
         self.marks = Marks(connection, now)
+        self.incidents = Incidents(connection)
+        self.outcomes = Outcomes(connection)
         self.audit = Audit(connection, now)
 
 

@@ -135,6 +135,40 @@ marks = Table(
     Column("reported", Text, nullable=False),
 )
 
+incidents = Table(
+    "incidents",
+    metadata,
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("likeness", Text, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("alert_group", Text),
+    Column("body", Text),  # none once it is forgotten
+    Index("incidents_by_likeness", "likeness"),
+    Index("incidents_by_state", "state"),
+    Index("incidents_by_group", "alert_group", "number"),
+)
+
+outcomes = Table(
+    "outcomes",
+    metadata,
+    Column("shelf", Text, primary_key=True),  # a service and a kind of trouble
+    Column("action", Text, primary_key=True),
+    Column("result", Text, primary_key=True),
+    Column("incident", Integer, primary_key=True),
+    Column("synthetic", Integer, nullable=False),
+    Index("outcomes_by_incident", "incident"),
+)
+
+tallies = Table(
+    "tallies",
+    metadata,
+    Column("shelf", Text, primary_key=True),
+    Column("action", Text, primary_key=True),
+    Column("result", Text, primary_key=True),
+    Column("incidents", Integer, nullable=False),
+    Column("synthetic", Integer, nullable=False),
+)
+
 audit = Table(
     "audit",
     metadata,

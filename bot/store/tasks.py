@@ -2,7 +2,7 @@ from collections.abc import Iterable
 
 from sqlalchemy import ColumnElement, Connection, insert, select, update
 
-from bot.model.task import State, Task
+from bot.model.task import ACTIVE, State, Task
 from bot.store.agenda import LeaseLost
 from bot.store.tables import tasks
 
@@ -38,6 +38,10 @@ class Tasks:
 
     def latest(self, limit: int) -> list[Task]:
         return self._where(limit=limit)
+
+    def begun_on(self, workload_uid: str, limit: int) -> list[Task]:
+        on_workload = (tasks.c.state.in_((*ACTIVE, "done", "failed")), tasks.c.workload_uid == workload_uid)
+        return [task for task in self._where(*on_workload, limit=limit) if task.progress and task.progress.applied]
 
     def of_schedule(self, number: int, limit: int = 50) -> list[Task]:
         return self._where(tasks.c.schedule == number, limit=limit)

@@ -11,6 +11,7 @@ from bot.app.watchdog import Grade
 from bot.cards.voice import WORDING, Voice
 from bot.guard.rights import RIGHTS
 from bot.model.checks import GaugeSource
+from bot.model.incident import Remedy, Result
 from bot.model.phrase import say, verbatim
 from bot.model.task import ACTIVE, WAITING, FinalState
 
@@ -50,6 +51,7 @@ def test_no_wording_is_unused():
     composed |= {f"gauge.{source}" for source in get_args(GaugeSource)} | {
         f"risk.{risk}" for risk in ("low", "medium", "high")
     }
+    composed |= {f"remedy.{remedy}" for remedy in get_args(Remedy)} | {f"result.{each}" for each in get_args(Result)}
     composed |= {f"grade.{grade}" for grade in ("recovered", "partial", "failed", "gone", "unverified")}
     composed |= {key for key in WORDING if key.removeprefix("advice.") in used}
     assert WORDING.keys() - used == composed - used

@@ -61,10 +61,25 @@ def test_a_cpu_drill_draws_its_metric_and_recovers(room):
 
 def test_every_example_gets_a_real_answer(room):
     examples = yaml.safe_load(files("bot.runtime").joinpath("demo.yaml").read_bytes())["chat"]["console"]["examples"]
-    for count, example in enumerate(examples, start=1):
+    for count, example in enumerate(examples, start=2):  # the alert is the first
         send(room, example)
         expect(room.get_by_role("article")).to_have_count(count)
     expect(room.locator('article[data-state="planned"]')).to_have_count(5)
     expect(room.locator('article[data-state="asking"]')).to_have_count(1)
     expect(room.get_by_role("log")).to_contain_text("CrashLoopBackOff")
     expect(room.get_by_role("group", name="Log lines")).to_contain_text("[redacted]")
+
+
+def test_an_alert_brings_what_worked_before_and_resolves_once_that_is_done(room):
+    alert = room.get_by_role("article", name=re.compile("INC-21"))
+    expect(alert).to_contain_text("payment-gateway:2.13.4 → payment-gateway:2.14.0")
+    expect(alert).to_contain_text("rollback worked 3/4 (the other was a connection leak, INC-14)")
+    expect(alert).to_contain_text("synthetic")
+    alert.get_by_role("button", name="Try rollback").click()
+    card = reaches(room, "planned")
+    expect(alert).to_have_attribute("data-tone", "bad")
+    card.get_by_role("button", name="Confirm").click()
+    reaches(room, "done")
+    expect(alert).to_contain_text("Resolved at")
+    alert.get_by_role("button", name="E1 worked").click()
+    expect(alert).to_contain_text("Tried: rollback E1 · worked")

@@ -1,0 +1,141 @@
+"""Looks at a workload, for an incident's card or for someone who asks, and recalls what helped before."""
+
+from bot.app import incidents
+from bot.app.context import App
+from bot.cards.incidents import diagnosis_card
+from bot.cards.task_card import title_of
+from bot.cards.voice import Voice
+from bot.memory.recall import recall, trouble_in
+from bot.memory.similarity import trouble_of
+from bot.model.card import Card, CardWithAside, Line
+from bot.model.errors import ClusterError, Refusal
+from bot.model.incident import Alerting, Diagnosis, Incident, Suspect
+from bot.model.intent import Intent
+from bot.model.message import Conversation
+from bot.model.phrase import say
+from bot.model.site import Place
+from bot.model.staff import Person
+from bot.model.task import ACTIVE, Task
+from bot.planning.diagnosis import diagnose
+from bot.planning.fleet import Target
+from bot.planning.suspects import Search, search
+from bot.store.agenda import Lease
+from bot.store.database import Transaction
+
+TRIES = 3
+LOOK_AGAIN_AFTER_S = 60
+RECENT_TASKS = 10
+
+
+def on_request(
+    app: App, intent: Intent, person: Person, user_id: str, conversation: Conversation, voice: Voice
+) -> Card:
+    channel = app.site.channel(conversation)
+    target = app.fleet.locate(intent, channel.cluster)
+    place, name = target.place, target.workload.name
+    app.guard.require(person, "status", place, name)
+    try:
+        diagnosis = _look_at(app, target, with_log=app.guard.allows(person, "logs", place, name))
+    except ClusterError as error:
+        raise Refusal(say("unknown.cluster", cluster=place.cluster, why=str(error))) from error
+    with app.store.read() as tx:
+        incident = next((each for each in incidents.open_on(tx, place, name) if not each.is_of_a_drill), None)
+        if incident and incident.alerting:
+            advice = incident.alerting.advice = recall(tx, name, trouble_in(incident), without=incident.number)
+        else:
+            advice = recall(tx, name, trouble_of(diagnosis.symptoms, "", name))
+    if channel.logs or conversation.direct or diagnosis.log_source is None:
+        return diagnosis_card(place, name, diagnosis, advice, incident, voice)
+    card = diagnosis_card(place, name, diagnosis.without_log(), advice, incident, voice)
+    source = Line(text=voice(diagnosis.log_source), style="muted")
+    aside = Card(title=title_of(place, name), lines=(source,), excerpt=diagnosis.log)
+    return CardWithAside(**dict(card), aside=aside, reader=user_id) if user_id else card
+
+
+def attend(app: App, lease: Lease) -> None:
+    """An incident's turn: a diagnosis that is due, or its end when nothing has been heard for too long."""
+    with app.store.read() as tx:
+        seen = tx.incidents.get(lease.subject)
+    if seen is None or seen.alerting is None:
+        return
+    asked_at, looked = seen.alerting.diagnose_at, None
+    if asked_at is not None and asked_at <= app.now():
+        gave_up = Search([], [], False), Diagnosis(at=app.now(), problems=(say("internal_error"),))
+        looked = _investigate(app, seen.alerting) if lease.failures < TRIES else gave_up
+    with app.store.write() as tx:
+        tx.agenda.renew(lease)
+        # Alerts and taps have not waited for the cluster.
+        if (incident := tx.incidents.get(lease.subject)) is None or (alerting := incident.alerting) is None:
+            return
+        if incident.state == "open" and tx.now >= alerting.heard_at + incidents.LAPSE_AFTER_S:
+            incident.state, incident.ended_at = "lapsed", int(tx.now)
+            tx.audit.record("incident", "muster", incident=incident.id, state=incident.state)
+        if looked:
+            _take_in(tx, incident, alerting, *looked)
+        if looked and alerting.diagnose_at == asked_at:
+            again = looked[0].is_partial and incident.state == "open"
+            alerting.diagnose_at = tx.now + LOOK_AGAIN_AFTER_S if again else None
+        incidents.save(app, tx, incident)
+
+
+def _investigate(app: App, alerting: Alerting) -> tuple[Search, Diagnosis]:
+    """A group that has since spread to other workloads is still shown for its first."""
+    found = search(app.site, app.fleet, alerting.hints)
+    meant = [each for each in found.found if _suspect(each) == alerting.target or not found.doubts]
+    if not meant:
+        return found, Diagnosis(at=app.now(), problems=tuple(found.doubts))
+    try:
+        return found, _look_at(app, meant[0], with_log=app.site.channel(alerting.conversation).logs)
+    except ClusterError as error:
+        unknown = say("unknown.cluster", cluster=meant[0].place.cluster, why=str(error))
+        return Search(found.found, found.doubts, True), Diagnosis(at=app.now(), problems=(unknown,))
+
+
+def _look_at(app: App, target: Target, *, with_log: bool) -> Diagnosis:
+    with app.store.read() as tx:
+        tasks = tx.tasks.begun_on(target.workload.uid, RECENT_TASKS)
+        on_nodes = [task for task in tx.tasks.in_states(ACTIVE) if task.plan and task.plan.on_node]
+    tasks += [task for task in on_nodes if _has_hit(task, target.place, target.workload.name)]
+    return diagnose(target, tasks, app.now(), with_log=with_log)
+
+
+def _take_in(tx: Transaction, incident: Incident, alerting: Alerting, found: Search, diagnosis: Diagnosis) -> None:
+    # A cluster that stays silent must not cost the platform's quota an update a minute.
+    if diagnosis.readiness or alerting.diagnosis is None or alerting.diagnosis.problems != diagnosis.problems:
+        alerting.diagnosis = diagnosis
+    suspects = tuple(map(_suspect, found.found))
+    alerting.suspects = tuple(dict.fromkeys((*alerting.suspects, *suspects))) if found.is_partial else suspects
+    if alerting.target is None and found.found and not found.doubts:
+        _pin(tx, incident, alerting, found.found[0])
+    alerting.advice = recall(tx, incident.service, trouble_in(incident), without=incident.number)
+
+
+def _pin(tx: Transaction, incident: Incident, alerting: Alerting, target: Target) -> None:
+    """Now that the workload is known, see what Muster has been doing to it."""
+    place, name = target.place, target.workload.name
+    alerting.target = _suspect(target)
+    incident.service, incident.cluster, incident.namespace = name, place.cluster, place.namespace
+    # The start of an incident is rounded down to the second.
+    drills = tx.tasks.drills_between(incident.started_at - incidents.LAPSE_AFTER_S, incident.started_at + 1)
+    for drill in drills:
+        if (
+            drill.progress
+            and _has_hit(drill, place, name)
+            and incident.started_at <= (drill.progress.finished_at or tx.now)
+        ):
+            alerting.drill = drill.id
+    for task in reversed(tx.tasks.begun_on(target.workload.uid, RECENT_TASKS)):
+        if task.progress and alerting.opened_at <= task.progress.started_at <= (incident.ended_at or tx.now):
+            incidents.add_attempt(incident, task)
+
+
+def _has_hit(task: Task, place: Place, name: str) -> bool:
+    if task.plan is None or task.progress is None or not task.progress.applied:
+        return False
+    if task.plan.on_node:
+        return task.plan.place.cluster == place.cluster and name in task.plan.neighbours
+    return (task.plan.place, task.plan.workload.name) == (place, name)
+
+
+def _suspect(target: Target) -> Suspect:
+    return Suspect(place=target.place, name=target.workload.name, kind=target.workload.kind)

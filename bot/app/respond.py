@@ -1,0 +1,165 @@
+"""What people do about an incident, by button or by typing: take a suggestion, judge an attempt, add a note, close."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from bot.app import incidents, propose, publish
+from bot.app.context import App
+from bot.cards.advice import action_name
+from bot.cards.incidents import incident_card
+from bot.guard.rights import Right
+from bot.model.base import Language
+from bot.model.card import Card
+from bot.model.errors import Refusal
+from bot.model.incident import Attempt, Incident, IncidentPointer, remedy_named
+from bot.model.intent import Intent
+from bot.model.message import Conversation
+from bot.model.phrase import Phrase, say
+from bot.model.redaction import one_line
+from bot.model.site import Place
+from bot.model.staff import Person
+from bot.model.task import Actor, Amendment, Task
+from bot.store.database import Transaction
+
+DOUBLE_TAP_S = 10
+_HANDS_ON: tuple[Right, ...] = ("scale", "restart", "rollback")
+
+
+@dataclass(frozen=True)
+class Response:
+    person: Person
+    conversation: Conversation
+    language: Language
+    command: str
+    pointer: IncidentPointer
+    note: str = ""
+
+
+def obey(
+    app: App, intent: Intent, person: Person, conversation: Conversation, language: Language
+) -> Card | Callable[[Transaction], Phrase]:
+    pointer = IncidentPointer(number=intent.incident or 0, which=intent.task or intent.remedy or "")
+    if intent.command != "show":
+        response = Response(person, conversation, language, intent.command or "", pointer, intent.reason)
+        return lambda tx: settle(app, tx, response)
+    with app.store.read() as tx:
+        incident = _seen_by(app, person, find(tx, pointer))
+    if incident.alerting and incident.alerting.diagnosis:
+        incident.alerting.diagnosis = incident.alerting.diagnosis.without_log()
+    return incident_card(incident, app.voice(language)).model_copy(update={"passing": False})
+
+
+def find(tx: Transaction, pointer: IncidentPointer) -> Incident | None:
+    incident = tx.incidents.get(pointer.number)
+    return incident if incident and pointer.nonce in (None, incident.pointer().nonce) else None
+
+
+def settle(app: App, tx: Transaction, response: Response) -> Phrase:
+    """Return what was done, or raise `Refusal`. Either way the attempt is on record."""
+    pointer, english = response.pointer, app.voice("en")
+    attempt = {"incident": f"INC-{pointer.number}", "action": response.command, "which": pointer.which[:100]}
+    try:
+        incident = _seen_by(app, response.person, find(tx, pointer))
+        done = _HANDLERS[response.command](app, tx, incident, response)
+    except Refusal as refusal:
+        tx.audit.record("incident", response.person.id, **attempt, refused=english(refusal.why))
+        raise
+    incidents.save(app, tx, incident)
+    tx.audit.record("incident", response.person.id, **attempt, note=response.note, answer=english(done))
+    return done
+
+
+def _places(app: App, incident: Incident) -> list[Place]:
+    """Where it was, or while that is not known, where it may have been."""
+    places = app.site.places
+    there = [at for at in places if incident.cluster in ("", at.cluster) and incident.namespace in ("", at.namespace)]
+    return there or places
+
+
+def _seen_by(app: App, person: Person, incident: Incident | None) -> Incident:
+    if incident and all(app.guard.allows(person, "status", at, incident.service) for at in _places(app, incident)):
+        return incident
+    raise Refusal(say("refuse.no_incident"))
+
+
+def _require_a_say(app: App, person: Person, incident: Incident) -> None:
+    """What is remembered steers later changes, so it is written by those who may make one there, or ask for one."""
+    for place in _places(app, incident):
+        if not any(app.guard.allows(person, right, place, incident.service) for right in _HANDS_ON):
+            app.guard.require(person, "propose", place, incident.service)
+
+
+def _try(app: App, tx: Transaction, incident: Incident, response: Response) -> Phrase:
+    """An ordinary request of whoever asks, planned by a worker and confirmed like any other."""
+    alerting, person, remedy = incident.alerting, response.person, remedy_named(response.pointer.which)
+    if alerting is None or incident.state != "open":
+        raise Refusal(say("refuse.incident_over", incident=incident.id))
+    if (target := alerting.target) is None or remedy is None:
+        raise Refusal(say("refuse.incident_unplaced", incident=incident.id))
+    action, _, direction = remedy.partition("-")
+    intent = Intent.model_validate(
+        {"action": action, "direction": direction or None, "service": target.name, "kind": target.kind}
+        | target.place.model_dump()
+        | {"reason": incident.id}
+    )
+    assert intent.action in ("scale", "restart", "rollback")
+    app.guard.require_to_ask(person, intent.action, target.place, target.name)
+    task = tx.tasks.get(alerting.requests.get(remedy, 0))
+    if task is None or not _still_stands(task, tx.now):
+        if remedy == "rollback" and remedy in incident.results:
+            raise Refusal(say("refuse.rolled_back", incident=incident.id))
+        task = propose.new_task(app, intent, person, response.conversation, response.language)
+        task.amendment = Amendment(by=Actor.of(person))
+        publish.save(app, tx, task, tx.now)
+        alerting.requests[remedy] = task.number
+    return say("noted.requested", task=task.id)
+
+
+def _still_stands(task: Task, now: float) -> bool:
+    """One that was refused at once is no reason for the second half of a double tap to be refused again."""
+    return task.outcome is None or (task.state == "refused" and now < task.revised_at + DOUBLE_TAP_S)
+
+
+def _judge(app: App, tx: Transaction, incident: Incident, response: Response) -> Phrase:
+    _require_a_say(app, response.person, incident)
+    if incident.is_of_a_drill:
+        raise Refusal(say("refuse.incident_of_drill", incident=incident.id))
+    attempt = _attempt_meant(incident, response.pointer.which)
+    attempt.result = "worked" if response.command == "worked" else "failed"
+    incident.cause = one_line(response.note) or incident.cause
+    action, result = action_name(attempt.action), say(f"result.{attempt.result}")
+    return say("noted.result", incident=incident.id, action=action, result=result)
+
+
+def _attempt_meant(incident: Incident, which: str) -> Attempt:
+    """A remedy that is not on the list was tried by other means, and joins it."""
+    if which:
+        meant = [attempt for attempt in incident.attempts if which in (attempt.task, attempt.action)][-1:]
+    else:
+        meant = [attempt for attempt in incident.attempts if attempt.result == "unjudged"] or incident.attempts
+    if len(meant) == 1:
+        return meant[0]
+    if remedy := remedy_named(which):
+        incident.attempts.append(Attempt(action=remedy))
+        return incident.attempts[-1]
+    example = next((attempt.task for attempt in reversed(incident.attempts) if attempt.task), "restart")
+    raise Refusal(say("refuse.which_attempt", incident=incident.id, example=example))
+
+
+def _note(app: App, tx: Transaction, incident: Incident, response: Response) -> Phrase:
+    _require_a_say(app, response.person, incident)
+    if not response.note:
+        raise Refusal(say("refuse.empty_note", incident=incident.id))
+    incident.cause = one_line(response.note)
+    return say("noted.note", incident=incident.id)
+
+
+def _close(app: App, tx: Transaction, incident: Incident, response: Response) -> Phrase:
+    _require_a_say(app, response.person, incident)
+    if incident.state == "open":
+        incident.state, incident.ended_at = "closed", int(tx.now)
+    incident.cause = one_line(response.note) or incident.cause
+    return say("noted.closed", incident=incident.id)
+
+
+_HANDLERS = {"try": _try, "worked": _judge, "failed": _judge, "note": _note, "close": _close}

@@ -1,0 +1,63 @@
+"""What is remembered, in words: counts with their exceptions and sources, and never a probability."""
+
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from typing import get_args
+
+from bot.cards.task_card import Styled
+from bot.model.card_text import head
+from bot.model.incident import Advice, Count, Remedy, Source
+from bot.model.phrase import Phrase, say, verbatim
+
+MOST_EXCEPTIONS = 2
+LONGEST_CAUSE = 60
+
+
+def advice_lines(advice: Advice) -> Iterator[Styled]:
+    if not advice.counts:
+        yield say("memory.nothing"), "muted"
+        return
+    yield say("memory.scoped", scope=_scope(advice), what=""), "muted"
+    for count in advice.counts:
+        verdict = "count.try" if count.helps else "count.avoid" if count.failed > count.worked else "count.mixed"
+        yield say(verdict, count=_counted(count)), "plain"
+
+
+def warning(advice: Advice, count: Count, *, similar: bool) -> Phrase:
+    """For the card of a plan."""
+    return say("memory.scoped", scope=_scope(advice, similar), what=_counted(count))
+
+
+def action_name(action: str) -> Phrase:
+    return say(f"remedy.{action}") if action in get_args(Remedy) else verbatim(action)
+
+
+def _scope(advice: Advice, similar: bool = True) -> Phrase:
+    scope = say("memory.elsewhere" if advice.elsewhere else "memory.here" if similar else "memory.any")
+    return say("memory.synthetic", lead=scope) if advice.synthetic else scope
+
+
+def _counted(count: Count) -> Phrase:
+    sides = [("count.worked", count.worked, count.worked_in), ("count.failed", count.failed, count.failed_in)]
+    (key, usual, sources), (_, unusual, exceptions) = sorted(sides, key=lambda side: -side[1])
+    said = say(key, action=action_name(count.action), count=usual, of=usual + unusual)
+    if usual + unusual == 1:
+        said = say("count.one_sample", count=said)
+    if exceptions:
+        said = say("count.other" if unusual == 1 else "count.others", count=said, sources=_causes(exceptions, unusual))
+    ids = verbatim(", ".join(source.id for source in sources))
+    said = say("count.from", count=said, sources=_and_more(ids, usual - len(sources)))
+    return say("count.unjudged", count=said, unjudged=count.unjudged) if count.unjudged else said
+
+
+def _causes(exceptions: Sequence[Source], total: int) -> Phrase:
+    named = [
+        say("count.cause", cause=head(each.cause, LONGEST_CAUSE), incident=each.id) if each.cause else verbatim(each.id)
+        for each in exceptions[:MOST_EXCEPTIONS]
+    ]
+    joined = reduce(lambda first, second: say("count.two", first=first, second=second), named)
+    return _and_more(joined, total - len(named))
+
+
+def _and_more(sources: Phrase, more: int) -> Phrase:
+    return say("count.more", sources=sources, count=more) if more > 0 else sources

@@ -1,0 +1,131 @@
+"""Past incidents in files: JSON lines or CSV. A bad row costs only itself, and nothing is imported twice."""
+
+import csv
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from zoneinfo import ZoneInfo
+
+from pydantic_core import from_json
+
+from bot.memory.recall import remember
+from bot.memory.records import KEYS, incident_of
+from bot.model.base import Json
+from bot.model.documents import read_text
+from bot.model.errors import SetupError
+from bot.model.incident import Incident
+from bot.model.spreadsheet import find_table, from_text
+from bot.store.database import Store, Transaction
+
+SAMPLE = files(__package__) / "sample.jsonl"
+# Every other writer waits for a batch, and a chat platform is waiting for some of them.
+BATCH = 200
+
+
+@dataclass
+class History:
+    incidents: list[Incident] = field(default_factory=list)
+    bad_rows: dict[int, str] = field(default_factory=dict)
+    """The cause, by line."""
+
+
+def read_history(file: Traversable, zone: ZoneInfo) -> History:
+    text, history = read_text(file), History()
+    is_json = file.name.lower().endswith((".jsonl", ".ndjson", ".json")) or text.lstrip().startswith("{")
+    for line, record in _json_rows(text) if is_json else _csv_rows(text, file):
+        try:
+            if isinstance(record, str):
+                raise ValueError(record)
+            history.incidents.append(incident_of(record, zone))
+        except ValueError as error:
+            history.bad_rows[line] = str(error)
+    return history
+
+
+def _json_rows(text: str) -> Iterator[tuple[int, Json | str]]:
+    """Each record, or why its line is none."""
+    for number, line in enumerate(text.split("\n"), start=1):
+        if not line.strip():
+            continue
+        try:
+            record = from_json(line)
+        except ValueError as error:
+            yield number, f"this is not JSON ({str(error).replace('line 1 ', '')})"
+        else:
+            yield number, record if isinstance(record, dict) else "write one JSON object on each line"
+
+
+def _csv_rows(text: str, file: Traversable) -> Iterator[tuple[int, Json | str]]:
+    table = find_table(text, file, KEYS, ("started_at", "actions"))
+    if table is None:
+        raise SetupError(f"{file}: no row has the headings started_at and actions; see docs/incidents.md")
+    reader, columns = table
+    while True:
+        line = reader.line_num + 1
+        try:
+            cells = [from_text(cell.strip()) for cell in next(reader)]
+        except StopIteration:
+            return
+        except csv.Error as error:
+            yield line, f"a quote is not closed, so nothing up to line {reader.line_num} is read ({error})"
+            continue
+        if any(cells[len(columns) :]):
+            yield line, "there are more cells than headings; put quotes round a cell with a comma or a semicolon"
+        elif any(cells):
+            yield line, {key: cell for key, cell in zip(columns, cells, strict=False) if key}
+
+
+def import_incidents(store: Store, incidents: Sequence[Incident]) -> int:
+    """Return how many were new. Each keeps its id if that is free, so those that have one go first."""
+    imported, unnumbered = 0, [each for each in incidents if not each.number]
+    for batch in _batches([each for each in incidents if each.number]):
+        with store.write() as tx:
+            holders, keeping = tx.incidents.holders([each.number for each in batch]), []
+            for incident in _new_among(tx, batch):
+                if holders.get(incident.number, incident.likeness) == incident.likeness:
+                    holders[incident.number] = None
+                    keeping.append(incident)
+                else:
+                    unnumbered.append(incident.model_copy(update={"number": 0, "ref": incident.ref or incident.id}))
+            remember(tx, *keeping)
+        imported += len(keeping)
+    for batch in _batches(unnumbered):
+        with store.write() as tx:
+            new = [each.model_copy() for each in _new_among(tx, batch)]
+            remember(tx, *new)
+        imported += len(new)
+    return imported
+
+
+def _batches(incidents: Sequence[Incident]) -> Iterator[Sequence[Incident]]:
+    return (incidents[start : start + BATCH] for start in range(0, len(incidents), BATCH))
+
+
+def _new_among(tx: Transaction, batch: Sequence[Incident]) -> Iterator[Incident]:
+    """Two that are alike are one incident, unless each came with an id and those differ."""
+    known = defaultdict[str, list[Incident]](list)
+    for stored in tx.incidents.alike({each.likeness for each in batch}):
+        known[stored.likeness].append(stored)
+    for incident in batch:
+        twins, ids = known[incident.likeness], _ids(incident)
+        if not any(not ids or ids & _ids(twin) for twin in twins):
+            twins.append(incident)
+            yield incident
+
+
+def _ids(incident: Incident) -> set[str]:
+    return {incident.ref, incident.id if incident.number else ""} - {""}
+
+
+def every_incident(store: Store) -> Iterable[Incident]:
+    """By pages, so that a slow reader holds no transaction."""
+    after = 0
+    while True:
+        with store.read() as tx:
+            page = tx.incidents.page(after)
+        if not page:
+            return
+        yield from page
+        after = page[-1].number

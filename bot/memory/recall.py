@@ -1,0 +1,85 @@
+"""Files each incident's outcomes, and counts those of similar ones."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+from bot.memory.similarity import Trouble, trouble_of
+from bot.model.incident import Advice, Count, Incident, Source
+from bot.store.database import Transaction
+from bot.store.outcomes import Outcome, Tally
+
+ANY = "*"
+MOST_SOURCES = 4
+MOST_EACH_WAY = 2
+
+
+def remember(tx: Transaction, *incidents: Incident) -> None:
+    """The one way to save an incident, so that the counts never disagree with it."""
+    tx.incidents.save(incidents)
+    outcomes = [
+        Outcome(shelf, action, result, incident.number, int(incident.synthetic))
+        for incident in incidents
+        if incident.attempts
+        for shelf in _shelves_of(incident)
+        for action, result in incident.results.items()
+    ]
+    tx.outcomes.replace([incident.number for incident in incidents], outcomes)
+
+
+def forget(tx: Transaction, numbers: Collection[int]) -> None:
+    tx.incidents.erase(numbers)
+    tx.outcomes.replace(numbers, [])
+
+
+def trouble_in(incident: Incident) -> Trouble:
+    return trouble_of(incident.alert, incident.summary, incident.service)
+
+
+def recall(tx: Transaction, service: str, trouble: Trouble | None, *, without: int = 0, only: str = "") -> Advice:
+    """From the service's own history if it has any, and else from the others'. With no `trouble`, from all its own."""
+    kinds = [each.key for each in trouble.alike()] if trouble else [ANY]
+    for scope in (service, ANY):
+        tallies = tx.outcomes.tallies([_shelf(scope, kind) for kind in kinds], without)
+        if any(tally.result != "unjudged" for tally in tallies):
+            chosen = [tally for tally in tallies if only in ("", tally.action)]
+            return _advice(tx, chosen, without).model_copy(update={"elsewhere": scope == ANY})
+    return Advice()
+
+
+def _shelf(service: str, kind: str) -> str:
+    return f"{service} {kind}"
+
+
+def _shelves_of(incident: Incident) -> set[str]:
+    kind = trouble_in(incident).key
+    own = {_shelf(incident.service, kind), _shelf(incident.service, ANY)} if incident.service not in ("", ANY) else ()
+    return {_shelf(ANY, kind), *own}
+
+
+def _advice(tx: Transaction, tallies: Sequence[Tally], without: int) -> Advice:
+    totals = defaultdict[str, dict[str, int]](lambda: {"worked": 0, "failed": 0, "unjudged": 0})
+    for tally in tallies:
+        totals[tally.action][tally.result] += tally.incidents
+    margins = {action: of["worked"] - of["failed"] for action, of in totals.items() if of["worked"] or of["failed"]}
+    clearest = sorted(margins, key=lambda action: (-abs(margins[action]), action))
+    shown = [action for action in clearest if margins[action] > 0][:MOST_EACH_WAY]
+    shown += [action for action in clearest if margins[action] <= 0][:MOST_EACH_WAY]
+    behind = [tally for tally in tallies if tally.action in shown]
+
+    def sources(action: str, result: str) -> tuple[Source, ...]:
+        return _sources(tx, [tally for tally in behind if (tally.action, tally.result) == (action, result)], without)
+
+    counts = [
+        Count(action=each, worked_in=sources(each, "worked"), failed_in=sources(each, "failed"), **totals[each])
+        for each in shown
+    ]
+    return Advice(counts=tuple(counts), synthetic=any(tally.synthetic for tally in behind))
+
+
+def _sources(tx: Transaction, tallies: Sequence[Tally], without: int) -> tuple[Source, ...]:
+    numbers: list[int] = []
+    for tally in sorted(tallies, key=lambda tally: (-tally.incidents, tally.shelf)):
+        if len(numbers) < MOST_SOURCES:
+            numbers += tx.outcomes.latest(tally, without, MOST_SOURCES - len(numbers))
+    found = tx.incidents.numbered(numbers) if numbers else []
+    return tuple(Source(id=incident.id, cause=incident.cause) for incident in reversed(found))

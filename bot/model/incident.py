@@ -1,0 +1,183 @@
+"""One spell of trouble: what was wrong, what was tried, and whether that helped."""
+
+import hashlib
+import json
+import re
+import secrets
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from bot.model.alert import Hint
+from bot.model.base import Frozen, Language
+from bot.model.message import Conversation
+from bot.model.phrase import Phrase
+from bot.model.site import Place
+
+Remedy = Literal["rollback", "restart", "scale-up", "scale-down"]
+Result = Literal["worked", "failed", "unjudged"]
+
+REMEDY_WORDS: dict[Remedy, str] = {
+    "rollback": "roll(?:ed)?[ -]?back|revert(?:ed)?|回滚|回退",
+    "restart": "restart(?:ed)?|重启",
+    "scale-up": "scaled?[ _-]?(?:up|out)|扩容",
+    "scale-down": "scaled?[ _-]?(?:down|in)|缩容",
+}
+_ID = re.compile(r"INC-([1-9][0-9]{0,7})", re.IGNORECASE)
+
+
+def remedy_named(words: str) -> Remedy | None:
+    return next((each for each, forms in REMEDY_WORDS.items() if re.fullmatch(forms, words, re.IGNORECASE)), None)
+
+
+def number_in(incident_id: str) -> int | None:
+    return int(match[1]) if (match := _ID.fullmatch(incident_id)) else None
+
+
+class Attempt(BaseModel):
+    action: str
+    """A `Remedy`, or in an imported incident any words."""
+    result: Result = "unjudged"
+    task: str = ""
+
+
+class Source(Frozen):
+    id: str
+    cause: str = ""
+
+
+class Count(Frozen):
+    """In how many similar incidents an action was tried, by result. The sources are a few of each."""
+
+    action: str
+    worked: int
+    failed: int
+    unjudged: int
+    worked_in: tuple[Source, ...] = ()
+    failed_in: tuple[Source, ...] = ()
+
+    @property
+    def helps(self) -> bool:
+        return self.worked > self.failed
+
+    @property
+    def keeps_failing(self) -> bool:
+        return self.failed > max(1, self.worked)
+
+
+class Advice(Frozen):
+    counts: tuple[Count, ...] = ()
+    elsewhere: bool = False
+    """The service has no such history, and the counts are of other services."""
+    synthetic: bool = False
+
+
+class Diagnosis(Frozen):
+    at: float
+    changes: tuple[Phrase, ...] = ()
+    readiness: Phrase | None = None
+    problems: tuple[Phrase, ...] = ()
+    symptoms: str = ""
+    """Kubernetes' own words for the problems, to recall by when there is no alert."""
+    is_whole: bool = False
+    log_source: Phrase | None = None
+    log: str = ""
+
+    def without_log(self) -> "Diagnosis":
+        return self.model_copy(update={"log_source": None, "log": ""})
+
+
+class Suspect(Frozen):
+    place: Place
+    name: str
+    kind: str
+
+
+class IncidentPointer(Frozen):
+    """What a button carries. A typed one has no nonce."""
+
+    number: int
+    nonce: str | None = None
+    which: str = ""
+    """A remedy, or the task of an attempt."""
+
+    def __str__(self) -> str:
+        return f"INC-{self.number}.{self.nonce}.{self.which}"
+
+    @classmethod
+    def parse(cls, value: str) -> "IncidentPointer | None":
+        name, *rest = value.split(".")
+        number = number_in(name)
+        return cls(number=number, nonce=rest[0], which=rest[1]) if number and len(rest) == 2 else None
+
+
+class Alerting(BaseModel):
+    """What an incident has only if it came from an alert."""
+
+    group: str
+    nonce: str = Field(default_factory=lambda: secrets.token_hex(3))
+    conversation: Conversation
+    language: Language
+    fingerprints: set[str]
+    hints: tuple[Hint, ...]
+    last_start: float
+    last_end: float = 0
+    opened_at: float
+    heard_at: float
+
+    diagnose_at: float | None
+    diagnosis: Diagnosis | None = None
+    target: Suspect | None = None
+    suspects: tuple[Suspect, ...] = ()
+    """Each workload that the alerts are about, or might be."""
+    drill: str = ""
+    """The task during which it fired."""
+    advice: Advice = Advice()
+    requests: dict[str, int] = {}
+    """The latest task that each suggestion has started."""
+
+
+class Incident(BaseModel):
+    number: int = 0
+    ref: str = ""
+    """Its id where it was imported from, if that could not be kept."""
+    state: Literal["open", "resolved", "lapsed", "closed"] = "closed"
+    started_at: int
+    ended_at: int | None = None
+    service: str = ""
+    cluster: str = ""
+    namespace: str = ""
+    alert: str = ""
+    summary: str = ""
+    attempts: list[Attempt] = []
+    cause: str = ""
+    synthetic: bool = False
+    alerting: Alerting | None = None
+
+    @property
+    def id(self) -> str:
+        return f"INC-{self.number}"
+
+    @property
+    def mark(self) -> str:
+        """Names its card."""
+        return f"inc{self.number}-{self.pointer().nonce}"
+
+    @property
+    def likeness(self) -> str:
+        """The same for each copy of one incident, whatever id it has been given."""
+        facts = [self.started_at, self.service, self.cluster, self.namespace, self.alert, self.summary]
+        return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:32]
+
+    @property
+    def is_of_a_drill(self) -> bool:
+        return bool(self.alerting and self.alerting.drill)
+
+    @property
+    def results(self) -> dict[str, Result]:
+        """An action counts once for an incident, by the last verdict on it."""
+        in_order = sorted(self.attempts, key=lambda attempt: attempt.result != "unjudged")
+        return {} if self.is_of_a_drill else {attempt.action: attempt.result for attempt in in_order}
+
+    def pointer(self, which: str = "") -> IncidentPointer:
+        return IncidentPointer(number=self.number, nonce=self.alerting.nonce if self.alerting else None, which=which)

@@ -1,0 +1,88 @@
+"""What has changed about a workload lately: its rollouts, its size, and what Muster itself did."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+
+from bot.model.kube import KubeObject, epoch, last_seen
+from bot.model.phrase import Phrase, say
+from bot.model.task import ACTIVE, Task
+from bot.model.workload import Pod, Workload, images_of
+from bot.planning.fleet import Target
+from bot.planning.history import Revision, revisions_of
+
+LATELY_S = 86400
+MOST_CHANGES = 3
+ROLLOUT_BEGINS_WITHIN_S = 30
+
+Change = tuple[float, Phrase]
+
+
+def what_changed(
+    target: Target, pods: Sequence[Pod], events: Sequence[KubeObject], tasks: Sequence[Task], now: float
+) -> tuple[Phrase, ...]:
+    """Whatever is still in force, and then the newest first."""
+    rollouts = list(_rollouts(target, pods))
+    own = [(task.state in ACTIVE, _of_task(task)) for task in tasks]
+    scaling = _scaling(target.workload, events, rollouts[0][0] if rollouts else 0)
+    others = [*rollouts, *scaling, *(change for in_force, change in own if not in_force)]
+    recent = sorted((change for change in others if change[0] > now - LATELY_S), key=lambda change: -change[0])
+    shown = [*(change for in_force, change in own if in_force), *recent][:MOST_CHANGES]
+    if shown:
+        return tuple(say("change.row", at=at, what=what) for at, what in shown)
+    if rollouts:
+        images = ", ".join(images_of(target.workload.template).values())
+        return (say("change.none_since", at=rollouts[0][0], images=images),)
+    return (say("change.none", within=LATELY_S),)
+
+
+def _of_task(task: Task) -> Change:
+    assert task.plan and task.progress
+    what = {"task": task.id, "who": task.authors[0].label}
+    key = "change.drill" if task.is_drill else "change.task"
+    return task.progress.started_at, say(key, state=say(f"state.{task.state}"), what=task.plan.headline, **what)
+
+
+def _rollouts(target: Target, pods: Sequence[Pod]) -> Iterator[Change]:
+    """The last two. A revision that was rolled back to keeps its first date, so its own is looked for elsewhere."""
+    revisions = revisions_of(target)
+    for revision, earlier in zip_longest(revisions[:2], revisions[1:3]):
+        if not (revision.former_numbers or (earlier and revision.created < earlier.created)):
+            yield epoch(revision.created), _rollout(revision, earlier)
+        elif revision is revisions[0]:
+            born = max((pod["metadata", "creationTimestamp"] for pod in pods), default=revision.created)
+            at = target.workload.condition("Progressing").get("lastUpdateTime") or born
+            yield epoch(at), _rollout(revision, earlier)
+
+
+def _rollout(revision: Revision, earlier: Revision | None) -> Phrase:
+    new = images_of(revision.template)
+    # The revision before this one may since have been given a later number.
+    if earlier is None or earlier.number != revision.number - 1:
+        return say("change.first", revision=revision.number, images=", ".join(map(_short, new.values())))
+    old = images_of(earlier.template)
+    if changed := [name for name in old | new if old.get(name) != new.get(name)]:
+        before, after = (", ".join(_short(images.get(name, "–")) for name in changed) for images in (old, new))
+        return say("change.rollout", revision=revision.number, before=before, after=after)
+    return say("change.restart" if earlier.version == revision.version else "change.settings", revision=revision.number)
+
+
+def _short(image: str) -> str:
+    """Without its registry and most of a digest, to fit a phone."""
+    return re.sub(r"(@sha256:\w{12})\w+", r"\1", image.rpartition("/")[2])
+
+
+def _scaling(workload: Workload, events: Sequence[KubeObject], rolled_out_at: float) -> Iterator[Change]:
+    """A rollout resizes ReplicaSets too, but it begins one from nothing and ends by emptying another."""
+    resizes = [each for each in events if each.body.get("reason") == "ScalingReplicaSet"]
+    at = max(map(last_seen, resizes), default=0)
+    # The two numbers have changed places between versions of Kubernetes.
+    latest = [dict(re.findall(r" (from|to) (\d+)", each.body["message"])) for each in resizes if last_seen(each) == at]
+    if (
+        latest
+        and workload.updated >= workload.present
+        and all(one.get("to") == str(workload.desired) for one in latest)
+    ):
+        before = latest[0].get("from", "0")
+        if before != "0" or at > rolled_out_at + ROLLOUT_BEGINS_WITHIN_S:
+            yield at, say("change.scaled", before=before, after=workload.desired)

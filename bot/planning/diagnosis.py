@@ -1,0 +1,90 @@
+"""One look at a workload, short enough for a phone: what changed, how it is, and its last words."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from bot.model.errors import ClusterError
+from bot.model.incident import Diagnosis
+from bot.model.kube import KubeObject, dig, epoch, last_seen
+from bot.model.phrase import Phrase, say
+from bot.model.redaction import one_line, redact
+from bot.model.task import Task
+from bot.model.workload import Pod
+from bot.planning.changes import what_changed
+from bot.planning.fleet import Target
+
+MOST_PROBLEMS = MOST_WARNINGS = 2
+LOG_LINES = 4
+LONGEST_LINE = 160
+
+
+def diagnose(target: Target, tasks: Sequence[Task], now: float, *, with_log: bool) -> Diagnosis:
+    pods = target.pods()
+    events = target.events(pods)
+    source, log = _last_words(target, pods) if with_log else (None, "")
+    return Diagnosis(
+        at=now,
+        changes=what_changed(target, pods, events, tasks, now),
+        readiness=_readiness(target, pods),
+        problems=(*_problems(pods), *_warnings(events)),
+        symptoms=" ".join(sorted({symptom for pod in pods if (symptom := _symptom(pod))})),
+        is_whole=target.workload.ready >= target.workload.desired and not any(pod.problem for pod in pods),
+        log_source=source,
+        log=log,
+    )
+
+
+def _symptom(pod: Pod) -> str:
+    if pod.problem is None:
+        return ""
+    return "OOMKilled" if pod.last_exit.get("reason") == "OOMKilled" else pod.problem.reason
+
+
+def _readiness(target: Target, pods: Sequence[Pod]) -> Phrase:
+    restarts = say("status.restarts", count=sum(pod.restarts for pod in pods))
+    if end := max((pod.last_exit for pod in pods), key=lambda end: end.get("finishedAt") or "", default=None):
+        restarts = say("status.last_exit", restarts=restarts, reason=end.get("reason", "?"), code=end["exitCode"])
+        restarts = say("status.when", what=restarts, at=epoch(end["finishedAt"])) if end.get("finishedAt") else restarts
+    return say("diagnosis.ready", ready=say("reading.ready", readiness=target.workload.readiness), restarts=restarts)
+
+
+def _problems(pods: Sequence[Pod]) -> Iterator[Phrase]:
+    troubled = [(str(pod.problem), pod) for pod in pods if pod.problem]
+    for problem, count in Counter(problem for problem, _ in troubled).most_common(MOST_PROBLEMS):
+        since = min(_unready_since(pod) for its, pod in troubled if its == problem)
+        what = say("status.problem", count=count, problem=one_line(problem, LONGEST_LINE))
+        yield say("change.row", at=since, what=what)
+
+
+def _unready_since(pod: Pod) -> float:
+    return epoch(pod.condition("Ready").get("lastTransitionTime") or pod["metadata", "creationTimestamp"])
+
+
+def _warnings(events: Sequence[KubeObject]) -> Iterator[Phrase]:
+    """The latest of each reason, since ten pods say the same thing."""
+    warnings = sorted((each for each in events if each.body.get("type") == "Warning"), key=last_seen)
+    latest = {event.body.get("reason", ""): event for event in warnings}
+    for reason, event in sorted(latest.items(), key=lambda entry: -last_seen(entry[1]))[:MOST_WARNINGS]:
+        what = say("incident.alert", name=reason, summary=one_line(event.body.get("message", ""), LONGEST_LINE))
+        yield say("change.row", at=last_seen(event), what=what)
+
+
+def _last_words(target: Target, pods: Sequence[Pod]) -> tuple[Phrase | None, str]:
+    """Of the container that crashed last, if any has."""
+    crashes = [
+        (end["finishedAt"], pod, status["name"], state == "lastState")
+        for pod in pods
+        for status in pod.statuses
+        for state in ("state", "lastState")
+        if (end := dig(status, state, "terminated")) and end["exitCode"] and end.get("finishedAt")
+    ]
+    if not crashes:
+        return None, ""
+    at, pod, container, previous = max(crashes, key=lambda crash: crash[0])
+    try:
+        # More than is shown, so that the start of a private key is seen and the whole of it redacted.
+        text = target.cluster.logs(pod, container, lines=LOG_LINES + 100, previous=previous)
+    except ClusterError as error:
+        return say("logs.unreadable", pod=pod.name, why=str(error)), ""
+    log = "\n".join(line[:LONGEST_LINE] for line in redact(text).strip().splitlines()[-LOG_LINES:])
+    return (say("diagnosis.log", pod=pod.name, container=container, at=epoch(at)) if log else None), log
