@@ -1,0 +1,1 @@
+"""The real pipeline under seeded faults, offline and on a virtual clock."""
