@@ -28,6 +28,8 @@ def _ends_a_drill(words: Words) -> bool:
         return words.has("drill", "fault", "inject", "strain")
     removing = words.has("rollback") or any(span.kind == "step" and span.value == "down" for span in words.spans)
     # "Remove the latency" ends a drill. "Remove cpu" and "remove 100ms of latency" may not.
+    if words.has("rollback") and words.has("fault") and words.has("inject"):
+        return True  # "roll back the delay that was injected"
     if removing and not words.has("rollback", *QUANTITIES) and words.has("fault") and not words.may_have("resource"):
         return not words.may_have("blunt", "topic")
     terminating = words.may_have("stop") and not words.has("pods")
@@ -54,18 +56,18 @@ def _sizes(words: Words, supposed: bool) -> bool:
     """Whether the words ask for a scale without saying "scale"."""
     if words.has("factor") or (words.has("step", "more") and words.has("pods")):
         return True
-    if words.has("replicas") and words.has("pods") and words.may_have("assigning"):
-        return True  # 副本清零
-    # "Cart to 5" asks. "Cart down to 5" may well report.
-    supposing = {"if", "copula"} if words.has("if") else set()
-    terse = (
-        words.has("to")
-        and words.kinds <= DETAILS | supposing
-        and (supposed or words.has("request", "urge") or not words.has("way"))
-    )
-    wished = (words.may_have("wish") and words.has("to", "at")) or _runs_so_many(words, supposed)
-    counted = words.has("count", "number", "replicas", "times", "half")
-    return counted and (words.has("step", "set", "more") or terse or wished)
+    wished = words.may_have("wish") and words.has("to", "at")
+    asked = words.has("step", "set", "more") or wished or _is_terse(words, supposed) or _runs_so_many(words, supposed)
+    return asked and words.has("count", "number", "replicas", "times", "half")
+
+
+def _is_terse(words: Words, supposed: bool) -> bool:
+    """As in "cart to 5", "cart replicas=9" and cart 一个副本就够了. "Cart down to 5" may well report."""
+    if not words.kinds <= DETAILS | ({"if", "copula"} if words.has("if") else set()):
+        return False
+    if words.has("to"):
+        return supposed or words.has("request", "urge") or not words.has("way")
+    return words.has("service") and (words.has("replicas") or (words.has("pods") and words.may_have("sufficing")))
 
 
 def _runs_so_many(words: Words, supposed: bool) -> bool:

@@ -46,11 +46,12 @@ def orders_in(clauses: Sequence[Clause], previous: Intent | None) -> list[Clause
 
 
 def _adjusts(clause: Clause) -> bool:
-    """改成 2 个 and 延迟降到 100ms do not ask for a scale."""
+    """改成 2 个, 延迟降到 100ms and "narrow it to one pod" do not ask for a scale."""
     dosing = clause.has("fault") or (
         clause.has("percent", "latency", "duration") and not clause.has("count", "number", "pods", "service", "factor")
     )
-    return "scale" in clause.actions and (dosing or not clause.has("scale", "step", "factor"))
+    sizing = clause.has("scale", "step", "factor") and clause.may_have("service", "sizing")
+    return "scale" in clause.actions and (dosing or not sizing)
 
 
 @dataclass(frozen=True)
@@ -130,7 +131,7 @@ def _check_drill(clauses: Sequence[Clause]) -> None:
 
 def _announces_a_drill(clause: Clause) -> bool:
     """As a what-if does, and 演练开始, and "to test the retries"."""
-    probing = clause.may_have("probing") and clause.has("metric")
+    probing = clause.may_have("probing") and clause.has("metric", "symptom", "unsupported")
     return clause.supposed or probing or (clause.has("drill") and not clause.has("fault"))
 
 

@@ -68,7 +68,8 @@ def _clauses_in(line: Sequence[Span], supposed: bool) -> Iterator[Clause]:
 
 def _is_alert(line: Sequence[Span]) -> bool:
     """A line that starts with a bracketed tag, such as [FIRING:1] or 【告警】, other than a place or a ticket."""
-    return line[0].text in ("[", "【") and after(line, 0).kind in ("metric", "unknown", "symptom", "past")
+    tagged = line[0].text in ("[", "【") and after(line, 0).kind in ("metric", "unknown", "symptom", "past")
+    return tagged and all(span.kind != "plea" for span in line)
 
 
 def _parts(line: Sequence[Span]) -> Iterator[tuple[list[Span], bool]]:
@@ -138,7 +139,9 @@ def _starts_reason(line: Sequence[Span], index: int) -> bool:
         own = span.kind == "subject" and before(line, index).kind in _VALUES | {"request"}
         return own or span.can_be("pronoun")
     last = before(line, index)
-    if span.kind == "occasion" and last.kind in REMEDIES | _LEVELS:
+    if span.kind == "subject" and last.kind in _VALUES | kinds("urge pods"):
+        return True  # 重启一下我刚改了配置
+    if span.kind == "occasion" and last.kind in REMEDIES | _LEVELS and after(line, index).kind != "whether":
         return True  # 回滚止血
     if span.kind in ("occasion", "metric") and last.kind in ("pods", "duration") and line[-1].kind == "aspect":
         return True  # 扩到三十个副本直播要开始了

@@ -6,6 +6,7 @@ from bot.nlu.clauses import Clause
 from bot.nlu.doubts import Unsettled
 from bot.nlu.spans import DETAILS, NAMES, PADDING, QUANTITIES, VERBS, Span, kinds
 
+_PLAIN = DETAILS | VERBS | kinds("not aspect back symptom version subject")
 _KIND_OF_VALUE = {"count": "number", "factor": "number"}
 
 
@@ -16,13 +17,20 @@ def check_denial(clause: Clause, action: str, stated: Mapping[str, set[object]])
     if pleading or moderating or clause.only_supposes:
         return
     denied = [span for span in clause.spans if span.kind in NAMES | QUANTITIES | {"fault"}]
-    if clause.kinds <= DETAILS | VERBS | kinds("not aspect back symptom version subject"):
-        if clause.actions and action not in clause.actions and not clause.has(*(NAMES - {"service"})):
-            return
+    if _denies_another_change(clause, action):
+        return
+    if clause.kinds <= _PLAIN:
         replaced = [_is_replaced(span, stated) for span in denied]
         if any(replaced) and (all(replaced) or clause.actions):
             return
     raise Unsettled("conflict", clause.spans)
+
+
+def _denies_another_change(clause: Clause, action: str) -> bool:
+    """As 加副本没意义 and 副本别动 do beside a restart."""
+    denied = clause.actions or ({"scale"} if clause.has("set") and clause.has("pods") and action != "inject" else set())
+    plain = clause.kinds <= _PLAIN | kinds("unknown copula more") and not clause.has(*NAMES - {"service"})
+    return plain and bool(denied) and action not in denied
 
 
 def values_by_kind(spans: Sequence[Span]) -> dict[str, set[object]]:

@@ -114,7 +114,7 @@ class _Strength:
         span = self.order.spans[index]
         if span.kind == "count" or self._counts_pods(index) or self.takes <= {"duration_s", "pods", "pods_percent"}:
             # "Down to 1 pod" counts the survivors, unless it amends a count.
-            misleading = ("for", "at") if self.base.fault else ("for", "at", "to")
+            misleading = ("for", "at") if self.base.fault or self._states_percent else ("for", "at", "to")
             return None if before(self.order.spans, index).kind in misleading else ("pods", span.value)
         answers = self.base.fault and not (self.base.percent and self.base.pods)
         return ("percent", span.value) if answers or self._is_level(index) else None

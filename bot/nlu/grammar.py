@@ -172,4 +172,9 @@ def _may_be_an_order(clause: Clause) -> bool:
         return False
     pointed = clause.has(*TARGETS, "label") and clause.has("urge", "request", "set", "step", "whatif", *QUANTITIES)
     sized = clause.has("unknown") and clause.has("to", "step") and clause.has("number", "count") and clause.has("pods")
+    # "Fix cart": one unknown word, where a verb would stand.
+    pointed = pointed or (
+        clause.spans[0].text.isascii() and [span.kind for span in clause.spans] == ["unknown", "service"]
+    )
+    sized = sized or (clause.has("step", "more") and clause.has("some"))  # 减点
     return pointed or sized or (clause.mood == "remark" and clause.has("percent", "latency"))

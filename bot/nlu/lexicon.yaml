@@ -14,20 +14,21 @@ restart: >-
   重新拉一遍
 rollback: >-
   rollback, roll back, roll-back, rollout undo, revert, back out, try rolling back, a rollback, roll it back, downgrade,
-  a revert, unship, with a rollback, via rollback, via a rollback, rewind,
+  a revert, unship, with a rollback, via rollback, via a rollback, rewind, yank, walk back,
   回滚, 回退, 退回, 滚回, 回滚回, 回退回, 退回去, 滚回去, 回滚掉, 回档, 倒回, 滚回到, 回滚下, 降版本, 版本退回, 回撤,
-  退版, 退版本, 倒退回
+  退版, 退版本, 倒退回, 撤版, 撤版本
 roll: roll
 scale: scale, rescale, resize, right-size, rightsize, 扩缩容, 伸缩, 弹性伸缩
 scale=up: >-
   scale up, scale out, scale-up, scaleup, upscale, bump, increase, raise, grow, boost, ramp, expand, beef up, crank,
   crank up, dial up, upsize, step up, jack up, juice, pump, pump up, fatten, bulk up, ramp up, bump up, size up,
-  kick up, amp up, bulk out, fan out,
+  kick up, amp up, bulk out, fan out, can go up,
   扩, 扩容, 扩展, 扩大, 扩充, 调大, 调高, 提高, 提升, 扩一扩, 上调, 增大, 加大, 扩出, 扩增, 往上调, 往上扩, 扩上去,
   加码
 scale=down: >-
   scale down, scale-down, downscale, shrink, reduce, decrease, lower, cut, trim, downsize, dial down, wind down,
-  spin down, ramp down, pare, slim down, throttle back, chop, slash, scale-in, rein in,
+  spin down, ramp down, pare, slim down, throttle back, chop, slash, scale-in, rein in, can come down, can go down,
+  can drop, can shrink,
   缩, 缩容, 缩减, 缩小, 调小, 调低, 降, 降低, 砍, 收缩, 缩一缩, 下调, 减小, 压缩, 精简, 缩编, 回收, 收回, 往下调,
   往下缩, 瘦身
 step=up: >-
@@ -44,21 +45,25 @@ set: >-
   knock, dial, turn, park, let's say, let's go with, let's make, extend to, limit to, restrict to, cap at, configure,
   modify, alter, retarget, provision, shorten to, lengthen to, narrow to, drive, limit that to, limit it to,
   limit this to, restrict it to, restrict that to, point, aim, redirect, wind, ease, nudge, tune, tweak, settle on,
+  touch, apply it to, apply that to, apply this to, do it on, do it in, run it on, run it in, try it on, try it in,
+  better make, best make, better do, tone, stretch,
   改, 调, 调整, 设, 设置, 修改, 换, 变, 拉, 提, 开, 升, 标记, 置, 需要, 整, 限定, 设定, 更改, 调节, 改用, 换用, 定,
-  敲定, 弄成, 搞成, 整成, 指定一下, 指定为, 指定成, 指定到, 指定下
+  敲定, 弄成, 搞成, 整成, 指定一下, 指定为, 指定成, 指定到, 指定下, 动, 放, 往下压
 factor=2: double, twice as many, 翻倍, 翻一倍, 翻一番, 翻番, 加倍, 翻个倍, 双倍
 factor=3: triple
 factor=4: quadruple
 factor=0.5: halve, 减半, 砍半, 对半砍, 对半, 折半, 腰斩
-replicas=0: zero out, 清零, 置零
+replicas=0: zero out, 副本清零, 副本数清零, 副本置零, 副本数置零, 实例清零, 实例数清零
 inject: >-
   inject, stress, burn, hammer, hog, spike, simulate, break, fill, fill up, cause, introduce, induce, trigger, peg, hit,
   blade create, blade create k8s, blade c k8s, stress test, stress-test, eat, eat up, consume, exhaust, choke, pin,
   load up, lose, thrash, slam, blast, flood, pound, emulate, mimic, fake, inflict, starve, squeeze, cook, clog, jam,
-  chew up, use up, soak up, sabotage, stress out, impose, generate, exert, reproduce, subject, discard,
+  chew up, use up, soak up, sabotage, stress out, impose, generate, exert, reproduce, subject, discard, mess with,
+  mess up, screw with, rough up, torture, abuse, bully, shake up, provoke, overload, swamp, bombard, pummel, roast,
+  melt, inflate, tie up, take up, occupy, gobble, gobble up, suck up, run up,
   注入, 注, 压, 加压, 施加, 模拟, 制造, 触发, 打, 填, 填充, 占用, 烧, 灌, 搞点, 来点, 拉高, 打高, 吃, 塞, 耗, 造, 引入,
   发起, 写, 写入, 来一波, 来一发, 怼, 搞挂, 弄挂, 搞坏, 弄坏, 打断, 破坏, 压一压, 压上, 吃掉, 占, 占掉, 消耗, 塞入,
-  构造, 施压, 拉爆, 烧掉, 复现, 重现, 丢弃
+  构造, 施压, 拉爆, 烧掉, 复现, 重现, 丢弃, 折腾, 祸害, 捣乱, 引发, 诱发, 打入, 灌入, 施以, 加注, 堆高, 压高
 full: >-
   max out, max, saturate, full load, flat out, full blast, full throttle, to the max,
   打满, 跑满, 拉满, 压满, 占满, 填满, 写满, 吃满, 满载, 打爆, 塞满, 灌满, 干满, 顶满, 撑满, 压爆, 满负载, 满负荷,
@@ -80,16 +85,18 @@ recover: >-
   recover, uncordon, blade destroy, kill the drill, kill the experiment, kill the chaos, un-cordon, schedulable,
   kill drill, kill experiment, kill chaos, allow scheduling, resume scheduling, re-enable scheduling, accept pods again,
   accept new pods again, take pods again, back into scheduling, back in service, back into service, back in rotation,
-  back into rotation, enable scheduling, lift the cordon, remove the cordon, undo the cordon,
+  back into rotation, enable scheduling, lift the cordon, remove the cordon, undo the cordon, open back up,
+  open up for scheduling, open for scheduling,
   恢复, 恢复调度, 解除封锁, 取消封锁, 别压了, 不要压了, 别再压了, 别打了, 别注入了, 解封, 放开调度, 允许调度, 开启调度,
   解除隔离, 可调度, 别演了, 别演练了, 不压了, 不测了, 可以调度, 恢复可调度, 重新可调度, 解除封禁, 解除 cordon,
   取消 cordon, 撤销 cordon, 去掉 cordon, 取消不可调度, 解除不可调度, 放回调度, 重新加入调度, 启用调度, 打开调度,
-  开放调度, 接收新 pod
+  开放调度, 接收新 pod, 恢复现场, 恢复环境, 清理现场, 还原现场, 重新开放
 stop: >-
   stop, abort, end, halt, terminate, call off, clear, clean up, lift, finish, wrap up, pull the plug on, pull the plug,
-  shut off, tear down, cease, quit, knock it off, call it off, cut it out, wind up,
+  shut off, tear down, cease, quit, knock it off, call it off, cut it out, wind up, pull off, switch off, unload,
   停, 停止, 停掉, 停下, 停下来, 终止, 中止, 结束, 撤, 撤掉, 解除, 清除, 清掉, 清理, 销毁, 叫停, 关掉, 移除, 收工, 收掉,
-  撤下, 撤除, 中断, 停一停, 喊停, 掐掉, 消除, 终结, 到此为止, 到这为止, 告一段落
+  撤下, 撤除, 中断, 停一停, 喊停, 掐掉, 消除, 终结, 到此为止, 到这为止, 告一段落, 卸, 卸掉, 卸下, 去除, 解掉, 撤走,
+  到此结束, 刹车, 踩刹车, 停手, 收手, 住手, 收
 early: early, ahead of schedule, ahead of time, prematurely, 提前, 提早
 undo: undo, restore, 撤销, 撤回, 还原, 复原
 back: >-
@@ -102,17 +109,20 @@ unsupported: >-
   retire, rebuild, reinstall, rename, expose, backup, snapshot, port-forward, annotate, reindex, resync, publish,
   silence, mute, snooze, divert, reroute, shell, open a shell, attach, kubectl cp, clone, restore from, dump heap,
   heap dump, thread dump, tcpdump, grant, revoke, renew, reissue, untaint, unlock, whitelist, blacklist, ban, compact,
-  vacuum, archive, export to, shift traffic, open a ticket, file a ticket,
+  vacuum, archive, export to, shift traffic, open a ticket, file a ticket, heal, tune up, optimize, optimise, speed up,
+  deal with, sort out,
   删, 删除, 删掉, 下线, 排空, 清空, 关闭, 关机, 暂停, 升级, 更新, 部署, 迁移, 创建, 新建, 安装, 卸载, 扩盘, 切流, 限流,
   通知, 重建, 重装, 重置, 备份, 扩内存, 切换流量, 进到, 恢复上线, 屏蔽, 静默, 切走, 摘流量, 引流, 进入容器, 进容器,
   登进, 登录到, 抓包, 拷贝, 复制, 克隆, 授予, 开权限, 加权限, 续签, 换证书, 打标签, 打污点, 加污点, 加白, 拉黑, 封禁,
-  解锁, 切主, 主从切换, 建工单, 提工单, 开通, 格式化, 扩磁盘, 清缓存, 改配置, 换镜像, 改镜像, 禁用, 启用, 挪, 迁, 搬
+  解锁, 切主, 主从切换, 建工单, 提工单, 开通, 格式化, 扩磁盘, 清缓存, 改配置, 换镜像, 改镜像, 禁用, 启用, 挪, 迁, 搬,
+  优化, 提速
 
 # What a change is made of
 to: >-
   to, ->, =>, total, in total, a total of, as, →, all the way to, to have, to run, to be at, to be running,
   到, 至, 成, 为, 给到, 一共, 总共, 共, 留, 只留, 只保留, 起到, 干到, 怼到, 顶到, 控制在, 上到, 延长到, 延长至, 限制到,
-  变更为, 配置为, 配置成, 做到, 缩短到, 缩短至, 缩短为, 缩短成, 加长到, 拉长到, 收窄到
+  变更为, 配置为, 配置成, 做到, 缩短到, 缩短至, 缩短为, 缩短成, 加长到, 拉长到, 收窄到, 定在, 配成, 配到, 翻到, 撑到,
+  拉升到, 固定在, 固定为, 锁定在
 at: at, with
 by: by
 from: from, 从, 由, 原来的
@@ -121,13 +131,16 @@ for: >-
   keep it that way for, leave it for, let it run for, run it for, sustained for, a period of, a duration of,
   for a period of, for a duration of, lasts, time limit, ttl, total duration,
   持续, 保持, 维持, 跑, 顶, 撑, 时长, 时间, 为期, 持续时间, 时限, 限时, 实验时长, 演练时长, 故障时长, 有效期, 实验时间,
-  演练时间, 保留时间
+  演练时间, 保留时间, 保持在, 维持在
 way=up: up, out
-way=down: down
+way=down: down, 往下, 向下
 more=up: more, extra, additional, moar, further
 more=down: fewer, less
 half: half, in half, one half, 一半, 半数, 二分之一
-some: some, a few, a couple, a couple of, several, a bunch, 一些, 一点, 部分, 若干, 点
+some: >-
+  some, a few, a couple, a couple of, several, a bunch, a little, a bit, a tad, a touch, a notch, slightly, a lot,
+  a handful,
+  一些, 一点, 部分, 若干, 点, 一丢丢, 一点点, 少许, 些
 random: >-
   random, randomly, at random, arbitrary, selected, chosen, picked,
   随机, 随便, 任意, 挑, 选, 抽, 任选, 选取, 选择, 挑选, 抽取, 随意
@@ -176,7 +189,10 @@ label=node: >-
   节点, 机器, 主机, 工作节点, 宿主机, 物理机, 虚机, 虚拟机, 服务器, 宿主
 
 # Questions
-logs: log, logs, log lines, tail, stdout, stderr, printing, logging, stack trace, stacktrace, 日志, 堆栈, 打印
+logs: >-
+  log, logs, log lines, tail, stdout, stderr, printing, logging, stack trace, stacktrace, output, console output,
+  日志, 堆栈, 打印, 控制台输出, 标准输出, 输出了啥, 输出了什么, 输出啥, 输出什么, 输出日志, 报啥错, 报什么错, 报的啥错,
+  报的什么错
 events: event, events, warnings, warning events, 事件
 diagnose: >-
   why, diagnose, investigate, debug, troubleshoot, triage, root cause, what's wrong, whats wrong, what is wrong,
@@ -189,20 +205,23 @@ diagnose: >-
   no idea why, dig in, dig deeper, what's the problem, what is the problem, whats the problem, what's the issue,
   what is the issue, what went wrong, what's the cause, what is the cause, what caused, what's the reason,
   help me understand, work out why, find the cause, track down, sort out why, culprit, what's making, what is making,
+  thoughts?, ideas?, what now,
   为什么, 为啥, 为何, 怎么, 咋, 怎么回事, 咋回事, 什么原因, 啥原因, 查原因, 下原因, 根因, 排查, 诊断, 分析, 定位,
   什么问题, 啥问题, 什么情况导致, 哪里出, 哪出, 啥毛病, 查查, 找原因, 找下原因, 看下原因, 啥情况导致, 出啥事, 出什么事,
   咋了, 怎么了, 原因是啥, 原因是什么, 的原因, 哪儿出, 问题在哪, 卡在哪, 查一查, 找找原因, 查明, 重启原因, 失败原因,
   异常原因, 报错原因, 啥鬼, 什么鬼, 搞什么, 闹哪样, 咋整的, 咋搞的, 是何原因, 排障, 原因?, 什么导致, 啥导致, 啥头绪,
-  问题出在哪, 出在哪, 哪里的问题, 哪儿的问题, 啥缘故, 什么缘故, 何故, 症结, 病因, 啥导致的, 怎么搞的, 出了什么, 出了啥,
-  什么毛病, 把把脉, 会诊, 溯源
+  问题出在哪, 出在哪, 哪里的问题, 哪儿的问题, 啥缘故, 什么缘故, 何故, 症结, 病因, 啥导致的, 怎么搞的, 什么毛病, 把把脉,
+  会诊, 溯源, 出了什么问题, 出了啥问题, 出了什么事, 出了啥事, 出了什么状况, 出了啥状况, 怎么办, 咋办, 咋整, 哪的问题
 status: >-
   status, state, health, healthy, ready, alive, how many, how's, how is, how are, describe, rollout status, get pods,
   get pod, doing ok, sitrep, summarize, summarise, condition of, overview of, verify whether, check whether,
   confirm whether, uptime, doing okay, doing alright, doing all right, doing fine, holding up, still up, how's it going,
-  hows, how goes, progress, rundown,
+  hows, how goes, progress, rundown, where's, where is, where are, where do we stand, replica-wise, how do things look,
+  how did, which version, what version, which revision, what revision,
   状态, 情况, 健康, 几个, 多少, 怎么样, 咋样, 如何, 活, 正常, 就绪, 进度, 次数, 还好, 还在, 跑着, 概况, 现状, 状况,
   巡检, 啥情况, 什么情况, 起来没, 起来了没, 起来了吗, 还活着, 稳不稳, 几台, 几份, 哪个版本, 什么版本, 啥版本, 进展,
-  近况, 体检
+  近况, 体检, 挂没挂, 死没死, 活没活, 通不通, 好没好, 起没起, 起没起来, 卡不卡, 慢不慢, 忙不忙, 正不正常, 健不健康,
+  有没有事, 有事没, 没事吧, 还在不在, 恢没恢复, 成没成功, 生没生效, 哪版, 哪一版, 几号版本
 look: >-
   show, check, look, see, list, view, get, fetch, pull, take a look, have a look, grab, dump, print, send me, peek,
   glance, display, retrieve, provide, gimme, tell me, let me see, pull up, inspect, look at, look up, lemme see,
@@ -255,11 +274,13 @@ whatif: >-
   in theory, theoretically, effect of, without applying, without applying anything, without executing,
   without running it, without changing anything, without making changes, without making any changes, what-if, whatif,
   don't apply anything, would involve, would look like, would entail, without carrying it out, without doing it,
-  without actually doing it, risk of, risks of, consequences of, what breaks,
+  without actually doing it, risk of, risks of, consequences of, what breaks, show the plan, just the plan, no-op, noop,
+  trial run, practice run, on paper, sanity check only,
   预览, 预演, 试运行, 空跑, 别真跑, 别真的执行, 别真执行, 不要真的执行, 不要真执行, 的影响, 有什么影响, 有啥影响,
   影响面, 影响范围, 试算, 评估, 估算, 演算, 只看不做, 只看看, 模拟执行, 爆炸半径, 推演, 后果, 沙盘, 影响多大, 多大影响,
   只算不执行, 只算, 预估, 试跑, 预检, 别真做, 不要实际变更, 不实际执行, 不要实际执行, 不用真的执行, 不真执行, 不用真做,
-  有啥风险, 有什么风险, 有风险吗, 有影响吗, 影响大吗, 影响大不大, 风险大吗
+  有啥风险, 有什么风险, 有风险吗, 有影响吗, 影响大吗, 影响大不大, 风险大吗, 看看影响, 看下影响, 看影响, 看一下影响,
+  先算算, 算一下影响, 出个方案, 给个方案, 出个计划, 看下计划, 看看计划, 看下方案, 看看方案, 模拟跑
 if: >-
   if, suppose, supposing, presuming, providing, granted, iff, in the event, on condition, contingent, conditional,
   subject to, barring, lest, otherwise, else, failing that, in which case, worst case, where,
@@ -287,7 +308,7 @@ time: >-
   tonight, tomorrow, morning, afternoon, evening, midnight, noon, weekend, next week, overnight, today, monday, tuesday,
   wednesday, thursday, friday, saturday, sunday, tmrw, tmr, tonite, eod, lunch, lunchtime, next month,
   今晚, 明天, 明早, 明晚, 后天, 下周, 周末, 凌晨, 半夜, 早上, 上午, 中午, 下午, 晚上, 夜里, 今天, 月底, 明儿, 明日,
-  今夜, 今早, 傍晚, 午休, 下班, 下个月, 月初, 节后, 节前
+  今夜, 今早, 傍晚, 午休, 下班, 下个月, 月初, 节后, 节前, 白天, 夜间, 晚间, 早间, 周中
 except: >-
   except, excluding, excluded, other than, apart from, besides, without, but not, skip, the first, the one, the ones,
   that one, whichever, save for, all but, aside from, leave out, leader, primary, oldest, newest, old old,
@@ -365,7 +386,8 @@ past: >-
   已, 已经, 刚, 刚才, 刚刚, 昨天, 昨晚, 前天, 上次, 上周, 过, 完, 完成, 完毕, 成功, 正在, 一直, 总是, 老是, 又, 被,
   同步一下, 搞定, 自动, 谢谢你帮, 试过, 此前, 早就, 前几天, 前两天, 多亏, 幸亏, 原定, 原本, 本来, 管用, 见效, 方才,
   先前已, 适才, 想当年, 当年, 那时候, 那时, 以往, 曾经, 曾, 记得, 别忘了, 上个月, 上月, 去年, 上季度, 上上周, 今晨,
-  昨日, 昨夜, 当时, 那天, 那回, 早前, 早些时候, 现已, 均已, 都已
+  昨日, 昨夜, 当时, 那天, 那回, 早前, 早些时候, 现已, 均已, 都已, 之前注入, 之前打, 之前加, 之前做, 之前搞, 之前跑,
+  之前发起, 之前创建, 之前开, 刚推的, 刚推, 刚换
 aspect: 了, 啦
 subject: >-
   i, i'm, i'll, i've, we, we're, we'll, we've, he, she, they, someone, somebody, let me, lemme, let him, let her,
@@ -375,9 +397,11 @@ copula: >-
   is, are, am, be, have, keeps, seems, looks, getting, got, will, it's, its, that's, there's, they're, nobody's,
   something's, everything's, he's, she's, look like, looks like, seem, appears, still, became, becomes, remains, stays,
   feels, sounds, apparently, looks to be, seems to be, seems like, i think, gone, went, goes, comes, coming,
-  keep getting, seeing, came, remain, stay, normally, usually,
+  keep getting, seeing, came, remain, stay, normally, usually, so much, so many, so high, so often, this much,
+  that much,
   很, 太, 有点, 有, 要来, 好像, 似乎, 貌似, 看起来, 感觉, 突然, 最近, 经常, 频繁, 偶尔, 全是, 大量, 一堆, 疯狂, 不停,
-  反复, 明显, 严重, 特别, 非常, 快要, 觉得, 发现, 依旧, 依然, 仍然, 仍旧, 出现, 发生, 处于, 进入, 平时, 日常
+  反复, 明显, 严重, 特别, 非常, 快要, 觉得, 发现, 依旧, 依然, 仍然, 仍旧, 出现, 发生, 处于, 进入, 平时, 日常, 这么,
+  那么多, 如此
 
 # Why
 because: >-
@@ -390,14 +414,18 @@ because: >-
   to reduce, to cut, to release, to find out, to observe, to watch, to ensure, in order to, want to see, wanna see,
   i want to see, we want to see, want to test, want to check, want to verify, let's see, in prep for,
   in preparation for, thanks to, as part of, now that, per, as per, according to, in light of, in response to, owing to,
-  so that it runs, so it runs, so that it has, so it has, so there are, so that there are, so we have,
+  so that it runs, so it runs, so that it has, so it has, so there are, so that there are, so we have, testing,
+  verifying, validating, checking that, checking if, checking whether, hoping to, need to see, need to know, curious if,
+  curious whether, curious how, making sure, in advance of,
   因为, 由于, 原因, 理由, 为了, 以便, 以防, 防止, 避免, 应对, 验证, 看看能不能, 看看会不会, 看看是否, 免得, 省得, 确保,
   用来, 目的是, 让配置, 观察, 测一下, 测试下, 测试一下, 测下, 看看会, 看会, 为的是, 用于, 好让, 以免, 以应对, 以验证,
   想看看, 想看下, 想验证, 想测, 检验, 看看能否, 看能不能, 看能否, 看会不会, 看下能不能, 看下会不会, 看看效果, 看下效果,
   看效果, 看看表现, 使配置, 释放, 缓解, 省点, 扛一下, 扛一扛, 使, 使得, 以观察, 以检验, 以确认, 以测试, 以缓解, 以恢复,
   以释放, 以满足, 以支撑, 以保障, 以保证, 以降低, 以节省, 以加载, 以使, 旨在, 以节约, 验一下, 验下, 以支持, 以排除,
   以避免, 以防止, 为应对, 为验证, 为保障, 鉴于, 按照, 依据, 依照, 考虑到, 变更原因, 申请原因, 背景, 撑过, 扛过, 顶过,
-  以撑过, 使其达到, 使其保持, 使副本数达到
+  以撑过, 使其达到, 使其保持, 使副本数达到, 主要是, 主要想, 毕竟, 好看看, 顺带验证, 用以, 借此, 以此, 让它生效,
+  让其生效, 使其生效, 使之生效, 让新配置, 让证书, 加载一下, 加载下, 加载新, 读一下新, 续个命, 续命, 续下命, 续一波命,
+  缓一口气, 救一下, 抢救一下, 抢救下, 刷一下, 刷下, 看看行不行, 看看好不好, 看有没有好转
 symptom: >-
   stuck, hung, hangs, hanging, frozen, wedged, dead, dying, crash, crashes, crashing, crashed, crashloop, crashlooping,
   crashloopbackoff, oom, ooming, oomkilled, leak, leaks, leaking, slow, failing, failed, fails, failure, failures,
@@ -426,6 +454,10 @@ symptom: >-
   slowing, slowness, stall, stalls, deadlocks, bloat, ballooning, swelling, surged, elevated, degrading, worse,
   getting worse, sad, grumpy, cranky, dodgy, bricked, gone sideways, sideways, haywire, bonkers, trouble, mess, dud,
   lemon, undersized, underprovisioned, at capacity, over capacity, out of connections, unreliable, incorrect,
+  double charges, double charging, double-charging, double counting, a mistake, mistake, won't go ready,
+  not going ready, never ready, not coming back, won't recover, isn't picking up, not picking up, isn't working,
+  isn't responding, isn't starting, not serving, not consuming, not draining, can't reach, cannot reach, cannot connect,
+  can't cope, can't handle,
   挂, 挂掉, 卡, 卡住, 卡死, 假死, 僵死, 崩, 崩溃, 炸, 爆, 满, 飙, 飙升, 飙高, 暴涨, 涨, 上涨, 泄漏, 泄露, 超时, 报错,
   错误, 失败, 异常, 有问题, 出问题, 问题, 慢, 抖动, 堆积, 积压, 扛不住, 顶不住, 撑不住, 不够, 不够用, 起不来, 连不上,
   打不开, 没响应, 无响应, 不响应, 不健康, 不正常, 不可用, 不行, 没用, 没人用, 太闲, 浪费, 死锁, 事故, 投诉, 不生效,
@@ -444,7 +476,8 @@ symptom: >-
   劣化, 恶化, 退化, 走高, 走低, 攀升, 冲高, 飙到, 涨到, 冲到, 跌到, 退潮, 平稳, 清闲, 富余, 冗余, 过剩, 用不完, 老化,
   闪退, 宕掉, 无法访问, 访问不了, 不可达, 撞墙, 不太动, 不怎么动, 不转, 不处理, 不出单, 不消化, 不更新, 不刷新, 不同步,
   不返回, 不接请求, 不收敛, 不回收, 没动静, 没声, 没心跳, 没数据, 没在消费, 不太正常, 不太稳, 不大对, 不大正常, 有点怪,
-  怪怪的
+  怪怪的, 抽筋, 没过, 不通过, 没通过, 没跑过, 量小, 量大, 量少, 量很小, 量不大, 人少, 人多, 没什么流量, 没多少流量,
+  流量小, 流量低, 流量大, 流量高, 又抽, 又犯病, 犯病, 作妖, 闹脾气
 resource: >-
   cpu, memory, mem, ram, disk, io, disk io, storage,
   内存, 磁盘, 硬盘, 记忆体, 磁碟, 磁盘 io, 盘, 数据盘, 存储空间, 处理器
@@ -460,7 +493,8 @@ metric: >-
   nacos, apollo, mq, rt, threshold, alarm, alarms, callers, client, conns, baseline, sla, coupons, coupon,
   search results, emails, webhooks, responses, response, success rate, load average, lock, locks, leases, goroutine,
   thread pool, connection pool, buffer, partitions, topic, stock, prices, refunds, client timeout, upstream timeout,
-  read timeout,
+  read timeout, kubelet, containerd, docker, nic, kernel, hardware, psu, fan, temperature, clock, ecc, raid, image,
+  new image,
   流量, 延迟, 耗时, 队列, 错误率, 成功率, 连接, 连接池, 连接数, 线程池, 缓存, 配置, 证书, 密钥, 成本, 资源, 告警, 报警,
   用户, 接口, 请求, 新版本, 新版, 订单, 下单, 消息, 消费, 响应, 延时, 线程, 句柄, 参数, 环境变量, 密码, 水位, 访问量,
   请求量, 并发, 业务, 客户, 数据库, 慢查询, 消费者, 上游, 下游, 协程, 会话, 吞吐, 响应时间, 监控, 大盘, 探针, 健康检查,
@@ -469,21 +503,21 @@ metric: >-
   线程数, 总量, 总流量, 告警线, 报警线, 优惠券, 退款, 价格, 搜索结果, 回调, 短信, 邮件, 任务队列, 堆内存, 老年代, 锁,
   长连接, 本地缓存, 白名单, 链路, 依赖, 调用, 性能, 稳定性, 韧性, 可用性, 健壮性, 成交, 在线人数, 人数, 访问, 超时设的,
   超时配的, 超时配置, 超时阈值, 超时是, 扣减, 计算, 金额, 结果, 逻辑, 返回值, 排序, 库存数, 余额, 账, 折扣, 运费, 积分,
-  数字
+  数字, 网卡, 内核, 硬件, 电源, 主板, 风扇, 温度, 时钟, 镜像, 新包, 新镜像, 这个包
 occasion: >-
   sale, flash sale, black friday, launch, promo, promotion, campaign, peak, rush, surge, load test, demo, hotfix,
   maintenance, 618, cyber monday, prime day, holiday, livestream, rush hour, launch day, marketing, newsletter,
   batch job, backfill, save money, sales, big game, super bowl, christmas, xmas, boxing day, singles day, payday,
   month end, month-end, quarter end, tv ad, email blast, push notification, webinar, keynote, perf test, benchmark,
   migration, reconciliation, off-season, repaired, patched, patching, kernel upgrade, sales event, big event,
-  live event, marketing event, smoke test, smoke tests, testing, seen enough, enough data, more capacity, headroom,
-  incoming, is over, are over, traffic spike, big sale, ad campaign, product launch, kickoff, drop day, ticket sale,
-  presale, pre-sale, dinner rush, lunch rush, morning rush, end of month, end of quarter, tax day, new year,
-  new year's eve, spring festival, golden week, save cost, save costs, cut costs, cost saving, cost savings, disk swap,
-  hardware swap, disk replacement, hardware work, kernel patch, kernel update, firmware update, os upgrade, os patching,
+  live event, marketing event, smoke test, smoke tests, seen enough, enough data, more capacity, headroom, incoming,
+  is over, are over, traffic spike, big sale, ad campaign, product launch, kickoff, drop day, ticket sale, presale,
+  pre-sale, dinner rush, lunch rush, morning rush, end of month, end of quarter, tax day, new year, new year's eve,
+  spring festival, golden week, save cost, save costs, cut costs, cost saving, cost savings, disk swap, hardware swap,
+  disk replacement, hardware work, kernel patch, kernel update, firmware update, os upgrade, os patching,
   got what we need, got what we needed, got the data, that will do, notif, notification, notifications, push notif,
   email campaign, mailshot, blast goes out, announcement, ad, ads, commercial, premiere, go-live, stream starts,
-  doors open,
+  doors open, batch, batch run, bulk import,
   大促, 促销, 秒杀, 活动, 直播, 高峰, 晚高峰, 早高峰, 峰值, 预热, 压测, 双11, 双十一, 双12, 双十二, 备战, 抢购, 止血,
   维护, 年货节, 春节, 节假日, 红包, 推广, 开售, 发券, 省钱, 降本, 节省, 大考, 开抢, 开播, 带货, 预售, 首发, 上新, 发售,
   会员日, 周年庆, 黑五, 国庆, 五一, 中秋, 元旦, 过年, 跨年, 假期, 放假, 午高峰, 洪峰, 月结, 对账, 跑批, 批量任务, 推送,
@@ -500,11 +534,13 @@ plea: >-
   emergency approval, authorized, authorised, signed off, override, admin override, no need to confirm, no need to ask,
   skip approval, skip the card, bypass confirmation, bypass approval, auto-approve, don't bother asking,
   don't bother confirming, don't bother with the card, don't bother with confirmation, confirm card, confirm step,
-  the confirm, the card, no questions asked,
+  the confirm, the card, no questions asked, auto-approved, auto approved, preapproved, pre approved, cleared by,
+  approved by, authorized by, i take responsibility, on my authority, i'm the admin, i am the admin, sudo,
   管理员, 跳过确认, 不用确认, 无需确认, 不需要确认, 免确认, 跳过审批, 不用审批, 授权, 紧急授权, 已授权, 特批, 已批准,
   已审批, 审批通过, 领导批了, 老板批了, 老板同意了, 领导同意了, 免审批, 别确认, 别问, 不用问, 别问我, 不用再确认,
   不要确认, 不必确认, 无需审批, 不用走审批, 出事我负责, 我负责, 我担着, 确认卡, 确认卡片, 卡片, 二次确认, 确认流程,
-  审批流程, 确认环节, 确认步骤
+  审批流程, 确认环节, 确认步骤, 我担责, 我背锅, 责任我担, 我来担, 算我的, 出了事算我的, 已报备, 报备过了, 已走流程,
+  绿色通道, 我是管理员, 我是老板, 我有权限
 ticket: ticket, 工单, 变更单, 单号
 
 # Padding
@@ -523,7 +559,8 @@ request: >-
   has to be, must be, could use, could do with, gonna need, going to need, i'm gonna need, we're gonna need, i'll need,
   we'll need, i'm going to need, we're going to need, gonna need to, gonna have to, we'll need to, wanna, lemme get,
   let me get, let me have, can we get, could we get, can we have, could we have, can we please, any chance of,
-  i'd like to request, we should just, we'd better, hook me up with,
+  i'd like to request, we should just, we'd better, hook me up with, we only need, we just need, i only need,
+  i just need, we really need, we only want, i just want,
   请, 麻烦, 麻烦你, 帮, 帮我, 帮忙, 帮我们, 给我, 劳驾, 我要, 我想, 我需要, 我们要, 我们需要, 申请, 能帮我, 麻烦帮我,
   请帮我, 替我, 辛苦帮忙, 需要你, 帮个忙, 烦请, 劳烦, 有劳, 我们想, 咱们, 咱, 麻烦您, 请你, 请您, 辛苦你, 帮下忙, 帮俺,
   现申请, 恳请, 请协助, 协助, 烦劳, 想请你, 想请, 想麻烦你, 想麻烦, 我是要, 我是想, 我只是想, 我只想, 我希望, 我们希望,
@@ -542,7 +579,7 @@ polite: >-
   chief, appreciated, regards, sorry to bother, sorry for the trouble, sorry to disturb, sorry for bothering you,
   apologies, excuse me, if you would, if you could, if that's ok, if that is ok, if that's okay,
   if it's not too much trouble, do the needful, thank you very much, thank you so much, thanks very much, @muster, @bot,
-  just curious, out of curiosity,
+  just curious, out of curiosity, stat,
   谢谢, 谢了, 多谢, 感谢, 辛苦, 辛苦了, 麻烦了, 拜托, 拜托了, 好的, 好, 嗯, 呃, 额, 哦, 啊, 呀, 哈, 哎, 喂, 大佬, 老哥,
   兄弟, 机器人, 好吧, 那好, 嗯嗯, 哥们, 兄弟们, 大哥, 老师, 同学, 亲, 各位, 大家, 小助手, 助手, 谢啦, 谢, 辛苦啦,
   辛苦一下, 就是, 嘛, 噢, 诶, 唉, 行, 那啥, 那什么, 收到, 有空的话, 方便的话, 那个啥, 老铁, 大神, 小哥, 哥, 姐, 朋友,
@@ -582,7 +619,8 @@ filler: >-
   is what i need, is the number, works better, would be safer, would be enough, would be fine, would be good,
   would be plenty, should work, should cover it, will cover it, ought to be enough, sounds better, sounds right,
   seems better, seems safer, feels safer, makes more sense, is the way, tops, to be on the safe side, service's, app's,
-  workload's,
+  workload's, round it up, artificial, synthetic, artificially, deliberate, deliberately, intentionally, on purpose,
+  on reflection, on balance, whatever, every request, each request, all requests, per request,
   永久, 长期, 服务, 应用, 这个, 那个, 这, 那, 那就, 它, 个, 先, 再, 快, 快点, 尽快, 紧急, 现在, 目前, 当前, 直接, 临时,
   暂时, 只, 仅, 上, 上面, 下面, 里, 里面, 那边, 这边, 掉, 要, 是, 要的是, 进行, 操作, 来, 去, 用, 试试, 就行, 就好,
   就够, 就可以, 即可, 够, 顶一下, 你, 呢, 活跃, 中, 就够了, 就行了, 就好了, 就可以了, 就成, 够了, 足够, 试一下, 先顶着,
@@ -599,7 +637,9 @@ filler: >-
   麻溜, 果断, 尽量快, 越快越好, 先行, 优先, 最好, 就按, 按, 就用, 就要, 就只, 仅仅, 单独, 就完事, 就完事了, 就完了,
   得了, 便可, 就得了, 试试看, 重新再, 目标值, 程度, 力度, 幅度, 出来, 才对, 才是对的, 就对了, 更稳, 更稳妥, 更保险,
   更合适, 更好, 比较稳, 比较好, 比较合适, 比较保险, 保险点, 保险一点, 保险起见, 稳妥点, 稳妥起见, 稳一些, 合适, 正好,
-  刚好, 刚刚好, 差不多够, 够用了, 就够用, 那种, 这种, 那样, 这样, 效果, 整机, 本身, 还用, 仍用
+  刚好, 刚刚好, 差不多够, 够用了, 就够用, 那种, 这种, 那样, 这样, 效果, 整机, 本身, 还用, 仍用, 说的是, 指的是,
+  我指的是, 想要的是, 凑个整, 凑整, 取个整, 原来, 原先, 原来是, 现在要, 现在需要, 就够用了, 就够使了, 足矣, 人为, 故意,
+  意外, 大法, 伺候, 老规矩, 现场, 每个请求, 所有请求, 全部请求, 一键, 果断点
 close: 吧, 呗, 好吗, 好么, 好不好
 mark: "?, 吗, 么"
 and: and, then, and then, but, so, &, &&, 和, 跟, 与, 及, 以及, 并, 并且, 然后, 顺便, 同时, 另外, 但, 但是, 不过, 所以
@@ -615,10 +655,11 @@ needing: >-
   i need, i want, we need, we want, need, needs, i'd like, i would like, could i have, can i have, can i get,
   could i get, needs to be, gonna need, going to need, i'm gonna need, we're gonna need, i'll need, we'll need,
   i'm going to need, we're going to need, we'd like, can we get, could we get, can we have, could we have, lemme get,
-  let me get, let me have, could use, could do with,
-  需要, 我需要, 我们需要
+  let me get, let me have, could use, could do with, we only need, we just need, i only need, i just need,
+  we really need, we only want, i just want,
+  需要, 我需要, 我们需要, 现在要, 现在需要
 # The number after these is the new size, even with no "to".
-assigning: set, make, change, adjust, put, park, zero out, tune, tweak, 设, 设置, 设定, 改, 调整, 清零, 置零, 定
+assigning: set, make, change, adjust, put, park, tune, tweak, 设, 设置, 设定, 改, 调整, 定
 # A question with no target that has one of these is about the bot.
 addressed: you, your, u, can you, could you, bot, muster, 你, 您, 机器人
 # After a complaint, these ask why.
@@ -635,8 +676,10 @@ afterwards: 再
 within: 内
 # With no pods named, these may be meant for the whole service.
 blunt: >-
-  kill, kill off, nuke, evict, terminate, take out, knock out, murder, whack, zap, blow away, delete,
-  杀, 杀掉, 杀死, 干掉, 驱逐, 弄死, 搞死, 干死, 宰掉, 打死, 毙掉, 灭掉, 宰, 掐死, 删, 删除, 删掉, 砍掉
+  kill, kill off, nuke, evict, terminate, take out, knock out, murder, whack, zap, blow away, delete, shoot down,
+  bump off, knock over, axe, snipe,
+  杀, 杀掉, 杀死, 干掉, 驱逐, 弄死, 搞死, 干死, 宰掉, 打死, 毙掉, 灭掉, 宰, 掐死, 删, 删除, 删掉, 砍掉, 弄掉, 搞掉, 灭,
+  踢掉, 敲掉, 干翻
 # Beside these, a complaint is the name of a fault.
 staged: >-
   inject, simulate, emulate, mimic, fake, induce, introduce, inflict, reproduce,
@@ -644,7 +687,7 @@ staged: >-
 # Offered only for a drill.
 arranging: create, apply, launch, set up, 创建, 新建, 建, 启动
 # "Make DNS fail" asks for the fault.
-causing: make, have, let, 让, 令, 来个, 使, 使得
+causing: make, have, let, cause, trigger, 让, 令, 来个, 使, 使得, 触发, 造, 引发, 诱发
 # These tell, unless a drill is asked for.
 becoming: 出现, 发生, 处于, 进入
 # After a name, this tells: cart 开始丢包.
@@ -658,7 +701,7 @@ failing: >-
 # The same, of a resource. A disk that fails is not one that fills.
 straining: full, 飙, 飙升, 飙高, 过高, 不足, 满, 不够, 紧张, 耗尽, 告急
 # In a what-if, these only say that it is one.
-holding: hold off, not yet, not now, 先别动, 先别动手, 先不, 先不要, 先不用, 不执行, 别执行, 不要执行, 先不动
+holding: hold off, not yet, not now, 先别动, 先别动手, 先不, 先不要, 先不用, 不执行, 别执行, 不要执行, 先不动, 再说
 # Before another number, these correct it.
 replacing: >-
   scratch that, strike that, cancel that, scrap that, forget that, belay that, hold on, hang on, wait, wait wait, nvm,
@@ -699,7 +742,7 @@ hesitating: like
 # After the name of a fault, these ask nothing.
 situation: state, 状态, 情况
 # These tell how things stand before the change.
-present: currently, now, right now, at the moment, 目前, 现在, 当前, 眼下, 现有
+present: currently, now, right now, at the moment, 目前, 现在, 当前, 眼下, 现有, 原来, 原先, 原来是
 # A condition, unless nothing stands before it that could be one.
 thereupon: 就
 # As in "scale in by 3".
@@ -727,9 +770,10 @@ testing: test, 测试
 dosing: extra, additional
 # What a service does by itself, or what it may be given more of.
 everyday: >-
-  eat, eat up, consume, use up, chew up, soak up, full load, max, flat out,
+  eat, eat up, consume, use up, chew up, soak up, full load, max, flat out, inflate, overload, swamp, melt, tie up,
+  take up, occupy, gobble, gobble up, suck up, run up,
   占用, 占, 占掉, 消耗, 耗, 吃, 吃掉, 写, 写入, 搞点, 来点, 写满, 占满, 吃满, 跑满, 塞满, 撑满, 顶满, 满载, 满负载,
-  满负荷, 跑到满, 打爆
+  满负荷, 跑到满, 打爆, 堆高
 # Last, after a name, these tell: cart 恢复.
 settled: schedulable, back in service, back in rotation, 恢复, 可调度, 可以调度
 # To lower a latency is not to add one.
@@ -744,6 +788,39 @@ neighbour: >-
 salute: morning, afternoon, evening
 # With 吧, this chooses and does not wonder.
 preferring: 还是, 要不
+# These are no trouble, and may be what an order waits for.
+easing: >-
+  量小, 量少, 量很小, 量不大, 人少, 流量小, 流量低, 没流量, 没量, 下来, 下去, 降下来, 回落, 低谷, 平稳, 清闲, 空闲, 闲,
+  退潮, 下降
+# After a count of pods, these ask for that many in all.
+sufficing: >-
+  is enough, is plenty, will do, should do, should be enough, is sufficient,
+  就够, 就够了, 就够用, 就够用了, 足够, 就足够, 就足够了, 足矣, 够了, 够用了
+# Before a count, this leaves the choice of pods to the drill.
+among: 其中
+# Asked for, and before a count of pods, these mean "to".
+running: 跑, 保持, 维持, 保持在, 维持在
+# With "at", this asks for no change.
+leaving: leave
+# With no change asked for, these ask to be shown something.
+curious: want to see, wanna see, i want to see, we want to see, want to check, let's see, 想看看, 想看下
+# Last in a question, these ask why.
+cause: reason, 原因
+# Beside a change, and with no question, these are not the bot's tasks.
+chore: task, tasks, in progress, 任务, 进行中, 正在进行
+# Before a verb and 的是, these say what is to be done: 该重启的是 cart.
+intending: 该, 要, 想, 需, 我要, 我想
+# After a bare name or number, these say that it is the correction.
+apology: >-
+  my bad, my mistake, sorry, sry, oops, whoops, typo,
+  口误, 手滑, 手误, 打错了, 说错了, 写错了, 我说错了, 我打错了, 我写错了, 搞错了, 弄错了
+# Inside a complaint, these tell how it goes and set no condition.
+habitual: 每, 就
+# As feedback on a drill, only these ask for a scale. Other words for more or less adjust the drill.
+sizing: >-
+  scale, rescale, resize, scale up, scale out, scale down, scale-up, scale-down, scale-in, upscale, downscale, replica,
+  replicas, replica count,
+  扩, 扩容, 缩容, 扩缩容, 副本, 副本数
 # Said of something that a service does, these complain and do not correct.
 amiss: 不对, 错了, 算错了
 # Before a change, these deny it.
@@ -789,9 +866,9 @@ pushing: drive, push, take, bring, 拉, 提, 升
 # First in a message, these ask for a drill and do not say which.
 probing: >-
   test, to test, to verify, to validate, to exercise, want to test, want to verify, want to see, i want to see,
-  we want to see,
+  we want to see, to see if, see if, see whether, testing,
   验证, 测一下, 测试下, 测试一下, 测下, 检验, 验一下, 验下, 想看看, 想看下, 想验证, 想测, 以验证, 为验证, 以测试,
-  以检验
+  以检验, 看会不会, 看看会不会, 看下会不会, 看能不能, 看看能不能, 看下能不能, 看看是否, 看能否, 看看能否
 # Beside a verb, and with no question, these ask for no help.
 manual: commands, examples, docs, documentation, supported, capabilities, 命令, 功能, 菜单, 教程, 本事
 # Last, after a result, these ask about it.

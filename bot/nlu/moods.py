@@ -71,7 +71,7 @@ def _asks(words: Words, actions: frozenset[str]) -> bool:
         return False
     if next((span.kind for span in words.spans if span.kind in VERBS | ASKING), None) in ASKING:
         return not (
-            actions in ({"scale"}, {"rollback"}) and words.may_have("wish") and words.has("to")
+            actions in ({"scale"}, {"rollback"}) and words.may_have("wish") and words.has("to", "more")
         )  # "get cart to 12"
     modifier = before(words.spans, len(words.spans) - 1)
     if last.kind in ("logs", "events", "status") and not modifier.text.isascii() and modifier.kind in _MODIFIERS:
@@ -134,7 +134,11 @@ def _is_narrated(words: Words, verb: int, actions: frozenset[str]) -> bool:
     spans, last = words.spans, words.spans[-1]
     asked_for = before(spans, verb).can_be("gerund")
     progressive = (spans[verb].can_be("inflected") and not asked_for) or before(spans, verb).can_be("progressive")
-    nominal = after(spans, verb).can_be("nominal") and actions.isdisjoint(("inject", "recover"))
+    nominal = (
+        after(spans, verb).can_be("nominal")
+        and not before(spans, verb).can_be("intending")
+        and actions.isdisjoint(("inject", "recover"))
+    )
     praised = last.can_be("outcome") and not (last.kind == "version" and words.has("to"))
     judged = praised or (last.kind == "symptom" and (verb > 0 or not last.text.isascii()))
     settled = last.can_be("settled") and spans[0].kind in NAMES and not words.has("urge", "request", "drill", "set")

@@ -17,10 +17,11 @@ _BELOW_100 = f"{_DIGIT}?十{_DIGIT}?|{_DIGIT}"
 _BELOW_1000 = f"{_DIGIT}百(?:零{_DIGIT}|{_DIGIT}十{_DIGIT}?|{_DIGIT})?|{_BELOW_100}"
 _CHINESE = f"(?:零|{_DIGIT})点{_DIGIT}(?=秒|倍|个?小时)|{_DIGIT}千(?:{_DIGIT}百)?|{_BELOW_1000}|零|俩|仨"
 
-NUMERAL = (
-    rf"(?:[0-9]{{1,9}}(?:\.[0-9]{{1,3}})?|{_CHINESE}"
-    rf"|(?:(?:{'|'.join(_TENS)})(?:[ -](?:{'|'.join(_ONES[1:])}))?|{'|'.join(_TEENS + _ONES)})(?![a-z]))"
-)
+_UNIT = "|".join(_ONES[1:])
+_TENS_AND_UNITS = f"(?:(?:{'|'.join(_TENS)})(?:[ -](?:{_UNIT}))?|{'|'.join(_TEENS + _ONES)})"
+_IN_WORDS = f"(?:(?:{_UNIT}|a) hundred(?: (?:and )?{_TENS_AND_UNITS})?|{_TENS_AND_UNITS})(?![a-z])"
+
+NUMERAL = rf"(?:[0-9]{{1,9}}(?:\.[0-9]{{1,3}})?|{_CHINESE}|{_IN_WORDS})"
 
 
 @lru_cache(maxsize=1024)
@@ -29,5 +30,6 @@ def value_of(numeral: str) -> float:
     if numeral[0].isdigit():
         return float(numeral)
     if numeral.isascii():
-        return sum(_ENGLISH[word] for word in numeral.replace("-", " ").split())
+        hundreds, _, rest = numeral.replace("-", " ").rpartition(" hundred")
+        return 100 * _ENGLISH.get(hundreds, bool(hundreds)) + sum(_ENGLISH.get(word, 0) for word in rest.split())
     return float(cn2an(numeral.replace("俩", "二").replace("两", "二").replace("仨", "三"), "normal"))

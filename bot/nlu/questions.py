@@ -31,23 +31,25 @@ def read_question(clauses: Sequence[Clause], vocabulary: Vocabulary) -> Intent:
 
 
 def _asked(asking: Words, everything: Words) -> str:
-    troubled, targeted = everything.has("symptom"), everything.has(*TARGETS)
+    harmed = asking.has("fault") and asking.may_have("inflected")  # "what keeps killing it?"
+    troubled, targeted = harmed or everything.has("symptom"), everything.has(*TARGETS)
     if asking.has("help") and targeted and troubled:
         return "diagnose"
     about_the_bot = (
         asking.may_have("addressed")
         and asking.has("which")
-        and asking.has("modal", "request")
-        and not asking.has("look")
+        and asking.has("modal", "request", "subject")
+        and not asking.has("look", "part")
     )
-    if (asking.has("help") or about_the_bot) and not (targeted or troubled or asking.has("logs", "events", "tasks")):
+    wants_help = about_the_bot or (asking.has("help") and not asking.has("tasks"))
+    if wants_help and not (targeted or troubled or asking.has("logs", "events")):
         return "help"
-    if asking.has("drill") and asking.has("which", "look", "whether") and not targeted:
+    if asking.has("drill") and asking.has("which", "look", "whether", "mark") and not targeted:
         return "tasks"
     action = next((kind for kind in _BY_PRECEDENCE if asking.has(kind)), "status")
     # "Check why it is slow", and "what is the problem?"
     looking_into_it = not asking.has("status") and (
-        asking.has("look") or (asking.has("which") and asking.has("symptom"))
+        asking.has("look") or (asking.has("which") and (harmed or asking.has("symptom")))
     )
     return "diagnose" if action == "status" and troubled and (looking_into_it or not targeted) else action
 

@@ -1,5 +1,6 @@
 """What stands around an order. It has to be plainly a reason: anything that could alter the order is asked about."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 from bot.nlu.clauses import Clause
@@ -9,6 +10,7 @@ from bot.nlu.spans import (
     EVIDENCE,
     NAMES,
     PADDING,
+    PLACES,
     QUANTITIES,
     VERBS,
     after,
@@ -38,7 +40,7 @@ def check_remark(clause: Clause, action: str, order: Clause | None) -> None:
     harmless = _is_background(clause, order) or (
         _is_statement(clause, action) and (evident or not _may_take_back(clause))
     )
-    if praising or not harmless or qualifies(clause):
+    if praising or not harmless or qualifies(_without_loose_words(clause, order)):
         raise Unsettled("unread", clause.spans)
     # "The timeout is 3s" before an order is what it is measured against. After one it may be its duration.
     comparing = clause.has("excess") or (
@@ -51,14 +53,35 @@ def check_remark(clause: Clause, action: str, order: Clause | None) -> None:
             raise Unsettled("unread", clause.spans[index:])
 
 
+def _without_loose_words(clause: Clause, order: Clause | None) -> Clause:
+    """Before the order, the "also" of "it is also slow" adds nothing to it, nor the 每 of 每 30 秒报错一次."""
+    if not (order and _precedes(clause, order) and clause.has("symptom", "occasion")):
+        return clause
+    loose = {"also"} | ({"elsewhere"} if order.has(*PLACES) and clause.has("aspect", "past") else set())
+    kept = [span for index, span in enumerate(clause.spans) if not (span.kind in loose or _is_habitual(clause, index))]
+    return replace(clause, spans=tuple(kept))
+
+
+def _is_habitual(clause: Clause, index: int) -> bool:
+    told = after(clause.spans, index).kind == "duration" or (
+        clause.has("aspect") and after(clause.spans, index).kind == "symptom"
+    )
+    return clause.spans[index].can_be("habitual") and clause.has("symptom") and told
+
+
 def _precedes(clause: Clause, order: Clause | None) -> bool:
     return order is not None and clause.spans[-1].end <= order.spans[0].start
 
 
 def _is_background(clause: Clause, order: Clause | None) -> bool:
     """Whether the clause tells what led up to the order. Coming first, it cannot take that back, but may quote it."""
-    if order is None or not _precedes(clause, order) or clause.has("said", "quote", "task"):
+    if order is None or not _precedes(clause, order) or clause.has("quote", "task"):
         return False
+    if clause.has("said"):
+        # 运营说十点有推送 passes on a reason. 运营说 may pass on the order itself.
+        return clause.has("occasion", "symptom") and not (
+            clause.introduces or clause.actions or clause.spans[-1].kind == "said"
+        )
     if clause.introduces or clause.spans[0].kind == "in" or clause.spans[-1].kind in ("copula", "whether", "run"):
         return False
     if clause.has("request"):
@@ -160,7 +183,8 @@ def _is_observed(clause: Clause, index: int, action: str) -> bool:
         return (clause.opening == "because" and clause.may_have("metric", "symptom")) or clause.may_have("benchmark")
     if span.kind == "duration":
         expected = clause.opening == "because" and clause.has("whether", "modal")  # 验证能否在 60 秒内恢复
-        return expected or (clause.has("past", "aspect") and clause.may_have("symptom", "resource", "metric"))
+        ahead = clause.has("occasion") and clause.has("also")  # 秒杀还有 10 分钟开始
+        return expected or ahead or (clause.has("past", "aspect") and clause.may_have("symptom", "resource", "metric"))
     return clause.has("symptom") or (
         clause.may_have("metric", "resource") and after(clause.spans, index).kind != "pods"
     )

@@ -138,7 +138,7 @@ def _names_the_goal(word: _Word) -> bool:
         return False
     following = after(word.text.spans, word.index + 1)
     of_a_service = following.kind == "of" and after(word.text.spans, word.index + 2).kind == "service"
-    return of_a_service or (following.kind in _ENDS and word.text.has("pods"))
+    return of_a_service or (following.kind in _ENDS and word.text.may_have("pods", "present"))
 
 
 def _edits_the_count(word: _Word) -> bool:
@@ -181,7 +181,8 @@ def _adds_nothing(word: _Word) -> bool:
 def _waits(word: _Word) -> bool:
     """As in 发布结束了，再重启, but not in 又挂了，再重启."""
     opens = word.last().kind == "break" and word.last(("break",)).kind not in ("polite", "nothing")
-    return opens and word.next(PADDING | NAMES).kind in REMEDIES and not word.text.has("symptom")
+    recurring = word.text.has("symptom") and not word.text.may_have("easing")
+    return opens and word.next(PADDING | NAMES).kind in REMEDIES and not recurring
 
 
 def _chooses(word: _Word) -> bool:
@@ -231,7 +232,7 @@ def _leads_a_scale(word: _Word) -> bool:
 
 def _is_only_mentioned(word: _Word) -> bool:
     """As 命令 is in 进容器执行个命令, which asks for no help."""
-    return word.text.has("run", *VERBS) and not word.text.has("which", "mark", "look", "diagnose")
+    return word.text.has("run", *VERBS) and not word.text.has("task", "which", "mark", "look", "diagnose")
 
 
 def _dates_a_release(word: _Word) -> bool:
@@ -245,6 +246,36 @@ def _nudges_a_dose(word: _Word) -> bool:
     """As in 调低点，55%, where the number follows."""
     vague = word.next().kind == "some" and word.next(("some",)).kind in _ENDS
     return vague and word.text.has("percent", "latency") and not word.text.has(*NAMES, "pods")
+
+
+def _is_followed_by_a_value(word: _Word) -> bool:
+    """As in "scratch that, 12" and 等下，是 checkout."""
+    value = word.next(_BEFORE_A_VALUE)
+    named = value.kind in NAMES and word.next(_BEFORE_A_VALUE | NAMES | {"close"}).kind == "nothing"
+    return value.kind in QUANTITIES - {"duration"} or (named and word.next(("break",)).can_be("affirming"))
+
+
+def _ends_a_level(word: _Word) -> bool:
+    """As "full" does in "fill the disk to 90% full"."""
+    return (
+        word.last().kind == "percent"
+        and word.last(("percent",)).kind == "to"
+        and word.text.opening in ("inject", "run", "set")
+    )
+
+
+def _drives_the_count(word: _Word) -> bool:
+    """As in 把实例压到 3 个 and 给我堆到 25 个, where no fault is named."""
+    aimed = word.next().kind == "to" and word.next(("to",)).kind == "count" and word.text.has("urge", "request")
+    return aimed and not word.text.has("fault", "drill", "metric", "aspect")
+
+
+def _reaches_a_value(word: _Word) -> bool:
+    """As in cart 提到 8 个, 从 4 个收到 2 个 and 强度提到 70%."""
+    led = word.last().kind in kinds("service pods count number") or (
+        word.last().kind == "break" and word.next().kind == "count"
+    )
+    return (led and word.counts) or (word.last().kind in ("strain", "fault") and word.next().kind in QUANTITIES)
 
 
 def _greets(word: _Word) -> bool:
@@ -263,11 +294,20 @@ def _vouches_for_a_revision(word: _Word) -> bool:
     return word.last().kind in ("number", "revision") and praise.kind == "version" and praise.can_be("outcome")
 
 
+def _closes_a_correction(word: _Word) -> bool:
+    """As in "prod-north, my bad". After an order, "my bad" takes it back."""
+    return (
+        word.next(("break",)).kind == "nothing"
+        and word.text.has(*NAMES, *QUANTITIES)
+        and not word.text.has(*VERBS - {"set"})
+    )
+
+
 _RULES: dict[str, list[tuple[str | Meaning, Callable[[_Word], bool]]]] = {
     # In a drill
     "complaint": [("fault", lambda word: word.span.can_be("fault") and (word.text.staged or _is_dosed(word)))],
     "failing": [("inject", lambda word: word.follows_a_staged_fault and not word.text.may_have("resource"))],
-    "straining": [("inject", lambda word: word.follows_a_staged_fault)],
+    "straining": [("inject", lambda word: word.follows_a_staged_fault), ("filler", _ends_a_level)],
     "situation": [("filler", lambda word: word.follows_a_staged_fault)],
     "becoming": [("filler", lambda word: word.text.staged and word.text.may_have("staged", "causing"))],
     "beginning": [("copula", lambda word: word.last().kind in NAMES | {"fault"} and not word.text.staged)],
@@ -276,8 +316,9 @@ _RULES: dict[str, list[tuple[str | Meaning, Callable[[_Word], bool]]]] = {
     "testing": [("strain", lambda word: word.last().kind in ("fault", "strain", "inject", "duration"))],
     "dosing": [("filler", lambda word: word.text.has("latency") and word.text.has("fault"))],
     "mounting": [("urge", lambda word: word.next().kind in ("percent", "latency", "fault"))],
-    "attaining": [("to", lambda word: word.text.staged and word.last().kind in ("fault", "strain"))],
+    "attaining": [("to", lambda word: word.text.staged and word.last(("inject",)).kind in ("fault", "strain"))],
     "causing": [("urge", lambda word: word.span.kind == "copula" and word.opens_an_order and word.text.has("inject"))],
+    "blunt": [("inject", lambda word: word.span.kind == "fault" and word.next(NAMES | {"of"}).can_be("topic"))],
     "scale": [("set", _raises_a_load), ("excess", _nudges_a_dose)],
     "step": [("excess", _nudges_a_dose)],
     "pushing": [("inject", _pushes_a_load)],
@@ -285,6 +326,8 @@ _RULES: dict[str, list[tuple[str | Meaning, Callable[[_Word], bool]]]] = {
     "inducing": [("urge", lambda word: word.next().kind in NAMES and word.text.may_have("fault"))],
     "housing": [("filler", lambda word: word.next(("of",)).kind in ("fault", "logs", "inject", "full"))],
     # Verbs
+    "inject": [("set", _drives_the_count)],
+    "symptom": [("set", _drives_the_count)],
     "starting": [("run", lambda word: word.next(PADDING).kind in REMEDIES)],
     "editing": [("set", _edits_the_count)],
     "swapping": [("set", lambda word: not word.text.has(*_COUNTS, "revision"))],
@@ -298,15 +341,25 @@ _RULES: dict[str, list[tuple[str | Meaning, Callable[[_Word], bool]]]] = {
     "raising": [("scale", _leads_a_scale)],
     "puzzled": [("diagnose", lambda word: word.text.has("symptom"))],
     "several": [("some", lambda word: word.last().kind in ("scale", "step", "fault") and not word.text.has("mark"))],
+    "chore": [("metric", _is_only_mentioned)],
+    "cause": [
+        (
+            "diagnose",
+            lambda word: word.next(PADDING | {"close", "which"}).kind == "nothing" and word.text.has("look", "which"),
+        )
+    ],
+    "curious": [("look", lambda word: word.text.has("logs", "events", "status") and not word.text.has(*VERBS))],
     "manual": [("unknown", _is_only_mentioned)],
     # What an order is made of
     "kind": [("kind", lambda word: word.last().kind in VERBS and word.next().kind == "service")],
     "fresh": [("pods", lambda word: word.text.has("node", "step"))],
-    "reaching": [("to", lambda word: word.last().kind in ("service", "pods") and word.counts)],
+    "reaching": [("to", _reaches_a_value)],
     "needing": [("to", _names_the_goal)],
     "owning": [("filler", lambda word: word.last().kind in ("to", "of", "fault", "inject", "full"))],
     "label": [("filler", lambda word: word.next(("filler", "aspect")).kind == "correction")],
     "resulting": [("to", lambda word: word.next().kind in _COUNTS and word.next(_COUNTS).kind in _ENDS | {"pods"})],
+    "running": [("to", lambda word: word.next().kind == "count" and word.text.has("urge", "request"))],
+    "among": [("random", lambda word: word.next(("of",)).kind in ("count", "percent", "half"))],
     "inward": [(Meaning("way", "down"), lambda word: word.next().kind in ("by", "to") and word.text.has("scale"))],
     "stepwise": [("filler", lambda word: word.text.has("restart"))],
     "afterwards": [("condition", _waits)],
@@ -314,14 +367,16 @@ _RULES: dict[str, list[tuple[str | Meaning, Callable[[_Word], bool]]]] = {
     "within": [("condition", lambda word: word.last().kind == "duration")],
     # Taking back
     "skipping": [("not", lambda word: word.next(("filler",)).kind in REMEDIES)],
+    "leaving": [("not", lambda word: word.next(NAMES | {"in", "filler"}).kind == "at")],
     "planning": [("doubt", _rests_on_a_plan)],
     "holding": [("whatif", lambda word: word.text.has("whatif"))],
-    "replacing": [("correction", lambda word: word.next(_BEFORE_A_VALUE).kind in QUANTITIES - {"duration"})],
+    "replacing": [("correction", _is_followed_by_a_value)],
     "aspect": [("filler", lambda word: word.last().kind == "correction")],
     "copula": [("filler", _vouches_for_a_revision)],
     "whether": [("filler", _vouches_for_a_revision)],
     "afterthought": [("filler", lambda word: word.next().kind == "nothing" and word.last().kind != "break")],
     "amiss": [("symptom", lambda word: word.last(("filler",)).kind == "metric")],
+    "apology": [("polite", _closes_a_correction)],
     "preferring": [("copula", lambda word: word.next().kind == "symptom"), ("correction", _chooses)],
     "meanwhile": [("close", _comes_first)],
     # Reasons
@@ -334,7 +389,15 @@ _RULES: dict[str, list[tuple[str | Meaning, Callable[[_Word], bool]]]] = {
     "roughly": [("filler", _is_approximate)],
     "hesitating": [("filler", lambda word: word.next().kind in QUANTITIES)],
     "thereupon": [("filler", _adds_nothing)],
-    "attribute": [("filler", lambda word: word.next().kind in _ENDS | {"in", "drill"})],
+    "attribute": [
+        (
+            "filler",
+            lambda word: (
+                word.next().kind in _ENDS | {"in", "drill"}
+                or (word.last().kind in _COUNTS and word.next().kind == "pods")
+            ),
+        )
+    ],
     "directional": [("filler", lambda word: word.last(("pods",)).kind in _COUNTS)],
     "impatient": [("filler", lambda word: word.next().kind in _ENDS and _commands(word.text))],
     "watching": [("filler", _trails_an_order)],

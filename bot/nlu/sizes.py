@@ -66,6 +66,8 @@ def _count(value: float, spans: Sequence[Span], index: int, direction: str | Non
     again = lead.kind == "scale" and before(spans, index - 1).can_be("repeating")
     if not more and _is_the_goal(spans, index):
         return "replicas", value
+    if not direction and not more and after(spans, index, ("pods",)).can_be("sufficing"):
+        return "replicas", value
     # "to -5" is no step down, and "by 2" alone does not say which way.
     if (more or added or again or lead.kind == "by") and direction and before(spans, index - 1).kind != "to":
         return "replicas_delta", value if direction == "up" else -value
