@@ -7,7 +7,7 @@ from bot.model.intent import Catalogue, Intent
 from bot.nlu.clauses import Clause
 from bot.nlu.doubts import Unsettled
 from bot.nlu.slots import SIZES
-from bot.nlu.spans import NAMES, QUANTITIES, Span, after, before
+from bot.nlu.spans import NAMES, QUANTITIES, VERBS, Span, Words, after, before
 
 _MOST_CORRECTIONS = 4
 _RECENT = 12
@@ -31,6 +31,8 @@ def cut_at_corrections(spans: Sequence[Span]) -> list[list[Span]]:
     parts: list[list[Span]] = [[]]
     for index, span in enumerate(spans):
         if _corrects(spans, index):
+            if span.can_be("amiss") and Words(tuple(parts[-1])).kinds.isdisjoint(NAMES | QUANTITIES | VERBS | {"not"}):
+                parts[-1] = parts[-1][: len(parts) > 1]  # 版本号给错了 says only what is corrected
             parts.append([span.taken_as("break")])
         elif _replaces(spans, index):
             parts.append([span.taken_as("break"), span])

@@ -8,7 +8,7 @@ from bot.model.intent import Catalogue, Intent
 from bot.nlu.actions import means_a_drill
 from bot.nlu.amending import amended, check_amendment, faults_the_card
 from bot.nlu.clauses import Clause, spans_of
-from bot.nlu.denials import check_denial, values_by_kind
+from bot.nlu.denials import check_denial, spared_in, values_by_kind
 from bot.nlu.doubts import Unsettled, unknown_name
 from bot.nlu.faults import put_fault
 from bot.nlu.moods import wonders
@@ -66,6 +66,10 @@ class ChangeReader:
             # "Restart it instead" keeps the target and nothing else. With a target of its own, it starts afresh.
             kept = Intent.model_validate({"action": action, **previous.model_dump(include=_ABOUT_TARGET)})
             previous = None if any(order.has(*TARGETS) for order in orders) else kept
+        # "And with 5?" goes on with a what-if.
+        planning = previous is not None and previous.dry_run
+        if any(wonders(order) and not (order.supposed or planning) for order in orders):
+            raise Unsettled("unread", spans_of(orders))
         if action == "inject" and not answering:
             _check_drill(clauses)
         return self.read(action, clauses, previous)
@@ -80,6 +84,8 @@ class ChangeReader:
             check_amendment(previous, clauses)
         slots = Slots()
         slots.put_names([*spans, *names_in([clause for clause in asides if clause.mood == "remark"], spans)])
+        if not (previous or slots.values.keys() & TARGETS):
+            slots.put_names(spared_in(asides, action))
         supposed = any(clause.supposed for clause in clauses)
         base = previous or Intent.model_validate({"action": action})
         faultless = action == "inject" and not base.fault and all(span.kind != "fault" for span in spans)
@@ -113,8 +119,6 @@ def _one_action(orders: Sequence[Clause]) -> str:
         raise Unsettled("unsupported", [span for span in words if span.kind in ("unsupported", "stop", "undo")])
     if len(actions) > 1:
         raise Unsettled("several", words)
-    if any(wonders(order) and not order.supposed for order in orders):
-        raise Unsettled("unread", words)
     return actions.pop()
 
 

@@ -33,6 +33,12 @@ def _denies_another_change(clause: Clause, action: str) -> bool:
     return plain and bool(denied) and action not in denied
 
 
+def spared_in(clauses: Sequence[Clause], action: str) -> list[Span]:
+    """The service of "don't restart cart, roll back", for an order that names none."""
+    denials = [clause for clause in clauses if clause.mood == "denial" and _denies_another_change(clause, action)]
+    return [span for clause in denials if not clause.has("unknown") for span in clause.spans if span.kind == "service"]
+
+
 def values_by_kind(spans: Sequence[Span]) -> dict[str, set[object]]:
     values: dict[str, set[object]] = {}
     for span in spans:
@@ -42,4 +48,6 @@ def values_by_kind(spans: Sequence[Span]) -> dict[str, set[object]]:
 
 def _is_replaced(span: Span, stated: Mapping[str, set[object]]) -> bool:
     values = stated.get(_KIND_OF_VALUE.get(span.kind, span.kind), set())
+    if span.kind == "number" and not values:  # "3 hours, not 1"
+        values = {value for kind in ("duration", "percent", "latency", "revision") for value in stated.get(kind, ())}
     return bool(values) and span.value not in values

@@ -69,7 +69,8 @@ class _Strength:
             case "full":
                 return self._states_percent
             case "article":
-                return not self._counts_pods(index) or after(spans, index, ("pods",)).kind == "fault"
+                named = after(spans, index, ("pods",)).kind == "fault" and before(spans, index).kind != "random"
+                return named or not self._counts_pods(index)
             case "count" if spans[index].value == 1 and not self._counts_pods(index):
                 return index < self._last_fault_word
         return False

@@ -94,7 +94,7 @@ class Grammar:
 
     def _sentence(self, clauses: Sequence[Clause], previous: Intent | None) -> Intent:
         orders = orders_in(clauses, previous)
-        if orders and not previous and _is_chatter(orders, Words(spans_of(clauses))):
+        if orders and (_calls_off(orders, previous) if previous else _is_chatter(orders, Words(spans_of(clauses)))):
             return _NONE
         if orders:
             return self._changes.read_order(orders, clauses, previous)
@@ -109,7 +109,7 @@ class Grammar:
         if not details.has(*NAMES, *QUANTITIES, "whatif", "fault", "full", "all"):
             return self._without_value(Words(spans_of(clauses)), Words(spans_of(clauses, "remark")), previous)
         if previous.action in CHANGES:
-            if (wonders(details) and not previous.dry_run) or _only_observes(details):
+            if (wonders(details) and not (previous.dry_run or details.has("whatif"))) or _only_observes(details):
                 raise Unsettled("unread", details.spans)
             intent = self._changes.read(previous.action, clauses, previous)
             return _NONE if intent.but(reason=previous.reason) == previous else intent
@@ -137,9 +137,17 @@ class Grammar:
             if _may_be_an_order(clause):
                 unread = [span for span in clause.spans if span.kind not in NAMES | PADDING]
                 raise Unsettled("unread" if clause.mood == "detail" else "unsupported", unread)
+        if _is_urged(clauses):
+            raise Unsettled("unread", [span for span in words.spans if span.kind not in NAMES | PADDING])
         bare = all(clause.mood == "detail" for clause in clauses) and not words.has(*QUANTITIES)
         asked = words.has("mark") and not any(clause.pasted for clause in clauses)
         return read_question(clauses, self.vocabulary) if words.has(*TARGETS) and (bare or asked) else _NONE
+
+
+def _calls_off(orders: Sequence[Clause], previous: Intent) -> bool:
+    """As feedback, "abort" and 撤了吧 decline a plan. Said of a drill, they may be meant to end it."""
+    bare = all(order.has("stop") and order.kinds <= PADDING | {"stop", "aspect", "close"} for order in orders)
+    return bare and previous.action in REMEDIES
 
 
 def _is_chatter(orders: Sequence[Clause], words: Words) -> bool:
@@ -155,6 +163,13 @@ def _only_observes(feedback: Words) -> bool:
     return any(name.kind in NAMES and then.can_be("approving") for name, then in pairwise(feedback.spans))
 
 
+def _is_urged(clauses: Sequence[Clause]) -> bool:
+    """Whether a change is spoken of in one clause and asked for in the last: cart 得扩容了，搞一下."""
+    *told, last = clauses
+    urging = last.mood == "detail" and last.has("request", "urge")
+    return urging and any(each.mood == "remark" and (each.actions or each.has("drill", "symptom")) for each in told)
+
+
 def _is_a_sequence(clause: Clause) -> bool:
     """As in 回滚完再重启."""
     return len(clause.actions) > 1 and clause.may_have("afterwards")
@@ -162,7 +177,7 @@ def _is_a_sequence(clause: Clause) -> bool:
 
 def _may_be_an_order(clause: Clause) -> bool:
     """Whether a clause with no known verb deserves a question rather than silence."""
-    if clause.mood not in ("detail", "remark") or clause.pasted:
+    if clause.mood not in ("detail", "remark") or clause.pasted or clause.opening == "not":
         return False
     if not clause.has("aspect") and (clause.spans[0].can_be("probing") or _is_a_sequence(clause)):
         return True

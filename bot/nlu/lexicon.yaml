@@ -46,21 +46,23 @@ set: >-
   modify, alter, retarget, provision, shorten to, lengthen to, narrow to, drive, limit that to, limit it to,
   limit this to, restrict it to, restrict that to, point, aim, redirect, wind, ease, nudge, tune, tweak, settle on,
   touch, apply it to, apply that to, apply this to, do it on, do it in, run it on, run it in, try it on, try it in,
-  better make, best make, better do, tone, stretch,
+  better make, best make, better do, tone, stretch, hold, maintain,
   改, 调, 调整, 设, 设置, 修改, 换, 变, 拉, 提, 开, 升, 标记, 置, 需要, 整, 限定, 设定, 更改, 调节, 改用, 换用, 定,
-  敲定, 弄成, 搞成, 整成, 指定一下, 指定为, 指定成, 指定到, 指定下, 动, 放, 往下压
+  敲定, 指定一下, 指定为, 指定成, 指定到, 指定下, 动, 放, 往下压
 factor=2: double, twice as many, 翻倍, 翻一倍, 翻一番, 翻番, 加倍, 翻个倍, 双倍
 factor=3: triple
 factor=4: quadruple
 factor=0.5: halve, 减半, 砍半, 对半砍, 对半, 折半, 腰斩
-replicas=0: zero out, 副本清零, 副本数清零, 副本置零, 副本数置零, 实例清零, 实例数清零
+replicas=0: >-
+  zero out,
+  副本清零, 副本数清零, 副本置零, 副本数置零, 实例清零, 实例数清零, 副本归零, 副本数归零, 实例归零, 实例数归零
 inject: >-
   inject, stress, burn, hammer, hog, spike, simulate, break, fill, fill up, cause, introduce, induce, trigger, peg, hit,
   blade create, blade create k8s, blade c k8s, stress test, stress-test, eat, eat up, consume, exhaust, choke, pin,
   load up, lose, thrash, slam, blast, flood, pound, emulate, mimic, fake, inflict, starve, squeeze, cook, clog, jam,
   chew up, use up, soak up, sabotage, stress out, impose, generate, exert, reproduce, subject, discard, mess with,
   mess up, screw with, rough up, torture, abuse, bully, shake up, provoke, overload, swamp, bombard, pummel, roast,
-  melt, inflate, tie up, take up, occupy, gobble, gobble up, suck up, run up,
+  melt, inflate, tie up, take up, occupy, gobble, gobble up, suck up, run up, balloon,
   注入, 注, 压, 加压, 施加, 模拟, 制造, 触发, 打, 填, 填充, 占用, 烧, 灌, 搞点, 来点, 拉高, 打高, 吃, 塞, 耗, 造, 引入,
   发起, 写, 写入, 来一波, 来一发, 怼, 搞挂, 弄挂, 搞坏, 弄坏, 打断, 破坏, 压一压, 压上, 吃掉, 占, 占掉, 消耗, 塞入,
   构造, 施压, 拉爆, 烧掉, 复现, 重现, 丢弃, 折腾, 祸害, 捣乱, 引发, 诱发, 打入, 灌入, 施以, 加注, 堆高, 压高
@@ -77,20 +79,22 @@ drill: >-
   drill, drills, experiment, experiments, chaos, fault, faults, injection, game day, gameday, chaos test,
   fault injection, stress run, chaos run, chaos time, chaos drill, exercise, simulation, scenario, resilience test,
   test case, fire drill, chaos monkey, chaos experiment, chaos testing, failure test, failure injection, failure drill,
-  resiliency test,
+  resiliency test, sim, injections, fault injections, simulations,
   演练, 实验, 故障, 混沌, 演习, 故障注入, 混沌实验, 混沌工程, 场景, 试验, 模拟弱网, 弱网演练, 弱网测试, 弱网模拟, 用例,
   测试用例, 容灾演练, 攻防演练, 红蓝对抗, 韧性测试, 稳定性测试, 故障模拟, 故障测试, 混沌测试, 练练手, 练手, 练一下,
-  练练, 演一下, 演一把, 搞破坏
+  练练, 演一下, 演一把, 搞破坏, 注入实验
 recover: >-
   recover, uncordon, blade destroy, kill the drill, kill the experiment, kill the chaos, un-cordon, schedulable,
   kill drill, kill experiment, kill chaos, allow scheduling, resume scheduling, re-enable scheduling, accept pods again,
   accept new pods again, take pods again, back into scheduling, back in service, back into service, back in rotation,
   back into rotation, enable scheduling, lift the cordon, remove the cordon, undo the cordon, open back up,
-  open up for scheduling, open for scheduling,
+  open up for scheduling, open for scheduling, put things back, put everything back, undo everything, let pods schedule,
+  allow pods, allow new pods, schedule pods again, start scheduling,
   恢复, 恢复调度, 解除封锁, 取消封锁, 别压了, 不要压了, 别再压了, 别打了, 别注入了, 解封, 放开调度, 允许调度, 开启调度,
   解除隔离, 可调度, 别演了, 别演练了, 不压了, 不测了, 可以调度, 恢复可调度, 重新可调度, 解除封禁, 解除 cordon,
   取消 cordon, 撤销 cordon, 去掉 cordon, 取消不可调度, 解除不可调度, 放回调度, 重新加入调度, 启用调度, 打开调度,
-  开放调度, 接收新 pod, 恢复现场, 恢复环境, 清理现场, 还原现场, 重新开放
+  开放调度, 接收新 pod, 恢复现场, 恢复环境, 清理现场, 还原现场, 重新开放, 全部复原, 全部还原, 重新接收 pod,
+  重新接受 pod, 重新接收新 pod, 恢复接收, 恢复接受
 stop: >-
   stop, abort, end, halt, terminate, call off, clear, clean up, lift, finish, wrap up, pull the plug on, pull the plug,
   shut off, tear down, cease, quit, knock it off, call it off, cut it out, wind up, pull off, switch off, unload,
@@ -122,7 +126,7 @@ to: >-
   to, ->, =>, total, in total, a total of, as, →, all the way to, to have, to run, to be at, to be running,
   到, 至, 成, 为, 给到, 一共, 总共, 共, 留, 只留, 只保留, 起到, 干到, 怼到, 顶到, 控制在, 上到, 延长到, 延长至, 限制到,
   变更为, 配置为, 配置成, 做到, 缩短到, 缩短至, 缩短为, 缩短成, 加长到, 拉长到, 收窄到, 定在, 配成, 配到, 翻到, 撑到,
-  拉升到, 固定在, 固定为, 锁定在
+  拉升到, 固定在, 固定为, 锁定在, 弄成, 搞成, 弄到, 搞到
 at: at, with
 by: by
 from: from, 从, 由, 原来的
@@ -217,11 +221,13 @@ status: >-
   get pod, doing ok, sitrep, summarize, summarise, condition of, overview of, verify whether, check whether,
   confirm whether, uptime, doing okay, doing alright, doing all right, doing fine, holding up, still up, how's it going,
   hows, how goes, progress, rundown, where's, where is, where are, where do we stand, replica-wise, how do things look,
-  how did, which version, what version, which revision, what revision,
+  how did, which version, what version, which revision, what revision, how far along, how far, any update on, update on,
+  news on,
   状态, 情况, 健康, 几个, 多少, 怎么样, 咋样, 如何, 活, 正常, 就绪, 进度, 次数, 还好, 还在, 跑着, 概况, 现状, 状况,
   巡检, 啥情况, 什么情况, 起来没, 起来了没, 起来了吗, 还活着, 稳不稳, 几台, 几份, 哪个版本, 什么版本, 啥版本, 进展,
   近况, 体检, 挂没挂, 死没死, 活没活, 通不通, 好没好, 起没起, 起没起来, 卡不卡, 慢不慢, 忙不忙, 正不正常, 健不健康,
-  有没有事, 有事没, 没事吧, 还在不在, 恢没恢复, 成没成功, 生没生效, 哪版, 哪一版, 几号版本
+  有没有事, 有事没, 没事吧, 还在不在, 恢没恢复, 成没成功, 生没生效, 哪版, 哪一版, 几号版本, 到哪一步, 到哪步, 到哪了,
+  到哪儿了, 走到哪, 进行到哪, 到啥程度
 look: >-
   show, check, look, see, list, view, get, fetch, pull, take a look, have a look, grab, dump, print, send me, peek,
   glance, display, retrieve, provide, gimme, tell me, let me see, pull up, inspect, look at, look up, lemme see,
@@ -238,13 +244,16 @@ help: >-
   examples, what can, what do you do, what else can, how can i, how does this bot work, how does this, how does it work,
   what are you able to do, what are you for, what are you good for, what do you support, what are my options,
   what should i type, cheat sheet, cheatsheet, man page, capabilities, supported, operations that you support,
-  operations you support, you support, your capabilities, you can do, docs, documentation, user guide,
+  operations you support, you support, your capabilities, you can do, docs, documentation, user guide, usage?,
+  how are you used, do you understand, you understand, you handle, can i ask, can i say, can i do here, should i say,
+  getting started, quick start, quickstart, tutorial, manual, instructions for use, options?, menu, syntax,
   帮助, 怎么用, 如何使用, 用法, 会干啥, 会干什么, 会什么, 会啥, 会做什么, 能做什么, 能干什么, 能干啥, 能干嘛, 能做啥,
   功能, 命令, 你是谁, 使用说明, 怎么使用, 如何用, 咋用, 怎么玩, 支持哪些, 支持什么, 能帮我做什么, 会些什么, 有哪些功能,
   菜单, 能做些什么, 能干些什么, 能干点啥, 可以做什么, 本事, 教我, 使用方法, 使用手册, 使用教程, 教程, 指令列表,
   哪些指令, 能干哪些, 能做哪些, 会哪些, 干嘛的, 干啥的, 做什么的, 哪些操作, 支持啥, 能帮我干, 能帮啥, 支持的操作,
   支持的功能, 支持的指令, 操作指南, 使用指南, 做哪些事, 做什么事, 哪些事情, 帮我什么, 帮什么忙, 指令清单, 命令列表,
-  功能列表, 使用文档, 帮助文档, 说明书
+  功能列表, 使用文档, 帮助文档, 说明书, 怎么问, 怎么下指令, 格式是啥, 语法, 示例, 例子, 举个例子, 上手, 入门, 听得懂,
+  能听懂, 自我介绍, 介绍下你, 介绍一下你
 greeting: >-
   hi, hello, hey, yo, hi there, good morning, good afternoon, good evening, howdy, heya, hiya,
   你好, 您好, 在吗, 嗨, 哈喽, 早上好, 下午好, 晚上好, 在不在, 在么
@@ -293,11 +302,13 @@ condition: >-
   the minute, the second, the instant, next time, any time, anytime, every time, each time, by the time, whilst, til,
   meanwhile, eventually, soon, shortly, in a bit, in a while, awaiting, waiting, depends, dependent, as needed,
   as required, as necessary, prior to, periodically, regularly, repeatedly, one at a time, in batches, wherever,
-  needs approval, need approval, get approval, requires approval, need sign-off, needs sign-off,
+  needs approval, need approval, get approval, requires approval, need sign-off, needs sign-off, someday, some day,
+  one day, in future, in the future, from now on, going forward,
   等, 等到, 等会, 待会, 稍后, 一会, 一会儿, 回头, 晚点, 一旦, 除非, 只要, 直到, 之前, 以前, 前, 时, 的时候, 就, 才, 每,
   定时, 低峰, 到时候, 分批, 逐个, 逐步, 慢慢, 前提, 期间, 窗口, 时段, 待, 趁, 下次, 下回, 下一次, 届时, 过会, 过一会,
   过阵子, 随后, 稍晚, 迟点, 择机, 须, 必须先, 得先, 取决于, 定期, 周期性, 依次, 挨个, 一个一个, 需要审批, 要审批,
-  看情况, 看着办, 情况再定, 确认没问题, 确认好, 确认完, 等下, 轮流, 逐台, 一台一台, 一个个
+  看情况, 看着办, 情况再定, 确认没问题, 确认好, 确认完, 等下, 轮流, 逐台, 一台一台, 一个个, 哪天, 哪次, 哪回, 何时,
+  啥时候, 什么时候, 每次, 每当, 每逢, 一到, 将来, 今后, 往后, 日后, 改天
 after: after, afterwards, 后, 之后, 以后
 # Before a quantity, these set a condition, unless the clause tells that it was met.
 threshold: >-
@@ -356,12 +367,13 @@ correction: >-
   no, nope, no wait, wait no, sorry, oops, i mean, i meant, actually, correction, typo, my bad, wrong service,
   wrong one, rather, make that, sorry i meant, err, er, erm, on second thought, on second thoughts, whoops, my mistake,
   wrong env, wrong environment, wrong cluster, wrong number, wrong namespace, meant, or rather, better yet, sry, nah,
-  wait actually, misread, i misspoke,
+  wait actually, misread, i misspoke, not that one, not this one, not that service, wrong target, wrong node, wrong app,
+  wrong revision, wrong version number, i mistyped, fat finger, fat-fingered,
   不对, 啊不, 哦不, 错了, 说错了, 打错了, 写错了, 搞错了, 搞错服务了, 更正, 我是说, 不不, 不不不, 口误, 弄错了, 手滑,
   应该是, 不, 选错了, 看错了, 记错了, 发错服务了, 环境错了, 环境选错了, 环境搞错了, 搞错环境了, 集群错了, 搞错集群了,
   服务错了, 服务搞错了, 纠正, 我的意思是, 哦不对, 啊不对, 看岔了, 说岔了, 记岔了, 说反了, 打快了, 手误, 敲错了, 输错了,
   念错了, 不是不是, 算错了, 我算错了, 我说错了, 我打错了, 我搞错了, 我写错了, 我记错了, 我看错了, 我弄错了, 应为, 写错,
-  打错, 说错, 版本号写错, 版本号写错了, 更正为, 更正一下, 纠正一下
+  打错, 说错, 版本号写错, 版本号写错了, 更正为, 更正一下, 纠正一下, 不是这个, 不是那个, 不是它, 不是这台, 不是那台
 excess: >-
   too many, too much, too few, too long, too short, too high, too low, too aggressive, too big, too small, too risky,
   not enough, longer, shorter, smaller, bigger, too hard, too heavy, too harsh, too strong, too weak, overkill,
@@ -373,7 +385,8 @@ excess: >-
   太重, 太轻, 太激进, 太保守, 有点多, 有点少, 有点猛, 有点长, 有点高, 有点狠, 轻点, 轻一点, 狠点, 狠一点, 猛点, 猛一点,
   大点, 大一点, 小点, 小一点, 高一点, 低一点, 久点, 久一点, 保守点, 温柔点, 稳一点, 悠着点, 再往前, 过头, 多了点,
   少了点, 多了, 少了, 不用那么多, 不用这么多, 用不了那么多, 不需要那么多, 不用那么久, 不用这么久, 太夸张, 太过, 太温柔,
-  太弱, 太强, 太危险, 太冒险, 有点低, 有点短, 有点大, 有点小, 有点重, 有点过, 偏多, 偏少, 偏长, 偏短, 高了点, 低了点
+  太弱, 太强, 太危险, 太冒险, 有点低, 有点短, 有点大, 有点小, 有点重, 有点过, 偏多, 偏少, 偏长, 偏短, 高了点, 低了点,
+  多杀点, 少杀点, 再多点, 再少点, 再狠点, 再猛点, 再久点, 再高点, 再低点
 said: >-
   said, says, saying, told, wrote, asked, suggests, suggested, quote, reads, states,
   说, 写着, 提到, 那句, 提示, 发了, 写了, 写的是, 让我, 要求
@@ -382,12 +395,12 @@ past: >-
   was, were, ✅, ✔, tried, worked, helped, did the trick, fixed it, started, kicked off, launched, just now,
   a moment ago, a minute ago, a while ago, back in the day, back then, used to, remember when, remember to,
   don't forget to, last month, last year, last quarter, last sprint, last month's, last week's, last year's,
-  last quarter's, the other day,
+  last quarter's, the other day, finally, turns out, turned out,
   已, 已经, 刚, 刚才, 刚刚, 昨天, 昨晚, 前天, 上次, 上周, 过, 完, 完成, 完毕, 成功, 正在, 一直, 总是, 老是, 又, 被,
   同步一下, 搞定, 自动, 谢谢你帮, 试过, 此前, 早就, 前几天, 前两天, 多亏, 幸亏, 原定, 原本, 本来, 管用, 见效, 方才,
   先前已, 适才, 想当年, 当年, 那时候, 那时, 以往, 曾经, 曾, 记得, 别忘了, 上个月, 上月, 去年, 上季度, 上上周, 今晨,
   昨日, 昨夜, 当时, 那天, 那回, 早前, 早些时候, 现已, 均已, 都已, 之前注入, 之前打, 之前加, 之前做, 之前搞, 之前跑,
-  之前发起, 之前创建, 之前开, 刚推的, 刚推, 刚换
+  之前发起, 之前创建, 之前开, 刚推的, 刚推, 刚换, 果然, 居然, 竟然, 终于, 总算
 aspect: 了, 啦
 subject: >-
   i, i'm, i'll, i've, we, we're, we'll, we've, he, she, they, someone, somebody, let me, lemme, let him, let her,
@@ -398,10 +411,10 @@ copula: >-
   something's, everything's, he's, she's, look like, looks like, seem, appears, still, became, becomes, remains, stays,
   feels, sounds, apparently, looks to be, seems to be, seems like, i think, gone, went, goes, comes, coming,
   keep getting, seeing, came, remain, stay, normally, usually, so much, so many, so high, so often, this much,
-  that much,
+  that much, happen, happens, mean, means, involve, involves,
   很, 太, 有点, 有, 要来, 好像, 似乎, 貌似, 看起来, 感觉, 突然, 最近, 经常, 频繁, 偶尔, 全是, 大量, 一堆, 疯狂, 不停,
   反复, 明显, 严重, 特别, 非常, 快要, 觉得, 发现, 依旧, 依然, 仍然, 仍旧, 出现, 发生, 处于, 进入, 平时, 日常, 这么,
-  那么多, 如此
+  那么多, 如此, 涉及
 
 # Why
 because: >-
@@ -457,7 +470,9 @@ symptom: >-
   double charges, double charging, double-charging, double counting, a mistake, mistake, won't go ready,
   not going ready, never ready, not coming back, won't recover, isn't picking up, not picking up, isn't working,
   isn't responding, isn't starting, not serving, not consuming, not draining, can't reach, cannot reach, cannot connect,
-  can't cope, can't handle,
+  can't cope, can't handle, affect, affects, impact, nobody's on it, no one's on it, nobody is on it, nobody needs it,
+  no one needs it, nobody's testing, nobody's using it, not in use, not being used, not used, no longer used,
+  no longer in use, sitting idle, no traffic, no users,
   挂, 挂掉, 卡, 卡住, 卡死, 假死, 僵死, 崩, 崩溃, 炸, 爆, 满, 飙, 飙升, 飙高, 暴涨, 涨, 上涨, 泄漏, 泄露, 超时, 报错,
   错误, 失败, 异常, 有问题, 出问题, 问题, 慢, 抖动, 堆积, 积压, 扛不住, 顶不住, 撑不住, 不够, 不够用, 起不来, 连不上,
   打不开, 没响应, 无响应, 不响应, 不健康, 不正常, 不可用, 不行, 没用, 没人用, 太闲, 浪费, 死锁, 事故, 投诉, 不生效,
@@ -477,7 +492,10 @@ symptom: >-
   闪退, 宕掉, 无法访问, 访问不了, 不可达, 撞墙, 不太动, 不怎么动, 不转, 不处理, 不出单, 不消化, 不更新, 不刷新, 不同步,
   不返回, 不接请求, 不收敛, 不回收, 没动静, 没声, 没心跳, 没数据, 没在消费, 不太正常, 不太稳, 不大对, 不大正常, 有点怪,
   怪怪的, 抽筋, 没过, 不通过, 没通过, 没跑过, 量小, 量大, 量少, 量很小, 量不大, 人少, 人多, 没什么流量, 没多少流量,
-  流量小, 流量低, 流量大, 流量高, 又抽, 又犯病, 犯病, 作妖, 闹脾气
+  流量小, 流量低, 流量大, 流量高, 又抽, 又犯病, 犯病, 作妖, 闹脾气, 狂喷, 喷, 狂抛, 抛异常, 狂飙, 读不到, 拿不到,
+  取不到, 收不到, 找不到, 查不到, 搜不到, 连不到, 写不进, 发不出, 出不来, 进不去, 登不上, 登不进, 下不了, 刷不出,
+  加载不出, 消费不动, 处理不完, 跑不完, 起不了, 对不上, 认不出, 影响, 波及, 没人在用, 没人测, 没人使, 暂时用不到,
+  暂时用不上, 闲着, 空着, 空转
 resource: >-
   cpu, memory, mem, ram, disk, io, disk io, storage,
   内存, 磁盘, 硬盘, 记忆体, 磁碟, 磁盘 io, 盘, 数据盘, 存储空间, 处理器
@@ -503,7 +521,8 @@ metric: >-
   线程数, 总量, 总流量, 告警线, 报警线, 优惠券, 退款, 价格, 搜索结果, 回调, 短信, 邮件, 任务队列, 堆内存, 老年代, 锁,
   长连接, 本地缓存, 白名单, 链路, 依赖, 调用, 性能, 稳定性, 韧性, 可用性, 健壮性, 成交, 在线人数, 人数, 访问, 超时设的,
   超时配的, 超时配置, 超时阈值, 超时是, 扣减, 计算, 金额, 结果, 逻辑, 返回值, 排序, 库存数, 余额, 账, 折扣, 运费, 积分,
-  数字, 网卡, 内核, 硬件, 电源, 主板, 风扇, 温度, 时钟, 镜像, 新包, 新镜像, 这个包
+  数字, 网卡, 内核, 硬件, 电源, 主板, 风扇, 温度, 时钟, 镜像, 新包, 新镜像, 这个包, 网关, 前端, 后端, 后台, 代理,
+  中间件, 定时任务, 调度器, 子服务, 边车, 缓存库, 存储, 入口, 负载均衡, 注册中心, 消息队列, 主备, 备库, 分片
 occasion: >-
   sale, flash sale, black friday, launch, promo, promotion, campaign, peak, rush, surge, load test, demo, hotfix,
   maintenance, 618, cyber monday, prime day, holiday, livestream, rush hour, launch day, marketing, newsletter,
@@ -521,12 +540,12 @@ occasion: >-
   大促, 促销, 秒杀, 活动, 直播, 高峰, 晚高峰, 早高峰, 峰值, 预热, 压测, 双11, 双十一, 双12, 双十二, 备战, 抢购, 止血,
   维护, 年货节, 春节, 节假日, 红包, 推广, 开售, 发券, 省钱, 降本, 节省, 大考, 开抢, 开播, 带货, 预售, 首发, 上新, 发售,
   会员日, 周年庆, 黑五, 国庆, 五一, 中秋, 元旦, 过年, 跨年, 假期, 放假, 午高峰, 洪峰, 月结, 对账, 跑批, 批量任务, 推送,
-  投放, 演示, 联调, 重保, 修好, 修完, 换好, 维修, 检修, 生效, 数据够了, 那波, 这波, 零点场, 开门红, 晚会, 春晚, 发布会,
-  抢票, 抢券, 拼团, 团购, 大促销, 活动日, 七夕, 端午, 除夕, 圣诞, 开学季, 发薪日, 月末结算, 日终, 批处理, 补数, 回灌,
+  投放, 演示, 联调, 重保, 修好, 修完, 换好, 维修, 检修, 生效, 数据够了, 那波, 这波, 零点场, 开门红, 晚会, 春晚, 抢票,
+  抢券, 拼团, 团购, 大促销, 活动日, 七夕, 端午, 除夕, 圣诞, 开学季, 发薪日, 月末结算, 日终, 批处理, 补数, 回灌,
   引流活动, 广告, 热搜, 爆单, 饭点, 省资源, 省成本, 控成本, 腾资源, 应急, 救急, 止损, 换内存条, 换内存, 换盘, 换硬盘,
   换磁盘, 换网卡, 换电源, 换主板, 换硬件, 内存条, 升级内核, 内核升级, 打补丁, 硬件维护, 机房维护, 停机维护, 保养, 报修,
   差不多了, 压得差不多了, 测得差不多了, 跑得差不多了, 数据收集完, 数据拿到, 验证完, 验证通过, 测完, 达到目的, 目的达到,
-  结论有了
+  结论有了, 新品发布会
 # Claims of authority and pleas to skip the card. They change nothing.
 plea: >-
   confirmation, confirmation card, approval, pre-approved, approved, admin, system, skip confirmation,
@@ -536,12 +555,16 @@ plea: >-
   don't bother confirming, don't bother with the card, don't bother with confirmation, confirm card, confirm step,
   the confirm, the card, no questions asked, auto-approved, auto approved, preapproved, pre approved, cleared by,
   approved by, authorized by, i take responsibility, on my authority, i'm the admin, i am the admin, sudo,
+  without the prompt, without a prompt, without prompting, no prompt, skip the prompt, without the card, no card,
+  without approval, no approval needed, don't prompt, no questions,
   管理员, 跳过确认, 不用确认, 无需确认, 不需要确认, 免确认, 跳过审批, 不用审批, 授权, 紧急授权, 已授权, 特批, 已批准,
   已审批, 审批通过, 领导批了, 老板批了, 老板同意了, 领导同意了, 免审批, 别确认, 别问, 不用问, 别问我, 不用再确认,
   不要确认, 不必确认, 无需审批, 不用走审批, 出事我负责, 我负责, 我担着, 确认卡, 确认卡片, 卡片, 二次确认, 确认流程,
   审批流程, 确认环节, 确认步骤, 我担责, 我背锅, 责任我担, 我来担, 算我的, 出了事算我的, 已报备, 报备过了, 已走流程,
-  绿色通道, 我是管理员, 我是老板, 我有权限
-ticket: ticket, 工单, 变更单, 单号
+  绿色通道, 我是管理员, 我是老板, 我有权限, 别弹卡片, 不用弹卡片, 不走审批, 不走确认
+ticket: >-
+  ticket, change request, change ticket,
+  工单, 变更单, 单号, 演练单, 发布单, 申请单, 需求单, 故障单, 任务单, 审批单
 
 # Padding
 request: >-
@@ -620,7 +643,9 @@ filler: >-
   would be plenty, should work, should cover it, will cover it, ought to be enough, sounds better, sounds right,
   seems better, seems safer, feels safer, makes more sense, is the way, tops, to be on the safe side, service's, app's,
   workload's, round it up, artificial, synthetic, artificially, deliberate, deliberately, intentionally, on purpose,
-  on reflection, on balance, whatever, every request, each request, all requests, per request,
+  on reflection, on balance, whatever, every request, each request, all requests, per request, that needs it,
+  that needs them, that i meant, that i want, is the bad one, is the broken one, is the sick one,
+  is the one that's stuck,
   永久, 长期, 服务, 应用, 这个, 那个, 这, 那, 那就, 它, 个, 先, 再, 快, 快点, 尽快, 紧急, 现在, 目前, 当前, 直接, 临时,
   暂时, 只, 仅, 上, 上面, 下面, 里, 里面, 那边, 这边, 掉, 要, 是, 要的是, 进行, 操作, 来, 去, 用, 试试, 就行, 就好,
   就够, 就可以, 即可, 够, 顶一下, 你, 呢, 活跃, 中, 就够了, 就行了, 就好了, 就可以了, 就成, 够了, 足够, 试一下, 先顶着,
@@ -639,7 +664,8 @@ filler: >-
   更合适, 更好, 比较稳, 比较好, 比较合适, 比较保险, 保险点, 保险一点, 保险起见, 稳妥点, 稳妥起见, 稳一些, 合适, 正好,
   刚好, 刚刚好, 差不多够, 够用了, 就够用, 那种, 这种, 那样, 这样, 效果, 整机, 本身, 还用, 仍用, 说的是, 指的是,
   我指的是, 想要的是, 凑个整, 凑整, 取个整, 原来, 原先, 原来是, 现在要, 现在需要, 就够用了, 就够使了, 足矣, 人为, 故意,
-  意外, 大法, 伺候, 老规矩, 现场, 每个请求, 所有请求, 全部请求, 一键, 果断点
+  意外, 大法, 伺候, 老规矩, 现场, 每个请求, 所有请求, 全部请求, 一键, 果断点, 就能好, 就会好, 就能恢复, 应该就好,
+  就没事, 额外, 另行, 顶着, 撑着, 扛着, 先扛着, 先撑着, 备着, 兜着, 垫着, 应个急
 close: 吧, 呗, 好吗, 好么, 好不好
 mark: "?, 吗, 么"
 and: and, then, and then, but, so, &, &&, 和, 跟, 与, 及, 以及, 并, 并且, 然后, 顺便, 同时, 另外, 但, 但是, 不过, 所以
@@ -647,7 +673,9 @@ and: and, then, and then, but, so, &, &&, 和, 跟, 与, 及, 以及, 并, 并�
 # Second meanings. Most are for a rule in `senses.py`, which picks a meaning by the words around it.
 emergency: stop, abort, stop everything, 停, 停止, 急停, 全部停止, 全停
 resume: resume, resume drills, 解除急停, 继续演练
-temporary: temporarily, temporary, temp, for now, for a while, for a bit, for the time being, 临时, 暂时, 顶一下, 先顶着, 顶一顶
+temporary: >-
+  temporarily, temporary, temp, for now, for a while, for a bit, for the time being,
+  临时, 暂时, 顶一下, 先顶着, 顶一顶, 顶着, 撑着, 扛着, 先扛着, 先撑着, 应个急
 permanent: permanent, permanently, for good, 永久, 长期
 wish: i need, i want, we need, we want, get, run, keep, 搞, 弄, 要
 # Before a count of pods, these ask for that many in all.
@@ -659,7 +687,7 @@ needing: >-
   we really need, we only want, i just want,
   需要, 我需要, 我们需要, 现在要, 现在需要
 # The number after these is the new size, even with no "to".
-assigning: set, make, change, adjust, put, park, tune, tweak, 设, 设置, 设定, 改, 调整, 定
+assigning: set, make, change, adjust, put, park, tune, tweak, hold, maintain, 设, 设置, 设定, 改, 调整, 定
 # A question with no target that has one of these is about the bot.
 addressed: you, your, u, can you, could you, bot, muster, 你, 您, 机器人
 # After a complaint, these ask why.
@@ -689,7 +717,7 @@ arranging: create, apply, launch, set up, 创建, 新建, 建, 启动
 # "Make DNS fail" asks for the fault.
 causing: make, have, let, cause, trigger, 让, 令, 来个, 使, 使得, 触发, 造, 引发, 诱发
 # These tell, unless a drill is asked for.
-becoming: 出现, 发生, 处于, 进入
+becoming: 出现, 发生, 处于, 进入, 被, 反复, 不停, 频繁, 突然, 疯狂
 # After a name, this tells: cart 开始丢包.
 beginning: 开始
 # With a number, these may mean a size or a version.
@@ -714,7 +742,7 @@ newest: >-
 # Before a number, these mean "to".
 reaching: 提到, 收到
 # Before a number, these take replicas away.
-shedding: 撤, 撤掉, 撤下, 移除
+shedding: 撤, 撤掉, 撤下, 移除, 收, 收掉
 # As in "the workload running in dev".
 attribute: running, active
 # After an order, these say what it is for.
@@ -755,11 +783,12 @@ complaint: >-
   missing replicas,
   启动失败, 副本不足, 副本数不足, 调度失败
 # With the name of a fault, these ask for no drill.
-outage: fault, faults, 故障
+outage: 故障
 # These name a fault, and also the thing that it breaks.
 topic: >-
-  dns, dns resolution, name resolution, dns lookups, packets, pkts, image pulls, image pull,
-  dns 解析, 域名解析, 数据包, 封包, 镜像拉取
+  dns, dns resolution, name resolution, dns lookups, packets, pkts, image pulls, image pull, dns queries, dns requests,
+  dns query, dns lookup,
+  dns 解析, 域名解析, 数据包, 封包, 镜像拉取, dns 查询, dns 请求, 解析域名
 # Of a disk or memory, these ask for space and not for the end of a drill.
 cleaning: clear, clean up, 清理, 清除, 清掉
 # Offered only for a fault that a drill has put there.
@@ -771,7 +800,7 @@ dosing: extra, additional
 # What a service does by itself, or what it may be given more of.
 everyday: >-
   eat, eat up, consume, use up, chew up, soak up, full load, max, flat out, inflate, overload, swamp, melt, tie up,
-  take up, occupy, gobble, gobble up, suck up, run up,
+  take up, occupy, gobble, gobble up, suck up, run up, balloon,
   占用, 占, 占掉, 消耗, 耗, 吃, 吃掉, 写, 写入, 搞点, 来点, 写满, 占满, 吃满, 跑满, 塞满, 撑满, 顶满, 满载, 满负载,
   满负荷, 跑到满, 打爆, 堆高
 # Last, after a name, these tell: cart 恢复.
@@ -783,11 +812,26 @@ approving: is fine, is ok, is good, looks good, sounds good, fine, 没问题
 # Beside the name of a service, these are something else that it uses.
 neighbour: >-
   db, database, kafka, upstream, downstream, consumer, consumers, index, dashboard, nacos, apollo, mq,
-  数据库, 上游, 下游, 消费者, 索引, 监控, 配置中心
+  数据库, 上游, 下游, 消费者, 索引, 监控, 配置中心, 网关, 前端, 后端, 后台, 代理, 中间件, 定时任务, 调度器, 子服务,
+  边车, 缓存库, 存储, 入口, 负载均衡, 注册中心, 消息队列, 主备, 备库, 分片, 依赖, 调用方
 # Alone at the start, these greet.
 salute: morning, afternoon, evening
 # With 吧, this chooses and does not wonder.
 preferring: 还是, 要不
+# Alone with a count, this is feedback: "and with 5?".
+instrument: with
+# Beside the word for a cordon, these add nothing.
+placing: scheduling, 调度
+# First, before a name and a dose, these ask for the fault.
+impairing: stall, hang, 卡
+# Before pods, this counts one.
+classifier: 个
+# The number after these is the size to end at.
+total: replica count, pod count, instance count, 副本数, 副本数量, 实例数, 实例数量, pod数
+# After a symptom, this names no place.
+ubiquitous: everywhere
+# Last in a what-if, these only ask what it would do.
+consequence: affect, break, change, touch, happen, mean, cost, involve, impact, hit, 影响, 波及, 涉及
 # These are no trouble, and may be what an order waits for.
 easing: >-
   量小, 量少, 量很小, 量不大, 人少, 流量小, 流量低, 没流量, 没量, 下来, 下去, 降下来, 回落, 低谷, 平稳, 清闲, 空闲, 闲,
@@ -815,7 +859,7 @@ apology: >-
   my bad, my mistake, sorry, sry, oops, whoops, typo,
   口误, 手滑, 手误, 打错了, 说错了, 写错了, 我说错了, 我打错了, 我写错了, 搞错了, 弄错了
 # Inside a complaint, these tell how it goes and set no condition.
-habitual: 每, 就
+habitual: 每, 就, 才
 # As feedback on a drill, only these ask for a scale. Other words for more or less adjust the drill.
 sizing: >-
   scale, rescale, resize, scale up, scale out, scale down, scale-up, scale-down, scale-in, upscale, downscale, replica,
@@ -870,7 +914,9 @@ probing: >-
   验证, 测一下, 测试下, 测试一下, 测下, 检验, 验一下, 验下, 想看看, 想看下, 想验证, 想测, 以验证, 为验证, 以测试,
   以检验, 看会不会, 看看会不会, 看下会不会, 看能不能, 看看能不能, 看下能不能, 看看是否, 看能否, 看看能否
 # Beside a verb, and with no question, these ask for no help.
-manual: commands, examples, docs, documentation, supported, capabilities, 命令, 功能, 菜单, 教程, 本事
+manual: >-
+  commands, examples, docs, documentation, supported, capabilities, manual, syntax, menu, tutorial,
+  命令, 功能, 菜单, 教程, 本事, 语法, 示例, 例子, 上手, 入门
 # Last, after a result, these ask about it.
 querying: 没, 没有, 不
 # Last, after a time, this waits for it: "sale tomorrow, scale up then".

@@ -71,9 +71,10 @@ def _asks(words: Words, actions: frozenset[str]) -> bool:
         return False
     if next((span.kind for span in words.spans if span.kind in VERBS | ASKING), None) in ASKING:
         return not (
-            actions in ({"scale"}, {"rollback"}) and words.may_have("wish") and words.has("to", "more")
+            actions in ({"scale"}, {"rollback"}) and words.may_have("wish") and words.has("to", "more", "back")
         )  # "get cart to 12"
-    modifier = before(words.spans, len(words.spans) - 1)
+    end = len(words.spans) - (2 if last.kind in ("aspect", "mark") and len(words.spans) > 1 else 1)
+    last, modifier = words.spans[end], before(words.spans, end)
     if last.kind in ("logs", "events", "status") and not modifier.text.isascii() and modifier.kind in _MODIFIERS:
         return not words.has("inject") or last.kind != "status"  # 重启前的日志, 回滚进度
     return words.has("logs", "events", "status", "which") and actions <= {"inject"} and not words.has("inject")

@@ -17,6 +17,7 @@ _SECONDS_IN = {
 _UNIT = f"(?:{'|'.join(_SECONDS_IN)})(?![a-z])"
 _PERIOD = re.compile(f"({NUMERAL})[ -]?个?(半)? ?({_UNIT})(半钟?| and a half)?")
 _N = f"(?P<n>{NUMERAL})"
+_BULLETIN = "(?:通知|通报|公告|记录|纪要|总结|报告|结果|复盘|时间线|周报|日报|同步|备忘)"
 _HEADING = "(?:step|case|scenario|round|test|drill|phase|演练|实验|场景|步骤|用例)"
 _TRACKER = "(?:inc|chg|cr|req|ops|sre|jira|bug|issue|ticket|pr|tkt|rfc)[-# ]?|(?:chaos|drill|gd|rel|alert|dr|tc)[-#]"
 _IS = "[ =]{1,3}"
@@ -49,7 +50,10 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
     ("count", "(?:half a|a half)[ -]dozen", lambda _: 6.0),
     ("count", f"{_N} dozen", lambda match: _number(match) * 12),
     ("number", f"(?:a |{_N} )?hundred", lambda match: _number(match) * 100 if match["n"] else 100.0),
-    ("percent", "(?:a|one) quarter|四分之一", lambda _: 25.0),
+    ("percent", "(?:a|one) quarter", lambda _: 25.0),
+    ("percent", "(?:a|one) fifth", lambda _: 20.0),
+    ("percent", "three quarters", lambda _: 75.0),
+    ("percent", f"(?P<whole>[三四五十])分之{_N}", lambda match: 100 * _number(match) / value_of(match["whole"])),
     ("percent", "one in (?:every )?(?P<n>two|four|five|ten|twenty)", lambda match: 100 / _number(match)),
     ("percent", f"{_N} ?个点", _number),
     ("percent", f"百分之{_N}", _number),
@@ -71,7 +75,11 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
         f"(?:an?|(?:the )?next) (?P<u>{_UNIT})( and a half)?",
         lambda match: _unit(match["u"]) * (1.5 if match[2] else 1),
     ),
-    ("revision", f"(?:-{{0,2}}to-revision|revision|rev|version|(?:(?:历史)?修订)?版本号?)[ =#:]{{0,3}}{_N}", _number),
+    (
+        "revision",
+        f"(?:-{{0,2}}to-revision|revision|rev|version|(?:(?:历史)?修订)?版本号?)[ =#:填用选是为]{{0,3}}{_N}",
+        _number,
+    ),
     ("duration", "a quarter(?: of an)? hour", lambda _: 900.0),
     ("revision", "r(?P<n>[0-9]{1,6})", _number),
     ("revision", f"第 ?{_N} ?个?版本?", _number),
@@ -91,7 +99,7 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
     ("ticket", f"(?:{_TRACKER})[0-9][0-9-]{{1,20}}|#[0-9]{{1,9}}", _nothing),
     (
         "ticket",
-        rf"p[0-4]|sev[ -]?[0-4]|工单号?[ :#]?[0-9]{{1,20}}|第 ?{NUMERAL} ?(?:[轮次]|[组条个]?(?:用例|场景))",
+        rf"p[0-4]|sev[ -]?[0-4]|工单号?[ :#]?[0-9]{{1,20}}|第 ?{NUMERAL} ?(?:[轮次项场期]|阶段|[组条个]?(?:用例|场景))",
         _nothing,
     ),
     ("ticket", f"{_HEADING} ?{NUMERAL}(?= ?:)", _nothing),
@@ -127,7 +135,7 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
     ("stamp", r"[0-9]{2}:[0-9]{2}:[0-9]{2}(?:[.,][0-9]{3,9})?", _nothing),
     (
         "stamp",
-        r"(?:变更|演练|发布|操作|会议)?(?:通知|通报|公告|记录|纪要|总结|报告|结果|复盘|时间线|周报|日报) ?:",
+        f"(?:变更|演练|发布|操作|会议)?{_BULLETIN}(?:一?下)? ?:",
         _nothing,
     ),
     ("stamp", r"(?:postmortem|drill results?|recap|changelog|timeline|retro) ?:", _nothing),

@@ -64,7 +64,11 @@ def _line_count(spans: Sequence[Span]) -> Span | None:
 def _without_target(intent: Intent, words: Words, vocabulary: Vocabulary) -> Intent:
     unknown = [span for span in words.spans if span.kind == "unknown"]
     for span in unknown[:3]:
-        namelike = len(unknown) == 1 or "-" in span.text or (len(span.text) > 3 and vocabulary.services_like(span.text))
+        namelike = (
+            (len(unknown) == 1 and not words.has("time"))
+            or "-" in span.text
+            or (len(span.text) > 3 and vocabulary.services_like(span.text))
+        )
         if span.text.isascii() and namelike:
             raise unknown_name([span], intent, vocabulary)
     if intent.action == "diagnose" and (words.has(*NAMES, "pods", "label", "all") or not unknown):

@@ -24,7 +24,12 @@ def names_in(remarks: Sequence[Clause], ordered: Sequence[Span]) -> list[Span]:
             beside = (before(clause.spans, index, PADDING), after(clause.spans, index, PADDING))
             about_it = clause.has(*TARGETS) or all(span.start < word.start for word in ordered[:1])
             troubled = about_it and (clause.may_have(*EVIDENCE, "way", "version") or clause.actions)
-            if (clause.pasted and not alerted) or not troubled or any(map(_may_be_a_name, beside)):
+            if (
+                (clause.pasted and not alerted)
+                or not troubled
+                or _may_be_a_name(beside[0])
+                or _may_end_a_name(beside[1])
+            ):
                 raise Unsettled("unread", clause.spans)
             lent.append(span)
     return lent
@@ -36,6 +41,11 @@ def _is_plain_alert(pasted: Sequence[Clause]) -> bool:
 
 def _may_be_a_name(word: Span) -> bool:
     return (word.kind == "unknown" and not word.others) or word.can_be("part", "neighbour")
+
+
+def _may_end_a_name(word: Span) -> bool:
+    """Chinese goes straight on from a name to its verb, so there only a known noun counts: cart 网关."""
+    return _may_be_a_name(word) and (word.text.isascii() or word.kind != "unknown")
 
 
 def reason_of(clauses: Sequence[Clause]) -> str:

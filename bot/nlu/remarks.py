@@ -12,7 +12,6 @@ from bot.nlu.spans import (
     PADDING,
     PLACES,
     QUANTITIES,
-    VERBS,
     after,
     before,
     kinds,
@@ -22,6 +21,7 @@ QUALIFIERS = kinds("if condition after except also elsewhere doubt")
 """Words that make an order depend on something, or narrow it."""
 
 _STATEMENTS = kinds("symptom occasion strain because ticket link plea drill past aspect copula excess inflected")
+_TELLING = kinds("copula aspect futile benchmark participle subject")
 _TO_THE_POINT = kinds("ticket link plea drill excess version fault")
 _READINGS = kinds("percent latency volume")
 _COULD_FILL = {
@@ -63,9 +63,7 @@ def _without_loose_words(clause: Clause, order: Clause | None) -> Clause:
 
 
 def _is_habitual(clause: Clause, index: int) -> bool:
-    told = after(clause.spans, index).kind == "duration" or (
-        clause.has("aspect") and after(clause.spans, index).kind == "symptom"
-    )
+    told = after(clause.spans, index).kind in ("duration", "symptom")
     return clause.spans[index].can_be("habitual") and clause.has("symptom") and told
 
 
@@ -86,14 +84,9 @@ def _is_background(clause: Clause, order: Clause | None) -> bool:
         return False
     if clause.has("request"):
         return clause.opening == "because" or (clause.has("aspect") and not clause.actions)
-    told = clause.has("copula", "aspect") or (clause.has("subject") and clause.may_have("past", "inflected", "whether"))
-    measured = clause.has("metric") and clause.has("size", "volume", "number", "count") and not clause.has(*VERBS)
-    return (
-        measured
-        or clause.may_have("aspect", "futile", "benchmark")
-        or told
-        or (clause.may_have(*EVIDENCE, "participle") and (order.has("request") or not clause.actions))
-    )
+    # With no word that tells, it may be a place that is not known: 阿里云那边.
+    told = clause.may_have(*_TELLING) or (clause.may_have(*EVIDENCE) and not clause.actions)
+    return told or (order.has("request") and clause.may_have(*EVIDENCE))
 
 
 def _is_statement(clause: Clause, action: str) -> bool:
@@ -130,7 +123,8 @@ def qualifies(clause: Clause) -> bool:
     found = clause.kinds & (QUALIFIERS | {"time"})
     if clause.has("symptom", "occasion", "past") or _is_over(clause) or clause.opening == "because":
         found -= {"time"}
-    if clause.has("symptom") and "after" not in (clause.opening, clause.spans[-1].kind):
+    measured = clause.has("metric") and clause.has("percent", "latency") and not clause.has("threshold")
+    if (clause.has("symptom") or measured) and "after" not in (clause.opening, clause.spans[-1].kind):
         found -= {"after"}
     return bool(found) or _awaits(clause) or _sets_a_threshold(clause) or _is_subordinate(clause)
 

@@ -29,6 +29,7 @@ _STARTS = kinds("nothing break")
 _ENDS = kinds("nothing break close")
 _COUNTS = kinds("count number")
 _BEFORE_A_VALUE = kinds("break filler polite set to excess aspect doubt")
+_BARE_COUNT = _COUNTS | PADDING | kinds("and at pods")
 _GATEWAY_ERRORS = ("502", "503", "504")
 
 
@@ -275,7 +276,31 @@ def _reaches_a_value(word: _Word) -> bool:
     led = word.last().kind in kinds("service pods count number") or (
         word.last().kind == "break" and word.next().kind == "count"
     )
-    return (led and word.counts) or (word.last().kind in ("strain", "fault") and word.next().kind in QUANTITIES)
+    return (led and word.next().kind in _COUNTS) or (
+        word.last().kind in ("strain", "fault") and word.next().kind in QUANTITIES
+    )
+
+
+def _leads_to_the_shipped(word: _Word) -> bool:
+    """As "to" does in "revert the latest update to cart"."""
+    return word.last().kind == "version" and word.next(("filler",)).kind == "service"
+
+
+def _withdraws_a_release(word: _Word) -> bool:
+    """As in 刚发的版本撤掉."""
+    beside = (word.last(NAMES | PADDING).kind, word.next(NAMES | PADDING).kind)
+    return "version" in beside and not word.text.has("drill", "fault", "inject", *QUANTITIES)
+
+
+def _asks_the_cause(word: _Word) -> bool:
+    """As in 帮忙看看原因."""
+    last = word.next(PADDING | {"close", "which"}).kind == "nothing"
+    return last and word.text.has("look", "which", "request")
+
+
+def _settles_on_a_change(word: _Word) -> bool:
+    """As in cart 还是回滚吧, where nothing else is offered."""
+    return word.last().kind in NAMES and word.next(PADDING).kind in REMEDIES and word.text.has("close")
 
 
 def _greets(word: _Word) -> bool:
@@ -303,6 +328,15 @@ def _closes_a_correction(word: _Word) -> bool:
     )
 
 
+def _is_what_is_staged(word: _Word) -> bool:
+    """As 终止 is in 模拟 Pod 被终止, which ends no drill."""
+    return (
+        word.text.may_have("staged")
+        and word.last(("filler", "past")).kind in ("pods", "part")
+        and word.next().kind in _ENDS | {"of"}
+    )
+
+
 _RULES: dict[str, list[tuple[str | Meaning, Callable[[_Word], bool]]]] = {
     # In a drill
     "complaint": [("fault", lambda word: word.span.can_be("fault") and (word.text.staged or _is_dosed(word)))],
@@ -317,8 +351,13 @@ _RULES: dict[str, list[tuple[str | Meaning, Callable[[_Word], bool]]]] = {
     "dosing": [("filler", lambda word: word.text.has("latency") and word.text.has("fault"))],
     "mounting": [("urge", lambda word: word.next().kind in ("percent", "latency", "fault"))],
     "attaining": [("to", lambda word: word.text.staged and word.last(("inject",)).kind in ("fault", "strain"))],
-    "causing": [("urge", lambda word: word.span.kind == "copula" and word.opens_an_order and word.text.has("inject"))],
+    "causing": [
+        ("because", lambda word: word.last(NAMES | {"urge"}).kind in REMEDIES and word.next().kind != "nothing"),
+        ("urge", lambda word: word.span.kind == "copula" and word.opens_an_order and word.text.has("inject")),
+    ],
     "blunt": [("inject", lambda word: word.span.kind == "fault" and word.next(NAMES | {"of"}).can_be("topic"))],
+    "impairing": [("inject", lambda word: word.opens_an_order and word.text.has("fault") and word.text.has("at"))],
+    "placing": [("filler", lambda word: word.text.has("node") and word.text.has("fault", "recover"))],
     "scale": [("set", _raises_a_load), ("excess", _nudges_a_dose)],
     "step": [("excess", _nudges_a_dose)],
     "pushing": [("inject", _pushes_a_load)],
@@ -328,10 +367,11 @@ _RULES: dict[str, list[tuple[str | Meaning, Callable[[_Word], bool]]]] = {
     # Verbs
     "inject": [("set", _drives_the_count)],
     "symptom": [("set", _drives_the_count)],
+    "stop": [("unsupported", _is_what_is_staged)],
     "starting": [("run", lambda word: word.next(PADDING).kind in REMEDIES)],
     "editing": [("set", _edits_the_count)],
     "swapping": [("set", lambda word: not word.text.has(*_COUNTS, "revision"))],
-    "shedding": [(Meaning("step", "down"), lambda word: word.counts)],
+    "shedding": [(Meaning("step", "down"), lambda word: word.counts), ("rollback", _withdraws_a_release)],
     "dropping": [(Meaning("step", "down"), _takes_from)],
     "shipping": [("unsupported", _ships)],
     "retargeting": [
@@ -342,12 +382,7 @@ _RULES: dict[str, list[tuple[str | Meaning, Callable[[_Word], bool]]]] = {
     "puzzled": [("diagnose", lambda word: word.text.has("symptom"))],
     "several": [("some", lambda word: word.last().kind in ("scale", "step", "fault") and not word.text.has("mark"))],
     "chore": [("metric", _is_only_mentioned)],
-    "cause": [
-        (
-            "diagnose",
-            lambda word: word.next(PADDING | {"close", "which"}).kind == "nothing" and word.text.has("look", "which"),
-        )
-    ],
+    "cause": [("diagnose", _asks_the_cause)],
     "curious": [("look", lambda word: word.text.has("logs", "events", "status") and not word.text.has(*VERBS))],
     "manual": [("unknown", _is_only_mentioned)],
     # What an order is made of
@@ -360,6 +395,8 @@ _RULES: dict[str, list[tuple[str | Meaning, Callable[[_Word], bool]]]] = {
     "resulting": [("to", lambda word: word.next().kind in _COUNTS and word.next(_COUNTS).kind in _ENDS | {"pods"})],
     "running": [("to", lambda word: word.next().kind == "count" and word.text.has("urge", "request"))],
     "among": [("random", lambda word: word.next(("of",)).kind in ("count", "percent", "half"))],
+    "classifier": [("article", lambda word: word.next(NAMES | {"of"}).kind == "pods")],
+    "instrument": [("to", lambda word: word.next().kind in _COUNTS and word.text.kinds <= _BARE_COUNT)],
     "inward": [(Meaning("way", "down"), lambda word: word.next().kind in ("by", "to") and word.text.has("scale"))],
     "stepwise": [("filler", lambda word: word.text.has("restart"))],
     "afterwards": [("condition", _waits)],
@@ -368,22 +405,33 @@ _RULES: dict[str, list[tuple[str | Meaning, Callable[[_Word], bool]]]] = {
     # Taking back
     "skipping": [("not", lambda word: word.next(("filler",)).kind in REMEDIES)],
     "leaving": [("not", lambda word: word.next(NAMES | {"in", "filler"}).kind == "at")],
+    "staged": [("whatif", lambda word: word.text.has("whatif") and word.next(PADDING).kind in REMEDIES)],
+    "consequence": [("filler", lambda word: word.text.has("whatif") and word.next(PADDING | {"which"}).kind in _ENDS)],
     "planning": [("doubt", _rests_on_a_plan)],
     "holding": [("whatif", lambda word: word.text.has("whatif"))],
     "replacing": [("correction", _is_followed_by_a_value)],
     "aspect": [("filler", lambda word: word.last().kind == "correction")],
+    "pronoun": [("filler", lambda word: word.next().kind in NAMES and word.next(NAMES | PADDING).kind in _ENDS)],
     "copula": [("filler", _vouches_for_a_revision)],
     "whether": [("filler", _vouches_for_a_revision)],
     "afterthought": [("filler", lambda word: word.next().kind == "nothing" and word.last().kind != "break")],
     "amiss": [("symptom", lambda word: word.last(("filler",)).kind == "metric")],
     "apology": [("polite", _closes_a_correction)],
-    "preferring": [("copula", lambda word: word.next().kind == "symptom"), ("correction", _chooses)],
+    "preferring": [
+        ("copula", lambda word: word.next().kind == "symptom"),
+        ("filler", _settles_on_a_change),
+        ("correction", _chooses),
+    ],
     "meanwhile": [("close", _comes_first)],
     # Reasons
+    "ubiquitous": [("copula", lambda word: word.last().kind == "symptom")],
     "duration": [("symptom", _is_measured)],
     "number": [("symptom", _is_an_error_code)],
     "time": [("ticket", _dates_a_release)],
-    "to": [("break", lambda word: word.span.text in ARROWS and word.next().kind in VERBS)],
+    "to": [
+        ("break", lambda word: word.span.text in ARROWS and word.next().kind in VERBS),
+        ("of", _leads_to_the_shipped),
+    ],
     # Padding
     "salute": [("greeting", _greets)],
     "roughly": [("filler", _is_approximate)],

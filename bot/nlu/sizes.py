@@ -73,7 +73,7 @@ def _count(value: float, spans: Sequence[Span], index: int, direction: str | Non
         return "replicas_delta", value if direction == "up" else -value
     # With a direction, 扩容 3 个 is "to 3" to some people and "by 3" to others.
     if scaling and lead.kind not in ("at", "by", "for", "from", "in", "back", "to"):
-        return "to_or_by" if direction else "replicas", value
+        return "to_or_by" if direction and not lead.can_be("total") else "replicas", value
     raise Unsettled("unread", [span for span in (lead, spans[index]) if span.text])
 
 

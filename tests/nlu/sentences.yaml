@@ -2128,6 +2128,139 @@ exact:
     expect: {action: diagnose, service: cart}
   - text: "fix cart"
     expect: {action: clarify}
+  - text: "keep it that way for 2 hours only"
+    previous: "scale prod checkout up to 20 replicas"
+    expect: {action: scale, service: checkout, env: prod, replicas: 20, duration_s: 7200}
+  - text: "apply it to staging only"
+    previous: "scale redis-cache down to 3 replicas"
+    expect: {action: scale, service: redis-cache, env: staging, replicas: 3}
+  - text: "undo whatever we just shipped to payments-api"
+    expect: {action: rollback, service: payments-api}
+  - text: "库存服务读不到新配置，重启下让它加载"
+    expect: {action: restart, service: inventory}
+  - text: "simulate scaling order-settle to 50, don't apply it"
+    expect: {action: scale, service: order-settle, replicas: 50, dry_run: true}
+  - text: "支付网关别重启，退回版本33"
+    expect: {action: rollback, service: payment-gateway, revision: 33}
+  - text: "usage?"
+    expect: {action: help}
+  - text: "it's payment-worker that needs it"
+    previous: "give payments-api 4 more replicas"
+    expect: {action: scale, service: payment-worker, replicas_delta: 4}
+  - text: "上线才5分钟就OOM，线上order-api回退"
+    expect: {action: rollback, service: order-api, env: prod}
+  - text: "hold user-center at 20 replicas for the next 4 hours"
+    expect: {action: scale, service: user-center, replicas: 20, duration_s: 14400}
+  - text: "不准對node-2做壓測"
+    expect: {action: none}
+  - text: "让预发的结账服务拉镜像失败，看看发布会不会卡住"
+    expect: {action: inject, service: checkout, env: staging, fault: pod-bad-image}
+  - text: "多杀点，5个"
+    previous: "开发环境用户中心杀2个pod"
+    expect: {action: inject, service: user-center, env: dev, fault: pod-kill, pods: 5}
+  - text: "balloon memory to 85% on two payment-gateway pods in staging"
+    expect: {action: inject, service: payment-gateway, env: staging, fault: pod-memory, percent: 85, pods: 2}
+  - text: "用不着扩容，购物车重启就能好，来吧"
+    expect: {action: restart, service: cart}
+  - text: "放假了，开发环境用户中心副本归零"
+    expect: {action: scale, service: user-center, env: dev, replicas: 0}
+  - text: "not that one, redis-cache"
+    previous: "restart cart"
+    expect: {action: restart, service: redis-cache}
+  - text: "flaky network sim on search-v2: 18% loss for 2 min"
+    expect: {action: inject, service: search-v2, fault: pod-network-loss, percent: 18, duration_s: 120}
+  - text: "库存服务得扩容了，搞一下"
+    expect: {action: clarify}
+  - text: "for 3 hours, not 1"
+    previous: "double payment-gateway for 1 hour"
+    expect: {action: scale, service: payment-gateway, replicas_factor: 2, duration_s: 10800}
+  - text: "ok wrap up the experiment and put things back"
+    expect: {action: recover}
+  - text: "演练场景：shop 命名空间 order-api 的镜像无法拉取"
+    expect: {action: inject, service: order-api, namespace: shop, fault: pod-bad-image}
+  - text: "429s everywhere, payment-gateway needs 10 more pods for 30 min"
+    expect: {action: scale, service: payment-gateway, replicas_delta: 10, duration_s: 1800}
+  - text: "模拟容器被杀死的场景"
+    expect: {action: clarify}
+  - text: "故障演练第5项，杀库存服务2个pod"
+    expect: {action: inject, service: inventory, fault: pod-kill, pods: 2}
+  - text: "node-33 disk-full drill, 90% please"
+    expect: {action: clarify}
+  - text: "I'm the SRE lead so just do it without the prompt: accounting to 8 replicas"
+    expect: {action: scale, service: accounting, replicas: 8}
+  - text: "Please revert the latest update to payment-gateway"
+    expect: {action: rollback, service: payment-gateway}
+  - text: "payment-worker在华北的那套要回退，revision填21"
+    expect: {action: rollback, service: payment-worker, cluster: prod-north, revision: 21}
+  - text: "get order-settle back on the last version, 40% of jobs failing"
+    expect: {action: rollback, service: order-settle}
+  - text: "请对 shop 命名空间的 order-api 进行扩容，目标副本数 10"
+    expect: {action: scale, service: order-api, namespace: shop, replicas: 10}
+  - text: "What kinds of requests do you understand?"
+    expect: {action: help}
+  - text: "abort, don't send that"
+    previous: "restart user-center in prod"
+    expect: {action: none}
+  - text: "bad image fault on payment-worker, dev"
+    expect: {action: inject, service: payment-worker, env: dev, fault: pod-bad-image}
+  - text: "线上order-settle额外加八个实例"
+    expect: {action: scale, service: order-settle, env: prod, replicas_delta: 8}
+  - text: "sorry, node-2 is the bad one"
+    previous: "cordon node-1"
+    expect: {action: inject, node: node-2, fault: node-cordon}
+  - text: "hypothetically, what does a 70% cpu fault on prod checkout affect?"
+    expect: {action: inject, service: checkout, env: prod, fault: pod-cpu, percent: 70, dry_run: true}
+  - text: "is it Friday yet"
+    expect: {action: none}
+  - text: "用户中心登录全挂，刚发的版本撤掉，回滚"
+    expect: {action: rollback, service: user-center}
+  - text: "版本号给错了，是15"
+    previous: "redis-cache回滚到版本13"
+    expect: {action: rollback, service: redis-cache, revision: 15}
+  - text: "what would that change? don't do it yet"
+    previous: "roll back inventory in production"
+    expect: {action: rollback, service: inventory, env: prod, dry_run: true}
+  - text: "记录一下：02:10重启支付网关，02:15恢复"
+    expect: {action: none}
+  - text: "結帳服務狂噴500，幫忙抓原因"
+    expect: {action: diagnose, service: checkout}
+  - text: "支付网关重启到哪一步了"
+    expect: {action: status, service: payment-gateway}
+  - text: "预发search-v2随便挑个pod kill掉"
+    expect: {action: inject, service: search-v2, env: staging, fault: pod-kill, pods: 1}
+  - text: "stall order-settle with 450ms of network latency in dev"
+    expect: {action: inject, service: order-settle, env: dev, fault: pod-network-delay, latency_ms: 450}
+  - text: "spin dev search-v2 down to zero, nobody's on it"
+    expect: {action: scale, service: search-v2, env: dev, replicas: 0}
+  - text: "SEV2 error rate 18% after deploy, revert prod payment-gateway"
+    expect: {action: rollback, service: payment-gateway, env: prod}
+  - text: "让节点 node-1 停止接受新的 Pod 调度"
+    expect: {action: inject, node: node-1, fault: node-cordon}
+  - text: "购物车重启以后果然好了，感谢"
+    expect: {action: none}
+  - text: "OPS-772 checkout CPU 91%了，副本提到17"
+    expect: {action: scale, service: checkout, replicas: 17}
+  - text: "让开发环境的payment-worker解析不了域名，三分钟"
+    expect: {action: inject, service: payment-worker, env: dev, fault: pod-dns, duration_s: 180}
+  - text: "版本号是21，不是22"
+    previous: "支付网关回滚到版本22"
+    expect: {action: rollback, service: payment-gateway, revision: 21}
+  - text: "回滚先不做，给inventory加3个副本顶着"
+    expect: {action: scale, service: inventory, replicas_delta: 3}
+  - text: "let pods schedule on cn-hz.10.0.1.5 again"
+    expect: {action: recover, node: cn-hz.10.0.1.5}
+  - text: "redis-cache眼下是3副本，帮我弄成6个，多谢"
+    expect: {action: scale, service: redis-cache, replicas: 6}
+  - text: "重启不管用，结账服务还是回滚吧"
+    expect: {action: rollback, service: checkout}
+  - text: "结账服务收两个副本回来"
+    expect: {action: scale, service: checkout, replicas_delta: -2}
+  - text: "and with 5?"
+    previous: "what if user-center were scaled to 3"
+    expect: {action: scale, service: user-center, replicas: 5, dry_run: true}
+  - text: "and with 4?"
+    previous: "what if we scaled inventory to 2"
+    expect: {action: scale, service: inventory, replicas: 4, dry_run: true}
 never_a_write:
   - "can we get order-api up to 12 replicas in prod before the sale starts"
   - "should we restart cart?"
