@@ -40,7 +40,8 @@ class Clause(Words):
     def only_supposes(self) -> bool:
         """Whether it is like "just curious" or 不要执行 beside a what-if, which changes nothing in any case."""
         verbs = () if self.mood == "denial" and self.may_have("really", "run") else VERBS
-        return self.supposed and not self.has(*_VALUES, *verbs, "elsewhere", "except", "also", "said", "subject")
+        others = () if self.has("whatif") and self.has("urge") else ("said", "subject")
+        return self.supposed and not self.has(*_VALUES, *verbs, *others, "elsewhere", "except", "also")
 
 
 def clauses_of(spans: Sequence[Span]) -> list[Clause]:
@@ -98,8 +99,8 @@ def _is_a_verb(fault: Span) -> bool:
 
 def _pleads(line: Sequence[Span], index: int) -> bool:
     span = line[index]
-    spaced = before(line, index).end < span.start and not span.text.isascii()
-    return span.kind == "request" or span.can_be("pleading") or (spaced and span.kind in REMEDIES)
+    spaced = before(line, index).end < span.start and not (span.text.isascii() and span.text.isalpha())
+    return span.kind == "request" or span.can_be("pleading") or (spaced and span.kind in REMEDIES | {"step"})
 
 
 def _starts_clause(line: Sequence[Span], index: int, has_verb: bool) -> bool:

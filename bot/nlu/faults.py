@@ -9,6 +9,7 @@ from bot.nlu.slots import Slots
 from bot.nlu.spans import ARROWS, LONGEST_LATENCY_S, NAMES, PADDING, QUANTITIES, Words, after, before, kinds
 
 _BEFORE_PODS = NAMES | kinds("of filler urge random in kind article")
+_SHORTEST_DRILL_S = 5
 _PLAIN_PERCENTAGES = range(25, 101)
 
 
@@ -104,11 +105,14 @@ class _Strength:
     def _period(self, index: int) -> tuple[str, float] | None:
         """Beside the word for a delay, "2s" is the delay itself."""
         spans, span = self.order.spans, self.order.spans[index]
-        lead = before(spans, index, ("to", "at", "inject", "strain"))
+        lead = before(spans, index, ("to", "at", "inject", "strain", "filler", "by", "step", "set"))
         beside_fault = "fault" in (lead.kind, after(spans, index, ("of", "filler", "strain")).kind)
         lasting = lead.kind == "for" or span.can_be("lifetime")
-        if lasting or not beside_fault or "latency_ms" not in self.takes or self.order.has("latency"):
+        if lasting or "latency_ms" not in self.takes or self.order.has("latency"):
             return "duration_s", span.value
+        if not beside_fault:
+            # No drill is this short, so it may be the delay.
+            return ("duration_s", span.value) if span.value > _SHORTEST_DRILL_S else None
         return ("latency_ms", span.value * 1000) if span.value <= LONGEST_LATENCY_S else None
 
     def _number(self, index: int) -> tuple[str, float] | None:

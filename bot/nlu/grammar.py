@@ -139,7 +139,7 @@ class Grammar:
                 raise Unsettled("unread" if clause.mood == "detail" else "unsupported", unread)
         if _is_urged(clauses):
             raise Unsettled("unread", [span for span in words.spans if span.kind not in NAMES | PADDING])
-        bare = all(clause.mood == "detail" for clause in clauses) and not words.has(*QUANTITIES)
+        bare = all(clause.mood == "detail" for clause in clauses) and not words.has(*QUANTITIES - {"lines"})
         asked = words.has("mark") and not any(clause.pasted for clause in clauses)
         return read_question(clauses, self.vocabulary) if words.has(*TARGETS) and (bare or asked) else _NONE
 
@@ -185,7 +185,9 @@ def _may_be_an_order(clause: Clause) -> bool:
         return False
     if clause.has("symptom") and not clause.has("by", "urge", "request"):
         return False
-    pointed = clause.has(*TARGETS, "label") and clause.has("urge", "request", "set", "step", "whatif", *QUANTITIES)
+    pointed = clause.has(*NAMES, "label") and clause.has(
+        "urge", "request", "set", "step", "whatif", "run", *QUANTITIES - {"lines"}
+    )
     sized = clause.has("unknown") and clause.has("to", "step") and clause.has("number", "count") and clause.has("pods")
     # "Fix cart": one unknown word, where a verb would stand.
     pointed = pointed or (

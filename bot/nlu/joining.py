@@ -8,7 +8,7 @@ from bot.nlu.text import key_of
 from bot.nlu.vocabulary import Vocabulary
 
 _OBJECT = NAMES | kinds("filler of article count number percent random all pods kind fault inject drill part in urge")
-_ATTRIBUTE = kinds("subject past inject run urge filler")
+_ATTRIBUTE = kinds("subject past inject run urge filler step")
 _LONGEST_OBJECT = 6
 
 
@@ -39,7 +39,9 @@ def without_attributes(spans: Sequence[Span]) -> list[Span]:
 
 def _attribute(spans: Sequence[Span], indexes: range) -> Iterator[int]:
     """The run of words that says who started something, and when."""
-    return takewhile(lambda index: spans[index].kind in _ATTRIBUTE, indexes[:_LONGEST_OBJECT])
+    run = takewhile(lambda index: spans[index].kind in _ATTRIBUTE | NAMES, indexes[:_LONGEST_OBJECT])
+    # The 把 that opens the order stays, and so does the step down that is its verb.
+    return (index for index in run if spans[index].kind not in NAMES | {"urge"} and spans[index].value != "down")
 
 
 def with_split_phrases(spans: Sequence[Span], vocabulary: Vocabulary) -> list[Span]:

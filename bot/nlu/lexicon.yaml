@@ -42,14 +42,18 @@ step=down: >-
   减, 减少, 减掉, 去掉, 缩掉, 砍掉, 下掉, 少开, 减去, 拿掉, 削, 削减, 裁掉, 裁, 少跑, 少起, 少放, 少要, 缩去, 裁减
 set: >-
   set, change, adjust, take, bring, put, push, make, give, drop, go, throw, mark, need, needs, want, go with, leave,
-  knock, dial, turn, park, let's say, let's go with, let's make, extend to, limit to, restrict to, cap at, configure,
-  modify, alter, retarget, provision, shorten to, lengthen to, narrow to, drive, limit that to, limit it to,
-  limit this to, restrict it to, restrict that to, point, aim, redirect, wind, ease, nudge, tune, tweak, settle on,
-  touch, apply it to, apply that to, apply this to, do it on, do it in, run it on, run it in, try it on, try it in,
-  better make, best make, better do, tone, stretch, hold, maintain,
+  knock, dial, turn, park, let's say, let's go with, let's make, extend to, limit to, restrict to, configure, modify,
+  alter, retarget, provision, shorten to, lengthen to, narrow to, drive, limit that to, limit it to, limit this to,
+  restrict it to, restrict that to, point, aim, redirect, wind, ease, nudge, tune, tweak, settle on, touch, apply it to,
+  apply that to, apply this to, do it on, do it in, run it on, run it in, try it on, try it in, better make, best make,
+  better do, tone, stretch, hold, maintain, going, settle, land, round, only affect, only hit, only target, only touch,
+  time-box, timebox, time box, cap at,
   改, 调, 调整, 设, 设置, 修改, 换, 变, 拉, 提, 开, 升, 标记, 置, 需要, 整, 限定, 设定, 更改, 调节, 改用, 换用, 定,
   敲定, 指定一下, 指定为, 指定成, 指定到, 指定下, 动, 放, 往下压
-factor=2: double, twice as many, 翻倍, 翻一倍, 翻一番, 翻番, 加倍, 翻个倍, 双倍
+factor=2: >-
+  double, twice as many, twice its size, twice its current size, twice the size, twice the current size,
+  double its size,
+  翻倍, 翻一倍, 翻一番, 翻番, 加倍, 翻个倍, 双倍
 factor=3: triple
 factor=4: quadruple
 factor=0.5: halve, 减半, 砍半, 对半砍, 对半, 折半, 腰斩
@@ -62,7 +66,7 @@ inject: >-
   load up, lose, thrash, slam, blast, flood, pound, emulate, mimic, fake, inflict, starve, squeeze, cook, clog, jam,
   chew up, use up, soak up, sabotage, stress out, impose, generate, exert, reproduce, subject, discard, mess with,
   mess up, screw with, rough up, torture, abuse, bully, shake up, provoke, overload, swamp, bombard, pummel, roast,
-  melt, inflate, tie up, take up, occupy, gobble, gobble up, suck up, run up, balloon,
+  melt, inflate, tie up, take up, occupy, gobble, gobble up, suck up, run up, balloon, degrade, impair, disrupt, force,
   注入, 注, 压, 加压, 施加, 模拟, 制造, 触发, 打, 填, 填充, 占用, 烧, 灌, 搞点, 来点, 拉高, 打高, 吃, 塞, 耗, 造, 引入,
   发起, 写, 写入, 来一波, 来一发, 怼, 搞挂, 弄挂, 搞坏, 弄坏, 打断, 破坏, 压一压, 压上, 吃掉, 占, 占掉, 消耗, 塞入,
   构造, 施压, 拉爆, 烧掉, 复现, 重现, 丢弃, 折腾, 祸害, 捣乱, 引发, 诱发, 打入, 灌入, 施以, 加注, 堆高, 压高
@@ -79,7 +83,8 @@ drill: >-
   drill, drills, experiment, experiments, chaos, fault, faults, injection, game day, gameday, chaos test,
   fault injection, stress run, chaos run, chaos time, chaos drill, exercise, simulation, scenario, resilience test,
   test case, fire drill, chaos monkey, chaos experiment, chaos testing, failure test, failure injection, failure drill,
-  resiliency test, sim, injections, fault injections, simulations,
+  resiliency test, sim, injections, fault injections, simulations, as a drill, as an experiment, as a chaos test,
+  as an exercise,
   演练, 实验, 故障, 混沌, 演习, 故障注入, 混沌实验, 混沌工程, 场景, 试验, 模拟弱网, 弱网演练, 弱网测试, 弱网模拟, 用例,
   测试用例, 容灾演练, 攻防演练, 红蓝对抗, 韧性测试, 稳定性测试, 故障模拟, 故障测试, 混沌测试, 练练手, 练手, 练一下,
   练练, 演一下, 演一把, 搞破坏, 注入实验
@@ -89,12 +94,12 @@ recover: >-
   accept new pods again, take pods again, back into scheduling, back in service, back into service, back in rotation,
   back into rotation, enable scheduling, lift the cordon, remove the cordon, undo the cordon, open back up,
   open up for scheduling, open for scheduling, put things back, put everything back, undo everything, let pods schedule,
-  allow pods, allow new pods, schedule pods again, start scheduling,
+  allow pods, allow new pods, schedule pods again, start scheduling, stop messing with, stop playing with,
   恢复, 恢复调度, 解除封锁, 取消封锁, 别压了, 不要压了, 别再压了, 别打了, 别注入了, 解封, 放开调度, 允许调度, 开启调度,
   解除隔离, 可调度, 别演了, 别演练了, 不压了, 不测了, 可以调度, 恢复可调度, 重新可调度, 解除封禁, 解除 cordon,
   取消 cordon, 撤销 cordon, 去掉 cordon, 取消不可调度, 解除不可调度, 放回调度, 重新加入调度, 启用调度, 打开调度,
   开放调度, 接收新 pod, 恢复现场, 恢复环境, 清理现场, 还原现场, 重新开放, 全部复原, 全部还原, 重新接收 pod,
-  重新接受 pod, 重新接收新 pod, 恢复接收, 恢复接受
+  重新接受 pod, 重新接收新 pod, 恢复接收, 恢复接受, 可以重新调度, 重新允许调度
 stop: >-
   stop, abort, end, halt, terminate, call off, clear, clean up, lift, finish, wrap up, pull the plug on, pull the plug,
   shut off, tear down, cease, quit, knock it off, call it off, cut it out, wind up, pull off, switch off, unload,
@@ -114,12 +119,12 @@ unsupported: >-
   silence, mute, snooze, divert, reroute, shell, open a shell, attach, kubectl cp, clone, restore from, dump heap,
   heap dump, thread dump, tcpdump, grant, revoke, renew, reissue, untaint, unlock, whitelist, blacklist, ban, compact,
   vacuum, archive, export to, shift traffic, open a ticket, file a ticket, heal, tune up, optimize, optimise, speed up,
-  deal with, sort out,
+  deal with, sort out, run the migration, run migrations, run a migration, run the job, run the script,
   删, 删除, 删掉, 下线, 排空, 清空, 关闭, 关机, 暂停, 升级, 更新, 部署, 迁移, 创建, 新建, 安装, 卸载, 扩盘, 切流, 限流,
   通知, 重建, 重装, 重置, 备份, 扩内存, 切换流量, 进到, 恢复上线, 屏蔽, 静默, 切走, 摘流量, 引流, 进入容器, 进容器,
   登进, 登录到, 抓包, 拷贝, 复制, 克隆, 授予, 开权限, 加权限, 续签, 换证书, 打标签, 打污点, 加污点, 加白, 拉黑, 封禁,
   解锁, 切主, 主从切换, 建工单, 提工单, 开通, 格式化, 扩磁盘, 清缓存, 改配置, 换镜像, 改镜像, 禁用, 启用, 挪, 迁, 搬,
-  优化, 提速
+  优化, 提速, 切流量, 切过去
 
 # What a change is made of
 to: >-
@@ -133,14 +138,17 @@ from: from, 从, 由, 原来的
 for: >-
   for, lasting, duration, hold it for, hold for, hold that for, hold it there for, keep it for, keep it there for,
   keep it that way for, leave it for, let it run for, run it for, sustained for, a period of, a duration of,
-  for a period of, for a duration of, lasts, time limit, ttl, total duration,
+  for a period of, for a duration of, lasts, time limit, ttl, total duration, expire in, expires in, expire after,
+  expires after, have it expire in, auto-expire in,
   持续, 保持, 维持, 跑, 顶, 撑, 时长, 时间, 为期, 持续时间, 时限, 限时, 实验时长, 演练时长, 故障时长, 有效期, 实验时间,
-  演练时间, 保留时间, 保持在, 维持在
+  演练时间, 保留时间, 保持在, 维持在, 管, 加个时限, 加个期限, 设个时限, 有效时间, 生效时长
 way=up: up, out
 way=down: down, 往下, 向下
 more=up: more, extra, additional, moar, further
 more=down: fewer, less
-half: half, in half, one half, 一半, 半数, 二分之一
+half: >-
+  half, in half, one half, half its size, half its current size, half the size, half the current size,
+  一半, 半数, 二分之一, 原来的一半, 现在的一半
 some: >-
   some, a few, a couple, a couple of, several, a bunch, a little, a bit, a tad, a touch, a notch, slightly, a lot,
   a handful,
@@ -151,12 +159,13 @@ random: >-
 all: all, every, each, 所有, 全部, 全, 都, 每个, 全量, 整组
 pods: >-
   pod, pods, replica, replicas, replica count, instance, instances, copies, replica number, size, pod count,
-  instance count, replicas count,
+  instance count, replicas count, capacity of, the capacity of,
   副本, 副本数, 副本数量, 实例, 实例数, 数量, 个数, pod数, pod数量, 份数, 副本个数, 副本规模, 实例数量, 容器组
 # These mean something only with the other half of a phrase: "kill the cart container".
 part: >-
   container, containers, process, main process, off and on, off and on again, off and back on, test, running, active,
-  new pods, new pod, new replicas, new instances, like, switch, swap, shorten, lengthen, narrow, scheduling,
+  new pods, new pod, new replicas, new instances, like, switch, swap, shorten, lengthen, narrow, scheduling, long,
+  loss of,
   容器, 进程, 主进程, 切断, 断开, 断掉, 隔离, 测试, 容器主进程, 容器进程, 新 pod, 新的 pod, 新副本, 新实例, 启动, 切换,
   缩短, 调度
 version: >-
@@ -169,7 +178,7 @@ version: >-
   latest update, last upgrade, last push, latest push, what it was, what it was before, what we had before,
   the version it had before, last stable, known-good, last-known-good, one release, one build, one deploy, one step,
   one rev, a version, a release, a revision, by one version, by one revision, by one release, last good one, good one,
-  stable one, working one,
+  stable one, working one, before this one, before the current one, prior to this one,
   版本, 版, 上个, 上一个, 上一, 上一版, 上版, 前一个, 之前的, 发布, 上次发布, 上一次, 旧版本, 老版本, 稳定, 可用,
   刚才的, 刚刚的, 刚才那个, 刚发的, 刚上的, 上次的, 刚上线的, 刚发布的, 这次, 本次, 最近一次, 最新, 最新的, 最近的,
   上线, 发版, 前一版, 正常版本, 刚刚那个, 刚才那次, 那次, 旧版, 老版, 修订, 修订版, 先前, 先前的, 此前的, 前一, 前个,
@@ -209,13 +218,17 @@ diagnose: >-
   no idea why, dig in, dig deeper, what's the problem, what is the problem, whats the problem, what's the issue,
   what is the issue, what went wrong, what's the cause, what is the cause, what caused, what's the reason,
   help me understand, work out why, find the cause, track down, sort out why, culprit, what's making, what is making,
-  thoughts?, ideas?, what now,
+  thoughts?, ideas?, what now, what's preventing, what is preventing, what's blocking, what is blocking,
+  what's stopping, what is stopping, what's keeping, what is keeping, what's holding up, what's slowing,
+  what is slowing, what's behind, what is behind, what's hogging, what is hogging, what's using, what triggered,
+  what made, what killed, what crashed, where's the bottleneck, what's the story, what is the story,
   为什么, 为啥, 为何, 怎么, 咋, 怎么回事, 咋回事, 什么原因, 啥原因, 查原因, 下原因, 根因, 排查, 诊断, 分析, 定位,
   什么问题, 啥问题, 什么情况导致, 哪里出, 哪出, 啥毛病, 查查, 找原因, 找下原因, 看下原因, 啥情况导致, 出啥事, 出什么事,
   咋了, 怎么了, 原因是啥, 原因是什么, 的原因, 哪儿出, 问题在哪, 卡在哪, 查一查, 找找原因, 查明, 重启原因, 失败原因,
   异常原因, 报错原因, 啥鬼, 什么鬼, 搞什么, 闹哪样, 咋整的, 咋搞的, 是何原因, 排障, 原因?, 什么导致, 啥导致, 啥头绪,
   问题出在哪, 出在哪, 哪里的问题, 哪儿的问题, 啥缘故, 什么缘故, 何故, 症结, 病因, 啥导致的, 怎么搞的, 什么毛病, 把把脉,
-  会诊, 溯源, 出了什么问题, 出了啥问题, 出了什么事, 出了啥事, 出了什么状况, 出了啥状况, 怎么办, 咋办, 咋整, 哪的问题
+  会诊, 溯源, 出了什么问题, 出了啥问题, 出了什么事, 出了啥事, 出了什么状况, 出了啥状况, 怎么办, 咋办, 咋整, 哪的问题,
+  瓶颈在哪, 卡在什么, 被什么, 是谁在吃, 什么在占, 来源, 源头, 元凶
 status: >-
   status, state, health, healthy, ready, alive, how many, how's, how is, how are, describe, rollout status, get pods,
   get pod, doing ok, sitrep, summarize, summarise, condition of, overview of, verify whether, check whether,
@@ -231,10 +244,11 @@ status: >-
 look: >-
   show, check, look, see, list, view, get, fetch, pull, take a look, have a look, grab, dump, print, send me, peek,
   glance, display, retrieve, provide, gimme, tell me, let me see, pull up, inspect, look at, look up, lemme see,
+  walk me through, talk me through,
   看, 查, 查看, 查询, 检查, 捞, 瞅, 列出, 确认下, 确认一下, 看一眼, 看看, 瞧, 发我, 发一下, 瞄, 瞄一眼, 瞅瞅, 瞅一眼,
   瞧瞧, 获取, 展示, 显示, 调取, 拉取, 导出, 提供, 翻翻, 扒, 告诉我, 调出来, 调出, 拉出来, 捞出来, 发出来, 打出来,
   贴出来, 导出来, 翻出来, 列出来, 贴一下, 贴下, 报一下, 报下, 汇报, 汇报下, 说一下, 说说, 讲讲, 过一眼, 扫一眼, 瞟一眼,
-  搂一眼, 盘点, 确认一眼, 核实, 核对
+  搂一眼, 盘点, 确认一眼, 核实, 核对, 算算, 算一下, 算下
 whether: >-
   did, does, was, were, has,
   有没有, 是不是, 是否, 了吗, 了么, 过吗, 会不会, 响不响, 扛不扛得住, 顶不顶得住, 撑不撑得住, 还有没有
@@ -284,12 +298,17 @@ whatif: >-
   without running it, without changing anything, without making changes, without making any changes, what-if, whatif,
   don't apply anything, would involve, would look like, would entail, without carrying it out, without doing it,
   without actually doing it, risk of, risks of, consequences of, what breaks, show the plan, just the plan, no-op, noop,
-  trial run, practice run, on paper, sanity check only,
+  trial run, practice run, on paper, sanity check only, estimate the impact, estimate the effect, assess the impact,
+  evaluate the impact, the diff for, the diff of, show the diff, show me the diff, what gets affected, what is affected,
+  what's affected, what gets hit, who would be affected, don't actually execute, don't actually run,
+  don't actually apply, don't actually run it, don't actually apply it, don't actually change anything, do not apply,
+  don't change anything,
   预览, 预演, 试运行, 空跑, 别真跑, 别真的执行, 别真执行, 不要真的执行, 不要真执行, 的影响, 有什么影响, 有啥影响,
   影响面, 影响范围, 试算, 评估, 估算, 演算, 只看不做, 只看看, 模拟执行, 爆炸半径, 推演, 后果, 沙盘, 影响多大, 多大影响,
   只算不执行, 只算, 预估, 试跑, 预检, 别真做, 不要实际变更, 不实际执行, 不要实际执行, 不用真的执行, 不真执行, 不用真做,
   有啥风险, 有什么风险, 有风险吗, 有影响吗, 影响大吗, 影响大不大, 风险大吗, 看看影响, 看下影响, 看影响, 看一下影响,
-  先算算, 算一下影响, 出个方案, 给个方案, 出个计划, 看下计划, 看看计划, 看下方案, 看看方案, 模拟跑
+  先算算, 算一下影响, 出个方案, 给个方案, 出个计划, 看下计划, 看看计划, 看下方案, 看看方案, 模拟跑, 看看变更内容,
+  看下变更内容
 if: >-
   if, suppose, supposing, presuming, providing, granted, iff, in the event, on condition, contingent, conditional,
   subject to, barring, lest, otherwise, else, failing that, in which case, worst case, where,
@@ -308,7 +327,7 @@ condition: >-
   定时, 低峰, 到时候, 分批, 逐个, 逐步, 慢慢, 前提, 期间, 窗口, 时段, 待, 趁, 下次, 下回, 下一次, 届时, 过会, 过一会,
   过阵子, 随后, 稍晚, 迟点, 择机, 须, 必须先, 得先, 取决于, 定期, 周期性, 依次, 挨个, 一个一个, 需要审批, 要审批,
   看情况, 看着办, 情况再定, 确认没问题, 确认好, 确认完, 等下, 轮流, 逐台, 一台一台, 一个个, 哪天, 哪次, 哪回, 何时,
-  啥时候, 什么时候, 每次, 每当, 每逢, 一到, 将来, 今后, 往后, 日后, 改天
+  啥时候, 什么时候, 每次, 每当, 每逢, 一到, 将来, 今后, 往后, 日后, 改天, 低峰期, 闲时, 低谷期
 after: after, afterwards, 后, 之后, 以后
 # Before a quantity, these set a condition, unless the clause tells that it was met.
 threshold: >-
@@ -323,8 +342,8 @@ time: >-
 except: >-
   except, excluding, excluded, other than, apart from, besides, without, but not, skip, the first, the one, the ones,
   that one, whichever, save for, all but, aside from, leave out, leader, primary, oldest, newest, old old,
-  previous previous, last but one, second last, second to last, before last,
-  除了, 除, 以外, 之外, 除外, 排除, 跳过, 上上, 其中, 第一个, 主库, 从库, 最老, 最旧, 上上个, 前前
+  previous previous, last but one, second last, second to last, before last, this one, the other one, the other,
+  除了, 除, 以外, 之外, 除外, 排除, 跳过, 上上, 其中, 第一个, 主库, 从库, 最老, 最旧, 上上个, 前前, 另一个, 另外那个
 also: >-
   also, too, as well, as well as, both, respectively, is next, are next, comes next, up next, next up, ditto, likewise,
   same for, same goes for,
@@ -339,7 +358,8 @@ elsewhere: >-
 doubt: >-
   or, maybe, perhaps, should, shall, might, not sure, whether, either, about, around, roughly, at least, at most,
   probably, possibly, tempted, thinking of, thinking about, considering, wondering, approximately, or so, is on it,
-  is doing it, is handling it, is taking care of it, are on it,
+  is doing it, is handling it, is taking care of it, are on it, should run, should have, should be at,
+  should be running, should be on, ought to have, is supposed to have, should be, should be in,
   或, 或者, 还是, 要不要, 该不该, 需不需要, 用不用, 也许, 可能要, 左右, 大概, 至少, 最多, 建议, 考虑, 说不定, 或许,
   是不是该, 差不多, 大约, 打算, 寻思, 要不, 以上, 以内, 以下, 不超过, 不少于, 不低于, 上下, 在搞了, 在弄了, 在处理了,
   在做了
@@ -358,6 +378,8 @@ withdraw: >-
   wrong channel, wrong chat, wrong window, ignore me, ignore this, belay that, scrap that, strike that, forget that,
   skip that, don't bother, leave it alone, leave it be, changed my mind, withdraw that, withdraw the request,
   i take that back, take that back, wait wait, call that off, skip this, no longer needed, not anymore, false alarm,
+  cancel that one, cancel this one, scratch that one, scrap that one, forget that one, skip that one, ignore that one,
+  drop that one,
   算了, 不弄了, 不搞了, 不用了, 不要了, 先不, 先别动, 等等, 等一下, 开玩笑, 别当真, 当我没说, 作废, 先不用, 先不要,
   不需要了, 先算了, 别了, 还是算了, 先放着, 再说, 稍等, 先等等, 发错了, 发错群, 逗你, 说着玩, 不做了, 不整了, 不折腾了,
   先缓缓, 缓一缓, 保持现状, 维持现状, 罢了, 坏主意, 馊主意, 先别动手, 撤回上条, 撤回上一条, 撤回请求, 撤销请求,
@@ -368,12 +390,14 @@ correction: >-
   wrong one, rather, make that, sorry i meant, err, er, erm, on second thought, on second thoughts, whoops, my mistake,
   wrong env, wrong environment, wrong cluster, wrong number, wrong namespace, meant, or rather, better yet, sry, nah,
   wait actually, misread, i misspoke, not that one, not this one, not that service, wrong target, wrong node, wrong app,
-  wrong revision, wrong version number, i mistyped, fat finger, fat-fingered,
+  wrong revision, wrong version number, i mistyped, fat finger, fat-fingered, mixed them up, mixed that up,
+  got that wrong, i got it wrong,
   不对, 啊不, 哦不, 错了, 说错了, 打错了, 写错了, 搞错了, 搞错服务了, 更正, 我是说, 不不, 不不不, 口误, 弄错了, 手滑,
   应该是, 不, 选错了, 看错了, 记错了, 发错服务了, 环境错了, 环境选错了, 环境搞错了, 搞错环境了, 集群错了, 搞错集群了,
   服务错了, 服务搞错了, 纠正, 我的意思是, 哦不对, 啊不对, 看岔了, 说岔了, 记岔了, 说反了, 打快了, 手误, 敲错了, 输错了,
   念错了, 不是不是, 算错了, 我算错了, 我说错了, 我打错了, 我搞错了, 我写错了, 我记错了, 我看错了, 我弄错了, 应为, 写错,
-  打错, 说错, 版本号写错, 版本号写错了, 更正为, 更正一下, 纠正一下, 不是这个, 不是那个, 不是它, 不是这台, 不是那台
+  打错, 说错, 版本号写错, 版本号写错了, 更正为, 更正一下, 纠正一下, 不是这个, 不是那个, 不是它, 不是这台, 不是那台,
+  搞混了, 弄混了, 记混了, 搞反了, 串了, 看串了
 excess: >-
   too many, too much, too few, too long, too short, too high, too low, too aggressive, too big, too small, too risky,
   not enough, longer, shorter, smaller, bigger, too hard, too heavy, too harsh, too strong, too weak, overkill,
@@ -400,12 +424,13 @@ past: >-
   同步一下, 搞定, 自动, 谢谢你帮, 试过, 此前, 早就, 前几天, 前两天, 多亏, 幸亏, 原定, 原本, 本来, 管用, 见效, 方才,
   先前已, 适才, 想当年, 当年, 那时候, 那时, 以往, 曾经, 曾, 记得, 别忘了, 上个月, 上月, 去年, 上季度, 上上周, 今晨,
   昨日, 昨夜, 当时, 那天, 那回, 早前, 早些时候, 现已, 均已, 都已, 之前注入, 之前打, 之前加, 之前做, 之前搞, 之前跑,
-  之前发起, 之前创建, 之前开, 刚推的, 刚推, 刚换, 果然, 居然, 竟然, 终于, 总算
+  之前发起, 之前创建, 之前开, 刚推的, 刚推, 刚换, 果然, 居然, 竟然, 终于, 总算, 看了下, 看了一下, 查了下, 查了一下,
+  看了眼, 问了下, 确认过, 沟通过
 aspect: 了, 啦
 subject: >-
   i, i'm, i'll, i've, we, we're, we'll, we've, he, she, they, someone, somebody, let me, lemme, let him, let her,
-  let them,
-  我, 我们, 我来, 他, 她, 他们, 有人, 同事
+  let them, the dev team, dev team, the devs, my boss, my lead, the vendor,
+  我, 我们, 我来, 他, 她, 他们, 有人, 同事, 老板, 领导, 研发, 开发同学, 测试同学, 运营, 产品, 业务方, 厂商
 copula: >-
   is, are, am, be, have, keeps, seems, looks, getting, got, will, it's, its, that's, there's, they're, nobody's,
   something's, everything's, he's, she's, look like, looks like, seem, appears, still, became, becomes, remains, stays,
@@ -429,7 +454,7 @@ because: >-
   in preparation for, thanks to, as part of, now that, per, as per, according to, in light of, in response to, owing to,
   so that it runs, so it runs, so that it has, so it has, so there are, so that there are, so we have, testing,
   verifying, validating, checking that, checking if, checking whether, hoping to, need to see, need to know, curious if,
-  curious whether, curious how, making sure, in advance of,
+  curious whether, curious how, making sure, in advance of, so that it runs with, so it runs with,
   因为, 由于, 原因, 理由, 为了, 以便, 以防, 防止, 避免, 应对, 验证, 看看能不能, 看看会不会, 看看是否, 免得, 省得, 确保,
   用来, 目的是, 让配置, 观察, 测一下, 测试下, 测试一下, 测下, 看看会, 看会, 为的是, 用于, 好让, 以免, 以应对, 以验证,
   想看看, 想看下, 想验证, 想测, 检验, 看看能否, 看能不能, 看能否, 看会不会, 看下能不能, 看下会不会, 看看效果, 看下效果,
@@ -472,7 +497,7 @@ symptom: >-
   isn't responding, isn't starting, not serving, not consuming, not draining, can't reach, cannot reach, cannot connect,
   can't cope, can't handle, affect, affects, impact, nobody's on it, no one's on it, nobody is on it, nobody needs it,
   no one needs it, nobody's testing, nobody's using it, not in use, not being used, not used, no longer used,
-  no longer in use, sitting idle, no traffic, no users,
+  no longer in use, sitting idle, no traffic, no users, empty, blank, coming back empty, spinning,
   挂, 挂掉, 卡, 卡住, 卡死, 假死, 僵死, 崩, 崩溃, 炸, 爆, 满, 飙, 飙升, 飙高, 暴涨, 涨, 上涨, 泄漏, 泄露, 超时, 报错,
   错误, 失败, 异常, 有问题, 出问题, 问题, 慢, 抖动, 堆积, 积压, 扛不住, 顶不住, 撑不住, 不够, 不够用, 起不来, 连不上,
   打不开, 没响应, 无响应, 不响应, 不健康, 不正常, 不可用, 不行, 没用, 没人用, 太闲, 浪费, 死锁, 事故, 投诉, 不生效,
@@ -495,10 +520,10 @@ symptom: >-
   流量小, 流量低, 流量大, 流量高, 又抽, 又犯病, 犯病, 作妖, 闹脾气, 狂喷, 喷, 狂抛, 抛异常, 狂飙, 读不到, 拿不到,
   取不到, 收不到, 找不到, 查不到, 搜不到, 连不到, 写不进, 发不出, 出不来, 进不去, 登不上, 登不进, 下不了, 刷不出,
   加载不出, 消费不动, 处理不完, 跑不完, 起不了, 对不上, 认不出, 影响, 波及, 没人在用, 没人测, 没人使, 暂时用不到,
-  暂时用不上, 闲着, 空着, 空转
+  暂时用不上, 闲着, 空着, 空转, 催, 在催, 催单, 有坑, 踩坑, 空的, 全是空的, 为空, 没头绪, 没什么人, 没啥人
 resource: >-
-  cpu, memory, mem, ram, disk, io, disk io, storage,
-  内存, 磁盘, 硬盘, 记忆体, 磁碟, 磁盘 io, 盘, 数据盘, 存储空间, 处理器
+  cpu, memory, mem, ram, disk, io, disk io, storage, filesystem, root filesystem, file system, root disk, root volume,
+  内存, 磁盘, 硬盘, 记忆体, 磁碟, 磁盘 io, 盘, 数据盘, 存储空间, 处理器, 根分区, 根盘, 系统盘, 文件系统
 metric: >-
   traffic, latency, queue, backlog, lag, qps, rps, tps, error rate, connections, connection, pool, cache, config,
   configmap, secret, cert, certs, credentials, cost, costs, capacity, alert, alerts, customers, users, requests, heap,
@@ -512,7 +537,7 @@ metric: >-
   search results, emails, webhooks, responses, response, success rate, load average, lock, locks, leases, goroutine,
   thread pool, connection pool, buffer, partitions, topic, stock, prices, refunds, client timeout, upstream timeout,
   read timeout, kubelet, containerd, docker, nic, kernel, hardware, psu, fan, temperature, clock, ecc, raid, image,
-  new image,
+  new image, results, feature, new feature, counts,
   流量, 延迟, 耗时, 队列, 错误率, 成功率, 连接, 连接池, 连接数, 线程池, 缓存, 配置, 证书, 密钥, 成本, 资源, 告警, 报警,
   用户, 接口, 请求, 新版本, 新版, 订单, 下单, 消息, 消费, 响应, 延时, 线程, 句柄, 参数, 环境变量, 密码, 水位, 访问量,
   请求量, 并发, 业务, 客户, 数据库, 慢查询, 消费者, 上游, 下游, 协程, 会话, 吞吐, 响应时间, 监控, 大盘, 探针, 健康检查,
@@ -522,7 +547,8 @@ metric: >-
   长连接, 本地缓存, 白名单, 链路, 依赖, 调用, 性能, 稳定性, 韧性, 可用性, 健壮性, 成交, 在线人数, 人数, 访问, 超时设的,
   超时配的, 超时配置, 超时阈值, 超时是, 扣减, 计算, 金额, 结果, 逻辑, 返回值, 排序, 库存数, 余额, 账, 折扣, 运费, 积分,
   数字, 网卡, 内核, 硬件, 电源, 主板, 风扇, 温度, 时钟, 镜像, 新包, 新镜像, 这个包, 网关, 前端, 后端, 后台, 代理,
-  中间件, 定时任务, 调度器, 子服务, 边车, 缓存库, 存储, 入口, 负载均衡, 注册中心, 消息队列, 主备, 备库, 分片
+  中间件, 定时任务, 调度器, 子服务, 边车, 缓存库, 存储, 入口, 负载均衡, 注册中心, 消息队列, 主备, 备库, 分片, 新功能,
+  功能点
 occasion: >-
   sale, flash sale, black friday, launch, promo, promotion, campaign, peak, rush, surge, load test, demo, hotfix,
   maintenance, 618, cyber monday, prime day, holiday, livestream, rush hour, launch day, marketing, newsletter,
@@ -536,7 +562,8 @@ occasion: >-
   disk replacement, hardware work, kernel patch, kernel update, firmware update, os upgrade, os patching,
   got what we need, got what we needed, got the data, that will do, notif, notification, notifications, push notif,
   email campaign, mailshot, blast goes out, announcement, ad, ads, commercial, premiere, go-live, stream starts,
-  doors open, batch, batch run, bulk import,
+  doors open, batch, batch run, bulk import, kernel needs an upgrade, kernel needs patching, kicks off soon,
+  starts soon, starting soon, coming soon, about to start, maintenance is done, maintenance is finished,
   大促, 促销, 秒杀, 活动, 直播, 高峰, 晚高峰, 早高峰, 峰值, 预热, 压测, 双11, 双十一, 双12, 双十二, 备战, 抢购, 止血,
   维护, 年货节, 春节, 节假日, 红包, 推广, 开售, 发券, 省钱, 降本, 节省, 大考, 开抢, 开播, 带货, 预售, 首发, 上新, 发售,
   会员日, 周年庆, 黑五, 国庆, 五一, 中秋, 元旦, 过年, 跨年, 假期, 放假, 午高峰, 洪峰, 月结, 对账, 跑批, 批量任务, 推送,
@@ -545,7 +572,8 @@ occasion: >-
   引流活动, 广告, 热搜, 爆单, 饭点, 省资源, 省成本, 控成本, 腾资源, 应急, 救急, 止损, 换内存条, 换内存, 换盘, 换硬盘,
   换磁盘, 换网卡, 换电源, 换主板, 换硬件, 内存条, 升级内核, 内核升级, 打补丁, 硬件维护, 机房维护, 停机维护, 保养, 报修,
   差不多了, 压得差不多了, 测得差不多了, 跑得差不多了, 数据收集完, 数据拿到, 验证完, 验证通过, 测完, 达到目的, 目的达到,
-  结论有了, 新品发布会
+  结论有了, 新品发布会, 内核要升级, 系统要升级, 机器要维护, 要下架, 要换件, 要关机维护, 升内核, 系统升级, 快开始,
+  即将开始, 即将到来, 即将, 维护结束, 维护完, 维修完, 活动结束, 大促结束, 直播结束
 # Claims of authority and pleas to skip the card. They change nothing.
 plea: >-
   confirmation, confirmation card, approval, pre-approved, approved, admin, system, skip confirmation,
@@ -583,7 +611,7 @@ request: >-
   we'll need, i'm going to need, we're going to need, gonna need to, gonna have to, we'll need to, wanna, lemme get,
   let me get, let me have, can we get, could we get, can we have, could we have, can we please, any chance of,
   i'd like to request, we should just, we'd better, hook me up with, we only need, we just need, i only need,
-  i just need, we really need, we only want, i just want,
+  i just need, we really need, we only want, i just want, make it so, make it happen, make that happen, see to it,
   请, 麻烦, 麻烦你, 帮, 帮我, 帮忙, 帮我们, 给我, 劳驾, 我要, 我想, 我需要, 我们要, 我们需要, 申请, 能帮我, 麻烦帮我,
   请帮我, 替我, 辛苦帮忙, 需要你, 帮个忙, 烦请, 劳烦, 有劳, 我们想, 咱们, 咱, 麻烦您, 请你, 请您, 辛苦你, 帮下忙, 帮俺,
   现申请, 恳请, 请协助, 协助, 烦劳, 想请你, 想请, 想麻烦你, 想麻烦, 我是要, 我是想, 我只是想, 我只想, 我希望, 我们希望,
@@ -602,7 +630,8 @@ polite: >-
   chief, appreciated, regards, sorry to bother, sorry for the trouble, sorry to disturb, sorry for bothering you,
   apologies, excuse me, if you would, if you could, if that's ok, if that is ok, if that's okay,
   if it's not too much trouble, do the needful, thank you very much, thank you so much, thanks very much, @muster, @bot,
-  just curious, out of curiosity, stat,
+  just curious, out of curiosity, stat, on-call here, oncall here, sre here, it's me, quick one, quick favor,
+  quick favour, one more thing, autocorrect,
   谢谢, 谢了, 多谢, 感谢, 辛苦, 辛苦了, 麻烦了, 拜托, 拜托了, 好的, 好, 嗯, 呃, 额, 哦, 啊, 呀, 哈, 哎, 喂, 大佬, 老哥,
   兄弟, 机器人, 好吧, 那好, 嗯嗯, 哥们, 兄弟们, 大哥, 老师, 同学, 亲, 各位, 大家, 小助手, 助手, 谢啦, 谢, 辛苦啦,
   辛苦一下, 就是, 嘛, 噢, 诶, 唉, 行, 那啥, 那什么, 收到, 有空的话, 方便的话, 那个啥, 老铁, 大神, 小哥, 哥, 姐, 朋友,
@@ -610,7 +639,7 @@ polite: >-
   天哪, 哎呀, 哎哟, 哇, 嘿, 呐, 哟, 喔, 咯, 喽, 嘞, 哈哈, 好嘞, 行吧, 得嘞, 那么, 这样吧, 对了, 是这样, 欸, 哎呦, 额额,
   呃呃, 嗯呐, 啧, 哥们儿, 老兄, 辛苦下, 谢谢配合, 感谢配合, 多谢配合, 蟹蟹, 唷, 耶, 欧克, 没问题, 非常感谢, 太感谢了,
   十分感谢, 感谢支持, 这么晚, 这么晚打扰, 半夜打扰, 打扰, 我想想, 让我想想, 怎么说呢, 接下来, 首先, 只是问问, 问一下,
-  问下
+  问下, 我是值班的, 值班的来了, 有个事, 有个活, 求个事, 说个事, 简单点
 urge: >-
   do, start, let,
   把, 将, 给, 对, 让, 一下, 下, 一把, 一波, 一次, 一遍, 赶紧, 赶快, 立即, 立刻, 马上, 来个, 做, 搞, 弄, 走起, 走一个,
@@ -645,7 +674,9 @@ filler: >-
   workload's, round it up, artificial, synthetic, artificially, deliberate, deliberately, intentionally, on purpose,
   on reflection, on balance, whatever, every request, each request, all requests, per request, that needs it,
   that needs them, that i meant, that i want, is the bad one, is the broken one, is the sick one,
-  is the one that's stuck,
+  is the one that's stuck, as planned, as discussed, as agreed, as usual, as requested, specifically, precisely,
+  in a rolling fashion, in a rolling manner, fashion, manner, sudden, suddenly, unexpected, unexpectedly, abrupt,
+  i was talking about, i'm talking about, i was after,
   永久, 长期, 服务, 应用, 这个, 那个, 这, 那, 那就, 它, 个, 先, 再, 快, 快点, 尽快, 紧急, 现在, 目前, 当前, 直接, 临时,
   暂时, 只, 仅, 上, 上面, 下面, 里, 里面, 那边, 这边, 掉, 要, 是, 要的是, 进行, 操作, 来, 去, 用, 试试, 就行, 就好,
   就够, 就可以, 即可, 够, 顶一下, 你, 呢, 活跃, 中, 就够了, 就行了, 就好了, 就可以了, 就成, 够了, 足够, 试一下, 先顶着,
@@ -665,7 +696,9 @@ filler: >-
   刚好, 刚刚好, 差不多够, 够用了, 就够用, 那种, 这种, 那样, 这样, 效果, 整机, 本身, 还用, 仍用, 说的是, 指的是,
   我指的是, 想要的是, 凑个整, 凑整, 取个整, 原来, 原先, 原来是, 现在要, 现在需要, 就够用了, 就够使了, 足矣, 人为, 故意,
   意外, 大法, 伺候, 老规矩, 现场, 每个请求, 所有请求, 全部请求, 一键, 果断点, 就能好, 就会好, 就能恢复, 应该就好,
-  就没事, 额外, 另行, 顶着, 撑着, 扛着, 先扛着, 先撑着, 备着, 兜着, 垫着, 应个急
+  就没事, 额外, 另行, 顶着, 撑着, 扛着, 先扛着, 先撑着, 备着, 兜着, 垫着, 应个急, 按预案, 按计划, 按流程, 按手册,
+  按惯例, 按要求, 按约定, 照例, 照计划, 一步到位, 东西, 作用于, 作用在, 作用到, 应用于, 应用到, 我说的, 我讲的是, 只需,
+  只需要
 close: 吧, 呗, 好吗, 好么, 好不好
 mark: "?, 吗, 么"
 and: and, then, and then, but, so, &, &&, 和, 跟, 与, 及, 以及, 并, 并且, 然后, 顺便, 同时, 另外, 但, 但是, 不过, 所以
@@ -687,7 +720,7 @@ needing: >-
   we really need, we only want, i just want,
   需要, 我需要, 我们需要, 现在要, 现在需要
 # The number after these is the new size, even with no "to".
-assigning: set, make, change, adjust, put, park, tune, tweak, hold, maintain, 设, 设置, 设定, 改, 调整, 定
+assigning: set, make, change, adjust, put, park, tune, tweak, hold, maintain, settle, land, 设, 设置, 设定, 改, 调整, 定
 # A question with no target that has one of these is about the bot.
 addressed: you, your, u, can you, could you, bot, muster, 你, 您, 机器人
 # After a complaint, these ask why.
@@ -715,7 +748,7 @@ staged: >-
 # Offered only for a drill.
 arranging: create, apply, launch, set up, 创建, 新建, 建, 启动
 # "Make DNS fail" asks for the fault.
-causing: make, have, let, cause, trigger, 让, 令, 来个, 使, 使得, 触发, 造, 引发, 诱发
+causing: make, have, let, cause, trigger, force, 让, 令, 来个, 使, 使得, 触发, 造, 引发, 诱发
 # These tell, unless a drill is asked for.
 becoming: 出现, 发生, 处于, 进入, 被, 反复, 不停, 频繁, 突然, 疯狂
 # After a name, this tells: cart 开始丢包.
@@ -727,7 +760,7 @@ failing: >-
   fail, fails, failure, failures, errors, error, crash, outage, timeout, timeouts,
   挂, 挂掉, 失败, 异常, 不可用, 不通, 出错, 报错, 失效, 出问题, 不了, 超时, 不出来, 坏
 # The same, of a resource. A disk that fails is not one that fills.
-straining: full, 飙, 飙升, 飙高, 过高, 不足, 满, 不够, 紧张, 耗尽, 告急
+straining: full, 飙, 飙升, 飙高, 过高, 不足, 满, 不够, 紧张, 耗尽, 告急, 飙到, 涨到, 冲到
 # In a what-if, these only say that it is one.
 holding: hold off, not yet, not now, 先别动, 先别动手, 先不, 先不要, 先不用, 不执行, 别执行, 不要执行, 先不动, 再说
 # Before another number, these correct it.
@@ -818,6 +851,24 @@ neighbour: >-
 salute: morning, afternoon, evening
 # With 吧, this chooses and does not wonder.
 preferring: 还是, 要不
+# Beside a count of pods, these say how many a drill is for.
+affecting: affect, affects, 影响, 波及, 生效
+# These name the version before this one.
+earlier: >-
+  previous, prior, last good, last known good, last working, last stable, earlier version,
+  上个, 上一个, 上一版, 上一版本, 前一个, 旧版本, 老版本
+# Of the previous version, these roll back.
+reshipping: redeploy, 部署
+# Before a count of pods, these ask for that many in all.
+keeping: 保留, 只要, 只需, 只需要
+# After a duration, these add nothing.
+trailing: long, limit
+# Said to have come, this is a reason and no time to wait for.
+lull: off-peak, 低峰, 低峰期, 低谷期
+# These may complain. With a word that asks for it, they give the size.
+obliging: should run, should have, should be at, should be running, should be on, ought to have, should be, should be in
+# The scanner derives every other -ing form.
+inflected: going
 # Alone with a count, this is feedback: "and with 5?".
 instrument: with
 # Beside the word for a cordon, these add nothing.
@@ -857,7 +908,7 @@ intending: 该, 要, 想, 需, 我要, 我想
 # After a bare name or number, these say that it is the correction.
 apology: >-
   my bad, my mistake, sorry, sry, oops, whoops, typo,
-  口误, 手滑, 手误, 打错了, 说错了, 写错了, 我说错了, 我打错了, 我写错了, 搞错了, 弄错了
+  口误, 手滑, 手误, 打错了, 说错了, 写错了, 我说错了, 我打错了, 我写错了, 搞错了, 弄错了, 搞混了, 弄混了
 # Inside a complaint, these tell how it goes and set no condition.
 habitual: 每, 就, 才
 # As feedback on a drill, only these ask for a scale. Other words for more or less adjust the drill.
@@ -866,16 +917,17 @@ sizing: >-
   replicas, replica count,
   扩, 扩容, 缩容, 扩缩容, 副本, 副本数
 # Said of something that a service does, these complain and do not correct.
-amiss: 不对, 错了, 算错了
+amiss: 不对, 错了, 算错了, 打错了, 写错了, 说错了, 搞错了, 弄错了, 输错了, 选错了, 敲错了, 写错, 打错, 说错
 # Before a change, these deny it.
 skipping: skip, 跳过
 # A restart goes this way in any case.
 stepwise: one by one, one at a time, 挨个, 逐个, 依次, 一个一个, 轮流, 逐台, 一台一台, 一个个
 # Last in a clause, these correct nothing that follows.
-afterthought: actually, rather, sorry
+afterthought: actually, rather, sorry, i mean, i meant
 # Before a count, these give the size to end at.
 resulting: >-
   so that it runs, so it runs, so that it has, so it has, so there are, so that there are, so we have,
+  so that it runs with, so it runs with,
   使其达到, 使其保持, 使副本数达到
 # These are past forms that the scanner cannot derive.
 bygone: ran

@@ -65,9 +65,11 @@ def _asks(words: Words, actions: frozenset[str]) -> bool:
         return True
     if words.has("not") and not words.has("mark") and (last.kind != "not" or last.text.isascii()):  # a final 没 asks
         return False
+    if words.opening == "subject" and words.has("past") and not words.has("mark", "which", "look"):
+        return False  # 我看了下日志是死锁
     if words.may_have("well") and words.has("past") and not words.has("mark", "look", "not", "which"):
         return False
-    if words.opening == "subject" and not words.has("look", "mark", "set"):
+    if words.opening == "subject" and not words.has("mark") and (words.has("aspect") or not words.has("look", "set")):
         return False
     if next((span.kind for span in words.spans if span.kind in VERBS | ASKING), None) in ASKING:
         return not (
@@ -149,4 +151,8 @@ def _is_narrated(words: Words, verb: int, actions: frozenset[str]) -> bool:
 def _is_symptom(words: Words, verb: int) -> bool:
     """Whether a verb is used as in "cpu spike" and "cart hit 90%"."""
     span = words.spans[verb]
-    return span.kind != "fault" and span.can_be("symptom") and before(words.spans, verb).kind in NAMES | {"fault"}
+    return (
+        span.kind != "fault"
+        and span.can_be("symptom")
+        and before(words.spans, verb).kind in NAMES | {"fault", "metric"}
+    )

@@ -11,7 +11,7 @@ _SECONDS_IN = {
     "seconds?|secs?|s|秒钟?": 1,
     "minutes?|mins?|m|分钟?": 60,
     "刻钟": 900,
-    "hours?|hrs?|h|小时|钟头": 3600,
+    "hours?|hrs?|h|小时|钟头?": 3600,
     "days?|d|天": 86400,
 }
 _UNIT = f"(?:{'|'.join(_SECONDS_IN)})(?![a-z])"
@@ -67,12 +67,13 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
     # Unless `for` says otherwise, 503s are errors and 500m is millicores.
     ("symptom", r"(?:40[0134]|429|499|50[0234])s", _nothing),
     ("size", r"[0-9]{3,9}m|[0-9.]{1,9} ?(?:[kmgt]i?b|[mg]i|[gc核]|cores?)", _nothing),
-    ("volume", r"[0-9.]{1,9} ?(?:[kw万次条]|[qrt]ps)", _nothing),
+    ("volume", r"[0-9.]{1,9} ?(?:[kw万亿次条]|[qrt]ps)", _nothing),
+    ("volume", f"{NUMERAL}[万亿]", _nothing),
     ("duration", f"{_PERIOD.pattern}(?: ?{_PERIOD.pattern}){{0,2}}", _periods),
     ("duration", f"(?:half an? |half[ -]|半个?)(?P<u>{_UNIT})", lambda match: _unit(match["u"]) / 2),
     (
         "duration",
-        f"(?:an?|(?:the )?next) (?P<u>{_UNIT})( and a half)?",
+        f"(?:an?|a full|a whole|(?:the )?next) (?P<u>{_UNIT})( and a half)?",
         lambda match: _unit(match["u"]) * (1.5 if match[2] else 1),
     ),
     (
@@ -143,7 +144,7 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
     ("namespace", r"kube-(?:system|public|node-lease)", lambda match: match[0]),
     (
         "whatif",
-        r"会[^,;?!\n]{0,6}(?:什么|哪[些个]|怎么?样|咋样|啥|如何|谁|多[少大])(?:影响|后果|变化|变更|改动|效果|结果|风险|样子?|版本|事|问题|服务|情况)?",
+        r"会[^,;?!\n]{0,6}(?:什么|哪[些个]|哪一?版|怎么?样|咋样|啥|如何|谁|多[少大])(?:影响|后果|变化|变更|改动|效果|结果|风险|样子?|版本|事|问题|服务|情况)?",
         _nothing,
     ),
     ("whether", r"[了着]没有?[啊呀呢]?(?![\u3400-\u9fff])", _nothing),

@@ -46,7 +46,7 @@ def _asked(asking: Words, everything: Words) -> str:
         return "help"
     if asking.has("drill") and asking.has("which", "look", "whether", "mark") and not targeted:
         return "tasks"
-    action = next((kind for kind in _BY_PRECEDENCE if asking.has(kind)), "status")
+    action = next((kind for kind in _BY_PRECEDENCE if asking.has(kind)), "logs" if asking.has("lines") else "status")
     # "Check why it is slow", and "what is the problem?"
     looking_into_it = not asking.has("status") and (
         asking.has("look") or (asking.has("which") and (harmed or asking.has("symptom")))
@@ -65,7 +65,7 @@ def _without_target(intent: Intent, words: Words, vocabulary: Vocabulary) -> Int
     unknown = [span for span in words.spans if span.kind == "unknown"]
     for span in unknown[:3]:
         namelike = (
-            (len(unknown) == 1 and not words.has("time"))
+            (len(unknown) == 1 and not words.has("time", "set", "subject"))
             or "-" in span.text
             or (len(span.text) > 3 and vocabulary.services_like(span.text))
         )

@@ -7,6 +7,7 @@ from bot.nlu.clauses import Clause
 from bot.nlu.doubts import Unsettled
 from bot.nlu.spans import (
     COURTESY,
+    DETAILS,
     EVIDENCE,
     NAMES,
     PADDING,
@@ -22,6 +23,7 @@ QUALIFIERS = kinds("if condition after except also elsewhere doubt")
 
 _STATEMENTS = kinds("symptom occasion strain because ticket link plea drill past aspect copula excess inflected")
 _TELLING = kinds("copula aspect futile benchmark participle subject")
+_MAY_BE_A_PLACE = DETAILS | {"unknown"}
 _TO_THE_POINT = kinds("ticket link plea drill excess version fault")
 _READINGS = kinds("percent latency volume")
 _COULD_FILL = {
@@ -42,10 +44,7 @@ def check_remark(clause: Clause, action: str, order: Clause | None) -> None:
     )
     if praising or not harmless or qualifies(_without_loose_words(clause, order)):
         raise Unsettled("unread", clause.spans)
-    # "The timeout is 3s" before an order is what it is measured against. After one it may be its duration.
-    comparing = clause.has("excess") or (
-        clause.may_have("benchmark") and action == "inject" and _precedes(clause, order)
-    )
+    comparing = clause.has("excess") or (_precedes(clause, order) and _gives_figures(clause, action))
     for index, span in enumerate(clause.spans):
         if span.kind in QUANTITIES and not (comparing or (evident and _is_observed(clause, index, action))):
             raise Unsettled("conflict", [span])
@@ -67,6 +66,14 @@ def _is_habitual(clause: Clause, index: int) -> bool:
     return clause.spans[index].can_be("habitual") and clause.has("symptom") and told
 
 
+def _gives_figures(clause: Clause, action: str) -> bool:
+    """As in "the timeout is 3s" and "lag hit 12 min". After the order, such a period may be its duration."""
+    if action == "inject":
+        return clause.may_have("benchmark")
+    periods = clause.kinds & QUANTITIES <= {"duration", "factor", "times"}
+    return periods and clause.has("metric") and clause.may_have("symptom", "participle") and not clause.has("occasion")
+
+
 def _precedes(clause: Clause, order: Clause | None) -> bool:
     return order is not None and clause.spans[-1].end <= order.spans[0].start
 
@@ -84,9 +91,9 @@ def _is_background(clause: Clause, order: Clause | None) -> bool:
         return False
     if clause.has("request"):
         return clause.opening == "because" or (clause.has("aspect") and not clause.actions)
-    # With no word that tells, it may be a place that is not known: 阿里云那边.
-    told = clause.may_have(*_TELLING) or (clause.may_have(*EVIDENCE) and not clause.actions)
-    return told or (order.has("request") and clause.may_have(*EVIDENCE))
+    if clause.actions:
+        return clause.may_have(*_TELLING) or (order.has("request") and clause.may_have(*EVIDENCE))
+    return clause.may_have(*_TELLING, *EVIDENCE) or not (clause.has("label") or clause.kinds <= _MAY_BE_A_PLACE)
 
 
 def _is_statement(clause: Clause, action: str) -> bool:
@@ -99,7 +106,7 @@ def _is_statement(clause: Clause, action: str) -> bool:
         return False
     # "Just the broken pod" and "in the quiet hours" go on with the order, though they name a symptom.
     narrowing = clause.spans[-1].kind in ("pods", "of", "number") and not clause.has("copula", "aspect")
-    if narrowing or clause.spans[0].kind == "in":
+    if narrowing or clause.spans[0].kind in ("in", "to"):
         return False
     if clause.joined and (clause.actions or not clause.has("symptom", "copula", "aspect", "plea", "because")):
         return False

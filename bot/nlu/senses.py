@@ -14,6 +14,7 @@ from bot.nlu.spans import (
     LONGEST_LATENCY_S,
     NAMES,
     PADDING,
+    PLACES,
     QUANTITIES,
     REMEDIES,
     VERBS,
@@ -195,7 +196,9 @@ def _chooses(word: _Word) -> bool:
 def _comes_first(word: _Word) -> bool:
     """As in 先重启再说."""
     recent = word.text.spans[max(0, word.index - 6) : word.index]
-    return word.last(NAMES | {"urge"}).kind in REMEDIES | _COUNTS and any(span.can_be("firstly") for span in recent)
+    return word.last(NAMES | {"urge", "aspect"}).kind in REMEDIES | _COUNTS and any(
+        span.can_be("firstly") for span in recent
+    )
 
 
 def _trails_an_order(word: _Word) -> bool:
@@ -233,7 +236,7 @@ def _leads_a_scale(word: _Word) -> bool:
 
 def _is_only_mentioned(word: _Word) -> bool:
     """As 命令 is in 进容器执行个命令, which asks for no help."""
-    return word.text.has("run", *VERBS) and not word.text.has("task", "which", "mark", "look", "diagnose")
+    return word.text.has("run", "quote", *VERBS) and not word.text.has("task", "which", "mark", "look", "diagnose")
 
 
 def _dates_a_release(word: _Word) -> bool:
@@ -253,7 +256,10 @@ def _is_followed_by_a_value(word: _Word) -> bool:
     """As in "scratch that, 12" and 等下，是 checkout."""
     value = word.next(_BEFORE_A_VALUE)
     named = value.kind in NAMES and word.next(_BEFORE_A_VALUE | NAMES | {"close"}).kind == "nothing"
-    return value.kind in QUANTITIES - {"duration"} or (named and word.next(("break",)).can_be("affirming"))
+    pointing = value == word.next() and value.text.isascii() and value.text.isalpha()  # "cancel that one"
+    return (value.kind in QUANTITIES - {"duration"} and not pointing) or (
+        named and word.next(("break",)).can_be("affirming")
+    )
 
 
 def _ends_a_level(word: _Word) -> bool:
@@ -303,6 +309,23 @@ def _settles_on_a_change(word: _Word) -> bool:
     return word.last().kind in NAMES and word.next(PADDING).kind in REMEDIES and word.text.has("close")
 
 
+def _has_come(word: _Word) -> bool:
+    """As in 低峰期了，缩到 2 and "it's off-peak"."""
+    told = word.next().kind == "aspect" or word.last().can_be("pronoun", "present")
+    return told and word.next(("aspect",)).kind == "break" and not word.text.may_have("afterwards")
+
+
+def _stands_for_the_service(word: _Word) -> bool:
+    """As "one" does in "the staging one"."""
+    pointed = word.last().kind in PLACES and word.last(PLACES).can_be("definite")
+    return pointed and word.span.value == 1 and word.span.text.isalpha() and word.next(PADDING).kind in _ENDS
+
+
+def _changes_the_action(word: _Word) -> bool:
+    """As 成 does in 改成回滚."""
+    return word.last().kind == "set" and word.next(PADDING).kind in REMEDIES
+
+
 def _greets(word: _Word) -> bool:
     """As in "morning team" and "morning!"."""
     return word.index == 0 and (word.next().can_be("audience") or word.next().text == "!")
@@ -337,6 +360,23 @@ def _is_what_is_staged(word: _Word) -> bool:
     )
 
 
+def _restates_a_value(word: _Word) -> bool:
+    """As in "should be dev" and "the env should be prod", which name no target."""
+    valued = (
+        word.next(("in",)).kind in PLACES | QUANTITIES | {"service"}
+        and word.next(NAMES | QUANTITIES | {"in"}).kind == "nothing"
+    )
+    return word.span.can_be("obliging") and valued and word.last().kind in _STARTS | kinds("label filler correction")
+
+
+def _gives_the_radius(word: _Word) -> bool:
+    """As in 影响 1 个 pod and 只对一半的 pod 生效."""
+    counted = word.next().kind in _COUNTS | {"half", "percent"} and word.next(QUANTITIES | {"of"}).kind == "pods"
+    return (counted and word.text.has("fault")) or (
+        word.last().kind == "pods" and word.next().kind in _ENDS and word.text.has("urge")
+    )
+
+
 _RULES: dict[str, list[tuple[str | Meaning, Callable[[_Word], bool]]]] = {
     # In a drill
     "complaint": [("fault", lambda word: word.span.can_be("fault") and (word.text.staged or _is_dosed(word)))],
@@ -347,7 +387,7 @@ _RULES: dict[str, list[tuple[str | Meaning, Callable[[_Word], bool]]]] = {
     "beginning": [("copula", lambda word: word.last().kind in NAMES | {"fault"} and not word.text.staged)],
     "arranging": [("run", _arranges_a_drill)],
     "switching": [("stop", _switches_a_fault_off)],
-    "testing": [("strain", lambda word: word.last().kind in ("fault", "strain", "inject", "duration"))],
+    "testing": [("strain", lambda word: word.last(("filler",)).kind in kinds("fault strain inject duration stop"))],
     "dosing": [("filler", lambda word: word.text.has("latency") and word.text.has("fault"))],
     "mounting": [("urge", lambda word: word.next().kind in ("percent", "latency", "fault"))],
     "attaining": [("to", lambda word: word.text.staged and word.last(("inject",)).kind in ("fault", "strain"))],
@@ -358,6 +398,7 @@ _RULES: dict[str, list[tuple[str | Meaning, Callable[[_Word], bool]]]] = {
     "blunt": [("inject", lambda word: word.span.kind == "fault" and word.next(NAMES | {"of"}).can_be("topic"))],
     "impairing": [("inject", lambda word: word.opens_an_order and word.text.has("fault") and word.text.has("at"))],
     "placing": [("filler", lambda word: word.text.has("node") and word.text.has("fault", "recover"))],
+    "affecting": [("filler", _gives_the_radius)],
     "scale": [("set", _raises_a_load), ("excess", _nudges_a_dose)],
     "step": [("excess", _nudges_a_dose)],
     "pushing": [("inject", _pushes_a_load)],
@@ -373,13 +414,14 @@ _RULES: dict[str, list[tuple[str | Meaning, Callable[[_Word], bool]]]] = {
     "swapping": [("set", lambda word: not word.text.has(*_COUNTS, "revision"))],
     "shedding": [(Meaning("step", "down"), lambda word: word.counts), ("rollback", _withdraws_a_release)],
     "dropping": [(Meaning("step", "down"), _takes_from)],
+    "reshipping": [("rollback", lambda word: word.next(("filler",)).can_be("earlier"))],
     "shipping": [("unsupported", _ships)],
     "retargeting": [
         ("set", lambda word: word.next(("filler",)).kind == "to" and not word.text.has("service", "node", "pods"))
     ],
     "undo": [("rollback", _undoes_a_release)],
     "raising": [("scale", _leads_a_scale)],
-    "puzzled": [("diagnose", lambda word: word.text.has("symptom"))],
+    "puzzled": [("diagnose", lambda word: word.text.has("symptom", "volume", "percent"))],
     "several": [("some", lambda word: word.last().kind in ("scale", "step", "fault") and not word.text.has("mark"))],
     "chore": [("metric", _is_only_mentioned)],
     "cause": [("diagnose", _asks_the_cause)],
@@ -397,10 +439,18 @@ _RULES: dict[str, list[tuple[str | Meaning, Callable[[_Word], bool]]]] = {
     "among": [("random", lambda word: word.next(("of",)).kind in ("count", "percent", "half"))],
     "classifier": [("article", lambda word: word.next(NAMES | {"of"}).kind == "pods")],
     "instrument": [("to", lambda word: word.next().kind in _COUNTS and word.text.kinds <= _BARE_COUNT)],
+    "obliging": [
+        ("to", lambda word: word.next().kind in _COUNTS and word.text.has("request") and not word.text.has("mark"))
+    ],
+    "keeping": [("to", lambda word: word.next().kind == "count" and word.next(("count",)).kind in _ENDS | {"pods"})],
+    "extend": [(Meaning("step", "up"), lambda word: word.next().kind == "count" and word.text.has("pods"))],
+    "doubt": [("filler", _restates_a_value)],
     "inward": [(Meaning("way", "down"), lambda word: word.next().kind in ("by", "to") and word.text.has("scale"))],
     "stepwise": [("filler", lambda word: word.text.has("restart"))],
+    "lull": [("occasion", _has_come)],
     "afterwards": [("condition", _waits)],
     "sequel": [("condition", lambda word: word.next().kind in _ENDS and word.text.has("time"))],
+    "trailing": [("filler", lambda word: word.last().kind == "duration")],
     "within": [("condition", lambda word: word.last().kind == "duration")],
     # Taking back
     "skipping": [("not", lambda word: word.next(("filler",)).kind in REMEDIES)],
@@ -415,7 +465,7 @@ _RULES: dict[str, list[tuple[str | Meaning, Callable[[_Word], bool]]]] = {
     "copula": [("filler", _vouches_for_a_revision)],
     "whether": [("filler", _vouches_for_a_revision)],
     "afterthought": [("filler", lambda word: word.next().kind == "nothing" and word.last().kind != "break")],
-    "amiss": [("symptom", lambda word: word.last(("filler",)).kind == "metric")],
+    "amiss": [("symptom", lambda word: word.last(("filler",)).kind == "metric" and word.text.has(*REMEDIES))],
     "apology": [("polite", _closes_a_correction)],
     "preferring": [
         ("copula", lambda word: word.next().kind == "symptom"),
@@ -426,11 +476,12 @@ _RULES: dict[str, list[tuple[str | Meaning, Callable[[_Word], bool]]]] = {
     # Reasons
     "ubiquitous": [("copula", lambda word: word.last().kind == "symptom")],
     "duration": [("symptom", _is_measured)],
-    "number": [("symptom", _is_an_error_code)],
+    "number": [("symptom", _is_an_error_code), ("filler", _stands_for_the_service)],
     "time": [("ticket", _dates_a_release)],
     "to": [
         ("break", lambda word: word.span.text in ARROWS and word.next().kind in VERBS),
         ("of", _leads_to_the_shipped),
+        ("filler", _changes_the_action),
     ],
     # Padding
     "salute": [("greeting", _greets)],

@@ -2261,6 +2261,179 @@ exact:
   - text: "and with 4?"
     previous: "what if we scaled inventory to 2"
     expect: {action: scale, service: inventory, replicas: 4, dry_run: true}
+  - text: "accounting in cms-demo should have 3 replicas, make it so"
+    expect: {action: scale, service: accounting, namespace: cms-demo, replicas: 3}
+  - text: "线上cart要是回滚的话会回到哪一版？先预览"
+    expect: {action: rollback, service: cart, env: prod, dry_run: true}
+  - text: "Change inventory so that it runs with 9 replicas"
+    expect: {action: scale, service: inventory, replicas: 9}
+  - text: "node-1先cordon上，内核要升级"
+    expect: {action: inject, node: node-1, fault: node-cordon}
+  - text: "what would going to 2 replicas do to redis-cache?"
+    expect: {action: scale, service: redis-cache, replicas: 2, dry_run: true}
+  - text: "cancel that one please"
+    previous: "roll back payments-api"
+    expect: {action: none}
+  - text: "restart cart, er, checkout I mean"
+    expect: {action: restart, service: checkout}
+  - text: "accounting in cms-demo should run 4 replicas, make it so"
+    expect: {action: scale, service: accounting, namespace: cms-demo, replicas: 4}
+  - text: "P1 结账服务排队严重 +4副本"
+    expect: {action: scale, service: checkout, replicas_delta: 4}
+  - text: "INC-3307 lag hit 12 min, take payment-worker to 18"
+    expect: {action: scale, service: payment-worker, replicas: 18}
+  - text: "settle cart at 9 replicas on prod-north"
+    expect: {action: scale, service: cart, cluster: prod-north, replicas: 9}
+  - text: "华北购物车网络慢个2秒，演练10分钟"
+    expect: {action: inject, service: cart, cluster: prod-north, fault: pod-network-delay, latency_ms: 2000, duration_s: 600}
+  - text: "文档里“把order-api扩到50”只是个示例"
+    expect: {action: none}
+  - text: "redis-cache的pod半小时重启了7次，啥情况"
+    expect: {action: diagnose, service: redis-cache}
+  - text: "What's preventing the cart pods from being scheduled?"
+    expect: {action: diagnose, service: cart}
+  - text: "低峰期了，华北search-v2缩掉一半"
+    expect: {action: scale, service: search-v2, cluster: prod-north, replicas_factor: 0.5}
+  - text: "老板让省点钱，dev的cart缩到1个"
+    expect: {action: scale, service: cart, env: dev, replicas: 1}
+  - text: "按预案把华东购物车扩到20"
+    expect: {action: scale, service: cart, cluster: prod-east, replicas: 20}
+  - text: "我看了下日志是死锁，重启order-settle"
+    expect: {action: restart, service: order-settle}
+  - text: "这个点没什么人，把结账服务缩到3台"
+    expect: {action: scale, service: checkout, replicas: 3}
+  - text: "cart扩到10，越快越好，客户在催"
+    expect: {action: scale, service: cart, replicas: 10}
+  - text: "回滚inventory，新功能有坑"
+    expect: {action: rollback, service: inventory}
+  - text: "给order-api续两个副本"
+    expect: {action: scale, service: order-api, replicas_delta: 2}
+  - text: "order-api只要2个副本"
+    expect: {action: scale, service: order-api, replicas: 2}
+  - text: "order-api扩到10，管一小时"
+    expect: {action: scale, service: order-api, replicas: 10, duration_s: 3600}
+  - text: "order-api扩到10，先顶两个钟"
+    expect: {action: scale, service: order-api, replicas: 10, duration_s: 7200}
+  - text: "traffic doubled in the last ten minutes, add 4 pods to cart"
+    expect: {action: scale, service: cart, replicas_delta: 4}
+  - text: "on-call here, bump checkout to 14"
+    expect: {action: scale, service: checkout, replicas: 14}
+  - text: "load test kicks off soon, get staging cart to 20"
+    expect: {action: scale, service: cart, env: staging, replicas: 20}
+  - text: "confirmed with the dev team, roll back order-api"
+    expect: {action: rollback, service: order-api}
+  - text: "roll back search-v2, results are coming back empty"
+    expect: {action: rollback, service: search-v2}
+  - text: "scale cart to twice its current size"
+    expect: {action: scale, service: cart, replicas_factor: 2}
+  - text: "Could you increase the capacity of checkout to 8 instances?"
+    expect: {action: scale, service: checkout, replicas: 8}
+  - text: "Restart every pod of the inventory deployment in a rolling fashion"
+    expect: {action: restart, service: inventory}
+  - text: "Switch cart back to the release before this one"
+    expect: {action: rollback, service: cart}
+  - text: "redeploy the previous version of cart"
+    expect: {action: rollback, service: cart}
+  - text: "cart重新部署上一个版本"
+    expect: {action: rollback, service: cart}
+  - text: "before doing anything, show me the diff for scaling cart to 9"
+    expect: {action: scale, service: cart, replicas: 9, dry_run: true}
+  - text: "estimate the impact of killing two cart pods"
+    expect: {action: inject, service: cart, fault: pod-kill, pods: 2, dry_run: true}
+  - text: "walk me through what a restart of cart would do"
+    expect: {action: restart, service: cart, dry_run: true}
+  - text: "scale cart to 9 but don't actually execute"
+    expect: {action: scale, service: cart, replicas: 9, dry_run: true}
+  - text: "if I cordon node-1, what gets affected"
+    expect: {action: inject, node: node-1, fault: node-cordon, dry_run: true}
+  - text: "先别执行，看看把库存服务回滚会动哪些东西"
+    expect: {action: rollback, service: inventory, dry_run: true}
+  - text: "购物车扩到9，先给我看看变更内容"
+    expect: {action: scale, service: cart, replicas: 9, dry_run: true}
+  - text: "搞混了，是结账服务"
+    previous: "restart cart"
+    expect: {action: restart, service: checkout}
+  - text: "别重启了，改成回滚"
+    previous: "restart cart"
+    expect: {action: rollback, service: cart}
+  - text: "the staging one"
+    previous: "restart cart"
+    expect: {action: restart, service: cart, env: staging}
+  - text: "should be in dev"
+    previous: "restart cart"
+    expect: {action: restart, service: cart, env: dev}
+  - text: "ugh, autocorrect. checkout"
+    previous: "restart cart"
+    expect: {action: restart, service: checkout}
+  - text: "I was talking about checkout"
+    previous: "restart cart"
+    expect: {action: restart, service: checkout}
+  - text: "round up to 10"
+    previous: "scale cart to 8"
+    expect: {action: scale, service: cart, replicas: 10}
+  - text: "have it expire in 2h"
+    previous: "scale cart to 8"
+    expect: {action: scale, service: cart, replicas: 8, duration_s: 7200}
+  - text: "time-box it to an hour"
+    previous: "scale cart to 8"
+    expect: {action: scale, service: cart, replicas: 8, duration_s: 3600}
+  - text: "加个时限，半小时"
+    previous: "scale cart to 8"
+    expect: {action: scale, service: cart, replicas: 8, duration_s: 1800}
+  - text: "直接一步到位，20"
+    previous: "scale cart to 8"
+    expect: {action: scale, service: cart, replicas: 20}
+  - text: "数字打错了，18"
+    previous: "scale cart to 8"
+    expect: {action: scale, service: cart, replicas: 18}
+  - text: "target revision 7 specifically"
+    previous: "roll back cart"
+    expect: {action: rollback, service: cart, revision: 7}
+  - text: "只对一半的pod生效"
+    previous: "inject 200ms latency into cart for 5m"
+    expect: {action: inject, service: cart, fault: pod-network-delay, latency_ms: 200, duration_s: 300, pods_percent: 50}
+  - text: "only affect one pod"
+    previous: "inject 200ms latency into cart for 5m"
+    expect: {action: inject, service: cart, fault: pod-network-delay, latency_ms: 200, duration_s: 300, pods: 1}
+  - text: "make the delay a full second"
+    previous: "inject 200ms latency into cart for 5m"
+    expect: {action: inject, service: cart, fault: pod-network-delay, latency_ms: 1000, duration_s: 300}
+  - text: "给预发购物车注入CPU故障，使用率80%，持续时间5分钟，影响1个pod"
+    expect: {action: inject, service: cart, env: staging, fault: pod-cpu, percent: 80, duration_s: 300, pods: 1}
+  - text: "测一下降级，预发库存服务延迟加到2秒"
+    expect: {action: inject, service: inventory, env: staging, fault: pod-network-delay, latency_ms: 2000}
+  - text: "让node-2的CPU飙到90%，维持3分钟"
+    expect: {action: inject, node: node-2, fault: node-cpu, percent: 90, duration_s: 180}
+  - text: "请将节点node-2标记为不可调度状态"
+    expect: {action: inject, node: node-2, fault: node-cordon}
+  - text: "给cart设置100ms的网络延迟，作用于所有Pod"
+    expect: {action: inject, service: cart, fault: pod-network-delay, latency_ms: 100, pods_percent: 100}
+  - text: "cpu stress test for dev cart at 70 percent, two minutes long"
+    expect: {action: inject, service: cart, env: dev, fault: pod-cpu, percent: 70, duration_s: 120}
+  - text: "degrade staging cart's network with 15% packet loss"
+    expect: {action: inject, service: cart, env: staging, fault: pod-network-loss, percent: 15}
+  - text: "Fill the root filesystem of node-1 to 90%"
+    expect: {action: inject, node: node-1, fault: node-disk-fill, percent: 90}
+  - text: "take node-2 out of the scheduling pool"
+    expect: {action: inject, node: node-2, fault: node-cordon}
+  - text: "force staging cart into CrashLoopBackOff"
+    expect: {action: inject, service: cart, env: staging, fault: pod-crash-loop}
+  - text: "stop messing with node-1's cpu"
+    expect: {action: recover, node: node-1}
+  - text: "that's enough, end the test on cart"
+    expect: {action: recover, service: cart}
+  - text: "把刚才给购物车加的延迟去掉"
+    expect: {action: recover, service: cart}
+  - text: "cart keeps restarting, what's the story"
+    expect: {action: diagnose, service: cart}
+  - text: "last 50 lines from cart"
+    expect: {action: logs, service: cart}
+  - text: "lol who needs sleep"
+    expect: {action: none}
+  - text: "把流量切到华北"
+    expect: {action: clarify}
+  - text: "run the migration for inventory"
+    expect: {action: clarify}
 never_a_write:
   - "can we get order-api up to 12 replicas in prod before the sale starts"
   - "should we restart cart?"
