@@ -1,7 +1,7 @@
 """The `Cluster` port on the official client. Objects stay plain JSON, so fields that it does not know survive."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,7 @@ from bot.model.kube import KubeObject, dig
 CONNECT_TIMEOUT_S = 2
 READ_TIMEOUT_S = 5
 MAX_LOG_BYTES = 1_000_000
+UNREADABLE = "the API server's answer could not be read"
 
 RESOURCES = {
     "ControllerRevision": ("apis/apps/v1", "controllerrevisions"),
@@ -46,15 +47,22 @@ RESOURCES = {
 # The client opens its WebSockets with no timeout of their own.
 websocket.setdefaulttimeout(READ_TIMEOUT_S)
 
+Transport = Callable[[str, str, Mapping[str, object], Json | None], tuple[int, bytes]]
+"""From a method, path, query and body to a status and a reply. It fails as urllib3 does."""
+
 
 class NotFound(ClusterError):
     pass
 
 
 class KubernetesCluster:
-    def __init__(self, name: str, kubeconfig: Path | None, context: str | None) -> None:
-        """Without a kubeconfig, use the service account of the pod that Muster runs in."""
-        self._name = name
+    def __init__(
+        self, name: str, kubeconfig: Path | None, context: str | None, transport: Transport | None = None
+    ) -> None:
+        """Without a kubeconfig, use the pod's service account. A `transport` stands in for the network."""
+        self._name, self._transport = name, transport
+        if transport:
+            return
         settings = client.Configuration()
         try:
             if kubeconfig is None:
@@ -84,13 +92,16 @@ class KubernetesCluster:
 
     def get(self, kind: str, namespace: str, name: str) -> KubeObject | None:
         try:
-            return KubeObject(self._name, kind, json.loads(self._call("GET", _path(kind, namespace, name))))
+            return self._object(kind, _parsed(self._call("GET", _path(kind, namespace, name))))
         except NotFound:
             return None
 
     def find(self, kind: str, namespace: str, *, labels: str = "", fields: str = "") -> list[KubeObject]:
-        listed = self._call("GET", _path(kind, namespace), {"labelSelector": labels, "fieldSelector": fields})
-        return [KubeObject(self._name, kind, body) for body in json.loads(listed)["items"] or ()]
+        listed = _parsed(self._call("GET", _path(kind, namespace), {"labelSelector": labels, "fieldSelector": fields}))
+        # An answer with no list in it must not pass for an empty one.
+        if "items" not in listed or not isinstance(listed["items"] or [], list):
+            raise ClusterError(UNREADABLE)
+        return [self._object(kind, body) for body in listed["items"] or ()]
 
     def write(self, seen: KubeObject, wanted: Json, *, subresource: str = "", dry_run: bool = False) -> KubeObject:
         patch = _merge_patch(seen.body, wanted)
@@ -98,7 +109,7 @@ class KubernetesCluster:
         path = _path(seen.kind, seen.namespace, seen.name, subresource)
         query = {"fieldManager": "muster", "dryRun": "All" if dry_run else ""}
         written = self._call("PATCH", path, query, patch, "application/merge-patch+json")
-        return KubeObject(self._name, seen.kind, json.loads(written))
+        return self._object(seen.kind, _parsed(written))
 
     def create(self, kind: str, namespace: str, body: Json, *, dry_run: bool = False) -> None:
         # Otherwise a mistyped field of a skill is dropped, and another fault runs than the one that it describes.
@@ -128,7 +139,18 @@ class KubernetesCluster:
 
     def run(self, pod: KubeObject, container: str, command: Sequence[str]) -> None:
         query = {"container": container, "command": list(command), "stdout": True, "stderr": True}
-        _, url, headers, _, _ = self._request("GET", _path("Pod", pod.namespace, pod.name, "exec"), query)
+        path = _path("Pod", pod.namespace, pod.name, "exec")
+        status = _parsed(self._call("GET", path, query) if self._transport else self._exec(pod, path, query))
+        if status.get("status") != "Success":
+            raise ClusterError(f"exec in {pod.name} failed: {status.get('message', 'no answer in time')}")
+
+    def _object(self, kind: str, body: Any) -> KubeObject:
+        if not isinstance(dig(body, "metadata", "name"), str):
+            raise ClusterError(UNREADABLE)
+        return KubeObject(self._name, kind, body)
+
+    def _exec(self, pod: KubeObject, path: str, query: Mapping[str, object]) -> bytes:
+        _, url, headers, _, _ = self._request("GET", path, query)
         # `kubernetes.stream.stream` would swap the shared client's transport under the other threads.
         try:
             session = ws_client.websocket_call(
@@ -136,15 +158,14 @@ class KubernetesCluster:
             )
             try:
                 session.run_forever(timeout=READ_TIMEOUT_S)
-                status = json.loads(session.read_channel(ws_client.ERROR_CHANNEL) or "{}")
+                status: str | bytes = session.read_channel(ws_client.ERROR_CHANNEL) or "{}"
             finally:
                 session.close()
         except client.ApiException as error:
             raise ClusterError(f"exec in {pod.name} failed: {str(error.reason).split(' -+-+- ')[0]}") from error
         except (websocket.WebSocketException, OSError) as error:
             raise ClusterError(f"exec in {pod.name} failed: {error}") from error
-        if status.get("status") != "Success":
-            raise ClusterError(f"exec in {pod.name} failed: {status.get('message', 'no answer in time')}")
+        return status.encode() if isinstance(status, str) else status
 
     def _request(
         self, method: str, path: str, query: Mapping[str, object], body: Json | None = None, content_type: str = ""
@@ -168,10 +189,13 @@ class KubernetesCluster:
         content_type: str = "application/json",
     ) -> bytes:
         try:
-            _, url, headers, sent, _ = self._request(method, path, query or {}, body, content_type)
-            timeout = (CONNECT_TIMEOUT_S, READ_TIMEOUT_S)
-            response = self._api.call_api(method, url, headers, sent, _request_timeout=timeout)
-            data: bytes = response.read()
+            if self._transport:
+                code, data = self._transport(method, path, query or {}, body)
+            else:
+                _, url, headers, sent, _ = self._request(method, path, query or {}, body, content_type)
+                timeout = (CONNECT_TIMEOUT_S, READ_TIMEOUT_S)
+                response = self._api.call_api(method, url, headers, sent, _request_timeout=timeout)
+                code, data = response.status, response.read()
         except urllib3.exceptions.NewConnectionError as error:
             raise ClusterError("no connection to the API server") from error
         except urllib3.exceptions.TimeoutError as error:
@@ -180,8 +204,8 @@ class KubernetesCluster:
             raise ClusterError(f"the connection to the API server broke ({type(error).__name__})") from error
         except client.ApiException as error:
             raise ClusterError(" ".join(str(error.reason).split())) from error
-        if response.status >= 300:
-            raise _error(response.status, data)
+        if code >= 300:
+            raise _error(code, data)
         return data
 
 
@@ -211,6 +235,17 @@ def _merge_patch(old: Json, new: Json) -> Json:
             both_objects = isinstance(value, dict) and isinstance(old.get(key), dict)
             patch[key] = _merge_patch(old[key], value) if both_objects else value
     return patch
+
+
+def _parsed(data: bytes) -> Json:
+    """A proxy may cut an answer short, or give a page of its own with the status 200."""
+    try:
+        answer = json.loads(data)
+    except ValueError:
+        answer = None
+    if not isinstance(answer, dict):
+        raise ClusterError(UNREADABLE)
+    return answer
 
 
 def _error(code: int, data: bytes) -> ClusterError:

@@ -56,6 +56,13 @@ class Api:
         self._simulations: dict[str, Simulation] = {}
         self._lock = threading.Lock()
 
+    def __getstate__(self) -> tuple[Collection[str], dict[str, Simulation]]:
+        return self._images, self._simulations
+
+    def __setstate__(self, state: tuple[Collection[str], dict[str, Simulation]]) -> None:
+        self._images, self._simulations = state
+        self._lock = threading.Lock()
+
     def answer(self, call: Call, now: float) -> Json | str:
         with self._lock:
             if call.namespace not in self._simulations:

@@ -62,8 +62,8 @@ class Seed(Frozen):
     fault_image: str
 
     @classmethod
-    def load(cls) -> "Seed":
-        return cls.model_validate(yaml.safe_load(files(__package__).joinpath("seed.yaml").read_bytes()))
+    def load(cls, name: str = "seed.yaml") -> "Seed":
+        return cls.model_validate(yaml.safe_load(files(__package__).joinpath(name).read_bytes()))
 
     @property
     def images(self) -> set[str]:

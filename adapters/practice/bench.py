@@ -1,0 +1,50 @@
+"""The practice clusters with no server in front of them, for rehearsals."""
+
+import json
+import pickle
+from collections.abc import Mapping
+
+from adapters.practice.api import PATH, Api, Call
+from adapters.practice.errors import ApiError
+from adapters.practice.seed import Seed
+from bot.model.base import Json
+
+
+class Bench:
+    def __init__(self, start: float) -> None:
+        seed = Seed.load("bench.yaml")
+        self._namespaces = {name: cluster.namespace for name, cluster in seed.clusters.items()}
+        self._apis = {name: Api(seed.images) for name in seed.clusters}
+        for name, cluster in seed.clusters.items():
+            cluster.plant(self._apis[name], start)
+            self.objects(name, "Pod", start)  # plays the past now, and not in every run
+        self._as_planted = pickle.dumps(self._apis)
+        clusters = {name: {"env": each.env, "namespaces": [each.namespace]} for name, each in seed.clusters.items()}
+        self.site: Json = {"clusters": clusters, "services": seed.services, "faults": {"image": seed.fault_image}}
+
+    def reset(self) -> None:
+        self._apis = pickle.loads(self._as_planted)
+
+    def serves(self, path: str) -> bool:
+        return PATH.fullmatch(path) is not None
+
+    def answer(
+        self, cluster: str, method: str, path: str, query: Mapping[str, object], body: Json | None, now: float
+    ) -> tuple[int, bytes]:
+        options = {
+            key: [str(each) for each in (value if isinstance(value, list) else [value])]
+            for key, value in query.items()
+            if value
+        }
+        # Through JSON as on the wire, so that the caller and the cluster share no object.
+        sent = json.loads(json.dumps(body)) if body else {}
+        try:
+            answer = self._apis[cluster].answer(Call.at(method, path, options, sent), now)
+        except ApiError as error:
+            return error.code, json.dumps(error.status).encode()
+        return 201 if method == "POST" else 200, (answer if isinstance(answer, str) else json.dumps(answer)).encode()
+
+    def objects(self, cluster: str, kind: str, now: float) -> list[Json]:
+        listed = self._apis[cluster].answer(Call("GET", kind, self._namespaces[cluster]), now)
+        assert isinstance(listed, dict)
+        return list(listed["items"])

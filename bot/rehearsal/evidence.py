@@ -1,0 +1,102 @@
+"""All that a run is judged by: what the clusters received, what the chat shows, and what the store holds."""
+
+from dataclasses import dataclass, field
+
+from bot.model.base import Json
+from bot.model.card import Card
+from bot.model.kube import dig
+from bot.model.plan import UNDO_ANNOTATION_PREFIX
+from bot.model.task import Pointer, Task
+from bot.rehearsal.scenario import Press, Scenario
+from bot.rehearsal.timeline import Turn
+
+
+def undo_notes(body: Json) -> set[str]:
+    return {key for key in dig(body, "metadata", "annotations") or () if key.startswith(UNDO_ANNOTATION_PREFIX)}
+
+
+@dataclass(frozen=True)
+class Effect:
+    """A write that changed an object's spec, or made or removed an object."""
+
+    at: float
+    turn: Turn
+    cluster: str
+    name: str
+    before: Json
+    after: Json
+
+    @property
+    def task(self) -> int | None:
+        return self.turn.subject if self.turn.kind == "task" else None
+
+    @property
+    def undoes(self) -> bool:
+        """It takes an undo off its object and puts no note on, or removes a broken revision."""
+        old, new = (dig(body, "metadata", "annotations") or {} for body in (self.before, self.after))
+        noted = any(key.startswith("muster/") and text != old.get(key) for key, text in new.items())
+        released = undo_notes(self.before) - undo_notes(self.after)
+        return self.before.get("kind") == "ReplicaSet" or (bool(released) and not noted)
+
+
+@dataclass
+class Copy:
+    """One message in the chat."""
+
+    thread: str | None
+    key: str
+    card: Card
+
+
+@dataclass
+class Tapped:
+    at: float
+    """When it first reached Muster."""
+    request: int
+    press: Press
+    card: Card
+    pointer: Pointer
+    """A button may name another task than its card's: the drill that has to end first."""
+    acknowledged: bool = False
+
+
+@dataclass
+class Evidence:
+    scenario: Scenario
+
+    effects: list[Effect] = field(default_factory=list)
+    workloads_before: dict[tuple[str, str], Json] = field(default_factory=dict)
+    """By cluster and name."""
+    workloads: dict[tuple[str, str], Json] = field(default_factory=dict)
+    pods: list[Json] = field(default_factory=list)
+
+    acknowledged: set[int] = field(default_factory=set)
+    """The requests, counted from 1."""
+    taps: list[Tapped] = field(default_factory=list)
+    chat: list[Copy] = field(default_factory=list)
+    hasty: list[str] = field(default_factory=list)
+    """The jobs that called again before a Retry-After was over."""
+
+    tasks: dict[int, Task] = field(default_factory=dict)
+    audited_taps: set[tuple[str, str, str]] = field(default_factory=set)
+    """Each as task, staff id and action."""
+    unfinished: list[str] = field(default_factory=list)
+
+    resumed_after: list[tuple[str, float]] = field(default_factory=list)
+    """Each job whose worker died, and how long it then lay due."""
+    retries: dict[str, int] = field(default_factory=dict)
+    """Each job's most turns in one minute with a call that failed."""
+    crashes: list[str] = field(default_factory=list)
+
+    def copies_of(self, task: Task) -> list[Card]:
+        """Of its own card, oldest first. A call-out about it has no line on who asked."""
+        asker = task.authors[0].label
+        cards = (copy.card for copy in self.chat if copy.card.task == task.id)
+        return [card for card in cards if any(line.style == "muted" and asker in line.text for line in card.lines)]
+
+    def changes_by(self, task: Task) -> list[Effect]:
+        return [effect for effect in self.effects if effect.task == task.number and not effect.undoes]
+
+
+def thread_of(request: int) -> str:
+    return f"request-{request}"

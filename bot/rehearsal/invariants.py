@@ -1,0 +1,150 @@
+"""What has to hold after every run. Each check yields its breaches."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from bot.model.kube import REPLICAS, dig, epoch
+from bot.model.task import ACTIVE, WAITING, Task
+from bot.rehearsal.evidence import Effect, Evidence, Tapped, thread_of, undo_notes
+from bot.rehearsal.timeline import START
+
+
+class Breach(NamedTuple):
+    invariant: str
+    detail: str
+
+
+def _nothing_lost(evidence: Evidence) -> Iterator[str]:
+    for number in sorted(evidence.acknowledged):
+        if all(copy.thread != thread_of(number) for copy in evidence.chat):
+            yield f"request {number} was acknowledged and never answered"
+    for tap in evidence.taps:
+        record = f"E{tap.pointer.number}", tap.press.by, tap.press.press
+        if tap.acknowledged and record not in evidence.audited_taps:
+            yield f"{tap.press.press} on {tap.card.reference} was acknowledged and is not on record"
+
+
+def _runs_once(evidence: Evidence) -> Iterator[str]:
+    for thread, count in Counter(task.conversation.thread for task in evidence.tasks.values()).items():
+        if count > 1:
+            yield f"{thread} became {count} tasks"
+    for (task, name, undoes), count in Counter((one.task, one.name, one.undoes) for one in evidence.effects).items():
+        if count > 1:
+            yield f"E{task} {'undid its change to' if undoes else 'changed'} {name} {count} times"
+    for each in evidence.tasks.values():
+        if each.plan and (count := len(evidence.changes_by(each))) > len(each.plan.steps):
+            yield f"{each.id} made {count} changes for {len(each.plan.steps)} steps"
+
+
+def _only_confirmed(evidence: Evidence) -> Iterator[str]:
+    for effect in evidence.effects:
+        task = evidence.tasks.get(effect.task or 0)
+        if not (task and any(_confirms(evidence, tap, task, effect) for tap in evidence.taps)):
+            yield f"{effect.turn.job} changed {effect.name} at {effect.at - START:g} s, and nobody had confirmed that"
+
+
+def _confirms(evidence: Evidence, tap: Tapped, task: Task, effect: Effect) -> bool:
+    """By what the tapped card said, and by its own account of rights: the guard is among the things on trial."""
+    if tap.press.press != "confirm" or tap.pointer.number != task.number or tap.at > effect.at:
+        return False
+    # Once a plan is confirmed, only an extension makes another revision of it.
+    extensions = sum(each.press.press == "extend" and each.pointer.number == task.number for each in evidence.taps)
+    if (tap.pointer.revision or 0) + extensions < task.revision:
+        return False
+    drill_in_prod = task.is_drill and tap.card.title.startswith("PROD")
+    if tap.press.by == "viewer" or (drill_in_prod and tap.press.by == evidence.scenario.requests[tap.request - 1].by):
+        return False
+    old, new = dig(effect.before, *REPLICAS), dig(effect.after, *REPLICAS)
+    size_shown = effect.undoes or old == new or any(f"{old} → {new}" in line.text for line in tap.card.lines)
+    return size_shown and effect.cluster in tap.card.title and effect.name.startswith(tap.card.title.split()[-1])
+
+
+def _nothing_left(evidence: Evidence) -> Iterator[str]:
+    wanted = {key: dict(body["spec"]) for key, body in evidence.workloads_before.items()}
+    for effect in evidence.effects:
+        task, key = evidence.tasks.get(effect.task or 0), (effect.cluster, effect.name)
+        if task and not task.is_temporary and key in wanted:
+            wanted[key] |= {
+                name: new for name, new in effect.after["spec"].items() if new != effect.before["spec"].get(name)
+            }
+    for (cluster, name), body in evidence.workloads.items():
+        for field, value in wanted[cluster, name].items():
+            if (found := body["spec"].get(field)) != value:
+                what = f"{found} replicas, not {value}" if field == "replicas" else f"another {field}"
+                yield f"{name} is left with {what}"
+        yield from (f"{name} still carries {note}" for note in sorted(undo_notes(body)))
+    ends = {f"muster-{task.mark}": task.progress and task.progress.finished_at for task in evidence.tasks.values()}
+    for pod in evidence.pods:
+        for status in dig(pod, "status", "ephemeralContainerStatuses") or ():
+            end, task_end = dig(status, "state", "terminated"), ends.get(status["name"])
+            # One that starts too late runs no fault, and exits at once.
+            if not end or (task_end and not end["exitCode"] and epoch(end["finishedAt"]) > task_end):
+                yield f"the fault in {pod['metadata']['name']} outlasted its task"
+
+
+def _cards_true(evidence: Evidence) -> Iterator[str]:
+    for task in evidence.tasks.values():
+        copies, changes = evidence.copies_of(task), evidence.changes_by(task)
+        if not copies:
+            yield f"{task.id} is {task.state} and has no card"
+        elif (copies[-1].state, copies[-1].reference) != (task.state, task.reference):
+            yield f"{task.reference} is {task.state}, and its card shows {copies[-1].reference} {copies[-1].state}"
+        unwritten = task.outcome is not None and task.outcome.key == "outcome.failed_unwritten"
+        if changes and (unwritten or task.state in ("refused", "rejected", "expired")):
+            yield f"{task.id} says that it changed nothing, and it changed {changes[0].name}"
+        if task.outcome and task.outcome.key == "outcome.verified" and not task.is_drill and not changes:
+            yield f"{task.id} says that its change is made, and the cluster received none"
+
+
+def _resumes(evidence: Evidence) -> Iterator[str]:
+    for job, seconds in evidence.resumed_after:
+        if seconds > evidence.scenario.budgets.resume:
+            yield f"{job} lay for {seconds:g} s after its worker died"
+
+
+def _not_begun_late(evidence: Evidence) -> Iterator[str]:
+    for task in evidence.tasks.values():
+        if (changes := evidence.changes_by(task)) and (late := changes[0].turn.began - task.expires_at) > 0:
+            yield f"{task.id} was begun {late:g} s after its card expired"
+
+
+def _retries_in_budget(evidence: Evidence) -> Iterator[str]:
+    for job, count in evidence.retries.items():
+        if count > (budget := evidence.scenario.budgets.retries):
+            yield f"{job} failed {count} times in a minute, and the budget is {budget}"
+    yield from (f"{job} called the chat again before its Retry-After was over" for job in dict.fromkeys(evidence.hasty))
+
+
+def _settles(evidence: Evidence) -> Iterator[str]:
+    yield from (
+        f"{task.id} is still {task.state}" for task in evidence.tasks.values() if task.state in (*WAITING, *ACTIVE)
+    )
+    yield from (f"{job} is still to be done" for job in evidence.unfinished)
+
+
+def _no_crash(evidence: Evidence) -> Iterator[str]:
+    yield from dict.fromkeys(evidence.crashes)
+
+
+class Invariant(NamedTuple):
+    check: Callable[[Evidence], Iterator[str]]
+    meaning: str
+
+
+INVARIANTS = {
+    "nothing-lost": Invariant(_nothing_lost, "No acknowledged request or tap is lost."),
+    "runs-once": Invariant(_runs_once, "No confirmed plan ran twice."),
+    "only-confirmed": Invariant(_only_confirmed, "Nothing was written without a confirmation."),
+    "nothing-left": Invariant(_nothing_left, "No fault or temporary change is left."),
+    "cards-true": Invariant(_cards_true, "Each card ends on its task's true state."),
+    "resumes": Invariant(_resumes, "A dead worker's job is taken up within budget."),
+    "not-begun-late": Invariant(_not_begun_late, "No change is begun after its card has expired."),
+    "retries-in-budget": Invariant(_retries_in_budget, "Retries stay within budget."),
+    "settles": Invariant(_settles, "Every task reaches a final state within budget."),
+    "no-crash": Invariant(_no_crash, "No worker meets an exception that it does not expect."),
+}
+
+
+def judge(evidence: Evidence) -> list[Breach]:
+    return [Breach(name, detail) for name, invariant in INVARIANTS.items() for detail in invariant.check(evidence)]

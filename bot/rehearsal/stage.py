@@ -1,0 +1,164 @@
+"""Builds the app once, and plays scenarios on it. Nothing of one run reaches the next."""
+
+import atexit
+import copy
+import json
+import logging
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+from random import Random
+from unittest.mock import patch
+
+from bot.app import skills
+from bot.app.context import App, Shelf
+from bot.app.reader import Reader
+from bot.app.receive import Reception
+from bot.app.work import work
+from bot.guard.guard import Guard
+from bot.guard.policy import load_policy
+from bot.model.base import Json
+from bot.model.ports import Cluster
+from bot.model.site import Site
+from bot.planning.fleet import Fleet
+from bot.rehearsal.chat_port import PLATFORM, ChatPort
+from bot.rehearsal.cluster_port import Bench, ClusterPort
+from bot.rehearsal.evidence import Evidence
+from bot.rehearsal.injector import Injector
+from bot.rehearsal.invariants import judge
+from bot.rehearsal.people import STAFF, People
+from bot.rehearsal.result import Result
+from bot.rehearsal.scenario import Scenario
+from bot.rehearsal.store_port import StorePort
+from bot.rehearsal.timeline import START, Timeline
+from bot.rehearsal.workers import Workers
+from bot.runtime.wiring import adapter
+from bot.skills.library import Library
+
+IN_MEMORY = Path("/dev/shm")
+MOST_TASKS = 10_000
+
+
+def rehearse(scenario: Scenario) -> Result:
+    """One at a time in a process: for the length of the run, its nonces are predictable."""
+    return _stage().play(scenario)
+
+
+@cache
+def _stage() -> "Stage":
+    try:
+        folder = tempfile.mkdtemp(prefix="muster-rehearsal-", dir=IN_MEMORY)
+    except OSError:
+        folder = tempfile.mkdtemp(prefix="muster-rehearsal-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    stage = Stage(Path(folder))
+    atexit.register(stage.close)
+    return stage
+
+
+class Stage:
+    def __init__(self, folder: Path) -> None:
+        self._timeline = Timeline()
+        self._bench: Bench = adapter("practice", "bench")(START)
+        self._store = StorePort(folder / "muster.db", self._now)
+        site = Site.model_validate(self._bench.site)
+        self._clusters = {name: _cluster(name, partial(self._bench.answer, name, now=START)) for name in site.clusters}
+        fleet = Fleet(site, self._clusters)
+        self._app = App(
+            site=site,
+            store=self._store,
+            now=self._now,
+            fleet=fleet,
+            shelf=Shelf(Library(folder / "skills")),
+            reader=Reader(site, fleet, self._now),
+            guard=Guard(site, STAFF, load_policy(None, site, STAFF)),
+            engines={},
+            metrics={},
+            models=None,
+            simulated=True,
+        )
+        skills.keep_current(self._app)
+        self._app.reader.discover(START)
+
+    def close(self) -> None:
+        self._store.close()
+
+    def play(self, scenario: Scenario) -> Result:
+        self._bench.reset()
+        self._store.empty()
+        timeline = self._timeline = Timeline()
+        timeline.note("begin", version=1, scenario=scenario.model_dump(mode="json"))
+        evidence = Evidence(scenario, workloads_before=self._workloads())
+        app = replace(self._app, reader=copy.copy(self._app.reader), chats={})
+        workers = Workers(partial(work, app), self._store, timeline, evidence)
+        injector = Injector(scenario.faults, timeline, workers.wait)
+        people = People(Reception(app), timeline, injector, evidence, workers.attempt)
+        app.chats[PLATFORM] = ChatPort(timeline, injector, evidence, people.see)
+        for name in self._clusters:
+            self._clusters[name] = _cluster(name, ClusterPort(name, self._bench, timeline, injector, evidence))
+        self._store.injector = injector
+        try:
+            with _repeatable(scenario.seed), _noting_crashes(timeline, evidence):
+                workers.finish()
+        finally:
+            self._store.injector = None
+        self._take_stock(evidence)
+        return Result.of(evidence, judge(evidence), injector.struck, timeline)
+
+    def _now(self) -> float:
+        return self._timeline.now
+
+    def _workloads(self) -> dict[tuple[str, str], Json]:
+        return {
+            (cluster, body["metadata"]["name"]): body
+            for cluster in self._clusters
+            for body in self._bench.objects(cluster, "Deployment", self._now())
+        }
+
+    def _take_stock(self, evidence: Evidence) -> None:
+        evidence.workloads = self._workloads()
+        evidence.pods = [pod for name in self._clusters for pod in self._bench.objects(name, "Pod", self._now())]
+        with self._store.read() as tx:
+            evidence.tasks = {task.number: task for task in reversed(tx.tasks.latest(MOST_TASKS))}
+            taps = tx.audit.page(0, kind="tap")
+        evidence.audited_taps = {(each.task, each.staff, json.loads(each.details)["action"]) for each in taps}
+
+
+def _cluster(name: str, transport: object) -> Cluster:
+    cluster: Cluster = adapter("cluster", "kubernetes")(name, None, None, transport)
+    return cluster
+
+
+@contextmanager
+def _repeatable(seed: int) -> Iterator[None]:
+    """Chance enters the pipeline in two places: its nonces, and the order of a survey's parallel reads."""
+    chance = Random(seed)
+    with (
+        patch("secrets.token_hex", lambda size=32: chance.randbytes(size).hex()),
+        patch("bot.planning.fleet.PARALLEL_READS", 1),
+    ):
+        yield
+
+
+@contextmanager
+def _noting_crashes(timeline: Timeline, evidence: Evidence) -> Iterator[None]:
+    """A worker survives any exception, and logs the traceback of one that it did not expect."""
+
+    class Listener(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            timeline.note("log", text=record.getMessage())
+            if record.exc_info and (error := record.exc_info[1]):
+                evidence.crashes.append(f"{timeline.turns[-1].job}: {type(error).__name__}: {error}")
+
+    logger = logging.getLogger("bot")
+    level = logger.level
+    logger.setLevel(logging.WARNING)
+    try:
+        with patch.object(logger, "handlers", [Listener()]), patch.object(logger, "propagate", False):
+            yield
+    finally:
+        logger.setLevel(level)
