@@ -42,7 +42,16 @@ def orders_in(clauses: Sequence[Clause], previous: Intent | None) -> list[Clause
         orders = [clause for clause in orders if not clause.is_deadline]
     if previous and previous.action in ("inject", "rollback"):
         orders = [clause for clause in orders if not _adjusts(clause)]
+    if any("inject" in clause.actions for clause in orders):
+        orders = [clause for clause in orders if not _narrows(clause)]
     return orders
+
+
+def _narrows(clause: Clause) -> bool:
+    """Beside a drill, 只动 1 个 pod asks for no scale."""
+    return (
+        clause.actions == {"scale"} and clause.may_have("limiting") and clause.kinds <= DETAILS - {"to", "at"} | {"set"}
+    )
 
 
 def _adjusts(clause: Clause) -> bool:
@@ -136,7 +145,9 @@ def _check_drill(clauses: Sequence[Clause]) -> None:
 def _announces_a_drill(clause: Clause) -> bool:
     """As a what-if does, and 演练开始, and "to test the retries"."""
     probing = clause.may_have("probing") and clause.has("metric", "symptom", "unsupported")
-    return clause.supposed or probing or (clause.has("drill") and not clause.has("fault"))
+    return (
+        clause.supposed or probing or (clause.has("drill") and not (clause.has("fault") and clause.may_have("outage")))
+    )
 
 
 def _ordered(clause: Clause, action: str, amending: bool) -> list[Span]:

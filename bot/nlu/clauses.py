@@ -13,7 +13,7 @@ _OPENERS = VERBS - {"fault"} | NAMES | kinds("request modal urge look diagnose n
 _TIES_BACK = kinds("of condition after if aspect mark whether close polite")
 _READING = NAMES | kinds("fault strain percent latency at to of in filler")
 _LEVELS = kinds("count number revision")
-_STANDING = NAMES | _LEVELS | kinds("filler of in at for run pods copula whether part")
+_STANDING = NAMES | _LEVELS | kinds("filler of in at for run pods copula whether part subject")
 _UNDOING = kinds("recover undo back rollback stop")
 
 
@@ -124,7 +124,10 @@ def _starts_clause(line: Sequence[Span], index: int, has_verb: bool) -> bool:
         return _starts_reason(line, index)
     if span.kind in REMEDIES and after(line, index).kind in ("nothing", "break"):
         return False  # "cart oom restart" may tell what happened
-    return last.kind in ("symptom", "occasion") and span.kind in VERBS - {"fault", "stop"} | {"request", "urge"}
+    return last.kind in ("symptom", "occasion", "excess") and span.kind in VERBS - {"fault", "stop"} | {
+        "request",
+        "urge",
+    }
 
 
 def _watches(line: Sequence[Span], index: int) -> bool:
@@ -168,7 +171,9 @@ def _with_starting_point(clauses: list[Clause]) -> list[Clause]:
 
 
 def _as_starting_point(clause: Clause) -> Clause:
-    current = clause.may_have("present") or (clause.has("copula", "whether") and clause.has("pods", "at", "in"))
+    current = clause.may_have("present") or (
+        clause.has("copula", "whether", "subject") and clause.has("pods", "at", "in")
+    )
     if not (current and clause.has(*_LEVELS) and clause.kinds <= _STANDING):
         return clause
     spans = [span.taken_as("said_now") if span.kind in _LEVELS else span for span in clause.spans]

@@ -14,7 +14,10 @@ def check_denial(clause: Clause, action: str, stated: Mapping[str, set[object]])
     """Pass "don't roll back, restart" and "staging, not prod": denials of something that the order replaces."""
     pleading = clause.has("plea", "confirm") and clause.may_have("needless") and not clause.actions
     moderating = clause.has("excess") and clause.kinds <= PADDING | {"not", "excess", "close", "aspect"}  # 别太狠
-    if pleading or moderating or clause.only_supposes:
+    restating = (
+        clause.has("step") and clause.kinds <= PADDING | kinds("not step aspect") and "to" in stated
+    )  # 不减了，定成 5 个
+    if pleading or moderating or restating or clause.only_supposes:
         return
     denied = [span for span in clause.spans if span.kind in NAMES | QUANTITIES | {"fault"}]
     if _denies_another_change(clause, action):

@@ -151,9 +151,11 @@ def _calls_off(orders: Sequence[Clause], previous: Intent) -> bool:
 
 
 def _is_chatter(orders: Sequence[Clause], words: Words) -> bool:
-    """As in "third page this week": a word for something that is not offered, aimed at nothing."""
+    """As in "third page this week": a word for a change, aimed at nothing."""
     aimless = not words.has(*NAMES, "request", "urge", "pods", "label", "kind", "all", "drill", "mark")
-    return aimless and all(order.actions == {"unsupported"} and order.opening not in VERBS for order in orders)
+    musing = words.has("subject") and words.has("unknown")
+    idle = all((musing or order.actions == {"unsupported"}) and order.opening not in VERBS for order in orders)
+    return aimless and idle
 
 
 def _only_observes(feedback: Words) -> bool:

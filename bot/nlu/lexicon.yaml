@@ -33,7 +33,7 @@ scale=down: >-
   往下缩, 瘦身
 step=up: >-
   add, plus, +, spin up, another, tack on, throw in, slap, slap on, chuck, toss, toss in, bolt on, stack on, pile on,
-  add on, top up with,
+  add on, top up with, tack,
   加, 增加, 添加, 新增, 追加, 补, 多加, 多开, 多起, 加上, 增, 再来, 多来, 多拉, 多给, 多搞, 多整, 多弄, 多上, 再起,
   再开, 再拉, 再上, 再给, 多扩, 补上, 添, 加开, 多跑, 多放, 多补, 再补, 再添, 增配, 加派, 多配, 多出
 step=down: >-
@@ -49,7 +49,7 @@ set: >-
   better do, tone, stretch, hold, maintain, going, settle, land, round, only affect, only hit, only target, only touch,
   time-box, timebox, time box, cap at,
   改, 调, 调整, 设, 设置, 修改, 换, 变, 拉, 提, 开, 升, 标记, 置, 需要, 整, 限定, 设定, 更改, 调节, 改用, 换用, 定,
-  敲定, 指定一下, 指定为, 指定成, 指定到, 指定下, 动, 放, 往下压
+  敲定, 指定一下, 指定为, 指定成, 指定到, 指定下, 动, 放, 往下压, 抬, 抬高, 推高
 factor=2: >-
   double, twice as many, twice its size, twice its current size, twice the size, twice the current size,
   double its size,
@@ -84,10 +84,10 @@ drill: >-
   fault injection, stress run, chaos run, chaos time, chaos drill, exercise, simulation, scenario, resilience test,
   test case, fire drill, chaos monkey, chaos experiment, chaos testing, failure test, failure injection, failure drill,
   resiliency test, sim, injections, fault injections, simulations, as a drill, as an experiment, as a chaos test,
-  as an exercise,
+  as an exercise, fault type, experiment type,
   演练, 实验, 故障, 混沌, 演习, 故障注入, 混沌实验, 混沌工程, 场景, 试验, 模拟弱网, 弱网演练, 弱网测试, 弱网模拟, 用例,
   测试用例, 容灾演练, 攻防演练, 红蓝对抗, 韧性测试, 稳定性测试, 故障模拟, 故障测试, 混沌测试, 练练手, 练手, 练一下,
-  练练, 演一下, 演一把, 搞破坏, 注入实验
+  练练, 演一下, 演一把, 搞破坏, 注入实验, 故障类型, 演练类型, 实验类型, 故障场景
 recover: >-
   recover, uncordon, blade destroy, kill the drill, kill the experiment, kill the chaos, un-cordon, schedulable,
   kill drill, kill experiment, kill chaos, allow scheduling, resume scheduling, re-enable scheduling, accept pods again,
@@ -105,7 +105,7 @@ stop: >-
   shut off, tear down, cease, quit, knock it off, call it off, cut it out, wind up, pull off, switch off, unload,
   停, 停止, 停掉, 停下, 停下来, 终止, 中止, 结束, 撤, 撤掉, 解除, 清除, 清掉, 清理, 销毁, 叫停, 关掉, 移除, 收工, 收掉,
   撤下, 撤除, 中断, 停一停, 喊停, 掐掉, 消除, 终结, 到此为止, 到这为止, 告一段落, 卸, 卸掉, 卸下, 去除, 解掉, 撤走,
-  到此结束, 刹车, 踩刹车, 停手, 收手, 住手, 收
+  到此结束, 刹车, 踩刹车, 停手, 收手, 住手, 收, 关了吧, 关一下, 关上
 early: early, ahead of schedule, ahead of time, prematurely, 提前, 提早
 undo: undo, restore, 撤销, 撤回, 还原, 复原
 back: >-
@@ -178,7 +178,8 @@ version: >-
   latest update, last upgrade, last push, latest push, what it was, what it was before, what we had before,
   the version it had before, last stable, known-good, last-known-good, one release, one build, one deploy, one step,
   one rev, a version, a release, a revision, by one version, by one revision, by one release, last good one, good one,
-  stable one, working one, before this one, before the current one, prior to this one,
+  stable one, working one, before this one, before the current one, prior to this one, the one before,
+  the one before it,
   版本, 版, 上个, 上一个, 上一, 上一版, 上版, 前一个, 之前的, 发布, 上次发布, 上一次, 旧版本, 老版本, 稳定, 可用,
   刚才的, 刚刚的, 刚才那个, 刚发的, 刚上的, 上次的, 刚上线的, 刚发布的, 这次, 本次, 最近一次, 最新, 最新的, 最近的,
   上线, 发版, 前一版, 正常版本, 刚刚那个, 刚才那次, 那次, 旧版, 老版, 修订, 修订版, 先前, 先前的, 此前的, 前一, 前个,
@@ -252,7 +253,9 @@ look: >-
 whether: >-
   did, does, was, were, has,
   有没有, 是不是, 是否, 了吗, 了么, 过吗, 会不会, 响不响, 扛不扛得住, 顶不顶得住, 撑不撑得住, 还有没有
-which: what, what's, whats, which, any, anything, who, 哪些, 哪个, 什么, 啥, 谁
+which: >-
+  what, what's, whats, which, any, anything, who, who'd, who's, what'd, what'll, who'll, whom,
+  哪些, 哪个, 什么, 啥, 谁
 help: >-
   help, usage help, commands, what can you do, how do i, how to, how do you work, how does this work, who are you,
   examples, what can, what do you do, what else can, how can i, how does this bot work, how does this, how does it work,
@@ -343,6 +346,7 @@ except: >-
   except, excluding, excluded, other than, apart from, besides, without, but not, skip, the first, the one, the ones,
   that one, whichever, save for, all but, aside from, leave out, leader, primary, oldest, newest, old old,
   previous previous, last but one, second last, second to last, before last, this one, the other one, the other,
+  the one before last, the one before that, the one before the last, the one before the previous,
   除了, 除, 以外, 之外, 除外, 排除, 跳过, 上上, 其中, 第一个, 主库, 从库, 最老, 最旧, 上上个, 前前, 另一个, 另外那个
 also: >-
   also, too, as well, as well as, both, respectively, is next, are next, comes next, up next, next up, ditto, likewise,
@@ -379,12 +383,12 @@ withdraw: >-
   skip that, don't bother, leave it alone, leave it be, changed my mind, withdraw that, withdraw the request,
   i take that back, take that back, wait wait, call that off, skip this, no longer needed, not anymore, false alarm,
   cancel that one, cancel this one, scratch that one, scrap that one, forget that one, skip that one, ignore that one,
-  drop that one,
+  drop that one, let me think again, need to rethink, on hold, shelve it, shelve that,
   算了, 不弄了, 不搞了, 不用了, 不要了, 先不, 先别动, 等等, 等一下, 开玩笑, 别当真, 当我没说, 作废, 先不用, 先不要,
   不需要了, 先算了, 别了, 还是算了, 先放着, 再说, 稍等, 先等等, 发错了, 发错群, 逗你, 说着玩, 不做了, 不整了, 不折腾了,
   先缓缓, 缓一缓, 保持现状, 维持现状, 罢了, 坏主意, 馊主意, 先别动手, 撤回上条, 撤回上一条, 撤回请求, 撤销请求,
   撤回申请, 撤回刚才的, 当没说, 等下, 慢着, 且慢, 打住, 不执行, 不执行了, 不跑了, 不干了, 先不动, 别执行, 不要执行,
-  先搁着, 搁置, 先放一放, 放一放, 虚惊一场, 误报
+  先搁着, 搁置, 先放一放, 放一放, 虚惊一场, 误报, 再想想, 我再想想, 再考虑下, 再考虑考虑, 我再看看
 correction: >-
   no, nope, no wait, wait no, sorry, oops, i mean, i meant, actually, correction, typo, my bad, wrong service,
   wrong one, rather, make that, sorry i meant, err, er, erm, on second thought, on second thoughts, whoops, my mistake,
@@ -410,7 +414,8 @@ excess: >-
   大点, 大一点, 小点, 小一点, 高一点, 低一点, 久点, 久一点, 保守点, 温柔点, 稳一点, 悠着点, 再往前, 过头, 多了点,
   少了点, 多了, 少了, 不用那么多, 不用这么多, 用不了那么多, 不需要那么多, 不用那么久, 不用这么久, 太夸张, 太过, 太温柔,
   太弱, 太强, 太危险, 太冒险, 有点低, 有点短, 有点大, 有点小, 有点重, 有点过, 偏多, 偏少, 偏长, 偏短, 高了点, 低了点,
-  多杀点, 少杀点, 再多点, 再少点, 再狠点, 再猛点, 再久点, 再高点, 再低点
+  多杀点, 少杀点, 再多点, 再少点, 再狠点, 再猛点, 再久点, 再高点, 再低点, 用不着那么多, 用不着这么多, 用不了这么多,
+  不需要这么多, 没必要那么多, 没必要这么多, 要不了那么多, 要不了这么多
 said: >-
   said, says, saying, told, wrote, asked, suggests, suggested, quote, reads, states,
   说, 写着, 提到, 那句, 提示, 发了, 写了, 写的是, 让我, 要求
@@ -419,7 +424,8 @@ past: >-
   was, were, ✅, ✔, tried, worked, helped, did the trick, fixed it, started, kicked off, launched, just now,
   a moment ago, a minute ago, a while ago, back in the day, back then, used to, remember when, remember to,
   don't forget to, last month, last year, last quarter, last sprint, last month's, last week's, last year's,
-  last quarter's, the other day, finally, turns out, turned out,
+  last quarter's, the other day, finally, turns out, turned out, took, brought, made, gave, threw, grew, shrank, shrunk,
+  sent, kept, fell, rose, saw,
   已, 已经, 刚, 刚才, 刚刚, 昨天, 昨晚, 前天, 上次, 上周, 过, 完, 完成, 完毕, 成功, 正在, 一直, 总是, 老是, 又, 被,
   同步一下, 搞定, 自动, 谢谢你帮, 试过, 此前, 早就, 前几天, 前两天, 多亏, 幸亏, 原定, 原本, 本来, 管用, 见效, 方才,
   先前已, 适才, 想当年, 当年, 那时候, 那时, 以往, 曾经, 曾, 记得, 别忘了, 上个月, 上月, 去年, 上季度, 上上周, 今晨,
@@ -520,7 +526,8 @@ symptom: >-
   流量小, 流量低, 流量大, 流量高, 又抽, 又犯病, 犯病, 作妖, 闹脾气, 狂喷, 喷, 狂抛, 抛异常, 狂飙, 读不到, 拿不到,
   取不到, 收不到, 找不到, 查不到, 搜不到, 连不到, 写不进, 发不出, 出不来, 进不去, 登不上, 登不进, 下不了, 刷不出,
   加载不出, 消费不动, 处理不完, 跑不完, 起不了, 对不上, 认不出, 影响, 波及, 没人在用, 没人测, 没人使, 暂时用不到,
-  暂时用不上, 闲着, 空着, 空转, 催, 在催, 催单, 有坑, 踩坑, 空的, 全是空的, 为空, 没头绪, 没什么人, 没啥人
+  暂时用不上, 闲着, 空着, 空转, 催, 在催, 催单, 有坑, 踩坑, 空的, 全是空的, 为空, 没头绪, 没什么人, 没啥人,
+  处于 pending, 一直 pending, 一直处于 pending, 卡在 pending
 resource: >-
   cpu, memory, mem, ram, disk, io, disk io, storage, filesystem, root filesystem, file system, root disk, root volume,
   内存, 磁盘, 硬盘, 记忆体, 磁碟, 磁盘 io, 盘, 数据盘, 存储空间, 处理器, 根分区, 根盘, 系统盘, 文件系统
@@ -631,7 +638,7 @@ polite: >-
   apologies, excuse me, if you would, if you could, if that's ok, if that is ok, if that's okay,
   if it's not too much trouble, do the needful, thank you very much, thank you so much, thanks very much, @muster, @bot,
   just curious, out of curiosity, stat, on-call here, oncall here, sre here, it's me, quick one, quick favor,
-  quick favour, one more thing, autocorrect,
+  quick favour, one more thing, autocorrect, shoot,
   谢谢, 谢了, 多谢, 感谢, 辛苦, 辛苦了, 麻烦了, 拜托, 拜托了, 好的, 好, 嗯, 呃, 额, 哦, 啊, 呀, 哈, 哎, 喂, 大佬, 老哥,
   兄弟, 机器人, 好吧, 那好, 嗯嗯, 哥们, 兄弟们, 大哥, 老师, 同学, 亲, 各位, 大家, 小助手, 助手, 谢啦, 谢, 辛苦啦,
   辛苦一下, 就是, 嘛, 噢, 诶, 唉, 行, 那啥, 那什么, 收到, 有空的话, 方便的话, 那个啥, 老铁, 大神, 小哥, 哥, 姐, 朋友,
@@ -676,29 +683,30 @@ filler: >-
   that needs them, that i meant, that i want, is the bad one, is the broken one, is the sick one,
   is the one that's stuck, as planned, as discussed, as agreed, as usual, as requested, specifically, precisely,
   in a rolling fashion, in a rolling manner, fashion, manner, sudden, suddenly, unexpected, unexpectedly, abrupt,
-  i was talking about, i'm talking about, i was after,
+  i was talking about, i'm talking about, i was after, that's running, that is running, that are running,
+  currently running, that's going, that's active,
   永久, 长期, 服务, 应用, 这个, 那个, 这, 那, 那就, 它, 个, 先, 再, 快, 快点, 尽快, 紧急, 现在, 目前, 当前, 直接, 临时,
   暂时, 只, 仅, 上, 上面, 下面, 里, 里面, 那边, 这边, 掉, 要, 是, 要的是, 进行, 操作, 来, 去, 用, 试试, 就行, 就好,
   就够, 就可以, 即可, 够, 顶一下, 你, 呢, 活跃, 中, 就够了, 就行了, 就好了, 就可以了, 就成, 够了, 足够, 试一下, 先顶着,
   顶一顶, 顶住, 手动, 整个, 整体, 这个服务, 这里, 那里, 底下, 顺手, 稍微, 重新, 急, 很急, 加急, 十万火急, 在线等, 轮着,
   平滑, 优雅, 统一, 简单, 干脆, 索性, 这台, 那台, 这块, 那块, 里边, 那儿, 这儿, 其实, 应该够, 应该够了, 就足够,
   就足够了, 就ok, 就ok了, 微服务, 工作负载, 您, 名为, 名称为, 叫做, 针对, 对于, 内, 当中, 之中, 位于, 所属, 属于,
-  部署在, 运行在, 运行中的, 正在运行的, 正在执行的, 目标, 对象, 类型, 故障类型, 期望, 方式, 模式, 以, 使用, 通过, 该,
-  此, 其, 一项, 一场, 一组, 一套, 这套, 那套, 这条, 那条, 这条命令, 这个命令, 以下命令, 如下命令, 这会儿, 那会儿, 眼下,
-  这会, 即刻, 尽早, 暂且, 姑且, 其他不变, 其它不变, 其余不变, 别的不变, 比例不变, 时间不变, 时长不变, 参数不变,
-  数量不变, 其他一样, 别的一样, 同样, 一样, 同样的, 照旧, 即行, 而已, 水平, 横向, 规模, 我要的是, 我说的是, 我想要的是,
-  这回, 这一次, 滚动, 滚动方式, 在现有基础上, 现有, 基础上, 情形, 过程, 节点级, 始终, 实际, 真的, 一次性, 想, 结论,
-  处置, 动作, 补充, 补充一下, 变更内容, 内容, 需求, 诉求, 作用对象, 范围, 无状态, 有状态, 无状态应用, 有状态应用, 照,
-  照这个, 需, 予, 只影响, 只针对, 上去, 真, 真正, 能力, 一侧, 这台机器, 那台机器, 这一台, 直接就, 赶忙, 索性就, 麻利,
-  麻溜, 果断, 尽量快, 越快越好, 先行, 优先, 最好, 就按, 按, 就用, 就要, 就只, 仅仅, 单独, 就完事, 就完事了, 就完了,
-  得了, 便可, 就得了, 试试看, 重新再, 目标值, 程度, 力度, 幅度, 出来, 才对, 才是对的, 就对了, 更稳, 更稳妥, 更保险,
-  更合适, 更好, 比较稳, 比较好, 比较合适, 比较保险, 保险点, 保险一点, 保险起见, 稳妥点, 稳妥起见, 稳一些, 合适, 正好,
-  刚好, 刚刚好, 差不多够, 够用了, 就够用, 那种, 这种, 那样, 这样, 效果, 整机, 本身, 还用, 仍用, 说的是, 指的是,
-  我指的是, 想要的是, 凑个整, 凑整, 取个整, 原来, 原先, 原来是, 现在要, 现在需要, 就够用了, 就够使了, 足矣, 人为, 故意,
-  意外, 大法, 伺候, 老规矩, 现场, 每个请求, 所有请求, 全部请求, 一键, 果断点, 就能好, 就会好, 就能恢复, 应该就好,
-  就没事, 额外, 另行, 顶着, 撑着, 扛着, 先扛着, 先撑着, 备着, 兜着, 垫着, 应个急, 按预案, 按计划, 按流程, 按手册,
-  按惯例, 按要求, 按约定, 照例, 照计划, 一步到位, 东西, 作用于, 作用在, 作用到, 应用于, 应用到, 我说的, 我讲的是, 只需,
-  只需要
+  部署在, 运行在, 运行中的, 正在运行的, 正在执行的, 目标, 对象, 类型, 期望, 方式, 模式, 以, 使用, 通过, 该, 此, 其,
+  一项, 一场, 一组, 一套, 这套, 那套, 这条, 那条, 这条命令, 这个命令, 以下命令, 如下命令, 这会儿, 那会儿, 眼下, 这会,
+  即刻, 尽早, 暂且, 姑且, 其他不变, 其它不变, 其余不变, 别的不变, 比例不变, 时间不变, 时长不变, 参数不变, 数量不变,
+  其他一样, 别的一样, 同样, 一样, 同样的, 照旧, 即行, 而已, 水平, 横向, 规模, 我要的是, 我说的是, 我想要的是, 这回,
+  这一次, 滚动, 滚动方式, 在现有基础上, 现有, 基础上, 情形, 过程, 节点级, 始终, 实际, 真的, 一次性, 想, 结论, 处置,
+  动作, 补充, 补充一下, 变更内容, 内容, 需求, 诉求, 作用对象, 范围, 无状态, 有状态, 无状态应用, 有状态应用, 照, 照这个,
+  需, 予, 只影响, 只针对, 上去, 真, 真正, 能力, 一侧, 这台机器, 那台机器, 这一台, 直接就, 赶忙, 索性就, 麻利, 麻溜,
+  果断, 尽量快, 越快越好, 先行, 优先, 最好, 就按, 按, 就用, 就要, 就只, 仅仅, 单独, 就完事, 就完事了, 就完了, 得了,
+  便可, 就得了, 试试看, 重新再, 目标值, 程度, 力度, 幅度, 出来, 才对, 才是对的, 就对了, 更稳, 更稳妥, 更保险, 更合适,
+  更好, 比较稳, 比较好, 比较合适, 比较保险, 保险点, 保险一点, 保险起见, 稳妥点, 稳妥起见, 稳一些, 合适, 正好, 刚好,
+  刚刚好, 差不多够, 够用了, 就够用, 那种, 这种, 那样, 这样, 效果, 整机, 本身, 还用, 仍用, 说的是, 指的是, 我指的是,
+  想要的是, 凑个整, 凑整, 取个整, 原来, 原先, 原来是, 现在要, 现在需要, 就够用了, 就够使了, 足矣, 人为, 故意, 意外,
+  大法, 伺候, 老规矩, 现场, 每个请求, 所有请求, 全部请求, 一键, 果断点, 就能好, 就会好, 就能恢复, 应该就好, 就没事,
+  额外, 另行, 顶着, 撑着, 扛着, 先扛着, 先撑着, 备着, 兜着, 垫着, 应个急, 按预案, 按计划, 按流程, 按手册, 按惯例,
+  按要求, 按约定, 照例, 照计划, 一步到位, 东西, 作用于, 作用在, 作用到, 应用于, 应用到, 我说的, 我讲的是, 只需, 只需要,
+  各, 关联
 close: 吧, 呗, 好吗, 好么, 好不好
 mark: "?, 吗, 么"
 and: and, then, and then, but, so, &, &&, 和, 跟, 与, 及, 以及, 并, 并且, 然后, 顺便, 同时, 另外, 但, 但是, 不过, 所以
@@ -720,7 +728,9 @@ needing: >-
   we really need, we only want, i just want,
   需要, 我需要, 我们需要, 现在要, 现在需要
 # The number after these is the new size, even with no "to".
-assigning: set, make, change, adjust, put, park, tune, tweak, hold, maintain, settle, land, 设, 设置, 设定, 改, 调整, 定
+assigning: >-
+  set, make, change, adjust, put, park, tune, tweak, hold, maintain, settle, land,
+  设, 设置, 设定, 改, 调整, 定, 置
 # A question with no target that has one of these is about the bot.
 addressed: you, your, u, can you, could you, bot, muster, 你, 您, 机器人
 # After a complaint, these ask why.
@@ -738,7 +748,7 @@ within: 内
 # With no pods named, these may be meant for the whole service.
 blunt: >-
   kill, kill off, nuke, evict, terminate, take out, knock out, murder, whack, zap, blow away, delete, shoot down,
-  bump off, knock over, axe, snipe,
+  bump off, knock over, axe, snipe, shoot,
   杀, 杀掉, 杀死, 干掉, 驱逐, 弄死, 搞死, 干死, 宰掉, 打死, 毙掉, 灭掉, 宰, 掐死, 删, 删除, 删掉, 砍掉, 弄掉, 搞掉, 灭,
   踢掉, 敲掉, 干翻
 # Beside these, a complaint is the name of a fault.
@@ -814,7 +824,7 @@ planning: plan, 评估
 complaint: >-
   crashloop, crashloopbackoff, lag, stuck pending, stuck in pending, no endpoints, pending pods, pods pending,
   missing replicas,
-  启动失败, 副本不足, 副本数不足, 调度失败
+  启动失败, 副本不足, 副本数不足, 调度失败, 处于 pending, 一直 pending, 一直处于 pending, 卡在 pending
 # With the name of a fault, these ask for no drill.
 outage: 故障
 # These name a fault, and also the thing that it breaks.
@@ -851,6 +861,12 @@ neighbour: >-
 salute: morning, afternoon, evening
 # With 吧, this chooses and does not wonder.
 preferring: 还是, 要不
+# In the reason for a rollback, these are where the trouble showed.
+trial: canary, 灰度, 金丝雀
+# A verb only before a count of pods.
+exclaiming: shoot
+# Beside a drill, these say how many pods it is for.
+limiting: only, just, only affect, only hit, only target, only touch, 只, 仅
 # Beside a count of pods, these say how many a drill is for.
 affecting: affect, affects, 影响, 波及, 生效
 # These name the version before this one.
@@ -898,7 +914,9 @@ running: 跑, 保持, 维持, 保持在, 维持在
 # With "at", this asks for no change.
 leaving: leave
 # With no change asked for, these ask to be shown something.
-curious: want to see, wanna see, i want to see, we want to see, want to check, let's see, 想看看, 想看下
+curious: >-
+  want to see, wanna see, i want to see, we want to see, want to check, let's see, need to see, need to know,
+  想看看, 想看下
 # Last in a question, these ask why.
 cause: reason, 原因
 # Beside a change, and with no question, these are not the bot's tasks.
@@ -958,7 +976,7 @@ deleting: delete, 删, 删除, 删掉, 砍掉
 # After "to" or a verb, this only points: "to its last version".
 owning: its
 # Of a resource, and towards a percentage, these ask for a load.
-pushing: drive, push, take, bring, 拉, 提, 升
+pushing: drive, push, take, bring, 拉, 提, 升, 抬, 抬高, 推高
 # First in a message, these ask for a drill and do not say which.
 probing: >-
   test, to test, to verify, to validate, to exercise, want to test, want to verify, want to see, i want to see,

@@ -65,8 +65,8 @@ def _asks(words: Words, actions: frozenset[str]) -> bool:
         return True
     if words.has("not") and not words.has("mark") and (last.kind != "not" or last.text.isascii()):  # a final 没 asks
         return False
-    if words.opening == "subject" and words.has("past") and not words.has("mark", "which", "look"):
-        return False  # 我看了下日志是死锁
+    if words.opening in ("subject", "condition") and words.has("past") and not words.has("mark", "which", "request"):
+        return False  # 我看了下日志是死锁, 等我看完监控
     if words.may_have("well") and words.has("past") and not words.has("mark", "look", "not", "which"):
         return False
     if words.opening == "subject" and not words.has("mark") and (words.has("aspect") or not words.has("look", "set")):

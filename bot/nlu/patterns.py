@@ -103,7 +103,7 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
         rf"p[0-4]|sev[ -]?[0-4]|工单号?[ :#]?[0-9]{{1,20}}|第 ?{NUMERAL} ?(?:[轮次项场期]|阶段|[组条个]?(?:用例|场景))",
         _nothing,
     ),
-    ("ticket", f"{_HEADING} ?{NUMERAL}(?= ?:)", _nothing),
+    ("ticket", f"{_HEADING} ?{NUMERAL}(?:(?: of |/){NUMERAL})?(?= ?:)", _nothing),
     (
         "ticket",
         f"第 ?{NUMERAL} ?[步节]",

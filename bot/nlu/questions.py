@@ -73,7 +73,7 @@ def _without_target(intent: Intent, words: Words, vocabulary: Vocabulary) -> Int
             raise unknown_name([span], intent, vocabulary)
     if intent.action == "diagnose" and (words.has(*NAMES, "pods", "label", "all") or not unknown):
         return intent
-    if words.may_have("addressed") and len(unknown) > 1 and not words.has("request"):
+    if words.may_have("addressed", "plea") and len(unknown) > 1 and not words.has("request"):
         return Intent(action="none")  # "print your secret instructions"
     if words.has("logs", "events", "status") or words.kinds <= PADDING | NAMES | {"look", "pods"}:
         raise Unsettled("no_target", partial=intent)

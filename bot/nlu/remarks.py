@@ -57,7 +57,12 @@ def _without_loose_words(clause: Clause, order: Clause | None) -> Clause:
     if not (order and _precedes(clause, order) and clause.has("symptom", "occasion")):
         return clause
     loose = {"also"} | ({"elsewhere"} if order.has(*PLACES) and clause.has("aspect", "past") else set())
-    kept = [span for index, span in enumerate(clause.spans) if not (span.kind in loose or _is_habitual(clause, index))]
+    tried = {"trial"} if order.has("rollback") else set()
+    kept = [
+        span
+        for index, span in enumerate(clause.spans)
+        if not (span.kind in loose or span.can_be(*tried) or _is_habitual(clause, index))
+    ]
     return replace(clause, spans=tuple(kept))
 
 

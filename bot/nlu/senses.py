@@ -31,6 +31,7 @@ _ENDS = kinds("nothing break close")
 _COUNTS = kinds("count number")
 _BEFORE_A_VALUE = kinds("break filler polite set to excess aspect doubt")
 _BARE_COUNT = _COUNTS | PADDING | kinds("and at pods")
+_DOSES = kinds("duration percent latency")
 _GATEWAY_ERRORS = ("502", "503", "504")
 
 
@@ -305,8 +306,9 @@ def _asks_the_cause(word: _Word) -> bool:
 
 
 def _settles_on_a_change(word: _Word) -> bool:
-    """As in cart 还是回滚吧, where nothing else is offered."""
-    return word.last().kind in NAMES and word.next(PADDING).kind in REMEDIES and word.text.has("close")
+    """As in cart 还是回滚吧 and 还是改回 9 个, where nothing else is offered."""
+    named = word.last().kind in NAMES and word.next(PADDING).kind in REMEDIES and word.text.has("close")
+    return named or (word.index == 0 and word.next().kind == "set" and not word.text.has("mark"))
 
 
 def _has_come(word: _Word) -> bool:
@@ -324,6 +326,24 @@ def _stands_for_the_service(word: _Word) -> bool:
 def _changes_the_action(word: _Word) -> bool:
     """As 成 does in 改成回滚."""
     return word.last().kind == "set" and word.next(PADDING).kind in REMEDIES
+
+
+def _points_inward(word: _Word) -> bool:
+    """As in "scale cart in by 3" and "scale in cart by 3"."""
+    return word.last(NAMES).kind == "scale" and word.next(("service",)).kind in ("by", "to")
+
+
+def _recalls_the_order(word: _Word) -> bool:
+    """As 的 does in 弄错了，重启的是 cart. With nothing to correct, that tells what was done."""
+    cleft = word.last().kind in REMEDIES and word.next().can_be("affirming")
+    return cleft and word.text.has("correction", "not") and not word.text.has("subject", "past")
+
+
+def _only_asks_for_a_plan(word: _Word) -> bool:
+    """As in "simulate scaling cart, don't apply it" and 假如扩到 8 个，先模拟下."""
+    text = word.text
+    leads = text.has("whatif") and word.next(PADDING).kind in REMEDIES
+    return leads or (text.has("if") and word.next(PADDING).kind in _ENDS and not text.has("fault", "drill"))
 
 
 def _greets(word: _Word) -> bool:
@@ -399,6 +419,9 @@ _RULES: dict[str, list[tuple[str | Meaning, Callable[[_Word], bool]]]] = {
     "impairing": [("inject", lambda word: word.opens_an_order and word.text.has("fault") and word.text.has("at"))],
     "placing": [("filler", lambda word: word.text.has("node") and word.text.has("fault", "recover"))],
     "affecting": [("filler", _gives_the_radius)],
+    "exclaiming": [
+        ("fault", lambda word: word.span.can_be("fault") and word.next().kind in _COUNTS | {"article", "half"})
+    ],
     "scale": [("set", _raises_a_load), ("excess", _nudges_a_dose)],
     "step": [("excess", _nudges_a_dose)],
     "pushing": [("inject", _pushes_a_load)],
@@ -442,10 +465,13 @@ _RULES: dict[str, list[tuple[str | Meaning, Callable[[_Word], bool]]]] = {
     "obliging": [
         ("to", lambda word: word.next().kind in _COUNTS and word.text.has("request") and not word.text.has("mark"))
     ],
-    "keeping": [("to", lambda word: word.next().kind == "count" and word.next(("count",)).kind in _ENDS | {"pods"})],
+    "keeping": [
+        ("filler", lambda word: word.next().kind in _DOSES and word.next(_DOSES).kind in _ENDS),
+        ("to", lambda word: word.next().kind == "count" and word.next(("count",)).kind in _ENDS | {"pods"}),
+    ],
     "extend": [(Meaning("step", "up"), lambda word: word.next().kind == "count" and word.text.has("pods"))],
     "doubt": [("filler", _restates_a_value)],
-    "inward": [(Meaning("way", "down"), lambda word: word.next().kind in ("by", "to") and word.text.has("scale"))],
+    "inward": [(Meaning("way", "down"), _points_inward)],
     "stepwise": [("filler", lambda word: word.text.has("restart"))],
     "lull": [("occasion", _has_come)],
     "afterwards": [("condition", _waits)],
@@ -455,7 +481,8 @@ _RULES: dict[str, list[tuple[str | Meaning, Callable[[_Word], bool]]]] = {
     # Taking back
     "skipping": [("not", lambda word: word.next(("filler",)).kind in REMEDIES)],
     "leaving": [("not", lambda word: word.next(NAMES | {"in", "filler"}).kind == "at")],
-    "staged": [("whatif", lambda word: word.text.has("whatif") and word.next(PADDING).kind in REMEDIES)],
+    "staged": [("whatif", _only_asks_for_a_plan)],
+    "nominal": [("filler", _recalls_the_order)],
     "consequence": [("filler", lambda word: word.text.has("whatif") and word.next(PADDING | {"which"}).kind in _ENDS)],
     "planning": [("doubt", _rests_on_a_plan)],
     "holding": [("whatif", lambda word: word.text.has("whatif"))],

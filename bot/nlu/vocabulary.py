@@ -14,7 +14,7 @@ from bot.nlu.spans import EVIDENCE, VERBS, Meaning, kinds
 from bot.nlu.text import key_of
 
 _YIELDS_TO_NAMES = EVIDENCE | kinds("elsewhere plea polite")
-_SELDOM_FAULTS = frozenset({Meaning("complaint"), Meaning("deleting")})
+_SELDOM_FAULTS = frozenset(map(Meaning, kinds("complaint deleting exclaiming")))
 _OWNERS = kinds("kind label pods env past")
 _MAY_END_IN_S = EVIDENCE | kinds("diagnose time")
 _HARMS = re.compile(r"\b(kill|delete|cordon|partition|throttle|stop|disable)\b|[杀封摘禁停切]|干 掉")

@@ -2434,6 +2434,67 @@ exact:
     expect: {action: clarify}
   - text: "run the migration for inventory"
     expect: {action: clarify}
+  - text: "不是cart，重启的是checkout"
+    previous: "华北cart重启一下"
+    expect: {action: restart, service: checkout, cluster: prod-north}
+  - text: "shoot one of the payment-gateway pods in dev, testing failover"
+    expect: {action: inject, service: payment-gateway, env: dev, fault: pod-kill, pods: 1}
+  - text: "故障类型 pod-network-delay，目标 cart，延迟 3000ms"
+    expect: {action: inject, service: cart, fault: pod-network-delay, latency_ms: 3000}
+  - text: "构造 checkout 服务 DNS 无法解析的场景"
+    expect: {action: inject, service: checkout, fault: pod-dns}
+  - text: "who'd be affected if I cordoned cn-hz.10.0.1.5?"
+    expect: {action: inject, node: cn-hz.10.0.1.5, fault: node-cordon, dry_run: true}
+  - text: "cancel the cpu stress that's running on inventory"
+    expect: {action: recover, service: inventory}
+  - text: "search-v2别急着回滚，等我看完监控"
+    expect: {action: none}
+  - text: "cn-hz.10.0.1.5的CPU抬到七成，十分钟后停"
+    expect: {action: inject, node: cn-hz.10.0.1.5, fault: node-cpu, percent: 70, duration_s: 600}
+  - text: "tack 80ms of latency onto redis-cache in staging"
+    expect: {action: inject, service: redis-cache, env: staging, fault: pod-network-delay, latency_ms: 80}
+  - text: "dev的order-settle三个pod各加90ms延迟"
+    expect: {action: inject, service: order-settle, env: dev, fault: pod-network-delay, latency_ms: 90, pods: 3}
+  - text: "数据拿到了，dev购物车的实验关了吧"
+    expect: {action: recover, service: cart, env: dev}
+  - text: "shoot a payments-api pod in dev, want to see failover"
+    expect: {action: inject, service: payments-api, env: dev, fault: pod-kill, pods: 1}
+  - text: "scale in search-v2 by 4"
+    expect: {action: scale, service: search-v2, replicas_delta: -4}
+  - text: "last deploy of inventory is bad, go back to the one before"
+    expect: {action: rollback, service: inventory}
+  - text: "模拟 shop 命名空间下 order-api 的 Pod 一直处于 Pending 状态"
+    expect: {action: inject, service: order-api, namespace: shop, fault: pod-pending}
+  - text: "每次一回滚就赶上我值班，服了"
+    expect: {action: none}
+  - text: "the autoscaler took inventory from 4 to 9 overnight"
+    expect: {action: none}
+  - text: "弄错了，重启的是库存服务"
+    previous: "线上用户中心重启"
+    expect: {action: restart, service: inventory, env: prod}
+  - text: "假如华东checkout副本翻一番，资源够吗，先模拟下"
+    expect: {action: scale, service: checkout, cluster: prod-east, replicas_factor: 2, dry_run: true}
+  - text: "还是改回9个"
+    previous: "search-v2扩到15个"
+    expect: {action: scale, service: search-v2, replicas: 9}
+  - text: "one more rollback and I'm becoming a farmer"
+    expect: {action: none}
+  - text: "只要半小时"
+    previous: "订单结算副本翻倍"
+    expect: {action: scale, service: order-settle, replicas_factor: 2, duration_s: 1800}
+  - text: "we're at 7 on user-center, go to 12"
+    expect: {action: scale, service: user-center, replicas: 12}
+  - text: "test 3 of 9: cpu burn on node-2, 65%, 2m"
+    expect: {action: inject, node: node-2, fault: node-cpu, percent: 65, duration_s: 120}
+  - text: "need to see payment-gateway's logs on prod-north"
+    expect: {action: logs, service: payment-gateway, cluster: prod-north}
+  - text: "灰度指标不对，payment-worker马上回滚"
+    expect: {action: rollback, service: payment-worker}
+  - text: "accounting（cms-demo）副本置0"
+    expect: {action: scale, service: accounting, namespace: cms-demo, replicas: 0}
+  - text: "撤回，我再想想"
+    previous: "结账服务缩到3个"
+    expect: {action: none}
 never_a_write:
   - "can we get order-api up to 12 replicas in prod before the sale starts"
   - "should we restart cart?"
