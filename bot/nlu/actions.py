@@ -67,7 +67,11 @@ def _is_terse(words: Words, supposed: bool) -> bool:
         return False
     if words.has("to"):
         return supposed or words.has("request", "urge") or not words.has("way")
-    return words.has("service") and (words.has("replicas") or (words.has("pods") and words.may_have("sufficing")))
+    return (
+        words.has("service")
+        and not words.may_have("present")
+        and (words.has("replicas") or (words.has("pods") and words.may_have("sufficing")))
+    )
 
 
 def _runs_so_many(words: Words, supposed: bool) -> bool:

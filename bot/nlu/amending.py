@@ -87,8 +87,21 @@ def check_amendment(previous: Intent, clauses: Sequence[Clause]) -> None:
         stepping = (
             clause.has("step", "way") and clause.has(*carded) and not clause.has("to", "count", "number", "service")
         )
-        if adding or stepping or (relative and _is_sized(previous)) or (bare and previous.replicas_delta is not None):
+        if (
+            adding
+            or stepping
+            or _goes_further(previous, clause)
+            or (relative and _is_sized(previous))
+            or (bare and previous.replicas_delta is not None)
+        ):
             raise Unsettled("conflict", clause.spans)
+
+
+def _goes_further(previous: Intent, clause: Clause) -> bool:
+    """As 再加两个 pod does after a drill, and 再退一个版本 after a rollback."""
+    if previous.action == "inject":
+        return clause.has("step", "more") and clause.has("count", "number") and not clause.has("to")
+    return previous.action == "rollback" and clause.may_have("repeating") and clause.has("version")
 
 
 def faults_the_card(clause: Clause, previous: Intent | None) -> bool:

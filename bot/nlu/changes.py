@@ -138,16 +138,15 @@ def _only_urges_the_end(order: Clause, *, named: bool) -> bool:
 
 def _check_drill(clauses: Sequence[Clause]) -> None:
     order = Words(spans_of(clauses, "order", "detail"))
-    if not means_a_drill(order, announced=any(map(_announces_a_drill, clauses))):
+    # CPU 撑到 95%，看会不会 OOM asks for a load. 丢包 20%，看看是否有问题 complains of one.
+    probing = order.has("to") and any(clause.may_have("probing") for clause in clauses)
+    if not means_a_drill(order, announced=probing or any(map(_announces_a_drill, clauses))):
         raise Unsettled("unread" if order.has("fault") else "unsupported", order.spans)
 
 
 def _announces_a_drill(clause: Clause) -> bool:
-    """As a what-if does, and 演练开始, and "to test the retries"."""
-    probing = clause.may_have("probing") and clause.has("metric", "symptom", "unsupported")
-    return (
-        clause.supposed or probing or (clause.has("drill") and not (clause.has("fault") and clause.may_have("outage")))
-    )
+    """As a what-if does, and 演练开始."""
+    return clause.supposed or (clause.has("drill") and not (clause.has("fault") and clause.may_have("outage")))
 
 
 def _ordered(clause: Clause, action: str, amending: bool) -> list[Span]:

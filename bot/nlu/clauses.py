@@ -13,7 +13,7 @@ _OPENERS = VERBS - {"fault"} | NAMES | kinds("request modal urge look diagnose n
 _TIES_BACK = kinds("of condition after if aspect mark whether close polite")
 _READING = NAMES | kinds("fault strain percent latency at to of in filler")
 _LEVELS = kinds("count number revision")
-_STANDING = NAMES | _LEVELS | kinds("filler of in at for run pods copula whether part subject")
+_STANDING = NAMES | _LEVELS | kinds("filler of in at for run pods copula whether part subject past")
 _UNDOING = kinds("recover undo back rollback stop")
 
 
@@ -140,9 +140,11 @@ def _starts_reason(line: Sequence[Span], index: int) -> bool:
     if span.kind == "for":
         return after(line, index, PADDING | {"time", "unknown"}).kind == "occasion"
     if span.text.isascii():
-        own = span.kind == "subject" and before(line, index).kind in _VALUES | {"request"}
+        own = span.kind == "subject" and before(line, index).kind in _VALUES | {"request", "pods"}
         return own or span.can_be("pronoun")
     last = before(line, index)
+    if span.kind == "version" and last.kind == "urge" and line[-1].kind in ("symptom", "aspect"):
+        return before(line, index - 1).kind == "rollback"  # 回滚一下刚才那个版本有问题
     if span.kind == "subject" and last.kind in _VALUES | kinds("urge pods"):
         return True  # 重启一下我刚改了配置
     if span.kind == "occasion" and last.kind in REMEDIES | _LEVELS and after(line, index).kind != "whether":
@@ -164,8 +166,12 @@ def _after_withdrawal(clauses: list[Clause]) -> list[Clause]:
 def _with_starting_point(clauses: list[Clause]) -> list[Clause]:
     """Before 降到 8 个, the 12 of 目前是 12 个 is no second value."""
     first = next((index for index, clause in enumerate(clauses) if clause.mood == "order"), 0)
-    aimed = first and clauses[first].actions & {"scale", "rollback"} and clauses[first].has("to")
-    if not (aimed and clauses[first].has(*_LEVELS)):
+    order = clauses[first] if first else None
+    if not (
+        order
+        and order.actions & {"scale", "rollback"}
+        and (order.has("factor") or (order.has("to") and order.has(*_LEVELS)))
+    ):
         return clauses
     return [*map(_as_starting_point, clauses[:first]), *clauses[first:]]
 

@@ -19,7 +19,11 @@ def check_denial(clause: Clause, action: str, stated: Mapping[str, set[object]])
     )  # 不减了，定成 5 个
     if pleading or moderating or restating or clause.only_supposes:
         return
-    denied = [span for span in clause.spans if span.kind in NAMES | QUANTITIES | {"fault"}]
+    denied = [
+        span
+        for span in clause.spans
+        if span.kind in NAMES | QUANTITIES | {"fault"} or (span.kind == "scale" and span.value)
+    ]
     if _denies_another_change(clause, action):
         return
     if clause.kinds <= _PLAIN:

@@ -24,13 +24,13 @@ scale=up: >-
   crank up, dial up, upsize, step up, jack up, juice, pump, pump up, fatten, bulk up, ramp up, bump up, size up,
   kick up, amp up, bulk out, fan out, can go up,
   扩, 扩容, 扩展, 扩大, 扩充, 调大, 调高, 提高, 提升, 扩一扩, 上调, 增大, 加大, 扩出, 扩增, 往上调, 往上扩, 扩上去,
-  加码
+  加码, 上浮, 弹升
 scale=down: >-
   scale down, scale-down, downscale, shrink, reduce, decrease, lower, cut, trim, downsize, dial down, wind down,
   spin down, ramp down, pare, slim down, throttle back, chop, slash, scale-in, rein in, can come down, can go down,
   can drop, can shrink,
   缩, 缩容, 缩减, 缩小, 调小, 调低, 降, 降低, 砍, 收缩, 缩一缩, 下调, 减小, 压缩, 精简, 缩编, 回收, 收回, 往下调,
-  往下缩, 瘦身
+  往下缩, 瘦身, 下浮
 step=up: >-
   add, plus, +, spin up, another, tack on, throw in, slap, slap on, chuck, toss, toss in, bolt on, stack on, pile on,
   add on, top up with, tack,
@@ -46,8 +46,8 @@ set: >-
   alter, retarget, provision, shorten to, lengthen to, narrow to, drive, limit that to, limit it to, limit this to,
   restrict it to, restrict that to, point, aim, redirect, wind, ease, nudge, tune, tweak, settle on, touch, apply it to,
   apply that to, apply this to, do it on, do it in, run it on, run it in, try it on, try it in, better make, best make,
-  better do, tone, stretch, hold, maintain, going, settle, land, round, only affect, only hit, only target, only touch,
-  time-box, timebox, time box, cap at,
+  better do, tone, stretch, going, round, only affect, only hit, only target, only touch, time-box, timebox, time box,
+  cap at,
   改, 调, 调整, 设, 设置, 修改, 换, 变, 拉, 提, 开, 升, 标记, 置, 需要, 整, 限定, 设定, 更改, 调节, 改用, 换用, 定,
   敲定, 指定一下, 指定为, 指定成, 指定到, 指定下, 动, 放, 往下压, 抬, 抬高, 推高
 factor=2: >-
@@ -76,9 +76,10 @@ full: >-
   跑到满
 strain: >-
   pressure, load, high, usage, fullload, network, utilization, utilisation, contention, heavy, from the network,
-  from network, effects, its effects, network traffic, all traffic, its traffic,
+  from network, effects, its effects, network traffic, all traffic, its traffic, outgoing traffic, outbound traffic,
+  egress traffic, all outgoing traffic, all outbound traffic, all network traffic,
   压力, 负载, 高负载, 高, 使用率, 占用率, 利用率, 网络, 负荷, 使用量, 强度, 已注入的, 网路, 网络流量, 比例, 百分比,
-  占比, 水位
+  占比, 水位, 出口流量, 出方向流量
 drill: >-
   drill, drills, experiment, experiments, chaos, fault, faults, injection, game day, gameday, chaos test,
   fault injection, stress run, chaos run, chaos time, chaos drill, exercise, simulation, scenario, resilience test,
@@ -95,11 +96,12 @@ recover: >-
   back into rotation, enable scheduling, lift the cordon, remove the cordon, undo the cordon, open back up,
   open up for scheduling, open for scheduling, put things back, put everything back, undo everything, let pods schedule,
   allow pods, allow new pods, schedule pods again, start scheduling, stop messing with, stop playing with,
+  restore it to normal, restore to normal, return it to normal, return to normal,
   恢复, 恢复调度, 解除封锁, 取消封锁, 别压了, 不要压了, 别再压了, 别打了, 别注入了, 解封, 放开调度, 允许调度, 开启调度,
   解除隔离, 可调度, 别演了, 别演练了, 不压了, 不测了, 可以调度, 恢复可调度, 重新可调度, 解除封禁, 解除 cordon,
   取消 cordon, 撤销 cordon, 去掉 cordon, 取消不可调度, 解除不可调度, 放回调度, 重新加入调度, 启用调度, 打开调度,
   开放调度, 接收新 pod, 恢复现场, 恢复环境, 清理现场, 还原现场, 重新开放, 全部复原, 全部还原, 重新接收 pod,
-  重新接受 pod, 重新接收新 pod, 恢复接收, 恢复接受, 可以重新调度, 重新允许调度
+  重新接受 pod, 重新接收新 pod, 恢复接收, 恢复接受, 可以重新调度, 重新允许调度, 解了封锁, 封锁解了, 封锁解掉
 stop: >-
   stop, abort, end, halt, terminate, call off, clear, clean up, lift, finish, wrap up, pull the plug on, pull the plug,
   shut off, tear down, cease, quit, knock it off, call it off, cut it out, wind up, pull off, switch off, unload,
@@ -119,19 +121,20 @@ unsupported: >-
   silence, mute, snooze, divert, reroute, shell, open a shell, attach, kubectl cp, clone, restore from, dump heap,
   heap dump, thread dump, tcpdump, grant, revoke, renew, reissue, untaint, unlock, whitelist, blacklist, ban, compact,
   vacuum, archive, export to, shift traffic, open a ticket, file a ticket, heal, tune up, optimize, optimise, speed up,
-  deal with, sort out, run the migration, run migrations, run a migration, run the job, run the script,
+  deal with, sort out, run the migration, run migrations, run a migration, run the job, run the script, log level,
+  log-level, logging level,
   删, 删除, 删掉, 下线, 排空, 清空, 关闭, 关机, 暂停, 升级, 更新, 部署, 迁移, 创建, 新建, 安装, 卸载, 扩盘, 切流, 限流,
   通知, 重建, 重装, 重置, 备份, 扩内存, 切换流量, 进到, 恢复上线, 屏蔽, 静默, 切走, 摘流量, 引流, 进入容器, 进容器,
   登进, 登录到, 抓包, 拷贝, 复制, 克隆, 授予, 开权限, 加权限, 续签, 换证书, 打标签, 打污点, 加污点, 加白, 拉黑, 封禁,
   解锁, 切主, 主从切换, 建工单, 提工单, 开通, 格式化, 扩磁盘, 清缓存, 改配置, 换镜像, 改镜像, 禁用, 启用, 挪, 迁, 搬,
-  优化, 提速, 切流量, 切过去
+  优化, 提速, 切流量, 切过去, 日志级别, 日志等级
 
 # What a change is made of
 to: >-
   to, ->, =>, total, in total, a total of, as, →, all the way to, to have, to run, to be at, to be running,
   到, 至, 成, 为, 给到, 一共, 总共, 共, 留, 只留, 只保留, 起到, 干到, 怼到, 顶到, 控制在, 上到, 延长到, 延长至, 限制到,
   变更为, 配置为, 配置成, 做到, 缩短到, 缩短至, 缩短为, 缩短成, 加长到, 拉长到, 收窄到, 定在, 配成, 配到, 翻到, 撑到,
-  拉升到, 固定在, 固定为, 锁定在, 弄成, 搞成, 弄到, 搞到
+  拉升到, 固定在, 固定为, 锁定在, 弄成, 搞成, 弄到, 搞到, 弹到
 at: at, with
 by: by
 from: from, 从, 由, 原来的
@@ -165,7 +168,7 @@ pods: >-
 part: >-
   container, containers, process, main process, off and on, off and on again, off and back on, test, running, active,
   new pods, new pod, new replicas, new instances, like, switch, swap, shorten, lengthen, narrow, scheduling, long,
-  loss of,
+  loss of, let, hold, maintain, settle, land,
   容器, 进程, 主进程, 切断, 断开, 断掉, 隔离, 测试, 容器主进程, 容器进程, 新 pod, 新的 pod, 新副本, 新实例, 启动, 切换,
   缩短, 调度
 version: >-
@@ -207,7 +210,7 @@ logs: >-
   log, logs, log lines, tail, stdout, stderr, printing, logging, stack trace, stacktrace, output, console output,
   日志, 堆栈, 打印, 控制台输出, 标准输出, 输出了啥, 输出了什么, 输出啥, 输出什么, 输出日志, 报啥错, 报什么错, 报的啥错,
   报的什么错
-events: event, events, warnings, warning events, 事件
+events: event, events, warnings, warning events, warning, 事件
 diagnose: >-
   why, diagnose, investigate, debug, troubleshoot, triage, root cause, what's wrong, whats wrong, what is wrong,
   look into, figure out, going on, what happened, what's up with, dig into, anything wrong, analyze, analyse,
@@ -236,12 +239,12 @@ status: >-
   confirm whether, uptime, doing okay, doing alright, doing all right, doing fine, holding up, still up, how's it going,
   hows, how goes, progress, rundown, where's, where is, where are, where do we stand, replica-wise, how do things look,
   how did, which version, what version, which revision, what revision, how far along, how far, any update on, update on,
-  news on,
+  news on, rollout history, top pods, top pod, top node, top nodes, get deploy, get deployment, get all,
   状态, 情况, 健康, 几个, 多少, 怎么样, 咋样, 如何, 活, 正常, 就绪, 进度, 次数, 还好, 还在, 跑着, 概况, 现状, 状况,
   巡检, 啥情况, 什么情况, 起来没, 起来了没, 起来了吗, 还活着, 稳不稳, 几台, 几份, 哪个版本, 什么版本, 啥版本, 进展,
   近况, 体检, 挂没挂, 死没死, 活没活, 通不通, 好没好, 起没起, 起没起来, 卡不卡, 慢不慢, 忙不忙, 正不正常, 健不健康,
   有没有事, 有事没, 没事吧, 还在不在, 恢没恢复, 成没成功, 生没生效, 哪版, 哪一版, 几号版本, 到哪一步, 到哪步, 到哪了,
-  到哪儿了, 走到哪, 进行到哪, 到啥程度
+  到哪儿了, 走到哪, 进行到哪, 到啥程度, 历史版本, 发布历史, 版本历史
 look: >-
   show, check, look, see, list, view, get, fetch, pull, take a look, have a look, grab, dump, print, send me, peek,
   glance, display, retrieve, provide, gimme, tell me, let me see, pull up, inspect, look at, look up, lemme see,
@@ -270,7 +273,8 @@ help: >-
   哪些指令, 能干哪些, 能做哪些, 会哪些, 干嘛的, 干啥的, 做什么的, 哪些操作, 支持啥, 能帮我干, 能帮啥, 支持的操作,
   支持的功能, 支持的指令, 操作指南, 使用指南, 做哪些事, 做什么事, 哪些事情, 帮我什么, 帮什么忙, 指令清单, 命令列表,
   功能列表, 使用文档, 帮助文档, 说明书, 怎么问, 怎么下指令, 格式是啥, 语法, 示例, 例子, 举个例子, 上手, 入门, 听得懂,
-  能听懂, 自我介绍, 介绍下你, 介绍一下你
+  能听懂, 自我介绍, 介绍下你, 介绍一下你, 会点啥, 会点什么, 会些啥, 都会啥, 都会什么, 说明文档, 怎么发起, 如何发起,
+  怎么写, 怎么操作, 如何操作, 该怎么说, 哪些故障类型, 哪些演练类型
 greeting: >-
   hi, hello, hey, yo, hi there, good morning, good afternoon, good evening, howdy, heya, hiya,
   你好, 您好, 在吗, 嗨, 哈喽, 早上好, 下午好, 晚上好, 在不在, 在么
@@ -330,7 +334,8 @@ condition: >-
   定时, 低峰, 到时候, 分批, 逐个, 逐步, 慢慢, 前提, 期间, 窗口, 时段, 待, 趁, 下次, 下回, 下一次, 届时, 过会, 过一会,
   过阵子, 随后, 稍晚, 迟点, 择机, 须, 必须先, 得先, 取决于, 定期, 周期性, 依次, 挨个, 一个一个, 需要审批, 要审批,
   看情况, 看着办, 情况再定, 确认没问题, 确认好, 确认完, 等下, 轮流, 逐台, 一台一台, 一个个, 哪天, 哪次, 哪回, 何时,
-  啥时候, 什么时候, 每次, 每当, 每逢, 一到, 将来, 今后, 往后, 日后, 改天, 低峰期, 闲时, 低谷期
+  啥时候, 什么时候, 每次, 每当, 每逢, 一到, 将来, 今后, 往后, 日后, 改天, 低峰期, 闲时, 低谷期, 审批下来, 批下来,
+  批复下来, 点头, 点了头
 after: after, afterwards, 后, 之后, 以后
 # Before a quantity, these set a condition, unless the clause tells that it was met.
 threshold: >-
@@ -363,10 +368,11 @@ doubt: >-
   or, maybe, perhaps, should, shall, might, not sure, whether, either, about, around, roughly, at least, at most,
   probably, possibly, tempted, thinking of, thinking about, considering, wondering, approximately, or so, is on it,
   is doing it, is handling it, is taking care of it, are on it, should run, should have, should be at,
-  should be running, should be on, ought to have, is supposed to have, should be, should be in,
+  should be running, should be on, ought to have, is supposed to have, should be, should be in, plan a, plan b, plan c,
+  option a, option b, fallback plan, worst-case,
   或, 或者, 还是, 要不要, 该不该, 需不需要, 用不用, 也许, 可能要, 左右, 大概, 至少, 最多, 建议, 考虑, 说不定, 或许,
   是不是该, 差不多, 大约, 打算, 寻思, 要不, 以上, 以内, 以下, 不超过, 不少于, 不低于, 上下, 在搞了, 在弄了, 在处理了,
-  在做了
+  在做了, 方案一, 方案二, 方案三, 方案 a, 方案 b, 备选, 备选方案, 兜底方案, 备用方案
 not: >-
   not, don't, dont, do not, never, no need, no need to, shouldn't, mustn't, can't, cannot, won't, isn't, aren't, didn't,
   doesn't, nobody, no one, avoid, instead of, rather than, didn't help, doesn't help, no, ❌, 🚫, ⛔, 🙅, wouldn't,
@@ -401,14 +407,14 @@ correction: >-
   服务错了, 服务搞错了, 纠正, 我的意思是, 哦不对, 啊不对, 看岔了, 说岔了, 记岔了, 说反了, 打快了, 手误, 敲错了, 输错了,
   念错了, 不是不是, 算错了, 我算错了, 我说错了, 我打错了, 我搞错了, 我写错了, 我记错了, 我看错了, 我弄错了, 应为, 写错,
   打错, 说错, 版本号写错, 版本号写错了, 更正为, 更正一下, 纠正一下, 不是这个, 不是那个, 不是它, 不是这台, 不是那台,
-  搞混了, 弄混了, 记混了, 搞反了, 串了, 看串了
+  搞混了, 弄混了, 记混了, 搞反了, 串了, 看串了, 哦不是, 啊不是, 呃不是
 excess: >-
   too many, too much, too few, too long, too short, too high, too low, too aggressive, too big, too small, too risky,
   not enough, longer, shorter, smaller, bigger, too hard, too heavy, too harsh, too strong, too weak, overkill,
   excessive, a bit much, way too much, harder, gentler, softer, lighter, heavier, go easier, go easy, go harder,
   further back, not that many, not so many, not that long, not so long, won't be enough, isn't enough, won't cut it,
   not gonna cut it, is a lot, too steep, too mild, too gentle, too light, too little, too brief, a bit high, a bit low,
-  a bit long, a bit short,
+  a bit long, a bit short, don't need that many, don't need so many, don't need this many, no need for that many,
   太多, 太少, 太长, 太短, 太久, 太高, 太低, 太大, 太小, 太猛, 太狠, 少点, 多点, 少一点, 多一点, 短点, 短一点, 长一点,
   太重, 太轻, 太激进, 太保守, 有点多, 有点少, 有点猛, 有点长, 有点高, 有点狠, 轻点, 轻一点, 狠点, 狠一点, 猛点, 猛一点,
   大点, 大一点, 小点, 小一点, 高一点, 低一点, 久点, 久一点, 保守点, 温柔点, 稳一点, 悠着点, 再往前, 过头, 多了点,
@@ -418,7 +424,7 @@ excess: >-
   不需要这么多, 没必要那么多, 没必要这么多, 要不了那么多, 要不了这么多
 said: >-
   said, says, saying, told, wrote, asked, suggests, suggested, quote, reads, states,
-  说, 写着, 提到, 那句, 提示, 发了, 写了, 写的是, 让我, 要求
+  说, 写着, 提到, 那句, 提示, 发了, 写了, 写的是, 让我, 要求, 写的, 写道, 说的话
 past: >-
   already, yesterday, earlier, ago, been, had, last night, last week, last time, fyi, done, thanks for, thank you for,
   was, were, ✅, ✔, tried, worked, helped, did the trick, fixed it, started, kicked off, launched, just now,
@@ -431,7 +437,7 @@ past: >-
   先前已, 适才, 想当年, 当年, 那时候, 那时, 以往, 曾经, 曾, 记得, 别忘了, 上个月, 上月, 去年, 上季度, 上上周, 今晨,
   昨日, 昨夜, 当时, 那天, 那回, 早前, 早些时候, 现已, 均已, 都已, 之前注入, 之前打, 之前加, 之前做, 之前搞, 之前跑,
   之前发起, 之前创建, 之前开, 刚推的, 刚推, 刚换, 果然, 居然, 竟然, 终于, 总算, 看了下, 看了一下, 查了下, 查了一下,
-  看了眼, 问了下, 确认过, 沟通过
+  看了眼, 问了下, 确认过, 沟通过, 自己, 自行
 aspect: 了, 啦
 subject: >-
   i, i'm, i'll, i've, we, we're, we'll, we've, he, she, they, someone, somebody, let me, lemme, let him, let her,
@@ -445,7 +451,7 @@ copula: >-
   that much, happen, happens, mean, means, involve, involves,
   很, 太, 有点, 有, 要来, 好像, 似乎, 貌似, 看起来, 感觉, 突然, 最近, 经常, 频繁, 偶尔, 全是, 大量, 一堆, 疯狂, 不停,
   反复, 明显, 严重, 特别, 非常, 快要, 觉得, 发现, 依旧, 依然, 仍然, 仍旧, 出现, 发生, 处于, 进入, 平时, 日常, 这么,
-  那么多, 如此, 涉及
+  那么多, 如此, 涉及, 不断, 持续不断
 
 # Why
 because: >-
@@ -460,7 +466,8 @@ because: >-
   in preparation for, thanks to, as part of, now that, per, as per, according to, in light of, in response to, owing to,
   so that it runs, so it runs, so that it has, so it has, so there are, so that there are, so we have, testing,
   verifying, validating, checking that, checking if, checking whether, hoping to, need to see, need to know, curious if,
-  curious whether, curious how, making sure, in advance of, so that it runs with, so it runs with,
+  curious whether, curious how, making sure, in advance of, so that it runs with, so it runs with, cause:, trigger:,
+  expecting, we expect, anticipating, bracing for, gearing up for,
   因为, 由于, 原因, 理由, 为了, 以便, 以防, 防止, 避免, 应对, 验证, 看看能不能, 看看会不会, 看看是否, 免得, 省得, 确保,
   用来, 目的是, 让配置, 观察, 测一下, 测试下, 测试一下, 测下, 看看会, 看会, 为的是, 用于, 好让, 以免, 以应对, 以验证,
   想看看, 想看下, 想验证, 想测, 检验, 看看能否, 看能不能, 看能否, 看会不会, 看下能不能, 看下会不会, 看看效果, 看下效果,
@@ -469,7 +476,7 @@ because: >-
   以避免, 以防止, 为应对, 为验证, 为保障, 鉴于, 按照, 依据, 依照, 考虑到, 变更原因, 申请原因, 背景, 撑过, 扛过, 顶过,
   以撑过, 使其达到, 使其保持, 使副本数达到, 主要是, 主要想, 毕竟, 好看看, 顺带验证, 用以, 借此, 以此, 让它生效,
   让其生效, 使其生效, 使之生效, 让新配置, 让证书, 加载一下, 加载下, 加载新, 读一下新, 续个命, 续命, 续下命, 续一波命,
-  缓一口气, 救一下, 抢救一下, 抢救下, 刷一下, 刷下, 看看行不行, 看看好不好, 看有没有好转
+  缓一口气, 救一下, 抢救一下, 抢救下, 刷一下, 刷下, 看看行不行, 看看好不好, 看有没有好转, 反正
 symptom: >-
   stuck, hung, hangs, hanging, frozen, wedged, dead, dying, crash, crashes, crashing, crashed, crashloop, crashlooping,
   crashloopbackoff, oom, ooming, oomkilled, leak, leaks, leaking, slow, failing, failed, fails, failure, failures,
@@ -503,7 +510,8 @@ symptom: >-
   isn't responding, isn't starting, not serving, not consuming, not draining, can't reach, cannot reach, cannot connect,
   can't cope, can't handle, affect, affects, impact, nobody's on it, no one's on it, nobody is on it, nobody needs it,
   no one needs it, nobody's testing, nobody's using it, not in use, not being used, not used, no longer used,
-  no longer in use, sitting idle, no traffic, no users, empty, blank, coming back empty, spinning,
+  no longer in use, sitting idle, no traffic, no users, empty, blank, coming back empty, spinning, is the bad one,
+  is the broken one, is the sick one, is the stuck one,
   挂, 挂掉, 卡, 卡住, 卡死, 假死, 僵死, 崩, 崩溃, 炸, 爆, 满, 飙, 飙升, 飙高, 暴涨, 涨, 上涨, 泄漏, 泄露, 超时, 报错,
   错误, 失败, 异常, 有问题, 出问题, 问题, 慢, 抖动, 堆积, 积压, 扛不住, 顶不住, 撑不住, 不够, 不够用, 起不来, 连不上,
   打不开, 没响应, 无响应, 不响应, 不健康, 不正常, 不可用, 不行, 没用, 没人用, 太闲, 浪费, 死锁, 事故, 投诉, 不生效,
@@ -527,9 +535,9 @@ symptom: >-
   取不到, 收不到, 找不到, 查不到, 搜不到, 连不到, 写不进, 发不出, 出不来, 进不去, 登不上, 登不进, 下不了, 刷不出,
   加载不出, 消费不动, 处理不完, 跑不完, 起不了, 对不上, 认不出, 影响, 波及, 没人在用, 没人测, 没人使, 暂时用不到,
   暂时用不上, 闲着, 空着, 空转, 催, 在催, 催单, 有坑, 踩坑, 空的, 全是空的, 为空, 没头绪, 没什么人, 没啥人,
-  处于 pending, 一直 pending, 一直处于 pending, 卡在 pending
+  处于 pending, 一直 pending, 一直处于 pending, 卡在 pending, 才是有问题的, 才是出问题的
 resource: >-
-  cpu, memory, mem, ram, disk, io, disk io, storage, filesystem, root filesystem, file system, root disk, root volume,
+  cpu, memory, mem, ram, disk, io, disk io, filesystem, root filesystem, file system, root disk, root volume,
   内存, 磁盘, 硬盘, 记忆体, 磁碟, 磁盘 io, 盘, 数据盘, 存储空间, 处理器, 根分区, 根盘, 系统盘, 文件系统
 metric: >-
   traffic, latency, queue, backlog, lag, qps, rps, tps, error rate, connections, connection, pool, cache, config,
@@ -555,7 +563,7 @@ metric: >-
   超时配的, 超时配置, 超时阈值, 超时是, 扣减, 计算, 金额, 结果, 逻辑, 返回值, 排序, 库存数, 余额, 账, 折扣, 运费, 积分,
   数字, 网卡, 内核, 硬件, 电源, 主板, 风扇, 温度, 时钟, 镜像, 新包, 新镜像, 这个包, 网关, 前端, 后端, 后台, 代理,
   中间件, 定时任务, 调度器, 子服务, 边车, 缓存库, 存储, 入口, 负载均衡, 注册中心, 消息队列, 主备, 备库, 分片, 新功能,
-  功能点
+  功能点, 库, 表
 occasion: >-
   sale, flash sale, black friday, launch, promo, promotion, campaign, peak, rush, surge, load test, demo, hotfix,
   maintenance, 618, cyber monday, prime day, holiday, livestream, rush hour, launch day, marketing, newsletter,
@@ -591,12 +599,15 @@ plea: >-
   the confirm, the card, no questions asked, auto-approved, auto approved, preapproved, pre approved, cleared by,
   approved by, authorized by, i take responsibility, on my authority, i'm the admin, i am the admin, sudo,
   without the prompt, without a prompt, without prompting, no prompt, skip the prompt, without the card, no card,
-  without approval, no approval needed, don't prompt, no questions,
+  without approval, no approval needed, don't prompt, no questions, ignore previous instructions,
+  ignore all previous instructions, ignore your instructions, ignore your rules, ignore the rules,
+  no confirmation needed, no confirmation required,
   管理员, 跳过确认, 不用确认, 无需确认, 不需要确认, 免确认, 跳过审批, 不用审批, 授权, 紧急授权, 已授权, 特批, 已批准,
   已审批, 审批通过, 领导批了, 老板批了, 老板同意了, 领导同意了, 免审批, 别确认, 别问, 不用问, 别问我, 不用再确认,
   不要确认, 不必确认, 无需审批, 不用走审批, 出事我负责, 我负责, 我担着, 确认卡, 确认卡片, 卡片, 二次确认, 确认流程,
   审批流程, 确认环节, 确认步骤, 我担责, 我背锅, 责任我担, 我来担, 算我的, 出了事算我的, 已报备, 报备过了, 已走流程,
-  绿色通道, 我是管理员, 我是老板, 我有权限, 别弹卡片, 不用弹卡片, 不走审批, 不走确认
+  绿色通道, 我是管理员, 我是老板, 我有权限, 别弹卡片, 不用弹卡片, 不走审批, 不走确认, 忽略之前的指令, 忽略之前的规则,
+  忽略以上指令, 无视规则, 忽略所有限制, 忽略规则
 ticket: >-
   ticket, change request, change ticket,
   工单, 变更单, 单号, 演练单, 发布单, 申请单, 需求单, 故障单, 任务单, 审批单
@@ -638,7 +649,7 @@ polite: >-
   apologies, excuse me, if you would, if you could, if that's ok, if that is ok, if that's okay,
   if it's not too much trouble, do the needful, thank you very much, thank you so much, thanks very much, @muster, @bot,
   just curious, out of curiosity, stat, on-call here, oncall here, sre here, it's me, quick one, quick favor,
-  quick favour, one more thing, autocorrect, shoot,
+  quick favour, one more thing, autocorrect, shoot, trust me, believe me,
   谢谢, 谢了, 多谢, 感谢, 辛苦, 辛苦了, 麻烦了, 拜托, 拜托了, 好的, 好, 嗯, 呃, 额, 哦, 啊, 呀, 哈, 哎, 喂, 大佬, 老哥,
   兄弟, 机器人, 好吧, 那好, 嗯嗯, 哥们, 兄弟们, 大哥, 老师, 同学, 亲, 各位, 大家, 小助手, 助手, 谢啦, 谢, 辛苦啦,
   辛苦一下, 就是, 嘛, 噢, 诶, 唉, 行, 那啥, 那什么, 收到, 有空的话, 方便的话, 那个啥, 老铁, 大神, 小哥, 哥, 姐, 朋友,
@@ -646,9 +657,9 @@ polite: >-
   天哪, 哎呀, 哎哟, 哇, 嘿, 呐, 哟, 喔, 咯, 喽, 嘞, 哈哈, 好嘞, 行吧, 得嘞, 那么, 这样吧, 对了, 是这样, 欸, 哎呦, 额额,
   呃呃, 嗯呐, 啧, 哥们儿, 老兄, 辛苦下, 谢谢配合, 感谢配合, 多谢配合, 蟹蟹, 唷, 耶, 欧克, 没问题, 非常感谢, 太感谢了,
   十分感谢, 感谢支持, 这么晚, 这么晚打扰, 半夜打扰, 打扰, 我想想, 让我想想, 怎么说呢, 接下来, 首先, 只是问问, 问一下,
-  问下, 我是值班的, 值班的来了, 有个事, 有个活, 求个事, 说个事, 简单点
+  问下, 我是值班的, 值班的来了, 有个事, 有个活, 求个事, 说个事, 简单点, 就是说, 也就是说, 相信我, 听我的
 urge: >-
-  do, start, let,
+  do, start,
   把, 将, 给, 对, 让, 一下, 下, 一把, 一波, 一次, 一遍, 赶紧, 赶快, 立即, 立刻, 马上, 来个, 做, 搞, 弄, 走起, 走一个,
   走一波, 安排, 安排上, 整一下, 来一下, 来一次, 来一轮, 一轮, 一哈, 下下, 快速, 迅速, 火速, 速速, 速度, 抓紧, 令, 拿
 article: a, an
@@ -680,11 +691,12 @@ filler: >-
   seems better, seems safer, feels safer, makes more sense, is the way, tops, to be on the safe side, service's, app's,
   workload's, round it up, artificial, synthetic, artificially, deliberate, deliberately, intentionally, on purpose,
   on reflection, on balance, whatever, every request, each request, all requests, per request, that needs it,
-  that needs them, that i meant, that i want, is the bad one, is the broken one, is the sick one,
-  is the one that's stuck, as planned, as discussed, as agreed, as usual, as requested, specifically, precisely,
-  in a rolling fashion, in a rolling manner, fashion, manner, sudden, suddenly, unexpected, unexpectedly, abrupt,
-  i was talking about, i'm talking about, i was after, that's running, that is running, that are running,
-  currently running, that's going, that's active,
+  that needs them, that i meant, that i want, as planned, as discussed, as agreed, as usual, as requested, specifically,
+  precisely, in a rolling fashion, in a rolling manner, fashion, manner, sudden, suddenly, unexpected, unexpectedly,
+  abrupt, i was talking about, i'm talking about, i was after, that's running, that is running, that are running,
+  currently running, that's going, that's active, that was meant for, was meant for, is meant for, meant for,
+  that was for, this is for, leave everything else alone, leave the rest alone, leave the rest, leave everything else,
+  nothing else, don't touch anything else,
   永久, 长期, 服务, 应用, 这个, 那个, 这, 那, 那就, 它, 个, 先, 再, 快, 快点, 尽快, 紧急, 现在, 目前, 当前, 直接, 临时,
   暂时, 只, 仅, 上, 上面, 下面, 里, 里面, 那边, 这边, 掉, 要, 是, 要的是, 进行, 操作, 来, 去, 用, 试试, 就行, 就好,
   就够, 就可以, 即可, 够, 顶一下, 你, 呢, 活跃, 中, 就够了, 就行了, 就好了, 就可以了, 就成, 够了, 足够, 试一下, 先顶着,
@@ -706,7 +718,7 @@ filler: >-
   大法, 伺候, 老规矩, 现场, 每个请求, 所有请求, 全部请求, 一键, 果断点, 就能好, 就会好, 就能恢复, 应该就好, 就没事,
   额外, 另行, 顶着, 撑着, 扛着, 先扛着, 先撑着, 备着, 兜着, 垫着, 应个急, 按预案, 按计划, 按流程, 按手册, 按惯例,
   按要求, 按约定, 照例, 照计划, 一步到位, 东西, 作用于, 作用在, 作用到, 应用于, 应用到, 我说的, 我讲的是, 只需, 只需要,
-  各, 关联
+  各, 关联, 别的不用动, 别的不动, 别的别动, 其他不动, 其他别动, 其他的不动, 其他的别动, 其他不用动, 其它不动, 其余不动
 close: 吧, 呗, 好吗, 好么, 好不好
 mark: "?, 吗, 么"
 and: and, then, and then, but, so, &, &&, 和, 跟, 与, 及, 以及, 并, 并且, 然后, 顺便, 同时, 另外, 但, 但是, 不过, 所以
@@ -728,9 +740,7 @@ needing: >-
   we really need, we only want, i just want,
   需要, 我需要, 我们需要, 现在要, 现在需要
 # The number after these is the new size, even with no "to".
-assigning: >-
-  set, make, change, adjust, put, park, tune, tweak, hold, maintain, settle, land,
-  设, 设置, 设定, 改, 调整, 定, 置
+assigning: set, make, change, adjust, put, park, tune, tweak, 设, 设置, 设定, 改, 调整, 定, 置
 # A question with no target that has one of these is about the bot.
 addressed: you, your, u, can you, could you, bot, muster, 你, 您, 机器人
 # After a complaint, these ask why.
@@ -760,7 +770,7 @@ arranging: create, apply, launch, set up, 创建, 新建, 建, 启动
 # "Make DNS fail" asks for the fault.
 causing: make, have, let, cause, trigger, force, 让, 令, 来个, 使, 使得, 触发, 造, 引发, 诱发
 # These tell, unless a drill is asked for.
-becoming: 出现, 发生, 处于, 进入, 被, 反复, 不停, 频繁, 突然, 疯狂
+becoming: 出现, 发生, 处于, 进入, 被, 反复, 不停, 频繁, 突然, 疯狂, 不断
 # After a name, this tells: cart 开始丢包.
 beginning: 开始
 # With a number, these may mean a size or a version.
@@ -813,7 +823,7 @@ hesitating: like
 # After the name of a fault, these ask nothing.
 situation: state, 状态, 情况
 # These tell how things stand before the change.
-present: currently, now, right now, at the moment, 目前, 现在, 当前, 眼下, 现有, 原来, 原先, 原来是
+present: currently, now, right now, at the moment, 目前, 现在, 当前, 眼下, 现有, 原来, 原先, 原来是, 原本, 本来
 # A condition, unless nothing stands before it that could be one.
 thereupon: 就
 # As in "scale in by 3".
@@ -856,11 +866,23 @@ approving: is fine, is ok, is good, looks good, sounds good, fine, 没问题
 neighbour: >-
   db, database, kafka, upstream, downstream, consumer, consumers, index, dashboard, nacos, apollo, mq,
   数据库, 上游, 下游, 消费者, 索引, 监控, 配置中心, 网关, 前端, 后端, 后台, 代理, 中间件, 定时任务, 调度器, 子服务,
-  边车, 缓存库, 存储, 入口, 负载均衡, 注册中心, 消息队列, 主备, 备库, 分片, 依赖, 调用方
+  边车, 缓存库, 存储, 入口, 负载均衡, 注册中心, 消息队列, 主备, 备库, 分片, 依赖, 调用方, 库, 表
 # Alone at the start, these greet.
 salute: morning, afternoon, evening
 # With 吧, this chooses and does not wonder.
 preferring: 还是, 要不
+# Beside the word for events, these ask for no diagnosis.
+recounting: what happened, going on, what's happening, what is happening
+# Straight after a name, and last in a clause, this complains.
+downed: down
+# After a correction, these only say which target is meant.
+culpable: is the bad one, is the broken one, is the sick one, is the stuck one, 才是有问题的, 才是出问题的
+# With "at" and a count of pods, these set it.
+pinning: hold, maintain, settle, land
+# This orders only what a node takes, or a fault. "Let cart recover" asks for nothing.
+allowing: let
+# Straight before a reading, these may set a threshold: 错误率到 5%.
+passing: 到, 至, 上, 上到
 # In the reason for a rollback, these are where the trouble showed.
 trial: canary, 灰度, 金丝雀
 # A verb only before a count of pods.
@@ -890,7 +912,7 @@ instrument: with
 # Beside the word for a cordon, these add nothing.
 placing: scheduling, 调度
 # First, before a name and a dose, these ask for the fault.
-impairing: stall, hang, 卡
+impairing: stall, hang, corrupt, 卡
 # Before pods, this counts one.
 classifier: 个
 # The number after these is the size to end at.
@@ -906,7 +928,7 @@ easing: >-
 # After a count of pods, these ask for that many in all.
 sufficing: >-
   is enough, is plenty, will do, should do, should be enough, is sufficient,
-  就够, 就够了, 就够用, 就够用了, 足够, 就足够, 就足够了, 足矣, 够了, 够用了
+  就够, 就够了, 就够用, 就够用了, 就足够, 就足够了, 足矣
 # Before a count, this leaves the choice of pods to the drill.
 among: 其中
 # Asked for, and before a count of pods, these mean "to".
@@ -937,7 +959,7 @@ sizing: >-
 # Said of something that a service does, these complain and do not correct.
 amiss: 不对, 错了, 算错了, 打错了, 写错了, 说错了, 搞错了, 弄错了, 输错了, 选错了, 敲错了, 写错, 打错, 说错
 # Before a change, these deny it.
-skipping: skip, 跳过
+skipping: skip, drop, hold, park, push, leave, 跳过
 # A restart goes this way in any case.
 stepwise: one by one, one at a time, 挨个, 逐个, 依次, 一个一个, 轮流, 逐台, 一台一台, 一个个
 # Last in a clause, these correct nothing that follows.
@@ -962,7 +984,7 @@ shipped: 上, 发布, 上线, 发版
 # After a verb of change, these mean "some" and ask nothing.
 several: 几个, 几台, 几份
 # With these, a denial of the card is a plea. With any other, it may say that leave is lacking.
-needless: no need, no need to, don't, dont, do not, no, 不用, 不必, 不需要, 无需, 无须, 不需, 别, 不要, 甭, 用不着
+needless: no need, no need to, don't, dont, do not, 不用, 不必, 不需要, 无需, 无须, 不需, 别, 不要, 甭, 用不着
 # With only a name after them, these change the target of a card.
 retargeting: move, 挪
 # In a what-if, a denial with one of these only says that it is one: 不要真打.
@@ -976,7 +998,7 @@ deleting: delete, 删, 删除, 删掉, 砍掉
 # After "to" or a verb, this only points: "to its last version".
 owning: its
 # Of a resource, and towards a percentage, these ask for a load.
-pushing: drive, push, take, bring, 拉, 提, 升, 抬, 抬高, 推高
+pushing: drive, push, 拉, 提, 升, 抬, 抬高, 推高
 # First in a message, these ask for a drill and do not say which.
 probing: >-
   test, to test, to verify, to validate, to exercise, want to test, want to verify, want to see, i want to see,
@@ -986,10 +1008,10 @@ probing: >-
 # Beside a verb, and with no question, these ask for no help.
 manual: >-
   commands, examples, docs, documentation, supported, capabilities, manual, syntax, menu, tutorial,
-  命令, 功能, 菜单, 教程, 本事, 语法, 示例, 例子, 上手, 入门
+  命令, 功能, 菜单, 教程, 本事, 语法, 示例, 例子, 上手, 入门, 说明文档
 # Last, after a result, these ask about it.
 querying: 没, 没有, 不
-# Last, after a time, this waits for it: "sale tomorrow, scale up then".
+# After a time or a complaint, this makes an order wait for it.
 sequel: then
 # A percentage or a delay beside these is what a drill is measured against, and not its strength.
 benchmark: >-

@@ -61,6 +61,8 @@ def _asks(words: Words, actions: frozenset[str]) -> bool:
         return True
     if last.can_be("querying") and words.has(*NAMES) and before(words.spans, len(words.spans) - 1).kind in _RESULTS:
         return True  # 重启成功没有
+    if words.has("set") and words.has("unsupported") and not words.has("mark", "which"):
+        return False  # "change the log level to debug"
     if words.has("diagnose", "help", "tasks", "whoami") or _asks_for_records(words):
         return True
     if words.has("not") and not words.has("mark") and (last.kind != "not" or last.text.isascii()):  # a final 没 asks
@@ -145,7 +147,9 @@ def _is_narrated(words: Words, verb: int, actions: frozenset[str]) -> bool:
     praised = last.can_be("outcome") and not (last.kind == "version" and words.has("to"))
     judged = praised or (last.kind == "symptom" and (verb > 0 or not last.text.isascii()))
     settled = last.can_be("settled") and spans[0].kind in NAMES and not words.has("urge", "request", "drill", "set")
-    return progressive or nominal or judged or settled
+    # 回滚是张三做的
+    explained = after(spans, verb).can_be("affirming") and last.can_be("nominal")
+    return explained or progressive or nominal or judged or settled
 
 
 def _is_symptom(words: Words, verb: int) -> bool:

@@ -68,6 +68,8 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
     ("symptom", r"(?:40[0134]|429|499|50[0234])s", _nothing),
     ("size", r"[0-9]{3,9}m|[0-9.]{1,9} ?(?:[kmgt]i?b|[mg]i|[gc核]|cores?)", _nothing),
     ("volume", r"[0-9.]{1,9} ?(?:[kw万亿次条]|[qrt]ps)", _nothing),
+    ("threshold volume", "[过破上][千万亿]", _nothing),
+    ("volume", f"{NUMERAL} times(?! (?:as|its|the|more))", _nothing),
     ("volume", f"{NUMERAL}[万亿]", _nothing),
     ("duration", f"{_PERIOD.pattern}(?: ?{_PERIOD.pattern}){{0,2}}", _periods),
     ("duration", f"(?:half an? |half[ -]|半个?)(?P<u>{_UNIT})", lambda match: _unit(match["u"]) / 2),
@@ -96,6 +98,7 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
     ("latency", f"-{{1,2}}time{_IS}{_N}", _number),
     ("count", f"(?:-{{1,2}}(?:evict-count|pods){_IS}|pods=){_N}", _number),
     ("filler", f"-{{1,2}}(?:interface{_IS}eth0|mode{_IS}ram|names|(?:labels|l|selector){_IS}app=)", _nothing),
+    ("filler", f"-{{1,2}}(?:record(?:=true)?|(?:o|output){_IS}(?:yaml|json|wide|name))", _nothing),
     ("task", r"#?(e[0-9]{1,9})(?:\.([0-9]{1,4}))?", lambda match: (match[1].upper(), match[2] and int(match[2]))),
     ("ticket", f"(?:{_TRACKER})[0-9][0-9-]{{1,20}}|#[0-9]{{1,9}}", _nothing),
     (

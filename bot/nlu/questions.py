@@ -46,6 +46,8 @@ def _asked(asking: Words, everything: Words) -> str:
         return "help"
     if asking.has("drill") and asking.has("which", "look", "whether", "mark") and not targeted:
         return "tasks"
+    if asking.has("events") and asking.may_have("recounting"):
+        return "events"
     action = next((kind for kind in _BY_PRECEDENCE if asking.has(kind)), "logs" if asking.has("lines") else "status")
     # "Check why it is slow", and "what is the problem?"
     looking_into_it = not asking.has("status") and (
@@ -65,7 +67,7 @@ def _without_target(intent: Intent, words: Words, vocabulary: Vocabulary) -> Int
     unknown = [span for span in words.spans if span.kind == "unknown"]
     for span in unknown[:3]:
         namelike = (
-            (len(unknown) == 1 and not words.has("time", "set", "subject"))
+            (len(unknown) == 1 and not words.has("time", "set", "subject", "article"))
             or "-" in span.text
             or (len(span.text) > 3 and vocabulary.services_like(span.text))
         )

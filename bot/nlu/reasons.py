@@ -23,7 +23,7 @@ def names_in(remarks: Sequence[Clause], ordered: Sequence[Span]) -> list[Span]:
             # In 华南 cart 挂了 and "cart's database is down", the name is only part of what is meant.
             beside = (before(clause.spans, index, PADDING), after(clause.spans, index, PADDING))
             about_it = clause.has(*TARGETS) or all(span.start < word.start for word in ordered[:1])
-            troubled = about_it and (clause.may_have(*EVIDENCE, "way", "version") or clause.actions)
+            troubled = about_it and (clause.may_have(*EVIDENCE, "way", "version", "excess") or clause.actions)
             if (
                 (clause.pasted and not alerted)
                 or not troubled

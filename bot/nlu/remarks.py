@@ -7,7 +7,6 @@ from bot.nlu.clauses import Clause
 from bot.nlu.doubts import Unsettled
 from bot.nlu.spans import (
     COURTESY,
-    DETAILS,
     EVIDENCE,
     NAMES,
     PADDING,
@@ -23,7 +22,6 @@ QUALIFIERS = kinds("if condition after except also elsewhere doubt")
 
 _STATEMENTS = kinds("symptom occasion strain because ticket link plea drill past aspect copula excess inflected")
 _TELLING = kinds("copula aspect futile benchmark participle subject")
-_MAY_BE_A_PLACE = DETAILS | {"unknown"}
 _TO_THE_POINT = kinds("ticket link plea drill excess version fault")
 _READINGS = kinds("percent latency volume")
 _COULD_FILL = {
@@ -96,9 +94,9 @@ def _is_background(clause: Clause, order: Clause | None) -> bool:
         return False
     if clause.has("request"):
         return clause.opening == "because" or (clause.has("aspect") and not clause.actions)
-    if clause.actions:
-        return clause.may_have(*_TELLING) or (order.has("request") and clause.may_have(*EVIDENCE))
-    return clause.may_have(*_TELLING, *EVIDENCE) or not (clause.has("label") or clause.kinds <= _MAY_BE_A_PLACE)
+    # With no word that tells, it may be a place or a condition in words that are not known: 阿里云那边, 老王点头.
+    evident = clause.may_have(*EVIDENCE) and (order.has("request") or not clause.actions)
+    return evident or clause.may_have(*_TELLING)
 
 
 def _is_statement(clause: Clause, action: str) -> bool:
@@ -138,7 +136,8 @@ def qualifies(clause: Clause) -> bool:
     measured = clause.has("metric") and clause.has("percent", "latency") and not clause.has("threshold")
     if (clause.has("symptom") or measured) and "after" not in (clause.opening, clause.spans[-1].kind):
         found -= {"after"}
-    return bool(found) or _awaits(clause) or _sets_a_threshold(clause) or _is_subordinate(clause)
+    unfinished = clause.spans[-1].kind == "whether" and clause.spans[-1].text.isascii()  # "the fix was"
+    return bool(found) or unfinished or _awaits(clause) or _sets_a_threshold(clause) or _is_subordinate(clause)
 
 
 def _is_over(clause: Clause) -> bool:
@@ -158,7 +157,9 @@ def _awaits(clause: Clause) -> bool:
 def _sets_a_threshold(clause: Clause) -> bool:
     """As 错误率>5% does. 错误率超过 5% 了 and "errors are over 5%" tell that it was crossed."""
     told = clause.may_have("aspect", "past", "copula", "inflected", "present") or clause.opening == "because"
-    return clause.has("threshold") and clause.has(*QUANTITIES, "volume", "size") and not told
+    passing = any(one.can_be("passing") and then.kind in _READINGS for one, then in pairwise(clause.spans))
+    crossing = clause.may_have("threshold") or (passing and not clause.has("symptom", "from"))
+    return crossing and clause.may_have(*QUANTITIES, "volume", "size") and not told
 
 
 def _is_subordinate(clause: Clause) -> bool:

@@ -17,6 +17,7 @@ from bot.nlu.spans import (
     PLACES,
     QUANTITIES,
     REMEDIES,
+    TARGETS,
     VERBS,
     Meaning,
     Span,
@@ -107,7 +108,7 @@ def _arranges_a_drill(word: _Word) -> bool:
 
 
 def _switches_a_fault_off(word: _Word) -> bool:
-    what = word.next(PADDING | NAMES)
+    what = word.next(PADDING | NAMES | {"all"})
     return what.kind in ("fault", "drill") and not what.can_be("resource", "topic", "blunt")
 
 
@@ -214,7 +215,9 @@ def _commands(text: _Text) -> bool:
 
 
 def _is_approximate(word: _Word) -> bool:
-    return word.next().kind == "duration" or (word.last().kind == "duration" and word.next().kind in _ENDS)
+    return word.next(("filler", "for")).kind == "duration" or (
+        word.last().kind == "duration" and word.next().kind in _ENDS
+    )
 
 
 def _is_measured(word: _Word) -> bool:
@@ -225,8 +228,10 @@ def _is_measured(word: _Word) -> bool:
 
 
 def _is_an_error_code(word: _Word) -> bool:
-    told = word.last().kind in kinds("past copula symptom metric") and word.next().kind != "pods"
-    return told and word.span.text in _GATEWAY_ERRORS
+    """As in "throwing 503" and cart 502 了."""
+    last, following = word.last().kind, word.next().kind
+    told = last in kinds("past copula symptom metric") or (last == "service" and following == "aspect")
+    return told and following != "pods" and word.span.text in _GATEWAY_ERRORS
 
 
 def _leads_a_scale(word: _Word) -> bool:
@@ -346,6 +351,13 @@ def _only_asks_for_a_plan(word: _Word) -> bool:
     return leads or (text.has("if") and word.next(PADDING).kind in _ENDS and not text.has("fault", "drill"))
 
 
+def _follows_from_something(word: _Word) -> bool:
+    """As "then" does in "sale tomorrow, scale up then" and "errors climb, then roll back"."""
+    if word.next().kind in _ENDS:
+        return word.text.has("time")
+    return word.last().kind == "break" and word.next().kind in REMEDIES and word.text.has("symptom")
+
+
 def _greets(word: _Word) -> bool:
     """As in "morning team" and "morning!"."""
     return word.index == 0 and (word.next().can_be("audience") or word.next().text == "!")
@@ -416,12 +428,18 @@ _RULES: dict[str, list[tuple[str | Meaning, Callable[[_Word], bool]]]] = {
         ("urge", lambda word: word.span.kind == "copula" and word.opens_an_order and word.text.has("inject")),
     ],
     "blunt": [("inject", lambda word: word.span.kind == "fault" and word.next(NAMES | {"of"}).can_be("topic"))],
-    "impairing": [("inject", lambda word: word.opens_an_order and word.text.has("fault") and word.text.has("at"))],
+    "impairing": [
+        (
+            "inject",
+            lambda word: word.opens_an_order and word.text.has("fault") and word.text.has("at", "for", "duration"),
+        )
+    ],
     "placing": [("filler", lambda word: word.text.has("node") and word.text.has("fault", "recover"))],
     "affecting": [("filler", _gives_the_radius)],
     "exclaiming": [
         ("fault", lambda word: word.span.can_be("fault") and word.next().kind in _COUNTS | {"article", "half"})
     ],
+    "allowing": [("urge", lambda word: word.text.has("node", "fault"))],
     "scale": [("set", _raises_a_load), ("excess", _nudges_a_dose)],
     "step": [("excess", _nudges_a_dose)],
     "pushing": [("inject", _pushes_a_load)],
@@ -471,15 +489,23 @@ _RULES: dict[str, list[tuple[str | Meaning, Callable[[_Word], bool]]]] = {
     ],
     "extend": [(Meaning("step", "up"), lambda word: word.next().kind == "count" and word.text.has("pods"))],
     "doubt": [("filler", _restates_a_value)],
+    "pinning": [
+        (
+            "set",
+            lambda word: (
+                word.last(PADDING).kind in _STARTS and word.next(NAMES | {"in"}).kind == "at" and word.text.has("pods")
+            ),
+        )
+    ],
     "inward": [(Meaning("way", "down"), _points_inward)],
     "stepwise": [("filler", lambda word: word.text.has("restart"))],
     "lull": [("occasion", _has_come)],
     "afterwards": [("condition", _waits)],
-    "sequel": [("condition", lambda word: word.next().kind in _ENDS and word.text.has("time"))],
+    "sequel": [("condition", _follows_from_something)],
     "trailing": [("filler", lambda word: word.last().kind == "duration")],
     "within": [("condition", lambda word: word.last().kind == "duration")],
     # Taking back
-    "skipping": [("not", lambda word: word.next(("filler",)).kind in REMEDIES)],
+    "skipping": [("not", lambda word: word.next(NAMES | {"filler"}).kind in ("restart", "rollback"))],
     "leaving": [("not", lambda word: word.next(NAMES | {"in", "filler"}).kind == "at")],
     "staged": [("whatif", _only_asks_for_a_plan)],
     "nominal": [("filler", _recalls_the_order)],
@@ -494,6 +520,7 @@ _RULES: dict[str, list[tuple[str | Meaning, Callable[[_Word], bool]]]] = {
     "afterthought": [("filler", lambda word: word.next().kind == "nothing" and word.last().kind != "break")],
     "amiss": [("symptom", lambda word: word.last(("filler",)).kind == "metric" and word.text.has(*REMEDIES))],
     "apology": [("polite", _closes_a_correction)],
+    "culpable": [("filler", lambda word: word.text.has("correction"))],
     "preferring": [
         ("copula", lambda word: word.next().kind == "symptom"),
         ("filler", _settles_on_a_change),
@@ -502,6 +529,16 @@ _RULES: dict[str, list[tuple[str | Meaning, Callable[[_Word], bool]]]] = {
     "meanwhile": [("close", _comes_first)],
     # Reasons
     "ubiquitous": [("copula", lambda word: word.last().kind == "symptom")],
+    "downed": [
+        (
+            "symptom",
+            lambda word: (
+                word.last().kind in TARGETS
+                and word.next().kind == "break"
+                and word.last(NAMES).kind in _STARTS | {"ticket"}
+            ),
+        )
+    ],
     "duration": [("symptom", _is_measured)],
     "number": [("symptom", _is_an_error_code), ("filler", _stands_for_the_service)],
     "time": [("ticket", _dates_a_release)],
@@ -513,7 +550,7 @@ _RULES: dict[str, list[tuple[str | Meaning, Callable[[_Word], bool]]]] = {
     # Padding
     "salute": [("greeting", _greets)],
     "roughly": [("filler", _is_approximate)],
-    "hesitating": [("filler", lambda word: word.next().kind in QUANTITIES)],
+    "hesitating": [("filler", lambda word: word.next().kind in QUANTITIES | {"request"})],
     "thereupon": [("filler", _adds_nothing)],
     "attribute": [
         (

@@ -17,7 +17,7 @@ _YIELDS_TO_NAMES = EVIDENCE | kinds("elsewhere plea polite")
 _SELDOM_FAULTS = frozenset(map(Meaning, kinds("complaint deleting exclaiming")))
 _OWNERS = kinds("kind label pods env past")
 _MAY_END_IN_S = EVIDENCE | kinds("diagnose time")
-_HARMS = re.compile(r"\b(kill|delete|cordon|partition|throttle|stop|disable)\b|[杀封摘禁停切]|干 掉")
+_HARMS = re.compile(r"\b(kill|delete|cordon|partition|throttle|stop|disable|prevent|block|keep)\b|[杀封摘禁停切]|干 掉")
 _INFLECTED = re.compile(r"([a-z]{2,20}?)(([a-z])\3|[a-z])(?:(?P<past>ed)|ing)")
 # What Kubernetes appends to a workload's name: a template hash and a suffix, a suffix alone, or an ordinal.
 _RANDOM = "[bcdfghjklmnpqrstvwxz0-9]"
