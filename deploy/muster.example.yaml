@@ -12,6 +12,8 @@ clusters:
 staff:
   - {id: E1001, name: On-call, roles: [sre-admin], console: oncall, slack: U0123456789}
 
+# alerts: {token: "${ALERT_TOKEN}", announce: "console:room"}   # see docs/incidents.md
+
 chat:
   console: {}                     # a chat room in the browser, on this machine only
   # feishu:   {mode: socket, app_id: cli_a1b2c3, app_secret: ${FEISHU_APP_SECRET}}

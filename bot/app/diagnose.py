@@ -63,8 +63,7 @@ def attend(app: App, lease: Lease) -> None:
         gave_up = Search([], [], False), Diagnosis(at=app.now(), problems=(say("internal_error"),))
         looked = _investigate(app, seen.alerting) if lease.failures < TRIES else gave_up
     with app.store.write() as tx:
-        tx.agenda.renew(lease)
-        # Alerts and taps have not waited for the cluster.
+        # Alerts and taps have not waited for the cluster. Nor may the lease have, but a late finding beats none.
         if (incident := tx.incidents.get(lease.subject)) is None or (alerting := incident.alerting) is None:
             return
         if incident.state == "open" and tx.now >= alerting.heard_at + incidents.LAPSE_AFTER_S:

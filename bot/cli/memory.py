@@ -57,19 +57,21 @@ def bring_in(file: Path, source: Path | None, as_json: bool) -> bool:
 
 
 def export(file: Path, form: str) -> None:
-    with _existing_store(file) as store:
+    # UTF-8 whatever the locale, since that is what import reads. Excel needs the byte-order mark to read Chinese.
+    encoding = "utf-8-sig" if form == "csv" else "utf-8"
+    with (
+        _existing_store(file) as store,
+        open(sys.stdout.fileno(), "w", encoding=encoding, newline="", closefd=False) as out,
+    ):
         incidents = (incident for incident in every_incident(store) if not incident.is_of_a_drill)
         if form == "jsonl":
-            for incident in incidents:
-                print(json.dumps(record_of(incident), ensure_ascii=False))
+            out.writelines(f"{json.dumps(record_of(incident), ensure_ascii=False)}\n" for incident in incidents)
             return
-        # Excel needs the byte-order mark to read Chinese.
-        with open(sys.stdout.fileno(), "w", encoding="utf-8-sig", newline="", closefd=False) as out:
-            writer = csv.writer(out)
-            writer.writerow(COLUMNS)
-            for incident in incidents:
-                record = record_of(incident) | {"actions": actions_cell(incident)}
-                writer.writerow(as_text(str(cell)) for cell in record.values())
+        writer = csv.writer(out)
+        writer.writerow(COLUMNS)
+        for incident in incidents:
+            record = record_of(incident) | {"actions": actions_cell(incident)}
+            writer.writerow(as_text(str(cell)) for cell in record.values())
 
 
 def forget(file: Path, ids: Sequence[str], service: str, synthetic: bool, as_json: bool) -> None:

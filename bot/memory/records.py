@@ -1,6 +1,7 @@
 """An incident as a record of a file, and back."""
 
 import re
+import unicodedata
 from contextlib import suppress
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
@@ -70,7 +71,7 @@ def incident_of(record: Json, zone: ZoneInfo) -> Incident:
         ref=texts["ref"] or ("" if number else texts["id"]),
         started_at=_moment(texts["started_at"], "started_at", zone),
         ended_at=_moment(texts["ended_at"], "ended_at", zone) if texts["ended_at"] else None,
-        service=texts["service"].lower(),
+        service=unicodedata.normalize("NFKC", texts["service"]).lower(),
         cluster=texts["cluster"],
         namespace=texts["namespace"],
         alert=texts["alert"],

@@ -12,6 +12,7 @@ from bot.model.redaction import one_line
 
 MOST_HINTS = 20
 OWNER_LABELS = {"deployment": "Deployment", "statefulset": "StatefulSet", "daemonset": "DaemonSet"}
+_LABELS = ("cluster", "namespace", *OWNER_LABELS, "pod", "service", "app")
 
 
 class Hint(Frozen):
@@ -36,7 +37,7 @@ class Alert(BaseModel):
 
     @property
     def hint(self) -> Hint:
-        given = {key: one_line(value) for key, value in self.labels.items() if value}
+        given = {key: one_line(value) for key in _LABELS if (value := self.labels.get(key))}
         # Beside an owner, `pod` and `service` are those of the exporter that was scraped.
         keys = [key for key in OWNER_LABELS if key in given][:1] or ["pod", "service", "app"]
         names = {key: given[key] for key in keys if key in given}
