@@ -34,7 +34,8 @@ def advance(run: Run) -> float | None:
     try:
         wake = _next_piece(run)
     except Conflict:
-        wake = run.now + 0.1
+        # Mostly a controller has just written the status. One that never stops must not be raced at full speed.
+        wake = run.now + min(0.1 + (run.now - progress.moved_at) / 4, 5)
     except ClusterError as error:
         wake = _outlast(run, error)
     if wake is not None and progress.deadline is not None and task.state in ("running", "holding"):

@@ -66,6 +66,8 @@ def stop(run: Run, step: RunFault, known_applied: bool) -> bool:
     if not (fault.ended and not fault.gone) and not (on_node and fault.pod) and run.now <= harmless_at:
         run.progress.readings = [say("reading.cannot_start_after", at=harmless_at)]
         return False
+    if fault.pod and not fault.ended and not on_node:
+        run.require_current(fault.pod, "ephemeralcontainers")
     if fault.pod:
         fault.keep(run, step.target)
         run.leave_event(step.target, "Undo", "the fault has ended")

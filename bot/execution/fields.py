@@ -90,6 +90,7 @@ def apply(run: Run, step: SetFields) -> None:
         for change in step.changes:
             only_inherited = change.autoscaled and change.before == change.after
             if live[change.path] != change.before and not only_inherited:
+                run.require_current(live)
                 raise StepFailed(moved(change.path, change.before, live[change.path]))
         with run.applying():
             run.cluster.write(live, wanted(step, live, run.task.mark, run.progress.started_at, run.task.is_temporary))
@@ -190,6 +191,7 @@ def _essence(value: JsonValue) -> JsonValue:
 def _restore(run: Run, live: KubeObject, restoration: Restoration) -> Restoration:
     body = restoration.applied_to(live, run.task.mark)
     if not restoration.restore and undo_annotation(run.task.mark) not in live.annotations:
+        run.require_current(live)
         return restoration
     run.fence()
     try:

@@ -89,6 +89,14 @@ class Run:
     def read(self, ref: ObjectRef) -> KubeObject | None:
         return read(self.cluster, ref)
 
+    def require_current(self, seen: KubeObject, subresource: str = "") -> None:
+        """Raise `Conflict` if a cache gave an old copy. A write finds that out by itself; deciding on none does not."""
+        try:
+            self.cluster.write(seen, seen.body, subresource=subresource, dry_run=True)
+        except ClusterError as error:
+            if not error.permanent:  # where no write is allowed, the copy is all there is to go by
+                raise
+
     def pods_of(self, workload: Workload) -> list[Pod]:
         return workload.own_pods(self.cluster.find("Pod", workload.namespace, labels=workload.selector))
 

@@ -1,0 +1,66 @@
+"""Each invariant can be broken. `test_cases.py` breaks runs-once and nothing-left."""
+
+from bot.execution.reading import Reading
+from bot.model.errors import DeliveryError
+
+SCALE = "scale accounting to 3"
+
+
+def broken(result):
+    return {breach.invariant for breach in result.breaches}
+
+
+def test_a_message_that_is_acknowledged_and_dropped_is_lost(play, monkeypatch):
+    monkeypatch.setattr("bot.app.receive.Reception.receive", lambda *_: None)
+    assert broken(play(SCALE)) == {"nothing-lost"}
+
+
+def test_a_tap_that_is_acknowledged_and_dropped_is_lost(play, monkeypatch):
+    monkeypatch.setattr("bot.app.receive.Reception.tap", lambda *_: None)
+    assert broken(play(SCALE)) == {"nothing-lost"}
+
+
+def test_a_viewers_tap_confirms_nothing(play, monkeypatch):
+    monkeypatch.setattr("bot.guard.rights.Rights.allows", lambda *_: True)
+    assert broken(play(SCALE, taps=[{"press": "confirm", "by": "viewer"}])) == {"only-confirmed"}
+
+
+def test_a_card_that_is_not_updated_is_untrue(play, monkeypatch):
+    monkeypatch.setattr("bot.rehearsal.chat_port.ChatPort.update", lambda *_: None)
+    assert broken(play(SCALE)) == {"cards-true"}
+
+
+def test_a_card_that_reports_a_change_that_was_not_made_is_untrue(play, monkeypatch):
+    monkeypatch.setattr("bot.execution.steps.apply", lambda *_: None)
+    monkeypatch.setattr("bot.execution.steps.measure", lambda *_: Reading("passed"))
+    assert broken(play(SCALE)) == {"cards-true"}
+
+
+def test_a_long_lease_resumes_too_late(play, monkeypatch):
+    monkeypatch.setattr("bot.store.agenda.LEASE_S", 30)
+    assert broken(play(SCALE, {"at": "cluster.write", "do": "die-after"})) == {"resumes"}
+
+
+def test_a_change_that_waited_past_its_card_is_begun_late(play, monkeypatch):
+    monkeypatch.setattr("bot.execution.run.Run.obstacle", None)
+    result = play(SCALE, {"at": "cluster.write", "do": "die-before"}, taps=[{"press": "confirm", "after": 596}])
+    assert broken(result) == {"not-begun-late"}
+
+
+def test_retries_beyond_the_budget_are_a_breach(play):
+    outage = {"at": "cluster.write", "do": "5xx", "lasting": 10}
+    assert broken(play(SCALE, outage, budgets={"retries": 3})) == {"retries-in-budget"}
+
+
+def test_ignoring_a_retry_after_is_a_breach(play, monkeypatch):
+    monkeypatch.setattr("bot.rehearsal.chat_port.DeliveryError", lambda message, **_: DeliveryError(message))
+    assert broken(play(SCALE, {"at": "chat.post", "do": "429", "seconds": 30})) == {"retries-in-budget"}
+
+
+def test_a_run_that_outlasts_its_budget_has_not_settled(play):
+    assert broken(play(SCALE, taps=(), budgets={"settle": 60})) == {"settles"}
+
+
+def test_an_exception_that_a_worker_survives_is_still_a_crash(play, monkeypatch):
+    monkeypatch.setattr("bot.app.propose.draft", lambda *_: 1 / 0)
+    assert broken(play(SCALE)) == {"no-crash"}
