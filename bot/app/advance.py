@@ -1,6 +1,7 @@
 """Gives a task one turn: reads it, does one bounded piece of work, and stores its new state and when to look again."""
 
 from bot.app import amend, emergency, firing, incidents, publish, records
+from bot.app.breaker import insisting
 from bot.app.context import App
 from bot.execution import executor
 from bot.execution.convergence import first_moved
@@ -115,7 +116,8 @@ def _carry_on(app: App, lease: Lease, task: Task, plan: Plan, progress: Progress
     with app.store.read() as tx:
         forbidden = _forbidden(app, tx, task) if judged else None
     run = Run(task, plan, progress, app.fleet.clusters, app.engines, app.metrics, app.now(), fence, forbidden)
-    wake_at = executor.advance(run)
+    with insisting(task.state == "undoing"):
+        wake_at = executor.advance(run)
 
     with app.store.write() as tx:
         for step in plan.steps[applied_before : progress.applied]:

@@ -178,6 +178,8 @@ def _tasks(app: App, intent: Intent, person: Person, voice: Voice) -> Card:
     # A copy that is never updated must not offer buttons.
     still = {"buttons": (), "feedback_hint": "", "excerpt": kubectl_of(task)}
     card = task_card(task, voice).model_copy(update=still)
+    with app.store.read() as tx:
+        card = answers.with_timeline(card, tx.traces.of(task.number), voice)
     if usage := task.model_usage:
         return _with_footnote(card, voice(say("model.usage", calls=usage.calls, tokens=usage.tokens, cost=usage.cost)))
     return card

@@ -3,11 +3,12 @@
 import logging
 from functools import partial
 
-from bot.app import publish
+from bot.app import canary, identify, publish
 from bot.app.context import App
 from bot.model.base import Json
 from bot.model.errors import ClusterError
 from bot.model.llm import TIME_LIMIT_S
+from bot.model.message import Conversation
 from bot.model.phrase import Phrase, say
 from bot.model.staff import Person
 from bot.nlu.llm.chain import NEEDS_AN_ADMIN, Chain, Inquiry
@@ -21,10 +22,32 @@ log = logging.getLogger(__name__)
 TELL_ADMINS_EVERY_S = 3600
 
 
-def consult(app: App, chain: Chain, lease: Lease, received: Received, person: Person, sentence: Sentence) -> Inquiry:
+def consult(
+    app: App, lease: Lease, received: Received, where: Conversation, person: Person, sentence: Sentence
+) -> Inquiry | None:
     """The time counts from the message's arrival, so a queue of slow readings makes none of them late."""
+    chain, shadowed = canary.readers(app, person, where)
+    if shadowed:
+        with app.store.write() as tx:
+            tx.agenda.schedule("shadow", received.id, tx.now)
+    return _inquire(app, chain, lease, person, sentence, received.at + TIME_LIMIT_S) if chain else None
+
+
+def in_shadow(app: App, lease: Lease) -> None:
+    """The candidate reads a message too, once, and nobody hears its answer."""
+    with app.store.read() as tx:
+        message = tx.inbox.message(lease.subject)
+        person = message and identify.known(app, tx, message)
+    if app.candidate and message and person and not lease.failures:
+        sentence = Sentence(message.text, app.reader.grammar)
+        inquiry = _inquire(app, app.candidate, lease, person, sentence, app.now() + TIME_LIMIT_S)
+        with app.store.write() as tx:
+            canary.record(app, tx, inquiry)
+
+
+def _inquire(app: App, chain: Chain, lease: Lease, person: Person, sentence: Sentence, deadline: float) -> Inquiry:
     look_ups = LookUps(_tools(app, person, sentence), app.store)
-    inquiry = Inquiry(sentence, received.id, look_ups, received.at + TIME_LIMIT_S, partial(_still_held, app, lease))
+    inquiry = Inquiry(sentence, lease.subject, look_ups, deadline, partial(_still_held, app, lease))
     chain.consult(inquiry)
     for attempt in inquiry.attempts:
         if attempt.outcome in NEEDS_AN_ADMIN:

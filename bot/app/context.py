@@ -3,12 +3,14 @@ from collections.abc import Iterable, Mapping, MutableMapping
 from dataclasses import dataclass, field
 from functools import cache
 
+from bot.app.breaker import Breaker
 from bot.app.reader import Reader
 from bot.cards.voice import Voice
 from bot.guard.guard import Guard
 from bot.model.base import Language
 from bot.model.chat import Abilities, Chat
 from bot.model.engine import Engine
+from bot.model.errors import DeliveryError
 from bot.model.intent import Intent
 from bot.model.message import Conversation
 from bot.model.plan import Plan
@@ -54,6 +56,12 @@ class App:
     skills: MutableMapping[str, Skill] = field(default_factory=dict)
     """Those that are enabled. Replaced whole when a file or a switch changes."""
     chats: dict[str, Chat] = field(default_factory=dict)
+    candidate: Chain | None = None
+    breakers: dict[str, Breaker] = field(default_factory=dict)
+
+    def breaker_of(self, platform: str) -> Breaker:
+        name = f"platform:{platform}"
+        return self.breakers.setdefault(name, Breaker(name, self.now, DeliveryError))
 
     def abilities(self, conversation: Conversation) -> Abilities:
         """A task may outlive its platform's place in the configuration."""

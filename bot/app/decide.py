@@ -214,6 +214,8 @@ def _reject(case: _Case) -> Task:
         case.app.guard.require_to_amend(task, case.decision.person)
     could_not_type = isinstance(case.decision.arrival, Tap) and not case.app.abilities(task.conversation).takes_text
     ask, left = task.ask, choices_meant(case.app, task, feedback)
+    if task.intent.read_by and not left:
+        case.tx.candidates.mark_corrected(task.number)
     if len(left) == 1:
         task.intent = left[0].intent
         task.void(None, case.amendment())

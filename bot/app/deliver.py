@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+from contextlib import suppress
 from dataclasses import replace
 
 from bot.app import publish
@@ -11,6 +12,7 @@ from bot.cards.fitting import withheld
 from bot.model.card import Card
 from bot.model.chat import Abilities, Chat
 from bot.model.errors import CardGone, ContentRefused, DeliveryError
+from bot.model.phrase import say
 from bot.store.agenda import Lease, LeaseLost
 from bot.store.outbox import Unsent
 
@@ -60,13 +62,15 @@ def _due_at(unsent: Unsent, abilities: Abilities) -> float | None:
 def _attempt(app: App, lease: Lease, chat: Chat, unsent: Unsent) -> float | None:
     """Return when to try again, if that is needed."""
     try:
-        try:
-            handle = _send(chat, unsent)
-        except ContentRefused:
-            handle = _send(chat, _without_text(app, unsent))
+        with app.breaker_of(unsent.posted.conversation.platform).call():
+            try:
+                handle = _send(chat, unsent)
+            except ContentRefused:
+                handle = _send(chat, _without_text(app, unsent))
     except DeliveryError as error:
         return _next_try(app, unsent, error)
-    _record(app, lease, unsent, handle)
+    if not _record(app, lease, unsent, handle):
+        _make_up_for(app, chat, unsent, handle)
     return None
 
 
@@ -105,18 +109,31 @@ def _send(chat: Chat, unsent: Unsent) -> str:
     return chat.post(unsent.posted.model_copy(update={"key": hashlib.sha256(identity.encode()).hexdigest()[:32]}))
 
 
-def _record(app: App, lease: Lease, unsent: Unsent, handle: str) -> None:
-    platform = unsent.posted.conversation.platform
+def _record(app: App, lease: Lease, unsent: Unsent, handle: str) -> bool:
+    """False if another worker has the card by now."""
     with app.store.write() as tx:
         try:
             tx.agenda.renew(lease)
         except LeaseLost:
-            if handle == unsent.handle:  # this late update may have overwritten a newer one
-                publish.send_again(tx, unsent.id, platform)
-            return
+            return False
         tx.outbox.mark_sent(unsent, handle, _stage_of(unsent.posted.card))
         if tx.outbox.held_back_until(unsent.id) > unsent.not_before:  # a tap came while it was on its way
-            publish.send_again(tx, unsent.id, platform)
+            publish.send_again(tx, unsent.id, unsent.posted.conversation.platform)
+    return True
+
+
+def _make_up_for(app: App, chat: Chat, unsent: Unsent, handle: str) -> None:
+    """A late update may have overwritten a newer one. A late post may be a second copy, which nobody will update."""
+    card = unsent.posted.card
+    is_copy = handle != unsent.handle
+    if is_copy and not (chat.abilities.edits and card.reference and not unsent.posted.private_to):
+        return
+    if is_copy:
+        with suppress(DeliveryError):
+            chat.update(handle, app.voice(card.language).notice(say("copy", reference=card.reference), "neutral"))
+    # On a platform that posts each key once, that was the card itself.
+    with app.store.write() as tx:
+        publish.send_again(tx, unsent.id, unsent.posted.conversation.platform)
 
 
 def _stage_of(card: Card) -> str:

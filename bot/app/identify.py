@@ -46,7 +46,8 @@ def look_up(app: App, arrival: Message | Tap) -> None:
             return
     directory = app.chats[arrival.conversation.platform].directory
     assert directory is not None
-    entry = directory(arrival.sender.user_id) or DirectoryEntry()
+    with app.breaker_of(arrival.conversation.platform).call():
+        entry = directory(arrival.sender.user_id) or DirectoryEntry()
     found = app.guard.match(arrival.conversation.platform, entry) is not None
     with app.store.write() as tx:
         tx.memos.put(_cache_key(arrival), entry.model_dump_json(), FOUND_FOR_S if found else NOT_FOUND_FOR_S)

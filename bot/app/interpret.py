@@ -43,9 +43,9 @@ def interpret(app: App, request: Request, lease: Lease) -> None:
     alone, message, sentence = request.intent, request.message, request.sentence
     unsettled = alone.action in ("clarify", "none")
     if lease.kind == "reading":
-        if app.models and unsettled:
-            request.inquiry = consult(app, app.models, lease, request.received, request.person, sentence)
-            request.intent = request.inquiry.intent or alone
+        if unsettled:
+            request.inquiry = consult(app, lease, request.received, message.conversation, request.person, sentence)
+            request.intent = (request.inquiry and request.inquiry.intent) or alone
         return
     # By itself a bare name asks for a status, and "ok" for help.
     if unsettled or (alone.action in ("status", "help") and not sentence.words.has(*ASKING, "mark")):

@@ -1,5 +1,6 @@
 """Stores a task together with its card and its next appointment, so that the three never disagree."""
 
+from bot.app import tracing
 from bot.app.context import App
 from bot.cards.fitting import fitted
 from bot.cards.task_card import call_out, task_card
@@ -10,17 +11,20 @@ from bot.model.incident import Incident, IncidentPointer
 from bot.model.message import Conversation
 from bot.model.phrase import Phrase, say
 from bot.model.task import Pointer, Task
-from bot.store.agenda import card_lane
+from bot.store.agenda import STUCK, card_lane
 from bot.store.database import Transaction
 
 PASSING_FOR_S = 0.15
 
 
 def save(app: App, tx: Transaction, task: Task, wake_at: float | None) -> None:
+    before = tx.tasks.get(task.number)
     tx.tasks.save(task)
+    tracing.record(app, tx, before, task)
     if wake_at is not None:
         deadline = task.progress.deadline if task.progress else None
-        tx.agenda.schedule("task", task.number, wake_at, undo_at=0 if task.state == "undoing" else deadline)
+        undo_at = 0 if task.state == "undoing" else deadline
+        tx.agenda.schedule("task", task.number, wake_at, undo_at, STUCK if task.is_cut_off else "task")
     card = task_card(task, app.voice(task.language, task.revised_at))
     _put(app, tx, Posted(key=task.mark, conversation=task.conversation, card=card), task.language, task.pointer())
 

@@ -33,14 +33,14 @@ def verdict(app: App, tx: Transaction, task: Task) -> None:
 def writes(tx: Transaction, task: Task) -> None:
     assert task.plan and task.confirmation
     for step in task.plan.steps:
-        tx.audit.record("write", task.confirmation.by.id, task.id, revision=task.revision, **_described(step))
+        tx.audit.record("write", task.confirmation.by.id, task.id, revision=task.revision, **described(step))
 
 
 def undos(tx: Transaction, task: Task) -> None:
     assert task.plan and task.progress
     staff = task.progress.ended_by.id if task.progress.ended_by else "muster"
     for step in task.plan.steps:
-        tx.audit.record("undo", staff, task.id, **_described(step, undoing=True))
+        tx.audit.record("undo", staff, task.id, **described(step, undoing=True))
 
 
 def outcome(app: App, tx: Transaction, task: Task) -> None:
@@ -62,7 +62,7 @@ def outcome(app: App, tx: Transaction, task: Task) -> None:
     tx.audit.record("outcome", "muster", task.id, state=task.state, outcome=english(task.outcome), measured=measured)
 
 
-def _described(step: Step, undoing: bool = False) -> Json:
+def described(step: Step, undoing: bool = False) -> Json:
     described: Json = {"step": step.do, "target": step.target}
     if isinstance(step, RunFault):
         described |= {"image": step.image, "command": step.command}

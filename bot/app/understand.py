@@ -7,6 +7,7 @@ from typing import NamedTuple, get_args
 from bot.app import (
     answer,
     asking,
+    canary,
     decide,
     emergency,
     identify,
@@ -21,6 +22,7 @@ from bot.app import (
 )
 from bot.app.context import App
 from bot.app.interpret import ForTheModels, Request, interpret
+from bot.app.rerun import rerun
 from bot.model.base import Json, Language
 from bot.model.card import Card
 from bot.model.errors import Refusal
@@ -89,7 +91,10 @@ def _read_message(app: App, lease: Lease, received: Received, message: Message) 
     with app.store.write() as tx:
         tx.inbox.mark_handled(received.id)
         if isinstance(response, Task):
+            response.request = message.text.strip()
             publish.save(app, tx, response, propose.next_look(response, tx.now))
+        if request and request.inquiry:
+            canary.record(app, tx, request.inquiry, response.number if isinstance(response, Task) else None)
         task_id = response.id if isinstance(response, Task) else ""
         sender = identify.name_in_records(person, message)
         tx.audit.record("request", sender, task_id, **_particulars(app, message, request, response))
@@ -151,6 +156,8 @@ def _route(app: App, request: Request, intent: Intent) -> Response:
         return skills.obey(app, intent, request.person, message.conversation, request.language)
     if intent.action == "schedules":
         return schedules.obey(app, intent, request.person, message, request.language)
+    if intent.action == "rerun":
+        return rerun(app, intent, request.person, message.conversation, request.language)
     if intent.action == "incidents":
         return respond.obey(app, intent, request.person, message.conversation, request.language)
     if intent.action in get_args(DecisionAction):
@@ -179,7 +186,8 @@ def _route(app: App, request: Request, intent: Intent) -> Response:
 
 def _new_task(app: App, request: Request, intent: Intent) -> Task:
     task = propose.new_task(app, intent, request.person, request.message.conversation, request.language)
-    task.model_usage = Usage.of(request.inquiry.attempts) if request.inquiry and request.inquiry.attempts else None
+    if request.inquiry and request.inquiry.attempts:
+        task.model_usage, task.model_version = Usage.of(request.inquiry.attempts), request.inquiry.version
     task.note = say("note.recalled", target=intent.service or intent.node or "") if request.recalled else None
     return task
 
@@ -190,7 +198,9 @@ def _particulars(app: App, message: Message, request: Request | None, response: 
     if isinstance(response, Phrase | Puzzled):
         particulars["answer"] = app.voice("en")(response.why if isinstance(response, Puzzled) else response)
     if request and request.inquiry:
-        particulars["model_calls"] = request.inquiry.attempts
+        particulars |= {"model_calls": request.inquiry.attempts, "model_version": request.inquiry.version}
+    if request and request.intent.action in ("status", "logs", "events", "diagnose"):
+        particulars["question"] = request.intent.slots()
     return particulars
 
 

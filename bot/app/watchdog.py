@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from bot.app import digest, publish
+from bot.app import digest, pruning, publish
 from bot.app.context import App
 from bot.model.base import Language
 from bot.model.cron import times_before
 from bot.model.message import Conversation
 from bot.model.phrase import Phrase, say
 from bot.model.schedule import GRACE_S, Schedule
-from bot.store.agenda import Job, Lease, card_lane
+from bot.store.agenda import STUCK, Job, Lease, card_lane
 from bot.store.database import Transaction
 from bot.store.marks import Mark
 
@@ -48,7 +48,15 @@ class Watched:
 
 def lanes(app: App) -> dict[int, str]:
     """By a number that does not depend on which others are configured."""
-    names = ["undo", "task", "message", *(["reading"] if app.models else ()), *map(card_lane, app.chats)]
+    names = [
+        "undo",
+        "task",
+        STUCK,
+        "message",
+        "incident",
+        *(["reading"] if app.models else ()),
+        *map(card_lane, app.chats),
+    ]
     return {zlib.crc32(name.encode()) >> 1: name for name in names}
 
 
@@ -101,6 +109,7 @@ def _watched(app: App, tx: Transaction) -> Iterator[Watched]:
     yield Watched(CLOCK, say("job.clock"), admins, lately)
     for lane in lanes(app).values():
         yield Watched(f"worker:{lane}", say("job.worker", lane=lane), admins, lately)
+    yield Watched(pruning.JOB, say("job.pruning"), admins, tx.now - 2 * pruning.EVERY_S)
     if schedules:
         due = next(times_before(app.site.digest, tx.now - GRACE_S, app.site.timezone))
         yield Watched(digest.JOB, say("job.digest"), admins, due, due)

@@ -2,7 +2,7 @@
 
 import logging
 
-from bot.app import diagnose, digest, firing, watchdog
+from bot.app import consult, diagnose, digest, firing, pruning, watchdog
 from bot.app.advance import advance
 from bot.app.context import App
 from bot.app.deliver import deliver
@@ -21,6 +21,8 @@ HANDLERS = {
     "digest": digest.send,
     "pulse": watchdog.pulse,
     "incident": diagnose.attend,
+    "shadow": consult.in_shadow,
+    "pruning": pruning.prune,
 }
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 from bot.cards.task_card import title_of
 from bot.cards.voice import Voice
@@ -12,6 +13,7 @@ from bot.model.redaction import redact
 from bot.model.site import Place
 from bot.model.staff import Person
 from bot.model.task import Task
+from bot.model.trace import Event
 from bot.model.workload import Pod, Workload, images_of
 
 MOST_ROWS = 10
@@ -181,3 +183,15 @@ def _unknown_lines(unknown: Mapping[Place, str], voice: Voice) -> list[Line]:
     return [
         Line(text=voice(say("unknown.cluster", cluster=name, why=why)), style="warning") for name, why in sorted(causes)
     ]
+
+
+def with_timeline(card: Card, events: Sequence[Event], voice: Voice) -> Card:
+    """The card has the latest figures already, so this is only what was heard, decided and done."""
+    told = [event for event in events if event.kind in ("heard", "decided", "did")]
+    rows = [
+        say("trace.row", at=f"{datetime.fromtimestamp(event.at, voice.zone):%H:%M:%S}", what=event.said.phrase)
+        for event in told
+    ]
+    if len(rows) > MOST_ROWS:
+        rows[2 : 3 - MOST_ROWS] = [say("more", count=len(rows) - MOST_ROWS + 1)]
+    return card.model_copy(update={"lines": (*card.lines, *(Line(text=voice(row), style="muted") for row in rows))})

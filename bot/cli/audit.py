@@ -3,19 +3,18 @@
 import csv
 import json
 import sys
-import time
 from collections.abc import Iterator
 from dataclasses import asdict, fields
 from datetime import datetime, timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+from bot.cli.stored import existing_store
 from bot.model.errors import SetupError
 from bot.model.spreadsheet import as_text
 from bot.runtime.config import Config, load_config
 from bot.store import audit
 from bot.store.audit import BrokenChain, Entry
-from bot.store.database import Store
 
 
 def export(file: Path, form: str, since: str, until: str, **equal: str) -> None:
@@ -47,10 +46,7 @@ def verify(file: Path, as_json: bool) -> bool:
 
 
 def _entries(config: Config, **filters: str) -> Iterator[Entry]:
-    # Opening a missing SQLite file would create it, and an empty record would then pass for an intact one.
-    if not config.database_url and not config.sqlite_file.is_file():
-        raise SetupError(f"{config.sqlite_file}: there is no database here")
-    store, after = Store(config.store_url, time.time), 0
+    store, after = existing_store(config), 0
     while True:
         with store.read() as tx:
             page = tx.audit.page(after, **filters)

@@ -15,6 +15,8 @@ cli = typer.Typer(
 )
 skills = typer.Typer(help="List, switch and install the faults that drills can use.", no_args_is_help=True)
 cli.add_typer(skills, name="skills")
+policy = typer.Typer(help="Try a policy before it is put in force.", no_args_is_help=True)
+cli.add_typer(policy, name="policy")
 memory = typer.Typer(help="Import, export and forget past incidents.", no_args_is_help=True)
 cli.add_typer(memory, name="memory")
 
@@ -98,6 +100,7 @@ def audit(
             "resume",
             "skill",
             "schedule",
+            "candidate",
             "incident",
         ]
         | None,
@@ -267,3 +270,57 @@ def memory_experiment(
 
     with _plain_errors():
         experiment(history, as_json)
+
+
+@cli.command()
+def tasks(
+    config: ConfigFile = DEFAULT_CONFIG, limit: Annotated[int, typer.Option(min=1)] = 20, as_json: AsJson = False
+) -> None:
+    """List the latest tasks."""
+    from bot.cli.traces import list_tasks
+
+    with _plain_errors():
+        list_tasks(config, limit, as_json)
+
+
+@cli.command()
+def show(
+    task: Annotated[str, typer.Argument(help="Such as E7.")],
+    config: ConfigFile = DEFAULT_CONFIG,
+    form: Annotated[Literal["text", "json", "jsonl", "html"], typer.Option("--format")] = "text",
+    as_json: AsJson = False,
+) -> None:
+    """Print a task's trace: what it heard, read, decided and did."""
+    from bot.cli import traces
+
+    with _plain_errors():
+        traces.show(config, task, "json" if as_json else form)
+
+
+@cli.command()
+def replay(
+    task: Annotated[str, typer.Argument(help="Such as E7.")],
+    config: ConfigFile = DEFAULT_CONFIG,
+    speed: Annotated[float, typer.Option(min=0.1, help="No pause is longer than 5 s.")] = 1,
+    as_json: AsJson = False,
+) -> None:
+    """Play a task's trace back at its own pace. Nothing is run again."""
+    from bot.cli import traces
+
+    with _plain_errors():
+        traces.replay(config, task, speed, as_json)
+
+
+@policy.command("diff")
+def policy_diff(
+    folder: Annotated[Path, typer.Argument(help="The candidate, in place of the configured folder of policies.")],
+    config: ConfigFile = DEFAULT_CONFIG,
+    days: Annotated[int, typer.Option(min=1, max=3650, help="How far back to go.")] = 30,
+    as_json: AsJson = False,
+) -> None:
+    """List each recorded verdict that a candidate policy would change. Exit 1 if there is any."""
+    from bot.cli.policy import diff
+
+    with _plain_errors():
+        if not diff(config, folder, days, as_json):
+            raise typer.Exit(1)

@@ -16,6 +16,7 @@ from zoneinfo import ZoneInfo
 
 from bot.cards.advice import advice_lines
 from bot.cards.voice import Voice
+from bot.cli.stored import existing_store
 from bot.memory import recall
 from bot.memory.history import BATCH, SAMPLE, every_incident, import_incidents, read_history
 from bot.memory.records import COLUMNS, actions_cell, record_of
@@ -102,10 +103,7 @@ def _named(store: Store, ids: Sequence[str]) -> list[Incident]:
 @contextmanager
 def _existing_store(file: Path) -> Iterator[Store]:
     config = load_config(file)
-    # Opening a missing SQLite file would create it, and an empty export would then pass for a backup.
-    if not config.database_url and not config.sqlite_file.is_file():
-        raise SetupError(f"{config.sqlite_file}: there is no database here")
-    with closing(open_store(config, file, time.time)) as store:
+    with closing(existing_store(config)) as store:
         yield store
 
 

@@ -43,7 +43,7 @@ class Doubt(Frozen):
 class Intent(Frozen):
     """Holds only what the text states, never a default."""
 
-    action: Question | Change | Decision | Literal["skills", "schedules", "incidents", "clarify", "none"]
+    action: Question | Change | Decision | Literal["rerun", "skills", "schedules", "incidents", "clarify", "none"]
     service: str | None = None
     namespace: str | None = None
     env: Env | None = None

@@ -1,6 +1,7 @@
 """What the core needs from a language model, and how one is configured."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated, Literal, NamedTuple, Protocol, Self
 
 import yaml
@@ -80,8 +81,39 @@ class ModelSettings(Frozen):
         return (tokens_in * self.price.input + tokens_out * self.price.output) / 1e6 if self.price else 0
 
 
+class Bounds(Frozen):
+    """The most that a candidate may average over the messages that it read."""
+
+    invalid: Annotated[float, Field(ge=0, le=1)] = 0.2
+    corrected: Annotated[float, Field(ge=0, le=1)] = 0.3
+    seconds: Annotated[float, Field(gt=0)] = 4
+    cost: Annotated[float, Field(gt=0)] | None = None
+
+
+def _rising(stages: tuple[int, ...]) -> tuple[int, ...]:
+    if list(stages) != sorted(set(stages)) or stages[:1] != (0,) or stages[-1] != 100:
+        raise ValueError("write rising percentages from 0, which is the shadow, to 100")
+    return stages
+
+
+class CandidateSettings(Frozen):
+    version: Annotated[str, Field(pattern=r"^[\w.-]{1,40}$")]
+    models: tuple[ModelSettings, ...] = ()
+    prompt: Path | None = None
+    stages: Annotated[tuple[int, ...], AfterValidator(_rising)] = (0, 25, 100)
+    window: Seconds = 86400
+    samples: Annotated[int, Field(gt=0, le=1000)] = 20
+    bounds: Bounds = Bounds()
+
+    @property
+    def terms(self) -> str:
+        return self.model_dump_json(include={"stages", "window", "samples", "bounds"})
+
+
 class LlmSettings(Frozen):
     models: Annotated[tuple[ModelSettings, ...], Field(min_length=1)]
+    prompt: Path | None = None
+    candidate: CandidateSettings | None = None
     daily_tokens: Annotated[int, Field(gt=0)] = 1_000_000
     daily_cost: Annotated[float, Field(gt=0)] | None = None
 
@@ -89,9 +121,18 @@ class LlmSettings(Frozen):
     def _can_be_accounted_for(self) -> Self:
         if len({each.label for each in self.models}) < len(self.models):
             raise ValueError("two models are called the same; give each a name")
-        if self.daily_cost and (unpriced := [each.label for each in self.models if each.price is None]):
+        tried = (self.candidate.models or self.models) if self.candidate else ()
+        if self.daily_cost and (unpriced := [each.label for each in (*self.models, *tried) if each.price is None]):
             raise ValueError(f"daily_cost needs the price of {', '.join(unpriced)}")
+        if self.candidate and self.candidate.bounds.cost and any(each.price is None for each in tried):
+            raise ValueError("candidate.bounds.cost needs the price of each of the candidate's models")
         return self
+
+    def with_candidate(self, candidate: CandidateSettings) -> "LlmSettings":
+        """Its models are named apart, so that they have breakers and figures of their own."""
+        tried = candidate.models or self.models
+        models = tuple(each.model_copy(update={"name": f"{each.label}@{candidate.version}"}) for each in tried)
+        return self.model_copy(update={"models": models, "prompt": candidate.prompt or self.prompt})
 
 
 class Turn(NamedTuple):

@@ -116,6 +116,7 @@ class Site(Frozen):
     faults: FaultSettings = FaultSettings()
     drills: tuple[DrillEntry, ...] = ()
     alerts: AlertSettings | None = None
+    keep_messages: Annotated[Seconds, Field(ge=7 * 86400)] = 30 * 86400
     digest: Cron = "0 9 * * mon"
 
     @model_validator(mode="after")

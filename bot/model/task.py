@@ -196,7 +196,10 @@ class Task(BaseModel):
     intent: Intent
     revised_at: float
     expires_at: float
+    request: str = ""
+    """As it was typed, redacted."""
     model_usage: Usage | None = None
+    model_version: str = ""
     schedule: int | None = None
     """The schedule that this is a run of, or the entry that it asks approval for."""
     announcement: Announcement | None = None
@@ -258,6 +261,12 @@ class Task(BaseModel):
     def asks_for_glass(self) -> bool:
         """Whether the card's input is for the reason to break a freeze, and not for feedback."""
         return self.verdict.freeze is not None and not self.intent.glass
+
+    @property
+    def is_cut_off(self) -> bool:
+        """Its last turn could not reach the cluster."""
+        hindrance = self.progress.trouble if self.progress else self.note
+        return hindrance is not None and hindrance.key in ("unknown.cluster", "note.waiting")
 
     def pointer(self, choice: int = 0) -> Pointer:
         return Pointer(number=self.number, revision=self.revision, nonce=self.nonce, choice=choice)

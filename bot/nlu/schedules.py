@@ -1,4 +1,4 @@
-"""Reads what is said about schedules: a drill with a recurrence, `pause S2`, `跳过 E7`."""
+"""Reads what is said about running later or again: a drill with a recurrence, `pause S2`, `跳过 E7`, `rerun E7`."""
 
 import re
 from collections.abc import Callable
@@ -29,6 +29,7 @@ _COMMANDS = [
 _NOW = re.compile(r"\b(?:now|immediately)\b|现在|马上|立即|立刻")
 _TASK = r"(?P<task>e[0-9]{1,9})(?:\.(?P<revision>[0-9]{1,4}))?"
 _ABOUT_A_RUN = re.compile(rf"{_PLEASE}(?:(?P<skip>skip|跳过)|postpone|推迟) ?{_TASK}")
+_RERUN = re.compile(rf"{_PLEASE}(?:re-?run|重跑|重新执行|再执行一次|再来一次) ?{_TASK}")
 
 Read = Callable[[str, Intent | None], Intent]
 
@@ -73,6 +74,8 @@ def _command(plain: str) -> Intent | None:
     if match := next(filter(None, (form.fullmatch(plain) for form in _COMMANDS)), None):
         command = next(command for command, verbs in _VERBS.items() if match["verb"] in verbs.split("|"))
         return Intent(action="schedules", command=command, schedule=match["name"])
+    if match := _RERUN.fullmatch(plain):
+        return Intent(action="rerun", task=match["task"].upper())
     if match := _ABOUT_A_RUN.fullmatch(plain):
         revision = int(match["revision"]) if match["revision"] else None
         return Intent(

@@ -4,7 +4,7 @@ import logging
 
 import httpx
 
-from bot.app import watchdog
+from bot.app import canary, watchdog
 from bot.app.context import App
 from bot.app.work import work
 from bot.store.agenda import card_lane
@@ -16,6 +16,9 @@ HEARTBEAT_TIMEOUT_S = 5
 
 
 def check(app: App, heartbeat_url: str | None) -> None:
+    if app.candidate:
+        with app.store.write() as tx:
+            canary.judge(app, tx)  # a window may end, or a correction come, with no new reading
     alive, cards = watchdog.check(app)
     # The workers that send cards may be among the dead. A platform with one connection has to wait for its holder.
     ours = {card_lane(name) for name, chat in app.chats.items() if not chat.abilities.one_connection}

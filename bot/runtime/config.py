@@ -99,4 +99,7 @@ def _with_paths_beside(config: Config, file: Path) -> Config:
     }
     staff = beside(Path(config.staff)) if isinstance(config.staff, str) else config.staff
     paths = {key: beside(getattr(config, key)) for key in ("data_dir", "policies", "skills")}
-    return config.model_copy(update={"clusters": clusters, "staff": staff, **paths})
+    if llm := config.llm:
+        candidate = llm.candidate and llm.candidate.model_copy(update={"prompt": beside(llm.candidate.prompt)})
+        llm = llm.model_copy(update={"prompt": beside(llm.prompt), "candidate": candidate})
+    return config.model_copy(update={"clusters": clusters, "staff": staff, "llm": llm, **paths})

@@ -1,5 +1,6 @@
-"""What `/metrics` says. It is read from the store, so each replica gives the figures of the whole installation."""
+"""What `/metrics` says. All but the breakers of clusters and platforms is read from the store."""
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import get_args
@@ -9,9 +10,11 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from bot.app import watchdog
+from bot.app.breaker import Breaker as Own
 from bot.app.context import App
 from bot.nlu.llm import chain, look_ups
 from bot.nlu.llm.prompt import Tool
+from bot.store.breakers import Breaker as Shared
 from bot.store.breakers import State
 from bot.store.database import Transaction
 
@@ -43,8 +46,10 @@ def _model_calls(tx: Transaction) -> Iterator[Metric]:
 def _breakers(app: App, tx: Transaction) -> Iterator[Metric]:
     states = GaugeMetricFamily("muster_breaker_state", "1 for the state that it is in", labels=["breaker", "state"])
     trips = CounterMetricFamily("muster_breaker_trips", "Times that it has opened", labels=["breaker"])
-    names = [chain.breaker_of(model.label) for model in app.models.settings.models] if app.models else []
-    for breaker in map(tx.breakers.get, [*names, *map(look_ups.breaker_of, get_args(Tool) if names else ())]):
+    models = [model for each in (app.models, app.candidate) if each for model in each.settings.models]
+    names = [*(chain.breaker_of(model.label) for model in models), *map(look_ups.breaker_of, get_args(Tool))]
+    shared = [tx.breakers.get(name) for name in names] if models else []
+    for breaker in itertools.chain[Shared | Own](shared, list(app.breakers.values())):
         trips.add_metric([breaker.name], breaker.trips)
         for state in get_args(State):
             states.add_metric([breaker.name, state], state == breaker.state)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from redis import RedisError
 
-from bot.app import skills, watchdog
+from bot.app import pruning, skills, watchdog
 from bot.app.context import App
 from bot.app.work import work
 from bot.model.errors import SetupError, StoreUnavailable
@@ -23,7 +23,7 @@ from bot.runtime.links import Connection, Loop, Turn
 from bot.runtime.queue import Doorbell, run_worker
 from bot.runtime.rulebook import Rulebook
 from bot.runtime.wiring import build_app, open_store
-from bot.store.agenda import Job, card_lane
+from bot.store.agenda import STUCK, Job, card_lane
 
 log = logging.getLogger(__name__)
 
@@ -75,14 +75,16 @@ def running(config: Config, file: Path, *, connect: bool, simulated: bool = Fals
         stopping, service = threading.Event(), Service(app, doorbell)
         loops: list[Loop] = [partial(_repeat, _Clock(app, doorbell).tick, TICK_S)]
         watchdog.start_pulses(app)
+        pruning.start(app)
         heartbeat_url = config.heartbeat_url.get_secret_value() if config.heartbeat_url else None
         loops.append(partial(_repeat, partial(checker.check, app, heartbeat_url), checker.CHECK_EVERY_S))
         # The first request should not have to wait for this, and nor should the start.
         threading.Thread(target=app.reader.discover, args=[app.now()], daemon=True).start()
         loops += [partial(_repeat, chore, CHORES_EVERY_S) for chore in chores]
         loops.append(partial(_repeat, partial(skills.keep_current, app), SKILLS_EVERY_S))
-        loops += [loop for lane in ("message", "task", "undo", "incident") for loop in _workers(app, url, lane)]
+        loops += [loop for lane in ("message", "task", "undo", STUCK, "incident") for loop in _workers(app, url, lane)]
         loops += _workers(app, url, "reading", READERS if app.models else 1)
+        loops += _workers(app, url, "shadow", 1 if app.candidate else 0)
         loops += [loop for platform in app.chats for loop in _platform_loops(service, url, platform, connect)]
         service.threads.extend(threading.Thread(target=loop, args=[stopping], daemon=True) for loop in loops)
         for thread in service.threads:

@@ -6,7 +6,8 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
-from bot.app import govern, schedules, skills
+from bot.app import canary, govern, schedules, skills
+from bot.app.breaker import BehindBreaker
 from bot.app.context import App, Shelf
 from bot.app.reader import Reader
 from bot.app.receive import Reception
@@ -15,9 +16,11 @@ from bot.model.chat import Chat
 from bot.model.documents import validate
 from bot.model.engine import Engine
 from bot.model.errors import SetupError, StoreUnavailable
+from bot.model.llm import LlmSettings
 from bot.model.ports import Clock, Cluster, Metrics
 from bot.nlu.amending import understood
 from bot.nlu.llm.chain import Chain
+from bot.nlu.llm.prompt import Prompt
 from bot.planning.fleet import Fleet
 from bot.runtime.config import Config
 from bot.skills.library import Library
@@ -46,7 +49,8 @@ def open_store(config: Config, file: Path, now: Clock, ring: Callable[[Job], Non
 
 
 def build_app(config: Config, file: Path, guard: Guard, store: Store, now: Clock) -> App:
-    fleet = Fleet(config, open_clusters(config, file))
+    clusters = {name: BehindBreaker.of(name, each, now) for name, each in open_clusters(config, file).items()}
+    fleet = Fleet(config, clusters)
     app = App(
         config,
         store,
@@ -60,6 +64,10 @@ def build_app(config: Config, file: Path, guard: Guard, store: Store, now: Clock
         open_models(config, store, now),
     )
     app.chats = {name: _chat(app, file, name, settings or {}) for name, settings in config.chat.items()}
+    app.breakers = {each.breaker.name: each.breaker for each in clusters.values()}
+    if config.llm and (candidate := config.llm.candidate):
+        app.candidate = _chain(config.llm.with_candidate(candidate), config, store, now, candidate.version)
+        canary.register(app)
     govern.adopt(app, guard)
     skills.keep_current(app)
     _check_drills(app, file)
@@ -84,10 +92,12 @@ def open_clusters(config: Config, file: Path) -> dict[str, Cluster]:
 
 
 def open_models(config: Config, store: Store, now: Clock) -> Chain | None:
-    if config.llm is None:
-        return None
-    endpoints = [adapter("llm", "openai")(settings) for settings in config.llm.models]
-    return Chain(config.llm, endpoints, store, now, config.timezone)
+    return _chain(config.llm, config, store, now) if config.llm else None
+
+
+def _chain(settings: LlmSettings, config: Config, store: Store, now: Clock, name: str = "") -> Chain:
+    endpoints = [adapter("llm", "openai")(model) for model in settings.models]
+    return Chain(settings, endpoints, store, now, config.timezone, Prompt.load(settings.prompt), name)
 
 
 def _cluster(config: Config, file: Path, name: str) -> Cluster:

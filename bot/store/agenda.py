@@ -8,7 +8,10 @@ from sqlalchemy import ColumnElement, Connection, Row, and_, delete, func, inser
 
 from bot.store.tables import agenda
 
-Kind = Literal["message", "reading", "task", "card", "schedule", "digest", "pulse", "incident"]
+Kind = Literal["message", "reading", "task", "card", "schedule", "digest", "pulse", "incident", "shadow", "pruning"]
+
+STUCK = "stuck"
+"""The lane of tasks that could not reach their cluster. They must not keep the workers from those that can."""
 
 LEASE_S = 10
 LONGEST_BACKOFF_S = 15
@@ -45,14 +48,14 @@ class Agenda:
         self.made_due: list[Job] = []
 
     def schedule(self, kind: Kind, subject: int, due_at: float, undo_at: float | None = None, lane: str = "") -> None:
-        """A job's lane is its kind, unless another is given. From `undo_at` on it is `undo`."""
-        values = {"due_at": due_at, "undo_at": undo_at, "again": True}
+        """A job's lane is its kind, until another is given. From `undo_at` on it is `undo`, unless it is stuck."""
+        values = {"due_at": due_at, "undo_at": undo_at, "again": True, **({"lane": lane} if lane else {})}
         row = self._connection.execute(
             update(agenda).where(_is(kind, subject)).values(values).returning(agenda)
         ).first()
         if row is None:
             first = insert(agenda).values(
-                kind=kind, subject=subject, lane=lane or kind, leased_until=0, failures=0, **values
+                {"kind": kind, "subject": subject, "lane": kind, "leased_until": 0, "failures": 0} | values
             )
             row = self._connection.execute(first.returning(agenda)).one()
         self._note_if_due(row)
@@ -107,7 +110,7 @@ class Agenda:
             self.made_due.append(self._job(row))
 
     def _job(self, row: Row[*tuple[Any, ...]]) -> Job:
-        undoing = row.undo_at is not None and row.undo_at <= self._now
+        undoing = row.undo_at is not None and row.undo_at <= self._now and row.lane != STUCK
         return Job(row.kind, row.subject, "undo" if undoing else row.lane)
 
 

@@ -16,6 +16,7 @@ from bot.model.ports import Clock
 from bot.store.agenda import Agenda, Job
 from bot.store.audit import Audit
 from bot.store.breakers import Breakers
+from bot.store.candidates import Candidates
 from bot.store.inbox import Inbox
 from bot.store.incidents import Incidents
 from bot.store.marks import Marks
@@ -23,9 +24,11 @@ from bot.store.memos import Memos
 from bot.store.model_calls import ModelCalls
 from bot.store.outbox import Outbox
 from bot.store.outcomes import Outcomes
+from bot.store.pruning import Pruning
 from bot.store.schedules import Schedules
 from bot.store.switches import Switches
 from bot.store.tasks import Tasks
+from bot.store.traces import Traces
 
 # A chat platform waits 3 s for its answer. Better to say "try again" than to answer after it has given up.
 WAIT_S = 2
@@ -47,6 +50,9 @@ class Transaction:
         self.marks = Marks(connection, now)
         self.incidents = Incidents(connection)
         self.outcomes = Outcomes(connection)
+        self.traces = Traces(connection)
+        self.candidates = Candidates(connection, now)
+        self.pruning = Pruning(connection)
         self.audit = Audit(connection, now)
 
 

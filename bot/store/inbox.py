@@ -57,6 +57,10 @@ class Inbox:
         arrival = Message.model_validate_json(row.message) if row.message else Tap.model_validate_json(row.tap)
         return Received(row.id, row.received_at, arrival, self._connection.scalar(recent) or 0)
 
+    def message(self, message_id: int) -> Message | None:
+        body = self._connection.scalar(select(inbox.c.message).where(inbox.c.id == message_id))
+        return Message.model_validate_json(body) if body else None
+
     def is_behind(self, message_id: int) -> bool:
         """Whether an earlier message of the same sender is still being read."""
         this = self._connection.execute(select(inbox).where(inbox.c.id == message_id)).one()

@@ -169,6 +169,43 @@ tallies = Table(
     Column("synthetic", Integer, nullable=False),
 )
 
+traces = Table(
+    "traces",
+    metadata,
+    Column("task", Integer, primary_key=True),
+    Column("id", Integer, primary_key=True),
+    Column("at", Double, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("body", Text, nullable=False),
+    Index("traces_by_age", "kind", "at"),
+)
+
+candidates = Table(
+    "candidates",
+    metadata,
+    Column("version", Text, primary_key=True),
+    Column("fingerprint", Text, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("stage", Integer, nullable=False),
+    Column("since", Double, nullable=False),
+)
+
+trials = Table(
+    "trials",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("version", Text, nullable=False),
+    Column("stage", Integer, nullable=False),
+    Column("at", Double, nullable=False),
+    Column("invalid", Boolean, nullable=False),
+    Column("seconds", Double, nullable=False),
+    Column("cost", Double, nullable=False),
+    Column("task", Integer),
+    Column("corrected", Boolean, nullable=False),
+    Index("trials_by_stage", "version", "stage"),
+    Index("trials_by_task", "task"),
+)
+
 audit = Table(
     "audit",
     metadata,

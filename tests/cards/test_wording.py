@@ -47,6 +47,7 @@ def test_no_wording_is_unused():
         f"typed.{action}" for action in ("confirm", "reject", "recover", "extend", "keep", "run", "skip", "postpone")
     }
     composed |= {f"command.{action}" for action in ("status", "logs", "events", "diagnose", "restart", "rollback")}
+    composed |= {f"trace.{step}" for step in ("set_fields", "evict", "run_fault", "create")}
     composed |= {"private.directly", *(f"right.{right}" for right in RIGHTS)}
     composed |= {f"gauge.{source}" for source in get_args(GaugeSource)} | {
         f"risk.{risk}" for risk in ("low", "medium", "high")

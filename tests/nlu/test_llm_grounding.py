@@ -98,7 +98,7 @@ def test_an_alias_and_the_environment_of_a_named_cluster_are_no_lies(grammar):
 
 def test_each_example_in_the_prompt_is_an_answer_that_would_be_let_through(catalogue):
     names = {"services": {"ledger": {"aliases": ["账本"]}, "mailer": {}}, "faults": catalogue.faults}
-    grammar, turns = Grammar(type(catalogue).model_validate(names)), prompt.opening({})[1:]
+    grammar, turns = Grammar(type(catalogue).model_validate(names)), prompt.Prompt.load(None).opening({})[1:]
     text = ""
     for given, answer in zip(turns[::2], turns[1::2], strict=True):
         text = json.loads(given.text).get("message") or text

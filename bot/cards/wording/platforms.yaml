@@ -25,3 +25,4 @@ withheld: ["This platform's content check refused the text of this card. Ask its
 withheld.state: ["The task is {state}.", "任务当前{state}。"]
 refuse.unreadable: ["The plan of {reference} could not be shown here, so it cannot be confirmed. Ask again in other words.", "{reference} 的方案未能显示，因此不能确认。请换个说法重新发起。"]
 refuse.which_card: ["That could be about {tasks}. Put the task first, as in “{example} make it 3”.", "这句话可能指 {tasks}。请在前面加上任务编号，例如“{example} 改成 3 个”。"]
+copy: ["This was a second copy of {reference}. Its other card is the one that is kept up to date.", "这是 {reference} 的重复卡片，请以另一张为准。"]

@@ -64,3 +64,4 @@ watch.fresh: ["{job} is no longer overdue. {last}", "{job}已不再逾期。{las
 watch.manual: ["{job} is paused, and no longer watched. {last}", "{job}已暂停，不再监控。{last}"]
 undo.each_time: ["{undo}.", "{undo}。"]
 watch.afresh: ["{job} has been started again, and is watched from now. {last}", "{job}已重新启用，从现在起重新监控。{last}"]
+job.pruning: [The pruning of old messages, 旧消息清理]

@@ -1,10 +1,12 @@
 """Puts one message to the configured models in turn. What follows a failure depends on its cause."""
 
+import hashlib
 import random
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import cached_property
 from zoneinfo import ZoneInfo
 
 from bot.model.intent import Intent
@@ -43,7 +45,10 @@ class Inquiry:
 
     attempts: list[Attempt] = field(default_factory=list)
     intent: Intent | None = None
+    version: str = ""
     over_budget: bool = False
+    passed_over: bool = False
+    """A model's breaker was open."""
 
     @property
     def was_answered(self) -> bool:
@@ -73,8 +78,20 @@ class Chain:
     store: Store
     now: Clock
     zone: ZoneInfo
+    wording: prompt.Prompt
+    name: str = ""
     sleep: Callable[[float], None] = time.sleep
     _without_schemas: set[str] = field(default_factory=set)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of all that decides its readings. A key or a price may change."""
+        models = [each.model_dump_json(exclude={"api_key", "price", "name"}) for each in self.settings.models]
+        return hashlib.sha256(f"{models} {self.wording.model_dump_json()}".encode()).hexdigest()
+
+    @property
+    def version(self) -> str:
+        return self.name or f"stable-{self.fingerprint[:8]}"
 
     @property
     def midnight(self) -> float:
@@ -84,9 +101,12 @@ class Chain:
         )
 
     def consult(self, inquiry: Inquiry) -> None:
-        failures = 0
+        failures, inquiry.version = 0, self.version
         for model, endpoint in zip(self.settings.models, self.endpoints, strict=True):
-            if not (self._may_call(inquiry) and self._admit(model)):
+            if not self._may_call(inquiry):
+                return
+            if not self._admit(model):
+                inquiry.passed_over = True
                 continue
             if failures:
                 self.sleep(random.uniform(0.5, 1.5) * FIRST_BACK_OFF_S * 2 ** min(failures - 1, 2))
@@ -146,7 +166,7 @@ class Chain:
     ) -> tuple[Attempt, prompt.Reply | None]:
         sentence, began = inquiry.sentence, self.now()
         turns = [
-            *prompt.opening(sentence.grammar.catalogue.faults, brief=manner.brief),
+            *self.wording.opening(sentence.grammar.catalogue.faults, brief=manner.brief),
             prompt.question(sentence.text, sentence.spans, inquiry.look_ups.out()),
             *manner.later_turns,
         ]

@@ -3,12 +3,13 @@
 import json
 from collections.abc import Iterable, Mapping
 from importlib.resources import files
+from pathlib import Path
 from typing import Annotated, Literal
 
-import yaml
 from pydantic import Field, ValidationError
 
 from bot.model.base import Env, Frozen, Json
+from bot.model.documents import parse_yaml, read_text, validate
 from bot.model.intent import Change, FaultEntry
 from bot.model.llm import LlmError, Turn
 from bot.nlu.spans import NAMES, Span
@@ -17,8 +18,8 @@ Tool = Literal["find_workloads", "status", "read_skill"]
 Name = Annotated[str, Field(max_length=253)]
 
 LONGEST_REPLY = 4000
-
-_TEXTS = yaml.safe_load(files("bot.nlu.llm").joinpath("prompt.yaml").read_bytes())
+LAST_LOOK_UP = "No more look-ups. Answer now."
+CORRECTION = 'Answer again, with one JSON object and only the listed fields, such as {"action":"none"}.'
 
 
 class Reply(Frozen):
@@ -51,13 +52,28 @@ class Reply(Frozen):
 SCHEMA = Reply.model_json_schema()
 
 
-def opening(faults: Mapping[str, FaultEntry], *, brief: bool = False) -> list[Turn]:
-    """The same for every person and message, so that an endpoint can cache it. `brief` is for a small context."""
-    listed = ", ".join(f"{name}({', '.join(faults[name].parameters)})" for name in sorted(faults))
-    turns = [Turn("system", f"{_TEXTS['instructions']}\nFaults: {listed}")]
-    for example in () if brief else _TEXTS["examples"]:
-        turns += [Turn("user", _json(example["given"])), Turn("assistant", _json(example["reply"]))]
-    return turns
+class Example(Frozen):
+    given: Json
+    reply: Reply
+
+
+class Prompt(Frozen):
+    instructions: str
+    examples: tuple[Example, ...] = ()
+
+    @classmethod
+    def load(cls, file: Path | None) -> "Prompt":
+        source = file or files("bot.nlu.llm") / "prompt.yaml"
+        return validate(cls, parse_yaml(read_text(source), source), source)
+
+    def opening(self, faults: Mapping[str, FaultEntry], *, brief: bool = False) -> list[Turn]:
+        """The same for every person and message, so that an endpoint can cache it. `brief` is for a small context."""
+        listed = ", ".join(f"{name}({', '.join(faults[name].parameters)})" for name in sorted(faults))
+        turns = [Turn("system", f"{self.instructions}\nFaults: {listed}")]
+        for example in () if brief else self.examples:
+            reply = example.reply.model_dump(exclude_none=True)
+            turns += [Turn("user", _json(example.given)), Turn("assistant", _json(reply))]
+        return turns
 
 
 def question(text: str, spans: Iterable[Span], tools_out: Iterable[Tool]) -> Turn:
@@ -68,11 +84,11 @@ def question(text: str, spans: Iterable[Span], tools_out: Iterable[Tool]) -> Tur
 
 
 def finding(tool: Tool, result: object, *, last: bool) -> Turn:
-    return Turn("user", _json({"tool": tool, "result": result, **({"note": _TEXTS["last_look_up"]} if last else {})}))
+    return Turn("user", _json({"tool": tool, "result": result, **({"note": LAST_LOOK_UP} if last else {})}))
 
 
 def correction(problem: str) -> Turn:
-    return Turn("user", _json({"invalid": problem, "note": _TEXTS["correction"]}))
+    return Turn("user", _json({"invalid": problem, "note": CORRECTION}))
 
 
 def parse(text: str) -> Reply:

@@ -18,8 +18,6 @@ instructions: |-
   replicas (to N), replicas_delta (by N, negative for fewer) or replicas_factor; duration_s; revision.
   fault, percent (100 for "max out"), latency_ms, pods or pods_percent (how many are hit).
   dry_run: true for a what-if.
-last_look_up: No more look-ups. Answer now.
-correction: 'Answer again, with one JSON object and only the listed fields, such as {"action":"none"}.'
 examples:
   - given: {message: "juice ledger up to 9 for 20 min, things are getting spicy", names: {ledger: service ledger}}
     reply: {action: scale, quote: juice ledger up, service: ledger, replicas: 9, duration_s: 1200}

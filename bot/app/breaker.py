@@ -1,0 +1,114 @@
+"""Keeps a cluster or a platform that has stopped answering from using up everyone's workers.
+
+What fails quickly costs nothing, so only slow failures count. Each process judges by its own connection.
+"""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+from bot.model.base import Json
+from bot.model.errors import ClusterError
+from bot.model.kube import KubeObject
+from bot.model.ports import Clock, Cluster
+from bot.store.breakers import State
+
+log = logging.getLogger(__name__)
+
+SLOW_S = 1.5
+MOST_SLOW_FAILURES = 2
+OPEN_FOR_S = 10
+
+_insisting = ContextVar("insisting", default=False)
+
+
+@contextmanager
+def insisting(regardless: bool = True) -> Iterator[None]:
+    """For an undo, which no breaker holds back."""
+    token = _insisting.set(regardless)
+    try:
+        yield
+    finally:
+        _insisting.reset(token)
+
+
+class Breaker:
+    def __init__(self, name: str, now: Clock, refusal: Callable[[str], Exception]) -> None:
+        self.name, self._now, self._refusal = name, now, refusal
+        self.state: State = "closed"
+        self.trips = 0
+        self._slow_failures, self._until = 0, 0.0
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def call(self) -> Iterator[None]:
+        began = self._admit()
+        try:
+            yield
+        except Exception:
+            self._judge(hung=self._now() - began >= SLOW_S)
+            raise
+        self._judge(hung=False)
+
+    def _admit(self) -> float:
+        with self._lock:
+            now = self._now()
+            if self.state != "closed" and not _insisting.get():
+                if now < self._until:
+                    raise self._refusal("it has stopped answering, and is tried again every few seconds")
+                self.state, self._until = "half_open", now + OPEN_FOR_S
+            return now
+
+    def _judge(self, *, hung: bool) -> None:
+        with self._lock:
+            self._slow_failures = self._slow_failures + 1 if hung else 0
+            was, self.state = self.state, "open" if self._slow_failures >= MOST_SLOW_FAILURES else "closed"
+            self._until = self._now() + OPEN_FOR_S
+            if (was == "closed") != (self.state == "closed"):
+                self.trips += self.state == "open"
+                log.log(logging.WARNING if hung else logging.INFO, "the breaker of %s is %s", self.name, self.state)
+
+
+@dataclass
+class BehindBreaker:
+    """The `Cluster` port. A log or an exec goes on to one node, so its hanging says nothing of the cluster."""
+
+    cluster: Cluster
+    breaker: Breaker
+
+    @classmethod
+    def of(cls, name: str, cluster: Cluster, now: Clock) -> "BehindBreaker":
+        return cls(cluster, Breaker(f"cluster:{name}", now, ClusterError))
+
+    def get(self, kind: str, namespace: str, name: str) -> KubeObject | None:
+        with self.breaker.call():
+            return self.cluster.get(kind, namespace, name)
+
+    def find(self, kind: str, namespace: str, *, labels: str = "", fields: str = "") -> list[KubeObject]:
+        with self.breaker.call():
+            return self.cluster.find(kind, namespace, labels=labels, fields=fields)
+
+    def write(self, seen: KubeObject, wanted: Json, *, subresource: str = "", dry_run: bool = False) -> KubeObject:
+        with self.breaker.call():
+            return self.cluster.write(seen, wanted, subresource=subresource, dry_run=dry_run)
+
+    def create(self, kind: str, namespace: str, body: Json, *, dry_run: bool = False) -> None:
+        with self.breaker.call():
+            self.cluster.create(kind, namespace, body, dry_run=dry_run)
+
+    def delete(self, seen: KubeObject) -> None:
+        with self.breaker.call():
+            self.cluster.delete(seen)
+
+    def evict(self, seen: KubeObject, *, dry_run: bool = False) -> None:
+        with self.breaker.call():
+            self.cluster.evict(seen, dry_run=dry_run)
+
+    def logs(self, pod: KubeObject, container: str, *, lines: int | None = None, previous: bool = False) -> str:
+        return self.cluster.logs(pod, container, lines=lines, previous=previous)
+
+    def run(self, pod: KubeObject, container: str, command: Sequence[str]) -> None:
+        self.cluster.run(pod, container, command)

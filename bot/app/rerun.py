@@ -1,0 +1,34 @@
+"""`rerun E7`: the same request as a new one, of whoever asks now."""
+
+from typing import get_args
+
+from bot.app import propose
+from bot.app.context import App
+from bot.model.base import Language
+from bot.model.errors import Refusal
+from bot.model.intent import Change, Intent
+from bot.model.message import Conversation
+from bot.model.phrase import say
+from bot.model.staff import Person
+from bot.model.task import Task
+
+
+def rerun(app: App, order: Intent, person: Person, conversation: Conversation, language: Language) -> Task:
+    assert order.task is not None
+    with app.store.read() as tx:
+        earlier = tx.tasks.get(int(order.task.removeprefix("E")))
+    if earlier is None or not app.may_see(person, earlier):
+        raise Refusal(say("refuse.no_task"))
+    # A model's guess that was never accepted is nobody's request.
+    if (
+        earlier.intent.action not in get_args(Change)
+        or earlier.intent.cron
+        or (earlier.intent.read_by and not earlier.plan)
+    ):
+        raise Refusal(say("refuse.not_rerunnable", task=earlier.id))
+    where = earlier.plan.place.model_dump() if earlier.plan and not earlier.plan.on_node else {}
+    intent = earlier.intent.but(**where, reason="", glass="", replicas_said_now=None)
+    task = propose.new_task(app, intent, person, conversation, language)
+    task.note = say("note.rerun", task=earlier.id)
+    propose.draft(app, task, person)
+    return task

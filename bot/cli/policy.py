@@ -1,0 +1,125 @@
+"""`muster policy diff`: the recorded requests, judged under the policy in force and under a candidate."""
+
+import json
+import time
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from pathlib import Path
+
+from bot.cards.commands import command_of
+from bot.cards.voice import Voice
+from bot.cli.stored import existing_store
+from bot.guard.guard import Guard
+from bot.guard.policy import load_policy
+from bot.model.errors import Refusal
+from bot.model.intent import Intent
+from bot.model.site import Site
+from bot.model.staff import Person
+from bot.model.task import Task
+from bot.runtime.config import load_config
+from bot.runtime.staff import load_staff
+from bot.store.audit import Entry, timestamp
+from bot.store.database import Store
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """Two are the same verdict if their `gist` is: the wording also names rules and people, which may differ."""
+
+    gist: str
+    why: str = ""
+
+
+@dataclass(frozen=True)
+class Difference:
+    at: str
+    task: str
+    staff: str
+    request: str
+    now: Ruling
+    candidate: Ruling
+
+
+def diff(file: Path, folder: Path, days: int, as_json: bool) -> bool:
+    """Return whether every verdict stays."""
+    config = load_config(file)
+    staff = load_staff(config.staff, file, config.chat)
+    now, candidate = (Guard(config, staff, load_policy(each, config, staff)) for each in (config.policies, folder))
+    voice, judged, differences = Voice("en", config.timezone, time.time()), 0, []
+    for entry, intent, task in _requests(existing_store(config), days):
+        if (person := now.staff.get(entry.staff)) is None:
+            continue
+        judged += 1
+        rulings = [_ruling(guard, config, voice, person, intent, task) for guard in (now, candidate)]
+        if rulings[0].gist != rulings[1].gist:
+            differences.append(Difference(entry.at, entry.task, entry.staff, voice(command_of(intent)), *rulings))
+    unjudged = now.adaptations != candidate.adaptations
+    if as_json:
+        print(json.dumps({"judged": judged, "changed": list(map(asdict, differences)), "adaptations_differ": unjudged}))
+    else:
+        for each in differences:
+            print(f"{each.at[:16]}  {each.task or '-':<6} {each.staff}: {each.request}")
+            print(f"    {each.now.gist} → {each.candidate.gist}. {each.candidate.why}".rstrip())
+        print(f"{len(differences)} of {judged} verdicts of the last {days} days would change.")
+        print(
+            "The adaptations differ too. They shape a plan, so they cannot be replayed.\n" if unjudged else "", end=""
+        )
+    return not differences
+
+
+def _requests(store: Store, days: int) -> Iterator[tuple[Entry, Intent, Task | None]]:
+    """Each question, and each task as it was last revised."""
+    after, since = 0, timestamp(datetime.fromtimestamp(time.time() - days * 86400).astimezone())
+    seen = set()
+    while True:
+        with store.read() as tx:
+            page = tx.audit.page(after, since=since)
+            entries = [each for each in page if each.kind in ("request", "verdict")]
+            tasks = {each.task: tx.tasks.get(int(each.task[1:])) for each in entries if each.task}
+        for entry in entries:
+            if (task := tasks.get(entry.task)) and entry.task not in seen:
+                seen.add(entry.task)
+                if task.intent.service or task.intent.node:
+                    yield entry, task.intent, task
+            elif not entry.task and (question := json.loads(entry.details).get("question")):
+                yield entry, Intent.model_validate(question), None
+        if not page:
+            return
+        after = page[-1].number
+
+
+def _ruling(guard: Guard, site: Site, voice: Voice, person: Person, intent: Intent, task: Task | None) -> Ruling:
+    try:
+        if task is None or task.plan is None:
+            return _by_rights(guard, site, person, intent)
+        at = None if intent.cron else task.progress.started_at if task.progress else task.revised_at
+        verdict = guard.judge(task.plan, task.authors, at)
+    except Refusal as refusal:
+        return Ruling("refused", voice(refusal.why))
+    terms = [
+        "needs a second person" if verdict.approvers else "allowed",
+        *(["breaks a freeze"] if verdict.freeze else ()),
+    ]
+    if task.confirmation and (confirmer := guard.staff.get(task.confirmation.by.id)):
+        try:
+            guard.admit(task, confirmer, task.confirmation.broke_glass_because, at)
+        except Refusal as refusal:
+            return Ruling(", ".join([*terms, f"{confirmer.id} could not confirm"]), voice(refusal.why))
+    return Ruling(", ".join(terms))
+
+
+def _by_rights(guard: Guard, site: Site, person: Person, intent: Intent) -> Ruling:
+    """With no plan there are only the rights to judge, in each place that the request left open."""
+    stated = intent.model_dump(include={"env", "cluster", "namespace"}, exclude_none=True).items()
+    allowed = []
+    for place in (each for each in site.places if stated <= each.model_dump().items()):
+        try:
+            if intent.action in ("scale", "restart", "rollback", "inject"):
+                guard.require_to_ask(person, intent.action, place, intent.service or intent.node or "")
+            else:
+                guard.require(person, "logs" if intent.action == "logs" else "status", place, intent.service or "")
+        except Refusal:
+            continue
+        allowed.append(f"{place.cluster}/{place.namespace}")
+    return Ruling(f"may ask in {', '.join(allowed)}" if allowed else "refused")

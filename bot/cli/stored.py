@@ -1,0 +1,14 @@
+"""The store of an installation, for commands that work beside it."""
+
+import time
+
+from bot.model.errors import SetupError
+from bot.runtime.config import Config
+from bot.store.database import Store
+
+
+def existing_store(config: Config) -> Store:
+    # Opening a missing SQLite file would create it, and an empty record would then pass for a true one.
+    if not config.database_url and not config.sqlite_file.is_file():
+        raise SetupError(f"{config.sqlite_file}: there is no database here")
+    return Store(config.store_url, time.time)

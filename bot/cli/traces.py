@@ -1,0 +1,97 @@
+"""`muster tasks`, `show` and `replay`: they read the store, and touch no cluster."""
+
+import json
+import re
+import time
+from datetime import datetime
+from importlib.resources import files
+from pathlib import Path
+
+from jinja2 import Environment
+
+from bot.cards.task_card import task_card
+from bot.cards.voice import Voice
+from bot.cli.stored import existing_store
+from bot.model.card import Chart
+from bot.model.errors import SetupError
+from bot.model.task import Task
+from bot.model.trace import Event
+from bot.runtime.config import Config, load_config
+
+LONGEST_PAUSE_S = 5
+CHART_WIDTH, CHART_HEIGHT = 640, 160
+
+
+def list_tasks(file: Path, limit: int, as_json: bool) -> None:
+    config = load_config(file)
+    with existing_store(config).read() as tx:
+        tasks = tx.tasks.latest(limit)
+    voice = Voice("en", config.timezone, time.time())
+    rows = [
+        {
+            "task": task.id,
+            "state": task.state,
+            "staff": task.authors[0].id,
+            "title": task_card(task, voice).title,
+            "plan": voice(task.plan.headline) if task.plan else None,
+        }
+        for task in tasks
+    ]
+    if as_json:
+        print(json.dumps(rows, ensure_ascii=False))
+        return
+    for row in rows:
+        print(f"{row['task']:<6} {row['state']:<9} {row['staff']:<8} {row['title']}  {row['plan'] or ''}".rstrip())
+
+
+def show(file: Path, name: str, form: str) -> None:
+    config, task, events = _load(file, name)
+    if form == "html":
+        print(_report(config, task, events))
+    elif form == "json":
+        whole = {"task": task.id, "state": task.state, "events": [event.model_dump() for event in events]}
+        print(json.dumps(whole, ensure_ascii=False))
+    else:
+        for event in events:
+            print(event.model_dump_json() if form == "jsonl" else _line(config, event))
+
+
+def replay(file: Path, name: str, speed: float, as_json: bool) -> None:
+    config, _, events = _load(file, name)
+    for previous, event in zip([*events[:1], *events], events, strict=False):
+        time.sleep(min(max(0, event.at - previous.at) / speed, LONGEST_PAUSE_S))
+        print(event.model_dump_json() if as_json else _line(config, event), flush=True)
+
+
+def _load(file: Path, name: str) -> tuple[Config, Task, list[Event]]:
+    config, number = load_config(file), re.fullmatch(r"[eE]?([0-9]{1,9})(?:\.[0-9]+)?", name)
+    with existing_store(config).read() as tx:
+        if number is None or (task := tx.tasks.get(int(number[1]))) is None:
+            raise SetupError(f"there is no task {name}; `muster tasks` lists them")
+        return config, task, tx.traces.of(task.number)
+
+
+def _clock(config: Config, event: Event) -> str:
+    return f"{datetime.fromtimestamp(event.at, config.timezone):%m-%d %H:%M:%S}"
+
+
+def _line(config: Config, event: Event) -> str:
+    return f"{_clock(config, event)}  {event.kind:<8}  {event.said.en}"
+
+
+def _report(config: Config, task: Task, events: list[Event]) -> str:
+    card = task_card(task, Voice(task.language, config.timezone, task.revised_at))
+    page = Environment(autoescape=True).from_string(files("bot.cli").joinpath("report.html").read_text("utf-8"))
+    rows = [(_clock(config, event), event, getattr(event.said, task.language)) for event in events]
+    drawn = {"points": _points(card.chart), "width": CHART_WIDTH, "height": CHART_HEIGHT} if card.chart else {}
+    return page.render(card=card, language=task.language, zone=config.timezone, rows=rows, **drawn)
+
+
+def _points(chart: Chart) -> list[tuple[float, float, str]]:
+    """From zero up, so that a small change looks small."""
+    first, highest = chart.samples[0].seconds, max(sample.value for sample in chart.samples) or 1
+    span = (chart.samples[-1].seconds - first) or 1
+    return [
+        (CHART_WIDTH * (each.seconds - first) / span, CHART_HEIGHT * (1 - each.value / highest), each.phase)
+        for each in chart.samples
+    ]

@@ -1,0 +1,28 @@
+"""What one task heard, read, decided and did, in order."""
+
+from typing import Literal
+
+from bot.model.base import Frozen, Json
+from bot.model.phrase import Bilingual
+
+TRACE_VERSION = 1
+
+EventKind = Literal["heard", "read", "decided", "did", "measured"]
+
+
+class Event(Frozen):
+    """Its words are stored as they were said, redacted, so it reads the same under any later wording."""
+
+    version: int = TRACE_VERSION
+    task: str
+    id: int
+    """From 1, within its task."""
+    parent: int | None
+    """The request, answer or tap that it belongs under."""
+    cause: int | None
+    """The event that led to it."""
+    at: float
+    kind: EventKind
+    state: str
+    said: Bilingual
+    data: Json = {}

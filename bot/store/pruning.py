@@ -1,0 +1,34 @@
+"""Removes what has only passing worth. Audit records, tasks, and whatever an unfinished task needs all stay."""
+
+from typing import get_args
+
+from sqlalchemy import ColumnElement, Connection, Table, delete, select, tuple_
+
+from bot.model.task import FinalState
+from bot.store.tables import inbox, outbox, tasks, traces
+
+BATCH = 500
+
+
+class Pruning:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    def older_than(self, moment: float) -> bool:
+        """One batch of each kind, since every other writer waits. Return whether there may be more."""
+        unfinished = select(tasks.c.number).where(tasks.c.state.not_in(get_args(FinalState)))
+        numbers = self._connection.scalars(unfinished).all()
+        # A task's cards are keyed by its mark.
+        cards = [~outbox.c.key.startswith(f"e{number}-") for number in numbers]
+        sent = outbox.c.sent_at.is_(None) | (outbox.c.sent_at < moment)
+        removed = (
+            self._remove(inbox, inbox.c.received_at < moment, inbox.c.handled),
+            self._remove(outbox, outbox.c.created_at < moment, sent, *cards),
+            self._remove(traces, traces.c.at < moment, traces.c.kind == "measured", traces.c.task.not_in(numbers)),
+        )
+        return BATCH in removed
+
+    def _remove(self, table: Table, *conditions: ColumnElement[bool]) -> int:
+        key = table.primary_key.columns
+        batch = select(*key).where(*conditions).limit(BATCH)
+        return self._connection.execute(delete(table).where(tuple_(*key).in_(batch))).rowcount

@@ -1,0 +1,95 @@
+"""A cluster or a platform that hangs costs the others nothing."""
+
+import pytest
+
+from bot.app.breaker import OPEN_FOR_S
+from bot.app.work import work
+from bot.model.errors import ClusterError, DeliveryError
+from bot.runtime.metrics import Figures
+
+
+class Hang:
+    """Stands in for a port's methods, and takes a whole timeout of the sandbox's clock to fail."""
+
+    def __init__(self, bot, patch, port, methods, error):
+        self.calls, self._bot, self._error = 0, bot, error
+        for method in methods:
+            patch.setattr(port, method, self)
+
+    def __call__(self, *_, **__):
+        self.calls += 1
+        self._bot.sandbox.sleep(5)
+        raise self._error("no answer in time")
+
+
+@pytest.fixture
+def bot(practice_bot):
+    practice_bot.sandbox.deploy("cart")
+    practice_bot.sandbox.deploy("ledger", namespace=practice_bot.staging)
+    return practice_bot
+
+
+def hang_staging(bot, patch):
+    return Hang(bot, patch, bot.app.fleet.clusters["staging"].cluster, ("get", "find"), ClusterError)
+
+
+def lanes(bot):
+    with bot.app.store.read() as tx:
+        return {f"E{job.subject}": job.lane for job in tx.agenda.due(9) if job.kind == "task"}
+
+
+def test_a_hung_cluster_is_unknown_at_once_until_a_probe_gets_through(bot):
+    bot.say("status cart")
+    with pytest.MonkeyPatch.context() as patch:
+        hang = hang_staging(bot, patch)
+        for _ in range(2):
+            bot.say("status ledger")
+        calls, answer = hang.calls, bot.say("status cart").text
+        assert (hang.calls, "2/2" in answer, "staging is unknown" in answer) == (calls, True, True)
+        assert 'breaker="cluster:staging",state="open"} 1.0' in Figures(bot.app).text().decode()
+    bot.sandbox.sleep(OPEN_FOR_S)
+    bot.say("status ledger")
+    assert "unknown" not in bot.say("status ledger").text
+
+
+def test_an_undo_goes_on_trying_through_an_open_breaker_in_a_lane_of_its_own(bot):
+    stuck = bot.run("scale ledger to 3 for 20s", until="holding")
+    bot.run("scale cart to 3 for 80s", until="holding")
+    with pytest.MonkeyPatch.context() as patch:
+        hang = hang_staging(bot, patch)
+        bot.sandbox.sleep(20)
+        for _ in range(4):
+            bot.sandbox.sleep(5)
+            work(bot.app, "task", 1)
+        assert (hang.calls, bot.app.breakers["cluster:staging"].state) == (3, "open")
+        bot.sandbox.sleep(40)
+        assert lanes(bot) == {"E1": "stuck", "E2": "undo"}
+    bot.reaches(stuck, "done")
+    assert bot.replicas("ledger", bot.staging) == 2
+
+
+def test_a_hung_platform_is_not_called_for_each_waiting_card(bot):
+    with pytest.MonkeyPatch.context() as patch:
+        hang = Hang(bot, patch, bot.app.chats["slack"], ("post",), DeliveryError)
+        for _ in range(8):
+            bot.say("whoami")
+        assert hang.calls == 2
+    bot.wait(30)
+    assert len(bot.slack.shown()) == 8
+
+
+def test_a_card_that_a_frozen_worker_posts_late_is_marked_as_a_copy(bot, monkeypatch):
+    chat = bot.app.chats["slack"]
+    post = chat.post
+
+    def late(posted):
+        monkeypatch.setattr(chat, "post", post)
+        bot.sandbox.sleep(11)
+        bot.drain()
+        return post(posted)
+
+    monkeypatch.setattr(chat, "post", late)
+    card = bot.say("restart cart")
+    assert [each.actions for each in bot.slack.shown()] == [["confirm", "reject"], []]
+    assert "second copy of E1.1" in bot.slack.shown()[1].text
+    bot.reaches(bot.tap(card, "confirm"), "done")

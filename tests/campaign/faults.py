@@ -1,0 +1,97 @@
+"""What befalls an installation. Each fault returns once its cause is over."""
+
+import signal
+import threading
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+from redis import Redis
+
+from bot.store.agenda import LEASE_S
+from tests.campaign.estate import PEOPLE, PROCESSES
+from tests.campaign.traffic import deliver
+from tests.support.process import eventually
+
+
+class Faults:
+    def __init__(self, estate, dice, *, outage_s, burst):
+        self.estate, self.dice, self.outage_s, self.burst_size = estate, dice, outage_s, burst
+        self.kills, self.resumed_after, self.burst_threads = Counter(), [], []
+
+    def kill_one(self):
+        self._kill(name := self.dice.choice(PROCESSES))
+        self._restart(name)
+
+    def kill_all(self):
+        self._kill(*PROCESSES)
+        self._restart(*PROCESSES)
+
+    def kill_all_between_a_write_and_its_record(self):
+        self._at_the_next_write(lambda: self._kill(*PROCESSES))
+        self._restart(*PROCESSES)
+
+    def freeze_all_but_one_at_a_write_past_their_lease(self):
+        frozen = [self.estate.processes[name].process for name in self.dice.sample(PROCESSES, 2)]
+        self._at_the_next_write(lambda: [process.send_signal(signal.SIGSTOP) for process in frozen])
+        time.sleep(LEASE_S + 3)
+        for process in frozen:
+            process.send_signal(signal.SIGCONT)
+
+    def empty_redis(self):
+        Redis.from_url(self.estate.redis.url).flushall()
+
+    def take_redis_away(self):
+        self.estate.redis.close()
+        time.sleep(self.outage_s)
+        self.estate.redis.keep_running()
+
+    def crash_the_database(self):
+        self.estate.postgres.crash()
+        time.sleep(self.outage_s / 4)
+        self.estate.postgres.start()
+
+    def time_out_after_applying_a_write(self):
+        self._at_the_next_write(lambda: time.sleep(6))
+
+    def refuse_writes(self):
+        self.estate.api.refusals.extend(self.dice.choices([409, 429, 500], k=4))
+        eventually(lambda: not self.estate.api.refusals, 120)
+
+    def take_the_chat_platform_down(self):
+        self.estate.slack.down = True
+        time.sleep(self.outage_s / 4)
+        self.estate.slack.down = False
+        self.estate.slack.throttle(2, times=3)
+
+    def send_a_burst(self):
+        senders = PEOPLE[-50:]
+        messages = [self.estate.slack.mention("whoami", senders[index % 50]) for index in range(self.burst_size)]
+        self.dice.shuffle(messages)
+        with ThreadPoolExecutor(8) as pool:
+            self.burst_threads += pool.map(lambda signed: deliver(self.estate, signed, self.dice), messages)
+
+    def _at_the_next_write(self, mishap):
+        over = threading.Event()
+        self.estate.api.after_write.append(lambda: (mishap(), over.set()))
+        eventually(over.is_set, 120)
+
+    def _kill(self, *names):
+        self.estate.kill(*names)
+        self.kills.update(names)
+
+    def _restart(self, *names):
+        """Work has resumed once nothing waits that was due before the restart."""
+        began = time.time()
+        self.estate.start(*names)
+
+        def overdue():
+            with self.estate.store.read() as tx:
+                query = "SELECT count(*) FROM agenda WHERE kind IN ('message', 'task') AND due_at < %s"
+                return tx.agenda._connection.exec_driver_sql(query, (began,)).scalar()
+
+        eventually(lambda: not overdue(), 120)
+        self.resumed_after.append(time.time() - began)
+
+
+NAMES = [name for name in vars(Faults) if not name.startswith("_")]

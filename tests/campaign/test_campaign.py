@@ -1,0 +1,71 @@
+"""Every fault once, in a seeded order, and then kills until there have been `MUSTER_TEST_KILLS`."""
+
+import os
+import random
+import time
+from collections import Counter, defaultdict
+
+import pytest
+
+from tests.campaign.estate import PEOPLE, open_estate
+from tests.campaign.faults import NAMES, Faults
+from tests.campaign.traffic import FINAL, PATIENCE_S, Engineer
+from tests.support.process import eventually
+
+SEED = int(os.environ.get("MUSTER_TEST_SEED", "1"))
+KILLS = int(os.environ.get("MUSTER_TEST_KILLS", "0"))
+ENGINEERS = 6
+
+pytestmark = pytest.mark.postgres
+
+
+def cards_by_thread(estate):
+    cards = defaultdict(list)
+    for card in estate.slack.shown():
+        cards[card.thread] += [] if card.private_to else [card]
+    return cards
+
+
+def untrue_cards(estate, threads):
+    """Of each request, the latest card has to show the state of its one task."""
+    cards, untrue = cards_by_thread(estate), []
+    with estate.store.read() as tx:
+        tasks = tx.tasks.latest(10**6)
+    for thread in threads:
+        states = [(task.id, task.state) for task in tasks if task.conversation.thread == thread]
+        own = [card for card in cards[thread] if card.task and "Asked by" in card.text]
+        if states != [(own[-1].task, own[-1].state)] or own[-1].state not in FINAL:
+            untrue.append((states, [(card.task, card.state) for card in own]))
+    return untrue
+
+
+def test_nothing_is_lost_written_twice_or_left_behind(tmp_path):
+    dice = random.Random(SEED)
+    with open_estate(tmp_path) as estate:
+        engineers = [Engineer(estate, user, f"app{index}", SEED) for index, user in enumerate(PEOPLE[:ENGINEERS])]
+        for engineer in engineers:
+            estate.sandbox.deploy(engineer.workload, replicas=3)
+            engineer.start()
+        faults = Faults(estate, dice, outage_s=60 if KILLS else 8, burst=1000 if KILLS else 100)
+        agenda = dice.sample(NAMES, len(NAMES))
+        while (agenda or faults.kills.total() < KILLS) and not any(each.breaches for each in engineers):
+            time.sleep(dice.uniform(0, 2))
+            getattr(faults, agenda.pop() if agenda else dice.choice([name for name in NAMES if "kill" in name]))()
+        for engineer in engineers:
+            engineer.stopping.set()
+        for engineer in engineers:
+            engineer.join(2 * PATIENCE_S)
+
+        assert [breach for each in engineers for breach in each.breaches] == []
+        eventually(lambda: cards_by_thread(estate).keys() >= set(faults.burst_threads), PATIENCE_S)
+        threads = [thread for each in engineers for thread in each.threads]
+        eventually(lambda: not untrue_cards(estate, threads) or print(untrue_cards(estate, threads)), 30)
+        endings = sum((each.endings for each in engineers), Counter())
+        assert endings["done"] >= ENGINEERS
+        doubled = sum(sum("Asked by" in card.text for card in cards) > 1 for cards in cards_by_thread(estate).values())
+        outputs = [file.read_text() for file in tmp_path.glob("output-*")]
+        assert [output for output in outputs if "Traceback" in output] == []
+    print(
+        f"{faults.kills.total()} kills, {len(threads)} requests {dict(endings)}, {doubled} with a second card, "
+        f"work resumed after at most {max(faults.resumed_after):.1f} s"
+    )
