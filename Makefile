@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint test-platforms test-browser test-postgres test-alertmanager test-cluster test-full lock
+.PHONY: install demo test test-features test-campaign lint test-platforms test-browser test-postgres test-alertmanager test-cluster test-full lock
 
 install: .venv/installed
 
@@ -15,8 +15,15 @@ install: .venv/installed
 demo: install
 	@$(BIN)/muster demo
 
+# What `make test` leaves to `make test-features`, so that it stays under three minutes on two cores.
+FEATURES := $(addprefix tests/,dingtalk engines feishu incidents library llm rehearsal schedules wecom) \
+	$(addprefix tests/app/test_,conversation.py drill_safety.py isolation.py no_unconfirmed_write.py traces.py)
+
 test: install
-	$(BIN)/pytest -q -n 4 --dist worksteal
+	$(BIN)/pytest -q -n 3 --dist worksteal $(addprefix --ignore=,$(FEATURES))
+
+test-features: install
+	$(BIN)/pytest -q -n 3 --dist worksteal $(FEATURES)
 
 lint: install
 	$(BIN)/ruff check .
@@ -36,12 +43,18 @@ test-postgres: install
 test-alertmanager: install
 	$(BIN)/pytest -q -m alertmanager
 
+test-campaign: install
+	$(BIN)/pytest -q -m campaign
+	$(BIN)/muster rehearse --seeds 200 --jobs 2
+
 test-cluster: install
 	$(BIN)/pytest -q -n 3 --dist worksteal -m 'cluster and not every_skill'
 
-test-full: lint test test-platforms test-browser test-postgres test-alertmanager test-cluster
+test-full: lint test test-features test-platforms test-browser test-postgres test-alertmanager test-cluster
 	$(BIN)/pytest -q -n 3 --dist worksteal -m every_skill
 	MUSTER_TEST_SEEDS=300 $(BIN)/pytest -q -n 2 tests/app/test_no_unconfirmed_write.py
+	MUSTER_TEST_KILLS=300 $(BIN)/pytest -q -s -m campaign
+	$(BIN)/muster rehearse --seeds 10000 --jobs 2
 
 # Needs uv. The export has hashes and no addresses, so it installs from any index.
 lock:

@@ -21,6 +21,7 @@ from bot.model.staff import Person
 from bot.model.task import ACTIVE, WAITING
 from bot.model.workload import Pod
 from bot.planning.fleet import Survey, Target
+from bot.planning.nodes import locate_node
 
 DEFAULT_LOG_LINES = 30
 MOST_LOG_LINES = 200
@@ -50,7 +51,7 @@ def _with_footnote(card: Card, text: str) -> Card:
 
 def _card(app: App, intent: Intent, person: Person, user_id: str, conversation: Conversation, voice: Voice) -> Card:
     if intent.node:
-        raise Refusal(say("refuse.node_question"))
+        return _node(app, intent, person, voice)
     match intent.action:
         case "help":
             example = next(iter(app.services_for(person)), "checkout")
@@ -89,6 +90,19 @@ def _status(app: App, intent: Intent, person: Person, voice: Voice) -> Card:
 
     survey = _look_up(app, intent, person)
     return answers.status_card(intent.service or "", survey.each(health), survey.unknown, voice)
+
+
+def _node(app: App, intent: Intent, person: Person, voice: Voice) -> Card:
+    if intent.action not in ("status", "diagnose"):
+        raise Refusal(say("refuse.node_question"))
+    _readable(app, intent, person)
+    node, places = locate_node(app.fleet, intent)
+    survey = app.fleet.survey(places)
+    survey.found[:] = [
+        each for each in survey.found if app.guard.allows(person, "status", each.place, each.workload.name)
+    ]
+    here = survey.each(lambda target: Health(target.place, target.workload, target.pods()))
+    return answers.node_card(places[0], node, here, survey.unknown, voice)
 
 
 def _unhealthy(app: App, intent: Intent, person: Person, voice: Voice) -> Card:

@@ -14,7 +14,7 @@ from bot.model.site import Place
 from bot.model.staff import Person
 from bot.model.task import Task
 from bot.model.trace import Event
-from bot.model.workload import Pod, Workload, images_of
+from bot.model.workload import Node, Pod, Workload, images_of
 
 MOST_ROWS = 10
 
@@ -58,6 +58,20 @@ def _status_lines(health: Health, alone: bool, voice: Voice) -> Iterator[Line]:
     problems = [str(pod.problem) for pod in health.pods if pod.problem]
     for problem in list(dict.fromkeys(problems))[:3]:
         yield Line(text=voice(say("status.problem", count=problems.count(problem), problem=problem)), style="warning")
+
+
+def node_card(place: Place, node: Node, nearby: Sequence[Health], unknown: Mapping[Place, str], voice: Voice) -> Card:
+    state = ", ".join(
+        [*(node.ailments or ["Ready"]), *(["SchedulingDisabled"] if node["spec", "unschedulable"] else ())]
+    )
+    hosted = {each.workload.name: [pod for pod in each.pods if pod["spec", "nodeName"] == node.name] for each in nearby}
+    listed = ", ".join(f"{name} {sum(pod.ready for pod in pods)}/{len(pods)}" for name, pods in hosted.items() if pods)
+    pods = say("status.on_node", workloads=listed) if listed else say("detail.empty_node")
+    return Card(
+        title=f"{place.env.upper()} · {place.cluster} · {node.name}",
+        tone=_tone(state == "Ready", unknown),
+        lines=(Line(text=state, style="lead"), Line(text=voice(pods)), *_unknown_lines(unknown, voice)),
+    )
 
 
 def unhealthy_card(

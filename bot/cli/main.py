@@ -6,6 +6,8 @@ from typing import Annotated, Literal
 
 import typer
 
+from bot.cli.rehearse import rehearse
+
 cli = typer.Typer(
     help="Change Kubernetes, or break it on purpose, from one sentence and one tap.",
     no_args_is_help=True,
@@ -17,6 +19,7 @@ skills = typer.Typer(help="List, switch and install the faults that drills can u
 cli.add_typer(skills, name="skills")
 policy = typer.Typer(help="Try a policy before it is put in force.", no_args_is_help=True)
 cli.add_typer(policy, name="policy")
+cli.command()(rehearse)
 memory = typer.Typer(help="Import, export and forget past incidents.", no_args_is_help=True)
 cli.add_typer(memory, name="memory")
 

@@ -176,3 +176,10 @@ def test_a_configured_service_that_exists_nowhere_is_warned_of(practice_bot, cap
     practice_bot.sandbox.deploy("cart")
     practice_bot.say("status cart")
     assert [message.split(":")[0] for message in caplog.messages] == ["services.payment-gateway"]
+
+
+def test_the_status_of_a_node_has_its_state_and_the_listed_pods_on_it(real_bot):
+    real_bot.sandbox.deploy("cart", replicas=1)
+    (pod,) = real_bot.sandbox.pods("cart")
+    answer = real_bot.say(f"status {pod['spec']['nodeName']}", VIEWER).text
+    assert ("\nReady" in answer, "Ready pods here: cart 1/1" in answer) == (True, True)

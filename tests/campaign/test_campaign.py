@@ -16,7 +16,7 @@ SEED = int(os.environ.get("MUSTER_TEST_SEED", "1"))
 KILLS = int(os.environ.get("MUSTER_TEST_KILLS", "0"))
 ENGINEERS = 6
 
-pytestmark = pytest.mark.postgres
+pytestmark = pytest.mark.campaign
 
 
 def cards_by_thread(estate):

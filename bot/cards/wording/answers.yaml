@@ -33,3 +33,4 @@ help.change: ["Change: scale {service} to 5 for 1h · add 2 replicas to {service
 help.drill: ["Drills ({count} kinds): 80% cpu on {service} for 2m · kill one {service} pod · skills", "演练（{count} 种）：{service} 注入 CPU 80%，持续 2 分钟 · 杀掉 {service} 一个 Pod · 技能列表"]
 help.decide: ["Without buttons: confirm E7.1 · reject E7 make it 3 · recover E7 · extend E7 30m · keep E7", "不用按钮：确认 E7.1 · 驳回 E7 改成 3 个 · 恢复 E7 · 延长 E7 半小时 · 保留 E7"]
 help.more: ["Also: tasks · show E7 · whoami · plan restart {service}", "其他：任务 · 我是谁 · 如果重启 {service} 会怎样"]
+status.on_node: ["Ready pods here: {workloads}", "本节点上的就绪 Pod：{workloads}"]

@@ -28,7 +28,7 @@ refuse.field_held: ["{task} holds the same setting of {name}. End it first, or w
 refuse.broken_skill: ["The skill {skill}, or the adaptation table, has a mistake: {why}. An admin has to fix it.", "技能 {skill} 或适配表有错误：{why}。请管理员修复。"]
 refuse.restless: ["What the card showed has moved {times} times in a row, so this has been given up. Ask again when it is quiet.", "卡片所示状态已连续变化 {times} 次，任务终止。请等状态稳定后重新发起。"]
 refuse.stopped: ["{who} has stopped all drills. None begins until an sre-admin says “resume”.", "{who} 已叫停所有演练。需要 sre-admin 发送“解除急停”后才能再发起。"]
-refuse.node_question: ["On a node I can only run drills. Ask about a service instead.", 对节点我只能发起演练，查询请指定服务。]
+refuse.node_question: ["Of a node I can only tell the status. For logs and events, name a service.", 节点只能查询状态。日志和事件请指定服务。]
 stopped: ["{who} has stopped all drills. Ending now: {drills}. None begins until an sre-admin says “resume”. Temporary scale-ups stay.", "{who} 已叫停所有演练。正在结束：{drills}。需要 sre-admin 发送“解除急停”后才能再发起。临时扩容不受影响。"]
 stopped.none: [none, 当前没有演练]
 resumed: ["{who} has allowed drills again.", "{who} 已解除急停，可以再发起演练。"]

@@ -8,6 +8,15 @@ down_revision = None
 
 
 def upgrade() -> None:
+    _create_tasks()
+    _create_queues()
+    _create_schedules()
+    _create_models()
+    _create_memory()
+    _create_audit()
+
+
+def _create_tasks() -> None:
     op.create_table(
         "inbox",
         Column("id", Integer, primary_key=True),
@@ -27,13 +36,30 @@ def upgrade() -> None:
         Column("version", Integer, nullable=False),
         Column("state", Text, nullable=False),
         Column("workload_uid", Text),
+        Column("schedule", Integer),
+        Column("drill_at", Double),
+        Column("drilled", Text),
         Column("body", Text, nullable=False),
+        Index("tasks_by_schedule", "schedule"),
+        Index("tasks_by_drill_time", "drill_at"),
+        Index("tasks_by_drilled", "drilled"),
         Index("tasks_by_state", "state", "workload_uid"),
         sqlite_autoincrement=True,
     )
-    op.create_table("switches", Column("name", Text, primary_key=True), Column("value", Text, nullable=False))
-    _create_queues()
-    _create_audit()
+    op.create_table(
+        "traces",
+        Column("task", Integer, primary_key=True),
+        Column("id", Integer, primary_key=True),
+        Column("at", Double, nullable=False),
+        Column("kind", Text, nullable=False),
+        Column("body", Text, nullable=False),
+        Index("traces_by_age", "kind", "at"),
+    )
+    op.create_table(
+        "switches",
+        Column("name", Text, primary_key=True),
+        Column("value", Text, nullable=False),
+    )
 
 
 def _create_queues() -> None:
@@ -48,6 +74,7 @@ def _create_queues() -> None:
         Column("sent_version", Integer, nullable=False),
         Column("sent_stage", Text),
         Column("sent_at", Double),
+        Column("first_sent_at", Double),
         Column("progress_sent", Integer, nullable=False),
         Column("handle", Text),
         Column("not_before", Double),
@@ -74,6 +101,103 @@ def _create_queues() -> None:
         Column("value", Text, nullable=False),
         Column("expires_at", Double, nullable=False),
         Index("memos_by_expiry", "expires_at"),
+    )
+
+
+def _create_schedules() -> None:
+    op.create_table(
+        "schedules",
+        Column("number", Integer, primary_key=True),
+        Column("version", Integer, nullable=False),
+        Column("deleted", Boolean, nullable=False),
+        Column("body", Text, nullable=False),
+    )
+    op.create_table(
+        "marks",
+        Column("job", Text, primary_key=True),
+        Column("expected_since", Double, nullable=False),
+        Column("ran_at", Double, nullable=False),
+        Column("succeeded_at", Double, nullable=False),
+        Column("reported", Text, nullable=False),
+    )
+
+
+def _create_models() -> None:
+    op.create_table(
+        "breakers",
+        Column("name", Text, primary_key=True),
+        Column("state", Text, nullable=False),
+        Column("failures", Integer, nullable=False),
+        Column("wasted_tokens", Integer, nullable=False),
+        Column("until", Double, nullable=False),
+        Column("trips", Integer, nullable=False),
+    )
+    op.create_table(
+        "model_calls",
+        Column("id", Integer, primary_key=True),
+        Column("at", Double, nullable=False),
+        Column("message", Integer, nullable=False),
+        Column("model", Text, nullable=False),
+        Column("outcome", Text, nullable=False),
+        Column("detail", Text, nullable=False),
+        Column("tokens_in", Integer, nullable=False),
+        Column("tokens_out", Integer, nullable=False),
+        Column("cost", Double, nullable=False),
+        Column("seconds", Double, nullable=False),
+        Index("model_calls_by_time", "at"),
+    )
+    op.create_table(
+        "candidates",
+        Column("version", Text, primary_key=True),
+        Column("fingerprint", Text, nullable=False),
+        Column("state", Text, nullable=False),
+        Column("stage", Integer, nullable=False),
+        Column("since", Double, nullable=False),
+    )
+    op.create_table(
+        "trials",
+        Column("id", Integer, primary_key=True),
+        Column("version", Text, nullable=False),
+        Column("stage", Integer, nullable=False),
+        Column("at", Double, nullable=False),
+        Column("invalid", Boolean, nullable=False),
+        Column("seconds", Double, nullable=False),
+        Column("cost", Double, nullable=False),
+        Column("task", Integer),
+        Column("corrected", Boolean, nullable=False),
+        Index("trials_by_stage", "version", "stage"),
+        Index("trials_by_task", "task"),
+    )
+
+
+def _create_memory() -> None:
+    op.create_table(
+        "incidents",
+        Column("number", Integer, primary_key=True, autoincrement=False),
+        Column("likeness", Text, nullable=False),
+        Column("state", Text, nullable=False),
+        Column("alert_group", Text),
+        Column("body", Text),
+        Index("incidents_by_likeness", "likeness"),
+        Index("incidents_by_state", "state"),
+        Index("incidents_by_group", "alert_group", "number"),
+    )
+    op.create_table(
+        "outcomes",
+        Column("shelf", Text, primary_key=True),
+        Column("action", Text, primary_key=True),
+        Column("result", Text, primary_key=True),
+        Column("incident", Integer, primary_key=True),
+        Column("synthetic", Integer, nullable=False),
+        Index("outcomes_by_incident", "incident"),
+    )
+    op.create_table(
+        "tallies",
+        Column("shelf", Text, primary_key=True),
+        Column("action", Text, primary_key=True),
+        Column("result", Text, primary_key=True),
+        Column("incidents", Integer, nullable=False),
+        Column("synthetic", Integer, nullable=False),
     )
 
 
