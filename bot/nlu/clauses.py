@@ -6,7 +6,20 @@ from itertools import groupby, pairwise
 
 from bot.nlu.actions import actions_of
 from bot.nlu.moods import ASKING, Mood, mood_of
-from bot.nlu.spans import NAMES, PADDING, QUANTITIES, REMEDIES, TARGETS, VERBS, Span, Words, after, before, kinds
+from bot.nlu.spans import (
+    EVIDENCE,
+    NAMES,
+    PADDING,
+    QUANTITIES,
+    REMEDIES,
+    TARGETS,
+    VERBS,
+    Span,
+    Words,
+    after,
+    before,
+    kinds,
+)
 
 _VALUES = NAMES | QUANTITIES
 _OPENERS = VERBS - {"fault"} | NAMES | kinds("request modal urge look diagnose not subject symptom")
@@ -35,6 +48,11 @@ class Clause(Words):
         """Whether it is like 半小时后恢复 or "put it back after an hour"."""
         plain = self.kinds <= _UNDOING | kinds("duration after in to of drill filler scale set way close polite past")
         return plain and self.has("duration") and self.has(*_UNDOING)
+
+    @property
+    def is_evident(self) -> bool:
+        """Whether it is plainly about why."""
+        return self.opening == "because" or self.may_have(*EVIDENCE)
 
     @property
     def only_supposes(self) -> bool:

@@ -6,31 +6,35 @@ from bot.nlu.clauses import Clause
 from bot.nlu.doubts import Unsettled
 from bot.nlu.spans import DETAILS, NAMES, PADDING, QUANTITIES, VERBS, Span, kinds
 
+_VALUES = NAMES | QUANTITIES | {"fault"}
 _PLAIN = DETAILS | VERBS | kinds("not aspect back symptom version subject")
 _KIND_OF_VALUE = {"count": "number", "factor": "number"}
 
 
 def check_denial(clause: Clause, action: str, stated: Mapping[str, set[object]]) -> None:
-    """Pass "don't roll back, restart" and "staging, not prod": denials of something that the order replaces."""
+    """`stated` holds the values of the order, as `values_by_kind` gives them."""
+    if not (
+        clause.only_supposes
+        or _denies_no_change(clause)
+        or _denies_another_change(clause, action)
+        or _denies_another_value(clause, stated)
+    ):
+        raise Unsettled("conflict", clause.spans)
+
+
+def _denies_no_change(clause: Clause) -> bool:
+    """As 不用弹确认 and 别太狠."""
     pleading = clause.has("plea", "confirm") and clause.may_have("needless") and not clause.actions
-    moderating = clause.has("excess") and clause.kinds <= PADDING | {"not", "excess", "close", "aspect"}  # 别太狠
-    restating = (
-        clause.has("step") and clause.kinds <= PADDING | kinds("not step aspect") and "to" in stated
-    )  # 不减了，定成 5 个
-    if pleading or moderating or restating or clause.only_supposes:
-        return
-    denied = [
-        span
-        for span in clause.spans
-        if span.kind in NAMES | QUANTITIES | {"fault"} or (span.kind == "scale" and span.value)
-    ]
-    if _denies_another_change(clause, action):
-        return
-    if clause.kinds <= _PLAIN:
-        replaced = [_is_replaced(span, stated) for span in denied]
-        if any(replaced) and (all(replaced) or clause.actions):
-            return
-    raise Unsettled("conflict", clause.spans)
+    return pleading or (clause.has("excess") and clause.kinds <= PADDING | kinds("not excess close aspect"))
+
+
+def _denies_another_value(clause: Clause, stated: Mapping[str, set[object]]) -> bool:
+    """As in "staging, not prod", 别缩了，扩到 10 and 不减了，定成 5 个."""
+    if clause.has("step") and clause.kinds <= PADDING | kinds("not step aspect"):
+        return "to" in stated
+    denied = [span for span in clause.spans if span.kind in _VALUES or (span.kind == "scale" and span.value)]
+    replaced = [_is_replaced(span, stated) for span in denied]
+    return clause.kinds <= _PLAIN and any(replaced) and (all(replaced) or bool(clause.actions))
 
 
 def _denies_another_change(clause: Clause, action: str) -> bool:

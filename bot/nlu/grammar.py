@@ -9,6 +9,7 @@ from itertools import pairwise
 from bot.model.intent import Catalogue, Intent
 from bot.nlu.amending import amended, awaits_target, cut_at_corrections, restated, understood
 from bot.nlu.changes import CHANGES, ChangeReader, orders_in
+from bot.nlu.chatter import check_for_an_order, is_chatter
 from bot.nlu.clauses import Clause, clauses_of, spans_of
 from bot.nlu.decisions import extended, read_decision
 from bot.nlu.doubts import Unsettled, unknown_name
@@ -94,7 +95,7 @@ class Grammar:
 
     def _sentence(self, clauses: Sequence[Clause], previous: Intent | None) -> Intent:
         orders = orders_in(clauses, previous)
-        if orders and (_calls_off(orders, previous) if previous else _is_chatter(orders, Words(spans_of(clauses)))):
+        if orders and (_calls_off(orders, previous) if previous else is_chatter(orders, Words(spans_of(clauses)))):
             return _NONE
         if orders:
             return self._changes.read_order(orders, clauses, previous)
@@ -133,12 +134,7 @@ class Grammar:
         words = Words(spans_of(clauses))
         if words.kinds <= {"mark"} or (words.has("greeting") and words.kinds <= PADDING):
             return Intent(action="help")
-        for clause in clauses:
-            if _may_be_an_order(clause):
-                unread = [span for span in clause.spans if span.kind not in NAMES | PADDING]
-                raise Unsettled("unread" if clause.mood == "detail" else "unsupported", unread)
-        if _is_urged(clauses):
-            raise Unsettled("unread", [span for span in words.spans if span.kind not in NAMES | PADDING])
+        check_for_an_order(clauses)
         bare = all(clause.mood == "detail" for clause in clauses) and not words.has(*QUANTITIES - {"lines"})
         asked = words.has("mark") and not any(clause.pasted for clause in clauses)
         return read_question(clauses, self.vocabulary) if words.has(*TARGETS) and (bare or asked) else _NONE
@@ -150,50 +146,8 @@ def _calls_off(orders: Sequence[Clause], previous: Intent) -> bool:
     return bare and previous.action in REMEDIES
 
 
-def _is_chatter(orders: Sequence[Clause], words: Words) -> bool:
-    """As in "third page this week": a word for a change, aimed at nothing."""
-    aimless = not words.has(*NAMES, "request", "urge", "pods", "label", "kind", "all", "drill", "mark")
-    musing = words.has("subject") and words.has("unknown")
-    idle = all((musing or order.actions == {"unsupported"}) and order.opening not in VERBS for order in orders)
-    return aimless and idle
-
-
 def _only_observes(feedback: Words) -> bool:
     """As in 现在是 5 个 and "staging looks good"."""
     if feedback.has(*QUANTITIES):
         return feedback.spans[0].can_be("present") and not feedback.has("set", "to", "for")
     return any(name.kind in NAMES and then.can_be("approving") for name, then in pairwise(feedback.spans))
-
-
-def _is_urged(clauses: Sequence[Clause]) -> bool:
-    """Whether a change is spoken of in one clause and asked for in the last: cart 得扩容了，搞一下."""
-    *told, last = clauses
-    urging = last.mood == "detail" and last.has("request", "urge")
-    return urging and any(each.mood == "remark" and (each.actions or each.has("drill", "symptom")) for each in told)
-
-
-def _is_a_sequence(clause: Clause) -> bool:
-    """As in 回滚完再重启."""
-    return len(clause.actions) > 1 and clause.may_have("afterwards")
-
-
-def _may_be_an_order(clause: Clause) -> bool:
-    """Whether a clause with no known verb deserves a question rather than silence."""
-    if clause.mood not in ("detail", "remark") or clause.pasted or clause.opening == "not":
-        return False
-    if not clause.has("aspect") and (clause.spans[0].can_be("probing") or _is_a_sequence(clause)):
-        return True
-    if clause.has("past", "aspect", "subject", "copula", "said", "quote") or clause.may_have("inflected"):
-        return False
-    if clause.has("symptom") and not clause.has("by", "urge", "request"):
-        return False
-    pointed = clause.has(*NAMES, "label") and clause.has(
-        "urge", "request", "set", "step", "whatif", "run", *QUANTITIES - {"lines"}
-    )
-    sized = clause.has("unknown") and clause.has("to", "step") and clause.has("number", "count") and clause.has("pods")
-    # "Fix cart": one unknown word, where a verb would stand.
-    pointed = pointed or (
-        clause.spans[0].text.isascii() and [span.kind for span in clause.spans] == ["unknown", "service"]
-    )
-    sized = sized or (clause.has("step", "more") and clause.has("some"))  # 减点
-    return pointed or sized or (clause.mood == "remark" and clause.has("percent", "latency"))

@@ -511,7 +511,7 @@ symptom: >-
   can't cope, can't handle, affect, affects, impact, nobody's on it, no one's on it, nobody is on it, nobody needs it,
   no one needs it, nobody's testing, nobody's using it, not in use, not being used, not used, no longer used,
   no longer in use, sitting idle, no traffic, no users, empty, blank, coming back empty, spinning, is the bad one,
-  is the broken one, is the sick one, is the stuck one,
+  is the broken one, is the sick one, is the stuck one, hang,
   挂, 挂掉, 卡, 卡住, 卡死, 假死, 僵死, 崩, 崩溃, 炸, 爆, 满, 飙, 飙升, 飙高, 暴涨, 涨, 上涨, 泄漏, 泄露, 超时, 报错,
   错误, 失败, 异常, 有问题, 出问题, 问题, 慢, 抖动, 堆积, 积压, 扛不住, 顶不住, 撑不住, 不够, 不够用, 起不来, 连不上,
   打不开, 没响应, 无响应, 不响应, 不健康, 不正常, 不可用, 不行, 没用, 没人用, 太闲, 浪费, 死锁, 事故, 投诉, 不生效,
@@ -720,86 +720,130 @@ filler: >-
   按要求, 按约定, 照例, 照计划, 一步到位, 东西, 作用于, 作用在, 作用到, 应用于, 应用到, 我说的, 我讲的是, 只需, 只需要,
   各, 关联, 别的不用动, 别的不动, 别的别动, 其他不动, 其他别动, 其他的不动, 其他的别动, 其他不用动, 其它不动, 其余不动
 close: 吧, 呗, 好吗, 好么, 好不好
+break: "!"
 mark: "?, 吗, 么"
 and: and, then, and then, but, so, &, &&, 和, 跟, 与, 及, 以及, 并, 并且, 然后, 顺便, 同时, 另外, 但, 但是, 不过, 所以
 
-# Second meanings. Most are for a rule in `senses.py`, which picks a meaning by the words around it.
-emergency: stop, abort, stop everything, 停, 停止, 急停, 全部停止, 全停
-resume: resume, resume drills, 解除急停, 继续演练
-temporary: >-
-  temporarily, temporary, temp, for now, for a while, for a bit, for the time being,
-  临时, 暂时, 顶一下, 先顶着, 顶一顶, 顶着, 撑着, 扛着, 先扛着, 先撑着, 应个急
-permanent: permanent, permanently, for good, 永久, 长期
-wish: i need, i want, we need, we want, get, run, keep, 搞, 弄, 要
-# Before a count of pods, these ask for that many in all.
-needing: >-
-  i need, i want, we need, we want, need, needs, i'd like, i would like, could i have, can i have, can i get,
-  could i get, needs to be, gonna need, going to need, i'm gonna need, we're gonna need, i'll need, we'll need,
-  i'm going to need, we're going to need, we'd like, can we get, could we get, can we have, could we have, lemme get,
-  let me get, let me have, could use, could do with, we only need, we just need, i only need, i just need,
-  we really need, we only want, i just want,
-  需要, 我需要, 我们需要, 现在要, 现在需要
-# The number after these is the new size, even with no "to".
-assigning: set, make, change, adjust, put, park, tune, tweak, 设, 设置, 设定, 改, 调整, 定, 置
+# Second meanings, in alphabetical order. `senses.yaml` picks among them by the words around.
+# With these, a number is the size to end at, whatever the card says.
+absolute: to, total, in total, 到, 至, 一共, 总共
 # A question with no target that has one of these is about the bot.
 addressed: you, your, u, can you, could you, bot, muster, 你, 您, 机器人
-# After a complaint, these ask why.
-puzzled: 啥情况, 什么情况
-# Last in an order, this only hurries it.
-impatient: already
-# After a count, these are no symptom.
-directional: 下来, 上来, 下去, 上去
-# After 先 and an order, this does not put it off.
-meanwhile: 再说
+# Beside a count of pods, these say how many a drill is for.
+affecting: affect, affects, 影响, 波及, 生效
+# After a denial, this gives what is meant in its place.
+affirming: 是
+# Last in a clause, these correct nothing that follows.
+afterthought: actually, rather, sorry, i mean, i meant
 # Opening an order, with no complaint before it, this waits for what was just said.
 afterwards: 再
-# After a duration, this sets a deadline.
-within: 内
+# This orders only what a node takes, or a fault. "Let cart recover" asks for nothing.
+allowing: let
+# Said of something that a service does, these complain and do not correct.
+amiss: 不对, 错了, 算错了, 打错了, 写错了, 说错了, 搞错了, 弄错了, 输错了, 选错了, 敲错了, 写错, 打错, 说错
+# Before a count, this leaves the choice of pods to the drill.
+among: 其中
+# After a bare name or number, these say that it is the correction.
+apology: >-
+  my bad, my mistake, sorry, sry, oops, whoops, typo,
+  口误, 手滑, 手误, 打错了, 说错了, 写错了, 我说错了, 我打错了, 我写错了, 搞错了, 弄错了, 搞混了, 弄混了
+# Of a name, these may praise it and not choose it.
+approving: is fine, is ok, is good, looks good, sounds good, fine, 没问题
+# Offered only for a drill.
+arranging: create, apply, launch, set up, 创建, 新建, 建, 启动
+# Before a verb, these lead from the reason to the order.
+arrow: "->, =>, →"
+# The number after these is the new size, even with no "to".
+assigning: set, make, change, adjust, put, park, tune, tweak, 设, 设置, 设定, 改, 调整, 定, 置
+# In a drill that is asked for, these give its strength.
+attaining: reaches, 达到, 到达
+# As in "the workload running in dev".
+attribute: running, active
+# After a salute, these are who is greeted.
+audience: team, all, folks, !
+# These tell, unless a drill is asked for.
+becoming: 出现, 发生, 处于, 进入, 被, 反复, 不停, 频繁, 突然, 疯狂, 不断
+# After a name, this tells: cart 开始丢包.
+beginning: 开始
+# A percentage or a delay beside these is what a drill is measured against, and not its strength.
+benchmark: >-
+  threshold, baseline, slo, sla, last time, last week, timeout, normally, usually, client timeout, upstream timeout,
+  read timeout,
+  阈值, 基线, 上次, 上周, 告警线, 报警线, 平时, 日常, 超时设的, 超时配的, 超时配置, 超时阈值, 超时是
 # With no pods named, these may be meant for the whole service.
 blunt: >-
   kill, kill off, nuke, evict, terminate, take out, knock out, murder, whack, zap, blow away, delete, shoot down,
   bump off, knock over, axe, snipe, shoot,
   杀, 杀掉, 杀死, 干掉, 驱逐, 弄死, 搞死, 干死, 宰掉, 打死, 毙掉, 灭掉, 宰, 掐死, 删, 删除, 删掉, 砍掉, 弄掉, 搞掉, 灭,
   踢掉, 敲掉, 干翻
-# Beside these, a complaint is the name of a fault.
-staged: >-
-  inject, simulate, emulate, mimic, fake, induce, introduce, inflict, reproduce,
-  注入, 模拟, 制造, 构造, 复现, 重现
-# Offered only for a drill.
-arranging: create, apply, launch, set up, 创建, 新建, 建, 启动
+# These are past forms that the scanner cannot derive.
+bygone: ran
+# Last in a question, these ask why.
+cause: reason, 原因
 # "Make DNS fail" asks for the fault.
 causing: make, have, let, cause, trigger, force, 让, 令, 来个, 使, 使得, 触发, 造, 引发, 诱发
-# These tell, unless a drill is asked for.
-becoming: 出现, 发生, 处于, 进入, 被, 反复, 不停, 频繁, 突然, 疯狂, 不断
-# After a name, this tells: cart 开始丢包.
-beginning: 开始
-# With a number, these may mean a size or a version.
-swapping: switch, swap, 切换
+# Beside a change, and with no question, these are not the bot's tasks.
+chore: task, tasks, in progress, 任务, 进行中, 正在进行
+# Before pods, this counts one.
+classifier: 个
+# Of a disk or memory, these ask for space and not for the end of a drill.
+cleaning: clear, clean up, 清理, 清除, 清掉
+# Beside anything but a load, these ask for a second change: "bigger heap".
+comparative: >-
+  longer, shorter, smaller, bigger, harder, gentler, softer, lighter, heavier,
+  少点, 多点, 少一点, 多一点, 短点, 短一点, 长一点, 大点, 大一点, 小点, 小一点, 高一点, 低一点, 久点, 久一点
+# Far more often a complaint than the fault that a skill calls so.
+complaint: >-
+  crashloop, crashloopbackoff, lag, stuck pending, stuck in pending, no endpoints, pending pods, pods pending,
+  missing replicas,
+  启动失败, 副本不足, 副本数不足, 调度失败, 处于 pending, 一直 pending, 一直处于 pending, 卡在 pending
+# Last in a what-if, these only ask what it would do.
+consequence: affect, break, change, touch, happen, mean, cost, involve, impact, hit, 影响, 波及, 涉及
+# After a correction, these only say which target is meant.
+culpable: is the bad one, is the broken one, is the sick one, is the stuck one, 才是有问题的, 才是出问题的
+# With no change asked for, these ask to be shown something.
+curious: >-
+  want to see, wanna see, i want to see, we want to see, want to check, let's see, need to see, need to know,
+  想看看, 想看下
+# What follows these is there already.
+definite: the, 的
+# Offered only for pods that a drill picks.
+deleting: delete, 删, 删除, 删掉, 砍掉
+# After a count, these are no symptom.
+directional: 下来, 上来, 下去, 上去
+# Beside a latency, these only say that it is added.
+dosing: extra, additional
+# Straight after a name, and last in a clause, this complains.
+downed: down
+# With a count and "from", these take replicas away.
+dropping: drop, take, cut, trim
+# These name the version before this one.
+earlier: >-
+  previous, prior, last good, last known good, last working, last stable, earlier version,
+  上个, 上一个, 上一版, 上一版本, 前一个, 旧版本, 老版本
+# These are no trouble, and may be what an order waits for.
+easing: >-
+  量小, 量少, 量很小, 量不大, 人少, 流量小, 流量低, 没流量, 没量, 下来, 下去, 降下来, 回落, 低谷, 平稳, 清闲, 空闲, 闲,
+  退潮, 下降
+# Offered only for the number of replicas.
+editing: update, edit, patch, 更新
+emergency: stop, abort, stop everything, 停, 停止, 急停, 全部停止, 全停
+# What a service does by itself, or what it may be given more of.
+everyday: >-
+  eat, eat up, consume, use up, chew up, soak up, full load, max, flat out, inflate, overload, swamp, melt, tie up,
+  take up, occupy, gobble, gobble up, suck up, run up, balloon,
+  占用, 占, 占掉, 消耗, 耗, 吃, 吃掉, 写, 写入, 搞点, 来点, 写满, 占满, 吃满, 跑满, 塞满, 撑满, 顶满, 满载, 满负载,
+  满负荷, 跑到满, 打爆, 堆高
+# A verb only before a count of pods.
+exclaiming: shoot
 # After the name of a fault, in a drill, these say to cause it.
 failing: >-
   fail, fails, failure, failures, errors, error, crash, outage, timeout, timeouts,
   挂, 挂掉, 失败, 异常, 不可用, 不通, 出错, 报错, 失效, 出问题, 不了, 超时, 不出来, 坏
-# The same, of a resource. A disk that fails is not one that fills.
-straining: full, 飙, 飙升, 飙高, 过高, 不足, 满, 不够, 紧张, 耗尽, 告急, 飙到, 涨到, 冲到
-# In a what-if, these only say that it is one.
-holding: hold off, not yet, not now, 先别动, 先别动手, 先不, 先不要, 先不用, 不执行, 别执行, 不要执行, 先不动, 再说
-# Before another number, these correct it.
-replacing: >-
-  scratch that, strike that, cancel that, scrap that, forget that, belay that, hold on, hang on, wait, wait wait, nvm,
-  never mind,
-  算了, 等等, 等一下, 等下, 慢着, 且慢, 打住, 稍等
-# What a rollback leaves, and never where it goes.
-newest: >-
-  new, latest, most recent, today's, tonight's, this morning's, last night's,
-  最新, 最新的, 这次, 本次, 今天的, 今晚的
-# Before a number, these mean "to".
-reaching: 提到, 收到
-# Before a number, these take replicas away.
-shedding: 撤, 撤掉, 撤下, 移除, 收, 收掉
-# As in "the workload running in dev".
-attribute: running, active
-# After an order, these say what it is for.
-watching: see, 看, 看看, 瞧瞧, 瞅瞅
+# With 再说, this puts the order first.
+firstly: 先
+# Only pods where they are added, or kept off a node. Elsewhere they are some of the pods.
+fresh: new pods, new pod, new replicas, new instances, 新 pod, 新的 pod, 新副本, 新实例
 # Said of nothing else, these are said of the order.
 futile: >-
   nothing changed, no change, no luck, no better, no improvement,
@@ -808,254 +852,215 @@ futile: >-
 gerund: >-
   mind, would you mind, do you mind, start by, let's start by, try, how about, needs to be, need to be, has to be,
   must be, needs, need
-# Only pods where they are added, or kept off a node. Elsewhere they are some of the pods.
-fresh: new pods, new pod, new replicas, new instances, 新 pod, 新的 pod, 新副本, 新实例
-# Before another verb, these inject nothing.
-starting: trigger, 触发, 发起
-# Offered only for the number of replicas.
-editing: update, edit, patch, 更新
-# As verbs, these are not offered.
-shipping: deploy, release, 发布, 上线, 发版
-# Harmless beside a duration.
-roughly: about, around, roughly, approximately, or so, 左右, 大概, 大约, 差不多
+# Inside a complaint, these tell how it goes and set no condition.
+habitual: 每, 就, 才
+# After a load, and towards a percentage, these ask for no scale.
+heightening: increase, raise, boost, bump, ramp, crank, 调大, 调高, 提高, 提升, 上调, 增大, 加大
 # Harmless before any quantity.
 hesitating: like
-# After the name of a fault, these ask nothing.
-situation: state, 状态, 情况
-# These tell how things stand before the change.
-present: currently, now, right now, at the moment, 目前, 现在, 当前, 眼下, 现有, 原来, 原先, 原来是, 原本, 本来
-# A condition, unless nothing stands before it that could be one.
-thereupon: 就
+# In a what-if, these only say that it is one.
+holding: hold off, not yet, not now, 先别动, 先别动手, 先不, 先不要, 先不用, 不执行, 别执行, 不要执行, 先不动, 再说
+# Before a fault, these only say where it is: 容器 CPU.
+housing: container, containers, 容器
+# First, before a name and a dose, these ask for the fault.
+impairing: stall, hang, corrupt, 卡
+# Last in an order, this only hurries it.
+impatient: already
+# Before a name and a fault, these order it and give no reason.
+inducing: 使, 使得
+# The scanner derives every other -ing form.
+inflected: going
+# Alone with a count, this is feedback: "and with 5?".
+instrument: with
+# Before a verb and 的是, these say what is to be done: 该重启的是 cart.
+intending: 该, 要, 想, 需, 我要, 我想
+# First in a clause, these ask.
+inverting: is, are
 # As in "scale in by 3".
 inward: in
-# A what-if only as the first or the last word. Elsewhere they may be what the order rests on.
-planning: plan, 评估
-# Far more often a complaint than the fault that a skill calls so.
-complaint: >-
-  crashloop, crashloopbackoff, lag, stuck pending, stuck in pending, no endpoints, pending pods, pods pending,
-  missing replicas,
-  启动失败, 副本不足, 副本数不足, 调度失败, 处于 pending, 一直 pending, 一直处于 pending, 卡在 pending
-# With the name of a fault, these ask for no drill.
-outage: 故障
-# These name a fault, and also the thing that it breaks.
-topic: >-
-  dns, dns resolution, name resolution, dns lookups, packets, pkts, image pulls, image pull, dns queries, dns requests,
-  dns query, dns lookup,
-  dns 解析, 域名解析, 数据包, 封包, 镜像拉取, dns 查询, dns 请求, 解析域名
-# Of a disk or memory, these ask for space and not for the end of a drill.
-cleaning: clear, clean up, 清理, 清除, 清掉
-# Offered only for a fault that a drill has put there.
-switching: turn off, 关闭
-# After the name of a fault, these mean its drill: "cpu test".
-testing: test, 测试
-# Beside a latency, these only say that it is added.
-dosing: extra, additional
-# What a service does by itself, or what it may be given more of.
-everyday: >-
-  eat, eat up, consume, use up, chew up, soak up, full load, max, flat out, inflate, overload, swamp, melt, tie up,
-  take up, occupy, gobble, gobble up, suck up, run up, balloon,
-  占用, 占, 占掉, 消耗, 耗, 吃, 吃掉, 写, 写入, 搞点, 来点, 写满, 占满, 吃满, 跑满, 塞满, 撑满, 顶满, 满载, 满负载,
-  满负荷, 跑到满, 打爆, 堆高
-# Last, after a name, these tell: cart 恢复.
-settled: schedulable, back in service, back in rotation, 恢复, 可调度, 可以调度
+# Before a count of pods, these ask for that many in all.
+keeping: 保留, 只要, 只需, 只需要
+# After a duration, this tells how long something has gone on.
+lasting: now
+# With "at", this asks for no change.
+leaving: leave
+# Beside a drill, these say how many pods it is for.
+limiting: only, just, only affect, only hit, only target, only touch, 只, 仅
 # To lower a latency is not to add one.
 lowering: drop, knock, 减, 减少
-# Of a name, these may praise it and not choose it.
-approving: is fine, is ok, is good, looks good, sounds good, fine, 没问题
+# Said to have come, this is a reason and no time to wait for.
+lull: off-peak, 低峰, 低峰期, 低谷期
+# Beside a verb, and with no question, these ask for no help.
+manual: >-
+  commands, examples, docs, documentation, supported, capabilities, manual, syntax, menu, tutorial,
+  命令, 功能, 菜单, 教程, 本事, 语法, 示例, 例子, 上手, 入门, 说明文档
+# After 先 and an order, this does not put it off.
+meanwhile: 再说
+# Before a dose or a fault, these put one on, and name no earlier version.
+mounting: 上个, 上一个
+# Before a count of pods, these ask for that many in all.
+needing: >-
+  i need, i want, we need, we want, need, needs, i'd like, i would like, could i have, can i have, can i get,
+  could i get, needs to be, gonna need, going to need, i'm gonna need, we're gonna need, i'll need, we'll need,
+  i'm going to need, we're going to need, we'd like, can we get, could we get, can we have, could we have, lemme get,
+  let me get, let me have, could use, could do with, we only need, we just need, i only need, i just need,
+  we really need, we only want, i just want,
+  需要, 我需要, 我们需要, 现在要, 现在需要
+# With these, a denial of the card is a plea. With any other, it may say that leave is lacking.
+needless: no need, no need to, don't, dont, do not, 不用, 不必, 不需要, 无需, 无须, 不需, 别, 不要, 甭, 用不着
 # Beside the name of a service, these are something else that it uses.
 neighbour: >-
   db, database, kafka, upstream, downstream, consumer, consumers, index, dashboard, nacos, apollo, mq,
   数据库, 上游, 下游, 消费者, 索引, 监控, 配置中心, 网关, 前端, 后端, 后台, 代理, 中间件, 定时任务, 调度器, 子服务,
   边车, 缓存库, 存储, 入口, 负载均衡, 注册中心, 消息队列, 主备, 备库, 分片, 依赖, 调用方, 库, 表
-# Alone at the start, these greet.
-salute: morning, afternoon, evening
-# With 吧, this chooses and does not wonder.
-preferring: 还是, 要不
-# Beside the word for events, these ask for no diagnosis.
-recounting: what happened, going on, what's happening, what is happening
-# Straight after a name, and last in a clause, this complains.
-downed: down
-# After a correction, these only say which target is meant.
-culpable: is the bad one, is the broken one, is the sick one, is the stuck one, 才是有问题的, 才是出问题的
-# With "at" and a count of pods, these set it.
-pinning: hold, maintain, settle, land
-# This orders only what a node takes, or a fault. "Let cart recover" asks for nothing.
-allowing: let
-# Straight before a reading, these may set a threshold: 错误率到 5%.
-passing: 到, 至, 上, 上到
-# In the reason for a rollback, these are where the trouble showed.
-trial: canary, 灰度, 金丝雀
-# A verb only before a count of pods.
-exclaiming: shoot
-# Beside a drill, these say how many pods it is for.
-limiting: only, just, only affect, only hit, only target, only touch, 只, 仅
-# Beside a count of pods, these say how many a drill is for.
-affecting: affect, affects, 影响, 波及, 生效
-# These name the version before this one.
-earlier: >-
-  previous, prior, last good, last known good, last working, last stable, earlier version,
-  上个, 上一个, 上一版, 上一版本, 前一个, 旧版本, 老版本
-# Of the previous version, these roll back.
-reshipping: redeploy, 部署
-# Before a count of pods, these ask for that many in all.
-keeping: 保留, 只要, 只需, 只需要
-# After a duration, these add nothing.
-trailing: long, limit
-# Said to have come, this is a reason and no time to wait for.
-lull: off-peak, 低峰, 低峰期, 低谷期
+# What a rollback leaves, and never where it goes.
+newest: >-
+  new, latest, most recent, today's, tonight's, this morning's, last night's,
+  最新, 最新的, 这次, 本次, 今天的, 今晚的
+# After a verb, this tells who did it or when.
+nominal: 的
 # These may complain. With a word that asks for it, they give the size.
 obliging: should run, should have, should be at, should be running, should be on, ought to have, should be, should be in
-# The scanner derives every other -ing form.
-inflected: going
-# Alone with a count, this is feedback: "and with 5?".
-instrument: with
-# Beside the word for a cordon, these add nothing.
-placing: scheduling, 调度
-# First, before a name and a dose, these ask for the fault.
-impairing: stall, hang, corrupt, 卡
-# Before pods, this counts one.
-classifier: 个
-# The number after these is the size to end at.
-total: replica count, pod count, instance count, 副本数, 副本数量, 实例数, 实例数量, pod数
-# After a symptom, this names no place.
-ubiquitous: everywhere
-# Last in a what-if, these only ask what it would do.
-consequence: affect, break, change, touch, happen, mean, cost, involve, impact, hit, 影响, 波及, 涉及
-# These are no trouble, and may be what an order waits for.
-easing: >-
-  量小, 量少, 量很小, 量不大, 人少, 流量小, 流量低, 没流量, 没量, 下来, 下去, 降下来, 回落, 低谷, 平稳, 清闲, 空闲, 闲,
-  退潮, 下降
-# After a count of pods, these ask for that many in all.
-sufficing: >-
-  is enough, is plenty, will do, should do, should be enough, is sufficient,
-  就够, 就够了, 就够用, 就够用了, 就足够, 就足够了, 足矣
-# Before a count, this leaves the choice of pods to the drill.
-among: 其中
-# Asked for, and before a count of pods, these mean "to".
-running: 跑, 保持, 维持, 保持在, 维持在
-# With "at", this asks for no change.
-leaving: leave
-# With no change asked for, these ask to be shown something.
-curious: >-
-  want to see, wanna see, i want to see, we want to see, want to check, let's see, need to see, need to know,
-  想看看, 想看下
-# Last in a question, these ask why.
-cause: reason, 原因
-# Beside a change, and with no question, these are not the bot's tasks.
-chore: task, tasks, in progress, 任务, 进行中, 正在进行
-# Before a verb and 的是, these say what is to be done: 该重启的是 cart.
-intending: 该, 要, 想, 需, 我要, 我想
-# After a bare name or number, these say that it is the correction.
-apology: >-
-  my bad, my mistake, sorry, sry, oops, whoops, typo,
-  口误, 手滑, 手误, 打错了, 说错了, 写错了, 我说错了, 我打错了, 我写错了, 搞错了, 弄错了, 搞混了, 弄混了
-# Inside a complaint, these tell how it goes and set no condition.
-habitual: 每, 就, 才
-# As feedback on a drill, only these ask for a scale. Other words for more or less adjust the drill.
-sizing: >-
-  scale, rescale, resize, scale up, scale out, scale down, scale-up, scale-down, scale-in, upscale, downscale, replica,
-  replicas, replica count,
-  扩, 扩容, 缩容, 扩缩容, 副本, 副本数
-# Said of something that a service does, these complain and do not correct.
-amiss: 不对, 错了, 算错了, 打错了, 写错了, 说错了, 搞错了, 弄错了, 输错了, 选错了, 敲错了, 写错, 打错, 说错
-# Before a change, these deny it.
-skipping: skip, drop, hold, park, push, leave, 跳过
-# A restart goes this way in any case.
-stepwise: one by one, one at a time, 挨个, 逐个, 依次, 一个一个, 轮流, 逐台, 一台一台, 一个个
-# Last in a clause, these correct nothing that follows.
-afterthought: actually, rather, sorry, i mean, i meant
-# Before a count, these give the size to end at.
-resulting: >-
-  so that it runs, so it runs, so that it has, so it has, so there are, so that there are, so we have,
-  so that it runs with, so it runs with,
-  使其达到, 使其保持, 使副本数达到
-# These are past forms that the scanner cannot derive.
-bygone: ran
-# Beside a word for the past, and with no question, these tell: 现已正常.
-well: healthy, ready, alive, 正常, 健康, 就绪
-# In a drill that is asked for, these give its strength.
-attaining: reaches, 达到, 到达
-# Before a dose or a fault, these put one on, and name no earlier version.
-mounting: 上个, 上一个
-# With a count and "from", these take replicas away.
-dropping: drop, take, cut, trim
-# Between a time and 的, these say which release is meant.
-shipped: 上, 发布, 上线, 发版
-# After a verb of change, these mean "some" and ask nothing.
-several: 几个, 几台, 几份
-# With these, a denial of the card is a plea. With any other, it may say that leave is lacking.
-needless: no need, no need to, don't, dont, do not, 不用, 不必, 不需要, 无需, 无须, 不需, 别, 不要, 甭, 用不着
-# With only a name after them, these change the target of a card.
-retargeting: move, 挪
-# In a what-if, a denial with one of these only says that it is one: 不要真打.
-really: really, for real, 真, 真正, 真的, 实际
-# Before a fault, these only say where it is: 容器 CPU.
-housing: container, containers, 容器
-# Before a name and a fault, these order it and give no reason.
-inducing: 使, 使得
-# Offered only for pods that a drill picks.
-deleting: delete, 删, 删除, 删掉, 砍掉
+# With the name of a fault, these ask for no drill.
+outage: 故障
+outcome: >-
+  ok, okay, complete, successful, fine, good, stable, working, last good, known good, last known good, last working,
+  last stable, last good one, good one, stable one, working one,
+  好, 中, 没问题, 是好的, 是正常的, 可用, 稳定
 # After "to" or a verb, this only points: "to its last version".
 owning: its
-# Of a resource, and towards a percentage, these ask for a load.
-pushing: drive, push, 拉, 提, 升, 抬, 抬高, 推高
+# Straight before a reading, these may set a threshold: 错误率到 5%.
+passing: 到, 至, 上, 上到
+permanent: permanent, permanently, for good, 永久, 长期
+# With a final 了, this gives leave and does not tell.
+permitting: 可以
+# With "at" and a count of pods, these set it.
+pinning: hold, maintain, settle, land
+# Beside the word for a cordon, these add nothing.
+placing: scheduling, 调度
+# A what-if only as the first or the last word. Elsewhere they may be what the order rests on.
+planning: plan, 评估
+# After a complaint, these start the request.
+pleading: 能不能, 把
+# With 吧, this chooses and does not wonder.
+preferring: 还是, 要不
+# These tell how things stand before the change.
+present: currently, now, right now, at the moment, 目前, 现在, 当前, 眼下, 现有, 原来, 原先, 原来是, 原本, 本来
 # First in a message, these ask for a drill and do not say which.
 probing: >-
   test, to test, to verify, to validate, to exercise, want to test, want to verify, want to see, i want to see,
   we want to see, to see if, see if, see whether, testing,
   验证, 测一下, 测试下, 测试一下, 测下, 检验, 验一下, 验下, 想看看, 想看下, 想验证, 想测, 以验证, 为验证, 以测试,
   以检验, 看会不会, 看看会不会, 看下会不会, 看能不能, 看看能不能, 看下能不能, 看看是否, 看能否, 看看能否
-# Beside a verb, and with no question, these ask for no help.
-manual: >-
-  commands, examples, docs, documentation, supported, capabilities, manual, syntax, menu, tutorial,
-  命令, 功能, 菜单, 教程, 本事, 语法, 示例, 例子, 上手, 入门, 说明文档
-# Last, after a result, these ask about it.
-querying: 没, 没有, 不
-# After a time or a complaint, this makes an order wait for it.
-sequel: then
-# A percentage or a delay beside these is what a drill is measured against, and not its strength.
-benchmark: >-
-  threshold, baseline, slo, sla, last time, last week, timeout, normally, usually, client timeout, upstream timeout,
-  read timeout,
-  阈值, 基线, 上次, 上周, 告警线, 报警线, 平时, 日常, 超时设的, 超时配的, 超时配置, 超时阈值, 超时是
-# Beside anything but a load, these ask for a second change: "bigger heap".
-comparative: >-
-  longer, shorter, smaller, bigger, harder, gentler, softer, lighter, heavier,
-  少点, 多点, 少一点, 多一点, 短点, 短一点, 长一点, 大点, 大一点, 小点, 小一点, 高一点, 低一点, 久点, 久一点
-# After a duration, this tells how long something has gone on.
-lasting: now
-# These may count from what was just asked for.
-repeating: 再, 再来, 再起, 再开, 再拉, 再上, 再给
-# With these, a number is the size to end at, whatever the card says.
-absolute: to, total, in total, 到, 至, 一共, 总共
-# After a verb, this tells who did it or when.
-nominal: 的
-# Before a verb, this tells that it is under way.
-progressive: 在
-# With a final 了, this gives leave and does not tell.
-permitting: 可以
-# First in a clause, these ask.
-inverting: is, are
-# After an order, these start its reason.
-pronoun: it's, its
-# After a denial, this gives what is meant in its place.
-affirming: 是
-# After a complaint, these start the request.
-pleading: 能不能, 把
-# After a salute, these are who is greeted.
-audience: team, all, folks
-# First, before a name, this is a verb: "up cart to 9".
-raising: up
-# What follows these is there already.
-definite: the, 的
-# With 再说, this puts the order first.
-firstly: 先
 # A quotation that starts with one of these may be a command to run.
 program: kubectl, blade create, blade create k8s, blade c k8s, blade destroy
+# Before a verb, this tells that it is under way.
+progressive: 在
+# After an order, these start its reason.
+pronoun: it's, its
+# Of a resource, and towards a percentage, these ask for a load.
+pushing: drive, push, 拉, 提, 升, 抬, 抬高, 推高
+# After a complaint, these ask why.
+puzzled: 啥情况, 什么情况
+# Last, after a result, these ask about it.
+querying: 没, 没有, 不
+# First, before a name, this is a verb: "up cart to 9".
+raising: up
+# Before a number, these mean "to".
+reaching: 提到, 收到
+# In a what-if, a denial with one of these only says that it is one: 不要真打.
+really: really, for real, 真, 真正, 真的, 实际
+# Beside the word for events, these ask for no diagnosis.
+recounting: what happened, going on, what's happening, what is happening
 # After a drill, these say what it does: "an experiment that kills a pod".
 relative: that, which
+# These may count from what was just asked for.
+repeating: 再, 再来, 再起, 再开, 再拉, 再上, 再给
+# Before another number, these correct it.
+replacing: >-
+  scratch that, strike that, cancel that, scrap that, forget that, belay that, hold on, hang on, wait, wait wait, nvm,
+  never mind,
+  算了, 等等, 等一下, 等下, 慢着, 且慢, 打住, 稍等
+# Of the previous version, these roll back.
+reshipping: redeploy, 部署
+# Before a count, these give the size to end at.
+resulting: >-
+  so that it runs, so it runs, so that it has, so it has, so there are, so that there are, so we have,
+  so that it runs with, so it runs with,
+  使其达到, 使其保持, 使副本数达到
+resume: resume, resume drills, 解除急停, 继续演练
+# With only a name after them, these change the target of a card.
+retargeting: move, 挪
+# Harmless beside a duration.
+roughly: about, around, roughly, approximately, or so, 左右, 大概, 大约, 差不多
+# Asked for, and before a count of pods, these mean "to".
+running: 跑, 保持, 维持, 保持在, 维持在
+# Alone at the start, these greet.
+salute: morning, afternoon, evening
+# After a time or a complaint, this makes an order wait for it.
+sequel: then
+# Last, after a name, these tell: cart 恢复.
+settled: schedulable, back in service, back in rotation, 恢复, 可调度, 可以调度
+# After a verb of change, these mean "some" and ask nothing.
+several: 几个, 几台, 几份
+# Before a number, these take replicas away.
+shedding: 撤, 撤掉, 撤下, 移除, 收, 收掉
+# Between a time and 的, these say which release is meant.
+shipped: 上, 发布, 上线, 发版
+# As verbs, these are not offered.
+shipping: deploy, release, 发布, 上线, 发版
+# After the name of a fault, these ask nothing.
+situation: state, 状态, 情况
+# As feedback on a drill, only these ask for a scale. Other words for more or less adjust the drill.
+sizing: >-
+  scale, rescale, resize, scale up, scale out, scale down, scale-up, scale-down, scale-in, upscale, downscale, replica,
+  replicas, replica count,
+  扩, 扩容, 缩容, 扩缩容, 副本, 副本数
+# Before a change, these deny it.
+skipping: skip, drop, hold, park, push, leave, 跳过
+# Beside these, a complaint is the name of a fault.
+staged: >-
+  inject, simulate, emulate, mimic, fake, induce, introduce, inflict, reproduce,
+  注入, 模拟, 制造, 构造, 复现, 重现
+# Before another verb, these inject nothing.
+starting: trigger, 触发, 发起
+# A restart goes this way in any case.
+stepwise: one by one, one at a time, 挨个, 逐个, 依次, 一个一个, 轮流, 逐台, 一台一台, 一个个
 strain=test: load test, 压测
-outcome: >-
-  ok, okay, complete, successful, fine, good, stable, working, last good, known good, last known good, last working,
-  last stable, last good one, good one, stable one, working one,
-  好, 中, 没问题, 是好的, 是正常的, 可用, 稳定
+# The same, of a resource. A disk that fails is not one that fills.
+straining: full, 飙, 飙升, 飙高, 过高, 不足, 满, 不够, 紧张, 耗尽, 告急, 飙到, 涨到, 冲到
+# After a count of pods, these ask for that many in all.
+sufficing: >-
+  is enough, is plenty, will do, should do, should be enough, is sufficient,
+  就够, 就够了, 就够用, 就够用了, 就足够, 就足够了, 足矣
+# With a number, these may mean a size or a version.
+swapping: switch, swap, 切换
+# Offered only for a fault that a drill has put there.
+switching: turn off, 关闭
+temporary: >-
+  temporarily, temporary, temp, for now, for a while, for a bit, for the time being,
+  临时, 暂时, 顶一下, 先顶着, 顶一顶, 顶着, 撑着, 扛着, 先扛着, 先撑着, 应个急
+# After the name of a fault, these mean its drill: "cpu test".
+testing: test, 测试
+# A condition, unless nothing stands before it that could be one.
+thereupon: 就
+# These name a fault, and also the thing that it breaks.
+topic: >-
+  dns, dns resolution, name resolution, dns lookups, packets, pkts, image pulls, image pull, dns queries, dns requests,
+  dns query, dns lookup,
+  dns 解析, 域名解析, 数据包, 封包, 镜像拉取, dns 查询, dns 请求, 解析域名
+# The number after these is the size to end at.
+total: replica count, pod count, instance count, 副本数, 副本数量, 实例数, 实例数量, pod数
+# After a duration, these add nothing.
+trailing: long, limit
+# In the reason for a rollback, these are where the trouble showed.
+trial: canary, 灰度, 金丝雀
+# After a symptom, this names no place.
+ubiquitous: everywhere
+# After an order, these say what it is for.
+watching: see, 看, 看看, 瞧瞧, 瞅瞅
+# Beside a word for the past, and with no question, these tell: 现已正常.
+well: healthy, ready, alive, 正常, 健康, 就绪
+wish: i need, i want, we need, we want, get, run, keep, 搞, 弄, 要
+# After a duration, this sets a deadline.
+within: 内

@@ -42,6 +42,8 @@ def _nothing(_: re.Match[str]) -> None:
 
 # The longest match wins, and of two as long, the earlier. A second kind is a second meaning, as in the lexicon.
 _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
+    ("number gateway", "(?P<n>50[234])", _number),
+    ("number pointing", "(?P<n>one)", _number),
     ("number", _N, _number),
     ("count", f"{_N} ?[个台份]", _number),
     ("percent", f"{_N} ?(?:%|percent|pct)", _number),

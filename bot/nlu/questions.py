@@ -31,29 +31,34 @@ def read_question(clauses: Sequence[Clause], vocabulary: Vocabulary) -> Intent:
 
 
 def _asked(asking: Words, everything: Words) -> str:
-    harmed = asking.has("fault") and asking.may_have("inflected")  # "what keeps killing it?"
-    troubled, targeted = harmed or everything.has("symptom"), everything.has(*TARGETS)
+    troubled, targeted = everything.has("symptom") or _is_harmed(asking), everything.has(*TARGETS)
     if asking.has("help") and targeted and troubled:
         return "diagnose"
-    about_the_bot = (
-        asking.may_have("addressed")
-        and asking.has("which")
-        and asking.has("modal", "request", "subject")
-        and not asking.has("look", "part")
-    )
-    wants_help = about_the_bot or (asking.has("help") and not asking.has("tasks"))
-    if wants_help and not (targeted or troubled or asking.has("logs", "events")):
+    if _is_about_the_bot(asking) and not (targeted or troubled or asking.has("logs", "events")):
         return "help"
     if asking.has("drill") and asking.has("which", "look", "whether", "mark") and not targeted:
         return "tasks"
     if asking.has("events") and asking.may_have("recounting"):
         return "events"
     action = next((kind for kind in _BY_PRECEDENCE if asking.has(kind)), "logs" if asking.has("lines") else "status")
-    # "Check why it is slow", and "what is the problem?"
-    looking_into_it = not asking.has("status") and (
-        asking.has("look") or (asking.has("which") and (harmed or asking.has("symptom")))
-    )
-    return "diagnose" if action == "status" and troubled and (looking_into_it or not targeted) else action
+    return "diagnose" if action == "status" and troubled and (_looks_into_it(asking) or not targeted) else action
+
+
+def _is_about_the_bot(asking: Words) -> bool:
+    """As in "help" and "what can I ask you for?"."""
+    addressed = asking.may_have("addressed") and asking.has("which") and asking.has("modal", "request", "subject")
+    return (addressed and not asking.has("look", "part")) or (asking.has("help") and not asking.has("tasks"))
+
+
+def _is_harmed(asking: Words) -> bool:
+    """As in "what keeps killing it?"."""
+    return asking.has("fault") and asking.may_have("inflected")
+
+
+def _looks_into_it(asking: Words) -> bool:
+    """As in "take a look" and "what is failing?", after a complaint."""
+    naming = asking.has("which") and (asking.has("symptom") or _is_harmed(asking))
+    return (naming or asking.has("look")) and not asking.has("status")
 
 
 def _line_count(spans: Sequence[Span]) -> Span | None:

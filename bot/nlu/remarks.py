@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from bot.nlu.clauses import Clause
 from bot.nlu.doubts import Unsettled
+from bot.nlu.figures import check_figures
 from bot.nlu.spans import (
     COURTESY,
     EVIDENCE,
@@ -13,7 +14,6 @@ from bot.nlu.spans import (
     PLACES,
     QUANTITIES,
     after,
-    before,
     kinds,
 )
 
@@ -24,28 +24,20 @@ _STATEMENTS = kinds("symptom occasion strain because ticket link plea drill past
 _TELLING = kinds("copula aspect futile benchmark participle subject")
 _TO_THE_POINT = kinds("ticket link plea drill excess version fault")
 _READINGS = kinds("percent latency volume")
-_COULD_FILL = {
-    "scale": kinds("number count replicas factor times half duration"),
-    "rollback": kinds("revision"),
-    "inject": kinds("count duration percent latency"),
-}
 
 
 def check_remark(clause: Clause, action: str, order: Clause | None) -> None:
     if clause.pasted or clause.only_supposes:
         return
-    evident = clause.opening == "because" or clause.may_have(*EVIDENCE)
     # "Monday's build was fine" may name where a rollback is to go.
     praising = action == "rollback" and clause.may_have("outcome") and clause.has("version", "number", "tag")
     harmless = _is_background(clause, order) or (
-        _is_statement(clause, action) and (evident or not _may_take_back(clause))
+        _is_statement(clause, action) and (clause.is_evident or not _may_take_back(clause))
     )
     if praising or not harmless or qualifies(_without_loose_words(clause, order)):
         raise Unsettled("unread", clause.spans)
-    comparing = clause.has("excess") or (_precedes(clause, order) and _gives_figures(clause, action))
+    check_figures(clause, action, leading=_precedes(clause, order))
     for index, span in enumerate(clause.spans):
-        if span.kind in QUANTITIES and not (comparing or (evident and _is_observed(clause, index, action))):
-            raise Unsettled("conflict", [span])
         if span.kind == "in" and after(clause.spans, index, ("filler",)).kind == "unknown":
             raise Unsettled("unread", clause.spans[index:])
 
@@ -55,26 +47,14 @@ def _without_loose_words(clause: Clause, order: Clause | None) -> Clause:
     if not (order and _precedes(clause, order) and clause.has("symptom", "occasion")):
         return clause
     loose = {"also"} | ({"elsewhere"} if order.has(*PLACES) and clause.has("aspect", "past") else set())
-    tried = {"trial"} if order.has("rollback") else set()
-    kept = [
-        span
-        for index, span in enumerate(clause.spans)
-        if not (span.kind in loose or span.can_be(*tried) or _is_habitual(clause, index))
-    ]
+    loose |= {"trial"} if order.has("rollback") else set()
+    kept = [span for index, span in enumerate(clause.spans) if not (span.can_be(*loose) or _is_habitual(clause, index))]
     return replace(clause, spans=tuple(kept))
 
 
 def _is_habitual(clause: Clause, index: int) -> bool:
     told = after(clause.spans, index).kind in ("duration", "symptom")
     return clause.spans[index].can_be("habitual") and clause.has("symptom") and told
-
-
-def _gives_figures(clause: Clause, action: str) -> bool:
-    """As in "the timeout is 3s" and "lag hit 12 min". After the order, such a period may be its duration."""
-    if action == "inject":
-        return clause.may_have("benchmark")
-    periods = clause.kinds & QUANTITIES <= {"duration", "factor", "times"}
-    return periods and clause.has("metric") and clause.may_have("symptom", "participle") and not clause.has("occasion")
 
 
 def _precedes(clause: Clause, order: Clause | None) -> bool:
@@ -87,9 +67,8 @@ def _is_background(clause: Clause, order: Clause | None) -> bool:
         return False
     if clause.has("said"):
         # 运营说十点有推送 passes on a reason. 运营说 may pass on the order itself.
-        return clause.has("occasion", "symptom") and not (
-            clause.introduces or clause.actions or clause.spans[-1].kind == "said"
-        )
+        quoting = clause.introduces or clause.actions or clause.spans[-1].kind == "said"
+        return clause.has("occasion", "symptom") and not quoting
     if clause.introduces or clause.spans[0].kind == "in" or clause.spans[-1].kind in ("copula", "whether", "run"):
         return False
     if clause.has("request"):
@@ -173,25 +152,3 @@ def _is_subordinate(clause: Clause) -> bool:
         return False
     pronoun = second.kind in ("filler", "subject", "article", "to") or "'" in second.text
     return pronoun or (first.text.lower().endswith("ing") and second.kind != "copula")
-
-
-def _is_observed(clause: Clause, index: int, action: str) -> bool:
-    span = clause.spans[index]
-    if action == "rollback" and span.kind == "number":
-        # "The last two releases are bad" may say how far back to go.
-        return not (span.can_be("edition") or clause.has("version") or clause.joined)
-    if span.kind not in _COULD_FILL.get(action, ()):
-        return True
-    if span.kind == "number" and before(clause.spans, index).kind == "at" and clause.has("occasion"):
-        return not clause.has("pods")  # "the sale starts at 9"
-    if before(clause.spans, index, PADDING).kind == "set":
-        return False  # "errors will need 8"
-    if action == "inject" and span.kind in ("percent", "latency"):
-        return (clause.opening == "because" and clause.may_have("metric", "symptom")) or clause.may_have("benchmark")
-    if span.kind == "duration":
-        expected = clause.opening == "because" and clause.has("whether", "modal")  # 验证能否在 60 秒内恢复
-        ahead = clause.has("occasion") and clause.has("also")  # 秒杀还有 10 分钟开始
-        return expected or ahead or (clause.has("past", "aspect") and clause.may_have("symptom", "resource", "metric"))
-    return clause.has("symptom") or (
-        clause.may_have("metric", "resource") and after(clause.spans, index).kind != "pods"
-    )

@@ -12,7 +12,7 @@ from bot.nlu.spans import NAMES, Meaning, Span, after, before
 from bot.nlu.text import fold, tokens
 from bot.nlu.vocabulary import Vocabulary
 
-_BREAKS = frozenset(",;.!:()[]|-")
+_BREAKS = frozenset(",;.:()[]|-")
 _LINKS = frozenset({"set", "to", "filler", "correction"})
 _DECORATION = frozenset("\"'`*_~")
 _QUOTED = re.compile(
@@ -23,11 +23,16 @@ _TICKET = re.compile(r"[A-Z]{2,10}-[0-9]{3,9}")
 
 
 def scan(text: str, vocabulary: Vocabulary) -> list[Span]:
+    return in_context(spans_in(text, vocabulary))
+
+
+def spans_in(text: str, vocabulary: Vocabulary) -> list[Span]:
+    """The spans, each still with every meaning that it can have."""
     folded = fold(text)
     spans = list(_longest_matches(text, folded, vocabulary))
     spans = _with_places(_with_labels(_without_quotations(spans, text, folded)))
     spans = with_split_phrases(with_relative_verbs(spans, vocabulary), vocabulary)
-    return in_context(without_attributes(spans))
+    return without_attributes(spans)
 
 
 def _longest_matches(text: str, folded: str, vocabulary: Vocabulary) -> Iterator[Span]:
