@@ -4,6 +4,7 @@ import os
 import random
 import time
 from collections import Counter, defaultdict
+from statistics import median
 
 import pytest
 
@@ -65,7 +66,9 @@ def test_nothing_is_lost_written_twice_or_left_behind(tmp_path):
         doubled = sum(sum("Asked by" in card.text for card in cards) > 1 for cards in cards_by_thread(estate).values())
         outputs = [file.read_text() for file in tmp_path.glob("output-*")]
         assert [output for output in outputs if "Traceback" in output] == []
+    resumed = faults.resumed_after
     print(
         f"{faults.kills.total()} kills, {len(threads)} requests {dict(endings)}, {doubled} with a second card, "
-        f"work resumed after at most {max(faults.resumed_after):.1f} s"
+        f"work resumed after {median(resumed):.1f} s at the median and {max(resumed):.1f} s at most, "
+        f"and after more than 15 s at {sum(each > 15 for each in resumed)} of {len(resumed)} restarts"
     )
