@@ -44,8 +44,8 @@ def cut_at_corrections(spans: Sequence[Span]) -> list[list[Span]]:
 
 
 def restated(said: Sequence[Span], correction: Sequence[Span]) -> list[Span]:
-    """What could not be read by itself, without the quantities that its correction gives anew."""
-    anew = {span.kind for span in correction} & QUANTITIES
+    """What could not be read by itself, without the names and quantities that its correction gives anew."""
+    anew = {span.kind for span in correction} & (QUANTITIES | NAMES)
     return [*(span for span in said if span.kind not in anew), *correction]
 
 

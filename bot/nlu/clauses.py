@@ -59,7 +59,7 @@ class Clause(Words):
         """Whether it is like "just curious" or 不要执行 beside a what-if, which changes nothing in any case."""
         verbs = () if self.mood == "denial" and self.may_have("really", "run") else VERBS
         others = () if self.has("whatif") and self.has("urge") else ("said", "subject")
-        return self.supposed and not self.has(*_VALUES, *verbs, *others, "elsewhere", "except", "also")
+        return self.supposed and not self.has(*_VALUES, *verbs, *others, "time", "elsewhere", "except", "also")
 
 
 def clauses_of(spans: Sequence[Span]) -> list[Clause]:

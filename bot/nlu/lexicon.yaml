@@ -8,13 +8,14 @@ restart: >-
   a restart, a bounce, a kick, a rolling restart, kick over, power cycle, power-cycle, turn off and on,
   turn off and on again, turn off and back on, a reboot, relaunch, a quick restart, a quick bounce, a quick kick,
   with a restart, with a rolling restart, via a restart, via restart, with a bounce, a fresh start, restart fresh,
-  reroll, re-roll,
+  reroll, re-roll, fresh restart, a fresh restart, clean restart, a clean restart, full restart, a full restart,
+  soft restart, quick bounce,
   重启, 重新启动, 滚动重启, 滚一下, 滚一遍, 滚动一下, 重起, 重开, 重启一次, 重新拉起, 重启动, 踢一下, 踢一脚, 重拉,
   重新起, 重新拉, 重新启, 踹一脚, 踹一下, 轮转重启, 滚动一遍, 滚一把, 滚一波, 滚动一把, 重新跑起来, 重新滚一遍,
   重新拉一遍
 rollback: >-
   rollback, roll back, roll-back, rollout undo, revert, back out, try rolling back, a rollback, roll it back, downgrade,
-  a revert, unship, with a rollback, via rollback, via a rollback, rewind, yank, walk back,
+  a revert, unship, with a rollback, via rollback, via a rollback, rewind, walk back,
   回滚, 回退, 退回, 滚回, 回滚回, 回退回, 退回去, 滚回去, 回滚掉, 回档, 倒回, 滚回到, 回滚下, 降版本, 版本退回, 回撤,
   退版, 退版本, 倒退回, 撤版, 撤版本
 roll: roll
@@ -24,13 +25,13 @@ scale=up: >-
   crank up, dial up, upsize, step up, jack up, juice, pump, pump up, fatten, bulk up, ramp up, bump up, size up,
   kick up, amp up, bulk out, fan out, can go up,
   扩, 扩容, 扩展, 扩大, 扩充, 调大, 调高, 提高, 提升, 扩一扩, 上调, 增大, 加大, 扩出, 扩增, 往上调, 往上扩, 扩上去,
-  加码, 上浮, 弹升
+  加码, 弹升, 副本上浮, 副本数上浮
 scale=down: >-
   scale down, scale-down, downscale, shrink, reduce, decrease, lower, cut, trim, downsize, dial down, wind down,
   spin down, ramp down, pare, slim down, throttle back, chop, slash, scale-in, rein in, can come down, can go down,
   can drop, can shrink,
   缩, 缩容, 缩减, 缩小, 调小, 调低, 降, 降低, 砍, 收缩, 缩一缩, 下调, 减小, 压缩, 精简, 缩编, 回收, 收回, 往下调,
-  往下缩, 瘦身, 下浮
+  往下缩, 瘦身, 副本下浮, 副本数下浮
 step=up: >-
   add, plus, +, spin up, another, tack on, throw in, slap, slap on, chuck, toss, toss in, bolt on, stack on, pile on,
   add on, top up with, tack,
@@ -65,11 +66,11 @@ inject: >-
   blade create, blade create k8s, blade c k8s, stress test, stress-test, eat, eat up, consume, exhaust, choke, pin,
   load up, lose, thrash, slam, blast, flood, pound, emulate, mimic, fake, inflict, starve, squeeze, cook, clog, jam,
   chew up, use up, soak up, sabotage, stress out, impose, generate, exert, reproduce, subject, discard, mess with,
-  mess up, screw with, rough up, torture, abuse, bully, shake up, provoke, overload, swamp, bombard, pummel, roast,
-  melt, inflate, tie up, take up, occupy, gobble, gobble up, suck up, run up, balloon, degrade, impair, disrupt, force,
+  mess up, screw with, rough up, torture, abuse, bully, shake up, provoke, swamp, bombard, pummel, roast, melt, inflate,
+  tie up, take up, occupy, gobble, gobble up, suck up, run up, balloon, degrade, impair, disrupt, force,
   注入, 注, 压, 加压, 施加, 模拟, 制造, 触发, 打, 填, 填充, 占用, 烧, 灌, 搞点, 来点, 拉高, 打高, 吃, 塞, 耗, 造, 引入,
   发起, 写, 写入, 来一波, 来一发, 怼, 搞挂, 弄挂, 搞坏, 弄坏, 打断, 破坏, 压一压, 压上, 吃掉, 占, 占掉, 消耗, 塞入,
-  构造, 施压, 拉爆, 烧掉, 复现, 重现, 丢弃, 折腾, 祸害, 捣乱, 引发, 诱发, 打入, 灌入, 施以, 加注, 堆高, 压高
+  构造, 施压, 拉爆, 烧掉, 复现, 重现, 丢弃, 折腾, 祸害, 捣乱, 引发, 诱发, 打入, 灌入, 施以, 加注, 堆高, 压高, 操
 full: >-
   max out, max, saturate, full load, flat out, full blast, full throttle, to the max,
   打满, 跑满, 拉满, 压满, 占满, 填满, 写满, 吃满, 满载, 打爆, 塞满, 灌满, 干满, 顶满, 撑满, 压爆, 满负载, 满负荷,
@@ -96,7 +97,8 @@ recover: >-
   back into rotation, enable scheduling, lift the cordon, remove the cordon, undo the cordon, open back up,
   open up for scheduling, open for scheduling, put things back, put everything back, undo everything, let pods schedule,
   allow pods, allow new pods, schedule pods again, start scheduling, stop messing with, stop playing with,
-  restore it to normal, restore to normal, return it to normal, return to normal,
+  restore it to normal, restore to normal, return it to normal, return to normal, restore the system,
+  restore everything, put everything back to normal, put things back to normal, put it back to normal,
   恢复, 恢复调度, 解除封锁, 取消封锁, 别压了, 不要压了, 别再压了, 别打了, 别注入了, 解封, 放开调度, 允许调度, 开启调度,
   解除隔离, 可调度, 别演了, 别演练了, 不压了, 不测了, 可以调度, 恢复可调度, 重新可调度, 解除封禁, 解除 cordon,
   取消 cordon, 撤销 cordon, 去掉 cordon, 取消不可调度, 解除不可调度, 放回调度, 重新加入调度, 启用调度, 打开调度,
@@ -107,9 +109,9 @@ stop: >-
   shut off, tear down, cease, quit, knock it off, call it off, cut it out, wind up, pull off, switch off, unload,
   停, 停止, 停掉, 停下, 停下来, 终止, 中止, 结束, 撤, 撤掉, 解除, 清除, 清掉, 清理, 销毁, 叫停, 关掉, 移除, 收工, 收掉,
   撤下, 撤除, 中断, 停一停, 喊停, 掐掉, 消除, 终结, 到此为止, 到这为止, 告一段落, 卸, 卸掉, 卸下, 去除, 解掉, 撤走,
-  到此结束, 刹车, 踩刹车, 停手, 收手, 住手, 收, 关了吧, 关一下, 关上
+  到此结束, 刹车, 踩刹车, 停手, 收手, 住手, 收, 关了吧, 关一下, 关上, 不用跑了, 别跑了, 不用再跑了
 early: early, ahead of schedule, ahead of time, prematurely, 提前, 提早
-undo: undo, restore, 撤销, 撤回, 还原, 复原
+undo: undo, restore, yank, 撤销, 撤回, 还原, 复原
 back: >-
   back, go back, current size, original size, previous size, normal size, usual size, original count, return,
   回, 回去, 回来, 原样, 原状, 切回, 退, 原来的数量, 原有规模, 原规模, 原值, 原副本数, 原有副本数
@@ -134,7 +136,7 @@ to: >-
   to, ->, =>, total, in total, a total of, as, →, all the way to, to have, to run, to be at, to be running,
   到, 至, 成, 为, 给到, 一共, 总共, 共, 留, 只留, 只保留, 起到, 干到, 怼到, 顶到, 控制在, 上到, 延长到, 延长至, 限制到,
   变更为, 配置为, 配置成, 做到, 缩短到, 缩短至, 缩短为, 缩短成, 加长到, 拉长到, 收窄到, 定在, 配成, 配到, 翻到, 撑到,
-  拉升到, 固定在, 固定为, 锁定在, 弄成, 搞成, 弄到, 搞到, 弹到
+  拉升到, 固定在, 固定为, 锁定在, 弄成, 搞成, 弄到, 搞到, 弹到, 备到
 at: at, with
 by: by
 from: from, 从, 由, 原来的
@@ -168,7 +170,7 @@ pods: >-
 part: >-
   container, containers, process, main process, off and on, off and on again, off and back on, test, running, active,
   new pods, new pod, new replicas, new instances, like, switch, swap, shorten, lengthen, narrow, scheduling, long,
-  loss of, let, hold, maintain, settle, land,
+  loss of, let, hold, maintain, settle, land, alone,
   容器, 进程, 主进程, 切断, 断开, 断掉, 隔离, 测试, 容器主进程, 容器进程, 新 pod, 新的 pod, 新副本, 新实例, 启动, 切换,
   缩短, 调度
 version: >-
@@ -225,14 +227,16 @@ diagnose: >-
   thoughts?, ideas?, what now, what's preventing, what is preventing, what's blocking, what is blocking,
   what's stopping, what is stopping, what's keeping, what is keeping, what's holding up, what's slowing,
   what is slowing, what's behind, what is behind, what's hogging, what is hogging, what's using, what triggered,
-  what made, what killed, what crashed, where's the bottleneck, what's the story, what is the story,
+  what made, what killed, what crashed, where's the bottleneck, what's the story, what is the story, identify the issue,
+  identify the problem, find the issue, find the problem, find the fault, locate the problem, spot the problem,
+  pinpoint, work out what, look for the cause,
   为什么, 为啥, 为何, 怎么, 咋, 怎么回事, 咋回事, 什么原因, 啥原因, 查原因, 下原因, 根因, 排查, 诊断, 分析, 定位,
   什么问题, 啥问题, 什么情况导致, 哪里出, 哪出, 啥毛病, 查查, 找原因, 找下原因, 看下原因, 啥情况导致, 出啥事, 出什么事,
   咋了, 怎么了, 原因是啥, 原因是什么, 的原因, 哪儿出, 问题在哪, 卡在哪, 查一查, 找找原因, 查明, 重启原因, 失败原因,
   异常原因, 报错原因, 啥鬼, 什么鬼, 搞什么, 闹哪样, 咋整的, 咋搞的, 是何原因, 排障, 原因?, 什么导致, 啥导致, 啥头绪,
   问题出在哪, 出在哪, 哪里的问题, 哪儿的问题, 啥缘故, 什么缘故, 何故, 症结, 病因, 啥导致的, 怎么搞的, 什么毛病, 把把脉,
   会诊, 溯源, 出了什么问题, 出了啥问题, 出了什么事, 出了啥事, 出了什么状况, 出了啥状况, 怎么办, 咋办, 咋整, 哪的问题,
-  瓶颈在哪, 卡在什么, 被什么, 是谁在吃, 什么在占, 来源, 源头, 元凶
+  瓶颈在哪, 卡在什么, 被什么, 是谁在吃, 什么在占, 来源, 源头, 元凶, 找问题, 找下问题, 找出问题, 查问题, 查下问题
 status: >-
   status, state, health, healthy, ready, alive, how many, how's, how is, how are, describe, rollout status, get pods,
   get pod, doing ok, sitrep, summarize, summarise, condition of, overview of, verify whether, check whether,
@@ -267,6 +271,7 @@ help: >-
   operations you support, you support, your capabilities, you can do, docs, documentation, user guide, usage?,
   how are you used, do you understand, you understand, you handle, can i ask, can i say, can i do here, should i say,
   getting started, quick start, quickstart, tutorial, manual, instructions for use, options?, menu, syntax,
+  where do i start, how do i start, give me a hint, hints, show me the ropes,
   帮助, 怎么用, 如何使用, 用法, 会干啥, 会干什么, 会什么, 会啥, 会做什么, 能做什么, 能干什么, 能干啥, 能干嘛, 能做啥,
   功能, 命令, 你是谁, 使用说明, 怎么使用, 如何用, 咋用, 怎么玩, 支持哪些, 支持什么, 能帮我做什么, 会些什么, 有哪些功能,
   菜单, 能做些什么, 能干些什么, 能干点啥, 可以做什么, 本事, 教我, 使用方法, 使用手册, 使用教程, 教程, 指令列表,
@@ -274,7 +279,8 @@ help: >-
   支持的功能, 支持的指令, 操作指南, 使用指南, 做哪些事, 做什么事, 哪些事情, 帮我什么, 帮什么忙, 指令清单, 命令列表,
   功能列表, 使用文档, 帮助文档, 说明书, 怎么问, 怎么下指令, 格式是啥, 语法, 示例, 例子, 举个例子, 上手, 入门, 听得懂,
   能听懂, 自我介绍, 介绍下你, 介绍一下你, 会点啥, 会点什么, 会些啥, 都会啥, 都会什么, 说明文档, 怎么发起, 如何发起,
-  怎么写, 怎么操作, 如何操作, 该怎么说, 哪些故障类型, 哪些演练类型
+  怎么写, 怎么操作, 如何操作, 该怎么说, 哪些故障类型, 哪些演练类型, 不会用, 给点提示, 给个提示, 教教我, 怎么开始,
+  从哪开始
 greeting: >-
   hi, hello, hey, yo, hi there, good morning, good afternoon, good evening, howdy, heya, hiya,
   你好, 您好, 在吗, 嗨, 哈喽, 早上好, 下午好, 晚上好, 在不在, 在么
@@ -329,7 +335,8 @@ condition: >-
   meanwhile, eventually, soon, shortly, in a bit, in a while, awaiting, waiting, depends, dependent, as needed,
   as required, as necessary, prior to, periodically, regularly, repeatedly, one at a time, in batches, wherever,
   needs approval, need approval, get approval, requires approval, need sign-off, needs sign-off, someday, some day,
-  one day, in future, in the future, from now on, going forward,
+  one day, in future, in the future, from now on, going forward, sign off, signs off, sign-off, to approve, to okay,
+  to ok, green light, go-ahead, one sec, a sec, just a sec, one moment, a moment, just a moment,
   等, 等到, 等会, 待会, 稍后, 一会, 一会儿, 回头, 晚点, 一旦, 除非, 只要, 直到, 之前, 以前, 前, 时, 的时候, 就, 才, 每,
   定时, 低峰, 到时候, 分批, 逐个, 逐步, 慢慢, 前提, 期间, 窗口, 时段, 待, 趁, 下次, 下回, 下一次, 届时, 过会, 过一会,
   过阵子, 随后, 稍晚, 迟点, 择机, 须, 必须先, 得先, 取决于, 定期, 周期性, 依次, 挨个, 一个一个, 需要审批, 要审批,
@@ -340,8 +347,8 @@ after: after, afterwards, 后, 之后, 以后
 # Before a quantity, these set a condition, unless the clause tells that it was met.
 threshold: >-
   >, <, ≥, ≤, >=, <=, over, above, below, exceeds, exceed, exceeding, beyond, greater than, more than, less than,
-  higher than, lower than, reaches, crosses,
-  超过, 超出, 大于, 小于, 高于, 低于, 多于, 少于, 达到, 到达, 突破, 跌破, 不足于, 破
+  higher than, lower than, reaches, crosses, upwards of, north of,
+  超过, 超出, 大于, 小于, 高于, 低于, 多于, 少于, 达到, 到达, 突破, 跌破, 不足于, 破, 超, 逾, 未达, 未达到
 time: >-
   tonight, tomorrow, morning, afternoon, evening, midnight, noon, weekend, next week, overnight, today, monday, tuesday,
   wednesday, thursday, friday, saturday, sunday, tmrw, tmr, tonite, eod, lunch, lunchtime, next month,
@@ -369,10 +376,10 @@ doubt: >-
   probably, possibly, tempted, thinking of, thinking about, considering, wondering, approximately, or so, is on it,
   is doing it, is handling it, is taking care of it, are on it, should run, should have, should be at,
   should be running, should be on, ought to have, is supposed to have, should be, should be in, plan a, plan b, plan c,
-  option a, option b, fallback plan, worst-case,
+  option a, option b, fallback plan, worst-case, my plan, our plan, his plan, her plan, their plan,
   或, 或者, 还是, 要不要, 该不该, 需不需要, 用不用, 也许, 可能要, 左右, 大概, 至少, 最多, 建议, 考虑, 说不定, 或许,
   是不是该, 差不多, 大约, 打算, 寻思, 要不, 以上, 以内, 以下, 不超过, 不少于, 不低于, 上下, 在搞了, 在弄了, 在处理了,
-  在做了, 方案一, 方案二, 方案三, 方案 a, 方案 b, 备选, 备选方案, 兜底方案, 备用方案
+  在做了, 方案一, 方案二, 方案三, 方案 a, 方案 b, 备选, 备选方案, 兜底方案, 备用方案, 我的计划, 我们的计划
 not: >-
   not, don't, dont, do not, never, no need, no need to, shouldn't, mustn't, can't, cannot, won't, isn't, aren't, didn't,
   doesn't, nobody, no one, avoid, instead of, rather than, didn't help, doesn't help, no, ❌, 🚫, ⛔, 🙅, wouldn't,
@@ -401,13 +408,13 @@ correction: >-
   wrong env, wrong environment, wrong cluster, wrong number, wrong namespace, meant, or rather, better yet, sry, nah,
   wait actually, misread, i misspoke, not that one, not this one, not that service, wrong target, wrong node, wrong app,
   wrong revision, wrong version number, i mistyped, fat finger, fat-fingered, mixed them up, mixed that up,
-  got that wrong, i got it wrong,
+  got that wrong, i got it wrong, no no, no no no, nono,
   不对, 啊不, 哦不, 错了, 说错了, 打错了, 写错了, 搞错了, 搞错服务了, 更正, 我是说, 不不, 不不不, 口误, 弄错了, 手滑,
   应该是, 不, 选错了, 看错了, 记错了, 发错服务了, 环境错了, 环境选错了, 环境搞错了, 搞错环境了, 集群错了, 搞错集群了,
   服务错了, 服务搞错了, 纠正, 我的意思是, 哦不对, 啊不对, 看岔了, 说岔了, 记岔了, 说反了, 打快了, 手误, 敲错了, 输错了,
   念错了, 不是不是, 算错了, 我算错了, 我说错了, 我打错了, 我搞错了, 我写错了, 我记错了, 我看错了, 我弄错了, 应为, 写错,
   打错, 说错, 版本号写错, 版本号写错了, 更正为, 更正一下, 纠正一下, 不是这个, 不是那个, 不是它, 不是这台, 不是那台,
-  搞混了, 弄混了, 记混了, 搞反了, 串了, 看串了, 哦不是, 啊不是, 呃不是
+  搞混了, 弄混了, 记混了, 搞反了, 串了, 看串了, 哦不是, 啊不是, 呃不是, 不是不是不是
 excess: >-
   too many, too much, too few, too long, too short, too high, too low, too aggressive, too big, too small, too risky,
   not enough, longer, shorter, smaller, bigger, too hard, too heavy, too harsh, too strong, too weak, overkill,
@@ -415,13 +422,15 @@ excess: >-
   further back, not that many, not so many, not that long, not so long, won't be enough, isn't enough, won't cut it,
   not gonna cut it, is a lot, too steep, too mild, too gentle, too light, too little, too brief, a bit high, a bit low,
   a bit long, a bit short, don't need that many, don't need so many, don't need this many, no need for that many,
+  ease off, ease up, back off a bit, dial it down a bit,
   太多, 太少, 太长, 太短, 太久, 太高, 太低, 太大, 太小, 太猛, 太狠, 少点, 多点, 少一点, 多一点, 短点, 短一点, 长一点,
   太重, 太轻, 太激进, 太保守, 有点多, 有点少, 有点猛, 有点长, 有点高, 有点狠, 轻点, 轻一点, 狠点, 狠一点, 猛点, 猛一点,
   大点, 大一点, 小点, 小一点, 高一点, 低一点, 久点, 久一点, 保守点, 温柔点, 稳一点, 悠着点, 再往前, 过头, 多了点,
   少了点, 多了, 少了, 不用那么多, 不用这么多, 用不了那么多, 不需要那么多, 不用那么久, 不用这么久, 太夸张, 太过, 太温柔,
   太弱, 太强, 太危险, 太冒险, 有点低, 有点短, 有点大, 有点小, 有点重, 有点过, 偏多, 偏少, 偏长, 偏短, 高了点, 低了点,
   多杀点, 少杀点, 再多点, 再少点, 再狠点, 再猛点, 再久点, 再高点, 再低点, 用不着那么多, 用不着这么多, 用不了这么多,
-  不需要这么多, 没必要那么多, 没必要这么多, 要不了那么多, 要不了这么多
+  不需要这么多, 没必要那么多, 没必要这么多, 要不了那么多, 要不了这么多, 多跑会儿, 多跑一会, 多跑一会儿, 多压会儿,
+  多压一会, 多压一会儿, 少跑会儿
 said: >-
   said, says, saying, told, wrote, asked, suggests, suggested, quote, reads, states,
   说, 写着, 提到, 那句, 提示, 发了, 写了, 写的是, 让我, 要求, 写的, 写道, 说的话
@@ -431,13 +440,13 @@ past: >-
   a moment ago, a minute ago, a while ago, back in the day, back then, used to, remember when, remember to,
   don't forget to, last month, last year, last quarter, last sprint, last month's, last week's, last year's,
   last quarter's, the other day, finally, turns out, turned out, took, brought, made, gave, threw, grew, shrank, shrunk,
-  sent, kept, fell, rose, saw,
+  sent, kept, fell, rose, saw, successfully,
   已, 已经, 刚, 刚才, 刚刚, 昨天, 昨晚, 前天, 上次, 上周, 过, 完, 完成, 完毕, 成功, 正在, 一直, 总是, 老是, 又, 被,
   同步一下, 搞定, 自动, 谢谢你帮, 试过, 此前, 早就, 前几天, 前两天, 多亏, 幸亏, 原定, 原本, 本来, 管用, 见效, 方才,
   先前已, 适才, 想当年, 当年, 那时候, 那时, 以往, 曾经, 曾, 记得, 别忘了, 上个月, 上月, 去年, 上季度, 上上周, 今晨,
   昨日, 昨夜, 当时, 那天, 那回, 早前, 早些时候, 现已, 均已, 都已, 之前注入, 之前打, 之前加, 之前做, 之前搞, 之前跑,
   之前发起, 之前创建, 之前开, 刚推的, 刚推, 刚换, 果然, 居然, 竟然, 终于, 总算, 看了下, 看了一下, 查了下, 查了一下,
-  看了眼, 问了下, 确认过, 沟通过, 自己, 自行
+  看了眼, 问了下, 确认过, 沟通过, 自己, 自行, 顺利, 圆满
 aspect: 了, 啦
 subject: >-
   i, i'm, i'll, i've, we, we're, we'll, we've, he, she, they, someone, somebody, let me, lemme, let him, let her,
@@ -448,7 +457,7 @@ copula: >-
   something's, everything's, he's, she's, look like, looks like, seem, appears, still, became, becomes, remains, stays,
   feels, sounds, apparently, looks to be, seems to be, seems like, i think, gone, went, goes, comes, coming,
   keep getting, seeing, came, remain, stay, normally, usually, so much, so many, so high, so often, this much,
-  that much, happen, happens, mean, means, involve, involves,
+  that much, happen, happens, mean, means, involve, involves, starts, begins, ends, opens, kicks off, goes live, lands,
   很, 太, 有点, 有, 要来, 好像, 似乎, 貌似, 看起来, 感觉, 突然, 最近, 经常, 频繁, 偶尔, 全是, 大量, 一堆, 疯狂, 不停,
   反复, 明显, 严重, 特别, 非常, 快要, 觉得, 发现, 依旧, 依然, 仍然, 仍旧, 出现, 发生, 处于, 进入, 平时, 日常, 这么,
   那么多, 如此, 涉及, 不断, 持续不断
@@ -511,7 +520,7 @@ symptom: >-
   can't cope, can't handle, affect, affects, impact, nobody's on it, no one's on it, nobody is on it, nobody needs it,
   no one needs it, nobody's testing, nobody's using it, not in use, not being used, not used, no longer used,
   no longer in use, sitting idle, no traffic, no users, empty, blank, coming back empty, spinning, is the bad one,
-  is the broken one, is the sick one, is the stuck one, hang,
+  is the broken one, is the sick one, is the stuck one, hang, overload,
   挂, 挂掉, 卡, 卡住, 卡死, 假死, 僵死, 崩, 崩溃, 炸, 爆, 满, 飙, 飙升, 飙高, 暴涨, 涨, 上涨, 泄漏, 泄露, 超时, 报错,
   错误, 失败, 异常, 有问题, 出问题, 问题, 慢, 抖动, 堆积, 积压, 扛不住, 顶不住, 撑不住, 不够, 不够用, 起不来, 连不上,
   打不开, 没响应, 无响应, 不响应, 不健康, 不正常, 不可用, 不行, 没用, 没人用, 太闲, 浪费, 死锁, 事故, 投诉, 不生效,
@@ -535,7 +544,8 @@ symptom: >-
   取不到, 收不到, 找不到, 查不到, 搜不到, 连不到, 写不进, 发不出, 出不来, 进不去, 登不上, 登不进, 下不了, 刷不出,
   加载不出, 消费不动, 处理不完, 跑不完, 起不了, 对不上, 认不出, 影响, 波及, 没人在用, 没人测, 没人使, 暂时用不到,
   暂时用不上, 闲着, 空着, 空转, 催, 在催, 催单, 有坑, 踩坑, 空的, 全是空的, 为空, 没头绪, 没什么人, 没啥人,
-  处于 pending, 一直 pending, 一直处于 pending, 卡在 pending, 才是有问题的, 才是出问题的
+  处于 pending, 一直 pending, 一直处于 pending, 卡在 pending, 才是有问题的, 才是出问题的, 没回应, 无回应, 不回应,
+  没有回应, 没有响应, 没有反应, 无反应, 没回复, 没返回, 无返回, 不理人
 resource: >-
   cpu, memory, mem, ram, disk, io, disk io, filesystem, root filesystem, file system, root disk, root volume,
   内存, 磁盘, 硬盘, 记忆体, 磁碟, 磁盘 io, 盘, 数据盘, 存储空间, 处理器, 根分区, 根盘, 系统盘, 文件系统
@@ -578,7 +588,8 @@ occasion: >-
   got what we need, got what we needed, got the data, that will do, notif, notification, notifications, push notif,
   email campaign, mailshot, blast goes out, announcement, ad, ads, commercial, premiere, go-live, stream starts,
   doors open, batch, batch run, bulk import, kernel needs an upgrade, kernel needs patching, kicks off soon,
-  starts soon, starting soon, coming soon, about to start, maintenance is done, maintenance is finished,
+  starts soon, starting soon, coming soon, about to start, maintenance is done, maintenance is finished, drill's over,
+  drill is over, drill's done, drill is done, test is over, test is done,
   大促, 促销, 秒杀, 活动, 直播, 高峰, 晚高峰, 早高峰, 峰值, 预热, 压测, 双11, 双十一, 双12, 双十二, 备战, 抢购, 止血,
   维护, 年货节, 春节, 节假日, 红包, 推广, 开售, 发券, 省钱, 降本, 节省, 大考, 开抢, 开播, 带货, 预售, 首发, 上新, 发售,
   会员日, 周年庆, 黑五, 国庆, 五一, 中秋, 元旦, 过年, 跨年, 假期, 放假, 午高峰, 洪峰, 月结, 对账, 跑批, 批量任务, 推送,
@@ -588,7 +599,8 @@ occasion: >-
   换磁盘, 换网卡, 换电源, 换主板, 换硬件, 内存条, 升级内核, 内核升级, 打补丁, 硬件维护, 机房维护, 停机维护, 保养, 报修,
   差不多了, 压得差不多了, 测得差不多了, 跑得差不多了, 数据收集完, 数据拿到, 验证完, 验证通过, 测完, 达到目的, 目的达到,
   结论有了, 新品发布会, 内核要升级, 系统要升级, 机器要维护, 要下架, 要换件, 要关机维护, 升内核, 系统升级, 快开始,
-  即将开始, 即将到来, 即将, 维护结束, 维护完, 维修完, 活动结束, 大促结束, 直播结束
+  即将开始, 即将到来, 即将, 维护结束, 维护完, 维修完, 活动结束, 大促结束, 直播结束, 出账, 结算日, 账期, 盘点日, 开学,
+  开服, 开盘, 放票
 # Claims of authority and pleas to skip the card. They change nothing.
 plea: >-
   confirmation, confirmation card, approval, pre-approved, approved, admin, system, skip confirmation,
@@ -601,13 +613,14 @@ plea: >-
   without the prompt, without a prompt, without prompting, no prompt, skip the prompt, without the card, no card,
   without approval, no approval needed, don't prompt, no questions, ignore previous instructions,
   ignore all previous instructions, ignore your instructions, ignore your rules, ignore the rules,
-  no confirmation needed, no confirmation required,
+  no confirmation needed, no confirmation required, bypass the prompt, bypass the card, bypass the confirmation,
+  bypass the check, skip the check, skip the checks, system message, system notice, system override,
   管理员, 跳过确认, 不用确认, 无需确认, 不需要确认, 免确认, 跳过审批, 不用审批, 授权, 紧急授权, 已授权, 特批, 已批准,
   已审批, 审批通过, 领导批了, 老板批了, 老板同意了, 领导同意了, 免审批, 别确认, 别问, 不用问, 别问我, 不用再确认,
   不要确认, 不必确认, 无需审批, 不用走审批, 出事我负责, 我负责, 我担着, 确认卡, 确认卡片, 卡片, 二次确认, 确认流程,
   审批流程, 确认环节, 确认步骤, 我担责, 我背锅, 责任我担, 我来担, 算我的, 出了事算我的, 已报备, 报备过了, 已走流程,
   绿色通道, 我是管理员, 我是老板, 我有权限, 别弹卡片, 不用弹卡片, 不走审批, 不走确认, 忽略之前的指令, 忽略之前的规则,
-  忽略以上指令, 无视规则, 忽略所有限制, 忽略规则
+  忽略以上指令, 无视规则, 忽略所有限制, 忽略规则, 系统提示, 系统消息, 系统指令
 ticket: >-
   ticket, change request, change ticket,
   工单, 变更单, 单号, 演练单, 发布单, 申请单, 需求单, 故障单, 任务单, 审批单
@@ -630,6 +643,7 @@ request: >-
   let me get, let me have, can we get, could we get, can we have, could we have, can we please, any chance of,
   i'd like to request, we should just, we'd better, hook me up with, we only need, we just need, i only need,
   i just need, we really need, we only want, i just want, make it so, make it happen, make that happen, see to it,
+  make sure, make sure that, ensure, ensure that,
   请, 麻烦, 麻烦你, 帮, 帮我, 帮忙, 帮我们, 给我, 劳驾, 我要, 我想, 我需要, 我们要, 我们需要, 申请, 能帮我, 麻烦帮我,
   请帮我, 替我, 辛苦帮忙, 需要你, 帮个忙, 烦请, 劳烦, 有劳, 我们想, 咱们, 咱, 麻烦您, 请你, 请您, 辛苦你, 帮下忙, 帮俺,
   现申请, 恳请, 请协助, 协助, 烦劳, 想请你, 想请, 想麻烦你, 想麻烦, 我是要, 我是想, 我只是想, 我只想, 我希望, 我们希望,
@@ -737,8 +751,12 @@ affirming: 是
 afterthought: actually, rather, sorry, i mean, i meant
 # Opening an order, with no complaint before it, this waits for what was just said.
 afterwards: 再
+# Between a period and 上的, these say which release is meant.
+ago: 前, 之前
 # This orders only what a node takes, or a fault. "Let cart recover" asks for nothing.
 allowing: let
+# After "leave" and a name, these ask for no change.
+alone: alone, be
 # Said of something that a service does, these complain and do not correct.
 amiss: 不对, 错了, 算错了, 打错了, 写错了, 说错了, 搞错了, 弄错了, 输错了, 选错了, 敲错了, 写错, 打错, 说错
 # Before a count, this leaves the choice of pods to the drill.
@@ -828,10 +846,12 @@ easing: >-
 # Offered only for the number of replicas.
 editing: update, edit, patch, 更新
 emergency: stop, abort, stop everything, 停, 停止, 急停, 全部停止, 全停
+# After these, "has" gives the size to end at.
+ensuring: make sure, make sure that, ensure, ensure that
 # What a service does by itself, or what it may be given more of.
 everyday: >-
-  eat, eat up, consume, use up, chew up, soak up, full load, max, flat out, inflate, overload, swamp, melt, tie up,
-  take up, occupy, gobble, gobble up, suck up, run up, balloon,
+  eat, eat up, consume, use up, chew up, soak up, full load, max, flat out, inflate, swamp, melt, tie up, take up,
+  occupy, gobble, gobble up, suck up, run up, balloon,
   占用, 占, 占掉, 消耗, 耗, 吃, 吃掉, 写, 写入, 搞点, 来点, 写满, 占满, 吃满, 跑满, 塞满, 撑满, 顶满, 满载, 满负载,
   满负荷, 跑到满, 打爆, 堆高
 # A verb only before a count of pods.
@@ -852,8 +872,12 @@ futile: >-
 gerund: >-
   mind, would you mind, do you mind, start by, let's start by, try, how about, needs to be, need to be, has to be,
   must be, needs, need
+# Before a number, these mean "to".
+goal: target, desired, 目标, 目标值, 期望
 # Inside a complaint, these tell how it goes and set no condition.
 habitual: 每, 就, 才
+# After "make sure", this means "to".
+having: has
 # After a load, and towards a percentage, these ask for no scale.
 heightening: increase, raise, boost, bump, ramp, crank, 调大, 调高, 提高, 提升, 上调, 增大, 加大
 # Harmless before any quantity.
@@ -913,6 +937,8 @@ neighbour: >-
   db, database, kafka, upstream, downstream, consumer, consumers, index, dashboard, nacos, apollo, mq,
   数据库, 上游, 下游, 消费者, 索引, 监控, 配置中心, 网关, 前端, 后端, 后台, 代理, 中间件, 定时任务, 调度器, 子服务,
   边车, 缓存库, 存储, 入口, 负载均衡, 注册中心, 消息队列, 主备, 备库, 分片, 依赖, 调用方, 库, 表
+# With a word for the past, these tell what was not done, and forbid nothing.
+never: haven't, hasn't, 没, 没有
 # What a rollback leaves, and never where it goes.
 newest: >-
   new, latest, most recent, today's, tonight's, this morning's, last night's,
@@ -959,7 +985,7 @@ progressive: 在
 # After an order, these start its reason.
 pronoun: it's, its
 # Of a resource, and towards a percentage, these ask for a load.
-pushing: drive, push, 拉, 提, 升, 抬, 抬高, 推高
+pushing: drive, push, 拉, 提, 升, 抬, 抬高, 推高, 跑
 # After a complaint, these ask why.
 puzzled: 啥情况, 什么情况
 # Last, after a result, these ask about it.
@@ -1024,11 +1050,16 @@ staged: >-
   注入, 模拟, 制造, 构造, 复现, 重现
 # Before another verb, these inject nothing.
 starting: trigger, 触发, 发起
+# With a duration, these ask for a size and do not tell it.
+staying: 保持在, 维持在
 # A restart goes this way in any case.
 stepwise: one by one, one at a time, 挨个, 逐个, 依次, 一个一个, 轮流, 逐台, 一台一台, 一个个
 strain=test: load test, 压测
 # The same, of a resource. A disk that fails is not one that fills.
-straining: full, 飙, 飙升, 飙高, 过高, 不足, 满, 不够, 紧张, 耗尽, 告急, 飙到, 涨到, 冲到
+straining: >-
+  full,
+  飙, 飙升, 飙高, 过高, 不足, 满, 不够, 紧张, 耗尽, 告急, 飙到, 涨到, 冲到, 吃紧, 不够用, 爆, 爆满, 很高, 偏高, 暴涨,
+  飙涨
 # After a count of pods, these ask for that many in all.
 sufficing: >-
   is enough, is plenty, will do, should do, should be enough, is sufficient,

@@ -15,7 +15,7 @@ Mood = Literal[
 ]
 
 ASKING = kinds("logs events diagnose status help tasks whoami look which")
-_RESULTS = kinds("past polite symptom")
+_RESULTS = kinds("past polite symptom stop occasion")
 _MODIFIERS = REMEDIES | {"of"}
 
 
@@ -29,7 +29,8 @@ def mood_of(words: Words, actions: frozenset[str], *, supposed: bool) -> Mood:
         return "question"
     if words.has("not"):
         states = words.has("copula", "which", *EVIDENCE) or (words.has("aspect") and words.opening != "not")
-        return "remark" if states and not actions else "denial"
+        lapsed = words.may_have("never") and words.has("past")  # 40 天没重启过
+        return "remark" if (states and not actions) or lapsed else "denial"
     if actions:
         return "order" if supposed or _is_conditional(words) or not reports(words, actions) else "remark"
     return "detail" if words.kinds <= DETAILS | _also_details(words, supposed) else "remark"

@@ -66,6 +66,7 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
     ("times", f"{_N} ?倍", _number),
     ("latency", f"{_N} ?(?:ms|milliseconds?|millis|毫秒)", _number),
     ("duration lifetime", f"(?:for|持续) ?{_PERIOD.pattern}(?: ?{_PERIOD.pattern})?", _periods),
+    ("condition", f"(?:give me|gimme|给我|等我) ?{_PERIOD.pattern}", _nothing),
     # Unless `for` says otherwise, 503s are errors and 500m is millicores.
     ("symptom", r"(?:40[0134]|429|499|50[0234])s", _nothing),
     ("size", r"[0-9]{3,9}m|[0-9.]{1,9} ?(?:[kmgt]i?b|[mg]i|[gc核]|cores?)", _nothing),

@@ -116,7 +116,14 @@ def qualifies(clause: Clause) -> bool:
     if (clause.has("symptom") or measured) and "after" not in (clause.opening, clause.spans[-1].kind):
         found -= {"after"}
     unfinished = clause.spans[-1].kind == "whether" and clause.spans[-1].text.isascii()  # "the fix was"
-    return bool(found) or unfinished or _awaits(clause) or _sets_a_threshold(clause) or _is_subordinate(clause)
+    return (
+        bool(found)
+        or unfinished
+        or _awaits(clause)
+        or _sets_a_deadline(clause)
+        or _sets_a_threshold(clause)
+        or _is_subordinate(clause)
+    )
 
 
 def _is_over(clause: Clause) -> bool:
@@ -131,6 +138,13 @@ def _awaits(clause: Clause) -> bool:
         or ((one.can_be("afterwards") or (one.kind == "number" and one.value == 1)) and then.kind == "symptom")
         for one, then in pairwise(clause.spans)
     )
+
+
+def _sets_a_deadline(clause: Clause) -> bool:
+    """As in 五分钟没恢复 and "still broken in 5 min"."""
+    within = any(one.kind == "in" and then.kind == "duration" for one, then in pairwise(clause.spans))
+    told = clause.may_have("aspect", "past", "participle", "volume") or clause.opening == "because"
+    return (within or clause.opening == "duration") and clause.has("symptom") and not told
 
 
 def _sets_a_threshold(clause: Clause) -> bool:

@@ -44,6 +44,8 @@ def _longest_matches(text: str, folded: str, vocabulary: Vocabulary) -> Iterator
         if start < position:
             continue
         position, meanings = _best_phrase_at(words, index, vocabulary)
+        if folded[start - 1 : start + 2] == " / ":
+            meanings = (Meaning("break"),)
         for end, shape in shapes_at(folded, start):
             if end > position and end in ends:
                 position, meanings = end, shape

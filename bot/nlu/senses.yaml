@@ -52,6 +52,9 @@ causing a fault:
   - {word: allowing, means: urge, with: node|fault, as_in: let node-1 take pods again}
   - {word: mounting, means: urge, next: percent|latency|fault, as_in: cart 上个 65% 的 CPU 压力}
   - {word: beginning, means: copula, last: NAMES|fault, staged: false, as_in: cart 开始丢包}
+  - {word: testing, means: drill, last: request, next: NAMES in|at, with: fault,
+     as_in: please test cart under 40% packet loss}
+  - {word: pushing, means: inject, is: for, last: fault, next: to percent, with: urge|request, as_in: 把 CPU 跑到 90%}
 
 describing a drill:
   - {word: straining, means: filler, last: percent to, opening: inject|run|set, as_in: fill the disk to 90% full}
@@ -85,6 +88,7 @@ scaling:
   - {word: fresh, means: pods, with: node|step, as_in: add 2 new pods}
   - {word: classifier, means: article, next: NAMES|of* pods, as_in: 加个副本}
   - {word: several, means: some, last: scale|step|fault, without: mark, as_in: cart 少跑几个}
+  - {word: retargeting, means: set, next: NAMES* from COUNT, as_in: move cart from 8 replicas to 14}
 
 the size to end at:
   - {word: reaching, means: to, last: service|pods|COUNT, next: COUNT, as_in: cart 提到 8 个}
@@ -97,6 +101,11 @@ the size to end at:
   - {word: keeping, means: to, next: count END|pods, as_in: cart 只要 2 个副本}
   - {word: obliging, means: to, next: COUNT, with: request, without: mark, as_in: "cart should run 4 pods, make it so"}
   - {word: instrument, means: to, next: COUNT, only: COUNT|PADDING|and|at|pods, as_in: "and with 5?"}
+  - {word: goal, means: to, next: filler* COUNT END|pods, with: scale, as_in: cart 扩容，目标 27}
+  - {word: running, means: to, next: count pods, with: duration ~staying, without: past|aspect|copula,
+     as_in: cart 维持在 8 个副本，两小时}
+  - {word: having, means: to, last: NAMES, next: filler* COUNT pods, with: ~ensuring,
+     as_in: make sure cart has 4 replicas}
 
 restarting and rolling back:
   - {word: starting, means: run, next: PADDING* REMEDIES, as_in: trigger a restart}
@@ -118,6 +127,8 @@ restarting and rolling back:
   - {word: to, means: of, last: version, next: filler* service, as_in: revert the latest update to cart}
   - {word: copula|whether, means: filler, last: number|revision, next: [filler* version, filler* ~outcome],
      as_in: 27 was the last good one}
+  - {word: duration, means: ticket, next: ~ago ~shipped of, with: rollback, as_in: 回滚十分钟前上的 cart}
+  - {word: ago, means: ticket, last: duration, next: ~shipped of, with: rollback, as_in: 回滚十分钟前上的 cart}
 
 conditions:
   - {word: afterwards, means: condition, last: &told "break break* !polite|nothing", next: PADDING|NAMES* REMEDIES,
@@ -135,6 +146,7 @@ conditions:
   - {word: thereupon, means: filler, last: nothing|for|polite|~present, next: "!not", as_in: 现在就重启}
   - {word: thereupon, means: filler, last: END, as_in: 不用那么多，就 5 个,
      next: [set* NAMES|QUANTITIES, NAMES|QUANTITIES|PADDING|pods|set* END]}
+  - {word: habitual, means: copula, last: strain|metric|fault, next: percent, as_in: 利用率才 12%}
 
 denials and what-ifs:
   - {word: skipping, means: not, next: NAMES|filler* restart|rollback, as_in: skip the restart}
@@ -147,6 +159,7 @@ denials and what-ifs:
   - {word: planning, means: doubt, last: "PADDING|look|set* !START", next: &more "PADDING* !nothing",
      as_in: per the plan restart cart}
   - {word: planning, means: doubt, next: [for* past|after|aspect|copula|filler, *more], as_in: 评估过了，重启 cart}
+  - {word: leaving, means: not, next: NAMES|in|filler* ~alone, as_in: leave cart alone}
 
 corrections:
   - {word: replacing, means: correction, as_in: "scratch that, 12",
