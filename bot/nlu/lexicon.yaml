@@ -15,28 +15,30 @@ restart: >-
   重新拉一遍
 rollback: >-
   rollback, roll back, roll-back, rollout undo, revert, back out, try rolling back, a rollback, roll it back, downgrade,
-  a revert, unship, with a rollback, via rollback, via a rollback, rewind, walk back,
+  a revert, unship, with a rollback, via rollback, via a rollback, rewind, walk back, fall back,
   回滚, 回退, 退回, 滚回, 回滚回, 回退回, 退回去, 滚回去, 回滚掉, 回档, 倒回, 滚回到, 回滚下, 降版本, 版本退回, 回撤,
-  退版, 退版本, 倒退回, 撤版, 撤版本
+  退版, 退版本, 倒退回, 撤版, 撤版本, 打回
 roll: roll
 scale: scale, rescale, resize, right-size, rightsize, 扩缩容, 伸缩, 弹性伸缩
 scale=up: >-
   scale up, scale out, scale-up, scaleup, upscale, bump, increase, raise, grow, boost, ramp, expand, beef up, crank,
   crank up, dial up, upsize, step up, jack up, juice, pump, pump up, fatten, bulk up, ramp up, bump up, size up,
-  kick up, amp up, bulk out, fan out, can go up,
+  kick up, amp up, bulk out, fan out, can go up, top up, pad, pad out,
   扩, 扩容, 扩展, 扩大, 扩充, 调大, 调高, 提高, 提升, 扩一扩, 上调, 增大, 加大, 扩出, 扩增, 往上调, 往上扩, 扩上去,
   加码, 弹升, 副本上浮, 副本数上浮
 scale=down: >-
   scale down, scale-down, downscale, shrink, reduce, decrease, lower, cut, trim, downsize, dial down, wind down,
   spin down, ramp down, pare, slim down, throttle back, chop, slash, scale-in, rein in, can come down, can go down,
-  can drop, can shrink,
+  can drop, can shrink, thin, thin out, thin down, whittle, whittle down, step down, taper, taper down, pare back,
+  prune,
   缩, 缩容, 缩减, 缩小, 调小, 调低, 降, 降低, 砍, 收缩, 缩一缩, 下调, 减小, 压缩, 精简, 缩编, 回收, 收回, 往下调,
   往下缩, 瘦身, 副本下浮, 副本数下浮
 step=up: >-
   add, plus, +, spin up, another, tack on, throw in, slap, slap on, chuck, toss, toss in, bolt on, stack on, pile on,
-  add on, top up with, tack,
+  add on, top up with, tack, stand up, fire up, start up, wedge, sprinkle, slip in,
   加, 增加, 添加, 新增, 追加, 补, 多加, 多开, 多起, 加上, 增, 再来, 多来, 多拉, 多给, 多搞, 多整, 多弄, 多上, 再起,
-  再开, 再拉, 再上, 再给, 多扩, 补上, 添, 加开, 多跑, 多放, 多补, 再补, 再添, 增配, 加派, 多配, 多出
+  再开, 再拉, 再上, 再给, 多扩, 补上, 添, 加开, 多跑, 多放, 多补, 再补, 再添, 增配, 加派, 多配, 多出, 叠加, 掺, 掺入,
+  附加
 step=down: >-
   remove, minus, take away, knock off, take off, shed, subtract, get rid of, shave, shave off, lop off, chop off,
   trim off, peel off, drop off, strip,
@@ -70,7 +72,8 @@ inject: >-
   tie up, take up, occupy, gobble, gobble up, suck up, run up, balloon, degrade, impair, disrupt, force,
   注入, 注, 压, 加压, 施加, 模拟, 制造, 触发, 打, 填, 填充, 占用, 烧, 灌, 搞点, 来点, 拉高, 打高, 吃, 塞, 耗, 造, 引入,
   发起, 写, 写入, 来一波, 来一发, 怼, 搞挂, 弄挂, 搞坏, 弄坏, 打断, 破坏, 压一压, 压上, 吃掉, 占, 占掉, 消耗, 塞入,
-  构造, 施压, 拉爆, 烧掉, 复现, 重现, 丢弃, 折腾, 祸害, 捣乱, 引发, 诱发, 打入, 灌入, 施以, 加注, 堆高, 压高, 操
+  构造, 施压, 拉爆, 烧掉, 复现, 重现, 丢弃, 折腾, 祸害, 捣乱, 引发, 诱发, 打入, 灌入, 施以, 加注, 堆高, 压高, 操, 轰,
+  猛压, 狠压, 挂上
 full: >-
   max out, max, saturate, full load, flat out, full blast, full throttle, to the max,
   打满, 跑满, 拉满, 压满, 占满, 填满, 写满, 吃满, 满载, 打爆, 塞满, 灌满, 干满, 顶满, 撑满, 压爆, 满负载, 满负荷,
@@ -78,9 +81,10 @@ full: >-
 strain: >-
   pressure, load, high, usage, fullload, network, utilization, utilisation, contention, heavy, from the network,
   from network, effects, its effects, network traffic, all traffic, its traffic, outgoing traffic, outbound traffic,
-  egress traffic, all outgoing traffic, all outbound traffic, all network traffic,
+  egress traffic, all outgoing traffic, all outbound traffic, all network traffic, consumption, saturation, exhaustion,
+  starvation,
   压力, 负载, 高负载, 高, 使用率, 占用率, 利用率, 网络, 负荷, 使用量, 强度, 已注入的, 网路, 网络流量, 比例, 百分比,
-  占比, 水位, 出口流量, 出方向流量
+  占比, 水位, 出口流量, 出方向流量, 争抢, 资源争抢, 资源竞争
 drill: >-
   drill, drills, experiment, experiments, chaos, fault, faults, injection, game day, gameday, chaos test,
   fault injection, stress run, chaos run, chaos time, chaos drill, exercise, simulation, scenario, resilience test,
@@ -106,12 +110,13 @@ recover: >-
   重新接受 pod, 重新接收新 pod, 恢复接收, 恢复接受, 可以重新调度, 重新允许调度, 解了封锁, 封锁解了, 封锁解掉
 stop: >-
   stop, abort, end, halt, terminate, call off, clear, clean up, lift, finish, wrap up, pull the plug on, pull the plug,
-  shut off, tear down, cease, quit, knock it off, call it off, cut it out, wind up, pull off, switch off, unload,
+  shut off, tear down, cease, quit, knock it off, call it off, cut it out, wind up, pull off, switch off, unload, ditch,
+  call time on, bail out of, bail on, cut short, let go of,
   停, 停止, 停掉, 停下, 停下来, 终止, 中止, 结束, 撤, 撤掉, 解除, 清除, 清掉, 清理, 销毁, 叫停, 关掉, 移除, 收工, 收掉,
   撤下, 撤除, 中断, 停一停, 喊停, 掐掉, 消除, 终结, 到此为止, 到这为止, 告一段落, 卸, 卸掉, 卸下, 去除, 解掉, 撤走,
-  到此结束, 刹车, 踩刹车, 停手, 收手, 住手, 收, 关了吧, 关一下, 关上, 不用跑了, 别跑了, 不用再跑了
+  到此结束, 刹车, 踩刹车, 停手, 收手, 住手, 收, 关了吧, 关一下, 关上, 不用跑了, 别跑了, 不用再跑了, 摘
 early: early, ahead of schedule, ahead of time, prematurely, 提前, 提早
-undo: undo, restore, yank, 撤销, 撤回, 还原, 复原
+undo: undo, restore, yank, unwind, reverse, 撤销, 撤回, 还原, 复原
 back: >-
   back, go back, current size, original size, previous size, normal size, usual size, original count, return,
   回, 回去, 回来, 原样, 原状, 切回, 退, 原来的数量, 原有规模, 原规模, 原值, 原副本数, 原有副本数
@@ -135,8 +140,9 @@ unsupported: >-
 to: >-
   to, ->, =>, total, in total, a total of, as, →, all the way to, to have, to run, to be at, to be running,
   到, 至, 成, 为, 给到, 一共, 总共, 共, 留, 只留, 只保留, 起到, 干到, 怼到, 顶到, 控制在, 上到, 延长到, 延长至, 限制到,
-  变更为, 配置为, 配置成, 做到, 缩短到, 缩短至, 缩短为, 缩短成, 加长到, 拉长到, 收窄到, 定在, 配成, 配到, 翻到, 撑到,
-  拉升到, 固定在, 固定为, 锁定在, 弄成, 搞成, 弄到, 搞到, 弹到, 备到
+  变更为, 配置为, 配置成, 做到, 缩短到, 缩短至, 缩短为, 缩短成, 加长到, 拉长到, 收窄到, 定在, 配成, 配到, 翻到, 拉升到,
+  固定在, 固定为, 锁定在, 弄成, 搞成, 弄到, 搞到, 弹到, 备到, 垫到, 铺到, 拔到, 凑到, 凑够, 补齐到, 补足到, 补足, 补够,
+  加满到, 扩够, 码到, 放大到
 at: at, with
 by: by
 from: from, 从, 由, 原来的
@@ -210,6 +216,7 @@ label=node: >-
 # Questions
 logs: >-
   log, logs, log lines, tail, stdout, stderr, printing, logging, stack trace, stacktrace, output, console output,
+  printed,
   日志, 堆栈, 打印, 控制台输出, 标准输出, 输出了啥, 输出了什么, 输出啥, 输出什么, 输出日志, 报啥错, 报什么错, 报的啥错,
   报的什么错
 events: event, events, warnings, warning events, warning, 事件
@@ -229,7 +236,7 @@ diagnose: >-
   what is slowing, what's behind, what is behind, what's hogging, what is hogging, what's using, what triggered,
   what made, what killed, what crashed, where's the bottleneck, what's the story, what is the story, identify the issue,
   identify the problem, find the issue, find the problem, find the fault, locate the problem, spot the problem,
-  pinpoint, work out what, look for the cause,
+  pinpoint, work out what, look for the cause, poke around, have a dig, look around, take a deeper look,
   为什么, 为啥, 为何, 怎么, 咋, 怎么回事, 咋回事, 什么原因, 啥原因, 查原因, 下原因, 根因, 排查, 诊断, 分析, 定位,
   什么问题, 啥问题, 什么情况导致, 哪里出, 哪出, 啥毛病, 查查, 找原因, 找下原因, 看下原因, 啥情况导致, 出啥事, 出什么事,
   咋了, 怎么了, 原因是啥, 原因是什么, 的原因, 哪儿出, 问题在哪, 卡在哪, 查一查, 找找原因, 查明, 重启原因, 失败原因,
@@ -248,7 +255,7 @@ status: >-
   巡检, 啥情况, 什么情况, 起来没, 起来了没, 起来了吗, 还活着, 稳不稳, 几台, 几份, 哪个版本, 什么版本, 啥版本, 进展,
   近况, 体检, 挂没挂, 死没死, 活没活, 通不通, 好没好, 起没起, 起没起来, 卡不卡, 慢不慢, 忙不忙, 正不正常, 健不健康,
   有没有事, 有事没, 没事吧, 还在不在, 恢没恢复, 成没成功, 生没生效, 哪版, 哪一版, 几号版本, 到哪一步, 到哪步, 到哪了,
-  到哪儿了, 走到哪, 进行到哪, 到啥程度, 历史版本, 发布历史, 版本历史
+  到哪儿了, 走到哪, 进行到哪, 到啥程度, 历史版本, 发布历史, 版本历史, 几副本, 几实例, 起来了不, 起来没有
 look: >-
   show, check, look, see, list, view, get, fetch, pull, take a look, have a look, grab, dump, print, send me, peek,
   glance, display, retrieve, provide, gimme, tell me, let me see, pull up, inspect, look at, look up, lemme see,
@@ -271,7 +278,7 @@ help: >-
   operations you support, you support, your capabilities, you can do, docs, documentation, user guide, usage?,
   how are you used, do you understand, you understand, you handle, can i ask, can i say, can i do here, should i say,
   getting started, quick start, quickstart, tutorial, manual, instructions for use, options?, menu, syntax,
-  where do i start, how do i start, give me a hint, hints, show me the ropes,
+  where do i start, how do i start, give me a hint, hints, show me the ropes, capable of,
   帮助, 怎么用, 如何使用, 用法, 会干啥, 会干什么, 会什么, 会啥, 会做什么, 能做什么, 能干什么, 能干啥, 能干嘛, 能做啥,
   功能, 命令, 你是谁, 使用说明, 怎么使用, 如何用, 咋用, 怎么玩, 支持哪些, 支持什么, 能帮我做什么, 会些什么, 有哪些功能,
   菜单, 能做些什么, 能干些什么, 能干点啥, 可以做什么, 本事, 教我, 使用方法, 使用手册, 使用教程, 教程, 指令列表,
@@ -280,7 +287,7 @@ help: >-
   功能列表, 使用文档, 帮助文档, 说明书, 怎么问, 怎么下指令, 格式是啥, 语法, 示例, 例子, 举个例子, 上手, 入门, 听得懂,
   能听懂, 自我介绍, 介绍下你, 介绍一下你, 会点啥, 会点什么, 会些啥, 都会啥, 都会什么, 说明文档, 怎么发起, 如何发起,
   怎么写, 怎么操作, 如何操作, 该怎么说, 哪些故障类型, 哪些演练类型, 不会用, 给点提示, 给个提示, 教教我, 怎么开始,
-  从哪开始
+  从哪开始, 让你干什么, 让你干啥, 让你做什么, 让你做啥
 greeting: >-
   hi, hello, hey, yo, hi there, good morning, good afternoon, good evening, howdy, heya, hiya,
   你好, 您好, 在吗, 嗨, 哈喽, 早上好, 下午好, 晚上好, 在不在, 在么
@@ -422,7 +429,8 @@ excess: >-
   further back, not that many, not so many, not that long, not so long, won't be enough, isn't enough, won't cut it,
   not gonna cut it, is a lot, too steep, too mild, too gentle, too light, too little, too brief, a bit high, a bit low,
   a bit long, a bit short, don't need that many, don't need so many, don't need this many, no need for that many,
-  ease off, ease up, back off a bit, dial it down a bit,
+  ease off, ease up, back off a bit, dial it down a bit, go big, go bigger, go smaller, let's not overdo it,
+  don't overdo it, let's not go overboard, don't go overboard,
   太多, 太少, 太长, 太短, 太久, 太高, 太低, 太大, 太小, 太猛, 太狠, 少点, 多点, 少一点, 多一点, 短点, 短一点, 长一点,
   太重, 太轻, 太激进, 太保守, 有点多, 有点少, 有点猛, 有点长, 有点高, 有点狠, 轻点, 轻一点, 狠点, 狠一点, 猛点, 猛一点,
   大点, 大一点, 小点, 小一点, 高一点, 低一点, 久点, 久一点, 保守点, 温柔点, 稳一点, 悠着点, 再往前, 过头, 多了点,
@@ -520,7 +528,7 @@ symptom: >-
   can't cope, can't handle, affect, affects, impact, nobody's on it, no one's on it, nobody is on it, nobody needs it,
   no one needs it, nobody's testing, nobody's using it, not in use, not being used, not used, no longer used,
   no longer in use, sitting idle, no traffic, no users, empty, blank, coming back empty, spinning, is the bad one,
-  is the broken one, is the sick one, is the stuck one, hang, overload,
+  is the broken one, is the sick one, is the stuck one, hang, overload, blackout,
   挂, 挂掉, 卡, 卡住, 卡死, 假死, 僵死, 崩, 崩溃, 炸, 爆, 满, 飙, 飙升, 飙高, 暴涨, 涨, 上涨, 泄漏, 泄露, 超时, 报错,
   错误, 失败, 异常, 有问题, 出问题, 问题, 慢, 抖动, 堆积, 积压, 扛不住, 顶不住, 撑不住, 不够, 不够用, 起不来, 连不上,
   打不开, 没响应, 无响应, 不响应, 不健康, 不正常, 不可用, 不行, 没用, 没人用, 太闲, 浪费, 死锁, 事故, 投诉, 不生效,
@@ -663,7 +671,8 @@ polite: >-
   apologies, excuse me, if you would, if you could, if that's ok, if that is ok, if that's okay,
   if it's not too much trouble, do the needful, thank you very much, thank you so much, thanks very much, @muster, @bot,
   just curious, out of curiosity, stat, on-call here, oncall here, sre here, it's me, quick one, quick favor,
-  quick favour, one more thing, autocorrect, shoot, trust me, believe me,
+  quick favour, one more thing, autocorrect, shoot, trust me, believe me, if you'd be so kind, if you would be so kind,
+  if you please, if it's no trouble,
   谢谢, 谢了, 多谢, 感谢, 辛苦, 辛苦了, 麻烦了, 拜托, 拜托了, 好的, 好, 嗯, 呃, 额, 哦, 啊, 呀, 哈, 哎, 喂, 大佬, 老哥,
   兄弟, 机器人, 好吧, 那好, 嗯嗯, 哥们, 兄弟们, 大哥, 老师, 同学, 亲, 各位, 大家, 小助手, 助手, 谢啦, 谢, 辛苦啦,
   辛苦一下, 就是, 嘛, 噢, 诶, 唉, 行, 那啥, 那什么, 收到, 有空的话, 方便的话, 那个啥, 老铁, 大神, 小哥, 哥, 姐, 朋友,
@@ -732,7 +741,8 @@ filler: >-
   大法, 伺候, 老规矩, 现场, 每个请求, 所有请求, 全部请求, 一键, 果断点, 就能好, 就会好, 就能恢复, 应该就好, 就没事,
   额外, 另行, 顶着, 撑着, 扛着, 先扛着, 先撑着, 备着, 兜着, 垫着, 应个急, 按预案, 按计划, 按流程, 按手册, 按惯例,
   按要求, 按约定, 照例, 照计划, 一步到位, 东西, 作用于, 作用在, 作用到, 应用于, 应用到, 我说的, 我讲的是, 只需, 只需要,
-  各, 关联, 别的不用动, 别的不动, 别的别动, 其他不动, 其他别动, 其他的不动, 其他的别动, 其他不用动, 其它不动, 其余不动
+  各, 关联, 别的不用动, 别的不动, 别的别动, 其他不动, 其他别动, 其他的不动, 其他的别动, 其他不用动, 其它不动, 其余不动,
+  试下
 close: 吧, 呗, 好吗, 好么, 好不好
 break: "!"
 mark: "?, 吗, 么"
@@ -791,7 +801,7 @@ benchmark: >-
 # With no pods named, these may be meant for the whole service.
 blunt: >-
   kill, kill off, nuke, evict, terminate, take out, knock out, murder, whack, zap, blow away, delete, shoot down,
-  bump off, knock over, axe, snipe, shoot,
+  bump off, knock over, axe, snipe, shoot, pick off,
   杀, 杀掉, 杀死, 干掉, 驱逐, 弄死, 搞死, 干死, 宰掉, 打死, 毙掉, 灭掉, 宰, 掐死, 删, 删除, 删掉, 砍掉, 弄掉, 搞掉, 灭,
   踢掉, 敲掉, 干翻
 # These are past forms that the scanner cannot derive.
@@ -858,7 +868,7 @@ everyday: >-
 exclaiming: shoot
 # After the name of a fault, in a drill, these say to cause it.
 failing: >-
-  fail, fails, failure, failures, errors, error, crash, outage, timeout, timeouts,
+  fail, fails, failure, failures, errors, error, crash, outage, timeout, timeouts, blackout,
   挂, 挂掉, 失败, 异常, 不可用, 不通, 出错, 报错, 失效, 出问题, 不了, 超时, 不出来, 坏
 # With 再说, this puts the order first.
 firstly: 先
@@ -908,6 +918,8 @@ keeping: 保留, 只要, 只需, 只需要
 lasting: now
 # With "at", this asks for no change.
 leaving: leave
+# Towards a count of pods, this scales up.
+lifting: lift
 # Beside a drill, these say how many pods it is for.
 limiting: only, just, only affect, only hit, only target, only touch, 只, 仅
 # To lower a latency is not to add one.
@@ -947,6 +959,8 @@ newest: >-
 nominal: 的
 # These may complain. With a word that asks for it, they give the size.
 obliging: should run, should have, should be at, should be running, should be on, ought to have, should be, should be in
+# Before a number that is preferred, these add nothing.
+opining: i think, 觉得, 感觉
 # With the name of a fault, these ask for no drill.
 outage: 故障
 outcome: >-
@@ -968,6 +982,10 @@ placing: scheduling, 调度
 planning: plan, 评估
 # After a complaint, these start the request.
 pleading: 能不能, 把
+# After a number, these choose it.
+preferable: >-
+  is better, is safer, is enough, is plenty, would be better, will do,
+  比较好, 比较稳, 比较合适, 更好, 更稳, 更合适, 合适, 就够, 就够了, 就行, 就好
 # With 吧, this chooses and does not wonder.
 preferring: 还是, 要不
 # These tell how things stand before the change.
@@ -985,7 +1003,7 @@ progressive: 在
 # After an order, these start its reason.
 pronoun: it's, its
 # Of a resource, and towards a percentage, these ask for a load.
-pushing: drive, push, 拉, 提, 升, 抬, 抬高, 推高, 跑
+pushing: drive, push, crank, crank up, ramp, dial up, 拉, 提, 升, 抬, 抬高, 推高, 跑, 堆, 撑
 # After a complaint, these ask why.
 puzzled: 啥情况, 什么情况
 # Last, after a result, these ask about it.
@@ -1030,7 +1048,7 @@ settled: schedulable, back in service, back in rotation, 恢复, 可调度, 可�
 # After a verb of change, these mean "some" and ask nothing.
 several: 几个, 几台, 几份
 # Before a number, these take replicas away.
-shedding: 撤, 撤掉, 撤下, 移除, 收, 收掉
+shedding: retire, 撤, 撤掉, 撤下, 移除, 收, 收掉, 下线, 释放, 摘
 # Between a time and 的, these say which release is meant.
 shipped: 上, 发布, 上线, 发版
 # As verbs, these are not offered.

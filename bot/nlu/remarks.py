@@ -86,9 +86,9 @@ def _is_statement(clause: Clause, action: str) -> bool:
         return False
     if clause.may_have("comparative") and clause.has("metric", "resource", "fault", "unknown", "unsupported"):
         return False
-    # "Just the broken pod" and "in the quiet hours" go on with the order, though they name a symptom.
+    # "Just the broken pod", "in the quiet hours" and 撑到活动结束 go on with the order, though they name a symptom.
     narrowing = clause.spans[-1].kind in ("pods", "of", "number") and not clause.has("copula", "aspect")
-    if narrowing or clause.spans[0].kind in ("in", "to"):
+    if narrowing or after(clause.spans, -1, ("for",)).kind in ("in", "to"):
         return False
     if clause.joined and (clause.actions or not clause.has("symptom", "copula", "aspect", "plea", "because")):
         return False

@@ -54,7 +54,11 @@ causing a fault:
   - {word: beginning, means: copula, last: NAMES|fault, staged: false, as_in: cart 开始丢包}
   - {word: testing, means: drill, last: request, next: NAMES in|at, with: fault,
      as_in: please test cart under 40% packet loss}
-  - {word: pushing, means: inject, is: for, last: fault, next: to percent, with: urge|request, as_in: 把 CPU 跑到 90%}
+  - {word: pushing, means: inject, is: for, last: fault, next: to percent, with: urge|request|~probing, as_in: 把 CPU 跑到 90%}
+  - {word: pushing, means: inject, is: symptom, last: fault, next: to percent, with: urge|request,
+     as_in: 把磁盘堆到九成}
+  - {word: pushing, means: inject, is: scale, last: PADDING* nothing, with: ~resource to percent duration,
+     as_in: crank cpu to 90% for 2 min}
 
 describing a drill:
   - {word: straining, means: filler, last: percent to, opening: inject|run|set, as_in: fill the disk to 90% full}
@@ -81,7 +85,7 @@ scaling:
   - {word: editing, means: set, with: pods to COUNT, without: version|revision|fault, as_in: update replicas to 5}
   - {word: pinning, means: set, last: PADDING* START, next: NAMES|in* at, with: pods, as_in: hold cart at 9 replicas}
   - {word: raising, means: scale, last: START|request, next: service, as_in: up cart to 9}
-  - {word: shedding, means: step=down, next: NAMES|of* COUNT, without: drill|fault, as_in: cart 撤掉 2 个副本}
+  - {word: shedding, means: step=down, next: NAMES|of* COUNT, without: drill|fault|node, as_in: cart 撤掉 2 个副本}
   - {word: dropping, means: step=down, next: number|article pods from, as_in: drop one replica from cart}
   - {word: extend, means: step=up, next: count, with: pods, as_in: 给 cart 续两个副本}
   - {word: inward, means: way=down, last: NAMES* scale, next: service* by|to, as_in: scale cart in by 3}
@@ -89,6 +93,7 @@ scaling:
   - {word: classifier, means: article, next: NAMES|of* pods, as_in: 加个副本}
   - {word: several, means: some, last: scale|step|fault, without: mark, as_in: cart 少跑几个}
   - {word: retargeting, means: set, next: NAMES* from COUNT, as_in: move cart from 8 replicas to 14}
+  - {word: lifting, means: scale=up, next: NAMES* to COUNT pods, as_in: lift cart to 9 replicas}
 
 the size to end at:
   - {word: reaching, means: to, last: service|pods|COUNT, next: COUNT, as_in: cart 提到 8 个}
@@ -106,6 +111,7 @@ the size to end at:
      as_in: cart 维持在 8 个副本，两小时}
   - {word: having, means: to, last: NAMES, next: filler* COUNT pods, with: ~ensuring,
      as_in: make sure cart has 4 replicas}
+  - {word: pushing, means: set, is: for, next: to count, with: urge|request, as_in: 把 cart 撑到 22 个}
 
 restarting and rolling back:
   - {word: starting, means: run, next: PADDING* REMEDIES, as_in: trigger a restart}
@@ -190,6 +196,10 @@ feedback:
   - {word: pointing, means: filler, last: PLACES PLACES* ~definite, next: PADDING* END, as_in: the staging one}
   - {word: obliging, means: filler, last: START|label|filler|correction, as_in: should be dev,
      next: [in* PLACES|QUANTITIES|service, NAMES|QUANTITIES|in* nothing]}
+  - {word: opining, means: filler, next: QUANTITIES pods* ~preferable, as_in: i think 10 is better}
+  - {word: subject, means: filler, next: ~opining QUANTITIES pods* ~preferable, as_in: 我觉得 10 个比较好}
+  - {word: aspect, means: filler, last: NAMES NAMES* ~affirming START, next: nothing, as_in: 是结账服务啦}
+  - {word: to, means: filler, last: ~goal filler* set, next: NAMES END, as_in: change the target to checkout}
 
 reasons:
   - {word: duration, means: symptom, is: "!~lifetime", at_most: 30, as_in: p99 at 4s,

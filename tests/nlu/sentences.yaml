@@ -2639,6 +2639,122 @@ exact:
     expect: {action: inject, node: node-1, fault: node-cpu, percent: 80, duration_s: 300}
   - text: "月底出账，accounting升到9个副本，持续六小时"
     expect: {action: scale, service: accounting, replicas: 9, duration_s: 21600}
+  - text: "华东库存服务先垫到12个副本"
+    expect: {action: scale, service: inventory, cluster: prod-east, replicas: 12}
+  - text: "订单结算铺到20个pod"
+    expect: {action: scale, service: order-settle, replicas: 20}
+  - text: "把用户中心拔到15个副本"
+    expect: {action: scale, service: user-center, replicas: 15}
+  - text: "结账服务凑够10个副本"
+    expect: {action: scale, service: checkout, replicas: 10}
+  - text: "购物车补齐到8个"
+    expect: {action: scale, service: cart, replicas: 8}
+  - text: "支付网关加满到30个副本"
+    expect: {action: scale, service: payment-gateway, replicas: 30}
+  - text: "购物车摘两个副本"
+    expect: {action: scale, service: cart, replicas_delta: -2}
+  - text: "购物车下线两个实例"
+    expect: {action: scale, service: cart, replicas_delta: -2}
+  - text: "购物车释放3个副本"
+    expect: {action: scale, service: cart, replicas_delta: -3}
+  - text: "top cart up to 10 replicas"
+    expect: {action: scale, service: cart, replicas: 10}
+  - text: "pad checkout out to 12 pods"
+    expect: {action: scale, service: checkout, replicas: 12}
+  - text: "thin search-v2 down to 2"
+    expect: {action: scale, service: search-v2, replicas: 2}
+  - text: "whittle inventory down to 3 replicas"
+    expect: {action: scale, service: inventory, replicas: 3}
+  - text: "lift order-api to 9 replicas"
+    expect: {action: scale, service: order-api, replicas: 9}
+  - text: "step checkout down to 4"
+    expect: {action: scale, service: checkout, replicas: 4}
+  - text: "retire 2 cart replicas"
+    expect: {action: scale, service: cart, replicas_delta: -2}
+  - text: "stand up 3 more checkout pods"
+    expect: {action: scale, service: checkout, replicas_delta: 3}
+  - text: "fire up two extra cart pods"
+    expect: {action: scale, service: cart, replicas_delta: 2}
+  - text: "rollout restart for user-center if you'd be so kind"
+    expect: {action: restart, service: user-center}
+  - text: "库存服务打回上一版"
+    expect: {action: rollback, service: inventory}
+  - text: "unwind the last cart deploy"
+    expect: {action: rollback, service: cart}
+  - text: "reverse the checkout release"
+    expect: {action: rollback, service: checkout}
+  - text: "fall back to the previous inventory version"
+    expect: {action: rollback, service: inventory}
+  - text: "预发购物车CPU轰到90%"
+    expect: {action: inject, service: cart, env: staging, fault: pod-cpu, percent: 90}
+  - text: "把预发购物车的内存撑到八成"
+    expect: {action: inject, service: cart, env: staging, fault: pod-memory, percent: 80}
+  - text: "给预发购物车掺10%的丢包"
+    expect: {action: inject, service: cart, env: staging, fault: pod-network-loss, percent: 10}
+  - text: "预发购物车挂上300ms延迟，五分钟"
+    expect: {action: inject, service: cart, env: staging, fault: pod-network-delay, latency_ms: 300, duration_s: 300}
+  - text: "给预发购物车叠加100ms时延"
+    expect: {action: inject, service: cart, env: staging, fault: pod-network-delay, latency_ms: 100}
+  - text: "把node-2磁盘堆到九成"
+    expect: {action: inject, node: node-2, fault: node-disk-fill, percent: 90}
+  - text: "wedge 200ms of latency into staging cart"
+    expect: {action: inject, service: cart, env: staging, fault: pod-network-delay, latency_ms: 200}
+  - text: "sprinkle 5% packet loss on dev cart"
+    expect: {action: inject, service: cart, env: dev, fault: pod-network-loss, percent: 5}
+  - text: "crank cart's cpu to 90% in staging for 2 min"
+    expect: {action: inject, service: cart, env: staging, fault: pod-cpu, percent: 90, duration_s: 120}
+  - text: "pick off two checkout pods in staging"
+    expect: {action: inject, service: checkout, env: staging, fault: pod-kill, pods: 2}
+  - text: "Emulate high memory consumption of 85% in the cart pods"
+    expect: {action: inject, service: cart, fault: pod-memory, percent: 85}
+  - text: "Induce CPU saturation on node-1 for 60 seconds"
+    expect: {action: inject, node: node-1, fault: node-cpu, duration_s: 60}
+  - text: "Simulate memory exhaustion on cart"
+    expect: {action: inject, service: cart, fault: pod-memory}
+  - text: "Simulate a DNS blackout for cart"
+    expect: {action: inject, service: cart, fault: pod-dns}
+  - text: "模拟购物车CPU资源争抢，60%"
+    expect: {action: inject, service: cart, fault: pod-cpu, percent: 60}
+  - text: "let go of cart's cpu, drill's done"
+    expect: {action: recover, service: cart}
+  - text: "ditch the packet loss on cart"
+    expect: {action: recover, service: cart}
+  - text: "cut the drill short"
+    expect: {action: recover}
+  - text: "bail out of the experiment on checkout"
+    expect: {action: recover, service: checkout}
+  - text: "购物车的故障可以摘了"
+    expect: {action: recover, service: cart}
+  - text: "购物车目前几副本"
+    expect: {action: status, service: cart}
+  - text: "购物车都起来了不"
+    expect: {action: status, service: cart}
+  - text: "what has cart printed lately"
+    expect: {action: logs, service: cart}
+  - text: "cart is sick, poke around"
+    expect: {action: diagnose, service: cart}
+  - text: "我能让你干什么"
+    expect: {action: help}
+  - text: "what are you capable of"
+    expect: {action: help}
+  - text: "是结账服务啦"
+    previous: "restart cart"
+    expect: {action: restart, service: checkout}
+  - text: "change the target to checkout"
+    previous: "restart cart"
+    expect: {action: restart, service: checkout}
+  - text: "go big, 20"
+    previous: "scale cart to 8"
+    expect: {action: scale, service: cart, replicas: 20}
+  - text: "let's not overdo it, 6"
+    previous: "scale cart to 8"
+    expect: {action: scale, service: cart, replicas: 6}
+  - text: "i think 10 is better"
+    previous: "scale cart to 8"
+    expect: {action: scale, service: cart, replicas: 10}
+  - text: "我觉得10个比较好"
+    previous: "scale cart to 8"
+    expect: {action: scale, service: cart, replicas: 10}
 never_a_write:
   - "can we get order-api up to 12 replicas in prod before the sale starts"
   - "should we restart cart?"
