@@ -30,7 +30,7 @@ def check_for_an_order(clauses: Sequence[Clause]) -> None:
 def _may_be_an_order(clause: Clause) -> bool:
     if clause.mood not in ("detail", "remark") or clause.pasted or clause.opening == "not":
         return False
-    if not clause.has("aspect") and (clause.spans[0].can_be("probing") or _is_a_sequence(clause)):
+    if not clause.has("aspect") and (clause.spans[0].can_be("probing", "staged") or _is_a_sequence(clause)):
         return True
     return not _tells(clause) and (_points_at_a_name(clause) or _has_an_amount(clause))
 
@@ -47,9 +47,8 @@ def _is_a_sequence(clause: Clause) -> bool:
 
 
 def _points_at_a_name(clause: Clause) -> bool:
-    """As in 帮我处理下 cart and "fix cart"."""
-    terse = clause.spans[0].text.isascii() and [span.kind for span in clause.spans] == ["unknown", "service"]
-    return terse or (clause.has(*NAMES, "label") and clause.has(*_ASKING_FOR))
+    """As in 帮我处理下 cart."""
+    return clause.has(*NAMES, "label") and clause.has(*_ASKING_FOR)
 
 
 def _has_an_amount(clause: Clause) -> bool:

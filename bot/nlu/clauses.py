@@ -184,14 +184,14 @@ def _after_withdrawal(clauses: list[Clause]) -> list[Clause]:
 def _with_starting_point(clauses: list[Clause]) -> list[Clause]:
     """Before 降到 8 个, the 12 of 目前是 12 个 is no second value."""
     first = next((index for index, clause in enumerate(clauses) if clause.mood == "order"), 0)
-    order = clauses[first] if first else None
-    if not (
-        order
-        and order.actions & {"scale", "rollback"}
-        and (order.has("factor") or (order.has("to") and order.has(*_LEVELS)))
-    ):
+    if not (first and _gives_a_new_level(clauses[first])):
         return clauses
     return [*map(_as_starting_point, clauses[:first]), *clauses[first:]]
+
+
+def _gives_a_new_level(order: Clause) -> bool:
+    aimed = order.has("factor") or (order.has("to") and order.has(*_LEVELS))
+    return aimed and not order.actions.isdisjoint(("scale", "rollback"))
 
 
 def _as_starting_point(clause: Clause) -> Clause:

@@ -176,7 +176,7 @@ pods: >-
 part: >-
   container, containers, process, main process, off and on, off and on again, off and back on, test, running, active,
   new pods, new pod, new replicas, new instances, like, switch, swap, shorten, lengthen, narrow, scheduling, long,
-  loss of, let, hold, maintain, settle, land, alone,
+  loss of, let, hold, maintain, settle, land, alone, fix, repair,
   容器, 进程, 主进程, 切断, 断开, 断掉, 隔离, 测试, 容器主进程, 容器进程, 新 pod, 新的 pod, 新副本, 新实例, 启动, 切换,
   缩短, 调度
 version: >-
@@ -932,6 +932,8 @@ manual: >-
   命令, 功能, 菜单, 教程, 本事, 语法, 示例, 例子, 上手, 入门, 说明文档
 # After 先 and an order, this does not put it off.
 meanwhile: 再说
+# As verbs, these ask for something and do not say what.
+mending: fix, repair
 # Before a dose or a fault, these put one on, and name no earlier version.
 mounting: 上个, 上一个
 # Before a count of pods, these ask for that many in all.

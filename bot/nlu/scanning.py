@@ -45,7 +45,7 @@ def _longest_matches(text: str, folded: str, vocabulary: Vocabulary) -> Iterator
             continue
         position, meanings = _best_phrase_at(words, index, vocabulary)
         if folded[start - 1 : start + 2] == " / ":
-            meanings = (Meaning("break"),)
+            meanings = (Meaning("break"),)  # "INC-7 / cart / restart", unlike deploy/cart
         for end, shape in shapes_at(folded, start):
             if end > position and end in ends:
                 position, meanings = end, shape

@@ -54,7 +54,8 @@ causing a fault:
   - {word: beginning, means: copula, last: NAMES|fault, staged: false, as_in: cart 开始丢包}
   - {word: testing, means: drill, last: request, next: NAMES in|at, with: fault,
      as_in: please test cart under 40% packet loss}
-  - {word: pushing, means: inject, is: for, last: fault, next: to percent, with: urge|request|~probing, as_in: 把 CPU 跑到 90%}
+  - {word: pushing, means: inject, is: for, last: fault, next: to percent, with: urge|request|~probing,
+     as_in: 把 CPU 跑到 90%}
   - {word: pushing, means: inject, is: symptom, last: fault, next: to percent, with: urge|request,
      as_in: 把磁盘堆到九成}
   - {word: pushing, means: inject, is: scale, last: PADDING* nothing, with: ~resource to percent duration,
@@ -135,6 +136,7 @@ restarting and rolling back:
      as_in: 27 was the last good one}
   - {word: duration, means: ticket, next: ~ago ~shipped of, with: rollback, as_in: 回滚十分钟前上的 cart}
   - {word: ago, means: ticket, last: duration, next: ~shipped of, with: rollback, as_in: 回滚十分钟前上的 cart}
+  - {word: mending, means: unsupported, last: PADDING* START, next: filler* TARGETS, as_in: fix cart}
 
 conditions:
   - {word: afterwards, means: condition, last: &told "break break* !polite|nothing", next: PADDING|NAMES* REMEDIES,
