@@ -15,6 +15,7 @@ from random import Random
 from unittest.mock import patch
 
 from bot.app import skills
+from bot.app.breaker import BehindBreaker
 from bot.app.context import App, Shelf
 from bot.app.reader import Reader
 from bot.app.receive import Reception
@@ -93,13 +94,15 @@ class Stage:
         timeline = self._timeline = Timeline()
         timeline.note("begin", version=1, scenario=scenario.model_dump(mode="json"))
         evidence = Evidence(scenario, workloads_before=self._workloads())
-        app = replace(self._app, reader=copy.copy(self._app.reader), chats={})
+        app = replace(self._app, reader=copy.copy(self._app.reader), chats={}, breakers={})
         workers = Workers(partial(work, app), self._store, timeline, evidence)
         injector = Injector(scenario.faults, timeline, workers.wait)
         people = People(Reception(app), timeline, injector, evidence, workers.attempt)
         app.chats[PLATFORM] = ChatPort(timeline, injector, evidence, people.see)
         for name in self._clusters:
-            self._clusters[name] = _cluster(name, ClusterPort(name, self._bench, timeline, injector, evidence))
+            cluster = _cluster(name, ClusterPort(name, self._bench, timeline, injector, evidence))
+            self._clusters[name] = guarded = BehindBreaker.of(name, cluster, self._now)
+            app.breakers[guarded.breaker.name] = guarded.breaker
         self._store.injector = injector
         try:
             with _repeatable(scenario.seed), _noting_crashes(timeline, evidence):
