@@ -2,7 +2,7 @@
 
 from bot.app import incidents
 from bot.app.context import App
-from bot.model.alert import Notification, Report, distinct
+from bot.model.alert import MOST_HINTS, Notification, Report, distinct
 from bot.model.incident import Alerting, Incident
 from bot.model.site import conversation_of
 from bot.nlu.language import language_of
@@ -19,10 +19,25 @@ def receive(app: App, notification: Notification) -> None:
     report = Report.of(notification, app.now())
     with app.store.write() as tx:
         latest = tx.incidents.latest_of(report.group)
-        if latest and latest.alerting and _belongs(report, latest, latest.alerting, tx.now):
+        if latest and latest.alerting and _has_moved_on(report, latest, latest.alerting):
+            latest.state, latest.ended_at = "resolved", int(tx.now)
+            incidents.save(app, tx, latest)
+            tx.audit.record("incident", "alertmanager", incident=latest.id, state=latest.state)
+            _open(app, tx, report)
+        elif latest and latest.alerting and _belongs(report, latest, latest.alerting, tx.now):
             _update(app, tx, latest, latest.alerting, report)
         else:
             _open(app, tx, report)
+
+
+def _names(report: Report) -> set[str]:
+    return {service_named([hint]) for hint in report.hints}
+
+
+def _has_moved_on(report: Report, incident: Incident, alerting: Alerting) -> bool:
+    """The group still fires, but only for other workloads. Its advice must not land on the one that has recovered."""
+    is_news = incident.state == "open" and report.firing and report.last_start >= alerting.last_start
+    return is_news and len(report.hints) < MOST_HINTS and alerting.first_names.isdisjoint(_names(report))
 
 
 def _belongs(report: Report, incident: Incident, alerting: Alerting, now: float) -> bool:
@@ -45,6 +60,7 @@ def _open(app: App, tx: Transaction, report: Report) -> None:
         language=language_of(report.summary) or "en",
         fingerprints=set(report.fingerprints),
         hints=report.hints,
+        first_names=_names(report),
         last_start=report.last_start,
         opened_at=tx.now,
         heard_at=tx.now,

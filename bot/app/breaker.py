@@ -43,6 +43,10 @@ class Breaker:
         self._slow_failures, self._until = 0, 0.0
         self._lock = threading.Lock()
 
+    @property
+    def hangs(self) -> bool:
+        return self._slow_failures > 0
+
     @contextmanager
     def call(self) -> Iterator[None]:
         began = self._admit()

@@ -93,4 +93,4 @@ def _move(app: App, tx: Transaction, standing: Standing, what: Phrase) -> None:
     log.log(logging.WARNING if failed else logging.INFO, "%s", app.voice("en")(what))
     if admins := app.site.admins:
         key = f"candidate:{standing.version}:{standing.state}:{standing.stage}"
-        publish.post(app, tx, key, admins, app.voice("en").notice(what, "bad" if failed else "neutral"), "en")
+        publish.notify(app, tx, key, admins, app.voice("en").notice(what, "bad" if failed else "neutral"), "en")

@@ -71,7 +71,7 @@ def _tell_admins(app: App, key: str, what: Phrase) -> None:
     log.warning("%s", app.voice("en")(what))
     if admins := app.site.admins:
         with app.store.write() as tx:
-            publish.post(app, tx, key, admins, app.voice("en").notice(what, "bad"), "en")
+            publish.notify(app, tx, key, admins, app.voice("en").notice(what, "bad"), "en")
 
 
 def _tools(app: App, person: Person, sentence: Sentence) -> Tools:

@@ -32,8 +32,8 @@ def deliver(app: App, lease: Lease) -> None:
     if unsent is None:
         return
     card, chat = unsent.posted.card, app.chats.get(unsent.posted.conversation.platform)
-    # A task's or incident's card is always worth sending. An answer about how things stood long ago would mislead.
-    is_answer = card.task is None and not card.edition
+    # An answer about how things stood long ago would mislead.
+    is_answer = card.task is None and not unsent.posted.lasting
     if chat is None or (is_answer and app.now() > unsent.created_at + app.guard.limits.card_lifetime):
         log.warning("card %s is dropped: %s", unsent.posted.key, "it is out of date" if chat else "no such platform")
         return

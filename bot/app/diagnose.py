@@ -25,6 +25,8 @@ from bot.store.database import Transaction
 TRIES = 3
 LOOK_AGAIN_AFTER_S = 60
 RECENT_TASKS = 10
+# An alert with a `for` begins after its cause, and one over a range ends after it.
+DRILL_ECHOES_FOR_S = 300
 
 
 def on_request(
@@ -39,8 +41,9 @@ def on_request(
     except ClusterError as error:
         raise Refusal(say("unknown.cluster", cluster=place.cluster, why=str(error))) from error
     with app.store.read() as tx:
-        incident = next((each for each in incidents.open_on(tx, place, name) if not each.is_of_a_drill), None)
+        incident = min(incidents.open_on(tx, place, name), key=lambda each: each.is_of_a_drill, default=None)
         if incident and incident.alerting:
+            incident.alerting.diagnosis = diagnosis
             advice = incident.alerting.advice = recall(tx, name, trouble_in(incident), without=incident.number)
         else:
             advice = recall(tx, name, trouble_of(diagnosis.symptoms, "", name))
@@ -72,8 +75,8 @@ def attend(app: App, lease: Lease) -> None:
         if looked:
             _take_in(tx, incident, alerting, *looked)
         if looked and alerting.diagnose_at == asked_at:
-            again = looked[0].is_partial and incident.state == "open"
-            alerting.diagnose_at = tx.now + LOOK_AGAIN_AFTER_S if again else None
+            again_after = LOOK_AGAIN_AFTER_S if looked[0].is_partial else DRILL_ECHOES_FOR_S if alerting.drill else None
+            alerting.diagnose_at = tx.now + again_after if again_after and incident.state == "open" else None
         incidents.save(app, tx, incident)
 
 
@@ -106,6 +109,10 @@ def _take_in(tx: Transaction, incident: Incident, alerting: Alerting, found: Sea
     alerting.suspects = tuple(dict.fromkeys((*alerting.suspects, *suspects))) if found.is_partial else suspects
     if alerting.target is None and found.found and not found.doubts:
         _pin(tx, incident, alerting, found.found[0])
+    drill = tx.tasks.get(int(alerting.drill.removeprefix("E"))) if alerting.drill else None
+    ended_at = drill.progress.finished_at if drill and drill.progress else None
+    if ended_at and incident.state == "open" and tx.now > ended_at + 2 * DRILL_ECHOES_FOR_S:
+        alerting.drill = ""  # it has outlasted the drill, so it is a real one
     alerting.advice = recall(tx, incident.service, trouble_in(incident), without=incident.number)
 
 
@@ -120,12 +127,12 @@ def _pin(tx: Transaction, incident: Incident, alerting: Alerting, target: Target
         if (
             drill.progress
             and _has_hit(drill, place, name)
-            and incident.started_at <= (drill.progress.finished_at or tx.now)
+            and incident.started_at <= (drill.progress.finished_at or tx.now) + DRILL_ECHOES_FOR_S
         ):
             alerting.drill = drill.id
     for task in reversed(tx.tasks.begun_on(target.workload.uid, RECENT_TASKS)):
-        if task.progress and alerting.opened_at <= task.progress.started_at <= (incident.ended_at or tx.now):
-            incidents.add_attempt(incident, task)
+        if task.progress and incident.started_at <= task.progress.started_at <= (incident.ended_at or tx.now):
+            incidents.add_attempt(tx, incident, task)
 
 
 def _has_hit(task: Task, place: Place, name: str) -> bool:

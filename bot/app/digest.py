@@ -39,7 +39,7 @@ def send(app: App, _lease: Lease) -> None:
             ]
             unread = sorted({place.cluster for place in places if place in app.reader.unknown})
             card = digest_card(since, here, never, unread, app.voice(language))
-            publish.post(app, tx, f"digest:{until}:{channel.platform}:{channel.channel}", channel, card, language)
+            publish.notify(app, tx, f"digest:{until}:{channel.platform}:{channel.channel}", channel, card, language)
         if tx.schedules.all():
             tx.agenda.schedule("digest", 0, next(times_after(app.site.digest, tx.now, app.site.timezone)))
         tx.marks.succeeded(JOB)

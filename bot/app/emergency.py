@@ -51,4 +51,4 @@ def resume(app: App, tx: Transaction, person: Person, message: Message) -> Phras
 
 def _tell_admins(app: App, tx: Transaction, what: Phrase) -> None:
     if admins := app.site.admins:
-        publish.post(app, tx, f"{what.key}:{tx.now}", admins, app.voice("en").notice(what), "en")
+        publish.notify(app, tx, f"{what.key}:{tx.now}", admins, app.voice("en").notice(what), "en")

@@ -33,4 +33,4 @@ def report_bad_policy(app: App, error: SetupError, edition: object) -> None:
     if admins := app.site.admins:
         key = hashlib.sha256(f"{edition} {error}".encode()).hexdigest()
         with app.store.write() as tx:
-            publish.post(app, tx, key, admins, app.voice("en").notice(say("bad_policy", why=str(error)), "bad"), "en")
+            publish.notify(app, tx, key, admins, app.voice("en").notice(say("bad_policy", why=str(error)), "bad"), "en")

@@ -71,18 +71,22 @@ def in_the_way(tx: Transaction, plan: Plan) -> Phrase | None:
 
 
 def attach(app: App, tx: Transaction, task: Task) -> None:
-    """For when a task has made its first write."""
+    """For when a task has made its first write. It goes to the incident that suggested it, or else to the oldest."""
     assert task.plan is not None
-    for incident in open_on(tx, task.plan.place, task.plan.workload.name):
-        if add_attempt(incident, task):
+    candidates = open_on(tx, task.plan.place, task.plan.workload.name)
+    for incident in sorted(candidates, key=lambda each: each.id != task.intent.reason):
+        if add_attempt(tx, incident, task):
             assert incident.alerting is not None
             incident.alerting.diagnose_at = tx.now + SETTLES_WITHIN_S
             save(app, tx, incident)
 
 
-def add_attempt(incident: Incident, task: Task) -> bool:
+def add_attempt(tx: Transaction, incident: Incident, task: Task) -> bool:
+    """To one incident only: two alerts about one outage must not turn one sample into two."""
     remedy = remedy_of(task.plan) if task.plan else None
-    if remedy is None or incident.is_of_a_drill or any(attempt.task == task.id for attempt in incident.attempts):
+    if remedy is None or incident.is_of_a_drill:
+        return False
+    if any(attempt.task == task.id for each in (incident, *tx.incidents.open()) for attempt in each.attempts):
         return False
     incident.attempts.append(Attempt(action=remedy, task=task.id))
     return True

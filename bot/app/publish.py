@@ -24,14 +24,25 @@ def save(app: App, tx: Transaction, task: Task, wake_at: float | None) -> None:
     if wake_at is not None:
         deadline = task.progress.deadline if task.progress else None
         undo_at = 0 if task.state == "undoing" else deadline
-        tx.agenda.schedule("task", task.number, wake_at, undo_at, STUCK if task.is_cut_off else "task")
+        tx.agenda.schedule("task", task.number, wake_at, undo_at, STUCK if _hangs(app, task) else "task")
     card = task_card(task, app.voice(task.language, task.revised_at))
     _put(app, tx, Posted(key=task.mark, conversation=task.conversation, card=card), task.language, task.pointer())
 
 
+def _hangs(app: App, task: Task) -> bool:
+    """A quick refusal costs a worker nothing, and must not put an undo behind those of a dead cluster."""
+    breaker = app.breakers.get(f"cluster:{task.plan.place.cluster}") if task.plan else None
+    return task.is_cut_off and breaker is not None and breaker.hangs
+
+
+def notify(app: App, tx: Transaction, key: str, conversation: Conversation, card: Card, language: Language) -> None:
+    """Tell a channel something that nobody asked for, once for each key. Unlike an answer, it outlasts an outage."""
+    _put(app, tx, Posted(key=key, conversation=conversation, card=card, lasting=True), language)
+
+
 def follow(app: App, tx: Transaction, incident: Incident, card: Card) -> None:
     assert incident.alerting is not None
-    posted = Posted(key=incident.mark, conversation=incident.alerting.conversation, card=card)
+    posted = Posted(key=incident.mark, conversation=incident.alerting.conversation, card=card, lasting=True)
     _put(app, tx, posted, incident.alerting.language, incident.pointer())
 
 

@@ -27,7 +27,9 @@ def rerun(app: App, order: Intent, person: Person, conversation: Conversation, l
     ):
         raise Refusal(say("refuse.not_rerunnable", task=earlier.id))
     where = earlier.plan.place.model_dump() if earlier.plan and not earlier.plan.on_node else {}
-    intent = earlier.intent.but(**where, reason="", glass="", replicas_said_now=None)
+    # "The previous version" would now be the very one that the rollback left.
+    revision = earlier.plan.revision if earlier.plan else earlier.intent.revision
+    intent = earlier.intent.but(**where, revision=revision, reason="", glass="", replicas_said_now=None)
     task = propose.new_task(app, intent, person, conversation, language)
     task.note = say("note.rerun", task=earlier.id)
     propose.draft(app, task, person)

@@ -97,21 +97,26 @@ def _try(app: App, tx: Transaction, incident: Incident, response: Response) -> P
     if (target := alerting.target) is None or remedy is None:
         raise Refusal(say("refuse.incident_unplaced", incident=incident.id))
     action, _, direction = remedy.partition("-")
+    # By number, so that it cannot undo a rollback that someone has made since the diagnosis.
+    revision = alerting.diagnosis.rollback_to if alerting.diagnosis and remedy == "rollback" else None
     intent = Intent.model_validate(
         {"action": action, "direction": direction or None, "service": target.name, "kind": target.kind}
         | target.place.model_dump()
-        | {"reason": incident.id}
+        | {"reason": incident.id, "revision": revision}
     )
     assert intent.action in ("scale", "restart", "rollback")
     app.guard.require_to_ask(person, intent.action, target.place, target.name)
-    task = tx.tasks.get(alerting.requests.get(remedy, 0))
+    key = f"{remedy} {response.conversation.platform}:{response.conversation.channel}"
+    task = tx.tasks.get(alerting.requests.get(key, 0))
     if task is None or not _still_stands(task, tx.now):
         if remedy == "rollback" and remedy in incident.results:
             raise Refusal(say("refuse.rolled_back", incident=incident.id))
+        if remedy == "rollback" and revision is None:
+            raise Refusal(say("refuse.no_way_back", service=target.name))
         task = propose.new_task(app, intent, person, response.conversation, response.language)
         task.amendment = Amendment(by=Actor.of(person))
         publish.save(app, tx, task, tx.now)
-        alerting.requests[remedy] = task.number
+        alerting.requests[key] = task.number
     return say("noted.requested", task=task.id)
 
 

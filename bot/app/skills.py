@@ -70,7 +70,7 @@ def _report(app: App, problem: Problem) -> None:
     if admins := app.site.admins:
         key = hashlib.sha256(repr(problem).encode()).hexdigest()
         with app.store.write() as tx:
-            publish.post(app, tx, key, admins, app.voice("en").notice(say("bad_skill", why=problem.why), "bad"), "en")
+            publish.notify(app, tx, key, admins, app.voice("en").notice(say("bad_skill", why=problem.why), "bad"), "en")
 
 
 def obey(

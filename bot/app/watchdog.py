@@ -100,7 +100,7 @@ def _report(app: App, tx: Transaction, watched: Watched, mark: Mark, grade: Grad
     log.log(logging.INFO if cleared else logging.ERROR, "%s", app.voice("en")(what))
     if watched.channel:
         card = app.voice(watched.language).notice(what, "neutral" if cleared else "bad")
-        publish.post(app, tx, f"watch:{watched.job}:{grade}:{tx.now}", watched.channel, card, watched.language)
+        publish.notify(app, tx, f"watch:{watched.job}:{grade}:{tx.now}", watched.channel, card, watched.language)
 
 
 def _watched(app: App, tx: Transaction) -> Iterator[Watched]:

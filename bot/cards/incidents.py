@@ -36,7 +36,7 @@ def diagnosis_card(
     lines[0] = (lines[0][0], "lead")
     if incident:
         lines.append((say("incident.is_open", incident=incident.id, alert=_alert(incident)), "warning"))
-    lines += [*(advice_lines(advice) if advice.counts or incident else ()), (diagnosis.log_source, "muted")]
+    lines += [*(_advice(advice, diagnosis) if advice.counts or incident else ()), (diagnosis.log_source, "muted")]
     return Card(
         title=title_of(place, name),
         tone="good" if diagnosis.is_whole and not incident else "bad",
@@ -76,7 +76,7 @@ def _incident_lines(incident: Incident, diagnosis: Diagnosis | None) -> Iterator
         yield say("incident.drill", task=alerting.drill), "warning"
     if alerting and diagnosis:
         yield from _findings(diagnosis)
-        yield from () if alerting.drill else advice_lines(alerting.advice)
+        yield from () if alerting.drill else _advice(alerting.advice, diagnosis)
     else:
         yield say("incident.looking") if incident.state == "open" else _state(incident), "plain"
     hidden = len(incident.attempts) - MOST_ATTEMPTS
@@ -89,6 +89,12 @@ def _incident_lines(incident: Incident, diagnosis: Diagnosis | None) -> Iterator
     if diagnosis:
         yield say("diagnosis.as_of", state=_state(incident), at=diagnosis.at), "muted"
         yield diagnosis.log_source, "muted"
+
+
+def _advice(advice: Advice, diagnosis: Diagnosis) -> Iterator[Styled]:
+    yield from advice_lines(advice)
+    if diagnosis.rollback_to is None and any(count.helps and count.action == "rollback" for count in advice.counts):
+        yield say("incident.no_way_back"), "warning"
 
 
 def _state(incident: Incident) -> Phrase:
@@ -113,9 +119,9 @@ def _suggestions(incident: Incident, voice: Voice) -> Iterator[Button]:
     alerting = incident.alerting
     if alerting is None or alerting.target is None or alerting.drill or incident.state != "open":
         return
+    ruled_out = {*incident.results, *(() if alerting.diagnosis and alerting.diagnosis.rollback_to else ["rollback"])}
     for count in alerting.advice.counts:
-        # A second rollback would bring back the version that the first one left.
-        if count.helps and count.action in get_args(Remedy) and count.action not in incident.results:
+        if count.helps and count.action in get_args(Remedy) and count.action not in ruled_out:
             label = voice(say("button.try", action=action_name(count.action)))
             yield _button("try", label, incident, count.action).model_copy(update={"style": "primary"})
 

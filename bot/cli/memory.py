@@ -81,7 +81,7 @@ def forget(file: Path, ids: Sequence[str], service: str, synthetic: bool, as_jso
         chosen = [
             incident
             for incident in (_named(store, ids) if ids else every_incident(store))
-            if service in ("", incident.service) and (incident.synthetic or not synthetic)
+            if service.lower() in ("", incident.service) and (incident.synthetic or not synthetic)
         ]
         for start in range(0, len(chosen), BATCH):
             with store.write() as tx:

@@ -94,7 +94,10 @@ def _ruling(guard: Guard, site: Site, voice: Voice, person: Person, intent: Inte
         if task is None or task.plan is None:
             return _by_rights(guard, site, person, intent)
         at = None if intent.cron else task.progress.started_at if task.progress else task.revised_at
-        verdict = guard.judge(task.plan, task.authors, at)
+        plan, progress = task.plan, task.progress
+        if progress and progress.deadline:  # with any extension
+            plan = plan.model_copy(update={"hold_s": round(progress.deadline - progress.started_at)})
+        verdict = guard.judge(plan, task.authors, at)
     except Refusal as refusal:
         return Ruling("refused", voice(refusal.why))
     terms = [

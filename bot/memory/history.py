@@ -22,6 +22,8 @@ from bot.store.database import Store, Transaction
 SAMPLE = files(__package__) / "sample.jsonl"
 # Every other writer waits for a batch, and a chat platform is waiting for some of them.
 BATCH = 200
+# New incidents count on from the largest, and have to stay short enough to type.
+LARGEST_KEPT = 10**7
 
 
 @dataclass
@@ -32,15 +34,22 @@ class History:
 
 
 def read_history(file: Traversable, zone: ZoneInfo) -> History:
-    text, history = read_text(file), History()
+    text, history, seen = read_text(file), History(), dict[object, Incident]()
     is_json = file.name.lower().endswith((".jsonl", ".ndjson", ".json")) or text.lstrip().startswith("{")
     for line, record in _json_rows(text) if is_json else _csv_rows(text, file):
         try:
             if isinstance(record, str):
                 raise ValueError(record)
-            history.incidents.append(incident_of(record, zone))
+            incident = incident_of(record, zone)
         except ValueError as error:
             history.bad_rows[line] = str(error)
+            continue
+        # A sheet may have a row for each thing that was tried.
+        first = seen.setdefault((incident.likeness, incident.number, incident.ref), incident)
+        if more := [attempt for attempt in incident.attempts if attempt not in first.attempts]:
+            first.attempts, first.cause = first.attempts + more, first.cause or incident.cause
+        else:
+            history.incidents.append(incident)
     return history
 
 
@@ -84,7 +93,10 @@ def import_incidents(store: Store, incidents: Sequence[Incident]) -> int:
         with store.write() as tx:
             holders, keeping = tx.incidents.holders([each.number for each in batch]), []
             for incident in _new_among(tx, batch):
-                if holders.get(incident.number, incident.likeness) == incident.likeness:
+                if (
+                    holders.get(incident.number, incident.likeness) == incident.likeness
+                    and incident.number < LARGEST_KEPT
+                ):
                     holders[incident.number] = None
                     keeping.append(incident)
                 else:
@@ -108,9 +120,13 @@ def _new_among(tx: Transaction, batch: Sequence[Incident]) -> Iterator[Incident]
     known = defaultdict[str, list[Incident]](list)
     for stored in tx.incidents.alike({each.likeness for each in batch}):
         known[stored.likeness].append(stored)
+    # The summary of an open incident changes as its alert repeats.
+    numbered = {(each.number, each.started_at, each.alert) for each in tx.incidents.numbered([x.number for x in batch])}
     for incident in batch:
         twins, ids = known[incident.likeness], _ids(incident)
-        if not any(not ids or ids & _ids(twin) for twin in twins):
+        if (incident.number, incident.started_at, incident.alert) not in numbered and not any(
+            not ids or ids & _ids(twin) for twin in twins
+        ):
             twins.append(incident)
             yield incident
 

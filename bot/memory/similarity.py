@@ -49,7 +49,7 @@ def trouble_of(alert: str, summary: str, service: str) -> Trouble:
     for text in (name, f"{name} ; {summary}"):
         if symptoms := _found(_SYMPTOMS, text):
             return Trouble(symptoms[:MOST_SYMPTOMS], _found(_SUBJECTS, text))
-    return Trouble(words="".join(re.findall(r"[^\W\d]", name or summary))[:100])
+    return Trouble(words="".join(re.findall(r"\w", name) or re.findall(r"[^\W\d]", summary))[:100])
 
 
 def _plain(text: str, service: str) -> str:

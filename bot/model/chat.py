@@ -66,6 +66,8 @@ class Posted(Frozen):
     card: Card
     private_to: str | None = None
     """The one user who may see it."""
+    lasting: bool = False
+    """It is worth sending however late, as a task's card always is."""
 
 
 class TapResult(Frozen):

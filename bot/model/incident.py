@@ -80,6 +80,8 @@ class Diagnosis(Frozen):
     symptoms: str = ""
     """Kubernetes' own words for the problems, to recall by when there is no alert."""
     is_whole: bool = False
+    rollback_to: int | None = None
+    """The revision before this one, unless that is a version which was itself rolled back."""
     log_source: Phrase | None = None
     log: str = ""
 
@@ -120,6 +122,8 @@ class Alerting(BaseModel):
     language: Language
     fingerprints: set[str]
     hints: tuple[Hint, ...]
+    first_names: set[str]
+    """What the labels called the workloads when it opened."""
     last_start: float
     last_end: float = 0
     opened_at: float
@@ -134,7 +138,7 @@ class Alerting(BaseModel):
     """The task during which it fired."""
     advice: Advice = Advice()
     requests: dict[str, int] = {}
-    """The latest task that each suggestion has started."""
+    """The latest task that each suggestion has started, in each channel."""
 
 
 class Incident(BaseModel):

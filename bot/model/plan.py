@@ -121,6 +121,8 @@ class Plan(Frozen):
     """If set, the steps are undone this long after the first write."""
     recovery_checks: tuple[Check, ...] = ()
     resize: Resize | None = None
+    revision: int | None = None
+    """The one that a rollback goes to."""
     radius: Radius | None = None
     reach: tuple[Reach, ...] = ()
     watch: Watch | None = None

@@ -12,6 +12,7 @@ from bot.model.task import Task
 from bot.model.workload import Pod
 from bot.planning.changes import what_changed
 from bot.planning.fleet import Target
+from bot.planning.history import safe_way_back
 
 MOST_PROBLEMS = MOST_WARNINGS = 2
 LOG_LINES = 4
@@ -29,6 +30,7 @@ def diagnose(target: Target, tasks: Sequence[Task], now: float, *, with_log: boo
         problems=(*_problems(pods), *_warnings(events)),
         symptoms=" ".join(sorted({symptom for pod in pods if (symptom := _symptom(pod))})),
         is_whole=target.workload.ready >= target.workload.desired and not any(pod.problem for pod in pods),
+        rollback_to=safe_way_back(target),
         log_source=source,
         log=log,
     )

@@ -63,3 +63,10 @@ def _of_replica_set(replica_set: KubeObject) -> Revision:
 def _of_revision(revision: KubeObject) -> Revision:
     template = {key: value for key, value in dig(revision.body, "data", *TEMPLATE).items() if key != "$patch"}
     return Revision(revision.revision, template, (), revision["metadata", "creationTimestamp"])
+
+
+def safe_way_back(target: Target) -> int | None:
+    """The revision that a rollback would go to, unless that would undo an earlier rollback."""
+    current, revisions = version_of(target.workload.template), revisions_of(target)
+    earlier = next((each for each in revisions if each.version != current and not each.of_a_drill), None)
+    return earlier.number if earlier and not was_rolled_away_from(earlier, current, revisions) else None

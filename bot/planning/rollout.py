@@ -57,6 +57,7 @@ def plan_rollback(intent: Intent, target: Target) -> Plan:
         checks=(Converged(facts=_image_facts(workload, wanted.template), rollout=True, left_behind=current),),
         premises=_premises(target),
         managed=bool(managed),
+        revision=wanted.number,
         headline=say("rollback", before=revisions[0].number, after=wanted.number),
         undo=say("undo.rollback", revision=revisions[0].number),
         details=(*_differences(current, wanted.version), say("detail.config_stays")),

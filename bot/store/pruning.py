@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from sqlalchemy import ColumnElement, Connection, Table, delete, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Table, Text, cast, delete, select, tuple_
 
 from bot.model.task import FinalState
 from bot.store.tables import inbox, outbox, tasks, traces
@@ -17,14 +17,13 @@ class Pruning:
     def older_than(self, moment: float) -> bool:
         """One batch of each kind, since every other writer waits. Return whether there may be more."""
         unfinished = select(tasks.c.number).where(tasks.c.state.not_in(get_args(FinalState)))
-        numbers = self._connection.scalars(unfinished).all()
         # A task's cards are keyed by its mark.
-        cards = [~outbox.c.key.startswith(f"e{number}-") for number in numbers]
+        needed = unfinished.where(outbox.c.key.like("e" + cast(tasks.c.number, Text) + "-%")).exists()
         sent = outbox.c.sent_at.is_(None) | (outbox.c.sent_at < moment)
         removed = (
             self._remove(inbox, inbox.c.received_at < moment, inbox.c.handled),
-            self._remove(outbox, outbox.c.created_at < moment, sent, *cards),
-            self._remove(traces, traces.c.at < moment, traces.c.kind == "measured", traces.c.task.not_in(numbers)),
+            self._remove(outbox, outbox.c.created_at < moment, sent, ~needed),
+            self._remove(traces, traces.c.at < moment, traces.c.kind == "measured", traces.c.task.not_in(unfinished)),
         )
         return BATCH in removed
 

@@ -6,6 +6,7 @@ from bot.app.breaker import OPEN_FOR_S
 from bot.app.work import work
 from bot.model.errors import ClusterError, DeliveryError
 from bot.runtime.metrics import Figures
+from tests.support.rig import ADMINS_CHANNEL
 
 
 class Hang:
@@ -93,3 +94,20 @@ def test_a_card_that_a_frozen_worker_posts_late_is_marked_as_a_copy(bot, monkeyp
     assert [each.actions for each in bot.slack.shown()] == [["confirm", "reject"], []]
     assert "second copy of E1.1" in bot.slack.shown()[1].text
     bot.reaches(bot.tap(card, "confirm"), "done")
+
+
+def test_an_undo_that_met_a_quick_refusal_keeps_its_own_lane(bot):
+    bot.run("scale cart to 3 for 20s", until="holding")
+    with bot.sandbox.outage():
+        bot.wait(25)
+        bot.sandbox.sleep(10)
+        assert lanes(bot) == {"E1": "undo"}
+
+
+def test_a_notice_to_the_admins_outlasts_an_outage_that_an_answer_does_not(bot):
+    bot.slack.down = True
+    bot.say("stop")
+    bot.sandbox.sleep(3600)
+    bot.slack.down = False
+    bot.drain()
+    assert [card.channel for card in bot.slack.shown()] == [ADMINS_CHANNEL]

@@ -59,3 +59,9 @@ def test_rights_are_replayed_for_confirmations_refusals_and_questions(diff):
 def test_a_candidate_that_does_not_validate_says_why(diff):
     result = diff("limits.yaml", "max_replica: 5")
     assert (result.exit_code, "max_replica: unknown key" in result.stderr) == (2, True)
+
+
+def test_an_extension_counts_towards_the_duration(diff, practice_bot):
+    card = practice_bot.run("scale payment-gateway to 9 for 1h", until="holding")
+    practice_bot.say(f"extend {card.task} 5h")
+    assert changes(diff("limits.yaml", "longest_change: 2h", "--json")) == [(card.task, "refused")]

@@ -77,3 +77,5 @@ refuse.which_attempt: ["Say what you mean by its task or its name, as in “work
 refuse.empty_note: ["Write the note after the id, as in “note {incident} a connection leak”.", "请把备注写在编号后面，例如“备注 {incident} 连接泄漏”。"]
 skip.incident: ["{incident} is open on {service}.", "{service} 上有未恢复的故障 {incident}。"]
 refuse.rolled_back: ["{incident} has had its rollback, and another would undo it. If you want that, ask in your own words.", "{incident} 已经回滚过，再次回滚会将其撤销。如确有需要，请直接说明。"]
+incident.no_way_back: ["But there is no earlier version to go to now, or it is one that was rolled back.", "但现在没有可回退的版本，或上一个版本正是被回滚掉的那个。"]
+refuse.no_way_back: ["{service} has no earlier version, or that is one which was rolled back. To go there all the same, name it: roll back {service} to revision N", "{service} 没有更早的版本，或上一个版本正是被回滚掉的那个。如确需回退，请指定版本：回滚 {service} 到版本 N"]
