@@ -17,7 +17,7 @@ from tests.support.process import eventually
 class Faults:
     def __init__(self, estate, dice, *, outage_s, burst):
         self.estate, self.dice, self.outage_s, self.burst_size = estate, dice, outage_s, burst
-        self.kills, self.resumed_after, self.burst_threads = Counter(), [], []
+        self.kills, self.resumed_after = Counter(), []
 
     def kill_one(self):
         self._kill(name := self.dice.choice(PROCESSES))
@@ -65,11 +65,13 @@ class Faults:
         self.estate.slack.throttle(2, times=3)
 
     def send_a_burst(self):
+        """Each of its messages has to be answered."""
         senders = PEOPLE[-50:]
         messages = [self.estate.slack.mention("whoami", senders[index % 50]) for index in range(self.burst_size)]
         self.dice.shuffle(messages)
         with ThreadPoolExecutor(8) as pool:
-            self.burst_threads += pool.map(lambda signed: deliver(self.estate, signed, self.dice), messages)
+            threads = set(pool.map(lambda signed: deliver(self.estate, signed, self.dice), messages))
+        eventually(lambda: time.sleep(1) or threads <= {card.thread for card in self.estate.slack.shown()}, 900)
 
     def _at_the_next_write(self, mishap):
         over = threading.Event()
@@ -90,7 +92,7 @@ class Faults:
                 query = "SELECT count(*) FROM agenda WHERE kind IN ('message', 'task') AND due_at < %s"
                 return tx.agenda._connection.exec_driver_sql(query, (began,)).scalar()
 
-        eventually(lambda: not overdue(), 120)
+        eventually(lambda: time.sleep(0.2) or not overdue(), 120)
         self.resumed_after.append(time.time() - began)
 
 

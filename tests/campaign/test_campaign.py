@@ -58,7 +58,6 @@ def test_nothing_is_lost_written_twice_or_left_behind(tmp_path):
             engineer.join(2 * PATIENCE_S)
 
         assert [breach for each in engineers for breach in each.breaches] == []
-        eventually(lambda: cards_by_thread(estate).keys() >= set(faults.burst_threads), PATIENCE_S)
         threads = [thread for each in engineers for thread in each.threads]
         eventually(lambda: not untrue_cards(estate, threads) or print(untrue_cards(estate, threads)), 30)
         endings = sum((each.endings for each in engineers), Counter())

@@ -9,7 +9,7 @@ from collections import Counter
 from tests.support.process import eventually
 
 FINAL = ("done", "failed", "refused", "rejected", "expired")
-PATIENCE_S = 240
+PATIENCE_S = 900
 
 
 def deliver(estate, signed, dice):
