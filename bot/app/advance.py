@@ -130,6 +130,7 @@ def _carry_on(app: App, lease: Lease, task: Task, plan: Plan, progress: Progress
             records.undos(tx, task)
         elif task.state != state_before and task.outcome:
             records.outcome(app, tx, task)
+            incidents.look_again(app, tx, task)
             firing.mark_success(tx, task)
 
 

@@ -6,7 +6,7 @@ from bot.app.context import App
 from bot.cards.commands import command_of
 from bot.cards.voice import Voice
 from bot.model.card import Card, Line
-from bot.model.cron import NO_TIME
+from bot.model.cron import readings
 from bot.model.errors import Refusal
 from bot.model.intent import Doubt, Intent
 from bot.model.phrase import Phrase, say, verbatim
@@ -52,9 +52,9 @@ def resolve_doubt(app: App, task: Task, person: Person) -> None:
 def _require_times(intent: Intent, cron: str) -> None:
     if intent.notice_s is not None and not SHORTEST_NOTICE_S <= intent.notice_s <= LONGEST_NOTICE_S:
         raise Refusal(say("refuse.notice", least=SHORTEST_NOTICE_S, most=LONGEST_NOTICE_S))
-    if cron.startswith(NO_TIME):
-        timed = {f"{hour}:00": intent.but(cron=cron.replace(NO_TIME, f"0 {hour}")) for hour in HOURS_TO_OFFER}
-        raise Unclear(say("ask.time"), *(Choice(label=verbatim(time), intent=each) for time, each in timed.items()))
+    if meanings := readings(cron, HOURS_TO_OFFER):
+        choices = (Choice(label=verbatim(time), intent=intent.but(cron=each)) for time, each in meanings.items())
+        raise Unclear(say("ask.time"), *choices)
 
 
 def _choices(intent: Intent, found: dict[str, list[Place]]) -> list[Choice]:

@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-from contextlib import suppress
 from dataclasses import replace
 
 from bot.app import publish
@@ -128,9 +127,13 @@ def _make_up_for(app: App, chat: Chat, unsent: Unsent, handle: str) -> None:
     is_copy = handle != unsent.handle
     if is_copy and not (chat.abilities.edits and card.reference and not unsent.posted.private_to):
         return
-    if is_copy:
-        with suppress(DeliveryError):
+    with app.store.read() as tx:
+        throttled = tx.outbox.held_back_until(unsent.id) > tx.now
+    try:
+        if is_copy and not throttled:
             chat.update(handle, app.voice(card.language).notice(say("copy", reference=card.reference), "neutral"))
+    except DeliveryError as error:
+        _next_try(app, unsent, error)  # the copy stays as it is, but a Retry-After holds for the card too
     # On a platform that posts each key once, that was the card itself.
     with app.store.write() as tx:
         publish.send_again(tx, unsent.id, unsent.posted.conversation.platform)

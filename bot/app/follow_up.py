@@ -25,7 +25,7 @@ def as_follow_up(app: App, message: Message, person: Person) -> Decision | None:
         meant = [task for task in waiting if task.number == int(named[1])]
     else:
         meant = [task for task in waiting if task.conversation == message.conversation and _turn_of(task) == person.id]
-    if declines(text) and len(meant) == 1 and meant[0].ask:
+    if declines(text) and meant and meant[0].ask:
         return Decision(person, message, "reject", meant[0].pointer())
     # A card that has asked for this very message comes before one that it would merely fit.
     fitting = [task for task in meant if task.ask and task.ask.rejected_by]
@@ -34,7 +34,8 @@ def as_follow_up(app: App, message: Message, person: Person) -> Decision | None:
         task for task in meant if adjusts(task.intent, app.reader.read(text, task.intent, patient=False))
     ]
     fitting = [task for task in fitting if task.ask] or fitting
-    if len(fitting) > 1:
+    # An answer is to the question that was asked last. Feedback could be about any plan.
+    if len(fitting) > 1 and not (fitting[0] is meant[0] and fitting[0].ask):
         raise Refusal(say("refuse.which_card", tasks=", ".join(task.id for task in fitting), example=fitting[0].id))
     return Decision(person, message, "reject", fitting[0].pointer(), text) if fitting else None
 

@@ -81,6 +81,15 @@ def attach(app: App, tx: Transaction, task: Task) -> None:
             save(app, tx, incident)
 
 
+def look_again(app: App, tx: Transaction, task: Task) -> None:
+    """For when a change has ended: whoever is to judge it should see how things are now."""
+    assert task.plan is not None
+    for incident in open_on(tx, task.plan.place, task.plan.workload.name):
+        assert incident.alerting is not None
+        incident.alerting.diagnose_at = tx.now
+        save(app, tx, incident)
+
+
 def add_attempt(tx: Transaction, incident: Incident, task: Task) -> bool:
     """To one incident only: two alerts about one outage must not turn one sample into two."""
     remedy = remedy_of(task.plan) if task.plan else None

@@ -7,7 +7,9 @@ from bot.model.phrase import Phrase, say
 def command_of(intent: Intent) -> Phrase:
     """What the intent lacks stands as SERVICE or N."""
     command = _order(intent)
-    if intent.pods or intent.pods_percent:
+    if intent.pods == 1:
+        command = say("command.one_pod", command=command)
+    elif intent.pods or intent.pods_percent:
         command = say("command.pods", command=command, count=intent.pods or f"{intent.pods_percent}%")
     if place := " ".join(filter(None, (None if intent.cluster else intent.env, intent.cluster))):
         command = say("command.in", command=command, place=place)

@@ -14,6 +14,7 @@ from bot.cards.voice import Voice
 from bot.cli.stored import existing_store
 from bot.model.card import Chart
 from bot.model.errors import SetupError
+from bot.model.phrase import say
 from bot.model.task import Task
 from bot.model.trace import Event
 from bot.runtime.config import Config, load_config
@@ -80,11 +81,12 @@ def _line(config: Config, event: Event) -> str:
 
 
 def _report(config: Config, task: Task, events: list[Event]) -> str:
-    card = task_card(task, Voice(task.language, config.timezone, task.revised_at))
+    voice = Voice(task.language, config.timezone, task.revised_at)
+    card, state = task_card(task, voice), voice(say(f"state.{task.state}"))
     page = Environment(autoescape=True).from_string(files("bot.cli").joinpath("report.html").read_text("utf-8"))
     rows = [(_clock(config, event), event, getattr(event.said, task.language)) for event in events]
     drawn = {"points": _points(card.chart), "width": CHART_WIDTH, "height": CHART_HEIGHT} if card.chart else {}
-    return page.render(card=card, language=task.language, zone=config.timezone, rows=rows, **drawn)
+    return page.render(card=card, state=state, language=task.language, zone=config.timezone, rows=rows, **drawn)
 
 
 def _points(chart: Chart) -> list[tuple[float, float, str]]:

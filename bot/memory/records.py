@@ -21,7 +21,7 @@ HEADINGS = {
     "namespace": ("namespace", "命名空间"),
     "alert": ("alert", "alertname", "告警"),
     "summary": ("summary", "title", "symptom", "description", "现象", "描述"),
-    "actions": ("actions", "action", "措施", "操作"),
+    "actions": ("actions", "action", "措施", "操作", "处理措施", "处理方式", "处理", "处置", "动作"),
     "result": ("result", "outcome", "结果"),
     "cause": ("cause", "rootcause", "note", "原因", "根因"),
     "synthetic": ("synthetic",),

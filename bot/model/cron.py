@@ -8,8 +8,17 @@ from zoneinfo import ZoneInfo
 from cronsim import CronSim, CronSimError
 from pydantic import AfterValidator
 
-NO_TIME = "? ?"
-"""In place of the minute and the hour, until the person has been asked."""
+UNCLEAR = "?"
+"""Stands for the hour, or before one that could be morning or afternoon, until the person has been asked."""
+
+
+def readings(expression: str, usual_hours: tuple[int, ...]) -> dict[str, str]:
+    """What an expression with an unclear hour may mean, by the time of day. Nothing, if it is clear."""
+    minute, hour, days = expression.split(maxsplit=2)
+    if not hour.startswith(UNCLEAR):
+        return {}
+    hours = usual_hours if hour == UNCLEAR else (int(hour[1:]) + 12, int(hour[1:]))
+    return {f"{each:02}:{int(minute):02}": f"{minute} {each} {days}" for each in hours}
 
 
 def checked(expression: str) -> str:

@@ -41,12 +41,13 @@ _TAIL = re.compile(r"(?:执行|进行|跑|一次|吧|please|instead|[ ,.;!])*")
 
 
 _BARE_TIME = re.compile(rf"{_LEAD.pattern}{_TIME}{_TAIL.pattern}")
+_HALF_OF_THE_DAY = re.compile(r"(?:in the )?(?:(?P<morning>am|morning|凌晨|早上|上午)|pm|afternoon|evening|下午|晚上)")
 _RECURRING = re.compile(r"每|天天|定期|定时|例行|recurr|regular|schedul|cron|(?:dai|week|month|night|hour)ly")
 
 
 class Recurrence(NamedTuple):
     cron: str | None
-    """None for a day that never comes. It begins with `NO_TIME` unless the time is clear."""
+    """None for a day that never comes. Its hour may be `UNCLEAR`."""
     notice_s: int | None
     words: str
     rest: str
@@ -84,6 +85,8 @@ def recurrence_in(text: str) -> Recurrence | None:
 
 def at_another_time(expression: str, text: str) -> str | None:
     """The same days at the time that `text` gives, if it gives nothing else: 改成 15:00."""
+    if (half := _HALF_OF_THE_DAY.fullmatch(fold(text).strip(" .;"))) and (both := cron.readings(expression, ())):
+        return min(both.items())[1] if half["morning"] else max(both.items())[1]
     match = _BARE_TIME.fullmatch(fold(text))
     return _valid(_time(match.groupdict()), expression.split(maxsplit=2)[2]) if match else None
 
@@ -96,9 +99,10 @@ def _cron(said: dict[str, str | None]) -> str | None:
     return _valid(_time(said), f"{date} * {weekdays}")
 
 
-def _valid(time: tuple[int, int] | None, days: str) -> str | None:
-    timed = _checked(f"{time[1]} {time[0]} {days}") if time else None
-    return timed or (_checked(f"0 0 {days}") and f"{cron.NO_TIME} {days}")
+def _valid(time: tuple[int | str, int] | None, days: str) -> str | None:
+    if time and _checked((timed := f"{time[1]} {time[0]} {days}").replace(cron.UNCLEAR, "")):
+        return timed
+    return _checked(f"0 0 {days}") and f"0 {cron.UNCLEAR} {days}"
 
 
 def _checked(expression: str) -> str | None:
@@ -116,7 +120,7 @@ def _weekdays(listed: str) -> str:
     return ",".join(map(str, sorted(set(days))))
 
 
-def _time(said: dict[str, str | None]) -> tuple[int, int] | None:
+def _time(said: dict[str, str | None]) -> tuple[int | str, int] | None:
     if said.get("noon"):
         return 12, 0
     if not (typed := said.get("hour")) or "." in typed:
@@ -133,4 +137,4 @@ def _time(said: dict[str, str | None]) -> tuple[int, int] | None:
         return (hour + 12 * (hour < 3), minute) if hour in (11, 12, 1, 2, 13) else None
     if part:
         return hour + 12 * (hour < 12), minute
-    return None if 1 <= hour <= 7 and not typed.startswith("0") else (hour, minute)
+    return f"{cron.UNCLEAR}{hour}" if 1 <= hour <= 7 and not typed.startswith("0") else hour, minute

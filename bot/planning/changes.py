@@ -13,7 +13,7 @@ from bot.planning.history import Revision, revisions_of
 
 LATELY_S = 86400
 MOST_CHANGES = 3
-ROLLOUT_BEGINS_WITHIN_S = 30
+ROLLOUT_BEGINS_WITHIN_S = 60
 
 Change = tuple[float, Phrase]
 
@@ -22,7 +22,7 @@ def what_changed(
     target: Target, pods: Sequence[Pod], events: Sequence[KubeObject], tasks: Sequence[Task], now: float
 ) -> tuple[Phrase, ...]:
     """Whatever is still in force, and then the newest first."""
-    rollouts = list(_rollouts(target, pods))
+    rollouts = list(_rollouts(target, pods, events))
     own = [(task.state in ACTIVE, _of_task(task)) for task in tasks]
     scaling = _scaling(target.workload, events, rollouts[0][0] if rollouts else 0)
     others = [*rollouts, *scaling, *(change for in_force, change in own if not in_force)]
@@ -43,7 +43,7 @@ def _of_task(task: Task) -> Change:
     return task.progress.started_at, say(key, state=say(f"state.{task.state}"), what=task.plan.headline, **what)
 
 
-def _rollouts(target: Target, pods: Sequence[Pod]) -> Iterator[Change]:
+def _rollouts(target: Target, pods: Sequence[Pod], events: Sequence[KubeObject]) -> Iterator[Change]:
     """The last two. A revision that was rolled back to keeps its first date, so its own is looked for elsewhere."""
     revisions = revisions_of(target)
     for revision, earlier in zip_longest(revisions[:2], revisions[1:3]):
@@ -52,7 +52,16 @@ def _rollouts(target: Target, pods: Sequence[Pod]) -> Iterator[Change]:
         elif revision is revisions[0]:
             born = max((pod["metadata", "creationTimestamp"] for pod in pods), default=revision.created)
             at = target.workload.condition("Progressing").get("lastUpdateTime") or born
-            yield epoch(at), _rollout(revision, earlier)
+            yield max([epoch(at), *_emptied(pods, events)]), _rollout(revision, earlier)
+
+
+def _emptied(pods: Sequence[Pod], events: Sequence[KubeObject]) -> Iterator[float]:
+    """When earlier ReplicaSets lost their last pods. Under Recreate, the Progressing condition may not move."""
+    in_use = {owner["name"] for pod in pods for owner in pod["metadata", "ownerReferences"] or ()}
+    for event in events:
+        emptied = re.match(r"Scaled down replica set (\S+) .*\bto 0\b", event.body.get("message", ""))
+        if emptied and in_use and emptied[1] not in in_use:
+            yield last_seen(event)
 
 
 def _rollout(revision: Revision, earlier: Revision | None) -> Phrase:

@@ -39,13 +39,18 @@ def revisions_of(target: Target) -> list[Revision]:
 
 
 def was_rolled_away_from(wanted: Revision, current: Json, revisions: list[Revision]) -> bool:
-    """Whether the current version also ran before `wanted` did, so that it is itself the result of a rollback."""
-    return any(
-        min(revision.number, *revision.former_numbers, wanted.number) < wanted.number
-        or revision.created < wanted.created
-        for revision in revisions
-        if revision.version == current
-    )
+    """Whether `wanted` first ran after the current version did, so that the current one is the result of a rollback."""
+    ours, theirs = ([each for each in revisions if each.version == one] for one in (current, wanted.version))
+    return bool(ours) and (_first_number(ours) < _first_number(theirs) or _first_made(ours) < _first_made(theirs))
+
+
+def _first_number(revisions: list[Revision]) -> int:
+    return min(number for each in revisions for number in (each.number, *each.former_numbers))
+
+
+def _first_made(revisions: list[Revision]) -> str:
+    """A ControllerRevision keeps no former numbers."""
+    return min(each.created for each in revisions)
 
 
 def _of_replica_set(replica_set: KubeObject) -> Revision:

@@ -48,6 +48,15 @@ def test_a_word_that_fits_several_buttons_leaves_only_those(bot):
     assert bot.now_showing(card).state == "planned"
 
 
+def test_a_word_answers_the_question_that_was_asked_last(bot):
+    older, planned, newer = (say(bot, text) for text in ("restart payment", "restart cart", "scale payment to 3"))
+    say(bot, "worker")
+    bot.reaches(newer, "planned")
+    last = say(bot, "roll back payment")
+    say(bot, "no")
+    assert [bot.now_showing(card).state for card in (older, planned, last)] == ["asking", "planned", "rejected"]
+
+
 def test_yes_picks_nothing_among_several_and_confirms_nothing(bot):
     asking = say(bot, "restart payment")
     planned = bot.say("restart cart")

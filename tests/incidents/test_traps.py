@@ -6,9 +6,10 @@ from zoneinfo import ZoneInfo
 from bot.memory.history import every_incident, import_incidents, read_history
 from bot.memory.records import record_of
 from bot.memory.similarity import trouble_of
-from tests.support.alerts import alert
+from tests.support.alerts import Monitor, alert
 from tests.support.fake_slack import CHANNEL
 from tests.support.rig import ADMINS_CHANNEL, DEVELOPER, OTHER_ADMIN
+from tests.support.sandbox import deployment
 
 
 def imported(chat, text):
@@ -91,3 +92,32 @@ def test_a_huge_imported_id_leaves_new_ones_short(chat, fire):
 
 def test_alert_names_that_differ_in_a_number_are_different_troubles():
     assert trouble_of("Http401", "", "") != trouble_of("Http404", "", "")
+
+
+def test_a_bad_release_that_comes_again_is_dated_anew(real_bot):
+    bot = real_bot
+    monitor = Monitor(bot, f"slack:{CHANNEL}")
+    manifest = deployment("payment-gateway", replicas=1)
+    manifest["spec"]["strategy"] = {"type": "Recreate"}
+    bot.sandbox.create(manifest)
+    bot.sandbox.settle("payment-gateway")
+    monitor.release()
+    bot.run("rollback payment-gateway")
+    bot.sandbox.sleep(3)
+    monitor.release()
+    diagnosis = bot.say("diagnose payment-gateway").text
+    assert "Revision 4 rolled out" in diagnosis.splitlines()[1], diagnosis
+
+
+def test_a_bad_release_that_comes_again_is_rolled_back_without_a_false_warning(chat, monitor):
+    monitor.release()
+    chat.run("rollback payment-gateway")
+    monitor.release()
+    plan = chat.say("rollback payment-gateway")
+    assert (plan.state, "rolled away from" in plan.text) == ("planned", False)
+
+
+def test_the_card_shows_how_things_are_once_a_change_has_ended(chat, fire):
+    card = fire()
+    chat.run("scale payment-gateway to 3")
+    assert "3/3" in chat.shows(card, "3/3", 10).text

@@ -116,7 +116,7 @@ def test_when_all_fail_the_person_gets_the_closest_commands(bot, model):
     answer = bot.say("restrat cart")
     assert model.called == ["first", "second"]
     assert "Closest to it: restart cart" in answer.text
-    assert "No model could be asked" in answer.text
+    assert "No model gave an answer" in answer.text
 
 
 def test_no_call_begins_once_the_time_for_the_message_is_up(bot, model):

@@ -29,7 +29,7 @@ def test_the_card_shows_three_runs_in_local_time_and_confirming_it_runs_nothing(
     assert (done.state, "S1" in done.text, bot.pod_names()) == ("done", True, pods)
     bot.tap(card, "confirm")
     assert (
-        "S1 · inject pod-kill into cart, 1 pods in staging · 0 14 * * 3 · next Wed 01-20 14:00"
+        "S1 · inject pod-kill into cart, 1 pod in staging · 0 14 * * 3 · next Wed 01-20 14:00"
         in bot.say("schedules").text
     )
     assert "S2" not in bot.say("schedules").text
@@ -65,6 +65,13 @@ def test_a_time_that_is_not_clear_is_asked_for_and_can_be_changed(bot, text):
     assert "Wed 01-20 15:00" in bot.reaches(card, "planned").text
     assert "Wed 01-20 16:30" in bot.tap(bot.now_showing(card), "reject", feedback="改成 16:30").text
     assert bot.now_showing(other).text == other.text
+
+
+def test_an_hour_that_could_be_either_is_offered_both_ways(bot):
+    card = bot.say("每周三 3 点半对 cart 杀一个 pod")
+    assert [button["text"]["text"] for button in card.buttons[:2]] == ["15:30", "03:30"]
+    bot.say("下午", thread=card.thread)
+    assert "01-20 15:30" in bot.reaches(card, "planned").text
 
 
 @pytest.mark.parametrize("notice", ["0 min", "48h", "999999999 hours"])

@@ -37,6 +37,6 @@ model.read: ["The model {model} read this request. Check that it is what you mea
 model.set_aside: ["The model {model} read this request, and set aside “{words}”. Check that it is what you meant.", "这条请求由模型 {model} 解析，忽略了“{words}”。请核对是否符合你的意思。"]
 model.was_used: ["Read by the model {model}", "由模型 {model} 解析"]
 model.usage: ["Model calls: {calls} · tokens: {tokens} · cost: {cost:.6f}", "模型调用 {calls} 次 · {tokens} token · 费用 {cost:.6f}"]
-model.away: [No model could be asked just now., 模型暂时不可用。]
+model.away: [No model gave an answer just now., 模型这次没有给出结果。]
 model.needs_admin: ["The model {model} cannot be used ({cause}: {detail}). Check its key and its account. Requests that the grammar can read still work.", "模型 {model} 无法使用（{cause}：{detail}）。请检查密钥和账户。语法能解析的请求不受影响。"]
 model.over_budget: ["Today's budget for models is spent. Until midnight, only the grammar reads requests.", 今天的模型预算已用完。午夜之前只用语法解析请求。]
