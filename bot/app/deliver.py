@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bot.app import publish
 from bot.app.context import App
-from bot.app.decide import unreadable_key
+from bot.app.decide_waiting import unreadable_key
 from bot.cards.fitting import withheld
 from bot.model.card import Card
 from bot.model.chat import Abilities, Chat

@@ -5,7 +5,7 @@ from itertools import islice, takewhile
 from bot.app import incidents, propose, publish, records, schedules
 from bot.app.asking import puzzlement
 from bot.app.context import App
-from bot.app.decide import unreadable_key
+from bot.app.decide_waiting import unreadable_key
 from bot.model.cron import times_after
 from bot.model.errors import Refusal
 from bot.model.intent import Intent

@@ -3,7 +3,8 @@
 import re
 
 from bot.app.context import App
-from bot.app.decide import Decision, choices_meant
+from bot.app.decide_waiting import choices_meant
+from bot.app.decision import Decision
 from bot.model.errors import Refusal
 from bot.model.message import Message
 from bot.model.phrase import say

@@ -6,7 +6,7 @@ from functools import partial
 from bot.app import last_request
 from bot.app.consult import consult
 from bot.app.context import App
-from bot.app.decide import Decision
+from bot.app.decision import Decision
 from bot.app.follow_up import as_follow_up
 from bot.model.base import Language
 from bot.model.intent import Intent

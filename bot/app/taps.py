@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from bot.app import decide, identify, publish, respond
 from bot.app.context import App
+from bot.app.decision import Decision
 from bot.model.base import Language
 from bot.model.card import Line
 from bot.model.chat import TapResult
@@ -53,7 +54,7 @@ def settle(app: App, tx: Transaction, tap: Tap, *, whisper: bool) -> Phrase | No
             pointer = IncidentPointer.parse(tap.value) or IncidentPointer(number=0)
             respond.settle(app, tx, respond.Response(person, tap.conversation, _language(tx, tap), tap.action, pointer))
         else:
-            decide.settle(app, tx, decide.Decision(person, tap, tap.action, Pointer.parse(tap.value), tap.feedback))
+            decide.settle(app, tx, Decision(person, tap, tap.action, Pointer.parse(tap.value), tap.feedback))
     except Refusal as refusal:
         if whisper:
             language = _language(tx, tap)

@@ -21,6 +21,7 @@ from bot.app import (
     taps,
 )
 from bot.app.context import App
+from bot.app.decision import Decision
 from bot.app.interpret import ForTheModels, Request, interpret
 from bot.app.rerun import rerun
 from bot.model.base import Json, Language
@@ -53,7 +54,7 @@ class Puzzled(NamedTuple):
     card: Card
 
 
-Response = Phrase | Card | Puzzled | answer.Private | Task | decide.Decision | Order | None
+Response = Phrase | Card | Puzzled | answer.Private | Task | Decision | Order | None
 
 
 def understand(app: App, lease: Lease) -> None:
@@ -102,7 +103,7 @@ def _read_message(app: App, lease: Lease, received: Received, message: Message) 
             _remember(tx, received.id, message, person, request, response)
         if isinstance(response, Task):
             records.verdict(app, tx, response)
-        elif isinstance(response, decide.Decision):
+        elif isinstance(response, Decision):
             _reply(app, tx, received.id, message, language, _settle_typed(app, tx, response, language))
         elif isinstance(response, Puzzled):
             _reply(app, tx, received.id, message, language, response.card)
@@ -210,7 +211,7 @@ def _remember(
     remember = partial(last_request.remember, tx, person, message.conversation, message_id)
     if isinstance(response, Task):
         remember(task=response.number)
-    elif isinstance(response, decide.Decision) and response.pointer:
+    elif isinstance(response, Decision) and response.pointer:
         remember(task=response.pointer.number)
     elif request and request.intent.action in ("status", "logs", "events", "diagnose"):
         remember(intent=request.intent)
@@ -225,7 +226,7 @@ def _carry_out(tx: Transaction, order: Order) -> Phrase:
         return refusal.why
 
 
-def _settle_typed(app: App, tx: Transaction, decision: decide.Decision, language: Language) -> Phrase | Card:
+def _settle_typed(app: App, tx: Transaction, decision: Decision, language: Language) -> Phrase | Card:
     try:
         task = decide.settle(app, tx, decision)
     except Refusal as refusal:
