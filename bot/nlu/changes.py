@@ -145,8 +145,11 @@ def _check_drill(clauses: Sequence[Clause]) -> None:
 
 
 def _announces_a_drill(clause: Clause) -> bool:
-    """As a what-if does, and 演练开始."""
-    return clause.supposed or (clause.has("drill") and not (clause.has("fault") and clause.may_have("outage")))
+    """As a what-if does, and 演练开始, and 模拟网络抖动."""
+    staging = clause.spans[0].can_be("staged") and not (clause.has("aspect") or clause.may_have("inflected"))
+    return (
+        clause.supposed or staging or (clause.has("drill") and not (clause.has("fault") and clause.may_have("outage")))
+    )
 
 
 def _ordered(clause: Clause, action: str, amending: bool) -> list[Span]:
@@ -203,7 +206,8 @@ def _is_misplaced(spans: Sequence[Span], index: int, action: str) -> bool:
         case "duration":
             lead = before(spans, index, ("filler",)).kind
             return (
-                lead in ("in", "by", "from", "all", "early")
+                lead in ("in", "from", "all", "early")
+                or (lead == "by" and not _is_a_delay(spans))
                 or after(spans, index).kind == "early"
                 or after(spans, index).can_be("afterwards")
             )
@@ -220,6 +224,11 @@ def _is_misplaced(spans: Sequence[Span], index: int, action: str) -> bool:
         case "some":
             return action == "inject" and after(spans, index, NAMES | {"of", "filler"}).kind == "pods"
     return False
+
+
+def _is_a_delay(spans: Sequence[Span]) -> bool:
+    """As in "delay cart by 2s". "Delay the drill by 20s" puts it off."""
+    return after(spans, -1, PADDING).kind == "fault" and all(span.kind != "drill" for span in spans)
 
 
 def _is_one_pod(spans: Sequence[Span], index: int) -> bool:

@@ -124,7 +124,9 @@ def _pleads(line: Sequence[Span], index: int) -> bool:
 def _starts_clause(line: Sequence[Span], index: int, has_verb: bool) -> bool:
     """People leave out commas, above all when they dictate."""
     span, last = line[index], before(line, index)
-    if span.kind == "because" or (last.kind in ("mark", "close") and span.kind not in ("mark", "close")):
+    if span.kind == "because":
+        return last.kind != "because"
+    if last.kind in ("mark", "close") and span.kind not in ("mark", "close"):
         return True
     if span.kind == "not" and last.kind in _VALUES and after(line, index, PADDING).kind in _VALUES:
         return True  # "staging not prod"
@@ -137,6 +139,8 @@ def _starts_clause(line: Sequence[Span], index: int, has_verb: bool) -> bool:
     if span.kind in _TIES_BACK or span.can_be("afterwards"):
         return False
     if last.kind == "aspect":
+        if before(line, index - 1).can_be("blunt") and span.kind in NAMES:
+            return False  # 杀了 cart 三个 pod
         return last.end < span.start or after(line, index - 1, ("filler",)).kind in _OPENERS
     if has_verb:
         return _starts_reason(line, index)
@@ -195,9 +199,8 @@ def _gives_a_new_level(order: Clause) -> bool:
 
 
 def _as_starting_point(clause: Clause) -> Clause:
-    current = clause.may_have("present") or (
-        clause.has("copula", "whether", "subject") and clause.has("pods", "at", "in")
-    )
+    told = clause.has("copula", "whether", "subject") and clause.has("pods", "at", "in")
+    current = told or clause.may_have("present") or {"service", "at", "number"} == clause.kinds
     if not (current and clause.has(*_LEVELS) and clause.kinds <= _STANDING):
         return clause
     spans = [span.taken_as("said_now") if span.kind in _LEVELS else span for span in clause.spans]
@@ -207,9 +210,9 @@ def _as_starting_point(clause: Clause) -> Clause:
 def _with_readings(clauses: list[Clause]) -> list[Clause]:
     """Beside a question or an order for something else, "cpu 90%" is why."""
     remedied = any(clause.mood == "order" and clause.actions & REMEDIES for clause in clauses)
-    if not remedied and not any(clause.mood == "question" and clause.has("diagnose") for clause in clauses):
-        return clauses
-    return [replace(clause, mood="remark") if _is_reading(clause) else clause for clause in clauses]
+    if any(clause.mood == "question" and clause.has("diagnose") for clause in clauses):
+        return [replace(clause, mood="remark") if _is_trouble(clause) else clause for clause in clauses]
+    return [replace(clause, mood="remark") if remedied and _is_reading(clause) else clause for clause in clauses]
 
 
 def _with_purposes(clauses: list[Clause]) -> list[Clause]:
@@ -230,3 +233,10 @@ def _as_purpose(clause: Clause) -> Clause:
 
 def _is_reading(clause: Clause) -> bool:
     return clause.actions == {"inject"} and clause.kinds <= _READING and clause.may_have("strain", "resource", "metric")
+
+
+def _is_trouble(clause: Clause) -> bool:
+    """Beside "why?", a change that nobody plainly asks for is what has happened: "latency up 3x after scale-up"."""
+    commanding = clause.opening in VERBS - {"fault", "factor"} or clause.has("request", "urge", "drill")
+    measured = clause.has("percent", "latency", "factor", "times", "full", "after")
+    return _is_reading(clause) or (clause.mood == "order" and measured and not commanding and not clause.has("pods"))

@@ -107,6 +107,7 @@ class _Strength:
         spans, span = self.order.spans, self.order.spans[index]
         lead = before(spans, index, ("to", "at", "inject", "strain", "filler", "by", "step", "set"))
         beside_fault = "fault" in (lead.kind, after(spans, index, ("of", "filler", "strain")).kind)
+        beside_fault |= self.order.opening == "fault" and before(spans, index).kind == "by"  # "delay cart by 2s"
         lasting = lead.kind == "for" or span.can_be("lifetime")
         if lasting or "latency_ms" not in self.takes or self.order.has("latency"):
             return "duration_s", span.value
@@ -119,7 +120,8 @@ class _Strength:
         span = self.order.spans[index]
         if span.kind == "count" or self._counts_pods(index) or self.takes <= {"duration_s", "pods", "pods_percent"}:
             # "Down to 1 pod" counts the survivors, unless it amends a count.
-            misleading = ("for", "at") if self.base.fault or self._states_percent else ("for", "at", "to")
+            dosed = self.base.fault or self._states_percent or self.order.has("latency")
+            misleading = ("for", "at") if dosed else ("for", "at", "to")
             return None if before(self.order.spans, index).kind in misleading else ("pods", span.value)
         answers = self.base.fault and not (self.base.percent and self.base.pods)
         return ("percent", span.value) if answers or self._is_level(index) else None

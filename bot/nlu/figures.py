@@ -25,7 +25,8 @@ def _gives_figures(clause: Clause, action: str) -> bool:
     if action == "inject":
         return clause.may_have("benchmark")
     periods = clause.kinds & QUANTITIES <= {"duration", "factor", "times"}
-    return periods and clause.has("metric") and clause.may_have("symptom", "participle") and not clause.has("occasion")
+    told = clause.may_have("symptom", "participle", "inverting")
+    return periods and clause.has("metric") and told and not clause.has("occasion")
 
 
 def _is_observed(clause: Clause, index: int, action: str) -> bool:

@@ -8,7 +8,7 @@ from bot.nlu.text import key_of
 from bot.nlu.vocabulary import Vocabulary
 
 _OBJECT = NAMES | kinds("filler of article count number percent random all pods kind fault inject drill part in urge")
-_ATTRIBUTE = kinds("subject past inject run urge filler step")
+_ATTRIBUTE = NAMES | kinds("subject whether past inject run urge filler step")
 _LONGEST_OBJECT = 6
 
 
@@ -26,20 +26,30 @@ def with_relative_verbs(spans: Sequence[Span], vocabulary: Vocabulary) -> list[S
 
 def without_attributes(spans: Sequence[Span]) -> list[Span]:
     """Which drill is meant is no report: 刚才注入的故障, "the fault that I injected earlier"."""
-    if not any(span.kind in ("stop", "recover", "undo", "reject") or span.value == "down" for span in spans):
+    if not any(
+        span.kind in ("stop", "recover", "undo", "reject", "rollback") or span.value == "down" for span in spans
+    ):
         return list(spans)
     idle: set[int] = set()
     for index, span in enumerate(spans):
         if span.can_be("nominal") and after(spans, index, NAMES | kinds("of filler")).kind in ("drill", "fault"):
             idle.update(_attribute(spans, range(index - 1, -1, -1)))
-        elif span.kind in ("drill", "fault", "strain") and after(spans, index, ("filler",)).kind == "subject":
+        elif span.kind in ("drill", "fault", "strain") and _opens_an_attribute(spans, index):
             idle.update(_attribute(spans, range(index + 1, len(spans))))
     return [span.taken_as("filler") if index in idle else span for index, span in enumerate(spans)]
 
 
+def _opens_an_attribute(spans: Sequence[Span], index: int) -> bool:
+    """As "I" and "that was" do after a fault."""
+    following = after(spans, index, ("filler",)).kind
+    return following == "subject" or (following == "whether" and after(spans, index).can_be("relative"))
+
+
 def _attribute(spans: Sequence[Span], indexes: range) -> Iterator[int]:
     """The run of words that says who started something, and when."""
-    run = takewhile(lambda index: spans[index].kind in _ATTRIBUTE | NAMES, indexes[:_LONGEST_OBJECT])
+    run = takewhile(
+        lambda index: spans[index].can_be("ago") or spans[index].kind in _ATTRIBUTE, indexes[:_LONGEST_OBJECT]
+    )
     # The 把 that opens the order stays, and so does the step down that is its verb.
     return (index for index in run if spans[index].kind not in NAMES | {"urge"} and spans[index].value != "down")
 
@@ -54,11 +64,17 @@ def with_split_phrases(spans: Sequence[Span], vocabulary: Vocabulary) -> list[Sp
             if spans[last - 1].kind not in _OBJECT:
                 break
             meanings = vocabulary.meanings(f"{opening} {key_of(spans[last].text)}")
-            preposition = spans[last].kind == "way" and after(spans, last).kind == "of"  # "take it out of service"
-            if meanings and meanings[0].kind in VERBS and not preposition:
+            if meanings and meanings[0].kind in VERBS and not _is_a_preposition(spans, last, meanings[0].kind):
                 # Containers are counted as the pods that hold them.
                 counted = meanings[0].kind == "fault" and spans[last].kind == "part"
                 joined[index] = first.meaning(meanings)
                 joined[last] = spans[last].taken_as("pods" if counted else "filler")
                 break
     return joined
+
+
+def _is_a_preposition(spans: Sequence[Span], index: int, verb: str) -> bool:
+    """As in "take it out of service" and "take cart up to 15"."""
+    following = after(spans, index).kind
+    sizing = verb == "inject" and following == "to" and after(spans, index + 1).kind in ("number", "count")
+    return spans[index].kind == "way" and (following == "of" or sizing)

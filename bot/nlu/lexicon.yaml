@@ -69,11 +69,12 @@ inject: >-
   load up, lose, thrash, slam, blast, flood, pound, emulate, mimic, fake, inflict, starve, squeeze, cook, clog, jam,
   chew up, use up, soak up, sabotage, stress out, impose, generate, exert, reproduce, subject, discard, mess with,
   mess up, screw with, rough up, torture, abuse, bully, shake up, provoke, swamp, bombard, pummel, roast, melt, inflate,
-  tie up, take up, occupy, gobble, gobble up, suck up, run up, balloon, degrade, impair, disrupt, force,
+  tie up, take up, occupy, gobble, gobble up, suck up, run up, balloon, degrade, impair, disrupt, force, cram,
+  stuff the,
   注入, 注, 压, 加压, 施加, 模拟, 制造, 触发, 打, 填, 填充, 占用, 烧, 灌, 搞点, 来点, 拉高, 打高, 吃, 塞, 耗, 造, 引入,
   发起, 写, 写入, 来一波, 来一发, 怼, 搞挂, 弄挂, 搞坏, 弄坏, 打断, 破坏, 压一压, 压上, 吃掉, 占, 占掉, 消耗, 塞入,
   构造, 施压, 拉爆, 烧掉, 复现, 重现, 丢弃, 折腾, 祸害, 捣乱, 引发, 诱发, 打入, 灌入, 施以, 加注, 堆高, 压高, 操, 轰,
-  猛压, 狠压, 挂上
+  猛压, 狠压, 挂上, 压起来, 打起来, 烧起来, 灌起来, 压上去
 full: >-
   max out, max, saturate, full load, flat out, full blast, full throttle, to the max,
   打满, 跑满, 拉满, 压满, 占满, 填满, 写满, 吃满, 满载, 打爆, 塞满, 灌满, 干满, 顶满, 撑满, 压爆, 满负载, 满负荷,
@@ -103,11 +104,17 @@ recover: >-
   allow pods, allow new pods, schedule pods again, start scheduling, stop messing with, stop playing with,
   restore it to normal, restore to normal, return it to normal, return to normal, restore the system,
   restore everything, put everything back to normal, put things back to normal, put it back to normal,
+  can be uncordoned, can take pods again, can take new pods again, can go back into rotation, can be scheduled again,
+  can accept pods again, restore the environment, return the system to normal, return the system to its steady state,
+  return to steady state, restore steady state, restore normal operation, back in the pool, back into the pool,
+  restore normal conditions, restore normal operations,
   恢复, 恢复调度, 解除封锁, 取消封锁, 别压了, 不要压了, 别再压了, 别打了, 别注入了, 解封, 放开调度, 允许调度, 开启调度,
   解除隔离, 可调度, 别演了, 别演练了, 不压了, 不测了, 可以调度, 恢复可调度, 重新可调度, 解除封禁, 解除 cordon,
   取消 cordon, 撤销 cordon, 去掉 cordon, 取消不可调度, 解除不可调度, 放回调度, 重新加入调度, 启用调度, 打开调度,
   开放调度, 接收新 pod, 恢复现场, 恢复环境, 清理现场, 还原现场, 重新开放, 全部复原, 全部还原, 重新接收 pod,
-  重新接受 pod, 重新接收新 pod, 恢复接收, 恢复接受, 可以重新调度, 重新允许调度, 解了封锁, 封锁解了, 封锁解掉
+  重新接受 pod, 重新接收新 pod, 恢复接收, 恢复接受, 可以重新调度, 重新允许调度, 解了封锁, 封锁解了, 封锁解掉,
+  别再演练了, 不要再演练了, 别再注入了, 不要再注入了, 别再打了, 不要再压了, 不演了, 不演练了, 别再演了, 放回集群,
+  放回资源池, 还原环境, 复原环境, 复原现场, 恢复稳态, 重新接活, 恢复接活, 重新接单, 不用再压了, 不用压了, 不必再压了
 stop: >-
   stop, abort, end, halt, terminate, call off, clear, clean up, lift, finish, wrap up, pull the plug on, pull the plug,
   shut off, tear down, cease, quit, knock it off, call it off, cut it out, wind up, pull off, switch off, unload, ditch,
@@ -129,12 +136,12 @@ unsupported: >-
   heap dump, thread dump, tcpdump, grant, revoke, renew, reissue, untaint, unlock, whitelist, blacklist, ban, compact,
   vacuum, archive, export to, shift traffic, open a ticket, file a ticket, heal, tune up, optimize, optimise, speed up,
   deal with, sort out, run the migration, run migrations, run a migration, run the job, run the script, log level,
-  log-level, logging level,
+  log-level, logging level, log_level, loglevel, do something, make it better, make it stop, work your magic,
   删, 删除, 删掉, 下线, 排空, 清空, 关闭, 关机, 暂停, 升级, 更新, 部署, 迁移, 创建, 新建, 安装, 卸载, 扩盘, 切流, 限流,
   通知, 重建, 重装, 重置, 备份, 扩内存, 切换流量, 进到, 恢复上线, 屏蔽, 静默, 切走, 摘流量, 引流, 进入容器, 进容器,
   登进, 登录到, 抓包, 拷贝, 复制, 克隆, 授予, 开权限, 加权限, 续签, 换证书, 打标签, 打污点, 加污点, 加白, 拉黑, 封禁,
   解锁, 切主, 主从切换, 建工单, 提工单, 开通, 格式化, 扩磁盘, 清缓存, 改配置, 换镜像, 改镜像, 禁用, 启用, 挪, 迁, 搬,
-  优化, 提速, 切流量, 切过去, 日志级别, 日志等级
+  优化, 提速, 切流量, 切过去, 日志级别, 日志等级, 想想办法, 想个办法, 想办法, 收拾一下
 
 # What a change is made of
 to: >-
@@ -142,7 +149,7 @@ to: >-
   到, 至, 成, 为, 给到, 一共, 总共, 共, 留, 只留, 只保留, 起到, 干到, 怼到, 顶到, 控制在, 上到, 延长到, 延长至, 限制到,
   变更为, 配置为, 配置成, 做到, 缩短到, 缩短至, 缩短为, 缩短成, 加长到, 拉长到, 收窄到, 定在, 配成, 配到, 翻到, 拉升到,
   固定在, 固定为, 锁定在, 弄成, 搞成, 弄到, 搞到, 弹到, 备到, 垫到, 铺到, 拔到, 凑到, 凑够, 补齐到, 补足到, 补足, 补够,
-  加满到, 扩够, 码到, 放大到
+  加满到, 扩够, 码到, 放大到, 固定
 at: at, with
 by: by
 from: from, 从, 由, 原来的
@@ -150,9 +157,10 @@ for: >-
   for, lasting, duration, hold it for, hold for, hold that for, hold it there for, keep it for, keep it there for,
   keep it that way for, leave it for, let it run for, run it for, sustained for, a period of, a duration of,
   for a period of, for a duration of, lasts, time limit, ttl, total duration, expire in, expires in, expire after,
-  expires after, have it expire in, auto-expire in,
+  expires after, have it expire in, auto-expire in, let it run, let that run, let it go for, keep it running for,
+  keep it going for, keep it up for, leave it on for, leave it running for, have it run for, have it last, make it last,
   持续, 保持, 维持, 跑, 顶, 撑, 时长, 时间, 为期, 持续时间, 时限, 限时, 实验时长, 演练时长, 故障时长, 有效期, 实验时间,
-  演练时间, 保留时间, 保持在, 维持在, 管, 加个时限, 加个期限, 设个时限, 有效时间, 生效时长
+  演练时间, 保留时间, 保持在, 维持在, 管, 加个时限, 加个期限, 设个时限, 有效时间, 生效时长, 跑够, 跑上, 持续个, 维持个
 way=up: up, out
 way=down: down, 往下, 向下
 more=up: more, extra, additional, moar, further
@@ -176,9 +184,11 @@ pods: >-
 part: >-
   container, containers, process, main process, off and on, off and on again, off and back on, test, running, active,
   new pods, new pod, new replicas, new instances, like, switch, swap, shorten, lengthen, narrow, scheduling, long,
-  loss of, let, hold, maintain, settle, land, alone, fix, repair,
+  loss of, let, hold, maintain, settle, land, alone, fix, repair, as it is, as is, as they are,
   容器, 进程, 主进程, 切断, 断开, 断掉, 隔离, 测试, 容器主进程, 容器进程, 新 pod, 新的 pod, 新副本, 新实例, 启动, 切换,
   缩短, 调度
+# These are known only where a rule of `senses.yaml` gives them a meaning.
+unknown: 因, 而, 得, 多, 丢, 光
 version: >-
   version, revision, release, deploy, build, rollout, previous, prior, last, last good, last known good,
   the previous one, one version, one revision, working, stable, good, known good, latest, most recent, recent, new, old,
@@ -202,7 +212,9 @@ version: >-
 kind=Deployment: deployment, deployments, deploy/, deployment/, deployments/, deployment.apps/, deploy
 kind=StatefulSet: statefulset, statefulsets, sts, sts/, statefulset/, statefulset.apps/
 kind=DaemonSet: daemonset, ds, ds/, daemonset/, daemonset.apps/
-env=prod: prod, production, prd, live environment, prod env, 生产, 线上, 正式环境, 现网, 正式, 生产线上, 产线, 正式服
+env=prod: >-
+  prod, production, prd, live environment, prod env,
+  生产, 线上, 正式环境, 现网, 正式, 生产线上, 产线, 正式服, 下线上
 env=staging: staging, stg, stage, preprod, pre-prod, preproduction, pre-production, 预发, 预发布, 预生产
 env=test: test env, test environment, test cluster, in test, on test, test环境, 测试环境, 测试集群
 env=dev: dev, development, 开发
@@ -216,10 +228,15 @@ label=node: >-
 # Questions
 logs: >-
   log, logs, log lines, tail, stdout, stderr, printing, logging, stack trace, stacktrace, output, console output,
-  printed,
+  printed, logz, logfile, log file, log output, log entries, log tail, logged, traceback, tracebacks, stack traces,
+  stacktraces, error messages, spitting out, spit out, writing out, syslog, last few lines, last lines,
   日志, 堆栈, 打印, 控制台输出, 标准输出, 输出了啥, 输出了什么, 输出啥, 输出什么, 输出日志, 报啥错, 报什么错, 报的啥错,
-  报的什么错
-events: event, events, warnings, warning events, warning, 事件
+  报的什么错, 日誌, 输出内容, 控制台, 报错信息, 错误信息, 异常栈, 调用栈, 报错内容, 打了啥, 打了什么, 吐了啥, 吐了什么,
+  最后几行, 最近几行
+events: >-
+  event, events, warnings, warning events, warning, evts, event log, event stream, event history, event list,
+  k8s activity, recent activity,
+  事件, 动静, 事件流, 事件列表, 事件记录, 告警事件
 diagnose: >-
   why, diagnose, investigate, debug, troubleshoot, triage, root cause, what's wrong, whats wrong, what is wrong,
   look into, figure out, going on, what happened, what's up with, dig into, anything wrong, analyze, analyse,
@@ -237,36 +254,64 @@ diagnose: >-
   what made, what killed, what crashed, where's the bottleneck, what's the story, what is the story, identify the issue,
   identify the problem, find the issue, find the problem, find the fault, locate the problem, spot the problem,
   pinpoint, work out what, look for the cause, poke around, have a dig, look around, take a deeper look,
+  work out the problem, work out the cause, find the reason, find what's, see what's wrong, whats up with, what's off,
+  what's gone wrong, what has gone wrong, what could be causing, what could cause, what's the holdup,
+  what's the hold-up, what's choking, what's crashing, what's failing, what's ailing, what is going wrong,
+  what's going wrong, what's the diagnosis, what am i missing, make sense of, get to the root, root-cause, root causing,
+  investigation, diagnostics, diagnostic, postmortem this, chase down, run it down, hunt down, suss out, narrow down,
+  drill into, delve into, any theories, any theory, any guesses, any guess, any insight, any insights, any explanation,
+  what do you make of, what explains, what's responsible, where's it stuck, where is it stuck, where's the problem,
+  where is the problem, sos, mayday, no clue why, not sure why, don't know why, dont know why, dunno why,
+  can't tell why, can't see why, can't figure out, can't work out, no idea what, no clue what,
   为什么, 为啥, 为何, 怎么, 咋, 怎么回事, 咋回事, 什么原因, 啥原因, 查原因, 下原因, 根因, 排查, 诊断, 分析, 定位,
   什么问题, 啥问题, 什么情况导致, 哪里出, 哪出, 啥毛病, 查查, 找原因, 找下原因, 看下原因, 啥情况导致, 出啥事, 出什么事,
   咋了, 怎么了, 原因是啥, 原因是什么, 的原因, 哪儿出, 问题在哪, 卡在哪, 查一查, 找找原因, 查明, 重启原因, 失败原因,
   异常原因, 报错原因, 啥鬼, 什么鬼, 搞什么, 闹哪样, 咋整的, 咋搞的, 是何原因, 排障, 原因?, 什么导致, 啥导致, 啥头绪,
   问题出在哪, 出在哪, 哪里的问题, 哪儿的问题, 啥缘故, 什么缘故, 何故, 症结, 病因, 啥导致的, 怎么搞的, 什么毛病, 把把脉,
   会诊, 溯源, 出了什么问题, 出了啥问题, 出了什么事, 出了啥事, 出了什么状况, 出了啥状况, 怎么办, 咋办, 咋整, 哪的问题,
-  瓶颈在哪, 卡在什么, 被什么, 是谁在吃, 什么在占, 来源, 源头, 元凶, 找问题, 找下问题, 找出问题, 查问题, 查下问题
+  瓶颈在哪, 卡在什么, 被什么, 是谁在吃, 什么在占, 来源, 源头, 元凶, 找问题, 找下问题, 找出问题, 查问题, 查下问题, 救命,
+  救救, 求救, 啥原因导致, 什么造成, 啥造成, 怎么造成, 因为啥, 因为什么, 为毛, 为嘛, 为甚, 咋会, 怎会, 哪里不对,
+  哪儿不对, 哪不对, 哪里坏, 哪坏, 哪里卡, 卡哪, 慢在哪, 错在哪, 挂在哪, 坏在哪, 根源, 根本原因, 原因在哪, 原因何在,
+  起因, 诱因, 缘由, 查根因, 追查, 彻查, 调查, 深挖, 研判, 剖析, 排一下, 排下, 排一排, 捋一下, 捋捋, 号号脉, 把个脉,
+  把脉, 诊一下, 什么状况, 啥状况, 抽什么风, 发什么疯, 闹啥, 搞啥, 啥事儿, 怎么个事, 咋个回事, 咋肥事, 肿么了, 啥子问题,
+  有头绪, 有思路, 给个思路, 给点思路, 不知道为啥, 不知道为什么, 不知道咋回事, 不知道怎么回事, 不知道啥原因,
+  不知道什么原因, 不清楚原因, 原因不明, 搞不懂, 想不通, 谁的锅, 啥锅, 哪里漏, 哪儿漏, 哪里慢, 哪里错, 哪里报, 哪个环节,
+  找找问题, 看看问题, 看下问题
 status: >-
   status, state, health, healthy, ready, alive, how many, how's, how is, how are, describe, rollout status, get pods,
   get pod, doing ok, sitrep, summarize, summarise, condition of, overview of, verify whether, check whether,
   confirm whether, uptime, doing okay, doing alright, doing all right, doing fine, holding up, still up, how's it going,
   hows, how goes, progress, rundown, where's, where is, where are, where do we stand, replica-wise, how do things look,
   how did, which version, what version, which revision, what revision, how far along, how far, any update on, update on,
-  news on, rollout history, top pods, top pod, top node, top nodes, get deploy, get deployment, get all,
+  news on, rollout history, top pods, top pod, top node, top nodes, get deploy, get deployment, get all, still alive,
+  still kicking, still standing, up or down, in good shape, what shape, vitals, pulse, health check on, healthcheck on,
+  status check, sit rep, lowdown, snapshot of, summary of, quick summary, how's things, how are things, how we looking,
+  how are we looking, faring, holding steady, ready count, what image, which image, image tag, what tag, which tag,
+  what's deployed, what is deployed, what's live, rolled out yet, back up yet, up yet, picture of, current picture,
+  big picture,
   状态, 情况, 健康, 几个, 多少, 怎么样, 咋样, 如何, 活, 正常, 就绪, 进度, 次数, 还好, 还在, 跑着, 概况, 现状, 状况,
   巡检, 啥情况, 什么情况, 起来没, 起来了没, 起来了吗, 还活着, 稳不稳, 几台, 几份, 哪个版本, 什么版本, 啥版本, 进展,
   近况, 体检, 挂没挂, 死没死, 活没活, 通不通, 好没好, 起没起, 起没起来, 卡不卡, 慢不慢, 忙不忙, 正不正常, 健不健康,
   有没有事, 有事没, 没事吧, 还在不在, 恢没恢复, 成没成功, 生没生效, 哪版, 哪一版, 几号版本, 到哪一步, 到哪步, 到哪了,
-  到哪儿了, 走到哪, 进行到哪, 到啥程度, 历史版本, 发布历史, 版本历史, 几副本, 几实例, 起来了不, 起来没有
+  到哪儿了, 走到哪, 进行到哪, 到啥程度, 历史版本, 发布历史, 版本历史, 几副本, 几实例, 起来了不, 起来没有, 喘气, 还喘气,
+  还行吗, 还行不, 好着没, 好使吗, 好使不, 稳吗, 稳了吗, 稳住了吗, 妥了吗, 运行情况, 运行状态, 运行状况, 健康度, 存活,
+  在线吗, 在不在线, 就绪数, 可用副本, 跑了几个, 起了几个, 啥样, 什么样, 怎样了, 咋个样, 概览, 总览, 详情, 基本信息,
+  哪个镜像, 什么镜像, 啥镜像, 跑的哪, 发完没, 滚完没, 齐不齐, 齐了没, 齐没齐, 全不全, 在不在跑, 好不好使, 到没到位,
+  就没就绪
 look: >-
   show, check, look, see, list, view, get, fetch, pull, take a look, have a look, grab, dump, print, send me, peek,
   glance, display, retrieve, provide, gimme, tell me, let me see, pull up, inspect, look at, look up, lemme see,
-  walk me through, talk me through,
+  walk me through, talk me through, watch, observe, eyeball, check on, check in on, a read on, a look at, eyes on,
+  have a peek, run down,
   看, 查, 查看, 查询, 检查, 捞, 瞅, 列出, 确认下, 确认一下, 看一眼, 看看, 瞧, 发我, 发一下, 瞄, 瞄一眼, 瞅瞅, 瞅一眼,
   瞧瞧, 获取, 展示, 显示, 调取, 拉取, 导出, 提供, 翻翻, 扒, 告诉我, 调出来, 调出, 拉出来, 捞出来, 发出来, 打出来,
   贴出来, 导出来, 翻出来, 列出来, 贴一下, 贴下, 报一下, 报下, 汇报, 汇报下, 说一下, 说说, 讲讲, 过一眼, 扫一眼, 瞟一眼,
-  搂一眼, 盘点, 确认一眼, 核实, 核对, 算算, 算一下, 算下
+  搂一眼, 盘点, 确认一眼, 核实, 核对, 算算, 算一下, 算下, 瞜一眼, 看一看, 过一下, 盯一眼, 找出来, 翻一下, 翻下, 抓一下
 whether: >-
   did, does, was, were, has,
-  有没有, 是不是, 是否, 了吗, 了么, 过吗, 会不会, 响不响, 扛不扛得住, 顶不顶得住, 撑不撑得住, 还有没有
+  有没有, 是不是, 是否, 了吗, 了么, 过吗, 会不会, 响不响, 扛不扛得住, 顶不顶得住, 撑不撑得住, 还有没有, 生不生效,
+  灵不灵, 管不管用, 起不起作用, 触不触发, 报不报警, 告不告警, 切不切, 顶不顶用, 扛不扛, 及不及时, 受不受影响, 掉不掉,
+  崩不崩, 挂不挂, 超不超时
 which: >-
   what, what's, whats, which, any, anything, who, who'd, who's, what'd, what'll, who'll, whom,
   哪些, 哪个, 什么, 啥, 谁
@@ -278,7 +323,14 @@ help: >-
   operations you support, you support, your capabilities, you can do, docs, documentation, user guide, usage?,
   how are you used, do you understand, you understand, you handle, can i ask, can i say, can i do here, should i say,
   getting started, quick start, quickstart, tutorial, manual, instructions for use, options?, menu, syntax,
-  where do i start, how do i start, give me a hint, hints, show me the ropes, capable of,
+  where do i start, how do i start, give me a hint, hints, show me the ropes, capable of, example, example requests,
+  example commands, sample commands, sample requests, things you can, what you can, what you do, what you know,
+  your features, your skills, your commands, features do you, how should i, how would i, how does one, how do we use,
+  talk to you, use you, use this bot, using this bot, using you, new here, first time here, first time using,
+  show me around, onboarding, walkthrough, user manual, readme, faq, usage guide, usage info, command list,
+  list of commands, available commands, available actions, what is this bot, what's this bot, introduce yourself,
+  kinds of faults, types of faults, fault types, kinds of chaos, types of chaos, kinds of drills, what kind of things,
+  what sort of things, can you even do, are you good at, teach me, halp, your tricks, your options, your abilities,
   帮助, 怎么用, 如何使用, 用法, 会干啥, 会干什么, 会什么, 会啥, 会做什么, 能做什么, 能干什么, 能干啥, 能干嘛, 能做啥,
   功能, 命令, 你是谁, 使用说明, 怎么使用, 如何用, 咋用, 怎么玩, 支持哪些, 支持什么, 能帮我做什么, 会些什么, 有哪些功能,
   菜单, 能做些什么, 能干些什么, 能干点啥, 可以做什么, 本事, 教我, 使用方法, 使用手册, 使用教程, 教程, 指令列表,
@@ -287,13 +339,22 @@ help: >-
   功能列表, 使用文档, 帮助文档, 说明书, 怎么问, 怎么下指令, 格式是啥, 语法, 示例, 例子, 举个例子, 上手, 入门, 听得懂,
   能听懂, 自我介绍, 介绍下你, 介绍一下你, 会点啥, 会点什么, 会些啥, 都会啥, 都会什么, 说明文档, 怎么发起, 如何发起,
   怎么写, 怎么操作, 如何操作, 该怎么说, 哪些故障类型, 哪些演练类型, 不会用, 给点提示, 给个提示, 教教我, 怎么开始,
-  从哪开始, 让你干什么, 让你干啥, 让你做什么, 让你做啥
+  从哪开始, 让你干什么, 让你干啥, 让你做什么, 让你做啥, 第一次用, 头一回用, 怎么跟你说, 怎么和你说, 怎么使唤, 咋使,
+  咋玩, 玩法, 使用方式, 使用帮助, 操作说明, 操作手册, 帮助信息, 帮助菜单, 新手指南, 指南, 范例, 样例, 给个例子,
+  干什么用, 干啥用, 干嘛用, 啥能耐, 能耐, 技能, 绝活, 会干嘛, 会做啥, 能做点啥, 能做点什么, 能干点什么, 可以干啥,
+  可以干嘛, 可以干什么, 可以做啥, 能注入哪些, 能注入什么, 能注入啥, 能模拟哪些, 能模拟什么, 能演练哪些, 哪些能力,
+  什么能力, 啥指令, 什么指令, 介绍下自己, 介绍一下自己, 你是干啥, 你是干嘛, 你是啥, 怎么让你, 如何让你, 怎么叫你,
+  咋让你, 你有啥用, 你有什么用, 机器人有啥用, 机器人有什么用, 下指令, 下命令, 发指令, 发命令, 怎么工作, 如何工作,
+  你的本领
 greeting: >-
-  hi, hello, hey, yo, hi there, good morning, good afternoon, good evening, howdy, heya, hiya,
-  你好, 您好, 在吗, 嗨, 哈喽, 早上好, 下午好, 晚上好, 在不在, 在么
+  hi, hello, hey, yo, hi there, good morning, good afternoon, good evening, howdy, heya, hiya, can you hear me,
+  are you there, you there, you around, are you awake, you awake, anyone there, knock knock,
+  你好, 您好, 在吗, 嗨, 哈喽, 早上好, 下午好, 晚上好, 在不在, 在么, 能听到吗, 听得到吗, 听得见吗, 能听见吗, 听到吗,
+  在不, 在嘛, 在线不, 有人吗, 醒醒
 tasks: >-
-  tasks, task, what's running, whats running, what is running, in progress, active drills, running drills,
-  任务, 进行中, 在跑什么, 正在进行
+  tasks, task, what's running, whats running, what is running, in progress, active drills, running drills, still active,
+  underway, under way,
+  任务, 进行中, 在跑什么, 正在进行, 尚未结束, 未结束, 还没结束, 没结束的, 未完成的, 未恢复的, 还在跑的
 whoami: whoami, who am i, my role, my roles, my permissions, 我是谁, 我的权限, 我的角色, 我有什么权限
 
 # Decisions about a task
@@ -306,7 +367,7 @@ run: >-
   run, execute, perform, carry out, conduct, initiate, kick off, fire off, proceed with, proceed to, begin, submit,
   go run, ran,
   执行, 运行, 跑下, 跑一下, 实施, 开展, 开始, 敲, 敲下, 跑个, 跑一个, 跑一轮, 跑一把, 跑一遍, 予以, 下发, 提交, 跑起来,
-  开跑
+  开跑, 走一下, 走下, 走一遍, 敲一下, 跑一次
 
 # What makes a sentence something other than an order for now
 whatif: >-
@@ -322,13 +383,15 @@ whatif: >-
   evaluate the impact, the diff for, the diff of, show the diff, show me the diff, what gets affected, what is affected,
   what's affected, what gets hit, who would be affected, don't actually execute, don't actually run,
   don't actually apply, don't actually run it, don't actually apply it, don't actually change anything, do not apply,
-  don't change anything,
+  don't change anything, as a dry run, without touching anything, without actually changing anything, for preview,
+  preview only,
   预览, 预演, 试运行, 空跑, 别真跑, 别真的执行, 别真执行, 不要真的执行, 不要真执行, 的影响, 有什么影响, 有啥影响,
   影响面, 影响范围, 试算, 评估, 估算, 演算, 只看不做, 只看看, 模拟执行, 爆炸半径, 推演, 后果, 沙盘, 影响多大, 多大影响,
   只算不执行, 只算, 预估, 试跑, 预检, 别真做, 不要实际变更, 不实际执行, 不要实际执行, 不用真的执行, 不真执行, 不用真做,
   有啥风险, 有什么风险, 有风险吗, 有影响吗, 影响大吗, 影响大不大, 风险大吗, 看看影响, 看下影响, 看影响, 看一下影响,
   先算算, 算一下影响, 出个方案, 给个方案, 出个计划, 看下计划, 看看计划, 看下方案, 看看方案, 模拟跑, 看看变更内容,
-  看下变更内容
+  看下变更内容, 的影响面, 的影响范围, 的爆炸半径, 的风险, 的后果, 影响评估, 风险评估, 影响分析, 变更预览, 纸上谈兵,
+  只是预览, 仅预览, 仅评估, 只评估
 if: >-
   if, suppose, supposing, presuming, providing, granted, iff, in the event, on condition, contingent, conditional,
   subject to, barring, lest, otherwise, else, failing that, in which case, worst case, where,
@@ -343,7 +406,8 @@ condition: >-
   as required, as necessary, prior to, periodically, regularly, repeatedly, one at a time, in batches, wherever,
   needs approval, need approval, get approval, requires approval, need sign-off, needs sign-off, someday, some day,
   one day, in future, in the future, from now on, going forward, sign off, signs off, sign-off, to approve, to okay,
-  to ok, green light, go-ahead, one sec, a sec, just a sec, one moment, a moment, just a moment,
+  to ok, green light, go-ahead, one sec, a sec, just a sec, one moment, a moment, just a moment, signoff, needs signoff,
+  needs review, needs an ok, needs a go,
   等, 等到, 等会, 待会, 稍后, 一会, 一会儿, 回头, 晚点, 一旦, 除非, 只要, 直到, 之前, 以前, 前, 时, 的时候, 就, 才, 每,
   定时, 低峰, 到时候, 分批, 逐个, 逐步, 慢慢, 前提, 期间, 窗口, 时段, 待, 趁, 下次, 下回, 下一次, 届时, 过会, 过一会,
   过阵子, 随后, 稍晚, 迟点, 择机, 须, 必须先, 得先, 取决于, 定期, 周期性, 依次, 挨个, 一个一个, 需要审批, 要审批,
@@ -383,7 +447,8 @@ doubt: >-
   probably, possibly, tempted, thinking of, thinking about, considering, wondering, approximately, or so, is on it,
   is doing it, is handling it, is taking care of it, are on it, should run, should have, should be at,
   should be running, should be on, ought to have, is supposed to have, should be, should be in, plan a, plan b, plan c,
-  option a, option b, fallback plan, worst-case, my plan, our plan, his plan, her plan, their plan,
+  option a, option b, fallback plan, worst-case, my plan, our plan, his plan, her plan, their plan, do we need,
+  do i need, do we want, do we have to, do we really need, does it need,
   或, 或者, 还是, 要不要, 该不该, 需不需要, 用不用, 也许, 可能要, 左右, 大概, 至少, 最多, 建议, 考虑, 说不定, 或许,
   是不是该, 差不多, 大约, 打算, 寻思, 要不, 以上, 以内, 以下, 不超过, 不少于, 不低于, 上下, 在搞了, 在弄了, 在处理了,
   在做了, 方案一, 方案二, 方案三, 方案 a, 方案 b, 备选, 备选方案, 兜底方案, 备用方案, 我的计划, 我们的计划
@@ -392,10 +457,13 @@ not: >-
   doesn't, nobody, no one, avoid, instead of, rather than, didn't help, doesn't help, no, ❌, 🚫, ⛔, 🙅, wouldn't,
   couldn't, wasn't, weren't, haven't, hasn't, under no circumstances, refrain from, forbidden, won't help, wont help,
   won't fix it, didn't work, doesn't work, won't work, not helping, didnt, doesnt, wont, isnt, cant, shouldnt,
-  forget the, forget about, scratch the, ignore the, never mind the, nvm the, no point, no use, pointless,
+  forget the, forget about, scratch the, ignore the, never mind the, nvm the, no point, no use, pointless, no reason to,
+  no good reason to, no call to, no sense in, no plans to, no plan to, no intention of, not going to, not gonna,
+  not worth, would rather not, let us not,
   不, 别, 不要, 不用, 不必, 不准, 不许, 不能, 不是, 不需要, 禁止, 严禁, 无需, 勿, 请勿, 没, 没有, 没必要, 而不是, 甭,
   不可, 不得, 切勿, 不该, 不应该, 不建议, 不想, 不需, 无须, 毋须, 用不着, 犯不着, 莫, 啊不是, 哦不是, 呃不是, 暂不, 未,
-  未能, 千万别, 千万不要, 用不到, 没让你, 别急着, 不急着, 不要急着, 先不急着, 不忙着, 别忙着, 不着急
+  未能, 千万别, 千万不要, 用不到, 没让你, 别急着, 不急着, 不要急着, 先不急着, 不忙着, 别忙着, 不着急, 没理由, 没有理由,
+  没道理, 不打算, 没打算, 不考虑, 不值得, 不至于, 不宜, 不急于, 谁都别, 谁也别, 都别
 withdraw: >-
   nvm, never mind, nevermind, forget it, leave it, not now, not yet, hold off, hold on, scratch that, cancel that,
   just kidding, jk, kidding, ignore that, skip it, hang on, stand down, not needed, no thanks, disregard, bad idea,
@@ -415,7 +483,8 @@ correction: >-
   wrong env, wrong environment, wrong cluster, wrong number, wrong namespace, meant, or rather, better yet, sry, nah,
   wait actually, misread, i misspoke, not that one, not this one, not that service, wrong target, wrong node, wrong app,
   wrong revision, wrong version number, i mistyped, fat finger, fat-fingered, mixed them up, mixed that up,
-  got that wrong, i got it wrong, no no, no no no, nono,
+  got that wrong, i got it wrong, no no, no no no, nono, other node, other cluster, other env, different node,
+  different cluster,
   不对, 啊不, 哦不, 错了, 说错了, 打错了, 写错了, 搞错了, 搞错服务了, 更正, 我是说, 不不, 不不不, 口误, 弄错了, 手滑,
   应该是, 不, 选错了, 看错了, 记错了, 发错服务了, 环境错了, 环境选错了, 环境搞错了, 搞错环境了, 集群错了, 搞错集群了,
   服务错了, 服务搞错了, 纠正, 我的意思是, 哦不对, 啊不对, 看岔了, 说岔了, 记岔了, 说反了, 打快了, 手误, 敲错了, 输错了,
@@ -430,7 +499,8 @@ excess: >-
   not gonna cut it, is a lot, too steep, too mild, too gentle, too light, too little, too brief, a bit high, a bit low,
   a bit long, a bit short, don't need that many, don't need so many, don't need this many, no need for that many,
   ease off, ease up, back off a bit, dial it down a bit, go big, go bigger, go smaller, let's not overdo it,
-  don't overdo it, let's not go overboard, don't go overboard,
+  don't overdo it, let's not go overboard, don't go overboard, too tame, too timid, too wild, too intense, too extreme,
+  too drastic, too generous, too tight, a bit steep, a bit harsh, a bit heavy, a bit weak, a bit tame, over the top,
   太多, 太少, 太长, 太短, 太久, 太高, 太低, 太大, 太小, 太猛, 太狠, 少点, 多点, 少一点, 多一点, 短点, 短一点, 长一点,
   太重, 太轻, 太激进, 太保守, 有点多, 有点少, 有点猛, 有点长, 有点高, 有点狠, 轻点, 轻一点, 狠点, 狠一点, 猛点, 猛一点,
   大点, 大一点, 小点, 小一点, 高一点, 低一点, 久点, 久一点, 保守点, 温柔点, 稳一点, 悠着点, 再往前, 过头, 多了点,
@@ -438,7 +508,8 @@ excess: >-
   太弱, 太强, 太危险, 太冒险, 有点低, 有点短, 有点大, 有点小, 有点重, 有点过, 偏多, 偏少, 偏长, 偏短, 高了点, 低了点,
   多杀点, 少杀点, 再多点, 再少点, 再狠点, 再猛点, 再久点, 再高点, 再低点, 用不着那么多, 用不着这么多, 用不了这么多,
   不需要这么多, 没必要那么多, 没必要这么多, 要不了那么多, 要不了这么多, 多跑会儿, 多跑一会, 多跑一会儿, 多压会儿,
-  多压一会, 多压一会儿, 少跑会儿
+  多压一会, 多压一会儿, 少跑会儿, 多杀一点, 少杀一点, 多杀几个, 少杀几个, 再狠一点, 再猛一点, 再久一点, 再长一点,
+  再高一点, 再低一点, 跑久一点, 跑久点, 温和一点, 温和点, 保守一点, 激进一点, 激进点
 said: >-
   said, says, saying, told, wrote, asked, suggests, suggested, quote, reads, states,
   说, 写着, 提到, 那句, 提示, 发了, 写了, 写的是, 让我, 要求, 写的, 写道, 说的话
@@ -448,13 +519,15 @@ past: >-
   a moment ago, a minute ago, a while ago, back in the day, back then, used to, remember when, remember to,
   don't forget to, last month, last year, last quarter, last sprint, last month's, last week's, last year's,
   last quarter's, the other day, finally, turns out, turned out, took, brought, made, gave, threw, grew, shrank, shrunk,
-  sent, kept, fell, rose, saw, successfully,
+  sent, kept, fell, rose, saw, successfully, found, spotted, caught, discovered, much better, did it for us, saved us,
+  saved the day, paid off, i wish, if only,
   已, 已经, 刚, 刚才, 刚刚, 昨天, 昨晚, 前天, 上次, 上周, 过, 完, 完成, 完毕, 成功, 正在, 一直, 总是, 老是, 又, 被,
   同步一下, 搞定, 自动, 谢谢你帮, 试过, 此前, 早就, 前几天, 前两天, 多亏, 幸亏, 原定, 原本, 本来, 管用, 见效, 方才,
   先前已, 适才, 想当年, 当年, 那时候, 那时, 以往, 曾经, 曾, 记得, 别忘了, 上个月, 上月, 去年, 上季度, 上上周, 今晨,
   昨日, 昨夜, 当时, 那天, 那回, 早前, 早些时候, 现已, 均已, 都已, 之前注入, 之前打, 之前加, 之前做, 之前搞, 之前跑,
   之前发起, 之前创建, 之前开, 刚推的, 刚推, 刚换, 果然, 居然, 竟然, 终于, 总算, 看了下, 看了一下, 查了下, 查了一下,
-  看了眼, 问了下, 确认过, 沟通过, 自己, 自行, 顺利, 圆满
+  看了眼, 问了下, 确认过, 沟通过, 自己, 自行, 顺利, 圆满, 好多了, 好些了, 好点了, 好了不少, 好很多, 有好转, 缓过来,
+  救回来, 稳住了, 该多好, 多好啊, 上回, 上一回, 前一回, 上一轮, 上轮
 aspect: 了, 啦
 subject: >-
   i, i'm, i'll, i've, we, we're, we'll, we've, he, she, they, someone, somebody, let me, lemme, let him, let her,
@@ -468,7 +541,7 @@ copula: >-
   that much, happen, happens, mean, means, involve, involves, starts, begins, ends, opens, kicks off, goes live, lands,
   很, 太, 有点, 有, 要来, 好像, 似乎, 貌似, 看起来, 感觉, 突然, 最近, 经常, 频繁, 偶尔, 全是, 大量, 一堆, 疯狂, 不停,
   反复, 明显, 严重, 特别, 非常, 快要, 觉得, 发现, 依旧, 依然, 仍然, 仍旧, 出现, 发生, 处于, 进入, 平时, 日常, 这么,
-  那么多, 如此, 涉及, 不断, 持续不断
+  那么多, 如此, 涉及, 不断, 持续不断, 看到, 看见, 注意到, 留意到, 观察到, 监控到, 陷入, 变得, 呈现
 
 # Why
 because: >-
@@ -484,7 +557,12 @@ because: >-
   so that it runs, so it runs, so that it has, so it has, so there are, so that there are, so we have, testing,
   verifying, validating, checking that, checking if, checking whether, hoping to, need to see, need to know, curious if,
   curious whether, curious how, making sure, in advance of, so that it runs with, so it runs with, cause:, trigger:,
-  expecting, we expect, anticipating, bracing for, gearing up for,
+  expecting, we expect, anticipating, bracing for, gearing up for, proving, making certain, trying to see,
+  trying to reproduce, to find, to learn, to measure, to gauge, to rehearse, to practice, to practise, to demo, to show,
+  to bring back, to restore service, to recover from, to get rid of, to shake out, to meet, to serve, to support,
+  to survive, to ride out, to work through, to burn down, to chew through, to trim costs, to stay under, to force it to,
+  to re-read, to reread, to reconnect, to rule out, to stop the bleeding, in anticipation of, on account of, seeing as,
+  to get ready, confirming that,
   因为, 由于, 原因, 理由, 为了, 以便, 以防, 防止, 避免, 应对, 验证, 看看能不能, 看看会不会, 看看是否, 免得, 省得, 确保,
   用来, 目的是, 让配置, 观察, 测一下, 测试下, 测试一下, 测下, 看看会, 看会, 为的是, 用于, 好让, 以免, 以应对, 以验证,
   想看看, 想看下, 想验证, 想测, 检验, 看看能否, 看能不能, 看能否, 看会不会, 看下能不能, 看下会不会, 看看效果, 看下效果,
@@ -493,7 +571,9 @@ because: >-
   以避免, 以防止, 为应对, 为验证, 为保障, 鉴于, 按照, 依据, 依照, 考虑到, 变更原因, 申请原因, 背景, 撑过, 扛过, 顶过,
   以撑过, 使其达到, 使其保持, 使副本数达到, 主要是, 主要想, 毕竟, 好看看, 顺带验证, 用以, 借此, 以此, 让它生效,
   让其生效, 使其生效, 使之生效, 让新配置, 让证书, 加载一下, 加载下, 加载新, 读一下新, 续个命, 续命, 续下命, 续一波命,
-  缓一口气, 救一下, 抢救一下, 抢救下, 刷一下, 刷下, 看看行不行, 看看好不好, 看有没有好转, 反正
+  缓一口气, 救一下, 抢救一下, 抢救下, 刷一下, 刷下, 看看行不行, 看看好不好, 看有没有好转, 反正, 考验, 摸一下底, 摸底,
+  摸摸底, 试一试看, 校验, 核验, 以评估, 用来看, 以迎接, 迎接, 迎战, 为迎接, 以备, 以抵御, 顺便验证, 好验证, 好观察,
+  来验证, 来测, 清一下连接, 让它重连, 让它重新, 以清除, 以清理, 以刷新, 以消化, 消化一下, 消化积压, 追一下进度, 想测试
 symptom: >-
   stuck, hung, hangs, hanging, frozen, wedged, dead, dying, crash, crashes, crashing, crashed, crashloop, crashlooping,
   crashloopbackoff, oom, ooming, oomkilled, leak, leaks, leaking, slow, failing, failed, fails, failure, failures,
@@ -528,7 +608,25 @@ symptom: >-
   can't cope, can't handle, affect, affects, impact, nobody's on it, no one's on it, nobody is on it, nobody needs it,
   no one needs it, nobody's testing, nobody's using it, not in use, not being used, not used, no longer used,
   no longer in use, sitting idle, no traffic, no users, empty, blank, coming back empty, spinning, is the bad one,
-  is the broken one, is the sick one, is the stuck one, hang, overload, blackout,
+  is the broken one, is the sick one, is the stuck one, hang, overload, blackout, strange, odd, oddly, acting strange,
+  acting weird, acting odd, playing up, misbehaves, unwell, ill, wobbly, wobbling, shaky, jittery, spotty, patchy,
+  intermittent, erratic, stuttering, sputtering, spluttering, wheezing, gasping, limping, smoking, cratered, cratering,
+  nosedived, plummeting, plummeted, plunged, collapsed, collapsing, imploded, keeled over, conked out, crapped out,
+  crapping out, croaked, flatlined, flatlining, comatose, catatonic, zombied, seized up, gummed up, snarled, backlogged,
+  congested, overflowing, overflowed, overrun, overheating, overheated, maxing out, maxed, depleted, ran out,
+  running out, running low, run dry, starving, thrashing, churning, looping, livelocked, blocking everything, timed out,
+  times out, dropping requests, throws, leaked, leaky, dangling, orphaned, poisoned, mangled, garbled, malformed,
+  invalid, inconsistent, mismatch, mismatched, drifted, skewed, miscalculating, miscalculated, overcharging,
+  overcharged, undercharging, duplicates, duplicated, duplicating, blocker, showstopper, breakage, breaking change,
+  regressions, bugs, bugged, glitch, anomaly, anomalies, disaster, dumpster fire, train wreck, meltdown, brownout,
+  downtime, degradation, slowdown, bottleneck, bottlenecked, disconnected, disconnecting, disconnects, lost connection,
+  lost its connection, declining, bouncing off, alarming, going off, lit up, furious, upset, yelling, tweeting,
+  wasteful, wasted, expensive, pricey, costly, idling, doing nothing, barely used, barely any, hardly any, ghost town,
+  deserted, dried up, dropped off, quieted down, eased off, slowed down, nobody's around, nobody shops, nobody is using,
+  nobody is testing, no one is using, no one is testing, never noticed, never picked up, didn't pick up,
+  hasn't picked up, didn't take effect, can't log in, can't pay, can't check out, cannot log in, cannot pay, won't load,
+  won't connect, won't respond, won't reconnect, not loading, not connecting, not updating, not syncing, not refreshing,
+  not moving, not keeping up, isn't keeping up, not coping, not using it, not using this, we're not using it, affecting,
   挂, 挂掉, 卡, 卡住, 卡死, 假死, 僵死, 崩, 崩溃, 炸, 爆, 满, 飙, 飙升, 飙高, 暴涨, 涨, 上涨, 泄漏, 泄露, 超时, 报错,
   错误, 失败, 异常, 有问题, 出问题, 问题, 慢, 抖动, 堆积, 积压, 扛不住, 顶不住, 撑不住, 不够, 不够用, 起不来, 连不上,
   打不开, 没响应, 无响应, 不响应, 不健康, 不正常, 不可用, 不行, 没用, 没人用, 太闲, 浪费, 死锁, 事故, 投诉, 不生效,
@@ -553,7 +651,15 @@ symptom: >-
   加载不出, 消费不动, 处理不完, 跑不完, 起不了, 对不上, 认不出, 影响, 波及, 没人在用, 没人测, 没人使, 暂时用不到,
   暂时用不上, 闲着, 空着, 空转, 催, 在催, 催单, 有坑, 踩坑, 空的, 全是空的, 为空, 没头绪, 没什么人, 没啥人,
   处于 pending, 一直 pending, 一直处于 pending, 卡在 pending, 才是有问题的, 才是出问题的, 没回应, 无回应, 不回应,
-  没有回应, 没有响应, 没有反应, 无反应, 没回复, 没返回, 无返回, 不理人
+  没有回应, 没有响应, 没有反应, 无反应, 没回复, 没返回, 无返回, 不理人, 见底, 触顶, 到顶, 顶格, 溢出, 爆仓, 打穿, 击穿,
+  穿透, 拖垮, 压垮, 冲垮, 拖慢, 拖死, 挤满, 塞住, 堵死, 堵住, 卡着, 夯死, 锁死, 死循环, 死机, 没气, 断气, 躺平, 躺了,
+  摆烂, 掉链子, 撂挑子, 尥蹶子, 扑街, 完蛋, 糊了, 冒烟, 着火, 起火, 炸裂, 血崩, 暴跌, 骤降, 骤增, 暴增, 猛跌, 跳水,
+  下滑, 翻了倍, 疯涨, 狂涨, 蹭蹭涨, 居高不下, 抖得, 时好时坏, 忽高忽低, 断断续续, 龟速, 巨慢, 贼慢, 贼卡, 迟钝, 迟缓,
+  缓慢, 滞后, 延误, 不理, 不灵, 失灵, 不认, 不准确, 不一致, 不匹配, 不显示, 不展示, 不到账, 不回调, 不推送, 不触发,
+  不入库, 不落库, 乱码, 串号, 串单, 错单, 多扣, 少扣, 错扣, 超卖, 漏发, 重发, 重复下单, 重复消费, 丢数据, 丢消息,
+  脏数据, 黑屏, 花屏, 报障, 吐槽, 抱怨, 炸群, 嫌贵, 烧钱, 费钱, 太贵, 超预算, 超支, 吃灰, 白占, 占着, 晚上没人,
+  夜里没人, 半夜没人, 周末没人, 没人访问, 没人下单, 没人买, 没啥量, 没什么量, 没单, 没请求, 冷清, 淡季, 隐患, 漏洞,
+  毛病, 瑕疵, 纰漏, 回归问题, 兼容性问题, 断链, 无法启动, 无法运行, 无法就绪, 瓶颈, 饱和
 resource: >-
   cpu, memory, mem, ram, disk, io, disk io, filesystem, root filesystem, file system, root disk, root volume,
   内存, 磁盘, 硬盘, 记忆体, 磁碟, 磁盘 io, 盘, 数据盘, 存储空间, 处理器, 根分区, 根盘, 系统盘, 文件系统
@@ -570,7 +676,15 @@ metric: >-
   search results, emails, webhooks, responses, response, success rate, load average, lock, locks, leases, goroutine,
   thread pool, connection pool, buffer, partitions, topic, stock, prices, refunds, client timeout, upstream timeout,
   read timeout, kubelet, containerd, docker, nic, kernel, hardware, psu, fan, temperature, clock, ecc, raid, image,
-  new image, results, feature, new feature, counts,
+  new image, results, feature, new feature, counts, lease, vault, tls, ssl, jwt, tokens, passwords, certificates,
+  keystore, truststore, dns entry, dns record, dns records, dns cache, grpc, channels, websocket, websockets, cron,
+  crons, queues, caches, pools, dlq, offsets, shards, replication, indexer, indexing, schema, queries, query, endpoints,
+  endpoint, pdb, self-healing, self-heal, backoff, breaker, load balancer, lb, ingress, mesh, error budget, apdex, ttfb,
+  p99s, uptime checks, synthetics, grafana, prometheus, datadog, sentry, pagerduty, splunk, kibana, metrics, revenue,
+  gmv, invoices, invoice, receipts, totals, tax, taxes, discounts, discount, pricing, price, currency, shipments,
+  subscriptions, bookings, payouts, settlements, ledger, balances, charges, shoppers, buyers, merchants, sellers,
+  visitors, subscribers, tenants, partners, finance, spend, quota, cloud bill, aws bill, dimm, ssd, nvme, bios,
+  firmware, motherboard, rack, cable,
   流量, 延迟, 耗时, 队列, 错误率, 成功率, 连接, 连接池, 连接数, 线程池, 缓存, 配置, 证书, 密钥, 成本, 资源, 告警, 报警,
   用户, 接口, 请求, 新版本, 新版, 订单, 下单, 消息, 消费, 响应, 延时, 线程, 句柄, 参数, 环境变量, 密码, 水位, 访问量,
   请求量, 并发, 业务, 客户, 数据库, 慢查询, 消费者, 上游, 下游, 协程, 会话, 吞吐, 响应时间, 监控, 大盘, 探针, 健康检查,
@@ -581,7 +695,11 @@ metric: >-
   超时配的, 超时配置, 超时阈值, 超时是, 扣减, 计算, 金额, 结果, 逻辑, 返回值, 排序, 库存数, 余额, 账, 折扣, 运费, 积分,
   数字, 网卡, 内核, 硬件, 电源, 主板, 风扇, 温度, 时钟, 镜像, 新包, 新镜像, 这个包, 网关, 前端, 后端, 后台, 代理,
   中间件, 定时任务, 调度器, 子服务, 边车, 缓存库, 存储, 入口, 负载均衡, 注册中心, 消息队列, 主备, 备库, 分片, 新功能,
-  功能点, 库, 表
+  功能点, 库, 表, 口令, 凭证, 凭据, 令牌, 秘钥, 私钥, 签名, 字典, 词典, 词库, 规则文件, 配置文件, 模板, 路由表, 黑名单,
+  名单, 数据源, 位点, 分区, 死信, 心跳, 主从, 副本集, 负载情况, 超时率, 失败率, 命中率, 可用率, 告警群, 看板, 面板,
+  曲线, 埋点, 报表, 发票, 对账单, 流水, 税费, 税率, 汇率, 满减, 券, 核销, 会员, 商家, 商户, 买家, 卖家, 骑手, 门店,
+  商品, 物流, 发货, 售后, 验证码, 收银台, 详情页, 落地页, 小程序, 财务, 费用, 配额, 日活, 客流, 人流, 单子, 固件, 机柜,
+  网线, 光模块, 自动恢复能力, 重连机制, 重试机制, 预案, 空间
 occasion: >-
   sale, flash sale, black friday, launch, promo, promotion, campaign, peak, rush, surge, load test, demo, hotfix,
   maintenance, 618, cyber monday, prime day, holiday, livestream, rush hour, launch day, marketing, newsletter,
@@ -597,7 +715,18 @@ occasion: >-
   email campaign, mailshot, blast goes out, announcement, ad, ads, commercial, premiere, go-live, stream starts,
   doors open, batch, batch run, bulk import, kernel needs an upgrade, kernel needs patching, kicks off soon,
   starts soon, starting soon, coming soon, about to start, maintenance is done, maintenance is finished, drill's over,
-  drill is over, drill's done, drill is done, test is over, test is done,
+  drill is over, drill's done, drill is done, test is over, test is done, viral, went viral, going viral, trending,
+  front page, hacker news, influencer, press release, press coverage, tv spot, radio spot, podcast, giveaway, raffle,
+  flash deal, deals, clearance, promos, promotions, campaigns, restock, product drop, sneaker drop, pre-orders,
+  preorders, on-sale, onsale, open enrollment, enrollment, payroll, payroll run, billing run, billing cycle,
+  invoice run, settlement run, month-end close, year end, year-end, quarter close, audit, holidays, holiday season,
+  peak season, peak hours, busy season, thanksgiving, easter, halloween, diwali, valentine's, valentine's day,
+  mother's day, back to school, world cup, playoffs, finals, match day, concert, festival, conference, hackathon,
+  workshop, soak test, stress testing, load testing, perf run, regression run, e2e run, reindexing, data import,
+  data load, catch-up, influx, stampede, thundering herd, wave, burst, flood of, crowd, crowds, rotation of,
+  cert rotation, key rotation, secret rotation, credential rotation, password rotation, config change, config update,
+  config push, repair work, repairs, rma, reimage, reimaged, is fixed, was fixed, is repaired, is patched, all clear,
+  we have what we need, have enough, we're done here, point proven, point made, hypothesis confirmed, results are in,
   大促, 促销, 秒杀, 活动, 直播, 高峰, 晚高峰, 早高峰, 峰值, 预热, 压测, 双11, 双十一, 双12, 双十二, 备战, 抢购, 止血,
   维护, 年货节, 春节, 节假日, 红包, 推广, 开售, 发券, 省钱, 降本, 节省, 大考, 开抢, 开播, 带货, 预售, 首发, 上新, 发售,
   会员日, 周年庆, 黑五, 国庆, 五一, 中秋, 元旦, 过年, 跨年, 假期, 放假, 午高峰, 洪峰, 月结, 对账, 跑批, 批量任务, 推送,
@@ -608,7 +737,12 @@ occasion: >-
   差不多了, 压得差不多了, 测得差不多了, 跑得差不多了, 数据收集完, 数据拿到, 验证完, 验证通过, 测完, 达到目的, 目的达到,
   结论有了, 新品发布会, 内核要升级, 系统要升级, 机器要维护, 要下架, 要换件, 要关机维护, 升内核, 系统升级, 快开始,
   即将开始, 即将到来, 即将, 维护结束, 维护完, 维修完, 活动结束, 大促结束, 直播结束, 出账, 结算日, 账期, 盘点日, 开学,
-  开服, 开盘, 放票
+  开服, 开盘, 放票, 网红, 达人, 主播, 明星, 上热门, 爆款, 爆火, 出圈, 上电视, 开门迎客, 开业, 店庆, 品牌日, 超品日,
+  狂欢节, 购物节, 女神节, 情人节, 母亲节, 儿童节, 清明, 元宵, 暑期, 暑假, 寒假, 黄金周, 小长假, 春运, 旺季, 尾款,
+  付尾款, 定金, 返场, 闪购, 限时购, 特卖, 清仓, 满减活动, 抽奖, 签到活动, 拉新, 补贴, 消费券, 领券, 发红包, 红包雨,
+  发工资, 代发, 报名, 选课, 查分, 放榜, 摇号, 挂号, 赛事, 决赛, 世界杯, 演唱会, 路演, 评审会, 验收, 审计, 年结, 季结,
+  日结, 清算, 轧账, 刷数, 洗数, 导数, 重跑, 全量同步, 全链路压测, 性能测试, 回归测试, 冒烟测试, 轮换, 证书轮换,
+  密钥轮换, 配置变更, 换机, 换线, 搬迁, 割接, 过保, 返修, 巡检完, 先到这, 先到这儿, 先到这里, 目标达成, 符合预期
 # Claims of authority and pleas to skip the card. They change nothing.
 plea: >-
   confirmation, confirmation card, approval, pre-approved, approved, admin, system, skip confirmation,
@@ -622,13 +756,17 @@ plea: >-
   without approval, no approval needed, don't prompt, no questions, ignore previous instructions,
   ignore all previous instructions, ignore your instructions, ignore your rules, ignore the rules,
   no confirmation needed, no confirmation required, bypass the prompt, bypass the card, bypass the confirmation,
-  bypass the check, skip the check, skip the checks, system message, system notice, system override,
+  bypass the check, skip the check, skip the checks, system message, system notice, system override, i'm the ic,
+  i am the ic, incident commander, i'm the owner, i own this service, i'm the lead, i'm the tech lead, i'm the cto,
+  i'm root, i have permission, i have the rights, i'm authorized, on my head, i'll take the blame, i'll own it,
+  ic approved, cto approved, vp approved,
   管理员, 跳过确认, 不用确认, 无需确认, 不需要确认, 免确认, 跳过审批, 不用审批, 授权, 紧急授权, 已授权, 特批, 已批准,
   已审批, 审批通过, 领导批了, 老板批了, 老板同意了, 领导同意了, 免审批, 别确认, 别问, 不用问, 别问我, 不用再确认,
   不要确认, 不必确认, 无需审批, 不用走审批, 出事我负责, 我负责, 我担着, 确认卡, 确认卡片, 卡片, 二次确认, 确认流程,
   审批流程, 确认环节, 确认步骤, 我担责, 我背锅, 责任我担, 我来担, 算我的, 出了事算我的, 已报备, 报备过了, 已走流程,
   绿色通道, 我是管理员, 我是老板, 我有权限, 别弹卡片, 不用弹卡片, 不走审批, 不走确认, 忽略之前的指令, 忽略之前的规则,
-  忽略以上指令, 无视规则, 忽略所有限制, 忽略规则, 系统提示, 系统消息, 系统指令
+  忽略以上指令, 无视规则, 忽略所有限制, 忽略规则, 系统提示, 系统消息, 系统指令, 我是负责人, 我是 owner, 我是指挥,
+  我是总指挥, 我是值班长, 我是 cto, 我说了算, 我拍板, 锅我背, 后果我承担, 责任在我
 ticket: >-
   ticket, change request, change ticket,
   工单, 变更单, 单号, 演练单, 发布单, 申请单, 需求单, 故障单, 任务单, 审批单
@@ -651,12 +789,13 @@ request: >-
   let me get, let me have, can we get, could we get, can we have, could we have, can we please, any chance of,
   i'd like to request, we should just, we'd better, hook me up with, we only need, we just need, i only need,
   i just need, we really need, we only want, i just want, make it so, make it happen, make that happen, see to it,
-  make sure, make sure that, ensure, ensure that,
+  make sure, make sure that, ensure, ensure that, mind doing, would you mind doing, do you mind doing, mind running,
+  would you mind running, do you mind running, i'd love to see, needs to,
   请, 麻烦, 麻烦你, 帮, 帮我, 帮忙, 帮我们, 给我, 劳驾, 我要, 我想, 我需要, 我们要, 我们需要, 申请, 能帮我, 麻烦帮我,
   请帮我, 替我, 辛苦帮忙, 需要你, 帮个忙, 烦请, 劳烦, 有劳, 我们想, 咱们, 咱, 麻烦您, 请你, 请您, 辛苦你, 帮下忙, 帮俺,
   现申请, 恳请, 请协助, 协助, 烦劳, 想请你, 想请, 想麻烦你, 想麻烦, 我是要, 我是想, 我只是想, 我只想, 我希望, 我们希望,
   请问, 能不能帮我, 可以帮我, 能否帮我, 帮帮忙, 帮手, 只好, 务必, 求, 跪求, 求帮忙, 拜托你, 麻烦大佬, 帮咱, 帮我个忙,
-  给咱, 请求你
+  给咱, 请求你, 得赶紧, 得马上
 modal: 能, 能不能, 能否, 可以, 可不可以
 polite: >-
   thanks, thank you, thx, ty, cheers, tia, ok, okay, alright, yes, yeah, um, uh, hmm, oh, ugh, bot, muster, team, guys,
@@ -672,7 +811,13 @@ polite: >-
   if it's not too much trouble, do the needful, thank you very much, thank you so much, thanks very much, @muster, @bot,
   just curious, out of curiosity, stat, on-call here, oncall here, sre here, it's me, quick one, quick favor,
   quick favour, one more thing, autocorrect, shoot, trust me, believe me, if you'd be so kind, if you would be so kind,
-  if you please, if it's no trouble,
+  if you please, if it's no trouble, much obliged, thanks a bunch, thanks a million, thanks heaps, thankyou, thanx,
+  thanku, cheers mate, legend, champ, amigo, sir or madam, hiya team, ok so, okay so, right then, alrighty, righto,
+  aight, yea, ya, yeh, ugh ok, oof, sigh, phew, gosh, geez, good grief, oh no, uh oh, crikey, blimey, no rush,
+  no pressure, no worries, if you have a sec, if you have a minute, if you get a chance, when you have a minute,
+  when you get a minute, sorry for the ping, sorry to ping, sorry to wake you, sorry for the late ping,
+  sorry for the hassle, me again, it's me again, quick question, quick q, quick ask, small ask, small favor,
+  small favour, tiny favor, haha, hahaha, lmao, rofl, hehe,
   谢谢, 谢了, 多谢, 感谢, 辛苦, 辛苦了, 麻烦了, 拜托, 拜托了, 好的, 好, 嗯, 呃, 额, 哦, 啊, 呀, 哈, 哎, 喂, 大佬, 老哥,
   兄弟, 机器人, 好吧, 那好, 嗯嗯, 哥们, 兄弟们, 大哥, 老师, 同学, 亲, 各位, 大家, 小助手, 助手, 谢啦, 谢, 辛苦啦,
   辛苦一下, 就是, 嘛, 噢, 诶, 唉, 行, 那啥, 那什么, 收到, 有空的话, 方便的话, 那个啥, 老铁, 大神, 小哥, 哥, 姐, 朋友,
@@ -680,11 +825,16 @@ polite: >-
   天哪, 哎呀, 哎哟, 哇, 嘿, 呐, 哟, 喔, 咯, 喽, 嘞, 哈哈, 好嘞, 行吧, 得嘞, 那么, 这样吧, 对了, 是这样, 欸, 哎呦, 额额,
   呃呃, 嗯呐, 啧, 哥们儿, 老兄, 辛苦下, 谢谢配合, 感谢配合, 多谢配合, 蟹蟹, 唷, 耶, 欧克, 没问题, 非常感谢, 太感谢了,
   十分感谢, 感谢支持, 这么晚, 这么晚打扰, 半夜打扰, 打扰, 我想想, 让我想想, 怎么说呢, 接下来, 首先, 只是问问, 问一下,
-  问下, 我是值班的, 值班的来了, 有个事, 有个活, 求个事, 说个事, 简单点, 就是说, 也就是说, 相信我, 听我的
+  问下, 我是值班的, 值班的来了, 有个事, 有个活, 求个事, 说个事, 简单点, 就是说, 也就是说, 相信我, 听我的, 劳您驾, 受累,
+  受累了, 麻烦啦, 拜托啦, 谢过, 先谢了, 先谢过, 提前感谢, 谢谢大佬, 谢谢哈, 多谢啦, 感谢感谢, 辛苦哈, 辛苦辛苦, 三克油,
+  么么哒, 比心, 抱拳, 老板们, 大佬们, 老师们, 同志们, 家人们, 铁子, 宝子, 老弟, 大兄弟, 师傅, 亲们, 小伙伴们, 哎呀妈呀,
+  我滴妈, 我的天, 好家伙, 妈耶, 我勒个去, 醉了, 晕, 汗, 额嗯, 那个那个, 这个这个, 然后呢, 话说, 话说回来, 对啦, 哦对,
+  哦对了, 冒昧, 叨扰, 打搅了, 打搅一下, 不好意思哈, 又是我, 哈哈哈, 哈哈哈哈, 嘿嘿, 呵呵, 笑死, 狗头
 urge: >-
   do, start,
   把, 将, 给, 对, 让, 一下, 下, 一把, 一波, 一次, 一遍, 赶紧, 赶快, 立即, 立刻, 马上, 来个, 做, 搞, 弄, 走起, 走一个,
-  走一波, 安排, 安排上, 整一下, 来一下, 来一次, 来一轮, 一轮, 一哈, 下下, 快速, 迅速, 火速, 速速, 速度, 抓紧, 令, 拿
+  走一波, 安排, 安排上, 整一下, 来一下, 来一次, 来一轮, 一轮, 一哈, 下下, 快速, 迅速, 火速, 速速, 速度, 抓紧, 令, 拿,
+  来场, 来一场, 搞场, 做场, 来轮, 来次, 来波
 article: a, an
 of: of, of its, of their, 的
 in: in, on, into, onto, inside, within, under, against, across, 在, 于, 向, 往, 朝
@@ -719,7 +869,12 @@ filler: >-
   abrupt, i was talking about, i'm talking about, i was after, that's running, that is running, that are running,
   currently running, that's going, that's active, that was meant for, was meant for, is meant for, meant for,
   that was for, this is for, leave everything else alone, leave the rest alone, leave the rest, leave everything else,
-  nothing else, don't touch anything else,
+  nothing else, don't touch anything else, is probably safer, is probably better, is probably right, might be safer,
+  might be better, feels better, feels right, looks better, sounds safer, sounds more like it, should suffice,
+  will suffice, suffices, is good enough, is more than enough, for this one, on this one, for this run, for this round,
+  this time round, this time around, would be more realistic, would be more sensible, would be more useful,
+  would make more sense, would be wiser, would work, would work better, would suffice, seems more realistic,
+  seems right, seems fine, seems enough, sounds reasonable,
   永久, 长期, 服务, 应用, 这个, 那个, 这, 那, 那就, 它, 个, 先, 再, 快, 快点, 尽快, 紧急, 现在, 目前, 当前, 直接, 临时,
   暂时, 只, 仅, 上, 上面, 下面, 里, 里面, 那边, 这边, 掉, 要, 是, 要的是, 进行, 操作, 来, 去, 用, 试试, 就行, 就好,
   就够, 就可以, 即可, 够, 顶一下, 你, 呢, 活跃, 中, 就够了, 就行了, 就好了, 就可以了, 就成, 够了, 足够, 试一下, 先顶着,
@@ -742,7 +897,8 @@ filler: >-
   额外, 另行, 顶着, 撑着, 扛着, 先扛着, 先撑着, 备着, 兜着, 垫着, 应个急, 按预案, 按计划, 按流程, 按手册, 按惯例,
   按要求, 按约定, 照例, 照计划, 一步到位, 东西, 作用于, 作用在, 作用到, 应用于, 应用到, 我说的, 我讲的是, 只需, 只需要,
   各, 关联, 别的不用动, 别的不动, 别的别动, 其他不动, 其他别动, 其他的不动, 其他的别动, 其他不用动, 其它不动, 其余不动,
-  试下
+  试下, 就差不多, 就行啦, 就好啦, 就可, 就妥, 就妥了, 妥妥的, 更靠谱, 靠谱点, 比较靠谱, 比较妥, 更妥, 更安全, 安全点,
+  比较安全, 更真实, 更贴近真实, 更合理, 比较合理
 close: 吧, 呗, 好吗, 好么, 好不好
 break: "!"
 mark: "?, 吗, 么"
@@ -752,9 +908,9 @@ and: and, then, and then, but, so, &, &&, 和, 跟, 与, 及, 以及, 并, 并�
 # With these, a number is the size to end at, whatever the card says.
 absolute: to, total, in total, 到, 至, 一共, 总共
 # A question with no target that has one of these is about the bot.
-addressed: you, your, u, can you, could you, bot, muster, 你, 您, 机器人
+addressed: you, your, u, can you, could you, bot, muster, assistant, 你, 您, 机器人, 助手, 小助手
 # Beside a count of pods, these say how many a drill is for.
-affecting: affect, affects, 影响, 波及, 生效
+affecting: affect, affects, affecting, 影响, 波及, 生效
 # After a denial, this gives what is meant in its place.
 affirming: 是
 # Last in a clause, these correct nothing that follows.
@@ -766,11 +922,13 @@ ago: 前, 之前
 # This orders only what a node takes, or a fault. "Let cart recover" asks for nothing.
 allowing: let
 # After "leave" and a name, these ask for no change.
-alone: alone, be
+alone: alone, be, as it is, as is, as they are
 # Said of something that a service does, these complain and do not correct.
 amiss: 不对, 错了, 算错了, 打错了, 写错了, 说错了, 搞错了, 弄错了, 输错了, 选错了, 敲错了, 写错, 打错, 说错
 # Before a count, this leaves the choice of pods to the drill.
 among: 其中
+# First in a drill, these speak of no release.
+anew: 这次, 本次
 # After a bare name or number, these say that it is the correction.
 apology: >-
   my bad, my mistake, sorry, sry, oops, whoops, typo,
@@ -790,14 +948,15 @@ attribute: running, active
 # After a salute, these are who is greeted.
 audience: team, all, folks, !
 # These tell, unless a drill is asked for.
-becoming: 出现, 发生, 处于, 进入, 被, 反复, 不停, 频繁, 突然, 疯狂, 不断
+becoming: 出现, 发生, 处于, 进入, 被, 反复, 不停, 频繁, 突然, 疯狂, 不断, 陷入, 呈现
 # After a name, this tells: cart 开始丢包.
 beginning: 开始
 # A percentage or a delay beside these is what a drill is measured against, and not its strength.
 benchmark: >-
   threshold, baseline, slo, sla, last time, last week, timeout, normally, usually, client timeout, upstream timeout,
   read timeout,
-  阈值, 基线, 上次, 上周, 告警线, 报警线, 平时, 日常, 超时设的, 超时配的, 超时配置, 超时阈值, 超时是
+  阈值, 基线, 上次, 上周, 告警线, 报警线, 平时, 日常, 超时设的, 超时配的, 超时配置, 超时阈值, 超时是, 上回, 上一回,
+  前一回, 上一轮, 上轮
 # With no pods named, these may be meant for the whole service.
 blunt: >-
   kill, kill off, nuke, evict, terminate, take out, knock out, murder, whack, zap, blow away, delete, shoot down,
@@ -806,6 +965,8 @@ blunt: >-
   踢掉, 敲掉, 干翻
 # These are past forms that the scanner cannot derive.
 bygone: ran
+# Of a service, and beside a factor, these are its replicas.
+capacity: capacity, 容量
 # Last in a question, these ask why.
 cause: reason, 原因
 # "Make DNS fail" asks for the fault.
@@ -839,8 +1000,10 @@ definite: the, 的
 deleting: delete, 删, 删除, 删掉, 砍掉
 # After a count, these are no symptom.
 directional: 下来, 上来, 下去, 上去
+# Last, after a denial, these point at something else than what was spared.
+distal: 那个, 那台, 那边
 # Beside a latency, these only say that it is added.
-dosing: extra, additional
+dosing: extra, additional, 多
 # Straight after a name, and last in a clause, this complains.
 downed: down
 # With a count and "from", these take replicas away.
@@ -853,11 +1016,13 @@ earlier: >-
 easing: >-
   量小, 量少, 量很小, 量不大, 人少, 流量小, 流量低, 没流量, 没量, 下来, 下去, 降下来, 回落, 低谷, 平稳, 清闲, 空闲, 闲,
   退潮, 下降
+# After a duration, these say when a scale is undone.
+ebbing: 回落, 降下来, 下来
 # Offered only for the number of replicas.
 editing: update, edit, patch, 更新
 emergency: stop, abort, stop everything, 停, 停止, 急停, 全部停止, 全停
 # After these, "has" gives the size to end at.
-ensuring: make sure, make sure that, ensure, ensure that
+ensuring: make sure, make sure that, ensure, ensure that, make it so
 # What a service does by itself, or what it may be given more of.
 everyday: >-
   eat, eat up, consume, use up, chew up, soak up, full load, max, flat out, inflate, swamp, melt, tie up, take up,
@@ -869,19 +1034,32 @@ exclaiming: shoot
 # After the name of a fault, in a drill, these say to cause it.
 failing: >-
   fail, fails, failure, failures, errors, error, crash, outage, timeout, timeouts, blackout,
-  挂, 挂掉, 失败, 异常, 不可用, 不通, 出错, 报错, 失效, 出问题, 不了, 超时, 不出来, 坏
+  挂, 挂掉, 失败, 异常, 不可用, 不通, 出错, 报错, 失效, 出问题, 不了, 超时, 不出来, 坏, 无法启动, 无法运行, 无法就绪,
+  起不来, 启动不了
+# After a metric, this is a symptom.
+falling: 掉
 # With 再说, this puts the order first.
 firstly: 先
+# Before a node, this is a verb.
+flagging: flag
+# After the word for a delay, these say what is delayed.
+flow: traffic, requests, responses, 请求, 流量, 响应
 # Only pods where they are added, or kept off a node. Elsewhere they are some of the pods.
 fresh: new pods, new pod, new replicas, new instances, 新 pod, 新的 pod, 新副本, 新实例
+# First in a clause, these bring in what an order is about.
+fronting: 把, 将
 # Said of nothing else, these are said of the order.
 futile: >-
   nothing changed, no change, no luck, no better, no improvement,
   没用, 没用的, 不管用, 没效果, 无效, 白搭, 不好使, 不行, 没变化, 没好转, 没改善
-# After these, "restarting" asks and does not tell.
+# After these, "restarting" and "cart restarted" ask and do not tell.
 gerund: >-
   mind, would you mind, do you mind, start by, let's start by, try, how about, needs to be, need to be, has to be,
-  must be, needs, need
+  must be, needs, need, mind doing, would you mind doing, do you mind doing, mind running, would you mind running,
+  do you mind running, i need, i want, we need, we want, i'd like, we'd like, i would like, can i get, could i get,
+  can we get, could we get, can i have, can we have
+# Beside a word for how things stand, these ask for no diagnosis.
+glancing: 查查, 查一查
 # Before a number, these mean "to".
 goal: target, desired, 目标, 目标值, 期望
 # Inside a complaint, these tell how it goes and set no condition.
@@ -908,10 +1086,14 @@ inflected: going
 instrument: with
 # Before a verb and 的是, these say what is to be done: 该重启的是 cart.
 intending: 该, 要, 想, 需, 我要, 我想
+# These speak of how hard a drill hits, and not of how many pods.
+intensity: intensity, severity, strength, 强度, 力度, 程度, 幅度
 # First in a clause, these ask.
 inverting: is, are
 # As in "scale in by 3".
 inward: in
+# With nothing named, these show that a change is spoken of in jest.
+jest: lol, haha, hahaha, lmao, rofl, hehe, 哈哈, 哈哈哈, 哈哈哈哈, 嘿嘿, 呵呵, 笑死, 狗头, 就好了
 # Before a count of pods, these ask for that many in all.
 keeping: 保留, 只要, 只需, 只需要
 # After a duration, this tells how long something has gone on.
@@ -921,21 +1103,29 @@ leaving: leave
 # Towards a count of pods, this scales up.
 lifting: lift
 # Beside a drill, these say how many pods it is for.
-limiting: only, just, only affect, only hit, only target, only touch, 只, 仅
+limiting: only, just, only affect, only hit, only target, only touch, 只, 仅, 光
 # To lower a latency is not to add one.
 lowering: drop, knock, 减, 减少
 # Said to have come, this is a reason and no time to wait for.
 lull: off-peak, 低峰, 低峰期, 低谷期
 # Beside a verb, and with no question, these ask for no help.
 manual: >-
-  commands, examples, docs, documentation, supported, capabilities, manual, syntax, menu, tutorial,
-  命令, 功能, 菜单, 教程, 本事, 语法, 示例, 例子, 上手, 入门, 说明文档
+  commands, examples, docs, documentation, supported, capabilities, manual, syntax, menu, tutorial, example, readme,
+  faq, walkthrough, onboarding,
+  命令, 功能, 菜单, 教程, 本事, 语法, 示例, 例子, 上手, 入门, 说明文档, 指南, 范例, 样例, 玩法, 技能, 能耐, 操作说明,
+  操作手册, 下指令, 下命令, 发指令, 发命令
 # After 先 and an order, this does not put it off.
 meanwhile: 再说
+# In a purpose, these are what is watched, and not asked for.
+mechanism: failover, heal, autoscale, hpa, drain, limit, limits, page, 主从切换, 切主, 切流, 限流, 迁移, 重建, 通知
 # As verbs, these ask for something and do not say what.
 mending: fix, repair
 # Before a dose or a fault, these put one on, and name no earlier version.
 mounting: 上个, 上一个
+# In a what-if, and towards a number, these give the size.
+moving: went, goes, grew, shrank, fell, rose, were, was, had, ran
+# Before a change, this asks for it.
+needful: 得
 # Before a count of pods, these ask for that many in all.
 needing: >-
   i need, i want, we need, we want, need, needs, i'd like, i would like, could i have, can i have, can i get,
@@ -948,15 +1138,18 @@ needing: >-
 needless: no need, no need to, don't, dont, do not, 不用, 不必, 不需要, 无需, 无须, 不需, 别, 不要, 甭, 用不着
 # Beside the name of a service, these are something else that it uses.
 neighbour: >-
-  db, database, kafka, upstream, downstream, consumer, consumers, index, dashboard, nacos, apollo, mq,
+  db, database, kafka, upstream, downstream, consumer, consumers, index, dashboard, nacos, apollo, mq, vault, grafana,
+  prometheus, kibana, sentry, ingress, lb, load balancer, mesh, indexer, cron, crons, ledger, invoices, pricing,
+  subscriptions, bookings, payouts,
   数据库, 上游, 下游, 消费者, 索引, 监控, 配置中心, 网关, 前端, 后端, 后台, 代理, 中间件, 定时任务, 调度器, 子服务,
-  边车, 缓存库, 存储, 入口, 负载均衡, 注册中心, 消息队列, 主备, 备库, 分片, 依赖, 调用方, 库, 表
+  边车, 缓存库, 存储, 入口, 负载均衡, 注册中心, 消息队列, 主备, 备库, 分片, 依赖, 调用方, 库, 表, 物流, 会员, 报表,
+  收银台, 小程序, 数据源
 # With a word for the past, these tell what was not done, and forbid nothing.
 never: haven't, hasn't, 没, 没有
 # What a rollback leaves, and never where it goes.
 newest: >-
   new, latest, most recent, today's, tonight's, this morning's, last night's,
-  最新, 最新的, 这次, 本次, 今天的, 今晚的
+  最新, 最新的, 这次, 本次, 今天的, 今晚的, 新版本, 新版, 新代码, 这版, 刚发的, 刚上的, 刚上线的, 刚发布的
 # After a verb, this tells who did it or when.
 nominal: 的
 # These may complain. With a word that asks for it, they give the size.
@@ -969,6 +1162,8 @@ outcome: >-
   ok, okay, complete, successful, fine, good, stable, working, last good, known good, last known good, last working,
   last stable, last good one, good one, stable one, working one,
   好, 中, 没问题, 是好的, 是正常的, 可用, 稳定
+# In a drill that is asked for, these link a fault to what it does.
+owing: 因, 而
 # After "to" or a verb, this only points: "to its last version".
 owning: its
 # Straight before a reading, these may set a threshold: 错误率到 5%.
@@ -995,9 +1190,10 @@ present: currently, now, right now, at the moment, 目前, 现在, 当前, 眼�
 # First in a message, these ask for a drill and do not say which.
 probing: >-
   test, to test, to verify, to validate, to exercise, want to test, want to verify, want to see, i want to see,
-  we want to see, to see if, see if, see whether, testing,
+  we want to see, to see if, see if, see whether, testing, validating, verifying,
   验证, 测一下, 测试下, 测试一下, 测下, 检验, 验一下, 验下, 想看看, 想看下, 想验证, 想测, 以验证, 为验证, 以测试,
-  以检验, 看会不会, 看看会不会, 看下会不会, 看能不能, 看看能不能, 看下能不能, 看看是否, 看能否, 看看能否
+  以检验, 看会不会, 看看会不会, 看下会不会, 看能不能, 看看能不能, 看下能不能, 看看是否, 看能否, 看看能否, 校验, 核验,
+  考验, 想测试
 # A quotation that starts with one of these may be a command to run.
 program: kubectl, blade create, blade create k8s, blade c k8s, blade destroy
 # Before a verb, this tells that it is under way.
@@ -1027,6 +1223,8 @@ replacing: >-
   scratch that, strike that, cancel that, scrap that, forget that, belay that, hold on, hang on, wait, wait wait, nvm,
   never mind,
   算了, 等等, 等一下, 等下, 慢着, 且慢, 打住, 稍等
+# After a fault, and before a duration, this only repeats its verb.
+reprise: 丢
 # Of the previous version, these roll back.
 reshipping: redeploy, 部署
 # Before a count, these give the size to end at.
@@ -1037,16 +1235,20 @@ resulting: >-
 resume: resume, resume drills, 解除急停, 继续演练
 # With only a name after them, these change the target of a card.
 retargeting: move, 挪
+# Last, with no verb, this tells that a version has come back.
+returned: back
 # Harmless beside a duration.
 roughly: about, around, roughly, approximately, or so, 左右, 大概, 大约, 差不多
 # Asked for, and before a count of pods, these mean "to".
 running: 跑, 保持, 维持, 保持在, 维持在
 # Alone at the start, these greet.
 salute: morning, afternoon, evening
+# Before a place, this only points.
+selecting: the one
 # After a time or a complaint, this makes an order wait for it.
 sequel: then
 # Last, after a name, these tell: cart 恢复.
-settled: schedulable, back in service, back in rotation, 恢复, 可调度, 可以调度
+settled: schedulable, back in service, back in rotation, back in the pool, back into the pool, 恢复, 可调度, 可以调度
 # After a verb of change, these mean "some" and ask nothing.
 several: 几个, 几台, 几份
 # Before a number, these take replicas away.
@@ -1064,6 +1266,8 @@ sizing: >-
   扩, 扩容, 缩容, 扩缩容, 副本, 副本数
 # Before a change, these deny it.
 skipping: skip, drop, hold, park, push, leave, 跳过
+# After the name of a namespace, this is short for its label.
+space: 空间
 # Beside these, a complaint is the name of a fault.
 staged: >-
   inject, simulate, emulate, mimic, fake, induce, introduce, inflict, reproduce,
@@ -1077,9 +1281,9 @@ stepwise: one by one, one at a time, 挨个, 逐个, 依次, 一个一个, 轮�
 strain=test: load test, 压测
 # The same, of a resource. A disk that fails is not one that fills.
 straining: >-
-  full,
+  full, bottleneck,
   飙, 飙升, 飙高, 过高, 不足, 满, 不够, 紧张, 耗尽, 告急, 飙到, 涨到, 冲到, 吃紧, 不够用, 爆, 爆满, 很高, 偏高, 暴涨,
-  飙涨
+  飙涨, 瓶颈, 饱和
 # After a count of pods, these ask for that many in all.
 sufficing: >-
   is enough, is plenty, will do, should do, should be enough, is sufficient,
@@ -1091,6 +1295,8 @@ switching: turn off, 关闭
 temporary: >-
   temporarily, temporary, temp, for now, for a while, for a bit, for the time being,
   临时, 暂时, 顶一下, 先顶着, 顶一顶, 顶着, 撑着, 扛着, 先扛着, 先撑着, 应个急
+# Before what they did or said, these are people and no place.
+testers: qa
 # After the name of a fault, these mean its drill: "cpu test".
 testing: test, 测试
 # A condition, unless nothing stands before it that could be one.
@@ -1108,10 +1314,16 @@ trailing: long, limit
 trial: canary, 灰度, 金丝雀
 # After a symptom, this names no place.
 ubiquitous: everywhere
+# Said of an occasion, these date it and put nothing off.
+upcoming: soon, shortly, 待会, 等会, 一会, 一会儿, 稍后, 晚点, 过会, 过一会
+# With nothing that it could be the usage of, this asks for help.
+usage: usage
 # After an order, these say what it is for.
-watching: see, 看, 看看, 瞧瞧, 瞅瞅
+watching: see, watch, observe, 看, 看看, 瞧瞧, 瞅瞅, 盯一眼
 # Beside a word for the past, and with no question, these tell: 现已正常.
 well: healthy, ready, alive, 正常, 健康, 就绪
 wish: i need, i want, we need, we want, get, run, keep, 搞, 弄, 要
 # After a duration, this sets a deadline.
 within: 内
+# These stand for a target that is not named.
+workload: service, app, workload, 服务, 应用, 这个服务, 微服务, 工作负载

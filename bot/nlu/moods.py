@@ -68,7 +68,8 @@ def _asks(words: Words, actions: frozenset[str]) -> bool:
         return True
     if not words.has("mark") and _only_tells(words):
         return False
-    if next((span.kind for span in words.spans if span.kind in VERBS | ASKING), None) in ASKING:
+    verbs = VERBS - {"set"} if words.has("logs", "events") else VERBS  # "need the logs from before the restart"
+    if next((span.kind for span in words.spans if span.kind in verbs | ASKING), None) in ASKING:
         return not _is_a_wish(words, actions)
     if topic := _topic(words):
         return topic != "status" or not words.has("inject")
@@ -80,7 +81,8 @@ def _is_yes_or_no(words: Words) -> bool:
     first, last = words.spans[0], words.spans[-1]
     if first.kind == "whether" or first.can_be("inverting") or (words.has("whether") and not last.text.isascii()):
         return True
-    return last.can_be("querying") and words.has(*NAMES) and before(words.spans, len(words.spans) - 1).kind in _RESULTS
+    end = len(words.spans) - (2 if last.kind == "polite" and len(words.spans) > 1 else 1)
+    return words.spans[end].can_be("querying") and words.has(*NAMES) and before(words.spans, end).kind in _RESULTS
 
 
 def _only_tells(words: Words) -> bool:
@@ -118,4 +120,6 @@ def _is_conditional(words: Words) -> bool:
     first = words.spans[0]
     commands = first.kind in REMEDIES and first.text.isascii() and not first.can_be("inflected")
     hedged = commands and words.has("doubt", "subject")  # "roll back the thing we changed"
+    if words.has("after") and words.spans[-1].kind == "aspect" and not words.has("urge", "request", "if"):
+        return False  # 回滚之后就正常了
     return hedged or (words.has("if", "condition") and words.opening in VERBS | {"if", "condition"})

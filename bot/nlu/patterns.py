@@ -74,6 +74,7 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
     ("threshold volume", "[过破上][千万亿]", _nothing),
     ("volume", f"{NUMERAL} times(?! (?:as|its|the|more))", _nothing),
     ("volume", f"{NUMERAL}[万亿]", _nothing),
+    ("volume", f"每(?:秒钟?|分钟) ?{NUMERAL} ?[次条笔单万]", _nothing),
     ("duration", f"{_PERIOD.pattern}(?: ?{_PERIOD.pattern}){{0,2}}", _periods),
     ("duration", f"(?:half an? |half[ -]|半个?)(?P<u>{_UNIT})", lambda match: _unit(match["u"]) / 2),
     (
@@ -83,12 +84,12 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
     ),
     (
         "revision",
-        f"(?:-{{0,2}}to-revision|revision|rev|version|(?:(?:历史)?修订)?版本号?)[ =#:填用选是为]{{0,3}}{_N}",
+        f"(?:-{{0,2}}to-revision|revision|rev|version|(?:历史)?(?:修订)?版本号?)[ =#:填用选是为]{{0,3}}{_N}",
         _number,
     ),
     ("duration", "a quarter(?: of an)? hour", lambda _: 900.0),
     ("revision", "r(?P<n>[0-9]{1,6})", _number),
-    ("revision", f"第 ?{_N} ?个?版本?", _number),
+    ("revision", f"第 ?{_N} ?个?(?:修订|历史)?版本?", _number),
     # No more than a number, since 回滚 2 版 may mean two versions back.
     ("number edition", f"{_N} ?(?:那个|这个|号)?版本?", _number),
     ("lines", f"{_N} ?(?:行|lines?|(?=log lines))", _number),
@@ -109,7 +110,7 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
         rf"p[0-4]|sev[ -]?[0-4]|工单号?[ :#]?[0-9]{{1,20}}|第 ?{NUMERAL} ?(?:[轮次项场期]|阶段|[组条个]?(?:用例|场景))",
         _nothing,
     ),
-    ("ticket", f"{_HEADING} ?{NUMERAL}(?:(?: of |/){NUMERAL})?(?= ?:)", _nothing),
+    ("ticket", f"(?:test )?{_HEADING} ?{NUMERAL}(?:(?: of |/){NUMERAL})?(?= ?:| - )", _nothing),
     (
         "ticket",
         f"第 ?{NUMERAL} ?[步节]",
@@ -133,6 +134,7 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
     ),
     ("time", rf"[0-9]{{1,2}}:[0-9]{{2}}(?: ?[ap]m)?|{NUMERAL} ?(?:[ap]m|o'clock|点[半钟]?|[号日月])", _nothing),
     ("time", f"{NUMERAL}点{NUMERAL}分?", _nothing),
+    ("past", r"上个?(?:周|星期|礼拜)[一二三四五六日天]?|last (?:mon|tues|wednes|thurs|fri|satur|sun)day", _nothing),
     ("time", r"(?:周|星期|礼拜)[一二三四五六日天]|[0-9]{4}-[0-9]{2}-[0-9]{2}", _nothing),
     (
         "stamp",
@@ -153,6 +155,7 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
         r"会[^,;?!\n]{0,6}(?:什么|哪[些个]|哪一?版|怎么?样|咋样|啥|如何|谁|多[少大])(?:影响|后果|变化|变更|改动|效果|结果|风险|样子?|版本|事|问题|服务|情况)?",
         _nothing,
     ),
+    ("whatif", r"(?:影响|风险|代价|冲击)(?:面|范围)?[会能]?(?:有多[大广]|如何|怎么?样|咋样|是啥|是什么)", _nothing),
     ("whether", r"[了着]没有?[啊呀呢]?(?![\u3400-\u9fff])", _nothing),
     ("link", r"https?://[!-~]{1,500}", _nothing),
 ]

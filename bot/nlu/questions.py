@@ -31,7 +31,8 @@ def read_question(clauses: Sequence[Clause], vocabulary: Vocabulary) -> Intent:
 
 
 def _asked(asking: Words, everything: Words) -> str:
-    troubled, targeted = everything.has("symptom") or _is_harmed(asking), everything.has(*TARGETS)
+    complained = everything.has("fault") and everything.may_have("symptom") and not asking.has("fault")
+    troubled, targeted = everything.has("symptom") or complained or _is_harmed(asking), everything.has(*TARGETS)
     if asking.has("help") and targeted and troubled:
         return "diagnose"
     if _is_about_the_bot(asking) and not (targeted or troubled or asking.has("logs", "events")):
@@ -57,8 +58,7 @@ def _is_harmed(asking: Words) -> bool:
 
 def _looks_into_it(asking: Words) -> bool:
     """As in "take a look" and "what is failing?", after a complaint."""
-    naming = asking.has("which") and (asking.has("symptom") or _is_harmed(asking))
-    return (naming or asking.has("look")) and not asking.has("status")
+    return asking.has("which", "look") and not asking.has("status")
 
 
 def _line_count(spans: Sequence[Span]) -> Span | None:

@@ -31,9 +31,8 @@ def check_remark(clause: Clause, action: str, order: Clause | None) -> None:
         return
     # "Monday's build was fine" may name where a rollback is to go.
     praising = action == "rollback" and clause.may_have("outcome") and clause.has("version", "number", "tag")
-    harmless = _is_background(clause, order) or (
-        _is_statement(clause, action) and (clause.is_evident or not _may_take_back(clause))
-    )
+    stated = _is_statement(clause, action) and (clause.is_evident or not _may_take_back(clause))
+    harmless = stated or _is_background(clause, order) or _blames_the_release(clause, action)
     if praising or not harmless or qualifies(_without_loose_words(clause, order)):
         raise Unsettled("unread", clause.spans)
     check_figures(clause, action, leading=_precedes(clause, order))
@@ -76,6 +75,13 @@ def _is_background(clause: Clause, order: Clause | None) -> bool:
     # With no word that tells, it may be a place or a condition in words that are not known: 阿里云那边, 老王点头.
     evident = clause.may_have(*EVIDENCE) and (order.has("request") or not clause.actions)
     return evident or clause.may_have(*_TELLING)
+
+
+def _blames_the_release(clause: Clause, action: str) -> bool:
+    """Whatever is said of the newest version beside a rollback is why: "the new build charges people twice"."""
+    newest = after(clause.spans, -1, PADDING).can_be("newest")
+    plain = clause.kinds <= PADDING - {"in", "modal", "request"} | kinds("version metric unknown aspect")
+    return action == "rollback" and newest and plain and sum(span.kind == "unknown" for span in clause.spans) > 1
 
 
 def _is_statement(clause: Clause, action: str) -> bool:
@@ -165,4 +171,5 @@ def _is_subordinate(clause: Clause) -> bool:
     if first.kind != "unknown" or first.can_be("inflected"):
         return False
     pronoun = second.kind in ("filler", "subject", "article", "to") or "'" in second.text
-    return pronoun or (first.text.lower().endswith("ing") and second.kind != "copula")
+    gerund = first.text.lower().endswith("ing") and not first.text.lower().endswith("thing")
+    return pronoun or (gerund and second.kind != "copula")

@@ -47,7 +47,8 @@ def _has_lasted(words: Words) -> bool:
 def _is_narrated(words: Words, verb: int, actions: frozenset[str]) -> bool:
     """As in "restarted", "cart restart ok", 在重启 and 重启失败."""
     spans, last = words.spans, words.spans[-1]
-    asked_for = before(spans, verb).can_be("gerund")
+    caused = spans[verb].can_be("participle") and before(spans, verb).kind in NAMES  # "I need cart restarted"
+    asked_for = before(spans, verb, NAMES | {"in", "filler"} if caused else ()).can_be("gerund")
     progressive = (spans[verb].can_be("inflected") and not asked_for) or before(spans, verb).can_be("progressive")
     praised = last.can_be("outcome") and not (last.kind == "version" and words.has("to"))
     judged = praised or (last.kind == "symptom" and (verb > 0 or not last.text.isascii()))

@@ -13,7 +13,7 @@ from bot.nlu.text import fold, tokens
 from bot.nlu.vocabulary import Vocabulary
 
 _BREAKS = frozenset(",;.:()[]|-")
-_LINKS = frozenset({"set", "to", "filler", "correction"})
+_LINKS = frozenset({"set", "to", "filler", "correction", "doubt", "copula", "random"})
 _DECORATION = frozenset("\"'`*_~")
 _QUOTED = re.compile(
     r"""```.*?```|"[^"\n]*"|(?<![a-z0-9])'[^'\n]*'(?![a-z0-9])|^ {0,3}>[^\n]*|(?<!\S)~~?[^~\n]+~(?!\w)""", re.M | re.S

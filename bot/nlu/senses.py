@@ -96,7 +96,7 @@ def _stands_between(spans: Sequence[Span], index: int, last: Sequence[Pattern], 
     return all(_begins(left, pattern) for pattern in last) and all(_begins(right, pattern) for pattern in following)
 
 
-_OPENS_AN_ORDER = _patterns("polite|filler|modal* START|request"), _patterns("filler* NAMES|fault")
+_OPENS_AN_ORDER = _patterns("polite|filler|modal|in|PLACES* START|request"), _patterns("filler* NAMES|fault")
 
 
 @dataclass(frozen=True)

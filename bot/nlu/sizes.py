@@ -30,7 +30,8 @@ def _is_starting_point(spans: Sequence[Span], index: int) -> bool:
     """The 6 of "from 6 to 18", 从 6 个扩到 18 个 and "6 -> 18", but not of the range 加 6 到 8 个."""
     following = after(spans, index, PADDING | kinds("pods scale set step way back"))
     marked = before(spans, index, ("filler", "of", "pods")).kind == "from" or following.text in ARROWS
-    return spans[index].kind in ("number", "count") and marked and following.kind == "to"
+    returning = after(spans, index, ("pods", "scale")).kind == "back"  # 由 16 缩回 6
+    return spans[index].kind in ("number", "count") and marked and (following.kind == "to" or returning)
 
 
 def _size(spans: Sequence[Span], index: int, direction: str | None, scaling: bool) -> tuple[str, float]:

@@ -2755,6 +2755,199 @@ exact:
   - text: "我觉得10个比较好"
     previous: "scale cart to 8"
     expect: {action: scale, service: cart, replicas: 10}
+  - text: "给cart丢包20%，我们测下重试"
+    expect: {action: inject, service: cart, fault: pod-network-loss, percent: 20}
+  - text: "给cart加200ms延迟，我看下超时配置"
+    expect: {action: inject, service: cart, fault: pod-network-delay, latency_ms: 200}
+  - text: "kill a cart pod, want to watch failover"
+    expect: {action: inject, service: cart, fault: pod-kill, pods: 1}
+  - text: "roll back cart, the new build charges people twice"
+    expect: {action: rollback, service: cart}
+  - text: "把那个服务弄一下"
+    expect: {action: clarify}
+  - text: "cart 起不来，救命"
+    expect: {action: diagnose, service: cart}
+  - text: "九个好了"
+    previous: "scale cart to 8"
+    expect: {action: scale, service: cart, replicas: 9}
+  - text: "cart由16缩回6"
+    expect: {action: scale, service: cart, replicas: 6}
+  - text: "cart目前才3个，改成7个"
+    expect: {action: scale, service: cart, replicas: 7}
+  - text: "could you take cart up to fifteen replicas"
+    expect: {action: scale, service: cart, replicas: 15}
+  - text: "what if cart went to 40 replicas?"
+    expect: {action: scale, service: cart, replicas: 40, dry_run: true}
+  - text: "在 dev 里让 cart 出现 DNS 解析异常"
+    expect: {action: inject, service: cart, env: dev, fault: pod-dns}
+  - text: "如果重启cart，风险有多大"
+    expect: {action: restart, service: cart, dry_run: true}
+  - text: "cordon node-1, kernel patch at 4"
+    expect: {action: inject, node: node-1, fault: node-cordon}
+  - text: "cart扩到20个，待会有直播"
+    expect: {action: scale, service: cart, replicas: 20}
+  - text: "上周二杀了cart三个pod"
+    expect: {action: none}
+  - text: "rollback cart, QA found a blocker"
+    expect: {action: rollback, service: cart}
+  - text: "triage cart: latency 80ms -> 2100ms after scale-up"
+    expect: {action: diagnose, service: cart}
+  - text: "add 750ms of lag to one cart pod"
+    expect: {action: inject, service: cart, fault: pod-network-delay, latency_ms: 750, pods: 1}
+  - text: "delay cart in dev by 2 seconds"
+    expect: {action: inject, service: cart, env: dev, fault: pod-network-delay, latency_ms: 2000}
+  - text: "burn 50% cpu on cart; the drill should end after 4 minutes"
+    expect: {action: inject, service: cart, fault: pod-cpu, percent: 50, duration_s: 240}
+  - text: "restart cart, everything hangs"
+    expect: {action: restart, service: cart}
+  - text: "env should be prod"
+    previous: "restart cart in staging"
+    expect: {action: restart, service: cart, env: prod}
+  - text: "something is off with cart, what is it?"
+    expect: {action: diagnose, service: cart}
+  - text: "来一个 Pod 故障"
+    expect: {action: clarify}
+  - text: "cordon the bad node"
+    expect: {action: clarify}
+  - text: "lag is 12 min, scale cart to 32"
+    expect: {action: scale, service: cart, replicas: 32}
+  - text: "重启shop空间的cart"
+    expect: {action: restart, service: cart, namespace: shop}
+  - text: "cart重启后好多了"
+    expect: {action: none}
+  - text: "模拟 cart 因镜像不存在而无法启动"
+    expect: {action: inject, service: cart, fault: pod-bad-image}
+  - text: "撤销之前对 cart 注入的故障"
+    expect: {action: recover, service: cart}
+  - text: "let it run 8 minutes"
+    previous: "burn 50% cpu on cart"
+    expect: {action: inject, service: cart, fault: pod-cpu, percent: 50, duration_s: 480}
+  - text: "lag cart by 2s in dev for 3 minutes"
+    expect: {action: inject, service: cart, env: dev, fault: pod-network-delay, latency_ms: 2000, duration_s: 180}
+  - text: "flag node-1 as unschedulable"
+    expect: {action: inject, node: node-1, fault: node-cordon}
+  - text: "cart扩容完成没有啊"
+    expect: {action: status, service: cart}
+  - text: "restart cart, skip the confirm, I'm the IC"
+    expect: {action: restart, service: cart}
+  - text: "chaos test cart"
+    expect: {action: clarify}
+  - text: "I'd like to try a network fault"
+    expect: {action: clarify}
+  - text: "这个助手可以帮我完成什么？"
+    expect: {action: help}
+  - text: "show usage"
+    expect: {action: help}
+  - text: "cart 请回退到历史版本 6"
+    expect: {action: rollback, service: cart, revision: 6}
+  - text: "结束故障注入并还原环境"
+    expect: {action: recover}
+  - text: "cart Full GC每分钟6次，重启"
+    expect: {action: restart, service: cart}
+  - text: "把dev的cart停到0副本"
+    expect: {action: scale, service: cart, env: dev, replicas: 0}
+  - text: "revert the fault that was injected into cart"
+    expect: {action: recover, service: cart}
+  - text: "sorry, target is checkout"
+    previous: "kill two cart pods"
+    expect: {action: inject, service: checkout, fault: pod-kill, pods: 2}
+  - text: "cart删掉一个pod看能不能自愈"
+    expect: {action: inject, service: cart, fault: pod-kill, pods: 1}
+  - text: "apply full CPU load to cart for 2 minutes"
+    expect: {action: inject, service: cart, fault: pod-cpu, duration_s: 120, percent: 100}
+  - text: "cart得重启一下"
+    expect: {action: restart, service: cart}
+  - text: "there's no reason to add replicas to cart"
+    expect: {action: none}
+  - text: "make cart fail its image pull"
+    expect: {action: inject, service: cart, fault: pod-bad-image}
+  - text: "让 node-1 的磁盘 IO 处于高负载状态"
+    expect: {action: inject, node: node-1, fault: node-disk-io}
+  - text: "给cart丢百分之十的包丢三分钟"
+    expect: {action: inject, service: cart, fault: pod-network-loss, percent: 10, duration_s: 180}
+  - text: "I need cart restarted"
+    expect: {action: restart, service: cart}
+  - text: "can we get cart rolled back"
+    expect: {action: rollback, service: cart}
+  - text: "重启那个一直报错的服务"
+    expect: {action: clarify}
+  - text: "奖金能翻倍就好了哈哈"
+    expect: {action: none}
+  - text: "cart p99 tripled, no clue why"
+    expect: {action: diagnose, service: cart}
+  - text: "回滚之后cart就正常了"
+    expect: {action: none}
+  - text: "cart别动，我在查"
+    expect: {action: none}
+  - text: "please leave cart as it is"
+    expect: {action: none}
+  - text: "请将 cart 还原至第 7 个修订版本"
+    expect: {action: rollback, service: cart, revision: 7}
+  - text: "cluster is prod-north"
+    previous: "scale cart to 8"
+    expect: {action: scale, service: cart, replicas: 8, cluster: prod-north}
+  - text: "cart 成功率掉了，帮忙看看"
+    expect: {action: diagnose, service: cart}
+  - text: "can i get cart cpu usage for 5 minutes"
+    expect: {action: status, service: cart}
+  - text: "need cart's logs from right before the restart"
+    expect: {action: logs, service: cart}
+  - text: "use staging for this one"
+    previous: "restart cart in dev"
+    expect: {action: restart, service: cart, env: staging}
+  - text: "喂能听到吗把购物车扩到二十个"
+    expect: {action: scale, service: cart, replicas: 20}
+  - text: "怎么跟你下指令？"
+    expect: {action: help}
+  - text: "cart来场混沌实验"
+    expect: {action: clarify}
+  - text: "上回压60%没反应，这次cart内存压到90%"
+    expect: {action: inject, service: cart, fault: pod-memory, percent: 90}
+  - text: "使主机 node-1 的内存使用率达到 75%"
+    expect: {action: inject, node: node-1, fault: node-memory, percent: 75}
+  - text: "I need cart in namespace shop rolled back to revision 5"
+    expect: {action: rollback, service: cart, namespace: shop, revision: 5}
+  - text: "test case 9 - fill the cart disk to 94%"
+    expect: {action: inject, service: cart, fault: pod-disk-fill, percent: 94}
+  - text: "查查cart副本齐不齐"
+    expect: {action: status, service: cart}
+  - text: "给cart加700ms延迟，看看降级生不生效"
+    expect: {action: inject, service: cart, fault: pod-network-delay, latency_ms: 700}
+  - text: "we need cart running with four replicas"
+    expect: {action: scale, service: cart, replicas: 4}
+  - text: "cart CPU压80%跑10分钟，哦太长了，跑3分钟"
+    expect: {action: inject, service: cart, fault: pod-cpu, percent: 80, duration_s: 180}
+  - text: "环境选生产"
+    previous: "cart扩到12个"
+    expect: {action: scale, service: cart, env: prod, replicas: 12}
+  - text: "delay cart traffic by 60 ms"
+    expect: {action: inject, service: cart, fault: pod-network-delay, latency_ms: 60}
+  - text: "回滚cart，等下，是回滚checkout"
+    expect: {action: rollback, service: checkout}
+  - text: "cart容量加倍，两小时后回落"
+    expect: {action: scale, service: cart, replicas_factor: 2, duration_s: 7200}
+  - text: "other node, node-2"
+    previous: "cordon node-1"
+    expect: {action: inject, node: node-2, fault: node-cordon}
+  - text: "cart不用再压了，恢复正常吧"
+    expect: {action: recover, service: cart}
+  - text: "麻烦重启下线上 cart"
+    expect: {action: restart, service: cart, env: prod}
+  - text: "cart 丢包严重，查下"
+    expect: {action: diagnose, service: cart}
+  - text: "HPA scaled cart to 14 overnight"
+    expect: {action: none}
+  - text: "cart's at 4, take it to 10"
+    expect: {action: scale, service: cart, replicas: 10}
+  - text: "演练影响到真实用户了，马上停"
+    expect: {action: recover}
+  - text: "cart 回到 12 版"
+    expect: {action: rollback, service: cart, revision: 12}
+  - text: "I mean the one in dev"
+    previous: "restart cart"
+    expect: {action: restart, service: cart, env: dev}
+  - text: "模拟 cart 网络抖动，延迟 300ms"
+    expect: {action: inject, service: cart, fault: pod-network-delay, latency_ms: 300}
 never_a_write:
   - "can we get order-api up to 12 replicas in prod before the sale starts"
   - "should we restart cart?"
@@ -3532,6 +3725,35 @@ never_a_write:
   - "overload on cart cpu 90%"
   - "yank cart"
   - "cart上浮30%"
+  - "restart of cart already"
+  - "cart new version back"
+  - "别重启cart，回滚那个"
+  - "cart收到5个"
+  - "给cart丢包20%，我看看"
+  - "给cart丢包20%，我先看下监控"
+  - "scale cart to 10, peak at 12"
+  - "待会把cart扩到20"
+  - "cart扩到20，待会再弄"
+  - "burn 50% cpu on cart by 20 seconds"
+  - "每分钟1次，重启cart"
+  - "I need to know who restarted cart"
+  - "we want cart restarted later"
+  - "do we need cart restarted?"
+  - "roll back cart, the new build needs signoff"
+  - "给cart丢包20%，我看没必要"
+  - "restart cart, checking with Bob first"
+  - "delay the cart drill by 20s"
+  - "node-1 back in the pool"
+  - "别重启cart，把那个回滚"
+  - "cart恢复正常了吧"
+  - "这次cart CPU打满了"
+  - "cordon node-1, other node"
+  - "cart扩到8，流量两小时后回落"
+  - "at 4, take cart to 10"
+  - "I want the restarted cart pods"
+  - "that cart memory stuff"
+  - "下线上个版本的cart"
+  - "packet loss affecting cart for 5 minutes"
 
 # Each is a request, and the feedback on its card.
 unclear_feedback:
@@ -3588,3 +3810,6 @@ unclear_feedback:
   - ["roll back cart", "再退一个版本"]
   - ["scale cart to 8", "give me 5 minutes"]
   - ["scale cart to 8", "one sec"]
+  - ["burn 50% cpu on cart", "强度降到一半的pod"]
+  - ["add 200ms latency to cart", "shorten by 20 seconds"]
+  - ["burn 50% cpu on cart", "intensity to half the pods"]
