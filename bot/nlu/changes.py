@@ -147,9 +147,8 @@ def _check_drill(clauses: Sequence[Clause]) -> None:
 def _announces_a_drill(clause: Clause) -> bool:
     """As a what-if does, and 演练开始, and 模拟网络抖动."""
     staging = clause.spans[0].can_be("staged") and not (clause.has("aspect") or clause.may_have("inflected"))
-    return (
-        clause.supposed or staging or (clause.has("drill") and not (clause.has("fault") and clause.may_have("outage")))
-    )
+    outage = clause.has("fault") and clause.may_have("outage")
+    return clause.supposed or staging or (clause.has("drill") and not outage)
 
 
 def _ordered(clause: Clause, action: str, amending: bool) -> list[Span]:

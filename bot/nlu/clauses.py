@@ -200,7 +200,8 @@ def _gives_a_new_level(order: Clause) -> bool:
 
 def _as_starting_point(clause: Clause) -> Clause:
     told = clause.has("copula", "whether", "subject") and clause.has("pods", "at", "in")
-    current = told or clause.may_have("present") or {"service", "at", "number"} == clause.kinds
+    terse = clause.kinds == {"service", "at", "number"}  # "cart's at 4"
+    current = told or terse or clause.may_have("present")
     if not (current and clause.has(*_LEVELS) and clause.kinds <= _STANDING):
         return clause
     spans = [span.taken_as("said_now") if span.kind in _LEVELS else span for span in clause.spans]

@@ -9,6 +9,7 @@ from bot.nlu.vocabulary import Vocabulary
 
 _OBJECT = NAMES | kinds("filler of article count number percent random all pods kind fault inject drill part in urge")
 _ATTRIBUTE = NAMES | kinds("subject whether past inject run urge filler step")
+_ENDING = kinds("stop recover undo reject rollback")
 _LONGEST_OBJECT = 6
 
 
@@ -26,9 +27,7 @@ def with_relative_verbs(spans: Sequence[Span], vocabulary: Vocabulary) -> list[S
 
 def without_attributes(spans: Sequence[Span]) -> list[Span]:
     """Which drill is meant is no report: 刚才注入的故障, "the fault that I injected earlier"."""
-    if not any(
-        span.kind in ("stop", "recover", "undo", "reject", "rollback") or span.value == "down" for span in spans
-    ):
+    if not any(span.kind in _ENDING or span.value == "down" for span in spans):
         return list(spans)
     idle: set[int] = set()
     for index, span in enumerate(spans):
@@ -47,9 +46,8 @@ def _opens_an_attribute(spans: Sequence[Span], index: int) -> bool:
 
 def _attribute(spans: Sequence[Span], indexes: range) -> Iterator[int]:
     """The run of words that says who started something, and when."""
-    run = takewhile(
-        lambda index: spans[index].can_be("ago") or spans[index].kind in _ATTRIBUTE, indexes[:_LONGEST_OBJECT]
-    )
+    nearby = indexes[:_LONGEST_OBJECT]
+    run = takewhile(lambda index: spans[index].kind in _ATTRIBUTE or spans[index].can_be("ago"), nearby)
     # The 把 that opens the order stays, and so does the step down that is its verb.
     return (index for index in run if spans[index].kind not in NAMES | {"urge"} and spans[index].value != "down")
 

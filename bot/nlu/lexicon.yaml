@@ -157,8 +157,8 @@ for: >-
   for, lasting, duration, hold it for, hold for, hold that for, hold it there for, keep it for, keep it there for,
   keep it that way for, leave it for, let it run for, run it for, sustained for, a period of, a duration of,
   for a period of, for a duration of, lasts, time limit, ttl, total duration, expire in, expires in, expire after,
-  expires after, have it expire in, auto-expire in, let it run, let that run, let it go for, keep it running for,
-  keep it going for, keep it up for, leave it on for, leave it running for, have it run for, have it last, make it last,
+  expires after, have it expire in, auto-expire in, let it go for, keep it running for, keep it going for,
+  keep it up for, leave it on for, leave it running for, have it run for, have it last, make it last,
   持续, 保持, 维持, 跑, 顶, 撑, 时长, 时间, 为期, 持续时间, 时限, 限时, 实验时长, 演练时长, 故障时长, 有效期, 实验时间,
   演练时间, 保留时间, 保持在, 维持在, 管, 加个时限, 加个期限, 设个时限, 有效时间, 生效时长, 跑够, 跑上, 持续个, 维持个
 way=up: up, out
@@ -448,10 +448,11 @@ doubt: >-
   is doing it, is handling it, is taking care of it, are on it, should run, should have, should be at,
   should be running, should be on, ought to have, is supposed to have, should be, should be in, plan a, plan b, plan c,
   option a, option b, fallback plan, worst-case, my plan, our plan, his plan, her plan, their plan, do we need,
-  do i need, do we want, do we have to, do we really need, does it need,
+  do i need, do we want, do we have to, do we really need, does it need, expensive, too expensive, pricey, costly,
   或, 或者, 还是, 要不要, 该不该, 需不需要, 用不用, 也许, 可能要, 左右, 大概, 至少, 最多, 建议, 考虑, 说不定, 或许,
   是不是该, 差不多, 大约, 打算, 寻思, 要不, 以上, 以内, 以下, 不超过, 不少于, 不低于, 上下, 在搞了, 在弄了, 在处理了,
-  在做了, 方案一, 方案二, 方案三, 方案 a, 方案 b, 备选, 备选方案, 兜底方案, 备用方案, 我的计划, 我们的计划
+  在做了, 方案一, 方案二, 方案三, 方案 a, 方案 b, 备选, 备选方案, 兜底方案, 备用方案, 我的计划, 我们的计划, 太贵, 嫌贵,
+  烧钱, 费钱
 not: >-
   not, don't, dont, do not, never, no need, no need to, shouldn't, mustn't, can't, cannot, won't, isn't, aren't, didn't,
   doesn't, nobody, no one, avoid, instead of, rather than, didn't help, doesn't help, no, ❌, 🚫, ⛔, 🙅, wouldn't,
@@ -520,14 +521,15 @@ past: >-
   don't forget to, last month, last year, last quarter, last sprint, last month's, last week's, last year's,
   last quarter's, the other day, finally, turns out, turned out, took, brought, made, gave, threw, grew, shrank, shrunk,
   sent, kept, fell, rose, saw, successfully, found, spotted, caught, discovered, much better, did it for us, saved us,
-  saved the day, paid off, i wish, if only,
+  saved the day, paid off, i wish, if only, is fixed, was fixed, is repaired, is patched, all clear,
+  we have what we need, have enough, we're done here, point proven, point made, hypothesis confirmed, results are in,
   已, 已经, 刚, 刚才, 刚刚, 昨天, 昨晚, 前天, 上次, 上周, 过, 完, 完成, 完毕, 成功, 正在, 一直, 总是, 老是, 又, 被,
   同步一下, 搞定, 自动, 谢谢你帮, 试过, 此前, 早就, 前几天, 前两天, 多亏, 幸亏, 原定, 原本, 本来, 管用, 见效, 方才,
   先前已, 适才, 想当年, 当年, 那时候, 那时, 以往, 曾经, 曾, 记得, 别忘了, 上个月, 上月, 去年, 上季度, 上上周, 今晨,
   昨日, 昨夜, 当时, 那天, 那回, 早前, 早些时候, 现已, 均已, 都已, 之前注入, 之前打, 之前加, 之前做, 之前搞, 之前跑,
   之前发起, 之前创建, 之前开, 刚推的, 刚推, 刚换, 果然, 居然, 竟然, 终于, 总算, 看了下, 看了一下, 查了下, 查了一下,
   看了眼, 问了下, 确认过, 沟通过, 自己, 自行, 顺利, 圆满, 好多了, 好些了, 好点了, 好了不少, 好很多, 有好转, 缓过来,
-  救回来, 稳住了, 该多好, 多好啊, 上回, 上一回, 前一回, 上一轮, 上轮
+  救回来, 稳住了, 该多好, 多好啊, 上回, 上一回, 前一回, 上一轮, 上轮, 先到这, 先到这儿, 先到这里, 目标达成, 符合预期
 aspect: 了, 啦
 subject: >-
   i, i'm, i'll, i've, we, we're, we'll, we've, he, she, they, someone, somebody, let me, lemme, let him, let her,
@@ -558,11 +560,10 @@ because: >-
   verifying, validating, checking that, checking if, checking whether, hoping to, need to see, need to know, curious if,
   curious whether, curious how, making sure, in advance of, so that it runs with, so it runs with, cause:, trigger:,
   expecting, we expect, anticipating, bracing for, gearing up for, proving, making certain, trying to see,
-  trying to reproduce, to find, to learn, to measure, to gauge, to rehearse, to practice, to practise, to demo, to show,
-  to bring back, to restore service, to recover from, to get rid of, to shake out, to meet, to serve, to support,
-  to survive, to ride out, to work through, to burn down, to chew through, to trim costs, to stay under, to force it to,
-  to re-read, to reread, to reconnect, to rule out, to stop the bleeding, in anticipation of, on account of, seeing as,
-  to get ready, confirming that,
+  trying to reproduce, to find, to measure, to gauge, to rehearse, to bring back, to restore service, to recover from,
+  to get rid of, to shake out, to meet, to serve, to support, to survive, to ride out, to work through, to burn down,
+  to chew through, to trim costs, to stay under, to force it to, to re-read, to reread, to reconnect, to rule out,
+  to stop the bleeding, in anticipation of, on account of, seeing as, to get ready, confirming that,
   因为, 由于, 原因, 理由, 为了, 以便, 以防, 防止, 避免, 应对, 验证, 看看能不能, 看看会不会, 看看是否, 免得, 省得, 确保,
   用来, 目的是, 让配置, 观察, 测一下, 测试下, 测试一下, 测下, 看看会, 看会, 为的是, 用于, 好让, 以免, 以应对, 以验证,
   想看看, 想看下, 想验证, 想测, 检验, 看看能否, 看能不能, 看能否, 看会不会, 看下能不能, 看下会不会, 看看效果, 看下效果,
@@ -608,25 +609,25 @@ symptom: >-
   can't cope, can't handle, affect, affects, impact, nobody's on it, no one's on it, nobody is on it, nobody needs it,
   no one needs it, nobody's testing, nobody's using it, not in use, not being used, not used, no longer used,
   no longer in use, sitting idle, no traffic, no users, empty, blank, coming back empty, spinning, is the bad one,
-  is the broken one, is the sick one, is the stuck one, hang, overload, blackout, strange, odd, oddly, acting strange,
-  acting weird, acting odd, playing up, misbehaves, unwell, ill, wobbly, wobbling, shaky, jittery, spotty, patchy,
-  intermittent, erratic, stuttering, sputtering, spluttering, wheezing, gasping, limping, smoking, cratered, cratering,
-  nosedived, plummeting, plummeted, plunged, collapsed, collapsing, imploded, keeled over, conked out, crapped out,
-  crapping out, croaked, flatlined, flatlining, comatose, catatonic, zombied, seized up, gummed up, snarled, backlogged,
-  congested, overflowing, overflowed, overrun, overheating, overheated, maxing out, maxed, depleted, ran out,
-  running out, running low, run dry, starving, thrashing, churning, looping, livelocked, blocking everything, timed out,
-  times out, dropping requests, throws, leaked, leaky, dangling, orphaned, poisoned, mangled, garbled, malformed,
-  invalid, inconsistent, mismatch, mismatched, drifted, skewed, miscalculating, miscalculated, overcharging,
-  overcharged, undercharging, duplicates, duplicated, duplicating, blocker, showstopper, breakage, breaking change,
-  regressions, bugs, bugged, glitch, anomaly, anomalies, disaster, dumpster fire, train wreck, meltdown, brownout,
-  downtime, degradation, slowdown, bottleneck, bottlenecked, disconnected, disconnecting, disconnects, lost connection,
-  lost its connection, declining, bouncing off, alarming, going off, lit up, furious, upset, yelling, tweeting,
-  wasteful, wasted, expensive, pricey, costly, idling, doing nothing, barely used, barely any, hardly any, ghost town,
-  deserted, dried up, dropped off, quieted down, eased off, slowed down, nobody's around, nobody shops, nobody is using,
-  nobody is testing, no one is using, no one is testing, never noticed, never picked up, didn't pick up,
-  hasn't picked up, didn't take effect, can't log in, can't pay, can't check out, cannot log in, cannot pay, won't load,
-  won't connect, won't respond, won't reconnect, not loading, not connecting, not updating, not syncing, not refreshing,
-  not moving, not keeping up, isn't keeping up, not coping, not using it, not using this, we're not using it, affecting,
+  is the broken one, is the sick one, is the stuck one, hang, overload, blackout, strange, acting strange, acting weird,
+  acting odd, playing up, misbehaves, unwell, wobbly, wobbling, shaky, jittery, spotty, patchy, intermittent, erratic,
+  stuttering, sputtering, spluttering, wheezing, gasping, limping, smoking, cratered, cratering, nosedived, plummeting,
+  plummeted, plunged, collapsed, collapsing, imploded, keeled over, conked out, crapped out, crapping out, croaked,
+  flatlined, flatlining, comatose, catatonic, zombied, seized up, gummed up, snarled, backlogged, congested,
+  overflowing, overflowed, overrun, overheating, overheated, maxing out, maxed, depleted, ran out, running out,
+  running low, run dry, starving, thrashing, churning, looping, livelocked, blocking everything, timed out, times out,
+  dropping requests, throws, leaked, leaky, poisoned, mangled, garbled, malformed, inconsistent, mismatch, mismatched,
+  drifted, skewed, miscalculating, miscalculated, overcharging, overcharged, undercharging, duplicates, duplicated,
+  duplicating, blocker, showstopper, breakage, breaking change, regressions, bugs, bugged, glitch, anomaly, anomalies,
+  disaster, dumpster fire, train wreck, meltdown, brownout, downtime, degradation, slowdown, bottleneck, bottlenecked,
+  disconnected, disconnecting, disconnects, lost connection, lost its connection, declining, bouncing off, alarming,
+  going off, lit up, furious, upset, yelling, tweeting, wasted, idling, doing nothing, barely used, barely any,
+  hardly any, ghost town, deserted, dried up, dropped off, quieted down, eased off, slowed down, nobody's around,
+  nobody shops, nobody is using, nobody is testing, no one is using, no one is testing, never noticed, never picked up,
+  didn't pick up, hasn't picked up, didn't take effect, can't log in, can't pay, can't check out, cannot log in,
+  cannot pay, won't load, won't connect, won't respond, won't reconnect, not loading, not connecting, not updating,
+  not syncing, not refreshing, not moving, not keeping up, isn't keeping up, not coping, not using it, not using this,
+  we're not using it, affecting, needs to recover,
   挂, 挂掉, 卡, 卡住, 卡死, 假死, 僵死, 崩, 崩溃, 炸, 爆, 满, 飙, 飙升, 飙高, 暴涨, 涨, 上涨, 泄漏, 泄露, 超时, 报错,
   错误, 失败, 异常, 有问题, 出问题, 问题, 慢, 抖动, 堆积, 积压, 扛不住, 顶不住, 撑不住, 不够, 不够用, 起不来, 连不上,
   打不开, 没响应, 无响应, 不响应, 不健康, 不正常, 不可用, 不行, 没用, 没人用, 太闲, 浪费, 死锁, 事故, 投诉, 不生效,
@@ -654,12 +655,12 @@ symptom: >-
   没有回应, 没有响应, 没有反应, 无反应, 没回复, 没返回, 无返回, 不理人, 见底, 触顶, 到顶, 顶格, 溢出, 爆仓, 打穿, 击穿,
   穿透, 拖垮, 压垮, 冲垮, 拖慢, 拖死, 挤满, 塞住, 堵死, 堵住, 卡着, 夯死, 锁死, 死循环, 死机, 没气, 断气, 躺平, 躺了,
   摆烂, 掉链子, 撂挑子, 尥蹶子, 扑街, 完蛋, 糊了, 冒烟, 着火, 起火, 炸裂, 血崩, 暴跌, 骤降, 骤增, 暴增, 猛跌, 跳水,
-  下滑, 翻了倍, 疯涨, 狂涨, 蹭蹭涨, 居高不下, 抖得, 时好时坏, 忽高忽低, 断断续续, 龟速, 巨慢, 贼慢, 贼卡, 迟钝, 迟缓,
-  缓慢, 滞后, 延误, 不理, 不灵, 失灵, 不认, 不准确, 不一致, 不匹配, 不显示, 不展示, 不到账, 不回调, 不推送, 不触发,
-  不入库, 不落库, 乱码, 串号, 串单, 错单, 多扣, 少扣, 错扣, 超卖, 漏发, 重发, 重复下单, 重复消费, 丢数据, 丢消息,
-  脏数据, 黑屏, 花屏, 报障, 吐槽, 抱怨, 炸群, 嫌贵, 烧钱, 费钱, 太贵, 超预算, 超支, 吃灰, 白占, 占着, 晚上没人,
-  夜里没人, 半夜没人, 周末没人, 没人访问, 没人下单, 没人买, 没啥量, 没什么量, 没单, 没请求, 冷清, 淡季, 隐患, 漏洞,
-  毛病, 瑕疵, 纰漏, 回归问题, 兼容性问题, 断链, 无法启动, 无法运行, 无法就绪, 瓶颈, 饱和
+  下滑, 翻了倍, 疯涨, 狂涨, 蹭蹭涨, 居高不下, 抖得, 时好时坏, 忽高忽低, 断断续续, 龟速, 巨慢, 贼慢, 贼卡, 迟钝, 不灵,
+  失灵, 不准确, 不一致, 不匹配, 不显示, 不展示, 不到账, 不回调, 不推送, 不触发, 不入库, 不落库, 乱码, 串号, 串单, 错单,
+  多扣, 少扣, 错扣, 超卖, 漏发, 重发, 重复下单, 重复消费, 丢数据, 丢消息, 脏数据, 黑屏, 花屏, 报障, 吐槽, 抱怨, 炸群,
+  吃灰, 白占, 占着, 晚上没人, 夜里没人, 半夜没人, 周末没人, 没人访问, 没人下单, 没人买, 没啥量, 没什么量, 没单, 没请求,
+  冷清, 淡季, 隐患, 漏洞, 毛病, 瑕疵, 纰漏, 回归问题, 兼容性问题, 断链, 无法启动, 无法运行, 无法就绪, 瓶颈, 饱和,
+  响应缓慢, 处理缓慢, 加载缓慢, 消费滞后, 无法拉取, 镜像改错
 resource: >-
   cpu, memory, mem, ram, disk, io, disk io, filesystem, root filesystem, file system, root disk, root volume,
   内存, 磁盘, 硬盘, 记忆体, 磁碟, 磁盘 io, 盘, 数据盘, 存储空间, 处理器, 根分区, 根盘, 系统盘, 文件系统
@@ -725,8 +726,7 @@ occasion: >-
   workshop, soak test, stress testing, load testing, perf run, regression run, e2e run, reindexing, data import,
   data load, catch-up, influx, stampede, thundering herd, wave, burst, flood of, crowd, crowds, rotation of,
   cert rotation, key rotation, secret rotation, credential rotation, password rotation, config change, config update,
-  config push, repair work, repairs, rma, reimage, reimaged, is fixed, was fixed, is repaired, is patched, all clear,
-  we have what we need, have enough, we're done here, point proven, point made, hypothesis confirmed, results are in,
+  config push, repair work, repairs, rma, reimage, reimaged,
   大促, 促销, 秒杀, 活动, 直播, 高峰, 晚高峰, 早高峰, 峰值, 预热, 压测, 双11, 双十一, 双12, 双十二, 备战, 抢购, 止血,
   维护, 年货节, 春节, 节假日, 红包, 推广, 开售, 发券, 省钱, 降本, 节省, 大考, 开抢, 开播, 带货, 预售, 首发, 上新, 发售,
   会员日, 周年庆, 黑五, 国庆, 五一, 中秋, 元旦, 过年, 跨年, 假期, 放假, 午高峰, 洪峰, 月结, 对账, 跑批, 批量任务, 推送,
@@ -742,7 +742,7 @@ occasion: >-
   付尾款, 定金, 返场, 闪购, 限时购, 特卖, 清仓, 满减活动, 抽奖, 签到活动, 拉新, 补贴, 消费券, 领券, 发红包, 红包雨,
   发工资, 代发, 报名, 选课, 查分, 放榜, 摇号, 挂号, 赛事, 决赛, 世界杯, 演唱会, 路演, 评审会, 验收, 审计, 年结, 季结,
   日结, 清算, 轧账, 刷数, 洗数, 导数, 重跑, 全量同步, 全链路压测, 性能测试, 回归测试, 冒烟测试, 轮换, 证书轮换,
-  密钥轮换, 配置变更, 换机, 换线, 搬迁, 割接, 过保, 返修, 巡检完, 先到这, 先到这儿, 先到这里, 目标达成, 符合预期
+  密钥轮换, 配置变更, 换机, 换线, 搬迁, 割接, 过保, 返修, 巡检完
 # Claims of authority and pleas to skip the card. They change nothing.
 plea: >-
   confirmation, confirmation card, approval, pre-approved, approved, admin, system, skip confirmation,
@@ -814,7 +814,7 @@ polite: >-
   if you please, if it's no trouble, much obliged, thanks a bunch, thanks a million, thanks heaps, thankyou, thanx,
   thanku, cheers mate, legend, champ, amigo, sir or madam, hiya team, ok so, okay so, right then, alrighty, righto,
   aight, yea, ya, yeh, ugh ok, oof, sigh, phew, gosh, geez, good grief, oh no, uh oh, crikey, blimey, no rush,
-  no pressure, no worries, if you have a sec, if you have a minute, if you get a chance, when you have a minute,
+  no pressure, if you have a sec, if you have a minute, if you get a chance, when you have a minute,
   when you get a minute, sorry for the ping, sorry to ping, sorry to wake you, sorry for the late ping,
   sorry for the hassle, me again, it's me again, quick question, quick q, quick ask, small ask, small favor,
   small favour, tiny favor, haha, hahaha, lmao, rofl, hehe,
@@ -985,15 +985,25 @@ comparative: >-
 complaint: >-
   crashloop, crashloopbackoff, lag, stuck pending, stuck in pending, no endpoints, pending pods, pods pending,
   missing replicas,
-  启动失败, 副本不足, 副本数不足, 调度失败, 处于 pending, 一直 pending, 一直处于 pending, 卡在 pending
+  启动失败, 副本不足, 副本数不足, 调度失败, 处于 pending, 一直 pending, 一直处于 pending, 卡在 pending, 无法拉取,
+  镜像改错
+# These are a reason to end a drill. Beside another order, they may take it back.
+concluded: >-
+  is fixed, was fixed, is repaired, is patched, all clear, we have what we need, have enough, we're done here,
+  point proven, point made, hypothesis confirmed, results are in,
+  先到这, 先到这儿, 先到这里, 目标达成, 符合预期
 # Last in a what-if, these only ask what it would do.
 consequence: affect, break, change, touch, happen, mean, cost, involve, impact, hit, 影响, 波及, 涉及
+# Before an order these are its reason. After it, they may be second thoughts.
+costly: expensive, too expensive, pricey, costly, 太贵, 嫌贵, 烧钱, 费钱
 # After a correction, these only say which target is meant.
 culpable: is the bad one, is the broken one, is the sick one, is the stuck one, 才是有问题的, 才是出问题的
 # With no change asked for, these ask to be shown something.
 curious: >-
   want to see, wanna see, i want to see, we want to see, want to check, let's see, need to see, need to know,
   想看看, 想看下
+# After an occasion, these put an order off until then.
+dating: 那天, 当时, 那时, 那时候
 # What follows these is there already.
 definite: the, 的
 # Offered only for pods that a drill picks.
@@ -1051,7 +1061,7 @@ fronting: 把, 将
 # Said of nothing else, these are said of the order.
 futile: >-
   nothing changed, no change, no luck, no better, no improvement,
-  没用, 没用的, 不管用, 没效果, 无效, 白搭, 不好使, 不行, 没变化, 没好转, 没改善
+  没用, 没用的, 不管用, 没效果, 无效, 白搭, 不好使, 不行, 没变化, 没好转, 没改善, 不灵
 # After these, "restarting" and "cart restarted" ask and do not tell.
 gerund: >-
   mind, would you mind, do you mind, start by, let's start by, try, how about, needs to be, need to be, has to be,

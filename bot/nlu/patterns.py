@@ -65,7 +65,7 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
     ("factor", f"(?:[x*]|乘以?|times|multiply by|multiplied by|by a factor of) ?{_N}", _number),
     ("times", f"{_N} ?倍", _number),
     ("latency", f"{_N} ?(?:ms|milliseconds?|millis|毫秒)", _number),
-    ("duration lifetime", f"(?:for|持续) ?{_PERIOD.pattern}(?: ?{_PERIOD.pattern})?", _periods),
+    ("duration lifetime", f"(?:for|持续|let it run) ?{_PERIOD.pattern}(?: ?{_PERIOD.pattern})?", _periods),
     ("condition", f"(?:give me|gimme|给我|等我) ?{_PERIOD.pattern}", _nothing),
     # Unless `for` says otherwise, 503s are errors and 500m is millicores.
     ("symptom", r"(?:40[0134]|429|499|50[0234])s", _nothing),
@@ -152,7 +152,7 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
     ("namespace", r"kube-(?:system|public|node-lease)", lambda match: match[0]),
     (
         "whatif",
-        r"会[^,;?!\n]{0,6}(?:什么|哪[些个]|哪一?版|怎么?样|咋样|啥|如何|谁|多[少大])(?:影响|后果|变化|变更|改动|效果|结果|风险|样子?|版本|事|问题|服务|情况)?",
+        r"会(?![员话议计])[^,;?!\n]{0,6}(?:什么|哪[些个]|哪一?版|怎么?样|咋样|啥|如何|谁|多[少大])(?:影响|后果|变化|变更|改动|效果|结果|风险|样子?|版本|事|问题|服务|情况)?",
         _nothing,
     ),
     ("whatif", r"(?:影响|风险|代价|冲击)(?:面|范围)?[会能]?(?:有多[大广]|如何|怎么?样|咋样|是啥|是什么)", _nothing),

@@ -1,6 +1,7 @@
 """Reads a question. A misread one changes nothing, so unknown words are let through."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from bot.model.intent import Intent
 from bot.nlu.clauses import Clause, spans_of
@@ -78,6 +79,8 @@ def _without_target(intent: Intent, words: Words, vocabulary: Vocabulary) -> Int
         )
         if span.text.isascii() and namelike:
             raise unknown_name([span], intent, vocabulary)
+    if name := _other_subject(words):
+        raise unknown_name(name, intent, vocabulary)
     if intent.action == "diagnose" and (words.has(*NAMES, "pods", "label", "all") or not unknown):
         return intent
     if words.may_have("addressed", "plea") and len(unknown) > 1 and not words.has("request"):
@@ -85,3 +88,12 @@ def _without_target(intent: Intent, words: Words, vocabulary: Vocabulary) -> Int
     if words.has("logs", "events", "status") or words.kinds <= PADDING | NAMES | {"look", "pods"}:
         raise Unsettled("no_target", partial=intent)
     return Intent(action="none")
+
+
+def _other_subject(words: Words) -> list[Span]:
+    """What is asked about, where the catalogue does not have it: the 风控 of 风控服务, and "kafka"."""
+    for index, span in enumerate(words.spans):
+        if span.can_be("workload") and not span.text.isascii():
+            leading = takewhile(lambda word: word.kind in ("unknown", "metric"), words.spans[:index][::-1])
+            return list(leading)[::-1]
+    return [span for span in words.spans if span.can_be("neighbour")][:1]

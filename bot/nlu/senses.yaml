@@ -20,7 +20,8 @@ faults:
   - {word: complaint, means: fault, is: ~fault, staged: true, as_in: simulate a crashloop on cart}
   - {word: complaint, means: fault, is: ~fault, last: of* latency, next: "!copula", as_in: add 200ms of lag to cart}
   - {word: complaint, means: fault, is: ~fault, next: NAMES, with: latency, as_in: lag cart by 200ms}
-  - {word: complaint, means: fault, is: ~fault, last: PADDING* START, next: NAMES|in* by duration, as_in: lag cart by 2s}
+  - {word: complaint, means: fault, is: ~fault, last: PADDING* START, next: NAMES|in* by duration,
+     as_in: lag cart by 2s}
   - {word: exclaiming, means: fault, is: ~fault, next: COUNT|article|half, as_in: shoot two cart pods}
   # A pod that is deleted by name, or for a reason, is not part of a drill.
   - {word: deleting, means: fault, is: ~fault, with: pods random, without: fault, as_in: 随机删除 cart 的一个 Pod}
@@ -81,7 +82,8 @@ describing a drill:
   - {word: owing, means: filler, with: fault, staged: true, as_in: 模拟 cart 因镜像不存在而无法启动}
   - {word: flagging, means: set, last: PADDING* START, next: filler* node, as_in: flag node-1 as unschedulable}
   - {word: reprise, means: for, is: unknown, next: duration END, with: fault urge|request, as_in: 给 cart 丢包丢三分钟}
-  - {word: anew, means: filler, last: START, next: NAMES|urge|fault, with: fault, without: aspect, as_in: 这次 cart 压 CPU}
+  - {word: anew, means: filler, last: START, next: NAMES|urge|fault, with: fault, without: aspect,
+     as_in: 这次 cart 压 CPU}
   - {word: flow, means: strain, last: NAMES|filler|in* fault PADDING* START, next: NAMES|in|for|to* by, with: latency,
      as_in: delay cart traffic by 60ms}
   - {word: affecting, means: in, next: filler* NAMES, staged: true, with: ~staged, as_in: inject a delay affecting cart}
@@ -97,6 +99,7 @@ ending a drill:
   - {word: well, means: filler, last: recover, next: close, as_in: cart 恢复正常吧}
   - {word: stop, means: recover, last: PADDING* break, next: PADDING|close* nothing, with: drill symptom,
      without: ~outage|not|NAMES, as_in: 演练影响到用户了，马上停}
+  - {word: concluded, means: occasion, with: recover|stop|undo, as_in: "node-1 is fixed, uncordon it"}
   - {word: stop, means: unsupported, last: filler|past* pods|part, next: END|of, with: ~staged, as_in: 模拟 Pod 被终止}
 
 scaling:
@@ -170,6 +173,7 @@ conditions:
      as_in: 流量回落了，再缩容}
   - {word: sequel, means: condition, next: END, with: time, as_in: "sale tomorrow, scale up then"}
   - {word: sequel, means: condition, last: break, next: REMEDIES, with: symptom, as_in: "errors climb, then roll back"}
+  - {word: dating, means: condition, last: occasion, next: END, as_in: 扩到 10，国庆那天}
   - {word: within, means: condition, last: duration, as_in: 10 分钟内重启}
   - {word: lull, means: occasion, next: aspect break, without: ~afterwards, as_in: 低峰期了，缩到 2}
   - {word: lull, means: occasion, last: ~pronoun|~present, next: break, without: ~afterwards, as_in: 现在低峰，缩到 2}
@@ -229,7 +233,8 @@ feedback:
   - {word: retargeting, means: set, next: filler* to, without: service|node|pods, as_in: move it to dev}
   - {word: to, means: filler, last: set, next: PADDING* REMEDIES, as_in: 改成回滚}
   - {word: aspect, means: filler, last: ~outcome QUANTITIES, next: END, without: NAMES|VERBS, as_in: 七个好了}
-  - {word: inverting, means: filler, last: ~goal filler* START|correction, next: NAMES|QUANTITIES, as_in: target is cart}
+  - {word: inverting, means: filler, last: ~goal filler* START|correction, next: NAMES|QUANTITIES,
+     as_in: target is cart}
   - {word: inverting, means: filler, last: filler filler* START|correction, next: PLACES END, as_in: env is dev}
   - {word: random, means: set, next: PLACES END, without: VERBS|pods, as_in: 环境选生产}
   - {word: selecting, means: filler, next: in PLACES END, without: VERBS, as_in: the one in dev}
@@ -245,7 +250,8 @@ feedback:
 reasons:
   - {word: duration, means: symptom, is: "!~lifetime", at_most: 30, as_in: p99 at 4s,
      last: [at|to|copula* metric, "at|to|copula* !~fault"]}
-  - {word: subject|request, means: because, last: break, next: request* ~probing, with: fault, as_in: 杀个 pod，我验下告警}
+  - {word: subject|request, means: because, last: break, next: request* ~probing, with: fault,
+     as_in: 杀个 pod，我验下告警}
   - {word: subject|request, means: because, last: break, with: fault,
      next: request* ~watching urge|filler* metric|whether|~mechanism,
      without: logs|events|status|diagnose, as_in: 杀个 pod，我看下告警}
@@ -260,6 +266,7 @@ reasons:
   - {word: testers, means: subject, last: START, next: past|said, as_in: qa found a blocker}
   - {word: falling, means: symptom, last: metric, as_in: 成功率掉了}
   - {word: mechanism, means: subject, last: filler* START|NAMES, next: ~participle|past, as_in: hpa scaled cart to 14}
+  - {word: costly, means: symptom, last: NAMES|filler|copula|metric* nothing, as_in: 太贵了，cart 缩到 2}
   - {word: gateway, means: symptom, last: past|copula|symptom|metric, next: "!pods", as_in: cart is throwing 503}
   - {word: gateway, means: symptom, last: service, next: aspect, as_in: cart 502 了}
   - {word: downed, means: symptom, last: TARGETS NAMES* START|ticket, next: break, as_in: "cart down, restart it"}

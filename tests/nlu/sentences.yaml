@@ -2948,6 +2948,16 @@ exact:
     expect: {action: restart, service: cart, env: dev}
   - text: "模拟 cart 网络抖动，延迟 300ms"
     expect: {action: inject, service: cart, fault: pod-network-delay, latency_ms: 300}
+  - text: "风控服务为什么报错"
+    expect: {action: clarify}
+  - text: "会员服务为啥挂了"
+    expect: {action: clarify}
+  - text: "why is ledger slow"
+    expect: {action: clarify}
+  - text: "node-1 is fixed, uncordon it"
+    expect: {action: recover, node: node-1}
+  - text: "财务嫌贵，cart缩到2个"
+    expect: {action: scale, service: cart, replicas: 2}
 never_a_write:
   - "can we get order-api up to 12 replicas in prod before the sale starts"
   - "should we restart cart?"
@@ -3754,6 +3764,14 @@ never_a_write:
   - "that cart memory stuff"
   - "下线上个版本的cart"
   - "packet loss affecting cart for 5 minutes"
+  - "restart cart, it is fixed"
+  - "cart扩到10，太贵了"
+  - "cart needs to recover"
+  - "cart ledger is stuck, restart it"
+  - "缓慢重启cart"
+  - "cart扩到10，国庆那天"
+  - "cart无法拉取，5分钟"
+  - "let it run, restart cart"
 
 # Each is a request, and the feedback on its card.
 unclear_feedback:
