@@ -75,9 +75,10 @@ def _proposal(app: App, schedule: Schedule) -> Task | None:
     if intent.action == "inject" and not (intent.dry_run or intent.pod or intent.cron):
         why = _drafted(app, task)
     else:
-        why = puzzlement(app, intent) if intent.action == "clarify" else say("doubt.unschedulable")
+        why = puzzlement(app, intent) if intent.action in ("clarify", "none") else say("doubt.unschedulable")
     if why:
-        task.finish("refused", say("outcome.bad_entry", schedule=schedule.label, why=why), app.now())
+        outcome = say("outcome.bad_entry", schedule=schedule.label, request=schedule.entry.request, why=why)
+        task.finish("refused", outcome, app.now())
     task.note = say("note.from_the_file", schedule=schedule.label)
     task.expires_at = app.now() + APPROVAL_OPEN_FOR_S
     return task

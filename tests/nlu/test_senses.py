@@ -23,7 +23,9 @@ def test_rules_speak_only_of_kinds_that_exist():
     lexicon = yaml.safe_load(files("bot.nlu").joinpath("lexicon.yaml").read_text(encoding="utf-8"))
     names = {"service", "pod", "node", "namespace", "cluster", "fault", "unknown", "nothing", "quote"}
     shapes = {"number", "count", "percent", "times", "duration", "latency", "revision", "lines", "volume", "task"}
-    known = {key.partition("=")[0] for key in lexicon} | names | shapes | {"lifetime", "pointing", "edition", "participle"}
+    known = (
+        {key.partition("=")[0] for key in lexicon} | names | shapes | {"lifetime", "pointing", "edition", "participle"}
+    )
     patterns = [
         pattern
         for rule in RULES

@@ -5,7 +5,7 @@ from threading import Thread
 
 import pytest
 
-from bot.app import watchdog
+from bot.app import pruning, watchdog
 from bot.app.work import work
 from bot.runtime import checker
 from bot.runtime.metrics import Figures
@@ -32,6 +32,8 @@ def check(bot, channel, url=None, dead=()):
     """What the checker posts there. The clock runs, and so do the pulses of all lanes but the dead."""
     with bot.app.store.write() as tx:
         tx.marks.succeeded(watchdog.CLOCK)
+    pruning.start(bot.app)
+    work(bot.app, "pruning", 0)
     watchdog.start_pulses(bot.app)
     for index, lane in watchdog.lanes(bot.app).items():
         if lane not in dead:

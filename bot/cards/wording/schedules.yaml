@@ -25,7 +25,7 @@ outcome.scheduled: ["Scheduled as {schedule}. The first run is {at:day}. Say “
 outcome.skipped: ["Skipped. {why}", "本次跳过。{why}"]
 outcome.skipped_by: ["Skipped by {who}.", "{who} 跳过了本次演练。"]
 outcome.missed: ["Missed runs: {count}, from {at:day}. Muster was not running then, and does not catch up.", "自 {at:day} 起错过了 {count} 次。当时 Muster 未在运行，错过的不会补跑。"]
-outcome.bad_entry: ["{schedule} in the configuration cannot run, and is looked at again before its next time. {why}", "配置中的 {schedule} 无法执行，下次到点前会再检查。{why}"]
+outcome.bad_entry: ["{schedule} in the configuration, “{request}”, cannot run, and is looked at again before its next time. {why}", "配置中的 {schedule}“{request}”无法执行，下次到点前会再检查。{why}"]
 skip.changed: [The schedule has been changed or removed., 该定时演练已被修改或删除。]
 skip.other_drill: ["Drill {task} is running on the same workload.", "演练 {task} 正在同一工作负载上进行。"]
 skip.not_approved: ["This time it needs an approval that the schedule does not have. {rule}", "这一次需要该定时演练未获得的批准。{rule}"]
