@@ -16,8 +16,9 @@ demo: install
 	@$(BIN)/muster demo
 
 # What `make test` leaves to `make test-features`, so that it stays under three minutes on two cores.
-FEATURES := $(addprefix tests/,dingtalk engines feishu incidents library llm rehearsal schedules wecom) \
-	$(addprefix tests/app/test_,conversation.py drill_safety.py isolation.py no_unconfirmed_write.py traces.py)
+FEATURES := $(addprefix tests/,dingtalk engines feishu incidents library llm rehearsal schedules skills wecom) \
+	tests/guard/test_policy_diff.py tests/nlu/test_llm_grounding.py tests/store/test_memory.py \
+	$(addprefix tests/app/test_,autoscaled.py conversation.py drill_safety.py isolation.py no_unconfirmed_write.py traces.py)
 
 test: install
 	$(BIN)/pytest -q -n 3 --dist worksteal $(addprefix --ignore=,$(FEATURES))

@@ -1,6 +1,7 @@
 """Role-based rights, on Casbin."""
 
 import re
+import threading
 from collections.abc import Collection, Iterable
 from fnmatch import fnmatchcase
 from importlib.resources import files
@@ -16,6 +17,9 @@ from bot.model.staff import Person, Role
 
 Right = Literal["status", "logs", Change, "inject-node", "propose", "break-glass", "manage"]
 RIGHTS: tuple[Right, ...] = get_args(Right)
+
+# Casbin parses its matcher at each call, and on Python 3.11.7 two threads that parse at once can crash.
+_PARSING = threading.Lock()
 
 
 class Rule(NamedTuple):
@@ -110,5 +114,6 @@ class Rights:
 
     def _enforce(self, person: Person, right: Right, place: Place, team: str) -> tuple[bool, list[str]]:
         request = (f"staff:{person.id}", place.env, place.cluster, place.namespace, team, right)
-        allowed, rule = self._enforcer.enforce_ex(*request)
+        with _PARSING:
+            allowed, rule = self._enforcer.enforce_ex(*request)
         return bool(allowed), rule

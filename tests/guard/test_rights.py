@@ -1,5 +1,8 @@
 """Casbin's usual set-ups each allow something that they should not. These are those cases."""
 
+import gc
+import time
+from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
 
 import pytest
@@ -120,3 +123,20 @@ def test_a_policy_folder_that_would_mislead_does_not_load(tmp_path, name, text, 
 def test_rules_saved_by_a_spreadsheet_read_the_same(tmp_path, old, new):
     (tmp_path / "rules.csv").write_bytes(DEFAULT.replace(old, new).encode("utf-8-sig"))
     assert load_policy(tmp_path, SITE, [ADMIN]) == load_policy(None, SITE, [ADMIN])
+
+
+def test_threads_may_ask_at_once_even_when_a_collection_switches_between_them():
+    rights = Rights(parse_rules(DEFAULT, "rules.csv", SITE, [ADMIN]), [ADMIN])
+
+    def ask(depth):
+        return ask(depth - 1) if depth else all(rights.allows(ADMIN, "scale", SITE.places[0], "") for _ in range(20))
+
+    thresholds = gc.get_threshold()
+    gc.callbacks.append(lambda *_: time.sleep(0.0001))
+    gc.set_threshold(50, 10**6, 10**6)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            assert all(pool.map(ask, range(4)))
+    finally:
+        gc.set_threshold(*thresholds)
+        gc.callbacks.pop()
