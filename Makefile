@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test test-features test-campaign lint test-platforms test-browser test-postgres test-alertmanager test-cluster test-full lock
+.PHONY: install demo test test-features test-campaign test-rehearsals lint test-platforms test-browser test-postgres test-alertmanager test-cluster test-full lock
 
 install: .venv/installed
 
@@ -46,6 +46,8 @@ test-alertmanager: install
 
 test-campaign: install
 	$(BIN)/pytest -q -m campaign
+
+test-rehearsals: install
 	$(BIN)/muster rehearse --seeds 200 --jobs 2
 
 test-cluster: install

@@ -28,14 +28,14 @@ def cards_by_thread(estate):
 
 
 def untrue_cards(estate, threads):
-    """Of each request, the latest card has to show the state of its one task."""
+    """Of each request, a card has to show the final state of its one task, and none another ending."""
     cards, untrue = cards_by_thread(estate), []
     with estate.store.read() as tx:
         tasks = tx.tasks.latest(10**6)
     for thread in threads:
         states = [(task.id, task.state) for task in tasks if task.conversation.thread == thread]
         own = [card for card in cards[thread] if card.task and "Asked by" in card.text]
-        if states != [(own[-1].task, own[-1].state)] or own[-1].state not in FINAL:
+        if len(states) != 1 or set(states) != {(card.task, card.state) for card in own if card.state in FINAL}:
             untrue.append((states, [(card.task, card.state) for card in own]))
     return untrue
 

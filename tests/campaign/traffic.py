@@ -58,10 +58,13 @@ class Engineer(threading.Thread):
     def _decide(self, thread, action):
         """Tap for as long as the card asks, as someone does who sees no reaction. Return it once it is final."""
         time.sleep(0.5)
-        cards = [card for card in self.estate.slack.shown() if card.thread == thread and card.task]
-        if cards and cards[-1].state == "planned":
-            self.estate.send(self.estate.slack.tap(cards[-1], action, self.user), self.dice)
-        return cards[-1] if cards and cards[-1].state in FINAL else None
+        # A crash between a post and its record leaves a second copy of a card, which is not kept up to date.
+        cards = [card for card in self.estate.slack.shown() if card.thread == thread and "Asked by" in card.text]
+        final = next((card for card in cards if card.state in FINAL), None)
+        for card in () if final else cards:
+            if "confirm" in card.actions:
+                self.estate.send(self.estate.slack.tap(card, action, self.user), self.dice)
+        return final
 
     def _deployment(self):
         return self.estate.sandbox.get("Deployment", self.workload)
