@@ -26,6 +26,7 @@ def test_a_cpu_drill_burns_its_share_of_one_pods_limit_and_recovers_on_a_tap(bot
     assert fault_states(bot) == []
     holding = bot.reaches(bot.tap(card, "confirm"), "holding")
     assert fault_states(bot) == ["running"]
+    bot.wait(8)  # a mean of only the first samples would mostly show how the burn starts
     done = bot.reaches(bot.tap(holding, "recover", VIEWER), "done")
     before, during, after = millicores(done)
     assert before < 40
