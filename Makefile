@@ -16,9 +16,10 @@ demo: install
 	@$(BIN)/muster demo
 
 # What `make test` leaves to `make test-features`, so that it stays under three minutes on two cores.
-FEATURES := $(addprefix tests/,dingtalk engines feishu incidents library llm rehearsal schedules skills wecom) \
+FEATURES := $(addprefix tests/,clusters console dingtalk engines feishu incidents library llm rehearsal schedules skills slack wecom) \
 	tests/guard/test_policy_diff.py tests/nlu/test_llm_grounding.py tests/store/test_memory.py \
-	$(addprefix tests/app/test_,autoscaled.py conversation.py drill_safety.py isolation.py no_unconfirmed_write.py traces.py)
+	$(addprefix tests/app/test_,autoscaled.py conversation.py drill_safety.py drills.py isolation.py) \
+	$(addprefix tests/app/test_,no_unconfirmed_write.py surviving.py traces.py)
 
 test: install
 	$(BIN)/pytest -q -n 3 --dist worksteal $(addprefix --ignore=,$(FEATURES))
