@@ -1,15 +1,24 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LOCKED := $(BIN)/pip install --quiet --no-compile --require-hashes --no-deps
+EXPORT := UV_PYTHON_DOWNLOADS=never uv export --quiet --no-emit-project --no-header
 
-.PHONY: install demo test test-features test-campaign test-rehearsals lint test-platforms test-browser test-postgres test-alertmanager test-cluster test-full lock
+.PHONY: install tools test-packaging demo test test-features test-campaign test-rehearsals lint test-platforms test-browser test-postgres test-alertmanager test-cluster test-full lock
 
 install: .venv/installed
 
-.venv/installed: requirements.lock pyproject.toml
+.venv/installed: requirements.lock tests/test.lock pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Muster needs Python 3.11 or newer: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --no-compile --require-hashes --no-deps -r requirements.lock
+	$(LOCKED) -r requirements.lock -r tests/test.lock
 	$(BIN)/pip install --quiet --no-deps --editable .
+	@touch $@
+
+# Linters, the browser's driver and the vendors' SDKs, which `make demo` and `make test` do without.
+tools: .venv/tools
+
+.venv/tools: .venv/installed tests/tools.lock
+	$(LOCKED) -r tests/tools.lock
 	@touch $@
 
 demo: install
@@ -24,37 +33,40 @@ FEATURES := $(addprefix tests/,clusters console dingtalk engines feishu incident
 test: install
 	$(BIN)/pytest -q -n 3 --dist worksteal $(addprefix --ignore=,$(FEATURES))
 
-test-features: install
+test-features: tools
 	$(BIN)/pytest -q -n 3 --dist worksteal $(FEATURES)
 
-lint: install
+lint: tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-test-platforms: install
+test-platforms: tools
 	$(BIN)/pytest -q -n 3 --dist worksteal -m platforms
 
-test-browser: install
+test-browser: tools
 	$(BIN)/pytest -q -m browser
 
-test-postgres: install
+test-postgres: tools
 	$(BIN)/pytest -q -m postgres
 
-test-alertmanager: install
+test-alertmanager: tools
 	$(BIN)/pytest -q -m alertmanager
 
-test-campaign: install
+test-packaging: tools
+	$(BIN)/pytest -q -m packaging
+
+test-campaign: tools
 	$(BIN)/pytest -q -m campaign
 
-test-rehearsals: install
+test-rehearsals: tools
 	$(BIN)/muster rehearse --seeds 200 --jobs 2
 
-test-cluster: install
+test-cluster: tools
 	$(BIN)/pytest -q -n 3 --dist worksteal -m 'cluster and not every_skill'
 
-test-full: lint test test-features test-platforms test-browser test-postgres test-alertmanager test-cluster
+test-full: lint test test-features test-platforms test-browser test-postgres test-alertmanager test-packaging test-cluster
 	$(BIN)/pytest -q -n 3 --dist worksteal -m every_skill
 	MUSTER_TEST_SEEDS=300 $(BIN)/pytest -q -n 2 tests/app/test_no_unconfirmed_write.py
 	MUSTER_TEST_KILLS=300 $(BIN)/pytest -q -s -m campaign
@@ -62,5 +74,7 @@ test-full: lint test test-features test-platforms test-browser test-postgres tes
 
 # Needs uv. The export has hashes and no addresses, so it installs from any index.
 lock:
-	UV_PYTHON_DOWNLOADS=never uv export --quiet --no-emit-project --no-header --output-file requirements.lock
+	$(EXPORT) --output-file requirements.lock
+	$(EXPORT) --only-group test --output-file tests/test.lock
+	$(EXPORT) --only-group tools --output-file tests/tools.lock
 	rm uv.lock

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from bot.cli import client_commands, setup_commands
 from bot.cli.memory_commands import memory
 from bot.cli.options import DEFAULT_CONFIG, AsJson, ConfigFile, plain_errors
 from bot.cli.rehearse import rehearse
@@ -16,6 +17,8 @@ cli = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+cli.add_typer(setup_commands.commands)
+cli.add_typer(client_commands.commands)
 cli.add_typer(skills, name="skills")
 policy = typer.Typer(help="Try a policy before it is put in force.", no_args_is_help=True)
 cli.add_typer(policy, name="policy")

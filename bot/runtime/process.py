@@ -19,8 +19,8 @@ from bot.ingress.alertmanager import AlertHook
 from bot.ingress.routes import web_app
 from bot.model.base import Json
 from bot.model.errors import SetupError
-from bot.model.redaction import redact
 from bot.model.task import ACTIVE
+from bot.runtime import logs
 from bot.runtime.config import load_config
 from bot.runtime.metrics import Figures
 from bot.runtime.service import Service, running
@@ -29,16 +29,8 @@ from bot.runtime.wiring import adapter
 log = logging.getLogger(__name__)
 
 
-class _RedactingFormatter(logging.Formatter):
-    def format(self, record: logging.LogRecord) -> str:
-        return redact(super().format(record))
-
-
 def prepare_process() -> None:
-    handler = logging.StreamHandler()
-    handler.setFormatter(_RedactingFormatter("%(asctime)s %(levelname)s %(message)s"))
-    logging.basicConfig(level=logging.WARNING, handlers=[handler])
-    logging.getLogger("bot").setLevel(logging.INFO)
+    logs.set_up()
     # An exit unwinds every `with`, which is the clean stop. uvicorn passes the signal on once it has drained.
     for stop_signal in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop_signal, lambda *_: sys.exit(0))

@@ -28,6 +28,7 @@ from bot.store.pruning import Pruning
 from bot.store.schedules import Schedules
 from bot.store.switches import Switches
 from bot.store.tasks import Tasks
+from bot.store.tokens import Tokens
 from bot.store.traces import Traces
 
 # A chat platform waits 3 s for its answer. Better to say "try again" than to answer after it has given up.
@@ -53,6 +54,7 @@ class Transaction:
         self.traces = Traces(connection)
         self.candidates = Candidates(connection, now)
         self.pruning = Pruning(connection)
+        self.tokens = Tokens(connection, now)
         self.audit = Audit(connection, now)
 
 
