@@ -17,6 +17,7 @@ from bot.store.agenda import Agenda, Job
 from bot.store.audit import Audit
 from bot.store.breakers import Breakers
 from bot.store.candidates import Candidates
+from bot.store.figures import Figures
 from bot.store.inbox import Inbox
 from bot.store.incidents import Incidents
 from bot.store.marks import Marks
@@ -55,6 +56,7 @@ class Transaction:
         self.candidates = Candidates(connection, now)
         self.pruning = Pruning(connection)
         self.tokens = Tokens(connection, now)
+        self.figures = Figures(connection, now)
         self.audit = Audit(connection, now)
 
 
