@@ -1,0 +1,54 @@
+"""Every right that Muster uses on a cluster. `muster doctor` asks for each, and the shipped Roles are held to it."""
+
+from typing import Literal, NamedTuple
+
+Step = Literal["read", "operate", "drill", "nodes", "chaosmesh", "chaosblade"]
+
+LADDER: tuple[Step, ...] = ("read", "operate", "drill")
+"""A namespace is given one of these, together with those before it."""
+
+
+class Permission(NamedTuple):
+    step: Step
+    group: str
+    resource: str
+    """With its subresource, as a Role writes it: `pods/log`."""
+    verb: str
+    cluster_wide: bool = False
+
+    @property
+    def name(self) -> str:
+        plural, slash, subresource = self.resource.partition("/")
+        return f"{self.verb} {plural}{'.' if self.group else ''}{self.group}{slash}{subresource}"
+
+
+def _rule(step: Step, group: str, resources: str, verbs: str, *, cluster_wide: bool = False) -> list[Permission]:
+    return [Permission(step, group, each, verb, cluster_wide) for each in resources.split() for verb in verbs.split()]
+
+
+PERMISSIONS = (
+    *_rule("read", "", "pods pods/log events resourcequotas services", "get list"),
+    *_rule("read", "apps", "deployments statefulsets daemonsets replicasets controllerrevisions", "get list"),
+    *_rule("read", "autoscaling", "horizontalpodautoscalers", "get list"),
+    *_rule("read", "policy", "poddisruptionbudgets", "get list"),
+    *_rule("operate", "apps", "deployments statefulsets daemonsets", "patch"),
+    *_rule("operate", "autoscaling", "horizontalpodautoscalers", "patch"),
+    *_rule("operate", "", "events", "create"),
+    *_rule("drill", "", "pods/eviction", "create"),
+    *_rule("drill", "", "pods/ephemeralcontainers", "patch"),
+    *_rule("drill", "", "pods/exec", "get create"),  # only to end a fault container early
+    *_rule("drill", "", "services", "patch"),
+    *_rule("drill", "discovery.k8s.io", "endpointslices", "list"),
+    *_rule("drill", "", "persistentvolumeclaims", "get list create delete"),
+    *_rule("drill", "apps", "replicasets controllerrevisions", "delete"),  # the broken revision that a drill made
+    *_rule("nodes", "", "nodes", "get list patch", cluster_wide=True),
+    *_rule("nodes", "", "events", "create", cluster_wide=True),
+    *_rule("nodes", "", "pods", "create delete"),  # only in a cluster's first namespace, where the fault's pod runs
+    *_rule("chaosmesh", "chaos-mesh.org", "stresschaos networkchaos dnschaos", "create get list delete"),
+    *_rule("chaosblade", "chaosblade.io", "chaosblades", "create get list delete", cluster_wide=True),
+)
+
+
+def permissions_of(*steps: str) -> list[Permission]:
+    """Those that these very steps add. For all that `operate` needs, ask for "read" and "operate"."""
+    return [each for each in PERMISSIONS if each.step in steps]
