@@ -14,8 +14,8 @@ from bot.store.tables import audit
 
 AuditKind = Literal[
     "request", "verdict", "tap", "break-glass", "write", "undo", "outcome", "stop", "resume", "skill", "schedule",
-    "incident", "candidate",
-]  # fmt: skip  # fmt: skip
+    "incident", "candidate", "token",
+]  # fmt: skip
 PAGE = 1000
 
 

@@ -15,6 +15,8 @@ inbox = Table(
     Column("message", Text),
     Column("tap", Text),  # only if it could not be settled as it arrived
     Column("handled", Boolean, nullable=False),
+    Column("outcome", Text),  # with `task`, only for a caller who comes back to ask
+    Column("task", Integer),
     UniqueConstraint("platform", "key", name="inbox_once"),
     Index("inbox_by_sender", "sender", "received_at"),
 )
@@ -204,6 +206,19 @@ trials = Table(
     Column("corrected", Boolean, nullable=False),
     Index("trials_by_stage", "version", "stage"),
     Index("trials_by_task", "task"),
+)
+
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("staff", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("hash", Text, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("expires_at", Double),
+    Column("revoked_at", Double),
+    UniqueConstraint("hash", name="tokens_by_hash"),
 )
 
 audit = Table(
