@@ -7,12 +7,23 @@ from typing import Annotated, Any, TypeVar
 from zoneinfo import ZoneInfo
 
 import yaml
-from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError
+from pydantic import (
+    BeforeValidator,
+    Field,
+    GetJsonSchemaHandler,
+    GetPydanticSchema,
+    TypeAdapter,
+    ValidationError,
+    WithJsonSchema,
+)
+from pydantic_core import CoreSchema
 
+from bot.model.base import Json
 from bot.model.errors import SetupError
 
 T = TypeVar("T")
 
+_DURATION = r"(\d+) ?([smhd]?)"
 _UNIT_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 # Stands in for ${NAME} while parsing: braces would end a flow mapping, and a value must never be read as YAML.
@@ -20,7 +31,7 @@ _MARKED_VARIABLE = re.compile("\ue000(\\w+)\ue000")
 
 
 def _seconds(value: object) -> int:
-    if match := re.fullmatch(r"(\d+) ?([smhd]?)", str(value)):
+    if match := re.fullmatch(_DURATION, str(value)):
         return int(match[1]) * _UNIT_SECONDS[match[2]]
     raise ValueError("write a duration as 90s, 15m, 2h, 7d or a number of seconds")
 
@@ -36,9 +47,16 @@ def _listed(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
 
-Seconds = Annotated[int, BeforeValidator(_seconds), Field(gt=0)]
+def _one_or_list(schema: CoreSchema, handler: GetJsonSchemaHandler) -> Json:
+    listed = handler(schema)
+    return {"anyOf": [listed, listed["items"]]}
+
+
+Seconds = Annotated[
+    int, BeforeValidator(_seconds), Field(gt=0), WithJsonSchema({"type": "string", "pattern": f"^{_DURATION}$"})
+]
 Zone = Annotated[ZoneInfo, BeforeValidator(_zone)]
-OneOrMore = Annotated[tuple[T, ...], BeforeValidator(_listed)]
+OneOrMore = Annotated[tuple[T, ...], BeforeValidator(_listed), GetPydanticSchema(get_pydantic_json_schema=_one_or_list)]
 
 
 class _TextLoader(yaml.SafeLoader):

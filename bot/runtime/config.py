@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, SecretStr
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr
 
 from bot.model.base import Json
 from bot.model.documents import parse_yaml, read_text, validate
@@ -32,8 +32,11 @@ def _url(*schemes: str) -> AfterValidator:
     return AfterValidator(check)
 
 
+Address = Annotated[tuple[str, int], BeforeValidator(_address, json_schema_input_type=str)]
+
+
 class Config(Site):
-    listen: Annotated[tuple[str, int], BeforeValidator(_address)] = ("127.0.0.1", 8080)
+    listen: Address = Field(default="127.0.0.1:8080", validate_default=True)  # type: ignore[assignment]
     data_dir: Path = Path("data")
     database_url: Annotated[SecretStr, _url("postgresql", "postgres")] | None = None
     redis_url: Annotated[SecretStr, _url("redis", "rediss", "unix")] | None = None
