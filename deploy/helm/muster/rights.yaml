@@ -1,0 +1,30 @@
+# The rules that each step adds. A test holds them to bot/runtime/permissions.py.
+namespaced:
+  read:
+    - {apiGroups: [""], resources: [pods, pods/log, events, resourcequotas, services], verbs: [get, list]}
+    - apiGroups: [apps]
+      resources: [deployments, statefulsets, daemonsets, replicasets, controllerrevisions]
+      verbs: [get, list]
+    - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [get, list]}
+    - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [get, list]}
+  operate:
+    - {apiGroups: [apps], resources: [deployments, statefulsets, daemonsets], verbs: [patch]}
+    - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [patch]}
+    - {apiGroups: [""], resources: [events], verbs: [create]}
+  drill:
+    - {apiGroups: [""], resources: [pods/eviction], verbs: [create]}
+    - {apiGroups: [""], resources: [pods/ephemeralcontainers, services], verbs: [patch]}
+    - {apiGroups: [""], resources: [pods/exec], verbs: [get, create]}
+    - {apiGroups: [""], resources: [persistentvolumeclaims], verbs: [get, list, create, delete]}
+    - {apiGroups: [discovery.k8s.io], resources: [endpointslices], verbs: [list]}
+    - {apiGroups: [apps], resources: [replicasets, controllerrevisions], verbs: [delete]}
+  nodes:
+    - {apiGroups: [""], resources: [pods], verbs: [create, delete]}
+  chaosmesh:
+    - {apiGroups: [chaos-mesh.org], resources: [stresschaos, networkchaos, dnschaos], verbs: [create, get, list, delete]}
+clusterWide:
+  nodes:
+    - {apiGroups: [""], resources: [nodes], verbs: [get, list, patch]}
+    - {apiGroups: [""], resources: [events], verbs: [create]}
+  chaosblade:
+    - {apiGroups: [chaosblade.io], resources: [chaosblades], verbs: [create, get, list, delete]}
