@@ -10,7 +10,7 @@ from adapters.console.responses import plain, static_files, unless_known
 from adapters.console.room import Member, Room, Tapped, Typed, entries_for
 from bot.model.base import Frozen
 from bot.model.card import Card
-from bot.model.chat import Abilities, Directory, Host, Link, Posted, WebRequest, WebResponse
+from bot.model.chat import Abilities, Credentials, Directory, Host, Link, Posted, WebRequest, WebResponse
 from bot.model.errors import StoreUnavailable
 from bot.model.message import Conversation, Message, Sender, Tap
 
@@ -40,6 +40,9 @@ class ConsoleChat:
     def entrance(self, base_url: str) -> str:
         # A browser never sends the fragment, so the token stays out of access logs.
         return f"{base_url.rstrip('/')}{self.mount}/#token={self._token}"
+
+    def check(self) -> Credentials:
+        return Credentials()
 
     def handle(self, request: WebRequest) -> WebResponse:
         try:

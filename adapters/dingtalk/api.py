@@ -72,12 +72,12 @@ class Api:
 
     def call(self, method: str, path: str, body: Json) -> Json:
         try:
-            return self._call_with(self._token(), method, path, body)
+            return self._call_with(self.token(), method, path, body)
         except Refused as refusal:
             if refusal.code not in STALE_TOKEN:
                 raise
         self._token_and_expiry = ("", 0.0)
-        return self._call_with(self._token(), method, path, body)
+        return self._call_with(self.token(), method, path, body)
 
     def call_without_token(self, path: str, body: Json) -> Json:
         return self._send("POST", self._settings.api_url, path, body)
@@ -87,7 +87,7 @@ class Api:
             return self._send(method, self._settings.directory_url, path, body, query={"access_token": token})
         return self._send(method, self._settings.api_url, path, body, headers={"x-acs-dingtalk-access-token": token})
 
-    def _token(self) -> str:
+    def token(self) -> str:
         token, expiry = self._token_and_expiry
         if self._now() < expiry:
             return token

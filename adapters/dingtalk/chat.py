@@ -16,7 +16,7 @@ from adapters.dingtalk.settings import DingTalkSettings
 from adapters.dingtalk.stream import Stream
 from adapters.dingtalk.webhook import Webhook
 from bot.model.card import Card
-from bot.model.chat import Abilities, Directory, Host, Link, Posted, WebRequest, WebResponse
+from bot.model.chat import Abilities, Credentials, Directory, Host, Link, Posted, WebRequest, WebResponse
 from bot.model.errors import DeliveryError, StoreUnavailable
 
 CLICK_ANSWERED_WITHIN_S = 2
@@ -30,7 +30,7 @@ class DingTalkChat:
 
     def __init__(self, settings: BaseModel, host: Host) -> None:
         dingtalk = DingTalkSettings.model_validate(settings)
-        api = Api(dingtalk, host.now)
+        self._api = api = Api(dingtalk, host.now)
         self._courier = Courier(dingtalk, api, host)
         self._webhook = Webhook(dingtalk, host)
         self.abilities = _abilities(dingtalk)
@@ -43,6 +43,10 @@ class DingTalkChat:
 
     def entrance(self, base_url: str) -> str:
         return f"{base_url.rstrip('/')}{self.mount}" if self.mount else "Stream mode, which needs no public address"
+
+    def check(self) -> Credentials:
+        self._api.token()
+        return Credentials(accepted=("client_id", "client_secret"), untried=("corp_id",))
 
     def handle(self, request: WebRequest) -> WebResponse:
         return self._webhook.handle(request) if self.mount else WebResponse(404)

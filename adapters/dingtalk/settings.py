@@ -1,4 +1,4 @@
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import ConfigDict, HttpUrl, SecretStr, StringConstraints, field_validator
 
@@ -14,6 +14,7 @@ class DingTalkSettings(Frozen):
     """The keys under `chat.dingtalk`."""
 
     model_config = ConfigDict(hide_input_in_errors=True)
+    SECRETS_OF_MODE: ClassVar = {"socket": (), "webhook": ()}
 
     mode: Literal["socket", "webhook"] = "socket"
     client_id: Filled

@@ -15,7 +15,7 @@ from adapters.feishu.replies import NoTopics
 from adapters.feishu.settings import FeishuSettings
 from adapters.feishu.webhook import Webhook
 from bot.model.card import Card
-from bot.model.chat import Abilities, Directory, Host, Link, Posted, WebRequest, WebResponse
+from bot.model.chat import Abilities, Credentials, Directory, Host, Link, Posted, WebRequest, WebResponse
 from bot.model.errors import CardGone
 
 MOUNT = "/hooks/feishu"
@@ -41,6 +41,11 @@ class FeishuChat:
 
     def entrance(self, base_url: str) -> str:
         return f"{base_url.rstrip('/')}{self.mount}" if self.mount else "the long connection, which needs no address"
+
+    def check(self) -> Credentials:
+        self._api.own_open_id()
+        untried = ("encrypt_key", "verification_token") if self._webhook else ()
+        return Credentials(accepted=("app_id", "app_secret"), untried=untried)
 
     def handle(self, request: WebRequest) -> WebResponse:
         return self._webhook.handle(request) if self._webhook else WebResponse(404)

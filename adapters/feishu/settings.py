@@ -1,4 +1,4 @@
-from typing import Literal, Self
+from typing import ClassVar, Literal, Self
 
 from pydantic import ConfigDict, Field, HttpUrl, SecretStr, field_validator, model_validator
 
@@ -11,6 +11,7 @@ class FeishuSettings(Frozen):
     """The keys under `chat.feishu`."""
 
     model_config = ConfigDict(hide_input_in_errors=True)
+    SECRETS_OF_MODE: ClassVar = {"socket": (), "webhook": ("encrypt_key", "verification_token")}
 
     mode: Literal["webhook", "socket"] = "webhook"
     app_id: str = Field(min_length=1)

@@ -30,6 +30,7 @@ RESOURCES = {
     "EndpointSlice": ("apis/discovery.k8s.io/v1", "endpointslices"),
     "Event": ("api/v1", "events"),
     "HorizontalPodAutoscaler": ("apis/autoscaling/v2", "horizontalpodautoscalers"),
+    "Namespace": ("api/v1", "namespaces"),
     "Node": ("api/v1", "nodes"),
     "PersistentVolumeClaim": ("api/v1", "persistentvolumeclaims"),
     "Pod": ("api/v1", "pods"),
@@ -143,6 +144,35 @@ class KubernetesCluster:
         status = _parsed(self._call("GET", path, query) if self._transport else self._exec(pod, path, query))
         if status.get("status") != "Success":
             raise ClusterError(f"exec in {pod.name} failed: {status.get('message', 'no answer in time')}")
+
+    def user(self) -> str:
+        try:
+            review = self._review("authentication.k8s.io", "SelfSubjectReview", {})
+        except NotFound:  # before Kubernetes 1.28
+            return ""
+        return str(dig(review, "status", "userInfo", "username") or "")
+
+    def allows(self, verb: str, group: str, resource: str, namespace: str) -> bool:
+        plural, _, subresource = resource.partition("/")
+        asked = {"verb": verb, "group": group, "resource": plural, "subresource": subresource, "namespace": namespace}
+        review = self._review(
+            "authorization.k8s.io", "SelfSubjectAccessReview", {"spec": {"resourceAttributes": asked}}
+        )
+        if not isinstance(allowed := dig(review, "status", "allowed"), bool):
+            raise ClusterError(UNREADABLE)
+        return allowed
+
+    def serves(self, group: str, resource: str) -> bool:
+        (api,) = (api for api, plural in RESOURCES.values() if plural == resource and group in api)
+        try:
+            listed = _parsed(self._call("GET", f"/{api}"))
+        except NotFound:
+            return False
+        return any(dig(each, "name") == resource for each in listed.get("resources") or ())
+
+    def _review(self, group: str, kind: str, fields: Json) -> Json:
+        body = {"apiVersion": f"{group}/v1", "kind": kind, **fields}
+        return _parsed(self._call("POST", f"/apis/{group}/v1/{kind.lower()}s", body=body))
 
     def _object(self, kind: str, body: Any) -> KubeObject:
         if not isinstance(dig(body, "metadata", "name"), str):

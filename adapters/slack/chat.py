@@ -14,7 +14,7 @@ from adapters.slack.socket_mode import SocketMode
 from adapters.slack.web_api import WebApi
 from adapters.slack.webhook import Webhook
 from bot.model.card import Card
-from bot.model.chat import Abilities, Directory, Host, Link, Posted, WebRequest, WebResponse
+from bot.model.chat import Abilities, Credentials, Directory, Host, Link, Posted, WebRequest, WebResponse
 from bot.model.errors import DeliveryError, StoreUnavailable
 from bot.model.message import Conversation, Message, Tap
 
@@ -31,7 +31,7 @@ class SlackChat:
 
     def __init__(self, settings: BaseModel, host: Host) -> None:
         slack = SlackSettings.model_validate(settings)
-        self._host = host
+        self._host, self._app_token = host, slack.app_token
         self._api = WebApi(slack)
         self._webhook: Webhook | None = None
         app = build_app(host, str(slack.api_url), self._ask_to_tap_again)
@@ -46,6 +46,14 @@ class SlackChat:
 
     def entrance(self, base_url: str) -> str:
         return f"{base_url.rstrip('/')}{self.mount}" if self.mount else "Socket Mode, which needs no address"
+
+    def check(self) -> Credentials:
+        self._api.own_team()
+        if self._webhook:
+            return Credentials(accepted=("bot_token",), untried=("signing_secret",))
+        assert self._app_token is not None
+        self._api.socket_address(self._app_token)  # an address that is never opened takes no events
+        return Credentials(accepted=("bot_token", "app_token"))
 
     def handle(self, request: WebRequest) -> WebResponse:
         return self._webhook.handle(request) if self._webhook else WebResponse(404)

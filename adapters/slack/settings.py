@@ -1,18 +1,17 @@
 import re
-from typing import Literal
+from typing import ClassVar, Literal
 
 from pydantic import ConfigDict, HttpUrl, SecretStr, ValidationInfo, field_validator
 from slack_sdk import WebClient
 
 from bot.model.base import Frozen
 
-SECRET_OF_MODE = {"webhook": "signing_secret", "socket": "app_token"}
-
 
 class SlackSettings(Frozen):
     """The keys under `chat.slack`."""
 
     model_config = ConfigDict(hide_input_in_errors=True, validate_default=True)
+    SECRETS_OF_MODE: ClassVar = {"socket": ("app_token",), "webhook": ("signing_secret",)}
 
     mode: Literal["webhook", "socket"] = "webhook"
     bot_token: SecretStr
@@ -26,7 +25,7 @@ class SlackSettings(Frozen):
     def _one_word(cls, secret: SecretStr | None, info: ValidationInfo) -> SecretStr | None:
         if secret is None:
             mode = info.data.get("mode", "")
-            if SECRET_OF_MODE.get(mode) == info.field_name:
+            if info.field_name in cls.SECRETS_OF_MODE.get(mode, ()):
                 raise ValueError(f"this key is required in {mode} mode")
             return None
         # A secret that is mounted from a file often ends in a newline.

@@ -9,7 +9,17 @@ from adapters.wecom.settings import WeComSettings
 from adapters.wecom.socket_mode import SocketMode
 from adapters.wecom.webhook_mode import WebhookMode
 from bot.model.card import Card
-from bot.model.chat import Abilities, Directory, DirectoryEntry, Host, Link, Posted, WebRequest, WebResponse
+from bot.model.chat import (
+    Abilities,
+    Credentials,
+    Directory,
+    DirectoryEntry,
+    Host,
+    Link,
+    Posted,
+    WebRequest,
+    WebResponse,
+)
 from bot.model.errors import CardGone, DeliveryError, StoreUnavailable
 
 ABILITIES = {
@@ -27,6 +37,7 @@ class WeComChat:
     def __init__(self, settings: BaseModel, host: Host) -> None:
         wecom = WeComSettings.model_validate(settings)
         self.abilities = ABILITIES[wecom.mode]
+        self._keys = ("bot_id", *wecom.SECRETS_OF_MODE[wecom.mode])
         self._mode = SocketMode(wecom, host) if wecom.mode == "socket" else WebhookMode(wecom, host)
         if isinstance(self._mode, SocketMode):
             self.link = self._mode.link
@@ -37,6 +48,10 @@ class WeComChat:
 
     def entrance(self, base_url: str) -> str:
         return f"{base_url.rstrip('/')}{self.mount}" if self.mount else "connects out, and needs no address"
+
+    def check(self) -> Credentials:
+        """WeCom takes the secret only in a subscription, and that would throw out the Muster that is connected."""
+        return Credentials(untried=self._keys)
 
     def handle(self, request: WebRequest) -> WebResponse:
         return self._mode.webhook.handle(request) if isinstance(self._mode, WebhookMode) else WebResponse(404)

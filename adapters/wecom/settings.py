@@ -1,11 +1,9 @@
 import re
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, ConfigDict, HttpUrl, SecretStr, StringConstraints, WebsocketUrl, model_validator
 
 from bot.model.base import Frozen
-
-SECRETS_OF_MODE = {"socket": ("secret",), "webhook": ("token", "encoding_aes_key")}
 
 
 def _shaped(pattern: str, complaint: str) -> AfterValidator:
@@ -29,6 +27,7 @@ class WeComSettings(Frozen):
     """The keys under `chat.wecom`."""
 
     model_config = ConfigDict(hide_input_in_errors=True)
+    SECRETS_OF_MODE: ClassVar = {"socket": ("secret",), "webhook": ("token", "encoding_aes_key")}
 
     mode: Literal["socket", "webhook"] = "socket"
     bot_id: Name
@@ -44,6 +43,6 @@ class WeComSettings(Frozen):
 
     @model_validator(mode="after")
     def _has_its_secrets(self) -> Self:
-        if missing := [key for key in SECRETS_OF_MODE[self.mode] if getattr(self, key) is None]:
+        if missing := [key for key in self.SECRETS_OF_MODE[self.mode] if getattr(self, key) is None]:
             raise ValueError(f"{self.mode} mode needs {' and '.join(missing)}")
         return self

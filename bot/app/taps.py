@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bot.app import decide, identify, publish, respond
+from bot.app import decide, identify, publish, respond, round_trip
 from bot.app.context import App
 from bot.app.decision import Decision
 from bot.model.base import Language
@@ -45,12 +45,17 @@ def take(app: App, tx: Transaction, tap: Tap) -> TapResult:
 
 def settle(app: App, tx: Transaction, tap: Tap, *, whisper: bool) -> Phrase | None:
     """Return the refusal, if there is one."""
+    person = identify.known(app, tx, tap)
+    if round_trip.is_test(tap):
+        round_trip.note(tx, tap, person)
     try:
-        if (person := identify.known(app, tx, tap)) is None:
+        if person is None:
             attempt = {"action": tap.action, "value": tap.value[:100], "refused": "not on the staff list"}
             tx.audit.record("tap", identify.account_of(tap), **attempt)
             raise identify.stranger(tap)
-        if tap.action in ABOUT_INCIDENTS:
+        if round_trip.is_test(tap):
+            round_trip.acknowledge(app, tx, tap, person)
+        elif tap.action in ABOUT_INCIDENTS:
             pointer = IncidentPointer.parse(tap.value) or IncidentPointer(number=0)
             respond.settle(app, tx, respond.Response(person, tap.conversation, _language(tx, tap), tap.action, pointer))
         else:
@@ -94,6 +99,8 @@ def _language(tx: Transaction, tap: Tap) -> Language:
 
 
 def _result(app: App, tx: Transaction, tap: Tap, hindrance: Phrase | None) -> TapResult:
+    if round_trip.is_test(tap):
+        return round_trip.result(app, hindrance)
     if (subject := _subject_of(tx, tap)) is None:
         return TapResult(accepted=False, notice=app.voice("en")(hindrance or say("refuse.no_task")))
     # A button elsewhere may name a task from someone's direct chat, whose card is not for this one.

@@ -2,7 +2,7 @@
 
 import logging
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -46,17 +46,13 @@ class Watched:
         return "ran-without-success" if failing else "fresh"
 
 
+def lane_names(platforms: Iterable[str], *, models: bool) -> list[str]:
+    return ["undo", "task", STUCK, "message", "incident", *(["reading"] if models else ()), *map(card_lane, platforms)]
+
+
 def lanes(app: App) -> dict[int, str]:
     """By a number that does not depend on which others are configured."""
-    names = [
-        "undo",
-        "task",
-        STUCK,
-        "message",
-        "incident",
-        *(["reading"] if app.models else ()),
-        *map(card_lane, app.chats),
-    ]
+    names = lane_names(app.chats, models=app.models is not None)
     return {zlib.crc32(name.encode()) >> 1: name for name in names}
 
 
@@ -72,6 +68,10 @@ def pulse(app: App, lease: Lease) -> None:
         with app.store.write() as tx:
             tx.agenda.schedule("pulse", lease.subject, tx.now + PULSE_EVERY_S)
             tx.marks.succeeded(f"worker:{lane}")
+
+
+def last_pulses(tx: Transaction, names: Iterable[str]) -> dict[str, float]:
+    return {lane: tx.marks.get(f"worker:{lane}").succeeded_at for lane in names}
 
 
 def grades(app: App, tx: Transaction) -> list[tuple[Watched, Mark, Grade]]:

@@ -85,6 +85,14 @@ class DirectoryEntry(Frozen):
     email: str = ""
 
 
+class Credentials(Frozen):
+    """What a check made of a platform's keys, by their names."""
+
+    accepted: tuple[str, ...] = ()
+    untried: tuple[str, ...] = ()
+    """Only a real message can prove these."""
+
+
 class Memos(Protocol):
     """Short strings that an adapter shares with its copies in other processes. Each call is atomic."""
 
@@ -139,9 +147,10 @@ class Directory(Protocol):
 
 
 class Chat(Protocol):
-    """A chat platform. Its class is a `muster.chat` entry point, named after its key under `chat:`."""
+    """Where messages come from, and cards go."""
 
     Settings: ClassVar[type[BaseModel]]
+    """If it has modes, its `SECRETS_OF_MODE` tells `muster init` what each needs. The first is the one to suggest."""
     abilities: Abilities
     mount: str | None
     """The path under which `handle` gets HTTP requests. None in a socket mode."""
@@ -162,3 +171,10 @@ class Chat(Protocol):
 
     def update(self, handle: str, card: Card) -> None:
         """Replace a posted card, or raise `DeliveryError`. Never called for a private card, nor without `edits`."""
+
+
+class Platform(Chat, Protocol):
+    """A chat that is configured. Its class is a `muster.chat` entry point, named after its key under `chat:`."""
+
+    def check(self) -> Credentials:
+        """Try the credentials, or raise `DeliveryError`. Post nothing, and open no socket: Muster may be running."""

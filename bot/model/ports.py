@@ -40,6 +40,19 @@ class Cluster(Protocol):
         """Run a command in a container, and fail unless it exits with 0."""
 
 
+class Access(Cluster, Protocol):
+    """A cluster that can also be asked what it offers to Muster. These calls store nothing there."""
+
+    def user(self) -> str:
+        """Whom the API server takes Muster for, or "" if it does not tell."""
+
+    def allows(self, verb: str, group: str, resource: str, namespace: str) -> bool:
+        """`resource` is as a Role writes it: `pods/log`."""
+
+    def serves(self, group: str, resource: str) -> bool:
+        """Whether it knows the resource, in the version that Muster uses."""
+
+
 class Metrics(Protocol):
     def query(self, promql: str) -> list[float]:
         """The value of each series now, from one bounded attempt. Raise `MetricsError` unless there is a finite one."""

@@ -1,10 +1,12 @@
 """Builds the app from a configuration. Adapters are found by entry point, and loaded only if they are configured."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
+
+from sqlalchemy.exc import ArgumentError
 
 from bot.app import canary, govern, schedules, skills
 from bot.app.breaker import BehindBreaker
@@ -12,12 +14,12 @@ from bot.app.context import App, Shelf
 from bot.app.reader import Reader
 from bot.app.receive import Reception
 from bot.guard.guard import Guard
-from bot.model.chat import Chat
+from bot.model.chat import Platform
 from bot.model.documents import validate
 from bot.model.engine import Engine
 from bot.model.errors import SetupError, StoreUnavailable
 from bot.model.llm import LlmSettings
-from bot.model.ports import Clock, Cluster, Metrics
+from bot.model.ports import Access, Clock, Cluster, Metrics
 from bot.nlu.amending import understood
 from bot.nlu.llm.chain import Chain
 from bot.nlu.llm.prompt import Prompt
@@ -36,48 +38,51 @@ def adapter(group: str, name: str) -> Any:
     return installed[name].load()
 
 
+def store_at(config: Config, file: Path, now: Clock, ring: Callable[[Job], None] = lambda job: None) -> Store:
+    """Neither connected to nor migrated."""
+    try:
+        return Store(config.store_url, now, ring)
+    except (ArgumentError, ValueError):  # their texts may quote a password
+        raise SetupError(f"{file}: database_url: write it as postgresql://USER@HOST:PORT/NAME") from None
+
+
 def open_store(config: Config, file: Path, now: Clock, ring: Callable[[Job], None] = lambda job: None) -> Store:
-    key = "database_url" if config.database_url else "data_dir"
+    key, store = "database_url" if config.database_url else "data_dir", store_at(config, file, now, ring)
     try:
         if not config.database_url:
             config.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-        store = Store(config.store_url, now, ring)
         store.migrate()
     except (OSError, StoreUnavailable, SetupError) as error:
         raise SetupError(f"{file}: {key}: {error}") from None
     return store
 
 
+def bare_app(config: Config, guard: Guard, store: Store, now: Clock, clusters: Mapping[str, Cluster]) -> App:
+    """With no other adapter yet. Making it writes nothing, so it may stand beside a running Muster."""
+    fleet, shelf = Fleet(config, clusters), Shelf(Library(config.own_skills))
+    return App(config, store, now, fleet, shelf, Reader(config, fleet, now), guard, engines={}, metrics={}, models=None)
+
+
 def build_app(config: Config, file: Path, guard: Guard, store: Store, now: Clock) -> App:
     clusters = {name: BehindBreaker.of(name, each, now) for name, each in open_clusters(config, file).items()}
-    fleet = Fleet(config, clusters)
-    app = App(
-        config,
-        store,
-        now,
-        fleet,
-        Shelf(Library(config.own_skills)),
-        Reader(config, fleet, now),
-        guard,
-        _engines(config, file),
-        _metrics(config, file),
-        open_models(config, store, now),
-    )
-    app.chats = {name: _chat(app, file, name, settings or {}) for name, settings in config.chat.items()}
+    app = bare_app(config, guard, store, now, clusters)
+    app.engines, app.metrics = open_engines(config, file), open_metrics(config, file)
+    app.models = open_models(config, store, now)
+    app.chats = {name: open_chat(app, file, name, settings) for name, settings in config.chat.items()}
     app.breakers = {each.breaker.name: each.breaker for each in clusters.values()}
     if config.llm and (candidate := config.llm.candidate):
         app.candidate = _chain(config.llm.with_candidate(candidate), config, store, now, candidate.version)
         canary.register(app)
     govern.adopt(app, guard)
     skills.keep_current(app)
-    _check_drills(app, file)
+    check_drills(app, file)
     schedules.adopt_entries(app, config.drills)
     with store.write() as tx:
         tx.agenda.bring_forward("card")  # whatever kept a card back may be what this start has cured
     return app
 
 
-def _check_drills(app: App, file: Path) -> None:
+def check_drills(app: App, file: Path) -> None:
     """Only what needs no cluster. The rest is reported in the entry's own channel."""
     for index, entry in enumerate(app.site.drills):
         if entry.owner not in app.guard.staff:
@@ -88,7 +93,7 @@ def _check_drills(app: App, file: Path) -> None:
 
 
 def open_clusters(config: Config, file: Path) -> dict[str, Cluster]:
-    return {name: _cluster(config, file, name) for name in config.clusters}
+    return {name: open_cluster(config, file, name) for name in config.clusters}
 
 
 def open_models(config: Config, store: Store, now: Clock) -> Chain | None:
@@ -100,16 +105,16 @@ def _chain(settings: LlmSettings, config: Config, store: Store, now: Clock, name
     return Chain(settings, endpoints, store, now, config.timezone, Prompt.load(settings.prompt), name)
 
 
-def _cluster(config: Config, file: Path, name: str) -> Cluster:
+def open_cluster(config: Config, file: Path, name: str) -> Access:
     settings = config.clusters[name]
     try:
-        cluster: Cluster = adapter("cluster", "kubernetes")(name, settings.kubeconfig, settings.context)
+        cluster: Access = adapter("cluster", "kubernetes")(name, settings.kubeconfig, settings.context)
     except SetupError as error:
         raise SetupError(f"{file}: clusters.{name}.kubeconfig: {error}") from None
     return cluster
 
 
-def _engines(config: Config, file: Path) -> dict[str, Engine]:
+def open_engines(config: Config, file: Path) -> dict[str, Engine]:
     """All that are installed: a fault is recovered by the engine that injected it, whichever is configured now."""
     engines = {name: adapter("engine", name)() for name in entry_points(group="muster.engine").names}
     if config.faults.engine not in ("native", *engines):
@@ -117,7 +122,7 @@ def _engines(config: Config, file: Path) -> dict[str, Engine]:
     return engines
 
 
-def _metrics(config: Config, file: Path) -> dict[str, Metrics]:
+def open_metrics(config: Config, file: Path) -> dict[str, Metrics]:
     metrics = {}
     for name, cluster in config.clusters.items():
         try:
@@ -128,9 +133,9 @@ def _metrics(config: Config, file: Path) -> dict[str, Metrics]:
     return metrics
 
 
-def _chat(app: App, file: Path, name: str, settings: object) -> Chat:
+def open_chat(app: App, file: Path, name: str, settings: object) -> Platform:
     try:
-        platform: type[Chat] = adapter("chat", name)
+        platform: type[Platform] = adapter("chat", name)
     except SetupError as error:
         raise SetupError(f"{file}: chat.{name}: {error}") from None
-    return platform(validate(platform.Settings, settings, file, ("chat", name)), Reception(app))
+    return platform(validate(platform.Settings, settings or {}, file, ("chat", name)), Reception(app))

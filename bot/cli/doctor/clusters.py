@@ -1,0 +1,68 @@
+"""One cluster: the way in, its namespaces, and then what Muster may do there."""
+
+import shlex
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from bot.cli.doctor import fault_image
+from bot.cli.doctor.findings import LIMIT_S, Check, Finding
+from bot.cli.doctor.rights import Rights
+from bot.model.errors import ClusterError
+from bot.model.ports import Access
+from bot.model.site import ClusterSettings
+from bot.runtime.config import Config
+from bot.runtime.wiring import adapter, open_cluster
+
+EACH_NAMESPACE_S = 2
+
+
+def cluster_check(config: Config, file: Path, name: str, *, probe_image: bool = False) -> Check:
+    adapter("cluster", "kubernetes")  # imported here, since imports in several threads can deadlock
+    limit_s = LIMIT_S + EACH_NAMESPACE_S * len(config.clusters[name].namespaces)
+    limit_s += fault_image.PROBE_S if probe_image else 0
+    return Check(name, partial(_examine, config, file, name, probe_image), limit_s, clears_up=probe_image)
+
+
+def _examine(config: Config, file: Path, name: str, probe_image: bool) -> Iterator[Finding]:
+    settings, cluster = config.clusters[name], open_cluster(config, file, name)
+    try:
+        rights = Rights(name, cluster, cluster.user())
+    except ClusterError as error:
+        yield Finding(name, "failed", str(error), _way_in(settings))
+        yield Finding(f"{name} rights", "unknown", "they cannot be asked for until the cluster answers")
+        return
+    yield Finding(name, "ok", f"{settings.env}; the API server answers{rights.user and ' to '}{rights.user}")
+    try:
+        for namespace in dict.fromkeys(settings.namespaces):
+            if _is_absent(cluster, namespace):
+                fix = f"correct clusters.{name}.namespaces, or create it"
+                yield Finding(f"{name}/{namespace}", "failed", "there is no such namespace", fix)
+            else:
+                yield from rights.of_namespace(namespace)
+        yield rights.of_nodes(settings.namespaces[0])
+        yield from _for_drills(config, rights, probe_image)
+    except ClusterError as error:
+        yield Finding(f"{name} rights", "unknown", f"the rest could not be asked for: {error}", _way_in(settings))
+
+
+def _for_drills(config: Config, rights: Rights, probe_image: bool) -> Iterator[Finding]:
+    if not rights.drilled_in:
+        return
+    if config.faults.engine != "native":
+        yield from rights.of_engine(config.faults.engine)
+    if config.faults.image:
+        yield fault_image.check(rights, config.faults.image, probe=probe_image)
+
+
+def _is_absent(cluster: Access, namespace: str) -> bool:
+    """Cluster-wide rights hold in a mistyped namespace too. Rights from a Role show that its namespace exists."""
+    return cluster.allows("get", "", "namespaces", "") and cluster.get("Namespace", "", namespace) is None
+
+
+def _way_in(settings: ClusterSettings) -> str:
+    if settings.kubeconfig is None:
+        return "check that this pod may reach the API server, and has its ServiceAccount's token"
+    context = ["--context", settings.context] if settings.context else []
+    command = shlex.join(["kubectl", "--kubeconfig", str(settings.kubeconfig), *context, "auth", "whoami"])
+    return f"correct the server's address or renew the login, until this works: {command}"

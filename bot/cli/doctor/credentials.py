@@ -1,0 +1,87 @@
+"""Each chat platform's keys, and each model. Adapters are made before the threads start, since that imports SDKs."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from bot.app.context import App
+from bot.cli.doctor.findings import Check, Finding, misconfigured
+from bot.model.chat import Platform
+from bot.model.errors import DeliveryError, SetupError
+from bot.model.llm import Cause, Llm, LlmError, LlmSettings, ModelSettings, Turn
+from bot.nlu.llm import prompt
+from bot.runtime.wiring import adapter, open_chat
+
+MODEL_FIXES: dict[Cause, str] = {
+    "authentication": "set its api_key to a key of this endpoint that may use this model",
+    "billing": "add credit to the account of its api_key",
+    "refused": "check its model against the endpoint's list, and that its url ends just before /chat/completions",
+    "unavailable": "check its url, and that this machine may reach it",
+    "timeout": "raise its timeout, which may be 8s, turn its thinking off in options, or use a quicker model",
+    "overflow": "use a model with a larger context",
+    "no_schema": "use an endpoint that takes response_format",
+}
+
+
+def platform_check(app: App, file: Path, name: str, settings: object) -> Check:
+    try:
+        app.chats[name] = platform = open_chat(app, file, name, settings)
+    except SetupError as error:
+        return Check.settled(misconfigured(f"chat {name}", error))
+    return Check(f"chat {name}", partial(_try_platform, name, platform))
+
+
+def _try_platform(name: str, platform: Platform) -> Iterator[Finding]:
+    check = f"chat {name}"
+    try:
+        keys = platform.check()
+    except DeliveryError as error:
+        cause, _, fix = str(error).partition("): ") if error.permanent else (str(error), "", "")
+        if error.retry_after is not None:
+            yield Finding(check, "unknown", cause, f"its rate limit was reached; try again in {error.retry_after:g} s")
+        else:
+            general = f"check the keys under chat.{name}, and that this machine may reach the platform (HTTPS_PROXY)"
+            yield Finding(check, "failed", f"{cause})" if fix else cause, fix or general)
+        return
+    if keys.accepted or not keys.untried:
+        yield Finding(check, "ok", f"it accepts {', '.join(keys.accepted)}" if keys.accepted else "it needs no keys")
+    if keys.untried:
+        fix = f"while Muster runs: muster doctor --send --to {name}:CHANNEL"
+        yield Finding(check, "unknown", f"only real traffic can prove {', '.join(keys.untried)}", fix)
+
+
+def model_checks(settings: LlmSettings) -> list[Check]:
+    chains = [settings, *([settings.with_candidate(settings.candidate)] if settings.candidate else ())]
+    return [model_check(model, chain.prompt) for chain in chains for model in chain.models]
+
+
+def model_check(model: ModelSettings, wording: Path | None) -> Check:
+    name = f"model {model.label}"
+    try:
+        turns = [*prompt.Prompt.load(wording).opening({}), prompt.question("help", (), ())]
+    except SetupError as error:
+        return Check.settled(misconfigured(name, error))
+    endpoint = adapter("llm", "openai")(model)
+    return Check(name, partial(_try_model, name, model, endpoint, turns), limit_s=2 * model.timeout + 5)
+
+
+def _try_model(name: str, model: ModelSettings, endpoint: Llm, turns: Sequence[Turn]) -> Iterator[Finding]:
+    try:
+        prompt.parse(_ask(model, endpoint, turns))
+    except LlmError as error:
+        if fix := MODEL_FIXES.get(error.cause):
+            yield Finding(name, "failed", f"{error.cause}: {error}", f"under llm, {fix}")
+        else:  # a busy moment, or one stray answer
+            yield Finding(name, "unknown", f"{error.cause}: {error}", "try again; if it stays so, use another model")
+    else:
+        yield Finding(name, "ok", "it answers in the form that Muster asks for")
+
+
+def _ask(model: ModelSettings, endpoint: Llm, turns: Sequence[Turn]) -> str:
+    """As Muster does: without the schema, if the endpoint takes none."""
+    try:
+        return endpoint.complete(turns, None if model.json_mode else prompt.SCHEMA, model.timeout).text
+    except LlmError as error:
+        if error.cause != "no_schema" or model.json_mode:
+            raise
+        return endpoint.complete(turns, None, model.timeout).text

@@ -1,0 +1,97 @@
+"""Puts the checks of one installation together, and reports."""
+
+import time
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+from bot.app.context import App
+from bot.cli.doctor import findings, sending, storage, workers
+from bot.cli.doctor.clusters import cluster_check
+from bot.cli.doctor.credentials import model_checks, platform_check
+from bot.cli.doctor.findings import Check, Finding, misconfigured
+from bot.cli.doctor.metrics import metrics_checks
+from bot.model.errors import SetupError
+from bot.model.message import Conversation
+from bot.runtime import wiring
+from bot.runtime.config import Config, load_config
+from bot.runtime.rulebook import Rulebook
+
+
+def app_beside(config: Config, file: Path) -> App:
+    return wiring.bare_app(
+        config, Rulebook(file, config).load(), wiring.store_at(config, file, time.time), time.time, {}
+    )
+
+
+def doctor(file: Path, *, as_json: bool, probe_image: bool, send: bool, to: str | None, wait_s: int) -> bool:
+    """Return whether nothing failed."""
+    try:
+        config = load_config(file)
+        app = app_beside(config, file)
+    except SetupError as error:
+        found = [misconfigured("configuration", error)]
+        if not file.exists():
+            found = [found[0]._replace(fix="write one with muster init, or name yours with --config")]
+        print(findings.as_json(found) if as_json else findings.as_text(found))
+        return False
+    channel = sending.channel_for(config, to) if send else None
+    with closing(app.store):
+        found = findings.run_together(_checks(config, file, app, probe_image))
+        if not as_json:
+            print(findings.as_text(found), flush=True)
+        if channel:
+            found.append(_round_trip(app, channel, wait_s, found))
+            if not as_json:
+                print(findings.as_text(found[-1:]))
+    print(findings.as_json(found) if as_json else f"\n{findings.summary(found)}")
+    return findings.passed(found)
+
+
+def _checks(config: Config, file: Path, app: App, probe_image: bool) -> list[Check]:
+    return [
+        Check.settled(_configuration(config, file, app)),
+        Check("store", partial(storage.check_store, config)),
+        Check("queue", partial(storage.check_queue, config)),
+        Check(workers.CHECK, partial(workers.check_workers, config, app.store)),
+        *(cluster_check(config, file, name, probe_image=probe_image) for name in config.clusters),
+        *map(Check.settled, _left_out(config)),
+        *_metrics(config, file),
+        *(platform_check(app, file, name, settings) for name, settings in config.chat.items()),
+        *(model_checks(config.llm) if config.llm else ()),
+    ]
+
+
+def _configuration(config: Config, file: Path, app: App) -> Finding:
+    try:
+        wiring.open_engines(config, file)
+        wiring.check_drills(app, file)
+    except SetupError as error:
+        return misconfigured("configuration", error)
+    return Finding("configuration", "ok", f"{file}, the policies and a staff list of {len(app.guard.staff)}")
+
+
+def _left_out(config: Config) -> list[Finding]:
+    left_out = []
+    if not config.faults.image:
+        left_out.append(Finding("fault image", "off", "no faults.image, so no CPU, memory, disk or network faults"))
+    if config.faults.engine == "native":
+        left_out.append(Finding("engine", "off", "Muster injects faults by itself"))
+    if not config.llm:
+        left_out.append(Finding("model", "off", "none is configured, so the grammar reads alone"))
+    return left_out
+
+
+def _metrics(config: Config, file: Path) -> list[Check]:
+    try:
+        return metrics_checks(config, wiring.open_metrics(config, file))
+    except SetupError as error:
+        return [Check.settled(misconfigured("metrics", error))]
+
+
+def _round_trip(app: App, channel: Conversation, wait_s: int, found: list[Finding]) -> Finding:
+    is_running = any(each.check == workers.CHECK and each.status == "ok" for each in found)
+    if is_running and channel.platform in app.chats:
+        return sending.send_and_wait(app, channel, wait_s)
+    detail = f"no card was sent, since that takes a Muster that is running with {channel.platform}"
+    return Finding(sending.CHECK, "failed", detail, f"{workers.START}, and then run this beside it")

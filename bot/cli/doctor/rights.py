@@ -1,0 +1,94 @@
+"""What a cluster lets Muster do, step by step. A step left out whole is a choice, and half of one a mistake."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+from bot.cli.doctor.findings import Finding
+from bot.model.ports import Access
+from bot.runtime.permissions import LADDER, PERMISSIONS, Permission, permissions_of
+
+PARALLEL_REVIEWS = 8
+WITHOUT = {"operate": "so nothing is changed here", "drill": "so there are no drills here"}
+
+
+@dataclass
+class Rights:
+    name: str
+    cluster: Access
+    user: str
+    drilled_in: list[str] = field(default_factory=list)
+    """The namespaces that `of_namespace` found to be meant for drills."""
+
+    def of_namespace(self, namespace: str) -> Iterator[Finding]:
+        lacking = {step: self._lacking(permissions_of(step), namespace) for step in LADDER}
+        meant = [step for step in LADDER if step == "read" or _is_meant(permissions_of(step), lacking[step])]
+        self.drilled_in += [namespace] if "drill" in meant else []
+        for step in LADDER:
+            check = f"{self.name}/{namespace} {step}"
+            if LADDER.index(step) > LADDER.index(meant[-1]):
+                yield Finding(check, "off", f"not granted, {WITHOUT[step]}", missing=_names(lacking[step]))
+                continue
+            helm = f"access.namespaces.{namespace}={meant[-1]}"
+            yield _verdict(
+                check, step, lacking[step], f"{self._grant(namespace)} (deploy/role.yaml; with Helm, {helm})"
+            )
+
+    def of_nodes(self, namespace: str) -> Finding:
+        check, lacking = f"{self.name} nodes", self._lacking(permissions_of("nodes"), namespace)
+        if not _is_meant([each for each in permissions_of("nodes") if each.cluster_wide], lacking):
+            return Finding(check, "off", "not granted, so there are no faults on nodes", missing=_names(lacking))
+        fix = f"bind deploy/node-role.yaml in {namespace} to {self._whom}; with Helm, access.nodeFaults=true"
+        return _verdict(check, "nodes", lacking, fix)
+
+    def of_engine(self, engine: str) -> Iterator[Finding]:
+        needed, check = permissions_of(engine), f"{self.name} {engine}"
+        if not needed:
+            yield Finding(check, "unknown", "it is a plug-in, whose resources and rights Muster does not know")
+            return
+        resources = dict.fromkeys((each.group, each.resource) for each in needed)
+        if absent := [f"{name}.{group}" for group, name in resources if not self.cluster.serves(group, name)]:
+            fix = f"install {engine} on this cluster, or set faults.engine to native"
+            yield Finding(check, "failed", f"the cluster does not serve {', '.join(absent)}", fix)
+        else:
+            yield Finding(check, "ok", "its resources are served; only a drill shows that its operator works")
+        for namespace in [""] if all(each.cluster_wide for each in needed) else self.drilled_in:
+            fix = f"{self._grant(namespace)} (docs/engines.md; with Helm, access.engine={engine})"
+            where = f"{self.name}/{namespace}".rstrip("/")
+            yield _verdict(f"{where} {engine} rights", engine, self._lacking(needed, namespace), fix)
+
+    @property
+    def _whom(self) -> str:
+        return self.user or "Muster's user"
+
+    def _grant(self, namespace: str) -> str:
+        role = f"a Role in {namespace}" if namespace else "a ClusterRole"
+        return f"put them in {role} that is bound to {self._whom}"
+
+    def _lacking(self, needed: Sequence[Permission], namespace: str) -> list[Permission]:
+        def allowed(each: Permission) -> bool:
+            return self.cluster.allows(each.verb, each.group, each.resource, "" if each.cluster_wide else namespace)
+
+        with ThreadPoolExecutor(PARALLEL_REVIEWS) as pool:
+            return [each for each, granted in zip(needed, pool.map(allowed, needed), strict=True) if not granted]
+
+
+def _is_meant(step: Sequence[Permission], lacking: Sequence[Permission]) -> bool:
+    """A right to read may come from a general role such as `view`, and one that two steps share from the other."""
+    names = _names(PERMISSIONS)
+    return any(
+        each not in lacking and each.verb not in ("get", "list") and names.count(each.name) == 1 for each in step
+    )
+
+
+def _verdict(check: str, step: str, lacking: Sequence[Permission], fix: str) -> Finding:
+    total = len(permissions_of(step))
+    if not lacking:
+        return Finding(check, "ok", f"all {total} rights")
+    return Finding(
+        check, "failed", f"lacks {len(lacking)} of {total}: {', '.join(_names(lacking))}", fix, _names(lacking)
+    )
+
+
+def _names(permissions: Sequence[Permission]) -> tuple[str, ...]:
+    return tuple(each.name for each in permissions)

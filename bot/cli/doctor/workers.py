@@ -1,0 +1,70 @@
+"""Whether Muster runs. A recent pulse may be a dead process's last, so each lane is asked for a new one."""
+
+import time
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+from bot.app import watchdog
+from bot.cli.doctor.findings import Finding
+from bot.cli.doctor.storage import has_tables
+from bot.model.errors import StoreUnavailable
+from bot.model.task import ACTIVE
+from bot.runtime.config import Config
+from bot.store.database import Store
+
+CHECK = "workers"
+ANSWER_WITHIN_S = 5
+POLL_S = 0.1
+START = "start it with: muster serve"
+
+T = TypeVar("T")
+
+
+def within(seconds: float, probe: Callable[[], T]) -> T:
+    """The first true answer, or else the last."""
+    deadline = time.monotonic() + seconds
+    while not (found := probe()) and time.monotonic() < deadline:
+        time.sleep(POLL_S)
+    return found
+
+
+def check_workers(config: Config, store: Store) -> Iterator[Finding]:
+    lanes = watchdog.lane_names(config.chat, models=config.llm is not None)
+    try:
+        yield _roll_call(store, lanes) if has_tables(config) else Finding(CHECK, "off", "Muster has not run yet", START)
+    except StoreUnavailable:
+        yield Finding(CHECK, "unknown", "their pulses are in the store, which cannot be read")
+
+
+def _roll_call(store: Store, lanes: list[str]) -> Finding:
+    def pulses() -> dict[str, float]:
+        with store.read() as tx:
+            return watchdog.last_pulses(tx, lanes)
+
+    def silent() -> list[str]:
+        return [lane for lane, at in pulses().items() if at == before[lane]]
+
+    before = pulses()
+    if (age := time.time() - max(before.values())) > watchdog.SILENT_FOR_S:
+        return _stopped(store)
+    with store.write() as tx:
+        tx.agenda.bring_forward("pulse")
+    within(ANSWER_WITHIN_S, lambda: not silent())
+    if not (absent := silent()):
+        return Finding(CHECK, "ok", f"Muster is running, and all {len(lanes)} lanes answer")
+    if absent == lanes:
+        detail = f"none answers, and the last did {age:.0f} s ago: Muster has just stopped, or is stuck"
+        return Finding(CHECK, "unknown", detail, f"if it runs, read its log; if not, {START}")
+    if dead := [lane for lane in absent if time.time() - before[lane] > watchdog.SILENT_FOR_S]:
+        fix = "restart muster serve, which reads new platforms and models only then; if it stays so, read its log"
+        return Finding(CHECK, "failed", f"Muster is running, but nothing works on {', '.join(dead)}", fix)
+    return Finding(CHECK, "unknown", f"{', '.join(absent)} did not answer in {ANSWER_WITHIN_S} s, and may be busy")
+
+
+def _stopped(store: Store) -> Finding:
+    with store.read() as tx:
+        unfinished = ", ".join(task.id for task in tx.tasks.in_states(ACTIVE))
+    if unfinished:
+        detail = f"Muster is not running, so nothing will finish or undo {unfinished}"
+        return Finding(CHECK, "failed", detail, f"{START}; if it cannot start: muster recover --force")
+    return Finding(CHECK, "off", "Muster is not running", START)

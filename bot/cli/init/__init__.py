@@ -1,0 +1,1 @@
+"""`muster init`. `wizard` is the way in."""
