@@ -32,7 +32,7 @@ def recover(case: Case) -> Task:
 def extend(case: Case) -> Task:
     task, progress = case.task, _prolongable(case)
     assert task.plan and task.plan.hold_s and progress.deadline
-    by = task.plan.hold_s if case.decision.duration_s is None else case.decision.duration_s
+    by = task.plan.hold_s if case.decision.extension_s is None else case.decision.extension_s
     _admit_prolonging(case, round(progress.deadline + by - progress.started_at))
     progress.deadline += by
     task.note = say("note.extended", who=case.actor.label, by=by)

@@ -28,6 +28,10 @@ class Decision:
     text: str = ""
     duration_s: int | None = None
 
+    @property
+    def extension_s(self) -> int | None:
+        return self.arrival.duration_s if isinstance(self.arrival, Tap) else self.duration_s
+
 
 @dataclass(frozen=True)
 class Case:

@@ -41,6 +41,8 @@ class ForTheModels(Exception):
 
 def interpret(app: App, request: Request, lease: Lease) -> None:
     alone, message, sentence = request.intent, request.message, request.sentence
+    if message.intent:
+        return
     unsettled = alone.action in ("clarify", "none")
     if lease.kind == "reading":
         if unsettled:

@@ -8,7 +8,7 @@ from bot.model.card import Card
 from bot.model.chat import Memos, Posted, TapResult
 from bot.model.message import MAX_TEXT_LENGTH, Message, Tap
 from bot.model.ports import Clock
-from bot.model.redaction import redact
+from bot.model.redaction import one_line, redact
 from bot.model.staff import Person
 from bot.store.database import Store
 
@@ -28,7 +28,7 @@ class Reception:
         return _StoredMemos(self._app.store)
 
     def receive(self, message: Message) -> None:
-        stored = message.model_copy(update={"text": _storable(message.text)})
+        stored = storable(message)
         with self._app.store.write() as tx:
             sender = identify.name_in_records(identify.known(self._app, tx, message), message)
             if message_id := tx.inbox.add(stored, sender):
@@ -74,6 +74,12 @@ class _StoredMemos:
     def take(self, prefix: str) -> str | None:
         with self._store.write() as tx:
             return tx.memos.take(prefix)
+
+
+def storable(message: Message) -> Message:
+    if intent := message.intent:
+        intent = intent.but(reason=one_line(intent.reason), glass=one_line(intent.glass))
+    return message.model_copy(update={"text": _storable(message.text), "intent": intent})
 
 
 def _storable(text: str) -> str:

@@ -30,7 +30,7 @@ from bot.model.errors import Refusal
 from bot.model.intent import Change, Intent
 from bot.model.intent import Decision as DecisionAction
 from bot.model.llm import Usage
-from bot.model.message import MAX_TEXT_LENGTH, Message
+from bot.model.message import API, MAX_TEXT_LENGTH, Message, Outcome
 from bot.model.phrase import Phrase, say
 from bot.model.staff import Person
 from bot.model.task import Task, Unclear
@@ -52,6 +52,12 @@ Order = Callable[[Transaction], Phrase]
 class Puzzled(NamedTuple):
     why: Phrase
     card: Card
+
+
+class Conclusion(NamedTuple):
+    outcome: Outcome
+    reply: Phrase | Card | answer.Private | None = None
+    task: int | None = None
 
 
 Response = Phrase | Card | Puzzled | answer.Private | Task | Decision | Order | None
@@ -101,16 +107,11 @@ def _read_message(app: App, lease: Lease, received: Received, message: Message) 
         tx.audit.record("request", sender, task_id, **_particulars(app, message, request, response))
         if person:
             _remember(tx, received.id, message, person, request, response)
-        if isinstance(response, Task):
-            records.verdict(app, tx, response)
-        elif isinstance(response, Decision):
-            _reply(app, tx, received.id, message, language, _settle_typed(app, tx, response, language))
-        elif isinstance(response, Puzzled):
-            _reply(app, tx, received.id, message, language, response.card)
-        elif callable(response):
-            _reply(app, tx, received.id, message, language, _carry_out(tx, response))
-        elif response is not None:
-            _reply(app, tx, received.id, message, language, response)
+        outcome, reply, task = _conclude(app, tx, request, response, language)
+        if reply is not None:
+            _reply(app, tx, received.id, message, language, reply)
+        if message.conversation.platform == API:
+            tx.tokens.calls.conclude(received.id, outcome, task)
 
 
 def _admit(app: App, received: Received, message: Message, person: Person | None, language: Language) -> Request | None:
@@ -124,7 +125,7 @@ def _admit(app: App, received: Received, message: Message, person: Person | None
     if len(message.text) > MAX_TEXT_LENGTH:
         raise Refusal(say("refuse.too_long", limit=MAX_TEXT_LENGTH))
     skills.follow_switches(app)
-    intent = app.reader.read(message.text, patient=over_pace <= 0)
+    intent = message.intent or app.reader.read(message.text, patient=over_pace <= 0)
     if over_pace > 0 and intent.action != "recover":
         # A flood is told so now and then, and not answered in kind.
         if over_pace % 10 == 1:
@@ -219,19 +220,24 @@ def _remember(
         remember()
 
 
-def _carry_out(tx: Transaction, order: Order) -> Phrase:
+def _conclude(app: App, tx: Transaction, request: Request | None, response: Response, language: Language) -> Conclusion:
+    if isinstance(response, Task):
+        records.verdict(app, tx, response)
+        return Conclusion("task", task=response.number)
+    if isinstance(response, Puzzled):
+        return Conclusion("unclear", response.card)
+    if isinstance(response, Card | answer.Private):
+        asks_which = request is not None and request.intent.action == "recover"
+        return Conclusion("unclear" if asks_which else "answered", response)
+    if response is None or isinstance(response, Phrase):
+        return Conclusion("refused", response)
     try:
-        return order(tx)
+        if not isinstance(response, Decision):
+            return Conclusion("answered", response(tx))
+        task = decide.settle(app, tx, response)
     except Refusal as refusal:
-        return refusal.why
-
-
-def _settle_typed(app: App, tx: Transaction, decision: Decision, language: Language) -> Phrase | Card:
-    try:
-        task = decide.settle(app, tx, decision)
-    except Refusal as refusal:
-        return refusal.why
-    return app.voice(language).notice(decide.noted(task), "neutral")
+        return Conclusion("refused", refusal.why)
+    return Conclusion("decided", app.voice(language).notice(decide.noted(task), "neutral"), task.number)
 
 
 def _reply(

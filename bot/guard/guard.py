@@ -8,7 +8,7 @@ from bot.guard.rights import RIGHTS, Right, Rights
 from bot.model.chat import DirectoryEntry
 from bot.model.errors import Refusal
 from bot.model.intent import Change
-from bot.model.message import Sender
+from bot.model.message import API, Sender
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan, Radius
 from bot.model.site import Place, Site
@@ -35,6 +35,8 @@ class Guard:
         self._emails = {person.email.casefold(): person for person in staff if person.email}
 
     def identify(self, platform: str, sender: Sender) -> Person | None:
+        if platform == API:
+            return self.staff.get(sender.user_id)
         person = None if sender.external else self._accounts.get((platform, sender.user_id.casefold()))
         return person if person and (sender.caseless or person.accounts[platform] == sender.user_id) else None
 
@@ -95,6 +97,15 @@ class Guard:
         _check_second_person(task, confirmer, verdict.second_person)
         self._check_glass(task.plan, confirmer, reason, now)
         return verdict
+
+    def may_confirm(self, task: Task, person: Person) -> bool:
+        """On the terms that its card shows. Only `admit` has the last word."""
+        try:
+            self.require_to_confirm(task, person)
+            _check_second_person(task, person, task.verdict.second_person)
+        except Refusal:
+            return False
+        return True
 
     def require_to_confirm(self, task: Task, person: Person) -> None:
         assert task.plan is not None

@@ -7,6 +7,7 @@ from starlette.requests import ClientDisconnect
 
 from bot.ingress import alertmanager
 from bot.ingress.alertmanager import AlertHook
+from bot.model.api import ROOT
 from bot.model.chat import Chat, WebRequest, WebResponse
 from bot.model.errors import StoreUnavailable
 
@@ -18,6 +19,7 @@ def web_app(
     readiness: Callable[[], dict[str, bool]],
     figures: Callable[[], bytes],
     alerts: AlertHook | None = None,
+    api: FastAPI | None = None,
 ) -> FastAPI:
     web = FastAPI(title="Muster", openapi_url=None, redirect_slashes=False)
 
@@ -37,6 +39,8 @@ def web_app(
         except StoreUnavailable:
             return PlainTextResponse("the database is away", 503)
 
+    if api:
+        web.mount(ROOT, api)
     if alerts:
         web.add_route(alertmanager.MOUNT, _hand_over_to(alerts.handle, alertmanager.MOUNT), methods=["POST"])
     for chat in chats:

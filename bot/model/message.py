@@ -3,13 +3,18 @@
 from typing import Literal
 
 from bot.model.base import Frozen
+from bot.model.intent import Intent
 
 MAX_TEXT_LENGTH = 4000
+API = "api"
+"""The platform of the HTTP API, on which a person's user id is their staff id."""
 
 CardAction = Literal[
     "confirm", "reject", "recover", "extend", "keep", "choose", "answer", "run", "refresh", "skip", "postpone",
     "try", "worked", "failed",
 ]  # fmt: skip
+Outcome = Literal["task", "decided", "answered", "refused", "unclear"]
+"""What came of a message."""
 
 
 class Sender(Frozen):
@@ -37,6 +42,8 @@ class Message(Frozen):
     text: str
     """As the person typed it: no mention of the bot, no markup, no entities."""
     sent_at: float
+    intent: Intent | None = None
+    """If it came in fields. Then the text is only for the record."""
 
 
 class Tap(Frozen):
@@ -50,3 +57,5 @@ class Tap(Frozen):
     """What stood in the card's input, or the preset reason that was picked."""
     handle: str = ""
     """What `Chat.post` returned for the tapped card, if the platform tells."""
+    duration_s: int | None = None
+    """By how much to extend, where the sender can say."""

@@ -26,6 +26,7 @@ _PATTERNS = [
         (r"()(?<![\w-])eyJ[\w-]{5,}\.[\w-]{2,}\.[\w-]*", 0),
         (r"()(?<![A-Za-z0-9])(?:(?:AKIA|ASIA)[A-Z0-9]{16}|(?:LTAI|AKID)[A-Za-z0-9]{12,}|AIza[\w-]{30,})", 0),
         (r"()(?<![\w-])(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|[sr]k_(?:live|test)_|sk-)[\w-]{16,}", 0),
+        (r"()muster_pat_[0-9a-f]+", 0),
         (r"(hooks\.slack\.com/|[?&](?:sig|signature|x-amz-signature|key)=)[^\s&\"']+", re.IGNORECASE),
         (rf"""((?:{_SECRET_NAME}|(?<![a-z])pass)(?:[_-]?(?:key|base|hash))*\\?["']?"""
          rf"[ \t]{{0,3}}(?:=>|[:=：])[ \t]{{0,3}})(?:{_QUOTED_OR_BARE})", re.IGNORECASE),
@@ -33,7 +34,7 @@ _PATTERNS = [
     ]
 ]  # fmt: skip
 # Colour codes can split a key from its value, and direction marks can make a line read as something else.
-_CONTROLS = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069]")
+_CONTROLS = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def redact(text: str) -> str:

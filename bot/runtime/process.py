@@ -16,6 +16,7 @@ import yaml
 
 from bot.ingress import alertmanager
 from bot.ingress.alertmanager import AlertHook
+from bot.ingress.api.application import api_app
 from bot.ingress.routes import web_app
 from bot.model.base import Json
 from bot.model.errors import SetupError
@@ -46,13 +47,16 @@ def serve(file: Path, *, simulated: bool = False) -> None:
             print(f"  {name}: {chat.entrance(f'http://{host}:{port}')}", flush=True)
         if config.alerts and not simulated:
             print(f"  alerts: http://{host}:{port}{alertmanager.MOUNT}", flush=True)
-        web = web_app(service.app.chats.values(), service.readiness, Figures(service.app).text, AlertHook(service.app))
+        app = service.app
+        api = api_app(app, stopping=lambda: server.should_exit)
+        web = web_app(app.chats.values(), service.readiness, Figures(app).text, AlertHook(app), api)
         # Without proxy headers, the peer that the console checks is the real one.
         settings = uvicorn.Config(
             web, log_config=None, access_log=False, proxy_headers=False, ws="none", timeout_graceful_shutdown=3
         )
+        server: uvicorn.Server = uvicorn.Server(settings)
         try:
-            uvicorn.Server(settings).run([listener])
+            server.run([listener])
         finally:
             _warn_of_unfinished(service)
 

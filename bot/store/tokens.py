@@ -1,7 +1,69 @@
-from sqlalchemy import Connection
+"""Personal tokens. Only a hash is kept, and a plain one is enough: 256 random bits cannot be guessed from it."""
+
+import hashlib
+import secrets
+from dataclasses import dataclass, fields
+
+from sqlalchemy import ColumnElement, Connection, insert, select, update
+
+from bot.store.calls import Calls
+from bot.store.tables import tokens
+
+PREFIX = "muster_pat_"
+
+
+@dataclass(frozen=True)
+class Token:
+    number: int
+    staff: str
+    name: str
+    created_at: float
+    expires_at: float | None
+    revoked_at: float | None
+
+    @property
+    def id(self) -> str:
+        return f"T{self.number}"
+
+    def state(self, now: float) -> str:
+        if self.revoked_at is not None:
+            return "revoked"
+        return "expired" if self.expires_at is not None and now >= self.expires_at else "valid"
 
 
 class Tokens:
     def __init__(self, connection: Connection, now: float) -> None:
         self._connection = connection
         self._now = now
+        self.calls = Calls(connection, now)
+
+    def create(self, staff: str, name: str, lifetime_s: int | None) -> tuple[Token, str]:
+        """The token and its secret, which cannot be had again."""
+        secret = PREFIX + secrets.token_hex(32)
+        expires_at = None if lifetime_s is None else self._now + lifetime_s
+        self._connection.execute(
+            insert(tokens).values(
+                staff=staff, name=name, hash=_hash(secret), created_at=self._now, expires_at=expires_at
+            )
+        )
+        return self._where(tokens.c.hash == _hash(secret))[0], secret
+
+    def find(self, secret: str) -> Token | None:
+        return next(iter(self._where(tokens.c.hash == _hash(secret))), None)
+
+    def exist(self) -> bool:
+        return self._connection.scalar(select(tokens.c.number).limit(1)) is not None
+
+    def all(self) -> list[Token]:
+        return self._where()
+
+    def revoke(self, token: Token) -> None:
+        self._connection.execute(update(tokens).where(tokens.c.number == token.number).values(revoked_at=self._now))
+
+    def _where(self, *conditions: ColumnElement[bool]) -> list[Token]:
+        query = select(*(tokens.c[field.name] for field in fields(Token))).where(*conditions).order_by(tokens.c.number)
+        return [Token(*row) for row in self._connection.execute(query)]
+
+
+def _hash(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()

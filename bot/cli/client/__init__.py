@@ -1,0 +1,1 @@
+"""`muster run` and `muster chat`: clients of the HTTP API, with no access of their own to anything."""

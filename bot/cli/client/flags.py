@@ -1,0 +1,48 @@
+"""Turns the arguments of `muster run` into a request. None of them is ever ignored."""
+
+import re
+import uuid
+
+from bot.model.api import KEY_PATTERN, NewRequest
+from bot.model.base import Json
+from bot.model.documents import Seconds, validate
+from bot.model.errors import SetupError
+from bot.model.order import Order
+
+PARAMETERS = ("percent", "latency_ms", "pods", "pods_percent", "pod", "replicas_delta", "kind", "log_lines")
+_NAMES = ("pod", "kind")
+
+
+def request_of(sentence: str | None, fields: Json, parameters: list[str]) -> NewRequest:
+    given = {name: value for name, value in fields.items() if value is not None} | _parameters(parameters)
+    if sentence is not None and given:
+        raise SetupError('give a sentence or --action with its options, not both; a dry run is "plan …" in a sentence')
+    if sentence is not None:
+        return validate(NewRequest, {"text": sentence}, "the sentence")
+    if "action" not in given:
+        raise SetupError(
+            'say what to do, as in: muster run "status cart", or muster run --action status --service cart'
+        )
+    return NewRequest(intent=validate(Order, given, "the options"))
+
+
+def seconds(text: str | None, option: str) -> int | None:
+    return None if text is None else int(validate(Seconds, text, option))
+
+
+def key(given: str | None) -> str:
+    """There always is one, so that a request whose answer was lost can be sent again."""
+    if given is not None and not re.fullmatch(KEY_PATTERN, given):
+        raise SetupError(
+            "--idempotency-key: write up to 200 letters, digits and ._:- that start with a letter or digit"
+        )
+    return given or uuid.uuid4().hex
+
+
+def _parameters(pairs: list[str]) -> Json:
+    parameters: Json = {}
+    for name, _, value in (pair.partition("=") for pair in pairs):
+        if name not in PARAMETERS or name in parameters:
+            raise SetupError(f"--param: write NAME=VALUE, once each, with one of {', '.join(PARAMETERS)}")
+        parameters[name] = value if name in _NAMES else validate(int, value, f"--param {name}")
+    return parameters

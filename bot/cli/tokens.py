@@ -1,0 +1,79 @@
+"""`muster token`: works on the store itself, so it is for whoever runs Muster."""
+
+import json
+import sys
+import time
+from contextlib import closing
+from datetime import datetime
+from pathlib import Path
+
+from bot.app import tokens
+from bot.cli.stored import existing_store
+from bot.model.documents import Seconds, validate
+from bot.model.errors import SetupError
+from bot.model.redaction import one_line
+from bot.model.staff import Person
+from bot.runtime.config import Config, load_config
+from bot.runtime.staff import load_staff
+from bot.runtime.wiring import open_store
+from bot.store.tokens import Token
+
+LONGEST_LIFETIME_S = 3650 * 86400
+
+
+def create(file: Path, staff_id: str, name: str, expires: str, as_json: bool) -> None:
+    config, lifetime_s = load_config(file), _lifetime(expires)
+    if (person := _staff(config, file).get(staff_id)) is None:
+        raise SetupError(f"{one_line(staff_id)} is not on the staff list of {file}")
+    with closing(open_store(config, file, time.time)) as store, store.write() as tx:
+        token, secret = tokens.create(tx, person, one_line(name.encode(errors="replace").decode(), 100), lifetime_s)
+    row = _row(token, config, tx.now, on_staff=True)
+    print(json.dumps(row | {"token": secret}) if as_json else secret)
+    print(f"{token.id} acts as {person.label}, expires: {row['expires']}. It is not shown again.", file=sys.stderr)
+
+
+def show_all(file: Path, as_json: bool) -> None:
+    config = load_config(file)
+    staff = _staff(config, file)
+    with closing(existing_store(config)) as store, store.read() as tx:
+        rows = [_row(token, config, tx.now, on_staff=token.staff in staff) for token in tx.tokens.all()]
+    lines = [
+        "{id:<5} {staff:<10} {state:<9} created {created}  expires {expires:<25}  {name}".format(**r) for r in rows
+    ]
+    print(json.dumps(rows) if as_json else "\n".join(lines) or "There are no tokens, so the API is off.")
+
+
+def revoke(file: Path, token_id: str) -> None:
+    with closing(existing_store(load_config(file))) as store, store.write() as tx:
+        if (token := next((each for each in tx.tokens.all() if each.id == token_id.upper()), None)) is None:
+            raise SetupError("there is no such token; give an id from `muster token list`, such as T1")
+        tokens.revoke(tx, token)
+    print(f"{token.id} of {token.staff} is revoked.")
+
+
+def _lifetime(expires: str) -> int | None:
+    if expires == "never":
+        return None
+    seconds: int = validate(Seconds, expires, "--expires")
+    if seconds > LONGEST_LIFETIME_S:
+        raise SetupError("--expires: for more than ten years, write never")
+    return seconds
+
+
+def _staff(config: Config, file: Path) -> dict[str, Person]:
+    return {person.id: person for person in load_staff(config.staff, file, config.chat)}
+
+
+def _row(token: Token, config: Config, now: float, *, on_staff: bool) -> dict[str, str]:
+    def when(moment: float) -> str:
+        return datetime.fromtimestamp(moment, config.timezone).isoformat(timespec="seconds")
+
+    state = token.state(now)
+    return {
+        "id": token.id,
+        "staff": token.staff,
+        "name": token.name,
+        "state": "not staff" if state == "valid" and not on_staff else state,
+        "created": when(token.created_at),
+        "expires": "never" if token.expires_at is None else when(token.expires_at),
+    }

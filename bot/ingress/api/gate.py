@@ -1,0 +1,82 @@
+"""What stands before every route: the API is off without tokens, and no body is read for a stranger."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, TypeVar, TypeVarTuple
+
+import anyio
+from fastapi import Depends, Request, Security
+from fastapi.responses import JSONResponse
+from fastapi.security import HTTPBearer
+from fastapi.security.utils import get_authorization_scheme_param
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from bot.app import tokens
+from bot.app.context import App
+from bot.model.api import ROOT
+from bot.model.errors import StoreUnavailable
+from bot.model.staff import Person
+
+DOCUMENT = "/openapi.json"
+THREADS = 8
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+
+class Core:
+    """The synchronous core, on threads that are counted apart from those of the chat platforms' hooks."""
+
+    def __init__(self, app: App, stopping: Callable[[], bool]) -> None:
+        self.app, self.stopping = app, stopping
+        self._threads = anyio.CapacityLimiter(THREADS)
+
+    async def __call__(self, use_case: Callable[[App, *Arguments], T], *arguments: *Arguments) -> T:
+        return await anyio.to_thread.run_sync(lambda: use_case(self.app, *arguments), limiter=self._threads)
+
+
+@dataclass(frozen=True, repr=False)
+class Admitted:
+    core: Core
+    person: Person
+    secret: str
+
+
+@dataclass(frozen=True)
+class Gate:
+    app: ASGIApp
+    core: Core
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        respond = await self._admit(Request(scope)) if scope["type"] == "http" else self.app
+        await respond(scope, receive, send)
+
+    async def _admit(self, request: Request) -> ASGIApp:
+        scheme, secret = get_authorization_scheme_param(request.headers.get("authorization"))
+        try:
+            person = await self.core(tokens.holder_of, secret if scheme.lower() == "bearer" else "")
+        except tokens.NoTokens:
+            return problem(404, "Not Found")
+        except tokens.BadToken as error:
+            public = request.scope["path"] == ROOT + DOCUMENT
+            return self.app if public else problem(401, str(error), {"www-authenticate": "Bearer"})
+        except StoreUnavailable:
+            return store_away()
+        request.state.admitted = Admitted(self.core, person, secret)
+        return self.app
+
+
+def problem(status: int, detail: str, headers: dict[str, str] | None = None) -> JSONResponse:
+    return JSONResponse({"detail": detail}, status, headers)
+
+
+def store_away() -> JSONResponse:
+    return problem(503, "the database is away; try again", {"retry-after": "2"})
+
+
+async def _admitted(request: Request, _documented: Annotated[object, Security(HTTPBearer())]) -> Admitted:
+    admitted: Admitted = request.state.admitted
+    return admitted
+
+
+Caller = Annotated[Admitted, Depends(_admitted)]

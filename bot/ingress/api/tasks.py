@@ -1,0 +1,65 @@
+"""Reading tasks, and following one."""
+
+from collections.abc import AsyncIterable
+from contextlib import suppress
+from typing import Annotated
+
+import anyio
+from fastapi import APIRouter, Depends, Path, Query
+from fastapi.sse import EventSourceResponse
+
+from bot.app import calls, tokens, views
+from bot.app.context import App
+from bot.ingress.api.gate import Caller
+from bot.ingress.api.problems import documented
+from bot.model.api import TaskPage, TaskView
+from bot.model.errors import StoreUnavailable
+from bot.model.task import State
+
+ID_PATTERN = r"^E[1-9][0-9]{0,8}$"
+LOOK_EVERY_S = 0.2
+
+router = APIRouter()
+
+
+async def _number(task_id: Annotated[str, Path(alias="id", pattern=ID_PATTERN, examples=["E1"])]) -> int:
+    return int(task_id[1:])
+
+
+Number = Annotated[int, Depends(_number)]
+
+
+@router.get("/tasks")
+async def list_tasks(
+    caller: Caller,
+    state: Annotated[list[State], Query(default_factory=list, max_length=10)],
+    before: Annotated[str | None, Query(pattern=ID_PATTERN)] = None,
+    limit: Annotated[int, Query(ge=1, le=100)] = 20,
+) -> TaskPage:
+    """The tasks that you may see, from chat too, newest first."""
+    return await caller.core(views.page, caller.person, int(before[1:]) if before else None, state, limit)
+
+
+@router.get("/tasks/{id}", responses=documented(404))
+async def read_task(number: Number, caller: Caller) -> TaskView:
+    if (task := await caller.core(views.find, caller.person, number)) is None:
+        raise calls.NotFound("there is no such task")
+    return task
+
+
+@router.get("/tasks/{id}/events", response_class=EventSourceResponse, responses=documented(404))
+async def follow_task(task: Annotated[TaskView, Depends(read_task)], caller: Caller) -> AsyncIterable[TaskView]:
+    """The whole task, at once and after each change, until it is `final`. If the stream ends sooner, connect again."""
+    yield task
+    # The status line has gone out. The next connection is told what the trouble is.
+    with suppress(StoreUnavailable, tokens.BadToken):
+        while not (task.final or caller.core.stopping()):
+            await anyio.sleep(LOOK_EVERY_S)
+            if (latest := await caller.core(_look_again, caller.secret, int(task.id[1:]))) is None:
+                return
+            if latest != task:
+                yield (task := latest)
+
+
+def _look_again(app: App, secret: str, number: int) -> TaskView | None:
+    return views.find(app, tokens.holder_of(app, secret), number)

@@ -1,0 +1,110 @@
+"""What the HTTP API and its clients send each other."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, Field, model_validator
+
+from bot.model.base import Frozen
+from bot.model.card import Card
+from bot.model.message import MAX_TEXT_LENGTH, Outcome
+from bot.model.order import Count, Duration, Order
+from bot.model.task import State
+
+ROOT = "/api/v1"
+KEY_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9._:-]{0,199}$"
+
+Text = Annotated[str, Field(max_length=MAX_TEXT_LENGTH)]
+
+
+class NewRequest(Frozen):
+    """Either `text` or `intent`."""
+
+    text: Annotated[Text, Field(min_length=1, examples=["scale cart to 5 for 1h in staging"])] | None = None
+    intent: Order | None = None
+    conversation: Annotated[str, Field(pattern=KEY_PATTERN)] | None = Field(
+        None, description="Requests that share this can refer to each other. Without it, a request has no context."
+    )
+
+    @model_validator(mode="after")
+    def _is_one_or_the_other(self) -> Self:
+        if (self.text is None) == (self.intent is None):
+            raise ValueError("give either text or intent")
+        return self
+
+
+class OnRevision(Frozen):
+    revision: Count = Field(description="The revision that was seen. If it is not the present one, nothing is done.")
+
+
+class Confirm(OnRevision):
+    glass: Text = Field("", description="Why a freeze should be broken, if the card asks.")
+
+
+class Reject(OnRevision):
+    feedback: Text = Field("", description="What to change instead. It may lead to a new revision.")
+
+
+class Answer(OnRevision):
+    """Either `choice` or `text`."""
+
+    choice: Count | None = Field(None, description="An index into the task's `choices`, from 0.")
+    text: Text = ""
+
+    @model_validator(mode="after")
+    def _is_one_or_the_other(self) -> Self:
+        if (self.choice is None) != bool(self.text):
+            raise ValueError("give either choice or text")
+        return self
+
+
+class Extend(Confirm):
+    duration_s: Duration | None = Field(None, description="By default, the task's own duration once more.")
+
+
+class Recover(Frozen):
+    glass: Text = Field("", description="Why a freeze should be broken, if there is one.")
+
+
+class TaskView(BaseModel):
+    """A task as the caller may see it."""
+
+    id: str
+    revision: int
+    state: State
+    final: bool
+    verified: bool = Field(description="Its effect was measured and, if it has been undone, so was the recovery.")
+    reason_code: str | None = Field(description="Why it did not end as `done`.")
+    dry_run: bool
+    drill: bool
+    ends_at: float | None = Field(description="When what is in force will be undone, in Unix time.")
+    question: str | None = Field(description="What has to be answered. Null in `asking` while a worker is planning.")
+    choices: list[str]
+    may_confirm: bool = Field(description="It waits for a confirmation that the caller may give.")
+    approvers: list[str] = Field(description="Some who may confirm, if the person who asked may not.")
+    card: Card
+    answer: Card | None = Field(description="If the request was the caller's own question.")
+
+    @property
+    def reference(self) -> str:
+        return f"{self.id}.{self.revision}"
+
+    @property
+    def waits(self) -> bool:
+        """For a person."""
+        return self.state == "planned" or self.question is not None
+
+
+class TaskPage(BaseModel):
+    tasks: list[TaskView]
+    next: str | None = Field(description="Pass it as `before` to go on. A page may be short, or empty, and have one.")
+
+
+class Result(BaseModel):
+    id: str = Field(description="The Idempotency-Key, or one that was made up.")
+    outcome: Outcome | Literal["pending"]
+    card: Card | None = Field(description="The reply, unless the outcome is `task`.")
+    task: TaskView | None = Field(description="As it is now, if the outcome is `task` or `decided`.")
+
+
+class Problem(BaseModel):
+    detail: str
