@@ -13,6 +13,7 @@ from urllib.parse import parse_qs, urlsplit
 import yaml
 from websockets import Headers, Request, ServerProtocol, State, Subprotocol
 
+from adapters.practice import reviews
 from adapters.practice.api import Api, Call
 from adapters.practice.errors import ApiError, bad_request
 from adapters.practice.seed import Seed
@@ -62,6 +63,7 @@ class Server(ThreadingTCPServer):
         self.clock = clock
         self.token = secrets.token_urlsafe()
         self.available = True
+        self.withheld: set[reviews.Right] = set()
 
     def write_kubeconfig(self, path: Path) -> None:
         kubeconfig = {
@@ -85,7 +87,11 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         try:
-            call = self._read_call()
+            body, url = self._read_body(), urlsplit(self.path)
+            if url.path == reviews.PATH:
+                self._send(201, reviews.answer(body, self.server.withheld))
+                return
+            call = Call.at(self.command, url.path, parse_qs(url.query), body)
             answer = self.server.api.answer(call, self.server.clock())
         except ApiError as error:
             self._send(error.code, error.status)
@@ -100,7 +106,7 @@ class _Handler(BaseHTTPRequestHandler):
     def log_message(self, format: str, *args: object) -> None:
         """Keep the terminal for the bot's own log."""
 
-    def _read_call(self) -> Call:
+    def _read_body(self) -> Json:
         offered = self.headers.get("Authorization", "").encode()
         if not secrets.compare_digest(offered, f"Bearer {self.server.token}".encode()):
             raise ApiError(401, "Unauthorized", "Unauthorized")
@@ -114,8 +120,7 @@ class _Handler(BaseHTTPRequestHandler):
             raise ApiError(503, "ServiceUnavailable", "the server is currently unable to handle the request")
         if self.command == "PATCH" and self.headers.get_content_type() != "application/merge-patch+json":
             raise ApiError(415, "UnsupportedMediaType", "the practice cluster takes only merge patches")
-        url = urlsplit(self.path)
-        return Call.at(self.command, url.path, parse_qs(url.query), body)
+        return body
 
     def _send(self, code: int, answer: Json | str) -> None:
         content_type, text = (

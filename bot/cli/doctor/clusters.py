@@ -21,7 +21,7 @@ def cluster_check(config: Config, file: Path, name: str, *, probe_image: bool = 
     adapter("cluster", "kubernetes")  # imported here, since imports in several threads can deadlock
     limit_s = LIMIT_S + EACH_NAMESPACE_S * len(config.clusters[name].namespaces)
     limit_s += fault_image.PROBE_S if probe_image else 0
-    return Check(name, partial(_examine, config, file, name, probe_image), limit_s, clears_up=probe_image)
+    return Check(f"cluster {name}", partial(_examine, config, file, name, probe_image), limit_s, clears_up=probe_image)
 
 
 def _examine(config: Config, file: Path, name: str, probe_image: bool) -> Iterator[Finding]:
@@ -29,10 +29,12 @@ def _examine(config: Config, file: Path, name: str, probe_image: bool) -> Iterat
     try:
         rights = Rights(name, cluster, cluster.user())
     except ClusterError as error:
-        yield Finding(name, "failed", str(error), _way_in(settings))
+        yield Finding(f"cluster {name}", "failed", str(error), _way_in(settings))
         yield Finding(f"{name} rights", "unknown", "they cannot be asked for until the cluster answers")
         return
-    yield Finding(name, "ok", f"{settings.env}; the API server answers{rights.user and ' to '}{rights.user}")
+    yield Finding(
+        f"cluster {name}", "ok", f"{settings.env}; the API server answers{rights.user and ' to '}{rights.user}"
+    )
     try:
         for namespace in dict.fromkeys(settings.namespaces):
             if _is_absent(cluster, namespace):

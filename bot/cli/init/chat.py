@@ -79,10 +79,9 @@ def add_admin(document: Document, platform: str | None, flags: Flags, asker: Ask
     if platform is None:
         only = platforms[0] if len(platforms) == 1 else None if flags.admin_account else platforms[-1]
         platform = asker.ask("The platform of their account", "--platform", None, only, one_of(platforms))
-    account = flags.admin_account or document.get("staff", index, platform)
-    if platform == CONSOLE:
-        account = account or staff_id
-    if account := asker.ask(f"Their id on {platform}, if you know it", "--admin-account", account, ""):
+    written = document.get("staff", index, platform) or ""
+    given = flags.admin_account or ((written or staff_id) if platform == CONSOLE else None)
+    if account := asker.ask(f"Their id on {platform}, if you know it", "--admin-account", given, written):
         document.set(("staff", index, platform), account)
     else:
         tell(f"  Once Muster runs, say whoami to it on {platform}. It answers with the id for --admin-account.")

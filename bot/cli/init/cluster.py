@@ -39,11 +39,12 @@ def add_cluster(document: Document, folder: Path, flags: Flags, asker: Asker) ->
 def _choose_context(document: Document, folder: Path, flags: Flags, asker: Asker) -> str:
     """Return the name of the entry, which now has all but its namespaces."""
     context, kubeconfig = _pick(_contexts(flags.kubeconfig), flags, asker)
+    spellings = (context, None) if len(_contexts(str(kubeconfig))) == 1 else (context,)
     entries = document.get("clusters") or {}
     same = [
         name
         for name, entry in entries.items()
-        if _kubeconfig_of(entry, folder) == kubeconfig.resolve() and dig(entry, "context") in (context, None)
+        if _kubeconfig_of(entry, folder) == kubeconfig.resolve() and dig(entry, "context") in spellings
     ]
     suggested = same[0] if same else re.sub(r"[^\w-]+", "-", context.rpartition("/")[2]).strip("-").lower()
     name = asker.ask("Its name on cards", "--cluster", flags.cluster, suggested or None, filled)
@@ -111,13 +112,16 @@ def _open(name: str, kubeconfig: Path | None, context: str | None) -> Cluster | 
 
 
 def _choose_namespaces(cluster: Cluster | None, present: object, flags: Flags, asker: Asker) -> list[str]:
+    offered = []
     if asker.interactive and not flags.namespaces and cluster:
         with suppress(ClusterError):  # a user with only Roles may not list them
-            names = [each.name for each in cluster.find("Namespace", "") if not each.name.startswith("kube-")]
-            tell(f"Namespaces: {_some(names)}")
+            offered = [each.name for each in cluster.find("Namespace", "")]
+            tell(f"Namespaces: {_some([name for name in offered if not name.startswith('kube-')])}")
 
     def read(answer: str) -> str:
         names = [validate(Namespace, each, each) for each in answer.replace(",", " ").split()]
+        if offered and (absent := [name for name in names if name not in offered]):
+            raise SetupError(f"the cluster has no namespace {', '.join(absent)}")
         return " ".join(names) if present else filled(" ".join(names))
 
     question = "Namespaces to add, if any" if present else "The namespaces to work in, with spaces between"

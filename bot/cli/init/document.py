@@ -33,7 +33,7 @@ class Document:
         try:
             text = self._spliced(path, value)
             as_wanted = self._read(text) == _with(wanted, path, value)
-        except (SetupError, TypeError):
+        except (SetupError, TypeError, yaml.YAMLError):
             as_wanted = False
         if not as_wanted:  # an anchor, say, would carry the change to other places
             raise SetupError(f"{self._source}: {key} is written in a way that cannot be edited safely; edit it by hand")
@@ -54,7 +54,7 @@ class Document:
 
     def _spliced(self, path: FieldPath, value: Any) -> str:
         # Braces would end a flow mapping. Brackets of the same length keep every position.
-        node, key_node = yaml.compose(VARIABLE.sub(r"$(\1)", self.text), yaml.SafeLoader), None
+        node, key_node = yaml.compose(VARIABLE.sub(r"$(\1)", self.text), yaml.CSafeLoader), None
         assert node is not None
         while path and (child := _child(node, path[0])):
             (key_node, node), path = child, path[1:]

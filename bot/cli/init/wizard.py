@@ -66,7 +66,9 @@ def _secrets_to_check(names: list[str]) -> dict[str, str]:
 
 def _checks(document: Document, config: Config, file: Path, app: App, unset: Collection[str]) -> Iterator[Check]:
     parts: list[tuple[str, FieldPath, Callable[[], Check]]]
-    parts = [(name, ("clusters", name), partial(cluster_check, config, file, name)) for name in config.clusters]
+    parts = [
+        (f"cluster {name}", ("clusters", name), partial(cluster_check, config, file, name)) for name in config.clusters
+    ]
     for name, settings in config.chat.items():
         parts.append((f"chat {name}", ("chat", name), partial(platform_check, app, file, name, settings)))
     for index, model in enumerate(config.llm.models if config.llm else ()):
