@@ -24,5 +24,7 @@ def plain_errors() -> Iterator[None]:
     try:
         yield
     except (SetupError, StoreUnavailable) as error:
-        print(f"muster: {error}", file=sys.stderr)
+        # A key or a cell that the message quotes may hold terminal escapes.
+        text = "".join(char if char.isprintable() or char == "\n" else ascii(char)[1:-1] for char in str(error))
+        print(f"muster: {text}", file=sys.stderr)
         raise typer.Exit(2) from None

@@ -1,6 +1,7 @@
 """Times in which nothing may be changed: once, every week or every day."""
 
 import re
+import unicodedata
 from datetime import datetime, timedelta
 from typing import Annotated, Self
 from zoneinfo import ZoneInfo
@@ -23,9 +24,8 @@ class Moment(Frozen):
 
 
 def _moment(value: object) -> Moment:
-    match = re.fullmatch(
-        r"(?:(\d{4})[-/](\d\d?)[-/](\d\d?)[ t]|([a-z]{3,9}) )?(\d\d?):(\d\d)(?::00)?", str(value).lower()
-    )
+    plain = " ".join(unicodedata.normalize("NFKC", str(value)).lower().split())
+    match = re.fullmatch(r"(?:(\d{4})[-/](\d\d?)[-/](\d\d?)[ t]|([a-z]{3,9}) )?(\d\d?):(\d\d)(?::00)?", plain)
     weekdays = [index for index, name in enumerate(WEEKDAYS) if match and name.startswith(match[4] or "mon")]
     if not match or not weekdays or int(match[6]) > 59 or (int(match[5]), int(match[6])) > (24, 0):
         raise ValueError(

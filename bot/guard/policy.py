@@ -1,5 +1,6 @@
 """Loads the policies: those that ship with Muster, under an installation's own."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from importlib.resources import files
@@ -11,6 +12,7 @@ from pydantic import PositiveInt
 from bot.guard.freezes import Freeze
 from bot.guard.rights import Rule, parse_rules
 from bot.model.base import Frozen, Json
+from bot.model.complaints import did_you_mean
 from bot.model.documents import Seconds, parse_yaml, read_text, validate
 from bot.model.errors import SetupError
 from bot.model.site import Site
@@ -67,12 +69,13 @@ def _mapping(file: Traversable) -> Json:
 def _freezes(file: Traversable, site: Site) -> list[Freeze]:
     freezes = validate(list[Freeze], parse_yaml(read_text(file), file) or [], file)
     for index, freeze in enumerate(freezes):
-        if unknown := set(freeze.clusters) - set(site.clusters):
-            raise SetupError(f"{file}: {index}.clusters: {', '.join(sorted(unknown))} is not a configured cluster")
+        if unknown := [name for name in freeze.clusters if name not in site.clusters]:
+            near = did_you_mean(unknown[0], site.clusters)
+            raise SetupError(f"{file}: {index}.clusters: {unknown[0]} is not a configured cluster{near}")
         # An alias, or any other word that no workload can be called, would freeze nothing.
         for service in freeze.services:
             aliased = [name for name, entry in site.services.items() if service in entry.aliases]
-            if aliased or not service.isascii() or service != service.lower() or "*" in service:
+            if aliased or not re.fullmatch(r"[a-z0-9.-]+", service):
                 hint = f": {aliased[0]}" if aliased else ""
                 raise SetupError(f"{file}: {index}.services: for {service}, write the workload's exact name{hint}")
     return freezes

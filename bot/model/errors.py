@@ -1,21 +1,26 @@
 from pydantic import ValidationError
 
+from bot.model.complaints import KeyPath, complaints
+from bot.model.key_lines import with_line
 from bot.model.phrase import Phrase
 
 
 class SetupError(Exception):
-    """Muster cannot start. The text is for the operator, and names the cause."""
+    """Muster cannot start. The text is for the operator, and names the cause.
+
+    Write a complaint about a key as `FILE: dotted.key: cause`, and it is given the key's line.
+    """
+
+    def __init__(self, message: str) -> None:
+        super().__init__("\n".join(map(with_line, message.split("\n"))))
 
     @classmethod
-    def from_validation(cls, source: object, error: ValidationError, under: tuple[str, ...] = ()) -> "SetupError":
-        """List each bad key. Values are left out, since they may be secrets."""
-        causes = {"extra_forbidden": "unknown key", "missing": "this key is required"}
-        lines = []
-        for problem in error.errors():
-            key = ".".join(map(str, (*under, *problem["loc"])))
-            cause = causes.get(problem["type"], problem["msg"].removeprefix("Value error, "))
-            lines.append(": ".join(filter(None, (str(source), key, cause))))
-        return cls("\n".join(lines))
+    def from_validation(
+        cls, source: object, error: ValidationError, under: KeyPath = (), shape: object = None, tree: object = None
+    ) -> "SetupError":
+        """List each bad key. With the `shape` and the `tree` that were validated, also suggest the right ones."""
+        found = ((".".join(map(str, (*under, *path))), cause) for path, cause in complaints(error, shape, tree))
+        return cls("\n".join(": ".join(filter(None, (str(source), key, cause))) for key, cause in found))
 
 
 class Refusal(Exception):

@@ -1,6 +1,7 @@
 """What the core knows about one installation: its places, services and channels."""
 
 import math
+import re
 from pathlib import Path
 from typing import Annotated, Self
 from zoneinfo import ZoneInfo
@@ -8,6 +9,7 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, Field, SecretStr, model_validator
 
 from bot.model.base import Env, Frozen
+from bot.model.complaints import did_you_mean
 from bot.model.cron import Cron
 from bot.model.documents import OneOrMore, Seconds, Zone
 from bot.model.message import Conversation
@@ -19,12 +21,14 @@ LONGEST_NOTICE_S = 86400
 def _namespace(name: str) -> str:
     if name in ("kube-system", "kube-public", "kube-node-lease"):
         raise ValueError(f"Muster never works in {name}")
+    if not re.fullmatch(r"[a-z0-9]([-a-z0-9]*[a-z0-9])?", name):
+        raise ValueError("write each namespace's exact name, in small letters, digits and hyphens")
     return name
 
 
 def _channel(name: str) -> str:
-    if not all(name.partition(":")):
-        raise ValueError("write a channel as PLATFORM:ID, such as slack:C0123")
+    if not re.fullmatch(r"[^\s:：]+:\S.*", name):
+        raise ValueError("write a channel as PLATFORM:ID, with a plain colon and no space, such as slack:C0123")
     return name
 
 
@@ -33,7 +37,7 @@ def conversation_of(name: str) -> Conversation:
     return Conversation(platform=platform, channel=channel)
 
 
-Namespace = Annotated[str, Field(pattern=r"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"), AfterValidator(_namespace)]
+Namespace = Annotated[str, AfterValidator(_namespace)]
 ChannelName = Annotated[str, AfterValidator(_channel)]
 
 
@@ -123,7 +127,8 @@ class Site(Frozen):
     def _channels_name_known_clusters(self) -> Self:
         for name, channel in self.channels.items():
             if channel.cluster is not None and channel.cluster not in self.clusters:
-                raise ValueError(f"channels.{name}.cluster: {channel.cluster} is not under clusters")
+                near = did_you_mean(channel.cluster, self.clusters)
+                raise ValueError(f"channels.{name}.cluster: {channel.cluster} is not under clusters{near}")
         return self
 
     @property

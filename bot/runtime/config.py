@@ -2,12 +2,15 @@
 
 import os
 import re
+from collections.abc import Iterator
+from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr
 
 from bot.model.base import Json
+from bot.model.complaints import did_you_mean
 from bot.model.documents import parse_yaml, read_text, validate
 from bot.model.errors import SetupError
 from bot.model.llm import LlmSettings
@@ -17,7 +20,7 @@ OWN_NAMESPACE = Path("/var/run/secrets/kubernetes.io/serviceaccount/namespace")
 
 
 def _address(value: object) -> tuple[str, int]:
-    match = re.fullmatch(r"(?:\[?([^\s\[\]]+?)\]?:)?(\d{1,5})", str(value))
+    match = re.fullmatch(r"(?:\[?([^\s\[\]/]+?)\]?:)?(\d{1,5})", str(value))
     if not match or int(match[2]) > 65535:
         raise ValueError("write it as HOST:PORT, such as 127.0.0.1:8080")
     return match[1] or "127.0.0.1", int(match[2])
@@ -73,21 +76,38 @@ def load_config(file: Path) -> Config:
 
 
 def _check(config: Config, file: Path) -> None:
+    if problems := list(_unknown_adapters(config)) or list(_loose_ends(config)):
+        raise SetupError("\n".join(f"{file}: {key}: {cause}" for key, cause in problems))
+
+
+def _unknown_adapters(config: Config) -> Iterator[tuple[str, str]]:
     if not config.chat:
-        raise SetupError(f"{file}: chat: configure at least one platform")
+        yield "chat", "configure at least one platform"
+    installed = entry_points()
+    platforms = installed.select(group="muster.chat").names
+    for name in sorted(config.chat.keys() - platforms):
+        there_are = f"; there are: {', '.join(sorted(platforms))}"
+        yield f"chat.{name}", f"no such adapter is installed{did_you_mean(name, platforms) or there_are}"
+    engines = ["native", *sorted(installed.select(group="muster.engine").names)]
+    if config.faults.engine not in engines:
+        yield "faults.engine", f"it is one of {', '.join(engines)}{did_you_mean(config.faults.engine, engines)}"
+
+
+def _loose_ends(config: Config) -> Iterator[tuple[str, str]]:
     channels = {f"channels.{name}": name for name in config.channels} | {"admin_channel": config.admin_channel}
     channels |= {f"drills.{index}.announce": entry.announce for index, entry in enumerate(config.drills)}
     channels["alerts.announce"] = config.alerts.announce if config.alerts else None
-    names = [entry.name.lower() for entry in config.drills]
-    if twice := next((name for name in names if names.count(name) > 1), None):
-        raise SetupError(f"{file}: drills: two are called {twice}")
     for key, channel in channels.items():
         if channel and (platform := channel.partition(":")[0]) not in config.chat:
-            raise SetupError(f"{file}: {key}: {platform} is not configured under chat")
+            yield key, f"{platform} is not configured under chat{did_you_mean(platform, config.chat)}"
+    names = [entry.name.lower() for entry in config.drills]
+    for index, name in enumerate(names):
+        if name in names[:index]:
+            yield f"drills.{index}.name", f"two are called {name}"
     own = OWN_NAMESPACE.read_text().strip() if OWN_NAMESPACE.is_file() else None
     for name, cluster in config.clusters.items():
         if cluster.kubeconfig is None and own in cluster.namespaces:
-            raise SetupError(f"{file}: clusters.{name}.namespaces: Muster never works in its own namespace, {own}")
+            yield f"clusters.{name}.namespaces", f"Muster never works in its own namespace, {own}"
 
 
 def _with_paths_beside(config: Config, file: Path) -> Config:

@@ -5,9 +5,10 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from bot.model.base import Json
+from bot.model.complaints import unknown_key
 from bot.model.documents import read_text, validate
 from bot.model.errors import SetupError
 from bot.model.spreadsheet import find_table
@@ -34,39 +35,63 @@ PLATFORMS = {
 }
 
 
+class _Row(NamedTuple):
+    source: str
+    """With the line, in a CSV file."""
+    under: tuple[str, ...]
+    cells: Json
+
+    def at(self, key: str) -> str:
+        return f"{self.source}: {'.'.join((*self.under, key))}"
+
+    @property
+    def place(self) -> str:
+        return ".".join(self.under) or self.source.rpartition(": ")[2]
+
+
 def load_staff(staff: object, config_file: Path, configured_platforms: Collection[str]) -> list[Person]:
     platforms = {*PLATFORMS, *configured_platforms} - HEADINGS.keys()
     if isinstance(staff, Path):
-        rows = list(_csv_rows(staff, platforms))
+        rows = [_Row(where, (), cells) for where, cells in _csv_rows(staff, platforms)]
     else:
         entries = validate(list[Json], staff, config_file, ("staff",))
-        rows = [(f"{config_file}: staff.{index}", entry) for index, entry in enumerate(entries)]
-    people = [(where, _person(where, row, platforms)) for where, row in rows]
-    if not people:
-        raise SetupError(f"{staff if isinstance(staff, Path) else config_file}: the staff list has nobody on it")
-    _require_distinct(people)
-    return [person for _, person in people]
+        rows = [_Row(str(config_file), ("staff", str(index)), entry) for index, entry in enumerate(entries)]
+    if not rows:
+        where = staff if isinstance(staff, Path) else f"{config_file}: staff"
+        raise SetupError(f"{where}: the staff list has nobody on it")
+    people = [_person(row, platforms) for row in rows]
+    _require_distinct(rows, people)
+    return people
 
 
-def _person(where: str, row: Json, platforms: Collection[str]) -> Person:
-    given = {key: value for key, value in row.items() if value not in (None, "")}
+def _person(row: _Row, platforms: Collection[str]) -> Person:
+    known = [*HEADINGS, *sorted(platforms)]
+    if unknown := [key for key in row.cells if key not in known]:
+        raise SetupError("\n".join(f"{row.at(key)}: {unknown_key(key, known)}" for key in unknown))
+    given = {key: value for key, value in row.cells.items() if value not in (None, "")}
     fields = {key: value for key, value in given.items() if key not in platforms}
-    for key in LISTS:
-        if isinstance(fields.get(key), str):
-            fields[key] = [part.strip() for part in re.split(r"[,;|，；、\n]", fields[key]) if part.strip()]
+    fields |= {key: _names(fields.get(key, [])) for key in LISTS}
     accounts = {key: value for key, value in given.items() if key in platforms}
-    return validate(Person, {"roles": [], **fields, "accounts": accounts}, where)
+    accounts = validate(dict[str, str], accounts, row.source, row.under)
+    return validate(Person, fields | {"accounts": accounts}, row.source, row.under)
 
 
-def _require_distinct(people: list[tuple[str, Person]]) -> None:
+def _names(value: object) -> object:
+    entries = [value] if isinstance(value, str) else value
+    if not isinstance(entries, list) or not all(isinstance(entry, str) for entry in entries):
+        return entries
+    return [name.strip() for name in re.split(r"[,;|，；、\n]", ",".join(entries)) if name.strip()]
+
+
+def _require_distinct(rows: list[_Row], people: list[Person]) -> None:
     """One account for two people, or two entries for one, would let someone be their own second person."""
-    first_seen: dict[tuple[str, str], str] = {}
-    for where, person in people:
+    first_seen: dict[tuple[str, str], _Row] = {}
+    for row, person in zip(rows, people, strict=True):
         # Excel drops leading zeros, so 123 and 00123 may well be one person.
         for kind, value in {"id": person.id, "email": person.email, **person.accounts}.items():
             folded = (value.lstrip("0") if kind == "id" else value).casefold()
-            if value and (earlier := first_seen.setdefault((kind, folded), where)) != where:
-                raise SetupError(f"{where}: the {kind} {value} is used already, at {earlier.rpartition(': ')[2]}")
+            if value and (earlier := first_seen.setdefault((kind, folded), row)) is not row:
+                raise SetupError(f"{row.at(kind)}: {value} is used already, at {earlier.place}")
 
 
 def _csv_rows(file: Path, platforms: Collection[str]) -> Iterator[tuple[str, Json]]:

@@ -1,17 +1,17 @@
 """One SKILL.md: its validated front matter, and its body for people."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-import frontmatter
-import yaml
-from frontmatter.default_handlers import YAMLHandler
-
+from bot.model import yaml_text
 from bot.model.documents import validate
 from bot.model.errors import SetupError
 from bot.skills.skill import Skill
 
 FILE_NAME = "SKILL.md"
+# The front matter keeps its opening ---, which is YAML too, so that its lines are numbered as in the file.
+_PARTS = re.compile(r"(?P<front>\s*^---[^\S\n]*\n.*?)^---[^\S\n]*$(?P<body>.*)", re.DOTALL | re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -37,11 +37,14 @@ class Document:
 
 
 @lru_cache(maxsize=256)
-def parse_document(text: str, source: str) -> Document:
-    try:
-        front_matter, body = frontmatter.parse(text, handler=YAMLHandler())
-        if not front_matter:
-            raise SetupError(f"{source}: it has to begin with front matter, between two lines of ---")
-        return Document(validate(Skill, front_matter, source), body, text)
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise SetupError(f"{source}: {' '.join(str(error).split())}") from None
+def parse_document(text: str, source: str, folder: str | None = None) -> Document:
+    """With `folder`, the skill has to be named after it."""
+    parts = _PARTS.fullmatch(text)
+    # Typed, since some of it goes to a cluster as it stands.
+    front_matter = parts and yaml_text.load(parts["front"], source, yaml_text.TypedLoader)
+    if not (parts and isinstance(front_matter, dict)):
+        raise SetupError(f"{source}: it has to begin with front matter, between two lines of ---")
+    skill = validate(Skill, front_matter, source)
+    if folder not in (None, skill.name):
+        raise SetupError(f"{source}: name: it has to be that of its folder, {folder}")
+    return Document(skill, parts["body"].strip(), text)

@@ -90,9 +90,6 @@ def _text_of(file: Path) -> str | Problem:
 
 def _document_of(file: Path, text: str) -> Document | Problem:
     try:
-        document = parse_document(text, str(file))
+        return parse_document(text, str(file), file.parent.name)
     except SetupError as error:
         return Problem(file, str(error), text)
-    if document.skill.name != file.parent.name:
-        return Problem(file, f"{file}: name: it has to be that of its folder, {file.parent.name}", text)
-    return document

@@ -35,11 +35,11 @@ def test_a_broken_edit_leaves_the_last_good_version_and_is_reported_once(bot, sa
     save("lone-replica", example.replace("risk: medium", "risk: tiny"))
     look()
     assert bot.say("inject lone replica into cart").state == "planned"
-    assert caplog.text.count("lone-replica/SKILL.md: risk") == 1
+    assert caplog.text.count("lone-replica/SKILL.md: line 6: risk") == 1
     bot.start()
     look()
     (complaint,) = complaints(bot)
-    assert "SKILL.md: risk" in complaint
+    assert "SKILL.md: line 6: risk" in complaint
 
 
 def test_a_broken_skill_at_the_start_does_not_hold_back_an_undo(bot, save, example):
@@ -105,8 +105,8 @@ def test_a_shipped_file_is_read_again_once_it_has_stopped_changing(tmp_path, shi
     [
         (b"", "front matter"),
         (b"---\n- a list\n---\n", "front matter"),
-        (b"---\nname: 2027-13-45\n---\n", "month"),
-        (b"---\nname: !!python/name:os.getcwd\n---\n", "constructor"),
+        (b"---\nname: 2027-13-45\n---\n", "line 2: this is not a valid date"),
+        (b"---\nname: !!python/name:os.getcwd\n---\n", "line 2: put quotes round"),
         (POD_CPU.encode("gbk"), "not UTF-8"),
         (POD_CPU.replace("name: pod-cpu", "name: pod-kill").encode(), "that of its folder"),
         (POD_CPU.replace("cpu_limit or 1000", "cpu_limit or").encode(), "values.capacity"),

@@ -42,8 +42,8 @@ def test_an_export_reads_the_same_as_a_clean_file(load, saved):
 @pytest.mark.parametrize(
     ("saved", "message"),
     [
-        (f"{CLEAN}123,Other,viewer,,U3", "line 4: the id 123 is used already, at line 2"),
-        (f"{CLEAN}E3,Other,viewer,,U1", "line 4: the slack U1 is used already, at line 2"),
+        (f"{CLEAN}123,Other,viewer,,U3", "line 4: id: 123 is used already, at line 2"),
+        (f"{CLEAN}E3,Other,viewer,,U1", "line 4: slack: U1 is used already, at line 2"),
         (f"{CLEAN}1.23457E+11,Other,viewer,,U3", "line 4: Excel has made a number of the id"),
         (f"{CLEAN},Other,viewer,,U3", "line 4: id: this key is required"),
         (f"{CLEAN}E3,Other,boss,,U3", "line 4: roles.0: Input should be"),
