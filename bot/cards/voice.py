@@ -18,7 +18,7 @@ from bot.model.redaction import redact
 WORDING: dict[str, tuple[str, str]] = {
     key: texts
     for file in (files("bot.cards") / "wording").iterdir()
-    for key, texts in yaml.safe_load(file.read_bytes()).items()
+    for key, texts in yaml.load(file.read_bytes(), yaml.CSafeLoader).items()
 }
 LONGEST_VALUE = 400
 UNITS = {"unit.days": 86400, "unit.hours": 3600, "unit.minutes": 60, "unit.seconds": 1}

@@ -4,6 +4,7 @@ import re
 import threading
 from collections.abc import Collection, Iterable
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from importlib.resources import files
 from typing import Literal, NamedTuple, get_args
 
@@ -20,6 +21,7 @@ RIGHTS: tuple[Right, ...] = get_args(Right)
 
 # Casbin parses its matcher at each call, and on Python 3.11.7 two threads that parse at once can crash.
 _PARSING = threading.Lock()
+REMEMBERED_VERDICTS = 50_000
 
 
 class Rule(NamedTuple):
@@ -96,6 +98,8 @@ class Rights:
         model.load_model_from_text(files("policies").joinpath("model.conf").read_text(encoding="utf-8"))
         self._enforcer = casbin.Enforcer(model)
         self._enforcer.add_function("like", like)
+        # New rules or a new staff list make new `Rights`, so no remembered verdict can be out of date.
+        self._verdict = lru_cache(REMEMBERED_VERDICTS)(self._ask_casbin)
         for rule in rules:
             self._enforcer.add_policy(*rule)
         # The prefixes keep a person whose id is a role's name from getting that role.
@@ -113,7 +117,9 @@ class Rights:
         return ", ".join(rule) if rule and rule[-1] == "deny" else None
 
     def _enforce(self, person: Person, right: Right, place: Place, team: str) -> tuple[bool, list[str]]:
-        request = (f"staff:{person.id}", place.env, place.cluster, place.namespace, team, right)
+        return self._verdict(f"staff:{person.id}", place.env, place.cluster, place.namespace, team, right)
+
+    def _ask_casbin(self, *request: str) -> tuple[bool, list[str]]:
         with _PARSING:
             allowed, rule = self._enforcer.enforce_ex(*request)
         return bool(allowed), rule

@@ -155,7 +155,7 @@ class Rule:
 @cache
 def rules() -> dict[str, list[Rule]]:
     """By the key of the lexicon that they are for."""
-    groups = yaml.safe_load(files("bot.nlu").joinpath("senses.yaml").read_text(encoding="utf-8"))
+    groups = yaml.load(files("bot.nlu").joinpath("senses.yaml").read_bytes(), yaml.CSafeLoader)
     found = defaultdict(list)
     for rule in (Rule.parse(entry) for entries in groups.values() for entry in entries):
         for word in rule.words:

@@ -95,7 +95,7 @@ class Vocabulary:
 
 @cache
 def _lexicon() -> Phrases:
-    listed: dict[str, str] = yaml.safe_load(files("bot.nlu").joinpath("lexicon.yaml").read_text(encoding="utf-8"))
+    listed: dict[str, str] = yaml.load(files("bot.nlu").joinpath("lexicon.yaml").read_bytes(), yaml.CSafeLoader)
     return Phrases(
         (phrase, Meaning(key.partition("=")[0], key.partition("=")[2] or None))
         for key, phrases in listed.items()

@@ -1,13 +1,17 @@
 """RQ as a doorbell. A job names a row that is due; if the job is lost, the clock rings again."""
 
 import logging
+import math
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Sequence
 from functools import cache, partial
+from itertools import compress
 from typing import Any
 
 from redis import Redis, RedisError
 from redis.backoff import NoBackoff
+from redis.client import Pipeline
 from redis.retry import Retry
 from rq import Queue, SimpleWorker
 from rq.job import Job as RqJob
@@ -20,8 +24,9 @@ log = logging.getLogger(__name__)
 
 # A job that is still queued is not queued again within this time, so a backlog does not feed itself.
 RUNG_FOR_S = 10
-# A ring happens before an acknowledgement, which a hung Redis must not make late.
-RING_TIMEOUT_S = 0.4
+RING_TIMEOUT_S = 1
+# RQ would send three commands before and after each wait. A worker's entry lasts over a minute.
+HEARTBEAT_EVERY_S = 10
 
 
 def _connect(url: str, timeout: float) -> Redis:
@@ -42,12 +47,17 @@ class Doorbell:
         self._queue = cache(partial(_queue, connection=self._redis))
         self.working = True
 
-    def ring(self, job: Job) -> None:
-        """Never fails: the row stays due."""
+    def ring(self, jobs: Sequence[Job]) -> None:
+        """Never fails: the rows stay due."""
+        if not jobs:
+            return
         try:
-            if self._redis.set(_rung_key(job.lane, job.kind, job.subject), 1, nx=True, ex=RUNG_FOR_S):
-                queue = self._queue(job.lane)
-                queue.enqueue_call("muster.work", (job.kind, job.subject), timeout=-1, result_ttl=0, failure_ttl=60)
+            with self._redis.pipeline(transaction=False) as batch:
+                for job in jobs:
+                    batch.set(_rung_key(job.lane, job.kind, job.subject), 1, nx=True, ex=RUNG_FOR_S)
+                for job in compress(jobs, batch.execute()):
+                    queue = self._queue(job.lane)
+                    queue.enqueue_call("muster.work", (job.kind, job.subject), timeout=-1, result_ttl=0, failure_ttl=60)
         except RedisError as error:
             if self.working:
                 log.warning("Redis is away, and work waits in the database until it is back: %s", error)
@@ -65,6 +75,12 @@ class _ThreadWorker(SimpleWorker):
     death_penalty_class = TimerDeathPenalty
     max_connection_wait_time = 1.0
     stopping: threading.Event
+    _beaten_at = -math.inf
+
+    def heartbeat(self, timeout: int | None = None, pipeline: Pipeline | None = None) -> None:
+        if time.monotonic() >= self._beaten_at + HEARTBEAT_EVERY_S:
+            super().heartbeat(timeout, pipeline)
+            self._beaten_at = time.monotonic()
 
     def _install_signal_handlers(self) -> None:
         pass

@@ -13,9 +13,11 @@ from redis import RedisError
 
 from bot.app import pruning, skills, watchdog
 from bot.app.context import App
+from bot.app.reader import FRESH_FOR_S
 from bot.app.work import work
 from bot.model.errors import SetupError, StoreUnavailable
 from bot.runtime import checker
+from bot.runtime.clock import Ringer
 from bot.runtime.config import Config
 from bot.runtime.demo_alert import DemoAlert
 from bot.runtime.embedded_redis import EmbeddedRedis
@@ -23,16 +25,14 @@ from bot.runtime.links import Connection, Loop, Turn
 from bot.runtime.queue import Doorbell, run_worker
 from bot.runtime.rulebook import Rulebook
 from bot.runtime.wiring import build_app, open_store
-from bot.store.agenda import STUCK, Job, card_lane
+from bot.store.agenda import STUCK, card_lane
 
 log = logging.getLogger(__name__)
 
-TICK_S = 0.1
 CHORES_EVERY_S = 0.5
 SKILLS_EVERY_S = 0.25  # an edit takes two looks, and has to be live within a second
 WORKERS_PER_LANE = 2
 READERS = 4  # they spend their time waiting for a model
-RINGS_PER_LANE = 50
 STOP_TIMEOUT_S = 8
 
 
@@ -45,7 +45,7 @@ class Service:
 
     def readiness(self) -> dict[str, bool]:
         return {
-            "store": _succeeds(lambda: _due(self.app)),
+            "store": _succeeds(lambda: _read_agenda(self.app)),
             "queue": _succeeds(self.doorbell.check),
             "workers": all(thread.is_alive() for thread in self.threads),
             **{platform: connected() for platform, connected in self.sockets.items()},
@@ -66,20 +66,21 @@ def running(config: Config, file: Path, *, connect: bool, simulated: bool = Fals
             url = embedded.url
             chores.append(embedded.keep_running)
         doorbell = _doorbell(url, file)
-        store = stack.enter_context(closing(open_store(config, file, time.time, doorbell.ring)))
+        ringer = Ringer(doorbell)
+        store = stack.enter_context(closing(open_store(config, file, time.time, ringer.made_due.put)))
         app = build_app(config, file, guard, store, time.time)
         app.simulated = simulated
         chores += [DemoAlert(app).evaluate] if simulated else []
         chores.append(partial(rulebook.reload_if_changed, app))
 
         stopping, service = threading.Event(), Service(app, doorbell)
-        loops: list[Loop] = [partial(_repeat, _Clock(app, doorbell).tick, TICK_S)]
+        loops: list[Loop] = [partial(_repeat, partial(ringer.tick, store), 0)]
         watchdog.start_pulses(app)
         pruning.start(app)
         heartbeat_url = config.heartbeat_url.get_secret_value() if config.heartbeat_url else None
         loops.append(partial(_repeat, partial(checker.check, app, heartbeat_url), checker.CHECK_EVERY_S))
-        # The first request should not have to wait for this, and nor should the start.
-        threading.Thread(target=app.reader.discover, args=[app.now()], daemon=True).start()
+        # Not among the loops: a stop should not wait for a slow cluster.
+        threading.Thread(target=_keep_names_fresh, args=[app, stopping], daemon=True).start()
         loops += [partial(_repeat, chore, CHORES_EVERY_S) for chore in chores]
         loops.append(partial(_repeat, partial(skills.keep_current, app), SKILLS_EVERY_S))
         loops += [loop for lane in ("message", "task", "undo", STUCK, "incident") for loop in _workers(app, url, lane)]
@@ -121,27 +122,15 @@ def _doorbell(url: str, file: Path) -> Doorbell:
     return doorbell
 
 
-def _due(app: App) -> list[Job]:
+def _read_agenda(app: App) -> None:
     with app.store.read() as tx:
-        return tx.agenda.due(RINGS_PER_LANE)
+        tx.agenda.due(1)
 
 
-@dataclass
-class _Clock:
-    app: App
-    doorbell: Doorbell
-    marked_at: float = 0
-
-    def tick(self) -> None:
-        """Ring for whatever is due, or has lost its lease."""
-        for job in _due(self.app):
-            self.doorbell.ring(job)
-            if not self.doorbell.working:
-                return
-        if self.app.now() >= self.marked_at + watchdog.PULSE_EVERY_S:
-            with self.app.store.write() as tx:
-                tx.marks.succeeded(watchdog.CLOCK)
-            self.marked_at = tx.now
+def _keep_names_fresh(app: App, stopping: threading.Event) -> None:
+    """Neither the start nor a request should have to wait for a list of every workload."""
+    app.reader.discover(app.now())
+    _repeat(lambda: app.reader.discover(app.now()), 0.8 * FRESH_FOR_S, stopping)
 
 
 def _repeat(chore: Callable[[], None], every_s: float, stopping: threading.Event) -> None:

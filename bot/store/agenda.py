@@ -4,7 +4,7 @@ import secrets
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Connection, Row, and_, delete, func, insert, select, update
+from sqlalchemy import Connection, CursorResult, Executable, Row, bindparam, delete, func, insert, select, update
 
 from bot.store.tables import agenda
 
@@ -15,6 +15,20 @@ STUCK = "stuck"
 
 LEASE_S = 10
 LONGEST_BACKOFF_S = 15
+
+_IS = (agenda.c.kind == bindparam("its_kind")) & (agenda.c.subject == bindparam("its_subject"))
+_HELD = _IS & (agenda.c.holder == bindparam("its_holder"))
+_CLAIMABLE = (agenda.c.due_at <= bindparam("now")) & (agenda.c.leased_until <= bindparam("now"))
+_UNDOING = (agenda.c.undo_at <= bindparam("now")).is_(True).label("undoing")
+_PLACE = func.row_number().over(partition_by=(agenda.c.lane, _UNDOING), order_by=agenda.c.due_at).label("place")
+_RANKED = select(agenda, _UNDOING, _PLACE).where(_CLAIMABLE).subquery()
+
+_DUE = select(_RANKED).where(_RANKED.c.place <= bindparam("limit")).order_by(_RANKED.c.undoing.desc(), _RANKED.c.due_at)
+_ADD = insert(agenda).returning(agenda)
+_CHANGE = update(agenda).where(_IS).returning(agenda)
+_CLAIM = update(agenda).where(_IS, _CLAIMABLE).returning(agenda.c.failures)
+_CHANGE_HELD = update(agenda).where(_HELD).returning(agenda)
+_END = delete(agenda).where(_HELD, ~agenda.c.again)
 
 
 @dataclass(frozen=True)
@@ -50,26 +64,18 @@ class Agenda:
     def schedule(self, kind: Kind, subject: int, due_at: float, undo_at: float | None = None, lane: str = "") -> None:
         """A job's lane is its kind, until another is given. From `undo_at` on it is `undo`, unless it is stuck."""
         values = {"due_at": due_at, "undo_at": undo_at, "again": True, **({"lane": lane} if lane else {})}
-        row = self._connection.execute(
-            update(agenda).where(_is(kind, subject)).values(values).returning(agenda)
-        ).first()
+        row = self._connection.execute(_CHANGE, _is(kind, subject) | values).first()
         if row is None:
-            first = insert(agenda).values(
-                {"kind": kind, "subject": subject, "lane": kind, "leased_until": 0, "failures": 0} | values
-            )
-            row = self._connection.execute(first.returning(agenda)).one()
+            first = {"kind": kind, "subject": subject, "lane": kind, "leased_until": 0, "failures": 0}
+            row = self._connection.execute(_ADD, first | values).one()
         self._note_if_due(row)
 
     def due(self, limit: int) -> list[Job]:
         """The longest overdue of each lane, so that one lane's backlog hides no other. Undos come first."""
-        undoing = (agenda.c.undo_at <= self._now).is_(True)
-        place = func.row_number().over(partition_by=(agenda.c.lane, undoing), order_by=agenda.c.due_at)
-        ranked = select(agenda, undoing.label("undoing"), place.label("place")).where(self._claimable()).subquery()
-        query = select(ranked).where(ranked.c.place <= limit).order_by(ranked.c.undoing.desc(), ranked.c.due_at)
-        return [self._job(row) for row in self._connection.execute(query)]
+        return [self._job(row) for row in self._connection.execute(_DUE, {"now": self._now, "limit": limit})]
 
     def due_at(self, kind: Kind, subject: int) -> float | None:
-        moment: float | None = self._connection.scalar(select(agenda.c.due_at).where(_is(kind, subject)))
+        moment: float | None = self._connection.scalar(select(agenda.c.due_at).where(_IS), _is(kind, subject))
         return moment
 
     def bring_forward(self, kind: Kind) -> None:
@@ -77,33 +83,29 @@ class Agenda:
 
     def claim(self, kind: Kind, subject: int) -> Lease | None:
         holder = secrets.token_hex(8)
-        taking = update(agenda).where(_is(kind, subject), self._claimable())
-        taking = taking.values(holder=holder, leased_until=self._now + LEASE_S, again=False)
-        failures = self._connection.scalar(taking.returning(agenda.c.failures))
+        taken = {"now": self._now, "holder": holder, "leased_until": self._now + LEASE_S, "again": False}
+        failures = self._connection.scalar(_CLAIM, _is(kind, subject) | taken)
         return None if failures is None else Lease(kind, subject, holder, failures)
 
     def renew(self, lease: Lease) -> None:
-        renewal = update(agenda).where(_held(lease)).values(leased_until=self._now + LEASE_S)
-        if not self._connection.execute(renewal).rowcount:
+        if not self._under(lease, _CHANGE_HELD, leased_until=self._now + LEASE_S).first():
             raise LeaseLost
 
     def release(self, lease: Lease) -> None:
         """The job is over, unless it was scheduled again meanwhile."""
-        self._connection.execute(delete(agenda).where(_held(lease), ~agenda.c.again))
-        freeing = update(agenda).where(_held(lease)).values(holder=None, leased_until=0, failures=0)
-        if row := self._connection.execute(freeing.returning(agenda)).first():
+        if self._under(lease, _END).rowcount:
+            return
+        if row := self._under(lease, _CHANGE_HELD, holder=None, leased_until=0, failures=0).first():
             self._note_if_due(row)
 
     def postpone(self, lease: Lease) -> None:
         """Try a job that failed again later, so that it cannot jam its lane."""
         until = self._now + min(2 ** min(lease.failures, 10), LONGEST_BACKOFF_S)
-        resting = (
-            update(agenda).where(_held(lease)).values(holder=None, leased_until=until, failures=lease.failures + 1)
-        )
-        self._connection.execute(resting)
+        self._under(lease, _CHANGE_HELD, holder=None, leased_until=until, failures=lease.failures + 1).first()
 
-    def _claimable(self) -> ColumnElement[bool]:
-        return and_(agenda.c.due_at <= self._now, agenda.c.leased_until <= self._now)
+    def _under(self, lease: Lease, statement: Executable, **values: object) -> CursorResult[*tuple[Any, ...]]:
+        held = _is(lease.kind, lease.subject) | {"its_holder": lease.holder}
+        return self._connection.execute(statement, held | values)
 
     def _note_if_due(self, row: Row[*tuple[Any, ...]]) -> None:
         if max(row.due_at, row.leased_until) <= self._now:
@@ -114,9 +116,5 @@ class Agenda:
         return Job(row.kind, row.subject, "undo" if undoing else row.lane)
 
 
-def _is(kind: Kind, subject: int) -> ColumnElement[bool]:
-    return and_(agenda.c.kind == kind, agenda.c.subject == subject)
-
-
-def _held(lease: Lease) -> ColumnElement[bool]:
-    return and_(_is(lease.kind, lease.subject), agenda.c.holder == lease.holder)
+def _is(kind: Kind, subject: int) -> dict[str, object]:
+    return {"its_kind": kind, "its_subject": subject}

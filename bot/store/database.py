@@ -1,4 +1,7 @@
-"""Transactions. Writers take turns, on PostgreSQL as on SQLite, so whatever one reads stays true until it commits."""
+"""Transactions. Writers take turns, on PostgreSQL as on SQLite, so whatever one reads stays true until it commits.
+
+The statements that every request runs are module constants: SQLAlchemy takes longer to build one than to run it.
+"""
 
 import sqlite3
 import threading
@@ -40,6 +43,7 @@ POSTGRES_LOCK = 0x4D555354
 class Transaction:
     def __init__(self, connection: Connection, now: float) -> None:
         self.now = now
+        self.after_commit: list[Callable[[], None]] = []
         self.agenda = Agenda(connection, now)
         self.inbox = Inbox(connection, now)
         self.tasks = Tasks(connection)
@@ -87,6 +91,8 @@ class Store:
             yield transaction
         for job in transaction.agenda.made_due:
             self._ring(job)
+        for call in transaction.after_commit:
+            call()
 
     @contextmanager
     def read(self) -> Iterator[Transaction]:

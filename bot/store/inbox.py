@@ -2,11 +2,23 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, func, insert, select, update
+from sqlalchemy import Connection, bindparam, func, insert, select, update
 
 from bot.model.message import Message, Tap
 from bot.store.agenda import LeaseLost
 from bot.store.tables import inbox
+
+_WAITING = (inbox.c.id == bindparam("its_id")) & ~inbox.c.handled
+_KNOWN = select(inbox.c.id).where(inbox.c.platform == bindparam("platform"), inbox.c.key == bindparam("key"))
+_ADD = insert(inbox).returning(inbox.c.id)
+_UNHANDLED = select(inbox).where(_WAITING)
+_MARK_HANDLED = update(inbox).where(_WAITING).values(handled=True)
+_COUNT_RECENT = select(func.count()).where(
+    inbox.c.sender == bindparam("sender"),
+    inbox.c.received_at > bindparam("since"),
+    inbox.c.id <= bindparam("up_to"),
+    inbox.c.message.is_not(None),
+)
 
 
 @dataclass(frozen=True)
@@ -25,19 +37,12 @@ class Inbox:
 
     def add(self, arrival: Message | Tap, sender: str) -> int | None:
         """Return its id, or None if it has been here before."""
-        platform = arrival.conversation.platform
-        if self._connection.scalar(select(inbox.c.id).where(inbox.c.platform == platform, inbox.c.key == arrival.key)):
+        identity = {"platform": arrival.conversation.platform, "key": arrival.key}
+        if self._connection.scalar(_KNOWN, identity):
             return None
         message = arrival.model_dump_json() if isinstance(arrival, Message) else None
-        row = insert(inbox).values(
-            platform=platform,
-            key=arrival.key,
-            sender=sender,
-            received_at=self._now,
-            message=message,
-            handled=not message,
-        )
-        return int(self._connection.execute(row.returning(inbox.c.id)).scalar_one())
+        row = {"sender": sender, "received_at": self._now, "message": message, "handled": not message}
+        return int(self._connection.execute(_ADD, identity | row).scalar_one())
 
     def defer(self, tap_id: int, tap: Tap) -> None:
         self._connection.execute(
@@ -45,17 +50,12 @@ class Inbox:
         )
 
     def unhandled(self, message_id: int) -> Received | None:
-        row = self._connection.execute(select(inbox).where(inbox.c.id == message_id, ~inbox.c.handled)).first()
+        row = self._connection.execute(_UNHANDLED, {"its_id": message_id}).first()
         if row is None:
             return None
-        recent = select(func.count()).where(
-            inbox.c.sender == row.sender,
-            inbox.c.received_at > row.received_at - 60,
-            inbox.c.id <= row.id,
-            inbox.c.message.is_not(None),
-        )
+        recent = {"sender": row.sender, "since": row.received_at - 60, "up_to": row.id}
         arrival = Message.model_validate_json(row.message) if row.message else Tap.model_validate_json(row.tap)
-        return Received(row.id, row.received_at, arrival, self._connection.scalar(recent) or 0)
+        return Received(row.id, row.received_at, arrival, self._connection.scalar(_COUNT_RECENT, recent) or 0)
 
     def message(self, message_id: int) -> Message | None:
         body = self._connection.scalar(select(inbox.c.message).where(inbox.c.id == message_id))
@@ -70,8 +70,7 @@ class Inbox:
 
     def mark_handled(self, message_id: int) -> None:
         """Of two workers that read one message, only the first gets to commit what it made of it."""
-        marking = update(inbox).where(inbox.c.id == message_id, ~inbox.c.handled).values(handled=True)
-        if not self._connection.execute(marking).rowcount:
+        if not self._connection.execute(_MARK_HANDLED, {"its_id": message_id}).rowcount:
             raise LeaseLost
 
     def latest(self, platform: str, limit: int) -> list[tuple[float, Message]]:

@@ -1,8 +1,13 @@
 """Short-lived strings that processes share: an adapter's notes, directory look-ups, and who holds a socket."""
 
-from sqlalchemy import Connection, delete, func, insert, select
+from sqlalchemy import Connection, bindparam, delete, func, insert, select
 
 from bot.store.tables import memos
+
+_IS, _LIVE = memos.c.key == bindparam("key"), memos.c.expires_at > bindparam("now")
+_VALUE = select(memos.c.value).where(_IS, _LIVE)
+_MAKE_ROOM = delete(memos).where(_IS | ~_LIVE)
+_ADD = insert(memos)
 
 
 class Memos:
@@ -11,13 +16,12 @@ class Memos:
         self._now = now
 
     def get(self, key: str) -> str | None:
-        query = select(memos.c.value).where(memos.c.key == key, memos.c.expires_at > self._now)
-        value: str | None = self._connection.scalar(query)
+        value: str | None = self._connection.scalar(_VALUE, {"key": key, "now": self._now})
         return value
 
     def put(self, key: str, value: str, keep_s: float) -> None:
-        self._connection.execute(delete(memos).where((memos.c.key == key) | (memos.c.expires_at <= self._now)))
-        self._connection.execute(insert(memos).values(key=key, value=value, expires_at=self._now + keep_s))
+        self._connection.execute(_MAKE_ROOM, {"key": key, "now": self._now})
+        self._connection.execute(_ADD, {"key": key, "value": value, "expires_at": self._now + keep_s})
 
     def setdefault(self, key: str, value: str, keep_s: float) -> str:
         if (kept := self.get(key)) is not None:

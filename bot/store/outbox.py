@@ -2,11 +2,20 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, func, insert, select, update
+from sqlalchemy import Connection, bindparam, func, insert, select, update
 
 from bot.model.card import Card
 from bot.model.chat import Posted
 from bot.store.tables import outbox
+
+_IS = outbox.c.id == bindparam("its_id")
+_BY_KEY = select(outbox).where(outbox.c.key == bindparam("key"))
+_BY_HANDLE = select(outbox).where(outbox.c.handle == bindparam("handle"), outbox.c.platform == bindparam("platform"))
+_UNSENT = select(outbox).where(_IS, outbox.c.version > outbox.c.sent_version)
+_NOT_BEFORE = select(outbox.c.not_before).where(_IS)
+_ADD = insert(outbox).values(version=1, sent_version=0, progress_sent=0).returning(outbox.c.id)
+_CHANGE = update(outbox).where(_IS)
+_MARK_SENT = _CHANGE.values(first_sent_at=func.coalesce(outbox.c.first_sent_at, bindparam("now")), failing_since=None)
 
 
 @dataclass(frozen=True)
@@ -37,26 +46,17 @@ class Outbox:
     def put(self, posted: Posted, *, replace: bool) -> int | None:
         """Return the card's id if there is now something to send."""
         body = posted.model_dump_json()
-        row = self._connection.execute(select(outbox.c.id, outbox.c.posted).where(outbox.c.key == posted.key)).first()
+        row = self._connection.execute(_BY_KEY, {"key": posted.key}).first()
         if row is None:
-            first = insert(outbox).values(
-                key=posted.key,
-                platform=posted.conversation.platform,
-                created_at=self._now,
-                posted=body,
-                version=1,
-                sent_version=0,
-                progress_sent=0,
-            )
-            return int(self._connection.execute(first.returning(outbox.c.id)).scalar_one())
+            first = {"key": posted.key, "platform": posted.conversation.platform, "created_at": self._now}
+            return int(self._connection.execute(_ADD, first | {"posted": body}).scalar_one())
         if not replace or row.posted == body:
             return None
-        self._change(row.id, posted=body, version=outbox.c.version + 1)
+        self._change(row.id, posted=body, version=row.version + 1)
         return int(row.id)
 
     def unsent(self, card_id: int) -> Unsent | None:
-        query = select(outbox).where(outbox.c.id == card_id, outbox.c.version > outbox.c.sent_version)
-        if (row := self._connection.execute(query).first()) is None:
+        if (row := self._connection.execute(_UNSENT, {"its_id": card_id}).first()) is None:
             return None
         posted = Posted.model_validate_json(row.posted)
         times = (row.sent_at or 0, row.not_before or 0, row.created_at)
@@ -65,14 +65,12 @@ class Outbox:
     def mark_sent(self, sent: Unsent, handle: str, stage: str) -> None:
         progress_sent = sent.progress_sent + (stage == sent.sent_stage)
         shown = {"sent_version": sent.version, "sent_stage": stage, "progress_sent": progress_sent}
-        first_sent_at = func.coalesce(outbox.c.first_sent_at, self._now)
-        self._change(
-            sent.id, handle=handle, sent_at=self._now, first_sent_at=first_sent_at, failing_since=None, **shown
-        )
+        when = {"sent_at": self._now, "now": self._now}
+        self._connection.execute(_MARK_SENT, {"its_id": sent.id, "handle": handle, **shown, **when})
 
     def first_shown_at(self, key: str) -> float | None:
-        moment: float | None = self._connection.scalar(select(outbox.c.first_sent_at).where(outbox.c.key == key))
-        return moment
+        row = self._connection.execute(_BY_KEY, {"key": key}).first()
+        return row.first_sent_at if row else None
 
     def mark_unsent(self, card_id: int) -> None:
         """What the platform shows is no longer known, so the latest state has to go out again."""
@@ -88,15 +86,14 @@ class Outbox:
         self._change(card_id, not_before=until)
 
     def held_back_until(self, card_id: int) -> float:
-        return float(self._connection.scalar(select(outbox.c.not_before).where(outbox.c.id == card_id)) or 0)
+        return float(self._connection.scalar(_NOT_BEFORE, {"its_id": card_id}) or 0)
 
     def card(self, key: str) -> Card | None:
-        body = self._connection.scalar(select(outbox.c.posted).where(outbox.c.key == key))
-        return Posted.model_validate_json(body).card if body else None
+        row = self._connection.execute(_BY_KEY, {"key": key}).first()
+        return Posted.model_validate_json(row.posted).card if row else None
 
     def at(self, platform: str, handle: str) -> Shown | None:
-        query = select(outbox).where(outbox.c.handle == handle, outbox.c.platform == platform)
-        row = self._connection.execute(query).first()
+        row = self._connection.execute(_BY_HANDLE, {"handle": handle, "platform": platform}).first()
         return Shown(row.id, Posted.model_validate_json(row.posted).card, row.sent_at) if row else None
 
     def latest(self, platform: str, limit: int) -> list[tuple[float, Posted]]:
@@ -105,4 +102,4 @@ class Outbox:
         return [(row.created_at, Posted.model_validate_json(row.posted)) for row in reversed(rows)]
 
     def _change(self, card_id: int, **values: object) -> None:
-        self._connection.execute(update(outbox).where(outbox.c.id == card_id).values(values))
+        self._connection.execute(_CHANGE, {"its_id": card_id, **values})

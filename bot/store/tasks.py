@@ -1,12 +1,18 @@
 from collections.abc import Iterable
 
-from sqlalchemy import ColumnElement, Connection, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, insert, select, update
 
 from bot.model.task import ACTIVE, State, Task
 from bot.store.agenda import LeaseLost
 from bot.store.tables import tasks
 
 LARGEST_NUMBER = 2**31 - 1
+
+_IS = tasks.c.number == bindparam("its_number")
+_BODY = select(tasks.c.body).where(_IS)
+_VERSION = select(tasks.c.version).where(_IS)
+_ADD = insert(tasks).values(body="").returning(tasks.c.number)
+_REPLACE = update(tasks).where(_IS, tasks.c.version == bindparam("as_read"))
 
 
 class Tasks:
@@ -16,21 +22,20 @@ class Tasks:
     def save(self, task: Task) -> None:
         """Number a new task, or replace the version that was read. Raise `LeaseLost` if that has been replaced."""
         if not task.number:
-            blank = insert(tasks).values(version=task.version, state=task.state, body="")
-            task.number = self._connection.execute(blank.returning(tasks.c.number)).scalar_one()
-        as_read = update(tasks).where(tasks.c.number == task.number, tasks.c.version == task.version)
+            task.number = self._connection.execute(_ADD, {"version": task.version, "state": task.state}).scalar_one()
+        which = {"its_number": task.number, "as_read": task.version}
         task.version += 1
-        saving = as_read.values(version=task.version, state=task.state, body=task.model_dump_json(), **_indexed(task))
-        if not self._connection.execute(saving).rowcount:
+        row = {"version": task.version, "state": task.state, "body": task.model_dump_json(), **_indexed(task)}
+        if not self._connection.execute(_REPLACE, which | row).rowcount:
             raise LeaseLost
 
     def require_unchanged(self, task: Task) -> None:
-        if self._connection.scalar(select(tasks.c.version).where(tasks.c.number == task.number)) != task.version:
+        if self._connection.scalar(_VERSION, {"its_number": task.number}) != task.version:
             raise LeaseLost
 
     def get(self, number: int) -> Task | None:
-        found = self._where(tasks.c.number == number) if 0 < number <= LARGEST_NUMBER else []
-        return found[0] if found else None
+        body = self._connection.scalar(_BODY, {"its_number": number}) if 0 < number <= LARGEST_NUMBER else None
+        return Task.model_validate_json(body) if body else None
 
     def in_states(self, states: Iterable[State], workload_uid: str | None = None) -> list[Task]:
         on_workload = [] if workload_uid is None else [tasks.c.workload_uid == workload_uid]

@@ -1,7 +1,10 @@
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, bindparam, insert, select
 
 from bot.model.trace import Event
 from bot.store.tables import traces
+
+_ADD = insert(traces)
+_LAST = select(traces.c.body).where(traces.c.task == bindparam("task")).order_by(traces.c.id.desc()).limit(1)
 
 
 class Traces:
@@ -10,11 +13,10 @@ class Traces:
 
     def add(self, task_number: int, event: Event) -> None:
         row = {"task": task_number, "id": event.id, "at": event.at, "kind": event.kind}
-        self._connection.execute(insert(traces), row | {"body": event.model_dump_json()})
+        self._connection.execute(_ADD, row | {"body": event.model_dump_json()})
 
     def last(self, task_number: int) -> Event | None:
-        query = select(traces.c.body).where(traces.c.task == task_number).order_by(traces.c.id.desc()).limit(1)
-        body = self._connection.scalar(query)
+        body = self._connection.scalar(_LAST, {"task": task_number})
         return Event.model_validate_json(body) if body else None
 
     def of(self, task_number: int) -> list[Event]:
