@@ -8,6 +8,7 @@ from bot.app import publish
 from bot.app.context import App
 from bot.app.decide_waiting import unreadable_key
 from bot.cards.fitting import withheld
+from bot.model import log_context
 from bot.model.card import Card
 from bot.model.chat import Abilities, Chat
 from bot.model.errors import CardGone, ContentRefused, DeliveryError
@@ -38,7 +39,8 @@ def deliver(app: App, lease: Lease) -> None:
         return
     due_at = _due_at(unsent, chat.abilities)
     if due_at is not None and due_at <= app.now():
-        due_at = _attempt(app, lease, chat, unsent)
+        with log_context.about(task=card.task):
+            due_at = _attempt(app, lease, chat, unsent)
     if due_at is not None:
         with app.store.write() as tx:
             # A newer state may have come meanwhile, and may not have to wait.

@@ -21,6 +21,7 @@ def save(app: App, tx: Transaction, task: Task, wake_at: float | None) -> None:
     before = tx.tasks.get(task.number)
     tx.tasks.save(task)
     tracing.record(app, tx, before, task)
+    tx.after_commit.append(tracing.log_change(before, task))
     if wake_at is not None:
         deadline = task.progress.deadline if task.progress else None
         undo_at = 0 if task.state == "undoing" else deadline

@@ -7,8 +7,10 @@ from bot.app.advance import advance
 from bot.app.context import App
 from bot.app.deliver import deliver
 from bot.app.understand import understand
+from bot.model import log_context
 from bot.model.errors import DeliveryError, StoreUnavailable
-from bot.store.agenda import Kind, LeaseLost
+from bot.store.agenda import Kind, Lease, LeaseLost
+from bot.store.database import StatementRefused
 
 log = logging.getLogger(__name__)
 
@@ -27,10 +29,15 @@ HANDLERS = {
 
 
 def work(app: App, kind: Kind, subject: int) -> None:
-    with app.store.write() as tx:
+    with app.store.write(one_row=True) as tx:
         lease = tx.agenda.claim(kind, subject)
-    if lease is None:
-        return
+    if lease is not None:
+        with log_context.about(job=kind, task=f"E{subject}" if kind == "task" else None):
+            _run(app, lease)
+
+
+def _run(app: App, lease: Lease) -> None:
+    kind, subject = lease.kind, lease.subject
     try:
         HANDLERS[kind](app, lease)
     except LeaseLost:
@@ -38,8 +45,10 @@ def work(app: App, kind: Kind, subject: int) -> None:
     except Exception as error:
         expected = isinstance(error, DeliveryError | StoreUnavailable)
         log.warning("%s %s will be tried again: %s", kind, subject, error, exc_info=not expected)
-        with app.store.write() as tx:
-            tx.agenda.postpone(lease)
+        # A busy database must not get a sound request given up as a poisoned one.
+        blameless = isinstance(error, StoreUnavailable) and not isinstance(error, StatementRefused)
+        with app.store.write(one_row=True) as tx:
+            tx.agenda.postpone(lease, counted=not blameless)
         return
-    with app.store.write() as tx:
+    with app.store.write(one_row=True) as tx:
         tx.agenda.release(lease)

@@ -40,8 +40,8 @@ class StorePort(Store):
         return [Appointment(*row) for row in rows]
 
     @contextmanager
-    def write(self) -> Iterator[Transaction]:
-        with self._exposed("store.write", super().write()) as transaction:
+    def write(self, *, one_row: bool = False) -> Iterator[Transaction]:
+        with self._exposed("store.write", super().write(one_row=one_row)) as transaction:
             yield transaction
 
     @contextmanager

@@ -40,6 +40,10 @@ WAIT_S = 2
 POSTGRES_LOCK = 0x4D555354
 
 
+class StatementRefused(StoreUnavailable):
+    """The database is there, and would refuse the same again."""
+
+
 class Transaction:
     def __init__(self, connection: Connection, now: float) -> None:
         self.now = now
@@ -68,6 +72,7 @@ class Store:
     def __init__(self, url: str, now: Clock, ring: Callable[[Job], None] = lambda job: None) -> None:
         """`ring` hears of each job that a transaction made due, once that has committed."""
         self._engine = _engine(url)
+        self._is_sqlite = self._engine.dialect.name == "sqlite"
         self._now = now
         self._ring = ring
         # Threads queue here, which is fairer and quicker than SQLite's own sleep and retry.
@@ -84,9 +89,12 @@ class Store:
             raise SetupError(f"the database was written by a newer Muster ({error})") from None
 
     @contextmanager
-    def write(self) -> Iterator[Transaction]:
-        """Every other writer waits meanwhile, so make no outside call in here."""
-        with self._locked() as connection:
+    def write(self, *, one_row: bool = False) -> Iterator[Transaction]:
+        """Every other writer waits meanwhile, so make no outside call in here.
+
+        A conditional update of `one_row` needs no turn on PostgreSQL, where the row's own lock orders it.
+        """
+        with self._unordered() if one_row and not self._is_sqlite else self._locked() as connection:
             transaction = Transaction(connection, self._now())
             yield transaction
         for job in transaction.agenda.made_due:
@@ -108,14 +116,19 @@ class Store:
             raise StoreUnavailable("the database is busy")
         try:
             with self._connection() as connection:
-                sqlite = connection.dialect.name == "sqlite"
                 connection.exec_driver_sql(
-                    "BEGIN IMMEDIATE" if sqlite else f"SELECT pg_advisory_xact_lock({POSTGRES_LOCK})"
+                    "BEGIN IMMEDIATE" if self._is_sqlite else f"SELECT pg_advisory_xact_lock({POSTGRES_LOCK})"
                 )
                 yield connection
                 connection.commit()
         finally:
             self._turn.release()
+
+    @contextmanager
+    def _unordered(self) -> Iterator[Connection]:
+        with self._connection() as connection:
+            yield connection
+            connection.commit()
 
     @contextmanager
     def _connection(self) -> Iterator[Connection]:
@@ -125,7 +138,8 @@ class Store:
         except exc.TimeoutError as error:
             raise StoreUnavailable("no database connection is free") from error
         except exc.DBAPIError as error:
-            raise StoreUnavailable(str(error.orig).partition("\n")[0]) from error
+            refused = isinstance(error, exc.DataError | exc.IntegrityError | exc.ProgrammingError)
+            raise (StatementRefused if refused else StoreUnavailable)(str(error.orig).partition("\n")[0]) from error
 
 
 def _engine(address: str) -> Engine:

@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from bot.model.errors import ClusterError, Conflict, ContentRefused
+from bot.model.errors import ClusterError, Conflict, ContentRefused, StoreUnavailable
 from bot.store.agenda import LEASE_S
 from tests.support.manifests import notes_on, revision_of
 from tests.support.rig import ADMINS_CHANNEL
@@ -201,6 +201,18 @@ def test_a_poisoned_message_gets_an_answer_and_holds_up_no_other(bot):
     assert "2/2" in bot.say("status payment-gateway").text
     bot.wait(10)
     assert "Something went wrong" in bot.slack.shown()[-1].text
+
+
+def test_a_busy_database_never_gets_a_request_given_up(bot, monkeypatch):
+    def busy(*_, **__):
+        raise StoreUnavailable("the database is busy")
+
+    with monkeypatch.context() as meanwhile:
+        meanwhile.setattr(bot.app.reader, "read", busy)
+        assert bot.say("scale payment-gateway to 3") is None
+        bot.wait(30)
+    bot.wait(2)
+    assert [card.state for card in bot.slack.shown()] == ["planned"]
 
 
 def test_a_chat_outage_delays_the_card_and_nothing_else(bot):

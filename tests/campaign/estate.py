@@ -29,9 +29,12 @@ class WatchedApi(Api):
         super().__init__({IMAGE})
         self.writes = defaultdict(list)
         self.refusals, self.after_write = deque(), deque()
+        self.poison_after_a_write_to = None
         self._writing = threading.Lock()
 
     def answer(self, call, now):
+        if call.method == "GET" and call.name == self.poison_after_a_write_to and self.writes[call.name]:
+            return super().answer(call, now) | {"status": {"observedGeneration": "nonsense"}}
         if call.method == "GET" or call.dry_run or call.kind == "Event" or not call.name:
             return super().answer(call, now)
         with self._writing:

@@ -8,16 +8,21 @@ from concurrent.futures import ThreadPoolExecutor
 
 from redis import Redis
 
+from bot.cards.voice import WORDING
 from bot.store.agenda import LEASE_S
 from tests.campaign.estate import PEOPLE, PROCESSES
 from tests.campaign.traffic import deliver
 from tests.support.process import eventually
+
+POISONED = "poisoned"
+CALL_FOR_HELP = WORDING["jammed"][0]
 
 
 class Faults:
     def __init__(self, estate, dice, *, outage_s, burst):
         self.estate, self.dice, self.outage_s, self.burst_size = estate, dice, outage_s, burst
         self.kills, self.resumed_after = Counter(), []
+        self.poisoned_task = self.burst_took = None
 
     def kill_one(self):
         self._kill(name := self.dice.choice(PROCESSES))
@@ -64,14 +69,38 @@ class Faults:
         self.estate.slack.down = False
         self.estate.slack.throttle(2, times=3)
 
+    def poison_a_task(self):
+        """Its worker crashes at each turn, once it has written. It has to call for help, and to finish when cured."""
+        api, slack = self.estate.api, self.estate.slack
+        self.estate.sandbox.deploy(POISONED, replicas=1)
+        thread = deliver(self.estate, slack.mention(f"scale {POISONED} to 2 for 5s", PEOPLE[20]), self.dice)
+
+        def showing(words):
+            return next((card for card in slack.shown() if card.thread == thread and words in card.text), None)
+
+        def confirm():
+            if "confirm" in (card := showing("Asked by")).actions:
+                self.estate.send(slack.tap(card, "confirm", PEOPLE[20]), self.dice)
+            time.sleep(0.5)
+
+        card = eventually(lambda: showing("Asked by"), 120)
+        api.poison_after_a_write_to, self.poisoned_task = POISONED, card.task
+        eventually(lambda: api.writes[POISONED] or confirm(), 120)
+        eventually(lambda: showing(CALL_FOR_HELP), 120)
+        api.poison_after_a_write_to = None
+        eventually(lambda: showing("Asked by").state in ("done", "failed"), 120)
+        assert api.writes[POISONED] == [2, 1]
+
     def send_a_burst(self):
         """Each of its messages has to be answered."""
         senders = PEOPLE[-50:]
         messages = [self.estate.slack.mention("whoami", senders[index % 50]) for index in range(self.burst_size)]
         self.dice.shuffle(messages)
+        began = time.time()
         with ThreadPoolExecutor(8) as pool:
             threads = set(pool.map(lambda signed: deliver(self.estate, signed, self.dice), messages))
         eventually(lambda: time.sleep(1) or threads <= {card.thread for card in self.estate.slack.shown()}, 900)
+        self.burst_took = time.time() - began
 
     def _at_the_next_write(self, mishap):
         over = threading.Event()

@@ -63,11 +63,12 @@ def test_nothing_is_lost_written_twice_or_left_behind(tmp_path):
         endings = sum((each.endings for each in engineers), Counter())
         assert endings["done"] >= ENGINEERS
         doubled = sum(sum("Asked by" in card.text for card in cards) > 1 for cards in cards_by_thread(estate).values())
-        outputs = [file.read_text() for file in tmp_path.glob("output-*")]
-        assert [output for output in outputs if "Traceback" in output] == []
+        lines = [line for file in tmp_path.glob("output-*") for line in file.read_text().splitlines()]
+        assert [line for line in lines if "Traceback" in line and f'"task": "{faults.poisoned_task}"' not in line] == []
     resumed = faults.resumed_after
     print(
         f"{faults.kills.total()} kills, {len(threads)} requests {dict(endings)}, {doubled} with a second card, "
         f"work resumed after {median(resumed):.1f} s at the median and {max(resumed):.1f} s at most, "
-        f"and after more than 15 s at {sum(each > 15 for each in resumed)} of {len(resumed)} restarts"
+        f"and after more than 15 s at {sum(each > 15 for each in resumed)} of {len(resumed)} restarts; "
+        f"a burst of {faults.burst_size} was answered in {faults.burst_took:.0f} s"
     )

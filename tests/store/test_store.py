@@ -118,6 +118,31 @@ def test_a_job_that_is_scheduled_while_it_runs_is_rung_when_it_is_released(store
     assert rung == [Job("task", 1, "undo")]
 
 
+def test_no_wake_up_is_lost_between_a_writer_and_workers_that_take_no_turn(store, url, clock):
+    def work(replica):
+        with replica.write(one_row=True) as tx:
+            lease = tx.agenda.claim("task", 1)
+        if lease:
+            with replica.read() as tx:
+                seen.add(tx.switches.get("news"))
+            with replica.write(one_row=True) as tx:
+                tx.agenda.release(lease)
+
+    def tell(news):
+        with store.write() as tx:
+            tx.switches.set("news", news)
+            tx.agenda.schedule("task", 1, tx.now)
+
+    seen = set()
+    with closing(Store(url, clock)) as replica, ThreadPoolExecutor(3) as pool:
+        for news in map(str, range(40)):
+            tell("old")
+            for each in [pool.submit(work, replica), pool.submit(tell, news), pool.submit(work, replica)]:
+                each.result()
+            work(replica)
+            assert news in seen
+
+
 def test_undos_come_before_any_backlog(store):
     with store.write() as tx:
         for subject in range(1, 5):
