@@ -1,9 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Packages are compiled as they are first used, which is far quicker than all at once, but only if that is kept.
+unexport PYTHONDONTWRITEBYTECODE
 LOCKED := $(BIN)/pip install --quiet --no-compile --require-hashes --no-deps
 EXPORT := UV_PYTHON_DOWNLOADS=never uv export --quiet --no-emit-project --no-header
 
-.PHONY: install tools test-packaging demo test test-features test-campaign test-rehearsals lint test-platforms test-browser test-postgres test-alertmanager test-cluster test-full lock
+.PHONY: install tools demo lint bench test test-features test-campaign test-rehearsals test-packaging
+.PHONY: test-platforms test-browser test-postgres test-alertmanager test-cluster test-full lock
 
 install: .venv/installed
 
@@ -24,17 +27,16 @@ tools: .venv/tools
 demo: install
 	@$(BIN)/muster demo
 
-# What `make test` leaves to `make test-features`, so that it stays under three minutes on two cores.
-FEATURES := $(addprefix tests/,clusters console dingtalk engines feishu incidents library llm rehearsal schedules skills slack wecom) \
-	tests/guard/test_policy_diff.py tests/nlu/test_llm_grounding.py tests/store/test_memory.py \
-	$(addprefix tests/app/test_,autoscaled.py conversation.py drill_safety.py drills.py isolation.py) \
-	$(addprefix tests/app/test_,no_unconfirmed_write.py surviving.py traces.py)
+# What has to pass within three minutes on two cores. All else that needs no service is `make test-features`.
+CORE := $(addprefix tests/,cards guard/test_freezes.py guard/test_rights.py model nlu store/test_store.py) \
+	$(addprefix tests/runtime/test_,commands.py config.py recover.py serve.py staff.py) \
+	$(addprefix tests/app/test_,deciding.py guarding.py questions.py rollouts.py scaling.py)
 
 test: install
-	$(BIN)/pytest -q -n 3 --dist worksteal $(addprefix --ignore=,$(FEATURES))
+	$(BIN)/pytest -q -n 3 --dist worksteal $(CORE)
 
 test-features: tools
-	$(BIN)/pytest -q -n 3 --dist worksteal $(FEATURES)
+	$(BIN)/pytest -q -n 3 --dist worksteal $(addprefix --ignore=,$(CORE))
 
 lint: tools
 	$(BIN)/ruff check .
@@ -71,6 +73,9 @@ test-full: lint test test-features test-platforms test-browser test-postgres tes
 	MUSTER_TEST_SEEDS=300 $(BIN)/pytest -q -n 2 tests/app/test_no_unconfirmed_write.py
 	MUSTER_TEST_KILLS=300 $(BIN)/pytest -q -s -m campaign
 	$(BIN)/muster rehearse --seeds 10000 --jobs 2
+
+bench: install
+	$(BIN)/python -m benchmarks
 
 # Needs uv. The export has hashes and no addresses, so it installs from any index.
 lock:

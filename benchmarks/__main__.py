@@ -1,0 +1,29 @@
+"""Prints the table of docs/performance.md. Needs a disposable cluster in KUBECONFIG, and kubectl."""
+
+import argparse
+
+from benchmarks import growth, idle, latency
+
+# The largest comes last: the cluster is busy with its removal for minutes.
+BENCHMARKS = {
+    "help": latency.start_of_the_command,
+    "ack": latency.acknowledgement,
+    "card": latency.card,
+    "change": latency.change,
+    "idle": idle.footprint,
+    "reverts": growth.reverts,
+    "size": growth.size,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=BENCHMARKS, default=list(BENCHMARKS))
+    names = parser.parse_args().only
+    print("| What | Measured | Result | Goal, at most | |\n|---|---|---|---|---|")
+    for name in names:
+        for figure in BENCHMARKS[name]():
+            print(figure.row, flush=True)
+
+
+main()
