@@ -1,5 +1,4 @@
-# Muster with PostgreSQL and Redis on one machine. docs/operations.md says what goes into the folder ../site.
-#   docker compose -f deploy/compose.yaml --env-file site/.env up -d --build
+# Muster with PostgreSQL and Redis on one machine. docs/operations.md says what goes into .env and config/.
 name: muster
 
 x-muster: &muster
@@ -12,9 +11,9 @@ x-muster: &muster
   stop_grace_period: 30s
   tmpfs: [/tmp]
   volumes:
-    - {type: bind, source: ../site/config, target: /etc/muster, read_only: true, bind: {create_host_path: false}}
+    - {type: bind, source: ./config, target: /etc/muster, read_only: true, bind: {create_host_path: false}}
     - data:/var/lib/muster
-  env_file: ../site/.env
+  env_file: .env
   environment:
     DATABASE_URL: postgresql://muster:${POSTGRES_PASSWORD}@postgres/muster
     REDIS_URL: redis://:${REDIS_PASSWORD}@redis
@@ -40,7 +39,7 @@ services:
     restart: unless-stopped
     environment:
       POSTGRES_USER: muster
-      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in site/.env to the output of openssl rand -hex 24}
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env to the output of openssl rand -hex 24}
     volumes: ["postgres:/var/lib/postgresql/data"]
     healthcheck:
       # Over TCP: the server that sets up a new database answers only on its socket, and then stops.
@@ -53,7 +52,7 @@ services:
     restart: unless-stopped
     user: redis
     environment:
-      REDISCLI_AUTH: ${REDIS_PASSWORD:?set it in site/.env to the output of openssl rand -hex 24}
+      REDISCLI_AUTH: ${REDIS_PASSWORD:?set it in .env to the output of openssl rand -hex 24}
     # The password goes into a file, where `ps` does not show it.
     command: [sh, -c, 'printf "requirepass %s\nsave \"\"\n" "$$REDISCLI_AUTH" >/tmp/redis.conf && exec redis-server /tmp/redis.conf']
     healthcheck:
