@@ -148,8 +148,10 @@ class KubernetesCluster:
     def user(self) -> str:
         try:
             review = self._review("authentication.k8s.io", "SelfSubjectReview", {})
-        except NotFound:  # before Kubernetes 1.28
-            return ""
+        except ClusterError as error:
+            if not error.permanent:
+                raise
+            return ""  # before Kubernetes 1.28, or behind a proxy that does not pass it on
         return str(dig(review, "status", "userInfo", "username") or "")
 
     def allows(self, verb: str, group: str, resource: str, namespace: str) -> bool:

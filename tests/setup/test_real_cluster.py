@@ -45,3 +45,7 @@ def test_the_probe_tells_a_good_image_from_a_missing_one_and_leaves_no_pod(real_
 def test_a_mistyped_namespace_fails_though_an_admin_has_every_right_there(real_sandbox, tmp_path):
     report = Install(tmp_path, real_sandbox.kubeconfig).doctor(east={"namespaces": ["muster-test-none"]})
     assert report.failed == ["east/muster-test-none"]
+
+
+def test_a_resource_that_is_served_is_found(real_sandbox):
+    assert real_sandbox.cluster.serves("apps", "deployments")

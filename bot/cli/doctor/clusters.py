@@ -9,7 +9,6 @@ from bot.cli.doctor import fault_image
 from bot.cli.doctor.findings import LIMIT_S, Check, Finding
 from bot.cli.doctor.rights import Rights
 from bot.model.errors import ClusterError
-from bot.model.ports import Access
 from bot.model.site import ClusterSettings
 from bot.runtime.config import Config
 from bot.runtime.wiring import adapter, open_cluster
@@ -28,6 +27,7 @@ def _examine(config: Config, file: Path, name: str, probe_image: bool) -> Iterat
     settings, cluster = config.clusters[name], open_cluster(config, file, name)
     try:
         rights = Rights(name, cluster, cluster.user())
+        sees_namespaces = cluster.allows("get", "", "namespaces", "")
     except ClusterError as error:
         yield Finding(f"cluster {name}", "failed", str(error), _way_in(settings))
         yield Finding(f"{name} rights", "unknown", "they cannot be asked for until the cluster answers")
@@ -37,7 +37,8 @@ def _examine(config: Config, file: Path, name: str, probe_image: bool) -> Iterat
     )
     try:
         for namespace in dict.fromkeys(settings.namespaces):
-            if _is_absent(cluster, namespace):
+            # Cluster-wide rights hold in a mistyped namespace too. Those from a Role show that its namespace exists.
+            if sees_namespaces and cluster.get("Namespace", "", namespace) is None:
                 fix = f"correct clusters.{name}.namespaces, or create it"
                 yield Finding(f"{name}/{namespace}", "failed", "there is no such namespace", fix)
             else:
@@ -55,11 +56,6 @@ def _for_drills(config: Config, rights: Rights, probe_image: bool) -> Iterator[F
         yield from rights.of_engine(config.faults.engine)
     if config.faults.image:
         yield fault_image.check(rights, config.faults.image, probe=probe_image)
-
-
-def _is_absent(cluster: Access, namespace: str) -> bool:
-    """Cluster-wide rights hold in a mistyped namespace too. Rights from a Role show that its namespace exists."""
-    return cluster.allows("get", "", "namespaces", "") and cluster.get("Namespace", "", namespace) is None
 
 
 def _way_in(settings: ClusterSettings) -> str:
