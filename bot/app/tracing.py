@@ -1,6 +1,8 @@
 """Writes a task's trace. Each event is a difference between two stored states, so none can be forgotten or invented."""
 
-from collections.abc import Iterator
+import logging
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from bot.app.context import App
@@ -9,9 +11,11 @@ from bot.cards.commands import command_of
 from bot.model.base import Json
 from bot.model.phrase import Bilingual, Phrase, say
 from bot.model.plan import Plan, Step
-from bot.model.task import Progress, Task
+from bot.model.task import Actor, Progress, Task
 from bot.model.trace import Event, EventKind
 from bot.store.database import Transaction
+
+log = logging.getLogger(__name__)
 
 # A long hold or a stuck undo goes on measuring. Past this, only what is heard, decided and done is kept.
 MOST_EVENTS_WITH_FIGURES = 300
@@ -43,6 +47,20 @@ def record(app: App, tx: Transaction, before: Task | None, task: Task) -> None:
             data=data,
         )
         tx.traces.add(task.number, last)
+
+
+def log_change(before: Task | None, task: Task) -> Callable[[], None]:
+    """What to call once the transaction has committed, so that the log never tells of a state that was not stored."""
+    if before and before.state == task.state:
+        return lambda: None
+    fields = {"task": task.id, "state": task.state, "staff": _responsible(task).id}
+    return partial(log.info, "%s is %s", task.id, task.state, extra=fields)
+
+
+def _responsible(task: Task) -> Actor:
+    """The last person who moved it on."""
+    ender = task.progress.ended_by if task.progress else None
+    return ender or (task.confirmation.by if task.confirmation else task.authors[-1])
 
 
 def _heard(before: Task | None, task: Task) -> Iterator[_Happening]:
