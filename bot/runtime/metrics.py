@@ -1,8 +1,10 @@
-"""What `/metrics` says. All but the breakers of clusters and platforms is read from the store."""
+"""What `/metrics` says. A scrape reads what is unfinished or new, so its cost does not grow with the history."""
 
 import itertools
-from collections.abc import Iterator
-from dataclasses import dataclass
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from importlib.metadata import version
 from typing import get_args
 
 from prometheus_client import Metric, generate_latest
@@ -12,35 +14,103 @@ from prometheus_client.registry import Collector
 from bot.app import watchdog
 from bot.app.breaker import Breaker as Own
 from bot.app.context import App
+from bot.model.errors import StoreUnavailable
+from bot.model.task import ACTIVE, WAITING, FinalState, Task
 from bot.nlu.llm import chain, look_ups
 from bot.nlu.llm.prompt import Tool
 from bot.store.breakers import Breaker as Shared
 from bot.store.breakers import State
 from bot.store.database import Transaction
+from bot.store.figures import Waiting
+
+MODEL_FIGURES = {"calls": "Calls to models", "tokens": "Tokens in and out", "cost": "Cost at the configured prices"}
 
 
-@dataclass(frozen=True)
 class Figures(Collector):
-    app: App
+    def __init__(self, app: App, readiness: Callable[[], dict[str, bool]] = dict) -> None:
+        self._app, self._readiness = app, readiness
+        self._version = version("musterbot")
+        # Two scrapes at once would each count what is new.
+        self._counting = threading.Lock()
+        self._finished: Counter[str] = Counter()
+        self._model_totals: Counter[tuple[str, str, str]] = Counter()
+        self._last_model_call = 0
+        with app.store.read() as tx:
+            self._bookmark = tx.figures.bookmark()
 
     def text(self) -> bytes:
         return generate_latest(self)
 
     def collect(self) -> Iterator[Metric]:
-        with self.app.store.read() as tx:
-            yield from _model_calls(tx)
-            yield from _breakers(self.app, tx)
-            yield from _jobs(self.app, tx)
+        """Without the store it still answers: that is when `muster_up` is needed."""
+        parts = self._readiness()
+        stored = self._stored() if parts.get("store", True) else []
+        yield _gauge("muster_build_info", "The version that runs", "version", {self._version: 1})
+        yield _gauge("muster_up", "1 if this replica can use the part", "part", parts | {"store": bool(stored)})
+        yield from stored
+
+    def _stored(self) -> list[Metric]:
+        app = self._app
+        try:
+            with app.store.read() as tx:
+                with self._counting:
+                    counted = [self._finished_tasks(tx), *self._model_calls(tx)]
+                return [*counted, *_tasks(tx), *_backlogs(app, tx), *_breakers(app, tx), *_jobs(app, tx)]
+        except StoreUnavailable:
+            return []
+
+    def _finished_tasks(self, tx: Transaction) -> Metric:
+        finished, self._bookmark = tx.figures.finished_since(self._bookmark)
+        self._finished.update(finished)
+        family = CounterMetricFamily("muster_tasks_finished", "Since this replica started", labels=["outcome"])
+        for outcome in get_args(FinalState):
+            family.add_metric([outcome], self._finished[outcome])
+        return family
+
+    def _model_calls(self, tx: Transaction) -> Iterator[Metric]:
+        new, self._last_model_call = tx.figures.model_calls_after(self._last_model_call)
+        for (model, outcome), usage in new.items():
+            self._model_totals.update({(figure, model, outcome): getattr(usage, figure) for figure in MODEL_FIGURES})
+        families = {
+            figure: CounterMetricFamily(f"muster_model_{figure}", explained, labels=["model", "outcome"])
+            for figure, explained in MODEL_FIGURES.items()
+        }
+        for (figure, *labels), total in self._model_totals.items():
+            families[figure].add_metric(labels, total)
+        yield from families.values()
 
 
-def _model_calls(tx: Transaction) -> Iterator[Metric]:
-    helps = {"calls": "Calls to models", "tokens": "Tokens in and out", "cost": "Cost at the configured prices"}
-    totals = tx.model_calls.totals()
-    for figure, explained in helps.items():
-        family = CounterMetricFamily(f"muster_model_{figure}", explained, labels=["model", "outcome"])
-        for labels, usage in totals.items():
-            family.add_metric(labels, getattr(usage, figure))
-        yield family
+def _gauge(name: str, explained: str, label: str, values: Mapping[str, float]) -> Metric:
+    family = GaugeMetricFamily(name, explained, labels=[label])
+    for key, value in values.items():
+        family.add_metric([key], value)
+    return family
+
+
+def _tasks(tx: Transaction) -> Iterator[Metric]:
+    unfinished = dict.fromkeys((*WAITING, *ACTIVE), 0) | tx.figures.unfinished()
+    yield _gauge("muster_tasks", "Tasks that have not finished", "state", unfinished)
+    due = [_undo_due_at(tx, task) for number in tx.figures.owing_an_undo() if (task := tx.tasks.get(number))]
+    overdue = tx.now - min(due, default=tx.now)
+    yield GaugeMetricFamily("muster_undo_overdue_seconds", "Since the oldest unfinished undo fell due", overdue)
+
+
+def _undo_due_at(tx: Transaction, task: Task) -> float:
+    """At its deadline, or when it was ended or halted before that."""
+    began = [event.at for event in tx.traces.of(task.number) if event.state == "undoing"]
+    return min(tx.now, (task.progress and task.progress.deadline) or tx.now, *began)
+
+
+def _backlogs(app: App, tx: Transaction) -> Iterator[Metric]:
+    lanes = dict.fromkeys(watchdog.lanes(app).values(), Waiting()) | tx.figures.lanes()
+    yield _gauge("muster_lane_backlog", "Jobs that are due", "lane", {name: each.jobs for name, each in lanes.items()})
+    waits = {name: each.longest_s for name, each in lanes.items()}
+    yield _gauge("muster_lane_wait_seconds", "Since the oldest of them fell due", "lane", waits)
+    cards = dict.fromkeys(app.chats, Waiting()) | tx.figures.undelivered_cards()
+    counts = {name: each.jobs for name, each in cards.items()}
+    yield _gauge("muster_cards_undelivered", "Cards that are due to be sent, or were not taken", "platform", counts)
+    ages = {name: each.longest_s for name, each in cards.items()}
+    yield _gauge("muster_card_wait_seconds", "How long the oldest of them has waited", "platform", ages)
 
 
 def _breakers(app: App, tx: Transaction) -> Iterator[Metric]:

@@ -1,7 +1,87 @@
-from sqlalchemy import Connection
+"""The counts behind `/metrics`. Each query goes by an index to rows that are unfinished, due or new."""
+
+from collections import Counter
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, Select, case, func, select, union_all
+
+from bot.model.llm import Usage
+from bot.model.task import ACTIVE, WAITING
+from bot.store.agenda import STUCK
+from bot.store.tables import agenda, model_calls, outbox, tasks
+
+UNFINISHED = (*WAITING, *ACTIVE)
+
+
+class Waiting(NamedTuple):
+    jobs: int = 0
+    longest_s: float = 0
+
+
+class Bookmark(NamedTuple):
+    """Writers take turns, so no task can appear below the last one."""
+
+    last_task: int
+    unfinished: list[int]
 
 
 class Figures:
     def __init__(self, connection: Connection, now: float) -> None:
         self._connection = connection
         self._now = now
+
+    def unfinished(self) -> dict[str, int]:
+        query = select(tasks.c.state, func.count()).where(tasks.c.state.in_(UNFINISHED)).group_by(tasks.c.state)
+        return {state: count for state, count in self._connection.execute(query)}  # noqa: C416 - rows are no tuples
+
+    def bookmark(self) -> Bookmark:
+        last = self._connection.scalar(select(func.max(tasks.c.number))) or 0
+        unfinished = self._connection.scalars(select(tasks.c.number).where(tasks.c.state.in_(UNFINISHED)))
+        return Bookmark(last, [number for number in unfinished if number <= last])
+
+    def finished_since(self, bookmark: Bookmark) -> tuple[Counter[str], Bookmark]:
+        """By final state. One statement reads them all, so each task is counted once."""
+        states = select(tasks.c.number, tasks.c.state)
+        new, watched = tasks.c.number > bookmark.last_task, tasks.c.number.in_(bookmark.unfinished)
+        rows = self._connection.execute(union_all(states.where(new), states.where(watched))).all()
+        last = max([bookmark.last_task, *(row.number for row in rows)])
+        finished = Counter(row.state for row in rows if row.state not in UNFINISHED)
+        return finished, Bookmark(last, [row.number for row in rows if row.state in UNFINISHED])
+
+    def owing_an_undo(self) -> list[int]:
+        due = select(agenda.c.subject).where(agenda.c.kind == "task", agenda.c.undo_at <= self._now)
+        query = select(tasks.c.number).where(tasks.c.state.in_(ACTIVE), tasks.c.number.in_(due))
+        return list(self._connection.scalars(query))
+
+    def lanes(self) -> dict[str, Waiting]:
+        """A job that rests after a failure counts. One that a worker has does not."""
+        lane = case(((agenda.c.undo_at <= self._now) & (agenda.c.lane != STUCK), "undo"), else_=agenda.c.lane)
+        free = agenda.c.holder.is_(None) | (agenda.c.leased_until <= self._now)
+        return self._waiting(_since(lane, agenda.c.due_at).where(agenda.c.due_at <= self._now, free))
+
+    def undelivered_cards(self) -> dict[str, Waiting]:
+        """By platform. Progress that is held back on purpose is not yet due."""
+        since = func.coalesce(outbox.c.failing_since, agenda.c.due_at)
+        cards = _since(outbox.c.platform, since).join_from(agenda, outbox, outbox.c.id == agenda.c.subject)
+        unsent = outbox.c.version > outbox.c.sent_version
+        return self._waiting(cards.where(agenda.c.kind == "card", unsent, since <= self._now))
+
+    def model_calls_after(self, last_id: int) -> tuple[dict[tuple[str, str], Usage], int]:
+        """By model and outcome, and the id to go on from."""
+        call = model_calls.c
+        sums = (func.max(call.id), func.count(), func.sum(call.tokens_in + call.tokens_out), func.sum(call.cost))
+        query = select(call.model, call.outcome, *sums).where(call.id > last_id).group_by(call.model, call.outcome)
+        totals = {}
+        for model, outcome, latest, calls, tokens, cost in self._connection.execute(query):
+            totals[model, outcome] = Usage(calls=calls, tokens=tokens, cost=cost)
+            last_id = max(last_id, latest)
+        return totals, last_id
+
+    def _waiting(self, query: Select[Any, Any]) -> dict[str, Waiting]:
+        each = query.subquery()
+        grouped = select(each.c.name, func.count(), func.min(each.c.since)).group_by(each.c.name)
+        return {name: Waiting(jobs, self._now - since) for name, jobs, since in self._connection.execute(grouped)}
+
+
+def _since(name: ColumnElement[Any], since: ColumnElement[Any]) -> Select[Any, Any]:
+    return select(name.label("name"), since.label("since"))
