@@ -16,10 +16,10 @@ staff:
 
 chat:
   console: {}                     # a chat room in the browser, on this machine only
-  # feishu:   {mode: socket, app_id: cli_a1b2c3, app_secret: ${FEISHU_APP_SECRET}}
-  # dingtalk: {client_id: ${DINGTALK_CLIENT_ID}, client_secret: ${DINGTALK_CLIENT_SECRET}, corp_id: ${DINGTALK_CORP_ID}}
-  # wecom:    {bot_id: ${WECOM_BOT_ID}, secret: ${WECOM_SECRET}, name: Muster}
-  # slack:    {mode: socket, bot_token: ${SLACK_BOT_TOKEN}, app_token: ${SLACK_APP_TOKEN}}
+  # feishu:   {mode: socket, app_id: cli_a1b2c3, app_secret: "${FEISHU_APP_SECRET}"}
+  # dingtalk: {client_id: "${DINGTALK_CLIENT_ID}", client_secret: "${DINGTALK_CLIENT_SECRET}", corp_id: "${DINGTALK_CORP_ID}"}
+  # wecom:    {bot_id: "${WECOM_BOT_ID}", secret: "${WECOM_SECRET}", name: Muster}
+  # slack:    {mode: socket, bot_token: "${SLACK_BOT_TOKEN}", app_token: "${SLACK_APP_TOKEN}"}
 
 # faults:
 #   image: registry.example.com/stress:1    # busybox's tools, stress-ng, nft, ip and tc

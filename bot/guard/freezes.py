@@ -28,9 +28,8 @@ def _moment(value: object) -> Moment:
     match = re.fullmatch(r"(?:(\d{4})[-/](\d\d?)[-/](\d\d?)[ t]|([a-z]{3,9}) )?(\d\d?):(\d\d)(?::00)?", plain)
     weekdays = [index for index, name in enumerate(WEEKDAYS) if match and name.startswith(match[4] or "mon")]
     if not match or not weekdays or int(match[6]) > 59 or (int(match[5]), int(match[6])) > (24, 0):
-        raise ValueError(
-            f"{value} is not clear; write a time as 2027-11-10 20:00 (once), fri 18:00 (weekly) or 18:00 (daily)"
-        )
+        unclear = f"{value} is not clear; " if value else ""
+        raise ValueError(f"{unclear}write a time as 2027-11-10 20:00 (once), fri 18:00 (weekly) or 18:00 (daily)")
     time = timedelta(hours=int(match[5]), minutes=int(match[6]))
     if match[1]:
         return Moment(first=A_MONDAY.replace(*map(int, match.groups()[:3])) + time, period=None)  # type: ignore[arg-type]

@@ -23,6 +23,7 @@ _QUOTE_IT = "put quotes round a value that begins with a sign such as *, !, @ or
 _ONLY_NAMES = "write a variable as ${NAME}, with no default"
 # A parser notices a slip late, and in its own terms. These are what it then turns out to be.
 _SLIPS = {
+    r"^```": "remove this line, which was copied with the example",
     r"^ *\t\s*[^\s#]": "indent with spaces, and not with tabs",
     r"^[\s-]*[\w-]+(\s*[：=]|:[^\s/])(?!.*:\s*$)": COLON_AND_SPACE,
     r"^[^#]*\$\{\w*:": _ONLY_NAMES,
@@ -33,7 +34,7 @@ _SLIPS = {
 }
 
 
-class TypedLoader(Composer, yaml.CSafeLoader):  # type: ignore[misc]
+class TypedLoader(Composer, yaml.CSafeLoader):
     """libyaml's parser takes tabs between words. Python's composer fails cleanly on endless nesting."""
 
     def __init__(self, text: str) -> None:

@@ -39,7 +39,7 @@ Address = Annotated[tuple[str, int], BeforeValidator(_address, json_schema_input
 
 
 class Config(Site):
-    listen: Address = Field(default="127.0.0.1:8080", validate_default=True)  # type: ignore[assignment]
+    listen: Address = Field(default="127.0.0.1:8080", validate_default=True)
     data_dir: Path = Path("data")
     database_url: Annotated[SecretStr, _url("postgresql", "postgres")] | None = None
     redis_url: Annotated[SecretStr, _url("redis", "rediss", "unix")] | None = None

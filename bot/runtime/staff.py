@@ -114,18 +114,22 @@ def _records(file: Path, reader: "Reader", columns: list[str | None]) -> Iterato
             if any(values[len(columns) :]):
                 raise SetupError(f"{where}: there are more cells than headings; put quotes round a cell with a comma")
             record = {key: value for key, value in zip(columns, values, strict=False) if key}
-            for key, value in record.items():
-                if re.fullmatch(r"\d([.,]\d+)?E\+\d+|\d+\.0+", value, re.IGNORECASE):
-                    raise SetupError(
-                        f"{where}: Excel has made a number of the {key} ({value}); format the column as text"
-                    )
-            if any(record.values()):
+            _require_intact(where, record)
+            if any(char.isalnum() for value in record.values() for char in value):
                 yield (
                     where,
                     record | {"roles": re.sub(r"(?<=\w)[ _](?=admin|lead)", "-", record.get("roles", "").lower())},
                 )
     except csv.Error as error:
         raise SetupError(f"{file}: line {reader.line_num}: a quote is not closed ({error})") from None
+
+
+def _require_intact(where: str, record: dict[str, str]) -> None:
+    for key, value in record.items():
+        if re.fullmatch(r"\d([.,]\d+)?E\+\d+|\d+\.0+", value, re.IGNORECASE):
+            raise SetupError(f"{where}: Excel has made a number of the {key} ({value}); format the column as text")
+        if not (value.replace("\n", "") if key in LISTS else value).isprintable():
+            raise SetupError(f"{where}: {key}: this holds a line break, a tab or a control character")
 
 
 def _cell(text: str) -> str:

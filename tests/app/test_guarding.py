@@ -202,7 +202,7 @@ def test_a_bad_policy_leaves_the_last_good_one_and_tells_the_admins_once(bot):
     bot.set_policy("limits.yaml", "max_replicas: lots")
     bot.reload()
     (notice,) = bot.slack.shown(ADMINS_CHANNEL)
-    assert "limits.yaml: max_replicas" in notice.text
+    assert "limits.yaml: line 1: max_replicas" in notice.text
     assert "limit of 5 " in bot.say("scale payment-gateway to 6").text
 
 

@@ -1,6 +1,7 @@
 """`muster serve` whole: uvicorn, the embedded Redis, RQ workers and the clock, with Slack and a cluster on sockets."""
 
 import os
+import re
 import signal
 from contextlib import ExitStack, closing
 
@@ -156,6 +157,6 @@ def test_a_bad_configuration_stops_the_start_with_no_traceback_and_no_secret(sit
     site.write_config(**settings)
     result = muster("serve", "--config", "muster.yaml", cwd=site.folder)
     assert result.returncode == 2
-    assert result.stderr.startswith(f"muster: muster.yaml: {message}")
+    assert re.match(rf"muster: muster\.yaml: line \d+: {re.escape(message)}", result.stderr)
     assert "Traceback" not in result.stderr
     assert "hidden" not in result.stderr

@@ -25,6 +25,7 @@ def load(tmp_path):
     "saved",
     [
         CLEAN,
+        f"```csv\n{CLEAN}```\n",
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
         CLEAN.replace("id,name,roles,teams,slack", "Staff ID, NAME ,Role,Team,Slack ID"),
         CLEAN.replace("id,name,roles,teams", "工号,姓名,角色,团队").replace("developer,", "developer、"),
@@ -51,6 +52,7 @@ def test_an_export_reads_the_same_as_a_clean_file(load, saved):
         (f'{CLEAN}E3,"Other,viewer,,U3', "line 4: a quote is not closed"),
         (CLEAN.replace("name", "工号"), "line 1: more than one column could be the id"),
         (CLEAN.replace("roles", "job"), "no row has the headings id and roles"),
+        (f"{CLEAN}E3,Other,viewer,,U3\x1b[0m", "line 4: slack: this holds a line break, a tab or a control character"),
         ("id,roles\n", "nobody on it"),
         (CLEAN.encode("gbk"), "save it as UTF-8"),
     ],
