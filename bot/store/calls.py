@@ -37,6 +37,10 @@ class Calls:
         recent = select(func.count()).where(inbox.c.sender == sender, inbox.c.received_at > self._now - 60, kind)
         return self._connection.scalar(recent) or 0
 
+    def task_version(self, number: int) -> int | None:
+        version: int | None = self._connection.scalar(select(tasks.c.version).where(tasks.c.number == number))
+        return version
+
     def tasks_before(self, number: int | None, states: Collection[State], limit: int) -> list[Task]:
         """Newest first."""
         conditions = [tasks.c.number < number] if number else []

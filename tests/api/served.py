@@ -16,7 +16,7 @@ from tests.support.process import MUSTER, Running, eventually, free_port
 from tests.support.rig import STAFF, configuration
 from tests.support.sandbox import open_practice_sandbox
 
-ADMIN, VIEWER, OTHER_ADMIN = "E1001", "E1004", "E1005"
+ADMIN, DEVELOPER, VIEWER, OTHER_ADMIN = "E1001", "E1003", "E1004", "E1005"
 
 
 class Served:

@@ -6,15 +6,16 @@ from contextlib import closing
 
 import pytest
 from fastapi.testclient import TestClient
+from typer.testing import CliRunner
 
 from bot.app import tokens
+from bot.cli.main import cli
 from bot.ingress.api.application import api_app
 from bot.ingress.routes import web_app
 from bot.store import database
+from tests.api.served import ADMIN, DEVELOPER, OTHER_ADMIN, VIEWER
 from tests.support import rig
-from tests.support.process import muster
 
-ADMIN, DEVELOPER, VIEWER, OTHER_ADMIN = "E1001", "E1003", "E1004", "E1005"
 SCALE = {"action": "scale", "service": "cart", "replicas": 5}
 
 
@@ -68,7 +69,8 @@ def test_the_api_is_off_until_the_command_has_made_a_token_and_only_its_hash_is_
     before = [nobody.get("/openapi.json"), nobody.get("/tasks"), nobody.post("/requests", content="{")]
     assert [each.status_code for each in before] == [404] * 3
 
-    secret = muster("token", "create", ADMIN, "--expires", "never", "--config", bot.file).stdout.strip()
+    created = CliRunner().invoke(cli, ["token", "create", ADMIN, "--expires", "never", "--config", str(bot.file)])
+    secret = created.stdout.strip()
 
     after = [nobody.get("/openapi.json"), nobody.get("/tasks"), nobody.post("/requests", content="{")]
     assert [each.status_code for each in after] == [200, 401, 401]

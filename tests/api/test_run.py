@@ -16,7 +16,7 @@ from bot.cli.client.screen import Screen
 from bot.cli.main import cli
 from bot.model.api import TaskView
 from bot.model.card import Card, Line
-from tests.api.served import ADMIN, OTHER_ADMIN, VIEWER
+from tests.api.served import ADMIN, DEVELOPER, OTHER_ADMIN, VIEWER
 from tests.support.process import MUSTER, eventually, free_port
 
 
@@ -138,6 +138,18 @@ def test_ctrl_c_ends_a_drill_and_a_timeout_takes_back_a_waiting_card(served):
     process.send_signal(signal.SIGALRM)
     assert process.wait(60) == Exit.TIMED_OUT
     assert run(served, *cut.split()).exit_code == Exit.REJECTED
+
+
+def test_a_stream_ends_when_its_token_is_revoked(served):
+    http = served.http(DEVELOPER)
+    task = http.post("/requests", json={"intent": {"action": "restart", "service": served.workload()}}).json()["task"]
+    with http.stream("GET", f"/tasks/{task['id']}/events") as stream:
+        assert CliRunner().invoke(cli, ["token", "revoke", "t3", "--config", str(served.file)]).exit_code == 0
+        events = [json.loads(line[5:]) for line in stream.iter_lines() if line.startswith("data:")]
+
+    assert [event["state"] for event in events] == ["planned"]
+    listed = CliRunner().invoke(cli, ["token", "list", "--json", "--config", str(served.file)])
+    assert [row["staff"] for row in json.loads(listed.stdout) if row["state"] == "revoked"] == [DEVELOPER]
 
 
 def test_run_asks_at_a_terminal(served):

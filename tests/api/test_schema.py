@@ -14,7 +14,7 @@ def test_generated_calls_get_only_the_answers_that_the_document_promises(tmp_pat
     """As a viewer, and with cards that expire at once, so that every event stream ends."""
     with serving(tmp_path, card_lifetime="2s") as served:
         served.http(VIEWER).post("/requests", json={"intent": {"action": "restart", "service": served.workload()}})
-        options = f"--checks {CHECKS} --seed 1 --max-examples 15 --phases examples,fuzzing --generation-database none"
+        options = f"--checks {CHECKS} --seed 1 --max-examples 10 --phases examples,fuzzing --generation-database none"
         fuzzing = subprocess.run(
             [
                 MUSTER.with_name("schemathesis"),

@@ -89,11 +89,11 @@ class _Chat:
     def _follow(self, task: TaskView) -> None:
         try:
             for latest in self.muster.follow(task):
+                if latest.question or (self._asking and self._asking.id == latest.id):
+                    self._asking = latest if latest.question else None
                 at_rest = latest.waits or latest.final or latest.state == "holding"
                 if self.screen.task(latest) and at_rest:
                     self._offer(latest.card, confirmable=latest.may_confirm)
-                if latest.question or (self._asking and self._asking.id == latest.id):
-                    self._asking = latest if latest.question else None
                 if at_rest and not self._live:
                     return
         except (Declined, OutOfReach, SetupError) as error:

@@ -37,7 +37,7 @@ class Screen:
             self.say(*_whole(task.card), *(f"  {n}. {choice}" for n, choice in enumerate(task.choices, 1)))
         else:
             self.say(*_news(before, task, moved))
-        if task.answer:
+        if task.answer and moved:
             self.card(task.answer)
         return moved
 

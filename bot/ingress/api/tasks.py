@@ -14,6 +14,7 @@ from bot.ingress.api.gate import Caller
 from bot.ingress.api.problems import documented
 from bot.model.api import TaskPage, TaskView
 from bot.model.errors import StoreUnavailable
+from bot.model.staff import Person
 from bot.model.task import State
 
 ID_PATTERN = r"^E[1-9][0-9]{0,8}$"
@@ -51,15 +52,22 @@ async def read_task(number: Number, caller: Caller) -> TaskView:
 async def follow_task(task: Annotated[TaskView, Depends(read_task)], caller: Caller) -> AsyncIterable[TaskView]:
     """The whole task, at once and after each change, until it is `final`. If the stream ends sooner, connect again."""
     yield task
+    number, seen = int(task.id[1:]), None
     # The status line has gone out. The next connection is told what the trouble is.
     with suppress(StoreUnavailable, tokens.BadToken):
         while not (task.final or caller.core.stopping()):
             await anyio.sleep(LOOK_EVERY_S)
-            if (latest := await caller.core(_look_again, caller.secret, int(task.id[1:]))) is None:
+            person, version = await caller.core(_glance, caller.secret, number)
+            latest = task if version == seen else await caller.core(views.find, person, number)
+            if latest is None:
                 return
             if latest != task:
-                yield (task := latest)
+                yield latest
+            task, seen = latest, version
 
 
-def _look_again(app: App, secret: str, number: int) -> TaskView | None:
-    return views.find(app, tokens.holder_of(app, secret), number)
+def _glance(app: App, secret: str, number: int) -> tuple[Person, int | None]:
+    """Far cheaper than drawing the card."""
+    person = tokens.holder_of(app, secret)
+    with app.store.read() as tx:
+        return person, tx.tokens.calls.task_version(number)
