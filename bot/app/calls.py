@@ -101,7 +101,7 @@ def _scoped(person: Person, key: str) -> str:
 
 def _stored(app: App, key: str) -> Call | None:
     with app.store.read() as tx:
-        return tx.tokens.calls.get(key)
+        return tx.calls.get(key)
 
 
 def _ends_something(app: App, message: Message) -> bool:
@@ -110,4 +110,4 @@ def _ends_something(app: App, message: Message) -> bool:
 
 def _is_at_limit(app: App, person: Person, *, taps: bool) -> bool:
     with app.store.read() as tx:
-        return tx.tokens.calls.in_last_minute(person.id, taps=taps) >= app.guard.limits.requests_per_minute
+        return tx.calls.in_last_minute(person.id, taps=taps) >= app.guard.limits.requests_per_minute

@@ -2,9 +2,7 @@ import threading
 from collections.abc import Iterable, Mapping, MutableMapping
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
 
-from bot.app.api_chat import ApiChat
 from bot.app.breaker import Breaker
 from bot.app.reader import Reader
 from bot.cards.voice import Voice
@@ -14,7 +12,7 @@ from bot.model.chat import Abilities, Chat
 from bot.model.engine import Engine
 from bot.model.errors import DeliveryError
 from bot.model.intent import Intent
-from bot.model.message import API, Conversation
+from bot.model.message import Conversation
 from bot.model.plan import Plan
 from bot.model.ports import Clock, Metrics
 from bot.model.site import Place, Site
@@ -60,10 +58,6 @@ class App:
     chats: dict[str, Chat] = field(default_factory=dict)
     candidate: Chain | None = None
     breakers: dict[str, Breaker] = field(default_factory=dict)
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        # Whatever is configured, every process has the platform of the HTTP API.
-        super().__setattr__(name, value | {API: ApiChat()} if name == "chats" else value)
 
     def breaker_of(self, platform: str) -> Breaker:
         name = f"platform:{platform}"

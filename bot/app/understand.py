@@ -111,7 +111,7 @@ def _read_message(app: App, lease: Lease, received: Received, message: Message) 
         if reply is not None:
             _reply(app, tx, received.id, message, language, reply)
         if message.conversation.platform == API:
-            tx.tokens.calls.conclude(received.id, outcome, task)
+            tx.calls.conclude(received.id, outcome, task)
 
 
 def _admit(app: App, received: Received, message: Message, person: Person | None, language: Language) -> Request | None:

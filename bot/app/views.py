@@ -23,7 +23,7 @@ def find(app: App, person: Person, number: int) -> TaskView | None:
 def page(app: App, person: Person, before: int | None, states: Collection[State], limit: int) -> TaskPage:
     """What this person may see of the next `limit` tasks, so that one who may see little costs no more."""
     with app.store.read() as tx:
-        tasks = tx.tokens.calls.tasks_before(before, states, limit)
+        tasks = tx.calls.tasks_before(before, states, limit)
         views = [view_of(app, tx, task, person) for task in tasks if app.may_see(person, task)]
     return TaskPage(tasks=views, next=tasks[-1].id if len(tasks) == limit else None)
 
@@ -38,6 +38,7 @@ def view_of(app: App, tx: Transaction, task: Task, person: Person) -> TaskView:
         revision=task.revision,
         state=task.state,
         final=task.outcome is not None,
+        settled=task.outcome is not None and not (task.progress and task.progress.awaits_second_look),
         verified=_is_verified(task),
         reason_code=results.reason_of(task),
         dry_run=task.intent.dry_run,

@@ -24,7 +24,7 @@ def run(
     as_json: Annotated[bool, _option("Print the result as JSON, and the progress on stderr.", "--json")] = False,
     until: Annotated[
         Literal["in-force", "end"] | None,
-        _option("By default, a drill is followed to its end, and a temporary change until it is in force."),
+        _option("By default, a temporary change is followed until it is in force, and all else to its end."),
     ] = None,
     timeout: Annotated[str | None, _option("Give up after this long, such as 10m.")] = None,
     idempotency_key: Annotated[str | None, _option("A run with the same key takes up the same task.")] = None,

@@ -9,6 +9,7 @@ from bot.cli.memory_commands import memory
 from bot.cli.options import DEFAULT_CONFIG, AsJson, ConfigFile, plain_errors
 from bot.cli.rehearse import rehearse
 from bot.cli.skills_commands import skills
+from bot.model.audit_kind import AuditKind
 
 cli = typer.Typer(
     help="Change Kubernetes, or break it on purpose, from one sentence and one tap.",
@@ -73,25 +74,7 @@ def audit(
     config: ConfigFile = DEFAULT_CONFIG,
     staff: Annotated[str, typer.Option(help="Only this staff id.")] = "",
     task: Annotated[str, typer.Option(help="Only this task, such as E7.")] = "",
-    kind: Annotated[
-        Literal[
-            "request",
-            "verdict",
-            "tap",
-            "break-glass",
-            "write",
-            "undo",
-            "outcome",
-            "stop",
-            "resume",
-            "skill",
-            "schedule",
-            "candidate",
-            "incident",
-        ]
-        | None,
-        typer.Option(),
-    ] = None,
+    kind: Annotated[AuditKind | None, typer.Option()] = None,
     since: Annotated[str, typer.Option(help="From this date or time, in the configured time zone.")] = "",
     until: Annotated[str, typer.Option(help="Up to this time, or through this date.")] = "",
     form: Annotated[Literal["text", "jsonl", "csv"], typer.Option("--format")] = "text",

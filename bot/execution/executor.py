@@ -115,6 +115,7 @@ def _verify(run: Run) -> float | None:
             run.task.state = "holding"
             return next_watch(run)
         run.task.finish("done", say("outcome.verified", took=run.now - run.progress.started_at), run.now)
+        run.progress.awaits_second_look = not run.task.is_drill
         return None if run.task.is_drill else run.now + SECOND_LOOK_AFTER_S
     if reading.status != "failed" and run.task.is_drill and not run.task.is_temporary and _has_struck(run):
         return await_recovery(run, reading)
@@ -146,6 +147,7 @@ def _hold(run: Run) -> float | None:
 def _look_again(run: Run) -> float | None:
     """A change can pass its check and be undone by a controller, or crash, a moment later."""
     assert run.progress.finished_at is not None
+    run.progress.awaits_second_look = False
     readings = [steps.measure(run, check) for check in run.plan.checks]
     if any(reading.status == "failed" for reading in readings):
         if was_reverted(run):

@@ -72,6 +72,7 @@ class TaskView(BaseModel):
     revision: int
     state: State
     final: bool
+    settled: bool = Field(description="It is final, and a permanent change has been looked at again 10 s later.")
     verified: bool = Field(description="Its effect was measured and, if it has been undone, so was the recovery.")
     reason_code: str | None = Field(description="Why it did not end as `done`.")
     dry_run: bool

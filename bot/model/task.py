@@ -167,6 +167,8 @@ class Progress(BaseModel):
     went_down: bool = False
     """At some time a workload had no ready pod, or its Service no endpoint."""
     finished_at: float | None = None
+    awaits_second_look: bool = False
+    """It is done, but could still turn out not to have stuck."""
 
     def hinder(self, trouble: Phrase | None, now: float) -> None:
         if trouble is None or self.trouble_since is None:

@@ -49,7 +49,7 @@ def serve(file: Path, *, simulated: bool = False) -> None:
             print(f"  alerts: http://{host}:{port}{alertmanager.MOUNT}", flush=True)
         app = service.app
         api = api_app(app, stopping=lambda: server.should_exit)
-        web = web_app(app.chats.values(), service.readiness, Figures(app).text, AlertHook(app), api)
+        web = web_app(app.chats.values(), service.readiness, Figures(app, service.readiness).text, AlertHook(app), api)
         # Without proxy headers, the peer that the console checks is the real one.
         settings = uvicorn.Config(
             web, log_config=None, access_log=False, proxy_headers=False, ws="none", timeout_graceful_shutdown=3

@@ -9,6 +9,7 @@ from typing import Any
 from sqlalchemy.exc import ArgumentError
 
 from bot.app import canary, govern, schedules, skills
+from bot.app.api_chat import ApiChat
 from bot.app.breaker import BehindBreaker
 from bot.app.context import App, Shelf
 from bot.app.reader import Reader
@@ -19,6 +20,7 @@ from bot.model.documents import validate
 from bot.model.engine import Engine
 from bot.model.errors import SetupError, StoreUnavailable
 from bot.model.llm import LlmSettings
+from bot.model.message import API
 from bot.model.ports import Access, Clock, Cluster, Metrics
 from bot.nlu.amending import understood
 from bot.nlu.llm.chain import Chain
@@ -69,10 +71,14 @@ def build_app(config: Config, file: Path, guard: Guard, store: Store, now: Clock
     app.engines, app.metrics = open_engines(config, file), open_metrics(config, file)
     app.models = open_models(config, store, now)
     app.chats = {name: open_chat(app, file, name, settings) for name, settings in config.chat.items()}
+    app.chats[API] = ApiChat()
     app.breakers = {each.breaker.name: each.breaker for each in clusters.values()}
     if config.llm and (candidate := config.llm.candidate):
         app.candidate = _chain(config.llm.with_candidate(candidate), config, store, now, candidate.version)
-        canary.register(app)
+        try:
+            canary.register(app)
+        except SetupError as error:
+            raise SetupError(f"{file}: {error}") from None
     govern.adopt(app, guard)
     skills.keep_current(app)
     check_drills(app, file)

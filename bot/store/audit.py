@@ -3,20 +3,19 @@
 import hashlib
 import json
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Literal
 
 from pydantic_core import to_json
 from sqlalchemy import Connection, insert, select
 
+from bot.model.audit_kind import AuditKind
 from bot.store.tables import audit
 
-AuditKind = Literal[
-    "request", "verdict", "tap", "break-glass", "write", "undo", "outcome", "stop", "resume", "skill", "schedule",
-    "incident", "candidate", "token",
-]  # fmt: skip
 PAGE = 1000
+
+_LAST = select(audit.c.number, audit.c.hash).order_by(audit.c.number.desc()).limit(1)
+_ADD = insert(audit)
 
 
 @dataclass(frozen=True)
@@ -49,11 +48,10 @@ class Audit:
         self._now = now
 
     def record(self, kind: AuditKind, staff: str, task: str = "", **details: object) -> None:
-        last = self._connection.execute(select(audit.c.number, audit.c.hash).order_by(audit.c.number.desc()).limit(1))
-        number, previous_hash = last.first() or (0, "")
+        number, previous_hash = self._connection.execute(_LAST).first() or (0, "")
         at = timestamp(datetime.fromtimestamp(self._now, UTC))
         entry = Entry(number + 1, at, kind, staff, task, to_json(details).decode())
-        self._connection.execute(insert(audit).values(asdict(replace(entry, hash=entry.chained_to(previous_hash)))))
+        self._connection.execute(_ADD, vars(entry) | {"hash": entry.chained_to(previous_hash)})
 
     def page(self, after: int, since: str = "", until: str = "", **equal: str) -> list[Entry]:
         """The next entries after number `after`. Reading by pages keeps a slow reader from holding a transaction."""

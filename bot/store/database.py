@@ -11,6 +11,7 @@ from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
 from alembic.util import CommandError
 from sqlalchemy import Connection, Engine, create_engine, event, exc, make_url
 
@@ -19,6 +20,7 @@ from bot.model.ports import Clock
 from bot.store.agenda import Agenda, Job
 from bot.store.audit import Audit
 from bot.store.breakers import Breakers
+from bot.store.calls import Calls
 from bot.store.candidates import Candidates
 from bot.store.figures import Figures
 from bot.store.inbox import Inbox
@@ -38,6 +40,7 @@ from bot.store.traces import Traces
 # A chat platform waits 3 s for its answer. Better to say "try again" than to answer after it has given up.
 WAIT_S = 2
 POSTGRES_LOCK = 0x4D555354
+MIGRATIONS = str(Path(__file__).with_name("migrations"))
 
 
 class StatementRefused(StoreUnavailable):
@@ -64,6 +67,7 @@ class Transaction:
         self.candidates = Candidates(connection, now)
         self.pruning = Pruning(connection)
         self.tokens = Tokens(connection, now)
+        self.calls = Calls(connection, now)
         self.figures = Figures(connection, now)
         self.audit = Audit(connection, now)
 
@@ -80,13 +84,23 @@ class Store:
 
     def migrate(self) -> None:
         config = Config()
-        config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
+        config.set_main_option("script_location", MIGRATIONS.replace("%", "%%"))
         try:
             with self._locked() as connection:
                 config.attributes["connection"] = connection
                 command.upgrade(config, "head")
         except CommandError as error:
             raise SetupError(f"the database was written by a newer Muster ({error})") from None
+
+    def revision(self) -> str | None:
+        """Of the schema. It is read as a writer, which proves that Muster could take its turn."""
+        with self._locked() as connection:
+            return MigrationContext.configure(connection).get_current_revision()
+
+    def may_create_tables(self) -> bool:
+        with self._connection() as connection:
+            query = "SELECT has_schema_privilege(current_schema(), 'CREATE')"
+            return self._is_sqlite or bool(connection.exec_driver_sql(query).scalar())
 
     @contextmanager
     def write(self, *, one_row: bool = False) -> Iterator[Transaction]:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, fields
 
 from sqlalchemy import ColumnElement, Connection, insert, select, update
 
-from bot.store.calls import Calls
 from bot.store.tables import tokens
 
 PREFIX = "muster_pat_"
@@ -35,7 +34,6 @@ class Tokens:
     def __init__(self, connection: Connection, now: float) -> None:
         self._connection = connection
         self._now = now
-        self.calls = Calls(connection, now)
 
     def create(self, staff: str, name: str, lifetime_s: int | None) -> tuple[Token, str]:
         """The token and its secret, which cannot be had again."""

@@ -19,6 +19,8 @@ from bot.model.card import Card, Line
 from tests.api.served import ADMIN, DEVELOPER, OTHER_ADMIN, VIEWER
 from tests.support.process import MUSTER, eventually, free_port
 
+AT_ONCE = ("--until", "in-force")
+
 
 def run(served, *arguments, who=ADMIN, **environment):
     return CliRunner().invoke(
@@ -109,7 +111,7 @@ def test_yes_does_not_confirm_a_plan_that_was_made_anew(served):
 
 def test_yes_waits_for_a_second_person_through_a_restart_that_no_stream_holds_up(served):
     name = served.workload(prod=True)
-    process, prints = served.begin("--yes", "--action", "scale", "--service", name, "--replicas", "0")
+    process, prints = served.begin("--yes", "--action", "scale", "--service", name, "--replicas", "0", *AT_ONCE)
     reference = prints(r'Waiting for Second on-call.*muster run "confirm (E\d+\.1)"')[1]
 
     served.server.process.terminate()
@@ -118,8 +120,18 @@ def test_yes_waits_for_a_second_person_through_a_restart_that_no_stream_holds_up
     served.start()
     assert served.replicas(name, prod=True) == 1
 
-    assert run(served, f"confirm {reference}", who=OTHER_ADMIN).exit_code == 0
+    assert run(served, f"confirm {reference}", *AT_ONCE, who=OTHER_ADMIN).exit_code == 0
     assert (process.wait(60), served.replicas(name, prod=True)) == (0, 0)
+
+
+def test_a_change_that_is_put_back_after_it_was_verified_is_no_success(served):
+    name = served.workload()
+    process, prints = served.begin("--yes", f"scale {name} to 2")
+    prints("Looking again")
+
+    served.sandbox.patch("Deployment", name, {"spec": {"replicas": 1}}, served.staging)
+
+    assert process.wait(60) == Exit.FAILED
 
 
 def test_ctrl_c_ends_a_drill_and_a_timeout_takes_back_a_waiting_card(served):
@@ -154,7 +166,7 @@ def test_a_stream_ends_when_its_token_is_revoked(served):
 
 def test_run_asks_at_a_terminal(served):
     name = served.workload()
-    with terminal(served, "run", f"scale {name}") as (process, on_seeing):
+    with terminal(served, "run", f"scale {name}", *AT_ONCE) as (process, on_seeing):
         on_seeing("A number, or an answer", "1\n")
         on_seeing(r"Confirm E\d+\.2\?", "make it 4\n")
         on_seeing(r"Confirm E\d+\.3\?", "y\n")

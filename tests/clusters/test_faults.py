@@ -3,16 +3,15 @@
 from importlib.resources import files
 from statistics import median
 
-import frontmatter
 import pytest
 
 from bot.model.errors import ClusterError
 from bot.model.kube import dig
+from bot.skills.library import load_skills
 from tests.support.sandbox import CONTAINER, IMAGE, MISSING_IMAGE, escape
 
 RUNNER = files("bot").joinpath("execution/fault_runner.sh").read_text(encoding="utf-8")
-POD_CPU = frontmatter.loads(files("skills").joinpath("pod-cpu/SKILL.md").read_text(encoding="utf-8"))
-MEASURE = POD_CPU["measure"]["script"]
+MEASURE = load_skills()["pod-cpu"].measure.script
 STOP = ["sh", "-c", ": >/tmp/muster.stop"]
 
 

@@ -62,14 +62,14 @@ class Connection:
         return TaskView.model_validate_json(self._call("GET", f"/tasks/{task.id}").content)
 
     def follow(self, task: TaskView) -> Iterator[TaskView]:
-        """The task as it is now, and after each change. The last is final."""
+        """The task as it is now, and after each change. The last is settled."""
         while True:
             response = self._call("GET", f"/tasks/{task.id}/events", stream=True)
             try:
                 with suppress(httpx.TransportError):
                     for latest in _events(response):
                         yield latest
-                        if latest.final:
+                        if latest.settled:
                             return
             finally:
                 response.close()

@@ -109,8 +109,10 @@ class _Run:
         """None after a decision, since what the stream holds by then is out of date."""
         for task in self.muster.follow(followed):
             self.task, moved = task, self.screen.task(task)
-            if task.final or (task.state == "holding" and self._returns_in_force(task)):
+            if task.settled or self._has_come_far_enough(task):
                 return Exit.of(task)
+            if moved and task.final:
+                self.screen.say("Looking again in a few seconds, to see that it holds.")
             if task.question or task.may_confirm:
                 return self._attend(task)
             if moved and task.state == "planned":
@@ -121,8 +123,10 @@ class _Run:
                 )
         return None
 
-    def _returns_in_force(self, task: TaskView) -> bool:
-        return self.terms.until == "in-force" or (self.terms.until is None and not task.drill)
+    def _has_come_far_enough(self, task: TaskView) -> bool:
+        if self.terms.until == "in-force":
+            return task.final or task.state == "holding"
+        return self.terms.until is None and task.state == "holding" and not task.drill
 
     def _attend(self, task: TaskView) -> Exit | None:
         # Any later revision has been amended or planned anew, which is not what --yes was written for.

@@ -4,10 +4,8 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import closing
-from importlib.resources import files
 from pathlib import Path
 
-from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from redis import RedisError
 
@@ -16,26 +14,14 @@ from bot.model.errors import StoreUnavailable
 from bot.runtime.config import Config
 from bot.runtime.embedded_redis import EmbeddedRedis
 from bot.runtime.queue import Doorbell
-from bot.store.database import Store
-
-
-class _Inspected(Store):
-    def revision(self) -> str | None:
-        """Read as a writer, which proves that Muster could take its turn."""
-        with self._locked() as connection:
-            return MigrationContext.configure(connection).get_current_revision()
-
-    def may_create_tables(self) -> bool:
-        with self._connection() as connection:
-            query = "SELECT has_schema_privilege(current_schema(), 'CREATE')"
-            return connection.dialect.name == "sqlite" or bool(connection.exec_driver_sql(query).scalar())
+from bot.store.database import MIGRATIONS, Store
 
 
 def has_tables(config: Config) -> bool:
     # Connecting to a missing SQLite file would create it.
     if not config.database_url and not config.sqlite_file.exists():
         return False
-    with closing(_Inspected(config.store_url, time.time)) as store:
+    with closing(Store(config.store_url, time.time)) as store:
         return store.revision() is not None
 
 
@@ -45,7 +31,7 @@ def check_store(config: Config) -> Iterator[Finding]:
         return
     where = "PostgreSQL" if config.database_url else f"SQLite at {config.sqlite_file}"
     try:
-        with closing(_Inspected(config.store_url, time.time)) as store:
+        with closing(Store(config.store_url, time.time)) as store:
             yield _schema(where, store)
     except StoreUnavailable as error:
         server = "check the host, user, password and database in database_url, and that the server lets this machine in"
@@ -61,8 +47,8 @@ def _room_for(file: Path) -> Finding:
     return Finding("store", "failed", f"{file} cannot be made, since {nearest} is not a writable folder", fix)
 
 
-def _schema(where: str, store: _Inspected) -> Finding:
-    migrations, revision = ScriptDirectory(str(files("bot.store") / "migrations")), store.revision()
+def _schema(where: str, store: Store) -> Finding:
+    migrations, revision = ScriptDirectory(MIGRATIONS), store.revision()
     if revision == migrations.get_current_head():
         return Finding("store", "ok", f"{where}, up to date")
     if revision and revision not in {each.revision for each in migrations.walk_revisions()}:

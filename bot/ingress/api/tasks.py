@@ -50,12 +50,12 @@ async def read_task(number: Number, caller: Caller) -> TaskView:
 
 @router.get("/tasks/{id}/events", response_class=EventSourceResponse, responses=documented(404))
 async def follow_task(task: Annotated[TaskView, Depends(read_task)], caller: Caller) -> AsyncIterable[TaskView]:
-    """The whole task, at once and after each change, until it is `final`. If the stream ends sooner, connect again."""
+    """The whole task, at once and after each change, until it is `settled`. If it ends sooner, connect again."""
     yield task
     number, seen = int(task.id[1:]), None
     # The status line has gone out. The next connection is told what the trouble is.
     with suppress(StoreUnavailable, tokens.BadToken):
-        while not (task.final or caller.core.stopping()):
+        while not (task.settled or caller.core.stopping()):
             await anyio.sleep(LOOK_EVERY_S)
             person, version = await caller.core(_glance, caller.secret, number)
             latest = task if version == seen else await caller.core(views.find, person, number)
@@ -70,4 +70,4 @@ def _glance(app: App, secret: str, number: int) -> tuple[Person, int | None]:
     """Far cheaper than drawing the card."""
     person = tokens.holder_of(app, secret)
     with app.store.read() as tx:
-        return person, tx.tokens.calls.task_version(number)
+        return person, tx.calls.task_version(number)
