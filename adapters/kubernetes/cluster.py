@@ -117,10 +117,12 @@ class KubernetesCluster:
         query = {"fieldManager": "muster", "fieldValidation": "Strict", "dryRun": "All" if dry_run else ""}
         self._call("POST", _path(kind, namespace), query, body)
 
-    def delete(self, seen: KubeObject) -> None:
+    def delete(self, seen: KubeObject, *, dry_run: bool = False) -> None:
         options = {"preconditions": {"uid": seen.uid}, "propagationPolicy": "Background"}
+        # With a body, the API server reads dryRun only there.
+        dry = {"dryRun": ["All"]} if dry_run else {}
         with suppress(NotFound):
-            self._call("DELETE", _path(seen.kind, seen.namespace, seen.name), body=options)
+            self._call("DELETE", _path(seen.kind, seen.namespace, seen.name), body=options | dry)
 
     def evict(self, seen: KubeObject, *, dry_run: bool = False) -> None:
         eviction = {

@@ -103,9 +103,9 @@ class BehindBreaker:
         with self.breaker.call():
             self.cluster.create(kind, namespace, body, dry_run=dry_run)
 
-    def delete(self, seen: KubeObject) -> None:
+    def delete(self, seen: KubeObject, *, dry_run: bool = False) -> None:
         with self.breaker.call():
-            self.cluster.delete(seen)
+            self.cluster.delete(seen, dry_run=dry_run)
 
     def evict(self, seen: KubeObject, *, dry_run: bool = False) -> None:
         with self.breaker.call():

@@ -9,6 +9,7 @@ from bot.model.errors import ClusterError, Conflict
 from bot.model.kube import TEMPLATE, KubeObject, dig, epoch
 from bot.model.phrase import say, verbatim
 from bot.model.plan import DRILL_ANNOTATION, TASK_LABEL, Create, SetFields
+from bot.model.ports import Cluster
 from bot.model.workload import Workload
 
 # A create has no resourceVersion to shut it out with, so one that is in doubt is waited for.
@@ -79,10 +80,9 @@ def remove_broken_revisions(run: Run, step: SetFields) -> bool:
     workload = Workload.of(found)
     if not workload.observed:
         return False  # its controller could still make the revision again
-    kind = "ReplicaSet" if workload.kind == "Deployment" else "ControllerRevision"
     revisions = [
         each
-        for each in run.cluster.find(kind, workload.namespace, labels=workload.selector)
+        for each in run.cluster.find(_revision_kind(workload), workload.namespace, labels=workload.selector)
         if workload.uid in each.owners
     ]
     broken = [each for each in revisions if _tag_of(each) == tag]
@@ -93,6 +93,16 @@ def remove_broken_revisions(run: Run, step: SetFields) -> bool:
             run.cluster.delete(revision)
     stalled = workload["spec", "paused"] or workload.condition("Progressing").get("status") == "False"
     return all(stalled and revision["status", "readyReplicas"] for revision in broken)
+
+
+def try_removing_a_revision(cluster: Cluster, workload: KubeObject) -> None:
+    """The right to patch can start a template fault, but not end it. Rights are checked before the name."""
+    metadata = {"name": "muster-dry-run", "namespace": workload.namespace, "uid": "none"}
+    cluster.delete(KubeObject(workload.cluster, _revision_kind(workload), {"metadata": metadata}), dry_run=True)
+
+
+def _revision_kind(workload: KubeObject) -> str:
+    return "ReplicaSet" if workload.kind == "Deployment" else "ControllerRevision"
 
 
 def _tag_of(revision: KubeObject) -> object:

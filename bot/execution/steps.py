@@ -84,6 +84,8 @@ def _try(plan: Plan, step: Step, cluster: Cluster, now: float) -> None:
         return
     elif isinstance(step, SetFields):
         cluster.write(live, fields.wanted(step, live, DRY_MARK, now, plan.hold_s is not None), dry_run=True)
+        if fields.drill_tag(step.changes):
+            objects.try_removing_a_revision(cluster, live)
     elif isinstance(step, Evict):
         cluster.evict(live, dry_run=True)
     elif plan.on_node:

@@ -28,7 +28,7 @@ class Cluster(Protocol):
     def create(self, kind: str, namespace: str, body: Json, *, dry_run: bool = False) -> None:
         """Raise `Conflict` if the name is taken."""
 
-    def delete(self, seen: KubeObject) -> None:
+    def delete(self, seen: KubeObject, *, dry_run: bool = False) -> None:
         """Delete that very object, if it is still there. Its finalizers may keep it a while."""
 
     def evict(self, seen: KubeObject, *, dry_run: bool = False) -> None:

@@ -53,7 +53,7 @@ class _Call:
     def point(self) -> str:
         if self.method == "GET":
             return "cluster.exec" if self.path.endswith("/exec") else "cluster.read"
-        if self.query.get("dryRun") or dig(self.body, "deleteOptions", "dryRun"):
+        if self.query.get("dryRun") or dig(self.body, "dryRun") or dig(self.body, "deleteOptions", "dryRun"):
             return "cluster.dry-run"
         return "cluster.event" if self.path.endswith("/events") else "cluster.write"
 

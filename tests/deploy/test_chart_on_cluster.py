@@ -67,6 +67,9 @@ def test_operate_scales_restarts_and_rolls_back_and_cannot_evict(real_bot):
     refused = bot.say("kill one accounting pod")
     assert refused.state == "refused"
     assert 'cannot create resource "pods/eviction"' in refused.text
+    could_not_be_undone = bot.say("inject pod-bad-image into accounting")
+    assert could_not_be_undone.state == "refused"
+    assert 'cannot delete resource "replicasets"' in could_not_be_undone.text
     assert reaches_no_secret_or_kubelet(bot, sandbox.namespace)
 
 
@@ -76,6 +79,7 @@ def test_drill_runs_faults_and_the_charts_pods_pass_the_restricted_level(real_bo
     sandbox.deploy("accounting", namespace=bot.staging)
     sandbox.until(lambda: len(sandbox.cluster.find("Pod", home)) == 3)
     bot.reaches(bot.tap(bot.run("inject 50% cpu into accounting for 5m", until="holding"), "recover"), "done", 30)
+    assert bot.say("inject pod-bad-image into accounting").state == "planned"
     bot.run("kill one accounting pod")
     assert reaches_no_secret_or_kubelet(bot, home, bot.staging)
     assert is_forbidden(bot, "get", "nodes")
