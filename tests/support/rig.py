@@ -2,6 +2,11 @@
 
 import json
 import logging
+import tempfile
+import time
+from contextlib import closing
+from functools import cache
+from pathlib import Path
 
 import pytest
 import yaml
@@ -12,6 +17,7 @@ from bot.model.chat import WebRequest
 from bot.runtime.config import load_config
 from bot.runtime.rulebook import Rulebook
 from bot.runtime.wiring import build_app, open_store
+from bot.store.database import Store
 from tests.support.fake_slack import CHANNEL, FakeSlack
 from tests.support.sandbox import IMAGE
 
@@ -50,6 +56,15 @@ def configuration(sandbox, staging, chat):
     }
 
 
+@cache
+def _empty_database():
+    """Migrating afresh would be a sixth of a typical test."""
+    with tempfile.TemporaryDirectory() as folder:
+        with closing(Store(f"sqlite:///{folder}/empty.db", time.time)) as store:
+            store.migrate()
+        return Path(folder, "empty.db").read_bytes()
+
+
 class Pipeline:
     def __init__(self, sandbox, folder, chat, **settings):
         self.sandbox, self.folder = sandbox, folder
@@ -57,6 +72,8 @@ class Pipeline:
         self.config = configuration(sandbox, self.staging, chat) | settings
         self.file = folder / "muster.yaml"
         (folder / "policies").mkdir()
+        (folder / "data").mkdir(mode=0o700, exist_ok=True)
+        (folder / "data" / "muster.db").write_bytes(_empty_database())
         self.app = None
         self.start()
 
