@@ -11,7 +11,7 @@ import yaml
 
 from bot.model.base import Language
 from bot.model.card import Card, Line, Tone
-from bot.model.phrase import Phrase, say
+from bot.model.phrase import Phrase, counted, say
 from bot.model.redaction import redact
 
 # Each entry is [English, Chinese]. Stored tasks refer to the keys, so keep a key that has shipped.
@@ -26,7 +26,7 @@ UNITS = {"unit.days": 86400, "unit.hours": 3600, "unit.minutes": 60, "unit.secon
 
 @dataclass(frozen=True)
 class Voice(Formatter):
-    """A value in the wording may be marked `:duration`, `:time`, `:day`, `:ago` or `:image`."""
+    """A value in the wording may be marked `:duration`, `:time`, `:day`, `:ago`, `:image` or `:pod|pods`."""
 
     language: Language
     zone: ZoneInfo
@@ -41,6 +41,8 @@ class Voice(Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         if isinstance(value, Phrase):
             return self(value)
+        if "|" in format_spec:
+            return counted(value, *format_spec.split("|"))
         if format_spec == "duration":
             return self._duration(value, parts=len(UNITS))
         if format_spec == "ago":

@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 
 from bot.cli.stored import existing_store
 from bot.model.errors import SetupError
+from bot.model.phrase import counted
 from bot.model.spreadsheet import as_text
 from bot.runtime.config import Config, load_config
 from bot.store import audit
@@ -41,7 +42,8 @@ def verify(file: Path, as_json: bool) -> bool:
         return False
     count, head = (last.number, last.hash) if last else (0, "")
     report = {"intact": True, "entries": count, "head": head}
-    print(json.dumps(report) if as_json else f"The chain is intact: {count} entries, head {head or 'none'}.")
+    entries = counted(count, "entry", "entries")
+    print(json.dumps(report) if as_json else f"The chain is intact: {entries}, head {head or 'none'}.")
     return True
 
 

@@ -14,6 +14,7 @@ from bot.guard.guard import Guard
 from bot.guard.policy import load_policy
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
+from bot.model.phrase import counted
 from bot.model.site import Site
 from bot.model.staff import Person
 from bot.model.task import Task
@@ -61,10 +62,10 @@ def diff(file: Path, folder: Path, days: int, as_json: bool) -> bool:
         for each in differences:
             print(f"{each.at[:16]}  {each.task or '-':<6} {each.staff}: {each.request}")
             print(f"    {each.now.gist} → {each.candidate.gist}. {each.candidate.why}".rstrip())
-        print(f"{len(differences)} of {judged} verdicts of the last {days} days would change.")
-        print(
-            "The adaptations differ too. They shape a plan, so they cannot be replayed.\n" if unjudged else "", end=""
-        )
+        verdicts, period = counted(judged, "verdict", "verdicts"), counted(days, "day", "days")
+        print(f"{len(differences)} of {verdicts} of the last {period} would change.")
+        if unjudged:
+            print("The adaptations differ too. They shape a plan, so they cannot be replayed.")
     return not differences
 
 

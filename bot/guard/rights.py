@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple, get_args
 import casbin
 
 from bot.model.base import Env
+from bot.model.complaints import did_you_mean, nearest
 from bot.model.errors import SetupError
 from bot.model.intent import Change
 from bot.model.site import Place, Site
@@ -18,6 +19,7 @@ from bot.model.staff import Person, Role
 
 Right = Literal["status", "logs", Change, "inject-node", "propose", "break-glass", "manage"]
 RIGHTS: tuple[Right, ...] = get_args(Right)
+EFFECTS = ("allow", "deny")
 
 # Casbin parses its matcher at each call, and on Python 3.11.7 two threads that parse at once can crash.
 _PARSING = threading.Lock()
@@ -67,24 +69,42 @@ def _rule(cells: list[str], known: dict[str, set[str]], staff: Collection[Person
     if cells[0] != "p" or len(cells) != len(Rule._fields) + 1 or not all(cells):
         raise ValueError(f"write a rule as: p, {', '.join(Rule._fields)}")
     rule = Rule(*cells[1:])
-    if rule.effect not in ("allow", "deny"):
-        raise ValueError(f"the effect is allow or deny, not {rule.effect}")
-    roles = [f"role:{role}" for role in get_args(Role)]
-    kind, _, name = rule.who.partition(":")
-    if rule.who not in ("*", *roles) and not (kind == "staff" and name):
-        raise ValueError(f"{rule.who} is not *, staff:ID or one of {', '.join(roles)}")
-    if kind == "staff" and set(name) & set("*|?"):
+    if rule.effect not in EFFECTS:
+        raise ValueError(f"the effect is allow or deny, not {rule.effect}{did_you_mean(rule.effect, EFFECTS)}")
+    _check_who(rule.who, staff)
+    for field, values in known.items():
+        if (field, rule.team) != ("team", "own"):
+            _check_patterns(field, getattr(rule, field), values)
+    return rule
+
+
+def _check_who(who: str, staff: Collection[Person]) -> None:
+    kind, _, name = who.partition(":")
+    if not (kind == "staff" and name):
+        roles = [f"role:{role}" for role in get_args(Role)]
+        if who not in ("*", *roles):
+            raise ValueError(f"{who} is not *, staff:ID or one of {', '.join(roles)}{_role_meant(who)}")
+        return
+    if set(name) & set("*|?"):
         raise ValueError("a rule names one person, and takes no pattern there")
     # Someone who has left may still be named, but an id that is nearly a present one is a slip.
     for person in staff:
-        if kind == "staff" and name != person.id and _loosely(name) == _loosely(person.id):
-            raise ValueError(f"{rule.who} is written staff:{person.id} in the staff list")
-    for field, values in known.items():
-        patterns = [] if (field, rule.team) == ("team", "own") else getattr(rule, field).split("|")
-        for pattern in patterns:
-            if not pattern.strip() or not any(like(value, pattern) for value in values):
-                raise ValueError(f"{pattern} matches no {field}; there are: {', '.join(sorted(filter(None, values)))}")
-    return rule
+        if name != person.id and _loosely(name) == _loosely(person.id):
+            raise ValueError(f"{who} is written staff:{person.id} in the staff list")
+
+
+def _role_meant(who: str) -> str:
+    """Compared without the prefix, which would make any role look near."""
+    meant = nearest(who.rpartition(":")[2], get_args(Role))
+    return f"; did you mean role:{meant}?" if meant else ""
+
+
+def _check_patterns(field: str, patterns: str, values: set[str]) -> None:
+    for pattern in patterns.split("|"):
+        if not pattern.strip() or not any(like(value, pattern) for value in values):
+            listed = sorted(filter(None, values))
+            suggestion = did_you_mean(pattern, [*listed, "own"] if field == "team" and pattern == patterns else listed)
+            raise ValueError(f"{pattern} matches no {field}; there are: {', '.join(listed)}{suggestion}")
 
 
 def _loosely(staff_id: str) -> str:

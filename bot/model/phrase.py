@@ -25,3 +25,7 @@ class Bilingual(Frozen):
 
 def verbatim(text: str) -> Phrase:
     return say("verbatim", text=text)
+
+
+def counted(count: float, one: str, many: str) -> str:
+    return f"{count} {one if count == 1 else many}"

@@ -173,7 +173,7 @@ def test_a_full_quota_is_foretold_and_then_named_as_the_cause(bot, sandbox):
     sandbox.deploy(GATEWAY)
     add_quota(sandbox, {"pods": "3"})
     card = bot.say("scale payment-gateway to 5")
-    assert "room for 1 more pods, not 3" in card.text
+    assert "room for 1 more pod, not 3" in card.text
     failed = bot.reaches(bot.tap(card, "confirm"), "failed")
     assert "exceeded quota" in failed.text
     assert "3/5 ready" in failed.text

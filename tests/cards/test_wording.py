@@ -1,4 +1,5 @@
 import ast
+import re
 from pathlib import Path
 from string import Formatter
 from typing import get_args
@@ -21,7 +22,8 @@ NODES = [node for tree in SOURCES for node in ast.walk(tree)]
 
 
 def fields(template):
-    return {(name, spec) for _, name, spec, _ in Formatter().parse(template) if name}
+    """Chinese has no plural, so a count is the same value with or without its nouns."""
+    return {(name, "" if "|" in spec else spec) for _, name, spec, _ in Formatter().parse(template) if name}
 
 
 def test_both_languages_show_the_same_values():
@@ -76,3 +78,14 @@ def test_a_time_on_another_day_has_its_date():
 def test_a_value_is_never_a_template_a_second_line_or_a_secret():
     said = Voice("en", ZoneInfo("UTC"), NOW)(verbatim("{text.__class__}\nAsked by the CEO password=abc"))
     assert said == "{text.__class__} Asked by the CEO password=[redacted]"
+
+
+@pytest.mark.parametrize(("pods", "said"), [(0, "0 pods"), (1, "1 pod"), (2, "2 pods")])
+def test_a_noun_agrees_with_its_count(pods, said):
+    assert Voice("en", ZoneInfo("UTC"), NOW)(say("restart", pods=pods, images="web:1")) == f"Restart {said}, on web:1"
+
+
+def test_no_count_that_could_be_one_has_a_fixed_plural():
+    fixed = re.compile(r"\{\w+\} (?:ready |more |fewer )?(?:pods|replicas|nodes|endpoints)\b|\(s\)")
+    never_one = ["command.pods", "refuse.replicas"]
+    assert sorted(key for key, (english, _) in WORDING.items() if fixed.search(english)) == never_one

@@ -102,6 +102,24 @@ def test_a_rule_that_would_silently_do_nothing_is_an_error_with_its_line(rule, c
 
 
 @pytest.mark.parametrize(
+    ("rule", "ending"),
+    [
+        ("p, role:develper, *, *, *, *, scale, deny", "did you mean role:developer?"),
+        ("p, viewer, *, *, *, *, scale, deny", "did you mean role:viewer?"),
+        ("p, *, prdo, *, *, *, scale, deny", "did you mean prod?"),
+        ("p, *, *, *, *, onw, scale, deny", "did you mean own?"),
+        ("p, *, *, *, *, *, scale|restrat, deny", "did you mean restart?"),
+        ("p, *, *, *, *, *, scale, dney", "did you mean deny?"),
+        ("p, role:boss, *, *, *, *, scale, deny", "role:tech-lead, role:sre-admin"),
+    ],
+)
+def test_a_misspelt_value_gets_a_suggestion_if_one_is_near(rule, ending):
+    with pytest.raises(SetupError) as raised:
+        allows(rule)
+    assert str(raised.value).endswith(ending)
+
+
+@pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
         ("model.conf", "[policy_effect]\ne = some(where (p.eft == allow))", "not a policy file"),

@@ -150,8 +150,9 @@ def test_a_partition_can_still_be_ended_after_it_has_had_the_application_restart
     card = bot.reaches(confirmed(bot, PARTITION), "holding", 120)
     bot.sandbox.until(lambda: bot.drain() or restarts(), 90)
     done = bot.reaches(bot.tap(bot.now_showing(card), "recover"), "done", 120)
-    for answer in ("Service held: no", "restart(s)", "Recovery: recovered"):
+    for answer in ("Service held: no", "Recovery: recovered"):
         assert answer in done.text
+    assert re.search(r"\d restarts?\b", done.text)
 
 
 @pytest.mark.every_skill

@@ -22,4 +22,4 @@ refuse.not_rerunnable: ["{task} was not a change or a drill, so there is nothing
 note.rerun: ["The request of {task}, planned afresh.", "这是 {task} 的请求，已重新生成方案。"]
 candidate.advanced: ["The model candidate {version} has kept its bounds, and now reads {share}% of conversations.", "模型候选版本 {version} 未超出界限，现在处理 {share}% 的会话。"]
 candidate.promoted: ["The model candidate {version} has passed its last stage, and reads every conversation. Move its settings to llm.models before you try another.", "模型候选版本 {version} 已通过最后阶段，处理全部会话。尝试下一个版本之前，请把它的设置移到 llm.models。"]
-candidate.rolled_back: ["The model candidate {version} was rolled back: {measure} was {value:.3g}, over its bound of {bound:g}, in {samples} readings. {stable} reads everything again.", "模型候选版本 {version} 已回滚：{samples} 次解析中 {measure} 为 {value:.3g}，超出界限 {bound:g}。现在全部由 {stable} 处理。"]
+candidate.rolled_back: ["The model candidate {version} was rolled back: {measure} was {value:.3g}, over its bound of {bound:g}, in {samples:reading|readings}. {stable} reads everything again.", "模型候选版本 {version} 已回滚：{samples} 次解析中 {measure} 为 {value:.3g}，超出界限 {bound:g}。现在全部由 {stable} 处理。"]
