@@ -1,1 +1,1 @@
-"""The use cases, in the order of a request: receive, understand, answer or propose, decide, advance, deliver."""
+"""The use cases. A request goes: receive, understand, route, answer or propose, conclude, decide, advance, deliver."""

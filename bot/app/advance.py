@@ -1,7 +1,7 @@
 """Gives a task one turn: reads it, does one bounded piece of work, and stores its new state and when to look again."""
 
 from bot.app import amend, emergency, firing, incidents, publish, records
-from bot.app.breaker import insisting
+from bot.app.breaker import past_breakers
 from bot.app.context import App
 from bot.execution import executor
 from bot.execution.convergence import first_moved
@@ -9,7 +9,8 @@ from bot.execution.run import Run, cluster_of
 from bot.model.errors import ClusterError, Refusal
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan, Step
-from bot.model.task import ACTIVE, WAITING, Amendment, Progress, Task
+from bot.model.progress import Progress
+from bot.model.task import ACTIVE, WAITING, Amendment, Task
 from bot.store.agenda import Lease
 from bot.store.database import Transaction
 
@@ -26,7 +27,7 @@ def advance(app: App, lease: Lease) -> None:
         task = tx.tasks.get(lease.subject)
     assert task is not None
     if lease.failures == CALL_FOR_HELP_AFTER_FAILURES and not task.outcome:
-        _report_jam(app, task)
+        _report_repeated_crash(app, task)
     if task.state in WAITING and task.announcement:
         firing.attend(app, task)
     elif task.state in WAITING:
@@ -37,7 +38,7 @@ def advance(app: App, lease: Lease) -> None:
         _begin(app, task, task.plan)
 
 
-def _report_jam(app: App, task: Task) -> None:
+def _report_repeated_crash(app: App, task: Task) -> None:
     """One that has written nothing can be given up. Any other may have an undo to come."""
     with app.store.write() as tx:
         if task.progress:
@@ -116,7 +117,7 @@ def _carry_on(app: App, lease: Lease, task: Task, plan: Plan, progress: Progress
     with app.store.read() as tx:
         forbidden = _forbidden(app, tx, task) if judged else None
     run = Run(task, plan, progress, app.fleet.clusters, app.engines, app.metrics, app.now(), fence, forbidden)
-    with insisting(task.state == "undoing"):
+    with past_breakers(task.state == "undoing"):
         wake_at = executor.advance(run)
 
     with app.store.write() as tx:

@@ -18,7 +18,7 @@ from bot.model.message import Conversation
 from bot.model.phrase import say
 from bot.model.site import Place
 from bot.model.staff import Person
-from bot.model.task import ACTIVE, WAITING
+from bot.model.task import ACTIVE, WAITING, task_number
 from bot.model.workload import Pod
 from bot.planning.fleet import Survey, Target
 from bot.planning.nodes import locate_node
@@ -186,7 +186,7 @@ def _tasks(app: App, intent: Intent, person: Person, voice: Voice) -> Card:
             live = tx.tasks.in_states((*ACTIVE, *WAITING))
             ended = [task for task in tx.tasks.latest(RECENT_TASKS + len(live)) if task.outcome]
             return answers.tasks_card(list(filter(visible, live + ended[:RECENT_TASKS])), voice)
-        task = tx.tasks.get(int(intent.task.removeprefix("E")))
+        task = tx.tasks.get(task_number(intent.task))
     if task is None or not visible(task):
         raise Refusal(say("refuse.no_task"))
     # A copy that is never updated must not offer buttons.

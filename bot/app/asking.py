@@ -91,7 +91,7 @@ def which_fault(app: App, intent: Intent) -> Unclear:
     return Unclear(say("ask.fault"), *choices[:MOST_CHOICES])
 
 
-def puzzlement(app: App, intent: Intent) -> Phrase:
+def why_unclear(app: App, intent: Intent) -> Phrase:
     """What to say to a sentence that no single answer would complete."""
     doubt = intent.doubt or Doubt(kind="unread")
     if intent.action == "none":

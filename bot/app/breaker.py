@@ -22,17 +22,17 @@ SLOW_S = 1.5
 MOST_SLOW_FAILURES = 2
 OPEN_FOR_S = 10
 
-_insisting = ContextVar("insisting", default=False)
+_past_breakers = ContextVar("past_breakers", default=False)
 
 
 @contextmanager
-def insisting(regardless: bool = True) -> Iterator[None]:
+def past_breakers(regardless: bool = True) -> Iterator[None]:
     """For an undo, which no breaker holds back."""
-    token = _insisting.set(regardless)
+    token = _past_breakers.set(regardless)
     try:
         yield
     finally:
-        _insisting.reset(token)
+        _past_breakers.reset(token)
 
 
 class Breaker:
@@ -60,7 +60,7 @@ class Breaker:
     def _admit(self) -> float:
         with self._lock:
             now = self._now()
-            if self.state != "closed" and not _insisting.get():
+            if self.state != "closed" and not _past_breakers.get():
                 if now < self._until:
                     raise self._refusal("it has stopped answering, and is tried again every few seconds")
                 self.state, self._until = "half_open", now + OPEN_FOR_S

@@ -91,6 +91,5 @@ def _move(app: App, tx: Transaction, standing: Standing, what: Phrase) -> None:
     tx.audit.record("candidate", "muster", version=standing.version, state=standing.state, stage=standing.stage)
     failed = standing.state == "rolled_back"
     log.log(logging.WARNING if failed else logging.INFO, "%s", app.voice("en")(what))
-    if admins := app.site.admins:
-        key = f"candidate:{standing.version}:{standing.state}:{standing.stage}"
-        publish.notify(app, tx, key, admins, app.voice("en").notice(what, "bad" if failed else "neutral"), "en")
+    key = f"candidate:{standing.version}:{standing.state}:{standing.stage}"
+    publish.tell_admins(app, tx, key, what, "bad" if failed else "neutral")

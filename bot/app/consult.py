@@ -52,9 +52,9 @@ def _inquire(app: App, chain: Chain, lease: Lease, person: Person, sentence: Sen
     for attempt in inquiry.attempts:
         if attempt.outcome in NEEDS_AN_ADMIN:
             what = say("model.needs_admin", model=attempt.model, cause=attempt.outcome, detail=attempt.detail)
-            _tell_admins(app, f"model:{attempt.model}:{attempt.outcome}:{app.now() // TELL_ADMINS_EVERY_S}", what)
+            _warn(app, f"model:{attempt.model}:{attempt.outcome}:{app.now() // TELL_ADMINS_EVERY_S}", what)
     if inquiry.over_budget:
-        _tell_admins(app, f"model budget:{chain.midnight}", say("model.over_budget"))
+        _warn(app, f"model budget:{chain.midnight}", say("model.over_budget"))
     return inquiry
 
 
@@ -67,11 +67,11 @@ def _still_held(app: App, lease: Lease) -> bool:
     return True
 
 
-def _tell_admins(app: App, key: str, what: Phrase) -> None:
+def _warn(app: App, key: str, what: Phrase) -> None:
     log.warning("%s", app.voice("en")(what))
-    if admins := app.site.admins:
+    if app.site.admins:
         with app.store.write() as tx:
-            publish.notify(app, tx, key, admins, app.voice("en").notice(what, "bad"), "en")
+            publish.tell_admins(app, tx, key, what, "bad")
 
 
 def _tools(app: App, person: Person, sentence: Sentence) -> Tools:

@@ -10,9 +10,10 @@ from bot.guard.guard import Guard
 from bot.model.base import Language
 from bot.model.chat import Abilities, Chat
 from bot.model.engine import Engine
-from bot.model.errors import DeliveryError
+from bot.model.errors import DeliveryError, Refusal
 from bot.model.intent import Intent
 from bot.model.message import Conversation
+from bot.model.phrase import say
 from bot.model.plan import Plan
 from bot.model.ports import Clock, Metrics
 from bot.model.site import Place, Site
@@ -67,6 +68,10 @@ class App:
         """A task may outlive its platform's place in the configuration."""
         chat = self.chats.get(conversation.platform)
         return chat.abilities if chat else Abilities()
+
+    def require_sure_sender(self, conversation: Conversation) -> None:
+        if not self.abilities(conversation).confirms:
+            raise Refusal(say("refuse.unsigned"))
 
     def services_for(self, person: Person) -> list[str]:
         """The workloads whose names this person may learn."""

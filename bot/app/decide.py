@@ -14,17 +14,14 @@ from bot.model.intent import Intent
 from bot.model.message import MAX_TEXT_LENGTH, Message, Tap
 from bot.model.phrase import Phrase, say
 from bot.model.staff import Person
-from bot.model.task import (
-    Pointer,
-    Task,
-)
+from bot.model.task import Pointer, Task, task_number
 from bot.store.database import Transaction
 
 
 def from_words(app: App, person: Person, message: Message, intent: Intent, language: Language) -> Decision | Card:
     assert intent.action in ("confirm", "reject", "recover", "extend", "keep", "run", "skip", "postpone")
     if intent.task:
-        pointer = Pointer(number=int(intent.task.removeprefix("E")), revision=intent.task_revision)
+        pointer = Pointer(number=task_number(intent.task), revision=intent.task_revision)
         return Decision(person, message, intent.action, pointer, intent.glass or intent.reason, intent.duration_s)
     if intent.action != "recover":
         example = say(f"typed.{intent.action}", task="E…")

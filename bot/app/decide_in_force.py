@@ -4,10 +4,8 @@ from bot.app import records
 from bot.app.decision import Case
 from bot.model.errors import Refusal
 from bot.model.phrase import say
-from bot.model.task import (
-    Progress,
-    Task,
-)
+from bot.model.progress import Progress
+from bot.model.task import Task
 
 
 def recover(case: Case) -> Task:

@@ -7,15 +7,8 @@ from bot.app.context import App
 from bot.model.errors import Refusal
 from bot.model.message import CardAction, Message, Tap
 from bot.model.phrase import say
-from bot.model.staff import Person
-from bot.model.task import (
-    WAITING,
-    Actor,
-    Amendment,
-    Pointer,
-    State,
-    Task,
-)
+from bot.model.staff import Actor, Person
+from bot.model.task import WAITING, Amendment, Pointer, State, Task
 from bot.store.database import Transaction
 
 

@@ -71,7 +71,7 @@ def _attempt(app: App, lease: Lease, chat: Chat, unsent: Unsent) -> float | None
     except DeliveryError as error:
         return _next_try(app, unsent, error)
     if not _record(app, lease, unsent, handle):
-        _make_up_for(app, chat, unsent, handle)
+        _repair_late_send(app, chat, unsent, handle)
     return None
 
 
@@ -123,7 +123,7 @@ def _record(app: App, lease: Lease, unsent: Unsent, handle: str) -> bool:
     return True
 
 
-def _make_up_for(app: App, chat: Chat, unsent: Unsent, handle: str) -> None:
+def _repair_late_send(app: App, chat: Chat, unsent: Unsent, handle: str) -> None:
     """A late update may have overwritten a newer one. A late post may be a second copy, which nobody will update."""
     card = unsent.posted.card
     is_copy = handle != unsent.handle

@@ -15,7 +15,7 @@ from bot.model.message import Conversation
 from bot.model.phrase import say
 from bot.model.site import Place
 from bot.model.staff import Person
-from bot.model.task import ACTIVE, Task
+from bot.model.task import ACTIVE, Task, task_number
 from bot.planning.diagnosis import diagnose
 from bot.planning.fleet import Target
 from bot.planning.suspects import Search, search
@@ -73,7 +73,7 @@ def attend(app: App, lease: Lease) -> None:
             incident.state, incident.ended_at = "lapsed", int(tx.now)
             tx.audit.record("incident", "muster", incident=incident.id, state=incident.state)
         if looked:
-            _take_in(tx, incident, alerting, *looked)
+            _store_findings(tx, incident, alerting, *looked)
         if looked and alerting.diagnose_at == asked_at:
             again_after = LOOK_AGAIN_AFTER_S if looked[0].is_partial else DRILL_ECHOES_FOR_S if alerting.drill else None
             alerting.diagnose_at = tx.now + again_after if again_after and incident.state == "open" else None
@@ -101,7 +101,9 @@ def _look_at(app: App, target: Target, *, with_log: bool) -> Diagnosis:
     return diagnose(target, tasks, app.now(), with_log=with_log)
 
 
-def _take_in(tx: Transaction, incident: Incident, alerting: Alerting, found: Search, diagnosis: Diagnosis) -> None:
+def _store_findings(
+    tx: Transaction, incident: Incident, alerting: Alerting, found: Search, diagnosis: Diagnosis
+) -> None:
     # A cluster that stays silent must not cost the platform's quota an update a minute.
     if diagnosis.readiness or alerting.diagnosis is None or alerting.diagnosis.problems != diagnosis.problems:
         alerting.diagnosis = diagnosis
@@ -109,7 +111,7 @@ def _take_in(tx: Transaction, incident: Incident, alerting: Alerting, found: Sea
     alerting.suspects = tuple(dict.fromkeys((*alerting.suspects, *suspects))) if found.is_partial else suspects
     if alerting.target is None and found.found and not found.doubts:
         _pin(tx, incident, alerting, found.found[0])
-    drill = tx.tasks.get(int(alerting.drill.removeprefix("E"))) if alerting.drill else None
+    drill = tx.tasks.get(task_number(alerting.drill)) if alerting.drill else None
     ended_at = drill.progress.finished_at if drill and drill.progress else None
     if ended_at and incident.state == "open" and tx.now > ended_at + 2 * DRILL_ECHOES_FOR_S:
         alerting.drill = ""  # it has outlasted the drill, so it is a real one

@@ -5,8 +5,8 @@ from bot.app.context import App
 from bot.model.errors import Refusal
 from bot.model.message import Message
 from bot.model.phrase import Phrase, say
-from bot.model.staff import Person
-from bot.model.task import Actor, Task
+from bot.model.staff import Actor, Person
+from bot.model.task import Task
 from bot.store.database import Transaction
 
 SWITCH = "drills stopped by"
@@ -38,8 +38,7 @@ def stop_everything(app: App, tx: Transaction, person: Person) -> Phrase:
 
 
 def resume(app: App, tx: Transaction, person: Person, message: Message) -> Phrase:
-    if not app.abilities(message.conversation).confirms:
-        raise Refusal(say("refuse.unsigned"))
+    app.require_sure_sender(message.conversation)
     app.guard.require_everywhere(person, "manage")
     if tx.switches.get(SWITCH) is None:
         return say("resumed.already")
@@ -50,5 +49,4 @@ def resume(app: App, tx: Transaction, person: Person, message: Message) -> Phras
 
 
 def _tell_admins(app: App, tx: Transaction, what: Phrase) -> None:
-    if admins := app.site.admins:
-        publish.notify(app, tx, f"{what.key}:{tx.now}", admins, app.voice("en").notice(what), "en")
+    publish.tell_admins(app, tx, f"{what.key}:{tx.now}", what, "warning")

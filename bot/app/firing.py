@@ -3,7 +3,7 @@
 from itertools import islice, takewhile
 
 from bot.app import incidents, propose, publish, records, schedules
-from bot.app.asking import puzzlement
+from bot.app.asking import why_unclear
 from bot.app.context import App
 from bot.app.decide_waiting import unreadable_key
 from bot.model.cron import times_after
@@ -75,7 +75,7 @@ def _proposal(app: App, schedule: Schedule) -> Task | None:
     if intent.action == "inject" and not (intent.dry_run or intent.pod or intent.cron):
         why = _drafted(app, task)
     else:
-        why = puzzlement(app, intent) if intent.action in ("clarify", "none") else say("doubt.unschedulable")
+        why = why_unclear(app, intent) if intent.action in ("clarify", "none") else say("doubt.unschedulable")
     if why:
         outcome = say("outcome.bad_entry", schedule=schedule.label, request=schedule.entry.request, why=why)
         task.finish("refused", outcome, app.now())

@@ -30,7 +30,7 @@ def adopt(app: App, guard: Guard) -> None:
 def report_bad_policy(app: App, error: SetupError, edition: object) -> None:
     """Each process finds the same fault in the same `edition` of the files, and the admins hear of it once."""
     log.error("the last good policy stays in force: %s", error)
-    if admins := app.site.admins:
-        key = hashlib.sha256(f"{edition} {error}".encode()).hexdigest()
+    key = hashlib.sha256(f"{edition} {error}".encode()).hexdigest()
+    if app.site.admins:
         with app.store.write() as tx:
-            publish.notify(app, tx, key, admins, app.voice("en").notice(say("bad_policy", why=str(error)), "bad"), "en")
+            publish.tell_admins(app, tx, key, say("bad_policy", why=str(error)), "bad")

@@ -35,7 +35,7 @@ class Request:
     inquiry: Inquiry | None = None
 
 
-class ForTheModels(Exception):
+class NeedsAModel(Exception):
     """The message goes on to workers of its own, so that a slow model holds up no other."""
 
 
@@ -59,4 +59,4 @@ def interpret(app: App, request: Request, lease: Lease) -> None:
     if previous and (completed := in_context(alone, sentence, previous, amend)):
         request.intent, request.recalled = completed, True
     elif app.models and needs_a_model(sentence, alone):
-        raise ForTheModels
+        raise NeedsAModel

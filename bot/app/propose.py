@@ -10,9 +10,9 @@ from bot.model.message import Conversation
 from bot.model.phrase import say
 from bot.model.plan import Plan
 from bot.model.schedule import GRACE_S
-from bot.model.staff import Person
-from bot.model.task import ACTIVE, WAITING, Actor, Task, Unclear
-from bot.planning.drill import Setting, plan_drill
+from bot.model.staff import Actor, Person
+from bot.model.task import ACTIVE, WAITING, Task, Unclear
+from bot.planning.drill import DrillContext, plan_drill
 from bot.planning.fleet import Target
 from bot.planning.nodes import locate_node, node_subject
 from bot.planning.rollout import plan_restart, plan_rollback
@@ -111,7 +111,7 @@ def _drill(app: App, task: Task, subject: Subject, active: list[Task]) -> Plan:
     if skill is None or (skill.target == "node") != bool(task.intent.node):
         raise asking.which_fault(app, task.intent)
     names = (subject.main.name, *subject.neighbours)
-    setting = Setting(
+    context = DrillContext(
         image=app.site.faults.image,
         engine=app.site.faults.engine,
         engines=app.engines,
@@ -121,7 +121,7 @@ def _drill(app: App, task: Task, subject: Subject, active: list[Task]) -> Plan:
         active=active,
         tag=f"muster-{task.nonce}-{task.revision}",
     )
-    return plan_drill(task.intent, subject, skill, setting)
+    return plan_drill(task.intent, subject, skill, context)
 
 
 def holder_among(active: list[Task], action: str, now: float) -> Task | None:

@@ -3,7 +3,7 @@
 from bot.app import tracing
 from bot.app.context import App
 from bot.cards.fitting import fitted
-from bot.cards.task_card import call_out, task_card
+from bot.cards.task_card import notice_card, task_card
 from bot.model.base import Language
 from bot.model.card import Card, CardWithAside, Line, Tone
 from bot.model.chat import Posted
@@ -39,6 +39,12 @@ def _hangs(app: App, task: Task) -> bool:
 def notify(app: App, tx: Transaction, key: str, conversation: Conversation, card: Card, language: Language) -> None:
     """Tell a channel something that nobody asked for, once for each key. Unlike an answer, it outlasts an outage."""
     _put(app, tx, Posted(key=key, conversation=conversation, card=card, lasting=True), language)
+
+
+def tell_admins(app: App, tx: Transaction, key: str, what: Phrase, tone: Tone) -> None:
+    """Once for each key, if they have a channel."""
+    if admins := app.site.admins:
+        notify(app, tx, key, admins, app.voice("en").notice(what, tone), "en")
 
 
 def follow(app: App, tx: Transaction, incident: Incident, card: Card) -> None:
@@ -83,7 +89,7 @@ def announce(
     app: App, tx: Transaction, task: Task, occasion: str, what: Phrase, tone: Tone, *, admins: bool = False
 ) -> None:
     """Call on the people of a task, once for each occasion."""
-    card = call_out(task, what, tone, app.voice(task.language))
+    card = notice_card(task, what, tone, app.voice(task.language))
     post(app, tx, f"{task.mark}:{occasion}", task.conversation, card, task.language)
     if admins and app.site.admins and app.site.admins != task.conversation:
         post(app, tx, f"{task.mark}:{occasion}:admins", app.site.admins, card, task.language)

@@ -52,10 +52,10 @@ class Reader:
         asked_at = self._now()
         intent = self._read(text, previous)
         # A sentence that makes no sense may name a workload that is a second old.
-        puzzled = intent.action in ("clarify", "none")
+        unsettled = intent.action in ("clarify", "none")
         # A decision on a task needs no names, and must not wait for a cluster that is down.
         stale = asked_at > self._discovered_at + FRESH_FOR_S and intent.action not in ("incidents", *get_args(Decision))
-        if patient and (puzzled or stale):
+        if patient and (unsettled or stale):
             self.discover(asked_at)
             intent = self._read(text, previous)
         return intent

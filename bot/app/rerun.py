@@ -10,13 +10,13 @@ from bot.model.intent import Change, Intent
 from bot.model.message import Conversation
 from bot.model.phrase import say
 from bot.model.staff import Person
-from bot.model.task import Task
+from bot.model.task import Task, task_number
 
 
 def rerun(app: App, order: Intent, person: Person, conversation: Conversation, language: Language) -> Task:
     assert order.task is not None
     with app.store.read() as tx:
-        earlier = tx.tasks.get(int(order.task.removeprefix("E")))
+        earlier = tx.tasks.get(task_number(order.task))
     if earlier is None or not app.may_see(person, earlier):
         raise Refusal(say("refuse.no_task"))
     # A model's guess that was never accepted is nobody's request.

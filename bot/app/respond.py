@@ -17,12 +17,12 @@ from bot.model.message import Conversation
 from bot.model.phrase import Phrase, say
 from bot.model.redaction import one_line
 from bot.model.site import Place
-from bot.model.staff import Person
-from bot.model.task import Actor, Amendment, Task
+from bot.model.staff import Actor, Person
+from bot.model.task import Amendment, Task
 from bot.store.database import Transaction
 
 DOUBLE_TAP_S = 10
-_HANDS_ON: tuple[Right, ...] = ("scale", "restart", "rollback")
+_CHANGE_RIGHTS: tuple[Right, ...] = ("scale", "restart", "rollback")
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Response:
     note: str = ""
 
 
-def obey(
+def run_command(
     app: App, intent: Intent, person: Person, conversation: Conversation, language: Language
 ) -> Card | Callable[[Transaction], Phrase]:
     pointer = IncidentPointer(number=intent.incident or 0, which=intent.task or intent.remedy or "")
@@ -82,10 +82,10 @@ def _seen_by(app: App, person: Person, incident: Incident | None) -> Incident:
     raise Refusal(say("refuse.no_incident"))
 
 
-def _require_a_say(app: App, person: Person, incident: Incident) -> None:
+def _require_to_edit(app: App, person: Person, incident: Incident) -> None:
     """What is remembered steers later changes, so it is written by those who may make one there, or ask for one."""
     for place in _places(app, incident):
-        if not any(app.guard.allows(person, right, place, incident.service) for right in _HANDS_ON):
+        if not any(app.guard.allows(person, right, place, incident.service) for right in _CHANGE_RIGHTS):
             app.guard.require(person, "propose", place, incident.service)
 
 
@@ -126,7 +126,7 @@ def _still_stands(task: Task, now: float) -> bool:
 
 
 def _judge(app: App, tx: Transaction, incident: Incident, response: Response) -> Phrase:
-    _require_a_say(app, response.person, incident)
+    _require_to_edit(app, response.person, incident)
     if incident.is_of_a_drill:
         raise Refusal(say("refuse.incident_of_drill", incident=incident.id))
     attempt = _attempt_meant(incident, response.pointer.which)
@@ -152,7 +152,7 @@ def _attempt_meant(incident: Incident, which: str) -> Attempt:
 
 
 def _note(app: App, tx: Transaction, incident: Incident, response: Response) -> Phrase:
-    _require_a_say(app, response.person, incident)
+    _require_to_edit(app, response.person, incident)
     if not response.note:
         raise Refusal(say("refuse.empty_note", incident=incident.id))
     incident.cause = one_line(response.note)
@@ -160,7 +160,7 @@ def _note(app: App, tx: Transaction, incident: Incident, response: Response) -> 
 
 
 def _close(app: App, tx: Transaction, incident: Incident, response: Response) -> Phrase:
-    _require_a_say(app, response.person, incident)
+    _require_to_edit(app, response.person, incident)
     if incident.state == "open":
         incident.state, incident.ended_at = "closed", int(tx.now)
     incident.cause = one_line(response.note) or incident.cause

@@ -17,8 +17,8 @@ from bot.model.message import Conversation, Message
 from bot.model.phrase import Phrase, say
 from bot.model.schedule import Schedule
 from bot.model.site import DEFAULT_NOTICE_S, DrillEntry, conversation_of
-from bot.model.staff import Person
-from bot.model.task import WAITING, Actor, Confirmation, Task
+from bot.model.staff import Actor, Person
+from bot.model.task import WAITING, Confirmation, Task
 from bot.nlu.language import language_of
 from bot.store.database import Transaction
 
@@ -106,7 +106,7 @@ def _made_in_chat(task: Task, cron: str) -> Schedule:
     )
 
 
-def obey(
+def run_command(
     app: App, intent: Intent, person: Person, message: Message, language: Language
 ) -> Card | Task | Callable[[Transaction], Phrase]:
     with app.store.read() as tx:
@@ -119,8 +119,7 @@ def obey(
     if intent.command == "run":
         return _run_now(app, named[0], person, message, language)
     if intent.command != "pause":
-        if not app.abilities(message.conversation).confirms:
-            raise Refusal(say("refuse.unsigned"))
+        app.require_sure_sender(message.conversation)
         if not _may(app, person, named[0], "inject"):
             raise Refusal(say("refuse.not_your_schedule", schedule=named[0].label, owner=named[0].owner.label))
     return lambda tx: _switch(app, tx, named[0].number, intent.command or "", person)

@@ -67,13 +67,13 @@ def follow_switches(app: App) -> None:
 def _report(app: App, problem: Problem) -> None:
     """Each process finds the same problem, and the admins hear of it once."""
     log.error("a skill was not loaded, and its last good version stays if there is one: %s", problem.why)
-    if admins := app.site.admins:
-        key = hashlib.sha256(repr(problem).encode()).hexdigest()
+    key = hashlib.sha256(repr(problem).encode()).hexdigest()
+    if app.site.admins:
         with app.store.write() as tx:
-            publish.notify(app, tx, key, admins, app.voice("en").notice(say("bad_skill", why=problem.why), "bad"), "en")
+            publish.tell_admins(app, tx, key, say("bad_skill", why=problem.why), "bad")
 
 
-def obey(
+def run_command(
     app: App, intent: Intent, person: Person, conversation: Conversation, language: Language
 ) -> Card | Callable[[Transaction], Phrase]:
     """An answer, or what is to be done in the message's own transaction."""
@@ -82,8 +82,7 @@ def obey(
         return cards.list_card(library, app.shelf.disabled, voice)
     if intent.command == "show":
         return cards.skill_card(_named(app, intent), intent.fault in app.shelf.disabled, voice)
-    if not app.abilities(conversation).confirms:
-        raise Refusal(say("refuse.unsigned"))
+    app.require_sure_sender(conversation)
     app.guard.require_everywhere(person, "manage")
     if intent.command == "reload":
         keep_current(app, at_once=True)

@@ -11,7 +11,9 @@ from bot.cards.commands import command_of
 from bot.model.base import Json
 from bot.model.phrase import Bilingual, Phrase, say
 from bot.model.plan import Plan, Step
-from bot.model.task import Actor, Progress, Task
+from bot.model.progress import Progress
+from bot.model.staff import Actor
+from bot.model.task import Task
 from bot.model.trace import Event, EventKind
 from bot.store.database import Transaction
 

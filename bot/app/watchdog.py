@@ -21,6 +21,9 @@ log = logging.getLogger(__name__)
 
 Grade = Literal["fresh", "stale", "ran-without-success", "manual"]
 
+COMMON_LANES = ("undo", "task", STUCK, "message", "incident")
+"""Those that have workers whatever is configured."""
+
 CLOCK = "clock"
 PULSE_EVERY_S = 15
 SILENT_FOR_S = 60
@@ -47,7 +50,7 @@ class Watched:
 
 
 def lane_names(platforms: Iterable[str], *, models: bool) -> list[str]:
-    return ["undo", "task", STUCK, "message", "incident", *(["reading"] if models else ()), *map(card_lane, platforms)]
+    return [*COMMON_LANES, *(["reading"] if models else ()), *map(card_lane, platforms)]
 
 
 def lanes(app: App) -> dict[int, str]:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from bot.model.phrase import Phrase, say
-from bot.model.task import Progress, Task
+from bot.model.progress import Progress
+from bot.model.task import Task
 
 # By the key of the outermost phrase that is listed.
 REASONS = {

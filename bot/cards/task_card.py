@@ -52,7 +52,7 @@ def task_card(task: Task, voice: Voice) -> Card:
     )
 
 
-def call_out(task: Task, what: Phrase, tone: Tone, voice: Voice) -> Card:
+def notice_card(task: Task, what: Phrase, tone: Tone, voice: Voice) -> Card:
     """A message of its own about a task, since an edit notifies nobody."""
     line = Line(text=voice(what))
     # It shows no plan, so nothing can be confirmed on it.

@@ -17,7 +17,7 @@ from bot.model.intent import Intent
 from bot.model.phrase import counted
 from bot.model.site import Site
 from bot.model.staff import Person
-from bot.model.task import Task
+from bot.model.task import Task, task_number
 from bot.runtime.config import load_config
 from bot.runtime.staff import load_staff
 from bot.store.audit import Entry, timestamp
@@ -77,7 +77,7 @@ def _requests(store: Store, days: int) -> Iterator[tuple[Entry, Intent, Task | N
         with store.read() as tx:
             page = tx.audit.page(after, since=since)
             entries = [each for each in page if each.kind in ("request", "verdict")]
-            tasks = {each.task: tx.tasks.get(int(each.task[1:])) for each in entries if each.task}
+            tasks = {each.task: tx.tasks.get(task_number(each.task)) for each in entries if each.task}
         for entry in entries:
             if (task := tasks.get(entry.task)) and entry.task not in seen:
                 seen.add(entry.task)

@@ -74,13 +74,13 @@ def subsided(run: Run, metric: Metric) -> Reading:
             return _reading("over", say("remark.unmeasured", pod=fault.name), faults, metric)
         allowance = max(STILL_THERE * min(metric.rise, fault.adds), max(before) - min(before))
         if during and min(after) > fmean(before) + allowance:
-            if _had_company(run, host):
+            if _shared_with_another_drill(run, host):
                 return _reading("over", say("remark.overlapped", pod=fault.name), faults, metric)
             return _reading("failed", say("failed.still_high", pod=fault.name), faults, metric)
     return _reading("passed", None, faults, metric)
 
 
-def _had_company(run: Run, host: ObjectRef) -> bool:
+def _shared_with_another_drill(run: Run, host: ObjectRef) -> bool:
     """Whether another drill's container has run in this pod since this drill began."""
     pod = run.read(host)
     for status in (pod["status", "ephemeralContainerStatuses"] if pod else None) or ():

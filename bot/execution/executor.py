@@ -37,7 +37,7 @@ def advance(run: Run) -> float | None:
         # Mostly a controller has just written the status. One that never stops must not be raced at full speed.
         wake = run.now + min(0.1 + (run.now - progress.moved_at) / 4, 5)
     except ClusterError as error:
-        wake = _outlast(run, error)
+        wake = _wait_out(run, error)
     if wake is not None and progress.deadline is not None and task.state in ("running", "holding"):
         return min(wake, progress.deadline)
     return wake
@@ -62,7 +62,7 @@ def _next_piece(run: Run) -> float | None:
     return None
 
 
-def _outlast(run: Run, error: ClusterError) -> float | None:
+def _wait_out(run: Run, error: ClusterError) -> float | None:
     """Only a check is ever given up on. A write in doubt and an undo wait for the cluster as long as it takes."""
     task, progress = run.task, run.progress
     if task.state == "done":

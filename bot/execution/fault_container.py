@@ -13,8 +13,8 @@ from bot.model.card import Sample
 from bot.model.errors import ClusterError
 from bot.model.kube import KubeObject, ObjectRef, dig
 from bot.model.plan import TASK_LABEL, RunFault
+from bot.model.progress import Series
 from bot.model.redaction import redact
-from bot.model.task import Series
 from bot.model.workload import Pod
 
 RUNNER = files("bot.execution").joinpath("fault_runner.sh").read_text(encoding="utf-8")

@@ -179,12 +179,16 @@ def was_reverted(run: Run, step: SetFields) -> bool:
     """Whether the fields are back where they were, with no later task of ours to account for it."""
     live = run.read(step.target)
     made = [change for change in step.changes if change.before != change.after]
-    if live is None or not made or any(_essence(live[change.path]) != _essence(change.before) for change in made):
+    if (
+        live is None
+        or not made
+        or any(_without_restart_stamp(live[change.path]) != _without_restart_stamp(change.before) for change in made)
+    ):
         return False
     return all(note.written_at <= run.progress.started_at for note in notes_on(live).values())
 
 
-def _essence(value: JsonValue) -> JsonValue:
+def _without_restart_stamp(value: JsonValue) -> JsonValue:
     return version_of(value) if isinstance(value, dict) else value
 
 

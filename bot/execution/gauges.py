@@ -6,7 +6,7 @@ from bot.model.card import Phase, Sample
 from bot.model.checks import Gauge, Reaches, Returns
 from bot.model.kube import dig
 from bot.model.phrase import Phrase, say
-from bot.model.task import Series
+from bot.model.progress import Series
 from bot.model.workload import Workload
 
 SAMPLES_TO_PASS = 2

@@ -10,7 +10,8 @@ from bot.model.kube import KubeObject, ObjectRef
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
 from bot.model.ports import Cluster, Metrics
-from bot.model.task import Progress, Task
+from bot.model.progress import Progress
+from bot.model.task import Task
 from bot.model.workload import Pod, Workload
 
 log = logging.getLogger(__name__)

@@ -12,8 +12,8 @@ from bot.model.message import API, Sender
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan, Radius
 from bot.model.site import Place, Site
-from bot.model.staff import Person
-from bot.model.task import Actor, Task, Verdict
+from bot.model.staff import Actor, Person
+from bot.model.task import Task, Verdict
 
 NAMED_APPROVERS = 5
 

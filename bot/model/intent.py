@@ -1,11 +1,13 @@
 """What a sentence asks for, and the names that it may use."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from bot.model.base import Env, Frozen, Json
 from bot.model.kube import WorkloadKind
 
-Question = Literal["status", "logs", "events", "diagnose", "help", "tasks", "whoami"]
+WorkloadQuestion = Literal["status", "logs", "events", "diagnose"]
+WORKLOAD_QUESTIONS: tuple[WorkloadQuestion, ...] = get_args(WorkloadQuestion)
+Question = Literal[WorkloadQuestion, "help", "tasks", "whoami"]
 Change = Literal["scale", "restart", "rollback", "inject"]
 Decision = Literal["confirm", "reject", "recover", "extend", "keep", "run", "resume", "skip", "postpone"]
 SkillsCommand = Literal["list", "show", "reload", "enable", "disable"]

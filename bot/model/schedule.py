@@ -8,7 +8,7 @@ from bot.model.base import Language
 from bot.model.intent import Intent
 from bot.model.message import Conversation
 from bot.model.site import DrillEntry
-from bot.model.task import Actor
+from bot.model.staff import Actor
 
 GRACE_S = 300
 """A run that is later than this is reported as missed, and never caught up."""

@@ -17,3 +17,14 @@ class Person(Frozen):
     @property
     def label(self) -> str:
         return f"{self.name} ({self.id})" if self.name else self.id
+
+
+class Actor(Frozen):
+    """A person as a task remembers them, which outlasts their place on the staff list."""
+
+    id: str
+    label: str
+
+    @classmethod
+    def of(cls, person: Person) -> "Actor":
+        return cls(id=person.id, label=person.label)

@@ -6,13 +6,13 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from bot.model.base import Frozen, Language
-from bot.model.card import Phase, Sample
 from bot.model.intent import Intent
 from bot.model.llm import Usage
 from bot.model.message import Conversation
 from bot.model.phrase import Phrase
 from bot.model.plan import Plan, RunFault
-from bot.model.staff import Person
+from bot.model.progress import Progress
+from bot.model.staff import Actor
 
 FinalState = Literal["done", "failed", "refused", "rejected", "expired"]
 State = Literal["asking", "planned", "running", "holding", "undoing"] | FinalState
@@ -25,13 +25,9 @@ POSTPONE_BY_S = 3600
 MOST_POSTPONEMENTS = 3
 
 
-class Actor(Frozen):
-    id: str
-    label: str
-
-    @classmethod
-    def of(cls, person: Person) -> "Actor":
-        return cls(id=person.id, label=person.label)
+def task_number(task_id: str) -> int:
+    """The 7 of `E7`."""
+    return int(task_id.removeprefix("E"))
 
 
 class Pointer(Frozen):
@@ -108,79 +104,6 @@ class Announcement(Frozen):
     starts_at: float
     notice_s: int
     postponed: int = 0
-
-
-class Series(BaseModel):
-    """Measurements of one thing, from before a fault to after it."""
-
-    samples: list[Sample] = []
-    error: str = ""
-    """Why the container that took them gave up."""
-
-    def values(self, phase: Phase) -> list[float]:
-        return [sample.value for sample in self.samples if sample.phase == phase]
-
-    @property
-    def before(self) -> float | None:
-        return next(reversed(self.values("before")), None)
-
-    @property
-    def furthest(self) -> float | None:
-        return max(self.values("during"), key=lambda value: abs(value - (self.before or 0)), default=None)
-
-
-class Progress(BaseModel):
-    """How far a confirmed plan has come. It exists from just before the first write."""
-
-    started_at: float
-    deadline: float | None
-    applied: int = 0
-    """How many steps are known to be in force."""
-    in_doubt: bool = True
-    """The step after those may have been written without our knowing."""
-    verified: bool = False
-    released: list[int] = []
-    """The steps that need no undo any more."""
-    keep: bool = False
-    """The undo only takes its notes off the objects."""
-    ended_by: Actor | None = None
-    failure: Phrase | None = None
-
-    moved_at: float
-    score: int | None = None
-    trouble: Phrase | None = None
-    trouble_since: float | None = None
-    readings: list[Phrase] = []
-    samples: list[Sample] = []
-    remarks: list[Phrase] = []
-    attempts: int = 0
-    """How many tries at a write have failed, for a reason that might pass."""
-    retried: Phrase | None = None
-
-    has_baseline: bool = False
-    injected_at: float | None = None
-    """When an engine first said that its fault runs."""
-    series: dict[str, Series] = {}
-    vitals: list[Phrase] = []
-    side_effects: list[Phrase] = []
-    halted: bool = False
-    went_down: bool = False
-    """At some time a workload had no ready pod, or its Service no endpoint."""
-    finished_at: float | None = None
-    awaits_second_look: bool = False
-    """It is done, but could still turn out not to have stuck."""
-
-    def hinder(self, trouble: Phrase | None, now: float) -> None:
-        if trouble is None or self.trouble_since is None:
-            self.trouble_since = None if trouble is None else now
-        self.trouble = trouble
-
-    def remark(self, remark: Phrase) -> None:
-        if remark not in self.remarks:
-            self.remarks.append(remark)
-
-    def troubled_for(self, now: float) -> float:
-        return 0 if self.trouble_since is None else now - self.trouble_since
 
 
 class Task(BaseModel):

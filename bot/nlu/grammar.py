@@ -6,7 +6,7 @@ It proposes a write only when it can account for every word of the order. Anythi
 from collections.abc import Sequence
 from itertools import pairwise
 
-from bot.model.intent import Catalogue, Intent
+from bot.model.intent import WORKLOAD_QUESTIONS, Catalogue, Intent
 from bot.nlu.amending import amended, awaits_target, cut_at_corrections, restated, understood
 from bot.nlu.changes import CHANGES, ChangeReader, orders_in
 from bot.nlu.chatter import check_for_an_order, is_chatter
@@ -118,7 +118,7 @@ class Grammar:
             return extended(previous, spans_of(clauses))
         slots = Slots()
         slots.put_names(details.spans)
-        answers = slots.values and previous.action in ("status", "logs", "events", "diagnose")
+        answers = slots.values and previous.action in WORKLOAD_QUESTIONS
         return amended(previous, slots.values, self.catalogue) if answers else _NONE
 
     def _without_value(self, words: Words, remarks: Words, previous: Intent) -> Intent:

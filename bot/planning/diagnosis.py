@@ -1,4 +1,4 @@
-"""One look at a workload, short enough for a phone: what changed, how it is, and its last words."""
+"""One look at a workload, short enough for a phone: what changed, how it is, and the log of its last crash."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -22,7 +22,7 @@ LONGEST_LINE = 160
 def diagnose(target: Target, tasks: Sequence[Task], now: float, *, with_log: bool) -> Diagnosis:
     pods = target.pods()
     events = target.events(pods)
-    source, log = _last_words(target, pods) if with_log else (None, "")
+    source, log = _crash_log(target, pods) if with_log else (None, "")
     return Diagnosis(
         at=now,
         changes=what_changed(target, pods, events, tasks, now),
@@ -71,7 +71,7 @@ def _warnings(events: Sequence[KubeObject]) -> Iterator[Phrase]:
         yield say("change.row", at=last_seen(event), what=what)
 
 
-def _last_words(target: Target, pods: Sequence[Pod]) -> tuple[Phrase | None, str]:
+def _crash_log(target: Target, pods: Sequence[Pod]) -> tuple[Phrase | None, str]:
     """Of the container that crashed last, if any has."""
     crashes = [
         (end["finishedAt"], pod, status["name"], state == "lastState")

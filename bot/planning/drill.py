@@ -43,7 +43,7 @@ ONCE_S = 15
 
 
 @dataclass(frozen=True)
-class Setting:
+class DrillContext:
     """What the installation and the moment add to a drill."""
 
     image: str
@@ -57,29 +57,29 @@ class Setting:
     """The name of whatever the drill creates."""
 
 
-def plan_drill(intent: Intent, subject: Subject, skill: Skill, setting: Setting) -> Plan:
+def plan_drill(intent: Intent, subject: Subject, skill: Skill, context: DrillContext) -> Plan:
     try:
-        return _plan(intent, subject, skill, setting)
+        return _plan(intent, subject, skill, context)
     except (TemplateError, ArithmeticError, TypeError, ValueError) as error:
         raise Refusal(say("refuse.broken_skill", skill=skill.name, why=str(error))) from error
 
 
-def _plan(intent: Intent, subject: Subject, skill: Skill, setting: Setting) -> Plan:
-    hold_s = _duration(intent, skill, setting)
+def _plan(intent: Intent, subject: Subject, skill: Skill, context: DrillContext) -> Plan:
+    hold_s = _duration(intent, skill, context)
     nodes = tuple({str(host["spec", "nodeName"] or host.name) for host in subject.hosts})
     overlapping = [
-        task for task in setting.active if task.plan and task.plan.overlaps(subject.main.ref, nodes, subject.reach)
+        task for task in context.active if task.plan and task.plan.overlaps(subject.main.ref, nodes, subject.reach)
     ]
-    given = subject.facts | _parameters(intent, skill) | {"tag": setting.tag, "tolerance": DEFAULT_TOLERANCE}
+    given = subject.facts | _parameters(intent, skill) | {"tag": context.tag, "tolerance": DEFAULT_TOLERANCE}
     given |= {"seconds": hold_s or ONCE_S, "overlapping": ", ".join(task.id for task in overlapping)}
     for condition in skill.refuse:
         if evaluate(condition.when, given):
             raise Refusal(say("refuse.requirement", why=condition.say.said(given)))
-    adapted = adapt(skill, given, setting.adaptations)
-    values, maker = adapted.values, StepMaker(skill, subject, adapted.values, setting.image)
-    engine = setting.engines[setting.engine] if setting.engine in skill.engines else None
-    steps = maker.engine_steps(setting.engine, engine) if engine else maker.native_steps()
-    _require_free_fields(steps, setting.active)
+    adapted = adapt(skill, given, context.adaptations)
+    values, maker = adapted.values, StepMaker(skill, subject, adapted.values, context.image)
+    engine = context.engines[context.engine] if context.engine in skill.engines else None
+    steps = maker.engine_steps(context.engine, engine) if engine else maker.native_steps()
+    _require_free_fields(steps, context.active)
 
     reach = [
         one.model_copy(update={"radius": _with_others(one.radius, one.radius.hit, one.workload.uid, overlapping)})
@@ -110,7 +110,7 @@ def _plan(intent: Intent, subject: Subject, skill: Skill, setting: Setting) -> P
         watch=Watch(
             hit=tuple(hit),
             spared=radius.ready - radius.hit if radius and skill.target != "node" else 0,
-            bounds=setting.bounds,
+            bounds=context.bounds,
             gauges=tuple(_gauge(source, subject, steps) for source in adapted.watch),
         ),
         nodes=nodes,
@@ -137,11 +137,11 @@ def _plan(intent: Intent, subject: Subject, skill: Skill, setting: Setting) -> P
     )
 
 
-def _duration(intent: Intent, skill: Skill, setting: Setting) -> int | None:
+def _duration(intent: Intent, skill: Skill, context: DrillContext) -> int | None:
     if skill.once and intent.duration_s is not None:
         prompt = say("ask.no_duration", fault=skill.title.phrase)
         raise Unclear(prompt, Choice(label=say("choice.once"), intent=intent.but(duration_s=None)))
-    return None if skill.once else setting.default_duration_s if intent.duration_s is None else intent.duration_s
+    return None if skill.once else context.default_duration_s if intent.duration_s is None else intent.duration_s
 
 
 def _parameters(intent: Intent, skill: Skill) -> Json:

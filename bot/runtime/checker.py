@@ -26,10 +26,10 @@ def check(app: App, heartbeat_url: str | None) -> None:
         if job.lane in ours:
             work(app, job.kind, job.subject)
     if alive and heartbeat_url:
-        _beat(heartbeat_url)
+        _send_heartbeat(heartbeat_url)
 
 
-def _beat(url: str) -> None:
+def _send_heartbeat(url: str) -> None:
     """The address is a secret, so no error's text is logged."""
     try:
         status = httpx.get(url, timeout=HEARTBEAT_TIMEOUT_S).status_code

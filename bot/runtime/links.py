@@ -49,7 +49,7 @@ class Connection:
         self._connected_at, self.ready = time.monotonic(), True
 
 
-class Turn:
+class Leadership:
     """Runs some loops in one process at a time: whichever holds a lease in the database."""
 
     def __init__(self, app: App, name: str, loops: list[Loop]) -> None:
@@ -58,7 +58,7 @@ class Turn:
         self._held_until = 0.0
         self.elsewhere = False
 
-    def take_turns(self, stopping: threading.Event) -> None:
+    def run_when_leading(self, stopping: threading.Event) -> None:
         while not stopping.is_set():
             if self._hold(LEASE_S):
                 self._run_while_held(stopping)

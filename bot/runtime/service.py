@@ -21,11 +21,11 @@ from bot.runtime.clock import Ringer
 from bot.runtime.config import Config
 from bot.runtime.demo_alert import DemoAlert
 from bot.runtime.embedded_redis import EmbeddedRedis
-from bot.runtime.links import Connection, Loop, Turn
+from bot.runtime.links import Connection, Leadership, Loop
 from bot.runtime.queue import Doorbell, run_worker
 from bot.runtime.rulebook import Rulebook
 from bot.runtime.wiring import build_app, open_store
-from bot.store.agenda import STUCK, card_lane
+from bot.store.agenda import card_lane
 
 log = logging.getLogger(__name__)
 
@@ -34,6 +34,8 @@ SKILLS_EVERY_S = 0.25  # an edit takes two looks, and has to be live within a se
 WORKERS_PER_LANE = 2
 READERS = 4  # they spend their time waiting for a model
 STOP_TIMEOUT_S = 8
+
+Chore = Callable[[], None]
 
 
 @dataclass(frozen=True)
@@ -57,14 +59,7 @@ def running(config: Config, file: Path, *, connect: bool, simulated: bool = Fals
     rulebook = Rulebook(file, config)
     guard = rulebook.load()
     with ExitStack() as stack:
-        chores: list[Callable[[], None]] = []
-        if config.redis_url:
-            url = config.redis_url.get_secret_value()
-        else:
-            embedded = stack.enter_context(closing(EmbeddedRedis()))
-            embedded.keep_running()
-            url = embedded.url
-            chores.append(embedded.keep_running)
+        url, chores = _redis(config, stack)
         doorbell = _doorbell(url, file)
         ringer = Ringer(doorbell)
         store = stack.enter_context(closing(open_store(config, file, time.time, ringer.made_due.put)))
@@ -72,26 +67,47 @@ def running(config: Config, file: Path, *, connect: bool, simulated: bool = Fals
         app.simulated = simulated
         chores += [DemoAlert(app).evaluate] if simulated else []
         chores.append(partial(rulebook.reload_if_changed, app))
-
-        stopping, service = threading.Event(), Service(app, doorbell)
-        loops: list[Loop] = [partial(_repeat, partial(ringer.tick, store), 0)]
         watchdog.start_pulses(app)
         pruning.start(app)
-        heartbeat_url = config.heartbeat_url.get_secret_value() if config.heartbeat_url else None
-        loops.append(partial(_repeat, partial(checker.check, app, heartbeat_url), checker.CHECK_EVERY_S))
+
+        stopping, service = threading.Event(), Service(app, doorbell)
         # Not among the loops: a stop should not wait for a slow cluster.
         threading.Thread(target=_keep_names_fresh, args=[app, stopping], daemon=True).start()
-        loops += [partial(_repeat, chore, CHORES_EVERY_S) for chore in chores]
-        loops.append(partial(_repeat, partial(skills.keep_current, app), SKILLS_EVERY_S))
-        loops += [loop for lane in ("message", "task", "undo", STUCK, "incident") for loop in _workers(app, url, lane)]
-        loops += _workers(app, url, "reading", READERS if app.models else 1)
-        loops += _workers(app, url, "shadow", 1 if app.candidate else 0)
-        loops += [loop for platform in app.chats for loop in _platform_loops(service, url, platform, connect)]
+        loops = [*_timed_loops(app, config, ringer, chores), *_worker_loops(service, url, connect)]
         service.threads.extend(threading.Thread(target=loop, args=[stopping], daemon=True) for loop in loops)
         for thread in service.threads:
             thread.start()
         stack.callback(_stop, service.threads, stopping)
         yield service
+
+
+def _redis(config: Config, stack: ExitStack) -> tuple[str, list[Chore]]:
+    """Its address, and what keeps it running if it is the embedded one."""
+    if config.redis_url:
+        return config.redis_url.get_secret_value(), []
+    embedded = stack.enter_context(closing(EmbeddedRedis()))
+    embedded.keep_running()
+    return embedded.url, [embedded.keep_running]
+
+
+def _timed_loops(app: App, config: Config, ringer: Ringer, chores: list[Chore]) -> list[Loop]:
+    heartbeat_url = config.heartbeat_url.get_secret_value() if config.heartbeat_url else None
+    return [
+        partial(_repeat, partial(ringer.tick, app.store), 0),
+        partial(_repeat, partial(checker.check, app, heartbeat_url), checker.CHECK_EVERY_S),
+        *(partial(_repeat, chore, CHORES_EVERY_S) for chore in chores),
+        partial(_repeat, partial(skills.keep_current, app), SKILLS_EVERY_S),
+    ]
+
+
+def _worker_loops(service: Service, url: str, connect: bool) -> list[Loop]:
+    app = service.app
+    return [
+        *(loop for lane in watchdog.COMMON_LANES for loop in _workers(app, url, lane)),
+        *_workers(app, url, "reading", READERS if app.models else 1),
+        *_workers(app, url, "shadow", 1 if app.candidate else 0),
+        *(loop for platform in app.chats for loop in _platform_loops(service, url, platform, connect)),
+    ]
 
 
 def _workers(app: App, url: str, lane: str, count: int = WORKERS_PER_LANE) -> list[Loop]:
@@ -108,9 +124,9 @@ def _platform_loops(service: Service, url: str, platform: str, connect: bool) ->
     if not chat.abilities.one_connection:
         service.sockets[platform] = lambda: connection.ready
         return [connection.keep_up, *senders]
-    turn = Turn(app, platform, [connection.keep_up, *senders])
-    service.sockets[platform] = lambda: connection.ready or turn.elsewhere
-    return [turn.take_turns]
+    leadership = Leadership(app, platform, [connection.keep_up, *senders])
+    service.sockets[platform] = lambda: connection.ready or leadership.elsewhere
+    return [leadership.run_when_leading]
 
 
 def _doorbell(url: str, file: Path) -> Doorbell:
@@ -133,7 +149,7 @@ def _keep_names_fresh(app: App, stopping: threading.Event) -> None:
     _repeat(lambda: app.reader.discover(app.now()), 0.8 * FRESH_FOR_S, stopping)
 
 
-def _repeat(chore: Callable[[], None], every_s: float, stopping: threading.Event) -> None:
+def _repeat(chore: Chore, every_s: float, stopping: threading.Event) -> None:
     last_error = None
     while not stopping.wait(every_s):
         try:

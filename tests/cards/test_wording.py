@@ -13,6 +13,7 @@ from bot.cards.voice import WORDING, Voice
 from bot.guard.rights import RIGHTS
 from bot.model.checks import GaugeSource
 from bot.model.incident import Remedy, Result
+from bot.model.intent import WORKLOAD_QUESTIONS
 from bot.model.phrase import say, verbatim
 from bot.model.task import ACTIVE, WAITING, FinalState
 
@@ -48,7 +49,7 @@ def test_no_wording_is_unused():
     composed |= {
         f"typed.{action}" for action in ("confirm", "reject", "recover", "extend", "keep", "run", "skip", "postpone")
     }
-    composed |= {f"command.{action}" for action in ("status", "logs", "events", "diagnose", "restart", "rollback")}
+    composed |= {f"command.{action}" for action in (*WORKLOAD_QUESTIONS, "restart", "rollback")}
     composed |= {f"trace.{step}" for step in ("set_fields", "evict", "run_fault", "create")}
     composed |= {"private.directly", *(f"right.{right}" for right in RIGHTS)}
     composed |= {f"gauge.{source}" for source in get_args(GaugeSource)} | {

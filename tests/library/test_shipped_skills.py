@@ -6,7 +6,7 @@ from bot.model.errors import Refusal
 from bot.model.intent import Intent
 from bot.model.kube import KubeObject
 from bot.model.workload import Node
-from bot.planning.drill import Setting, plan_drill
+from bot.planning.drill import DrillContext, plan_drill
 from bot.planning.nodes import node_subject
 from bot.planning.subject import workload_subject
 from bot.skills.library import load_skills
@@ -49,9 +49,9 @@ def subjects(bot):
 
 def plans(app, skill, subject, strength):
     values = {name: getattr(parameter, strength) for name, parameter in skill.parameters.items()}
-    setting = Setting(IMAGE, "native", app.engines, 120, app.guard.adaptations, (), [], "muster-test-1")
+    context = DrillContext(IMAGE, "native", app.engines, 120, app.guard.adaptations, (), [], "muster-test-1")
     try:
-        plan_drill(Intent(action="inject", fault=skill.name, **values), subject, skill, setting)
+        plan_drill(Intent(action="inject", fault=skill.name, **values), subject, skill, context)
     except Refusal as refusal:
         if refusal.why.key == "refuse.broken_skill":
             pytest.fail(app.voice("en")(refusal.why))

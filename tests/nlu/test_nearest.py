@@ -5,13 +5,13 @@ import pytest
 
 from bot.cards.commands import command_of
 from bot.cards.voice import Voice
-from bot.model.intent import Intent
+from bot.model.intent import WORKLOAD_QUESTIONS, Intent
 from bot.nlu.grammar import Grammar
 from bot.nlu.nearest import nearest
 from bot.nlu.sentence import Sentence
 
 ORDERS = [
-    *({"action": action} for action in ("status", "logs", "events", "diagnose", "restart", "rollback")),
+    *({"action": action} for action in (*WORKLOAD_QUESTIONS, "restart", "rollback")),
     {"action": "rollback", "revision": 7},
     {"action": "restart", "dry_run": True},
     {"action": "scale", "replicas": 0},

@@ -2,6 +2,8 @@
 
 from zoneinfo import ZoneInfo
 
+from bot.model.progress import Progress
+
 from bot.cards.fitting import fitted
 from bot.cards.task_card import task_card
 from bot.cards.voice import Voice
@@ -13,7 +15,8 @@ from bot.model.message import Conversation
 from bot.model.phrase import Bilingual, say
 from bot.model.plan import Evict, Plan
 from bot.model.site import Place
-from bot.model.task import Actor, Ask, Choice, Confirmation, Progress, Task
+from bot.model.staff import Actor
+from bot.model.task import Ask, Choice, Confirmation, Task
 
 NOW = 1_800_000_000
 ASKER = Actor(id="E1001", label="On-call (E1001)")

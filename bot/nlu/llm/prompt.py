@@ -10,7 +10,7 @@ from pydantic import Field, ValidationError
 
 from bot.model.base import Env, Frozen, Json
 from bot.model.documents import parse_yaml, read_text, validate
-from bot.model.intent import Change, FaultEntry
+from bot.model.intent import Change, FaultEntry, WorkloadQuestion
 from bot.model.llm import LlmError, Turn
 from bot.nlu.spans import NAMES, Span
 
@@ -23,11 +23,7 @@ CORRECTION = 'Answer again, with one JSON object and only the listed fields, suc
 
 
 class Reply(Frozen):
-    action: (
-        Literal["status", "logs", "events", "diagnose", "tasks", "help"]
-        | Change
-        | Literal["recover", "clarify", "none", "look_up"]
-    )
+    action: Literal[WorkloadQuestion, "tasks", "help"] | Change | Literal["recover", "clarify", "none", "look_up"]
     quote: Name | None = None
     service: Name | None = None
     node: Name | None = None
