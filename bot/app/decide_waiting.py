@@ -43,17 +43,8 @@ def confirm(case: Case) -> Task:
         raise Refusal(say("refuse.name_the_revision", reference=task.reference))
     if task.confirmation and task.confirmation.by.id == person.id and task.state in ACTIVE:
         return task  # a double tap
-    case.require_state("planned")
-    if task.announcement:
-        raise Refusal(say("refuse.starts_by_itself", task=task.id, at=task.announcement.starts_at))
-    if case.tx.memos.get(unreadable_key(task.reference)):
-        raise Refusal(say("refuse.unreadable", reference=task.reference))
+    _require_confirmable(case)
     assert task.plan is not None
-    guard.require_to_confirm(task, person)
-    emergency.require_not_stopped(case.tx, task)
-    # Someone who typed "make it 3" and hit the wrong button does not want the 8 on the card.
-    if case.decision.text and not task.asks_for_glass:
-        raise Refusal(say("refuse.confirm_with_text", feedback=case.decision.text))
     if task.intent.cron:
         schedules.approve(case.app, case.tx, task, person)
         return case.save()
@@ -76,6 +67,20 @@ def confirm(case: Case) -> Task:
     if verdict.freeze:
         case.announce_glass(reason)
     return case.save()
+
+
+def _require_confirmable(case: Case) -> None:
+    task = case.task
+    case.require_state("planned")
+    if task.announcement:
+        raise Refusal(say("refuse.starts_by_itself", task=task.id, at=task.announcement.starts_at))
+    if case.tx.memos.get(unreadable_key(task.reference)):
+        raise Refusal(say("refuse.unreadable", reference=task.reference))
+    case.app.guard.require_to_confirm(task, case.decision.person)
+    emergency.require_not_stopped(case.tx, task)
+    # Someone who typed "make it 3" and hit the wrong button does not want the 8 on the card.
+    if case.decision.text and not task.asks_for_glass:
+        raise Refusal(say("refuse.confirm_with_text", feedback=case.decision.text))
 
 
 def reject(case: Case) -> Task:

@@ -45,20 +45,9 @@ def undos(tx: Transaction, task: Task) -> None:
 
 def outcome(app: App, tx: Transaction, task: Task) -> None:
     assert task.outcome
-    english = app.voice("en")
-    measured = (
-        [
-            english(each)
-            for each in (
-                *task.progress.readings,
-                *task.progress.vitals,
-                *task.progress.side_effects,
-                *task.progress.remarks,
-            )
-        ]
-        if task.progress
-        else []
-    )
+    english, progress = app.voice("en"), task.progress
+    findings = (*progress.readings, *progress.vitals, *progress.side_effects, *progress.remarks) if progress else ()
+    measured = list(map(english, findings))
     tx.audit.record("outcome", "muster", task.id, state=task.state, outcome=english(task.outcome), measured=measured)
 
 

@@ -7,14 +7,14 @@ from datetime import datetime
 from bot.cards.task_card import title_of
 from bot.cards.voice import Voice
 from bot.model.card import Button, Card, Line, Tone
-from bot.model.kube import WORKLOAD_KINDS, KubeObject, epoch, last_seen
+from bot.model.kube import WORKLOAD_KINDS, KubeObject, last_seen
 from bot.model.phrase import Phrase, say
 from bot.model.redaction import redact
 from bot.model.site import Place
 from bot.model.staff import Person
 from bot.model.task import Task
 from bot.model.trace import Event
-from bot.model.workload import Node, Pod, Workload, images_of
+from bot.model.workload import Node, Pod, Workload, images_of, restarts_of
 
 MOST_ROWS = 10
 
@@ -29,7 +29,7 @@ class Health:
 
     @property
     def whole(self) -> bool:
-        return self.workload.ready >= self.workload.desired and not any(pod.problem for pod in self.pods)
+        return self.workload.is_whole(self.pods)
 
 
 def status_card(name: str, found: Sequence[Health], unknown: Mapping[Place, str], voice: Voice) -> Card:
@@ -38,7 +38,7 @@ def status_card(name: str, found: Sequence[Health], unknown: Mapping[Place, str]
     return Card(
         title=title_of(found[0].place, name) if alone else name,
         tone=_tone(all(health.whole for health in found), unknown),
-        lines=(*lines, *_more(len(found), voice), *_unknown_lines(unknown, voice)),
+        lines=(*lines, *voice.and_more(len(found), MOST_ROWS), *_unknown_lines(unknown, voice)),
     )
 
 
@@ -48,11 +48,7 @@ def _status_lines(health: Health, alone: bool, voice: Voice) -> Iterator[Line]:
     lead = ready if alone else say("status.at", place=title_of(place, workload.name), ready=ready)
     yield Line(text=voice(lead), style="lead")
     yield Line(text=voice(say("status.image", images=", ".join(images_of(workload.template).values()))))
-    restarts = say("status.restarts", count=sum(pod.restarts for pod in health.pods))
-    if end := max((pod.last_exit for pod in health.pods), key=lambda end: end.get("finishedAt") or "", default=None):
-        restarts = say("status.last_exit", restarts=restarts, reason=end.get("reason", "?"), code=end["exitCode"])
-        restarts = say("status.when", what=restarts, at=epoch(end["finishedAt"])) if end.get("finishedAt") else restarts
-    yield Line(text=voice(restarts))
+    yield Line(text=voice(restarts_of(health.pods)))
     if workload.updated < workload.desired:
         yield Line(text=voice(say("status.rolling", updated=workload.updated, desired=workload.desired)))
     problems = [str(pod.problem) for pod in health.pods if pod.problem]
@@ -101,12 +97,16 @@ def unhealthy_card(
             say("unhealthy.some", count=len(rows), places=places) if rows else say("unhealthy.none", places=places)
         )
         lines.insert(0, Line(text=voice(summary), style="lead"))
-    lines += [*_more(len(rows), voice), *_unknown_lines(unknown, voice)]
+    lines += [*voice.and_more(len(rows), MOST_ROWS), *_unknown_lines(unknown, voice)]
     return Card(title=voice(say("unhealthy.title")), tone=_tone(not rows, unknown), lines=tuple(lines))
 
 
 def events_card(title: str, events: Sequence[KubeObject], unknown: Mapping[Place, str], voice: Voice) -> Card:
-    lines = [*_event_lines(events, voice, MOST_ROWS), *_more(len(events), voice), *_unknown_lines(unknown, voice)]
+    lines = [
+        *_event_lines(events, voice, MOST_ROWS),
+        *voice.and_more(len(events), MOST_ROWS),
+        *_unknown_lines(unknown, voice),
+    ]
     return Card(title=title, lines=tuple(lines) or (Line(text=voice(say("events.none"))),))
 
 
@@ -158,7 +158,7 @@ def tasks_card(tasks: Sequence[Task], voice: Voice, lead: Phrase | None = None, 
         )
         for task in (tasks[:MOST_ROWS] if endable else ())
     ]
-    lines += _more(len(tasks), voice) if tasks else [Line(text=voice(say("tasks.none")))]
+    lines += voice.and_more(len(tasks), MOST_ROWS) if tasks else [Line(text=voice(say("tasks.none")))]
     return Card(title=voice(say("tasks.title")), lines=tuple(lines), buttons=tuple(buttons))
 
 
@@ -186,10 +186,6 @@ def help_card(service: str, skills: int, voice: Voice) -> Card:
 
 def _tone(healthy: bool, unknown: Mapping[Place, str]) -> Tone:
     return "bad" if not healthy else "warning" if unknown else "good"
-
-
-def _more(total: int, voice: Voice) -> list[Line]:
-    return [Line(text=voice(say("more", count=total - MOST_ROWS)), style="muted")] if total > MOST_ROWS else []
 
 
 def _unknown_lines(unknown: Mapping[Place, str], voice: Voice) -> list[Line]:

@@ -17,14 +17,8 @@ def fitted(card: Card, abilities: Abilities, own_pointer: Pointer | IncidentPoin
         buttons = [button for button in buttons if button.action not in WRITING_ACTIONS]
         notes.append(say("refuse.unsigned"))
     if card.feedback_hint and not abilities.takes_text:
-        if any(button.action == "confirm" and button.takes_text for button in buttons):
-            notes.append(say("instead.glass", reference=card.reference))
-        elif "answer" in actions:
-            notes.append(say("instead.answer"))
-        if "confirm" in actions:
-            reasons = tuple(
-                map(voice, (say("preset.none"), say("preset.excess"), say("preset.later"), say("preset.wrong")))
-            )
+        notes += _instead_of_input(buttons, card.reference)
+        reasons = _preset_reasons(voice) if "confirm" in actions else ()
         buttons = [button for button in buttons if button.action != "answer"]
     if buttons and not abilities.buttons:
         notes.append(say("instead.type", commands=" · ".join(_typed(button, voice) for button in buttons)))
@@ -48,6 +42,16 @@ def withheld(card: Card, voice: Voice) -> Card:
     lines = tuple(Line(text=voice(phrase), style="warning") for phrase in (*state, say("withheld")))
     buttons = tuple(button for button in card.buttons if button.action in ("reject", "skip", "recover", "refresh"))
     return card.model_copy(update={"lines": lines, "excerpt": "", "buttons": buttons})
+
+
+def _instead_of_input(buttons: list[Button], reference: str) -> list[Phrase]:
+    if any(button.action == "confirm" and button.takes_text for button in buttons):
+        return [say("instead.glass", reference=reference)]
+    return [say("instead.answer")] if any(button.action == "answer" for button in buttons) else []
+
+
+def _preset_reasons(voice: Voice) -> tuple[str, ...]:
+    return tuple(map(voice, (say("preset.none"), say("preset.excess"), say("preset.later"), say("preset.wrong"))))
 
 
 def _typed(button: Button, voice: Voice) -> str:

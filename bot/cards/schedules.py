@@ -21,8 +21,7 @@ def schedules_card(schedules: Sequence[Schedule], voice: Voice) -> Card:
         Line(text=voice(_row(each)), style="plain" if each.state == "active" else "muted")
         for each in schedules[:MOST_SCHEDULES]
     ]
-    if len(schedules) > MOST_SCHEDULES:
-        lines.append(Line(text=voice(say("more", count=len(schedules) - MOST_SCHEDULES)), style="muted"))
+    lines += voice.and_more(len(schedules), MOST_SCHEDULES)
     hint = say("schedules.hint", schedule=schedules[0].id) if schedules else say("schedules.none")
     return Card(title=voice(say("schedules.title")), lines=(*lines, Line(text=voice(hint), style="muted")))
 
@@ -52,8 +51,7 @@ def digest_card(
         target = task.intent.service or task.intent.node or ""
         row = say("digest.row", task=task.id, target=target, outcome=task.outcome or "")
         lines.append(Line(text=voice(row), style="warning" if task.progress else "plain"))
-    if len(troubles) > MOST_TROUBLES:
-        lines.append(Line(text=voice(say("more", count=len(troubles) - MOST_TROUBLES)), style="muted"))
+    lines += voice.and_more(len(troubles), MOST_TROUBLES)
     names = ", ".join(f"{place.cluster}/{name}" for place, name in never[:MOST_NAMES])
     if never:
         cut = "…" if len(never) > MOST_NAMES else ""

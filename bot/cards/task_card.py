@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from bot.cards import results
 from bot.cards.voice import Voice
@@ -13,7 +13,7 @@ from bot.model.message import CardAction
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
 from bot.model.site import DEFAULT_NOTICE_S, Place
-from bot.model.task import ACTIVE, MOST_POSTPONEMENTS, POSTPONE_BY_S, WAITING, Pointer, State, Task
+from bot.model.task import ACTIVE, MOST_POSTPONEMENTS, POSTPONE_BY_S, WAITING, Ask, Pointer, State, Task
 
 Styled = tuple[Phrase | None, Literal["lead", "plain", "muted", "warning"]]
 
@@ -241,41 +241,48 @@ def _feedback_hint(task: Task) -> Phrase | None:
     return say("hint.answer") if task.ask and not (task.ask.drill or task.ask.rejected_by) else None
 
 
+class _Offer(NamedTuple):
+    action: CardAction
+    label: Phrase
+    style: Literal["default", "primary", "danger"] = "default"
+    to: Pointer | None = None
+    """If it points at anything but the task as it stands."""
+
+
 def _buttons(task: Task, voice: Voice) -> Iterator[Button]:
-    def button(
-        action: CardAction,
-        label: Phrase,
-        style: Literal["default", "primary", "danger"] = "default",
-        to: Pointer | None = None,
-    ) -> Button:
+    for action, label, style, to in _offers(task):
         reads_input = action in ("reject", "answer") or (action == "confirm" and task.asks_for_glass)
         takes_text = reads_input and _feedback_hint(task) is not None
         value = str(to or task.pointer())
-        return Button(action=action, label=voice(label), value=value, style=style, takes_text=takes_text)
+        yield Button(action=action, label=voice(label), value=value, style=style, takes_text=takes_text)
 
+
+def _offers(task: Task) -> Iterator[_Offer]:
     if task.state == "planned" and task.announcement:
-        yield button("skip", say("button.skip"))
+        yield _Offer("skip", say("button.skip"))
         if task.announcement.postponed < MOST_POSTPONEMENTS:
-            yield button("postpone", say("button.postpone", by=POSTPONE_BY_S))
+            yield _Offer("postpone", say("button.postpone", by=POSTPONE_BY_S))
     elif task.state == "planned":
-        yield button("confirm", say("button.confirm"), "primary")
-        yield button("reject", say("button.reject"))
-    elif task.ask and task.ask.drill:
-        yield button("recover", say("button.end_drill", task=f"E{task.ask.drill.number}"), "danger", task.ask.drill)
-        yield button("reject", say("button.cancel"))
-    elif task.ask and task.ask.rejected_by:
-        yield button("reject", say("button.cancel"))
+        yield _Offer("confirm", say("button.confirm"), "primary")
+        yield _Offer("reject", say("button.reject"))
     elif task.ask:
-        for index, choice in enumerate(task.ask.choices):
-            yield button("choose", choice.label, to=task.pointer(index))
-        yield button("answer", say("button.answer"))
-        yield button("reject", say("button.cancel"))
+        yield from _answers(task, task.ask)
+        yield _Offer("reject", say("button.cancel"))
     elif task.state == "running" and not task.progress and task.note:
-        yield button("reject", say("button.cancel"))
+        yield _Offer("reject", say("button.cancel"))
     elif task.state in ("running", "holding") and task.plan and task.plan.hold_s and task.progress:
-        yield button("recover", say("button.recover"), "danger")
+        yield _Offer("recover", say("button.recover"), "danger")
         if task.can_be_prolonged and (task.state == "holding" or task.progress.trouble):
-            yield button("extend", say("button.extend", by=task.plan.hold_s))
-            yield button("keep", say("button.keep"))
+            yield _Offer("extend", say("button.extend", by=task.plan.hold_s))
+            yield _Offer("keep", say("button.keep"))
     elif _is_what_if(task) and not task.note:
-        yield button("run", say("button.run"))
+        yield _Offer("run", say("button.run"))
+
+
+def _answers(task: Task, ask: Ask) -> Iterator[_Offer]:
+    if ask.drill:
+        yield _Offer("recover", say("button.end_drill", task=f"E{ask.drill.number}"), "danger", ask.drill)
+    elif not ask.rejected_by:
+        for index, choice in enumerate(ask.choices):
+            yield _Offer("choose", choice.label, to=task.pointer(index))
+        yield _Offer("answer", say("button.answer"))

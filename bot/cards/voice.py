@@ -38,6 +38,10 @@ class Voice(Formatter):
     def notice(self, phrase: Phrase, tone: Tone = "warning") -> Card:
         return Card(title="Muster", tone=tone, lines=(Line(text=self(phrase)),))
 
+    def and_more(self, total: int, shown: int) -> list[Line]:
+        """The last line of a list, if it was cut short."""
+        return [Line(text=self(say("more", count=total - shown)), style="muted")] if total > shown else []
+
     def format_field(self, value: Any, format_spec: str) -> str:
         if isinstance(value, Phrase):
             return self(value)

@@ -4,7 +4,6 @@ import csv
 import getpass
 import json
 import sys
-import tempfile
 import textwrap
 import time
 from collections.abc import Iterator, Sequence
@@ -16,7 +15,7 @@ from zoneinfo import ZoneInfo
 
 from bot.cards.advice import advice_lines
 from bot.cards.voice import Voice
-from bot.cli.stored import existing_store
+from bot.cli.stored import existing_store, scratch_store
 from bot.memory import recall
 from bot.memory.history import BATCH, SAMPLE, every_incident, import_incidents, read_history
 from bot.memory.records import COLUMNS, actions_cell, record_of
@@ -135,8 +134,7 @@ def experiment(source: Path | None, as_json: bool) -> None:
 
 def _ask(visible: Sequence[Incident]) -> Json:
     """In a store of its own, so that nothing else can be seen."""
-    with tempfile.TemporaryDirectory() as folder, closing(Store(f"sqlite:///{folder}/memory.db", time.time)) as store:
-        store.migrate()
+    with scratch_store() as store:
         count = import_incidents(store, visible)
         with store.read() as tx:
             advice = recall.recall(tx, FIXED_ALERT.service, recall.trouble_in(FIXED_ALERT))

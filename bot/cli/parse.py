@@ -14,6 +14,7 @@ from bot.model.base import Json
 from bot.model.documents import parse_yaml, read_text, validate
 from bot.model.errors import SetupError
 from bot.model.intent import Catalogue, Intent
+from bot.model.phrase import counted
 from bot.nlu.grammar import Grammar
 from bot.skills.library import load_skills
 
@@ -44,9 +45,8 @@ def parse_lines(catalogue_file: Path | None, config_file: Path | None, lines: It
                 score[_grade(intent, line.expect)] += 1
     if score:
         guesses = f", {score['guessed']} more guessed right" if score["guessed"] else ""
-        print(
-            f"{score['exact']} of {score.total()} as expected{guesses}, {score['wrong']} wrong writes", file=sys.stderr
-        )
+        wrong = counted(score["wrong"], "wrong write", "wrong writes")
+        print(f"{score['exact']} of {score.total()} as expected{guesses}, {wrong}", file=sys.stderr)
 
 
 def _printed(intent: Intent) -> Json:

@@ -1,15 +1,15 @@
 """Reads sentences as an installation would, on a store of its own, so that its breakers and budget are left alone."""
 
 import sys
-import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
 from bot.app.reader import Reader
+from bot.cli.stored import scratch_store
 from bot.model.errors import SetupError
 from bot.model.intent import Catalogue, Intent
 from bot.model.llm import TIME_LIMIT_S
@@ -24,7 +24,6 @@ from bot.runtime.config import Config, load_config
 from bot.runtime.wiring import open_clusters, open_models
 from bot.skills.library import Library
 from bot.skills.skill import Skill
-from bot.store.database import Store
 
 
 @contextmanager
@@ -36,8 +35,7 @@ def configured_reader(file: Path, catalogue: Catalogue | None) -> Iterator[Calla
     catalogue = catalogue or _discovered(config, file)
     faults = {name: skill.entry for name, skill in skills.items()} | catalogue.faults
     grammar = Grammar(catalogue.model_copy(update={"faults": faults}))
-    with tempfile.TemporaryDirectory() as folder, closing(Store(f"sqlite:///{folder}/parse.db", time.time)) as store:
-        store.migrate()
+    with scratch_store() as store:
         if (chain := open_models(config, store, time.time)) is None:
             yield grammar.read
             return

@@ -1,6 +1,9 @@
-"""The store of an installation, for commands that work beside it."""
+"""The store of an installation, for commands that work beside it, and one that is thrown away."""
 
 import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from tempfile import TemporaryDirectory
 
 from bot.model.errors import SetupError
 from bot.runtime.config import Config
@@ -12,3 +15,10 @@ def existing_store(config: Config) -> Store:
     if not config.database_url and not config.sqlite_file.is_file():
         raise SetupError(f"{config.sqlite_file}: there is no database here")
     return Store(config.store_url, time.time)
+
+
+@contextmanager
+def scratch_store() -> Iterator[Store]:
+    with TemporaryDirectory() as folder, closing(Store(f"sqlite:///{folder}/scratch.db", time.time)) as store:
+        store.migrate()
+        yield store

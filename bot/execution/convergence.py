@@ -118,9 +118,7 @@ def _of_latest_template(run: Run, workload: Workload, pods: list[Pod]) -> list[P
         generation = workload.annotations.get("deprecated.daemonset.template.generation")
         return [pod for pod in pods if pod.labels.get("pod-template-generation") == generation]
     replica_sets = run.cluster.find("ReplicaSet", workload.namespace, labels=workload.selector)
-    latest = max(
-        (each for each in replica_sets if workload.uid in each.owners), key=lambda each: each.revision, default=None
-    )
+    latest = max(workload.own_revisions(replica_sets), key=lambda replica_set: replica_set.revision, default=None)
     return [pod for pod in pods if latest and latest.uid in pod.owners]
 
 

@@ -80,11 +80,9 @@ def remove_broken_revisions(run: Run, step: SetFields) -> bool:
     workload = Workload.of(found)
     if not workload.observed:
         return False  # its controller could still make the revision again
-    revisions = [
-        each
-        for each in run.cluster.find(_revision_kind(workload), workload.namespace, labels=workload.selector)
-        if workload.uid in each.owners
-    ]
+    revisions = workload.own_revisions(
+        run.cluster.find(workload.revision_kind, workload.namespace, labels=workload.selector)
+    )
     broken = [each for each in revisions if _tag_of(each) == tag]
     for revision in broken:
         # One with ready pods was rolled out by someone during the drill, and serves until it is replaced.
@@ -95,14 +93,10 @@ def remove_broken_revisions(run: Run, step: SetFields) -> bool:
     return all(stalled and revision["status", "readyReplicas"] for revision in broken)
 
 
-def try_removing_a_revision(cluster: Cluster, workload: KubeObject) -> None:
+def try_removing_a_revision(cluster: Cluster, workload: Workload) -> None:
     """The right to patch can start a template fault, but not end it. Rights are checked before the name."""
     metadata = {"name": "muster-dry-run", "namespace": workload.namespace, "uid": "none"}
-    cluster.delete(KubeObject(workload.cluster, _revision_kind(workload), {"metadata": metadata}), dry_run=True)
-
-
-def _revision_kind(workload: KubeObject) -> str:
-    return "ReplicaSet" if workload.kind == "Deployment" else "ControllerRevision"
+    cluster.delete(KubeObject(workload.cluster, workload.revision_kind, {"metadata": metadata}), dry_run=True)
 
 
 def _tag_of(revision: KubeObject) -> object:

@@ -7,6 +7,7 @@ from bot.model.checks import Check, Converged, Injected, Reaches, Replaced, Retu
 from bot.model.errors import Conflict
 from bot.model.plan import Create, Evict, Plan, RunFault, SetFields, Step
 from bot.model.ports import Cluster
+from bot.model.workload import Workload
 
 DRY_MARK = "dry-run"
 
@@ -85,7 +86,7 @@ def _try(plan: Plan, step: Step, cluster: Cluster, now: float) -> None:
     elif isinstance(step, SetFields):
         cluster.write(live, fields.wanted(step, live, DRY_MARK, now, plan.hold_s is not None), dry_run=True)
         if fields.drill_tag(step.changes):
-            objects.try_removing_a_revision(cluster, live)
+            objects.try_removing_a_revision(cluster, Workload.of(live))
     elif isinstance(step, Evict):
         cluster.evict(live, dry_run=True)
     elif plan.on_node:

@@ -1,13 +1,14 @@
 """Pure readings of workloads and pods."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from decimal import Decimal
 
 from bot.model.base import Json
-from bot.model.kube import REPLICAS, RESTARTED_AT, TEMPLATE, KubeObject, dig
+from bot.model.kube import REPLICAS, RESTARTED_AT, TEMPLATE, KubeObject, dig, epoch
+from bot.model.phrase import Phrase, say
 from bot.model.redaction import redact
 
 _STARTING = ("ContainerCreating", "PodInitializing")
@@ -104,6 +105,15 @@ class Pod(KubeObject):
         return None
 
 
+def restarts_of(pods: Sequence[Pod]) -> Phrase:
+    """How many there were, and how the last came about."""
+    restarts = say("status.restarts", count=sum(pod.restarts for pod in pods))
+    if end := max((pod.last_exit for pod in pods), key=lambda end: end.get("finishedAt") or "", default=None):
+        restarts = say("status.last_exit", restarts=restarts, reason=end.get("reason", "?"), code=end["exitCode"])
+        restarts = say("status.when", what=restarts, at=epoch(end["finishedAt"])) if end.get("finishedAt") else restarts
+    return restarts
+
+
 class Node(KubeObject):
     @property
     def ailments(self) -> list[str]:
@@ -149,6 +159,14 @@ class Workload(KubeObject):
         return dict(self[TEMPLATE])
 
     @property
+    def pod_labels(self) -> dict[str, str]:
+        return self[*TEMPLATE, "metadata", "labels"] or {}
+
+    @property
+    def revision_kind(self) -> str:
+        return "ReplicaSet" if self.kind == "Deployment" else "ControllerRevision"
+
+    @property
     def strategy(self) -> Json:
         return self["spec", "strategy"] or self["spec", "updateStrategy"] or {}
 
@@ -160,6 +178,12 @@ class Workload(KubeObject):
             forms = {"In": f"{key} in ({values})", "NotIn": f"{key} notin ({values})", "Exists": key}
             terms.append(forms.get(rule["operator"], f"!{key}"))
         return ",".join(terms)
+
+    def is_whole(self, pods: Iterable[Pod]) -> bool:
+        return self.ready >= self.desired and not any(pod.problem for pod in pods)
+
+    def own_revisions(self, selected: Iterable[KubeObject]) -> list[KubeObject]:
+        return [revision for revision in selected if self.uid in revision.owners]
 
     def own_pods(self, selected: Iterable[KubeObject]) -> list[Pod]:
         """A selector may also match the pods of a canary or a Job, so go by the owner."""

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from bot.model.intent import Doubt, Intent, SchedulesCommand
 from bot.nlu.amending import understood
 from bot.nlu.recurrence import Recurrence, at_another_time, recurrence_in
-from bot.nlu.text import fold
+from bot.nlu.text import as_command, fold
 
 _VERBS: dict[SchedulesCommand, str] = {
     "pause": "pause|stop|暂停|停用|停止",
@@ -36,7 +36,7 @@ Read = Callable[[str, Intent | None], Intent]
 
 def read_with_schedules(text: str, previous: Intent | None, read: Read) -> Intent:
     """`read` is the grammar, which takes any talk of later for a reason to ask."""
-    if previous is None and (command := _command(" ".join(fold(text).split()).rstrip(" .;?!"))):
+    if previous is None and (command := _command(as_command(text))):
         return command
     if previous and previous.cron and (moved := at_another_time(previous.cron, text)):
         return previous.but(cron=moved)

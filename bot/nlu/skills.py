@@ -3,7 +3,7 @@
 import re
 
 from bot.model.intent import Intent, SkillsCommand
-from bot.nlu.text import fold
+from bot.nlu.text import as_command
 
 _VERBS: dict[SkillsCommand, str] = {
     "list": "list|ls|列表|列出|有哪些|所有",
@@ -27,7 +27,7 @@ _FORMS = [
 
 def read_skills_command(text: str) -> Intent | None:
     """None unless the text is such a command and nothing else."""
-    plain = " ".join(fold(text).split()).rstrip(" .;?!")
+    plain = as_command(text)
     match = next(filter(None, (form.fullmatch(plain) for form in _FORMS)), None)
     if match is None:
         return None

@@ -9,7 +9,7 @@ from bot.model.kube import KubeObject, dig, epoch, last_seen
 from bot.model.phrase import Phrase, say
 from bot.model.redaction import one_line, redact
 from bot.model.task import Task
-from bot.model.workload import Pod
+from bot.model.workload import Pod, restarts_of
 from bot.planning.changes import what_changed
 from bot.planning.fleet import Target
 from bot.planning.history import safe_way_back
@@ -29,7 +29,7 @@ def diagnose(target: Target, tasks: Sequence[Task], now: float, *, with_log: boo
         readiness=_readiness(target, pods),
         problems=(*_problems(pods), *_warnings(events)),
         symptoms=" ".join(sorted({symptom for pod in pods if (symptom := _symptom(pod))})),
-        is_whole=target.workload.ready >= target.workload.desired and not any(pod.problem for pod in pods),
+        is_whole=target.workload.is_whole(pods),
         rollback_to=safe_way_back(target),
         log_source=source,
         log=log,
@@ -43,11 +43,8 @@ def _symptom(pod: Pod) -> str:
 
 
 def _readiness(target: Target, pods: Sequence[Pod]) -> Phrase:
-    restarts = say("status.restarts", count=sum(pod.restarts for pod in pods))
-    if end := max((pod.last_exit for pod in pods), key=lambda end: end.get("finishedAt") or "", default=None):
-        restarts = say("status.last_exit", restarts=restarts, reason=end.get("reason", "?"), code=end["exitCode"])
-        restarts = say("status.when", what=restarts, at=epoch(end["finishedAt"])) if end.get("finishedAt") else restarts
-    return say("diagnosis.ready", ready=say("reading.ready", readiness=target.workload.readiness), restarts=restarts)
+    ready = say("reading.ready", readiness=target.workload.readiness)
+    return say("diagnosis.ready", ready=ready, restarts=restarts_of(pods))
 
 
 def _problems(pods: Sequence[Pod]) -> Iterator[Phrase]:

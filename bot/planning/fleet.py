@@ -36,7 +36,7 @@ class Target:
     def events(self, pods: Iterable[Pod]) -> list[KubeObject]:
         """Those of the workload, its ReplicaSets and its pods, including the pods of a ReplicaSet that have gone."""
         workload = self.workload
-        replica_sets = [each for each in self.nearby("ReplicaSet", workload.selector) if workload.uid in each.owners]
+        replica_sets = workload.own_revisions(self.nearby("ReplicaSet", workload.selector))
         uids = {each.uid for each in (workload, *replica_sets, *pods)}
         prefixes = tuple(f"{each.name}-" for each in replica_sets)
         return [

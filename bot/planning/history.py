@@ -29,12 +29,9 @@ class Revision:
 
 def revisions_of(target: Target) -> list[Revision]:
     """Newest first."""
-    kind, read = (
-        ("ReplicaSet", _of_replica_set)
-        if target.workload.kind == "Deployment"
-        else ("ControllerRevision", _of_revision)
-    )
-    owned = [each for each in target.nearby(kind, target.workload.selector) if target.workload.uid in each.owners]
+    workload = target.workload
+    read = _of_replica_set if workload.kind == "Deployment" else _of_revision
+    owned = workload.own_revisions(target.nearby(workload.revision_kind, workload.selector))
     return sorted(map(read, owned), key=lambda revision: revision.number, reverse=True)
 
 

@@ -5,7 +5,7 @@ import math
 from bot.model.checks import Fact
 from bot.model.errors import ClusterError, Refusal
 from bot.model.intent import Intent
-from bot.model.phrase import say
+from bot.model.phrase import say, verbatim
 from bot.model.plan import Radius, Reach
 from bot.model.site import Place
 from bot.model.task import Choice, Unclear
@@ -30,10 +30,7 @@ def locate_node(fleet: Fleet, intent: Intent) -> tuple[Node, list[Place]]:
     if not meant:
         raise fleet.not_found(intent.but(service=intent.node))
     if len(meant) > 1:
-        choices = [
-            Choice(label=say("verbatim", text=one.cluster), intent=intent.but(cluster=one.cluster))
-            for one in meant.values()
-        ]
+        choices = [Choice(label=verbatim(at.cluster), intent=intent.but(cluster=at.cluster)) for at in meant.values()]
         raise Unclear(say("ask.place", service=intent.node), *choices)
     everywhere = fleet.places(Intent(action="inject"))
     places = [place for place in everywhere if place.cluster in seen and seen[place.cluster].uid in meant]

@@ -19,7 +19,7 @@ MAXIMUM: FieldPath = ("spec", "maxReplicas")
 
 
 @dataclass(frozen=True)
-class _Object:
+class _Scaled:
     """An object to be changed, with what an earlier temporary scale still holds on it."""
 
     live: KubeObject
@@ -27,7 +27,7 @@ class _Object:
     holder: str | None
 
     @classmethod
-    def under(cls, earlier: Task | None, live: KubeObject) -> "_Object":
+    def under(cls, earlier: Task | None, live: KubeObject) -> "_Scaled":
         if earlier and earlier.plan and earlier.progress:
             for index, step in enumerate(earlier.plan.steps[: earlier.progress.applied]):
                 if (
@@ -69,12 +69,12 @@ def plan_scale(intent: Intent, target: Target, earlier: Task | None) -> Plan:
     workload = target.workload
     if workload.kind == "DaemonSet":
         raise Refusal(say("refuse.daemonset_scale", service=workload.name))
-    sized = _Object.under(earlier, workload)
+    sized = _Scaled.under(earlier, workload)
     size = wanted_size(intent, target, sized.baseline(REPLICAS))
     usual = earlier.plan.resize.usual if earlier and earlier.plan and earlier.plan.resize else workload.desired
     resize, temporary = Resize(before=workload.desired, after=size, usual=usual), intent.duration_s is not None
     autoscaler = _autoscaler(target)
-    bounded = _Object.under(earlier, autoscaler) if autoscaler else None
+    bounded = _Scaled.under(earlier, autoscaler) if autoscaler else None
     # An autoscaler cannot go to zero, and sleeps while its workload is there.
     direct = not (bounded and resize.before and resize.after)
 
@@ -82,8 +82,6 @@ def plan_scale(intent: Intent, target: Target, earlier: Task | None) -> Plan:
     steps += sized.set({REPLICAS: size if direct else workload.desired}, autoscaled=bool(bounded and size))
     if not steps:
         raise Unclear(say("ask.already", service=workload.name, replicas=size))
-    changes = [(step.target, one) for step in steps for one in step.changes if not one.autoscaled]
-    facts = tuple(Fact(target=changed, path=one.path, value=one.after) for changed, one in changes)
     returns_to_size = any(one.path == REPLICAS for step in steps for one in step.changes)
     managed = manager_warnings(bounded.live if bounded else workload)
     context, warnings = _consequences(target, resize)
@@ -95,7 +93,7 @@ def plan_scale(intent: Intent, target: Target, earlier: Task | None) -> Plan:
         place=target.place,
         workload=workload.ref,
         steps=tuple(steps),
-        checks=(_check(facts, resize),),
+        checks=(_check(steps, resize),),
         premises=(*sized.premises(REPLICAS), *(bounded.premises(MINIMUM, MAXIMUM) if bounded else ())),
         hold_s=intent.duration_s,
         recovery_checks=(Converged(),) if temporary and returns_to_size else (),
@@ -104,10 +102,7 @@ def plan_scale(intent: Intent, target: Target, earlier: Task | None) -> Plan:
         managed=bool(managed),
         headline=_headline(resize, intent.duration_s),
         undo=_undo(resize, sized.baseline(REPLICAS), temporary, returns_to_size if temporary else direct),
-        details=(
-            *_bound_lines(steps),
-            *([say("detail.takes_over", task=taken_over.id)] if taken_over else ()),
-        ),
+        details=(*_bound_lines(steps), *([say("detail.takes_over", task=taken_over.id)] if taken_over else ())),
         context=tuple(context),
         warnings=(*managed, *warnings),
         kubectl=tuple(_kubectl(step) for step in steps if any(one.before != one.after for one in step.changes)),
@@ -121,7 +116,7 @@ def _autoscaler(target: Target) -> KubeObject | None:
     return autoscaler
 
 
-def _bounds(autoscaler: _Object, resize: Resize, temporary: bool) -> dict[FieldPath, int]:
+def _bounds(autoscaler: _Scaled, resize: Resize, temporary: bool) -> dict[FieldPath, int]:
     """Raise the floor to scale up, and lower the ceiling to scale down. The other bound moves only to make room."""
     lowest, highest = autoscaler.baseline(MINIMUM), autoscaler.baseline(MAXIMUM)
     if not resize.after:
@@ -132,7 +127,9 @@ def _bounds(autoscaler: _Object, resize: Resize, temporary: bool) -> dict[FieldP
     return {MINIMUM: min(autoscaler.live[MINIMUM] if temporary else lowest, resize.after), MAXIMUM: resize.after}
 
 
-def _check(facts: tuple[Fact, ...], resize: Resize) -> Converged:
+def _check(steps: list[SetFields], resize: Resize) -> Converged:
+    changes = [(step.target, change) for step in steps for change in step.changes if not change.autoscaled]
+    facts = tuple(Fact(target=target, path=change.path, value=change.after) for target, change in changes)
     if resize.after >= resize.before:
         return Converged(facts=facts, at_least=resize.after)
     return Converged(facts=facts, at_most=resize.after)

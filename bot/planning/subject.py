@@ -11,7 +11,7 @@ from bot.model.kube import REPLICAS, TEMPLATE, KubeObject, dig
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Radius, Reach
 from bot.model.site import Place
-from bot.model.workload import Node, Pod, quantity
+from bot.model.workload import Node, Pod, Workload, quantity
 from bot.planning.fleet import Target
 from bot.planning.surroundings import Budget, autoscaler_of, most_unavailable, service_of, tightest_budget
 
@@ -42,15 +42,15 @@ class Subject:
     neighbours: tuple[str, ...] = ()
     reach: tuple[Reach, ...] = ()
 
+    @property
+    def nodes(self) -> tuple[str, ...]:
+        return tuple({str(host["spec", "nodeName"] or host.name) for host in self.hosts})
+
 
 def workload_subject(intent: Intent, target: Target, taken: set[str]) -> Subject:
     """`taken` are the UIDs of the pods that other drills have."""
     workload, pods = target.workload, target.pods()
-    ready = [pod for pod in pods if pod.ready]
-    if not ready or len(ready) < workload.desired:
-        problems = "; ".join(dict.fromkeys(str(pod.problem) for pod in pods if pod.problem))
-        readiness = f"{len(ready)}/{workload.desired}"
-        raise Refusal(say("refuse.unhealthy", service=workload.name, readiness=readiness, problems=problems))
+    ready = _ready_pods(workload, pods)
     victims = _victims(intent, ready, taken)
     for name in {pod["spec", "nodeName"] for pod in victims}:
         _require_healthy_node(target, name)
@@ -60,16 +60,7 @@ def workload_subject(intent: Intent, target: Target, taken: set[str]) -> Subject
     names = [each["name"] for each in workload[*TEMPLATE, "spec", "containers"]]
     index = names.index(container["name"]) if container["name"] in names else 0
     facts = {
-        "kind": workload.kind,
-        "name": workload.name,
-        "replicas": workload.desired,
-        "ready": len(ready),
         "pods": len(victims),
-        "max_unavailable": min(int(most_unavailable(workload)), len(ready)),
-        "volumes": workload[*TEMPLATE, "spec", "volumes"] or [],
-        "mounts": workload[*TEMPLATE, "spec", "containers", index, "volumeMounts"] or [],
-        "pinned": bool(workload[*TEMPLATE, "spec", "nodeName"]),
-        "deletes_claims": workload["spec", "persistentVolumeClaimRetentionPolicy", "whenScaled"] == "Delete",
         "autoscaler_min": autoscaler and autoscaler["spec", "minReplicas"],
         "autoscaler_max": autoscaler and autoscaler["spec", "maxReplicas"],
         "service": service and service.name,
@@ -78,7 +69,7 @@ def workload_subject(intent: Intent, target: Target, taken: set[str]) -> Subject
         place=target.place,
         main=workload,
         hosts=list(victims),
-        facts=NO_FACTS | facts | _pod_facts(victims[0], container),
+        facts=NO_FACTS | facts | _workload_facts(workload, len(ready), index) | _pod_facts(victims[0], container),
         radius=radius_under(budget, len(victims), len(ready)),
         premises=[
             *(Fact.of(workload, path) for path in (REPLICAS, ready_count, TEMPLATE)),
@@ -94,6 +85,30 @@ def radius_under(budget: Budget | None, hit: int, ready: int) -> Radius:
     if budget is None:
         return Radius(hit=hit, ready=ready)
     return Radius(hit=hit, ready=ready, budget=budget.name, budget_allows=budget.allows)
+
+
+def _ready_pods(workload: Workload, pods: list[Pod]) -> list[Pod]:
+    """Refuse a workload that is short of any."""
+    ready = [pod for pod in pods if pod.ready]
+    if not ready or len(ready) < workload.desired:
+        problems = "; ".join(dict.fromkeys(str(pod.problem) for pod in pods if pod.problem))
+        readiness = f"{len(ready)}/{workload.desired}"
+        raise Refusal(say("refuse.unhealthy", service=workload.name, readiness=readiness, problems=problems))
+    return ready
+
+
+def _workload_facts(workload: Workload, ready: int, container_index: int) -> Json:
+    return {
+        "kind": workload.kind,
+        "name": workload.name,
+        "replicas": workload.desired,
+        "ready": ready,
+        "max_unavailable": min(int(most_unavailable(workload)), ready),
+        "volumes": workload[*TEMPLATE, "spec", "volumes"] or [],
+        "mounts": workload[*TEMPLATE, "spec", "containers", container_index, "volumeMounts"] or [],
+        "pinned": bool(workload[*TEMPLATE, "spec", "nodeName"]),
+        "deletes_claims": workload["spec", "persistentVolumeClaimRetentionPolicy", "whenScaled"] == "Delete",
+    }
 
 
 def _pod_facts(pod: Pod, container: Json) -> Json:

@@ -35,17 +35,15 @@ def autoscaler_of(target: Target) -> KubeObject | None:
 
 def service_of(target: Target) -> KubeObject | None:
     """The Service in front of the workload: the only one, or the one of its name."""
-    labels = dig(target.workload.template, "metadata", "labels") or {}
+    labels = target.workload.pod_labels
     services = [
         each
         for each in target.nearby("Service")
         if (chosen := each["spec", "selector"]) and chosen.items() <= labels.items()
     ]
-    return (
-        services[0]
-        if len(services) == 1
-        else next((each for each in services if each.name == target.workload.name), None)
-    )
+    if len(services) == 1:
+        return services[0]
+    return next((service for service in services if service.name == target.workload.name), None)
 
 
 def most_unavailable(workload: Workload) -> int:
@@ -76,7 +74,7 @@ class Budget(KubeObject):
 
 
 def tightest_budget(target: Target) -> Budget | None:
-    labels = dig(target.workload.template, "metadata", "labels") or {}
+    labels = target.workload.pod_labels
     found = [each for each in target.nearby("PodDisruptionBudget") if _selects(each["spec", "selector"], labels)]
     return min(map(Budget.of, found), key=lambda budget: budget.allows, default=None)
 

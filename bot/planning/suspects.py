@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from bot.model.alert import OWNER_LABELS, Hint
 from bot.model.errors import ClusterError
-from bot.model.kube import dig
 from bot.model.phrase import Phrase, say
 from bot.model.site import Place, Site
 from bot.planning.fleet import Fleet, Survey, Target
@@ -112,8 +111,4 @@ def _selected(label: str, name: str, here: list[Target]) -> list[Target]:
         selectors = [service["spec", "selector"]] if service and service["spec", "selector"] else []
     else:
         selectors = [{"app": name}, {"app.kubernetes.io/name": name}]
-    return [
-        each
-        for each in here
-        if any(one.items() <= (dig(each.workload.template, "metadata", "labels") or {}).items() for one in selectors)
-    ]
+    return [each for each in here if any(one.items() <= each.workload.pod_labels.items() for one in selectors)]

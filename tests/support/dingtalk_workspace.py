@@ -11,7 +11,7 @@ from urllib.request import Request, urlopen
 from tests.support.dingtalk_api import CLIENT_ID, CLIENT_SECRET, CORP_ID, GROUPS, OWN_TEMPLATE, PUBLIC_TEMPLATE, FakeApi
 from tests.support.dingtalk_gateway import CLICKS, MESSAGES, FakeGateway
 from tests.support.process import eventually
-from tests.support.workspace import Seen
+from tests.support.workspace import ApiAndGateway, Seen
 
 BOT = "$:LWCP_v1:$ExampleBot0001"
 MARKUP = re.compile(r"<(?!br>)/?[a-zA-Z][^>]*>|\[[^\]]+\]|\w+://\S+|www\.\S+|@\S+|\*\S[^*]*\*|`[^`]+`")
@@ -46,10 +46,8 @@ def as_seen(sent):
     )
 
 
-class FakeWorkspace:
+class FakeWorkspace(ApiAndGateway):
     chat, other_chat = GROUPS
-    directory_settings = {"directory": True}
-    hook = ""
 
     def __init__(self, mode, now, template=None):
         self.mode, self.now, self._last_signed = mode, now, 0
@@ -62,25 +60,6 @@ class FakeWorkspace:
 
     def __enter__(self):
         return self
-
-    def __exit__(self, *_):
-        self.api.close()
-        self.gateway.close()
-
-    @property
-    def calls(self):
-        return self.api.calls
-
-    @property
-    def down(self):
-        return self.api.down
-
-    @down.setter
-    def down(self, down):
-        self.api.down = down
-
-    def connections(self):
-        return len(self.gateway.sockets)
 
     def drop_connections(self):
         eventually(self.connections)

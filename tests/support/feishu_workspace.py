@@ -8,7 +8,7 @@ from tests.support import feishu_wire as wire
 from tests.support.feishu_api import OTHER_GROUP, FakeApi, Refused, direct_chat
 from tests.support.feishu_cards import markup_on, tagged, text_on
 from tests.support.feishu_gateway import FakeGateway
-from tests.support.workspace import Seen
+from tests.support.workspace import ApiAndGateway, Seen
 
 DELIVERY_ATTEMPTS = 5
 ADDRESS = re.compile(r"(https?://)?(?:[a-z0-9-]+\.)+[a-z]{2,}", re.ASCII)
@@ -18,10 +18,8 @@ def auto_linked(text):
     return ADDRESS.sub(lambda found: f"[{found[0]}]({'' if found[1] else 'http://'}{found[0]})", text)
 
 
-class FakeWorkspace:
+class FakeWorkspace(ApiAndGateway):
     chat, other_chat = wire.GROUP, OTHER_GROUP
-    directory_settings = {"directory": True}
-    hook = ""
 
     def __init__(self, mode, now):
         self.mode, self.now = mode, now
@@ -34,25 +32,6 @@ class FakeWorkspace:
         if self.mode == "webhook":
             self.settings |= {"encrypt_key": wire.ENCRYPT_KEY, "verification_token": wire.VERIFICATION_TOKEN}
         return self
-
-    def __exit__(self, *_):
-        self.gateway.close()
-        self.api.close()
-
-    @property
-    def calls(self):
-        return self.api.calls
-
-    @property
-    def down(self):
-        return self.api.down
-
-    @down.setter
-    def down(self, down):
-        self.api.down = down
-
-    def connections(self):
-        return len(self.gateway.sockets)
 
     def drop_connections(self):
         self.gateway.drop()

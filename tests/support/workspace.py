@@ -76,3 +76,29 @@ class Workspace(Protocol):
 
     def revoke_tokens(self) -> None:
         """Where tokens expire, make those issued so far invalid."""
+
+
+class ApiAndGateway:
+    """The part of a `Workspace` that is the same wherever the platform is an HTTP `api` and a socket `gateway`."""
+
+    directory_settings = {"directory": True}
+    hook = ""
+
+    def __exit__(self, *_):
+        self.gateway.close()
+        self.api.close()
+
+    @property
+    def calls(self):
+        return self.api.calls
+
+    @property
+    def down(self):
+        return self.api.down
+
+    @down.setter
+    def down(self, down):
+        self.api.down = down
+
+    def connections(self):
+        return len(self.gateway.sockets)
