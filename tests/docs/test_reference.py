@@ -1,0 +1,90 @@
+"""The reference of requests, cards and commands, in both languages."""
+
+import re
+from typing import get_args
+
+import pytest
+import yaml
+from typer.main import get_command
+
+from bot.cli.main import cli
+from bot.model import intent
+from bot.nlu.grammar import Grammar
+from bot.nlu.incidents import read_about_incident
+from bot.nlu.schedules import read_with_schedules
+from bot.skills.library import load_skills
+from tests.docs.pages import ROOT, page
+
+PAGES = ENGLISH, CHINESE = page("docs/requests.md"), page("docs/requests.zh.md")
+in_each_language = pytest.mark.parametrize("language", [0, 1], ids=["en", "zh"])
+
+
+@pytest.fixture(scope="module")
+def read():
+    faults = {name: skill.entry for name, skill in load_skills().items()}
+    grammar = Grammar(intent.Catalogue(**yaml.safe_load(page("tests/nlu/catalogue.yaml")), faults=faults))
+    return lambda text: read_about_incident(text) or read_with_schedules(text, None, grammar.read)
+
+
+def tables(text):
+    """Each as rows of cells, without its heading."""
+    return [
+        [[cell.strip() for cell in row.split("|")[1:-1]] for row in table.splitlines()[2:]]
+        for table in re.findall(r"(?m)(?:^\|.*\n)+", text)
+    ]
+
+
+def sentences(*of_tables):
+    return [text for table in of_tables for row in table for text in re.findall("`(.*?)`", row[1])]
+
+
+def examples(text):
+    return sentences(*tables(text)[:2])
+
+
+def wording(prefix, language):
+    files = (ROOT / "bot/cards/wording").glob("*.yaml")
+    phrases = (each for file in files for each in yaml.load(file.read_bytes(), yaml.CSafeLoader).items())
+    return [texts[language] for key, texts in phrases if key.startswith(prefix)]
+
+
+def test_each_example_is_understood_and_means_the_same_in_both_languages(read):
+    for english, chinese in zip(examples(ENGLISH), examples(CHINESE), strict=True):
+        assert read(english).action not in ("clarify", "none"), english
+        assert read(english).slots() == read(chinese).slots(), (english, chinese)
+        assert bool(read(english).glass) == bool(read(chinese).glass) == ("glass" in english)
+
+
+def test_every_action_and_chat_command_has_an_example(read):
+    families = {
+        "skills": intent.SkillsCommand,
+        "schedules": intent.SchedulesCommand,
+        "incidents": intent.IncidentsCommand,
+    }
+    actions = {
+        action for part in get_args(intent.Intent.model_fields["action"].annotation) for action in get_args(part)
+    }
+    commands = {(action, None) for action in actions - {*families, "clarify", "none"}}
+    commands |= {(action, command) for action, family in families.items() for command in get_args(family)}
+    assert {(each.action, each.command) for each in map(read, examples(ENGLISH))} == commands
+
+
+@pytest.mark.parametrize("name", ["README.md", "README.zh.md"])
+def test_the_readme_gives_requests_that_are_understood(read, name):
+    *requests, _amendment = sentences(tables(page(name))[0])
+    assert {text for text in requests if read(text).action in ("clarify", "none")} == set()
+
+
+@in_each_language
+def test_every_button_and_state_is_listed_under_its_real_name(language):
+    _, buttons, states, _ = ("\n".join(row[0] for row in table) for table in tables(PAGES[language]))
+    labels = [re.sub("{.*?}", "", label).split() for label in wording(("button.", "round_trip.button"), language)]
+    assert [words for words in labels if not re.search(".*".join(words), buttons)] == []
+    assert states.replace("`", "").split() == wording("state.", language)
+
+
+@in_each_language
+def test_every_muster_command_is_listed_and_no_other(language):
+    rows = tables(PAGES[language])[-1]
+    listed = {re.search(r"`muster (\w+)`", name)[1]: set(re.findall(r"`(\w+)`", what)) for name, what in rows}
+    assert listed == {name: set(getattr(each, "commands", ())) for name, each in get_command(cli).commands.items()}
