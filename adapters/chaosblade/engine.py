@@ -77,7 +77,7 @@ def _missed(live: KubeObject, resources: list[Json]) -> list[str]:
     matchers = live["spec", "experiments", 0, "matchers"] or ()
     names = [name for matcher in matchers if matcher["name"] == "names" for name in matcher["value"]]
     # `success` is also true of one that has been destroyed.
-    hit = {_name_in(each.get("identifier", "")) for each in resources if each["state"] == "Success"}
+    hit = {_name_in(resource.get("identifier", "")) for resource in resources if resource["state"] == "Success"}
     return [name for name in names if name not in hit]
 
 

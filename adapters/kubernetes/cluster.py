@@ -172,7 +172,7 @@ class KubernetesCluster:
             listed = _parsed(self._call("GET", f"/{api}"))
         except NotFound:
             return False
-        return any(dig(each, "name") == resource for each in listed.get("resources") or ())
+        return any(dig(offered, "name") == resource for offered in listed.get("resources") or ())
 
     def _review(self, group: str, kind: str, fields: Json) -> Json:
         body = {"apiVersion": f"{group}/v1", "kind": kind, **fields}

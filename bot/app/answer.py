@@ -99,7 +99,7 @@ def _node(app: App, intent: Intent, person: Person, voice: Voice) -> Card:
     node, places = locate_node(app.fleet, intent)
     survey = app.fleet.survey(places)
     survey.found[:] = [
-        each for each in survey.found if app.guard.allows(person, "status", each.place, each.workload.name)
+        target for target in survey.found if app.guard.allows(person, "status", target.place, target.workload.name)
     ]
     here = survey.each(lambda target: Health(target.place, target.workload, target.pods()))
     return answers.node_card(places[0], node, here, survey.unknown, voice)
@@ -113,7 +113,9 @@ def _unhealthy(app: App, intent: Intent, person: Person, voice: Voice) -> Card:
         here = [target.workload for target in survey.found if target.place == place]
         healths = [Health(place, workload, workload.own_pods(pods)) for workload in here]
         short += [
-            each for each in healths if not each.whole and app.guard.allows(person, "status", place, each.workload.name)
+            health
+            for health in healths
+            if not health.whole and app.guard.allows(person, "status", place, health.workload.name)
         ]
         read[place] = len(here) + len(pods)
         owned = {pod.uid for health in healths for pod in health.pods}

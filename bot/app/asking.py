@@ -53,14 +53,15 @@ def _require_times(intent: Intent, cron: str) -> None:
     if intent.notice_s is not None and not SHORTEST_NOTICE_S <= intent.notice_s <= LONGEST_NOTICE_S:
         raise Refusal(say("refuse.notice", least=SHORTEST_NOTICE_S, most=LONGEST_NOTICE_S))
     if meanings := readings(cron, HOURS_TO_OFFER):
-        choices = (Choice(label=verbatim(time), intent=intent.but(cron=each)) for time, each in meanings.items())
+        choices = (Choice(label=verbatim(time), intent=intent.but(cron=meant)) for time, meant in meanings.items())
         raise Unclear(say("ask.time"), *choices)
 
 
 def _choices(intent: Intent, found: dict[str, list[Place]]) -> list[Choice]:
     """A button for each workload if they fit, and otherwise for each name. Prod comes last."""
-    each = sorted(((name, at) for name, places in found.items() for at in places), key=lambda one: one[1].env == "prod")
-    if len(each) > MOST_CHOICES:
+    workloads = [(name, place) for name, places in found.items() for place in places]
+    workloads.sort(key=lambda workload: workload[1].env == "prod")
+    if len(workloads) > MOST_CHOICES:
         return [
             Choice(label=say("choice.at", service=name, where=_envs(places)), intent=intent.but(service=name))
             for name, places in found.items()
@@ -70,7 +71,7 @@ def _choices(intent: Intent, found: dict[str, list[Place]]) -> list[Choice]:
             label=say("choice.at", service=name, where=_telling_apart(place, found[name])),
             intent=intent.but(service=name, **place.model_dump()),
         )
-        for name, place in each
+        for name, place in workloads
     ]
 
 

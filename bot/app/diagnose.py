@@ -41,7 +41,7 @@ def on_request(
     except ClusterError as error:
         raise Refusal(say("unknown.cluster", cluster=place.cluster, why=str(error))) from error
     with app.store.read() as tx:
-        incident = min(incidents.open_on(tx, place, name), key=lambda each: each.is_of_a_drill, default=None)
+        incident = min(incidents.open_on(tx, place, name), key=lambda candidate: candidate.is_of_a_drill, default=None)
         if incident and incident.alerting:
             incident.alerting.diagnosis = diagnosis
             advice = incident.alerting.advice = recall(tx, name, trouble_in(incident), without=incident.number)
@@ -83,7 +83,7 @@ def attend(app: App, lease: Lease) -> None:
 def _investigate(app: App, alerting: Alerting) -> tuple[Search, Diagnosis]:
     """A group that has since spread to other workloads is still shown for its first."""
     found = search(app.site, app.fleet, alerting.hints)
-    meant = [each for each in found.found if _suspect(each) == alerting.target or not found.doubts]
+    meant = [target for target in found.found if _suspect(target) == alerting.target or not found.doubts]
     if not meant:
         return found, Diagnosis(at=app.now(), problems=tuple(found.doubts))
     try:

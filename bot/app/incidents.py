@@ -60,9 +60,9 @@ def in_the_way(tx: Transaction, plan: Plan) -> Phrase | None:
         assert incident.alerting is not None
         suspects = incident.alerting.suspects
         there = [
-            each.name
-            for each in suspects
-            if (each.place.cluster == plan.place.cluster if plan.on_node else each.place == plan.place)
+            suspect.name
+            for suspect in suspects
+            if (suspect.place.cluster == plan.place.cluster if plan.on_node else suspect.place == plan.place)
         ]
         for name in there if incident.alerting.diagnosis else (incident.service,):
             if name in names:
@@ -74,7 +74,7 @@ def attach(app: App, tx: Transaction, task: Task) -> None:
     """For when a task has made its first write. It goes to the incident that suggested it, or else to the oldest."""
     assert task.plan is not None
     candidates = open_on(tx, task.plan.place, task.plan.workload.name)
-    for incident in sorted(candidates, key=lambda each: each.id != task.intent.reason):
+    for incident in sorted(candidates, key=lambda candidate: candidate.id != task.intent.reason):
         if add_attempt(tx, incident, task):
             assert incident.alerting is not None
             incident.alerting.diagnose_at = tx.now + SETTLES_WITHIN_S
@@ -95,7 +95,7 @@ def add_attempt(tx: Transaction, incident: Incident, task: Task) -> bool:
     remedy = remedy_of(task.plan) if task.plan else None
     if remedy is None or incident.is_of_a_drill:
         return False
-    if any(attempt.task == task.id for each in (incident, *tx.incidents.open()) for attempt in each.attempts):
+    if any(attempt.task == task.id for other in (incident, *tx.incidents.open()) for attempt in other.attempts):
         return False
     incident.attempts.append(Attempt(action=remedy, task=task.id))
     return True
@@ -115,11 +115,15 @@ def with_warnings(app: App, plan: Plan, reason: str) -> Plan:
         return plan
     service = plan.workload.name
     with app.store.read() as tx:
-        incident = next((each for each in open_on(tx, plan.place, service) if not each.is_of_a_drill), None)
+        incident = next(
+            (candidate for candidate in open_on(tx, plan.place, service) if not candidate.is_of_a_drill), None
+        )
         stated = trouble_of("", reason, service)
         trouble = trouble_in(incident) if incident else stated if stated.symptoms else None
         known = recall(tx, service, trouble, without=incident.number if incident else 0, only=remedy)
-    warnings = [advice.warning(known, each, similar=trouble is not None) for each in known.counts if each.keeps_failing]
+    warnings = [
+        advice.warning(known, count, similar=trouble is not None) for count in known.counts if count.keeps_failing
+    ]
     if incident and incident.results.get(remedy) == "failed":
         warnings.append(say("memory.failed_here", action=advice.action_name(remedy), incident=incident.id))
     return plan.model_copy(update={"warnings": (*plan.warnings, *warnings)})

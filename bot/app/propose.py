@@ -67,13 +67,13 @@ def _plan_and_judge(app: App, task: Task, person: Person) -> None:
         place, subject = target.place, target.workload.ref
     assert task.intent.action in ("scale", "restart", "rollback", "inject")
     app.guard.require_to_ask(person, task.intent.action, place, subject.name)
-    on_subject = [each for each in active if each.plan and each.plan.workload.uid == subject.uid]
+    on_subject = [other for other in active if other.plan and other.plan.workload.uid == subject.uid]
     _require_free(task, on_subject, subject.name, app.now())
     try:
         if task.intent.node:
             task.plan = _drill(app, task, node_subject(app.fleet, node, places), active)
         elif task.intent.action == "inject":
-            taken = {uid for each in on_subject if each.plan and each.plan.watch for uid in each.plan.watch.hit}
+            taken = {uid for other in on_subject if other.plan and other.plan.watch for uid in other.plan.watch.hit}
             task.plan = _drill(app, task, workload_subject(task.intent, target, taken), active)
         else:
             task.plan = incidents.with_warnings(app, _change(app, task.intent, target, on_subject), task.intent.reason)

@@ -91,8 +91,8 @@ class Reader:
             for target in survey.found:
                 names.setdefault(target.place, set()).add(target.workload.name)
             self.names, self.unknown, self._discovered_at = names, survey.unknown, began
-            short = (each for each in survey.found if each.workload.ready < each.workload.desired)
-            self.troubled = {(each.place, each.workload.name) for each in short}
+            short = (target for target in survey.found if target.workload.ready < target.workload.desired)
+            self.troubled = {(target.place, target.workload.name) for target in short}
             self._discover_nodes({place.cluster for place in survey.unknown})
             self._warn_of_missing_services()
             if self._catalogue(self._enabled) != self.grammar.catalogue:
@@ -116,7 +116,9 @@ class Reader:
         configured = {name: ServiceEntry(aliases=service.aliases) for name, service in site.services.items()}
         return Catalogue(
             services=dict.fromkeys(self.services, ServiceEntry()) | configured,
-            clusters={name: ClusterEntry(env=each.env, aliases=each.aliases) for name, each in site.clusters.items()},
+            clusters={
+                name: ClusterEntry(env=cluster.env, aliases=cluster.aliases) for name, cluster in site.clusters.items()
+            },
             namespaces=tuple(dict.fromkeys(place.namespace for place in site.places)),
             nodes=tuple(sorted(set().union(*self._nodes.values()))),
             faults={name: skill.entry for name, skill in skills.items()},

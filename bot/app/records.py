@@ -58,8 +58,12 @@ def described(step: Step, undoing: bool = False) -> Json:
     if isinstance(step, Create):
         described |= {"spec": step.body.get("spec")}
     if isinstance(step, SetFields):
-        described["before"] = {_dotted(one.path): _safe(one.after if undoing else one.before) for one in step.changes}
-        described["after"] = {_dotted(one.path): _safe(one.restore if undoing else one.after) for one in step.changes}
+        described["before"] = {
+            _dotted(change.path): _safe(change.after if undoing else change.before) for change in step.changes
+        }
+        described["after"] = {
+            _dotted(change.path): _safe(change.restore if undoing else change.after) for change in step.changes
+        }
     return described
 
 

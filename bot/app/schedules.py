@@ -26,7 +26,7 @@ from bot.store.database import Transaction
 def adopt_entries(app: App, entries: Sequence[DrillEntry]) -> None:
     """An entry that is new or has changed in any way starts again without approval. A pause outlasts a change."""
     with app.store.write() as tx:
-        stored = {each.entry.name: each for each in tx.schedules.all() if each.entry}
+        stored = {schedule.entry.name: schedule for schedule in tx.schedules.all() if schedule.entry}
         for entry in entries:
             if (old := stored.pop(entry.name, None)) is None or old.entry != entry:
                 _adopt(app, tx, entry, old)
@@ -110,10 +110,14 @@ def run_command(
     app: App, intent: Intent, person: Person, message: Message, language: Language
 ) -> Card | Task | Callable[[Transaction], Phrase]:
     with app.store.read() as tx:
-        visible = [each for each in tx.schedules.all() if _may(app, person, each, "status")]
+        visible = [schedule for schedule in tx.schedules.all() if _may(app, person, schedule, "status")]
     if intent.command == "list":
         return schedules_card(visible, app.voice(language))
-    named = [each for each in visible if intent.schedule in (each.id.lower(), each.entry and each.entry.name.lower())]
+    named = [
+        schedule
+        for schedule in visible
+        if intent.schedule in (schedule.id.lower(), schedule.entry and schedule.entry.name.lower())
+    ]
     if not named:
         raise Refusal(say("refuse.no_schedule"))
     if intent.command == "run":

@@ -78,8 +78,8 @@ def last_pulses(tx: Transaction, names: Iterable[str]) -> dict[str, float]:
 
 
 def grades(app: App, tx: Transaction) -> list[tuple[Watched, Mark, Grade]]:
-    marks = [(each, tx.marks.get(each.job)) for each in _watched(app, tx)]
-    return [(each, mark, each.grade(mark)) for each, mark in marks]
+    marks = [(watched, tx.marks.get(watched.job)) for watched in _watched(app, tx)]
+    return [(watched, mark, watched.grade(mark)) for watched, mark in marks]
 
 
 def check(app: App) -> tuple[bool, list[Job]]:
@@ -108,7 +108,7 @@ def _report(app: App, tx: Transaction, watched: Watched, mark: Mark, grade: Grad
 
 def _watched(app: App, tx: Transaction) -> Iterator[Watched]:
     schedules, lately = tx.schedules.all(), tx.now - SILENT_FOR_S
-    admins = app.site.admins or next((each.announce for each in schedules), None)
+    admins = app.site.admins or next((schedule.announce for schedule in schedules), None)
     yield Watched(CLOCK, say("job.clock"), admins, lately)
     for lane in lanes(app).values():
         yield Watched(f"worker:{lane}", say("job.worker", lane=lane), admins, lately)
@@ -116,7 +116,7 @@ def _watched(app: App, tx: Transaction) -> Iterator[Watched]:
     if schedules:
         due = next(times_before(app.site.digest, tx.now - GRACE_S, app.site.timezone))
         yield Watched(digest.JOB, say("job.digest"), admins, due, due)
-    yield from (_of_schedule(app, each, tx.now) for each in schedules)
+    yield from (_of_schedule(app, schedule, tx.now) for schedule in schedules)
 
 
 def _of_schedule(app: App, schedule: Schedule, now: float) -> Watched:

@@ -52,8 +52,10 @@ def _counted(count: Count) -> Phrase:
 
 def _causes(exceptions: Sequence[Source], total: int) -> Phrase:
     named = [
-        say("count.cause", cause=head(each.cause, LONGEST_CAUSE), incident=each.id) if each.cause else verbatim(each.id)
-        for each in exceptions[:MOST_EXCEPTIONS]
+        say("count.cause", cause=head(source.cause, LONGEST_CAUSE), incident=source.id)
+        if source.cause
+        else verbatim(source.id)
+        for source in exceptions[:MOST_EXCEPTIONS]
     ]
     joined = reduce(lambda first, second: say("count.two", first=first, second=second), named)
     return _and_more(joined, total - len(named))

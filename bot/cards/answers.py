@@ -60,7 +60,9 @@ def node_card(place: Place, node: Node, nearby: Sequence[Health], unknown: Mappi
     state = ", ".join(
         [*(node.ailments or ["Ready"]), *(["SchedulingDisabled"] if node["spec", "unschedulable"] else ())]
     )
-    hosted = {each.workload.name: [pod for pod in each.pods if pod["spec", "nodeName"] == node.name] for each in nearby}
+    hosted = {
+        health.workload.name: [pod for pod in health.pods if pod["spec", "nodeName"] == node.name] for health in nearby
+    }
     listed = ", ".join(f"{name} {sum(pod.ready for pod in pods)}/{len(pods)}" for name, pods in hosted.items() if pods)
     pods = say("status.on_node", workloads=listed) if listed else say("detail.empty_node")
     return Card(
@@ -112,7 +114,7 @@ def events_card(title: str, events: Sequence[KubeObject], unknown: Mapping[Place
 
 def _event_lines(events: Iterable[KubeObject], voice: Voice, most: int) -> Iterator[Line]:
     # Each new pod makes four routine events, which must not push out a warning or the change behind them.
-    telling = sorted(events, key=lambda each: (_is_telling(each), last_seen(each)), reverse=True)[:most]
+    telling = sorted(events, key=lambda event: (_is_telling(event), last_seen(event)), reverse=True)[:most]
     for event in sorted(telling, key=last_seen, reverse=True):
         count = event["series", "count"] or event.body.get("count") or 1
         phrase = say(

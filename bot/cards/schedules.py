@@ -18,8 +18,8 @@ MOST_NAMES = 12
 
 def schedules_card(schedules: Sequence[Schedule], voice: Voice) -> Card:
     lines = [
-        Line(text=voice(_row(each)), style="plain" if each.state == "active" else "muted")
-        for each in schedules[:MOST_SCHEDULES]
+        Line(text=voice(_row(schedule)), style="plain" if schedule.state == "active" else "muted")
+        for schedule in schedules[:MOST_SCHEDULES]
     ]
     lines += voice.and_more(len(schedules), MOST_SCHEDULES)
     hint = say("schedules.hint", schedule=schedules[0].id) if schedules else say("schedules.none")

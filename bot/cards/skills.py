@@ -45,7 +45,9 @@ def skill_card(document: Document, disabled: bool, voice: Voice) -> Card:
 
 def reloaded_card(count: int, problems: Sequence[Problem], voice: Voice) -> Card:
     lines = [Line(text=voice(say("skills.reloaded", count=count)), style="lead")]
-    lines += [Line(text=voice(say("bad_skill", why=one.why)), style="warning") for one in problems[:MOST_PROBLEMS]]
+    lines += [
+        Line(text=voice(say("bad_skill", why=problem.why)), style="warning") for problem in problems[:MOST_PROBLEMS]
+    ]
     lines += voice.and_more(len(problems), MOST_PROBLEMS)
     return Card(title=voice(say("skills.title")), tone="warning" if problems else "good", lines=tuple(lines))
 

@@ -46,7 +46,9 @@ def diff(file: Path, folder: Path, days: int, as_json: bool) -> bool:
     """Return whether every verdict stays."""
     config = load_config(file)
     staff = load_staff(config.staff, file, config.chat)
-    now, candidate = (Guard(config, staff, load_policy(each, config, staff)) for each in (config.policies, folder))
+    now, candidate = (
+        Guard(config, staff, load_policy(policies, config, staff)) for policies in (config.policies, folder)
+    )
     voice, judged, differences = Voice("en", config.timezone, time.time()), 0, []
     for entry, intent, task in _requests(existing_store(config), days):
         if (person := now.staff.get(entry.staff)) is None:
@@ -59,9 +61,9 @@ def diff(file: Path, folder: Path, days: int, as_json: bool) -> bool:
     if as_json:
         print(json.dumps({"judged": judged, "changed": list(map(asdict, differences)), "adaptations_differ": unjudged}))
     else:
-        for each in differences:
-            print(f"{each.at[:16]}  {each.task or '-':<6} {each.staff}: {each.request}")
-            print(f"    {each.now.gist} → {each.candidate.gist}. {each.candidate.why}".rstrip())
+        for difference in differences:
+            print(f"{difference.at[:16]}  {difference.task or '-':<6} {difference.staff}: {difference.request}")
+            print(f"    {difference.now.gist} → {difference.candidate.gist}. {difference.candidate.why}".rstrip())
         verdicts, period = counted(judged, "verdict", "verdicts"), counted(days, "day", "days")
         print(f"{len(differences)} of {verdicts} of the last {period} would change.")
         if unjudged:
@@ -76,8 +78,8 @@ def _requests(store: Store, days: int) -> Iterator[tuple[Entry, Intent, Task | N
     while True:
         with store.read() as tx:
             page = tx.audit.page(after, since=since)
-            entries = [each for each in page if each.kind in ("request", "verdict")]
-            tasks = {each.task: tx.tasks.get(task_number(each.task)) for each in entries if each.task}
+            entries = [entry for entry in page if entry.kind in ("request", "verdict")]
+            tasks = {entry.task: tx.tasks.get(task_number(entry.task)) for entry in entries if entry.task}
         for entry in entries:
             if (task := tasks.get(entry.task)) and entry.task not in seen:
                 seen.add(entry.task)
@@ -117,7 +119,7 @@ def _by_rights(guard: Guard, site: Site, person: Person, intent: Intent) -> Ruli
     """With no plan there are only the rights to judge, in each place that the request left open."""
     stated = intent.model_dump(include={"env", "cluster", "namespace"}, exclude_none=True).items()
     allowed = []
-    for place in (each for each in site.places if stated <= each.model_dump().items()):
+    for place in (listed for listed in site.places if stated <= listed.model_dump().items()):
         try:
             if intent.action in ("scale", "restart", "rollback", "inject"):
                 guard.require_to_ask(person, intent.action, place, intent.service or intent.node or "")

@@ -50,7 +50,8 @@ def _survey(config: Config, clusters: Mapping[str, Cluster]) -> tuple[list[Lefto
     for place in config.places:
         try:
             found |= {
-                each.identity: each for each in find_leftovers(clusters[place.cluster], place.namespace, time.time())
+                leftover.identity: leftover
+                for leftover in find_leftovers(clusters[place.cluster], place.namespace, time.time())
             }
         except ClusterError as error:
             unread.append(redact(f"{place.cluster}/{place.namespace} is unknown: {error}"))
@@ -59,13 +60,13 @@ def _survey(config: Config, clusters: Mapping[str, Cluster]) -> tuple[list[Lefto
 
 def _undo(config: Config, clusters: Mapping[str, Cluster], agreed: list[Leftover]) -> tuple[list[Leftover], list[str]]:
     """Only what was shown, and the broken revisions that this frees. A task that began since is left alone."""
-    shown, deadline = {(each.identity, each.what) for each in agreed}, time.monotonic() + WAIT_S
+    shown, deadline = {(leftover.identity, leftover.what) for leftover in agreed}, time.monotonic() + WAIT_S
     identities = {identity for identity, _ in shown}
     restored = {uid for uid, _ in identities}
     while True:
         found, unread = _survey(config, clusters)
-        freed = [each for each in found if each.on.owners & restored and each.on.kind in REVISION_KINDS]
-        left = [each for each in found if each.identity in identities or each in freed]
+        freed = [leftover for leftover in found if leftover.on.owners & restored and leftover.on.kind in REVISION_KINDS]
+        left = [leftover for leftover in found if leftover.identity in identities or leftover in freed]
         if not left or time.monotonic() > deadline:
             return left, unread
         for leftover in left:

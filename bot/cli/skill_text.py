@@ -19,7 +19,7 @@ class _ScriptDumper(yaml.SafeDumper):
 
 def printable(text: str) -> str:
     """Someone else's text must not move the cursor or reverse a line, and so hide what it says."""
-    return "".join(each if each.isprintable() or each in "\n\t" else ascii(each)[1:-1] for each in text)
+    return "".join(char if char.isprintable() or char in "\n\t" else ascii(char)[1:-1] for char in text)
 
 
 def preview(document: Document) -> str:

@@ -94,6 +94,6 @@ def _points(chart: Chart) -> list[tuple[float, float, str]]:
     first, highest = chart.samples[0].seconds, max(sample.value for sample in chart.samples) or 1
     span = (chart.samples[-1].seconds - first) or 1
     return [
-        (CHART_WIDTH * (each.seconds - first) / span, CHART_HEIGHT * (1 - each.value / highest), each.phase)
-        for each in chart.samples
+        (CHART_WIDTH * (sample.seconds - first) / span, CHART_HEIGHT * (1 - sample.value / highest), sample.phase)
+        for sample in chart.samples
     ]

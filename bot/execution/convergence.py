@@ -13,7 +13,7 @@ from bot.model.workload import Pod, Problem, Workload, version_of
 
 def first_moved(cluster: Cluster, facts: tuple[Fact, ...], *known: KubeObject) -> Phrase | None:
     """How the first of these facts has stopped being true, if any has."""
-    objects: dict[str, KubeObject | None] = {each.uid: each for each in known}
+    objects: dict[str, KubeObject | None] = {seen.uid: seen for seen in known}
     for fact in facts:
         if fact.target.uid not in objects:
             objects[fact.target.uid] = read(cluster, fact.target)

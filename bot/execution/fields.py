@@ -70,7 +70,9 @@ def shown(value: JsonValue) -> str:
 
 def wanted(step: SetFields, live: KubeObject, mark: str, started_at: float, temporary: bool) -> Json:
     note = Note(mark=mark, written_at=started_at, took_over=step.takes_over, changes=step.changes if temporary else ())
-    values: dict[FieldPath, JsonValue] = {one.path: one.after for one in step.changes if one.after != one.before}
+    values: dict[FieldPath, JsonValue] = {
+        change.path: change.after for change in step.changes if change.after != change.before
+    }
     values[*ANNOTATIONS, undo_annotation(mark) if temporary else LAST_CHANGE] = note.model_dump_json(
         exclude_defaults=True
     )
@@ -94,7 +96,9 @@ def apply(run: Run, step: SetFields) -> None:
                 raise StepFailed(moved(change.path, change.before, live[change.path]))
         with run.applying():
             run.cluster.write(live, wanted(step, live, run.task.mark, run.progress.started_at, run.task.is_temporary))
-    summary = ", ".join(f"{name_of(one.path)} {shown(one.before)} → {shown(one.after)}" for one in step.changes)
+    summary = ", ".join(
+        f"{name_of(change.path)} {shown(change.before)} → {shown(change.after)}" for change in step.changes
+    )
     run.leave_event(step.target, run.plan.action.title(), summary)
 
 
@@ -171,7 +175,7 @@ def undo(run: Run, step: SetFields, known_applied: bool) -> None:
     for change in restoration.leave:
         run.progress.remark(say("remark.left", field=name_of(change.path), found=shown(live[change.path])))
     if restoration.restore:
-        summary = ", ".join(f"{name_of(one.path)} back to {shown(one.restore)}" for one in restoration.restore)
+        summary = ", ".join(f"{name_of(change.path)} back to {shown(change.restore)}" for change in restoration.restore)
         run.leave_event(step.target, "Undo", summary)
 
 

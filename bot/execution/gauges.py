@@ -17,10 +17,14 @@ def read_gauge(run: Run, gauge: Gauge) -> float:
     target = gauge.target
     if gauge.source == "endpoints":
         slices = run.cluster.find("EndpointSlice", target.namespace, labels=f"kubernetes.io/service-name={target.name}")
-        endpoints = [endpoint for each in slices for endpoint in each.body.get("endpoints") or ()]
+        endpoints = [endpoint for endpoint_slice in slices for endpoint in endpoint_slice.body.get("endpoints") or ()]
         # A dual-stack Service lists each pod twice.
         return len(
-            {dig(each, "targetRef", "uid") for each in endpoints if dig(each, "conditions", "ready") is not False}
+            {
+                dig(endpoint, "targetRef", "uid")
+                for endpoint in endpoints
+                if dig(endpoint, "conditions", "ready") is not False
+            }
         )
     if gauge.source == "pending_claims":
         claim = run.cluster.get(target.kind, target.namespace, target.name)

@@ -60,13 +60,14 @@ def _changes_on(cluster: Cluster, live: KubeObject) -> Iterator[Leftover]:
         if key == undo_annotation(note.mark) and all(change.path[:1] == ("spec",) for change in note.changes):
             restoration = Restoration.of(live, note.changes)
             parts = [
-                f"remove {name_of(one.path)}"
-                if one.restore is None
-                else f"{name_of(one.path)} {shown(live[one.path])} → {shown(one.restore)}"
-                for one in restoration.restore
+                f"remove {name_of(change.path)}"
+                if change.restore is None
+                else f"{name_of(change.path)} {shown(live[change.path])} → {shown(change.restore)}"
+                for change in restoration.restore
             ]
             parts += [
-                f"{name_of(one.path)} is left at someone else's {shown(live[one.path])}" for one in restoration.leave
+                f"{name_of(change.path)} is left at someone else's {shown(live[change.path])}"
+                for change in restoration.leave
             ]
             yield Leftover(
                 live, note.mark, ", ".join(parts) or "only its note is left", partial(_restore, cluster, live, note)
@@ -89,7 +90,7 @@ def _creations(cluster: Cluster, live: KubeObject) -> Iterator[Leftover]:
 
 def _fault_containers(cluster: Cluster, pod: KubeObject, now: float) -> Iterator[Leftover]:
     for container in pod["spec", "ephemeralContainers"] or ():
-        settings = {each["name"]: each.get("value", "") for each in container.get("env") or ()}
+        settings = {variable["name"]: variable.get("value", "") for variable in container.get("env") or ()}
         start_by, end_by = (settings.get(name, "") for name in ("MUSTER_START_BY", "MUSTER_END_BY"))
         if not (container["name"].startswith(NAME_PREFIX) and start_by.isdecimal() and end_by.isdecimal()):
             continue

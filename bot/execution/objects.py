@@ -83,7 +83,7 @@ def remove_broken_revisions(run: Run, step: SetFields) -> bool:
     revisions = workload.own_revisions(
         run.cluster.find(workload.revision_kind, workload.namespace, labels=workload.selector)
     )
-    broken = [each for each in revisions if _tag_of(each) == tag]
+    broken = [revision for revision in revisions if _tag_of(revision) == tag]
     for revision in broken:
         # One with ready pods was rolled out by someone during the drill, and serves until it is replaced.
         if not revision.terminating and not revision["status", "readyReplicas"]:

@@ -14,14 +14,14 @@ DRY_MARK = "dry-run"
 
 def may_apply(run: Run, step: Step) -> bool:
     """An engine injects only once the containers that measure its fault have their baseline."""
-    observers = [each for each in run.plan.steps if isinstance(each, RunFault) and each.observes]
-    return not isinstance(step, Create) or all(faults.has_baseline(run, each) for each in observers)
+    observers = [other for other in run.plan.steps if isinstance(other, RunFault) and other.observes]
+    return not isinstance(step, Create) or all(faults.has_baseline(run, observer) for observer in observers)
 
 
 def may_undo(run: Run, step: Step) -> bool:
     """And those containers stay until it has recovered."""
-    held = [each for index, each in enumerate(run.plan.steps) if index not in run.progress.released]
-    return not (isinstance(step, RunFault) and step.observes and any(isinstance(each, Create) for each in held))
+    held = [other for index, other in enumerate(run.plan.steps) if index not in run.progress.released]
+    return not (isinstance(step, RunFault) and step.observes and any(isinstance(other, Create) for other in held))
 
 
 def apply(run: Run, step: Step) -> None:

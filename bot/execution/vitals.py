@@ -44,12 +44,12 @@ def _look_at_subject(run: Run, watch: Watch) -> Phrase | None:
         # An autoscaler may have taken pods away, which is not their failing.
         return _bystanders(spared, min(watch.spared, workload.desired - len(watch.hit)))
     reached, reasons = [], []
-    for one in run.plan.reach:
-        if found := run.read(one.workload):
+    for reach in run.plan.reach:
+        if found := run.read(reach.workload):
             workload = Workload.of(found)
             reached.append((workload, pods := run.pods_of(workload)))
             spared = sum(pod.ready and pod["spec", "nodeName"] != live.name for pod in pods)
-            reasons.append(_bystanders(spared, min(one.radius.ready, workload.desired) - one.radius.hit))
+            reasons.append(_bystanders(spared, min(reach.radius.ready, workload.desired) - reach.radius.hit))
     _count(run, watch, reached)
     if ailments := Node.of(live).ailments:
         return say("halt.node", node=live.name, ailments=", ".join(ailments))

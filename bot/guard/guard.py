@@ -29,7 +29,7 @@ class Guard:
         self._freezes = policy.freezes
         self._rights = Rights(policy.rules, staff)
         self._accounts = {
-            (platform, user_id.casefold()): one for one in staff for platform, user_id in one.accounts.items()
+            (platform, user_id.casefold()): person for person in staff for platform, user_id in person.accounts.items()
         }
         self._ids = {person.id.casefold(): person for person in staff}
         self._emails = {person.email.casefold(): person for person in staff if person.email}
@@ -76,8 +76,8 @@ class Guard:
         self._check_limits(plan)
         if plan.radius:
             _check_radius(plan.radius, plan.place)
-        for one in plan.reach:
-            _check_radius(one.radius, one.place)
+        for reach in plan.reach:
+            _check_radius(reach.radius, reach.place)
         freeze = self._freeze(plan, asker, now)
         second_person = _second_person_rule(plan)
         if not second_person and self.allows(asker, plan.action, plan.place, plan.workload.name):
@@ -189,7 +189,9 @@ class Guard:
         """The first few people who have a right."""
         team, labels = self._site.team_of(service), []
         # Those likeliest to have it come first, so that a long staff list is rarely read to its end.
-        for person in sorted(self.staff.values(), key=lambda one: not (team in one.teams or "sre-admin" in one.roles)):
+        for person in sorted(
+            self.staff.values(), key=lambda person: not (team in person.teams or "sre-admin" in person.roles)
+        ):
             if person.id not in but and self._rights.allows(person, right, place, team):
                 labels.append(person.label)
             if len(labels) == NAMED_APPROVERS:

@@ -88,10 +88,10 @@ def _csv_rows(text: str, file: Traversable) -> Iterator[tuple[int, Json | str]]:
 
 def import_incidents(store: Store, incidents: Sequence[Incident]) -> int:
     """Return how many were new. Each keeps its id if that is free, so those that have one go first."""
-    imported, unnumbered = 0, [each for each in incidents if not each.number]
-    for batch in _batches([each for each in incidents if each.number]):
+    imported, unnumbered = 0, [incident for incident in incidents if not incident.number]
+    for batch in _batches([incident for incident in incidents if incident.number]):
         with store.write() as tx:
-            holders, keeping = tx.incidents.holders([each.number for each in batch]), []
+            holders, keeping = tx.incidents.holders([incident.number for incident in batch]), []
             for incident in _new_among(tx, batch):
                 if (
                     holders.get(incident.number, incident.likeness) == incident.likeness
@@ -105,7 +105,7 @@ def import_incidents(store: Store, incidents: Sequence[Incident]) -> int:
         imported += len(keeping)
     for batch in _batches(unnumbered):
         with store.write() as tx:
-            new = [each.model_copy() for each in _new_among(tx, batch)]
+            new = [incident.model_copy() for incident in _new_among(tx, batch)]
             remember(tx, *new)
         imported += len(new)
     return imported
@@ -118,10 +118,13 @@ def _batches(incidents: Sequence[Incident]) -> Iterator[Sequence[Incident]]:
 def _new_among(tx: Transaction, batch: Sequence[Incident]) -> Iterator[Incident]:
     """Two that are alike are one incident, unless each came with an id and those differ."""
     known = defaultdict[str, list[Incident]](list)
-    for stored in tx.incidents.alike({each.likeness for each in batch}):
+    for stored in tx.incidents.alike({incident.likeness for incident in batch}):
         known[stored.likeness].append(stored)
     # The summary of an open incident changes as its alert repeats.
-    numbered = {(each.number, each.started_at, each.alert) for each in tx.incidents.numbered([x.number for x in batch])}
+    numbered = {
+        (stored.number, stored.started_at, stored.alert)
+        for stored in tx.incidents.numbered([new.number for new in batch])
+    }
     for incident in batch:
         twins, ids = known[incident.likeness], _ids(incident)
         if (incident.number, incident.started_at, incident.alert) not in numbered and not any(

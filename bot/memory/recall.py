@@ -37,7 +37,7 @@ def trouble_in(incident: Incident) -> Trouble:
 
 def recall(tx: Transaction, service: str, trouble: Trouble | None, *, without: int = 0, only: str = "") -> Advice:
     """From the service's own history if it has any, and else from the others'. With no `trouble`, from all its own."""
-    kinds = [each.key for each in trouble.alike()] if trouble else [ANY]
+    kinds = [similar.key for similar in trouble.alike()] if trouble else [ANY]
     for scope in (service, ANY):
         tallies = tx.outcomes.tallies([_shelf(scope, kind) for kind in kinds], without)
         if any(tally.result != "unjudged" for tally in tallies):
@@ -70,8 +70,8 @@ def _advice(tx: Transaction, tallies: Sequence[Tally], without: int) -> Advice:
         return _sources(tx, [tally for tally in behind if (tally.action, tally.result) == (action, result)], without)
 
     counts = [
-        Count(action=each, worked_in=sources(each, "worked"), failed_in=sources(each, "failed"), **totals[each])
-        for each in shown
+        Count(action=action, worked_in=sources(action, "worked"), failed_in=sources(action, "failed"), **totals[action])
+        for action in shown
     ]
     return Advice(counts=tuple(counts), synthetic=any(tally.synthetic for tally in behind))
 

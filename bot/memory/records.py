@@ -51,7 +51,8 @@ def record_of(incident: Incident) -> Json:
 
 def actions_cell(incident: Incident) -> str:
     return "; ".join(
-        f"{each.action}: {each.result}{f' ({each.task})' if each.task else ''}" for each in incident.attempts
+        f"{attempt.action}: {attempt.result}{f' ({attempt.task})' if attempt.task else ''}"
+        for attempt in incident.attempts
     )
 
 
@@ -111,7 +112,7 @@ def _attempts(actions: object, result: str) -> list[Attempt]:
         raise ValueError("write actions as a list, or as restart: failed; rollback: worked")
     if result and len(actions) > 1:
         raise ValueError("one result cannot judge several actions; write them as restart: failed; rollback: worked")
-    return [_attempt(each, result) for each in actions]
+    return [_attempt(action, result) for action in actions]
 
 
 def _attempt(entry: object, otherwise: str) -> Attempt:
@@ -126,7 +127,7 @@ def _attempt(entry: object, otherwise: str) -> Attempt:
     if not action:
         raise ValueError("an action has no name")
     said, task = _text(fields.get("result"), "result") or otherwise, _text(fields.get("task"), "task")
-    if (result := next((each for each, words in _RESULTS.items() if said.lower() in words), None)) is None:
+    if (result := next((known for known, words in _RESULTS.items() if said.lower() in words), None)) is None:
         raise ValueError(f"the result of {action} is worked, failed or unjudged, not {said}")
     if task and not re.fullmatch("E[0-9]+", task):
         raise ValueError(f"the task of {action} is an id such as E7, not {task}")

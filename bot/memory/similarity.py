@@ -35,7 +35,7 @@ class Trouble:
         if not self.symptoms:
             return [self] if self.words else []
         own = set(self.symptoms)
-        others = (each for size in range(1, MOST_SYMPTOMS + 1) for each in combinations(_SYMPTOMS, size))
+        others = (symptoms for size in range(1, MOST_SYMPTOMS + 1) for symptoms in combinations(_SYMPTOMS, size))
         return [
             Trouble(other, self.subjects)
             for other in others

@@ -36,12 +36,12 @@ Cron = Annotated[str, AfterValidator(checked)]
 
 
 def times_after(cron: str, moment: float, zone: ZoneInfo) -> Iterator[float]:
-    times = (each.timestamp() for each in CronSim(cron, datetime.fromtimestamp(moment, zone)))
+    times = (time.timestamp() for time in CronSim(cron, datetime.fromtimestamp(moment, zone)))
     # Within a repeated hour, the first of its two passes may already be over.
-    return (each for each in times if each > moment)
+    return (time for time in times if time > moment)
 
 
 def times_before(cron: str, moment: float, zone: ZoneInfo) -> Iterator[float]:
     """The latest first."""
-    times = (each.timestamp() for each in CronSim(cron, datetime.fromtimestamp(moment, zone), reverse=True))
-    return (each for each in times if each < moment)
+    times = (time.timestamp() for time in CronSim(cron, datetime.fromtimestamp(moment, zone), reverse=True))
+    return (time for time in times if time < moment)

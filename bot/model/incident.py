@@ -27,7 +27,7 @@ _ID = re.compile(r"INC-([1-9][0-9]{0,7})", re.IGNORECASE)
 
 
 def remedy_named(words: str) -> Remedy | None:
-    return next((each for each, forms in REMEDY_WORDS.items() if re.fullmatch(forms, words, re.IGNORECASE)), None)
+    return next((remedy for remedy, forms in REMEDY_WORDS.items() if re.fullmatch(forms, words, re.IGNORECASE)), None)
 
 
 def number_in(incident_id: str) -> int | None:

@@ -119,19 +119,19 @@ class LlmSettings(Frozen):
 
     @model_validator(mode="after")
     def _can_be_accounted_for(self) -> Self:
-        if len({each.label for each in self.models}) < len(self.models):
+        if len({model.label for model in self.models}) < len(self.models):
             raise ValueError("two models are called the same; give each a name")
         tried = (self.candidate.models or self.models) if self.candidate else ()
-        if self.daily_cost and (unpriced := [each.label for each in (*self.models, *tried) if each.price is None]):
+        if self.daily_cost and (unpriced := [model.label for model in (*self.models, *tried) if model.price is None]):
             raise ValueError(f"daily_cost needs the price of {', '.join(unpriced)}")
-        if self.candidate and self.candidate.bounds.cost and any(each.price is None for each in tried):
+        if self.candidate and self.candidate.bounds.cost and any(model.price is None for model in tried):
             raise ValueError("candidate.bounds.cost needs the price of each of the candidate's models")
         return self
 
     def with_candidate(self, candidate: CandidateSettings) -> "LlmSettings":
         """Its models are named apart, so that they have breakers and figures of their own."""
         tried = candidate.models or self.models
-        models = tuple(each.model_copy(update={"name": f"{each.label}@{candidate.version}"}) for each in tried)
+        models = tuple(model.model_copy(update={"name": f"{model.label}@{candidate.version}"}) for model in tried)
         return self.model_copy(update={"models": models, "prompt": candidate.prompt or self.prompt})
 
 
@@ -180,5 +180,5 @@ class Usage(Frozen):
 
     @classmethod
     def of(cls, attempts: Sequence[Attempt]) -> "Usage":
-        tokens, cost = sum(each.tokens for each in attempts), sum(each.cost for each in attempts)
+        tokens, cost = sum(attempt.tokens for attempt in attempts), sum(attempt.cost for attempt in attempts)
         return cls(calls=len(attempts), tokens=tokens, cost=cost)

@@ -158,11 +158,11 @@ class Plan(Frozen):
     def radii(self) -> dict[str, Radius]:
         """By the UID of each workload that is hit. They include the drills that were in force before this one."""
         if self.on_node or self.radius is None:
-            return {one.workload.uid: one.radius for one in self.reach}
+            return {reach.workload.uid: reach.radius for reach in self.reach}
         return {self.workload.uid: self.radius}
 
     def overlaps(self, subject: ObjectRef, nodes: tuple[str, ...], reach: Iterable[Reach]) -> bool:
         """Whether this is a drill that shares a workload with another, or where either is on a node, a node."""
         shares_node = (self.on_node or subject.kind == "Node") and not set(self.nodes).isdisjoint(nodes)
-        theirs = {subject.uid, *(one.workload.uid for one in reach)}
+        theirs = {subject.uid, *(reached.workload.uid for reached in reach)}
         return self.is_drill and (shares_node or not theirs.isdisjoint({self.workload.uid, *self.radii}))

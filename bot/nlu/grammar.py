@@ -106,7 +106,9 @@ class Grammar:
         return self._feedback(clauses, previous) if previous else self._without_verb(clauses)
 
     def _feedback(self, clauses: Sequence[Clause], previous: Intent) -> Intent:
-        details = Words(spans_of([each for each in clauses if each.mood in ("detail", "order") or each.is_deadline]))
+        details = Words(
+            spans_of([clause for clause in clauses if clause.mood in ("detail", "order") or clause.is_deadline])
+        )
         if not details.has(*NAMES, *QUANTITIES, "whatif", "fault", "full", "all"):
             return self._without_value(Words(spans_of(clauses)), Words(spans_of(clauses, "remark")), previous)
         if previous.action in CHANGES:

@@ -14,7 +14,7 @@ def names_in(remarks: Sequence[Clause], ordered: Sequence[Span]) -> list[Span]:
     """The names that remarks lend to an order, as in "cart is stuck, restart it"."""
     stated = {(span.kind, span.value) for span in ordered}
     # An alert names its subject for an order that has none, unless it speaks of a place that is not known.
-    alerted = not Words(tuple(ordered)).has(*NAMES) and _is_plain_alert([each for each in remarks if each.pasted])
+    alerted = not Words(tuple(ordered)).has(*NAMES) and _is_plain_alert([remark for remark in remarks if remark.pasted])
     lent = []
     for clause in remarks:
         for index, span in enumerate(clause.spans):

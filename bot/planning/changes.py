@@ -83,14 +83,16 @@ def _short(image: str) -> str:
 
 def _scaling(workload: Workload, events: Sequence[KubeObject], rolled_out_at: float) -> Iterator[Change]:
     """A rollout resizes ReplicaSets too, but it begins one from nothing and ends by emptying another."""
-    resizes = [each for each in events if each.body.get("reason") == "ScalingReplicaSet"]
+    resizes = [event for event in events if event.body.get("reason") == "ScalingReplicaSet"]
     at = max(map(last_seen, resizes), default=0)
     # The two numbers have changed places between versions of Kubernetes.
-    latest = [dict(re.findall(r" (from|to) (\d+)", each.body["message"])) for each in resizes if last_seen(each) == at]
+    latest = [
+        dict(re.findall(r" (from|to) (\d+)", event.body["message"])) for event in resizes if last_seen(event) == at
+    ]
     if (
         latest
         and workload.updated >= workload.present
-        and all(one.get("to") == str(workload.desired) for one in latest)
+        and all(resize.get("to") == str(workload.desired) for resize in latest)
     ):
         before = latest[0].get("from", "0")
         if before != "0" or at > rolled_out_at + ROLLOUT_BEGINS_WITHIN_S:

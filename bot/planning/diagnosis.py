@@ -61,7 +61,7 @@ def _unready_since(pod: Pod) -> float:
 
 def _warnings(events: Sequence[KubeObject]) -> Iterator[Phrase]:
     """The latest of each reason, since ten pods say the same thing."""
-    warnings = sorted((each for each in events if each.body.get("type") == "Warning"), key=last_seen)
+    warnings = sorted((event for event in events if event.body.get("type") == "Warning"), key=last_seen)
     latest = {event.body.get("reason", ""): event for event in warnings}
     for reason, event in sorted(latest.items(), key=lambda entry: -last_seen(entry[1]))[:MOST_WARNINGS]:
         what = say("incident.alert", name=reason, summary=one_line(event.body.get("message", ""), LONGEST_LINE))

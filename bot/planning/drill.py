@@ -133,17 +133,19 @@ def _shown(intent: Intent, parameter: str) -> str:
 
 def _require_free_fields(steps: list[Step], active: Sequence[Task]) -> None:
     """Two undos of one field would each take the other's value for someone's decision, and leave it for good."""
-    ours = {(step.target.uid, one.path) for step in steps if isinstance(step, SetFields) for one in step.changes}
+    ours = {(step.target.uid, change.path) for step in steps if isinstance(step, SetFields) for change in step.changes}
     for task in active:
         for step in task.plan.steps if task.plan and task.is_temporary else ():
-            if isinstance(step, SetFields) and any((step.target.uid, one.path) in ours for one in step.changes):
+            if isinstance(step, SetFields) and any((step.target.uid, change.path) in ours for change in step.changes):
                 raise Refusal(say("refuse.field_held", task=task.id, name=step.target.name))
 
 
 def _reach(subject: Subject, skill: Skill, values: Json, overlapping: list[Task]) -> list[Reach]:
     return [
-        one.model_copy(update={"radius": _with_others(one.radius, one.radius.hit, one.workload.uid, overlapping)})
-        for one in subject.reach
+        reach.model_copy(
+            update={"radius": _with_others(reach.radius, reach.radius.hit, reach.workload.uid, overlapping)}
+        )
+        for reach in subject.reach
         if evaluate(skill.radius, values)
     ]
 
@@ -166,7 +168,7 @@ def _with_others(radius: Radius, hit: int, workload_uid: str, overlapping: list[
 
 def _worst(reach: list[Reach], subject: Subject) -> Radius | None:
     """For the card. The guard judges each one."""
-    ruled = [one.radius for one in reach if one.place.env == subject.place.env]
+    ruled = [reached.radius for reached in reach if reached.place.env == subject.place.env]
     return max(ruled, key=lambda radius: radius.hit / radius.ready, default=None)
 
 
@@ -186,10 +188,10 @@ def _watch(
 
 def _premises(subject: Subject, steps: list[Step]) -> list[Fact]:
     fields = [
-        Fact(target=step.target, path=one.path, value=one.before)
+        Fact(target=step.target, path=change.path, value=change.before)
         for step in steps
         if isinstance(step, SetFields)
-        for one in step.changes
+        for change in step.changes
     ]
     hosts = {step.target.uid for step in steps if isinstance(step, RunFault | Evict)}
     return fields + [Fact.of(host, ("metadata", "deletionTimestamp")) for host in subject.hosts if host.uid in hosts]
@@ -197,7 +199,11 @@ def _premises(subject: Subject, steps: list[Step]) -> list[Fact]:
 
 def _resize(subject: Subject, steps: list[Step]) -> Resize | None:
     """A drill that adds pods is held to the replica limit too."""
-    changes = [one for step in steps if isinstance(step, SetFields) for one in step.changes]
-    sizes = [one.after for one in changes if one.path[-1] in ("replicas", "minReplicas") and isinstance(one.after, int)]
+    changes = [change for step in steps if isinstance(step, SetFields) for change in step.changes]
+    sizes = [
+        change.after
+        for change in changes
+        if change.path[-1] in ("replicas", "minReplicas") and isinstance(change.after, int)
+    ]
     now = subject.facts["replicas"]
     return Resize(before=now, after=max(sizes), usual=now) if sizes else None

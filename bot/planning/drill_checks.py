@@ -26,7 +26,7 @@ from bot.skills.skill import Skill
 def checks_of(subject: Subject, skill: Skill, values: Json, steps: list[Step]) -> tuple[list[Check], list[Check]]:
     """Those of the effect, and those of the recovery."""
     effect: list[Check] = [
-        Injected(engine=one.engine, target=one.target) for one in steps if isinstance(one, Create) and one.engine
+        Injected(engine=step.engine, target=step.target) for step in steps if isinstance(step, Create) and step.engine
     ]
     recovery: list[Check] = []
     if measure := skill.measure:
@@ -48,8 +48,8 @@ def checks_of(subject: Subject, skill: Skill, values: Json, steps: list[Step]) -
         return [*effect, Replaced(pods=evicted, ready_before=values["ready"])], []
     if skill.target == "node":
         return effect, recovery
-    changes = [one for step in steps if isinstance(step, SetFields) for one in step.changes]
-    whole = Converged(rollout=any(one.path[: len(TEMPLATE)] == TEMPLATE for one in changes))
+    changes = [change for step in steps if isinstance(step, SetFields) for change in step.changes]
+    whole = Converged(rollout=any(change.path[: len(TEMPLATE)] == TEMPLATE for change in changes))
     return ([*effect, whole], []) if skill.once else (effect, [*recovery, whole])
 
 

@@ -37,8 +37,8 @@ class Target:
         """Those of the workload, its ReplicaSets and its pods, including the pods of a ReplicaSet that have gone."""
         workload = self.workload
         replica_sets = workload.own_revisions(self.nearby("ReplicaSet", workload.selector))
-        uids = {each.uid for each in (workload, *replica_sets, *pods)}
-        prefixes = tuple(f"{each.name}-" for each in replica_sets)
+        uids = {found.uid for found in (workload, *replica_sets, *pods)}
+        prefixes = tuple(f"{replica_set.name}-" for replica_set in replica_sets)
         return [
             event
             for event in self.nearby("Event")
@@ -94,10 +94,10 @@ class Fleet:
         def workloads(place: Place, kind: str) -> list[Target]:
             cluster = self.clusters[place.cluster]
             found = cluster.find(kind, place.namespace, fields=f"metadata.name={name}" if name else "")
-            return [Target(place, Workload.of(each), cluster) for each in found if not each.terminating]
+            return [Target(place, Workload.of(live), cluster) for live in found if not live.terminating]
 
         return _gather(
-            workloads, [(place, each) for place in places for each in WORKLOAD_KINDS if kind in (None, each)]
+            workloads, [(place, of_kind) for place in places for of_kind in WORKLOAD_KINDS if kind in (None, of_kind)]
         )
 
     def locate(self, intent: Intent, default_cluster: str | None) -> Target:

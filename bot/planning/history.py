@@ -37,17 +37,19 @@ def revisions_of(target: Target) -> list[Revision]:
 
 def was_rolled_away_from(wanted: Revision, current: Json, revisions: list[Revision]) -> bool:
     """Whether `wanted` first ran after the current version did, so that the current one is the result of a rollback."""
-    ours, theirs = ([each for each in revisions if each.version == one] for one in (current, wanted.version))
+    ours, theirs = (
+        [revision for revision in revisions if revision.version == version] for version in (current, wanted.version)
+    )
     return bool(ours) and (_first_number(ours) < _first_number(theirs) or _first_made(ours) < _first_made(theirs))
 
 
 def _first_number(revisions: list[Revision]) -> int:
-    return min(number for each in revisions for number in (each.number, *each.former_numbers))
+    return min(number for revision in revisions for number in (revision.number, *revision.former_numbers))
 
 
 def _first_made(revisions: list[Revision]) -> str:
     """A ControllerRevision keeps no former numbers."""
-    return min(each.created for each in revisions)
+    return min(revision.created for revision in revisions)
 
 
 def _of_replica_set(replica_set: KubeObject) -> Revision:
@@ -70,5 +72,7 @@ def _of_revision(revision: KubeObject) -> Revision:
 def safe_way_back(target: Target) -> int | None:
     """The revision that a rollback would go to, unless that would undo an earlier rollback."""
     current, revisions = version_of(target.workload.template), revisions_of(target)
-    earlier = next((each for each in revisions if each.version != current and not each.of_a_drill), None)
+    earlier = next(
+        (revision for revision in revisions if revision.version != current and not revision.of_a_drill), None
+    )
     return earlier.number if earlier and not was_rolled_away_from(earlier, current, revisions) else None

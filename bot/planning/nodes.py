@@ -42,7 +42,9 @@ def node_subject(fleet: Fleet, node: Node, places: list[Place]) -> Subject:
     if node.ailments:
         raise Refusal(say("refuse.sick_node", node=node.name, ailments=", ".join(node.ailments)))
     survey = fleet.survey(places)
-    reached = [(target, radius) for target, radius in survey.each(lambda one: (one, _reach(one, node))) if radius.hit]
+    reached = [
+        (target, radius) for target, radius in survey.each(lambda target: (target, _reach(target, node))) if radius.hit
+    ]
     for place, why in survey.unknown.items():
         raise Refusal(say("unknown.cluster", cluster=place.cluster, why=why))
     listed = ", ".join(f"{target.workload.name} {radius.hit}/{radius.ready}" for target, radius in reached)
@@ -63,7 +65,9 @@ def node_subject(fleet: Fleet, node: Node, places: list[Place]) -> Subject:
         premises=[Fact.of(target.workload, ("status", "readyReplicas")) for target, _ in reached],
         details=[say("detail.on_node", workloads=listed) if listed else say("detail.empty_node")],
         neighbours=tuple(target.workload.name for target, _ in reached),
-        reach=tuple(Reach(workload=one.workload.ref, place=one.place, radius=radius) for one, radius in reached),
+        reach=tuple(
+            Reach(workload=target.workload.ref, place=target.place, radius=radius) for target, radius in reached
+        ),
     )
 
 

@@ -138,7 +138,8 @@ def as_kubectl(step: Step) -> str:
             return f"{kubectl} create -f - <<< {shlex.quote(json.dumps(step.body))}"
         case SetFields():
             pointers = {
-                "".join(f"/{str(key).replace('/', '~1')}" for key in one.path): one.after for one in step.changes
+                "".join(f"/{str(key).replace('/', '~1')}" for key in change.path): change.after
+                for change in step.changes
             }
             patch = json.dumps([{"op": "add", "path": path, "value": value} for path, value in pointers.items()])
             return f"{kubectl} patch {target.kind.lower()}/{target.name} --type=json -p {shlex.quote(patch)}"

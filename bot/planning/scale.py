@@ -82,7 +82,7 @@ def plan_scale(intent: Intent, target: Target, earlier: Task | None) -> Plan:
     steps += sized.set({REPLICAS: size if direct else workload.desired}, autoscaled=bool(bounded and size))
     if not steps:
         raise Unclear(say("ask.already", service=workload.name, replicas=size))
-    returns_to_size = any(one.path == REPLICAS for step in steps for one in step.changes)
+    returns_to_size = any(change.path == REPLICAS for step in steps for change in step.changes)
     managed = manager_warnings(bounded.live if bounded else workload)
     context, warnings = _consequences(target, resize)
     if intent.replicas_said_now not in (None, resize.before):
@@ -105,7 +105,9 @@ def plan_scale(intent: Intent, target: Target, earlier: Task | None) -> Plan:
         details=(*_bound_lines(steps), *([say("detail.takes_over", task=taken_over.id)] if taken_over else ())),
         context=tuple(context),
         warnings=(*managed, *warnings),
-        kubectl=tuple(_kubectl(step) for step in steps if any(one.before != one.after for one in step.changes)),
+        kubectl=tuple(
+            _kubectl(step) for step in steps if any(change.before != change.after for change in step.changes)
+        ),
     )
 
 

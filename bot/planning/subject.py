@@ -57,7 +57,7 @@ def workload_subject(intent: Intent, target: Target, taken: set[str]) -> Subject
     budget, autoscaler, service = tightest_budget(target), autoscaler_of(target), service_of(target)
     ready_count = ("status", "numberReady" if workload.kind == "DaemonSet" else "readyReplicas")
     container = victims[0].main_container
-    names = [each["name"] for each in workload[*TEMPLATE, "spec", "containers"]]
+    names = [spec["name"] for spec in workload[*TEMPLATE, "spec", "containers"]]
     index = names.index(container["name"]) if container["name"] in names else 0
     facts = {
         "pods": len(victims),

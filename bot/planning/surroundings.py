@@ -37,9 +37,9 @@ def service_of(target: Target) -> KubeObject | None:
     """The Service in front of the workload: the only one, or the one of its name."""
     labels = target.workload.pod_labels
     services = [
-        each
-        for each in target.nearby("Service")
-        if (chosen := each["spec", "selector"]) and chosen.items() <= labels.items()
+        service
+        for service in target.nearby("Service")
+        if (chosen := service["spec", "selector"]) and chosen.items() <= labels.items()
     ]
     if len(services) == 1:
         return services[0]
@@ -75,7 +75,7 @@ class Budget(KubeObject):
 
 def tightest_budget(target: Target) -> Budget | None:
     labels = target.workload.pod_labels
-    found = [each for each in target.nearby("PodDisruptionBudget") if _selects(each["spec", "selector"], labels)]
+    found = [budget for budget in target.nearby("PodDisruptionBudget") if _selects(budget["spec", "selector"], labels)]
     return min(map(Budget.of, found), key=lambda budget: budget.allows, default=None)
 
 
@@ -98,9 +98,9 @@ def quota_headroom(target: Target) -> tuple[str, int] | None:
         if quota["spec", "scopes"] or quota["spec", "scopeSelector"]:
             continue
         for resource, hard in (quota["status", "hard"] or {}).items():
-            if each := _use_per_pod(target.workload, resource):
+            if per_pod := _use_per_pod(target.workload, resource):
                 left = quantity(hard) - quantity(quota["status", "used", resource] or 0)
-                room.append((f"{quota.name} ({resource})", max(0, int(left // each))))
+                room.append((f"{quota.name} ({resource})", max(0, int(left // per_pod))))
     return min(room, key=lambda entry: entry[1], default=None)
 
 

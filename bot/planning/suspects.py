@@ -38,7 +38,7 @@ def search(site: Site, fleet: Fleet, hints: Sequence[Hint]) -> Search:
     silent = sorted({(place.cluster, why) for place, why in survey.unknown.items()})
     doubts = [say("unknown.cluster", cluster=cluster, why=why) for cluster, why in silent[:MOST_NAMED]]
     if len(found) > 1 or (found and doubts):
-        names = [f"{each.place.cluster}/{each.place.namespace}/{each.workload.name}" for each in found.values()]
+        names = [f"{target.place.cluster}/{target.place.namespace}/{target.workload.name}" for target in found.values()]
         listed = ", ".join([*sorted(names)[:MOST_NAMED], *(["…"] if len(names) > MOST_NAMED else [])])
         doubts.append(say("where.several", workloads=listed))
     return Search(list(found.values()), doubts or ([] if found else misses[:1]), bool(silent))
@@ -76,7 +76,7 @@ def _meant(hint: Hint, places: list[Place], survey: Survey) -> list[Target]:
         meant = []
         for place in places:
             try:
-                meant += _labelled(label, name, [each for each in survey.found if each.place == place])
+                meant += _labelled(label, name, [target for target in survey.found if target.place == place])
             except ClusterError as error:
                 survey.unknown[place] = str(error)
         if meant:
@@ -85,9 +85,9 @@ def _meant(hint: Hint, places: list[Place], survey: Survey) -> list[Target]:
 
 
 def _labelled(label: str, name: str, here: list[Target]) -> list[Target]:
-    named = [each for each in here if each.workload.name == name]
+    named = [target for target in here if target.workload.name == name]
     if label in OWNER_LABELS:
-        return [each for each in named if each.workload.kind == OWNER_LABELS[label]]
+        return [target for target in named if target.workload.kind == OWNER_LABELS[label]]
     # It goes into a request, so it has to be a name and nothing more.
     if not (here and re.fullmatch(r"[a-z0-9][-a-z0-9.]{0,252}", name)):
         return []
@@ -99,9 +99,11 @@ def _labelled(label: str, name: str, here: list[Target]) -> list[Target]:
 def _owners(pod: str, here: list[Target]) -> list[Target]:
     """A pod that has gone is known by its name alone."""
     if live := here[0].cluster.get("Pod", here[0].place.namespace, pod):
-        return [each for each in here if each.workload.own_pods([live])]
+        return [target for target in here if target.workload.own_pods([live])]
     return [
-        each for each in here if re.fullmatch(f"{re.escape(each.workload.name)}-{_SUFFIXES[each.workload.kind]}", pod)
+        target
+        for target in here
+        if re.fullmatch(f"{re.escape(target.workload.name)}-{_SUFFIXES[target.workload.kind]}", pod)
     ]
 
 
@@ -111,4 +113,8 @@ def _selected(label: str, name: str, here: list[Target]) -> list[Target]:
         selectors = [service["spec", "selector"]] if service and service["spec", "selector"] else []
     else:
         selectors = [{"app": name}, {"app.kubernetes.io/name": name}]
-    return [each for each in here if any(one.items() <= each.workload.pod_labels.items() for one in selectors)]
+    return [
+        target
+        for target in here
+        if any(selector.items() <= target.workload.pod_labels.items() for selector in selectors)
+    ]

@@ -66,13 +66,13 @@ def bare_app(config: Config, guard: Guard, store: Store, now: Clock, clusters: M
 
 
 def build_app(config: Config, file: Path, guard: Guard, store: Store, now: Clock) -> App:
-    clusters = {name: BehindBreaker.of(name, each, now) for name, each in open_clusters(config, file).items()}
+    clusters = {name: BehindBreaker.of(name, cluster, now) for name, cluster in open_clusters(config, file).items()}
     app = bare_app(config, guard, store, now, clusters)
     app.engines, app.metrics = open_engines(config, file), open_metrics(config, file)
     app.models = open_models(config, store, now)
     app.chats = {name: open_chat(app, file, name, settings) for name, settings in config.chat.items()}
     app.chats[API] = ApiChat()
-    app.breakers = {each.breaker.name: each.breaker for each in clusters.values()}
+    app.breakers = {cluster.breaker.name: cluster.breaker for cluster in clusters.values()}
     if config.llm and (candidate := config.llm.candidate):
         app.candidate = _chain(config.llm.with_candidate(candidate), config, store, now, candidate.version)
         try:

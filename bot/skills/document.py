@@ -27,7 +27,7 @@ class Document:
 
     @property
     def ranges(self) -> str:
-        return ", ".join(f"{name} {each.min}–{each.max}" for name, each in self.skill.parameters.items())
+        return ", ".join(f"{name} {parameter.min}–{parameter.max}" for name, parameter in self.skill.parameters.items())
 
     @property
     def paragraphs(self) -> list[str]:

@@ -64,12 +64,14 @@ class Library:
 
     def _load(self, contents: Contents) -> None:
         read = {file: _document_of(file, text) if isinstance(text, str) else text for file, text in contents.items()}
-        latest = {file: one if isinstance(one, Document) else self._good.get(file) for file, one in read.items()}
+        latest = {
+            file: result if isinstance(result, Document) else self._good.get(file) for file, result in read.items()
+        }
         self._good = {file: document for file, document in latest.items() if document}
         # An installation's own come last, and so replace the shipped ones.
         by_name = {document.skill.name: document for document in self._good.values()}
         self.documents = {name: by_name[name] for name in sorted(by_name)}
-        self.problems = tuple(one for one in read.values() if isinstance(one, Problem))
+        self.problems = tuple(result for result in read.values() if isinstance(result, Problem))
         self._loaded = contents
 
 

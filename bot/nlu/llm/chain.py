@@ -86,7 +86,7 @@ class Chain:
     @cached_property
     def fingerprint(self) -> str:
         """Of all that decides its readings. A key or a price may change."""
-        models = [each.model_dump_json(exclude={"api_key", "price", "name"}) for each in self.settings.models]
+        models = [model.model_dump_json(exclude={"api_key", "price", "name"}) for model in self.settings.models]
         return hashlib.sha256(f"{models} {self.wording.model_dump_json()}".encode()).hexdigest()
 
     @property
