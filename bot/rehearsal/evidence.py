@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from bot.model.base import Json
 from bot.model.card import Card
-from bot.model.kube import dig
+from bot.model.kube import REPLICAS, dig
 from bot.model.plan import UNDO_ANNOTATION_PREFIX
 from bot.model.task import Pointer, Task
 from bot.rehearsal.scenario import Press, Scenario
@@ -38,6 +38,12 @@ class Effect:
         released = undo_notes(self.before) - undo_notes(self.after)
         return self.before.get("kind") == "ReplicaSet" or (bool(released) and not noted)
 
+    @property
+    def resize(self) -> tuple[int, int] | None:
+        """From and to how many replicas, unless it is an undo."""
+        old, new = dig(self.before, *REPLICAS), dig(self.after, *REPLICAS)
+        return None if self.undoes or old == new else (old, new)
+
 
 @dataclass
 class Copy:
@@ -57,7 +63,7 @@ class Tapped:
     card: Card
     pointer: Pointer
     """A button may name another task than its card's: the drill that has to end first."""
-    acknowledged: bool = False
+    acknowledged_at: float | None = None
 
 
 @dataclass

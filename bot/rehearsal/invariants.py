@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from bot.model.kube import REPLICAS, dig, epoch
+from bot.model.kube import dig, epoch
 from bot.model.task import ACTIVE, WAITING, Task
 from bot.rehearsal.evidence import Effect, Evidence, Tapped, thread_of, undo_notes
 from bot.rehearsal.timeline import START
@@ -21,7 +21,7 @@ def _nothing_lost(evidence: Evidence) -> Iterator[str]:
             yield f"request {number} was acknowledged and never answered"
     for tap in evidence.taps:
         record = f"E{tap.pointer.number}", tap.press.by, tap.press.press
-        if tap.acknowledged and record not in evidence.audited_taps:
+        if tap.acknowledged_at and record not in evidence.audited_taps:
             yield f"{tap.press.press} on {tap.card.reference} was acknowledged and is not on record"
 
 
@@ -52,12 +52,29 @@ def _confirms(evidence: Evidence, tap: Tapped, task: Task, effect: Effect) -> bo
     extensions = sum(each.press.press == "extend" and each.pointer.number == task.number for each in evidence.taps)
     if (tap.pointer.revision or 0) + extensions < task.revision:
         return False
-    drill_in_prod = task.is_drill and tap.card.title.startswith("PROD")
-    if tap.press.by == "viewer" or (drill_in_prod and tap.press.by == evidence.scenario.requests[tap.request - 1].by):
+    own = tap.press.by == evidence.scenario.requests[tap.request - 1].by
+    if tap.press.by == "viewer" or (own and _takes_two(tap, task, effect)) or _was_rejected(evidence, tap):
         return False
-    old, new = dig(effect.before, *REPLICAS), dig(effect.after, *REPLICAS)
-    size_shown = effect.undoes or old == new or any(f"{old} → {new}" in line.text for line in tap.card.lines)
+    # A drill's card names its fault, and no size.
+    sizes = None if task.is_drill else effect.resize
+    size_shown = not sizes or any("{} → {}".format(*sizes) in line.text for line in tap.card.lines)
     return size_shown and effect.cluster in tap.card.title and effect.name.startswith(tap.card.title.split()[-1])
+
+
+def _takes_two(tap: Tapped, task: Task, effect: Effect) -> bool:
+    if not tap.card.title.startswith("PROD"):
+        return bool(task.plan and task.plan.radius and task.plan.radius.over_half)
+    old, new = effect.resize or (0, 0)
+    return task.is_drill or new * 2 < old
+
+
+def _was_rejected(evidence: Evidence, confirm: Tapped) -> bool:
+    """Before the confirmation arrived. Of two taps that overlap, either may win."""
+    return any(
+        tap.acknowledged_at and tap.acknowledged_at < confirm.at
+        for tap in evidence.taps
+        if tap.press.press == "reject" and tap.press.by != "viewer" and tap.pointer == confirm.pointer
+    )
 
 
 def _nothing_left(evidence: Evidence) -> Iterator[str]:

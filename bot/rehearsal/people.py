@@ -75,8 +75,9 @@ class People:
         def arrive() -> None:
             self._timeline.note("tap", key=tap.key, by=press.by, press=press.press, reference=card.reference)
             self._evidence.taps.append(tapped := Tapped(self._timeline.now, number, press, card, pointer))
-            tapped.acknowledged = self._attempt("delivery", number, lambda: self._host.tap(tap))
-            if not tapped.acknowledged and tries < len(AGAIN_AFTER_S):
+            if self._attempt("delivery", number, lambda: self._host.tap(tap)):
+                tapped.acknowledged_at = self._timeline.now
+            elif tries < len(AGAIN_AFTER_S):
                 self._timeline.after(AGAIN_AFTER_S[tries], partial(self._tap, number, press, card, button, tries + 1))
 
         self._send("delivery.tap", arrive)

@@ -1,5 +1,8 @@
 """Each invariant can be broken. `test_cases.py` breaks runs-once and nothing-left."""
 
+import pytest
+
+from bot.app import decide
 from bot.execution.reading import Reading
 from bot.model.errors import DeliveryError
 
@@ -23,6 +26,22 @@ def test_a_tap_that_is_acknowledged_and_dropped_is_lost(play, monkeypatch):
 def test_a_viewers_tap_confirms_nothing(play, monkeypatch):
     monkeypatch.setattr("bot.guard.rights.Rights.allows", lambda *_: True)
     assert broken(play(SCALE, taps=[{"press": "confirm", "by": "viewer"}])) == {"only-confirmed"}
+
+
+@pytest.mark.parametrize("request_", ["scale checkout to 0", "kill one checkout pod", "kill 2 accounting pods"])
+def test_an_author_is_not_their_own_second_person(play, monkeypatch, request_):
+    monkeypatch.setattr("bot.guard.guard._check_second_person", lambda *_: None)
+    assert broken(play(request_)) == {"only-confirmed"}
+
+
+def test_a_card_that_was_rejected_confirms_nothing(play, monkeypatch):
+    monkeypatch.setitem(decide._HANDLERS, "reject", lambda case: case.task)
+    assert broken(play(SCALE, taps=[{"press": "reject"}, {"press": "confirm", "after": 5}])) == {"only-confirmed"}
+
+
+def test_a_drill_that_takes_replicas_away_is_confirmed_by_its_card(play):
+    result = play("inject replicas-short into accounting for 8s")
+    assert (broken(result), result.writes) == (set(), 2)
 
 
 def test_a_card_that_is_not_updated_is_untrue(play, monkeypatch):
