@@ -58,7 +58,7 @@ def decide(
     with app.store.read() as tx:
         task = tx.tasks.get(pointer.number)
     # Any known person may end a drill.
-    if task is None or not (app.may_see(person, task) or (action == "recover" and task.is_drill)):
+    if task is None or not (views.may_see(app, person, task) or (action == "recover" and task.is_drill)):
         raise NotFound("there is no such task")
     if action != "recover" and _is_at_limit(app, person, taps=True):
         raise TooFast

@@ -47,7 +47,7 @@ def run(
     """Make one request as the holder of MUSTER_TOKEN, and follow it.
 
     Exits 0 done, 1 failed, 2 wrong usage or token, 3 refused, 4 unclear, 5 unconfirmed, 6 rejected, 7 expired,
-    8 unverified, 9 out of reach, 10 timed out, 130 interrupted.
+    8 unverified, 9 out of reach, 10 timed out, 11 altered by someone, 130 interrupted.
     """
     from bot.cli.client import flags
     from bot.cli.client.run import Terms, run_once

@@ -33,7 +33,9 @@ class NewRequest(Frozen):
 
 
 class OnRevision(Frozen):
-    revision: Count = Field(description="The revision that was seen. If it is not the present one, nothing is done.")
+    revision: Count = Field(
+        description="The revision that was seen. If it is not the present one, nothing is done.", examples=[1]
+    )
 
 
 class Confirm(OnRevision):
@@ -75,6 +77,8 @@ class TaskView(BaseModel):
     settled: bool = Field(description="It is final, and a permanent change has been looked at again 10 s later.")
     verified: bool = Field(description="Its effect was measured and, if it has been undone, so was the recovery.")
     reason_code: str | None = Field(description="Why it did not end as `done`.")
+    altered_by: list[str] = Field(description="Others who amended the request, and whoever ended it early or kept it.")
+    read_by: str | None = Field(description="The model that read the sentence, if the grammar could not.")
     dry_run: bool
     drill: bool
     ends_at: float | None = Field(description="When what is in force will be undone, in Unix time.")

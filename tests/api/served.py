@@ -12,6 +12,7 @@ import yaml
 
 from bot.runtime.config import load_config
 from bot.runtime.wiring import open_store
+from tests.support.fake_model import FakeModel
 from tests.support.process import MUSTER, Running, eventually, free_port
 from tests.support.rig import STAFF, configuration
 from tests.support.sandbox import open_practice_sandbox
@@ -20,16 +21,18 @@ ADMIN, DEVELOPER, VIEWER, OTHER_ADMIN = "E1001", "E1003", "E1004", "E1005"
 
 
 class Served:
-    def __init__(self, folder, sandbox, stack, limits):
+    def __init__(self, folder, sandbox, stack):
         self.folder, self.sandbox, self._stack = folder, sandbox, stack
         self.staging, self._names = sandbox.another_namespace(), itertools.count()
         self.url = f"http://127.0.0.1:{free_port()}"
         self.file = folder / "muster.yaml"
         config = configuration(sandbox, self.staging, {"console": {}}) | {"listen": self.url.removeprefix("http://")}
         del config["admin_channel"]
+        self.model = stack.enter_context(FakeModel())
+        config["llm"] = {"models": [self.model.settings("first")]}
         self.file.write_text(yaml.safe_dump(config))
         (folder / "policies").mkdir()
-        (folder / "policies" / "limits.yaml").write_text(yaml.safe_dump({"requests_per_minute": 10000, **limits}))
+        (folder / "policies" / "limits.yaml").write_text(yaml.safe_dump({"requests_per_minute": 10000}))
         with closing(open_store(load_config(self.file), self.file, time.time)) as store, store.write() as tx:
             self.tokens = {person["id"]: tx.tokens.create(person["id"], "", None)[1] for person in STAFF}
         self.start()
@@ -69,6 +72,6 @@ class Served:
 
 
 @contextmanager
-def serving(folder, **limits):
+def serving(folder):
     with open_practice_sandbox(folder, wall_clock=True) as sandbox, ExitStack() as stack:
-        yield Served(folder, sandbox, stack, limits)
+        yield Served(folder, sandbox, stack)

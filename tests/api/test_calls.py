@@ -150,6 +150,19 @@ def test_a_second_person_confirms_what_its_author_cannot(bot, admin, way):
     assert bot.replicas("cart") == 1
 
 
+def test_a_second_person_keeps_sight_of_a_task_that_is_planned_anew(bot, admin):
+    other = Caller(bot, OTHER_ADMIN)
+    admin.ask(SCALE | {"replicas": 1})
+    admin.ask({"action": "scale", "service": "cart"})
+    bot.sandbox.patch("Deployment", "cart", {"spec": {"replicas": 6}})
+    other.http.post("/tasks/E1/confirm", json={"revision": 1})
+
+    assert bot.step("task")
+    assert (other.task()["state"], other.listed()) == ("asking", ["E1"])
+    assert other.decide("confirm", revision=1).status_code == 409
+    assert (other.task()["revision"], other.task()["may_confirm"]) == (2, True)
+
+
 def test_a_temporary_change_is_extended_once_and_recovered(bot, admin):
     admin.ask(SCALE | {"duration_s": 600})
     admin.decide("confirm", revision=1)

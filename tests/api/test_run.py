@@ -9,12 +9,14 @@ import signal
 import subprocess
 from contextlib import contextmanager
 
+import pytest
 from typer.testing import CliRunner
 
+from bot.cli.client.connection import Connection
 from bot.cli.client.exits import Exit
 from bot.cli.client.screen import Screen
 from bot.cli.main import cli
-from bot.model.api import TaskView
+from bot.model.api import Result, TaskView
 from bot.model.card import Card, Line
 from tests.api.served import ADMIN, DEVELOPER, OTHER_ADMIN, VIEWER
 from tests.support.process import MUSTER, eventually, free_port
@@ -89,6 +91,16 @@ def test_each_way_of_not_getting_it_done_has_its_own_exit_status(served):
     assert served.replicas(name) == 1
 
 
+@pytest.mark.parametrize(
+    ("outcome", "status", "words"),
+    [("decided", Exit.UNVERIFIED, "may not see"), ("refused", Exit.REFUSED, "requests_per_minute")],
+)
+def test_a_result_with_nothing_to_show_is_no_success_and_says_why(served, monkeypatch, outcome, status, words):
+    monkeypatch.setattr(Connection, "ask", lambda *_: Result(id="1", outcome=outcome, card=None, task=None))
+    ran = run(served, "recover E1")
+    assert (ran.exit_code, words in ran.output) == (status, True)
+
+
 def test_a_task_that_is_done_but_unverified_is_no_success():
     def status(state, verified=False):
         return Exit.of(TaskView.model_construct(state=state, verified=verified, dry_run=False, answer=None))
@@ -107,6 +119,32 @@ def test_yes_does_not_confirm_a_plan_that_was_made_anew(served):
 
     assert (retried.exit_code, served.replicas(name)) == (Exit.UNCONFIRMED, 2)
     assert "2 → 3" in retried.output
+
+
+def test_yes_does_not_confirm_what_a_model_has_read(served):
+    name = served.workload()
+    served.model.answers({"action": "scale", "quote": "scale", "service": name, "replicas": 5}, {"action": "none"})
+
+    outcome = run(served, f"scale {name} to 5, things are getting spicy", "--yes")
+
+    assert (outcome.exit_code, served.replicas(name)) == (Exit.UNCONFIRMED, 1)
+    assert "a model read the sentence" in outcome.output
+
+
+def test_a_request_that_someone_amended_or_ended_early_is_no_success(served):
+    name, other = served.workload(prod=True), served.http(OTHER_ADMIN)
+    amended = (f"scale {name} to 0", "--json", "--idempotency-key", "job-4", *AT_ONCE)
+    task = served.http().post("/requests", json={"text": amended[0]}, headers={"idempotency-key": "job-4"})
+    path = f"/tasks/{task.json()['task']['id']}"
+    other.post(f"{path}/reject", json={"revision": 1, "feedback": "make it 2"})
+    eventually(lambda: other.post(f"{path}/confirm", json={"revision": 2}).is_success)
+
+    assert (run(served, *amended).exit_code, served.replicas(name, prod=True)) == (Exit.ALTERED, 2)
+
+    ended = (f"scale {name} to 3 for 1h", "--yes", "--json", "--idempotency-key", "job-5")
+    task_id = json.loads(run(served, *ended).stdout)["task"]["id"]
+    assert run(served, f"recover {task_id}", who=OTHER_ADMIN).exit_code == Exit.OK
+    assert run(served, *ended).exit_code == Exit.ALTERED
 
 
 def test_yes_waits_for_a_second_person_through_a_restart_that_no_stream_holds_up(served):

@@ -17,6 +17,7 @@ class Exit(IntEnum):
     UNVERIFIED = 8
     OUT_OF_REACH = 9
     TIMED_OUT = 10
+    ALTERED = 11
     INTERRUPTED = 130
 
     @classmethod

@@ -15,7 +15,7 @@ from bot.cli.client.prompts import decision_typed
 from bot.cli.client.screen import Screen
 from bot.model.api import Confirm, NewRequest, Recover, Reject, Result, TaskView
 
-_OUTCOMES = {"answered": Exit.OK, "decided": Exit.OK, "unclear": Exit.UNCLEAR, "refused": Exit.REFUSED}
+_OUTCOMES = {"answered": Exit.OK, "unclear": Exit.UNCLEAR, "refused": Exit.REFUSED}
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class _Run:
         if result.card:
             self.screen.card(result.card)
         if result.task is None:
-            return _OUTCOMES.get(result.outcome, Exit.REFUSED)
+            return self._without_a_task(result)
         self.task = result.task
         while (status := self._follow(self.task)) is None:
             pass
@@ -105,12 +105,19 @@ class _Run:
         """Whether this request made the task, and did not merely name it."""
         return self.result is not None and self.result.outcome == "task"
 
+    def _without_a_task(self, result: Result) -> Exit:
+        if result.outcome not in _OUTCOMES:
+            return self.stop(Exit.UNVERIFIED, "That was taken, but you may not see the task, and so not how it ends.")
+        if result.card is None:
+            return self.stop(Exit.REFUSED, "That was more than requests_per_minute allows. Ask again with a new key.")
+        return _OUTCOMES[result.outcome]
+
     def _follow(self, followed: TaskView) -> Exit | None:
         """None after a decision, since what the stream holds by then is out of date."""
         for task in self.muster.follow(followed):
             self.task, moved = task, self.screen.task(task)
             if task.settled or self._has_come_far_enough(task):
-                return Exit.of(task)
+                return self._verdict(task)
             if moved and task.final:
                 self.screen.say("Looking again in a few seconds, to see that it holds.")
             if task.question or task.may_confirm:
@@ -123,14 +130,20 @@ class _Run:
                 )
         return None
 
+    def _verdict(self, task: TaskView) -> Exit:
+        if (status := Exit.of(task)) is Exit.OK and self._is_own and task.altered_by:
+            who = ", ".join(task.altered_by)
+            return self.stop(Exit.ALTERED, f"{task.id} did not run as it was asked for: {who} amended or ended it.")
+        return status
+
     def _has_come_far_enough(self, task: TaskView) -> bool:
         if self.terms.until == "in-force":
             return task.final or task.state == "holding"
         return self.terms.until is None and task.state == "holding" and not task.drill
 
     def _attend(self, task: TaskView) -> Exit | None:
-        # Any later revision has been amended or planned anew, which is not what --yes was written for.
-        if task.may_confirm and self.terms.yes and self._is_own and task.revision == 1:
+        why = self._why_not_confirm(task)
+        if task.may_confirm and not why:
             self._confirm(task)
         elif sys.stdin.isatty():
             try:
@@ -142,10 +155,17 @@ class _Run:
                 Exit.UNCLEAR, f"{task.id} needs an answer, and nothing was changed. Say it in the request."
             )
         else:
-            why = "--yes confirms only a first plan" if self.terms.yes else "there is no --yes and no terminal"
             how = f'muster run "confirm {task.reference}"'
             return self.stop(Exit.UNCONFIRMED, f"Not confirmed: {why}. Until the card expires: {how}")
         return None
+
+    def _why_not_confirm(self, task: TaskView) -> str | None:
+        if not self.terms.yes:
+            return "there is no --yes and no terminal"
+        # Any later revision has been amended or planned anew, which is not what --yes was written for.
+        if not self._is_own or task.revision > 1:
+            return "--yes confirms only a first plan"
+        return "a model read the sentence, so a person has to read the card" if task.read_by else None
 
     def _confirm(self, task: TaskView) -> None:
         try:
