@@ -11,7 +11,7 @@ from adapters.dingtalk.api import Api
 from adapters.dingtalk.clicks import Clicks
 from adapters.dingtalk.directory import look_up
 from adapters.dingtalk.frames import Frames
-from adapters.dingtalk.sending import Courier
+from adapters.dingtalk.sending import CardSender
 from adapters.dingtalk.settings import DingTalkSettings
 from adapters.dingtalk.stream import Stream
 from adapters.dingtalk.webhook import Webhook
@@ -31,11 +31,11 @@ class DingTalkChat:
     def __init__(self, settings: BaseModel, host: Host) -> None:
         dingtalk = DingTalkSettings.model_validate(settings)
         self._api = api = Api(dingtalk, host.now)
-        self._courier = Courier(dingtalk, api, host)
+        self._cards = CardSender(dingtalk, api, host)
         self._webhook = Webhook(dingtalk, host)
         self.abilities = _abilities(dingtalk)
         if dingtalk.mode == "socket":
-            self.link = Stream(dingtalk, api, Frames(dingtalk, host, Clicks(dingtalk, host, self._courier)))
+            self.link = Stream(dingtalk, api, Frames(dingtalk, host, Clicks(dingtalk, host, self._cards)))
         else:
             self.mount = "/hooks/dingtalk"
         if dingtalk.directory:
@@ -53,11 +53,11 @@ class DingTalkChat:
 
     def post(self, posted: Posted) -> str:
         with _later_without_the_store():
-            return self._courier.post(posted)
+            return self._cards.post(posted)
 
     def update(self, handle: str, card: Card) -> None:
         with _later_without_the_store():
-            self._courier.update(handle, card)
+            self._cards.update(handle, card)
 
 
 def _abilities(settings: DingTalkSettings) -> Abilities:

@@ -5,7 +5,7 @@ import logging
 from contextlib import suppress
 
 from adapters.dingtalk.payloads import Click, Frame
-from adapters.dingtalk.sending import Courier, direct_chat_with
+from adapters.dingtalk.sending import CardSender, direct_chat_with
 from adapters.dingtalk.settings import DingTalkSettings
 from adapters.dingtalk.shown import Shown
 from adapters.dingtalk.templates import as_value
@@ -20,8 +20,8 @@ TRY_AGAIN = "That was not recorded. Please try again. 操作未能记录，请�
 
 
 class Clicks:
-    def __init__(self, settings: DingTalkSettings, host: Host, courier: Courier) -> None:
-        self._host, self._courier, self._corp_id = host, courier, settings.corp_id
+    def __init__(self, settings: DingTalkSettings, host: Host, cards: CardSender) -> None:
+        self._host, self._cards, self._corp_id = host, cards, settings.corp_id
         self._own_template = settings.card_template_id is not None
 
     def answer(self, frame: Frame) -> Json:
@@ -34,7 +34,7 @@ class Clicks:
                 log.warning("dingtalk: a click is turned away, since the database is unavailable")
                 return _notice(TRY_AGAIN)
             with suppress(DeliveryError):
-                self._courier.send_text(direct_chat_with(self._sender(click).user_id), TRY_AGAIN)
+                self._cards.send_text(direct_chat_with(self._sender(click).user_id), TRY_AGAIN)
             raise
         # A notice stays until that person's next click, so one about an accepted click would go stale.
         return _notice("" if result.accepted else result.notice) if self._own_template else {}

@@ -31,7 +31,7 @@ def direct_chat_with(user_id: str) -> Conversation:
     return Conversation(platform=PLATFORM, channel=user_id, direct=True)
 
 
-class Courier:
+class CardSender:
     def __init__(self, settings: DingTalkSettings, api: Api, host: Host) -> None:
         self._api, self._host, self._robot = api, host, settings.client_id
         self._template = settings.card_template_id or templates.PUBLIC_TEMPLATE

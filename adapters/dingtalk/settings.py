@@ -3,6 +3,7 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import ConfigDict, HttpUrl, SecretStr, StringConstraints, field_validator
 
 from bot.model.base import Frozen
+from bot.model.chat import trimmed_secret
 
 API_URL = HttpUrl("https://api.dingtalk.com")
 DIRECTORY_URL = HttpUrl("https://oapi.dingtalk.com")
@@ -33,7 +34,4 @@ class DingTalkSettings(Frozen):
     @field_validator("client_secret")
     @classmethod
     def _not_empty(cls, secret: SecretStr) -> SecretStr:
-        # A secret that is mounted from a file often ends in a newline.
-        if not (stripped := secret.get_secret_value().strip()):
-            raise ValueError("must not be empty; copy it from the app's page")
-        return SecretStr(stripped)
+        return trimmed_secret(secret, "must not be empty; copy it from the app's page")

@@ -66,7 +66,7 @@ class Inbound:
         action = event.action or action_of(event.name or "")
         if action not in get_args(CardAction):
             return {}
-        value = event.value or self._stand_in(action, event.message_id)
+        value = event.value or self._value_on_card(action, event.message_id)
         if value is None:
             return _toast("warning", TYPE_CONFIRM if action == "confirm" else TYPE_INSTEAD)
         tap = Tap(
@@ -82,7 +82,7 @@ class Inbound:
         result = self._host.tap(tap)
         return _toast("success" if result.accepted else "warning", result.notice)
 
-    def _stand_in(self, action: str, handle: str) -> str | None:
+    def _value_on_card(self, action: str, handle: str) -> str | None:
         """A form's submit can arrive without its button's value."""
         card = self._host.card_at(PLATFORM, handle) if action in HARMLESS_ACTIONS else None
         return next((button.value for button in card.buttons if button.action == action), None) if card else None

@@ -3,6 +3,7 @@ from typing import ClassVar, Literal, Self
 from pydantic import ConfigDict, Field, HttpUrl, SecretStr, field_validator, model_validator
 
 from bot.model.base import Frozen
+from bot.model.chat import trimmed_secret
 
 PLATFORM = "feishu"
 
@@ -26,10 +27,7 @@ class FeishuSettings(Frozen):
     def _not_empty(cls, secret: SecretStr | None) -> SecretStr | None:
         if secret is None:
             return None
-        # A secret that is mounted from a file often ends in a newline.
-        if not (stripped := secret.get_secret_value().strip()):
-            raise ValueError("must not be empty; copy it from the app's page in the developer console")
-        return SecretStr(stripped)
+        return trimmed_secret(secret, "must not be empty; copy it from the app's page in the developer console")
 
     @field_validator("api_url")
     @classmethod

@@ -1,10 +1,10 @@
-import re
 from typing import ClassVar, Literal
 
 from pydantic import ConfigDict, HttpUrl, SecretStr, ValidationInfo, field_validator
 from slack_sdk import WebClient
 
 from bot.model.base import Frozen
+from bot.model.chat import trimmed_secret
 
 
 class SlackSettings(Frozen):
@@ -28,8 +28,5 @@ class SlackSettings(Frozen):
             if info.field_name in cls.SECRETS_OF_MODE.get(mode, ()):
                 raise ValueError(f"this key is required in {mode} mode")
             return None
-        # A secret that is mounted from a file often ends in a newline.
-        word = secret.get_secret_value().strip()
-        if not re.fullmatch(r"[!-~]+", word):
-            raise ValueError("must not be empty, or hold spaces or other than ASCII; copy it from the Slack app's page")
-        return SecretStr(word)
+        complaint = "must not be empty, or hold spaces or other than ASCII; copy it from the Slack app's page"
+        return trimmed_secret(secret, complaint, "[!-~]+")

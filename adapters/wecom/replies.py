@@ -43,11 +43,11 @@ class ResponseUrls:
             log.warning("wecom: a response_url is ignored, since it is not on the host of api_url")
 
     def put(self, chat: Conversation, unused: ResponseUrl) -> None:
-        key, left_s = _shelf("url", chat) + digest(unused.url), unused.expires_at - self._host.now()
+        key, left_s = _key_prefix("url", chat) + digest(unused.url), unused.expires_at - self._host.now()
         self._host.memos.put(key, f"{unused.expires_at} {unused.url}", left_s)
 
     def take(self, chat: Conversation) -> ResponseUrl | None:
-        if (kept := self._host.memos.take(_shelf("url", chat))) is None:
+        if (kept := self._host.memos.take(_key_prefix("url", chat))) is None:
             return None
         expires_at, _, url = kept.partition(" ")
         return ResponseUrl(url, float(expires_at))
@@ -76,7 +76,7 @@ class Streams:
     def open(self, callback: Callback) -> str:
         stream = digest(callback.msgid)
         if self._host.memos.get(f"wecom:opened:{stream}") is None:  # else it is the same message again
-            self._host.memos.put(_shelf("stream", callback.conversation) + stream, stream, STREAM_WAITS_S)
+            self._host.memos.put(_key_prefix("stream", callback.conversation) + stream, stream, STREAM_WAITS_S)
             self._host.memos.put(f"wecom:opened:{stream}", str(self._host.now()), STREAM_LASTS_S)
         return stream
 
@@ -93,7 +93,7 @@ class Streams:
     def carry(self, chat: Conversation, text: str) -> bool:
         """True only once WeCom has collected the text."""
         memos = self._host.memos
-        stream = memos.take(_shelf("stream", chat))
+        stream = memos.take(_key_prefix("stream", chat))
         if stream is None or memos.setdefault(f"wecom:says:{stream}", text, STREAM_LASTS_S) != text:
             return False
         deadline = time.monotonic() + COLLECTED_WITHIN_S
@@ -104,5 +104,5 @@ class Streams:
         return True
 
 
-def _shelf(kind: str, chat: Conversation) -> str:
+def _key_prefix(kind: str, chat: Conversation) -> str:
     return f"wecom:{kind}:{digest(f'{chat.direct} {chat.channel}')}:"

@@ -1,20 +1,13 @@
-import re
 from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, ConfigDict, HttpUrl, SecretStr, StringConstraints, WebsocketUrl, model_validator
 
 from bot.model.base import Frozen
+from bot.model.chat import trimmed_secret
 
 
 def _shaped(pattern: str, complaint: str) -> AfterValidator:
-    def check(secret: SecretStr) -> SecretStr:
-        # A secret that is mounted from a file often ends in a newline.
-        word = secret.get_secret_value().strip()
-        if not re.fullmatch(pattern, word):
-            raise ValueError(complaint)
-        return SecretStr(word)
-
-    return AfterValidator(check)
+    return AfterValidator(lambda secret: trimmed_secret(secret, complaint, pattern))
 
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]

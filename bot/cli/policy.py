@@ -18,6 +18,7 @@ from bot.model.phrase import counted
 from bot.model.site import Site
 from bot.model.staff import Person
 from bot.model.task import Task, task_number
+from bot.planning.fleet import places_left_open
 from bot.runtime.config import load_config
 from bot.runtime.staff import load_staff
 from bot.store.audit import Entry, timestamp
@@ -117,9 +118,8 @@ def _ruling(guard: Guard, site: Site, voice: Voice, person: Person, intent: Inte
 
 def _by_rights(guard: Guard, site: Site, person: Person, intent: Intent) -> Ruling:
     """With no plan there are only the rights to judge, in each place that the request left open."""
-    stated = intent.model_dump(include={"env", "cluster", "namespace"}, exclude_none=True).items()
     allowed = []
-    for place in (listed for listed in site.places if stated <= listed.model_dump().items()):
+    for place in places_left_open(site, intent):
         try:
             if intent.action in ("scale", "restart", "rollback", "inject"):
                 guard.require_to_ask(person, intent.action, place, intent.service or intent.node or "")

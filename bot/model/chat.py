@@ -1,11 +1,12 @@
 """What the core needs from a chat platform's adapter, and what it offers to one."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from threading import Event
 from typing import ClassVar, Literal, Protocol
 
-from pydantic import BaseModel
+from pydantic import BaseModel, SecretStr
 
 from bot.model.base import Frozen
 from bot.model.card import Card
@@ -91,6 +92,14 @@ class Credentials(Frozen):
     accepted: tuple[str, ...] = ()
     untried: tuple[str, ...] = ()
     """Only a real message can prove these."""
+
+
+def trimmed_secret(secret: SecretStr, complaint: str, shape: str = ".+") -> SecretStr:
+    """For the validators of an adapter's settings. A secret that is mounted from a file often ends in a newline."""
+    word = secret.get_secret_value().strip()
+    if not re.fullmatch(shape, word, re.DOTALL):
+        raise ValueError(complaint)
+    return SecretStr(word)
 
 
 class Memos(Protocol):

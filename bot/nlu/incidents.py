@@ -4,6 +4,7 @@ import re
 
 from bot.model.incident import REMEDY_WORDS, remedy_named
 from bot.model.intent import IncidentsCommand, Intent
+from bot.nlu.commands import command_named, first_match
 from bot.nlu.text import fold
 
 _VERBS: dict[IncidentsCommand, str] = {
@@ -33,11 +34,11 @@ _FORMS = [
 
 def read_about_incident(text: str) -> Intent | None:
     folded = fold(text)
-    if (match := next(filter(None, (form.fullmatch(folded) for form in _FORMS)), None)) is None:
+    if (match := first_match(_FORMS, folded)) is None:
         return None
     parts = match.groupdict()
     verb, which = parts.get("verb") or "show", parts.get("which") or ""
-    command = next(command for command, verbs in _VERBS.items() if verb in verbs.split("|"))
+    command = command_named(verb, _VERBS)
     remedy = remedy_named(which)
     note = text[match.start("note") :].strip() if parts.get("note") else ""
     if command == "try" and (remedy is None or note):

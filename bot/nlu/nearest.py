@@ -1,11 +1,12 @@
 """The requests that come closest to a sentence that was not understood. They are only ever shown, to be typed."""
 
 from collections.abc import Iterator
+from typing import get_args
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from bot.model.intent import Intent
+from bot.model.intent import Change, Intent
 from bot.nlu.grammar import Grammar
 from bot.nlu.sentence import Sentence
 from bot.nlu.spans import Words
@@ -13,7 +14,6 @@ from bot.nlu.text import fold
 
 MOST_FORMS = 3
 
-_CHANGES = ("scale", "restart", "rollback", "inject")
 _SPELLINGS = {word: word for word in ("scale", "restart", "rollback", "inject", "status", "logs", "events")} | {
     "reboot": "restart",
     "revert": "rollback",
@@ -33,7 +33,7 @@ def nearest(sentence: Sentence) -> list[Intent]:
 
 
 def _likely_actions(sentence: Sentence) -> Iterator[str]:
-    spoken_of = [action for clause in sentence.clauses for action in _CHANGES if action in clause.actions]
+    spoken_of = [action for clause in sentence.clauses for action in get_args(Change) if action in clause.actions]
     unknown = [fold(span.text) for span in sentence.spans if span.kind == "unknown" and len(span.text) > 3]
     close = (process.extractOne(word, list(_SPELLINGS), scorer=OSA.distance, score_cutoff=1) for word in unknown[:20])
     spoken_of += [_SPELLINGS[match[0]] for match in close if match]

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable
+from typing import get_args
 
-from bot.model.intent import Doubt, Intent, SchedulesCommand
+from bot.model.intent import Change, Doubt, Intent, SchedulesCommand
 from bot.nlu.amending import understood
+from bot.nlu.commands import as_command, command_named, first_match
 from bot.nlu.recurrence import Recurrence, at_another_time, recurrence_in
-from bot.nlu.text import as_command, fold
+from bot.nlu.text import fold
 
 _VERBS: dict[SchedulesCommand, str] = {
     "pause": "pause|stop|暂停|停用|停止",
@@ -44,11 +46,7 @@ def read_with_schedules(text: str, previous: Intent | None, read: Read) -> Inten
         return read(text, previous)
     intent = read(recurrence.rest, previous) if recurrence.rest else previous or Intent(action="none")
     drill = understood(intent)
-    if (
-        drill is None
-        or drill.action not in ("inject", "scale", "restart", "rollback")
-        or _is_of_the_reason(recurrence, drill)
-    ):
+    if drill is None or drill.action not in get_args(Change) or _is_of_the_reason(recurrence, drill):
         return read(text, previous)
     if drill.action != "inject" or drill.pod:
         return Intent(action="clarify", doubt=Doubt(kind="unschedulable"))
@@ -71,8 +69,8 @@ def _is_of_the_reason(recurrence: Recurrence, drill: Intent) -> bool:
 def _command(plain: str) -> Intent | None:
     if _LIST.fullmatch(plain):
         return Intent(action="schedules", command="list")
-    if match := next(filter(None, (form.fullmatch(plain) for form in _COMMANDS)), None):
-        command = next(command for command, verbs in _VERBS.items() if match["verb"] in verbs.split("|"))
+    if match := first_match(_COMMANDS, plain):
+        command = command_named(match["verb"], _VERBS)
         return Intent(action="schedules", command=command, schedule=match["name"])
     if match := _RERUN.fullmatch(plain):
         return Intent(action="rerun", task=match["task"].upper())

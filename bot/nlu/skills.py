@@ -3,7 +3,7 @@
 import re
 
 from bot.model.intent import Intent, SkillsCommand
-from bot.nlu.text import as_command
+from bot.nlu.commands import as_command, command_named, first_match
 
 _VERBS: dict[SkillsCommand, str] = {
     "list": "list|ls|列表|列出|有哪些|所有",
@@ -28,10 +28,10 @@ _FORMS = [
 def read_skills_command(text: str) -> Intent | None:
     """None unless the text is such a command and nothing else."""
     plain = as_command(text)
-    match = next(filter(None, (form.fullmatch(plain) for form in _FORMS)), None)
+    match = first_match(_FORMS, plain)
     if match is None:
         return None
-    command = next(command for command, verbs in _VERBS.items() if (match["verb"] or "list") in verbs.split("|"))
+    command = command_named(match["verb"] or "list", _VERBS)
     if command in ("list", "show"):
         command = "show" if match["name"] else "list"
     return Intent(action="skills", command=command, fault=match["name"])

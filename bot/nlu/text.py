@@ -50,8 +50,3 @@ def _fold_character(character: str) -> str:
         folded = character.lower()
     folded = _LOOKALIKES.get(folded, folded)
     return folded if len(folded) == 1 else character
-
-
-def as_command(text: str) -> str:
-    """Folded, with single spaces and no closing mark, to be matched whole."""
-    return " ".join(fold(text).split()).rstrip(" .;?!")

@@ -72,22 +72,26 @@ class Survey:
         return results
 
 
+def places_left_open(site: Site, intent: Intent) -> list[Place]:
+    stated = intent.model_dump(include={"env", "cluster", "namespace"}, exclude_none=True)
+    return [place for place in site.places if stated.items() <= place.model_dump().items()]
+
+
 class Fleet:
     def __init__(self, site: Site, clusters: Mapping[str, Cluster]) -> None:
         self._site = site
         self.clusters = clusters
 
     def places(self, intent: Intent) -> list[Place]:
-        """The listed places that a request leaves open."""
+        """The listed places that a request leaves open. Refuse one that leaves none."""
         places = self._site.places
         if intent.namespace and all(place.namespace != intent.namespace for place in places):
             listed = ", ".join(sorted({place.namespace for place in places}))
             raise Refusal(say("refuse.namespace", namespace=intent.namespace, listed=listed))
-        stated = {"env": intent.env, "cluster": intent.cluster, "namespace": intent.namespace}
-        open_places = [place for place in places if all(v in (None, getattr(place, k)) for k, v in stated.items())]
-        if not open_places:
+        if not (open_places := places_left_open(self._site, intent)):
+            stated = " · ".join(filter(None, (intent.env, intent.cluster, intent.namespace)))
             listed = ", ".join(f"{place.cluster}/{place.namespace} ({place.env})" for place in places)
-            raise Refusal(say("refuse.place", place=" · ".join(filter(None, stated.values())), listed=listed))
+            raise Refusal(say("refuse.place", place=stated, listed=listed))
         return open_places
 
     def survey(self, places: Iterable[Place], name: str | None = None, kind: str | None = None) -> Survey:

@@ -67,7 +67,7 @@ def test_a_drill_halts_when_a_pod_that_was_not_hit_stops_being_ready(bot, sandbo
     sandbox.delete("Pod", bystander(bot), bot.staging)
     failed = bot.reaches(card, "failed")
     for said in (
-        "pods that were not hit",
+        "Only 0 ready, of the 1 pod that was not hit",
         "Service held: no",
         "1 fewer ready",
         "Recovery: recovered",
