@@ -11,13 +11,14 @@ from bot.model import key_lines
 from bot.model.complaints import COLON_AND_SPACE
 from bot.model.errors import SetupError
 
-_VARIABLE = re.compile(r"\$\{(\w+)\}")
+VARIABLE = re.compile(r"\$\{(\w+)\}")
 # Stands in for ${NAME} while parsing: braces would end a flow mapping, and a value must never be read as YAML.
 _MARKED_VARIABLE = re.compile("\ue000(\\w+)\ue000")
 # What comes with text that is copied from a web page or a chat. Within a phrase, such a space is meant.
 _PASTED = {"\u00a0": " ", "\u2007": " ", "\u202f": " ", "\u3000": "  ", "\u200b": "", "\ufeff": ""}
 _PASTED_SPACE = re.compile(r"(?<!\w)[\u00a0\u2007\u202f\u3000]|[\u00a0\u2007\u202f\u3000](?!\w)|[\u200b\ufeff]")
 _CURLY_QUOTED = re.compile(r"[“”][^“”]*[“”]?|[‘’][^‘’]*[‘’]?")
+_COLON = re.compile(r"\s*:")
 _STRAIGHT_QUOTES = 'write straight quotes (") in place of the curly ones'
 _QUOTE_IT = "put quotes round a value that begins with a sign such as *, !, @ or %"
 _ONLY_NAMES = "write a variable as ${NAME}, with no default"
@@ -61,10 +62,11 @@ class TextLoader(TypedLoader):
 def load(text: str, source: object, kind: type[TypedLoader], variables: Mapping[str, str] | None = None) -> Any:
     text = _PASTED_SPACE.sub(lambda space: _PASTED[space[0]], text)
     try:
-        loader = kind(text if variables is None else _VARIABLE.sub("\ue000\\1\ue000", text))
+        marked = text if variables is None else VARIABLE.sub("\ue000\\1\ue000", text)
+        loader = kind(marked)
         if (root := loader.get_single_node()) is None:
             return None
-        _prepare(root, source, variables)
+        _prepare(root, marked, source, variables)
         return loader.construct_document(root)
     except yaml.MarkedYAMLError as error:
         raise SetupError(f"{source}: {_explained(error, text)}") from None
@@ -88,21 +90,21 @@ def _explained(error: yaml.MarkedYAMLError, text: str) -> str:
         return f"line {began + 1}: a quote or a bracket from here on is not closed, or a comma is missing"
     if "single document" in context:
         return f"line {noticed + 1}: --- begins a second document, and the file holds one"
-    if "simple key" in context:
+    if "simple key" in context or "plain scalar" in context:
         return f"line {began + 1}: {COLON_AND_SPACE}"
     if "block" in context or "not allowed" in (error.problem or ""):
         return f"line {noticed + 1}: check the indentation, and put quotes round a value that has a colon and a space"
     return f"line {noticed + 1}: " + re.sub(r" (['\"]).+\1$", "", error.problem or "")
 
 
-def _prepare(root: yaml.Node, source: object, variables: Mapping[str, str] | None) -> None:
+def _prepare(root: yaml.Node, text: str, source: object, variables: Mapping[str, str] | None) -> None:
     """Note each key's line, look for what would be misread in silence, and fill in the variables."""
     lines: dict[str, int] = {}
     slips = []
     for key, line, node in _walk(root, "", 1, set()):
         lines.setdefault(key, line)
         if isinstance(node, yaml.MappingNode):
-            slips += [(at.start_mark.line + 1, key, cause) for at, cause in _bad_keys(node)]
+            slips += [(at.start_mark.line + 1, key, cause) for at, cause in _bad_keys(node, text)]
         elif isinstance(node, yaml.ScalarNode) and (cause := _bad_scalar(node, variables)):
             slips.append((node.start_mark.line + 1, key, cause))
         elif isinstance(node, yaml.ScalarNode) and variables is not None:
@@ -126,16 +128,16 @@ def _walk(node: yaml.Node, key: str, line: int, seen: set[yaml.Node]) -> Iterato
             yield from _walk(entry, f"{prefix}{index}", entry.start_mark.line + 1, seen)
     elif isinstance(node, yaml.MappingNode):
         for name, value in node.value:
-            if not _bad_key(node, name, value):
+            if isinstance(name, yaml.ScalarNode) and "：" not in name.value:
                 yield from _walk(name, key, line, seen)
                 at = value if isinstance(value, yaml.ScalarNode) and value.value else name
                 yield from _walk(value, f"{prefix}{name.value}", at.start_mark.line + 1, seen)
 
 
-def _bad_keys(mapping: yaml.MappingNode) -> Iterator[tuple[yaml.Node, str]]:
+def _bad_keys(mapping: yaml.MappingNode, text: str) -> Iterator[tuple[yaml.Node, str]]:
     seen = set()
-    for name, value in mapping.value:
-        if cause := _bad_key(mapping, name, value):
+    for name, _ in mapping.value:
+        if cause := _bad_key(name, text):
             yield name, cause
         elif name.value in seen:
             yield name, f"the key {name.value} is given twice"
@@ -143,14 +145,12 @@ def _bad_keys(mapping: yaml.MappingNode) -> Iterator[tuple[yaml.Node, str]]:
             seen.add(name.value)
 
 
-def _bad_key(mapping: yaml.MappingNode, name: yaml.Node, value: yaml.Node) -> str | None:
+def _bad_key(name: yaml.Node, text: str) -> str | None:
     """Such a key may hold its value, or be a piece of one."""
     if not isinstance(name, yaml.ScalarNode):
         return "put quotes round a value that has braces"
     # In braces, YAML takes words with no colon for a key with no value.
-    alone = mapping.flow_style and isinstance(value, yaml.ScalarNode) and not (value.value or value.style)
-    no_colon = name.end_mark.index == value.end_mark.index or not re.fullmatch(r"[a-z_]+", name.value)
-    if (alone and no_colon) or "：" in name.value:
+    if not _COLON.match(text, name.end_mark.index) or "：" in name.value:
         return f"{COLON_AND_SPACE}, and put quotes round a value that has a comma"
     return None
 

@@ -26,10 +26,14 @@ def _address(value: object) -> tuple[str, int]:
     return match[1] or "127.0.0.1", int(match[2])
 
 
-def _url(*schemes: str) -> AfterValidator:
+def _url(*schemes: str, ends_password: str = "@/?#") -> AfterValidator:
     def check(url: SecretStr) -> SecretStr:
         if re.split(r"\+|://", url.get_secret_value())[0] not in schemes:
             raise ValueError(f"it has to begin with {schemes[0]}://")
+        # A piece of the password would be taken for the host or the port, and be shown in the error about that.
+        if re.search(rf"://[^:/]*:[^@]*[{ends_password}].*@", url.get_secret_value()):
+            escapes = ", ".join(f"{sign} as %{ord(sign):X}" for sign in ends_password)
+            raise ValueError(f"in its password, write {escapes}")
         return url
 
     return AfterValidator(check)
@@ -41,7 +45,7 @@ Address = Annotated[tuple[str, int], BeforeValidator(_address, json_schema_input
 class Config(Site):
     listen: Address = Field(default="127.0.0.1:8080", validate_default=True)
     data_dir: Path = Path("data")
-    database_url: Annotated[SecretStr, _url("postgresql", "postgres")] | None = None
+    database_url: Annotated[SecretStr, _url("postgresql", "postgres", ends_password="@")] | None = None
     redis_url: Annotated[SecretStr, _url("redis", "rediss", "unix")] | None = None
     heartbeat_url: Annotated[SecretStr, _url("https", "http")] | None = None
     policies: Path | None = None

@@ -65,6 +65,7 @@ def complaint(read, *arguments):
         ("sre-admin, ", "sre-admin、"),
         (SECRET, "${MOUNTED}"),
         ("  east:", "  ${CLUSTER}:"),
+        ("wecom: 456", "wecom : 456, slack: "),
     ],
 )
 def test_a_file_as_people_type_it_reads_the_same(load, old, new):
@@ -76,6 +77,7 @@ def test_a_file_as_people_type_it_reads_the_same(load, old, new):
     [
         ("env: ", "env：", "line 4: write a plain colon and a space"),
         ("namespaces: ", "namespaces:", "line 6: write a plain colon and a space"),
+        ("456}", "456,slack:}", "line 8: write a plain colon and a space"),
         ("    env", "\tenv", "line 4: indent with spaces"),
         ("    namespaces", "   namespaces", "line 6: check the indentation"),
         ("[shop]", "[shop", "line 6: a quote or a bracket from here on is not closed"),
@@ -111,10 +113,17 @@ def test_a_slip_beside_a_secret_does_not_show_it(load, key, typed):
     assert (": line " in message, SECRET in message) == (True, False)
 
 
-@pytest.mark.parametrize("cut", [f"a,{SECRET}", f"a, {SECRET} "])
+@pytest.mark.parametrize("cut", [f"a,{SECRET}", f"a, {SECRET} ", "a,hunter ", "a,hunter\t", 'a,"hunter" '])
 def test_a_secret_that_a_comma_cuts_in_two_is_not_shown_as_a_key(load, cut):
     message = complaint(load, CLEAN.replace(SECRET, cut, 1))
-    assert ("put quotes round a value that has a comma" in message, SECRET in message) == (True, False)
+    assert ("put quotes round a value that has a comma" in message, "unter" in message) == (True, False)
+
+
+@pytest.mark.parametrize("url", ["database_url: postgresql://u:a@%s@db/m", "redis_url: redis://:%s/a@redis"])
+def test_a_password_that_would_be_taken_for_a_host_or_a_port_is_refused_unseen(load, url):
+    message = complaint(load, CLEAN + url % SECRET)
+    assert ("in its password, write @ as %40" in message, SECRET in message) == (True, False)
+    assert load(CLEAN + url.replace("a@%s", "%s").replace("/a@", "@") % SECRET)
 
 
 def test_what_is_found_only_as_muster_starts_has_its_line_too(practice_bot):

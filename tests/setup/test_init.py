@@ -74,6 +74,8 @@ def test_flags_give_a_file_that_loads_with_its_schema_and_the_next_command(init,
         ((*FIRST, "--platform", "wecom"), "--set bot_id="),
         ((*FIRST, "--platform", "slack", "--set", "bot_token=hunter2"), "SLACK_BOT_TOKEN"),
         ((*FIRST, "--platform", "slack", "--set", "api_url=nowhere"), "Nothing was written"),
+        ((*FIRST, "--platform", "slack", "--set", "api_url=http://a:hunter2@127.0.0.1"), "holds a password"),
+        ((*FIRST, "--model", "m", "--model-url", "http://127.0.0.1/v1?key=hunter2"), "holds a password"),
         ((*FIRST, "--model", "m"), "--model-url"),
         ((*FIRST, "--model", "m", "--model-url", "http://a:hunter2@127.0.0.1/v1"), "--model-url"),
         ((*FIRST, "--model", "m", "--model-url", "http://127.0.0.1/v1", "--model-key-env", "hunter2"), "not the key"),
@@ -139,6 +141,19 @@ def test_a_file_that_would_not_load_is_left_as_it_was(init, install, text):
     install.file.write_text(text, encoding="utf-8")
     assert init(*FIRST).exit_code == 2
     assert install.file.read_text(encoding="utf-8") == text
+
+
+def test_a_mistake_has_the_line_that_it_has_on_the_disk(init, install):
+    install.file.write_text("timezone: Mars\n" + BY_HAND.partition("\n")[2], encoding="utf-8")
+    assert "muster.yaml: line 1: timezone" in init().stderr
+
+
+def test_a_list_without_brackets_gains_only_what_it_lacks():
+    document = Document("a: shop, web\n", "file")
+    document.add_to(("a",), "web")
+    assert document.changes == []
+    document.add_to(("a",), "cms")
+    assert document.text == "a: [shop, web, cms]\n"
 
 
 def test_an_edit_never_spreads_through_an_anchor():

@@ -12,6 +12,8 @@ from bot.model.documents import validate
 from bot.model.errors import SetupError
 from bot.model.kube import dig
 from bot.model.llm import ModelSettings
+from bot.model.redaction import redact
+from bot.model.yaml_text import VARIABLE
 from bot.runtime.wiring import adapter
 
 CONSOLE = "console"
@@ -35,7 +37,7 @@ def add_platform(document: Document, flags: Flags, asker: Asker) -> str:
         given, needed = {"mode": mode} | given, [*needed, *modes[mode]]
     for key in dict.fromkeys([*given, *needed]):
         if not _is_secret(model, key):
-            value = asker.ask(f"Its {key}", f"--set {key}=…", given.get(key), written.get(key), filled)
+            value = asker.ask(f"Its {key}", f"--set {key}=…", given.get(key), written.get(key), _no_secret)
             document.set(("chat", name, key), value)
         elif not written.get(key):
             document.set(("chat", name, key), f"${{{_variable_for(name, key)}}}")
@@ -59,6 +61,12 @@ def _is_secret(model: type[BaseModel], key: str) -> bool:
     return holds_secret(model.model_fields[key].annotation)
 
 
+def _no_secret(answer: str) -> str:
+    if redact(answer) != answer and not VARIABLE.search(answer):
+        raise SetupError("this holds a password or a key; put that in the environment, and write ${NAME} in its place")
+    return filled(answer)
+
+
 def _variable_for(platform: str, key: str) -> str:
     return re.sub(r"\W", "_", f"{platform}_{key}").upper()
 
@@ -74,11 +82,10 @@ def add_admin(document: Document, platform: str | None, flags: Flags, asker: Ask
         document.set(("staff", index), {"id": staff_id})
     if name := asker.ask("Their name", "--admin-name", flags.admin_name, document.get("staff", index, "name") or ""):
         document.set(("staff", index, "name"), name)
-    if ADMIN not in str(document.get("staff", index, "roles")):
-        document.add_to(("staff", index, "roles"), ADMIN)
+    document.add_to(("staff", index, "roles"), ADMIN)
     if platform is None:
-        only = platforms[0] if len(platforms) == 1 else None if flags.admin_account else platforms[-1]
-        platform = asker.ask("The platform of their account", "--platform", None, only, one_of(platforms))
+        only, usual = platforms[0] if len(platforms) == 1 else None, None if flags.admin_account else platforms[-1]
+        platform = asker.ask("The platform of their account", "--platform", only, usual, one_of(platforms))
     written = document.get("staff", index, platform) or ""
     given = flags.admin_account or ((written or staff_id) if platform == CONSOLE else None)
     if account := asker.ask(f"Their id on {platform}, if you know it", "--admin-account", given, written):
@@ -89,13 +96,13 @@ def add_admin(document: Document, platform: str | None, flags: Flags, asker: Ask
 
 def add_model(document: Document, flags: Flags, asker: Asker) -> None:
     models = document.get("llm", "models") or []
-    model = asker.ask("The model's name", "--model", flags.model, read=filled)
+    model = asker.ask("The model's name", "--model", flags.model, read=_no_secret)
     index = next((index for index, each in enumerate(models) if dig(each, "model") == model), len(models))
     written = dig(models, index) or {}
 
     def read_url(url: str) -> str:
         validate(ModelSettings, {"model": model, "url": url}, "the model")
-        return url
+        return _no_secret(url)
 
     question = "Its OpenAI-compatible address, up to and with /v1"
     url = asker.ask(question, "--model-url", flags.model_url, written.get("url"), read_url)

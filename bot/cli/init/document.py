@@ -6,11 +6,11 @@ from typing import Any
 
 import yaml
 
-from bot.model.documents import parse_yaml
+from bot.model.documents import OneOrMore, parse_yaml, validate
 from bot.model.errors import SetupError
 from bot.model.kube import FieldPath, dig
+from bot.model.yaml_text import VARIABLE
 
-VARIABLE = re.compile(r"\$\{(\w+)\}")
 PLAIN = re.compile(r"[^\W\d][\w./@-]*|~?/[\w./@-]+|https?://[\w.:/-]*[\w/]")
 
 
@@ -41,13 +41,14 @@ class Document:
         self.changes.append(f"{key}: {_flow(value)}")
 
     def add_to(self, path: FieldPath, item: str) -> None:
-        """To a list, which may be written as its one item."""
-        listed = self.get(*path) or []
-        if isinstance(listed, list) and listed:
-            if item not in listed:
-                self.set((*path, len(listed)), item)
-        elif listed != item:
-            self.set(path, [listed, item] if listed else [item])
+        """To a list, which may be written without brackets."""
+        written = self.get(*path) or []
+        if item in (names := validate(OneOrMore[str], written, self._source, path)):
+            return
+        if isinstance(written, list) and written:
+            self.set((*path, len(written)), item)
+        else:
+            self.set(path, [*names, item])
 
     def _read(self, text: str) -> Any:
         return parse_yaml(text, self._source, {name: f"${{{name}}}" for name in VARIABLE.findall(text)})

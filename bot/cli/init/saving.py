@@ -15,9 +15,10 @@ import tzlocal
 
 from bot.app.context import App
 from bot.cli.doctor.examine import app_beside
-from bot.cli.init.document import VARIABLE, Document
+from bot.cli.init.document import Document
 from bot.model.documents import read_text
 from bot.model.errors import SetupError
+from bot.model.yaml_text import VARIABLE
 from bot.runtime.config import Config, load_config
 from bot.runtime.schema import config_schema
 from bot.runtime.wiring import open_chat
@@ -46,7 +47,7 @@ class Draft:
         """As `muster serve` would, with stand-ins for the variables that are neither set nor `typed`."""
         unset = [name for name in variables_in(self.document.get()) if name not in {**os.environ, **typed}]
         stand_ins = {name: hashlib.sha256(name.encode()).hexdigest()[:STAND_IN_LENGTH] for name in unset}
-        with _beside(self._file, self._text().encode()) as trial, _environment({**stand_ins, **typed}):
+        with _beside(self._file, self.document.text.encode()) as trial, _environment({**stand_ins, **typed}):
             try:
                 config = load_config(trial)
                 app = app_beside(config, trial)
@@ -61,14 +62,13 @@ class Draft:
     def save(self) -> None:
         if self._on_disk() != self._original:
             raise SetupError(f"{self._file} has changed meanwhile, so nothing was written")
-        text = self._text().replace("\n", "\r\n") if b"\r\n" in self._original else self._text()
+        text = self.document.text
+        text = text if "yaml-language-server:" in text else SCHEMA_LINE + text
+        text = text.replace("\n", "\r\n") if b"\r\n" in self._original else text
         mark = codecs.BOM_UTF8 if self._original.startswith(codecs.BOM_UTF8) else b""
         _replace(self._file.with_name(SCHEMA_FILE), f"{json.dumps(config_schema(), indent=2)}\n".encode())
         if (data := mark + text.encode()) != self._original:
             _replace(self._file, data)
-
-    def _text(self) -> str:
-        return self.document.text if "yaml-language-server:" in self.document.text else SCHEMA_LINE + self.document.text
 
     def _on_disk(self) -> bytes:
         return self._file.read_bytes() if self._file.exists() else b""
