@@ -1,12 +1,15 @@
 import json
+import socket
 import sqlite3
 import threading
 import time
 from contextlib import closing
 
 import pytest
+from redis import Redis
 
 from bot.cli.doctor.findings import Check, Finding, as_text, run_together
+from bot.runtime.embedded_redis import EmbeddedRedis
 from bot.runtime.permissions import permissions_of
 from bot.store.database import Store
 from tests.platforms.conftest import PAIRS, workspace_of
@@ -38,7 +41,7 @@ def dump(database):
 
 def test_before_the_first_start_nothing_fails_and_nothing_is_made(install):
     report = install.doctor()
-    assert report.statuses("store", "queue", *STEPS, "chat console") == ["ok"] * 6
+    assert report.statuses("store", "queue", *STEPS, "chat console", "listen", "skills") == ["ok"] * 8
     assert report.statuses("workers", "east nodes", "metrics", "fault image", "model") == ["off"] * 5
     assert sorted(each.name for each in install.folder.iterdir()) == ["kubeconfig", "muster.yaml"]
 
@@ -67,6 +70,44 @@ def test_servers_that_are_away_fail_and_keep_their_passwords(install):
     assert "hunter2" not in report.output
 
 
+def test_a_redis_that_answers_but_takes_no_writes_fails(install):
+    with closing(EmbeddedRedis()) as embedded, Redis.from_url(embedded.url) as redis:
+        embedded.keep_running()
+        assert install.doctor(redis_url=embedded.url).failed == []
+        redis.config_set("min-replicas-to-write", 1)
+        assert install.doctor(redis_url=embedded.url).failed == ["queue"]
+
+
+def test_a_port_that_something_else_has_taken_fails(install):
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        assert install.doctor(listen=other.getsockname()[1]).failed == ["listen"]
+
+
+def test_a_skill_that_would_be_left_out_fails(install):
+    assert install.doctor(skills="mine").failed == ["skills"]
+    (install.folder / "mine/pod-cpu").mkdir(parents=True)
+    (install.folder / "mine/pod-cpu/SKILL.md").write_text("---\nname: [\n---\n")
+    assert "pod-cpu/SKILL.md: line 2" in install.doctor(skills="mine")["skills"]["detail"]
+
+
+def test_an_adaptation_that_applies_to_no_skill_fails(install):
+    rule = "- {skills: [pod-*, pod-memroy], when: true, second_person: true, why: {en: a, zh: a}}"
+    (install.folder / "mine").mkdir()
+    (install.folder / "mine/adaptations.yaml").write_text(rule)
+    assert "a rule for pod-memroy, and" in install.doctor(policies="mine")["skills"]["detail"]
+
+
+def test_a_service_has_to_be_some_workload(practice_bot):
+    def finding(name):
+        practice_bot.write_config(chat={"console": {}}, admin_channel=None, services={name: {"team": "shop"}})
+        result = run("doctor", "--json", "--config", practice_bot.file)
+        return Report(result.stdout, result.exit_code)["services"]
+
+    practice_bot.sandbox.deploy("cart")
+    assert finding("cart")["status"] == "ok"
+    assert finding("crat")["detail"] == "no listed namespace has crat; did you mean cart?"
+
+
 @pytest.mark.postgres
 def test_an_empty_postgresql_is_not_migrated_and_a_user_who_could_not_is_told(install):
     import psycopg
@@ -81,7 +122,8 @@ def test_an_empty_postgresql_is_not_migrated_and_a_user_who_could_not_is_told(in
 
 
 def test_a_stopped_muster_with_a_change_in_force_is_a_failure(practice_bot):
-    practice_bot.sandbox.deploy("payment-gateway")
+    for name in practice_bot.app.site.services:
+        practice_bot.sandbox.deploy(name)
     practice_bot.run("scale payment-gateway to 3 for 1h", until="holding")
     practice_bot.write_config(chat={"console": {}}, admin_channel=None)
     result = run("doctor", "--json", "--config", practice_bot.file)
@@ -142,10 +184,11 @@ def test_each_bound_has_to_give_a_number(install):
         return 200, json.dumps({"status": "success", "data": {"resultType": "vector", "result": result}})
 
     halt = [{"name": name, "query": name, "max": 2} for name in ("errors", "mistyped")]
-    assert len(install.doctor(services={"cart": {"halt": halt}}).failed) == 2
+    unasked = install.doctor(services={"cart": {"halt": halt}})
+    assert unasked.failed == ["services", "cart halt: errors", "cart halt: mistyped"]
     with answering(answer) as address:
         report = install.doctor(east={"prometheus_url": f"http://{address}"}, services={"cart": {"halt": halt}})
-    assert report.failed == ["cart halt: mistyped"]
+    assert report.failed == ["services", "cart halt: mistyped"]
     assert report.statuses("east metrics", "cart halt: errors") == ["ok", "ok"]
 
 
@@ -181,7 +224,9 @@ def test_a_platforms_keys_are_tried_with_no_post_and_no_socket(install, platform
 
 def test_a_file_that_does_not_load_is_a_failure_in_the_same_form(install):
     assert "UNSET_TOKEN" in install.doctor(redis_url="${UNSET_TOKEN}")["configuration"]["detail"]
-    assert install.doctor(chat={"slack": {}, "console": {}}).failed == ["chat slack"]
+    keyless = install.doctor(chat={"slack": {}, "console": {}})
+    assert keyless.failed == ["chat slack"]
+    assert "bot_token - this key is required" in keyless["chat slack"]["detail"]
     missing = run("doctor", "--config", install.folder / "none.yaml")
     assert (missing.exit_code, "muster init" in missing.stdout) == (1, True)
 

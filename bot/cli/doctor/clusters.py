@@ -8,10 +8,12 @@ from pathlib import Path
 from bot.cli.doctor import fault_image
 from bot.cli.doctor.findings import LIMIT_S, Check, Finding
 from bot.cli.doctor.rights import Rights
-from bot.model.errors import ClusterError
+from bot.model.complaints import did_you_mean
+from bot.model.errors import ClusterError, SetupError
+from bot.model.kube import WORKLOAD_KINDS
 from bot.model.site import ClusterSettings
 from bot.runtime.config import Config
-from bot.runtime.wiring import adapter, open_cluster
+from bot.runtime.wiring import adapter, open_cluster, open_clusters
 
 EACH_NAMESPACE_S = 2
 
@@ -47,6 +49,22 @@ def _examine(config: Config, file: Path, name: str, probe_image: bool) -> Iterat
         yield from _for_drills(config, rights, probe_image)
     except ClusterError as error:
         yield Finding(f"{name} rights", "unknown", f"the rest could not be asked for: {error}", _way_in(settings))
+
+
+def check_services(config: Config, file: Path) -> Iterator[Finding]:
+    """Under a misspelt name, a team's rules and the bounds that halt a drill apply to nothing."""
+    try:
+        clusters = open_clusters(config, file)
+        lists = (clusters[at.cluster].find(kind, at.namespace) for at in config.places for kind in WORKLOAD_KINDS)
+        workloads = {each.name for listed in lists for each in listed}
+    except (ClusterError, SetupError):
+        yield Finding("services", "unknown", "not every namespace's workloads can be read")
+        return
+    if absent := [name for name in config.services if name not in workloads]:
+        detail = f"no listed namespace has {', '.join(absent)}{did_you_mean(absent[0], workloads)}"
+        yield Finding("services", "failed", detail, "under services, write each workload's exact name, or remove it")
+    else:
+        yield Finding("services", "ok", f"all {len(config.services)} are workloads")
 
 
 def _for_drills(config: Config, rights: Rights, probe_image: bool) -> Iterator[Finding]:

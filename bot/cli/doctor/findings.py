@@ -1,6 +1,7 @@
 """What a check finds, how checks run side by side, and how their findings are shown."""
 
 import json
+import re
 import threading
 import time
 from collections import Counter
@@ -41,9 +42,9 @@ class Check:
 
 
 def misconfigured(check: str, error: SetupError) -> Finding:
-    return Finding(
-        check, "failed", "; ".join(str(error).splitlines()), "correct that; Muster does not start until then"
-    )
+    # After `token:`, the first word of the cause would be redacted as if it were the token.
+    causes = re.sub(r"(: line \d+: \S+): ", r"\1 - ", str(error)).splitlines()
+    return Finding(check, "failed", "; ".join(causes), "correct that; Muster does not start until then")
 
 
 def run_together(checks: Sequence[Check]) -> list[Finding]:

@@ -7,14 +7,15 @@ from contextlib import closing
 from pathlib import Path
 
 from alembic.script import ScriptDirectory
-from redis import RedisError
+from redis import Redis, RedisError
 
 from bot.cli.doctor.findings import Finding
 from bot.model.errors import StoreUnavailable
 from bot.runtime.config import Config
 from bot.runtime.embedded_redis import EmbeddedRedis
-from bot.runtime.queue import Doorbell
 from bot.store.database import MIGRATIONS, Store
+
+REDIS_TIMEOUT_S = 5
 
 
 def has_tables(config: Config) -> bool:
@@ -62,13 +63,19 @@ def _schema(where: str, store: Store) -> Finding:
 def check_queue(config: Config) -> Iterator[Finding]:
     try:
         if config.redis_url:
-            Doorbell(config.redis_url.get_secret_value()).check()
-            yield Finding("queue", "ok", "Redis answers")
+            _try_a_write(config.redis_url.get_secret_value())
+            yield Finding("queue", "ok", "Redis takes writes")
             return
         with closing(EmbeddedRedis()) as embedded:
             embedded.keep_running()
-            Doorbell(embedded.url).check()
+            _try_a_write(embedded.url)
         yield Finding("queue", "ok", "the embedded Redis runs on this machine")
     except (RedisError, ValueError, OSError) as error:
-        fix = "set redis_url to a Redis that this machine can reach, and check its port and password"
+        fix = "set redis_url to a Redis that this machine can reach and write to, and check its port and password"
         yield Finding("queue", "failed", f"Redis: {error}", fix)
+
+
+def _try_a_write(url: str) -> None:
+    """One that changes nothing. A read-only replica would answer a ping."""
+    with Redis.from_url(url, socket_timeout=REDIS_TIMEOUT_S, socket_connect_timeout=REDIS_TIMEOUT_S) as redis:
+        redis.delete("muster:no-such-key")

@@ -1,5 +1,6 @@
 """Whether Muster runs. A recent pulse may be a dead process's last, so each lane is asked for a new one."""
 
+import socket
 import time
 from collections.abc import Callable, Iterator
 from typing import TypeVar
@@ -31,12 +32,22 @@ def within(seconds: float, probe: Callable[[], T]) -> T:
 def check_workers(config: Config, store: Store) -> Iterator[Finding]:
     lanes = watchdog.lane_names(config.chat, models=config.llm is not None)
     try:
-        yield _roll_call(store, lanes) if has_tables(config) else Finding(CHECK, "off", "Muster has not run yet", START)
+        if not has_tables(config):
+            yield Finding(CHECK, "off", "Muster has not run yet", START)
+        elif called := _roll_call(store, lanes):
+            yield called
+            return
+        else:
+            yield _stopped(store)
     except StoreUnavailable:
         yield Finding(CHECK, "unknown", "their pulses are in the store, which cannot be read")
+    else:
+        yield _address(*config.listen)
 
 
-def _roll_call(store: Store, lanes: list[str]) -> Finding:
+def _roll_call(store: Store, lanes: list[str]) -> Finding | None:
+    """None if Muster has long been stopped."""
+
     def pulses() -> dict[str, float]:
         with store.read() as tx:
             return watchdog.last_pulses(tx, lanes)
@@ -46,7 +57,7 @@ def _roll_call(store: Store, lanes: list[str]) -> Finding:
 
     before = pulses()
     if (age := time.time() - max(before.values())) > watchdog.SILENT_FOR_S:
-        return _stopped(store)
+        return None
     with store.write() as tx:
         tx.agenda.bring_forward("pulse")
     within(ANSWER_WITHIN_S, lambda: not silent())
@@ -68,3 +79,15 @@ def _stopped(store: Store) -> Finding:
         detail = f"Muster is not running, so nothing will finish or undo {unfinished}"
         return Finding(CHECK, "failed", detail, f"{START}; if it cannot start: muster recover --force")
     return Finding(CHECK, "off", "Muster is not running", START)
+
+
+def _address(host: str, port: int) -> Finding:
+    try:
+        # Bound as Muster binds it. It never listens, and so keeps out no Muster that starts meanwhile.
+        with socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET) as trial:
+            trial.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            trial.bind((host, port))
+    except OSError as error:
+        fix = "set listen to a free port of this machine; if a Muster is just starting there, try again"
+        return Finding("listen", "failed", f"{host}:{port}: {error.strerror}", fix)
+    return Finding("listen", "ok", f"{host}:{port} is free")
