@@ -4,6 +4,7 @@ import os
 import re
 import signal
 from contextlib import ExitStack, closing
+from pathlib import Path
 
 import httpx
 import psutil
@@ -84,8 +85,10 @@ def test_after_kill_9_it_starts_again_and_undoes_what_was_due(site):
     site.card("holding")
     started = descendants(running)
     assert site.send(site.slack.mention("whoami")) == 200
+    folder = started[0].cwd()
     running.process.kill()
     eventually(lambda: all_ended(started))
+    assert not Path(folder).exists()
     assert site.replicas() == 4
     site.serve()
     site.card("done")
