@@ -150,3 +150,24 @@ def test_an_address_may_be_written_out_if_its_password_is_not():
     config = {"database_url": "postgresql://muster:${PASSWORD}@db:5432/muster", "redis_url": "redis://redis:6379/1"}
     (config_map,) = of_kind(render(config=config), "ConfigMap")
     assert config.items() <= yaml.safe_load(config_map["data"]["muster.yaml"]).items()
+
+
+def test_a_secret_among_the_variables_is_refused_unless_it_comes_from_a_secret():
+    done = helm("template", example(env=[{"name": "SLACK_BOT_TOKEN", "value": "hunter2"}]))
+    assert ("env.SLACK_BOT_TOKEN holds a secret" in done.stderr, "hunter2" in done.stdout + done.stderr) == (
+        True,
+        False,
+    )
+    env = [
+        {"name": "DB_PASSWORD", "valueFrom": {"secretKeyRef": {"name": "db", "key": "password"}}},
+        {"name": "DATABASE_URL", "value": "postgresql://muster:$(DB_PASSWORD)@db/muster"},
+        {"name": "HTTPS_PROXY", "value": "http://proxy:3128"},
+    ]
+    assert pod_of(render(env=env))["spec"]["containers"][0]["env"] == env
+
+
+def test_the_pod_for_a_restore_has_musters_volume_and_user():
+    ours, restoring = pod_of(render())["spec"], yaml.safe_load((DEPLOY / "restore-pod.yaml").read_bytes())["spec"]
+    assert restoring["securityContext"] == ours["securityContext"]
+    assert restoring["volumes"][0] in ours["volumes"]
+    assert restoring["containers"][0]["volumeMounts"][0] in ours["containers"][0]["volumeMounts"]

@@ -1,4 +1,4 @@
-{{/* Takes a path and the value there. The configuration becomes a ConfigMap, which far more people can read than a Secret. */}}
+{{/* Takes a path and the value there. Far more people can read a ConfigMap or a Deployment than a Secret. */}}
 {{- define "muster.refuseSecrets" }}
   {{- $path := first . }}
   {{- $value := last . }}
@@ -8,10 +8,10 @@
     {{- end }}
   {{- else if $value }}
     {{- $text := toString $value }}
-    {{- $secretKey := regexMatch `(token|secret|_key|heartbeat_url)$|\.group_webhooks\.` $path }}
-    {{- $password := regexFind `://[^/@:]*:[^@]+@|[?&]password=[^&]+` $text }}
+    {{- $secretKey := regexMatch `(token|secret|password|_key|heartbeat_url)$|\.group_webhooks\.` (lower $path) }}
+    {{- $password := regexFind `://[^/@:]*:[^@]+@|[?&](password|key)=[^&]+` $text }}
     {{- if or (and $secretKey (not (contains "${" $text))) (and $password (not (contains "${" $password))) }}
-      {{- fail (printf "%s holds a secret: write \"${NAME}\" there, and put NAME into the Secret that existingSecret names" $path) }}
+      {{- fail (printf "%s holds a secret: put it into the Secret that existingSecret names, and write \"${NAME}\" in config" $path) }}
     {{- end }}
   {{- end }}
 {{- end }}

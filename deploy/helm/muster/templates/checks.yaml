@@ -47,6 +47,9 @@
 {{- end }}
 
 {{- include "muster.refuseSecrets" (list "config" $config) }}
+{{- range .Values.env }}
+  {{- include "muster.refuseSecrets" (list (printf "env.%s" .name) (.value | default "" | toString | replace "$(" "${")) }}
+{{- end }}
 {{- if and (contains "${" (toJson $config)) (not (or .Values.existingSecret .Values.env)) }}
   {{- fail "config uses ${NAME}: name the Secret that holds those keys in existingSecret" }}
 {{- end }}
