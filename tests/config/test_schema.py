@@ -1,11 +1,13 @@
 import re
 import textwrap
+from importlib.metadata import distribution
 from pathlib import Path
 
 import pytest
 from jsonschema import Draft7Validator
 from yaml import safe_load
 
+from bot.runtime import schema as schema_module
 from bot.runtime.schema import config_schema
 
 ROOT = Path(__file__).parents[2]
@@ -14,7 +16,10 @@ EXAMPLE = (ROOT / "deploy/muster.example.yaml").read_text(encoding="utf-8")
 
 @pytest.fixture(scope="module")
 def schema():
-    return config_schema()
+    """Of the shipped platforms, whatever plug-ins are installed beside them."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(schema_module, "entry_points", distribution("musterbot").entry_points.select)
+        return config_schema()
 
 
 def mistakes(schema, part):
