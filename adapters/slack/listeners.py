@@ -19,6 +19,9 @@ from bot.model.errors import StoreUnavailable
 from bot.model.message import Tap
 
 log = logging.getLogger(__name__)
+# Bolt warns of things that are meant, such as its being given no token.
+bolt_log = logging.getLogger("adapters.slack.bolt")
+bolt_log.setLevel(logging.ERROR)
 
 ANY_NAME = re.compile(".*")
 USED_TYPES = ("url_verification", "event_callback", "block_actions", "")  # a command has no type
@@ -33,6 +36,7 @@ COMMAND_RECEIPT = (
 def build_app(host: Host, api_url: str, on_lost_tap: Callable[[Tap], None]) -> App:
     app = App(
         name="muster",
+        logger=bolt_log,
         client=WebClient(base_url=api_url),
         process_before_response=True,
         raise_error_for_unhandled_request=True,

@@ -12,7 +12,8 @@ from bot.model.chat import Posted
 from bot.model.errors import SetupError, StoreUnavailable
 from bot.model.intent import Intent
 from bot.model.message import Conversation, Message, Sender
-from bot.model.task import Actor, Task
+from bot.model.staff import Actor
+from bot.model.task import Task
 from bot.store import audit
 from bot.store.agenda import LEASE_S, Job, LeaseLost
 from bot.store.database import Store
