@@ -8,7 +8,7 @@ from bot.model.base import Language
 from bot.model.card import Card, CardWithAside, Line, Tone
 from bot.model.chat import Posted
 from bot.model.incident import Incident, IncidentPointer
-from bot.model.message import Conversation
+from bot.model.message import API, Conversation
 from bot.model.phrase import Phrase, say
 from bot.model.task import Pointer, Task
 from bot.store.agenda import STUCK, card_lane
@@ -28,6 +28,16 @@ def save(app: App, tx: Transaction, task: Task, wake_at: float | None) -> None:
         tx.agenda.schedule("task", task.number, wake_at, undo_at, STUCK if _hangs(app, task) else "task")
     card = task_card(task, app.voice(task.language, task.revised_at))
     _put(app, tx, Posted(key=task.mark, conversation=task.conversation, card=card), task.language, task.pointer())
+    if task.conversation.platform == API and task.state == "planned" and task.verdict.approvers:
+        _call_approvers(app, tx, task)
+
+
+def _call_approvers(app: App, tx: Transaction, task: Task) -> None:
+    """No chat shows a card of the API, so they would never know."""
+    assert task.plan is not None
+    who, approvers = task.authors[-1].label, ", ".join(task.verdict.approvers)
+    what = say("api.waits", who=who, plan=task.plan.headline, approvers=approvers, at=task.expires_at, task=task.id)
+    announce(app, tx, task, f"approval:{task.revision}", what, "waiting", admins=True)
 
 
 def _hangs(app: App, task: Task) -> bool:

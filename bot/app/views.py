@@ -71,7 +71,7 @@ def view_of(app: App, tx: Transaction, task: Task, person: Person) -> TaskView:
 def _is_verified(task: Task) -> bool:
     if task.progress is None or task.progress.failure or task.state == "failed":
         return False
-    unmeasured = ("gone", "remark.unmeasured", "remark.overlapped")
+    unmeasured = ("gone", "remark.unmeasured", "remark.overlapped", "remark.no_second_look")
     return task.progress.verified and not any(remark.key in unmeasured for remark in task.progress.remarks)
 
 

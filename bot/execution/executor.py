@@ -58,7 +58,9 @@ def _next_piece(run: Run) -> float | None:
         case "undoing":
             return verify_recovery(run)
         case "done" if not run.task.is_temporary and not run.task.is_drill:
-            return _look_again(run)
+            wake = _look_again(run)
+            run.progress.awaits_second_look = False  # only once the cluster has answered
+            return wake
     return None
 
 
@@ -67,6 +69,9 @@ def _wait_out(run: Run, error: ClusterError) -> float | None:
     task, progress = run.task, run.progress
     if task.state == "done":
         watching = run.now < (progress.finished_at or 0) + WATCH_MANAGED_FOR_S
+        if progress.awaits_second_look and not watching:
+            progress.awaits_second_look = False
+            progress.remark(say("remark.no_second_look"))
         return run.now + WATCH_CHANGE_EVERY_S if watching else None
     trouble = say("unknown.cluster", cluster=run.plan.place.cluster, why=str(error))
     progress.hinder(trouble, run.now)
@@ -147,7 +152,6 @@ def _hold(run: Run) -> float | None:
 def _look_again(run: Run) -> float | None:
     """A change can pass its check and be undone by a controller, or crash, a moment later."""
     assert run.progress.finished_at is not None
-    run.progress.awaits_second_look = False
     readings = [steps.measure(run, check) for check in run.plan.checks]
     if any(reading.status == "failed" for reading in readings):
         if was_reverted(run):

@@ -6,7 +6,6 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from functools import cache, partial
-from itertools import compress
 from typing import Any
 
 from redis import Redis, RedisError
@@ -52,10 +51,10 @@ class Doorbell:
         if not jobs:
             return
         try:
-            with self._redis.pipeline(transaction=False) as batch:
-                for job in jobs:
-                    batch.set(_rung_key(job.lane, job.kind, job.subject), 1, nx=True, ex=RUNG_FOR_S)
-                for job in compress(jobs, batch.execute()):
+            keys = [_rung_key(job.lane, job.kind, job.subject) for job in jobs]
+            # One call sorts out a backlog that is queued already.
+            for job, key, rung in zip(jobs, keys, self._redis.mget(keys), strict=True):
+                if not rung and self._redis.set(key, 1, nx=True, ex=RUNG_FOR_S):
                     queue = self._queue(job.lane)
                     queue.enqueue_call("muster.work", (job.kind, job.subject), timeout=-1, result_ttl=0, failure_ttl=60)
         except RedisError as error:

@@ -145,13 +145,13 @@ def _read_agenda(app: App) -> None:
 
 def _keep_names_fresh(app: App, stopping: threading.Event) -> None:
     """Neither the start nor a request should have to wait for a list of every workload."""
-    app.reader.discover(app.now())
-    _repeat(lambda: app.reader.discover(app.now()), 0.8 * FRESH_FOR_S, stopping)
+    _repeat(lambda: app.reader.discover(app.now()), 0.8 * FRESH_FOR_S, stopping, at_once=True)
 
 
-def _repeat(chore: Chore, every_s: float, stopping: threading.Event) -> None:
-    last_error = None
-    while not stopping.wait(every_s):
+def _repeat(chore: Chore, every_s: float, stopping: threading.Event, *, at_once: bool = False) -> None:
+    last_error, pause_s = None, 0 if at_once else every_s
+    while not stopping.wait(pause_s):
+        pause_s = every_s
         try:
             chore()
             last_error = None

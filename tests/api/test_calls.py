@@ -150,6 +150,15 @@ def test_a_second_person_confirms_what_its_author_cannot(bot, admin, way):
     assert bot.replicas("cart") == 1
 
 
+def test_the_admins_hear_once_of_a_card_that_waits_for_someone_else(bot, admin):
+    admin.ask(SCALE)
+    admin.ask(SCALE | {"replicas": 1}, "once")
+    admin.ask(SCALE | {"replicas": 1}, "once")
+
+    (notice,) = bot.slack.shown(rig.ADMINS_CHANNEL)
+    assert all(words in notice.text for words in ("4 → 1", "Second on-call", "show E2"))
+
+
 def test_a_second_person_keeps_sight_of_a_task_that_is_planned_anew(bot, admin):
     other = Caller(bot, OTHER_ADMIN)
     admin.ask(SCALE | {"replicas": 1})
@@ -161,6 +170,20 @@ def test_a_second_person_keeps_sight_of_a_task_that_is_planned_anew(bot, admin):
     assert (other.task()["state"], other.listed()) == ("asking", ["E1"])
     assert other.decide("confirm", revision=1).status_code == 409
     assert (other.task()["revision"], other.task()["may_confirm"]) == (2, True)
+
+
+@pytest.mark.parametrize(("outage_s", "verified"), [(30, True), (600, False)])
+def test_a_second_look_that_the_cluster_did_not_answer_settles_nothing(bot, admin, outage_s, verified):
+    admin.ask(SCALE)
+    admin.decide("confirm", revision=1)
+    admin.reaches("done")
+    with bot.sandbox.outage():
+        bot.wait(15)
+        assert not admin.task()["settled"]
+        bot.sandbox.sleep(outage_s)
+        bot.drain()
+    bot.wait(40)
+    assert (admin.task()["settled"], admin.task()["verified"]) == (True, verified)
 
 
 def test_a_temporary_change_is_extended_once_and_recovered(bot, admin):

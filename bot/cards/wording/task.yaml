@@ -64,6 +64,7 @@ remark.taken_over: [A later task has taken this over., 已由后续任务接管�
 remark.late: ["It was undone {late:duration} after its deadline.", "比预定时间晚了 {late:duration}才恢复。"]
 remark.overlapped: ["The recovery of {pod} is unverified: another drill was at work in that pod.", "{pod} 的恢复未经验证：该 Pod 中还有另一个演练在生效。"]
 remark.stopped_short: ["In {pod} the fault stopped at {adds}, to leave room for others.", "{pod} 中的故障止步于 {adds}，以便为其他程序留出余量。"]
+remark.no_second_look: ["Whether it held is unverified: the cluster stopped answering.", "是否保持未经验证：集群不再响应。"]
 remark.unmeasured: ["The recovery of {pod} is unverified: there is no measurement from after the fault.", "{pod} 的恢复未经验证：没有故障结束后的测量值。"]
 
 outcome.verified: ["Done, and verified in {took:duration}.", "已完成，{took:duration}内验证通过。"]
