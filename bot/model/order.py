@@ -1,11 +1,11 @@
 """A request in fields, for a caller that should not depend on how a sentence is read."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from pydantic import Field, StrictBool, StrictInt, model_validator
 
 from bot.model.base import Env, Frozen
-from bot.model.intent import Change, Intent
+from bot.model.intent import Change, Intent, WorkloadQuestion
 from bot.model.kube import WorkloadKind
 
 LONGEST_S = 366 * 86400
@@ -35,7 +35,7 @@ _RIVALS = [("replicas", "replicas_delta"), ("node", "service"), ("node", "pod", 
 class Order(Frozen):
     """A typed intent, with exact names. What is missing is asked for, and what is of no use is refused."""
 
-    action: Literal["status", "logs", "events", "diagnose"] | Change
+    action: WorkloadQuestion | Change
     service: Name | None = None
     kind: WorkloadKind | None = None
     pod: Name | None = None
