@@ -1,5 +1,8 @@
 """The commands that run Muster, and the one that clears up without it."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
@@ -9,33 +12,43 @@ from bot.cli.options import DEFAULT_CONFIG, AsJson, ConfigFile, plain_errors
 commands = typer.Typer()
 
 
+@contextmanager
+def _as_a_service() -> Iterator[None]:
+    # Modules are never garbage, and searching them for some would be a third of the time that they take to load.
+    gc.disable()
+    from bot.runtime.process import prepare_process
+
+    gc.freeze()
+    gc.enable()
+    with plain_errors():
+        prepare_process()
+        yield
+
+
 @commands.command()
 def demo(port: Annotated[int, typer.Option(min=0, max=65535, help="By default, any free port.")] = 0) -> None:
     """Open a chat room on a simulated cluster. Needs no cluster, chat app or key."""
-    from bot.runtime import process
+    with _as_a_service():
+        from bot.runtime import process
 
-    process.prepare_process()
-    with plain_errors():
         process.demo(port)
 
 
 @commands.command()
 def serve(config: ConfigFile = DEFAULT_CONFIG) -> None:
     """Run the ingress, the workers and the clock."""
-    from bot.runtime import process
+    with _as_a_service():
+        from bot.runtime import process
 
-    process.prepare_process()
-    with plain_errors():
         process.serve(config)
 
 
 @commands.command()
 def worker(config: ConfigFile = DEFAULT_CONFIG) -> None:
     """Run more workers beside `muster serve`, on the same database and Redis."""
-    from bot.runtime import process
+    with _as_a_service():
+        from bot.runtime import process
 
-    process.prepare_process()
-    with plain_errors():
         process.work_only(config)
 
 

@@ -21,7 +21,7 @@ CALL_FOR_HELP = WORDING["jammed"][0]
 class Faults:
     def __init__(self, estate, dice, *, outage_s, burst):
         self.estate, self.dice, self.outage_s, self.burst_size = estate, dice, outage_s, burst
-        self.kills, self.resumed_after = Counter(), []
+        self.kills, self.started_after, self.resumed_after = Counter(), [], []
         self.poisoned_task = self.burst_took = None
 
     def kill_one(self):
@@ -115,6 +115,7 @@ class Faults:
         """Work has resumed once nothing waits that was due before the restart."""
         began = time.time()
         self.estate.start(*names)
+        self.started_after.append(time.time() - began)
 
         def overdue():
             with self.estate.store.read() as tx:

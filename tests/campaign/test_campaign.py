@@ -40,6 +40,12 @@ def untrue_cards(estate, threads):
     return untrue
 
 
+def _gist(task):
+    return (
+        f"{task.intent.fault or task.intent.action}: {((task.progress and task.progress.failure) or task.outcome).key}"
+    )
+
+
 def test_nothing_is_lost_written_twice_or_left_behind(tmp_path):
     dice = random.Random(SEED)
     with open_estate(tmp_path) as estate:
@@ -65,10 +71,11 @@ def test_nothing_is_lost_written_twice_or_left_behind(tmp_path):
         doubled = sum(sum("Asked by" in card.text for card in cards) > 1 for cards in cards_by_thread(estate).values())
         lines = [line for file in tmp_path.glob("output-*") for line in file.read_text().splitlines()]
         assert [line for line in lines if "Traceback" in line and f'"task": "{faults.poisoned_task}"' not in line] == []
-    resumed = faults.resumed_after
-    print(
-        f"{faults.kills.total()} kills, {len(threads)} requests {dict(endings)}, {doubled} with a second card, "
-        f"work resumed after {median(resumed):.1f} s at the median and {max(resumed):.1f} s at most, "
-        f"and after more than 15 s at {sum(each > 15 for each in resumed)} of {len(resumed)} restarts; "
-        f"a burst of {faults.burst_size} was answered in {faults.burst_took:.0f} s"
-    )
+        with estate.store.read() as tx:
+            failures = Counter(_gist(task) for task in tx.tasks.in_states(["failed"]))
+    print(f"\n{faults.kills.total()} kills, {len(threads)} requests {dict(endings)}, {doubled} with a second card")
+    print(f"Failed: {dict(failures)}")
+    for what, times in (("The processes were up", faults.started_after), ("Work had resumed", faults.resumed_after)):
+        late = f"over 15 s at {sum(seconds > 15 for seconds in times)} of {len(times)} restarts"
+        print(f"{what} after {median(times):.1f} s at the median, {max(times):.1f} s at most, and {late}")
+    print(f"A burst of {faults.burst_size} was answered in {faults.burst_took:.0f} s")
