@@ -48,8 +48,6 @@ class Doorbell:
 
     def ring(self, jobs: Sequence[Job]) -> None:
         """Never fails: the rows stay due."""
-        if not jobs:
-            return
         try:
             keys = [_rung_key(job.lane, job.kind, job.subject) for job in jobs]
             # One call sorts out a backlog that is queued already.
@@ -80,6 +78,11 @@ class _ThreadWorker(SimpleWorker):
         if time.monotonic() >= self._beaten_at + HEARTBEAT_EVERY_S:
             super().heartbeat(timeout, pipeline)
             self._beaten_at = time.monotonic()
+
+    def set_state(self, state: str, pipeline: Pipeline | None = None) -> None:
+        """RQ would say that it is idle again after each second's wait."""
+        if state != self.get_state():
+            super().set_state(state, pipeline)
 
     def _install_signal_handlers(self) -> None:
         pass

@@ -30,7 +30,7 @@ from bot.store.agenda import card_lane
 log = logging.getLogger(__name__)
 
 CHORES_EVERY_S = 0.5
-SKILLS_EVERY_S = 0.25  # an edit takes two looks, and has to be live within a second
+SECOND_LOOK_AT_SKILLS_S = 0.25  # an edit has to be live within a second
 WORKERS_PER_LANE = 2
 READERS = 4  # they spend their time waiting for a model
 STOP_TIMEOUT_S = 8
@@ -66,7 +66,7 @@ def running(config: Config, file: Path, *, connect: bool, simulated: bool = Fals
         app = build_app(config, file, guard, store, time.time)
         app.simulated = simulated
         chores += [DemoAlert(app).evaluate] if simulated else []
-        chores.append(partial(rulebook.reload_if_changed, app))
+        chores += [partial(rulebook.reload_if_changed, app), partial(_follow_skills, app)]
         watchdog.start_pulses(app)
         pruning.start(app)
 
@@ -96,7 +96,6 @@ def _timed_loops(app: App, config: Config, ringer: Ringer, chores: list[Chore]) 
         partial(_repeat, partial(ringer.tick, app.store), 0),
         partial(_repeat, partial(checker.check, app, heartbeat_url), checker.CHECK_EVERY_S),
         *(partial(_repeat, chore, CHORES_EVERY_S) for chore in chores),
-        partial(_repeat, partial(skills.keep_current, app), SKILLS_EVERY_S),
     ]
 
 
@@ -141,6 +140,13 @@ def _doorbell(url: str, file: Path) -> Doorbell:
 def _read_agenda(app: App) -> None:
     with app.store.read() as tx:
         tx.agenda.due(1)
+
+
+def _follow_skills(app: App) -> None:
+    skills.keep_current(app)
+    if app.shelf.library.is_changing:
+        time.sleep(SECOND_LOOK_AT_SKILLS_S)
+        skills.keep_current(app)
 
 
 def _keep_names_fresh(app: App, stopping: threading.Event) -> None:

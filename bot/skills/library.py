@@ -47,6 +47,10 @@ class Library:
         if self._seen == previous != self._loaded:
             self._load(self._seen)
 
+    @property
+    def is_changing(self) -> bool:
+        return self._seen != self._loaded
+
     def is_own(self, name: str) -> bool:
         return self.own is not None and self.own / name / FILE_NAME in self._good
 
