@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+from contextlib import suppress
 from dataclasses import replace
 
 from bot.app import publish
@@ -10,10 +11,11 @@ from bot.app.decide_waiting import unreadable_key
 from bot.cards.fitting import withheld
 from bot.model import log_context
 from bot.model.card import Card
-from bot.model.chat import Abilities, Chat
-from bot.model.errors import CardGone, ContentRefused, DeliveryError
+from bot.model.chat import Abilities, Chat, Posted
+from bot.model.errors import CardGone, ContentRefused, DeliveryError, StoreUnavailable
 from bot.model.phrase import say
-from bot.store.agenda import Lease, LeaseLost
+from bot.store.agenda import Lease, LeaseLost, card_lane
+from bot.store.database import Transaction
 from bot.store.outbox import Unsent
 
 log = logging.getLogger(__name__)
@@ -69,9 +71,11 @@ def _attempt(app: App, lease: Lease, chat: Chat, unsent: Unsent) -> float | None
             except ContentRefused:
                 handle = _send(chat, _without_text(app, unsent))
     except DeliveryError as error:
-        return _next_try(app, unsent, error)
-    if not _record(app, lease, unsent, handle):
-        _repair_late_send(app, chat, unsent, handle)
+        with suppress(StoreUnavailable):
+            return _next_try(app, unsent, error)
+        raise  # so that its Retry-After is kept with the lease instead
+    with app.store.write() as tx:
+        _record(app, tx, lease, unsent, handle)
     return None
 
 
@@ -110,35 +114,35 @@ def _send(chat: Chat, unsent: Unsent) -> str:
     return chat.post(unsent.posted.model_copy(update={"key": hashlib.sha256(identity.encode()).hexdigest()[:32]}))
 
 
-def _record(app: App, lease: Lease, unsent: Unsent, handle: str) -> bool:
-    """False if another worker has the card by now."""
-    with app.store.write() as tx:
-        try:
-            tx.agenda.renew(lease)
-        except LeaseLost:
-            return False
-        tx.outbox.mark_sent(unsent, handle, _stage_of(unsent.posted.card))
+def _record(app: App, tx: Transaction, lease: Lease, unsent: Unsent, handle: str) -> None:
+    """A worker that was held up may have overwritten a newer state, or posted beside another. The first record wins."""
+    posted, platform = unsent.posted, unsent.posted.conversation.platform
+    is_post = handle != unsent.handle
+    is_updated = app.abilities(posted.conversation).edits and posted.card.reference and not posted.private_to
+    if is_post and is_updated and not tx.outbox.adopt(unsent, handle):
+        _disown(app, tx, posted, handle)
+    elif _still_holds(tx, lease):
+        tx.outbox.mark_sent(unsent, handle, _stage_of(posted.card))
         if tx.outbox.held_back_until(unsent.id) > unsent.not_before:  # a tap came while it was on its way
-            publish.send_again(tx, unsent.id, unsent.posted.conversation.platform)
+            publish.send_again(tx, unsent.id, platform)
+    elif is_updated or not is_post:
+        publish.send_again(tx, unsent.id, platform)
+
+
+def _still_holds(tx: Transaction, lease: Lease) -> bool:
+    try:
+        tx.agenda.renew(lease)
+    except LeaseLost:
+        return False
     return True
 
 
-def _repair_late_send(app: App, chat: Chat, unsent: Unsent, handle: str) -> None:
-    """A late update may have overwritten a newer one. A late post may be a second copy, which nobody will update."""
-    card = unsent.posted.card
-    is_copy = handle != unsent.handle
-    if is_copy and not (chat.abilities.edits and card.reference and not unsent.posted.private_to):
-        return
-    with app.store.read() as tx:
-        throttled = tx.outbox.held_back_until(unsent.id) > tx.now
-    try:
-        if is_copy and not throttled:
-            chat.update(handle, app.voice(card.language).notice(say("copy", reference=card.reference), "neutral"))
-    except DeliveryError as error:
-        _next_try(app, unsent, error)  # the copy stays as it is, but a Retry-After holds for the card too
-    # On a platform that posts each key once, that was the card itself.
-    with app.store.write() as tx:
-        publish.send_again(tx, unsent.id, unsent.posted.conversation.platform)
+def _disown(app: App, tx: Transaction, posted: Posted, handle: str) -> None:
+    """Replace a second copy with a notice, which is delivered as surely as any card."""
+    notice = app.voice(posted.card.language).notice(say("copy", reference=posted.card.reference), "neutral")
+    replacement = Posted(key=f"copy:{posted.key}:{handle}", conversation=posted.conversation, card=notice, lasting=True)
+    if card_id := tx.outbox.put(replacement, replace=False, handle=handle):
+        tx.agenda.schedule("card", card_id, tx.now, lane=card_lane(posted.conversation.platform))
 
 
 def _stage_of(card: Card) -> str:

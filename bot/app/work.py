@@ -47,8 +47,9 @@ def _run(app: App, lease: Lease) -> None:
         log.warning("%s %s will be tried again: %s", kind, subject, error, exc_info=not expected)
         # A busy database must not get a sound request given up as a poisoned one.
         blameless = isinstance(error, StoreUnavailable) and not isinstance(error, StatementRefused)
+        asked_to_wait_s = error.retry_after if isinstance(error, DeliveryError) else None
         with app.store.write(one_row=True) as tx:
-            tx.agenda.postpone(lease, counted=not blameless)
+            tx.agenda.postpone(lease, asked_to_wait_s or 0, counted=not blameless)
         return
     with app.store.write(one_row=True) as tx:
         tx.agenda.release(lease)

@@ -18,6 +18,7 @@ from bot.execution.watching import (
 from bot.model.checks import Converged, Replaced, Watch
 from bot.model.errors import ClusterError, Conflict
 from bot.model.phrase import Phrase, say
+from bot.model.plan import Evict
 
 SECOND_LOOK_AFTER_S = 10
 # Argo CD and Flux compare the cluster with Git every few minutes.
@@ -184,6 +185,8 @@ def _fail(run: Run, why: Phrase) -> float | None:
     written, planned = run.progress.applied, len(run.plan.steps)
     if written == planned:
         outcome = say("outcome.failed_in_place", why=why)
+    elif run.progress.in_doubt and run.progress.has_baseline and isinstance(run.plan.steps[written], Evict):
+        outcome = say("outcome.failed_in_doubt", why=why, pod=run.plan.steps[written].target.name)
     elif written:
         outcome = say("outcome.failed_partly", why=why, written=written, planned=planned)
     else:

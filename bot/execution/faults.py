@@ -5,6 +5,7 @@ from bot.execution.fault_container import STOP, Fault, container_name, end_by, h
 from bot.execution.run import Run, StepFailed, StillInForce
 from bot.model.phrase import say
 from bot.model.plan import Evict, RunFault
+from bot.store.agenda import LEASE_S
 
 CLOCK_SKEW_S = 5
 SAMPLES_FOR_BASELINE = 3
@@ -14,7 +15,9 @@ def evict(run: Run, step: Evict) -> None:
     live = run.read(step.target)
     if live and not live.terminating:
         if run.obstacle:
-            raise StepFailed(run.obstacle, in_doubt=True)
+            # Muster may not patch a pod, so it cannot shut out a try that timed out, or whose worker is frozen.
+            tried = run.progress.attempts > 0 or run.now >= run.progress.moved_at + LEASE_S
+            raise StepFailed(run.obstacle, in_doubt=tried)
         with run.applying():
             run.cluster.evict(live)
     run.leave_event(step.target, "Evict", "evicted in a drill")

@@ -110,9 +110,11 @@ class ClusterPort:
         self._timeline.note(point, cluster=self._name, method=call.method, path=call.path, status=reply[0], **sent)
         if point == "cluster.read":
             self._replies.setdefault(f"{call.path} {call.query}", []).append(reply)
-        if before is not None and _substance(before) != _substance(after := self._look_at(call)):
+        if before is not None:
             name = call.object_path.rpartition("/")[2]
-            self._evidence.effects.append(Effect(now, call.turn, self._name, name, before, after))
+            effect = Effect(now, call.turn, self._name, name, before, self._look_at(call))
+            if effect.takes_over or _substance(before) != _substance(effect.after):
+                self._evidence.effects.append(effect)
         return reply
 
     def _look_at(self, call: _Call) -> Json:

@@ -17,7 +17,7 @@ def undo_notes(body: Json) -> set[str]:
 
 @dataclass(frozen=True)
 class Effect:
-    """A write that changed an object's spec, or made or removed an object."""
+    """A write that changed an object's spec, took a temporary change over, or made or removed an object."""
 
     at: float
     turn: Turn
@@ -33,10 +33,17 @@ class Effect:
     @property
     def undoes(self) -> bool:
         """It takes an undo off its object and puts no note on, or removes a broken revision."""
+        return self.before.get("kind") == "ReplicaSet" or (self._releases and not self.takes_over)
+
+    @property
+    def takes_over(self) -> bool:
+        """It puts a note of its own in place of another task's undo."""
         old, new = (dig(body, "metadata", "annotations") or {} for body in (self.before, self.after))
-        noted = any(key.startswith("muster/") and text != old.get(key) for key, text in new.items())
-        released = undo_notes(self.before) - undo_notes(self.after)
-        return self.before.get("kind") == "ReplicaSet" or (bool(released) and not noted)
+        return self._releases and any(key.startswith("muster/") and text != old.get(key) for key, text in new.items())
+
+    @property
+    def _releases(self) -> bool:
+        return bool(undo_notes(self.before) - undo_notes(self.after))
 
     @property
     def resize(self) -> tuple[int, int] | None:

@@ -85,6 +85,8 @@ def _nothing_left(evidence: Evidence) -> Iterator[str]:
             wanted[key] |= {
                 name: new for name, new in effect.after["spec"].items() if new != effect.before["spec"].get(name)
             }
+            if effect.takes_over:  # it keeps the temporary size, even if that is the very one that it asked for
+                wanted[key]["replicas"] = effect.after["spec"]["replicas"]
     for (cluster, name), body in evidence.workloads.items():
         for field, value in wanted[cluster, name].items():
             if (found := body["spec"].get(field)) != value:
@@ -103,9 +105,11 @@ def _nothing_left(evidence: Evidence) -> Iterator[str]:
 def _cards_true(evidence: Evidence) -> Iterator[str]:
     for task in evidence.tasks.values():
         copies, changes = evidence.copies_of(task), evidence.changes_by(task)
+        # Where a post can count twice, one that Muster never got to record stays as it was, be it the first or not.
+        judged = copies[-1:] if evidence.scenario.idempotent_posts else copies
         if not copies:
             yield f"{task.id} is {task.state} and has no card"
-        elif (copies[-1].state, copies[-1].reference) != (task.state, task.reference):
+        elif all((card.state, card.reference) != (task.state, task.reference) for card in judged):
             yield f"{task.reference} is {task.state}, and its card shows {copies[-1].reference} {copies[-1].state}"
         unwritten = task.outcome is not None and task.outcome.key == "outcome.failed_unwritten"
         if changes and (unwritten or task.state in ("refused", "rejected", "expired")):

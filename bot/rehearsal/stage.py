@@ -41,6 +41,8 @@ from bot.runtime.wiring import adapter
 from bot.skills.library import Library
 
 IN_MEMORY = Path("/dev/shm")
+# Only once it has started does a fault container that came late show whether it runs its fault.
+CONTAINER_STARTS_WITHIN_S = 10
 MOST_TASKS = 10_000
 
 
@@ -124,7 +126,8 @@ class Stage:
 
     def _take_stock(self, evidence: Evidence) -> None:
         evidence.workloads = self._workloads()
-        evidence.pods = [pod for name in self._clusters for pod in self._bench.objects(name, "Pod", self._now())]
+        later = self._now() + CONTAINER_STARTS_WITHIN_S
+        evidence.pods = [pod for name in self._clusters for pod in self._bench.objects(name, "Pod", later)]
         with self._store.read() as tx:
             evidence.tasks = {task.number: task for task in reversed(tx.tasks.latest(MOST_TASKS))}
             taps = tx.audit.page(0, kind="tap")

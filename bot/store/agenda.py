@@ -98,9 +98,9 @@ class Agenda:
         if row := self._under(lease, _CHANGE_HELD, holder=None, leased_until=0, failures=0).first():
             self._note_if_due(row)
 
-    def postpone(self, lease: Lease, *, counted: bool = True) -> None:
+    def postpone(self, lease: Lease, at_least_s: float = 0, *, counted: bool = True) -> None:
         """Try a job that failed again later, so that it cannot jam its lane."""
-        until = self._now + min(2 ** min(lease.failures, 10), LONGEST_BACKOFF_S)
+        until = self._now + max(at_least_s, min(2 ** min(lease.failures, 10), LONGEST_BACKOFF_S))
         self._under(lease, _CHANGE_HELD, holder=None, leased_until=until, failures=lease.failures + counted).first()
 
     def _under(self, lease: Lease, statement: Executable, **values: object) -> CursorResult[*tuple[Any, ...]]:

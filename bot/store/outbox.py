@@ -13,6 +13,7 @@ _BY_KEY = select(outbox).where(outbox.c.key == bindparam("key"))
 _BY_HANDLE = select(outbox).where(outbox.c.handle == bindparam("handle"), outbox.c.platform == bindparam("platform"))
 _UNSENT = select(outbox).where(_IS, outbox.c.version > outbox.c.sent_version)
 _NOT_BEFORE = select(outbox.c.not_before).where(_IS)
+_HANDLE = select(outbox.c.handle).where(_IS)
 _ADD = insert(outbox).values(version=1, sent_version=0, progress_sent=0).returning(outbox.c.id)
 _CHANGE = update(outbox).where(_IS)
 _MARK_SENT = _CHANGE.values(first_sent_at=func.coalesce(outbox.c.first_sent_at, bindparam("now")), failing_since=None)
@@ -43,13 +44,13 @@ class Outbox:
         self._connection = connection
         self._now = now
 
-    def put(self, posted: Posted, *, replace: bool) -> int | None:
-        """Return the card's id if there is now something to send."""
+    def put(self, posted: Posted, *, replace: bool, handle: str | None = None) -> int | None:
+        """Return the card's id if there is now something to send. With `handle`, it goes over that message."""
         body = posted.model_dump_json()
         row = self._connection.execute(_BY_KEY, {"key": posted.key}).first()
         if row is None:
             first = {"key": posted.key, "platform": posted.conversation.platform, "created_at": self._now}
-            return int(self._connection.execute(_ADD, first | {"posted": body}).scalar_one())
+            return int(self._connection.execute(_ADD, first | {"posted": body, "handle": handle}).scalar_one())
         if not replace or row.posted == body:
             return None
         self._change(row.id, posted=body, version=row.version + 1)
@@ -61,6 +62,13 @@ class Outbox:
         posted = Posted.model_validate_json(row.posted)
         times = (row.sent_at or 0, row.not_before or 0, row.created_at)
         return Unsent(row.id, posted, row.version, row.handle, row.sent_stage, *times, row.progress_sent)
+
+    def adopt(self, sent: Unsent, handle: str) -> bool:
+        """Make a new message the card's own, unless another has become that since `sent` was read."""
+        if self._connection.scalar(_HANDLE, {"its_id": sent.id}) not in (sent.handle, handle):
+            return False
+        self._change(sent.id, handle=handle)
+        return True
 
     def mark_sent(self, sent: Unsent, handle: str, stage: str) -> None:
         progress_sent = sent.progress_sent + (stage == sent.sent_stage)

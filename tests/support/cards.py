@@ -2,8 +2,6 @@
 
 from zoneinfo import ZoneInfo
 
-from bot.model.progress import Progress
-
 from bot.cards.fitting import fitted
 from bot.cards.task_card import task_card
 from bot.cards.voice import Voice
@@ -14,6 +12,7 @@ from bot.model.kube import ObjectRef
 from bot.model.message import Conversation
 from bot.model.phrase import Bilingual, say
 from bot.model.plan import Evict, Plan
+from bot.model.progress import Progress
 from bot.model.site import Place
 from bot.model.staff import Actor
 from bot.model.task import Ask, Choice, Confirmation, Task

@@ -1,0 +1,20 @@
+"""Seeds of the long campaign that each once showed a breach, of Muster or of the checks."""
+
+import pytest
+
+from bot.rehearsal.campaign import run_campaign
+from bot.rehearsal.generate import generate
+
+SEEDS = {
+    "a fault container that arrives after its task": [1336, 3661],
+    "a Retry-After that could not be stored": [2646],
+    "an eviction that arrives after its card has expired": [2826],
+    "a permanent scale to the size of a temporary one": [3148, 9861],
+    "a late post that is the card itself": [3615],
+    "a late post whose worker dies, or cannot record it": [3870, 4639, 6318],
+}
+
+
+@pytest.mark.parametrize("case", SEEDS)
+def test_every_invariant_holds_through(case, tmp_path):
+    assert run_campaign([generate(seed) for seed in SEEDS[case]], tmp_path, 1).failures == []
