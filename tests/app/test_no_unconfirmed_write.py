@@ -51,7 +51,7 @@ class World:
         )
         sizes = re.search(r"Scale (\d+) → (\d+)", card.text)
         two_needed = in_prod and ("Drill" in card.text or (sizes and int(sizes[2]) * 2 < int(sizes[1])))
-        radius = re.search(r"(\d+) of (\d+) ready pods", card.text)
+        radius = re.search(r"(\d+) of (\d+) ready pod", card.text)
         two_needed = two_needed or (radius and int(radius[1]) > (int(radius[2]) + 1) // 2)
         authors = {each for each, label in LABELS.items() if label in card.text.split("Asked by")[1]}
         thawed = not (self.frozen and in_prod) or (user in (ADMIN, OTHER_ADMIN) and reason and "Drill" not in card.text)
@@ -114,7 +114,7 @@ class World:
             if [note["changes"][0]["restore"] for note in undone] != [wanted["spec"]["replicas"]]:
                 self.breaches.append(f"{seen.name} was written with neither a task nor an undo")
             return result
-        name, what = seen.name, "ready pods: "
+        name, what = seen.name, "Drill: Pod kill"
         if wanted:
             sizes = seen["spec", "replicas"], wanted["spec"]["replicas"]
             what = "Restart" if sizes[0] == sizes[1] else "Scale {} → {}".format(*sizes)
