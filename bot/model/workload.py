@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from bot.model.base import Json
+from bot.model.containers import MainContainer, main_container
 from bot.model.kube import REPLICAS, RESTARTED_AT, TEMPLATE, KubeObject, dig, epoch
 from bot.model.phrase import Phrase, say
 from bot.model.redaction import redact
@@ -74,11 +75,7 @@ class Pod(KubeObject):
 
     @property
     def main_container(self) -> Json:
-        containers: list[Json] = self["spec", "containers"]
-        named = self.annotations.get("kubectl.kubernetes.io/default-container")
-        # A mesh may put its proxy first.
-        own = [container for container in containers if container["name"] not in ("istio-proxy", "linkerd-proxy")]
-        return next((container for container in containers if container["name"] == named), (own or containers)[0])
+        return main_container(self.labels.get("app", ""), self.body).spec
 
     @property
     def problem(self) -> Problem | None:
@@ -157,6 +154,17 @@ class Workload(KubeObject):
     @property
     def template(self) -> Json:
         return dict(self[TEMPLATE])
+
+    @property
+    def main_container(self) -> MainContainer:
+        return main_container(self.name, self.template)
+
+    def main_container_of(self, pod: Pod) -> MainContainer:
+        """The same container, as that pod runs it. A pod of an earlier revision may have other containers."""
+        # The template decides, since a mesh annotates each pod with whichever container came first.
+        main = self.main_container
+        running = next((spec for spec in pod["spec", "containers"] if spec["name"] == main.name), None)
+        return MainContainer(running, main.alternatives) if running else main_container(self.name, pod.body)
 
     @property
     def pod_labels(self) -> dict[str, str]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
+from bot.model.containers import main_container
 from bot.model.kube import KubeObject, epoch, last_seen
 from bot.model.phrase import Phrase, say
 from bot.model.task import ACTIVE, Task
@@ -31,8 +32,7 @@ def what_changed(
     if shown:
         return tuple(say("change.row", at=at, what=what) for at, what in shown)
     if rollouts:
-        images = ", ".join(images_of(target.workload.template).values())
-        return (say("change.none_since", at=rollouts[0][0], images=images),)
+        return (say("change.none_since", at=rollouts[0][0], images=target.workload.main_container.spec["image"]),)
     return (say("change.none", within=LATELY_S),)
 
 
@@ -48,11 +48,11 @@ def _rollouts(target: Target, pods: Sequence[Pod], events: Sequence[KubeObject])
     revisions = revisions_of(target)
     for revision, earlier in zip_longest(revisions[:2], revisions[1:3]):
         if not (revision.former_numbers or (earlier and revision.created < earlier.created)):
-            yield epoch(revision.created), _rollout(revision, earlier)
+            yield epoch(revision.created), _rollout(target.workload, revision, earlier)
         elif revision is revisions[0]:
             born = max((pod["metadata", "creationTimestamp"] for pod in pods), default=revision.created)
             at = target.workload.condition("Progressing").get("lastUpdateTime") or born
-            yield max([epoch(at), *_emptied(pods, events)]), _rollout(revision, earlier)
+            yield max([epoch(at), *_emptied(pods, events)]), _rollout(target.workload, revision, earlier)
 
 
 def _emptied(pods: Sequence[Pod], events: Sequence[KubeObject]) -> Iterator[float]:
@@ -64,11 +64,12 @@ def _emptied(pods: Sequence[Pod], events: Sequence[KubeObject]) -> Iterator[floa
             yield last_seen(event)
 
 
-def _rollout(revision: Revision, earlier: Revision | None) -> Phrase:
+def _rollout(workload: Workload, revision: Revision, earlier: Revision | None) -> Phrase:
     new = images_of(revision.template)
     # The revision before this one may since have been given a later number.
     if earlier is None or earlier.number != revision.number - 1:
-        return say("change.first", revision=revision.number, images=", ".join(map(_short, new.values())))
+        image = main_container(workload.name, revision.template).spec["image"]
+        return say("change.first", revision=revision.number, images=_short(image))
     old = images_of(earlier.template)
     if changed := [name for name in old | new if old.get(name) != new.get(name)]:
         before, after = (", ".join(_short(images.get(name, "–")) for name in changed) for images in (old, new))

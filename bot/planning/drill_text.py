@@ -3,7 +3,7 @@
 from bot.model.base import Json
 from bot.model.engine import Engine
 from bot.model.phrase import Phrase, say
-from bot.model.plan import Radius, SetFields, Step
+from bot.model.plan import Radius, RunFault, SetFields, Step
 from bot.planning.subject import Subject
 from bot.planning.surroundings import manager_warnings
 from bot.skills.adaptation import Adapted
@@ -41,7 +41,14 @@ def context(skill: Skill, engine: Engine | None, radius: Radius | None) -> tuple
 
 def warnings(subject: Subject, skill: Skill, values: Json, steps: list[Step]) -> tuple[Phrase, ...]:
     cautions = [condition.say.said(values) for condition in skill.warn if evaluate(condition.when, values)]
+    if subject.container_doubt and any(map(_aims_at_a_container, steps)):
+        cautions.append(subject.container_doubt)
     return *cautions, *(manager_warnings(subject.main) if _sets_fields(steps) else ())
+
+
+def _aims_at_a_container(step: Step) -> bool:
+    paths = [change.path for change in step.changes] if isinstance(step, SetFields) else []
+    return isinstance(step, RunFault) or any("containers" in path for path in paths)
 
 
 def _sets_fields(steps: list[Step]) -> bool:

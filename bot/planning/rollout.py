@@ -31,7 +31,7 @@ def plan_restart(target: Target, now: float) -> Plan:
         ),
         checks=(Converged(facts=facts, rollout=True),),
         premises=_premises(target),
-        headline=say("restart", pods=workload.desired, images=", ".join(images_of(workload.template).values())),
+        headline=say("restart", pods=workload.desired, images=workload.main_container.spec["image"]),
         undo=say("undo.restart"),
         context=context,
         warnings=warnings,

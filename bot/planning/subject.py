@@ -39,6 +39,7 @@ class Subject:
     details: list[Phrase] = field(default_factory=list)
     related: dict[str, KubeObject] = field(default_factory=dict)
     container_index: int = 0
+    container_doubt: Phrase | None = None
     neighbours: tuple[str, ...] = ()
     reach: tuple[Reach, ...] = ()
 
@@ -56,9 +57,9 @@ def workload_subject(intent: Intent, target: Target, taken: set[str]) -> Subject
         _require_healthy_node(target, name)
     budget, autoscaler, service = tightest_budget(target), autoscaler_of(target), service_of(target)
     ready_count = ("status", "numberReady" if workload.kind == "DaemonSet" else "readyReplicas")
-    container = victims[0].main_container
+    main = workload.main_container_of(victims[0])
     names = [spec["name"] for spec in workload[*TEMPLATE, "spec", "containers"]]
-    index = names.index(container["name"]) if container["name"] in names else 0
+    index = names.index(workload.main_container.name)
     facts = {
         "pods": len(victims),
         "autoscaler_min": autoscaler and autoscaler["spec", "minReplicas"],
@@ -69,7 +70,7 @@ def workload_subject(intent: Intent, target: Target, taken: set[str]) -> Subject
         place=target.place,
         main=workload,
         hosts=list(victims),
-        facts=NO_FACTS | facts | _workload_facts(workload, len(ready), index) | _pod_facts(victims[0], container),
+        facts=NO_FACTS | facts | _workload_facts(workload, len(ready), index) | _pod_facts(victims[0], main.spec),
         radius=radius_under(budget, len(victims), len(ready)),
         premises=[
             *(Fact.of(workload, path) for path in (REPLICAS, ready_count, TEMPLATE)),
@@ -78,6 +79,7 @@ def workload_subject(intent: Intent, target: Target, taken: set[str]) -> Subject
         ],
         related={name: found for name, found in (("autoscaler", autoscaler), ("service", service)) if found},
         container_index=index,
+        container_doubt=main.doubt,
     )
 
 

@@ -87,3 +87,4 @@ advice.RECOVERY_FAILED: [Look at the target now. A restart may cure it., 请立�
 advice.RECOVERY_VERIFICATION_TIMEOUT: ["Look at its status and events now: it is not whole.", 服务尚未恢复，请立即查看状态和事件。]
 advice.WALL_CLOCK_TIMEOUT: ["Ask again, with more time.", 请重新发起，并留出更多时间。]
 advice.INTERNAL_ERROR: [An admin should read Muster's log., 请管理员查看 Muster 日志。]
+container.unsure: ["I took the container {name} for the service, and not {others}. The pod annotation {annotation} settles it.", "已将容器 {name} 视为服务本身，而不是 {others}。可用 Pod 注解 {annotation} 指定。"]
