@@ -19,6 +19,7 @@ class Status(NamedTuple):
 
 class Raw(NamedTuple):
     body: str
+    code: int = 200
 
 
 HANG_UP, TRICKLE = object(), object()
@@ -28,7 +29,7 @@ class FakeModel:
     """An answer is a dict, a model's raw text, one of the types above, or a function that gives one of those."""
 
     def __init__(self):
-        self.requests, self.headers = [], []
+        self.requests, self.headers, self.queries = [], [], []
         self.closing = threading.Event()
         self._scripts = defaultdict(deque)
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
@@ -67,7 +68,9 @@ class FakeModel:
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         fake, request = self.server.fake, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        assert self.path == "/v1/chat/completions"
+        path, _, query = self.path.partition("?")
+        assert path == "/v1/chat/completions"
+        fake.queries.append(query)
         fake.requests.append(request)
         fake.headers.append({name.lower(): value for name, value in self.headers.items()})
         answer = fake.next_answer(request["model"])
@@ -77,7 +80,7 @@ class _Handler(BaseHTTPRequestHandler):
                 while not fake.closing.wait(0.05):
                     self.wfile.write(b"\n")
             elif answer is not HANG_UP:
-                self._begin(answer.code if isinstance(answer, Status) else 200)
+                self._begin(answer.code if isinstance(answer, Status | Raw) else 200)
                 self.wfile.write(_body(answer).encode())
 
     def _begin(self, status):

@@ -1,6 +1,7 @@
 """What a model is told, and the one shape in which it may answer."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from importlib.resources import files
 from pathlib import Path
@@ -20,6 +21,7 @@ Name = Annotated[str, Field(max_length=253)]
 LONGEST_REPLY = 4000
 LAST_LOOK_UP = "No more look-ups. Answer now."
 CORRECTION = 'Answer again, with one JSON object and only the listed fields, such as {"action":"none"}.'
+_REASONING_TAG = "(?:think|thinking|thought|reasoning)"
 
 
 class Reply(Frozen):
@@ -88,10 +90,11 @@ def correction(problem: str) -> Turn:
 
 
 def parse(text: str) -> Reply:
-    if len(text) > LONGEST_REPLY:
+    answer = _after_reasoning(text)
+    if len(answer) > LONGEST_REPLY:
         raise LlmError("format", f"over {LONGEST_REPLY} characters")
     try:
-        reply = Reply.model_validate_json(text)
+        reply = Reply.model_validate_json(_json_in(answer))
     except ValidationError as error:
         first = error.errors()[0]
         field = next((str(part) for part in first["loc"][:1] if part in Reply.model_fields), "the object")
@@ -99,6 +102,19 @@ def parse(text: str) -> Reply:
     if reply.action == "look_up" and not (reply.tool and reply.argument):
         raise LlmError("format", "look_up needs tool and argument")
     return reply
+
+
+def _after_reasoning(text: str) -> str:
+    """Drop the model's reasoning, finished or not, since it may hold drafts of the answer."""
+    answer = re.split(rf"</{_REASONING_TAG}>", text)[-1]
+    return re.split(rf"<{_REASONING_TAG}>", answer)[0]
+
+
+def _json_in(answer: str) -> str:
+    """Drop a code fence, and any words round the object. Two objects stay two, and do not parse."""
+    parts = answer.split("```")
+    body = parts[1] if len(parts) == 3 else answer
+    return body[body.find("{") : body.rfind("}") + 1]
 
 
 def _json(value: object) -> str:
