@@ -7,10 +7,12 @@ from typing import Annotated, Any, TypeVar
 from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import (
+    AfterValidator,
     BeforeValidator,
     Field,
     GetJsonSchemaHandler,
     GetPydanticSchema,
+    SecretStr,
     TypeAdapter,
     ValidationError,
     WithJsonSchema,
@@ -51,6 +53,13 @@ def _listed(value: object) -> object:
     return [name for entry in entries for name in re.split(r"\s*[,，、]\s*", entry.strip(" ,，、"))]
 
 
+def _header_value(key: SecretStr) -> SecretStr:
+    bare = key.get_secret_value().strip()
+    if not (bare.isascii() and bare.isprintable()):
+        raise ValueError("it holds a character that no key has; copy it again")
+    return SecretStr(bare)
+
+
 def _one_or_list(schema: CoreSchema, handler: GetJsonSchemaHandler) -> Json:
     listed = handler(schema)
     return {"anyOf": [listed, listed["items"], {"type": "string", "pattern": "[,，、]"}]}
@@ -59,6 +68,7 @@ def _one_or_list(schema: CoreSchema, handler: GetJsonSchemaHandler) -> Json:
 Seconds = Annotated[
     int, BeforeValidator(_seconds), Field(gt=0), WithJsonSchema({"type": "string", "pattern": f"^{_DURATION}$"})
 ]
+HeaderValue = Annotated[SecretStr, AfterValidator(_header_value)]
 Zone = Annotated[ZoneInfo, BeforeValidator(_zone)]
 OneOrMore = Annotated[tuple[T, ...], BeforeValidator(_listed), GetPydanticSchema(get_pydantic_json_schema=_one_or_list)]
 

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Annotated, Literal, NamedTuple, Protocol, Self
 
 import yaml
-from pydantic import AfterValidator, BeforeValidator, Field, HttpUrl, SecretStr, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, HttpUrl, model_validator
 
 from bot.model.base import Frozen, Json
-from bot.model.documents import Seconds
+from bot.model.documents import HeaderValue, Seconds
 
 TIME_LIMIT_S = 8
 """For one message, over every model and look-up. It leaves time to answer within 10 s."""
@@ -49,13 +49,6 @@ def _without_password(url: HttpUrl) -> HttpUrl:
     return url
 
 
-def _header_value(key: SecretStr) -> SecretStr:
-    bare = key.get_secret_value().strip()
-    if not (bare.isascii() and bare.isprintable()):
-        raise ValueError("it holds a character that no key has; copy it again")
-    return SecretStr(bare)
-
-
 class Price(Frozen):
     """For a million tokens, in any one currency."""
 
@@ -66,7 +59,7 @@ class Price(Frozen):
 class ModelSettings(Frozen):
     model: Annotated[str, Field(min_length=1)]
     url: Annotated[HttpUrl, AfterValidator(_without_password)]
-    api_key: Annotated[SecretStr, AfterValidator(_header_value)] | None = None
+    api_key: HeaderValue | None = None
     name: str = ""
     timeout: Annotated[Seconds, Field(le=TIME_LIMIT_S)] = 4
     json_mode: bool = False

@@ -11,7 +11,7 @@ from pydantic import AfterValidator, Field, SecretStr, model_validator
 from bot.model.base import Env, Frozen
 from bot.model.complaints import did_you_mean
 from bot.model.cron import Cron
-from bot.model.documents import OneOrMore, Seconds, Zone
+from bot.model.documents import HeaderValue, OneOrMore, Seconds, Zone
 from bot.model.message import Conversation
 
 DEFAULT_NOTICE_S = 900
@@ -48,6 +48,17 @@ class ClusterSettings(Frozen):
     kubeconfig: Path | None = None
     context: str | None = None
     prometheus_url: SecretStr | None = None
+    prometheus_token: HeaderValue | None = None
+    prometheus_token_file: Path | None = None
+    prometheus_headers: dict[Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]+$")], HeaderValue] = {}
+    prometheus_ca_file: Path | None = None
+
+    @model_validator(mode="after")
+    def _prometheus_has_an_address(self) -> Self:
+        given = [key for key, value in self if key.startswith("prometheus_") and value]
+        if given and not self.prometheus_url:
+            raise ValueError(f"{given[0]} needs prometheus_url")
+        return self
 
 
 class Bound(Frozen):

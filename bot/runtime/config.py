@@ -121,7 +121,7 @@ def _with_paths_beside(config: Config, file: Path) -> Config:
         return path and file.absolute().parent / path.expanduser()
 
     clusters = {
-        name: cluster.model_copy(update={"kubeconfig": beside(cluster.kubeconfig)})
+        name: cluster.model_copy(update={key: beside(value) for key, value in cluster if isinstance(value, Path)})
         for name, cluster in config.clusters.items()
     }
     staff = beside(Path(config.staff)) if isinstance(config.staff, str) else config.staff

@@ -18,6 +18,10 @@ clusters.*.aliases: Other words for this cluster.
 clusters.*.kubeconfig: A kubeconfig file. With none, the cluster in which Muster runs.
 clusters.*.context: Required if the kubeconfig has more than one.
 clusters.*.prometheus_url: The Prometheus that is asked for the bounds that halt a drill.
+clusters.*.prometheus_token: A bearer token for Prometheus.
+clusters.*.prometheus_token_file: A file with a bearer token that rotates. It is read for each query.
+clusters.*.prometheus_headers: More headers for each query, such as the tenant in X-Scope-OrgID.
+clusters.*.prometheus_ca_file: A PEM file with the CA that signed Prometheus's certificate.
 
 services: More about some workloads, each under its exact name.
 services.*.aliases: Other words for this workload.

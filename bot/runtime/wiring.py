@@ -131,11 +131,18 @@ def open_engines(config: Config, file: Path) -> dict[str, Engine]:
 def open_metrics(config: Config, file: Path) -> dict[str, Metrics]:
     metrics = {}
     for name, cluster in config.clusters.items():
+        if not cluster.prometheus_url:
+            continue
         try:
-            if cluster.prometheus_url:
-                metrics[name] = adapter("metrics", "prometheus")(cluster.prometheus_url.get_secret_value())
+            metrics[name] = adapter("metrics", "prometheus")(
+                cluster.prometheus_url.get_secret_value(),
+                token=cluster.prometheus_token.get_secret_value() if cluster.prometheus_token else "",
+                token_file=cluster.prometheus_token_file,
+                headers={header: value.get_secret_value() for header, value in cluster.prometheus_headers.items()},
+                ca_file=cluster.prometheus_ca_file,
+            )
         except SetupError as error:
-            raise SetupError(f"{file}: clusters.{name}.prometheus_url: {error}") from None
+            raise SetupError(f"{file}: clusters.{name}.{error}") from None
     return metrics
 
 

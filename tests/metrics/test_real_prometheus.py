@@ -1,5 +1,8 @@
 """The adapter, and the halt bounds of drills on the practice cluster, against a real Prometheus."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from adapters.prometheus.metrics import Prometheus
@@ -55,6 +58,19 @@ def test_a_query_without_numbers_is_an_error(prometheus, query, cause):
     prometheus.export()
     with pytest.raises(MetricsError, match=cause):
         Prometheus(prometheus.url).query(query)
+
+
+def test_the_manuals_bound_is_zero_before_the_first_error_and_missing_without_requests(prometheus):
+    manual = (Path(__file__).parents[2] / "docs/drills.md").read_text(encoding="utf-8")
+    query, metrics = re.search(r'query: "(.+)"', manual)[1], Prometheus(prometheus.url)
+    with pytest.raises(MetricsError, match="no number"):
+        metrics.query(query)
+    for count in (1, 2):
+        prometheus.publish(f'requests{{app="cart"}} {count}')
+    assert metrics.query(query) == [0]
+    for count in (3, 4):
+        prometheus.publish(f'requests{{app="cart"}} {count}', f'errors{{app="cart"}} {count}')
+    assert metrics.query(query)[0] > 0.05
 
 
 def test_a_drill_shows_its_bound_before_during_and_after(watched_bot, prometheus):

@@ -16,7 +16,7 @@ PATIENCE_S = 60
 
 
 @contextmanager
-def answering(answer):
+def answering(answer, tls=None):
     """The address of a server for which `answer(request)` gives the status and the text."""
 
     class Handler(BaseHTTPRequestHandler):
@@ -35,6 +35,8 @@ def answering(answer):
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
             yield f"127.0.0.1:{server.server_port}"
@@ -56,9 +58,12 @@ class RealPrometheus:
 
     def export(self, **error_ratio_by_pod):
         """Replace all the series of `error_ratio`, and wait until queries see that."""
+        self.publish(*(f'error_ratio{{pod="{pod}"}} {value}' for pod, value in error_ratio_by_pod.items()))
+
+    def publish(self, *samples):
+        """Replace every series, and wait until queries see that."""
         self._edition += 1
-        lines = [f'error_ratio{{pod="{pod}"}} {value}\n' for pod, value in error_ratio_by_pod.items()]
-        self._page = "".join([*lines, f"edition {self._edition}\n"])
+        self._page = "\n".join([*samples, f"edition {self._edition}\n"])
         _until(self._has_scraped)
 
     def scrape(self, _request):

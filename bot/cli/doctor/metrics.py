@@ -24,7 +24,10 @@ def _answers(cluster: str, source: Metrics) -> Iterator[Finding]:
     try:
         source.query("vector(1)")
     except MetricsError as error:
-        fix = f"set clusters.{cluster}.prometheus_url to Prometheus's address without /api/v1, with any password in it"
+        fix = (
+            f"check clusters.{cluster}.prometheus_url, and whether the server needs a password in it, "
+            "prometheus_token, a tenant in prometheus_headers, or prometheus_ca_file"
+        )
         yield Finding(f"{cluster} metrics", "failed", str(error), fix)
     else:
         yield Finding(f"{cluster} metrics", "ok", "Prometheus answers")
