@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
-from bot.app import diagnose
+from bot.app import diagnose, visibility
 from bot.app.context import App
 from bot.cards import answers
 from bot.cards.answers import Health
@@ -69,16 +69,8 @@ def _card(app: App, intent: Intent, person: Person, user_id: str, conversation: 
     return _status(app, intent, person, voice) if intent.service else _unhealthy(app, intent, person, voice)
 
 
-def _readable(app: App, intent: Intent, person: Person) -> list[Place]:
-    places, service = app.fleet.places(intent), intent.service or ""
-    allowed = [place for place in places if app.guard.allows(person, "status", place, service)]
-    if not allowed:
-        app.guard.require(person, "status", places[0], service)
-    return allowed
-
-
 def _look_up(app: App, intent: Intent, person: Person) -> Survey:
-    survey = app.fleet.survey(_readable(app, intent, person), intent.service, intent.kind)
+    survey = app.fleet.survey(visibility.readable_places(app, intent, person), intent.service, intent.kind)
     if not survey.found and not survey.unknown:
         raise app.fleet.not_found(intent)
     return survey
@@ -95,44 +87,57 @@ def _status(app: App, intent: Intent, person: Person, voice: Voice) -> Card:
 def _node(app: App, intent: Intent, person: Person, voice: Voice) -> Card:
     if intent.action not in ("status", "diagnose"):
         raise Refusal(say("refuse.node_question"))
-    _readable(app, intent, person)
+    visibility.readable_places(app, intent, person)
     node, places = locate_node(app.fleet, intent)
     survey = app.fleet.survey(places)
     survey.found[:] = [
         target for target in survey.found if app.guard.allows(person, "status", target.place, target.workload.name)
     ]
     here = survey.each(lambda target: Health(target.place, target.workload, target.pods()))
-    return answers.node_card(places[0], node, here, survey.unknown, voice)
+    card = answers.node_card(places[0], node, here, survey.unknown, voice)
+    whole = all(visibility.sees_everything(app, person, place) for place in places)
+    return card if whole else _with_footnote(card, voice(say("withheld")))
 
 
 def _unhealthy(app: App, intent: Intent, person: Person, voice: Voice) -> Card:
-    places = _readable(app, intent, person)
+    places = visibility.readable_places(app, intent, person)
     survey = app.fleet.survey(places)
-    read, short, strays = {}, [], []
+    read, short, strays, withheld = {}, [], [], False
     for place, pods in _in_each(app, places, "Pod", "", survey.unknown).items():
         here = [target.workload for target in survey.found if target.place == place]
         healths = [Health(place, workload, workload.own_pods(pods)) for workload in here]
-        short += [
-            health
-            for health in healths
-            if not health.whole and app.guard.allows(person, "status", place, health.workload.name)
-        ]
-        read[place] = len(here) + len(pods)
         owned = {pod.uid for health in healths for pod in health.pods}
-        strays += [pod for pod in map(Pod.of, pods) if pod.uid not in owned and pod.problem]
-    return answers.unhealthy_card(read, short, strays, survey.unknown, voice)
+        unowned = [Pod.of(pod) for pod in pods if pod.uid not in owned]
+        seen = [health for health in healths if app.guard.allows(person, "status", place, health.workload.name)]
+        seen_pods = [pod for pod in unowned if visibility.sees_object(app, person, place, pod.name, survey)]
+        read[place] = len(here) + len(pods)
+        short += [health for health in seen if not health.whole]
+        strays += [pod for pod in seen_pods if pod.problem]
+        withheld |= len(seen) < len(healths) or len(seen_pods) < len(unowned)
+    return answers.unhealthy_card(read, short, strays, survey.unknown, voice, withheld=withheld)
 
 
 def _events(app: App, intent: Intent, person: Person, voice: Voice) -> Card:
     if not intent.service:
-        unknown: dict[Place, str] = {}
-        warnings = _in_each(app, _readable(app, intent, person), "Event", "type=Warning", unknown)
-        events = [event for found in warnings.values() for event in found]
-        return answers.events_card(voice(say("events.title")), events, unknown, voice)
+        return _warnings(app, intent, person, voice)
     survey = _look_up(app, intent, person)
     events = [event for found in survey.each(lambda target: target.events(target.pods())) for event in found]
     title = title_of(survey.found[0].place, intent.service) if len(survey.found) == 1 else intent.service
     return answers.events_card(title, events, survey.unknown, voice)
+
+
+def _warnings(app: App, intent: Intent, person: Person, voice: Voice) -> Card:
+    places = visibility.readable_places(app, intent, person)
+    partly_seen = [place for place in places if not visibility.sees_everything(app, person, place)]
+    survey = app.fleet.survey(partly_seen)
+    events = [
+        event
+        for place, found in _in_each(app, places, "Event", "type=Warning", survey.unknown).items()
+        for event in found
+        if visibility.sees_object(app, person, place, event["involvedObject", "name"] or "", survey)
+    ]
+    card = answers.events_card(voice(say("events.title")), events, survey.unknown, voice)
+    return _with_footnote(card, voice(say("withheld"))) if partly_seen else card
 
 
 def _in_each(

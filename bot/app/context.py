@@ -96,7 +96,7 @@ class App:
     def may_see(self, person: Person, task: Task) -> bool:
         if task.plan is None:
             return any(author.id == person.id for author in task.authors)
-        return self.guard.allows(person, "status", task.plan.place, task.plan.workload.name)
+        return all(self.guard.allows(person, "status", place, name) for place, name in task.plan.subjects)
 
     def voice(self, language: Language, as_of: float | None = None) -> Voice:
         return Voice(language, self.site.timezone, self.now() if as_of is None else as_of)

@@ -44,9 +44,10 @@ def on_request(
         incident = min(incidents.open_on(tx, place, name), key=lambda candidate: candidate.is_of_a_drill, default=None)
         if incident and incident.alerting:
             incident.alerting.diagnosis = diagnosis
-            advice = incident.alerting.advice = recall(tx, name, trouble_in(incident), without=incident.number)
+            advice = recall(tx, name, trouble_in(incident), without=incident.number)
+            advice = incident.alerting.advice = incidents.quotable(app, tx, person, advice)
         else:
-            advice = recall(tx, name, trouble_of(diagnosis.symptoms, "", name))
+            advice = incidents.quotable(app, tx, person, recall(tx, name, trouble_of(diagnosis.symptoms, "", name)))
     if channel.logs or conversation.direct or diagnosis.log_source is None:
         return diagnosis_card(place, name, diagnosis, advice, incident, voice)
     card = diagnosis_card(place, name, diagnosis.without_log(), advice, incident, voice)

@@ -3,16 +3,17 @@
 import hashlib
 from collections.abc import Collection
 
-from bot.app import publish
+from bot.app import publish, visibility
 from bot.app.context import App
 from bot.cards import advice
 from bot.cards.incidents import incident_card
 from bot.memory.recall import recall, remember, trouble_in
 from bot.memory.similarity import trouble_of
-from bot.model.incident import Attempt, Incident, Remedy
+from bot.model.incident import Advice, Attempt, Incident, Remedy, Source, number_in
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
 from bot.model.site import Place
+from bot.model.staff import Person
 from bot.model.task import Task
 from bot.store.database import Transaction
 
@@ -109,7 +110,22 @@ def remedy_of(plan: Plan) -> Remedy | None:
     return "scale-down" if plan.resize.after < plan.resize.before else "scale-up"
 
 
-def with_warnings(app: App, plan: Plan, reason: str) -> Plan:
+def quotable(app: App, tx: Transaction, person: Person, known: Advice) -> Advice:
+    """The same counts, without the notes of incidents that this person may not see."""
+
+    def shown(source: Source) -> Source:
+        incident = tx.incidents.get(number_in(source.id) or 0)
+        seen = incident and visibility.sees_incident(app, person, incident)
+        return source if seen else Source(id=source.id, cause="")
+
+    counts = (
+        count.model_copy(update={side: tuple(map(shown, getattr(count, side))) for side in ("worked_in", "failed_in")})
+        for count in known.counts
+    )
+    return known.model_copy(update={"counts": tuple(counts)})
+
+
+def with_warnings(app: App, plan: Plan, reason: str, person: Person) -> Plan:
     """Say so if the action has kept failing: for the open incident, else the stated reason, else the service."""
     if (remedy := remedy_of(plan)) is None:
         return plan
@@ -121,6 +137,7 @@ def with_warnings(app: App, plan: Plan, reason: str) -> Plan:
         stated = trouble_of("", reason, service)
         trouble = trouble_in(incident) if incident else stated if stated.symptoms else None
         known = recall(tx, service, trouble, without=incident.number if incident else 0, only=remedy)
+        known = quotable(app, tx, person, known)
     warnings = [
         advice.warning(known, count, similar=trouble is not None) for count in known.counts if count.keeps_failing
     ]

@@ -76,7 +76,8 @@ def _plan_and_judge(app: App, task: Task, person: Person) -> None:
             taken = {uid for other in on_subject if other.plan and other.plan.watch for uid in other.plan.watch.hit}
             task.plan = _drill(app, task, workload_subject(task.intent, target, taken), active)
         else:
-            task.plan = incidents.with_warnings(app, _change(app, task.intent, target, on_subject), task.intent.reason)
+            plan = _change(app, task.intent, target, on_subject)
+            task.plan = incidents.with_warnings(app, plan, task.intent.reason, person)
         task.verdict = app.guard.judge(task.plan, task.authors, _starts_at(task, app.now()))
         dry_run(task.plan, app.fleet.clusters[place.cluster], app.now())
     except ClusterError as error:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bot.app import incidents, propose, publish
+from bot.app import incidents, propose, publish, visibility
 from bot.app.context import App
 from bot.cards.advice import action_name
 from bot.cards.incidents import incident_card
@@ -16,7 +16,6 @@ from bot.model.intent import Intent
 from bot.model.message import Conversation
 from bot.model.phrase import Phrase, say
 from bot.model.redaction import one_line
-from bot.model.site import Place
 from bot.model.staff import Actor, Person
 from bot.model.task import Amendment, Task
 from bot.store.database import Transaction
@@ -44,6 +43,8 @@ def run_command(
         return lambda tx: settle(app, tx, response)
     with app.store.read() as tx:
         incident = _seen_by(app, person, find(tx, pointer))
+        if incident.alerting:
+            incident.alerting.advice = incidents.quotable(app, tx, person, incident.alerting.advice)
     if incident.alerting and incident.alerting.diagnosis:
         incident.alerting.diagnosis = incident.alerting.diagnosis.without_log()
     return incident_card(incident, app.voice(language)).model_copy(update={"passing": False})
@@ -69,22 +70,15 @@ def settle(app: App, tx: Transaction, response: Response) -> Phrase:
     return done
 
 
-def _places(app: App, incident: Incident) -> list[Place]:
-    """Where it was, or while that is not known, where it may have been."""
-    places = app.site.places
-    there = [at for at in places if incident.cluster in ("", at.cluster) and incident.namespace in ("", at.namespace)]
-    return there or places
-
-
 def _seen_by(app: App, person: Person, incident: Incident | None) -> Incident:
-    if incident and all(app.guard.allows(person, "status", at, incident.service) for at in _places(app, incident)):
+    if incident and visibility.sees_incident(app, person, incident):
         return incident
     raise Refusal(say("refuse.no_incident"))
 
 
 def _require_to_edit(app: App, person: Person, incident: Incident) -> None:
     """What is remembered steers later changes, so it is written by those who may make one there, or ask for one."""
-    for place in _places(app, incident):
+    for place in visibility.places_of(app, incident):
         if not any(app.guard.allows(person, right, place, incident.service) for right in _CHANGE_RIGHTS):
             app.guard.require(person, "propose", place, incident.service)
 

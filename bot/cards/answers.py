@@ -73,9 +73,18 @@ def node_card(place: Place, node: Node, nearby: Sequence[Health], unknown: Mappi
 
 
 def unhealthy_card(
-    read: Mapping[Place, int], short: Sequence[Health], pods: Sequence[Pod], unknown: Mapping[Place, str], voice: Voice
+    read: Mapping[Place, int],
+    short: Sequence[Health],
+    pods: Sequence[Pod],
+    unknown: Mapping[Place, str],
+    voice: Voice,
+    *,
+    withheld: bool,
 ) -> Card:
-    """`read` has each place's count of workloads and pods. `pods` are those in trouble that no workload owns."""
+    """`read` has each place's count of workloads and pods. `pods` are those in trouble that no workload owns.
+
+    `withheld` says that the asker's rights left some out.
+    """
     rows = [
         say(
             "unhealthy.workload",
@@ -95,12 +104,13 @@ def unhealthy_card(
     if empty := ", ".join(f"{place.cluster}/{place.namespace}" for place, count in read.items() if not count):
         lines.append(Line(text=voice(say("unhealthy.empty", places=empty)), style="warning"))
     if places := ", ".join(f"{place.cluster}/{place.namespace}" for place, count in read.items() if count):
-        summary = (
-            say("unhealthy.some", count=len(rows), places=places) if rows else say("unhealthy.none", places=places)
-        )
+        none = say("unhealthy.none_seen" if withheld else "unhealthy.none", places=places)
+        summary = say("unhealthy.some", count=len(rows), places=places) if rows else none
         lines.insert(0, Line(text=voice(summary), style="lead"))
     lines += [*voice.and_more(len(rows), MOST_ROWS), *_unknown_lines(unknown, voice)]
-    return Card(title=voice(say("unhealthy.title")), tone=_tone(not rows, unknown), lines=tuple(lines))
+    lines += [Line(text=voice(say("withheld")), style="muted")] if withheld else []
+    tone = "warning" if withheld and not rows else _tone(not rows, unknown)
+    return Card(title=voice(say("unhealthy.title")), tone=tone, lines=tuple(lines))
 
 
 def events_card(title: str, events: Sequence[KubeObject], unknown: Mapping[Place, str], voice: Voice) -> Card:

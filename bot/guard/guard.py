@@ -1,7 +1,7 @@
 """The verdicts. Each refusal names its rule and the way forward."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from bot.guard.policy import Policy
 from bot.guard.rights import RIGHTS, Right, Rights
@@ -26,6 +26,7 @@ class Guard:
         self.limits = policy.limits
         self.adaptations = policy.adaptations
         self._site = site
+        self._teams = {"", *(service.team for service in site.services.values())}
         self._freezes = policy.freezes
         self._rights = Rights(policy.rules, staff)
         self._accounts = {
@@ -53,6 +54,10 @@ class Guard:
 
     def allows(self, person: Person, right: Right, place: Place, service: str) -> bool:
         return self._rights.allows(person, right, place, self._site.team_of(service))
+
+    def sees_each_team(self, person: Person, place: Place) -> Iterator[bool]:
+        """Whether the person has `status` there, for each team and for the services that have none."""
+        return (self._rights.allows(person, "status", place, team) for team in self._teams)
 
     def rights_of(self, person: Person, place: Place, team: str) -> list[Right]:
         return [right for right in RIGHTS if self._rights.allows(person, right, place, team)]

@@ -155,6 +155,11 @@ class Plan(Frozen):
         return self.workload.kind == "Node"
 
     @property
+    def subjects(self) -> list[tuple[Place, str]]:
+        """The plan's own workload or node, and each workload that a fault on that node would reach."""
+        return [(self.place, self.workload.name), *((reach.place, reach.workload.name) for reach in self.reach)]
+
+    @property
     def radii(self) -> dict[str, Radius]:
         """By the UID of each workload that is hit. They include the drills that were in force before this one."""
         if self.on_node or self.radius is None:

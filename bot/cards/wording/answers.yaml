@@ -8,6 +8,8 @@ status.rolling: ["On the latest template: {updated} of {desired:pod|pods}.", "{d
 status.problem: ["{count} × {problem}", "{count} × {problem}"]
 unhealthy.title: [Health, 健康状况]
 unhealthy.none: ["Nothing is unhealthy in {places}", "{places} 没有异常"]
+unhealthy.none_seen: ["Nothing that you may see is unhealthy in {places}", "{places} 中你有权查看的服务没有异常"]
+withheld: [Services that you may not see are left out., 未包含你无权查看的服务。]
 unhealthy.empty: ["There is no workload in {places}. Check that the namespace is spelt right.", "{places} 里没有任何工作负载，请检查命名空间是否写对。"]
 unhealthy.some: ["{count} unhealthy in {places}", "{places} 有 {count} 项异常"]
 unhealthy.workload: ["{where}: {readiness} ready. {problems}", "{where}：{readiness} 就绪。{problems}"]
