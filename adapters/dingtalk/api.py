@@ -23,17 +23,26 @@ RETRY_AFTER_S = {
     "90002": 1,
     "90018": 1,
     "send.too.fast": 10,
+    "too.many.group": 60,
+    "too.many.people": 60,
 }
+MODERATED = ("param.contentUnsafe", "contain.notAllowed.text", "contain.notAllowed.content", "contain.unsafe.url")
+ALLOW_THIS_SERVER = "add this server's address to the app's list of outbound IPs"
 QUOTA_SPENT = "the organisation's API calls for this month are spent"
 FIXES = {
     "invalidClientIdOrSecret": "check chat.dingtalk.client_id and client_secret",
     "Forbidden.AccessDenied.AccessTokenPermissionDenied": "grant the app Card.Instance.Write and qyapi_robot_sendmsg",
     "Forbidden.AccessDenied.ApiCountLimitForOrg": QUOTA_SPENT,
+    "Forbidden.AccessDenied.IpNotInWhiteList": ALLOW_THIS_SERVER,
+    "invalid.openConversationId": "no group has that id; say whoami in the group to get its id",
+    "group.disbanded": "the group was dissolved, so use another",
+    "invalidParameter.robotCode.notExsit": "publish the app's robot, and add the robot to the group",
+    "chatbotId.notAllow.sendOTO": "enable the robot in the app's settings, so that it may send direct messages",
     "param.templateNotExist": "check chat.dingtalk.card_template_id",
     "param.templateUnpublished": "publish the card template",
-    "param.contentUnsafe": "its content moderation objects to the text",
+    **dict.fromkeys(MODERATED, "its content moderation objects to the text"),
     "60011": "grant the app qyapi_get_member",
-    "60020": "add this server's address to the app's list of outbound IPs",
+    "60020": ALLOW_THIS_SERVER,
     "90020": QUOTA_SPENT,
 }
 
@@ -55,7 +64,7 @@ class Moderated(Refused, ContentRefused):
 
 
 def _refusal(call: str, code: str) -> Refused:
-    return Moderated(call, code) if code == "param.contentUnsafe" else Refused(call, code)
+    return Moderated(call, code) if code in MODERATED else Refused(call, code)
 
 
 class _Grant(BaseModel):

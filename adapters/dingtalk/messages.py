@@ -43,11 +43,12 @@ def _sender(callback: RobotMessage, corp_id: str) -> Sender:
 
 
 def _as_typed(callback: RobotMessage, bot_name: str) -> str:
-    nodes = [node.text for node in callback.content.rich_text if node.text]
+    content = callback.rich_content
+    nodes = [node.text for node in content.rich_text if node.text]
     # Only a group's message has a mention, and it is usually the first node, alone.
     if callback.conversation_type != DIRECT and len(nodes) > 1 and re.fullmatch(r"\s*@[^\s\d]{1,12}\s*", nodes[0]):
         del nodes[0]
     rich = "".join(nodes)
-    text = (callback.text.content or rich or callback.content.recognition).translate(PLAIN_SPACES)
+    text = (callback.text.content or rich or content.recognition).translate(PLAIN_SPACES)
     # By name, since the next word may be glued to the mention.
     return text.replace(f"@{bot_name.translate(PLAIN_SPACES)}", "", 1).strip()

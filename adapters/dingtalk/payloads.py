@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, Json
+from pydantic import AliasPath, BaseModel, ConfigDict, Field, Json
 from pydantic.alias_generators import to_camel
 
 
@@ -36,9 +36,16 @@ class RobotMessage(Payload):
     robot_code: str | None = None
     is_in_at_list: bool = True
     text: Text = Text()
-    content: Content = Content()
+    content: Content | Json[Content] | str | None = Field(None, union_mode="left_to_right")
+    rich_text_list: list[RichNode] = Field([], validation_alias=AliasPath("richText", "richTextList"))
     error_code: int | str | None = None
     error_message: str | None = None
+
+    @property
+    def rich_content(self) -> Content:
+        """The rich text or transcript. It comes as an object, as a string of JSON, or under `richText`."""
+        content = self.content if isinstance(self.content, Content) else Content()
+        return content.model_copy(update={"rich_text": content.rich_text or self.rich_text_list})
 
 
 class Params(Payload):

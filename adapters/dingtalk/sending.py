@@ -11,6 +11,7 @@ from bot.model.card import Card, Line
 from bot.model.chat import Host, Posted
 from bot.model.errors import CardGone, DeliveryError
 from bot.model.message import Conversation
+from bot.model.redaction import one_line
 
 MOST_UNDELIVERED = 3
 REPLACED = {"en": "This card was replaced by {}, below.", "zh": "此卡片已被下方的 {} 取代。"}
@@ -24,7 +25,7 @@ class _Post(Frozen):
 
 
 class _Undelivered(Exception):
-    """The card was made but reached nobody, and its id is used up."""
+    """The card was made but reached nobody, and its id is used up. The text is DingTalk's reason."""
 
 
 def direct_chat_with(user_id: str) -> Conversation:
@@ -45,11 +46,12 @@ class CardSender:
             return track_id
         try:
             self._send(posted, track_id)
-        except _Undelivered:
+        except _Undelivered as why:
             post = _Post(undelivered=post.undelivered + 1)
             memos.put(memo_key, post.model_dump_json(), KEEP_S)
-            cause = "DingTalk did not deliver a card: check that the robot is in the group, or visible to the person"
-            raise DeliveryError(cause, permanent=post.undelivered >= MOST_UNDELIVERED) from None
+            fix = "check that the robot is in the group, or visible to the person"
+            permanent = post.undelivered >= MOST_UNDELIVERED
+            raise DeliveryError(f"DingTalk did not deliver a card ({why}): {fix}", permanent=permanent) from None
         memos.put(memo_key, _Post(undelivered=post.undelivered, done=True).model_dump_json(), KEEP_S)
         return track_id
 
@@ -113,7 +115,9 @@ class CardSender:
         match self._api.call("POST", "/v1.0/card/instances/createAndDeliver", instance | self._space(place)):
             case {"result": {"deliverResults": [{"success": True}]}}:
                 return
-        raise _Undelivered
+            case {"result": {"deliverResults": [{"errorMsg": str(why)}]}} if why:
+                raise _Undelivered(one_line(why))
+        raise _Undelivered("it gave no reason")
 
     def _space(self, place: Conversation) -> Json:
         if place.direct:

@@ -40,7 +40,9 @@ class Webhook:
         ):
             return UNAUTHORISED
         callback = RobotMessage.model_validate_json(request.body)
-        if (callback.chatbot_corp_id, callback.robot_code) != (self._settings.corp_id, self._settings.client_id):
+        # DingTalk may leave the robot's code out. The signature is by this app's secret in any case.
+        is_our_robot = callback.robot_code in (None, self._settings.client_id)
+        if not is_our_robot or callback.chatbot_corp_id != self._settings.corp_id:
             return WebResponse(401, b"the message is for another robot")
         messages.receive(callback, self._settings, self._host)
         return WebResponse(200, b"{}", {"content-type": "application/json"})

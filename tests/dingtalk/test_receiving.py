@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from bot.model.errors import StoreUnavailable
@@ -29,6 +31,28 @@ def test_each_shape_gives_only_what_the_person_said(hook, host, vectors, shape, 
     (message,) = host.messages
     assert (message.text, message.key, message.sent_at) == (text, payload["msgId"], 1767225600)
     assert message.sender == Sender(user_id=STAFF_ID)
+
+
+@pytest.mark.parametrize("shape", ["group_rich_text", "dm_voice"])
+def test_content_may_be_a_json_string(hook, host, vectors, shape):
+    payload = vectors["payloads"][shape]
+    for content in (payload["content"], json.dumps(payload["content"])):
+        host.time += 1
+        assert hook(payload | {"content": content}, name="OpsBot") == 200
+    as_object, as_string = host.messages
+    assert as_string == as_object
+
+
+@pytest.mark.parametrize("content", [None, "", "not JSON", {}])
+def test_rich_text_may_stand_beside_the_content(hook, host, vectors, content):
+    rich = {"richTextList": [{"text": "@Muster"}, {"type": "picture"}, {"text": " restart cart"}]}
+    assert hook(vectors["payloads"]["group_rich_text"] | {"content": content, "richText": rich}) == 200
+    assert [message.text for message in host.messages] == ["restart cart"]
+
+
+def test_a_signed_message_need_not_name_its_robot(hook, host, mention):
+    assert hook({key: value for key, value in mention.items() if key != "robotCode"}) == 200
+    assert len(host.messages) == 1
 
 
 def test_a_direct_chat_is_known_by_its_person(hook, host, vectors):

@@ -2,7 +2,8 @@ import pytest
 
 from bot.model.card import Button, Card
 from bot.model.chat import DirectoryEntry
-from bot.model.errors import CardGone, DeliveryError, StoreUnavailable
+from bot.model.errors import CardGone, ContentRefused, DeliveryError, StoreUnavailable
+from tests.support.dingtalk_api import UNDELIVERED
 
 LOGS = Card(title="cart", excerpt="\n".join(f'{number} "日志" {"x" * 90}' for number in range(300)))
 
@@ -38,6 +39,7 @@ def test_an_undelivered_card_is_tried_under_new_ids_and_then_given_up(chat, ding
     for _ in range(3):
         with pytest.raises(DeliveryError, match="robot is in the group") as failure:
             chat.post(lost)
+        assert UNDELIVERED in str(failure.value)
         permanent.append(failure.value.permanent)
     assert (permanent, len(dingtalk.api.undelivered)) == ([False, False, True], 3)
 
@@ -77,6 +79,8 @@ def test_a_token_is_reused_and_is_renewed_when_it_is_old_or_refused(chat, dingta
         (400, {"code": "param.templateUnpublished"}, True, None),
         (400, {"code": "param.contentUnsafe"}, True, None),
         (400, {"code": "send.too.fast"}, False, 10),
+        (400, {"code": "too.many.group"}, False, 60),
+        (400, {"code": "too.many.people"}, False, 60),
         (500, {"code": "system.busy"}, False, None),
         (200, {"success": False}, False, None),
         (200, {"success": True, "result": False}, False, None),
@@ -92,6 +96,38 @@ def test_each_failure_says_whether_and_when_to_try_again(
     with pytest.raises(DeliveryError) as failure:
         chat.update(handle, plan())
     assert (failure.value.permanent, failure.value.retry_after) == (permanent, retry_after)
+
+
+@pytest.mark.parametrize("code", ["contain.notAllowed.text", "contain.notAllowed.content", "contain.unsafe.url"])
+def test_a_message_that_moderation_refuses_is_left_to_the_core(chat, dingtalk, posted, code):
+    dingtalk.api.scripted = [(400, {"code": code})]
+    with pytest.raises(ContentRefused):
+        chat.post(posted(LOGS))
+
+
+@pytest.mark.parametrize(
+    ("code", "fix"),
+    [
+        ("Forbidden.AccessDenied.IpNotInWhiteList", "outbound IPs"),
+        ("invalid.openConversationId", "whoami"),
+        ("group.disbanded", "use another"),
+        ("invalidParameter.robotCode.notExsit", "add the robot to the group"),
+        ("chatbotId.notAllow.sendOTO", "enable the robot"),
+    ],
+)
+def test_what_an_admin_has_to_mend_is_final_and_names_the_fix(chat, dingtalk, posted, code, fix):
+    dingtalk.api.scripted = [(400, {"code": code})]
+    with pytest.raises(DeliveryError, match=fix) as failure:
+        chat.post(posted(LOGS))
+    assert failure.value.permanent
+
+
+def test_the_reason_for_an_undelivered_card_is_logged_without_a_secret(chat, dingtalk, plan, posted):
+    outcome = {"success": False, "errorMsg": "bad value\npassword=hunter2"}
+    dingtalk.api.scripted = [(200, {"success": True, "result": {"deliverResults": [outcome]}})]
+    with pytest.raises(DeliveryError, match="bad value password=") as failure:
+        chat.post(posted(plan()))
+    assert "hunter2" not in str(failure.value)
 
 
 def test_no_card_is_shown_whose_buttons_could_not_be_recorded(chat, dingtalk, host, plan, posted):

@@ -15,6 +15,7 @@ GROUPS = ("cidExampleGroup0001AAAA==", "cidExample/Admins+0002AAAA==")
 PUBLIC_TEMPLATE = "1366a1eb-bc54-4859-ac88-517c56a9acb1.schema"
 OWN_TEMPLATE = "00000000-0000-4000-8000-000000000001.schema"
 TOKEN_LASTS_S = 7200
+UNDELIVERED = "the robot is not in this space"  # the real texts are not documented
 
 
 class Refusal(Exception):
@@ -43,6 +44,8 @@ class FakeApi:
         self.requests, self.calls, self.down, self.throttled = [], 0, False, False
         self.scripted = []
         """Answers, each a status and a body, that the next calls with a token get instead."""
+        self.banned = None
+        """A pattern that content moderation refuses."""
         self._lock = threading.Lock()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.api = self
@@ -119,6 +122,7 @@ class FakeApi:
             raise Refusal("param.templateNotExist")
         if track_id in self.sent or track_id in self.undelivered:
             raise Refusal("param.cardAlreadyExist")
+        self._moderate(body["cardData"], "param.contentUnsafe")
         kind, space = body["openSpaceId"].removeprefix("dtv1.card//").split(".", 1)
         group, user = (space, None) if kind == "IM_GROUP" else (None, space)
         model = body["imGroupOpenDeliverModel" if group else "imRobotOpenDeliverModel"]
@@ -129,20 +133,27 @@ class FakeApi:
             self.sent[track_id] = Sent(track_id, group, user, _variables(body), template, streams, mentions)
         else:
             self.undelivered.add(track_id)
-        outcome = {"spaceType": kind, "spaceId": space, "success": reaches, "carrierId": secrets.token_hex(8)}
+        outcome = {"spaceType": kind, "spaceId": space, "success": reaches}
+        outcome |= {"carrierId": secrets.token_hex(8)} if reaches else {"errorMsg": UNDELIVERED}
         return {"success": True, "result": {"outTrackId": track_id, "deliverResults": [outcome]}}
 
     def _update(self, body):
         card = self.sent.get(body["outTrackId"])
         if card is None or card.lost or card.template is None:
             raise Refusal("param.cardNotExist")
+        self._moderate(body["cardData"], "param.contentUnsafe")
         kept = card.data if body.get("cardUpdateOptions", {}).get("updateCardDataByKey") else {}
         card.data = kept | _variables(body)
         return {"success": True, "result": True}
 
     def _message(self, body, group, user):
-        if (body["robotCode"], body["msgKey"]) != (CLIENT_ID, "sampleText") or group not in (None, *GROUPS):
-            raise Refusal("invalidParameter")
+        if body["msgKey"] != "sampleText":
+            raise Refusal("invalidParameter.msgKey.invalid")
+        if body["robotCode"] != CLIENT_ID:
+            raise Refusal("invalidParameter.robotCode.notExsit")
+        if group not in (None, *GROUPS):
+            raise Refusal("invalid.openConversationId")
+        self._moderate(body["msgParam"], "contain.notAllowed.text")
         if len(body["msgParam"].encode()) > 15000:
             raise Refusal("invalidParameter.msgParam.tooLong")
         key = secrets.token_hex(8)
@@ -150,6 +161,10 @@ class FakeApi:
             return {"processQueryKey": key, "invalidStaffIdList": [user]}
         self.sent[key] = Sent(key, group, user, json.loads(body["msgParam"]))
         return {"processQueryKey": key}
+
+    def _moderate(self, content, code):
+        if self.banned and re.search(self.banned, str(content)):
+            raise Refusal(code)
 
 
 def _require_keys(client_id, secret):

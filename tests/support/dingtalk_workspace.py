@@ -131,7 +131,7 @@ class FakeWorkspace(ApiAndGateway):
             "senderCorpId": CORP_ID,
             "chatbotUserId": BOT,
             "chatbotCorpId": CORP_ID,
-            "robotCode": CLIENT_ID,
+            **({"robotCode": CLIENT_ID} if self.mode == "socket" else {}),
             "sessionWebhook": f"{self.api.url}/robot/sendBySession?session=1",
             **({"conversationId": f"cid{user}=", "conversationType": "1"} if direct else in_group),
         }
