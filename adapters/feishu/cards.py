@@ -28,6 +28,7 @@ PHASES: dict[Language, dict[Phase, str]] = {
     "zh": {"before": "之前", "during": "期间", "after": "之后"},
 }
 MAX_FEEDBACK_LENGTH = 1000
+BEFORE_VALUE = "__"
 
 
 def draw(card: Card) -> Json:
@@ -56,6 +57,11 @@ def action_of(name: str) -> str:
     return name.partition("_")[0]
 
 
+def value_of(name: str) -> str:
+    """The value that a submit button's name holds, or an empty string."""
+    return bytes.fromhex(name.partition(BEFORE_VALUE)[2]).decode()
+
+
 def _named(buttons: Sequence[Button]) -> Iterator[tuple[str, Button]]:
     """A name has to be unique on its card."""
     uses = Counter[str]()
@@ -80,7 +86,7 @@ def _controls(card: Card) -> Iterator[Json]:
     outside, submitting = list[Json](), list[Json]()
     for name, button in _named(card.buttons):
         if button.takes_text and card.feedback_hint:
-            submitting.append(_button(name, button) | {"form_action_type": "submit"})
+            submitting.append(_submit(name, button))
         else:
             outside.append(_button(name, button))
     if outside:
@@ -134,6 +140,11 @@ def _button(name: str, button: Button) -> Json:
     # The action is in the value too, since a tap outside a form may not tell the button's name.
     callback = {"type": "callback", "value": {"action": button.action, "value": button.value}}
     return {"tag": "button", "name": name, "type": button.style, "text": _plain(button.label), "behaviors": [callback]}
+
+
+def _submit(name: str, button: Button) -> Json:
+    # A submit may arrive with only the button's name, so that holds the value too, as plain letters and digits.
+    return _button(f"{name}{BEFORE_VALUE}{button.value.encode().hex()}", button) | {"form_action_type": "submit"}
 
 
 def _row(buttons: Sequence[Json]) -> Json:

@@ -11,7 +11,7 @@ from adapters.feishu.inbound import Inbound
 from adapters.feishu.long_connection import LongConnection
 from adapters.feishu.open_api import OpenApi
 from adapters.feishu.own_id import OwnId
-from adapters.feishu.replies import NoTopics
+from adapters.feishu.replies import PUBLISH, NoTopics, Unpublished
 from adapters.feishu.settings import FeishuSettings
 from adapters.feishu.webhook import Webhook
 from bot.model.card import Card
@@ -43,9 +43,13 @@ class FeishuChat:
         return f"{base_url.rstrip('/')}{self.mount}" if self.mount else "the long connection, which needs no address"
 
     def check(self) -> Credentials:
-        self._api.own_open_id()
+        next_step = ""
+        try:
+            self._api.own_open_id()
+        except Unpublished:  # Feishu's console wants Muster running before the first version
+            next_step = f"{PUBLISH}; start Muster first, as docs/feishu.md says"
         untried = ("encrypt_key", "verification_token") if self._webhook else ()
-        return Credentials(accepted=("app_id", "app_secret"), untried=untried)
+        return Credentials(accepted=("app_id", "app_secret"), untried=untried, next_step=next_step)
 
     def handle(self, request: WebRequest) -> WebResponse:
         return self._webhook.handle(request) if self._webhook else WebResponse(404)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import get_args
 
-from adapters.feishu.cards import action_of
+from adapters.feishu.cards import action_of, value_of
 from adapters.feishu.markup import READABLE_TYPES, as_typed
 from adapters.feishu.payloads import Envelope, Header, MessageEvent, Origin, TapEvent, seconds_of
 from adapters.feishu.settings import PLATFORM
@@ -66,7 +66,7 @@ class Inbound:
         action = event.action or action_of(event.name or "")
         if action not in get_args(CardAction):
             return {}
-        value = event.value or self._value_on_card(action, event.message_id)
+        value = event.value or value_of(event.name or "") or self._value_on_card(action, event.message_id)
         if value is None:
             return _toast("warning", TYPE_CONFIRM if action == "confirm" else TYPE_INSTEAD)
         tap = Tap(
@@ -83,7 +83,7 @@ class Inbound:
         return _toast("success" if result.accepted else "warning", result.notice)
 
     def _value_on_card(self, action: str, handle: str) -> str | None:
-        """A form's submit can arrive without its button's value."""
+        """For a submit that tells no value at all, as on a card that an earlier release posted."""
         card = self._host.card_at(PLATFORM, handle) if action in HARMLESS_ACTIONS else None
         return next((button.value for button in card.buttons if button.action == action), None) if card else None
 

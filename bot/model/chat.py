@@ -92,6 +92,8 @@ class Credentials(Frozen):
     accepted: tuple[str, ...] = ()
     untried: tuple[str, ...] = ()
     """Only a real message can prove these."""
+    next_step: str = ""
+    """What is still to be done at the platform before messages can arrive. Muster may be started meanwhile."""
 
 
 def trimmed_secret(secret: SecretStr, complaint: str, shape: str = ".+") -> SecretStr:

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from adapters.feishu.cards import draw, draw_simply
+from adapters.feishu.cards import action_of, draw, draw_simply
 from adapters.feishu.chat import FeishuChat
 from adapters.feishu.sizes import content_of
 from bot.model.card import Button, Card, Chart, Line, Sample, Stage
@@ -40,7 +40,8 @@ def test_each_state_is_drawn_as_before(state, snapshot):
 
 def test_only_buttons_that_take_text_are_in_the_form_and_repeats_are_numbered():
     card = sent(card_in("asking", FeishuChat.abilities))
-    places = {part["name"]: "form" in inside for part, inside in components(card) if part["tag"] in ("button", "input")}
+    controls = [(part["name"], inside) for part, inside in components(card) if part["tag"] in ("button", "input")]
+    places = {name.partition("__")[0]: "form" in inside for name, inside in controls}
     assert places == {"choose": False, "choose_2": False, "feedback": True, "answer": True, "reject": True}
 
 
@@ -54,7 +55,7 @@ def test_every_string_is_inert(style):
 @pytest.mark.parametrize("style", [draw, draw_simply])
 @pytest.mark.parametrize("text", ["长" * 4000, '\x01"\\' * 1000], ids=["wide", "escaped"])
 def test_the_fullest_card_fits_and_can_still_be_rejected(style, text):
-    assert tagged(sent(filled_with(text, 120), style), "button")[-1]["name"] == "reject"
+    assert action_of(tagged(sent(filled_with(text, 120), style), "button")[-1]["name"]) == "reject"
 
 
 def test_a_long_excerpt_keeps_its_newest_whole_lines():

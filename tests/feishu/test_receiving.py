@@ -1,9 +1,11 @@
 import pytest
 
+from adapters.feishu.cards import draw
 from bot.model.card import Button, Card
 from bot.model.chat import TapResult, WebRequest
 from bot.model.errors import StoreUnavailable
 from tests.support import feishu_wire as wire
+from tests.support.feishu_cards import tagged
 from tests.support.feishu_wire import NOW, mention
 
 CONFIRM = {"value": {"action": "confirm", "value": "7.1.abc"}}
@@ -94,14 +96,23 @@ def test_a_tap_carries_the_revision_that_was_seen_and_gets_a_toast_alone(deliver
     assert [(tap.action, tap.value, tap.handle) for tap in host.taps] == [("confirm", "7.1.abc", "om_card")]
 
 
+@pytest.mark.parametrize("action", ["confirm", "reject", "answer"])
+def test_a_submit_without_its_value_still_means_the_revision_that_was_seen(deliver, host, action):
+    button = Button(action=action, label="OK", value="7.1.abc", takes_text=True)
+    (drawn,) = tagged(draw(Card(title="E7.1", buttons=(button,), feedback_hint="Why?")), "button")
+    host.cards["feishu", "om_card"] = LATEST
+    deliver(tapped({"name": drawn["name"], "form_value": {"feedback": "urgent"}}))
+    assert [(tap.action, tap.value, tap.feedback) for tap in host.taps] == [(action, "7.1.abc", "urgent")]
+
+
 @pytest.mark.parametrize("name", ["reject", "answer"])
-def test_a_submit_without_its_value_is_found_by_its_card(deliver, host, name):
+def test_a_submit_whose_name_holds_no_value_is_found_by_its_card(deliver, host, name):
     host.cards["feishu", "om_card"] = LATEST
     deliver(tapped({"name": name, "form_value": {"feedback": "3 个"}}))
     assert [(tap.action, tap.value, tap.feedback) for tap in host.taps] == [(name, "7.2.abc", "3 个")]
 
 
-def test_a_confirm_without_its_value_has_to_be_typed(deliver, host):
+def test_a_confirm_that_names_no_revision_has_to_be_typed(deliver, host):
     host.cards["feishu", "om_card"] = LATEST
     _, reply = deliver(tapped({"name": "confirm", "form_value": {"feedback": "urgent"}}))
     assert 'Type "confirm"' in reply["toast"]["content"]

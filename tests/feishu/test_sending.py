@@ -40,6 +40,26 @@ def test_a_card_goes_to_its_topic_or_else_to_the_group(chat, tenant):
     assert [tenant.api.messages[handle].topic for handle in handles] == ["om_first", None, None]
 
 
+@pytest.mark.parametrize("code", [230019, 230050, 230072, 230111])
+def test_a_card_goes_to_the_group_when_its_topic_takes_no_reply(chat, tenant, code):
+    tenant.api.chat_of["om_first"], tenant.api.unanswerable["om_first"] = wire.GROUP, code
+    message = tenant.api.messages[chat.post(posted(thread="om_first"))]
+    assert (message.chat, message.topic) == (wire.GROUP, None)
+
+
+def test_a_bad_recipient_is_final_and_names_the_fix(chat):
+    with pytest.raises(DeliveryError, match="whoami") as raised:
+        chat.post(posted().model_copy(update={"conversation": Conversation(platform="feishu", channel="sre-team")}))
+    assert raised.value.permanent
+
+
+def test_a_private_card_for_someone_who_has_blocked_the_bot_stays_out_of_the_group(chat, tenant):
+    tenant.api.blocked_by.add("ou_ann")
+    with pytest.raises(DeliveryError, match="blocked the bot") as raised:
+        chat.post(posted().model_copy(update={"private_to": "ou_ann"}))
+    assert (raised.value.permanent, tenant.seen()) == (True, [])
+
+
 def test_a_refused_token_is_replaced_at_once(chat, tenant):
     handle = chat.post(posted())
     tenant.revoke_tokens()

@@ -42,6 +42,11 @@ class FakeApi:
         self.now, self._endpoint = now, endpoint
         self.messages, self.employees = {}, {}
         self.tokens, self.recalled = {}, set()
+        self.published = True
+        """Until a version of the app is published, it has no bot."""
+        self.unanswerable = {}
+        """The code with which a reply to each of these messages is refused."""
+        self.blocked_by = set()
         self.chat_of = {}
         """Where each message that a person sent stands."""
         self.refusals = []
@@ -83,19 +88,27 @@ class FakeApi:
             raise self.refusals.pop(0)
         match method, *route:
             case "GET", "bot", "v3", "info":
+                if not self.published:
+                    raise Refused(11205)
                 return {"bot": {"open_id": BOT, "app_name": "Muster Bot"}}
             case "POST", "im", "v1", "messages":
                 to_user = query["receive_id_type"] == "open_id"
+                if to_user and body["receive_id"] in self.blocked_by:
+                    raise Refused(230053)
+                if not to_user and not body["receive_id"].startswith("oc_"):
+                    raise Refused(230034)
                 return self._send(direct_chat(body["receive_id"]) if to_user else body["receive_id"], body)
             case "POST", "im", "v1", "messages", parent, "reply":
-                if parent in self.recalled or parent not in self.chat_of:
-                    raise Refused(230011)
+                if parent in self.recalled or parent in self.unanswerable or parent not in self.chat_of:
+                    raise Refused(self.unanswerable.get(parent, 230011))
                 return self._send(self.chat_of[parent], body, parent if body.get("reply_in_thread") else None)
             case "PATCH", "im", "v1", "messages", message_id:
                 return self._patch(message_id, body)
         raise Refused(404, 404)
 
     def _grant(self, body):
+        if not re.fullmatch(r"cli_\w+", body["app_id"]):
+            raise Refused(10003, 200)
         if body != {"app_id": APP_ID, "app_secret": APP_SECRET}:
             raise Refused(10015, 200)
         token = next((token for token, end in self.tokens.items() if end - self.now() >= TOKEN_OVERLAP_S), None)

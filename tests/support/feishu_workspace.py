@@ -77,7 +77,7 @@ class FakeWorkspace(ApiAndGateway):
         if "form_action_type" in button:
             (field,) = tagged(seen.wire, "input")
             typed = {field["name"]: feedback[: field["max_length"]]} if feedback else {}
-            tapped |= {"name": button["name"], "form_value": typed}
+            tapped = {"name": button["name"], "form_value": typed}  # a submit need not bring its value
         message = self.api.messages[seen.id]
         message.being_tapped = True
         status, reply = self._deliver(wire.tap_event(tapped, user, self.now(), message_id=seen.id, chat=message.chat))

@@ -45,6 +45,8 @@ def _try_platform(name: str, platform: Platform) -> Iterator[Finding]:
         return
     if keys.accepted or not keys.untried:
         yield Finding(check, "ok", f"it accepts {', '.join(keys.accepted)}" if keys.accepted else "it needs no keys")
+    if keys.next_step:
+        yield Finding(check, "unknown", "its set-up at the platform is not finished", keys.next_step)
     if keys.untried:
         fix = f"while Muster runs: muster doctor --send --to {name}:CHANNEL"
         yield Finding(check, "unknown", f"only real traffic can prove {', '.join(keys.untried)}", fix)
