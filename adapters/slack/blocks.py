@@ -64,7 +64,7 @@ def action_of(action_id: str) -> str:
 def _message(card: Card, blocks: list[Json]) -> Json:
     message: Json = {"text": _title(card).translate(LOOKALIKES), "blocks": blocks, "parse": "none"}
     if card.task:
-        payload = {"task": card.task, "state": card.state or ""}
+        payload = {"task": card.task, "state": card.state or ""} | ({"held": card.held} if card.held else {})
         message["metadata"] = {"event_type": "muster_task", "event_payload": payload}
     return message
 

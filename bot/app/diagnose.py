@@ -1,6 +1,6 @@
 """Looks at a workload, for an incident's card or for someone who asks, and recalls what helped before."""
 
-from bot.app import incidents
+from bot.app import drill_incidents, incidents
 from bot.app.context import App
 from bot.cards.incidents import diagnosis_card
 from bot.cards.task_card import title_of
@@ -75,6 +75,7 @@ def attend(app: App, lease: Lease) -> None:
             tx.audit.record("incident", "muster", incident=incident.id, state=incident.state)
         if looked:
             _store_findings(tx, incident, alerting, *looked)
+            drill_incidents.count_against_drills(app, tx, incident)
         if looked and alerting.diagnose_at == asked_at:
             again_after = LOOK_AGAIN_AFTER_S if looked[0].is_partial else DRILL_ECHOES_FOR_S if alerting.drill else None
             alerting.diagnose_at = tx.now + again_after if again_after and incident.state == "open" else None

@@ -1,6 +1,6 @@
 """Turns a task's intent into its next card: a plan to confirm, a question, or a refusal."""
 
-from bot.app import asking, emergency, incidents
+from bot.app import asking, drill_incidents, emergency, incidents
 from bot.app.context import App
 from bot.execution.steps import dry_run
 from bot.model.base import Language
@@ -71,10 +71,10 @@ def _plan_and_judge(app: App, task: Task, person: Person) -> None:
     _require_free(task, on_subject, subject.name, app.now())
     try:
         if task.intent.node:
-            task.plan = _drill(app, task, node_subject(app.fleet, node, places), active)
+            task.plan = _drill(app, task, person, node_subject(app.fleet, node, places), active)
         elif task.intent.action == "inject":
             taken = {uid for other in on_subject if other.plan and other.plan.watch for uid in other.plan.watch.hit}
-            task.plan = _drill(app, task, workload_subject(task.intent, target, taken), active)
+            task.plan = _drill(app, task, person, workload_subject(task.intent, target, taken), active)
         else:
             plan = _change(app, task.intent, target, on_subject)
             task.plan = incidents.with_warnings(app, plan, task.intent.reason, person)
@@ -107,7 +107,7 @@ def _change(app: App, intent: Intent, target: Target, on_subject: list[Task]) ->
     return plan_scale(intent, target, held[0] if held else None)
 
 
-def _drill(app: App, task: Task, subject: Subject, active: list[Task]) -> Plan:
+def _drill(app: App, task: Task, person: Person, subject: Subject, active: list[Task]) -> Plan:
     skill = app.skills.get(task.intent.fault or "")
     if skill is None or (skill.target == "node") != bool(task.intent.node):
         raise asking.which_fault(app, task.intent)
@@ -121,8 +121,9 @@ def _drill(app: App, task: Task, subject: Subject, active: list[Task]) -> Plan:
         bounds=tuple(bound for name in dict.fromkeys(names) for bound in app.site.bounds_of(name)),
         active=active,
         tag=f"muster-{task.nonce}-{task.revision}",
+        unbounded=tuple(name for name in subject.neighbours if not app.site.bounds_of(name)),
     )
-    return plan_drill(task.intent, subject, skill, context)
+    return drill_incidents.with_open_incidents(app, plan_drill(task.intent, subject, skill, context), person)
 
 
 def holder_among(active: list[Task], action: str, now: float) -> Task | None:

@@ -6,6 +6,7 @@ from pydantic import JsonValue
 
 from bot.app.context import App
 from bot.model.base import Json
+from bot.model.held import final_held
 from bot.model.kube import FieldPath
 from bot.model.plan import Create, RunFault, SetFields, Step
 from bot.model.redaction import redact
@@ -48,7 +49,8 @@ def outcome(app: App, tx: Transaction, task: Task) -> None:
     english, progress = app.voice("en"), task.progress
     findings = (*progress.readings, *progress.vitals, *progress.side_effects, *progress.remarks) if progress else ()
     measured = list(map(english, findings))
-    tx.audit.record("outcome", "muster", task.id, state=task.state, outcome=english(task.outcome), measured=measured)
+    details: Json = {"state": task.state, "outcome": english(task.outcome), "measured": measured}
+    tx.audit.record("outcome", "muster", task.id, **details, **({"held": held} if (held := final_held(task)) else {}))
 
 
 def described(step: Step, undoing: bool = False) -> Json:

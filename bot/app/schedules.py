@@ -112,7 +112,8 @@ def run_command(
     with app.store.read() as tx:
         visible = [schedule for schedule in tx.schedules.all() if _may(app, person, schedule, "status")]
     if intent.command == "list":
-        return schedules_card(visible, app.voice(language))
+        last_runs = {schedule.number: _last_run(app, schedule) for schedule in visible}
+        return schedules_card(visible, last_runs, app.voice(language))
     named = [
         schedule
         for schedule in visible
@@ -147,10 +148,12 @@ def _run_now(app: App, schedule: Schedule, person: Person, message: Message, lan
 
 
 def last_result(app: App, schedule: Schedule) -> tuple[Phrase, ...]:
+    return recap(task) if (task := _last_run(app, schedule)) else ()
+
+
+def _last_run(app: App, schedule: Schedule) -> Task | None:
     with app.store.read() as tx:
-        return next(
-            (recap(task) for task in tx.tasks.of_schedule(schedule.number) if task.progress and task.outcome), ()
-        )
+        return next((task for task in tx.tasks.of_schedule(schedule.number) if task.progress and task.outcome), None)
 
 
 def _switch(app: App, tx: Transaction, number: int, command: str, person: Person) -> Phrase:

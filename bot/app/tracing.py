@@ -9,6 +9,7 @@ from bot.app.context import App
 from bot.app.records import described
 from bot.cards.commands import command_of
 from bot.model.base import Json
+from bot.model.held import final_held, service_verdict
 from bot.model.phrase import Bilingual, Phrase, say
 from bot.model.plan import Plan, Step
 from bot.model.progress import Progress
@@ -134,5 +135,8 @@ def _name(step: Step) -> Phrase:
 
 
 def _ended(before: Task | None, task: Task) -> Iterator[_Happening]:
+    verdict = service_verdict(task) if task.outcome else None
+    if verdict and verdict.held != (before and final_held(before)):
+        yield _Happening("decided", say("answer.held", answer=verdict.answer), {"held": verdict.held})
     if task.outcome and (before is None or before.outcome != task.outcome):
         yield _Happening("decided", task.outcome)

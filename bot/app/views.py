@@ -53,6 +53,7 @@ def view_of(app: App, tx: Transaction, task: Task, person: Person) -> TaskView:
         final=task.outcome is not None,
         settled=task.outcome is not None and not (task.progress and task.progress.awaits_second_look),
         verified=_is_verified(task),
+        held=card.held,
         reason_code=results.reason_of(task),
         altered_by=_altered_by(task),
         read_by=task.intent.read_by or None,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from bot.model.held import ServiceVerdict, service_verdict
 from bot.model.phrase import Phrase, say
 from bot.model.progress import Progress
 from bot.model.task import Task
@@ -65,14 +66,20 @@ def drill_answers(task: Task, progress: Progress) -> Iterator[Phrase]:
     finished = task.outcome is not None
     if progress.verified or finished:
         yield say("answer.effect", answer=say("answer.yes") if progress.verified else say("answer.not_shown"))
-    held = say("answer.yes") if finished else say("answer.so_far")
-    held = say("answer.halted") if progress.halted else say("answer.down") if progress.went_down else held
-    for index, effect in enumerate(progress.side_effects):
-        held = say("answer.and" if index else "answer.with", answer=held, effect=effect)
-    if progress.applied and (progress.verified or finished or progress.halted):
-        yield say("answer.held", answer=held)
+    verdict = service_verdict(task)
+    if verdict and (progress.verified or finished or verdict.held == "no"):
+        yield _held(verdict, progress)
+        if finished and verdict.why_unknown:
+            yield verdict.why_unknown
     if grade := _recovery(task, progress):
         yield say("answer.recovered", answer=say(f"grade.{grade}"))
+
+
+def _held(verdict: ServiceVerdict, progress: Progress) -> Phrase:
+    answer = verdict.answer
+    for index, effect in enumerate(progress.side_effects):
+        answer = say("answer.and" if index else "answer.with", answer=answer, effect=effect)
+    return say("answer.held", answer=answer)
 
 
 def _recovery(task: Task, progress: Progress) -> str | None:
@@ -96,5 +103,5 @@ def recap(task: Task) -> tuple[Phrase, ...]:
     """A finished drill in a few lines, to set beside the next."""
     assert task.progress is not None
     lead = say("earlier_run", task=task.id, at=task.progress.started_at, state=say(f"state.{task.state}"))
-    held = [answer for answer in drill_answers(task, task.progress) if answer.key == "answer.held"]
+    held = [_held(verdict, task.progress)] if (verdict := service_verdict(task)) else []
     return lead, *(say("earlier_run.figure", figure=figure) for figure in (*task.progress.readings[:2], *held))

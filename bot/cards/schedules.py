@@ -1,11 +1,12 @@
 """The list of schedules, and the weekly digest."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from bot.cards.commands import command_of
 from bot.cards.voice import Voice
-from bot.model.card import Card, Line
+from bot.model.card import Card, Line, Tone
+from bot.model.held import final_held, service_verdict
 from bot.model.phrase import Phrase, say, verbatim
 from bot.model.schedule import Schedule
 from bot.model.site import Place
@@ -16,11 +17,13 @@ MOST_TROUBLES = 5
 MOST_NAMES = 12
 
 
-def schedules_card(schedules: Sequence[Schedule], voice: Voice) -> Card:
-    lines = [
-        Line(text=voice(_row(schedule)), style="plain" if schedule.state == "active" else "muted")
-        for schedule in schedules[:MOST_SCHEDULES]
-    ]
+def schedules_card(schedules: Sequence[Schedule], last_runs: Mapping[int, Task | None], voice: Voice) -> Card:
+    lines = []
+    for schedule in schedules[:MOST_SCHEDULES]:
+        row, last = _row(schedule), last_runs.get(schedule.number)
+        if last and (verdict := service_verdict(last)):
+            row = say("schedules.last_run", row=row, task=last.id, held=say("answer.held", answer=verdict.answer))
+        lines.append(Line(text=voice(row), style="plain" if schedule.state == "active" else "muted"))
     lines += voice.and_more(len(schedules), MOST_SCHEDULES)
     hint = say("schedules.hint", schedule=schedules[0].id) if schedules else say("schedules.none")
     return Card(title=voice(say("schedules.title")), lines=(*lines, Line(text=voice(hint), style="muted")))
@@ -46,10 +49,14 @@ def digest_card(
     ran = len(drills) - counts["skipped"]
     lead = say("digest.counts", since=since, ran=ran, failed=counts["failed"], skipped=counts["skipped"])
     lines = [Line(text=voice(lead), style="lead")]
-    troubles = [task for task in drills if task.state == "failed"] + [task for task in drills if not task.progress]
+    held = Counter(map(final_held, drills))
+    if ran:
+        lines.append(Line(text=voice(say("digest.held", yes=held["yes"], no=held["no"], unknown=held["unknown"]))))
+    troubles = [task for task in drills if task.state == "failed" or final_held(task) == "no"]
+    troubles += [task for task in drills if not task.progress]
     for task in troubles[:MOST_TROUBLES]:
         target = task.intent.service or task.intent.node or ""
-        row = say("digest.row", task=task.id, target=target, outcome=task.outcome or "")
+        row = say("digest.row", task=task.id, target=target, outcome=_result(task))
         lines.append(Line(text=voice(row), style="warning" if task.progress else "plain"))
     lines += voice.and_more(len(troubles), MOST_TROUBLES)
     names = ", ".join(f"{place.cluster}/{name}" for place, name in never[:MOST_NAMES])
@@ -60,4 +67,11 @@ def digest_card(
         lines.append(Line(text=voice(say("digest.all"))))
     if unread:
         lines.append(Line(text=voice(say("digest.unread", clusters=", ".join(unread))), style="warning"))
-    return Card(title=voice(say("digest.title")), tone="warning" if counts["failed"] else "neutral", lines=tuple(lines))
+    tone: Tone = "warning" if counts["failed"] or held["no"] else "neutral"
+    return Card(title=voice(say("digest.title")), tone=tone, lines=tuple(lines))
+
+
+def _result(task: Task) -> Phrase | str:
+    """For a drill that ended as planned, whether the service held. For any other, its outcome."""
+    verdict = service_verdict(task)
+    return say("answer.held", answer=verdict.answer) if verdict and task.state == "done" else task.outcome or ""

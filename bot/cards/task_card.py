@@ -9,6 +9,7 @@ from bot.cards.voice import Voice
 from bot.model.card import Button, Card, Chart, Line, Stage, Tone
 from bot.model.checks import Reaches, Risen
 from bot.model.cron import times_after
+from bot.model.held import final_held, service_verdict
 from bot.model.message import CardAction
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
@@ -48,6 +49,7 @@ def task_card(task: Task, voice: Voice) -> Card:
         buttons=tuple(_buttons(task, voice)),
         task=task.id,
         state=task.state,
+        held=final_held(task),
         passing=task.amendment is not None or (task.state in ("running", "undoing") and not _is_held_up(task)),
     )
 
@@ -65,6 +67,7 @@ def notice_card(task: Task, what: Phrase, tone: Tone, voice: Voice) -> Card:
         buttons=buttons,
         task=task.id,
         state=task.state,
+        held=final_held(task),
     )
 
 
@@ -95,9 +98,13 @@ def _title(task: Task) -> str:
 def _tone(task: Task) -> Tone:
     if _is_what_if(task):
         return "neutral"
-    progress = task.progress
-    uneasy = progress and (progress.trouble or progress.remarks) and task.state != "failed"
-    return "warning" if uneasy else TONES[task.state]
+    progress, verdict = task.progress, service_verdict(task)
+    if verdict and verdict.held == "no":
+        return "bad" if task.outcome else "warning"
+    if progress and (progress.trouble or progress.remarks) and task.state != "failed":
+        return "warning"
+    # Green means that callers were served.
+    return "neutral" if task.state == "done" and final_held(task) == "unknown" else TONES[task.state]
 
 
 def _lines(task: Task, voice: Voice) -> Iterator[Styled]:

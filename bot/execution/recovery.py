@@ -72,6 +72,7 @@ def await_recovery(run: Run, reading: Reading) -> float | None:
     """What a drill broke is watched for longer than a change is, and a person is called meanwhile."""
     if run.now - run.progress.moved_at < NO_PROGRESS_FOR_S:
         return soon(run)
+    run.progress.harm = run.progress.harm or say("held.not_back")
     run.task.finish("failed", say("outcome.not_recovered", why=why_not(reading)), run.now)
     return None
 

@@ -4,10 +4,13 @@ from bot.execution import gauges
 from bot.execution.run import Run
 from bot.model.checks import Reaches, Watch
 from bot.model.errors import MetricsError
-from bot.model.kube import epoch
+from bot.model.kube import KubeObject, epoch
 from bot.model.phrase import Phrase, say
 from bot.model.site import Bound
 from bot.model.workload import Node, Pod, Workload
+
+# Bounds are read every few seconds. After a longer silence, Muster was down or the cluster did not answer.
+LONGEST_GAP_S = 20
 
 
 def take_baseline(run: Run, watch: Watch) -> Phrase | None:
@@ -30,12 +33,32 @@ def look(run: Run, watch: Watch) -> Phrase | None:
     if endpoints := series.get("endpoints"):
         run.progress.went_down |= bool(endpoints.before) and 0 in endpoints.values("during")
     run.progress.side_effects = _side_effects(run)
+    run.progress.bounds_were_read |= bool(watch.bounds) and _is_in_effect(run)
+    if _has_crashed(run):
+        _note_harm(run, say("held.crashed"))
     return next(filter(None, reasons), None)
+
+
+def _is_in_effect(run: Run) -> bool:
+    return run.task.state == "holding" if run.task.is_temporary else run.progress.applied > 0
+
+
+def _note_harm(run: Run, harm: Phrase) -> None:
+    run.progress.harm = run.progress.harm or harm
 
 
 def _look_at_subject(run: Run, watch: Watch) -> Phrase | None:
     if (live := run.read(run.plan.workload)) is None:
-        return say("gone", name=run.plan.workload.name)
+        run.progress.unmeasured = say("gone", name=run.plan.workload.name)
+        return run.progress.unmeasured
+    reason = _look_at_pods(run, watch, live)
+    # During the undo, pods that are merely starting are not ready either.
+    if reason and run.task.state != "undoing":
+        _note_harm(run, say("answer.halted"))
+    return reason
+
+
+def _look_at_pods(run: Run, watch: Watch, live: KubeObject) -> Phrase | None:
     if not run.plan.on_node:
         workload = Workload.of(live)
         pods = run.pods_of(workload)
@@ -87,31 +110,47 @@ def _look_at_bound(run: Run, bound: Bound) -> Phrase | None:
             raise MetricsError(f"clusters.{run.plan.place.cluster}.prometheus_url is not set")
         values = metrics.query(bound.query)
     except MetricsError as error:
+        run.progress.unmeasured = say("held.no_data", name=bound.name)
         return say("halt.no_data", name=bound.name, why=str(error))
-    worst = max(values, key=bound.excess)
-    gauges.record(run, f"bound {bound.name}", worst)
-    return (
-        say("halt.bound", name=bound.name, value=f"{worst:.4g}", allowed=bound.allowed)
-        if bound.excess(worst) > 0
-        else None
+    key, worst = f"bound {bound.name}", max(values, key=bound.excess)
+    if earlier := run.progress.series.get(key):
+        gap = run.now - run.progress.started_at - earlier.samples[-1].seconds
+        if gap > LONGEST_GAP_S and run.progress.applied:
+            run.progress.unmeasured = say("held.gap", name=bound.name, gap=gap)
+    gauges.record(run, key, worst)
+    if bound.excess(worst) <= 0:
+        return None
+    _note_harm(run, say("held.out_of_bounds", name=bound.name))
+    return say("halt.bound", name=bound.name, value=f"{worst:.4g}", allowed=bound.allowed)
+
+
+def _rise(run: Run, name: str) -> int:
+    series = run.progress.series.get(name)
+    return round(max(sample.value for sample in series.samples) - (series.before or 0)) if series else 0
+
+
+def _dip(run: Run, name: str) -> int:
+    series = run.progress.series.get(name)
+    return round((series.before or 0) - min(sample.value for sample in series.samples)) if series else 0
+
+
+def _has_crashed(run: Run) -> bool:
+    """Whether a container was OOM-killed, evicted, or restarted more often than the fault itself calls for."""
+    intended = sum(
+        check.rises_by or 0
+        for check in run.plan.checks
+        if isinstance(check, Reaches) and check.gauge.source == "restarts"
     )
+    return _rise(run, "pods restarted") > intended or _rise(run, "pods oom-killed") + _rise(run, "pods evicted") > 0
 
 
 def _side_effects(run: Run) -> list[Phrase]:
-    def rise(name: str) -> int:
-        series = run.progress.series.get(name)
-        return round(max(sample.value for sample in series.samples) - (series.before or 0)) if series else 0
-
-    def dip(name: str) -> int:
-        series = run.progress.series.get(name)
-        return round((series.before or 0) - min(sample.value for sample in series.samples)) if series else 0
-
     effects = {
-        "side.restarts": rise("pods restarted"),
-        "side.oom_kills": rise("pods oom-killed"),
-        "side.evictions": rise("pods evicted"),
-        "side.pods": dip("pods ready"),
-        "side.endpoints": dip("endpoints"),
-        "side.scaled": 0 if run.plan.resize else rise("pods wanted") or -dip("pods wanted"),
+        "side.restarts": _rise(run, "pods restarted"),
+        "side.oom_kills": _rise(run, "pods oom-killed"),
+        "side.evictions": _rise(run, "pods evicted"),
+        "side.pods": _dip(run, "pods ready"),
+        "side.endpoints": _dip(run, "endpoints"),
+        "side.scaled": 0 if run.plan.resize else _rise(run, "pods wanted") or -_dip(run, "pods wanted"),
     }
     return [say(key, count=count) for key, count in effects.items() if count]

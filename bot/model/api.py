@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, Field, model_validator
 
 from bot.model.base import Frozen
-from bot.model.card import Card
+from bot.model.card import Card, Held
 from bot.model.message import MAX_TEXT_LENGTH, Outcome
 from bot.model.order import Count, Duration, Order
 from bot.model.task import State
@@ -76,6 +76,9 @@ class TaskView(BaseModel):
     final: bool
     settled: bool = Field(description="It is final, and a permanent change has been looked at again 10 s later.")
     verified: bool = Field(description="Its effect was measured and, if it has been undone, so was the recovery.")
+    held: Held | None = Field(
+        None, description="Of a finished drill: whether the service held. `unknown` is not measured."
+    )
     reason_code: str | None = Field(description="Why it did not end as `done`.")
     altered_by: list[str] = Field(description="Others who amended the request, and whoever ended it early or kept it.")
     read_by: str | None = Field(description="The model that read the sentence, if the grammar could not.")

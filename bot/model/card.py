@@ -7,6 +7,7 @@ from bot.model.message import CardAction
 
 Tone = Literal["neutral", "waiting", "working", "good", "warning", "bad"]
 Phase = Literal["before", "during", "after"]
+Held = Literal["yes", "no", "unknown"]
 
 
 class Line(Frozen):
@@ -65,6 +66,8 @@ class Card(Frozen):
     """A state that will soon be followed by another, and is not worth a message of its own."""
     task: str | None = None
     state: str | None = None
+    held: Held | None = None
+    """Of a finished drill: whether the service held."""
     edition: str = ""
     """Of an incident's card. When it changes, the card is sent at once."""
 

@@ -110,4 +110,6 @@ class Watch(Frozen):
     spared: int = 0
     """How many other pods have to stay ready."""
     bounds: tuple[Bound, ...] = ()
+    unbounded: tuple[str, ...] = ()
+    """For a fault on a node, the workloads there that have no bound."""
     gauges: tuple[Gauge, ...] = ()

@@ -131,6 +131,8 @@ class Plan(Frozen):
     neighbours: tuple[str, ...] = ()
     """The workloads on the node, for a fault on one."""
     overlapping: tuple[int, ...] = ()
+    incidents: tuple[str, ...] = ()
+    """Those that are open on what a drill would hit."""
     second_person: Phrase | None = None
     """Why the adaptation table calls for one."""
     takes_over: int | None = None

@@ -63,6 +63,12 @@ class Progress(BaseModel):
     halted: bool = False
     went_down: bool = False
     """At some time a workload had no ready pod, or its Service no endpoint."""
+    harm: Phrase | None = None
+    """The first other evidence that the service did not hold."""
+    bounds_were_read: bool = False
+    """While the fault was in effect."""
+    unmeasured: Phrase | None = None
+    """Why the bounds do not cover the whole drill."""
     finished_at: float | None = None
     awaits_second_look: bool = False
     """It is done, but could still turn out not to have stuck."""

@@ -41,6 +41,7 @@ class DrillContext:
     active: Sequence[Task]
     tag: str
     """The name of whatever the drill creates."""
+    unbounded: tuple[str, ...] = ()
 
 
 def plan_drill(intent: Intent, subject: Subject, skill: Skill, context: DrillContext) -> Plan:
@@ -78,7 +79,7 @@ def _plan(intent: Intent, subject: Subject, skill: Skill, context: DrillContext)
         resize=_resize(subject, steps),
         radius=radius,
         reach=tuple(reach),
-        watch=_watch(subject, skill, radius, overlapping, context.bounds, gauges),
+        watch=_watch(subject, skill, radius, overlapping, context, gauges),
         nodes=subject.nodes,
         neighbours=subject.neighbours,
         overlapping=tuple(task.number for task in overlapping),
@@ -177,13 +178,13 @@ def _watch(
     skill: Skill,
     radius: Radius | None,
     overlapping: list[Task],
-    bounds: tuple[Bound, ...],
+    context: DrillContext,
     gauges: tuple[Gauge, ...],
 ) -> Watch:
     hit = [host.uid for host in subject.hosts if skill.target == "pod"]
     hit += [uid for task in overlapping if task.plan and task.plan.watch for uid in task.plan.watch.hit]
     spared = radius.ready - radius.hit if radius and skill.target != "node" else 0
-    return Watch(hit=tuple(hit), spared=spared, bounds=bounds, gauges=gauges)
+    return Watch(hit=tuple(hit), spared=spared, bounds=context.bounds, unbounded=context.unbounded, gauges=gauges)
 
 
 def _premises(subject: Subject, steps: list[Step]) -> list[Fact]:

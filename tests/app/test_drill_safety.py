@@ -84,7 +84,7 @@ def test_a_bound_that_cannot_be_read_keeps_the_drill_from_beginning(ready):
 
 def test_the_result_answers_three_questions_apart(ready):
     done = ready.reaches(ready.tap(ready.run(BURN, until="holding"), "recover"), "done")
-    for answer in ("Took effect: yes", "Service held: yes", "Recovery: recovered"):
+    for answer in ("Took effect: yes", "Service held: not measured", "Recovery: recovered"):
         assert answer in done.text
 
 

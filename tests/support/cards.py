@@ -6,7 +6,7 @@ from bot.cards.fitting import fitted
 from bot.cards.task_card import task_card
 from bot.cards.voice import Voice
 from bot.model.card import Sample
-from bot.model.checks import Metric, Risen
+from bot.model.checks import Metric, Risen, Watch
 from bot.model.intent import Intent
 from bot.model.kube import ObjectRef
 from bot.model.message import Conversation
@@ -29,6 +29,7 @@ PLAN = Plan(
     checks=(Risen(metric=METRIC),),
     premises=(),
     hold_s=300,
+    watch=Watch(),
     headline=say("drill.held", fault="CPU 压力", strength=" 80%", hold=300),
     undo=say("undo.fault"),
 )
