@@ -17,11 +17,12 @@ from bot.cards.advice import advice_lines
 from bot.cards.voice import Voice
 from bot.cli.stored import existing_store, scratch_store
 from bot.memory import recall
-from bot.memory.history import BATCH, SAMPLE, every_incident, import_incidents, read_history
+from bot.memory.history import BATCH, SAMPLE, History, every_incident, import_incidents, read_history
 from bot.memory.records import COLUMNS, actions_cell, record_of
 from bot.model.base import Json
 from bot.model.errors import SetupError
 from bot.model.incident import Incident, number_in
+from bot.model.redaction import one_line
 from bot.model.spreadsheet import as_text
 from bot.runtime.config import load_config
 from bot.runtime.wiring import open_store
@@ -48,16 +49,24 @@ def bring_in(file: Path, source: Path | None, as_json: bool) -> bool:
     known, bad = len(history.incidents) - imported, history.bad_rows
     if as_json:
         rows = [{"line": line, "problem": problem} for line, problem in bad.items()]
-        print(json.dumps({"imported": imported, "already_known": known, "bad_rows": rows}, ensure_ascii=False))
+        report = {"imported": imported, "already_known": known, "bad_rows": rows, "unread_columns": history.unread}
+        print(json.dumps(report, ensure_ascii=False))
     else:
+        _name_unread(source, history)
         for line, problem in bad.items():
             print(f"{source}: line {line}: {problem}", file=sys.stderr)
         print(f"Imported: {imported}. Already known: {known}. Bad rows: {len(bad)}.")
     return not bad
 
 
+def _name_unread(source: Path | None, history: History) -> None:
+    if history.unread:
+        headings = one_line(", ".join(history.unread), 1000)
+        print(f"{source}: not understood, so not read: {headings}; see docs/incidents.md", file=sys.stderr)
+
+
 def export(file: Path, form: str) -> None:
-    # UTF-8 whatever the locale, since that is what import reads. Excel needs the byte-order mark to read Chinese.
+    # UTF-8 whatever the locale. Excel needs the byte-order mark to read Chinese.
     encoding = "utf-8-sig" if form == "csv" else "utf-8"
     with (
         _existing_store(file) as store,
@@ -115,6 +124,7 @@ def experiment(source: Path | None, as_json: bool) -> None:
     history = read_history(source or SAMPLE, ZoneInfo("UTC"))
     if history.bad_rows:
         raise SetupError("\n".join(f"{source}: line {line}: {why}" for line, why in history.bad_rows.items()))
+    _name_unread(source, history)
     past = [incident for incident in history.incidents if incident.started_at < FIXED_ALERT.started_at]
     past.sort(key=lambda incident: incident.started_at)
     runs = [_ask(past[:count]) for count in VISIBLE]

@@ -46,7 +46,7 @@ class Difference:
 def diff(file: Path, folder: Path, days: int, as_json: bool) -> bool:
     """Return whether every verdict stays."""
     config = load_config(file)
-    staff = load_staff(config.staff, file, config.chat)
+    staff = load_staff(config.staff, file, config.chat).people
     now, candidate = (
         Guard(config, staff, load_policy(policies, config, staff)) for policies in (config.policies, folder)
     )

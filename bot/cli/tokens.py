@@ -61,7 +61,7 @@ def _lifetime(expires: str) -> int | None:
 
 
 def _staff(config: Config, file: Path) -> dict[str, Person]:
-    return {person.id: person for person in load_staff(config.staff, file, config.chat)}
+    return {person.id: person for person in load_staff(config.staff, file, config.chat).people}
 
 
 def _row(token: Token, config: Config, now: float, *, on_staff: bool) -> dict[str, str]:

@@ -1,6 +1,5 @@
-"""Past incidents in files: JSON lines or CSV. A bad row costs only itself, and nothing is imported twice."""
+"""Past incidents in files: JSON lines, CSV or .xlsx. A bad row costs only itself, and nothing is imported twice."""
 
-import csv
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -11,12 +10,11 @@ from zoneinfo import ZoneInfo
 from pydantic_core import from_json
 
 from bot.memory.recall import remember
-from bot.memory.records import KEYS, incident_of
+from bot.memory.records import HEADINGS, incident_of
 from bot.model.base import Json
-from bot.model.documents import read_text
 from bot.model.errors import SetupError
 from bot.model.incident import Incident
-from bot.model.spreadsheet import find_table, from_text
+from bot.model.spreadsheet import Table, csv_table, from_text, is_workbook, read_saved_text, read_table
 from bot.store.database import Store, Transaction
 
 SAMPLE = files(__package__) / "sample.jsonl"
@@ -25,18 +23,23 @@ BATCH = 200
 # New incidents count on from the largest, and have to stay short enough to type.
 LARGEST_KEPT = 10**7
 
+Rows = list[tuple[int, Json | str]]
+"""Each line's record, or why it has none."""
+
 
 @dataclass
 class History:
     incidents: list[Incident] = field(default_factory=list)
     bad_rows: dict[int, str] = field(default_factory=dict)
     """The cause, by line."""
+    unread: list[str] = field(default_factory=list)
+    """The headings or keys that were not understood."""
 
 
 def read_history(file: Traversable, zone: ZoneInfo) -> History:
-    text, history, seen = read_text(file), History(), dict[object, Incident]()
-    is_json = file.name.lower().endswith((".jsonl", ".ndjson", ".json")) or text.lstrip().startswith("{")
-    for line, record in _json_rows(text) if is_json else _csv_rows(text, file):
+    rows, unread = _rows(file)
+    history, seen = History(unread=unread), dict[object, Incident]()
+    for line, record in rows:
         try:
             if isinstance(record, str):
                 raise ValueError(record)
@@ -53,8 +56,20 @@ def read_history(file: Traversable, zone: ZoneInfo) -> History:
     return history
 
 
+def _rows(file: Traversable) -> tuple[Rows, list[str]]:
+    """The rows, and the headings or keys that were not understood."""
+    if is_workbook(file):
+        return _table_rows(read_table(file, HEADINGS), file)
+    text = read_saved_text(file)
+    if not (file.name.lower().endswith((".jsonl", ".ndjson", ".json")) or text.lstrip().startswith("{")):
+        return _table_rows(csv_table(text, file, HEADINGS), file)
+    rows = list(_json_rows(text))
+    shapes = dict.fromkeys(tuple(record) for _, record in rows if isinstance(record, dict))
+    unread = (name for names in shapes for name, key in zip(names, HEADINGS.keys_of(names), strict=True) if not key)
+    return rows, list(dict.fromkeys(unread))
+
+
 def _json_rows(text: str) -> Iterator[tuple[int, Json | str]]:
-    """Each record, or why its line is none."""
     for number, line in enumerate(text.split("\n"), start=1):
         if not line.strip():
             continue
@@ -66,24 +81,13 @@ def _json_rows(text: str) -> Iterator[tuple[int, Json | str]]:
             yield number, record if isinstance(record, dict) else "write one JSON object on each line"
 
 
-def _csv_rows(text: str, file: Traversable) -> Iterator[tuple[int, Json | str]]:
-    table = find_table(text, file, KEYS, ("started_at", "actions"))
+def _table_rows(table: Table | None, file: Traversable) -> tuple[Rows, list[str]]:
     if table is None:
         raise SetupError(f"{file}: no row has the headings started_at and actions; see docs/incidents.md")
-    reader, columns = table
-    while True:
-        line = reader.line_num + 1
-        try:
-            cells = [from_text(cell.strip()) for cell in next(reader)]
-        except StopIteration:
-            return
-        except csv.Error as error:
-            yield line, f"a quote is not closed, so nothing up to line {reader.line_num} is read ({error})"
-            continue
-        if any(cells[len(columns) :]):
-            yield line, "there are more cells than headings; put quotes round a cell with a comma or a semicolon"
-        elif any(cells):
-            yield line, {key: cell for key, cell in zip(columns, cells, strict=False) if key}
+    return [
+        (line, problem or {key: from_text(cell.strip()) for key, cell in cells.items()})
+        for line, cells, problem in table.records
+    ], table.unread
 
 
 def import_incidents(store: Store, incidents: Sequence[Incident]) -> int:

@@ -24,7 +24,7 @@ class Rulebook:
         self._loaded = self._seen = self._edition()
 
     def load(self) -> Guard:
-        staff = load_staff(self._latest.staff, self._file, self._running.chat)
+        staff = load_staff(self._latest.staff, self._file, self._running.chat).people
         return Guard(self._running, staff, load_policy(self._latest.policies, self._running, staff))
 
     def reload_if_changed(self, app: App) -> None:

@@ -1,21 +1,17 @@
-"""The staff list: from the configuration, or from a CSV file as HR exports it."""
+"""The staff list: from the configuration, or from a spreadsheet as HR exports it."""
 
-import csv
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from bot.model.base import Json
 from bot.model.complaints import unknown_key
-from bot.model.documents import read_text, validate
+from bot.model.documents import validate
 from bot.model.errors import SetupError
-from bot.model.spreadsheet import find_table
+from bot.model.spreadsheet import Headings, Record, Table, read_table
 from bot.model.staff import Person
-
-if TYPE_CHECKING:
-    from _csv import Reader
 
 HEADINGS = {
     "id": ("id", "staffid", "employeeid", "employeenumber", "工号", "员工编号"),
@@ -24,6 +20,17 @@ HEADINGS = {
     "roles": ("roles", "role", "角色"),
     "teams": ("teams", "team", "团队"),
 }
+OTHER_HEADINGS = {
+    "id": ("employeeno", "staffno", "staffnumber", "jobnumber", "员工工号", "员工号", "员工id", "人员编号"),
+    "name": ("displayname", "employeename", "staffname", "员工姓名", "名字"),
+    "email": ("emailaddress", "workemailaddress", "电子邮箱", "电子邮件", "邮件", "邮箱地址", "工作邮箱", "公司邮箱"),
+    "roles": ("rolename", "musterrole", "musterroles", "用户角色", "角色名称", "权限角色", "所属角色"),
+    "teams": ("teamname", "squad", "所属团队", "所在团队", "团队名称", "团队名", "所属小组", "小组"),
+}
+# What follows a platform's name in the heading of its accounts.
+ACCOUNT_ENDINGS = ("", "id", "userid")
+OTHER_ACCOUNT_ENDINGS = ("memberid", "openid", "staffid", "account", "accountid", "user", "账号", "帐号", "账户")
+OTHER_ACCOUNT_ENDINGS += ("账号id", "用户id", "成员id")
 LISTS = ("roles", "teams")
 # An account may be listed before its platform is configured.
 PLATFORMS = {
@@ -37,7 +44,7 @@ PLATFORMS = {
 
 class _Row(NamedTuple):
     source: str
-    """With the line, in a CSV file."""
+    """With the line, in a spreadsheet."""
     under: tuple[str, ...]
     cells: Json
 
@@ -49,10 +56,17 @@ class _Row(NamedTuple):
         return ".".join(self.under) or self.source.rpartition(": ")[2]
 
 
-def load_staff(staff: object, config_file: Path, configured_platforms: Collection[str]) -> list[Person]:
-    platforms = {*PLATFORMS, *configured_platforms} - HEADINGS.keys()
+class StaffList(NamedTuple):
+    people: list[Person]
+    unread: list[str]
+    """The headings of a spreadsheet that were not understood."""
+
+
+def load_staff(staff: object, config_file: Path, configured_platforms: Collection[str]) -> StaffList:
+    platforms, unread = {*PLATFORMS, *configured_platforms} - HEADINGS.keys(), list[str]()
     if isinstance(staff, Path):
-        rows = [_Row(where, (), cells) for where, cells in _csv_rows(staff, platforms)]
+        records, unread = _table(staff, platforms)
+        rows = [row for record in records if (row := _row(staff, record))]
     else:
         entries = validate(list[Json], staff, config_file, ("staff",))
         rows = [_Row(str(config_file), ("staff", str(index)), entry) for index, entry in enumerate(entries)]
@@ -61,7 +75,7 @@ def load_staff(staff: object, config_file: Path, configured_platforms: Collectio
         raise SetupError(f"{where}: the staff list has nobody on it")
     people = [_person(row, platforms) for row in rows]
     _require_distinct(rows, people)
-    return people
+    return StaffList(people, unread)
 
 
 def _person(row: _Row, platforms: Collection[str]) -> Person:
@@ -94,34 +108,31 @@ def _require_distinct(rows: list[_Row], people: list[Person]) -> None:
                 raise SetupError(f"{row.at(kind)}: {value} is used already, at {earlier.place}")
 
 
-def _csv_rows(file: Path, platforms: Collection[str]) -> Iterator[tuple[str, Json]]:
-    text = read_text(file)
-    keys = {spelling: key for key, spellings in HEADINGS.items() for spelling in spellings}
-    for platform in platforms:
-        names = (platform, *PLATFORMS.get(platform, ()))
-        keys |= {f"{name}{suffix}": platform for name in names for suffix in ("", "id", "userid")}
-    if (table := find_table(text, file, keys, ("id", "roles"))) is None:
+def _table(file: Path, platforms: Collection[str]) -> Table:
+    def accounts(endings: Collection[str]) -> dict[str, tuple[str, ...]]:
+        return {
+            platform: tuple(name + ending for name in (platform, *PLATFORMS.get(platform, ())) for ending in endings)
+            for platform in platforms
+        }
+
+    usual, others = HEADINGS | accounts(ACCOUNT_ENDINGS), OTHER_HEADINGS | accounts(OTHER_ACCOUNT_ENDINGS)
+    if (table := read_table(file, Headings(usual, others, required=[["id"], ["roles"]]))) is None:
         raise SetupError(
-            f"{file}: no row has the headings id and roles; the others are name, teams and each platform's name"
+            f"{file}: no row has the headings id and roles; the others are name, email, teams and each platform's name"
         )
-    return _records(file, *table)
+    return table
 
 
-def _records(file: Path, reader: "Reader", columns: list[str | None]) -> Iterator[tuple[str, Json]]:
-    try:
-        for cells in reader:
-            where, values = f"{file}: line {reader.line_num}", [_cell(cell) for cell in cells]
-            if any(values[len(columns) :]):
-                raise SetupError(f"{where}: there are more cells than headings; put quotes round a cell with a comma")
-            record = {key: value for key, value in zip(columns, values, strict=False) if key}
-            _require_intact(where, record)
-            if any(char.isalnum() for value in record.values() for char in value):
-                yield (
-                    where,
-                    record | {"roles": re.sub(r"(?<=\w)[ _](?=admin|lead)", "-", record.get("roles", "").lower())},
-                )
-    except csv.Error as error:
-        raise SetupError(f"{file}: line {reader.line_num}: a quote is not closed ({error})") from None
+def _row(file: Path, record: Record) -> _Row | None:
+    """None for a row that holds only punctuation, such as a rule under the headings."""
+    where, cells = f"{file}: line {record.line}", {key: _cell(cell) for key, cell in record.cells.items()}
+    if record.problem:
+        raise SetupError(f"{where}: {record.problem}")
+    _require_intact(where, cells)
+    if not any(char.isalnum() for value in cells.values() for char in value):
+        return None
+    roles = re.sub(r"(?<=\w)[ _](?=admin|lead)", "-", cells.get("roles", "").lower())
+    return _Row(where, (), cells | {"roles": roles})
 
 
 def _require_intact(where: str, record: dict[str, str]) -> None:

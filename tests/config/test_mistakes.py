@@ -38,7 +38,7 @@ def load(tmp_path, monkeypatch):
         file.write_text(text, encoding="utf-8")
         config = load_config(file)
         chat = validate(adapter("chat", "wecom").Settings, config.chat["wecom"], file, ("chat", "wecom"))
-        return dict(config, staff=load_staff(config.staff, file, config.chat), chat=chat)
+        return dict(config, staff=load_staff(config.staff, file, config.chat).people, chat=chat)
 
     return load
 

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import sys
+from datetime import date, datetime, time
 
 import pytest
 import yaml
@@ -11,6 +12,7 @@ import yaml
 from bot.cli.main import cli
 from bot.memory.history import SAMPLE
 from tests.support.rig import STAFF
+from tests.support.workbooks import save_workbook
 
 AWKWARD = {
     "id": "OPS-7",
@@ -26,13 +28,13 @@ AWKWARD = {
 
 @pytest.fixture
 def memory(tmp_path, capfd):
-    def run(*arguments, store="one", text=None, name="history", status=0):
+    def run(*arguments, store="one", text=None, name="history", status=0, errors=False):
         config = tmp_path / f"{store}.yaml"
         clusters = {"prod": {"env": "prod", "namespaces": ["shop"]}}
         settings = {"data_dir": store, "timezone": "Asia/Shanghai", "clusters": clusters, "staff": STAFF}
         config.write_text(yaml.safe_dump(settings | {"chat": {"console": {}}}))
         if text is not None:
-            (tmp_path / name).write_bytes(text.encode())
+            (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
             arguments += (str(tmp_path / name),)
         options = () if arguments[0] == "experiment" else ("--config", str(config))
         with pytest.raises(SystemExit) as stop:
@@ -40,7 +42,7 @@ def memory(tmp_path, capfd):
         sys.stdout.flush()
         printed = capfd.readouterr()
         assert stop.value.code == status, printed
-        return printed.err if status == 2 else printed.out
+        return printed.err if status == 2 or errors else printed.out
 
     return run
 
@@ -88,6 +90,47 @@ def test_a_sheet_as_excel_saves_it_is_read_and_its_bad_rows_are_named_by_line(me
         [{"action": "rollback", "result": "worked", "task": ""}],
         [{"action": "restart", "result": "failed", "task": ""}],
     ]
+
+
+HEADINGS = ["日期", "时间", "恢复时间", "服务名", "故障现象", "处理措施", "处理结果", "值班人"]
+STORY = ["cart", "下单接口 5xx 升到 14%（连接池耗尽）", "回滚", "已恢复", "张三"]
+
+
+@pytest.mark.parametrize("form", ["gbk", "xlsx"])
+def test_a_chinese_teams_sheet_is_read_and_the_columns_left_out_are_named(memory, tmp_path, form):
+    if form == "gbk":
+        saved = "\r\n".join(map(",".join, [HEADINGS, ["2026/3/1", "23:50", "0:20", *STORY]])).encode("gbk")
+    else:
+        rows = [["故障记录"], HEADINGS, [date(2026, 3, 1), time(23, 50), time(0, 20), *STORY]]
+        saved = save_workbook(tmp_path / "saved.xlsx", 故障=rows).read_bytes()
+    file = {"text": saved, "name": f"history.{form}"}
+    assert "not read: 值班人;" in memory("import", **file, errors=True)
+    assert json.loads(memory("import", "--json", **file))["unread_columns"] == ["值班人"]
+    read = json.loads(memory("export"))
+    assert (read["started_at"], read["ended_at"]) == ("2026-03-01T15:50:00+00:00", "2026-03-01T16:20:00+00:00")
+    assert (read["service"], read["summary"]) == tuple(STORY[:2])
+    assert read["actions"] == [{"action": "rollback", "result": "worked", "task": ""}]
+
+
+@pytest.mark.parametrize(
+    "when",
+    [
+        {"started_at": datetime.fromisoformat("2026-03-01 16:05")},
+        {"Start Date": "2026-03-01", "Start Time": "4:05 PM"},
+        {"date": "2026年3月1日", "time": "下午4：05"},
+        {"date": date(2026, 3, 1), "开始时间": datetime.fromisoformat("2026-03-01 16:05")},
+        {"date": "2026-03-01 16:05", "time": None},
+    ],
+)
+def test_a_start_is_read_from_one_column_or_two(memory, tmp_path, when):
+    rows = [[*when, "summary", "actions"], [*when.values(), "slow", "restart"]]
+    memory("import", str(save_workbook(tmp_path / "history.xlsx", A=rows)))
+    assert json.loads(memory("export"))["started_at"] == "2026-03-01T08:05:00+00:00"
+
+
+def test_a_json_key_that_is_not_understood_is_named(memory):
+    report = memory("import", "--json", text=json.dumps(AWKWARD | {"sevice": "cart"}))
+    assert json.loads(report)["unread_columns"] == ["sevice"]
 
 
 def test_a_bad_json_line_costs_only_itself(memory):

@@ -24,7 +24,7 @@ def load(tmp_path, monkeypatch):
         file = tmp_path / "muster.yaml"
         file.write_bytes(content if isinstance(content, bytes) else content.encode())
         config = load_config(file)
-        return config, load_staff(config.staff, file, config.chat)
+        return config, load_staff(config.staff, file, config.chat).people
 
     return load
 

@@ -16,7 +16,7 @@ def load(tmp_path):
     def load(content):
         file = tmp_path / "staff.csv"
         file.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return load_staff(file, tmp_path / "muster.yaml", ["slack"])
+        return load_staff(file, tmp_path / "muster.yaml", ["slack"]).people
 
     return load
 
@@ -27,6 +27,11 @@ def load(tmp_path):
         CLEAN,
         f"```csv\n{CLEAN}```\n",
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+        CLEAN.encode("gbk"),
+        CLEAN.encode("utf-16"),
+        CLEAN.replace("id,name,roles,teams,slack", "员工工号*,姓名（必填）,角色,所属团队,Slack Member ID").encode(
+            "gbk"
+        ),
         CLEAN.replace("id,name,roles,teams,slack", "Staff ID, NAME ,Role,Team,Slack ID"),
         CLEAN.replace("id,name,roles,teams", "工号,姓名,角色,团队").replace("developer,", "developer、"),
         "Staff list,,,,\n\n" + CLEAN.replace("\nE2", "\n,,,,\n\nE2") + ",,,,\n",
@@ -54,7 +59,7 @@ def test_an_export_reads_the_same_as_a_clean_file(load, saved):
         (CLEAN.replace("roles", "job"), "no row has the headings id and roles"),
         (f"{CLEAN}E3,Other,viewer,,U3\x1b[0m", "line 4: slack: this holds a line break, a tab or a control character"),
         ("id,roles\n", "nobody on it"),
-        (CLEAN.encode("gbk"), "save it as UTF-8"),
+        (CLEAN.replace("张三", "Zoë").encode("cp1252"), "this is not text in UTF-8, UTF-16 or GBK"),
     ],
 )
 def test_what_is_ambiguous_is_reported_with_its_line(load, saved, message):
