@@ -1,27 +1,24 @@
-"""The `Cluster` port on the official client. Objects stay plain JSON, so fields that it does not know survive."""
+"""The `Cluster` port on the Kubernetes API. Objects stay plain JSON, so fields that no client knows survive."""
 
-import json
+import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import urllib3
-import websocket
-import yaml
-from kubernetes import client, config
-from kubernetes.stream import ws_client
 
+from adapters.kubernetes.answers import UNREADABLE, NotFound, Reply, Unexplained404, json_in, parsed, refusal
+from adapters.kubernetes.connection import Connection
 from bot.model.base import Json
-from bot.model.errors import ClusterError, Conflict, SetupError
+from bot.model.errors import ClusterError
 from bot.model.kube import KubeObject, dig
 
-# Together well under a lease, so that a hung API server cannot keep a task from its next worker.
-CONNECT_TIMEOUT_S = 2
-READ_TIMEOUT_S = 5
 MAX_LOG_BYTES = 1_000_000
-UNREADABLE = "the API server's answer could not be read"
+PAGE_SIZE = 500
+# A read waits out a Retry-After up to this, once. After a longer one, and for a write, the caller comes back.
+LONGEST_PAUSE_S = 3
 
 RESOURCES = {
     "ControllerRevision": ("apis/apps/v1", "controllerrevisions"),
@@ -39,21 +36,34 @@ RESOURCES = {
     "ResourceQuota": ("api/v1", "resourcequotas"),
     "Service": ("api/v1", "services"),
     "StatefulSet": ("apis/apps/v1", "statefulsets"),
+    "SelfSubjectAccessReview": ("apis/authorization.k8s.io/v1", "selfsubjectaccessreviews"),
+    "SelfSubjectReview": ("apis/authentication.k8s.io/v1", "selfsubjectreviews"),
     "ChaosBlade": ("apis/chaosblade.io/v1alpha1", "chaosblades"),
     "DNSChaos": ("apis/chaos-mesh.org/v1alpha1", "dnschaos"),
     "NetworkChaos": ("apis/chaos-mesh.org/v1alpha1", "networkchaos"),
+    "ScaledObject": ("apis/keda.sh/v1alpha1", "scaledobjects"),
     "StressChaos": ("apis/chaos-mesh.org/v1alpha1", "stresschaos"),
 }
 
-# The client opens its WebSockets with no timeout of their own.
-websocket.setdefaulttimeout(READ_TIMEOUT_S)
-
-Transport = Callable[[str, str, Mapping[str, object], Json | None], tuple[int, bytes]]
+Transport = Callable[[str, str, Mapping[str, object], Json | None], Reply | tuple[int, bytes]]
 """From a method, path, query and body to a status and a reply. It fails as urllib3 does."""
 
 
-class NotFound(ClusterError):
-    pass
+class _Address(NamedTuple):
+    kind: str
+    namespace: str = ""
+    name: str = ""
+    subresource: str = ""
+
+    @classmethod
+    def of(cls, seen: KubeObject, subresource: str = "") -> "_Address":
+        return cls(seen.kind, seen.namespace, seen.name, subresource)
+
+    @property
+    def path(self) -> str:
+        api, plural = RESOURCES[self.kind]
+        parts = (*(("namespaces", self.namespace) if self.namespace else ()), plural, self.name, self.subresource)
+        return f"/{api}/" + "/".join(quote(part, safe="") for part in parts if part)
 
 
 class KubernetesCluster:
@@ -61,68 +71,47 @@ class KubernetesCluster:
         self, name: str, kubeconfig: Path | None, context: str | None, transport: Transport | None = None
     ) -> None:
         """Without a kubeconfig, use the pod's service account. A `transport` stands in for the network."""
-        self._name, self._transport = name, transport
-        if transport:
-            return
-        settings = client.Configuration()
-        try:
-            if kubeconfig is None:
-                config.load_incluster_config(client_configuration=settings)
-            else:
-                config.load_kube_config(
-                    str(kubeconfig), _context_in(kubeconfig, context), settings, persist_config=False
-                )
-        except (
-            config.ConfigException,
-            yaml.YAMLError,
-            OSError,
-            AttributeError,
-            KeyError,
-            TypeError,
-            ValueError,
-        ) as error:
-            source = kubeconfig or "no kubeconfig is set, and the in-cluster credentials"
-            # A YAML error quotes the file, which holds credentials.
-            cause = "it is not valid YAML" if isinstance(error, yaml.YAMLError) else error
-            raise SetupError(f"{source} cannot be loaded: {cause}") from error
-        # A retry belongs to the caller, who reads the object again first.
-        settings.retries = False
-        settings.client_go_retries = False
-        settings.connection_pool_maxsize = 16
-        self._api = client.ApiClient(settings)
+        self._name = name
+        self._transport: Transport = transport or Connection(kubeconfig, context)
 
     def get(self, kind: str, namespace: str, name: str) -> KubeObject | None:
         try:
-            return self._object(kind, _parsed(self._call("GET", _path(kind, namespace, name))))
+            return self._object(kind, parsed(self._call("GET", _Address(kind, namespace, name))))
         except NotFound:
             return None
 
     def find(self, kind: str, namespace: str, *, labels: str = "", fields: str = "") -> list[KubeObject]:
-        listed = _parsed(self._call("GET", _path(kind, namespace), {"labelSelector": labels, "fieldSelector": fields}))
-        # An answer with no list in it must not pass for an empty one.
-        if "items" not in listed or not isinstance(listed["items"] or [], list):
-            raise ClusterError(UNREADABLE)
-        return [self._object(kind, body) for body in listed["items"] or ()]
+        found: list[KubeObject] = []
+        query = {"labelSelector": labels, "fieldSelector": fields, "limit": PAGE_SIZE}
+        while True:
+            page = parsed(self._call("GET", _Address(kind, namespace), query))
+            # An answer with no list in it must not pass for an empty one.
+            if "items" not in page or not isinstance(page["items"] or [], list):
+                raise ClusterError(UNREADABLE)
+            found += [self._object(kind, body) for body in page["items"] or ()]
+            if not (rest := dig(page, "metadata", "continue")):
+                return found
+            if rest == query.get("continue"):  # a gateway has dropped the query
+                raise ClusterError(UNREADABLE)
+            query = query | {"continue": rest}
 
     def write(self, seen: KubeObject, wanted: Json, *, subresource: str = "", dry_run: bool = False) -> KubeObject:
         patch = _merge_patch(seen.body, wanted)
         patch.setdefault("metadata", {})["resourceVersion"] = seen["metadata", "resourceVersion"]
-        path = _path(seen.kind, seen.namespace, seen.name, subresource)
         query = {"fieldManager": "muster", "dryRun": "All" if dry_run else ""}
-        written = self._call("PATCH", path, query, patch, "application/merge-patch+json")
-        return self._object(seen.kind, _parsed(written))
+        return self._object(seen.kind, parsed(self._call("PATCH", _Address.of(seen, subresource), query, patch)))
 
     def create(self, kind: str, namespace: str, body: Json, *, dry_run: bool = False) -> None:
         # Otherwise a mistyped field of a skill is dropped, and another fault runs than the one that it describes.
         query = {"fieldManager": "muster", "fieldValidation": "Strict", "dryRun": "All" if dry_run else ""}
-        self._call("POST", _path(kind, namespace), query, body)
+        self._object(kind, parsed(self._call("POST", _Address(kind, namespace), query, body)))
 
     def delete(self, seen: KubeObject, *, dry_run: bool = False) -> None:
         options = {"preconditions": {"uid": seen.uid}, "propagationPolicy": "Background"}
         # With a body, the API server reads dryRun only there.
         dry = {"dryRun": ["All"]} if dry_run else {}
         with suppress(NotFound):
-            self._call("DELETE", _path(seen.kind, seen.namespace, seen.name), body=options | dry)
+            parsed(self._call("DELETE", _Address.of(seen), body=options | dry))
 
     def evict(self, seen: KubeObject, *, dry_run: bool = False) -> None:
         eviction = {
@@ -134,24 +123,26 @@ class KubernetesCluster:
                 "dryRun": ["All"] if dry_run else [],
             },
         }
-        self._call("POST", _path("Pod", seen.namespace, seen.name, "eviction"), body=eviction)
+        parsed(self._call("POST", _Address.of(seen, "eviction"), body=eviction))
 
     def logs(self, pod: KubeObject, container: str, *, lines: int | None = None, previous: bool = False) -> str:
         query = {"container": container, "tailLines": lines, "previous": previous, "limitBytes": MAX_LOG_BYTES}
-        return self._call("GET", _path("Pod", pod.namespace, pod.name, "log"), query).decode(errors="replace")
+        return self._call("GET", _Address.of(pod, "log"), query).decode(errors="replace")
 
     def run(self, pod: KubeObject, container: str, command: Sequence[str]) -> None:
         query = {"container": container, "command": list(command), "stdout": True, "stderr": True}
-        path = _path("Pod", pod.namespace, pod.name, "exec")
-        status = _parsed(self._call("GET", path, query) if self._transport else self._exec(pod, path, query))
-        if status.get("status") != "Success":
-            raise ClusterError(f"exec in {pod.name} failed: {status.get('message', 'no answer in time')}")
+        try:
+            status = json_in(self._call("GET", _Address.of(pod, "exec"), query))
+        except ClusterError as error:
+            raise ClusterError(f"exec in {pod.name} failed: {error}", retry_after=error.retry_after) from error
+        if dig(status, "status") != "Success":
+            raise ClusterError(f"exec in {pod.name} failed: {dig(status, 'message') or UNREADABLE}")
 
     def user(self) -> str:
         try:
-            review = self._review("authentication.k8s.io", "SelfSubjectReview", {})
+            review = self._review("SelfSubjectReview", {})
         except ClusterError as error:
-            if not error.permanent:
+            if not (error.permanent or isinstance(error, Unexplained404)):
                 raise
             return ""  # before Kubernetes 1.28, or behind a proxy that does not pass it on
         return str(dig(review, "status", "userInfo", "username") or "")
@@ -159,106 +150,77 @@ class KubernetesCluster:
     def allows(self, verb: str, group: str, resource: str, namespace: str) -> bool:
         plural, _, subresource = resource.partition("/")
         asked = {"verb": verb, "group": group, "resource": plural, "subresource": subresource, "namespace": namespace}
-        review = self._review(
-            "authorization.k8s.io", "SelfSubjectAccessReview", {"spec": {"resourceAttributes": asked}}
-        )
+        review = self._review("SelfSubjectAccessReview", {"spec": {"resourceAttributes": asked}})
         if not isinstance(allowed := dig(review, "status", "allowed"), bool):
             raise ClusterError(UNREADABLE)
         return allowed
 
     def serves(self, group: str, resource: str) -> bool:
         (api,) = (api for api, plural in RESOURCES.values() if plural == resource and group in api)
-        try:
-            listed = _parsed(self._call("GET", f"/{api}"))
-        except NotFound:
-            return False
-        return any(dig(offered, "name") == resource for offered in listed.get("resources") or ())
+        return self._is_served(api, resource)
 
-    def _review(self, group: str, kind: str, fields: Json) -> Json:
-        body = {"apiVersion": f"{group}/v1", "kind": kind, **fields}
-        return _parsed(self._call("POST", f"/apis/{group}/v1/{kind.lower()}s", body=body))
+    def _is_served(self, api: str, resource: str) -> bool:
+        """The API server answers for an unknown group with a bare 404 too, so only its discovery lists can tell."""
+        if api.startswith("apis/"):
+            groups = self._discovered("/apis", "groups")
+            versions = [dig(version, "groupVersion") for group in groups for version in dig(group, "versions") or ()]
+            if api.removeprefix("apis/") not in versions:
+                return False
+        return any(dig(offered, "name") == resource for offered in self._discovered(f"/{api}", "resources"))
+
+    def _discovered(self, path: str, key: str) -> list[object]:
+        listed = parsed(self._send("GET", path, {}, None, {})).get(key)
+        if not isinstance(listed, list):
+            raise ClusterError(UNREADABLE)
+        return listed
+
+    def _review(self, kind: str, fields: Json) -> Json:
+        body = {"apiVersion": RESOURCES[kind][0].removeprefix("apis/"), "kind": kind, **fields}
+        return parsed(self._call("POST", _Address(kind), body=body))
 
     def _object(self, kind: str, body: Any) -> KubeObject:
         if not isinstance(dig(body, "metadata", "name"), str):
             raise ClusterError(UNREADABLE)
         return KubeObject(self._name, kind, body)
 
-    def _exec(self, pod: KubeObject, path: str, query: Mapping[str, object]) -> bytes:
-        _, url, headers, _, _ = self._request("GET", path, query)
-        # `kubernetes.stream.stream` would swap the shared client's transport under the other threads.
-        try:
-            session = ws_client.websocket_call(
-                self._api.configuration, "GET", url, headers=headers, _preload_content=False
-            )
-            try:
-                session.run_forever(timeout=READ_TIMEOUT_S)
-                status: str | bytes = session.read_channel(ws_client.ERROR_CHANNEL) or "{}"
-            finally:
-                session.close()
-        except client.ApiException as error:
-            raise ClusterError(f"exec in {pod.name} failed: {str(error.reason).split(' -+-+- ')[0]}") from error
-        except (websocket.WebSocketException, OSError) as error:
-            raise ClusterError(f"exec in {pod.name} failed: {error}") from error
-        return status.encode() if isinstance(status, str) else status
-
-    def _request(
-        self, method: str, path: str, query: Mapping[str, object], body: Json | None = None, content_type: str = ""
-    ) -> Any:
-        return self._api.param_serialize(
-            method,
-            path,
-            query_params=[(key, value) for key, value in query.items() if value],
-            header_params={"Content-Type": content_type} if body else {},
-            body=body,
-            auth_settings=["BearerToken"],
-            collection_formats={"command": "multi"},
-        )
-
     def _call(
-        self,
-        method: str,
-        path: str,
-        query: Mapping[str, object] | None = None,
-        body: Json | None = None,
-        content_type: str = "application/json",
+        self, method: str, at: _Address, query: Mapping[str, object] | None = None, body: Json | None = None
     ) -> bytes:
+        api, plural = RESOURCES[at.kind]
         try:
-            if self._transport:
-                code, data = self._transport(method, path, query or {}, body)
-            else:
-                _, url, headers, sent, _ = self._request(method, path, query or {}, body, content_type)
-                timeout = (CONNECT_TIMEOUT_S, READ_TIMEOUT_S)
-                response = self._api.call_api(method, url, headers, sent, _request_timeout=timeout)
-                code, data = response.status, response.read()
+            return self._send(method, at.path, query or {}, body, {"namespaces": at.namespace, plural: at.name})
+        except Unexplained404:
+            if self._is_served(api, plural):
+                raise
+            raise NotFound(f"the cluster has no resource {plural}", permanent=True) from None
+
+    def _send(
+        self, method: str, path: str, query: Mapping[str, object], body: Json | None, subjects: Mapping[str, str]
+    ) -> bytes:
+        reply = self._exchange(method, path, query, body)
+        only_reads = method == "GET" or query.get("dryRun") or dig(body, "deleteOptions", "dryRun")
+        if reply.code >= 300 and only_reads and 0 < (pause := refusal(reply, subjects).retry_after) <= LONGEST_PAUSE_S:
+            time.sleep(pause)
+            reply = self._exchange(method, path, query, body)
+        if reply.code >= 300:
+            raise refusal(reply, subjects)
+        if reply.headers.get("Content-Type", "").startswith("text/html"):
+            raise ClusterError(f"{UNREADABLE}: it is a web page")
+        return reply.data
+
+    def _exchange(self, method: str, path: str, query: Mapping[str, object], body: Json | None) -> Reply:
+        try:
+            return Reply(*self._transport(method, path, query, body))
         except urllib3.exceptions.NewConnectionError as error:
             raise ClusterError("no connection to the API server") from error
         except urllib3.exceptions.TimeoutError as error:
             raise ClusterError("the API server did not answer in time") from error
+        except urllib3.exceptions.ProxyError as error:
+            raise ClusterError(f"the proxy did not connect to the API server: {error.original_error}") from error
+        except urllib3.exceptions.SSLError as error:
+            raise ClusterError(f"TLS with the API server failed: {error}") from error
         except urllib3.exceptions.HTTPError as error:
             raise ClusterError(f"the connection to the API server broke ({type(error).__name__})") from error
-        except client.ApiException as error:
-            raise ClusterError(" ".join(str(error.reason).split())) from error
-        if code >= 300:
-            raise _error(code, data)
-        return data
-
-
-def _context_in(kubeconfig: Path, context: str | None) -> str:
-    """Never the current context: that is whatever someone last switched to, and could make "staging" mean prod."""
-    names = [entry["name"] for entry in dig(yaml.safe_load(kubeconfig.read_bytes()), "contexts") or ()]
-    if not names:
-        raise ValueError("it has no context")
-    if context is None and len(names) == 1:
-        return str(names[0])
-    if context not in names:
-        raise SetupError(f"set `context` to one of those in {kubeconfig}: {', '.join(names)}")
-    return str(context)
-
-
-def _path(kind: str, namespace: str, *rest: str) -> str:
-    group, plural = RESOURCES[kind]
-    parts = (*(("namespaces", namespace) if namespace else ()), plural, *filter(None, rest))
-    return f"/{group}/" + "/".join(quote(part, safe="") for part in parts)
 
 
 def _merge_patch(old: Json, new: Json) -> Json:
@@ -269,29 +231,3 @@ def _merge_patch(old: Json, new: Json) -> Json:
             both_objects = isinstance(value, dict) and isinstance(old.get(key), dict)
             patch[key] = _merge_patch(old[key], value) if both_objects else value
     return patch
-
-
-def _parsed(data: bytes) -> Json:
-    """A proxy may cut an answer short, or give a page of its own with the status 200."""
-    try:
-        answer = json.loads(data)
-    except ValueError:
-        answer = None
-    if not isinstance(answer, dict):
-        raise ClusterError(UNREADABLE)
-    return answer
-
-
-def _error(code: int, data: bytes) -> ClusterError:
-    try:
-        status = json.loads(data)
-    except ValueError:  # a proxy in front of the API server answers in HTML
-        status = None
-    message = dig(status, "message") or f"HTTP {code}"
-    if code == 404:
-        return NotFound(message, permanent=True)
-    if code == 409:
-        return Conflict(message)
-    # An eviction that a budget forbids comes as a 429 too, and must not go through later by surprise.
-    by_budget = dig(status, "details", "causes", 0, "reason") == "DisruptionBudget"
-    return ClusterError(message, permanent=by_budget or code in (400, 403, 405, 413, 415, 422))

@@ -72,6 +72,15 @@ class Api:
             return _route(simulation, call)
 
 
+def discovery(path: str) -> Json | None:
+    """The list of API groups, or of one version's resources, if `path` asks for one."""
+    if path == "/apis":
+        versions = sorted({version for version in KINDS.values() if "/" in version})
+        return {"kind": "APIGroupList", "groups": [{"versions": [{"groupVersion": each}]} for each in versions]}
+    resources = [{"name": name} for version, name in KIND_AT if path in (f"/api/{version}", f"/apis/{version}")]
+    return {"kind": "APIResourceList", "resources": resources} if resources else None
+
+
 def _route(simulation: Simulation, call: Call) -> Json | str:
     namespace = simulation.namespace
     match call.method, call.kind, call.subresource:
@@ -99,6 +108,10 @@ def _list(namespace: Namespace, call: Call) -> Json:
         if selectors.matches_labels(labels, body) and selectors.matches_fields(fields, body)
     ]
     metadata = {"resourceVersion": str(namespace.version)}
+    items = [item for item in items if name_of(item) > call.option("continue")]
+    if 0 < (limit := int(call.option("limit") or 0)) < len(items):
+        items = items[:limit]
+        metadata["continue"] = name_of(items[-1])
     return {"apiVersion": KINDS[call.kind], "kind": f"{call.kind}List", "metadata": metadata, "items": items}
 
 

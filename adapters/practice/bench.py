@@ -4,7 +4,7 @@ import json
 import pickle
 from collections.abc import Mapping
 
-from adapters.practice.api import PATH, Api, Call
+from adapters.practice.api import PATH, Api, Call, discovery
 from adapters.practice.errors import ApiError
 from adapters.practice.seed import Seed
 from bot.model.base import Json
@@ -39,7 +39,7 @@ class Bench:
         # Through JSON as on the wire, so that the caller and the cluster share no object.
         sent = json.loads(json.dumps(body)) if body else {}
         try:
-            answer = self._apis[cluster].answer(Call.at(method, path, options, sent), now)
+            answer = discovery(path) or self._apis[cluster].answer(Call.at(method, path, options, sent), now)
         except ApiError as error:
             return error.code, json.dumps(error.status).encode()
         return 201 if method == "POST" else 200, (answer if isinstance(answer, str) else json.dumps(answer)).encode()

@@ -4,7 +4,7 @@ from bot.model.base import Json
 class ApiError(Exception):
     """A request that the API server turns down, with the `Status` that it answers."""
 
-    def __init__(self, code: int, reason: str, message: str, cause: str = "") -> None:
+    def __init__(self, code: int, reason: str, message: str, details: Json | None = None) -> None:
         super().__init__(message)
         self.code = code
         self.status: Json = {
@@ -14,7 +14,7 @@ class ApiError(Exception):
             "code": code,
             "reason": reason,
             "message": message,
-            "details": {"causes": [{"reason": cause}]} if cause else {},
+            "details": details or {},
         }
 
 

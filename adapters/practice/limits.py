@@ -34,12 +34,16 @@ def quota_objection(namespace: Namespace) -> str | None:
 def check_eviction(namespace: Namespace, pod: Json) -> None:
     if is_terminating(pod) or pod["status"]["phase"] == "Pending":
         return
-    for budget in namespace.all("PodDisruptionBudget"):
+    budgets = [budget for budget in namespace.all("PodDisruptionBudget") if _covers(budget, pod)]
+    if len(budgets) > 1:
+        message = "This pod has more than one PodDisruptionBudget, which the eviction subresource does not support."
+        raise ApiError(500, "", message)
+    for budget in budgets:
         status = budget["status"]
         harmless = not is_ready(pod) and 0 < status["desiredHealthy"] <= status["currentHealthy"]
-        if _covers(budget, pod) and not status["disruptionsAllowed"] and not harmless:
+        if not status["disruptionsAllowed"] and not harmless:
             message = "Cannot evict pod as it would violate the pod's disruption budget."
-            raise ApiError(429, "TooManyRequests", message, cause="DisruptionBudget")
+            raise ApiError(429, "TooManyRequests", message, {"causes": [{"reason": "DisruptionBudget"}]})
 
 
 def _enforce_bounds(namespace: Namespace, autoscaler: Json) -> None:

@@ -111,7 +111,7 @@ class Namespace:
 
     def get(self, kind: str, name: str) -> Json:
         if (body := self.find(kind, name)) is None:
-            raise ApiError(404, "NotFound", f'{plural(kind)} "{name}" not found')
+            raise ApiError(404, "NotFound", f'{plural(kind)} "{name}" not found', {"kind": plural(kind), "name": name})
         return body
 
     def add(self, kind: str, body: Json, owner: Json | None = None) -> Json:

@@ -14,7 +14,7 @@ import yaml
 from websockets import Headers, Request, ServerProtocol, State, Subprotocol
 
 from adapters.practice import reviews
-from adapters.practice.api import Api, Call
+from adapters.practice.api import Api, Call, discovery
 from adapters.practice.errors import ApiError, bad_request
 from adapters.practice.seed import Seed
 from bot.model.base import Json
@@ -90,6 +90,9 @@ class _Handler(BaseHTTPRequestHandler):
             body, url = self._read_body(), urlsplit(self.path)
             if url.path == reviews.PATH:
                 self._send(201, reviews.answer(body, self.server.withheld))
+                return
+            if listed := discovery(url.path):
+                self._send(200, listed)
                 return
             call = Call.at(self.command, url.path, parse_qs(url.query), body)
             answer = self.server.api.answer(call, self.server.clock())

@@ -34,9 +34,10 @@ class Refusal(Exception):
 class ClusterError(Exception):
     """A cluster call failed. Unless the error is `permanent`, a write may still have been applied."""
 
-    def __init__(self, message: str, *, permanent: bool = False) -> None:
+    def __init__(self, message: str, *, permanent: bool = False, retry_after: float = 0) -> None:
         super().__init__(message)
         self.permanent = permanent
+        self.retry_after = retry_after
 
 
 class Conflict(ClusterError):

@@ -24,7 +24,7 @@ def test_a_command_fails_unless_it_exits_with_zero(sandbox):
     sandbox.cluster.run(pod, CONTAINER, ["sh", "-c", "exit 0"])
     with pytest.raises(ClusterError, match="non-zero exit code"):
         sandbox.cluster.run(pod, CONTAINER, ["sh", "-c", "exit 3"])
-    with pytest.raises(ClusterError, match="400"):
+    with pytest.raises(ClusterError, match="container nobody is not valid"):
         sandbox.cluster.run(pod, "nobody", ["sh", "-c", "exit 0"])
 
 

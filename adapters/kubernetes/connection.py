@@ -1,0 +1,217 @@
+"""Carries requests to one API server, with credentials that are renewed as kubectl would find them."""
+
+import json
+import logging
+import ssl
+import threading
+import time
+from collections.abc import Callable, Mapping
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import SplitResult, unquote, urlencode, urlsplit
+from urllib.request import getproxies
+
+import urllib3
+import websocket
+from kubernetes import client, config
+from kubernetes.client.rest import RESTClientObject, should_bypass_proxies
+
+from adapters.kubernetes.answers import Reply
+from adapters.kubernetes.credentials import Credentials, credentials_of
+from adapters.kubernetes.kubeconfig import Context, Server, load_context
+from bot.model.base import Json
+from bot.model.errors import ClusterError, SetupError
+
+log = logging.getLogger(__name__)
+
+# Together well under a lease, so that a hung API server cannot keep a task from its next worker.
+CONNECT_TIMEOUT_S = 2
+READ_TIMEOUT_S = 5
+POOL_SIZE = 16
+EXEC_PROTOCOL = "v4.channel.k8s.io"
+EXEC_STATUS_CHANNEL = b"\x03"
+LOOPBACK = "localhost,127.0.0.0/8,::1"
+
+
+class Connection:
+    """Credentials are read again when one of their files changes, when they expire, and after a 401."""
+
+    def __init__(self, kubeconfig: Path | None, context: str | None) -> None:
+        self._kubeconfig, self._lock = kubeconfig, threading.Lock()
+        self._context = load_context(kubeconfig, context)
+        self._versions = _versions(self._context)
+        # A plug-in waits for the first request: one identity provider that is down must not stop the start.
+        first = Credentials([], expires_at=0) if self._context.user.exec else None
+        try:
+            self._session = _Session(self._context.server, first or credentials_of(self._context))
+        except ClusterError as error:
+            raise SetupError(f"{kubeconfig or 'the in-cluster credentials'} cannot be loaded: {error}") from None
+
+    def __call__(self, method: str, path: str, query: Mapping[str, object], body: Json | None) -> Reply:
+        target = f"{path}?{urlencode({key: value for key, value in query.items() if value}, doseq=True)}".rstrip("?")
+        if path.endswith("/exec") and "command" in query:
+            return self._authenticated(lambda session: session.execute(target))
+        return self._authenticated(lambda session: session.request(method, target, body))
+
+    def _authenticated(self, send: Callable[["_Session"], Reply]) -> Reply:
+        session = self._current()
+        try:
+            reply = send(session)
+        except urllib3.exceptions.SSLError:
+            session.expires_at = 0  # a gateway refuses an old certificate in the handshake
+            raise
+        # A 401 means that nothing was done, so even a write may be sent again.
+        return send(self._current(refused=session)) if reply.code == 401 else reply
+
+    def _current(self, refused: "_Session | None" = None) -> "_Session":
+        if not self._lock.acquire(timeout=READ_TIMEOUT_S):
+            raise ClusterError("the plug-in has given no credentials yet")
+        try:
+            versions = _versions(self._context)
+            if self._session is refused or versions != self._versions or time.time() >= self._session.expires_at:
+                self._context = self._reloaded()
+                self._session = _Session(self._context.server, credentials_of(self._context))
+                self._versions = versions
+            return self._session
+        finally:
+            self._lock.release()
+
+    def _reloaded(self) -> Context:
+        """The context as its files have it now, unless they are broken or lead to another server."""
+        try:
+            context = load_context(self._kubeconfig, self._context.name)
+        except SetupError as error:
+            log.warning("the kubeconfig from before stays in use: %s", error)
+            return self._context
+        if context.server.server != self._context.server.server:
+            log.warning("the context %s names another server, which is used only after a restart", context.name)
+            return self._context
+        return context
+
+
+def _versions(context: Context) -> dict[Path, tuple[int, int, int]]:
+    versions = {}
+    for file in context.files:
+        with suppress(OSError):
+            stat = file.stat()
+            versions[file] = (stat.st_ino, stat.st_mtime_ns, stat.st_size)
+    return versions
+
+
+class _Session:
+    """The sockets of one set of credentials. A client certificate is presented only when a socket is opened."""
+
+    def __init__(self, server: Server, credentials: Credentials) -> None:
+        self.expires_at = credentials.expires_at
+        self._headers = [*credentials.headers, ("User-Agent", "muster")]
+        self._proxy = _proxy_for(server)
+        self._settings = settings = _tls_settings(server, credentials)
+        settings.proxy, settings.no_proxy = None, ""
+        if proxy := self._proxy:
+            settings.proxy = f"http://{proxy.netloc.rpartition('@')[2]}"
+            login = _login(proxy)
+            settings.proxy_headers = login and urllib3.make_headers(proxy_basic_auth=":".join(login))
+        # A retry belongs to the caller, who reads the object again first. Nor is a redirect followed.
+        settings.retries = False
+        settings.connection_pool_maxsize = POOL_SIZE
+        self._pool: urllib3.PoolManager = RESTClientObject(settings).pool_manager
+
+    def request(self, method: str, target: str, body: Json | None) -> Reply:
+        headers = urllib3.HTTPHeaderDict(self._headers)
+        if body:
+            headers["Content-Type"] = "application/merge-patch+json" if method == "PATCH" else "application/json"
+        response = self._pool.urlopen(
+            method,
+            self._settings.host + target,
+            headers=headers,
+            body=json.dumps(body).encode() if body else None,
+            redirect=False,
+            timeout=urllib3.Timeout(connect=CONNECT_TIMEOUT_S, read=READ_TIMEOUT_S),
+        )
+        return Reply(response.status, response.data, response.headers)
+
+    def execute(self, target: str) -> Reply:
+        """Run an exec, and reply with its final Status. The client's own WebSocket drops impersonation headers."""
+        try:
+            with closing(self._open_websocket(target)) as socket:
+                deadline = time.monotonic() + READ_TIMEOUT_S
+                while (left := deadline - time.monotonic()) > 0 and socket.connected:
+                    socket.settimeout(left)
+                    frame = socket.recv_data()[1]
+                    if frame.startswith(EXEC_STATUS_CHANNEL) and frame[1:]:
+                        return Reply(200, frame[1:])
+        except websocket.WebSocketBadStatusException as error:
+            if error.status_code < 300:
+                raise ClusterError(f"HTTP {error.status_code} in place of a WebSocket") from None
+            return Reply(error.status_code, error.resp_body or b"", urllib3.HTTPHeaderDict(error.resp_headers))
+        except (websocket.WebSocketException, OSError) as error:
+            raise ClusterError(str(error)) from error
+        raise ClusterError("no answer in time")
+
+    def _open_websocket(self, target: str) -> websocket.WebSocket:
+        settings = self._settings
+        tls = {
+            "cert_reqs": ssl.CERT_REQUIRED if settings.verify_ssl else ssl.CERT_NONE,
+            "ca_certs": settings.ssl_ca_cert,
+            "certfile": settings.cert_file,
+            "keyfile": settings.key_file,
+            "server_hostname": settings.tls_server_name,
+        }
+        # Unless it is given a list of exceptions, the library goes by the environment again.
+        route: dict[str, Any] = {"http_no_proxy": ["*"]}
+        if proxy := self._proxy:
+            route = {
+                "http_proxy_host": proxy.hostname,
+                "http_proxy_port": proxy.port or 80,
+                "http_no_proxy": ["none.invalid"],
+            }
+            route["http_proxy_auth"] = _login(proxy)
+        return websocket.create_connection(
+            f"ws{settings.host.removeprefix('http')}{target}",
+            timeout=READ_TIMEOUT_S,
+            header=[f"{name}: {value.encode('latin-1').decode()}" for name, value in self._headers],
+            subprotocols=[EXEC_PROTOCOL],
+            redirect_limit=0,
+            sslopt=tls,
+            **route,
+        )
+
+
+def _tls_settings(server: Server, credentials: Credentials) -> Any:
+    cluster = server.model_dump(mode="json", by_alias=True, exclude_none=True)
+    document = {
+        "contexts": [{"name": "only", "context": {"cluster": "only", "user": "only"}}],
+        "clusters": [{"name": "only", "cluster": cluster}],
+        "users": [{"name": "only", "user": credentials.certificate}],
+    }
+    settings = client.Configuration()
+    try:
+        config.load_kube_config_from_dict(document, "only", settings, persist_config=False)
+    except (config.ConfigException, OSError, ValueError):
+        raise ClusterError("a certificate or its key cannot be read") from None
+    return settings
+
+
+def _proxy_for(server: Server) -> SplitResult | None:
+    """As in kubectl: `proxy-url`, or else the environment's proxy, which never applies to this machine."""
+    url, proxies = server.proxy_url, getproxies()
+    if not url and not should_bypass_proxies(server.server, f"{LOOPBACK},{proxies.get('no', '')}"):
+        url = proxies.get(urlsplit(server.server).scheme)
+    if not url:
+        return None
+    source = "proxy-url" if server.proxy_url else "the environment's proxy"
+    try:
+        proxy = urlsplit(url if "://" in url else f"http://{url}")
+        is_address = proxy.hostname and proxy.port != 0
+    except ValueError:
+        is_address = False
+    if not is_address:
+        raise ClusterError(f"{source} is not a URL")
+    if proxy.scheme != "http":
+        raise ClusterError(f"{source} is a {proxy.scheme.upper()} proxy, and Muster can only use an http:// one")
+    return proxy
+
+
+def _login(proxy: SplitResult) -> tuple[str, str] | None:
+    return (unquote(proxy.username), unquote(proxy.password or "")) if proxy.username else None
