@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Annotated, Self
 from zoneinfo import ZoneInfo
 
@@ -13,7 +14,13 @@ from bot.model.documents import OneOrMore, Zone
 from bot.model.site import Place
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+CHINESE_WEEKDAYS = dict(zip("一二三四五六日天", (*WEEKDAYS, "sunday"), strict=True))
 A_MONDAY = datetime.min  # noqa: DTZ901 - only ever compared with wall-clock times
+
+_DATE = r"(?P<year>\d{4}) ?[-/.年] ?(?P<month>\d\d?) ?[-/.月] ?(?P<day>\d\d?)(?!\d)(?: ?[日号]|t)?"
+_WEEKDAY = rf"(?P<weekday>[a-z]{{3,9}})|每?(?:周|星期|礼拜)(?P<chinese>[{''.join(CHINESE_WEEKDAYS)}])"
+_TIME = r"(?P<hour>\d\d?)(?::(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?|点(?:(?P<past>[0-5]?\d)分?)?)"
+_MOMENT = re.compile(rf"(?:{_DATE}|{_WEEKDAY}|每[天日])? ?(?:{_TIME})?")
 
 
 class Moment(Frozen):
@@ -23,23 +30,28 @@ class Moment(Frozen):
     period: timedelta | None
 
 
-def _moment(value: object) -> Moment:
-    plain = " ".join(unicodedata.normalize("NFKC", str(value)).lower().split())
-    match = re.fullmatch(r"(?:(\d{4})[-/](\d\d?)[-/](\d\d?)[ t]|([a-z]{3,9}) )?(\d\d?):(\d\d)(?::00)?", plain)
-    weekdays = [index for index, name in enumerate(WEEKDAYS) if match and name.startswith(match[4] or "mon")]
-    if not match or not weekdays or int(match[6]) > 59 or (int(match[5]), int(match[6])) > (24, 0):
+def _moment(value: object, without_time: timedelta) -> Moment:
+    """A day with no time is frozen whole, so it stands for its start in `from` and for its end in `until`."""
+    match = _MOMENT.fullmatch(" ".join(unicodedata.normalize("NFKC", str(value or "")).lower().split()))
+    parts = {name: text for name, text in match.groupdict().items() if text} if match else {}
+    weekday = parts.get("weekday") or CHINESE_WEEKDAYS.get(parts.get("chinese", ""))
+    days = [index for index, name in enumerate(WEEKDAYS) if name.startswith(weekday or "mon")]
+    hour, minute, past, second = (int(parts.get(name, 0)) for name in ("hour", "minute", "past", "second"))
+    time = timedelta(hours=hour, minutes=minute + past, seconds=second) if "hour" in parts else without_time
+    if not parts or not days or time > timedelta(days=1):
         unclear = f"{value} is not clear; " if value else ""
         raise ValueError(f"{unclear}write a time as 2027-11-10 20:00 (once), fri 18:00 (weekly) or 18:00 (daily)")
-    time = timedelta(hours=int(match[5]), minutes=int(match[6]))
-    if match[1]:
-        return Moment(first=A_MONDAY.replace(*map(int, match.groups()[:3])) + time, period=None)  # type: ignore[arg-type]
-    return Moment(first=A_MONDAY + timedelta(days=weekdays[0]) + time, period=timedelta(days=7 if match[4] else 1))
+    if "year" in parts:
+        date = A_MONDAY.replace(year=int(parts["year"]), month=int(parts["month"]), day=int(parts["day"]))
+        # 9999-12-31 is a common way to say "until further notice", and has no next day.
+        return Moment(first=min(date, A_MONDAY.replace(year=9999)) + time, period=None)
+    return Moment(first=A_MONDAY + timedelta(days=days[0]) + time, period=timedelta(days=7 if weekday else 1))
 
 
 class Freeze(Frozen):
     name: str
-    start: Annotated[Moment, BeforeValidator(_moment)] = Field(alias="from")
-    until: Annotated[Moment, BeforeValidator(_moment)]
+    start: Annotated[Moment, BeforeValidator(partial(_moment, without_time=timedelta()))] = Field(alias="from")
+    until: Annotated[Moment, BeforeValidator(partial(_moment, without_time=timedelta(days=1)))]
     timezone: Zone | None = None
     envs: OneOrMore[Env] = ()
     clusters: OneOrMore[str] = ()
