@@ -44,6 +44,7 @@ def init(install, monkeypatch):
 
 
 def add_context(install, name):
+    """Another way to the same API server."""
     kubeconfig = yaml.safe_load(install.kubeconfig.read_text())
     kubeconfig["contexts"].append(kubeconfig["contexts"][0] | {"name": name})
     install.kubeconfig.write_text(yaml.safe_dump(kubeconfig))
@@ -93,11 +94,50 @@ def test_neither_the_context_nor_its_env_is_ever_guessed(init, install):
     assert init(*FIRST, "--context", "practice").exit_code == 0
     assert "give --env" in init("--context", "dev", "--namespace", "shop").stderr
     assert "give --env" in init("--context", "dev", "--cluster", "practice").stderr
-    assert init("--context", "dev", "--namespace", "shop", "--env", "prod").exit_code == 0
+    assert init("--context", "dev", "--namespace", "cms", "--env", "prod").exit_code == 0
     assert [(place.cluster, place.env) for place in load_config(install.file).places] == [
         ("practice", "staging"),
         ("dev", "prod"),
     ]
+
+
+PROD = ("--env", "prod", *FIRST[2:])
+
+
+def places_in(install):
+    return [(place.cluster, place.env, place.namespace) for place in load_config(install.file).places]
+
+
+@pytest.mark.parametrize("way", [(), ("--context", "practice")])
+def test_another_env_on_the_same_context_gets_an_entry_of_its_own(init, install, way):
+    init(*PROD)
+    for _ in range(2):
+        assert init(*way, "--env", "staging", "--namespace", "cms").exit_code == 0
+    assert init(*way, "--env", "prod", "--namespace", "pay").exit_code == 0
+    assert "give --env" in init(*way, "--namespace", "more").stderr
+    assert places_in(install) == [
+        ("practice", "prod", "shop"),
+        ("practice", "prod", "pay"),
+        ("practice-staging", "staging", "cms"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ((), "give --namespace"),
+        (("--namespace", "shop"), "shop is already listed under practice, which is prod"),
+        (("--context", "alias", "--namespace", "shop"), "shop is already listed under practice, which is prod"),
+        (("--context", "practice", "--cluster", "new", "--namespace", "shop"), "shop is already listed"),
+        (("--cluster", "practice"), "never changes an entry's env"),
+        (("--cluster", "practice", "--context", "alias", "--namespace", "cms"), "never changes an entry's env"),
+    ],
+)
+def test_a_prod_namespace_never_comes_under_another_env(init, install, options, cause):
+    init(*PROD)
+    add_context(install, "alias")
+    result = init("--env", "staging", *options)
+    assert (result.exit_code, cause in result.stderr, places_in(install)) == (2, True, [("practice", "prod", "shop")])
 
 
 def test_secrets_are_checked_from_the_environment_and_never_written(init, install, monkeypatch):

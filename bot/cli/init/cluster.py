@@ -1,7 +1,9 @@
 """The wizard's questions about a cluster."""
 
+import itertools
 import os
 import re
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import get_args
@@ -10,8 +12,8 @@ import yaml
 
 from bot.cli.init.asking import Asker, Flags, filled, one_of, tell
 from bot.cli.init.document import Document
-from bot.model.base import Env
-from bot.model.documents import read_text, validate
+from bot.model.base import Env, Json
+from bot.model.documents import OneOrMore, read_text, validate
 from bot.model.errors import ClusterError, SetupError
 from bot.model.kube import WORKLOAD_KINDS, dig
 from bot.model.ports import Cluster
@@ -22,15 +24,21 @@ MOST_SHOWN = 20
 
 
 def add_cluster(document: Document, folder: Path, flags: Flags, asker: Asker) -> None:
+    """An entry's env is never changed, since the rules go by it. Another env gets an entry of its own."""
     entries = document.get("clusters") or {}
     name = flags.cluster or (next(iter(entries)) if len(entries) == 1 and not asker.interactive else "")
     if name not in entries or flags.context or flags.kubeconfig:
         name = _choose_context(document, folder, flags, asker)
-    elif flags.env:
-        document.set(("clusters", name, "env"), asker.ask("Env", "--env", flags.env, read=one_of(get_args(Env))))
+    elif flags.env and (env := _ask_env(flags, asker, None)) != dig(entries, name, "env"):
+        way_in = {key: value for key in ("kubeconfig", "context") if (value := dig(entries, name, key))}
+        name = flags.cluster or _free_name(name, env, entries)
+        _set_env(document, name, env)
+        for key, value in way_in.items():
+            document.set(("clusters", name, key), value)
     entry = document.get("clusters", name)
     cluster = _open(name, _kubeconfig_of(entry, folder), dig(entry, "context"))
-    for namespace in _choose_namespaces(cluster, dig(entry, "namespaces"), flags, asker):
+    taken = _namespaces_under_other_envs(document, folder, name)
+    for namespace in _choose_namespaces(cluster, _namespaces_of(entry), taken, flags, asker):
         document.add_to(("clusters", name, "namespaces"), namespace)
         if cluster:
             _show_workloads(cluster, namespace)
@@ -41,20 +49,21 @@ def _choose_context(document: Document, folder: Path, flags: Flags, asker: Asker
     context, kubeconfig = _pick(_contexts(flags.kubeconfig), flags, asker)
     spellings = (context, None) if len(_contexts(str(kubeconfig))) == 1 else (context,)
     entries = document.get("clusters") or {}
-    same = [
-        name
+    same = {
+        name: dig(entry, "env")
         for name, entry in entries.items()
         if _kubeconfig_of(entry, folder) == kubeconfig.resolve() and dig(entry, "context") in spellings
-    ]
-    suggested = same[0] if same else re.sub(r"[^\w-]+", "-", context.rpartition("/")[2]).strip("-").lower()
-    name = asker.ask("Its name on cards", "--cluster", flags.cluster, suggested or None, filled)
-    if name in entries and name not in same and not flags.cluster:
-        raise SetupError(f"{name} is already another cluster; give --cluster, with a new name or to replace that one")
+    }
+    suggested = re.sub(r"[^\w-]+", "-", context.rpartition("/")[2]).strip("-").lower()
+    name = _ask_name(flags, asker, next(iter(same), suggested), entries.keys() - same)
     # An env is kept only for the very same context. It is never guessed from a name: the rules hang on it.
-    default = entries[name].get("env") if name in same else "prod" if asker.interactive else None
-    envs = get_args(Env)
-    env = asker.ask(f"Its env, which the rules go by: {', '.join(envs)}", "--env", flags.env, default, one_of(envs))
-    document.set(("clusters", name, "env"), env)
+    is_meant = name in same and (flags.cluster or asker.interactive or len(set(same.values())) == 1)
+    env = _ask_env(flags, asker, same[name] if is_meant else "prod" if asker.interactive else None)
+    if name in same and same[name] != env and not flags.cluster:
+        tell(f"{name} stays {same[name]}.")
+        suggested = next((other for other in same if same[other] == env), _free_name(name, env, entries))
+        name = _ask_name(flags, asker, suggested, entries.keys() - same)
+    _set_env(document, name, env)
     if name not in same:
         home = Path.home()
         path = f"~/{kubeconfig.relative_to(home)}" if kubeconfig.is_relative_to(home) else str(kubeconfig)
@@ -63,19 +72,77 @@ def _choose_context(document: Document, folder: Path, flags: Flags, asker: Asker
     return name
 
 
+def _ask_name(flags: Flags, asker: Asker, suggested: str, of_other_clusters: Collection[str]) -> str:
+    name = asker.ask("Its name on cards", "--cluster", flags.cluster, suggested or None, filled)
+    if name in of_other_clusters and not flags.cluster:
+        raise SetupError(f"{name} is already another cluster; give --cluster, with a new name or to replace that one")
+    return name
+
+
+def _ask_env(flags: Flags, asker: Asker, default: str | None) -> str:
+    envs = get_args(Env)
+    return asker.ask(f"Its env, which the rules go by: {', '.join(envs)}", "--env", flags.env, default, one_of(envs))
+
+
+def _set_env(document: Document, name: str, env: str) -> None:
+    if (present := document.get("clusters", name, "env")) not in (None, env):
+        raise SetupError(
+            f"{name} is {present}, and init never changes an entry's env. "
+            f"Give --cluster a new name to add one for {env}, or edit clusters.{name}.env yourself"
+        )
+    document.set(("clusters", name, "env"), env)
+
+
+def _free_name(name: str, env: str, entries: Collection[str]) -> str:
+    names = (f"{name}-{env}{f'-{number}' if number > 1 else ''}" for number in itertools.count(1))
+    return next(each for each in names if each not in entries)
+
+
+def _namespaces_under_other_envs(document: Document, folder: Path, name: str) -> dict[str, str]:
+    """Those that another entry lists on the same API server, each with that entry's name and env."""
+    entries = document.get("clusters")
+    server, env = _server_of(entries[name], folder), dig(entries[name], "env")
+    return {
+        namespace: f"{other}, which is {dig(entry, 'env')}"
+        for other, entry in entries.items()
+        if dig(entry, "env") != env and _server_of(entry, folder) == server
+        for namespace in _namespaces_of(entry)
+    }
+
+
+def _namespaces_of(entry: object) -> tuple[str, ...]:
+    names: tuple[str, ...] = validate(OneOrMore[str], dig(entry, "namespaces") or [], "namespaces")
+    return names
+
+
+def _server_of(entry: object, folder: Path) -> object:
+    """The API server's address, since two contexts or two files may lead to one. Failing that, the way to it."""
+    file, context = _kubeconfig_of(entry, folder), dig(entry, "context")
+    tree = _read_kubeconfig(file) if file and file.is_file() else None
+    cluster = dig(_by_name(tree, "contexts").get(context or dig(tree, "current-context")), "context", "cluster")
+    return str(dig(_by_name(tree, "clusters").get(cluster), "cluster", "server") or "").rstrip("/") or (file, context)
+
+
+def _read_kubeconfig(file: Path) -> object:
+    try:
+        return yaml.safe_load(read_text(file))
+    except yaml.YAMLError:  # its text quotes the file, which holds credentials
+        raise SetupError(f"{file}: it is not valid YAML") from None
+
+
+def _by_name(kubeconfig: object, section: str) -> Json:
+    entries = dig(kubeconfig, section)
+    return {str(entry["name"]): entry for entry in (entries if isinstance(entries, list) else ()) if dig(entry, "name")}
+
+
 def _contexts(given: str | None) -> dict[str, Path]:
     """As kubectl finds them: of several files, the first that has a name wins."""
     listed = given or os.environ.get("KUBECONFIG") or "~/.kube/config"
     files = [Path(each).expanduser().absolute() for each in listed.split(os.pathsep) if each]
     found: dict[str, Path] = {}
     for file in filter(Path.exists, files):
-        try:
-            entries = dig(yaml.safe_load(read_text(file)), "contexts")
-        except yaml.YAMLError:  # its text quotes the file, which holds credentials
-            raise SetupError(f"{file}: it is not valid YAML") from None
-        for entry in entries if isinstance(entries, list) else ():
-            if name := dig(entry, "name"):
-                found.setdefault(str(name), file)
+        for name in _by_name(_read_kubeconfig(file), "contexts"):
+            found.setdefault(name, file)
     if not found:
         raise SetupError(f"there is no context in {listed}; give --kubeconfig, or try muster demo, which needs none")
     return found
@@ -111,7 +178,14 @@ def _open(name: str, kubeconfig: Path | None, context: str | None) -> Cluster | 
     return cluster
 
 
-def _choose_namespaces(cluster: Cluster | None, present: object, flags: Flags, asker: Asker) -> list[str]:
+def _choose_namespaces(
+    cluster: Cluster | None, present: Collection[str], taken: Mapping[str, str], flags: Flags, asker: Asker
+) -> list[str]:
+    def require_one_env(names: Collection[str]) -> None:
+        if name := next((name for name in names if name in taken), None):
+            raise SetupError(f"{name} is already listed under {taken[name]}, and a namespace has only one env")
+
+    require_one_env(present)
     offered = []
     if asker.interactive and not flags.namespaces and cluster:
         with suppress(ClusterError):  # a user with only Roles may not list them
@@ -120,6 +194,7 @@ def _choose_namespaces(cluster: Cluster | None, present: object, flags: Flags, a
 
     def read(answer: str) -> str:
         names = [validate(Namespace, each, each) for each in answer.replace(",", " ").split()]
+        require_one_env(names)
         if offered and (absent := [name for name in names if name not in offered]):
             raise SetupError(f"the cluster has no namespace {', '.join(absent)}")
         return " ".join(names) if present else filled(" ".join(names))
