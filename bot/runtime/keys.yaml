@@ -96,6 +96,7 @@ console.examples: Requests that the page offers, each sent with one click.
 chat.slack: A Slack app.
 slack.bot_token: The Bot User OAuth Token, xoxb-….
 slack.signing_secret: Required in webhook mode.
+slack.directory: Look up an account that is not on the staff list, and match it by email.
 slack.app_token: The app-level token, xapp-…. Required in socket mode.
 chat.feishu: A Feishu or Lark app.
 feishu.app_id: The App ID, cli_….
@@ -107,6 +108,7 @@ dingtalk.client_id: The app's Client ID.
 dingtalk.client_secret: The app's Client Secret.
 dingtalk.corp_id: Your organisation's CorpId. People of any other are not served.
 dingtalk.card_template_id: A card template of your own.
+dingtalk.directory: Look up an account that is not on the staff list, and match it by employee number.
 dingtalk.name: The robot's display name.
 chat.wecom: A WeCom smart robot.
 wecom.bot_id: The robot's Bot ID.
@@ -115,4 +117,5 @@ wecom.secret: Required in socket mode.
 wecom.token: Required in webhook mode.
 wecom.encoding_aes_key: Required in webhook mode.
 wecom.group_webhooks: The webhook of each group, by chat id, for messages that answer nobody.
+wecom.directory: Take a WeCom userid as the staff id, so that the staff list needs no wecom entries.
 wecom.socket_url: The platform's socket.
