@@ -1,5 +1,6 @@
 """A schedule's runs: each is announced, and when its time comes planned afresh and put to the guard again."""
 
+import math
 from itertools import islice, takewhile
 
 from bot.app import incidents, propose, publish, records, schedules
@@ -31,14 +32,16 @@ def fire(app: App, lease: Lease) -> None:
         task = _proposal(app, schedule)
     elif is_due:
         task = _next_run(app, schedule, now)
-    if is_due:
-        # After an outage, a run that can still be announced in time is kept.
-        settled = max(schedule.next_at, now + schedule.notice_s - GRACE_S)
+    needs_no_approval = task and task.intent.cron and task.state == "planned" and not task.verdict.approvers
+    # An entry that becomes active just as its run is due keeps that run.
+    if is_due and not (needs_no_approval and schedule.next_at > schedule.missed_until(now)):
+        settled = max(schedule.next_at, schedule.missed_until(now))
         schedule.next_at = next(times_after(schedule.cron, settled, app.site.timezone))
 
     with app.store.write() as tx:
-        if task and task.intent.cron and task.state == "planned" and not task.verdict.approvers:
+        if task and needs_no_approval:
             schedules.activate(app, tx, schedule, task, schedule.owner)
+            schedules.tell_of_time_left_out(app, tx, schedule)
             return
         if task:
             publish.save(app, tx, task, propose.next_look(task, tx.now))
@@ -85,23 +88,48 @@ def _proposal(app: App, schedule: Schedule) -> Task | None:
 
 
 def _next_run(app: App, schedule: Schedule, now: float) -> Task:
+    """The announcement of the run that is due, or the report of those that were missed."""
     assert schedule.intent is not None
     task = _task(app, schedule, schedule.intent)
-    # One that is a little late moves, so that it still has its whole notice.
-    starts_at = max(schedule.next_at, now + schedule.notice_s - 1)
-    task.announcement = Announcement(schedule=schedule.label, starts_at=starts_at, notice_s=schedule.notice_s)
+    # One that is announced late moves, to keep as much of its notice as it may.
+    starts_at = min(max(schedule.next_at, now + schedule.notice_s - 1), schedule.next_at + GRACE_S)
+    notice_s = min(schedule.notice_s, max(0, math.ceil(starts_at - now)))
+    task.announcement = Announcement(schedule=schedule.label, starts_at=starts_at, notice_s=notice_s)
     task.earlier_run = schedules.last_result(app, schedule)
-    if starts_at > schedule.next_at + GRACE_S:
-        due = times_after(schedule.cron, schedule.next_at - 1, app.site.timezone)
-        missed = sum(1 for _ in islice(takewhile(lambda at: at + GRACE_S <= starts_at, due), MOST_COUNTED))
-        task.finish("expired", say("outcome.missed", count=max(1, missed), at=schedule.next_at), now)
+    due = times_after(schedule.cron, schedule.next_at - 1, app.site.timezone)
+    if missed := list(islice(takewhile(lambda at: at <= schedule.missed_until(now), due), MOST_COUNTED)):
+        task.finish("expired", say("outcome.missed", count=len(missed), at=schedule.next_at), now)
         return task
-    why = _drafted(app, task)
-    with app.store.read() as tx:
-        why = why or _hindrance(app, tx, task, schedule)
-    if why:
-        task.finish("rejected", say("outcome.skipped", why=why), now)
+    return _announced(app, task, schedule, starts_at)
+
+
+def _announced(app: App, task: Task, schedule: Schedule, starts_at: float) -> Task:
+    """Only the policies skip a run this early. Any other trouble may pass before its start, and is a warning."""
+    draft = task.model_copy(deep=True)
+    trouble = _drafted(app, draft)
+    if forbidden := _forbidden_by_policy(app, draft, schedule, starts_at):
+        draft.finish("rejected", say("outcome.skipped", why=forbidden), app.now())
+        return draft
+    if trouble:
+        task.state, task.expires_at = "planned", starts_at + GRACE_S
+    else:
+        task = draft
+        with app.store.read() as tx:
+            trouble = _hindrance(app, tx, task, schedule)
+    task.note = say("note.may_be_skipped", why=trouble) if trouble else None
     return task
+
+
+def _forbidden_by_policy(app: App, task: Task, schedule: Schedule, starts_at: float) -> Phrase | None:
+    """The guard's refusal on rights, limits and freezes. The rules that go by the state of the pods are left out."""
+    if task.plan is None or schedule.approver is None:
+        return None
+    plan = task.plan.model_copy(update={"radius": None, "reach": (), "second_person": None})
+    try:
+        app.guard.admit(task.model_copy(update={"plan": plan}), app.guard.still_staff(schedule.approver), "", starts_at)
+    except Refusal as refusal:
+        return refusal.why
+    return None
 
 
 def attend(app: App, task: Task) -> None:

@@ -6,7 +6,7 @@ from typing import Literal
 from bot.app import digest, propose, publish
 from bot.app.context import App
 from bot.cards.results import recap
-from bot.cards.schedules import schedules_card
+from bot.cards.schedules import ListedSchedule, schedules_card
 from bot.guard.rights import Right
 from bot.model.base import Language
 from bot.model.card import Card
@@ -36,6 +36,7 @@ def adopt_entries(app: App, entries: Sequence[DrillEntry]) -> None:
             # The time zone may have changed.
             if schedule.state == "active" and schedule.next_at != _first_after(app, schedule, schedule.next_at - 1):
                 _start(app, tx, schedule)
+                tell_of_time_left_out(app, tx, schedule)
         digest.keep_due(app, tx)
 
 
@@ -61,13 +62,43 @@ def _first_after(app: App, schedule: Schedule, moment: float) -> float:
     return next(times_after(schedule.cron, moment, app.site.timezone))
 
 
+def _first_with_notice(app: App, schedule: Schedule, now: float) -> float:
+    return _first_after(app, schedule, now + schedule.notice_s)
+
+
 def _start(app: App, tx: Transaction, schedule: Schedule) -> None:
-    """Its first run is the first that can have its whole notice."""
-    schedule.next_at = _first_after(app, schedule, tx.now + schedule.notice_s)
+    schedule.next_at = _first_with_notice(app, schedule, tx.now)
+    _queue_next(tx, schedule)
+
+
+def _queue_next(tx: Transaction, schedule: Schedule) -> None:
     tx.schedules.save(schedule)
     tx.marks.expect(schedule.job)
     announce_at = schedule.next_at - schedule.notice_s
     tx.agenda.schedule("schedule", schedule.number, announce_at if schedule.intent else tx.now, lane="task")
+
+
+def _with_time_left_out(app: App, schedule: Schedule, said: Phrase, now: float) -> Phrase:
+    """For a schedule that has just been started: add that its nearest time is too near to be announced, if it is."""
+    nearest = _first_after(app, schedule, now)
+    if nearest >= schedule.next_at:
+        return said
+    too_near = say("schedule.too_near", at=nearest, notice=schedule.notice_s)
+    return say("schedule.left_out", said=said, too_near=too_near, schedule=schedule.id)
+
+
+def tell_of_time_left_out(app: App, tx: Transaction, schedule: Schedule) -> None:
+    """For a schedule that the configuration has started, where no answer can say so."""
+    started = say("schedule.resumed", schedule=schedule.label, at=schedule.next_at)
+    if (said := _with_time_left_out(app, schedule, started, tx.now)) != started:
+        key, card = f"{schedule.job}:left-out:{schedule.version}", app.voice(schedule.language).notice(said)
+        publish.notify(app, tx, key, schedule.announce, card, schedule.language)
+
+
+def _next_start(tx: Transaction, schedule: Schedule) -> float:
+    """`next_at` is the next run to be announced. One that is announced already may come first, even if postponed."""
+    waiting = (task for task in tx.tasks.in_states(WAITING) if task.schedule == schedule.number)
+    return min([schedule.next_at, *(task.announcement.starts_at for task in waiting if task.announcement)])
 
 
 def activate(app: App, tx: Transaction, schedule: Schedule, task: Task, approver: Actor) -> None:
@@ -78,7 +109,7 @@ def activate(app: App, tx: Transaction, schedule: Schedule, task: Task, approver
     schedule.intent = task.intent.but(**where, kind=kind, duration_s=task.plan.hold_s, cron=None, notice_s=None)
     schedule.state, schedule.approver, schedule.proposal = "active", approver, None
     schedule.approved_rule = task.verdict.second_person.key if task.verdict.second_person else ""
-    _start(app, tx, schedule)
+    _queue_next(tx, schedule)
     digest.keep_due(app, tx)
     stored = {"cron": schedule.cron, "intent": schedule.intent.slots(), "owner": schedule.owner.id}
     tx.audit.record("schedule", approver.id, task.id if task.number else "", schedule=schedule.id, **stored)
@@ -90,9 +121,11 @@ def approve(app: App, tx: Transaction, task: Task, person: Person) -> None:
     schedule = tx.schedules.get(task.schedule) if task.schedule else _made_in_chat(task, task.intent.cron)
     if schedule is None:
         raise Refusal(say("refuse.no_schedule"))
+    schedule.next_at = _first_with_notice(app, schedule, tx.now)
     activate(app, tx, schedule, task, Actor.of(person))
     task.confirmation, task.note = Confirmation(by=Actor.of(person)), None
-    task.finish("done", say("outcome.scheduled", schedule=schedule.id, at=schedule.next_at), tx.now)
+    scheduled = say("outcome.scheduled", schedule=schedule.id, at=schedule.next_at)
+    task.finish("done", _with_time_left_out(app, schedule, scheduled, tx.now), tx.now)
 
 
 def _made_in_chat(task: Task, cron: str) -> Schedule:
@@ -112,8 +145,7 @@ def run_command(
     with app.store.read() as tx:
         visible = [schedule for schedule in tx.schedules.all() if _may(app, person, schedule, "status")]
     if intent.command == "list":
-        last_runs = {schedule.number: _last_run(app, schedule) for schedule in visible}
-        return schedules_card(visible, last_runs, app.voice(language))
+        return schedules_card([_listed(app, schedule) for schedule in visible], app.voice(language))
     named = [
         schedule
         for schedule in visible
@@ -128,6 +160,12 @@ def run_command(
         if not _may(app, person, named[0], "inject"):
             raise Refusal(say("refuse.not_your_schedule", schedule=named[0].label, owner=named[0].owner.label))
     return lambda tx: _switch(app, tx, named[0].number, intent.command or "", person)
+
+
+def _listed(app: App, schedule: Schedule) -> ListedSchedule:
+    with app.store.read() as tx:
+        next_start = _next_start(tx, schedule)
+    return ListedSchedule(schedule, next_start, _last_run(app, schedule))
 
 
 def _may(app: App, person: Person, schedule: Schedule, right: Right) -> bool:
@@ -168,14 +206,21 @@ def _switch(app: App, tx: Transaction, number: int, command: str, person: Person
         said = say("schedule.paused", schedule=schedule.id, who=person.label)
         _switch_off(app, tx, schedule, "paused", person.id, said)
     else:
-        if schedule.state != "active":
-            _call_off_cards(app, tx, schedule, say("skip.changed"))
-            schedule.state, schedule.proposal = "active" if schedule.intent else "unapproved", None
-            _start(app, tx, schedule)
-            tx.audit.record("schedule", person.id, schedule=schedule.id, state=schedule.state)
-        resumed = say("schedule.resumed", schedule=schedule.label, at=schedule.next_at)
-        said = resumed if schedule.intent else say("schedule.asking_again", schedule=schedule.label)
+        said = _resume(app, tx, schedule, person)
     return said
+
+
+def _resume(app: App, tx: Transaction, schedule: Schedule, person: Person) -> Phrase:
+    if schedule.state == "active":
+        return say("schedule.resumed", schedule=schedule.label, at=_next_start(tx, schedule))
+    _call_off_cards(app, tx, schedule, say("skip.changed"))
+    schedule.state, schedule.proposal = "active" if schedule.intent else "unapproved", None
+    _start(app, tx, schedule)
+    tx.audit.record("schedule", person.id, schedule=schedule.id, state=schedule.state)
+    if schedule.intent is None:
+        return say("schedule.asking_again", schedule=schedule.label)
+    resumed = say("schedule.resumed", schedule=schedule.label, at=schedule.next_at)
+    return _with_time_left_out(app, schedule, resumed, tx.now)
 
 
 def _switch_off(

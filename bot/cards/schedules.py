@@ -1,7 +1,8 @@
 """The list of schedules, and the weekly digest."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from bot.cards.commands import command_of
 from bot.cards.voice import Voice
@@ -17,23 +18,29 @@ MOST_TROUBLES = 5
 MOST_NAMES = 12
 
 
-def schedules_card(schedules: Sequence[Schedule], last_runs: Mapping[int, Task | None], voice: Voice) -> Card:
+class ListedSchedule(NamedTuple):
+    schedule: Schedule
+    next_start: float
+    last_run: Task | None
+
+
+def schedules_card(listed: Sequence[ListedSchedule], voice: Voice) -> Card:
     lines = []
-    for schedule in schedules[:MOST_SCHEDULES]:
-        row, last = _row(schedule), last_runs.get(schedule.number)
+    for schedule, next_start, last in listed[:MOST_SCHEDULES]:
+        row = _row(schedule, next_start)
         if last and (verdict := service_verdict(last)):
             row = say("schedules.last_run", row=row, task=last.id, held=say("answer.held", answer=verdict.answer))
         lines.append(Line(text=voice(row), style="plain" if schedule.state == "active" else "muted"))
-    lines += voice.and_more(len(schedules), MOST_SCHEDULES)
-    hint = say("schedules.hint", schedule=schedules[0].id) if schedules else say("schedules.none")
+    lines += voice.and_more(len(listed), MOST_SCHEDULES)
+    hint = say("schedules.hint", schedule=listed[0].schedule.id) if listed else say("schedules.none")
     return Card(title=voice(say("schedules.title")), lines=(*lines, Line(text=voice(hint), style="muted")))
 
 
-def _row(schedule: Schedule) -> Phrase:
+def _row(schedule: Schedule, next_start: float) -> Phrase:
     request = schedule.entry.request if schedule.entry else ""
     what = command_of(schedule.intent.but(namespace=None)) if schedule.intent else verbatim(request)
     states = {
-        "active": say("schedules.next", at=schedule.next_at),
+        "active": say("schedules.next", at=next_start),
         "paused": say("schedules.paused"),
         "unapproved": say("schedules.unapproved"),
     }

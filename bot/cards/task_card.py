@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from bot.cards import results
+from bot.cards.commands import command_of
 from bot.cards.voice import Voice
 from bot.model.card import Button, Card, Chart, Line, Stage, Tone
 from bot.model.checks import Reaches, Risen
@@ -109,11 +110,11 @@ def _tone(task: Task) -> Tone:
 
 def _lines(task: Task, voice: Voice) -> Iterator[Styled]:
     waiting = task.state in WAITING
-    yield (task.plan.headline if task.plan else task.ask.prompt if task.ask else None), "lead"
+    yield _headline(task), "lead"
     yield (task.note if waiting or task.state in ACTIVE else None), "warning"
-    if task.plan and (task.state == "planned" or _is_what_if(task)):
+    if task.state == "planned" or _is_what_if(task):
         yield from _timetable(task, voice)
-        yield from _proposal(task, task.plan)
+        yield from _proposal(task, task.plan) if task.plan else ()
     elif task.plan and (task.confirmation or task.progress):
         yield from _progress(task, task.plan)
     if task.amendment:
@@ -125,6 +126,14 @@ def _lines(task: Task, voice: Voice) -> Iterator[Styled]:
         yield say("reason", reason=reason), "plain" if waiting else "muted"
     yield _reader(task)
     yield _people(task), "muted"
+
+
+def _headline(task: Task) -> Phrase | None:
+    if task.plan:
+        return task.plan.headline
+    if task.announcement:  # a run that could not be planned yet still says what it would do
+        return command_of(task.intent)
+    return task.ask.prompt if task.ask else None
 
 
 def _reader(task: Task) -> Styled:
@@ -144,6 +153,8 @@ def _timetable(task: Task, voice: Voice) -> Iterator[Styled]:
         first, second, third = islice(times_after(cron, task.revised_at + notice_s, voice.zone), 3)
         yield say("schedule.proposed", cron=cron), "warning"
         yield say("schedule.runs", first=first, second=second, third=third), "plain"
+        if (nearest := next(times_after(cron, task.revised_at, voice.zone))) < first:
+            yield say("schedule.too_near", at=nearest, notice=notice_s), "warning"
         yield say("schedule.terms", notice=notice_s), "plain"
 
 

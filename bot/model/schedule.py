@@ -11,7 +11,7 @@ from bot.model.site import DrillEntry
 from bot.model.staff import Actor
 
 GRACE_S = 300
-"""A run that is later than this is reported as missed, and never caught up."""
+"""How far a run may move from its time. One that would be later is reported as missed, and never caught up."""
 
 
 class Schedule(BaseModel):
@@ -43,6 +43,10 @@ class Schedule(BaseModel):
     @property
     def label(self) -> str:
         return f"{self.id} ({self.entry.name})" if self.entry else self.id
+
+    def missed_until(self, now: float) -> float:
+        """Runs up to this time can no longer be announced. A late run needs its whole notice, or `GRACE_S` of it."""
+        return now + min(self.notice_s, GRACE_S) - GRACE_S
 
     @property
     def job(self) -> str:
