@@ -21,6 +21,7 @@ def receive(app: App, notification: Notification) -> None:
         latest = tx.incidents.latest_of(report.group)
         if latest and latest.alerting and _has_moved_on(report, latest, latest.alerting):
             latest.state, latest.ended_at = "resolved", int(tx.now)
+            latest.alerting.diagnose_at = tx.now
             incidents.save(app, tx, latest)
             tx.audit.record("incident", "alertmanager", incident=latest.id, state=latest.state)
             _open(app, tx, report)
@@ -37,7 +38,10 @@ def _names(report: Report) -> set[str]:
 def _has_moved_on(report: Report, incident: Incident, alerting: Alerting) -> bool:
     """The group still fires, but only for other workloads. Its advice must not land on the one that has recovered."""
     is_news = incident.state == "open" and report.firing and report.last_start >= alerting.last_start
-    return is_news and len(report.hints) < MOST_HINTS and alerting.first_names.isdisjoint(_names(report))
+    has_lost_some = not alerting.fingerprints <= report.still_firing
+    return (
+        is_news and has_lost_some and len(report.hints) < MOST_HINTS and alerting.first_names.isdisjoint(_names(report))
+    )
 
 
 def _belongs(report: Report, incident: Incident, alerting: Alerting, now: float) -> bool:
@@ -60,6 +64,7 @@ def _open(app: App, tx: Transaction, report: Report) -> None:
         language=language_of(report.summary) or "en",
         fingerprints=set(report.fingerprints),
         hints=report.hints,
+        description=report.description,
         first_names=_names(report),
         last_start=report.last_start,
         opened_at=tx.now,
@@ -86,6 +91,8 @@ def _update(app: App, tx: Transaction, incident: Incident, alerting: Alerting, r
         _repeat(incident, alerting, report, tx.now)
     elif not report.firing and incident.state != "resolved" and is_of_this_spell:
         _resolve(incident, alerting, report, tx.now)
+        if alerting.target:
+            alerting.diagnose_at = tx.now  # an alert also ends when the pods that it measured are gone
         tx.audit.record("incident", "alertmanager", incident=incident.id, state=incident.state)
     else:
         return
@@ -98,6 +105,7 @@ def _repeat(incident: Incident, alerting: Alerting, report: Report, now: float) 
         alerting.diagnose_at = now
     if report.last_start >= alerting.last_start:
         alerting.last_start, incident.summary = report.last_start, report.summary
+        alerting.description = report.description
     alerting.fingerprints |= report.fingerprints
     alerting.hints, alerting.heard_at = distinct((*alerting.hints, *report.hints)), now
 

@@ -3,25 +3,21 @@
 from dataclasses import dataclass
 from functools import partial
 
-from bot.app import diagnose, visibility
+from bot.app import diagnose, health, visibility
 from bot.app.context import App
 from bot.cards import answers
-from bot.cards.answers import Health
 from bot.cards.task_card import kubectl_of, task_card, title_of
 from bot.cards.voice import Voice
 from bot.model.base import Language
 from bot.model.card import Card, Line
 from bot.model.errors import ClusterError, Refusal
 from bot.model.intent import Intent
-from bot.model.kube import KubeObject, dig
+from bot.model.kube import dig
 from bot.model.message import Conversation
 from bot.model.phrase import say
-from bot.model.site import Place
 from bot.model.staff import Person
 from bot.model.task import ACTIVE, WAITING, task_number
 from bot.model.workload import Pod
-from bot.planning.fleet import Survey, Target
-from bot.planning.nodes import locate_node
 
 DEFAULT_LOG_LINES = 30
 MOST_LOG_LINES = 200
@@ -51,7 +47,7 @@ def _with_footnote(card: Card, text: str) -> Card:
 
 def _card(app: App, intent: Intent, person: Person, user_id: str, conversation: Conversation, voice: Voice) -> Card:
     if intent.node:
-        return _node(app, intent, person, voice)
+        return health.of_node(app, intent, person, voice)
     match intent.action:
         case "help":
             example = next(iter(app.services_for(person)), "checkout")
@@ -66,61 +62,13 @@ def _card(app: App, intent: Intent, person: Person, user_id: str, conversation: 
             return diagnose.on_request(app, intent, person, user_id, conversation, voice)
         case "events":
             return _events(app, intent, person, voice)
-    return _status(app, intent, person, voice) if intent.service else _unhealthy(app, intent, person, voice)
-
-
-def _look_up(app: App, intent: Intent, person: Person) -> Survey:
-    survey = app.fleet.survey(visibility.readable_places(app, intent, person), intent.service, intent.kind)
-    if not survey.found and not survey.unknown:
-        raise app.fleet.not_found(intent)
-    return survey
-
-
-def _status(app: App, intent: Intent, person: Person, voice: Voice) -> Card:
-    def health(target: Target) -> Health:
-        return Health(target.place, target.workload, target.pods())
-
-    survey = _look_up(app, intent, person)
-    return answers.status_card(intent.service or "", survey.each(health), survey.unknown, voice)
-
-
-def _node(app: App, intent: Intent, person: Person, voice: Voice) -> Card:
-    if intent.action not in ("status", "diagnose"):
-        raise Refusal(say("refuse.node_question"))
-    visibility.readable_places(app, intent, person)
-    node, places = locate_node(app.fleet, intent)
-    survey = app.fleet.survey(places)
-    survey.found[:] = [
-        target for target in survey.found if app.guard.allows(person, "status", target.place, target.workload.name)
-    ]
-    here = survey.each(lambda target: Health(target.place, target.workload, target.pods()))
-    card = answers.node_card(places[0], node, here, survey.unknown, voice)
-    whole = all(visibility.sees_everything(app, person, place) for place in places)
-    return card if whole else _with_footnote(card, voice(say("withheld")))
-
-
-def _unhealthy(app: App, intent: Intent, person: Person, voice: Voice) -> Card:
-    places = visibility.readable_places(app, intent, person)
-    survey = app.fleet.survey(places)
-    read, short, strays, withheld = {}, [], [], False
-    for place, pods in _in_each(app, places, "Pod", "", survey.unknown).items():
-        here = [target.workload for target in survey.found if target.place == place]
-        healths = [Health(place, workload, workload.own_pods(pods)) for workload in here]
-        owned = {pod.uid for health in healths for pod in health.pods}
-        unowned = [Pod.of(pod) for pod in pods if pod.uid not in owned]
-        seen = [health for health in healths if app.guard.allows(person, "status", place, health.workload.name)]
-        seen_pods = [pod for pod in unowned if visibility.sees_object(app, person, place, pod.name, survey)]
-        read[place] = len(here) + len(pods)
-        short += [health for health in seen if not health.whole]
-        strays += [pod for pod in seen_pods if pod.problem]
-        withheld |= len(seen) < len(healths) or len(seen_pods) < len(unowned)
-    return answers.unhealthy_card(read, short, strays, survey.unknown, voice, withheld=withheld)
+    return (health.of_service if intent.service else health.of_everything)(app, intent, person, voice)
 
 
 def _events(app: App, intent: Intent, person: Person, voice: Voice) -> Card:
     if not intent.service:
         return _warnings(app, intent, person, voice)
-    survey = _look_up(app, intent, person)
+    survey = visibility.look_up(app, intent, person)
     events = [event for found in survey.each(lambda target: target.events(target.pods())) for event in found]
     title = title_of(survey.found[0].place, intent.service) if len(survey.found) == 1 else intent.service
     return answers.events_card(title, events, survey.unknown, voice)
@@ -132,26 +80,12 @@ def _warnings(app: App, intent: Intent, person: Person, voice: Voice) -> Card:
     survey = app.fleet.survey(partly_seen)
     events = [
         event
-        for place, found in _in_each(app, places, "Event", "type=Warning", survey.unknown).items()
+        for place, found in app.fleet.objects(places, "Event", survey.unknown, "type=Warning").items()
         for event in found
         if visibility.sees_object(app, person, place, event["involvedObject", "name"] or "", survey)
     ]
     card = answers.events_card(voice(say("events.title")), events, survey.unknown, voice)
-    return _with_footnote(card, voice(say("withheld"))) if partly_seen else card
-
-
-def _in_each(
-    app: App, places: list[Place], kind: str, fields: str, unknown: dict[Place, str]
-) -> dict[Place, list[KubeObject]]:
-    """The objects of each place. One that cannot be read is added to `unknown` instead."""
-    found = {}
-    for place in places:
-        try:
-            if place not in unknown:
-                found[place] = app.fleet.clusters[place.cluster].find(kind, place.namespace, fields=fields)
-        except ClusterError as error:
-            unknown[place] = str(error)
-    return found
+    return _with_footnote(card, voice(say("answer.withheld"))) if partly_seen else card
 
 
 def _logs(app: App, intent: Intent, person: Person, conversation: Conversation, voice: Voice) -> Card:
@@ -168,7 +102,7 @@ def _logs(app: App, intent: Intent, person: Person, conversation: Conversation, 
         pod = max(
             pods, key=lambda pod: (not pod.terminating, bool(pod.problem and pod.last_exit), pod.ready, pod.restarts)
         )
-        container, crashed = _container_to_read(pod)
+        container, crashed = _container_to_read(pod, target.workload.main_container_of(pod).name)
         lines = min(intent.log_lines or DEFAULT_LOG_LINES, MOST_LOG_LINES)
         # More than is shown, so that the start of a private key is seen and the whole of it redacted.
         text = target.cluster.logs(pod, container, lines=lines + 100, previous=crashed)
@@ -178,12 +112,12 @@ def _logs(app: App, intent: Intent, person: Person, conversation: Conversation, 
     return answers.logs_card(target.place, target.workload.name, source, text, lines, voice)
 
 
-def _container_to_read(pod: Pod) -> tuple[str, bool]:
+def _container_to_read(pod: Pod, main: str) -> tuple[str, bool]:
     """Its name, and whether the log to read is that of its previous run."""
     for status in pod.statuses:
         if dig(status, "state", "waiting") is not None and dig(status, "lastState", "terminated"):
             return status["name"], True
-    return pod.main_container["name"], False
+    return main, False
 
 
 def _tasks(app: App, intent: Intent, person: Person, voice: Voice) -> Card:

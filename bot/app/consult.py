@@ -5,6 +5,7 @@ from functools import partial
 
 from bot.app import canary, identify, publish
 from bot.app.context import App
+from bot.app.health import HealthReader
 from bot.model.base import Json
 from bot.model.errors import ClusterError
 from bot.model.llm import TIME_LIMIT_S
@@ -87,16 +88,18 @@ def _tools(app: App, person: Person, sentence: Sentence) -> Tools:
 
 
 def _status(app: App, person: Person, service: str) -> list[Json]:
-    """Numbers and places only: nothing that a workload's owner could have written for the model to read."""
+    """Numbers, places and a verdict: nothing that a workload's owner could have written for the model to read."""
     survey = app.fleet.survey(app.whereabouts_for(person, app.site.places).get(service, ()), service)
-    if survey.unknown and not survey.found:
+    found = survey.each(HealthReader(app).of)
+    if survey.unknown and not found:
         raise ClusterError(next(iter(survey.unknown.values())))
     return [
         {
             "service": service,
-            "env": target.place.env,
-            "cluster": target.place.cluster,
-            "ready": target.workload.readiness,
+            "env": health.place.env,
+            "cluster": health.place.cluster,
+            "ready": health.workload.readiness,
         }
-        for target in survey.found
+        | ({} if health.verdict == "good" else {"health": health.verdict})
+        for health in found
     ]

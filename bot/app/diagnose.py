@@ -1,7 +1,11 @@
 """Looks at a workload, for an incident's card or for someone who asks, and recalls what helped before."""
 
+from collections.abc import Callable, Collection
+from dataclasses import replace
+
 from bot.app import drill_incidents, incidents
 from bot.app.context import App
+from bot.app.health import HealthReader, has_hit
 from bot.cards.incidents import diagnosis_card
 from bot.cards.task_card import title_of
 from bot.cards.voice import Voice
@@ -9,6 +13,7 @@ from bot.memory.recall import recall, trouble_in
 from bot.memory.similarity import trouble_of
 from bot.model.card import Card, CardWithAside, Line
 from bot.model.errors import ClusterError, Refusal
+from bot.model.health import Health
 from bot.model.incident import Alerting, Diagnosis, Incident, Suspect
 from bot.model.intent import Intent
 from bot.model.message import Conversation
@@ -25,8 +30,11 @@ from bot.store.database import Transaction
 TRIES = 3
 LOOK_AGAIN_AFTER_S = 60
 RECENT_TASKS = 10
-# An alert with a `for` begins after its cause, and one over a range ends after it.
+# A scrape and a rule's evaluation lie between a symptom and its alert.
+ALERT_LAG_S = 60
+# An alert over a range of time may begin, and end, this long after its cause.
 DRILL_ECHOES_FOR_S = 300
+WATCH_RESOLVED_FOR_S = 900
 
 
 def on_request(
@@ -37,7 +45,8 @@ def on_request(
     place, name = target.place, target.workload.name
     app.guard.require(person, "status", place, name)
     try:
-        diagnosis = _look_at(app, target, with_log=app.guard.allows(person, "logs", place, name))
+        health = HealthReader(app).of(target)
+        diagnosis = _look_at(app, target, health, with_log=app.guard.allows(person, "logs", place, name))
     except ClusterError as error:
         raise Refusal(say("unknown.cluster", cluster=place.cluster, why=str(error))) from error
     with app.store.read() as tx:
@@ -49,8 +58,8 @@ def on_request(
         else:
             advice = incidents.quotable(app, tx, person, recall(tx, name, trouble_of(diagnosis.symptoms, "", name)))
     if channel.logs or conversation.direct or diagnosis.log_source is None:
-        return diagnosis_card(place, name, diagnosis, advice, incident, voice)
-    card = diagnosis_card(place, name, diagnosis.without_log(), advice, incident, voice)
+        return diagnosis_card(health, diagnosis, advice, incident, voice)
+    card = diagnosis_card(health, diagnosis.without_log(), advice, incident, voice)
     source = Line(text=voice(diagnosis.log_source), style="muted")
     aside = Card(title=title_of(place, name), lines=(source,), excerpt=diagnosis.log)
     return CardWithAside(**dict(card), aside=aside, reader=user_id) if user_id else card
@@ -65,7 +74,7 @@ def attend(app: App, lease: Lease) -> None:
     asked_at, looked = seen.alerting.diagnose_at, None
     if asked_at is not None and asked_at <= app.now():
         gave_up = Search([], [], False), Diagnosis(at=app.now(), problems=(say("internal_error"),))
-        looked = _investigate(app, seen.alerting) if lease.failures < TRIES else gave_up
+        looked = _investigate(app, seen.number, seen.alerting) if lease.failures < TRIES else gave_up
     with app.store.write() as tx:
         # Alerts and taps have not waited for the cluster. Nor may the lease have, but a late finding beats none.
         if (incident := tx.incidents.get(lease.subject)) is None or (alerting := incident.alerting) is None:
@@ -77,35 +86,43 @@ def attend(app: App, lease: Lease) -> None:
             _store_findings(tx, incident, alerting, *looked)
             drill_incidents.count_against_drills(app, tx, incident)
         if looked and alerting.diagnose_at == asked_at:
-            again_after = LOOK_AGAIN_AFTER_S if looked[0].is_partial else DRILL_ECHOES_FOR_S if alerting.drill else None
-            alerting.diagnose_at = tx.now + again_after if again_after and incident.state == "open" else None
+            alerting.diagnose_at = _next_look(incident, alerting, looked[0], tx.now)
         incidents.save(app, tx, incident)
 
 
-def _investigate(app: App, alerting: Alerting) -> tuple[Search, Diagnosis]:
+def _next_look(incident: Incident, alerting: Alerting, found: Search, now: float) -> float | None:
+    if incident.ended_at is not None:
+        may_yet_recover = alerting.still_amiss and now < incident.ended_at + WATCH_RESOLVED_FOR_S
+        return now + LOOK_AGAIN_AFTER_S if may_yet_recover else None
+    return now + LOOK_AGAIN_AFTER_S if found.is_partial else now + DRILL_ECHOES_FOR_S if alerting.drill else None
+
+
+def _investigate(app: App, number: int, alerting: Alerting) -> tuple[Search, Diagnosis]:
     """A group that has since spread to other workloads is still shown for its first."""
     found = search(app.site, app.fleet, alerting.hints)
     meant = [target for target in found.found if _suspect(target) == alerting.target or not found.doubts]
     if not meant:
         return found, Diagnosis(at=app.now(), problems=tuple(found.doubts))
     try:
-        return found, _look_at(app, meant[0], with_log=app.site.channel(alerting.conversation).logs)
+        health = HealthReader(app, without_incident=number).of(meant[0])
+        return found, _look_at(app, meant[0], health, with_log=app.site.channel(alerting.conversation).logs)
     except ClusterError as error:
         unknown = say("unknown.cluster", cluster=meant[0].place.cluster, why=str(error))
-        return Search(found.found, found.doubts, True), Diagnosis(at=app.now(), problems=(unknown,))
+        return replace(found, is_partial=True), Diagnosis(at=app.now(), problems=(unknown,))
 
 
-def _look_at(app: App, target: Target, *, with_log: bool) -> Diagnosis:
+def _look_at(app: App, target: Target, health: Health, *, with_log: bool) -> Diagnosis:
     with app.store.read() as tx:
         tasks = tx.tasks.begun_on(target.workload.uid, RECENT_TASKS)
         on_nodes = [task for task in tx.tasks.in_states(ACTIVE) if task.plan and task.plan.on_node]
-    tasks += [task for task in on_nodes if _has_hit(task, target.place, target.workload.name)]
-    return diagnose(target, tasks, app.now(), with_log=with_log)
+    tasks += [task for task in on_nodes if has_hit(task, target.place, target.workload.name)]
+    return diagnose(target, health, tasks, with_log=with_log)
 
 
 def _store_findings(
     tx: Transaction, incident: Incident, alerting: Alerting, found: Search, diagnosis: Diagnosis
 ) -> None:
+    is_first_look = alerting.diagnosis is None
     # A cluster that stays silent must not cost the platform's quota an update a minute.
     if diagnosis.readiness or alerting.diagnosis is None or alerting.diagnosis.problems != diagnosis.problems:
         alerting.diagnosis = diagnosis
@@ -113,6 +130,11 @@ def _store_findings(
     alerting.suspects = tuple(dict.fromkeys((*alerting.suspects, *suspects))) if found.is_partial else suspects
     if alerting.target is None and found.found and not found.doubts:
         _pin(tx, incident, alerting, found.found[0])
+    elif alerting.target is None and is_first_look:
+        _place(tx, incident, alerting, found.places)
+    if incident.state == "resolved" and alerting.target:
+        findings = (*filter(None, [diagnosis.readiness]), *diagnosis.problems)
+        alerting.still_amiss = () if diagnosis.is_whole else findings
     drill = tx.tasks.get(task_number(alerting.drill)) if alerting.drill else None
     ended_at = drill.progress.finished_at if drill and drill.progress else None
     if ended_at and incident.state == "open" and tx.now > ended_at + 2 * DRILL_ECHOES_FOR_S:
@@ -125,26 +147,40 @@ def _pin(tx: Transaction, incident: Incident, alerting: Alerting, target: Target
     place, name = target.place, target.workload.name
     alerting.target = _suspect(target)
     incident.service, incident.cluster, incident.namespace = name, place.cluster, place.namespace
-    # The start of an incident is rounded down to the second.
-    drills = tx.tasks.drills_between(incident.started_at - incidents.LAPSE_AFTER_S, incident.started_at + 1)
-    for drill in drills:
-        if (
-            drill.progress
-            and _has_hit(drill, place, name)
-            and incident.started_at <= (drill.progress.finished_at or tx.now) + DRILL_ECHOES_FOR_S
-        ):
-            alerting.drill = drill.id
+    _look_for_a_drill(tx, incident, alerting, lambda drill: has_hit(drill, place, name))
     for task in reversed(tx.tasks.begun_on(target.workload.uid, RECENT_TASKS)):
         if task.progress and incident.started_at <= task.progress.started_at <= (incident.ended_at or tx.now):
             incidents.add_attempt(tx, incident, task)
 
 
-def _has_hit(task: Task, place: Place, name: str) -> bool:
-    if task.plan is None or task.progress is None or not task.progress.applied:
-        return False
-    if task.plan.on_node:
-        return task.plan.place.cluster == place.cluster and name in task.plan.neighbours
-    return (task.plan.place, task.plan.workload.name) == (place, name)
+def _place(tx: Transaction, incident: Incident, alerting: Alerting, places: Collection[Place]) -> None:
+    """Say where an incident is that has no one workload, as far as its labels tell."""
+    clusters = {place.cluster for place in places}
+    if len(clusters) == 1:
+        (incident.cluster,) = clusters
+    if len(namespaces := {hint.namespace for hint in alerting.hints}) == 1 and places:
+        (incident.namespace,) = namespaces
+
+    def is_on_its_node(drill: Task) -> bool:
+        plan = drill.plan
+        return bool(plan and plan.on_node and plan.place.cluster in clusters and plan.workload.name in incident.nodes)
+
+    _look_for_a_drill(tx, incident, alerting, is_on_its_node)
+
+
+def _look_for_a_drill(tx: Transaction, incident: Incident, alerting: Alerting, hit: Callable[[Task], bool]) -> None:
+    """Put the incident down to a drill that was running when it began. One that had ended earlier is only named."""
+    # The start of an incident is rounded down to the second.
+    for drill in tx.tasks.drills_between(incident.started_at - incidents.LAPSE_AFTER_S, incident.started_at + 1):
+        if not (drill.progress and drill.progress.applied and hit(drill)):
+            continue
+        later = incident.started_at - (drill.progress.finished_at or tx.now)
+        if later <= 0:
+            alerting.drill, alerting.after_drill = drill.id, None
+            return
+        if later <= DRILL_ECHOES_FOR_S:
+            alerting.after_drill = say("incident.after_drill", task=drill.id, later=later)
+            alerting.drill = drill.id if later <= ALERT_LAG_S else alerting.drill
 
 
 def _suspect(target: Target) -> Suspect:

@@ -40,6 +40,7 @@ def save(app: App, tx: Transaction, incident: Incident) -> None:
         incident.cause,
         alerting.target,
         card.buttons,
+        card.tone,
     )
     edition = repr((card.lines, card.excerpt) if edits else news)
     publish.follow(app, tx, incident, card.model_copy(update={"edition": hashlib.sha256(edition.encode()).hexdigest()}))

@@ -24,6 +24,14 @@ def readable_places(app: App, intent: Intent, person: Person) -> list[Place]:
     return allowed
 
 
+def look_up(app: App, intent: Intent, person: Person) -> Survey:
+    """The service asked about, wherever the person may see it. Refuse if it is in none of those places."""
+    survey = app.fleet.survey(readable_places(app, intent, person), intent.service, intent.kind)
+    if not survey.found and not survey.unknown:
+        raise app.fleet.not_found(intent)
+    return survey
+
+
 def sees_everything(app: App, person: Person, place: Place) -> bool:
     return all(app.guard.sees_each_team(person, place))
 

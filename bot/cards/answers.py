@@ -1,12 +1,11 @@
 """The cards that answer a question."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 
 from bot.cards.task_card import title_of
 from bot.cards.voice import Voice
-from bot.model.card import Button, Card, Line, Tone
+from bot.model.card import Button, Card, Line
 from bot.model.kube import WORKLOAD_KINDS, KubeObject, last_seen
 from bot.model.phrase import Phrase, say
 from bot.model.redaction import redact
@@ -14,110 +13,15 @@ from bot.model.site import Place
 from bot.model.staff import Person
 from bot.model.task import Task
 from bot.model.trace import Event
-from bot.model.workload import Node, Pod, Workload, images_of, restarts_of
 
 MOST_ROWS = 10
-
-
-@dataclass(frozen=True)
-class Health:
-    """A workload and its pods, as just read."""
-
-    place: Place
-    workload: Workload
-    pods: Sequence[Pod]
-
-    @property
-    def whole(self) -> bool:
-        return self.workload.is_whole(self.pods)
-
-
-def status_card(name: str, found: Sequence[Health], unknown: Mapping[Place, str], voice: Voice) -> Card:
-    alone = len(found) == 1 and not unknown
-    lines = [line for health in found[:MOST_ROWS] for line in _status_lines(health, alone, voice)]
-    return Card(
-        title=title_of(found[0].place, name) if alone else name,
-        tone=_tone(all(health.whole for health in found), unknown),
-        lines=(*lines, *voice.and_more(len(found), MOST_ROWS), *_unknown_lines(unknown, voice)),
-    )
-
-
-def _status_lines(health: Health, alone: bool, voice: Voice) -> Iterator[Line]:
-    workload, place = health.workload, health.place
-    ready = say("reading.ready", readiness=workload.readiness)
-    lead = ready if alone else say("status.at", place=title_of(place, workload.name), ready=ready)
-    yield Line(text=voice(lead), style="lead")
-    yield Line(text=voice(say("status.image", images=", ".join(images_of(workload.template).values()))))
-    yield Line(text=voice(restarts_of(health.pods)))
-    if workload.updated < workload.desired:
-        yield Line(text=voice(say("status.rolling", updated=workload.updated, desired=workload.desired)))
-    problems = [str(pod.problem) for pod in health.pods if pod.problem]
-    for problem in list(dict.fromkeys(problems))[:3]:
-        yield Line(text=voice(say("status.problem", count=problems.count(problem), problem=problem)), style="warning")
-
-
-def node_card(place: Place, node: Node, nearby: Sequence[Health], unknown: Mapping[Place, str], voice: Voice) -> Card:
-    state = ", ".join(
-        [*(node.ailments or ["Ready"]), *(["SchedulingDisabled"] if node["spec", "unschedulable"] else ())]
-    )
-    hosted = {
-        health.workload.name: [pod for pod in health.pods if pod["spec", "nodeName"] == node.name] for health in nearby
-    }
-    listed = ", ".join(f"{name} {sum(pod.ready for pod in pods)}/{len(pods)}" for name, pods in hosted.items() if pods)
-    pods = say("status.on_node", workloads=listed) if listed else say("detail.empty_node")
-    return Card(
-        title=f"{place.env.upper()} · {place.cluster} · {node.name}",
-        tone=_tone(state == "Ready", unknown),
-        lines=(Line(text=state, style="lead"), Line(text=voice(pods)), *_unknown_lines(unknown, voice)),
-    )
-
-
-def unhealthy_card(
-    read: Mapping[Place, int],
-    short: Sequence[Health],
-    pods: Sequence[Pod],
-    unknown: Mapping[Place, str],
-    voice: Voice,
-    *,
-    withheld: bool,
-) -> Card:
-    """`read` has each place's count of workloads and pods. `pods` are those in trouble that no workload owns.
-
-    `withheld` says that the asker's rights left some out.
-    """
-    rows = [
-        say(
-            "unhealthy.workload",
-            where=f"{health.place.cluster}/{health.place.namespace} · {health.workload.name}",
-            readiness=health.workload.readiness,
-            problems="; ".join(dict.fromkeys(str(pod.problem) for pod in health.pods if pod.problem)),
-        )
-        for health in short
-    ]
-    rows += [
-        say(
-            "unhealthy.pod", where=f"{pod.cluster}/{pod.namespace} · {pod.name}", problem=str(pod.problem or "NotReady")
-        )
-        for pod in pods
-    ]
-    lines = [Line(text=voice(row), style="warning") for row in rows[:MOST_ROWS]]
-    if empty := ", ".join(f"{place.cluster}/{place.namespace}" for place, count in read.items() if not count):
-        lines.append(Line(text=voice(say("unhealthy.empty", places=empty)), style="warning"))
-    if places := ", ".join(f"{place.cluster}/{place.namespace}" for place, count in read.items() if count):
-        none = say("unhealthy.none_seen" if withheld else "unhealthy.none", places=places)
-        summary = say("unhealthy.some", count=len(rows), places=places) if rows else none
-        lines.insert(0, Line(text=voice(summary), style="lead"))
-    lines += [*voice.and_more(len(rows), MOST_ROWS), *_unknown_lines(unknown, voice)]
-    lines += [Line(text=voice(say("withheld")), style="muted")] if withheld else []
-    tone = "warning" if withheld and not rows else _tone(not rows, unknown)
-    return Card(title=voice(say("unhealthy.title")), tone=tone, lines=tuple(lines))
 
 
 def events_card(title: str, events: Sequence[KubeObject], unknown: Mapping[Place, str], voice: Voice) -> Card:
     lines = [
         *_event_lines(events, voice, MOST_ROWS),
         *voice.and_more(len(events), MOST_ROWS),
-        *_unknown_lines(unknown, voice),
+        *unknown_lines(unknown, voice),
     ]
     return Card(title=title, lines=tuple(lines) or (Line(text=voice(say("events.none"))),))
 
@@ -196,11 +100,7 @@ def help_card(service: str, skills: int, voice: Voice) -> Card:
     return Card(title="Muster", lines=lines)
 
 
-def _tone(healthy: bool, unknown: Mapping[Place, str]) -> Tone:
-    return "bad" if not healthy else "warning" if unknown else "good"
-
-
-def _unknown_lines(unknown: Mapping[Place, str], voice: Voice) -> list[Line]:
+def unknown_lines(unknown: Mapping[Place, str], voice: Voice) -> list[Line]:
     causes = {(place.cluster, why) for place, why in unknown.items()}
     return [
         Line(text=voice(say("unknown.cluster", cluster=name, why=why)), style="warning") for name, why in sorted(causes)

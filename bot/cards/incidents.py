@@ -7,10 +7,10 @@ from bot.cards.advice import action_name, advice_lines
 from bot.cards.task_card import Styled, title_of
 from bot.cards.voice import Voice
 from bot.model.card import Button, Card, Line, Tone
-from bot.model.incident import Advice, Diagnosis, Incident, Remedy
+from bot.model.health import Health
+from bot.model.incident import Advice, Alerting, Diagnosis, Incident, Remedy
 from bot.model.message import CardAction
 from bot.model.phrase import Phrase, say, verbatim
-from bot.model.site import Place
 
 MOST_ATTEMPTS = 4
 
@@ -25,21 +25,20 @@ def incident_card(incident: Incident, voice: Voice) -> Card:
         lines=_drawn(_incident_lines(incident, diagnosis), voice),
         excerpt=diagnosis.log if diagnosis else "",
         buttons=(*_suggestions(incident, voice), *_verdicts(incident, voice)),
-        passing=incident.state == "open" and diagnosis is None,
+        passing=diagnosis is None if incident.state == "open" else _awaits_a_last_look(incident),
     )
 
 
 def diagnosis_card(
-    place: Place, name: str, diagnosis: Diagnosis, advice: Advice, incident: Incident | None, voice: Voice
+    health: Health, diagnosis: Diagnosis, advice: Advice, incident: Incident | None, voice: Voice
 ) -> Card:
     lines = list(_findings(diagnosis))
     lines[0] = (lines[0][0], "lead")
-    if incident:
-        lines.append((say("incident.is_open", incident=incident.id, alert=_alert(incident)), "warning"))
-    lines += [*(_advice(advice, diagnosis) if advice.counts or incident else ()), (diagnosis.log_source, "muted")]
+    lines += _advice(advice, diagnosis) if advice.counts or incident else ()
+    lines += [(say("health.not_checked"), "muted"), (diagnosis.log_source, "muted")]
     return Card(
-        title=title_of(place, name),
-        tone="good" if diagnosis.is_whole and not incident else "bad",
+        title=title_of(health.place, health.workload.name),
+        tone=health.verdict,
         lines=_drawn(lines, voice),
         excerpt=diagnosis.log,
         buttons=tuple(_suggestions(incident, voice)) if incident else (),
@@ -60,25 +59,32 @@ def _title(incident: Incident) -> str:
 def _tone(incident: Incident) -> Tone:
     if incident.state == "open":
         return "warning" if incident.is_of_a_drill else "bad"
-    return "good" if incident.state == "resolved" else "neutral"
+    if incident.state != "resolved" or _awaits_a_last_look(incident):
+        return "neutral"
+    return "warning" if incident.alerting and incident.alerting.still_amiss else "good"
 
 
-def _alert(incident: Incident) -> Phrase:
-    if incident.alert and incident.summary:
-        return say("incident.alert", name=incident.alert, summary=incident.summary)
-    return verbatim(said) if (said := incident.alert or incident.summary) else say("incident.unnamed")
+def _awaits_a_last_look(incident: Incident) -> bool:
+    """Its alert has resolved, and its workload has not been read since."""
+    alerting = incident.alerting
+    is_due = alerting and alerting.target and alerting.diagnose_at is not None and not alerting.still_amiss
+    return incident.state == "resolved" and bool(is_due)
 
 
 def _incident_lines(incident: Incident, diagnosis: Diagnosis | None) -> Iterator[Styled]:
     alerting = incident.alerting
-    yield _alert(incident), "lead"
-    if alerting and alerting.drill:
-        yield say("incident.drill", task=alerting.drill), "warning"
+    yield incident.headline, "lead"
+    if alerting:
+        yield verbatim(alerting.description) if alerting.description else None, "plain"
+        yield _about_a_drill(alerting), "warning"
     if alerting and diagnosis:
         yield from _findings(diagnosis)
         yield from () if alerting.drill else _advice(alerting.advice, diagnosis)
     else:
         yield say("incident.looking") if incident.state == "open" else _state(incident), "plain"
+    if alerting and alerting.still_amiss:
+        yield say("incident.still_amiss", at=alerting.diagnosis.at if alerting.diagnosis else 0), "warning"
+        yield from ((finding, "plain") for finding in alerting.still_amiss)
     hidden = len(incident.attempts) - MOST_ATTEMPTS
     yield say("more", count=hidden) if hidden > 0 else None, "muted"
     for attempt in incident.attempts[-MOST_ATTEMPTS:]:
@@ -89,6 +95,12 @@ def _incident_lines(incident: Incident, diagnosis: Diagnosis | None) -> Iterator
     if diagnosis:
         yield say("diagnosis.as_of", state=_state(incident), at=diagnosis.at), "muted"
         yield diagnosis.log_source, "muted"
+
+
+def _about_a_drill(alerting: Alerting) -> Phrase | None:
+    if alerting.drill and alerting.after_drill:
+        return say("incident.drill_echo", when=alerting.after_drill)
+    return say("incident.drill", task=alerting.drill) if alerting.drill else alerting.after_drill
 
 
 def _advice(advice: Advice, diagnosis: Diagnosis) -> Iterator[Styled]:

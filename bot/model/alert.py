@@ -7,21 +7,11 @@ from typing import Annotated, Literal
 
 from pydantic import AwareDatetime, BaseModel, Field
 
+from bot.model.alert_subject import Hint
 from bot.model.base import Frozen
 from bot.model.redaction import one_line
 
 MOST_HINTS = 20
-OWNER_LABELS = {"deployment": "Deployment", "statefulset": "StatefulSet", "daemonset": "DaemonSet"}
-_LABELS = ("cluster", "namespace", *OWNER_LABELS, "pod", "service", "app")
-
-
-class Hint(Frozen):
-    """What the labels of an alert say about its workload."""
-
-    cluster: str = ""
-    namespace: str = ""
-    names: dict[str, str] = {}
-    """By label, the most telling first."""
 
 
 class Alert(BaseModel):
@@ -34,14 +24,6 @@ class Alert(BaseModel):
     @property
     def fingerprint(self) -> str:
         return _digest(json.dumps(self.labels, sort_keys=True))[:12]
-
-    @property
-    def hint(self) -> Hint:
-        given = {key: one_line(value) for key in _LABELS if (value := self.labels.get(key))}
-        # Beside an owner, `pod` and `service` are those of the exporter that was scraped.
-        keys = [key for key in OWNER_LABELS if key in given][:1] or ["pod", "service", "app"]
-        names = {key: given[key] for key in keys if key in given}
-        return Hint(cluster=given.get("cluster", ""), namespace=given.get("namespace", ""), names=names)
 
 
 class Notification(BaseModel):
@@ -72,7 +54,10 @@ class Report(Frozen):
     firing: bool
     name: str
     summary: str
+    description: str
+    """Where a summary is the same for every alert of a rule, this names the subject."""
     fingerprints: frozenset[str]
+    still_firing: frozenset[str]
     hints: tuple[Hint, ...]
     first_start: int
     last_start: float
@@ -84,13 +69,17 @@ class Report(Frozen):
         notes, last_start = alerts[0].annotations or {}, alerts[-1].starts_at.timestamp()
         ends = [min(alert.ends_at.timestamp(), now) for alert in alerts if alert.ends_at]
         first_start = alerts[0].starts_at.timestamp()
+        description = one_line(notes.get("description") or notes.get("message") or "")
+        summary = one_line(notes.get("summary") or "") or description
         return cls(
             group=notification.group,
             firing=notification.is_firing,
             name=one_line(", ".join(sorted({alert.labels.get("alertname", "") for alert in alerts} - {""}))),
-            summary=one_line(notes.get("summary") or notes.get("description") or notes.get("message") or ""),
+            summary=summary,
+            description="" if description == summary else description,
             fingerprints=frozenset(alert.fingerprint for alert in notification.alerts),
-            hints=distinct(alert.hint for alert in alerts),
+            still_firing=frozenset(alert.fingerprint for alert in alerts if alert.status == "firing"),
+            hints=distinct(Hint.of(alert.labels) for alert in alerts),
             first_start=int(first_start if 0 < first_start < now else now),
             last_start=last_start,
             last_end=max([last_start, *ends]),

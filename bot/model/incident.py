@@ -8,10 +8,10 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from bot.model.alert import Hint
+from bot.model.alert_subject import Hint
 from bot.model.base import Frozen, Language
 from bot.model.message import Conversation
-from bot.model.phrase import Phrase
+from bot.model.phrase import Phrase, say, verbatim
 from bot.model.site import Place
 
 Remedy = Literal["rollback", "restart", "scale-up", "scale-down"]
@@ -122,6 +122,7 @@ class Alerting(BaseModel):
     language: Language
     fingerprints: set[str]
     hints: tuple[Hint, ...]
+    description: str = ""
     first_names: set[str]
     """What the labels called the workloads when it opened."""
     last_start: float
@@ -135,7 +136,11 @@ class Alerting(BaseModel):
     suspects: tuple[Suspect, ...] = ()
     """Each workload that the alerts are about, or might be."""
     drill: str = ""
-    """The task during which it fired."""
+    """The drill that it is put down to."""
+    after_drill: Phrase | None = None
+    """How soon after the end of a drill it began."""
+    still_amiss: tuple[Phrase, ...] = ()
+    """What a look at the workload found after the alert had resolved."""
     advice: Advice = Advice()
     requests: dict[str, int] = {}
     """The latest task that each suggestion has started, in each channel."""
@@ -172,6 +177,26 @@ class Incident(BaseModel):
         """The same for each copy of one incident, whatever id it has been given."""
         facts = [self.started_at, self.service, self.cluster, self.namespace, self.alert, self.summary]
         return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:32]
+
+    @property
+    def headline(self) -> Phrase:
+        if self.alert and self.summary:
+            return say("incident.alert", name=self.alert, summary=self.summary)
+        return verbatim(said) if (said := self.alert or self.summary) else say("incident.unnamed")
+
+    @property
+    def nodes(self) -> set[str]:
+        """Those that its alerts are about."""
+        return {hint.names["node"] for hint in self.alerting.hints if "node" in hint.names} if self.alerting else set()
+
+    def may_be_about(self, place: Place, name: str) -> bool:
+        """Until it is diagnosed, only its labels say what it is about."""
+        if (alerting := self.alerting) is None:
+            return False
+        if alerting.diagnosis is None:
+            return self.service == name and any(hint.namespace in ("", place.namespace) for hint in alerting.hints)
+        suspects = (*alerting.suspects, *filter(None, [alerting.target]))
+        return any((suspect.place, suspect.name) == (place, name) for suspect in suspects)
 
     @property
     def is_of_a_drill(self) -> bool:

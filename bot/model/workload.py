@@ -74,8 +74,8 @@ class Pod(KubeObject):
         return max(filter(None, exits), key=lambda end: end.get("finishedAt") or "", default={})
 
     @property
-    def main_container(self) -> Json:
-        return main_container(self.labels.get("app", ""), self.body).spec
+    def unready_since(self) -> float:
+        return epoch(self.condition("Ready").get("lastTransitionTime") or self["metadata", "creationTimestamp"])
 
     @property
     def problem(self) -> Problem | None:
@@ -156,6 +156,10 @@ class Workload(KubeObject):
         return dict(self[TEMPLATE])
 
     @property
+    def containers(self) -> list[Json]:
+        return list(self[*TEMPLATE, "spec", "containers"])
+
+    @property
     def main_container(self) -> MainContainer:
         return main_container(self.name, self.template)
 
@@ -186,9 +190,6 @@ class Workload(KubeObject):
             forms = {"In": f"{key} in ({values})", "NotIn": f"{key} notin ({values})", "Exists": key}
             terms.append(forms.get(rule["operator"], f"!{key}"))
         return ",".join(terms)
-
-    def is_whole(self, pods: Iterable[Pod]) -> bool:
-        return self.ready >= self.desired and not any(pod.problem for pod in pods)
 
     def own_revisions(self, selected: Iterable[KubeObject]) -> list[KubeObject]:
         return [revision for revision in selected if self.uid in revision.owners]

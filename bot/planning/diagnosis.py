@@ -1,9 +1,9 @@
 """One look at a workload, short enough for a phone: what changed, how it is, and the log of its last crash."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from bot.model.errors import ClusterError
+from bot.model.health import Health
 from bot.model.incident import Diagnosis
 from bot.model.kube import KubeObject, dig, epoch, last_seen
 from bot.model.phrase import Phrase, say
@@ -14,22 +14,22 @@ from bot.planning.changes import what_changed
 from bot.planning.fleet import Target
 from bot.planning.history import safe_way_back
 
-MOST_PROBLEMS = MOST_WARNINGS = 2
+MOST_WARNINGS = 2
 LOG_LINES = 4
 LONGEST_LINE = 160
 
 
-def diagnose(target: Target, tasks: Sequence[Task], now: float, *, with_log: bool) -> Diagnosis:
-    pods = target.pods()
+def diagnose(target: Target, health: Health, tasks: Sequence[Task], *, with_log: bool) -> Diagnosis:
+    pods, now = health.pods, health.at
     events = target.events(pods)
     source, log = _crash_log(target, pods) if with_log else (None, "")
     return Diagnosis(
         at=now,
         changes=what_changed(target, pods, events, tasks, now),
         readiness=_readiness(target, pods),
-        problems=(*_problems(pods), *_warnings(events)),
+        problems=(*(concern.what for concern in health.concerns), *_warnings(events)),
         symptoms=" ".join(sorted({symptom for pod in pods if (symptom := _symptom(pod))})),
-        is_whole=target.workload.is_whole(pods),
+        is_whole=health.verdict == "good",
         rollback_to=safe_way_back(target),
         log_source=source,
         log=log,
@@ -45,18 +45,6 @@ def _symptom(pod: Pod) -> str:
 def _readiness(target: Target, pods: Sequence[Pod]) -> Phrase:
     ready = say("reading.ready", readiness=target.workload.readiness)
     return say("diagnosis.ready", ready=ready, restarts=restarts_of(pods))
-
-
-def _problems(pods: Sequence[Pod]) -> Iterator[Phrase]:
-    troubled = [(str(pod.problem), pod) for pod in pods if pod.problem]
-    for problem, count in Counter(problem for problem, _ in troubled).most_common(MOST_PROBLEMS):
-        since = min(_unready_since(pod) for its, pod in troubled if its == problem)
-        what = say("status.problem", count=count, problem=one_line(problem, LONGEST_LINE))
-        yield say("change.row", at=since, what=what)
-
-
-def _unready_since(pod: Pod) -> float:
-    return epoch(pod.condition("Ready").get("lastTransitionTime") or pod["metadata", "creationTimestamp"])
 
 
 def _warnings(events: Sequence[KubeObject]) -> Iterator[Phrase]:

@@ -104,6 +104,19 @@ class Fleet:
             workloads, [(place, of_kind) for place in places for of_kind in WORKLOAD_KINDS if kind in (None, of_kind)]
         )
 
+    def objects(
+        self, places: Iterable[Place], kind: str, unknown: dict[Place, str], fields: str = ""
+    ) -> dict[Place, list[KubeObject]]:
+        """The objects of each place. One that cannot be read is added to `unknown` instead."""
+        found = {}
+        for place in places:
+            try:
+                if place not in unknown:
+                    found[place] = self.clusters[place.cluster].find(kind, place.namespace, fields=fields)
+            except ClusterError as error:
+                unknown[place] = str(error)
+        return found
+
     def locate(self, intent: Intent, default_cluster: str | None) -> Target:
         """The one workload that a request means. It is never picked by elimination while a cluster is silent."""
         survey = self.survey(self.places(intent), intent.service, intent.kind)
