@@ -101,6 +101,11 @@ class FakeSlack:
         with self._lock:
             return [message for message in self._messages.values() if channel in (None, message.channel)]
 
+    def restore(self, messages):
+        """Begin with the messages of an earlier run."""
+        self._messages |= {(message.channel, message.ts): message for message in messages}
+        self._serial = itertools.count(1000)
+
     def delete(self, message):
         with self._lock:
             del self._messages[message.channel, message.ts]
