@@ -1,7 +1,7 @@
 """Gives a task one turn: reads it, does one bounded piece of work, and stores its new state and when to look again."""
 
 from bot.app import amend, emergency, firing, incidents, publish, records
-from bot.app.breaker import past_breakers
+from bot.app.breaker import Bulkhead, past_breakers
 from bot.app.context import App
 from bot.execution import executor
 from bot.execution.convergence import first_moved
@@ -11,7 +11,7 @@ from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan, Step
 from bot.model.progress import Progress
 from bot.model.task import ACTIVE, WAITING, Amendment, Task
-from bot.store.agenda import Lease
+from bot.store.agenda import STUCK, UNDO, Lease
 from bot.store.database import Transaction
 
 RETRY_S = 2
@@ -25,13 +25,16 @@ REMIND_IF_LONGER_THAN_S = 900
 def advance(app: App, lease: Lease) -> None:
     with app.store.read() as tx:
         task = tx.tasks.get(lease.subject)
-    assert task is not None
+    if task is None:
+        return
     if lease.failures == CALL_FOR_HELP_AFTER_FAILURES and not task.outcome:
         _report_repeated_crash(app, task)
     if task.state in WAITING and task.announcement:
         firing.attend(app, task)
     elif task.state in WAITING:
         amend.attend(app, task)
+    elif task.plan and task.progress and lease.lane == UNDO:
+        _in_undo_lane(app, lease, task, task.plan, task.progress)
     elif task.plan and task.progress:
         _carry_on(app, lease, task, task.plan, task.progress)
     elif task.plan and task.state == "running":
@@ -105,6 +108,17 @@ def _forbidden(app: App, tx: Transaction, task: Task) -> Phrase | None:
     return None
 
 
+def _in_undo_lane(app: App, lease: Lease, task: Task, plan: Plan, progress: Progress) -> None:
+    """All clusters share this lane, so the tasks of one that hangs leave it without a call."""
+    if not publish.cluster_hangs(app, task):
+        with app.bulkheads.setdefault(plan.place.cluster, Bulkhead()).slot() as free:
+            if free:
+                _carry_on(app, lease, task, plan, progress)
+                return
+    with app.store.write(one_row=True) as tx:
+        tx.agenda.pass_to(lease, STUCK)
+
+
 def _carry_on(app: App, lease: Lease, task: Task, plan: Plan, progress: Progress) -> None:
     def fence() -> None:
         with app.store.write() as tx:
@@ -117,7 +131,7 @@ def _carry_on(app: App, lease: Lease, task: Task, plan: Plan, progress: Progress
     with app.store.read() as tx:
         forbidden = _forbidden(app, tx, task) if judged else None
     run = Run(task, plan, progress, app.fleet.clusters, app.engines, app.metrics, app.now(), fence, forbidden)
-    with past_breakers(task.state == "undoing"):
+    with past_breakers(task.state == "undoing" and lease.lane == STUCK):
         wake_at = executor.advance(run)
 
     with app.store.write() as tx:

@@ -21,13 +21,15 @@ log = logging.getLogger(__name__)
 SLOW_S = 1.5
 MOST_SLOW_FAILURES = 2
 OPEN_FOR_S = 10
+UNDO_WORKERS = 3
+WAIT_FOR_SLOT_S = 0.5
 
 _past_breakers = ContextVar("past_breakers", default=False)
 
 
 @contextmanager
 def past_breakers(regardless: bool = True) -> Iterator[None]:
-    """For an undo, which no breaker holds back."""
+    """For an undo, which need not wait for an open breaker's next probe."""
     token = _past_breakers.set(regardless)
     try:
         yield
@@ -41,6 +43,7 @@ class Breaker:
         self.state: State = "closed"
         self.trips = 0
         self._slow_failures, self._until = 0, 0.0
+        self._calls_under_way = 0
         self._lock = threading.Lock()
 
     @property
@@ -55,15 +58,22 @@ class Breaker:
         except Exception:
             self._judge(hung=self._now() - began >= SLOW_S)
             raise
-        self._judge(hung=False)
+        else:
+            self._judge(hung=False)
+        finally:
+            with self._lock:
+                self._calls_under_way -= 1
 
     def _admit(self) -> float:
         with self._lock:
             now = self._now()
-            if self.state != "closed" and not _past_breakers.get():
-                if now < self._until:
+            if self.state != "closed":
+                resting = 0 < self._until - now <= OPEN_FOR_S  # any longer, and the clock has been set back
+                # One at a time, so that the undos of a dead cluster take one worker between them.
+                if self._calls_under_way if _past_breakers.get() else resting:
                     raise self._refusal("it has stopped answering, and is tried again every few seconds")
                 self.state, self._until = "half_open", now + OPEN_FOR_S
+            self._calls_under_way += 1
             return now
 
     def _judge(self, *, hung: bool) -> None:
@@ -74,6 +84,26 @@ class Breaker:
             if (was == "closed") != (self.state == "closed"):
                 self.trips += self.state == "open"
                 log.log(logging.WARNING if hung else logging.INFO, "the breaker of %s is %s", self.name, self.state)
+
+
+class Bulkhead:
+    """Keeps one undo worker from a cluster, for the seconds before its first call is known to have timed out."""
+
+    def __init__(self) -> None:
+        self._slots = threading.BoundedSemaphore(UNDO_WORKERS - 1)
+        self._jammed = False
+
+    @contextmanager
+    def slot(self) -> Iterator[bool]:
+        """Yield whether one was free, or soon became so."""
+        taken = self._slots.acquire(timeout=0 if self._jammed else WAIT_FOR_SLOT_S)
+        self._jammed = not taken
+        try:
+            yield taken
+        finally:
+            if taken:
+                self._jammed = False
+                self._slots.release()
 
 
 @dataclass

@@ -2,7 +2,7 @@
 
 import uuid
 
-from bot.app import views
+from bot.app import ordering, views
 from bot.app.context import App
 from bot.app.receive import Reception, storable
 from bot.model.api import NewRequest, Result, TaskView
@@ -32,7 +32,7 @@ def submit(app: App, person: Person, key: str, request: NewRequest) -> None:
     """Return once it is stored, now or earlier."""
     message = storable(_message(person, key, request, app.now()))
     if (stored := _stored(app, message.key)) is None:
-        if _is_at_limit(app, person, taps=False) and not _ends_something(app, message):
+        if _is_at_limit(app, person, taps=False) and not ordering.is_urgent(app, message):
             raise TooFast
         Reception(app).receive(message)
         # Of two that race under one key, the store has kept one.
@@ -102,10 +102,6 @@ def _scoped(person: Person, key: str) -> str:
 def _stored(app: App, key: str) -> Call | None:
     with app.store.read() as tx:
         return tx.calls.get(key)
-
-
-def _ends_something(app: App, message: Message) -> bool:
-    return message.intent is None and app.reader.read(message.text, patient=False).action == "recover"
 
 
 def _is_at_limit(app: App, person: Person, *, taps: bool) -> bool:

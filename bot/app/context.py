@@ -3,7 +3,7 @@ from collections.abc import Iterable, Mapping, MutableMapping
 from dataclasses import dataclass, field
 from functools import cache
 
-from bot.app.breaker import Breaker
+from bot.app.breaker import Breaker, Bulkhead
 from bot.app.reader import Reader
 from bot.cards.voice import Voice
 from bot.guard.guard import Guard
@@ -59,6 +59,8 @@ class App:
     chats: dict[str, Chat] = field(default_factory=dict)
     candidate: Chain | None = None
     breakers: dict[str, Breaker] = field(default_factory=dict)
+    bulkheads: dict[str, Bulkhead] = field(default_factory=dict)
+    """By cluster."""
 
     def breaker_of(self, platform: str) -> Breaker:
         name = f"platform:{platform}"

@@ -33,6 +33,8 @@ def stop_everything(app: App, tx: Transaction, person: Person) -> Phrase:
             records.undos(tx, task)
         publish.save(app, tx, task, tx.now)
     said = say("stopped", who=actor.label, drills=", ".join(task.id for task in drills) or say("stopped.none"))
+    if lost := tx.tasks.unreadable_drills():
+        said = say("stopped.not_all", stopped=said, drills=", ".join(f"E{number}" for number in lost))
     _tell_admins(app, tx, said)
     return said
 

@@ -34,6 +34,12 @@ class Request:
     recalled: bool = False
     inquiry: Inquiry | None = None
 
+    @property
+    def may_answer(self) -> bool:
+        """Whether it may be meant for an open card. By itself a bare name asks for a status, and "ok" for help."""
+        bare = self.intent.action in ("status", "help") and not self.sentence.words.has(*ASKING, "mark")
+        return bare or self.intent.action in ("clarify", "none")
+
 
 class NeedsAModel(Exception):
     """The message goes on to workers of its own, so that a slow model holds up no other."""
@@ -49,8 +55,7 @@ def interpret(app: App, request: Request, lease: Lease) -> None:
             request.inquiry = consult(app, lease, request.received, message.conversation, request.person, sentence)
             request.intent = (request.inquiry and request.inquiry.intent) or alone
         return
-    # By itself a bare name asks for a status, and "ok" for help.
-    if unsettled or (alone.action in ("status", "help") and not sentence.words.has(*ASKING, "mark")):
+    if request.may_answer:
         request.follow_up = as_follow_up(app, message, request.person)
     if request.follow_up or not (unsettled or alone.action == "diagnose"):
         return

@@ -1,5 +1,8 @@
 """Stores a task together with its card and its next appointment, so that the three never disagree."""
 
+import logging
+from collections.abc import Callable
+
 from bot.app import tracing
 from bot.app.context import App
 from bot.cards.fitting import fitted
@@ -10,26 +13,51 @@ from bot.model.chat import Posted
 from bot.model.incident import Incident, IncidentPointer
 from bot.model.message import API, Conversation
 from bot.model.phrase import Phrase, say
-from bot.model.task import Pointer, Task
-from bot.store.agenda import STUCK, card_lane
+from bot.model.task import ACTIVE, WAITING, Pointer, Task
+from bot.store.agenda import AT_ONCE, STUCK, card_lane
 from bot.store.database import Transaction
+from bot.store.templates import without_templates
+
+log = logging.getLogger(__name__)
 
 PASSING_FOR_S = 0.15
 
 
 def save(app: App, tx: Transaction, task: Task, wake_at: float | None) -> None:
     before = tx.tasks.get(task.number)
+    # A change that is done is looked at again for a while, and compared with its templates.
+    if task.plan and task.outcome and not (task.state == "done" and task.progress and wake_at is not None):
+        task.plan = without_templates(task.plan)
     tx.tasks.save(task)
     tracing.record(app, tx, before, task)
     tx.after_commit.append(tracing.log_change(before, task))
     if wake_at is not None:
-        deadline = task.progress.deadline if task.progress else None
-        undo_at = 0 if task.state == "undoing" else deadline
-        tx.agenda.schedule("task", task.number, wake_at, undo_at, STUCK if _hangs(app, task) else "task")
-    card = task_card(task, app.voice(task.language, task.revised_at))
+        lane = STUCK if task.state in ACTIVE and cluster_hangs(app, task) else "task"
+        tx.agenda.schedule("task", task.number, wake_at, _undo_at(task, tx.now), lane)
+    card = _drawn(lambda: task_card(task, app.voice(task.language, task.revised_at)))
+    if card is None and task.state in WAITING:  # nobody may confirm a plan that they cannot see
+        task.finish("failed", say("internal_error"), tx.now)
+        save(app, tx, task, None)
+        return
+    card = card or _bare_card(app, task)
     _put(app, tx, Posted(key=task.mark, conversation=task.conversation, card=card), task.language, task.pointer())
     if task.conversation.platform == API and task.state == "planned" and task.verdict.approvers:
         _call_approvers(app, tx, task)
+
+
+def _drawn(draw: Callable[[], Card]) -> Card | None:
+    """None if drawing fails. The task is saved all the same, since its undo may depend on that."""
+    try:
+        return draw()
+    except Exception:
+        log.exception("a card could not be drawn")
+        return None
+
+
+def _bare_card(app: App, task: Task) -> Card:
+    what = say("undrawable", task=task.id, state=say(f"state.{task.state}"))
+    card = app.voice(task.language).notice(what)
+    return card.model_copy(update={"reference": task.reference, "task": task.id, "state": task.state})
 
 
 def _call_approvers(app: App, tx: Transaction, task: Task) -> None:
@@ -40,10 +68,19 @@ def _call_approvers(app: App, tx: Transaction, task: Task) -> None:
     announce(app, tx, task, f"approval:{task.revision}", what, "waiting", admins=True)
 
 
-def _hangs(app: App, task: Task) -> bool:
-    """A quick refusal costs a worker nothing, and must not put an undo behind those of a dead cluster."""
+def _undo_at(task: Task, now: float) -> float | None:
+    if task.progress is None or task.plan is None or task.outcome:
+        return None
+    if task.state != "undoing":
+        return task.progress.deadline
+    called_off = task.progress.ended_by or task.progress.halted
+    return AT_ONCE if called_off and len(task.progress.released) < len(task.plan.steps) else now
+
+
+def cluster_hangs(app: App, task: Task) -> bool:
+    """Whether the last call to its cluster timed out. A quick refusal does not count, as it costs a worker nothing."""
     breaker = app.breakers.get(f"cluster:{task.plan.place.cluster}") if task.plan else None
-    return task.is_cut_off and breaker is not None and breaker.hangs
+    return breaker is not None and breaker.hangs
 
 
 def notify(app: App, tx: Transaction, key: str, conversation: Conversation, card: Card, language: Language) -> None:
@@ -99,7 +136,7 @@ def announce(
     app: App, tx: Transaction, task: Task, occasion: str, what: Phrase, tone: Tone, *, admins: bool = False
 ) -> None:
     """Call on the people of a task, once for each occasion."""
-    card = notice_card(task, what, tone, app.voice(task.language))
+    card = _drawn(lambda: notice_card(task, what, tone, app.voice(task.language))) or _bare_card(app, task)
     post(app, tx, f"{task.mark}:{occasion}", task.conversation, card, task.language)
     if admins and app.site.admins and app.site.admins != task.conversation:
         post(app, tx, f"{task.mark}:{occasion}:admins", app.site.admins, card, task.language)

@@ -83,7 +83,7 @@ class Reader:
 
     def discover(self, asked_at: float) -> None:
         with self._lock:
-            if self._discovered_at > asked_at:
+            if asked_at < self._discovered_at <= self._now():
                 return  # another thread began after this question came, and has done it
             began = self._now()
             survey = self._fleet.survey(self._site.places)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.app import identify, taps
+from bot.app import identify, ordering, taps
 from bot.app.context import App
 from bot.model.card import Card
 from bot.model.chat import Memos, Posted, TapResult
@@ -10,6 +10,7 @@ from bot.model.message import MAX_TEXT_LENGTH, Message, Tap
 from bot.model.ports import Clock
 from bot.model.redaction import one_line, redact
 from bot.model.staff import Person
+from bot.store.agenda import URGENT
 from bot.store.database import Store
 
 
@@ -29,10 +30,12 @@ class Reception:
 
     def receive(self, message: Message) -> None:
         stored = storable(message)
+        urgent = ordering.is_urgent(self._app, stored)
         with self._app.store.write() as tx:
-            sender = identify.name_in_records(identify.known(self._app, tx, message), message)
-            if message_id := tx.inbox.add(stored, sender):
-                tx.agenda.schedule("message", message_id, tx.now)
+            person = identify.known(self._app, tx, message)
+            if message_id := tx.inbox.add(stored, identify.name_in_records(person, message)):
+                goes_first = urgent and (person is not None or identify.needs_look_up(self._app, tx, message))
+                tx.agenda.schedule("message", message_id, tx.now, lane=URGENT if goes_first else "message")
 
     def tap(self, tap: Tap) -> TapResult:
         with self._app.store.write() as tx:

@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from bot.app import propose
+from bot.app import propose, unreadable
 from bot.app.context import App
 from bot.model.base import Language
 from bot.model.errors import Refusal
@@ -17,6 +17,7 @@ def rerun(app: App, order: Intent, person: Person, conversation: Conversation, l
     assert order.task is not None
     with app.store.read() as tx:
         earlier = tx.tasks.get(task_number(order.task))
+    unreadable.require_readable(app, task_number(order.task))
     if earlier is None or not app.may_see(person, earlier):
         raise Refusal(say("refuse.no_task"))
     # A model's guess that was never accepted is nobody's request.

@@ -1,10 +1,6 @@
 """A worker's turn on a stored message: admit it, read it, `route` it, and `conclude` it."""
 
-from bot.app import (
-    identify,
-    skills,
-    taps,
-)
+from bot.app import identify, ordering, skills, taps
 from bot.app.conclude import Handled, conclude
 from bot.app.context import App
 from bot.app.interpret import NeedsAModel, Request
@@ -20,6 +16,7 @@ from bot.store.agenda import Lease
 from bot.store.inbox import Received
 
 TRIES = 3
+LOOK_AGAIN_AFTER_S = 0.25
 
 
 def understand(app: App, lease: Lease) -> None:
@@ -46,6 +43,10 @@ def _read_message(app: App, lease: Lease, received: Received, message: Message) 
         if lease.failures >= TRIES:
             raise Refusal(say("internal_error"))
         request = _admit(app, received, message, person, language)
+        if request and lease.kind == "message" and ordering.has_to_wait(app, request):
+            with app.store.write() as tx:
+                tx.agenda.schedule("message", received.id, tx.now + LOOK_AGAIN_AFTER_S)
+            return
         response = response_to(app, request, lease) if request else None
     except Refusal as refusal:
         response = refusal.why
@@ -55,6 +56,8 @@ def _read_message(app: App, lease: Lease, received: Received, message: Message) 
         return
     with app.store.write() as tx:
         conclude(app, tx, Handled(received.id, message, person, language, request, response))
+        if waiting := tx.inbox.next_of_sender(received.id):
+            tx.agenda.hasten("message", waiting)
 
 
 def _admit(app: App, received: Received, message: Message, person: Person | None, language: Language) -> Request | None:

@@ -36,7 +36,7 @@ def find(app: App, person: Person, number: int) -> TaskView | None:
 def page(app: App, person: Person, before: int | None, states: Collection[State], limit: int) -> TaskPage:
     """What this person may see of the next `limit` tasks, so that one who may see little costs no more."""
     with app.store.read() as tx:
-        tasks = tx.calls.tasks_before(before, states, limit)
+        tasks = tx.tasks.before(before, states, limit)
         views = [view_of(app, tx, task, person) for task in tasks if may_see(app, person, task)]
     return TaskPage(tasks=views, next=tasks[-1].id if len(tasks) == limit else None)
 

@@ -13,7 +13,7 @@ from bot.model.cron import times_before
 from bot.model.message import Conversation
 from bot.model.phrase import Phrase, say
 from bot.model.schedule import GRACE_S, Schedule
-from bot.store.agenda import STUCK, Job, Lease, card_lane
+from bot.store.agenda import STUCK, UNDO, URGENT, Job, Lease, card_lane
 from bot.store.database import Transaction
 from bot.store.marks import Mark
 
@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 Grade = Literal["fresh", "stale", "ran-without-success", "manual"]
 
-COMMON_LANES = ("undo", "task", STUCK, "message", "incident")
+COMMON_LANES = (UNDO, "task", STUCK, URGENT, "message", "incident")
 """Those that have workers whatever is configured."""
 
 CLOCK = "clock"

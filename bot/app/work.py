@@ -2,7 +2,7 @@
 
 import logging
 
-from bot.app import consult, diagnose, digest, firing, pruning, watchdog
+from bot.app import consult, diagnose, digest, firing, pruning, unreadable, watchdog
 from bot.app.advance import advance
 from bot.app.context import App
 from bot.app.deliver import deliver
@@ -10,6 +10,7 @@ from bot.app.understand import understand
 from bot.model import log_context
 from bot.model.errors import DeliveryError, StoreUnavailable
 from bot.store.agenda import Kind, Lease, LeaseLost
+from bot.store.bodies import RowId, Table
 from bot.store.database import StatementRefused
 
 log = logging.getLogger(__name__)
@@ -26,6 +27,15 @@ HANDLERS = {
     "shadow": consult.in_shadow,
     "pruning": pruning.prune,
 }
+SUBJECTS: dict[Kind, Table] = {
+    "message": "message",
+    "reading": "message",
+    "task": "task",
+    "card": "card",
+    "schedule": "schedule",
+    "incident": "incident",
+}
+RETRY_UNREADABLE_AFTER_S = 30
 
 
 def work(app: App, kind: Kind, subject: int) -> None:
@@ -34,6 +44,7 @@ def work(app: App, kind: Kind, subject: int) -> None:
     if lease is not None:
         with log_context.about(job=kind, task=f"E{subject}" if kind == "task" else None):
             _run(app, lease)
+        unreadable.report(app)
 
 
 def _run(app: App, lease: Lease) -> None:
@@ -52,4 +63,8 @@ def _run(app: App, lease: Lease) -> None:
             tx.agenda.postpone(lease, asked_to_wait_s or 0, counted=not blameless)
         return
     with app.store.write(one_row=True) as tx:
-        tx.agenda.release(lease)
+        if kind in SUBJECTS and RowId(SUBJECTS[kind], subject) in app.store.bodies.unreadable:
+            # The row may be repaired, or a newer replica may take the job.
+            tx.agenda.postpone(lease, RETRY_UNREADABLE_AFTER_S, counted=False)
+        else:
+            tx.agenda.release(lease)

@@ -1,5 +1,6 @@
 """Puts phrases into one language and one time zone."""
 
+import logging
 from dataclasses import dataclass
 from datetime import datetime
 from importlib.resources import files
@@ -13,6 +14,8 @@ from bot.model.base import Language
 from bot.model.card import Card, Line, Tone
 from bot.model.phrase import Phrase, counted, say
 from bot.model.redaction import redact
+
+log = logging.getLogger(__name__)
 
 # Each entry is [English, Chinese]. Stored tasks refer to the keys, so keep a key that has shipped.
 WORDING: dict[str, tuple[str, str]] = {
@@ -33,7 +36,13 @@ class Voice(Formatter):
     now: float
 
     def __call__(self, phrase: Phrase) -> str:
-        return self.format(WORDING[phrase.key][get_args(Language).index(self.language)], **phrase.values).strip()
+        """Never fails: a stored phrase is also worded in the transaction that begins its task's undo."""
+        language = get_args(Language).index(self.language)
+        try:
+            return self.format(WORDING[phrase.key][language], **phrase.values).strip()
+        except (LookupError, ArithmeticError, TypeError, ValueError):
+            log.exception("the phrase %s has no wording that fits its values", phrase.key)
+            return self.format(WORDING["no_wording"][language], wording=phrase.key)
 
     def notice(self, phrase: Phrase, tone: Tone = "warning") -> Card:
         return Card(title="Muster", tone=tone, lines=(Line(text=self(phrase)),))

@@ -24,17 +24,15 @@ def recover_everything(file: Path, agreed: Callable[[], bool], as_json: bool) ->
     clusters = open_clusters(config, file)
     found, unread = _survey(config, clusters)
     listing = sys.stderr if as_json else sys.stdout
-    for line in (*map(_described, found), *unread):
+    for line in (*map(str, found), *unread):
         print(line, file=listing)
     left = found
     if found and agreed():
         left, unread = _undo(config, clusters, found)
     if as_json:
-        print(
-            json.dumps({"found": list(map(_described, found)), "left": list(map(_described, left)), "unknown": unread})
-        )
+        print(json.dumps({"found": list(map(str, found)), "left": list(map(str, left)), "unknown": unread}))
     elif left or unread:
-        print("\n  ".join(["NOT recovered:", *map(_described, left), *unread]))
+        print("\n  ".join(["NOT recovered:", *map(str, left), *unread]))
     else:
         print(
             "Nothing of Muster's is in force any more. Check the services themselves."
@@ -76,9 +74,3 @@ def _undo(config: Config, clusters: Mapping[str, Cluster], agreed: list[Leftover
                 except ClusterError as error:
                     print(redact(f"{leftover.on.name}: {error}"), file=sys.stderr)
         time.sleep(LOOK_EVERY_S)
-
-
-def _described(leftover: Leftover) -> str:
-    on = leftover.on
-    place = "/".join(filter(None, (on.cluster, on.namespace)))
-    return redact(f"{place} {on.kind} {on.name} (task {leftover.mark}): {leftover.what}")

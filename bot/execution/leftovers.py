@@ -11,6 +11,7 @@ from bot.model.errors import ClusterError
 from bot.model.kube import TEMPLATE, WORKLOAD_KINDS, KubeObject, dig
 from bot.model.plan import DRILL_ANNOTATION, TASK_LABEL, undo_annotation
 from bot.model.ports import Cluster
+from bot.model.redaction import redact
 
 CHANGED_KINDS = (*WORKLOAD_KINDS, "HorizontalPodAutoscaler", "Service", "Node")
 CREATED_KINDS = ("PersistentVolumeClaim", "Pod", "ChaosBlade", "StressChaos", "NetworkChaos", "DNSChaos")
@@ -32,10 +33,15 @@ class Leftover:
     def identity(self) -> tuple[str, str]:
         return self.on.uid, self.mark
 
+    def __str__(self) -> str:
+        place = "/".join(filter(None, (self.on.cluster, self.on.namespace)))
+        return redact(f"{place} {self.on.kind} {self.on.name} (task {self.mark}): {self.what}")
 
-def find_leftovers(cluster: Cluster, namespace: str, now: float) -> Iterator[Leftover]:
+
+def find_leftovers(cluster: Cluster, namespace: str, now: float, *, readable_only: bool = False) -> Iterator[Leftover]:
+    """Unless it is `readable_only`, a missing right to list a kind is an error."""
     for kind in (*CHANGED_KINDS, *CREATED_KINDS, *REVISION_KINDS):
-        for live in _listed(cluster, kind, namespace):
+        for live in _listed(cluster, kind, namespace, optional=readable_only or kind in OPTIONAL_KINDS):
             if kind in CHANGED_KINDS:
                 yield from _changes_on(cluster, live)
             elif kind in CREATED_KINDS:
@@ -45,11 +51,11 @@ def find_leftovers(cluster: Cluster, namespace: str, now: float) -> Iterator[Lef
                 yield from _broken_revision(cluster, live)
 
 
-def _listed(cluster: Cluster, kind: str, namespace: str) -> list[KubeObject]:
+def _listed(cluster: Cluster, kind: str, namespace: str, *, optional: bool) -> list[KubeObject]:
     try:
         return cluster.find(kind, "" if kind in WITHOUT_NAMESPACE else namespace)
     except ClusterError as error:
-        if error.permanent and kind in OPTIONAL_KINDS:
+        if error.permanent and optional:
             return []
         raise
 

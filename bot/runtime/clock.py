@@ -51,7 +51,7 @@ class Ringer:
         with store.read() as tx:
             due = tx.agenda.due(RINGS_PER_LANE)
         self._ring(due)
-        if (self._doorbell.working or not due) and tx.now >= self._marked_at + watchdog.PULSE_EVERY_S:
+        if (self._doorbell.working or not due) and abs(tx.now - self._marked_at) >= watchdog.PULSE_EVERY_S:
             with store.write() as tx:
                 tx.marks.succeeded(watchdog.CLOCK)
             self._marked_at = tx.now

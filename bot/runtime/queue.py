@@ -17,7 +17,7 @@ from rq.job import Job as RqJob
 from rq.serializers import JSONSerializer
 from rq.timeouts import TimerDeathPenalty
 
-from bot.store.agenda import Job, Kind
+from bot.store.agenda import URGENT, Job, Kind
 
 log = logging.getLogger(__name__)
 
@@ -49,12 +49,19 @@ class Doorbell:
     def ring(self, jobs: Sequence[Job]) -> None:
         """Never fails: the rows stay due."""
         try:
+            jobs = sorted(jobs, key=lambda job: not job.first and job.lane != URGENT)
             keys = [_rung_key(job.lane, job.kind, job.subject) for job in jobs]
             # One call sorts out a backlog that is queued already.
             for job, key, rung in zip(jobs, keys, self._redis.mget(keys), strict=True):
                 if not rung and self._redis.set(key, 1, nx=True, ex=RUNG_FOR_S):
-                    queue = self._queue(job.lane)
-                    queue.enqueue_call("muster.work", (job.kind, job.subject), timeout=-1, result_ttl=0, failure_ttl=60)
+                    self._queue(job.lane).enqueue_call(
+                        "muster.work",
+                        (job.kind, job.subject),
+                        timeout=-1,
+                        result_ttl=0,
+                        failure_ttl=60,
+                        at_front=job.first,
+                    )
         except RedisError as error:
             if self.working:
                 log.warning("Redis is away, and work waits in the database until it is back: %s", error)

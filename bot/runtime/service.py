@@ -4,14 +4,16 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
 from redis import RedisError
 
-from bot.app import pruning, skills, watchdog
+from bot.app import orphans, pruning, skills, watchdog
+from bot.app.breaker import UNDO_WORKERS
+from bot.app.clock_steps import ClockWatch
 from bot.app.context import App
 from bot.app.reader import FRESH_FOR_S
 from bot.app.work import work
@@ -25,13 +27,14 @@ from bot.runtime.links import Connection, Leadership, Loop
 from bot.runtime.queue import Doorbell, run_worker
 from bot.runtime.rulebook import Rulebook
 from bot.runtime.wiring import build_app, open_store
-from bot.store.agenda import card_lane
+from bot.store.agenda import UNDO, URGENT, card_lane
 
 log = logging.getLogger(__name__)
 
 CHORES_EVERY_S = 0.5
 SECOND_LOOK_AT_SKILLS_S = 0.25  # an edit has to be live within a second
 WORKERS_PER_LANE = 2
+RETRY_SILENT_PLACES_S = 30
 READERS = 4  # they spend their time waiting for a model
 STOP_TIMEOUT_S = 8
 
@@ -47,7 +50,7 @@ class Service:
 
     def readiness(self) -> dict[str, bool]:
         return {
-            "store": _succeeds(lambda: _read_agenda(self.app)),
+            "store": _succeeds(self.app.store.try_a_write),
             "queue": _succeeds(self.doorbell.check),
             "workers": all(thread.is_alive() for thread in self.threads),
             **{platform: connected() for platform, connected in self.sockets.items()},
@@ -67,12 +70,16 @@ def running(config: Config, file: Path, *, connect: bool, simulated: bool = Fals
         app.simulated = simulated
         chores += [DemoAlert(app).evaluate] if simulated else []
         chores += [partial(rulebook.reload_if_changed, app), partial(_follow_skills, app)]
+        clock_watch = ClockWatch(app)
+        clock_watch.check()
+        chores += [clock_watch.check]
         watchdog.start_pulses(app)
         pruning.start(app)
 
         stopping, service = threading.Event(), Service(app, doorbell)
         # Not among the loops: a stop should not wait for a slow cluster.
         threading.Thread(target=_keep_names_fresh, args=[app, stopping], daemon=True).start()
+        threading.Thread(target=_look_for_orphans, args=[app, stopping], daemon=True).start()
         loops = [*_timed_loops(app, config, ringer, chores), *_worker_loops(service, url, connect)]
         service.threads.extend(threading.Thread(target=loop, args=[stopping], daemon=True) for loop in loops)
         for thread in service.threads:
@@ -101,8 +108,9 @@ def _timed_loops(app: App, config: Config, ringer: Ringer, chores: list[Chore]) 
 
 def _worker_loops(service: Service, url: str, connect: bool) -> list[Loop]:
     app = service.app
+    counts = dict.fromkeys(watchdog.COMMON_LANES, WORKERS_PER_LANE) | {UNDO: UNDO_WORKERS, URGENT: 1}
     return [
-        *(loop for lane in watchdog.COMMON_LANES for loop in _workers(app, url, lane)),
+        *(loop for lane, count in counts.items() for loop in _workers(app, url, lane, count)),
         *_workers(app, url, "reading", READERS if app.models else 1),
         *_workers(app, url, "shadow", 1 if app.candidate else 0),
         *(loop for platform in app.chats for loop in _platform_loops(service, url, platform, connect)),
@@ -137,11 +145,6 @@ def _doorbell(url: str, file: Path) -> Doorbell:
     return doorbell
 
 
-def _read_agenda(app: App) -> None:
-    with app.store.read() as tx:
-        tx.agenda.due(1)
-
-
 def _follow_skills(app: App) -> None:
     skills.keep_current(app)
     if app.shelf.library.is_changing:
@@ -152,6 +155,16 @@ def _follow_skills(app: App) -> None:
 def _keep_names_fresh(app: App, stopping: threading.Event) -> None:
     """Neither the start nor a request should have to wait for a list of every workload."""
     _repeat(lambda: app.reader.discover(app.now()), 0.8 * FRESH_FOR_S, stopping, at_once=True)
+
+
+def _look_for_orphans(app: App, stopping: threading.Event) -> None:
+    """Once in each place, as soon as it answers."""
+    places = list(app.site.places)
+    while places:
+        with suppress(StoreUnavailable):
+            places = orphans.report(app, places)
+        if stopping.wait(RETRY_SILENT_PLACES_S):
+            return
 
 
 def _repeat(chore: Chore, every_s: float, stopping: threading.Event, *, at_once: bool = False) -> None:

@@ -10,8 +10,14 @@ from bot.store.tables import agenda
 
 Kind = Literal["message", "reading", "task", "card", "schedule", "digest", "pulse", "incident", "shadow", "pruning"]
 
+UNDO = "undo"
+URGENT = "urgent"
+"""The lane of messages that end something, which must not wait behind other messages."""
 STUCK = "stuck"
 """The lane of tasks that could not reach their cluster. They must not keep the workers from those that can."""
+
+AT_ONCE = 0
+"""As `undo_at`: the undo goes ahead of those that are merely due."""
 
 LEASE_S = 10
 LONGEST_BACKOFF_S = 15
@@ -20,13 +26,15 @@ _IS = (agenda.c.kind == bindparam("its_kind")) & (agenda.c.subject == bindparam(
 _HELD = _IS & (agenda.c.holder == bindparam("its_holder"))
 _CLAIMABLE = (agenda.c.due_at <= bindparam("now")) & (agenda.c.leased_until <= bindparam("now"))
 _UNDOING = (agenda.c.undo_at <= bindparam("now")).is_(True).label("undoing")
-_PLACE = func.row_number().over(partition_by=(agenda.c.lane, _UNDOING), order_by=agenda.c.due_at).label("place")
+_ORDER = ((agenda.c.undo_at == AT_ONCE).is_(True).desc(), agenda.c.due_at)
+_PLACE = func.row_number().over(partition_by=(agenda.c.lane, _UNDOING), order_by=_ORDER).label("place")
 _RANKED = select(agenda, _UNDOING, _PLACE).where(_CLAIMABLE).subquery()
 
 _DUE = select(_RANKED).where(_RANKED.c.place <= bindparam("limit")).order_by(_RANKED.c.undoing.desc(), _RANKED.c.due_at)
 _ADD = insert(agenda).returning(agenda)
 _CHANGE = update(agenda).where(_IS).returning(agenda)
-_CLAIM = update(agenda).where(_IS, _CLAIMABLE).returning(agenda.c.failures)
+_HASTEN = _CHANGE.where(agenda.c.due_at > bindparam("now"))
+_CLAIM = update(agenda).where(_IS, _CLAIMABLE).returning(agenda)
 _CHANGE_HELD = update(agenda).where(_HELD).returning(agenda)
 _END = delete(agenda).where(_HELD, ~agenda.c.again)
 
@@ -36,6 +44,8 @@ class Job:
     kind: Kind
     subject: int
     lane: str
+    first: bool = False
+    """It goes to the front of its lane."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +54,7 @@ class Lease:
     subject: int
     holder: str
     failures: int
+    lane: str
 
 
 def card_lane(platform: str) -> str:
@@ -78,18 +89,35 @@ class Agenda:
         moment: float | None = self._connection.scalar(select(agenda.c.due_at).where(_IS), _is(kind, subject))
         return moment
 
+    def hasten(self, kind: Kind, subject: int) -> None:
+        """Make a job due now, if it was to come later."""
+        if row := self._connection.execute(
+            _HASTEN, _is(kind, subject) | {"now": self._now, "due_at": self._now}
+        ).first():
+            self._note_if_due(row)
+
     def bring_forward(self, kind: Kind) -> None:
         self._connection.execute(update(agenda).where(agenda.c.kind == kind).values(due_at=self._now))
+
+    def set_back(self, seconds: float) -> None:
+        """Follow a clock that was set back, so that no job or lease waits longer than it was meant to."""
+        earlier = {name: agenda.c[name] - seconds for name in ("due_at", "leased_until")}
+        # These go by the calendar.
+        self._connection.execute(update(agenda).where(agenda.c.kind.not_in(("schedule", "digest"))).values(earlier))
 
     def claim(self, kind: Kind, subject: int) -> Lease | None:
         holder = secrets.token_hex(8)
         taken = {"now": self._now, "holder": holder, "leased_until": self._now + LEASE_S, "again": False}
-        failures = self._connection.scalar(_CLAIM, _is(kind, subject) | taken)
-        return None if failures is None else Lease(kind, subject, holder, failures)
+        row = self._connection.execute(_CLAIM, _is(kind, subject) | taken).first()
+        return Lease(kind, subject, holder, row.failures, self._job(row).lane) if row else None
 
     def renew(self, lease: Lease) -> None:
         if not self._under(lease, _CHANGE_HELD, leased_until=self._now + LEASE_S).first():
             raise LeaseLost
+
+    def pass_to(self, lease: Lease, lane: str) -> None:
+        """Leave the job undone, for the workers of another lane."""
+        self._under(lease, _CHANGE_HELD, lane=lane, again=True).first()
 
     def release(self, lease: Lease) -> None:
         """The job is over, unless it was scheduled again meanwhile."""
@@ -113,7 +141,7 @@ class Agenda:
 
     def _job(self, row: Row[*tuple[Any, ...]]) -> Job:
         undoing = row.undo_at is not None and row.undo_at <= self._now and row.lane != STUCK
-        return Job(row.kind, row.subject, "undo" if undoing else row.lane)
+        return Job(row.kind, row.subject, UNDO if undoing else row.lane, first=row.undo_at == AT_ONCE)
 
 
 def _is(kind: Kind, subject: int) -> dict[str, object]:

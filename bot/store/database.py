@@ -3,6 +3,7 @@
 The statements that every request runs are module constants: SQLAlchemy takes longer to build one than to run it.
 """
 
+import secrets
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
@@ -19,6 +20,7 @@ from bot.model.errors import SetupError, StoreUnavailable
 from bot.model.ports import Clock
 from bot.store.agenda import Agenda, Job
 from bot.store.audit import Audit
+from bot.store.bodies import Bodies
 from bot.store.breakers import Breakers
 from bot.store.calls import Calls
 from bot.store.candidates import Candidates
@@ -39,6 +41,8 @@ from bot.store.traces import Traces
 
 # A chat platform waits 3 s for its answer. Better to say "try again" than to answer after it has given up.
 WAIT_S = 2
+# More than a request writes, so that a disk with no room for one has none for this.
+PROBE_BYTES = 64 * 1024
 POSTGRES_LOCK = 0x4D555354
 MIGRATIONS = str(Path(__file__).with_name("migrations"))
 
@@ -48,26 +52,26 @@ class StatementRefused(StoreUnavailable):
 
 
 class Transaction:
-    def __init__(self, connection: Connection, now: float) -> None:
+    def __init__(self, connection: Connection, now: float, bodies: Bodies) -> None:
         self.now = now
         self.after_commit: list[Callable[[], None]] = []
         self.agenda = Agenda(connection, now)
-        self.inbox = Inbox(connection, now)
-        self.tasks = Tasks(connection)
-        self.outbox = Outbox(connection, now)
+        self.inbox = Inbox(connection, now, bodies)
+        self.tasks = Tasks(connection, bodies)
+        self.outbox = Outbox(connection, now, bodies)
         self.memos = Memos(connection, now)
         self.switches = Switches(connection)
         self.breakers = Breakers(connection, now)
         self.model_calls = ModelCalls(connection, now)
-        self.schedules = Schedules(connection)
+        self.schedules = Schedules(connection, bodies)
         self.marks = Marks(connection, now)
-        self.incidents = Incidents(connection)
+        self.incidents = Incidents(connection, bodies)
         self.outcomes = Outcomes(connection)
-        self.traces = Traces(connection)
+        self.traces = Traces(connection, bodies)
         self.candidates = Candidates(connection, now)
         self.pruning = Pruning(connection)
         self.tokens = Tokens(connection, now)
-        self.calls = Calls(connection, now)
+        self.calls = Calls(connection, now, bodies)
         self.figures = Figures(connection, now)
         self.audit = Audit(connection, now)
 
@@ -79,16 +83,17 @@ class Store:
         self._is_sqlite = self._engine.dialect.name == "sqlite"
         self._now = now
         self._ring = ring
+        self.bodies = Bodies()
         # Threads queue here, which is fairer and quicker than SQLite's own sleep and retry.
         self._turn = threading.Lock()
 
-    def migrate(self) -> None:
+    def migrate(self, revision: str = "head") -> None:
         config = Config()
         config.set_main_option("script_location", MIGRATIONS.replace("%", "%%"))
         try:
             with self._locked() as connection:
                 config.attributes["connection"] = connection
-                command.upgrade(config, "head")
+                command.upgrade(config, revision)
         except CommandError as error:
             raise SetupError(f"the database was written by a newer Muster ({error})") from None
 
@@ -96,6 +101,11 @@ class Store:
         """Of the schema. It is read as a writer, which proves that Muster could take its turn."""
         with self._locked() as connection:
             return MigrationContext.configure(connection).get_current_revision()
+
+    def try_a_write(self) -> None:
+        """Raise `StoreUnavailable` unless the database takes a write. A full disk still answers reads."""
+        with self.write() as transaction:
+            transaction.memos.put("write probe", secrets.token_hex(PROBE_BYTES // 2), keep_s=0)
 
     def may_create_tables(self) -> bool:
         with self._connection() as connection:
@@ -109,7 +119,7 @@ class Store:
         A conditional update of `one_row` needs no turn on PostgreSQL, where the row's own lock orders it.
         """
         with self._unordered() if one_row and not self._is_sqlite else self._locked() as connection:
-            transaction = Transaction(connection, self._now())
+            transaction = Transaction(connection, self._now(), self.bodies)
             yield transaction
         for job in transaction.agenda.made_due:
             self._ring(job)
@@ -119,7 +129,7 @@ class Store:
     @contextmanager
     def read(self) -> Iterator[Transaction]:
         with self._connection() as connection:
-            yield Transaction(connection, self._now())
+            yield Transaction(connection, self._now(), self.bodies)
 
     def close(self) -> None:
         self._engine.dispose()
@@ -172,3 +182,4 @@ def _engine(address: str) -> Engine:
 def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     connection.execute("PRAGMA journal_mode = WAL")
     connection.execute("PRAGMA synchronous = FULL")
+    connection.execute("PRAGMA secure_delete = ON")

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, Select, case, func, select, un
 
 from bot.model.llm import Usage
 from bot.model.task import ACTIVE, WAITING
-from bot.store.agenda import STUCK
+from bot.store.agenda import STUCK, UNDO
 from bot.store.tables import agenda, model_calls, outbox, tasks
 
 UNFINISHED = (*WAITING, *ACTIVE)
@@ -55,7 +55,7 @@ class Figures:
 
     def lanes(self) -> dict[str, Waiting]:
         """A job that rests after a failure counts. One that a worker has does not."""
-        lane = case(((agenda.c.undo_at <= self._now) & (agenda.c.lane != STUCK), "undo"), else_=agenda.c.lane)
+        lane = case(((agenda.c.undo_at <= self._now) & (agenda.c.lane != STUCK), UNDO), else_=agenda.c.lane)
         free = agenda.c.holder.is_(None) | (agenda.c.leased_until <= self._now)
         return self._waiting(_since(lane, agenda.c.due_at).where(agenda.c.due_at <= self._now, free))
 

@@ -6,16 +6,29 @@ from sqlalchemy import Connection, bindparam, func, insert, select, update
 
 from bot.model.message import Message, Tap
 from bot.store.agenda import LeaseLost
-from bot.store.tables import inbox
+from bot.store.bodies import Bodies, encode
+from bot.store.tables import agenda, inbox
 
 _WAITING = (inbox.c.id == bindparam("its_id")) & ~inbox.c.handled
 _KNOWN = select(inbox.c.id).where(inbox.c.platform == bindparam("platform"), inbox.c.key == bindparam("key"))
 _ADD = insert(inbox).returning(inbox.c.id)
 _UNHANDLED = select(inbox).where(_WAITING)
 _MARK_HANDLED = update(inbox).where(_WAITING).values(handled=True)
+_THIS = inbox.alias()
+_OF_ITS_SENDER = select(inbox).join(
+    _THIS,
+    (_THIS.c.id == bindparam("its_id"))
+    & (inbox.c.sender == _THIS.c.sender)
+    & (inbox.c.received_at > _THIS.c.received_at - 3600),
+)
+_UNREAD = _OF_ITS_SENDER.where(~inbox.c.handled, inbox.c.message.is_not(None))
+_IN_LINE = select(agenda).where(agenda.c.kind == "message", agenda.c.subject == inbox.c.id, agenda.c.failures == 0)
+_EARLIER = _UNREAD.add_columns(_IN_LINE.exists().label("in_line")).where(inbox.c.id < _THIS.c.id)
+_NEXT = _UNREAD.with_only_columns(func.min(inbox.c.id))
 _COUNT_RECENT = select(func.count()).where(
     inbox.c.sender == bindparam("sender"),
     inbox.c.received_at > bindparam("since"),
+    inbox.c.received_at < bindparam("until"),
     inbox.c.id <= bindparam("up_to"),
     inbox.c.message.is_not(None),
 )
@@ -30,36 +43,48 @@ class Received:
     """How many messages its sender had sent in the minute up to and including this one."""
 
 
+@dataclass(frozen=True)
+class Earlier:
+    message: Message
+    is_in_line: bool
+    """It is neither with a model nor resting after a failure."""
+
+
 class Inbox:
-    def __init__(self, connection: Connection, now: float) -> None:
+    def __init__(self, connection: Connection, now: float, bodies: Bodies) -> None:
         self._connection = connection
         self._now = now
+        self._bodies = bodies
 
     def add(self, arrival: Message | Tap, sender: str) -> int | None:
         """Return its id, or None if it has been here before."""
         identity = {"platform": arrival.conversation.platform, "key": arrival.key}
         if self._connection.scalar(_KNOWN, identity):
             return None
-        message = arrival.model_dump_json() if isinstance(arrival, Message) else None
+        message = encode(arrival) if isinstance(arrival, Message) else None
         row = {"sender": sender, "received_at": self._now, "message": message, "handled": not message}
         return int(self._connection.execute(_ADD, identity | row).scalar_one())
 
     def defer(self, tap_id: int, tap: Tap) -> None:
-        self._connection.execute(
-            update(inbox).where(inbox.c.id == tap_id).values(tap=tap.model_dump_json(), handled=False)
-        )
+        self._connection.execute(update(inbox).where(inbox.c.id == tap_id).values(tap=encode(tap), handled=False))
 
     def unhandled(self, message_id: int) -> Received | None:
         row = self._connection.execute(_UNHANDLED, {"its_id": message_id}).first()
         if row is None:
             return None
-        recent = {"sender": row.sender, "since": row.received_at - 60, "up_to": row.id}
-        arrival = Message.model_validate_json(row.message) if row.message else Tap.model_validate_json(row.tap)
+        recent = {"sender": row.sender, "since": row.received_at - 60, "until": row.received_at + 1, "up_to": row.id}
+        arrival: Message | Tap | None = (
+            self._bodies.decode(Message, "message", row.id, row.message)
+            if row.message
+            else self._bodies.decode(Tap, "message", row.id, row.tap)
+        )
+        if arrival is None:
+            return None
         return Received(row.id, row.received_at, arrival, self._connection.scalar(_COUNT_RECENT, recent) or 0)
 
     def message(self, message_id: int) -> Message | None:
         body = self._connection.scalar(select(inbox.c.message).where(inbox.c.id == message_id))
-        return Message.model_validate_json(body) if body else None
+        return self._bodies.decode(Message, "message", message_id, body) if body else None
 
     def is_behind(self, message_id: int) -> bool:
         """Whether an earlier message of the same sender is still being read."""
@@ -67,6 +92,17 @@ class Inbox:
         recent = (inbox.c.sender == this.sender, inbox.c.received_at > this.received_at - 3600)
         earlier = select(inbox.c.id).where(*recent, inbox.c.id < message_id, ~inbox.c.handled)
         return self._connection.execute(earlier.limit(1)).first() is not None
+
+    def unhandled_before(self, message_id: int) -> list[Earlier]:
+        """The earlier messages of the same sender that are still to be read."""
+        rows = self._connection.execute(_EARLIER, {"its_id": message_id})
+        decoded = ((self._bodies.decode(Message, "message", row.id, row.message), row.in_line) for row in rows)
+        return [Earlier(message, in_line) for message, in_line in decoded if message]
+
+    def next_of_sender(self, message_id: int) -> int | None:
+        """The oldest message of the same sender that is still to be read."""
+        found: int | None = self._connection.scalar(_NEXT, {"its_id": message_id})
+        return found
 
     def mark_handled(self, message_id: int) -> None:
         """Of two workers that read one message, only the first gets to commit what it made of it."""
@@ -76,4 +112,5 @@ class Inbox:
     def latest(self, platform: str, limit: int) -> list[tuple[float, Message]]:
         query = select(inbox).where(inbox.c.platform == platform, inbox.c.message.is_not(None))
         rows = self._connection.execute(query.order_by(inbox.c.id.desc()).limit(limit)).all()
-        return [(row.received_at, Message.model_validate_json(row.message)) for row in reversed(rows)]
+        decoded = ((row.received_at, self._bodies.decode(Message, "message", row.id, row.message)) for row in rows)
+        return [(at, message) for at, message in decoded if message][::-1]

@@ -5,14 +5,16 @@ from collections.abc import Collection, Sequence
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
 
 from bot.model.incident import Incident
+from bot.store.bodies import Bodies, encode
 from bot.store.tables import incidents
 
 PAGE = 500
 
 
 class Incidents:
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, bodies: Bodies) -> None:
         self._connection = connection
+        self._bodies = bodies
 
     def save(self, batch: Sequence[Incident]) -> None:
         """Give a number to each that has none."""
@@ -58,9 +60,9 @@ class Incidents:
 
     def _where(self, condition: ColumnElement[bool], limit: int | None = None) -> list[Incident]:
         """Oldest first."""
-        query = select(incidents.c.body).where(condition, incidents.c.body.is_not(None))
-        bodies = self._connection.scalars(query.order_by(incidents.c.number).limit(limit))
-        return [Incident.model_validate_json(body) for body in bodies]
+        query = select(incidents.c.number, incidents.c.body).where(condition, incidents.c.body.is_not(None))
+        rows = self._connection.execute(query.order_by(incidents.c.number).limit(limit))
+        return self._bodies.decode_all(Incident, "incident", rows)
 
 
 def _row(incident: Incident) -> dict[str, object]:
@@ -69,5 +71,5 @@ def _row(incident: Incident) -> dict[str, object]:
         "likeness": incident.likeness,
         "state": incident.state,
         "alert_group": incident.alerting.group if incident.alerting else None,
-        "body": incident.model_dump_json(),
+        "body": encode(incident),
     }

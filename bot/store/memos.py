@@ -1,6 +1,6 @@
 """Short-lived strings that processes share: an adapter's notes, directory look-ups, and who holds a socket."""
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, select
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from bot.store.tables import memos
 
@@ -36,6 +36,10 @@ class Memos:
             return None
         self._connection.execute(delete(memos).where(memos.c.key == row.key))
         return str(row.value)
+
+    def set_back(self, seconds: float) -> None:
+        """Follow a clock that was set back, so that no memo outlives its time."""
+        self._connection.execute(update(memos).values(expires_at=memos.c.expires_at - seconds))
 
     def hold(self, key: str, holder: str, for_s: float) -> bool:
         """Take or renew a lease, unless someone else has it. Renewing it for no time gives it up."""

@@ -1,11 +1,14 @@
 """The latest state of each card, and how much of it the platform has seen."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from sqlalchemy import Connection, bindparam, func, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, func, insert, select, update
 
 from bot.model.card import Card
 from bot.model.chat import Posted
+from bot.model.message import Conversation
+from bot.store.bodies import Bodies, encode
 from bot.store.tables import outbox
 
 _IS = outbox.c.id == bindparam("its_id")
@@ -40,13 +43,14 @@ class Shown:
 
 
 class Outbox:
-    def __init__(self, connection: Connection, now: float) -> None:
+    def __init__(self, connection: Connection, now: float, bodies: Bodies) -> None:
         self._connection = connection
         self._now = now
+        self._bodies = bodies
 
     def put(self, posted: Posted, *, replace: bool, handle: str | None = None) -> int | None:
         """Return the card's id if there is now something to send. With `handle`, it goes over that message."""
-        body = posted.model_dump_json()
+        body = encode(posted)
         row = self._connection.execute(_BY_KEY, {"key": posted.key}).first()
         if row is None:
             first = {"key": posted.key, "platform": posted.conversation.platform, "created_at": self._now}
@@ -57,9 +61,9 @@ class Outbox:
         return int(row.id)
 
     def unsent(self, card_id: int) -> Unsent | None:
-        if (row := self._connection.execute(_UNSENT, {"its_id": card_id}).first()) is None:
+        row = self._connection.execute(_UNSENT, {"its_id": card_id}).first()
+        if row is None or (posted := self._posted(row)) is None:
             return None
-        posted = Posted.model_validate_json(row.posted)
         times = (row.sent_at or 0, row.not_before or 0, row.created_at)
         return Unsent(row.id, posted, row.version, row.handle, row.sent_stage, *times, row.progress_sent)
 
@@ -93,21 +97,36 @@ class Outbox:
     def hold_back(self, card_id: int, until: float) -> None:
         self._change(card_id, not_before=until)
 
+    def set_back(self, seconds: float) -> None:
+        """Follow a clock that was set back, so that no card is held up by it."""
+        earlier = {name: outbox.c[name] - seconds for name in ("sent_at", "not_before")}
+        ahead = (outbox.c.sent_at > self._now) | (outbox.c.not_before > self._now)
+        self._connection.execute(update(outbox).where(ahead).values(earlier))
+
     def held_back_until(self, card_id: int) -> float:
         return float(self._connection.scalar(_NOT_BEFORE, {"its_id": card_id}) or 0)
 
     def card(self, key: str) -> Card | None:
         row = self._connection.execute(_BY_KEY, {"key": key}).first()
-        return Posted.model_validate_json(row.posted).card if row else None
+        return posted.card if row and (posted := self._posted(row)) else None
+
+    def conversation_of_task(self, number: int) -> Conversation | None:
+        """Where its card is, found without reading the task."""
+        first = select(outbox).where(outbox.c.key.like(f"e{number}-%")).order_by(outbox.c.id).limit(1)
+        row = self._connection.execute(first).first()
+        return posted.conversation if row and (posted := self._posted(row)) else None
 
     def at(self, platform: str, handle: str) -> Shown | None:
         row = self._connection.execute(_BY_HANDLE, {"handle": handle, "platform": platform}).first()
-        return Shown(row.id, Posted.model_validate_json(row.posted).card, row.sent_at) if row else None
+        return Shown(row.id, posted.card, row.sent_at) if row and (posted := self._posted(row)) else None
 
     def latest(self, platform: str, limit: int) -> list[tuple[float, Posted]]:
         query = select(outbox).where(outbox.c.platform == platform).order_by(outbox.c.id.desc()).limit(limit)
         rows = self._connection.execute(query).all()
-        return [(row.created_at, Posted.model_validate_json(row.posted)) for row in reversed(rows)]
+        return [(row.created_at, posted) for row in reversed(rows) if (posted := self._posted(row))]
+
+    def _posted(self, row: Row[*tuple[Any, ...]]) -> Posted | None:
+        return self._bodies.decode(Posted, "card", row.id, row.posted)
 
     def _change(self, card_id: int, **values: object) -> None:
         self._connection.execute(_CHANGE, {"its_id": card_id, **values})

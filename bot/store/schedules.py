@@ -2,12 +2,14 @@ from sqlalchemy import Connection, insert, select, update
 
 from bot.model.schedule import Schedule
 from bot.store.agenda import LeaseLost
+from bot.store.bodies import Bodies, encode
 from bot.store.tables import schedules
 
 
 class Schedules:
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, bodies: Bodies) -> None:
         self._connection = connection
+        self._bodies = bodies
 
     def save(self, schedule: Schedule) -> None:
         """Raise `LeaseLost` if the version that was read has been replaced. That is why two replicas fire once."""
@@ -19,15 +21,15 @@ class Schedules:
         )
         schedule.version += 1
         values = {"version": schedule.version, "deleted": schedule.state == "deleted"}
-        if not self._connection.execute(as_read.values(body=schedule.model_dump_json(), **values)).rowcount:
+        if not self._connection.execute(as_read.values(body=encode(schedule), **values)).rowcount:
             raise LeaseLost
 
     def get(self, number: int) -> Schedule | None:
         body = self._connection.scalar(
             select(schedules.c.body).where(schedules.c.number == number, ~schedules.c.deleted)
         )
-        return Schedule.model_validate_json(body) if body else None
+        return self._bodies.decode(Schedule, "schedule", number, body) if body is not None else None
 
     def all(self) -> list[Schedule]:
-        query = select(schedules.c.body).where(~schedules.c.deleted).order_by(schedules.c.number)
-        return [Schedule.model_validate_json(body) for body in self._connection.scalars(query)]
+        query = select(schedules.c.number, schedules.c.body).where(~schedules.c.deleted).order_by(schedules.c.number)
+        return self._bodies.decode_all(Schedule, "schedule", self._connection.execute(query))

@@ -1,9 +1,10 @@
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from sqlalchemy import ColumnElement, Connection, bindparam, insert, select, update
 
 from bot.model.task import ACTIVE, State, Task
 from bot.store.agenda import LeaseLost
+from bot.store.bodies import Bodies, encode
 from bot.store.tables import tasks
 
 LARGEST_NUMBER = 2**31 - 1
@@ -16,8 +17,9 @@ _REPLACE = update(tasks).where(_IS, tasks.c.version == bindparam("as_read"))
 
 
 class Tasks:
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, bodies: Bodies) -> None:
         self._connection = connection
+        self._bodies = bodies
 
     def save(self, task: Task) -> None:
         """Number a new task, or replace the version that was read. Raise `LeaseLost` if that has been replaced."""
@@ -25,7 +27,7 @@ class Tasks:
             task.number = self._connection.execute(_ADD, {"version": task.version, "state": task.state}).scalar_one()
         which = {"its_number": task.number, "as_read": task.version}
         task.version += 1
-        row = {"version": task.version, "state": task.state, "body": task.model_dump_json(), **_indexed(task)}
+        row = {"version": task.version, "state": task.state, "body": encode(task), **_indexed(task)}
         if not self._connection.execute(_REPLACE, which | row).rowcount:
             raise LeaseLost
 
@@ -35,7 +37,12 @@ class Tasks:
 
     def get(self, number: int) -> Task | None:
         body = self._connection.scalar(_BODY, {"its_number": number}) if 0 < number <= LARGEST_NUMBER else None
-        return Task.model_validate_json(body) if body else None
+        return self._bodies.decode(Task, "task", number, body) if body is not None else None
+
+    def unreadable_drills(self) -> list[int]:
+        """Those that have begun and not ended."""
+        begun = select(tasks.c.number).where(tasks.c.state.in_(ACTIVE), tasks.c.drill_at.is_not(None))
+        return [number for number in self._connection.scalars(begun).all() if self.get(number) is None]
 
     def in_states(self, states: Iterable[State], workload_uid: str | None = None) -> list[Task]:
         on_workload = [] if workload_uid is None else [tasks.c.workload_uid == workload_uid]
@@ -43,6 +50,11 @@ class Tasks:
 
     def latest(self, limit: int) -> list[Task]:
         return self._where(limit=limit)
+
+    def before(self, number: int | None, states: Collection[State], limit: int) -> list[Task]:
+        conditions = [tasks.c.number < number] if number else []
+        conditions += [tasks.c.state.in_(states)] if states else []
+        return self._where(*conditions, limit=limit)
 
     def begun_on(self, workload_uid: str, limit: int) -> list[Task]:
         on_workload = (tasks.c.state.in_((*ACTIVE, "done", "failed")), tasks.c.workload_uid == workload_uid)
@@ -60,9 +72,15 @@ class Tasks:
         return {tuple(name.rsplit("/", 2)) for name in names}
 
     def _where(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Task]:
-        """Newest first."""
-        query = select(tasks.c.body).where(*conditions).order_by(tasks.c.number.desc()).limit(limit)
-        return [Task.model_validate_json(body) for body in self._connection.scalars(query)]
+        """Newest first. Rows that cannot be read do not count towards the limit."""
+        query = select(tasks.c.number, tasks.c.body).where(*conditions).order_by(tasks.c.number.desc())
+        found: list[Task] = []
+        while rows := self._connection.execute(query.limit(limit)).all():
+            found += self._bodies.decode_all(Task, "task", rows)
+            if limit is None or len(rows) < limit or len(found) >= limit:
+                break
+            query = query.where(tasks.c.number < rows[-1].number)
+        return found[:limit]
 
 
 def _indexed(task: Task) -> dict[str, object]:

@@ -164,7 +164,7 @@ def test_context_belongs_to_one_person_in_one_thread_and_expires(bot):
     assert say(bot, "restart it").state == "asking"
 
 
-def test_a_message_that_overtakes_the_one_before_it_uses_no_older_context(bot):
+def test_a_message_that_is_picked_up_before_the_one_before_it_waits_for_its_context(bot):
     say(bot, "status cart")
     for text in ("status checkout", "restart it"):
         bot.deliver(bot.slack.mention(text, thread=THREAD))
@@ -172,4 +172,4 @@ def test_a_message_that_overtakes_the_one_before_it_uses_no_older_context(bot):
         later = max(job.subject for job in tx.agenda.due(10) if job.kind == "message")
     work(bot.app, "message", later)
     bot.drain()
-    assert [card.state for card in bot.slack.shown() if card.task] == ["asking"]
+    assert [(card.state, "checkout" in card.text) for card in bot.slack.shown() if card.task] == [("planned", True)]

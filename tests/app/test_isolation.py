@@ -1,5 +1,8 @@
 """A cluster or a platform that hangs costs the others nothing."""
 
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from bot.app.breaker import OPEN_FOR_S
@@ -67,6 +70,54 @@ def test_an_undo_goes_on_trying_through_an_open_breaker_in_a_lane_of_its_own(bot
         assert lanes(bot) == {"E1": "stuck", "E2": "undo"}
     bot.reaches(stuck, "done")
     assert bot.replicas("ledger", bot.staging) == 2
+
+
+def test_the_undos_of_a_cluster_that_is_known_to_hang_leave_the_shared_lane_without_a_call(bot):
+    bot.sandbox.deploy("stock", namespace=bot.staging)
+    for name in ("ledger", "stock"):
+        bot.run(f"scale {name} to 3 for 60s", until="holding")
+    with pytest.MonkeyPatch.context() as patch:
+        hang = hang_staging(bot, patch)
+        bot.say("status ledger")
+        bot.sandbox.sleep(60)
+        calls = hang.calls
+        assert lanes(bot) == {"E1": "undo", "E2": "undo"}
+        for number in (1, 2):
+            work(bot.app, "task", number)
+        assert (hang.calls, lanes(bot)) == (calls, {"E1": "stuck", "E2": "stuck"})
+        for number in (1, 2):
+            work(bot.app, "task", number)  # its undo begins
+        assert lanes(bot) == {"E1": "stuck", "E2": "stuck"}
+
+
+def test_a_cluster_whose_first_calls_have_not_timed_out_yet_leaves_a_worker_for_the_others(bot, monkeypatch):
+    for name in ("stock", "search"):
+        bot.sandbox.deploy(name, namespace=bot.staging)
+    for name in ("ledger", "stock", "search", "cart"):
+        card = bot.run(f"scale {name} to 3 for 60s", until="holding")
+    bot.sandbox.sleep(60)
+    for number in (1, 2, 3):
+        work(bot.app, "task", number)
+    called, answer = threading.Semaphore(0), threading.Event()
+
+    def hang(*_):
+        called.release()
+        answer.wait()
+        raise ClusterError("no answer in time")
+
+    monkeypatch.setattr(bot.app.fleet.clusters["staging"].cluster, "get", hang)
+    with ThreadPoolExecutor() as workers:
+        try:
+            for number in (1, 2):
+                workers.submit(work, bot.app, "task", number)
+                assert called.acquire(timeout=30)
+            workers.submit(work, bot.app, "task", 3).result(timeout=30)
+            assert lanes(bot) == {"E3": "stuck", "E4": "undo"}
+            for _ in range(2):
+                work(bot.app, "task", 4)
+            assert (card.task, bot.replicas("cart")) == ("E4", 2)
+        finally:
+            answer.set()
 
 
 def test_a_hung_platform_is_not_called_for_each_waiting_card(bot):

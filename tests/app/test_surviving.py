@@ -208,7 +208,7 @@ def test_a_busy_database_never_gets_a_request_given_up(bot, monkeypatch):
         raise StoreUnavailable("the database is busy")
 
     with monkeypatch.context() as meanwhile:
-        meanwhile.setattr(bot.app.reader, "read", busy)
+        meanwhile.setattr(bot.app.fleet, "locate", busy)
         assert bot.say("scale payment-gateway to 3") is None
         bot.wait(30)
     bot.wait(2)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import signal
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -94,6 +95,27 @@ def test_after_kill_9_it_starts_again_and_undoes_what_was_due(site):
     site.card("done")
     assert site.replicas() == 2
     eventually(lambda: any("sre-admin" in card.text for card in site.slack.shown()))
+
+
+def test_a_start_on_an_emptied_database_says_what_nobody_will_undo(site):
+    running = site.serve()
+    site.confirm("scale cart to 3 for 1h")
+    site.card("holding")
+    running.process.kill()
+    running.process.wait()
+    shutil.rmtree(site.folder / "data")
+    site.serve().prints(r'"ERROR".*muster recover --force.*Deployment cart')
+
+
+@pytest.mark.skipif(not hasattr(psutil.Process, "rlimit"), reason="only Linux can limit another process's files")
+def test_it_is_not_ready_while_its_disk_takes_no_write(site):
+    process = psutil.Process(site.serve().process.pid)
+    readyz = httpx.URL(site.hook).copy_with(path="/readyz")
+    process.rlimit(psutil.RLIMIT_FSIZE, (0, psutil.RLIM_INFINITY))
+    answer = httpx.get(readyz, timeout=30)
+    assert (answer.status_code, answer.json()["store"]) == (503, False)
+    process.rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY, psutil.RLIM_INFINITY))
+    eventually(lambda: httpx.get(readyz, timeout=30).json()["store"])
 
 
 def test_the_embedded_redis_is_replaced_if_it_dies(site):

@@ -112,7 +112,7 @@ def test_a_job_that_is_scheduled_while_it_runs_is_rung_when_it_is_released(store
     lease = claim(store)
     rung.clear()
     with store.write() as tx:
-        tx.agenda.schedule("task", 1, tx.now, undo_at=0)
+        tx.agenda.schedule("task", 1, tx.now, undo_at=tx.now)
     assert rung == []
     with store.write() as tx:
         tx.agenda.release(lease)

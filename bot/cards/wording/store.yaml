@@ -1,0 +1,10 @@
+# When what is stored, or the machine that stores it, is at fault.
+unreadable: ["The stored record of {name} cannot be read ({cause}). Everything else carries on without it.", "{name} 的存储记录无法读取（{cause}）。其余功能不受影响。"]
+unreadable.unfinished: ["{lead} This task has not ended, and Muster can neither finish nor undo it. An admin has to repair the row, or undo it with “muster recover --force”.", "{lead}该任务尚未结束，Muster 无法继续执行或恢复它。请管理员修复这条记录，或用“muster recover --force”恢复。"]
+refuse.unreadable_task: ["The stored record of {task} cannot be read, so nothing was done. If it is in force, an admin can undo it with “muster recover --force”.", "{task} 的存储记录无法读取，未做处理。如果它仍在生效，管理员可用“muster recover --force”恢复。"]
+stopped.not_all: ["{stopped} NOT ended, as the stored record cannot be read: {drills}. An admin can undo that with “muster recover --force”.", "{stopped}以下演练的存储记录无法读取，未能结束：{drills}。管理员可用“muster recover --force”恢复。"]
+no_wording: ["(Muster has no words for {wording}.)", "（Muster 无法显示 {wording}。）"]
+undrawable: ["{task} is {state}. Its card could not be drawn; the cause is in Muster's log.", "{task} 当前{state}。卡片无法生成，原因见 Muster 日志。"]
+orphans: ["The clusters hold {count:change|changes} of Muster's that no task in the database will undo. The database may have been emptied, or restored from an older copy. Run “muster recover --force”.", "集群上有 {count} 项 Muster 的变更，数据库里没有任务会恢复它们。数据库可能被清空，或从旧备份还原。请运行“muster recover --force”。"]
+clock.set_back: ["The clock was set back by {step:duration}. What is in force keeps its length, so its end time on the card has moved.", "时钟被回拨了 {step:duration}。生效中的任务时长不变，卡片上的结束时间已相应调整。"]
+note.clock: ["Muster's clock was set back by {step:duration}. This still ends after the time that was confirmed.", "Muster 的时钟被回拨了 {step:duration}。本任务仍按确认的时长结束。"]
