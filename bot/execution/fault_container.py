@@ -48,7 +48,8 @@ def with_container(step: RunFault, pod: KubeObject, mark: str, started_at: float
     path = ("spec", "ephemeralContainers")
     # Among the application's processes it would die with them when a probe fails, and leave its rules behind.
     target = {} if step.changes_network else {"targetContainerName": step.container}
-    container = _container(step, mark, started_at) | target
+    mounts = [{"name": name, "mountPath": f"/muster/tmpfs/{name}", "readOnly": True} for name in step.volumes]
+    container = _container(step, mark, started_at) | target | ({"volumeMounts": mounts} if mounts else {})
     return edited(pod, {path: [*(pod[path] or ()), container]})
 
 

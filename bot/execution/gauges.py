@@ -36,7 +36,8 @@ def read_gauge(run: Run, gauge: Gauge) -> float:
         return all(taint["key"] != "node.kubernetes.io/unschedulable" for taint in live["spec", "taints"] or ())
     pods = run.pods_of(Workload.of(live))
     if gauge.source == "restarts":
-        return sum(pod.restarts for pod in pods)
+        statuses = [status for pod in pods for status in pod.statuses if gauge.container in ("", status["name"])]
+        return sum(int(status.get("restartCount", 0)) for status in statuses)
     if gauge.source == "failing_pods":
         return sum(pod.problem is not None and pod.problem.reason in gauge.reasons for pod in pods)
     return sum(pod.ready for pod in pods)

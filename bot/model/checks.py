@@ -74,6 +74,8 @@ class Gauge(Frozen):
     target: ObjectRef
     reasons: tuple[str, ...] = ()
     """For `failing_pods`: which problems count."""
+    container: str = ""
+    """For `restarts`: whose count. Without it, those of every container."""
 
 
 class Reaches(Frozen):

@@ -62,6 +62,8 @@ class RunFault(Frozen):
     measure_script: str
     seconds: int
     capabilities: tuple[str, ...] = ()
+    volumes: tuple[str, ...] = ()
+    """The pod's volumes that it mounts read-only, to measure them."""
     observes: bool = False
     """It only measures the fault of an engine."""
 

@@ -99,6 +99,9 @@ def _given(
     """What the skill's expressions start from, unless it refuses to run on that."""
     given = subject.facts | _parameters(intent, skill) | {"tag": context.tag, "tolerance": DEFAULT_TOLERANCE}
     given |= {"seconds": hold_s or ONCE_S, "overlapping": ", ".join(task.id for task in overlapping)}
+    if context.engine in skill.engines:
+        # An engine puts its fault into the container's own cgroup.
+        given |= {"shared_cpu_limit": given["cpu_limit"], "shared_memory_limit": given["memory_limit"]}
     for condition in skill.refuse:
         if evaluate(condition.when, given):
             raise Refusal(say("refuse.requirement", why=condition.say.said(given)))

@@ -58,4 +58,5 @@ def gauge_of(source: GaugeSource, subject: Subject, steps: list[Step], reasons: 
         raise Refusal(say("refuse.no_service", service=subject.main.name))
     target = subject.related["service"].ref if source == "endpoints" else subject.main.ref
     claims = [step.target for step in steps if isinstance(step, Create) and source == "pending_claims"]
-    return Gauge(source=source, target=claims[0] if claims else target, reasons=reasons)
+    container = (subject.facts["container"] or "") if source == "restarts" else ""
+    return Gauge(source=source, target=claims[0] if claims else target, reasons=reasons, container=container)

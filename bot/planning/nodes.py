@@ -11,7 +11,8 @@ from bot.model.site import Place
 from bot.model.task import Choice, Unclear
 from bot.model.workload import Node, quantity
 from bot.planning.fleet import Fleet, Target
-from bot.planning.subject import MIB, NO_FACTS, Subject, radius_under
+from bot.planning.pod_facts import MIB
+from bot.planning.subject import NO_FACTS, Subject, radius_under
 from bot.planning.surroundings import tightest_budget
 
 

@@ -71,6 +71,7 @@ class StepMaker:
                 measure_script=measure.script if measure else IDLE_MEASURE,
                 capabilities=tuple(dict.fromkeys((*capabilities, *(measure.capabilities if measure else ())))),
                 seconds=self.values["seconds"],
+                volumes=tuple(self.values["tmpfs"] or ()) if measure and measure.mounts_tmpfs else (),
                 observes=observes,
             )
             for host in self.subject.hosts

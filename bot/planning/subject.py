@@ -7,21 +7,22 @@ from bot.model.base import Json
 from bot.model.checks import Fact
 from bot.model.errors import ClusterError, Refusal
 from bot.model.intent import Intent
-from bot.model.kube import REPLICAS, TEMPLATE, KubeObject, dig
+from bot.model.kube import REPLICAS, TEMPLATE, KubeObject
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Radius, Reach
 from bot.model.site import Place
 from bot.model.workload import Node, Pod, Workload, quantity
 from bot.planning.fleet import Target
+from bot.planning.pod_facts import pod_facts
 from bot.planning.surroundings import Budget, autoscaler_of, most_unavailable, service_of, tightest_budget
 
-MIB = 2**20
 # Every skill and adaptation sees every name, so that a rule for pods is simply false on a node.
 NO_FACTS: Json = dict.fromkeys([
     "kind", "name", "container", "image", "volumes", "cpu_limit", "memory_limit", "disk_limit", "liveness_s",
     "readiness_s", "host_network", "shares_processes", "replicas", "ready", "pods", "max_unavailable",
     "autoscaler_min", "autoscaler_max", "service", "node_cpu", "node_memory", "percent", "latency_ms",
-    "mounts", "pinned", "deletes_claims", "node_disk",
+    "mounts", "pinned", "deletes_claims", "node_disk", "sidecars", "shared_cpu_limit", "shared_memory_limit",
+    "no_cpu_limit", "no_memory_limit", "tmpfs", "writes_node_disk", "writes_claims", "host_pid", "host_cpu",
 ])  # fmt: skip
 
 
@@ -53,8 +54,7 @@ def workload_subject(intent: Intent, target: Target, taken: set[str]) -> Subject
     workload, pods = target.workload, target.pods()
     ready = _ready_pods(workload, pods)
     victims = _victims(intent, ready, taken)
-    for name in {pod["spec", "nodeName"] for pod in victims}:
-        _require_healthy_node(target, name)
+    nodes = [node for name in {pod["spec", "nodeName"] for pod in victims} if (node := _healthy_node(target, name))]
     budget, autoscaler, service = tightest_budget(target), autoscaler_of(target), service_of(target)
     ready_count = ("status", "numberReady" if workload.kind == "DaemonSet" else "readyReplicas")
     main = workload.main_container_of(victims[0])
@@ -62,6 +62,9 @@ def workload_subject(intent: Intent, target: Target, taken: set[str]) -> Subject
     index = names.index(workload.main_container.name)
     facts = {
         "pods": len(victims),
+        "host_cpu": min(
+            (math.floor(quantity(node["status", "capacity", "cpu"]) * 1000) for node in nodes), default=None
+        ),
         "autoscaler_min": autoscaler and autoscaler["spec", "minReplicas"],
         "autoscaler_max": autoscaler and autoscaler["spec", "maxReplicas"],
         "service": service and service.name,
@@ -70,7 +73,7 @@ def workload_subject(intent: Intent, target: Target, taken: set[str]) -> Subject
         place=target.place,
         main=workload,
         hosts=list(victims),
-        facts=NO_FACTS | facts | _workload_facts(workload, len(ready), index) | _pod_facts(victims[0], main.spec),
+        facts=NO_FACTS | facts | _workload_facts(workload, len(ready), index) | pod_facts(victims[0], main.spec),
         radius=radius_under(budget, len(victims), len(ready)),
         premises=[
             *(Fact.of(workload, path) for path in (REPLICAS, ready_count, TEMPLATE)),
@@ -113,29 +116,6 @@ def _workload_facts(workload: Workload, ready: int, container_index: int) -> Jso
     }
 
 
-def _pod_facts(pod: Pod, container: Json) -> Json:
-    def limit(resource: str, unit: float) -> int | None:
-        amount = dig(container, "resources", "limits", resource)
-        return math.ceil(float(quantity(amount)) / unit - 1e-9) if amount else None
-
-    def patience(probe: str) -> int | None:
-        """How long the probe may fail before the kubelet acts."""
-        settings = container.get(probe)
-        return settings and settings.get("periodSeconds", 10) * settings.get("failureThreshold", 3)
-
-    return {
-        "container": container["name"],
-        "image": container["image"],
-        "cpu_limit": limit("cpu", 0.001),
-        "memory_limit": limit("memory", MIB),
-        "disk_limit": limit("ephemeral-storage", MIB),
-        "liveness_s": patience("livenessProbe"),
-        "readiness_s": patience("readinessProbe"),
-        "host_network": bool(pod["spec", "hostNetwork"]),
-        "shares_processes": bool(pod["spec", "hostPID"] or pod["spec", "shareProcessNamespace"]),
-    }
-
-
 def _victims(intent: Intent, ready: list[Pod], taken: set[str]) -> list[Pod]:
     if intent.pod:
         candidates = [pod for pod in ready if pod.name == intent.pod]
@@ -152,12 +132,14 @@ def _victims(intent: Intent, ready: list[Pod], taken: set[str]) -> list[Pod]:
     return candidates[:count]
 
 
-def _require_healthy_node(target: Target, name: str) -> None:
+def _healthy_node(target: Target, name: str) -> KubeObject | None:
+    """The node, if it can be read. Refuse one that is ailing."""
     try:
         node = target.cluster.get("Node", "", name)
     except ClusterError as error:
         if not error.permanent:
             raise
-        return  # a pod drill does not call for the cluster-wide right to read nodes
+        return None  # a pod drill does not call for the cluster-wide right to read nodes
     if node and (ailments := Node.of(node).ailments):
         raise Refusal(say("refuse.sick_node", node=name, ailments=", ".join(ailments)))
+    return node

@@ -31,6 +31,8 @@ class Measure(Frozen):
     script: str
     """Takes about a second and prints one number. Never templated."""
     capabilities: tuple[Literal["NET_RAW"], ...] = ()
+    mounts_tmpfs: bool = False
+    """The script finds the pod's memory-backed volumes under /muster/tmpfs, read-only."""
 
 
 class GaugeCheck(Frozen):

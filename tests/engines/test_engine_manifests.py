@@ -80,8 +80,10 @@ def test_a_skill_cannot_change_what_is_hit_or_for_how_long(engine, fault, aim, c
 def test_each_engine_is_asked_for_the_millicores_that_pod_cpu_measures():
     skill = load_skills()["pod-cpu"]
     for limit, millicores in ((200, 160), (2500, 2000), (None, 800)):
-        blade = matchers(manifest_of(skill, "chaosblade", PODS, cpu_limit=limit, percent=80))
-        mesh = manifest_of(skill, "chaosmesh", PODS, cpu_limit=limit, percent=80)["spec"]["stressors"]["cpu"]
+        blade = matchers(manifest_of(skill, "chaosblade", PODS, cpu_limit=limit, shared_cpu_limit=limit, percent=80))
+        mesh = manifest_of(skill, "chaosmesh", PODS, cpu_limit=limit, shared_cpu_limit=limit, percent=80)["spec"][
+            "stressors"
+        ]["cpu"]
         assert int(*blade["cpu-count"]) * int(*blade["cpu-percent"]) * 10 == millicores
         assert mesh["workers"] * mesh["load"] * 10 == millicores
 
