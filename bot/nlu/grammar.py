@@ -15,6 +15,7 @@ from bot.nlu.decisions import extended, read_decision
 from bot.nlu.doubts import Unsettled, unknown_name
 from bot.nlu.lifetime import with_lifetime
 from bot.nlu.moods import ASKING, wonders
+from bot.nlu.plan_only import as_what_if, says_plan_only
 from bot.nlu.questions import read_question
 from bot.nlu.reasons import as_complaints
 from bot.nlu.scanning import scan
@@ -45,8 +46,10 @@ class Grammar:
         previous = understood(previous)
         spans = scan(text, self.vocabulary)
         if glass := next((span for span in spans if span.kind == "glass"), None):
-            return self._breaking_glass(text[: glass.start], text[glass.end :], previous)
-        return self.read_spans(text, spans, previous)
+            intent = self._breaking_glass(text[: glass.start], text[glass.end :], previous)
+        else:
+            intent = self.read_spans(text, spans, previous)
+        return as_what_if(intent) if says_plan_only(text) else intent
 
     def _breaking_glass(self, before: str, after: str, previous: Intent | None) -> Intent:
         """In "restart cart, break glass: WHY" the rest is free text. In "break glass: restart cart, WHY" it is not."""
@@ -80,7 +83,9 @@ class Grammar:
             intent = read_decision(text, spans, amending=previous is not None) or self._corrected(spans, previous)
         except Unsettled as unsettled:
             intent = unsettled.intent
-        return with_lifetime(intent, spans, previous)
+        # A correction or an answer may replace the whole order, and it is still a what-if.
+        supposed = (previous is not None and previous.dry_run) or any(span.kind == "whatif" for span in spans)
+        return with_lifetime(as_what_if(intent) if supposed else intent, spans, previous)
 
     def _corrected(self, spans: Sequence[Span], previous: Intent | None) -> Intent:
         """What follows "no wait" or 不对 amends what came before it, just as feedback on a card does."""

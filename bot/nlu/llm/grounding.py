@@ -12,6 +12,7 @@ from bot.nlu.lifetime import with_lifetime
 from bot.nlu.llm.prompt import Reply
 from bot.nlu.llm.tracing import Ungrounded, traced
 from bot.nlu.moods import ASKING, wonders
+from bot.nlu.plan_only import as_what_if, says_plan_only
 from bot.nlu.recurrence import speaks_of_recurring
 from bot.nlu.remarks import QUALIFIERS, qualifies
 from bot.nlu.sentence import Sentence
@@ -37,6 +38,11 @@ def needs_a_model(sentence: Sentence, reading: Intent) -> bool:
 
 def ground(reply: Reply, sentence: Sentence, model: str) -> Intent:
     """Raise `Ungrounded` unless the action, each name and each number can be found in the message."""
+    intent = _grounded(reply, sentence, model)
+    return as_what_if(intent) if says_plan_only(sentence.text) else intent
+
+
+def _grounded(reply: Reply, sentence: Sentence, model: str) -> Intent:
     quoted = _quoted(reply, sentence)
     if sentence.is_negated or any(clause.has("not") and _overlap(clause, quoted) for clause in sentence.clauses):
         raise Ungrounded("the message holds a negation")
