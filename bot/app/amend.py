@@ -2,14 +2,14 @@
 
 from typing import get_args
 
-from bot.app import answer, propose, publish, records
+from bot.app import answer, feedback, propose, publish, records
 from bot.app.context import App
 from bot.model.card import Card
 from bot.model.errors import Refusal
-from bot.model.intent import Change, Intent, Question
+from bot.model.intent import Question
 from bot.model.phrase import say
 from bot.model.staff import Person
-from bot.model.task import Amendment, Task, Unclear
+from bot.model.task import Amendment, Ask, Objection, Task, Unclear
 
 
 def attend(app: App, task: Task) -> None:
@@ -26,7 +26,10 @@ def attend(app: App, task: Task) -> None:
         except Refusal as refusal:
             task.finish("refused", refusal.why, app.now())
         except Unclear as unclear:
-            task.ask, task.amendment = unclear.ask, None
+            _ask_back(app, task, amendment, unclear.ask)
+        except feedback.NoAnswer:
+            task.ask, task.amendment = amendment.answers, None
+            task.note = say("note.no_answer", answer=amendment.text)
 
     with app.store.write() as tx:
         publish.save(app, tx, task, propose.next_look(task, tx.now))
@@ -35,6 +38,13 @@ def attend(app: App, task: Task) -> None:
         if reply:
             card, reader = reply
             publish.post(app, tx, f"{task.mark}:answer", task.conversation, card, task.language, reader)
+
+
+def _ask_back(app: App, task: Task, amendment: Amendment, ask: Ask) -> None:
+    if task.former_plan and not amendment.answers:
+        task.objection = Objection(by=amendment.by, text=amendment.text)
+    task.ask, task.amendment, task.note = ask, None, None
+    task.expires_at = app.now() + app.guard.limits.card_lifetime
 
 
 def _after_drill(app: App, task: Task) -> Amendment | None:
@@ -52,35 +62,23 @@ def _revise(app: App, task: Task, amendment: Amendment) -> tuple[Card, str | Non
     """If the task was a question, return its answer and whom that is private to."""
     person = app.guard.still_staff(amendment.by)
     if amendment.text:
-        intent = _read_feedback(app, task, amendment)
+        if amendment.answers:
+            intent = feedback.read_answer(app, task.intent, amendment.answers, amendment.text)
+        else:
+            intent = feedback.read_feedback(app, task, amendment.text)
         if intent is None:
             rejected = say("outcome.rejected_because", who=amendment.by.label, feedback=amendment.text)
             task.finish("rejected", rejected, app.now())
             return None
         task.intent = intent
+    task.former_plan = task.objection = None
+    # Whoever supplies a value is an author, and so cannot be the second person for it.
     if task.authors[-1] != amendment.by:
         task.authors.append(amendment.by)
     if task.intent.action in get_args(Question):
         return _answer(app, task, person, amendment.user_id)
     propose.draft(app, task, person)
     return None
-
-
-def _read_feedback(app: App, task: Task, amendment: Amendment) -> Intent | None:
-    """The amended intent, or None if the feedback only declines."""
-    before = task.intent
-    intent = app.reader.read(amendment.text, before)
-    if intent.action == "clarify" and not (
-        intent.doubt and intent.doubt.kind == "unknown_name" and intent.doubt.partial
-    ):
-        task.note = None
-        raise Unclear(say("ask.amendment", feedback=amendment.text))
-    same_kind = Question if before.action in get_args(Question) else Change
-    if intent.action not in ("clarify", *get_args(same_kind)):
-        return None
-    # These were about the workload that was meant before.
-    moved_on = before.service is not None and intent.service != before.service
-    return intent.but(kind=None, replicas_said_now=None) if moved_on and intent.kind == before.kind else intent
 
 
 def _answer(app: App, task: Task, person: Person, user_id: str) -> tuple[Card, str | None]:

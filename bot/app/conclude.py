@@ -85,6 +85,8 @@ def _remember(tx: Transaction, handled: Handled, person: Person) -> None:
     remember = partial(last_request.remember, tx, person, handled.message.conversation, handled.message_id)
     if isinstance(response, Task):
         remember(task=response.number)
+    elif request and request.intent.action == "extend" and request.intent.duration_s is None:
+        remember(intent=request.intent)  # for the "30m" that answers it
     elif isinstance(response, Decision) and response.pointer:
         remember(task=response.pointer.number)
     elif request and request.intent.action in WORKLOAD_QUESTIONS:

@@ -22,7 +22,8 @@ def from_words(app: App, person: Person, message: Message, intent: Intent, langu
     assert intent.action in ("confirm", "reject", "recover", "extend", "keep", "run", "skip", "postpone")
     if intent.task:
         pointer = Pointer(number=task_number(intent.task), revision=intent.task_revision)
-        return Decision(person, message, intent.action, pointer, intent.glass or intent.reason, intent.duration_s)
+        text = intent.glass or intent.reason
+        return Decision(person, message, intent.action, pointer, text, intent.duration_s, intent.cancels)
     if intent.action != "recover":
         example = say(f"typed.{intent.action}", task="E…")
         raise Refusal(say("refuse.name_the_task", example=example))
@@ -32,7 +33,8 @@ def from_words(app: App, person: Person, message: Message, intent: Intent, langu
     in_force = [task for task in in_force if task.is_drill or app.may_see(person, task)]
     if not in_force:
         raise Refusal(say("refuse.nothing_active"))
-    if len(drills) == 1 and not intent.read_by:  # nothing that a model says is acted on without a tap
+    # Neither a model's reading nor "what if I stop the drill" is acted on without a tap.
+    if len(drills) == 1 and not (intent.read_by or intent.dry_run):
         return Decision(person, message, "recover", drills[0].pointer())
     # Ending a temporary change is a change, so it takes a tap even when there is only one.
     return tasks_card(drills or in_force, app.voice(language), say("ask.which_to_end"), endable=True)

@@ -3,6 +3,7 @@
 from bot.app import records
 from bot.app.decision import Case
 from bot.model.errors import Refusal
+from bot.model.message import Message
 from bot.model.phrase import say
 from bot.model.progress import Progress
 from bot.model.task import Task
@@ -30,6 +31,8 @@ def recover(case: Case) -> Task:
 def extend(case: Case) -> Task:
     task, progress = case.task, _prolongable(case)
     assert task.plan and task.plan.hold_s and progress.deadline
+    if case.decision.extension_s is None and isinstance(case.decision.arrival, Message):
+        raise Refusal(say("ask.extension", task=task.id, example=say("typed.extend", task=task.id)))
     by = task.plan.hold_s if case.decision.extension_s is None else case.decision.extension_s
     _admit_prolonging(case, round(progress.deadline + by - progress.started_at))
     progress.deadline += by

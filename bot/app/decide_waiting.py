@@ -5,7 +5,7 @@ from bot.app.context import App
 from bot.app.decide_in_force import recover
 from bot.app.decision import Case
 from bot.model.errors import Refusal
-from bot.model.message import Tap
+from bot.model.message import API, Tap
 from bot.model.phrase import say
 from bot.model.task import (
     ACTIVE,
@@ -89,12 +89,17 @@ def reject(case: Case) -> Task:
         return recover(case)
     if task.announcement:
         return skip(case)
-    if task.schedule and feedback:
+    if task.schedule and feedback and not case.decision.cancels:
         raise Refusal(say("refuse.change_the_file"))
     if task.state != "running" or task.progress:
         case.require_state(*WAITING)
     if not (task.ask and task.ask.rejected_by == case.actor):
         case.app.guard.require_to_amend(task, case.decision.person)
+    if _is_cancel(case):
+        who = case.actor.label
+        why = say("outcome.rejected_because", who=who, feedback=feedback)
+        task.finish("rejected", why if feedback else say("outcome.rejected", who=who), case.tx.now)
+        return case.save()
     could_not_type = isinstance(case.decision.arrival, Tap) and not case.app.abilities(task.conversation).takes_text
     ask, left = task.ask, choices_meant(case.app, task, feedback)
     if task.intent.read_by and not left:
@@ -113,6 +118,13 @@ def reject(case: Case) -> Task:
     else:
         task.finish("rejected", say("outcome.rejected", who=case.actor.label), case.tx.now)
     return case.save()
+
+
+def _is_cancel(case: Case) -> bool:
+    """On a card with no plan to confirm, the `reject` button is labelled Cancel, whatever is in the box."""
+    decision, arrival = case.decision, case.decision.arrival
+    tapped = decision.action == "reject" and isinstance(arrival, Tap) and arrival.conversation.platform != API
+    return decision.cancels or (tapped and case.task.state != "planned")
 
 
 def answer(case: Case) -> Task:

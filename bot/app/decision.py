@@ -20,6 +20,8 @@ class Decision:
     pointer: Pointer | None
     text: str = ""
     duration_s: int | None = None
+    cancels: bool = False
+    """It was typed as "cancel", so its text is a reason and amends nothing."""
 
     @property
     def extension_s(self) -> int | None:
@@ -41,7 +43,9 @@ class Case:
     def amendment(self, text: str = "") -> Amendment:
         here = self.decision.arrival.conversation.platform == self.task.conversation.platform
         listed = self.decision.person.accounts.get(self.task.conversation.platform, "")
-        return Amendment(by=self.actor, text=text, user_id=self.decision.arrival.sender.user_id if here else listed)
+        user_id, ask = self.decision.arrival.sender.user_id if here else listed, self.task.ask
+        answers = ask if text and ask and not ask.rejected_by else None
+        return Amendment(by=self.actor, text=text, user_id=user_id, answers=answers)
 
     def require_state(self, *states: State) -> None:
         task = self.task

@@ -2,6 +2,7 @@
 
 import re
 
+from bot.app import feedback
 from bot.app.context import App
 from bot.app.decide_waiting import choices_meant
 from bot.app.decision import Decision
@@ -25,12 +26,13 @@ def as_follow_up(app: App, message: Message, person: Person) -> Decision | None:
     if named:
         meant = [task for task in waiting if task.number == int(named[1])]
     else:
-        meant = [task for task in waiting if task.conversation == message.conversation and _turn_of(task) == person.id]
+        meant = [task for task in waiting if task.conversation == message.conversation and person.id in _awaited(task)]
     if declines(text) and meant and meant[0].ask:
         return Decision(person, message, "reject", meant[0].pointer())
     # A card that has asked for this very message comes before one that it would merely fit.
     fitting = [task for task in meant if task.ask and task.ask.rejected_by]
     fitting = fitting or [task for task in meant if choices_meant(app, task, text)]
+    fitting = fitting or [task for task in meant if task.ask and (named or feedback.is_a_value(app, task.ask, text))]
     fitting = fitting or [
         task for task in meant if adjusts(task.intent, app.reader.read(text, task.intent, patient=False))
     ]
@@ -41,5 +43,8 @@ def as_follow_up(app: App, message: Message, person: Person) -> Decision | None:
     return Decision(person, message, "reject", fitting[0].pointer(), text) if fitting else None
 
 
-def _turn_of(task: Task) -> str:
-    return (task.ask.rejected_by if task.ask and task.ask.rejected_by else task.authors[-1]).id
+def _awaited(task: Task) -> set[str]:
+    """The staff ids of those whose next message may be meant for this card."""
+    if task.ask and task.ask.rejected_by:
+        return {task.ask.rejected_by.id}
+    return {task.authors[-1].id, *([task.objection.by.id] if task.objection else [])}

@@ -63,4 +63,4 @@ def recall(app: App, person: Person, where: Conversation, message_id: int) -> In
         intent = task.intent.but(**task.plan.place.model_dump()) if task.plan and task.intent.service else task.intent
     if intent and intent.cron:  # only its target: 换成 50% must neither run it now, nor schedule it twice
         intent = Intent(action="status", **intent.model_dump(include={"service", "env", "cluster", "namespace"}))
-    return intent if intent and (intent.service or intent.node) else None
+    return intent if intent and (intent.service or intent.node or intent.task) else None

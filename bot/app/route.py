@@ -55,6 +55,8 @@ def response_to(app: App, request: Request, lease: Lease) -> Response:
 
 def _by_action(app: App, request: Request, intent: Intent) -> Response:
     person, message, language = request.person, request.message, request.language
+    if (known := understood(intent)) and known.action == "extend":
+        intent = request.intent = known  # its task is checked first, and then a missing duration is asked for
     if intent.everything:
         return lambda tx: emergency.stop_everything(app, tx, person)
     match intent.action:

@@ -113,8 +113,8 @@ class Guard:
         return True
 
     def require_to_confirm(self, task: Task, person: Person) -> None:
-        assert task.plan is not None
-        plan = task.plan
+        plan = task.last_plan
+        assert plan is not None
         self.require(person, self._right_to_confirm(plan, task.authors), plan.place, plan.workload.name)
         self.require_to_ask(person, plan.action, plan.place, plan.workload.name)
 
@@ -151,7 +151,7 @@ class Guard:
         """A request is for its authors to change or drop, and for whoever could confirm it."""
         if any(author.id == person.id for author in task.authors):
             return
-        if task.plan is None:
+        if task.last_plan is None:
             raise Refusal(say("refuse.not_yours", who=task.authors[-1].label))
         self.require_to_confirm(task, person)
 

@@ -16,7 +16,7 @@ IncidentsCommand = Literal["show", "try", "worked", "failed", "note", "close"]
 
 _UNSCORED = {
     "kind", "pod", "direction", "to_or_by", "replicas_said_now", "temporary", "everything", "log_lines", "reason",
-    "glass", "doubt", "read_by", "unread",
+    "glass", "doubt", "read_by", "unread", "cancels",
 }  # fmt: skip
 
 
@@ -87,6 +87,8 @@ class Intent(Frozen):
     """Said to be, whether or not a duration says for how long."""
     everything: bool = False
     """The bare word "stop": every drill, and none after them."""
+    cancels: bool = False
+    """The `reason` of this `reject` came after "cancel", so it amends nothing."""
     log_lines: int | None = None
     reason: str = ""
     """Any reason or ticket, in the person's own words."""

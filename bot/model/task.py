@@ -62,14 +62,25 @@ class Ask(Frozen):
     """The drill that has to end first. The request is planned once it has."""
     rejected_by: Actor | None = None
     """Whose next message is the feedback, where a card can have no input."""
+    wants: str | None = None
+    """The slot of `Intent` that a bare number fills, or "any". With None, as for "which service?", it is no answer."""
+    count: str = ""
+    """A number that was answered, and whose unit is asked for."""
 
 
 class Unclear(Exception):
     """A request that would take a guess."""
 
-    def __init__(self, prompt: Phrase, *choices: Choice, drill: Pointer | None = None) -> None:
+    def __init__(
+        self,
+        prompt: Phrase,
+        *choices: Choice,
+        drill: Pointer | None = None,
+        wants: str | None = None,
+        count: str = "",
+    ) -> None:
         super().__init__(prompt.key)
-        self.ask = Ask(prompt=prompt, choices=choices, drill=drill)
+        self.ask = Ask(prompt=prompt, choices=choices, drill=drill, wants=wants, count=count)
 
 
 class Verdict(Frozen):
@@ -90,6 +101,15 @@ class Amendment(Frozen):
     text: str = ""
     user_id: str = ""
     """Their id on the task's platform, for an answer that is private."""
+    answers: Ask | None = None
+    """The question that `text` answers. Without one, it is feedback on the plan."""
+
+
+class Objection(Frozen):
+    """Feedback on a plan that did not say what to plan instead."""
+
+    by: Actor
+    text: str
 
 
 class Confirmation(Frozen):
@@ -135,6 +155,9 @@ class Task(BaseModel):
     ask: Ask | None = None
     amendment: Amendment | None = None
     plan: Plan | None = None
+    former_plan: Plan | None = None
+    """The plan that was turned down, until it is known what replaces it. It cannot be confirmed."""
+    objection: Objection | None = None
     verdict: Verdict = Verdict()
     confirmation: Confirmation | None = None
     progress: Progress | None = None
@@ -154,6 +177,11 @@ class Task(BaseModel):
     def mark(self) -> str:
         """Names what this task leaves on the cluster."""
         return f"e{self.number}-{self.nonce}"
+
+    @property
+    def last_plan(self) -> Plan | None:
+        """What the task is about, for its card and for who may see it or answer it."""
+        return self.plan or self.former_plan
 
     @property
     def is_temporary(self) -> bool:
@@ -217,6 +245,7 @@ class Task(BaseModel):
         """Make every button drawn so far useless, until a worker has planned the next revision."""
         self.revision += 1
         self.state, self.note, self.amendment = "asking", note, amendment
+        self.former_plan = self.last_plan
         self.ask = self.plan = self.confirmation = None
         self.verdict = Verdict()
 
@@ -227,8 +256,8 @@ class Task(BaseModel):
         self.progress.hinder(None, now)
 
     def finish(self, state: FinalState, outcome: Phrase, now: float) -> None:
-        self.state, self.outcome = state, outcome
-        self.ask = self.amendment = None
+        self.state, self.outcome, self.plan = state, outcome, self.last_plan
+        self.ask = self.amendment = self.former_plan = None
         if self.progress:
             self.progress.finished_at = now
             self.progress.hinder(None, now)

@@ -27,7 +27,9 @@ def read_decision(text: str, spans: Sequence[Span], *, amending: bool) -> Intent
     task, revision = tasks[0].value
     about = Intent(action="tasks", task=task, task_revision=revision)
     if {span.kind for span in words[:2]} == {"reject", "task"}:
-        return about.but(action="reject", reason=text[words[1].end :].lstrip(" ,.:;，。：；-").strip())
+        reason = text[words[1].end :].lstrip(" ,.:;，。：；-").strip()
+        cancels = bool(reason) and any(span.can_be("cancelling") for span in words[:2])
+        return about.but(action="reject", reason=reason, cancels=cancels)
     if len(tasks) > 1:
         raise Unsettled("several", tasks)
     return _decide(about, Words(tuple(span for span in words if span.kind != "task")))
@@ -58,10 +60,11 @@ def _decide(about: Intent, words: Words) -> Intent:
 
 def extended(decision: Intent, words: Sequence[Span]) -> Intent:
     durations = [span for span in words if span.kind == "duration"]
-    if strays := [span for span in words if span.kind not in _IGNORED | _EXTENDING or span.value == "down"]:
-        raise Unsettled("unread", strays)
-    if not durations:
+    strays = [span for span in words if span.kind not in _IGNORED | _EXTENDING or span.value == "down"]
+    if not durations and all(span.kind == "number" for span in strays):
         raise Unsettled("no_amount", partial=decision)
+    if strays:
+        raise Unsettled("unread", strays)
     if len(durations) > 1:
         raise Unsettled("conflict", durations)
     return decision.but(duration_s=round(durations[0].value))

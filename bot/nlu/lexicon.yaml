@@ -1082,6 +1082,13 @@ heightening: increase, raise, boost, bump, ramp, crank, 调大, 调高, 提高, 
 hesitating: like
 # In a what-if, these only say that it is one.
 holding: hold off, not yet, not now, 先别动, 先别动手, 先不, 先不要, 先不用, 不执行, 别执行, 不要执行, 先不动, 再说
+# Before a task, these end it whatever follows.
+cancelling: cancel, 取消
+# As feedback, these find fault with the duration.
+lengthy: >-
+  too long, too short, too brief, longer, shorter, not that long, not so long, a bit long, a bit short,
+  太长, 太短, 太久, 短点, 短一点, 长一点, 久点, 久一点, 有点长, 有点短, 偏长, 偏短, 不用那么久, 不用这么久, 再久点,
+  再久一点, 再长一点, 跑久一点, 跑久点
 # Before a fault, these only say where it is: 容器 CPU.
 housing: container, containers, 容器
 # First, before a name and a dose, these ask for the fault.

@@ -14,8 +14,8 @@ _SECONDS_IN = {
     "hours?|hrs?|h|小时|钟头?": 3600,
     "days?|d|天": 86400,
 }
-_UNIT = f"(?:{'|'.join(_SECONDS_IN)})(?![a-z])"
-_PERIOD = re.compile(f"({NUMERAL})[ -]?个?(半)? ?({_UNIT})(半钟?| and a half)?")
+UNIT = f"(?:{'|'.join(_SECONDS_IN)})(?![a-z])"
+_PERIOD = re.compile(f"({NUMERAL})[ -]?个?(半)? ?({UNIT})(半钟?| and a half)?")
 _N = f"(?P<n>{NUMERAL})"
 _BULLETIN = "(?:通知|通报|公告|记录|纪要|总结|报告|结果|复盘|时间线|周报|日报|同步|备忘)"
 _HEADING = "(?:step|case|scenario|round|test|drill|phase|演练|实验|场景|步骤|用例)"
@@ -76,10 +76,10 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
     ("volume", f"{NUMERAL}[万亿]", _nothing),
     ("volume", f"每(?:秒钟?|分钟) ?{NUMERAL} ?[次条笔单万]", _nothing),
     ("duration", f"{_PERIOD.pattern}(?: ?{_PERIOD.pattern}){{0,2}}", _periods),
-    ("duration", f"(?:half an? |half[ -]|半个?)(?P<u>{_UNIT})", lambda match: _unit(match["u"]) / 2),
+    ("duration", f"(?:half an? |half[ -]|半个?)(?P<u>{UNIT})", lambda match: _unit(match["u"]) / 2),
     (
         "duration",
-        f"(?:an?|a full|a whole|(?:the )?next) (?P<u>{_UNIT})( and a half)?",
+        f"(?:an?|a full|a whole|(?:the )?next) (?P<u>{UNIT})( and a half)?",
         lambda match: _unit(match["u"]) * (1.5 if match[2] else 1),
     ),
     (
@@ -156,6 +156,7 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
         _nothing,
     ),
     ("whatif", r"(?:影响|风险|代价|冲击)(?:面|范围)?[会能]?(?:有多[大广]|如何|怎么?样|咋样|是啥|是什么)", _nothing),
+    ("whatif", "[只仅光](?:出|给|要|看|做|写|列|生成)?个?(?:计划|方案|规划)", _nothing),
     ("whether", r"[了着]没有?[啊呀呢]?(?![\u3400-\u9fff])", _nothing),
     ("link", r"https?://[!-~]{1,500}", _nothing),
 ]

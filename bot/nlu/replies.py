@@ -1,11 +1,12 @@
-"""Which of a question's buttons a typed answer means: "B", "the second one", "yes", "gateway", "the prod one"."""
+"""Short answers to a question: a button ("B", "the second one", "yes", "the prod one"), a number, a unit, or "no"."""
 
 import re
 from collections.abc import Sequence
 
 from bot.model.intent import Intent
 from bot.nlu.numerals import value_of
-from bot.nlu.spans import NAMES, PADDING, Span, kinds
+from bot.nlu.patterns import UNIT
+from bot.nlu.spans import NAMES, PADDING, QUANTITIES, Span, Words, kinds
 from bot.nlu.text import fold
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
@@ -36,6 +37,27 @@ def meant(text: str, spans: Sequence[Span], choices: Sequence[Intent]) -> list[i
 
 def declines(text: str) -> bool:
     return _NO.fullmatch(_bare(text)) is not None
+
+
+def calls_off(text: str, words: Words) -> bool:
+    """As "no", "never mind" and 取消 do. "Not staging" and a typo do not."""
+    return declines(text) or (words.has("withdraw", "reject", "stop") and not words.has(*NAMES, *QUANTITIES))
+
+
+def number_without_unit(words: Words) -> float | None:
+    """The 45 of "45" and "make it 45", but not of "45 min", "45 pods" or "scale to 45"."""
+    quantities = [span for span in words.spans if span.kind in QUANTITIES]
+    if [span.kind for span in quantities] != ["number"] or words.has("pods", "scale", "step", "more", "version"):
+        return None
+    return float(quantities[0].value)
+
+
+def is_only_a_number(words: Words) -> bool:
+    return number_without_unit(words) is not None and words.kinds <= _IDLE | {"number"}
+
+
+def is_unit(text: str) -> bool:
+    return re.fullmatch(UNIT, _bare(text)) is not None
 
 
 def _bare(text: str) -> str:

@@ -81,7 +81,7 @@ def plan_scale(intent: Intent, target: Target, earlier: Task | None) -> Plan:
     steps = bounded.set(_bounds(bounded, resize, temporary)) if bounded else []
     steps += sized.set({REPLICAS: size if direct else workload.desired}, autoscaled=bool(bounded and size))
     if not steps:
-        raise Unclear(say("ask.already", service=workload.name, replicas=size))
+        raise Unclear(say("ask.already", service=workload.name, replicas=size), wants="replicas")
     returns_to_size = any(change.path == REPLICAS for step in steps for change in step.changes)
     managed = manager_warnings(bounded.live if bounded else workload)
     context, warnings = _consequences(target, resize)

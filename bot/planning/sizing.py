@@ -22,14 +22,14 @@ def wanted_size(intent: Intent, target: Target, baseline: int) -> int:
     if (intent.direction == "up" and size < now) or (intent.direction == "down" and size > now):
         # Whoever says "up to 2" of a workload that has 6 may have meant 2 more.
         prompt = say("ask.direction", service=name, now=now, size=size)
-        raise Unclear(prompt, *_choices(intent, target, (size, _stepped(intent, now, size))))
+        raise Unclear(prompt, *_choices(intent, target, (size, _stepped(intent, now, size))), wants="replicas")
     if intent.temporary and intent.duration_s is None:
         timed = [
             Choice(label=say("choice.hold", hold=hold), intent=intent.but(duration_s=hold))
             for hold in DURATIONS_TO_OFFER_S
         ]
         for_good = Choice(label=say("choice.permanent"), intent=intent.but(temporary=False))
-        raise Unclear(say("ask.duration", before=now, after=size), *timed, for_good)
+        raise Unclear(say("ask.duration", before=now, after=size), *timed, for_good, wants="duration_s")
     return size
 
 
@@ -44,11 +44,11 @@ def _stated_size(intent: Intent, target: Target, baseline: int) -> int:
         return math.ceil(now * Fraction(intent.replicas_factor).limit_denominator(1000))
     if intent.to_or_by is not None:
         sizes = (intent.to_or_by, _stepped(intent, now, intent.to_or_by))
-        raise Unclear(
-            say("ask.to_or_by", service=name, now=now, count=intent.to_or_by), *_choices(intent, target, sizes)
-        )
+        prompt = say("ask.to_or_by", service=name, now=now, count=intent.to_or_by)
+        raise Unclear(prompt, *_choices(intent, target, sizes), wants="replicas")
     usual = (now - 1, math.ceil(now / 2)) if intent.direction == "down" else (now + 1, now + 2, now * 2)
-    raise Unclear(say("ask.replicas", service=name, now=now), *_choices(intent, target, (baseline, *usual)))
+    choices = _choices(intent, target, (baseline, *usual))
+    raise Unclear(say("ask.replicas", service=name, now=now), *choices, wants="replicas")
 
 
 def _stepped(intent: Intent, now: int, step: int) -> int:
