@@ -15,11 +15,13 @@ clusters:
         replicas: 3
         cpu_limit: 500m
         releases:
+          - {image: registry.example/shop/cart:1.8.1, minutes_ago: 10080}
           - {image: registry.example/shop/cart:1.8.2, minutes_ago: 2880}
       checkout:
         replicas: 4
         cpu_limit: 500m
         releases:
+          - {image: registry.example/shop/checkout:3.2.0, minutes_ago: 8640}
           - {image: registry.example/shop/checkout:3.2.1, minutes_ago: 1440}
       order-export:
         replicas: 1
@@ -39,6 +41,7 @@ clusters:
         replicas: 3
         cpu_limit: 500m
         releases:
+          - {image: registry.example/cms/accounting:1.3.6, minutes_ago: 7200}
           - {image: registry.example/cms/accounting:1.4.0, minutes_ago: 600}
       cart:
         replicas: 2

@@ -6,6 +6,12 @@ import { words } from "./words.js";
 // A button that has only just appeared under the pointer, or was only just pressed, is not what a click was meant for.
 const SETTLE_MS = 400;
 
+/** The button that Enter presses. A reason to break glass has none, since only a click may confirm. */
+function submitOf(buttons) {
+  const named = (action) => buttons.find((button) => button.action === action);
+  return named("answer") ?? (named("confirm")?.takes_text ? undefined : named("reject"));
+}
+
 export function createActions(onTap) {
   const input = html("input", {
     type: "text",
@@ -15,12 +21,12 @@ export function createActions(onTap) {
   });
   const buttons = html("div", { class: "buttons" });
   const node = html("footer", {}, [buttons]);
-  let reject;
+  let submit;
 
   async function tap({ action, value }) {
     const feedback = input.isConnected ? input.value.trim() : "";
     const taken = await onTap({ action, value, feedback });
-    if (taken && action === "reject" && input.value.trim() === feedback) input.value = "";
+    if (taken && action !== "confirm" && input.value.trim() === feedback) input.value = "";
   }
 
   function drawButton(button) {
@@ -38,16 +44,20 @@ export function createActions(onTap) {
 
   const showButtons = redrawing(buttons, (all) => all.map(drawButton));
   onEnter(input, () => {
-    if (reject && input.value.trim()) tap(reject);
+    if (submit && input.value.trim()) tap(submit);
   });
 
   function show(card) {
     node.hidden = !card.feedback_hint && card.buttons.length === 0;
-    input.placeholder = card.feedback_hint;
+    // What was typed for a question is no feedback on the plan that follows it, and would block Confirm.
+    if (card.feedback_hint && card.feedback_hint !== input.placeholder) {
+      input.placeholder = card.feedback_hint;
+      input.value = "";
+    }
     if (!card.feedback_hint) input.remove();
     else if (!input.isConnected) node.prepend(input);
     showButtons(card.buttons);
-    reject = card.buttons.find((button) => button.action === "reject");
+    submit = submitOf(card.buttons);
   }
 
   return { node, show };

@@ -14,6 +14,20 @@ const TONE_ICONS = {
   bad: "cross",
 };
 const STAGE_ICONS = { done: "check", active: "spinner", todo: "ring", failed: "cross" };
+// A task or an incident. An id in brackets is a person's: Dev (E1002).
+const MENTION = /(?<![\w(（-])((?:E|INC-)\d+(?:\.\d+)?)(?![\w-])/;
+
+/** `text` in pieces, each with the id of the card that it names, if `isShown` says that there is one to go to. */
+function withMentions(text, isShown) {
+  return text.split(MENTION).map((piece, index) => {
+    const [id] = piece.split(".");
+    return { text: piece, id: index % 2 && isShown(id) ? id : null };
+  });
+}
+
+function drawText(pieces) {
+  return pieces.map(({ text, id }) => (id ? html("a", { href: location.href, "data-mention": id }, text) : text));
+}
 
 function drawTitle(title) {
   const [, env, rest] = title.match(/^([A-Z]+)( · .*)$/s) ?? [];
@@ -25,12 +39,13 @@ function drawHeader(title, reference, tone) {
   return [
     icon(TONE_ICONS[tone], words.tones[tone]),
     drawTitle(title),
-    reference && html("span", { class: "reference" }, reference),
+    reference && html("span", { class: "reference" }, drawText(reference)),
   ];
 }
 
-function drawLine({ text, style }) {
-  return html("p", { class: `line ${style}` }, [style === "warning" && icon("alert"), html("span", {}, text)]);
+function drawLine({ pieces, style }) {
+  const text = html("span", {}, drawText(pieces));
+  return html("p", { class: `line ${style}` }, [style === "warning" && icon("alert"), text]);
 }
 
 function drawStage({ label, status }) {
@@ -40,7 +55,7 @@ function drawStage({ label, status }) {
   ]);
 }
 
-export function createCard(onTap) {
+export function createCard(onTap, onMention) {
   const header = html("header");
   const lines = html("div", { class: "lines" });
   const excerpt = html("pre", { class: "excerpt", role: "group", tabindex: 0, "aria-label": words.excerpt });
@@ -56,12 +71,18 @@ export function createCard(onTap) {
   const showChart = redrawing(chart, (series) => series && drawChart(series));
   const showStages = redrawing(stages, (all) => all.map(drawStage));
 
-  function show(card) {
+  node.addEventListener("click", (event) => {
+    if (!event.target.dataset.mention) return;
+    event.preventDefault();
+    onMention(event.target.dataset.mention);
+  });
+
+  function show(card, isShown) {
     const hadFocus = node.contains(document.activeElement);
     node.setAttribute("aria-label", `${card.title} ${card.reference}`.trim());
     Object.assign(node.dataset, { tone: card.tone, task: card.task ?? "", state: card.state ?? "" });
-    showHeader(card.title, card.reference, card.tone);
-    showLines(card.lines);
+    showHeader(card.title, card.reference && withMentions(card.reference, isShown), card.tone);
+    showLines(card.lines.map(({ text, style }) => ({ pieces: withMentions(text, isShown), style })));
     showExcerpt(card.excerpt);
     showChart(card.chart);
     showStages(card.stages);

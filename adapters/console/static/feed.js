@@ -8,6 +8,8 @@ import { language, words } from "./words.js";
 const NEAR_BOTTOM_PX = 48;
 const clock = new Intl.DateTimeFormat(language, { hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
 
+const idOf = (entry) => `${entry.kind}:${entry.key}`;
+
 function row(portrait, byline, content) {
   return html("div", { class: "entry" }, [portrait, html("p", { class: "byline" }, byline), content]);
 }
@@ -22,11 +24,17 @@ function messageView({ account, text, sent_at }, members) {
   return { node: row(avatar(author, members), byline, html("p", { class: "bubble" }, text)) };
 }
 
-function cardView(entry, onTap) {
-  const card = createCard(onTap);
+function cardView(entry, onTap, onMention) {
+  const card = createCard(onTap, onMention);
   const portrait = html("img", { class: "avatar", src: "/console/icon.svg", alt: "" });
   const privacy = entry.private && html("span", { class: "private" }, [icon("lock"), html("span", {}, words.private)]);
-  return { node: row(portrait, [html("b", {}, "Muster"), privacy], card.node), showCard: card.show };
+  return { node: row(portrait, [html("b", {}, "Muster"), privacy], card.node), card };
+}
+
+/** The entry that shows each task or incident, by its id: the first, since notices about it come later. */
+function homesOf(entries) {
+  const named = entries.filter((entry) => entry.card?.reference);
+  return new Map(named.reverse().map((entry) => [entry.card.task ?? entry.card.reference, idOf(entry)]));
 }
 
 /** Makes `nodes` the children of `parent`, without moving one that is in its place: a move would cost it the focus. */
@@ -38,34 +46,42 @@ function arrange(parent, nodes) {
 }
 
 export function createFeed(onTap) {
-  const [scroller, feed, unseen] = ["scroller", "feed", "unseen"].map(byId);
+  const [scroller, welcome, feed, unseen] = ["scroller", "welcome", "feed", "unseen"].map(byId);
   let views = new Map();
+  let homes = new Map();
   let height = scroller.clientHeight;
 
   // Measured with the height that the reader last saw, so that a keyboard sliding in does not end the following.
   const atBottom = () => scroller.scrollHeight - scroller.scrollTop - height < NEAR_BOTTOM_PX;
 
   function follow() {
-    if (views.size) scroller.scrollTop = scroller.scrollHeight;
+    if (welcome.hidden) scroller.scrollTop = scroller.scrollHeight;
     unseen.hidden = true;
   }
 
+  function reveal(name) {
+    const { node } = views.get(homes.get(name)).card;
+    node.scrollIntoView({ block: "center" });
+    node.focus({ preventScroll: true });
+  }
+
   function viewOf(entry, members) {
-    const id = `${entry.kind}:${entry.key}`;
-    const view = views.get(id) ?? (entry.card ? cardView(entry, onTap) : messageView(entry, members));
-    view.showCard?.(entry.card);
+    const id = idOf(entry);
+    const view = views.get(id) ?? (entry.card ? cardView(entry, onTap, reveal) : messageView(entry, members));
+    view.card?.show(entry.card, (name) => homes.has(name) && homes.get(name) !== id);
     return [id, view];
   }
 
-  function show({ entries, members }) {
-    const following = views.size === 0 || atBottom();
+  function show({ entries, members }, welcoming) {
+    const following = views.size === 0 || !welcome.hidden || atBottom();
     const before = views;
+    homes = homesOf(entries);
     views = new Map(entries.map((entry) => viewOf(entry, members)));
     arrange(
       feed,
       [...views.values()].map((view) => view.node),
     );
-    byId("welcome").hidden = entries.length > 0;
+    welcome.hidden = !welcoming;
     if (following) follow();
     else if ([...views.keys()].some((id) => !before.has(id))) unseen.hidden = false;
   }

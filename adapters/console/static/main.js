@@ -7,16 +7,23 @@ import { translatePage, words } from "./words.js";
 
 const POLL_MS = 500;
 
-let account = null;
+// Kept for this tab, so that a reload does not turn a developer into the first person on the list.
+let account = sessionStorage.getItem("account");
 let shown = null;
 const trouble = { polling: null, sending: null };
 
 const feed = createFeed((tap) => send("taps", tap));
-const people = createPeople((chosen) => (account = chosen));
+const people = createPeople(speakAs);
 const composer = createComposer((text) => {
   feed.follow();
   return send("messages", { text });
 });
+
+function speakAs(chosen) {
+  account = chosen;
+  if (chosen) sessionStorage.setItem("account", chosen);
+  else sessionStorage.removeItem("account");
+}
 
 function report(news) {
   Object.assign(trouble, news);
@@ -43,9 +50,11 @@ function show(room) {
   // An answer that was on its way during a switch of person holds the previous person's private cards.
   if (room === shown || room.viewer !== account) return;
   shown = room;
+  // An alert may be waiting before anyone has said or tapped anything.
+  const welcoming = room.entries.every((entry) => entry.card && !entry.card.task);
   people.show(room);
   composer.show(room);
-  feed.show(room);
+  feed.show(room, welcoming);
 }
 
 async function poll() {
@@ -55,7 +64,8 @@ async function poll() {
     report({ polling: room.viewer === null ? "nobody" : null });
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
-    report({ polling: { 401: "token", 503: "store" }[error.status] ?? "gone" });
+    if (error.status === 403 && account) speakAs(null); // the staff list has lost that account
+    else report({ polling: { 401: "token", 503: "store" }[error.status] ?? "gone" });
   } finally {
     if (trouble.polling !== "token") setTimeout(poll, POLL_MS);
   }

@@ -12,9 +12,8 @@ export function avatar(member, members) {
 }
 
 export function createPeople(onChoose) {
-  function choice(member, index, members) {
+  function choice(member, members) {
     const radio = html("input", { type: "radio", name: "account", value: member.account });
-    radio.checked = index === 0;
     radio.addEventListener("change", () => onChoose(member.account));
     const caption = [html("b", {}, member.name), html("small", {}, rolesOf(member))];
     return html("label", { class: "person" }, [
@@ -24,6 +23,12 @@ export function createPeople(onChoose) {
     ]);
   }
 
-  const draw = redrawing(byId("people"), (members) => members.map(choice));
-  return { show: (room) => draw(room.members) };
+  const draw = redrawing(byId("people"), (members) => members.map((member) => choice(member, members)));
+
+  function show({ members, viewer }) {
+    draw(members);
+    for (const radio of byId("people").querySelectorAll("input")) radio.checked = radio.value === viewer;
+  }
+
+  return { show };
 }
