@@ -10,6 +10,7 @@ BENCHMARKS = {
     "ack": latency.acknowledgement,
     "card": latency.card,
     "change": latency.change,
+    "stop": latency.stop_behind_a_backlog,
     "idle": idle.footprint,
     "reverts": growth.reverts,
     "size": growth.size,

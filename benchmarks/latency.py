@@ -5,15 +5,18 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle, islice
 from pathlib import Path
 
 from benchmarks.figure import Figure, compared, in_turn
-from benchmarks.served import Caller, served
+from benchmarks.served import PATIENCE_S, PEOPLE, Caller, served
 from tests.support.process import MUSTER, eventually, free_port
-from tests.support.sandbox import open_real_sandbox
+from tests.support.sandbox import IMAGE, open_real_sandbox
 
 # Between rounds, so that one's tail is not timed with the next.
 REST_S = 0.05
+BACKLOG = 500
 
 
 def _run(*command: str | Path) -> float:
@@ -83,6 +86,27 @@ def change() -> Iterator[Figure]:
         with served(sandbox, [sandbox.namespace]) as muster:
             times = in_turn(15, by_muster, by_kubectl)
     yield compared("Tap to `done`, 2 to 5 replicas, against `kubectl scale` and `rollout status`", *times, reach=1.15)
+
+
+def stop_behind_a_backlog() -> Iterator[Figure]:
+    """From sending the word until the cluster has the workload's own image back."""
+
+    def image() -> str:
+        return sandbox.get("Deployment", "cart")["spec"]["template"]["spec"]["containers"][0]["image"]
+
+    for ending in ("stop", "recover E1"):
+        with open_real_sandbox() as sandbox:
+            sandbox.deploy("cart")
+            with served(sandbox, [sandbox.namespace]) as muster, ThreadPoolExecutor(16) as senders:
+                muster.tap(muster.plan("inject a bad image into cart for 10m")[0], "confirm", until="holding")
+                texts = islice(cycle(("status cart", "what is unhealthy", "thanks!")), BACKLOG)
+                list(senders.map(muster.send, map(muster.slack.mention, texts, cycle(PEOPLE))))
+                unanswered, began = BACKLOG + 1 - len(muster.slack.shown()), time.perf_counter()
+                muster.send(muster.slack.mention(ending, PEOPLE[0]))
+                eventually(lambda: image() == IMAGE, PATIENCE_S)
+                seconds = time.perf_counter() - began
+        what = f"`{ending}` to the undo's write, after {BACKLOG} messages"
+        yield Figure(what, f"with {unanswered} of them unanswered", seconds, reach=1, unit=" s")
 
 
 def start_of_the_command() -> Iterator[Figure]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
-from bot.app import diagnose, health, visibility
+from bot.app import diagnose, health, unreadable, visibility
 from bot.app.context import App
 from bot.cards import answers
 from bot.cards.task_card import kubectl_of, task_card, title_of
@@ -128,6 +128,7 @@ def _tasks(app: App, intent: Intent, person: Person, voice: Voice) -> Card:
             ended = [task for task in tx.tasks.latest(RECENT_TASKS + len(live)) if task.outcome]
             return answers.tasks_card(list(filter(visible, live + ended[:RECENT_TASKS])), voice)
         task = tx.tasks.get(task_number(intent.task))
+    unreadable.require_readable(app, task_number(intent.task))
     if task is None or not visible(task):
         raise Refusal(say("refuse.no_task"))
     # A copy that is never updated must not offer buttons.

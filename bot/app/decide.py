@@ -1,6 +1,6 @@
 """Settles a tap, or the same thing typed, inside one transaction and with no outside call."""
 
-from bot.app import last_request
+from bot.app import last_request, unreadable
 from bot.app.context import App
 from bot.app.decide_in_force import extend, keep, recover
 from bot.app.decide_waiting import answer, choose, confirm, postpone, reject, run, skip
@@ -54,6 +54,8 @@ def settle(app: App, tx: Transaction, decision: Decision) -> Task:
     task = tx.tasks.get(pointer.number) if pointer else None
     attempt = {"action": decision.action, "revision": pointer and pointer.revision, "text": decision.text.rstrip()}
     try:
+        if pointer:
+            unreadable.require_readable(app, pointer.number)
         if task is None or pointer is None or pointer.nonce not in (None, task.nonce):
             raise Refusal(say("refuse.no_task"))
         if len(decision.text) > MAX_TEXT_LENGTH:

@@ -10,6 +10,9 @@ from bot.model.task import Task
 from bot.store.database import Transaction
 
 SWITCH = "drills stopped by"
+LAST_STOP = "last stop"
+"""The memo that holds the id of the latest message that said `stop`."""
+LAST_STOP_KEPT_S = 86400
 
 
 def require_not_stopped(tx: Transaction, task: Task) -> None:
@@ -18,10 +21,11 @@ def require_not_stopped(tx: Transaction, task: Task) -> None:
         raise Refusal(say("refuse.stopped", who=who))
 
 
-def stop_everything(app: App, tx: Transaction, person: Person) -> Phrase:
+def stop_everything(app: App, tx: Transaction, person: Person, message_id: int) -> Phrase:
     """Temporary scale-ups stay: taking capacity away is no help in an emergency."""
     actor = Actor.of(person)
     tx.switches.set(SWITCH, actor.label)
+    tx.memos.put(LAST_STOP, str(max(message_id, _last_stop(tx))), LAST_STOP_KEPT_S)
     drills = [task for task in tx.tasks.in_states(("running", "holding")) if task.is_drill]
     tx.audit.record("stop", person.id, drills=[task.id for task in drills])
     for task in drills:
@@ -39,15 +43,21 @@ def stop_everything(app: App, tx: Transaction, person: Person) -> Phrase:
     return said
 
 
-def resume(app: App, tx: Transaction, person: Person, message: Message) -> Phrase:
+def resume(app: App, tx: Transaction, person: Person, message: Message, message_id: int) -> Phrase:
     app.require_sure_sender(message.conversation)
     app.guard.require_everywhere(person, "manage")
     if tx.switches.get(SWITCH) is None:
         return say("resumed.already")
+    if message_id < _last_stop(tx):  # a stop goes ahead of the queue, and must not be lifted by what it passed
+        raise Refusal(say("refuse.stopped_since"))
     tx.switches.set(SWITCH, None)
     tx.audit.record("resume", person.id)
     _tell_admins(app, tx, said := say("resumed", who=person.label))
     return said
+
+
+def _last_stop(tx: Transaction) -> int:
+    return int(tx.memos.get(LAST_STOP) or 0)
 
 
 def _tell_admins(app: App, tx: Transaction, what: Phrase) -> None:

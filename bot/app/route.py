@@ -58,10 +58,10 @@ def _by_action(app: App, request: Request, intent: Intent) -> Response:
     if (known := understood(intent)) and known.action == "extend":
         intent = request.intent = known  # its task is checked first, and then a missing duration is asked for
     if intent.everything:
-        return lambda tx: emergency.stop_everything(app, tx, person)
+        return lambda tx: emergency.stop_everything(app, tx, person, request.received.id)
     match intent.action:
         case "resume":
-            return lambda tx: emergency.resume(app, tx, person, message)
+            return lambda tx: emergency.resume(app, tx, person, message, request.received.id)
         case "skills":
             return skills.run_command(app, intent, person, message.conversation, language)
         case "schedules":

@@ -215,12 +215,6 @@ class Task(BaseModel):
         """Whether the card's input is for the reason to break a freeze, and not for feedback."""
         return self.verdict.freeze is not None and not self.intent.glass
 
-    @property
-    def is_cut_off(self) -> bool:
-        """Its last turn could not reach the cluster."""
-        hindrance = self.progress.trouble if self.progress else self.note
-        return hindrance is not None and hindrance.key in ("unknown.cluster", "note.waiting")
-
     def pointer(self, choice: int = 0) -> Pointer:
         return Pointer(number=self.number, revision=self.revision, nonce=self.nonce, choice=choice)
 

@@ -8,3 +8,4 @@ undrawable: ["{task} is {state}. Its card could not be drawn; the cause is in Mu
 orphans: ["The clusters hold {count:change|changes} of Muster's that no task in the database will undo. The database may have been emptied, or restored from an older copy. Run “muster recover --force”.", "集群上有 {count} 项 Muster 的变更，数据库里没有任务会恢复它们。数据库可能被清空，或从旧备份还原。请运行“muster recover --force”。"]
 clock.set_back: ["The clock was set back by {step:duration}. What is in force keeps its length, so its end time on the card has moved.", "时钟被回拨了 {step:duration}。生效中的任务时长不变，卡片上的结束时间已相应调整。"]
 note.clock: ["Muster's clock was set back by {step:duration}. This still ends after the time that was confirmed.", "Muster 的时钟被回拨了 {step:duration}。本任务仍按确认的时长结束。"]
+refuse.stopped_since: ["All drills were stopped after you sent this, so they stay stopped. Say “resume” again if you still mean it.", "这条消息发出后，又有人叫停了所有演练，因此仍保持急停。如确需解除，请再发一次“解除急停”。"]
