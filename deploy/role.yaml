@@ -17,6 +17,9 @@ rules:
   - apiGroups: [policy]
     resources: [poddisruptionbudgets]
     verbs: [get, list]
+  - apiGroups: [keda.sh]
+    resources: [scaledobjects]
+    verbs: [list]
   # Changes
   - apiGroups: [apps]
     resources: [deployments, statefulsets, daemonsets]

@@ -13,7 +13,7 @@ from adapters.kubernetes.answers import UNREADABLE, NotFound, Reply, Unexplained
 from adapters.kubernetes.connection import Connection
 from bot.model.base import Json
 from bot.model.errors import ClusterError
-from bot.model.kube import KubeObject, dig
+from bot.model.kube import FIELD_MANAGER, KubeObject, dig
 
 MAX_LOG_BYTES = 1_000_000
 PAGE_SIZE = 500
@@ -98,12 +98,12 @@ class KubernetesCluster:
     def write(self, seen: KubeObject, wanted: Json, *, subresource: str = "", dry_run: bool = False) -> KubeObject:
         patch = _merge_patch(seen.body, wanted)
         patch.setdefault("metadata", {})["resourceVersion"] = seen["metadata", "resourceVersion"]
-        query = {"fieldManager": "muster", "dryRun": "All" if dry_run else ""}
+        query = {"fieldManager": FIELD_MANAGER, "dryRun": "All" if dry_run else ""}
         return self._object(seen.kind, parsed(self._call("PATCH", _Address.of(seen, subresource), query, patch)))
 
     def create(self, kind: str, namespace: str, body: Json, *, dry_run: bool = False) -> None:
         # Otherwise a mistyped field of a skill is dropped, and another fault runs than the one that it describes.
-        query = {"fieldManager": "muster", "fieldValidation": "Strict", "dryRun": "All" if dry_run else ""}
+        query = {"fieldManager": FIELD_MANAGER, "fieldValidation": "Strict", "dryRun": "All" if dry_run else ""}
         self._object(kind, parsed(self._call("POST", _Address(kind, namespace), query, body)))
 
     def delete(self, seen: KubeObject, *, dry_run: bool = False) -> None:

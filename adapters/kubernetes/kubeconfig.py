@@ -11,7 +11,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 
 from bot.model.base import Json
 from bot.model.errors import SetupError
-from bot.model.kube import dig
+from bot.model.kubeconfig import merged, split_files
 
 SERVICE_ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
 
@@ -144,10 +144,10 @@ def _in_cluster() -> Context:
 
 
 def _from_files(kubeconfig: Path, name: str | None) -> Context:
-    sources = tuple(Path(each).absolute() for each in str(kubeconfig).split(os.pathsep) if each)
+    sources = tuple(split_files(kubeconfig))
     # As in KUBECONFIG, a file that is absent is passed over.
     documents = {file: _read(file) for file in [file for file in sources if file.exists()] or sources}
-    contexts, servers, users = (_entries(documents, section) for section in ("context", "cluster", "user"))
+    contexts, servers, users = (merged(documents, section) for section in ("context", "cluster", "user"))
     if not contexts:
         raise ValueError("it has no context")
     # Never the current context: that is whatever someone last switched to, and could make "staging" mean prod.
@@ -155,15 +155,17 @@ def _from_files(kubeconfig: Path, name: str | None) -> Context:
         (name,) = contexts
     if name not in contexts:
         raise SetupError(f"set `context` to one of those in {kubeconfig}: {', '.join(contexts)}")
-    server, user = (str(dig(contexts[name][0], key) or "") for key in ("cluster", "user"))
+    server, user = contexts[name].text("cluster"), contexts[name].text("user")
     if server not in servers:
         raise ValueError(f"it has no cluster {server}, which the context {name} names")
     if user and user not in users:
         raise ValueError(f"it has no user {user}, which the context {name} names")
     return Context(
         name,
-        _validated(Server, *servers[server], f"cluster {server}"),
-        _validated(User, *users[user], f"user {user}") if user else User.model_validate({}),
+        _validated(Server, servers[server].settings, servers[server].file.parent, f"cluster {server}"),
+        _validated(User, users[user].settings, users[user].file.parent, f"user {user}")
+        if user
+        else User.model_validate({}),
         sources,
     )
 
@@ -175,16 +177,6 @@ def _read(file: Path) -> object:
         raise ValueError(f"{file.name}: {error.strerror}") from None
     except (yaml.YAMLError, ValueError):  # their texts quote the file, which holds credentials
         raise ValueError(f"{file.name} is not valid YAML") from None
-
-
-def _entries(documents: dict[Path, object], section: str) -> dict[str, tuple[object, Path]]:
-    """Each entry and the folder of its file, by name. The first file that has a name wins."""
-    entries: dict[str, tuple[object, Path]] = {}
-    for file, document in documents.items():
-        listed = dig(document, f"{section}s")
-        for entry in listed if isinstance(listed, list) else ():
-            entries.setdefault(str(dig(entry, "name")), (dig(entry, section) or {}, file.parent))
-    return entries
 
 
 S = TypeVar("S", bound=_Section)

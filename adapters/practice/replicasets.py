@@ -13,6 +13,7 @@ from adapters.practice.namespace import (
     without_empty,
 )
 from bot.model.base import Json
+from bot.model.kube import LONGEST_NAME_STEM
 
 
 def sync_replica_sets(namespace: Namespace) -> None:
@@ -46,7 +47,7 @@ def _create_pods(namespace: Namespace, replica_set: Json, missing: int) -> list[
 
 def _next_pod(namespace: Namespace, replica_set: Json) -> Json:
     uid = replica_set["metadata"]["uid"]
-    name = f"{name_of(replica_set)}-{digest([uid, namespace.serial(uid)], 5)}"
+    name = f"{name_of(replica_set)}-"[:LONGEST_NAME_STEM] + digest([uid, namespace.serial(uid)], 5)
     if namespace.find("Pod", name):
         return _next_pod(namespace, replica_set)
     template = replica_set["spec"]["template"]

@@ -1,6 +1,6 @@
 """Gives a task one turn: reads it, does one bounded piece of work, and stores its new state and when to look again."""
 
-from bot.app import amend, emergency, firing, incidents, publish, records
+from bot.app import amend, emergency, firing, incidents, publish, records, takeover
 from bot.app.breaker import Bulkhead, past_breakers
 from bot.app.context import App
 from bot.execution import executor
@@ -8,7 +8,7 @@ from bot.execution.convergence import first_moved
 from bot.execution.run import Run, cluster_of
 from bot.model.errors import ClusterError, Refusal
 from bot.model.phrase import Phrase, say
-from bot.model.plan import Plan, Step
+from bot.model.plan import Plan
 from bot.model.progress import Progress
 from bot.model.task import ACTIVE, WAITING, Amendment, Task
 from bot.store.agenda import STUCK, UNDO, Lease
@@ -57,9 +57,10 @@ def _begin(app: App, task: Task, plan: Plan) -> None:
     wake_at = app.now()
     try:
         moved = first_moved(cluster_of(plan, app.fleet.clusters), plan.premises)
-        unreachable = None
+        unreachable, retry_s = None, 0.0
     except ClusterError as error:
         moved, unreachable = None, say("unknown.cluster", cluster=plan.place.cluster, why=str(error))
+        retry_s = max(RETRY_S, error.retry_after)
 
     with app.store.write() as tx:
         if (refusal := _forbidden(app, tx, task)) and task.announcement:
@@ -69,8 +70,8 @@ def _begin(app: App, task: Task, plan: Plan) -> None:
         elif tx.now >= task.expires_at:
             task.finish("expired", say("outcome.expired"), tx.now)
         elif unreachable:
-            task.note, wake_at = say("note.waiting", why=unreachable), tx.now + RETRY_S
-        elif moved := moved or _new_overlap(tx, task, plan):
+            task.note, wake_at = say("note.waiting", why=unreachable), tx.now + retry_s
+        elif moved := moved or _new_overlap(tx, task, plan) or takeover.changed_holder(tx, task, plan):
             _plan_again(task, moved, tx.now)
         else:
             deadline = None if plan.hold_s is None else tx.now + plan.hold_s
@@ -130,13 +131,14 @@ def _carry_on(app: App, lease: Lease, task: Task, plan: Plan, progress: Progress
     judged = task.state == "running" and progress.applied < (len(plan.steps) if plan.is_drill else 1)
     with app.store.read() as tx:
         forbidden = _forbidden(app, tx, task) if judged else None
+        yields = task.state == "undoing" and takeover.is_under_way(tx, task)
     run = Run(task, plan, progress, app.fleet.clusters, app.engines, app.metrics, app.now(), fence, forbidden)
     with past_breakers(task.state == "undoing" and lease.lane == STUCK):
-        wake_at = executor.advance(run)
+        wake_at = run.now + RETRY_S if yields else executor.advance(run)
 
     with app.store.write() as tx:
         for step in plan.steps[applied_before : progress.applied]:
-            _take_over(app, tx, task, step)
+            takeover.release(app, tx, task, step)
         if progress.applied and not applied_before:
             incidents.attach(app, tx, task)
         _call_people(app, tx, task, plan, progress)
@@ -147,22 +149,6 @@ def _carry_on(app: App, lease: Lease, task: Task, plan: Plan, progress: Progress
             records.outcome(app, tx, task)
             incidents.look_again(app, tx, task)
             firing.mark_success(tx, task)
-
-
-def _take_over(app: App, tx: Transaction, task: Task, step: Step) -> None:
-    """The step that was just written carries the earlier task's undo, so that task is rid of it."""
-    earlier = tx.tasks.get(task.plan.takes_over) if task.plan and task.plan.takes_over else None
-    if not (earlier and earlier.plan and earlier.progress and earlier.state in ACTIVE):
-        return
-    # With the last step goes whatever is left, which is on objects that no longer exist.
-    last = task.plan is not None and step == task.plan.steps[-1]
-    held = [index for index, old in enumerate(earlier.plan.steps) if last or old.target == step.target]
-    earlier.progress.released = sorted({*earlier.progress.released, *held})
-    if len(earlier.progress.released) == len(earlier.plan.steps):
-        earlier.progress.readings = []
-        earlier.finish("done", say("outcome.taken_over", task=task.id), tx.now)
-        records.outcome(app, tx, earlier)
-    publish.save(app, tx, earlier, tx.now)
 
 
 def _call_people(app: App, tx: Transaction, task: Task, plan: Plan, progress: Progress) -> None:

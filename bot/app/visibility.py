@@ -3,12 +3,10 @@
 from bot.app.context import App
 from bot.model.incident import Incident
 from bot.model.intent import Intent
+from bot.model.kube import LONGEST_NAME_STEM
 from bot.model.site import Place
 from bot.model.staff import Person
 from bot.planning.fleet import Survey
-
-# Kubernetes cuts the stem of a generated name to this many characters.
-LONGEST_STEM = 58
 
 
 def readable_places(app: App, intent: Intent, person: Person) -> list[Place]:
@@ -45,7 +43,9 @@ def sees_object(app: App, person: Person, place: Place, name: str, survey: Surve
         return True
     present = (target.workload.name for target in survey.found if target.place == place)
     candidates = [
-        workload for workload in (*present, *app.site.services) if f"-{workload}-"[: 1 + LONGEST_STEM] in f"-{name}-"
+        workload
+        for workload in (*present, *app.site.services)
+        if f"-{workload}-"[: 1 + LONGEST_NAME_STEM] in f"-{name}-"
     ]
     longest = max(map(len, candidates), default=0)
     services = [workload for workload in candidates if len(workload) == longest] or [""]

@@ -7,11 +7,11 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from bot.execution.leftovers import REVISION_KINDS, Leftover, find_leftovers
-from bot.model.errors import ClusterError
+from bot.model.errors import ClusterError, SetupError
 from bot.model.ports import Cluster
 from bot.model.redaction import redact
 from bot.runtime.config import Config, load_config
-from bot.runtime.wiring import open_clusters
+from bot.runtime.wiring import open_cluster
 
 # Longer than a fault container may take to start.
 WAIT_S = 100
@@ -21,14 +21,15 @@ LOOK_EVERY_S = 1
 def recover_everything(file: Path, agreed: Callable[[], bool], as_json: bool) -> bool:
     """Return whether every listed place was read, and nothing is left in any."""
     config = load_config(file)
-    clusters = open_clusters(config, file)
+    clusters, refused = _open(config, file)
     found, unread = _survey(config, clusters)
     listing = sys.stderr if as_json else sys.stdout
-    for line in (*map(str, found), *unread):
+    for line in (*map(str, found), *refused, *unread):
         print(line, file=listing)
     left = found
     if found and agreed():
         left, unread = _undo(config, clusters, found)
+    unread = [*refused, *unread]
     if as_json:
         print(json.dumps({"found": list(map(str, found)), "left": list(map(str, left)), "unknown": unread}))
     elif left or unread:
@@ -42,10 +43,21 @@ def recover_everything(file: Path, agreed: Callable[[], bool], as_json: bool) ->
     return not (left or unread)
 
 
+def _open(config: Config, file: Path) -> tuple[dict[str, Cluster], list[str]]:
+    """One kubeconfig that cannot be used must not keep the other clusters broken."""
+    clusters, refused = dict[str, Cluster](), []
+    for name in config.clusters:
+        try:
+            clusters[name] = open_cluster(config, file, name)
+        except SetupError as error:
+            refused.append(f"{name} is unknown: {error}")
+    return clusters, refused
+
+
 def _survey(config: Config, clusters: Mapping[str, Cluster]) -> tuple[list[Leftover], list[str]]:
     found: dict[tuple[str, str], Leftover] = {}
     unread = []
-    for place in config.places:
+    for place in (place for place in config.places if place.cluster in clusters):
         try:
             found |= {
                 leftover.identity: leftover
@@ -68,7 +80,8 @@ def _undo(config: Config, clusters: Mapping[str, Cluster], agreed: list[Leftover
         if not left or time.monotonic() > deadline:
             return left, unread
         for leftover in left:
-            if leftover.undo and ((leftover.identity, leftover.what) in shown or leftover in freed):
+            allowed = (leftover.identity, leftover.what) in shown or leftover in freed or not leftover.needs_consent
+            if leftover.undo and allowed:
                 try:
                     leftover.undo()
                 except ClusterError as error:

@@ -5,7 +5,7 @@ from bot.execution.reading import Reading, thinned
 from bot.execution.run import Run, read
 from bot.model.card import Phase, Sample
 from bot.model.checks import Converged, Fact, Replaced
-from bot.model.kube import KubeObject, epoch, last_seen
+from bot.model.kube import REVISION_LABEL, KubeObject, epoch, last_seen
 from bot.model.phrase import Phrase, say, verbatim
 from bot.model.ports import Cluster
 from bot.model.workload import Pod, Problem, Workload, version_of
@@ -72,6 +72,8 @@ def _judge(run: Run, check: Converged, workload: Workload, pods: list[Pod]) -> R
     in_bounds = check.at_least <= desired and (check.at_most is None or desired <= check.at_most)
     figures = say("reading.ready", readiness=f"{counts[0]}/{desired}")
     if workload.observed and in_bounds and all(count == desired for count in counts):
+        if check.rollout and not desired and not run.task.is_drill:
+            return Reading("over", why=say("rollout.no_pods"))
         return Reading("passed", figures)
     if not workload.observed:
         return Reading("pending", figures, score=-(2**31))
@@ -81,10 +83,19 @@ def _judge(run: Run, check: Converged, workload: Workload, pods: list[Pod]) -> R
         figures = say("reading.autoscaler", readiness=f"{counts[0]}/{desired}")
     # How far the counts are from their goal.
     score = -sum(abs(count - desired) for count in counts) - (0 if in_bounds else 1000)
+    if check.rollout and (pod := _holding_up(workload, pods)):
+        why = say("rollout.held_up", pod=pod.name, namespace=pod.namespace, problem=str(pod.problem or "NotReady"))
+        return Reading("stuck" if pod.problem else "pending", figures, why, score)
     problem = _problem(run, workload, pods, check.rollout)
     if problem is None:
         return Reading("pending", figures, score=score)
     return Reading("pending" if problem.may_pass else "stuck", figures, verbatim(str(problem)), score)
+
+
+def _holding_up(workload: Workload, pods: list[Pod]) -> Pod | None:
+    """An unready pod of an earlier template, which its StatefulSet waits for and never replaces."""
+    earlier = [pod for pod in pods if pod.labels.get(REVISION_LABEL) != workload["status", "updateRevision"]]
+    return next((pod for pod in earlier if workload.waits_for_each_pod and not (pod.ready or pod.terminating)), None)
 
 
 def _problem(run: Run, workload: Workload, pods: list[Pod], rollout: bool) -> Problem | None:

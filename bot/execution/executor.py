@@ -82,7 +82,7 @@ def _wait_out(run: Run, error: ClusterError) -> float | None:
     verifying = task.state == "running" and progress.applied == len(run.plan.steps) and not _may_wait(run)
     if verifying and progress.troubled_for(run.now) >= (STUCK_FOR_S if error.permanent else NO_PROGRESS_FOR_S):
         return _fail(run, say("failed.unverified", why=trouble))
-    return run.now + min(1 + progress.troubled_for(run.now) / 4, 10)
+    return run.now + max(min(1 + progress.troubled_for(run.now) / 4, 10), error.retry_after)
 
 
 def _take_baseline(run: Run, watch: Watch) -> float | None:
@@ -123,6 +123,10 @@ def _verify(run: Run) -> float | None:
         run.task.finish("done", say("outcome.verified", took=run.now - run.progress.started_at), run.now)
         run.progress.awaits_second_look = not run.task.is_drill
         return None if run.task.is_drill else run.now + SECOND_LOOK_AFTER_S
+    if reading.status == "over" and not run.task.is_drill:
+        run.task.finish("done", say("rollout.unverified"), run.now)
+        run.progress.awaits_second_look = True
+        return run.now + SECOND_LOOK_AFTER_S
     if reading.status != "failed" and run.task.is_drill and not run.task.is_temporary and _has_struck(run):
         return await_recovery(run, reading)
     if reading.status == "failed" or (is_hopeless(run, reading) and not _may_wait(run)):

@@ -20,7 +20,7 @@ def evict(run: Run, step: Evict) -> None:
             raise StepFailed(run.obstacle, in_doubt=tried)
         with run.applying():
             run.cluster.evict(live)
-    run.leave_event(step.target, "Evict", "evicted in a drill")
+    run.leave_event(step.target, "Evict", "evicted in a drill" if run.task.is_drill else "evicted to let a rollout on")
 
 
 def start(run: Run, step: RunFault) -> None:

@@ -6,7 +6,8 @@ from typing import Any
 
 from pydantic import JsonValue, ValidationError
 
-from bot.execution.run import Run, StepFailed
+from bot.execution import ownership
+from bot.execution.run import Run, StepFailed, StillInForce
 from bot.model.base import Frozen, Json
 from bot.model.errors import ClusterError
 from bot.model.kube import TEMPLATE, FieldPath, KubeObject
@@ -40,6 +41,11 @@ def notes_on(live: KubeObject) -> dict[str, Note]:
     return notes
 
 
+def is_a_copy(live: KubeObject, key: str) -> bool:
+    """Whether `kubectl rollout undo` has brought this annotation back from an old ReplicaSet."""
+    return "kubectl" in live.managers_of("metadata", "annotations", key)
+
+
 def edited(live: KubeObject, values: dict[FieldPath, JsonValue]) -> Json:
     """A copy of the object with those fields set, or removed where the value is None."""
     body = deepcopy(live.body)
@@ -69,16 +75,28 @@ def shown(value: JsonValue) -> str:
 
 
 def wanted(step: SetFields, live: KubeObject, mark: str, started_at: float, temporary: bool) -> Json:
-    note = Note(mark=mark, written_at=started_at, took_over=step.takes_over, changes=step.changes if temporary else ())
-    values: dict[FieldPath, JsonValue] = {
-        change.path: change.after for change in step.changes if change.after != change.before
-    }
-    values[*ANNOTATIONS, undo_annotation(mark) if temporary else LAST_CHANGE] = note.model_dump_json(
-        exclude_defaults=True
-    )
+    key = undo_annotation(mark) if temporary else LAST_CHANGE
+    # A task that a restored database still holds has to find that it was taken over, whatever was changed since.
+    replaced = notes_on(live).get(key)
+    took_over = step.takes_over or (replaced.took_over if replaced else None)
+    note = Note(mark=mark, written_at=started_at, took_over=took_over, changes=step.changes if temporary else ())
+    values = {} if temporary else _notes_without(live, step.changes)
+    values |= {change.path: change.after for change in step.changes if change.after != change.before}
+    values[*ANNOTATIONS, key] = note.model_dump_json(exclude_defaults=True)
     if step.takes_over:
         values[*ANNOTATIONS, undo_annotation(step.takes_over)] = None
     return edited(live, values)
+
+
+def _notes_without(live: KubeObject, permanent: tuple[FieldChange, ...]) -> dict[FieldPath, JsonValue]:
+    """Edits that take these fields out of every undo note, also out of one whose task the database has lost."""
+    paths, edits = {change.path for change in permanent}, dict[FieldPath, JsonValue]()
+    for key, note in notes_on(live).items():
+        rest = tuple(change for change in note.changes if change.path not in paths)
+        if rest != note.changes:
+            shortened = note.model_copy(update={"changes": rest}).model_dump_json(exclude_defaults=True)
+            edits[*ANNOTATIONS, key] = shortened if rest else None
+    return edits
 
 
 def apply(run: Run, step: SetFields) -> None:
@@ -94,8 +112,11 @@ def apply(run: Run, step: SetFields) -> None:
             if live[change.path] != change.before and not only_inherited:
                 run.require_current(live)
                 raise StepFailed(moved(change.path, change.before, live[change.path]))
+        body = wanted(step, live, run.task.mark, run.progress.started_at, run.task.is_temporary)
+        whole_template = any(change.path == TEMPLATE for change in step.changes)
         with run.applying():
-            run.cluster.write(live, wanted(step, live, run.task.mark, run.progress.started_at, run.task.is_temporary))
+            live = ownership.write(run.cluster, live, body, run.task.mark, adopt_template=whole_template)
+    ownership.give_back(run.cluster, live)
     summary = ", ".join(
         f"{name_of(change.path)} {shown(change.before)} → {shown(change.after)}" for change in step.changes
     )
@@ -163,20 +184,37 @@ def undo(run: Run, step: SetFields, known_applied: bool) -> None:
     live = run.read(step.target)
     if live is None:
         run.progress.remark(say("gone", name=step.target.name))
-        return
     # The note alone does not decide: `kubectl rollout undo` wipes annotations and leaves the replicas.
-    if not known_applied and not _was_written(run, live):
+    elif not known_applied and not _was_written(run, live):
         _shut_out_late_write(run, live)
-        return
-    if any(note.took_over == run.task.mark for note in notes_on(live).values()):
+    elif _was_taken_over(run, live):
         run.progress.remark(say("remark.taken_over"))
-        return
-    restoration = _restore(run, live, Restoration.of(live, () if run.progress.keep else step.changes))
-    for change in restoration.leave:
-        run.progress.remark(say("remark.left", field=name_of(change.path), found=shown(live[change.path])))
-    if restoration.restore:
-        summary = ", ".join(f"{name_of(change.path)} back to {shown(change.restore)}" for change in restoration.restore)
-        run.leave_event(step.target, "Undo", summary)
+    elif run.progress.keep:
+        notes = _notes_without(live, step.changes) | {(*ANNOTATIONS, undo_annotation(run.task.mark)): None}
+        ownership.give_back(run.cluster, _write_undo(run, live, edited(live, notes)))
+    else:
+        ownership.give_back(run.cluster, _restore(run, live, Restoration.of(live, step.changes)))
+
+
+def has_note(run: Run, live: KubeObject) -> bool:
+    key = undo_annotation(run.task.mark)
+    return key in live.annotations and not is_a_copy(live, key)
+
+
+def unrestored(run: Run, step: SetFields, live: KubeObject) -> Phrase | None:
+    """Names a field that has the step's value after the undo, with no later task of ours to account for it."""
+    if _was_taken_over(run, live) or _has_later_note(run, live):
+        return None
+    changes = tuple(change for change in step.changes if not change.autoscaled)
+    return _not_back(live, Restoration.of(live, changes).restore)
+
+
+def _not_back(live: KubeObject, restored: list[FieldChange]) -> Phrase | None:
+    for change in restored:
+        if live[change.path] == change.after != change.restore:
+            found, expected = shown(change.after), shown(change.restore)
+            return say("undo.not_back", field=name_of(change.path), found=found, expected=expected)
+    return None
 
 
 def was_reverted(run: Run, step: SetFields) -> bool:
@@ -189,38 +227,59 @@ def was_reverted(run: Run, step: SetFields) -> bool:
         or any(_without_restart_stamp(live[change.path]) != _without_restart_stamp(change.before) for change in made)
     ):
         return False
-    return all(note.written_at <= run.progress.started_at for note in notes_on(live).values())
+    return not _has_later_note(run, live)
 
 
 def _without_restart_stamp(value: JsonValue) -> JsonValue:
     return version_of(value) if isinstance(value, dict) else value
 
 
-def _restore(run: Run, live: KubeObject, restoration: Restoration) -> Restoration:
-    body = restoration.applied_to(live, run.task.mark)
-    if not restoration.restore and undo_annotation(run.task.mark) not in live.annotations:
-        run.require_current(live)
-        return restoration
-    run.fence()
+def _restore(run: Run, live: KubeObject, restoration: Restoration) -> KubeObject:
     try:
-        run.cluster.write(live, body)
+        written = _write_undo(run, live, restoration.applied_to(live, run.task.mark))
     except ClusterError as error:
         if not (error.permanent and restoration.restore and restoration.leave):
             raise
         # Our old minimum does not fit under someone's new maximum, so both are theirs.
         return _restore(run, live, Restoration([], restoration.restore + restoration.leave))
-    return restoration
+    # A mutating webhook can accept a write and keep the field as it was.
+    if why := _not_back(written, restoration.restore):
+        raise StillInForce(why)
+    for change in restoration.leave:
+        run.progress.remark(say("remark.left", field=name_of(change.path), found=shown(live[change.path])))
+    if restoration.restore:
+        summary = ", ".join(f"{name_of(change.path)} back to {shown(change.restore)}" for change in restoration.restore)
+        run.leave_event(live.ref, "Undo", summary)
+    return written
+
+
+def _write_undo(run: Run, live: KubeObject, body: Json) -> KubeObject:
+    if body == live.body:
+        run.require_current(live)
+        return live
+    run.fence()
+    return ownership.write(run.cluster, live, body, run.task.mark)
 
 
 def _was_written(run: Run, live: KubeObject) -> bool:
     return any(note.mark == run.task.mark for note in notes_on(live).values())
 
 
+def _was_taken_over(run: Run, live: KubeObject) -> bool:
+    return any(note.took_over == run.task.mark for note in notes_on(live).values())
+
+
+def _has_later_note(run: Run, live: KubeObject) -> bool:
+    return any(note.written_at > run.progress.started_at for note in notes_on(live).values())
+
+
 def _shut_out_late_write(run: Run, live: KubeObject) -> None:
     """A write that timed out, or whose worker froze, may still arrive. A new resourceVersion makes it conflict."""
     run.fence()
     try:
-        run.cluster.write(live, edited(live, {(*ANNOTATIONS, "muster/given-up"): run.task.mark}))
+        written = run.cluster.write(live, edited(live, {(*ANNOTATIONS, ownership.GIVEN_UP): run.task.mark}))
     except ClusterError as error:
         if not error.permanent:  # if this write is forbidden, so is that one
             raise
+    else:
+        ownership.give_back(run.cluster, written)

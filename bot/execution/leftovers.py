@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
+from bot.execution import ownership
 from bot.execution.fault_container import KILLED, NAME_PREFIX, STOP, named
 from bot.execution.faults import CLOCK_SKEW_S
-from bot.execution.fields import Note, Restoration, name_of, notes_on, shown
+from bot.execution.fields import Restoration, is_a_copy, name_of, notes_on, shown
 from bot.model.errors import ClusterError
 from bot.model.kube import TEMPLATE, WORKLOAD_KINDS, KubeObject, dig
 from bot.model.plan import DRILL_ANNOTATION, TASK_LABEL, undo_annotation
@@ -28,6 +29,8 @@ class Leftover:
     what: str
     undo: Callable[[], object] | None
     """None while it can only be waited for: a finalizer keeps it, or it has not started yet."""
+    needs_consent: bool = True
+    """False for what only finishes an undo, and changes nothing that runs."""
 
     @property
     def identity(self) -> tuple[str, str]:
@@ -61,10 +64,13 @@ def _listed(cluster: Cluster, kind: str, namespace: str, *, optional: bool) -> l
 
 
 def _changes_on(cluster: Cluster, live: KubeObject) -> Iterator[Leftover]:
+    if borrowed := ownership.borrowed_on(live):
+        give_back = partial(ownership.give_back, cluster, live)
+        yield Leftover(live, borrowed.mark, "give its fields back to their managers", give_back, needs_consent=False)
     for key, note in notes_on(live).items():
         # Whoever may edit the object may have written the note, so it reaches that object's spec and nothing else.
         if key == undo_annotation(note.mark) and all(change.path[:1] == ("spec",) for change in note.changes):
-            restoration = Restoration.of(live, note.changes)
+            restoration = Restoration.of(live, () if is_a_copy(live, key) else note.changes)
             parts = [
                 f"remove {name_of(change.path)}"
                 if change.restore is None
@@ -75,14 +81,13 @@ def _changes_on(cluster: Cluster, live: KubeObject) -> Iterator[Leftover]:
                 f"{name_of(change.path)} is left at someone else's {shown(live[change.path])}"
                 for change in restoration.leave
             ]
-            yield Leftover(
-                live, note.mark, ", ".join(parts) or "only its note is left", partial(_restore, cluster, live, note)
-            )
+            undo = partial(_restore, cluster, live, note.mark, restoration)
+            yield Leftover(live, note.mark, ", ".join(parts) or "only its note is left", undo)
 
 
-def _restore(cluster: Cluster, seen: KubeObject, note: Note) -> None:
+def _restore(cluster: Cluster, seen: KubeObject, mark: str, restoration: Restoration) -> None:
     """What was shown, or nothing: an object that has changed since then conflicts."""
-    cluster.write(seen, Restoration.of(seen, note.changes).applied_to(seen, note.mark))
+    ownership.give_back(cluster, ownership.write(cluster, seen, restoration.applied_to(seen, mark), mark))
 
 
 def _creations(cluster: Cluster, live: KubeObject) -> Iterator[Leftover]:

@@ -1,6 +1,6 @@
 """The way back: undo each step, and then verify that the service has recovered."""
 
-from bot.execution import steps
+from bot.execution import fields, steps
 from bot.execution.reading import Reading
 from bot.execution.run import Run, StillInForce
 from bot.execution.watching import NO_PROGRESS_FOR_S, is_hopeless, reason_to_halt, soon, take_readings, why_not
@@ -52,8 +52,11 @@ def verify_recovery(run: Run) -> float | None:
         task.finish("done", say("outcome.kept"), run.now)
         return None
     written = progress.applied or progress.in_doubt
+    restored = _read_back(run) if written else []
+    if len(progress.released) < len(run.plan.steps):
+        return soon(run)
     harm = _lasting_harm(run) if progress.has_baseline and written else []
-    reading = take_readings(run, run.plan.recovery_checks if written else (), *harm)
+    reading = take_readings(run, run.plan.recovery_checks if written else (), *restored, *harm)
     unsettled = reading.status in ("pending", "stuck")
     if unsettled and task.is_drill:
         return await_recovery(run, reading)
@@ -66,6 +69,20 @@ def verify_recovery(run: Run) -> float | None:
     else:
         task.finish("done", _ending(run), run.now)
     return None
+
+
+def _read_back(run: Run) -> list[Reading]:
+    """Check each field that was restored. A step whose note is still on its object is undone again."""
+    readings = []
+    for index, step in enumerate(run.plan.steps[: run.progress.applied + 1]):
+        if isinstance(step, SetFields) and (live := run.read(step.target)):
+            if fields.has_note(run, live):
+                run.progress.released.remove(index)
+                gone = say("gone", name=step.target.name)
+                run.progress.remarks = [remark for remark in run.progress.remarks if remark != gone]
+            elif index < run.progress.applied and (why := fields.unrestored(run, step, live)):
+                readings.append(Reading("stuck", why=why))
+    return readings
 
 
 def await_recovery(run: Run, reading: Reading) -> float | None:

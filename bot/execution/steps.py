@@ -13,7 +13,10 @@ DRY_MARK = "dry-run"
 
 
 def may_apply(run: Run, step: Step) -> bool:
-    """An engine injects only once the containers that measure its fault have their baseline."""
+    """An engine waits for the baseline of the containers that measure it, and a rollout's eviction for its template."""
+    if isinstance(step, Evict) and not run.task.is_drill and not run.obstacle:
+        # Evicted sooner, the pod would be made again from the template that it has.
+        return (found := run.read(run.plan.workload)) is None or Workload.of(found).observed
     observers = [other for other in run.plan.steps if isinstance(other, RunFault) and other.observes]
     return not isinstance(step, Create) or all(faults.has_baseline(run, observer) for observer in observers)
 

@@ -13,6 +13,10 @@ FieldPath = tuple[str | int, ...]
 REPLICAS: FieldPath = ("spec", "replicas")
 TEMPLATE: FieldPath = ("spec", "template")
 RESTARTED_AT = "kubectl.kubernetes.io/restartedAt"
+REVISION_LABEL = "controller-revision-hash"
+FIELD_MANAGER = "muster"
+LONGEST_NAME_STEM = 58
+"""Kubernetes cuts the start of a generated name to this, and adds five characters."""
 
 
 def dig(node: Any, *path: str | int) -> Any:
@@ -78,6 +82,11 @@ class KubeObject:
     @property
     def owners(self) -> set[str]:
         return {owner["uid"] for owner in self["metadata", "ownerReferences"] or ()}
+
+    def managers_of(self, *path: str) -> set[str]:
+        """Who owns that field, or part of it, by `metadata.managedFields`."""
+        keys = ("fieldsV1", *(f"f:{key}" for key in path))
+        return {entry["manager"] for entry in self["metadata", "managedFields"] or () if dig(entry, *keys) is not None}
 
     def condition(self, name: str) -> Json:
         return next((entry for entry in self["status", "conditions"] or () if entry["type"] == name), {})

@@ -183,6 +183,11 @@ class Workload(KubeObject):
         return self["spec", "strategy"] or self["spec", "updateStrategy"] or {}
 
     @property
+    def waits_for_each_pod(self) -> bool:
+        """Whether it replaces no pod while any is unready, not even that one."""
+        return self.kind == "StatefulSet" and self["spec", "podManagementPolicy"] != "Parallel"
+
+    @property
     def selector(self) -> str:
         terms = [f"{key}={value}" for key, value in (self["spec", "selector", "matchLabels"] or {}).items()]
         for rule in self["spec", "selector", "matchExpressions"] or ():

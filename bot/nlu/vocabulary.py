@@ -10,6 +10,7 @@ import yaml
 from rapidfuzz import fuzz, process
 
 from bot.model.intent import Catalogue
+from bot.model.kube import LONGEST_NAME_STEM
 from bot.nlu.spans import EVIDENCE, VERBS, Meaning, kinds
 from bot.nlu.text import key_of
 
@@ -63,6 +64,8 @@ class Vocabulary:
         for suffix in _POD_SUFFIXES:
             if (owner := suffix.sub("", word)) != word and owner in self._services:
                 return (Meaning("pod", self._services[owner]),)
+        if service := self._owner_of_cut_name(word):
+            return (Meaning("pod", service),)
         if word.endswith("'s"):
             return self._before_apostrophe(word[:-2])
         if not (match := _INFLECTED.fullmatch(word)):
@@ -74,6 +77,15 @@ class Vocabulary:
             return verb, *form
         # An unknown -ing word is as likely a name: billing, shipping.
         return (Meaning("unknown"), *form) if match["past"] else ()
+
+    def _owner_of_cut_name(self, word: str) -> str | None:
+        """A pod of a workload with a long name has lost part of its template hash, or even of that name."""
+        stem, suffix = word[:LONGEST_NAME_STEM], word[LONGEST_NAME_STEM:]
+        if not re.fullmatch(f"{_RANDOM}{{5}}", suffix):
+            return None
+        before_hash = re.sub(f"-{_RANDOM}{{0,10}}$", "", stem)
+        owners = {name for name in self._services.values() if name == before_hash or name.startswith(stem)}
+        return owners.pop() if len(owners) == 1 else None
 
     def _before_apostrophe(self, word: str) -> tuple[Meaning, ...]:
         """The 's of "the deployment's replicas" owns, and that of "backlog's at 90k" is "is"."""

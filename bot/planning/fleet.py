@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from bot.model.errors import ClusterError, Refusal
 from bot.model.intent import Intent
-from bot.model.kube import WORKLOAD_KINDS, KubeObject
+from bot.model.kube import LONGEST_NAME_STEM, WORKLOAD_KINDS, KubeObject
 from bot.model.phrase import say
 from bot.model.ports import Cluster
 from bot.model.site import Place, Site
@@ -38,7 +38,7 @@ class Target:
         workload = self.workload
         replica_sets = workload.own_revisions(self.nearby("ReplicaSet", workload.selector))
         uids = {found.uid for found in (workload, *replica_sets, *pods)}
-        prefixes = tuple(f"{replica_set.name}-" for replica_set in replica_sets)
+        prefixes = tuple(f"{replica_set.name}-"[:LONGEST_NAME_STEM] for replica_set in replica_sets)
         return [
             event
             for event in self.nearby("Event")

@@ -1,40 +1,45 @@
 """Plans the two changes that replace every pod: a restart and a rollback."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
 
 from bot.model.base import Json
 from bot.model.checks import Converged, Fact
-from bot.model.errors import Refusal
+from bot.model.errors import ClusterError, Conflict, Refusal
 from bot.model.intent import Intent
-from bot.model.kube import REPLICAS, RESTARTED_AT, TEMPLATE, FieldPath, dig
+from bot.model.kube import REPLICAS, RESTARTED_AT, REVISION_LABEL, TEMPLATE, FieldPath, dig
 from bot.model.phrase import Phrase, say
-from bot.model.plan import FieldChange, Plan, SetFields
-from bot.model.workload import Workload, images_of, version_of
+from bot.model.plan import Evict, FieldChange, Plan, SetFields
+from bot.model.workload import Pod, Workload, images_of, version_of
 from bot.planning.fleet import Target
 from bot.planning.history import Revision, revisions_of, was_rolled_away_from
-from bot.planning.surroundings import autoscaler_of, manager_warnings, most_unavailable
+from bot.planning.surroundings import autoscaler_of, manager_warnings, most_unavailable, release_notice
 
 STAMP: FieldPath = (*TEMPLATE, "metadata", "annotations", RESTARTED_AT)
 
 
 def plan_restart(target: Target, now: float) -> Plan:
     workload = _rolling(target)
+    if not workload.desired:
+        raise Refusal(say("refuse.nothing_to_restart", service=workload.name))
     stamp = datetime.fromtimestamp(now, UTC).isoformat(timespec="milliseconds")
     facts = (Fact(target=workload.ref, path=STAMP, value=stamp), *_image_facts(workload, workload.template))
     context, warnings = _pace(workload)
+    evictions, about_evictions = _unblocking(target)
     return Plan(
         action="restart",
         place=target.place,
         workload=workload.ref,
         steps=(
             SetFields(target=workload.ref, changes=(FieldChange(path=STAMP, before=workload[STAMP], after=stamp),)),
+            *evictions,
         ),
         checks=(Converged(facts=facts, rollout=True),),
         premises=_premises(target),
         headline=say("restart", pods=workload.desired, images=workload.main_container.spec["image"]),
         undo=say("undo.restart"),
         context=context,
-        warnings=warnings,
+        warnings=(*warnings, *about_evictions),
         kubectl=(f"kubectl -n {workload.namespace} rollout restart {workload.kind.lower()}/{workload.name}",),
     )
 
@@ -48,21 +53,26 @@ def plan_rollback(intent: Intent, target: Target) -> Plan:
     if was_rolled_away_from(wanted, current, revisions):
         warnings += (say("warn.rolled_away", revision=wanted.number),)
     managed = manager_warnings(workload)
+    evictions, about_evictions = _unblocking(target)
     name = f"{workload.kind.lower()}/{workload.name}"
     return Plan(
         action="rollback",
         place=target.place,
         workload=workload.ref,
-        steps=(SetFields(target=workload.ref, changes=(change,)),),
+        steps=(SetFields(target=workload.ref, changes=(change,)), *evictions),
         checks=(Converged(facts=_image_facts(workload, wanted.template), rollout=True, left_behind=current),),
         premises=_premises(target),
         managed=bool(managed),
         revision=wanted.number,
         headline=say("rollback", before=revisions[0].number, after=wanted.number),
         undo=say("undo.rollback", revision=revisions[0].number),
-        details=(*_differences(current, wanted.version), say("detail.config_stays")),
+        details=(
+            *_differences(current, wanted.version),
+            say("detail.config_stays"),
+            *release_notice(workload, "template"),
+        ),
         context=context,
-        warnings=(*managed, *warnings),
+        warnings=(*managed, *warnings, *about_evictions),
         kubectl=(f"kubectl -n {workload.namespace} rollout undo {name} --to-revision={wanted.number}",),
     )
 
@@ -75,6 +85,32 @@ def _rolling(target: Target) -> Workload:
     if workload.strategy.get("type") == "OnDelete" or dig(workload.strategy, "rollingUpdate", "partition"):
         raise Refusal(say("refuse.not_rolling", service=workload.name))
     return workload
+
+
+def _unblocking(target: Target) -> tuple[list[Evict], list[Phrase]]:
+    """Evict the unready pods that a StatefulSet would wait for without end, or say that a person has to."""
+    workload = target.workload
+    evictions, warnings = [], []
+    for pod in target.pods() if workload.waits_for_each_pod else ():
+        if pod.ready or pod.terminating or pod.labels.get(REVISION_LABEL) != workload["status", "updateRevision"]:
+            continue
+        if _may_evict(target, pod):
+            evictions.append(Evict(target=pod.ref))
+            warnings.append(say("warn.evicts", pod=pod.name))
+        else:
+            warnings.append(say("warn.delete_pod", pod=pod.name, namespace=pod.namespace))
+    return evictions, warnings
+
+
+def _may_evict(target: Target, pod: Pod) -> bool:
+    try:
+        with suppress(Conflict):  # the pod has just changed, which is no objection
+            target.cluster.evict(pod, dry_run=True)
+    except ClusterError as error:
+        if not error.permanent:
+            raise
+        return False
+    return True
 
 
 def _wanted_revision(intent: Intent, workload: Workload, revisions: list[Revision]) -> Revision:

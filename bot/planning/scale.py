@@ -1,18 +1,17 @@
 """Plans a change of size: for good or for a time, directly or through an autoscaler's bounds."""
 
-import json
 from dataclasses import dataclass
 
 from bot.model.checks import Converged, Fact
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
 from bot.model.kube import REPLICAS, FieldPath, KubeObject
-from bot.model.phrase import Phrase, say
+from bot.model.phrase import say
 from bot.model.plan import FieldChange, Plan, Resize, SetFields, undo_annotation
 from bot.model.task import Task, Unclear
 from bot.planning.fleet import Target
 from bot.planning.sizing import wanted_size
-from bot.planning.surroundings import autoscaler_of, manager_warnings, quota_headroom, scaled_object_of, tightest_budget
+from bot.planning.surroundings import autoscaler_of, keda_warnings, manager_warnings, release_notice
 
 MINIMUM: FieldPath = ("spec", "minReplicas")
 MAXIMUM: FieldPath = ("spec", "maxReplicas")
@@ -73,7 +72,8 @@ def plan_scale(intent: Intent, target: Target, earlier: Task | None) -> Plan:
     size = wanted_size(intent, target, sized.baseline(REPLICAS))
     usual = earlier.plan.resize.usual if earlier and earlier.plan and earlier.plan.resize else workload.desired
     resize, temporary = Resize(before=workload.desired, after=size, usual=usual), intent.duration_s is not None
-    autoscaler = _autoscaler(target)
+    autoscaler = autoscaler_of(target)
+    about_keda = keda_warnings(target, autoscaler)
     bounded = _Scaled.under(earlier, autoscaler) if autoscaler else None
     # An autoscaler cannot go to zero, and sleeps while its workload is there.
     direct = not (bounded and resize.before and resize.after)
@@ -85,6 +85,7 @@ def plan_scale(intent: Intent, target: Target, earlier: Task | None) -> Plan:
     returns_to_size = any(change.path == REPLICAS for step in steps for change in step.changes)
     managed = manager_warnings(bounded.live if bounded else workload)
     context, warnings = _consequences(target, resize)
+    context += release_notice(autoscaler or workload, "replicas", "minReplicas", "maxReplicas")
     if intent.replicas_said_now not in (None, resize.before):
         warnings.append(say("warn.not_from", said=intent.replicas_said_now or 0, now=resize.before))
     taken_over = earlier if any(step.takes_over for step in steps) else None
@@ -104,77 +105,11 @@ def plan_scale(intent: Intent, target: Target, earlier: Task | None) -> Plan:
         undo=_undo(resize, sized.baseline(REPLICAS), temporary, returns_to_size if temporary else direct),
         details=(*_bound_lines(steps), *([say("detail.takes_over", task=taken_over.id)] if taken_over else ())),
         context=tuple(context),
-        warnings=(*managed, *warnings),
+        warnings=(*managed, *about_keda, *warnings),
         kubectl=tuple(
             _kubectl(step) for step in steps if any(change.before != change.after for change in step.changes)
         ),
     )
 
 
-def _autoscaler(target: Target) -> KubeObject | None:
-    autoscaler = autoscaler_of(target)
-    if autoscaler and (scaled_object := scaled_object_of(autoscaler)):
-        raise Refusal(say("refuse.keda", service=target.workload.name, scaled_object=scaled_object))
-    return autoscaler
-
-
-def _bounds(autoscaler: _Scaled, resize: Resize, temporary: bool) -> dict[FieldPath, int]:
-    """Raise the floor to scale up, and lower the ceiling to scale down. The other bound moves only to make room."""
-    lowest, highest = autoscaler.baseline(MINIMUM), autoscaler.baseline(MAXIMUM)
-    if not resize.after:
-        return {MINIMUM: lowest, MAXIMUM: highest}
-    if resize.after >= resize.before:
-        return {MINIMUM: resize.after, MAXIMUM: max(highest, resize.after)}
-    # A floor that was raised for a time stays up for a time, and never for good.
-    return {MINIMUM: min(autoscaler.live[MINIMUM] if temporary else lowest, resize.after), MAXIMUM: resize.after}
-
-
-def _check(steps: list[SetFields], resize: Resize) -> Converged:
-    changes = [(step.target, change) for step in steps for change in step.changes if not change.autoscaled]
-    facts = tuple(Fact(target=target, path=change.path, value=change.after) for target, change in changes)
-    if resize.after >= resize.before:
-        return Converged(facts=facts, at_least=resize.after)
-    return Converged(facts=facts, at_most=resize.after)
-
-
-def _headline(resize: Resize, hold_s: int | None) -> Phrase:
-    if hold_s is None:
-        return say("scale.permanent", before=resize.before, after=resize.after)
-    return say("scale.temporary", before=resize.before, after=resize.after, hold=hold_s)
-
-
-def _undo(resize: Resize, baseline: int, temporary: bool, direct: bool) -> Phrase:
-    if not temporary:
-        return say("undo.scale_permanent", before=resize.before) if direct else say("undo.bounds_permanent")
-    return say("undo.scale", baseline=baseline) if direct else say("undo.bounds")
-
-
-def _bound_lines(steps: list[SetFields]) -> list[Phrase]:
-    names = {MINIMUM: say("bound.minimum"), MAXIMUM: say("bound.maximum")}
-    return [
-        say("detail.bound", bound=names[change.path], before=str(change.before), after=str(change.after))
-        for step in steps
-        for change in step.changes
-        if change.path in names
-    ]
-
-
-def _consequences(target: Target, resize: Resize) -> tuple[list[Phrase], list[Phrase]]:
-    """Context and warnings: the quota for a scale-up, the disruption budget for a scale-down."""
-    added = resize.after - resize.before
-    if added > 0 and (quota := quota_headroom(target)):
-        if added > quota[1]:
-            return [], [say("warn.quota", quota=quota[0], room=quota[1], added=added)]
-        return [say("detail.quota", quota=quota[0], room=quota[1])], []
-    if added < 0 and (budget := tightest_budget(target)):
-        if -added > budget.allows:
-            return [], [say("warn.budget", budget=budget.name, allows=budget.allows, removed=-added)]
-        return [say("detail.budget", budget=budget.name, allows=budget.allows)], []
-    return [], []
-
-
-def _kubectl(step: SetFields) -> str:
-    target, spec = step.target, {change.path[-1]: change.after for change in step.changes}
-    if "replicas" in spec:
-        return f"kubectl -n {target.namespace} scale {target.kind.lower()}/{target.name} --replicas={spec['replicas']}"
-    return f"kubectl -n {target.namespace} patch hpa/{target.name} -p '{json.dumps({'spec': spec})}'"
+d

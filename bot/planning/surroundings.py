@@ -1,12 +1,12 @@
-"""What else has a say in a workload: autoscalers, GitOps, disruption budgets and quotas."""
+"""What else has a say in a workload: autoscalers, GitOps, Helm and disruption budgets."""
 
 import math
-from decimal import Decimal
 
 from bot.model.base import Json
-from bot.model.kube import KubeObject, dig
+from bot.model.errors import ClusterError, Refusal
+from bot.model.kube import KubeObject
 from bot.model.phrase import Phrase, say
-from bot.model.workload import Workload, quantity
+from bot.model.workload import Workload
 from bot.planning.fleet import Target
 
 _MANAGER_MARKS = {
@@ -15,14 +15,28 @@ _MANAGER_MARKS = {
     "kustomize.toolkit.fluxcd.io/name": "Flux",
     "helm.toolkit.fluxcd.io/name": "Flux",
 }
+_ARGO_FIELD_MANAGERS = {"argocd-controller", "argocd-application-controller"}
+_KEDA_HOLDS_AT = "autoscaling.keda.sh/paused-replicas"
+_KEDA_PAUSED = "autoscaling.keda.sh/paused"
 
 
 def manager_warnings(changed: KubeObject) -> tuple[Phrase, ...]:
     marks = changed.labels | changed.annotations
     managers = [f"{tool} ({marks[key].partition(':')[0]})" for key, tool in _MANAGER_MARKS.items() if key in marks]
+    # Argo CD 2 tracks by a label that every Helm chart sets too, so only its writes give it away.
+    if changed.managers_of("spec") & _ARGO_FIELD_MANAGERS:
+        application = changed.labels.get("app.kubernetes.io/instance")
+        managers.append(f"Argo CD ({application})" if application else "Argo CD")
     owners = changed["metadata", "ownerReferences"] or ()
     managers += [f"{owner['kind']} {owner['name']}" for owner in owners if owner.get("controller")]
     return tuple(say("warn.managed", manager=manager) for manager in managers[:1])
+
+
+def release_notice(changed: KubeObject, *fields: str) -> tuple[Phrase, ...]:
+    """Says that a Helm release sets one of these fields of the spec, and so will set it again."""
+    release = changed.annotations.get("meta.helm.sh/release-name")
+    is_helms = any("helm" in changed.managers_of("spec", field) for field in fields)
+    return (say("detail.helm", release=release),) if release and is_helms else ()
 
 
 def autoscaler_of(target: Target) -> KubeObject | None:
@@ -58,7 +72,36 @@ def most_unavailable(workload: Workload) -> int:
     return max(share if setting.endswith("%") else int(setting), str(rolling.get("maxSurge", 0)) in ("0", "0%"))
 
 
-def scaled_object_of(autoscaler: KubeObject) -> str | None:
+def keda_warnings(target: Target, autoscaler: KubeObject | None) -> tuple[Phrase, ...]:
+    """Refuse a scale that KEDA would undo. While it is paused, there is no autoscaler to know it by."""
+    service = target.workload.name
+    if autoscaler and (name := _scaled_object_of(autoscaler)):
+        raise Refusal(say("refuse.keda", service=service, scaled_object=name))
+    if autoscaler or (found := _scaled_object_for(target)) is None:
+        return ()
+    if replicas := found.annotations.get(_KEDA_HOLDS_AT):
+        raise Refusal(say("refuse.keda_holds", service=service, replicas=replicas, scaled_object=found.name))
+    if found.annotations.get(_KEDA_PAUSED, "false").lower() == "false":
+        raise Refusal(say("refuse.keda", service=service, scaled_object=found.name))
+    return (say("warn.keda_paused", scaled_object=found.name),)
+
+
+def _scaled_object_for(target: Target) -> KubeObject | None:
+    try:
+        found = target.nearby("ScaledObject")
+    except ClusterError as error:
+        if not error.permanent:
+            raise
+        return None  # there is no KEDA, or no right to list its objects
+    wanted = (target.workload.kind, target.workload.name)
+    for scaled_object in found:
+        named = scaled_object["spec", "scaleTargetRef"] or {}
+        if (named.get("kind") or "Deployment", named.get("name")) == wanted:
+            return scaled_object
+    return None
+
+
+def _scaled_object_of(autoscaler: KubeObject) -> str | None:
     """The KEDA object that writes this autoscaler's bounds."""
     owners = autoscaler["metadata", "ownerReferences"] or ()
     names = [owner["name"] for owner in owners if owner["kind"] == "ScaledObject"]
@@ -89,30 +132,3 @@ def _selects(selector: Json | None, labels: dict[str, str]) -> bool:
         return False
     matches = (selector.get("matchLabels") or {}).items() <= labels.items()
     return matches and all(map(holds, selector.get("matchExpressions") or ()))
-
-
-def quota_headroom(target: Target) -> tuple[str, int] | None:
-    """The quota that runs out first, and how many more pods of this workload fit under it."""
-    room = []
-    for quota in target.nearby("ResourceQuota"):
-        if quota["spec", "scopes"] or quota["spec", "scopeSelector"]:
-            continue
-        for resource, hard in (quota["status", "hard"] or {}).items():
-            if per_pod := _use_per_pod(target.workload, resource):
-                left = quantity(hard) - quantity(quota["status", "used", resource] or 0)
-                room.append((f"{quota.name} ({resource})", max(0, int(left // per_pod))))
-    return min(room, key=lambda entry: entry[1], default=None)
-
-
-def _use_per_pod(workload: Workload, resource: str) -> Decimal:
-    if resource in ("pods", "count/pods"):
-        return Decimal(1)
-    side, _, name = (
-        resource.partition(".") if resource.startswith(("requests.", "limits.")) else ("requests", "", resource)
-    )
-    # A request that is left out equals the limit.
-    amounts = [
-        dig(container, "resources", side, name) or dig(container, "resources", "limits", name) or 0
-        for container in workload.template["spec"]["containers"]
-    ]
-    return sum(map(quantity, amounts), Decimal(0))

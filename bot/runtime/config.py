@@ -13,6 +13,7 @@ from bot.model.base import Json
 from bot.model.complaints import did_you_mean
 from bot.model.documents import parse_yaml, read_text, validate
 from bot.model.errors import SetupError
+from bot.model.kubeconfig import join_files, split_files
 from bot.model.llm import LlmSettings
 from bot.model.site import Site
 
@@ -120,10 +121,11 @@ def _with_paths_beside(config: Config, file: Path) -> Config:
     def beside(path: Path | None) -> Path | None:
         return path and file.absolute().parent / path.expanduser()
 
-    clusters = {
-        name: cluster.model_copy(update={key: beside(value) for key, value in cluster if isinstance(value, Path)})
-        for name, cluster in config.clusters.items()
-    }
+    clusters = {}
+    for name, cluster in config.clusters.items():
+        files = {key: beside(value) for key, value in cluster if isinstance(value, Path)}
+        files["kubeconfig"] = cluster.kubeconfig and join_files(split_files(cluster.kubeconfig, file.parent))
+        clusters[name] = cluster.model_copy(update=files)
     staff = beside(Path(config.staff)) if isinstance(config.staff, str) else config.staff
     paths = {key: beside(getattr(config, key)) for key in ("data_dir", "policies", "skills")}
     if llm := config.llm:

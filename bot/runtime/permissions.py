@@ -15,6 +15,8 @@ class Permission(NamedTuple):
     """With its subresource, as a Role writes it: `pods/log`."""
     verb: str
     cluster_wide: bool = False
+    only_if_served: bool = False
+    """A cluster without that add-on needs no such right."""
 
     @property
     def name(self) -> str:
@@ -31,6 +33,7 @@ PERMISSIONS = (
     *_rule("read", "apps", "deployments statefulsets daemonsets replicasets controllerrevisions", "get list"),
     *_rule("read", "autoscaling", "horizontalpodautoscalers", "get list"),
     *_rule("read", "policy", "poddisruptionbudgets", "get list"),
+    Permission("read", "keda.sh", "scaledobjects", "list", only_if_served=True),  # a paused one has no autoscaler
     *_rule("operate", "apps", "deployments statefulsets daemonsets", "patch"),
     *_rule("operate", "autoscaling", "horizontalpodautoscalers", "patch"),
     *_rule("operate", "", "events", "create"),

@@ -1,28 +1,9 @@
 """The bot as a ServiceAccount that has `deploy/role.yaml` and nothing more. tests/deploy has the everyday jobs."""
 
-from pathlib import Path
-
 import pytest
-import yaml
-from kubernetes import client
 
 from tests.support.drills import confirmed, objects
-from tests.support.service_account import admin_api, restart_as
-
-ROLE = Path(__file__).parents[2] / "deploy" / "role.yaml"
-
-
-def confine(bot, without=None):
-    rbac, sandbox = client.RbacAuthorizationV1Api(admin_api(bot.sandbox)), bot.sandbox
-    role = yaml.safe_load(ROLE.read_text())
-    role["rules"] = [rule for rule in role["rules"] if without not in rule["resources"]]
-    subject = {"kind": "ServiceAccount", "name": "default", "namespace": sandbox.namespace}
-    role_ref = {"apiGroup": "rbac.authorization.k8s.io", "kind": "Role", "name": "muster"}
-    for namespace in (sandbox.namespace, bot.staging):
-        rbac.create_namespaced_role(namespace, role)
-        binding = {"metadata": {"name": "muster"}, "roleRef": role_ref, "subjects": [subject]}
-        rbac.create_namespaced_role_binding(namespace, binding)
-    restart_as(bot, sandbox.namespace, "default")
+from tests.support.service_account import confine
 
 
 @pytest.mark.every_skill

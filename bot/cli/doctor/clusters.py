@@ -1,5 +1,6 @@
 """One cluster: the way in, its namespaces, and then what Muster may do there."""
 
+import os
 import shlex
 from collections.abc import Iterator
 from functools import partial
@@ -80,5 +81,10 @@ def _way_in(settings: ClusterSettings) -> str:
     if settings.kubeconfig is None:
         return "check that this pod may reach the API server, and has its ServiceAccount's token"
     context = ["--context", settings.context] if settings.context else []
-    command = shlex.join(["kubectl", "--kubeconfig", str(settings.kubeconfig), *context, "auth", "whoami"])
+    listed = str(settings.kubeconfig)
+    # Only the variable takes several files.
+    kubectl = (
+        ["env", f"KUBECONFIG={listed}", "kubectl"] if os.pathsep in listed else ["kubectl", "--kubeconfig", listed]
+    )
+    command = shlex.join([*kubectl, *context, "auth", "whoami"])
     return f"correct the server's address or renew the login, until this works: {command}"

@@ -67,7 +67,9 @@ class Rights:
 
     def _lacking(self, needed: Sequence[Permission], namespace: str) -> list[Permission]:
         def allowed(each: Permission) -> bool:
-            return self.cluster.allows(each.verb, each.group, each.resource, "" if each.cluster_wide else namespace)
+            if self.cluster.allows(each.verb, each.group, each.resource, "" if each.cluster_wide else namespace):
+                return True
+            return each.only_if_served and not self.cluster.serves(each.group, each.resource)
 
         with ThreadPoolExecutor(PARALLEL_REVIEWS) as pool:
             return [each for each, granted in zip(needed, pool.map(allowed, needed), strict=True) if not granted]

@@ -12,10 +12,11 @@ import yaml
 
 from bot.cli.init.asking import Asker, Flags, filled, one_of, tell
 from bot.cli.init.document import Document
-from bot.model.base import Env, Json
+from bot.model.base import Env
 from bot.model.documents import OneOrMore, read_text, validate
 from bot.model.errors import ClusterError, SetupError
 from bot.model.kube import WORKLOAD_KINDS, dig
+from bot.model.kubeconfig import join_files, merged, split_files
 from bot.model.ports import Cluster
 from bot.model.site import Namespace
 from bot.runtime.wiring import adapter
@@ -52,7 +53,7 @@ def _choose_context(document: Document, folder: Path, flags: Flags, asker: Asker
     same = {
         name: dig(entry, "env")
         for name, entry in entries.items()
-        if _kubeconfig_of(entry, folder) == kubeconfig.resolve() and dig(entry, "context") in spellings
+        if _kubeconfig_of(entry, folder) == _resolved(kubeconfig, folder) and dig(entry, "context") in spellings
     }
     suggested = re.sub(r"[^\w-]+", "-", context.rpartition("/")[2]).strip("-").lower()
     name = _ask_name(flags, asker, next(iter(same), suggested), entries.keys() - same)
@@ -66,8 +67,10 @@ def _choose_context(document: Document, folder: Path, flags: Flags, asker: Asker
     _set_env(document, name, env)
     if name not in same:
         home = Path.home()
-        path = f"~/{kubeconfig.relative_to(home)}" if kubeconfig.is_relative_to(home) else str(kubeconfig)
-        document.set(("clusters", name, "kubeconfig"), path)
+        files = (
+            f"~/{file.relative_to(home)}" if file.is_relative_to(home) else file for file in split_files(kubeconfig)
+        )
+        document.set(("clusters", name, "kubeconfig"), str(join_files(files)))
     document.set(("clusters", name, "context"), context)
     return name
 
@@ -117,32 +120,32 @@ def _namespaces_of(entry: object) -> tuple[str, ...]:
 
 def _server_of(entry: object, folder: Path) -> object:
     """The API server's address, since two contexts or two files may lead to one. Failing that, the way to it."""
-    file, context = _kubeconfig_of(entry, folder), dig(entry, "context")
-    tree = _read_kubeconfig(file) if file and file.is_file() else None
-    cluster = dig(_by_name(tree, "contexts").get(context or dig(tree, "current-context")), "context", "cluster")
-    return str(dig(_by_name(tree, "clusters").get(cluster), "cluster", "server") or "").rstrip("/") or (file, context)
+    listed, name = _kubeconfig_of(entry, folder), dig(entry, "context")
+    trees = _read_kubeconfigs(listed or "")
+    contexts = merged(trees, "context")
+    context = contexts.get(name or next(iter(contexts), ""))
+    cluster = merged(trees, "cluster").get(context.text("cluster")) if context else None
+    return cluster.text("server").rstrip("/") if cluster else (listed, name)
 
 
-def _read_kubeconfig(file: Path) -> object:
-    try:
-        return yaml.safe_load(read_text(file))
-    except yaml.YAMLError:  # its text quotes the file, which holds credentials
-        raise SetupError(f"{file}: it is not valid YAML") from None
-
-
-def _by_name(kubeconfig: object, section: str) -> Json:
-    entries = dig(kubeconfig, section)
-    return {str(entry["name"]): entry for entry in (entries if isinstance(entries, list) else ()) if dig(entry, "name")}
+def _read_kubeconfigs(listed: Path | str) -> dict[Path, object]:
+    trees = {}
+    for file in filter(Path.exists, split_files(listed)):
+        try:
+            trees[file] = yaml.safe_load(read_text(file))
+        except yaml.YAMLError:  # its text quotes the file, which holds credentials
+            raise SetupError(f"{file}: it is not valid YAML") from None
+    return trees
 
 
 def _contexts(given: str | None) -> dict[str, Path]:
-    """As kubectl finds them: of several files, the first that has a name wins."""
+    """Each context as kubectl finds it, with the files that hold it, its cluster and its user."""
     listed = given or os.environ.get("KUBECONFIG") or "~/.kube/config"
-    files = [Path(each).expanduser().absolute() for each in listed.split(os.pathsep) if each]
-    found: dict[str, Path] = {}
-    for file in filter(Path.exists, files):
-        for name in _by_name(_read_kubeconfig(file), "contexts"):
-            found.setdefault(name, file)
+    trees, found = _read_kubeconfigs(listed), {}
+    clusters, users = merged(trees, "cluster"), merged(trees, "user")
+    for name, context in merged(trees, "context").items():
+        parts = (context, clusters.get(context.text("cluster")), users.get(context.text("user")))
+        found[name] = join_files(file for file in trees if any(part and part.file == file for part in parts))
     if not found:
         raise SetupError(f"there is no context in {listed}; give --kubeconfig, or try muster demo, which needs none")
     return found
@@ -167,7 +170,11 @@ def _pick(contexts: dict[str, Path], flags: Flags, asker: Asker) -> tuple[str, P
 
 def _kubeconfig_of(entry: object, folder: Path) -> Path | None:
     written = dig(entry, "kubeconfig")
-    return (folder / Path(os.path.expandvars(str(written))).expanduser()).resolve() if written else None
+    return _resolved(os.path.expandvars(str(written)), folder) if written else None
+
+
+def _resolved(listed: Path | str, folder: Path) -> Path:
+    return join_files(file.resolve() for file in split_files(listed, folder))
 
 
 def _open(name: str, kubeconfig: Path | None, context: str | None) -> Cluster | None:

@@ -7,6 +7,7 @@ namespaced:
       verbs: [get, list]
     - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [get, list]}
     - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [get, list]}
+    - {apiGroups: [keda.sh], resources: [scaledobjects], verbs: [list]}
   operate:
     - {apiGroups: [apps], resources: [deployments, statefulsets, daemonsets], verbs: [patch]}
     - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [patch]}
