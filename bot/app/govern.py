@@ -3,7 +3,7 @@
 import hashlib
 import logging
 
-from bot.app import publish, records
+from bot.app import publish, records, tokens
 from bot.app.context import App
 from bot.guard.guard import Guard
 from bot.model.errors import Refusal, SetupError
@@ -14,9 +14,10 @@ log = logging.getLogger(__name__)
 
 
 def adopt(app: App, guard: Guard) -> None:
-    """Whoever is no longer on the list loses their open cards. What is already in force still ends on time."""
+    """Whoever is not on the list loses their open cards and their tokens. What is in force still ends on time."""
     app.guard = guard
     with app.store.write() as tx:
+        tokens.revoke_those_of_leavers(tx, guard.staff)
         for task in tx.tasks.in_states(WAITING):
             try:
                 for author in task.authors:
@@ -27,10 +28,11 @@ def adopt(app: App, guard: Guard) -> None:
                 records.outcome(app, tx, task)
 
 
-def report_bad_policy(app: App, error: SetupError, edition: object) -> None:
+def report_bad_policy(app: App, error: SetupError, edition: object, *, staff_is_current: bool) -> None:
     """Each process finds the same fault in the same `edition` of the files, and the admins hear of it once."""
     log.error("the last good policy stays in force: %s", error)
     key = hashlib.sha256(f"{edition} {error}".encode()).hexdigest()
+    what = say("policy.not_loaded", why=str(error)) if staff_is_current else say("bad_policy", why=str(error))
     if app.site.admins:
         with app.store.write() as tx:
-            publish.tell_admins(app, tx, key, say("bad_policy", why=str(error)), "bad")
+            publish.tell_admins(app, tx, key, what, "bad")

@@ -19,6 +19,9 @@ from bot.planning.rollout import plan_restart, plan_rollback
 from bot.planning.scale import plan_scale
 from bot.planning.subject import Subject, workload_subject
 
+CUTS_ADD_UP_S = 3600
+MOST_RECENT_TASKS = 200
+
 
 def new_task(app: App, intent: Intent, person: Person, conversation: Conversation, language: Language) -> Task:
     now = app.now()
@@ -104,7 +107,20 @@ def _change(app: App, intent: Intent, target: Target, on_subject: list[Task]) ->
     if intent.action == "rollback":
         return plan_rollback(intent, target)
     held = [task for task in on_subject if task.is_temporary and not task.is_drill and task.state != "undoing"]
-    return plan_scale(intent, target, held[0] if held else None)
+    return _with_recent_size(app, plan_scale(intent, target, held[0] if held else None))
+
+
+def _with_recent_size(app: App, plan: Plan) -> Plan:
+    """The guard counts cuts together, so that several small ones need what one large one does."""
+    if plan.resize is None or plan.resize.after >= plan.resize.before:
+        return plan
+    with app.store.read() as tx:
+        sizes = [
+            task.plan.resize.before
+            for task in tx.tasks.begun_on(plan.workload.uid, MOST_RECENT_TASKS)
+            if task.plan and task.plan.resize and task.progress and task.progress.started_at > tx.now - CUTS_ADD_UP_S
+        ]
+    return plan.model_copy(update={"resize": plan.resize.model_copy(update={"recent": max(sizes, default=0)})})
 
 
 def _drill(app: App, task: Task, person: Person, subject: Subject, active: list[Task]) -> Plan:

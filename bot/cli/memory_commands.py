@@ -12,7 +12,7 @@ memory = typer.Typer(help="Import, export and forget past incidents.", no_args_i
 
 @memory.command("import")
 def import_history(
-    file: Annotated[Path | None, typer.Argument(help="Past incidents, as JSON lines or CSV.")] = None,
+    file: Annotated[Path | None, typer.Argument(help="Past incidents, as JSON lines, CSV or .xlsx.")] = None,
     sample: Annotated[bool, typer.Option("--sample", help="The shipped, synthetic history.")] = False,
     config: ConfigFile = DEFAULT_CONFIG,
     as_json: AsJson = False,

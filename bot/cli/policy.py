@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from pathlib import Path
 
+from bot.app import policy_names
 from bot.cards.commands import command_of
 from bot.cards.voice import Voice
 from bot.cli.stored import existing_store
@@ -50,8 +51,11 @@ def diff(file: Path, folder: Path, days: int, as_json: bool) -> bool:
     now, candidate = (
         Guard(config, staff, load_policy(policies, config, staff)) for policies in (config.policies, folder)
     )
+    store = existing_store(config)
+    with store.read() as tx:
+        policy_names.require_no_misspelling(tx, candidate.policy, {"staff": candidate.staff})
     voice, judged, differences = Voice("en", config.timezone, time.time()), 0, []
-    for entry, intent, task in _requests(existing_store(config), days):
+    for entry, intent, task in _requests(store, days):
         if (person := now.staff.get(entry.staff)) is None:
             continue
         judged += 1

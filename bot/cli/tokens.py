@@ -23,9 +23,11 @@ LONGEST_LIFETIME_S = 3650 * 86400
 
 def create(file: Path, staff_id: str, name: str, expires: str, as_json: bool) -> None:
     config, lifetime_s = load_config(file), _lifetime(expires)
-    if (person := _staff(config, file).get(staff_id)) is None:
+    staff = _staff(config, file)
+    if (person := staff.get(staff_id)) is None:
         raise SetupError(f"{one_line(staff_id)} is not on the staff list of {file}")
     with closing(open_store(config, file, time.time)) as store, store.write() as tx:
+        tokens.revoke_those_of_leavers(tx, staff)
         token, secret = tokens.create(tx, person, one_line(name.encode(errors="replace").decode(), 100), lifetime_s)
     row = _row(token, config, tx.now, on_staff=True)
     print(json.dumps(row | {"token": secret}) if as_json else secret)

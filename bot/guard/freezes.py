@@ -1,5 +1,6 @@
 """Times in which nothing may be changed: once, every week or every day."""
 
+import math
 import re
 import unicodedata
 from datetime import datetime, timedelta
@@ -68,6 +69,10 @@ class Freeze(Frozen):
     def covers(self, place: Place, service: str) -> bool:
         scopes = ((self.envs, place.env), (self.clusters, place.cluster), (self.services, service))
         return all(value in listed for listed, value in scopes if listed)
+
+    def over_at(self, default_zone: ZoneInfo) -> float:
+        """When it has ended for good, which one that repeats never has."""
+        return math.inf if self.until.period else self.until.first.replace(tzinfo=self.timezone or default_zone).timestamp()
 
     def ends_at(self, since: float, lasting: float, default_zone: ZoneInfo) -> float | None:
         """When the freeze ends, if any of that stretch of time lies in it."""

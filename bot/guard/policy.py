@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
@@ -10,16 +10,26 @@ from pathlib import Path
 from pydantic import PositiveInt
 
 from bot.guard.freezes import Freeze
+from bot.guard.names import Mention
 from bot.guard.rights import Rule, parse_rules
 from bot.model.base import Frozen, Json
-from bot.model.complaints import did_you_mean
+from bot.model.complaints import did_you_mean, nearest
 from bot.model.documents import Seconds, parse_yaml, read_text, validate
 from bot.model.errors import SetupError
 from bot.model.site import Site
+from bot.model.spreadsheet import is_workbook, read_saved_text, read_sheets
 from bot.model.staff import Person
 from bot.skills.adaptation import Adaptation
 
 POLICY_FILES = ("rules.csv", "limits.yaml", "freezes.yaml", "adaptations.yaml")
+RULES_WORKBOOK = "rules.xlsx"
+_DATA_SUFFIXES = {".csv", ".tsv", ".yaml", ".yml", ".json", ".toml", ".conf", ".xlsx", ".xlsm", ".xls", ".ods", ".et"}
+# Hidden files, which include Kubernetes' `..data`; what editors and people leave behind; and notes.
+_HARMLESS = re.compile(
+    r"[.~#].*|.*~|readme.*|.*\.(md|rst)"
+    r"|.*\.(bak|backup|old|orig|rej|save|swp|tmp|off|disabled|example|sample|(?=\d))[-_.\d]*",
+    re.IGNORECASE,
+)
 
 
 class Limits(Frozen):
@@ -38,40 +48,83 @@ class Policy:
     limits: Limits
     freezes: list[Freeze]
     adaptations: list[Adaptation]
+    mentions: list[Mention] = field(compare=False)
+    own_files: list[str] = field(compare=False)
 
 
 def load_policy(folder: Path | None, site: Site, staff: Collection[Person]) -> Policy:
-    shipped = {name: files("policies") / name for name in POLICY_FILES}
-    rules, limits, freezes, adaptations = (shipped | (_own_files(folder) if folder else {})).values()
-    return Policy(
-        rules=parse_rules(read_text(rules), rules, site, staff),
-        limits=validate(Limits, _mapping(shipped["limits.yaml"]) | _mapping(limits), limits),
-        freezes=_freezes(freezes, site),
-        adaptations=validate(list[Adaptation], parse_yaml(read_text(adaptations), adaptations) or [], adaptations),
-    )
+    shipped, own = {name: files("policies") / name for name in POLICY_FILES}, _own_files(folder) if folder else {}
+    rules_file, limits_file, freezes_file, adaptations_file = (shipped | own).values()
+    rules = parse_rules(_rules_text(rules_file), rules_file, site, staff)
+    freezes = _freezes(freezes_file, site)
+    adaptations = validate(list[Adaptation], _tree(adaptations_file) or [], adaptations_file)
+    mentions = [
+        Mention("staff", rule.staff_id, f"{rules_file}: line {line}")
+        for line, rule in rules.items()
+        if rule.staff_id and rule.effect == "deny"
+    ]
+    mentions += [
+        Mention("workload", service, f"{freezes_file}: {index}.services", freeze.over_at(site.timezone))
+        for index, freeze in enumerate(freezes)
+        for service in freeze.services
+    ]
+    mentions += [
+        Mention("skill", pattern, f"{adaptations_file}: {index}.skills")
+        for index, adaptation in enumerate(adaptations if "adaptations.yaml" in own else ())
+        for pattern in adaptation.skills
+    ]
+    limits = validate(Limits, _mapping(shipped["limits.yaml"]) | _mapping(limits_file), limits_file)
+    return Policy(list(rules.values()), limits, freezes, adaptations, mentions, [file.name for file in own.values()])
 
 
 def _own_files(folder: Path) -> dict[str, Path]:
+    """By the name of the shipped file that each stands for."""
     if not folder.is_dir():
         raise SetupError(f"{folder}: there is no such folder of policies")
-    found = {path.name: path for path in folder.iterdir() if not path.name.startswith((".", "~"))}
+    found = {path.name: path for path in sorted(folder.iterdir())}
+    if workbook := found.pop(RULES_WORKBOOK, None):
+        if "rules.csv" in found:
+            raise SetupError(f"{workbook}: rules.csv is there too, and only one can be in force; remove the other")
+        found["rules.csv"] = workbook
     for name, path in found.items():
-        # A freeze in `freeze.yml` would otherwise silently not apply.
-        if name not in POLICY_FILES and path.suffix.lower() in (".csv", ".yaml", ".yml", ".conf"):
-            raise SetupError(f"{path}: not a policy file; the names are {', '.join(POLICY_FILES)}")
+        if name not in POLICY_FILES and _looks_like_a_policy(path):
+            names = ", ".join((*POLICY_FILES, RULES_WORKBOOK))
+            raise SetupError(f"{path}: not a policy file, so it would not apply; rename or move it. The names are {names}")
     return {name: path for name, path in found.items() if name in POLICY_FILES}
 
 
+def _looks_like_a_policy(path: Path) -> bool:
+    if _HARMLESS.fullmatch(path.name):
+        return False
+    stems = [name.partition(".")[0] for name in POLICY_FILES]
+    return bool(_DATA_SUFFIXES & {each.lower() for each in path.suffixes} or nearest(path.name.partition(".")[0], stems))
+
+
+def _rules_text(file: Traversable) -> str:
+    if not is_workbook(file):
+        return read_saved_text(file)
+    if len(sheets := read_sheets(file)) > 1:
+        raise SetupError(f"{file}: the rules have to be on one sheet, not on {', '.join(sheets)}; hide the others")
+    lines = {row.line: " ".join(",".join(row.cells).split()) for rows in sheets.values() for row in rows}
+    return "\n".join(lines.get(line, "") for line in range(1, max(lines, default=0) + 1))
+
+
+def _tree(file: Traversable) -> object:
+    return parse_yaml(read_text(file), file)
+
+
 def _mapping(file: Traversable) -> Json:
-    return validate(Json, parse_yaml(read_text(file), file) or {}, file)
+    return validate(Json, _tree(file) or {}, file)
 
 
 def _freezes(file: Traversable, site: Site) -> list[Freeze]:
-    freezes = validate(list[Freeze], parse_yaml(read_text(file), file) or [], file)
+    freezes = validate(list[Freeze], _tree(file) or [], file)
     for index, freeze in enumerate(freezes):
         if unknown := [name for name in freeze.clusters if name not in site.clusters]:
             near = did_you_mean(unknown[0], site.clusters)
             raise SetupError(f"{file}: {index}.clusters: {unknown[0]} is not a configured cluster{near}")
+        if freeze.envs and freeze.clusters and not any(site.clusters[name].env in freeze.envs for name in freeze.clusters):
+            raise SetupError(f"{file}: {index}.clusters: none of them is {' or '.join(freeze.envs)}, so nothing is frozen")
         # An alias, or any other word that no workload can be called, would freeze nothing.
         for service in freeze.services:
             aliased = [name for name, entry in site.services.items() if service in entry.aliases]

@@ -35,14 +35,19 @@ class Rule(NamedTuple):
     action: str
     effect: str
 
+    @property
+    def staff_id(self) -> str:
+        """Empty unless the rule is about one person."""
+        return self.who.removeprefix("staff:") if self.who.startswith("staff:") else ""
+
 
 def like(value: str, pattern: str) -> bool:
     """Casbin's own matchers each let something through: text after a `*`, any character for a `.`, or a `/`."""
     return any(fnmatchcase(value, alternative.strip()) for alternative in pattern.split("|"))
 
 
-def parse_rules(text: str, source: object, site: Site, staff: Collection[Person]) -> list[Rule]:
-    """A rule that could match nothing is an error: as a misspelt deny, it would allow what it was meant to stop."""
+def parse_rules(text: str, source: object, site: Site, staff: Collection[Person]) -> dict[int, Rule]:
+    """The rules by line. One that could match nothing is an error, since a misspelt deny would allow."""
     known = {
         "env": set(get_args(Env)),
         "cluster": set(site.clusters),
@@ -50,14 +55,15 @@ def parse_rules(text: str, source: object, site: Site, staff: Collection[Person]
         "team": {"", *(service.team for service in site.services.values())},
         "action": set(RIGHTS),
     }
-    rules = []
+    rules = {}
     for number, line in enumerate(text.splitlines(), start=1):
         if not line.strip(",; \t") or line.lstrip('" \t').startswith("#"):
             continue
         # No value holds any of these, so it does not matter which of them a spreadsheet has used.
         cells = [cell.strip('" \t\xa0') for cell in re.split(r"[,;]|(?<![,;\s])\t+(?![,;])", line.rstrip(",; \t"))]
         try:
-            rules.append(_rule(cells, known, staff))
+            rules[number] = _rule(cells, known, staff)
+            _check_place(rules[number], site)
         except ValueError as error:
             raise SetupError(f"{source}: line {number}: {error}") from None
     if not rules:
@@ -87,10 +93,21 @@ def _check_who(who: str, staff: Collection[Person]) -> None:
         return
     if set(name) & set("*|?"):
         raise ValueError("a rule names one person, and takes no pattern there")
-    # Someone who has left may still be named, but an id that is nearly a present one is a slip.
-    for person in staff:
-        if name != person.id and _loosely(name) == _loosely(person.id):
-            raise ValueError(f"{who} is written staff:{person.id} in the staff list")
+    if listed := written_otherwise(name, staff):
+        raise ValueError(f"{who} is written staff:{listed} in the staff list")
+
+
+def written_otherwise(staff_id: str, staff: Collection[Person]) -> str | None:
+    """The same id in the staff list, if it has another case or other leading zeros there."""
+    return next((each.id for each in staff if each.id != staff_id and _loosely(each.id) == _loosely(staff_id)), None)
+
+
+def _check_place(rule: Rule, site: Site) -> None:
+    """A deny for an env that this installation lacks is let through, as one folder may serve several."""
+    in_env = [place for place in site.places if like(place.env, rule.env)]
+    covers = any(like(place.cluster, rule.cluster) and like(place.namespace, rule.namespace) for place in in_env)
+    if rule.effect == "deny" and in_env and not covers:
+        raise ValueError(f"no place has the env {rule.env}, the cluster {rule.cluster} and the namespace {rule.namespace}")
 
 
 def _role_meant(who: str) -> str:

@@ -89,6 +89,8 @@ class Resize(Frozen):
     after: int
     usual: int
     """The size from before any temporary change that this one replaces."""
+    recent: int = 0
+    """For a scale-down, the largest size that Muster has changed it from within the last hour."""
 
 
 class Radius(Frozen):
@@ -160,8 +162,9 @@ class Plan(Frozen):
 
     @property
     def subjects(self) -> list[tuple[Place, str]]:
-        """The plan's own workload or node, and each workload that a fault on that node would reach."""
-        return [(self.place, self.workload.name), *((reach.place, reach.workload.name) for reach in self.reach)]
+        """The plan's own workload or node, and each workload on that node."""
+        reached = [(reach.place, reach.workload.name) for reach in self.reach]
+        return [(self.place, self.workload.name), *(reached or [(self.place, name) for name in self.neighbours])]
 
     @property
     def radii(self) -> dict[str, Radius]:

@@ -3,11 +3,14 @@
 import logging
 from pathlib import Path
 
-from bot.app import govern
+from bot.app import govern, policy_names
 from bot.app.context import App
 from bot.guard.guard import Guard
 from bot.guard.policy import load_policy
+from bot.guard.rights import written_otherwise
 from bot.model.errors import SetupError
+from bot.model.redaction import one_line
+from bot.model.staff import Person
 from bot.runtime.config import Config, load_config
 from bot.runtime.staff import load_staff
 
@@ -24,24 +27,45 @@ class Rulebook:
         self._loaded = self._seen = self._edition()
 
     def load(self) -> Guard:
-        staff = load_staff(self._latest.staff, self._file, self._running.chat).people
-        return Guard(self._running, staff, load_policy(self._latest.policies, self._running, staff))
+        return self._guard(self._staff())
 
     def reload_if_changed(self, app: App) -> None:
         """A change is read once it has stood for two looks: half a file could be valid, and lack its denies."""
         previous, self._seen = self._seen, self._edition()
         if self._seen == self._loaded or self._seen != previous:
             return
+        staff = None
         try:
             self._latest = load_config(self._file)
-            govern.adopt(app, self.load())
+            guard = self._guard(staff := self._staff())
+            # Someone may be denied by the very edit that takes them off the list.
+            policy_names.accept(app, guard.policy, {*guard.staff, *app.guard.staff})
         except SetupError as error:
-            govern.report_bad_policy(app, error, self._seen)
+            adopted = staff is not None and self._adopt_under_last_policy(app, staff)
+            govern.report_bad_policy(app, error, self._seen, staff_is_current=adopted)
         else:
+            govern.adopt(app, guard)
             log.info("the staff list and the policies were reloaded")
             if dict(self._latest) | dict.fromkeys(RELOADED_KEYS) != dict(self._running) | dict.fromkeys(RELOADED_KEYS):
                 log.warning("%s: changes to keys other than staff and policies need a restart", self._file)
         self._loaded = self._seen
+
+    def _staff(self) -> list[Person]:
+        people, unread = load_staff(self._latest.staff, self._file, self._running.chat)
+        if unread:
+            log.warning("%s: not understood, so not read: %s", self._latest.staff, one_line(", ".join(unread), 1000))
+        return people
+
+    def _guard(self, staff: list[Person]) -> Guard:
+        return Guard(self._running, staff, load_policy(self._latest.policies, self._running, staff))
+
+    def _adopt_under_last_policy(self, app: App, staff: list[Person]) -> bool:
+        """A slip in a policy must not keep a leaver in. But an id that has lost its zeros would slip its deny."""
+        policy = app.guard.policy
+        if any(rule.staff_id and written_otherwise(rule.staff_id, staff) for rule in policy.rules):
+            return False
+        govern.adopt(app, Guard(self._running, staff, policy))
+        return True
 
     def _edition(self) -> Edition:
         latest = self._latest

@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy.exc import ArgumentError
 
-from bot.app import canary, govern, schedules, skills
+from bot.app import canary, govern, policy_names, schedules, skills
 from bot.app.api_chat import ApiChat
 from bot.app.breaker import BehindBreaker
 from bot.app.context import App, Shelf
@@ -79,6 +79,7 @@ def build_app(config: Config, file: Path, guard: Guard, store: Store, now: Clock
             canary.register(app)
         except SetupError as error:
             raise SetupError(f"{file}: {error}") from None
+    policy_names.accept(app, guard.policy, guard.staff)
     govern.adopt(app, guard)
     skills.keep_current(app)
     check_drills(app, file)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from typing import Literal
 
 from bot.model.base import Frozen, Json
 from bot.model.checks import GaugeSource
@@ -15,7 +16,7 @@ class Adaptation(Frozen):
     skills: OneOrMore[str] = ("*",)
     when: Expression
     why: Words
-    set: dict[str, Expression] = {}
+    set: dict[Literal["percent", "latency_ms", "tolerance"], Expression] = {}
     """New values for parameters, or for `tolerance`."""
     second_person: bool = False
     watch: OneOrMore[GaugeSource] = ()

@@ -28,7 +28,7 @@ DEFAULT = files("policies").joinpath("rules.csv").read_text()
 
 def allows(rules, person=ADMIN, right="restart", cluster="eu.prod", namespace="db", team=""):
     place = Place(env=SITE.clusters[cluster].env, cluster=cluster, namespace=namespace)
-    return Rights(parse_rules(rules, "rules.csv", SITE, [person]), [person]).allows(person, right, place, team)
+    return Rights(parse_rules(rules, "rules.csv", SITE, [person]).values(), [person]).allows(person, right, place, team)
 
 
 @pytest.mark.parametrize(
@@ -144,7 +144,7 @@ def test_rules_saved_by_a_spreadsheet_read_the_same(tmp_path, old, new):
 
 
 def test_threads_may_ask_at_once_even_when_a_collection_switches_between_them():
-    rights = Rights(parse_rules(DEFAULT, "rules.csv", SITE, [ADMIN]), [ADMIN])
+    rights = Rights(parse_rules(DEFAULT, "rules.csv", SITE, [ADMIN]).values(), [ADMIN])
 
     def ask(depth):
         return ask(depth - 1) if depth else all(rights.allows(ADMIN, "scale", SITE.places[0], "") for _ in range(20))

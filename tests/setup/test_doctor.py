@@ -94,7 +94,7 @@ def test_an_adaptation_that_applies_to_no_skill_fails(install):
     rule = "- {skills: [pod-*, pod-memroy], when: true, second_person: true, why: {en: a, zh: a}}"
     (install.folder / "mine").mkdir()
     (install.folder / "mine/adaptations.yaml").write_text(rule)
-    assert "a rule for pod-memroy, and" in install.doctor(policies="mine")["skills"]["detail"]
+    assert "no skill is called pod-memroy" in install.doctor(policies="mine")["policies"]["detail"]
 
 
 def test_a_service_has_to_be_some_workload(practice_bot):

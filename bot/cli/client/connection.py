@@ -5,7 +5,7 @@ import os
 import re
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import httpx
 from pydantic import BaseModel, ValidationError
@@ -25,6 +25,10 @@ class Declined(Exception):
 
 class OutOfReach(Exception):
     pass
+
+
+class _NoStream(Exception):
+    """The server has as many event streams open as it allows."""
 
 
 class _Hitch(Exception):
@@ -64,16 +68,20 @@ class Connection:
     def follow(self, task: TaskView) -> Iterator[TaskView]:
         """The task as it is now, and after each change. The last is settled."""
         while True:
-            response = self._call("GET", f"/tasks/{task.id}/events", stream=True)
-            try:
-                with suppress(httpx.TransportError):
-                    for latest in _events(response):
-                        yield latest
-                        if latest.settled:
-                            return
-            finally:
-                response.close()
+            with suppress(httpx.TransportError):
+                for latest in self._news_of(task):
+                    yield latest
+                    if latest.settled:
+                        return
             time.sleep(PAUSE_S)
+
+    def _news_of(self, task: TaskView) -> Iterator[TaskView]:
+        """What one stream brings, or one reading if the server has no room for another stream."""
+        try:
+            with closing(self._call("GET", f"/tasks/{task.id}/events", stream=True)) as response:
+                yield from _events(response)
+        except _NoStream:
+            yield self.read(task)
 
     def _call(
         self,
@@ -110,6 +118,8 @@ class Connection:
         if response.is_success:
             return response
         status, detail = response.status_code, _detail(response)
+        if status == 429 and stream:
+            raise _NoStream
         if status == 429 or status >= 500:
             raise _Hitch(detail)
         if status == 401:

@@ -1,6 +1,5 @@
 """Puts the checks of one installation together, and reports."""
 
-import fnmatch
 import time
 from collections.abc import Iterator
 from contextlib import closing
@@ -8,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from bot.app.context import App
-from bot.cli.doctor import findings, sending, storage, workers
+from bot.cli.doctor import findings, policies, sending, storage, workers
 from bot.cli.doctor.clusters import check_services, cluster_check
 from bot.cli.doctor.credentials import model_checks, platform_check
 from bot.cli.doctor.findings import Check, Finding, misconfigured
@@ -53,6 +52,7 @@ def doctor(file: Path, *, as_json: bool, probe_image: bool, send: bool, to: str 
 def _checks(config: Config, file: Path, app: App, probe_image: bool) -> list[Check]:
     return [
         Check.settled(_configuration(config, file, app)),
+        Check(policies.CHECK, partial(policies.check_policies, config, file, app)),
         Check("skills", partial(_skills, config, app)),
         Check("store", partial(storage.check_store, config)),
         Check("queue", partial(storage.check_queue, config)),
@@ -78,14 +78,10 @@ def _configuration(config: Config, file: Path, app: App) -> Finding:
 def _skills(config: Config, app: App) -> Iterator[Finding]:
     """Muster starts without a skill that does not load, or with the shipped one in its place."""
     library = app.shelf.library
-    patterns = [pattern for rule in app.guard.adaptations for pattern in rule.skills]
     if config.skills and not config.skills.is_dir():
         yield Finding("skills", "failed", f"{config.skills} is not a folder", "correct skills, or make the folder")
     elif library.problems:
         yield Finding("skills", "failed", "; ".join(each.why for each in library.problems), "correct or remove each")
-    elif idle := [pattern for pattern in patterns if not fnmatch.filter(library.documents, pattern)]:
-        detail = f"adaptations.yaml has a rule for {', '.join(idle)}, and there is no such skill"
-        yield Finding("skills", "failed", detail, "write a name from muster skills list, or remove the rule")
     else:
         yield Finding("skills", "ok", f"all {len(library.documents)} load")
 

@@ -1,5 +1,6 @@
 """What stands before every route: the API is off without tokens, and no body is read for a stranger."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, TypeVar, TypeVarTuple
@@ -29,6 +30,8 @@ class Core:
 
     def __init__(self, app: App, stopping: Callable[[], bool]) -> None:
         self.app, self.stopping = app, stopping
+        self.streams = Counter[str]()
+        """How many event streams each person has open."""
         self._threads = anyio.CapacityLimiter(THREADS)
 
     async def __call__(self, use_case: Callable[[App, *Arguments], T], *arguments: *Arguments) -> T:

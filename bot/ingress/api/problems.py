@@ -18,9 +18,15 @@ MEANINGS = {
     409: "The key was used for another request, or the decision was refused.",
     413: "The body is over 1 MB.",
     422: "A field is missing or wrong.",
-    429: "Over the pace limit. Nothing was stored.",
+    429: "Over the pace limit, or too many event streams are open. Nothing was stored.",
     503: "The database is away. Repeat the call as it was.",
 }
+
+
+class TooManyStreams(Exception):
+    pass
+
+
 _STATUSES = {calls.NotFound: 404, calls.KeyReused: 409, calls.Declined: 409}
 
 
@@ -31,7 +37,7 @@ def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:
 
 
 def explain_errors(api: FastAPI) -> None:
-    for kind in (*_STATUSES, calls.TooFast, StoreUnavailable, RequestValidationError):
+    for kind in (*_STATUSES, calls.TooFast, TooManyStreams, StoreUnavailable, RequestValidationError):
         api.add_exception_handler(kind, _explain)
 
 
@@ -43,6 +49,8 @@ async def _explain(_request: Request, error: Exception) -> Response:
         return problem(422, one_line(text[:2000], 1000))
     if isinstance(error, calls.TooFast):
         return problem(429, "that is more than requests_per_minute allows; try again", {"retry-after": "10"})
+    if isinstance(error, TooManyStreams):
+        return problem(429, str(error), {"retry-after": "2"})
     if isinstance(error, StoreUnavailable):
         return store_away()
     return problem(_STATUSES[type(error)], str(error))

@@ -1,6 +1,6 @@
 """Reading tasks, and following one."""
 
-from collections.abc import AsyncIterable
+from collections.abc import AsyncIterable, AsyncIterator
 from contextlib import suppress
 from typing import Annotated
 
@@ -11,7 +11,7 @@ from fastapi.sse import EventSourceResponse
 from bot.app import calls, tokens, views
 from bot.app.context import App
 from bot.ingress.api.gate import Caller
-from bot.ingress.api.problems import documented
+from bot.ingress.api.problems import TooManyStreams, documented
 from bot.model.api import TaskPage, TaskView
 from bot.model.errors import StoreUnavailable
 from bot.model.staff import Person
@@ -19,6 +19,8 @@ from bot.model.task import State
 
 ID_PATTERN = r"^E[1-9][0-9]{0,8}$"
 LOOK_EVERY_S = 0.2
+MOST_STREAMS_EACH = 16
+MOST_STREAMS = 100
 
 router = APIRouter()
 
@@ -48,7 +50,25 @@ async def read_task(number: Number, caller: Caller) -> TaskView:
     return task
 
 
-@router.get("/tasks/{id}/events", response_class=EventSourceResponse, responses=documented(404))
+async def _counted_as_open(caller: Caller) -> AsyncIterator[None]:
+    """Each open stream keeps reading the store. All run on one event loop, so the count needs no lock."""
+    streams, staff_id = caller.core.streams, caller.person.id
+    if streams[staff_id] >= MOST_STREAMS_EACH or streams.total() >= MOST_STREAMS:
+        limits = f"{MOST_STREAMS_EACH} for each person and {MOST_STREAMS} in all"
+        raise TooManyStreams(f"too many event streams are open (the limit is {limits}); close one, or poll the task")
+    streams[staff_id] += 1
+    try:
+        yield
+    finally:
+        streams[staff_id] -= 1
+
+
+@router.get(
+    "/tasks/{id}/events",
+    response_class=EventSourceResponse,
+    responses=documented(404, 429),
+    dependencies=[Depends(_counted_as_open)],
+)
 async def follow_task(task: Annotated[TaskView, Depends(read_task)], caller: Caller) -> AsyncIterable[TaskView]:
     """The whole task, at once and after each change, until it is `settled`. If it ends sooner, connect again."""
     yield task
