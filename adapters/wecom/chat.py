@@ -24,7 +24,7 @@ from bot.model.errors import CardGone, DeliveryError, StoreUnavailable
 
 ABILITIES = {
     "socket": Abilities(edits=False, takes_text=False, answers_taps=True, whispers="directly", one_connection=True),
-    "webhook": Abilities(edits=False, takes_text=False, answers_taps=True, whispers="never"),
+    "webhook": Abilities(edits=False, buttons_unprompted=False, takes_text=False, answers_taps=True, whispers="never"),
 }
 
 

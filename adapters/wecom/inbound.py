@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 
 from adapters.wecom import template
 from adapters.wecom.payloads import Callback
+from adapters.wecom.receipts import Receipts
 from adapters.wecom.settings import WeComSettings
 from bot.model.base import Json
 from bot.model.chat import Host, TapResult
@@ -25,6 +26,7 @@ ACTION: TypeAdapter[CardAction] = TypeAdapter(CardAction)
 class Inbound:
     def __init__(self, settings: WeComSettings, host: Host) -> None:
         self._bot_id, self._host = settings.bot_id, host
+        self._receipts = Receipts(host)
         self._known_groups = set(settings.group_webhooks)
         name = r"\s+".join(map(re.escape, settings.name.split()))
         self._mention = re.compile(rf"[@＠]{name}{END_OF_NAME}\s*")
@@ -70,9 +72,16 @@ class Inbound:
         except StoreUnavailable:
             log.warning("wecom: a tap was not stored, since the database is unavailable")
             result = TapResult(accepted=False, notice=TRY_AGAIN)
-        body = {"response_type": "update_template_card", "template_card": template.replacement(tap, result)}
+        card = template.replacement(tap, result, plan_was_sent=self._was_sent(tap, result))
+        body = {"response_type": "update_template_card", "template_card": card}
         for_everyone = result.accepted or tap.conversation.direct  # only a group takes `userids`
         return body if for_everyone else body | {"userids": [tap.sender.user_id]}
+
+    def _was_sent(self, tap: Tap, result: TapResult) -> bool:
+        try:
+            return result.card is not None and self._receipts.has_plan(tap.conversation, result.card)
+        except StoreUnavailable:  # the tap is settled, and has to get its answer
+            return False
 
     def _name_new_group(self, chatid: str) -> None:
         """WeCom shows a group's id nowhere, and the configuration needs it."""

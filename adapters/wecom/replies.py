@@ -1,9 +1,11 @@
 """The two ways to speak that a callback brings. They are kept in memos, since any process may need them."""
 
+import json
 import logging
 import time
 from typing import NamedTuple
 
+from adapters.wecom import markdown
 from adapters.wecom.errors import Refused
 from adapters.wecom.payloads import Callback
 from adapters.wecom.text import digest
@@ -31,7 +33,7 @@ class ResponseUrl(NamedTuple):
 
 
 class ResponseUrls:
-    """Each carries one message, within an hour."""
+    """Each carries one message, within an hour. Only in a direct chat may that be a template card."""
 
     def __init__(self, host: Host, api: WebApi) -> None:
         self._host, self._api = host, api
@@ -52,23 +54,35 @@ class ResponseUrls:
         expires_at, _, url = kept.partition(" ")
         return ResponseUrl(url, float(expires_at))
 
-    def carry(self, chat: Conversation, body: Json) -> bool:
+    def carry_text(self, chat: Conversation, text: str) -> bool:
         """False if the chat has none left that WeCom takes."""
         while taken := self.take(chat):
-            try:
-                self._api.post(taken.url, body)
-            except Refused as refusal:
-                log.info("wecom: a response_url is given up: %s", refusal)
-            except DeliveryError:
-                self.put(chat, taken)
-                raise
-            else:
+            if self._post(chat, taken, markdown.message(text)):
                 return True
         return False
 
+    def carry_card(self, chat: Conversation, body: Json) -> bool:
+        """Try one address, and keep it if WeCom refuses: the fault may be the card's, and text may still get there."""
+        if (taken := self.take(chat)) is None:
+            return False
+        if not (sent := self._post(chat, taken, body)):
+            self.put(chat, taken)
+        return sent
+
+    def _post(self, chat: Conversation, taken: ResponseUrl, body: Json) -> bool:
+        try:
+            self._api.post(taken.url, body)
+        except Refused as refusal:
+            log.info("wecom: a response_url did not take a %s: %s", body["msgtype"], refusal)
+            return False
+        except DeliveryError:
+            self.put(chat, taken)
+            raise
+        return True
+
 
 class Streams:
-    """The reply to a message opens a stream, which WeCom polls. It carries one text, and so saves a `response_url`."""
+    """The reply to a message opens a stream, which WeCom polls. It carries one text, and at most one template card."""
 
     def __init__(self, host: Host) -> None:
         self._host = host
@@ -88,13 +102,19 @@ class Streams:
             text = memos.setdefault(f"wecom:says:{stream}", NOTHING_TO_SAY, STREAM_LASTS_S)
         if text is not None:
             memos.put(f"wecom:collected:{stream}", "yes", STREAM_LASTS_S)
-        return {"msgtype": "stream", "stream": {"id": stream, "content": text or "", "finish": text is not None}}
+        reply = {"msgtype": "stream", "stream": {"id": stream, "content": text or "", "finish": text is not None}}
+        if text not in (None, NOTHING_TO_SAY) and (card := memos.get(f"wecom:card:{stream}")):
+            return reply | {"msgtype": "stream_with_template_card", "template_card": json.loads(card)}
+        return reply
 
-    def carry(self, chat: Conversation, text: str) -> bool:
+    def carry(self, chat: Conversation, text: str, template_card: Json | None = None) -> bool:
         """True only once WeCom has collected the text."""
         memos = self._host.memos
-        stream = memos.take(_key_prefix("stream", chat))
-        if stream is None or memos.setdefault(f"wecom:says:{stream}", text, STREAM_LASTS_S) != text:
+        if (stream := memos.take(_key_prefix("stream", chat))) is None:
+            return False
+        if template_card:  # first, since a poll that finds the text finishes the stream
+            memos.put(f"wecom:card:{stream}", json.dumps(template_card), STREAM_LASTS_S)
+        if memos.setdefault(f"wecom:says:{stream}", text, STREAM_LASTS_S) != text:
             return False
         deadline = time.monotonic() + COLLECTED_WITHIN_S
         while memos.get(f"wecom:collected:{stream}") is None:

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from adapters.wecom import markdown, template
 from adapters.wecom.connection import Connection, connected, new_req_id
-from adapters.wecom.errors import Refused
+from adapters.wecom.errors import Refused, TooFastOrUnknownChat
 from adapters.wecom.inbound import Inbound
 from adapters.wecom.pace import Pace
 from adapters.wecom.payloads import Callback, Frame, direct_chat
@@ -52,16 +52,19 @@ class SocketMode:
     def post(self, posted: Posted) -> None:
         # From here on a private card knows only its reader's own chat, so no fallback can reach the group.
         chat = direct_chat(posted.private_to) if posted.private_to else posted.conversation
-        parts = template.parts_of(posted)
+        parts, chat_is_known = template.parts_of(posted), False
         try:
             if parts.text and not self._receipts.has_text(posted):
                 self._send(chat, markdown.message(markdown.draw(parts.text)))
+                chat_is_known = True
                 if parts.buttons:
                     self._receipts.note_text(posted)
             if parts.buttons:
                 self._send(chat, parts.buttons)
         except DeliveryError as error:
-            if error.retry_after is not None or not self._api.has_webhook(chat):
+            may_be_unknown = isinstance(error, TooFastOrUnknownChat) and not chat_is_known
+            is_rate_limit = error.retry_after is not None and not may_be_unknown
+            if is_rate_limit or not self._api.has_webhook(chat):
                 raise
             log.info("wecom: using the group's webhook: %s", error)
             self._api.post_card_to_group(chat, self._receipts.unsent(posted))
@@ -73,7 +76,7 @@ class SocketMode:
         address = {"chatid": chat.channel, "chat_type": DIRECT if chat.direct else GROUP}
         try:
             connection.call("aibot_send_msg", new_req_id(), address | body)
-        except Refused:
+        except (Refused, TooFastOrUnknownChat):
             req_id, heard_at = self._latest_message.get(chat, ("", 0))
             if not req_id or self._host.now() > heard_at + REPLY_WITHIN_S:
                 raise

@@ -53,15 +53,15 @@ def parts_of(posted: Posted) -> Parts:
     return Parts(text, _message(_draw(card, task_id(posted), head("".join(lines[:1]), MAX_BODY))))
 
 
-def replacement(tap: Tap, result: TapResult) -> Json:
-    """What takes the tapped card's place. It offers Confirm only for a plan that came with the card or is all on it."""
+def replacement(tap: Tap, result: TapResult, *, plan_was_sent: bool = False) -> Json:
+    """What takes the tapped card's place. It offers Confirm only for a plan that the chat is shown whole."""
     # A card cannot do without buttons, and Refresh is harmless.
     bare = Card(title="Muster", buttons=(Button(action="refresh", label="↻", value=tap.value),))
     card = result.card or bare
     notices = [] if result.accepted and result.card else [inert(result.notice)]
     body, rows = _flowed([*notices, *_lines(card)])
     is_whole = _is_all_lines(card) and len(rows) <= MAX_ROWS
-    if not is_whole and not tap.handle.endswith(_plan_mark(card)):
+    if not (is_whole or plan_was_sent or tap.handle.endswith(_plan_mark(card))):
         card = wording.without_confirm(card)
     if len(rows) > MAX_ROWS:
         rows = [*rows[: MAX_ROWS - 2], CUT, rows[-1]]  # the last says when this state was read

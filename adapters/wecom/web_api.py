@@ -46,13 +46,11 @@ class WebApi:
     def has_webhook(self, chat: Conversation) -> bool:
         return not chat.direct and chat.channel in self._group_webhooks
 
-    def post_to_group(self, chat: Conversation, text: str) -> None:
+    def post_card_to_group(self, chat: Conversation, card: Card) -> None:
+        text = markdown.draw_without_buttons(card, markdown.GROUP_WEBHOOK_BYTES)
         # Unlike `markdown`, this type has no way to mention anyone.
         body = {"msgtype": "markdown_v2", "markdown_v2": {"content": text}}
         self.post(self._group_webhooks[chat.channel].get_secret_value(), body)
-
-    def post_card_to_group(self, chat: Conversation, card: Card) -> None:
-        self.post_to_group(chat, markdown.draw_without_buttons(card, markdown.GROUP_WEBHOOK_BYTES))
 
     def post(self, url: str, body: Json) -> None:
         try:

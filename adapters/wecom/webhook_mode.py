@@ -1,4 +1,4 @@
-"""Webhook mode, outwards. There is no push, and only a `response_url` can carry buttons."""
+"""Webhook mode, outwards. There is no push. Buttons go by a `response_url`, or in a group with a stream."""
 
 from adapters.wecom import markdown, template
 from adapters.wecom.receipts import Receipts
@@ -6,6 +6,7 @@ from adapters.wecom.replies import ResponseUrls, Streams
 from adapters.wecom.settings import WeComSettings
 from adapters.wecom.web_api import WebApi
 from adapters.wecom.webhook import Webhook
+from bot.model.base import Json
 from bot.model.card import Card
 from bot.model.chat import Host, Posted
 from bot.model.errors import DeliveryError
@@ -24,14 +25,21 @@ class WebhookMode:
         if posted.private_to and not chat.direct:
             raise DeliveryError("In webhook mode WeCom cannot reach one person of a group", permanent=True)
         parts = template.parts_of(posted)
-        if parts.buttons and self._prepare_for_buttons(posted, parts.text) and self._urls.carry(chat, parts.buttons):
+        if parts.buttons and self._send_with_buttons(posted, parts.text, parts.buttons):
             return
         card = self._receipts.unsent(posted)
         if self._reply(chat, markdown.draw_without_buttons(card)):
+            self._receipts.note_plan(chat, card)
             return
         if not self._api.has_webhook(chat):
             raise DeliveryError("WeCom takes no message here until someone writes or taps; see group_webhooks")
         self._api.post_card_to_group(chat, card)
+
+    def _send_with_buttons(self, posted: Posted, text: Card | None, buttons: Json) -> bool:
+        chat = posted.conversation
+        if chat.direct:
+            return self._prepare_for_buttons(posted, text) and self._urls.carry_card(chat, buttons)
+        return self._streams.carry(chat, markdown.draw(text or posted.card), buttons["template_card"])
 
     def _prepare_for_buttons(self, posted: Posted, text: Card | None) -> bool:
         """Send the text, but only if that leaves a `response_url` for the buttons. Return whether they may follow."""
@@ -41,20 +49,12 @@ class WebhookMode:
         if (reserved := self._urls.take(chat)) is None:
             return False
         try:
-            sent = self._send_whole(chat, text)
+            sent = self._reply(chat, markdown.draw(text))
         finally:
             self._urls.put(chat, reserved)
         if sent:
             self._receipts.note_text(posted)
         return sent
 
-    def _send_whole(self, chat: Conversation, card: Card) -> bool:
-        if self._reply(chat, markdown.draw(card)):
-            return True
-        if not (self._api.has_webhook(chat) and markdown.is_whole(card, markdown.GROUP_WEBHOOK_BYTES)):
-            return False
-        self._api.post_to_group(chat, markdown.draw(card, markdown.GROUP_WEBHOOK_BYTES))
-        return True
-
     def _reply(self, chat: Conversation, text: str) -> bool:
-        return self._streams.carry(chat, text) or self._urls.carry(chat, markdown.message(text))
+        return self._streams.carry(chat, text) or self._urls.carry_text(chat, text)

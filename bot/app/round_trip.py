@@ -27,12 +27,17 @@ def send(app: App, conversation: Conversation, wait_s: float) -> str:
     """Return the card's key."""
     key = f"doctor-{secrets.token_hex(8)}"
     button = Button(action="worked", label=_in_both(app, say("round_trip.button")), value=key, style="primary")
-    buttons = (button,) if app.abilities(conversation).buttons else ()
+    buttons = (button,) if can_be_tapped(app, conversation) else ()
     card = Card(title="Muster", lines=(Line(text=_in_both(app, say("round_trip.card"))),), buttons=buttons)
     with app.store.write() as tx:
         tx.memos.put(key, "awaited", wait_s)
         publish.post(app, tx, key, conversation, card, "en")
     return key
+
+
+def can_be_tapped(app: App, conversation: Conversation) -> bool:
+    abilities = app.abilities(conversation)
+    return abilities.buttons and abilities.buttons_unprompted
 
 
 def tapper(tx: Transaction, key: str) -> Tapper | None:

@@ -24,6 +24,8 @@ class Abilities(Frozen):
     """How many updates one card may spend on figures that move within a stage."""
     buttons: bool = True
     """If not, cards say what to type instead."""
+    buttons_unprompted: bool = True
+    """In a group, a card that answers no message can have buttons too. If not, the adapter says what to type."""
     takes_text: bool = True
     """A card can have a text input. If not, feedback is taken from the person's next message."""
     confirms: bool = True

@@ -61,6 +61,9 @@ def test_a_long_drill_is_shown_and_recovered_within_twelve_calls(room):
     for _ in range(10):
         room.sandbox.sleep(100)
         room.drain()
+    if not room.can.buttons_unprompted:
+        assert "recover E1.1" in room.showing("注入中").text
+        room.press(room.offering("refresh"), "refresh", LEAD)
     room.press(room.offering("recover"), "recover", LEAD)
     assert "恢复后" in room.showing("恢复已验证").text
     assert room.people.calls <= 12

@@ -75,3 +75,11 @@ def test_it_works_over_each_socket_and_leaves_that_connected(tmp_path, platform)
         eventually(install.people.seen)
         assert "E1001" in tapped_by(install, "U0ADMIN")["detail"]
         assert install.muster.output.count(f"{platform}: connected") == 1
+
+
+@pytest.mark.platforms
+def test_where_only_a_reply_can_have_buttons_no_tap_is_waited_for(tmp_path):
+    with served(tmp_path, "wecom", "webhook") as install:
+        finding = install.doctor("--send", "--wait", 20)["round trip"]
+        assert (finding["status"], "whoami" in finding["fix"]) == ("unknown", True)
+        assert ["worked" in seen.text for seen in install.people.seen()] == [False]

@@ -16,7 +16,7 @@ from tests.support.wecom_rules import Errcode, check_card, check_message, requir
 
 BOT_ID, SECRET = "aibExampleBot0001", "example-secret-not-real"
 BOT_TYPES = ("markdown", "template_card")
-NEVER_SPOKEN_IN = 846604  # the real code is not documented
+TOO_FAST = NEVER_SPOKEN_IN = 846607
 
 quiet = logging.getLogger(__name__)
 quiet.setLevel(logging.CRITICAL)
@@ -114,7 +114,7 @@ class Server:
         """Count a call against the chat's rate."""
         by_webhook = via == "webhook"
         recent = [at for *whose, at in self._rated if whose == [chat, by_webhook] and at > self.now() - 60]
-        require(len(recent) < (20 if by_webhook else 30), 45009 if by_webhook else 846607)
+        require(len(recent) < (20 if by_webhook else 30), 45009 if by_webhook else TOO_FAST)
         self._rated.append((chat, by_webhook, self.now()))
         self.calls += 1
 
@@ -145,9 +145,10 @@ class Server:
             check_message(body, ("markdown", "markdown_v2"), 4096)
             self.show(Chat(group), body, "webhook")
         else:
-            check_message(body, BOT_TYPES)
-            chat, issued_at = self._urls.pop(query["response_code"], (None, 0))
+            chat, issued_at = self._urls.get(query["response_code"], (None, 0))
             require(chat and self.now() < issued_at + 3600, 846605)
+            check_message(body, BOT_TYPES if chat.direct else ("markdown",))
+            del self._urls[query["response_code"]]
             self.show(chat, body, "response_url")
 
     def _serve_sockets(self):

@@ -130,10 +130,12 @@ class FakeWorkspace(Server):
         if self.mode == "socket":
             self.push_message(chat, body)
         elif reply := self._call_hook(body, age_s):
-            rules.check_message(reply, ("stream",))
-            stream = reply["stream"]
-            if stream["id"] not in self._streams:
-                self._streams[stream["id"]] = self.show(chat, reply, "stream"), body["from"]["userid"], self.now()
+            stream = reply["stream"]["id"]
+            with self._polling:
+                if stream not in self._streams:
+                    shown = self.show(chat, {"msgtype": "stream", "stream": reply["stream"]}, "stream")
+                    self._streams[stream] = shown, body["from"]["userid"], self.now()
+                    self._show_stream(shown, reply)
 
     def _call_hook(self, body, age_s=0):
         query, sealed = rules.signed(json.dumps(body).encode(), self.now() - age_s)
@@ -151,8 +153,16 @@ class FakeWorkspace(Server):
     def _poll(self, stream, shown, user):
         with self._polling:
             if reply := self._call_hook(self._callback(shown.chat, user, msgtype="stream", stream={"id": stream})):
-                rules.check_message(reply, ("stream",))
-                shown.body = reply
+                self._show_stream(shown, reply)
+
+    def _show_stream(self, shown, reply):
+        """A card that comes with a stream is shown below it. Under another `msgtype` it is ignored."""
+        assert reply["msgtype"] in ("stream", "stream_with_template_card")
+        shown.body = {"msgtype": "stream", "stream": reply["stream"]}
+        rules.check_message(shown.body, ("stream",))
+        if reply["msgtype"] == "stream_with_template_card":
+            rules.check_card(reply["template_card"])
+            self.show(shown.chat, {"msgtype": "template_card", "template_card": reply["template_card"]}, "stream")
 
     def _click(self, body):
         if self.mode == "webhook":

@@ -122,6 +122,19 @@ def test_when_pushes_stop_a_recent_message_is_replied_to_and_later_the_webhook_i
     assert ways(wecom) == [("reply", "markdown"), ("webhook", "markdown_v2")]
 
 
+def test_a_group_in_which_nobody_has_spoken_is_reached_by_its_webhook(link, chat, wecom):
+    chat.post(posted(plan(), GROUP.model_copy(update={"channel": wecom.other_chat})))
+    assert ways(wecom) == [("webhook", "markdown_v2")]
+    assert "confirm E7.1" in wecom.seen()[0].text
+
+
+def test_without_a_webhook_the_error_says_that_someone_has_to_speak_first(chat_with, wecom):
+    chat = chat_with(group_webhooks={})
+    with linked(chat), pytest.raises(DeliveryError, match="nobody has written to the bot") as raised:
+        chat.post(posted(NOTE, GROUP.model_copy(update={"channel": wecom.other_chat})))
+    assert raised.value.retry_after == 60
+
+
 def test_with_the_socket_down_a_plan_says_what_to_type(chat, wecom):
     chat.post(posted(plan()))
     assert "confirm E7.1" in wecom.seen()[0].text

@@ -54,6 +54,13 @@ def test_refreshing_never_offers_to_confirm_a_plan_that_was_not_shown_whole(weco
         assert ("confirm" in wecom.seen()[-1].actions) == offered
 
 
+def test_refreshing_offers_to_confirm_a_plan_that_came_whole_without_buttons(chat, wecom, host, card):
+    chat.post(posted(plan(2)))
+    host.result = TapResult(accepted=True, notice="Noted", card=plan(2))
+    wecom.tap(card, "refresh", "linxiao")
+    assert [seen.actions for seen in wecom.seen()] == [(), ("confirm", "reject", "refresh"), ()]
+
+
 def test_a_tap_that_was_not_stored_says_to_try_again(wecom, host, card):
     host.error = StoreUnavailable()
     assert "try again" in wecom.tap(card, "confirm", "linxiao")

@@ -25,12 +25,49 @@ def test_another_process_can_answer(chat, chat_with, wecom):
     assert "confirm" in wecom.seen()[-1].actions
 
 
-def test_the_last_response_url_is_kept_for_the_buttons(chat, wecom, host):
+@pytest.mark.parametrize("details", [0, 8])
+def test_in_a_group_the_buttons_come_with_the_reply_to_the_message(chat, chat_with, wecom, details):
     wecom.say("scale cart to 4", "linxiao")
+    chat_with().post(posted(plan(details=details)))
+    chat.post(posted(NOTE))
+    text, buttons, _ = wecom.seen()
+    assert ("Scale 2 → 4" in text.text, buttons.actions) == (True, ("confirm", "reject", "refresh"))
+    assert ways(wecom) == ["stream", "stream", "response_url"]
+
+
+def test_in_a_group_a_card_that_answers_no_message_says_what_to_type_and_costs_one_response_url(chat, wecom, host):
     wecom.polls = False
+    for _ in range(2):
+        wecom.say("status", "linxiao")
     host.time += 60
     chat.post(posted(plan()))
-    assert ways(wecom) == ["webhook", "response_url"]
+    chat.post(posted(NOTE))
+    assert ways(wecom) == ["response_url", "response_url"]
+    assert ("Detail 7" in wecom.seen()[0].text, "confirm E7.1" in wecom.seen()[0].text) == (True, True)
+
+
+def test_a_refused_card_uses_up_no_other_response_url(chat, wecom, host):
+    wecom.polls = False
+    for _ in range(3):
+        wecom.say("status", "linxiao", direct=True)
+    host.time += 60
+    wecom.errcodes = [40058]
+    chat.post(posted(plan(details=0), DIRECT))
+    for _ in range(2):
+        chat.post(posted(NOTE, DIRECT))
+    assert ways(wecom) == ["response_url"] * 3
+    assert "confirm E7.1" in wecom.seen()[0].text
+
+
+def test_a_rate_limit_wastes_no_response_url(chat, wecom, host):
+    wecom.polls = False
+    wecom.say("status", "linxiao")
+    host.time += 60
+    wecom.errcodes = [846607]
+    with pytest.raises(DeliveryError) as raised:
+        chat.post(posted(NOTE))
+    chat.post(posted(NOTE))
+    assert (raised.value.retry_after, ways(wecom)) == (60, ["response_url"])
 
 
 def test_buttons_never_go_without_their_text(chat, wecom, monkeypatch):
@@ -63,8 +100,8 @@ def test_a_late_result_in_a_direct_chat_waits_for_the_next_message(chat, wecom, 
 
 def test_an_outage_neither_wastes_a_response_url_nor_reveals_it(chat, wecom, caplog):
     caplog.set_level(logging.DEBUG)
-    wecom.say("scale cart to 4", "linxiao")
-    wecom.errcodes, card = [-1], posted(plan())
+    wecom.say("scale cart to 4", "linxiao", direct=True)
+    wecom.errcodes, card = [-1], posted(plan(), DIRECT)
     with pytest.raises(DeliveryError) as raised:
         chat.post(card)
     chat.post(card)
@@ -99,8 +136,9 @@ def test_a_private_card_is_never_sent_to_a_group(chat, wecom):
 def test_a_plan_that_is_too_long_to_show_cannot_be_confirmed(chat, wecom):
     wecom.say("scale cart to 4", "linxiao")
     chat.post(posted(plan(words="长" * 8000)))
+    chat.post(posted(NOTE))
     chat.post(posted(plan(words="长" * 2000)))
-    text, buttons, by_webhook = wecom.seen()
+    text, buttons, _, by_webhook = wecom.seen()
     assert buttons.actions == ("reject", "refresh")
     assert "too long" in text.text
     assert "too long" in by_webhook.text

@@ -39,8 +39,8 @@ def send_and_wait(app: App, channel: Conversation, wait_s: int) -> Finding:
     if not within(posted_within_s, is_posted):
         fix = f"check the id, and that the bot is in that channel; the log of muster serve has the cause, at {key}"
         return Finding(CHECK, "failed", f"{where} did not take the card in {posted_within_s} s", fix)
-    if not app.abilities(channel).buttons:
-        detail = f"{where} took the card, but has no buttons in this mode"
+    if not round_trip.can_be_tapped(app, channel):
+        detail = f"{where} took the card, but cannot show its button in this mode"
         return Finding(CHECK, "unknown", detail, "say whoami to the bot there, and see that it answers")
     print(f"A test card is in {where}. Tap it within {wait_s} s.", file=sys.stderr, flush=True)
     if tapped := within(wait_s, tapper):
