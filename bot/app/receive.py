@@ -1,5 +1,6 @@
 """What a chat adapter calls. Each arrival is one transaction with no outside call, to be acknowledged in time."""
 
+import string
 from collections.abc import Sequence
 
 from bot.app import identify, ordering, taps
@@ -12,6 +13,8 @@ from bot.model.redaction import one_line, redact
 from bot.model.staff import Person
 from bot.store.agenda import URGENT
 from bot.store.database import Store
+
+_WORD_CHARACTERS = string.ascii_letters + string.digits + string.punctuation
 
 
 class Reception:
@@ -81,11 +84,14 @@ class _StoredMemos:
 
 def storable(message: Message) -> Message:
     if intent := message.intent:
-        intent = intent.but(reason=one_line(intent.reason), glass=one_line(intent.glass))
+        cluster = intent.cluster and redact(intent.cluster)
+        intent = intent.but(reason=one_line(intent.reason), glass=one_line(intent.glass), cluster=cluster)
     return message.model_copy(update={"text": _storable(message.text), "intent": intent})
 
 
 def _storable(text: str) -> str:
     """Without its secrets. A text that is too long stays too long, so that it is refused and not read in part."""
-    kept = redact(text[: MAX_TEXT_LENGTH + 1])
-    return kept.ljust(MAX_TEXT_LENGTH + 1) if len(text) > MAX_TEXT_LENGTH else kept
+    if len(text) <= MAX_TEXT_LENGTH:
+        return redact(text)
+    # Without the word that the cut falls in: half a secret may no longer look like one.
+    return redact(text[:MAX_TEXT_LENGTH].rstrip(_WORD_CHARACTERS)).ljust(MAX_TEXT_LENGTH + 1)

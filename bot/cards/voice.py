@@ -29,7 +29,7 @@ UNITS = {"unit.days": 86400, "unit.hours": 3600, "unit.minutes": 60, "unit.secon
 
 @dataclass(frozen=True)
 class Voice(Formatter):
-    """A value in the wording may be marked `:duration`, `:time`, `:day`, `:ago`, `:image` or `:pod|pods`."""
+    """A value in the wording may be marked `:duration`, `:time`, `:day`, `:ago`, `:image`, `:id` or `:pod|pods`."""
 
     language: Language
     zone: ZoneInfo
@@ -65,8 +65,11 @@ class Voice(Formatter):
         if format_spec == "day":
             then = datetime.fromtimestamp(value, self.zone)
             return f"{self(say('weekdays')).split()[then.weekday()]} {then:%m-%d %H:%M %Z}"
-        if format_spec == "image":
-            return str(value)  # redaction would take the tag of auth-token:v2 for a secret
+        if format_spec in ("image", "id"):
+            # Redaction could take a tag for a secret, and an account's id for a phone number.
+            return " ".join(str(value).split())
+        if isinstance(value, int | float):
+            return format(value, format_spec)
         # Every other value passes here on its way to a chat. On one line, it cannot pose as a line of the card.
         text = " ".join(redact(format(value, format_spec)).split("\n"))
         return text if len(text) <= LONGEST_VALUE else f"{text[:LONGEST_VALUE]}…"

@@ -1,9 +1,12 @@
 """The port of a chaos engine that injects through custom resources. Its class is a `muster.engine` entry point."""
 
-from typing import Literal, Protocol
+from typing import Annotated, Literal, Protocol
+
+from pydantic import AfterValidator
 
 from bot.model.base import Frozen, Json
 from bot.model.kube import KubeObject
+from bot.model.redaction import redact
 
 
 class Aim(Frozen):
@@ -19,7 +22,7 @@ class Aim(Frozen):
 class EngineStatus(Frozen):
     phase: Literal["starting", "injected", "failed", "recovering", "stuck"]
     """`stuck`: the object is being deleted, and the engine has failed to recover."""
-    detail: str = ""
+    detail: Annotated[str, AfterValidator(redact)] = ""
 
 
 class Engine(Protocol):

@@ -3,6 +3,7 @@ from pydantic import ValidationError
 from bot.model.complaints import KeyPath, complaints
 from bot.model.key_lines import with_line
 from bot.model.phrase import Phrase
+from bot.model.redaction import redact
 
 
 class SetupError(Exception):
@@ -35,7 +36,8 @@ class ClusterError(Exception):
     """A cluster call failed. Unless the error is `permanent`, a write may still have been applied."""
 
     def __init__(self, message: str, *, permanent: bool = False, retry_after: float = 0) -> None:
-        super().__init__(message)
+        # An admission webhook may quote the object that it refuses, and tasks store this text.
+        super().__init__(redact(message))
         self.permanent = permanent
         self.retry_after = retry_after
 

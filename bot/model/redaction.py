@@ -1,49 +1,103 @@
-"""Takes secrets out of text that is about to reach a chat, the store or a log."""
+"""Masks secrets in text that is about to reach a chat, the store, a log or a model.
 
+What a secret looks like is in `secret_shapes.py`. This module also looks for each shape beneath escapes.
+"""
+
+import html
 import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from urllib.parse import unquote
+
+from bot.model.secret_shapes import Span, find_secrets
 
 MASK = "[redacted]"
 
-_SECRET_NAME = (
-    r"pass(?:word|wd|phrase)|pwd|secret|token|credentials?|(?:api|access|private|account|signing)[_-]?key"
-    r"|密码|口令|密钥"
-)
-_QUOTED_OR_BARE = r"""\[redacted\]|\\"(?:(?!\\").)*|"(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?|[^\s"'，。]+"""
-_KEY_LINE = r"[A-Za-z0-9+/]{64,76}={0,2}"
+MOST_LAYERS = 4
+"""Of escapes: a URL in JSON in a JSON log has three."""
+MOST_PASSES = 4
 
-# Each pattern keeps its first group and loses the rest. Repeats that can fail are bounded or anchored to the
-# start of a word, so the time is linear in the text.
-_PATTERNS = [
-    re.compile(pattern, flags)
-    for pattern, flags in [
-        (r"()-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----.*?(?:-----END [A-Z ]{1,50}-----|\Z)", re.DOTALL),
-        # The tail of a log may begin in the middle of a key.
-        (rf"\A()(?:{_KEY_LINE}\r?\n){{0,100}}[A-Za-z0-9+/=]*\r?\n?-----END [A-Z ]{{0,30}}PRIVATE KEY-----", 0),
-        (r"(://[^\s/:@]{0,200}:)[^\s]{1,300}(?=@)", 0),
-        (r"(\b[\w.-]{1,64}:)\S{1,200}(?=@(?:tcp|unix)\()", 0),
-        (r"""(\b(?:authorization|cookie)\\?["']?\s{0,3}[:=]\s{0,3}\\?["']?)[^\n"']+""", re.IGNORECASE),
-        (r"(\bbearer\s{1,3})[\w.~+/=-]{6,}", re.IGNORECASE),
-        (r"()(?<![\w-])eyJ[\w-]{5,}\.[\w-]{2,}\.[\w-]*", 0),
-        (r"()(?<![A-Za-z0-9])(?:(?:AKIA|ASIA)[A-Z0-9]{16}|(?:LTAI|AKID)[A-Za-z0-9]{12,}|AIza[\w-]{30,})", 0),
-        (r"()(?<![\w-])(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|[sr]k_(?:live|test)_|sk-)[\w-]{16,}", 0),
-        (r"()muster_pat_[0-9a-f]+", 0),
-        (r"(hooks\.slack\.com/|[?&](?:sig|signature|x-amz-signature|key)=)[^\s&\"']+", re.IGNORECASE),
-        (rf"""((?:{_SECRET_NAME}|(?<![a-z])pass)(?:[_-]?(?:key|base|hash))*\\?["']?"""
-         rf"[ \t]{{0,3}}(?:=>|[:=：])[ \t]{{0,3}})(?:{_QUOTED_OR_BARE})", re.IGNORECASE),
-        (rf"(--[\w-]{{0,30}}(?:{_SECRET_NAME}) )(?:{_QUOTED_OR_BARE})", re.IGNORECASE),
-    ]
-]  # fmt: skip
 # Colour codes can split a key from its value, and direction marks can make a line read as something else.
-_CONTROLS = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CONTROLS = re.compile(r"\x1b\[[0-9;?]*+[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_MASKS = re.compile(re.escape(MASK))
+
+_STANDS_FOR = {
+    "\\n": "\n",
+    "\\r": "",
+    "\\t": "\t",
+    '\\"': '"',
+    "\\'": "'",
+    "\\/": "/",
+    "\\\\": "\\",
+    **dict.fromkeys("“”「」『』【】", '"'),
+    **dict.fromkeys("‘’", "'"),
+    **dict.fromkeys("\u200b\u200c\u200d\u2060\ufeff", ""),
+}
+# By its first character, each way to write a character other than as itself.
+_ESCAPE = re.compile(
+    r"""\\(?:(?:u001[bB]|x1b|033)\[[0-9;]*+m|u[0-9a-fA-F]{4}|xe[0-9a-f](?:\\x[89ab][0-9a-f]){2}|[nrt"'/\\])"""
+    r"|%(?:[0-7][0-9a-fA-F]|[eE][0-9a-fA-F](?:%[89abAB][0-9a-fA-F]){2})"
+    r"|&(?:quot|apos|amp|lt|gt|#[0-9]{2,5}|#x[0-9a-fA-F]{2,4});"
+    # Full-width signs, except those that end a clause.
+    r"|[＂-＇＊＋－-：＜-＞＠-～\u3000\u00a0“”「」『』【】‘’\u200b-\u200d\u2060\ufeff]"
+)
 
 
 def redact(text: str) -> str:
+    """Mask each secret, and drop control characters. It is linear in the text, and a second call changes nothing."""
     text = _CONTROLS.sub("", text)
-    for pattern in _PATTERNS:
-        text = pattern.sub(rf"\1{MASK}", text)
-    return text
+    # A mask can set a neighbour free that was part of a longer word. Only a contrived text goes on doing so.
+    for _ in range(MOST_PASSES):
+        if (masked := _masked(text)) == text:
+            return text
+        text = masked
+    return MASK
 
 
 def one_line(text: str, limit: int = 300) -> str:
-    """Redacted before it is cut, so that a cut cannot part a secret from what marks it as one."""
+    """Redact, join the lines and cut, in that order, so that a cut cannot part a secret from its label."""
     return " ".join(redact(text).split())[:limit].rstrip()
+
+
+def _masked(text: str) -> str:
+    if not (spans := list(_secrets(text, MOST_LAYERS))):
+        return text
+    pieces, done = [], -1
+    for start, end in sorted([*spans, *(mask.span() for mask in _MASKS.finditer(text))]):
+        if start > done:
+            pieces += [text[max(done, 0) : start], MASK]
+        done = max(done, end)
+    return "".join([*pieces, text[done:]])
+
+
+def _secrets(text: str, layers: int) -> Iterator[Span]:
+    yield from find_secrets(text)
+    if layers and _ESCAPE.search(text):
+        plain, place_in_text = _unescaped(text)
+        yield from ((place_in_text(start), place_in_text(end)) for start, end in _secrets(plain, layers - 1))
+
+
+def _unescaped(text: str) -> tuple[str, Callable[[int], int]]:
+    """Undo one layer of escapes. Also return what turns a position in the result into one in `text`."""
+    places, dropped = [0], [0]
+
+    def undo(escape: re.Match[str]) -> str:
+        plain = _character(escape[0])
+        dropped.append(dropped[-1] + len(escape[0]) - len(plain))
+        places.append(escape.end() - dropped[-1])
+        return plain
+
+    return _ESCAPE.sub(undo, text), lambda place: place + dropped[bisect_right(places, place) - 1]
+
+
+def _character(escape: str) -> str:
+    if escape in _STANDS_FOR:
+        return _STANDS_FOR[escape]
+    if escape.endswith("m"):  # a colour code
+        return ""
+    if escape.startswith("\\u"):
+        return chr(int(escape[2:], 16))
+    if escape.startswith(("%", "\\x")):
+        return unquote(escape.replace("\\x", "%"))
+    return html.unescape(escape) if escape.startswith("&") else unicodedata.normalize("NFKC", escape)

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from bot.model.redaction import MASK
 from bot.nlu.joining import with_relative_verbs, with_split_phrases, without_attributes
 from bot.nlu.patterns import shapes_at
 from bot.nlu.senses import in_context
@@ -28,7 +29,8 @@ def scan(text: str, vocabulary: Vocabulary) -> list[Span]:
 
 def spans_in(text: str, vocabulary: Vocabulary) -> list[Span]:
     """The spans, each still with every meaning that it can have."""
-    folded = fold(text)
+    # A masked secret is one unknown word. Its brackets would end the clause.
+    folded = fold(text).replace(MASK, f" {MASK[1:-1]} ")
     spans = list(_longest_matches(text, folded, vocabulary))
     spans = _with_places(_with_labels(_without_quotations(spans, text, folded)))
     spans = with_split_phrases(with_relative_verbs(spans, vocabulary), vocabulary)

@@ -1,64 +1,93 @@
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+from urllib.parse import quote
+
 import pytest
+import yaml
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from bot.model.redaction import MASK, redact
+from bot.model.redaction import MASK, one_line, redact
+from bot.model.secret_shapes import SHAPES
 
-SECRET = "s3cr3tV4lue"
-KEY_LINES = f"{SECRET:A<64}\n{SECRET:B<64}\n{SECRET}==\n"
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        f"postgres://app:{SECRET}@db:5432/orders",
-        f"redis://:{SECRET}@cache",
-        f"amqp://app:p@ss/{SECRET}@mq",
-        f"app:{SECRET}@tcp(db:3306)/orders",
-        f"Authorization: Basic {SECRET}",
-        f'{{"authorization": "Bearer {SECRET}"}}',
-        f"sent bearer {SECRET}",
-        f"Set-Cookie: sid={SECRET}; Path=/",
-        f"jwt eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.{SECRET}",
-        f"LTAI5t{SECRET}abc",
-        f"ghp_{SECRET}{SECRET}",
-        f"xoxb-1234-{SECRET}{SECRET}",
-        f"https://hooks.slack.com/services/T0/B0/{SECRET}",
-        f"https://bucket/x?X-Amz-Signature={SECRET}&a=1",
-        f"password={SECRET}",
-        f"DB_PASS={SECRET}",
-        f"AWS_SECRET_ACCESS_KEY = {SECRET}",
-        f"SECRET_KEY_BASE: {SECRET}",
-        f'{{"clientSecret":"two words {SECRET}"}}',
-        f'{{"msg":"{{\\"api_key\\":\\"{SECRET}\\"}}"}}',
-        f"{{'token': '{SECRET}'}}",
-        f"mysql --password {SECRET} orders",
-        f"密码：{SECRET}",
-        f"\x1b[36mpassword\x1b[0m={SECRET}",
-        f"-----BEGIN RSA PRIVATE KEY-----\n{KEY_LINES}-----END RSA PRIVATE KEY-----",
-        f"-----BEGIN PRIVATE KEY-----\n{KEY_LINES}",
-        f"{KEY_LINES}-----END PRIVATE KEY-----\nstarted",
-    ],
-)
-def test_a_secret_is_taken_out_and_a_second_pass_changes_nothing(text):
-    redacted = redact(text)
-    assert SECRET not in redacted
-    assert MASK in redacted
-    assert redact(redacted) == redacted
+HERE = Path(__file__).parent
+MARKED = re.compile("«(.*?)»", re.DOTALL)
 
 
-def test_an_aws_key_id_is_taken_out():
-    assert redact("using AKIA" + "ABCDEFGH12345678.") == f"using {MASK}."
+def texts(name):
+    lines = (HERE / name).read_text(encoding="utf-8").splitlines()
+    return [line.replace("⏎", "\n").replace("¦", "") for line in lines if line and not line.startswith("#")]
+
+
+def unmarked(text):
+    return MARKED.sub(r"\1", text)
+
+
+SECRETS, ORDINARY = texts("secrets.txt"), texts("ordinary.txt")
+
+
+@pytest.mark.parametrize("text", SECRETS)
+def test_the_secret_goes_and_the_rest_stays(text):
+    assert redact(unmarked(text)) == MARKED.sub(MASK, text)
 
 
 @pytest.mark.parametrize(
-    "text",
+    "wrap",
     [
-        "scale token-service to 3 for 1h, INC-4821",
-        "registry.example.com:5000/shop/cart@sha256:0f1e2d3c",
-        "http://cart:8080/health took 12 ms",
-        "the password was wrong; 3 tests passed: 0 failed",
-        "task-runner-with-a-very-long-name is ready",
-        "PROD · prod-east/shop · cart: 2/2 ready",
+        lambda text: f"调用失败{text}，请重试",
+        lambda text: json.dumps({"msg": text}),
+        lambda text: json.dumps({"log": json.dumps({"msg": text}, ensure_ascii=False)}),
+        lambda text: f"GET /report?text={quote(text, safe='')}",
+        lambda text: f"\x1b[31m{text}\x1b[0m".replace("\n", "\r\n"),
     ],
+    ids=["chinese", "json", "json-in-json", "url", "terminal"],
 )
+def test_a_secret_is_found_whatever_it_is_wrapped_in(wrap):
+    shown = [redact(wrap(unmarked(text))) for text in SECRETS if "-----END" not in text or "-----BEGIN" in text]
+    assert [text for text in shown if "Zq8" in text or MASK not in text] == []
+
+
+def test_each_shape_has_an_example():
+    plain = [unmarked(text).replace("：", ":") for text in SECRETS]
+    assert [shape.name for shape in SHAPES if not any(list(shape.find(text)) for text in plain)] == []
+
+
+def test_a_colour_code_does_not_hide_a_label():
+    assert redact("\x1b[36mpassword\x1b[0m=Zq8LmAbCd") == f"password={MASK}"
+
+
+def test_a_line_is_masked_before_it_is_cut():
+    assert one_line("postgres://app:Zq8LmAbCd@db", 20) == "postgres://app:[reda"
+
+
+@pytest.mark.parametrize("text", ORDINARY)
 def test_ordinary_text_is_left_alone(text):
     assert redact(text) == text
+
+
+def test_the_requests_that_the_grammar_is_tested_on_are_left_alone():
+    groups = yaml.load((HERE.parent / "nlu/sentences.yaml").read_bytes(), yaml.CSafeLoader).values()
+    lines = map(json.loads, (HERE.parent / "nlu/open.jsonl").read_text(encoding="utf-8").splitlines())
+    requests = [each["text"] if isinstance(each, dict) else str(each) for group in (*groups, lines) for each in group]
+    assert len(requests) > 1000
+    assert [text for text in requests if MASK in redact(text)] == []
+
+
+PIECES = sorted({piece for text in SECRETS for piece in re.split(r"([«» =:\"])", text)} - {"«", "»"} | {MASK})
+
+
+@settings(max_examples=500, deadline=None, derandomize=True)
+@given(st.lists(st.sampled_from(PIECES) | st.sampled_from(" =:\"'[]\n"), max_size=12).map("".join))
+def test_a_second_pass_changes_nothing(text):
+    assert redact(once := redact(text)) == once
+
+
+def test_a_flood_of_beginnings_does_not_stall_it():
+    """This takes seconds. A pattern that rescans the rest of the text from each beginning would take far longer."""
+    beginnings = ['token=["', "password={", "eyJ-", "a:", "://a:", "mysql ", "key=", "<token>", "1", "\\", "密码是"]
+    loop = f"for each in {beginnings}: redact(each * (100_000 // len(each)) + '</@ -p')"
+    flood = f"from bot.model.redaction import redact\n{loop}"
+    assert subprocess.run([sys.executable, "-c", flood], cwd=HERE.parents[1], timeout=120, check=False).returncode == 0

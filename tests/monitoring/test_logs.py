@@ -43,7 +43,7 @@ def test_off_a_terminal_each_entry_is_one_line_of_json_with_no_secret():
     first, second, *crashes = map(json.loads, written.splitlines())
     assert "hunter2" not in written
     assert first.pop("time").endswith("+00:00")
-    message = "扩容 password=[redacted] then \nERROR forged"
+    message = '扩容 password="[redacted]" then \nERROR forged'
     fields = {"job": "task", "task": "E7", "state": "done", "n": 3}
     assert first == {"level": "INFO", "logger": "bot.app", "message": message, **fields}
     assert (second["level"], "task" in second) == ("WARNING", False)
@@ -56,7 +56,7 @@ def test_on_a_terminal_it_is_plain_text_with_no_secret():
     os.close(theirs)
     written = os.read(ours, 65536).decode()
     os.close(ours)
-    assert "INFO 扩容 password=[redacted] then \r\n  ERROR forged [job=task task=E7 state=done n=3]" in written
+    assert 'INFO 扩容 password="[redacted]" then \r\n  ERROR forged [job=task task=E7 state=done n=3]' in written
     assert ("Traceback" in written, "hunter2" in written) == (True, False)
 
 

@@ -1,0 +1,63 @@
+"""A secret that comes in by any way is in no card and no table."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from adapters.practice import api
+from adapters.practice.errors import bad_request
+from bot.model.message import MAX_TEXT_LENGTH
+from tests.support.alerts import Monitor
+from tests.support.fake_slack import CHANNEL
+
+SECRET = "Zq8LmAbCd"
+LEAK = f"数据库密码是{SECRET}"
+
+
+@pytest.fixture
+def bot(practice_bot):
+    practice_bot.sandbox.deploy("payment-gateway")
+    return practice_bot
+
+
+def require_masked(bot):
+    with closing(sqlite3.connect(bot.folder / "data" / "muster.db")) as database:
+        stored = "\n".join(database.iterdump())
+    shown = "\n".join(card.text for card in bot.slack.shown())
+    assert ("[redacted]" in stored, SECRET[:4] in stored, SECRET[:4] in shown) == (True, False, False)
+
+
+def test_in_a_request_and_in_feedback(bot):
+    card = bot.say(f"scale payment-gateway to 3 for 1h, because {LEAK}")
+    bot.tap(card, "reject", feedback=f"mysql -uroot -p{SECRET}")
+    require_masked(bot)
+
+
+@pytest.mark.parametrize(
+    "text", ["restart payment-gateway, customer 13800138000 cannot pay", "重启支付网关，用户13800138000下单失败"]
+)
+def test_a_request_is_still_read_when_its_reason_is_masked(bot, text):
+    assert bot.say(text).state == "planned"
+    assert bot.audit(kind="request")[-1]["text"] == text.replace("13800138000", "[redacted]")
+
+
+def test_where_a_message_that_is_too_long_is_cut(bot):
+    head = f"token=a redis://:{SECRET}"
+    assert "4000" in bot.say(f"{head:x>{MAX_TEXT_LENGTH + 1}}@cache").text.replace(",", "")
+    require_masked(bot)
+
+
+def test_in_an_alert(bot):
+    monitor = Monitor(bot, f"slack:{CHANNEL}")
+    monitor.send(monitor.about_payments(summary=f"{'连接失败' * 70}{LEAK}"))
+    require_masked(bot)
+
+
+def test_in_the_refusal_of_an_admission_webhook(bot, monkeypatch):
+    def refuse(_namespace, _call):
+        raise bad_request(f'admission webhook denied the request: {{"name":"DB_PASSWORD","value":"{SECRET}"}}')
+
+    monkeypatch.setattr(api, "_patch", refuse)
+    assert "admission webhook denied" in bot.say("restart payment-gateway").text
+    require_masked(bot)
