@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from adapters.practice.errors import ApiError, bad_request
+from adapters.practice.faults import unsimulated_script
 from adapters.practice.namespace import name_of
 from adapters.practice.selectors import matches_labels
 from bot.model.base import Json
@@ -103,3 +104,5 @@ def _pod_problems(spec: Json, old: Json) -> Iterator[str]:
         yield "spec.ephemeralContainers: Forbidden: existing ephemeral containers may not be changed or removed"
     if any(container.get("targetContainerName", targets[0]) not in targets for container in ephemeral):
         yield "spec.ephemeralContainers.targetContainerName: Not found"
+    for skill in filter(None, map(unsimulated_script, ephemeral)):
+        yield f"spec.ephemeralContainers: Forbidden: the practice cluster does not simulate {skill}"

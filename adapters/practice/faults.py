@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -12,10 +13,59 @@ from bot.model.base import Json
 from bot.model.kube import dig
 
 STOP_COMMAND = ["sh", "-c", ": >/tmp/muster.stop"]
-PROGRAMS = {"stress-ng", "sleep"}
 SHORT_DRILL_S = 15
 SAMPLES_AFTER = 2
-BASELINE_MILLICORES = (8, 24)
+IDLE_MILLICORES = (8, 24)
+IDLE_MIB = 20
+
+
+@dataclass(frozen=True)
+class Effect:
+    """How a fault moves its measure."""
+
+    adds: int = 0
+    idle: tuple[int, int] = (0, 0)
+    ceiling: float = math.inf
+    reports_adds: bool = False
+    """Only the container knows how much there is to add, and prints it."""
+    kills: bool = False
+    """It ends the main process of its target, once."""
+
+
+def _burn(pod: Json, arguments: list[str]) -> Effect:
+    options = dict(pairwise(arguments))
+    limits = [dig(container, "resources", "limits", "cpu") for container in pod["spec"]["containers"]]
+    ceiling = float(sum(map(parse_quantity, limits)) * 1000) if all(limits) else math.inf
+    return Effect(int(options.get("--cpu", 0)) * int(options.get("--cpu-load", 100)) * 10, IDLE_MILLICORES, ceiling)
+
+
+def _hold_memory(_pod: Json, arguments: list[str]) -> Effect:
+    mib, mode = arguments
+    return Effect(int(mib) - (IDLE_MIB if mode == "reach" else 0), (IDLE_MIB, IDLE_MIB), reports_adds=True)
+
+
+# By the program, or for a script by its skill, which it has as $0.
+EFFECTS: dict[str, Callable[[Json, list[str]], Effect]] = {
+    "stress-ng": _burn,
+    "sleep": lambda _pod, _arguments: Effect(idle=IDLE_MILLICORES),
+    "container-kill": lambda _pod, _arguments: Effect(kills=True),
+    "pod-cpu-throttle": lambda _pod, arguments: Effect(int(arguments[0]) * 1000 - int(arguments[1]), (0, 5)),
+    "pod-memory": _hold_memory,
+    "pod-disk-fill": lambda _pod, arguments: Effect(int(arguments[0])),
+    "pod-disk-io": lambda _pod, arguments: Effect(int(arguments[0])),
+    "pod-dns": lambda _pod, _arguments: Effect(100),
+    "pod-network-delay": lambda _pod, arguments: Effect(int(arguments[1]), (0, 1)),
+    "pod-network-loss": lambda _pod, arguments: Effect(int(arguments[1])),
+    "pod-network-partition": lambda _pod, _arguments: Effect(100),
+}
+
+
+def unsimulated_script(container: Json) -> str | None:
+    """The skill of a fault container whose script has no effect here."""
+    match command_line(container):
+        case [_, _, _, "muster", "sh", "-c", _, skill, *_] if skill not in EFFECTS:
+            return skill
+    return None
 
 
 @dataclass
@@ -24,8 +74,7 @@ class Fault:
 
     started: int
     seconds: int
-    millicores: int
-    ceiling: float
+    effect: Effect
     error: str | None
     stopped: float = math.inf
 
@@ -35,26 +84,36 @@ class Fault:
         settings = environment(container)
         try:
             start_by, end_by, most = (int(settings[f"MUSTER_{name}"]) for name in ("START_BY", "END_BY", "SECONDS"))
-            _sh, _flag, _runner, _name, program, *arguments = command_line(container)
-            millicores = _burn(arguments) if program == "stress-ng" else 0
-        except (KeyError, ValueError):
+            _sh, _flag, _runner, _name, *command = command_line(container)
+            program, *arguments = command[3:] if command[:2] == ["sh", "-c"] else command
+            effect = EFFECTS[program](pod, arguments) if program in EFFECTS else Effect()
+        except (LookupError, ValueError):
             return None
         error = None
-        if program not in PROGRAMS:
+        if program not in EFFECTS:
             error = f"{program} is not in the fault image"
         elif started > start_by:
             error = "the container started too late, by the node's clock"
-        return cls(started, min(end_by - started, most), millicores, _cpu_limit(pod, container), error)
+        elif effect.adds < 0:
+            error = "it uses more already, so ask for more"
+        return cls(started, min(end_by - started, most), effect, error)
 
     @property
     def finished(self) -> int:
         return self.started if self.error else self.started + len(self._phases())
 
+    @property
+    def kills_at(self) -> int | None:
+        phases = self._phases()
+        strikes = self.effect.kills and not self.error and "during" in phases
+        return self.started + phases.index("during") if strikes else None
+
     def output(self, now: float) -> list[str]:
         if self.error:
             return [f"muster error {self.error}"]
         phases = self._phases()[: int(now - self.started)]
-        return [f"muster {phase} {second} {self._sample(phase, second)}" for second, phase in enumerate(phases)]
+        samples = [f"muster {phase} {second} {self._sample(phase, second)}" for second, phase in enumerate(phases)]
+        return [f"muster adds {self.effect.adds}", *samples] if self.effect.reports_adds else samples
 
     def _phases(self) -> list[str]:
         before = 1 if self.seconds < SHORT_DRILL_S else 3
@@ -62,16 +121,5 @@ class Fault:
         return ["before"] * before + ["during"] * (until - before) + ["after"] * SAMPLES_AFTER
 
     def _sample(self, phase: str, second: int) -> int:
-        baseline = random.Random(self.started + second).randint(*BASELINE_MILLICORES)
-        return int(min(baseline + (self.millicores if phase == "during" else 0), self.ceiling))
-
-
-def _burn(arguments: list[str]) -> int:
-    options = dict(pairwise(arguments))
-    return int(options.get("--cpu", 0)) * int(options.get("--cpu-load", 100)) * 10
-
-
-def _cpu_limit(pod: Json, container: Json) -> float:
-    containers = {entry["name"]: entry for entry in pod["spec"]["containers"]}
-    limit = dig(containers.get(container.get("targetContainerName")), "resources", "limits", "cpu")
-    return float(parse_quantity(limit) * 1000) if limit else math.inf
+        idle = random.Random(self.started + second).randint(*self.effect.idle)
+        return int(min(idle + (self.effect.adds if phase == "during" else 0), self.effect.ceiling))

@@ -21,6 +21,7 @@ class Workload(Frozen):
     """Oldest first."""
     crashes_with: str | None = None
     """What it prints before it exits."""
+    autoscales_to: int | None = None
 
     def manifest(self, name: str, image: str) -> Json:
         container: Json = {"name": name, "image": image, "resources": {"limits": {"cpu": self.cpu_limit}}}
@@ -33,6 +34,11 @@ class Workload(Frozen):
             "metadata": {"name": name, "labels": labels},
             "spec": {"replicas": self.replicas, "selector": {"matchLabels": labels}, "template": pod},
         }
+
+    def autoscaler(self, name: str) -> Json:
+        target = {"apiVersion": "apps/v1", "kind": "Deployment", "name": name}
+        spec = {"scaleTargetRef": target, "minReplicas": self.replicas, "maxReplicas": self.autoscales_to}
+        return {"metadata": {"name": name}, "spec": spec}
 
 
 class SeededCluster(Frozen):
@@ -48,6 +54,9 @@ class SeededCluster(Frozen):
                 method, target = ("PATCH", name) if index else ("POST", "")
                 call = Call(method, "Deployment", self.namespace, target, body=workload.manifest(name, release.image))
                 history.append((now - 60 * release.minutes_ago, call))
+            if workload.autoscales_to:
+                autoscaler = Call("POST", "HorizontalPodAutoscaler", self.namespace, body=workload.autoscaler(name))
+                history.append((now - 60 * workload.releases[0].minutes_ago, autoscaler))
         for moment, call in sorted(history, key=lambda entry: entry[0]):
             api.answer(call, moment)
 

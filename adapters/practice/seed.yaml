@@ -49,6 +49,13 @@ clusters:
         releases:
           - {image: registry.example/shop/cart:1.8.2, minutes_ago: 4320}
           - {image: registry.example/shop/cart:1.9.0-rc1, minutes_ago: 180}
+      thumbnails:
+        replicas: 2
+        autoscales_to: 4
+        cpu_limit: 250m
+        releases:
+          - {image: registry.example/cms/thumbnails:0.6.2, minutes_ago: 5760}
+          - {image: registry.example/cms/thumbnails:0.7.0, minutes_ago: 1500}
 
 services:
   payment-gateway: {aliases: [支付网关], team: payments}

@@ -86,6 +86,7 @@ def _telling_apart(place: Place, others: Sequence[Place]) -> str:
 
 def which_fault(app: App, intent: Intent) -> Unclear:
     fitting = [skill for skill in app.skills.values() if (skill.target == "node") == bool(intent.node)]
+    fitting = [skill for skill in fitting if skill.name not in app.unsimulated]
     # Those that do least harm, as there are too many for buttons. The others can be typed.
     fitting.sort(key=lambda skill: (("low", "medium", "high").index(skill.risk), skill.target != "pod"))
     choices = [Choice(label=skill.title.phrase, intent=intent.but(fault=skill.name)) for skill in fitting]

@@ -54,6 +54,8 @@ class App:
     """By cluster."""
     models: Chain | None
     simulated: bool = False
+    unsimulated: frozenset[str] = frozenset()
+    """In the demo, the skills that the practice cluster cannot run."""
     skills: MutableMapping[str, Skill] = field(default_factory=dict)
     """Those that are enabled. Replaced whole when a file or a switch changes."""
     chats: dict[str, Chat] = field(default_factory=dict)

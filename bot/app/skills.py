@@ -38,6 +38,11 @@ def require_enabled(tx: Transaction, intent: Intent) -> None:
         raise Refusal(say("refuse.skill_disabled", name=intent.fault))
 
 
+def require_simulated(app: App, intent: Intent) -> None:
+    if intent.fault in app.unsimulated:
+        raise Refusal(say("refuse.requirement", why=say("skill.unsimulated", name=intent.fault)))
+
+
 def keep_current(app: App, *, at_once: bool = False) -> None:
     with app.shelf.lock:
         if at_once:
@@ -79,9 +84,9 @@ def run_command(
     """An answer, or what is to be done in the message's own transaction."""
     library, voice = app.shelf.library, app.voice(language)
     if intent.command == "list":
-        return cards.list_card(library, app.shelf.disabled, voice)
+        return cards.list_card(library, app.shelf.disabled, app.unsimulated, voice)
     if intent.command == "show":
-        return cards.skill_card(_named(app, intent), intent.fault in app.shelf.disabled, voice)
+        return cards.skill_card(_named(app, intent), intent.fault in app.shelf.disabled, intent.fault in app.unsimulated, voice)
     app.require_sure_sender(conversation)
     app.guard.require_everywhere(person, "manage")
     if intent.command == "reload":

@@ -14,12 +14,13 @@ MOST_PROBLEMS = 5
 MOST_WORDS = 8
 
 
-def list_card(library: Library, disabled: Collection[str], voice: Voice) -> Card:
+def list_card(library: Library, disabled: Collection[str], unsimulated: Collection[str], voice: Voice) -> Card:
     """A line for each kind of target, so that dozens of skills fit a phone."""
     documents = library.documents
-    groups: dict[str, list[str]] = {key: [] for key in (*GROUPS.values(), "skills.off")}
+    groups: dict[str, list[str]] = {key: [] for key in (*GROUPS.values(), "skills.unsimulated", "skills.off")}
     for name, document in documents.items():
-        groups["skills.off" if name in disabled else GROUPS[document.skill.target]].append(name)
+        group = "skills.unsimulated" if name in unsimulated else GROUPS[document.skill.target]
+        groups["skills.off" if name in disabled else group].append(name)
     count = say("skills.count", enabled=len(documents) - len(groups["skills.off"]), total=len(documents))
     lines = [Line(text=voice(count), style="lead")]
     lines += [Line(text=voice(say(key, names=", ".join(names)))) for key, names in groups.items() if names]
@@ -29,7 +30,7 @@ def list_card(library: Library, disabled: Collection[str], voice: Voice) -> Card
     return Card(title=voice(say("skills.title")), lines=tuple(lines))
 
 
-def skill_card(document: Document, disabled: bool, voice: Voice) -> Card:
+def skill_card(document: Document, disabled: bool, unsimulated: bool, voice: Voice) -> Card:
     skill = document.skill
     rows = [
         say("skill.about", risk=say(f"risk.{skill.risk}"), engines=", ".join(document.engines)),
@@ -40,6 +41,8 @@ def skill_card(document: Document, disabled: bool, voice: Voice) -> Card:
     lines = [Line(text=voice(skill.title.phrase), style="lead")]
     if disabled:
         lines.append(Line(text=voice(say("refuse.skill_disabled", name=skill.name)), style="warning"))
+    if unsimulated:
+        lines.append(Line(text=voice(say("skill.unsimulated", name=skill.name)), style="warning"))
     return Card(title=skill.name, lines=(*lines, *(Line(text=voice(row)) for row in rows)))
 
 

@@ -1,4 +1,4 @@
-"""The demo's monitoring: one alert, which fires for as long as payment-gateway runs its latest release."""
+"""The demo's monitoring: one alert, which fires for as long as a pod of payment-gateway serves its latest release."""
 
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
@@ -10,6 +10,7 @@ from bot.model.alert import Notification
 from bot.model.intent import Intent
 from bot.model.task import ACTIVE
 from bot.model.workload import Workload, images_of
+from bot.planning.fleet import Target
 
 SERVICE = "payment-gateway"
 
@@ -18,13 +19,16 @@ class DemoAlert:
     def __init__(self, app: App) -> None:
         self._app = app
         import_incidents(app.store, read_history(SAMPLE, ZoneInfo("UTC")).incidents)
-        self._bad_release = images_of(self._workload().template)
+        self._bad_release = images_of(self._target().workload.template)
         self._firing_since: float | None = None
         self.evaluate()
 
     def evaluate(self) -> None:
-        workload, now = self._workload(), self._app.now()
-        is_bad = images_of(workload.template) == self._bad_release
+        target, now = self._target(), self._app.now()
+        workload = target.workload
+        # A drill may break the template while the old pods go on serving.
+        templates = [workload.template, *(pod.body for pod in target.pods() if not pod.terminating)]
+        is_bad = self._bad_release in map(images_of, templates)
         with self._app.store.read() as tx:
             changing = any(task.state == "running" for task in tx.tasks.in_states(ACTIVE, workload.uid))
         if is_bad and self._firing_since is None:
@@ -34,8 +38,8 @@ class DemoAlert:
             self._send("resolved", workload, self._firing_since, now)
             self._firing_since = None
 
-    def _workload(self) -> Workload:
-        return self._app.fleet.locate(Intent(action="status", service=SERVICE, kind="Deployment"), None).workload
+    def _target(self) -> Target:
+        return self._app.fleet.locate(Intent(action="status", service=SERVICE, kind="Deployment"), None)
 
     def _send(self, status: str, workload: Workload, start: float, end: float) -> None:
         alert = {

@@ -22,6 +22,7 @@ from bot.runtime import checker
 from bot.runtime.clock import Ringer
 from bot.runtime.config import Config
 from bot.runtime.demo_alert import DemoAlert
+from bot.runtime.demo_skills import unsimulated_skills
 from bot.runtime.embedded_redis import EmbeddedRedis
 from bot.runtime.links import Connection, Leadership, Loop
 from bot.runtime.queue import Doorbell, run_worker
@@ -68,7 +69,9 @@ def running(config: Config, file: Path, *, connect: bool, simulated: bool = Fals
         store = stack.enter_context(closing(open_store(config, file, time.time, ringer.made_due.put)))
         app = build_app(config, file, guard, store, time.time)
         app.simulated = simulated
-        chores += [DemoAlert(app).evaluate] if simulated else []
+        if simulated:
+            app.unsimulated = unsimulated_skills(app)
+            chores += [DemoAlert(app).evaluate]
         chores += [partial(rulebook.reload_if_changed, app), partial(_follow_skills, app)]
         clock_watch = ClockWatch(app)
         clock_watch.check()

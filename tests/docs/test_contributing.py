@@ -8,6 +8,7 @@ import tomllib
 import pytest
 from typer.testing import CliRunner
 
+from adapters.practice.faults import EFFECTS
 from bot.cli.main import cli
 from bot.model.chat import WebRequest
 from tests.docs.pages import listed_file, page
@@ -31,12 +32,19 @@ def add_the_fault(bot):
     bot.start()
 
 
-def test_the_fault_is_planned_from_either_sentence(practice_bot):
+def test_the_fault_is_planned_from_either_sentence(practice_bot, monkeypatch):
+    monkeypatch.setitem(EFFECTS, "pod-processes", EFFECTS["sleep"])
     add_the_fault(practice_bot)
     english, chinese = map(practice_bot.say, DRILLS)
     assert english.state == chinese.state == "planned"
     assert "Starts 50 idle processes" in english.text
     assert "启动 50 个空闲进程" in chinese.text
+
+
+def test_the_practice_cluster_refuses_the_fault_before_the_card(practice_bot):
+    add_the_fault(practice_bot)
+    card = practice_bot.say(DRILLS[0])
+    assert (card.state, "does not simulate pod-processes" in card.text) == ("refused", True)
 
 
 @pytest.mark.every_skill

@@ -1,0 +1,66 @@
+"""Every shipped fault on the demo's clusters, on a virtual clock."""
+
+import pytest
+
+from adapters.practice.server import practice_cluster
+from bot.runtime.demo_alert import DemoAlert
+from bot.runtime.demo_skills import unsimulated_skills
+from bot.skills.library import load_skills
+from tests.support.drills import confirmed
+from tests.support.rig import ADMINS_CHANNEL
+
+SKILLS = load_skills()
+NEED_A_REAL_CLUSTER = {
+    "daemonset-short",
+    "pvc-pending",
+    "service-no-endpoints",
+    *(name for name, skill in SKILLS.items() if skill.target == "node"),
+}
+
+
+@pytest.fixture
+def demo(practice_bot, tmp_path):
+    bot = practice_bot
+    with practice_cluster(tmp_path / "demo", bot.sandbox.now) as settings:
+        bot.start(**settings, alerts={"token": "made-up-alert-token", "announce": f"slack:{ADMINS_CHANNEL}"})
+        bot.app.unsimulated = unsimulated_skills(bot.app)
+        yield bot
+
+
+def request_for(name):
+    skill = SKILLS[name]
+    units = {"percent": "%", "latency_ms": "ms"}
+    strength = "".join(f"{parameter.suggest[0]}{units[key]} " for key, parameter in skill.parameters.items())
+    target = "node node1" if skill.target == "node" else "thumbnails" if name == "hpa-at-max" else "accounting"
+    return f"inject {strength}{name} into {target}" + ("" if skill.once else " for 1m")
+
+
+@pytest.mark.parametrize("name", sorted(SKILLS.keys() - NEED_A_REAL_CLUSTER))
+def test_a_fault_takes_effect_and_recovers(demo, name):
+    done = demo.reaches(confirmed(demo, request_for(name)), "done", 200)
+    for answer in (SKILLS[name].title.en, "Took effect: yes", "Service held: not measured", "Recovery: recovered"):
+        assert answer in done.text
+
+
+def test_any_other_fault_is_refused_before_the_card_and_listed_as_such(demo):
+    for name in NEED_A_REAL_CLUSTER:
+        card = demo.say(request_for(name))
+        assert (card.state, f"does not simulate {name}" in card.text) == ("refused", True), card.text
+        assert f"does not simulate {name}" in demo.say(f"skills show {name}").text
+    assert f"Not simulated in the demo: {', '.join(sorted(NEED_A_REAL_CLUSTER))}\n" in demo.say("skills").text
+
+
+def test_only_a_rollback_resolves_the_incident_and_no_drill_does(demo):
+    monitoring = DemoAlert(demo.app)
+
+    def is_open():
+        monitoring.evaluate()
+        with demo.app.store.read() as tx:
+            return [incident.id for incident in tx.incidents.open()] == ["INC-21"]
+
+    holding = demo.reaches(confirmed(demo, "inject bad image into payment-gateway for 2m"), "holding")
+    assert is_open()
+    demo.reaches(demo.tap(holding, "recover"), "done")
+    assert is_open()
+    demo.run("roll back payment-gateway")
+    assert not is_open()
