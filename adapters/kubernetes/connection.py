@@ -5,7 +5,7 @@ import logging
 import ssl
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,7 @@ from adapters.kubernetes.credentials import Credentials, credentials_of
 from adapters.kubernetes.kubeconfig import Context, Server, load_context
 from bot.model.base import Json
 from bot.model.errors import ClusterError, SetupError
+from bot.model.log_text import newest_bytes
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +30,7 @@ log = logging.getLogger(__name__)
 CONNECT_TIMEOUT_S = 2
 READ_TIMEOUT_S = 5
 POOL_SIZE = 16
+MAX_LOG_BYTES = 1_000_000
 EXEC_PROTOCOL = "v4.channel.k8s.io"
 EXEC_STATUS_CHANNEL = b"\x03"
 LOOPBACK = "localhost,127.0.0.0/8,::1"
@@ -52,7 +54,8 @@ class Connection:
         target = f"{path}?{urlencode({key: value for key, value in query.items() if value}, doseq=True)}".rstrip("?")
         if path.endswith("/exec") and "command" in query:
             return self._authenticated(lambda session: session.execute(target))
-        return self._authenticated(lambda session: session.request(method, target, body))
+        read = _end_of if path.endswith("/log") and "container" in query else _whole
+        return self._authenticated(lambda session: session.request(method, target, body, read))
 
     def _authenticated(self, send: Callable[["_Session"], Reply]) -> Reply:
         session = self._current()
@@ -90,6 +93,24 @@ class Connection:
         return context
 
 
+def _whole(response: urllib3.BaseHTTPResponse) -> bytes:
+    return response.read()
+
+
+def _end_of(response: urllib3.BaseHTTPResponse) -> bytes:
+    """The API server's own `limitBytes` keeps a log's oldest bytes, so the log is streamed and cut here."""
+    deadline = time.monotonic() + READ_TIMEOUT_S
+
+    def chunks() -> Iterator[bytes]:
+        for chunk in response.stream():
+            if time.monotonic() > deadline:
+                response.close()
+                raise ClusterError("the log is too large to read in time")
+            yield chunk
+
+    return newest_bytes(chunks(), MAX_LOG_BYTES)
+
+
 def _versions(context: Context) -> dict[Path, tuple[int, int, int]]:
     versions = {}
     for file in context.files:
@@ -117,7 +138,7 @@ class _Session:
         settings.connection_pool_maxsize = POOL_SIZE
         self._pool: urllib3.PoolManager = RESTClientObject(settings).pool_manager
 
-    def request(self, method: str, target: str, body: Json | None) -> Reply:
+    def request(self, method: str, target: str, body: Json | None, read: Callable[[urllib3.BaseHTTPResponse], bytes]) -> Reply:
         headers = urllib3.HTTPHeaderDict(self._headers)
         if body:
             headers["Content-Type"] = "application/merge-patch+json" if method == "PATCH" else "application/json"
@@ -127,9 +148,10 @@ class _Session:
             headers=headers,
             body=json.dumps(body).encode() if body else None,
             redirect=False,
+            preload_content=False,
             timeout=urllib3.Timeout(connect=CONNECT_TIMEOUT_S, read=READ_TIMEOUT_S),
         )
-        return Reply(response.status, response.data, response.headers)
+        return Reply(response.status, read(response), response.headers)
 
     def execute(self, target: str) -> Reply:
         """Run an exec, and reply with its final Status. The client's own WebSocket drops impersonation headers."""

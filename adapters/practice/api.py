@@ -165,7 +165,11 @@ def _check_preconditions(body: Json, expected: Json) -> None:
 
 def _log(simulation: Simulation, call: Call) -> str:
     pod = simulation.namespace.get("Pod", call.name)
-    lines = simulation.kubelet.log(pod, call.option("container"), previous=call.option("previous").lower() == "true")
+    previous, since = call.option("previous").lower() == "true", call.option("sinceSeconds")
+    if since and not since.isdecimal():
+        raise bad_request("sinceSeconds must be a whole number")
+    after = simulation.namespace.now - int(since) if since else 0
+    lines = simulation.kubelet.log(pod, call.option("container"), previous=previous, after=after)
     tail = call.option("tailLines") or str(len(lines))
     if not tail.isdecimal():
         raise bad_request("tailLines must be a whole number")

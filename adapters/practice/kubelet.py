@@ -30,7 +30,7 @@ class Kubelet:
             else:
                 self._namespace.update(pod, spec={"nodeName": NODE} | pod["spec"], status=self._pod_status(pod))
 
-    def log(self, pod: Json, name: str, *, previous: bool) -> list[str]:
+    def log(self, pod: Json, name: str, *, previous: bool, after: float) -> list[str]:
         container, status = _container(pod, name)
         subject = f'container "{container["name"]}" in pod "{name_of(pod)}"'
         if previous and not status["lastState"]:
@@ -39,7 +39,7 @@ class Kubelet:
             raise bad_request(f"{subject} is waiting to start: {status['state']['waiting']['reason']}")
         if fault := self._faults.get(_key(pod, container)):
             return fault.output(self._namespace.now)
-        return programs.output(container, self._starts[_key(pod, container)], self._namespace.now)
+        return programs.output(container, self._starts[_key(pod, container)], self._namespace.now, after)
 
     def execute(self, pod: Json, name: str, command: list[str]) -> int:
         """Returns the exit code. Only the command that stops a fault, and `exit N`, are known."""

@@ -46,15 +46,15 @@ def latest_crash(first: int, now: float) -> tuple[int, int]:
     return len(RESTART_DELAYS_S) + more, moment + more * LONGEST_RESTART_DELAY_S
 
 
-def output(container: Json, started: int, now: float) -> list[str]:
+def output(container: Json, started: int, now: float, after: float) -> list[str]:
     """The value of `PRINTS` if there is one, and otherwise the log of a web service."""
     if (prints := environment(container).get("PRINTS")) is not None:
-        return prints.split("\n")
+        return prints.split("\n") if started >= after else []
     if exit_code(command_line(container)) is not None:
         return []
     requests = range(started + REQUEST_GAP_S, int(now) + 1, REQUEST_GAP_S)
-    lines = [f"{stamp(started)} INFO {container['name']} is listening on :8080"]
-    return (lines + [_request_line(moment) for moment in requests[-KEPT_REQUESTS:]])[-KEPT_REQUESTS:]
+    lines = [f"{stamp(started)} INFO {container['name']} is listening on :8080"] if started >= after else []
+    return (lines + [_request_line(moment) for moment in requests[-KEPT_REQUESTS:] if moment >= after])[-KEPT_REQUESTS:]
 
 
 def _request_line(moment: int) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import Literal
 
 from bot.app import diagnose, health, unreadable, visibility
 from bot.app.context import App
@@ -12,15 +13,15 @@ from bot.model.base import Language
 from bot.model.card import Card, Line
 from bot.model.errors import ClusterError, Refusal
 from bot.model.intent import Intent
-from bot.model.kube import dig
+from bot.model.kube import KubeObject, last_seen
+from bot.model.log_text import matching
 from bot.model.message import Conversation
 from bot.model.phrase import say
+from bot.model.redaction import redact
 from bot.model.staff import Person
 from bot.model.task import ACTIVE, WAITING, task_number
-from bot.model.workload import Pod
+from bot.planning.logs import read_log
 
-DEFAULT_LOG_LINES = 30
-MOST_LOG_LINES = 200
 RECENT_TASKS = 5
 
 
@@ -35,14 +36,21 @@ def answer(
     app: App, intent: Intent, person: Person, user_id: str, conversation: Conversation, language: Language
 ) -> Card | Private:
     voice = app.voice(language)
-    card = _card(app, intent, person, user_id, conversation, voice)
+    if intent.action == "logs" and not intent.node:
+        card = _logs(app, intent, person, conversation, voice)
+    else:
+        card = _with_unread(_card(app, intent, person, user_id, conversation, voice), intent.unread, voice)
     if intent.read_by:
         card = _with_footnote(card, voice(say("model.was_used", model=intent.read_by)))
     return Private(card) if intent.action == "logs" and not app.site.channel(conversation).logs else card
 
 
-def _with_footnote(card: Card, text: str) -> Card:
-    return card.model_copy(update={"lines": (*card.lines, Line(text=text, style="muted"))})
+def _with_unread(card: Card, words: str, voice: Voice) -> Card:
+    return _with_footnote(card, voice(say("answer.unread", words=words)), "warning") if words else card
+
+
+def _with_footnote(card: Card, text: str, style: Literal["muted", "warning"] = "muted") -> Card:
+    return card.model_copy(update={"lines": (*card.lines, Line(text=text, style=style))})
 
 
 def _card(app: App, intent: Intent, person: Person, user_id: str, conversation: Conversation, voice: Voice) -> Card:
@@ -56,8 +64,6 @@ def _card(app: App, intent: Intent, person: Person, user_id: str, conversation: 
             return _whoami(app, person, user_id, conversation, voice)
         case "tasks":
             return _tasks(app, intent, person, voice)
-        case "logs":
-            return _logs(app, intent, person, conversation, voice)
         case "diagnose" if intent.service:
             return diagnose.on_request(app, intent, person, user_id, conversation, voice)
         case "events":
@@ -70,8 +76,9 @@ def _events(app: App, intent: Intent, person: Person, voice: Voice) -> Card:
         return _warnings(app, intent, person, voice)
     survey = visibility.look_up(app, intent, person)
     events = [event for found in survey.each(lambda target: target.events(target.pods())) for event in found]
-    title = title_of(survey.found[0].place, intent.service) if len(survey.found) == 1 else intent.service
-    return answers.events_card(title, events, survey.unknown, voice)
+    name = intent.pod or intent.service
+    title = title_of(survey.found[0].place, name) if len(survey.found) == 1 else name
+    return answers.events_card(title, _asked_for(intent, events, app.now()), intent, survey.unknown, voice)
 
 
 def _warnings(app: App, intent: Intent, person: Person, voice: Voice) -> Card:
@@ -84,8 +91,22 @@ def _warnings(app: App, intent: Intent, person: Person, voice: Voice) -> Card:
         for event in found
         if visibility.sees_object(app, person, place, event["involvedObject", "name"] or "", survey)
     ]
-    card = answers.events_card(voice(say("events.title")), events, survey.unknown, voice)
+    card = answers.events_card(voice(say("events.title")), _asked_for(intent, events, app.now()), intent, survey.unknown, voice)
     return _with_footnote(card, voice(say("answer.withheld"))) if partly_seen else card
+
+
+def _asked_for(intent: Intent, events: list[KubeObject], now: float) -> list[KubeObject]:
+    def text(event: KubeObject) -> str:
+        return redact(" ".join(str(event.body.get(key, "")) for key in ("type", "reason", "message")))
+
+    return [
+        event
+        for event in events
+        if intent.pod in (None, event["involvedObject", "name"])
+        and (intent.service or intent.kind in (None, event["involvedObject", "kind"]))
+        and (intent.since_s is None or last_seen(event) >= now - intent.since_s)
+        and (intent.grep is None or matching(intent.grep, text(event)))
+    ]
 
 
 def _logs(app: App, intent: Intent, person: Person, conversation: Conversation, voice: Voice) -> Card:
@@ -93,31 +114,9 @@ def _logs(app: App, intent: Intent, person: Person, conversation: Conversation, 
         raise Refusal(say("ask.target"))
     target = app.fleet.locate(intent, app.site.channel(conversation).cluster)
     app.guard.require(person, "logs", target.place, target.workload.name)
-    name = intent.pod or target.workload.name
-    try:
-        pods = [pod for pod in target.pods() if intent.pod in (None, pod.name)]
-        if not pods:
-            raise Refusal(say("logs.no_pods", service=name))
-        # The pod most worth reading: one that has crashed, if any has.
-        pod = max(
-            pods, key=lambda pod: (not pod.terminating, bool(pod.problem and pod.last_exit), pod.ready, pod.restarts)
-        )
-        container, crashed = _container_to_read(pod, target.workload.main_container_of(pod).name)
-        lines = min(intent.log_lines or DEFAULT_LOG_LINES, MOST_LOG_LINES)
-        # More than is shown, so that the start of a private key is seen and the whole of it redacted.
-        text = target.cluster.logs(pod, container, lines=lines + 100, previous=crashed)
-    except ClusterError as error:
-        raise Refusal(say("logs.unreadable", pod=name, why=str(error))) from error
-    source = say("logs.crashed" if crashed else "logs.current", pod=pod.name, container=container)
-    return answers.logs_card(target.place, target.workload.name, source, text, lines, voice)
-
-
-def _container_to_read(pod: Pod, main: str) -> tuple[str, bool]:
-    """Its name, and whether the log to read is that of its previous run."""
-    for status in pod.statuses:
-        if dig(status, "state", "waiting") is not None and dig(status, "lastState", "terminated"):
-            return status["name"], True
-    return main, False
+    log = read_log(target, intent)
+    card = answers.logs_card(title_of(target.place, target.workload.name), log.notes, log.lines, voice)
+    return _with_unread(card, log.unread, voice)
 
 
 def _tasks(app: App, intent: Intent, person: Person, voice: Voice) -> Card:

@@ -6,6 +6,7 @@ from datetime import datetime
 from bot.cards.task_card import title_of
 from bot.cards.voice import Voice
 from bot.model.card import Button, Card, Line
+from bot.model.intent import Intent
 from bot.model.kube import WORKLOAD_KINDS, KubeObject, last_seen
 from bot.model.phrase import Phrase, say
 from bot.model.redaction import redact
@@ -17,13 +18,19 @@ from bot.model.trace import Event
 MOST_ROWS = 10
 
 
-def events_card(title: str, events: Sequence[KubeObject], unknown: Mapping[Place, str], voice: Voice) -> Card:
+def events_card(
+    title: str, events: Sequence[KubeObject], asked: Intent, unknown: Mapping[Place, str], voice: Voice
+) -> Card:
+    filters = [
+        *([say("filter.since", within=asked.since_s)] if asked.since_s else []),
+        *([say("filter.words", words=asked.grep)] if asked.grep else []),
+    ]
     lines = [
         *_event_lines(events, voice, MOST_ROWS),
         *voice.and_more(len(events), MOST_ROWS),
         *unknown_lines(unknown, voice),
-    ]
-    return Card(title=title, lines=tuple(lines) or (Line(text=voice(say("events.none"))),))
+    ] or [Line(text=voice(say("events.none")))]
+    return Card(title=title, lines=(*lines, *(Line(text=voice(note), style="muted") for note in filters)))
 
 
 def _event_lines(events: Iterable[KubeObject], voice: Voice, most: int) -> Iterator[Line]:
@@ -45,11 +52,10 @@ def _is_telling(event: KubeObject) -> bool:
     return event.body.get("type") == "Warning" or event["involvedObject", "kind"] in WORKLOAD_KINDS
 
 
-def logs_card(place: Place, name: str, source: Phrase, text: str, most_lines: int, voice: Voice) -> Card:
-    # Redacted before it is cut, so that a cut cannot part a secret from what marks it as one.
-    excerpt = "\n".join(redact(text).strip().splitlines()[-most_lines:])
-    lines = [Line(text=voice(source), style="muted"), *([] if excerpt else [Line(text=voice(say("logs.empty")))])]
-    return Card(title=title_of(place, name), lines=tuple(lines), excerpt=excerpt)
+def logs_card(title: str, notes: Sequence[Phrase], logged: Sequence[str], voice: Voice) -> Card:
+    lines = [Line(text=voice(note), style="muted") for note in notes]
+    lines += [] if logged else [Line(text=voice(say("logs.empty")))]
+    return Card(title=title, lines=tuple(lines), excerpt="\n".join(logged))
 
 
 def tasks_card(tasks: Sequence[Task], voice: Voice, lead: Phrase | None = None, *, endable: bool = False) -> Card:

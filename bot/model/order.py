@@ -20,10 +20,10 @@ _PLACE = {"action", "env", "cluster", "namespace"}
 _WORKLOAD = _PLACE | {"service", "kind"}
 _CHANGE = _WORKLOAD | {"dry_run", "reason", "glass"}
 _TAKES = {
-    "status": _WORKLOAD | {"node"},
+    "status": _WORKLOAD | {"node", "pod"},
     "diagnose": _WORKLOAD | {"node"},
-    "events": _WORKLOAD,
-    "logs": _WORKLOAD | {"pod", "log_lines"},
+    "events": _WORKLOAD | {"pod", "grep", "since_s"},
+    "logs": _WORKLOAD | {"pod", "log_lines", "container", "grep", "since_s", "previous"},
     "scale": _CHANGE | {"replicas", "replicas_delta", "duration_s"},
     "restart": _CHANGE,
     "rollback": _CHANGE | {"revision"},
@@ -53,6 +53,10 @@ class Order(Frozen):
     pods: Count | None = None
     pods_percent: Annotated[Count, Field(le=100)] | None = None
     log_lines: Annotated[Count, Field(ge=1)] | None = None
+    container: Name | None = None
+    grep: Annotated[Words, Field(min_length=1)] | None = Field(None, description="Plain text. `a|b` finds either.")
+    since_s: Duration | None = None
+    previous: StrictBool = Field(False, description="The log of the run before the last restart.")
     dry_run: StrictBool = False
     reason: Words = ""
     glass: Words = Field("", description="Why a freeze should be broken.")

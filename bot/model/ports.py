@@ -34,7 +34,16 @@ class Cluster(Protocol):
     def evict(self, seen: KubeObject, *, dry_run: bool = False) -> None:
         """Evict that very pod, as far as its disruption budget allows. Raise `Conflict` if it has changed."""
 
-    def logs(self, pod: KubeObject, container: str, *, lines: int | None = None, previous: bool = False) -> str: ...
+    def logs(
+        self,
+        pod: KubeObject,
+        container: str,
+        *,
+        lines: int | None = None,
+        previous: bool = False,
+        since_s: int | None = None,
+    ) -> str:
+        """Of a log that is too long to hold, the newest lines."""
 
     def run(self, pod: KubeObject, container: str, command: Sequence[str]) -> None:
         """Run a command in a container, and fail unless it exits with 0."""

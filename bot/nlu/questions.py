@@ -7,17 +7,25 @@ from bot.model.intent import Intent
 from bot.nlu.clauses import Clause, spans_of
 from bot.nlu.doubts import Unsettled, unknown_name
 from bot.nlu.slots import Slots
-from bot.nlu.spans import NAMES, PADDING, TARGETS, Span, Words, before
+from bot.nlu.spans import NAMES, PADDING, TARGETS, Span, Words, before, kinds, wording
 from bot.nlu.vocabulary import Vocabulary
 
 _BY_PRECEDENCE = ("diagnose", "logs", "events", "whoami", "tasks", "help", "status")
+_WHEN = kinds("time past duration")
+_NARROWING = {
+    "diagnose": _WHEN | {"pod"},
+    "status": _WHEN | kinds("unknown resource metric"),
+    "events": _WHEN | kinds("unknown resource metric symptom number count lines"),
+    "logs": _WHEN | kinds("unknown resource metric symptom number count all quote revision tag neighbour"),
+    "tasks": _WHEN | NAMES | kinds("unknown symptom"),
+}
 
 
 def read_question(clauses: Sequence[Clause], vocabulary: Vocabulary) -> Intent:
     asking, everything = Words(spans_of(clauses, "question", "detail")), Words(spans_of(clauses))
     action = _asked(asking, everything)
     if action in ("help", "whoami", "tasks"):
-        return Intent.model_validate({"action": action})
+        return Intent.model_validate({"action": action, "unread": _unread(action, clauses)})
     if elsewhere := [span for span in asking.spans if span.kind == "elsewhere"]:
         raise Unsettled("unread", elsewhere)
     slots = Slots()
@@ -27,8 +35,17 @@ def read_question(clauses: Sequence[Clause], vocabulary: Vocabulary) -> Intent:
     slots.put_names([span for span in everything.spans if span.kind in NAMES - given])
     if action == "logs" and (lines := _line_count(asking.spans)):
         slots.put("log_lines", lines.value, lines)
-    intent = Intent.model_validate({"action": action, **slots.values})
+    intent = Intent.model_validate({"action": action, **slots.values, "unread": _unread(action, clauses)})
     return intent if intent.service or intent.node else _without_target(intent, everything, vocabulary)
+
+
+def _unread(action: str, clauses: Sequence[Clause]) -> str:
+    """The words that narrow the question in a way that its answer does not."""
+    # In "logs cart since 14:00", "since" is read as opening a reason.
+    dating = [clause for clause in clauses if clause.opening == "because" and clause.kinds - PADDING <= _WHEN | {"because"}]
+    spans = (*spans_of(clauses, "question", "detail"), *spans_of(dating))
+    count = _line_count(spans) if action == "logs" else None
+    return wording(span for span in spans if span.kind in _NARROWING.get(action, ()) and span is not count)[:200]
 
 
 def _asked(asking: Words, everything: Words) -> str:

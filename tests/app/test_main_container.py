@@ -78,6 +78,6 @@ def test_an_unsure_choice_is_said_wherever_the_container_matters(practice_bot):
     bot.sandbox.create(behind("nginx", "php"), bot.staging)
     bot.sandbox.settle("orders", bot.staging)
     doubt = "I took the container php for the service, and not nginx"
-    for request in ("inject 80% cpu into orders for 30s", "inject a bad image into orders for 1m"):
+    for request in ("logs orders", "inject 80% cpu into orders for 30s", "inject a bad image into orders for 1m"):
         assert doubt in bot.say(request).text
     assert doubt not in bot.say("kill one orders pod").text

@@ -9,8 +9,11 @@ from bot.model.documents import Seconds, validate
 from bot.model.errors import SetupError
 from bot.model.order import Order
 
-PARAMETERS = ("percent", "latency_ms", "pods", "pods_percent", "pod", "replicas_delta", "kind", "log_lines")
-_NAMES = ("pod", "kind")
+PARAMETERS: dict[str, type] = {
+    **dict.fromkeys(("percent", "latency_ms", "pods", "pods_percent", "replicas_delta", "log_lines", "since_s"), int),
+    **dict.fromkeys(("pod", "kind", "container", "grep"), str),
+    "previous": bool,
+}
 
 
 def request_of(sentence: str | None, fields: Json, parameters: list[str]) -> NewRequest:
@@ -44,5 +47,5 @@ def _parameters(pairs: list[str]) -> Json:
     for name, _, value in (pair.partition("=") for pair in pairs):
         if name not in PARAMETERS or name in parameters:
             raise SetupError(f"--param: write NAME=VALUE, once each, with one of {', '.join(PARAMETERS)}")
-        parameters[name] = value if name in _NAMES else validate(int, value, f"--param {name}")
+        parameters[name] = validate(PARAMETERS[name], value, f"--param {name}")
     return parameters

@@ -1,0 +1,147 @@
+"""A read honours its filters, or says which it did not."""
+
+import tracemalloc
+
+import pytest
+
+from bot.model.log_text import newest_bytes
+from tests.support.rig import ADMIN
+from tests.support.sandbox import IMAGE, MISSING_IMAGE, deployment
+
+LINES = "listening\nERROR db timeout\nGET /health 200\nlogin password=hunter2\nFATAL out of sockets\nGET /cart 200"
+
+
+def with_sidecar(sandbox):
+    manifest, proxy = deployment("cart", replicas=1, prints=LINES), deployment("cart", prints="from envoy")
+    manifest["spec"]["template"]["spec"]["containers"] += [
+        proxy["spec"]["template"]["spec"]["containers"][0] | {"name": "envoy"}
+    ]
+    sandbox.create(manifest)
+    sandbox.settle("cart")
+
+
+@pytest.fixture
+def chat(practice_bot):
+    with_sidecar(practice_bot.sandbox)
+    return practice_bot
+
+
+def test_a_named_container_is_the_one_that_is_read(chat):
+    for question in (
+        "logs cart -c envoy",
+        "kubectl logs deploy/cart --container=envoy --tail=20",
+        "logs of the envoy container of cart",
+        "logs cart envoy",
+        "cart sidecar logs",
+        "看下 cart 的 envoy 容器日志",
+    ):
+        text = chat.say(question).text
+        assert ("from envoy" in text, "listening" in text, "⚠️" in text) == (True, False, False), question
+    assert "listening" in chat.say("cart container logs").text
+
+
+def test_a_container_that_does_not_exist_is_asked_about(chat):
+    card = chat.say("logs cart -c envy")
+    assert (card.state, "cart has no container envy. It has app, envoy" in card.text) == ("asking", True)
+    chat.tap(card, "choose")
+    assert "listening" in chat.whispered(ADMIN)
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("logs cart | grep TIMEOUT", ["ERROR db timeout"]),
+        ('logs cart | grep -E "timeout|sockets" | tail -1', ["FATAL out of sockets"]),
+        ('logs cart containing "GET /cart"', ["GET /cart 200"]),
+        ("cart 日志里包含 timeout 的", ["ERROR db timeout"]),
+        ("cart 的错误日志", ["ERROR db timeout", "FATAL out of sockets"]),
+        ("cart 日志最后1行", ["GET /cart 200"]),
+        ("logs cart | grep restart", []),
+        ("logs cart | grep hunter", []),
+    ],
+)
+def test_only_the_lines_asked_for_are_shown(chat, question, expected):
+    answer = chat.say(question)
+    assert [line for line in LINES.splitlines() if line.split("=")[0] in answer.text] == expected
+    assert (answer.task, "⚠️" in answer.text) == (None, False)
+
+
+def test_a_period_leaves_out_what_is_older(chat):
+    chat.sandbox.sleep(1200)
+    for question in ("logs cart --since=10m", "cart logs from the last 10 minutes", "cart 10分钟内的日志"):
+        assert "listening" not in chat.say(question).text, question
+    for question in ("logs cart --since 1h", "cart logs in the last hour", "cart 最近半小时的日志"):
+        assert "listening" in chat.say(question).text, question
+
+
+def test_the_previous_run_is_never_the_current_one(chat):
+    for question in ("logs cart --previous", "previous logs of cart", "cart 上一次崩溃前的日志"):
+        text = chat.say(question).text
+        assert "listening" not in text
+        assert "has not restarted" in text or "没有重启过" in text
+
+
+@pytest.mark.parametrize(
+    ("question", "words"),
+    [
+        ("logs cart | grep -v health", "| grep -v health"),
+        ("logs cart since 14:00", "14:00"),
+        ("first 2 lines of cart logs", "first 2 lines"),
+        ("logs cart --all-containers", "--all-containers"),
+        ("cart 昨天的日志", "昨天"),
+        ("status cart -c envoy", "-c envoy"),
+        ("what was unhealthy last night", "last night"),
+        ("what is the memory usage of cart", "memory"),
+        ("failed tasks", "failed"),
+    ],
+)
+def test_a_filter_that_is_not_offered_is_named(chat, question, words):
+    assert f"“{words}”" in chat.say(question).text
+
+
+def test_events_are_filtered_by_pod_period_and_words(practice_bot):
+    bot = practice_bot
+    bot.sandbox.deploy("cart", image=MISSING_IMAGE, wait=False)
+    bot.sandbox.sleep(600)
+    first, second = (pod["metadata"]["name"] for pod in bot.sandbox.pods("cart"))
+    of_pod, warnings = bot.say(f"events for {first}").text, bot.say("warning events for cart").text
+    assert (f"{first}:" in of_pod, second in of_pod, "ScalingReplicaSet" in of_pod) == (True, False, False)
+    assert ("Failed" in warnings, "ScalingReplicaSet" in warnings) == (True, False)
+    assert "No recent events" in bot.say("events for cart in the last 5 minutes").text
+    assert "ScalingReplicaSet" in bot.say("cart 最近一小时的事件").text
+
+
+def test_a_log_past_the_limit_ends_with_its_last_line_and_leaks_nothing(practice_bot):
+    rows = [f"token={'s3cr3t' * 1500} row-{number}" for number in range(60)]
+    padding = [f"{'x' * 9000} row-{number}" for number in range(60)]
+    practice_bot.sandbox.deploy("cart", replicas=1, prints="\n".join([*rows, *padding, f"last {'y' * 9000} words"]))
+    text = practice_bot.say("logs cart").text
+    assert ("last yyy" in text, text.endswith("yyy words")) == (True, True)
+    assert "0 of the last" in practice_bot.say("logs cart | grep s3cr3t").text
+
+
+def test_a_stream_is_cut_at_a_line_in_bounded_memory():
+    tracemalloc.start()
+    kept = newest_bytes((b"token=abcdef %d\n" % number * 1000 for number in range(1000)), 10_000)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert set(kept.splitlines()) == {b"token=abcdef 999"}
+    assert peak < 200_000
+
+
+def test_the_log_of_a_failing_or_hanging_init_container_is_shown(real_bot):
+    sandbox = real_bot.sandbox
+    for name, ending in (("cart", "exit 1"), ("checkout", "sleep 600")):
+        manifest = deployment(name, replicas=1)
+        migrate = {"name": "migrate", "image": IMAGE, "command": ["sh", "-c", f"echo no database; {ending}"]}
+        manifest["spec"]["template"]["spec"]["initContainers"] = [migrate]
+        sandbox.create(manifest)
+
+    def is_in(name, state):
+        statuses = [each for pod in sandbox.pods(name) for each in pod["status"].get("initContainerStatuses", ())]
+        return any(state in status["state"] for status in statuses)
+
+    sandbox.until(lambda: is_in("cart", "terminated") and is_in("checkout", "running"))
+    for name in ("cart", "checkout"):
+        assert "· migrate" in real_bot.say(f"logs {name}").text
+        sandbox.until(lambda name=name: "no database" in real_bot.say(f"logs {name}").text, 20)
