@@ -15,7 +15,6 @@ from bot.model.base import Json
 from bot.model.errors import ClusterError
 from bot.model.kube import FIELD_MANAGER, KubeObject, dig
 
-MAX_LOG_BYTES = 1_000_000
 PAGE_SIZE = 500
 # A read waits out a Retry-After up to this, once. After a longer one, and for a write, the caller comes back.
 LONGEST_PAUSE_S = 3
@@ -125,8 +124,16 @@ class KubernetesCluster:
         }
         parsed(self._call("POST", _Address.of(seen, "eviction"), body=eviction))
 
-    def logs(self, pod: KubeObject, container: str, *, lines: int | None = None, previous: bool = False) -> str:
-        query = {"container": container, "tailLines": lines, "previous": previous, "limitBytes": MAX_LOG_BYTES}
+    def logs(
+        self,
+        pod: KubeObject,
+        container: str,
+        *,
+        lines: int | None = None,
+        previous: bool = False,
+        since_s: int | None = None,
+    ) -> str:
+        query = {"container": container, "tailLines": lines, "previous": previous, "sinceSeconds": since_s}
         return self._call("GET", _Address.of(pod, "log"), query).decode(errors="replace")
 
     def run(self, pod: KubeObject, container: str, command: Sequence[str]) -> None:

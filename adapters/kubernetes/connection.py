@@ -138,7 +138,9 @@ class _Session:
         settings.connection_pool_maxsize = POOL_SIZE
         self._pool: urllib3.PoolManager = RESTClientObject(settings).pool_manager
 
-    def request(self, method: str, target: str, body: Json | None, read: Callable[[urllib3.BaseHTTPResponse], bytes]) -> Reply:
+    def request(
+        self, method: str, target: str, body: Json | None, read: Callable[[urllib3.BaseHTTPResponse], bytes]
+    ) -> Reply:
         headers = urllib3.HTTPHeaderDict(self._headers)
         if body:
             headers["Content-Type"] = "application/merge-patch+json" if method == "PATCH" else "application/json"

@@ -11,7 +11,7 @@ from bot.cards.task_card import kubectl_of, task_card, title_of
 from bot.cards.voice import Voice
 from bot.model.base import Language
 from bot.model.card import Card, Line
-from bot.model.errors import ClusterError, Refusal
+from bot.model.errors import Refusal
 from bot.model.intent import Intent
 from bot.model.kube import KubeObject, last_seen
 from bot.model.log_text import matching
@@ -91,7 +91,9 @@ def _warnings(app: App, intent: Intent, person: Person, voice: Voice) -> Card:
         for event in found
         if visibility.sees_object(app, person, place, event["involvedObject", "name"] or "", survey)
     ]
-    card = answers.events_card(voice(say("events.title")), _asked_for(intent, events, app.now()), intent, survey.unknown, voice)
+    card = answers.events_card(
+        voice(say("events.title")), _asked_for(intent, events, app.now()), intent, survey.unknown, voice
+    )
     return _with_footnote(card, voice(say("answer.withheld"))) if partly_seen else card
 
 

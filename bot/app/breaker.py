@@ -141,8 +141,16 @@ class BehindBreaker:
         with self.breaker.call():
             self.cluster.evict(seen, dry_run=dry_run)
 
-    def logs(self, pod: KubeObject, container: str, *, lines: int | None = None, previous: bool = False) -> str:
-        return self.cluster.logs(pod, container, lines=lines, previous=previous)
+    def logs(
+        self,
+        pod: KubeObject,
+        container: str,
+        *,
+        lines: int | None = None,
+        previous: bool = False,
+        since_s: int | None = None,
+    ) -> str:
+        return self.cluster.logs(pod, container, lines=lines, previous=previous, since_s=since_s)
 
     def run(self, pod: KubeObject, container: str, command: Sequence[str]) -> None:
         self.cluster.run(pod, container, command)

@@ -86,7 +86,9 @@ def run_command(
     if intent.command == "list":
         return cards.list_card(library, app.shelf.disabled, app.unsimulated, voice)
     if intent.command == "show":
-        return cards.skill_card(_named(app, intent), intent.fault in app.shelf.disabled, intent.fault in app.unsimulated, voice)
+        return cards.skill_card(
+            _named(app, intent), intent.fault in app.shelf.disabled, intent.fault in app.unsimulated, voice
+        )
     app.require_sure_sender(conversation)
     app.guard.require_everywhere(person, "manage")
     if intent.command == "reload":

@@ -9,7 +9,6 @@ from bot.model.card import Button, Card, Line
 from bot.model.intent import Intent
 from bot.model.kube import WORKLOAD_KINDS, KubeObject, last_seen
 from bot.model.phrase import Phrase, say
-from bot.model.redaction import redact
 from bot.model.site import Place
 from bot.model.staff import Person
 from bot.model.task import Task

@@ -41,7 +41,8 @@ def status_card(
     lines = [line for health in found[:MOST_ROWS] for line in _status_lines(health, alone, voice)]
     asked = [_pod_concern(pod, found)] if pod else []
     lines = [*_concern_lines(asked, voice), *lines, *voice.and_more(len(found), MOST_ROWS)]
-    verdict = worst(*(each.verdict for each in (*found, *asked)), "warning" if unknown else "good")
+    verdicts = [*(health.verdict for health in found), *(concern.verdict for concern in asked)]
+    verdict = worst(*verdicts, "warning" if unknown else "good")
     return _card(title_of(found[0].place, name) if alone else name, verdict, lines, unknown, voice)
 
 

@@ -48,8 +48,10 @@ def with_container(step: RunFault, pod: KubeObject, mark: str, started_at: float
     path = ("spec", "ephemeralContainers")
     # Among the application's processes it would die with them when a probe fails, and leave its rules behind.
     target = {} if step.changes_network else {"targetContainerName": step.container}
-    mounts = [{"name": name, "mountPath": f"/muster/tmpfs/{name}", "readOnly": True} for name in step.volumes]
-    container = _container(step, mark, started_at) | target | ({"volumeMounts": mounts} if mounts else {})
+    mounts: list[Json] = [
+        {"name": name, "mountPath": f"/muster/tmpfs/{name}", "readOnly": True} for name in step.volumes
+    ]
+    container: Json = _container(step, mark, started_at) | target | ({"volumeMounts": mounts} if mounts else {})
     return edited(pod, {path: [*(pod[path] or ()), container]})
 
 

@@ -72,7 +72,11 @@ class Freeze(Frozen):
 
     def over_at(self, default_zone: ZoneInfo) -> float:
         """When it has ended for good, which one that repeats never has."""
-        return math.inf if self.until.period else self.until.first.replace(tzinfo=self.timezone or default_zone).timestamp()
+        return (
+            math.inf
+            if self.until.period
+            else self.until.first.replace(tzinfo=self.timezone or default_zone).timestamp()
+        )
 
     def ends_at(self, since: float, lasting: float, default_zone: ZoneInfo) -> float | None:
         """When the freeze ends, if any of that stretch of time lies in it."""

@@ -23,6 +23,7 @@ class Guard:
 
     def __init__(self, site: Site, staff: Collection[Person], policy: Policy) -> None:
         self.staff = {person.id: person for person in staff}
+        self.policy = policy
         self.limits = policy.limits
         self.adaptations = policy.adaptations
         self._site = site
@@ -238,6 +239,8 @@ def _second_person_rule(plan: Plan) -> Phrase | None:
         return say("rule.over_half")
     if in_prod and plan.resize and plan.resize.after * 2 < max(plan.resize.before, plan.resize.usual):
         return say("rule.deep_cut")
+    if in_prod and plan.resize and plan.resize.after * 2 < plan.resize.recent:
+        return say("rule.cuts_add_up", recent=plan.resize.recent)
     return None
 
 

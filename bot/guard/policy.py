@@ -89,7 +89,9 @@ def _own_files(folder: Path) -> dict[str, Path]:
     for name, path in found.items():
         if name not in POLICY_FILES and _looks_like_a_policy(path):
             names = ", ".join((*POLICY_FILES, RULES_WORKBOOK))
-            raise SetupError(f"{path}: not a policy file, so it would not apply; rename or move it. The names are {names}")
+            raise SetupError(
+                f"{path}: not a policy file, so it would not apply; rename or move it. The names are {names}"
+            )
     return {name: path for name, path in found.items() if name in POLICY_FILES}
 
 
@@ -97,7 +99,9 @@ def _looks_like_a_policy(path: Path) -> bool:
     if _HARMLESS.fullmatch(path.name):
         return False
     stems = [name.partition(".")[0] for name in POLICY_FILES]
-    return bool(_DATA_SUFFIXES & {each.lower() for each in path.suffixes} or nearest(path.name.partition(".")[0], stems))
+    return bool(
+        _DATA_SUFFIXES & {each.lower() for each in path.suffixes} or nearest(path.name.partition(".")[0], stems)
+    )
 
 
 def _rules_text(file: Traversable) -> str:
@@ -123,8 +127,14 @@ def _freezes(file: Traversable, site: Site) -> list[Freeze]:
         if unknown := [name for name in freeze.clusters if name not in site.clusters]:
             near = did_you_mean(unknown[0], site.clusters)
             raise SetupError(f"{file}: {index}.clusters: {unknown[0]} is not a configured cluster{near}")
-        if freeze.envs and freeze.clusters and not any(site.clusters[name].env in freeze.envs for name in freeze.clusters):
-            raise SetupError(f"{file}: {index}.clusters: none of them is {' or '.join(freeze.envs)}, so nothing is frozen")
+        if (
+            freeze.envs
+            and freeze.clusters
+            and not any(site.clusters[name].env in freeze.envs for name in freeze.clusters)
+        ):
+            raise SetupError(
+                f"{file}: {index}.clusters: none of them is {' or '.join(freeze.envs)}, so nothing is frozen"
+            )
         # An alias, or any other word that no workload can be called, would freeze nothing.
         for service in freeze.services:
             aliased = [name for name, entry in site.services.items() if service in entry.aliases]

@@ -107,7 +107,9 @@ def _check_place(rule: Rule, site: Site) -> None:
     in_env = [place for place in site.places if like(place.env, rule.env)]
     covers = any(like(place.cluster, rule.cluster) and like(place.namespace, rule.namespace) for place in in_env)
     if rule.effect == "deny" and in_env and not covers:
-        raise ValueError(f"no place has the env {rule.env}, the cluster {rule.cluster} and the namespace {rule.namespace}")
+        raise ValueError(
+            f"no place has the env {rule.env}, the cluster {rule.cluster} and the namespace {rule.namespace}"
+        )
 
 
 def _role_meant(who: str) -> str:

@@ -16,7 +16,7 @@ IncidentsCommand = Literal["show", "try", "worked", "failed", "note", "close"]
 
 _UNSCORED = {
     "kind", "pod", "direction", "to_or_by", "replicas_said_now", "temporary", "everything", "log_lines", "reason",
-    "glass", "doubt", "read_by", "unread", "cancels",
+    "glass", "doubt", "read_by", "unread", "cancels", "container", "grep", "since_s", "previous",
 }  # fmt: skip
 
 
@@ -90,6 +90,12 @@ class Intent(Frozen):
     cancels: bool = False
     """The `reason` of this `reject` came after "cancel", so it amends nothing."""
     log_lines: int | None = None
+    container: str | None = None
+    grep: str | None = None
+    """Plain text that a line or an event must contain. `a|b` finds either."""
+    since_s: int | None = None
+    previous: bool = False
+    """The log of the run before the last restart."""
     reason: str = ""
     """Any reason or ticket, in the person's own words."""
     glass: str = ""

@@ -24,4 +24,6 @@ def shortened(line: str, limit: int) -> str:
 
 def matching(words: str | None, text: str) -> bool:
     """Whether the text has any of the alternatives in `a|b`, as plain text in either case."""
-    return words is None or any(word in text.lower() for word in filter(None, words.lower().replace("\\|", "|").split("|")))
+    return words is None or any(
+        word in text.lower() for word in filter(None, words.lower().replace("\\|", "|").split("|"))
+    )

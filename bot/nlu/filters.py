@@ -1,4 +1,4 @@
-"""Reads the filters of a question (`-c envoy`, `| grep timeout`, 最近 10 分钟), and keeps account of those it cannot use."""
+"""Reads the filters of a question (`-c envoy`, `| grep timeout`, 最近 10 分钟), and notes those it cannot use."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -41,7 +41,8 @@ _FORMS: list[tuple[str, str, Callable[[str], Any]]] = [
     ("", r"\| ?(?:[ef]?grep|head|awk|sed|jq|wc|sort|uniq|cut)\b[^|\n]*", str),
     ("", rf"(?:\b(?:first|oldest|earliest)|最?[前早]的?) ?{NUMERAL} ?(?:log lines|lines?|[行条])", str),
     ("", rf"(?:\b(?:without|excluding|except|not containing) |不包?含|排除|过滤掉|去掉) ?{_TERM}", str),
-    ("grep", rf"(?:\b(?:containing|matching|mentioning|(?:that|which) contains?|filter(?:ed)? (?:by|for|on)) |包含|含有|关键[字词][是为:]?|过滤|搜索) ?{_TERM}", str),
+    ("grep", rf"(?:\b(?:containing|matching|mentioning|(?:that|which) contains?|filter(?:ed)? (?:by|for|on)) "
+             rf"|包含|含有|关键[字词][是为:]?|过滤|搜索) ?{_TERM}", str),
     ("log_lines", rf"最[后近新]的? ?(?P<value>{NUMERAL}) ?[行条]", _count),
     ("container", rf"{_FLAG}(?:c|container)[ =](?P<value>{_NAME})", str.lower),
     ("container", rf"(?<![-a-z0-9]){_NO_NAME}(?P<value>{_NAME}) ?(?:container\b|容器)", str.lower),
@@ -49,9 +50,11 @@ _FORMS: list[tuple[str, str, Callable[[str], Any]]] = [
     ("container", r"(?<![-a-z0-9])sidecar(?![-a-z0-9])|边车", lambda _: "sidecar"),
     ("container", "初始化容器", lambda _: "init"),
     ("previous", rf"{_FLAG}(?:p|previous)(?:=true)?(?![-a-z0-9=])", bool),
-    ("previous", rf"\bprevious(?: run| container| instance)?(?! {NUMERAL}| version| revision| release| day| hour)|\b(?:from )?before (?:the|its|it) (?:last )?(?:crash|restart)(?:ed)?", bool),
+    ("previous", rf"\bprevious(?: run| container| instance)?(?! {NUMERAL}| version| revision| release| day| hour)"
+                 r"|\b(?:from )?before (?:the|its|it) (?:last )?(?:crash|restart)(?:ed)?", bool),
     ("previous", r"(?:上一?次)?(?:崩溃|重启|退出|挂掉)之?前|上一?次(?:运行|崩溃)?(?=的?日志)|上一个容器", bool),
-    ("grep", rf"\berrors?(?= {_LOG}| {_IN_LOGS})|\b(?:for|with|only) errors\b|\berrors only|(?:错误|报错|异常)(?=的?日志)|(?<=日志[里中])(?:的|有没有)(?:错误|报错|异常)", lambda _: ERROR_WORDS),
+    ("grep", rf"\berrors?(?= {_LOG}| {_IN_LOGS})|\b(?:for|with|only) errors\b|\berrors only"
+             r"|(?:错误|报错|异常)(?=的?日志)|(?<=日志[里中])(?:的|有没有)(?:错误|报错|异常)", lambda _: ERROR_WORDS),
     ("grep", r"\bwarnings?(?= events| logs?)", lambda _: "warn"),
 ]  # fmt: skip
 _COMPILED = [(slot, re.compile(pattern), value) for slot, pattern, value in _FORMS]

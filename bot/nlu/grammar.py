@@ -13,6 +13,7 @@ from bot.nlu.chatter import check_for_an_order, is_chatter
 from bot.nlu.clauses import Clause, clauses_of, spans_of
 from bot.nlu.decisions import extended, read_decision
 from bot.nlu.doubts import Unsettled, unknown_name
+from bot.nlu.filters import read_with_filters
 from bot.nlu.lifetime import with_lifetime
 from bot.nlu.moods import ASKING, wonders
 from bot.nlu.plan_only import as_what_if, says_plan_only
@@ -44,6 +45,9 @@ class Grammar:
         if previous is None and (command := read_skills_command(text)):
             return command
         previous = understood(previous)
+        return read_with_filters(text, lambda rest: self._read(rest, previous))
+
+    def _read(self, text: str, previous: Intent | None) -> Intent:
         spans = scan(text, self.vocabulary)
         if glass := next((span for span in spans if span.kind == "glass"), None):
             intent = self._breaking_glass(text[: glass.start], text[glass.end :], previous)

@@ -42,7 +42,9 @@ def read_question(clauses: Sequence[Clause], vocabulary: Vocabulary) -> Intent:
 def _unread(action: str, clauses: Sequence[Clause]) -> str:
     """The words that narrow the question in a way that its answer does not."""
     # In "logs cart since 14:00", "since" is read as opening a reason.
-    dating = [clause for clause in clauses if clause.opening == "because" and clause.kinds - PADDING <= _WHEN | {"because"}]
+    dating = [
+        clause for clause in clauses if clause.opening == "because" and clause.kinds - PADDING <= _WHEN | {"because"}
+    ]
     spans = (*spans_of(clauses, "question", "detail"), *spans_of(dating))
     count = _line_count(spans) if action == "logs" else None
     return wording(span for span in spans if span.kind in _NARROWING.get(action, ()) and span is not count)[:200]

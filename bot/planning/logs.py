@@ -80,14 +80,21 @@ def _named_container(target: Target, intent: Intent, pods: Sequence[Pod]) -> str
     if len(meant := {"init": init, "sidecar": sidecars}.get(intent.container, [])) == 1:
         return str(meant[0])
     prompt = say("ask.container", service=target.workload.name, name=intent.container, containers=", ".join(names))
-    raise Unclear(prompt, *(Choice(label=verbatim(name), intent=target.pin(intent).but(container=name)) for name in names))
+    raise Unclear(
+        prompt, *(Choice(label=verbatim(name), intent=target.pin(intent).but(container=name)) for name in names)
+    )
 
 
 def _most_telling(pods: Sequence[Pod], previous: bool) -> Pod:
     """One that has crashed, if any has."""
     return max(
         pods,
-        key=lambda pod: (not pod.terminating, bool(pod.last_exit and (previous or pod.problem)), pod.ready, pod.restarts),
+        key=lambda pod: (
+            not pod.terminating,
+            bool(pod.last_exit and (previous or pod.problem)),
+            pod.ready,
+            pod.restarts,
+        ),
     )
 
 

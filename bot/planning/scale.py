@@ -1,17 +1,19 @@
 """Plans a change of size: for good or for a time, directly or through an autoscaler's bounds."""
 
+import json
 from dataclasses import dataclass
 
 from bot.model.checks import Converged, Fact
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
 from bot.model.kube import REPLICAS, FieldPath, KubeObject
-from bot.model.phrase import say
+from bot.model.phrase import Phrase, say
 from bot.model.plan import FieldChange, Plan, Resize, SetFields, undo_annotation
 from bot.model.task import Task, Unclear
 from bot.planning.fleet import Target
+from bot.planning.quota import quota_headroom
 from bot.planning.sizing import wanted_size
-from bot.planning.surroundings import autoscaler_of, keda_warnings, manager_warnings, release_notice
+from bot.planning.surroundings import autoscaler_of, keda_warnings, manager_warnings, release_notice, tightest_budget
 
 MINIMUM: FieldPath = ("spec", "minReplicas")
 MAXIMUM: FieldPath = ("spec", "maxReplicas")
@@ -112,4 +114,63 @@ def plan_scale(intent: Intent, target: Target, earlier: Task | None) -> Plan:
     )
 
 
-d
+def _bounds(autoscaler: _Scaled, resize: Resize, temporary: bool) -> dict[FieldPath, int]:
+    """Raise the floor to scale up, and lower the ceiling to scale down. The other bound moves only to make room."""
+    lowest, highest = autoscaler.baseline(MINIMUM), autoscaler.baseline(MAXIMUM)
+    if not resize.after:
+        return {MINIMUM: lowest, MAXIMUM: highest}
+    if resize.after >= resize.before:
+        return {MINIMUM: resize.after, MAXIMUM: max(highest, resize.after)}
+    # A floor that was raised for a time stays up for a time, and never for good.
+    return {MINIMUM: min(autoscaler.live[MINIMUM] if temporary else lowest, resize.after), MAXIMUM: resize.after}
+
+
+def _check(steps: list[SetFields], resize: Resize) -> Converged:
+    changes = [(step.target, change) for step in steps for change in step.changes if not change.autoscaled]
+    facts = tuple(Fact(target=target, path=change.path, value=change.after) for target, change in changes)
+    if resize.after >= resize.before:
+        return Converged(facts=facts, at_least=resize.after)
+    return Converged(facts=facts, at_most=resize.after)
+
+
+def _headline(resize: Resize, hold_s: int | None) -> Phrase:
+    if hold_s is None:
+        return say("scale.permanent", before=resize.before, after=resize.after)
+    return say("scale.temporary", before=resize.before, after=resize.after, hold=hold_s)
+
+
+def _undo(resize: Resize, baseline: int, temporary: bool, direct: bool) -> Phrase:
+    if not temporary:
+        return say("undo.scale_permanent", before=resize.before) if direct else say("undo.bounds_permanent")
+    return say("undo.scale", baseline=baseline) if direct else say("undo.bounds")
+
+
+def _bound_lines(steps: list[SetFields]) -> list[Phrase]:
+    names = {MINIMUM: say("bound.minimum"), MAXIMUM: say("bound.maximum")}
+    return [
+        say("detail.bound", bound=names[change.path], before=str(change.before), after=str(change.after))
+        for step in steps
+        for change in step.changes
+        if change.path in names
+    ]
+
+
+def _consequences(target: Target, resize: Resize) -> tuple[list[Phrase], list[Phrase]]:
+    """Context and warnings: the quota for a scale-up, the disruption budget for a scale-down."""
+    added = resize.after - resize.before
+    if added > 0 and (quota := quota_headroom(target)):
+        if added > quota[1]:
+            return [], [say("warn.quota", quota=quota[0], room=quota[1], added=added)]
+        return [say("detail.quota", quota=quota[0], room=quota[1])], []
+    if added < 0 and (budget := tightest_budget(target)):
+        if -added > budget.allows:
+            return [], [say("warn.budget", budget=budget.name, allows=budget.allows, removed=-added)]
+        return [say("detail.budget", budget=budget.name, allows=budget.allows)], []
+    return [], []
+
+
+def _kubectl(step: SetFields) -> str:
+    target, spec = step.target, {change.path[-1]: change.after for change in step.changes}
+    if "replicas" in spec:
+        return f"kubectl -n {target.namespace} scale {target.kind.lower()}/{target.name} --replicas={spec['replicas']}"
+    return f"kubectl -n {target.namespace} patch hpa/{target.name} -p '{json.dumps({'spec': spec})}'"

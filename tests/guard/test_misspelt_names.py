@@ -13,7 +13,9 @@ from tests.support.rig import ADMINS_CHANNEL, DEVELOPER, STAFF
 from tests.support.workbooks import save_workbook
 
 RULES = files("policies").joinpath("rules.csv").read_text()
-SITE = Site(clusters={"east": {"env": "prod", "namespaces": "shop"}, "staging": {"env": "staging", "namespaces": "cms"}})
+SITE = Site(
+    clusters={"east": {"env": "prod", "namespaces": "shop"}, "staging": {"env": "staging", "namespaces": "cms"}}
+)
 WITHOUT_THE_DEVELOPER = [person for person in STAFF if person["id"] != "E1003"]
 
 
@@ -134,7 +136,11 @@ def test_neither_a_silent_cluster_nor_a_freeze_that_is_over_stops_a_start(bot):
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
-        ("rules.csv", "p, *, prod, staging, *, *, scale, deny", "line 1: no place has the env prod, the cluster staging"),
+        (
+            "rules.csv",
+            "p, *, prod, staging, *, *, scale, deny",
+            "line 1: no place has the env prod, the cluster staging",
+        ),
         ("rules.csv", "p, *, *, staging, shop, *, scale, deny", "no place has"),
         ("freezes.yaml", "- {name: x, from: sat, until: sun, envs: prod, clusters: staging}", "none of them is prod"),
         ("adaptations.yaml", adaptation("pod-cpu", "set: {precent: 50}"), "did you mean percent"),
@@ -149,7 +155,16 @@ def test_a_rule_that_can_apply_nowhere_does_not_load(tmp_path, name, text, cause
 
 @pytest.mark.parametrize(
     "name",
-    ["freezes.yaml.txt", "Freezes.yaml", "freezes", "freeze.txt", "rules.xls", "rules (1).csv", "封网.yaml.txt", "x.json"],
+    [
+        "freezes.yaml.txt",
+        "Freezes.yaml",
+        "freezes",
+        "freeze.txt",
+        "rules.xls",
+        "rules (1).csv",
+        "封网.yaml.txt",
+        "x.json",
+    ],
 )
 def test_a_file_that_looks_like_a_policy_and_would_not_apply_is_refused(tmp_path, name):
     (tmp_path / name).touch()

@@ -6,6 +6,7 @@ rule.prod_drill: [A drill in prod needs a second person., 生产环境的演练�
 rule.over_half: [A drill on more than half of the pods needs a second person., 影响超过一半 Pod 的演练需要第二人确认。]
 rule.cuts_add_up: ["It had {count:replica|replicas} within the last hour, and removing more than half of those in prod needs a second person.", "一小时内它曾有 {count} 个副本，生产环境累计缩容超过一半需要第二人确认。"]
 rule.deep_cut: [Removing more than half of the replicas in prod needs a second person., 生产环境缩容超过一半需要第二人确认。]
+rule.cuts_add_up: ["It had {recent} replicas within the last hour. Removing more than half of them in prod needs a second person.", "一小时内它曾有 {recent} 个副本。生产环境累计缩容超过一半需要第二人确认。"]
 rule.freeze: ["The freeze “{name}” lasts until {until:time}.", "封网“{name}”持续到 {until:time}。"]
 right.status: ["look at", "查看状态"]
 right.logs: ["read the logs of", "查看日志"]

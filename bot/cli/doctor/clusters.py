@@ -52,16 +52,21 @@ def _examine(config: Config, file: Path, name: str, probe_image: bool) -> Iterat
         yield Finding(f"{name} rights", "unknown", f"the rest could not be asked for: {error}", _way_in(settings))
 
 
-def check_services(config: Config, file: Path) -> Iterator[Finding]:
-    """Under a misspelt name, a team's rules and the bounds that halt a drill apply to nothing."""
+def workload_names(config: Config, file: Path) -> set[str] | None:
+    """None unless every listed namespace can be read."""
     try:
         clusters = open_clusters(config, file)
         lists = (clusters[at.cluster].find(kind, at.namespace) for at in config.places for kind in WORKLOAD_KINDS)
-        workloads = {each.name for listed in lists for each in listed}
+        return {each.name for listed in lists for each in listed}
     except (ClusterError, SetupError):
+        return None
+
+
+def check_services(config: Config, file: Path) -> Iterator[Finding]:
+    """Under a misspelt name, a team's rules and the bounds that halt a drill apply to nothing."""
+    if (workloads := workload_names(config, file)) is None:
         yield Finding("services", "unknown", "not every namespace's workloads can be read")
-        return
-    if absent := [name for name in config.services if name not in workloads]:
+    elif absent := [name for name in config.services if name not in workloads]:
         detail = f"no listed namespace has {', '.join(absent)}{did_you_mean(absent[0], workloads)}"
         yield Finding("services", "failed", detail, "under services, write each workload's exact name, or remove it")
     else:
