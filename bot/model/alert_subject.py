@@ -54,8 +54,8 @@ def _original(labels: Mapping[str, str], key: str) -> str:
 
 def _names(labels: Mapping[str, str]) -> dict[str, str]:
     for key in OBJECT_LABELS:
-        if name := _original(labels, key):
-            return {key: name}
+        if subject := _original(labels, key):
+            return {key: subject}
     if exported := {key: name for key in _TARGET_LABELS if (name := labels.get(f"exported_{key}"))}:
         return exported
     is_from_elsewhere = _original(labels, "namespace") != labels.get("namespace", "")

@@ -114,7 +114,7 @@ def read_sheets(file: Traversable) -> dict[str, list[Row]]:
             closing(openpyxl.load_workbook(data, read_only=True, data_only=True, keep_links=False)) as book,
         ):
             for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
-                sheet.reset_dimensions()  # type: ignore[attr-defined]  # exporters often state a wrong size
+                sheet.reset_dimensions()  # exporters often state a wrong size
                 for line, cells in enumerate(sheet.iter_rows(), start=1):
                     if (room := room - (len(cells) or 1)) < 0:
                         raise SetupError(f"{file}: it has over {MOST_CELLS:,} cells; keep only the table")

@@ -14,7 +14,7 @@ _BY_PRECEDENCE = ("diagnose", "logs", "events", "whoami", "tasks", "help", "stat
 _WHEN = kinds("time past duration")
 _NARROWING = {
     "diagnose": _WHEN | {"pod"},
-    "status": _WHEN | kinds("unknown resource metric"),
+    "status": _WHEN | kinds("unknown resource metric fault strain"),
     "events": _WHEN | kinds("unknown resource metric symptom number count lines"),
     "logs": _WHEN | kinds("unknown resource metric symptom number count all quote revision tag neighbour"),
     "tasks": _WHEN | NAMES | kinds("unknown symptom"),

@@ -29,8 +29,20 @@ OTHER_HEADINGS = {
 }
 # What follows a platform's name in the heading of its accounts.
 ACCOUNT_ENDINGS = ("", "id", "userid")
-OTHER_ACCOUNT_ENDINGS = ("memberid", "openid", "staffid", "account", "accountid", "user", "账号", "帐号", "账户")
-OTHER_ACCOUNT_ENDINGS += ("账号id", "用户id", "成员id")
+OTHER_ACCOUNT_ENDINGS = (
+    "memberid",
+    "openid",
+    "staffid",
+    "account",
+    "accountid",
+    "user",
+    "账号",
+    "帐号",
+    "账户",
+    "账号id",
+    "用户id",
+    "成员id",
+)
 LISTS = ("roles", "teams")
 # An account may be listed before its platform is configured.
 PLATFORMS = {

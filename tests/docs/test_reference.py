@@ -39,7 +39,8 @@ def sentences(*of_tables):
 
 
 def examples(text):
-    return sentences(*tables(text)[:2])
+    requests, _marks, buttons, *_ = tables(text)
+    return sentences(requests, buttons)
 
 
 def wording(prefix, language):
@@ -77,7 +78,7 @@ def test_the_readme_gives_requests_that_are_understood(read, name):
 
 @in_each_language
 def test_every_button_and_state_is_listed_under_its_real_name(language):
-    _, buttons, states, _ = ("\n".join(row[0] for row in table) for table in tables(PAGES[language]))
+    _, _, buttons, states, _ = ("\n".join(row[0] for row in table) for table in tables(PAGES[language]))
     labels = [re.sub("{.*?}", "", label).split() for label in wording(("button.", "round_trip.button"), language)]
     assert [words for words in labels if not re.search(".*".join(words), buttons)] == []
     assert states.replace("`", "").split() == wording("state.", language)

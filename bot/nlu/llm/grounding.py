@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from bot.model.intent import Doubt, Intent
 from bot.nlu.amending import understood
 from bot.nlu.clauses import Clause
+from bot.nlu.filters import with_filters
 from bot.nlu.lifetime import with_lifetime
 from bot.nlu.llm.prompt import Reply
 from bot.nlu.llm.tracing import Ungrounded, traced
@@ -51,6 +52,7 @@ def _grounded(reply: Reply, sentence: Sentence, model: str) -> Intent:
     _trace_action(reply.action, quoted, sentence)
     intent, guessed = traced(reply, sentence.clauses, sentence.grammar)
     if reply.action not in _WRITES:
+        intent = with_filters(intent, sentence.text)
         return _guess(intent, model) if guessed else intent.but(read_by=model)
     _require_an_order_for_now(sentence, quoted)
     if reply.action == "recover":
