@@ -205,7 +205,7 @@ def unrestored(run: Run, step: SetFields, live: KubeObject) -> Phrase | None:
     """Names a field that has the step's value after the undo, with no later task of ours to account for it."""
     if _was_taken_over(run, live) or _has_later_note(run, live):
         return None
-    changes = tuple(change for change in step.changes if not change.autoscaled)
+    changes = tuple(change for change in step.changes if not change.autoscaled and change.path not in run.progress.left)
     return _not_back(live, Restoration.of(live, changes).restore)
 
 
@@ -246,6 +246,7 @@ def _restore(run: Run, live: KubeObject, restoration: Restoration) -> KubeObject
     if why := _not_back(written, restoration.restore):
         raise StillInForce(why)
     for change in restoration.leave:
+        run.progress.left.append(change.path)
         run.progress.remark(say("remark.left", field=name_of(change.path), found=shown(live[change.path])))
     if restoration.restore:
         summary = ", ".join(f"{name_of(change.path)} back to {shown(change.restore)}" for change in restoration.restore)

@@ -3,6 +3,7 @@
 from pydantic import BaseModel
 
 from bot.model.card import Phase, Sample
+from bot.model.kube import FieldPath
 from bot.model.phrase import Phrase
 from bot.model.staff import Actor
 
@@ -38,6 +39,8 @@ class Progress(BaseModel):
     verified: bool = False
     released: list[int] = []
     """The steps that need no undo any more."""
+    left: list[FieldPath] = []
+    """The fields that the undo has left to someone else."""
     keep: bool = False
     """The undo only takes its notes off the objects."""
     ended_by: Actor | None = None
