@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-import yaml
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, model_validator
 
 from bot.model.base import Json
+from bot.model.complaints import is_name
 from bot.model.errors import SetupError
 from bot.model.kubeconfig import merged, split_files
+from bot.model.redaction import redact
+from bot.model.yaml_text import load_as_written
 
 SERVICE_ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
 
@@ -19,7 +21,9 @@ SERVICE_ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
 def _existing_file(path: Path, info: ValidationInfo) -> Path:
     assert isinstance(info.context, Path)
     if not os.access(file := info.context / path, os.R_OK) or file.is_dir():
-        raise ValueError(f"{file} cannot be read")
+        # A token or a key is easily pasted where its file's name belongs.
+        is_path = all(map(is_name, path.parts))
+        raise ValueError(f"{file if is_path else 'the file that it names'} cannot be read")
     return file
 
 
@@ -69,7 +73,8 @@ class Plugin(_Section):
         if os.sep in self.command:
             self.command = str(info.context / self.command)
         if shutil.which(self.command) is None:
-            raise ValueError(" ".join([f"the plug-in {self.command} is not installed.", *self.install_hint.split()]))
+            missing = f"the plug-in {redact(self.command)} is not installed."
+            raise ValueError(" ".join([missing, *self.install_hint.split()]))
         if self.interactive_mode == "Always":
             raise ValueError(f"the plug-in {self.command} needs a terminal, and Muster runs without one")
         return self
@@ -172,11 +177,11 @@ def _from_files(kubeconfig: Path, name: str | None) -> Context:
 
 def _read(file: Path) -> object:
     try:
-        return yaml.safe_load(file.read_bytes())
+        return load_as_written(file.read_bytes())
     except OSError as error:
         raise ValueError(f"{file.name}: {error.strerror}") from None
-    except (yaml.YAMLError, ValueError):  # their texts quote the file, which holds credentials
-        raise ValueError(f"{file.name} is not valid YAML") from None
+    except ValueError as error:
+        raise ValueError(f"{file.name} is {error}") from None
 
 
 S = TypeVar("S", bound=_Section)

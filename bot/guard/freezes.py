@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 from pydantic import BeforeValidator, Field, model_validator
 
 from bot.model.base import Env, Frozen
+from bot.model.complaints import named
 from bot.model.documents import OneOrMore, Zone
 from bot.model.site import Place
 
@@ -40,7 +41,7 @@ def _moment(value: object, without_time: timedelta) -> Moment:
     hour, minute, past, second = (int(parts.get(name, 0)) for name in ("hour", "minute", "past", "second"))
     time = timedelta(hours=hour, minutes=minute + past, seconds=second) if "hour" in parts else without_time
     if not parts or not days or time > timedelta(days=1):
-        unclear = f"{value} is not clear; " if value else ""
+        unclear = f"{named(value)} is not clear; " if value else ""
         raise ValueError(f"{unclear}write a time as 2027-11-10 20:00 (once), fri 18:00 (weekly) or 18:00 (daily)")
     if "year" in parts:
         date = A_MONDAY.replace(year=int(parts["year"]), month=int(parts["month"]), day=int(parts["day"]))

@@ -13,7 +13,7 @@ from bot.guard.freezes import Freeze
 from bot.guard.names import Mention
 from bot.guard.rights import Rule, parse_rules
 from bot.model.base import Frozen, Json
-from bot.model.complaints import did_you_mean, nearest
+from bot.model.complaints import did_you_mean, named, nearest
 from bot.model.documents import Seconds, parse_yaml, read_text, validate
 from bot.model.errors import SetupError
 from bot.model.site import Site
@@ -126,7 +126,7 @@ def _freezes(file: Traversable, site: Site) -> list[Freeze]:
     for index, freeze in enumerate(freezes):
         if unknown := [name for name in freeze.clusters if name not in site.clusters]:
             near = did_you_mean(unknown[0], site.clusters)
-            raise SetupError(f"{file}: {index}.clusters: {unknown[0]} is not a configured cluster{near}")
+            raise SetupError(f"{file}: {index}.clusters: {named(unknown[0])} is not a configured cluster{near}")
         if (
             freeze.envs
             and freeze.clusters
@@ -140,5 +140,7 @@ def _freezes(file: Traversable, site: Site) -> list[Freeze]:
             aliased = [name for name, entry in site.services.items() if service in entry.aliases]
             if aliased or not re.fullmatch(r"[a-z0-9.-]+", service):
                 hint = f": {aliased[0]}" if aliased else ""
-                raise SetupError(f"{file}: {index}.services: for {service}, write the workload's exact name{hint}")
+                raise SetupError(
+                    f"{file}: {index}.services: for {named(service)}, write the workload's exact name{hint}"
+                )
     return freezes

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple, get_args
 import casbin
 
 from bot.model.base import Env
-from bot.model.complaints import did_you_mean, nearest
+from bot.model.complaints import did_you_mean, named, nearest
 from bot.model.errors import SetupError
 from bot.model.intent import Change
 from bot.model.site import Place, Site
@@ -76,7 +76,7 @@ def _rule(cells: list[str], known: dict[str, set[str]], staff: Collection[Person
         raise ValueError(f"write a rule as: p, {', '.join(Rule._fields)}")
     rule = Rule(*cells[1:])
     if rule.effect not in EFFECTS:
-        raise ValueError(f"the effect is allow or deny, not {rule.effect}{did_you_mean(rule.effect, EFFECTS)}")
+        raise ValueError(f"the effect is allow or deny, not {named(rule.effect)}{did_you_mean(rule.effect, EFFECTS)}")
     _check_who(rule.who, staff)
     for field, values in known.items():
         if (field, rule.team) != ("team", "own"):
@@ -89,7 +89,7 @@ def _check_who(who: str, staff: Collection[Person]) -> None:
     if not (kind == "staff" and name):
         roles = [f"role:{role}" for role in get_args(Role)]
         if who not in ("*", *roles):
-            raise ValueError(f"{who} is not *, staff:ID or one of {', '.join(roles)}{_role_meant(who)}")
+            raise ValueError(f"{named(who)} is not *, staff:ID or one of {', '.join(roles)}{_role_meant(who)}")
         return
     if set(name) & set("*|?"):
         raise ValueError("a rule names one person, and takes no pattern there")
@@ -123,7 +123,7 @@ def _check_patterns(field: str, patterns: str, values: set[str]) -> None:
         if not pattern.strip() or not any(like(value, pattern) for value in values):
             listed = sorted(filter(None, values))
             suggestion = did_you_mean(pattern, [*listed, "own"] if field == "team" and pattern == patterns else listed)
-            raise ValueError(f"{pattern} matches no {field}; there are: {', '.join(listed)}{suggestion}")
+            raise ValueError(f"{named(pattern)} matches no {field}; there are: {', '.join(listed)}{suggestion}")
 
 
 def _loosely(staff_id: str) -> str:

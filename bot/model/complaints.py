@@ -9,9 +9,13 @@ from pydantic_core import ErrorDetails
 from rapidfuzz import fuzz, process, utils
 from rapidfuzz.distance import OSA
 
+from bot.model.redaction import redact
+
 KeyPath = tuple[str | int, ...]
 
 COLON_AND_SPACE = "write a plain colon and a space after each key"
+QUOTE_COMMAS = "put quotes round a value that has a comma"
+UNKNOWN_KEY = "unknown key"
 _CAUSES = {
     "missing": "this key is required",
     **dict.fromkeys(("dict_type", "model_type", "model_attributes_type"), "this takes keys, each as `key: value`"),
@@ -19,6 +23,24 @@ _CAUSES = {
     "string_type": "this takes one value; put quotes round it if it has brackets or a colon",
     "bool_parsing": "write true or false",
 }
+
+
+def is_name(text: str) -> bool:
+    """Whether it reads as a name, an id or a date, and not as a secret that was pasted in the wrong place."""
+    if not re.fullmatch(r"[\w /:：.*|+-]{0,64}", text) or "://" in text or redact(text) != text:
+        return False
+    kinds = ("[0-9]", "[a-z]", "[A-Z]")
+    words = re.findall("[A-Za-z0-9]+", text)
+    return not any(len(word) > 15 or all(re.search(kind, word) for kind in kinds) for word in words)
+
+
+def named(value: object) -> str:
+    """What a complaint calls a value that should have been a name."""
+    return str(value) if is_name(str(value)) else "this value"
+
+
+def is_slip_of(word: str, choices: Collection[str]) -> bool:
+    return any(OSA.distance(word.lower(), choice) <= 1 for choice in choices)
 
 
 def nearest(word: str, choices: Collection[str]) -> str | None:
@@ -37,7 +59,7 @@ def did_you_mean(word: str, choices: Collection[str]) -> str:
 
 
 def unknown_key(key: str, known: Collection[str]) -> str:
-    return "unknown key" + (did_you_mean(key, known) or (f"; the keys here are {', '.join(known)}" if known else ""))
+    return UNKNOWN_KEY + (did_you_mean(key, known) or (f"; the keys here are {', '.join(known)}" if known else ""))
 
 
 def complaints(error: ValidationError, shape: object, tree: object) -> Iterator[tuple[KeyPath, str]]:
@@ -60,7 +82,11 @@ def _cause(problem: ErrorDetails, path: KeyPath, shape: object) -> str:
         return unknown_key(str(path[-1]), _keys_under(shape, path[:-1]))
     if kind in ("literal_error", "union_tag_invalid"):
         choices = re.findall(r"'([^']*)'", context.get("expected") or context["expected_tags"])
-        return problem["msg"] + did_you_mean(str(context.get("tag", given)), choices)
+        # Pydantic's own text about a union quotes the value.
+        said = problem["msg"] if kind == "literal_error" else f"its kind should be one of {context['expected_tags']}"
+        return said + did_you_mean(str(context.get("tag", given)), choices)
+    if kind == "url_parsing":
+        return "write a whole address, such as https://example.com/v1"
     if kind == "too_short":
         return f"this needs {context['min_length']} or more entries"
     if given is None and kind.endswith("_type"):

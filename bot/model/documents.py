@@ -21,7 +21,7 @@ from pydantic_core import CoreSchema
 
 from bot.model import yaml_text
 from bot.model.base import Json
-from bot.model.complaints import KeyPath, did_you_mean
+from bot.model.complaints import KeyPath, did_you_mean, named
 from bot.model.errors import SetupError
 
 T = TypeVar("T")
@@ -42,7 +42,7 @@ def _zone(value: object) -> ZoneInfo:
     except (KeyError, ValueError, OSError):
         # An abbreviation such as CST stands for several zones.
         near = "" if str(value).isupper() else did_you_mean(str(value), available_timezones())
-        raise ValueError(f"{value} is not a time zone{near or '; write it like Asia/Shanghai or UTC'}") from None
+        raise ValueError(f"{named(value)} is not a time zone{near or '; write it like Asia/Shanghai or UTC'}") from None
 
 
 def _listed(value: object) -> object:

@@ -1,22 +1,67 @@
-"""Where each key stands in the files that were read, so that a complaint made long after can name its line."""
+"""Where each key stands in the files that were read, so that a complaint made long after can name its line.
+
+A slip can turn a piece of a secret into a key, as `cd` in `{token: ab,cd: x}`. A complaint leaves such a key out.
+"""
 
 import re
+from typing import NamedTuple
 
-_lines: dict[str, dict[str, int]] = {}
+from bot.model.complaints import COLON_AND_SPACE, QUOTE_COMMAS, UNKNOWN_KEY, is_name
+
+
+class Position(NamedTuple):
+    line: int
+    parent: str = ""
+    name: str = ""
+    """The key's last part, if it is in a mapping."""
+    after: str = ""
+    """In braces, the earlier key whose unquoted value may have been meant to run on into this one."""
+    is_joined: bool = False
+    """Whether it follows the comma with no space."""
+
+
+_positions: dict[str, dict[str, Position]] = {}
 """By file, then by dotted key. Reading a file again replaces its entry."""
 
 
-def remember(source: object, lines: dict[str, int]) -> None:
-    _lines[str(source)] = lines
+def remember(source: object, positions: dict[str, Position]) -> None:
+    _positions[str(source)] = positions
 
 
 def with_line(complaint: str) -> str:
     """`FILE: a.b: cause` becomes `FILE: line 7: a.b: cause`. A key that is missing takes the line of its parent."""
     for colon in re.finditer(": ", complaint):
         source, rest = complaint[: colon.start()], complaint[colon.end() :]
-        if lines := _lines.get(source):
-            key = rest.partition(": ")[0]
-            while key and key not in lines:
-                key = key.rpartition(".")[0]
-            return f"{source}: line {lines[key]}: {rest}" if key else complaint
+        if positions := _positions.get(source):
+            key, _, cause = rest.partition(": ")
+            found = _found(positions, key)
+            return at_line(source, found[0].line, key, cause) if found else complaint
     return complaint
+
+
+def at_line(source: object, line: int, key: str, cause: str) -> str:
+    for position in _found(_positions.get(str(source), {}), key):
+        if _may_be_cut_off(position, cause):
+            key, cause = position.parent, f"the key after {position.after}: {cause}; {QUOTE_COMMAS}"
+        elif _may_hold_its_value(position.name, cause):
+            key, cause = position.parent, f"a key here: {cause}; {COLON_AND_SPACE}"
+    return ": ".join(filter(None, (str(source), f"line {line}", key, cause)))
+
+
+def _found(positions: dict[str, Position], key: str) -> list[Position]:
+    """The key and its parents, innermost first, as far as the file has them."""
+    while key and key not in positions:
+        key = key.rpartition(".")[0]
+    return [positions[key], *_found(positions, positions[key].parent)] if key else []
+
+
+def _may_be_cut_off(position: Position, cause: str) -> bool:
+    """After a comma and a space, a small word is taken for a key, unless no key there is like it."""
+    is_strange = cause.startswith(UNKNOWN_KEY) and "did you mean" not in cause
+    return bool(position.after) and (position.is_joined or is_strange or not re.fullmatch("[a-z_]+", position.name))
+
+
+def _may_hold_its_value(name: str, cause: str) -> bool:
+    """As in `token=ab: x`, or a webhook's address in place of a channel."""
+    is_unknown = cause.startswith(UNKNOWN_KEY)
+    return "://" in name or (is_unknown and bool(name) and not (re.fullmatch(r"[\w.-]+", name) and is_name(name)))

@@ -1,14 +1,15 @@
 """What the core needs from a language model, and how one is configured."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple, Protocol, Self
 
-import yaml
 from pydantic import AfterValidator, BeforeValidator, Field, HttpUrl, model_validator
 
 from bot.model.base import Frozen, Json
 from bot.model.documents import HeaderValue, Seconds
+from bot.model.yaml_text import load_as_written
 
 TIME_LIMIT_S = 8
 """For one message, over every model and look-up. It leaves time to answer within 10 s."""
@@ -34,7 +35,15 @@ def _typed(node: object) -> object:
     if isinstance(node, list):
         return [_typed(value) for value in node]
     plain = isinstance(node, str) and (node.lower() in ("true", "false") or node.lstrip("-").replace(".", "").isdigit())
-    return yaml.safe_load(str(node)) if plain else node
+    return _scalar(str(node)) if plain else node
+
+
+@lru_cache(maxsize=1024)
+def _scalar(text: str) -> object:
+    try:
+        return load_as_written(text)
+    except ValueError:
+        return text
 
 
 def _not_ours(options: Json) -> Json:

@@ -140,7 +140,8 @@ _HARMLESS_KEY = re.compile(
 _OTHER_NUMBER = re.compile(
     r"(?:(?:order|trade|trace|span|txn?|transaction|invoice|tracking|serial|request|req|msg|message|event|job|sku)"
     r"[_ -]?(?:id|no|num|number|sn)?|bytes|size|offset|memory|limit|rss|seq|count|total|time|timestamp|duration"
-    r"|elapsed|version|[_-][nm]s|订单|单号|流水号?|交易号|编号|批次号?)[号是为_\W]{0,4}\Z",
+    r"|bytes_[a-z]{1,12}|elapsed|version|[_-][nm]s|订单|单号|流水号?|交易号|编号|批次号?)"
+    r"[号是为_\W]{0,4}\Z",
     re.IGNORECASE,
 )
 
@@ -316,7 +317,7 @@ SHAPES = [
     # In a sentence
     Shape("Chinese sentence", r"[是为成]|如下|[）)]:",
           rf"{_LABEL} ?(?:[（(][^）)\n]{{1,20}}[）)])?(?:[就还也都已经被默认的值 ]{{0,4}}"
-          rf"(?:是|为|(?:改|换|设置?|重置|更新|修改|变更)[成为])|如下|(?<=[）)])(?=:))[:， ]{{0,3}}+{_WORD}",
+          rf"(?:是|为|(?:改|换|设置?|重置|更新|修改|变更)[成为]了?)|如下|(?<=[）)])(?=:))[:， ]{{0,3}}+{_WORD}",
           lambda value, before: len(value) > 2 and _is_given(value, before)),
     Shape("English sentence", _LABELLED,
           rf"{_LABEL}(?:{_WHOSE}:|(?:{_WHOSE})?"

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, Field, SecretStr, model_validator
 
 from bot.model.base import Env, Frozen
-from bot.model.complaints import did_you_mean
+from bot.model.complaints import did_you_mean, named
 from bot.model.cron import Cron
 from bot.model.documents import HeaderValue, OneOrMore, Seconds, Zone
 from bot.model.message import Conversation
@@ -139,7 +139,7 @@ class Site(Frozen):
         for name, channel in self.channels.items():
             if channel.cluster is not None and channel.cluster not in self.clusters:
                 near = did_you_mean(channel.cluster, self.clusters)
-                raise ValueError(f"channels.{name}.cluster: {channel.cluster} is not under clusters{near}")
+                raise ValueError(f"channels.{name}.cluster: {named(channel.cluster)} is not under clusters{near}")
         return self
 
     @property

@@ -2,14 +2,20 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any
+from itertools import chain
+from typing import Any, NamedTuple
 
 import yaml
 from yaml.composer import Composer
 
 from bot.model import key_lines
-from bot.model.complaints import COLON_AND_SPACE
+from bot.model.complaints import COLON_AND_SPACE, QUOTE_COMMAS, is_name
 from bot.model.errors import SetupError
+from bot.model.key_lines import Position
+
+MOST_REPEATED = 50_000
+"""How many values the aliases of one file may stand for. Each 100 characters count as one more."""
+DEEPEST = 100
 
 VARIABLE = re.compile(r"\$\{(\w+)\}")
 # Stands in for ${NAME} while parsing: braces would end a flow mapping, and a value must never be read as YAML.
@@ -19,6 +25,7 @@ _PASTED = {"\u00a0": " ", "\u2007": " ", "\u202f": " ", "\u3000": "  ", "\u200b"
 _PASTED_SPACE = re.compile(r"(?<!\w)[\u00a0\u2007\u202f\u3000]|[\u00a0\u2007\u202f\u3000](?!\w)|[\u200b\ufeff]")
 _CURLY_QUOTED = re.compile(r"[“”][^“”]*[“”]?|[‘’][^‘’]*[‘’]?")
 _COLON = re.compile(r"\s*:")
+_MAY_BE_SECRET = re.compile("token|secret|key|pass|url|header|hook|channel|announce", re.IGNORECASE)
 _STRAIGHT_QUOTES = 'write straight quotes (") in place of the curly ones'
 _QUOTE_IT = "put quotes round a value that begins with a sign such as *, !, @ or %"
 _ONLY_NAMES = "write a variable as ${NAME}, with no default"
@@ -35,12 +42,50 @@ _SLIPS = {
 }
 
 
-class TypedLoader(Composer, yaml.CSafeLoader):
-    """libyaml's parser takes tabs between words. Python's composer fails cleanly on endless nesting."""
+class TooLarge(yaml.MarkedYAMLError):
+    """With its aliases written out, the document would be too large or too deep."""
 
-    def __init__(self, text: str) -> None:
+
+class _Extent(NamedTuple):
+    """Of a node, with its aliases written out."""
+
+    size: int
+    depth: int
+
+
+class TypedLoader(Composer, yaml.CSafeLoader):
+    """libyaml's parser takes tabs between words. Python's composer lets each node be measured as it is read."""
+
+    def __init__(self, text: str | bytes) -> None:
         yaml.CSafeLoader.__init__(self, text)
         Composer.__init__(self)
+        self._extents: dict[yaml.Node, _Extent] = {}
+        self._repeated = 0
+
+    def compose_node(self, parent: yaml.Node | None, index: int) -> yaml.Node | None:
+        """Refuse what aliases would make huge or endless. Whatever reads the tree later visits every copy."""
+        event = self.peek_event()  # type: ignore[no-untyped-call]
+        node = super().compose_node(parent, index)
+        assert node is not None
+        if not isinstance(event, yaml.AliasEvent):
+            self._extents[node] = self._measured(node)
+        elif node in self._extents:
+            self._repeated += self._extents[node].size
+        else:
+            raise TooLarge(problem="this alias stands for something that holds it", problem_mark=event.start_mark)
+        if self._repeated > MOST_REPEATED:
+            problem = f"the aliases up to here stand for over {MOST_REPEATED:,} values, which is too many"
+            raise TooLarge(problem=problem, problem_mark=event.start_mark)
+        if self._extents[node].depth > DEEPEST:
+            raise TooLarge(problem="this is nested too deeply", problem_mark=event.start_mark)
+        return node
+
+    def _measured(self, node: yaml.Node) -> _Extent:
+        if isinstance(node, yaml.ScalarNode):
+            return _Extent(1 + len(node.value) // 100, 0)
+        inner = chain.from_iterable(node.value) if isinstance(node, yaml.MappingNode) else node.value
+        extents = [self._extents[each] for each in inner]
+        return _Extent(1 + sum(each.size for each in extents), 1 + max((each.depth for each in extents), default=0))
 
     def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
         try:
@@ -77,9 +122,21 @@ def load(text: str, source: object, kind: type[TypedLoader], variables: Mapping[
         raise SetupError(f"{source}: this is nested too deeply") from None
 
 
+def load_as_written(content: bytes | str) -> Any:
+    """For another program's file, such as a kubeconfig, in which nothing is corrected. Raises ValueError."""
+    try:
+        return yaml.load(content, TypedLoader)
+    except TooLarge as error:
+        raise ValueError(f"not valid YAML: {error.problem}") from None
+    except (yaml.YAMLError, RecursionError):  # their texts quote the file
+        raise ValueError("not valid YAML") from None
+
+
 def _explained(error: yaml.MarkedYAMLError, text: str) -> str:
     lines = text.split("\n")
     noticed = min(error.problem_mark.line if error.problem_mark else 0, len(text.rstrip().split("\n")) - 1)
+    if isinstance(error, TooLarge):
+        return f"line {noticed + 1}: {error.problem}"
     began = min(error.context_mark.line, noticed) if error.context_mark else noticed
     before = [index for index in range(noticed) if lines[index].partition("#")[0].strip()][-1:]
     for index in (noticed, began, *before):
@@ -94,15 +151,15 @@ def _explained(error: yaml.MarkedYAMLError, text: str) -> str:
         return f"line {began + 1}: {COLON_AND_SPACE}"
     if "block" in context or "not allowed" in (error.problem or ""):
         return f"line {noticed + 1}: check the indentation, and put quotes round a value that has a colon and a space"
-    return f"line {noticed + 1}: " + re.sub(r" (['\"]).+\1$", "", error.problem or "")
+    return f"line {noticed + 1}: " + re.sub(r"\s*['\"].*", "", error.problem or "")
 
 
 def _prepare(root: yaml.Node, text: str, source: object, variables: Mapping[str, str] | None) -> None:
     """Note each key's line, look for what would be misread in silence, and fill in the variables."""
-    lines: dict[str, int] = {}
+    positions: dict[str, Position] = {}
     slips = []
-    for key, line, node in _walk(root, "", 1, set()):
-        lines.setdefault(key, line)
+    for key, position, node in _walk(root, "", Position(1), set()):
+        positions.setdefault(key, position)
         if isinstance(node, yaml.MappingNode):
             slips += [(at.start_mark.line + 1, key, cause) for at, cause in _bad_keys(node, text)]
         elif isinstance(node, yaml.ScalarNode) and (cause := _bad_scalar(node, variables)):
@@ -110,28 +167,42 @@ def _prepare(root: yaml.Node, text: str, source: object, variables: Mapping[str,
         elif isinstance(node, yaml.ScalarNode) and variables is not None:
             # A secret that is mounted from a file often ends in a newline.
             node.value = _MARKED_VARIABLE.sub(lambda name: variables[name[1]].strip(), node.value).strip()
-    key_lines.remember(source, lines)
+    key_lines.remember(source, positions)
     if slips:
-        told = (": ".join(filter(None, (str(source), f"line {line}", key, cause))) for line, key, cause in slips)
+        told = (key_lines.at_line(source, *slip) for slip in slips)
         raise SetupError("\n".join(dict.fromkeys(told)))
 
 
-def _walk(node: yaml.Node, key: str, line: int, seen: set[yaml.Node]) -> Iterator[tuple[str, int, yaml.Node]]:
+def _walk(node: yaml.Node, key: str, at: Position, seen: set[yaml.Node]) -> Iterator[tuple[str, Position, yaml.Node]]:
     """Each node once, however many aliases it has. A mapping's keys count as parts of the mapping."""
     if node in seen:
         return
     seen.add(node)
-    yield key, line, node
+    yield key, at, node
     prefix = f"{key}." if key else ""
     if isinstance(node, yaml.SequenceNode):
         for index, entry in enumerate(node.value):
-            yield from _walk(entry, f"{prefix}{index}", entry.start_mark.line + 1, seen)
+            yield from _walk(entry, f"{prefix}{index}", Position(entry.start_mark.line + 1, key), seen)
     elif isinstance(node, yaml.MappingNode):
-        for name, value in node.value:
-            if isinstance(name, yaml.ScalarNode) and "：" not in name.value:
-                yield from _walk(name, key, line, seen)
-                at = value if isinstance(value, yaml.ScalarNode) and value.value else name
-                yield from _walk(value, f"{prefix}{name.value}", at.start_mark.line + 1, seen)
+        for name, value, position in _entries(node, key):
+            yield from _walk(name, key, at, seen)
+            yield from _walk(value, f"{prefix}{name.value}", position, seen)
+
+
+def _entries(mapping: yaml.MappingNode, key: str) -> Iterator[tuple[yaml.Node, yaml.Node, Position]]:
+    """Each key, its value and its position, without those that `_bad_key` refuses for holding a value."""
+    earlier, unquoted_end = "", None
+    for name, value in mapping.value:
+        if not isinstance(name, yaml.ScalarNode) or "：" in name.value:
+            continue
+        is_scalar = isinstance(value, yaml.ScalarNode)
+        is_joined = name.start_mark.index - 1 == unquoted_end
+        may_be_cut = is_joined or (unquoted_end is not None and _MAY_BE_SECRET.search(f"{key}.{earlier}"))
+        line = (value if is_scalar and value.value else name).start_mark.line + 1
+        yield name, value, Position(line, key, name.value, earlier if may_be_cut else "", is_joined)
+        # Only a key that cannot itself be a piece of a value is named to the reader.
+        earlier = earlier if may_be_cut else name.value
+        unquoted_end = value.end_mark.index if mapping.flow_style and is_scalar and not value.style else None
 
 
 def _bad_keys(mapping: yaml.MappingNode, text: str) -> Iterator[tuple[yaml.Node, str]]:
@@ -140,7 +211,9 @@ def _bad_keys(mapping: yaml.MappingNode, text: str) -> Iterator[tuple[yaml.Node,
         if cause := _bad_key(name, text):
             yield name, cause
         elif name.value in seen:
-            yield name, f"the key {name.value} is given twice"
+            # In braces it may be a piece of a value.
+            is_shown = not mapping.flow_style and is_name(name.value)
+            yield name, f"the key {name.value} is given twice" if is_shown else "a key is given twice"
         else:
             seen.add(name.value)
 
@@ -151,7 +224,7 @@ def _bad_key(name: yaml.Node, text: str) -> str | None:
         return "put quotes round a value that has braces"
     # In braces, YAML takes words with no colon for a key with no value.
     if not _COLON.match(text, name.end_mark.index) or "：" in name.value:
-        return f"{COLON_AND_SPACE}, and put quotes round a value that has a comma"
+        return f"{COLON_AND_SPACE}, and {QUOTE_COMMAS}"
     return None
 
 

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr
 
 from bot.model.base import Json
-from bot.model.complaints import did_you_mean
+from bot.model.complaints import did_you_mean, is_slip_of, named
 from bot.model.documents import parse_yaml, read_text, validate
 from bot.model.errors import SetupError
 from bot.model.kubeconfig import join_files, split_files
@@ -104,11 +104,14 @@ def _loose_ends(config: Config) -> Iterator[tuple[str, str]]:
     channels["alerts.announce"] = config.alerts.announce if config.alerts else None
     for key, channel in channels.items():
         if channel and (platform := channel.partition(":")[0]) not in config.chat:
-            yield key, f"{platform} is not configured under chat{did_you_mean(platform, config.chat)}"
+            # What stands before a colon in a token or an address is a piece of it.
+            is_platform = is_slip_of(platform, entry_points(group="muster.chat").names)
+            shown = platform if is_platform else "its platform"
+            yield key, f"{shown} is not configured under chat{did_you_mean(platform, config.chat)}"
     names = [entry.name.lower() for entry in config.drills]
     for index, name in enumerate(names):
         if name in names[:index]:
-            yield f"drills.{index}.name", f"two are called {name}"
+            yield f"drills.{index}.name", f"two are called {named(name)}"
     own = OWN_NAMESPACE.read_text().strip() if OWN_NAMESPACE.is_file() else None
     for name, cluster in config.clusters.items():
         if cluster.kubeconfig is None and own in cluster.namespaces:

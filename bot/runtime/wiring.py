@@ -16,6 +16,7 @@ from bot.app.reader import Reader
 from bot.app.receive import Reception
 from bot.guard.guard import Guard
 from bot.model.chat import Platform
+from bot.model.complaints import named
 from bot.model.documents import validate
 from bot.model.engine import Engine
 from bot.model.errors import SetupError, StoreUnavailable
@@ -93,7 +94,7 @@ def check_drills(app: App, file: Path) -> None:
     """Only what needs no cluster. The rest is reported in the entry's own channel."""
     for index, entry in enumerate(app.site.drills):
         if entry.owner not in app.guard.staff:
-            raise SetupError(f"{file}: drills.{index}.owner: {entry.owner} is not on the staff list")
+            raise SetupError(f"{file}: drills.{index}.owner: {named(entry.owner)} is not on the staff list")
         intent = understood(app.reader.read(entry.request, patient=False))
         if intent and intent.action in ("scale", "restart", "rollback"):
             raise SetupError(f"{file}: drills.{index}.request: this is a {intent.action}, and not a drill")

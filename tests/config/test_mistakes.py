@@ -1,5 +1,8 @@
+import re
+
 import pytest
 
+from adapters.kubernetes.kubeconfig import load_context
 from bot.guard.policy import load_policy
 from bot.model.documents import validate
 from bot.model.errors import SetupError
@@ -119,6 +122,79 @@ def test_a_secret_that_a_comma_cuts_in_two_is_not_shown_as_a_key(load, cut):
     assert ("put quotes round a value that has a comma" in message, "unter" in message) == (True, False)
 
 
+@pytest.mark.parametrize(
+    "cut",
+    ["a,hunter: x", "a, hunter: x", "a,hunter: !x y", "a,hunter: x,hunter: y", "a,hunter: x,b: y", "a,hunter.b: [x]",
+     "a,hunter: {b: '${UNSET}'}", "a,\n  hunter: x", "a,b: x, hunter: y", "a,announce_hunter: x"],
+)  # fmt: skip
+def test_a_piece_of_a_secret_that_became_a_key_is_not_shown(load, cut):
+    message = complaint(load, CLEAN.replace(SECRET, cut, 1))
+    assert (": alerts: " in message, ": line " in message, "unter" in message) == (True, True, False)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("    name:", "    group_webhooks: {g1: https://example.com/a,hunter: x}\n    name:"),
+        ("    name:", "    token=hunter: x\n    name:"),
+        ("    env:", "    prometheus_headers: {Authorization: a, hunter+: x}\n    env:"),
+        ("wecom: 456", "wecom: 456,hunter: x"),
+        ("chat:", "admin_channel: hunter:x\nchat:"),
+        ("chat:", "admin_channel: ${MOUNTED}:x\nchat:"),
+        ("wecom:g1", "hunter:x"),
+        ("chat:", "channels: {'https://example.com/hunter': {}}\nchat:"),
+        ("chat:", "channels: {'wecom:g1': {cluster: '${MOUNTED}'}}\nchat:"),
+        ("chat:", "timezone: ${MOUNTED}\nchat:"),
+        ("chat:", f"{SECRET}: x\nchat:"),
+    ],
+)
+def test_a_secret_in_the_wrong_place_is_not_shown(load, old, new):
+    message = complaint(load, CLEAN.replace(old, new))
+    assert (": line " in message, "unter" in message) == (True, False)
+
+
+def test_keys_in_braces_need_no_space_and_a_misspelt_one_is_named(load):
+    assert load(CLEAN.replace(", announce", ",announce")) == load(CLEAN)
+    assert "alerts.anounce: unknown key; did you mean announce?" in complaint(
+        load, CLEAN.replace("announce", "anounce")
+    )
+
+
+def doubling(first, each):
+    return (
+        "{"
+        + ", ".join([f"a0: &a0 {first}", *(f"a{n + 1}: &a{n + 1} {each.replace('*', f'*a{n}')}" for n in range(40))])
+        + "}"
+    )
+
+
+BOMBS = {
+    "lists": doubling("[1, 2]", "[*, *]"),
+    "merges": doubling("{b: 1}", "{<<: [*, *]}"),
+    "deep": doubling("1", "[" * 30 + "*" + "]" * 30),
+    "long text": f"{{a: &a {'x' * 100_000}, b: [{'*a, ' * 1000}]}}",
+    "endless": "&a {b: *a}",
+}
+
+
+@pytest.mark.parametrize("bomb", BOMBS.values(), ids=BOMBS)
+def test_an_alias_bomb_is_refused_in_every_file(load, policy, tmp_path, bomb):
+    (tmp_path / "kubeconfig").write_text(f"preferences: {bomb}")
+    messages = [
+        complaint(load, f"{CLEAN}llm: {{models: [{{model: m, url: 'http://127.0.0.1', options: {bomb}}}]}}"),
+        complaint(policy, "limits.yaml", f"max_replicas: {bomb}"),
+        complaint(parse_document, f"---\nsteps: {bomb}\n---\n", "SKILL.md"),
+        complaint(load_context, tmp_path / "kubeconfig", None),
+    ]
+    assert [message for message in messages if not re.search("alias|nested too deeply", message)] == []
+
+
+def test_many_services_can_share_their_bounds(load):
+    first = "  s: {halt: &bounds [{name: a, query: up, min: 1}, {name: b, query: up, max: 1}]}\n"
+    others = "".join(f"  s{number}: {{halt: *bounds}}\n" for number in range(1000))
+    assert len(load(f"{CLEAN}services:\n{first}{others}")["services"]["s999"].halt) == 2
+
+
 @pytest.mark.parametrize("url", ["database_url: postgresql://u:a@%s@db/m", "redis_url: redis://:%s/a@redis"])
 def test_a_password_that_would_be_taken_for_a_host_or_a_port_is_refused_unseen(load, url):
     message = complaint(load, CLEAN + url % SECRET)
@@ -158,6 +234,24 @@ def policy(load, tmp_path):
 )
 def test_a_mistake_in_a_policy_has_its_line(policy, name, text, message):
     assert f"{name}: {message}" in complaint(policy, name, text)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("freezes.yaml", FREEZE.replace("fri 18:00", SECRET)),
+        ("freezes.yaml", f"{FREEZE}  clusters: {SECRET}"),
+        ("freezes.yaml", f"{FREEZE}  services: {SECRET}"),
+        ("rules.csv", f"p, {SECRET}, *, *, *, *, *, allow"),
+    ],
+)
+def test_a_secret_that_is_pasted_into_a_policy_is_not_shown(policy, name, text):
+    assert "this value" in complaint(policy, name, text)
+
+
+def test_a_secret_that_is_pasted_into_a_skill_is_not_shown():
+    text = (SHIPPED / "pod-cpu/SKILL.md").read_text(encoding="utf-8").replace("run_fault", SECRET)
+    assert SECRET not in complaint(parse_document, text, "SKILL.md")
 
 
 def test_a_freeze_covers_each_service_that_is_listed_without_brackets(policy):

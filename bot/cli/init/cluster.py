@@ -8,8 +8,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import get_args
 
-import yaml
-
 from bot.cli.init.asking import Asker, Flags, filled, one_of, tell
 from bot.cli.init.document import Document
 from bot.model.base import Env
@@ -19,6 +17,7 @@ from bot.model.kube import WORKLOAD_KINDS, dig
 from bot.model.kubeconfig import join_files, merged, split_files
 from bot.model.ports import Cluster
 from bot.model.site import Namespace
+from bot.model.yaml_text import load_as_written
 from bot.runtime.wiring import adapter
 
 MOST_SHOWN = 20
@@ -132,9 +131,9 @@ def _read_kubeconfigs(listed: Path | str) -> dict[Path, object]:
     trees = {}
     for file in filter(Path.exists, split_files(listed)):
         try:
-            trees[file] = yaml.safe_load(read_text(file))
-        except yaml.YAMLError:  # its text quotes the file, which holds credentials
-            raise SetupError(f"{file}: it is not valid YAML") from None
+            trees[file] = load_as_written(read_text(file))
+        except ValueError as error:
+            raise SetupError(f"{file}: it is {error}") from None
     return trees
 
 
