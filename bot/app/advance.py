@@ -1,6 +1,6 @@
 """Gives a task one turn: reads it, does one bounded piece of work, and stores its new state and when to look again."""
 
-from bot.app import amend, emergency, firing, incidents, publish, records, takeover
+from bot.app import amend, drill_incidents, emergency, firing, incidents, publish, records, takeover
 from bot.app.breaker import Bulkhead, past_breakers
 from bot.app.context import App
 from bot.execution import executor
@@ -71,7 +71,7 @@ def _begin(app: App, task: Task, plan: Plan) -> None:
             task.finish("expired", say("outcome.expired"), tx.now)
         elif unreachable:
             task.note, wake_at = say("note.waiting", why=unreachable), tx.now + retry_s
-        elif moved := moved or _new_overlap(tx, task, plan) or takeover.changed_holder(tx, task, plan):
+        elif moved := moved or _unseen_by_the_card(app, tx, task, plan):
             _plan_again(task, moved, tx.now)
         else:
             deadline = None if plan.hold_s is None else tx.now + plan.hold_s
@@ -80,6 +80,15 @@ def _begin(app: App, task: Task, plan: Plan) -> None:
         publish.save(app, tx, task, wake_at)
         if task.outcome:
             records.outcome(app, tx, task)
+
+
+def _unseen_by_the_card(app: App, tx: Transaction, task: Task, plan: Plan) -> Phrase | None:
+    """Another drill, a temporary scale or an incident that has begun since the plan was made."""
+    return (
+        _new_overlap(tx, task, plan)
+        or takeover.changed_holder(tx, task, plan)
+        or drill_incidents.opened_since_planning(app, tx, plan)
+    )
 
 
 def _new_overlap(tx: Transaction, task: Task, plan: Plan) -> Phrase | None:

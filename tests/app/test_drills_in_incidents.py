@@ -39,6 +39,13 @@ def test_the_card_names_an_incident_in_its_namespace_and_none_elsewhere_or_resol
     assert "INC-1" not in shop.say(BURN).text
 
 
+def test_an_incident_that_opens_after_the_card_was_drawn_makes_it_ask_again(shop, monitor):
+    card = shop.say(BURN)
+    monitor.send(monitor.about_payments())
+    again = shop.tap(card, "confirm", OTHER_ADMIN)
+    assert (again.state, "INC-1 has opened there" in again.text, ON_TARGET in again.text) == ("planned", True, True)
+
+
 def test_a_scheduled_run_is_announced_with_the_incident_next_door(shop, monitor):
     card = shop.say("every day 17:00 kill one checkout pod")
     shop.tap(card, "confirm", OTHER_ADMIN)
