@@ -5,6 +5,7 @@ from bot.execution.fault_container import STOP, Fault, container_name, end_by, h
 from bot.execution.run import Run, StepFailed, StillInForce
 from bot.model.phrase import say
 from bot.model.plan import Evict, RunFault
+from bot.model.workload import Pod
 from bot.store.agenda import LEASE_S
 
 CLOCK_SKEW_S = 5
@@ -13,6 +14,8 @@ SAMPLES_FOR_BASELINE = 3
 
 def evict(run: Run, step: Evict) -> None:
     live = run.read(step.target)
+    if live and not run.task.is_drill and Pod.of(live).ready:
+        return  # it has recovered since the card, so the rollout replaces it in its turn
     if live and not live.terminating:
         if run.obstacle:
             # Muster may not patch a pod, so it cannot shut out a try that timed out, or whose worker is frozen.

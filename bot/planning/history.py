@@ -12,6 +12,7 @@ from bot.planning.fleet import Target
 
 @dataclass(frozen=True)
 class Revision:
+    name: str
     number: int
     template: Json
     former_numbers: tuple[int, ...]
@@ -57,6 +58,7 @@ def _of_replica_set(replica_set: KubeObject) -> Revision:
     template["metadata"]["labels"].pop("pod-template-hash", None)
     former = replica_set.annotations.get("deployment.kubernetes.io/revision-history", "").split(",")
     return Revision(
+        name=replica_set.name,
         number=replica_set.revision,
         template=template,
         former_numbers=tuple(int(number) for number in former if number.isdigit()),
@@ -66,7 +68,7 @@ def _of_replica_set(replica_set: KubeObject) -> Revision:
 
 def _of_revision(revision: KubeObject) -> Revision:
     template = {key: value for key, value in dig(revision.body, "data", *TEMPLATE).items() if key != "$patch"}
-    return Revision(revision.revision, template, (), revision["metadata", "creationTimestamp"])
+    return Revision(revision.name, revision.revision, template, (), revision["metadata", "creationTimestamp"])
 
 
 def safe_way_back(target: Target) -> int | None:

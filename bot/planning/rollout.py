@@ -53,7 +53,7 @@ def plan_rollback(intent: Intent, target: Target) -> Plan:
     if was_rolled_away_from(wanted, current, revisions):
         warnings += (say("warn.rolled_away", revision=wanted.number),)
     managed = manager_warnings(workload)
-    evictions, about_evictions = _unblocking(target)
+    evictions, about_evictions = _unblocking(target, wanted)
     name = f"{workload.kind.lower()}/{workload.name}"
     return Plan(
         action="rollback",
@@ -87,12 +87,15 @@ def _rolling(target: Target) -> Workload:
     return workload
 
 
-def _unblocking(target: Target) -> tuple[list[Evict], list[Phrase]]:
+def _unblocking(target: Target, wanted: Revision | None = None) -> tuple[list[Evict], list[Phrase]]:
     """Evict the unready pods that a StatefulSet would wait for without end, or say that a person has to."""
     workload = target.workload
+    settled, latest = workload["status", "currentRevision"], workload["status", "updateRevision"]
+    # A pod that no unfinished rollout has reached still has the last template that is known to work.
+    spared = ({settled} - {latest}) | ({wanted.name} if wanted else set())
     evictions, warnings = [], []
     for pod in target.pods() if workload.waits_for_each_pod else ():
-        if pod.ready or pod.terminating or pod.labels.get(REVISION_LABEL) != workload["status", "updateRevision"]:
+        if pod.ready or pod.terminating or pod.labels.get(REVISION_LABEL) in spared:
             continue
         if _may_evict(target, pod):
             evictions.append(Evict(target=pod.ref))

@@ -132,6 +132,27 @@ def test_after_a_drill_a_release_can_drop_the_field_that_it_broke(real_bot, rele
     assert "command" not in release.container()
 
 
+def test_after_a_drill_a_release_can_change_the_selector_that_it_broke(real_bot, release):
+    bot = real_bot
+    release.install(cart(), SERVICE)
+    holding = bot.reaches(confirmed(bot, f"inject no endpoints into {NAME} for 5m"), "holding")
+    bot.reaches(bot.tap(holding, "recover"), "done")
+
+    release.upgrade(cart(), SERVICE | {"spec": SERVICE["spec"] | {"selector": {"app": "green"}}})
+
+    assert (release.live("Service")["spec"]["selector"], release.notes("Service")) == ({"app": "green"}, [])
+
+
+def test_a_release_during_a_hold_goes_through_and_its_size_stays(real_bot, release):
+    release.install(cart())
+    card = real_bot.run(f"scale {NAME} to 2 for 1h", until="holding")
+
+    release.upgrade(cart(replicas=3))
+
+    real_bot.reaches(real_bot.tap(card, "recover"), "done")
+    assert (release.live()["spec"]["replicas"], release.notes()) == (3, [])
+
+
 def test_a_release_after_a_rollback_drops_what_only_the_old_revision_had(real_bot, release):
     old = cart(readinessProbe={"httpGet": {"path": "/", "port": 8080}, "periodSeconds": 1})
     old["spec"]["template"]["spec"]["containers"][0]["env"].append({"name": "LEGACY", "value": "on"})

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.drills import shell
 from tests.support.manifests import image_of, revision_of, set_image
 from tests.support.sandbox import IMAGE, MISSING_IMAGE, NEXT_IMAGE, deployment
 from tests.support.service_account import confine
@@ -64,3 +65,35 @@ def test_where_it_may_not_be_evicted_the_card_gives_the_command(stuck_queue):
     bot.sandbox.delete("Pod", "queue-1")
 
     bot.reaches(card, "done")
+
+
+def test_a_pod_that_is_stuck_on_an_earlier_bad_release_is_evicted_too(stuck_queue):
+    bot, sandbox = stuck_queue, stuck_queue.sandbox
+    set_image(sandbox, "queue", NEXT_IMAGE, "StatefulSet")
+    sandbox.until(lambda: sandbox.get("StatefulSet", "queue")["status"]["observedGeneration"] == 3)
+    assert "evicts" not in bot.say("plan roll back queue to revision 2").text
+
+    card = bot.say("roll back queue to revision 1")
+
+    assert "Also evicts queue-1" in card.text
+    assert "2/2 ready" in bot.reaches(bot.tap(card, "confirm"), "done").text
+
+
+def test_a_pod_that_has_become_ready_since_the_card_is_not_evicted(real_bot):
+    bot, sandbox = real_bot, real_bot.sandbox
+    queue = deployment("queue", replicas=1) | {"kind": "StatefulSet"}
+    probe = {"exec": {"command": ["test", "-e", "/www/warm"]}, "periodSeconds": 1}
+    queue["spec"]["template"]["spec"]["containers"][0]["readinessProbe"] = probe
+    queue["spec"]["minReadySeconds"] = 600  # keeps the controller from replacing the pod itself
+    sandbox.create(queue, bot.staging)
+    sandbox.until(lambda: any(pod["status", "phase"] == "Running" for pod in sandbox.cluster.find("Pod", bot.staging)))
+    card = bot.say("restart queue")
+    assert "Also evicts queue-0" in card.text
+    uid = sandbox.get("Pod", "queue-0", bot.staging)["metadata"]["uid"]
+    shell(bot, "queue-0", "touch /www/warm")
+    sandbox.until(lambda: sandbox.get("StatefulSet", "queue", bot.staging)["status"].get("readyReplicas"))
+
+    bot.shows(bot.tap(card, "confirm"), "1/1 ready")
+
+    metadata = sandbox.get("Pod", "queue-0", bot.staging)["metadata"]
+    assert (metadata["uid"], metadata.get("deletionTimestamp")) == (uid, None)
