@@ -15,7 +15,7 @@ clusters: The clusters, each under the name by which people call it.
 clusters.*.env: The environment. The rules go by this.
 clusters.*.namespaces: Where workloads are discovered. Never kube-system, nor Muster's own.
 clusters.*.aliases: Other words for this cluster.
-clusters.*.kubeconfig: A kubeconfig file. With none, the cluster in which Muster runs.
+clusters.*.kubeconfig: A kubeconfig file, or several as in `KUBECONFIG`. With none, the cluster in which Muster runs.
 clusters.*.context: Required if the kubeconfig has more than one.
 clusters.*.prometheus_url: The Prometheus that is asked for the bounds that halt a drill.
 clusters.*.prometheus_token: A bearer token for Prometheus.
