@@ -10,7 +10,9 @@ from bot.model.base import Json
 from bot.model.kube import dig
 
 NODE = "practice-node"
+NODE_LABELS = {"kubernetes.io/hostname": NODE, "kubernetes.io/os": "linux"}
 START_S = 1
+START_ERROR = 128
 READY_S = 1
 # A failure shows as itself for this long, and only then as a back-off.
 BACK_OFF_SHOWN_S = 10
@@ -27,6 +29,8 @@ class Kubelet:
         for pod in self._namespace.all("Pod"):
             if is_terminating(pod) and self._namespace.reached(moment_of(pod["metadata"]["deletionTimestamp"])):
                 self._namespace.remove(pod)
+            elif not pod["spec"].get("nodeSelector", {}).items() <= NODE_LABELS.items():
+                self._leave_pending(pod)
             else:
                 self._namespace.update(pod, spec={"nodeName": NODE} | pod["spec"], status=self._pod_status(pod))
 
@@ -53,9 +57,17 @@ class Kubelet:
             fault.stopped = min(fault.stopped, self._namespace.now)
         return 0
 
+    def _leave_pending(self, pod: Json) -> None:
+        why = "0/1 nodes are available: 1 node(s) didn't match Pod's node affinity/selector."
+        if not pod["status"].get("conditions"):
+            self._namespace.record(pod, "Warning", "FailedScheduling", why)
+        unscheduled = self._namespace.condition(pod, "PodScheduled", False, "Unschedulable", why)
+        self._namespace.update(pod, status={"phase": "Pending", "conditions": [unscheduled]})
+
     def _pod_status(self, pod: Json) -> Json:
-        statuses = [self._status(pod, container) for container in pod["spec"]["containers"]]
+        # Faults first, since one may end the container that it targets.
         ephemeral = [self._status(pod, container) for container in pod["spec"].get("ephemeralContainers", ())]
+        statuses = [self._status(pod, container) for container in pod["spec"]["containers"]]
         ready = all(status["ready"] for status in statuses)
         pending = any("waiting" in status["state"] and not status["lastState"] for status in statuses)
         readiness = [
@@ -88,7 +100,26 @@ class Kubelet:
             return {"state": self._ephemeral_state(pod, container, start)}
         if (code := programs.exit_code(programs.command_line(container))) is not None:
             return _crash_loop(code, start, self._namespace.now)
-        return {"state": _running(start), "ready": self._namespace.reached(start + READY_S)}
+        if programs.cannot_start(container):
+            return _start_failure(container, start, self._namespace.now)
+        return self._serving(start, self._kills(pod, container))
+
+    def _kills(self, pod: Json, container: Json) -> list[int]:
+        """When faults have ended its main process."""
+        aimed = (
+            self._faults.get(_key(pod, other))
+            for other in pod["spec"].get("ephemeralContainers", ())
+            if other.get("targetContainerName") == container["name"]
+        )
+        return [at for fault in aimed if fault and (at := fault.kills_at) and self._namespace.reached(at)]
+
+    def _serving(self, first: int, kills: list[int]) -> Json:
+        starts = [first, *(at + START_S for at in kills)]
+        last_state = _terminated(0, starts[-2], kills[-1]) if kills else {}
+        if not self._namespace.reached(starts[-1]):
+            return {"state": last_state, "restartCount": len(kills) - 1}
+        ready = self._namespace.reached(starts[-1] + READY_S)
+        return {"state": _running(starts[-1]), "ready": ready, "lastState": last_state, "restartCount": len(kills)}
 
     def _ephemeral_state(self, pod: Json, container: Json, start: int) -> Json:
         key = _key(pod, container)
@@ -124,6 +155,8 @@ def _container(pod: Json, name: str) -> tuple[Json, Json]:
     name = name or dig(pod, "spec", "containers", 0, "name")
     for container in (*pod["spec"]["containers"], *pod["spec"].get("ephemeralContainers", ())):
         if container["name"] == name:
+            if name not in _statuses(pod):
+                raise bad_request(f"pod {name_of(pod)} does not have a host assigned")
             return container, _statuses(pod)[name]
     raise bad_request(f"container {name} is not valid for pod {name_of(pod)}")
 
@@ -142,6 +175,14 @@ def _pull_failure(container: Json, backing_off: bool) -> Json:
     if backing_off:
         return {"waiting": {"reason": "ImagePullBackOff", "message": f'Back-off pulling image "{image}"'}}
     return {"waiting": {"reason": "ErrImagePull", "message": f'Failed to pull image "{image}": not found'}}
+
+
+def _start_failure(container: Json, start: int, now: float) -> Json:
+    restarts, latest = programs.latest_crash(start, now)
+    reason = "CrashLoopBackOff" if now >= latest + BACK_OFF_SHOWN_S else "RunContainerError"
+    waiting = {"reason": reason, "message": f'exec: "{container["command"][0]}": no such file or directory'}
+    last_state = _terminated(START_ERROR, latest, latest)
+    return {"state": {"waiting": waiting}, "lastState": last_state, "restartCount": restarts}
 
 
 def _crash_loop(code: int, start: int, now: float) -> Json:

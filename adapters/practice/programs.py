@@ -35,6 +35,11 @@ def exit_code(command: Sequence[str]) -> int | None:
     return int(found[1]) if found else None
 
 
+def cannot_start(container: Json) -> bool:
+    """Every program is in the image, except one that a drill has named after its tag."""
+    return any(program.startswith("/muster-") for program in container.get("command", ())[:1])
+
+
 def latest_crash(first: int, now: float) -> tuple[int, int]:
     """How often a container that always exits has been restarted, and when it last ran."""
     moment = first
@@ -50,7 +55,7 @@ def output(container: Json, started: int, now: float, after: float) -> list[str]
     """The value of `PRINTS` if there is one, and otherwise the log of a web service."""
     if (prints := environment(container).get("PRINTS")) is not None:
         return prints.split("\n") if started >= after else []
-    if exit_code(command_line(container)) is not None:
+    if cannot_start(container) or exit_code(command_line(container)) is not None:
         return []
     requests = range(started + REQUEST_GAP_S, int(now) + 1, REQUEST_GAP_S)
     lines = [f"{stamp(started)} INFO {container['name']} is listening on :8080"] if started >= after else []

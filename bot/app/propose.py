@@ -1,6 +1,6 @@
 """Turns a task's intent into its next card: a plan to confirm, a question, or a refusal."""
 
-from bot.app import asking, drill_incidents, emergency, incidents
+from bot.app import asking, drill_incidents, emergency, incidents, skills
 from bot.app.context import App
 from bot.execution.steps import dry_run
 from bot.model.base import Language
@@ -127,6 +127,8 @@ def _drill(app: App, task: Task, person: Person, subject: Subject, active: list[
     skill = app.skills.get(task.intent.fault or "")
     if skill is None or (skill.target == "node") != bool(task.intent.node):
         raise asking.which_fault(app, task.intent)
+    if skill.name in app.unsimulated:
+        raise Refusal(skills.not_simulated(skill.name))
     names = (subject.main.name, *subject.neighbours)
     context = DrillContext(
         image=app.site.faults.image,

@@ -59,6 +59,12 @@ def _by_action(app: App, request: Request, intent: Intent) -> Response:
         intent = request.intent = known  # its task is checked first, and then a missing duration is asked for
     if intent.everything:
         return lambda tx: emergency.stop_everything(app, tx, person, request.received.id)
+    if intent.action in ("inject", "clarify") and (
+        fault := skills.unsimulated_fault(app, intent, request.sentence.words)
+    ):
+        task = _new_task(app, request, understood(intent) or Intent(action="inject", fault=fault))
+        task.finish("refused", skills.not_simulated(fault), app.now())
+        return task
     match intent.action:
         case "resume":
             return lambda tx: emergency.resume(app, tx, person, message, request.received.id)

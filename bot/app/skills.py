@@ -14,6 +14,8 @@ from bot.model.intent import Intent
 from bot.model.message import Conversation
 from bot.model.phrase import Phrase, say
 from bot.model.staff import Person
+from bot.nlu.amending import understood
+from bot.nlu.spans import Words
 from bot.skills.document import Document
 from bot.skills.library import Problem
 from bot.store.database import Transaction
@@ -38,9 +40,18 @@ def require_enabled(tx: Transaction, intent: Intent) -> None:
         raise Refusal(say("refuse.skill_disabled", name=intent.fault))
 
 
-def require_simulated(app: App, intent: Intent) -> None:
-    if intent.fault in app.unsimulated:
-        raise Refusal(say("refuse.requirement", why=say("skill.unsimulated", name=intent.fault)))
+def unsimulated_fault(app: App, intent: Intent, words: Words) -> str | None:
+    """The fault that is asked for, if the demo cannot run it. The demo has no nodes, so a node's name stays unread."""
+    if (known := understood(intent)) and known.fault in app.unsimulated:
+        return known.fault
+    if intent.action != "clarify" or not any((span.kind, span.value) == ("label", "node") for span in words.spans):
+        return None
+    named = (name for span in words.spans if span.can_be("fault") for name in sorted(span.taken_as("fault").value))
+    return next((name for name in named if name in app.unsimulated), None)
+
+
+def not_simulated(fault: str) -> Phrase:
+    return say("refuse.requirement", why=say("skill.unsimulated", name=fault))
 
 
 def keep_current(app: App, *, at_once: bool = False) -> None:

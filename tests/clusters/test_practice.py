@@ -70,6 +70,7 @@ def test_the_demo_starts_settled_but_for_one_crashing_workload(demo):
         "prod-east/payment-gateway": "6/6",
         "staging/accounting": "3/3",
         "staging/cart": "2/2",
+        "staging/thumbnails": "2/2",
     }
     assert not any(connect(demo, "staging").find(kind, "shop") for kind in KINDS)
 

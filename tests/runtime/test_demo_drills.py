@@ -50,8 +50,28 @@ def test_any_other_fault_is_refused_before_the_card_and_listed_as_such(demo):
     assert f"Not simulated in the demo: {', '.join(sorted(NEED_A_REAL_CLUSTER))}\n" in demo.say("skills").text
 
 
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("inject 50% cpu into node practice-node", "node-cpu"),
+        ("给节点 node1 注入 10% 内存压力", "node-memory"),
+        ("inject pvc-pending", "pvc-pending"),
+        ("inject service-no-endpoints into cart every Monday at 10:00", "service-no-endpoints"),
+    ],
+)
+def test_that_is_said_before_any_question(demo, text, name):
+    card = demo.say(text)
+    assert (card.state, f" {name}" in card.text) == ("refused", True), card.text
+
+
+def test_nor_does_feedback_lead_to_such_a_fault(demo):
+    card = demo.tap(demo.say("inject pod-dns into accounting"), "reject", feedback="service-no-endpoints instead")
+    assert (card.state, "does not simulate service-no-endpoints" in card.text) == ("refused", True), card.text
+
+
 def test_only_a_rollback_resolves_the_incident_and_no_drill_does(demo):
     monitoring = DemoAlert(demo.app)
+    demo.drain()
 
     def is_open():
         monitoring.evaluate()
