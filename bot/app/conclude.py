@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from bot.app import (
     answer,
@@ -21,12 +21,13 @@ from bot.app.route import NotUnderstood, Response
 from bot.model.base import Json, Language
 from bot.model.card import Card
 from bot.model.errors import Refusal
-from bot.model.intent import WORKLOAD_QUESTIONS
+from bot.model.intent import WORKLOAD_QUESTIONS, Question
 from bot.model.message import API, Message, Outcome
 from bot.model.phrase import Phrase
 from bot.model.staff import Person
 from bot.model.task import Task
 from bot.nlu.context import changes_the_subject
+from bot.nlu.spans import REMEDIES
 from bot.store.database import Transaction
 
 
@@ -60,6 +61,8 @@ def conclude(app: App, tx: Transaction, handled: Handled) -> None:
     tx.audit.record("request", sender, task.id if task else "", **_audit_details(app, handled))
     if handled.person:
         _remember(tx, handled, handled.person)
+    if handled.person and _asks_for_a_change(handled):
+        last_request.note_change(app, tx, handled.person, message.conversation, task)
     conclusion = _settle(app, tx, handled)
     if conclusion.reply is not None:
         _reply(app, tx, handled, conclusion.reply)
@@ -93,6 +96,16 @@ def _remember(tx: Transaction, handled: Handled, person: Person) -> None:
         remember(intent=request.intent)
     elif request is None or changes_the_subject(request.sentence.words):
         remember()
+
+
+def _asks_for_a_change(handled: Handled) -> bool:
+    """A message that was refused before it was read may have."""
+    request, response = handled.request, handled.response
+    if isinstance(response, Task):
+        return response.intent.action not in get_args(Question)
+    if isinstance(response, Phrase | NotUnderstood | None):
+        return request is None or request.sentence.words.has(*REMEDIES, "roll", "inject", "fault")
+    return False
 
 
 def _settle(app: App, tx: Transaction, handled: Handled) -> Conclusion:

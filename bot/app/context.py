@@ -98,9 +98,9 @@ class App:
         return [plan.place] if plan else [at for at in self.site.places if stated.items() <= at.model_dump().items()]
 
     def may_see(self, person: Person, task: Task) -> bool:
-        if task.plan is None:
+        if (plan := task.last_plan) is None:
             return any(author.id == person.id for author in task.authors)
-        return all(self.guard.allows(person, "status", place, name) for place, name in task.plan.subjects)
+        return all(self.guard.allows(person, "status", place, name) for place, name in plan.subjects)
 
     def voice(self, language: Language, as_of: float | None = None) -> Voice:
         return Voice(language, self.site.timezone, self.now() if as_of is None else as_of)

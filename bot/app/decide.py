@@ -14,7 +14,7 @@ from bot.model.intent import Intent
 from bot.model.message import MAX_TEXT_LENGTH, Message, Tap
 from bot.model.phrase import Phrase, say
 from bot.model.staff import Person
-from bot.model.task import Pointer, Task, task_number
+from bot.model.task import WAITING, Pointer, Task, task_number
 from bot.store.database import Transaction
 
 
@@ -76,6 +76,8 @@ def settle(app: App, tx: Transaction, decision: Decision) -> Task:
     tx.audit.record("tap", decision.person.id, f"E{pointer.number}", **attempt, state=task.state)
     if isinstance(decision.arrival, Tap):
         last_request.turn_to(tx, decision.person, task)
+    if task.state in WAITING:
+        last_request.note_change(app, tx, decision.person, task.conversation, task)
     return task
 
 

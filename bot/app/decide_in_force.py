@@ -34,7 +34,7 @@ def extend(case: Case) -> Task:
     if case.decision.extension_s is None and isinstance(case.decision.arrival, Message):
         raise Refusal(say("ask.extension", task=task.id, example=say("typed.extend", task=task.id)))
     by = task.plan.hold_s if case.decision.extension_s is None else case.decision.extension_s
-    _admit_prolonging(case, round(progress.deadline + by - progress.started_at))
+    _prolong(case, round(progress.deadline + by - progress.started_at))
     progress.deadline += by
     task.note = say("note.extended", who=case.actor.label, by=by)
     task.revision += 1  # so that a double tap extends once
@@ -43,7 +43,7 @@ def extend(case: Case) -> Task:
 
 def keep(case: Case) -> Task:
     progress = _prolongable(case)
-    _admit_prolonging(case, None)
+    _prolong(case, None)
     progress.keep, progress.ended_by, case.task.note = True, case.actor, None
     case.task.begin_undo(case.tx.now)
     return case.save()
@@ -63,6 +63,11 @@ def _prolongable(case: Case) -> Progress:
     return task.progress
 
 
-def _admit_prolonging(case: Case, hold_s: int | None) -> None:
-    if case.app.guard.admit_prolonging(case.task, case.decision.person, hold_s, case.decision.text, case.tx.now):
+def _prolong(case: Case, hold_s: int | None) -> None:
+    """Ask the guard for a new lifetime, and put it in the headline. `plan.hold_s` stays, as what Extend adds."""
+    task = case.task
+    breaks_freeze = case.app.guard.admit_prolonging(task, case.decision.person, hold_s, case.decision.text, case.tx.now)
+    if task.plan and task.plan.resize:
+        task.plan = task.plan.model_copy(update={"headline": task.plan.resize.headline(hold_s)})
+    if breaks_freeze:
         case.announce_glass(case.decision.text)

@@ -95,15 +95,15 @@ def reject(case: Case) -> Task:
         case.require_state(*WAITING)
     if not (task.ask and task.ask.rejected_by == case.actor):
         case.app.guard.require_to_amend(task, case.decision.person)
+    ask, left = task.ask, () if _is_cancel(case) else choices_meant(case.app, task, feedback)
+    if task.intent.read_by and not left:
+        case.tx.candidates.mark_corrected(task.number)
     if _is_cancel(case):
         who = case.actor.label
         why = say("outcome.rejected_because", who=who, feedback=feedback)
         task.finish("rejected", why if feedback else say("outcome.rejected", who=who), case.tx.now)
         return case.save()
     could_not_type = isinstance(case.decision.arrival, Tap) and not case.app.abilities(task.conversation).takes_text
-    ask, left = task.ask, choices_meant(case.app, task, feedback)
-    if task.intent.read_by and not left:
-        case.tx.candidates.mark_corrected(task.number)
     if len(left) == 1:
         task.intent = left[0].intent
         task.void(None, case.amendment())

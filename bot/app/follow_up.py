@@ -2,7 +2,7 @@
 
 import re
 
-from bot.app import feedback
+from bot.app import feedback, last_request
 from bot.app.context import App
 from bot.app.decide_waiting import choices_meant
 from bot.app.decision import Decision
@@ -17,12 +17,17 @@ from bot.nlu.replies import declines
 _LEADING_TASK = re.compile(r"\s*[eE](\d{1,9})(?:\.\d+)?[\s,:，：]+(?=\S)")
 
 
+def names_a_task(text: str) -> bool:
+    return _LEADING_TASK.match(text) is not None
+
+
 def as_follow_up(app: App, message: Message, person: Person) -> Decision | None:
     """Only for a message that means nothing by itself. It is about the task that it names, or the one that it fits."""
     named = _LEADING_TASK.match(message.text)
     text = message.text[named.end() :] if named else message.text
     with app.store.read() as tx:
         waiting = [task for task in tx.tasks.in_states(WAITING) if not (task.amendment or task.schedule)]
+        moved_on = not named and last_request.has_moved_on(tx, person, message.conversation)
     if named:
         meant = [task for task in waiting if task.number == int(named[1])]
     else:
@@ -33,9 +38,8 @@ def as_follow_up(app: App, message: Message, person: Person) -> Decision | None:
     fitting = [task for task in meant if task.ask and task.ask.rejected_by]
     fitting = fitting or [task for task in meant if choices_meant(app, task, text)]
     fitting = fitting or [task for task in meant if task.ask and (named or feedback.is_a_value(app, task.ask, text))]
-    fitting = fitting or [
-        task for task in meant if adjusts(task.intent, app.reader.read(text, task.intent, patient=False))
-    ]
+    if not (fitting or moved_on):
+        fitting = [task for task in meant if adjusts(task.intent, app.reader.read(text, task.intent, patient=False))]
     fitting = [task for task in fitting if task.ask] or fitting
     # An answer is to the question that was asked last. Feedback could be about any plan.
     if len(fitting) > 1 and not (fitting[0] is meant[0] and fitting[0].ask):

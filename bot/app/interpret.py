@@ -7,7 +7,7 @@ from bot.app import last_request
 from bot.app.consult import consult
 from bot.app.context import App
 from bot.app.decision import Decision
-from bot.app.follow_up import as_follow_up
+from bot.app.follow_up import as_follow_up, names_a_task
 from bot.model.base import Language
 from bot.model.intent import Intent
 from bot.model.message import Message
@@ -16,7 +16,9 @@ from bot.nlu.context import in_context
 from bot.nlu.llm.chain import Inquiry
 from bot.nlu.llm.grounding import needs_a_model
 from bot.nlu.moods import ASKING
+from bot.nlu.replies import declines
 from bot.nlu.sentence import Sentence
+from bot.nlu.spans import PADDING
 from bot.store.agenda import Lease
 from bot.store.inbox import Received
 
@@ -55,13 +57,30 @@ def interpret(app: App, request: Request, lease: Lease) -> None:
             request.inquiry = consult(app, lease, request.received, message.conversation, request.person, sentence)
             request.intent = (request.inquiry and request.inquiry.intent) or alone
         return
+    incomplete = unsettled or alone.action == "diagnose"
+    previous = (
+        last_request.recall(app, request.person, message.conversation, request.received.id) if incomplete else None
+    )
+    amend = partial(app.reader.read, message.text, patient=False)
+    completed = in_context(alone, sentence, previous, amend) if previous else None
+    if previous and (extension := _as_extension(previous, completed, request)):
+        request.intent = extension
+        return
     if request.may_answer:
         request.follow_up = as_follow_up(app, message, request.person)
-    if request.follow_up or not (unsettled or alone.action == "diagnose"):
+    if request.follow_up or not incomplete:
         return
-    previous = last_request.recall(app, request.person, message.conversation, request.received.id)
-    amend = partial(app.reader.read, message.text, patient=False)
-    if previous and (completed := in_context(alone, sentence, previous, amend)):
+    if completed:
         request.intent, request.recalled = completed, True
     elif app.models and needs_a_model(sentence, alone):
         raise NeedsAModel
+
+
+def _as_extension(previous: Intent, completed: Intent | None, request: Request) -> Intent | None:
+    """The answer to "extend by how long?", which is for no open card. After a bare number or a typo, ask again."""
+    if previous.action != "extend" or previous.duration_s is not None or names_a_task(request.message.text):
+        return None
+    if completed and completed.action == "extend" and completed.duration_s:
+        return completed
+    said = request.sentence.words.kinds - PADDING
+    return previous if said and said <= {"number", "unknown"} and not declines(request.message.text) else None

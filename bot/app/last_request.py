@@ -5,7 +5,7 @@ from bot.model.base import Frozen
 from bot.model.intent import Intent
 from bot.model.message import Conversation
 from bot.model.staff import Person
-from bot.model.task import Task
+from bot.model.task import WAITING, Task
 from bot.store.database import Transaction
 
 KEPT_FOR_S = 600
@@ -20,6 +20,10 @@ class _Kept(Frozen):
 
 def _key(person: Person, where: Conversation) -> str:
     return f"last request:{person.id}:{where.model_dump_json()}"
+
+
+def _change_key(person: Person, where: Conversation) -> str:
+    return f"last change:{person.id}:{where.model_dump_json()}"
 
 
 def _kept(tx: Transaction, person: Person, where: Conversation) -> _Kept | None:
@@ -47,6 +51,19 @@ def turn_to(tx: Transaction, person: Person, task: Task) -> None:
     kept = _kept(tx, person, task.conversation)
     tapped = _Kept(message=kept.message if kept else 0, task=task.number)
     tx.memos.put(_key(person, task.conversation), tapped.model_dump_json(), KEPT_FOR_S)
+
+
+def note_change(app: App, tx: Transaction, person: Person, where: Conversation, task: Task | None) -> None:
+    """Note the change that they last asked for or amended. Without a task, it was refused before it became one."""
+    tx.memos.put(_change_key(person, where), str(task.number if task else 0), app.guard.limits.card_lifetime)
+
+
+def has_moved_on(tx: Transaction, person: Person, where: Conversation) -> bool:
+    """Whether their last change was refused or has run, so that "make it 3" is not about any card that still waits."""
+    if (number := tx.memos.get(_change_key(person, where))) is None:
+        return False
+    task = tx.tasks.get(int(number))
+    return task is None or task.state not in (*WAITING, "rejected", "expired")
 
 
 def recall(app: App, person: Person, where: Conversation, message_id: int) -> Intent | None:

@@ -2,11 +2,12 @@
 
 import logging
 from collections.abc import Callable
+from functools import partial
 
 from bot.app import tracing
 from bot.app.context import App
 from bot.cards.fitting import fitted
-from bot.cards.task_card import notice_card, task_card
+from bot.cards.task_card import notice_card, task_card, updated_notice
 from bot.model.base import Language
 from bot.model.card import Card, CardWithAside, Line, Tone
 from bot.model.chat import Posted
@@ -43,9 +44,26 @@ def save(app: App, tx: Transaction, task: Task, wake_at: float | None) -> None:
     _put(app, tx, Posted(key=task.mark, conversation=task.conversation, card=card), task.language, task.pointer())
     if task.conversation.platform == API and task.state == "planned" and task.verdict.approvers:
         _call_approvers(app, tx, task)
+    if (
+        before
+        and before.progress
+        and task.is_temporary
+        and (before.state, before.revision) != (task.state, task.revision)
+    ):
+        _update_notices(app, tx, task)
 
 
-def _drawn(draw: Callable[[], Card]) -> Card | None:
+def _update_notices(app: App, tx: Transaction, task: Task) -> None:
+    """Take dead buttons off the task's notices. Where a message cannot be edited, that would only post another."""
+    voice = app.voice(task.language)
+    for posted in tx.outbox.starting_with(f"{task.mark}:"):
+        is_reminder = posted.key.startswith(f"{task.mark}:reminder:")
+        update = partial(updated_notice, posted.card, task, voice, is_reminder=is_reminder)
+        if app.abilities(posted.conversation).edits and (card := _drawn(update)):
+            _queue(tx, posted.model_copy(update={"card": card}), replace=True)
+
+
+def _drawn(draw: Callable[[], Card | None]) -> Card | None:
     """None if drawing fails. The task is saved all the same, since its undo may depend on that."""
     try:
         return draw()
@@ -156,7 +174,11 @@ def _put(
     card = fitted(posted.card, app.abilities(posted.conversation), of, voice)
     if app.simulated:
         card = card.model_copy(update={"lines": (*card.lines, Line(text=voice(say("simulated")), style="muted"))})
-    if card_id := tx.outbox.put(posted.model_copy(update={"card": card}), replace=of is not None):
+    _queue(tx, posted.model_copy(update={"card": card}), replace=of is not None)
+
+
+def _queue(tx: Transaction, posted: Posted, *, replace: bool) -> None:
+    if card_id := tx.outbox.put(posted, replace=replace):
         # A state that passes at once need never be sent.
-        due_at = tx.now + (PASSING_FOR_S if card.passing else 0)
+        due_at = tx.now + (PASSING_FOR_S if posted.card.passing else 0)
         tx.agenda.schedule("card", card_id, due_at, lane=card_lane(posted.conversation.platform))

@@ -11,8 +11,9 @@ from bot.model.message import MAX_TEXT_LENGTH, Message, Tap
 from bot.model.ports import Clock
 from bot.model.redaction import one_line, redact
 from bot.model.staff import Person
+from bot.model.task import ACTIVE, WAITING
 from bot.store.agenda import URGENT
-from bot.store.database import Store
+from bot.store.database import Store, Transaction
 
 _WORD_CHARACTERS = string.ascii_letters + string.digits + string.punctuation
 
@@ -58,7 +59,18 @@ class Reception:
                 *tx.inbox.latest(platform, limit),
                 *tx.outbox.latest(platform, limit),
             ]
-        return [entry for _, entry in sorted(entries, key=lambda timed: timed[0])[-limit:]]
+            latest = sorted(entries, key=lambda timed: timed[0])[-limit:]
+            earlier = _still_wanted(tx, platform, latest[0][0], limit) if len(latest) == limit else []
+        shown = {entry.key for _, entry in latest if isinstance(entry, Posted)}
+        return [*(card for card in earlier if card.key not in shown), *(entry for _, entry in latest)]
+
+
+def _still_wanted(tx: Transaction, platform: str, since: float, limit: int) -> list[Posted]:
+    """The cards of unfinished tasks and open incidents, and those that have changed since then, oldest first."""
+    live = [task.mark for task in tx.tasks.in_states((*WAITING, *ACTIVE))]
+    live += [incident.mark for incident in tx.incidents.open()]
+    cards = [*tx.outbox.with_keys(platform, live), *tx.outbox.changed_since(platform, since, limit)]
+    return list({card.key: card for _, card in sorted(cards, key=lambda timed: timed[0])}.values())
 
 
 class _StoredMemos:

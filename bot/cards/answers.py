@@ -60,11 +60,8 @@ def logs_card(title: str, notes: Sequence[Phrase], logged: Sequence[str], voice:
 def tasks_card(tasks: Sequence[Task], voice: Voice, lead: Phrase | None = None, *, endable: bool = False) -> Card:
     lines = [Line(text=voice(lead), style="lead")] if lead else []
     for task in tasks[:MOST_ROWS]:
-        what = (
-            say("tasks.plan", where=title_of(task.plan.place, task.plan.workload.name), what=task.plan.headline)
-            if task.plan
-            else None
-        )
+        plan = task.last_plan
+        what = plan and say("tasks.plan", where=title_of(plan.place, plan.workload.name), what=plan.headline)
         row = say(
             "tasks.row",
             task=task.reference,

@@ -72,6 +72,24 @@ def notice_card(task: Task, what: Phrase, tone: Tone, voice: Voice) -> Card:
     )
 
 
+def updated_notice(notice: Card, task: Task, voice: Voice, *, is_reminder: bool) -> Card | None:
+    """The notice without the buttons that no longer work, or None if all do. A reminder also loses its old time."""
+    offered = {button.action: button.value for button in _buttons(task, voice)}
+    # Ending is not bound to a revision.
+    live = tuple(
+        button
+        for button in notice.buttons
+        if offered.get(button.action) == button.value or (button.action == "recover" and "recover" in offered)
+    )
+    if live == notice.buttons:
+        return None
+    current = {"reference": task.reference, "state": task.state, "held": final_held(task), "buttons": live}
+    if is_reminder:
+        line = Line(text=voice(say("reminder.over", task=task.id)), style="muted")
+        return notice.model_copy(update=current | {"tone": "neutral", "lines": (line,), "buttons": ()})
+    return notice.model_copy(update=current)
+
+
 def kubectl_of(task: Task) -> str:
     return "\n".join(task.plan.kubectl) if task.plan else ""
 
@@ -85,10 +103,11 @@ def _is_what_if(task: Task) -> bool:
 
 
 def _title(task: Task) -> str:
-    if task.plan and task.plan.on_node:
-        return f"{task.plan.place.env.upper()} · {task.plan.place.cluster} · {task.plan.workload.name}"
-    if task.plan:
-        return title_of(task.plan.place, task.plan.workload.name)
+    plan = task.last_plan
+    if plan and plan.on_node:
+        return f"{plan.place.env.upper()} · {plan.place.cluster} · {plan.workload.name}"
+    if plan:
+        return title_of(plan.place, plan.workload.name)
     intent = task.intent
     return (
         " · ".join(filter(None, (intent.env and intent.env.upper(), intent.cluster, intent.service or intent.node)))
@@ -111,6 +130,7 @@ def _tone(task: Task) -> Tone:
 def _lines(task: Task, voice: Voice) -> Iterator[Styled]:
     waiting = task.state in WAITING
     yield _headline(task), "lead"
+    yield from _turned_down(task)
     yield (task.note if waiting or task.state in ACTIVE else None), "warning"
     if task.state == "planned" or _is_what_if(task):
         yield from _timetable(task, voice)
@@ -134,6 +154,14 @@ def _headline(task: Task) -> Phrase | None:
     if task.announcement:  # a run that could not be planned yet still says what it would do
         return command_of(task.intent)
     return task.ask.prompt if task.ask else None
+
+
+def _turned_down(task: Task) -> Iterator[Styled]:
+    """The plan that a question or a revision is about, and what was said against it."""
+    if task.former_plan and not task.announcement:
+        yield say("former_plan", plan=task.former_plan.headline), "plain"
+    if objection := task.objection:
+        yield say("objection", who=objection.by.label, feedback=objection.text), "plain"
 
 
 def _reader(task: Task) -> Styled:
@@ -208,8 +236,9 @@ def _people(task: Task) -> Phrase:
         line = say("people.amended", line=line, who=", ".join(others))
     if task.confirmation:
         line = say("people.confirmed", line=line, who=task.confirmation.by.label)
-    if task.progress and task.progress.ended_by:
-        line = say("people.ended", line=line, who=task.progress.ended_by.label)
+    if task.progress and (last := task.progress.ended_by):
+        ended = say("people.ended", line=line, who=last.label)
+        line = say("people.kept", line=line, who=last.label) if task.progress.keep else ended
     return (
         say("people.expires", line=line, at=task.expires_at)
         if task.state in WAITING and not task.announcement

@@ -142,7 +142,7 @@ class Host(Protocol):
     def people(self) -> Sequence[Person]: ...
 
     def history(self, platform: str, limit: int) -> Sequence[Message | Posted]:
-        """The latest messages and cards on a platform, oldest first."""
+        """The latest messages and cards on a platform, and any older card that is live or has changed, oldest first."""
 
 
 class Link(Protocol):

@@ -10,7 +10,7 @@ from bot.model.base import Frozen, Json
 from bot.model.checks import Check, Fact, Watch
 from bot.model.intent import Change
 from bot.model.kube import FieldPath, ObjectRef
-from bot.model.phrase import Phrase
+from bot.model.phrase import Phrase, say
 from bot.model.site import Place
 
 UNDO_ANNOTATION_PREFIX = "muster/undo-"
@@ -91,6 +91,11 @@ class Resize(Frozen):
     """The size from before any temporary change that this one replaces."""
     recent: int = 0
     """For a scale-down, the largest size that Muster has changed it from within the last hour."""
+
+    def headline(self, hold_s: int | None) -> Phrase:
+        if hold_s is None:
+            return say("scale.permanent", before=self.before, after=self.after)
+        return say("scale.temporary", before=self.before, after=self.after, hold=hold_s)
 
 
 class Radius(Frozen):

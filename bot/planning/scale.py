@@ -103,7 +103,7 @@ def plan_scale(intent: Intent, target: Target, earlier: Task | None) -> Plan:
         resize=resize,
         takes_over=taken_over.number if taken_over else None,
         managed=bool(managed),
-        headline=_headline(resize, intent.duration_s),
+        headline=resize.headline(intent.duration_s),
         undo=_undo(resize, sized.baseline(REPLICAS), temporary, returns_to_size if temporary else direct),
         details=(*_bound_lines(steps), *([say("detail.takes_over", task=taken_over.id)] if taken_over else ())),
         context=tuple(context),
@@ -131,12 +131,6 @@ def _check(steps: list[SetFields], resize: Resize) -> Converged:
     if resize.after >= resize.before:
         return Converged(facts=facts, at_least=resize.after)
     return Converged(facts=facts, at_most=resize.after)
-
-
-def _headline(resize: Resize, hold_s: int | None) -> Phrase:
-    if hold_s is None:
-        return say("scale.permanent", before=resize.before, after=resize.after)
-    return say("scale.temporary", before=resize.before, after=resize.after, hold=hold_s)
 
 
 def _undo(resize: Resize, baseline: int, temporary: bool, direct: bool) -> Phrase:

@@ -1,9 +1,10 @@
 """The latest state of each card, and how much of it the platform has seen."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, func, insert, select, update
 
 from bot.model.card import Card
 from bot.model.chat import Posted
@@ -121,7 +122,24 @@ class Outbox:
         return Shown(row.id, posted.card, row.sent_at) if row and (posted := self._posted(row)) else None
 
     def latest(self, platform: str, limit: int) -> list[tuple[float, Posted]]:
-        query = select(outbox).where(outbox.c.platform == platform).order_by(outbox.c.id.desc()).limit(limit)
+        return self._newest(outbox.c.platform == platform, limit=limit)
+
+    def with_keys(self, platform: str, keys: Collection[str]) -> list[tuple[float, Posted]]:
+        return self._newest(outbox.c.platform == platform, outbox.c.key.in_(keys))
+
+    def changed_since(self, platform: str, moment: float, limit: int) -> list[tuple[float, Posted]]:
+        """The cards that have been edited since then, or are about to be."""
+        changed = (outbox.c.sent_at >= moment) | (outbox.c.version > outbox.c.sent_version)
+        return self._newest(outbox.c.platform == platform, outbox.c.version > 1, changed, limit=limit)
+
+    def starting_with(self, prefix: str) -> list[Posted]:
+        # Apart from the bodies, so that only the index of the keys is searched.
+        ids = select(outbox.c.id).where(outbox.c.key.startswith(prefix, autoescape=True))
+        return [posted for _, posted in self._newest(outbox.c.id.in_(ids))]
+
+    def _newest(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[tuple[float, Posted]]:
+        """Each with the time it was first stored, oldest first."""
+        query = select(outbox).where(*conditions).order_by(outbox.c.id.desc()).limit(limit)
         rows = self._connection.execute(query).all()
         return [(row.created_at, posted) for row in reversed(rows) if (posted := self._posted(row))]
 

@@ -159,6 +159,21 @@ def test_an_extension_without_a_duration_asks_for_one(bot, order, answer):
     assert (seen_by(bot, "E1001").ends_at, bot.now_showing(card).state) == (deadline + 1800, "holding")
 
 
+@pytest.mark.parametrize("slip", [None, "30", "三十", "30 mni", "an huor"])
+def test_the_length_of_an_extension_amends_no_other_card_and_survives_a_slip(bot, slip):
+    bot.run("scale checkout to 3 for 10m", until="holding")
+    deadline = seen_by(bot, "E1001").ends_at
+    other = bot.say("scale payment-worker to 5 for 1h")
+    bot.say("extend E1", thread=other.thread)
+    if slip:
+        again = bot.say(slip, thread=other.thread).text
+        assert "by how long?" in again or "要延长多久" in again
+    assert reply(bot, other, "30m").text == other.text
+    assert seen_by(bot, "E1001").ends_at == deadline + 1800
+    bot.say("extend E1", thread=other.thread)
+    assert "for 2 h" in reply(bot, other, "E2 2h").text
+
+
 VERBS = "extend 延长 confirm 确认 keep 保留 run 执行 skip 跳过 postpone 推迟 rerun show recover 恢复 reject 取消"
 
 
@@ -190,6 +205,40 @@ def test_through_the_api_an_answer_is_read_the_same_way(bot):
         calls.decide(bot.app, person, "answer", Pointer(number=1), text)
         bot.drain()
         assert seen_by(bot, "E1001").question == question
+
+
+@pytest.mark.parametrize(
+    ("later", "follow_up", "planned"),
+    [
+        ("scale payment-worker to 5000", "make it 3", True),
+        ("payment-worker 扩容到 5000 个", "改成 3 个", True),
+        ("what if I scale payment-worker to 9", "make it 3", False),
+        ("scale payment-worker to 9 once the frobnicator is idle", "make it 3", False),
+        ("scale payment-worker to 9 " + "!" * 5000, "make it 3", False),
+    ],
+    ids=["refused", "refused in Chinese", "what-if", "not understood", "too long"],
+)
+@pytest.mark.parametrize("between", [None, "whoami"])
+def test_a_follow_up_to_a_request_without_a_live_card_amends_no_older_one(bot, later, follow_up, planned, between):
+    older = bot.say("scale checkout to 8")
+    bot.say(later, thread=older.thread)
+    if between:
+        bot.say(between, thread=older.thread)
+    answer = bot.say(follow_up, thread=older.thread)
+    bot.wait(1)
+    assert bot.now_showing(older).text == older.text
+    if planned and not between:
+        assert (answer.state, "payment-worker" in answer.text, "2 → 3" in answer.text) == ("planned", True, True)
+    assert "2 → 4" in reply(bot, older, "E1 make it 4").text
+    bot.say("cancel E3")
+    bot.say("cancel E2")
+    assert "2 → 5" in reply(bot, older, "make it 5").text
+
+
+def test_after_a_later_card_is_cancelled_the_older_one_is_meant(bot):
+    older = bot.say("scale checkout to 8")
+    bot.tap(bot.say("scale payment-worker to 9", thread=older.thread), "reject")
+    assert "2 → 3" in reply(bot, older, "make it 3").text
 
 
 def test_asking_what_stopping_a_drill_would_do_does_not_stop_it(bot):
