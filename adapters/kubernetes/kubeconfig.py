@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, model_validator
+from urllib3.util import parse_url
 
 from bot.model.base import Json
 from bot.model.complaints import is_name
@@ -31,6 +32,14 @@ File = Annotated[Path, AfterValidator(_existing_file)]
 """Relative to the kubeconfig that names it."""
 
 
+def _address(url: str) -> str:
+    try:
+        parse_url(url)
+    except ValueError:  # its text quotes the address, which may hold a password
+        raise ValueError("this is not a valid address; in a password, write / as %2F, ? as %3F and # as %23") from None
+    return url
+
+
 class _Section(BaseModel):
     model_config = ConfigDict(alias_generator=lambda name: name.replace("_", "-"), coerce_numbers_to_str=True)
 
@@ -44,12 +53,12 @@ class _Section(BaseModel):
 
 
 class Server(_Section):
-    server: str = Field(pattern=r"^https?://")
+    server: Annotated[str, Field(pattern=r"^https?://"), AfterValidator(_address)]
     certificate_authority: File | None = None
     certificate_authority_data: str | None = None
     insecure_skip_tls_verify: bool = False
     tls_server_name: str | None = None
-    proxy_url: str | None = None
+    proxy_url: Annotated[str, AfterValidator(_address)] | None = None
     extensions: list[Json] = []
 
 

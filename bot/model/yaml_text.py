@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import yaml
 from yaml.composer import Composer
@@ -62,22 +62,21 @@ class TypedLoader(Composer, yaml.CSafeLoader):
         self._extents: dict[yaml.Node, _Extent] = {}
         self._repeated = 0
 
-    def compose_node(self, parent: yaml.Node | None, index: int) -> yaml.Node | None:
+    def compose_node(self, parent: yaml.Node | None, index: yaml.Node | int | None) -> yaml.Node:
         """Refuse what aliases would make huge or endless. Whatever reads the tree later visits every copy."""
-        event = self.peek_event()  # type: ignore[no-untyped-call]
+        is_alias, mark = self.check_event(yaml.AliasEvent), cast(Any, self.peek_event()).start_mark
         node = super().compose_node(parent, index)
-        assert node is not None
-        if not isinstance(event, yaml.AliasEvent):
+        if not is_alias:
             self._extents[node] = self._measured(node)
         elif node in self._extents:
             self._repeated += self._extents[node].size
         else:
-            raise TooLarge(problem="this alias stands for something that holds it", problem_mark=event.start_mark)
+            raise TooLarge(problem="this alias stands for something that holds it", problem_mark=mark)
         if self._repeated > MOST_REPEATED:
             problem = f"the aliases up to here stand for over {MOST_REPEATED:,} values, which is too many"
-            raise TooLarge(problem=problem, problem_mark=event.start_mark)
+            raise TooLarge(problem=problem, problem_mark=mark)
         if self._extents[node].depth > DEEPEST:
-            raise TooLarge(problem="this is nested too deeply", problem_mark=event.start_mark)
+            raise TooLarge(problem="this is nested too deeply", problem_mark=mark)
         return node
 
     def _measured(self, node: yaml.Node) -> _Extent:

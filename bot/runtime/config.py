@@ -15,6 +15,7 @@ from bot.model.documents import parse_yaml, read_text, validate
 from bot.model.errors import SetupError
 from bot.model.kubeconfig import join_files, split_files
 from bot.model.llm import LlmSettings
+from bot.model.redaction import redact
 from bot.model.site import Site
 
 OWN_NAMESPACE = Path("/var/run/secrets/kubernetes.io/serviceaccount/namespace")
@@ -81,7 +82,7 @@ def load_config(file: Path) -> Config:
 
 
 def _check(config: Config, file: Path) -> None:
-    if problems := list(_unknown_adapters(config)) or list(_loose_ends(config)):
+    if problems := list(_unknown_adapters(config)) or [*_loose_ends(config), *_contents_for_paths(config, file)]:
         raise SetupError("\n".join(f"{file}: {key}: {cause}" for key, cause in problems))
 
 
@@ -116,6 +117,18 @@ def _loose_ends(config: Config) -> Iterator[tuple[str, str]]:
     for name, cluster in config.clusters.items():
         if cluster.kubeconfig is None and own in cluster.namespaces:
             yield f"clusters.{name}.namespaces", f"Muster never works in its own namespace, {own}"
+
+
+def _contents_for_paths(config: Config, file: Path) -> Iterator[tuple[str, str]]:
+    """Find a file's content where its path belongs, which the error about the missing file would show."""
+    given = {"staff": config.staff, "policies": config.policies, "llm.prompt": config.llm and config.llm.prompt}
+    for name, cluster in config.clusters.items():
+        given |= {f"clusters.{name}.{key}": value for key, value in cluster if isinstance(value, Path)}
+    for key, value in given.items():
+        text = str(value) if isinstance(value, str | Path) else ""
+        is_content = re.search(r"\n|[\w+=]{100}", text) or redact(text) != text
+        if is_content and not any(map(os.path.exists, split_files(text, file.parent))):
+            yield key, "write the path of a file here, and not what it holds"
 
 
 def _with_paths_beside(config: Config, file: Path) -> Config:

@@ -144,6 +144,8 @@ def test_a_piece_of_a_secret_that_became_a_key_is_not_shown(load, cut):
         ("wecom:g1", "hunter:x"),
         ("chat:", "channels: {'https://example.com/hunter': {}}\nchat:"),
         ("chat:", "channels: {'wecom:g1': {cluster: '${MOUNTED}'}}\nchat:"),
+        ("    env:", '    kubeconfig: "users:\\n- user: {token: hunter}"\n    env:'),
+        ("    env:", f"    kubeconfig: {'hunter' * 99}\n    env:"),
         ("chat:", "timezone: ${MOUNTED}\nchat:"),
         ("chat:", f"{SECRET}: x\nchat:"),
     ],
@@ -158,6 +160,17 @@ def test_keys_in_braces_need_no_space_and_a_misspelt_one_is_named(load):
     assert "alerts.anounce: unknown key; did you mean announce?" in complaint(
         load, CLEAN.replace("announce", "anounce")
     )
+
+
+@pytest.mark.parametrize(
+    ("cluster", "user"), [(f", proxy-url: 'http://me:{SECRET}/a@127.0.0.1'", ""), ("", f"tokenFile: {SECRET}")]
+)
+def test_a_mistake_in_a_kubeconfig_shows_no_secret(tmp_path, cluster, user):
+    (tmp_path / "kubeconfig").write_text(
+        f"clusters: [{{name: c, cluster: {{server: 'https://127.0.0.1'{cluster}}}}}]\n"
+        f"users: [{{name: u, user: {{{user}}}}}]\ncontexts: [{{name: x, context: {{cluster: c, user: u}}}}]"
+    )
+    assert SECRET not in complaint(load_context, tmp_path / "kubeconfig", None)
 
 
 def doubling(first, each):
