@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from pathlib import Path
@@ -10,8 +10,10 @@ from pathlib import Path
 from bot.app import policy_names
 from bot.cards.commands import command_of
 from bot.cards.voice import Voice
+from bot.cli.doctor.clusters import workload_names
 from bot.cli.stored import existing_store
 from bot.guard.guard import Guard
+from bot.guard.names import Kind
 from bot.guard.policy import load_policy
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
@@ -52,8 +54,12 @@ def diff(file: Path, folder: Path, days: int, as_json: bool) -> bool:
         Guard(config, staff, load_policy(policies, config, staff)) for policies in (config.policies, folder)
     )
     store = existing_store(config)
+    existing: dict[Kind, Collection[str]] = {"staff": candidate.staff}
+    names_workloads = policy_names.unmatched(candidate.policy, {"workload": config.services}, time.time())
+    if names_workloads and (workloads := workload_names(config, file)) is not None:
+        existing["workload"] = {*workloads, *config.services}
     with store.read() as tx:
-        policy_names.require_no_misspelling(tx, candidate.policy, {"staff": candidate.staff})
+        policy_names.require_no_misspelling(tx, candidate.policy, existing)
     voice, judged, differences = Voice("en", config.timezone, time.time()), 0, []
     for entry, intent, task in _requests(store, days):
         if (person := now.staff.get(entry.staff)) is None:

@@ -21,7 +21,11 @@ A_MONDAY = datetime.min  # noqa: DTZ901 - only ever compared with wall-clock tim
 
 _DATE = r"(?P<year>\d{4}) ?[-/.年] ?(?P<month>\d\d?) ?[-/.月] ?(?P<day>\d\d?)(?!\d)(?: ?[日号]|t)?"
 _WEEKDAY = rf"(?P<weekday>[a-z]{{3,9}})|每?(?:周|星期|礼拜)(?P<chinese>[{''.join(CHINESE_WEEKDAYS)}])"
-_TIME = r"(?P<hour>\d\d?)(?::(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?|点(?:(?P<past>[0-5]?\d)分?)?)"
+# 晚上12点 and 晚上1点 are on the next day, and 上午12点 may be either, so these count as unclear.
+_TIME = (
+    r"(?:(?:凌晨|早上|上午|(?P<later>下午|傍?晚上?(?! ?0?[0-4]\D))) ?(?=(?:0?\d|1[01])\D))?(?P<hour>\d\d?)"
+    r"(?::(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?|[点时](?:(?P<past>[0-5]?\d)分?|(?P<half>半))?)"
+)
 _MOMENT = re.compile(rf"(?:{_DATE}|{_WEEKDAY}|每[天日])? ?(?:{_TIME})?")
 
 
@@ -39,7 +43,8 @@ def _moment(value: object, without_time: timedelta) -> Moment:
     weekday = parts.get("weekday") or CHINESE_WEEKDAYS.get(parts.get("chinese", ""))
     days = [index for index, name in enumerate(WEEKDAYS) if name.startswith(weekday or "mon")]
     hour, minute, past, second = (int(parts.get(name, 0)) for name in ("hour", "minute", "past", "second"))
-    time = timedelta(hours=hour, minutes=minute + past, seconds=second) if "hour" in parts else without_time
+    hour, minute = hour + 12 * ("later" in parts), minute + past + 30 * ("half" in parts)
+    time = timedelta(hours=hour, minutes=minute, seconds=second) if "hour" in parts else without_time
     if not parts or not days or time > timedelta(days=1):
         unclear = f"{named(value)} is not clear; " if value else ""
         raise ValueError(f"{unclear}write a time as 2027-11-10 20:00 (once), fri 18:00 (weekly) or 18:00 (daily)")

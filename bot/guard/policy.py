@@ -50,6 +50,8 @@ class Policy:
     adaptations: list[Adaptation]
     mentions: list[Mention] = field(compare=False)
     own_files: list[str] = field(compare=False)
+    unread: list[str] = field(compare=False)
+    """The other files and folders that lie beside them, without notes and backups."""
 
 
 def load_policy(folder: Path | None, site: Site, staff: Collection[Person]) -> Policy:
@@ -74,7 +76,10 @@ def load_policy(folder: Path | None, site: Site, staff: Collection[Person]) -> P
         for pattern in adaptation.skills
     ]
     limits = validate(Limits, _mapping(shipped["limits.yaml"]) | _mapping(limits_file), limits_file)
-    return Policy(list(rules.values()), limits, freezes, adaptations, mentions, [file.name for file in own.values()])
+    names = [file.name for file in own.values()]
+    others = sorted(path.name for path in folder.iterdir()) if folder else []
+    unread = [name for name in others if name not in names and not _HARMLESS.fullmatch(name)]
+    return Policy(list(rules.values()), limits, freezes, adaptations, mentions, names, unread)
 
 
 def _own_files(folder: Path) -> dict[str, Path]:

@@ -46,6 +46,9 @@ def like(value: str, pattern: str) -> bool:
     return any(fnmatchcase(value, alternative.strip()) for alternative in pattern.split("|"))
 
 
+_BETWEEN_CELLS = re.compile(r"[,;，；]|(?<![,;\s])\t+(?![,;])")
+
+
 def parse_rules(text: str, source: object, site: Site, staff: Collection[Person]) -> dict[int, Rule]:
     """The rules by line. One that could match nothing is an error, since a misspelt deny would allow."""
     known = {
@@ -60,7 +63,7 @@ def parse_rules(text: str, source: object, site: Site, staff: Collection[Person]
         if not line.strip(",; \t") or line.lstrip('" \t').startswith("#"):
             continue
         # No value holds any of these, so it does not matter which of them a spreadsheet has used.
-        cells = [cell.strip('" \t\xa0') for cell in re.split(r"[,;]|(?<![,;\s])\t+(?![,;])", line.rstrip(",; \t"))]
+        cells = [cell.strip('" \t\xa0') for cell in _BETWEEN_CELLS.split(line.rstrip(",;，； \t"))]
         try:
             rules[number] = _rule(cells, known, staff)
             _check_place(rules[number], site)
@@ -73,7 +76,7 @@ def parse_rules(text: str, source: object, site: Site, staff: Collection[Person]
 
 def _rule(cells: list[str], known: dict[str, set[str]], staff: Collection[Person]) -> Rule:
     if cells[0] != "p" or len(cells) != len(Rule._fields) + 1 or not all(cells):
-        raise ValueError(f"write a rule as: p, {', '.join(Rule._fields)}")
+        raise ValueError(f"write a rule as: p, {', '.join(Rule._fields)}. Begin a heading or a note with #")
     rule = Rule(*cells[1:])
     if rule.effect not in EFFECTS:
         raise ValueError(f"the effect is allow or deny, not {named(rule.effect)}{did_you_mean(rule.effect, EFFECTS)}")

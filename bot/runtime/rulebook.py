@@ -57,7 +57,10 @@ class Rulebook:
         return people
 
     def _guard(self, staff: list[Person]) -> Guard:
-        return Guard(self._running, staff, load_policy(self._latest.policies, self._running, staff))
+        policy = load_policy(self._latest.policies, self._running, staff)
+        if policy.unread:
+            log.warning("%s: not policy files, so not read: %s", self._latest.policies, ", ".join(policy.unread))
+        return Guard(self._running, staff, policy)
 
     def _adopt_under_last_policy(self, app: App, staff: list[Person]) -> bool:
         """A slip in a policy must not keep a leaver in. But an id that has lost its zeros would slip its deny."""

@@ -58,6 +58,8 @@ def test_a_window_follows_the_wall_clock_of_its_zone(window, now, ends):
     [
         ("from: 周五 18:00, until: 周一 09:00", "from: fri 18:00, until: mon 09:00"),
         ("from: 每周五18：00, until: 星期天 9点30分", "from: fri 18:00, until: sun 09:30"),
+        ("from: 周五下午6点, until: 周一 早上8点半", "from: fri 18:00, until: mon 08:30"),
+        ("from: 每天晚上10:00, until: 每天凌晨6时", NIGHTS),
         ("from: 周六, until: 周日", "from: sat 00:00, until: sun 24:00"),
         ("from: 每天 22点, until: 每天 6点", NIGHTS),
         ("from: 2027年11月10日20:00, until: 2027.11.12 2:00:00", ONCE),
@@ -85,7 +87,8 @@ def test_every_scope_that_is_given_has_to_match():
     [
         ("from: 10/11/2027, until: 12/11/2027", "from: 10/11/2027 is not clear; write a time as"),
         ("from: 周五 18:60, until: 周一 09:00", "write a time as"),
-        ("from: 周五 下午6点, until: 周一 09:00", "write a time as"),
+        ("from: 周五 晚上12点, until: 周一 09:00", "write a time as"),
+        ("from: 周五 晚上1点, until: 周一 09:00", "write a time as"),
         ("from: 2027-11-11, until: 2027-11-10", "has to come after"),
         ("from: 2027-11-12 02:00, until: 2027-11-10 20:00", "has to come after"),
         ("from: 2027-02-30 02:00, until: 2027-11-10 20:00", "day is out of range"),

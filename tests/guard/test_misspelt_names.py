@@ -41,10 +41,10 @@ def told_admins(bot):
     return "\n".join(notice.text for notice in bot.slack.shown(ADMINS_CHANNEL))
 
 
-def doctor(bot):
+def doctor(bot, check="policies"):
     bot.write_config(chat={"console": {}}, admin_channel=None)
     result = run("doctor", "--json", "--config", bot.file)
-    return Report(result.stdout, result.exit_code)["policies"]
+    return Report(result.stdout, result.exit_code).get(check)
 
 
 @pytest.mark.parametrize(
@@ -201,3 +201,30 @@ def test_the_log_and_the_doctor_name_the_staff_columns_that_are_not_read(bot, ca
     assert "not read: 部门" in caplog.text
     bot.write_config(chat={"console": {}}, admin_channel=None)
     assert "not read: 部门" in run("doctor", "--config", bot.file).stdout
+
+
+def test_rules_may_have_full_width_commas(tmp_path):
+    (tmp_path / "rules.csv").write_text(RULES.replace(",", "，"), encoding="utf-8")
+    assert load_policy(tmp_path, SITE, []) == load_policy(None, SITE, [])
+
+
+def test_the_log_and_the_doctor_name_what_is_not_read_in_the_folder_of_policies(bot, caplog):
+    (bot.folder / "policies" / "2027").mkdir()
+    for name in ("2027/freezes.yaml", "封网.txt", "README.md"):
+        bot.set_policy(name, freeze("accounting"))
+    assert "not read: 2027, 封网.txt\n" in caplog.text
+    assert doctor(bot, "policy folder")["detail"].endswith("not read: 2027, 封网.txt")
+
+
+@pytest.mark.parametrize(("env", "status"), [("staging", "ok"), ("prod", "failed")])
+def test_the_doctor_finds_a_freeze_that_misses_its_service(bot, env, status):
+    bot.set_policy("freezes.yaml", freeze("accounting", f"from: '1:00', until: '2:00', envs: {env}"))
+    assert doctor(bot)["status"] == status
+
+
+def test_the_doctor_finds_a_namespace_that_is_under_two_envs(bot):
+    assert doctor(bot, "envs") is None
+    clusters = bot.config["clusters"]
+    staging = next(entry for entry in clusters.values() if entry["env"] == "staging")
+    bot.write_config(clusters=clusters | {"twin": staging | {"env": "prod", "aliases": []}})
+    assert "twin, which is prod" in doctor(bot, "envs")["detail"]

@@ -56,6 +56,12 @@ def test_rights_are_replayed_for_confirmations_refusals_and_questions(diff):
     assert "E1002 could not confirm" in changes(result)[0][1]
 
 
+def test_a_candidate_that_freezes_a_misspelt_service_says_so(diff):
+    result = diff("freezes.yaml", "- {name: Sale, from: '1:00', until: '2:00', services: payment-gatway}")
+    assert result.exit_code
+    assert "did you mean payment-gateway?" in f"{result.output}{result.exception}"
+
+
 def test_a_candidate_that_does_not_validate_says_why(diff):
     result = diff("limits.yaml", "max_replica: 5")
     assert (result.exit_code, "max_replica: unknown key" in result.stderr) == (2, True)

@@ -2,8 +2,9 @@
 
 import os
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import combinations
 from pathlib import Path
 
 from bot.cli.doctor import fault_image
@@ -12,7 +13,7 @@ from bot.cli.doctor.rights import Rights
 from bot.model.complaints import did_you_mean
 from bot.model.errors import ClusterError, SetupError
 from bot.model.kube import WORKLOAD_KINDS
-from bot.model.site import ClusterSettings
+from bot.model.site import ClusterSettings, Place
 from bot.runtime.config import Config
 from bot.runtime.wiring import adapter, open_cluster, open_clusters
 
@@ -52,14 +53,35 @@ def _examine(config: Config, file: Path, name: str, probe_image: bool) -> Iterat
         yield Finding(f"{name} rights", "unknown", f"the rest could not be asked for: {error}", _way_in(settings))
 
 
-def workload_names(config: Config, file: Path) -> set[str] | None:
-    """None unless every listed namespace can be read."""
+def workloads_in(config: Config, file: Path, places: Iterable[Place]) -> dict[Place, dict[str, str]] | None:
+    """Each workload's name by its UID. None unless every one of the places can be read."""
     try:
         clusters = open_clusters(config, file)
-        lists = (clusters[at.cluster].find(kind, at.namespace) for at in config.places for kind in WORKLOAD_KINDS)
-        return {each.name for listed in lists for each in listed}
+        return {
+            at: {
+                each.uid: each.name for kind in WORKLOAD_KINDS for each in clusters[at.cluster].find(kind, at.namespace)
+            }
+            for at in places
+        }
     except (ClusterError, SetupError):
         return None
+
+
+def workload_names(config: Config, file: Path) -> set[str] | None:
+    found = workloads_in(config, file, config.places)
+    return None if found is None else {name for listed in found.values() for name in listed.values()}
+
+
+def check_envs(config: Config, file: Path) -> Iterator[Finding]:
+    """Find a namespace that is listed under two envs, whose workloads could be changed under the laxer rules."""
+    pairs = [(a, b) for a, b in combinations(config.places, 2) if a.namespace == b.namespace and a.env != b.env]
+    found = workloads_in(config, file, {place for pair in pairs for place in pair}) if pairs else None
+    for one, other in pairs:
+        # By UID, since one address may lead to several clusters, and several to one.
+        if found and found[one].keys() & found[other].keys():
+            both = f"{one.cluster}, which is {one.env}, and {other.cluster}, which is {other.env}"
+            fix = "correct the context of one of them, or list the namespace under only one"
+            yield Finding("envs", "failed", f"the same namespace {one.namespace} is under {both}", fix)
 
 
 def check_services(config: Config, file: Path) -> Iterator[Finding]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bot.app.context import App
 from bot.cli.doctor import findings, policies, sending, storage, workers
-from bot.cli.doctor.clusters import check_services, cluster_check
+from bot.cli.doctor.clusters import check_envs, check_services, cluster_check
 from bot.cli.doctor.credentials import model_checks, platform_check
 from bot.cli.doctor.findings import Check, Finding, misconfigured
 from bot.cli.doctor.metrics import metrics_checks
@@ -58,6 +58,7 @@ def _checks(config: Config, file: Path, app: App, probe_image: bool) -> list[Che
         Check("queue", partial(storage.check_queue, config)),
         Check(workers.CHECK, partial(workers.check_workers, config, app.store)),
         *(cluster_check(config, file, name, probe_image=probe_image) for name in config.clusters),
+        Check("envs", partial(check_envs, config, file)),
         *([Check("services", partial(check_services, config, file))] if config.services else ()),
         *map(Check.settled, _left_out(config)),
         *_metrics(config, file),
