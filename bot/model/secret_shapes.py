@@ -176,6 +176,12 @@ def _is_key(value: str, before: str) -> bool:
     return _is_random(value, before) or (_is_no_name(value, before) and (value.isupper() or not value.isalpha()))
 
 
+def _is_mixed(value: str, before: str) -> bool:
+    """For a value that is only near its label: it has small letters, digits, and capitals or signs."""
+    kinds = ("[a-z]", "[0-9]", "[A-Z!@#$%^&*]")
+    return _is_no_name(value, before) and all(re.search(kind, value) for kind in kinds)
+
+
 def _is_credential(value: str, before: str) -> bool:
     """False for a cause of two words, such as `Access denied`."""
     scheme, _, rest = value.partition(" ")
@@ -312,6 +318,8 @@ SHAPES = [
     # Not the next name in a list of fields, the next key of an object, or the next flag.
     Shape("pair", r"""["'],""",
           rf"""{_LABEL}["'],\s{{0,40}}+(?=b?["'](?![a-z_]{{1,40}}["'] ?[,\]]|[^"'\n]{{1,64}}["'] ?:|-)){_QUOTED}"""),
+    Shape("PHP's serialised field", r'";s:', rf'{_LABEL}";s:\d{{1,4}}:{_QUOTED}'),
+    Shape("list in a list", r"\[\[", rf"{_LABEL}{_IS}\[{_BRACKETED}"),
     Shape("form field", r"form-data", rf'{_LABEL}"\n\n(.++)'),
 
     # In a sentence
@@ -319,6 +327,13 @@ SHAPES = [
           rf"{_LABEL} ?(?:[（(][^）)\n]{{1,20}}[）)])?(?:[就还也都已经被默认的值 ]{{0,4}}"
           rf"(?:是|为|(?:改|换|设置?|重置|更新|修改|变更)[成为]了?)|如下|(?<=[）)])(?=:))[:， ]{{0,3}}+{_WORD}",
           lambda value, before: len(value) > 2 and _is_given(value, before)),
+    Shape("loose Chinese sentence", r"[是为成用]",
+          rf"{_LABEL}(?:(?!错误|失败|用户|账号|服务|接口|原因|因为|算法)[一-龥，]){{0,10}}"
+          rf"[是为成用][: ]{{0,2}}+{_WORD}",
+          _is_mixed),
+    Shape("value before its label", r"[这那]个|作为|是新?的?[密秘口]|is (?:the|my|our) ",
+          rf"(?<![!-~])([!-~]{{6,64}}+)(?: ?(?:[这那]个|作为|是新?的?)| is (?:the|my|our) (?:new )?){_LABEL}"
+          r"(?!服务|接口| service)", _is_mixed),
     Shape("English sentence", _LABELLED,
           rf"{_LABEL}(?:{_WHOSE}:|(?:{_WHOSE})?"
           rf"(?: (?:is|was|has been|now|still|set|reset|changed|to)){{1,4}}+(?<!reset)(?<!changed):?) {_WORD}",
@@ -362,13 +377,15 @@ SHAPES = [
           rf"(?:{_QUOTED}|(?-i:(?<=BY )|(?![a-z]++\b(?!;)))([^\s;]++))"),
     Shape("PASSWORD '…'", r"password",
           rf"""password(?:(?: for \S{{1,100}} ?= ?| )(?='|password\()|\(|: \w{{1,9}} = ){_QUOTED}"""),
+    Shape("key of an SQL function", r"crypt\(",
+          rf"\b(?:aes|des|pgp_sym)_(?:en|de)crypt\([^,\n]{{1,200}}+, ?{_QUOTED}"),
     Shape("inserted row", r"values",
           rf"""[(, `"_]{_LABEL}[`"]?(?:,[\w, `"]{{0,500}}+)?\)\s{{0,9}}values ?\((?![?$:%])([^;\n]++)"""),
 
     # Personal numbers
     Shape("labelled number", _DIGITS,
           r"(?:phone|mobile|\btel|id_?card|(?:bank|credit)[_ ]?card|card[_ ]?n(?:o|um|umber)"
-          r"|手机|电话|身份证|证件|银行卡|信用卡|卡号)(?:[_ ]?(?:no|num|number)|号码?)?"
+          r"|手机|电话|身份证|证件|(?:银行|信用|储蓄|借记|张)卡|卡号)(?:[_ ]?(?:no|num|number)|号码?)?"
           r"""[是为:="' ]{0,5}(\+?\d(?:[ -]?\d){9,18}x?)(?!\w)"""),
     Shape("Chinese mobile", _DIGITS,
           _number(r"(?:(?:\+|00)?86[ -]?)?1[3-9]\d(?:\d{8}|[ -]\d{4}[ -]\d{4})"), _is_phone),
