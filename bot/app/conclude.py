@@ -27,6 +27,7 @@ from bot.model.phrase import Phrase
 from bot.model.staff import Person
 from bot.model.task import Task
 from bot.nlu.context import changes_the_subject
+from bot.nlu.language import language_of
 from bot.nlu.spans import REMEDIES
 from bot.store.database import Transaction
 
@@ -126,7 +127,8 @@ def _settle(app: App, tx: Transaction, handled: Handled) -> Conclusion:
         task = decide.settle(app, tx, response)
     except Refusal as refusal:
         return Conclusion("refused", refusal.why)
-    return Conclusion("decided", app.voice(handled.language).notice(decide.noted(task), "neutral"), task.number)
+    voice = app.voice(language_of(handled.message.text) or task.language)  # "8" is in no language
+    return Conclusion("decided", voice.notice(decide.noted(task), "neutral"), task.number)
 
 
 def _reply(app: App, tx: Transaction, handled: Handled, reply: Phrase | Card | answer.Private) -> None:

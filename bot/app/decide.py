@@ -84,6 +84,10 @@ def settle(app: App, tx: Transaction, decision: Decision) -> Task:
 def noted(task: Task) -> Phrase:
     if task.amendment:
         return say("noted.replanning", reference=task.reference)
+    if task.progress and task.progress.keep and task.state == "undoing":
+        return say("noted.keeping", reference=task.reference)
+    if task.state == "holding" and task.progress and task.progress.deadline:
+        return say("noted.until", reference=task.reference, at=task.progress.deadline)
     return say("noted", reference=task.reference, state=say(f"state.{task.state}"))
 
 

@@ -31,7 +31,9 @@ def recover(case: Case) -> Task:
 def extend(case: Case) -> Task:
     task, progress = case.task, _prolongable(case)
     assert task.plan and task.plan.hold_s and progress.deadline
-    if case.decision.extension_s is None and isinstance(case.decision.arrival, Message):
+    if case.decision.extension_s == 0 or (
+        case.decision.extension_s is None and isinstance(case.decision.arrival, Message)
+    ):
         raise Refusal(say("ask.extension", task=task.id, example=say("typed.extend", task=task.id)))
     by = task.plan.hold_s if case.decision.extension_s is None else case.decision.extension_s
     _prolong(case, round(progress.deadline + by - progress.started_at))

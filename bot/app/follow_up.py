@@ -47,6 +47,13 @@ def as_follow_up(app: App, message: Message, person: Person) -> Decision | None:
     return Decision(person, message, "reject", fitting[0].pointer(), text) if fitting else None
 
 
+def open_question(app: App, message: Message, person: Person) -> Task | None:
+    """The latest task here that waits for this person's answer."""
+    with app.store.read() as tx:
+        here = [task for task in tx.tasks.in_states(["asking"]) if task.conversation == message.conversation]
+    return next((task for task in here if task.ask and not task.ask.drill and person.id in _awaited(task)), None)
+
+
 def _awaited(task: Task) -> set[str]:
     """The staff ids of those whose next message may be meant for this card."""
     if task.ask and task.ask.rejected_by:

@@ -15,9 +15,10 @@ from bot.app import (
 )
 from bot.app.context import App
 from bot.app.decision import Decision
+from bot.app.follow_up import open_question
 from bot.app.interpret import Request, interpret
 from bot.app.rerun import rerun
-from bot.model.card import Card
+from bot.model.card import Card, Line
 from bot.model.intent import Change, Intent
 from bot.model.intent import Decision as DecisionAction
 from bot.model.llm import Usage
@@ -86,7 +87,12 @@ def _by_action(app: App, request: Request, intent: Intent) -> Response:
 def _not_understood(app: App, request: Request, intent: Intent) -> NotUnderstood:
     why, away = asking.why_unclear(app, intent), bool(request.inquiry and not request.inquiry.was_answered)
     voice = app.voice(request.language)
-    return NotUnderstood(why, asking.with_nearest(why, intent, request.sentence, voice, model_away=away))
+    card = asking.with_nearest(why, intent, request.sentence, voice, model_away=away)
+    # It may have been a mistyped answer.
+    if (task := open_question(app, request.message, request.person)) and task.ask:
+        waits = Line(text=voice(say("ask.still_open", task=task.id, question=task.ask.prompt)))
+        card = card.model_copy(update={"lines": (*card.lines, waits)})
+    return NotUnderstood(why, card)
 
 
 def _task_or_answer(app: App, request: Request, intent: Intent) -> Task | Card | answer.Private:

@@ -97,6 +97,8 @@ def _heard(before: Task | None, task: Task) -> Iterator[_Happening]:
 def _planned(before: Task | None, task: Task) -> Iterator[_Happening]:
     if task.ask and (before is None or before.ask != task.ask):
         yield _Happening("decided", task.ask.prompt)
+    if before and before.former_plan and task.state in ("rejected", "expired"):
+        return  # its plan is the one that was turned down
     if (plan := task.plan) and (before is None or before.plan is None or before.revised_at != task.revised_at):
         yield _Happening("read", say("trace.read", kind=plan.workload.kind, name=plan.workload.name), _premises(plan))
         terms = {"second_person": task.verdict.second_person is not None, "freeze": task.verdict.freeze is not None}

@@ -354,7 +354,7 @@ greeting: >-
 tasks: >-
   tasks, task, what's running, whats running, what is running, in progress, active drills, running drills, still active,
   underway, under way,
-  任务, 进行中, 在跑什么, 正在进行, 尚未结束, 未结束, 还没结束, 没结束的, 未完成的, 未恢复的, 还在跑的
+  任务, 任务列表, 任务清单, 进行中, 在跑什么, 正在进行, 尚未结束, 未结束, 还没结束, 没结束的, 未完成的, 未恢复的, 还在跑的
 whoami: whoami, who am i, my role, my roles, my permissions, 我是谁, 我的权限, 我的角色, 我有什么权限
 
 # Decisions about a task

@@ -49,6 +49,10 @@ def test_the_number_and_then_its_unit_can_be_said_in_the_thread(bot, unit):
     assert "2 → 8，持续 45 分钟" in reply(bot, card, unit).text
 
 
+def test_a_bare_number_is_acknowledged_in_the_language_of_its_card(bot):
+    assert "收到" in bot.say("8", thread=bot.say("checkout 扩容").thread).text
+
+
 def test_a_value_with_a_unit_of_its_own_still_amends(bot):
     asked = bot.tap(bot.say("scale checkout to 8 temporarily"), "answer", feedback="5 replicas")
     assert "2 → 5 replicas, for how long?" in asked.text
@@ -94,6 +98,16 @@ def test_a_typo_leaves_the_question_and_its_buttons_standing(bot, request_, typo
     assert (again.state, labels(again), f"“{typo}”" in again.text) == ("asking", labels(card), True)
     planned = bot.tap(again, "answer", feedback=answer)
     assert (planned.state, "2 → 8" in planned.text, f"“{typo}”" in planned.text) == ("planned", True, False)
+
+
+@pytest.mark.parametrize(
+    ("typo", "said"), [("stagin", "E1 still waits for your answer: Which cart"), ("预法", "E1 还在等")]
+)
+def test_a_typo_in_the_thread_is_answered_with_the_open_question(bot, typo, said):
+    card = bot.say("scale cart to 8")
+    assert "E1" not in bot.say(typo, VIEWER, thread=card.thread).text
+    assert said in bot.say(typo, thread=card.thread).text
+    assert reply(bot, card, "staging").state == "planned"
 
 
 @pytest.mark.parametrize("answer", ["no", "never mind", "cancel", "算了"])
@@ -143,12 +157,16 @@ def test_a_plan_that_was_turned_down_stays_on_its_card_and_in_sight(bot, feedbac
     bot.sandbox.sleep(601)
     ended = bot.reaches(card, state)
     assert all(shown in ended.text for shown in ("PROD · prod-east", "Scale 6 → 12", feedback))
-    assert "Scale 6 → 12" in bot.say("show E1", LEAD).text
+    shown = bot.say("show E1", LEAD).text
+    assert ("Scale 6 → 12" in shown, shown.count("Planned E1")) == (True, 1)
     assert seen_by(bot, "E1002").card.lines[0].text == "Scale 6 → 12"
     assert bot.replicas() == 6
 
 
-@pytest.mark.parametrize(("order", "answer"), [("extend E1", "30m"), ("延长 E1", "半小时"), ("extend E1 30", "30 min")])
+@pytest.mark.parametrize(
+    ("order", "answer"),
+    [("extend E1", "30m"), ("延长 E1", "半小时"), ("extend E1 30", "30 min"), ("extend E1 0m", "extend E1 30m")],
+)
 def test_an_extension_without_a_duration_asks_for_one(bot, order, answer):
     card = bot.run("scale checkout to 3 for 10m", until="holding")
     deadline = seen_by(bot, "E1001").ends_at

@@ -30,8 +30,15 @@ def test_extensions_add_up_in_the_headline(bot, request_, order, extended):
     bot.say(order)
     card = bot.tap(bot.now_showing(holding), "extend")
     assert extended in card.text
-    assert extended in bot.say("任务列表" if "副本" in extended else "tasks").text
+    listed = bot.say("任务列表" if "副本" in extended else "tasks").text
+    assert (extended in listed, "⚠️" in listed) == (True, False)
     assert extended in bot.reaches(bot.tap(card, "recover"), "done").text
+
+
+def test_a_typed_extend_or_keep_is_answered_with_the_new_lifetime(bot):
+    bot.run("scale cart to 4 for 1h", until="holding")
+    assert "holding until 17:30" in bot.say("extend E1 30m").text
+    assert "being made permanent" in bot.say("keep E1").text
 
 
 def test_a_change_that_is_kept_has_no_lifetime(bot):

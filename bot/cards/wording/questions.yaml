@@ -6,6 +6,7 @@ ask.duration: ["{before} → {after:replica|replicas}, for how long?", "副本�
 ask.other_duration: ["For how long, instead of {hold:duration}?", "不是 {hold:duration}的话，要持续多久？"]
 ask.unit: ["Is {count} seconds, minutes or hours?", "{count} 是秒、分钟还是小时？"]
 ask.extension: ["Extend {task} by how long? Say it as in “{example}”.", "{task} 要延长多久？请这样说：“{example}”。"]
+ask.still_open: ["{task} still waits for your answer: {question}", "{task} 还在等你回答：{question}"]
 note.no_answer: ["I could not read “{answer}” as an answer. Try again, or cancel.", "没看懂“{answer}”这个回答。请重新回答，或者取消。"]
 ask.to_or_by: ["{service} has {now:replica|replicas}. To {count}, or by {count}?", "{service} 现在有 {now} 个副本。是调到 {count} 个，还是增减 {count} 个？"]
 ask.already: ["{service} is at {replicas:replica|replicas} already. Do you mean another number?", "{service} 已经是 {replicas} 个副本。要改成别的数量吗？"]

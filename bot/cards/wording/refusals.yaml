@@ -62,5 +62,7 @@ refuse.drill_fixed: ["A drill cannot be extended or kept. Ask for another when {
 refuse.not_a_what_if: ["{task} is not a what-if. To run a plan, confirm its card.", "{task} 不是预览。要执行方案，请确认它的卡片。"]
 refuse.nothing_active: [No drill or temporary change is in force there., 那里没有正在进行的演练或临时变更。]
 noted: ["Noted: {reference} is {state}.", "收到：{reference} 当前{state}。"]
+noted.keeping: ["Noted: {reference} is being made permanent.", "收到：{reference} 正在转为永久。"]
+noted.until: ["Noted: {reference} is holding until {at:time}.", "收到：{reference} 当前生效中，到 {at:time} 结束。"]
 noted.replanning: ["Noted. The card will show {reference}.", "收到，卡片将更新为 {reference}。"]
 bad_policy: ["A changed file was not loaded, so the last good policy and staff list stay in force. {why}", "修改后的文件未能加载，继续使用上一份有效的策略和人员名单。{why}"]
