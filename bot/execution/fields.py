@@ -218,8 +218,11 @@ def _not_back(live: KubeObject, restored: list[FieldChange]) -> Phrase | None:
 
 
 def was_reverted(run: Run, step: SetFields) -> bool:
-    """Whether the fields are back where they were, with no later task of ours to account for it."""
+    """Whether someone has taken the step back, with no later task of ours to account for it."""
     live = run.read(step.target)
+    if live and drill_tag(step.changes):
+        # A release replaces the broken field, perhaps with a new value, and leaves the tag.
+        return all(change.path == DRILL_TAG for change in Restoration.of(live, step.changes).restore)
     made = [change for change in step.changes if change.before != change.after]
     if (
         live is None
@@ -241,12 +244,16 @@ def _restore(run: Run, live: KubeObject, restoration: Restoration) -> KubeObject
         if not (error.permanent and restoration.restore and restoration.leave):
             raise
         # Our old minimum does not fit under someone's new maximum, so both are theirs.
-        return _restore(run, live, Restoration([], restoration.restore + restoration.leave))
+        written = _restore(run, live, Restoration([], restoration.leave))
+        for change in restoration.restore:
+            run.progress.left.append(change.path)
+            found, restore = shown(live[change.path]), shown(change.restore)
+            run.progress.remark(say("undo.no_room", field=name_of(change.path), found=found, restore=restore))
+        return written
     # A mutating webhook can accept a write and keep the field as it was.
     if why := _not_back(written, restoration.restore):
         raise StillInForce(why)
     for change in restoration.leave:
-        run.progress.left.append(change.path)
         run.progress.remark(say("remark.left", field=name_of(change.path), found=shown(live[change.path])))
     if restoration.restore:
         summary = ", ".join(f"{name_of(change.path)} back to {shown(change.restore)}" for change in restoration.restore)

@@ -40,7 +40,7 @@ class Progress(BaseModel):
     released: list[int] = []
     """The steps that need no undo any more."""
     left: list[FieldPath] = []
-    """The fields that the undo has left to someone else."""
+    """The fields whose earlier values the cluster refuses, because of someone else's change."""
     keep: bool = False
     """The undo only takes its notes off the objects."""
     ended_by: Actor | None = None

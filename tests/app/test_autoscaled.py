@@ -46,8 +46,10 @@ def test_a_bound_that_no_longer_fits_under_someone_elses_is_left_too(bot, sandbo
     sandbox.create(autoscaler(GATEWAY, 4, 6))
     holding = bot.run("scale payment-gateway to 2 for 1h", until="holding")
     sandbox.patch("HorizontalPodAutoscaler", GATEWAY, {"spec": {"maxReplicas": 3}})
-    bot.reaches(bot.tap(holding, "recover"), "done")
+    done = bot.reaches(bot.tap(holding, "recover"), "done")
     assert bounds(sandbox) == (2, 3)
+    assert "minReplicas stays at 2: the cluster refuses its earlier 4" in done.text
+    assert "Someone else has set minReplicas" not in done.text
 
 
 def test_under_keda_a_scale_is_refused_with_the_way_out(bot, sandbox):

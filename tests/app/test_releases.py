@@ -132,6 +132,18 @@ def test_after_a_drill_a_release_can_drop_the_field_that_it_broke(real_bot, rele
     assert "command" not in release.container()
 
 
+@pytest.mark.parametrize(("fault", "image"), [("crash loop", IMAGE), ("a bad image", NEXT_IMAGE)])
+def test_a_release_that_removes_a_fault_ends_its_drill(real_bot, release, fault, image):
+    bot = real_bot
+    release.install(cart())
+    holding = bot.reaches(confirmed(bot, f"inject {fault} into {NAME} for 10m"), "holding")
+
+    release.upgrade(cart(image=image))
+
+    assert "had already taken the fault back" in bot.reaches(holding, "done").text
+    assert (release.container()["image"], "muster" in str(release.live()["spec"])) == (image, False)
+
+
 def test_after_a_drill_a_release_can_change_the_selector_that_it_broke(real_bot, release):
     bot = real_bot
     release.install(cart(), SERVICE)

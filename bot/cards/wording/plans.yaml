@@ -35,6 +35,7 @@ rollout.no_pods: [It has no pod to run the new template., 当前没有 Pod 运�
 rollout.unverified: ["The template is set. Whether it works is unverified.", 模板已更新，能否正常运行未经验证。]
 takeover.unseen: ["The temporary scale {task} has begun since.", "此后开始了临时扩缩容 {task}。"]
 takeover.ended: ["{task}, which this would take over from, has ended since.", "要接管的 {task} 此后已结束。"]
+undo.no_room: ["{field} stays at {found}: the cluster refuses its earlier {restore} beside that change.", "{field} 保持为 {found}：他人改动之后，集群不再接受原来的 {restore}。"]
 undo.not_back: ["{field} is still {found}, and should be {expected}", "{field} 仍是 {found}，应为 {expected}"]
 undo.scale: ["Then back to {baseline}", "到期恢复为 {baseline} 个"]
 undo.bounds: [Then the autoscaler's bounds go back, 到期还原 HPA 上下限]
