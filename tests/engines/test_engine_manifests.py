@@ -17,6 +17,7 @@ CPU = {"target": "cpu", "action": "fullload"}
 FACTS = NO_FACTS | {
     "kind": "Deployment", "name": "cart", "container": "app", "image": "cart:1", "volumes": [], "service": "cart",
     "cpu_limit": 500, "memory_limit": 512, "disk_limit": 1024, "replicas": 4, "ready": 4, "pods": 2,
+    "shared_cpu_limit": 500, "shared_memory_limit": 512,
     "node_cpu": 4000, "node_memory": 8192, "seconds": 60, "tag": "muster-dry-run",
 }  # fmt: skip
 

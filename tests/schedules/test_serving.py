@@ -46,8 +46,10 @@ def test_an_entry_runs_on_the_real_cluster_and_two_replicas_fire_once(site, real
     }
     base, _ = (serve(drills=[entry | {"announce": f"slack:{CHANNEL}"}]) for _ in range(2))
     eventually(lambda: any(card.actions == ["skip", "postpone"] for card in slack.shown()), 120)
-    eventually(lambda: slack.shown()[0].state == "done", 45)
-    assert len(slack.shown()) == 1
+    eventually(lambda: any(card.state == "done" for card in slack.shown()), 45)
+    # A start in the last 10 s of a minute also says, once, that the nearest time is left out.
+    assert [card.task for card in slack.shown() if card.task] == ["E1"]
+    assert len(slack.shown()) <= 2
     real_sandbox.settle("cart", staging)
     assert len(before - {pod["metadata"]["name"] for pod in real_sandbox.pods("cart", staging)}) == 1
     assert 'muster_job_grade{grade="fresh",name="schedule:S1"} 1.0' in httpx.get(f"{base}/metrics").text
