@@ -87,7 +87,10 @@ def test_feedback_amends_the_plan_and_the_old_card_confirms_nothing(room):
         room.press(first, "reject", ADMIN)
         room.showing("要怎么改")
         room.say("太多了，改成 3 个", ADMIN, after=first)
-    room.showing("2 → 3")
+    amended = room.showing("2 → 3")
+    if not room.can.buttons_unprompted:
+        assert "「刷新」" in amended.text
+        room.press(room.offering("refresh"), "refresh", ADMIN)
     second = room.offering("confirm")
     room.press(first, "confirm", ADMIN)
     assert (room.state(), room.replicas()) == ("planned", 2)
