@@ -20,7 +20,7 @@ from bot.model.errors import SetupError
 
 LARGEST_MB = 100
 MOST_CELLS = 2_000_000
-# GB18030 includes GBK. Each further encoding makes a short file likelier to be read as the wrong one.
+# In order of preference. GB18030 includes GBK. Each further encoding makes a short file likelier to be misread.
 ENCODINGS = ["utf_8", "utf_16", "gb18030"]
 # Excel keeps 15 digits of a number.
 _INEXACT_FROM = 10**15
@@ -96,7 +96,8 @@ def csv_table(text: str, source: object, headings: Headings) -> Table | None:
 
 
 def read_saved_text(file: Traversable) -> str:
-    if (text := from_bytes(_bytes_of(file), cp_isolation=ENCODINGS, threshold=0.3).best()) is None:
+    readings = from_bytes(_bytes_of(file), cp_isolation=ENCODINGS, threshold=0.3)
+    if (text := min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=None)) is None:
         raise SetupError(f'{file}: this is not text in UTF-8, UTF-16 or GBK; in Excel, save it as .xlsx or "CSV UTF-8"')
     return io.StringIO(str(text), newline=None).read()
 

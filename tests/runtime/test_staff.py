@@ -66,3 +66,8 @@ def test_what_is_ambiguous_is_reported_with_its_line(load, saved, message):
     with pytest.raises(SetupError) as raised:
         load(saved)
     assert message in str(raised.value)
+
+
+def test_accents_in_utf_8_are_never_taken_for_chinese(load):
+    people = load("id,name,roles,slack\nE0,Zoë Smith,viewer,U0\nE1,Ñuño,viewer,U1\nE2,Kim Smith,viewer,U2\n")
+    assert [person.name for person in people] == ["Zoë Smith", "Ñuño", "Kim Smith"]
