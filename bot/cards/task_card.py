@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from bot.cards import results
 from bot.cards.commands import command_of
-from bot.cards.voice import Voice
+from bot.cards.voice import Styled, Voice, title_of
 from bot.model.card import Button, Card, Chart, Line, Stage, Tone
 from bot.model.checks import Reaches, Risen
 from bot.model.cron import times_after
@@ -14,10 +14,8 @@ from bot.model.held import final_held, service_verdict
 from bot.model.message import CardAction
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
-from bot.model.site import DEFAULT_NOTICE_S, Place
+from bot.model.site import DEFAULT_NOTICE_S
 from bot.model.task import ACTIVE, MOST_POSTPONEMENTS, POSTPONE_BY_S, WAITING, Ask, Pointer, State, Task
-
-Styled = tuple[Phrase | None, Literal["lead", "plain", "muted", "warning"]]
 
 TONES: dict[State, Tone] = {
     "asking": "waiting",
@@ -31,10 +29,6 @@ TONES: dict[State, Tone] = {
     "rejected": "neutral",
     "expired": "neutral",
 }
-
-
-def title_of(place: Place, name: str) -> str:
-    return f"{place.env.upper()} · {place.cluster}/{place.namespace} · {name}"
 
 
 def task_card(task: Task, voice: Voice) -> Card:

@@ -1,11 +1,12 @@
 """Puts phrases into one language and one time zone."""
 
 import logging
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from importlib.resources import files
 from string import Formatter
-from typing import Any, get_args
+from typing import Any, Literal, get_args
 from zoneinfo import ZoneInfo
 
 import yaml
@@ -14,6 +15,7 @@ from bot.model.base import Language
 from bot.model.card import Card, Line, Tone
 from bot.model.phrase import Phrase, counted, say
 from bot.model.redaction import redact
+from bot.model.site import Place
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +27,7 @@ WORDING: dict[str, tuple[str, str]] = {
 }
 LONGEST_VALUE = 400
 UNITS = {"unit.days": 86400, "unit.hours": 3600, "unit.minutes": 60, "unit.seconds": 1}
+MOST_ROWS = 10
 
 
 @dataclass(frozen=True)
@@ -86,3 +89,17 @@ class Voice(Formatter):
     def _time(self, moment: float) -> str:
         then, today = (datetime.fromtimestamp(at, self.zone) for at in (moment, self.now))
         return f"{then:%H:%M %Z}" if then.date() == today.date() else f"{then:%m-%d %H:%M %Z}"
+
+
+Styled = tuple[Phrase | None, Literal["lead", "plain", "muted", "warning"]]
+
+
+def title_of(place: Place, name: str) -> str:
+    return f"{place.env.upper()} · {place.cluster}/{place.namespace} · {name}"
+
+
+def unknown_lines(unknown: Mapping[Place, str], voice: Voice) -> list[Line]:
+    causes = {(place.cluster, why) for place, why in unknown.items()}
+    return [
+        Line(text=voice(say("unknown.cluster", cluster=name, why=why)), style="warning") for name, why in sorted(causes)
+    ]

@@ -1,6 +1,7 @@
 from typing import Annotated, Any, Literal
 
 import typer
+from typer.core import TyperCommand
 
 from bot.cli.options import DEFAULT_CONFIG, AsJson, ConfigFile, plain_errors
 
@@ -10,15 +11,30 @@ commands.add_typer(token, name="token")
 
 DEFAULT_URL = "http://127.0.0.1:8080"
 Url = Annotated[str, typer.Option(envvar="MUSTER_URL", help="Where `muster serve` listens.")]
-Action = Literal["status", "logs", "events", "diagnose", "scale", "restart", "rollback", "inject"]
 
 
 def _option(what: str, *names: str) -> Any:
     return typer.Option(*names, help=what, show_default=False)
 
 
-@commands.command()
+class _WithSlots(TyperCommand):
+    """Adds the flags of the declared slots when they are needed, since loading the declarations takes a while."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        own = {name for parameter in self.params for name in parameter.opts}
+        if all(arg.partition("=")[0] in own for arg in args if arg.startswith("--")):
+            return super().parse_args(ctx, args)
+        from bot.cli.client.slots import slot_options
+
+        self.params = [*self.params, *(slots := slot_options())]
+        rest = super().parse_args(ctx, args)
+        ctx.meta["slots"] = {slot.name: ctx.params.pop(slot.name) for slot in slots}
+        return rest
+
+
+@commands.command(cls=_WithSlots)
 def run(
+    context: typer.Context,
     sentence: Annotated[str | None, typer.Argument(help="As you would say it in chat. Or give --action.")] = None,
     yes: Annotated[bool, _option("Confirm the first plan, as the token's holder.", "--yes")] = False,
     as_json: Annotated[bool, _option("Print the result as JSON, and the progress on stderr.", "--json")] = False,
@@ -29,17 +45,14 @@ def run(
     timeout: Annotated[str | None, _option("Give up after this long, such as 10m.")] = None,
     idempotency_key: Annotated[str | None, _option("A run with the same key takes up the same task.")] = None,
     url: Url = DEFAULT_URL,
-    action: Annotated[Action | None, _option("In place of a sentence, with the options below.")] = None,
+    action: Annotated[str | None, _option("An operation or a question, in place of a sentence: scale, logs…")] = None,
     service: Annotated[str | None, _option("The workload's exact name.")] = None,
     node: Annotated[str | None, _option("For a fault on a node.")] = None,
     env: Annotated[str | None, _option("prod, staging, test or dev.")] = None,
     cluster: Annotated[str | None, _option("Its name in the configuration.")] = None,
     namespace: Annotated[str | None, _option("One of those that are listed.")] = None,
-    replicas: Annotated[int | None, _option("The size to scale to.")] = None,
     duration: Annotated[str | None, _option("Undo it after this long, such as 90s or 1h.", "--for")] = None,
-    revision: Annotated[int | None, _option("The revision to roll back to.")] = None,
-    fault: Annotated[str | None, _option("A name from `muster skills list`.")] = None,
-    param: Annotated[list[str] | None, _option("Any other field, such as percent=80 or pods=2.")] = None,
+    param: Annotated[list[str] | None, _option("Any field as NAME=VALUE, such as pod=cart-0.")] = None,
     reason: Annotated[str | None, _option("A reason or a ticket, for the card and the record.")] = None,
     break_glass: Annotated[str | None, _option("Why a freeze should be broken.")] = None,
     dry_run: Annotated[bool, _option("Show the plan, and change nothing.", "--dry-run")] = False,
@@ -54,8 +67,7 @@ def run(
 
     fields = {
         "action": action, "service": service, "node": node, "env": env, "cluster": cluster, "namespace": namespace,
-        "replicas": replicas, "revision": revision, "fault": fault, "reason": reason, "glass": break_glass,
-        "dry_run": dry_run or None,
+        "reason": reason, "glass": break_glass, "dry_run": dry_run or None, **context.meta.get("slots", {}),
     }  # fmt: skip
     with plain_errors():
         request = flags.request_of(sentence, fields | {"duration_s": flags.seconds(duration, "--for")}, param or [])

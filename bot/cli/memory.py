@@ -13,7 +13,7 @@ from itertools import zip_longest
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from bot.cards.advice import advice_lines
+from bot.cards.diagnosis import advice_lines
 from bot.cards.voice import Voice
 from bot.cli.stored import existing_store, scratch_store
 from bot.memory import recall

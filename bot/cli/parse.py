@@ -16,9 +16,10 @@ from bot.model.errors import SetupError
 from bot.model.intent import Catalogue, Intent
 from bot.model.phrase import counted
 from bot.nlu.grammar import Grammar
+from bot.operations import OPERATIONS
 from bot.skills.library import load_skills
 
-WRITES = ("scale", "restart", "rollback", "inject", "recover")
+WRITES = (*OPERATIONS, "recover")
 
 Read = Callable[[str, Intent | None], Intent]
 

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from bot.app.reader import Reader
 from bot.cli.stored import scratch_store
+from bot.fleet.lookup import Fleet
 from bot.model.errors import SetupError
 from bot.model.intent import Catalogue, Intent
 from bot.model.llm import TIME_LIMIT_S
@@ -18,8 +18,8 @@ from bot.nlu.grammar import Grammar
 from bot.nlu.llm.chain import NEEDS_AN_ADMIN, Chain, Inquiry
 from bot.nlu.llm.grounding import needs_a_model
 from bot.nlu.llm.look_ups import LookUps, Tools, find_workloads, read_skill
+from bot.nlu.reader import Reader
 from bot.nlu.sentence import Sentence
-from bot.planning.fleet import Fleet
 from bot.runtime.config import Config, load_config
 from bot.runtime.wiring import open_clusters, open_models
 from bot.skills.library import Library

@@ -7,11 +7,11 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from pathlib import Path
 
-from bot.app import policy_names
 from bot.cards.commands import command_of
 from bot.cards.voice import Voice
 from bot.cli.doctor.clusters import workload_names
 from bot.cli.stored import existing_store
+from bot.fleet.lookup import places_left_open
 from bot.guard.guard import Guard
 from bot.guard.names import Kind
 from bot.guard.policy import load_policy
@@ -21,7 +21,9 @@ from bot.model.phrase import counted
 from bot.model.site import Site
 from bot.model.staff import Person
 from bot.model.task import Task, task_number
-from bot.planning.fleet import places_left_open
+from bot.operations import OPERATIONS
+from bot.questions import QUESTIONS
+from bot.runtime import policy_names
 from bot.runtime.config import load_config
 from bot.runtime.staff import load_staff
 from bot.store.audit import Entry, timestamp
@@ -131,10 +133,11 @@ def _by_rights(guard: Guard, site: Site, person: Person, intent: Intent) -> Ruli
     allowed = []
     for place in places_left_open(site, intent):
         try:
-            if intent.action in ("scale", "restart", "rollback", "inject"):
+            if intent.action in OPERATIONS:
                 guard.require_to_ask(person, intent.action, place, intent.service or intent.node or "")
             else:
-                guard.require(person, "logs" if intent.action == "logs" else "status", place, intent.service or "")
+                right = QUESTIONS[intent.action].right if intent.action in QUESTIONS else "status"
+                guard.require(person, right, place, intent.service or "")
         except Refusal:
             continue
         allowed.append(f"{place.cluster}/{place.namespace}")

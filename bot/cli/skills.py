@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from bot.app.skills import disabled_names, switch
 from bot.cli.skill_text import as_markdown, preview, printable
 from bot.model.base import Json
 from bot.model.errors import SetupError
@@ -20,6 +19,7 @@ from bot.runtime.wiring import open_store
 from bot.skills.document import FILE_NAME, Document
 from bot.skills.library import Library
 from bot.skills.repository import fetch
+from bot.skills.switches import disabled_names, switch
 from bot.store.database import Store
 
 

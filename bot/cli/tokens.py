@@ -7,8 +7,8 @@ from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
-from bot.app import tokens
 from bot.cli.stored import existing_store
+from bot.ingress.api import tokens
 from bot.model.documents import Seconds, validate
 from bot.model.errors import SetupError
 from bot.model.redaction import one_line

@@ -4,10 +4,9 @@ import math
 from collections.abc import Collection, Iterator
 
 from bot.guard.policy import Policy
-from bot.guard.rights import RIGHTS, Right, Rights
+from bot.guard.rights import RIGHTS, Rights
 from bot.model.chat import DirectoryEntry
 from bot.model.errors import Refusal
-from bot.model.intent import Change
 from bot.model.message import API, Sender
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan, Radius
@@ -26,7 +25,7 @@ class Guard:
         self.policy = policy
         self.limits = policy.limits
         self.adaptations = policy.adaptations
-        self._site = site
+        self.site = site
         self._teams = {"", *(service.team for service in site.services.values())}
         self._freezes = policy.freezes
         self._rights = Rights(policy.rules, staff)
@@ -53,29 +52,34 @@ class Guard:
             raise Refusal(say("refuse.left", who=actor.label))
         return self.staff[actor.id]
 
-    def allows(self, person: Person, right: Right, place: Place, service: str) -> bool:
-        return self._rights.allows(person, right, place, self._site.team_of(service))
+    def allows(self, person: Person, right: str, place: Place, service: str) -> bool:
+        return self._rights.allows(person, right, place, self.site.team_of(service))
 
     def sees_each_team(self, person: Person, place: Place) -> Iterator[bool]:
         """Whether the person has `status` there, for each team and for the services that have none."""
         return (self._rights.allows(person, "status", place, team) for team in self._teams)
 
-    def rights_of(self, person: Person, place: Place, team: str) -> list[Right]:
+    def may_see(self, person: Person, task: Task) -> bool:
+        if (plan := task.last_plan) is None:
+            return any(author.id == person.id for author in task.authors)
+        return all(self.allows(person, "status", place, name) for place, name in plan.subjects)
+
+    def rights_of(self, person: Person, place: Place, team: str) -> list[str]:
         return [right for right in RIGHTS if self._rights.allows(person, right, place, team)]
 
-    def require(self, person: Person, right: Right, place: Place, service: str) -> None:
+    def require(self, person: Person, right: str, place: Place, service: str) -> None:
         if not self.allows(person, right, place, service):
             raise self._lacks(person, right, place, service)
 
-    def require_to_ask(self, person: Person, action: Change, place: Place, service: str) -> None:
+    def require_to_ask(self, person: Person, action: str, place: Place, service: str) -> None:
         """Asking takes less than confirming, but a deny stops both."""
-        denied = self._rights.denying_rule(person, action, place, self._site.team_of(service))
+        denied = self._rights.denying_rule(person, action, place, self.site.team_of(service))
         if denied or not self.allows(person, "propose", place, service):
             self.require(person, action, place, service)
 
     def judge(self, plan: Plan, authors: list[Actor], now: float | None) -> Verdict:
         """Refuse a plan, or give the terms on which it may be confirmed. A schedule has no `now`, and so no freeze."""
-        if plan.place not in self._site.places:
+        if plan.place not in self.site.places:
             raise Refusal(say("refuse.place_changed"))
         asker = [self.still_staff(author) for author in authors][-1]
         self.require_to_ask(asker, plan.action, plan.place, plan.workload.name)
@@ -119,7 +123,7 @@ class Guard:
         self.require(person, self._right_to_confirm(plan, task.authors), plan.place, plan.workload.name)
         self.require_to_ask(person, plan.action, plan.place, plan.workload.name)
 
-    def _right_to_confirm(self, plan: Plan, authors: list[Actor]) -> Right:
+    def _right_to_confirm(self, plan: Plan, authors: list[Actor]) -> str:
         """A fault on a node takes two people, and either may be the sre-admin."""
         if not plan.on_node:
             return plan.action
@@ -128,8 +132,8 @@ class Guard:
             "propose" if asker and self.allows(asker, "inject-node", plan.place, plan.workload.name) else "inject-node"
         )
 
-    def require_everywhere(self, person: Person, right: Right) -> None:
-        for place in self._site.places:
+    def require_everywhere(self, person: Person, right: str) -> None:
+        for place in self.site.places:
             self.require(person, right, place, "")
 
     def admit_ending(self, task: Task, person: Person, reason: str, now: float) -> bool:
@@ -174,7 +178,7 @@ class Guard:
             (end, freeze.name)
             for freeze in self._freezes
             if any(freeze.covers(plan.place, name) for name in (plan.workload.name, *plan.neighbours))
-            and (end := freeze.ends_at(now, lasting, self._site.timezone))
+            and (end := freeze.ends_at(now, lasting, self.site.timezone))
         ]
         if not ends:
             return None
@@ -191,9 +195,9 @@ class Guard:
             raise Refusal(say("refuse.glass_needs_reason", freeze=freeze))
         return freeze is not None
 
-    def _holders(self, right: Right, place: Place, service: str, but: Collection[str] = ()) -> tuple[str, ...]:
+    def _holders(self, right: str, place: Place, service: str, but: Collection[str] = ()) -> tuple[str, ...]:
         """The first few people who have a right."""
-        team, labels = self._site.team_of(service), []
+        team, labels = self.site.team_of(service), []
         # Those likeliest to have it come first, so that a long staff list is rarely read to its end.
         for person in sorted(
             self.staff.values(), key=lambda person: not (team in person.teams or "sre-admin" in person.roles)
@@ -204,8 +208,8 @@ class Guard:
                 break
         return tuple(labels)
 
-    def _lacks(self, person: Person, right: Right, place: Place, service: str) -> Refusal:
-        denial = self._rights.denying_rule(person, right, place, self._site.team_of(service))
+    def _lacks(self, person: Person, right: str, place: Place, service: str) -> Refusal:
+        denial = self._rights.denying_rule(person, right, place, self.site.team_of(service))
         holders = self._holders(right, place, service)
         return Refusal(
             say(

@@ -6,19 +6,18 @@ from collections.abc import Collection, Iterable
 from fnmatch import fnmatchcase
 from functools import lru_cache
 from importlib.resources import files
-from typing import Literal, NamedTuple, get_args
+from typing import NamedTuple, get_args
 
 import casbin
 
 from bot.model.base import Env
 from bot.model.complaints import did_you_mean, named, nearest
 from bot.model.errors import SetupError
-from bot.model.intent import Change
 from bot.model.site import Place, Site
 from bot.model.staff import Person, Role
+from bot.operations import OPERATIONS
 
-Right = Literal["status", "logs", Change, "inject-node", "propose", "break-glass", "manage"]
-RIGHTS: tuple[Right, ...] = get_args(Right)
+RIGHTS = ("status", "logs", *OPERATIONS, "inject-node", "propose", "break-glass", "manage")
 EFFECTS = ("allow", "deny")
 
 # Casbin parses its matcher at each call, and on Python 3.11.7 two threads that parse at once can crash.
@@ -151,15 +150,18 @@ class Rights:
             for team in filter(None, person.teams):
                 self._enforcer.add_named_grouping_policy("g2", f"staff:{person.id}", team)
 
-    def allows(self, person: Person, right: Right, place: Place, team: str) -> bool:
+    def allows(self, person: Person, right: str, place: Place, team: str) -> bool:
         return self._enforce(person, right, place, team)[0]
 
-    def denying_rule(self, person: Person, right: Right, place: Place, team: str) -> str | None:
+    def denying_rule(self, person: Person, right: str, place: Place, team: str) -> str | None:
         _, rule = self._enforce(person, right, place, team)
         return ", ".join(rule) if rule and rule[-1] == "deny" else None
 
-    def _enforce(self, person: Person, right: Right, place: Place, team: str) -> tuple[bool, list[str]]:
-        return self._verdict(f"staff:{person.id}", place.env, place.cluster, place.namespace, team, right)
+    def _enforce(self, person: Person, right: str, place: Place, team: str) -> tuple[bool, list[str]]:
+        """An operation may need several rights. A deny of any comes before a missing allow."""
+        request = (f"staff:{person.id}", place.env, place.cluster, place.namespace, team)
+        needed = (right, *(OPERATIONS[right].also_needs if right in OPERATIONS else ()))
+        return min((self._verdict(*request, each) for each in needed), key=lambda verdict: (verdict[0], not verdict[1]))
 
     def _ask_casbin(self, *request: str) -> tuple[bool, list[str]]:
         with _PARSING:

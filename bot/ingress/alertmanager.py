@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from pydantic import ValidationError
 
-from bot.app import alerts
-from bot.app.context import App
+from bot.incidents import alerts
 from bot.model.alert import Notification
 from bot.model.chat import WebRequest, WebResponse
 from bot.model.errors import StoreUnavailable
+from bot.requests.request import App
 
 MOUNT = "/hooks/alertmanager"
 

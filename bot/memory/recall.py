@@ -3,8 +3,12 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
+from bot.guard import visibility
+from bot.guard.guard import Guard
 from bot.memory.similarity import Trouble, trouble_of
-from bot.model.incident import Advice, Count, Incident, Source
+from bot.model.incident import Advice, Count, Incident, Source, number_in
+from bot.model.site import Place
+from bot.model.staff import Person
 from bot.store.database import Transaction
 from bot.store.outcomes import Outcome, Tally
 
@@ -83,3 +87,27 @@ def _sources(tx: Transaction, tallies: Sequence[Tally], without: int) -> tuple[S
             numbers += tx.outcomes.latest(tally, without, MOST_SOURCES - len(numbers))
     found = tx.incidents.numbered(numbers) if numbers else []
     return tuple(Source(id=incident.id, cause=incident.cause) for incident in reversed(found))
+
+
+def open_on(tx: Transaction, place: Place, name: str) -> list[Incident]:
+    """Those that are known to be about this workload, oldest first."""
+    return [
+        incident
+        for incident in tx.incidents.open()
+        if (target := incident.alerting and incident.alerting.target) and (target.place, target.name) == (place, name)
+    ]
+
+
+def quotable(guard: Guard, tx: Transaction, person: Person, known: Advice) -> Advice:
+    """The same counts, without the notes of incidents that this person may not see."""
+
+    def shown(source: Source) -> Source:
+        incident = tx.incidents.get(number_in(source.id) or 0)
+        seen = incident and visibility.sees_incident(guard, person, incident)
+        return source if seen else Source(id=source.id, cause="")
+
+    counts = (
+        count.model_copy(update={side: tuple(map(shown, getattr(count, side))) for side in ("worked_in", "failed_in")})
+        for count in known.counts
+    )
+    return known.model_copy(update={"counts": tuple(counts)})

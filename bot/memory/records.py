@@ -7,9 +7,10 @@ from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from bot.model.base import Json
-from bot.model.incident import Attempt, Incident, Result, number_in, remedy_named
+from bot.model.incident import Attempt, Incident, Result, number_in
 from bot.model.redaction import one_line
 from bot.model.spreadsheet import Headings
+from bot.operations import remedy_named
 
 _USUAL = {
     "id": ("id", "incident", "incidentid", "编号"),

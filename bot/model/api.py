@@ -4,32 +4,16 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
 
-from bot.model.base import Frozen
+from bot.model.action import Count, Duration
+from bot.model.base import Frozen, Json
 from bot.model.card import Card, Held
 from bot.model.message import MAX_TEXT_LENGTH, Outcome
-from bot.model.order import Count, Duration, Order
 from bot.model.task import State
 
 ROOT = "/api/v1"
 KEY_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9._:-]{0,199}$"
 
 Text = Annotated[str, Field(max_length=MAX_TEXT_LENGTH)]
-
-
-class NewRequest(Frozen):
-    """Either `text` or `intent`."""
-
-    text: Annotated[Text, Field(min_length=1, examples=["scale cart to 5 for 1h in staging"])] | None = None
-    intent: Order | None = None
-    conversation: Annotated[str, Field(pattern=KEY_PATTERN)] | None = Field(
-        None, description="Requests that share this can refer to each other. Without it, a request has no context."
-    )
-
-    @model_validator(mode="after")
-    def _is_one_or_the_other(self) -> Self:
-        if (self.text is None) == (self.intent is None):
-            raise ValueError("give either text or intent")
-        return self
 
 
 class OnRevision(Frozen):
@@ -116,3 +100,19 @@ class Result(BaseModel):
 
 class Problem(BaseModel):
     detail: str
+
+
+class RawRequest(Frozen):
+    """Either `text` or `intent`. The server checks the intent against the declared actions."""
+
+    text: Annotated[Text, Field(min_length=1, examples=["scale cart to 5 for 1h in staging"])] | None = None
+    intent: Json | None = None
+    conversation: Annotated[str, Field(pattern=KEY_PATTERN)] | None = Field(
+        None, description="Requests that share this can refer to each other. Without it, a request has no context."
+    )
+
+    @model_validator(mode="after")
+    def _is_one_or_the_other(self) -> Self:
+        if (self.text is None) == (self.intent is None):
+            raise ValueError("give either text or intent")
+        return self

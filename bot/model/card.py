@@ -1,6 +1,6 @@
 """A card as every platform draws it. Each string is plain text, and has to be shown as plain text."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from bot.model.base import Frozen, Language
 from bot.model.message import CardAction
@@ -70,6 +70,9 @@ class Card(Frozen):
     """Of a finished drill: whether the service held."""
     edition: str = ""
     """Of an incident's card. When it changes, the card is sent at once."""
+
+    def with_line(self, text: str, style: Literal["muted", "warning"] = "muted") -> Self:
+        return self.model_copy(update={"lines": (*self.lines, Line(text=text, style=style))})
 
 
 class CardWithAside(Card):

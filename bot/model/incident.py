@@ -14,20 +14,8 @@ from bot.model.message import Conversation
 from bot.model.phrase import Phrase, say, verbatim
 from bot.model.site import Place
 
-Remedy = Literal["rollback", "restart", "scale-up", "scale-down"]
 Result = Literal["worked", "failed", "unjudged"]
-
-REMEDY_WORDS: dict[Remedy, str] = {
-    "rollback": "roll(?:ed)?[ -]?back|revert(?:ed)?|回滚|回退",
-    "restart": "restart(?:ed)?|重启",
-    "scale-up": "scaled?[ _-]?(?:up|out)|扩容",
-    "scale-down": "scaled?[ _-]?(?:down|in)|缩容",
-}
 _ID = re.compile(r"INC-([1-9][0-9]{0,7})", re.IGNORECASE)
-
-
-def remedy_named(words: str) -> Remedy | None:
-    return next((remedy for remedy, forms in REMEDY_WORDS.items() if re.fullmatch(forms, words, re.IGNORECASE)), None)
 
 
 def number_in(incident_id: str) -> int | None:
@@ -36,7 +24,7 @@ def number_in(incident_id: str) -> int | None:
 
 class Attempt(BaseModel):
     action: str
-    """A `Remedy`, or in an imported incident any words."""
+    """The name of a remedy, or in an imported incident any words."""
     result: Result = "unjudged"
     task: str = ""
 

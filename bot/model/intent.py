@@ -1,18 +1,11 @@
 """What a sentence asks for, and the names that it may use."""
 
-from typing import Literal, get_args
+from typing import Literal, Self
+
+from pydantic import ConfigDict, SerializerFunctionWrapHandler, model_serializer, model_validator
 
 from bot.model.base import Env, Frozen, Json
 from bot.model.kube import WorkloadKind
-
-WorkloadQuestion = Literal["status", "logs", "events", "diagnose"]
-WORKLOAD_QUESTIONS: tuple[WorkloadQuestion, ...] = get_args(WorkloadQuestion)
-Question = Literal[WorkloadQuestion, "help", "tasks", "whoami"]
-Change = Literal["scale", "restart", "rollback", "inject"]
-Decision = Literal["confirm", "reject", "recover", "extend", "keep", "run", "resume", "skip", "postpone"]
-SkillsCommand = Literal["list", "show", "reload", "enable", "disable"]
-SchedulesCommand = Literal["list", "pause", "resume", "run", "delete"]
-IncidentsCommand = Literal["show", "try", "worked", "failed", "note", "close"]
 
 _UNSCORED = {
     "kind", "pod", "direction", "to_or_by", "replicas_said_now", "temporary", "everything", "log_lines", "reason",
@@ -43,75 +36,77 @@ class Doubt(Frozen):
 
 
 class Intent(Frozen):
-    """Holds only what the text states, never a default."""
+    """A request: its action, its target, and the terms that any action may have. It never holds a default.
 
-    action: Question | Change | Decision | Literal["rerun", "skills", "schedules", "incidents", "clarify", "none"]
+    Every other key is a slot of one action, which reads it with its own types, as in `Scale.of(intent)`.
+    """
+
+    model_config = ConfigDict(polymorphic_serialization=True)
+
+    action: str
     service: str | None = None
-    namespace: str | None = None
-    env: Env | None = None
-    cluster: str | None = None
-    node: str | None = None
-    replicas: int | None = None
-    replicas_delta: int | None = None
-    replicas_factor: float | None = None
-    duration_s: int | None = None
-    revision: int | None = None
-    fault: str | None = None
-    percent: int | None = None
-    latency_ms: int | None = None
-    pods: int | None = None
-    pods_percent: int | None = None
-    dry_run: bool = False
-    task: str | None = None
-    """The task that a decision names: `E7`."""
-    task_revision: int | None = None
-    command: SkillsCommand | SchedulesCommand | IncidentsCommand | None = None
-    """What `skills` is to do with the skill that `fault` names, `schedules` with `schedule`, and so on."""
-    incident: int | None = None
-    remedy: str | None = None
-    schedule: str | None = None
-    cron: str | None = None
-    """With this, a drill is to be scheduled, and not run."""
-    notice_s: int | None = None
-
     kind: WorkloadKind | None = None
     pod: str | None = None
     """The one pod of `service` that the text names."""
-    direction: Literal["up", "down"] | None = None
-    """Which way the words say a scale goes (扩容, "scale down"), so that a number which disagrees is noticed."""
-    to_or_by: int | None = None
-    """The 3 of 扩容 3 个, which is a size to some people and a step to others."""
-    replicas_said_now: int | None = None
-    """The 6 of "from 6 to 8"."""
+    node: str | None = None
+    env: Env | None = None
+    cluster: str | None = None
+    namespace: str | None = None
+
+    duration_s: int | None = None
     temporary: bool = False
-    """Said to be, whether or not a duration says for how long."""
-    everything: bool = False
-    """The bare word "stop": every drill, and none after them."""
-    cancels: bool = False
-    """The `reason` of this `reject` came after "cancel", so it amends nothing."""
-    log_lines: int | None = None
-    container: str | None = None
-    grep: str | None = None
-    """Plain text that a line or an event must contain. `a|b` finds either."""
-    since_s: int | None = None
-    previous: bool = False
-    """The log of the run before the last restart."""
+    """It was said to be temporary, with or without a duration."""
+    dry_run: bool = False
+    cron: str | None = None
+    """With this, a drill is to be scheduled, and not run."""
+    notice_s: int | None = None
     reason: str = ""
     """Any reason or ticket, in the person's own words."""
     glass: str = ""
     """Why the person wants to break glass, if they say so."""
+
     read_by: str = ""
-    """The model that did the reading, if one did."""
+    """The model that read the sentence, if one did."""
     unread: str = ""
-    """The words that it set aside."""
+    """The words that had no effect on the reading."""
     doubt: Doubt | None = None
+    values: Json = {}
+    """The action's slots. In JSON they stand beside the other keys."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _gather_values(cls, given: object) -> object:
+        return cls._with_values(given, {}) if isinstance(given, dict) else given
+
+    @model_serializer(mode="wrap")
+    def _spread_values(self, dump: SerializerFunctionWrapHandler) -> Json:
+        fields: Json = dump(self)
+        values: Json = fields.pop("values", {})
+        return fields | values
+
+    @classmethod
+    def _with_values(cls, given: Json, earlier: Json) -> Json:
+        if given.keys() <= (names := cls.__pydantic_fields__).keys():
+            return given
+        values = earlier | {key: value for key, value in given.items() if key not in names}
+        stated = {key: value for key, value in values.items() if value is not None and value is not False}
+        return {key: value for key, value in given.items() if key in names} | {"values": stated}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Intent) and self.stated() == other.stated()
+
+    def __hash__(self) -> int:
+        return hash((self.action, self.service))
+
+    def stated(self) -> Json:
+        return self.model_dump(exclude_defaults=True)
 
     def slots(self) -> Json:
-        """The form that `muster parse` prints."""
-        return self.model_dump(exclude_defaults=True, exclude=_UNSCORED)
+        """The form that `muster parse` prints, and that the audit record and traces hold."""
+        return {key: value for key, value in self.stated().items() if key not in _UNSCORED}
 
-    def but(self, **changes: object) -> "Intent":
-        return self.model_copy(update=changes)
+    def but(self, **changes: object) -> Self:
+        return self.model_copy(update=self._with_values(changes, self.values))
 
 
 class ServiceEntry(Frozen):
@@ -128,7 +123,7 @@ class FaultEntry(Frozen):
     words: tuple[str, ...]
     """What people call this fault, in either language."""
     parameters: tuple[str, ...] = ()
-    """The slots of `Intent` that it takes, besides the target, the pod count and the duration."""
+    """The slots that it takes, besides the target, the pod count and the duration."""
 
 
 class Catalogue(Frozen):

@@ -8,7 +8,6 @@ from pydantic import Field, JsonValue
 
 from bot.model.base import Frozen, Json
 from bot.model.checks import Check, Fact, Watch
-from bot.model.intent import Change
 from bot.model.kube import FieldPath, ObjectRef
 from bot.model.phrase import Phrase, say
 from bot.model.site import Place
@@ -118,7 +117,8 @@ class Reach(Frozen):
 
 
 class Plan(Frozen):
-    action: Change
+    action: str
+    """The name of its operation."""
     place: Place
     workload: ObjectRef
     """Or the node, for a fault on one."""

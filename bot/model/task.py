@@ -19,10 +19,9 @@ State = Literal["asking", "planned", "running", "holding", "undoing"] | FinalSta
 WAITING: tuple[State, ...] = ("asking", "planned")
 ACTIVE: tuple[State, ...] = ("running", "holding", "undoing")
 
-# A rollout that has not moved for this long no longer keeps other changes away: one of them may be the cure.
-STALLED_AFTER_S = 60
 POSTPONE_BY_S = 3600
 MOST_POSTPONEMENTS = 3
+MOST_CHOICES = 6
 
 
 def task_number(task_id: str) -> int:
@@ -217,23 +216,6 @@ class Task(BaseModel):
 
     def pointer(self, choice: int = 0) -> Pointer:
         return Pointer(number=self.number, revision=self.revision, nonce=self.nonce, choice=choice)
-
-    def holds_workload(self, against: str, now: float) -> bool:
-        """Whether another change to the same workload has to wait."""
-        if self.state not in ACTIVE or self.plan is None:
-            return False
-        if (progress := self.progress) is None:
-            return True
-        if self.is_drill and self.state == "holding" and against == "inject":
-            return False  # two drills may overlap, if a second person agrees
-        if self.state == "undoing" and progress.trouble and against in ("restart", "rollback"):
-            return False  # new pods end a fault that cannot be stopped, and touch no field of a scale
-        if self.state == "undoing":
-            writing = len(progress.released) < len(self.plan.steps)
-        else:
-            writing = progress.applied < len(self.plan.steps) or (self.is_drill and self.is_temporary)
-        stalled = progress.trouble is not None or now - progress.moved_at > STALLED_AFTER_S
-        return writing or not (self.state == "holding" or stalled)
 
     def void(self, note: Phrase | None, amendment: Amendment | None) -> None:
         """Make every button drawn so far useless, until a worker has planned the next revision."""

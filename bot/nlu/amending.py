@@ -6,6 +6,7 @@ from typing import Any
 from bot.model.intent import Catalogue, Intent
 from bot.nlu.clauses import Clause
 from bot.nlu.doubts import Unsettled
+from bot.nlu.reading import Reading
 from bot.nlu.slots import SIZES
 from bot.nlu.spans import NAMES, QUANTITIES, VERBS, Span, Words, after, before
 
@@ -15,14 +16,15 @@ _RADIUS = {"pods", "pods_percent", "pod"}
 _ADJUSTABLE = {"percent": "percent", "latency": "latency_ms", "duration": "duration_s"}
 
 
-def understood(intent: Intent | None) -> Intent | None:
+def understood(given: Intent | None) -> Reading | None:
     """The part of an intent that can be amended."""
+    intent = Reading.of(given) if given else None
     if intent and intent.doubt:
         return intent.doubt.partial
     return intent if intent and intent.action not in ("none", "clarify", "help") else None
 
 
-def awaits_target(previous: Intent | None) -> bool:
+def awaits_target(previous: Reading | None) -> bool:
     return bool(previous and not (previous.service or previous.node))
 
 
@@ -70,7 +72,7 @@ def _replaces(spans: Sequence[Span], index: int) -> bool:
     )
 
 
-def check_amendment(previous: Intent, clauses: Sequence[Clause]) -> None:
+def check_amendment(previous: Reading, clauses: Sequence[Clause]) -> None:
     """Ask about feedback that may add to the plan or replace it, or count from the card or from the workload."""
     for index, clause in enumerate(clauses):
         if clause.mood not in ("order", "detail"):
@@ -97,14 +99,14 @@ def check_amendment(previous: Intent, clauses: Sequence[Clause]) -> None:
             raise Unsettled("conflict", clause.spans)
 
 
-def _goes_further(previous: Intent, clause: Clause) -> bool:
+def _goes_further(previous: Reading, clause: Clause) -> bool:
     """As 再加两个 pod does after a drill, and 再退一个版本 after a rollback."""
     if previous.action == "inject":
         return clause.has("step", "more") and clause.has("count", "number") and not clause.has("to")
     return previous.action == "rollback" and clause.may_have("repeating") and clause.has("version")
 
 
-def faults_the_card(clause: Clause, previous: Intent | None) -> bool:
+def faults_the_card(clause: Clause, previous: Reading | None) -> bool:
     """Whether a remark only says what is wrong with a number on the card: 19 也有这个 bug, "2 won't be enough"."""
     if previous is None or clause.mood != "remark" or not clause.has("symptom", "excess"):
         return False
@@ -114,7 +116,7 @@ def faults_the_card(clause: Clause, previous: Intent | None) -> bool:
     return plain and bool(numbers) and all(number in carded for number in numbers)
 
 
-def amended(base: Intent, stated: Mapping[str, Any], catalogue: Catalogue) -> Intent:
+def amended(base: Reading, stated: Mapping[str, Any], catalogue: Catalogue) -> Reading:
     """`base` with the stated slots, and without those that they make stale."""
     changed = {slot for slot, value in stated.items() if getattr(base, slot) != value}
     stale = _stale_place(base, stated, changed, catalogue) | _stale_target(base, changed)
@@ -128,11 +130,11 @@ def amended(base: Intent, stated: Mapping[str, Any], catalogue: Catalogue) -> In
     return base.but(**{**dict.fromkeys(stale), **stated})
 
 
-def _is_sized(intent: Intent) -> bool:
+def _is_sized(intent: Reading) -> bool:
     return any(getattr(intent, slot) is not None for slot in SIZES)
 
 
-def _stale_place(base: Intent, stated: Mapping[str, Any], changed: set[str], catalogue: Catalogue) -> set[str]:
+def _stale_place(base: Reading, stated: Mapping[str, Any], changed: set[str], catalogue: Catalogue) -> set[str]:
     cluster = catalogue.clusters.get(stated.get("cluster") or base.cluster or "")
     env = stated.get("env", base.env)
     if cluster and env and cluster.env != env:
@@ -144,7 +146,7 @@ def _stale_place(base: Intent, stated: Mapping[str, Any], changed: set[str], cat
     return {"pod"} if base.namespace and "namespace" in changed else set()
 
 
-def _stale_target(base: Intent, changed: set[str]) -> set[str]:
+def _stale_target(base: Reading, changed: set[str]) -> set[str]:
     if "node" in changed:
         return {"service", "kind", "namespace"} | _RADIUS
     if "service" in changed and (base.service or base.node):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from bot.model.intent import Catalogue, Intent
+from bot.model.intent import Catalogue
 from bot.nlu.actions import means_a_drill
 from bot.nlu.amending import amended, check_amendment, faults_the_card
 from bot.nlu.clauses import Clause, spans_of
@@ -12,6 +12,7 @@ from bot.nlu.denials import check_denial, spared_in, values_by_kind
 from bot.nlu.doubts import Unsettled, unknown_name
 from bot.nlu.faults import put_fault
 from bot.nlu.moods import wonders
+from bot.nlu.reading import Reading
 from bot.nlu.reasons import names_in, reason_of
 from bot.nlu.remarks import QUALIFIERS, check_remark
 from bot.nlu.sizes import put_size
@@ -35,7 +36,7 @@ _ABOUT_TARGET = {*NAMES, "kind", "reason", "dry_run"}
 CHANGES = frozenset(_FITTING)
 
 
-def orders_in(clauses: Sequence[Clause], previous: Intent | None) -> list[Clause]:
+def orders_in(clauses: Sequence[Clause], previous: Reading | None) -> list[Clause]:
     """The clauses that ask for a change, rather than time or adjust one."""
     orders = [clause for clause in clauses if clause.mood == "order"]
     if previous or not all(clause.is_deadline for clause in orders):
@@ -68,12 +69,12 @@ class ChangeReader:
     catalogue: Catalogue
     vocabulary: Vocabulary
 
-    def read_order(self, orders: Sequence[Clause], clauses: Sequence[Clause], previous: Intent | None) -> Intent:
+    def read_order(self, orders: Sequence[Clause], clauses: Sequence[Clause], previous: Reading | None) -> Reading:
         action = _one_action(orders)
         answering = previous is not None and previous.action == action
         if previous and not answering:
             # "Restart it instead" keeps the target and nothing else. With a target of its own, it starts afresh.
-            kept = Intent.model_validate({"action": action, **previous.model_dump(include=_ABOUT_TARGET)})
+            kept = Reading.model_validate({"action": action, **previous.model_dump(include=_ABOUT_TARGET)})
             previous = None if any(order.has(*TARGETS) for order in orders) else kept
         # "And with 5?" goes on with a what-if.
         planning = previous is not None and previous.dry_run
@@ -83,7 +84,7 @@ class ChangeReader:
             _check_drill(clauses)
         return self.read(action, clauses, previous)
 
-    def read(self, action: str, clauses: Sequence[Clause], previous: Intent | None) -> Intent:
+    def read(self, action: str, clauses: Sequence[Clause], previous: Reading | None) -> Reading:
         spans = [span for clause in clauses for span in _ordered(clause, action, previous is not None)]
         asides = [
             clause for clause in clauses if not (_sets_the_end(clause, action) or faults_the_card(clause, previous))
@@ -96,7 +97,7 @@ class ChangeReader:
         if not (previous or slots.values.keys() & TARGETS):
             slots.put_names(spared_in(asides, action))
         supposed = any(clause.supposed for clause in clauses)
-        base = previous or Intent.model_validate({"action": action})
+        base = previous or Reading.model_validate({"action": action})
         faultless = action == "inject" and not base.fault and all(span.kind != "fault" for span in spans)
         named = bool(slots.values.keys() & TARGETS)
         name = _unknown_name(_strays(spans, action, supposed), self.vocabulary, named=named, faultless=faultless)
@@ -107,7 +108,7 @@ class ChangeReader:
             raise unknown_name(name, intent, self.vocabulary)
         return _complete(intent, spans)
 
-    def _put_quantities(self, slots: Slots, action: str, spans: Sequence[Span], base: Intent, amending: bool) -> None:
+    def _put_quantities(self, slots: Slots, action: str, spans: Sequence[Span], base: Reading, amending: bool) -> None:
         if action == "scale":
             put_size(slots, spans, amending)
         elif action == "rollback":
@@ -246,7 +247,7 @@ def _unknown_name(strays: Sequence[Span], vocabulary: Vocabulary, *, named: bool
     raise Unsettled("unsupported" if unoffered else "unread", strays)
 
 
-def _complete(intent: Intent, spans: Sequence[Span]) -> Intent:
+def _complete(intent: Reading, spans: Sequence[Span]) -> Reading:
     if intent.service and intent.node:
         raise Unsettled("conflict", [span for span in spans if span.kind in TARGETS])
     if (intent.node or intent.pod) and intent.action not in ("inject", "recover"):

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from itertools import takewhile
 
-from bot.model.intent import Intent
 from bot.nlu.amending import understood
+from bot.nlu.reading import Reading
 from bot.nlu.sentence import Sentence
 from bot.nlu.spans import NAMES, PADDING, VERBS, Words, kinds
 
@@ -14,14 +14,16 @@ _RELATIVE = ("replicas_delta", "replicas_factor")
 _SAID_ONCE = {"reason", "glass", "read_by", "unread", "replicas_said_now", "to_or_by", "direction", "doubt"}
 
 
-def in_context(alone: Intent, sentence: Sentence, previous: Intent, read: Callable[[Intent], Intent]) -> Intent | None:
+def in_context(
+    alone: Reading, sentence: Sentence, previous: Reading, read: Callable[[Reading], Reading]
+) -> Reading | None:
     """`alone` is the reading without context, and `read` gives the one that amends an intent."""
     words = sentence.words
     if _has_another_subject(sentence):
         return None
     has_own_verb = words.has(*VERBS - {"set", "fault"})
     if not has_own_verb and alone.action in ("clarify", "none"):
-        base = Intent.model_validate(previous.model_dump(exclude=_SAID_ONCE))
+        base = Reading.model_validate(previous.model_dump(exclude=_SAID_ONCE))
         if (varied := understood(read(base))) and adjusts(base, varied):
             # What was added once is not added again.
             return varied.but(**{slot: None for slot in _RELATIVE if getattr(varied, slot) == getattr(base, slot)})
@@ -30,7 +32,7 @@ def in_context(alone: Intent, sentence: Sentence, previous: Intent, read: Callab
     return _with_target(alone, words, previous)
 
 
-def _with_target(alone: Intent, words: Words, previous: Intent) -> Intent | None:
+def _with_target(alone: Reading, words: Words, previous: Reading) -> Reading | None:
     """A request that lacks only its target takes that, and nothing else, from the one before."""
     lacking = alone.doubt.partial if alone.doubt and alone.doubt.kind in ("no_target", "no_fault") else None
     if alone.action == "diagnose" and not words.has("which", "pods", "all", "label", *NAMES):
@@ -41,7 +43,7 @@ def _with_target(alone: Intent, words: Words, previous: Intent) -> Intent | None
     return lacking.but(**previous.model_dump(include={"service"} if placed else {"service", "kind", *_PLACE}))
 
 
-def adjusts(before: Intent, amended: Intent) -> bool:
+def adjusts(before: Reading, amended: Reading) -> bool:
     """Unlike feedback on a card, a stray "checkout 4" must not move a request to another service or fault."""
     same_subject = before.service in (None, amended.service) and before.fault in (None, amended.fault)
     same_kind = amended.action == before.action and bool(amended.cron) == bool(before.cron)

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from bot.model.intent import Intent
 from bot.nlu.doubts import Unsettled
+from bot.nlu.reading import Reading
 from bot.nlu.spans import Span, Words, kinds
 
 _ACTIONS = {kind: kind for kind in ("confirm", "reject", "keep", "run", "recover")} | {
@@ -14,7 +14,7 @@ _EXTENDING = kinds("extend duration by for step more set tasks drill")
 _IGNORED = kinds("polite request urge filler greeting break newline close of")
 
 
-def read_decision(text: str, spans: Sequence[Span], *, amending: bool) -> Intent | None:
+def read_decision(text: str, spans: Sequence[Span], *, amending: bool) -> Reading | None:
     """None unless the text names a task, or is nothing but the word for a decision."""
     words = [span for span in spans if span.kind not in _IGNORED]
     tasks = [span for span in words if span.kind == "task"]
@@ -23,9 +23,9 @@ def read_decision(text: str, spans: Sequence[Span], *, amending: bool) -> Intent
     if not tasks:
         # As feedback, a bare "cancel" declines the plan and is no decision of its own.
         bare = [span.kind for span in words] in ([["confirm"]] if amending else [["confirm"], ["reject"]])
-        return Intent.model_validate({"action": words[0].kind}) if bare else None
+        return Reading.model_validate({"action": words[0].kind}) if bare else None
     task, revision = tasks[0].value
-    about = Intent(action="tasks", task=task, task_revision=revision)
+    about = Reading(action="tasks", task=task, task_revision=revision)
     if {span.kind for span in words[:2]} == {"reject", "task"}:
         reason = text[words[1].end :].lstrip(" ,.:;，。：；-").strip()
         cancels = bool(reason) and any(span.can_be("cancelling") for span in words[:2])
@@ -35,19 +35,19 @@ def read_decision(text: str, spans: Sequence[Span], *, amending: bool) -> Intent
     return _decide(about, Words(tuple(span for span in words if span.kind != "task")))
 
 
-def _about_every_drill(words: Words) -> Intent | None:
+def _about_every_drill(words: Words) -> Reading | None:
     """The bare word "stop", "stop all drills", or "resume"."""
     only = [span for span in words.spans if span.kind not in (("all", "drill") if words.has("all") else ())]
     if only and all(Words((span,)).may_have("emergency") for span in only):
-        return Intent(action="recover", everything=True)
-    return Intent(action="resume") if len(words.spans) == 1 and words.may_have("resume") else None
+        return Reading(action="recover", everything=True)
+    return Reading(action="resume") if len(words.spans) == 1 and words.may_have("resume") else None
 
 
-def _decide(about: Intent, words: Words) -> Intent:
+def _decide(about: Reading, words: Words) -> Reading:
     if words.has("whether", "which", "diagnose", "status") or words.kinds <= kinds("look tasks mark in"):
         return about
     if words.has("not", "past", "withdraw", "said") and not words.has("mark"):
-        return Intent(action="none")
+        return Reading(action="none")
     if words.has("extend") or (words.has("step", "more") and words.has("duration")):
         return extended(about.but(action="extend"), words.spans)
     if strays := [span for span in words.spans if span.kind not in _ACTIONS.keys() | {"tasks", "drill", "early"}]:
@@ -58,7 +58,7 @@ def _decide(about: Intent, words: Words) -> Intent:
     return about.but(action=actions.pop()) if actions else about
 
 
-def extended(decision: Intent, words: Sequence[Span]) -> Intent:
+def extended(decision: Reading, words: Sequence[Span]) -> Reading:
     durations = [span for span in words if span.kind == "duration"]
     strays = [span for span in words if span.kind not in _IGNORED | _EXTENDING or span.value == "down"]
     if not durations and all(span.kind == "number" for span in strays):

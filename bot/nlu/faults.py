@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from bot.model.intent import Catalogue, Intent
+from bot.model.intent import Catalogue
 from bot.nlu.doubts import Unsettled
+from bot.nlu.reading import Reading
 from bot.nlu.slots import Slots
 from bot.nlu.spans import ARROWS, LONGEST_LATENCY_S, NAMES, PADDING, QUANTITIES, Words, after, before, kinds
 
@@ -13,7 +14,7 @@ _SHORTEST_DRILL_S = 5
 _PLAIN_PERCENTAGES = range(25, 101)
 
 
-def put_fault(slots: Slots, order: Words, catalogue: Catalogue, base: Intent) -> None:
+def put_fault(slots: Slots, order: Words, catalogue: Catalogue, base: Reading) -> None:
     takes = {"duration_s", "percent", "latency_ms", "pods", "pods_percent"}
     if name := _fault(slots, order, catalogue, base):
         slots.values["fault"] = name
@@ -30,7 +31,7 @@ def put_fault(slots: Slots, order: Words, catalogue: Catalogue, base: Intent) ->
             slots.put(slot, value, span)
 
 
-def _fault(slots: Slots, order: Words, catalogue: Catalogue, base: Intent) -> str | None:
+def _fault(slots: Slots, order: Words, catalogue: Catalogue, base: Reading) -> str | None:
     """The fault that all the fault words agree on, of those that fit the target."""
     words = [span for span in order.spans if span.kind == "fault"]
     if not words and base.fault not in catalogue.faults:
@@ -59,7 +60,7 @@ def _siblings(name: str, catalogue: Catalogue) -> frozenset[str]:
 class _Strength:
     order: Words
     takes: set[str]
-    base: Intent
+    base: Reading
 
     def is_idle(self, index: int) -> bool:
         """Whether a word only looks like a quantity: "a pod kill", 注入一个 CPU 故障, the 满载 of 满载 80%."""

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from bot.model.intent import WORKLOAD_QUESTIONS, Intent
 from bot.nlu.amending import understood
 from bot.nlu.numerals import NUMERAL, value_of
 from bot.nlu.patterns import shapes_at
+from bot.nlu.reading import WORKLOAD_QUESTIONS, Reading
 from bot.nlu.text import fold
 
 ERROR_WORDS = "error|fatal|panic|exception|错误|异常"
@@ -65,7 +65,7 @@ _SINCE = re.compile(
 _UNITS = {"minute": 60, "hour": 3600, "day": 86400}
 
 
-def read_with_filters(text: str, read: Callable[[str], Intent]) -> Intent:
+def read_with_filters(text: str, read: Callable[[str], Reading]) -> Reading:
     """Read the text without its filters. Unless that leaves a question about a workload, read it whole."""
     filters = _filters_in(text)
     # In "cart container logs" the name is the service's.
@@ -81,13 +81,13 @@ def read_with_filters(text: str, read: Callable[[str], Intent]) -> Intent:
     return read(text)
 
 
-def with_filters(question: Intent, text: str) -> Intent:
+def with_filters(question: Reading, text: str) -> Reading:
     """Add the filters to a question that was read some other way."""
     filters = _filters_in(text)
     return _applied(question, text, tuple(each for each in filters if each.value != question.service))
 
 
-def _applied(question: Intent, text: str, filters: tuple[Filter, ...]) -> Intent:
+def _applied(question: Reading, text: str, filters: tuple[Filter, ...]) -> Reading:
     values: dict[str, Any] = {}
     unread = [question.unread]
     for each in filters:

@@ -1,12 +1,12 @@
 """Reads a sentence with no model: text into spans, spans into clauses, clauses into an intent.
 
-It proposes a write only when it can account for every word of the order. Anything else becomes a `Doubt`.
+It proposes a write only when it can account for every word of the order. Anything else becomes a `ReadingDoubt`.
 """
 
 from collections.abc import Sequence
 from itertools import pairwise
 
-from bot.model.intent import WORKLOAD_QUESTIONS, Catalogue, Intent
+from bot.model.intent import Catalogue, Intent
 from bot.nlu.amending import amended, awaits_target, cut_at_corrections, restated, understood
 from bot.nlu.changes import CHANGES, ChangeReader, orders_in
 from bot.nlu.chatter import check_for_an_order, is_chatter
@@ -18,6 +18,7 @@ from bot.nlu.lifetime import with_lifetime
 from bot.nlu.moods import ASKING, wonders
 from bot.nlu.plan_only import as_what_if, says_plan_only
 from bot.nlu.questions import read_question
+from bot.nlu.reading import WORKLOAD_QUESTIONS, Reading
 from bot.nlu.reasons import as_complaints
 from bot.nlu.scanning import scan
 from bot.nlu.skills import read_skills_command
@@ -25,7 +26,7 @@ from bot.nlu.slots import Slots
 from bot.nlu.spans import NAMES, PADDING, QUANTITIES, REMEDIES, TARGETS, VERBS, Span, Words
 from bot.nlu.vocabulary import Vocabulary
 
-_NONE = Intent(action="none")
+_NONE = Reading(action="none")
 _MOST_HOMONYMS = 4
 _PUNCTUATION = " \n,.:;-，。：；"
 
@@ -38,16 +39,15 @@ class Grammar:
         self.vocabulary = Vocabulary(catalogue)
         self._changes = ChangeReader(catalogue, self.vocabulary)
 
-    def read(self, text: str, previous: Intent | None = None) -> Intent:
+    def read(self, text: str, previous: Intent | None = None) -> Reading:
         """What `text` asks for. It may also be feedback on `previous`, or the answer that completes it."""
         # A lone surrogate could be neither validated nor stored.
         text = text.encode(errors="replace").decode()
         if previous is None and (command := read_skills_command(text)):
             return command
-        previous = understood(previous)
-        return read_with_filters(text, lambda rest: self._read(rest, previous))
+        return read_with_filters(text, lambda rest: self._read(rest, understood(previous)))
 
-    def _read(self, text: str, previous: Intent | None) -> Intent:
+    def _read(self, text: str, previous: Reading | None) -> Reading:
         spans = scan(text, self.vocabulary)
         if glass := next((span for span in spans if span.kind == "glass"), None):
             intent = self._breaking_glass(text[: glass.start], text[glass.end :], previous)
@@ -55,13 +55,13 @@ class Grammar:
             intent = self.read_spans(text, spans, previous)
         return as_what_if(intent) if says_plan_only(text) else intent
 
-    def _breaking_glass(self, before: str, after: str, previous: Intent | None) -> Intent:
+    def _breaking_glass(self, before: str, after: str, previous: Reading | None) -> Reading:
         """In "restart cart, break glass: WHY" the rest is free text. In "break glass: restart cart, WHY" it is not."""
         before, after = (part.strip(_PUNCTUATION) for part in (before, after))
         intent = self.read_spans(before or after, scan(before or after, self.vocabulary), previous)
         return intent.but(glass=(after if before else "") or intent.reason)
 
-    def read_spans(self, text: str, spans: Sequence[Span], previous: Intent | None) -> Intent:
+    def read_spans(self, text: str, spans: Sequence[Span], previous: Reading | None) -> Reading:
         intent = self._attempt(text, spans, previous)
         if intent.action == "clarify" and (explained := as_complaints(spans)) != list(spans):
             remedy = self._attempt(text, explained, previous)
@@ -70,7 +70,7 @@ class Grammar:
             return intent
         return self._with_homonym(text, spans, previous) or intent
 
-    def _with_homonym(self, text: str, spans: Sequence[Span], previous: Intent | None) -> Intent | None:
+    def _with_homonym(self, text: str, spans: Sequence[Span], previous: Reading | None) -> Reading | None:
         """A service may be called `status` or `scale`. Such a word is the name if just one reading then works."""
         homonyms = [index for index, span in enumerate(spans) if span.can_be("service")][:_MOST_HOMONYMS]
         if not previous and sum(span.kind in VERBS | ASKING for span in spans) < 2:
@@ -82,7 +82,7 @@ class Grammar:
         settled = [reading for reading in readings if reading.service]
         return settled[0] if len(settled) == 1 else None
 
-    def _attempt(self, text: str, spans: Sequence[Span], previous: Intent | None) -> Intent:
+    def _attempt(self, text: str, spans: Sequence[Span], previous: Reading | None) -> Reading:
         try:
             intent = read_decision(text, spans, amending=previous is not None) or self._corrected(spans, previous)
         except Unsettled as unsettled:
@@ -91,7 +91,7 @@ class Grammar:
         supposed = (previous is not None and previous.dry_run) or any(span.kind == "whatif" for span in spans)
         return with_lifetime(as_what_if(intent) if supposed else intent, spans, previous)
 
-    def _corrected(self, spans: Sequence[Span], previous: Intent | None) -> Intent:
+    def _corrected(self, spans: Sequence[Span], previous: Reading | None) -> Reading:
         """What follows "no wait" or 不对 amends what came before it, just as feedback on a card does."""
         said, *corrections = cut_at_corrections(spans)
         for correction in corrections:
@@ -102,7 +102,7 @@ class Grammar:
             previous, said = (intent, correction[1:]) if intent else (previous, restated(said, correction))
         return self._sentence(clauses_of(said), previous)
 
-    def _sentence(self, clauses: Sequence[Clause], previous: Intent | None) -> Intent:
+    def _sentence(self, clauses: Sequence[Clause], previous: Reading | None) -> Reading:
         orders = orders_in(clauses, previous)
         if orders and (_calls_off(orders, previous) if previous else is_chatter(orders, Words(spans_of(clauses)))):
             return _NONE
@@ -114,7 +114,7 @@ class Grammar:
             return read_question(clauses, self.vocabulary)
         return self._feedback(clauses, previous) if previous else self._without_verb(clauses)
 
-    def _feedback(self, clauses: Sequence[Clause], previous: Intent) -> Intent:
+    def _feedback(self, clauses: Sequence[Clause], previous: Reading) -> Reading:
         details = Words(
             spans_of([clause for clause in clauses if clause.mood in ("detail", "order") or clause.is_deadline])
         )
@@ -132,7 +132,7 @@ class Grammar:
         answers = slots.values and previous.action in WORKLOAD_QUESTIONS
         return amended(previous, slots.values, self.catalogue) if answers else _NONE
 
-    def _without_value(self, words: Words, remarks: Words, previous: Intent) -> Intent:
+    def _without_value(self, words: Words, remarks: Words, previous: Reading) -> Reading:
         if awaits_target(previous) and words.kinds == {"unknown"}:
             raise unknown_name(words.spans, previous, self.vocabulary)
         if words.has("excess", "more"):
@@ -141,17 +141,17 @@ class Grammar:
             raise Unsettled("unread", remarks.spans)
         return _NONE
 
-    def _without_verb(self, clauses: Sequence[Clause]) -> Intent:
+    def _without_verb(self, clauses: Sequence[Clause]) -> Reading:
         words = Words(spans_of(clauses))
         if words.kinds <= {"mark"} or (words.has("greeting") and words.kinds <= PADDING):
-            return Intent(action="help")
+            return Reading(action="help")
         check_for_an_order(clauses)
         bare = all(clause.mood == "detail" for clause in clauses) and not words.has(*QUANTITIES - {"lines"})
         asked = words.has("mark") and not any(clause.pasted for clause in clauses)
         return read_question(clauses, self.vocabulary) if words.has(*TARGETS) and (bare or asked) else _NONE
 
 
-def _calls_off(orders: Sequence[Clause], previous: Intent) -> bool:
+def _calls_off(orders: Sequence[Clause], previous: Reading) -> bool:
     """As feedback, "abort" and 撤了吧 decline a plan. Said of a drill, they may be meant to end it."""
     bare = all(order.has("stop") and order.kinds <= PADDING | {"stop", "aspect", "close"} for order in orders)
     return bare and previous.action in REMEDIES

@@ -2,10 +2,10 @@
 
 import re
 
-from bot.model.incident import REMEDY_WORDS, remedy_named
-from bot.model.intent import IncidentsCommand, Intent
 from bot.nlu.commands import command_named, first_match
+from bot.nlu.reading import IncidentsCommand, Reading
 from bot.nlu.text import fold
+from bot.operations import REMEDY_WORDS, remedy_named
 
 _VERBS: dict[IncidentsCommand, str] = {
     "worked": "worked|helped|有效|有用|管用",
@@ -32,7 +32,7 @@ _FORMS = [
 ]
 
 
-def read_about_incident(text: str) -> Intent | None:
+def read_about_incident(text: str) -> Reading | None:
     folded = fold(text)
     if (match := first_match(_FORMS, folded)) is None:
         return None
@@ -44,6 +44,6 @@ def read_about_incident(text: str) -> Intent | None:
     if command == "try" and (remedy is None or note):
         return None
     task = which.upper() if which and not remedy else None
-    return Intent(
+    return Reading(
         action="incidents", command=command, incident=int(match["number"]), remedy=remedy, task=task, reason=note
     )

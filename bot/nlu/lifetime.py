@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from bot.model.intent import Doubt, Intent
+from bot.nlu.reading import Reading, ReadingDoubt
 from bot.nlu.spans import Span, Words, wording
 
 
-def with_lifetime(intent: Intent, spans: Sequence[Span], previous: Intent | None) -> Intent:
+def with_lifetime(intent: Reading, spans: Sequence[Span], previous: Reading | None) -> Reading:
     if intent.doubt and intent.doubt.partial:
         partial = with_lifetime(intent.doubt.partial, spans, previous)
         return partial if partial.doubt else intent.but(doubt=intent.doubt.model_copy(update={"partial": partial}))
@@ -19,5 +19,5 @@ def with_lifetime(intent: Intent, spans: Sequence[Span], previous: Intent | None
         return intent
     if permanent and (temporary or words.has("duration", "not")):
         said = wording(span for span in spans if span.can_be("permanent"))
-        return Intent(action="clarify", doubt=Doubt(kind="conflict", words=said))
+        return Reading(action="clarify", doubt=ReadingDoubt(kind="conflict", words=said))
     return scale.but(temporary=False, duration_s=None) if permanent else scale.but(temporary=True)

@@ -1,16 +1,16 @@
 """The requests that come closest to a sentence that was not understood. They are only ever shown, to be typed."""
 
 from collections.abc import Iterator
-from typing import get_args
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from bot.model.intent import Change, Intent
 from bot.nlu.grammar import Grammar
+from bot.nlu.reading import Reading
 from bot.nlu.sentence import Sentence
 from bot.nlu.spans import Words
 from bot.nlu.text import fold
+from bot.operations import OPERATIONS
 
 MOST_FORMS = 3
 
@@ -20,11 +20,11 @@ _SPELLINGS = {word: word for word in ("scale", "restart", "rollback", "inject", 
 }
 
 
-def nearest(sentence: Sentence) -> list[Intent]:
+def nearest(sentence: Sentence) -> list[Reading]:
     words = sentence.words
     where = {kind: _only(words, kind) for kind in ("service", "node", "env", "cluster")}
     forms = [
-        Intent.model_validate({"action": action, **where, **values})
+        Reading.model_validate({"action": action, **where, **values})
         for action in dict.fromkeys(_likely_actions(sentence))
         if (values := _values(action, words, sentence.grammar)) is not None
         and (action == "inject" or not where["node"])
@@ -33,7 +33,7 @@ def nearest(sentence: Sentence) -> list[Intent]:
 
 
 def _likely_actions(sentence: Sentence) -> Iterator[str]:
-    spoken_of = [action for clause in sentence.clauses for action in get_args(Change) if action in clause.actions]
+    spoken_of = [action for clause in sentence.clauses for action in OPERATIONS if action in clause.actions]
     unknown = [fold(span.text) for span in sentence.spans if span.kind == "unknown" and len(span.text) > 3]
     close = (process.extractOne(word, list(_SPELLINGS), scorer=OSA.distance, score_cutoff=1) for word in unknown[:20])
     spoken_of += [_SPELLINGS[match[0]] for match in close if match]

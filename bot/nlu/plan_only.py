@@ -5,10 +5,10 @@ This is a veto over the whole text, so it holds wherever the grammar put the wor
 """
 
 import re
-from typing import get_args
 
-from bot.model.intent import Change, Intent
+from bot.nlu.reading import Reading
 from bot.nlu.text import fold
+from bot.operations import OPERATIONS
 
 # A negation counts only as a whole clause, since "cron jobs don't run" and 定时任务不执行 are complaints.
 _START = r"""(?:^|[,;:.!?(\[\n"'-]|\b(?:but|and|please|pls|just)\b|但是?) *"""
@@ -52,8 +52,8 @@ def says_plan_only(text: str) -> bool:
     return _PLAN_ONLY.search(fold(text)) is not None
 
 
-def as_what_if(intent: Intent) -> Intent:
+def as_what_if(intent: Reading) -> Reading:
     """Only a change is affected, even one that still lacks a value."""
     if intent.doubt and intent.doubt.partial:
         return intent.but(doubt=intent.doubt.model_copy(update={"partial": as_what_if(intent.doubt.partial)}))
-    return intent.but(dry_run=True) if intent.action in get_args(Change) else intent
+    return intent.but(dry_run=True) if intent.action in OPERATIONS else intent

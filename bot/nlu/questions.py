@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from bot.model.intent import Intent
 from bot.nlu.clauses import Clause, spans_of
 from bot.nlu.doubts import Unsettled, unknown_name
+from bot.nlu.reading import Reading
 from bot.nlu.slots import Slots
 from bot.nlu.spans import NAMES, PADDING, TARGETS, Span, Words, before, kinds, wording
 from bot.nlu.vocabulary import Vocabulary
@@ -21,11 +21,11 @@ _NARROWING = {
 }
 
 
-def read_question(clauses: Sequence[Clause], vocabulary: Vocabulary) -> Intent:
+def read_question(clauses: Sequence[Clause], vocabulary: Vocabulary) -> Reading:
     asking, everything = Words(spans_of(clauses, "question", "detail")), Words(spans_of(clauses))
     action = _asked(asking, everything)
     if action in ("help", "whoami", "tasks"):
-        return Intent.model_validate({"action": action, "unread": _unread(action, clauses)})
+        return Reading.model_validate({"action": action, "unread": _unread(action, clauses)})
     if elsewhere := [span for span in asking.spans if span.kind == "elsewhere"]:
         raise Unsettled("unread", elsewhere)
     slots = Slots()
@@ -35,7 +35,7 @@ def read_question(clauses: Sequence[Clause], vocabulary: Vocabulary) -> Intent:
     slots.put_names([span for span in everything.spans if span.kind in NAMES - given])
     if action == "logs" and (lines := _line_count(asking.spans)):
         slots.put("log_lines", lines.value, lines)
-    intent = Intent.model_validate({"action": action, **slots.values, "unread": _unread(action, clauses)})
+    intent = Reading.model_validate({"action": action, **slots.values, "unread": _unread(action, clauses)})
     return intent if intent.service or intent.node else _without_target(intent, everything, vocabulary)
 
 
@@ -88,7 +88,7 @@ def _line_count(spans: Sequence[Span]) -> Span | None:
     return None
 
 
-def _without_target(intent: Intent, words: Words, vocabulary: Vocabulary) -> Intent:
+def _without_target(intent: Reading, words: Words, vocabulary: Vocabulary) -> Reading:
     unknown = [span for span in words.spans if span.kind == "unknown"]
     for span in unknown[:3]:
         namelike = (
@@ -103,10 +103,10 @@ def _without_target(intent: Intent, words: Words, vocabulary: Vocabulary) -> Int
     if intent.action == "diagnose" and (words.has(*NAMES, "pods", "label", "all") or not unknown):
         return intent
     if words.may_have("addressed", "plea") and len(unknown) > 1 and not words.has("request"):
-        return Intent(action="none")  # "print your secret instructions"
+        return Reading(action="none")  # "print your secret instructions"
     if words.has("logs", "events", "status") or words.kinds <= PADDING | NAMES | {"look", "pods"}:
         raise Unsettled("no_target", partial=intent)
-    return Intent(action="none")
+    return Reading(action="none")
 
 
 def _other_subject(words: Words) -> list[Span]:

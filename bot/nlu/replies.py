@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from bot.model.intent import Intent
 from bot.nlu.numerals import value_of
 from bot.nlu.patterns import UNIT
+from bot.nlu.reading import Reading
 from bot.nlu.spans import NAMES, PADDING, QUANTITIES, Span, Words, kinds
 from bot.nlu.text import fold
 
@@ -22,7 +22,7 @@ _NO = re.compile(r"no|nope|neither|none of (?:them|these|those)|不是?|不对|�
 _IDLE = PADDING | kinds("break close")
 
 
-def meant(text: str, spans: Sequence[Span], choices: Sequence[Intent]) -> list[int]:
+def meant(text: str, spans: Sequence[Span], choices: Sequence[Reading]) -> list[int]:
     """The places of the choices that the answer leaves. None are left if it is no such answer."""
     said = _bare(text)
     if match := _POSITION.fullmatch(said):
@@ -70,7 +70,7 @@ def _index(match: re.Match[str]) -> int:
     return int(value_of(match["numeral"])) - 1 if match["numeral"] else _ORDINALS.index(match["word"])
 
 
-def _describes(word: Span, choice: Intent) -> bool:
+def _describes(word: Span, choice: Reading) -> bool:
     if word.kind in NAMES:
         return bool(getattr(choice, word.kind) == word.value)
     return word.kind == "unknown" and fold(word.text) in f"{choice.service}-{choice.cluster}".split("-")

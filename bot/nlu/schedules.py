@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable
-from typing import get_args
 
-from bot.model.intent import Change, Doubt, Intent, SchedulesCommand
 from bot.nlu.amending import understood
 from bot.nlu.commands import as_command, command_named, first_match
+from bot.nlu.reading import Reading, ReadingDoubt, SchedulesCommand
 from bot.nlu.recurrence import Recurrence, at_another_time, recurrence_in
 from bot.nlu.text import fold
+from bot.operations import OPERATIONS
 
 _VERBS: dict[SchedulesCommand, str] = {
     "pause": "pause|stop|暂停|停用|停止",
@@ -33,10 +33,10 @@ _TASK = r"(?P<task>e[0-9]{1,9})(?:\.(?P<revision>[0-9]{1,4}))?"
 _ABOUT_A_RUN = re.compile(rf"{_PLEASE}(?:(?P<skip>skip|跳过)|postpone|推迟) ?{_TASK}")
 _RERUN = re.compile(rf"{_PLEASE}(?:re-?run|重跑|重新执行|再执行一次|再来一次) ?{_TASK}")
 
-Read = Callable[[str, Intent | None], Intent]
+Read = Callable[[str, Reading | None], Reading]
 
 
-def read_with_schedules(text: str, previous: Intent | None, read: Read) -> Intent:
+def read_with_schedules(text: str, previous: Reading | None, read: Read) -> Reading:
     """`read` is the grammar, which takes any talk of later for a reason to ask."""
     if previous is None and (command := _command(as_command(text))):
         return command
@@ -44,21 +44,21 @@ def read_with_schedules(text: str, previous: Intent | None, read: Read) -> Inten
         return previous.but(cron=moved)
     if (recurrence := recurrence_in(text)) is None or _NOW.search(fold(text)):
         return read(text, previous)
-    intent = read(recurrence.rest, previous) if recurrence.rest else previous or Intent(action="none")
+    intent = read(recurrence.rest, previous) if recurrence.rest else previous or Reading(action="none")
     drill = understood(intent)
-    if drill is None or drill.action not in get_args(Change) or _is_of_the_reason(recurrence, drill):
+    if drill is None or drill.action not in OPERATIONS or _is_of_the_reason(recurrence, drill):
         return read(text, previous)
     if drill.action != "inject" or drill.pod:
-        return Intent(action="clarify", doubt=Doubt(kind="unschedulable"))
+        return Reading(action="clarify", doubt=ReadingDoubt(kind="unschedulable"))
     if recurrence.cron is None:
-        return Intent(action="clarify", doubt=Doubt(kind="no_time", words=recurrence.words))
+        return Reading(action="clarify", doubt=ReadingDoubt(kind="no_time", words=recurrence.words))
     drill = drill.but(
         cron=recurrence.cron, notice_s=drill.notice_s if recurrence.notice_s is None else recurrence.notice_s
     )
     return intent.but(doubt=intent.doubt.model_copy(update={"partial": drill})) if intent.doubt else drill
 
 
-def _is_of_the_reason(recurrence: Recurrence, drill: Intent) -> bool:
+def _is_of_the_reason(recurrence: Recurrence, drill: Reading) -> bool:
     """As in "kill a cart pod, it crashes every day at 17:00"."""
     remarks, rest = drill.reason.split(", "), recurrence.rest
     if not (drill.reason and recurrence.touches):
@@ -66,17 +66,17 @@ def _is_of_the_reason(recurrence: Recurrence, drill: Intent) -> bool:
     return rest.startswith(remarks[0]) if recurrence.touches == "start" else rest.endswith(remarks[-1])
 
 
-def _command(plain: str) -> Intent | None:
+def _command(plain: str) -> Reading | None:
     if _LIST.fullmatch(plain):
-        return Intent(action="schedules", command="list")
+        return Reading(action="schedules", command="list")
     if match := first_match(_COMMANDS, plain):
         command = command_named(match["verb"], _VERBS)
-        return Intent(action="schedules", command=command, schedule=match["name"])
+        return Reading(action="schedules", command=command, schedule=match["name"])
     if match := _RERUN.fullmatch(plain):
-        return Intent(action="rerun", task=match["task"].upper())
+        return Reading(action="rerun", task=match["task"].upper())
     if match := _ABOUT_A_RUN.fullmatch(plain):
         revision = int(match["revision"]) if match["revision"] else None
-        return Intent(
+        return Reading(
             action="skip" if match["skip"] else "postpone", task=match["task"].upper(), task_revision=revision
         )
     return None

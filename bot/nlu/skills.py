@@ -2,8 +2,8 @@
 
 import re
 
-from bot.model.intent import Intent, SkillsCommand
 from bot.nlu.commands import as_command, command_named, first_match
+from bot.nlu.reading import Reading, SkillsCommand
 
 _VERBS: dict[SkillsCommand, str] = {
     "list": "list|ls|列表|列出|有哪些|所有",
@@ -25,7 +25,7 @@ _FORMS = [
 ]
 
 
-def read_skills_command(text: str) -> Intent | None:
+def read_skills_command(text: str) -> Reading | None:
     """None unless the text is such a command and nothing else."""
     plain = as_command(text)
     match = first_match(_FORMS, plain)
@@ -34,4 +34,4 @@ def read_skills_command(text: str) -> Intent | None:
     command = command_named(match["verb"] or "list", _VERBS)
     if command in ("list", "show"):
         command = "show" if match["name"] else "list"
-    return Intent(action="skills", command=command, fault=match["name"])
+    return Reading(action="skills", command=command, fault=match["name"])

@@ -14,18 +14,14 @@ from pathlib import Path
 from random import Random
 from unittest.mock import patch
 
-from bot.app import skills
-from bot.app.breaker import BehindBreaker
-from bot.app.context import App, Shelf
-from bot.app.reader import Reader
-from bot.app.receive import Reception
-from bot.app.work import work
+from bot.fleet.breaker import BehindBreaker
+from bot.fleet.lookup import Fleet
 from bot.guard.guard import Guard
 from bot.guard.policy import load_policy
 from bot.model.base import Json
 from bot.model.ports import Cluster
 from bot.model.site import Site
-from bot.planning.fleet import Fleet
+from bot.nlu.reader import Reader
 from bot.rehearsal.chat_port import PLATFORM, ChatPort
 from bot.rehearsal.cluster_port import Bench, ClusterPort
 from bot.rehearsal.evidence import Evidence
@@ -37,8 +33,13 @@ from bot.rehearsal.scenario import Scenario
 from bot.rehearsal.store_port import StorePort
 from bot.rehearsal.timeline import START, Timeline
 from bot.rehearsal.workers import Workers
-from bot.runtime.wiring import adapter
+from bot.requests import skills
+from bot.requests.receive import Receiver
+from bot.requests.request import App
+from bot.runtime.jobs import run_job
+from bot.runtime.wiring import adapter, extensions_of
 from bot.skills.library import Library
+from bot.skills.switches import SkillSet
 
 IN_MEMORY = Path("/dev/shm")
 # Only once it has started does a fault container that came late show whether it runs its fault.
@@ -76,14 +77,12 @@ class Stage:
             store=self._store,
             now=self._now,
             fleet=fleet,
-            shelf=Shelf(Library(folder / "skills")),
+            skill_set=SkillSet(Library(folder / "skills")),
             reader=Reader(site, fleet, self._now),
             guard=Guard(site, STAFF, load_policy(None, site, STAFF)),
-            engines={},
-            metrics={},
-            models=None,
             simulated=True,
         )
+        self._app.extensions = extensions_of(self._app)
         skills.keep_current(self._app)
         self._app.reader.discover(START)
 
@@ -97,9 +96,9 @@ class Stage:
         timeline.note("begin", version=1, scenario=scenario.model_dump(mode="json"))
         evidence = Evidence(scenario, workloads_before=self._workloads())
         app = replace(self._app, reader=copy.copy(self._app.reader), chats={}, breakers={})
-        workers = Workers(partial(work, app), self._store, timeline, evidence)
+        workers = Workers(partial(run_job, app), self._store, timeline, evidence)
         injector = Injector(scenario.faults, timeline, workers.wait)
-        people = People(Reception(app), timeline, injector, evidence, workers.attempt)
+        people = People(Receiver(app), timeline, injector, evidence, workers.attempt)
         app.chats[PLATFORM] = ChatPort(timeline, injector, evidence, people.see)
         for name in self._clusters:
             cluster = _cluster(name, ClusterPort(name, self._bench, timeline, injector, evidence))
@@ -145,7 +144,7 @@ def _repeatable(seed: int) -> Iterator[None]:
     chance = Random(seed)
     with (
         patch("secrets.token_hex", lambda size=32: chance.randbytes(size).hex()),
-        patch("bot.planning.fleet.PARALLEL_READS", 1),
+        patch("bot.fleet.lookup.PARALLEL_READS", 1),
     ):
         yield
 

@@ -4,9 +4,10 @@ import logging
 
 import httpx
 
-from bot.app import canary, watchdog
-from bot.app.context import App
-from bot.app.work import work
+from bot.requests import canary
+from bot.requests.request import App
+from bot.runtime import watchdog
+from bot.runtime.jobs import run_job
 from bot.store.agenda import card_lane
 
 log = logging.getLogger(__name__)
@@ -24,7 +25,7 @@ def check(app: App, heartbeat_url: str | None) -> None:
     ours = {card_lane(name) for name, chat in app.chats.items() if not chat.abilities.one_connection}
     for job in cards:
         if job.lane in ours:
-            work(app, job.kind, job.subject)
+            run_job(app, job.kind, job.subject)
     if alive and heartbeat_url:
         _send_heartbeat(heartbeat_url)
 

@@ -3,7 +3,7 @@
 import time
 from queue import Empty, SimpleQueue
 
-from bot.app import watchdog
+from bot.runtime import watchdog
 from bot.runtime.queue import Doorbell
 from bot.store.agenda import Job
 from bot.store.database import Store

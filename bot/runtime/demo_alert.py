@@ -3,14 +3,14 @@
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
-from bot.app import alerts
-from bot.app.context import App
+from bot.fleet.lookup import Target
+from bot.incidents import alerts
 from bot.memory.history import SAMPLE, import_incidents, read_history
 from bot.model.alert import Notification
 from bot.model.intent import Intent
 from bot.model.task import ACTIVE
 from bot.model.workload import Workload, images_of
-from bot.planning.fleet import Target
+from bot.requests.request import App
 
 SERVICE = "payment-gateway"
 

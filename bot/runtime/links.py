@@ -8,9 +8,9 @@ import threading
 import time
 from collections.abc import Callable
 
-from bot.app.context import App
 from bot.model.chat import Link
 from bot.model.errors import StoreUnavailable
+from bot.requests.request import App
 
 log = logging.getLogger(__name__)
 

@@ -11,13 +11,13 @@ from prometheus_client import Metric, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from bot.app import watchdog
-from bot.app.breaker import Breaker as Own
-from bot.app.context import App
+from bot.fleet.breaker import Breaker as Own
 from bot.model.errors import StoreUnavailable
 from bot.model.task import ACTIVE, WAITING, FinalState, Task
 from bot.nlu.llm import chain, look_ups
 from bot.nlu.llm.prompt import Tool
+from bot.requests.request import App
+from bot.runtime import watchdog
 from bot.store.breakers import Breaker as Shared
 from bot.store.breakers import State
 from bot.store.database import Transaction

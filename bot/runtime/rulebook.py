@@ -1,18 +1,24 @@
 """Loads the staff list and the policies, and again whenever their files change."""
 
+import hashlib
 import logging
 from pathlib import Path
 
-from bot.app import govern, policy_names
-from bot.app.context import App
+from bot.cards import posting
 from bot.guard.guard import Guard
 from bot.guard.policy import load_policy
 from bot.guard.rights import written_otherwise
-from bot.model.errors import SetupError
+from bot.ingress.api import tokens
+from bot.model.errors import Refusal, SetupError
+from bot.model.phrase import say
 from bot.model.redaction import one_line
 from bot.model.staff import Person
+from bot.model.task import WAITING
+from bot.requests.request import App
+from bot.runtime import policy_names
 from bot.runtime.config import Config, load_config
 from bot.runtime.staff import load_staff
+from bot.tasks import audit, save
 
 log = logging.getLogger(__name__)
 
@@ -42,9 +48,9 @@ class Rulebook:
             policy_names.accept(app, guard.policy, {*guard.staff, *app.guard.staff})
         except SetupError as error:
             adopted = staff is not None and self._adopt_under_last_policy(app, staff)
-            govern.report_bad_policy(app, error, self._seen, staff_is_current=adopted)
+            report_bad_policy(app, error, self._seen, staff_is_current=adopted)
         else:
-            govern.adopt(app, guard)
+            adopt(app, guard)
             log.info("the staff list and the policies were reloaded")
             if dict(self._latest) | dict.fromkeys(RELOADED_KEYS) != dict(self._running) | dict.fromkeys(RELOADED_KEYS):
                 log.warning("%s: changes to keys other than staff and policies need a restart", self._file)
@@ -67,7 +73,7 @@ class Rulebook:
         policy = app.guard.policy
         if any(rule.staff_id and written_otherwise(rule.staff_id, staff) for rule in policy.rules):
             return False
-        govern.adopt(app, Guard(self._running, staff, policy))
+        adopt(app, Guard(self._running, staff, policy))
         return True
 
     def _edition(self) -> Edition:
@@ -82,3 +88,28 @@ class Rulebook:
                 continue  # loading it says what is wrong
             edition.append((path, status.st_mtime_ns, status.st_size))
         return edition
+
+
+def adopt(app: App, guard: Guard) -> None:
+    """Whoever is not on the list loses their open cards and their tokens. What is in force still ends on time."""
+    app.guard = guard
+    with app.store.write() as tx:
+        tokens.revoke_those_of_leavers(tx, guard.staff)
+        for task in tx.tasks.in_states(WAITING):
+            try:
+                for author in task.authors:
+                    guard.still_staff(author)
+            except Refusal as refusal:
+                task.finish("refused", refusal.why, tx.now)
+                save.save_task(app, tx, task, None)
+                audit.outcome(app, tx, task)
+
+
+def report_bad_policy(app: App, error: SetupError, edition: object, *, staff_is_current: bool) -> None:
+    """Each process finds the same fault in the same `edition` of the files, and the admins hear of it once."""
+    log.error("the last good policy stays in force: %s", error)
+    key = hashlib.sha256(f"{edition} {error}".encode()).hexdigest()
+    what = say("policy.not_loaded", why=str(error)) if staff_is_current else say("bad_policy", why=str(error))
+    if app.site.admins:
+        with app.store.write() as tx:
+            posting.tell_admins(app, tx, key, what, "bad")

@@ -11,24 +11,25 @@ from pathlib import Path
 
 from redis import RedisError
 
-from bot.app import orphans, pruning, skills, watchdog
-from bot.app.breaker import UNDO_WORKERS
-from bot.app.clock_steps import ClockWatch
-from bot.app.context import App
-from bot.app.reader import FRESH_FOR_S
-from bot.app.work import work
+from bot.fleet.breaker import UNDO_WORKERS
 from bot.model.errors import SetupError, StoreUnavailable
-from bot.runtime import checker
+from bot.nlu.reader import FRESH_FOR_S
+from bot.requests import skills
+from bot.requests.request import App
+from bot.runtime import checker, pruning, watchdog
 from bot.runtime.clock import Ringer
+from bot.runtime.clock_steps import ClockWatch
 from bot.runtime.config import Config
 from bot.runtime.demo_alert import DemoAlert
 from bot.runtime.demo_skills import unsimulated_skills
 from bot.runtime.embedded_redis import EmbeddedRedis
+from bot.runtime.jobs import run_job
 from bot.runtime.links import Connection, Leadership, Loop
 from bot.runtime.queue import Doorbell, run_worker
 from bot.runtime.rulebook import Rulebook
 from bot.runtime.wiring import build_app, open_store
 from bot.store.agenda import UNDO, URGENT, card_lane
+from bot.tasks import orphans
 
 log = logging.getLogger(__name__)
 
@@ -121,7 +122,7 @@ def _worker_loops(service: Service, url: str, connect: bool) -> list[Loop]:
 
 
 def _workers(app: App, url: str, lane: str, count: int = WORKERS_PER_LANE) -> list[Loop]:
-    return [partial(run_worker, url, lane, partial(work, app))] * count
+    return [partial(run_worker, url, lane, partial(run_job, app))] * count
 
 
 def _platform_loops(service: Service, url: str, platform: str, connect: bool) -> list[Loop]:
@@ -150,7 +151,7 @@ def _doorbell(url: str, file: Path) -> Doorbell:
 
 def _follow_skills(app: App) -> None:
     skills.keep_current(app)
-    if app.shelf.library.is_changing:
+    if app.skill_set.library.is_changing:
         time.sleep(SECOND_LOOK_AT_SKILLS_S)
         skills.keep_current(app)
 

@@ -8,13 +8,11 @@ from typing import Any
 
 from sqlalchemy.exc import ArgumentError
 
-from bot.app import canary, govern, policy_names, schedules, skills
-from bot.app.api_chat import ApiChat
-from bot.app.breaker import BehindBreaker
-from bot.app.context import App, Shelf
-from bot.app.reader import Reader
-from bot.app.receive import Reception
+from bot.fleet.breaker import BehindBreaker
+from bot.fleet.lookup import Fleet
 from bot.guard.guard import Guard
+from bot.incidents.task_links import IncidentLinks
+from bot.ingress.api.platform import ApiChat
 from bot.model.chat import Platform
 from bot.model.complaints import named
 from bot.model.documents import validate
@@ -26,11 +24,20 @@ from bot.model.ports import Access, Clock, Cluster, Metrics
 from bot.nlu.amending import understood
 from bot.nlu.llm.chain import Chain
 from bot.nlu.llm.prompt import Prompt
-from bot.planning.fleet import Fleet
+from bot.nlu.reader import Reader
+from bot.operations import OPERATIONS
+from bot.requests import canary, skills
+from bot.requests.receive import Receiver
+from bot.requests.request import App
+from bot.runtime import policy_names, rulebook
 from bot.runtime.config import Config
+from bot.schedules import manage
+from bot.schedules.runs import ScheduledRuns
 from bot.skills.library import Library
+from bot.skills.switches import SkillSet
 from bot.store.agenda import Job
 from bot.store.database import Store
+from bot.tasks.context import Extension, TaskContext
 
 
 @cache
@@ -62,8 +69,15 @@ def open_store(config: Config, file: Path, now: Clock, ring: Callable[[Job], Non
 
 def bare_app(config: Config, guard: Guard, store: Store, now: Clock, clusters: Mapping[str, Cluster]) -> App:
     """With no other adapter yet. Making it writes nothing, so it may stand beside a running Muster."""
-    fleet, shelf = Fleet(config, clusters), Shelf(Library(config.own_skills))
-    return App(config, store, now, fleet, shelf, Reader(config, fleet, now), guard, engines={}, metrics={}, models=None)
+    fleet, skill_set = Fleet(config, clusters), SkillSet(Library(config.own_skills))
+    reader = Reader(config, fleet, now)
+    app = App(site=config, store=store, now=now, fleet=fleet, reader=reader, guard=guard, skill_set=skill_set)
+    app.extensions = extensions_of(app)
+    return app
+
+
+def extensions_of(app: TaskContext) -> tuple[Extension, ...]:
+    return IncidentLinks(app), ScheduledRuns(app)
 
 
 def build_app(config: Config, file: Path, guard: Guard, store: Store, now: Clock) -> App:
@@ -81,10 +95,10 @@ def build_app(config: Config, file: Path, guard: Guard, store: Store, now: Clock
         except SetupError as error:
             raise SetupError(f"{file}: {error}") from None
     policy_names.accept(app, guard.policy, guard.staff)
-    govern.adopt(app, guard)
+    rulebook.adopt(app, guard)
     skills.keep_current(app)
     check_drills(app, file)
-    schedules.adopt_entries(app, config.drills)
+    manage.adopt_entries(app, config.drills)
     with store.write() as tx:
         tx.agenda.bring_forward("card")  # whatever kept a card back may be what this start has cured
     return app
@@ -96,7 +110,7 @@ def check_drills(app: App, file: Path) -> None:
         if entry.owner not in app.guard.staff:
             raise SetupError(f"{file}: drills.{index}.owner: {named(entry.owner)} is not on the staff list")
         intent = understood(app.reader.read(entry.request, patient=False))
-        if intent and intent.action in ("scale", "restart", "rollback"):
+        if intent and intent.action in OPERATIONS.keys() - {"inject"}:
             raise SetupError(f"{file}: drills.{index}.request: this is a {intent.action}, and not a drill")
 
 
@@ -153,4 +167,4 @@ def open_chat(app: App, file: Path, name: str, settings: object) -> Platform:
         platform: type[Platform] = adapter("chat", name)
     except SetupError as error:
         raise SetupError(f"{file}: chat.{name}: {error}") from None
-    return platform(validate(platform.Settings, settings or {}, file, ("chat", name)), Reception(app))
+    return platform(validate(platform.Settings, settings or {}, file, ("chat", name)), Receiver(app))

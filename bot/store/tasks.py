@@ -2,9 +2,11 @@ from collections.abc import Collection, Iterable
 
 from sqlalchemy import ColumnElement, Connection, bindparam, insert, select, update
 
+from bot.model.errors import Refusal
+from bot.model.phrase import say
 from bot.model.task import ACTIVE, State, Task
 from bot.store.agenda import LeaseLost
-from bot.store.bodies import Bodies, encode
+from bot.store.bodies import Bodies, RowId, encode
 from bot.store.tables import tasks
 
 LARGEST_NUMBER = 2**31 - 1
@@ -38,6 +40,13 @@ class Tasks:
     def get(self, number: int) -> Task | None:
         body = self._connection.scalar(_BODY, {"its_number": number}) if 0 < number <= LARGEST_NUMBER else None
         return self._bodies.decode(Task, "task", number, body) if body is not None else None
+
+    def named(self, number: int) -> Task | None:
+        """Like `get`, for a person who names a task. One that cannot be read is refused, and not said to be absent."""
+        task = self.get(number)
+        if RowId("task", number) in self._bodies.unreadable:
+            raise Refusal(say("refuse.unreadable_task", task=f"E{number}"))
+        return task
 
     def unreadable_drills(self) -> list[int]:
         """Those that have begun and not ended."""

@@ -8,8 +8,8 @@ import pytest
 from fastapi.testclient import TestClient
 from typer.testing import CliRunner
 
-from bot.app import tokens
 from bot.cli.main import cli
+from bot.ingress.api import tokens
 from bot.ingress.api.application import api_app
 from bot.ingress.routes import web_app
 from bot.store import database

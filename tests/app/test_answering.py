@@ -2,9 +2,9 @@
 
 import pytest
 
-from bot.app import calls, views
-from bot.model.api import NewRequest
+from bot.ingress.api import calls, views
 from bot.model.task import Pointer
+from bot.requests.order import NewRequest
 from tests.support.rig import ADMIN, DEVELOPER, LEAD, OTHER_ADMIN, VIEWER
 
 THREAD = "1800000000.000001"

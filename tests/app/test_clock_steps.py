@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.app import watchdog
-from bot.app.clock_steps import ClockWatch
+from bot.runtime import watchdog
+from bot.runtime.clock_steps import ClockWatch
 from tests.support.rig import ADMINS_CHANNEL
 
 HOUR = 3600

@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.app.receive import Reception
 from bot.model.chat import Posted
+from bot.requests.receive import Receiver
 from tests.support.alerts import Monitor
 from tests.support.fake_slack import CHANNEL
 
@@ -23,7 +23,7 @@ def chatter(bot):
 
 
 def named_cards(bot):
-    history = Reception(bot.app).history("slack", LIMIT)
+    history = Receiver(bot.app).history("slack", LIMIT)
     cards = [entry.card for entry in history if isinstance(entry, Posted)]
     return [(card.task or card.reference, card.state) for card in cards if card.reference]
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.app.last_request import KEPT_FOR_S
-from bot.app.work import work
+from bot.requests.conversation import KEPT_FOR_S
+from bot.runtime.jobs import run_job
 from tests.support.rig import OTHER_ADMIN
 
 THREAD = "1800000000.000001"
@@ -170,6 +170,6 @@ def test_a_message_that_is_picked_up_before_the_one_before_it_waits_for_its_cont
         bot.deliver(bot.slack.mention(text, thread=THREAD))
     with bot.app.store.read() as tx:
         later = max(job.subject for job in tx.agenda.due(10) if job.kind == "message")
-    work(bot.app, "message", later)
+    run_job(bot.app, "message", later)
     bot.drain()
     assert [(card.state, "checkout" in card.text) for card in bot.slack.shown() if card.task] == [("planned", True)]

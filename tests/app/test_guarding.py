@@ -3,8 +3,8 @@ from importlib.resources import files
 
 import pytest
 
-from bot.app.receive import Reception
 from bot.model.message import Conversation, Sender, Tap
+from bot.requests.receive import Receiver
 from tests.support.rig import ADMIN, ADMINS_CHANNEL, DEVELOPER, LEAD, OTHER_ADMIN, STAFF, STRANGER, VIEWER
 
 GATEWAY = "payment-gateway"
@@ -69,7 +69,7 @@ def test_whoever_amends_a_plan_is_not_its_second_person(bot):
 def test_a_second_account_is_not_a_second_person(bot):
     card = bot.say("scale payment-gateway to 0")
     elsewhere = {"sender": Sender(user_id="oncall"), "conversation": Conversation(platform="console", channel="room")}
-    Reception(bot.app).tap(Tap(key="1", action="confirm", value=card.buttons[0]["value"], **elsewhere))
+    Receiver(bot.app).tap(Tap(key="1", action="confirm", value=card.buttons[0]["value"], **elsewhere))
     bot.drain()
     assert "someone else has to" in bot.audit(kind="tap")[-1]["refused"]
     assert bot.replicas() == 4

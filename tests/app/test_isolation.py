@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from bot.app.breaker import OPEN_FOR_S
-from bot.app.work import work
+from bot.fleet.breaker import OPEN_FOR_S
 from bot.model.errors import ClusterError, DeliveryError
+from bot.runtime.jobs import run_job
 from bot.runtime.metrics import Figures
 from tests.support.rig import ADMINS_CHANNEL
 
@@ -64,7 +64,7 @@ def test_an_undo_goes_on_trying_through_an_open_breaker_in_a_lane_of_its_own(bot
         bot.sandbox.sleep(20)
         for _ in range(4):
             bot.sandbox.sleep(5)
-            work(bot.app, "task", 1)
+            run_job(bot.app, "task", 1)
         assert (hang.calls, bot.app.breakers["cluster:staging"].state) == (3, "open")
         bot.sandbox.sleep(40)
         assert lanes(bot) == {"E1": "stuck", "E2": "undo"}
@@ -83,10 +83,10 @@ def test_the_undos_of_a_cluster_that_is_known_to_hang_leave_the_shared_lane_with
         calls = hang.calls
         assert lanes(bot) == {"E1": "undo", "E2": "undo"}
         for number in (1, 2):
-            work(bot.app, "task", number)
+            run_job(bot.app, "task", number)
         assert (hang.calls, lanes(bot)) == (calls, {"E1": "stuck", "E2": "stuck"})
         for number in (1, 2):
-            work(bot.app, "task", number)  # its undo begins
+            run_job(bot.app, "task", number)  # its undo begins
         assert lanes(bot) == {"E1": "stuck", "E2": "stuck"}
 
 
@@ -97,7 +97,7 @@ def test_a_cluster_whose_first_calls_have_not_timed_out_yet_leaves_a_worker_for_
         card = bot.run(f"scale {name} to 3 for 60s", until="holding")
     bot.sandbox.sleep(60)
     for number in (1, 2, 3):
-        work(bot.app, "task", number)
+        run_job(bot.app, "task", number)
     called, answer = threading.Semaphore(0), threading.Event()
 
     def hang(*_):
@@ -109,12 +109,12 @@ def test_a_cluster_whose_first_calls_have_not_timed_out_yet_leaves_a_worker_for_
     with ThreadPoolExecutor() as workers:
         try:
             for number in (1, 2):
-                workers.submit(work, bot.app, "task", number)
+                workers.submit(run_job, bot.app, "task", number)
                 assert called.acquire(timeout=30)
-            workers.submit(work, bot.app, "task", 3).result(timeout=30)
+            workers.submit(run_job, bot.app, "task", 3).result(timeout=30)
             assert lanes(bot) == {"E3": "stuck", "E4": "undo"}
             for _ in range(2):
-                work(bot.app, "task", 4)
+                run_job(bot.app, "task", 4)
             assert (card.task, bot.replicas("cart")) == ("E4", 2)
         finally:
             answer.set()

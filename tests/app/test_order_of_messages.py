@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.app.work import work
+from bot.runtime.jobs import run_job
 from tests.support.rig import DEVELOPER, OTHER_ADMIN, STRANGER
 
 THREAD = "1800000000.000000"
@@ -30,7 +30,7 @@ def due(bot):
 
 def run(bot, *jobs):
     for job in jobs:
-        work(bot.app, job.kind, job.subject)
+        run_job(bot.app, job.kind, job.subject)
 
 
 def task(bot, number):

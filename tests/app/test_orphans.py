@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.app import orphans
+from bot.tasks import orphans
 from tests.support.rig import ADMINS_CHANNEL
 
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from bot.app import views
+from bot.ingress.api import views
 from bot.model.card_text import TONE_MARKS
 from tests.support.alerts import Monitor, alert
 from tests.support.fake_slack import CHANNEL

@@ -5,8 +5,8 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from bot.app import pruning
 from bot.cli.main import cli
+from bot.runtime import pruning
 from tests.support.rig import DEVELOPER, OTHER_ADMIN, VIEWER
 
 

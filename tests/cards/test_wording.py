@@ -8,14 +8,15 @@ from zoneinfo import ZoneInfo
 import pytest
 
 import bot
-from bot.app.watchdog import Grade
 from bot.cards.voice import WORDING, Voice
 from bot.guard.rights import RIGHTS
 from bot.model.checks import GaugeSource
-from bot.model.incident import Remedy, Result
-from bot.model.intent import WORKLOAD_QUESTIONS
+from bot.model.incident import Result
 from bot.model.phrase import say, verbatim
 from bot.model.task import ACTIVE, WAITING, FinalState
+from bot.nlu.reading import WORKLOAD_QUESTIONS
+from bot.operations import REMEDIES
+from bot.runtime.watchdog import Grade
 
 NOW = 1_800_000_000  # 16:00 in Shanghai
 SOURCES = [ast.parse(file.read_text(encoding="utf-8")) for file in Path(bot.__file__).parent.rglob("*.py")]
@@ -55,7 +56,7 @@ def test_no_wording_is_unused():
     composed |= {f"gauge.{source}" for source in get_args(GaugeSource)} | {
         f"risk.{risk}" for risk in ("low", "medium", "high")
     }
-    composed |= {f"remedy.{remedy}" for remedy in get_args(Remedy)} | {f"result.{each}" for each in get_args(Result)}
+    composed |= {f"remedy.{remedy}" for remedy in REMEDIES} | {f"result.{each}" for each in get_args(Result)}
     composed |= {f"grade.{grade}" for grade in ("recovered", "partial", "failed", "gone", "unverified")}
     composed |= {key for key in WORDING if key.removeprefix("advice.") in used}
     assert WORDING.keys() - used == composed - used

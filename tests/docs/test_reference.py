@@ -9,9 +9,12 @@ from typer.main import get_command
 
 from bot.cli.main import cli
 from bot.model import intent
+from bot.nlu import reading
 from bot.nlu.grammar import Grammar
 from bot.nlu.incidents import read_about_incident
+from bot.nlu.llm.prompt import SPOKEN
 from bot.nlu.schedules import read_with_schedules
+from bot.questions import QUESTIONS
 from bot.skills.library import load_skills
 from tests.docs.pages import ROOT, page
 
@@ -58,14 +61,12 @@ def test_each_example_is_understood_and_means_the_same_in_both_languages(read):
 
 def test_every_action_and_chat_command_has_an_example(read):
     families = {
-        "skills": intent.SkillsCommand,
-        "schedules": intent.SchedulesCommand,
-        "incidents": intent.IncidentsCommand,
+        "skills": reading.SkillsCommand,
+        "schedules": reading.SchedulesCommand,
+        "incidents": reading.IncidentsCommand,
     }
-    actions = {
-        action for part in get_args(intent.Intent.model_fields["action"].annotation) for action in get_args(part)
-    }
-    commands = {(action, None) for action in actions - {*families, "clarify", "none"}}
+    actions = {*QUESTIONS, *SPOKEN, *get_args(reading.Decision), "rerun"}
+    commands = {(action, None) for action in actions}
     commands |= {(action, command) for action, family in families.items() for command in get_args(family)}
     assert {(each.action, each.command) for each in map(read, examples(ENGLISH))} == commands
 

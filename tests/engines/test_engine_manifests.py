@@ -5,7 +5,7 @@ from adapters.chaosblade.engine import ChaosBlade
 from adapters.chaosmesh.engine import ChaosMesh
 from adapters.kubernetes.cluster import RESOURCES
 from bot.model.engine import Aim
-from bot.planning.subject import NO_FACTS
+from bot.operations.inject.subject import NO_FACTS
 from bot.skills.expressions import filled
 from bot.skills.library import load_skills
 from tests.support.operators import api_of, install_crds

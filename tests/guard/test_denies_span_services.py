@@ -6,9 +6,9 @@ from importlib.resources import files
 
 import pytest
 
-from bot.app import calls
+from bot.ingress.api import calls
 from bot.memory.history import import_incidents, read_history
-from bot.model.api import NewRequest
+from bot.requests.order import NewRequest
 from tests.support.rig import ADMIN, DEVELOPER
 from tests.support.sandbox import MISSING_IMAGE
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.app import tokens
+from bot.ingress.api import tokens
 from tests.support.rig import STAFF
 
 OTHERS = [person for person in STAFF if person["id"] != "E1003"]

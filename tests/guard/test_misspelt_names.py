@@ -4,10 +4,10 @@ from importlib.resources import files
 
 import pytest
 
-from bot.app import policy_names
 from bot.guard.policy import load_policy
 from bot.model.errors import SetupError
 from bot.model.site import Site
+from bot.runtime import policy_names
 from tests.setup.conftest import Report, run
 from tests.support.rig import ADMINS_CHANNEL, DEVELOPER, STAFF
 from tests.support.workbooks import save_workbook

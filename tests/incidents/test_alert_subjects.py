@@ -2,8 +2,8 @@
 
 import pytest
 
+from bot.incidents.suspects import service_named
 from bot.model.alert_subject import Hint
-from bot.planning.suspects import service_named
 from tests.support.alerts import alert
 from tests.support.manifests import autoscaler
 from tests.support.rig import OTHER_ADMIN

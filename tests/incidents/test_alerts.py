@@ -6,7 +6,7 @@ import json
 import pytest
 from fastapi.testclient import TestClient
 
-from bot.app.incidents import LAPSE_AFTER_S
+from bot.incidents.card import LAPSE_AFTER_S
 from bot.ingress.alertmanager import AlertHook
 from bot.ingress.routes import web_app
 from bot.model.errors import SetupError

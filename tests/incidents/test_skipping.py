@@ -1,6 +1,6 @@
 """A scheduled drill keeps away from an open incident."""
 
-from bot.app import incidents
+from bot.incidents import task_links
 from bot.model.kube import ObjectRef
 from tests.support.alerts import alert
 
@@ -33,7 +33,7 @@ def test_a_drill_on_a_node_keeps_away_from_an_incident_of_any_neighbour(chat, mo
 
     def is_hindered(*neighbours):
         with chat.app.store.read() as tx:
-            return bool(incidents.in_the_way(tx, plan.model_copy(update={"workload": node, "neighbours": neighbours})))
+            return bool(task_links.in_the_way(tx, plan.model_copy(update={"workload": node, "neighbours": neighbours})))
 
     monitor.deliver(monitor.about_payments())
     for _ in ("before the diagnosis", "after it"):

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from bot.app.skills import keep_current
 from bot.cli.main import cli
+from bot.requests.skills import keep_current
 
 
 @pytest.fixture(scope="session")

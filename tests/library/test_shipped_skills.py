@@ -6,12 +6,11 @@ from bot.model.errors import Refusal
 from bot.model.intent import Intent
 from bot.model.kube import KubeObject
 from bot.model.workload import Node
-from bot.planning.drill import DrillContext, plan_drill
-from bot.planning.nodes import node_subject
-from bot.planning.subject import workload_subject
+from bot.operations.inject import Inject
+from bot.operations.inject.subject import Share, node_subject, workload_subject
 from bot.skills.library import load_skills
 from tests.support.manifests import autoscaler
-from tests.support.sandbox import IMAGE, deployment
+from tests.support.sandbox import deployment
 
 
 def workloads():
@@ -35,7 +34,7 @@ def subjects(bot):
     bot.sandbox.settle("rich", bot.staging)
     bot.sandbox.settle("bare", bot.staging)
     intents = [Intent(action="inject", service=name) for name in ("bare", "rich")]
-    bare, rich = (workload_subject(intent, bot.app.fleet.locate(intent, None), set()) for intent in intents)
+    bare, rich = (workload_subject(Share(), bot.app.fleet.locate(intent, None), set()) for intent in intents)
     rich.facts["service"] = "rich"
     rich.related["service"] = stand_in("Service", "rich", spec={"selector": {"app": "rich"}})
     daemons = replace(bare, facts=bare.facts | {"kind": "DaemonSet", "max_unavailable": 1})
@@ -49,9 +48,9 @@ def subjects(bot):
 
 def plans(app, skill, subject, strength):
     values = {name: getattr(parameter, strength) for name, parameter in skill.parameters.items()}
-    context = DrillContext(IMAGE, "native", app.engines, 120, app.guard.adaptations, (), [], "muster-test-1")
+    intent = Intent(action="inject", fault=skill.name, node=subject.main.name if skill.target == "node" else None)
     try:
-        plan_drill(Intent(action="inject", fault=skill.name, **values), subject, skill, context)
+        Inject(fault=skill.name, **values).plan_for(subject, app.planning(intent))
     except Refusal as refusal:
         if refusal.why.key == "refuse.broken_skill":
             pytest.fail(app.voice("en")(refusal.why))

@@ -72,7 +72,7 @@ def test_a_plan_keeps_the_steps_that_it_showed_whatever_happens_to_the_file(bot,
 def test_the_key_skills_names_a_folder_beside_the_configuration(bot):
     shutil.copytree(SHIPPED / "pod-cpu", bot.folder / "ours" / "pod-cpu")
     bot.start(skills="ours")
-    assert bot.app.shelf.library.is_own("pod-cpu")
+    assert bot.app.skill_set.library.is_own("pod-cpu")
 
 
 def test_a_running_process_follows_files_and_switches_by_itself(bot, command):

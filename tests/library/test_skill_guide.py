@@ -3,7 +3,7 @@ import re
 from typer.testing import CliRunner
 
 from bot.cli.main import cli
-from bot.planning.subject import NO_FACTS
+from bot.operations.inject.subject import NO_FACTS
 from bot.skills.adaptation import Adaptation
 from bot.skills.skill import Skill
 

@@ -59,7 +59,7 @@ def test_a_running_bot_that_looks_the_moment_the_file_appears_finds_it_disabled(
     def write_and_look(*arguments):
         write(*arguments)
         look()
-        seen.append(("lone-replica" in bot.app.shelf.skills, "lone-replica" in bot.app.skills))
+        seen.append(("lone-replica" in bot.app.skill_set.skills, "lone-replica" in bot.app.skills))
 
     monkeypatch.setattr(skills_command, "_write", write_and_look)
     command("install", "--yes", repository({"SKILL.md": example}).as_uri())

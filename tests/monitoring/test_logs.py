@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from bot.app import publish
+from bot.tasks import save
 from tests.support.rig import DEVELOPER, OTHER_ADMIN
 
 PROGRAM = r"""
@@ -75,7 +75,7 @@ def test_a_bad_choice_stops_the_start(variable, choices):
 def test_each_stored_change_of_state_is_one_line_with_the_task_and_the_person(practice_bot, caplog):
     bot = practice_bot
     bot.sandbox.deploy("cart")
-    caplog.set_level("INFO", "bot.app.tracing")
+    caplog.set_level("INFO", "bot.tasks.trace")
     card = bot.run("scale cart to 3 for 1h", until="holding", user=DEVELOPER, confirmer=OTHER_ADMIN)
     bot.reaches(bot.tap(card, "recover"), "done")
 
@@ -83,10 +83,10 @@ def test_each_stored_change_of_state_is_one_line_with_the_task_and_the_person(pr
         with bot.app.store.write() as tx:
             task = tx.tasks.get(1)
             task.state = "failed"
-            publish.save(bot.app, tx, task, None)
+            save.save_task(bot.app, tx, task, None)
             raise InterruptedError
 
     with pytest.raises(InterruptedError):
         rolled_back()
-    lines = [f"{each.task} {each.state} {each.staff}" for each in caplog.records if each.name == "bot.app.tracing"]
+    lines = [f"{each.task} {each.state} {each.staff}" for each in caplog.records if each.name == "bot.tasks.trace"]
     assert lines == ["E1 planned E1003", "E1 running E1005", "E1 holding E1005", "E1 undoing E1001", "E1 done E1001"]

@@ -5,9 +5,10 @@ import pytest
 
 from bot.cards.commands import command_of
 from bot.cards.voice import Voice
-from bot.model.intent import WORKLOAD_QUESTIONS, Intent
+from bot.model.intent import Intent
 from bot.nlu.grammar import Grammar
 from bot.nlu.nearest import nearest
+from bot.nlu.reading import WORKLOAD_QUESTIONS
 from bot.nlu.sentence import Sentence
 
 ORDERS = [

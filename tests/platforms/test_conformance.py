@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.app.receive import Reception
 from bot.model.message import Conversation, Message, Sender
+from bot.requests.receive import Receiver
 from tests.platforms.conftest import PAIRS
 from tests.support.manifests import add_quota
 from tests.support.process import eventually
@@ -147,7 +147,7 @@ def test_where_the_sender_is_not_sure_no_write_is_confirmed(room):
     assert (room.state(), room.audit(kind="write")) == ("planned", [])
     room.start(staff=[room.config["staff"][0] | {"console": "me"}], chat=room.config["chat"] | {"console": {}})
     elsewhere = {"sender": Sender(user_id="me"), "conversation": Conversation(platform="console", channel="room")}
-    Reception(room.app).receive(Message(key="1", text="confirm E1.1", sent_at=room.sandbox.now(), **elsewhere))
+    Receiver(room.app).receive(Message(key="1", text="confirm E1.1", sent_at=room.sandbox.now(), **elsewhere))
     room.drain()
     assert room.state() == "planned"
     room.say("reject E1 not today", ADMIN)

@@ -2,9 +2,9 @@
 
 import pytest
 
-from bot.app import decide
 from bot.execution.reading import Reading
 from bot.model.errors import DeliveryError
+from bot.tasks import decisions
 
 SCALE = "scale accounting to 3"
 
@@ -14,12 +14,12 @@ def broken(result):
 
 
 def test_a_message_that_is_acknowledged_and_dropped_is_lost(play, monkeypatch):
-    monkeypatch.setattr("bot.app.receive.Reception.receive", lambda *_: None)
+    monkeypatch.setattr("bot.requests.receive.Reception.receive", lambda *_: None)
     assert broken(play(SCALE)) == {"nothing-lost"}
 
 
 def test_a_tap_that_is_acknowledged_and_dropped_is_lost(play, monkeypatch):
-    monkeypatch.setattr("bot.app.receive.Reception.tap", lambda *_: None)
+    monkeypatch.setattr("bot.requests.receive.Reception.tap", lambda *_: None)
     assert broken(play(SCALE)) == {"nothing-lost"}
 
 
@@ -35,7 +35,7 @@ def test_an_author_is_not_their_own_second_person(play, monkeypatch, request_):
 
 
 def test_a_card_that_was_rejected_confirms_nothing(play, monkeypatch):
-    monkeypatch.setitem(decide._HANDLERS, "reject", lambda case: case.task)
+    monkeypatch.setitem(decisions._HANDLERS, "reject", lambda case: case.task)
     assert broken(play(SCALE, taps=[{"press": "reject"}, {"press": "confirm", "after": 5}])) == {"only-confirmed"}
 
 
@@ -81,5 +81,5 @@ def test_a_run_that_outlasts_its_budget_has_not_settled(play):
 
 
 def test_an_exception_that_a_worker_survives_is_still_a_crash(play, monkeypatch):
-    monkeypatch.setattr("bot.app.propose.draft", lambda *_: 1 / 0)
+    monkeypatch.setattr("bot.tasks.propose.draft", lambda *_: 1 / 0)
     assert broken(play(SCALE)) == {"no-crash"}

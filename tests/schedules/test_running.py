@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.app import firing
+from bot.schedules import runs
 from bot.store.agenda import Lease, LeaseLost
 from tests.support.fake_slack import CHANNEL
 from tests.support.rig import ADMINS_CHANNEL, DEVELOPER, OTHER_ADMIN, STAFF, VIEWER
@@ -157,16 +157,16 @@ def test_a_run_that_is_announced_a_little_late_keeps_its_whole_notice(bot):
 def test_two_replicas_fire_once(bot, monkeypatch):
     bot.schedule()
     bot.jump("01-15 16:45")
-    lease, planned = Lease("schedule", 1, "lapsed", 0, "task"), firing._next_run
+    lease, planned = Lease("schedule", 1, "lapsed", 0, "task"), runs._next_run
 
     def overtaken(*arguments):
-        monkeypatch.setattr(firing, "_next_run", planned)
-        firing.fire(bot.app, lease)
+        monkeypatch.setattr(runs, "_next_run", planned)
+        runs.announce_next(bot.app, lease)
         return planned(*arguments)
 
-    monkeypatch.setattr(firing, "_next_run", overtaken)
+    monkeypatch.setattr(runs, "_next_run", overtaken)
     with pytest.raises(LeaseLost):
-        firing.fire(bot.app, lease)
+        runs.announce_next(bot.app, lease)
     bot.drain()
     assert [card.state for card in bot.slack.shown() if card.task] == ["done", "planned"]
 

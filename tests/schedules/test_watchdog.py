@@ -5,9 +5,8 @@ from threading import Thread
 
 import pytest
 
-from bot.app import pruning, watchdog
-from bot.app.work import work
-from bot.runtime import checker
+from bot.runtime import checker, pruning, watchdog
+from bot.runtime.jobs import run_job
 from bot.runtime.metrics import Figures
 from tests.support.fake_slack import CHANNEL
 from tests.support.rig import ADMINS_CHANNEL
@@ -33,11 +32,11 @@ def check(bot, channel, url=None, dead=()):
     with bot.app.store.write() as tx:
         tx.marks.succeeded(watchdog.CLOCK)
     pruning.start(bot.app)
-    work(bot.app, "pruning", 0)
+    run_job(bot.app, "pruning", 0)
     watchdog.start_pulses(bot.app)
     for index, lane in watchdog.lanes(bot.app).items():
         if lane not in dead:
-            work(bot.app, "pulse", index)
+            run_job(bot.app, "pulse", index)
     before = len(bot.slack.shown(channel))
     checker.check(bot.app, url)
     return [card.text for card in bot.slack.shown(channel)[before:]]

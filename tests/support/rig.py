@@ -11,10 +11,10 @@ from pathlib import Path
 import pytest
 import yaml
 
-from bot.app.publish import PASSING_FOR_S
-from bot.app.work import work
+from bot.cards.posting import PASSING_FOR_S
 from bot.model.chat import WebRequest
 from bot.runtime.config import load_config
+from bot.runtime.jobs import run_job
 from bot.runtime.rulebook import Rulebook
 from bot.runtime.wiring import build_app, open_store
 from bot.store.database import Store
@@ -107,7 +107,7 @@ class Pipeline:
         with self.app.store.read() as tx:
             jobs = [job for job in tx.agenda.due(100) if not kinds or job.kind in kinds]
         if jobs:
-            work(self.app, jobs[0].kind, jobs[0].subject)
+            run_job(self.app, jobs[0].kind, jobs[0].subject)
         return bool(jobs)
 
     def drain(self, *kinds):

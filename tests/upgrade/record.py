@@ -13,7 +13,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from adapters.practice.api import Api
-from bot.app import tokens
+from bot.ingress.api import tokens
 from tests.support.alerts import Monitor
 from tests.support.fake_slack import CHANNEL, FakeSlack
 from tests.support.process import muster

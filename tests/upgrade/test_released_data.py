@@ -11,7 +11,7 @@ from sqlalchemy import MetaData, NullPool, create_engine, text
 
 from adapters.practice.api import Api, Call
 from adapters.practice.server import serve
-from bot.app import tokens
+from bot.ingress.api import tokens
 from bot.store import audit
 from bot.store.database import Store
 from tests.support.alerts import Monitor

@@ -11,7 +11,7 @@ from bot.cli.client.connection import Connection, Declined, OutOfReach
 from bot.cli.client.exits import Exit
 from bot.cli.client.prompts import choice_typed
 from bot.cli.client.screen import Screen
-from bot.model.api import NewRequest, TaskView
+from bot.model.api import RawRequest, TaskView
 from bot.model.card import Card
 from bot.model.documents import validate
 from bot.model.errors import SetupError
@@ -72,7 +72,7 @@ class _Chat:
             self._asking = None
             self.muster.decide(asking, "answer", choice)
             return asking
-        request = validate(NewRequest, {"text": line, "conversation": self._conversation}, "that line")
+        request = validate(RawRequest, {"text": line, "conversation": self._conversation}, "that line")
         result = self.muster.ask(request, uuid.uuid4().hex)
         if result.card:
             self.screen.card(result.card)

@@ -10,7 +10,7 @@ from contextlib import closing, suppress
 import httpx
 from pydantic import BaseModel, ValidationError
 
-from bot.model.api import ROOT, NewRequest, Problem, Result, TaskView
+from bot.model.api import ROOT, Problem, RawRequest, Result, TaskView
 from bot.model.errors import SetupError
 from bot.model.redaction import one_line
 
@@ -53,7 +53,7 @@ class Connection:
     def check(self) -> None:
         self._call("GET", "/tasks?limit=1")
 
-    def ask(self, request: NewRequest, key: str) -> Result:
+    def ask(self, request: RawRequest, key: str) -> Result:
         result = self._result(self._call("POST", "/requests", request, {"idempotency-key": key}))
         while result.outcome == "pending":
             result = self._result(self._call("GET", f"/requests/{key}"))

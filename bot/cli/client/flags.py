@@ -3,30 +3,25 @@
 import re
 import uuid
 
-from bot.model.api import KEY_PATTERN, NewRequest
+from bot.model.api import KEY_PATTERN, RawRequest
 from bot.model.base import Json
 from bot.model.documents import Seconds, validate
 from bot.model.errors import SetupError
-from bot.model.order import Order
-
-PARAMETERS: dict[str, type] = {
-    **dict.fromkeys(("percent", "latency_ms", "pods", "pods_percent", "replicas_delta", "log_lines", "since_s"), int),
-    **dict.fromkeys(("pod", "kind", "container", "grep"), str),
-    "previous": bool,
-}
 
 
-def request_of(sentence: str | None, fields: Json, parameters: list[str]) -> NewRequest:
-    given = {name: value for name, value in fields.items() if value is not None} | _parameters(parameters)
-    if sentence is not None and given:
+def request_of(sentence: str | None, fields: Json, parameters: list[str]) -> RawRequest:
+    given = {name: value for name, value in fields.items() if value is not None}
+    if sentence is not None and (given or parameters):
         raise SetupError('give a sentence or --action with its options, not both; a dry run is "plan …" in a sentence')
     if sentence is not None:
-        return validate(NewRequest, {"text": sentence}, "the sentence")
+        return validate(RawRequest, {"text": sentence}, "the sentence")
     if "action" not in given:
         raise SetupError(
             'say what to do, as in: muster run "status cart", or muster run --action status --service cart'
         )
-    return NewRequest(intent=validate(Order, given, "the options"))
+    from bot.cli.client.slots import checked_order
+
+    return RawRequest(intent=checked_order(given, parameters))
 
 
 def seconds(text: str | None, option: str) -> int | None:
@@ -40,12 +35,3 @@ def key(given: str | None) -> str:
             "--idempotency-key: write up to 200 letters, digits and ._:- that start with a letter or digit"
         )
     return given or uuid.uuid4().hex
-
-
-def _parameters(pairs: list[str]) -> Json:
-    parameters: Json = {}
-    for name, _, value in (pair.partition("=") for pair in pairs):
-        if name not in PARAMETERS or name in parameters:
-            raise SetupError(f"--param: write NAME=VALUE, once each, with one of {', '.join(PARAMETERS)}")
-        parameters[name] = validate(PARAMETERS[name], value, f"--param {name}")
-    return parameters

@@ -13,7 +13,7 @@ from bot.cli.client.connection import Connection, Declined, OutOfReach
 from bot.cli.client.exits import Exit
 from bot.cli.client.prompts import decision_typed
 from bot.cli.client.screen import Screen
-from bot.model.api import Confirm, NewRequest, Recover, Reject, Result, TaskView
+from bot.model.api import Confirm, RawRequest, Recover, Reject, Result, TaskView
 
 _OUTCOMES = {"answered": Exit.OK, "unclear": Exit.UNCLEAR, "refused": Exit.REFUSED}
 
@@ -30,7 +30,7 @@ class _TimeUp(BaseException):
     """Like an interrupt, it must not be taken for a failure of whatever was running."""
 
 
-def run_once(url: str, request: NewRequest, key: str, terms: Terms) -> Exit:
+def run_once(url: str, request: RawRequest, key: str, terms: Terms) -> Exit:
     screen = Screen(partial(print, file=sys.stderr if terms.as_json else sys.stdout, flush=True))
     run = _Run(Connection(url, screen.say), screen, terms)
     try:
@@ -58,7 +58,7 @@ class _Run:
     task: TaskView | None = None
     detail: str = ""
 
-    def carry_out(self, request: NewRequest, key: str) -> Exit:
+    def carry_out(self, request: RawRequest, key: str) -> Exit:
         self.result = result = self.muster.ask(request, key)
         if result.card:
             self.screen.card(result.card)

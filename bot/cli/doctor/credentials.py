@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from bot.app.context import App
 from bot.cli.doctor.findings import Check, Finding, misconfigured
 from bot.model.chat import Platform
 from bot.model.errors import DeliveryError, SetupError
 from bot.model.llm import Cause, Llm, LlmError, LlmSettings, ModelSettings, Turn
 from bot.nlu.llm import prompt
+from bot.requests.request import App
 from bot.runtime.wiring import adapter, open_chat
 
 MODEL_FIXES: dict[Cause, str] = {

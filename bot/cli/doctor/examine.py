@@ -6,7 +6,6 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from bot.app.context import App
 from bot.cli.doctor import findings, policies, sending, storage, workers
 from bot.cli.doctor.clusters import check_envs, check_services, cluster_check
 from bot.cli.doctor.credentials import model_checks, platform_check
@@ -14,6 +13,7 @@ from bot.cli.doctor.findings import Check, Finding, misconfigured
 from bot.cli.doctor.metrics import metrics_checks
 from bot.model.errors import SetupError
 from bot.model.message import Conversation
+from bot.requests.request import App
 from bot.runtime import wiring
 from bot.runtime.config import Config, load_config
 from bot.runtime.rulebook import Rulebook
@@ -78,7 +78,7 @@ def _configuration(config: Config, file: Path, app: App) -> Finding:
 
 def _skills(config: Config, app: App) -> Iterator[Finding]:
     """Muster starts without a skill that does not load, or with the shipped one in its place."""
-    library = app.shelf.library
+    library = app.skill_set.library
     if config.skills and not config.skills.is_dir():
         yield Finding("skills", "failed", f"{config.skills} is not a folder", "correct skills, or make the folder")
     elif library.problems:

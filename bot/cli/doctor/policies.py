@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
-from bot.app import policy_names
-from bot.app.context import App
 from bot.cli.doctor.clusters import workloads_in
 from bot.cli.doctor.findings import Finding
 from bot.cli.doctor.storage import has_tables
 from bot.guard.names import Kind, Mention
 from bot.model.site import Place
+from bot.requests.request import App
+from bot.runtime import policy_names
 from bot.runtime.config import Config
 from bot.runtime.staff import load_staff
 
@@ -22,7 +22,7 @@ def check_policies(config: Config, file: Path, app: App) -> Iterator[Finding]:
     policy = app.guard.policy
     if policy.unread:
         yield Finding("policy folder", "off", f"these are not policy files, so not read: {', '.join(policy.unread)}")
-    existing: dict[Kind, Collection[str]] = {"staff": app.guard.staff, "skill": app.shelf.library.documents}
+    existing: dict[Kind, Collection[str]] = {"staff": app.guard.staff, "skill": app.skill_set.library.documents}
     in_freezes = policy_names.unmatched(policy, {"workload": ()}, app.now())
     workloads = workloads_in(config, file, config.places) if in_freezes else None
     if workloads is not None:

@@ -3,13 +3,13 @@
 import json
 import sys
 
-from bot.app import round_trip
-from bot.app.context import App
 from bot.cli.doctor.findings import Finding
 from bot.cli.doctor.workers import within
 from bot.model.errors import SetupError
 from bot.model.message import Conversation
 from bot.model.site import conversation_of
+from bot.requests import round_trip
+from bot.requests.request import App
 from bot.runtime.config import Config
 
 CHECK = "round trip"

@@ -5,11 +5,11 @@ import time
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
-from bot.app import watchdog
 from bot.cli.doctor.findings import Finding
 from bot.cli.doctor.storage import has_tables
 from bot.model.errors import StoreUnavailable
 from bot.model.task import ACTIVE
+from bot.runtime import watchdog
 from bot.runtime.config import Config
 from bot.store.database import Store
 

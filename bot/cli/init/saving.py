@@ -13,12 +13,12 @@ from pathlib import Path
 
 import tzlocal
 
-from bot.app.context import App
 from bot.cli.doctor.examine import app_beside
 from bot.cli.init.document import Document
 from bot.model.documents import read_text
 from bot.model.errors import SetupError
 from bot.model.yaml_text import VARIABLE
+from bot.requests.request import App
 from bot.runtime.config import Config, load_config
 from bot.runtime.schema import config_schema
 from bot.runtime.wiring import open_chat

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import typer
 
-from bot.app.context import App
 from bot.cli.doctor import findings
 from bot.cli.doctor.clusters import cluster_check
 from bot.cli.doctor.credentials import model_check, platform_check
@@ -21,6 +20,7 @@ from bot.cli.init.document import Document
 from bot.cli.init.saving import Draft, variables_in
 from bot.cli.options import DEFAULT_CONFIG
 from bot.model.kube import FieldPath
+from bot.requests.request import App
 from bot.runtime.config import Config
 
 

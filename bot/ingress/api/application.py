@@ -2,11 +2,11 @@ from collections.abc import Callable
 
 from fastapi import FastAPI
 
-from bot.app.context import App
 from bot.ingress.api import decisions, requests, tasks
 from bot.ingress.api.gate import DOCUMENT, Core, Gate
 from bot.ingress.api.problems import documented, explain_errors
 from bot.ingress.routes import MAX_BODY_BYTES
+from bot.requests.request import App
 
 
 def api_app(app: App, stopping: Callable[[], bool]) -> FastAPI:

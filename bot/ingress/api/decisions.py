@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from bot.app import calls
+from bot.ingress.api import calls
 from bot.ingress.api.gate import Admitted, Caller
 from bot.ingress.api.problems import documented
 from bot.ingress.api.tasks import Number

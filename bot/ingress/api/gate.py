@@ -12,11 +12,11 @@ from fastapi.security import HTTPBearer
 from fastapi.security.utils import get_authorization_scheme_param
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from bot.app import tokens
-from bot.app.context import App
+from bot.ingress.api import tokens
 from bot.model.api import ROOT
 from bot.model.errors import StoreUnavailable
 from bot.model.staff import Person
+from bot.requests.request import App
 
 DOCUMENT = "/openapi.json"
 THREADS = 8

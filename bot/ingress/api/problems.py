@@ -5,7 +5,7 @@ from typing import Any
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 
-from bot.app import calls
+from bot.ingress.api import calls
 from bot.ingress.api.gate import problem, store_away
 from bot.model.api import Problem
 from bot.model.errors import StoreUnavailable

@@ -6,10 +6,11 @@ from typing import Annotated
 import anyio
 from fastapi import APIRouter, Header, Path, Query, Response
 
-from bot.app import calls
+from bot.ingress.api import calls
 from bot.ingress.api.gate import Admitted, Caller
 from bot.ingress.api.problems import documented
-from bot.model.api import KEY_PATTERN, NewRequest, Result
+from bot.model.api import KEY_PATTERN, Result
+from bot.requests.order import NewRequest
 
 FIRST_PAUSE_S = 0.02
 LONGEST_PAUSE_S = 0.25

@@ -8,14 +8,14 @@ import anyio
 from fastapi import APIRouter, Depends, Path, Query
 from fastapi.sse import EventSourceResponse
 
-from bot.app import calls, tokens, views
-from bot.app.context import App
+from bot.ingress.api import calls, tokens, views
 from bot.ingress.api.gate import Caller
 from bot.ingress.api.problems import TooManyStreams, documented
 from bot.model.api import TaskPage, TaskView
 from bot.model.errors import StoreUnavailable
 from bot.model.staff import Person
 from bot.model.task import State
+from bot.requests.request import App
 
 ID_PATTERN = r"^E[1-9][0-9]{0,8}$"
 LOOK_EVERY_S = 0.2

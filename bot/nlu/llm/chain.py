@@ -9,13 +9,13 @@ from datetime import datetime
 from functools import cached_property
 from zoneinfo import ZoneInfo
 
-from bot.model.intent import Intent
 from bot.model.llm import Attempt, Completion, Llm, LlmError, LlmSettings, ModelSettings, Turn, Usage
 from bot.model.ports import Clock
 from bot.nlu.llm import prompt
 from bot.nlu.llm.grounding import ground
 from bot.nlu.llm.look_ups import LookUps
 from bot.nlu.llm.tracing import Ungrounded
+from bot.nlu.reading import Reading
 from bot.nlu.sentence import Sentence
 from bot.store.database import Store
 
@@ -44,7 +44,7 @@ class Inquiry:
     is_wanted: Callable[[], bool] = lambda: True
 
     attempts: list[Attempt] = field(default_factory=list)
-    intent: Intent | None = None
+    intent: Reading | None = None
     version: str = ""
     over_budget: bool = False
     passed_over: bool = False

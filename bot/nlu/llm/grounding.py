@@ -5,15 +5,15 @@ A change is taken only if the unknown words are all asides, and without them the
 
 from collections.abc import Sequence
 
-from bot.model.intent import Doubt, Intent
 from bot.nlu.amending import understood
 from bot.nlu.clauses import Clause
 from bot.nlu.filters import with_filters
 from bot.nlu.lifetime import with_lifetime
-from bot.nlu.llm.prompt import Reply
+from bot.nlu.llm.prompt import SPOKEN, Reply
 from bot.nlu.llm.tracing import Ungrounded, traced
 from bot.nlu.moods import ASKING, wonders
 from bot.nlu.plan_only import as_what_if, says_plan_only
+from bot.nlu.reading import Reading, ReadingDoubt
 from bot.nlu.recurrence import speaks_of_recurring
 from bot.nlu.remarks import QUALIFIERS, qualifies
 from bot.nlu.sentence import Sentence
@@ -23,10 +23,10 @@ from bot.nlu.text import fold
 LONGEST_MESSAGE = 500
 LONGEST_UNREAD = 200
 
-_WRITES = ("scale", "restart", "rollback", "inject", "recover")
+_WRITES = (*SPOKEN, "recover")
 
 
-def needs_a_model(sentence: Sentence, reading: Intent) -> bool:
+def needs_a_model(sentence: Sentence, reading: Reading) -> bool:
     """Whether it is words that the grammar lacks. What a careful colleague would ask about, no model can settle."""
     doubt = reading.doubt
     if doubt and (doubt.candidates or doubt.kind not in ("unread", "unsupported", "unknown_name", "no_fault")):
@@ -37,13 +37,13 @@ def needs_a_model(sentence: Sentence, reading: Intent) -> bool:
     return sentence.may_ask_in_other_words and not beyond_a_model and not speaks_of_recurring(sentence.text)
 
 
-def ground(reply: Reply, sentence: Sentence, model: str) -> Intent:
+def ground(reply: Reply, sentence: Sentence, model: str) -> Reading:
     """Raise `Ungrounded` unless the action, each name and each number can be found in the message."""
     intent = _grounded(reply, sentence, model)
     return as_what_if(intent) if says_plan_only(sentence.text) else intent
 
 
-def _grounded(reply: Reply, sentence: Sentence, model: str) -> Intent:
+def _grounded(reply: Reply, sentence: Sentence, model: str) -> Reading:
     quoted = _quoted(reply, sentence)
     if sentence.is_negated or any(clause.has("not") and _overlap(clause, quoted) for clause in sentence.clauses):
         raise Ungrounded("the message holds a negation")
@@ -115,12 +115,12 @@ def _is_aside(clause: Clause) -> bool:
     return plain and clause.has("unknown") and sum(span.kind not in PADDING for span in clause.spans) > 2
 
 
-def _marked(intent: Intent, model: str, left_out: Sequence[Span]) -> Intent:
+def _marked(intent: Reading, model: str, left_out: Sequence[Span]) -> Reading:
     if intent.doubt and intent.doubt.partial:
         partial = _marked(intent.doubt.partial, model, left_out)
         return intent.but(doubt=intent.doubt.model_copy(update={"partial": partial}))
     return intent.but(read_by=model, unread=wording(left_out)[:LONGEST_UNREAD])
 
 
-def _guess(intent: Intent, model: str) -> Intent:
-    return Intent(action="clarify", doubt=Doubt(kind="guess", partial=intent.but(read_by=model)))
+def _guess(intent: Reading, model: str) -> Reading:
+    return Reading(action="clarify", doubt=ReadingDoubt(kind="guess", partial=intent.but(read_by=model)))

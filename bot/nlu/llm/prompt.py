@@ -5,15 +5,18 @@ import re
 from collections.abc import Iterable, Mapping
 from importlib.resources import files
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
-from pydantic import Field, ValidationError
+from pydantic import Field, ValidationError, create_model
 
+from bot.model.action import plain_type, slots_of
 from bot.model.base import Env, Frozen, Json
 from bot.model.documents import parse_yaml, read_text, validate
-from bot.model.intent import Change, FaultEntry, WorkloadQuestion
+from bot.model.intent import FaultEntry
 from bot.model.llm import LlmError, Turn
 from bot.nlu.spans import NAMES, Span
+from bot.operations import OPERATIONS
+from bot.questions import QUESTIONS
 
 Tool = Literal["find_workloads", "status", "read_skill"]
 Name = Annotated[str, Field(max_length=253)]
@@ -24,28 +27,30 @@ CORRECTION = 'Answer again, with one JSON object and only the listed fields, suc
 _REASONING_TAG = "(?:think|thinking|thought|reasoning)"
 
 
-class Reply(Frozen):
-    action: Literal[WorkloadQuestion, "tasks", "help"] | Change | Literal["recover", "clarify", "none", "look_up"]
+class BaseReply(Frozen):
+    action: str
     quote: Name | None = None
     service: Name | None = None
     node: Name | None = None
     env: Env | None = None
     cluster: Name | None = None
     namespace: Name | None = None
-    replicas: int | None = None
-    replicas_delta: int | None = None
-    replicas_factor: float | None = None
     duration_s: int | None = None
-    revision: int | None = None
-    fault: Name | None = None
-    percent: int | None = None
-    latency_ms: int | None = None
-    pods: int | None = None
-    pods_percent: int | None = None
     dry_run: bool | None = None
     tool: Tool | None = None
     argument: Name | None = None
 
+
+SPOKEN = {name: operation for name, operation in OPERATIONS.items() if operation.examples}
+"""The operations that can be asked for in words."""
+_ACTIONS = (*(name for name in QUESTIONS if name != "whoami"), *SPOKEN, "recover", "clarify", "none", "look_up")
+
+if TYPE_CHECKING:
+    Reply = BaseReply
+else:
+    # Without their bounds, which not every endpoint takes in a schema. Each value is traced to the message instead.
+    _SLOTS = {name: (plain_type(slot) | None, None) for name, slot in slots_of(SPOKEN.values()).items()}
+    Reply = create_model("Reply", __base__=BaseReply, action=Literal[*_ACTIONS], **_SLOTS)
 
 SCHEMA = Reply.model_json_schema()
 

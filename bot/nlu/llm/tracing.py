@@ -3,41 +3,38 @@
 from collections.abc import Iterator, Sequence
 
 from bot.model.base import Json
-from bot.model.intent import Catalogue, Intent
+from bot.model.intent import Catalogue
 from bot.nlu.clauses import Clause, spans_of
 from bot.nlu.doubts import Unsettled
 from bot.nlu.grammar import Grammar
-from bot.nlu.llm.prompt import Reply
+from bot.nlu.llm.prompt import SPOKEN, Reply
+from bot.nlu.reading import Reading
 from bot.nlu.remarks import check_remark
 from bot.nlu.slots import SIZES
 from bot.nlu.spans import NAMES, QUANTITIES, Span, Words, before
 from bot.nlu.text import key_of
 
 _NAMED = ("service", "node", "env", "cluster", "namespace")
-_TAKES = {
-    "scale": {*SIZES, "duration_s"},
-    "restart": set(),
-    "rollback": {"revision"},
-    "inject": {"fault", "duration_s", "pods", "pods_percent"},
-    "recover": set(),
-}
+_TAKES = {name: {*each.public_slots(), *(each.takes & {"duration_s"})} for name, each in SPOKEN.items()}
+# A fault's strengths are its skill's to allow.
+_TAKES |= {"inject": _TAKES["inject"] - {"percent", "latency_ms"}, "recover": set()}
 
 
 class Ungrounded(Exception):
     """A model's answer says what the message does not, or leaves out what it does. The text quotes neither."""
 
 
-def traced(reply: Reply, clauses: Sequence[Clause], grammar: Grammar) -> tuple[Intent, bool]:
+def traced(reply: Reply, clauses: Sequence[Clause], grammar: Grammar) -> tuple[Reading, bool]:
     """The answer as an intent, and whether its service or fault is one that the message does not name."""
     words = Words(spans_of(clauses))
     stated = reply.model_dump(exclude_none=True, exclude={"action", "quote", "tool", "argument", "dry_run"})
     names, guessed = _names({slot: stated.pop(slot) for slot in _NAMED if stated.get(slot)}, words, grammar)
     if reply.action not in _TAKES:
-        return Intent.model_validate({"action": reply.action, **names}), guessed
+        return Reading.model_validate({"action": reply.action, **names}), guessed
     takes = set(_TAKES[reply.action])
     if reply.action == "inject":
-        guessed |= _check_fault(reply.fault or "", "node" in names, words, grammar.catalogue)
-        takes.update(grammar.catalogue.faults[reply.fault or ""].parameters)
+        guessed |= _check_fault(stated.get("fault", ""), "node" in names, words, grammar.catalogue)
+        takes.update(grammar.catalogue.faults[stated.get("fault", "")].parameters)
     if stated.keys() - takes or len(stated.keys() & SIZES) > 1 or {"pods", "pods_percent"} <= stated.keys():
         raise Ungrounded("its values do not fit its action")
     if reply.action != "inject" and (words.has("pod") or ("node" in names and reply.action != "recover")):
@@ -45,7 +42,7 @@ def traced(reply: Reply, clauses: Sequence[Clause], grammar: Grammar) -> tuple[I
     _check_numbers({slot: value for slot, value in stated.items() if slot != "fault"}, clauses, reply.action)
     pod = next((span.text.lower() for span in words.spans if span.kind == "pod"), None)
     slots = {**names, **stated, "pod": pod, "dry_run": bool(reply.dry_run) or words.has("whatif")}
-    return Intent.model_validate({"action": reply.action, **slots}), guessed
+    return Reading.model_validate({"action": reply.action, **slots}), guessed
 
 
 def _names(stated: Json, words: Words, grammar: Grammar) -> tuple[Json, bool]:

@@ -1,0 +1,118 @@
+"""Puts cards in the outbox, fitted to their platform."""
+
+from dataclasses import dataclass, field
+
+from bot.cards.fitting import fitted
+from bot.cards.voice import Voice
+from bot.fleet.breaker import Breaker
+from bot.model.base import Language
+from bot.model.card import Card, CardWithAside, Line, Tone
+from bot.model.chat import Abilities, Chat, Posted
+from bot.model.errors import DeliveryError, Refusal
+from bot.model.incident import IncidentPointer
+from bot.model.message import Conversation
+from bot.model.phrase import Phrase, say
+from bot.model.ports import Clock
+from bot.model.site import Site
+from bot.model.task import Pointer
+from bot.store.agenda import card_lane
+from bot.store.database import Store, Transaction
+
+PASSING_FOR_S = 0.15
+
+
+@dataclass(kw_only=True)
+class ChatContext:
+    """What it takes to speak to people."""
+
+    site: Site
+    store: Store
+    now: Clock
+    chats: dict[str, Chat] = field(default_factory=dict)
+    breakers: dict[str, Breaker] = field(default_factory=dict)
+    simulated: bool = False
+
+    def voice(self, language: Language, as_of: float | None = None) -> Voice:
+        return Voice(language, self.site.timezone, self.now() if as_of is None else as_of)
+
+    def abilities(self, conversation: Conversation) -> Abilities:
+        """A task may outlive its platform's place in the configuration."""
+        chat = self.chats.get(conversation.platform)
+        return chat.abilities if chat else Abilities()
+
+    def require_sure_sender(self, conversation: Conversation) -> None:
+        if not self.abilities(conversation).confirms:
+            raise Refusal(say("refuse.unsigned"))
+
+    def breaker_of(self, platform: str) -> Breaker:
+        name = f"platform:{platform}"
+        return self.breakers.setdefault(name, Breaker(name, self.now, DeliveryError))
+
+
+def notify(
+    app: ChatContext, tx: Transaction, key: str, conversation: Conversation, card: Card, language: Language
+) -> None:
+    """Tell a channel something that nobody asked for, once for each key. Unlike an answer, it outlasts an outage."""
+    put(app, tx, Posted(key=key, conversation=conversation, card=card, lasting=True), language)
+
+
+def tell_admins(app: ChatContext, tx: Transaction, key: str, what: Phrase, tone: Tone) -> None:
+    """Once for each key, if they have a channel."""
+    if admins := app.site.admins:
+        notify(app, tx, key, admins, app.voice("en").notice(what, tone), "en")
+
+
+def post(
+    app: ChatContext,
+    tx: Transaction,
+    key: str,
+    conversation: Conversation,
+    card: Card,
+    language: Language,
+    private_to: str | None = None,
+) -> None:
+    """Send a card that is never updated, once for each key."""
+    private_to = None if conversation.direct else private_to
+    whispers = app.abilities(conversation).whispers
+    if private_to and whispers != "in_place":
+        pointer = app.voice(language).notice(say(f"private.{whispers}"), "neutral")
+        put(app, tx, Posted(key=f"{key}:pointer", conversation=conversation, card=pointer), language)
+    if private_to:
+        reply_privately(app, tx, key, conversation, card, language, private_to)
+    else:
+        put(app, tx, Posted(key=key, conversation=conversation, card=card), language)
+    if isinstance(card, CardWithAside):
+        reply_privately(app, tx, f"{key}:aside", conversation, card.aside, language, card.reader)
+
+
+def reply_privately(
+    app: ChatContext, tx: Transaction, key: str, conversation: Conversation, card: Card, language: Language, to: str
+) -> None:
+    """Tell one person, and the group nothing."""
+    if conversation.direct or app.abilities(conversation).whispers != "never":
+        private_to = None if conversation.direct else to
+        put(app, tx, Posted(key=key, conversation=conversation, card=card, private_to=private_to), language)
+
+
+def send_again(tx: Transaction, card_id: int, platform: str) -> None:
+    """For when it is no longer known what the platform shows."""
+    tx.outbox.mark_unsent(card_id)
+    tx.agenda.schedule("card", card_id, tx.now, lane=card_lane(platform))
+
+
+def put(
+    app: ChatContext, tx: Transaction, posted: Posted, language: Language, of: Pointer | IncidentPointer | None = None
+) -> None:
+    """With `of`, this is that task's or incident's own card, and replaces its earlier states."""
+    voice = app.voice(language)
+    card = fitted(posted.card, app.abilities(posted.conversation), of, voice)
+    if app.simulated:
+        card = card.model_copy(update={"lines": (*card.lines, Line(text=voice(say("simulated")), style="muted"))})
+    queue(tx, posted.model_copy(update={"card": card}), replace=of is not None)
+
+
+def queue(tx: Transaction, posted: Posted, *, replace: bool) -> None:
+    if card_id := tx.outbox.put(posted, replace=replace):
+        # A state that passes at once need never be sent.
+        due_at = tx.now + (PASSING_FOR_S if posted.card.passing else 0)
+        tx.agenda.schedule("card", card_id, due_at, lane=card_lane(posted.conversation.platform))

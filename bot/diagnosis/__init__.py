@@ -1,0 +1,1 @@
+"""Says how a workload is, and what has changed about it."""

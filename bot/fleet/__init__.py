@@ -1,0 +1,1 @@
+"""Finds workloads, and reads what surrounds them."""

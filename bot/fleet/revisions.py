@@ -1,0 +1,80 @@
+"""The earlier templates of a workload."""
+
+from copy import deepcopy
+from dataclasses import dataclass
+
+from bot.fleet.lookup import Target
+from bot.model.base import Json
+from bot.model.kube import TEMPLATE, KubeObject, dig
+from bot.model.plan import DRILL_ANNOTATION
+from bot.model.workload import version_of
+
+
+@dataclass(frozen=True)
+class Revision:
+    name: str
+    number: int
+    template: Json
+    former_numbers: tuple[int, ...]
+    """A template that is rolled back to gets a new number."""
+    created: str
+
+    @property
+    def of_a_drill(self) -> bool:
+        return dig(self.template, "metadata", "annotations", DRILL_ANNOTATION) is not None
+
+    @property
+    def version(self) -> Json:
+        return version_of(self.template)
+
+
+def revisions_of(target: Target) -> list[Revision]:
+    """Newest first."""
+    workload = target.workload
+    read = _of_replica_set if workload.kind == "Deployment" else _of_revision
+    owned = workload.own_revisions(target.nearby(workload.revision_kind, workload.selector))
+    return sorted(map(read, owned), key=lambda revision: revision.number, reverse=True)
+
+
+def was_rolled_away_from(wanted: Revision, current: Json, revisions: list[Revision]) -> bool:
+    """Whether `wanted` first ran after the current version did, so that the current one is the result of a rollback."""
+    ours, theirs = (
+        [revision for revision in revisions if revision.version == version] for version in (current, wanted.version)
+    )
+    return bool(ours) and (_first_number(ours) < _first_number(theirs) or _first_made(ours) < _first_made(theirs))
+
+
+def _first_number(revisions: list[Revision]) -> int:
+    return min(number for revision in revisions for number in (revision.number, *revision.former_numbers))
+
+
+def _first_made(revisions: list[Revision]) -> str:
+    """A ControllerRevision keeps no former numbers."""
+    return min(revision.created for revision in revisions)
+
+
+def _of_replica_set(replica_set: KubeObject) -> Revision:
+    template = deepcopy(replica_set[TEMPLATE])
+    template["metadata"]["labels"].pop("pod-template-hash", None)
+    former = replica_set.annotations.get("deployment.kubernetes.io/revision-history", "").split(",")
+    return Revision(
+        name=replica_set.name,
+        number=replica_set.revision,
+        template=template,
+        former_numbers=tuple(int(number) for number in former if number.isdigit()),
+        created=replica_set["metadata", "creationTimestamp"],
+    )
+
+
+def _of_revision(revision: KubeObject) -> Revision:
+    template = {key: value for key, value in dig(revision.body, "data", *TEMPLATE).items() if key != "$patch"}
+    return Revision(revision.name, revision.revision, template, (), revision["metadata", "creationTimestamp"])
+
+
+def safe_way_back(target: Target) -> int | None:
+    """The revision that a rollback would go to, unless that would undo an earlier rollback."""
+    current, revisions = version_of(target.workload.template), revisions_of(target)
+    earlier = next(
+        (revision for revision in revisions if revision.version != current and not revision.of_a_drill), None
+    )
+    return earlier.number if earlier and not was_rolled_away_from(earlier, current, revisions) else None

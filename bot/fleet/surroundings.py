@@ -1,0 +1,134 @@
+"""What else has a say in a workload: autoscalers, GitOps, Helm and disruption budgets."""
+
+import math
+
+from bot.fleet.lookup import Target
+from bot.model.base import Json
+from bot.model.errors import ClusterError, Refusal
+from bot.model.kube import KubeObject
+from bot.model.phrase import Phrase, say
+from bot.model.workload import Workload
+
+_MANAGER_MARKS = {
+    "argocd.argoproj.io/tracking-id": "Argo CD",
+    "argocd.argoproj.io/instance": "Argo CD",
+    "kustomize.toolkit.fluxcd.io/name": "Flux",
+    "helm.toolkit.fluxcd.io/name": "Flux",
+}
+_ARGO_FIELD_MANAGERS = {"argocd-controller", "argocd-application-controller"}
+_KEDA_HOLDS_AT = "autoscaling.keda.sh/paused-replicas"
+_KEDA_PAUSED = "autoscaling.keda.sh/paused"
+
+
+def manager_warnings(changed: KubeObject) -> tuple[Phrase, ...]:
+    marks = changed.labels | changed.annotations
+    managers = [f"{tool} ({marks[key].partition(':')[0]})" for key, tool in _MANAGER_MARKS.items() if key in marks]
+    # Argo CD 2 tracks by a label that every Helm chart sets too, so only its writes give it away.
+    if changed.managers_of("spec") & _ARGO_FIELD_MANAGERS:
+        application = changed.labels.get("app.kubernetes.io/instance")
+        managers.append(f"Argo CD ({application})" if application else "Argo CD")
+    owners = changed["metadata", "ownerReferences"] or ()
+    managers += [f"{owner['kind']} {owner['name']}" for owner in owners if owner.get("controller")]
+    return tuple(say("warn.managed", manager=manager) for manager in managers[:1])
+
+
+def release_notice(changed: KubeObject, *fields: str) -> tuple[Phrase, ...]:
+    """Says that a Helm release sets one of these fields of the spec, and so will set it again."""
+    release = changed.annotations.get("meta.helm.sh/release-name")
+    is_helms = any("helm" in changed.managers_of("spec", field) for field in fields)
+    return (say("detail.helm", release=release),) if release and is_helms else ()
+
+
+def autoscaler_of(target: Target) -> KubeObject | None:
+    wanted = (target.workload.kind, target.workload.name)
+    for autoscaler in target.nearby("HorizontalPodAutoscaler"):
+        if (autoscaler["spec", "scaleTargetRef", "kind"], autoscaler["spec", "scaleTargetRef", "name"]) == wanted:
+            return autoscaler
+    return None
+
+
+def service_of(target: Target) -> KubeObject | None:
+    """The Service in front of the workload: the only one, or the one of its name."""
+    labels = target.workload.pod_labels
+    services = [
+        service
+        for service in target.nearby("Service")
+        if (chosen := service["spec", "selector"]) and chosen.items() <= labels.items()
+    ]
+    if len(services) == 1:
+        return services[0]
+    return next((service for service in services if service.name == target.workload.name), None)
+
+
+def most_unavailable(workload: Workload) -> int:
+    """How many pods its rollout strategy may take down at once."""
+    if workload.strategy.get("type") == "Recreate":
+        return workload.desired
+    is_deployment = workload.kind == "Deployment"
+    rolling = workload.strategy.get("rollingUpdate") or {}
+    setting = str(rolling.get("maxUnavailable", 0 if is_deployment else 1))
+    share = (math.floor if is_deployment else math.ceil)(workload.desired * int(setting.removesuffix("%")) / 100)
+    # With no room to surge either, the controller takes one.
+    return max(share if setting.endswith("%") else int(setting), str(rolling.get("maxSurge", 0)) in ("0", "0%"))
+
+
+def keda_warnings(target: Target, autoscaler: KubeObject | None) -> tuple[Phrase, ...]:
+    """Refuse a scale that KEDA would undo. While it is paused, there is no autoscaler to know it by."""
+    service = target.workload.name
+    if autoscaler and (name := _scaled_object_of(autoscaler)):
+        raise Refusal(say("refuse.keda", service=service, scaled_object=name))
+    if autoscaler or (found := _scaled_object_for(target)) is None:
+        return ()
+    if replicas := found.annotations.get(_KEDA_HOLDS_AT):
+        raise Refusal(say("refuse.keda_holds", service=service, replicas=replicas, scaled_object=found.name))
+    if found.annotations.get(_KEDA_PAUSED, "false").lower() == "false":
+        raise Refusal(say("refuse.keda", service=service, scaled_object=found.name))
+    return (say("warn.keda_paused", scaled_object=found.name),)
+
+
+def _scaled_object_for(target: Target) -> KubeObject | None:
+    try:
+        found = target.nearby("ScaledObject")
+    except ClusterError as error:
+        if not error.permanent:
+            raise
+        return None  # there is no KEDA, or no right to list its objects
+    wanted = (target.workload.kind, target.workload.name)
+    for scaled_object in found:
+        named = scaled_object["spec", "scaleTargetRef"] or {}
+        if (named.get("kind") or "Deployment", named.get("name")) == wanted:
+            return scaled_object
+    return None
+
+
+def _scaled_object_of(autoscaler: KubeObject) -> str | None:
+    """The KEDA object that writes this autoscaler's bounds."""
+    owners = autoscaler["metadata", "ownerReferences"] or ()
+    names = [owner["name"] for owner in owners if owner["kind"] == "ScaledObject"]
+    return names[0] if names else autoscaler.labels.get("scaledobject.keda.sh/name")
+
+
+class Budget(KubeObject):
+    ALLOWS = ("status", "disruptionsAllowed")
+
+    @property
+    def allows(self) -> int:
+        return int(self[self.ALLOWS] or 0)
+
+
+def tightest_budget(target: Target) -> Budget | None:
+    labels = target.workload.pod_labels
+    found = [budget for budget in target.nearby("PodDisruptionBudget") if _selects(budget["spec", "selector"], labels)]
+    return min(map(Budget.of, found), key=lambda budget: budget.allows, default=None)
+
+
+def _selects(selector: Json | None, labels: dict[str, str]) -> bool:
+    def holds(rule: Json) -> bool:
+        listed = labels.get(rule["key"]) in (rule.get("values") or ())
+        present = rule["key"] in labels
+        return {"In": listed, "NotIn": not listed, "Exists": present}.get(rule["operator"], not present)
+
+    if selector is None:
+        return False
+    matches = (selector.get("matchLabels") or {}).items() <= labels.items()
+    return matches and all(map(holds, selector.get("matchExpressions") or ()))

@@ -1,0 +1,1 @@
+"""From an alert to an incident, its diagnosis and what was tried."""

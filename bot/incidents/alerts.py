@@ -1,0 +1,117 @@
+"""Takes a notification from Alertmanager, in one transaction with no outside call. Its text is shown, never read."""
+
+from bot.incidents import card
+from bot.incidents.suspects import service_named
+from bot.model.alert import MOST_HINTS, Notification, Report, distinct
+from bot.model.incident import Alerting, Incident
+from bot.model.site import conversation_of
+from bot.nlu.language import language_of
+from bot.store.database import Transaction
+from bot.tasks.context import TaskContext
+
+# Alertmanager retries a delivery for one group_interval, which is 5 minutes by default.
+LATE_FOR_S = 600
+# Its peers send the same notification 15 s apart.
+DUPLICATE_FOR_S = 60
+
+
+def receive(app: TaskContext, notification: Notification) -> None:
+    report = Report.of(notification, app.now())
+    with app.store.write() as tx:
+        latest = tx.incidents.latest_of(report.group)
+        if latest and latest.alerting and _has_moved_on(report, latest, latest.alerting):
+            latest.state, latest.ended_at = "resolved", int(tx.now)
+            latest.alerting.diagnose_at = tx.now
+            card.save_incident(app, tx, latest)
+            tx.audit.record("incident", "alertmanager", incident=latest.id, state=latest.state)
+            _open(app, tx, report)
+        elif latest and latest.alerting and _belongs(report, latest, latest.alerting, tx.now):
+            _update(app, tx, latest, latest.alerting, report)
+        else:
+            _open(app, tx, report)
+
+
+def _names(report: Report) -> set[str]:
+    return {service_named([hint]) for hint in report.hints}
+
+
+def _has_moved_on(report: Report, incident: Incident, alerting: Alerting) -> bool:
+    """The group still fires, but only for other workloads. Its advice must not land on the one that has recovered."""
+    is_news = incident.state == "open" and report.firing and report.last_start >= alerting.last_start
+    has_lost_some = not alerting.fingerprints <= report.still_firing
+    return (
+        is_news and has_lost_some and len(report.hints) < MOST_HINTS and alerting.first_names.isdisjoint(_names(report))
+    )
+
+
+def _belongs(report: Report, incident: Incident, alerting: Alerting, now: float) -> bool:
+    if incident.state == "open":
+        return True
+    began_before_its_end = report.last_start <= alerting.last_start or report.last_start < alerting.last_end
+    if not report.firing:
+        return began_before_its_end
+    # An alert that has merely not been refreshed in time resolves, and then fires again with its old start.
+    is_late = now < alerting.heard_at + (LATE_FOR_S if incident.state == "resolved" else DUPLICATE_FOR_S)
+    return began_before_its_end and is_late and report.fingerprints <= alerting.fingerprints
+
+
+def _open(app: TaskContext, tx: Transaction, report: Report) -> None:
+    """A resolution that has overtaken its alert is kept too, so that the alert then opens nothing."""
+    assert app.site.alerts is not None
+    alerting = Alerting(
+        group=report.group,
+        conversation=conversation_of(app.site.alerts.announce),
+        language=language_of(report.summary) or "en",
+        fingerprints=set(report.fingerprints),
+        hints=report.hints,
+        description=report.description,
+        first_names=_names(report),
+        last_start=report.last_start,
+        opened_at=tx.now,
+        heard_at=tx.now,
+        diagnose_at=tx.now,
+    )
+    incident = Incident(
+        state="open",
+        started_at=report.first_start,
+        service=service_named(report.hints),
+        alert=report.name,
+        summary=report.summary,
+        alerting=alerting,
+    )
+    if not report.firing:
+        _resolve(incident, alerting, report, tx.now)
+    card.save_incident(app, tx, incident)
+    tx.audit.record("incident", "alertmanager", incident=incident.id, state=incident.state, alert=incident.alert)
+
+
+def _update(app: TaskContext, tx: Transaction, incident: Incident, alerting: Alerting, report: Report) -> None:
+    is_of_this_spell = report.last_start >= alerting.last_start or report.last_end > alerting.last_start
+    if report.firing and incident.state == "open":
+        _repeat(incident, alerting, report, tx.now)
+    elif not report.firing and incident.state != "resolved" and is_of_this_spell:
+        _resolve(incident, alerting, report, tx.now)
+        if alerting.target:
+            alerting.diagnose_at = tx.now  # an alert also ends when the pods that it measured are gone
+        tx.audit.record("incident", "alertmanager", incident=incident.id, state=incident.state)
+    else:
+        return
+    card.save_incident(app, tx, incident)
+
+
+def _repeat(incident: Incident, alerting: Alerting, report: Report, now: float) -> None:
+    has_grown = not report.fingerprints <= alerting.fingerprints
+    if has_grown or alerting.diagnosis is None or now >= alerting.diagnosis.at + DUPLICATE_FOR_S:
+        alerting.diagnose_at = now
+    if report.last_start >= alerting.last_start:
+        alerting.last_start, incident.summary = report.last_start, report.summary
+        alerting.description = report.description
+    alerting.fingerprints |= report.fingerprints
+    alerting.hints, alerting.heard_at = distinct((*alerting.hints, *report.hints)), now
+
+
+def _resolve(incident: Incident, alerting: Alerting, report: Report, now: float) -> None:
+    incident.state, incident.ended_at = "resolved", max(incident.started_at, int(min(report.last_end, now)))
+    alerting.fingerprints |= report.fingerprints
+    alerting.last_start = max(alerting.last_start, report.last_start)
+    alerting.last_end, alerting.heard_at = report.last_end, now

@@ -1,0 +1,169 @@
+"""What people do about an incident, by button or by typing: take a suggestion, judge an attempt, add a note, close."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from bot.cards.diagnosis import action_name
+from bot.guard import visibility
+from bot.incidents import card
+from bot.incidents.card import incident_card
+from bot.memory import recall
+from bot.model.base import Language
+from bot.model.card import Card
+from bot.model.errors import Refusal
+from bot.model.incident import Attempt, Incident, IncidentPointer
+from bot.model.intent import Intent
+from bot.model.message import Conversation
+from bot.model.phrase import Phrase, say
+from bot.model.redaction import one_line
+from bot.model.staff import Actor, Person
+from bot.model.task import Amendment, Task
+from bot.nlu.reading import Reading
+from bot.operations import REMEDIES, remedy_named
+from bot.store.database import Transaction
+from bot.tasks import propose, save
+from bot.tasks.context import TaskContext
+
+DOUBLE_TAP_S = 10
+
+
+@dataclass(frozen=True)
+class IncidentCommand:
+    person: Person
+    conversation: Conversation
+    language: Language
+    command: str
+    pointer: IncidentPointer
+    note: str = ""
+
+
+def run_command(
+    app: TaskContext, intent: Reading, person: Person, conversation: Conversation, language: Language
+) -> Card | Callable[[Transaction], Phrase]:
+    pointer = IncidentPointer(number=intent.incident or 0, which=intent.task or intent.remedy or "")
+    if intent.command != "show":
+        response = IncidentCommand(person, conversation, language, intent.command or "", pointer, intent.reason)
+        return lambda tx: apply_command(app, tx, response)
+    with app.store.read() as tx:
+        incident = _seen_by(app, person, find(tx, pointer))
+        if incident.alerting:
+            incident.alerting.advice = recall.quotable(app.guard, tx, person, incident.alerting.advice)
+    if incident.alerting and incident.alerting.diagnosis:
+        incident.alerting.diagnosis = incident.alerting.diagnosis.without_log()
+    return incident_card(incident, app.voice(language)).model_copy(update={"passing": False})
+
+
+def find(tx: Transaction, pointer: IncidentPointer) -> Incident | None:
+    incident = tx.incidents.get(pointer.number)
+    return incident if incident and pointer.nonce in (None, incident.pointer().nonce) else None
+
+
+def apply_command(app: TaskContext, tx: Transaction, response: IncidentCommand) -> Phrase:
+    """Return what was done, or raise `Refusal`. Either way the attempt is on record."""
+    pointer, english = response.pointer, app.voice("en")
+    attempt = {"incident": f"INC-{pointer.number}", "action": response.command, "which": pointer.which[:100]}
+    try:
+        incident = _seen_by(app, response.person, find(tx, pointer))
+        done = _HANDLERS[response.command](app, tx, incident, response)
+    except Refusal as refusal:
+        tx.audit.record("incident", response.person.id, **attempt, refused=english(refusal.why))
+        raise
+    card.save_incident(app, tx, incident)
+    tx.audit.record("incident", response.person.id, **attempt, note=response.note, answer=english(done))
+    return done
+
+
+def _seen_by(app: TaskContext, person: Person, incident: Incident | None) -> Incident:
+    if incident and visibility.sees_incident(app.guard, person, incident):
+        return incident
+    raise Refusal(say("refuse.no_incident"))
+
+
+def _require_to_edit(app: TaskContext, person: Person, incident: Incident) -> None:
+    """What is remembered steers later changes, so it is written by those who may make one there, or ask for one."""
+    for place in visibility.places_of(app.guard, incident):
+        if not any(
+            app.guard.allows(person, right, place, incident.service)
+            for right in {each.name for each in REMEDIES.values()}
+        ):
+            app.guard.require(person, "propose", place, incident.service)
+
+
+def _try(app: TaskContext, tx: Transaction, incident: Incident, response: IncidentCommand) -> Phrase:
+    """An ordinary request of whoever asks, planned by a worker and confirmed like any other."""
+    alerting, person, remedy = incident.alerting, response.person, remedy_named(response.pointer.which)
+    if alerting is None or incident.state != "open":
+        raise Refusal(say("refuse.incident_over", incident=incident.id))
+    if (target := alerting.target) is None or remedy is None:
+        raise Refusal(say("refuse.incident_unplaced", incident=incident.id))
+    operation = REMEDIES[remedy]
+    # By number, so that it cannot undo a rollback that someone has made since the diagnosis.
+    revision = alerting.diagnosis.rollback_to if alerting.diagnosis and remedy == "rollback" else None
+    intent = Intent.model_validate(
+        {"action": operation.name, **operation.remedies[remedy].slots, "service": target.name, "kind": target.kind}
+        | target.place.model_dump()
+        | {"reason": incident.id, "revision": revision}
+    )
+    app.guard.require_to_ask(person, intent.action, target.place, target.name)
+    key = f"{remedy} {response.conversation.platform}:{response.conversation.channel}"
+    task = tx.tasks.get(alerting.requests.get(key, 0))
+    if task is None or not _still_stands(task, tx.now):
+        if remedy == "rollback" and remedy in incident.results:
+            raise Refusal(say("refuse.rolled_back", incident=incident.id))
+        if remedy == "rollback" and revision is None:
+            raise Refusal(say("refuse.no_way_back", service=target.name))
+        task = propose.new_task(app, intent, person, response.conversation, response.language)
+        task.amendment = Amendment(by=Actor.of(person))
+        save.save_task(app, tx, task, tx.now)
+        alerting.requests[key] = task.number
+    return say("noted.requested", task=task.id)
+
+
+def _still_stands(task: Task, now: float) -> bool:
+    """One that was refused at once is no reason for the second half of a double tap to be refused again."""
+    return task.outcome is None or (task.state == "refused" and now < task.revised_at + DOUBLE_TAP_S)
+
+
+def _judge(app: TaskContext, tx: Transaction, incident: Incident, response: IncidentCommand) -> Phrase:
+    _require_to_edit(app, response.person, incident)
+    if incident.is_of_a_drill:
+        raise Refusal(say("refuse.incident_of_drill", incident=incident.id))
+    attempt = _attempt_meant(incident, response.pointer.which)
+    attempt.result = "worked" if response.command == "worked" else "failed"
+    incident.cause = one_line(response.note) or incident.cause
+    action, result = action_name(attempt.action), say(f"result.{attempt.result}")
+    return say("noted.result", incident=incident.id, action=action, result=result)
+
+
+def _attempt_meant(incident: Incident, which: str) -> Attempt:
+    """A remedy that is not on the list was tried by other means, and joins it."""
+    if which:
+        meant = [attempt for attempt in incident.attempts if which in (attempt.task, attempt.action)][-1:]
+    else:
+        meant = [attempt for attempt in incident.attempts if attempt.result == "unjudged"] or incident.attempts
+    if len(meant) == 1:
+        return meant[0]
+    if remedy := remedy_named(which):
+        incident.attempts.append(Attempt(action=remedy))
+        return incident.attempts[-1]
+    example = next((attempt.task for attempt in reversed(incident.attempts) if attempt.task), "restart")
+    raise Refusal(say("refuse.which_attempt", incident=incident.id, example=example))
+
+
+def _note(app: TaskContext, tx: Transaction, incident: Incident, response: IncidentCommand) -> Phrase:
+    _require_to_edit(app, response.person, incident)
+    if not response.note:
+        raise Refusal(say("refuse.empty_note", incident=incident.id))
+    incident.cause = one_line(response.note)
+    return say("noted.note", incident=incident.id)
+
+
+def _close(app: TaskContext, tx: Transaction, incident: Incident, response: IncidentCommand) -> Phrase:
+    _require_to_edit(app, response.person, incident)
+    if incident.state == "open":
+        incident.state, incident.ended_at = "closed", int(tx.now)
+    incident.cause = one_line(response.note) or incident.cause
+    return say("noted.closed", incident=incident.id)
+
+
+_HANDLERS = {"try": _try, "worked": _judge, "failed": _judge, "note": _note, "close": _close}

@@ -1,0 +1,141 @@
+"""Looks at a workload, for an incident's card or for someone who asks, and recalls what helped before."""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+
+from bot.diagnosis.health import HealthReader, has_hit
+from bot.diagnosis.summary import RECENT_TASKS, diagnose
+from bot.fleet.lookup import Target
+from bot.incidents import card, task_links
+from bot.incidents.suspects import Search, search
+from bot.memory.recall import recall, trouble_in
+from bot.model.errors import ClusterError
+from bot.model.incident import Alerting, Diagnosis, Incident, Suspect
+from bot.model.phrase import say
+from bot.model.site import Place
+from bot.model.task import Task, task_number
+from bot.store.agenda import Lease
+from bot.store.database import Transaction
+from bot.tasks.context import TaskContext
+
+TRIES = 3
+LOOK_AGAIN_AFTER_S = 60
+# A scrape and a rule's evaluation lie between a symptom and its alert.
+ALERT_LAG_S = 60
+# An alert over a range of time may begin, and end, this long after its cause.
+DRILL_ECHOES_FOR_S = 300
+WATCH_RESOLVED_FOR_S = 900
+
+
+def investigate(app: TaskContext, lease: Lease) -> None:
+    """An incident's turn: a diagnosis that is due, or its end when nothing has been heard for too long."""
+    with app.store.read() as tx:
+        seen = tx.incidents.get(lease.subject)
+    if seen is None or seen.alerting is None:
+        return
+    asked_at, looked = seen.alerting.diagnose_at, None
+    if asked_at is not None and asked_at <= app.now():
+        gave_up = Search([], [], False), Diagnosis(at=app.now(), problems=(say("internal_error"),))
+        looked = _search_and_diagnose(app, seen.number, seen.alerting) if lease.failures < TRIES else gave_up
+    with app.store.write() as tx:
+        # Alerts and taps have not waited for the cluster. Nor may the lease have, but a late finding beats none.
+        if (incident := tx.incidents.get(lease.subject)) is None or (alerting := incident.alerting) is None:
+            return
+        if incident.state == "open" and tx.now >= alerting.heard_at + card.LAPSE_AFTER_S:
+            incident.state, incident.ended_at = "lapsed", int(tx.now)
+            tx.audit.record("incident", "muster", incident=incident.id, state=incident.state)
+        if looked:
+            _store_findings(tx, incident, alerting, *looked)
+            task_links.count_against_drills(app, tx, incident)
+        if looked and alerting.diagnose_at == asked_at:
+            alerting.diagnose_at = _next_look(incident, alerting, looked[0], tx.now)
+        card.save_incident(app, tx, incident)
+
+
+def _next_look(incident: Incident, alerting: Alerting, found: Search, now: float) -> float | None:
+    if incident.ended_at is not None:
+        may_yet_recover = alerting.still_amiss and now < incident.ended_at + WATCH_RESOLVED_FOR_S
+        return now + LOOK_AGAIN_AFTER_S if may_yet_recover else None
+    return now + LOOK_AGAIN_AFTER_S if found.is_partial else now + DRILL_ECHOES_FOR_S if alerting.drill else None
+
+
+def _search_and_diagnose(app: TaskContext, number: int, alerting: Alerting) -> tuple[Search, Diagnosis]:
+    """A group that has since spread to other workloads is still shown for its first."""
+    found = search(app.site, app.fleet, alerting.hints)
+    meant = [target for target in found.found if _suspect(target) == alerting.target or not found.doubts]
+    if not meant:
+        return found, Diagnosis(at=app.now(), problems=tuple(found.doubts))
+    try:
+        health = HealthReader(app.store, app.now(), without_incident=number).of(meant[0])
+        return found, diagnose(app.store, meant[0], health, with_log=app.site.channel(alerting.conversation).logs)
+    except ClusterError as error:
+        unknown = say("unknown.cluster", cluster=meant[0].place.cluster, why=str(error))
+        return replace(found, is_partial=True), Diagnosis(at=app.now(), problems=(unknown,))
+
+
+def _store_findings(
+    tx: Transaction, incident: Incident, alerting: Alerting, found: Search, diagnosis: Diagnosis
+) -> None:
+    is_first_look = alerting.diagnosis is None
+    # A cluster that stays silent must not cost the platform's quota an update a minute.
+    if diagnosis.readiness or alerting.diagnosis is None or alerting.diagnosis.problems != diagnosis.problems:
+        alerting.diagnosis = diagnosis
+    suspects = tuple(map(_suspect, found.found))
+    alerting.suspects = tuple(dict.fromkeys((*alerting.suspects, *suspects))) if found.is_partial else suspects
+    if alerting.target is None and found.found and not found.doubts:
+        _pin(tx, incident, alerting, found.found[0])
+    elif alerting.target is None and is_first_look:
+        _place(tx, incident, alerting, found.places)
+    if incident.state == "resolved" and alerting.target:
+        findings = (*filter(None, [diagnosis.readiness]), *diagnosis.problems)
+        alerting.still_amiss = () if diagnosis.is_whole else findings
+    drill = tx.tasks.get(task_number(alerting.drill)) if alerting.drill else None
+    ended_at = drill.progress.finished_at if drill and drill.progress else None
+    if ended_at and incident.state == "open" and tx.now > ended_at + 2 * DRILL_ECHOES_FOR_S:
+        alerting.drill = ""  # it has outlasted the drill, so it is a real one
+    alerting.advice = recall(tx, incident.service, trouble_in(incident), without=incident.number)
+
+
+def _pin(tx: Transaction, incident: Incident, alerting: Alerting, target: Target) -> None:
+    """Now that the workload is known, see what Muster has been doing to it."""
+    place, name = target.place, target.workload.name
+    alerting.target = _suspect(target)
+    incident.service, incident.cluster, incident.namespace = name, place.cluster, place.namespace
+    _look_for_a_drill(tx, incident, alerting, lambda drill: has_hit(drill, place, name))
+    for task in reversed(tx.tasks.begun_on(target.workload.uid, RECENT_TASKS)):
+        if task.progress and incident.started_at <= task.progress.started_at <= (incident.ended_at or tx.now):
+            task_links.add_attempt(tx, incident, task)
+
+
+def _place(tx: Transaction, incident: Incident, alerting: Alerting, places: Collection[Place]) -> None:
+    """Say where an incident is that has no one workload, as far as its labels tell."""
+    clusters = {place.cluster for place in places}
+    if len(clusters) == 1:
+        (incident.cluster,) = clusters
+    if len(namespaces := {hint.namespace for hint in alerting.hints}) == 1 and places:
+        (incident.namespace,) = namespaces
+
+    def is_on_its_node(drill: Task) -> bool:
+        plan = drill.plan
+        return bool(plan and plan.on_node and plan.place.cluster in clusters and plan.workload.name in incident.nodes)
+
+    _look_for_a_drill(tx, incident, alerting, is_on_its_node)
+
+
+def _look_for_a_drill(tx: Transaction, incident: Incident, alerting: Alerting, hit: Callable[[Task], bool]) -> None:
+    """Put the incident down to a drill that was running when it began. One that had ended earlier is only named."""
+    # The start of an incident is rounded down to the second.
+    for drill in tx.tasks.drills_between(incident.started_at - card.LAPSE_AFTER_S, incident.started_at + 1):
+        if not (drill.progress and drill.progress.applied and hit(drill)):
+            continue
+        later = incident.started_at - (drill.progress.finished_at or tx.now)
+        if later <= 0:
+            alerting.drill, alerting.after_drill = drill.id, None
+            return
+        if later <= DRILL_ECHOES_FOR_S:
+            alerting.after_drill = say("incident.after_drill", task=drill.id, later=later)
+            alerting.drill = drill.id if later <= ALERT_LAG_S else alerting.drill
+
+
+def _suspect(target: Target) -> Suspect:
+    return Suspect(place=target.place, name=target.workload.name, kind=target.workload.kind)

@@ -1,0 +1,178 @@
+"""Finds the workloads that the labels of alerts may mean, in the listed namespaces and without guessing."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from bot.fleet.lookup import Fleet, Survey, Target
+from bot.model.alert_subject import OBJECT_LABELS, OWNER_LABELS, Hint
+from bot.model.errors import ClusterError
+from bot.model.kube import TEMPLATE, dig
+from bot.model.phrase import Phrase, say
+from bot.model.site import Place, Site
+from bot.model.workload import Workload
+
+# Kubernetes makes these from an alphabet with no vowels, which tells `cart-canary-x7k2p` from a pod of `cart`.
+_RANDOM = "[bcdfghjklmnpqrstvwxz2456789]"
+_SUFFIXES = {"Deployment": f"{_RANDOM}{{6,10}}-{_RANDOM}{{5}}", "StatefulSet": "[0-9]+", "DaemonSet": f"{_RANDOM}{{5}}"}
+# A longer pod name is cut before its last five characters.
+LONGEST_POD_NAME = 63
+MOST_NAMED = 4
+
+
+@dataclass(frozen=True)
+class Search:
+    found: list[Target]
+    doubts: list[Phrase]
+    """Why none of them is known to be the one."""
+    is_partial: bool
+    """A place could not be read, so another look may find more."""
+    places: frozenset[Place] = frozenset()
+    """Those that the labels leave open."""
+
+
+def search(site: Site, fleet: Fleet, hints: Sequence[Hint]) -> Search:
+    scopes = [(hint, _places(site, hint)) for hint in hints]
+    everywhere = frozenset(place for _, places in scopes if isinstance(places, list) for place in places)
+    survey = fleet.survey(everywhere if any(hint.names.keys() & _FINDERS.keys() for hint in hints) else ())
+    found: dict[tuple[Place, str], Target] = {}
+    misses = []
+    for hint, places in scopes:
+        meant = _meant(hint, places, survey) if isinstance(places, list) else []
+        found |= {(target.place, target.workload.uid): target for target in meant}
+        if not meant:
+            misses.append(places if isinstance(places, Phrase) else _not_found(hint))
+    silent = sorted({(place.cluster, why) for place, why in survey.unknown.items()})
+    doubts = [say("unknown.cluster", cluster=cluster, why=why) for cluster, why in silent[:MOST_NAMED]]
+    if len(found) > 1 or (found and doubts):
+        names = [f"{target.place.cluster}/{target.place.namespace}/{target.workload.name}" for target in found.values()]
+        listed = ", ".join([*sorted(names)[:MOST_NAMED], *(["…"] if len(names) > MOST_NAMED else [])])
+        doubts.append(say("where.several", workloads=listed))
+    return Search(list(found.values()), doubts or ([] if found else misses[:1]), bool(silent), everywhere)
+
+
+def service_named(hints: Sequence[Hint]) -> str:
+    """What the labels alone call the subject, if they agree."""
+    names = {_without_suffix(*next(iter(hint.names.items()), ("", ""))) for hint in hints}
+    return names.pop().lower() if len(names) == 1 else ""
+
+
+def _without_suffix(label: str, name: str) -> str:
+    """The part of a name that the next pod, ReplicaSet or run of a CronJob will have too."""
+    if label == "pod" and len(name) == LONGEST_POD_NAME:
+        return re.sub(f"(?:-{_RANDOM}{{0,10}}-?)?{_RANDOM}{{5}}$", "", name)
+    suffix = {"pod": "|".join(_SUFFIXES.values()), "replicaset": f"{_RANDOM}{{6,10}}", "job_name": "[0-9]{8}"}.get(
+        label
+    )
+    return re.sub(f"-(?:{suffix})$", "", name) if suffix else name
+
+
+def _not_found(hint: Hint) -> Phrase:
+    label, name = next(iter(hint.names.items()))
+    if label == "node":
+        return say("where.node", name=name)
+    if label in OBJECT_LABELS and label not in OWNER_LABELS:
+        return say("where.no_workload", kind=OBJECT_LABELS[label], name=name)
+    return say("where.not_found", name=name)
+
+
+def _places(site: Site, hint: Hint) -> list[Place] | Phrase:
+    """Where to look, or why nowhere."""
+    if not hint.names:
+        return say("where.no_labels")
+    clusters = [name for name, cluster in site.clusters.items() if hint.cluster in ("", name, *cluster.aliases)]
+    if not clusters:
+        return say("where.no_cluster", cluster=hint.cluster)
+    places = [place for place in site.places if place.cluster in clusters and hint.namespace in ("", place.namespace)]
+    return places or say("where.unlisted", namespace=hint.namespace)
+
+
+def _meant(hint: Hint, places: list[Place], survey: Survey) -> list[Target]:
+    """By the first label that any workload answers to."""
+    for label, name in hint.names.items():
+        meant = []
+        for place in places:
+            try:
+                meant += _labelled(label, name, [target for target in survey.found if target.place == place])
+            except ClusterError as error:
+                survey.unknown[place] = str(error)
+        if meant:
+            return meant
+    return []
+
+
+def _labelled(label: str, name: str, here: list[Target]) -> list[Target]:
+    # It goes into a request, so it has to be a name and nothing more.
+    if not (here and label in _FINDERS and re.fullmatch(r"[a-z0-9][-a-z0-9.]{0,252}", name)):
+        return []
+    return _FINDERS[label](label, name, here)
+
+
+def _named(kind: str | None, name: str | None, here: list[Target]) -> list[Target]:
+    return [target for target in here if target.workload.name == name and kind in (None, target.workload.kind)]
+
+
+def _by_owner(label: str, name: str, here: list[Target]) -> list[Target]:
+    return _named(OWNER_LABELS[label], name, here)
+
+
+def _by_replica_set(label: str, name: str, here: list[Target]) -> list[Target]:
+    return _named("Deployment", _without_suffix(label, name), here)
+
+
+def _by_autoscaler(label: str, name: str, here: list[Target]) -> list[Target]:
+    found = here[0].cluster.get(OBJECT_LABELS[label], here[0].place.namespace, name)
+    scaled = found["spec", "scaleTargetRef"] if found else {}
+    return _named(scaled.get("kind"), scaled.get("name"), here)
+
+
+def _by_claim(_label: str, name: str, here: list[Target]) -> list[Target]:
+    return [target for target in here if _mounts(target.workload, name)]
+
+
+def _mounts(workload: Workload, claim: str) -> bool:
+    volumes = workload[*TEMPLATE, "spec", "volumes"] or ()
+    templates = workload["spec", "volumeClaimTemplates"] or ()
+    stem, _, ordinal = claim.rpartition("-")
+    return any(dig(volume, "persistentVolumeClaim", "claimName") == claim for volume in volumes) or (
+        ordinal.isdecimal() and any(f"{dig(each, 'metadata', 'name')}-{workload.name}" == stem for each in templates)
+    )
+
+
+def _by_pod(_label: str, name: str, here: list[Target]) -> list[Target]:
+    """A pod that has gone is known by its name alone."""
+    if live := here[0].cluster.get("Pod", here[0].place.namespace, name):
+        return [target for target in here if target.workload.own_pods([live])]
+    return [target for target in here if _names_a_pod_of(target.workload, name)]
+
+
+def _names_a_pod_of(workload: Workload, pod: str) -> bool:
+    if len(pod) < LONGEST_POD_NAME:
+        return bool(re.fullmatch(f"{re.escape(workload.name)}-{_SUFFIXES[workload.kind]}", pod))
+    stem = f"{workload.name}-"[: LONGEST_POD_NAME - 5]
+    return bool(re.fullmatch(f"{re.escape(stem)}{_RANDOM}{{0,10}}-?{_RANDOM}{{5}}", pod))
+
+
+def _by_service(_label: str, name: str, here: list[Target]) -> list[Target]:
+    if named := _named(None, name, here):
+        return named
+    service = here[0].cluster.get("Service", here[0].place.namespace, name)
+    selector = service and service["spec", "selector"]
+    return [target for target in here if selector and selector.items() <= target.workload.pod_labels.items()]
+
+
+def _by_app(_label: str, name: str, here: list[Target]) -> list[Target]:
+    keys = ("app", "app.kubernetes.io/name")
+    return _named(None, name, here) or [target for target in here if name in map(target.workload.pod_labels.get, keys)]
+
+
+_FINDERS: dict[str, Callable[[str, str, list[Target]], list[Target]]] = {
+    **dict.fromkeys(OWNER_LABELS, _by_owner),
+    "replicaset": _by_replica_set,
+    "horizontalpodautoscaler": _by_autoscaler,
+    "hpa": _by_autoscaler,
+    "persistentvolumeclaim": _by_claim,
+    "pod": _by_pod,
+    "service": _by_service,
+    "app": _by_app,
+}

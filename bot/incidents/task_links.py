@@ -1,0 +1,179 @@
+"""Ties incidents to tasks: a change is an attempt at a remedy, and an alert during a drill is harm."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from bot.cards import diagnosis
+from bot.guard import visibility
+from bot.incidents.card import save_incident
+from bot.memory.recall import open_on, quotable, recall, trouble_in
+from bot.memory.similarity import trouble_of
+from bot.model.incident import Attempt, Incident
+from bot.model.intent import Intent
+from bot.model.phrase import Phrase, say
+from bot.model.plan import Plan
+from bot.model.site import Site
+from bot.model.staff import Person
+from bot.model.task import ACTIVE, Task
+from bot.operations import remedy_of
+from bot.store.database import Transaction
+from bot.tasks import audit, save
+from bot.tasks.context import Extension, TaskContext
+
+LONGEST_DRILL_S = 86400
+MOST_NAMED = 3
+SETTLES_WITHIN_S = 60
+
+
+@dataclass
+class IncidentLinks(Extension):
+    app: TaskContext
+
+    def annotate(self, plan: Plan, intent: Intent, person: Person) -> Plan:
+        if plan.is_drill:
+            return _with_open_incidents(self.app, plan, person)
+        return _with_warnings(self.app, plan, intent.reason, person)
+
+    def news_since(self, tx: Transaction, plan: Plan) -> Phrase | None:
+        """An incident on what a drill would hit, which its card did not show."""
+        for incident in tx.incidents.open() if plan.is_drill else ():
+            if incident.id not in plan.incidents and _is_on_target(self.app.site, incident, plan):
+                return say("moved.incident", incident=incident.id)
+        return None
+
+    def on_first_write(self, tx: Transaction, task: Task) -> None:
+        """Count the task as an attempt: in the incident that suggested it, or else to the oldest."""
+        assert task.plan is not None
+        candidates = open_on(tx, task.plan.place, task.plan.workload.name)
+        for incident in sorted(candidates, key=lambda candidate: candidate.id != task.intent.reason):
+            if add_attempt(tx, incident, task):
+                assert incident.alerting is not None
+                incident.alerting.diagnose_at = tx.now + SETTLES_WITHIN_S
+                save_incident(self.app, tx, incident)
+
+    def on_end(self, tx: Transaction, task: Task) -> None:
+        """Diagnose again, so that whoever judges the change sees how things are now."""
+        assert task.plan is not None
+        for incident in open_on(tx, task.plan.place, task.plan.workload.name):
+            assert incident.alerting is not None
+            incident.alerting.diagnose_at = tx.now
+            save_incident(self.app, tx, incident)
+
+
+def _with_open_incidents(app: TaskContext, plan: Plan, person: Person) -> Plan:
+    """Warn of each incident on what the drill would hit, and then of the others in that place."""
+    with app.store.read() as tx:
+        incidents = tx.incidents.open()
+    hit = [incident for incident in incidents if _is_on_target(app.site, incident, plan)]
+    nearby = [incident for incident in incidents if incident not in hit and _is_nearby(app.site, incident, plan)]
+
+    def names(listed: list[Incident]) -> str:
+        named = [
+            _name(incident) if visibility.sees_incident(app.guard, person, incident) else incident.id
+            for incident in listed[:MOST_NAMED]
+        ]
+        return ", ".join(named + ["…"] * (len(listed) > MOST_NAMED))
+
+    warnings = [say("drill.incident_on_target", incidents=names(hit))] if hit else []
+    warnings += [say("drill.incident_nearby", incidents=names(nearby))] if nearby else []
+    return plan.model_copy(
+        update={"warnings": (*warnings, *plan.warnings), "incidents": tuple(incident.id for incident in hit)}
+    )
+
+
+def count_against_drills(app: TaskContext, tx: Transaction, incident: Incident) -> None:
+    """Make the verdict `no` of each drill during which it fired, also of one that ended before the alert arrived."""
+    assert incident.alerting is not None
+    starts = (incident.started_at, incident.alerting.last_start)
+    for task in tx.tasks.drills_between(min(starts) - LONGEST_DRILL_S, max(starts) + 1):
+        plan, progress = task.plan, task.progress
+        if not (plan and progress and progress.applied) or progress.harm:
+            continue
+        during = any(progress.started_at <= start <= (progress.finished_at or start) for start in starts)
+        if during and (_is_on_target(app.site, incident, plan) or _is_nearby(app.site, incident, plan)):
+            progress.harm = say("held.alert", incident=incident.id)
+            save.save_task(app, tx, task, tx.now if task.state in ACTIVE else None)
+            if task.outcome:
+                audit.outcome(app, tx, task)
+
+
+def _name(incident: Incident) -> str:
+    about = ": ".join(filter(None, (incident.service, incident.alert)))
+    return f"{incident.id} ({about})" if about else incident.id
+
+
+def _is_on_target(site: Site, incident: Incident, plan: Plan) -> bool:
+    """One whose workload has not been found goes by its labels."""
+    assert incident.alerting is not None
+    if suspects := incident.alerting.suspects:
+        return any(
+            (suspect.place, suspect.name) in plan.subjects
+            or (suspect.place.cluster == plan.place.cluster and suspect.name in plan.neighbours)
+            for suspect in suspects
+        )
+    names = {plan.workload.name, *plan.neighbours, *plan.nodes}
+    return incident.service in names and _is_nearby(site, incident, plan)
+
+
+def _is_nearby(site: Site, incident: Incident, plan: Plan) -> bool:
+    """Whether it is about the drill's namespace or nodes. Any workload in the namespace may be a caller."""
+    alerting = incident.alerting
+    assert alerting is not None
+    places = {place for place, _ in plan.subjects}
+    if alerting.suspects:
+        return any(suspect.place in places for suspect in alerting.suspects)
+    cluster = site.clusters.get(plan.place.cluster)
+    return any(
+        hint.cluster in ("", plan.place.cluster, *(cluster.aliases if cluster else ()))
+        and (hint.namespace in {place.namespace for place in places} or hint.names.get("node") in plan.nodes)
+        for hint in alerting.hints
+    )
+
+
+def in_the_way(tx: Transaction, plan: Plan) -> Phrase | None:
+    """An incident that may be about what a drill would hit. One that is not yet diagnosed goes by its labels."""
+    names: Collection[str] = plan.neighbours if plan.on_node else (plan.workload.name,)
+    for incident in tx.incidents.open():
+        assert incident.alerting is not None
+        suspects = incident.alerting.suspects
+        there = [
+            suspect.name
+            for suspect in suspects
+            if (suspect.place.cluster == plan.place.cluster if plan.on_node else suspect.place == plan.place)
+        ]
+        for name in there if incident.alerting.diagnosis else (incident.service,):
+            if name in names:
+                return say("skip.incident", incident=incident.id, service=name)
+    return None
+
+
+def add_attempt(tx: Transaction, incident: Incident, task: Task) -> bool:
+    """To one incident only: two alerts about one outage must not turn one sample into two."""
+    remedy = remedy_of(task.plan) if task.plan else None
+    if remedy is None or incident.is_of_a_drill:
+        return False
+    if any(attempt.task == task.id for other in (incident, *tx.incidents.open()) for attempt in other.attempts):
+        return False
+    incident.attempts.append(Attempt(action=remedy, task=task.id))
+    return True
+
+
+def _with_warnings(app: TaskContext, plan: Plan, reason: str, person: Person) -> Plan:
+    """Say so if the action has kept failing: for the open incident, else the stated reason, else the service."""
+    if (remedy := remedy_of(plan)) is None:
+        return plan
+    service = plan.workload.name
+    with app.store.read() as tx:
+        incident = next(
+            (candidate for candidate in open_on(tx, plan.place, service) if not candidate.is_of_a_drill), None
+        )
+        stated = trouble_of("", reason, service)
+        trouble = trouble_in(incident) if incident else stated if stated.symptoms else None
+        known = recall(tx, service, trouble, without=incident.number if incident else 0, only=remedy)
+        known = quotable(app.guard, tx, person, known)
+    warnings = [
+        diagnosis.warning(known, count, similar=trouble is not None) for count in known.counts if count.keeps_failing
+    ]
+    if incident and incident.results.get(remedy) == "failed":
+        warnings.append(say("memory.failed_here", action=diagnosis.action_name(remedy), incident=incident.id))
+    return plan.model_copy(update={"warnings": (*plan.warnings, *warnings)})

@@ -1,0 +1,111 @@
+"""A call of the HTTP API becomes a message or a tap, and enters where those of a chat do."""
+
+import uuid
+
+from bot.ingress.api import views
+from bot.model.api import Result, TaskView
+from bot.model.message import API, CardAction, Conversation, Message, Sender, Tap
+from bot.model.staff import Person
+from bot.model.task import Pointer
+from bot.requests import ordering
+from bot.requests.order import NewRequest
+from bot.requests.receive import Receiver, storable
+from bot.requests.request import App
+from bot.store.calls import Call
+
+
+class NotFound(Exception):
+    """Or not for this person to see."""
+
+
+class KeyReused(Exception):
+    pass
+
+
+class TooFast(Exception):
+    """Nothing was stored, so a key is not spent on a refusal that a minute would cure."""
+
+
+class Declined(Exception):
+    """The text is the refusal, in the task's language."""
+
+
+def submit(app: App, person: Person, key: str, request: NewRequest) -> None:
+    """Return once it is stored, now or earlier."""
+    message = storable(_message(person, key, request, app.now()))
+    if (stored := _stored(app, message.key)) is None:
+        if _is_at_limit(app, person, taps=False) and not ordering.is_urgent(app, message):
+            raise TooFast
+        Receiver(app).receive(message)
+        # Of two that race under one key, the store has kept one.
+        stored = _stored(app, message.key)
+    assert stored is not None
+    if stored.message.model_copy(update={"sent_at": message.sent_at}) != message:
+        raise KeyReused(f"the Idempotency-Key {key} was used for another request")
+
+
+def result_of(app: App, person: Person, key: str) -> Result:
+    if (call := _stored(app, _scoped(person, key))) is None:
+        raise NotFound("you have made no such request")
+    with app.store.read() as tx:
+        card = tx.outbox.card(f"reply:{call.id}") if call.outcome else None
+    task = views.find(app, person, call.task) if call.task else None
+    return Result(id=key, outcome=call.outcome or "pending", card=card, task=task)
+
+
+def decide(
+    app: App, person: Person, action: CardAction, pointer: Pointer, text: str = "", duration_s: int | None = None
+) -> TaskView | None:
+    """The task as it is afterwards, if this person may still see it."""
+    with app.store.read() as tx:
+        task = tx.tasks.get(pointer.number)
+    # Any known person may end a drill.
+    if task is None or not (views.may_see(app, person, task) or (action == "recover" and task.is_drill)):
+        raise NotFound("there is no such task")
+    if action != "recover" and _is_at_limit(app, person, taps=True):
+        raise TooFast
+    revision = task.revision if pointer.revision is None else pointer.revision
+    tap = Tap(
+        key=uuid.uuid4().hex,
+        sender=Sender(user_id=person.id),
+        conversation=_conversation(person, None),
+        action=action,
+        value=str(pointer.model_copy(update={"revision": revision, "nonce": task.nonce})),
+        feedback=text,
+        duration_s=duration_s,
+    )
+    if not (result := Receiver(app).tap(tap)).accepted:
+        raise Declined(result.notice)
+    return views.find(app, person, pointer.number)
+
+
+def _message(person: Person, key: str, request: NewRequest, now: float) -> Message:
+    order = request.intent
+    # Alone in its thread, a request cannot be completed from an earlier one, nor taken for feedback on it.
+    thread = f"conversation {request.conversation}" if request.conversation else f"request {key}"
+    return Message(
+        key=_scoped(person, key),
+        sender=Sender(user_id=person.id),
+        conversation=_conversation(person, thread),
+        text=order.model_dump_json(exclude_defaults=True) if order else request.text or "",
+        intent=order.intent if order else None,
+        sent_at=now,
+    )
+
+
+def _conversation(person: Person, thread: str | None) -> Conversation:
+    return Conversation(platform=API, channel=person.id, thread=thread, direct=True)
+
+
+def _scoped(person: Person, key: str) -> str:
+    return f"{key} {person.id}"  # a key has no space
+
+
+def _stored(app: App, key: str) -> Call | None:
+    with app.store.read() as tx:
+        return tx.calls.get(key)
+
+
+def _is_at_limit(app: App, person: Person, *, taps: bool) -> bool:
+    with app.store.read() as tx:
+        return tx.calls.in_last_minute(person.id, taps=taps) >= app.guard.limits.requests_per_minute

@@ -1,0 +1,73 @@
+"""What operations and questions have in common: a name, a target and typed slots."""
+
+from collections.abc import Iterable
+from importlib import import_module
+from pkgutil import iter_modules
+from typing import Annotated, Any, ClassVar, Self, TypeVar, cast, get_args
+
+from pydantic import BaseModel, ConfigDict, Field, StrictInt
+from pydantic.fields import FieldInfo
+
+from bot.model.intent import Intent
+
+LONGEST_S = 366 * 86400
+
+# A name goes into a URL or a field selector of the cluster, and no catalogue has vouched for it.
+Name = Annotated[str, Field(pattern=r"^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$", max_length=253)]
+Words = Annotated[str, Field(max_length=400)]
+Count = Annotated[StrictInt, Field(ge=0, le=1_000_000)]
+Duration = Annotated[StrictInt, Field(ge=1, le=LONGEST_S)]
+Pattern = Annotated[Words, Field(min_length=1, description="Plain text to look for. `a|b` finds either.")]
+
+PLACE = frozenset({"env", "cluster", "namespace"})
+WORKLOAD = PLACE | {"service", "kind"}
+
+
+class InWordsOnly:
+    """Marks a slot that only a sentence fills. It is no field of the API, no flag, and not in a model's schema."""
+
+
+class Action(BaseModel):
+    """The class declares an action, and its fields are the slots. An instance holds the values of one request."""
+
+    model_config = ConfigDict(frozen=True)
+
+    name: ClassVar[str]
+    takes: ClassVar[frozenset[str]] = frozenset()
+    """The fields of `Intent` that it uses. The API offers only actions that take some, and refuses other fields."""
+    exclusive: ClassVar[tuple[tuple[str, ...], ...]] = ()
+    """Groups of fields and slots, of which a request may give only one each."""
+    examples: ClassVar[tuple[str, ...]] = ()
+    """The wording keys of the sentences that `help` shows. An action with none cannot be asked for in words."""
+
+    @classmethod
+    def of(cls, intent: Intent) -> Self:
+        """The slots as they were stated. The bounds are not applied: a limit is refused by its rule, with a reason."""
+        return cast(Self, cls.model_construct(**intent.stated()))
+
+    @classmethod
+    def public_slots(cls) -> dict[str, FieldInfo]:
+        return {name: slot for name, slot in cls.model_fields.items() if InWordsOnly not in slot.metadata}
+
+
+A = TypeVar("A", bound=Action)
+
+
+def declared_in(package: str, base: type[A]) -> dict[str, type[A]]:
+    """Import each module of a package, and return the subclasses of `base` by name."""
+    for module in iter_modules(import_module(package).__path__):
+        import_module(f"{package}.{module.name}")
+    return {action.name: action for action in sorted(base.__subclasses__(), key=lambda action: action.name)}
+
+
+def slots_of(actions: Iterable[type[Action]]) -> dict[str, FieldInfo]:
+    """The public slots of them all. Actions that share a slot's name have to give it the same type."""
+    return {name: slot for action in actions for name, slot in action.public_slots().items()}
+
+
+def plain_type(slot: FieldInfo) -> type:
+    """The `int` of a slot that is declared as `Count | None`."""
+    declared: Any = slot.annotation
+    while arguments := get_args(declared):
+        declared = arguments[0]
+    return declared if isinstance(declared, type) else type(declared)

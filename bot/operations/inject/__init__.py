@@ -1,0 +1,68 @@
+"""Injects a fault, for a drill. What each fault does is in its SKILL.md."""
+
+from pydantic import Field
+
+from bot.fleet.lookup import Target
+from bot.model.action import Count, Name
+from bot.model.errors import Refusal
+from bot.model.phrase import Phrase, say
+from bot.model.plan import Plan
+from bot.model.site import Place
+from bot.model.task import MOST_CHOICES, Choice, Unclear
+from bot.model.workload import Node
+from bot.operations.inject.plan import not_simulated, plan_drill
+from bot.operations.inject.subject import Share, Subject, node_subject, workload_subject
+from bot.operations.operation import CHANGE, Operation, Planning
+from bot.skills.skill import Skill
+
+
+class Inject(Operation):
+    name = "inject"
+    takes = CHANGE | {"node", "pod", "duration_s"}
+    exclusive = (("node", "pod", "pods", "pods_percent"),)
+    examples = ("example.burn", "example.kill")
+
+    fault: Name | None = Field(None, description="A name from `muster skills list`.")
+    percent: Count | None = Field(None, description="The strength of a fault that has one, such as 80 for CPU.")
+    latency_ms: Count | None = Field(None, description="The delay of a network fault.")
+    pods: Count | None = Field(None, description="How many pods to hit.")
+    pods_percent: Count | None = Field(None, le=100, description="What share of the pods to hit.")
+
+    def command(self, target: str | Phrase) -> Phrase:
+        strength = (self.percent and f"{self.percent}%", self.latency_ms and f"{self.latency_ms}ms")
+        fault = " ".join(str(part) for part in (self.fault, *strength) if part)
+        command = say("command.inject", target=target, fault=fault)
+        if self.pods == 1:
+            return say("command.one_pod", command=command)
+        if self.pods or self.pods_percent:
+            return say("command.pods", command=command, count=self.pods or f"{self.pods_percent}%")
+        return command
+
+    def plan(self, target: Target, planning: Planning) -> Plan:
+        watches = [task.plan.watch for task in planning.active_on(target.workload) if task.plan]
+        taken = {uid for watch in watches if watch for uid in watch.hit}
+        share = Share(planning.intent.pod, self.pods, self.pods_percent)
+        return self.plan_for(workload_subject(share, target, taken), planning)
+
+    def plan_on_node(self, node: Node, places: list[Place], planning: Planning) -> Plan:
+        return self.plan_for(node_subject(planning.fleet, node, places), planning)
+
+    def plan_for(self, subject: Subject, planning: Planning) -> Plan:
+        strengths = {"percent": self.percent, "latency_ms": self.latency_ms}
+        return plan_drill(self._skill(planning), strengths, subject, planning)
+
+    def _skill(self, planning: Planning) -> Skill:
+        """Ask for it unless the request names one that fits its target."""
+        intent, drills = planning.intent, planning.drills
+        fitting = {
+            name: skill for name, skill in drills.skills.items() if (skill.target == "node") == bool(intent.node)
+        }
+        if self.fault in fitting.keys() & drills.unsimulated:
+            raise Refusal(not_simulated(self.fault))
+        if self.fault in fitting:
+            return fitting[self.fault]
+        # Those that do least harm, as there are too many for buttons. The others can be typed.
+        offered = [skill for skill in fitting.values() if skill.name not in drills.unsimulated]
+        offered.sort(key=lambda skill: (("low", "medium", "high").index(skill.risk), skill.target != "pod"))
+        choices = [Choice(label=skill.title.phrase, intent=intent.but(fault=skill.name)) for skill in offered]
+        raise Unclear(say("ask.fault"), *choices[:MOST_CHOICES])

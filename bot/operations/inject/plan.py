@@ -1,0 +1,207 @@
+"""Plans a fault from its skill: what is done, what should be measured, and what would halt it."""
+
+from collections.abc import Mapping, Sequence
+
+from jinja2 import TemplateError
+
+from bot.model.base import Json
+from bot.model.checks import Fact, Gauge, Watch
+from bot.model.errors import Refusal
+from bot.model.intent import Intent
+from bot.model.phrase import Phrase, say, verbatim
+from bot.model.plan import Evict, Plan, Radius, Reach, Resize, RunFault, SetFields, Step
+from bot.model.site import Site
+from bot.model.task import Choice, Task, Unclear
+from bot.operations.inject import card_text
+from bot.operations.inject.card_text import UNITS
+from bot.operations.inject.checks import checks_of, gauge_of
+from bot.operations.inject.recipes import StepMaker, as_kubectl
+from bot.operations.inject.subject import Subject
+from bot.operations.operation import Planning
+from bot.skills.adaptation import adapt
+from bot.skills.expressions import evaluate
+from bot.skills.skill import Skill
+
+DEFAULT_TOLERANCE = 0.4
+# How long the container of a fault that happens once may take to start and do it.
+ONCE_S = 15
+
+Strengths = Mapping[str, int | None]
+"""The stated value of each parameter that a skill may have."""
+
+
+def plan_drill(skill: Skill, strengths: Strengths, subject: Subject, planning: Planning) -> Plan:
+    try:
+        return _plan(skill, strengths, subject, planning)
+    except (TemplateError, ArithmeticError, TypeError, ValueError) as error:
+        raise Refusal(say("refuse.broken_skill", skill=skill.name, why=str(error))) from error
+
+
+def _plan(skill: Skill, strengths: Strengths, subject: Subject, planning: Planning) -> Plan:
+    faults, drills = planning.site.faults, planning.drills
+    hold_s = _duration(planning.intent, skill, drills.default_duration_s)
+    overlapping = [
+        task
+        for task in planning.active
+        if task.plan and task.plan.overlaps(subject.main.ref, subject.nodes, subject.reach)
+    ]
+    given = _given(_parameters(planning.intent, strengths, skill), subject, skill, planning, hold_s, overlapping)
+    adapted = adapt(skill, given, drills.adaptations)
+    values, maker = adapted.values, StepMaker(skill, subject, adapted.values, faults.image)
+    engine = drills.engines[faults.engine] if faults.engine in skill.engines else None
+    steps = maker.engine_steps(faults.engine, engine) if engine else maker.native_steps()
+    _require_free_fields(steps, planning.active)
+    reach = _reach(subject, skill, values, overlapping)
+    radius = _worst(reach, subject) or _radius(subject, skill, values, overlapping)
+    checks, recovery_checks = checks_of(subject, skill, values, steps)
+    gauges = tuple(gauge_of(source, subject, steps) for source in adapted.watch)
+    return Plan(
+        action="inject",
+        place=subject.place,
+        workload=subject.main.ref,
+        steps=tuple(steps),
+        checks=tuple(checks),
+        premises=(*subject.premises, *_premises(subject, steps)),
+        hold_s=hold_s,
+        recovery_checks=tuple(recovery_checks),
+        resize=_resize(subject, steps),
+        radius=radius,
+        reach=tuple(reach),
+        watch=_watch(subject, skill, radius, overlapping, planning.site, gauges),
+        nodes=subject.nodes,
+        neighbours=subject.neighbours,
+        overlapping=tuple(task.number for task in overlapping),
+        second_person=adapted.second_person,
+        headline=card_text.headline(skill, values, hold_s),
+        undo=card_text.undo(steps, hold_s),
+        details=card_text.details(subject, skill, adapted, radius),
+        context=card_text.context(skill, engine, radius),
+        warnings=card_text.warnings(subject, skill, values, steps),
+        kubectl=tuple(map(as_kubectl, steps)),
+    )
+
+
+def _given(
+    parameters: Json, subject: Subject, skill: Skill, planning: Planning, hold_s: int | None, overlapping: list[Task]
+) -> Json:
+    """What the skill's expressions start from, unless it refuses to run on that."""
+    given = subject.facts | parameters | {"tag": planning.tag, "tolerance": DEFAULT_TOLERANCE}
+    given |= {"seconds": hold_s or ONCE_S, "overlapping": ", ".join(task.id for task in overlapping)}
+    if planning.site.faults.engine in skill.engines:
+        # An engine puts its fault into the container's own cgroup.
+        given |= {"shared_cpu_limit": given["cpu_limit"], "shared_memory_limit": given["memory_limit"]}
+    for condition in skill.refuse:
+        if evaluate(condition.when, given):
+            raise Refusal(say("refuse.requirement", why=condition.say.said(given)))
+    return given
+
+
+def _duration(intent: Intent, skill: Skill, default_s: int) -> int | None:
+    if skill.once and intent.duration_s is not None:
+        prompt = say("ask.no_duration", fault=skill.title.phrase)
+        raise Unclear(prompt, Choice(label=say("choice.once"), intent=intent.but(duration_s=None)))
+    return None if skill.once else default_s if intent.duration_s is None else intent.duration_s
+
+
+def _parameters(intent: Intent, strengths: Strengths, skill: Skill) -> Json:
+    title = skill.title.phrase
+    for name, value in strengths.items():
+        if value is not None and name not in skill.parameters:
+            raise Refusal(say("refuse.no_such_parameter", fault=title, value=f"{value}{UNITS[name]}"))
+    for name, parameter in skill.parameters.items():
+        value, unit = strengths[name], UNITS[name]
+        if value is None:
+            choices = [
+                Choice(label=verbatim(f"{option}{unit}"), intent=intent.but(**{name: option}))
+                for option in parameter.suggest
+            ]
+            raise Unclear(say("ask.strength", fault=title), *choices)
+        if not parameter.min <= value <= parameter.max:
+            allowed = f"{parameter.min}–{parameter.max}{unit}"
+            raise Refusal(say("refuse.range", fault=title, value=f"{value}{unit}", allowed=allowed))
+    return {name: strengths[name] for name in skill.parameters}
+
+
+def _require_free_fields(steps: list[Step], active: Sequence[Task]) -> None:
+    """Two undos of one field would each take the other's value for someone's decision, and leave it for good."""
+    ours = {(step.target.uid, change.path) for step in steps if isinstance(step, SetFields) for change in step.changes}
+    for task in active:
+        for step in task.plan.steps if task.plan and task.is_temporary else ():
+            if isinstance(step, SetFields) and any((step.target.uid, change.path) in ours for change in step.changes):
+                raise Refusal(say("refuse.field_held", task=task.id, name=step.target.name))
+
+
+def _reach(subject: Subject, skill: Skill, values: Json, overlapping: list[Task]) -> list[Reach]:
+    return [
+        reach.model_copy(
+            update={"radius": _with_others(reach.radius, reach.radius.hit, reach.workload.uid, overlapping)}
+        )
+        for reach in subject.reach
+        if evaluate(skill.radius, values)
+    ]
+
+
+def _radius(subject: Subject, skill: Skill, values: Json, overlapping: list[Task]) -> Radius | None:
+    hit = int(evaluate(skill.radius, values))
+    if subject.radius is None:
+        return None
+    counted = subject.share.pods is not None or subject.share.pods_percent is not None
+    if skill.target == "workload" and (subject.share.pod or (counted and hit != values["pods"])):
+        raise Refusal(say("refuse.whole_workload", fault=skill.title.phrase))
+    return _with_others(subject.radius, hit, subject.main.uid, overlapping)
+
+
+def _with_others(radius: Radius, hit: int, workload_uid: str, overlapping: list[Task]) -> Radius:
+    others = [task.plan.radii.get(workload_uid) for task in overlapping if task.plan]
+    hit += max((other.hit for other in others if other), default=0)
+    return radius.model_copy(update={"hit": min(hit, radius.ready)})
+
+
+def _worst(reach: list[Reach], subject: Subject) -> Radius | None:
+    """For the card. The guard judges each one."""
+    ruled = [reached.radius for reached in reach if reached.place.env == subject.place.env]
+    return max(ruled, key=lambda radius: radius.hit / radius.ready, default=None)
+
+
+def _watch(
+    subject: Subject,
+    skill: Skill,
+    radius: Radius | None,
+    overlapping: list[Task],
+    site: Site,
+    gauges: tuple[Gauge, ...],
+) -> Watch:
+    hit = [host.uid for host in subject.hosts if skill.target == "pod"]
+    hit += [uid for task in overlapping if task.plan and task.plan.watch for uid in task.plan.watch.hit]
+    spared = radius.ready - radius.hit if radius and skill.target != "node" else 0
+    names = dict.fromkeys((subject.main.name, *subject.neighbours))
+    bounds = tuple(bound for name in names for bound in site.bounds_of(name))
+    unbounded = tuple(name for name in subject.neighbours if not site.bounds_of(name))
+    return Watch(hit=tuple(hit), spared=spared, bounds=bounds, unbounded=unbounded, gauges=gauges)
+
+
+def _premises(subject: Subject, steps: list[Step]) -> list[Fact]:
+    fields = [
+        Fact(target=step.target, path=change.path, value=change.before)
+        for step in steps
+        if isinstance(step, SetFields)
+        for change in step.changes
+    ]
+    hosts = {step.target.uid for step in steps if isinstance(step, RunFault | Evict)}
+    return fields + [Fact.of(host, ("metadata", "deletionTimestamp")) for host in subject.hosts if host.uid in hosts]
+
+
+def _resize(subject: Subject, steps: list[Step]) -> Resize | None:
+    """A drill that adds pods is held to the replica limit too."""
+    changes = [change for step in steps if isinstance(step, SetFields) for change in step.changes]
+    sizes = [
+        change.after
+        for change in changes
+        if change.path[-1] in ("replicas", "minReplicas") and isinstance(change.after, int)
+    ]
+    now = subject.facts["replicas"]
+    return Resize(before=now, after=max(sizes), usual=now) if sizes else None
+
+
+def not_simulated(fault: str) -> Phrase:
+    return say("refuse.requirement", why=say("skill.unsimulated", name=fault))

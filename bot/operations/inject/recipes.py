@@ -1,0 +1,149 @@
+"""Turns a skill's recipes into the steps of one plan."""
+
+import json
+import shlex
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from pydantic import JsonValue
+
+from bot.model.base import Json
+from bot.model.engine import Aim, Engine
+from bot.model.errors import Refusal
+from bot.model.kube import TEMPLATE, FieldPath, KubeObject, ObjectRef, dig
+from bot.model.phrase import say
+from bot.model.plan import DRILL_ANNOTATION, Create, Evict, FieldChange, RunFault, SetFields, Step
+from bot.operations.inject.subject import Subject
+from bot.skills.expressions import fill, filled
+from bot.skills.skill import CreateRecipe, EvictRecipe, RunFaultRecipe, SetFieldsRecipe, Skill
+
+IDLE_MEASURE = "sleep 1; echo 0"
+
+
+@dataclass(frozen=True)
+class StepMaker:
+    skill: Skill
+    subject: Subject
+    values: Json
+    image: str
+
+    def native_steps(self) -> list[Step]:
+        steps: list[Step] = []
+        for recipe in self.skill.steps:
+            match recipe:
+                case RunFaultRecipe():
+                    arguments = tuple(fill(word, self.values) for word in recipe.command)
+                    command = ("sh", "-c", recipe.script, self.skill.name, *arguments) if recipe.script else arguments
+                    steps += self._fault_containers(command, recipe.capabilities)
+                case EvictRecipe():
+                    steps += [Evict(target=pod.ref) for pod in self.subject.hosts]
+                case CreateRecipe():
+                    metadata = {"name": self.values["tag"], "namespace": self.subject.place.namespace}
+                    body = {"apiVersion": "v1", "kind": recipe.kind, "metadata": metadata}
+                    steps.append(self._create(body | {"spec": filled(recipe.spec, self.values)}))
+        return [*steps, *self._field_steps()]
+
+    def engine_steps(self, name: str, engine: Engine) -> list[Step]:
+        """Containers that only measure, and then the engine's object: its word alone is no proof."""
+        subject, on_node = self.subject, self.skill.target == "node"
+        aim = Aim(
+            namespace=subject.place.namespace,
+            pods=() if on_node else tuple(pod.name for pod in subject.hosts),
+            container=self.values["container"] or "",
+            node=subject.main.name if on_node else "",
+            seconds=self.values["seconds"],
+        )
+        body = engine.manifest(self.values["tag"], filled(self.skill.engines[name], self.values), aim)
+        return [*self._fault_containers(("sleep", "86400"), (), observes=True), self._create(body, name)]
+
+    def _fault_containers(
+        self, command: tuple[str, ...], capabilities: tuple[str, ...], observes: bool = False
+    ) -> list[Step]:
+        if not self.image:
+            raise Refusal(say("refuse.no_fault_image"))
+        measure = self.skill.measure
+        return [
+            RunFault(
+                target=host.ref,
+                container=self.values["container"] or "",
+                image=self.image,
+                command=command,
+                measure_script=measure.script if measure else IDLE_MEASURE,
+                capabilities=tuple(dict.fromkeys((*capabilities, *(measure.capabilities if measure else ())))),
+                seconds=self.values["seconds"],
+                volumes=tuple(self.values["tmpfs"] or ()) if measure and measure.mounts_tmpfs else (),
+                observes=observes,
+            )
+            for host in self.subject.hosts
+        ]
+
+    def _create(self, body: Json, engine: str = "") -> Create:
+        name, namespace = body["metadata"]["name"], body["metadata"].get("namespace", "")
+        target = ObjectRef(
+            cluster=self.subject.place.cluster, kind=body["kind"], namespace=namespace, name=name, uid=""
+        )
+        return Create(target=target, body=body, engine=engine)
+
+    def _field_steps(self) -> list[Step]:
+        """One step for each object, so that its fields change together and under one undo."""
+        wanted: dict[str, tuple[KubeObject, dict[FieldPath, JsonValue]]] = {}
+        for recipe in self.skill.steps:
+            if isinstance(recipe, SetFieldsRecipe):
+                live, root = self._object_of(recipe)
+                fields = wanted.setdefault(live.uid, (live, {}))[1]
+                fields |= _leaves(root, filled(recipe.set, self.values))
+                if root[: len(TEMPLATE)] == TEMPLATE:
+                    fields[*TEMPLATE, "metadata", "annotations", DRILL_ANNOTATION] = self.values["tag"]
+        return [_set_fields(live, fields) for live, fields in wanted.values()]
+
+    def _object_of(self, recipe: SetFieldsRecipe) -> tuple[KubeObject, FieldPath]:
+        subject = self.subject
+        if recipe.of in ("autoscaler", "service"):
+            if recipe.of not in subject.related:
+                raise Refusal(say(f"refuse.no_{recipe.of}", service=subject.main.name))
+            return subject.related[recipe.of], ("spec",)
+        if recipe.of in ("workload", "node"):
+            return subject.main, ("spec",)
+        rolls = (
+            not subject.main["spec", "paused"]
+            and dig(subject.main.body, "spec", "updateStrategy", "type") != "OnDelete"
+        )
+        # A StatefulSet does not replace a broken pod when its template is put back.
+        if subject.main.kind == "StatefulSet" or not rolls:
+            raise Refusal(say("refuse.template_drill", service=subject.main.name))
+        inside: FieldPath = ("containers", subject.container_index) if recipe.of == "container" else ()
+        return subject.main, (*TEMPLATE, "spec", *inside)
+
+
+def _leaves(root: FieldPath, tree: Json) -> Iterator[tuple[FieldPath, JsonValue]]:
+    for key, value in tree.items():
+        yield from _leaves((*root, key), value) if isinstance(value, dict) else [((*root, key), value)]
+
+
+def _set_fields(live: KubeObject, fields: dict[FieldPath, JsonValue]) -> SetFields:
+    changes = [
+        FieldChange(path=path, before=live[path], after=value, restore=live[path]) for path, value in fields.items()
+    ]
+    if all(change.before == change.after for change in changes):
+        raise Refusal(say("refuse.already_so", name=live.name))
+    return SetFields(target=live.ref, changes=tuple(change for change in changes if change.before != change.after))
+
+
+def as_kubectl(step: Step) -> str:
+    target = step.target
+    kubectl = f"kubectl -n {target.namespace}" if target.namespace else "kubectl"
+    match step:
+        case Evict():
+            return f"{kubectl} delete pod {target.name}"
+        case Create():
+            return f"{kubectl} create -f - <<< {shlex.quote(json.dumps(step.body))}"
+        case SetFields():
+            pointers = {
+                "".join(f"/{str(key).replace('/', '~1')}" for key in change.path): change.after
+                for change in step.changes
+            }
+            patch = json.dumps([{"op": "add", "path": path, "value": value} for path, value in pointers.items()])
+            return f"{kubectl} patch {target.kind.lower()}/{target.name} --type=json -p {shlex.quote(patch)}"
+        case RunFault():
+            where = f"{target.name} --target={step.container}" if step.container else f"node/{target.name}"
+            return f"{kubectl} debug {where} --image={step.image} -- timeout {step.seconds} {shlex.join(step.command)}"

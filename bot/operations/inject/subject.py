@@ -1,0 +1,194 @@
+"""What a drill is aimed at, and the facts about it that a skill may use."""
+
+import math
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from bot.fleet.lookup import Fleet, Target
+from bot.fleet.surroundings import Budget, autoscaler_of, most_unavailable, service_of, tightest_budget
+from bot.model.base import Json
+from bot.model.checks import Fact
+from bot.model.errors import ClusterError, Refusal
+from bot.model.kube import REPLICAS, TEMPLATE, KubeObject
+from bot.model.phrase import Phrase, say
+from bot.model.plan import Radius, Reach
+from bot.model.site import Place
+from bot.model.workload import Node, Pod, Workload, quantity
+from bot.operations.inject.pod_facts import MIB, pod_facts
+
+# Every skill and adaptation sees every name, so that a rule for pods is simply false on a node.
+NO_FACTS: Json = dict.fromkeys([
+    "kind", "name", "container", "image", "volumes", "cpu_limit", "memory_limit", "disk_limit", "liveness_s",
+    "readiness_s", "host_network", "shares_processes", "replicas", "ready", "pods", "max_unavailable",
+    "autoscaler_min", "autoscaler_max", "service", "node_cpu", "node_memory", "percent", "latency_ms",
+    "mounts", "pinned", "deletes_claims", "node_disk", "sidecars", "shared_cpu_limit", "shared_memory_limit",
+    "no_cpu_limit", "no_memory_limit", "tmpfs", "writes_node_disk", "writes_claims", "host_pid", "host_cpu",
+])  # fmt: skip
+
+
+class Share(NamedTuple):
+    """Which of a workload's pods a drill is to hit. By default it is one."""
+
+    pod: str | None = None
+    pods: int | None = None
+    pods_percent: int | None = None
+
+
+@dataclass
+class Subject:
+    place: Place
+    main: KubeObject
+    """The workload or the node."""
+    hosts: list[KubeObject]
+    """Where a fault container would run: some pods, or the node."""
+    facts: Json
+    radius: Radius | None
+    """If every host suffered."""
+    premises: list[Fact]
+    details: list[Phrase] = field(default_factory=list)
+    related: dict[str, KubeObject] = field(default_factory=dict)
+    container_index: int = 0
+    container_doubt: Phrase | None = None
+    neighbours: tuple[str, ...] = ()
+    reach: tuple[Reach, ...] = ()
+    share: Share = field(default_factory=Share)
+
+    @property
+    def nodes(self) -> tuple[str, ...]:
+        return tuple({str(host["spec", "nodeName"] or host.name) for host in self.hosts})
+
+
+def workload_subject(share: Share, target: Target, taken: set[str]) -> Subject:
+    """`taken` are the UIDs of the pods that other drills have."""
+    workload, pods = target.workload, target.pods()
+    ready = _ready_pods(workload, pods)
+    victims = _victims(share, ready, taken)
+    nodes = [node for name in {pod["spec", "nodeName"] for pod in victims} if (node := _healthy_node(target, name))]
+    budget, autoscaler, service = tightest_budget(target), autoscaler_of(target), service_of(target)
+    ready_count = ("status", "numberReady" if workload.kind == "DaemonSet" else "readyReplicas")
+    main = workload.main_container_of(victims[0])
+    names = [spec["name"] for spec in workload[*TEMPLATE, "spec", "containers"]]
+    index = names.index(workload.main_container.name)
+    facts = {
+        "pods": len(victims),
+        "host_cpu": min(
+            (math.floor(quantity(node["status", "capacity", "cpu"]) * 1000) for node in nodes), default=None
+        ),
+        "autoscaler_min": autoscaler and autoscaler["spec", "minReplicas"],
+        "autoscaler_max": autoscaler and autoscaler["spec", "maxReplicas"],
+        "service": service and service.name,
+    }
+    return Subject(
+        place=target.place,
+        main=workload,
+        hosts=list(victims),
+        facts=NO_FACTS | facts | _workload_facts(workload, len(ready), index) | pod_facts(victims[0], main.spec),
+        radius=radius_under(budget, len(victims), len(ready)),
+        premises=[
+            *(Fact.of(workload, path) for path in (REPLICAS, ready_count, TEMPLATE)),
+            # The API server holds only an eviction to the budget.
+            *([Fact.of(budget, budget.ALLOWS)] if budget else ()),
+        ],
+        related={name: found for name, found in (("autoscaler", autoscaler), ("service", service)) if found},
+        container_index=index,
+        container_doubt=main.doubt,
+        share=share,
+    )
+
+
+def radius_under(budget: Budget | None, hit: int, ready: int) -> Radius:
+    if budget is None:
+        return Radius(hit=hit, ready=ready)
+    return Radius(hit=hit, ready=ready, budget=budget.name, budget_allows=budget.allows)
+
+
+def _ready_pods(workload: Workload, pods: list[Pod]) -> list[Pod]:
+    """Refuse a workload that is short of any."""
+    ready = [pod for pod in pods if pod.ready]
+    if not ready or len(ready) < workload.desired:
+        problems = "; ".join(dict.fromkeys(str(pod.problem) for pod in pods if pod.problem))
+        readiness = f"{len(ready)}/{workload.desired}"
+        raise Refusal(say("refuse.unhealthy", service=workload.name, readiness=readiness, problems=problems))
+    return ready
+
+
+def _workload_facts(workload: Workload, ready: int, container_index: int) -> Json:
+    return {
+        "kind": workload.kind,
+        "name": workload.name,
+        "replicas": workload.desired,
+        "ready": ready,
+        "max_unavailable": min(int(most_unavailable(workload)), ready),
+        "volumes": workload[*TEMPLATE, "spec", "volumes"] or [],
+        "mounts": workload[*TEMPLATE, "spec", "containers", container_index, "volumeMounts"] or [],
+        "pinned": bool(workload[*TEMPLATE, "spec", "nodeName"]),
+        "deletes_claims": workload["spec", "persistentVolumeClaimRetentionPolicy", "whenScaled"] == "Delete",
+    }
+
+
+def _victims(share: Share, ready: list[Pod], taken: set[str]) -> list[Pod]:
+    if share.pod:
+        candidates = [pod for pod in ready if pod.name == share.pod]
+        if not candidates:
+            raise Refusal(say("refuse.no_pod", pod=share.pod, pods=", ".join(pod.name for pod in ready)))
+    else:
+        candidates = sorted(ready, key=lambda pod: (pod.uid in taken, pod.name))
+    count = 1 if share.pods is None else share.pods
+    if share.pods_percent is not None:
+        # Rounded down, so that a share never takes more than was asked, unless that would be no pod at all.
+        count = max(len(ready) * share.pods_percent // 100, min(share.pods_percent, 1))
+    if not 0 < count <= len(candidates):
+        raise Refusal(say("refuse.pod_count", asked=count, ready=len(candidates)))
+    return candidates[:count]
+
+
+def _healthy_node(target: Target, name: str) -> KubeObject | None:
+    """The node, if it can be read. Refuse one that is ailing."""
+    try:
+        node = target.cluster.get("Node", "", name)
+    except ClusterError as error:
+        if not error.permanent:
+            raise
+        return None  # a pod drill does not call for the cluster-wide right to read nodes
+    if node and (ailments := Node.of(node).ailments):
+        raise Refusal(say("refuse.sick_node", node=name, ailments=", ".join(ailments)))
+    return node
+
+
+def node_subject(fleet: Fleet, node: Node, places: list[Place]) -> Subject:
+    if node.ailments:
+        raise Refusal(say("refuse.sick_node", node=node.name, ailments=", ".join(node.ailments)))
+    survey = fleet.survey(places)
+    reached = [
+        (target, radius) for target, radius in survey.each(lambda target: (target, _reach(target, node))) if radius.hit
+    ]
+    for place, why in survey.unknown.items():
+        raise Refusal(say("unknown.cluster", cluster=place.cluster, why=why))
+    listed = ", ".join(f"{target.workload.name} {radius.hit}/{radius.ready}" for target, radius in reached)
+    facts = {
+        "kind": "Node",
+        "name": node.name,
+        "pods": 1,
+        "node_cpu": math.floor(quantity(node["status", "capacity", "cpu"]) * 1000),
+        "node_memory": math.floor(quantity(node["status", "capacity", "memory"]) / MIB),
+        "node_disk": math.floor(quantity(node["status", "capacity", "ephemeral-storage"] or "0") / MIB),
+    }
+    return Subject(
+        place=places[0],
+        main=node,
+        hosts=[node],
+        facts=NO_FACTS | facts,
+        radius=None,
+        premises=[Fact.of(target.workload, ("status", "readyReplicas")) for target, _ in reached],
+        details=[say("detail.on_node", workloads=listed) if listed else say("detail.empty_node")],
+        neighbours=tuple(target.workload.name for target, _ in reached),
+        reach=tuple(
+            Reach(workload=target.workload.ref, place=target.place, radius=radius) for target, radius in reached
+        ),
+    )
+
+
+def _reach(target: Target, node: Node) -> Radius:
+    ready = [pod for pod in target.pods() if pod.ready]
+    here = sum(pod["spec", "nodeName"] == node.name for pod in ready)
+    return radius_under(tightest_budget(target) if here else None, here, len(ready))

@@ -1,0 +1,86 @@
+"""What an operation declares, and what it is given to make its plan."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+from bot.fleet.lookup import Fleet, Target
+from bot.model.action import WORKLOAD, Action
+from bot.model.base import Json
+from bot.model.engine import Engine
+from bot.model.errors import Refusal
+from bot.model.intent import Intent
+from bot.model.kube import KubeObject
+from bot.model.phrase import Phrase, say
+from bot.model.plan import Plan
+from bot.model.site import Place, Site
+from bot.model.task import Task
+from bot.model.workload import Node
+from bot.skills.adaptation import Adaptation
+from bot.skills.skill import Skill
+from bot.store.database import Store
+
+CHANGE = WORKLOAD | {"dry_run", "reason", "glass"}
+
+
+@dataclass(frozen=True)
+class DrillSettings:
+    skills: Mapping[str, Skill]
+    """Those that are enabled."""
+    unsimulated: Collection[str]
+    """In the demo, the skills that the practice cluster cannot run."""
+    engines: Mapping[str, Engine]
+    adaptations: list[Adaptation]
+    default_duration_s: int
+
+
+@dataclass(frozen=True)
+class Planning:
+    """One request at the moment at which it is planned. Planning only reads."""
+
+    intent: Intent
+    now: float
+    site: Site
+    fleet: Fleet
+    store: Store
+    drills: DrillSettings
+    active: Sequence[Task] = ()
+    """The tasks that will be in force when this one starts."""
+    tag: str = "muster"
+    """The name of whatever the plan creates."""
+
+    def active_on(self, subject: KubeObject) -> list[Task]:
+        return [task for task in self.active if task.plan and task.plan.workload.uid == subject.uid]
+
+
+class Remedy(NamedTuple):
+    """A use of an operation that incident memory counts and suggests."""
+
+    words: str
+    """A regular expression for what people call it, in both languages."""
+    slots: Json = {}
+
+
+class Operation(Action):
+    """A change to a cluster. Its name is also its right."""
+
+    takes = CHANGE
+    also_needs: ClassVar[tuple[str, ...]] = ()
+    """The nearest older right, so that a new operation widens no existing allow and passes no existing deny."""
+    replaces_pods: ClassVar[bool] = False
+    remedies: ClassVar[Mapping[str, Remedy]] = {}
+
+    def command(self, target: str | Phrase) -> Phrase:
+        """The request as a sentence, without its place and duration."""
+        return say(f"command.{self.name}", target=target)
+
+    def plan(self, target: Target, planning: Planning) -> Plan:
+        """Return the plan, or raise `Unclear` to ask the person, or `Refusal`."""
+        raise NotImplementedError
+
+    def plan_on_node(self, node: Node, places: list[Place], planning: Planning) -> Plan:
+        raise Refusal(say("ask.target"))
+
+    @classmethod
+    def remedy_of(cls, plan: Plan) -> str | None:
+        return next(iter(cls.remedies), None)

@@ -1,0 +1,276 @@
+"""Plans a change of size: for good or for a time, directly or through an autoscaler's bounds."""
+
+import json
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Annotated, Literal
+
+from pydantic import Field, StrictInt
+
+from bot.fleet.lookup import Target
+from bot.fleet.quota import quota_headroom
+from bot.fleet.surroundings import autoscaler_of, keda_warnings, manager_warnings, release_notice, tightest_budget
+from bot.model.action import Count, InWordsOnly
+from bot.model.checks import Converged, Fact
+from bot.model.errors import Refusal
+from bot.model.intent import Intent
+from bot.model.kube import REPLICAS, FieldPath, KubeObject
+from bot.model.phrase import Phrase, say
+from bot.model.plan import FieldChange, Plan, Resize, SetFields, undo_annotation
+from bot.model.task import Choice, Task, Unclear
+from bot.operations.operation import CHANGE, Operation, Planning, Remedy
+
+MINIMUM: FieldPath = ("spec", "minReplicas")
+MAXIMUM: FieldPath = ("spec", "maxReplicas")
+DURATIONS_TO_OFFER_S = (1800, 3600, 4 * 3600)
+CUTS_ADD_UP_S = 3600
+MOST_RECENT_TASKS = 200
+
+
+class Scale(Operation):
+    name = "scale"
+    takes = CHANGE | {"duration_s"}
+    exclusive = (("replicas", "replicas_delta", "replicas_factor"),)
+    examples = ("example.scale", "example.add")
+    remedies = {
+        "scale-up": Remedy("scaled?[ _-]?(?:up|out)|扩容", {"direction": "up"}),
+        "scale-down": Remedy("scaled?[ _-]?(?:down|in)|缩容", {"direction": "down"}),
+    }
+
+    replicas: Count | None = Field(None, description="The size to scale to.")
+    replicas_delta: StrictInt | None = Field(None, ge=-1_000_000, le=1_000_000, description="How many more, or fewer.")
+    replicas_factor: float | None = Field(None, gt=0, le=1000, description="What to multiply the size by.")
+    direction: Annotated[Literal["up", "down"] | None, InWordsOnly] = None
+    """Which way the words go (扩容, "scale down"), so that a number which disagrees is noticed."""
+    to_or_by: Annotated[int | None, InWordsOnly] = None
+    """The 3 of 扩容 3 个, which is a size to some people and a step to others."""
+    replicas_said_now: Annotated[int | None, InWordsOnly] = None
+    """The 6 of "from 6 to 8"."""
+
+    def command(self, target: str | Phrase) -> Phrase:
+        if self.replicas_factor:
+            return say("command.scale_times", target=target, factor=f"{self.replicas_factor:g}")
+        if delta := self.replicas_delta:
+            return say("command.add" if delta > 0 else "command.remove", target=target, count=abs(delta))
+        return say("command.scale", target=target, count="N" if self.replicas is None else self.replicas)
+
+    @classmethod
+    def remedy_of(cls, plan: Plan) -> str:
+        return "scale-down" if plan.resize and plan.resize.after < plan.resize.before else "scale-up"
+
+    def plan(self, target: Target, planning: Planning) -> Plan:
+        held = [task for task in planning.active_on(target.workload) if task.is_temporary and not task.is_drill]
+        intent, earlier = planning.intent, next((task for task in held if task.state != "undoing"), None)
+        workload = target.workload
+        if workload.kind == "DaemonSet":
+            raise Refusal(say("refuse.daemonset_scale", service=workload.name))
+        sized = _Scaled.under(earlier, workload)
+        size = _wanted_size(self, intent, target, sized.baseline(REPLICAS))
+        usual = earlier.plan.resize.usual if earlier and earlier.plan and earlier.plan.resize else workload.desired
+        recent = _largest_recent_size(target, planning) if size < workload.desired else 0
+        resize, temporary = (
+            Resize(before=workload.desired, after=size, usual=usual, recent=recent),
+            intent.duration_s is not None,
+        )
+        autoscaler = autoscaler_of(target)
+        about_keda = keda_warnings(target, autoscaler)
+        bounded = _Scaled.under(earlier, autoscaler) if autoscaler else None
+        # An autoscaler cannot go to zero, and sleeps while its workload is there.
+        direct = not (bounded and resize.before and resize.after)
+
+        steps = bounded.set(_bounds(bounded, resize, temporary)) if bounded else []
+        steps += sized.set({REPLICAS: size if direct else workload.desired}, autoscaled=bool(bounded and size))
+        if not steps:
+            raise Unclear(say("ask.already", service=workload.name, replicas=size), wants="replicas")
+        returns_to_size = any(change.path == REPLICAS for step in steps for change in step.changes)
+        managed = manager_warnings(bounded.live if bounded else workload)
+        context, warnings = _consequences(target, resize)
+        context += release_notice(autoscaler or workload, "replicas", "minReplicas", "maxReplicas")
+        if self.replicas_said_now not in (None, resize.before):
+            warnings.append(say("warn.not_from", said=self.replicas_said_now or 0, now=resize.before))
+        taken_over = earlier if any(step.takes_over for step in steps) else None
+        return Plan(
+            action=self.name,
+            place=target.place,
+            workload=workload.ref,
+            steps=tuple(steps),
+            checks=(_check(steps, resize),),
+            premises=(*sized.premises(REPLICAS), *(bounded.premises(MINIMUM, MAXIMUM) if bounded else ())),
+            hold_s=intent.duration_s,
+            recovery_checks=(Converged(),) if temporary and returns_to_size else (),
+            resize=resize,
+            takes_over=taken_over.number if taken_over else None,
+            managed=bool(managed),
+            headline=resize.headline(intent.duration_s),
+            undo=_undo(resize, sized.baseline(REPLICAS), temporary, returns_to_size if temporary else direct),
+            details=(*_bound_lines(steps), *([say("detail.takes_over", task=taken_over.id)] if taken_over else ())),
+            context=tuple(context),
+            warnings=(*managed, *about_keda, *warnings),
+            kubectl=tuple(
+                _kubectl(step) for step in steps if any(change.before != change.after for change in step.changes)
+            ),
+        )
+
+
+@dataclass(frozen=True)
+class _Scaled:
+    """An object to be changed, with what an earlier temporary scale still holds on it."""
+
+    live: KubeObject
+    held: SetFields | None
+    holder: str | None
+
+    @classmethod
+    def under(cls, earlier: Task | None, live: KubeObject) -> "_Scaled":
+        if earlier and earlier.plan and earlier.progress:
+            for index, step in enumerate(earlier.plan.steps[: earlier.progress.applied]):
+                if (
+                    isinstance(step, SetFields)
+                    and step.target.uid == live.uid
+                    and index not in earlier.progress.released
+                ):
+                    return cls(live, step, earlier.mark)
+        return cls(live, None, None)
+
+    def baseline(self, path: FieldPath) -> int:
+        """The value from before any temporary change, unless someone has set another since."""
+        for change in self.held.changes if self.held else ():
+            if change.path == path and change.holds(self.live[path]) and isinstance(change.restore, int):
+                return change.restore
+        return int(self.live[path])
+
+    def set(self, wanted: dict[FieldPath, int], autoscaled: bool = False) -> list[SetFields]:
+        """An object that the earlier task holds always gets a step, so that a workload never has two holders."""
+        changes = tuple(
+            FieldChange(
+                path=path, before=self.live[path], after=value, restore=self.baseline(path), autoscaled=autoscaled
+            )
+            for path, value in wanted.items()
+            if not value == self.live[path] == self.baseline(path)
+        )
+        return (
+            [SetFields(target=self.live.ref, changes=changes, takes_over=self.holder)] if changes or self.held else []
+        )
+
+    def premises(self, *paths: FieldPath) -> list[Fact]:
+        # The note goes when the earlier task ends, and with it the baseline that this plan inherits.
+        notes = [("metadata", "annotations", undo_annotation(self.holder))] if self.holder else []
+        return [Fact.of(self.live, path) for path in (*paths, *notes)]
+
+
+def _bounds(autoscaler: _Scaled, resize: Resize, temporary: bool) -> dict[FieldPath, int]:
+    """Raise the floor to scale up, and lower the ceiling to scale down. The other bound moves only to make room."""
+    lowest, highest = autoscaler.baseline(MINIMUM), autoscaler.baseline(MAXIMUM)
+    if not resize.after:
+        return {MINIMUM: lowest, MAXIMUM: highest}
+    if resize.after >= resize.before:
+        return {MINIMUM: resize.after, MAXIMUM: max(highest, resize.after)}
+    # A floor that was raised for a time stays up for a time, and never for good.
+    return {MINIMUM: min(autoscaler.live[MINIMUM] if temporary else lowest, resize.after), MAXIMUM: resize.after}
+
+
+def _check(steps: list[SetFields], resize: Resize) -> Converged:
+    changes = [(step.target, change) for step in steps for change in step.changes if not change.autoscaled]
+    facts = tuple(Fact(target=target, path=change.path, value=change.after) for target, change in changes)
+    if resize.after >= resize.before:
+        return Converged(facts=facts, at_least=resize.after)
+    return Converged(facts=facts, at_most=resize.after)
+
+
+def _undo(resize: Resize, baseline: int, temporary: bool, direct: bool) -> Phrase:
+    if not temporary:
+        return say("undo.scale_permanent", before=resize.before) if direct else say("undo.bounds_permanent")
+    return say("undo.scale", baseline=baseline) if direct else say("undo.bounds")
+
+
+def _bound_lines(steps: list[SetFields]) -> list[Phrase]:
+    names = {MINIMUM: say("bound.minimum"), MAXIMUM: say("bound.maximum")}
+    return [
+        say("detail.bound", bound=names[change.path], before=str(change.before), after=str(change.after))
+        for step in steps
+        for change in step.changes
+        if change.path in names
+    ]
+
+
+def _consequences(target: Target, resize: Resize) -> tuple[list[Phrase], list[Phrase]]:
+    """Context and warnings: the quota for a scale-up, the disruption budget for a scale-down."""
+    added = resize.after - resize.before
+    if added > 0 and (quota := quota_headroom(target)):
+        if added > quota[1]:
+            return [], [say("warn.quota", quota=quota[0], room=quota[1], added=added)]
+        return [say("detail.quota", quota=quota[0], room=quota[1])], []
+    if added < 0 and (budget := tightest_budget(target)):
+        if -added > budget.allows:
+            return [], [say("warn.budget", budget=budget.name, allows=budget.allows, removed=-added)]
+        return [say("detail.budget", budget=budget.name, allows=budget.allows)], []
+    return [], []
+
+
+def _kubectl(step: SetFields) -> str:
+    target, spec = step.target, {change.path[-1]: change.after for change in step.changes}
+    if "replicas" in spec:
+        return f"kubectl -n {target.namespace} scale {target.kind.lower()}/{target.name} --replicas={spec['replicas']}"
+    return f"kubectl -n {target.namespace} patch hpa/{target.name} -p '{json.dumps({'spec': spec})}'"
+
+
+def _wanted_size(scale: Scale, intent: Intent, target: Target, baseline: int) -> int:
+    """The size that is meant. What would take a guess is asked. `baseline` is the size before any temporary change."""
+    now, name = target.workload.desired, target.workload.name
+    size = _stated_size(scale, intent, target, baseline)
+    if size < 0:
+        raise Refusal(say("refuse.below_zero", service=name, now=now))
+    if (scale.direction == "up" and size < now) or (scale.direction == "down" and size > now):
+        # Whoever says "up to 2" of a workload that has 6 may have meant 2 more.
+        prompt = say("ask.direction", service=name, now=now, size=size)
+        raise Unclear(prompt, *_choices(intent, target, (size, _stepped(scale, now, size))), wants="replicas")
+    if intent.temporary and intent.duration_s is None:
+        timed = [
+            Choice(label=say("choice.hold", hold=hold), intent=intent.but(duration_s=hold))
+            for hold in DURATIONS_TO_OFFER_S
+        ]
+        for_good = Choice(label=say("choice.permanent"), intent=intent.but(temporary=False))
+        raise Unclear(say("ask.duration", before=now, after=size), *timed, for_good, wants="duration_s")
+    return size
+
+
+def _stated_size(scale: Scale, intent: Intent, target: Target, baseline: int) -> int:
+    now, name = target.workload.desired, target.workload.name
+    if scale.replicas is not None:
+        return scale.replicas
+    if scale.replicas_delta is not None:
+        return now + scale.replicas_delta
+    if scale.replicas_factor is not None:
+        # As a fraction, since 10 * 1.1 is a little over 11 in floating point.
+        return math.ceil(now * Fraction(scale.replicas_factor).limit_denominator(1000))
+    if scale.to_or_by is not None:
+        sizes = (scale.to_or_by, _stepped(scale, now, scale.to_or_by))
+        prompt = say("ask.to_or_by", service=name, now=now, count=scale.to_or_by)
+        raise Unclear(prompt, *_choices(intent, target, sizes), wants="replicas")
+    usual = (now - 1, math.ceil(now / 2)) if scale.direction == "down" else (now + 1, now + 2, now * 2)
+    choices = _choices(intent, target, (baseline, *usual))
+    raise Unclear(say("ask.replicas", service=name, now=now), *choices, wants="replicas")
+
+
+def _stepped(scale: Scale, now: int, step: int) -> int:
+    return now + step if scale.direction == "up" else now - step
+
+
+def _choices(intent: Intent, target: Target, sizes: Iterable[int]) -> list[Choice]:
+    now = target.workload.desired
+    exact = intent.but(replicas_delta=None, replicas_factor=None, direction=None, to_or_by=None)
+    return [
+        Choice(label=say("choice.size", before=now, after=size), intent=target.pin(exact).but(replicas=size))
+        for size in dict.fromkeys(sizes)
+        if size > 0 and size != now
+    ]
+
+
+def _largest_recent_size(target: Target, planning: Planning) -> int:
+    """The guard counts the cuts of an hour together, so that several small ones need what one large one does."""
+    with planning.store.read() as tx:
+        tasks = tx.tasks.begun_on(target.workload.uid, MOST_RECENT_TASKS)
+    recent = [task.plan for task in tasks if task.progress and task.progress.started_at > planning.now - CUTS_ADD_UP_S]
+    return max((plan.resize.before for plan in recent if plan and plan.resize), default=0)

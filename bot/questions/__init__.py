@@ -1,0 +1,28 @@
+"""The questions that Muster answers, one module each. Whatever lists questions is derived from `QUESTIONS`."""
+
+from dataclasses import dataclass
+
+from bot.model.action import declared_in
+from bot.model.card import Card
+from bot.model.phrase import say
+from bot.questions.question import Asked, Question
+
+QUESTIONS = declared_in(__name__, Question)
+
+
+@dataclass(frozen=True)
+class Private:
+    """A card for the asker alone."""
+
+    card: Card
+
+
+def answer(asked: Asked) -> Card | Private:
+    intent, voice = asked.intent, asked.voice
+    question = QUESTIONS[intent.action].of(intent)
+    card = question.answer_on_node(asked) if intent.node else question.answer(asked)
+    if intent.unread and not question.reports_unread:
+        card = card.with_line(voice(say("answer.unread", words=intent.unread)), "warning")
+    if intent.read_by:
+        card = card.with_line(voice(say("model.was_used", model=intent.read_by)))
+    return Private(card) if question.is_private and not asked.guard.site.channel(asked.conversation).logs else card

@@ -1,0 +1,89 @@
+"""The events of a service, or the warnings of every place."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from pydantic import Field
+
+from bot.cards.voice import MOST_ROWS, Voice, title_of, unknown_lines
+from bot.guard import visibility
+from bot.model.action import WORKLOAD, Duration, Pattern
+from bot.model.card import Card, Line
+from bot.model.kube import WORKLOAD_KINDS, KubeObject, last_seen
+from bot.model.log_text import matching
+from bot.model.phrase import say
+from bot.model.redaction import redact
+from bot.model.site import Place
+from bot.questions.question import Asked, Question
+
+
+class Events(Question):
+    name = "events"
+    takes = WORKLOAD | {"pod"}
+    examples = ("example.events",)
+
+    grep: Pattern | None = None
+    since_s: Duration | None = Field(None, description="Only the last so many seconds.")
+
+    def answer(self, asked: Asked) -> Card:
+        intent = asked.intent
+        if not intent.service:
+            return self._warnings(asked)
+        survey = asked.survey()
+        events = [event for found in survey.each(lambda target: target.events(target.pods())) for event in found]
+        name = intent.pod or intent.service
+        title = title_of(survey.found[0].place, name) if len(survey.found) == 1 else name
+        return self._card(asked, title, events, survey.unknown)
+
+    def _warnings(self, asked: Asked) -> Card:
+        places, guard, person = asked.places(), asked.guard, asked.person
+        partly_seen = [place for place in places if not visibility.sees_everything(guard, person, place)]
+        survey = asked.fleet.survey(partly_seen)
+        events = [
+            event
+            for place, found in asked.fleet.objects(places, "Event", survey.unknown, "type=Warning").items()
+            for event in found
+            if visibility.sees_object(guard, person, place, event["involvedObject", "name"] or "", survey)
+            and asked.intent.kind in (None, event["involvedObject", "kind"])
+        ]
+        card = self._card(asked, asked.voice(say("events.title")), events, survey.unknown)
+        return card.with_line(asked.voice(say("answer.withheld"))) if partly_seen else card
+
+    def _card(self, asked: Asked, title: str, found: list[KubeObject], unknown: Mapping[Place, str]) -> Card:
+        events, voice = [event for event in found if self._is_asked_for(asked, event)], asked.voice
+        filters = [
+            *([say("filter.since", within=self.since_s)] if self.since_s else []),
+            *([say("filter.words", words=self.grep)] if self.grep else []),
+        ]
+        lines = [
+            *_event_lines(events, voice, MOST_ROWS),
+            *voice.and_more(len(events), MOST_ROWS),
+            *unknown_lines(unknown, voice),
+        ] or [Line(text=voice(say("events.none")))]
+        return Card(title=title, lines=(*lines, *(Line(text=voice(note), style="muted") for note in filters)))
+
+    def _is_asked_for(self, asked: Asked, event: KubeObject) -> bool:
+        text = " ".join(str(event.body.get(key, "")) for key in ("type", "reason", "message"))
+        return (
+            asked.intent.pod in (None, event["involvedObject", "name"])
+            and (self.since_s is None or last_seen(event) >= asked.now - self.since_s)
+            and (self.grep is None or matching(self.grep, redact(text)))
+        )
+
+
+def _event_lines(events: Iterable[KubeObject], voice: Voice, most: int) -> Iterator[Line]:
+    # Each new pod makes four routine events, which must not push out a warning or the change behind them.
+    telling = sorted(events, key=lambda event: (_is_telling(event), last_seen(event)), reverse=True)[:most]
+    for event in sorted(telling, key=last_seen, reverse=True):
+        count = event["series", "count"] or event.body.get("count") or 1
+        phrase = say(
+            "events.row",
+            at=last_seen(event),
+            reason=f"{event.body.get('reason', '')}{f' ×{count}' if count > 1 else ''}",
+            about=event["involvedObject", "name"] or "",
+            message=event.body.get("message", ""),
+        )
+        yield Line(text=voice(phrase), style="warning" if event.body.get("type") == "Warning" else "plain")
+
+
+def _is_telling(event: KubeObject) -> bool:
+    return event.body.get("type") == "Warning" or event["involvedObject", "kind"] in WORKLOAD_KINDS

@@ -1,0 +1,34 @@
+"""Examples of what can be said, from the declarations of the questions and the operations."""
+
+from collections.abc import Iterable
+
+from bot.guard.visibility import workloads_seen
+from bot.model.action import Action, declared_in
+from bot.model.card import Card, Line
+from bot.model.phrase import say
+from bot.operations import OPERATIONS
+from bot.operations.inject import Inject
+from bot.questions.question import Asked, Question
+
+
+class Help(Question):
+    name = "help"
+
+    def answer(self, asked: Asked) -> Card:
+        voice, questions = asked.voice, declared_in("bot.questions", Question).values()
+        service = next(
+            iter(workloads_seen(asked.guard, asked.person, asked.names, asked.guard.site.places)), "checkout"
+        )
+
+        def examples(actions: Iterable[type[Action]]) -> str:
+            return " · ".join(voice(say(key, service=service)) for action in actions for key in action.examples)
+
+        rows = [
+            say("help.ask", examples=examples(question for question in questions if question.takes)),
+            say("help.change", examples=examples(each for each in OPERATIONS.values() if each is not Inject)),
+            say("help.drill", examples=examples([Inject]), count=asked.skill_count),
+            say("help.decide"),
+            say("help.more", examples=examples(each for each in questions if not each.takes), service=service),
+        ]
+        lines = (Line(text=voice(say("help.lead")), style="lead"), *(Line(text=voice(row)) for row in rows))
+        return Card(title="Muster", lines=lines)

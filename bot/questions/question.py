@@ -1,0 +1,86 @@
+"""What a question declares, and what it is given to answer with."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import ClassVar
+
+from bot.cards.voice import Voice
+from bot.diagnosis.health import HealthReader
+from bot.fleet.lookup import Fleet, Survey, Target
+from bot.guard.guard import Guard
+from bot.model.action import Action
+from bot.model.card import Card
+from bot.model.errors import Refusal
+from bot.model.intent import Intent
+from bot.model.message import Conversation
+from bot.model.phrase import say
+from bot.model.site import Place
+from bot.model.staff import Person
+from bot.store.database import Store
+
+
+@dataclass(frozen=True)
+class Asked:
+    """One person's question, and all that an answer may read."""
+
+    intent: Intent
+    person: Person
+    user_id: str
+    """Their id on the conversation's platform. Empty if it is not known."""
+    conversation: Conversation
+    voice: Voice
+    now: float
+    guard: Guard
+    fleet: Fleet
+    store: Store
+    names: Mapping[Place, set[str]]
+    """The workloads that were last seen in each place."""
+    skill_count: int
+
+    def may(self, right: str, target: Target) -> bool:
+        return self.guard.allows(self.person, right, target.place, target.workload.name)
+
+    def places(self) -> list[Place]:
+        """Where the person may see the service, or any service if none is named. Refuse if that is nowhere."""
+        places, guard, person, service = self.fleet.places(self.intent), self.guard, self.person, self.intent.service
+        allowed = [
+            place
+            for place in places
+            if (guard.allows(person, "status", place, service) if service else any(guard.sees_each_team(person, place)))
+        ]
+        if not allowed:
+            guard.require(person, "status", places[0], service or "")
+        return allowed
+
+    def survey(self) -> Survey:
+        """The service, wherever the person may see it. Refuse if it is in none of those places."""
+        survey = self.fleet.survey(self.places(), self.intent.service, self.intent.kind)
+        if not survey.found and not survey.unknown:
+            raise self.fleet.not_found(self.intent)
+        return survey
+
+    def target(self, right: str) -> Target:
+        """The one workload that is meant. Refuse unless the person has that right on it."""
+        target = self.fleet.locate(self.intent, self.guard.site.channel(self.conversation).cluster)
+        self.guard.require(self.person, right, target.place, target.workload.name)
+        return target
+
+    def health(self) -> HealthReader:
+        return HealthReader(self.store, self.now)
+
+
+class Question(Action):
+    """A read. It is answered at once, from the live clusters and under the asker's rights."""
+
+    right: ClassVar[str] = "status"
+    is_private: ClassVar[bool] = False
+    """Its answer goes to the asker alone, unless the channel is one for logs."""
+    reports_unread: ClassVar[bool] = False
+    """Its answer itself says which words had no effect, since it may make use of some."""
+
+    def answer(self, asked: Asked) -> Card:
+        """Return the answer, or raise `Unclear` to ask the person, or `Refusal`."""
+        raise NotImplementedError
+
+    def answer_on_node(self, asked: Asked) -> Card:
+        raise Refusal(say("refuse.node_question"))

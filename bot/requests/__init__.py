@@ -1,0 +1,1 @@
+"""From a message or a tap to an answer, a task or a decision."""

@@ -1,0 +1,147 @@
+"""What one person last asked for in one thread. It is one typed intent, so it never grows."""
+
+import re
+
+from bot.model.base import Frozen
+from bot.model.errors import Refusal
+from bot.model.intent import Intent
+from bot.model.message import Conversation, Message
+from bot.model.phrase import say
+from bot.model.staff import Person
+from bot.model.task import WAITING, Task
+from bot.nlu.context import adjusts
+from bot.nlu.reading import Reading
+from bot.nlu.replies import declines
+from bot.requests.request import App
+from bot.store.database import Transaction
+from bot.tasks import revise
+from bot.tasks.decisions import Decision, choices_meant
+
+KEPT_FOR_S = 600
+_LEADING_TASK = re.compile(r"\s*[eE](\d{1,9})(?:\.\d+)?[\s,:，：]+(?=\S)")
+
+
+class _Kept(Frozen):
+    message: int
+    intent: Intent | None = None
+    task: int | None = None
+    """A task has the intent as answers and feedback have left it."""
+
+
+def _key(person: Person, where: Conversation) -> str:
+    return f"last request:{person.id}:{where.model_dump_json()}"
+
+
+def _kept(tx: Transaction, person: Person, where: Conversation) -> _Kept | None:
+    stored = tx.memos.get(_key(person, where))
+    return _Kept.model_validate_json(stored) if stored else None
+
+
+def remember(
+    tx: Transaction,
+    person: Person,
+    where: Conversation,
+    message_id: int,
+    intent: Intent | None = None,
+    task: int | None = None,
+) -> None:
+    """With neither an intent nor a task, there is nothing to refer to any more."""
+    if (kept := _kept(tx, person, where)) is None or kept.message < message_id:
+        tx.memos.put(
+            _key(person, where), _Kept(message=message_id, intent=intent, task=task).model_dump_json(), KEPT_FOR_S
+        )
+
+
+def turn_to(tx: Transaction, person: Person, task: Task) -> None:
+    """Whoever has just tapped a card means that one by "it"."""
+    kept = _kept(tx, person, task.conversation)
+    tapped = _Kept(message=kept.message if kept else 0, task=task.number)
+    tx.memos.put(_key(person, task.conversation), tapped.model_dump_json(), KEPT_FOR_S)
+
+
+def recall(app: App, person: Person, where: Conversation, message_id: int) -> Reading | None:
+    """Workers read messages side by side, so what is kept counts only if it is known to be the latest before this."""
+    with app.store.read() as tx:
+        overtaking = tx.inbox.is_behind(message_id)
+        kept = _kept(tx, person, where)
+        if overtaking or kept is None or kept.message > message_id:
+            return None
+        task = tx.tasks.get(kept.task) if kept.task else None
+    intent = kept.intent
+    # A model's guess that was never accepted is nobody's request.
+    if task and task.authors[-1].id == person.id and not task.schedule and (task.plan or not task.intent.read_by):
+        intent = task.intent.but(**task.plan.place.model_dump()) if task.plan and task.intent.service else task.intent
+    if intent and intent.cron:  # only its target: 换成 50% must neither run it now, nor schedule it twice
+        intent = Intent(action="status", **intent.model_dump(include={"service", "env", "cluster", "namespace"}))
+    reading = Reading.of(intent) if intent else None
+    return reading if reading and (reading.service or reading.node or reading.task) else None
+
+
+def names_a_task(text: str) -> bool:
+    return _LEADING_TASK.match(text) is not None
+
+
+def as_follow_up(app: App, message: Message, person: Person) -> Decision | None:
+    """Only for a message that means nothing by itself. It is about the task that it names, or the one that it fits."""
+    named = _LEADING_TASK.match(message.text)
+    text = message.text[named.end() :] if named else message.text
+    with app.store.read() as tx:
+        waiting = [task for task in tx.tasks.in_states(WAITING) if not (task.amendment or task.schedule)]
+        moved_on = not named and has_moved_on(tx, person, message.conversation)
+    if named:
+        meant = [task for task in waiting if task.number == int(named[1])]
+    else:
+        meant = [task for task in waiting if task.conversation == message.conversation and person.id in _awaited(task)]
+    if declines(text) and meant and meant[0].ask:
+        return Decision(person, message, "reject", meant[0].pointer())
+    # A card that has asked for this very message comes before one that it would merely fit.
+    fitting = [task for task in meant if task.ask and task.ask.rejected_by]
+    fitting = fitting or [task for task in meant if choices_meant(app, task, text)]
+    fitting = fitting or [task for task in meant if task.ask and (named or revise.is_a_value(app, task.ask, text))]
+    if not (fitting or moved_on):
+        fitting = [
+            task
+            for task in meant
+            if adjusts(Reading.of(task.intent), app.reader.read(text, task.intent, patient=False))
+        ]
+    fitting = [task for task in fitting if task.ask] or fitting
+    # An answer is to the question that was asked last. Feedback could be about any plan.
+    if len(fitting) > 1 and not (fitting[0] is meant[0] and fitting[0].ask):
+        raise Refusal(say("refuse.which_card", tasks=", ".join(task.id for task in fitting), example=fitting[0].id))
+    return Decision(person, message, "reject", fitting[0].pointer(), text) if fitting else None
+
+
+def open_question(app: App, message: Message, person: Person) -> Task | None:
+    """The latest task here that waits for this person's answer."""
+    with app.store.read() as tx:
+        here = [task for task in tx.tasks.in_states(["asking"]) if task.conversation == message.conversation]
+    return next((task for task in here if task.ask and not task.ask.drill and person.id in _awaited(task)), None)
+
+
+def _awaited(task: Task) -> set[str]:
+    """The staff ids of those whose next message may be meant for this card."""
+    if task.ask and task.ask.rejected_by:
+        return {task.ask.rejected_by.id}
+    return {task.authors[-1].id, *([task.objection.by.id] if task.objection else [])}
+
+
+def _change_key(person: Person, where: Conversation) -> str:
+    return f"last change:{person.id}:{where.model_dump_json()}"
+
+
+def note_change(app: App, tx: Transaction, person: Person, where: Conversation, task: Task | None) -> None:
+    """Note the change that they last asked for or amended. Without a task, it was refused before it became one."""
+    tx.memos.put(_change_key(person, where), str(task.number if task else 0), app.guard.limits.card_lifetime)
+
+
+def note_decision(app: App, tx: Transaction, person: Person, task: Task) -> None:
+    if task.state in WAITING:
+        note_change(app, tx, person, task.conversation, task)
+
+
+def has_moved_on(tx: Transaction, person: Person, where: Conversation) -> bool:
+    """Whether their last change was refused or has run, so that "make it 3" is not about any card that still waits."""
+    if (number := tx.memos.get(_change_key(person, where))) is None:
+        return False
+    task = tx.tasks.get(int(number))
+    return task is None or task.state not in (*WAITING, "rejected", "expired")

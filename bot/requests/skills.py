@@ -1,0 +1,152 @@
+"""Keeps the skills on offer in step with their files and their switches, and answers `skills …` in chat."""
+
+import hashlib
+import logging
+from collections.abc import Callable, Collection, Sequence
+
+from bot.cards import posting
+from bot.cards.voice import Voice
+from bot.model.base import Language
+from bot.model.card import Card, Line
+from bot.model.errors import Refusal
+from bot.model.message import Conversation
+from bot.model.phrase import Phrase, say, verbatim
+from bot.model.staff import Person
+from bot.nlu.amending import understood
+from bot.nlu.reading import Reading
+from bot.nlu.spans import Words
+from bot.requests.request import App
+from bot.skills.document import Document
+from bot.skills.library import Library, Problem
+from bot.skills.switches import disabled_names, switch
+from bot.store.database import Transaction
+
+log = logging.getLogger(__name__)
+GROUPS = {"pod": "skills.pod", "workload": "skills.workload", "node": "skills.node"}
+MOST_PARAGRAPHS = 4
+MOST_PROBLEMS = 5
+MOST_WORDS = 8
+
+
+def unsimulated_fault(app: App, intent: Reading, words: Words) -> str | None:
+    """The fault that is asked for, if the demo cannot run it. The demo has no nodes, so a node's name stays unread."""
+    if (known := understood(intent)) and known.fault in app.unsimulated:
+        return known.fault
+    if intent.action != "clarify" or not any((span.kind, span.value) == ("label", "node") for span in words.spans):
+        return None
+    named = (name for span in words.spans if span.can_be("fault") for name in sorted(span.taken_as("fault").value))
+    return next((name for name in named if name in app.unsimulated), None)
+
+
+def keep_current(app: App, *, at_once: bool = False) -> None:
+    with app.skill_set.lock:
+        if at_once:
+            app.skill_set.library.reload()
+        else:
+            app.skill_set.library.reload_if_changed()
+        follow_switches(app)
+        problems = set(app.skill_set.library.problems)
+        for problem in problems - app.skill_set.reported:
+            _report(app, problem)
+        app.skill_set.reported = problems
+
+
+def follow_switches(app: App) -> None:
+    skill_set = app.skill_set
+    with skill_set.lock:
+        # An installation sets the switch and then writes the file, so in this order it is never seen enabled.
+        skills = {name: document.skill for name, document in skill_set.library.documents.items()}
+        with app.store.read() as tx:
+            disabled = disabled_names(tx)
+        if (skills, disabled) != (skill_set.skills, skill_set.disabled):
+            skill_set.skills, skill_set.disabled = skills, disabled
+            app.skills = {name: skill for name, skill in skills.items() if name not in disabled}
+            app.reader.learn(app.skills, {name: skills[name] for name in skills.keys() & disabled})
+
+
+def _report(app: App, problem: Problem) -> None:
+    """Each process finds the same problem, and the admins hear of it once."""
+    log.error("a skill was not loaded, and its last good version stays if there is one: %s", problem.why)
+    key = hashlib.sha256(repr(problem).encode()).hexdigest()
+    if app.site.admins:
+        with app.store.write() as tx:
+            posting.tell_admins(app, tx, key, say("bad_skill", why=problem.why), "bad")
+
+
+def run_command(
+    app: App, intent: Reading, person: Person, conversation: Conversation, language: Language
+) -> Card | Callable[[Transaction], Phrase]:
+    """An answer, or what is to be done in the message's own transaction."""
+    library, voice = app.skill_set.library, app.voice(language)
+    if intent.command == "list":
+        return list_card(library, app.skill_set.disabled, app.unsimulated, voice)
+    if intent.command == "show":
+        return skill_card(
+            _named(app, intent), intent.fault in app.skill_set.disabled, intent.fault in app.unsimulated, voice
+        )
+    app.require_sure_sender(conversation)
+    app.guard.require_everywhere(person, "manage")
+    if intent.command == "reload":
+        keep_current(app, at_once=True)
+        return reloaded_card(len(library.documents), library.problems, voice)
+    name, enabled = _named(app, intent).skill.name, intent.command == "enable"
+
+    def flip(tx: Transaction) -> Phrase:
+        switch(tx, name, person.id, enabled=enabled)
+        return say("skill.enabled", name=name) if enabled else say("skill.disabled", name=name)
+
+    return flip
+
+
+def _named(app: App, intent: Reading) -> Document:
+    if intent.fault is None:
+        raise Refusal(say("skill.which", command=intent.command or "show"))
+    if document := app.skill_set.library.documents.get(intent.fault):
+        return document
+    raise Refusal(say("skill.unknown", name=intent.fault))
+
+
+def list_card(library: Library, disabled: Collection[str], unsimulated: Collection[str], voice: Voice) -> Card:
+    """A line for each kind of target, so that dozens of skills fit a phone."""
+    documents = library.documents
+    groups: dict[str, list[str]] = {key: [] for key in (*GROUPS.values(), "skills.unsimulated", "skills.off")}
+    for name, document in documents.items():
+        group = "skills.unsimulated" if name in unsimulated else GROUPS[document.skill.target]
+        groups["skills.off" if name in disabled else group].append(name)
+    count = say("skills.count", enabled=len(documents) - len(groups["skills.off"]), total=len(documents))
+    lines = [Line(text=voice(count), style="lead")]
+    lines += [Line(text=voice(say(key, names=", ".join(names)))) for key, names in groups.items() if names]
+    if library.problems:
+        lines.append(Line(text=voice(say("skills.broken", count=len(library.problems))), style="warning"))
+    lines.append(Line(text=voice(say("skills.hint", name=next(iter(documents), "NAME"))), style="muted"))
+    return Card(title=voice(say("skills.title")), lines=tuple(lines))
+
+
+def skill_card(document: Document, disabled: bool, unsimulated: bool, voice: Voice) -> Card:
+    skill = document.skill
+    rows = [
+        say("skill.about", risk=say(f"risk.{skill.risk}"), engines=", ".join(document.engines)),
+        *([say("skill.takes", parameters=document.ranges)] if skill.parameters else ()),
+        say("skill.words", words=", ".join(_words_in(skill.words, voice)[:MOST_WORDS])),
+        *map(verbatim, document.paragraphs[:MOST_PARAGRAPHS]),
+    ]
+    lines = [Line(text=voice(skill.title.phrase), style="lead")]
+    if disabled:
+        lines.append(Line(text=voice(say("refuse.skill_disabled", name=skill.name)), style="warning"))
+    if unsimulated:
+        lines.append(Line(text=voice(say("skill.unsimulated", name=skill.name)), style="warning"))
+    return Card(title=skill.name, lines=(*lines, *(Line(text=voice(row)) for row in rows)))
+
+
+def reloaded_card(count: int, problems: Sequence[Problem], voice: Voice) -> Card:
+    lines = [Line(text=voice(say("skills.reloaded", count=count)), style="lead")]
+    lines += [
+        Line(text=voice(say("bad_skill", why=problem.why)), style="warning") for problem in problems[:MOST_PROBLEMS]
+    ]
+    lines += voice.and_more(len(problems), MOST_PROBLEMS)
+    return Card(title=voice(say("skills.title")), tone="warning" if problems else "good", lines=tuple(lines))
+
+
+def _words_in(words: Sequence[str], voice: Voice) -> list[str]:
+    """Those of the reader's language first."""
+    return sorted(words, key=lambda word: word.isascii() != (voice.language == "en"))

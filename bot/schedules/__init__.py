@@ -1,0 +1,1 @@
+"""Drills that run by themselves."""

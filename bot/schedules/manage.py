@@ -1,0 +1,241 @@
+"""Makes, lists and switches schedules, whether they come from chat or from the configuration."""
+
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+from bot.cards import posting
+from bot.cards.results import recap
+from bot.model.base import Language
+from bot.model.card import Card
+from bot.model.cron import times_after
+from bot.model.errors import Refusal
+from bot.model.message import Conversation, Message
+from bot.model.phrase import Phrase, say
+from bot.model.schedule import Schedule
+from bot.model.site import DEFAULT_NOTICE_S, DrillEntry, conversation_of
+from bot.model.staff import Actor, Person
+from bot.model.task import WAITING, Confirmation, Task
+from bot.nlu.language import language_of
+from bot.nlu.reading import Reading
+from bot.schedules import digest
+from bot.schedules.cards import ListedSchedule, schedules_card
+from bot.store.database import Transaction
+from bot.tasks import propose, save
+from bot.tasks.context import TaskContext
+
+
+def adopt_entries(app: TaskContext, entries: Sequence[DrillEntry]) -> None:
+    """An entry that is new or has changed in any way starts again without approval. A pause outlasts a change."""
+    with app.store.write() as tx:
+        stored = {schedule.entry.name: schedule for schedule in tx.schedules.all() if schedule.entry}
+        for entry in entries:
+            if (old := stored.pop(entry.name, None)) is None or old.entry != entry:
+                _adopt(app, tx, entry, old)
+        for schedule in stored.values():
+            _switch_off(app, tx, schedule, "deleted", "muster", say("skip.changed"))
+        for schedule in tx.schedules.all():
+            # The time zone may have changed.
+            if schedule.state == "active" and schedule.next_at != _first_after(app, schedule, schedule.next_at - 1):
+                _start(app, tx, schedule)
+                tell_of_time_left_out(app, tx, schedule)
+        digest.keep_due(app, tx)
+
+
+def _adopt(app: TaskContext, tx: Transaction, entry: DrillEntry, old: Schedule | None) -> None:
+    schedule = Schedule(
+        state="paused" if old and old.state == "paused" else "unapproved",
+        entry=entry,
+        cron=entry.cron,
+        notice_s=entry.notice,
+        owner=Actor.of(app.guard.staff[entry.owner]),
+        announce=conversation_of(entry.announce),
+        language=language_of(entry.request) or "en",
+        number=old.number if old else 0,
+        version=old.version if old else 0,
+    )
+    if old:
+        _call_off_cards(app, tx, old, say("skip.changed"))
+    _start(app, tx, schedule)
+    tx.audit.record("schedule", "muster", schedule=schedule.id, entry=entry)
+
+
+def _first_after(app: TaskContext, schedule: Schedule, moment: float) -> float:
+    return next(times_after(schedule.cron, moment, app.site.timezone))
+
+
+def _first_with_notice(app: TaskContext, schedule: Schedule, now: float) -> float:
+    return _first_after(app, schedule, now + schedule.notice_s)
+
+
+def _start(app: TaskContext, tx: Transaction, schedule: Schedule) -> None:
+    schedule.next_at = _first_with_notice(app, schedule, tx.now)
+    _queue_next(tx, schedule)
+
+
+def _queue_next(tx: Transaction, schedule: Schedule) -> None:
+    tx.schedules.save(schedule)
+    tx.marks.expect(schedule.job)
+    announce_at = schedule.next_at - schedule.notice_s
+    tx.agenda.schedule("schedule", schedule.number, announce_at if schedule.intent else tx.now, lane="task")
+
+
+def _with_time_left_out(app: TaskContext, schedule: Schedule, said: Phrase, now: float) -> Phrase:
+    """For a schedule that has just been started: add that its nearest time is too near to be announced, if it is."""
+    nearest = _first_after(app, schedule, now)
+    if nearest >= schedule.next_at:
+        return said
+    too_near = say("schedule.too_near", at=nearest, notice=schedule.notice_s)
+    return say("schedule.left_out", said=said, too_near=too_near, schedule=schedule.id)
+
+
+def tell_of_time_left_out(app: TaskContext, tx: Transaction, schedule: Schedule) -> None:
+    """For a schedule that the configuration has started, where no answer can say so."""
+    started = say("schedule.resumed", schedule=schedule.label, at=schedule.next_at)
+    if (said := _with_time_left_out(app, schedule, started, tx.now)) != started:
+        key, card = f"{schedule.job}:left-out:{schedule.version}", app.voice(schedule.language).notice(said)
+        posting.notify(app, tx, key, schedule.announce, card, schedule.language)
+
+
+def _next_start(tx: Transaction, schedule: Schedule) -> float:
+    """`next_at` is the next run to be announced. One that is announced already may come first, even if postponed."""
+    waiting = (task for task in tx.tasks.in_states(WAITING) if task.schedule == schedule.number)
+    return min([schedule.next_at, *(task.announcement.starts_at for task in waiting if task.announcement)])
+
+
+def activate(app: TaskContext, tx: Transaction, schedule: Schedule, task: Task, approver: Actor) -> None:
+    """What is stored is what the card showed: the place, and the duration even if that was a default."""
+    assert task.plan is not None
+    where = {"env": None, "cluster": task.plan.place.cluster} if task.plan.on_node else task.plan.place.model_dump()
+    kind = None if task.plan.on_node else task.plan.workload.kind
+    schedule.intent = task.intent.but(**where, kind=kind, duration_s=task.plan.hold_s, cron=None, notice_s=None)
+    schedule.state, schedule.approver, schedule.proposal = "active", approver, None
+    schedule.approved_rule = task.verdict.second_person.key if task.verdict.second_person else ""
+    _queue_next(tx, schedule)
+    digest.keep_due(app, tx)
+    stored = {"cron": schedule.cron, "intent": schedule.intent.slots(), "owner": schedule.owner.id}
+    tx.audit.record("schedule", approver.id, task.id if task.number else "", schedule=schedule.id, **stored)
+
+
+def approve(app: TaskContext, tx: Transaction, task: Task, person: Person) -> None:
+    assert task.intent.cron is not None
+    task.verdict = app.guard.admit(task, person, "", None)
+    schedule = tx.schedules.get(task.schedule) if task.schedule else _made_in_chat(task, task.intent.cron)
+    if schedule is None:
+        raise Refusal(say("refuse.no_schedule"))
+    schedule.next_at = _first_with_notice(app, schedule, tx.now)
+    activate(app, tx, schedule, task, Actor.of(person))
+    task.confirmation, task.note = Confirmation(by=Actor.of(person)), None
+    scheduled = say("outcome.scheduled", schedule=schedule.id, at=schedule.next_at)
+    task.finish("done", _with_time_left_out(app, schedule, scheduled, tx.now), tx.now)
+
+
+def _made_in_chat(task: Task, cron: str) -> Schedule:
+    return Schedule(
+        state="unapproved",
+        cron=cron,
+        notice_s=task.intent.notice_s or DEFAULT_NOTICE_S,
+        owner=task.authors[-1],
+        announce=Conversation(platform=task.conversation.platform, channel=task.conversation.channel),
+        language=task.language,
+    )
+
+
+def run_command(
+    app: TaskContext, intent: Reading, person: Person, message: Message, language: Language
+) -> Card | Task | Callable[[Transaction], Phrase]:
+    with app.store.read() as tx:
+        visible = [schedule for schedule in tx.schedules.all() if _may(app, person, schedule, "status")]
+    if intent.command == "list":
+        return schedules_card([_listed(app, schedule) for schedule in visible], app.voice(language))
+    named = [
+        schedule
+        for schedule in visible
+        if intent.schedule in (schedule.id.lower(), schedule.entry and schedule.entry.name.lower())
+    ]
+    if not named:
+        raise Refusal(say("refuse.no_schedule"))
+    if intent.command == "run":
+        return _run_now(app, named[0], person, message, language)
+    if intent.command != "pause":
+        app.require_sure_sender(message.conversation)
+        if not _may(app, person, named[0], "inject"):
+            raise Refusal(say("refuse.not_your_schedule", schedule=named[0].label, owner=named[0].owner.label))
+    return lambda tx: _switch(app, tx, named[0].number, intent.command or "", person)
+
+
+def _listed(app: TaskContext, schedule: Schedule) -> ListedSchedule:
+    with app.store.read() as tx:
+        next_start = _next_start(tx, schedule)
+    return ListedSchedule(schedule, next_start, _last_run(app, schedule))
+
+
+def _may(app: TaskContext, person: Person, schedule: Schedule, right: str) -> bool:
+    asked = schedule.intent or (schedule.entry and app.reader.read(schedule.entry.request, patient=False))
+    service = (asked.service if asked else None) or ""
+    places = app.places_of(schedule.intent) or app.site.places
+    return person.id == schedule.owner.id or all(app.guard.allows(person, right, place, service) for place in places)
+
+
+def _run_now(app: TaskContext, schedule: Schedule, person: Person, message: Message, language: Language) -> Task:
+    """An ordinary request of whoever asks. The approval was for the listed times, with their notice."""
+    if schedule.intent is None:
+        raise Refusal(say("refuse.unapproved", schedule=schedule.id))
+    task = propose.new_task(app, schedule.intent, person, message.conversation, language)
+    task.earlier_run = last_result(app, schedule)
+    propose.draft(app, task, person)
+    return task
+
+
+def last_result(app: TaskContext, schedule: Schedule) -> tuple[Phrase, ...]:
+    return recap(task) if (task := _last_run(app, schedule)) else ()
+
+
+def _last_run(app: TaskContext, schedule: Schedule) -> Task | None:
+    with app.store.read() as tx:
+        return next((task for task in tx.tasks.of_schedule(schedule.number) if task.progress and task.outcome), None)
+
+
+def _switch(app: TaskContext, tx: Transaction, number: int, command: str, person: Person) -> Phrase:
+    if (schedule := tx.schedules.get(number)) is None:
+        raise Refusal(say("refuse.no_schedule"))
+    if command == "delete" and schedule.entry:
+        raise Refusal(say("refuse.in_the_file", schedule=schedule.id, name=schedule.entry.name))
+    if command == "delete":
+        said = say("schedule.deleted", schedule=schedule.label, who=person.label)
+        _switch_off(app, tx, schedule, "deleted", person.id, said)
+    elif command == "pause":
+        said = say("schedule.paused", schedule=schedule.id, who=person.label)
+        _switch_off(app, tx, schedule, "paused", person.id, said)
+    else:
+        said = _resume(app, tx, schedule, person)
+    return said
+
+
+def _resume(app: TaskContext, tx: Transaction, schedule: Schedule, person: Person) -> Phrase:
+    if schedule.state == "active":
+        return say("schedule.resumed", schedule=schedule.label, at=_next_start(tx, schedule))
+    _call_off_cards(app, tx, schedule, say("skip.changed"))
+    schedule.state, schedule.proposal = "active" if schedule.intent else "unapproved", None
+    _start(app, tx, schedule)
+    tx.audit.record("schedule", person.id, schedule=schedule.id, state=schedule.state)
+    if schedule.intent is None:
+        return say("schedule.asking_again", schedule=schedule.label)
+    resumed = say("schedule.resumed", schedule=schedule.label, at=schedule.next_at)
+    return _with_time_left_out(app, schedule, resumed, tx.now)
+
+
+def _switch_off(
+    app: TaskContext, tx: Transaction, schedule: Schedule, state: Literal["paused", "deleted"], by: str, why: Phrase
+) -> None:
+    schedule.state = state
+    tx.schedules.save(schedule)
+    _call_off_cards(app, tx, schedule, why)
+    tx.audit.record("schedule", by, schedule=schedule.id, state=state)
+
+
+def _call_off_cards(app: TaskContext, tx: Transaction, schedule: Schedule, why: Phrase) -> None:
+    """A drill that has begun runs to its end."""
+    for task in tx.tasks.in_states((*WAITING, "running")):
+        if task.schedule == schedule.number and task.progress is None:
+            task.finish("rejected", say("outcome.skipped", why=why), tx.now)
+            save.save_task(app, tx, task, None)

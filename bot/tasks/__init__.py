@@ -1,0 +1,1 @@
+"""The life of a task: planning, decisions, execution and its card."""

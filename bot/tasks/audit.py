@@ -1,0 +1,80 @@
+"""What the audit record is told about a task. Each entry is made in the transaction that allows the act."""
+
+import json
+
+from pydantic import JsonValue
+
+from bot.model.base import Json
+from bot.model.held import final_held
+from bot.model.kube import FieldPath
+from bot.model.plan import Create, RunFault, SetFields, Step
+from bot.model.redaction import redact
+from bot.model.task import Task
+from bot.model.workload import images_of
+from bot.store.database import Transaction
+from bot.tasks.context import TaskContext
+
+
+def verdict(app: TaskContext, tx: Transaction, task: Task) -> None:
+    english, plan = app.voice("en"), task.plan
+    said = task.outcome or (task.ask and task.ask.prompt) or task.verdict.second_person
+    tx.audit.record(
+        "verdict",
+        task.authors[-1].id,
+        task.id,
+        revision=task.revision,
+        state=task.state,
+        intent=task.intent.slots(),
+        target=plan and plan.workload,
+        plan=plan and english(plan.headline),
+        rule=said and english(said),
+    )
+
+
+def writes(tx: Transaction, task: Task) -> None:
+    assert task.plan and task.confirmation
+    for step in task.plan.steps:
+        tx.audit.record("write", task.confirmation.by.id, task.id, revision=task.revision, **described(step))
+
+
+def undos(tx: Transaction, task: Task) -> None:
+    assert task.plan and task.progress
+    staff = task.progress.ended_by.id if task.progress.ended_by else "muster"
+    for step in task.plan.steps:
+        tx.audit.record("undo", staff, task.id, **described(step, undoing=True))
+
+
+def outcome(app: TaskContext, tx: Transaction, task: Task) -> None:
+    assert task.outcome
+    english, progress = app.voice("en"), task.progress
+    findings = (*progress.readings, *progress.vitals, *progress.side_effects, *progress.remarks) if progress else ()
+    measured = list(map(english, findings))
+    details: Json = {"state": task.state, "outcome": english(task.outcome), "measured": measured}
+    tx.audit.record("outcome", "muster", task.id, **details, **({"held": held} if (held := final_held(task)) else {}))
+
+
+def described(step: Step, undoing: bool = False) -> Json:
+    described: Json = {"step": step.do, "target": step.target}
+    if isinstance(step, RunFault):
+        described |= {"image": step.image, "command": step.command}
+    if isinstance(step, Create):
+        described |= {"spec": step.body.get("spec")}
+    if isinstance(step, SetFields):
+        described["before"] = {
+            _dotted(change.path): _safe(change.after if undoing else change.before) for change in step.changes
+        }
+        described["after"] = {
+            _dotted(change.path): _safe(change.restore if undoing else change.after) for change in step.changes
+        }
+    return described
+
+
+def _dotted(path: FieldPath) -> str:
+    return ".".join(map(str, path))
+
+
+def _safe(value: JsonValue) -> object:
+    """Of a pod template only the images, since its variables may be secrets."""
+    if isinstance(value, list):
+        return redact(json.dumps(value, ensure_ascii=False))
+    return {"images": images_of(value)} if isinstance(value, dict) else value

@@ -1,0 +1,87 @@
+"""What the use cases of a task work with, and where other features join in."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from bot.cards.posting import ChatContext
+from bot.fleet.breaker import Bulkhead
+from bot.fleet.lookup import Fleet
+from bot.guard.guard import Guard
+from bot.model.base import Language
+from bot.model.engine import Engine
+from bot.model.intent import Intent
+from bot.model.message import Conversation
+from bot.model.phrase import Phrase
+from bot.model.plan import Plan
+from bot.model.ports import Metrics
+from bot.model.site import Place
+from bot.model.staff import Person
+from bot.model.task import Task
+from bot.nlu.reader import Reader
+from bot.operations.operation import DrillSettings, Planning
+from bot.questions.question import Asked
+from bot.skills.skill import Skill
+from bot.store.database import Transaction
+
+
+class Extension:
+    """What a feature that builds on tasks, such as incidents, adds to their life. By default it adds nothing."""
+
+    def annotate(self, plan: Plan, intent: Intent, person: Person) -> Plan:
+        """Add what the person should know before they confirm."""
+        return plan
+
+    def takes_confirmation(self, tx: Transaction, task: Task, person: Person) -> bool:
+        """Settle a confirmation that does not start the plan, and return True. Otherwise return False."""
+        return False
+
+    def takes_turn(self, task: Task) -> bool:
+        """Do a worker's job on a waiting task that waits for no person, and return True. Otherwise return False."""
+        return False
+
+    def news_since(self, tx: Transaction, plan: Plan) -> Phrase | None:
+        """Something that the card did not show. The plan is then made again, and has to be confirmed again."""
+        return None
+
+    def on_first_write(self, tx: Transaction, task: Task) -> None:
+        pass
+
+    def on_end(self, tx: Transaction, task: Task) -> None:
+        """For a task that had begun."""
+
+
+@dataclass(kw_only=True)
+class TaskContext(ChatContext):
+    """What it takes to plan, judge and carry out a task."""
+
+    fleet: Fleet
+    reader: Reader
+    guard: Guard
+    """Replaced whole when the policy or the staff list changes."""
+    skills: Mapping[str, Skill] = field(default_factory=dict)
+    """Those that are enabled. Replaced whole when a file or a switch changes."""
+    unsimulated: frozenset[str] = frozenset()
+    engines: Mapping[str, Engine] = field(default_factory=dict)
+    metrics: Mapping[str, Metrics] = field(default_factory=dict)
+    """By cluster."""
+    bulkheads: dict[str, Bulkhead] = field(default_factory=dict)
+    """By cluster."""
+    extensions: Sequence[Extension] = ()
+
+    def planning(self, intent: Intent, active: Sequence[Task] = (), tag: str = "muster") -> Planning:
+        policy = self.guard.policy
+        drills = DrillSettings(
+            self.skills, self.unsimulated, self.engines, policy.adaptations, policy.limits.default_drill
+        )
+        return Planning(intent, self.now(), self.site, self.fleet, self.store, drills, active, tag)
+
+    def asked(
+        self, intent: Intent, person: Person, user_id: str, conversation: Conversation, language: Language
+    ) -> Asked:
+        sources = (self.guard, self.fleet, self.store, self.reader.names, len(self.skills))
+        return Asked(intent, person, user_id, conversation, self.voice(language), self.now(), *sources)
+
+    def places_of(self, intent: Intent | None, plan: Plan | None = None) -> list[Place]:
+        """Where something runs, or while that is not known, where it might."""
+        stated = intent.model_dump(include={"cluster", "namespace"}, exclude_none=True) if intent else {}
+        return [plan.place] if plan else [at for at in self.site.places if stated.items() <= at.model_dump().items()]

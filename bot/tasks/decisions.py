@@ -1,0 +1,369 @@
+"""A tap, or the same thing typed, and the task that it is about."""
+
+from dataclasses import dataclass
+
+from bot.cards.fitting import WRITING_ACTIONS
+from bot.model.errors import Refusal
+from bot.model.message import API, MAX_TEXT_LENGTH, CardAction, Message, Tap
+from bot.model.phrase import Phrase, say
+from bot.model.progress import Progress
+from bot.model.staff import Actor, Person
+from bot.model.task import (
+    ACTIVE,
+    MOST_POSTPONEMENTS,
+    POSTPONE_BY_S,
+    WAITING,
+    Amendment,
+    Announcement,
+    Ask,
+    Choice,
+    Confirmation,
+    Pointer,
+    State,
+    Task,
+)
+from bot.nlu import replies
+from bot.nlu.reading import Reading
+from bot.nlu.scanning import scan
+from bot.store.database import Transaction
+from bot.tasks import audit, emergency_stop, propose, save
+from bot.tasks.context import TaskContext
+
+LONGEST_CHOICE = 200
+
+
+@dataclass(frozen=True)
+class Decision:
+    person: Person
+    arrival: Message | Tap
+    action: CardAction
+    pointer: Pointer | None
+    text: str = ""
+    duration_s: int | None = None
+    cancels: bool = False
+    """It was typed as "cancel", so its text is a reason and amends nothing."""
+
+    @property
+    def extension_s(self) -> int | None:
+        return self.arrival.duration_s if isinstance(self.arrival, Tap) else self.duration_s
+
+
+@dataclass(frozen=True)
+class Case:
+    app: TaskContext
+    tx: Transaction
+    task: Task
+    decision: Decision
+    pointer: Pointer
+
+    @property
+    def actor(self) -> Actor:
+        return Actor.of(self.decision.person)
+
+    def amendment(self, text: str = "") -> Amendment:
+        here = self.decision.arrival.conversation.platform == self.task.conversation.platform
+        listed = self.decision.person.accounts.get(self.task.conversation.platform, "")
+        user_id, ask = self.decision.arrival.sender.user_id if here else listed, self.task.ask
+        answers = ask if text and ask and not ask.rejected_by else None
+        return Amendment(by=self.actor, text=text, user_id=user_id, answers=answers)
+
+    def require_state(self, *states: State) -> None:
+        task = self.task
+        overdue = task.state in WAITING and self.tx.now >= task.expires_at
+        if overdue or task.state not in states:
+            raise Refusal(say("refuse.state", task=task.id, state=say(f"state.{'expired' if overdue else task.state}")))
+
+    def announce_glass(self, reason: str) -> None:
+        task = self.task
+        self.tx.audit.record("break-glass", self.actor.id, task.id, action=self.decision.action, reason=reason)
+        what = say("broke_glass", who=self.actor.label, reason=reason)
+        save.announce(self.app, self.tx, task, f"glass:{task.version}", what, "warning", admins=True)
+
+    def save(self) -> Task:
+        save.save_task(self.app, self.tx, self.task, self.tx.now)
+        return self.task
+
+
+def decide(app: TaskContext, tx: Transaction, decision: Decision) -> Task:
+    """Return the task as it now is, or raise `Refusal`. Either way the attempt is on record."""
+    pointer, task = decision.pointer, None
+    attempt = {"action": decision.action, "revision": pointer and pointer.revision, "text": decision.text.rstrip()}
+    try:
+        task = tx.tasks.named(pointer.number) if pointer else None
+        if task is None or pointer is None or pointer.nonce not in (None, task.nonce):
+            raise Refusal(say("refuse.no_task"))
+        if len(decision.text) > MAX_TEXT_LENGTH:
+            raise Refusal(say("refuse.too_long", limit=MAX_TEXT_LENGTH))
+        # An ending is wanted whatever the card showed. Everything else is bound to the revision that was seen.
+        if decision.action not in ("recover", "skip") and pointer.revision not in (None, task.revision):
+            raise Refusal(say("refuse.stale", reference=task.reference))
+        # A request in a colleague's forged name would let its author be their own second person.
+        sure = app.abilities(decision.arrival.conversation).confirms and app.abilities(task.conversation).confirms
+        if _writes(decision, task) and not sure:
+            raise Refusal(say("refuse.unsigned"))
+        task = _HANDLERS[decision.action](Case(app, tx, task, decision, pointer))
+    except Refusal as refusal:
+        tx.audit.record(
+            "tap", decision.person.id, task.id if task else "", **attempt, refused=app.voice("en")(refusal.why)
+        )
+        raise
+    tx.audit.record("tap", decision.person.id, f"E{pointer.number}", **attempt, state=task.state)
+    return task
+
+
+def noted(task: Task) -> Phrase:
+    if task.amendment:
+        return say("noted.replanning", reference=task.reference)
+    if task.progress and task.progress.keep and task.state == "undoing":
+        return say("noted.keeping", reference=task.reference)
+    if task.state == "holding" and task.progress and task.progress.deadline:
+        return say("noted.until", reference=task.reference, at=task.progress.deadline)
+    return say("noted", reference=task.reference, state=say(f"state.{task.state}"))
+
+
+def _writes(decision: Decision, task: Task) -> bool:
+    return decision.action in WRITING_ACTIONS or (decision.action == "recover" and not task.is_drill)
+
+
+def choices_meant(app: TaskContext, task: Task, answer: str) -> tuple[Choice, ...]:
+    """The buttons that a typed answer leaves of those on the card."""
+    if not (task.ask and task.ask.choices and 0 < len(answer) <= LONGEST_CHOICE):
+        return ()
+    choices, spans = task.ask.choices, scan(answer, app.reader.grammar.vocabulary)
+    return tuple(
+        choices[index] for index in replies.meant(answer, spans, [Reading.of(choice.intent) for choice in choices])
+    )
+
+
+def unreadable_key(reference: str) -> str:
+    return f"unreadable:{reference}"
+
+
+def confirm(case: Case) -> Task:
+    task, person, guard, now = case.task, case.decision.person, case.app.guard, case.tx.now
+    if case.pointer.revision is None:
+        raise Refusal(say("refuse.name_the_revision", reference=task.reference))
+    if task.confirmation and task.confirmation.by.id == person.id and task.state in ACTIVE:
+        return task  # a double tap
+    _require_confirmable(case)
+    assert task.plan is not None
+    if any(extension.takes_confirmation(case.tx, task, person) for extension in case.app.extensions):
+        return case.save()
+    # A reason given with the request stands only if the card showed it.
+    reason = case.decision.text or (task.intent.glass if task.verdict.freeze else "")
+    try:
+        verdict = guard.judge(task.plan, task.authors, now)
+    except Refusal as refusal:
+        task.finish("refused", refusal.why, now)
+        audit.outcome(case.app, case.tx, task)
+        return case.save()
+    if verdict != task.verdict:
+        task.verdict = verdict
+        case.save()  # the card shows the new terms, even if this tap does not meet them
+    guard.admit(task, person, reason, now)
+    if holder := propose.holder_among(case.tx.tasks.in_states(ACTIVE, task.plan.workload.uid), task.plan.action, now):
+        raise propose.busy(holder)
+    task.state, task.note = "running", None
+    task.confirmation = Confirmation(by=case.actor, broke_glass_because=reason if verdict.freeze else "")
+    if verdict.freeze:
+        case.announce_glass(reason)
+    return case.save()
+
+
+def _require_confirmable(case: Case) -> None:
+    task = case.task
+    case.require_state("planned")
+    if task.announcement:
+        raise Refusal(say("refuse.starts_by_itself", task=task.id, at=task.announcement.starts_at))
+    if case.tx.memos.get(unreadable_key(task.reference)):
+        raise Refusal(say("refuse.unreadable", reference=task.reference))
+    case.app.guard.require_to_confirm(task, case.decision.person)
+    emergency_stop.require_not_stopped(case.tx, task)
+    # Someone who typed "make it 3" and hit the wrong button does not want the 8 on the card.
+    if case.decision.text and not task.asks_for_glass:
+        raise Refusal(say("refuse.confirm_with_text", feedback=case.decision.text))
+
+
+def reject(case: Case) -> Task:
+    task, feedback = case.task, case.decision.text
+    if task.is_drill and task.is_temporary and task.progress:
+        return recover(case)
+    if task.announcement:
+        return skip(case)
+    if task.schedule and feedback and not case.decision.cancels:
+        raise Refusal(say("refuse.change_the_file"))
+    if task.state != "running" or task.progress:
+        case.require_state(*WAITING)
+    if not (task.ask and task.ask.rejected_by == case.actor):
+        case.app.guard.require_to_amend(task, case.decision.person)
+    ask, left = task.ask, () if _is_cancel(case) else choices_meant(case.app, task, feedback)
+    if task.intent.read_by and not left:
+        case.tx.candidates.mark_corrected(task.number)
+    if _is_cancel(case):
+        who = case.actor.label
+        why = say("outcome.rejected_because", who=who, feedback=feedback)
+        task.finish("rejected", why if feedback else say("outcome.rejected", who=who), case.tx.now)
+        return case.save()
+    could_not_type = isinstance(case.decision.arrival, Tap) and not case.app.abilities(task.conversation).takes_text
+    if len(left) == 1:
+        task.intent = left[0].intent
+        task.void(None, case.amendment())
+    elif ask and left:
+        task.void(None, None)
+        task.ask = ask.model_copy(update={"choices": left})
+    elif feedback:
+        task.void(say("note.amended", feedback=feedback) if task.plan else None, case.amendment(feedback))
+    elif could_not_type and task.state == "planned" and not task.schedule:
+        task.void(None, None)
+        task.ask = Ask(prompt=say("ask.feedback", who=case.actor.label), rejected_by=case.actor)
+    else:
+        task.finish("rejected", say("outcome.rejected", who=case.actor.label), case.tx.now)
+    return case.save()
+
+
+def _is_cancel(case: Case) -> bool:
+    """On a card with no plan to confirm, the `reject` button is labelled Cancel, whatever is in the box."""
+    decision, arrival = case.decision, case.decision.arrival
+    tapped = decision.action == "reject" and isinstance(arrival, Tap) and arrival.conversation.platform != API
+    return decision.cancels or (tapped and case.task.state != "planned")
+
+
+def answer(case: Case) -> Task:
+    case.require_state("asking")
+    if not case.decision.text:
+        raise Refusal(say("refuse.empty_answer"))
+    return reject(case)
+
+
+def choose(case: Case) -> Task:
+    task = case.task
+    case.require_state("asking")
+    case.app.guard.require_to_amend(task, case.decision.person)
+    if task.ask is None or not 0 <= case.pointer.choice < len(task.ask.choices):
+        raise Refusal(say("refuse.stale", reference=task.reference))
+    task.intent = task.ask.choices[case.pointer.choice].intent
+    task.void(None, case.amendment())
+    return case.save()
+
+
+def _announced(task: Task) -> Announcement:
+    if task.announcement is None:
+        raise Refusal(say("refuse.not_announced", task=task.id))
+    return task.announcement
+
+
+def skip(case: Case) -> Task:
+    """Like ending a drill, it is for any known person. A tap that comes a moment late ends it."""
+    task = case.task
+    _announced(task)
+    if task.progress and task.state in ACTIVE:
+        return recover(case)
+    case.require_state(*WAITING, "running")
+    task.finish("rejected", say("outcome.skipped_by", who=case.actor.label), case.tx.now)
+    return case.save()
+
+
+def postpone(case: Case) -> Task:
+    task, announcement = case.task, _announced(case.task)
+    case.require_state("planned")
+    if announcement.postponed >= MOST_POSTPONEMENTS:
+        raise Refusal(say("refuse.postponed_enough", task=task.id, times=announcement.postponed))
+    later = {"starts_at": announcement.starts_at + POSTPONE_BY_S, "postponed": announcement.postponed + 1}
+    task.announcement, task.note = announcement.model_copy(update=later), say("note.postponed", who=case.actor.label)
+    task.expires_at += POSTPONE_BY_S
+    task.revision += 1  # so that a double tap postpones once
+    return case.save()
+
+
+def run(case: Case) -> Task:
+    """A what-if becomes a request of its own, planned afresh and confirmed like any other."""
+    what_if = case.task
+    if not (what_if.intent.dry_run and what_if.state == "done") or what_if.note:
+        raise Refusal(what_if.note or say("refuse.not_a_what_if", task=what_if.id))
+    intent = what_if.intent.but(dry_run=False)
+    real = propose.new_task(case.app, intent, case.decision.person, what_if.conversation, what_if.language)
+    real.amendment = Amendment(by=case.actor)
+    save.save_task(case.app, case.tx, real, case.tx.now)
+    what_if.note = say("note.made_real", task=real.id)
+    case.save()
+    return real
+
+
+def recover(case: Case) -> Task:
+    task, now = case.task, case.tx.now
+    if task.state == "undoing":
+        return task
+    case.require_state("running", "holding")
+    if not task.is_temporary:
+        raise Refusal(say("refuse.not_temporary", task=task.id))
+    breaks_freeze = case.app.guard.admit_ending(task, case.decision.person, case.decision.text, now)
+    if task.progress is None:
+        task.finish("rejected", say("outcome.rejected", who=case.actor.label), now)
+        return case.save()
+    task.progress.ended_by, task.note = case.actor, None
+    task.begin_undo(now)
+    audit.undos(case.tx, task)
+    if breaks_freeze:
+        case.announce_glass(case.decision.text)
+    return case.save()
+
+
+def extend(case: Case) -> Task:
+    task, progress = case.task, _prolongable(case)
+    assert task.plan and task.plan.hold_s and progress.deadline
+    if case.decision.extension_s == 0 or (
+        case.decision.extension_s is None and isinstance(case.decision.arrival, Message)
+    ):
+        raise Refusal(say("ask.extension", task=task.id, example=say("typed.extend", task=task.id)))
+    by = task.plan.hold_s if case.decision.extension_s is None else case.decision.extension_s
+    _prolong(case, round(progress.deadline + by - progress.started_at))
+    progress.deadline += by
+    task.note = say("note.extended", who=case.actor.label, by=by)
+    task.revision += 1  # so that a double tap extends once
+    return case.save()
+
+
+def keep(case: Case) -> Task:
+    progress = _prolongable(case)
+    _prolong(case, None)
+    progress.keep, progress.ended_by, case.task.note = True, case.actor, None
+    case.task.begin_undo(case.tx.now)
+    return case.save()
+
+
+def _prolongable(case: Case) -> Progress:
+    task = case.task
+    if task.is_drill:
+        raise Refusal(say("refuse.drill_fixed", task=task.id))
+    if task.plan and not task.is_temporary:
+        raise Refusal(say("refuse.not_temporary", task=task.id))
+    if not task.can_be_prolonged:
+        case.require_state("holding")
+    assert task.progress and task.progress.deadline
+    if case.tx.now >= task.progress.deadline:
+        raise Refusal(say("refuse.state", task=task.id, state=say("state.undoing")))
+    return task.progress
+
+
+def _prolong(case: Case, hold_s: int | None) -> None:
+    """Ask the guard for a new lifetime, and put it in the headline. `plan.hold_s` stays, as what Extend adds."""
+    task = case.task
+    breaks_freeze = case.app.guard.admit_prolonging(task, case.decision.person, hold_s, case.decision.text, case.tx.now)
+    if task.plan and task.plan.resize:
+        task.plan = task.plan.model_copy(update={"headline": task.plan.resize.headline(hold_s)})
+    if breaks_freeze:
+        case.announce_glass(case.decision.text)
+
+
+_HANDLERS = {
+    "confirm": confirm,
+    "reject": reject,
+    "answer": answer,
+    "choose": choose,
+    "recover": recover,
+    "extend": extend,
+    "keep": keep,
+    "run": run,
+    "skip": skip,
+    "postpone": postpone,
+}

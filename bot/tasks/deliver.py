@@ -1,0 +1,154 @@
+"""Brings a platform's copy of a card up to the latest state. The lease makes one writer for each card."""
+
+import hashlib
+import logging
+from contextlib import suppress
+from dataclasses import replace
+
+from bot.cards import posting
+from bot.cards.fitting import withheld
+from bot.model import log_context
+from bot.model.card import Card
+from bot.model.chat import Abilities, Chat, Posted
+from bot.model.errors import CardGone, ContentRefused, DeliveryError, StoreUnavailable
+from bot.model.phrase import say
+from bot.store.agenda import Lease, LeaseLost, card_lane
+from bot.store.database import Transaction
+from bot.store.outbox import Unsent
+from bot.tasks.context import TaskContext
+from bot.tasks.decisions import unreadable_key
+
+log = logging.getLogger(__name__)
+
+# Platforms ration calls, so figures within a stage go out seldom, and ever more seldom.
+FIRST_PROGRESS_AFTER_S = 15
+PROGRESS_SLOWS_BY = 4
+RETRY_REFUSAL_AFTER_S = 300
+RETRY_AT_LEAST_EVERY_S = 3600
+GIVE_UP_AFTER_S = 3 * 86400
+
+
+def deliver(app: TaskContext, lease: Lease) -> None:
+    with app.store.read() as tx:
+        unsent = tx.outbox.unsent(lease.subject)
+    if unsent is None:
+        return
+    card, chat = unsent.posted.card, app.chats.get(unsent.posted.conversation.platform)
+    # An answer about how things stood long ago would mislead.
+    is_answer = card.task is None and not unsent.posted.lasting
+    if chat is None or (is_answer and app.now() > unsent.created_at + app.guard.limits.card_lifetime):
+        log.warning("card %s is dropped: %s", unsent.posted.key, "it is out of date" if chat else "no such platform")
+        return
+    due_at = _due_at(unsent, chat.abilities)
+    if due_at is not None and due_at <= app.now():
+        with log_context.about(task=card.task):
+            due_at = _attempt(app, lease, chat, unsent)
+    if due_at is not None:
+        with app.store.write() as tx:
+            # A newer state may have come meanwhile, and may not have to wait.
+            latest = tx.outbox.unsent(unsent.id)
+            tx.agenda.schedule("card", unsent.id, due_at if latest and latest.version == unsent.version else tx.now)
+
+
+def _due_at(unsent: Unsent, abilities: Abilities) -> float | None:
+    """None if this state is not worth a call at all."""
+    if unsent.posted.card.passing and not abilities.edits:
+        return None
+    if _stage_of(unsent.posted.card) != unsent.sent_stage:
+        return unsent.not_before
+    if unsent.progress_sent >= abilities.progress_updates:
+        return None
+    gap = FIRST_PROGRESS_AFTER_S * float(PROGRESS_SLOWS_BY**unsent.progress_sent)
+    return max(unsent.not_before, unsent.sent_at + gap)
+
+
+def _attempt(app: TaskContext, lease: Lease, chat: Chat, unsent: Unsent) -> float | None:
+    """Return when to try again, if that is needed."""
+    try:
+        with app.breaker_of(unsent.posted.conversation.platform).call():
+            try:
+                handle = _send(chat, unsent)
+            except ContentRefused:
+                handle = _send(chat, _without_text(app, unsent))
+    except DeliveryError as error:
+        with suppress(StoreUnavailable):
+            return _next_try(app, unsent, error)
+        raise  # so that its Retry-After is kept with the lease instead
+    with app.store.write() as tx:
+        _record(app, tx, lease, unsent, handle)
+    return None
+
+
+def _next_try(app: TaskContext, unsent: Unsent, error: DeliveryError) -> float | None:
+    """The longer it has failed, the more seldom: a refused call may count against a quota too."""
+    log.log(logging.ERROR if error.permanent else logging.WARNING, "card %s has to wait: %s", unsent.posted.key, error)
+    with app.store.write() as tx:
+        failing_for = tx.outbox.mark_failed(unsent.id)
+        if error.retry_after is not None:
+            tx.outbox.hold_back(unsent.id, tx.now + error.retry_after)
+    least = RETRY_REFUSAL_AFTER_S if error.permanent else error.retry_after or 1
+    return (
+        app.now() + max(least, min(failing_for / 4, RETRY_AT_LEAST_EVERY_S)) if failing_for < GIVE_UP_AFTER_S else None
+    )
+
+
+def _without_text(app: TaskContext, unsent: Unsent) -> Unsent:
+    """Its state can still be told. A plan that nobody could read cannot be confirmed, by typing either."""
+    card = unsent.posted.card
+    if card.state == "planned":
+        with app.store.write() as tx:
+            tx.memos.put(unreadable_key(card.reference), "yes", GIVE_UP_AFTER_S)
+    posted = unsent.posted.model_copy(update={"card": withheld(card, app.voice(card.language))})
+    return replace(unsent, posted=posted)
+
+
+def _send(chat: Chat, unsent: Unsent) -> str:
+    if unsent.handle is not None and chat.abilities.edits:
+        try:
+            chat.update(unsent.handle, unsent.posted.card)
+            return unsent.handle
+        except CardGone:
+            log.info("card %s can no longer be edited, so it is posted anew", unsent.posted.key)
+    # A platform that knows this key ignores the post, so it has to change with what the post says.
+    identity = f"{unsent.posted.key} {unsent.created_at} {unsent.version} {unsent.handle} {unsent.posted.card.lines}"
+    return chat.post(unsent.posted.model_copy(update={"key": hashlib.sha256(identity.encode()).hexdigest()[:32]}))
+
+
+def _record(app: TaskContext, tx: Transaction, lease: Lease, unsent: Unsent, handle: str) -> None:
+    """A worker that was held up may have overwritten a newer state, or posted beside another. The first record wins."""
+    posted, platform = unsent.posted, unsent.posted.conversation.platform
+    is_post = handle != unsent.handle
+    is_updated = app.abilities(posted.conversation).edits and posted.card.reference and not posted.private_to
+    if is_post and is_updated and not tx.outbox.adopt(unsent, handle):
+        _disown(app, tx, posted, handle)
+    elif _still_holds(tx, lease):
+        tx.outbox.mark_sent(unsent, handle, _stage_of(posted.card))
+        if tx.outbox.held_back_until(unsent.id) > unsent.not_before:  # a tap came while it was on its way
+            posting.send_again(tx, unsent.id, platform)
+    elif is_updated or not is_post:
+        posting.send_again(tx, unsent.id, platform)
+
+
+def _still_holds(tx: Transaction, lease: Lease) -> bool:
+    try:
+        tx.agenda.renew(lease)
+    except LeaseLost:
+        return False
+    return True
+
+
+def _disown(app: TaskContext, tx: Transaction, posted: Posted, handle: str) -> None:
+    """Replace a second copy with a notice, which is delivered as surely as any card."""
+    notice = app.voice(posted.card.language).notice(say("copy", reference=posted.card.reference), "neutral")
+    replacement = Posted(key=f"copy:{posted.key}:{handle}", conversation=posted.conversation, card=notice, lasting=True)
+    if card_id := tx.outbox.put(replacement, replace=False, handle=handle):
+        tx.agenda.schedule("card", card_id, tx.now, lane=card_lane(posted.conversation.platform))
+
+
+def _stage_of(card: Card) -> str:
+    """What has to be shown at once when it changes."""
+    if card.edition:
+        return f"{card.edition} {card.passing}"
+    warnings = sum(line.style == "warning" for line in card.lines)
+    actions = "" if card.passing else [button.action for button in card.buttons]
+    return f"{card.state} {card.reference} {card.tone} {card.passing} {warnings} {actions}"

@@ -1,0 +1,67 @@
+"""One word ends every drill, and no other begins until someone with the right says `resume`."""
+
+from bot.cards import posting
+from bot.model.errors import Refusal
+from bot.model.message import Message
+from bot.model.phrase import Phrase, say
+from bot.model.staff import Actor, Person
+from bot.model.task import Task
+from bot.operations.inject import Inject
+from bot.skills import switches
+from bot.store.database import Transaction
+from bot.tasks import audit, save
+from bot.tasks.context import TaskContext
+
+STOP_SWITCH = "drills stopped by"
+LAST_STOP = "last stop"
+"""The memo that holds the id of the latest message that said `stop`."""
+LAST_STOP_KEPT_S = 86400
+
+
+def require_not_stopped(tx: Transaction, task: Task) -> None:
+    switches.require_enabled(tx, Inject.of(task.intent).fault)
+    if task.intent.action == "inject" and not task.intent.cron and (who := tx.switches.get(STOP_SWITCH)):
+        raise Refusal(say("refuse.stopped", who=who))
+
+
+def stop_everything(app: TaskContext, tx: Transaction, person: Person, message_id: int) -> Phrase:
+    """Temporary scale-ups stay: taking capacity away is no help in an emergency."""
+    actor = Actor.of(person)
+    tx.switches.set(STOP_SWITCH, actor.label)
+    tx.memos.put(LAST_STOP, str(max(message_id, _last_stop(tx))), LAST_STOP_KEPT_S)
+    drills = [task for task in tx.tasks.in_states(("running", "holding")) if task.is_drill]
+    tx.audit.record("stop", person.id, drills=[task.id for task in drills])
+    for task in drills:
+        if task.progress is None:
+            task.finish("rejected", say("outcome.rejected", who=actor.label), tx.now)
+        elif task.has_undo:
+            task.progress.ended_by = actor
+            task.begin_undo(tx.now)
+            audit.undos(tx, task)
+        save.save_task(app, tx, task, tx.now)
+    said = say("stopped", who=actor.label, drills=", ".join(task.id for task in drills) or say("stopped.none"))
+    if lost := tx.tasks.unreadable_drills():
+        said = say("stopped.not_all", stopped=said, drills=", ".join(f"E{number}" for number in lost))
+    _tell_admins(app, tx, said)
+    return said
+
+
+def resume(app: TaskContext, tx: Transaction, person: Person, message: Message, message_id: int) -> Phrase:
+    app.require_sure_sender(message.conversation)
+    app.guard.require_everywhere(person, "manage")
+    if tx.switches.get(STOP_SWITCH) is None:
+        return say("resumed.already")
+    if message_id < _last_stop(tx):  # a stop goes ahead of the queue, and must not be lifted by what it passed
+        raise Refusal(say("refuse.stopped_since"))
+    tx.switches.set(STOP_SWITCH, None)
+    tx.audit.record("resume", person.id)
+    _tell_admins(app, tx, said := say("resumed", who=person.label))
+    return said
+
+
+def _last_stop(tx: Transaction) -> int:
+    return int(tx.memos.get(LAST_STOP) or 0)
+
+
+def _tell_admins(app: TaskContext, tx: Transaction, what: Phrase) -> None:
+    posting.tell_admins(app, tx, f"{what.key}:{tx.now}", what, "warning")

@@ -1,0 +1,58 @@
+"""Finds changes and faults of Muster's on the clusters that no stored task is going to undo."""
+
+import hashlib
+import logging
+import re
+
+from bot.cards import posting
+from bot.execution.leftovers import Leftover, find_leftovers
+from bot.model.card import Line
+from bot.model.errors import ClusterError
+from bot.model.phrase import say, verbatim
+from bot.model.site import Place
+from bot.store.database import Transaction
+from bot.tasks.context import TaskContext
+
+log = logging.getLogger(__name__)
+
+MOST_NAMED = 5
+_MARK = re.compile(r"e(\d+)-[0-9a-f]+")
+
+
+def report(app: TaskContext, places: list[Place]) -> list[Place]:
+    """Tell the log and the admins of those in `places`. Return the places that did not answer."""
+    began, found, silent = app.now(), dict[tuple[str, str], Leftover](), []
+    for place in places:
+        try:
+            leftovers = find_leftovers(app.fleet.clusters[place.cluster], place.namespace, began, readable_only=True)
+            found |= {leftover.identity: leftover for leftover in leftovers}
+        except ClusterError:
+            silent.append(place)
+    with app.store.read() as tx:
+        orphans = [leftover for leftover in found.values() if _is_orphan(tx, leftover, began)]
+    if orphans:
+        _call_admins(app, orphans)
+    return silent
+
+
+def _is_orphan(tx: Transaction, leftover: Leftover, seen_at: float) -> bool:
+    if not (leftover.undo and (mark := _MARK.match(leftover.mark))):
+        return False
+    task = tx.tasks.get(int(mark[1]))
+    if task is None or task.mark != mark[0] or task.progress is None:
+        return True
+    return task.progress.finished_at is not None and task.progress.finished_at < seen_at
+
+
+def _call_admins(app: TaskContext, orphans: list[Leftover]) -> None:
+    for orphan in orphans:
+        log.error("no task in the database will undo this; run `muster recover --force`: %s", orphan)
+    voice = app.voice("en")
+    card = voice.notice(say("orphans", count=len(orphans)), "bad")
+    lines = [Line(text=voice(verbatim(str(orphan)))) for orphan in orphans[:MOST_NAMED]]
+    card = card.model_copy(update={"lines": (*card.lines, *lines, *voice.and_more(len(orphans), MOST_NAMED))})
+    # Replicas that start together say it once, and a start on a later day says it again.
+    key = hashlib.sha256(f"{sorted(orphan.identity for orphan in orphans)} {app.now() // 86400}".encode()).hexdigest()
+    if app.site.admins:
+        with app.store.write() as tx:
+            posting.notify(app, tx, f"orphans:{key}", app.site.admins, card, "en")

@@ -1,0 +1,134 @@
+"""Turns a task's intent into its next card: a plan to confirm, a question, or a refusal."""
+
+from functools import partial
+
+from bot.execution.steps import dry_run
+from bot.fleet.lookup import locate_node
+from bot.model.base import Language
+from bot.model.errors import ClusterError, Refusal
+from bot.model.intent import Intent
+from bot.model.kube import KubeObject
+from bot.model.message import Conversation
+from bot.model.phrase import say
+from bot.model.schedule import GRACE_S
+from bot.model.staff import Actor, Person
+from bot.model.task import ACTIVE, WAITING, Task, Unclear
+from bot.model.workload import Node
+from bot.operations import OPERATIONS
+from bot.operations.inject import Inject
+from bot.tasks import clarify, emergency_stop
+from bot.tasks.context import TaskContext
+
+# A rollout that has not moved for this long no longer keeps other changes away: one of them may be the cure.
+STALLED_AFTER_S = 60
+
+
+def new_task(app: TaskContext, intent: Intent, person: Person, conversation: Conversation, language: Language) -> Task:
+    now = app.now()
+    return Task(
+        conversation=conversation,
+        language=language,
+        authors=[Actor.of(person)],
+        intent=intent,
+        revised_at=now,
+        expires_at=now + app.guard.limits.card_lifetime,
+    )
+
+
+def draft(app: TaskContext, task: Task, person: Person) -> None:
+    """Leave the task `planned`, `asking` or `refused`, or `done` if it is a what-if. Nothing is written anywhere."""
+    task.ask = task.amendment = None
+    task.revised_at = now = app.now()
+    task.expires_at = (
+        task.announcement.starts_at + GRACE_S if task.announcement else now + app.guard.limits.card_lifetime
+    )
+    try:
+        if task.intent.cron and task.conversation.direct:
+            raise Refusal(say("refuse.schedule_in_private"))
+        clarify.resolve_doubt(app, task, person)
+        _plan_and_judge(app, task, person)
+    except Unclear as unclear:
+        task.state, task.ask = "asking", unclear.ask
+    except Refusal as refusal:
+        task.finish("refused", refusal.why, now)
+    else:
+        task.state = "planned"
+        if task.intent.dry_run:
+            task.note = None
+            task.finish("done", say("outcome.what_if"), now)
+
+
+def _plan_and_judge(app: TaskContext, task: Task, person: Person) -> None:
+    intent, operation = task.intent, OPERATIONS[task.intent.action].of(task.intent)
+    with app.store.read() as tx:
+        emergency_stop.require_not_stopped(tx, task)
+        active = tx.tasks.in_states(ACTIVE) if _starts_at(task, tx.now) == tx.now else []
+    subject: KubeObject
+    if intent.node:
+        subject, places = locate_node(app.fleet, intent)
+        place, make_plan = places[0], partial(operation.plan_on_node, Node.of(subject), places)
+    else:
+        target = app.fleet.locate(intent, app.site.channel(task.conversation).cluster)
+        subject, place, make_plan = target.workload, target.place, partial(operation.plan, target)
+    app.guard.require_to_ask(person, intent.action, place, subject.name)
+    planning = app.planning(intent, active, tag=f"muster-{task.nonce}-{task.revision}")
+    _require_free(task, planning.active_on(subject), subject.name, planning.now)
+    try:
+        task.plan = make_plan(planning)
+        for extension in app.extensions:
+            task.plan = extension.annotate(task.plan, intent, person)
+        task.verdict = app.guard.judge(task.plan, task.authors, _starts_at(task, app.now()))
+        dry_run(task.plan, app.fleet.clusters[place.cluster], app.now())
+    except ClusterError as error:
+        unknown = say("unknown.cluster", cluster=place.cluster, why=str(error))
+        raise Refusal(say("refuse.dry_run", why=str(error)) if error.permanent else unknown) from error
+
+
+def _starts_at(task: Task, now: float) -> float | None:
+    """What is in force now is no obstacle to a schedule, or to a run that is only being announced."""
+    return None if task.intent.cron else max(now, task.announcement.starts_at if task.announcement else now)
+
+
+def _require_free(task: Task, on_subject: list[Task], name: str, now: float) -> None:
+    if not task.intent.dry_run and (holder := holder_among(on_subject, task.intent.action, now)):
+        if holder.is_drill and holder.is_temporary:
+            prompt = say("ask.end_drill", task=holder.id, who=holder.authors[0].label, service=name)
+            raise Unclear(prompt, drill=holder.pointer())
+        raise busy(holder)
+
+
+def holds_workload(task: Task, against: str, now: float) -> bool:
+    """Whether another change to the same workload has to wait."""
+    if task.state not in ACTIVE or task.plan is None:
+        return False
+    if (progress := task.progress) is None:
+        return True
+    if task.is_drill and task.state == "holding" and against == Inject.name:
+        return False  # two drills may overlap, if a second person agrees
+    if task.state == "undoing" and progress.trouble and OPERATIONS[against].replaces_pods:
+        return False  # new pods end a fault that cannot be stopped, and touch no field of a scale
+    if task.state == "undoing":
+        writing = len(progress.released) < len(task.plan.steps)
+    else:
+        writing = progress.applied < len(task.plan.steps) or (task.is_drill and task.is_temporary)
+    stalled = progress.trouble is not None or now - progress.moved_at > STALLED_AFTER_S
+    return writing or not (task.state == "holding" or stalled)
+
+
+def holder_among(active: list[Task], action: str, now: float) -> Task | None:
+    return next((task for task in active if holds_workload(task, action, now)), None)
+
+
+def busy(holder: Task) -> Refusal:
+    assert holder.plan is not None
+    state, service = say(f"state.{holder.state}"), holder.plan.workload.name
+    return Refusal(say("refuse.busy", task=holder.id, who=holder.authors[0].label, state=state, service=service))
+
+
+def next_look(task: Task, now: float) -> float | None:
+    """When a task that has just been drafted needs a worker again."""
+    if task.state not in WAITING:
+        return None
+    if task.announcement:
+        return task.announcement.starts_at
+    return min(now + 1, task.expires_at) if task.ask and task.ask.drill else task.expires_at
