@@ -30,7 +30,8 @@ demo: install
 # What has to pass within three minutes on two cores. All else that needs no service is `make test-features`.
 CORE := $(addprefix tests/,cards guard/test_freezes.py guard/test_rights.py model nlu store/test_store.py) \
 	$(addprefix tests/runtime/test_,commands.py config.py recover.py serve.py staff.py) \
-	$(addprefix tests/app/test_,deciding.py guarding.py questions.py rollouts.py scaling.py)
+	$(addprefix tests/,tasks/test_deciding.py guard/test_guarding.py questions/test_questions.py) \
+	$(addprefix tests/operations/test_,rollouts.py scaling.py)
 
 test: install
 	$(BIN)/pytest -q -n 3 --dist worksteal $(CORE)
@@ -70,7 +71,7 @@ test-cluster: tools
 
 test-full: lint test test-features test-platforms test-browser test-postgres test-alertmanager test-packaging test-cluster
 	$(BIN)/pytest -q -n 3 --dist worksteal -m every_skill
-	MUSTER_TEST_SEEDS=300 $(BIN)/pytest -q -n 2 tests/app/test_no_unconfirmed_write.py
+	MUSTER_TEST_SEEDS=300 $(BIN)/pytest -q -n 2 tests/tasks/test_no_unconfirmed_write.py
 	MUSTER_TEST_KILLS=300 $(BIN)/pytest -q -s -m campaign
 	$(BIN)/muster rehearse --seeds 10000 --jobs 2
 

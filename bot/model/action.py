@@ -33,6 +33,8 @@ class Action(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     name: ClassVar[str]
+    rank: ClassVar[int] = 100
+    """Its place in lists such as `help`. Equal ranks go by name."""
     takes: ClassVar[frozenset[str]] = frozenset()
     """The fields of `Intent` that it uses. The API offers only actions that take some, and refuses other fields."""
     exclusive: ClassVar[tuple[tuple[str, ...], ...]] = ()
@@ -57,7 +59,9 @@ def declared_in(package: str, base: type[A]) -> dict[str, type[A]]:
     """Import each module of a package, and return the subclasses of `base` by name."""
     for module in iter_modules(import_module(package).__path__):
         import_module(f"{package}.{module.name}")
-    return {action.name: action for action in sorted(base.__subclasses__(), key=lambda action: action.name)}
+    return {
+        action.name: action for action in sorted(base.__subclasses__(), key=lambda action: (action.rank, action.name))
+    }
 
 
 def slots_of(actions: Iterable[type[Action]]) -> dict[str, FieldInfo]:

@@ -16,6 +16,7 @@ STAMP: FieldPath = (*TEMPLATE, "metadata", "annotations", RESTARTED_AT)
 
 class Restart(Operation):
     name = "restart"
+    rank = 2
     examples = ("example.restart",)
     replaces_pods = True
     remedies = {"restart": Remedy("restart(?:ed)?|重启")}

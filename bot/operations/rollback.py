@@ -19,6 +19,7 @@ from bot.operations.rollout import image_facts, pace, require_rolling, rollout_p
 
 class Rollback(Operation):
     name = "rollback"
+    rank = 3
     examples = ("example.rollback",)
     replaces_pods = True
     remedies = {"rollback": Remedy("roll(?:ed)?[ -]?back|revert(?:ed)?|回滚|回退")}

@@ -31,6 +31,7 @@ MOST_RECENT_TASKS = 200
 
 class Scale(Operation):
     name = "scale"
+    rank = 1
     takes = CHANGE | {"duration_s"}
     exclusive = (("replicas", "replicas_delta", "replicas_factor"),)
     examples = ("example.scale", "example.add")

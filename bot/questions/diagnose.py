@@ -17,6 +17,7 @@ from bot.questions.status import Status
 
 class Diagnose(Question):
     name = "diagnose"
+    rank = 4
     takes = WORKLOAD | {"node"}
     examples = ("example.unhealthy",)
 

@@ -18,6 +18,7 @@ from bot.questions.question import Asked, Question
 
 class Events(Question):
     name = "events"
+    rank = 3
     takes = WORKLOAD | {"pod"}
     examples = ("example.events",)
 

@@ -29,6 +29,7 @@ LONGEST_LINE = 1000
 
 class Logs(Question):
     name = "logs"
+    rank = 2
     takes = WORKLOAD | {"pod"}
     examples = ("example.logs",)
     right = "logs"

@@ -15,6 +15,7 @@ from bot.questions.question import Asked, Question
 
 class Status(Question):
     name = "status"
+    rank = 1
     takes = WORKLOAD | {"node", "pod"}
     examples = ("example.status",)
 

@@ -50,7 +50,7 @@ def doctor(bot, check="policies"):
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
-        ("rules.csv", deny("E10003"), "line 23: E10003 is not on the staff list"),
+        ("rules.csv", deny("E10003"), f"line {len(RULES.splitlines()) + 1}: E10003 is not on the staff list"),
         ("rules.csv", deny("zhangsan"), "zhangsan is not on the staff list"),
         ("freezes.yaml", freeze("acounting"), "line 1: 0.services: no workload is called acounting, .* accounting"),
         ("freezes.yaml", freeze("payment-gatway"), "no workload is called payment-gatway"),

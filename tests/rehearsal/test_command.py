@@ -28,7 +28,7 @@ def test_a_breach_is_in_every_report_as_inert_text(muster_rehearse, monkeypatch)
     def crash(*_):
         raise ValueError("<script>\x1b[2J")
 
-    monkeypatch.setattr("bot.questions.question.answer", crash)
+    monkeypatch.setattr("bot.requests.handle.answer", crash)
     monkeypatch.setattr("bot.rehearsal.campaign.CASES_PER_INVARIANT", 1)
     Path("s.yaml").write_text("requests: [{say: help}]")
     ran = muster_rehearse("s.yaml", "--seed", 7, "--seeds", 2, *REPORTS)

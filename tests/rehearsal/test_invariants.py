@@ -14,12 +14,12 @@ def broken(result):
 
 
 def test_a_message_that_is_acknowledged_and_dropped_is_lost(play, monkeypatch):
-    monkeypatch.setattr("bot.requests.receive.Reception.receive", lambda *_: None)
+    monkeypatch.setattr("bot.requests.receive.Receiver.receive", lambda *_: None)
     assert broken(play(SCALE)) == {"nothing-lost"}
 
 
 def test_a_tap_that_is_acknowledged_and_dropped_is_lost(play, monkeypatch):
-    monkeypatch.setattr("bot.requests.receive.Reception.tap", lambda *_: None)
+    monkeypatch.setattr("bot.requests.receive.Receiver.tap", lambda *_: None)
     assert broken(play(SCALE)) == {"nothing-lost"}
 
 

@@ -18,6 +18,7 @@ from bot.skills.skill import Skill
 
 class Inject(Operation):
     name = "inject"
+    rank = 4
     takes = CHANGE | {"node", "pod", "duration_s"}
     exclusive = (("node", "pod", "pods", "pods_percent"),)
     examples = ("example.burn", "example.kill")

@@ -84,7 +84,7 @@ def test_feedback_does_not_overtake_its_request(bot):
     request, feedback = queue(bot, "scale cart to 8", "E2 make it 3")
     run(bot, feedback, request)
     bot.drain()
-    assert [task(bot, number).intent.replicas for number in (1, 2)] == [6, 3]
+    assert [task(bot, number).intent.slots()["replicas"] for number in (1, 2)] == [6, 3]
 
 
 def test_nor_does_it_amend_an_older_card_instead(bot):
@@ -92,7 +92,7 @@ def test_nor_does_it_amend_an_older_card_instead(bot):
     request, feedback = queue(bot, "scale cart to 8", "make it 3")
     run(bot, feedback, request)
     bot.drain()
-    assert task(bot, 1).intent.replicas == 6
+    assert task(bot, 1).intent.slots()["replicas"] == 6
 
 
 def test_a_later_request_does_not_overtake_feedback(bot):
@@ -100,14 +100,14 @@ def test_a_later_request_does_not_overtake_feedback(bot):
     feedback, request = queue(bot, "make it 3", "scale cart to 8")
     run(bot, request, feedback)
     bot.drain()
-    assert [task(bot, number).intent.replicas for number in (1, 2)] == [3, 8]
+    assert [task(bot, number).intent.slots()["replicas"] for number in (1, 2)] == [3, 8]
 
 
 def test_a_second_thought_waits_until_the_first_has_been_planned(bot):
     bot.say("scale cart to 8", thread=THREAD)
     run(bot, *queue(bot, "make it 3", "make it 4"))
     bot.wait(1)
-    assert (task(bot, 1).intent.replicas, task(bot, 2)) == (4, None)
+    assert (task(bot, 1).intent.slots()["replicas"], task(bot, 2)) == (4, None)
 
 
 def test_nobody_waits_for_someone_else_and_a_plain_question_for_nothing(bot):

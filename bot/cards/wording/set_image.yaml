@@ -1,0 +1,8 @@
+right.set-image: [set the image of, 更换镜像]
+command.set-image: ["set the image of {target} to {image}", "把 {target} 的镜像换成 {image}"]
+set_image: ["Set the image of {container}: {before:image} → {after:image}", "更换 {container} 的镜像：{before:image} → {after:image}"]
+undo.set_image: ["Permanent. A rollback brings {before:image} back.", "永久生效。回滚可恢复为 {before:image}。"]
+ask.image_container: ["Which container of {service}? It has {containers}.", "要更换 {service} 的哪个容器？它有 {containers}。"]
+refuse.no_image: ["Give the image: a tag, a digest, or the whole name.", 请给出镜像：标签、摘要或完整名称。]
+refuse.same_image: ["{container} runs {image:image} already. To pull it again, restart.", "{container} 已经是 {image:image}。如需重新拉取，请重启。"]
+refuse.other_repository: ["{image} is not a tag or digest of {repository}. Another repository takes a release.", "{image} 不是 {repository} 的标签或摘要。更换镜像仓库请走发布流程。"]

@@ -1,0 +1,110 @@
+"""Rolls a container out with another tag or digest of the repository that it already runs."""
+
+import re
+
+from pydantic import Field
+
+from bot.fleet.lookup import Target
+from bot.fleet.surroundings import manager_warnings, release_notice
+from bot.model.action import Name
+from bot.model.checks import Converged, Fact
+from bot.model.errors import Refusal
+from bot.model.kube import TEMPLATE, FieldPath
+from bot.model.phrase import Phrase, say, verbatim
+from bot.model.plan import FieldChange, Plan, SetFields
+from bot.model.task import Choice, Unclear
+from bot.model.workload import Workload
+from bot.operations.operation import Operation, Planning
+from bot.operations.rollout import pace, require_rolling, rollout_premises, unblocking
+
+_TAG = r"\w[\w.-]{0,127}"
+_DIGEST = "sha256:[0-9a-f]{64}"
+_VERSION = re.compile(rf"(?::{_TAG})?(?:@{_DIGEST})?$", re.ASCII)
+
+
+class SetImage(Operation):
+    name = "set-image"
+    also_needs = ("restart",)
+    replaces_pods = True
+
+    image: str | None = Field(
+        None,
+        pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.:/@-]*$",
+        max_length=400,
+        description="A tag, a digest or a whole image.",
+    )
+    container: Name | None = Field(None, description="One of the pod's containers. By default, the service's own.")
+
+    def command(self, target: str | Phrase) -> Phrase:
+        return say("command.set-image", target=target, image=self.image or "TAG")
+
+    def plan(self, target: Target, planning: Planning) -> Plan:
+        if self.image is None:
+            raise Refusal(say("refuse.no_image"))
+        workload = require_rolling(target)
+        container = self._container(target, planning)
+        path = _image_paths(workload)[container]
+        before, after = workload[path], _same_repository(workload[path], self.image)
+        if after == before:
+            raise Refusal(say("refuse.same_image", container=container, image=before))
+        context, warnings = pace(workload)
+        managed = manager_warnings(workload)
+        evictions, about_evictions = unblocking(target)
+        name = f"{workload.kind.lower()}/{workload.name}"
+        return Plan(
+            action=self.name,
+            place=target.place,
+            workload=workload.ref,
+            steps=(
+                SetFields(target=workload.ref, changes=(FieldChange(path=path, before=before, after=after),)),
+                *evictions,
+            ),
+            checks=(Converged(facts=(Fact(target=workload.ref, path=path, value=after),), rollout=True),),
+            premises=rollout_premises(target),
+            managed=bool(managed),
+            headline=say("set_image", container=container, before=before, after=after),
+            undo=say("undo.set_image", before=before),
+            details=release_notice(workload, "template"),
+            context=context,
+            warnings=(*managed, *warnings, *about_evictions),
+            kubectl=(f"kubectl -n {workload.namespace} set image {name} {container}={after}",),
+        )
+
+    def _container(self, target: Target, planning: Planning) -> str:
+        """The one that is named, or that runs the image's repository, or else the service's own."""
+        workload, paths = target.workload, _image_paths(target.workload)
+        main, wanted = workload.main_container, _repository(self.image or "")
+        running_it = [name for name, path in paths.items() if _repository(workload[path]) == wanted]
+        if self.container in paths:
+            return self.container
+        if self.container is None and len(running_it) == 1:
+            return running_it[0]
+        if self.container is None and not main.doubt and (main.name in running_it or not running_it):
+            return main.name
+        pinned = target.pin(planning.intent)
+        choices = [Choice(label=verbatim(name), intent=pinned.but(container=name)) for name in paths]
+        raise Unclear(say("ask.image_container", service=workload.name, containers=", ".join(paths)), *choices)
+
+
+def _image_paths(workload: Workload) -> dict[str, FieldPath]:
+    return {
+        container["name"]: (*TEMPLATE, "spec", section, index, "image")
+        for section in ("containers", "initContainers")
+        for index, container in enumerate(workload.template["spec"].get(section) or ())
+    }
+
+
+def _repository(image: str) -> str:
+    return _VERSION.sub("", image, count=1)
+
+
+def _same_repository(running: str, given: str) -> str:
+    """The whole image that `given` means. Refuse any other repository, and one with no version."""
+    repository = _repository(running)
+    if re.fullmatch(_DIGEST, given):
+        return f"{repository}@{given}"
+    if re.fullmatch(rf"{_TAG}(?:@{_DIGEST})?", given) and _repository(given) != repository:
+        return f"{repository}:{given}"
+    if _repository(given) != repository or given == repository:
+        raise Refusal(say("refuse.other_repository", image=given, repository=repository))
+    return given
