@@ -35,7 +35,7 @@ def _one_finished_task(sandbox: Sandbox, namespace: str, sample: Path) -> None:
 def _fill(sample: Path, tasks: int, file: Path) -> None:
     file.write_bytes(sample.read_bytes())
     with closing(sqlite3.connect(file)) as database:
-        database.executescript("PRAGMA journal_mode = OFF; PRAGMA cache_size = -1000000; DELETE FROM agenda")
+        database.executescript("PRAGMA journal_mode = OFF; PRAGMA cache_size = -1000000; DELETE FROM jobs")
         database.execute("ATTACH ? AS sample", [str(sample)])
         copies = "WITH RECURSIVE copies(copy) AS (SELECT 2 UNION ALL SELECT copy + 1 FROM copies WHERE copy < ?)"
         for table, changed in KEPT.items():

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 
-from bot.cards.voice import Styled, Voice
+from bot.cards.locale import Locale, Styled
 from bot.model.card import Button, Line
 from bot.model.card_text import head
 from bot.model.incident import Advice, Count, Diagnosis, Incident, Source
@@ -15,8 +15,8 @@ MOST_EXCEPTIONS = 2
 LONGEST_CAUSE = 60
 
 
-def drawn(lines: Iterable[Styled], voice: Voice) -> tuple[Line, ...]:
-    return tuple(Line(text=voice(phrase), style=style) for phrase, style in lines if phrase)
+def drawn(lines: Iterable[Styled], locale: Locale) -> tuple[Line, ...]:
+    return tuple(Line(text=locale(phrase), style=style) for phrase, style in lines if phrase)
 
 
 def advice_for(advice: Advice, diagnosis: Diagnosis) -> Iterator[Styled]:
@@ -30,14 +30,14 @@ def findings(diagnosis: Diagnosis) -> Iterator[Styled]:
     yield from ((problem, "warning") for problem in diagnosis.problems)
 
 
-def suggestions(incident: Incident, voice: Voice) -> Iterator[Button]:
+def suggestions(incident: Incident, locale: Locale) -> Iterator[Button]:
     alerting = incident.alerting
     if alerting is None or alerting.target is None or alerting.drill or incident.state != "open":
         return
     ruled_out = {*incident.results, *(() if alerting.diagnosis and alerting.diagnosis.rollback_to else ["rollback"])}
     for count in alerting.advice.counts:
         if count.helps and count.action in REMEDIES and count.action not in ruled_out:
-            label = voice(say("button.try", action=action_name(count.action)))
+            label = locale(say("button.try", action=action_name(count.action)))
             yield incident_button("try", label, incident, count.action).model_copy(update={"style": "primary"})
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from bot.cards.fitting import fitted
-from bot.cards.voice import Voice
+from bot.cards.locale import Locale
 from bot.fleet.breaker import Breaker
 from bot.model.base import Language
 from bot.model.card import Card, CardWithAside, Line, Tone
@@ -15,8 +15,8 @@ from bot.model.phrase import Phrase, say
 from bot.model.ports import Clock
 from bot.model.site import Site
 from bot.model.task import Pointer
-from bot.store.agenda import card_lane
 from bot.store.database import Store, Transaction
+from bot.store.jobs import card_queue
 
 PASSING_FOR_S = 0.15
 
@@ -32,8 +32,8 @@ class ChatContext:
     breakers: dict[str, Breaker] = field(default_factory=dict)
     simulated: bool = False
 
-    def voice(self, language: Language, as_of: float | None = None) -> Voice:
-        return Voice(language, self.site.timezone, self.now() if as_of is None else as_of)
+    def locale(self, language: Language, as_of: float | None = None) -> Locale:
+        return Locale(language, self.site.timezone, self.now() if as_of is None else as_of)
 
     def abilities(self, conversation: Conversation) -> Abilities:
         """A task may outlive its platform's place in the configuration."""
@@ -59,7 +59,7 @@ def notify(
 def tell_admins(app: ChatContext, tx: Transaction, key: str, what: Phrase, tone: Tone) -> None:
     """Once for each key, if they have a channel."""
     if admins := app.site.admins:
-        notify(app, tx, key, admins, app.voice("en").notice(what, tone), "en")
+        notify(app, tx, key, admins, app.locale("en").notice(what, tone), "en")
 
 
 def post(
@@ -75,7 +75,7 @@ def post(
     private_to = None if conversation.direct else private_to
     whispers = app.abilities(conversation).whispers
     if private_to and whispers != "in_place":
-        pointer = app.voice(language).notice(say(f"private.{whispers}"), "neutral")
+        pointer = app.locale(language).notice(say(f"private.{whispers}"), "neutral")
         put(app, tx, Posted(key=f"{key}:pointer", conversation=conversation, card=pointer), language)
     if private_to:
         reply_privately(app, tx, key, conversation, card, language, private_to)
@@ -97,22 +97,22 @@ def reply_privately(
 def send_again(tx: Transaction, card_id: int, platform: str) -> None:
     """For when it is no longer known what the platform shows."""
     tx.outbox.mark_unsent(card_id)
-    tx.agenda.schedule("card", card_id, tx.now, lane=card_lane(platform))
+    tx.jobs.schedule("card", card_id, tx.now, queue=card_queue(platform))
 
 
 def put(
     app: ChatContext, tx: Transaction, posted: Posted, language: Language, of: Pointer | IncidentPointer | None = None
 ) -> None:
     """With `of`, this is that task's or incident's own card, and replaces its earlier states."""
-    voice = app.voice(language)
-    card = fitted(posted.card, app.abilities(posted.conversation), of, voice)
+    locale = app.locale(language)
+    card = fitted(posted.card, app.abilities(posted.conversation), of, locale)
     if app.simulated:
-        card = card.model_copy(update={"lines": (*card.lines, Line(text=voice(say("simulated")), style="muted"))})
-    queue(tx, posted.model_copy(update={"card": card}), replace=of is not None)
+        card = card.model_copy(update={"lines": (*card.lines, Line(text=locale(say("simulated")), style="muted"))})
+    to_outbox(tx, posted.model_copy(update={"card": card}), replace=of is not None)
 
 
-def queue(tx: Transaction, posted: Posted, *, replace: bool) -> None:
+def to_outbox(tx: Transaction, posted: Posted, *, replace: bool) -> None:
     if card_id := tx.outbox.put(posted, replace=replace):
         # A state that passes at once need never be sent.
         due_at = tx.now + (PASSING_FOR_S if posted.card.passing else 0)
-        tx.agenda.schedule("card", card_id, due_at, lane=card_lane(posted.conversation.platform))
+        tx.jobs.schedule("card", card_id, due_at, queue=card_queue(posted.conversation.platform))

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from bot.cards import results
 from bot.cards.commands import command_of
-from bot.cards.voice import Styled, Voice, title_of
+from bot.cards.locale import Locale, Styled, title_of
 from bot.model.card import Button, Card, Chart, Line, Stage, Tone
 from bot.model.checks import Reaches, Risen
 from bot.model.cron import times_after
@@ -31,17 +31,17 @@ TONES: dict[State, Tone] = {
 }
 
 
-def task_card(task: Task, voice: Voice) -> Card:
+def task_card(task: Task, locale: Locale) -> Card:
     return Card(
         title=_title(task),
         reference=task.reference,
         tone=_tone(task),
-        lines=tuple(Line(text=voice(phrase), style=style) for phrase, style in _lines(task, voice) if phrase),
+        lines=tuple(Line(text=locale(phrase), style=style) for phrase, style in _lines(task, locale) if phrase),
         excerpt=kubectl_of(task) if _is_what_if(task) else "",
-        chart=_chart(task, voice),
-        stages=tuple(_stages(task, voice)),
-        feedback_hint=voice(hint) if (hint := _feedback_hint(task)) else "",
-        buttons=tuple(_buttons(task, voice)),
+        chart=_chart(task, locale),
+        stages=tuple(_stages(task, locale)),
+        feedback_hint=locale(hint) if (hint := _feedback_hint(task)) else "",
+        buttons=tuple(_buttons(task, locale)),
         task=task.id,
         state=task.state,
         held=final_held(task),
@@ -49,11 +49,11 @@ def task_card(task: Task, voice: Voice) -> Card:
     )
 
 
-def notice_card(task: Task, what: Phrase, tone: Tone, voice: Voice) -> Card:
+def notice_card(task: Task, what: Phrase, tone: Tone, locale: Locale) -> Card:
     """A message of its own about a task, since an edit notifies nobody."""
-    line = Line(text=voice(what))
+    line = Line(text=locale(what))
     # It shows no plan, so nothing can be confirmed on it.
-    buttons = tuple(_buttons(task, voice)) if task.progress else ()
+    buttons = tuple(_buttons(task, locale)) if task.progress else ()
     return Card(
         title=_title(task),
         reference=task.reference,
@@ -66,9 +66,9 @@ def notice_card(task: Task, what: Phrase, tone: Tone, voice: Voice) -> Card:
     )
 
 
-def updated_notice(notice: Card, task: Task, voice: Voice, *, is_reminder: bool) -> Card | None:
+def updated_notice(notice: Card, task: Task, locale: Locale, *, is_reminder: bool) -> Card | None:
     """The notice without the buttons that no longer work, or None if all do. A reminder also loses its old time."""
-    offered = {button.action: button.value for button in _buttons(task, voice)}
+    offered = {button.action: button.value for button in _buttons(task, locale)}
     # Ending is not bound to a revision.
     live = tuple(
         button
@@ -79,7 +79,7 @@ def updated_notice(notice: Card, task: Task, voice: Voice, *, is_reminder: bool)
         return None
     current = {"reference": task.reference, "state": task.state, "held": final_held(task), "buttons": live}
     if is_reminder:
-        line = Line(text=voice(say("reminder.over", task=task.id)), style="muted")
+        line = Line(text=locale(say("reminder.over", task=task.id)), style="muted")
         return notice.model_copy(update=current | {"tone": "neutral", "lines": (line,), "buttons": ()})
     return notice.model_copy(update=current)
 
@@ -121,13 +121,13 @@ def _tone(task: Task) -> Tone:
     return "neutral" if task.state == "done" and final_held(task) == "unknown" else TONES[task.state]
 
 
-def _lines(task: Task, voice: Voice) -> Iterator[Styled]:
+def _lines(task: Task, locale: Locale) -> Iterator[Styled]:
     waiting = task.state in WAITING
     yield _headline(task), "lead"
     yield from _turned_down(task)
     yield (task.note if waiting or task.state in ACTIVE else None), "warning"
     if task.state == "planned" or _is_what_if(task):
-        yield from _timetable(task, voice)
+        yield from _timetable(task, locale)
         yield from _proposal(task, task.plan) if task.plan else ()
     elif task.plan and (task.confirmation or task.progress):
         yield from _progress(task, task.plan)
@@ -167,15 +167,15 @@ def _reader(task: Task) -> Styled:
     return say("model.set_aside", model=model, words=unread) if unread else say("model.read", model=model), "warning"
 
 
-def _timetable(task: Task, voice: Voice) -> Iterator[Styled]:
+def _timetable(task: Task, locale: Locale) -> Iterator[Styled]:
     if announcement := task.announcement:
         yield say("schedule.announced", schedule=announcement.schedule, at=announcement.starts_at), "warning"
     elif cron := task.intent.cron:
         notice_s = task.intent.notice_s or DEFAULT_NOTICE_S
-        first, second, third = islice(times_after(cron, task.revised_at + notice_s, voice.zone), 3)
+        first, second, third = islice(times_after(cron, task.revised_at + notice_s, locale.zone), 3)
         yield say("schedule.proposed", cron=cron), "warning"
         yield say("schedule.runs", first=first, second=second, third=third), "plain"
-        if (nearest := next(times_after(cron, task.revised_at, voice.zone))) < first:
+        if (nearest := next(times_after(cron, task.revised_at, locale.zone))) < first:
             yield say("schedule.too_near", at=nearest, notice=notice_s), "warning"
         yield say("schedule.terms", notice=notice_s), "plain"
 
@@ -240,16 +240,16 @@ def _people(task: Task) -> Phrase:
     )
 
 
-def _chart(task: Task, voice: Voice) -> Chart | None:
+def _chart(task: Task, locale: Locale) -> Chart | None:
     if not (task.plan and task.progress and task.progress.samples):
         return None
     metrics = [check.metric for check in task.plan.checks if isinstance(check, Risen)]
     sources = [check.gauge.source for check in task.plan.checks if isinstance(check, Reaches)] or ["ready_pods"]
     label, unit = (metrics[0].label.phrase, metrics[0].unit) if metrics else (say(f"gauge.{sources[0]}"), "")
-    return Chart(label=voice(label), unit=unit, samples=tuple(task.progress.samples))
+    return Chart(label=locale(label), unit=unit, samples=tuple(task.progress.samples))
 
 
-def _stages(task: Task, voice: Voice) -> Iterator[Stage]:
+def _stages(task: Task, locale: Locale) -> Iterator[Stage]:
     if task.intent.cron:
         return
     if task.plan is None or _is_what_if(task) or (task.state not in ("planned", *ACTIVE) and not task.progress):
@@ -260,7 +260,7 @@ def _stages(task: Task, voice: Voice) -> Iterator[Stage]:
     stopped: Literal["failed", "todo"] = "failed" if state == "failed" or (progress and progress.failure) else "todo"
 
     def stage(label: Phrase, done: bool, active: bool, otherwise: Literal["failed", "todo"] = "todo") -> Stage:
-        return Stage(label=voice(label), status="done" if done else "active" if active else otherwise)
+        return Stage(label=locale(label), status="done" if done else "active" if active else otherwise)
 
     for label in (say("stage.understood"), say("stage.planned"), say("stage.checked")):
         yield stage(label, True, False)
@@ -290,12 +290,12 @@ class _Offer(NamedTuple):
     """If it points at anything but the task as it stands."""
 
 
-def _buttons(task: Task, voice: Voice) -> Iterator[Button]:
+def _buttons(task: Task, locale: Locale) -> Iterator[Button]:
     for action, label, style, to in _offers(task):
         reads_input = action in ("reject", "answer") or (action == "confirm" and task.asks_for_glass)
         takes_text = reads_input and _feedback_hint(task) is not None
         value = str(to or task.pointer())
-        yield Button(action=action, label=voice(label), value=value, style=style, takes_text=takes_text)
+        yield Button(action=action, label=locale(label), value=value, style=style, takes_text=takes_text)
 
 
 def _offers(task: Task) -> Iterator[_Offer]:

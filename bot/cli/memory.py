@@ -14,7 +14,7 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from bot.cards.diagnosis import advice_lines
-from bot.cards.voice import Voice
+from bot.cards.locale import Locale
 from bot.cli.stored import existing_store, scratch_store
 from bot.memory import recall
 from bot.memory.history import BATCH, SAMPLE, History, every_incident, import_incidents, read_history
@@ -148,5 +148,8 @@ def _ask(visible: Sequence[Incident]) -> Json:
         count = import_incidents(store, visible)
         with store.read() as tx:
             advice = recall.recall(tx, FIXED_ALERT.service, recall.trouble_in(FIXED_ALERT))
-    voice = Voice("en", ZoneInfo("UTC"), FIXED_ALERT.started_at)
-    return {"visible": count, "advice": [voice(line) for line, _ in advice_lines(advice) if line]} | advice.model_dump()
+    locale = Locale("en", ZoneInfo("UTC"), FIXED_ALERT.started_at)
+    return {
+        "visible": count,
+        "advice": [locale(line) for line, _ in advice_lines(advice) if line],
+    } | advice.model_dump()

@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 from bot.cards.commands import command_of
-from bot.cards.voice import Voice
+from bot.cards.locale import Locale
 from bot.cli.doctor.clusters import workload_names
 from bot.cli.stored import existing_store
 from bot.fleet.lookup import places_left_open
@@ -62,14 +62,14 @@ def diff(file: Path, folder: Path, days: int, as_json: bool) -> bool:
         existing["workload"] = {*workloads, *config.services}
     with store.read() as tx:
         policy_names.require_no_misspelling(tx, candidate.policy, existing)
-    voice, judged, differences = Voice("en", config.timezone, time.time()), 0, []
+    locale, judged, differences = Locale("en", config.timezone, time.time()), 0, []
     for entry, intent, task in _requests(store, days):
         if (person := now.staff.get(entry.staff)) is None:
             continue
         judged += 1
-        rulings = [_ruling(guard, config, voice, person, intent, task) for guard in (now, candidate)]
+        rulings = [_ruling(guard, config, locale, person, intent, task) for guard in (now, candidate)]
         if rulings[0].gist != rulings[1].gist:
-            differences.append(Difference(entry.at, entry.task, entry.staff, voice(command_of(intent)), *rulings))
+            differences.append(Difference(entry.at, entry.task, entry.staff, locale(command_of(intent)), *rulings))
     unjudged = now.adaptations != candidate.adaptations
     if as_json:
         print(json.dumps({"judged": judged, "changed": list(map(asdict, differences)), "adaptations_differ": unjudged}))
@@ -105,7 +105,7 @@ def _requests(store: Store, days: int) -> Iterator[tuple[Entry, Intent, Task | N
         after = page[-1].number
 
 
-def _ruling(guard: Guard, site: Site, voice: Voice, person: Person, intent: Intent, task: Task | None) -> Ruling:
+def _ruling(guard: Guard, site: Site, locale: Locale, person: Person, intent: Intent, task: Task | None) -> Ruling:
     try:
         if task is None or task.plan is None:
             return _by_rights(guard, site, person, intent)
@@ -115,7 +115,7 @@ def _ruling(guard: Guard, site: Site, voice: Voice, person: Person, intent: Inte
             plan = plan.model_copy(update={"hold_s": round(progress.deadline - progress.started_at)})
         verdict = guard.judge(plan, task.authors, at)
     except Refusal as refusal:
-        return Ruling("refused", voice(refusal.why))
+        return Ruling("refused", locale(refusal.why))
     terms = [
         "needs a second person" if verdict.approvers else "allowed",
         *(["breaks a freeze"] if verdict.freeze else ()),
@@ -124,7 +124,7 @@ def _ruling(guard: Guard, site: Site, voice: Voice, person: Person, intent: Inte
         try:
             guard.admit(task, confirmer, task.confirmation.broke_glass_because, at)
         except Refusal as refusal:
-            return Ruling(", ".join([*terms, f"{confirmer.id} could not confirm"]), voice(refusal.why))
+            return Ruling(", ".join([*terms, f"{confirmer.id} could not confirm"]), locale(refusal.why))
     return Ruling(", ".join(terms))
 
 

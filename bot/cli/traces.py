@@ -9,8 +9,8 @@ from pathlib import Path
 
 from jinja2 import Environment
 
+from bot.cards.locale import Locale
 from bot.cards.task_card import task_card
-from bot.cards.voice import Voice
 from bot.cli.stored import existing_store
 from bot.model.card import Chart
 from bot.model.errors import SetupError
@@ -27,14 +27,14 @@ def list_tasks(file: Path, limit: int, as_json: bool) -> None:
     config = load_config(file)
     with existing_store(config).read() as tx:
         tasks = tx.tasks.latest(limit)
-    voice = Voice("en", config.timezone, time.time())
+    locale = Locale("en", config.timezone, time.time())
     rows = [
         {
             "task": task.id,
             "state": task.state,
             "staff": task.authors[0].id,
-            "title": task_card(task, voice).title,
-            "plan": voice(task.plan.headline) if task.plan else None,
+            "title": task_card(task, locale).title,
+            "plan": locale(task.plan.headline) if task.plan else None,
         }
         for task in tasks
     ]
@@ -81,8 +81,8 @@ def _line(config: Config, event: Event) -> str:
 
 
 def _report(config: Config, task: Task, events: list[Event]) -> str:
-    voice = Voice(task.language, config.timezone, task.revised_at)
-    card, state = task_card(task, voice), voice(say(f"state.{task.state}"))
+    locale = Locale(task.language, config.timezone, task.revised_at)
+    card, state = task_card(task, locale), locale(say(f"state.{task.state}"))
     page = Environment(autoescape=True).from_string(files("bot.cli").joinpath("report.html").read_text("utf-8"))
     rows = [(_clock(config, event), event, getattr(event.said, task.language)) for event in events]
     drawn = {"points": _points(card.chart), "width": CHART_WIDTH, "height": CHART_HEIGHT} if card.chart else {}

@@ -6,7 +6,7 @@ from bot.execution.run import Run, StepFailed, StillInForce
 from bot.model.phrase import say
 from bot.model.plan import Evict, RunFault
 from bot.model.workload import Pod
-from bot.store.agenda import LEASE_S
+from bot.store.jobs import LEASE_S
 
 CLOCK_SKEW_S = 5
 SAMPLES_FOR_BASELINE = 3

@@ -4,8 +4,8 @@ import hashlib
 from collections.abc import Iterator
 
 from bot.cards.diagnosis import action_name, advice_for, drawn, findings, incident_button, suggestions
+from bot.cards.locale import Locale, Styled, title_of
 from bot.cards.posting import put
-from bot.cards.voice import Styled, Voice, title_of
 from bot.memory.recall import remember
 from bot.model.card import Button, Card, Tone
 from bot.model.chat import Posted
@@ -19,16 +19,16 @@ MOST_ATTEMPTS = 4
 LAPSE_AFTER_S = 86400
 
 
-def incident_card(incident: Incident, voice: Voice) -> Card:
+def incident_card(incident: Incident, locale: Locale) -> Card:
     alerting = incident.alerting
     diagnosis = alerting.diagnosis if alerting and incident.state == "open" else None
     return Card(
         title=_title(incident),
         reference=incident.id,
         tone=_tone(incident),
-        lines=drawn(_incident_lines(incident, diagnosis), voice),
+        lines=drawn(_incident_lines(incident, diagnosis), locale),
         excerpt=diagnosis.log if diagnosis else "",
-        buttons=(*suggestions(incident, voice), *_verdicts(incident, voice)),
+        buttons=(*suggestions(incident, locale), *_verdicts(incident, locale)),
         passing=diagnosis is None if incident.state == "open" else _awaits_a_last_look(incident),
     )
 
@@ -100,12 +100,12 @@ def _state(incident: Incident) -> Phrase:
     return say("incident.alerts", state=state, count=count) if count > 1 else state
 
 
-def _verdicts(incident: Incident, voice: Voice) -> Iterator[Button]:
+def _verdicts(incident: Incident, locale: Locale) -> Iterator[Button]:
     """For one attempt at a time, as WeCom has room for six buttons."""
     unjudged = [attempt.task for attempt in incident.attempts if attempt.result == "unjudged" and attempt.task]
     if unjudged and incident.alerting and not incident.is_of_a_drill:
-        yield incident_button("worked", voice(say("button.worked", task=unjudged[-1])), incident, unjudged[-1])
-        yield incident_button("failed", voice(say("button.failed", task=unjudged[-1])), incident, unjudged[-1])
+        yield incident_button("worked", locale(say("button.worked", task=unjudged[-1])), incident, unjudged[-1])
+        yield incident_button("failed", locale(say("button.failed", task=unjudged[-1])), incident, unjudged[-1])
 
 
 def save_incident(app: TaskContext, tx: Transaction, incident: Incident) -> None:
@@ -114,9 +114,9 @@ def save_incident(app: TaskContext, tx: Transaction, incident: Incident) -> None
         return
     lapses_at = alerting.heard_at + LAPSE_AFTER_S if incident.state == "open" else None
     if looks := [moment for moment in (alerting.diagnose_at, lapses_at) if moment is not None]:
-        tx.agenda.schedule("incident", incident.number, min(looks))
-    voice = app.voice(alerting.language, alerting.diagnosis.at if alerting.diagnosis else alerting.opened_at)
-    card = incident_card(incident, voice)
+        tx.jobs.schedule("incident", incident.number, min(looks))
+    locale = app.locale(alerting.language, alerting.diagnosis.at if alerting.diagnosis else alerting.opened_at)
+    card = incident_card(incident, locale)
     # Where each update is a new message, fresher ages and figures are not worth one.
     edits = app.abilities(alerting.conversation).edits
     news = (

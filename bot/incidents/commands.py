@@ -50,7 +50,7 @@ def run_command(
             incident.alerting.advice = recall.quotable(app.guard, tx, person, incident.alerting.advice)
     if incident.alerting and incident.alerting.diagnosis:
         incident.alerting.diagnosis = incident.alerting.diagnosis.without_log()
-    return incident_card(incident, app.voice(language)).model_copy(update={"passing": False})
+    return incident_card(incident, app.locale(language)).model_copy(update={"passing": False})
 
 
 def find(tx: Transaction, pointer: IncidentPointer) -> Incident | None:
@@ -60,7 +60,7 @@ def find(tx: Transaction, pointer: IncidentPointer) -> Incident | None:
 
 def apply_command(app: TaskContext, tx: Transaction, response: IncidentCommand) -> Phrase:
     """Return what was done, or raise `Refusal`. Either way the attempt is on record."""
-    pointer, english = response.pointer, app.voice("en")
+    pointer, english = response.pointer, app.locale("en")
     attempt = {"incident": f"INC-{pointer.number}", "action": response.command, "which": pointer.which[:100]}
     try:
         incident = _seen_by(app, response.person, find(tx, pointer))

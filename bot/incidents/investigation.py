@@ -14,8 +14,8 @@ from bot.model.incident import Alerting, Diagnosis, Incident, Suspect
 from bot.model.phrase import say
 from bot.model.site import Place
 from bot.model.task import Task, task_number
-from bot.store.agenda import Lease
 from bot.store.database import Transaction
+from bot.store.jobs import Lease
 from bot.tasks.context import TaskContext
 
 TRIES = 3

@@ -1,7 +1,7 @@
 """What is wrong with a service, what changed, and what helped before."""
 
 from bot.cards.diagnosis import advice_for, drawn, findings, suggestions
-from bot.cards.voice import Voice, title_of
+from bot.cards.locale import Locale, title_of
 from bot.diagnosis.health import Health
 from bot.diagnosis.summary import diagnose
 from bot.memory.recall import open_on, quotable, recall, trouble_in
@@ -24,7 +24,7 @@ class Diagnose(Question):
     def answer(self, asked: Asked) -> Card:
         if not asked.intent.service:
             return Status().answer(asked)
-        person, conversation, voice = asked.person, asked.conversation, asked.voice
+        person, conversation, locale = asked.person, asked.conversation, asked.locale
         channel = asked.guard.site.channel(conversation)
         target = asked.target(self.right)
         place, name = target.place, target.workload.name
@@ -42,9 +42,9 @@ class Diagnose(Question):
             else:
                 advice = quotable(asked.guard, tx, person, recall(tx, name, trouble_of(diagnosis.symptoms, "", name)))
         if channel.logs or conversation.direct or diagnosis.log_source is None:
-            return diagnosis_card(health, diagnosis, advice, incident, voice)
-        card = diagnosis_card(health, diagnosis.without_log(), advice, incident, voice)
-        source = Line(text=voice(diagnosis.log_source), style="muted")
+            return diagnosis_card(health, diagnosis, advice, incident, locale)
+        card = diagnosis_card(health, diagnosis.without_log(), advice, incident, locale)
+        source = Line(text=locale(diagnosis.log_source), style="muted")
         aside = Card(title=title_of(place, name), lines=(source,), excerpt=diagnosis.log)
         return CardWithAside(**dict(card), aside=aside, reader=asked.user_id) if asked.user_id else card
 
@@ -53,7 +53,7 @@ class Diagnose(Question):
 
 
 def diagnosis_card(
-    health: Health, diagnosis: Diagnosis, advice: Advice, incident: Incident | None, voice: Voice
+    health: Health, diagnosis: Diagnosis, advice: Advice, incident: Incident | None, locale: Locale
 ) -> Card:
     lines = list(findings(diagnosis))
     lines[0] = (lines[0][0], "lead")
@@ -62,7 +62,7 @@ def diagnosis_card(
     return Card(
         title=title_of(health.place, health.workload.name),
         tone=health.verdict,
-        lines=drawn(lines, voice),
+        lines=drawn(lines, locale),
         excerpt=diagnosis.log,
-        buttons=tuple(suggestions(incident, voice)) if incident else (),
+        buttons=tuple(suggestions(incident, locale)) if incident else (),
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from pydantic import Field
 
-from bot.cards.voice import MOST_ROWS, Voice, title_of, unknown_lines
+from bot.cards.locale import MOST_ROWS, Locale, title_of, unknown_lines
 from bot.guard import visibility
 from bot.model.action import WORKLOAD, Duration, Pattern
 from bot.model.card import Card, Line
@@ -46,21 +46,21 @@ class Events(Question):
             if visibility.sees_object(guard, person, place, event["involvedObject", "name"] or "", survey)
             and asked.intent.kind in (None, event["involvedObject", "kind"])
         ]
-        card = self._card(asked, asked.voice(say("events.title")), events, survey.unknown)
-        return card.with_line(asked.voice(say("answer.withheld"))) if partly_seen else card
+        card = self._card(asked, asked.locale(say("events.title")), events, survey.unknown)
+        return card.with_line(asked.locale(say("answer.withheld"))) if partly_seen else card
 
     def _card(self, asked: Asked, title: str, found: list[KubeObject], unknown: Mapping[Place, str]) -> Card:
-        events, voice = [event for event in found if self._is_asked_for(asked, event)], asked.voice
+        events, locale = [event for event in found if self._is_asked_for(asked, event)], asked.locale
         filters = [
             *([say("filter.since", within=self.since_s)] if self.since_s else []),
             *([say("filter.words", words=self.grep)] if self.grep else []),
         ]
         lines = [
-            *_event_lines(events, voice, MOST_ROWS),
-            *voice.and_more(len(events), MOST_ROWS),
-            *unknown_lines(unknown, voice),
-        ] or [Line(text=voice(say("events.none")))]
-        return Card(title=title, lines=(*lines, *(Line(text=voice(note), style="muted") for note in filters)))
+            *_event_lines(events, locale, MOST_ROWS),
+            *locale.and_more(len(events), MOST_ROWS),
+            *unknown_lines(unknown, locale),
+        ] or [Line(text=locale(say("events.none")))]
+        return Card(title=title, lines=(*lines, *(Line(text=locale(note), style="muted") for note in filters)))
 
     def _is_asked_for(self, asked: Asked, event: KubeObject) -> bool:
         text = " ".join(str(event.body.get(key, "")) for key in ("type", "reason", "message"))
@@ -71,7 +71,7 @@ class Events(Question):
         )
 
 
-def _event_lines(events: Iterable[KubeObject], voice: Voice, most: int) -> Iterator[Line]:
+def _event_lines(events: Iterable[KubeObject], locale: Locale, most: int) -> Iterator[Line]:
     # Each new pod makes four routine events, which must not push out a warning or the change behind them.
     telling = sorted(events, key=lambda event: (_is_telling(event), last_seen(event)), reverse=True)[:most]
     for event in sorted(telling, key=last_seen, reverse=True):
@@ -83,7 +83,7 @@ def _event_lines(events: Iterable[KubeObject], voice: Voice, most: int) -> Itera
             about=event["involvedObject", "name"] or "",
             message=event.body.get("message", ""),
         )
-        yield Line(text=voice(phrase), style="warning" if event.body.get("type") == "Warning" else "plain")
+        yield Line(text=locale(phrase), style="warning" if event.body.get("type") == "Warning" else "plain")
 
 
 def _is_telling(event: KubeObject) -> bool:

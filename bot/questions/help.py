@@ -15,13 +15,13 @@ class Help(Question):
     name = "help"
 
     def answer(self, asked: Asked) -> Card:
-        voice, questions = asked.voice, declared_in("bot.questions", Question).values()
+        locale, questions = asked.locale, declared_in("bot.questions", Question).values()
         service = next(
             iter(workloads_seen(asked.guard, asked.person, asked.names, asked.guard.site.places)), "checkout"
         )
 
         def examples(actions: Iterable[type[Action]]) -> str:
-            return " · ".join(voice(say(key, service=service)) for action in actions for key in action.examples)
+            return " · ".join(locale(say(key, service=service)) for action in actions for key in action.examples)
 
         rows = [
             say("help.ask", examples=examples(question for question in questions if question.takes)),
@@ -30,5 +30,5 @@ class Help(Question):
             say("help.decide"),
             say("help.more", examples=examples(each for each in questions if not each.takes), service=service),
         ]
-        lines = (Line(text=voice(say("help.lead")), style="lead"), *(Line(text=voice(row)) for row in rows))
+        lines = (Line(text=locale(say("help.lead")), style="lead"), *(Line(text=locale(row)) for row in rows))
         return Card(title="Muster", lines=lines)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pydantic import Field, StrictBool
 
-from bot.cards.voice import title_of
+from bot.cards.locale import title_of
 from bot.fleet.lookup import Target
 from bot.model.action import WORKLOAD, Count, Duration, Name, Pattern
 from bot.model.base import Json
@@ -43,7 +43,7 @@ class Logs(Question):
     previous: StrictBool = Field(False, description="The log of the run before the last restart.")
 
     def answer(self, asked: Asked) -> Card:
-        intent, voice = asked.intent, asked.voice
+        intent, locale = asked.intent, asked.locale
         if not intent.service:
             raise Refusal(say("ask.target"))
         target = asked.target(self.right)
@@ -75,10 +75,10 @@ class Logs(Question):
             say("logs.searched", words=self.grep, found=len(found), read=len(read)) if self.grep else None,
             say("logs.newest", count=wanted) if len(found) > wanted and self._asks_for_more(wanted) else None,
         ]
-        lines = [Line(text=voice(note), style="muted") for note in notes if note]
-        lines += [] if found else [Line(text=voice(say("logs.empty")))]
+        lines = [Line(text=locale(note), style="muted") for note in notes if note]
+        lines += [] if found else [Line(text=locale(say("logs.empty")))]
         if intent.unread not in ("", named):
-            lines.append(Line(text=voice(say("answer.unread", words=intent.unread)), style="warning"))
+            lines.append(Line(text=locale(say("answer.unread", words=intent.unread)), style="warning"))
         excerpt = "\n".join(shortened(line, LONGEST_LINE) for line in found[-wanted:])
         return Card(title=title_of(target.place, target.workload.name), lines=tuple(lines), excerpt=excerpt)
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
-from bot.cards.voice import Voice
+from bot.cards.locale import Locale
 from bot.diagnosis.health import HealthReader
 from bot.fleet.lookup import Fleet, Survey, Target
 from bot.guard.guard import Guard
@@ -28,7 +28,7 @@ class Asked:
     user_id: str
     """Their id on the conversation's platform. Empty if it is not known."""
     conversation: Conversation
-    voice: Voice
+    locale: Locale
     now: float
     guard: Guard
     fleet: Fleet

@@ -20,15 +20,15 @@ class Status(Question):
     examples = ("example.status",)
 
     def answer(self, asked: Asked) -> Card:
-        intent, voice = asked.intent, asked.voice
+        intent, locale = asked.intent, asked.locale
         if not intent.service:
             return _everything(asked)
         survey = asked.survey()
         found = survey.each(asked.health().of)
-        return status_cards.status_card(intent.service, found, intent.pod, survey.unknown, voice)
+        return status_cards.status_card(intent.service, found, intent.pod, survey.unknown, locale)
 
     def answer_on_node(self, asked: Asked) -> Card:
-        intent, person, voice = asked.intent, asked.person, asked.voice
+        intent, person, locale = asked.intent, asked.person, asked.locale
         asked.places()
         node, places = locate_node(asked.fleet, intent)
         survey, reader = asked.fleet.survey(places), asked.health()
@@ -44,11 +44,11 @@ class Status(Question):
         ]
         withheld = not all(visibility.sees_everything(asked.guard, person, place) for place in places)
         nearby = survey.each(reader.of)
-        return status_cards.node_card(places[0], node, nearby, incidents, survey.unknown, voice, withheld=withheld)
+        return status_cards.node_card(places[0], node, nearby, incidents, survey.unknown, locale, withheld=withheld)
 
 
 def _everything(asked: Asked) -> Card:
-    intent, person, voice = asked.intent, asked.person, asked.voice
+    intent, person, locale = asked.intent, asked.person, asked.locale
     places = asked.places()
     survey, reader = asked.fleet.survey(places, kind=intent.kind), asked.health()
     pods = asked.fleet.objects(places, "Pod", survey.unknown)
@@ -71,7 +71,7 @@ def _everything(asked: Asked) -> Card:
         for incident in reader.incidents
         if incident.number not in listed and _is_shown(asked, incident, places)
     ]
-    return status_cards.overview_card(overview, voice)
+    return status_cards.overview_card(overview, locale)
 
 
 def _is_shown(asked: Asked, incident: Incident, places: Sequence[Place]) -> bool:

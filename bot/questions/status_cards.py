@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from bot.cards.voice import MOST_ROWS, Voice, title_of, unknown_lines
+from bot.cards.locale import MOST_ROWS, Locale, title_of, unknown_lines
 from bot.diagnosis.health import Concern, Health, Verdict, incident_concern, worst
 from bot.model.card import Card, Line
 from bot.model.incident import Incident
@@ -33,28 +33,28 @@ class Overview:
 
 
 def status_card(
-    name: str, found: Sequence[Health], pod: str | None, unknown: Mapping[Place, str], voice: Voice
+    name: str, found: Sequence[Health], pod: str | None, unknown: Mapping[Place, str], locale: Locale
 ) -> Card:
     alone = len(found) == 1 and not unknown
-    lines = [line for health in found[:MOST_ROWS] for line in _status_lines(health, alone, voice)]
+    lines = [line for health in found[:MOST_ROWS] for line in _status_lines(health, alone, locale)]
     asked = [_pod_concern(pod, found)] if pod else []
-    lines = [*_concern_lines(asked, voice), *lines, *voice.and_more(len(found), MOST_ROWS)]
+    lines = [*_concern_lines(asked, locale), *lines, *locale.and_more(len(found), MOST_ROWS)]
     verdicts = [*(health.verdict for health in found), *(concern.verdict for concern in asked)]
     verdict = worst(*verdicts, "warning" if unknown else "good")
-    return _card(title_of(found[0].place, name) if alone else name, verdict, lines, unknown, voice)
+    return _card(title_of(found[0].place, name) if alone else name, verdict, lines, unknown, locale)
 
 
-def _status_lines(health: Health, alone: bool, voice: Voice) -> Iterator[Line]:
+def _status_lines(health: Health, alone: bool, locale: Locale) -> Iterator[Line]:
     workload, main = health.workload, health.workload.main_container
     ready = say("reading.ready", readiness=workload.readiness)
     lead = ready if alone else say("status.at", place=title_of(health.place, workload.name), ready=ready)
-    yield Line(text=voice(lead), style="lead")
-    yield from _concern_lines(health.concerns, voice)
-    yield Line(text=voice(say("status.image", images=main.spec["image"])))
+    yield Line(text=locale(lead), style="lead")
+    yield from _concern_lines(health.concerns, locale)
+    yield Line(text=locale(say("status.image", images=main.spec["image"])))
     others = [f"{spec['name']} ({spec['image']})" for spec in workload.containers if spec["name"] != main.name]
     if others:
-        yield Line(text=voice(say("status.beside", name=main.name, images=", ".join(others))), style="muted")
-    yield Line(text=voice(restarts_of(health.pods)))
+        yield Line(text=locale(say("status.beside", name=main.name, images=", ".join(others))), style="muted")
+    yield Line(text=locale(restarts_of(health.pods)))
 
 
 def _pod_concern(name: str, found: Sequence[Health]) -> Concern:
@@ -72,7 +72,7 @@ def node_card(
     nearby: Sequence[Health],
     incidents: Sequence[Incident],
     unknown: Mapping[Place, str],
-    voice: Voice,
+    locale: Locale,
     *,
     withheld: bool,
 ) -> Card:
@@ -86,20 +86,20 @@ def node_card(
     )
     concerns = list(map(incident_concern, incidents))
     # A workload's trouble need not be the node's.
-    concerns += [Concern("warning", _row(health, voice).what) for health, _ in hosted if health.verdict != "good"]
+    concerns += [Concern("warning", _row(health, locale).what) for health, _ in hosted if health.verdict != "good"]
     lines = [
         Line(text=state, style="lead"),
-        Line(text=voice(say("status.on_node", workloads=listed) if listed else say("detail.empty_node"))),
-        *_concern_lines(concerns, voice),
-        *_withheld_lines(withheld, voice),
+        Line(text=locale(say("status.on_node", workloads=listed) if listed else say("detail.empty_node"))),
+        *_concern_lines(concerns, locale),
+        *_withheld_lines(withheld, locale),
     ]
     own: Verdict = "bad" if state != "Ready" else "warning" if unknown or withheld else "good"
     verdict = worst(own, *(concern.verdict for concern in concerns))
-    return _card(f"{place.env.upper()} · {place.cluster} · {node.name}", verdict, lines, unknown, voice)
+    return _card(f"{place.env.upper()} · {place.cluster} · {node.name}", verdict, lines, unknown, locale)
 
 
-def overview_card(overview: Overview, voice: Voice) -> Card:
-    rows = [_row(health, voice) for health in overview.workloads if health.verdict != "good"]
+def overview_card(overview: Overview, locale: Locale) -> Card:
+    rows = [_row(health, locale) for health in overview.workloads if health.verdict != "good"]
     rows += map(incident_concern, overview.incidents)
     rows += [
         Concern(
@@ -108,18 +108,18 @@ def overview_card(overview: Overview, voice: Voice) -> Card:
         for pod in overview.strays
     ]
     rows.sort(key=lambda row: row.verdict != "bad")
-    lines = [*_summary(overview, rows, voice), *_concern_lines(rows, voice)]
+    lines = [*_summary(overview, rows, locale), *_concern_lines(rows, locale)]
     if overview.empty:
-        lines.append(Line(text=voice(say("unhealthy.empty", places=_named(overview.empty))), style="warning"))
+        lines.append(Line(text=locale(say("unhealthy.empty", places=_named(overview.empty))), style="warning"))
     if overview.kind:
-        lines.append(Line(text=voice(say("unhealthy.one_kind", kind=overview.kind)), style="muted"))
-    lines += _withheld_lines(overview.withheld, voice)
+        lines.append(Line(text=locale(say("unhealthy.one_kind", kind=overview.kind)), style="muted"))
+    lines += _withheld_lines(overview.withheld, locale)
     is_complete = overview.read and not (overview.unknown or overview.withheld)
     verdict = worst(*(row.verdict for row in rows), "good" if is_complete else "warning")
-    return _card(voice(say("unhealthy.title")), verdict, lines, overview.unknown, voice)
+    return _card(locale(say("unhealthy.title")), verdict, lines, overview.unknown, locale)
 
 
-def _summary(overview: Overview, rows: Sequence[Concern], voice: Voice) -> list[Line]:
+def _summary(overview: Overview, rows: Sequence[Concern], locale: Locale) -> list[Line]:
     places = _named(overview.read)
     if unhealthy := sum(row.verdict == "bad" for row in rows):
         summary = say("unhealthy.some", count=unhealthy, places=places)
@@ -129,35 +129,35 @@ def _summary(overview: Overview, rows: Sequence[Concern], voice: Voice) -> list[
         summary = say("unhealthy.partly_read", places=places)
     else:
         summary = say("unhealthy.none_seen" if overview.withheld else "unhealthy.none", places=places)
-    return [Line(text=voice(summary), style="lead")] if places else []
+    return [Line(text=locale(summary), style="lead")] if places else []
 
 
-def _row(health: Health, voice: Voice) -> Concern:
+def _row(health: Health, locale: Locale) -> Concern:
     """A workload on one line, with the gravest of its concerns first."""
     concerns = sorted(health.concerns, key=lambda concern: concern.verdict != "bad")
     where = f"{health.place.cluster}/{health.place.namespace} · {health.workload.name}"
-    problems = " · ".join(voice(concern.brief or concern.what) for concern in concerns[:MOST_IN_A_ROW])
+    problems = " · ".join(locale(concern.brief or concern.what) for concern in concerns[:MOST_IN_A_ROW])
     return Concern(
         health.verdict, say("unhealthy.workload", where=where, readiness=health.workload.readiness, problems=problems)
     )
 
 
-def _concern_lines(concerns: Sequence[Concern], voice: Voice) -> list[Line]:
+def _concern_lines(concerns: Sequence[Concern], locale: Locale) -> list[Line]:
     lines = [
-        Line(text=voice(concern.what), style="plain" if concern.verdict == "good" else "warning")
+        Line(text=locale(concern.what), style="plain" if concern.verdict == "good" else "warning")
         for concern in concerns[:MOST_ROWS]
     ]
-    return lines + voice.and_more(len(concerns), MOST_ROWS)
+    return lines + locale.and_more(len(concerns), MOST_ROWS)
 
 
-def _withheld_lines(withheld: bool, voice: Voice) -> list[Line]:
-    return [Line(text=voice(say("answer.withheld")), style="muted")] if withheld else []
+def _withheld_lines(withheld: bool, locale: Locale) -> list[Line]:
+    return [Line(text=locale(say("answer.withheld")), style="muted")] if withheld else []
 
 
 def _named(places: Iterable[Place]) -> str:
     return ", ".join(f"{place.cluster}/{place.namespace}" for place in places)
 
 
-def _card(title: str, verdict: Verdict, lines: Iterable[Line], unknown: Mapping[Place, str], voice: Voice) -> Card:
-    not_checked = Line(text=voice(say("health.not_checked")), style="muted")
-    return Card(title=title, tone=verdict, lines=(*lines, *unknown_lines(unknown, voice), not_checked))
+def _card(title: str, verdict: Verdict, lines: Iterable[Line], unknown: Mapping[Place, str], locale: Locale) -> Card:
+    not_checked = Line(text=locale(say("health.not_checked")), style="muted")
+    return Card(title=title, tone=verdict, lines=(*lines, *unknown_lines(unknown, locale), not_checked))

@@ -5,8 +5,8 @@ from datetime import datetime
 from functools import partial
 from typing import Annotated
 
+from bot.cards.locale import MOST_ROWS, Locale, title_of
 from bot.cards.task_card import kubectl_of, task_card
-from bot.cards.voice import MOST_ROWS, Voice, title_of
 from bot.model.action import InWordsOnly
 from bot.model.card import Button, Card, Line
 from bot.model.errors import Refusal
@@ -25,28 +25,28 @@ class Tasks(Question):
     task: Annotated[str | None, InWordsOnly] = None
 
     def answer(self, asked: Asked) -> Card:
-        voice = asked.voice
+        locale = asked.locale
         visible = partial(asked.guard.may_see, asked.person)
         with asked.store.read() as tx:
             if self.task is None:
                 live = tx.tasks.in_states((*ACTIVE, *WAITING))
                 ended = [task for task in tx.tasks.latest(RECENT_TASKS + len(live)) if task.outcome]
-                return tasks_card(list(filter(visible, live + ended[:RECENT_TASKS])), voice)
+                return tasks_card(list(filter(visible, live + ended[:RECENT_TASKS])), locale)
             task = tx.tasks.named(task_number(self.task))
         if task is None or not visible(task):
             raise Refusal(say("refuse.no_task"))
         # A copy that is never updated must not offer buttons.
         still = {"buttons": (), "feedback_hint": "", "excerpt": kubectl_of(task)}
-        card = task_card(task, voice).model_copy(update=still)
+        card = task_card(task, locale).model_copy(update=still)
         with asked.store.read() as tx:
-            card = with_timeline(card, tx.traces.of(task.number), voice)
+            card = with_timeline(card, tx.traces.of(task.number), locale)
         if usage := task.model_usage:
-            return card.with_line(voice(say("model.usage", calls=usage.calls, tokens=usage.tokens, cost=usage.cost)))
+            return card.with_line(locale(say("model.usage", calls=usage.calls, tokens=usage.tokens, cost=usage.cost)))
         return card
 
 
-def tasks_card(tasks: Sequence[Task], voice: Voice, lead: Phrase | None = None, *, endable: bool = False) -> Card:
-    lines = [Line(text=voice(lead), style="lead")] if lead else []
+def tasks_card(tasks: Sequence[Task], locale: Locale, lead: Phrase | None = None, *, endable: bool = False) -> Card:
+    lines = [Line(text=locale(lead), style="lead")] if lead else []
     for task in tasks[:MOST_ROWS]:
         plan = task.last_plan
         what = plan and say("tasks.plan", where=title_of(plan.place, plan.workload.name), what=plan.headline)
@@ -57,24 +57,24 @@ def tasks_card(tasks: Sequence[Task], voice: Voice, lead: Phrase | None = None, 
             what=what or task.intent.service or task.intent.action,
             who=task.authors[0].label,
         )
-        lines.append(Line(text=voice(row), style="muted" if task.outcome else "plain"))
+        lines.append(Line(text=locale(row), style="muted" if task.outcome else "plain"))
     buttons = [
         Button(
-            action="recover", label=voice(say("button.end", task=task.id)), value=str(task.pointer()), style="danger"
+            action="recover", label=locale(say("button.end", task=task.id)), value=str(task.pointer()), style="danger"
         )
         for task in (tasks[:MOST_ROWS] if endable else ())
     ]
-    lines += voice.and_more(len(tasks), MOST_ROWS) if tasks else [Line(text=voice(say("tasks.none")))]
-    return Card(title=voice(say("tasks.title")), lines=tuple(lines), buttons=tuple(buttons))
+    lines += locale.and_more(len(tasks), MOST_ROWS) if tasks else [Line(text=locale(say("tasks.none")))]
+    return Card(title=locale(say("tasks.title")), lines=tuple(lines), buttons=tuple(buttons))
 
 
-def with_timeline(card: Card, events: Sequence[Event], voice: Voice) -> Card:
+def with_timeline(card: Card, events: Sequence[Event], locale: Locale) -> Card:
     """The card has the latest figures already, so this is only what was heard, decided and done."""
     told = [event for event in events if event.kind in ("heard", "decided", "did")]
     rows = [
-        say("trace.row", at=f"{datetime.fromtimestamp(event.at, voice.zone):%H:%M:%S}", what=event.said.phrase)
+        say("trace.row", at=f"{datetime.fromtimestamp(event.at, locale.zone):%H:%M:%S}", what=event.said.phrase)
         for event in told
     ]
     if len(rows) > MOST_ROWS:
         rows[2 : 3 - MOST_ROWS] = [say("more", count=len(rows) - MOST_ROWS + 1)]
-    return card.model_copy(update={"lines": (*card.lines, *(Line(text=voice(row), style="muted") for row in rows))})
+    return card.model_copy(update={"lines": (*card.lines, *(Line(text=locale(row), style="muted") for row in rows))})

@@ -19,7 +19,7 @@ class Whoami(Question):
             say("whoami.roles", roles=", ".join(person.roles) or "–", teams=", ".join(person.teams) or "–"),
             *(say("whoami.rights", where=where, rights=", ".join(held) or "–") for where, held in _rights(asked)),
         ]
-        return Card(title=person.label, lines=tuple(Line(text=asked.voice(row)) for row in rows))
+        return Card(title=person.label, lines=tuple(Line(text=asked.locale(row)) for row in rows))
 
 
 def _rights(asked: Asked) -> Iterator[tuple[str, list[str]]]:

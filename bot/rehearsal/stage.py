@@ -36,8 +36,8 @@ from bot.rehearsal.workers import Workers
 from bot.requests import skills
 from bot.requests.receive import Receiver
 from bot.requests.request import App
-from bot.runtime.jobs import run_job
 from bot.runtime.wiring import adapter, extensions_of
+from bot.runtime.worker import run_job
 from bot.skills.library import Library
 from bot.skills.switches import SkillSet
 

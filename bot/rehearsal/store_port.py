@@ -9,8 +9,8 @@ from typing import NamedTuple
 from bot.model.errors import StoreUnavailable
 from bot.model.ports import Clock
 from bot.rehearsal.injector import Injector
-from bot.store.agenda import Kind
 from bot.store.database import WAIT_S, Store, Transaction
+from bot.store.jobs import Kind
 
 
 class Appointment(NamedTuple):
@@ -36,7 +36,7 @@ class StorePort(Store):
 
     def appointments(self) -> list[Appointment]:
         """Those in the future too, so that the clock can jump."""
-        rows = self._direct.execute("SELECT kind, subject, due_at, leased_until FROM agenda")
+        rows = self._direct.execute("SELECT kind, subject, due_at, leased_until FROM jobs")
         return [Appointment(*row) for row in rows]
 
     @contextmanager

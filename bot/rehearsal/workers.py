@@ -13,7 +13,7 @@ from bot.rehearsal.evidence import Evidence
 from bot.rehearsal.injector import Killed
 from bot.rehearsal.store_port import Appointment, StorePort
 from bot.rehearsal.timeline import START, Timeline, Turn
-from bot.store.agenda import LEASE_S, Kind
+from bot.store.jobs import LEASE_S, Kind
 
 # A job that is not due at once waits for the next tick. The real clock's 0.1 s would spend the run on polling.
 TICK_S = 2
@@ -89,7 +89,7 @@ class Workers:
                 timeline.happen()
             elif due := [each for each, moment in ready_at.items() if moment <= timeline.now]:
                 self._take_turn(min(due, key=self._lot))
-            elif (moment := min([timeline.next_at, *starmap(self._rung_at, ready_at.items())])) < end:
+            elif (moment := min([timeline.next_at, *starmap(self._enqueued_at, ready_at.items())])) < end:
                 timeline.now = moment
             else:
                 return
@@ -100,7 +100,7 @@ class Workers:
         taken = (turn.began + LEASE_S for turn in self._timeline.turns if turn.job == job)
         return max(appointment.due_at, appointment.leased_until, self._rings_at.get(job, 0), *taken)
 
-    def _rung_at(self, appointment: Appointment, ready_at: float) -> float:
+    def _enqueued_at(self, appointment: Appointment, ready_at: float) -> float:
         """A retry does not wait for the tick, which would hide a loop that hammers a port."""
         return ready_at if _job(appointment) in self._retrying else math.ceil(ready_at / TICK_S) * TICK_S
 

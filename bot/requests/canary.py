@@ -90,6 +90,6 @@ def _move(app: App, tx: Transaction, standing: Standing, what: Phrase) -> None:
     tx.candidates.put(standing)
     tx.audit.record("candidate", "muster", version=standing.version, state=standing.state, stage=standing.stage)
     failed = standing.state == "rolled_back"
-    log.log(logging.WARNING if failed else logging.INFO, "%s", app.voice("en")(what))
+    log.log(logging.WARNING if failed else logging.INFO, "%s", app.locale("en")(what))
     key = f"candidate:{standing.version}:{standing.state}:{standing.stage}"
     posting.tell_admins(app, tx, key, what, "bad" if failed else "neutral")

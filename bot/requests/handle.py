@@ -33,9 +33,9 @@ from bot.requests.models import consult
 from bot.requests.request import App, NotUnderstood, Request, Response
 from bot.requests.rerun import rerun
 from bot.schedules import manage
-from bot.store.agenda import Lease
 from bot.store.database import Transaction
 from bot.store.inbox import Received
+from bot.store.jobs import Lease
 from bot.tasks import audit, clarify, decisions, emergency_stop, propose, save
 from bot.tasks.decisions import Decision
 
@@ -55,7 +55,7 @@ def handle_message(app: App, lease: Lease) -> None:
         return
     with app.store.write() as tx:
         tx.inbox.mark_handled(received.id)
-        receive.settle_tap(app, tx, received.arrival, whisper=True)
+        receive.settle_tap(app, tx, received.arrival, reply_privately=True)
 
 
 def _read_message(app: App, lease: Lease, received: Received, message: Message) -> None:
@@ -69,19 +69,19 @@ def _read_message(app: App, lease: Lease, received: Received, message: Message) 
         request = _admit(app, received, message, person, language)
         if request and lease.kind == "message" and ordering.has_to_wait(app, request):
             with app.store.write() as tx:
-                tx.agenda.schedule("message", received.id, tx.now + LOOK_AGAIN_AFTER_S)
+                tx.jobs.schedule("message", received.id, tx.now + LOOK_AGAIN_AFTER_S)
             return
         response = response_to(app, request, lease) if request else None
     except Refusal as refusal:
         response = refusal.why
     except NeedsAModel:
         with app.store.write() as tx:
-            tx.agenda.schedule("reading", received.id, tx.now)
+            tx.jobs.schedule("reading", received.id, tx.now)
         return
     with app.store.write() as tx:
         conclude(app, tx, Handled(received.id, message, person, language, request, response))
         if waiting := tx.inbox.next_of_sender(received.id):
-            tx.agenda.hasten("message", waiting)
+            tx.jobs.hasten("message", waiting)
 
 
 def _admit(app: App, received: Received, message: Message, person: Person | None, language: Language) -> Request | None:
@@ -193,11 +193,11 @@ def _by_action(app: App, request: Request, intent: Reading) -> Response:
 
 def _not_understood(app: App, request: Request, intent: Reading) -> NotUnderstood:
     why, away = clarify.why_unclear(app, intent), bool(request.inquiry and not request.inquiry.was_answered)
-    voice = app.voice(request.language)
-    card = clarify.with_nearest(why, intent, request.sentence, voice, model_away=away)
+    locale = app.locale(request.language)
+    card = clarify.with_nearest(why, intent, request.sentence, locale, model_away=away)
     # It may have been a mistyped answer.
     if (task := open_question(app, request.message, request.person)) and task.ask:
-        waits = Line(text=voice(say("ask.still_open", task=task.id, question=task.ask.prompt)))
+        waits = Line(text=locale(say("ask.still_open", task=task.id, question=task.ask.prompt)))
         card = card.model_copy(update={"lines": (*card.lines, waits)})
     return NotUnderstood(why, card)
 
@@ -248,7 +248,7 @@ def _typed_decision(app: App, person: Person, message: Message, intent: Reading,
     if len(drills) == 1 and not (intent.read_by or intent.dry_run):
         return Decision(person, message, "recover", drills[0].pointer())
     # Ending a temporary change is a change, so it takes a tap even when there is only one.
-    return tasks_card(drills or in_force, app.voice(language), say("ask.which_to_end"), endable=True)
+    return tasks_card(drills or in_force, app.locale(language), say("ask.which_to_end"), endable=True)
 
 
 def _could_be_meant(task: Task, intent: Reading) -> bool:
@@ -303,7 +303,7 @@ def _audit_details(app: App, handled: Handled) -> Json:
     where = f"{message.conversation.platform}:{message.conversation.channel}"
     details: Json = {"text": message.text.rstrip(), "channel": where}
     if isinstance(response, Phrase | NotUnderstood):
-        details["answer"] = app.voice("en")(response.why if isinstance(response, NotUnderstood) else response)
+        details["answer"] = app.locale("en")(response.why if isinstance(response, NotUnderstood) else response)
     if request and request.inquiry:
         details |= {"model_calls": request.inquiry.attempts, "model_version": request.inquiry.version}
     if request and request.intent.action in WORKLOAD_QUESTIONS:
@@ -355,12 +355,12 @@ def _carry_out(app: App, tx: Transaction, handled: Handled) -> Conclusion:
     except Refusal as refusal:
         return Conclusion("refused", refusal.why)
     conversation.note_decision(app, tx, response.person, task)
-    voice = app.voice(language_of(handled.message.text) or task.language)  # "8" is in no language
-    return Conclusion("decided", voice.notice(decisions.noted(task), "neutral"), task.number)
+    locale = app.locale(language_of(handled.message.text) or task.language)  # "8" is in no language
+    return Conclusion("decided", locale.notice(decisions.noted(task), "neutral"), task.number)
 
 
 def _reply(app: App, tx: Transaction, handled: Handled, reply: Phrase | Card | Private) -> None:
     to, language = handled.message, handled.language
-    card = app.voice(language).notice(reply) if isinstance(reply, Phrase) else reply
+    card = app.locale(language).notice(reply) if isinstance(reply, Phrase) else reply
     shown, reader = (card.card, to.sender.user_id) if isinstance(card, Private) else (card, None)
     posting.post(app, tx, f"reply:{handled.message_id}", to.conversation, shown, language, reader)

@@ -17,8 +17,8 @@ from bot.nlu.llm.look_ups import LookUps, Tools, find_workloads, read_skill
 from bot.nlu.sentence import Sentence
 from bot.requests import canary, identify
 from bot.requests.request import App
-from bot.store.agenda import Lease, LeaseLost
 from bot.store.inbox import Received
+from bot.store.jobs import Lease, LeaseLost
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +32,7 @@ def consult(
     chain, shadowed = canary.readers(app, person, where)
     if shadowed:
         with app.store.write() as tx:
-            tx.agenda.schedule("shadow", received.id, tx.now)
+            tx.jobs.schedule("shadow", received.id, tx.now)
     return _inquire(app, chain, lease, person, sentence, received.at + TIME_LIMIT_S) if chain else None
 
 
@@ -64,14 +64,14 @@ def _inquire(app: App, chain: Chain, lease: Lease, person: Person, sentence: Sen
 def _still_held(app: App, lease: Lease) -> bool:
     try:
         with app.store.write() as tx:
-            tx.agenda.renew(lease)
+            tx.jobs.renew(lease)
     except LeaseLost:
         return False
     return True
 
 
 def _warn(app: App, key: str, what: Phrase) -> None:
-    log.warning("%s", app.voice("en")(what))
+    log.warning("%s", app.locale("en")(what))
     if app.site.admins:
         with app.store.write() as tx:
             posting.tell_admins(app, tx, key, what, "bad")

@@ -19,8 +19,8 @@ from bot.model.staff import Person
 from bot.model.task import ACTIVE, WAITING, Pointer
 from bot.requests import conversation, identify, ordering, round_trip
 from bot.requests.request import App
-from bot.store.agenda import URGENT
 from bot.store.database import Store, Transaction
+from bot.store.jobs import URGENT
 from bot.tasks import decisions
 from bot.tasks.decisions import Decision
 
@@ -49,7 +49,7 @@ class Receiver:
             person = identify.known(self._app, tx, message)
             if message_id := tx.inbox.add(stored, identify.name_in_records(person, message)):
                 goes_first = urgent and (person is not None or identify.needs_look_up(self._app, tx, message))
-                tx.agenda.schedule("message", message_id, tx.now, lane=URGENT if goes_first else "message")
+                tx.jobs.schedule("message", message_id, tx.now, queue=URGENT if goes_first else "message")
 
     def tap(self, tap: Tap) -> TapResult:
         with self._app.store.write() as tx:
@@ -138,13 +138,13 @@ def _take_tap(app: App, tx: Transaction, tap: Tap) -> TapResult:
         return _tap_result(app, tx, tap, None)
     if identify.needs_look_up(app, tx, tap):
         tx.inbox.defer(tap_id, tap)
-        tx.agenda.schedule("message", tap_id, tx.now)
+        tx.jobs.schedule("message", tap_id, tx.now)
         return _tap_result(app, tx, tap, say("looking_you_up"))
     answered = app.abilities(tap.conversation).answers_taps
-    return _tap_result(app, tx, tap, settle_tap(app, tx, tap, whisper=not answered))
+    return _tap_result(app, tx, tap, settle_tap(app, tx, tap, reply_privately=not answered))
 
 
-def settle_tap(app: App, tx: Transaction, tap: Tap, *, whisper: bool) -> Phrase | None:
+def settle_tap(app: App, tx: Transaction, tap: Tap, *, reply_privately: bool) -> Phrase | None:
     """Return the refusal, if there is one."""
     person = identify.known(app, tx, tap)
     if round_trip.is_test(tap):
@@ -166,9 +166,9 @@ def settle_tap(app: App, tx: Transaction, tap: Tap, *, whisper: bool) -> Phrase 
             conversation.turn_to(tx, person, task)
             conversation.note_decision(app, tx, person, task)
     except Refusal as refusal:
-        if whisper:
+        if reply_privately:
             language = _language(tx, tap)
-            card = app.voice(language).notice(refusal.why)
+            card = app.locale(language).notice(refusal.why)
             # Tapping again and again costs the platform's quota once a minute.
             key = f"tap:{identify.account_of(tap)}:{tap.value[:100]}:{refusal.why.key}:{tx.now // 60}"
             posting.reply_privately(app, tx, key, tap.conversation, card, language, tap.sender.user_id)
@@ -207,11 +207,11 @@ def _tap_result(app: App, tx: Transaction, tap: Tap, hindrance: Phrase | None) -
     if round_trip.is_test(tap):
         return round_trip.result(app, hindrance)
     if (subject := _subject_of(tx, tap)) is None:
-        return TapResult(accepted=False, notice=app.voice("en")(hindrance or say("refuse.no_task")))
+        return TapResult(accepted=False, notice=app.locale("en")(hindrance or say("refuse.no_task")))
     # A button elsewhere may name a task from someone's direct chat, whose card is not for this one.
     at_home = (tap.conversation.platform, tap.conversation.channel) == (subject.home.platform, subject.home.channel)
-    voice, card = app.voice(subject.language), tx.outbox.card(subject.mark) if at_home else None
+    locale, card = app.locale(subject.language), tx.outbox.card(subject.mark) if at_home else None
     if card and not app.abilities(tap.conversation).edits:
-        as_of = Line(text=voice(say("as_of", at=tx.now)), style="muted")
+        as_of = Line(text=locale(say("as_of", at=tx.now)), style="muted")
         card = card.model_copy(update={"lines": (*card.lines, as_of)})
-    return TapResult(accepted=hindrance is None, notice=voice(hindrance or subject.noted), card=card)
+    return TapResult(accepted=hindrance is None, notice=locale(hindrance or subject.noted), card=card)

@@ -68,4 +68,4 @@ def result(app: App, hindrance: Phrase | None) -> TapResult:
 
 def _in_both(app: App, phrase: Phrase) -> str:
     """Nobody has written yet, so their language is not known."""
-    return f"{app.voice('en')(phrase)} {app.voice('zh')(phrase)}"
+    return f"{app.locale('en')(phrase)} {app.locale('zh')(phrase)}"

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable, Collection, Sequence
 
 from bot.cards import posting
-from bot.cards.voice import Voice
+from bot.cards.locale import Locale
 from bot.model.base import Language
 from bot.model.card import Card, Line
 from bot.model.errors import Refusal
@@ -77,18 +77,18 @@ def run_command(
     app: App, intent: Reading, person: Person, conversation: Conversation, language: Language
 ) -> Card | Callable[[Transaction], Phrase]:
     """An answer, or what is to be done in the message's own transaction."""
-    library, voice = app.skill_set.library, app.voice(language)
+    library, locale = app.skill_set.library, app.locale(language)
     if intent.command == "list":
-        return list_card(library, app.skill_set.disabled, app.unsimulated, voice)
+        return list_card(library, app.skill_set.disabled, app.unsimulated, locale)
     if intent.command == "show":
         return skill_card(
-            _named(app, intent), intent.fault in app.skill_set.disabled, intent.fault in app.unsimulated, voice
+            _named(app, intent), intent.fault in app.skill_set.disabled, intent.fault in app.unsimulated, locale
         )
     app.require_sure_sender(conversation)
     app.guard.require_everywhere(person, "manage")
     if intent.command == "reload":
         keep_current(app, at_once=True)
-        return reloaded_card(len(library.documents), library.problems, voice)
+        return reloaded_card(len(library.documents), library.problems, locale)
     name, enabled = _named(app, intent).skill.name, intent.command == "enable"
 
     def flip(tx: Transaction) -> Phrase:
@@ -106,7 +106,7 @@ def _named(app: App, intent: Reading) -> Document:
     raise Refusal(say("skill.unknown", name=intent.fault))
 
 
-def list_card(library: Library, disabled: Collection[str], unsimulated: Collection[str], voice: Voice) -> Card:
+def list_card(library: Library, disabled: Collection[str], unsimulated: Collection[str], locale: Locale) -> Card:
     """A line for each kind of target, so that dozens of skills fit a phone."""
     documents = library.documents
     groups: dict[str, list[str]] = {key: [] for key in (*GROUPS.values(), "skills.unsimulated", "skills.off")}
@@ -114,39 +114,39 @@ def list_card(library: Library, disabled: Collection[str], unsimulated: Collecti
         group = "skills.unsimulated" if name in unsimulated else GROUPS[document.skill.target]
         groups["skills.off" if name in disabled else group].append(name)
     count = say("skills.count", enabled=len(documents) - len(groups["skills.off"]), total=len(documents))
-    lines = [Line(text=voice(count), style="lead")]
-    lines += [Line(text=voice(say(key, names=", ".join(names)))) for key, names in groups.items() if names]
+    lines = [Line(text=locale(count), style="lead")]
+    lines += [Line(text=locale(say(key, names=", ".join(names)))) for key, names in groups.items() if names]
     if library.problems:
-        lines.append(Line(text=voice(say("skills.broken", count=len(library.problems))), style="warning"))
-    lines.append(Line(text=voice(say("skills.hint", name=next(iter(documents), "NAME"))), style="muted"))
-    return Card(title=voice(say("skills.title")), lines=tuple(lines))
+        lines.append(Line(text=locale(say("skills.broken", count=len(library.problems))), style="warning"))
+    lines.append(Line(text=locale(say("skills.hint", name=next(iter(documents), "NAME"))), style="muted"))
+    return Card(title=locale(say("skills.title")), lines=tuple(lines))
 
 
-def skill_card(document: Document, disabled: bool, unsimulated: bool, voice: Voice) -> Card:
+def skill_card(document: Document, disabled: bool, unsimulated: bool, locale: Locale) -> Card:
     skill = document.skill
     rows = [
         say("skill.about", risk=say(f"risk.{skill.risk}"), engines=", ".join(document.engines)),
         *([say("skill.takes", parameters=document.ranges)] if skill.parameters else ()),
-        say("skill.words", words=", ".join(_words_in(skill.words, voice)[:MOST_WORDS])),
+        say("skill.words", words=", ".join(_words_in(skill.words, locale)[:MOST_WORDS])),
         *map(verbatim, document.paragraphs[:MOST_PARAGRAPHS]),
     ]
-    lines = [Line(text=voice(skill.title.phrase), style="lead")]
+    lines = [Line(text=locale(skill.title.phrase), style="lead")]
     if disabled:
-        lines.append(Line(text=voice(say("refuse.skill_disabled", name=skill.name)), style="warning"))
+        lines.append(Line(text=locale(say("refuse.skill_disabled", name=skill.name)), style="warning"))
     if unsimulated:
-        lines.append(Line(text=voice(say("skill.unsimulated", name=skill.name)), style="warning"))
-    return Card(title=skill.name, lines=(*lines, *(Line(text=voice(row)) for row in rows)))
+        lines.append(Line(text=locale(say("skill.unsimulated", name=skill.name)), style="warning"))
+    return Card(title=skill.name, lines=(*lines, *(Line(text=locale(row)) for row in rows)))
 
 
-def reloaded_card(count: int, problems: Sequence[Problem], voice: Voice) -> Card:
-    lines = [Line(text=voice(say("skills.reloaded", count=count)), style="lead")]
+def reloaded_card(count: int, problems: Sequence[Problem], locale: Locale) -> Card:
+    lines = [Line(text=locale(say("skills.reloaded", count=count)), style="lead")]
     lines += [
-        Line(text=voice(say("bad_skill", why=problem.why)), style="warning") for problem in problems[:MOST_PROBLEMS]
+        Line(text=locale(say("bad_skill", why=problem.why)), style="warning") for problem in problems[:MOST_PROBLEMS]
     ]
-    lines += voice.and_more(len(problems), MOST_PROBLEMS)
-    return Card(title=voice(say("skills.title")), tone="warning" if problems else "good", lines=tuple(lines))
+    lines += locale.and_more(len(problems), MOST_PROBLEMS)
+    return Card(title=locale(say("skills.title")), tone="warning" if problems else "good", lines=tuple(lines))
 
 
-def _words_in(words: Sequence[str], voice: Voice) -> list[str]:
+def _words_in(words: Sequence[str], locale: Locale) -> list[str]:
     """Those of the reader's language first."""
-    return sorted(words, key=lambda word: word.isascii() != (voice.language == "en"))
+    return sorted(words, key=lambda word: word.isascii() != (locale.language == "en"))

@@ -7,8 +7,8 @@ import httpx
 from bot.requests import canary
 from bot.requests.request import App
 from bot.runtime import watchdog
-from bot.runtime.jobs import run_job
-from bot.store.agenda import card_lane
+from bot.runtime.worker import run_job
+from bot.store.jobs import card_queue
 
 log = logging.getLogger(__name__)
 
@@ -22,9 +22,9 @@ def check(app: App, heartbeat_url: str | None) -> None:
             canary.judge(app, tx)  # a window may end, or a correction come, with no new reading
     alive, cards = watchdog.check(app)
     # The workers that send cards may be among the dead. A platform with one connection has to wait for its holder.
-    ours = {card_lane(name) for name, chat in app.chats.items() if not chat.abilities.one_connection}
+    ours = {card_queue(name) for name, chat in app.chats.items() if not chat.abilities.one_connection}
     for job in cards:
-        if job.lane in ours:
+        if job.queue in ours:
             run_job(app, job.kind, job.subject)
     if alive and heartbeat_url:
         _send_heartbeat(heartbeat_url)

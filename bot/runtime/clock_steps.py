@@ -23,7 +23,7 @@ class ClockWatch:
     def __init__(self, app: TaskContext) -> None:
         self._app = app
         with app.store.read() as tx:
-            self._last_seen = tx.marks.get(watchdog.CLOCK).succeeded_at
+            self._last_seen = tx.heartbeats.get(watchdog.CLOCK).succeeded_at
 
     def check(self) -> None:
         now = self._app.now()
@@ -37,17 +37,17 @@ def _follow(app: TaskContext, tx: Transaction, step: float) -> None:
     # Each process sees the step, and one that starts just after it knows its size only to within a pulse.
     if (last := tx.memos.get(LAST_STEP)) and abs(float(last) - step) < watchdog.PULSE_EVERY_S + SMALLEST_STEP_S:
         return
-    tx.agenda.set_back(step)
+    tx.jobs.set_back(step)
     tx.outbox.set_back(step)
     tx.memos.set_back(step)
     tx.memos.put(LAST_STEP, str(step), SAME_STEP_WITHIN_S)
-    tx.marks.succeeded(watchdog.CLOCK)
+    tx.heartbeats.succeeded(watchdog.CLOCK)
     for task in tx.tasks.in_states((*WAITING, *ACTIVE)):
         if task.progress or not task.announcement:  # an announced run starts by the calendar
             _set_back(task, step)
             save.save_task(app, tx, task, tx.now)
     what = say("clock.set_back", step=step)
-    log.warning("%s", app.voice("en")(what))
+    log.warning("%s", app.locale("en")(what))
     posting.tell_admins(app, tx, f"clock:{tx.now}", what, "warning")
 
 

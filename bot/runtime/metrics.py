@@ -102,9 +102,9 @@ def _undo_due_at(tx: Transaction, task: Task) -> float:
 
 
 def _backlogs(app: App, tx: Transaction) -> Iterator[Metric]:
-    lanes = dict.fromkeys(watchdog.lanes(app).values(), Waiting()) | tx.figures.lanes()
-    yield _gauge("muster_lane_backlog", "Jobs that are due", "lane", {name: each.jobs for name, each in lanes.items()})
-    waits = {name: each.longest_s for name, each in lanes.items()}
+    queues = dict.fromkeys(watchdog.queues(app).values(), Waiting()) | tx.figures.queues()
+    yield _gauge("muster_lane_backlog", "Jobs that are due", "lane", {name: each.jobs for name, each in queues.items()})
+    waits = {name: each.longest_s for name, each in queues.items()}
     yield _gauge("muster_lane_wait_seconds", "Since the oldest of them fell due", "lane", waits)
     cards = dict.fromkeys(app.chats, Waiting()) | tx.figures.undelivered_cards()
     counts = {name: each.jobs for name, each in cards.items()}

@@ -1,7 +1,7 @@
 """The daily clear-out."""
 
 from bot.requests.request import App
-from bot.store.agenda import Lease
+from bot.store.jobs import Lease
 
 JOB = "pruning"
 EVERY_S = 86400
@@ -10,12 +10,12 @@ PAUSE_S = 1
 
 def start(app: App) -> None:
     with app.store.write() as tx:
-        if tx.agenda.due_at("pruning", 0) is None:
-            tx.agenda.schedule("pruning", 0, tx.now, lane="incident")
+        if tx.jobs.due_at("pruning", 0) is None:
+            tx.jobs.schedule("pruning", 0, tx.now, queue="incident")
 
 
 def prune(app: App, _lease: Lease) -> None:
     with app.store.write() as tx:
         more = tx.pruning.older_than(tx.now - app.site.keep_messages)
-        tx.agenda.schedule("pruning", 0, tx.now + (PAUSE_S if more else EVERY_S))
-        tx.marks.succeeded(JOB)
+        tx.jobs.schedule("pruning", 0, tx.now + (PAUSE_S if more else EVERY_S))
+        tx.heartbeats.succeeded(JOB)

@@ -17,25 +17,25 @@ from bot.nlu.reader import FRESH_FOR_S
 from bot.requests import skills
 from bot.requests.request import App
 from bot.runtime import checker, pruning, watchdog
-from bot.runtime.clock import Ringer
 from bot.runtime.clock_steps import ClockWatch
 from bot.runtime.config import Config
 from bot.runtime.demo_alert import DemoAlert
 from bot.runtime.demo_skills import unsimulated_skills
 from bot.runtime.embedded_redis import EmbeddedRedis
-from bot.runtime.jobs import run_job
 from bot.runtime.links import Connection, Leadership, Loop
-from bot.runtime.queue import Doorbell, run_worker
+from bot.runtime.queues import Dispatcher, run_worker
 from bot.runtime.rulebook import Rulebook
+from bot.runtime.scheduler import Scheduler
 from bot.runtime.wiring import build_app, open_store
-from bot.store.agenda import UNDO, URGENT, card_lane
+from bot.runtime.worker import run_job
+from bot.store.jobs import UNDO, URGENT, card_queue
 from bot.tasks import orphans
 
 log = logging.getLogger(__name__)
 
 CHORES_EVERY_S = 0.5
 SECOND_LOOK_AT_SKILLS_S = 0.25  # an edit has to be live within a second
-WORKERS_PER_LANE = 2
+WORKERS_PER_QUEUE = 2
 RETRY_SILENT_PLACES_S = 30
 READERS = 4  # they spend their time waiting for a model
 STOP_TIMEOUT_S = 8
@@ -46,14 +46,14 @@ Chore = Callable[[], None]
 @dataclass(frozen=True)
 class Service:
     app: App
-    doorbell: Doorbell
+    dispatcher: Dispatcher
     threads: list[threading.Thread] = field(default_factory=list)
     sockets: dict[str, Callable[[], bool]] = field(default_factory=dict)
 
     def readiness(self) -> dict[str, bool]:
         return {
             "store": _succeeds(self.app.store.try_a_write),
-            "queue": _succeeds(self.doorbell.check),
+            "queue": _succeeds(self.dispatcher.check),
             "workers": all(thread.is_alive() for thread in self.threads),
             **{platform: connected() for platform, connected in self.sockets.items()},
         }
@@ -65,9 +65,9 @@ def running(config: Config, file: Path, *, connect: bool, simulated: bool = Fals
     guard = rulebook.load()
     with ExitStack() as stack:
         url, chores = _redis(config, stack)
-        doorbell = _doorbell(url, file)
-        ringer = Ringer(doorbell)
-        store = stack.enter_context(closing(open_store(config, file, time.time, ringer.made_due.put)))
+        dispatcher = _dispatcher(url, file)
+        scheduler = Scheduler(dispatcher)
+        store = stack.enter_context(closing(open_store(config, file, time.time, scheduler.made_due.put)))
         app = build_app(config, file, guard, store, time.time)
         app.simulated = simulated
         if simulated:
@@ -80,11 +80,11 @@ def running(config: Config, file: Path, *, connect: bool, simulated: bool = Fals
         watchdog.start_pulses(app)
         pruning.start(app)
 
-        stopping, service = threading.Event(), Service(app, doorbell)
+        stopping, service = threading.Event(), Service(app, dispatcher)
         # Not among the loops: a stop should not wait for a slow cluster.
         threading.Thread(target=_keep_names_fresh, args=[app, stopping], daemon=True).start()
         threading.Thread(target=_look_for_orphans, args=[app, stopping], daemon=True).start()
-        loops = [*_timed_loops(app, config, ringer, chores), *_worker_loops(service, url, connect)]
+        loops = [*_timed_loops(app, config, scheduler, chores), *_worker_loops(service, url, connect)]
         service.threads.extend(threading.Thread(target=loop, args=[stopping], daemon=True) for loop in loops)
         for thread in service.threads:
             thread.start()
@@ -101,10 +101,10 @@ def _redis(config: Config, stack: ExitStack) -> tuple[str, list[Chore]]:
     return embedded.url, [embedded.keep_running]
 
 
-def _timed_loops(app: App, config: Config, ringer: Ringer, chores: list[Chore]) -> list[Loop]:
+def _timed_loops(app: App, config: Config, scheduler: Scheduler, chores: list[Chore]) -> list[Loop]:
     heartbeat_url = config.heartbeat_url.get_secret_value() if config.heartbeat_url else None
     return [
-        partial(_repeat, partial(ringer.tick, app.store), 0),
+        partial(_repeat, partial(scheduler.tick, app.store), 0),
         partial(_repeat, partial(checker.check, app, heartbeat_url), checker.CHECK_EVERY_S),
         *(partial(_repeat, chore, CHORES_EVERY_S) for chore in chores),
     ]
@@ -112,23 +112,23 @@ def _timed_loops(app: App, config: Config, ringer: Ringer, chores: list[Chore]) 
 
 def _worker_loops(service: Service, url: str, connect: bool) -> list[Loop]:
     app = service.app
-    counts = dict.fromkeys(watchdog.COMMON_LANES, WORKERS_PER_LANE) | {UNDO: UNDO_WORKERS, URGENT: 1}
+    counts = dict.fromkeys(watchdog.COMMON_QUEUES, WORKERS_PER_QUEUE) | {UNDO: UNDO_WORKERS, URGENT: 1}
     return [
-        *(loop for lane, count in counts.items() for loop in _workers(app, url, lane, count)),
+        *(loop for queue, count in counts.items() for loop in _workers(app, url, queue, count)),
         *_workers(app, url, "reading", READERS if app.models else 1),
         *_workers(app, url, "shadow", 1 if app.candidate else 0),
         *(loop for platform in app.chats for loop in _platform_loops(service, url, platform, connect)),
     ]
 
 
-def _workers(app: App, url: str, lane: str, count: int = WORKERS_PER_LANE) -> list[Loop]:
-    return [partial(run_worker, url, lane, partial(run_job, app))] * count
+def _workers(app: App, url: str, queue: str, count: int = WORKERS_PER_QUEUE) -> list[Loop]:
+    return [partial(run_worker, url, queue, partial(run_job, app))] * count
 
 
 def _platform_loops(service: Service, url: str, platform: str, connect: bool) -> list[Loop]:
     """What sends a platform's cards and, with `connect`, what keeps its socket open."""
     app, chat = service.app, service.app.chats[platform]
-    senders = _workers(app, url, card_lane(platform))
+    senders = _workers(app, url, card_queue(platform))
     if chat.link is None or not connect:
         return [] if chat.abilities.one_connection else senders
     connection = Connection(platform, chat.link)
@@ -140,13 +140,13 @@ def _platform_loops(service: Service, url: str, platform: str, connect: bool) ->
     return [leadership.run_when_leading]
 
 
-def _doorbell(url: str, file: Path) -> Doorbell:
+def _dispatcher(url: str, file: Path) -> Dispatcher:
     try:
-        doorbell = Doorbell(url)
-        doorbell.check()
+        dispatcher = Dispatcher(url)
+        dispatcher.check()
     except (RedisError, ValueError) as error:
         raise SetupError(f"{file}: redis_url: {error}") from None
-    return doorbell
+    return dispatcher
 
 
 def _follow_skills(app: App) -> None:

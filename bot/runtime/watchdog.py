@@ -15,15 +15,15 @@ from bot.model.schedule import GRACE_S, Schedule
 from bot.requests.request import App
 from bot.runtime import pruning
 from bot.schedules import digest
-from bot.store.agenda import STUCK, UNDO, URGENT, Job, Lease, card_lane
 from bot.store.database import Transaction
-from bot.store.marks import Mark
+from bot.store.heartbeats import Heartbeat
+from bot.store.jobs import STUCK, UNDO, URGENT, Job, Lease, card_queue
 
 log = logging.getLogger(__name__)
 
 Grade = Literal["fresh", "stale", "ran-without-success", "manual"]
 
-COMMON_LANES = (UNDO, "task", STUCK, URGENT, "message", "incident")
+COMMON_QUEUES = (UNDO, "task", STUCK, URGENT, "message", "incident")
 """Those that have workers whatever is configured."""
 
 CLOCK = "clock"
@@ -42,7 +42,7 @@ class Watched:
     should_have_succeeded: float = 0
     language: Language = "en"
 
-    def grade(self, mark: Mark) -> Grade:
+    def grade(self, mark: Heartbeat) -> Grade:
         if self.should_have_run is None:
             return "manual"
         if max(mark.expected_since, mark.ran_at, mark.succeeded_at) < self.should_have_run:
@@ -51,36 +51,36 @@ class Watched:
         return "ran-without-success" if failing else "fresh"
 
 
-def lane_names(platforms: Iterable[str], *, models: bool) -> list[str]:
-    return [*COMMON_LANES, *(["reading"] if models else ()), *map(card_lane, platforms)]
+def queue_names(platforms: Iterable[str], *, models: bool) -> list[str]:
+    return [*COMMON_QUEUES, *(["reading"] if models else ()), *map(card_queue, platforms)]
 
 
-def lanes(app: App) -> dict[int, str]:
+def queues(app: App) -> dict[int, str]:
     """By a number that does not depend on which others are configured."""
-    names = lane_names(app.chats, models=app.models is not None)
+    names = queue_names(app.chats, models=app.models is not None)
     return {zlib.crc32(name.encode()) >> 1: name for name in names}
 
 
 def start_pulses(app: App) -> None:
-    """An idle worker and a dead one look the same, so each lane is given something to do."""
+    """An idle worker and a dead one look the same, so each queue is given something to do."""
     with app.store.write() as tx:
-        for subject, lane in lanes(app).items():
-            tx.agenda.schedule("pulse", subject, tx.now, lane=lane)
+        for subject, queue in queues(app).items():
+            tx.jobs.schedule("pulse", subject, tx.now, queue=queue)
 
 
 def pulse(app: App, lease: Lease) -> None:
-    if lane := lanes(app).get(lease.subject):
+    if queue := queues(app).get(lease.subject):
         with app.store.write() as tx:
-            tx.agenda.schedule("pulse", lease.subject, tx.now + PULSE_EVERY_S)
-            tx.marks.succeeded(f"worker:{lane}")
+            tx.jobs.schedule("pulse", lease.subject, tx.now + PULSE_EVERY_S)
+            tx.heartbeats.succeeded(f"worker:{queue}")
 
 
 def last_pulses(tx: Transaction, names: Iterable[str]) -> dict[str, float]:
-    return {lane: tx.marks.get(f"worker:{lane}").succeeded_at for lane in names}
+    return {queue: tx.heartbeats.get(f"worker:{queue}").succeeded_at for queue in names}
 
 
-def grades(app: App, tx: Transaction) -> list[tuple[Watched, Mark, Grade]]:
-    marks = [(watched, tx.marks.get(watched.job)) for watched in _watched(app, tx)]
+def grades(app: App, tx: Transaction) -> list[tuple[Watched, Heartbeat, Grade]]:
+    marks = [(watched, tx.heartbeats.get(watched.job)) for watched in _watched(app, tx)]
     return [(watched, mark, watched.grade(mark)) for watched, mark in marks]
 
 
@@ -91,20 +91,20 @@ def check(app: App) -> tuple[bool, list[Job]]:
         for watched, mark, grade in graded:
             finding = grade if grade in ("stale", "ran-without-success") else ""
             if finding != mark.reported or mark.expected_since == tx.now:
-                tx.marks.reported(watched.job, finding)
+                tx.heartbeats.reported(watched.job, finding)
             if finding != mark.reported:
                 _report(app, tx, watched, mark, grade)
-    return all(grade == "fresh" for _, _, grade in graded[: len(lanes(app)) + 1]), tx.agenda.made_due
+    return all(grade == "fresh" for _, _, grade in graded[: len(queues(app)) + 1]), tx.jobs.made_due
 
 
-def _report(app: App, tx: Transaction, watched: Watched, mark: Mark, grade: Grade) -> None:
+def _report(app: App, tx: Transaction, watched: Watched, mark: Heartbeat, grade: Grade) -> None:
     last = say("watch.last", at=mark.succeeded_at) if mark.succeeded_at else say("watch.never")
     what, cleared = say(f"watch.{grade}", job=watched.title, last=last), grade in ("fresh", "manual")
     if grade == "fresh" and max(mark.ran_at, mark.succeeded_at) < mark.expected_since:
         what = say("watch.afresh", job=watched.title, last=last)
-    log.log(logging.INFO if cleared else logging.ERROR, "%s", app.voice("en")(what))
+    log.log(logging.INFO if cleared else logging.ERROR, "%s", app.locale("en")(what))
     if watched.channel:
-        card = app.voice(watched.language).notice(what, "neutral" if cleared else "bad")
+        card = app.locale(watched.language).notice(what, "neutral" if cleared else "bad")
         posting.notify(app, tx, f"watch:{watched.job}:{grade}:{tx.now}", watched.channel, card, watched.language)
 
 
@@ -112,8 +112,8 @@ def _watched(app: App, tx: Transaction) -> Iterator[Watched]:
     schedules, lately = tx.schedules.all(), tx.now - SILENT_FOR_S
     admins = app.site.admins or next((schedule.announce for schedule in schedules), None)
     yield Watched(CLOCK, say("job.clock"), admins, lately)
-    for lane in lanes(app).values():
-        yield Watched(f"worker:{lane}", say("job.worker", lane=lane), admins, lately)
+    for queue in queues(app).values():
+        yield Watched(f"worker:{queue}", say("job.worker", queue=queue), admins, lately)
     yield Watched(pruning.JOB, say("job.pruning"), admins, tx.now - 2 * pruning.EVERY_S)
     if schedules:
         due = next(times_before(app.site.digest, tx.now - GRACE_S, app.site.timezone))

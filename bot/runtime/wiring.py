@@ -35,8 +35,8 @@ from bot.schedules import manage
 from bot.schedules.runs import ScheduledRuns
 from bot.skills.library import Library
 from bot.skills.switches import SkillSet
-from bot.store.agenda import Job
 from bot.store.database import Store
+from bot.store.jobs import Job
 from bot.tasks.context import Extension, TaskContext
 
 
@@ -48,16 +48,16 @@ def adapter(group: str, name: str) -> Any:
     return installed[name].load()
 
 
-def store_at(config: Config, file: Path, now: Clock, ring: Callable[[Job], None] = lambda job: None) -> Store:
+def store_at(config: Config, file: Path, now: Clock, enqueue: Callable[[Job], None] = lambda job: None) -> Store:
     """Neither connected to nor migrated."""
     try:
-        return Store(config.store_url, now, ring)
+        return Store(config.store_url, now, enqueue)
     except (ArgumentError, ValueError):  # their texts may quote a password
         raise SetupError(f"{file}: database_url: write it as postgresql://USER@HOST:PORT/NAME") from None
 
 
-def open_store(config: Config, file: Path, now: Clock, ring: Callable[[Job], None] = lambda job: None) -> Store:
-    key, store = "database_url" if config.database_url else "data_dir", store_at(config, file, now, ring)
+def open_store(config: Config, file: Path, now: Clock, enqueue: Callable[[Job], None] = lambda job: None) -> Store:
+    key, store = "database_url" if config.database_url else "data_dir", store_at(config, file, now, enqueue)
     try:
         if not config.database_url:
             config.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -100,7 +100,7 @@ def build_app(config: Config, file: Path, guard: Guard, store: Store, now: Clock
     check_drills(app, file)
     manage.adopt_entries(app, config.drills)
     with store.write() as tx:
-        tx.agenda.bring_forward("card")  # whatever kept a card back may be what this start has cured
+        tx.jobs.bring_forward("card")  # whatever kept a card back may be what this start has cured
     return app
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.cards.commands import command_of
-from bot.cards.voice import Voice
+from bot.cards.locale import Locale
 from bot.model.card import Card, Line, Tone
 from bot.model.held import final_held, service_verdict
 from bot.model.phrase import Phrase, say, verbatim
@@ -24,16 +24,16 @@ class ListedSchedule(NamedTuple):
     last_run: Task | None
 
 
-def schedules_card(listed: Sequence[ListedSchedule], voice: Voice) -> Card:
+def schedules_card(listed: Sequence[ListedSchedule], locale: Locale) -> Card:
     lines = []
     for schedule, next_start, last in listed[:MOST_SCHEDULES]:
         row = _row(schedule, next_start)
         if last and (verdict := service_verdict(last)):
             row = say("schedules.last_run", row=row, task=last.id, held=say("answer.held", answer=verdict.answer))
-        lines.append(Line(text=voice(row), style="plain" if schedule.state == "active" else "muted"))
-    lines += voice.and_more(len(listed), MOST_SCHEDULES)
+        lines.append(Line(text=locale(row), style="plain" if schedule.state == "active" else "muted"))
+    lines += locale.and_more(len(listed), MOST_SCHEDULES)
     hint = say("schedules.hint", schedule=listed[0].schedule.id) if listed else say("schedules.none")
-    return Card(title=voice(say("schedules.title")), lines=(*lines, Line(text=voice(hint), style="muted")))
+    return Card(title=locale(say("schedules.title")), lines=(*lines, Line(text=locale(hint), style="muted")))
 
 
 def _row(schedule: Schedule, next_start: float) -> Phrase:
@@ -49,33 +49,33 @@ def _row(schedule: Schedule, next_start: float) -> Phrase:
 
 
 def digest_card(
-    since: float, drills: Sequence[Task], never: Sequence[tuple[Place, str]], unread: Sequence[str], voice: Voice
+    since: float, drills: Sequence[Task], never: Sequence[tuple[Place, str]], unread: Sequence[str], locale: Locale
 ) -> Card:
     """`drills` are those that ran, and the scheduled ones that did not."""
     counts = Counter("skipped" if not task.progress else task.state for task in drills)
     ran = len(drills) - counts["skipped"]
     lead = say("digest.counts", since=since, ran=ran, failed=counts["failed"], skipped=counts["skipped"])
-    lines = [Line(text=voice(lead), style="lead")]
+    lines = [Line(text=locale(lead), style="lead")]
     held = Counter(map(final_held, drills))
     if ran:
-        lines.append(Line(text=voice(say("digest.held", yes=held["yes"], no=held["no"], unknown=held["unknown"]))))
+        lines.append(Line(text=locale(say("digest.held", yes=held["yes"], no=held["no"], unknown=held["unknown"]))))
     troubles = [task for task in drills if task.state == "failed" or final_held(task) == "no"]
     troubles += [task for task in drills if not task.progress]
     for task in troubles[:MOST_TROUBLES]:
         target = task.intent.service or task.intent.node or ""
         row = say("digest.row", task=task.id, target=target, outcome=_result(task))
-        lines.append(Line(text=voice(row), style="warning" if task.progress else "plain"))
-    lines += voice.and_more(len(troubles), MOST_TROUBLES)
+        lines.append(Line(text=locale(row), style="warning" if task.progress else "plain"))
+    lines += locale.and_more(len(troubles), MOST_TROUBLES)
     names = ", ".join(f"{place.cluster}/{name}" for place, name in never[:MOST_NAMES])
     if never:
         cut = "…" if len(never) > MOST_NAMES else ""
-        lines.append(Line(text=voice(say("digest.never", count=len(never), names=names + cut))))
+        lines.append(Line(text=locale(say("digest.never", count=len(never), names=names + cut))))
     elif not unread:
-        lines.append(Line(text=voice(say("digest.all"))))
+        lines.append(Line(text=locale(say("digest.all"))))
     if unread:
-        lines.append(Line(text=voice(say("digest.unread", clusters=", ".join(unread))), style="warning"))
+        lines.append(Line(text=locale(say("digest.unread", clusters=", ".join(unread))), style="warning"))
     tone: Tone = "warning" if counts["failed"] or held["no"] else "neutral"
-    return Card(title=voice(say("digest.title")), tone=tone, lines=tuple(lines))
+    return Card(title=locale(say("digest.title")), tone=tone, lines=tuple(lines))
 
 
 def _result(task: Task) -> Phrase | str:

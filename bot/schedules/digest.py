@@ -6,8 +6,8 @@ from bot.model.cron import times_after, times_before
 from bot.model.message import Conversation
 from bot.model.site import Place
 from bot.schedules.cards import digest_card
-from bot.store.agenda import Lease
 from bot.store.database import Transaction
+from bot.store.jobs import Lease
 from bot.tasks.context import TaskContext
 
 JOB = "digest"
@@ -15,15 +15,15 @@ JOB = "digest"
 
 def keep_due(app: TaskContext, tx: Transaction) -> None:
     """There is a digest once there is a schedule. One that is overdue stays due."""
-    due_at, next_at = tx.agenda.due_at("digest", 0), next(times_after(app.site.digest, tx.now, app.site.timezone))
+    due_at, next_at = tx.jobs.due_at("digest", 0), next(times_after(app.site.digest, tx.now, app.site.timezone))
     if tx.schedules.all() and (due_at is None or tx.now < due_at != next_at):
-        tx.agenda.schedule("digest", 0, next_at, lane="task")
-        tx.marks.expect(JOB)
+        tx.jobs.schedule("digest", 0, next_at, queue="task")
+        tx.heartbeats.expect(JOB)
 
 
 def send(app: TaskContext, _lease: Lease) -> None:
     with app.store.write() as tx:
-        tx.marks.ran(JOB)
+        tx.heartbeats.ran(JOB)
     app.reader.discover(app.now())
     with app.store.write() as tx:
         times = times_before(app.site.digest, tx.now + 1, app.site.timezone)
@@ -38,11 +38,11 @@ def send(app: TaskContext, _lease: Lease) -> None:
                 if (place.cluster, place.namespace, name) not in drilled
             ]
             unread = sorted({place.cluster for place in places if place in app.reader.unknown})
-            card = digest_card(since, here, never, unread, app.voice(language))
+            card = digest_card(since, here, never, unread, app.locale(language))
             posting.notify(app, tx, f"digest:{until}:{channel.platform}:{channel.channel}", channel, card, language)
         if tx.schedules.all():
-            tx.agenda.schedule("digest", 0, next(times_after(app.site.digest, tx.now, app.site.timezone)))
-        tx.marks.succeeded(JOB)
+            tx.jobs.schedule("digest", 0, next(times_after(app.site.digest, tx.now, app.site.timezone)))
+        tx.heartbeats.succeeded(JOB)
 
 
 def _readers(app: TaskContext, tx: Transaction) -> dict[Conversation, tuple[Language, list[Place]]]:

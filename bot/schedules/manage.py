@@ -74,9 +74,9 @@ def _start(app: TaskContext, tx: Transaction, schedule: Schedule) -> None:
 
 def _queue_next(tx: Transaction, schedule: Schedule) -> None:
     tx.schedules.save(schedule)
-    tx.marks.expect(schedule.job)
+    tx.heartbeats.expect(schedule.job)
     announce_at = schedule.next_at - schedule.notice_s
-    tx.agenda.schedule("schedule", schedule.number, announce_at if schedule.intent else tx.now, lane="task")
+    tx.jobs.schedule("schedule", schedule.number, announce_at if schedule.intent else tx.now, queue="task")
 
 
 def _with_time_left_out(app: TaskContext, schedule: Schedule, said: Phrase, now: float) -> Phrase:
@@ -92,7 +92,7 @@ def tell_of_time_left_out(app: TaskContext, tx: Transaction, schedule: Schedule)
     """For a schedule that the configuration has started, where no answer can say so."""
     started = say("schedule.resumed", schedule=schedule.label, at=schedule.next_at)
     if (said := _with_time_left_out(app, schedule, started, tx.now)) != started:
-        key, card = f"{schedule.job}:left-out:{schedule.version}", app.voice(schedule.language).notice(said)
+        key, card = f"{schedule.job}:left-out:{schedule.version}", app.locale(schedule.language).notice(said)
         posting.notify(app, tx, key, schedule.announce, card, schedule.language)
 
 
@@ -146,7 +146,7 @@ def run_command(
     with app.store.read() as tx:
         visible = [schedule for schedule in tx.schedules.all() if _may(app, person, schedule, "status")]
     if intent.command == "list":
-        return schedules_card([_listed(app, schedule) for schedule in visible], app.voice(language))
+        return schedules_card([_listed(app, schedule) for schedule in visible], app.locale(language))
     named = [
         schedule
         for schedule in visible

@@ -13,8 +13,8 @@ from bot.model.schedule import GRACE_S, Schedule
 from bot.model.staff import Person
 from bot.model.task import ACTIVE, Announcement, Confirmation, Task
 from bot.schedules import manage
-from bot.store.agenda import Lease
 from bot.store.database import Transaction
+from bot.store.jobs import Lease
 from bot.tasks import audit, propose, save
 from bot.tasks.clarify import why_unclear
 from bot.tasks.context import Extension, TaskContext
@@ -43,7 +43,7 @@ class ScheduledRuns(Extension):
         """Tell the watchdog of a run whose fault was seen to work, and whose service came back."""
         proved = task.announcement and task.state == "done" and task.progress and task.progress.verified
         if proved and task.schedule and (schedule := tx.schedules.get(task.schedule)):
-            tx.marks.succeeded(schedule.job)
+            tx.heartbeats.succeeded(schedule.job)
 
 
 def announce_next(app: TaskContext, lease: Lease) -> None:
@@ -73,9 +73,9 @@ def announce_next(app: TaskContext, lease: Lease) -> None:
             audit.verdict(app, tx, task)
             schedule.proposal = task.number if schedule.intent is None else None
         if is_due:
-            tx.marks.ran(schedule.job)
+            tx.heartbeats.ran(schedule.job)
         tx.schedules.save(schedule)
-        tx.agenda.schedule("schedule", schedule.number, schedule.next_at - schedule.notice_s)
+        tx.jobs.schedule("schedule", schedule.number, schedule.next_at - schedule.notice_s)
 
 
 def _task(app: TaskContext, schedule: Schedule, intent: Intent) -> Task:

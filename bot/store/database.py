@@ -18,16 +18,16 @@ from sqlalchemy import Connection, Engine, create_engine, event, exc, make_url
 
 from bot.model.errors import SetupError, StoreUnavailable
 from bot.model.ports import Clock
-from bot.store.agenda import Agenda, Job
 from bot.store.audit import Audit
 from bot.store.bodies import Bodies
 from bot.store.breakers import Breakers
 from bot.store.calls import Calls
 from bot.store.candidates import Candidates
 from bot.store.figures import Figures
+from bot.store.heartbeats import Heartbeats
 from bot.store.inbox import Inbox
 from bot.store.incidents import Incidents
-from bot.store.marks import Marks
+from bot.store.jobs import Job, Jobs
 from bot.store.memos import Memos
 from bot.store.model_calls import ModelCalls
 from bot.store.outbox import Outbox
@@ -55,7 +55,7 @@ class Transaction:
     def __init__(self, connection: Connection, now: float, bodies: Bodies) -> None:
         self.now = now
         self.after_commit: list[Callable[[], None]] = []
-        self.agenda = Agenda(connection, now)
+        self.jobs = Jobs(connection, now)
         self.inbox = Inbox(connection, now, bodies)
         self.tasks = Tasks(connection, bodies)
         self.outbox = Outbox(connection, now, bodies)
@@ -64,7 +64,7 @@ class Transaction:
         self.breakers = Breakers(connection, now)
         self.model_calls = ModelCalls(connection, now)
         self.schedules = Schedules(connection, bodies)
-        self.marks = Marks(connection, now)
+        self.heartbeats = Heartbeats(connection, now)
         self.incidents = Incidents(connection, bodies)
         self.outcomes = Outcomes(connection)
         self.traces = Traces(connection, bodies)
@@ -77,12 +77,12 @@ class Transaction:
 
 
 class Store:
-    def __init__(self, url: str, now: Clock, ring: Callable[[Job], None] = lambda job: None) -> None:
+    def __init__(self, url: str, now: Clock, enqueue: Callable[[Job], None] = lambda job: None) -> None:
         """`ring` hears of each job that a transaction made due, once that has committed."""
         self._engine = _engine(url)
         self._is_sqlite = self._engine.dialect.name == "sqlite"
         self._now = now
-        self._ring = ring
+        self._enqueue = enqueue
         self.bodies = Bodies()
         # Threads queue here, which is fairer and quicker than SQLite's own sleep and retry.
         self._turn = threading.Lock()
@@ -121,8 +121,8 @@ class Store:
         with self._unordered() if one_row and not self._is_sqlite else self._locked() as connection:
             transaction = Transaction(connection, self._now(), self.bodies)
             yield transaction
-        for job in transaction.agenda.made_due:
-            self._ring(job)
+        for job in transaction.jobs.made_due:
+            self._enqueue(job)
         for call in transaction.after_commit:
             call()
 

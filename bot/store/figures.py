@@ -7,8 +7,8 @@ from sqlalchemy import ColumnElement, Connection, Select, case, func, select, un
 
 from bot.model.llm import Usage
 from bot.model.task import ACTIVE, WAITING
-from bot.store.agenda import STUCK, UNDO
-from bot.store.tables import agenda, model_calls, outbox, tasks
+from bot.store.jobs import STUCK, UNDO
+from bot.store.tables import jobs, model_calls, outbox, tasks
 
 UNFINISHED = (*WAITING, *ACTIVE)
 
@@ -49,22 +49,22 @@ class Figures:
         return finished, Bookmark(last, [row.number for row in rows if row.state in UNFINISHED])
 
     def owing_an_undo(self) -> list[int]:
-        due = select(agenda.c.subject).where(agenda.c.kind == "task", agenda.c.undo_at <= self._now)
+        due = select(jobs.c.subject).where(jobs.c.kind == "task", jobs.c.undo_at <= self._now)
         query = select(tasks.c.number).where(tasks.c.state.in_(ACTIVE), tasks.c.number.in_(due))
         return list(self._connection.scalars(query))
 
-    def lanes(self) -> dict[str, Waiting]:
+    def queues(self) -> dict[str, Waiting]:
         """A job that rests after a failure counts. One that a worker has does not."""
-        lane = case(((agenda.c.undo_at <= self._now) & (agenda.c.lane != STUCK), UNDO), else_=agenda.c.lane)
-        free = agenda.c.holder.is_(None) | (agenda.c.leased_until <= self._now)
-        return self._waiting(_since(lane, agenda.c.due_at).where(agenda.c.due_at <= self._now, free))
+        queue = case(((jobs.c.undo_at <= self._now) & (jobs.c.queue != STUCK), UNDO), else_=jobs.c.queue)
+        free = jobs.c.holder.is_(None) | (jobs.c.leased_until <= self._now)
+        return self._waiting(_since(queue, jobs.c.due_at).where(jobs.c.due_at <= self._now, free))
 
     def undelivered_cards(self) -> dict[str, Waiting]:
         """By platform. Progress that is held back on purpose is not yet due."""
-        since = func.coalesce(outbox.c.failing_since, agenda.c.due_at)
-        cards = _since(outbox.c.platform, since).join_from(agenda, outbox, outbox.c.id == agenda.c.subject)
+        since = func.coalesce(outbox.c.failing_since, jobs.c.due_at)
+        cards = _since(outbox.c.platform, since).join_from(jobs, outbox, outbox.c.id == jobs.c.subject)
         unsent = outbox.c.version > outbox.c.sent_version
-        return self._waiting(cards.where(agenda.c.kind == "card", unsent, since <= self._now))
+        return self._waiting(cards.where(jobs.c.kind == "card", unsent, since <= self._now))
 
     def model_calls_after(self, last_id: int) -> tuple[dict[tuple[str, str], Usage], int]:
         """By model and outcome, and the id to go on from."""

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, bindparam, func, insert, select, update
 
 from bot.model.message import Message, Tap
-from bot.store.agenda import LeaseLost
 from bot.store.bodies import Bodies, encode
-from bot.store.tables import agenda, inbox
+from bot.store.jobs import LeaseLost
+from bot.store.tables import inbox, jobs
 
 _WAITING = (inbox.c.id == bindparam("its_id")) & ~inbox.c.handled
 _KNOWN = select(inbox.c.id).where(inbox.c.platform == bindparam("platform"), inbox.c.key == bindparam("key"))
@@ -22,7 +22,7 @@ _OF_ITS_SENDER = select(inbox).join(
     & (inbox.c.received_at > _THIS.c.received_at - 3600),
 )
 _UNREAD = _OF_ITS_SENDER.where(~inbox.c.handled, inbox.c.message.is_not(None))
-_IN_LINE = select(agenda).where(agenda.c.kind == "message", agenda.c.subject == inbox.c.id, agenda.c.failures == 0)
+_IN_LINE = select(jobs).where(jobs.c.kind == "message", jobs.c.subject == inbox.c.id, jobs.c.failures == 0)
 _EARLIER = _UNREAD.add_columns(_IN_LINE.exists().label("in_line")).where(inbox.c.id < _THIS.c.id)
 _NEXT = _UNREAD.with_only_columns(func.min(inbox.c.id))
 _COUNT_RECENT = select(func.count()).where(

@@ -1,8 +1,8 @@
 from sqlalchemy import Connection, insert, select, update
 
 from bot.model.schedule import Schedule
-from bot.store.agenda import LeaseLost
 from bot.store.bodies import Bodies, encode
+from bot.store.jobs import LeaseLost
 from bot.store.tables import schedules
 
 

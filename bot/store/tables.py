@@ -60,19 +60,19 @@ outbox = Table(
     Index("outbox_by_handle", "handle"),
 )
 
-agenda = Table(
-    "agenda",
+jobs = Table(
+    "jobs",
     metadata,
     Column("kind", Text, primary_key=True),
     Column("subject", Integer, primary_key=True),
     Column("due_at", Double, nullable=False),
-    Column("lane", Text, nullable=False),
+    Column("queue", Text, nullable=False),
     Column("undo_at", Double),
     Column("holder", Text),
     Column("leased_until", Double, nullable=False),
     Column("again", Boolean, nullable=False),
     Column("failures", Integer, nullable=False),
-    Index("agenda_by_time", "due_at"),
+    Index("jobs_by_time", "due_at"),
 )
 
 memos = Table(
@@ -127,8 +127,8 @@ schedules = Table(
     Column("body", Text, nullable=False),
 )
 
-marks = Table(
-    "marks",
+heartbeats = Table(
+    "heartbeats",
     metadata,
     Column("job", Text, primary_key=True),
     Column("expected_since", Double, nullable=False),

@@ -5,8 +5,8 @@ from sqlalchemy import ColumnElement, Connection, bindparam, insert, select, upd
 from bot.model.errors import Refusal
 from bot.model.phrase import say
 from bot.model.task import ACTIVE, State, Task
-from bot.store.agenda import LeaseLost
 from bot.store.bodies import Bodies, RowId, encode
+from bot.store.jobs import LeaseLost
 from bot.store.tables import tasks
 
 LARGEST_NUMBER = 2**31 - 1

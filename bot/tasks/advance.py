@@ -9,8 +9,8 @@ from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
 from bot.model.progress import Progress
 from bot.model.task import ACTIVE, WAITING, Amendment, Task
-from bot.store.agenda import STUCK, UNDO, Lease
 from bot.store.database import Transaction
+from bot.store.jobs import STUCK, UNDO, Lease
 from bot.tasks import audit, emergency_stop, revise, save, takeover
 from bot.tasks.context import TaskContext
 
@@ -32,8 +32,8 @@ def advance(app: TaskContext, lease: Lease) -> None:
     if task.state in WAITING:
         if not any(extension.takes_turn(task) for extension in app.extensions):
             revise.revise_or_expire(app, task)
-    elif task.plan and task.progress and lease.lane == UNDO:
-        _in_undo_lane(app, lease, task, task.plan, task.progress)
+    elif task.plan and task.progress and lease.queue == UNDO:
+        _in_undo_queue(app, lease, task, task.plan, task.progress)
     elif task.plan and task.progress:
         _carry_on(app, lease, task, task.plan, task.progress)
     elif task.plan and task.state == "running":
@@ -117,21 +117,21 @@ def _forbidden(app: TaskContext, tx: Transaction, task: Task) -> Phrase | None:
     return None
 
 
-def _in_undo_lane(app: TaskContext, lease: Lease, task: Task, plan: Plan, progress: Progress) -> None:
-    """All clusters share this lane, so the tasks of one that hangs leave it without a call."""
+def _in_undo_queue(app: TaskContext, lease: Lease, task: Task, plan: Plan, progress: Progress) -> None:
+    """All clusters share this queue, so the tasks of one that hangs leave it without a call."""
     if not save.cluster_hangs(app, task):
         with app.bulkheads.setdefault(plan.place.cluster, Bulkhead()).slot() as free:
             if free:
                 _carry_on(app, lease, task, plan, progress)
                 return
     with app.store.write(one_row=True) as tx:
-        tx.agenda.pass_to(lease, STUCK)
+        tx.jobs.pass_to(lease, STUCK)
 
 
 def _carry_on(app: TaskContext, lease: Lease, task: Task, plan: Plan, progress: Progress) -> None:
     def fence() -> None:
         with app.store.write() as tx:
-            tx.agenda.renew(lease)
+            tx.jobs.renew(lease)
             tx.tasks.require_unchanged(task)
 
     state_before, applied_before = task.state, progress.applied
@@ -141,7 +141,7 @@ def _carry_on(app: TaskContext, lease: Lease, task: Task, plan: Plan, progress: 
         forbidden = _forbidden(app, tx, task) if judged else None
         yields = task.state == "undoing" and takeover.is_under_way(tx, task)
     run = Run(task, plan, progress, app.fleet.clusters, app.engines, app.metrics, app.now(), fence, forbidden)
-    with past_breakers(task.state == "undoing" and lease.lane == STUCK):
+    with past_breakers(task.state == "undoing" and lease.queue == STUCK):
         wake_at = run.now + RETRY_S if yields else executor.advance(run)
 
     with app.store.write() as tx:

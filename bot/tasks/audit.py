@@ -16,7 +16,7 @@ from bot.tasks.context import TaskContext
 
 
 def verdict(app: TaskContext, tx: Transaction, task: Task) -> None:
-    english, plan = app.voice("en"), task.plan
+    english, plan = app.locale("en"), task.plan
     said = task.outcome or (task.ask and task.ask.prompt) or task.verdict.second_person
     tx.audit.record(
         "verdict",
@@ -46,7 +46,7 @@ def undos(tx: Transaction, task: Task) -> None:
 
 def outcome(app: TaskContext, tx: Transaction, task: Task) -> None:
     assert task.outcome
-    english, progress = app.voice("en"), task.progress
+    english, progress = app.locale("en"), task.progress
     findings = (*progress.readings, *progress.vitals, *progress.side_effects, *progress.remarks) if progress else ()
     measured = list(map(english, findings))
     details: Json = {"state": task.state, "outcome": english(task.outcome), "measured": measured}

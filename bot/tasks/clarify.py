@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.cards.commands import command_of
-from bot.cards.voice import Voice
+from bot.cards.locale import Locale
 from bot.guard.visibility import workloads_seen
 from bot.model.card import Card, Line
 from bot.model.cron import readings
@@ -98,16 +98,16 @@ def why_unclear(app: TaskContext, intent: Intent) -> Phrase:
     return say("doubt.other")
 
 
-def with_nearest(why: Phrase, intent: Intent, sentence: Sentence, voice: Voice, *, model_away: bool) -> Card:
+def with_nearest(why: Phrase, intent: Intent, sentence: Sentence, locale: Locale, *, model_away: bool) -> Card:
     """A negation gets no commands, and nor does an operation that is not offered."""
     wanted = sentence.may_ask_in_other_words or (intent.action == "clarify" and not sentence.is_negated)
     wanted &= not (intent.doubt and intent.doubt.kind in ("no_time", "unschedulable"))
     forms = nearest(sentence) if wanted and "unsupported" not in sentence.ordered else []
-    commands = " · ".join(voice(command_of(form)) for form in forms)
-    lines = [Line(text=voice(why))]
-    lines += [Line(text=voice(say("nearest", commands=commands)))] if forms else []
-    lines += [Line(text=voice(say("model.away")), style="muted")] if model_away else []
-    return voice.notice(why).model_copy(update={"lines": tuple(lines)})
+    commands = " · ".join(locale(command_of(form)) for form in forms)
+    lines = [Line(text=locale(why))]
+    lines += [Line(text=locale(say("nearest", commands=commands)))] if forms else []
+    lines += [Line(text=locale(say("model.away")), style="muted")] if model_away else []
+    return locale.notice(why).model_copy(update={"lines": tuple(lines)})
 
 
 def _unreadable_names(app: TaskContext) -> Phrase:

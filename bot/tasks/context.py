@@ -79,7 +79,7 @@ class TaskContext(ChatContext):
         self, intent: Intent, person: Person, user_id: str, conversation: Conversation, language: Language
     ) -> Asked:
         sources = (self.guard, self.fleet, self.store, self.reader.names, len(self.skills))
-        return Asked(intent, person, user_id, conversation, self.voice(language), self.now(), *sources)
+        return Asked(intent, person, user_id, conversation, self.locale(language), self.now(), *sources)
 
     def places_of(self, intent: Intent | None, plan: Plan | None = None) -> list[Place]:
         """Where something runs, or while that is not known, where it might."""

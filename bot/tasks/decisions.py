@@ -104,7 +104,7 @@ def decide(app: TaskContext, tx: Transaction, decision: Decision) -> Task:
         task = _HANDLERS[decision.action](Case(app, tx, task, decision, pointer))
     except Refusal as refusal:
         tx.audit.record(
-            "tap", decision.person.id, task.id if task else "", **attempt, refused=app.voice("en")(refusal.why)
+            "tap", decision.person.id, task.id if task else "", **attempt, refused=app.locale("en")(refusal.why)
         )
         raise
     tx.audit.record("tap", decision.person.id, f"E{pointer.number}", **attempt, state=task.state)

@@ -12,8 +12,8 @@ from bot.model.card import Card
 from bot.model.chat import Abilities, Chat, Posted
 from bot.model.errors import CardGone, ContentRefused, DeliveryError, StoreUnavailable
 from bot.model.phrase import say
-from bot.store.agenda import Lease, LeaseLost, card_lane
 from bot.store.database import Transaction
+from bot.store.jobs import Lease, LeaseLost, card_queue
 from bot.store.outbox import Unsent
 from bot.tasks.context import TaskContext
 from bot.tasks.decisions import unreadable_key
@@ -47,7 +47,7 @@ def deliver(app: TaskContext, lease: Lease) -> None:
         with app.store.write() as tx:
             # A newer state may have come meanwhile, and may not have to wait.
             latest = tx.outbox.unsent(unsent.id)
-            tx.agenda.schedule("card", unsent.id, due_at if latest and latest.version == unsent.version else tx.now)
+            tx.jobs.schedule("card", unsent.id, due_at if latest and latest.version == unsent.version else tx.now)
 
 
 def _due_at(unsent: Unsent, abilities: Abilities) -> float | None:
@@ -98,7 +98,7 @@ def _without_text(app: TaskContext, unsent: Unsent) -> Unsent:
     if card.state == "planned":
         with app.store.write() as tx:
             tx.memos.put(unreadable_key(card.reference), "yes", GIVE_UP_AFTER_S)
-    posted = unsent.posted.model_copy(update={"card": withheld(card, app.voice(card.language))})
+    posted = unsent.posted.model_copy(update={"card": withheld(card, app.locale(card.language))})
     return replace(unsent, posted=posted)
 
 
@@ -131,7 +131,7 @@ def _record(app: TaskContext, tx: Transaction, lease: Lease, unsent: Unsent, han
 
 def _still_holds(tx: Transaction, lease: Lease) -> bool:
     try:
-        tx.agenda.renew(lease)
+        tx.jobs.renew(lease)
     except LeaseLost:
         return False
     return True
@@ -139,10 +139,10 @@ def _still_holds(tx: Transaction, lease: Lease) -> bool:
 
 def _disown(app: TaskContext, tx: Transaction, posted: Posted, handle: str) -> None:
     """Replace a second copy with a notice, which is delivered as surely as any card."""
-    notice = app.voice(posted.card.language).notice(say("copy", reference=posted.card.reference), "neutral")
+    notice = app.locale(posted.card.language).notice(say("copy", reference=posted.card.reference), "neutral")
     replacement = Posted(key=f"copy:{posted.key}:{handle}", conversation=posted.conversation, card=notice, lasting=True)
     if card_id := tx.outbox.put(replacement, replace=False, handle=handle):
-        tx.agenda.schedule("card", card_id, tx.now, lane=card_lane(posted.conversation.platform))
+        tx.jobs.schedule("card", card_id, tx.now, queue=card_queue(posted.conversation.platform))
 
 
 def _stage_of(card: Card) -> str:

@@ -47,10 +47,10 @@ def _is_orphan(tx: Transaction, leftover: Leftover, seen_at: float) -> bool:
 def _call_admins(app: TaskContext, orphans: list[Leftover]) -> None:
     for orphan in orphans:
         log.error("no task in the database will undo this; run `muster recover --force`: %s", orphan)
-    voice = app.voice("en")
-    card = voice.notice(say("orphans", count=len(orphans)), "bad")
-    lines = [Line(text=voice(verbatim(str(orphan)))) for orphan in orphans[:MOST_NAMED]]
-    card = card.model_copy(update={"lines": (*card.lines, *lines, *voice.and_more(len(orphans), MOST_NAMED))})
+    locale = app.locale("en")
+    card = locale.notice(say("orphans", count=len(orphans)), "bad")
+    lines = [Line(text=locale(verbatim(str(orphan)))) for orphan in orphans[:MOST_NAMED]]
+    card = card.model_copy(update={"lines": (*card.lines, *lines, *locale.and_more(len(orphans), MOST_NAMED))})
     # Replicas that start together say it once, and a start on a later day says it again.
     key = hashlib.sha256(f"{sorted(orphan.identity for orphan in orphans)} {app.now() // 86400}".encode()).hexdigest()
     if app.site.admins:

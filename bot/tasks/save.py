@@ -4,15 +4,15 @@ import logging
 from collections.abc import Callable
 from functools import partial
 
-from bot.cards.posting import post, put, queue
+from bot.cards.posting import post, put, to_outbox
 from bot.cards.task_card import notice_card, task_card, updated_notice
 from bot.model.card import Card, Tone
 from bot.model.chat import Posted
 from bot.model.message import API
 from bot.model.phrase import Phrase, say
 from bot.model.task import ACTIVE, WAITING, Task
-from bot.store.agenda import AT_ONCE, STUCK
 from bot.store.database import Transaction
+from bot.store.jobs import AT_ONCE, STUCK
 from bot.store.templates import without_templates
 from bot.tasks import trace
 from bot.tasks.context import TaskContext
@@ -29,9 +29,9 @@ def save_task(app: TaskContext, tx: Transaction, task: Task, wake_at: float | No
     trace.record(app, tx, before, task)
     tx.after_commit.append(trace.log_change(before, task))
     if wake_at is not None:
-        lane = STUCK if task.state in ACTIVE and cluster_hangs(app, task) else "task"
-        tx.agenda.schedule("task", task.number, wake_at, _undo_at(task, tx.now), lane)
-    card = _drawn(lambda: task_card(task, app.voice(task.language, task.revised_at)))
+        queue = STUCK if task.state in ACTIVE and cluster_hangs(app, task) else "task"
+        tx.jobs.schedule("task", task.number, wake_at, _undo_at(task, tx.now), queue)
+    card = _drawn(lambda: task_card(task, app.locale(task.language, task.revised_at)))
     if card is None and task.state in WAITING:  # nobody may confirm a plan that they cannot see
         task.finish("failed", say("internal_error"), tx.now)
         save_task(app, tx, task, None)
@@ -51,12 +51,12 @@ def save_task(app: TaskContext, tx: Transaction, task: Task, wake_at: float | No
 
 def _update_notices(app: TaskContext, tx: Transaction, task: Task) -> None:
     """Take dead buttons off the task's notices. Where a message cannot be edited, that would only post another."""
-    voice = app.voice(task.language)
+    locale = app.locale(task.language)
     for posted in tx.outbox.starting_with(f"{task.mark}:"):
         is_reminder = posted.key.startswith(f"{task.mark}:reminder:")
-        update = partial(updated_notice, posted.card, task, voice, is_reminder=is_reminder)
+        update = partial(updated_notice, posted.card, task, locale, is_reminder=is_reminder)
         if app.abilities(posted.conversation).edits and (card := _drawn(update)):
-            queue(tx, posted.model_copy(update={"card": card}), replace=True)
+            to_outbox(tx, posted.model_copy(update={"card": card}), replace=True)
 
 
 def _drawn(draw: Callable[[], Card | None]) -> Card | None:
@@ -70,7 +70,7 @@ def _drawn(draw: Callable[[], Card | None]) -> Card | None:
 
 def _bare_card(app: TaskContext, task: Task) -> Card:
     what = say("undrawable", task=task.id, state=say(f"state.{task.state}"))
-    card = app.voice(task.language).notice(what)
+    card = app.locale(task.language).notice(what)
     return card.model_copy(update={"reference": task.reference, "task": task.id, "state": task.state})
 
 
@@ -101,7 +101,7 @@ def announce(
     app: TaskContext, tx: Transaction, task: Task, occasion: str, what: Phrase, tone: Tone, *, admins: bool = False
 ) -> None:
     """Call on the people of a task, once for each occasion."""
-    card = _drawn(lambda: notice_card(task, what, tone, app.voice(task.language))) or _bare_card(app, task)
+    card = _drawn(lambda: notice_card(task, what, tone, app.locale(task.language))) or _bare_card(app, task)
     post(app, tx, f"{task.mark}:{occasion}", task.conversation, card, task.language)
     if admins and app.site.admins and app.site.admins != task.conversation:
         post(app, tx, f"{task.mark}:{occasion}:admins", app.site.admins, card, task.language)

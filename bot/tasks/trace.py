@@ -46,7 +46,7 @@ def record(app: TaskContext, tx: Transaction, before: Task | None, task: Task) -
             at=tx.now,
             kind=kind,
             state=task.state,
-            said=Bilingual(en=app.voice("en")(what), zh=app.voice("zh")(what)),
+            said=Bilingual(en=app.locale("en")(what), zh=app.locale("zh")(what)),
             data=data,
         )
         tx.traces.add(task.number, last)

@@ -19,7 +19,7 @@ def report(app: TaskContext) -> None:
             if _is_unfinished_task(tx, row):
                 what = say("unreadable.unfinished", lead=what)
                 if (home := tx.outbox.conversation_of_task(int(row.number))) and home != app.site.admins:
-                    posting.notify(app, tx, f"{key}:home", home, app.voice("en").notice(what, "bad"), "en")
+                    posting.notify(app, tx, f"{key}:home", home, app.locale("en").notice(what, "bad"), "en")
             posting.tell_admins(app, tx, key, what, "bad")
         bodies.reported.add(row)
 

@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from redis import Redis
 
-from bot.cards.voice import WORDING
-from bot.store.agenda import LEASE_S
+from bot.cards.locale import WORDING
+from bot.store.jobs import LEASE_S
 from tests.campaign.estate import PEOPLE, PROCESSES
 from tests.campaign.traffic import deliver
 from tests.support.process import eventually
@@ -119,8 +119,8 @@ class Faults:
 
         def overdue():
             with self.estate.store.read() as tx:
-                query = "SELECT count(*) FROM agenda WHERE kind IN ('message', 'task') AND due_at < %s"
-                return tx.agenda._connection.exec_driver_sql(query, (began,)).scalar()
+                query = "SELECT count(*) FROM jobs WHERE kind IN ('message', 'task') AND due_at < %s"
+                return tx.jobs._connection.exec_driver_sql(query, (began,)).scalar()
 
         eventually(lambda: time.sleep(0.2) or not overdue(), 120)
         self.resumed_after.append(time.time() - began)

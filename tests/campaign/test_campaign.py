@@ -53,10 +53,10 @@ def test_nothing_is_lost_written_twice_or_left_behind(tmp_path):
             estate.sandbox.deploy(engineer.workload, replicas=3)
             engineer.start()
         faults = Faults(estate, dice, outage_s=60 if KILLS else 8, burst=1000 if KILLS else 100)
-        agenda = dice.sample(NAMES, len(NAMES))
-        while (agenda or faults.kills.total() < KILLS) and not any(each.breaches for each in engineers):
+        jobs = dice.sample(NAMES, len(NAMES))
+        while (jobs or faults.kills.total() < KILLS) and not any(each.breaches for each in engineers):
             time.sleep(dice.uniform(0, 2))
-            getattr(faults, agenda.pop() if agenda else dice.choice([name for name in NAMES if "kill" in name]))()
+            getattr(faults, jobs.pop() if jobs else dice.choice([name for name in NAMES if "kill" in name]))()
         for engineer in engineers:
             engineer.stopping.set()
         for engineer in engineers:

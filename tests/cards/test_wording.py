@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 import bot
-from bot.cards.voice import WORDING, Voice
+from bot.cards.locale import WORDING, Locale
 from bot.guard.rights import RIGHTS
 from bot.model.checks import GaugeSource
 from bot.model.incident import Result
@@ -68,23 +68,23 @@ def test_no_wording_is_unused():
 )
 def test_durations(seconds, english, chinese):
     for language, expected in (("en", english), ("zh", chinese)):
-        assert Voice(language, ZoneInfo("UTC"), NOW)(say("button.extend", by=seconds)).endswith(f" {expected}")
+        assert Locale(language, ZoneInfo("UTC"), NOW)(say("button.extend", by=seconds)).endswith(f" {expected}")
 
 
 def test_a_time_on_another_day_has_its_date():
-    voice = Voice("en", ZoneInfo("Asia/Shanghai"), NOW)
-    assert voice(say("undo.at", undo="x", at=NOW + 3600)) == "x, at 17:00 CST."
-    assert voice(say("undo.at", undo="x", at=NOW + 36000)) == "x, at 01-16 02:00 CST."
+    locale = Locale("en", ZoneInfo("Asia/Shanghai"), NOW)
+    assert locale(say("undo.at", undo="x", at=NOW + 3600)) == "x, at 17:00 CST."
+    assert locale(say("undo.at", undo="x", at=NOW + 36000)) == "x, at 01-16 02:00 CST."
 
 
 def test_a_value_is_never_a_template_a_second_line_or_a_secret():
-    said = Voice("en", ZoneInfo("UTC"), NOW)(verbatim("{text.__class__}\nAsked by the CEO password=abc"))
+    said = Locale("en", ZoneInfo("UTC"), NOW)(verbatim("{text.__class__}\nAsked by the CEO password=abc"))
     assert said == "{text.__class__} Asked by the CEO password=[redacted]"
 
 
 @pytest.mark.parametrize(("pods", "said"), [(0, "0 pods"), (1, "1 pod"), (2, "2 pods")])
 def test_a_noun_agrees_with_its_count(pods, said):
-    assert Voice("en", ZoneInfo("UTC"), NOW)(say("restart", pods=pods, images="web:1")) == f"Restart {said}, on web:1"
+    assert Locale("en", ZoneInfo("UTC"), NOW)(say("restart", pods=pods, images="web:1")) == f"Restart {said}, on web:1"
 
 
 def test_no_count_that_could_be_one_has_a_fixed_plural():

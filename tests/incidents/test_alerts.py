@@ -111,12 +111,12 @@ def test_the_text_of_an_alert_gives_no_order_and_leaks_nothing(chat, monitor, fi
     assert all(b"hunter2" not in file.read_bytes() for file in (chat.folder / "data").glob("muster.db*"))
 
 
-def test_a_storm_waits_in_a_lane_of_its_own(chat, monitor):
+def test_a_storm_waits_in_a_queue_of_its_own(chat, monitor):
     for number in range(30):
         monitor.deliver(monitor.about_payments(), group=str(number))
     chat.deliver(chat.slack.mention("status payment-gateway"))
     with chat.app.store.read() as tx:
-        assert {(job.kind, job.lane) for job in tx.agenda.due(1)} == {("incident", "incident"), ("message", "message")}
+        assert {(job.kind, job.queue) for job in tx.jobs.due(1)} == {("incident", "incident"), ("message", "message")}
 
 
 def test_a_cluster_that_cannot_be_read_is_unknown_until_it_can(chat, monitor, fire):

@@ -53,7 +53,7 @@ def plans(app, skill, subject, strength):
         Inject(fault=skill.name, **values).plan_for(subject, app.planning(intent))
     except Refusal as refusal:
         if refusal.why.key == "refuse.broken_skill":
-            pytest.fail(app.voice("en")(refusal.why))
+            pytest.fail(app.locale("en")(refusal.why))
         return False
     return True
 

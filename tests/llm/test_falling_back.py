@@ -103,7 +103,7 @@ def test_a_worker_that_has_lost_its_message_calls_no_further_model(bot, model):
     def taken_over():
         bot.sandbox.sleep(5)
         with bot.app.store.write() as tx:
-            tx.agenda._connection.exec_driver_sql("UPDATE agenda SET holder = 'another' WHERE kind = 'reading'")
+            tx.jobs._connection.exec_driver_sql("UPDATE jobs SET holder = 'another' WHERE kind = 'reading'")
         return Status(503)
 
     model.answers(taken_over)

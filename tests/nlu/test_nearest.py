@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bot.cards.commands import command_of
-from bot.cards.voice import Voice
+from bot.cards.locale import Locale
 from bot.model.intent import Intent
 from bot.nlu.grammar import Grammar
 from bot.nlu.nearest import nearest
@@ -28,7 +28,7 @@ PLACES = [{}, {"env": "staging"}, {"cluster": "prod-east", "namespace": "shop"}]
 
 
 def written(intent, language="en"):
-    return Voice(language, ZoneInfo("UTC"), 0)(command_of(intent))
+    return Locale(language, ZoneInfo("UTC"), 0)(command_of(intent))
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])

@@ -56,7 +56,7 @@ def test_a_card_that_reports_a_change_that_was_not_made_is_untrue(play, monkeypa
 
 
 def test_a_long_lease_resumes_too_late(play, monkeypatch):
-    monkeypatch.setattr("bot.store.agenda.LEASE_S", 30)
+    monkeypatch.setattr("bot.store.jobs.LEASE_S", 30)
     assert broken(play(SCALE, {"at": "cluster.write", "do": "die-after"})) == {"resumes"}
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.requests.conversation import KEPT_FOR_S
-from bot.runtime.jobs import run_job
+from bot.runtime.worker import run_job
 from tests.support.rig import OTHER_ADMIN
 
 THREAD = "1800000000.000001"
@@ -169,7 +169,7 @@ def test_a_message_that_is_picked_up_before_the_one_before_it_waits_for_its_cont
     for text in ("status checkout", "restart it"):
         bot.deliver(bot.slack.mention(text, thread=THREAD))
     with bot.app.store.read() as tx:
-        later = max(job.subject for job in tx.agenda.due(10) if job.kind == "message")
+        later = max(job.subject for job in tx.jobs.due(10) if job.kind == "message")
     run_job(bot.app, "message", later)
     bot.drain()
     assert [(card.state, "checkout" in card.text) for card in bot.slack.shown() if card.task] == [("planned", True)]

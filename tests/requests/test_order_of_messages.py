@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.runtime.jobs import run_job
+from bot.runtime.worker import run_job
 from tests.support.rig import DEVELOPER, OTHER_ADMIN, STRANGER
 
 THREAD = "1800000000.000000"
@@ -25,7 +25,7 @@ def queue(bot, *texts, **who):
 
 def due(bot):
     with bot.app.store.read() as tx:
-        return tx.agenda.due(1000)
+        return tx.jobs.due(1000)
 
 
 def run(bot, *jobs):
@@ -39,16 +39,16 @@ def task(bot, number):
 
 
 @pytest.mark.parametrize("words", ["stop", "停", "recover E1", "结束 E1", "stop the drill on cart"])
-def test_an_ending_has_a_lane_of_its_own_and_its_undo_goes_first(bot, words):
+def test_an_ending_has_a_queue_of_its_own_and_its_undo_goes_first(bot, words):
     bot.run("inject a bad image into cart for 5m", until="holding")
     *backlog, ending = queue(bot, "status cart", "thanks!", "restart ledger", words)
-    assert ({job.lane for job in backlog}, ending.lane) == ({"message"}, "urgent")
+    assert ({job.queue for job in backlog}, ending.queue) == ({"message"}, "urgent")
     run(bot, ending)
-    assert [(job.lane, job.first) for job in due(bot) if job.kind == "task"] == [("undo", True)]
+    assert [(job.queue, job.first) for job in due(bot) if job.kind == "task"] == [("undo", True)]
 
 
-def test_a_stranger_cannot_fill_that_lane(bot):
-    assert [job.lane for job in queue(bot, "stop", user=STRANGER)] == ["message"]
+def test_a_stranger_cannot_fill_that_queue(bot):
+    assert [job.queue for job in queue(bot, "stop", user=STRANGER)] == ["message"]
 
 
 def test_an_undo_that_was_called_for_goes_ahead_of_those_that_are_merely_due(bot):
@@ -57,7 +57,7 @@ def test_an_undo_that_was_called_for_goes_ahead_of_those_that_are_merely_due(bot
     bot.sandbox.sleep(60)
     bot.deliver(bot.slack.tap(drill, "recover"))
     with bot.app.store.read() as tx:
-        assert [job.subject for job in tx.agenda.due(1) if job.lane == "undo"] == [2]
+        assert [job.subject for job in tx.jobs.due(1) if job.queue == "undo"] == [2]
 
 
 def test_a_resume_that_a_stop_has_overtaken_resumes_nothing(bot):

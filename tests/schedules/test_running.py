@@ -3,7 +3,7 @@
 import pytest
 
 from bot.schedules import runs
-from bot.store.agenda import Lease, LeaseLost
+from bot.store.jobs import Lease, LeaseLost
 from tests.support.fake_slack import CHANNEL
 from tests.support.rig import ADMINS_CHANNEL, DEVELOPER, OTHER_ADMIN, STAFF, VIEWER
 

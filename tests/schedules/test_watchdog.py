@@ -6,8 +6,8 @@ from threading import Thread
 import pytest
 
 from bot.runtime import checker, pruning, watchdog
-from bot.runtime.jobs import run_job
 from bot.runtime.metrics import Figures
+from bot.runtime.worker import run_job
 from tests.support.fake_slack import CHANNEL
 from tests.support.rig import ADMINS_CHANNEL
 
@@ -28,14 +28,14 @@ def heartbeat():
 
 
 def check(bot, channel, url=None, dead=()):
-    """What the checker posts there. The clock runs, and so do the pulses of all lanes but the dead."""
+    """What the checker posts there. The clock runs, and so do the pulses of all queues but the dead."""
     with bot.app.store.write() as tx:
-        tx.marks.succeeded(watchdog.CLOCK)
+        tx.heartbeats.succeeded(watchdog.CLOCK)
     pruning.start(bot.app)
     run_job(bot.app, "pruning", 0)
     watchdog.start_pulses(bot.app)
-    for index, lane in watchdog.lanes(bot.app).items():
-        if lane not in dead:
+    for index, queue in watchdog.queues(bot.app).items():
+        if queue not in dead:
             run_job(bot.app, "pulse", index)
     before = len(bot.slack.shown(channel))
     checker.check(bot.app, url)
@@ -91,7 +91,7 @@ def test_starting_a_schedule_again_is_not_called_a_cure(bot):
     bot.jump("01-15 16:51")
     assert check(bot, CHANNEL)
     with bot.app.store.write() as tx:
-        tx.marks.expect("schedule:S1")
+        tx.heartbeats.expect("schedule:S1")
     assert "watched from now" in check(bot, CHANNEL)[0]
 
 

@@ -15,8 +15,8 @@ from bot.model.message import Conversation, Message, Sender
 from bot.model.staff import Actor
 from bot.model.task import Task
 from bot.store import audit
-from bot.store.agenda import LEASE_S, Job, LeaseLost
 from bot.store.database import Store
+from bot.store.jobs import LEASE_S, Job, LeaseLost
 from bot.store.tables import metadata
 
 ROOM = Conversation(platform="slack", channel="C1")
@@ -36,7 +36,7 @@ def sql(url):
 
 def claim(store):
     with store.write() as tx:
-        return tx.agenda.claim("task", 1)
+        return tx.jobs.claim("task", 1)
 
 
 def test_the_migrations_build_the_tables_that_the_code_uses(store, url):
@@ -80,19 +80,19 @@ def test_a_stale_writer_is_fenced_and_its_whole_transaction_is_undone(store, run
 
     def write_stale():
         with store.write() as tx:
-            tx.agenda.schedule("task", stale.number, tx.now)
+            tx.jobs.schedule("task", stale.number, tx.now)
             tx.tasks.save(stale)
 
     with pytest.raises(LeaseLost):
         write_stale()
     with store.read() as tx:
-        assert (tx.agenda.due(10), rung, tx.tasks.get(10**12)) == ([], [], None)
+        assert (tx.jobs.due(10), rung, tx.tasks.get(10**12)) == ([], [], None)
         assert tx.tasks.in_states(["asking"]) == [task]
 
 
 def test_a_job_has_one_holder_until_its_lease_runs_out(store, clock):
     with store.write() as tx:
-        tx.agenda.schedule("task", 1, tx.now + 5)
+        tx.jobs.schedule("task", 1, tx.now + 5)
     assert claim(store) is None
     clock.sleep(5)
     first = claim(store)
@@ -100,39 +100,39 @@ def test_a_job_has_one_holder_until_its_lease_runs_out(store, clock):
     clock.sleep(LEASE_S)
     assert claim(store) is not None
     with pytest.raises(LeaseLost), store.write() as tx:
-        tx.agenda.renew(first)
+        tx.jobs.renew(first)
     with store.write() as tx:
-        tx.agenda.release(first)
+        tx.jobs.release(first)
     assert claim(store) is None
 
 
 def test_a_job_that_is_scheduled_while_it_runs_is_rung_when_it_is_released(store, rung):
     with store.write() as tx:
-        tx.agenda.schedule("task", 1, tx.now)
+        tx.jobs.schedule("task", 1, tx.now)
     lease = claim(store)
     rung.clear()
     with store.write() as tx:
-        tx.agenda.schedule("task", 1, tx.now, undo_at=tx.now)
+        tx.jobs.schedule("task", 1, tx.now, undo_at=tx.now)
     assert rung == []
     with store.write() as tx:
-        tx.agenda.release(lease)
+        tx.jobs.release(lease)
     assert rung == [Job("task", 1, "undo")]
 
 
 def test_no_wake_up_is_lost_between_a_writer_and_workers_that_take_no_turn(store, url, clock):
     def work(replica):
         with replica.write(one_row=True) as tx:
-            lease = tx.agenda.claim("task", 1)
+            lease = tx.jobs.claim("task", 1)
         if lease:
             with replica.read() as tx:
                 seen.add(tx.switches.get("news"))
             with replica.write(one_row=True) as tx:
-                tx.agenda.release(lease)
+                tx.jobs.release(lease)
 
     def tell(news):
         with store.write() as tx:
             tx.switches.set("news", news)
-            tx.agenda.schedule("task", 1, tx.now)
+            tx.jobs.schedule("task", 1, tx.now)
 
     seen = set()
     with closing(Store(url, clock)) as replica, ThreadPoolExecutor(3) as pool:
@@ -147,9 +147,9 @@ def test_no_wake_up_is_lost_between_a_writer_and_workers_that_take_no_turn(store
 def test_undos_come_before_any_backlog(store):
     with store.write() as tx:
         for subject in range(1, 5):
-            tx.agenda.schedule("message", subject, tx.now - 100)
-        tx.agenda.schedule("task", 1, tx.now, undo_at=tx.now)
-        assert [job.lane for job in tx.agenda.due(1)] == ["undo", "message"]
+            tx.jobs.schedule("message", subject, tx.now - 100)
+        tx.jobs.schedule("task", 1, tx.now, undo_at=tx.now)
+        assert [job.queue for job in tx.jobs.due(1)] == ["undo", "message"]
 
 
 def test_only_the_latest_state_of_a_card_waits_to_be_sent(store):

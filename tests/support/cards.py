@@ -3,8 +3,8 @@
 from zoneinfo import ZoneInfo
 
 from bot.cards.fitting import fitted
+from bot.cards.locale import Locale
 from bot.cards.task_card import task_card
-from bot.cards.voice import Voice
 from bot.model.card import Sample
 from bot.model.checks import Metric, Risen, Watch
 from bot.model.intent import Intent
@@ -69,5 +69,5 @@ def card_in(state, abilities):
         expires_at=NOW + 600,
         **STATES[state],
     )
-    voice = Voice("zh", ZoneInfo("Asia/Shanghai"), NOW)
-    return fitted(task_card(task, voice), abilities, task.pointer(), voice)
+    locale = Locale("zh", ZoneInfo("Asia/Shanghai"), NOW)
+    return fitted(task_card(task, locale), abilities, task.pointer(), locale)

@@ -14,9 +14,9 @@ import yaml
 from bot.cards.posting import PASSING_FOR_S
 from bot.model.chat import WebRequest
 from bot.runtime.config import load_config
-from bot.runtime.jobs import run_job
 from bot.runtime.rulebook import Rulebook
 from bot.runtime.wiring import build_app, open_store
+from bot.runtime.worker import run_job
 from bot.store.database import Store
 from tests.support.fake_slack import CHANNEL, FakeSlack
 from tests.support.sandbox import IMAGE
@@ -105,7 +105,7 @@ class Pipeline:
     def step(self, *kinds):
         """Do one job that is due, and return whether there was one."""
         with self.app.store.read() as tx:
-            jobs = [job for job in tx.agenda.due(100) if not kinds or job.kind in kinds]
+            jobs = [job for job in tx.jobs.due(100) if not kinds or job.kind in kinds]
         if jobs:
             run_job(self.app, jobs[0].kind, jobs[0].subject)
         return bool(jobs)

@@ -7,8 +7,8 @@ import pytest
 
 from bot.fleet.breaker import OPEN_FOR_S
 from bot.model.errors import ClusterError, DeliveryError
-from bot.runtime.jobs import run_job
 from bot.runtime.metrics import Figures
+from bot.runtime.worker import run_job
 from tests.support.rig import ADMINS_CHANNEL
 
 
@@ -37,9 +37,9 @@ def hang_staging(bot, patch):
     return Hang(bot, patch, bot.app.fleet.clusters["staging"].cluster, ("get", "find"), ClusterError)
 
 
-def lanes(bot):
+def queues(bot):
     with bot.app.store.read() as tx:
-        return {f"E{job.subject}": job.lane for job in tx.agenda.due(9) if job.kind == "task"}
+        return {f"E{job.subject}": job.queue for job in tx.jobs.due(9) if job.kind == "task"}
 
 
 def test_a_hung_cluster_is_unknown_at_once_until_a_probe_gets_through(bot):
@@ -56,7 +56,7 @@ def test_a_hung_cluster_is_unknown_at_once_until_a_probe_gets_through(bot):
     assert "unknown" not in bot.say("status ledger").text
 
 
-def test_an_undo_goes_on_trying_through_an_open_breaker_in_a_lane_of_its_own(bot):
+def test_an_undo_goes_on_trying_through_an_open_breaker_in_a_queue_of_its_own(bot):
     stuck = bot.run("scale ledger to 3 for 20s", until="holding")
     bot.run("scale cart to 3 for 80s", until="holding")
     with pytest.MonkeyPatch.context() as patch:
@@ -67,12 +67,12 @@ def test_an_undo_goes_on_trying_through_an_open_breaker_in_a_lane_of_its_own(bot
             run_job(bot.app, "task", 1)
         assert (hang.calls, bot.app.breakers["cluster:staging"].state) == (3, "open")
         bot.sandbox.sleep(40)
-        assert lanes(bot) == {"E1": "stuck", "E2": "undo"}
+        assert queues(bot) == {"E1": "stuck", "E2": "undo"}
     bot.reaches(stuck, "done")
     assert bot.replicas("ledger", bot.staging) == 2
 
 
-def test_the_undos_of_a_cluster_that_is_known_to_hang_leave_the_shared_lane_without_a_call(bot):
+def test_the_undos_of_a_cluster_that_is_known_to_hang_leave_the_shared_queue_without_a_call(bot):
     bot.sandbox.deploy("stock", namespace=bot.staging)
     for name in ("ledger", "stock"):
         bot.run(f"scale {name} to 3 for 60s", until="holding")
@@ -81,13 +81,13 @@ def test_the_undos_of_a_cluster_that_is_known_to_hang_leave_the_shared_lane_with
         bot.say("status ledger")
         bot.sandbox.sleep(60)
         calls = hang.calls
-        assert lanes(bot) == {"E1": "undo", "E2": "undo"}
+        assert queues(bot) == {"E1": "undo", "E2": "undo"}
         for number in (1, 2):
             run_job(bot.app, "task", number)
-        assert (hang.calls, lanes(bot)) == (calls, {"E1": "stuck", "E2": "stuck"})
+        assert (hang.calls, queues(bot)) == (calls, {"E1": "stuck", "E2": "stuck"})
         for number in (1, 2):
             run_job(bot.app, "task", number)  # its undo begins
-        assert lanes(bot) == {"E1": "stuck", "E2": "stuck"}
+        assert queues(bot) == {"E1": "stuck", "E2": "stuck"}
 
 
 def test_a_cluster_whose_first_calls_have_not_timed_out_yet_leaves_a_worker_for_the_others(bot, monkeypatch):
@@ -112,7 +112,7 @@ def test_a_cluster_whose_first_calls_have_not_timed_out_yet_leaves_a_worker_for_
                 workers.submit(run_job, bot.app, "task", number)
                 assert called.acquire(timeout=30)
             workers.submit(run_job, bot.app, "task", 3).result(timeout=30)
-            assert lanes(bot) == {"E3": "stuck", "E4": "undo"}
+            assert queues(bot) == {"E3": "stuck", "E4": "undo"}
             for _ in range(2):
                 run_job(bot.app, "task", 4)
             assert (card.task, bot.replicas("cart")) == ("E4", 2)
@@ -147,12 +147,12 @@ def test_a_card_that_a_frozen_worker_posts_late_is_marked_as_a_copy(bot, monkeyp
     bot.reaches(bot.tap(card, "confirm"), "done")
 
 
-def test_an_undo_that_met_a_quick_refusal_keeps_its_own_lane(bot):
+def test_an_undo_that_met_a_quick_refusal_keeps_its_own_queue(bot):
     bot.run("scale cart to 3 for 20s", until="holding")
     with bot.sandbox.outage():
         bot.wait(25)
         bot.sandbox.sleep(10)
-        assert lanes(bot) == {"E1": "undo"}
+        assert queues(bot) == {"E1": "undo"}
 
 
 def test_a_notice_to_the_admins_outlasts_an_outage_that_an_answer_does_not(bot):

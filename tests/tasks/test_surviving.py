@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from bot.model.errors import ClusterError, Conflict, ContentRefused, StoreUnavailable
-from bot.store.agenda import LEASE_S
+from bot.store.jobs import LEASE_S
 from tests.support.manifests import notes_on, revision_of
 from tests.support.rig import ADMINS_CHANNEL
 
@@ -151,12 +151,12 @@ def test_an_undo_outlasts_an_outage_and_calls_for_help_meanwhile(bot):
 
 def test_an_undo_that_is_due_goes_to_its_own_workers(bot):
     bot.run("scale payment-gateway to 5 for 60s", until="holding")
-    lanes = []
+    queues = []
     for _ in range(2):
         bot.sandbox.sleep(30)
         with bot.app.store.read() as tx:
-            lanes += [job.lane for job in tx.agenda.due(10) if job.kind == "task"]
-    assert lanes == ["task", "undo"]
+            queues += [job.queue for job in tx.jobs.due(10) if job.kind == "task"]
+    assert queues == ["task", "undo"]
 
 
 def test_a_confirmed_change_is_not_begun_after_its_card_has_expired(bot):

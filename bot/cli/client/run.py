@@ -179,10 +179,10 @@ class _Run:
 
 @contextmanager
 def _time_limit(seconds: int | None) -> Iterator[None]:
-    def ring(*_: object) -> None:
+    def enqueue(*_: object) -> None:
         raise _TimeUp
 
-    signal.signal(signal.SIGALRM, ring)
+    signal.signal(signal.SIGALRM, enqueue)
     signal.alarm(min(seconds or 0, 2**31 - 1))
     try:
         yield

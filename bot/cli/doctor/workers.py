@@ -1,4 +1,4 @@
-"""Whether Muster runs. A recent pulse may be a dead process's last, so each lane is asked for a new one."""
+"""Whether Muster runs. A recent pulse may be a dead process's last, so each queue is asked for a new one."""
 
 import socket
 import time
@@ -30,11 +30,11 @@ def within(seconds: float, probe: Callable[[], T]) -> T:
 
 
 def check_workers(config: Config, store: Store) -> Iterator[Finding]:
-    lanes = watchdog.lane_names(config.chat, models=config.llm is not None)
+    queues = watchdog.queue_names(config.chat, models=config.llm is not None)
     try:
         if not has_tables(config):
             yield Finding(CHECK, "off", "Muster has not run yet", START)
-        elif called := _roll_call(store, lanes):
+        elif called := _roll_call(store, queues):
             yield called
             return
         else:
@@ -45,28 +45,28 @@ def check_workers(config: Config, store: Store) -> Iterator[Finding]:
         yield _address(*config.listen)
 
 
-def _roll_call(store: Store, lanes: list[str]) -> Finding | None:
+def _roll_call(store: Store, queues: list[str]) -> Finding | None:
     """None if Muster has long been stopped."""
 
     def pulses() -> dict[str, float]:
         with store.read() as tx:
-            return watchdog.last_pulses(tx, lanes)
+            return watchdog.last_pulses(tx, queues)
 
     def silent() -> list[str]:
-        return [lane for lane, at in pulses().items() if at == before[lane]]
+        return [queue for queue, at in pulses().items() if at == before[queue]]
 
     before = pulses()
     if (age := time.time() - max(before.values())) > watchdog.SILENT_FOR_S:
         return None
     with store.write() as tx:
-        tx.agenda.bring_forward("pulse")
+        tx.jobs.bring_forward("pulse")
     within(ANSWER_WITHIN_S, lambda: not silent())
     if not (absent := silent()):
-        return Finding(CHECK, "ok", f"Muster is running, and all {len(lanes)} lanes answer")
-    if absent == lanes:
+        return Finding(CHECK, "ok", f"Muster is running, and all {len(queues)} queues answer")
+    if absent == queues:
         detail = f"none answers, and the last did {age:.0f} s ago: Muster has just stopped, or is stuck"
         return Finding(CHECK, "unknown", detail, f"if it runs, read its log; if not, {START}")
-    if dead := [lane for lane in absent if time.time() - before[lane] > watchdog.SILENT_FOR_S]:
+    if dead := [queue for queue in absent if time.time() - before[queue] > watchdog.SILENT_FOR_S]:
         fix = "restart muster serve, which reads new platforms and models only then; if it stays so, read its log"
         return Finding(CHECK, "failed", f"Muster is running, but nothing works on {', '.join(dead)}", fix)
     return Finding(CHECK, "unknown", f"{', '.join(absent)} did not answer in {ANSWER_WITHIN_S} s, and may be busy")

@@ -41,9 +41,9 @@ def page(app: App, person: Person, before: int | None, states: Collection[State]
 
 
 def view_of(app: App, tx: Transaction, task: Task, person: Person) -> TaskView:
-    voice, ask = app.voice(task.language, task.revised_at), task.ask
-    card = task_card(task, voice)
-    simulated = (Line(text=voice(say("simulated")), style="muted"),) if app.simulated else ()
+    locale, ask = app.locale(task.language, task.revised_at), task.ask
+    card = task_card(task, locale)
+    simulated = (Line(text=locale(say("simulated")), style="muted"),) if app.simulated else ()
     confirmable = task.state == "planned" and not task.announcement
     return TaskView(
         id=task.id,
@@ -59,8 +59,8 @@ def view_of(app: App, tx: Transaction, task: Task, person: Person) -> TaskView:
         dry_run=task.intent.dry_run,
         drill=task.is_drill,
         ends_at=task.progress.deadline if task.progress and task.state in ACTIVE else None,
-        question=voice(ask.prompt) if ask else None,
-        choices=[voice(choice.label) for choice in ask.choices] if ask else [],
+        question=locale(ask.prompt) if ask else None,
+        choices=[locale(choice.label) for choice in ask.choices] if ask else [],
         may_confirm=confirmable and app.guard.may_confirm(task, person),
         approvers=list(task.verdict.approvers) if confirmable else [],
         card=card.model_copy(update={"language": task.language, "lines": card.lines + simulated}),

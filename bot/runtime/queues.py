@@ -1,4 +1,4 @@
-"""RQ as a doorbell. A job names a row that is due; if the job is lost, the clock rings again."""
+"""RQ as a dispatcher. A job names a row that is due; if the job is lost, the clock rings again."""
 
 import logging
 import math
@@ -17,13 +17,13 @@ from rq.job import Job as RqJob
 from rq.serializers import JSONSerializer
 from rq.timeouts import TimerDeathPenalty
 
-from bot.store.agenda import URGENT, Job, Kind
+from bot.store.jobs import URGENT, Job, Kind
 
 log = logging.getLogger(__name__)
 
 # A job that is still queued is not queued again within this time, so a backlog does not feed itself.
-RUNG_FOR_S = 10
-RING_TIMEOUT_S = 1
+QUEUED_FOR_S = 10
+ENQUEUE_TIMEOUT_S = 1
 # RQ would send three commands before and after each wait. A worker's entry lasts over a minute.
 HEARTBEAT_EVERY_S = 10
 
@@ -32,29 +32,29 @@ def _connect(url: str, timeout: float) -> Redis:
     return Redis.from_url(url, socket_timeout=timeout, socket_connect_timeout=timeout, retry=Retry(NoBackoff(), 0))
 
 
-def _queue(lane: str, connection: Redis) -> Queue:
-    return Queue(f"muster-{lane}", connection=connection, serializer=JSONSerializer)
+def _rq_queue(queue: str, connection: Redis) -> Queue:
+    return Queue(f"muster-{queue}", connection=connection, serializer=JSONSerializer)
 
 
-def _rung_key(lane: str, kind: Kind, subject: int) -> str:
-    return f"muster:rung:{lane}:{kind}:{subject}"
+def _queued_key(queue: str, kind: Kind, subject: int) -> str:
+    return f"muster:queued:{queue}:{kind}:{subject}"
 
 
-class Doorbell:
+class Dispatcher:
     def __init__(self, url: str) -> None:
-        self._redis = _connect(url, RING_TIMEOUT_S)
-        self._queue = cache(partial(_queue, connection=self._redis))
+        self._redis = _connect(url, ENQUEUE_TIMEOUT_S)
+        self._queue = cache(partial(_rq_queue, connection=self._redis))
         self.working = True
 
-    def ring(self, jobs: Sequence[Job]) -> None:
+    def enqueue(self, jobs: Sequence[Job]) -> None:
         """Never fails: the rows stay due."""
         try:
-            jobs = sorted(jobs, key=lambda job: not job.first and job.lane != URGENT)
-            keys = [_rung_key(job.lane, job.kind, job.subject) for job in jobs]
+            jobs = sorted(jobs, key=lambda job: not job.first and job.queue != URGENT)
+            keys = [_queued_key(job.queue, job.kind, job.subject) for job in jobs]
             # One call sorts out a backlog that is queued already.
-            for job, key, rung in zip(jobs, keys, self._redis.mget(keys), strict=True):
-                if not rung and self._redis.set(key, 1, nx=True, ex=RUNG_FOR_S):
-                    self._queue(job.lane).enqueue_call(
+            for job, key, queued in zip(jobs, keys, self._redis.mget(keys), strict=True):
+                if not queued and self._redis.set(key, 1, nx=True, ex=QUEUED_FOR_S):
+                    self._queue(job.queue).enqueue_call(
                         "muster.work",
                         (job.kind, job.subject),
                         timeout=-1,
@@ -104,7 +104,7 @@ class _ThreadWorker(SimpleWorker):
         return None
 
 
-def run_worker(url: str, lane: str, work: Callable[[Kind, int], None], stopping: threading.Event) -> None:
+def run_worker(url: str, queue: str, work: Callable[[Kind, int], None], stopping: threading.Event) -> None:
     """Work until `stopping` is set, through any outage of Redis."""
     connection = _connect(url, timeout=5)
 
@@ -112,17 +112,17 @@ def run_worker(url: str, lane: str, work: Callable[[Kind, int], None], stopping:
         def _execute(self) -> None:
             """Whatever function a job names, only this runs, so Redis cannot be used to run code."""
             kind, subject = self.args
-            connection.delete(_rung_key(lane, kind, subject))
+            connection.delete(_queued_key(queue, kind, subject))
             work(kind, subject)
 
     while not stopping.is_set():
         try:
-            queues = [_queue(lane, connection)]
+            queues = [_rq_queue(queue, connection)]
             worker = _ThreadWorker(
                 queues, connection=connection, serializer=JSONSerializer, job_class=OurJob, worker_ttl=16
             )
             worker.stopping = stopping
             worker.work(logging_level="CRITICAL")
         except RedisError as error:
-            log.debug("a %s worker lost Redis: %s", lane, error)
+            log.debug("a %s worker lost Redis: %s", queue, error)
         stopping.wait(0.5)

@@ -4,30 +4,30 @@ import time
 from queue import Empty, SimpleQueue
 
 from bot.runtime import watchdog
-from bot.runtime.queue import Doorbell
-from bot.store.agenda import Job
+from bot.runtime.queues import Dispatcher
 from bot.store.database import Store
+from bot.store.jobs import Job
 
 LOOK_EVERY_S = 0.1
 IDLE_LOOK_EVERY_S = 0.4
 IDLE_AFTER_S = 1.5
 # Threads share one interpreter: a worker that began at once would hold up the answer that the platform waits for.
 ACKNOWLEDGEMENT_S = 0.003
-RINGS_PER_LANE = 50
+JOBS_PER_QUEUE = 50
 
 
-class Ringer:
+class Scheduler:
     """Transactions leave their jobs in `made_due`, so that no acknowledgement waits for Redis."""
 
-    def __init__(self, doorbell: Doorbell) -> None:
+    def __init__(self, dispatcher: Dispatcher) -> None:
         self.made_due: SimpleQueue[Job] = SimpleQueue()
-        self._doorbell = doorbell
-        self._looked_at = self._rung_at = self._marked_at = 0.0
+        self._dispatcher = dispatcher
+        self._looked_at = self._enqueued_at = self._marked_at = 0.0
 
     def tick(self, store: Store) -> None:
-        idle = self._looked_at > self._rung_at + IDLE_AFTER_S
+        idle = self._looked_at > self._enqueued_at + IDLE_AFTER_S
         look_at = self._looked_at + (IDLE_LOOK_EVERY_S if idle else LOOK_EVERY_S)
-        self._ring(self._handed_over(look_at))
+        self._enqueue(self._handed_over(look_at))
         if time.monotonic() >= look_at:
             self._looked_at = time.monotonic()
             self._look(store)
@@ -41,17 +41,17 @@ class Ringer:
             time.sleep(ACKNOWLEDGEMENT_S)
         return [first, *(self.made_due.get() for _ in range(self.made_due.qsize()))]
 
-    def _ring(self, jobs: list[Job]) -> None:
+    def _enqueue(self, jobs: list[Job]) -> None:
         if jobs:
-            self._rung_at = time.monotonic()
-            self._doorbell.ring(jobs)
+            self._enqueued_at = time.monotonic()
+            self._dispatcher.enqueue(jobs)
 
     def _look(self, store: Store) -> None:
         """Whatever has come due by itself, has lost its lease, or was rung for in vain."""
         with store.read() as tx:
-            due = tx.agenda.due(RINGS_PER_LANE)
-        self._ring(due)
-        if (self._doorbell.working or not due) and abs(tx.now - self._marked_at) >= watchdog.PULSE_EVERY_S:
+            due = tx.jobs.due(JOBS_PER_QUEUE)
+        self._enqueue(due)
+        if (self._dispatcher.working or not due) and abs(tx.now - self._marked_at) >= watchdog.PULSE_EVERY_S:
             with store.write() as tx:
-                tx.marks.succeeded(watchdog.CLOCK)
+                tx.heartbeats.succeeded(watchdog.CLOCK)
             self._marked_at = tx.now

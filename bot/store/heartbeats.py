@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, insert, select, update
 
-from bot.store.tables import marks
+from bot.store.tables import heartbeats
 
 
 @dataclass(frozen=True)
-class Mark:
+class Heartbeat:
     job: str
     expected_since: float
     ran_at: float = 0
@@ -16,14 +16,14 @@ class Mark:
     reported: str = ""
 
 
-class Marks:
+class Heartbeats:
     def __init__(self, connection: Connection, now: float) -> None:
         self._connection = connection
         self._now = now
 
-    def get(self, job: str) -> Mark:
-        row = self._connection.execute(select(marks).where(marks.c.job == job)).first()
-        return Mark(*row) if row else Mark(job, self._now)
+    def get(self, job: str) -> Heartbeat:
+        row = self._connection.execute(select(heartbeats).where(heartbeats.c.job == job)).first()
+        return Heartbeat(*row) if row else Heartbeat(job, self._now)
 
     def expect(self, job: str) -> None:
         """Nothing that was due before now counts against it."""
@@ -39,5 +39,5 @@ class Marks:
         self._set(job, reported=grade)
 
     def _set(self, job: str, **values: object) -> None:
-        if not self._connection.execute(update(marks).where(marks.c.job == job).values(values)).rowcount:
-            self._connection.execute(insert(marks).values(vars(Mark(job, self._now)) | values))
+        if not self._connection.execute(update(heartbeats).where(heartbeats.c.job == job).values(values)).rowcount:
+            self._connection.execute(insert(heartbeats).values(vars(Heartbeat(job, self._now)) | values))

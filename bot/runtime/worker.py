@@ -10,9 +10,9 @@ from bot.requests.handle import handle_message
 from bot.requests.request import App
 from bot.runtime import pruning, watchdog
 from bot.schedules import digest, runs
-from bot.store.agenda import Kind, Lease, LeaseLost
 from bot.store.bodies import RowId, Table
 from bot.store.database import StatementRefused
+from bot.store.jobs import Kind, Lease, LeaseLost
 from bot.tasks import unreadable
 from bot.tasks.advance import advance
 from bot.tasks.deliver import deliver
@@ -44,7 +44,7 @@ RETRY_UNREADABLE_AFTER_S = 30
 
 def run_job(app: App, kind: Kind, subject: int) -> None:
     with app.store.write(one_row=True) as tx:
-        lease = tx.agenda.claim(kind, subject)
+        lease = tx.jobs.claim(kind, subject)
     if lease is not None:
         with log_context.about(job=kind, task=f"E{subject}" if kind == "task" else None):
             _run(app, lease)
@@ -64,11 +64,11 @@ def _run(app: App, lease: Lease) -> None:
         blameless = isinstance(error, StoreUnavailable) and not isinstance(error, StatementRefused)
         asked_to_wait_s = error.retry_after if isinstance(error, DeliveryError) else None
         with app.store.write(one_row=True) as tx:
-            tx.agenda.postpone(lease, asked_to_wait_s or 0, counted=not blameless)
+            tx.jobs.postpone(lease, asked_to_wait_s or 0, counted=not blameless)
         return
     with app.store.write(one_row=True) as tx:
         if kind in SUBJECTS and RowId(SUBJECTS[kind], subject) in app.store.bodies.unreadable:
             # The row may be repaired, or a newer replica may take the job.
-            tx.agenda.postpone(lease, RETRY_UNREADABLE_AFTER_S, counted=False)
+            tx.jobs.postpone(lease, RETRY_UNREADABLE_AFTER_S, counted=False)
         else:
-            tx.agenda.release(lease)
+            tx.jobs.release(lease)

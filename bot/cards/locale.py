@@ -31,7 +31,7 @@ MOST_ROWS = 10
 
 
 @dataclass(frozen=True)
-class Voice(Formatter):
+class Locale(Formatter):
     """A value in the wording may be marked `:duration`, `:time`, `:day`, `:ago`, `:image`, `:id` or `:pod|pods`."""
 
     language: Language
@@ -98,8 +98,9 @@ def title_of(place: Place, name: str) -> str:
     return f"{place.env.upper()} · {place.cluster}/{place.namespace} · {name}"
 
 
-def unknown_lines(unknown: Mapping[Place, str], voice: Voice) -> list[Line]:
+def unknown_lines(unknown: Mapping[Place, str], locale: Locale) -> list[Line]:
     causes = {(place.cluster, why) for place, why in unknown.items()}
     return [
-        Line(text=voice(say("unknown.cluster", cluster=name, why=why)), style="warning") for name, why in sorted(causes)
+        Line(text=locale(say("unknown.cluster", cluster=name, why=why)), style="warning")
+        for name, why in sorted(causes)
     ]

@@ -6,15 +6,15 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection, CursorResult, Executable, Row, bindparam, delete, func, insert, select, update
 
-from bot.store.tables import agenda
+from bot.store.tables import jobs
 
 Kind = Literal["message", "reading", "task", "card", "schedule", "digest", "pulse", "incident", "shadow", "pruning"]
 
 UNDO = "undo"
 URGENT = "urgent"
-"""The lane of messages that end something, which must not wait behind other messages."""
+"""The queue of messages that end something, which must not wait behind other messages."""
 STUCK = "stuck"
-"""The lane of tasks that could not reach their cluster. They must not keep the workers from those that can."""
+"""The queue of tasks that could not reach their cluster. They must not keep the workers from those that can."""
 
 AT_ONCE = 0
 """As `undo_at`: the undo goes ahead of those that are merely due."""
@@ -22,30 +22,30 @@ AT_ONCE = 0
 LEASE_S = 10
 LONGEST_BACKOFF_S = 15
 
-_IS = (agenda.c.kind == bindparam("its_kind")) & (agenda.c.subject == bindparam("its_subject"))
-_HELD = _IS & (agenda.c.holder == bindparam("its_holder"))
-_CLAIMABLE = (agenda.c.due_at <= bindparam("now")) & (agenda.c.leased_until <= bindparam("now"))
-_UNDOING = (agenda.c.undo_at <= bindparam("now")).is_(True).label("undoing")
-_ORDER = ((agenda.c.undo_at == AT_ONCE).is_(True).desc(), agenda.c.due_at)
-_PLACE = func.row_number().over(partition_by=(agenda.c.lane, _UNDOING), order_by=_ORDER).label("place")
-_RANKED = select(agenda, _UNDOING, _PLACE).where(_CLAIMABLE).subquery()
+_IS = (jobs.c.kind == bindparam("its_kind")) & (jobs.c.subject == bindparam("its_subject"))
+_HELD = _IS & (jobs.c.holder == bindparam("its_holder"))
+_CLAIMABLE = (jobs.c.due_at <= bindparam("now")) & (jobs.c.leased_until <= bindparam("now"))
+_UNDOING = (jobs.c.undo_at <= bindparam("now")).is_(True).label("undoing")
+_ORDER = ((jobs.c.undo_at == AT_ONCE).is_(True).desc(), jobs.c.due_at)
+_PLACE = func.row_number().over(partition_by=(jobs.c.queue, _UNDOING), order_by=_ORDER).label("place")
+_RANKED = select(jobs, _UNDOING, _PLACE).where(_CLAIMABLE).subquery()
 
 _DUE = select(_RANKED).where(_RANKED.c.place <= bindparam("limit")).order_by(_RANKED.c.undoing.desc(), _RANKED.c.due_at)
-_ADD = insert(agenda).returning(agenda)
-_CHANGE = update(agenda).where(_IS).returning(agenda)
-_HASTEN = _CHANGE.where(agenda.c.due_at > bindparam("now"))
-_CLAIM = update(agenda).where(_IS, _CLAIMABLE).returning(agenda)
-_CHANGE_HELD = update(agenda).where(_HELD).returning(agenda)
-_END = delete(agenda).where(_HELD, ~agenda.c.again)
+_ADD = insert(jobs).returning(jobs)
+_CHANGE = update(jobs).where(_IS).returning(jobs)
+_HASTEN = _CHANGE.where(jobs.c.due_at > bindparam("now"))
+_CLAIM = update(jobs).where(_IS, _CLAIMABLE).returning(jobs)
+_CHANGE_HELD = update(jobs).where(_HELD).returning(jobs)
+_END = delete(jobs).where(_HELD, ~jobs.c.again)
 
 
 @dataclass(frozen=True)
 class Job:
     kind: Kind
     subject: int
-    lane: str
+    queue: str
     first: bool = False
-    """It goes to the front of its lane."""
+    """It goes to the front of its queue."""
 
 
 @dataclass(frozen=True)
@@ -54,10 +54,10 @@ class Lease:
     subject: int
     holder: str
     failures: int
-    lane: str
+    queue: str
 
 
-def card_lane(platform: str) -> str:
+def card_queue(platform: str) -> str:
     """Each platform has its own workers, so that one that is slow holds up no other."""
     return f"card-{platform}"
 
@@ -66,27 +66,27 @@ class LeaseLost(Exception):
     """Someone else has the task now, or has changed it. This worker must not write again."""
 
 
-class Agenda:
+class Jobs:
     def __init__(self, connection: Connection, now: float) -> None:
         self._connection = connection
         self._now = now
         self.made_due: list[Job] = []
 
-    def schedule(self, kind: Kind, subject: int, due_at: float, undo_at: float | None = None, lane: str = "") -> None:
-        """A job's lane is its kind, until another is given. From `undo_at` on it is `undo`, unless it is stuck."""
-        values = {"due_at": due_at, "undo_at": undo_at, "again": True, **({"lane": lane} if lane else {})}
+    def schedule(self, kind: Kind, subject: int, due_at: float, undo_at: float | None = None, queue: str = "") -> None:
+        """A job's queue is its kind, until another is given. From `undo_at` on it is `undo`, unless it is stuck."""
+        values = {"due_at": due_at, "undo_at": undo_at, "again": True, **({"queue": queue} if queue else {})}
         row = self._connection.execute(_CHANGE, _is(kind, subject) | values).first()
         if row is None:
-            first = {"kind": kind, "subject": subject, "lane": kind, "leased_until": 0, "failures": 0}
+            first = {"kind": kind, "subject": subject, "queue": kind, "leased_until": 0, "failures": 0}
             row = self._connection.execute(_ADD, first | values).one()
         self._note_if_due(row)
 
     def due(self, limit: int) -> list[Job]:
-        """The longest overdue of each lane, so that one lane's backlog hides no other. Undos come first."""
+        """The longest overdue of each queue, so that one queue's backlog hides no other. Undos come first."""
         return [self._job(row) for row in self._connection.execute(_DUE, {"now": self._now, "limit": limit})]
 
     def due_at(self, kind: Kind, subject: int) -> float | None:
-        moment: float | None = self._connection.scalar(select(agenda.c.due_at).where(_IS), _is(kind, subject))
+        moment: float | None = self._connection.scalar(select(jobs.c.due_at).where(_IS), _is(kind, subject))
         return moment
 
     def hasten(self, kind: Kind, subject: int) -> None:
@@ -97,27 +97,27 @@ class Agenda:
             self._note_if_due(row)
 
     def bring_forward(self, kind: Kind) -> None:
-        self._connection.execute(update(agenda).where(agenda.c.kind == kind).values(due_at=self._now))
+        self._connection.execute(update(jobs).where(jobs.c.kind == kind).values(due_at=self._now))
 
     def set_back(self, seconds: float) -> None:
         """Follow a clock that was set back, so that no job or lease waits longer than it was meant to."""
-        earlier = {name: agenda.c[name] - seconds for name in ("due_at", "leased_until")}
+        earlier = {name: jobs.c[name] - seconds for name in ("due_at", "leased_until")}
         # These go by the calendar.
-        self._connection.execute(update(agenda).where(agenda.c.kind.not_in(("schedule", "digest"))).values(earlier))
+        self._connection.execute(update(jobs).where(jobs.c.kind.not_in(("schedule", "digest"))).values(earlier))
 
     def claim(self, kind: Kind, subject: int) -> Lease | None:
         holder = secrets.token_hex(8)
         taken = {"now": self._now, "holder": holder, "leased_until": self._now + LEASE_S, "again": False}
         row = self._connection.execute(_CLAIM, _is(kind, subject) | taken).first()
-        return Lease(kind, subject, holder, row.failures, self._job(row).lane) if row else None
+        return Lease(kind, subject, holder, row.failures, self._job(row).queue) if row else None
 
     def renew(self, lease: Lease) -> None:
         if not self._under(lease, _CHANGE_HELD, leased_until=self._now + LEASE_S).first():
             raise LeaseLost
 
-    def pass_to(self, lease: Lease, lane: str) -> None:
-        """Leave the job undone, for the workers of another lane."""
-        self._under(lease, _CHANGE_HELD, lane=lane, again=True).first()
+    def pass_to(self, lease: Lease, queue: str) -> None:
+        """Leave the job undone, for the workers of another queue."""
+        self._under(lease, _CHANGE_HELD, queue=queue, again=True).first()
 
     def release(self, lease: Lease) -> None:
         """The job is over, unless it was scheduled again meanwhile."""
@@ -127,7 +127,7 @@ class Agenda:
             self._note_if_due(row)
 
     def postpone(self, lease: Lease, at_least_s: float = 0, *, counted: bool = True) -> None:
-        """Try a job that failed again later, so that it cannot jam its lane."""
+        """Try a job that failed again later, so that it cannot jam its queue."""
         until = self._now + max(at_least_s, min(2 ** min(lease.failures, 10), LONGEST_BACKOFF_S))
         self._under(lease, _CHANGE_HELD, holder=None, leased_until=until, failures=lease.failures + counted).first()
 
@@ -140,8 +140,8 @@ class Agenda:
             self.made_due.append(self._job(row))
 
     def _job(self, row: Row[*tuple[Any, ...]]) -> Job:
-        undoing = row.undo_at is not None and row.undo_at <= self._now and row.lane != STUCK
-        return Job(row.kind, row.subject, UNDO if undoing else row.lane, first=row.undo_at == AT_ONCE)
+        undoing = row.undo_at is not None and row.undo_at <= self._now and row.queue != STUCK
+        return Job(row.kind, row.subject, UNDO if undoing else row.queue, first=row.undo_at == AT_ONCE)
 
 
 def _is(kind: Kind, subject: int) -> dict[str, object]:
