@@ -50,20 +50,20 @@ class ChatContext:
 
 
 def notify(
-    app: ChatContext, tx: Transaction, key: str, conversation: Conversation, card: Card, language: Language
+    ctx: ChatContext, tx: Transaction, key: str, conversation: Conversation, card: Card, language: Language
 ) -> None:
     """Tell a channel something that nobody asked for, once for each key. Unlike an answer, it outlasts an outage."""
-    put(app, tx, Posted(key=key, conversation=conversation, card=card, lasting=True), language)
+    put(ctx, tx, Posted(key=key, conversation=conversation, card=card, lasting=True), language)
 
 
-def tell_admins(app: ChatContext, tx: Transaction, key: str, what: Phrase, tone: Tone) -> None:
+def tell_admins(ctx: ChatContext, tx: Transaction, key: str, what: Phrase, tone: Tone) -> None:
     """Once for each key, if they have a channel."""
-    if admins := app.site.admins:
-        notify(app, tx, key, admins, app.locale("en").notice(what, tone), "en")
+    if admins := ctx.site.admins:
+        notify(ctx, tx, key, admins, ctx.locale("en").notice(what, tone), "en")
 
 
 def post(
-    app: ChatContext,
+    ctx: ChatContext,
     tx: Transaction,
     key: str,
     conversation: Conversation,
@@ -73,25 +73,25 @@ def post(
 ) -> None:
     """Send a card that is never updated, once for each key."""
     private_to = None if conversation.direct else private_to
-    whispers = app.abilities(conversation).whispers
+    whispers = ctx.abilities(conversation).whispers
     if private_to and whispers != "in_place":
-        pointer = app.locale(language).notice(say(f"private.{whispers}"), "neutral")
-        put(app, tx, Posted(key=f"{key}:pointer", conversation=conversation, card=pointer), language)
+        pointer = ctx.locale(language).notice(say(f"private.{whispers}"), "neutral")
+        put(ctx, tx, Posted(key=f"{key}:pointer", conversation=conversation, card=pointer), language)
     if private_to:
-        reply_privately(app, tx, key, conversation, card, language, private_to)
+        reply_privately(ctx, tx, key, conversation, card, language, private_to)
     else:
-        put(app, tx, Posted(key=key, conversation=conversation, card=card), language)
+        put(ctx, tx, Posted(key=key, conversation=conversation, card=card), language)
     if isinstance(card, CardWithAside):
-        reply_privately(app, tx, f"{key}:aside", conversation, card.aside, language, card.reader)
+        reply_privately(ctx, tx, f"{key}:aside", conversation, card.aside, language, card.reader)
 
 
 def reply_privately(
-    app: ChatContext, tx: Transaction, key: str, conversation: Conversation, card: Card, language: Language, to: str
+    ctx: ChatContext, tx: Transaction, key: str, conversation: Conversation, card: Card, language: Language, to: str
 ) -> None:
     """Tell one person, and the group nothing."""
-    if conversation.direct or app.abilities(conversation).whispers != "never":
+    if conversation.direct or ctx.abilities(conversation).whispers != "never":
         private_to = None if conversation.direct else to
-        put(app, tx, Posted(key=key, conversation=conversation, card=card, private_to=private_to), language)
+        put(ctx, tx, Posted(key=key, conversation=conversation, card=card, private_to=private_to), language)
 
 
 def send_again(tx: Transaction, card_id: int, platform: str) -> None:
@@ -101,12 +101,12 @@ def send_again(tx: Transaction, card_id: int, platform: str) -> None:
 
 
 def put(
-    app: ChatContext, tx: Transaction, posted: Posted, language: Language, of: Pointer | IncidentPointer | None = None
+    ctx: ChatContext, tx: Transaction, posted: Posted, language: Language, of: Pointer | IncidentPointer | None = None
 ) -> None:
     """With `of`, this is that task's or incident's own card, and replaces its earlier states."""
-    locale = app.locale(language)
-    card = fitted(posted.card, app.abilities(posted.conversation), of, locale)
-    if app.simulated:
+    locale = ctx.locale(language)
+    card = fitted(posted.card, ctx.abilities(posted.conversation), of, locale)
+    if ctx.simulated:
         card = card.model_copy(update={"lines": (*card.lines, Line(text=locale(say("simulated")), style="muted"))})
     to_outbox(tx, posted.model_copy(update={"card": card}), replace=of is not None)
 

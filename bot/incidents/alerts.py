@@ -1,5 +1,6 @@
 """Takes a notification from Alertmanager, in one transaction with no outside call. Its text is shown, never read."""
 
+from bot.cards.posting import ChatContext
 from bot.incidents import card
 from bot.incidents.suspects import service_named
 from bot.model.alert import MOST_HINTS, Notification, Report, distinct
@@ -7,7 +8,6 @@ from bot.model.incident import Alerting, Incident
 from bot.model.site import conversation_of
 from bot.nlu.language import language_of
 from bot.store.database import Transaction
-from bot.tasks.context import TaskContext
 
 # Alertmanager retries a delivery for one group_interval, which is 5 minutes by default.
 LATE_FOR_S = 600
@@ -15,20 +15,20 @@ LATE_FOR_S = 600
 DUPLICATE_FOR_S = 60
 
 
-def receive(app: TaskContext, notification: Notification) -> None:
-    report = Report.of(notification, app.now())
-    with app.store.write() as tx:
+def receive(ctx: ChatContext, notification: Notification) -> None:
+    report = Report.of(notification, ctx.now())
+    with ctx.store.write() as tx:
         latest = tx.incidents.latest_of(report.group)
         if latest and latest.alerting and _has_moved_on(report, latest, latest.alerting):
             latest.state, latest.ended_at = "resolved", int(tx.now)
             latest.alerting.diagnose_at = tx.now
-            card.save_incident(app, tx, latest)
+            card.save_incident(ctx, tx, latest)
             tx.audit.record("incident", "alertmanager", incident=latest.id, state=latest.state)
-            _open(app, tx, report)
+            _open(ctx, tx, report)
         elif latest and latest.alerting and _belongs(report, latest, latest.alerting, tx.now):
-            _update(app, tx, latest, latest.alerting, report)
+            _update(ctx, tx, latest, latest.alerting, report)
         else:
-            _open(app, tx, report)
+            _open(ctx, tx, report)
 
 
 def _names(report: Report) -> set[str]:
@@ -55,12 +55,12 @@ def _belongs(report: Report, incident: Incident, alerting: Alerting, now: float)
     return began_before_its_end and is_late and report.fingerprints <= alerting.fingerprints
 
 
-def _open(app: TaskContext, tx: Transaction, report: Report) -> None:
+def _open(ctx: ChatContext, tx: Transaction, report: Report) -> None:
     """A resolution that has overtaken its alert is kept too, so that the alert then opens nothing."""
-    assert app.site.alerts is not None
+    assert ctx.site.alerts is not None
     alerting = Alerting(
         group=report.group,
-        conversation=conversation_of(app.site.alerts.announce),
+        conversation=conversation_of(ctx.site.alerts.announce),
         language=language_of(report.summary) or "en",
         fingerprints=set(report.fingerprints),
         hints=report.hints,
@@ -81,11 +81,11 @@ def _open(app: TaskContext, tx: Transaction, report: Report) -> None:
     )
     if not report.firing:
         _resolve(incident, alerting, report, tx.now)
-    card.save_incident(app, tx, incident)
+    card.save_incident(ctx, tx, incident)
     tx.audit.record("incident", "alertmanager", incident=incident.id, state=incident.state, alert=incident.alert)
 
 
-def _update(app: TaskContext, tx: Transaction, incident: Incident, alerting: Alerting, report: Report) -> None:
+def _update(ctx: ChatContext, tx: Transaction, incident: Incident, alerting: Alerting, report: Report) -> None:
     is_of_this_spell = report.last_start >= alerting.last_start or report.last_end > alerting.last_start
     if report.firing and incident.state == "open":
         _repeat(incident, alerting, report, tx.now)
@@ -96,7 +96,7 @@ def _update(app: TaskContext, tx: Transaction, incident: Incident, alerting: Ale
         tx.audit.record("incident", "alertmanager", incident=incident.id, state=incident.state)
     else:
         return
-    card.save_incident(app, tx, incident)
+    card.save_incident(ctx, tx, incident)
 
 
 def _repeat(incident: Incident, alerting: Alerting, report: Report, now: float) -> None:

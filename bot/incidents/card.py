@@ -5,14 +5,13 @@ from collections.abc import Iterator
 
 from bot.cards.diagnosis import action_name, advice_for, drawn, findings, incident_button, suggestions
 from bot.cards.locale import Locale, Styled, title_of
-from bot.cards.posting import put
+from bot.cards.posting import ChatContext, put
 from bot.memory.recall import remember
 from bot.model.card import Button, Card, Tone
 from bot.model.chat import Posted
 from bot.model.incident import Alerting, Diagnosis, Incident
 from bot.model.phrase import Phrase, say, verbatim
 from bot.store.database import Transaction
-from bot.tasks.context import TaskContext
 
 MOST_ATTEMPTS = 4
 # Alertmanager repeats what still fires every 4 hours by default, and kube-prometheus every 12.
@@ -108,17 +107,17 @@ def _verdicts(incident: Incident, locale: Locale) -> Iterator[Button]:
         yield incident_button("failed", locale(say("button.failed", task=unjudged[-1])), incident, unjudged[-1])
 
 
-def save_incident(app: TaskContext, tx: Transaction, incident: Incident) -> None:
+def save_incident(ctx: ChatContext, tx: Transaction, incident: Incident) -> None:
     remember(tx, incident)
     if (alerting := incident.alerting) is None:
         return
     lapses_at = alerting.heard_at + LAPSE_AFTER_S if incident.state == "open" else None
     if looks := [moment for moment in (alerting.diagnose_at, lapses_at) if moment is not None]:
         tx.jobs.schedule("incident", incident.number, min(looks))
-    locale = app.locale(alerting.language, alerting.diagnosis.at if alerting.diagnosis else alerting.opened_at)
+    locale = ctx.locale(alerting.language, alerting.diagnosis.at if alerting.diagnosis else alerting.opened_at)
     card = incident_card(incident, locale)
     # Where each update is a new message, fresher ages and figures are not worth one.
-    edits = app.abilities(alerting.conversation).edits
+    edits = ctx.abilities(alerting.conversation).edits
     news = (
         incident.state,
         len(alerting.fingerprints),
@@ -129,10 +128,10 @@ def save_incident(app: TaskContext, tx: Transaction, incident: Incident) -> None
         card.tone,
     )
     edition = repr((card.lines, card.excerpt) if edits else news)
-    follow(app, tx, incident, card.model_copy(update={"edition": hashlib.sha256(edition.encode()).hexdigest()}))
+    follow(ctx, tx, incident, card.model_copy(update={"edition": hashlib.sha256(edition.encode()).hexdigest()}))
 
 
-def follow(app: TaskContext, tx: Transaction, incident: Incident, card: Card) -> None:
+def follow(ctx: ChatContext, tx: Transaction, incident: Incident, card: Card) -> None:
     assert incident.alerting is not None
     posted = Posted(key=incident.mark, conversation=incident.alerting.conversation, card=card, lasting=True)
-    put(app, tx, posted, incident.alerting.language, incident.pointer())
+    put(ctx, tx, posted, incident.alerting.language, incident.pointer())

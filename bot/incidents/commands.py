@@ -38,19 +38,19 @@ class IncidentCommand:
 
 
 def run_command(
-    app: TaskContext, intent: Reading, person: Person, conversation: Conversation, language: Language
+    ctx: TaskContext, intent: Reading, person: Person, conversation: Conversation, language: Language
 ) -> Card | Callable[[Transaction], Phrase]:
     pointer = IncidentPointer(number=intent.incident or 0, which=intent.task or intent.remedy or "")
     if intent.command != "show":
         response = IncidentCommand(person, conversation, language, intent.command or "", pointer, intent.reason)
-        return lambda tx: apply_command(app, tx, response)
-    with app.store.read() as tx:
-        incident = _seen_by(app, person, find(tx, pointer))
+        return lambda tx: apply_command(ctx, tx, response)
+    with ctx.store.read() as tx:
+        incident = _seen_by(ctx, person, find(tx, pointer))
         if incident.alerting:
-            incident.alerting.advice = recall.quotable(app.guard, tx, person, incident.alerting.advice)
+            incident.alerting.advice = recall.quotable(ctx.guard, tx, person, incident.alerting.advice)
     if incident.alerting and incident.alerting.diagnosis:
         incident.alerting.diagnosis = incident.alerting.diagnosis.without_log()
-    return incident_card(incident, app.locale(language)).model_copy(update={"passing": False})
+    return incident_card(incident, ctx.locale(language)).model_copy(update={"passing": False})
 
 
 def find(tx: Transaction, pointer: IncidentPointer) -> Incident | None:
@@ -58,38 +58,38 @@ def find(tx: Transaction, pointer: IncidentPointer) -> Incident | None:
     return incident if incident and pointer.nonce in (None, incident.pointer().nonce) else None
 
 
-def apply_command(app: TaskContext, tx: Transaction, response: IncidentCommand) -> Phrase:
+def apply_command(ctx: TaskContext, tx: Transaction, response: IncidentCommand) -> Phrase:
     """Return what was done, or raise `Refusal`. Either way the attempt is on record."""
-    pointer, english = response.pointer, app.locale("en")
+    pointer, english = response.pointer, ctx.locale("en")
     attempt = {"incident": f"INC-{pointer.number}", "action": response.command, "which": pointer.which[:100]}
     try:
-        incident = _seen_by(app, response.person, find(tx, pointer))
-        done = _HANDLERS[response.command](app, tx, incident, response)
+        incident = _seen_by(ctx, response.person, find(tx, pointer))
+        done = _HANDLERS[response.command](ctx, tx, incident, response)
     except Refusal as refusal:
         tx.audit.record("incident", response.person.id, **attempt, refused=english(refusal.why))
         raise
-    card.save_incident(app, tx, incident)
+    card.save_incident(ctx, tx, incident)
     tx.audit.record("incident", response.person.id, **attempt, note=response.note, answer=english(done))
     return done
 
 
-def _seen_by(app: TaskContext, person: Person, incident: Incident | None) -> Incident:
-    if incident and visibility.sees_incident(app.guard, person, incident):
+def _seen_by(ctx: TaskContext, person: Person, incident: Incident | None) -> Incident:
+    if incident and visibility.sees_incident(ctx.guard, person, incident):
         return incident
     raise Refusal(say("refuse.no_incident"))
 
 
-def _require_to_edit(app: TaskContext, person: Person, incident: Incident) -> None:
+def _require_to_edit(ctx: TaskContext, person: Person, incident: Incident) -> None:
     """What is remembered steers later changes, so it is written by those who may make one there, or ask for one."""
-    for place in visibility.places_of(app.guard, incident):
+    for place in visibility.places_of(ctx.guard, incident):
         if not any(
-            app.guard.allows(person, right, place, incident.service)
+            ctx.guard.allows(person, right, place, incident.service)
             for right in {each.name for each in REMEDIES.values()}
         ):
-            app.guard.require(person, "propose", place, incident.service)
+            ctx.guard.require(person, "propose", place, incident.service)
 
 
-def _try(app: TaskContext, tx: Transaction, incident: Incident, response: IncidentCommand) -> Phrase:
+def _try(ctx: TaskContext, tx: Transaction, incident: Incident, response: IncidentCommand) -> Phrase:
     """An ordinary request of whoever asks, planned by a worker and confirmed like any other."""
     alerting, person, remedy = incident.alerting, response.person, remedy_named(response.pointer.which)
     if alerting is None or incident.state != "open":
@@ -104,7 +104,7 @@ def _try(app: TaskContext, tx: Transaction, incident: Incident, response: Incide
         | target.place.model_dump()
         | {"reason": incident.id, "revision": revision}
     )
-    app.guard.require_to_ask(person, intent.action, target.place, target.name)
+    ctx.guard.require_to_ask(person, intent.action, target.place, target.name)
     key = f"{remedy} {response.conversation.platform}:{response.conversation.channel}"
     task = tx.tasks.get(alerting.requests.get(key, 0))
     if task is None or not _still_stands(task, tx.now):
@@ -112,9 +112,9 @@ def _try(app: TaskContext, tx: Transaction, incident: Incident, response: Incide
             raise Refusal(say("refuse.rolled_back", incident=incident.id))
         if remedy == "rollback" and revision is None:
             raise Refusal(say("refuse.no_way_back", service=target.name))
-        task = propose.new_task(app, intent, person, response.conversation, response.language)
+        task = propose.new_task(ctx, intent, person, response.conversation, response.language)
         task.amendment = Amendment(by=Actor.of(person))
-        save.save_task(app, tx, task, tx.now)
+        save.save_task(ctx, tx, task, tx.now)
         alerting.requests[key] = task.number
     return say("noted.requested", task=task.id)
 
@@ -124,8 +124,8 @@ def _still_stands(task: Task, now: float) -> bool:
     return task.outcome is None or (task.state == "refused" and now < task.revised_at + DOUBLE_TAP_S)
 
 
-def _judge(app: TaskContext, tx: Transaction, incident: Incident, response: IncidentCommand) -> Phrase:
-    _require_to_edit(app, response.person, incident)
+def _judge(ctx: TaskContext, tx: Transaction, incident: Incident, response: IncidentCommand) -> Phrase:
+    _require_to_edit(ctx, response.person, incident)
     if incident.is_of_a_drill:
         raise Refusal(say("refuse.incident_of_drill", incident=incident.id))
     attempt = _attempt_meant(incident, response.pointer.which)
@@ -150,16 +150,16 @@ def _attempt_meant(incident: Incident, which: str) -> Attempt:
     raise Refusal(say("refuse.which_attempt", incident=incident.id, example=example))
 
 
-def _note(app: TaskContext, tx: Transaction, incident: Incident, response: IncidentCommand) -> Phrase:
-    _require_to_edit(app, response.person, incident)
+def _note(ctx: TaskContext, tx: Transaction, incident: Incident, response: IncidentCommand) -> Phrase:
+    _require_to_edit(ctx, response.person, incident)
     if not response.note:
         raise Refusal(say("refuse.empty_note", incident=incident.id))
     incident.cause = one_line(response.note)
     return say("noted.note", incident=incident.id)
 
 
-def _close(app: TaskContext, tx: Transaction, incident: Incident, response: IncidentCommand) -> Phrase:
-    _require_to_edit(app, response.person, incident)
+def _close(ctx: TaskContext, tx: Transaction, incident: Incident, response: IncidentCommand) -> Phrase:
+    _require_to_edit(ctx, response.person, incident)
     if incident.state == "open":
         incident.state, incident.ended_at = "closed", int(tx.now)
     incident.cause = one_line(response.note) or incident.cause

@@ -27,17 +27,17 @@ DRILL_ECHOES_FOR_S = 300
 WATCH_RESOLVED_FOR_S = 900
 
 
-def investigate(app: TaskContext, lease: Lease) -> None:
+def investigate(ctx: TaskContext, lease: Lease) -> None:
     """An incident's turn: a diagnosis that is due, or its end when nothing has been heard for too long."""
-    with app.store.read() as tx:
+    with ctx.store.read() as tx:
         seen = tx.incidents.get(lease.subject)
     if seen is None or seen.alerting is None:
         return
     asked_at, looked = seen.alerting.diagnose_at, None
-    if asked_at is not None and asked_at <= app.now():
-        gave_up = Search([], [], False), Diagnosis(at=app.now(), problems=(say("internal_error"),))
-        looked = _search_and_diagnose(app, seen.number, seen.alerting) if lease.failures < TRIES else gave_up
-    with app.store.write() as tx:
+    if asked_at is not None and asked_at <= ctx.now():
+        gave_up = Search([], [], False), Diagnosis(at=ctx.now(), problems=(say("internal_error"),))
+        looked = _search_and_diagnose(ctx, seen.number, seen.alerting) if lease.failures < TRIES else gave_up
+    with ctx.store.write() as tx:
         # Alerts and taps have not waited for the cluster. Nor may the lease have, but a late finding beats none.
         if (incident := tx.incidents.get(lease.subject)) is None or (alerting := incident.alerting) is None:
             return
@@ -46,10 +46,10 @@ def investigate(app: TaskContext, lease: Lease) -> None:
             tx.audit.record("incident", "muster", incident=incident.id, state=incident.state)
         if looked:
             _store_findings(tx, incident, alerting, *looked)
-            task_links.count_against_drills(app, tx, incident)
+            task_links.count_against_drills(ctx, tx, incident)
         if looked and alerting.diagnose_at == asked_at:
             alerting.diagnose_at = _next_look(incident, alerting, looked[0], tx.now)
-        card.save_incident(app, tx, incident)
+        card.save_incident(ctx, tx, incident)
 
 
 def _next_look(incident: Incident, alerting: Alerting, found: Search, now: float) -> float | None:
@@ -59,18 +59,18 @@ def _next_look(incident: Incident, alerting: Alerting, found: Search, now: float
     return now + LOOK_AGAIN_AFTER_S if found.is_partial else now + DRILL_ECHOES_FOR_S if alerting.drill else None
 
 
-def _search_and_diagnose(app: TaskContext, number: int, alerting: Alerting) -> tuple[Search, Diagnosis]:
+def _search_and_diagnose(ctx: TaskContext, number: int, alerting: Alerting) -> tuple[Search, Diagnosis]:
     """A group that has since spread to other workloads is still shown for its first."""
-    found = search(app.site, app.fleet, alerting.hints)
+    found = search(ctx.site, ctx.fleet, alerting.hints)
     meant = [target for target in found.found if _suspect(target) == alerting.target or not found.doubts]
     if not meant:
-        return found, Diagnosis(at=app.now(), problems=tuple(found.doubts))
+        return found, Diagnosis(at=ctx.now(), problems=tuple(found.doubts))
     try:
-        health = HealthReader(app.store, app.now(), without_incident=number).of(meant[0])
-        return found, diagnose(app.store, meant[0], health, with_log=app.site.channel(alerting.conversation).logs)
+        health = HealthReader(ctx.store, ctx.now(), without_incident=number).of(meant[0])
+        return found, diagnose(ctx.store, meant[0], health, with_log=ctx.site.channel(alerting.conversation).logs)
     except ClusterError as error:
         unknown = say("unknown.cluster", cluster=meant[0].place.cluster, why=str(error))
-        return replace(found, is_partial=True), Diagnosis(at=app.now(), problems=(unknown,))
+        return replace(found, is_partial=True), Diagnosis(at=ctx.now(), problems=(unknown,))
 
 
 def _store_findings(

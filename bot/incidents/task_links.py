@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from bot.cards import diagnosis
+from bot.cards.posting import ChatContext
 from bot.guard import visibility
 from bot.incidents.card import save_incident
 from bot.memory.recall import open_on, quotable, recall, trouble_in
@@ -27,17 +28,17 @@ SETTLES_WITHIN_S = 60
 
 @dataclass
 class IncidentLinks(Extension):
-    app: TaskContext
+    ctx: TaskContext
 
     def annotate(self, plan: Plan, intent: Intent, person: Person) -> Plan:
         if plan.is_drill:
-            return _with_open_incidents(self.app, plan, person)
-        return _with_warnings(self.app, plan, intent.reason, person)
+            return _with_open_incidents(self.ctx, plan, person)
+        return _with_warnings(self.ctx, plan, intent.reason, person)
 
     def news_since(self, tx: Transaction, plan: Plan) -> Phrase | None:
         """An incident on what a drill would hit, which its card did not show."""
         for incident in tx.incidents.open() if plan.is_drill else ():
-            if incident.id not in plan.incidents and _is_on_target(self.app.site, incident, plan):
+            if incident.id not in plan.incidents and _is_on_target(self.ctx.site, incident, plan):
                 return say("moved.incident", incident=incident.id)
         return None
 
@@ -49,7 +50,7 @@ class IncidentLinks(Extension):
             if add_attempt(tx, incident, task):
                 assert incident.alerting is not None
                 incident.alerting.diagnose_at = tx.now + SETTLES_WITHIN_S
-                save_incident(self.app, tx, incident)
+                save_incident(self.ctx, tx, incident)
 
     def on_end(self, tx: Transaction, task: Task) -> None:
         """Diagnose again, so that whoever judges the change sees how things are now."""
@@ -57,19 +58,19 @@ class IncidentLinks(Extension):
         for incident in open_on(tx, task.plan.place, task.plan.workload.name):
             assert incident.alerting is not None
             incident.alerting.diagnose_at = tx.now
-            save_incident(self.app, tx, incident)
+            save_incident(self.ctx, tx, incident)
 
 
-def _with_open_incidents(app: TaskContext, plan: Plan, person: Person) -> Plan:
+def _with_open_incidents(ctx: TaskContext, plan: Plan, person: Person) -> Plan:
     """Warn of each incident on what the drill would hit, and then of the others in that place."""
-    with app.store.read() as tx:
+    with ctx.store.read() as tx:
         incidents = tx.incidents.open()
-    hit = [incident for incident in incidents if _is_on_target(app.site, incident, plan)]
-    nearby = [incident for incident in incidents if incident not in hit and _is_nearby(app.site, incident, plan)]
+    hit = [incident for incident in incidents if _is_on_target(ctx.site, incident, plan)]
+    nearby = [incident for incident in incidents if incident not in hit and _is_nearby(ctx.site, incident, plan)]
 
     def names(listed: list[Incident]) -> str:
         named = [
-            _name(incident) if visibility.sees_incident(app.guard, person, incident) else incident.id
+            _name(incident) if visibility.sees_incident(ctx.guard, person, incident) else incident.id
             for incident in listed[:MOST_NAMED]
         ]
         return ", ".join(named + ["…"] * (len(listed) > MOST_NAMED))
@@ -81,7 +82,7 @@ def _with_open_incidents(app: TaskContext, plan: Plan, person: Person) -> Plan:
     )
 
 
-def count_against_drills(app: TaskContext, tx: Transaction, incident: Incident) -> None:
+def count_against_drills(ctx: ChatContext, tx: Transaction, incident: Incident) -> None:
     """Make the verdict `no` of each drill during which it fired, also of one that ended before the alert arrived."""
     assert incident.alerting is not None
     starts = (incident.started_at, incident.alerting.last_start)
@@ -90,11 +91,11 @@ def count_against_drills(app: TaskContext, tx: Transaction, incident: Incident) 
         if not (plan and progress and progress.applied) or progress.harm:
             continue
         during = any(progress.started_at <= start <= (progress.finished_at or start) for start in starts)
-        if during and (_is_on_target(app.site, incident, plan) or _is_nearby(app.site, incident, plan)):
+        if during and (_is_on_target(ctx.site, incident, plan) or _is_nearby(ctx.site, incident, plan)):
             progress.harm = say("held.alert", incident=incident.id)
-            save.save_task(app, tx, task, tx.now if task.state in ACTIVE else None)
+            save.save_task(ctx, tx, task, tx.now if task.state in ACTIVE else None)
             if task.outcome:
-                audit.outcome(app, tx, task)
+                audit.outcome(ctx, tx, task)
 
 
 def _name(incident: Incident) -> str:
@@ -158,19 +159,19 @@ def add_attempt(tx: Transaction, incident: Incident, task: Task) -> bool:
     return True
 
 
-def _with_warnings(app: TaskContext, plan: Plan, reason: str, person: Person) -> Plan:
+def _with_warnings(ctx: TaskContext, plan: Plan, reason: str, person: Person) -> Plan:
     """Say so if the action has kept failing: for the open incident, else the stated reason, else the service."""
     if (remedy := remedy_of(plan)) is None:
         return plan
     service = plan.workload.name
-    with app.store.read() as tx:
+    with ctx.store.read() as tx:
         incident = next(
             (candidate for candidate in open_on(tx, plan.place, service) if not candidate.is_of_a_drill), None
         )
         stated = trouble_of("", reason, service)
         trouble = trouble_in(incident) if incident else stated if stated.symptoms else None
         known = recall(tx, service, trouble, without=incident.number if incident else 0, only=remedy)
-        known = quotable(app.guard, tx, person, known)
+        known = quotable(ctx.guard, tx, person, known)
     warnings = [
         diagnosis.warning(known, count, similar=trouble is not None) for count in known.counts if count.keeps_failing
     ]

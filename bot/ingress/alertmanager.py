@@ -9,14 +9,14 @@ from bot.incidents import alerts
 from bot.model.alert import Notification
 from bot.model.chat import WebRequest, WebResponse
 from bot.model.errors import StoreUnavailable
-from bot.requests.request import App
+from bot.requests.request import RequestContext
 
 MOUNT = "/hooks/alertmanager"
 
 
 @dataclass(frozen=True)
 class AlertHook:
-    app: App
+    app: RequestContext
 
     def handle(self, request: WebRequest) -> WebResponse:
         if (settings := self.app.site.alerts) is None:

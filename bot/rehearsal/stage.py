@@ -35,7 +35,7 @@ from bot.rehearsal.timeline import START, Timeline
 from bot.rehearsal.workers import Workers
 from bot.requests import skills
 from bot.requests.receive import Receiver
-from bot.requests.request import App
+from bot.requests.request import RequestContext
 from bot.runtime.wiring import adapter, extensions_of
 from bot.runtime.worker import run_job
 from bot.skills.library import Library
@@ -72,7 +72,7 @@ class Stage:
         site = Site.model_validate(self._bench.site)
         self._clusters = {name: _cluster(name, partial(self._bench.answer, name, now=START)) for name in site.clusters}
         fleet = Fleet(site, self._clusters)
-        self._app = App(
+        self._app = RequestContext(
             site=site,
             store=self._store,
             now=self._now,

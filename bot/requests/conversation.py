@@ -2,6 +2,7 @@
 
 import re
 
+from bot.cards.posting import ChatContext
 from bot.model.base import Frozen
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
@@ -12,9 +13,9 @@ from bot.model.task import WAITING, Task
 from bot.nlu.context import adjusts
 from bot.nlu.reading import Reading
 from bot.nlu.replies import declines
-from bot.requests.request import App
 from bot.store.database import Transaction
 from bot.tasks import revise
+from bot.tasks.context import TaskContext
 from bot.tasks.decisions import Decision, choices_meant
 
 KEPT_FOR_S = 600
@@ -59,9 +60,9 @@ def turn_to(tx: Transaction, person: Person, task: Task) -> None:
     tx.memos.put(_key(person, task.conversation), tapped.model_dump_json(), KEPT_FOR_S)
 
 
-def recall(app: App, person: Person, where: Conversation, message_id: int) -> Reading | None:
+def recall(ctx: ChatContext, person: Person, where: Conversation, message_id: int) -> Reading | None:
     """Workers read messages side by side, so what is kept counts only if it is known to be the latest before this."""
-    with app.store.read() as tx:
+    with ctx.store.read() as tx:
         overtaking = tx.inbox.is_behind(message_id)
         kept = _kept(tx, person, where)
         if overtaking or kept is None or kept.message > message_id:
@@ -81,11 +82,11 @@ def names_a_task(text: str) -> bool:
     return _LEADING_TASK.match(text) is not None
 
 
-def as_follow_up(app: App, message: Message, person: Person) -> Decision | None:
+def as_follow_up(ctx: TaskContext, message: Message, person: Person) -> Decision | None:
     """Only for a message that means nothing by itself. It is about the task that it names, or the one that it fits."""
     named = _LEADING_TASK.match(message.text)
     text = message.text[named.end() :] if named else message.text
-    with app.store.read() as tx:
+    with ctx.store.read() as tx:
         waiting = [task for task in tx.tasks.in_states(WAITING) if not (task.amendment or task.schedule)]
         moved_on = not named and has_moved_on(tx, person, message.conversation)
     if named:
@@ -96,13 +97,13 @@ def as_follow_up(app: App, message: Message, person: Person) -> Decision | None:
         return Decision(person, message, "reject", meant[0].pointer())
     # A card that has asked for this very message comes before one that it would merely fit.
     fitting = [task for task in meant if task.ask and task.ask.rejected_by]
-    fitting = fitting or [task for task in meant if choices_meant(app, task, text)]
-    fitting = fitting or [task for task in meant if task.ask and (named or revise.is_a_value(app, task.ask, text))]
+    fitting = fitting or [task for task in meant if choices_meant(ctx, task, text)]
+    fitting = fitting or [task for task in meant if task.ask and (named or revise.is_a_value(ctx, task.ask, text))]
     if not (fitting or moved_on):
         fitting = [
             task
             for task in meant
-            if adjusts(Reading.of(task.intent), app.reader.read(text, task.intent, patient=False))
+            if adjusts(Reading.of(task.intent), ctx.reader.read(text, task.intent, patient=False))
         ]
     fitting = [task for task in fitting if task.ask] or fitting
     # An answer is to the question that was asked last. Feedback could be about any plan.
@@ -111,9 +112,9 @@ def as_follow_up(app: App, message: Message, person: Person) -> Decision | None:
     return Decision(person, message, "reject", fitting[0].pointer(), text) if fitting else None
 
 
-def open_question(app: App, message: Message, person: Person) -> Task | None:
+def open_question(ctx: ChatContext, message: Message, person: Person) -> Task | None:
     """The latest task here that waits for this person's answer."""
-    with app.store.read() as tx:
+    with ctx.store.read() as tx:
         here = [task for task in tx.tasks.in_states(["asking"]) if task.conversation == message.conversation]
     return next((task for task in here if task.ask and not task.ask.drill and person.id in _awaited(task)), None)
 
@@ -129,14 +130,14 @@ def _change_key(person: Person, where: Conversation) -> str:
     return f"last change:{person.id}:{where.model_dump_json()}"
 
 
-def note_change(app: App, tx: Transaction, person: Person, where: Conversation, task: Task | None) -> None:
+def note_change(ctx: TaskContext, tx: Transaction, person: Person, where: Conversation, task: Task | None) -> None:
     """Note the change that they last asked for or amended. Without a task, it was refused before it became one."""
-    tx.memos.put(_change_key(person, where), str(task.number if task else 0), app.guard.limits.card_lifetime)
+    tx.memos.put(_change_key(person, where), str(task.number if task else 0), ctx.guard.limits.card_lifetime)
 
 
-def note_decision(app: App, tx: Transaction, person: Person, task: Task) -> None:
+def note_decision(ctx: TaskContext, tx: Transaction, person: Person, task: Task) -> None:
     if task.state in WAITING:
-        note_change(app, tx, person, task.conversation, task)
+        note_change(ctx, tx, person, task.conversation, task)
 
 
 def has_moved_on(tx: Transaction, person: Person, where: Conversation) -> bool:

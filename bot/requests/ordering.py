@@ -2,12 +2,14 @@
 
 import logging
 
+from bot.cards.posting import ChatContext
 from bot.model.message import Message
 from bot.model.task import ACTIVE, WAITING, task_number
 from bot.operations import OPERATIONS
 from bot.questions import QUESTIONS
-from bot.requests.request import App, Request
+from bot.requests.request import Request
 from bot.store.database import Transaction
+from bot.tasks.context import TaskContext
 
 log = logging.getLogger(__name__)
 
@@ -15,24 +17,24 @@ log = logging.getLogger(__name__)
 LONGEST_URGENT_TEXT = 200
 
 
-def is_urgent(app: App, message: Message) -> bool:
+def is_urgent(ctx: TaskContext, message: Message) -> bool:
     """Whether it asks to end something, or to skip a run."""
     if message.intent or len(message.text) > LONGEST_URGENT_TEXT:
         return False
     try:
-        return app.reader.read(message.text, patient=False).action in ("recover", "skip")
+        return ctx.reader.read(message.text, patient=False).action in ("recover", "skip")
     except Exception:
         log.exception("a message could not be read as it arrived, and is stored all the same")
         return False
 
 
-def has_to_wait(app: App, request: Request) -> bool:
+def has_to_wait(ctx: ChatContext, request: Request) -> bool:
     """Whether its meaning or its effect may depend on something earlier of its sender's that is still being read."""
     intent, here = request.intent, request.message.conversation
     stands_alone = intent.action in QUESTIONS and intent.action != "diagnose" and not request.may_answer
     if stands_alone or intent.everything or intent.action == "skip":
         return False
-    with app.store.read() as tx:
+    with ctx.store.read() as tx:
         earlier = tx.inbox.unhandled_before(request.received.id)
         if intent.action in OPERATIONS:
             # Its card must not appear under an earlier "make it 3". A slow model is no reason to hold it up.

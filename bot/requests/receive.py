@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.cards import posting
+from bot.cards.posting import ChatContext
 from bot.incidents import commands
 from bot.model.base import Language
 from bot.model.card import Card, Line
@@ -18,10 +19,11 @@ from bot.model.redaction import one_line, redact
 from bot.model.staff import Person
 from bot.model.task import ACTIVE, WAITING, Pointer
 from bot.requests import conversation, identify, ordering, round_trip
-from bot.requests.request import App
+from bot.requests.request import RequestContext
 from bot.store.database import Store, Transaction
 from bot.store.jobs import URGENT
 from bot.tasks import decisions
+from bot.tasks.context import TaskContext
 from bot.tasks.decisions import Decision
 
 _WORD_CHARACTERS = string.ascii_letters + string.digits + string.punctuation
@@ -31,8 +33,8 @@ ABOUT_INCIDENTS = ("try", "worked", "failed")
 class Receiver:
     """The `Host` port."""
 
-    def __init__(self, app: App) -> None:
-        self._app = app
+    def __init__(self, ctx: RequestContext) -> None:
+        self._app = ctx
 
     @property
     def now(self) -> Clock:
@@ -128,25 +130,25 @@ class _Subject(NamedTuple):
     noted: Phrase
 
 
-def _take_tap(app: App, tx: Transaction, tap: Tap) -> TapResult:
+def _take_tap(ctx: TaskContext, tx: Transaction, tap: Tap) -> TapResult:
     """As it arrives."""
-    _keep_updates_clear(app, tx, tap)
+    _keep_updates_clear(ctx, tx, tap)
     if tap.action == "refresh":
-        return _tap_result(app, tx, tap, None)
-    tap_id = tx.inbox.add(tap, identify.name_in_records(identify.known(app, tx, tap), tap))
+        return _tap_result(ctx, tx, tap, None)
+    tap_id = tx.inbox.add(tap, identify.name_in_records(identify.known(ctx, tx, tap), tap))
     if tap_id is None:
-        return _tap_result(app, tx, tap, None)
-    if identify.needs_look_up(app, tx, tap):
+        return _tap_result(ctx, tx, tap, None)
+    if identify.needs_look_up(ctx, tx, tap):
         tx.inbox.defer(tap_id, tap)
         tx.jobs.schedule("message", tap_id, tx.now)
-        return _tap_result(app, tx, tap, say("looking_you_up"))
-    answered = app.abilities(tap.conversation).answers_taps
-    return _tap_result(app, tx, tap, settle_tap(app, tx, tap, reply_privately=not answered))
+        return _tap_result(ctx, tx, tap, say("looking_you_up"))
+    answered = ctx.abilities(tap.conversation).answers_taps
+    return _tap_result(ctx, tx, tap, settle_tap(ctx, tx, tap, reply_privately=not answered))
 
 
-def settle_tap(app: App, tx: Transaction, tap: Tap, *, reply_privately: bool) -> Phrase | None:
+def settle_tap(ctx: TaskContext, tx: Transaction, tap: Tap, *, reply_privately: bool) -> Phrase | None:
     """Return the refusal, if there is one."""
-    person = identify.known(app, tx, tap)
+    person = identify.known(ctx, tx, tap)
     if round_trip.is_test(tap):
         round_trip.note(tx, tap, person)
     try:
@@ -155,30 +157,30 @@ def settle_tap(app: App, tx: Transaction, tap: Tap, *, reply_privately: bool) ->
             tx.audit.record("tap", identify.account_of(tap), **attempt)
             raise identify.stranger(tap)
         if round_trip.is_test(tap):
-            round_trip.acknowledge(app, tx, tap, person)
+            round_trip.acknowledge(ctx, tx, tap, person)
         elif tap.action in ABOUT_INCIDENTS:
             pointer = IncidentPointer.parse(tap.value) or IncidentPointer(number=0)
             commands.apply_command(
-                app, tx, commands.IncidentCommand(person, tap.conversation, _language(tx, tap), tap.action, pointer)
+                ctx, tx, commands.IncidentCommand(person, tap.conversation, _language(tx, tap), tap.action, pointer)
             )
         else:
-            task = decisions.decide(app, tx, Decision(person, tap, tap.action, Pointer.parse(tap.value), tap.feedback))
+            task = decisions.decide(ctx, tx, Decision(person, tap, tap.action, Pointer.parse(tap.value), tap.feedback))
             conversation.turn_to(tx, person, task)
-            conversation.note_decision(app, tx, person, task)
+            conversation.note_decision(ctx, tx, person, task)
     except Refusal as refusal:
         if reply_privately:
             language = _language(tx, tap)
-            card = app.locale(language).notice(refusal.why)
+            card = ctx.locale(language).notice(refusal.why)
             # Tapping again and again costs the platform's quota once a minute.
             key = f"tap:{identify.account_of(tap)}:{tap.value[:100]}:{refusal.why.key}:{tx.now // 60}"
-            posting.reply_privately(app, tx, key, tap.conversation, card, language, tap.sender.user_id)
+            posting.reply_privately(ctx, tx, key, tap.conversation, card, language, tap.sender.user_id)
         return refusal.why
     return None
 
 
-def _keep_updates_clear(app: App, tx: Transaction, tap: Tap) -> None:
+def _keep_updates_clear(ctx: ChatContext, tx: Transaction, tap: Tap) -> None:
     """Where the reply to a tap can wipe out an update, updates wait for it, and one that came too near is repeated."""
-    platform, settle_s = tap.conversation.platform, app.abilities(tap.conversation).settle_s
+    platform, settle_s = tap.conversation.platform, ctx.abilities(tap.conversation).settle_s
     if settle_s and (shown := tx.outbox.at(platform, tap.handle)):
         tx.outbox.hold_back(shown.id, tx.now + settle_s)
         if shown.sent_at > tx.now - settle_s:
@@ -203,15 +205,15 @@ def _language(tx: Transaction, tap: Tap) -> Language:
     return subject.language if (subject := _subject_of(tx, tap)) else "en"
 
 
-def _tap_result(app: App, tx: Transaction, tap: Tap, hindrance: Phrase | None) -> TapResult:
+def _tap_result(ctx: ChatContext, tx: Transaction, tap: Tap, hindrance: Phrase | None) -> TapResult:
     if round_trip.is_test(tap):
-        return round_trip.result(app, hindrance)
+        return round_trip.result(ctx, hindrance)
     if (subject := _subject_of(tx, tap)) is None:
-        return TapResult(accepted=False, notice=app.locale("en")(hindrance or say("refuse.no_task")))
+        return TapResult(accepted=False, notice=ctx.locale("en")(hindrance or say("refuse.no_task")))
     # A button elsewhere may name a task from someone's direct chat, whose card is not for this one.
     at_home = (tap.conversation.platform, tap.conversation.channel) == (subject.home.platform, subject.home.channel)
-    locale, card = app.locale(subject.language), tx.outbox.card(subject.mark) if at_home else None
-    if card and not app.abilities(tap.conversation).edits:
+    locale, card = ctx.locale(subject.language), tx.outbox.card(subject.mark) if at_home else None
+    if card and not ctx.abilities(tap.conversation).edits:
         as_of = Line(text=locale(say("as_of", at=tx.now)), style="muted")
         card = card.model_copy(update={"lines": (*card.lines, as_of)})
     return TapResult(accepted=hindrance is None, notice=locale(hindrance or subject.noted), card=card)

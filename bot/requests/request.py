@@ -23,7 +23,7 @@ from bot.tasks.decisions import Decision
 
 
 @dataclass(kw_only=True)
-class App(TaskContext):
+class RequestContext(TaskContext):
     """All that a request may reach."""
 
     skill_set: SkillSet

@@ -9,15 +9,15 @@ from bot.model.task import Task, task_number
 from bot.nlu.reading import Reading
 from bot.operations import OPERATIONS
 from bot.operations.rollback import Rollback
-from bot.requests.request import App
 from bot.tasks import propose
+from bot.tasks.context import TaskContext
 
 
-def rerun(app: App, order: Reading, person: Person, conversation: Conversation, language: Language) -> Task:
+def rerun(ctx: TaskContext, order: Reading, person: Person, conversation: Conversation, language: Language) -> Task:
     assert order.task is not None
-    with app.store.read() as tx:
+    with ctx.store.read() as tx:
         earlier = tx.tasks.named(task_number(order.task))
-    if earlier is None or not app.guard.may_see(person, earlier):
+    if earlier is None or not ctx.guard.may_see(person, earlier):
         raise Refusal(say("refuse.no_task"))
     # A model's guess that was never accepted is nobody's request.
     if earlier.intent.action not in OPERATIONS or earlier.intent.cron or (earlier.intent.read_by and not earlier.plan):
@@ -26,7 +26,7 @@ def rerun(app: App, order: Reading, person: Person, conversation: Conversation, 
     # "The previous version" would now be the very one that the rollback left.
     revision = earlier.plan.revision if earlier.plan else Rollback.of(earlier.intent).revision
     intent = earlier.intent.but(**where, revision=revision, reason="", glass="", replicas_said_now=None)
-    task = propose.new_task(app, intent, person, conversation, language)
+    task = propose.new_task(ctx, intent, person, conversation, language)
     task.note = say("note.rerun", task=earlier.id)
-    propose.draft(app, task, person)
+    propose.draft(ctx, task, person)
     return task

@@ -4,6 +4,7 @@ import re
 import secrets
 
 from bot.cards import posting
+from bot.cards.posting import ChatContext
 from bot.model.base import Frozen
 from bot.model.card import Button, Card, Line
 from bot.model.chat import TapResult
@@ -11,7 +12,6 @@ from bot.model.errors import Refusal
 from bot.model.message import Conversation, Sender, Tap
 from bot.model.phrase import Phrase, say
 from bot.model.staff import Person
-from bot.requests.request import App
 from bot.store.database import Transaction
 
 KEY = re.compile(r"doctor-[0-9a-f]{16}")
@@ -23,20 +23,20 @@ class Tapper(Frozen):
     person: Person | None
 
 
-def send(app: App, conversation: Conversation, wait_s: float) -> str:
+def send(ctx: ChatContext, conversation: Conversation, wait_s: float) -> str:
     """Return the card's key."""
     key = f"doctor-{secrets.token_hex(8)}"
-    button = Button(action="worked", label=_in_both(app, say("round_trip.button")), value=key, style="primary")
-    buttons = (button,) if can_be_tapped(app, conversation) else ()
-    card = Card(title="Muster", lines=(Line(text=_in_both(app, say("round_trip.card"))),), buttons=buttons)
-    with app.store.write() as tx:
+    button = Button(action="worked", label=_in_both(ctx, say("round_trip.button")), value=key, style="primary")
+    buttons = (button,) if can_be_tapped(ctx, conversation) else ()
+    card = Card(title="Muster", lines=(Line(text=_in_both(ctx, say("round_trip.card"))),), buttons=buttons)
+    with ctx.store.write() as tx:
         tx.memos.put(key, "awaited", wait_s)
-        posting.post(app, tx, key, conversation, card, "en")
+        posting.post(ctx, tx, key, conversation, card, "en")
     return key
 
 
-def can_be_tapped(app: App, conversation: Conversation) -> bool:
-    abilities = app.abilities(conversation)
+def can_be_tapped(ctx: ChatContext, conversation: Conversation) -> bool:
+    abilities = ctx.abilities(conversation)
     return abilities.buttons and abilities.buttons_unprompted
 
 
@@ -55,17 +55,17 @@ def note(tx: Transaction, tap: Tap, person: Person | None) -> None:
         tx.memos.setdefault(f"{tap.value}:tap", Tapper(sender=tap.sender, person=person).model_dump_json(), TAP_KEPT_S)
 
 
-def acknowledge(app: App, tx: Transaction, tap: Tap, person: Person) -> None:
+def acknowledge(ctx: ChatContext, tx: Transaction, tap: Tap, person: Person) -> None:
     if not tx.memos.get(tap.value):
         raise Refusal(say("round_trip.over"))
-    line = Line(text=_in_both(app, say("round_trip.tapped", who=person.label)))
-    posting.post(app, tx, f"{tap.value}:tap", tap.conversation, Card(title="Muster", tone="good", lines=(line,)), "en")
+    line = Line(text=_in_both(ctx, say("round_trip.tapped", who=person.label)))
+    posting.post(ctx, tx, f"{tap.value}:tap", tap.conversation, Card(title="Muster", tone="good", lines=(line,)), "en")
 
 
-def result(app: App, hindrance: Phrase | None) -> TapResult:
-    return TapResult(accepted=hindrance is None, notice=_in_both(app, hindrance or say("round_trip.button")))
+def result(ctx: ChatContext, hindrance: Phrase | None) -> TapResult:
+    return TapResult(accepted=hindrance is None, notice=_in_both(ctx, hindrance or say("round_trip.button")))
 
 
-def _in_both(app: App, phrase: Phrase) -> str:
+def _in_both(ctx: ChatContext, phrase: Phrase) -> str:
     """Nobody has written yet, so their language is not known."""
-    return f"{app.locale('en')(phrase)} {app.locale('zh')(phrase)}"
+    return f"{ctx.locale('en')(phrase)} {ctx.locale('zh')(phrase)}"

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 
 from bot.cards import posting
 from bot.cards.locale import Locale
+from bot.cards.posting import ChatContext
 from bot.model.base import Language
 from bot.model.card import Card, Line
 from bot.model.errors import Refusal
@@ -15,11 +16,12 @@ from bot.model.staff import Person
 from bot.nlu.amending import understood
 from bot.nlu.reading import Reading
 from bot.nlu.spans import Words
-from bot.requests.request import App
+from bot.requests.request import RequestContext
 from bot.skills.document import Document
 from bot.skills.library import Library, Problem
 from bot.skills.switches import disabled_names, switch
 from bot.store.database import Transaction
+from bot.tasks.context import TaskContext
 
 log = logging.getLogger(__name__)
 GROUPS = {"pod": "skills.pod", "workload": "skills.workload", "node": "skills.node"}
@@ -28,68 +30,68 @@ MOST_PROBLEMS = 5
 MOST_WORDS = 8
 
 
-def unsimulated_fault(app: App, intent: Reading, words: Words) -> str | None:
+def unsimulated_fault(ctx: TaskContext, intent: Reading, words: Words) -> str | None:
     """The fault that is asked for, if the demo cannot run it. The demo has no nodes, so a node's name stays unread."""
-    if (known := understood(intent)) and known.fault in app.unsimulated:
+    if (known := understood(intent)) and known.fault in ctx.unsimulated:
         return known.fault
     if intent.action != "clarify" or not any((span.kind, span.value) == ("label", "node") for span in words.spans):
         return None
     named = (name for span in words.spans if span.can_be("fault") for name in sorted(span.taken_as("fault").value))
-    return next((name for name in named if name in app.unsimulated), None)
+    return next((name for name in named if name in ctx.unsimulated), None)
 
 
-def keep_current(app: App, *, at_once: bool = False) -> None:
-    with app.skill_set.lock:
+def keep_current(ctx: RequestContext, *, at_once: bool = False) -> None:
+    with ctx.skill_set.lock:
         if at_once:
-            app.skill_set.library.reload()
+            ctx.skill_set.library.reload()
         else:
-            app.skill_set.library.reload_if_changed()
-        follow_switches(app)
-        problems = set(app.skill_set.library.problems)
-        for problem in problems - app.skill_set.reported:
-            _report(app, problem)
-        app.skill_set.reported = problems
+            ctx.skill_set.library.reload_if_changed()
+        follow_switches(ctx)
+        problems = set(ctx.skill_set.library.problems)
+        for problem in problems - ctx.skill_set.reported:
+            _report(ctx, problem)
+        ctx.skill_set.reported = problems
 
 
-def follow_switches(app: App) -> None:
-    skill_set = app.skill_set
+def follow_switches(ctx: RequestContext) -> None:
+    skill_set = ctx.skill_set
     with skill_set.lock:
         # An installation sets the switch and then writes the file, so in this order it is never seen enabled.
         skills = {name: document.skill for name, document in skill_set.library.documents.items()}
-        with app.store.read() as tx:
+        with ctx.store.read() as tx:
             disabled = disabled_names(tx)
         if (skills, disabled) != (skill_set.skills, skill_set.disabled):
             skill_set.skills, skill_set.disabled = skills, disabled
-            app.skills = {name: skill for name, skill in skills.items() if name not in disabled}
-            app.reader.learn(app.skills, {name: skills[name] for name in skills.keys() & disabled})
+            ctx.skills = {name: skill for name, skill in skills.items() if name not in disabled}
+            ctx.reader.learn(ctx.skills, {name: skills[name] for name in skills.keys() & disabled})
 
 
-def _report(app: App, problem: Problem) -> None:
+def _report(ctx: ChatContext, problem: Problem) -> None:
     """Each process finds the same problem, and the admins hear of it once."""
     log.error("a skill was not loaded, and its last good version stays if there is one: %s", problem.why)
     key = hashlib.sha256(repr(problem).encode()).hexdigest()
-    if app.site.admins:
-        with app.store.write() as tx:
-            posting.tell_admins(app, tx, key, say("bad_skill", why=problem.why), "bad")
+    if ctx.site.admins:
+        with ctx.store.write() as tx:
+            posting.tell_admins(ctx, tx, key, say("bad_skill", why=problem.why), "bad")
 
 
 def run_command(
-    app: App, intent: Reading, person: Person, conversation: Conversation, language: Language
+    ctx: RequestContext, intent: Reading, person: Person, conversation: Conversation, language: Language
 ) -> Card | Callable[[Transaction], Phrase]:
     """An answer, or what is to be done in the message's own transaction."""
-    library, locale = app.skill_set.library, app.locale(language)
+    library, locale = ctx.skill_set.library, ctx.locale(language)
     if intent.command == "list":
-        return list_card(library, app.skill_set.disabled, app.unsimulated, locale)
+        return list_card(library, ctx.skill_set.disabled, ctx.unsimulated, locale)
     if intent.command == "show":
         return skill_card(
-            _named(app, intent), intent.fault in app.skill_set.disabled, intent.fault in app.unsimulated, locale
+            _named(ctx, intent), intent.fault in ctx.skill_set.disabled, intent.fault in ctx.unsimulated, locale
         )
-    app.require_sure_sender(conversation)
-    app.guard.require_everywhere(person, "manage")
+    ctx.require_sure_sender(conversation)
+    ctx.guard.require_everywhere(person, "manage")
     if intent.command == "reload":
-        keep_current(app, at_once=True)
+        keep_current(ctx, at_once=True)
         return reloaded_card(len(library.documents), library.problems, locale)
-    name, enabled = _named(app, intent).skill.name, intent.command == "enable"
+    name, enabled = _named(ctx, intent).skill.name, intent.command == "enable"
 
     def flip(tx: Transaction) -> Phrase:
         switch(tx, name, person.id, enabled=enabled)
@@ -98,10 +100,10 @@ def run_command(
     return flip
 
 
-def _named(app: App, intent: Reading) -> Document:
+def _named(ctx: RequestContext, intent: Reading) -> Document:
     if intent.fault is None:
         raise Refusal(say("skill.which", command=intent.command or "show"))
-    if document := app.skill_set.library.documents.get(intent.fault):
+    if document := ctx.skill_set.library.documents.get(intent.fault):
         return document
     raise Refusal(say("skill.unknown", name=intent.fault))
 

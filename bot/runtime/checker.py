@@ -5,7 +5,7 @@ import logging
 import httpx
 
 from bot.requests import canary
-from bot.requests.request import App
+from bot.requests.request import RequestContext
 from bot.runtime import watchdog
 from bot.runtime.worker import run_job
 from bot.store.jobs import card_queue
@@ -16,7 +16,7 @@ CHECK_EVERY_S = 20
 HEARTBEAT_TIMEOUT_S = 5
 
 
-def check(app: App, heartbeat_url: str | None) -> None:
+def check(app: RequestContext, heartbeat_url: str | None) -> None:
     if app.candidate:
         with app.store.write() as tx:
             canary.judge(app, tx)  # a window may end, or a correction come, with no new reading

@@ -10,13 +10,13 @@ from bot.model.alert import Notification
 from bot.model.intent import Intent
 from bot.model.task import ACTIVE
 from bot.model.workload import Workload, images_of
-from bot.requests.request import App
+from bot.requests.request import RequestContext
 
 SERVICE = "payment-gateway"
 
 
 class DemoAlert:
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: RequestContext) -> None:
         self._app = app
         import_incidents(app.store, read_history(SAMPLE, ZoneInfo("UTC")).incidents)
         self._bad_release = images_of(self._target().workload.template)

@@ -7,11 +7,11 @@ from bot.model.errors import ClusterError, Refusal
 from bot.model.intent import Intent
 from bot.operations.inject import Inject
 from bot.operations.inject.subject import Share, Subject, workload_subject
-from bot.requests.request import App
+from bot.requests.request import RequestContext
 from bot.skills.skill import Skill
 
 
-def unsimulated_skills(app: App) -> frozenset[str]:
+def unsimulated_skills(app: RequestContext) -> frozenset[str]:
     subjects = []
     for target in app.fleet.survey(app.site.places).found:
         with suppress(Refusal):  # one that is unhealthy
@@ -21,7 +21,7 @@ def unsimulated_skills(app: App) -> frozenset[str]:
     )
 
 
-def _can_run(app: App, skill: Skill, subject: Subject) -> bool:
+def _can_run(app: RequestContext, skill: Skill, subject: Subject) -> bool:
     if (skill.target == "node") != (subject.main.kind == "Node"):
         return False
     strengths = {name: parameter.suggest[0] for name, parameter in skill.parameters.items()}

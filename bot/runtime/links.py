@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 from bot.model.chat import Link
 from bot.model.errors import StoreUnavailable
-from bot.requests.request import App
+from bot.requests.request import RequestContext
 
 log = logging.getLogger(__name__)
 
@@ -52,7 +52,7 @@ class Connection:
 class Leadership:
     """Runs some loops in one process at a time: whichever holds a lease in the database."""
 
-    def __init__(self, app: App, name: str, loops: list[Loop]) -> None:
+    def __init__(self, app: RequestContext, name: str, loops: list[Loop]) -> None:
         self._app, self._key, self._loops = app, f"turn:{name}", loops
         self._holder = secrets.token_hex(8)
         self._held_until = 0.0

@@ -16,7 +16,7 @@ from bot.model.errors import StoreUnavailable
 from bot.model.task import ACTIVE, WAITING, FinalState, Task
 from bot.nlu.llm import chain, look_ups
 from bot.nlu.llm.prompt import Tool
-from bot.requests.request import App
+from bot.requests.request import RequestContext
 from bot.runtime import watchdog
 from bot.store.breakers import Breaker as Shared
 from bot.store.breakers import State
@@ -27,7 +27,7 @@ MODEL_FIGURES = {"calls": "Calls to models", "tokens": "Tokens in and out", "cos
 
 
 class Figures(Collector):
-    def __init__(self, app: App, readiness: Callable[[], dict[str, bool]] = dict) -> None:
+    def __init__(self, app: RequestContext, readiness: Callable[[], dict[str, bool]] = dict) -> None:
         self._app, self._readiness = app, readiness
         self._version = version("musterbot")
         # Two scrapes at once would each count what is new.
@@ -101,7 +101,7 @@ def _undo_due_at(tx: Transaction, task: Task) -> float:
     return min(tx.now, (task.progress and task.progress.deadline) or tx.now, *began)
 
 
-def _backlogs(app: App, tx: Transaction) -> Iterator[Metric]:
+def _backlogs(app: RequestContext, tx: Transaction) -> Iterator[Metric]:
     queues = dict.fromkeys(watchdog.queues(app).values(), Waiting()) | tx.figures.queues()
     yield _gauge("muster_lane_backlog", "Jobs that are due", "lane", {name: each.jobs for name, each in queues.items()})
     waits = {name: each.longest_s for name, each in queues.items()}
@@ -113,7 +113,7 @@ def _backlogs(app: App, tx: Transaction) -> Iterator[Metric]:
     yield _gauge("muster_card_wait_seconds", "How long the oldest of them has waited", "platform", ages)
 
 
-def _breakers(app: App, tx: Transaction) -> Iterator[Metric]:
+def _breakers(app: RequestContext, tx: Transaction) -> Iterator[Metric]:
     states = GaugeMetricFamily("muster_breaker_state", "1 for the state that it is in", labels=["breaker", "state"])
     trips = CounterMetricFamily("muster_breaker_trips", "Times that it has opened", labels=["breaker"])
     models = [model for each in (app.models, app.candidate) if each for model in each.settings.models]
@@ -126,7 +126,7 @@ def _breakers(app: App, tx: Transaction) -> Iterator[Metric]:
     yield from (states, trips)
 
 
-def _jobs(app: App, tx: Transaction) -> Iterator[Metric]:
+def _jobs(app: RequestContext, tx: Transaction) -> Iterator[Metric]:
     # Not `job`, a label that Prometheus keeps for the scrape.
     ages = GaugeMetricFamily("muster_job_success_age_seconds", "Since it last succeeded, or began", labels=["name"])
     grades = GaugeMetricFamily("muster_job_grade", "1 for the grade that it has", labels=["name", "grade"])

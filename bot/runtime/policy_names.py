@@ -14,7 +14,7 @@ from bot.guard.policy import Policy
 from bot.model.complaints import nearest
 from bot.model.errors import SetupError
 from bot.model.phrase import say
-from bot.requests.request import App
+from bot.requests.request import RequestContext
 from bot.store.database import Transaction
 
 log = logging.getLogger(__name__)
@@ -52,7 +52,7 @@ def require_no_misspelling(tx: Transaction, policy: Policy, existing: Existing) 
         raise SetupError("\n".join(mention.problem(existing[mention.kind]) for mention in wrong))
 
 
-def accept(app: App, policy: Policy, staff_ids: Iterable[str]) -> None:
+def accept(app: RequestContext, policy: Policy, staff_ids: Iterable[str]) -> None:
     """Raise `SetupError` if a name is misspelt. The clusters are read only for a workload's name that is new."""
     with app.store.read() as tx:
         unlisted = unmatched(policy, {"workload": app.site.services}, tx.now)
@@ -69,7 +69,7 @@ def accept(app: App, policy: Policy, staff_ids: Iterable[str]) -> None:
         warn_of_unmatched(app, policy)
 
 
-def warn_of_unmatched(app: App, policy: Policy) -> None:
+def warn_of_unmatched(app: RequestContext, policy: Policy) -> None:
     """For after the clusters have been read: a workload may be renamed under its freeze at any time."""
     existing: Existing = {"workload": app.reader.services, "skill": app.skill_set.library.documents}
     with app.store.write() as tx:

@@ -14,7 +14,7 @@ from bot.model.phrase import say
 from bot.model.redaction import one_line
 from bot.model.staff import Person
 from bot.model.task import WAITING
-from bot.requests.request import App
+from bot.requests.request import RequestContext
 from bot.runtime import policy_names
 from bot.runtime.config import Config, load_config
 from bot.runtime.staff import load_staff
@@ -35,7 +35,7 @@ class Rulebook:
     def load(self) -> Guard:
         return self._guard(self._staff())
 
-    def reload_if_changed(self, app: App) -> None:
+    def reload_if_changed(self, app: RequestContext) -> None:
         """A change is read once it has stood for two looks: half a file could be valid, and lack its denies."""
         previous, self._seen = self._seen, self._edition()
         if self._seen == self._loaded or self._seen != previous:
@@ -68,7 +68,7 @@ class Rulebook:
             log.warning("%s: not policy files, so not read: %s", self._latest.policies, ", ".join(policy.unread))
         return Guard(self._running, staff, policy)
 
-    def _adopt_under_last_policy(self, app: App, staff: list[Person]) -> bool:
+    def _adopt_under_last_policy(self, app: RequestContext, staff: list[Person]) -> bool:
         """A slip in a policy must not keep a leaver in. But an id that has lost its zeros would slip its deny."""
         policy = app.guard.policy
         if any(rule.staff_id and written_otherwise(rule.staff_id, staff) for rule in policy.rules):
@@ -90,7 +90,7 @@ class Rulebook:
         return edition
 
 
-def adopt(app: App, guard: Guard) -> None:
+def adopt(app: RequestContext, guard: Guard) -> None:
     """Whoever is not on the list loses their open cards and their tokens. What is in force still ends on time."""
     app.guard = guard
     with app.store.write() as tx:
@@ -105,7 +105,7 @@ def adopt(app: App, guard: Guard) -> None:
                 audit.outcome(app, tx, task)
 
 
-def report_bad_policy(app: App, error: SetupError, edition: object, *, staff_is_current: bool) -> None:
+def report_bad_policy(app: RequestContext, error: SetupError, edition: object, *, staff_is_current: bool) -> None:
     """Each process finds the same fault in the same `edition` of the files, and the admins hear of it once."""
     log.error("the last good policy stays in force: %s", error)
     key = hashlib.sha256(f"{edition} {error}".encode()).hexdigest()

@@ -15,7 +15,7 @@ from bot.fleet.breaker import UNDO_WORKERS
 from bot.model.errors import SetupError, StoreUnavailable
 from bot.nlu.reader import FRESH_FOR_S
 from bot.requests import skills
-from bot.requests.request import App
+from bot.requests.request import RequestContext
 from bot.runtime import checker, pruning, watchdog
 from bot.runtime.clock_steps import ClockWatch
 from bot.runtime.config import Config
@@ -45,7 +45,7 @@ Chore = Callable[[], None]
 
 @dataclass(frozen=True)
 class Service:
-    app: App
+    app: RequestContext
     dispatcher: Dispatcher
     threads: list[threading.Thread] = field(default_factory=list)
     sockets: dict[str, Callable[[], bool]] = field(default_factory=dict)
@@ -101,7 +101,7 @@ def _redis(config: Config, stack: ExitStack) -> tuple[str, list[Chore]]:
     return embedded.url, [embedded.keep_running]
 
 
-def _timed_loops(app: App, config: Config, scheduler: Scheduler, chores: list[Chore]) -> list[Loop]:
+def _timed_loops(app: RequestContext, config: Config, scheduler: Scheduler, chores: list[Chore]) -> list[Loop]:
     heartbeat_url = config.heartbeat_url.get_secret_value() if config.heartbeat_url else None
     return [
         partial(_repeat, partial(scheduler.tick, app.store), 0),
@@ -121,7 +121,7 @@ def _worker_loops(service: Service, url: str, connect: bool) -> list[Loop]:
     ]
 
 
-def _workers(app: App, url: str, queue: str, count: int = WORKERS_PER_QUEUE) -> list[Loop]:
+def _workers(app: RequestContext, url: str, queue: str, count: int = WORKERS_PER_QUEUE) -> list[Loop]:
     return [partial(run_worker, url, queue, partial(run_job, app))] * count
 
 
@@ -149,19 +149,19 @@ def _dispatcher(url: str, file: Path) -> Dispatcher:
     return dispatcher
 
 
-def _follow_skills(app: App) -> None:
+def _follow_skills(app: RequestContext) -> None:
     skills.keep_current(app)
     if app.skill_set.library.is_changing:
         time.sleep(SECOND_LOOK_AT_SKILLS_S)
         skills.keep_current(app)
 
 
-def _keep_names_fresh(app: App, stopping: threading.Event) -> None:
+def _keep_names_fresh(app: RequestContext, stopping: threading.Event) -> None:
     """Neither the start nor a request should have to wait for a list of every workload."""
     _repeat(lambda: app.reader.discover(app.now()), 0.8 * FRESH_FOR_S, stopping, at_once=True)
 
 
-def _look_for_orphans(app: App, stopping: threading.Event) -> None:
+def _look_for_orphans(app: RequestContext, stopping: threading.Event) -> None:
     """Once in each place, as soon as it answers."""
     places = list(app.site.places)
     while places:

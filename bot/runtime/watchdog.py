@@ -12,7 +12,7 @@ from bot.model.cron import times_before
 from bot.model.message import Conversation
 from bot.model.phrase import Phrase, say
 from bot.model.schedule import GRACE_S, Schedule
-from bot.requests.request import App
+from bot.requests.request import RequestContext
 from bot.runtime import pruning
 from bot.schedules import digest
 from bot.store.database import Transaction
@@ -55,20 +55,20 @@ def queue_names(platforms: Iterable[str], *, models: bool) -> list[str]:
     return [*COMMON_QUEUES, *(["reading"] if models else ()), *map(card_queue, platforms)]
 
 
-def queues(app: App) -> dict[int, str]:
+def queues(app: RequestContext) -> dict[int, str]:
     """By a number that does not depend on which others are configured."""
     names = queue_names(app.chats, models=app.models is not None)
     return {zlib.crc32(name.encode()) >> 1: name for name in names}
 
 
-def start_pulses(app: App) -> None:
+def start_pulses(app: RequestContext) -> None:
     """An idle worker and a dead one look the same, so each queue is given something to do."""
     with app.store.write() as tx:
         for subject, queue in queues(app).items():
             tx.jobs.schedule("pulse", subject, tx.now, queue=queue)
 
 
-def pulse(app: App, lease: Lease) -> None:
+def pulse(app: RequestContext, lease: Lease) -> None:
     if queue := queues(app).get(lease.subject):
         with app.store.write() as tx:
             tx.jobs.schedule("pulse", lease.subject, tx.now + PULSE_EVERY_S)
@@ -79,12 +79,12 @@ def last_pulses(tx: Transaction, names: Iterable[str]) -> dict[str, float]:
     return {queue: tx.heartbeats.get(f"worker:{queue}").succeeded_at for queue in names}
 
 
-def grades(app: App, tx: Transaction) -> list[tuple[Watched, Heartbeat, Grade]]:
+def grades(app: RequestContext, tx: Transaction) -> list[tuple[Watched, Heartbeat, Grade]]:
     marks = [(watched, tx.heartbeats.get(watched.job)) for watched in _watched(app, tx)]
     return [(watched, mark, watched.grade(mark)) for watched, mark in marks]
 
 
-def check(app: App) -> tuple[bool, list[Job]]:
+def check(app: RequestContext) -> tuple[bool, list[Job]]:
     """Tell of each finding once, and of its end. Return whether the clock and workers live, and the new cards."""
     with app.store.write() as tx:
         graded = grades(app, tx)
@@ -97,7 +97,7 @@ def check(app: App) -> tuple[bool, list[Job]]:
     return all(grade == "fresh" for _, _, grade in graded[: len(queues(app)) + 1]), tx.jobs.made_due
 
 
-def _report(app: App, tx: Transaction, watched: Watched, mark: Heartbeat, grade: Grade) -> None:
+def _report(app: RequestContext, tx: Transaction, watched: Watched, mark: Heartbeat, grade: Grade) -> None:
     last = say("watch.last", at=mark.succeeded_at) if mark.succeeded_at else say("watch.never")
     what, cleared = say(f"watch.{grade}", job=watched.title, last=last), grade in ("fresh", "manual")
     if grade == "fresh" and max(mark.ran_at, mark.succeeded_at) < mark.expected_since:
@@ -108,7 +108,7 @@ def _report(app: App, tx: Transaction, watched: Watched, mark: Heartbeat, grade:
         posting.notify(app, tx, f"watch:{watched.job}:{grade}:{tx.now}", watched.channel, card, watched.language)
 
 
-def _watched(app: App, tx: Transaction) -> Iterator[Watched]:
+def _watched(app: RequestContext, tx: Transaction) -> Iterator[Watched]:
     schedules, lately = tx.schedules.all(), tx.now - SILENT_FOR_S
     admins = app.site.admins or next((schedule.announce for schedule in schedules), None)
     yield Watched(CLOCK, say("job.clock"), admins, lately)
@@ -121,7 +121,7 @@ def _watched(app: App, tx: Transaction) -> Iterator[Watched]:
     yield from (_of_schedule(app, schedule, tx.now) for schedule in schedules)
 
 
-def _of_schedule(app: App, schedule: Schedule, now: float) -> Watched:
+def _of_schedule(app: RequestContext, schedule: Schedule, now: float) -> Watched:
     """One skipped run has said why on its own card. Two in a row are a finding."""
     title, zone = say("job.schedule", schedule=schedule.label), app.site.timezone
     if schedule.state == "paused":

@@ -28,7 +28,7 @@ from bot.nlu.reader import Reader
 from bot.operations import OPERATIONS
 from bot.requests import canary, skills
 from bot.requests.receive import Receiver
-from bot.requests.request import App
+from bot.requests.request import RequestContext
 from bot.runtime import policy_names, rulebook
 from bot.runtime.config import Config
 from bot.schedules import manage
@@ -67,11 +67,13 @@ def open_store(config: Config, file: Path, now: Clock, enqueue: Callable[[Job], 
     return store
 
 
-def bare_app(config: Config, guard: Guard, store: Store, now: Clock, clusters: Mapping[str, Cluster]) -> App:
+def bare_app(config: Config, guard: Guard, store: Store, now: Clock, clusters: Mapping[str, Cluster]) -> RequestContext:
     """With no other adapter yet. Making it writes nothing, so it may stand beside a running Muster."""
     fleet, skill_set = Fleet(config, clusters), SkillSet(Library(config.own_skills))
     reader = Reader(config, fleet, now)
-    app = App(site=config, store=store, now=now, fleet=fleet, reader=reader, guard=guard, skill_set=skill_set)
+    app = RequestContext(
+        site=config, store=store, now=now, fleet=fleet, reader=reader, guard=guard, skill_set=skill_set
+    )
     app.extensions = extensions_of(app)
     return app
 
@@ -80,7 +82,7 @@ def extensions_of(app: TaskContext) -> tuple[Extension, ...]:
     return IncidentLinks(app), ScheduledRuns(app)
 
 
-def build_app(config: Config, file: Path, guard: Guard, store: Store, now: Clock) -> App:
+def build_app(config: Config, file: Path, guard: Guard, store: Store, now: Clock) -> RequestContext:
     clusters = {name: BehindBreaker.of(name, cluster, now) for name, cluster in open_clusters(config, file).items()}
     app = bare_app(config, guard, store, now, clusters)
     app.engines, app.metrics = open_engines(config, file), open_metrics(config, file)
@@ -104,7 +106,7 @@ def build_app(config: Config, file: Path, guard: Guard, store: Store, now: Clock
     return app
 
 
-def check_drills(app: App, file: Path) -> None:
+def check_drills(app: RequestContext, file: Path) -> None:
     """Only what needs no cluster. The rest is reported in the entry's own channel."""
     for index, entry in enumerate(app.site.drills):
         if entry.owner not in app.guard.staff:
@@ -162,7 +164,7 @@ def open_metrics(config: Config, file: Path) -> dict[str, Metrics]:
     return metrics
 
 
-def open_chat(app: App, file: Path, name: str, settings: object) -> Platform:
+def open_chat(app: RequestContext, file: Path, name: str, settings: object) -> Platform:
     try:
         platform: type[Platform] = adapter("chat", name)
     except SetupError as error:

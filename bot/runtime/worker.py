@@ -7,7 +7,7 @@ from bot.model import log_context
 from bot.model.errors import DeliveryError, StoreUnavailable
 from bot.requests import models
 from bot.requests.handle import handle_message
-from bot.requests.request import App
+from bot.requests.request import RequestContext
 from bot.runtime import pruning, watchdog
 from bot.schedules import digest, runs
 from bot.store.bodies import RowId, Table
@@ -42,7 +42,7 @@ SUBJECTS: dict[Kind, Table] = {
 RETRY_UNREADABLE_AFTER_S = 30
 
 
-def run_job(app: App, kind: Kind, subject: int) -> None:
+def run_job(app: RequestContext, kind: Kind, subject: int) -> None:
     with app.store.write(one_row=True) as tx:
         lease = tx.jobs.claim(kind, subject)
     if lease is not None:
@@ -51,7 +51,7 @@ def run_job(app: App, kind: Kind, subject: int) -> None:
         unreadable.report(app)
 
 
-def _run(app: App, lease: Lease) -> None:
+def _run(app: RequestContext, lease: Lease) -> None:
     kind, subject = lease.kind, lease.subject
     try:
         HANDLERS[kind](app, lease)

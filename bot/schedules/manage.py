@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 
 from bot.cards import posting
+from bot.cards.posting import ChatContext
 from bot.cards.results import recap
 from bot.model.base import Language
 from bot.model.card import Card
@@ -24,51 +25,51 @@ from bot.tasks import propose, save
 from bot.tasks.context import TaskContext
 
 
-def adopt_entries(app: TaskContext, entries: Sequence[DrillEntry]) -> None:
+def adopt_entries(ctx: TaskContext, entries: Sequence[DrillEntry]) -> None:
     """An entry that is new or has changed in any way starts again without approval. A pause outlasts a change."""
-    with app.store.write() as tx:
+    with ctx.store.write() as tx:
         stored = {schedule.entry.name: schedule for schedule in tx.schedules.all() if schedule.entry}
         for entry in entries:
             if (old := stored.pop(entry.name, None)) is None or old.entry != entry:
-                _adopt(app, tx, entry, old)
+                _adopt(ctx, tx, entry, old)
         for schedule in stored.values():
-            _switch_off(app, tx, schedule, "deleted", "muster", say("skip.changed"))
+            _switch_off(ctx, tx, schedule, "deleted", "muster", say("skip.changed"))
         for schedule in tx.schedules.all():
             # The time zone may have changed.
-            if schedule.state == "active" and schedule.next_at != _first_after(app, schedule, schedule.next_at - 1):
-                _start(app, tx, schedule)
-                tell_of_time_left_out(app, tx, schedule)
-        digest.keep_due(app, tx)
+            if schedule.state == "active" and schedule.next_at != _first_after(ctx, schedule, schedule.next_at - 1):
+                _start(ctx, tx, schedule)
+                tell_of_time_left_out(ctx, tx, schedule)
+        digest.keep_due(ctx, tx)
 
 
-def _adopt(app: TaskContext, tx: Transaction, entry: DrillEntry, old: Schedule | None) -> None:
+def _adopt(ctx: TaskContext, tx: Transaction, entry: DrillEntry, old: Schedule | None) -> None:
     schedule = Schedule(
         state="paused" if old and old.state == "paused" else "unapproved",
         entry=entry,
         cron=entry.cron,
         notice_s=entry.notice,
-        owner=Actor.of(app.guard.staff[entry.owner]),
+        owner=Actor.of(ctx.guard.staff[entry.owner]),
         announce=conversation_of(entry.announce),
         language=language_of(entry.request) or "en",
         number=old.number if old else 0,
         version=old.version if old else 0,
     )
     if old:
-        _call_off_cards(app, tx, old, say("skip.changed"))
-    _start(app, tx, schedule)
+        _call_off_cards(ctx, tx, old, say("skip.changed"))
+    _start(ctx, tx, schedule)
     tx.audit.record("schedule", "muster", schedule=schedule.id, entry=entry)
 
 
-def _first_after(app: TaskContext, schedule: Schedule, moment: float) -> float:
-    return next(times_after(schedule.cron, moment, app.site.timezone))
+def _first_after(ctx: ChatContext, schedule: Schedule, moment: float) -> float:
+    return next(times_after(schedule.cron, moment, ctx.site.timezone))
 
 
-def _first_with_notice(app: TaskContext, schedule: Schedule, now: float) -> float:
-    return _first_after(app, schedule, now + schedule.notice_s)
+def _first_with_notice(ctx: ChatContext, schedule: Schedule, now: float) -> float:
+    return _first_after(ctx, schedule, now + schedule.notice_s)
 
 
-def _start(app: TaskContext, tx: Transaction, schedule: Schedule) -> None:
-    schedule.next_at = _first_with_notice(app, schedule, tx.now)
+def _start(ctx: ChatContext, tx: Transaction, schedule: Schedule) -> None:
+    schedule.next_at = _first_with_notice(ctx, schedule, tx.now)
     _queue_next(tx, schedule)
 
 
@@ -79,21 +80,21 @@ def _queue_next(tx: Transaction, schedule: Schedule) -> None:
     tx.jobs.schedule("schedule", schedule.number, announce_at if schedule.intent else tx.now, queue="task")
 
 
-def _with_time_left_out(app: TaskContext, schedule: Schedule, said: Phrase, now: float) -> Phrase:
+def _with_time_left_out(ctx: ChatContext, schedule: Schedule, said: Phrase, now: float) -> Phrase:
     """For a schedule that has just been started: add that its nearest time is too near to be announced, if it is."""
-    nearest = _first_after(app, schedule, now)
+    nearest = _first_after(ctx, schedule, now)
     if nearest >= schedule.next_at:
         return said
     too_near = say("schedule.too_near", at=nearest, notice=schedule.notice_s)
     return say("schedule.left_out", said=said, too_near=too_near, schedule=schedule.id)
 
 
-def tell_of_time_left_out(app: TaskContext, tx: Transaction, schedule: Schedule) -> None:
+def tell_of_time_left_out(ctx: ChatContext, tx: Transaction, schedule: Schedule) -> None:
     """For a schedule that the configuration has started, where no answer can say so."""
     started = say("schedule.resumed", schedule=schedule.label, at=schedule.next_at)
-    if (said := _with_time_left_out(app, schedule, started, tx.now)) != started:
-        key, card = f"{schedule.job}:left-out:{schedule.version}", app.locale(schedule.language).notice(said)
-        posting.notify(app, tx, key, schedule.announce, card, schedule.language)
+    if (said := _with_time_left_out(ctx, schedule, started, tx.now)) != started:
+        key, card = f"{schedule.job}:left-out:{schedule.version}", ctx.locale(schedule.language).notice(said)
+        posting.notify(ctx, tx, key, schedule.announce, card, schedule.language)
 
 
 def _next_start(tx: Transaction, schedule: Schedule) -> float:
@@ -102,7 +103,7 @@ def _next_start(tx: Transaction, schedule: Schedule) -> float:
     return min([schedule.next_at, *(task.announcement.starts_at for task in waiting if task.announcement)])
 
 
-def activate(app: TaskContext, tx: Transaction, schedule: Schedule, task: Task, approver: Actor) -> None:
+def activate(ctx: ChatContext, tx: Transaction, schedule: Schedule, task: Task, approver: Actor) -> None:
     """What is stored is what the card showed: the place, and the duration even if that was a default."""
     assert task.plan is not None
     where = {"env": None, "cluster": task.plan.place.cluster} if task.plan.on_node else task.plan.place.model_dump()
@@ -111,22 +112,22 @@ def activate(app: TaskContext, tx: Transaction, schedule: Schedule, task: Task, 
     schedule.state, schedule.approver, schedule.proposal = "active", approver, None
     schedule.approved_rule = task.verdict.second_person.key if task.verdict.second_person else ""
     _queue_next(tx, schedule)
-    digest.keep_due(app, tx)
+    digest.keep_due(ctx, tx)
     stored = {"cron": schedule.cron, "intent": schedule.intent.slots(), "owner": schedule.owner.id}
     tx.audit.record("schedule", approver.id, task.id if task.number else "", schedule=schedule.id, **stored)
 
 
-def approve(app: TaskContext, tx: Transaction, task: Task, person: Person) -> None:
+def approve(ctx: TaskContext, tx: Transaction, task: Task, person: Person) -> None:
     assert task.intent.cron is not None
-    task.verdict = app.guard.admit(task, person, "", None)
+    task.verdict = ctx.guard.admit(task, person, "", None)
     schedule = tx.schedules.get(task.schedule) if task.schedule else _made_in_chat(task, task.intent.cron)
     if schedule is None:
         raise Refusal(say("refuse.no_schedule"))
-    schedule.next_at = _first_with_notice(app, schedule, tx.now)
-    activate(app, tx, schedule, task, Actor.of(person))
+    schedule.next_at = _first_with_notice(ctx, schedule, tx.now)
+    activate(ctx, tx, schedule, task, Actor.of(person))
     task.confirmation, task.note = Confirmation(by=Actor.of(person)), None
     scheduled = say("outcome.scheduled", schedule=schedule.id, at=schedule.next_at)
-    task.finish("done", _with_time_left_out(app, schedule, scheduled, tx.now), tx.now)
+    task.finish("done", _with_time_left_out(ctx, schedule, scheduled, tx.now), tx.now)
 
 
 def _made_in_chat(task: Task, cron: str) -> Schedule:
@@ -141,12 +142,12 @@ def _made_in_chat(task: Task, cron: str) -> Schedule:
 
 
 def run_command(
-    app: TaskContext, intent: Reading, person: Person, message: Message, language: Language
+    ctx: TaskContext, intent: Reading, person: Person, message: Message, language: Language
 ) -> Card | Task | Callable[[Transaction], Phrase]:
-    with app.store.read() as tx:
-        visible = [schedule for schedule in tx.schedules.all() if _may(app, person, schedule, "status")]
+    with ctx.store.read() as tx:
+        visible = [schedule for schedule in tx.schedules.all() if _may(ctx, person, schedule, "status")]
     if intent.command == "list":
-        return schedules_card([_listed(app, schedule) for schedule in visible], app.locale(language))
+        return schedules_card([_listed(ctx, schedule) for schedule in visible], ctx.locale(language))
     named = [
         schedule
         for schedule in visible
@@ -155,87 +156,87 @@ def run_command(
     if not named:
         raise Refusal(say("refuse.no_schedule"))
     if intent.command == "run":
-        return _run_now(app, named[0], person, message, language)
+        return _run_now(ctx, named[0], person, message, language)
     if intent.command != "pause":
-        app.require_sure_sender(message.conversation)
-        if not _may(app, person, named[0], "inject"):
+        ctx.require_sure_sender(message.conversation)
+        if not _may(ctx, person, named[0], "inject"):
             raise Refusal(say("refuse.not_your_schedule", schedule=named[0].label, owner=named[0].owner.label))
-    return lambda tx: _switch(app, tx, named[0].number, intent.command or "", person)
+    return lambda tx: _switch(ctx, tx, named[0].number, intent.command or "", person)
 
 
-def _listed(app: TaskContext, schedule: Schedule) -> ListedSchedule:
-    with app.store.read() as tx:
+def _listed(ctx: ChatContext, schedule: Schedule) -> ListedSchedule:
+    with ctx.store.read() as tx:
         next_start = _next_start(tx, schedule)
-    return ListedSchedule(schedule, next_start, _last_run(app, schedule))
+    return ListedSchedule(schedule, next_start, _last_run(ctx, schedule))
 
 
-def _may(app: TaskContext, person: Person, schedule: Schedule, right: str) -> bool:
-    asked = schedule.intent or (schedule.entry and app.reader.read(schedule.entry.request, patient=False))
+def _may(ctx: TaskContext, person: Person, schedule: Schedule, right: str) -> bool:
+    asked = schedule.intent or (schedule.entry and ctx.reader.read(schedule.entry.request, patient=False))
     service = (asked.service if asked else None) or ""
-    places = app.places_of(schedule.intent) or app.site.places
-    return person.id == schedule.owner.id or all(app.guard.allows(person, right, place, service) for place in places)
+    places = ctx.places_of(schedule.intent) or ctx.site.places
+    return person.id == schedule.owner.id or all(ctx.guard.allows(person, right, place, service) for place in places)
 
 
-def _run_now(app: TaskContext, schedule: Schedule, person: Person, message: Message, language: Language) -> Task:
+def _run_now(ctx: TaskContext, schedule: Schedule, person: Person, message: Message, language: Language) -> Task:
     """An ordinary request of whoever asks. The approval was for the listed times, with their notice."""
     if schedule.intent is None:
         raise Refusal(say("refuse.unapproved", schedule=schedule.id))
-    task = propose.new_task(app, schedule.intent, person, message.conversation, language)
-    task.earlier_run = last_result(app, schedule)
-    propose.draft(app, task, person)
+    task = propose.new_task(ctx, schedule.intent, person, message.conversation, language)
+    task.earlier_run = last_result(ctx, schedule)
+    propose.draft(ctx, task, person)
     return task
 
 
-def last_result(app: TaskContext, schedule: Schedule) -> tuple[Phrase, ...]:
-    return recap(task) if (task := _last_run(app, schedule)) else ()
+def last_result(ctx: ChatContext, schedule: Schedule) -> tuple[Phrase, ...]:
+    return recap(task) if (task := _last_run(ctx, schedule)) else ()
 
 
-def _last_run(app: TaskContext, schedule: Schedule) -> Task | None:
-    with app.store.read() as tx:
+def _last_run(ctx: ChatContext, schedule: Schedule) -> Task | None:
+    with ctx.store.read() as tx:
         return next((task for task in tx.tasks.of_schedule(schedule.number) if task.progress and task.outcome), None)
 
 
-def _switch(app: TaskContext, tx: Transaction, number: int, command: str, person: Person) -> Phrase:
+def _switch(ctx: ChatContext, tx: Transaction, number: int, command: str, person: Person) -> Phrase:
     if (schedule := tx.schedules.get(number)) is None:
         raise Refusal(say("refuse.no_schedule"))
     if command == "delete" and schedule.entry:
         raise Refusal(say("refuse.in_the_file", schedule=schedule.id, name=schedule.entry.name))
     if command == "delete":
         said = say("schedule.deleted", schedule=schedule.label, who=person.label)
-        _switch_off(app, tx, schedule, "deleted", person.id, said)
+        _switch_off(ctx, tx, schedule, "deleted", person.id, said)
     elif command == "pause":
         said = say("schedule.paused", schedule=schedule.id, who=person.label)
-        _switch_off(app, tx, schedule, "paused", person.id, said)
+        _switch_off(ctx, tx, schedule, "paused", person.id, said)
     else:
-        said = _resume(app, tx, schedule, person)
+        said = _resume(ctx, tx, schedule, person)
     return said
 
 
-def _resume(app: TaskContext, tx: Transaction, schedule: Schedule, person: Person) -> Phrase:
+def _resume(ctx: ChatContext, tx: Transaction, schedule: Schedule, person: Person) -> Phrase:
     if schedule.state == "active":
         return say("schedule.resumed", schedule=schedule.label, at=_next_start(tx, schedule))
-    _call_off_cards(app, tx, schedule, say("skip.changed"))
+    _call_off_cards(ctx, tx, schedule, say("skip.changed"))
     schedule.state, schedule.proposal = "active" if schedule.intent else "unapproved", None
-    _start(app, tx, schedule)
+    _start(ctx, tx, schedule)
     tx.audit.record("schedule", person.id, schedule=schedule.id, state=schedule.state)
     if schedule.intent is None:
         return say("schedule.asking_again", schedule=schedule.label)
     resumed = say("schedule.resumed", schedule=schedule.label, at=schedule.next_at)
-    return _with_time_left_out(app, schedule, resumed, tx.now)
+    return _with_time_left_out(ctx, schedule, resumed, tx.now)
 
 
 def _switch_off(
-    app: TaskContext, tx: Transaction, schedule: Schedule, state: Literal["paused", "deleted"], by: str, why: Phrase
+    ctx: ChatContext, tx: Transaction, schedule: Schedule, state: Literal["paused", "deleted"], by: str, why: Phrase
 ) -> None:
     schedule.state = state
     tx.schedules.save(schedule)
-    _call_off_cards(app, tx, schedule, why)
+    _call_off_cards(ctx, tx, schedule, why)
     tx.audit.record("schedule", by, schedule=schedule.id, state=state)
 
 
-def _call_off_cards(app: TaskContext, tx: Transaction, schedule: Schedule, why: Phrase) -> None:
+def _call_off_cards(ctx: ChatContext, tx: Transaction, schedule: Schedule, why: Phrase) -> None:
     """A drill that has begun runs to its end."""
     for task in tx.tasks.in_states((*WAITING, "running")):
         if task.schedule == schedule.number and task.progress is None:
             task.finish("rejected", say("outcome.skipped", why=why), tx.now)
-            save.save_task(app, tx, task, None)
+            save.save_task(ctx, tx, task, None)

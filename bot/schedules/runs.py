@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from itertools import islice, takewhile
 
+from bot.cards.posting import ChatContext
 from bot.incidents import task_links
 from bot.model.cron import times_after
 from bot.model.errors import Refusal
@@ -27,16 +28,16 @@ MOST_COUNTED = 999
 
 @dataclass
 class ScheduledRuns(Extension):
-    app: TaskContext
+    ctx: TaskContext
 
     def takes_confirmation(self, tx: Transaction, task: Task, person: Person) -> bool:
         if task.intent.cron:
-            manage.approve(self.app, tx, task, person)
+            manage.approve(self.ctx, tx, task, person)
         return bool(task.intent.cron)
 
     def takes_turn(self, task: Task) -> bool:
         if task.announcement:
-            _start_or_skip(self.app, task)
+            _start_or_skip(self.ctx, task)
         return bool(task.announcement)
 
     def on_end(self, tx: Transaction, task: Task) -> None:
@@ -46,31 +47,31 @@ class ScheduledRuns(Extension):
             tx.heartbeats.succeeded(schedule.job)
 
 
-def announce_next(app: TaskContext, lease: Lease) -> None:
-    with app.store.read() as tx:
+def announce_next(ctx: TaskContext, lease: Lease) -> None:
+    with ctx.store.read() as tx:
         schedule = tx.schedules.get(lease.subject)
     if schedule is None or schedule.state == "paused":
         return
-    now, task = app.now(), None
+    now, task = ctx.now(), None
     is_due = now >= schedule.next_at - schedule.notice_s
     if schedule.intent is None and (is_due or schedule.proposal is None):
-        task = _proposal(app, schedule)
+        task = _proposal(ctx, schedule)
     elif is_due:
-        task = _next_run(app, schedule, now)
+        task = _next_run(ctx, schedule, now)
     needs_no_approval = task and task.intent.cron and task.state == "planned" and not task.verdict.approvers
     # An entry that becomes active just as its run is due keeps that run.
     if is_due and not (needs_no_approval and schedule.next_at > schedule.missed_until(now)):
         settled = max(schedule.next_at, schedule.missed_until(now))
-        schedule.next_at = next(times_after(schedule.cron, settled, app.site.timezone))
+        schedule.next_at = next(times_after(schedule.cron, settled, ctx.site.timezone))
 
-    with app.store.write() as tx:
+    with ctx.store.write() as tx:
         if task and needs_no_approval:
-            manage.activate(app, tx, schedule, task, schedule.owner)
-            manage.tell_of_time_left_out(app, tx, schedule)
+            manage.activate(ctx, tx, schedule, task, schedule.owner)
+            manage.tell_of_time_left_out(ctx, tx, schedule)
             return
         if task:
-            save.save_task(app, tx, task, propose.next_look(task, tx.now))
-            audit.verdict(app, tx, task)
+            save.save_task(ctx, tx, task, propose.next_look(task, tx.now))
+            audit.verdict(ctx, tx, task)
             schedule.proposal = task.number if schedule.intent is None else None
         if is_due:
             tx.heartbeats.ran(schedule.job)
@@ -78,8 +79,8 @@ def announce_next(app: TaskContext, lease: Lease) -> None:
         tx.jobs.schedule("schedule", schedule.number, schedule.next_at - schedule.notice_s)
 
 
-def _task(app: TaskContext, schedule: Schedule, intent: Intent) -> Task:
-    now = app.now()
+def _task(ctx: ChatContext, schedule: Schedule, intent: Intent) -> Task:
+    now = ctx.now()
     return Task(
         conversation=schedule.announce,
         language=schedule.language,
@@ -91,95 +92,95 @@ def _task(app: TaskContext, schedule: Schedule, intent: Intent) -> Task:
     )
 
 
-def _proposal(app: TaskContext, schedule: Schedule) -> Task | None:
+def _proposal(ctx: TaskContext, schedule: Schedule) -> Task | None:
     """An entry of the configuration as a card for a second person, or with why it cannot run. One is open at a time."""
     assert schedule.entry is not None
-    with app.store.read() as tx:
+    with ctx.store.read() as tx:
         earlier = tx.tasks.get(schedule.proposal) if schedule.proposal else None
     if earlier and not earlier.outcome:
         return None
-    intent = app.reader.read(schedule.entry.request)
-    task = _task(app, schedule, intent.but(cron=schedule.cron, notice_s=schedule.notice_s))
+    intent = ctx.reader.read(schedule.entry.request)
+    task = _task(ctx, schedule, intent.but(cron=schedule.cron, notice_s=schedule.notice_s))
     if intent.action == "inject" and not (intent.dry_run or intent.pod or intent.cron):
-        why = _drafted(app, task)
+        why = _drafted(ctx, task)
     else:
-        why = why_unclear(app, intent) if intent.action in ("clarify", "none") else say("doubt.unschedulable")
+        why = why_unclear(ctx, intent) if intent.action in ("clarify", "none") else say("doubt.unschedulable")
     if why:
         outcome = say("outcome.bad_entry", schedule=schedule.label, request=schedule.entry.request, why=why)
-        task.finish("refused", outcome, app.now())
+        task.finish("refused", outcome, ctx.now())
     task.note = say("note.from_the_file", schedule=schedule.label)
-    task.expires_at = app.now() + APPROVAL_OPEN_FOR_S
+    task.expires_at = ctx.now() + APPROVAL_OPEN_FOR_S
     return task
 
 
-def _next_run(app: TaskContext, schedule: Schedule, now: float) -> Task:
+def _next_run(ctx: TaskContext, schedule: Schedule, now: float) -> Task:
     """The announcement of the run that is due, or the report of those that were missed."""
     assert schedule.intent is not None
-    task = _task(app, schedule, schedule.intent)
+    task = _task(ctx, schedule, schedule.intent)
     # One that is announced late moves, to keep as much of its notice as it may.
     starts_at = min(max(schedule.next_at, now + schedule.notice_s - 1), schedule.next_at + GRACE_S)
     notice_s = min(schedule.notice_s, max(0, math.ceil(starts_at - now)))
     task.announcement = Announcement(schedule=schedule.label, starts_at=starts_at, notice_s=notice_s)
-    task.earlier_run = manage.last_result(app, schedule)
-    due = times_after(schedule.cron, schedule.next_at - 1, app.site.timezone)
+    task.earlier_run = manage.last_result(ctx, schedule)
+    due = times_after(schedule.cron, schedule.next_at - 1, ctx.site.timezone)
     if missed := list(islice(takewhile(lambda at: at <= schedule.missed_until(now), due), MOST_COUNTED)):
         task.finish("expired", say("outcome.missed", count=len(missed), at=schedule.next_at), now)
         return task
-    return _announced(app, task, schedule, starts_at)
+    return _announced(ctx, task, schedule, starts_at)
 
 
-def _announced(app: TaskContext, task: Task, schedule: Schedule, starts_at: float) -> Task:
+def _announced(ctx: TaskContext, task: Task, schedule: Schedule, starts_at: float) -> Task:
     """Only the policies skip a run this early. Any other trouble may pass before its start, and is a warning."""
     draft = task.model_copy(deep=True)
-    trouble = _drafted(app, draft)
-    if forbidden := _forbidden_by_policy(app, draft, schedule, starts_at):
-        draft.finish("rejected", say("outcome.skipped", why=forbidden), app.now())
+    trouble = _drafted(ctx, draft)
+    if forbidden := _forbidden_by_policy(ctx, draft, schedule, starts_at):
+        draft.finish("rejected", say("outcome.skipped", why=forbidden), ctx.now())
         return draft
     if trouble:
         task.state, task.expires_at = "planned", starts_at + GRACE_S
     else:
         task = draft
-        with app.store.read() as tx:
-            trouble = _hindrance(app, tx, task, schedule)
+        with ctx.store.read() as tx:
+            trouble = _hindrance(ctx, tx, task, schedule)
     task.note = say("note.may_be_skipped", why=trouble) if trouble else None
     return task
 
 
-def _forbidden_by_policy(app: TaskContext, task: Task, schedule: Schedule, starts_at: float) -> Phrase | None:
+def _forbidden_by_policy(ctx: TaskContext, task: Task, schedule: Schedule, starts_at: float) -> Phrase | None:
     """The guard's refusal on rights, limits and freezes. The rules that go by the state of the pods are left out."""
     if task.plan is None or schedule.approver is None:
         return None
     plan = task.plan.model_copy(update={"radius": None, "reach": (), "second_person": None})
     try:
-        app.guard.admit(task.model_copy(update={"plan": plan}), app.guard.still_staff(schedule.approver), "", starts_at)
+        ctx.guard.admit(task.model_copy(update={"plan": plan}), ctx.guard.still_staff(schedule.approver), "", starts_at)
     except Refusal as refusal:
         return refusal.why
     return None
 
 
-def _start_or_skip(app: TaskContext, task: Task) -> None:
+def _start_or_skip(ctx: TaskContext, task: Task) -> None:
     """Start an announced run, or say why it is skipped."""
     assert task.announcement and task.schedule
     starts_at = task.announcement.starts_at
-    why = _drafted(app, task) if starts_at <= app.now() < starts_at + GRACE_S else None
-    with app.store.write() as tx:
+    why = _drafted(ctx, task) if starts_at <= ctx.now() < starts_at + GRACE_S else None
+    with ctx.store.write() as tx:
         schedule = tx.schedules.get(task.schedule)
         if tx.now >= starts_at + GRACE_S:
             task.finish("expired", say("outcome.missed", count=1, at=starts_at), tx.now)
         elif task.revised_at >= starts_at or why:
-            why = why or _unannounced(tx, task, task.announcement) or _hindrance(app, tx, task, schedule)
+            why = why or _unannounced(tx, task, task.announcement) or _hindrance(ctx, tx, task, schedule)
             if why or not (schedule and schedule.approver):
                 task.finish("rejected", say("outcome.skipped", why=why or say("skip.changed")), tx.now)
             else:
                 task.state, task.note, task.confirmation = "running", None, Confirmation(by=schedule.approver)
-            audit.verdict(app, tx, task)
-        save.save_task(app, tx, task, tx.now if task.state == "running" else propose.next_look(task, tx.now))
+            audit.verdict(ctx, tx, task)
+        save.save_task(ctx, tx, task, tx.now if task.state == "running" else propose.next_look(task, tx.now))
 
 
-def _drafted(app: TaskContext, task: Task) -> Phrase | None:
+def _drafted(ctx: TaskContext, task: Task) -> Phrase | None:
     """Plan it with its owner's present rights. Nobody is there to answer a question, so that stops it too."""
     try:
-        propose.draft(app, task, app.guard.still_staff(task.authors[-1]))
+        propose.draft(ctx, task, ctx.guard.still_staff(task.authors[-1]))
     except Refusal as refusal:
         return refusal.why
     if task.ask and task.ask.drill:
@@ -187,14 +188,14 @@ def _drafted(app: TaskContext, task: Task) -> Phrase | None:
     return task.ask.prompt if task.ask else task.outcome
 
 
-def _hindrance(app: TaskContext, tx: Transaction, task: Task, schedule: Schedule | None) -> Phrase | None:
+def _hindrance(ctx: TaskContext, tx: Transaction, task: Task, schedule: Schedule | None) -> Phrase | None:
     assert task.plan and task.announcement
     if schedule is None or schedule.state != "active" or schedule.approver is None:
         return say("skip.changed")
     if (rule := task.verdict.second_person) and rule.key != schedule.approved_rule:
         return say("skip.not_approved", rule=rule)
     try:
-        app.guard.admit(task, app.guard.still_staff(schedule.approver), "", max(tx.now, task.announcement.starts_at))
+        ctx.guard.admit(task, ctx.guard.still_staff(schedule.approver), "", max(tx.now, task.announcement.starts_at))
     except Refusal as refusal:
         return refusal.why
     if incident := task_links.in_the_way(tx, task.plan):

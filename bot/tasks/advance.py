@@ -1,5 +1,6 @@
 """Gives a task one turn: reads it, does one bounded piece of work, and stores its new state and when to look again."""
 
+from bot.cards.posting import ChatContext
 from bot.execution import executor
 from bot.execution.convergence import first_moved
 from bot.execution.run import Run, cluster_of
@@ -22,47 +23,47 @@ REMIND_BEFORE_S = 300
 REMIND_IF_LONGER_THAN_S = 900
 
 
-def advance(app: TaskContext, lease: Lease) -> None:
-    with app.store.read() as tx:
+def advance(ctx: TaskContext, lease: Lease) -> None:
+    with ctx.store.read() as tx:
         task = tx.tasks.get(lease.subject)
     if task is None:
         return
     if lease.failures == CALL_FOR_HELP_AFTER_FAILURES and not task.outcome:
-        _report_repeated_crash(app, task)
+        _report_repeated_crash(ctx, task)
     if task.state in WAITING:
-        if not any(extension.takes_turn(task) for extension in app.extensions):
-            revise.revise_or_expire(app, task)
+        if not any(extension.takes_turn(task) for extension in ctx.extensions):
+            revise.revise_or_expire(ctx, task)
     elif task.plan and task.progress and lease.queue == UNDO:
-        _in_undo_queue(app, lease, task, task.plan, task.progress)
+        _in_undo_queue(ctx, lease, task, task.plan, task.progress)
     elif task.plan and task.progress:
-        _carry_on(app, lease, task, task.plan, task.progress)
+        _carry_on(ctx, lease, task, task.plan, task.progress)
     elif task.plan and task.state == "running":
-        _begin(app, task, task.plan)
+        _begin(ctx, task, task.plan)
 
 
-def _report_repeated_crash(app: TaskContext, task: Task) -> None:
+def _report_repeated_crash(ctx: ChatContext, task: Task) -> None:
     """One that has written nothing can be given up. Any other may have an undo to come."""
-    with app.store.write() as tx:
+    with ctx.store.write() as tx:
         if task.progress:
-            save.announce(app, tx, task, "jammed", say("jammed"), "bad", admins=True)
+            save.announce(ctx, tx, task, "jammed", say("jammed"), "bad", admins=True)
         else:
             task.finish("failed", say("internal_error"), tx.now)
-            save.save_task(app, tx, task, None)
-            audit.outcome(app, tx, task)
+            save.save_task(ctx, tx, task, None)
+            audit.outcome(ctx, tx, task)
 
 
-def _begin(app: TaskContext, task: Task, plan: Plan) -> None:
+def _begin(ctx: TaskContext, task: Task, plan: Plan) -> None:
     """The last look before the first write. It stores the deadline and the record, and writes nothing itself."""
-    wake_at = app.now()
+    wake_at = ctx.now()
     try:
-        moved = first_moved(cluster_of(plan, app.fleet.clusters), plan.premises)
+        moved = first_moved(cluster_of(plan, ctx.fleet.clusters), plan.premises)
         unreachable, retry_s = None, 0.0
     except ClusterError as error:
         moved, unreachable = None, say("unknown.cluster", cluster=plan.place.cluster, why=str(error))
         retry_s = max(RETRY_S, error.retry_after)
 
-    with app.store.write() as tx:
-        if (refusal := _forbidden(app, tx, task)) and task.announcement:
+    with ctx.store.write() as tx:
+        if (refusal := _forbidden(ctx, tx, task)) and task.announcement:
             task.finish("rejected", say("outcome.skipped", why=refusal), tx.now)
         elif refusal:
             task.finish("refused", refusal, tx.now)
@@ -70,23 +71,23 @@ def _begin(app: TaskContext, task: Task, plan: Plan) -> None:
             task.finish("expired", say("outcome.expired"), tx.now)
         elif unreachable:
             task.note, wake_at = say("note.waiting", why=unreachable), tx.now + retry_s
-        elif moved := moved or _unseen_by_the_card(app, tx, task, plan):
+        elif moved := moved or _unseen_by_the_card(ctx, tx, task, plan):
             _plan_again(task, moved, tx.now)
         else:
             deadline = None if plan.hold_s is None else tx.now + plan.hold_s
             task.note, task.progress = None, Progress(started_at=tx.now, deadline=deadline, moved_at=tx.now)
             audit.writes(tx, task)
-        save.save_task(app, tx, task, wake_at)
+        save.save_task(ctx, tx, task, wake_at)
         if task.outcome:
-            audit.outcome(app, tx, task)
+            audit.outcome(ctx, tx, task)
 
 
-def _unseen_by_the_card(app: TaskContext, tx: Transaction, task: Task, plan: Plan) -> Phrase | None:
+def _unseen_by_the_card(ctx: TaskContext, tx: Transaction, task: Task, plan: Plan) -> Phrase | None:
     """Another drill, a temporary scale or an incident that has begun since the plan was made."""
     return (
         _new_overlap(tx, task, plan)
         or takeover.changed_holder(tx, task, plan)
-        or next(filter(None, (extension.news_since(tx, plan) for extension in app.extensions)), None)
+        or next(filter(None, (extension.news_since(tx, plan) for extension in ctx.extensions)), None)
     )
 
 
@@ -106,75 +107,75 @@ def _plan_again(task: Task, moved: Phrase, now: float) -> None:
         task.void(say("note.moved", how=moved), Amendment(by=task.authors[-1]))
 
 
-def _forbidden(app: TaskContext, tx: Transaction, task: Task) -> Phrase | None:
+def _forbidden(ctx: TaskContext, tx: Transaction, task: Task) -> Phrase | None:
     assert task.confirmation is not None
-    guard, confirmation = app.guard, task.confirmation
+    guard, confirmation = ctx.guard, task.confirmation
     try:
         emergency_stop.require_not_stopped(tx, task)
-        guard.admit(task, guard.still_staff(confirmation.by), confirmation.broke_glass_because, app.now())
+        guard.admit(task, guard.still_staff(confirmation.by), confirmation.broke_glass_because, ctx.now())
     except Refusal as refusal:
         return refusal.why
     return None
 
 
-def _in_undo_queue(app: TaskContext, lease: Lease, task: Task, plan: Plan, progress: Progress) -> None:
+def _in_undo_queue(ctx: TaskContext, lease: Lease, task: Task, plan: Plan, progress: Progress) -> None:
     """All clusters share this queue, so the tasks of one that hangs leave it without a call."""
-    if not save.cluster_hangs(app, task):
-        with app.bulkheads.setdefault(plan.place.cluster, Bulkhead()).slot() as free:
+    if not save.cluster_hangs(ctx, task):
+        with ctx.bulkheads.setdefault(plan.place.cluster, Bulkhead()).slot() as free:
             if free:
-                _carry_on(app, lease, task, plan, progress)
+                _carry_on(ctx, lease, task, plan, progress)
                 return
-    with app.store.write(one_row=True) as tx:
+    with ctx.store.write(one_row=True) as tx:
         tx.jobs.pass_to(lease, STUCK)
 
 
-def _carry_on(app: TaskContext, lease: Lease, task: Task, plan: Plan, progress: Progress) -> None:
+def _carry_on(ctx: TaskContext, lease: Lease, task: Task, plan: Plan, progress: Progress) -> None:
     def fence() -> None:
-        with app.store.write() as tx:
+        with ctx.store.write() as tx:
             tx.jobs.renew(lease)
             tx.tasks.require_unchanged(task)
 
     state_before, applied_before = task.state, progress.applied
     # A change that has begun is finished, since half of one helps nobody. A drill can stop at any step.
     judged = task.state == "running" and progress.applied < (len(plan.steps) if plan.is_drill else 1)
-    with app.store.read() as tx:
-        forbidden = _forbidden(app, tx, task) if judged else None
+    with ctx.store.read() as tx:
+        forbidden = _forbidden(ctx, tx, task) if judged else None
         yields = task.state == "undoing" and takeover.is_under_way(tx, task)
-    run = Run(task, plan, progress, app.fleet.clusters, app.engines, app.metrics, app.now(), fence, forbidden)
+    run = Run(task, plan, progress, ctx.fleet.clusters, ctx.engines, ctx.metrics, ctx.now(), fence, forbidden)
     with past_breakers(task.state == "undoing" and lease.queue == STUCK):
         wake_at = run.now + RETRY_S if yields else executor.advance(run)
 
-    with app.store.write() as tx:
+    with ctx.store.write() as tx:
         for step in plan.steps[applied_before : progress.applied]:
-            takeover.release(app, tx, task, step)
+            takeover.release(ctx, tx, task, step)
         if progress.applied and not applied_before:
-            for extension in app.extensions:
+            for extension in ctx.extensions:
                 extension.on_first_write(tx, task)
-        _call_people(app, tx, task, plan, progress)
-        save.save_task(app, tx, task, wake_at)
+        _call_people(ctx, tx, task, plan, progress)
+        save.save_task(ctx, tx, task, wake_at)
         if task.state != state_before and task.state == "undoing":
             audit.undos(tx, task)
         elif task.state != state_before and task.outcome:
-            audit.outcome(app, tx, task)
-            for extension in app.extensions:
+            audit.outcome(ctx, tx, task)
+            for extension in ctx.extensions:
                 extension.on_end(tx, task)
 
 
-def _call_people(app: TaskContext, tx: Transaction, task: Task, plan: Plan, progress: Progress) -> None:
+def _call_people(ctx: ChatContext, tx: Transaction, task: Task, plan: Plan, progress: Progress) -> None:
     watched = task.is_temporary or task.is_recovering
     if task.state == "failed" and task.outcome:
         unrecovered = task.is_drill and task.outcome.key == "outcome.not_recovered"
-        save.announce(app, tx, task, "failed", task.outcome, "bad", admins=unrecovered)
+        save.announce(ctx, tx, task, "failed", task.outcome, "bad", admins=unrecovered)
     elif progress.trouble and watched and progress.troubled_for(tx.now) >= CALL_FOR_HELP_AFTER_S:
         if task.state == "undoing" and len(progress.released) < len(plan.steps):
-            save.announce(app, tx, task, "stuck-undo", say("trouble.undo", why=progress.trouble), "bad", admins=True)
+            save.announce(ctx, tx, task, "stuck-undo", say("trouble.undo", why=progress.trouble), "bad", admins=True)
         elif task.is_recovering and task.is_drill:
             partial = say("outcome.not_recovered", why=progress.trouble)
-            save.announce(app, tx, task, "partial-recovery", partial, "bad", admins=True)
+            save.announce(ctx, tx, task, "partial-recovery", partial, "bad", admins=True)
         elif task.state in ("running", "holding"):
-            save.announce(app, tx, task, "trouble", progress.trouble, "warning")
+            save.announce(ctx, tx, task, "trouble", progress.trouble, "warning")
     if task.can_be_prolonged and progress.deadline:
         long_held = progress.deadline - progress.started_at > REMIND_IF_LONGER_THAN_S
         if long_held and tx.now >= progress.deadline - REMIND_BEFORE_S:
             reminder = say("reminder", at=progress.deadline, undo=plan.undo)
-            save.announce(app, tx, task, f"reminder:{task.revision}", reminder, "waiting")
+            save.announce(ctx, tx, task, f"reminder:{task.revision}", reminder, "waiting")

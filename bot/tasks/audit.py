@@ -4,6 +4,7 @@ import json
 
 from pydantic import JsonValue
 
+from bot.cards.posting import ChatContext
 from bot.model.base import Json
 from bot.model.held import final_held
 from bot.model.kube import FieldPath
@@ -12,11 +13,10 @@ from bot.model.redaction import redact
 from bot.model.task import Task
 from bot.model.workload import images_of
 from bot.store.database import Transaction
-from bot.tasks.context import TaskContext
 
 
-def verdict(app: TaskContext, tx: Transaction, task: Task) -> None:
-    english, plan = app.locale("en"), task.plan
+def verdict(ctx: ChatContext, tx: Transaction, task: Task) -> None:
+    english, plan = ctx.locale("en"), task.plan
     said = task.outcome or (task.ask and task.ask.prompt) or task.verdict.second_person
     tx.audit.record(
         "verdict",
@@ -44,9 +44,9 @@ def undos(tx: Transaction, task: Task) -> None:
         tx.audit.record("undo", staff, task.id, **described(step, undoing=True))
 
 
-def outcome(app: TaskContext, tx: Transaction, task: Task) -> None:
+def outcome(ctx: ChatContext, tx: Transaction, task: Task) -> None:
     assert task.outcome
-    english, progress = app.locale("en"), task.progress
+    english, progress = ctx.locale("en"), task.progress
     findings = (*progress.readings, *progress.vitals, *progress.side_effects, *progress.remarks) if progress else ()
     measured = list(map(english, findings))
     details: Json = {"state": task.state, "outcome": english(task.outcome), "measured": measured}

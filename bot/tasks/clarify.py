@@ -21,11 +21,11 @@ HOURS_TO_OFFER = (10, 14, 15, 16)
 SHORTEST_NOTICE_S = 60
 
 
-def resolve_doubt(app: TaskContext, task: Task, person: Person) -> None:
+def resolve_doubt(ctx: TaskContext, task: Task, person: Person) -> None:
     """Go on with what was understood, and ask for the one thing that it lacked."""
     doubt = task.intent.doubt or Doubt(kind="no_target")
     intent = task.intent = doubt.partial or task.intent
-    places = app.fleet.places(intent)  # a namespace that is not listed is refused, whatever else is unclear
+    places = ctx.fleet.places(intent)  # a namespace that is not listed is refused, whatever else is unclear
     if doubt.kind == "guess":
         prompt = say("ask.guess", model=intent.read_by, command=command_of(intent))
         raise Unclear(prompt, Choice(label=say("choice.yes"), intent=intent))
@@ -33,9 +33,9 @@ def resolve_doubt(app: TaskContext, task: Task, person: Person) -> None:
         _require_times(intent, intent.cron)
     if intent.service or intent.node:
         return
-    if doubt.kind == "unknown_name" and not doubt.candidates and app.reader.unknown:
-        raise Refusal(_unreadable_names(app))
-    found = workloads_seen(app.guard, person, app.reader.names, places)
+    if doubt.kind == "unknown_name" and not doubt.candidates and ctx.reader.unknown:
+        raise Refusal(_unreadable_names(ctx))
+    found = workloads_seen(ctx.guard, person, ctx.reader.names, places)
     if doubt.kind == "unknown_name":
         names = [name for name in doubt.candidates if name in found]
         shortened = names and all(doubt.words.lower() in name for name in names)
@@ -43,7 +43,7 @@ def resolve_doubt(app: TaskContext, task: Task, person: Person) -> None:
     elif len(found) <= MOST_CHOICES:
         prompt, names = say("ask.target"), list(found)
     else:
-        found = {name: [at for at in places if (at, name) in app.reader.troubled] for name, places in found.items()}
+        found = {name: [at for at in places if (at, name) in ctx.reader.troubled] for name, places in found.items()}
         names = [name for name, places in found.items() if places]
         prompt = say("ask.troubled" if names else "ask.target")
     raise Unclear(prompt, *_choices(intent, {name: found[name] for name in names[:MOST_CHOICES]}))
@@ -84,7 +84,7 @@ def _telling_apart(place: Place, others: Sequence[Place]) -> str:
     return place.env.upper() if alone else f"{place.env.upper()} {place.cluster}/{place.namespace}"
 
 
-def why_unclear(app: TaskContext, intent: Intent) -> Phrase:
+def why_unclear(ctx: TaskContext, intent: Intent) -> Phrase:
     """What to say to a sentence that no single answer would complete."""
     doubt = intent.doubt or Doubt(kind="unread")
     if intent.action == "none":
@@ -92,7 +92,7 @@ def why_unclear(app: TaskContext, intent: Intent) -> Phrase:
     if doubt.kind in ("several", "unschedulable"):
         return say(f"doubt.{doubt.kind}")
     if doubt.kind == "unknown_name":
-        return _unreadable_names(app) if app.reader.unknown else say("ask.name", words=doubt.words)
+        return _unreadable_names(ctx) if ctx.reader.unknown else say("ask.name", words=doubt.words)
     if doubt.kind in ("conflict", "unsupported", "unread", "no_time") and doubt.words:
         return say(f"doubt.{doubt.kind}", words=doubt.words)
     return say("doubt.other")
@@ -110,6 +110,6 @@ def with_nearest(why: Phrase, intent: Intent, sentence: Sentence, locale: Locale
     return locale.notice(why).model_copy(update={"lines": tuple(lines)})
 
 
-def _unreadable_names(app: TaskContext) -> Phrase:
-    place, why = next(iter(app.reader.unknown.items()))
+def _unreadable_names(ctx: TaskContext) -> Phrase:
+    place, why = next(iter(ctx.reader.unknown.items()))
     return say("unknown.names", cluster=say("unknown.cluster", cluster=place.cluster, why=why))

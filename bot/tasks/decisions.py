@@ -50,7 +50,7 @@ class Decision:
 
 @dataclass(frozen=True)
 class Case:
-    app: TaskContext
+    ctx: TaskContext
     tx: Transaction
     task: Task
     decision: Decision
@@ -77,14 +77,14 @@ class Case:
         task = self.task
         self.tx.audit.record("break-glass", self.actor.id, task.id, action=self.decision.action, reason=reason)
         what = say("broke_glass", who=self.actor.label, reason=reason)
-        save.announce(self.app, self.tx, task, f"glass:{task.version}", what, "warning", admins=True)
+        save.announce(self.ctx, self.tx, task, f"glass:{task.version}", what, "warning", admins=True)
 
     def save(self) -> Task:
-        save.save_task(self.app, self.tx, self.task, self.tx.now)
+        save.save_task(self.ctx, self.tx, self.task, self.tx.now)
         return self.task
 
 
-def decide(app: TaskContext, tx: Transaction, decision: Decision) -> Task:
+def decide(ctx: TaskContext, tx: Transaction, decision: Decision) -> Task:
     """Return the task as it now is, or raise `Refusal`. Either way the attempt is on record."""
     pointer, task = decision.pointer, None
     attempt = {"action": decision.action, "revision": pointer and pointer.revision, "text": decision.text.rstrip()}
@@ -98,13 +98,13 @@ def decide(app: TaskContext, tx: Transaction, decision: Decision) -> Task:
         if decision.action not in ("recover", "skip") and pointer.revision not in (None, task.revision):
             raise Refusal(say("refuse.stale", reference=task.reference))
         # A request in a colleague's forged name would let its author be their own second person.
-        sure = app.abilities(decision.arrival.conversation).confirms and app.abilities(task.conversation).confirms
+        sure = ctx.abilities(decision.arrival.conversation).confirms and ctx.abilities(task.conversation).confirms
         if _writes(decision, task) and not sure:
             raise Refusal(say("refuse.unsigned"))
-        task = _HANDLERS[decision.action](Case(app, tx, task, decision, pointer))
+        task = _HANDLERS[decision.action](Case(ctx, tx, task, decision, pointer))
     except Refusal as refusal:
         tx.audit.record(
-            "tap", decision.person.id, task.id if task else "", **attempt, refused=app.locale("en")(refusal.why)
+            "tap", decision.person.id, task.id if task else "", **attempt, refused=ctx.locale("en")(refusal.why)
         )
         raise
     tx.audit.record("tap", decision.person.id, f"E{pointer.number}", **attempt, state=task.state)
@@ -125,11 +125,11 @@ def _writes(decision: Decision, task: Task) -> bool:
     return decision.action in WRITING_ACTIONS or (decision.action == "recover" and not task.is_drill)
 
 
-def choices_meant(app: TaskContext, task: Task, answer: str) -> tuple[Choice, ...]:
+def choices_meant(ctx: TaskContext, task: Task, answer: str) -> tuple[Choice, ...]:
     """The buttons that a typed answer leaves of those on the card."""
     if not (task.ask and task.ask.choices and 0 < len(answer) <= LONGEST_CHOICE):
         return ()
-    choices, spans = task.ask.choices, scan(answer, app.reader.grammar.vocabulary)
+    choices, spans = task.ask.choices, scan(answer, ctx.reader.grammar.vocabulary)
     return tuple(
         choices[index] for index in replies.meant(answer, spans, [Reading.of(choice.intent) for choice in choices])
     )
@@ -140,14 +140,14 @@ def unreadable_key(reference: str) -> str:
 
 
 def confirm(case: Case) -> Task:
-    task, person, guard, now = case.task, case.decision.person, case.app.guard, case.tx.now
+    task, person, guard, now = case.task, case.decision.person, case.ctx.guard, case.tx.now
     if case.pointer.revision is None:
         raise Refusal(say("refuse.name_the_revision", reference=task.reference))
     if task.confirmation and task.confirmation.by.id == person.id and task.state in ACTIVE:
         return task  # a double tap
     _require_confirmable(case)
     assert task.plan is not None
-    if any(extension.takes_confirmation(case.tx, task, person) for extension in case.app.extensions):
+    if any(extension.takes_confirmation(case.tx, task, person) for extension in case.ctx.extensions):
         return case.save()
     # A reason given with the request stands only if the card showed it.
     reason = case.decision.text or (task.intent.glass if task.verdict.freeze else "")
@@ -155,7 +155,7 @@ def confirm(case: Case) -> Task:
         verdict = guard.judge(task.plan, task.authors, now)
     except Refusal as refusal:
         task.finish("refused", refusal.why, now)
-        audit.outcome(case.app, case.tx, task)
+        audit.outcome(case.ctx, case.tx, task)
         return case.save()
     if verdict != task.verdict:
         task.verdict = verdict
@@ -177,7 +177,7 @@ def _require_confirmable(case: Case) -> None:
         raise Refusal(say("refuse.starts_by_itself", task=task.id, at=task.announcement.starts_at))
     if case.tx.memos.get(unreadable_key(task.reference)):
         raise Refusal(say("refuse.unreadable", reference=task.reference))
-    case.app.guard.require_to_confirm(task, case.decision.person)
+    case.ctx.guard.require_to_confirm(task, case.decision.person)
     emergency_stop.require_not_stopped(case.tx, task)
     # Someone who typed "make it 3" and hit the wrong button does not want the 8 on the card.
     if case.decision.text and not task.asks_for_glass:
@@ -195,8 +195,8 @@ def reject(case: Case) -> Task:
     if task.state != "running" or task.progress:
         case.require_state(*WAITING)
     if not (task.ask and task.ask.rejected_by == case.actor):
-        case.app.guard.require_to_amend(task, case.decision.person)
-    ask, left = task.ask, () if _is_cancel(case) else choices_meant(case.app, task, feedback)
+        case.ctx.guard.require_to_amend(task, case.decision.person)
+    ask, left = task.ask, () if _is_cancel(case) else choices_meant(case.ctx, task, feedback)
     if task.intent.read_by and not left:
         case.tx.candidates.mark_corrected(task.number)
     if _is_cancel(case):
@@ -204,7 +204,7 @@ def reject(case: Case) -> Task:
         why = say("outcome.rejected_because", who=who, feedback=feedback)
         task.finish("rejected", why if feedback else say("outcome.rejected", who=who), case.tx.now)
         return case.save()
-    could_not_type = isinstance(case.decision.arrival, Tap) and not case.app.abilities(task.conversation).takes_text
+    could_not_type = isinstance(case.decision.arrival, Tap) and not case.ctx.abilities(task.conversation).takes_text
     if len(left) == 1:
         task.intent = left[0].intent
         task.void(None, case.amendment())
@@ -238,7 +238,7 @@ def answer(case: Case) -> Task:
 def choose(case: Case) -> Task:
     task = case.task
     case.require_state("asking")
-    case.app.guard.require_to_amend(task, case.decision.person)
+    case.ctx.guard.require_to_amend(task, case.decision.person)
     if task.ask is None or not 0 <= case.pointer.choice < len(task.ask.choices):
         raise Refusal(say("refuse.stale", reference=task.reference))
     task.intent = task.ask.choices[case.pointer.choice].intent
@@ -281,9 +281,9 @@ def run(case: Case) -> Task:
     if not (what_if.intent.dry_run and what_if.state == "done") or what_if.note:
         raise Refusal(what_if.note or say("refuse.not_a_what_if", task=what_if.id))
     intent = what_if.intent.but(dry_run=False)
-    real = propose.new_task(case.app, intent, case.decision.person, what_if.conversation, what_if.language)
+    real = propose.new_task(case.ctx, intent, case.decision.person, what_if.conversation, what_if.language)
     real.amendment = Amendment(by=case.actor)
-    save.save_task(case.app, case.tx, real, case.tx.now)
+    save.save_task(case.ctx, case.tx, real, case.tx.now)
     what_if.note = say("note.made_real", task=real.id)
     case.save()
     return real
@@ -296,7 +296,7 @@ def recover(case: Case) -> Task:
     case.require_state("running", "holding")
     if not task.is_temporary:
         raise Refusal(say("refuse.not_temporary", task=task.id))
-    breaks_freeze = case.app.guard.admit_ending(task, case.decision.person, case.decision.text, now)
+    breaks_freeze = case.ctx.guard.admit_ending(task, case.decision.person, case.decision.text, now)
     if task.progress is None:
         task.finish("rejected", say("outcome.rejected", who=case.actor.label), now)
         return case.save()
@@ -348,7 +348,7 @@ def _prolongable(case: Case) -> Progress:
 def _prolong(case: Case, hold_s: int | None) -> None:
     """Ask the guard for a new lifetime, and put it in the headline. `plan.hold_s` stays, as what Extend adds."""
     task = case.task
-    breaks_freeze = case.app.guard.admit_prolonging(task, case.decision.person, hold_s, case.decision.text, case.tx.now)
+    breaks_freeze = case.ctx.guard.admit_prolonging(task, case.decision.person, hold_s, case.decision.text, case.tx.now)
     if task.plan and task.plan.resize:
         task.plan = task.plan.model_copy(update={"headline": task.plan.resize.headline(hold_s)})
     if breaks_freeze:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from bot.cards import posting
 from bot.cards.fitting import withheld
+from bot.cards.posting import ChatContext
 from bot.model import log_context
 from bot.model.card import Card
 from bot.model.chat import Abilities, Chat, Posted
@@ -28,23 +29,23 @@ RETRY_AT_LEAST_EVERY_S = 3600
 GIVE_UP_AFTER_S = 3 * 86400
 
 
-def deliver(app: TaskContext, lease: Lease) -> None:
-    with app.store.read() as tx:
+def deliver(ctx: TaskContext, lease: Lease) -> None:
+    with ctx.store.read() as tx:
         unsent = tx.outbox.unsent(lease.subject)
     if unsent is None:
         return
-    card, chat = unsent.posted.card, app.chats.get(unsent.posted.conversation.platform)
+    card, chat = unsent.posted.card, ctx.chats.get(unsent.posted.conversation.platform)
     # An answer about how things stood long ago would mislead.
     is_answer = card.task is None and not unsent.posted.lasting
-    if chat is None or (is_answer and app.now() > unsent.created_at + app.guard.limits.card_lifetime):
+    if chat is None or (is_answer and ctx.now() > unsent.created_at + ctx.guard.limits.card_lifetime):
         log.warning("card %s is dropped: %s", unsent.posted.key, "it is out of date" if chat else "no such platform")
         return
     due_at = _due_at(unsent, chat.abilities)
-    if due_at is not None and due_at <= app.now():
+    if due_at is not None and due_at <= ctx.now():
         with log_context.about(task=card.task):
-            due_at = _attempt(app, lease, chat, unsent)
+            due_at = _attempt(ctx, lease, chat, unsent)
     if due_at is not None:
-        with app.store.write() as tx:
+        with ctx.store.write() as tx:
             # A newer state may have come meanwhile, and may not have to wait.
             latest = tx.outbox.unsent(unsent.id)
             tx.jobs.schedule("card", unsent.id, due_at if latest and latest.version == unsent.version else tx.now)
@@ -62,43 +63,43 @@ def _due_at(unsent: Unsent, abilities: Abilities) -> float | None:
     return max(unsent.not_before, unsent.sent_at + gap)
 
 
-def _attempt(app: TaskContext, lease: Lease, chat: Chat, unsent: Unsent) -> float | None:
+def _attempt(ctx: ChatContext, lease: Lease, chat: Chat, unsent: Unsent) -> float | None:
     """Return when to try again, if that is needed."""
     try:
-        with app.breaker_of(unsent.posted.conversation.platform).call():
+        with ctx.breaker_of(unsent.posted.conversation.platform).call():
             try:
                 handle = _send(chat, unsent)
             except ContentRefused:
-                handle = _send(chat, _without_text(app, unsent))
+                handle = _send(chat, _without_text(ctx, unsent))
     except DeliveryError as error:
         with suppress(StoreUnavailable):
-            return _next_try(app, unsent, error)
+            return _next_try(ctx, unsent, error)
         raise  # so that its Retry-After is kept with the lease instead
-    with app.store.write() as tx:
-        _record(app, tx, lease, unsent, handle)
+    with ctx.store.write() as tx:
+        _record(ctx, tx, lease, unsent, handle)
     return None
 
 
-def _next_try(app: TaskContext, unsent: Unsent, error: DeliveryError) -> float | None:
+def _next_try(ctx: ChatContext, unsent: Unsent, error: DeliveryError) -> float | None:
     """The longer it has failed, the more seldom: a refused call may count against a quota too."""
     log.log(logging.ERROR if error.permanent else logging.WARNING, "card %s has to wait: %s", unsent.posted.key, error)
-    with app.store.write() as tx:
+    with ctx.store.write() as tx:
         failing_for = tx.outbox.mark_failed(unsent.id)
         if error.retry_after is not None:
             tx.outbox.hold_back(unsent.id, tx.now + error.retry_after)
     least = RETRY_REFUSAL_AFTER_S if error.permanent else error.retry_after or 1
     return (
-        app.now() + max(least, min(failing_for / 4, RETRY_AT_LEAST_EVERY_S)) if failing_for < GIVE_UP_AFTER_S else None
+        ctx.now() + max(least, min(failing_for / 4, RETRY_AT_LEAST_EVERY_S)) if failing_for < GIVE_UP_AFTER_S else None
     )
 
 
-def _without_text(app: TaskContext, unsent: Unsent) -> Unsent:
+def _without_text(ctx: ChatContext, unsent: Unsent) -> Unsent:
     """Its state can still be told. A plan that nobody could read cannot be confirmed, by typing either."""
     card = unsent.posted.card
     if card.state == "planned":
-        with app.store.write() as tx:
+        with ctx.store.write() as tx:
             tx.memos.put(unreadable_key(card.reference), "yes", GIVE_UP_AFTER_S)
-    posted = unsent.posted.model_copy(update={"card": withheld(card, app.locale(card.language))})
+    posted = unsent.posted.model_copy(update={"card": withheld(card, ctx.locale(card.language))})
     return replace(unsent, posted=posted)
 
 
@@ -114,13 +115,13 @@ def _send(chat: Chat, unsent: Unsent) -> str:
     return chat.post(unsent.posted.model_copy(update={"key": hashlib.sha256(identity.encode()).hexdigest()[:32]}))
 
 
-def _record(app: TaskContext, tx: Transaction, lease: Lease, unsent: Unsent, handle: str) -> None:
+def _record(ctx: ChatContext, tx: Transaction, lease: Lease, unsent: Unsent, handle: str) -> None:
     """A worker that was held up may have overwritten a newer state, or posted beside another. The first record wins."""
     posted, platform = unsent.posted, unsent.posted.conversation.platform
     is_post = handle != unsent.handle
-    is_updated = app.abilities(posted.conversation).edits and posted.card.reference and not posted.private_to
+    is_updated = ctx.abilities(posted.conversation).edits and posted.card.reference and not posted.private_to
     if is_post and is_updated and not tx.outbox.adopt(unsent, handle):
-        _disown(app, tx, posted, handle)
+        _disown(ctx, tx, posted, handle)
     elif _still_holds(tx, lease):
         tx.outbox.mark_sent(unsent, handle, _stage_of(posted.card))
         if tx.outbox.held_back_until(unsent.id) > unsent.not_before:  # a tap came while it was on its way
@@ -137,9 +138,9 @@ def _still_holds(tx: Transaction, lease: Lease) -> bool:
     return True
 
 
-def _disown(app: TaskContext, tx: Transaction, posted: Posted, handle: str) -> None:
+def _disown(ctx: ChatContext, tx: Transaction, posted: Posted, handle: str) -> None:
     """Replace a second copy with a notice, which is delivered as surely as any card."""
-    notice = app.locale(posted.card.language).notice(say("copy", reference=posted.card.reference), "neutral")
+    notice = ctx.locale(posted.card.language).notice(say("copy", reference=posted.card.reference), "neutral")
     replacement = Posted(key=f"copy:{posted.key}:{handle}", conversation=posted.conversation, card=notice, lasting=True)
     if card_id := tx.outbox.put(replacement, replace=False, handle=handle):
         tx.jobs.schedule("card", card_id, tx.now, queue=card_queue(posted.conversation.platform))

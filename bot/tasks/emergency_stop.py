@@ -1,6 +1,7 @@
 """One word ends every drill, and no other begins until someone with the right says `resume`."""
 
 from bot.cards import posting
+from bot.cards.posting import ChatContext
 from bot.model.errors import Refusal
 from bot.model.message import Message
 from bot.model.phrase import Phrase, say
@@ -24,7 +25,7 @@ def require_not_stopped(tx: Transaction, task: Task) -> None:
         raise Refusal(say("refuse.stopped", who=who))
 
 
-def stop_everything(app: TaskContext, tx: Transaction, person: Person, message_id: int) -> Phrase:
+def stop_everything(ctx: ChatContext, tx: Transaction, person: Person, message_id: int) -> Phrase:
     """Temporary scale-ups stay: taking capacity away is no help in an emergency."""
     actor = Actor.of(person)
     tx.switches.set(STOP_SWITCH, actor.label)
@@ -38,24 +39,24 @@ def stop_everything(app: TaskContext, tx: Transaction, person: Person, message_i
             task.progress.ended_by = actor
             task.begin_undo(tx.now)
             audit.undos(tx, task)
-        save.save_task(app, tx, task, tx.now)
+        save.save_task(ctx, tx, task, tx.now)
     said = say("stopped", who=actor.label, drills=", ".join(task.id for task in drills) or say("stopped.none"))
     if lost := tx.tasks.unreadable_drills():
         said = say("stopped.not_all", stopped=said, drills=", ".join(f"E{number}" for number in lost))
-    _tell_admins(app, tx, said)
+    _tell_admins(ctx, tx, said)
     return said
 
 
-def resume(app: TaskContext, tx: Transaction, person: Person, message: Message, message_id: int) -> Phrase:
-    app.require_sure_sender(message.conversation)
-    app.guard.require_everywhere(person, "manage")
+def resume(ctx: TaskContext, tx: Transaction, person: Person, message: Message, message_id: int) -> Phrase:
+    ctx.require_sure_sender(message.conversation)
+    ctx.guard.require_everywhere(person, "manage")
     if tx.switches.get(STOP_SWITCH) is None:
         return say("resumed.already")
     if message_id < _last_stop(tx):  # a stop goes ahead of the queue, and must not be lifted by what it passed
         raise Refusal(say("refuse.stopped_since"))
     tx.switches.set(STOP_SWITCH, None)
     tx.audit.record("resume", person.id)
-    _tell_admins(app, tx, said := say("resumed", who=person.label))
+    _tell_admins(ctx, tx, said := say("resumed", who=person.label))
     return said
 
 
@@ -63,5 +64,5 @@ def _last_stop(tx: Transaction) -> int:
     return int(tx.memos.get(LAST_STOP) or 0)
 
 
-def _tell_admins(app: TaskContext, tx: Transaction, what: Phrase) -> None:
-    posting.tell_admins(app, tx, f"{what.key}:{tx.now}", what, "warning")
+def _tell_admins(ctx: ChatContext, tx: Transaction, what: Phrase) -> None:
+    posting.tell_admins(ctx, tx, f"{what.key}:{tx.now}", what, "warning")

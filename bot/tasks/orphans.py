@@ -5,6 +5,7 @@ import logging
 import re
 
 from bot.cards import posting
+from bot.cards.posting import ChatContext
 from bot.execution.leftovers import Leftover, find_leftovers
 from bot.model.card import Line
 from bot.model.errors import ClusterError
@@ -19,19 +20,19 @@ MOST_NAMED = 5
 _MARK = re.compile(r"e(\d+)-[0-9a-f]+")
 
 
-def report(app: TaskContext, places: list[Place]) -> list[Place]:
+def report(ctx: TaskContext, places: list[Place]) -> list[Place]:
     """Tell the log and the admins of those in `places`. Return the places that did not answer."""
-    began, found, silent = app.now(), dict[tuple[str, str], Leftover](), []
+    began, found, silent = ctx.now(), dict[tuple[str, str], Leftover](), []
     for place in places:
         try:
-            leftovers = find_leftovers(app.fleet.clusters[place.cluster], place.namespace, began, readable_only=True)
+            leftovers = find_leftovers(ctx.fleet.clusters[place.cluster], place.namespace, began, readable_only=True)
             found |= {leftover.identity: leftover for leftover in leftovers}
         except ClusterError:
             silent.append(place)
-    with app.store.read() as tx:
+    with ctx.store.read() as tx:
         orphans = [leftover for leftover in found.values() if _is_orphan(tx, leftover, began)]
     if orphans:
-        _call_admins(app, orphans)
+        _call_admins(ctx, orphans)
     return silent
 
 
@@ -44,15 +45,15 @@ def _is_orphan(tx: Transaction, leftover: Leftover, seen_at: float) -> bool:
     return task.progress.finished_at is not None and task.progress.finished_at < seen_at
 
 
-def _call_admins(app: TaskContext, orphans: list[Leftover]) -> None:
+def _call_admins(ctx: ChatContext, orphans: list[Leftover]) -> None:
     for orphan in orphans:
         log.error("no task in the database will undo this; run `muster recover --force`: %s", orphan)
-    locale = app.locale("en")
+    locale = ctx.locale("en")
     card = locale.notice(say("orphans", count=len(orphans)), "bad")
     lines = [Line(text=locale(verbatim(str(orphan)))) for orphan in orphans[:MOST_NAMED]]
     card = card.model_copy(update={"lines": (*card.lines, *lines, *locale.and_more(len(orphans), MOST_NAMED))})
     # Replicas that start together say it once, and a start on a later day says it again.
-    key = hashlib.sha256(f"{sorted(orphan.identity for orphan in orphans)} {app.now() // 86400}".encode()).hexdigest()
-    if app.site.admins:
-        with app.store.write() as tx:
-            posting.notify(app, tx, f"orphans:{key}", app.site.admins, card, "en")
+    key = hashlib.sha256(f"{sorted(orphan.identity for orphan in orphans)} {ctx.now() // 86400}".encode()).hexdigest()
+    if ctx.site.admins:
+        with ctx.store.write() as tx:
+            posting.notify(ctx, tx, f"orphans:{key}", ctx.site.admins, card, "en")

@@ -23,30 +23,30 @@ from bot.tasks.context import TaskContext
 STALLED_AFTER_S = 60
 
 
-def new_task(app: TaskContext, intent: Intent, person: Person, conversation: Conversation, language: Language) -> Task:
-    now = app.now()
+def new_task(ctx: TaskContext, intent: Intent, person: Person, conversation: Conversation, language: Language) -> Task:
+    now = ctx.now()
     return Task(
         conversation=conversation,
         language=language,
         authors=[Actor.of(person)],
         intent=intent,
         revised_at=now,
-        expires_at=now + app.guard.limits.card_lifetime,
+        expires_at=now + ctx.guard.limits.card_lifetime,
     )
 
 
-def draft(app: TaskContext, task: Task, person: Person) -> None:
+def draft(ctx: TaskContext, task: Task, person: Person) -> None:
     """Leave the task `planned`, `asking` or `refused`, or `done` if it is a what-if. Nothing is written anywhere."""
     task.ask = task.amendment = None
-    task.revised_at = now = app.now()
+    task.revised_at = now = ctx.now()
     task.expires_at = (
-        task.announcement.starts_at + GRACE_S if task.announcement else now + app.guard.limits.card_lifetime
+        task.announcement.starts_at + GRACE_S if task.announcement else now + ctx.guard.limits.card_lifetime
     )
     try:
         if task.intent.cron and task.conversation.direct:
             raise Refusal(say("refuse.schedule_in_private"))
-        clarify.resolve_doubt(app, task, person)
-        _plan_and_judge(app, task, person)
+        clarify.resolve_doubt(ctx, task, person)
+        _plan_and_judge(ctx, task, person)
     except Unclear as unclear:
         task.state, task.ask = "asking", unclear.ask
     except Refusal as refusal:
@@ -58,27 +58,27 @@ def draft(app: TaskContext, task: Task, person: Person) -> None:
             task.finish("done", say("outcome.what_if"), now)
 
 
-def _plan_and_judge(app: TaskContext, task: Task, person: Person) -> None:
+def _plan_and_judge(ctx: TaskContext, task: Task, person: Person) -> None:
     intent, operation = task.intent, OPERATIONS[task.intent.action].of(task.intent)
-    with app.store.read() as tx:
+    with ctx.store.read() as tx:
         emergency_stop.require_not_stopped(tx, task)
         active = tx.tasks.in_states(ACTIVE) if _starts_at(task, tx.now) == tx.now else []
     subject: KubeObject
     if intent.node:
-        subject, places = locate_node(app.fleet, intent)
+        subject, places = locate_node(ctx.fleet, intent)
         place, make_plan = places[0], partial(operation.plan_on_node, Node.of(subject), places)
     else:
-        target = app.fleet.locate(intent, app.site.channel(task.conversation).cluster)
+        target = ctx.fleet.locate(intent, ctx.site.channel(task.conversation).cluster)
         subject, place, make_plan = target.workload, target.place, partial(operation.plan, target)
-    app.guard.require_to_ask(person, intent.action, place, subject.name)
-    planning = app.planning(intent, active, tag=f"muster-{task.nonce}-{task.revision}")
+    ctx.guard.require_to_ask(person, intent.action, place, subject.name)
+    planning = ctx.planning(intent, active, tag=f"muster-{task.nonce}-{task.revision}")
     _require_free(task, planning.active_on(subject), subject.name, planning.now)
     try:
         task.plan = make_plan(planning)
-        for extension in app.extensions:
+        for extension in ctx.extensions:
             task.plan = extension.annotate(task.plan, intent, person)
-        task.verdict = app.guard.judge(task.plan, task.authors, _starts_at(task, app.now()))
-        dry_run(task.plan, app.fleet.clusters[place.cluster], app.now())
+        task.verdict = ctx.guard.judge(task.plan, task.authors, _starts_at(task, ctx.now()))
+        dry_run(task.plan, ctx.fleet.clusters[place.cluster], ctx.now())
     except ClusterError as error:
         unknown = say("unknown.cluster", cluster=place.cluster, why=str(error))
         raise Refusal(say("refuse.dry_run", why=str(error)) if error.permanent else unknown) from error

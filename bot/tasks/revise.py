@@ -1,6 +1,7 @@
 """Looks after a task that waits for a person: plans its next revision, or lets it expire."""
 
 from bot.cards import posting
+from bot.cards.posting import ChatContext
 from bot.model.card import Card
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
@@ -19,63 +20,63 @@ from bot.tasks.context import TaskContext
 UNITS_TO_OFFER = {"unit.seconds": 1, "unit.minutes": 60, "unit.hours": 3600}
 
 
-def revise_or_expire(app: TaskContext, task: Task) -> None:
-    amendment, reply = task.amendment or _after_drill(app, task), None
-    expired = app.now() >= task.expires_at
+def revise_or_expire(ctx: TaskContext, task: Task) -> None:
+    amendment, reply = task.amendment or _after_drill(ctx, task), None
+    expired = ctx.now() >= task.expires_at
     if expired:
         if task.ask and task.ask.rejected_by:
-            task.finish("rejected", say("outcome.rejected", who=task.ask.rejected_by.label), app.now())
+            task.finish("rejected", say("outcome.rejected", who=task.ask.rejected_by.label), ctx.now())
         else:
-            task.finish("expired", say("outcome.expired"), app.now())
+            task.finish("expired", say("outcome.expired"), ctx.now())
     elif amendment:
         try:
-            reply = _revise(app, task, amendment)
+            reply = _revise(ctx, task, amendment)
         except Refusal as refusal:
-            task.finish("refused", refusal.why, app.now())
+            task.finish("refused", refusal.why, ctx.now())
         except Unclear as unclear:
-            _ask_back(app, task, amendment, unclear.ask)
+            _ask_back(ctx, task, amendment, unclear.ask)
         except NoAnswer:
             task.ask, task.amendment = amendment.answers, None
             task.note = say("note.no_answer", answer=amendment.text)
 
-    with app.store.write() as tx:
-        save.save_task(app, tx, task, propose.next_look(task, tx.now))
+    with ctx.store.write() as tx:
+        save.save_task(ctx, tx, task, propose.next_look(task, tx.now))
         if amendment or expired:
-            audit.verdict(app, tx, task)
+            audit.verdict(ctx, tx, task)
         if reply:
             card, reader = reply
-            posting.post(app, tx, f"{task.mark}:answer", task.conversation, card, task.language, reader)
+            posting.post(ctx, tx, f"{task.mark}:answer", task.conversation, card, task.language, reader)
 
 
-def _ask_back(app: TaskContext, task: Task, amendment: Amendment, ask: Ask) -> None:
+def _ask_back(ctx: TaskContext, task: Task, amendment: Amendment, ask: Ask) -> None:
     if task.former_plan and not amendment.answers:
         task.objection = Objection(by=amendment.by, text=amendment.text)
     task.ask, task.amendment, task.note = ask, None, None
-    task.expires_at = app.now() + app.guard.limits.card_lifetime
+    task.expires_at = ctx.now() + ctx.guard.limits.card_lifetime
 
 
-def _after_drill(app: TaskContext, task: Task) -> Amendment | None:
+def _after_drill(ctx: ChatContext, task: Task) -> Amendment | None:
     if task.ask is None or task.ask.drill is None:
         return None
-    with app.store.read() as tx:
+    with ctx.store.read() as tx:
         drill = tx.tasks.get(task.ask.drill.number)
-    if drill and propose.holds_workload(drill, task.intent.action, app.now()):
+    if drill and propose.holds_workload(drill, task.intent.action, ctx.now()):
         return None
     task.void(None, Amendment(by=task.authors[-1]))
     return task.amendment
 
 
-def _revise(app: TaskContext, task: Task, amendment: Amendment) -> tuple[Card, str | None] | None:
+def _revise(ctx: TaskContext, task: Task, amendment: Amendment) -> tuple[Card, str | None] | None:
     """If the task was a question, return its answer and whom that is private to."""
-    person = app.guard.still_staff(amendment.by)
+    person = ctx.guard.still_staff(amendment.by)
     if amendment.text:
         if amendment.answers:
-            intent = read_answer(app, task.intent, amendment.answers, amendment.text)
+            intent = read_answer(ctx, task.intent, amendment.answers, amendment.text)
         else:
-            intent = read_feedback(app, task, amendment.text)
+            intent = read_feedback(ctx, task, amendment.text)
         if intent is None:
             rejected = say("outcome.rejected_because", who=amendment.by.label, feedback=amendment.text)
-            task.finish("rejected", rejected, app.now())
+            task.finish("rejected", rejected, ctx.now())
             return None
         task.intent = intent
     task.former_plan = task.objection = None
@@ -83,14 +84,14 @@ def _revise(app: TaskContext, task: Task, amendment: Amendment) -> tuple[Card, s
     if task.authors[-1] != amendment.by:
         task.authors.append(amendment.by)
     if task.intent.action in QUESTIONS:
-        return _answer(app, task, person, amendment.user_id)
-    propose.draft(app, task, person)
+        return _answer(ctx, task, person, amendment.user_id)
+    propose.draft(ctx, task, person)
     return None
 
 
-def _answer(app: TaskContext, task: Task, person: Person, user_id: str) -> tuple[Card, str | None]:
-    reply = answer(app.asked(task.intent, person, user_id, task.conversation, task.language))
-    task.finish("done", say("outcome.answered"), app.now())
+def _answer(ctx: TaskContext, task: Task, person: Person, user_id: str) -> tuple[Card, str | None]:
+    reply = answer(ctx.asked(task.intent, person, user_id, task.conversation, task.language))
+    task.finish("done", say("outcome.answered"), ctx.now())
     if isinstance(reply, Private) and not user_id:
         raise Refusal(say("private.never"))
     if isinstance(reply, Private):
@@ -102,33 +103,33 @@ class NoAnswer(Exception):
     """The text neither answers the question nor calls the request off, so the question stands."""
 
 
-def read_feedback(app: TaskContext, task: Task, text: str) -> Intent | None:
+def read_feedback(ctx: TaskContext, task: Task, text: str) -> Intent | None:
     """The amended intent, or None if the feedback only gives a reason for rejecting."""
-    intent = app.reader.read(text, task.intent)
+    intent = ctx.reader.read(text, task.intent)
     if not _is_unread(intent):
         return _replacing(task.intent, intent)
     hold_s = task.former_plan.hold_s if task.former_plan else None
-    if hold_s and Sentence(text, app.reader.grammar).words.may_have("lengthy"):
+    if hold_s and Sentence(text, ctx.reader.grammar).words.may_have("lengthy"):
         holds = {hold: say("choice.hold", hold=hold) for hold in (hold_s // 2, hold_s * 2)}
-        raise _how_long(app, task.intent, say("ask.other_duration", hold=hold_s), holds)
+        raise _how_long(ctx, task.intent, say("ask.other_duration", hold=hold_s), holds)
     raise Unclear(say("ask.amendment", feedback=text), wants="any")
 
 
-def read_answer(app: TaskContext, before: Intent, ask: Ask, text: str) -> Intent | None:
+def read_answer(ctx: TaskContext, before: Intent, ask: Ask, text: str) -> Intent | None:
     """The completed intent, or None if the answer calls the request off."""
     if ask.count and replies.is_unit(text):
         text = f"{ask.count} {text}"
-    sentence = Sentence(text, app.reader.grammar)
+    sentence = Sentence(text, ctx.reader.grammar)
     number = replies.number_without_unit(sentence.words)
     if number is not None and ask.wants == "duration_s":
         count = f"{number:.10g}"
         holds = {round(number * size): say(unit, count=count) for unit, size in UNITS_TO_OFFER.items()}
-        raise _how_long(app, before, say("ask.unit", count=count), holds, count)
+        raise _how_long(ctx, before, say("ask.unit", count=count), holds, count)
     if number is not None and ask.wants != "any" and replies.is_only_a_number(sentence.words):
         if ask.wants is None or not number.is_integer():
             raise NoAnswer
         return amended(Reading.of(before), {ask.wants: int(number)}, sentence.grammar.catalogue)
-    intent = app.reader.read(text, before)
+    intent = ctx.reader.read(text, before)
     if not _is_unread(intent) and (answered := _replacing(before, intent)):
         return answered
     if replies.calls_off(text, sentence.words):
@@ -136,10 +137,10 @@ def read_answer(app: TaskContext, before: Intent, ask: Ask, text: str) -> Intent
     raise NoAnswer
 
 
-def is_a_value(app: TaskContext, ask: Ask, text: str) -> bool:
+def is_a_value(ctx: TaskContext, ask: Ask, text: str) -> bool:
     """Whether a message that means nothing by itself is a number or a unit, and so is meant for this question."""
     is_unit = bool(ask.count) and replies.is_unit(text)
-    return is_unit or replies.is_only_a_number(Sentence(text, app.reader.grammar).words)
+    return is_unit or replies.is_only_a_number(Sentence(text, ctx.reader.grammar).words)
 
 
 def _is_unread(intent: Intent) -> bool:
@@ -157,9 +158,9 @@ def _replacing(before: Intent, intent: Intent) -> Intent | None:
     return intent.but(kind=None, replicas_said_now=None) if moved_on and intent.kind == before.kind else intent
 
 
-def _how_long(app: TaskContext, intent: Intent, prompt: Phrase, labels: dict[int, Phrase], count: str = "") -> Unclear:
+def _how_long(ctx: TaskContext, intent: Intent, prompt: Phrase, labels: dict[int, Phrase], count: str = "") -> Unclear:
     """Of the durations in `labels`, offer those that the limits allow."""
-    limits = app.guard.limits
+    limits = ctx.guard.limits
     longest = limits.longest_drill if intent.action == "inject" else limits.longest_change
     choices = [
         Choice(label=label, intent=intent.but(duration_s=hold))

@@ -1,12 +1,12 @@
 """Hands a workload from a temporary scale to the next scale, so that the first one's undo cannot hit the second."""
 
+from bot.cards.posting import ChatContext
 from bot.execution.run import WRITE_WINDOW_S
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan, Step
 from bot.model.task import ACTIVE, Task
 from bot.store.database import Transaction
 from bot.tasks import audit, save
-from bot.tasks.context import TaskContext
 
 
 def changed_holder(tx: Transaction, task: Task, plan: Plan) -> Phrase | None:
@@ -38,7 +38,7 @@ def is_under_way(tx: Transaction, earlier: Task) -> bool:
     )
 
 
-def release(app: TaskContext, tx: Transaction, task: Task, step: Step) -> None:
+def release(ctx: ChatContext, tx: Transaction, task: Task, step: Step) -> None:
     """The step that was just written carries the earlier task's undo, so that task is rid of it."""
     earlier = tx.tasks.get(task.plan.takes_over) if task.plan and task.plan.takes_over else None
     if not (earlier and earlier.plan and earlier.progress and earlier.state in ACTIVE):
@@ -50,5 +50,5 @@ def release(app: TaskContext, tx: Transaction, task: Task, step: Step) -> None:
     if len(earlier.progress.released) == len(earlier.plan.steps):
         earlier.progress.readings = []
         earlier.finish("done", say("outcome.taken_over", task=task.id), tx.now)
-        audit.outcome(app, tx, earlier)
-    save.save_task(app, tx, earlier, tx.now)
+        audit.outcome(ctx, tx, earlier)
+    save.save_task(ctx, tx, earlier, tx.now)

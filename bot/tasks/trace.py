@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from bot.cards.commands import command_of
+from bot.cards.posting import ChatContext
 from bot.model.base import Json
 from bot.model.held import final_held, service_verdict
 from bot.model.phrase import Bilingual, Phrase, say
@@ -16,7 +17,6 @@ from bot.model.task import Task
 from bot.model.trace import Event, EventKind
 from bot.store.database import Transaction
 from bot.tasks.audit import described
-from bot.tasks.context import TaskContext
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ class _Happening(NamedTuple):
     data: Json = {}
 
 
-def record(app: TaskContext, tx: Transaction, before: Task | None, task: Task) -> None:
+def record(ctx: ChatContext, tx: Transaction, before: Task | None, task: Task) -> None:
     happenings = [*_heard(before, task), *_planned(before, task), *_carried_out(before, task), *_ended(before, task)]
     last = tx.traces.last(task.number) if happenings and before else None
     for kind, what, data in happenings:
@@ -46,7 +46,7 @@ def record(app: TaskContext, tx: Transaction, before: Task | None, task: Task) -
             at=tx.now,
             kind=kind,
             state=task.state,
-            said=Bilingual(en=app.locale("en")(what), zh=app.locale("zh")(what)),
+            said=Bilingual(en=ctx.locale("en")(what), zh=ctx.locale("zh")(what)),
             data=data,
         )
         tx.traces.add(task.number, last)

@@ -9,7 +9,7 @@ from bot.model.chat import Platform
 from bot.model.errors import DeliveryError, SetupError
 from bot.model.llm import Cause, Llm, LlmError, LlmSettings, ModelSettings, Turn
 from bot.nlu.llm import prompt
-from bot.requests.request import App
+from bot.requests.request import RequestContext
 from bot.runtime.wiring import adapter, open_chat
 
 MODEL_FIXES: dict[Cause, str] = {
@@ -23,7 +23,7 @@ MODEL_FIXES: dict[Cause, str] = {
 }
 
 
-def platform_check(app: App, file: Path, name: str, settings: object) -> Check:
+def platform_check(app: RequestContext, file: Path, name: str, settings: object) -> Check:
     try:
         app.chats[name] = platform = open_chat(app, file, name, settings)
     except SetupError as error:

@@ -13,13 +13,13 @@ from bot.cli.doctor.findings import Check, Finding, misconfigured
 from bot.cli.doctor.metrics import metrics_checks
 from bot.model.errors import SetupError
 from bot.model.message import Conversation
-from bot.requests.request import App
+from bot.requests.request import RequestContext
 from bot.runtime import wiring
 from bot.runtime.config import Config, load_config
 from bot.runtime.rulebook import Rulebook
 
 
-def app_beside(config: Config, file: Path) -> App:
+def app_beside(config: Config, file: Path) -> RequestContext:
     return wiring.bare_app(
         config, Rulebook(file, config).load(), wiring.store_at(config, file, time.time), time.time, {}
     )
@@ -49,7 +49,7 @@ def doctor(file: Path, *, as_json: bool, probe_image: bool, send: bool, to: str 
     return findings.passed(found)
 
 
-def _checks(config: Config, file: Path, app: App, probe_image: bool) -> list[Check]:
+def _checks(config: Config, file: Path, app: RequestContext, probe_image: bool) -> list[Check]:
     return [
         Check.settled(_configuration(config, file, app)),
         Check(policies.CHECK, partial(policies.check_policies, config, file, app)),
@@ -67,7 +67,7 @@ def _checks(config: Config, file: Path, app: App, probe_image: bool) -> list[Che
     ]
 
 
-def _configuration(config: Config, file: Path, app: App) -> Finding:
+def _configuration(config: Config, file: Path, app: RequestContext) -> Finding:
     try:
         wiring.open_engines(config, file)
         wiring.check_drills(app, file)
@@ -76,7 +76,7 @@ def _configuration(config: Config, file: Path, app: App) -> Finding:
     return Finding("configuration", "ok", f"{file}, the policies and a staff list of {len(app.guard.staff)}")
 
 
-def _skills(config: Config, app: App) -> Iterator[Finding]:
+def _skills(config: Config, app: RequestContext) -> Iterator[Finding]:
     """Muster starts without a skill that does not load, or with the shipped one in its place."""
     library = app.skill_set.library
     if config.skills and not config.skills.is_dir():
@@ -105,7 +105,7 @@ def _metrics(config: Config, file: Path) -> list[Check]:
         return [Check.settled(misconfigured("metrics", error))]
 
 
-def _round_trip(app: App, channel: Conversation, wait_s: int, found: list[Finding]) -> Finding:
+def _round_trip(app: RequestContext, channel: Conversation, wait_s: int, found: list[Finding]) -> Finding:
     is_running = any(each.check == workers.CHECK and each.status == "ok" for each in found)
     if is_running and channel.platform in app.chats:
         return sending.send_and_wait(app, channel, wait_s)

@@ -8,7 +8,7 @@ from bot.cli.doctor.findings import Finding
 from bot.cli.doctor.storage import has_tables
 from bot.guard.names import Kind, Mention
 from bot.model.site import Place
-from bot.requests.request import App
+from bot.requests.request import RequestContext
 from bot.runtime import policy_names
 from bot.runtime.config import Config
 from bot.runtime.staff import load_staff
@@ -16,7 +16,7 @@ from bot.runtime.staff import load_staff
 CHECK = "policies"
 
 
-def check_policies(config: Config, file: Path, app: App) -> Iterator[Finding]:
+def check_policies(config: Config, file: Path, app: RequestContext) -> Iterator[Finding]:
     if unread := load_staff(config.staff, file, config.chat).unread:
         yield Finding("staff list", "off", f"these columns are not understood, so not read: {', '.join(unread)}")
     policy = app.guard.policy
@@ -42,7 +42,7 @@ def check_policies(config: Config, file: Path, app: App) -> Iterator[Finding]:
         yield Finding(CHECK, "ok", own + left)
 
 
-def _out_of_scope(config: Config, app: App, workloads: Mapping[Place, Mapping[str, str]]) -> Iterator[str]:
+def _out_of_scope(config: Config, app: RequestContext, workloads: Mapping[Place, Mapping[str, str]]) -> Iterator[str]:
     """Describe each service of a freeze that runs only where the freeze does not apply."""
     for freeze in app.guard.policy.freezes:
         for service in freeze.services if app.now() < freeze.over_at(config.timezone) else ():
@@ -51,7 +51,7 @@ def _out_of_scope(config: Config, app: App, workloads: Mapping[Place, Mapping[st
                 yield f"the freeze {freeze.name} covers no place where {service} runs"
 
 
-def _has_left(config: Config, app: App, mention: Mention) -> bool:
+def _has_left(config: Config, app: RequestContext, mention: Mention) -> bool:
     if mention.kind != "staff" or not has_tables(config):
         return False
     with app.store.read() as tx:

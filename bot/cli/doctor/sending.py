@@ -9,7 +9,7 @@ from bot.model.errors import SetupError
 from bot.model.message import Conversation
 from bot.model.site import conversation_of
 from bot.requests import round_trip
-from bot.requests.request import App
+from bot.requests.request import RequestContext
 from bot.runtime.config import Config
 
 CHECK = "round trip"
@@ -25,7 +25,7 @@ def channel_for(config: Config, given: str | None) -> Conversation:
     return channel
 
 
-def send_and_wait(app: App, channel: Conversation, wait_s: int) -> Finding:
+def send_and_wait(app: RequestContext, channel: Conversation, wait_s: int) -> Finding:
     def is_posted() -> bool:
         with app.store.read() as tx:
             return tx.outbox.first_shown_at(key) is not None

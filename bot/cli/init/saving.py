@@ -18,7 +18,7 @@ from bot.cli.init.document import Document
 from bot.model.documents import read_text
 from bot.model.errors import SetupError
 from bot.model.yaml_text import VARIABLE
-from bot.requests.request import App
+from bot.requests.request import RequestContext
 from bot.runtime.config import Config, load_config
 from bot.runtime.schema import config_schema
 from bot.runtime.wiring import open_chat
@@ -43,7 +43,7 @@ class Draft:
         if self.is_new:
             self.document.set(("timezone",), tzlocal.get_localzone_name() or "UTC")
 
-    def load(self, typed: Mapping[str, str]) -> tuple[Config, App]:
+    def load(self, typed: Mapping[str, str]) -> tuple[Config, RequestContext]:
         """As `muster serve` would, with stand-ins for the variables that are neither set nor `typed`."""
         unset = [name for name in variables_in(self.document.get()) if name not in {**os.environ, **typed}]
         stand_ins = {name: hashlib.sha256(name.encode()).hexdigest()[:STAND_IN_LENGTH] for name in unset}

@@ -20,7 +20,7 @@ from bot.cli.init.document import Document
 from bot.cli.init.saving import Draft, variables_in
 from bot.cli.options import DEFAULT_CONFIG
 from bot.model.kube import FieldPath
-from bot.requests.request import App
+from bot.requests.request import RequestContext
 from bot.runtime.config import Config
 
 
@@ -64,7 +64,9 @@ def _secrets_to_check(names: list[str]) -> dict[str, str]:
     return {name: value for name, value in typed.items() if value}
 
 
-def _checks(document: Document, config: Config, file: Path, app: App, unset: Collection[str]) -> Iterator[Check]:
+def _checks(
+    document: Document, config: Config, file: Path, app: RequestContext, unset: Collection[str]
+) -> Iterator[Check]:
     parts: list[tuple[str, FieldPath, Callable[[], Check]]]
     parts = [
         (f"cluster {name}", ("clusters", name), partial(cluster_check, config, file, name)) for name in config.clusters

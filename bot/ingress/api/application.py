@@ -6,10 +6,10 @@ from bot.ingress.api import decisions, requests, tasks
 from bot.ingress.api.gate import DOCUMENT, Core, Gate
 from bot.ingress.api.problems import documented, explain_errors
 from bot.ingress.routes import MAX_BODY_BYTES
-from bot.requests.request import App
+from bot.requests.request import RequestContext
 
 
-def api_app(app: App, stopping: Callable[[], bool]) -> FastAPI:
+def api_app(app: RequestContext, stopping: Callable[[], bool]) -> FastAPI:
     """Whatever waits or streams ends soon after `stopping` turns true."""
     api = FastAPI(
         title="Muster",

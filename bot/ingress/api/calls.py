@@ -10,7 +10,7 @@ from bot.model.task import Pointer
 from bot.requests import ordering
 from bot.requests.order import NewRequest
 from bot.requests.receive import Receiver, storable
-from bot.requests.request import App
+from bot.requests.request import RequestContext
 from bot.store.calls import Call
 
 
@@ -30,7 +30,7 @@ class Declined(Exception):
     """The text is the refusal, in the task's language."""
 
 
-def submit(app: App, person: Person, key: str, request: NewRequest) -> None:
+def submit(app: RequestContext, person: Person, key: str, request: NewRequest) -> None:
     """Return once it is stored, now or earlier."""
     message = storable(_message(person, key, request, app.now()))
     if (stored := _stored(app, message.key)) is None:
@@ -44,7 +44,7 @@ def submit(app: App, person: Person, key: str, request: NewRequest) -> None:
         raise KeyReused(f"the Idempotency-Key {key} was used for another request")
 
 
-def result_of(app: App, person: Person, key: str) -> Result:
+def result_of(app: RequestContext, person: Person, key: str) -> Result:
     if (call := _stored(app, _scoped(person, key))) is None:
         raise NotFound("you have made no such request")
     with app.store.read() as tx:
@@ -54,7 +54,12 @@ def result_of(app: App, person: Person, key: str) -> Result:
 
 
 def decide(
-    app: App, person: Person, action: CardAction, pointer: Pointer, text: str = "", duration_s: int | None = None
+    app: RequestContext,
+    person: Person,
+    action: CardAction,
+    pointer: Pointer,
+    text: str = "",
+    duration_s: int | None = None,
 ) -> TaskView | None:
     """The task as it is afterwards, if this person may still see it."""
     with app.store.read() as tx:
@@ -101,11 +106,11 @@ def _scoped(person: Person, key: str) -> str:
     return f"{key} {person.id}"  # a key has no space
 
 
-def _stored(app: App, key: str) -> Call | None:
+def _stored(app: RequestContext, key: str) -> Call | None:
     with app.store.read() as tx:
         return tx.calls.get(key)
 
 
-def _is_at_limit(app: App, person: Person, *, taps: bool) -> bool:
+def _is_at_limit(app: RequestContext, person: Person, *, taps: bool) -> bool:
     with app.store.read() as tx:
         return tx.calls.in_last_minute(person.id, taps=taps) >= app.guard.limits.requests_per_minute

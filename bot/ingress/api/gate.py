@@ -16,7 +16,7 @@ from bot.ingress.api import tokens
 from bot.model.api import ROOT
 from bot.model.errors import StoreUnavailable
 from bot.model.staff import Person
-from bot.requests.request import App
+from bot.requests.request import RequestContext
 
 DOCUMENT = "/openapi.json"
 THREADS = 8
@@ -28,13 +28,13 @@ Arguments = TypeVarTuple("Arguments")
 class Core:
     """The synchronous core, on threads that are counted apart from those of the chat platforms' hooks."""
 
-    def __init__(self, app: App, stopping: Callable[[], bool]) -> None:
+    def __init__(self, app: RequestContext, stopping: Callable[[], bool]) -> None:
         self.app, self.stopping = app, stopping
         self.streams = Counter[str]()
         """How many event streams each person has open."""
         self._threads = anyio.CapacityLimiter(THREADS)
 
-    async def __call__(self, use_case: Callable[[App, *Arguments], T], *arguments: *Arguments) -> T:
+    async def __call__(self, use_case: Callable[[RequestContext, *Arguments], T], *arguments: *Arguments) -> T:
         return await anyio.to_thread.run_sync(lambda: use_case(self.app, *arguments), limiter=self._threads)
 
 

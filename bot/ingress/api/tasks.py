@@ -15,7 +15,7 @@ from bot.model.api import TaskPage, TaskView
 from bot.model.errors import StoreUnavailable
 from bot.model.staff import Person
 from bot.model.task import State
-from bot.requests.request import App
+from bot.requests.request import RequestContext
 
 ID_PATTERN = r"^E[1-9][0-9]{0,8}$"
 LOOK_EVERY_S = 0.2
@@ -86,7 +86,7 @@ async def follow_task(task: Annotated[TaskView, Depends(read_task)], caller: Cal
             task, seen = latest, version
 
 
-def _glance(app: App, secret: str, number: int) -> tuple[Person, int | None]:
+def _glance(app: RequestContext, secret: str, number: int) -> tuple[Person, int | None]:
     """Far cheaper than drawing the card."""
     person = tokens.holder_of(app, secret)
     with app.store.read() as tx:

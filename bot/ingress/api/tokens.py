@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Mapping
 
 from bot.model.staff import Person
-from bot.requests.request import App
+from bot.requests.request import RequestContext
 from bot.store.database import Transaction
 from bot.store.tokens import Token
 
@@ -58,7 +58,7 @@ def _holder_key(staff_id: str) -> str:
     return f"holder of tokens: {staff_id}"
 
 
-def holder_of(app: App, secret: str) -> Person:
+def holder_of(app: RequestContext, secret: str) -> Person:
     """Nothing is cached, so a revocation or a new staff list counts from the next call."""
     with app.store.read() as tx:
         token = tx.tokens.find(secret)

@@ -11,11 +11,11 @@ from bot.model.phrase import say
 from bot.model.staff import Person
 from bot.model.task import ACTIVE, State, Task
 from bot.operations import OPERATIONS
-from bot.requests.request import App
+from bot.requests.request import RequestContext
 from bot.store.database import Transaction
 
 
-def may_see(app: App, person: Person, task: Task) -> bool:
+def may_see(app: RequestContext, person: Person, task: Task) -> bool:
     """Whoever follows a change keeps sight of it when its plan is taken away, to be made anew."""
     if app.guard.may_see(person, task) or _was_asked_here(task, person):
         return True
@@ -26,13 +26,13 @@ def may_see(app: App, person: Person, task: Task) -> bool:
     return bool(places) and all(app.guard.allows(person, "status", place, name) for place in places)
 
 
-def find(app: App, person: Person, number: int) -> TaskView | None:
+def find(app: RequestContext, person: Person, number: int) -> TaskView | None:
     with app.store.read() as tx:
         task = tx.tasks.get(number)
         return view_of(app, tx, task, person) if task and may_see(app, person, task) else None
 
 
-def page(app: App, person: Person, before: int | None, states: Collection[State], limit: int) -> TaskPage:
+def page(app: RequestContext, person: Person, before: int | None, states: Collection[State], limit: int) -> TaskPage:
     """What this person may see of the next `limit` tasks, so that one who may see little costs no more."""
     with app.store.read() as tx:
         tasks = tx.tasks.before(before, states, limit)
@@ -40,7 +40,7 @@ def page(app: App, person: Person, before: int | None, states: Collection[State]
     return TaskPage(tasks=views, next=tasks[-1].id if len(tasks) == limit else None)
 
 
-def view_of(app: App, tx: Transaction, task: Task, person: Person) -> TaskView:
+def view_of(app: RequestContext, tx: Transaction, task: Task, person: Person) -> TaskView:
     locale, ask = app.locale(task.language, task.revised_at), task.ask
     card = task_card(task, locale)
     simulated = (Line(text=locale(say("simulated")), style="muted"),) if app.simulated else ()
