@@ -43,7 +43,7 @@ def test_an_undo_is_overdue_from_its_deadline_until_it_is_done(bot):
     with bot.app.store.read() as tx:
         bot.sandbox.sleep(tx.tasks.get(1).progress.deadline + 40 - tx.now)
     unattended = scrape(figures)
-    assert (unattended["undo_overdue_seconds"], unattended["queue_backlog undo"]) == (pytest.approx(40), 1)
+    assert (unattended["undo_overdue_seconds"], unattended["lane_backlog undo"]) == (pytest.approx(40), 1)
     with bot.sandbox.outage():
         bot.wait(5)
         assert scrape(figures)["undo_overdue_seconds"] == pytest.approx(45, abs=1)
@@ -64,11 +64,11 @@ def test_work_that_waits_is_counted_by_queue_and_cards_by_platform(bot):
     for _ in range(2):
         bot.deliver(bot.slack.mention("status cart", ADMIN))
         bot.sandbox.sleep(10)
-    assert [scrape(figures)[name] for name in ("queue_backlog message", "queue_wait_seconds message")] == [2, 20]
+    assert [scrape(figures)[name] for name in ("lane_backlog message", "lane_wait_seconds message")] == [2, 20]
     bot.slack.throttle(120, times=2)
     bot.drain()
     bot.sandbox.sleep(30)
-    names = ("queue_backlog message", "cards_undelivered slack", "card_wait_seconds slack")
+    names = ("lane_backlog message", "cards_undelivered slack", "card_wait_seconds slack")
     assert [scrape(figures)[name] for name in names] == [0, 2, 30]
     bot.sandbox.sleep(100)
     bot.drain()

@@ -58,7 +58,7 @@ digest.never: ["Never drilled ({count}): {names}", "从未演练过（{count} �
 digest.all: [Every workload here has been drilled., 这里的工作负载都演练过。]
 digest.unread: ["{clusters} could not be read, so the list may be incomplete.", "{clusters} 无法读取，列表可能不完整。"]
 job.clock: ["Muster's clock", Muster 的时钟]
-job.worker: ["Muster's {lane} worker", "Muster 的 {lane} 工作线程"]
+job.worker: ["Muster's {queue} worker", "Muster 的 {queue} 工作线程"]
 job.digest: [The drill digest, 演练周报]
 job.schedule: ["Schedule {schedule}", "定时演练 {schedule} "]
 watch.last: ["Its last success was {at:ago}.", "上次成功是 {at:ago}。"]
