@@ -20,8 +20,9 @@ from kubernetes.client.rest import RESTClientObject, should_bypass_proxies
 from adapters.kubernetes.answers import Reply
 from adapters.kubernetes.credentials import Credentials, credentials_of
 from adapters.kubernetes.kubeconfig import Context, Server, load_context
+from bot.config.errors import SetupError
 from bot.model.base import Json
-from bot.model.errors import ClusterError, SetupError
+from bot.model.errors import ClusterError
 from bot.model.log_text import newest_bytes
 
 log = logging.getLogger(__name__)

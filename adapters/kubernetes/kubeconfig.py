@@ -9,12 +9,12 @@ from typing import Annotated, Any, TypeVar
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, model_validator
 from urllib3.util import parse_url
 
+from bot.config.complaints import is_name
+from bot.config.documents import load_as_written
+from bot.config.errors import SetupError
+from bot.config.kubeconfig import merged, split_files
 from bot.model.base import Json
-from bot.model.complaints import is_name
-from bot.model.errors import SetupError
-from bot.model.kubeconfig import merged, split_files
 from bot.model.redaction import redact
-from bot.model.yaml_text import load_as_written
 
 SERVICE_ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
 

@@ -10,9 +10,10 @@ import openai
 from pydantic import BaseModel, Field, NonNegativeInt, ValidationError
 from pydantic_core import from_json
 
+from bot.config.llm import ModelSettings
 from bot.model.base import Json
 from bot.model.kube import dig
-from bot.model.llm import Cause, Completion, LlmError, ModelSettings, Turn
+from bot.model.llm import Cause, Completion, LlmError, Turn
 from bot.model.redaction import MASK, one_line
 
 LONGEST_DETAIL = 200

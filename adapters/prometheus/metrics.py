@@ -7,7 +7,8 @@ from pathlib import Path
 
 import httpx
 
-from bot.model.errors import MetricsError, SetupError
+from bot.config.errors import SetupError
+from bot.model.errors import MetricsError
 from bot.model.kube import dig
 from bot.model.redaction import MASK, one_line
 

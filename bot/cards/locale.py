@@ -11,11 +11,10 @@ from zoneinfo import ZoneInfo
 
 import yaml
 
-from bot.model.base import Language
+from bot.model.base import Language, Place
 from bot.model.card import Card, Line, Tone
 from bot.model.phrase import Phrase, counted, say
 from bot.model.redaction import redact
-from bot.model.site import Place
 
 log = logging.getLogger(__name__)
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from bot.cards.fitting import fitted
 from bot.cards.locale import Locale
+from bot.config.site import Site
 from bot.fleet.breaker import Breaker
 from bot.model.base import Language
 from bot.model.card import Card, CardWithAside, Line, Tone
@@ -13,7 +14,6 @@ from bot.model.incident import IncidentPointer
 from bot.model.message import Conversation
 from bot.model.phrase import Phrase, say
 from bot.model.ports import Clock
-from bot.model.site import Site
 from bot.model.task import Pointer
 from bot.store.database import Store, Transaction
 from bot.store.jobs import card_queue

@@ -14,7 +14,7 @@ from bot.model.held import final_held, service_verdict
 from bot.model.message import CardAction
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
-from bot.model.site import DEFAULT_NOTICE_S
+from bot.model.schedule import DEFAULT_NOTICE_S
 from bot.model.task import ACTIVE, MOST_POSTPONEMENTS, POSTPONE_BY_S, WAITING, Ask, Pointer, State, Task
 
 TONES: dict[State, Tone] = {

@@ -10,10 +10,10 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from bot.cli.stored import existing_store
-from bot.model.errors import SetupError
+from bot.config.errors import SetupError
+from bot.config.file import Config, load_config
+from bot.config.spreadsheet import as_text
 from bot.model.phrase import counted
-from bot.model.spreadsheet import as_text
-from bot.runtime.config import Config, load_config
 from bot.store import audit
 from bot.store.audit import BrokenChain, Entry
 

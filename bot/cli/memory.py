@@ -16,15 +16,15 @@ from zoneinfo import ZoneInfo
 from bot.cards.diagnosis import advice_lines
 from bot.cards.locale import Locale
 from bot.cli.stored import existing_store, scratch_store
+from bot.config.errors import SetupError
+from bot.config.file import load_config
+from bot.config.spreadsheet import as_text
 from bot.memory import recall
 from bot.memory.history import BATCH, SAMPLE, History, every_incident, import_incidents, read_history
 from bot.memory.records import COLUMNS, actions_cell, record_of
 from bot.model.base import Json
-from bot.model.errors import SetupError
 from bot.model.incident import Incident, number_in
 from bot.model.redaction import one_line
-from bot.model.spreadsheet import as_text
-from bot.runtime.config import load_config
 from bot.runtime.wiring import open_store
 from bot.store.database import Store
 

@@ -19,7 +19,8 @@ DEFAULT_CONFIG = Path("muster.yaml")
 
 @contextmanager
 def plain_errors() -> Iterator[None]:
-    from bot.model.errors import SetupError, StoreUnavailable
+    from bot.config.errors import SetupError
+    from bot.model.errors import StoreUnavailable
 
     try:
         yield

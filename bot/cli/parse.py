@@ -10,9 +10,9 @@ from typing import TextIO
 
 from pydantic import BaseModel, ValidationError
 
+from bot.config.documents import parse_yaml, read_text, validate
+from bot.config.errors import SetupError
 from bot.model.base import Json
-from bot.model.documents import parse_yaml, read_text, validate
-from bot.model.errors import SetupError
 from bot.model.intent import Catalogue, Intent
 from bot.model.phrase import counted
 from bot.nlu.grammar import Grammar

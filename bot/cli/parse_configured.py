@@ -9,8 +9,9 @@ from functools import partial
 from pathlib import Path
 
 from bot.cli.stored import scratch_store
+from bot.config.errors import SetupError
+from bot.config.file import Config, load_config
 from bot.fleet.lookup import Fleet
-from bot.model.errors import SetupError
 from bot.model.intent import Catalogue, Intent
 from bot.model.llm import TIME_LIMIT_S
 from bot.model.redaction import redact
@@ -20,7 +21,6 @@ from bot.nlu.llm.grounding import needs_a_model
 from bot.nlu.llm.look_ups import LookUps, Tools, find_workloads, read_skill
 from bot.nlu.reader import Reader
 from bot.nlu.sentence import Sentence
-from bot.runtime.config import Config, load_config
 from bot.runtime.wiring import open_clusters, open_models
 from bot.skills.library import Library
 from bot.skills.skill import Skill

@@ -11,6 +11,9 @@ from bot.cards.commands import command_of
 from bot.cards.locale import Locale
 from bot.cli.doctor.clusters import workload_names
 from bot.cli.stored import existing_store
+from bot.config.file import load_config
+from bot.config.site import Site
+from bot.config.staff import load_staff
 from bot.fleet.lookup import places_left_open
 from bot.guard.guard import Guard
 from bot.guard.names import Kind
@@ -18,14 +21,11 @@ from bot.guard.policy import load_policy
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
 from bot.model.phrase import counted
-from bot.model.site import Site
 from bot.model.staff import Person
 from bot.model.task import Task, task_number
 from bot.operations import OPERATIONS
 from bot.questions import QUESTIONS
 from bot.runtime import policy_names
-from bot.runtime.config import load_config
-from bot.runtime.staff import load_staff
 from bot.store.audit import Entry, timestamp
 from bot.store.database import Store
 

@@ -6,11 +6,12 @@ import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
+from bot.config.errors import SetupError
+from bot.config.file import Config, load_config
 from bot.execution.leftovers import REVISION_KINDS, Leftover, find_leftovers
-from bot.model.errors import ClusterError, SetupError
+from bot.model.errors import ClusterError
 from bot.model.ports import Cluster
 from bot.model.redaction import redact
-from bot.runtime.config import Config, load_config
 from bot.runtime.wiring import open_cluster
 
 # Longer than a fault container may take to start.

@@ -21,7 +21,7 @@ def rehearse(
     show: Annotated[bool, typer.Option("--show", help="Print the first seed's scenario, and run nothing.")] = False,
 ) -> None:
     """Run the real pipeline under seeded faults, offline and on a virtual clock. Exit with 1 on a breach."""
-    from bot.model.errors import SetupError
+    from bot.config.errors import SetupError
     from bot.rehearsal import reports
     from bot.rehearsal.campaign import run_campaign
     from bot.rehearsal.generate import generate

@@ -11,10 +11,10 @@ from functools import cached_property
 from pathlib import Path
 
 from bot.cli.skill_text import as_markdown, preview, printable
+from bot.config.errors import SetupError
+from bot.config.file import Config, load_config
 from bot.model.base import Json
-from bot.model.errors import SetupError
 from bot.model.redaction import redact
-from bot.runtime.config import Config, load_config
 from bot.runtime.wiring import open_store
 from bot.skills.document import FILE_NAME, Document
 from bot.skills.library import Library

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from tempfile import TemporaryDirectory
 
-from bot.model.errors import SetupError
-from bot.runtime.config import Config
+from bot.config.errors import SetupError
+from bot.config.file import Config
 from bot.store.database import Store
 
 

@@ -8,13 +8,14 @@ from datetime import datetime
 from pathlib import Path
 
 from bot.cli.stored import existing_store
+from bot.config.documents import validate
+from bot.config.errors import SetupError
+from bot.config.file import Config, load_config
+from bot.config.staff import load_staff
 from bot.ingress.api import tokens
-from bot.model.documents import Seconds, validate
-from bot.model.errors import SetupError
+from bot.model.base import Seconds
 from bot.model.redaction import one_line
 from bot.model.staff import Person
-from bot.runtime.config import Config, load_config
-from bot.runtime.staff import load_staff
 from bot.runtime.wiring import open_store
 from bot.store.tokens import Token
 

@@ -12,12 +12,12 @@ from jinja2 import Environment
 from bot.cards.locale import Locale
 from bot.cards.task_card import task_card
 from bot.cli.stored import existing_store
+from bot.config.errors import SetupError
+from bot.config.file import Config, load_config
 from bot.model.card import Chart
-from bot.model.errors import SetupError
 from bot.model.phrase import say
 from bot.model.task import Task
 from bot.model.trace import Event
-from bot.runtime.config import Config, load_config
 
 LONGEST_PAUSE_S = 5
 CHART_WIDTH, CHART_HEIGHT = 640, 160

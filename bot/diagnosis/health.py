@@ -7,11 +7,11 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from bot.fleet.lookup import Target
+from bot.model.base import Place
 from bot.model.incident import Incident
 from bot.model.kube import epoch, last_seen
 from bot.model.phrase import Phrase, say, verbatim
 from bot.model.redaction import one_line
-from bot.model.site import Place
 from bot.model.task import ACTIVE, Task
 from bot.model.workload import Pod, Workload
 from bot.store.database import Store

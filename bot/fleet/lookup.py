@@ -5,12 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TypeVar
 
+from bot.config.site import Site
+from bot.model.base import Place
 from bot.model.errors import ClusterError, Refusal
 from bot.model.intent import Intent
 from bot.model.kube import LONGEST_NAME_STEM, WORKLOAD_KINDS, KubeObject
 from bot.model.phrase import say, verbatim
 from bot.model.ports import Cluster
-from bot.model.site import Place, Site
 from bot.model.task import Choice, Unclear
 from bot.model.workload import Node, Pod, Workload
 

@@ -10,10 +10,9 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from bot.model.base import Env, Frozen
-from bot.model.complaints import named
-from bot.model.documents import OneOrMore, Zone
-from bot.model.site import Place
+from bot.config.complaints import named
+from bot.config.fields import OneOrMore, Zone
+from bot.model.base import Env, Frozen, Place
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 CHINESE_WEEKDAYS = dict(zip("一二三四五六日天", (*WEEKDAYS, "sunday"), strict=True))

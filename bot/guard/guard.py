@@ -3,14 +3,15 @@
 import math
 from collections.abc import Collection, Iterator
 
+from bot.config.site import Site
 from bot.guard.policy import Policy
 from bot.guard.rights import RIGHTS, Rights
+from bot.model.base import Place
 from bot.model.chat import DirectoryEntry
 from bot.model.errors import Refusal
 from bot.model.message import API, Sender
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan, Radius
-from bot.model.site import Place, Site
 from bot.model.staff import Actor, Person
 from bot.model.task import Task, Verdict
 

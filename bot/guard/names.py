@@ -4,8 +4,8 @@ import math
 from collections.abc import Collection
 from typing import Literal, NamedTuple
 
-from bot.model.complaints import nearest
-from bot.model.key_lines import with_line
+from bot.config.complaints import nearest
+from bot.config.errors import with_line
 
 Kind = Literal["staff", "workload", "skill"]
 

@@ -9,15 +9,15 @@ from pathlib import Path
 
 from pydantic import PositiveInt
 
+from bot.config.complaints import did_you_mean, named, nearest
+from bot.config.documents import parse_yaml, read_text, validate
+from bot.config.errors import SetupError
+from bot.config.site import Site
+from bot.config.spreadsheet import is_workbook, read_saved_text, read_sheets
 from bot.guard.freezes import Freeze
 from bot.guard.names import Mention
 from bot.guard.rights import Rule, parse_rules
-from bot.model.base import Frozen, Json
-from bot.model.complaints import did_you_mean, named, nearest
-from bot.model.documents import Seconds, parse_yaml, read_text, validate
-from bot.model.errors import SetupError
-from bot.model.site import Site
-from bot.model.spreadsheet import is_workbook, read_saved_text, read_sheets
+from bot.model.base import Frozen, Json, Seconds
 from bot.model.staff import Person
 from bot.skills.adaptation import Adaptation
 

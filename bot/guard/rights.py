@@ -10,10 +10,10 @@ from typing import NamedTuple, get_args
 
 import casbin
 
-from bot.model.base import Env
-from bot.model.complaints import did_you_mean, named, nearest
-from bot.model.errors import SetupError
-from bot.model.site import Place, Site
+from bot.config.complaints import did_you_mean, named, nearest
+from bot.config.errors import SetupError
+from bot.config.site import Site
+from bot.model.base import Env, Place
 from bot.model.staff import Person, Role
 from bot.operations import OPERATIONS
 

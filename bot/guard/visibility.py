@@ -5,9 +5,9 @@ from functools import cache
 
 from bot.fleet.lookup import Survey
 from bot.guard.guard import Guard
+from bot.model.base import Place
 from bot.model.incident import Incident
 from bot.model.kube import LONGEST_NAME_STEM
-from bot.model.site import Place
 from bot.model.staff import Person
 
 

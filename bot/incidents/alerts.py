@@ -5,7 +5,7 @@ from bot.incidents import card
 from bot.incidents.suspects import service_named
 from bot.model.alert import MOST_HINTS, Notification, Report, distinct
 from bot.model.incident import Alerting, Incident
-from bot.model.site import conversation_of
+from bot.model.message import conversation_of
 from bot.nlu.language import language_of
 from bot.store.database import Transaction
 

@@ -9,10 +9,10 @@ from bot.fleet.lookup import Target
 from bot.incidents import card, task_links
 from bot.incidents.suspects import Search, search
 from bot.memory.recall import recall, trouble_in
+from bot.model.base import Place
 from bot.model.errors import ClusterError
 from bot.model.incident import Alerting, Diagnosis, Incident, Suspect
 from bot.model.phrase import say
-from bot.model.site import Place
 from bot.model.task import Task, task_number
 from bot.store.database import Transaction
 from bot.store.jobs import Lease

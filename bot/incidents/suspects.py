@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from bot.config.site import Site
 from bot.fleet.lookup import Fleet, Survey, Target
 from bot.model.alert_subject import OBJECT_LABELS, OWNER_LABELS, Hint
+from bot.model.base import Place
 from bot.model.errors import ClusterError
 from bot.model.kube import TEMPLATE, dig
 from bot.model.phrase import Phrase, say
-from bot.model.site import Place, Site
 from bot.model.workload import Workload
 
 # Kubernetes makes these from an alphabet with no vowels, which tells `cart-canary-x7k2p` from a pod of `cart`.

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bot.cards import diagnosis
 from bot.cards.posting import ChatContext
+from bot.config.site import Site
 from bot.guard import visibility
 from bot.incidents.card import save_incident
 from bot.memory.recall import open_on, quotable, recall, trouble_in
@@ -13,7 +14,6 @@ from bot.model.incident import Attempt, Incident
 from bot.model.intent import Intent
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
-from bot.model.site import Site
 from bot.model.staff import Person
 from bot.model.task import ACTIVE, Task
 from bot.operations import remedy_of

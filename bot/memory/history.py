@@ -9,12 +9,12 @@ from zoneinfo import ZoneInfo
 
 from pydantic_core import from_json
 
+from bot.config.errors import SetupError
+from bot.config.spreadsheet import Table, csv_table, from_text, is_workbook, read_saved_text, read_table
 from bot.memory.recall import remember
 from bot.memory.records import HEADINGS, incident_of
 from bot.model.base import Json
-from bot.model.errors import SetupError
 from bot.model.incident import Incident
-from bot.model.spreadsheet import Table, csv_table, from_text, is_workbook, read_saved_text, read_table
 from bot.store.database import Store, Transaction
 
 SAMPLE = files(__package__) / "sample.jsonl"

@@ -6,8 +6,8 @@ from collections.abc import Collection, Sequence
 from bot.guard import visibility
 from bot.guard.guard import Guard
 from bot.memory.similarity import Trouble, trouble_of
+from bot.model.base import Place
 from bot.model.incident import Advice, Count, Incident, Source, number_in
-from bot.model.site import Place
 from bot.model.staff import Person
 from bot.store.database import Transaction
 from bot.store.outcomes import Outcome, Tally

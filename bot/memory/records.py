@@ -6,10 +6,10 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
+from bot.config.spreadsheet import Headings
 from bot.model.base import Json
 from bot.model.incident import Attempt, Incident, Result, number_in
 from bot.model.redaction import one_line
-from bot.model.spreadsheet import Headings
 from bot.operations import remedy_named
 
 _USUAL = {

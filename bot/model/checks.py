@@ -1,15 +1,40 @@
 """What has to be measured for a plan to count as done, and what is watched while a drill runs."""
 
-from typing import Annotated, Literal
+import math
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, JsonValue
+from pydantic import Field, JsonValue, model_validator
 
 from bot.model.base import Frozen, Json
 from bot.model.kube import FieldPath, KubeObject, ObjectRef
 from bot.model.phrase import Bilingual
-from bot.model.site import Bound
 
 GaugeSource = Literal["ready_pods", "failing_pods", "restarts", "endpoints", "pending_claims", "schedulable"]
+
+
+class Bound(Frozen):
+    """A PromQL query whose every result has to stay within bounds during a drill."""
+
+    name: str
+    query: str
+    min: float | None = None
+    max: float | None = None
+
+    @model_validator(mode="after")
+    def _can_be_broken(self) -> Self:
+        if self.min is None and self.max is None:
+            raise ValueError("give min, max or both")
+        return self
+
+    @property
+    def allowed(self) -> str:
+        return ", ".join(f"{sign} {limit:g}" for sign, limit in (("≥", self.min), ("≤", self.max)) if limit is not None)
+
+    def excess(self, value: float) -> float:
+        """Positive if the value is out of bounds."""
+        return max(
+            -math.inf if self.min is None else self.min - value, -math.inf if self.max is None else value - self.max
+        )
 
 
 class Fact(Frozen):

@@ -1,27 +1,5 @@
-from pydantic import ValidationError
-
-from bot.model.complaints import KeyPath, complaints
-from bot.model.key_lines import with_line
 from bot.model.phrase import Phrase
 from bot.model.redaction import redact
-
-
-class SetupError(Exception):
-    """Muster cannot start. The text is for the operator, and names the cause.
-
-    Write a complaint about a key as `FILE: dotted.key: cause`, and it is given the key's line.
-    """
-
-    def __init__(self, message: str) -> None:
-        super().__init__("\n".join(map(with_line, message.split("\n"))))
-
-    @classmethod
-    def from_validation(
-        cls, source: object, error: ValidationError, under: KeyPath = (), shape: object = None, tree: object = None
-    ) -> "SetupError":
-        """List each bad key. With the `shape` and the `tree` that were validated, also suggest the right ones."""
-        found = ((".".join(map(str, (*under, *path))), cause) for path, cause in complaints(error, shape, tree))
-        return cls("\n".join(": ".join(filter(None, (str(source), key, cause))) for key, cause in found))
 
 
 class Refusal(Exception):

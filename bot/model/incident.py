@@ -9,10 +9,9 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from bot.model.alert_subject import Hint
-from bot.model.base import Frozen, Language
+from bot.model.base import Frozen, Language, Place
 from bot.model.message import Conversation
 from bot.model.phrase import Phrase, say, verbatim
-from bot.model.site import Place
 
 Result = Literal["worked", "failed", "unjudged"]
 _ID = re.compile(r"INC-([1-9][0-9]{0,7})", re.IGNORECASE)

@@ -1,6 +1,9 @@
 """What arrives from a chat platform, once its adapter has verified and decoded it."""
 
-from typing import Literal
+import re
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator
 
 from bot.model.base import Frozen
 from bot.model.intent import Intent
@@ -59,3 +62,17 @@ class Tap(Frozen):
     """What `Chat.post` returned for the tapped card, if the platform tells."""
     duration_s: int | None = None
     """By how much to extend, where the sender can say."""
+
+
+def _channel(name: str) -> str:
+    if not re.fullmatch(r"[^\s:：]+:\S.*", name):
+        raise ValueError("write a channel as PLATFORM:ID, with a plain colon and no space, such as slack:C0123")
+    return name
+
+
+def conversation_of(name: str) -> Conversation:
+    platform, _, channel = name.partition(":")
+    return Conversation(platform=platform, channel=channel)
+
+
+ChannelName = Annotated[str, AfterValidator(_channel)]

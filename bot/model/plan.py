@@ -6,11 +6,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue
 
-from bot.model.base import Frozen, Json
+from bot.model.base import Frozen, Json, Place
 from bot.model.checks import Check, Fact, Watch
 from bot.model.kube import FieldPath, ObjectRef
 from bot.model.phrase import Phrase, say
-from bot.model.site import Place
 
 UNDO_ANNOTATION_PREFIX = "muster/undo-"
 DRILL_ANNOTATION = "muster/drill"

@@ -1,17 +1,28 @@
 """A drill that runs by itself, again and again."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
-from bot.model.base import Language
+from bot.model.base import Frozen, Language, Seconds
+from bot.model.cron import Cron
 from bot.model.intent import Intent
-from bot.model.message import Conversation
-from bot.model.site import DrillEntry
+from bot.model.message import ChannelName, Conversation
 from bot.model.staff import Actor
 
 GRACE_S = 300
 """How far a run may move from its time. One that would be later is reported as missed, and never caught up."""
+DEFAULT_NOTICE_S = 900
+LONGEST_NOTICE_S = 86400
+
+
+class DrillEntry(Frozen):
+    name: Annotated[str, Field(pattern=r"^\S{1,63}$")]
+    cron: Cron
+    request: str
+    owner: str
+    announce: ChannelName
+    notice: Annotated[Seconds, Field(le=LONGEST_NOTICE_S)] = DEFAULT_NOTICE_S
 
 
 class Schedule(BaseModel):

@@ -6,11 +6,12 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import get_args
 
+from bot.config.site import Site
 from bot.fleet.lookup import Fleet
+from bot.model.base import Place
 from bot.model.errors import ClusterError
 from bot.model.intent import Catalogue, ClusterEntry, Intent, ServiceEntry
 from bot.model.ports import Clock
-from bot.model.site import Place, Site
 from bot.nlu.amending import understood
 from bot.nlu.grammar import Grammar
 from bot.nlu.incidents import read_about_incident

@@ -7,12 +7,12 @@ from pydantic import Field
 from bot.cards.locale import MOST_ROWS, Locale, title_of, unknown_lines
 from bot.guard import visibility
 from bot.model.action import WORKLOAD, Duration, Pattern
+from bot.model.base import Place
 from bot.model.card import Card, Line
 from bot.model.kube import WORKLOAD_KINDS, KubeObject, last_seen
 from bot.model.log_text import matching
 from bot.model.phrase import say
 from bot.model.redaction import redact
-from bot.model.site import Place
 from bot.questions.question import Asked, Question
 
 

@@ -9,12 +9,12 @@ from bot.diagnosis.health import HealthReader
 from bot.fleet.lookup import Fleet, Survey, Target
 from bot.guard.guard import Guard
 from bot.model.action import Action
+from bot.model.base import Place
 from bot.model.card import Card
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
 from bot.model.message import Conversation
 from bot.model.phrase import say
-from bot.model.site import Place
 from bot.model.staff import Person
 from bot.store.database import Store
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from bot.fleet.lookup import locate_node
 from bot.guard import visibility
 from bot.model.action import WORKLOAD
+from bot.model.base import Place
 from bot.model.card import Card
 from bot.model.incident import Incident
-from bot.model.site import Place
 from bot.model.workload import Pod
 from bot.questions import status_cards
 from bot.questions.question import Asked, Question

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from bot.cards.locale import MOST_ROWS, Locale, title_of, unknown_lines
 from bot.diagnosis.health import Concern, Health, Verdict, incident_concern, worst
+from bot.model.base import Place
 from bot.model.card import Card, Line
 from bot.model.incident import Incident
 from bot.model.phrase import say
-from bot.model.site import Place
 from bot.model.workload import Node, Pod, restarts_of
 
 MOST_IN_A_ROW = 2

@@ -6,9 +6,9 @@ from typing import Annotated, Literal, Self
 import yaml
 from pydantic import BeforeValidator, Field, PositiveInt, model_validator
 
-from bot.model.base import Frozen
-from bot.model.documents import Seconds, parse_yaml, read_text, validate
-from bot.model.errors import SetupError
+from bot.config.documents import parse_yaml, read_text, validate
+from bot.config.errors import SetupError
+from bot.model.base import Frozen, Seconds
 
 Who = Literal["admin", "second-admin", "viewer"]
 

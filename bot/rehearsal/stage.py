@@ -14,13 +14,14 @@ from pathlib import Path
 from random import Random
 from unittest.mock import patch
 
+from bot.config.file import adapter
+from bot.config.site import Site
 from bot.fleet.breaker import BehindBreaker
 from bot.fleet.lookup import Fleet
 from bot.guard.guard import Guard
 from bot.guard.policy import load_policy
 from bot.model.base import Json
 from bot.model.ports import Cluster
-from bot.model.site import Site
 from bot.nlu.reader import Reader
 from bot.rehearsal.chat_port import PLATFORM, ChatPort
 from bot.rehearsal.cluster_port import Bench, ClusterPort
@@ -36,7 +37,7 @@ from bot.rehearsal.workers import Workers
 from bot.requests import skills
 from bot.requests.receive import Receiver
 from bot.requests.request import RequestContext
-from bot.runtime.wiring import adapter, extensions_of
+from bot.runtime.wiring import extensions_of
 from bot.runtime.worker import run_job
 from bot.skills.library import Library
 from bot.skills.switches import SkillSet

@@ -7,8 +7,9 @@ from statistics import fmean
 
 from bot.cards import posting
 from bot.cards.posting import ChatContext
-from bot.model.errors import SetupError
-from bot.model.llm import CandidateSettings, Usage
+from bot.config.errors import SetupError
+from bot.config.llm import CandidateSettings
+from bot.model.llm import Usage
 from bot.model.message import Conversation
 from bot.model.phrase import Phrase, say
 from bot.model.staff import Person

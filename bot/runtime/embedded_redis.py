@@ -7,7 +7,7 @@ import time
 from importlib.metadata import distribution
 from pathlib import Path
 
-from bot.model.errors import SetupError
+from bot.config.errors import SetupError
 
 START_TIMEOUT_S = 10
 # The pipe on standard input closes however Muster ends, even by `kill -9`, and takes the server with it.

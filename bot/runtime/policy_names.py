@@ -9,10 +9,10 @@ import logging
 from collections.abc import Collection, Iterable, Mapping
 
 from bot.cards import posting
+from bot.config.complaints import nearest
+from bot.config.errors import SetupError
 from bot.guard.names import Kind, Mention
 from bot.guard.policy import Policy
-from bot.model.complaints import nearest
-from bot.model.errors import SetupError
 from bot.model.phrase import say
 from bot.requests.request import RequestContext
 from bot.store.database import Transaction

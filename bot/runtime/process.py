@@ -14,18 +14,17 @@ import tzlocal
 import uvicorn
 import yaml
 
+from bot.config.errors import SetupError
+from bot.config.file import adapter, load_config
 from bot.ingress import alertmanager
 from bot.ingress.alertmanager import AlertHook
 from bot.ingress.api.application import api_app
 from bot.ingress.routes import web_app
 from bot.model.base import Json
-from bot.model.errors import SetupError
 from bot.model.task import ACTIVE
 from bot.runtime import logs
-from bot.runtime.config import load_config
 from bot.runtime.metrics import Figures
 from bot.runtime.service import Service, running
-from bot.runtime.wiring import adapter
 
 log = logging.getLogger(__name__)
 

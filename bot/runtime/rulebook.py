@@ -5,19 +5,20 @@ import logging
 from pathlib import Path
 
 from bot.cards import posting
+from bot.config.errors import SetupError
+from bot.config.file import Config, load_config
+from bot.config.staff import load_staff
 from bot.guard.guard import Guard
 from bot.guard.policy import load_policy
 from bot.guard.rights import written_otherwise
 from bot.ingress.api import tokens
-from bot.model.errors import Refusal, SetupError
+from bot.model.errors import Refusal
 from bot.model.phrase import say
 from bot.model.redaction import one_line
 from bot.model.staff import Person
 from bot.model.task import WAITING
 from bot.requests.request import RequestContext
 from bot.runtime import policy_names
-from bot.runtime.config import Config, load_config
-from bot.runtime.staff import load_staff
 from bot.tasks import audit, save
 
 log = logging.getLogger(__name__)

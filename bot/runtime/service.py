@@ -11,14 +11,15 @@ from pathlib import Path
 
 from redis import RedisError
 
+from bot.config.errors import SetupError
+from bot.config.file import Config
 from bot.fleet.breaker import UNDO_WORKERS
-from bot.model.errors import SetupError, StoreUnavailable
+from bot.model.errors import StoreUnavailable
 from bot.nlu.reader import FRESH_FOR_S
 from bot.requests import skills
 from bot.requests.request import RequestContext
 from bot.runtime import checker, pruning, watchdog
 from bot.runtime.clock_steps import ClockWatch
-from bot.runtime.config import Config
 from bot.runtime.demo_alert import DemoAlert
 from bot.runtime.demo_skills import unsimulated_skills
 from bot.runtime.embedded_redis import EmbeddedRedis

@@ -1,24 +1,24 @@
 """Builds the app from a configuration. Adapters are found by entry point, and loaded only if they are configured."""
 
 from collections.abc import Callable, Mapping
-from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
-from typing import Any
 
 from sqlalchemy.exc import ArgumentError
 
+from bot.config.complaints import named
+from bot.config.documents import validate
+from bot.config.errors import SetupError
+from bot.config.file import Config, adapter
+from bot.config.llm import LlmSettings
 from bot.fleet.breaker import BehindBreaker
 from bot.fleet.lookup import Fleet
 from bot.guard.guard import Guard
 from bot.incidents.task_links import IncidentLinks
 from bot.ingress.api.platform import ApiChat
 from bot.model.chat import Platform
-from bot.model.complaints import named
-from bot.model.documents import validate
 from bot.model.engine import Engine
-from bot.model.errors import SetupError, StoreUnavailable
-from bot.model.llm import LlmSettings
+from bot.model.errors import StoreUnavailable
 from bot.model.message import API
 from bot.model.ports import Access, Clock, Cluster, Metrics
 from bot.nlu.amending import understood
@@ -30,7 +30,6 @@ from bot.requests import canary, skills
 from bot.requests.receive import Receiver
 from bot.requests.request import RequestContext
 from bot.runtime import policy_names, rulebook
-from bot.runtime.config import Config
 from bot.schedules import manage
 from bot.schedules.runs import ScheduledRuns
 from bot.skills.library import Library
@@ -38,14 +37,6 @@ from bot.skills.switches import SkillSet
 from bot.store.database import Store
 from bot.store.jobs import Job
 from bot.tasks.context import Extension, TaskContext
-
-
-@cache
-def adapter(group: str, name: str) -> Any:
-    installed = entry_points(group=f"muster.{group}")
-    if name not in installed.names:
-        raise SetupError(f"no such adapter is installed; there are: {', '.join(sorted(installed.names))}")
-    return installed[name].load()
 
 
 def store_at(config: Config, file: Path, now: Clock, enqueue: Callable[[Job], None] = lambda job: None) -> Store:

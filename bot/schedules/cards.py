@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from bot.cards.commands import command_of
 from bot.cards.locale import Locale
+from bot.model.base import Place
 from bot.model.card import Card, Line, Tone
 from bot.model.held import final_held, service_verdict
 from bot.model.phrase import Phrase, say, verbatim
 from bot.model.schedule import Schedule
-from bot.model.site import Place
 from bot.model.task import Task
 
 MOST_SCHEDULES = 20

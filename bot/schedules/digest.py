@@ -2,10 +2,9 @@
 
 from bot.cards import posting
 from bot.cards.posting import ChatContext
-from bot.model.base import Language
+from bot.model.base import Language, Place
 from bot.model.cron import times_after, times_before
 from bot.model.message import Conversation
-from bot.model.site import Place
 from bot.schedules.cards import digest_card
 from bot.store.database import Transaction
 from bot.store.jobs import Lease

@@ -10,10 +10,9 @@ from bot.model.base import Language
 from bot.model.card import Card
 from bot.model.cron import times_after
 from bot.model.errors import Refusal
-from bot.model.message import Conversation, Message
+from bot.model.message import Conversation, Message, conversation_of
 from bot.model.phrase import Phrase, say
-from bot.model.schedule import Schedule
-from bot.model.site import DEFAULT_NOTICE_S, DrillEntry, conversation_of
+from bot.model.schedule import DEFAULT_NOTICE_S, DrillEntry, Schedule
 from bot.model.staff import Actor, Person
 from bot.model.task import WAITING, Confirmation, Task
 from bot.nlu.language import language_of

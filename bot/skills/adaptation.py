@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import Literal
 
+from bot.config.fields import OneOrMore
 from bot.model.base import Frozen, Json
 from bot.model.checks import GaugeSource
-from bot.model.documents import OneOrMore
 from bot.model.phrase import Phrase
 from bot.skills.expressions import Expression, Words, evaluate
 from bot.skills.skill import Skill

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from bot.model import yaml_text
-from bot.model.documents import validate
-from bot.model.errors import SetupError
+from bot.config import documents
+from bot.config.documents import validate
+from bot.config.errors import SetupError
 from bot.skills.skill import Skill
 
 FILE_NAME = "SKILL.md"
@@ -41,7 +41,7 @@ def parse_document(text: str, source: str, folder: str | None = None) -> Documen
     """With `folder`, the skill has to be named after it."""
     parts = _PARTS.fullmatch(text)
     # Typed, since some of it goes to a cluster as it stands.
-    front_matter = parts and yaml_text.load(parts["front"], source, yaml_text.TypedLoader)
+    front_matter = parts and documents.load(parts["front"], source, documents.TypedLoader)
     if not (parts and isinstance(front_matter, dict)):
         raise SetupError(f"{source}: it has to begin with front matter, between two lines of ---")
     skill = validate(Skill, front_matter, source)

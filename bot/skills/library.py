@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
-from bot.model.documents import read_text
-from bot.model.errors import SetupError
+from bot.config.documents import read_text
+from bot.config.errors import SetupError
 from bot.skills.document import FILE_NAME, Document, parse_document
 from bot.skills.skill import Skill
 

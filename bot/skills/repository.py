@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
-from bot.model.errors import SetupError
+from bot.config.errors import SetupError
 from bot.model.redaction import redact
 from bot.skills.document import FILE_NAME, Document, parse_document
 

@@ -16,7 +16,8 @@ from alembic.runtime.migration import MigrationContext
 from alembic.util import CommandError
 from sqlalchemy import Connection, Engine, create_engine, event, exc, make_url
 
-from bot.model.errors import SetupError, StoreUnavailable
+from bot.config.errors import SetupError
+from bot.model.errors import StoreUnavailable
 from bot.model.ports import Clock
 from bot.store.audit import Audit
 from bot.store.bodies import Bodies

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from bot.cards.commands import command_of
 from bot.cards.locale import Locale
 from bot.guard.visibility import workloads_seen
+from bot.model.base import Place
 from bot.model.card import Card, Line
 from bot.model.cron import readings
 from bot.model.errors import Refusal
 from bot.model.intent import Doubt, Intent
 from bot.model.phrase import Phrase, say, verbatim
-from bot.model.site import LONGEST_NOTICE_S, Place
+from bot.model.schedule import LONGEST_NOTICE_S
 from bot.model.staff import Person
 from bot.model.task import MOST_CHOICES, Choice, Task, Unclear
 from bot.nlu.nearest import nearest

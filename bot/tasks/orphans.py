@@ -7,10 +7,10 @@ import re
 from bot.cards import posting
 from bot.cards.posting import ChatContext
 from bot.execution.leftovers import Leftover, find_leftovers
+from bot.model.base import Place
 from bot.model.card import Line
 from bot.model.errors import ClusterError
 from bot.model.phrase import say, verbatim
-from bot.model.site import Place
 from bot.store.database import Transaction
 from bot.tasks.context import TaskContext
 

@@ -10,7 +10,7 @@ from contextlib import ExitStack, closing, contextmanager
 import httpx
 import yaml
 
-from bot.runtime.config import load_config
+from bot.config.file import load_config
 from bot.runtime.wiring import open_store
 from tests.support.fake_model import FakeModel
 from tests.support.process import MUSTER, Running, eventually, free_port

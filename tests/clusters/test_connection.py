@@ -4,7 +4,8 @@ import pytest
 import yaml
 
 from adapters.kubernetes.cluster import KubernetesCluster
-from bot.model.errors import ClusterError, SetupError
+from bot.config.errors import SetupError
+from bot.model.errors import ClusterError
 from tests.support.sandbox import CONTAINER, open_practice_sandbox
 
 

@@ -14,7 +14,8 @@ import yaml
 from kubernetes import client
 
 from adapters.kubernetes.cluster import KubernetesCluster
-from bot.model.errors import ClusterError, SetupError
+from bot.config.errors import SetupError
+from bot.model.errors import ClusterError
 from tests.support.gateway import gateway_to, kubeconfig_of, reply
 from tests.support.sandbox import CONTAINER
 from tests.support.service_account import admin_api

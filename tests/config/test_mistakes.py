@@ -3,12 +3,11 @@ import re
 import pytest
 
 from adapters.kubernetes.kubeconfig import load_context
+from bot.config.documents import validate
+from bot.config.errors import SetupError
+from bot.config.file import adapter, load_config
+from bot.config.staff import load_staff
 from bot.guard.policy import load_policy
-from bot.model.documents import validate
-from bot.model.errors import SetupError
-from bot.runtime.config import load_config
-from bot.runtime.staff import load_staff
-from bot.runtime.wiring import adapter
 from bot.skills.document import parse_document
 from bot.skills.library import SHIPPED
 

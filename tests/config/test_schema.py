@@ -7,8 +7,8 @@ import pytest
 from jsonschema import Draft7Validator
 from yaml import safe_load
 
-from bot.runtime import schema as schema_module
-from bot.runtime.schema import config_schema
+from bot.config import schema as schema_module
+from bot.config.schema import config_schema
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = (ROOT / "deploy/muster.example.yaml").read_text(encoding="utf-8")

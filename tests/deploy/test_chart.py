@@ -5,7 +5,7 @@ import tomllib
 import pytest
 import yaml
 
-from bot.runtime.config import load_config
+from bot.config.file import load_config
 from bot.runtime.rulebook import Rulebook
 from bot.skills.library import SHIPPED, Library
 from tests.deploy.chart import DEPLOY, SHARED_STORE, example, helm, of_kind, render

@@ -3,10 +3,10 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from bot.config.documents import parse_yaml, validate
+from bot.config.errors import SetupError
 from bot.guard.freezes import Freeze
-from bot.model.documents import parse_yaml, validate
-from bot.model.errors import SetupError
-from bot.model.site import Place
+from bot.model.base import Place
 
 SHANGHAI = ZoneInfo("Asia/Shanghai")
 

@@ -4,9 +4,9 @@ from importlib.resources import files
 
 import pytest
 
+from bot.config.errors import SetupError
+from bot.config.site import Site
 from bot.guard.policy import load_policy
-from bot.model.errors import SetupError
-from bot.model.site import Site
 from bot.runtime import policy_names
 from tests.setup.conftest import Report, run
 from tests.support.rig import ADMINS_CHANNEL, DEVELOPER, STAFF

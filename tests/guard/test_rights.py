@@ -7,10 +7,11 @@ from importlib.resources import files
 
 import pytest
 
+from bot.config.errors import SetupError
+from bot.config.site import Site
 from bot.guard.policy import load_policy
 from bot.guard.rights import Rights, parse_rules
-from bot.model.errors import SetupError
-from bot.model.site import Place, Site
+from bot.model.base import Place
 from bot.model.staff import Person
 
 SITE = Site.model_validate(

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from bot.runtime.config import load_config
+from bot.config.file import load_config
 from bot.runtime.service import running
 from bot.skills.library import SHIPPED, Library
 from tests.support.process import eventually

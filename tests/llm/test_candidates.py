@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.model.errors import SetupError
+from bot.config.errors import SetupError
 from bot.runtime import checker
 from tests.support.fake_model import Status
 from tests.support.rig import ADMINS_CHANNEL

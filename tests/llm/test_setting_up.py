@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.cli.main import cli
-from bot.model.errors import SetupError
+from bot.config.errors import SetupError
 from tests.support.fake_model import Status
 
 URL = "http://127.0.0.1:9/v1"

@@ -7,8 +7,9 @@ import subprocess
 import pytest
 import yaml
 
-from bot.model.errors import MetricsError, SetupError
-from bot.runtime.config import load_config
+from bot.config.errors import SetupError
+from bot.config.file import load_config
+from bot.model.errors import MetricsError
 from bot.runtime.wiring import open_metrics
 from tests.support.prometheus import answering
 

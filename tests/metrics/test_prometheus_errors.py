@@ -7,7 +7,8 @@ import traceback
 import pytest
 
 from adapters.prometheus.metrics import Prometheus
-from bot.model.errors import MetricsError, SetupError
+from bot.config.errors import SetupError
+from bot.model.errors import MetricsError
 from tests.support.prometheus import answering
 
 PASSWORD = "hunter2"

@@ -1,8 +1,8 @@
 import pytest
 
-from bot.model.errors import SetupError
-from bot.runtime.config import load_config
-from bot.runtime.staff import load_staff
+from bot.config.errors import SetupError
+from bot.config.file import load_config
+from bot.config.staff import load_staff
 
 CLEAN = """\
 listen: 127.0.0.1:${PORT}

@@ -1,8 +1,8 @@
 import pytest
 
-from bot.model.errors import SetupError
+from bot.config.errors import SetupError
+from bot.config.staff import load_staff
 from bot.model.staff import Person
-from bot.runtime.staff import load_staff
 
 CLEAN = 'id,name,roles,teams,slack\n00123,张三,"developer,tech-lead",payments,U1\nE2,"Lee, A",sre-admin,,U2\n'
 PEOPLE = [

@@ -4,9 +4,9 @@ import zipfile
 
 import pytest
 
-from bot.model.errors import SetupError
+from bot.config.errors import SetupError
+from bot.config.staff import load_staff
 from bot.model.staff import Person
-from bot.runtime.staff import load_staff
 from tests.support.workbooks import save_workbook
 
 HEADINGS = ["工号", "姓名", "角色", "所属团队", "钉钉账号", "入职日期"]

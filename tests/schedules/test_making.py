@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.model.errors import SetupError
+from bot.config.errors import SetupError
 from tests.support.fake_slack import CHANNEL
 from tests.support.rig import ADMIN, DEVELOPER, OTHER_ADMIN, VIEWER
 

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.cli.init.document import Document
-from bot.model.errors import SetupError
-from bot.runtime.config import load_config
+from bot.config.errors import SetupError
+from bot.config.file import load_config
 from tests.platforms.conftest import workspace_of
 from tests.setup.conftest import run
 from tests.support.fake_model import KEY, FakeModel

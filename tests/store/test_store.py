@@ -7,9 +7,10 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import NullPool, create_engine, exc, text
 
+from bot.config.errors import SetupError
 from bot.model.card import Card
 from bot.model.chat import Posted
-from bot.model.errors import SetupError, StoreUnavailable
+from bot.model.errors import StoreUnavailable
 from bot.model.intent import Intent
 from bot.model.message import Conversation, Message, Sender
 from bot.model.staff import Actor

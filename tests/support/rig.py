@@ -12,8 +12,8 @@ import pytest
 import yaml
 
 from bot.cards.posting import PASSING_FOR_S
+from bot.config.file import load_config
 from bot.model.chat import WebRequest
-from bot.runtime.config import load_config
 from bot.runtime.rulebook import Rulebook
 from bot.runtime.wiring import build_app, open_store
 from bot.runtime.worker import run_job

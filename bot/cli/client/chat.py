@@ -11,10 +11,10 @@ from bot.cli.client.connection import Connection, Declined, OutOfReach
 from bot.cli.client.exits import Exit
 from bot.cli.client.prompts import choice_typed
 from bot.cli.client.screen import Screen
+from bot.config.documents import validate
+from bot.config.errors import SetupError
 from bot.model.api import RawRequest, TaskView
 from bot.model.card import Card
-from bot.model.documents import validate
-from bot.model.errors import SetupError
 from bot.model.task import Pointer
 
 PROMPT = "> "

@@ -10,8 +10,8 @@ from contextlib import closing, suppress
 import httpx
 from pydantic import BaseModel, ValidationError
 
+from bot.config.errors import SetupError
 from bot.model.api import ROOT, Problem, RawRequest, Result, TaskView
-from bot.model.errors import SetupError
 from bot.model.redaction import one_line
 
 PATIENCE_S = 120

@@ -3,10 +3,10 @@
 import re
 import uuid
 
+from bot.config.documents import validate
+from bot.config.errors import SetupError
 from bot.model.api import KEY_PATTERN, RawRequest
-from bot.model.base import Json
-from bot.model.documents import Seconds, validate
-from bot.model.errors import SetupError
+from bot.model.base import Json, Seconds
 
 
 def request_of(sentence: str | None, fields: Json, parameters: list[str]) -> RawRequest:

@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 import typer
 
+from bot.config.documents import validate
+from bot.config.errors import SetupError
 from bot.model.action import plain_type
 from bot.model.base import Json
-from bot.model.documents import validate
-from bot.model.errors import SetupError
 from bot.requests.order import ACTIONS, SLOTS, Order
 
 TYPES: dict[str, type] = {name: plain_type(slot) for name, slot in SLOTS.items()} | {"pod": str, "kind": str}

@@ -10,12 +10,14 @@ from pathlib import Path
 from bot.cli.doctor import fault_image
 from bot.cli.doctor.findings import LIMIT_S, Check, Finding
 from bot.cli.doctor.rights import Rights
-from bot.model.complaints import did_you_mean
-from bot.model.errors import ClusterError, SetupError
+from bot.config.complaints import did_you_mean
+from bot.config.errors import SetupError
+from bot.config.file import Config, adapter
+from bot.config.site import ClusterSettings
+from bot.model.base import Place
+from bot.model.errors import ClusterError
 from bot.model.kube import WORKLOAD_KINDS
-from bot.model.site import ClusterSettings, Place
-from bot.runtime.config import Config
-from bot.runtime.wiring import adapter, open_cluster, open_clusters
+from bot.runtime.wiring import open_cluster, open_clusters
 
 EACH_NAMESPACE_S = 2
 

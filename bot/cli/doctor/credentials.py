@@ -5,12 +5,15 @@ from functools import partial
 from pathlib import Path
 
 from bot.cli.doctor.findings import Check, Finding, misconfigured
+from bot.config.errors import SetupError
+from bot.config.file import adapter
+from bot.config.llm import LlmSettings, ModelSettings
 from bot.model.chat import Platform
-from bot.model.errors import DeliveryError, SetupError
-from bot.model.llm import Cause, Llm, LlmError, LlmSettings, ModelSettings, Turn
+from bot.model.errors import DeliveryError
+from bot.model.llm import Cause, Llm, LlmError, Turn
 from bot.nlu.llm import prompt
 from bot.requests.request import RequestContext
-from bot.runtime.wiring import adapter, open_chat
+from bot.runtime.wiring import open_chat
 
 MODEL_FIXES: dict[Cause, str] = {
     "authentication": "set its api_key to a key of this endpoint that may use this model",

@@ -11,11 +11,11 @@ from bot.cli.doctor.clusters import check_envs, check_services, cluster_check
 from bot.cli.doctor.credentials import model_checks, platform_check
 from bot.cli.doctor.findings import Check, Finding, misconfigured
 from bot.cli.doctor.metrics import metrics_checks
-from bot.model.errors import SetupError
+from bot.config.errors import SetupError
+from bot.config.file import Config, load_config
 from bot.model.message import Conversation
 from bot.requests.request import RequestContext
 from bot.runtime import wiring
-from bot.runtime.config import Config, load_config
 from bot.runtime.rulebook import Rulebook
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from bot.model.errors import SetupError
+from bot.config.errors import SetupError
 from bot.model.redaction import one_line
 
 Status = Literal["ok", "off", "unknown", "failed"]

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 
 from bot.cli.doctor.findings import Check, Finding
+from bot.config.site import Site
+from bot.model.checks import Bound
 from bot.model.errors import MetricsError
 from bot.model.ports import Metrics
-from bot.model.site import Bound, Site
 
 
 def metrics_checks(site: Site, sources: Mapping[str, Metrics]) -> list[Check]:

@@ -6,12 +6,12 @@ from pathlib import Path
 from bot.cli.doctor.clusters import workloads_in
 from bot.cli.doctor.findings import Finding
 from bot.cli.doctor.storage import has_tables
+from bot.config.file import Config
+from bot.config.staff import load_staff
 from bot.guard.names import Kind, Mention
-from bot.model.site import Place
+from bot.model.base import Place
 from bot.requests.request import RequestContext
 from bot.runtime import policy_names
-from bot.runtime.config import Config
-from bot.runtime.staff import load_staff
 
 CHECK = "policies"
 

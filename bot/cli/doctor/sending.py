@@ -5,12 +5,11 @@ import sys
 
 from bot.cli.doctor.findings import Finding
 from bot.cli.doctor.workers import within
-from bot.model.errors import SetupError
-from bot.model.message import Conversation
-from bot.model.site import conversation_of
+from bot.config.errors import SetupError
+from bot.config.file import Config
+from bot.model.message import Conversation, conversation_of
 from bot.requests import round_trip
 from bot.requests.request import RequestContext
-from bot.runtime.config import Config
 
 CHECK = "round trip"
 POSTED_WITHIN_S = 20

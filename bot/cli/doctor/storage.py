@@ -10,8 +10,8 @@ from alembic.script import ScriptDirectory
 from redis import Redis, RedisError
 
 from bot.cli.doctor.findings import Finding
+from bot.config.file import Config
 from bot.model.errors import StoreUnavailable
-from bot.runtime.config import Config
 from bot.runtime.embedded_redis import EmbeddedRedis
 from bot.store.database import MIGRATIONS, Store
 

@@ -7,10 +7,10 @@ from typing import TypeVar
 
 from bot.cli.doctor.findings import Finding
 from bot.cli.doctor.storage import has_tables
+from bot.config.file import Config
 from bot.model.errors import StoreUnavailable
 from bot.model.task import ACTIVE
 from bot.runtime import watchdog
-from bot.runtime.config import Config
 from bot.store.database import Store
 
 CHECK = "workers"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import typer
 
-from bot.model.errors import SetupError
+from bot.config.errors import SetupError
 from bot.model.redaction import one_line
 
 

@@ -8,13 +8,12 @@ from pydantic import BaseModel, SecretStr
 
 from bot.cli.init.asking import Asker, Flags, filled, one_of, tell
 from bot.cli.init.document import Document
-from bot.model.documents import validate
-from bot.model.errors import SetupError
+from bot.config.documents import VARIABLE, validate
+from bot.config.errors import SetupError
+from bot.config.file import adapter
+from bot.config.llm import ModelSettings
 from bot.model.kube import dig
-from bot.model.llm import ModelSettings
 from bot.model.redaction import redact
-from bot.model.yaml_text import VARIABLE
-from bot.runtime.wiring import adapter
 
 CONSOLE = "console"
 ADMIN = "sre-admin"

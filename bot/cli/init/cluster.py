@@ -10,15 +10,16 @@ from typing import get_args
 
 from bot.cli.init.asking import Asker, Flags, filled, one_of, tell
 from bot.cli.init.document import Document
+from bot.config.documents import load_as_written, read_text, validate
+from bot.config.errors import SetupError
+from bot.config.fields import OneOrMore
+from bot.config.file import adapter
+from bot.config.kubeconfig import join_files, merged, split_files
+from bot.config.site import Namespace
 from bot.model.base import Env
-from bot.model.documents import OneOrMore, read_text, validate
-from bot.model.errors import ClusterError, SetupError
+from bot.model.errors import ClusterError
 from bot.model.kube import WORKLOAD_KINDS, dig
-from bot.model.kubeconfig import join_files, merged, split_files
 from bot.model.ports import Cluster
-from bot.model.site import Namespace
-from bot.model.yaml_text import load_as_written
-from bot.runtime.wiring import adapter
 
 MOST_SHOWN = 20
 

@@ -6,10 +6,10 @@ from typing import Any
 
 import yaml
 
-from bot.model.documents import OneOrMore, parse_yaml, validate
-from bot.model.errors import SetupError
+from bot.config.documents import VARIABLE, parse_yaml, validate
+from bot.config.errors import SetupError
+from bot.config.fields import OneOrMore
 from bot.model.kube import FieldPath, dig
-from bot.model.yaml_text import VARIABLE
 
 PLAIN = re.compile(r"[^\W\d][\w./@-]*|~?/[\w./@-]+|https?://[\w.:/-]*[\w/]")
 

@@ -15,12 +15,11 @@ import tzlocal
 
 from bot.cli.doctor.examine import app_beside
 from bot.cli.init.document import Document
-from bot.model.documents import read_text
-from bot.model.errors import SetupError
-from bot.model.yaml_text import VARIABLE
+from bot.config.documents import VARIABLE, read_text
+from bot.config.errors import SetupError
+from bot.config.file import Config, load_config
+from bot.config.schema import config_schema
 from bot.requests.request import RequestContext
-from bot.runtime.config import Config, load_config
-from bot.runtime.schema import config_schema
 from bot.runtime.wiring import open_chat
 
 SCHEMA_FILE = "muster.schema.json"

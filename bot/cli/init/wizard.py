@@ -19,9 +19,9 @@ from bot.cli.init.cluster import add_cluster
 from bot.cli.init.document import Document
 from bot.cli.init.saving import Draft, variables_in
 from bot.cli.options import DEFAULT_CONFIG
+from bot.config.file import Config
 from bot.model.kube import FieldPath
 from bot.requests.request import RequestContext
-from bot.runtime.config import Config
 
 
 def init(file: Path, flags: Flags, asker: Asker) -> bool:

@@ -9,7 +9,8 @@ from datetime import datetime
 from functools import cached_property
 from zoneinfo import ZoneInfo
 
-from bot.model.llm import Attempt, Completion, Llm, LlmError, LlmSettings, ModelSettings, Turn, Usage
+from bot.config.llm import LlmSettings, ModelSettings
+from bot.model.llm import Attempt, Completion, Llm, LlmError, Turn, Usage
 from bot.model.ports import Clock
 from bot.nlu.llm import prompt
 from bot.nlu.llm.grounding import ground

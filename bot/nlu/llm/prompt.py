@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field, ValidationError, create_model
 
+from bot.config.documents import parse_yaml, read_text, validate
 from bot.model.action import plain_type, slots_of
 from bot.model.base import Env, Frozen, Json
-from bot.model.documents import parse_yaml, read_text, validate
 from bot.model.intent import FaultEntry
 from bot.model.llm import LlmError, Turn
 from bot.nlu.spans import NAMES, Span

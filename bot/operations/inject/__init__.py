@@ -4,10 +4,10 @@ from pydantic import Field
 
 from bot.fleet.lookup import Target
 from bot.model.action import Count, Name
+from bot.model.base import Place
 from bot.model.errors import Refusal
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
-from bot.model.site import Place
 from bot.model.task import MOST_CHOICES, Choice, Unclear
 from bot.model.workload import Node
 from bot.operations.inject.plan import not_simulated, plan_drill

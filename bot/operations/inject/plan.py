@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 
 from jinja2 import TemplateError
 
+from bot.config.site import Site
 from bot.model.base import Json
 from bot.model.checks import Fact, Gauge, Watch
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
 from bot.model.phrase import Phrase, say, verbatim
 from bot.model.plan import Evict, Plan, Radius, Reach, Resize, RunFault, SetFields, Step
-from bot.model.site import Site
 from bot.model.task import Choice, Task, Unclear
 from bot.operations.inject import card_text
 from bot.operations.inject.card_text import UNITS

@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from bot.fleet.lookup import Fleet, Target
 from bot.fleet.surroundings import Budget, autoscaler_of, most_unavailable, service_of, tightest_budget
-from bot.model.base import Json
+from bot.model.base import Json, Place
 from bot.model.checks import Fact
 from bot.model.errors import ClusterError, Refusal
 from bot.model.kube import REPLICAS, TEMPLATE, KubeObject
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Radius, Reach
-from bot.model.site import Place
 from bot.model.workload import Node, Pod, Workload, quantity
 from bot.operations.inject.pod_facts import MIB, pod_facts
 

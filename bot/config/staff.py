@@ -6,11 +6,11 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
+from bot.config.complaints import unknown_key
+from bot.config.documents import validate
+from bot.config.errors import SetupError
+from bot.config.spreadsheet import Headings, Record, Table, read_table
 from bot.model.base import Json
-from bot.model.complaints import unknown_key
-from bot.model.documents import validate
-from bot.model.errors import SetupError
-from bot.model.spreadsheet import Headings, Record, Table, read_table
 from bot.model.staff import Person
 
 HEADINGS = {

@@ -1,6 +1,5 @@
 """What the core knows about one installation: its places, services and channels."""
 
-import math
 import re
 from pathlib import Path
 from typing import Annotated, Self
@@ -8,14 +7,13 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, Field, SecretStr, model_validator
 
-from bot.model.base import Env, Frozen
-from bot.model.complaints import did_you_mean, named
+from bot.config.complaints import did_you_mean, named
+from bot.config.fields import HeaderValue, OneOrMore, Zone
+from bot.model.base import Env, Frozen, Place, Seconds
+from bot.model.checks import Bound
 from bot.model.cron import Cron
-from bot.model.documents import HeaderValue, OneOrMore, Seconds, Zone
-from bot.model.message import Conversation
-
-DEFAULT_NOTICE_S = 900
-LONGEST_NOTICE_S = 86400
+from bot.model.message import ChannelName, Conversation, conversation_of
+from bot.model.schedule import DrillEntry
 
 
 def _namespace(name: str) -> str:
@@ -26,19 +24,7 @@ def _namespace(name: str) -> str:
     return name
 
 
-def _channel(name: str) -> str:
-    if not re.fullmatch(r"[^\s:：]+:\S.*", name):
-        raise ValueError("write a channel as PLATFORM:ID, with a plain colon and no space, such as slack:C0123")
-    return name
-
-
-def conversation_of(name: str) -> Conversation:
-    platform, _, channel = name.partition(":")
-    return Conversation(platform=platform, channel=channel)
-
-
 Namespace = Annotated[str, AfterValidator(_namespace)]
-ChannelName = Annotated[str, AfterValidator(_channel)]
 
 
 class ClusterSettings(Frozen):
@@ -61,31 +47,6 @@ class ClusterSettings(Frozen):
         return self
 
 
-class Bound(Frozen):
-    """A PromQL query whose every result has to stay within bounds during a drill."""
-
-    name: str
-    query: str
-    min: float | None = None
-    max: float | None = None
-
-    @model_validator(mode="after")
-    def _can_be_broken(self) -> Self:
-        if self.min is None and self.max is None:
-            raise ValueError("give min, max or both")
-        return self
-
-    @property
-    def allowed(self) -> str:
-        return ", ".join(f"{sign} {limit:g}" for sign, limit in (("≥", self.min), ("≤", self.max)) if limit is not None)
-
-    def excess(self, value: float) -> float:
-        """Positive if the value is out of bounds."""
-        return max(
-            -math.inf if self.min is None else self.min - value, -math.inf if self.max is None else value - self.max
-        )
-
-
 class ServiceSettings(Frozen):
     aliases: OneOrMore[str] = ()
     team: str = ""
@@ -102,24 +63,9 @@ class FaultSettings(Frozen):
     engine: str = "native"
 
 
-class DrillEntry(Frozen):
-    name: Annotated[str, Field(pattern=r"^\S{1,63}$")]
-    cron: Cron
-    request: str
-    owner: str
-    announce: ChannelName
-    notice: Annotated[Seconds, Field(le=LONGEST_NOTICE_S)] = DEFAULT_NOTICE_S
-
-
 class AlertSettings(Frozen):
     token: Annotated[SecretStr, Field(min_length=1)]
     announce: ChannelName
-
-
-class Place(Frozen):
-    env: Env
-    cluster: str
-    namespace: str
 
 
 class Site(Frozen):

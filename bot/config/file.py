@@ -3,20 +3,21 @@
 import os
 import re
 from collections.abc import Iterator
+from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr
 
+from bot.config.complaints import did_you_mean, is_slip_of, named
+from bot.config.documents import parse_yaml, read_text, validate
+from bot.config.errors import SetupError
+from bot.config.kubeconfig import join_files, split_files
+from bot.config.llm import LlmSettings
+from bot.config.site import Site
 from bot.model.base import Json
-from bot.model.complaints import did_you_mean, is_slip_of, named
-from bot.model.documents import parse_yaml, read_text, validate
-from bot.model.errors import SetupError
-from bot.model.kubeconfig import join_files, split_files
-from bot.model.llm import LlmSettings
 from bot.model.redaction import redact
-from bot.model.site import Site
 
 OWN_NAMESPACE = Path("/var/run/secrets/kubernetes.io/serviceaccount/namespace")
 
@@ -148,3 +149,11 @@ def _with_paths_beside(config: Config, file: Path) -> Config:
         candidate = llm.candidate and llm.candidate.model_copy(update={"prompt": beside(llm.candidate.prompt)})
         llm = llm.model_copy(update={"prompt": beside(llm.prompt), "candidate": candidate})
     return config.model_copy(update={"clusters": clusters, "staff": staff, "llm": llm, **paths})
+
+
+@cache
+def adapter(group: str, name: str) -> Any:
+    installed = entry_points(group=f"muster.{group}")
+    if name not in installed.names:
+        raise SetupError(f"no such adapter is installed; there are: {', '.join(sorted(installed.names))}")
+    return installed[name].load()

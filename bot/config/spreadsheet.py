@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from charset_normalizer import from_bytes
 
-from bot.model.errors import SetupError
+from bot.config.errors import SetupError
 
 LARGEST_MB = 100
 MOST_CELLS = 2_000_000

@@ -6,11 +6,10 @@ from importlib.resources import files
 import yaml
 from pydantic import BaseModel
 
+from bot.config.file import Config, adapter
+from bot.config.staff import LISTS, PLATFORMS
 from bot.model.base import Json
 from bot.model.staff import Person
-from bot.runtime.config import Config
-from bot.runtime.staff import LISTS, PLATFORMS
-from bot.runtime.wiring import adapter
 
 VARIABLE = r"\$\{\w+\}"
 # Muster reads each scalar as text and then converts it, so YAML's own idea of its type does not count.
@@ -34,7 +33,7 @@ def config_schema() -> Json:
         "minProperties": 1,
     }
     keys |= {name: _or_empty(part) for name, part in keys.items() if name not in schema["required"]}
-    _describe(schema, "", yaml.safe_load(files("bot.runtime").joinpath("keys.yaml").read_bytes()))
+    _describe(schema, "", yaml.safe_load(files("bot.config").joinpath("keys.yaml").read_bytes()))
     return {"$schema": "http://json-schema.org/draft-07/schema#", "title": "Muster's configuration", **schema}
 
 

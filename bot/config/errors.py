@@ -1,12 +1,32 @@
-"""Where each key stands in the files that were read, so that a complaint made long after can name its line.
+"""`SetupError`, and the record of where each key stands, from which an error takes its line number.
 
-A slip can turn a piece of a secret into a key, as `cd` in `{token: ab,cd: x}`. A complaint leaves such a key out.
+A typo can turn a piece of a secret into a key, as `cd` in `{token: ab,cd: x}`. An error leaves such a key out.
 """
 
 import re
 from typing import NamedTuple
 
-from bot.model.complaints import COLON_AND_SPACE, QUOTE_COMMAS, UNKNOWN_KEY, is_name
+from pydantic import ValidationError
+
+from bot.config.complaints import COLON_AND_SPACE, QUOTE_COMMAS, UNKNOWN_KEY, KeyPath, complaints, is_name
+
+
+class SetupError(Exception):
+    """Muster cannot start. The text is for the operator, and names the cause.
+
+    Write a complaint about a key as `FILE: dotted.key: cause`, and it is given the key's line.
+    """
+
+    def __init__(self, message: str) -> None:
+        super().__init__("\n".join(map(with_line, message.split("\n"))))
+
+    @classmethod
+    def from_validation(
+        cls, source: object, error: ValidationError, under: KeyPath = (), shape: object = None, tree: object = None
+    ) -> "SetupError":
+        """List each bad key. With the `shape` and the `tree` that were validated, also suggest the right ones."""
+        found = ((".".join(map(str, (*under, *path))), cause) for path, cause in complaints(error, shape, tree))
+        return cls("\n".join(": ".join(filter(None, (str(source), key, cause))) for key, cause in found))
 
 
 class Position(NamedTuple):

@@ -1,22 +1,23 @@
-"""YAML as people type and paste it. No message quotes the text, since any part of it may be a secret."""
+"""Parses what people write by hand: the configuration, the staff list, policies and skills."""
 
 import re
 from collections.abc import Iterator, Mapping
+from importlib.resources.abc import Traversable
 from itertools import chain
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import yaml
+from pydantic import TypeAdapter, ValidationError
 from yaml.composer import Composer
 
-from bot.model import key_lines
-from bot.model.complaints import COLON_AND_SPACE, QUOTE_COMMAS, is_name
-from bot.model.errors import SetupError
-from bot.model.key_lines import Position
+from bot.config import errors
+from bot.config.complaints import COLON_AND_SPACE, QUOTE_COMMAS, KeyPath, is_name
+from bot.config.errors import Position, SetupError
 
+T = TypeVar("T")
 MOST_REPEATED = 50_000
 """How many values the aliases of one file may stand for. Each 100 characters count as one more."""
 DEEPEST = 100
-
 VARIABLE = re.compile(r"\$\{(\w+)\}")
 # Stands in for ${NAME} while parsing: braces would end a flow mapping, and a value must never be read as YAML.
 _MARKED_VARIABLE = re.compile("\ue000(\\w+)\ue000")
@@ -29,6 +30,30 @@ _MAY_BE_SECRET = re.compile("token|secret|key|pass|url|header|hook|channel|annou
 _STRAIGHT_QUOTES = 'write straight quotes (") in place of the curly ones'
 _QUOTE_IT = "put quotes round a value that begins with a sign such as *, !, @ or %"
 _ONLY_NAMES = "write a variable as ${NAME}, with no default"
+
+
+def read_text(file: Traversable) -> str:
+    try:
+        return file.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise SetupError(f"{file}: {error.strerror}") from None
+    except UnicodeError:
+        excel = ' (in Excel, as "CSV UTF-8")' if file.name.lower().endswith(".csv") else ""
+        raise SetupError(f"{file}: this is not UTF-8 text; save it as UTF-8{excel}") from None
+
+
+def parse_yaml(text: str, source: object, variables: Mapping[str, str] | None = None) -> Any:
+    """Scalars stay text, for `validate` to convert. With `variables`, each ${NAME} is replaced."""
+    return load(text, source, TextLoader, variables)
+
+
+def validate(shape: type[T], tree: object, source: object, under: KeyPath = ()) -> T:
+    try:
+        return TypeAdapter(shape).validate_python(tree)
+    except ValidationError as error:
+        raise SetupError.from_validation(source, error, under, shape, tree) from None
+
+
 # A parser notices a slip late, and in its own terms. These are what it then turns out to be.
 _SLIPS = {
     r"^```": "remove this line, which was copied with the example",
@@ -166,9 +191,9 @@ def _prepare(root: yaml.Node, text: str, source: object, variables: Mapping[str,
         elif isinstance(node, yaml.ScalarNode) and variables is not None:
             # A secret that is mounted from a file often ends in a newline.
             node.value = _MARKED_VARIABLE.sub(lambda name: variables[name[1]].strip(), node.value).strip()
-    key_lines.remember(source, positions)
+    errors.remember(source, positions)
     if slips:
-        told = (key_lines.at_line(source, *slip) for slip in slips)
+        told = (errors.at_line(source, *slip) for slip in slips)
         raise SetupError("\n".join(dict.fromkeys(told)))
 
 
