@@ -36,7 +36,7 @@ def _names(report: Report) -> set[str]:
 
 
 def _has_moved_on(report: Report, incident: Incident, alerting: Alerting) -> bool:
-    """The group still fires, but only for other workloads. Its advice must not land on the one that has recovered."""
+    """Whether the group now fires only for other workloads, whose advice must not land on the recovered one."""
     is_news = incident.state == "open" and report.firing and report.last_start >= alerting.last_start
     has_lost_some = not alerting.fingerprints <= report.still_firing
     return (
@@ -56,7 +56,7 @@ def _belongs(report: Report, incident: Incident, alerting: Alerting, now: float)
 
 
 def _open(ctx: ChatContext, tx: Transaction, report: Report) -> None:
-    """A resolution that has overtaken its alert is kept too, so that the alert then opens nothing."""
+    """Open an incident. A resolution that has overtaken its alert is kept too, so that the alert opens nothing."""
     assert ctx.site.alerts is not None
     alerting = Alerting(
         group=report.group,

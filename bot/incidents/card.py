@@ -18,6 +18,33 @@ MOST_ATTEMPTS = 4
 LAPSE_AFTER_S = 86400
 
 
+def save_incident(ctx: ChatContext, tx: Transaction, incident: Incident) -> None:
+    """Store the incident, with its next diagnosis and the latest state of its card."""
+    remember(tx, incident)
+    if (alerting := incident.alerting) is None:
+        return
+    lapses_at = alerting.heard_at + LAPSE_AFTER_S if incident.state == "open" else None
+    if looks := [moment for moment in (alerting.diagnose_at, lapses_at) if moment is not None]:
+        tx.jobs.schedule("incident", incident.number, min(looks))
+    locale = ctx.locale(alerting.language, alerting.diagnosis.at if alerting.diagnosis else alerting.opened_at)
+    card = incident_card(incident, locale)
+    # Where each update is a new message, fresher ages and figures are not worth one.
+    edits = ctx.abilities(alerting.conversation).edits
+    news = (
+        incident.state,
+        len(alerting.fingerprints),
+        incident.attempts,
+        incident.cause,
+        alerting.target,
+        card.buttons,
+        card.tone,
+    )
+    edition = repr((card.lines, card.excerpt) if edits else news)
+    card = card.model_copy(update={"edition": hashlib.sha256(edition.encode()).hexdigest()})
+    posted = Posted(key=incident.mark, conversation=alerting.conversation, card=card, lasting=True)
+    put(ctx, tx, posted, alerting.language, incident.pointer())
+
+
 def incident_card(incident: Incident, locale: Locale) -> Card:
     alerting = incident.alerting
     diagnosis = alerting.diagnosis if alerting and incident.state == "open" else None
@@ -48,7 +75,7 @@ def _tone(incident: Incident) -> Tone:
 
 
 def _awaits_a_last_look(incident: Incident) -> bool:
-    """Its alert has resolved, and its workload has not been read since."""
+    """Whether its alert has resolved, and its workload has not been read since."""
     alerting = incident.alerting
     is_due = alerting and alerting.target and alerting.diagnose_at is not None and not alerting.still_amiss
     return incident.state == "resolved" and bool(is_due)
@@ -100,38 +127,8 @@ def _state(incident: Incident) -> Phrase:
 
 
 def _verdicts(incident: Incident, locale: Locale) -> Iterator[Button]:
-    """For one attempt at a time, as WeCom has room for six buttons."""
+    """The Worked and Failed buttons, for one attempt at a time, as WeCom has room for six."""
     unjudged = [attempt.task for attempt in incident.attempts if attempt.result == "unjudged" and attempt.task]
     if unjudged and incident.alerting and not incident.is_of_a_drill:
         yield incident_button("worked", locale(say("button.worked", task=unjudged[-1])), incident, unjudged[-1])
         yield incident_button("failed", locale(say("button.failed", task=unjudged[-1])), incident, unjudged[-1])
-
-
-def save_incident(ctx: ChatContext, tx: Transaction, incident: Incident) -> None:
-    remember(tx, incident)
-    if (alerting := incident.alerting) is None:
-        return
-    lapses_at = alerting.heard_at + LAPSE_AFTER_S if incident.state == "open" else None
-    if looks := [moment for moment in (alerting.diagnose_at, lapses_at) if moment is not None]:
-        tx.jobs.schedule("incident", incident.number, min(looks))
-    locale = ctx.locale(alerting.language, alerting.diagnosis.at if alerting.diagnosis else alerting.opened_at)
-    card = incident_card(incident, locale)
-    # Where each update is a new message, fresher ages and figures are not worth one.
-    edits = ctx.abilities(alerting.conversation).edits
-    news = (
-        incident.state,
-        len(alerting.fingerprints),
-        incident.attempts,
-        incident.cause,
-        alerting.target,
-        card.buttons,
-        card.tone,
-    )
-    edition = repr((card.lines, card.excerpt) if edits else news)
-    follow(ctx, tx, incident, card.model_copy(update={"edition": hashlib.sha256(edition.encode()).hexdigest()}))
-
-
-def follow(ctx: ChatContext, tx: Transaction, incident: Incident, card: Card) -> None:
-    assert incident.alerting is not None
-    posted = Posted(key=incident.mark, conversation=incident.alerting.conversation, card=card, lasting=True)
-    put(ctx, tx, posted, incident.alerting.language, incident.pointer())

@@ -80,7 +80,7 @@ def _seen_by(ctx: TaskContext, person: Person, incident: Incident | None) -> Inc
 
 
 def _require_to_edit(ctx: TaskContext, person: Person, incident: Incident) -> None:
-    """What is remembered steers later changes, so it is written by those who may make one there, or ask for one."""
+    """Refuse unless the person may make or propose a change there, since what is remembered steers later changes."""
     for place in visibility.places_of(ctx.guard, incident):
         if not any(
             ctx.guard.allows(person, right, place, incident.service)
@@ -90,7 +90,7 @@ def _require_to_edit(ctx: TaskContext, person: Person, incident: Incident) -> No
 
 
 def _try(ctx: TaskContext, tx: Transaction, incident: Incident, response: IncidentCommand) -> Phrase:
-    """An ordinary request of whoever asks, planned by a worker and confirmed like any other."""
+    """Make a request for the remedy, which a worker plans and a person confirms like any other."""
     alerting, person, remedy = incident.alerting, response.person, remedy_named(response.pointer.which)
     if alerting is None or incident.state != "open":
         raise Refusal(say("refuse.incident_over", incident=incident.id))
@@ -120,7 +120,7 @@ def _try(ctx: TaskContext, tx: Transaction, incident: Incident, response: Incide
 
 
 def _still_stands(task: Task, now: float) -> bool:
-    """One that was refused at once is no reason for the second half of a double tap to be refused again."""
+    """Whether an earlier request answers this tap too. A refusal does for a moment, for a double tap."""
     return task.outcome is None or (task.state == "refused" and now < task.revised_at + DOUBLE_TAP_S)
 
 
@@ -136,7 +136,7 @@ def _judge(ctx: TaskContext, tx: Transaction, incident: Incident, response: Inci
 
 
 def _attempt_meant(incident: Incident, which: str) -> Attempt:
-    """A remedy that is not on the list was tried by other means, and joins it."""
+    """The attempt that is being judged. A remedy that is not on the list was tried by other means, and joins it."""
     if which:
         meant = [attempt for attempt in incident.attempts if which in (attempt.task, attempt.action)][-1:]
     else:

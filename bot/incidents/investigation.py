@@ -1,4 +1,4 @@
-"""Looks at a workload, for an incident's card or for someone who asks, and recalls what helped before."""
+"""Finds an incident's workload, diagnoses it, and recalls what helped before."""
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
@@ -28,7 +28,7 @@ WATCH_RESOLVED_FOR_S = 900
 
 
 def investigate(ctx: TaskContext, lease: Lease) -> None:
-    """An incident's turn: a diagnosis that is due, or its end when nothing has been heard for too long."""
+    """A worker's job on an incident: diagnose it if that is due, or end it if nothing has been heard for too long."""
     with ctx.store.read() as tx:
         seen = tx.incidents.get(lease.subject)
     if seen is None or seen.alerting is None:
@@ -60,7 +60,7 @@ def _next_look(incident: Incident, alerting: Alerting, found: Search, now: float
 
 
 def _search_and_diagnose(ctx: TaskContext, number: int, alerting: Alerting) -> tuple[Search, Diagnosis]:
-    """A group that has since spread to other workloads is still shown for its first."""
+    """Find the workloads that the alerts mean, and diagnose the first, even if the group has since spread."""
     found = search(ctx.site, ctx.fleet, alerting.hints)
     meant = [target for target in found.found if _suspect(target) == alerting.target or not found.doubts]
     if not meant:
@@ -97,7 +97,7 @@ def _store_findings(
 
 
 def _pin(tx: Transaction, incident: Incident, alerting: Alerting, target: Target) -> None:
-    """Now that the workload is known, see what Muster has been doing to it."""
+    """Record the incident's workload, and link what Muster has been doing to it."""
     place, name = target.place, target.workload.name
     alerting.target = _suspect(target)
     incident.service, incident.cluster, incident.namespace = name, place.cluster, place.namespace

@@ -43,7 +43,7 @@ class IncidentLinks(Extension):
         return None
 
     def on_first_write(self, tx: Transaction, task: Task) -> None:
-        """Count the task as an attempt: in the incident that suggested it, or else to the oldest."""
+        """Count the task as an attempt in the incident that suggested it, or else in the oldest."""
         assert task.plan is not None
         candidates = open_on(tx, task.plan.place, task.plan.workload.name)
         for incident in sorted(candidates, key=lambda candidate: candidate.id != task.intent.reason):
@@ -104,7 +104,7 @@ def _name(incident: Incident) -> str:
 
 
 def _is_on_target(site: Site, incident: Incident, plan: Plan) -> bool:
-    """One whose workload has not been found goes by its labels."""
+    """Whether it is about what the drill hits. One whose workload has not been found goes by its labels."""
     assert incident.alerting is not None
     if suspects := incident.alerting.suspects:
         return any(
@@ -132,7 +132,7 @@ def _is_nearby(site: Site, incident: Incident, plan: Plan) -> bool:
 
 
 def in_the_way(tx: Transaction, plan: Plan) -> Phrase | None:
-    """An incident that may be about what a drill would hit. One that is not yet diagnosed goes by its labels."""
+    """Name an incident that may be about what a scheduled drill would hit. An undiagnosed one goes by its labels."""
     names: Collection[str] = plan.neighbours if plan.on_node else (plan.workload.name,)
     for incident in tx.incidents.open():
         assert incident.alerting is not None
@@ -149,7 +149,7 @@ def in_the_way(tx: Transaction, plan: Plan) -> Phrase | None:
 
 
 def add_attempt(tx: Transaction, incident: Incident, task: Task) -> bool:
-    """To one incident only: two alerts about one outage must not turn one sample into two."""
+    """Add the task to this incident unless another has it: two alerts about one outage are one sample."""
     remedy = remedy_of(task.plan) if task.plan else None
     if remedy is None or incident.is_of_a_drill:
         return False
@@ -160,7 +160,7 @@ def add_attempt(tx: Transaction, incident: Incident, task: Task) -> bool:
 
 
 def _with_warnings(ctx: TaskContext, plan: Plan, reason: str, person: Person) -> Plan:
-    """Say so if the action has kept failing: for the open incident, else the stated reason, else the service."""
+    """Warn if the remedy has kept failing: for the open incident, else the stated reason, else the service."""
     if (remedy := remedy_of(plan)) is None:
         return plan
     service = plan.workload.name

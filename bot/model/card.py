@@ -71,7 +71,7 @@ class Card(Frozen):
     edition: str = ""
     """Of an incident's card. When it changes, the card is sent at once."""
 
-    def with_line(self, text: str, style: Literal["muted", "warning"] = "muted") -> Self:
+    def with_line(self, text: str, style: Literal["plain", "muted", "warning"] = "muted") -> Self:
         return self.model_copy(update={"lines": (*self.lines, Line(text=text, style=style))})
 
 

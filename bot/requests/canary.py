@@ -56,7 +56,7 @@ def readers(ctx: RequestContext, person: Person, conversation: Conversation) -> 
 
 
 def record(ctx: RequestContext, tx: Transaction, inquiry: Inquiry, task_number: int | None = None) -> None:
-    """A message for which it was never called, as when the budget is spent, tells nothing about it."""
+    """Count a reading for or against the candidate. One in which it was never called does not count."""
     standing = _standing(ctx, tx)
     if standing and standing.version == inquiry.version and (inquiry.attempts or inquiry.passed_over):
         invalid = not inquiry.attempts or inquiry.attempts[-1].outcome not in ("read", "declined")

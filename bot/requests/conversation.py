@@ -1,19 +1,26 @@
-"""What one person last asked for in one thread. It is one typed intent, so it never grows."""
+"""Reads a message in its thread: "restart it" after a request, or "make it 3" as feedback on an open card."""
 
 import re
+from functools import partial
 
 from bot.cards.posting import ChatContext
 from bot.model.base import Frozen
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
 from bot.model.message import Conversation, Message
-from bot.model.phrase import say
+from bot.model.phrase import Phrase, say
 from bot.model.staff import Person
 from bot.model.task import WAITING, Task
-from bot.nlu.context import adjusts
-from bot.nlu.reading import Reading
+from bot.nlu.context import adjusts, changes_the_subject, in_context
+from bot.nlu.llm.grounding import needs_a_model
+from bot.nlu.reading import WORKLOAD_QUESTIONS, Reading
 from bot.nlu.replies import declines
+from bot.nlu.spans import PADDING, REMEDIES
+from bot.questions import QUESTIONS
+from bot.requests.models import consult
+from bot.requests.request import Handled, NotUnderstood, Request, RequestContext
 from bot.store.database import Transaction
+from bot.store.jobs import Lease
 from bot.tasks import revise
 from bot.tasks.context import TaskContext
 from bot.tasks.decisions import Decision, choices_meant
@@ -22,46 +29,49 @@ KEPT_FOR_S = 600
 _LEADING_TASK = re.compile(r"\s*[eE](\d{1,9})(?:\.\d+)?[\s,:，：]+(?=\S)")
 
 
+class NeedsAModel(Exception):
+    """The message goes on to workers of its own, so that a slow model holds up no other."""
+
+
 class _Kept(Frozen):
+    """What one person last asked for in one thread. It is one intent, so it never grows."""
+
     message: int
     intent: Intent | None = None
     task: int | None = None
     """A task has the intent as answers and feedback have left it."""
 
 
-def _key(person: Person, where: Conversation) -> str:
-    return f"last request:{person.id}:{where.model_dump_json()}"
+def read_in_context(ctx: RequestContext, request: Request, lease: Lease) -> None:
+    """Complete a reading from the last request, tie it to an open card, or have a model read it."""
+    alone, message, sentence = request.intent, request.message, request.sentence
+    if message.intent:
+        return
+    unsettled = alone.action in ("clarify", "none")
+    if lease.kind == "reading":
+        if unsettled:
+            request.inquiry = consult(ctx, lease, request.received, message.conversation, request.person, sentence)
+            request.intent = (request.inquiry and request.inquiry.intent) or alone
+        return
+    incomplete = unsettled or alone.action == "diagnose"
+    previous = _last_request(ctx, request.person, message.conversation, request.received.id) if incomplete else None
+    amend = partial(ctx.reader.read, message.text, patient=False)
+    completed = in_context(alone, sentence, previous, amend) if previous else None
+    if previous and (extension := _as_extension(previous, completed, request)):
+        request.intent = extension
+        return
+    if request.may_answer:
+        request.follow_up = _as_follow_up(ctx, message, request.person)
+    if request.follow_up or not incomplete:
+        return
+    if completed:
+        request.intent, request.recalled = completed, True
+    elif ctx.models and needs_a_model(sentence, alone):
+        raise NeedsAModel
 
 
-def _kept(tx: Transaction, person: Person, where: Conversation) -> _Kept | None:
-    stored = tx.memos.get(_key(person, where))
-    return _Kept.model_validate_json(stored) if stored else None
-
-
-def remember(
-    tx: Transaction,
-    person: Person,
-    where: Conversation,
-    message_id: int,
-    intent: Intent | None = None,
-    task: int | None = None,
-) -> None:
-    """With neither an intent nor a task, there is nothing to refer to any more."""
-    if (kept := _kept(tx, person, where)) is None or kept.message < message_id:
-        tx.memos.put(
-            _key(person, where), _Kept(message=message_id, intent=intent, task=task).model_dump_json(), KEPT_FOR_S
-        )
-
-
-def turn_to(tx: Transaction, person: Person, task: Task) -> None:
-    """Whoever has just tapped a card means that one by "it"."""
-    kept = _kept(tx, person, task.conversation)
-    tapped = _Kept(message=kept.message if kept else 0, task=task.number)
-    tx.memos.put(_key(person, task.conversation), tapped.model_dump_json(), KEPT_FOR_S)
-
-
-def recall(ctx: ChatContext, person: Person, where: Conversation, message_id: int) -> Reading | None:
-    """Workers read messages side by side, so what is kept counts only if it is known to be the latest before this."""
+def _last_request(ctx: ChatContext, person: Person, where: Conversation, message_id: int) -> Reading | None:
+    """The sender's last request here. Workers read side by side, so None unless it is known to be the latest."""
     with ctx.store.read() as tx:
         overtaking = tx.inbox.is_behind(message_id)
         kept = _kept(tx, person, where)
@@ -78,17 +88,23 @@ def recall(ctx: ChatContext, person: Person, where: Conversation, message_id: in
     return reading if reading and (reading.service or reading.node or reading.task) else None
 
 
-def names_a_task(text: str) -> bool:
-    return _LEADING_TASK.match(text) is not None
+def _as_extension(previous: Reading, completed: Reading | None, request: Request) -> Reading | None:
+    """The answer to "extend by how long?", which is for no open card. After a bare number or a typo, ask again."""
+    if previous.action != "extend" or previous.duration_s is not None or _LEADING_TASK.match(request.message.text):
+        return None
+    if completed and completed.action == "extend" and completed.duration_s:
+        return completed
+    said = request.sentence.words.kinds - PADDING
+    return previous if said and said <= {"number", "unknown"} and not declines(request.message.text) else None
 
 
-def as_follow_up(ctx: TaskContext, message: Message, person: Person) -> Decision | None:
-    """Only for a message that means nothing by itself. It is about the task that it names, or the one that it fits."""
+def _as_follow_up(ctx: TaskContext, message: Message, person: Person) -> Decision | None:
+    """Feedback on the card that the message names or fits. Only for a message that means nothing by itself."""
     named = _LEADING_TASK.match(message.text)
     text = message.text[named.end() :] if named else message.text
     with ctx.store.read() as tx:
         waiting = [task for task in tx.tasks.in_states(WAITING) if not (task.amendment or task.schedule)]
-        moved_on = not named and has_moved_on(tx, person, message.conversation)
+        moved_on = not named and _has_moved_on(tx, person, message.conversation)
     if named:
         meant = [task for task in waiting if task.number == int(named[1])]
     else:
@@ -126,23 +142,83 @@ def _awaited(task: Task) -> set[str]:
     return {task.authors[-1].id, *([task.objection.by.id] if task.objection else [])}
 
 
-def _change_key(person: Person, where: Conversation) -> str:
-    return f"last change:{person.id}:{where.model_dump_json()}"
-
-
-def note_change(ctx: TaskContext, tx: Transaction, person: Person, where: Conversation, task: Task | None) -> None:
-    """Note the change that they last asked for or amended. Without a task, it was refused before it became one."""
-    tx.memos.put(_change_key(person, where), str(task.number if task else 0), ctx.guard.limits.card_lifetime)
-
-
-def note_decision(ctx: TaskContext, tx: Transaction, person: Person, task: Task) -> None:
-    if task.state in WAITING:
-        note_change(ctx, tx, person, task.conversation, task)
-
-
-def has_moved_on(tx: Transaction, person: Person, where: Conversation) -> bool:
+def _has_moved_on(tx: Transaction, person: Person, where: Conversation) -> bool:
     """Whether their last change was refused or has run, so that "make it 3" is not about any card that still waits."""
     if (number := tx.memos.get(_change_key(person, where))) is None:
         return False
     task = tx.tasks.get(int(number))
     return task is None or task.state not in (*WAITING, "rejected", "expired")
+
+
+def remember(ctx: TaskContext, tx: Transaction, handled: Handled, person: Person) -> None:
+    """Keep what this message was about, for the next one to refer to."""
+    request, response = handled.request, handled.response
+    if _asks_for_a_change(handled):
+        _note_change(ctx, tx, person, handled.message.conversation, response if isinstance(response, Task) else None)
+    keep = partial(_keep, tx, person, handled.message.conversation, handled.message_id)
+    if isinstance(response, Task):
+        keep(task=response.number)
+    elif request and request.intent.action == "extend" and request.intent.duration_s is None:
+        keep(intent=request.intent)  # for the "30m" that answers it
+    elif isinstance(response, Decision) and response.pointer:
+        keep(task=response.pointer.number)
+    elif request and request.intent.action in WORKLOAD_QUESTIONS:
+        keep(intent=request.intent)
+    elif request is None or changes_the_subject(request.sentence.words):
+        keep()
+
+
+def _asks_for_a_change(handled: Handled) -> bool:
+    """Whether it asked for a change, or may have and was refused before it was read."""
+    request, response = handled.request, handled.response
+    if isinstance(response, Task):
+        return response.intent.action not in QUESTIONS
+    if isinstance(response, Phrase | NotUnderstood | None):
+        return request is None or request.sentence.words.has(*REMEDIES, "roll", "inject", "fault")
+    return False
+
+
+def note_tap(ctx: TaskContext, tx: Transaction, person: Person, task: Task) -> None:
+    """Make the tapped task the one that this person means by "it"."""
+    kept = _kept(tx, person, task.conversation)
+    tapped = _Kept(message=kept.message if kept else 0, task=task.number)
+    tx.memos.put(_key(person, task.conversation), tapped.model_dump_json(), KEPT_FOR_S)
+    note_decision(ctx, tx, person, task)
+
+
+def note_decision(ctx: TaskContext, tx: Transaction, person: Person, task: Task) -> None:
+    if task.state in WAITING:
+        _note_change(ctx, tx, person, task.conversation, task)
+
+
+def _note_change(ctx: TaskContext, tx: Transaction, person: Person, where: Conversation, task: Task | None) -> None:
+    """Note the change that they last asked for or amended. Without a task, it was refused before it became one."""
+    tx.memos.put(_change_key(person, where), str(task.number if task else 0), ctx.guard.limits.card_lifetime)
+
+
+def _keep(
+    tx: Transaction,
+    person: Person,
+    where: Conversation,
+    message_id: int,
+    intent: Intent | None = None,
+    task: int | None = None,
+) -> None:
+    """Store the intent or the task. With neither, there is nothing to refer to any more."""
+    if (kept := _kept(tx, person, where)) is None or kept.message < message_id:
+        tx.memos.put(
+            _key(person, where), _Kept(message=message_id, intent=intent, task=task).model_dump_json(), KEPT_FOR_S
+        )
+
+
+def _kept(tx: Transaction, person: Person, where: Conversation) -> _Kept | None:
+    stored = tx.memos.get(_key(person, where))
+    return _Kept.model_validate_json(stored) if stored else None
+
+
+def _key(person: Person, where: Conversation) -> str:
+    return f"last request:{person.id}:{where.model_dump_json()}"
+
+
+def _change_key(person: Person, where: Conversation) -> str:
+    return f"last change:{person.id}:{where.model_dump_json()}"

@@ -1,38 +1,29 @@
-"""A worker's turn on a stored message: admit it, read it, `route` it, and `conclude` it."""
+"""A worker's job on a stored message: admit it, read it, route it, and store the result in one transaction."""
 
-from dataclasses import dataclass
-from functools import partial
-from typing import NamedTuple, cast, get_args
+from typing import NamedTuple, get_args
 
 from bot.cards import posting
 from bot.cards.posting import ChatContext
 from bot.incidents import commands
 from bot.model.base import Json, Language
-from bot.model.card import Card, Line
+from bot.model.card import Card
 from bot.model.errors import Refusal
 from bot.model.llm import Usage
-from bot.model.message import API, MAX_TEXT_LENGTH, CardAction, Message, Outcome
+from bot.model.message import API, MAX_TEXT_LENGTH, Message, Outcome
 from bot.model.phrase import Phrase, say
 from bot.model.staff import Person
-from bot.model.task import Pointer, Task, Unclear, task_number
+from bot.model.task import Task, Unclear
 from bot.nlu.amending import understood
-from bot.nlu.context import changes_the_subject, in_context
 from bot.nlu.language import language_of
-from bot.nlu.llm.grounding import needs_a_model
 from bot.nlu.reading import WORKLOAD_QUESTIONS, Reading
 from bot.nlu.reading import Decision as DecisionAction
-from bot.nlu.replies import declines
 from bot.nlu.sentence import Sentence
-from bot.nlu.spans import PADDING, REMEDIES
 from bot.operations import OPERATIONS
-from bot.operations.inject import plan
-from bot.questions import QUESTIONS, Private, answer
-from bot.questions.tasks import tasks_card
-from bot.requests import canary, conversation, identify, ordering, receive, skills
-from bot.requests.conversation import as_follow_up, names_a_task, open_question
-from bot.requests.models import consult
-from bot.requests.request import NotUnderstood, Request, RequestContext, Response
-from bot.requests.rerun import rerun
+from bot.operations.inject.plan import not_simulated
+from bot.questions import Private, answer
+from bot.requests import canary, conversation, identify, ordering, skills, taps
+from bot.requests.request import Handled, NotUnderstood, Request, RequestContext, Response
+from bot.requests.task_commands import rerun, typed_decision
 from bot.schedules import manage
 from bot.store.database import Transaction
 from bot.store.inbox import Received
@@ -45,7 +36,14 @@ TRIES = 3
 LOOK_AGAIN_AFTER_S = 0.25
 
 
+class _Result(NamedTuple):
+    outcome: Outcome
+    reply: Phrase | Card | Private | None = None
+    task: int | None = None
+
+
 def handle_message(ctx: RequestContext, lease: Lease) -> None:
+    """Read one stored message, or apply a tap whose sender first had to be looked up."""
     with ctx.store.read() as tx:
         received = tx.inbox.unhandled(lease.subject)
     if received is None:
@@ -57,7 +55,7 @@ def handle_message(ctx: RequestContext, lease: Lease) -> None:
         return
     with ctx.store.write() as tx:
         tx.inbox.mark_handled(received.id)
-        receive.settle_tap(ctx, tx, received.arrival, reply_privately=True)
+        taps.apply_tap(ctx, tx, received.arrival, reply_privately=True)
 
 
 def _read_message(ctx: RequestContext, lease: Lease, received: Received, message: Message) -> None:
@@ -73,15 +71,15 @@ def _read_message(ctx: RequestContext, lease: Lease, received: Received, message
             with ctx.store.write() as tx:
                 tx.jobs.schedule("message", received.id, tx.now + LOOK_AGAIN_AFTER_S)
             return
-        response = response_to(ctx, request, lease) if request else None
+        response = _respond(ctx, request, lease) if request else None
     except Refusal as refusal:
         response = refusal.why
-    except NeedsAModel:
+    except conversation.NeedsAModel:
         with ctx.store.write() as tx:
             tx.jobs.schedule("reading", received.id, tx.now)
         return
     with ctx.store.write() as tx:
-        conclude(ctx, tx, Handled(received.id, message, person, language, request, response))
+        _store_result(ctx, tx, Handled(received.id, message, person, language, request, response))
         if waiting := tx.inbox.next_of_sender(received.id):
             tx.jobs.hasten("message", waiting)
 
@@ -89,7 +87,7 @@ def _read_message(ctx: RequestContext, lease: Lease, received: Received, message
 def _admit(
     ctx: RequestContext, received: Received, message: Message, person: Person | None, language: Language
 ) -> Request | None:
-    """The grammar's reading, unless the message is refused, or gets no answer at all."""
+    """Read the message with the grammar. Refuse a stranger or a flood, or return None to ignore it."""
     limits = ctx.guard.limits
     over_pace = received.in_last_minute - limits.requests_per_minute
     if person is None:
@@ -108,50 +106,7 @@ def _admit(
     return Request(received, message, person, language, intent, Sentence(message.text, ctx.reader.grammar))
 
 
-class NeedsAModel(Exception):
-    """The message goes on to workers of its own, so that a slow model holds up no other."""
-
-
-def interpret(ctx: RequestContext, request: Request, lease: Lease) -> None:
-    alone, message, sentence = request.intent, request.message, request.sentence
-    if message.intent:
-        return
-    unsettled = alone.action in ("clarify", "none")
-    if lease.kind == "reading":
-        if unsettled:
-            request.inquiry = consult(ctx, lease, request.received, message.conversation, request.person, sentence)
-            request.intent = (request.inquiry and request.inquiry.intent) or alone
-        return
-    incomplete = unsettled or alone.action == "diagnose"
-    previous = (
-        conversation.recall(ctx, request.person, message.conversation, request.received.id) if incomplete else None
-    )
-    amend = partial(ctx.reader.read, message.text, patient=False)
-    completed = in_context(alone, sentence, previous, amend) if previous else None
-    if previous and (extension := _as_extension(previous, completed, request)):
-        request.intent = extension
-        return
-    if request.may_answer:
-        request.follow_up = as_follow_up(ctx, message, request.person)
-    if request.follow_up or not incomplete:
-        return
-    if completed:
-        request.intent, request.recalled = completed, True
-    elif ctx.models and needs_a_model(sentence, alone):
-        raise NeedsAModel
-
-
-def _as_extension(previous: Reading, completed: Reading | None, request: Request) -> Reading | None:
-    """The answer to "extend by how long?", which is for no open card. After a bare number or a typo, ask again."""
-    if previous.action != "extend" or previous.duration_s is not None or names_a_task(request.message.text):
-        return None
-    if completed and completed.action == "extend" and completed.duration_s:
-        return completed
-    said = request.sentence.words.kinds - PADDING
-    return previous if said and said <= {"number", "unknown"} and not declines(request.message.text) else None
-
-
-def response_to(ctx: RequestContext, request: Request, lease: Lease) -> Response:
+def _respond(ctx: RequestContext, request: Request, lease: Lease) -> Response:
     sent_at = request.message.sent_at
     # A stop that waited in a queue is wanted more than ever.
     if ctx.now() - sent_at > ctx.guard.limits.card_lifetime and not request.intent.everything:
@@ -161,22 +116,19 @@ def response_to(ctx: RequestContext, request: Request, lease: Lease) -> Response
         task = _task_for(ctx, request, request.intent)
         task.finish("expired", late, ctx.now())
         return task
-    interpret(ctx, request, lease)
-    return request.follow_up or _by_action(ctx, request, request.intent)
+    conversation.read_in_context(ctx, request, lease)
+    return request.follow_up or _route(ctx, request, request.intent)
 
 
-def _by_action(ctx: RequestContext, request: Request, intent: Reading) -> Response:
+def _route(ctx: RequestContext, request: Request, intent: Reading) -> Response:
+    """Hand the request to whatever answers it, plans it or acts on it. Nothing is stored yet."""
     person, message, language = request.person, request.message, request.language
     if (known := understood(intent)) and known.action == "extend":
         intent = request.intent = known  # its task is checked first, and then a missing duration is asked for
     if intent.everything:
         return lambda tx: emergency_stop.stop_everything(ctx, tx, person, request.received.id)
-    if intent.action in ("inject", "clarify") and (
-        fault := skills.unsimulated_fault(ctx, intent, request.sentence.words)
-    ):
-        task = _task_for(ctx, request, understood(intent) or Reading(action="inject", fault=fault))
-        task.finish("refused", plan.not_simulated(fault), ctx.now())
-        return task
+    if refused := _refused_fault(ctx, request, intent):
+        return refused
     match intent.action:
         case "resume":
             return lambda tx: emergency_stop.resume(ctx, tx, person, message, request.received.id)
@@ -189,10 +141,26 @@ def _by_action(ctx: RequestContext, request: Request, intent: Reading) -> Respon
         case "rerun":
             return rerun(ctx, intent, person, message.conversation, language)
         case action if action in get_args(DecisionAction):
-            return _typed_decision(ctx, person, message, intent, language)
+            return typed_decision(ctx, person, message, intent, language)
         case "none" | "clarify" if not (intent.doubt and intent.doubt.partial):
             return _not_understood(ctx, request, intent)
     return _task_or_answer(ctx, request, intent)
+
+
+def _refused_fault(ctx: RequestContext, request: Request, intent: Reading) -> Task | None:
+    """Refuse a fault that cannot run, before any question about its target, which it would be no use to answer."""
+    if intent.action not in ("inject", "clarify"):
+        return None
+    known = understood(intent)
+    if fault := skills.unsimulated_fault(ctx, intent, request.sentence.words):
+        why = not_simulated(fault)
+    elif known and (fault := known.fault) and fault in ctx.skill_set.disabled:
+        why = say("refuse.skill_disabled", name=fault)
+    else:
+        return None
+    task = _task_for(ctx, request, known or Reading(action="inject", fault=fault))
+    task.finish("refused", why, ctx.now())
+    return task
 
 
 def _not_understood(ctx: TaskContext, request: Request, intent: Reading) -> NotUnderstood:
@@ -200,19 +168,13 @@ def _not_understood(ctx: TaskContext, request: Request, intent: Reading) -> NotU
     locale = ctx.locale(request.language)
     card = clarify.with_nearest(why, intent, request.sentence, locale, model_away=away)
     # It may have been a mistyped answer.
-    if (task := open_question(ctx, request.message, request.person)) and task.ask:
-        waits = Line(text=locale(say("ask.still_open", task=task.id, question=task.ask.prompt)))
-        card = card.model_copy(update={"lines": (*card.lines, waits)})
+    if (task := conversation.open_question(ctx, request.message, request.person)) and task.ask:
+        card = card.with_line(locale(say("ask.still_open", task=task.id, question=task.ask.prompt)), "plain")
     return NotUnderstood(why, card)
 
 
 def _task_or_answer(ctx: RequestContext, request: Request, intent: Reading) -> Task | Card | Private:
-    """A question becomes a task only if it has to be asked back."""
-    if (known := understood(intent)) and known.fault and known.fault in ctx.skill_set.disabled:
-        # Before any question about its target, which it would be no use to answer.
-        task = _task_for(ctx, request, known)
-        task.finish("refused", say("refuse.skill_disabled", name=known.fault), ctx.now())
-        return task
+    """Plan an operation, or answer a question. A question becomes a task only if it has to be asked back."""
     task, person, message = _task_for(ctx, request, intent), request.person, request.message
     if intent.action in ("clarify", *OPERATIONS):
         propose.draft(ctx, task, person)
@@ -232,57 +194,8 @@ def _task_for(ctx: TaskContext, request: Request, intent: Reading) -> Task:
     return task
 
 
-def _typed_decision(
-    ctx: TaskContext, person: Person, message: Message, intent: Reading, language: Language
-) -> Decision | Card:
-    if intent.task:
-        pointer = Pointer(number=task_number(intent.task), revision=intent.task_revision)
-        text = intent.glass or intent.reason
-        return Decision(
-            person, message, cast(CardAction, intent.action), pointer, text, intent.duration_s, intent.cancels
-        )
-    if intent.action != "recover":
-        example = say(f"typed.{intent.action}", task="E…")
-        raise Refusal(say("refuse.name_the_task", example=example))
-    with ctx.store.read() as tx:
-        in_force = [task for task in tx.tasks.in_states(("running", "holding")) if _could_be_meant(task, intent)]
-    drills = [task for task in in_force if task.is_drill]
-    in_force = [task for task in in_force if task.is_drill or ctx.guard.may_see(person, task)]
-    if not in_force:
-        raise Refusal(say("refuse.nothing_active"))
-    # Neither a model's reading nor "what if I stop the drill" is acted on without a tap.
-    if len(drills) == 1 and not (intent.read_by or intent.dry_run):
-        return Decision(person, message, "recover", drills[0].pointer())
-    # Ending a temporary change is a change, so it takes a tap even when there is only one.
-    return tasks_card(drills or in_force, ctx.locale(language), say("ask.which_to_end"), endable=True)
-
-
-def _could_be_meant(task: Task, intent: Reading) -> bool:
-    if task.plan is None or not task.is_temporary:
-        return False
-    actual = task.plan.place.model_dump() | {"fault": Reading.of(task.intent).fault}
-    actual |= {"service": task.intent.service or "", "node": task.intent.node or ""}
-    return all(getattr(intent, slot) in (None, value) for slot, value in actual.items())
-
-
-@dataclass(frozen=True)
-class Handled:
-    message_id: int
-    message: Message
-    person: Person | None
-    language: Language
-    request: Request | None
-    """None if the message was refused or ignored before it was read."""
-    response: Response
-
-
-class Conclusion(NamedTuple):
-    outcome: Outcome
-    reply: Phrase | Card | Private | None = None
-    task: int | None = None
-
-
-def conclude(ctx: RequestContext, tx: Transaction, handled: Handled) -> None:
+def _store_result(ctx: RequestContext, tx: Transaction, handled: Handled) -> None:
+    """Store all that came of the message: its task, its audit entry and its reply."""
     message, request = handled.message, handled.request
     task = handled.response if isinstance(handled.response, Task) else None
     tx.inbox.mark_handled(handled.message_id)
@@ -294,14 +207,12 @@ def conclude(ctx: RequestContext, tx: Transaction, handled: Handled) -> None:
     sender = identify.name_in_records(handled.person, message)
     tx.audit.record("request", sender, task.id if task else "", **_audit_details(ctx, handled))
     if handled.person:
-        _remember(tx, handled, handled.person)
-    if handled.person and _asks_for_a_change(handled):
-        conversation.note_change(ctx, tx, handled.person, message.conversation, task)
-    conclusion = _carry_out(ctx, tx, handled)
-    if conclusion.reply is not None:
-        _reply(ctx, tx, handled, conclusion.reply)
+        conversation.remember(ctx, tx, handled, handled.person)
+    result = _carry_out(ctx, tx, handled)
+    if result.reply is not None:
+        _reply(ctx, tx, handled, result.reply)
     if message.conversation.platform == API:
-        tx.calls.conclude(handled.message_id, conclusion.outcome, conclusion.task)
+        tx.calls.conclude(handled.message_id, result.outcome, result.task)
 
 
 def _audit_details(ctx: ChatContext, handled: Handled) -> Json:
@@ -317,52 +228,28 @@ def _audit_details(ctx: ChatContext, handled: Handled) -> Json:
     return details
 
 
-def _remember(tx: Transaction, handled: Handled, person: Person) -> None:
-    request, response = handled.request, handled.response
-    remember = partial(conversation.remember, tx, person, handled.message.conversation, handled.message_id)
-    if isinstance(response, Task):
-        remember(task=response.number)
-    elif request and request.intent.action == "extend" and request.intent.duration_s is None:
-        remember(intent=request.intent)  # for the "30m" that answers it
-    elif isinstance(response, Decision) and response.pointer:
-        remember(task=response.pointer.number)
-    elif request and request.intent.action in WORKLOAD_QUESTIONS:
-        remember(intent=request.intent)
-    elif request is None or changes_the_subject(request.sentence.words):
-        remember()
-
-
-def _asks_for_a_change(handled: Handled) -> bool:
-    """A message that was refused before it was read may have."""
-    request, response = handled.request, handled.response
-    if isinstance(response, Task):
-        return response.intent.action not in QUESTIONS
-    if isinstance(response, Phrase | NotUnderstood | None):
-        return request is None or request.sentence.words.has(*REMEDIES, "roll", "inject", "fault")
-    return False
-
-
-def _carry_out(ctx: TaskContext, tx: Transaction, handled: Handled) -> Conclusion:
+def _carry_out(ctx: TaskContext, tx: Transaction, handled: Handled) -> _Result:
+    """Do the part of the response that has to share the message's transaction."""
     request, response = handled.request, handled.response
     if isinstance(response, Task):
         audit.verdict(ctx, tx, response)
-        return Conclusion("task", task=response.number)
+        return _Result("task", task=response.number)
     if isinstance(response, NotUnderstood):
-        return Conclusion("unclear", response.card)
+        return _Result("unclear", response.card)
     if isinstance(response, Card | Private):
         asks_which = request is not None and request.intent.action == "recover"
-        return Conclusion("unclear" if asks_which else "answered", response)
+        return _Result("unclear" if asks_which else "answered", response)
     if response is None or isinstance(response, Phrase):
-        return Conclusion("refused", response)
+        return _Result("refused", response)
     try:
         if not isinstance(response, Decision):
-            return Conclusion("answered", response(tx))
+            return _Result("answered", response(tx))
         task = decisions.decide(ctx, tx, response)
     except Refusal as refusal:
-        return Conclusion("refused", refusal.why)
+        return _Result("refused", refusal.why)
     conversation.note_decision(ctx, tx, response.person, task)
     locale = ctx.locale(language_of(handled.message.text) or task.language)  # "8" is in no language
-    return Conclusion("decided", locale.notice(decisions.noted(task), "neutral"), task.number)
+    return _Result("decided", locale.notice(decisions.noted(task), "neutral"), task.number)
 
 
 def _reply(ctx: ChatContext, tx: Transaction, handled: Handled, reply: Phrase | Card | Private) -> None:

@@ -27,7 +27,7 @@ def name_in_records(person: Person | None, arrival: Message | Tap) -> str:
 
 
 def known(ctx: TaskContext, tx: Transaction, arrival: Message | Tap) -> Person | None:
-    """With no outside call."""
+    """The person who sent it, from the staff list or a cached look-up. It makes no outside call."""
     platform = arrival.conversation.platform
     if listed := ctx.guard.identify(platform, arrival.sender):
         return listed

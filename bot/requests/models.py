@@ -30,7 +30,7 @@ TELL_ADMINS_EVERY_S = 3600
 def consult(
     ctx: RequestContext, lease: Lease, received: Received, where: Conversation, person: Person, sentence: Sentence
 ) -> Inquiry | None:
-    """The time counts from the message's arrival, so a queue of slow readings makes none of them late."""
+    """Have the models read a message. The time limit counts from its arrival, so a queue makes none late."""
     chain, shadowed = canary.readers(ctx, person, where)
     if shadowed:
         with ctx.store.write() as tx:
@@ -39,7 +39,7 @@ def consult(
 
 
 def in_shadow(ctx: RequestContext, lease: Lease) -> None:
-    """The candidate reads a message too, once, and nobody hears its answer."""
+    """Have the candidate read a message too, once. Its answer is only recorded."""
     with ctx.store.read() as tx:
         message = tx.inbox.message(lease.subject)
         person = message and identify.known(ctx, tx, message)
@@ -94,7 +94,7 @@ def _tools(ctx: TaskContext, person: Person, sentence: Sentence) -> Tools:
 
 
 def _status(ctx: TaskContext, person: Person, service: str) -> list[Json]:
-    """Numbers, places and a verdict: nothing that a workload's owner could have written for the model to read."""
+    """A service's state for a model: numbers, places and a verdict, and no text that its owner could have written."""
     survey = ctx.fleet.survey(
         workloads_seen(ctx.guard, person, ctx.reader.names, ctx.site.places).get(service, ()), service
     )

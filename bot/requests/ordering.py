@@ -45,7 +45,7 @@ def has_to_wait(ctx: ChatContext, request: Request) -> bool:
 
 
 def _finds_something_to_end(tx: Transaction, request: Request) -> bool:
-    """If not, it may be meant for what an earlier message confirms."""
+    """Whether a `recover` has something to end now. If not, it may be meant for what an earlier message confirms."""
     if request.intent.task:
         task = tx.tasks.get(task_number(request.intent.task))
         return task is None or task.state not in WAITING

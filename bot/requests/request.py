@@ -61,3 +61,14 @@ class NotUnderstood(NamedTuple):
 
 
 Response = Phrase | Card | NotUnderstood | Private | Task | Decision | Deferred | None
+
+
+@dataclass(frozen=True)
+class Handled:
+    message_id: int
+    message: Message
+    person: Person | None
+    language: Language
+    request: Request | None
+    """None if the message was refused or ignored before it was read."""
+    response: Response

@@ -24,7 +24,7 @@ class Tapper(Frozen):
 
 
 def send(ctx: ChatContext, conversation: Conversation, wait_s: float) -> str:
-    """Return the card's key."""
+    """Post the test card, and return its key."""
     key = f"doctor-{secrets.token_hex(8)}"
     button = Button(action="worked", label=_in_both(ctx, say("round_trip.button")), value=key, style="primary")
     buttons = (button,) if can_be_tapped(ctx, conversation) else ()
@@ -50,7 +50,7 @@ def is_test(tap: Tap) -> bool:
 
 
 def note(tx: Transaction, tap: Tap, person: Person | None) -> None:
-    """The first tap counts, a stranger's too: that is how a new admin learns their id."""
+    """Record the first tap, a stranger's too: that is how a new admin learns their id."""
     if tx.memos.get(tap.value):
         tx.memos.setdefault(f"{tap.value}:tap", Tapper(sender=tap.sender, person=person).model_dump_json(), TAP_KEPT_S)
 
@@ -67,5 +67,5 @@ def result(ctx: ChatContext, hindrance: Phrase | None) -> TapResult:
 
 
 def _in_both(ctx: ChatContext, phrase: Phrase) -> str:
-    """Nobody has written yet, so their language is not known."""
+    """The phrase in both languages, since nobody has written yet."""
     return f"{ctx.locale('en')(phrase)} {ctx.locale('zh')(phrase)}"

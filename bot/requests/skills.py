@@ -30,16 +30,6 @@ MOST_PROBLEMS = 5
 MOST_WORDS = 8
 
 
-def unsimulated_fault(ctx: TaskContext, intent: Reading, words: Words) -> str | None:
-    """The fault that is asked for, if the demo cannot run it. The demo has no nodes, so a node's name stays unread."""
-    if (known := understood(intent)) and known.fault in ctx.unsimulated:
-        return known.fault
-    if intent.action != "clarify" or not any((span.kind, span.value) == ("label", "node") for span in words.spans):
-        return None
-    named = (name for span in words.spans if span.can_be("fault") for name in sorted(span.taken_as("fault").value))
-    return next((name for name in named if name in ctx.unsimulated), None)
-
-
 def keep_current(ctx: RequestContext, *, at_once: bool = False) -> None:
     with ctx.skill_set.lock:
         if at_once:
@@ -75,22 +65,32 @@ def _report(ctx: ChatContext, problem: Problem) -> None:
             posting.tell_admins(ctx, tx, key, say("bad_skill", why=problem.why), "bad")
 
 
+def unsimulated_fault(ctx: TaskContext, intent: Reading, words: Words) -> str | None:
+    """The fault that is asked for, if the demo cannot run it. The demo has no nodes, so a node's name stays unread."""
+    if (known := understood(intent)) and known.fault in ctx.unsimulated:
+        return known.fault
+    if intent.action != "clarify" or not any((span.kind, span.value) == ("label", "node") for span in words.spans):
+        return None
+    named = (name for span in words.spans if span.can_be("fault") for name in sorted(span.taken_as("fault").value))
+    return next((name for name in named if name in ctx.unsimulated), None)
+
+
 def run_command(
     ctx: RequestContext, intent: Reading, person: Person, conversation: Conversation, language: Language
 ) -> Card | Callable[[Transaction], Phrase]:
     """An answer, or what is to be done in the message's own transaction."""
     library, locale = ctx.skill_set.library, ctx.locale(language)
     if intent.command == "list":
-        return list_card(library, ctx.skill_set.disabled, ctx.unsimulated, locale)
+        return _list_card(library, ctx.skill_set.disabled, ctx.unsimulated, locale)
     if intent.command == "show":
-        return skill_card(
+        return _skill_card(
             _named(ctx, intent), intent.fault in ctx.skill_set.disabled, intent.fault in ctx.unsimulated, locale
         )
     ctx.require_sure_sender(conversation)
     ctx.guard.require_everywhere(person, "manage")
     if intent.command == "reload":
         keep_current(ctx, at_once=True)
-        return reloaded_card(len(library.documents), library.problems, locale)
+        return _reloaded_card(len(library.documents), library.problems, locale)
     name, enabled = _named(ctx, intent).skill.name, intent.command == "enable"
 
     def flip(tx: Transaction) -> Phrase:
@@ -108,7 +108,7 @@ def _named(ctx: RequestContext, intent: Reading) -> Document:
     raise Refusal(say("skill.unknown", name=intent.fault))
 
 
-def list_card(library: Library, disabled: Collection[str], unsimulated: Collection[str], locale: Locale) -> Card:
+def _list_card(library: Library, disabled: Collection[str], unsimulated: Collection[str], locale: Locale) -> Card:
     """A line for each kind of target, so that dozens of skills fit a phone."""
     documents = library.documents
     groups: dict[str, list[str]] = {key: [] for key in (*GROUPS.values(), "skills.unsimulated", "skills.off")}
@@ -124,7 +124,7 @@ def list_card(library: Library, disabled: Collection[str], unsimulated: Collecti
     return Card(title=locale(say("skills.title")), lines=tuple(lines))
 
 
-def skill_card(document: Document, disabled: bool, unsimulated: bool, locale: Locale) -> Card:
+def _skill_card(document: Document, disabled: bool, unsimulated: bool, locale: Locale) -> Card:
     skill = document.skill
     rows = [
         say("skill.about", risk=say(f"risk.{skill.risk}"), engines=", ".join(document.engines)),
@@ -140,7 +140,7 @@ def skill_card(document: Document, disabled: bool, unsimulated: bool, locale: Lo
     return Card(title=skill.name, lines=(*lines, *(Line(text=locale(row)) for row in rows)))
 
 
-def reloaded_card(count: int, problems: Sequence[Problem], locale: Locale) -> Card:
+def _reloaded_card(count: int, problems: Sequence[Problem], locale: Locale) -> Card:
     lines = [Line(text=locale(say("skills.reloaded", count=count)), style="lead")]
     lines += [
         Line(text=locale(say("bad_skill", why=problem.why)), style="warning") for problem in problems[:MOST_PROBLEMS]

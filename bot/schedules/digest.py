@@ -14,7 +14,7 @@ JOB = "digest"
 
 
 def keep_due(ctx: ChatContext, tx: Transaction) -> None:
-    """There is a digest once there is a schedule. One that is overdue stays due."""
+    """Schedule the next digest, once there is a schedule. One that is overdue stays due."""
     due_at, next_at = tx.jobs.due_at("digest", 0), next(times_after(ctx.site.digest, tx.now, ctx.site.timezone))
     if tx.schedules.all() and (due_at is None or tx.now < due_at != next_at):
         tx.jobs.schedule("digest", 0, next_at, queue="task")

@@ -25,7 +25,7 @@ from bot.tasks.context import TaskContext
 
 
 def adopt_entries(ctx: TaskContext, entries: Sequence[DrillEntry]) -> None:
-    """An entry that is new or has changed in any way starts again without approval. A pause outlasts a change."""
+    """Store the schedules of the configuration. A changed entry needs approval again, and a pause outlasts that."""
     with ctx.store.write() as tx:
         stored = {schedule.entry.name: schedule for schedule in tx.schedules.all() if schedule.entry}
         for entry in entries:
@@ -80,7 +80,7 @@ def _queue_next(tx: Transaction, schedule: Schedule) -> None:
 
 
 def _with_time_left_out(ctx: ChatContext, schedule: Schedule, said: Phrase, now: float) -> Phrase:
-    """For a schedule that has just been started: add that its nearest time is too near to be announced, if it is."""
+    """Add to `said` that the schedule's nearest time is too near to be announced, if it is."""
     nearest = _first_after(ctx, schedule, now)
     if nearest >= schedule.next_at:
         return said
@@ -89,7 +89,7 @@ def _with_time_left_out(ctx: ChatContext, schedule: Schedule, said: Phrase, now:
 
 
 def tell_of_time_left_out(ctx: ChatContext, tx: Transaction, schedule: Schedule) -> None:
-    """For a schedule that the configuration has started, where no answer can say so."""
+    """Tell a schedule's channel if its nearest time is left out. For those that the configuration starts."""
     started = say("schedule.resumed", schedule=schedule.label, at=schedule.next_at)
     if (said := _with_time_left_out(ctx, schedule, started, tx.now)) != started:
         key, card = f"{schedule.job}:left-out:{schedule.version}", ctx.locale(schedule.language).notice(said)
@@ -97,13 +97,13 @@ def tell_of_time_left_out(ctx: ChatContext, tx: Transaction, schedule: Schedule)
 
 
 def _next_start(tx: Transaction, schedule: Schedule) -> float:
-    """`next_at` is the next run to be announced. One that is announced already may come first, even if postponed."""
+    """When the next run starts: one that is announced already, even if postponed, or else `next_at`."""
     waiting = (task for task in tx.tasks.in_states(WAITING) if task.schedule == schedule.number)
     return min([schedule.next_at, *(task.announcement.starts_at for task in waiting if task.announcement)])
 
 
 def activate(ctx: ChatContext, tx: Transaction, schedule: Schedule, task: Task, approver: Actor) -> None:
-    """What is stored is what the card showed: the place, and the duration even if that was a default."""
+    """Start a schedule with what its card showed: the place, and the duration even if that was a default."""
     assert task.plan is not None
     where = {"env": None, "cluster": task.plan.place.cluster} if task.plan.on_node else task.plan.place.model_dump()
     kind = None if task.plan.on_node else task.plan.workload.kind
@@ -177,7 +177,7 @@ def _may(ctx: TaskContext, person: Person, schedule: Schedule, right: str) -> bo
 
 
 def _run_now(ctx: TaskContext, schedule: Schedule, person: Person, message: Message, language: Language) -> Task:
-    """An ordinary request of whoever asks. The approval was for the listed times, with their notice."""
+    """Plan the drill as an ordinary request, since its approval was only for the listed times."""
     if schedule.intent is None:
         raise Refusal(say("refuse.unapproved", schedule=schedule.id))
     task = propose.new_task(ctx, schedule.intent, person, message.conversation, language)
@@ -234,7 +234,7 @@ def _switch_off(
 
 
 def _call_off_cards(ctx: ChatContext, tx: Transaction, schedule: Schedule, why: Phrase) -> None:
-    """A drill that has begun runs to its end."""
+    """Cancel the schedule's tasks that have not begun. A drill that has runs to its end."""
     for task in tx.tasks.in_states((*WAITING, "running")):
         if task.schedule == schedule.number and task.progress is None:
             task.finish("rejected", say("outcome.skipped", why=why), tx.now)

@@ -48,6 +48,7 @@ class ScheduledRuns(Extension):
 
 
 def announce_next(ctx: TaskContext, lease: Lease) -> None:
+    """A worker's job on a schedule: ask for its approval, or announce the run that is due."""
     with ctx.store.read() as tx:
         schedule = tx.schedules.get(lease.subject)
     if schedule is None or schedule.state == "paused":
@@ -93,7 +94,7 @@ def _task(ctx: ChatContext, schedule: Schedule, intent: Intent) -> Task:
 
 
 def _proposal(ctx: TaskContext, schedule: Schedule) -> Task | None:
-    """An entry of the configuration as a card for a second person, or with why it cannot run. One is open at a time."""
+    """The task that asks approval for an entry of the configuration, or says why it cannot run. One at a time."""
     assert schedule.entry is not None
     with ctx.store.read() as tx:
         earlier = tx.tasks.get(schedule.proposal) if schedule.proposal else None
@@ -130,7 +131,7 @@ def _next_run(ctx: TaskContext, schedule: Schedule, now: float) -> Task:
 
 
 def _announced(ctx: TaskContext, task: Task, schedule: Schedule, starts_at: float) -> Task:
-    """Only the policies skip a run this early. Any other trouble may pass before its start, and is a warning."""
+    """Plan a run for its announcement. Only a policy skips it this early: other trouble may pass, and is a warning."""
     draft = task.model_copy(deep=True)
     trouble = _drafted(ctx, draft)
     if forbidden := _forbidden_by_policy(ctx, draft, schedule, starts_at):
@@ -178,7 +179,7 @@ def _start_or_skip(ctx: TaskContext, task: Task) -> None:
 
 
 def _drafted(ctx: TaskContext, task: Task) -> Phrase | None:
-    """Plan it with its owner's present rights. Nobody is there to answer a question, so that stops it too."""
+    """Plan it with its owner's present rights. Return why it cannot run: a refusal, or a question for nobody."""
     try:
         propose.draft(ctx, task, ctx.guard.still_staff(task.authors[-1]))
     except Refusal as refusal:
@@ -205,7 +206,7 @@ def _hindrance(ctx: TaskContext, tx: Transaction, task: Task, schedule: Schedule
 
 
 def _unannounced(tx: Transaction, task: Task, announcement: Announcement) -> Phrase | None:
-    """People need time to see it and skip it."""
+    """Why the run is skipped if its card was not shown in time for people to skip it."""
     lead_s = max(0, min(announcement.notice_s / 2, announcement.notice_s - TIME_TO_DELIVER_S))
     shown_at = tx.outbox.first_shown_at(task.mark)
     in_time = shown_at is not None and shown_at <= announcement.starts_at - lead_s

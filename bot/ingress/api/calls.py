@@ -9,7 +9,7 @@ from bot.model.staff import Person
 from bot.model.task import Pointer
 from bot.requests import ordering
 from bot.requests.order import NewRequest
-from bot.requests.receive import Receiver, storable
+from bot.requests.receive import Receiver, redacted
 from bot.requests.request import RequestContext
 from bot.store.calls import Call
 
@@ -32,7 +32,7 @@ class Declined(Exception):
 
 def submit(app: RequestContext, person: Person, key: str, request: NewRequest) -> None:
     """Return once it is stored, now or earlier."""
-    message = storable(_message(person, key, request, app.now()))
+    message = redacted(_message(person, key, request, app.now()))
     if (stored := _stored(app, message.key)) is None:
         if _is_at_limit(app, person, taps=False) and not ordering.is_urgent(app, message):
             raise TooFast

@@ -1,0 +1,118 @@
+"""Handles a tap on a button, in one transaction: who tapped, what they decided, and what they are told."""
+
+from typing import NamedTuple
+
+from bot.cards import posting
+from bot.cards.posting import ChatContext
+from bot.incidents import commands
+from bot.model.base import Language
+from bot.model.chat import TapResult
+from bot.model.errors import Refusal
+from bot.model.incident import IncidentPointer
+from bot.model.message import Conversation, Tap
+from bot.model.phrase import Phrase, say
+from bot.model.task import Pointer
+from bot.requests import conversation, identify, round_trip
+from bot.store.database import Transaction
+from bot.tasks import decisions
+from bot.tasks.context import TaskContext
+from bot.tasks.decisions import Decision
+
+ABOUT_INCIDENTS = ("try", "worked", "failed")
+
+
+class _Subject(NamedTuple):
+    """The task or incident that a button names."""
+
+    mark: str
+    home: Conversation
+    language: Language
+    noted: Phrase
+
+
+def receive_tap(ctx: TaskContext, tx: Transaction, tap: Tap) -> TapResult:
+    """Store and apply a tap once. If the directory has to be asked who tapped, leave that to a worker."""
+    _hold_back_updates(ctx, tx, tap)
+    if tap.action == "refresh":
+        return _tap_result(ctx, tx, tap, None)
+    tap_id = tx.inbox.add(tap, identify.name_in_records(identify.known(ctx, tx, tap), tap))
+    if tap_id is None:
+        return _tap_result(ctx, tx, tap, None)
+    if identify.needs_look_up(ctx, tx, tap):
+        tx.inbox.defer(tap_id, tap)
+        tx.jobs.schedule("message", tap_id, tx.now)
+        return _tap_result(ctx, tx, tap, say("looking_you_up"))
+    answered = ctx.abilities(tap.conversation).answers_taps
+    return _tap_result(ctx, tx, tap, apply_tap(ctx, tx, tap, reply_privately=not answered))
+
+
+def apply_tap(ctx: TaskContext, tx: Transaction, tap: Tap, *, reply_privately: bool) -> Phrase | None:
+    """Pass the tap to its task, its incident or the doctor's test. Return the refusal, if there is one."""
+    person = identify.known(ctx, tx, tap)
+    if round_trip.is_test(tap):
+        round_trip.note(tx, tap, person)
+    try:
+        if person is None:
+            attempt = {"action": tap.action, "value": tap.value[:100], "refused": "not on the staff list"}
+            tx.audit.record("tap", identify.account_of(tap), **attempt)
+            raise identify.stranger(tap)
+        if round_trip.is_test(tap):
+            round_trip.acknowledge(ctx, tx, tap, person)
+        elif tap.action in ABOUT_INCIDENTS:
+            pointer = IncidentPointer.parse(tap.value) or IncidentPointer(number=0)
+            commands.apply_command(
+                ctx, tx, commands.IncidentCommand(person, tap.conversation, _language(tx, tap), tap.action, pointer)
+            )
+        else:
+            task = decisions.decide(ctx, tx, Decision(person, tap, tap.action, Pointer.parse(tap.value), tap.feedback))
+            conversation.note_tap(ctx, tx, person, task)
+    except Refusal as refusal:
+        if reply_privately:
+            language = _language(tx, tap)
+            card = ctx.locale(language).notice(refusal.why)
+            # Tapping again and again costs the platform's quota once a minute.
+            key = f"tap:{identify.account_of(tap)}:{tap.value[:100]}:{refusal.why.key}:{tx.now // 60}"
+            posting.reply_privately(ctx, tx, key, tap.conversation, card, language, tap.sender.user_id)
+        return refusal.why
+    return None
+
+
+def _tap_result(ctx: ChatContext, tx: Transaction, tap: Tap, refusal: Phrase | None) -> TapResult:
+    """The reply to the tap, with the card as it now is."""
+    if round_trip.is_test(tap):
+        return round_trip.result(ctx, refusal)
+    if (subject := _subject_of(tx, tap)) is None:
+        return TapResult(accepted=False, notice=ctx.locale("en")(refusal or say("refuse.no_task")))
+    # A button elsewhere may name a task from someone's direct chat, whose card is not for this one.
+    at_home = (tap.conversation.platform, tap.conversation.channel) == (subject.home.platform, subject.home.channel)
+    locale, card = ctx.locale(subject.language), tx.outbox.card(subject.mark) if at_home else None
+    if card and not ctx.abilities(tap.conversation).edits:
+        card = card.with_line(locale(say("as_of", at=tx.now)))
+    return TapResult(accepted=refusal is None, notice=locale(refusal or subject.noted), card=card)
+
+
+def _hold_back_updates(ctx: ChatContext, tx: Transaction, tap: Tap) -> None:
+    """Delay a card's updates where the reply to a tap can overwrite them, and repeat one that came too near."""
+    platform, settle_s = tap.conversation.platform, ctx.abilities(tap.conversation).settle_s
+    if settle_s and (shown := tx.outbox.at(platform, tap.handle)):
+        tx.outbox.hold_back(shown.id, tx.now + settle_s)
+        if shown.sent_at > tx.now - settle_s:
+            posting.send_again(tx, shown.id, platform)
+
+
+def _subject_of(tx: Transaction, tap: Tap) -> _Subject | None:
+    if named := IncidentPointer.parse(tap.value):
+        if (incident := commands.find(tx, named)) is None or (alerting := incident.alerting) is None:
+            return None
+        request = alerting.requests.get(named.which) if tap.action == "try" else None
+        noted = say("noted.requested", task=f"E{request}") if request else say("noted.note", incident=incident.id)
+        return _Subject(incident.mark, alerting.conversation, alerting.language, noted)
+    pointer = Pointer.parse(tap.value)
+    task = tx.tasks.get(pointer.number) if pointer else None
+    if task and pointer and task.nonce == pointer.nonce:
+        return _Subject(task.mark, task.conversation, task.language, decisions.noted(task))
+    return None
+
+
+def _language(tx: Transaction, tap: Tap) -> Language:
+    return subject.language if (subject := _subject_of(tx, tap)) else "en"
