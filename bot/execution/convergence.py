@@ -1,8 +1,7 @@
 """Checks that a workload has really come to where it should be, and finds out why not."""
 
 from bot.execution.fields import moved
-from bot.execution.reading import Reading, thinned
-from bot.execution.run import Run, read
+from bot.execution.run import CheckResult, Run, read, thinned
 from bot.model.card import Phase, Sample
 from bot.model.checks import Converged, Fact, Replaced
 from bot.model.kube import REVISION_LABEL, KubeObject, epoch, last_seen
@@ -25,19 +24,19 @@ def first_moved(cluster: Cluster, facts: tuple[Fact, ...], *known: KubeObject) -
     return None
 
 
-def converged(run: Run, check: Converged) -> Reading:
+def converged(run: Run, check: Converged) -> CheckResult:
     if (found := run.read(run.plan.workload)) is None:
         return _gone(run)
     workload = Workload.of(found)
     is_back = version_of(workload.template) == check.left_behind
     if difference := say("moved.template") if is_back else first_moved(run.cluster, check.facts, workload):
-        return Reading(
+        return CheckResult(
             "failed", say("reading.ready", readiness=workload.readiness), say("failed.undone", how=difference)
         )
     return _judge(run, check, workload, run.pods_of(workload))
 
 
-def replaced(run: Run, check: Replaced) -> Reading:
+def replaced(run: Run, check: Replaced) -> CheckResult:
     if (found := run.read(run.plan.workload)) is None:
         return _gone(run)
     workload = Workload.of(found)
@@ -55,16 +54,20 @@ def replaced(run: Run, check: Replaced) -> Reading:
         "reading.replacing", before=check.ready_before, lowest=lowest, readiness=f"{ready}/{workload.desired}"
     )
     if whole:
-        return Reading("passed", say("reading.replaced", figures=figures, seconds=round(seconds, 1)), samples=samples)
+        return CheckResult(
+            "passed", say("reading.replaced", figures=figures, seconds=round(seconds, 1)), samples=samples
+        )
     status = "pending" if reading.status == "passed" else reading.status
-    return Reading(status, figures, reading.why, reading.score, samples)
+    return CheckResult(status, figures, reading.why, reading.score, samples)
 
 
-def _gone(run: Run) -> Reading:
-    return Reading("over" if run.task.state == "undoing" else "failed", why=say("gone", name=run.plan.workload.name))
+def _gone(run: Run) -> CheckResult:
+    return CheckResult(
+        "over" if run.task.state == "undoing" else "failed", why=say("gone", name=run.plan.workload.name)
+    )
 
 
-def _judge(run: Run, check: Converged, workload: Workload, pods: list[Pod]) -> Reading:
+def _judge(run: Run, check: Converged, workload: Workload, pods: list[Pod]) -> CheckResult:
     desired = workload.desired
     # The status can lag behind the pods, and the pods behind the spec, so all three have to agree.
     counts = [sum(pod.ready for pod in pods), workload.ready, workload.available, workload.present]
@@ -73,10 +76,10 @@ def _judge(run: Run, check: Converged, workload: Workload, pods: list[Pod]) -> R
     figures = say("reading.ready", readiness=f"{counts[0]}/{desired}")
     if workload.observed and in_bounds and all(count == desired for count in counts):
         if check.rollout and not desired and not run.task.is_drill:
-            return Reading("over", why=say("rollout.no_pods"))
-        return Reading("passed", figures)
+            return CheckResult("over", why=say("rollout.no_pods"))
+        return CheckResult("passed", figures)
     if not workload.observed:
-        return Reading("pending", figures, score=-(2**31))
+        return CheckResult("pending", figures, score=-(2**31))
     if check.rollout:
         figures = say("reading.rolling", readiness=f"{counts[0]}/{desired}", updated=workload.updated)
     elif not in_bounds:
@@ -85,11 +88,11 @@ def _judge(run: Run, check: Converged, workload: Workload, pods: list[Pod]) -> R
     score = -sum(abs(count - desired) for count in counts) - (0 if in_bounds else 1000)
     if check.rollout and (pod := _holding_up(workload, pods)):
         why = say("rollout.held_up", pod=pod.name, namespace=pod.namespace, problem=str(pod.problem or "NotReady"))
-        return Reading("stuck" if pod.problem else "pending", figures, why, score)
+        return CheckResult("stuck" if pod.problem else "pending", figures, why, score)
     problem = _problem(run, workload, pods, check.rollout)
     if problem is None:
-        return Reading("pending", figures, score=score)
-    return Reading("pending" if problem.may_pass else "stuck", figures, verbatim(str(problem)), score)
+        return CheckResult("pending", figures, score=score)
+    return CheckResult("pending" if problem.may_pass else "stuck", figures, verbatim(str(problem)), score)
 
 
 def _holding_up(workload: Workload, pods: list[Pod]) -> Pod | None:

@@ -1,16 +1,22 @@
 """Checks a fault by counts that Muster reads from the cluster, against their baseline."""
 
-from bot.execution.reading import Reading, thinned
-from bot.execution.run import Run
+from statistics import fmean
+
+from bot.execution.faults import NAME_PREFIX, Fault, container_name
+from bot.execution.run import CheckResult, Run, Status, badness, thinned
 from bot.model.card import Phase, Sample
-from bot.model.checks import Gauge, Reaches, Returns
-from bot.model.kube import dig
-from bot.model.phrase import Phrase, say
+from bot.model.checks import Gauge, Injected, Metric, Reaches, Returns
+from bot.model.kube import ObjectRef, dig, epoch
+from bot.model.phrase import Phrase, say, verbatim
 from bot.model.progress import Series
 from bot.model.workload import Workload
 
-SAMPLES_TO_PASS = 2
+GAUGE_SAMPLES_TO_PASS = 2
 SAMPLE_EVERY_S = 1
+NEAR_CEILING = 0.9
+STILL_THERE = 0.6
+SAMPLES_TO_PASS = 3
+SAMPLES_TO_FAIL = 10
 
 
 def read_gauge(run: Run, gauge: Gauge) -> float:
@@ -66,7 +72,7 @@ def figures(label: Phrase | str, series: Series) -> Phrase:
     return say("reading.metric_after", figures=line, after=shown(after[-1])) if after else line
 
 
-def reaches(run: Run, check: Reaches) -> Reading:
+def reaches(run: Run, check: Reaches) -> CheckResult:
     series, label = sample(run, check.gauge), say(f"gauge.{check.gauge.source}")
     latest, before = series.values("during")[-SAMPLES_TO_PASS:], series.before or 0
     shows = len(latest) == SAMPLES_TO_PASS and all(
@@ -75,13 +81,13 @@ def reaches(run: Run, check: Reaches) -> Reading:
         for value in latest
     )
     if shows or run.progress.verified:
-        return Reading("passed", figures(label, series), samples=series.samples)
+        return CheckResult("passed", figures(label, series), samples=series.samples)
     if run.now > run.progress.started_at + check.within_s:
-        return Reading("failed", figures(label, series), say("failed.unmoved", gauge=label), samples=series.samples)
-    return Reading("pending", figures(label, series), samples=series.samples)
+        return CheckResult("failed", figures(label, series), say("failed.unmoved", gauge=label), samples=series.samples)
+    return CheckResult("pending", figures(label, series), samples=series.samples)
 
 
-def returns(run: Run, check: Returns) -> Reading:
+def returns(run: Run, check: Returns) -> CheckResult:
     series, label = sample(run, check.gauge), say(f"gauge.{check.gauge.source}")
     latest, before = series.values("after")[-SAMPLES_TO_PASS:], series.before or 0
     if check.gauge.source in ("ready_pods", "endpoints") and (workload := run.read(run.plan.workload)):
@@ -90,4 +96,93 @@ def returns(run: Run, check: Returns) -> Reading:
     # A count that the fault raised has to come down to its baseline, and one that it lowered has to come up.
     raised = check.gauge.source in ("failing_pods", "pending_claims")
     back = len(latest) == SAMPLES_TO_PASS and all(value <= before if raised else value >= before for value in latest)
-    return Reading("passed" if back else "pending", figures(label, series), samples=series.samples)
+    return CheckResult("passed" if back else "pending", figures(label, series), samples=series.samples)
+
+
+def risen(run: Run, metric: Metric) -> CheckResult:
+    faults = [Fault.observe(run, pod) for pod in metric.hosts]
+    status, why = max(
+        (_rise_in(fault, metric, run.progress.verified) for fault in faults), key=lambda verdict: badness(verdict[0])
+    )
+    for fault in faults:
+        if fault.adds < (1 - metric.tolerance) * metric.rise:
+            run.progress.remark(say("remark.stopped_short", pod=fault.name, adds=f"{fault.adds:.0f}{metric.unit}"))
+    if why and why.key == "failed.no_effect" and _awaits_engine(run):
+        status, why = "pending", None
+    return _reading(status, why, faults, metric)
+
+
+def _awaits_engine(run: Run) -> bool:
+    """Samples from before an engine has injected say nothing against it."""
+    since = run.progress.injected_at
+    has_engine = any(isinstance(check, Injected) for check in run.plan.checks)
+    return has_engine and (since is None or run.now < since + SAMPLES_TO_FAIL)
+
+
+def _rise_in(fault: Fault, metric: Metric, proven: bool) -> tuple[Status, Phrase | None]:
+    before, during = fault.series.values("before"), fault.series.values("during")
+    if fault.gone:
+        return "failed", say("gone", name=fault.name)
+    if fault.error:
+        return "failed", say("failed.fault_crashed", pod=fault.name, cause=fault.error)
+    if fault.cannot_start:
+        return "stuck", verbatim(fault.cannot_start)
+    if proven:
+        return "passed", None
+    if not before or len(during) < (1 if fault.ended else SAMPLES_TO_PASS):
+        return ("failed", say("failed.no_samples", pod=fault.name)) if fault.ended else ("pending", None)
+    needed = fmean(before) + (1 - metric.tolerance) * min(metric.rise, fault.adds)
+    if metric.ceiling:
+        if fmean(before) >= NEAR_CEILING * metric.ceiling:
+            return "failed", say("failed.saturated", pod=fault.name)
+        needed = min(needed, NEAR_CEILING * metric.ceiling)
+    # Over the whole fault, or lately: a slow start does not count against it, nor does one quiet second.
+    if max(fmean(during), fmean(during[-SAMPLES_TO_PASS:])) >= needed:
+        return "passed", None
+    if len(during) < SAMPLES_TO_FAIL and not fault.ended:
+        return "pending", None
+    return "failed", say("failed.no_effect", pod=fault.name, needed=f"{needed:.0f}{metric.unit}")
+
+
+def subsided(run: Run, metric: Metric) -> CheckResult:
+    """Runs once the containers have ended, so their logs are complete."""
+    faults = [Fault.observe(run, pod) for pod in metric.hosts]
+    for host, fault in zip(metric.hosts, faults, strict=True):
+        before, during, after = (
+            fault.series.values("before"),
+            fault.series.values("during"),
+            fault.series.values("after"),
+        )
+        if not (before and after):
+            return _reading("over", say("remark.unmeasured", pod=fault.name), faults, metric)
+        allowance = max(STILL_THERE * min(metric.rise, fault.adds), max(before) - min(before))
+        if during and min(after) > fmean(before) + allowance:
+            if _shared_with_another_drill(run, host):
+                return _reading("over", say("remark.overlapped", pod=fault.name), faults, metric)
+            return _reading("failed", say("failed.still_high", pod=fault.name), faults, metric)
+    return _reading("passed", None, faults, metric)
+
+
+def _shared_with_another_drill(run: Run, host: ObjectRef) -> bool:
+    """Whether another drill's container has run in this pod since this drill began."""
+    pod = run.read(host)
+    for status in (pod["status", "ephemeralContainerStatuses"] if pod else None) or ():
+        if status["name"].startswith(NAME_PREFIX) and status["name"] != container_name(run.task.mark):
+            ended = dig(status, "state", "terminated", "finishedAt")
+            if not ended or epoch(ended) >= run.progress.started_at:
+                return True
+    return False
+
+
+def _reading(status: Status, why: Phrase | None, faults: list[Fault], metric: Metric) -> CheckResult:
+    def mean(phase: Phase) -> str:
+        values = [value for fault in faults for value in fault.series.values(phase)]
+        return f"{fmean(values):.0f}{metric.unit}" if values else "…"
+
+    samples = faults[0].series.samples
+    if not samples:
+        return CheckResult(status, why=why)
+    figures = say("reading.metric", label=metric.label.phrase, before=mean("before"), during=mean("during"))
+    if faults[0].series.values("after"):
+        figures = say("reading.metric_after", figures=figures, after=mean("after"))
+    return CheckResult(status, figures, why, samples=thinned(samples))

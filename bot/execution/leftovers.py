@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from bot.execution import ownership
-from bot.execution.fault_container import KILLED, NAME_PREFIX, STOP, named
-from bot.execution.faults import CLOCK_SKEW_S
+from bot.execution.faults import CLOCK_SKEW_S, KILLED, NAME_PREFIX, STOP, named
 from bot.execution.fields import Restoration, is_a_copy, name_of, notes_on, shown
 from bot.model.errors import ClusterError
 from bot.model.kube import TEMPLATE, WORKLOAD_KINDS, KubeObject, dig

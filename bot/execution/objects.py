@@ -1,8 +1,7 @@
 """The step that creates an object and deletes it again, and the broken revisions that a template fault leaves."""
 
 from bot.execution.fields import drill_tag
-from bot.execution.reading import Reading
-from bot.execution.run import WRITE_WINDOW_S, Run, StepFailed
+from bot.execution.run import WRITE_WINDOW_S, CheckResult, Run, StepFailed
 from bot.model.base import Json
 from bot.model.checks import Injected
 from bot.model.errors import ClusterError, Conflict
@@ -56,18 +55,18 @@ def _ours(run: Run, step: Create) -> KubeObject | None:
     return live
 
 
-def injected(run: Run, check: Injected) -> Reading:
+def injected(run: Run, check: Injected) -> CheckResult:
     engine, target = run.engines[check.engine], check.target
     if (live := run.cluster.get(target.kind, target.namespace, target.name)) is None:
-        return Reading("failed", why=say("gone", name=target.name))
+        return CheckResult("failed", why=say("gone", name=target.name))
     status = engine.status(live)
     if status.phase == "injected":
         run.progress.injected_at = run.progress.injected_at or run.now
-        return Reading("passed")
+        return CheckResult("passed")
     if status.phase == "starting":
         # With no operator, or no pod that it can find, an engine says nothing for ever.
-        return Reading("stuck", why=say("engine.silent", engine=engine.title, detail=status.detail or "–"))
-    return Reading(
+        return CheckResult("stuck", why=say("engine.silent", engine=engine.title, detail=status.detail or "–"))
+    return CheckResult(
         "failed", why=say("engine.failed", engine=engine.title, detail=verbatim(status.detail or status.phase))
     )
 

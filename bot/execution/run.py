@@ -1,9 +1,13 @@
+"""What steps and checks work with: the task and its cluster, the errors of a step, and the result of a check."""
+
 import logging
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import Literal, get_args
 
+from bot.model.card import Sample
 from bot.model.engine import Engine
 from bot.model.errors import ClusterError, Conflict
 from bot.model.kube import KubeObject, ObjectRef
@@ -18,6 +22,7 @@ log = logging.getLogger(__name__)
 
 # A change that could not be written for this long is given up, rather than landing when nobody expects it.
 WRITE_WINDOW_S = 60
+CHART_POINTS = 60
 
 
 class StepFailed(Exception):
@@ -125,3 +130,33 @@ class Run:
         except ClusterError as error:
             # The audit record has the write. A missing Event must not hold up its check or its undo.
             log.warning("%s: no Event was left on %s: %s", task.id, target.name, error)
+
+
+Status = Literal["failed", "stuck", "pending", "over", "passed"]
+"""Worst first. `stuck` will not pass unless something changes; `over` has nothing left to measure."""
+
+
+def badness(status: Status) -> int:
+    return -get_args(Status).index(status)
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    """What one check saw, this once."""
+
+    status: Status
+    figures: Phrase | None = None
+    why: Phrase | None = None
+    score: int = 0
+    """Rises as the check comes closer to passing."""
+    samples: list[Sample] | None = None
+
+
+def thinned(samples: list[Sample]) -> list[Sample]:
+    """Few enough for a chart. Only the long middle of a drill loses points."""
+    during = [sample for sample in samples if sample.phase == "during"]
+    room = CHART_POINTS - (len(samples) - len(during))
+    if len(during) <= room:
+        return samples
+    kept = {during[index * (len(during) - 1) // (room - 1)] for index in range(room)}
+    return [sample for sample in samples if sample.phase != "during" or sample in kept]

@@ -1,8 +1,7 @@
 """The closed set of steps and checks, and the code behind each."""
 
-from bot.execution import convergence, effect, fault_container, faults, fields, gauges, objects
-from bot.execution.reading import Reading
-from bot.execution.run import Run, read
+from bot.execution import convergence, faults, fields, gauges, objects
+from bot.execution.run import CheckResult, Run, read
 from bot.model.checks import Check, Converged, Injected, Reaches, Replaced, Returns, Risen, Subsided
 from bot.model.errors import Conflict
 from bot.model.plan import Create, Evict, Plan, RunFault, SetFields, Step
@@ -54,16 +53,16 @@ def undo(run: Run, step: Step, known_applied: bool) -> bool:
             return objects.remove(run, step, known_applied)
 
 
-def measure(run: Run, check: Check) -> Reading:
+def measure(run: Run, check: Check) -> CheckResult:
     match check:
         case Converged():
             return convergence.converged(run, check)
         case Replaced():
             return convergence.replaced(run, check)
         case Risen():
-            return effect.risen(run, check.metric)
+            return gauges.risen(run, check.metric)
         case Subsided():
-            return effect.subsided(run, check.metric)
+            return gauges.subsided(run, check.metric)
         case Reaches():
             return gauges.reaches(run, check)
         case Returns():
@@ -93,7 +92,7 @@ def _try(plan: Plan, step: Step, cluster: Cluster, now: float) -> None:
     elif isinstance(step, Evict):
         cluster.evict(live, dry_run=True)
     elif plan.on_node:
-        cluster.create("Pod", plan.place.namespace, fault_container.node_pod(step, DRY_MARK, now), dry_run=True)
+        cluster.create("Pod", plan.place.namespace, faults.node_pod(step, DRY_MARK, now), dry_run=True)
     else:
-        body = fault_container.with_container(step, live, DRY_MARK, now)
+        body = faults.with_container(step, live, DRY_MARK, now)
         cluster.write(live, body, subresource="ephemeralcontainers", dry_run=True)

@@ -15,8 +15,8 @@ from bot.model.phrase import Phrase, say
 from bot.model.staff import Person
 from bot.nlu.llm.chain import Chain, Inquiry
 from bot.requests.request import RequestContext
-from bot.store.candidates import Standing, Trial
 from bot.store.database import Transaction
+from bot.store.llm import Standing, Trial
 
 log = logging.getLogger(__name__)
 

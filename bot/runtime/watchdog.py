@@ -16,8 +16,8 @@ from bot.requests.request import RequestContext
 from bot.runtime import pruning
 from bot.schedules import digest
 from bot.store.database import Transaction
-from bot.store.heartbeats import Heartbeat
 from bot.store.jobs import STUCK, UNDO, URGENT, Job, Lease, card_queue
+from bot.store.schedules import Heartbeat
 
 log = logging.getLogger(__name__)
 

@@ -22,23 +22,18 @@ from bot.model.ports import Clock
 from bot.store.audit import Audit
 from bot.store.bodies import Bodies
 from bot.store.breakers import Breakers
-from bot.store.calls import Calls
-from bot.store.candidates import Candidates
 from bot.store.figures import Figures
-from bot.store.heartbeats import Heartbeats
-from bot.store.inbox import Inbox
+from bot.store.inbox import Calls, Inbox
 from bot.store.incidents import Incidents
 from bot.store.jobs import Job, Jobs
-from bot.store.memos import Memos
-from bot.store.model_calls import ModelCalls
+from bot.store.llm import Candidates, ModelCalls
+from bot.store.memos import Memos, Switches
 from bot.store.outbox import Outbox
 from bot.store.outcomes import Outcomes
 from bot.store.pruning import Pruning
-from bot.store.schedules import Schedules
-from bot.store.switches import Switches
-from bot.store.tasks import Tasks
+from bot.store.schedules import Heartbeats, Schedules
+from bot.store.tasks import Tasks, Traces
 from bot.store.tokens import Tokens
-from bot.store.traces import Traces
 
 # A chat platform waits 3 s for its answer. Better to say "try again" than to answer after it has given up.
 WAIT_S = 2

@@ -1,8 +1,8 @@
-"""Short-lived strings that processes share: an adapter's notes, directory look-ups, and who holds a socket."""
+"""Strings that all processes share: memos, which expire, and switches, which people set."""
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
-from bot.store.tables import memos
+from bot.store.tables import memos, switches
 
 _IS, _LIVE = memos.c.key == bindparam("key"), memos.c.expires_at > bindparam("now")
 _VALUE = select(memos.c.value).where(_IS, _LIVE)
@@ -47,3 +47,24 @@ class Memos:
             return False
         self.put(key, holder, for_s)
         return True
+
+
+_ALL = select(switches)
+_SWITCH = select(switches.c.value).where(switches.c.name == bindparam("name"))
+
+
+class Switches:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    def get(self, name: str) -> str | None:
+        value: str | None = self._connection.scalar(_SWITCH, {"name": name})
+        return value
+
+    def all(self) -> dict[str, str]:
+        return {row.name: row.value for row in self._connection.execute(_ALL)}
+
+    def set(self, name: str, value: str | None) -> None:
+        self._connection.execute(delete(switches).where(switches.c.name == name))
+        if value is not None:
+            self._connection.execute(insert(switches).values(name=name, value=value))

@@ -1,9 +1,13 @@
+"""Stores schedules, and the heartbeats of recurring jobs."""
+
+from dataclasses import dataclass
+
 from sqlalchemy import Connection, insert, select, update
 
 from bot.model.schedule import Schedule
 from bot.store.bodies import Bodies, encode
 from bot.store.jobs import LeaseLost
-from bot.store.tables import schedules
+from bot.store.tables import heartbeats, schedules
 
 
 class Schedules:
@@ -33,3 +37,39 @@ class Schedules:
     def all(self) -> list[Schedule]:
         query = select(schedules.c.number, schedules.c.body).where(~schedules.c.deleted).order_by(schedules.c.number)
         return self._bodies.decode_all(Schedule, "schedule", self._connection.execute(query))
+
+
+@dataclass(frozen=True)
+class Heartbeat:
+    job: str
+    expected_since: float
+    ran_at: float = 0
+    succeeded_at: float = 0
+    reported: str = ""
+
+
+class Heartbeats:
+    def __init__(self, connection: Connection, now: float) -> None:
+        self._connection = connection
+        self._now = now
+
+    def get(self, job: str) -> Heartbeat:
+        row = self._connection.execute(select(heartbeats).where(heartbeats.c.job == job)).first()
+        return Heartbeat(*row) if row else Heartbeat(job, self._now)
+
+    def expect(self, job: str) -> None:
+        """Nothing that was due before now counts against it."""
+        self._set(job, expected_since=self._now)
+
+    def ran(self, job: str) -> None:
+        self._set(job, ran_at=self._now)
+
+    def succeeded(self, job: str) -> None:
+        self._set(job, succeeded_at=self._now)
+
+    def reported(self, job: str, grade: str) -> None:
+        self._set(job, reported=grade)
+
+    def _set(self, job: str, **values: object) -> None:
+        if not self._connection.execute(update(heartbeats).where(heartbeats.c.job == job).values(values)).rowcount:
+            self._connection.execute(insert(heartbeats).values(vars(Heartbeat(job, self._now)) | values))

@@ -1,13 +1,19 @@
-from collections.abc import Collection, Iterable
+"""Stores tasks and their traces."""
 
-from sqlalchemy import ColumnElement, Connection, bindparam, insert, select, update
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from pydantic import JsonValue
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, insert, select, update
 
 from bot.model.errors import Refusal
-from bot.model.phrase import say
+from bot.model.phrase import Bilingual, say
+from bot.model.plan import Plan
 from bot.model.task import ACTIVE, State, Task
+from bot.model.trace import Event
 from bot.store.bodies import Bodies, RowId, encode
 from bot.store.jobs import LeaseLost
-from bot.store.tables import tasks
+from bot.store.tables import tasks, traces
 
 LARGEST_NUMBER = 2**31 - 1
 
@@ -99,3 +105,48 @@ def _indexed(task: Task) -> dict[str, object]:
         drilled = f"{plan.place.cluster}/{plan.workload.namespace}/{plan.workload.name}" if progress.verified else None
         return columns | {"drill_at": progress.started_at, "drilled": drilled}
     return columns | {"drill_at": task.announcement.starts_at if task.announcement and task.outcome else None}
+
+
+_ADD_EVENT = insert(traces)
+_LAST = select(traces).where(traces.c.task == bindparam("task")).order_by(traces.c.id.desc()).limit(1)
+
+
+class Traces:
+    def __init__(self, connection: Connection, bodies: Bodies) -> None:
+        self._connection = connection
+        self._bodies = bodies
+
+    def add(self, task_number: int, event: Event) -> None:
+        row = {"task": task_number, "id": event.id, "at": event.at, "kind": event.kind}
+        self._connection.execute(_ADD_EVENT, row | {"body": event.model_dump_json()})
+
+    def last(self, task_number: int) -> Event | None:
+        row = self._connection.execute(_LAST, {"task": task_number}).first()
+        return self._event(row) if row else None
+
+    def of(self, task_number: int) -> list[Event]:
+        query = select(traces).where(traces.c.task == task_number).order_by(traces.c.id)
+        return [self._event(row) for row in self._connection.execute(query)]
+
+    def _event(self, row: Row[*tuple[Any, ...]]) -> Event:
+        """An event that cannot be read keeps its place and its id, with no words."""
+        if event := self._bodies.decode(Event, "trace", f"{row.id} of E{row.task}", row.body):
+            return event
+        lost = {"parent": None, "cause": None, "kind": "read", "state": "", "said": Bilingual(en="…", zh="…")}
+        return Event.model_validate({"task": f"E{row.task}", "id": row.id, "at": row.at, **lost})
+
+
+def without_templates(plan: Plan) -> Plan:
+    return Plan.model_validate(erased(plan.model_dump(mode="json")))
+
+
+def erased(node: JsonValue) -> JsonValue:
+    """The stored form of a plan, in which each fact and field change keeps only its plain values."""
+    if isinstance(node, list):
+        return [erased(item) for item in node]
+    if not isinstance(node, dict):
+        return node
+    copied = ("value", "before", "after", "restore") if "path" in node else ("left_behind",)
+    return {
+        key: None if key in copied and isinstance(value, dict | list) else erased(value) for key, value in node.items()
+    }

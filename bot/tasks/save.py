@@ -13,7 +13,7 @@ from bot.model.phrase import Phrase, say
 from bot.model.task import ACTIVE, WAITING, Task
 from bot.store.database import Transaction
 from bot.store.jobs import AT_ONCE, STUCK
-from bot.store.templates import without_templates
+from bot.store.tasks import without_templates
 from bot.tasks import trace
 
 log = logging.getLogger(__name__)

@@ -279,7 +279,7 @@ def test_an_outage_does_not_end_the_watch_for_a_controllers_revert(practice_bot)
 
 
 def test_a_dead_pod_from_before_does_not_fail_a_slow_scale(real_bot, monkeypatch):
-    monkeypatch.setattr("bot.execution.watching.STUCK_FOR_S", 2)
+    monkeypatch.setattr("bot.execution.executor.STUCK_FOR_S", 2)
     sandbox = real_bot.sandbox
     sandbox.deploy(GATEWAY, replicas=1)
     sandbox.patch("Pod", sandbox.pods(GATEWAY)[0]["metadata"]["name"], {"spec": {"activeDeadlineSeconds": 1}})

@@ -80,7 +80,7 @@ def test_a_write_in_doubt_is_not_given_up_on_the_word_of_a_stale_read(play):
 
 
 def test_a_fault_is_not_taken_for_one_that_never_began_on_the_word_of_a_stale_read(play, monkeypatch):
-    monkeypatch.setattr("bot.execution.fault_container.START_WINDOW_S", 2)  # the hazard begins once that is over
+    monkeypatch.setattr("bot.execution.faults.START_WINDOW_S", 2)  # the hazard begins once that is over
     say, taps = "inject 80% cpu into accounting for 5m", [{"press": "confirm"}, {"press": "recover", "after": 8}]
     ending = events(calm := play(say, taps=taps), "tap")[-1]
     result = play(say, {"at": "cluster.read", "do": "stale", "call": reads_before(calm, ending) + 1}, taps=taps)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.execution.reading import Reading
+from bot.execution.run import CheckResult
 from bot.model.errors import DeliveryError
 from bot.tasks import decisions
 
@@ -51,7 +51,7 @@ def test_a_card_that_is_not_updated_is_untrue(play, monkeypatch):
 
 def test_a_card_that_reports_a_change_that_was_not_made_is_untrue(play, monkeypatch):
     monkeypatch.setattr("bot.execution.steps.apply", lambda *_: None)
-    monkeypatch.setattr("bot.execution.steps.measure", lambda *_: Reading("passed"))
+    monkeypatch.setattr("bot.execution.steps.measure", lambda *_: CheckResult("passed"))
     assert broken(play(SCALE)) == {"cards-true"}
 
 

@@ -6,7 +6,7 @@ import secrets
 from bot.cli.doctor.findings import Finding
 from bot.cli.doctor.rights import Rights
 from bot.cli.doctor.workers import within
-from bot.execution.fault_container import NOBODY
+from bot.execution.faults import NOBODY
 from bot.model.base import Json
 from bot.model.errors import ClusterError
 from bot.model.kube import KubeObject

@@ -11,7 +11,7 @@ from bot.requests import ordering
 from bot.requests.order import NewRequest
 from bot.requests.receive import Receiver, redacted
 from bot.requests.request import RequestContext
-from bot.store.calls import Call
+from bot.store.inbox import Call
 
 
 class NotFound(Exception):

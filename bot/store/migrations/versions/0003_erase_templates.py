@@ -5,7 +5,7 @@ import json
 from alembic import op
 from sqlalchemy import text
 
-from bot.store.templates import erased
+from bot.store.tasks import erased
 
 revision = "0003"
 down_revision = "0002"
