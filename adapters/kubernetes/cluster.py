@@ -13,6 +13,7 @@ from adapters.kubernetes.answers import UNREADABLE, NotFound, Reply, Unexplained
 from adapters.kubernetes.connection import Connection
 from bot.model.base import Json
 from bot.model.errors import ClusterError
+from bot.model.kinds import WORKLOAD_KINDS
 from bot.model.kube import FIELD_MANAGER, KubeObject, dig
 
 PAGE_SIZE = 500
@@ -20,9 +21,8 @@ PAGE_SIZE = 500
 LONGEST_PAUSE_S = 3
 
 RESOURCES = {
+    **{name: (f"apis/{kind.api_version}", kind.plural) for name, kind in WORKLOAD_KINDS.items()},
     "ControllerRevision": ("apis/apps/v1", "controllerrevisions"),
-    "DaemonSet": ("apis/apps/v1", "daemonsets"),
-    "Deployment": ("apis/apps/v1", "deployments"),
     "EndpointSlice": ("apis/discovery.k8s.io/v1", "endpointslices"),
     "Event": ("api/v1", "events"),
     "HorizontalPodAutoscaler": ("apis/autoscaling/v2", "horizontalpodautoscalers"),
@@ -34,7 +34,6 @@ RESOURCES = {
     "ReplicaSet": ("apis/apps/v1", "replicasets"),
     "ResourceQuota": ("api/v1", "resourcequotas"),
     "Service": ("api/v1", "services"),
-    "StatefulSet": ("apis/apps/v1", "statefulsets"),
     "SelfSubjectAccessReview": ("apis/authorization.k8s.io/v1", "selfsubjectaccessreviews"),
     "SelfSubjectReview": ("apis/authentication.k8s.io/v1", "selfsubjectreviews"),
     "ChaosBlade": ("apis/chaosblade.io/v1alpha1", "chaosblades"),
@@ -80,8 +79,15 @@ class KubernetesCluster:
             return None
 
     def find(self, kind: str, namespace: str, *, labels: str = "", fields: str = "") -> list[KubeObject]:
+        try:
+            return self._list(kind, namespace, {"labelSelector": labels, "fieldSelector": fields, "limit": PAGE_SIZE})
+        except NotFound:
+            if kind in WORKLOAD_KINDS and WORKLOAD_KINDS[kind].add_on:
+                return []  # a cluster without the add-on has no such workloads
+            raise
+
+    def _list(self, kind: str, namespace: str, query: Json) -> list[KubeObject]:
         found: list[KubeObject] = []
-        query = {"labelSelector": labels, "fieldSelector": fields, "limit": PAGE_SIZE}
         while True:
             page = parsed(self._call("GET", _Address(kind, namespace), query))
             # An answer with no list in it must not pass for an empty one.

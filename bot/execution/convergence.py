@@ -119,20 +119,19 @@ def _problem(run: Run, workload: Workload, pods: list[Pod], rollout: bool) -> Pr
         return troubled[0].problem
     if rollout and (late := workload.condition("Progressing")).get("reason") == "ProgressDeadlineExceeded":
         return Problem(late["reason"], late["message"])
-    if workload.kind != "Deployment" and workload.present < workload.desired:
+    if not workload.traits.replica_sets and workload.present < workload.desired:
         return _refused_creation(run, workload)
     return None
 
 
 def _of_latest_template(run: Run, workload: Workload, pods: list[Pod]) -> list[Pod]:
-    if workload.kind == "StatefulSet":
+    if workload.traits.ordered:
         # It replaces no further pod while any is unready, so an old one holds it up too.
         return pods
-    if workload.kind == "DaemonSet":
-        generation = workload.annotations.get("deprecated.daemonset.template.generation")
-        return [pod for pod in pods if pod.labels.get("pod-template-generation") == generation]
-    replica_sets = run.cluster.find("ReplicaSet", workload.namespace, labels=workload.selector)
-    latest = max(workload.own_revisions(replica_sets), key=lambda replica_set: replica_set.revision, default=None)
+    if keys := workload.traits.generation:
+        return [pod for pod in pods if pod.labels.get(keys.pod_label) == workload.annotations.get(keys.annotation)]
+    revisions = run.cluster.find(workload.revision_kind, workload.namespace, labels=workload.selector)
+    latest = max(workload.own_revisions(revisions), key=workload.revision_number, default=None)
     return [pod for pod in pods if latest and latest.uid in pod.owners]
 
 

@@ -8,7 +8,8 @@ from bot.execution import ownership
 from bot.execution.faults import CLOCK_SKEW_S, KILLED, NAME_PREFIX, STOP, named
 from bot.execution.fields import Restoration, is_a_copy, name_of, notes_on, shown
 from bot.model.errors import ClusterError
-from bot.model.kube import TEMPLATE, WORKLOAD_KINDS, KubeObject, dig
+from bot.model.kinds import WORKLOAD_KINDS
+from bot.model.kube import TEMPLATE, KubeObject, dig
 from bot.model.plan import DRILL_ANNOTATION, TASK_LABEL, undo_annotation
 from bot.model.ports import Cluster
 from bot.model.redaction import redact

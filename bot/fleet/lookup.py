@@ -9,7 +9,8 @@ from bot.config.site import Site
 from bot.model.base import Place
 from bot.model.errors import ClusterError, Refusal
 from bot.model.intent import Intent
-from bot.model.kube import LONGEST_NAME_STEM, WORKLOAD_KINDS, KubeObject
+from bot.model.kinds import DEFAULT_KIND, WORKLOAD_KINDS
+from bot.model.kube import LONGEST_NAME_STEM, KubeObject
 from bot.model.phrase import say, verbatim
 from bot.model.ports import Cluster
 from bot.model.task import Choice, Unclear
@@ -51,7 +52,7 @@ class Target:
         return intent.but(**self.place.model_dump(), service=self.workload.name, kind=self.workload.kind)
 
     def choice(self, intent: Intent) -> Choice:
-        place, kind = self.place, "" if self.workload.kind == "Deployment" else self.workload.kind
+        place, kind = self.place, "" if self.workload.kind == DEFAULT_KIND else self.workload.kind
         label = say("place", env=place.env.upper(), cluster=place.cluster, namespace=place.namespace, kind=kind)
         return Choice(label=label, intent=self.pin(intent))
 

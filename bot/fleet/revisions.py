@@ -7,7 +7,7 @@ from bot.fleet.lookup import Target
 from bot.model.base import Json
 from bot.model.kube import TEMPLATE, KubeObject, dig
 from bot.model.plan import DRILL_ANNOTATION
-from bot.model.workload import version_of
+from bot.model.workload import Workload, version_of
 
 
 @dataclass(frozen=True)
@@ -31,9 +31,8 @@ class Revision:
 def revisions_of(target: Target) -> list[Revision]:
     """Newest first."""
     workload = target.workload
-    read = _of_replica_set if workload.kind == "Deployment" else _of_revision
     owned = workload.own_revisions(target.nearby(workload.revision_kind, workload.selector))
-    return sorted(map(read, owned), key=lambda revision: revision.number, reverse=True)
+    return sorted((_revision(workload, each) for each in owned), key=lambda revision: revision.number, reverse=True)
 
 
 def was_rolled_away_from(wanted: Revision, current: Json, revisions: list[Revision]) -> bool:
@@ -53,22 +52,22 @@ def _first_made(revisions: list[Revision]) -> str:
     return min(revision.created for revision in revisions)
 
 
-def _of_replica_set(replica_set: KubeObject) -> Revision:
-    template = deepcopy(replica_set[TEMPLATE])
-    template["metadata"]["labels"].pop("pod-template-hash", None)
-    former = replica_set.annotations.get("deployment.kubernetes.io/revision-history", "").split(",")
+def _revision(workload: Workload, stored: KubeObject) -> Revision:
+    """Read a ReplicaSet or a ControllerRevision."""
+    if keys := workload.traits.replica_sets:
+        template = deepcopy(stored[TEMPLATE])
+        template["metadata"]["labels"].pop(keys.hash_label, None)
+        former = stored.annotations.get(keys.history_annotation, "").split(",")
+    else:
+        template = {key: value for key, value in stored["data", *TEMPLATE].items() if key != "$patch"}
+        former = []
     return Revision(
-        name=replica_set.name,
-        number=replica_set.revision,
+        name=stored.name,
+        number=workload.revision_number(stored),
         template=template,
         former_numbers=tuple(int(number) for number in former if number.isdigit()),
-        created=replica_set["metadata", "creationTimestamp"],
+        created=stored["metadata", "creationTimestamp"],
     )
-
-
-def _of_revision(revision: KubeObject) -> Revision:
-    template = {key: value for key, value in dig(revision.body, "data", *TEMPLATE).items() if key != "$patch"}
-    return Revision(revision.name, revision.revision, template, (), revision["metadata", "creationTimestamp"])
 
 
 def safe_way_back(target: Target) -> int | None:

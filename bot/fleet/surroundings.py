@@ -16,6 +16,7 @@ _MANAGER_MARKS = {
     "helm.toolkit.fluxcd.io/name": "Flux",
 }
 _ARGO_FIELD_MANAGERS = {"argocd-controller", "argocd-application-controller"}
+_KEDA_DEFAULT_KIND = "Deployment"
 _KEDA_HOLDS_AT = "autoscaling.keda.sh/paused-replicas"
 _KEDA_PAUSED = "autoscaling.keda.sh/paused"
 
@@ -64,10 +65,10 @@ def most_unavailable(workload: Workload) -> int:
     """How many pods its rollout strategy may take down at once."""
     if workload.strategy.get("type") == "Recreate":
         return workload.desired
-    is_deployment = workload.kind == "Deployment"
+    surges = workload.traits.surges
     rolling = workload.strategy.get("rollingUpdate") or {}
-    setting = str(rolling.get("maxUnavailable", 0 if is_deployment else 1))
-    share = (math.floor if is_deployment else math.ceil)(workload.desired * int(setting.removesuffix("%")) / 100)
+    setting = str(rolling.get("maxUnavailable", 0 if surges else 1))
+    share = (math.floor if surges else math.ceil)(workload.desired * int(setting.removesuffix("%")) / 100)
     # With no room to surge either, the controller takes one.
     return max(share if setting.endswith("%") else int(setting), str(rolling.get("maxSurge", 0)) in ("0", "0%"))
 
@@ -96,7 +97,7 @@ def _scaled_object_for(target: Target) -> KubeObject | None:
     wanted = (target.workload.kind, target.workload.name)
     for scaled_object in found:
         named = scaled_object["spec", "scaleTargetRef"] or {}
-        if (named.get("kind") or "Deployment", named.get("name")) == wanted:
+        if (named.get("kind") or _KEDA_DEFAULT_KIND, named.get("name")) == wanted:
             return scaled_object
     return None
 

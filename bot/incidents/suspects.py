@@ -9,13 +9,16 @@ from bot.fleet.lookup import Fleet, Survey, Target
 from bot.model.alert_subject import OBJECT_LABELS, OWNER_LABELS, Hint
 from bot.model.base import Place
 from bot.model.errors import ClusterError
+from bot.model.kinds import GENERATED, POD_SUFFIX, REPLICA_SET_SUFFIX, WORKLOAD_KINDS
 from bot.model.kube import TEMPLATE, dig
 from bot.model.phrase import Phrase, say
 from bot.model.workload import Workload
 
-# Kubernetes makes these from an alphabet with no vowels, which tells `cart-canary-x7k2p` from a pod of `cart`.
-_RANDOM = "[bcdfghjklmnpqrstvwxz2456789]"
-_SUFFIXES = {"Deployment": f"{_RANDOM}{{6,10}}-{_RANDOM}{{5}}", "StatefulSet": "[0-9]+", "DaemonSet": f"{_RANDOM}{{5}}"}
+_SUFFIX_BY_LABEL = {
+    "pod": "|".join(traits.pod_suffix for traits in WORKLOAD_KINDS.values()),
+    "replicaset": REPLICA_SET_SUFFIX,
+    "job_name": "[0-9]{8}",
+}
 # A longer pod name is cut before its last five characters.
 LONGEST_POD_NAME = 63
 MOST_NAMED = 4
@@ -61,10 +64,8 @@ def service_named(hints: Sequence[Hint]) -> str:
 def _without_suffix(label: str, name: str) -> str:
     """The part of a name that the next pod, ReplicaSet or run of a CronJob will have too."""
     if label == "pod" and len(name) == LONGEST_POD_NAME:
-        return re.sub(f"(?:-{_RANDOM}{{0,10}}-?)?{_RANDOM}{{5}}$", "", name)
-    suffix = {"pod": "|".join(_SUFFIXES.values()), "replicaset": f"{_RANDOM}{{6,10}}", "job_name": "[0-9]{8}"}.get(
-        label
-    )
+        return re.sub(f"(?:-{GENERATED}{{0,10}}-?)?{POD_SUFFIX}$", "", name)
+    suffix = _SUFFIX_BY_LABEL.get(label)
     return re.sub(f"-(?:{suffix})$", "", name) if suffix else name
 
 
@@ -118,7 +119,9 @@ def _by_owner(label: str, name: str, here: list[Target]) -> list[Target]:
 
 
 def _by_replica_set(label: str, name: str, here: list[Target]) -> list[Target]:
-    return _named("Deployment", _without_suffix(label, name), here)
+    return [
+        target for target in _named(None, _without_suffix(label, name), here) if target.workload.traits.replica_sets
+    ]
 
 
 def _by_autoscaler(label: str, name: str, here: list[Target]) -> list[Target]:
@@ -149,9 +152,9 @@ def _by_pod(_label: str, name: str, here: list[Target]) -> list[Target]:
 
 def _names_a_pod_of(workload: Workload, pod: str) -> bool:
     if len(pod) < LONGEST_POD_NAME:
-        return bool(re.fullmatch(f"{re.escape(workload.name)}-{_SUFFIXES[workload.kind]}", pod))
+        return bool(re.fullmatch(f"{re.escape(workload.name)}-{workload.traits.pod_suffix}", pod))
     stem = f"{workload.name}-"[: LONGEST_POD_NAME - 5]
-    return bool(re.fullmatch(f"{re.escape(stem)}{_RANDOM}{{0,10}}-?{_RANDOM}{{5}}", pod))
+    return bool(re.fullmatch(f"{re.escape(stem)}{GENERATED}{{0,10}}-?{POD_SUFFIX}", pod))
 
 
 def _by_service(_label: str, name: str, here: list[Target]) -> list[Target]:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping
 
 from bot.model.base import Frozen
+from bot.model.kinds import WORKLOAD_KINDS
 from bot.model.redaction import one_line
 
-OWNER_LABELS = {"deployment": "Deployment", "statefulset": "StatefulSet", "daemonset": "DaemonSet"}
+OWNER_LABELS = {kind.lower(): kind for kind in WORKLOAD_KINDS}
 # The most telling first. Beside one of these, `pod` and `service` are those of the exporter that was scraped.
 OBJECT_LABELS = OWNER_LABELS | {
     "replicaset": "ReplicaSet",

@@ -5,7 +5,7 @@ from typing import Literal, Self
 from pydantic import ConfigDict, SerializerFunctionWrapHandler, model_serializer, model_validator
 
 from bot.model.base import Env, Frozen, Json
-from bot.model.kube import WorkloadKind
+from bot.model.kinds import WorkloadKind
 
 _UNSCORED = {
     "kind", "pod", "direction", "to_or_by", "replicas_said_now", "temporary", "everything", "log_lines", "reason",

@@ -2,12 +2,9 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Literal, Self, get_args
+from typing import Any, Self
 
 from bot.model.base import Frozen, Json
-
-WorkloadKind = Literal["Deployment", "StatefulSet", "DaemonSet"]
-WORKLOAD_KINDS: tuple[WorkloadKind, ...] = get_args(WorkloadKind)
 
 FieldPath = tuple[str | int, ...]
 REPLICAS: FieldPath = ("spec", "replicas")
@@ -90,11 +87,6 @@ class KubeObject:
 
     def condition(self, name: str) -> Json:
         return next((entry for entry in self["status", "conditions"] or () if entry["type"] == name), {})
-
-    @property
-    def revision(self) -> int:
-        """Of a ReplicaSet or a ControllerRevision."""
-        return int(self.annotations.get("deployment.kubernetes.io/revision") or self.body.get("revision") or 0)
 
 
 def epoch(timestamp: str) -> float:

@@ -1,27 +1,17 @@
-"""Pure readings of workloads and pods."""
+"""Typed views of workloads, pods and nodes."""
 
-import re
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
-from decimal import Decimal
 
 from bot.model.base import Json
 from bot.model.containers import MainContainer, main_container
-from bot.model.kube import REPLICAS, RESTARTED_AT, TEMPLATE, KubeObject, dig, epoch
+from bot.model.kinds import WORKLOAD_KINDS, KindTraits
+from bot.model.kube import RESTARTED_AT, TEMPLATE, FieldPath, KubeObject, dig, epoch
 from bot.model.phrase import Phrase, say
 from bot.model.redaction import redact
 
 _STARTING = ("ContainerCreating", "PodInitializing")
-_DECIMAL_POWERS = {"n": -9, "u": -6, "m": -3, "k": 3, "M": 6, "G": 9, "T": 12, "P": 15, "E": 18}
-
-
-def quantity(text: str | int) -> Decimal:
-    """The number behind `200m`, `1.5` or `128Mi`."""
-    number, prefix, binary = re.findall(r"^(.*?)([numkKMGTPE]?)(i?)$", str(text))[0]
-    if binary:
-        return Decimal(number) * Decimal(1024) ** ("KMGTPE".index(prefix) + 1)
-    return Decimal(number).scaleb(_DECIMAL_POWERS.get(prefix, 0))
 
 
 def images_of(template: Json) -> dict[str, str]:
@@ -120,32 +110,36 @@ class Node(KubeObject):
 
 
 class Workload(KubeObject):
-    """A Deployment, StatefulSet or DaemonSet."""
+    """An object of one of the `WORKLOAD_KINDS`."""
+
+    @property
+    def traits(self) -> KindTraits:
+        return WORKLOAD_KINDS[self.kind]
 
     @property
     def desired(self) -> int:
-        return self._count("desiredNumberScheduled") if self.kind == "DaemonSet" else int(self[REPLICAS])
+        return self._count(self.traits.counts.desired)
 
     @property
     def ready(self) -> int:
-        return self._count("numberReady" if self.kind == "DaemonSet" else "readyReplicas")
+        return self._count(self.traits.counts.ready)
 
     @property
     def updated(self) -> int:
-        return self._count("updatedNumberScheduled" if self.kind == "DaemonSet" else "updatedReplicas")
+        return self._count(self.traits.counts.updated)
 
     @property
     def available(self) -> int:
-        return self._count("numberAvailable" if self.kind == "DaemonSet" else "availableReplicas")
+        return self._count(self.traits.counts.available)
 
     @property
     def present(self) -> int:
-        return self._count("currentNumberScheduled" if self.kind == "DaemonSet" else "replicas")
+        return self._count(self.traits.counts.present)
 
     @property
     def observed(self) -> bool:
         """Whether the status describes the latest spec."""
-        return self._count("observedGeneration") >= int(self["metadata", "generation"])
+        return self._count(("status", "observedGeneration")) >= int(self["metadata", "generation"])
 
     @property
     def readiness(self) -> str:
@@ -176,7 +170,7 @@ class Workload(KubeObject):
 
     @property
     def revision_kind(self) -> str:
-        return "ReplicaSet" if self.kind == "Deployment" else "ControllerRevision"
+        return self.traits.revision_kind
 
     @property
     def strategy(self) -> Json:
@@ -185,7 +179,7 @@ class Workload(KubeObject):
     @property
     def waits_for_each_pod(self) -> bool:
         """Whether it replaces no pod while any is unready, not even that one."""
-        return self.kind == "StatefulSet" and self["spec", "podManagementPolicy"] != "Parallel"
+        return self.traits.ordered and self["spec", "podManagementPolicy"] != "Parallel"
 
     @property
     def selector(self) -> str:
@@ -199,15 +193,19 @@ class Workload(KubeObject):
     def own_revisions(self, selected: Iterable[KubeObject]) -> list[KubeObject]:
         return [revision for revision in selected if self.uid in revision.owners]
 
+    def revision_number(self, revision: KubeObject) -> int:
+        keys = self.traits.replica_sets
+        return int((revision.annotations.get(keys.revision_annotation) if keys else revision.body.get("revision")) or 0)
+
     def own_pods(self, selected: Iterable[KubeObject]) -> list[Pod]:
         """A selector may also match the pods of a canary or a Job, so go by the owner."""
         return [Pod.of(pod) for pod in selected if self._owns(pod)]
 
     def _owns(self, pod: KubeObject) -> bool:
-        if self.kind != "Deployment":
+        if (keys := self.traits.replica_sets) is None:
             return self.uid in pod.owners
-        replica_set = f"{self.name}-{pod.labels.get('pod-template-hash')}"
+        replica_set = f"{self.name}-{pod.labels.get(keys.hash_label)}"
         return any(owner["name"] == replica_set for owner in pod["metadata", "ownerReferences"] or ())
 
-    def _count(self, field: str) -> int:
-        return int(self["status", field] or 0)
+    def _count(self, path: FieldPath) -> int:
+        return int(self[path] or 0)

@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 from pydantic import Field, StrictInt
 
 from bot.fleet.lookup import Target
-from bot.fleet.quota import quota_headroom
+from bot.fleet.resources import quota_headroom
 from bot.fleet.surroundings import autoscaler_of, keda_warnings, manager_warnings, release_notice, tightest_budget
 from bot.model.action import Count, InWordsOnly
 from bot.model.checks import Converged, Fact
@@ -65,7 +65,7 @@ class Scale(Operation):
         held = [task for task in planning.active_on(target.workload) if task.is_temporary and not task.is_drill]
         intent, earlier = planning.intent, next((task for task in held if task.state != "undoing"), None)
         workload = target.workload
-        if workload.kind == "DaemonSet":
+        if not workload.traits.scalable:
             raise Refusal(say("refuse.daemonset_scale", service=workload.name))
         sized = _Scaled.under(earlier, workload)
         size = _wanted_size(self, intent, target, sized.baseline(REPLICAS))

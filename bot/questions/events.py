@@ -9,7 +9,8 @@ from bot.guard import visibility
 from bot.model.action import WORKLOAD, Duration, Pattern
 from bot.model.base import Place
 from bot.model.card import Card, Line
-from bot.model.kube import WORKLOAD_KINDS, KubeObject, last_seen
+from bot.model.kinds import WORKLOAD_KINDS
+from bot.model.kube import KubeObject, last_seen
 from bot.model.log_text import matching
 from bot.model.phrase import say
 from bot.model.redaction import redact

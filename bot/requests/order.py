@@ -8,7 +8,7 @@ from bot.model.action import Action, Duration, Name, Words, slots_of
 from bot.model.api import RawRequest
 from bot.model.base import Env, Frozen
 from bot.model.intent import Intent
-from bot.model.kube import WorkloadKind
+from bot.model.kinds import WorkloadKind
 from bot.operations import OPERATIONS
 from bot.questions import QUESTIONS
 

@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from bot.model.kinds import WORKLOAD_KINDS
+
 Step = Literal["read", "operate", "drill", "nodes", "chaosmesh", "chaosblade"]
 
 LADDER: tuple[Step, ...] = ("read", "operate", "drill")
@@ -28,13 +30,22 @@ def _rule(step: Step, group: str, resources: str, verbs: str, *, cluster_wide: b
     return [Permission(step, group, each, verb, cluster_wide) for each in resources.split() for verb in verbs.split()]
 
 
+def _on_workloads(step: Step, verbs: str) -> list[Permission]:
+    return [
+        Permission(step, kind.group, kind.plural, verb, only_if_served=kind.add_on)
+        for kind in WORKLOAD_KINDS.values()
+        for verb in verbs.split()
+    ]
+
+
 PERMISSIONS = (
     *_rule("read", "", "pods pods/log events resourcequotas services", "get list"),
-    *_rule("read", "apps", "deployments statefulsets daemonsets replicasets controllerrevisions", "get list"),
+    *_on_workloads("read", "get list"),
+    *_rule("read", "apps", "replicasets controllerrevisions", "get list"),
     *_rule("read", "autoscaling", "horizontalpodautoscalers", "get list"),
     *_rule("read", "policy", "poddisruptionbudgets", "get list"),
     Permission("read", "keda.sh", "scaledobjects", "list", only_if_served=True),  # a paused one has no autoscaler
-    *_rule("operate", "apps", "deployments statefulsets daemonsets", "patch"),
+    *_on_workloads("operate", "patch"),
     *_rule("operate", "autoscaling", "horizontalpodautoscalers", "patch"),
     *_rule("operate", "", "events", "create"),
     *_rule("drill", "", "pods/eviction", "create"),

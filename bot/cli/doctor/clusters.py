@@ -16,7 +16,7 @@ from bot.config.file import Config, adapter
 from bot.config.site import ClusterSettings
 from bot.model.base import Place
 from bot.model.errors import ClusterError
-from bot.model.kube import WORKLOAD_KINDS
+from bot.model.kinds import WORKLOAD_KINDS
 from bot.runtime.wiring import open_cluster, open_clusters
 
 EACH_NAMESPACE_S = 2

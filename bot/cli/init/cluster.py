@@ -18,7 +18,8 @@ from bot.config.kubeconfig import join_files, merged, split_files
 from bot.config.site import Namespace
 from bot.model.base import Env
 from bot.model.errors import ClusterError
-from bot.model.kube import WORKLOAD_KINDS, dig
+from bot.model.kinds import WORKLOAD_KINDS
+from bot.model.kube import dig
 from bot.model.ports import Cluster
 
 MOST_SHOWN = 20

@@ -3,9 +3,10 @@
 import math
 from decimal import Decimal
 
+from bot.fleet.resources import is_native_sidecar, peak_of_containers, quantity
 from bot.model.base import Json
 from bot.model.kube import dig
-from bot.model.workload import Pod, quantity
+from bot.model.workload import Pod
 
 MIB = 2**20
 _UNITS = {"cpu": Decimal("0.001"), "memory": Decimal(MIB), "ephemeral-storage": Decimal(MIB)}
@@ -55,12 +56,7 @@ def _pod_limit(pod: Pod, resource: str) -> int | None:
     """The limit of the pod's cgroup, as the kubelet works it out. An ephemeral container is held by nothing else."""
     if (stated := _limit(pod.body["spec"], resource)) or _without_limit(pod, resource):
         return stated
-    sidecars = peak = 0
-    for container in pod["spec", "initContainers"] or ():
-        limit = _limit(container, resource) or 0
-        peak = max(peak, sidecars + limit)
-        sidecars += limit if _is_native_sidecar(container) else 0
-    return max(peak, sum(_limit(container, resource) or 0 for container in _long_running(pod)))
+    return int(peak_of_containers(pod.body["spec"], lambda container: _limit(container, resource) or 0))
 
 
 def _without_limit(pod: Pod, resource: str) -> list[str]:
@@ -70,11 +66,7 @@ def _without_limit(pod: Pod, resource: str) -> list[str]:
 
 
 def _long_running(pod: Pod) -> list[Json]:
-    return [*filter(_is_native_sidecar, pod["spec", "initContainers"] or ()), *pod["spec", "containers"]]
-
-
-def _is_native_sidecar(init_container: Json) -> bool:
-    return init_container.get("restartPolicy") == "Always"
+    return [*filter(is_native_sidecar, pod["spec", "initContainers"] or ()), *pod["spec", "containers"]]
 
 
 def _is_tmpfs(volume: Json) -> bool:

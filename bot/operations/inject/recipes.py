@@ -13,6 +13,7 @@ from bot.model.errors import Refusal
 from bot.model.kube import TEMPLATE, FieldPath, KubeObject, ObjectRef, dig
 from bot.model.phrase import say
 from bot.model.plan import DRILL_ANNOTATION, Create, Evict, FieldChange, RunFault, SetFields, Step
+from bot.model.workload import Workload
 from bot.operations.inject.subject import Subject
 from bot.skills.expressions import fill, filled
 from bot.skills.skill import CreateRecipe, EvictRecipe, RunFaultRecipe, SetFieldsRecipe, Skill
@@ -108,8 +109,7 @@ class StepMaker:
             not subject.main["spec", "paused"]
             and dig(subject.main.body, "spec", "updateStrategy", "type") != "OnDelete"
         )
-        # A StatefulSet does not replace a broken pod when its template is put back.
-        if subject.main.kind == "StatefulSet" or not rolls:
+        if Workload.of(subject.main).traits.ordered or not rolls:
             raise Refusal(say("refuse.template_drill", service=subject.main.name))
         inside: FieldPath = ("containers", subject.container_index) if recipe.of == "container" else ()
         return subject.main, (*TEMPLATE, "spec", *inside)

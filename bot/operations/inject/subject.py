@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bot.fleet.lookup import Fleet, Target
+from bot.fleet.resources import quantity
 from bot.fleet.surroundings import Budget, autoscaler_of, most_unavailable, service_of, tightest_budget
 from bot.model.base import Json, Place
 from bot.model.checks import Fact
@@ -12,7 +13,7 @@ from bot.model.errors import ClusterError, Refusal
 from bot.model.kube import REPLICAS, TEMPLATE, KubeObject
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Radius, Reach
-from bot.model.workload import Node, Pod, Workload, quantity
+from bot.model.workload import Node, Pod, Workload
 from bot.operations.inject.pod_facts import MIB, pod_facts
 
 # Every skill and adaptation sees every name, so that a rule for pods is simply false on a node.
@@ -64,7 +65,6 @@ def workload_subject(share: Share, target: Target, taken: set[str]) -> Subject:
     victims = _victims(share, ready, taken)
     nodes = [node for name in {pod["spec", "nodeName"] for pod in victims} if (node := _healthy_node(target, name))]
     budget, autoscaler, service = tightest_budget(target), autoscaler_of(target), service_of(target)
-    ready_count = ("status", "numberReady" if workload.kind == "DaemonSet" else "readyReplicas")
     main = workload.main_container_of(victims[0])
     names = [spec["name"] for spec in workload[*TEMPLATE, "spec", "containers"]]
     index = names.index(workload.main_container.name)
@@ -84,7 +84,7 @@ def workload_subject(share: Share, target: Target, taken: set[str]) -> Subject:
         facts=NO_FACTS | facts | _workload_facts(workload, len(ready), index) | pod_facts(victims[0], main.spec),
         radius=radius_under(budget, len(victims), len(ready)),
         premises=[
-            *(Fact.of(workload, path) for path in (REPLICAS, ready_count, TEMPLATE)),
+            *(Fact.of(workload, path) for path in (REPLICAS, workload.traits.counts.ready, TEMPLATE)),
             # The API server holds only an eviction to the budget.
             *([Fact.of(budget, budget.ALLOWS)] if budget else ()),
         ],

@@ -1,11 +1,11 @@
-"""How many more pods of a workload its namespace's quotas have room for."""
+"""Adds up the CPU, memory and storage of pods, and finds how many more fit under a namespace's quotas."""
 
+from collections.abc import Callable
 from decimal import Decimal
 
 from bot.fleet.lookup import Target
 from bot.model.base import Json
 from bot.model.kube import dig
-from bot.model.workload import quantity
 
 POD_COUNTS = ("pods", "count/pods")
 
@@ -45,11 +45,27 @@ def use_per_pod(spec: Json, resource: str) -> Decimal:
         # A request that is left out equals the limit.
         return quantity(dig(holder, "resources", side, name) or dig(holder, "resources", "limits", name) or 0)
 
+    use = quantity(dig(spec, "resources", side, name) or 0) or peak_of_containers(spec, amount) or amount(spec)
+    return use + quantity(dig(spec, "overhead", name) or 0) if use or side == "requests" else use
+
+
+def peak_of_containers(spec: Json, amount: Callable[[Json], Decimal | int]) -> Decimal:
+    """The largest sum of `amount` over the containers that run at the same time, during the pod's start or after it."""
     sidecars = while_starting = Decimal(0)
     for container in spec.get("initContainers") or ():
         while_starting = max(while_starting, sidecars + amount(container))
-        if container.get("restartPolicy") == "Always":
+        if is_native_sidecar(container):
             sidecars += amount(container)
-    of_containers = max(while_starting, sidecars + sum(map(amount, spec["containers"])))
-    use = quantity(dig(spec, "resources", side, name) or 0) or of_containers or amount(spec)
-    return use + quantity(dig(spec, "overhead", name) or 0) if use or side == "requests" else use
+    return max(while_starting, sidecars + sum(map(amount, spec["containers"])))
+
+
+def is_native_sidecar(init_container: Json) -> bool:
+    return init_container.get("restartPolicy") == "Always"
+
+
+def quantity(text: str | int) -> Decimal:
+    """The number behind `200m`, `1.5` or `128Mi`."""
+    # Importing the client takes 0.15 s, which a command that only lists the operations should not wait for.
+    from kubernetes.utils import parse_quantity
+
+    return Decimal(parse_quantity(text))
