@@ -29,7 +29,7 @@ demo: install
 
 # What has to pass within three minutes on two cores. All else that needs no service is `make test-features`.
 CORE := $(addprefix tests/,cards guard/test_freezes.py guard/test_rights.py model nlu store/test_store.py) \
-	$(addprefix tests/runtime/test_,commands.py config.py recover.py serve.py staff.py) \
+	$(addprefix tests/,cli/test_commands.py cli/test_recover.py config/test_file.py config/test_staff.py runtime/test_serve.py) \
 	$(addprefix tests/,tasks/test_deciding.py guard/test_guarding.py questions/test_questions.py) \
 	$(addprefix tests/operations/test_,rollouts.py scaling.py)
 

@@ -62,17 +62,17 @@ def run(
     Exits 0 done, 1 failed, 2 wrong usage or token, 3 refused, 4 unclear, 5 unconfirmed, 6 rejected, 7 expired,
     8 unverified, 9 out of reach, 10 timed out, 11 altered by someone, 130 interrupted.
     """
-    from bot.cli.client import flags
-    from bot.cli.client.run import Terms, run_once
+    from bot.cli.client import run
+    from bot.cli.client.run import RunOptions, run_once
 
     fields = {
         "action": action, "service": service, "node": node, "env": env, "cluster": cluster, "namespace": namespace,
         "reason": reason, "glass": break_glass, "dry_run": dry_run or None, **context.meta.get("slots", {}),
     }  # fmt: skip
     with plain_errors():
-        request = flags.request_of(sentence, fields | {"duration_s": flags.seconds(duration, "--for")}, param or [])
-        terms = Terms(yes, until, flags.seconds(timeout, "--timeout"), as_json)
-        raise typer.Exit(run_once(url, request, flags.key(idempotency_key), terms))
+        request = run.request_of(sentence, fields | {"duration_s": run.seconds(duration, "--for")}, param or [])
+        terms = RunOptions(yes, until, run.seconds(timeout, "--timeout"), as_json)
+        raise typer.Exit(run_once(url, request, run.key_of(idempotency_key), terms))
 
 
 @commands.command()

@@ -2,10 +2,10 @@
 
 import typer
 
-from bot.cli import client_commands, record_commands, serving_commands, setup_commands, trial_commands
-from bot.cli.memory_commands import memory
-from bot.cli.rehearse import rehearse
+from bot.cli import client_commands, record_commands, server_commands, trial_commands
+from bot.cli.record_commands import memory
 from bot.cli.skills_commands import skills
+from bot.cli.trial_commands import rehearse
 
 cli = typer.Typer(
     help="Change Kubernetes, or break it on purpose, from one sentence and one tap.",
@@ -15,7 +15,7 @@ cli = typer.Typer(
     rich_markup_mode=None,
 )
 cli.command()(rehearse)
-for module in (setup_commands, serving_commands, client_commands, record_commands, trial_commands):
+for module in (server_commands, client_commands, record_commands, trial_commands):
     cli.add_typer(module.commands)
 cli.add_typer(skills, name="skills")
 cli.add_typer(trial_commands.policy, name="policy")

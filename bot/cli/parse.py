@@ -21,10 +21,10 @@ from bot.skills.library import load_skills
 
 WRITES = (*OPERATIONS, "recover")
 
-Read = Callable[[str, Intent | None], Intent]
+ReadSentence = Callable[[str, Intent | None], Intent]
 
 
-class Line(BaseModel):
+class InputLine(BaseModel):
     text: str
     previous: str | None = None
     expect: Json | None = None
@@ -37,7 +37,7 @@ def parse_lines(catalogue_file: Path | None, config_file: Path | None, lines: It
             if not raw.strip():
                 continue
             try:
-                line = Line.model_validate_json(raw.removeprefix(b"\xef\xbb\xbf"))
+                line = InputLine.model_validate_json(raw.removeprefix(b"\xef\xbb\xbf"))
             except ValidationError as error:
                 raise SetupError.from_validation(f"line {number}", error) from None
             intent = read(line.text, read(line.previous, None) if line.previous else None)
@@ -64,7 +64,7 @@ def _grade(intent: Intent, expected: Json) -> str:
 
 
 @contextmanager
-def _reader(catalogue_file: Path | None, config_file: Path | None) -> Iterator[Read]:
+def _reader(catalogue_file: Path | None, config_file: Path | None) -> Iterator[ReadSentence]:
     catalogue = None
     if catalogue_file:
         catalogue = validate(Catalogue, parse_yaml(read_text(catalogue_file), catalogue_file), catalogue_file)

@@ -4,23 +4,27 @@ import json
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from bot.cli.skill_text import as_markdown, preview, printable
+import yaml
+
 from bot.config.errors import SetupError
 from bot.config.file import Config, load_config
 from bot.model.base import Json
 from bot.model.redaction import redact
 from bot.runtime.wiring import open_store
-from bot.skills.document import FILE_NAME, Document
 from bot.skills.library import Library
 from bot.skills.repository import fetch
+from bot.skills.skill import FILE_NAME, SkillFile
 from bot.skills.switches import disabled_names, switch
 from bot.store.database import Store
+
+COLUMNS = ("Skill", "What it does", "Parameters", "Risk", "Engines", "What the test cluster cannot show")
+WHAT_ACTS = {"target", "risk", "words", "once", "parameters", "values", "radius", "steps", "measure", "engines"}
 
 
 @dataclass
@@ -129,7 +133,7 @@ def _summary(library: Library, name: str, disabled: set[str]) -> Json:
     return told | {"engines": document.engines, "enabled": name not in disabled, "own": library.is_own(name)}
 
 
-def _named(library: Library, name: str) -> Document:
+def _named(library: Library, name: str) -> SkillFile:
     if name not in library.documents:
         raise SetupError(f"there is no skill called {name}; `muster skills list` names them")
     return library.documents[name]
@@ -141,7 +145,7 @@ def _require_new(installation: Installation, names: Sequence[str]) -> None:
         raise SetupError(f"nothing was installed, since that would replace {', '.join(taken)}")
 
 
-def _write(folder: Path, document: Document) -> None:
+def _write(folder: Path, document: SkillFile) -> None:
     try:
         folder.mkdir(parents=True)
         draft = folder / f".{FILE_NAME}"
@@ -154,3 +158,34 @@ def _write(folder: Path, document: Document) -> None:
 def _operator() -> str:
     """For the audit record. Whoever can read the configuration has the database, so no role is asked for."""
     return f"uid:{os.getuid()}"
+
+
+class _ScriptDumper(yaml.SafeDumper):
+    """Writes a script line by line, as its author did."""
+
+    def represent_scalar(self, tag: str, value: str, style: str | None = None) -> yaml.ScalarNode:
+        return super().represent_scalar(tag, value, "|" if "\n" in value else style)
+
+
+def printable(text: str) -> str:
+    """Someone else's text must not move the cursor or reverse a line, and so hide what it says."""
+    return "".join(char if char.isprintable() or char in "\n\t" else ascii(char)[1:-1] for char in text)
+
+
+def preview(document: SkillFile) -> str:
+    """All that a skill would run, set or create, from what was validated and not from how its file looks."""
+    skill = document.skill
+    acts = skill.model_dump(mode="json", include=WHAT_ACTS, exclude_defaults=True)
+    return printable(yaml.dump({skill.name: acts}, Dumper=_ScriptDumper, allow_unicode=True, sort_keys=False))
+
+
+def as_markdown(documents: Iterable[SkillFile]) -> str:
+    rows = [COLUMNS, ("---",) * len(COLUMNS), *map(_cells, documents)]
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def _cells(document: SkillFile) -> tuple[str, ...]:
+    skill = document.skill
+    what = " ".join([f"**{skill.title.en}** ({skill.title.zh}).", *document.paragraphs[:1]])
+    cells = (f"`{skill.name}`", what, document.ranges, skill.risk, ", ".join(document.engines), skill.untested)
+    return tuple(" ".join(cell.split()).replace("|", "\\|") or "–" for cell in cells)

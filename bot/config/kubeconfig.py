@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.model.kube import dig
 
 
-class Entry(NamedTuple):
+class KubeconfigEntry(NamedTuple):
     """A context, a cluster or a user."""
 
     settings: object
@@ -27,12 +27,12 @@ def join_files(files: Iterable[Path | str]) -> Path:
     return Path(os.pathsep.join(map(str, files)))
 
 
-def merged(documents: Mapping[Path, object], section: str) -> dict[str, Entry]:
+def merged(documents: Mapping[Path, object], section: str) -> dict[str, KubeconfigEntry]:
     """The entries of one section, by name. The first file that has a name wins."""
-    entries: dict[str, Entry] = {}
+    entries: dict[str, KubeconfigEntry] = {}
     for file, document in documents.items():
         listed = dig(document, f"{section}s")
         for entry in listed if isinstance(listed, list) else ():
             if name := dig(entry, "name"):
-                entries.setdefault(str(name), Entry(dig(entry, section) or {}, file))
+                entries.setdefault(str(name), KubeconfigEntry(dig(entry, section) or {}, file))
     return entries

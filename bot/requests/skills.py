@@ -17,8 +17,8 @@ from bot.nlu.amending import understood
 from bot.nlu.reading import Reading
 from bot.nlu.spans import Words
 from bot.requests.request import RequestContext
-from bot.skills.document import Document
-from bot.skills.library import Library, Problem
+from bot.skills.library import BrokenFile, Library
+from bot.skills.skill import SkillFile
 from bot.skills.switches import disabled_names, switch
 from bot.store.database import Transaction
 from bot.tasks.context import TaskContext
@@ -56,7 +56,7 @@ def follow_switches(ctx: RequestContext) -> None:
             ctx.reader.learn(ctx.skills, {name: skills[name] for name in skills.keys() & disabled})
 
 
-def _report(ctx: ChatContext, problem: Problem) -> None:
+def _report(ctx: ChatContext, problem: BrokenFile) -> None:
     """Each process finds the same problem, and the admins hear of it once."""
     log.error("a skill was not loaded, and its last good version stays if there is one: %s", problem.why)
     key = hashlib.sha256(repr(problem).encode()).hexdigest()
@@ -100,7 +100,7 @@ def run_command(
     return flip
 
 
-def _named(ctx: RequestContext, intent: Reading) -> Document:
+def _named(ctx: RequestContext, intent: Reading) -> SkillFile:
     if intent.fault is None:
         raise Refusal(say("skill.which", command=intent.command or "show"))
     if document := ctx.skill_set.library.documents.get(intent.fault):
@@ -124,7 +124,7 @@ def _list_card(library: Library, disabled: Collection[str], unsimulated: Collect
     return Card(title=locale(say("skills.title")), lines=tuple(lines))
 
 
-def _skill_card(document: Document, disabled: bool, unsimulated: bool, locale: Locale) -> Card:
+def _skill_card(document: SkillFile, disabled: bool, unsimulated: bool, locale: Locale) -> Card:
     skill = document.skill
     rows = [
         say("skill.about", risk=say(f"risk.{skill.risk}"), engines=", ".join(document.engines)),
@@ -140,7 +140,7 @@ def _skill_card(document: Document, disabled: bool, unsimulated: bool, locale: L
     return Card(title=skill.name, lines=(*lines, *(Line(text=locale(row)) for row in rows)))
 
 
-def _reloaded_card(count: int, problems: Sequence[Problem], locale: Locale) -> Card:
+def _reloaded_card(count: int, problems: Sequence[BrokenFile], locale: Locale) -> Card:
     lines = [Line(text=locale(say("skills.reloaded", count=count)), style="lead")]
     lines += [
         Line(text=locale(say("bad_skill", why=problem.why)), style="warning") for problem in problems[:MOST_PROBLEMS]

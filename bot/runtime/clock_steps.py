@@ -5,7 +5,7 @@ import logging
 from bot.cards import posting
 from bot.model.phrase import say
 from bot.model.task import ACTIVE, WAITING, Task
-from bot.runtime import watchdog
+from bot.runtime import housekeeping
 from bot.store.database import Transaction
 from bot.tasks import save
 from bot.tasks.context import TaskContext
@@ -23,7 +23,7 @@ class ClockWatch:
     def __init__(self, app: TaskContext) -> None:
         self._app = app
         with app.store.read() as tx:
-            self._last_seen = tx.heartbeats.get(watchdog.CLOCK).succeeded_at
+            self._last_seen = tx.heartbeats.get(housekeeping.SCHEDULER).succeeded_at
 
     def check(self) -> None:
         now = self._app.now()
@@ -35,13 +35,13 @@ class ClockWatch:
 
 def _follow(app: TaskContext, tx: Transaction, step: float) -> None:
     # Each process sees the step, and one that starts just after it knows its size only to within a pulse.
-    if (last := tx.memos.get(LAST_STEP)) and abs(float(last) - step) < watchdog.PULSE_EVERY_S + SMALLEST_STEP_S:
+    if (last := tx.memos.get(LAST_STEP)) and abs(float(last) - step) < housekeeping.HEARTBEAT_EVERY_S + SMALLEST_STEP_S:
         return
     tx.jobs.set_back(step)
     tx.outbox.set_back(step)
     tx.memos.set_back(step)
     tx.memos.put(LAST_STEP, str(step), SAME_STEP_WITHIN_S)
-    tx.heartbeats.succeeded(watchdog.CLOCK)
+    tx.heartbeats.succeeded(housekeeping.SCHEDULER)
     for task in tx.tasks.in_states((*WAITING, *ACTIVE)):
         if task.progress or not task.announcement:  # an announced run starts by the calendar
             _set_back(task, step)

@@ -17,7 +17,7 @@ from bot.model.task import ACTIVE, WAITING, FinalState, Task
 from bot.nlu.llm import chain, look_ups
 from bot.nlu.llm.prompt import Tool
 from bot.requests.request import RequestContext
-from bot.runtime import watchdog
+from bot.runtime import housekeeping, watchdog
 from bot.store.breakers import Breaker as Shared
 from bot.store.breakers import State
 from bot.store.database import Transaction
@@ -26,7 +26,7 @@ from bot.store.figures import Waiting
 MODEL_FIGURES = {"calls": "Calls to models", "tokens": "Tokens in and out", "cost": "Cost at the configured prices"}
 
 
-class Figures(Collector):
+class MetricsCollector(Collector):
     def __init__(self, app: RequestContext, readiness: Callable[[], dict[str, bool]] = dict) -> None:
         self._app, self._readiness = app, readiness
         self._version = version("musterbot")
@@ -102,7 +102,7 @@ def _undo_due_at(tx: Transaction, task: Task) -> float:
 
 
 def _backlogs(app: RequestContext, tx: Transaction) -> Iterator[Metric]:
-    queues = dict.fromkeys(watchdog.queues(app).values(), Waiting()) | tx.figures.queues()
+    queues = dict.fromkeys(housekeeping.queues(app).values(), Waiting()) | tx.figures.queues()
     yield _gauge("muster_lane_backlog", "Jobs that are due", "lane", {name: each.jobs for name, each in queues.items()})
     waits = {name: each.longest_s for name, each in queues.items()}
     yield _gauge("muster_lane_wait_seconds", "Since the oldest of them fell due", "lane", waits)

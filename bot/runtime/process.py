@@ -18,12 +18,12 @@ from bot.config.errors import SetupError
 from bot.config.file import adapter, load_config
 from bot.ingress import alertmanager
 from bot.ingress.alertmanager import AlertHook
-from bot.ingress.api.application import api_app
-from bot.ingress.routes import web_app
+from bot.ingress.api.routes import api_app
+from bot.ingress.web import web_app
 from bot.model.base import Json
 from bot.model.task import ACTIVE
 from bot.runtime import logs
-from bot.runtime.metrics import Figures
+from bot.runtime.metrics import MetricsCollector
 from bot.runtime.service import Service, running
 
 log = logging.getLogger(__name__)
@@ -48,7 +48,9 @@ def serve(file: Path, *, simulated: bool = False) -> None:
             print(f"  alerts: http://{host}:{port}{alertmanager.MOUNT}", flush=True)
         app = service.app
         api = api_app(app, stopping=lambda: server.should_exit)
-        web = web_app(app.chats.values(), service.readiness, Figures(app, service.readiness).text, AlertHook(app), api)
+        web = web_app(
+            app.chats.values(), service.readiness, MetricsCollector(app, service.readiness).text, AlertHook(app), api
+        )
         # Without proxy headers, the peer that the console checks is the real one.
         settings = uvicorn.Config(
             web, log_config=None, access_log=False, proxy_headers=False, ws="none", timeout_graceful_shutdown=3

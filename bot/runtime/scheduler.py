@@ -3,7 +3,7 @@
 import time
 from queue import Empty, SimpleQueue
 
-from bot.runtime import watchdog
+from bot.runtime import housekeeping
 from bot.runtime.queues import Dispatcher
 from bot.store.database import Store
 from bot.store.jobs import Job
@@ -51,7 +51,7 @@ class Scheduler:
         with store.read() as tx:
             due = tx.jobs.due(JOBS_PER_QUEUE)
         self._enqueue(due)
-        if (self._dispatcher.working or not due) and abs(tx.now - self._marked_at) >= watchdog.PULSE_EVERY_S:
+        if (self._dispatcher.working or not due) and abs(tx.now - self._marked_at) >= housekeeping.HEARTBEAT_EVERY_S:
             with store.write() as tx:
-                tx.heartbeats.succeeded(watchdog.CLOCK)
+                tx.heartbeats.succeeded(housekeeping.SCHEDULER)
             self._marked_at = tx.now

@@ -18,15 +18,14 @@ from bot.model.errors import StoreUnavailable
 from bot.nlu.reader import FRESH_FOR_S
 from bot.requests import skills
 from bot.requests.request import RequestContext
-from bot.runtime import checker, pruning, watchdog
+from bot.runtime import housekeeping, watchdog
 from bot.runtime.clock_steps import ClockWatch
-from bot.runtime.demo_alert import DemoAlert
-from bot.runtime.demo_skills import unsimulated_skills
+from bot.runtime.demo import DemoAlert, unsimulated_skills
 from bot.runtime.embedded_redis import EmbeddedRedis
-from bot.runtime.links import Connection, Leadership, Loop
 from bot.runtime.queues import Dispatcher, run_worker
-from bot.runtime.rulebook import Rulebook
+from bot.runtime.reloading import GuardLoader
 from bot.runtime.scheduler import Scheduler
+from bot.runtime.sockets import Leadership, Loop, PlatformSocket
 from bot.runtime.wiring import build_app, open_store
 from bot.runtime.worker import run_job
 from bot.store.jobs import UNDO, URGENT, card_queue
@@ -62,7 +61,7 @@ class Service:
 
 @contextmanager
 def running(config: Config, file: Path, *, connect: bool, simulated: bool = False) -> Iterator[Service]:
-    rulebook = Rulebook(file, config)
+    rulebook = GuardLoader(file, config)
     guard = rulebook.load()
     with ExitStack() as stack:
         url, chores = _redis(config, stack)
@@ -78,8 +77,8 @@ def running(config: Config, file: Path, *, connect: bool, simulated: bool = Fals
         clock_watch = ClockWatch(app)
         clock_watch.check()
         chores += [clock_watch.check]
-        watchdog.start_pulses(app)
-        pruning.start(app)
+        housekeeping.start_heartbeats(app)
+        housekeeping.start_pruning(app)
 
         stopping, service = threading.Event(), Service(app, dispatcher)
         # Not among the loops: a stop should not wait for a slow cluster.
@@ -106,14 +105,14 @@ def _timed_loops(app: RequestContext, config: Config, scheduler: Scheduler, chor
     heartbeat_url = config.heartbeat_url.get_secret_value() if config.heartbeat_url else None
     return [
         partial(_repeat, partial(scheduler.tick, app.store), 0),
-        partial(_repeat, partial(checker.check, app, heartbeat_url), checker.CHECK_EVERY_S),
+        partial(_repeat, partial(watchdog.check, app, heartbeat_url), watchdog.CHECK_EVERY_S),
         *(partial(_repeat, chore, CHORES_EVERY_S) for chore in chores),
     ]
 
 
 def _worker_loops(service: Service, url: str, connect: bool) -> list[Loop]:
     app = service.app
-    counts = dict.fromkeys(watchdog.COMMON_QUEUES, WORKERS_PER_QUEUE) | {UNDO: UNDO_WORKERS, URGENT: 1}
+    counts = dict.fromkeys(housekeeping.COMMON_QUEUES, WORKERS_PER_QUEUE) | {UNDO: UNDO_WORKERS, URGENT: 1}
     return [
         *(loop for queue, count in counts.items() for loop in _workers(app, url, queue, count)),
         *_workers(app, url, "reading", READERS if app.models else 1),
@@ -132,7 +131,7 @@ def _platform_loops(service: Service, url: str, platform: str, connect: bool) ->
     senders = _workers(app, url, card_queue(platform))
     if chat.link is None or not connect:
         return [] if chat.abilities.one_connection else senders
-    connection = Connection(platform, chat.link)
+    connection = PlatformSocket(platform, chat.link)
     if not chat.abilities.one_connection:
         service.sockets[platform] = lambda: connection.ready
         return [connection.keep_up, *senders]

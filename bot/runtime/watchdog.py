@@ -1,10 +1,11 @@
 """The dead-man's switch. Each recurring job marks its success, and a checker that is none of them grades the marks."""
 
 import logging
-import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
+
+import httpx
 
 from bot.cards import posting
 from bot.model.base import Language
@@ -12,24 +13,23 @@ from bot.model.cron import times_before
 from bot.model.message import Conversation
 from bot.model.phrase import Phrase, say
 from bot.model.schedule import GRACE_S, Schedule
+from bot.requests import canary
 from bot.requests.request import RequestContext
-from bot.runtime import pruning
+from bot.runtime import housekeeping
+from bot.runtime.housekeeping import SCHEDULER, SILENT_FOR_S, queues
+from bot.runtime.worker import run_job
 from bot.schedules import digest
 from bot.store.database import Transaction
-from bot.store.jobs import STUCK, UNDO, URGENT, Job, Lease, card_queue
+from bot.store.jobs import Job, card_queue
 from bot.store.schedules import Heartbeat
 
 log = logging.getLogger(__name__)
+TIME_TO_RECOVER_S = 900
+CHECK_EVERY_S = 20
+HEARTBEAT_TIMEOUT_S = 5
+
 
 Grade = Literal["fresh", "stale", "ran-without-success", "manual"]
-
-COMMON_QUEUES = (UNDO, "task", STUCK, URGENT, "message", "incident")
-"""Those that have workers whatever is configured."""
-
-CLOCK = "clock"
-PULSE_EVERY_S = 15
-SILENT_FOR_S = 60
-TIME_TO_RECOVER_S = 900
 
 
 @dataclass(frozen=True)
@@ -51,32 +51,18 @@ class Watched:
         return "ran-without-success" if failing else "fresh"
 
 
-def queue_names(platforms: Iterable[str], *, models: bool) -> list[str]:
-    return [*COMMON_QUEUES, *(["reading"] if models else ()), *map(card_queue, platforms)]
-
-
-def queues(app: RequestContext) -> dict[int, str]:
-    """By a number that does not depend on which others are configured."""
-    names = queue_names(app.chats, models=app.models is not None)
-    return {zlib.crc32(name.encode()) >> 1: name for name in names}
-
-
-def start_pulses(app: RequestContext) -> None:
-    """An idle worker and a dead one look the same, so each queue is given something to do."""
-    with app.store.write() as tx:
-        for subject, queue in queues(app).items():
-            tx.jobs.schedule("pulse", subject, tx.now, queue=queue)
-
-
-def pulse(app: RequestContext, lease: Lease) -> None:
-    if queue := queues(app).get(lease.subject):
+def check(app: RequestContext, heartbeat_url: str | None) -> None:
+    if app.candidate:
         with app.store.write() as tx:
-            tx.jobs.schedule("pulse", lease.subject, tx.now + PULSE_EVERY_S)
-            tx.heartbeats.succeeded(f"worker:{queue}")
-
-
-def last_pulses(tx: Transaction, names: Iterable[str]) -> dict[str, float]:
-    return {queue: tx.heartbeats.get(f"worker:{queue}").succeeded_at for queue in names}
+            canary.judge(app, tx)  # a window may end, or a correction come, with no new reading
+    alive, cards = report_findings(app)
+    # The workers that send cards may be among the dead. A platform with one connection has to wait for its holder.
+    ours = {card_queue(name) for name, chat in app.chats.items() if not chat.abilities.one_connection}
+    for job in cards:
+        if job.queue in ours:
+            run_job(app, job.kind, job.subject)
+    if alive and heartbeat_url:
+        _send_heartbeat(heartbeat_url)
 
 
 def grades(app: RequestContext, tx: Transaction) -> list[tuple[Watched, Heartbeat, Grade]]:
@@ -84,7 +70,7 @@ def grades(app: RequestContext, tx: Transaction) -> list[tuple[Watched, Heartbea
     return [(watched, mark, watched.grade(mark)) for watched, mark in marks]
 
 
-def check(app: RequestContext) -> tuple[bool, list[Job]]:
+def report_findings(app: RequestContext) -> tuple[bool, list[Job]]:
     """Tell of each finding once, and of its end. Return whether the clock and workers live, and the new cards."""
     with app.store.write() as tx:
         graded = grades(app, tx)
@@ -111,10 +97,10 @@ def _report(app: RequestContext, tx: Transaction, watched: Watched, mark: Heartb
 def _watched(app: RequestContext, tx: Transaction) -> Iterator[Watched]:
     schedules, lately = tx.schedules.all(), tx.now - SILENT_FOR_S
     admins = app.site.admins or next((schedule.announce for schedule in schedules), None)
-    yield Watched(CLOCK, say("job.clock"), admins, lately)
+    yield Watched(SCHEDULER, say("job.clock"), admins, lately)
     for queue in queues(app).values():
         yield Watched(f"worker:{queue}", say("job.worker", queue=queue), admins, lately)
-    yield Watched(pruning.JOB, say("job.pruning"), admins, tx.now - 2 * pruning.EVERY_S)
+    yield Watched(housekeeping.PRUNING, say("job.pruning"), admins, tx.now - 2 * housekeeping.PRUNE_EVERY_S)
     if schedules:
         due = next(times_before(app.site.digest, tx.now - GRACE_S, app.site.timezone))
         yield Watched(digest.JOB, say("job.digest"), admins, due, due)
@@ -133,3 +119,13 @@ def _of_schedule(app: RequestContext, schedule: Schedule, now: float) -> Watched
     return Watched(
         schedule.job, title, schedule.announce, announced, last_but_one - schedule.notice_s, schedule.language
     )
+
+
+def _send_heartbeat(url: str) -> None:
+    """The address is a secret, so no error's text is logged."""
+    try:
+        status = httpx.get(url, timeout=HEARTBEAT_TIMEOUT_S).status_code
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        log.warning("heartbeat_url did not answer (%s)", type(error).__name__)
+    else:
+        log.log(logging.DEBUG if status < 300 else logging.WARNING, "heartbeat_url answered HTTP %d", status)

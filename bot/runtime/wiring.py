@@ -15,7 +15,7 @@ from bot.fleet.breaker import BehindBreaker
 from bot.fleet.lookup import Fleet
 from bot.guard.guard import Guard
 from bot.incidents.task_links import IncidentLinks
-from bot.ingress.api.platform import ApiChat
+from bot.ingress.api.calls import ApiChat
 from bot.model.chat import Platform
 from bot.model.engine import Engine
 from bot.model.errors import StoreUnavailable
@@ -29,7 +29,7 @@ from bot.operations import OPERATIONS
 from bot.requests import canary, skills
 from bot.requests.receive import Receiver
 from bot.requests.request import RequestContext
-from bot.runtime import policy_names, rulebook
+from bot.runtime import policy_names, reloading
 from bot.schedules import manage
 from bot.schedules.runs import ScheduledRuns
 from bot.skills.library import Library
@@ -88,7 +88,7 @@ def build_app(config: Config, file: Path, guard: Guard, store: Store, now: Clock
         except SetupError as error:
             raise SetupError(f"{file}: {error}") from None
     policy_names.accept(app, guard.policy, guard.staff)
-    rulebook.adopt(app, guard)
+    reloading.adopt(app, guard)
     skills.keep_current(app)
     check_drills(app, file)
     manage.adopt_entries(app, config.drills)

@@ -8,7 +8,7 @@ from bot.model.errors import DeliveryError, StoreUnavailable
 from bot.requests import models
 from bot.requests.handle import handle_message
 from bot.requests.request import RequestContext
-from bot.runtime import pruning, watchdog
+from bot.runtime import housekeeping
 from bot.schedules import digest, runs
 from bot.store.bodies import RowId, Table
 from bot.store.database import StatementRefused
@@ -26,10 +26,10 @@ HANDLERS = {
     "card": deliver,
     "schedule": runs.announce_next,
     "digest": digest.send,
-    "pulse": watchdog.pulse,
+    "pulse": housekeeping.heartbeat,
     "incident": investigation.investigate,
     "shadow": models.in_shadow,
-    "pruning": pruning.prune,
+    "pruning": housekeeping.prune,
 }
 SUBJECTS: dict[Kind, Table] = {
     "message": "message",

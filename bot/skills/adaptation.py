@@ -8,14 +8,14 @@ from bot.config.fields import OneOrMore
 from bot.model.base import Frozen, Json
 from bot.model.checks import GaugeSource
 from bot.model.phrase import Phrase
-from bot.skills.expressions import Expression, Words, evaluate
+from bot.skills.expressions import BilingualTemplate, Expression, evaluate
 from bot.skills.skill import Skill
 
 
 class Adaptation(Frozen):
     skills: OneOrMore[str] = ("*",)
     when: Expression
-    why: Words
+    why: BilingualTemplate
     set: dict[Literal["percent", "latency_ms", "tolerance"], Expression] = {}
     """New values for parameters, or for `tolerance`."""
     second_person: bool = False

@@ -55,7 +55,7 @@ def filled(tree: Any, values: Json) -> Any:
     return tree
 
 
-class Words(Frozen):
+class BilingualTemplate(Frozen):
     en: Template
     zh: Template
 

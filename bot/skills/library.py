@@ -6,21 +6,20 @@ from pathlib import Path
 
 from bot.config.documents import read_text
 from bot.config.errors import SetupError
-from bot.skills.document import FILE_NAME, Document, parse_document
-from bot.skills.skill import Skill
+from bot.skills.skill import FILE_NAME, Skill, SkillFile, parse_skill_file
 
 SHIPPED = Path(str(files("skills")))
 
 
 @dataclass(frozen=True)
-class Problem:
+class BrokenFile:
     file: Path
     why: str
     text: str = ""
     """What the file held, so that each bad edit is a problem of its own."""
 
 
-Contents = dict[Path, str | Problem]
+Contents = dict[Path, str | BrokenFile]
 
 
 class Library:
@@ -29,12 +28,12 @@ class Library:
     def __init__(self, own: Path | None = None, shipped: Path = SHIPPED) -> None:
         self.own = own
         self._folders = [shipped, own] if own else [shipped]
-        self._good: dict[Path, Document] = {}
+        self._good: dict[Path, SkillFile] = {}
         self._seen: Contents = {}
         self._loaded: Contents = {}
-        self.documents: dict[str, Document] = {}
+        self.documents: dict[str, SkillFile] = {}
         """By name. Replaced whole, so that other threads may read it."""
-        self.problems: tuple[Problem, ...] = ()
+        self.problems: tuple[BrokenFile, ...] = ()
         self.reload()
 
     def reload(self) -> None:
@@ -61,7 +60,7 @@ class Library:
             try:
                 found = sorted(folder.glob(f"[!.]*/{FILE_NAME}"))
             except OSError as error:
-                contents[folder] = Problem(folder, f"{folder}: {error.strerror}")
+                contents[folder] = BrokenFile(folder, f"{folder}: {error.strerror}")
                 found = [file for file in self._good if file.parent.parent == folder]
             contents |= {file: _text_of(file) for file in found}
         return contents
@@ -69,13 +68,13 @@ class Library:
     def _load(self, contents: Contents) -> None:
         read = {file: _document_of(file, text) if isinstance(text, str) else text for file, text in contents.items()}
         latest = {
-            file: result if isinstance(result, Document) else self._good.get(file) for file, result in read.items()
+            file: result if isinstance(result, SkillFile) else self._good.get(file) for file, result in read.items()
         }
         self._good = {file: document for file, document in latest.items() if document}
         # An installation's own come last, and so replace the shipped ones.
         by_name = {document.skill.name: document for document in self._good.values()}
         self.documents = {name: by_name[name] for name in sorted(by_name)}
-        self.problems = tuple(result for result in read.values() if isinstance(result, Problem))
+        self.problems = tuple(result for result in read.values() if isinstance(result, BrokenFile))
         self._loaded = contents
 
 
@@ -87,15 +86,15 @@ def load_skills() -> dict[str, Skill]:
     return {name: document.skill for name, document in library.documents.items()}
 
 
-def _text_of(file: Path) -> str | Problem:
+def _text_of(file: Path) -> str | BrokenFile:
     try:
         return read_text(file)
     except SetupError as error:
-        return Problem(file, str(error))
+        return BrokenFile(file, str(error))
 
 
-def _document_of(file: Path, text: str) -> Document | Problem:
+def _document_of(file: Path, text: str) -> SkillFile | BrokenFile:
     try:
-        return parse_document(text, str(file), file.parent.name)
+        return parse_skill_file(text, str(file), file.parent.name)
     except SetupError as error:
-        return Problem(file, str(error), text)
+        return BrokenFile(file, str(error), text)

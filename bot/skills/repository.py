@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from bot.config.errors import SetupError
 from bot.model.redaction import redact
-from bot.skills.document import FILE_NAME, Document, parse_document
+from bot.skills.skill import FILE_NAME, SkillFile, parse_skill_file
 
 TRANSPORTS = "file:git:http:https:ssh"
 ORDINARY_FILE_MODES = ("100644", "100755")
@@ -15,7 +15,7 @@ LARGEST_FILE = 64 * 1024
 TIMEOUT_S = 120
 
 
-def fetch(url: str) -> tuple[str, list[Document]]:
+def fetch(url: str) -> tuple[str, list[SkillFile]]:
     """The commit of the default branch, and its skills, all valid."""
     if url.startswith("-"):
         raise SetupError(f"{url} is not the address of a repository")
@@ -35,7 +35,7 @@ def fetch(url: str) -> tuple[str, list[Document]]:
     return commit, documents
 
 
-def _read(clone: Path, about: str, path: str) -> Document:
+def _read(clone: Path, about: str, path: str) -> SkillFile:
     mode, _, blob, size = about.split()
     if mode not in ORDINARY_FILE_MODES:
         raise SetupError(f"{path}: this is a link or a submodule, and not a file")
@@ -45,7 +45,7 @@ def _read(clone: Path, about: str, path: str) -> Document:
         text = _git(clone, "cat-file", "blob", blob).decode("utf-8-sig")
     except UnicodeError:
         raise SetupError(f"{path}: this is not UTF-8 text") from None
-    return parse_document(text, path)
+    return parse_skill_file(text, path)
 
 
 def _git(clone: Path, verb: str, *arguments: str) -> bytes:

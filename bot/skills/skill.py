@@ -1,14 +1,24 @@
 """The front matter of a SKILL.md. `docs/skills.md` describes it for those who write one."""
 
+import re
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from bot.config import documents
+from bot.config.documents import validate
+from bot.config.errors import SetupError
 from bot.model.base import Frozen, Json
 from bot.model.checks import GaugeSource
 from bot.model.intent import FaultEntry
 from bot.model.phrase import Bilingual
-from bot.skills.expressions import Expression, Template, Words, evaluate
+from bot.skills.expressions import BilingualTemplate, Expression, Template, evaluate
+
+FILE_NAME = "SKILL.md"
+# The front matter keeps its opening ---, which is YAML too, so that its lines are numbered as in the file.
+_PARTS = re.compile(r"(?P<front>\s*^---[^\S\n]*\n.*?)^---[^\S\n]*$(?P<body>.*)", re.DOTALL | re.MULTILINE)
 
 
 class Parameter(Frozen):
@@ -20,10 +30,10 @@ class Parameter(Frozen):
 
 class Condition(Frozen):
     when: Expression
-    say: Words
+    say: BilingualTemplate
 
 
-class Measure(Frozen):
+class MeasureRecipe(Frozen):
     label: Bilingual
     unit: str
     rise: Expression
@@ -99,8 +109,8 @@ class Skill(Frozen):
     values: dict[str, Expression] = {}
     radius: Expression = "pods"
     """The most ready pods of a workload that it could take or degrade. For a node: whether it could at all."""
-    effect: Words
-    measure: Measure | None = None
+    effect: BilingualTemplate
+    measure: MeasureRecipe | None = None
     checks: tuple[GaugeCheck, ...] = ()
     steps: Annotated[tuple[Recipe, ...], Field(min_length=1)]
     engines: dict[str, Json] = {}
@@ -136,3 +146,39 @@ class Skill(Frozen):
         for name, expression in self.values.items():
             values[name] = evaluate(expression, values)
         return values
+
+
+@dataclass(frozen=True)
+class SkillFile:
+    skill: Skill
+    body: str
+    text: str
+    """The whole file."""
+
+    @property
+    def engines(self) -> list[str]:
+        return ["native", *self.skill.engines]
+
+    @property
+    def ranges(self) -> str:
+        return ", ".join(f"{name} {parameter.min}–{parameter.max}" for name, parameter in self.skill.parameters.items())
+
+    @property
+    def paragraphs(self) -> list[str]:
+        """The body as plain text, without its headings."""
+        blocks = (" ".join(block.replace("**", "").split()) for block in self.body.split("\n\n"))
+        return [block for block in blocks if block and not block.startswith("#")]
+
+
+@lru_cache(maxsize=256)
+def parse_skill_file(text: str, source: str, folder: str | None = None) -> SkillFile:
+    """With `folder`, the skill has to be named after it."""
+    parts = _PARTS.fullmatch(text)
+    # Typed, since some of it goes to a cluster as it stands.
+    front_matter = parts and documents.load(parts["front"], source, documents.TypedLoader)
+    if not (parts and isinstance(front_matter, dict)):
+        raise SetupError(f"{source}: it has to begin with front matter, between two lines of ---")
+    skill = validate(Skill, front_matter, source)
+    if folder not in (None, skill.name):
+        raise SetupError(f"{source}: name: it has to be that of its folder, {folder}")
+    return SkillFile(skill, parts["body"].strip(), text)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from bot.model.errors import Refusal
 from bot.model.phrase import say
-from bot.skills.library import Library, Problem
+from bot.skills.library import BrokenFile, Library
 from bot.skills.skill import Skill
 from bot.store.database import Transaction
 
@@ -34,5 +34,5 @@ class SkillSet:
     library: Library
     skills: dict[str, Skill] = field(default_factory=dict)
     disabled: set[str] = field(default_factory=set)
-    reported: set[Problem] = field(default_factory=set)
+    reported: set[BrokenFile] = field(default_factory=set)
     lock: threading.RLock = field(default_factory=threading.RLock)

@@ -8,8 +8,8 @@ from bot.config.errors import SetupError
 from bot.config.file import adapter, load_config
 from bot.config.staff import load_staff
 from bot.guard.policy import load_policy
-from bot.skills.document import parse_document
 from bot.skills.library import SHIPPED
+from bot.skills.skill import parse_skill_file
 
 SECRET = "Hunter2"
 CLEAN = f"""\
@@ -195,7 +195,7 @@ def test_an_alias_bomb_is_refused_in_every_file(load, policy, tmp_path, bomb):
     messages = [
         complaint(load, f"{CLEAN}llm: {{models: [{{model: m, url: 'http://127.0.0.1', options: {bomb}}}]}}"),
         complaint(policy, "limits.yaml", f"max_replicas: {bomb}"),
-        complaint(parse_document, f"---\nsteps: {bomb}\n---\n", "SKILL.md"),
+        complaint(parse_skill_file, f"---\nsteps: {bomb}\n---\n", "SKILL.md"),
         complaint(load_context, tmp_path / "kubeconfig", None),
     ]
     assert [message for message in messages if not re.search("alias|nested too deeply", message)] == []
@@ -263,7 +263,7 @@ def test_a_secret_that_is_pasted_into_a_policy_is_not_shown(policy, name, text):
 
 def test_a_secret_that_is_pasted_into_a_skill_is_not_shown():
     text = (SHIPPED / "pod-cpu/SKILL.md").read_text(encoding="utf-8").replace("run_fault", SECRET)
-    assert SECRET not in complaint(parse_document, text, "SKILL.md")
+    assert SECRET not in complaint(parse_skill_file, text, "SKILL.md")
 
 
 def test_a_freeze_covers_each_service_that_is_listed_without_brackets(policy):
@@ -274,5 +274,5 @@ def test_a_freeze_covers_each_service_that_is_listed_without_brackets(policy):
 def test_a_mistake_in_a_skill_has_its_line_in_the_whole_file():
     text = "\n" + (SHIPPED / "pod-cpu/SKILL.md").read_text(encoding="utf-8").replace(" command:", " comand:", 1)
     line = text.partition(" comand:")[0].count("\n") + 1
-    message = complaint(parse_document, text, "SKILL.md")
+    message = complaint(parse_skill_file, text, "SKILL.md")
     assert message == f"SKILL.md: line {line}: steps.0.comand: unknown key; did you mean command?"

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from bot.config.file import load_config
-from bot.runtime.rulebook import Rulebook
+from bot.runtime.reloading import GuardLoader
 from bot.skills.library import SHIPPED, Library
 from tests.deploy.chart import DEPLOY, SHARED_STORE, example, helm, of_kind, render
 
@@ -40,7 +40,7 @@ def test_the_example_renders_a_configuration_that_muster_loads(tmp_path):
     assert [(place.env, place.namespace) for place in config.places] == [("prod", "shop"), ("staging", "cms-demo")]
     assert config.clusters["prod-east"].aliases == ("华东",)
     assert config.chat["slack"]["bot_token"] == "xoxb-made-up"
-    assert "E1001" in Rulebook(file, config).load().staff
+    assert "E1001" in GuardLoader(file, config).load().staff
 
 
 def test_files_arrive_unchanged_beside_the_configuration(tmp_path):
@@ -51,7 +51,7 @@ def test_files_arrive_unchanged_beside_the_configuration(tmp_path):
     file = mounted(render(files=files, config={"staff": "staff.csv", "skills": "skills"}), tmp_path)
     config = load_config(file)
     assert {path: (tmp_path / path).read_bytes().decode() for path in files} == files
-    assert "00123" in Rulebook(file, config).load().staff
+    assert "00123" in GuardLoader(file, config).load().staff
     assert Library(config.own_skills).is_own("pod-cpu")
 
 

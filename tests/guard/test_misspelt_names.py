@@ -8,7 +8,7 @@ from bot.config.errors import SetupError
 from bot.config.site import Site
 from bot.guard.policy import load_policy
 from bot.runtime import policy_names
-from tests.setup.conftest import Report, run
+from tests.cli.conftest import Report, run
 from tests.support.rig import ADMINS_CHANNEL, DEVELOPER, STAFF
 from tests.support.workbooks import save_workbook
 

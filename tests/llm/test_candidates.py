@@ -3,7 +3,7 @@
 import pytest
 
 from bot.config.errors import SetupError
-from bot.runtime import checker
+from bot.runtime import watchdog
 from tests.support.fake_model import Status
 from tests.support.rig import ADMINS_CHANNEL
 
@@ -26,7 +26,7 @@ def trying(bot, model):
 
 def end_the_window(bot):
     bot.sandbox.sleep(WINDOW_S)
-    checker.check(bot.app, None)
+    watchdog.check(bot.app, None)
     bot.drain()
     return [card.text for card in bot.slack.shown(ADMINS_CHANNEL) if "candidate" in card.text]
 

@@ -4,7 +4,7 @@ import logging
 
 import pytest
 
-from bot.runtime.metrics import Figures
+from bot.runtime.metrics import MetricsCollector
 from bot.store.breakers import MOST_FAILURES, OPEN_FOR_S, PROBE_FOR_S
 from tests.support.fake_model import HANG_UP, KEY, TRICKLE, Raw, Status
 from tests.support.rig import ADMINS_CHANNEL
@@ -137,7 +137,7 @@ def test_a_breaker_opens_for_every_process_and_closes_after_a_good_probe(bot, mo
     bot.use_models()
     bot.say(TEXT)
     assert outcomes(bot) == [("second", "read")]
-    assert 'muster_breaker_state{breaker="model:first",state="open"} 1.0' in Figures(bot.app).text().decode()
+    assert 'muster_breaker_state{breaker="model:first",state="open"} 1.0' in MetricsCollector(bot.app).text().decode()
 
     bot.sandbox.sleep(OPEN_FOR_S)
     bot.say(TEXT)
@@ -148,7 +148,7 @@ def test_a_breaker_opens_for_every_process_and_closes_after_a_good_probe(bot, mo
     assert (outcomes(bot), state_of(bot, "model:first")) == ([("first", "read")], "closed")
     changes = [line.partition("model:first is ")[2].split(" ")[0] for line in caplog.messages if "breaker" in line]
     assert changes == ["open", "half-open", "open", "half-open", "closed"]
-    figures = Figures(bot.app).text().decode()
+    figures = MetricsCollector(bot.app).text().decode()
     assert 'muster_breaker_trips_total{breaker="model:first"} 2.0' in figures
     assert 'muster_model_calls_total{model="first",outcome="unavailable"} 4.0' in figures
 

@@ -6,8 +6,8 @@ from contextlib import ExitStack, contextmanager
 import pytest
 import uvicorn
 
-from bot.ingress.routes import web_app
-from bot.runtime.links import Connection
+from bot.ingress.web import web_app
+from bot.runtime.sockets import PlatformSocket
 from tests.support.process import eventually
 from tests.support.rig import STAFF, Pipeline, require_no_crash
 
@@ -53,7 +53,7 @@ class Room(Pipeline):
 
     @contextmanager
     def _connected(self, chat):
-        self.connection, stopping = Connection(self.platform, chat.link), threading.Event()
+        self.connection, stopping = PlatformSocket(self.platform, chat.link), threading.Event()
         thread = threading.Thread(target=self.connection.keep_up, args=[stopping], daemon=True)
         thread.start()
         eventually(lambda: self.connection.ready)

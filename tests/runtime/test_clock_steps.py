@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.runtime import watchdog
+from bot.runtime import housekeeping
 from bot.runtime.clock_steps import ClockWatch
 from tests.support.rig import ADMINS_CHANNEL
 
@@ -53,7 +53,7 @@ def test_a_hold_keeps_its_length_however_many_processes_notice(bot):
 def test_a_step_while_muster_was_down_is_noticed_at_the_start(bot):
     card = bot.run("scale cart to 3 for 2m", until="holding")
     with bot.app.store.write() as tx:
-        tx.heartbeats.succeeded(watchdog.CLOCK)
+        tx.heartbeats.succeeded(housekeeping.SCHEDULER)
     bot.machine.behind = HOUR
     bot.start()
     watching(bot)

@@ -3,8 +3,7 @@
 import pytest
 
 from adapters.practice.server import practice_cluster
-from bot.runtime.demo_alert import DemoAlert
-from bot.runtime.demo_skills import unsimulated_skills
+from bot.runtime.demo import DemoAlert, unsimulated_skills
 from bot.skills.library import load_skills
 from tests.support.drills import confirmed
 from tests.support.rig import ADMINS_CHANNEL

@@ -5,8 +5,8 @@ from threading import Thread
 
 import pytest
 
-from bot.runtime import checker, pruning, watchdog
-from bot.runtime.metrics import Figures
+from bot.runtime import housekeeping, watchdog
+from bot.runtime.metrics import MetricsCollector
 from bot.runtime.worker import run_job
 from tests.support.fake_slack import CHANNEL
 from tests.support.rig import ADMINS_CHANNEL
@@ -30,20 +30,20 @@ def heartbeat():
 def check(bot, channel, url=None, dead=()):
     """What the checker posts there. The clock runs, and so do the pulses of all queues but the dead."""
     with bot.app.store.write() as tx:
-        tx.heartbeats.succeeded(watchdog.CLOCK)
-    pruning.start(bot.app)
+        tx.heartbeats.succeeded(housekeeping.SCHEDULER)
+    housekeeping.start_pruning(bot.app)
     run_job(bot.app, "pruning", 0)
-    watchdog.start_pulses(bot.app)
-    for index, queue in watchdog.queues(bot.app).items():
+    housekeeping.start_heartbeats(bot.app)
+    for index, queue in housekeeping.queues(bot.app).items():
         if queue not in dead:
             run_job(bot.app, "pulse", index)
     before = len(bot.slack.shown(channel))
-    checker.check(bot.app, url)
+    watchdog.check(bot.app, url)
     return [card.text for card in bot.slack.shown(channel)[before:]]
 
 
 def grade(bot, job):
-    lines = Figures(bot.app).text().decode().splitlines()
+    lines = MetricsCollector(bot.app).text().decode().splitlines()
     (line,) = (each for each in lines if each.startswith("muster_job_grade") and each.endswith(f'"{job}"}} 1.0'))
     return line.split('"')[1]
 
@@ -55,7 +55,7 @@ def test_a_stopped_worker_is_reported_once_without_its_help_and_again_when_it_is
     assert "undo worker has not run when it should have. Its last success was 1 min ago" in finding
     assert check(bot, ADMINS_CHANNEL, heartbeat.url, dead=["undo"]) == []
     assert (grade(bot, "worker:undo"), grade(bot, "worker:task"), heartbeat.beats) == ("stale", "fresh", 1)
-    assert 'muster_job_success_age_seconds{name="worker:undo"} 90.0' in Figures(bot.app).text().decode()
+    assert 'muster_job_success_age_seconds{name="worker:undo"} 90.0' in MetricsCollector(bot.app).text().decode()
     (cleared,) = check(bot, ADMINS_CHANNEL, heartbeat.url)
     assert ("no longer overdue" in cleared, heartbeat.beats) == (True, 2)
 

@@ -14,7 +14,7 @@ import yaml
 from bot.cards.posting import PASSING_FOR_S
 from bot.config.file import load_config
 from bot.model.chat import WebRequest
-from bot.runtime.rulebook import Rulebook
+from bot.runtime.reloading import GuardLoader
 from bot.runtime.wiring import build_app, open_store
 from bot.runtime.worker import run_job
 from bot.store.database import Store
@@ -82,7 +82,7 @@ class Pipeline:
         self.close()
         self.write_config(**settings)
         config, now = load_config(self.file), self.sandbox.now
-        self.rulebook = Rulebook(self.file, config)
+        self.rulebook = GuardLoader(self.file, config)
         self.app = build_app(config, self.file, self.rulebook.load(), open_store(config, self.file, now), now)
 
     def close(self):

@@ -7,7 +7,7 @@ import pytest
 
 from bot.fleet.breaker import OPEN_FOR_S
 from bot.model.errors import ClusterError, DeliveryError
-from bot.runtime.metrics import Figures
+from bot.runtime.metrics import MetricsCollector
 from bot.runtime.worker import run_job
 from tests.support.rig import ADMINS_CHANNEL
 
@@ -50,7 +50,7 @@ def test_a_hung_cluster_is_unknown_at_once_until_a_probe_gets_through(bot):
             bot.say("status ledger")
         calls, answer = hang.calls, bot.say("status cart").text
         assert (hang.calls, "2/2" in answer, "staging is unknown" in answer) == (calls, True, True)
-        assert 'breaker="cluster:staging",state="open"} 1.0' in Figures(bot.app).text().decode()
+        assert 'breaker="cluster:staging",state="open"} 1.0' in MetricsCollector(bot.app).text().decode()
     bot.sandbox.sleep(OPEN_FOR_S)
     bot.say("status ledger")
     assert "unknown" not in bot.say("status ledger").text

@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.cli.main import cli
-from bot.runtime import pruning
+from bot.runtime import housekeeping
 from tests.support.rig import DEVELOPER, OTHER_ADMIN, VIEWER
 
 
@@ -97,7 +97,7 @@ def test_old_messages_and_figures_are_pruned_but_no_record_and_nothing_unfinishe
         bot.sandbox.sleep(31 * 86400)
         bot.say("whoami")
         audited = bot.audit()
-        pruning.start(bot.app)
+        housekeeping.start_pruning(bot.app)
         bot.drain("pruning")
     with bot.app.store.read() as tx:
         assert [message.text for _, message in tx.inbox.latest("slack", 9)] == ["whoami"]

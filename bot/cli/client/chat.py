@@ -8,9 +8,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from bot.cli.client.connection import Connection, Declined, OutOfReach
-from bot.cli.client.exits import Exit
-from bot.cli.client.prompts import choice_typed
-from bot.cli.client.screen import Screen
+from bot.cli.client.run import Exit
+from bot.cli.client.terminal import Screen, choice_typed
 from bot.config.documents import validate
 from bot.config.errors import SetupError
 from bot.model.api import RawRequest, TaskView

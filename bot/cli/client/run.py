@@ -1,25 +1,54 @@
 """`muster run`: one request, followed to its result."""
 
 import json
+import re
 import signal
 import sys
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import partial
 from typing import Literal
 
 from bot.cli.client.connection import Connection, Declined, OutOfReach
-from bot.cli.client.exits import Exit
-from bot.cli.client.prompts import decision_typed
-from bot.cli.client.screen import Screen
-from bot.model.api import Confirm, RawRequest, Recover, Reject, Result, TaskView
+from bot.cli.client.terminal import Screen, decision_typed
+from bot.config.documents import validate
+from bot.config.errors import SetupError
+from bot.model.api import KEY_PATTERN, Confirm, RawRequest, Recover, Reject, Result, TaskView
+from bot.model.base import Json, Seconds
+
+
+class Exit(IntEnum):
+    OK = 0
+    FAILED = 1
+    USAGE = 2
+    REFUSED = 3
+    UNCLEAR = 4
+    UNCONFIRMED = 5
+    REJECTED = 6
+    EXPIRED = 7
+    UNVERIFIED = 8
+    OUT_OF_REACH = 9
+    TIMED_OUT = 10
+    ALTERED = 11
+    INTERRUPTED = 130
+
+    @classmethod
+    def of(cls, task: TaskView) -> "Exit":
+        """Of a task that is final or in force."""
+        if task.state not in ("done", "holding"):
+            return cls[task.state.upper()]
+        nothing_to_verify = task.dry_run or task.answer is not None
+        return cls.OK if task.verified or nothing_to_verify else cls.UNVERIFIED
+
 
 _OUTCOMES = {"answered": Exit.OK, "unclear": Exit.UNCLEAR, "refused": Exit.REFUSED}
 
 
 @dataclass(frozen=True)
-class Terms:
+class RunOptions:
     yes: bool
     until: Literal["in-force", "end"] | None
     timeout_s: int | None
@@ -30,7 +59,7 @@ class _TimeUp(BaseException):
     """Like an interrupt, it must not be taken for a failure of whatever was running."""
 
 
-def run_once(url: str, request: RawRequest, key: str, terms: Terms) -> Exit:
+def run_once(url: str, request: RawRequest, key: str, terms: RunOptions) -> Exit:
     screen = Screen(partial(print, file=sys.stderr if terms.as_json else sys.stdout, flush=True))
     run = _Run(Connection(url, screen.say), screen, terms)
     try:
@@ -53,7 +82,7 @@ def run_once(url: str, request: RawRequest, key: str, terms: Terms) -> Exit:
 class _Run:
     muster: Connection
     screen: Screen
-    terms: Terms
+    terms: RunOptions
     result: Result | None = None
     task: TaskView | None = None
     detail: str = ""
@@ -188,3 +217,31 @@ def _time_limit(seconds: int | None) -> Iterator[None]:
         yield
     finally:
         signal.alarm(0)
+
+
+def request_of(sentence: str | None, fields: Json, parameters: list[str]) -> RawRequest:
+    given = {name: value for name, value in fields.items() if value is not None}
+    if sentence is not None and (given or parameters):
+        raise SetupError('give a sentence or --action with its options, not both; a dry run is "plan …" in a sentence')
+    if sentence is not None:
+        return validate(RawRequest, {"text": sentence}, "the sentence")
+    if "action" not in given:
+        raise SetupError(
+            'say what to do, as in: muster run "status cart", or muster run --action status --service cart'
+        )
+    from bot.cli.client.slots import checked_order
+
+    return RawRequest(intent=checked_order(given, parameters))
+
+
+def seconds(text: str | None, option: str) -> int | None:
+    return None if text is None else int(validate(Seconds, text, option))
+
+
+def key_of(given: str | None) -> str:
+    """There always is one, so that a request whose answer was lost can be sent again."""
+    if given is not None and not re.fullmatch(KEY_PATTERN, given):
+        raise SetupError(
+            "--idempotency-key: write up to 200 letters, digits and ._:- that start with a letter or digit"
+        )
+    return given or uuid.uuid4().hex

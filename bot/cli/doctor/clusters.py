@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bot.cli.doctor import fault_image
 from bot.cli.doctor.findings import LIMIT_S, Check, Finding
-from bot.cli.doctor.rights import Rights
+from bot.cli.doctor.rights import ClusterRights
 from bot.config.complaints import did_you_mean
 from bot.config.errors import SetupError
 from bot.config.file import Config, adapter
@@ -32,7 +32,7 @@ def cluster_check(config: Config, file: Path, name: str, *, probe_image: bool = 
 def _examine(config: Config, file: Path, name: str, probe_image: bool) -> Iterator[Finding]:
     settings, cluster = config.clusters[name], open_cluster(config, file, name)
     try:
-        rights = Rights(name, cluster, cluster.user())
+        rights = ClusterRights(name, cluster, cluster.user())
         sees_namespaces = cluster.allows("get", "", "namespaces", "")
     except ClusterError as error:
         yield Finding(f"cluster {name}", "failed", str(error), _way_in(settings))
@@ -97,7 +97,7 @@ def check_services(config: Config, file: Path) -> Iterator[Finding]:
         yield Finding("services", "ok", f"all {len(config.services)} are workloads")
 
 
-def _for_drills(config: Config, rights: Rights, probe_image: bool) -> Iterator[Finding]:
+def _for_drills(config: Config, rights: ClusterRights, probe_image: bool) -> Iterator[Finding]:
     if not rights.drilled_in:
         return
     if config.faults.engine != "native":

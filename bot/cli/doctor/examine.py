@@ -6,22 +6,21 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from bot.cli.doctor import findings, policies, sending, storage, workers
+from bot.cli.doctor import findings, policies, runtime, sending
 from bot.cli.doctor.clusters import check_envs, check_services, cluster_check
-from bot.cli.doctor.credentials import model_checks, platform_check
+from bot.cli.doctor.endpoints import metrics_checks, model_checks, platform_check
 from bot.cli.doctor.findings import Check, Finding, misconfigured
-from bot.cli.doctor.metrics import metrics_checks
 from bot.config.errors import SetupError
 from bot.config.file import Config, load_config
 from bot.model.message import Conversation
 from bot.requests.request import RequestContext
 from bot.runtime import wiring
-from bot.runtime.rulebook import Rulebook
+from bot.runtime.reloading import GuardLoader
 
 
 def app_beside(config: Config, file: Path) -> RequestContext:
     return wiring.bare_app(
-        config, Rulebook(file, config).load(), wiring.store_at(config, file, time.time), time.time, {}
+        config, GuardLoader(file, config).load(), wiring.store_at(config, file, time.time), time.time, {}
     )
 
 
@@ -54,9 +53,9 @@ def _checks(config: Config, file: Path, app: RequestContext, probe_image: bool) 
         Check.settled(_configuration(config, file, app)),
         Check(policies.CHECK, partial(policies.check_policies, config, file, app)),
         Check("skills", partial(_skills, config, app)),
-        Check("store", partial(storage.check_store, config)),
-        Check("queue", partial(storage.check_queue, config)),
-        Check(workers.CHECK, partial(workers.check_workers, config, app.store)),
+        Check("store", partial(runtime.check_store, config)),
+        Check("queue", partial(runtime.check_queue, config)),
+        Check(runtime.WORKERS, partial(runtime.check_workers, config, app.store)),
         *(cluster_check(config, file, name, probe_image=probe_image) for name in config.clusters),
         Check("envs", partial(check_envs, config, file)),
         *([Check("services", partial(check_services, config, file))] if config.services else ()),
@@ -106,8 +105,8 @@ def _metrics(config: Config, file: Path) -> list[Check]:
 
 
 def _round_trip(app: RequestContext, channel: Conversation, wait_s: int, found: list[Finding]) -> Finding:
-    is_running = any(each.check == workers.CHECK and each.status == "ok" for each in found)
+    is_running = any(each.check == runtime.WORKERS and each.status == "ok" for each in found)
     if is_running and channel.platform in app.chats:
         return sending.send_and_wait(app, channel, wait_s)
     detail = f"no card was sent, since that takes a Muster that is running with {channel.platform}"
-    return Finding(sending.CHECK, "failed", detail, f"{workers.START}, and then run this beside it")
+    return Finding(sending.CHECK, "failed", detail, f"{runtime.START}, and then run this beside it")

@@ -3,9 +3,8 @@
 import re
 import secrets
 
-from bot.cli.doctor.findings import Finding
-from bot.cli.doctor.rights import Rights
-from bot.cli.doctor.workers import within
+from bot.cli.doctor.findings import Finding, within
+from bot.cli.doctor.rights import ClusterRights
 from bot.execution.faults import NOBODY
 from bot.model.base import Json
 from bot.model.errors import ClusterError
@@ -23,7 +22,7 @@ CANNOT_PULL = ("ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImage
 REBUILD = "build it from deploy/faults.Dockerfile"
 
 
-def check(rights: Rights, image: str, *, probe: bool) -> Finding:
+def check(rights: ClusterRights, image: str, *, probe: bool) -> Finding:
     name, cluster = f"{rights.name} fault image", rights.cluster
     if not probe:
         return Finding(

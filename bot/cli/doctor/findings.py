@@ -7,7 +7,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from bot.config.errors import SetupError
 from bot.model.redaction import one_line
@@ -17,6 +17,7 @@ Status = Literal["ok", "off", "unknown", "failed"]
 
 LIMIT_S = 15
 LONGEST_TEXT = 2000
+POLL_S = 0.1
 
 
 class Finding(NamedTuple):
@@ -102,3 +103,14 @@ def _inert(finding: Finding) -> Finding:
     """Much of it is what some server said."""
     check, detail, fix = (one_line(text, LONGEST_TEXT) for text in (finding.check, finding.detail, finding.fix))
     return finding._replace(check=check, detail=detail, fix=fix)
+
+
+T = TypeVar("T")
+
+
+def within(seconds: float, probe: Callable[[], T]) -> T:
+    """The first true answer, or else the last."""
+    deadline = time.monotonic() + seconds
+    while not (found := probe()) and time.monotonic() < deadline:
+        time.sleep(POLL_S)
+    return found

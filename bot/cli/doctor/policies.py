@@ -5,7 +5,7 @@ from pathlib import Path
 
 from bot.cli.doctor.clusters import workloads_in
 from bot.cli.doctor.findings import Finding
-from bot.cli.doctor.storage import has_tables
+from bot.cli.doctor.runtime import has_tables
 from bot.config.file import Config
 from bot.config.staff import load_staff
 from bot.guard.names import Kind, Mention

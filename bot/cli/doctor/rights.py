@@ -13,7 +13,7 @@ WITHOUT = {"operate": "so nothing is changed here", "drill": "so there are no dr
 
 
 @dataclass
-class Rights:
+class ClusterRights:
     name: str
     cluster: Access
     user: str

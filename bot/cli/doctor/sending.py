@@ -3,8 +3,7 @@
 import json
 import sys
 
-from bot.cli.doctor.findings import Finding
-from bot.cli.doctor.workers import within
+from bot.cli.doctor.findings import Finding, within
 from bot.config.errors import SetupError
 from bot.config.file import Config
 from bot.model.message import Conversation, conversation_of

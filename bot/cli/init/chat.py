@@ -7,7 +7,7 @@ from typing import get_args
 from pydantic import BaseModel, SecretStr
 
 from bot.cli.init.asking import Asker, Flags, filled, one_of, tell
-from bot.cli.init.document import Document
+from bot.cli.init.editor import YamlEditor
 from bot.config.documents import VARIABLE, validate
 from bot.config.errors import SetupError
 from bot.config.file import adapter
@@ -19,7 +19,7 @@ CONSOLE = "console"
 ADMIN = "sre-admin"
 
 
-def add_platform(document: Document, flags: Flags, asker: Asker) -> str:
+def add_platform(document: YamlEditor, flags: Flags, asker: Asker) -> str:
     names, present = sorted(entry_points(group="muster.chat").names), list(document.get("chat") or ())
     default = present[0] if len(present) == 1 else None if present else CONSOLE
     question = f"The chat platform: {', '.join(names)}"
@@ -70,7 +70,7 @@ def _variable_for(platform: str, key: str) -> str:
     return re.sub(r"\W", "_", f"{platform}_{key}").upper()
 
 
-def add_admin(document: Document, platform: str | None, flags: Flags, asker: Asker) -> None:
+def add_admin(document: YamlEditor, platform: str | None, flags: Flags, asker: Asker) -> None:
     people = document.get("staff") or []
     if not isinstance(people, list):
         raise SetupError(f"the staff list is in {people}; add the admin there")
@@ -93,7 +93,7 @@ def add_admin(document: Document, platform: str | None, flags: Flags, asker: Ask
         tell(f"  Once Muster runs, say whoami to it on {platform}. It answers with the id for --admin-account.")
 
 
-def add_model(document: Document, flags: Flags, asker: Asker) -> None:
+def add_model(document: YamlEditor, flags: Flags, asker: Asker) -> None:
     models = document.get("llm", "models") or []
     model = asker.ask("The model's name", "--model", flags.model, read=_no_secret)
     index = next((index for index, each in enumerate(models) if dig(each, "model") == model), len(models))

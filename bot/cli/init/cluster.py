@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import get_args
 
 from bot.cli.init.asking import Asker, Flags, filled, one_of, tell
-from bot.cli.init.document import Document
+from bot.cli.init.editor import YamlEditor
 from bot.config.documents import load_as_written, read_text, validate
 from bot.config.errors import SetupError
 from bot.config.fields import OneOrMore
@@ -25,7 +25,7 @@ from bot.model.ports import Cluster
 MOST_SHOWN = 20
 
 
-def add_cluster(document: Document, folder: Path, flags: Flags, asker: Asker) -> None:
+def add_cluster(document: YamlEditor, folder: Path, flags: Flags, asker: Asker) -> None:
     """An entry's env is never changed, since the rules go by it. Another env gets an entry of its own."""
     entries = document.get("clusters") or {}
     name = flags.cluster or (next(iter(entries)) if len(entries) == 1 and not asker.interactive else "")
@@ -46,7 +46,7 @@ def add_cluster(document: Document, folder: Path, flags: Flags, asker: Asker) ->
             _show_workloads(cluster, namespace)
 
 
-def _choose_context(document: Document, folder: Path, flags: Flags, asker: Asker) -> str:
+def _choose_context(document: YamlEditor, folder: Path, flags: Flags, asker: Asker) -> str:
     """Return the name of the entry, which now has all but its namespaces."""
     context, kubeconfig = _pick(_contexts(flags.kubeconfig), flags, asker)
     spellings = (context, None) if len(_contexts(str(kubeconfig))) == 1 else (context,)
@@ -88,7 +88,7 @@ def _ask_env(flags: Flags, asker: Asker, default: str | None) -> str:
     return asker.ask(f"Its env, which the rules go by: {', '.join(envs)}", "--env", flags.env, default, one_of(envs))
 
 
-def _set_env(document: Document, name: str, env: str) -> None:
+def _set_env(document: YamlEditor, name: str, env: str) -> None:
     if (present := document.get("clusters", name, "env")) not in (None, env):
         raise SetupError(
             f"{name} is {present}, and init never changes an entry's env. "
@@ -102,7 +102,7 @@ def _free_name(name: str, env: str, entries: Collection[str]) -> str:
     return next(each for each in names if each not in entries)
 
 
-def _namespaces_under_other_envs(document: Document, folder: Path, name: str) -> dict[str, str]:
+def _namespaces_under_other_envs(document: YamlEditor, folder: Path, name: str) -> dict[str, str]:
     """Those that another entry lists on the same API server, each with that entry's name and env."""
     entries = document.get("clusters")
     server, env = _server_of(entries[name], folder), dig(entries[name], "env")

@@ -14,7 +14,7 @@ from pathlib import Path
 import tzlocal
 
 from bot.cli.doctor.examine import app_beside
-from bot.cli.init.document import Document
+from bot.cli.init.editor import YamlEditor
 from bot.config.documents import VARIABLE, read_text
 from bot.config.errors import SetupError
 from bot.config.file import Config, load_config
@@ -38,7 +38,7 @@ class Draft:
             raise SetupError(f"{file.parent}: there is no such folder")
         text = read_text(file) if file.exists() else ""
         self._original, self.is_new = self._on_disk(), not text.strip()
-        self.document = Document(read_text(files("bot.cli.init") / "template.yaml") if self.is_new else text, file)
+        self.document = YamlEditor(read_text(files("bot.cli.init") / "template.yaml") if self.is_new else text, file)
         if self.is_new:
             self.document.set(("timezone",), tzlocal.get_localzone_name() or "UTC")
 

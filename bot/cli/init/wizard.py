@@ -11,12 +11,12 @@ import typer
 
 from bot.cli.doctor import findings
 from bot.cli.doctor.clusters import cluster_check
-from bot.cli.doctor.credentials import model_check, platform_check
+from bot.cli.doctor.endpoints import model_check, platform_check
 from bot.cli.doctor.findings import Check, Finding
 from bot.cli.init.asking import Asker, Flags, tell
 from bot.cli.init.chat import add_admin, add_model, add_platform
 from bot.cli.init.cluster import add_cluster
-from bot.cli.init.document import Document
+from bot.cli.init.editor import YamlEditor
 from bot.cli.init.saving import Draft, variables_in
 from bot.cli.options import DEFAULT_CONFIG
 from bot.config.file import Config
@@ -42,7 +42,7 @@ def init(file: Path, flags: Flags, asker: Asker) -> bool:
     return findings.passed(found)
 
 
-def _interview(document: Document, folder: Path, flags: Flags, asker: Asker) -> None:
+def _interview(document: YamlEditor, folder: Path, flags: Flags, asker: Asker) -> None:
     def is_due(key: str, question: str, *its_flags: object) -> bool:
         return not document.get(key) or any(its_flags) or asker.wants(question)
 
@@ -65,7 +65,7 @@ def _secrets_to_check(names: list[str]) -> dict[str, str]:
 
 
 def _checks(
-    document: Document, config: Config, file: Path, app: RequestContext, unset: Collection[str]
+    document: YamlEditor, config: Config, file: Path, app: RequestContext, unset: Collection[str]
 ) -> Iterator[Check]:
     parts: list[tuple[str, FieldPath, Callable[[], Check]]]
     parts = [

@@ -1,9 +1,15 @@
 """A call of the HTTP API becomes a message or a tap, and enters where those of a chat do."""
 
 import uuid
+from typing import ClassVar
+
+from pydantic import BaseModel
 
 from bot.ingress.api import views
-from bot.model.api import Result, TaskView
+from bot.model.api import ROOT, Result, TaskView
+from bot.model.base import Frozen
+from bot.model.card import Card
+from bot.model.chat import Abilities, Directory, Host, Link, Posted, WebRequest, WebResponse
 from bot.model.message import API, CardAction, Conversation, Message, Sender, Tap
 from bot.model.staff import Person
 from bot.model.task import Pointer
@@ -26,7 +32,7 @@ class TooFast(Exception):
     """Nothing was stored, so a key is not spent on a refusal that a minute would cure."""
 
 
-class Declined(Exception):
+class DecisionRefused(Exception):
     """The text is the refusal, in the task's language."""
 
 
@@ -80,7 +86,7 @@ def decide(
         duration_s=duration_s,
     )
     if not (result := Receiver(app).tap(tap)).accepted:
-        raise Declined(result.notice)
+        raise DecisionRefused(result.notice)
     return views.find(app, person, pointer.number)
 
 
@@ -114,3 +120,26 @@ def _stored(app: RequestContext, key: str) -> Call | None:
 def _is_at_limit(app: RequestContext, person: Person, *, taps: bool) -> bool:
     with app.store.read() as tx:
         return tx.calls.in_last_minute(person.id, taps=taps) >= app.guard.limits.requests_per_minute
+
+
+class ApiChat:
+    Settings: ClassVar[type[BaseModel]] = Frozen
+    abilities = Abilities(answers_taps=True)
+    mount: str | None = None
+    link: Link | None = None
+    directory: Directory | None = None
+
+    def __init__(self, settings: BaseModel | None = None, host: Host | None = None) -> None:
+        pass
+
+    def entrance(self, base_url: str) -> str:
+        return f"{base_url}{ROOT}/, once `muster token create` has made a token"
+
+    def handle(self, request: WebRequest) -> WebResponse:
+        return WebResponse(404)
+
+    def post(self, posted: Posted) -> str:
+        return posted.key
+
+    def update(self, handle: str, card: Card) -> None:
+        pass

@@ -7,12 +7,12 @@ from typing import Annotated, TypeVar, TypeVarTuple
 
 import anyio
 from fastapi import Depends, Request, Security
-from fastapi.responses import JSONResponse
 from fastapi.security import HTTPBearer
 from fastapi.security.utils import get_authorization_scheme_param
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from bot.ingress.api import tokens
+from bot.ingress.api.problems import problem, store_away
 from bot.model.api import ROOT
 from bot.model.errors import StoreUnavailable
 from bot.model.staff import Person
@@ -67,14 +67,6 @@ class Gate:
             return store_away()
         request.state.admitted = Admitted(self.core, person, secret)
         return self.app
-
-
-def problem(status: int, detail: str, headers: dict[str, str] | None = None) -> JSONResponse:
-    return JSONResponse({"detail": detail}, status, headers)
-
-
-def store_away() -> JSONResponse:
-    return problem(503, "the database is away; try again", {"retry-after": "2"})
 
 
 async def _admitted(request: Request, _documented: Annotated[object, Security(HTTPBearer())]) -> Admitted:

@@ -4,9 +4,9 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
 
 from bot.ingress.api import calls
-from bot.ingress.api.gate import problem, store_away
 from bot.model.api import Problem
 from bot.model.errors import StoreUnavailable
 from bot.model.redaction import one_line
@@ -27,7 +27,7 @@ class TooManyStreams(Exception):
     pass
 
 
-_STATUSES = {calls.NotFound: 404, calls.KeyReused: 409, calls.Declined: 409}
+_STATUSES = {calls.NotFound: 404, calls.KeyReused: 409, calls.DecisionRefused: 409}
 
 
 def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:
@@ -54,3 +54,11 @@ async def _explain(_request: Request, error: Exception) -> Response:
     if isinstance(error, StoreUnavailable):
         return store_away()
     return problem(_STATUSES[type(error)], str(error))
+
+
+def problem(status: int, detail: str, headers: dict[str, str] | None = None) -> JSONResponse:
+    return JSONResponse({"detail": detail}, status, headers)
+
+
+def store_away() -> JSONResponse:
+    return problem(503, "the database is away; try again", {"retry-after": "2"})

@@ -1,0 +1,151 @@
+"""Checks Muster's own parts: the store, the queue and the workers."""
+
+import os
+import socket
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from alembic.script import ScriptDirectory
+from redis import Redis, RedisError
+
+from bot.cli.doctor.findings import Finding, within
+from bot.config.file import Config
+from bot.model.errors import StoreUnavailable
+from bot.model.task import ACTIVE
+from bot.runtime import housekeeping
+from bot.runtime.embedded_redis import EmbeddedRedis
+from bot.store.database import MIGRATIONS, Store
+
+REDIS_TIMEOUT_S = 5
+WORKERS = "workers"
+ANSWER_WITHIN_S = 5
+START = "start it with: muster serve"
+
+
+def has_tables(config: Config) -> bool:
+    # Connecting to a missing SQLite file would create it.
+    if not config.database_url and not config.sqlite_file.exists():
+        return False
+    with closing(Store(config.store_url, time.time)) as store:
+        return store.revision() is not None
+
+
+def check_store(config: Config) -> Iterator[Finding]:
+    if not config.database_url and not os.path.exists(config.sqlite_file):  # noqa: PTH110 - false, if it is shut off
+        yield _room_for(config.sqlite_file)
+        return
+    where = "PostgreSQL" if config.database_url else f"SQLite at {config.sqlite_file}"
+    try:
+        with closing(Store(config.store_url, time.time)) as store:
+            yield _schema(where, store)
+    except StoreUnavailable as error:
+        server = "check the host, user, password and database in database_url, and that the server lets this machine in"
+        local = "let this user write to the file and its folder, or restore the file from a backup if it is damaged"
+        yield Finding("store", "failed", f"{where}: {error}", server if config.database_url else local)
+
+
+def _room_for(file: Path) -> Finding:
+    nearest = next(folder for folder in file.parents if os.path.exists(folder))  # noqa: PTH110
+    if nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK):
+        return Finding("store", "ok", f"the first start will make {file}")
+    fix = "set data_dir to a folder that this user may write to"
+    return Finding("store", "failed", f"{file} cannot be made, since {nearest} is not a writable folder", fix)
+
+
+def _schema(where: str, store: Store) -> Finding:
+    migrations, revision = ScriptDirectory(MIGRATIONS), store.revision()
+    if revision == migrations.get_current_head():
+        return Finding("store", "ok", f"{where}, up to date")
+    if revision and revision not in {each.revision for each in migrations.walk_revisions()}:
+        return Finding("store", "failed", f"{where} was written by a newer Muster", "upgrade this Muster")
+    if not store.may_create_tables():
+        fix = "as the database's owner, run: GRANT CREATE ON SCHEMA public TO the user in database_url"
+        return Finding("store", "failed", f"{where} does not let this user create Muster's tables", fix)
+    return Finding("store", "ok", f"{where}; the next start will {'migrate' if revision else 'create'} the tables")
+
+
+def check_queue(config: Config) -> Iterator[Finding]:
+    try:
+        if config.redis_url:
+            _try_a_write(config.redis_url.get_secret_value())
+            yield Finding("queue", "ok", "Redis takes writes")
+            return
+        with closing(EmbeddedRedis()) as embedded:
+            embedded.keep_running()
+            _try_a_write(embedded.url)
+        yield Finding("queue", "ok", "the embedded Redis runs on this machine")
+    except (RedisError, ValueError, OSError) as error:
+        fix = "set redis_url to a Redis that this machine can reach and write to, and check its port and password"
+        yield Finding("queue", "failed", f"Redis: {error}", fix)
+
+
+def _try_a_write(url: str) -> None:
+    """One that changes nothing. A read-only replica would answer a ping."""
+    with Redis.from_url(url, socket_timeout=REDIS_TIMEOUT_S, socket_connect_timeout=REDIS_TIMEOUT_S) as redis:
+        redis.delete("muster:no-such-key")
+
+
+def check_workers(config: Config, store: Store) -> Iterator[Finding]:
+    queues = housekeeping.queue_names(config.chat, models=config.llm is not None)
+    try:
+        if not has_tables(config):
+            yield Finding(WORKERS, "off", "Muster has not run yet", START)
+        elif called := _roll_call(store, queues):
+            yield called
+            return
+        else:
+            yield _stopped(store)
+    except StoreUnavailable:
+        yield Finding(WORKERS, "unknown", "their pulses are in the store, which cannot be read")
+    else:
+        yield _address(*config.listen)
+
+
+def _roll_call(store: Store, queues: list[str]) -> Finding | None:
+    """None if Muster has long been stopped."""
+
+    def pulses() -> dict[str, float]:
+        with store.read() as tx:
+            return housekeeping.last_heartbeats(tx, queues)
+
+    def silent() -> list[str]:
+        return [queue for queue, at in pulses().items() if at == before[queue]]
+
+    before = pulses()
+    if (age := time.time() - max(before.values())) > housekeeping.SILENT_FOR_S:
+        return None
+    with store.write() as tx:
+        tx.jobs.bring_forward("pulse")
+    within(ANSWER_WITHIN_S, lambda: not silent())
+    if not (absent := silent()):
+        return Finding(WORKERS, "ok", f"Muster is running, and all {len(queues)} queues answer")
+    if absent == queues:
+        detail = f"none answers, and the last did {age:.0f} s ago: Muster has just stopped, or is stuck"
+        return Finding(WORKERS, "unknown", detail, f"if it runs, read its log; if not, {START}")
+    if dead := [queue for queue in absent if time.time() - before[queue] > housekeeping.SILENT_FOR_S]:
+        fix = "restart muster serve, which reads new platforms and models only then; if it stays so, read its log"
+        return Finding(WORKERS, "failed", f"Muster is running, but nothing works on {', '.join(dead)}", fix)
+    return Finding(WORKERS, "unknown", f"{', '.join(absent)} did not answer in {ANSWER_WITHIN_S} s, and may be busy")
+
+
+def _stopped(store: Store) -> Finding:
+    with store.read() as tx:
+        unfinished = ", ".join(task.id for task in tx.tasks.in_states(ACTIVE))
+    if unfinished:
+        detail = f"Muster is not running, so nothing will finish or undo {unfinished}"
+        return Finding(WORKERS, "failed", detail, f"{START}; if it cannot start: muster recover --force")
+    return Finding(WORKERS, "off", "Muster is not running", START)
+
+
+def _address(host: str, port: int) -> Finding:
+    try:
+        # Bound as Muster binds it. It never listens, and so keeps out no Muster that starts meanwhile.
+        with socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET) as trial:
+            trial.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            trial.bind((host, port))
+    except OSError as error:
+        fix = "set listen to a free port of this machine; if a Muster is just starting there, try again"
+        return Finding("listen", "failed", f"{host}:{port}: {error.strerror}", fix)
+    return Finding("listen", "ok", f"{host}:{port} is free")

@@ -1,0 +1,198 @@
+"""The routes of the HTTP API: making a request, reading and following tasks, and deciding on one."""
+
+import uuid
+from collections.abc import AsyncIterable, AsyncIterator, Callable
+from contextlib import suppress
+from typing import Annotated
+
+import anyio
+from fastapi import APIRouter, Depends, FastAPI, Header, Path, Query, Response
+from fastapi.sse import EventSourceResponse
+
+from bot.ingress.api import calls, tokens, views
+from bot.ingress.api.gate import DOCUMENT, Admitted, Caller, Core, Gate
+from bot.ingress.api.problems import TooManyStreams, documented, explain_errors
+from bot.ingress.web import MAX_BODY_BYTES
+from bot.model.api import KEY_PATTERN, Answer, Confirm, Extend, Recover, Reject, Result, TaskPage, TaskView
+from bot.model.errors import StoreUnavailable
+from bot.model.message import CardAction
+from bot.model.staff import Person
+from bot.model.task import Pointer, State
+from bot.requests.order import NewRequest
+from bot.requests.request import RequestContext
+
+FIRST_PAUSE_S = 0.02
+LONGEST_PAUSE_S = 0.25
+ID_PATTERN = r"^E[1-9][0-9]{0,8}$"
+LOOK_EVERY_S = 0.2
+MOST_STREAMS_EACH = 16
+MOST_STREAMS = 100
+
+
+def api_app(app: RequestContext, stopping: Callable[[], bool]) -> FastAPI:
+    """Whatever waits or streams ends soon after `stopping` turns true."""
+    api = FastAPI(
+        title="Muster",
+        version="1",
+        openapi_url=DOCUMENT,
+        # Their pages would load scripts from another host.
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
+        max_body_size=MAX_BODY_BYTES,
+        responses=documented(401, 422, 503),
+        generate_unique_id_function=lambda route: route.name,
+    )
+    for router in (requests, tasks, decisions):
+        api.include_router(router)
+    explain_errors(api)
+    api.add_middleware(Gate, core=Core(app, stopping))
+    return api
+
+
+Wait = Annotated[int, Query(ge=0, le=30, description="How many seconds to wait for the outcome.")]
+
+requests = APIRouter(responses={202: {"model": Result, "description": "Stored, and still `pending`."}})
+
+
+@requests.post("/requests", responses=documented(400, 409, 413, 429))
+async def make_request(
+    request: NewRequest,
+    caller: Caller,
+    response: Response,
+    idempotency_key: Annotated[str, Header(pattern=KEY_PATTERN, default_factory=lambda: uuid.uuid4().hex)],
+    wait: Wait = 10,
+) -> Result:
+    """Say a sentence, or give a typed intent. A change becomes a task, and nothing is written until it is confirmed."""
+    await caller.core(calls.submit, caller.person, idempotency_key, request)
+    return await _result(caller, idempotency_key, wait, response)
+
+
+@requests.get("/requests/{id}", responses=documented(404))
+async def read_result(
+    key: Annotated[str, Path(alias="id", pattern=KEY_PATTERN)], caller: Caller, response: Response, wait: Wait = 10
+) -> Result:
+    """What came of one of your own requests."""
+    return await _result(caller, key, wait, response)
+
+
+async def _result(caller: Admitted, key: str, wait: int, response: Response) -> Result:
+    deadline, pause = anyio.current_time() + wait, FIRST_PAUSE_S
+    while (result := await caller.core(calls.result_of, caller.person, key)).outcome == "pending":
+        if anyio.current_time() >= deadline or caller.core.stopping():
+            response.status_code = 202
+            break
+        await anyio.sleep(pause)
+        pause = min(pause * 1.5, LONGEST_PAUSE_S)
+    return result
+
+
+tasks = APIRouter()
+
+
+async def _number(task_id: Annotated[str, Path(alias="id", pattern=ID_PATTERN, examples=["E1"])]) -> int:
+    return int(task_id[1:])
+
+
+Number = Annotated[int, Depends(_number)]
+
+
+@tasks.get("/tasks")
+async def list_tasks(
+    caller: Caller,
+    state: Annotated[list[State], Query(default_factory=list, max_length=10)],
+    before: Annotated[str | None, Query(pattern=ID_PATTERN)] = None,
+    limit: Annotated[int, Query(ge=1, le=100)] = 20,
+) -> TaskPage:
+    """The tasks that you may see, from chat too, newest first."""
+    return await caller.core(views.page, caller.person, int(before[1:]) if before else None, state, limit)
+
+
+@tasks.get("/tasks/{id}", responses=documented(404))
+async def read_task(number: Number, caller: Caller) -> TaskView:
+    if (task := await caller.core(views.find, caller.person, number)) is None:
+        raise calls.NotFound("there is no such task")
+    return task
+
+
+async def _counted_as_open(caller: Caller) -> AsyncIterator[None]:
+    """Each open stream keeps reading the store. All run on one event loop, so the count needs no lock."""
+    streams, staff_id = caller.core.streams, caller.person.id
+    if streams[staff_id] >= MOST_STREAMS_EACH or streams.total() >= MOST_STREAMS:
+        limits = f"{MOST_STREAMS_EACH} for each person and {MOST_STREAMS} in all"
+        raise TooManyStreams(f"too many event streams are open (the limit is {limits}); close one, or poll the task")
+    streams[staff_id] += 1
+    try:
+        yield
+    finally:
+        streams[staff_id] -= 1
+
+
+@tasks.get(
+    "/tasks/{id}/events",
+    response_class=EventSourceResponse,
+    responses=documented(404, 429),
+    dependencies=[Depends(_counted_as_open)],
+)
+async def follow_task(task: Annotated[TaskView, Depends(read_task)], caller: Caller) -> AsyncIterable[TaskView]:
+    """The whole task, at once and after each change, until it is `settled`. If it ends sooner, connect again."""
+    yield task
+    number, seen = int(task.id[1:]), None
+    # The status line has gone out. The next connection is told what the trouble is.
+    with suppress(StoreUnavailable, tokens.BadToken):
+        while not (task.settled or caller.core.stopping()):
+            await anyio.sleep(LOOK_EVERY_S)
+            person, version = await caller.core(_glance, caller.secret, number)
+            latest = task if version == seen else await caller.core(views.find, person, number)
+            if latest is None:
+                return
+            if latest != task:
+                yield latest
+            task, seen = latest, version
+
+
+def _glance(app: RequestContext, secret: str, number: int) -> tuple[Person, int | None]:
+    """Far cheaper than drawing the card."""
+    person = tokens.holder_of(app, secret)
+    with app.store.read() as tx:
+        return person, tx.calls.task_version(number)
+
+
+decisions = APIRouter(prefix="/tasks/{id}", responses=documented(400, 404, 409, 413, 429))
+
+
+@decisions.post("/confirm")
+async def confirm(number: Number, body: Confirm, caller: Caller) -> TaskView | None:
+    """Set the plan of this revision going."""
+    return await _tap(caller, "confirm", Pointer(number=number, revision=body.revision), body.glass)
+
+
+@decisions.post("/reject")
+async def reject(number: Number, body: Reject, caller: Caller) -> TaskView | None:
+    """Drop the plan, or with feedback ask for another."""
+    return await _tap(caller, "reject", Pointer(number=number, revision=body.revision), body.feedback)
+
+
+@decisions.post("/answer")
+async def answer(number: Number, body: Answer, caller: Caller) -> TaskView | None:
+    """Answer the task's question."""
+    pointer = Pointer(number=number, revision=body.revision, choice=body.choice or 0)
+    return await _tap(caller, "answer" if body.text else "choose", pointer, body.text)
+
+
+@decisions.post("/extend")
+async def extend(number: Number, body: Extend, caller: Caller) -> TaskView | None:
+    """Hold a temporary change for longer."""
+    return await _tap(caller, "extend", Pointer(number=number, revision=body.revision), body.glass, body.duration_s)
+
+
+@decisions.post("/recover")
+async def recover(number: Number, caller: Caller, body: Recover | None = None) -> TaskView | None:
+    """End a drill or a temporary change now."""
+    return await _tap(caller, "recover", Pointer(number=number), body.glass if body else "")
+
+
+async def _tap(
+    caller: Admitted, action: CardAction, pointer: Pointer, text: str, duration_s: int | None = None
+) -> TaskView | None:
+    return await caller.core(calls.decide, caller.person, action, pointer, text, duration_s)

@@ -1,9 +1,0 @@
-import pytest
-
-from tests.api.served import serving
-
-
-@pytest.fixture(scope="package")
-def served(tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("served")) as served:
-        yield served
