@@ -1,17 +1,17 @@
-"""Calls DingTalk's REST API with a fresh token, and sorts its failures into those that the outbox knows."""
+"""Calls DingTalk's REST API, and classifies its errors. Each failure is a `DeliveryError`."""
 
-import logging
 from contextlib import suppress
 
 import httpx
 from pydantic import BaseModel, Field, HttpUrl, ValidationError
 
+from adapters.chat.api import TIMEOUT_S, TokenCache, TokenRefused
 from adapters.dingtalk.settings import DingTalkSettings
 from bot.model.base import Json
+from bot.model.chat import DirectoryEntry
 from bot.model.errors import CardGone, ContentRefused, DeliveryError
 from bot.model.ports import Clock
 
-TIMEOUT_S = 5
 RENEW_EARLY_S = 300
 BANNED_FOR_S = 300
 
@@ -46,8 +46,7 @@ FIXES = {
     "90020": QUOTA_SPENT,
 }
 
-# The directory takes its token in the address, and httpx logs each address.
-logging.getLogger("httpx").addFilter(lambda record: "access_token=" not in record.getMessage())
+NO_SUCH_MEMBER = ("33012", "50002", "60121")
 
 
 class Refused(DeliveryError):
@@ -63,8 +62,13 @@ class Moderated(Refused, ContentRefused):
     pass
 
 
+class StaleToken(Refused, TokenRefused):
+    pass
+
+
 def _refusal(call: str, code: str) -> Refused:
-    return Moderated(call, code) if code in MODERATED else Refused(call, code)
+    kind = Moderated if code in MODERATED else StaleToken if code in STALE_TOKEN else Refused
+    return kind(call, code)
 
 
 class _Grant(BaseModel):
@@ -74,19 +78,25 @@ class _Grant(BaseModel):
 
 class Api:
     def __init__(self, settings: DingTalkSettings, now: Clock) -> None:
-        self._settings, self._now = settings, now
+        self._settings = settings
         self._http = httpx.Client(timeout=TIMEOUT_S)
-        # No lock: DingTalk gives the same token to all who ask while it is valid.
-        self._token_and_expiry = ("", 0.0)
+        self.tokens = TokenCache(self._new_token, now, RENEW_EARLY_S)
 
     def call(self, method: str, path: str, body: Json) -> Json:
+        return self.tokens.call(lambda token: self._call_with(token, method, path, body))
+
+    def look_up(self, user_id: str) -> DirectoryEntry | None:
+        """The `Directory` port: a user's employee number."""
         try:
-            return self._call_with(self.token(), method, path, body)
+            answer = self.call("POST", "/topapi/v2/user/get", {"userid": user_id})
         except Refused as refusal:
-            if refusal.code not in STALE_TOKEN:
-                raise
-        self._token_and_expiry = ("", 0.0)
-        return self._call_with(self.token(), method, path, body)
+            if refusal.code in NO_SUCH_MEMBER:
+                return None
+            raise
+        match answer:
+            case {"result": {"job_number": str(number)}} if number.strip():
+                return DirectoryEntry(staff_id=number.strip())
+        return None
 
     def call_without_token(self, path: str, body: Json) -> Json:
         return self._send("POST", self._settings.api_url, path, body)
@@ -96,17 +106,13 @@ class Api:
             return self._send(method, self._settings.directory_url, path, body, query={"access_token": token})
         return self._send(method, self._settings.api_url, path, body, headers={"x-acs-dingtalk-access-token": token})
 
-    def token(self) -> str:
-        token, expiry = self._token_and_expiry
-        if self._now() < expiry:
-            return token
+    def _new_token(self) -> tuple[str, float]:
         keys = {"appKey": self._settings.client_id, "appSecret": self._settings.client_secret.get_secret_value()}
         try:
             grant = _Grant.model_validate(self.call_without_token("/v1.0/oauth2/accessToken", keys))
         except ValidationError:
             raise DeliveryError("DingTalk gave no usable access token") from None
-        self._token_and_expiry = (grant.token, self._now() + grant.lasts_s - RENEW_EARLY_S)
-        return grant.token
+        return grant.token, grant.lasts_s
 
     def _send(
         self, method: str, base: HttpUrl, path: str, body: Json, query: Json | None = None, headers: Json | None = None

@@ -1,20 +1,23 @@
 """Posts and updates cards. One outTrackId shows one revision, so that a click can mean no other."""
 
 import json
+from typing import Self
 
-from adapters.dingtalk import PLATFORM, templates
+from adapters.chat import words
+from adapters.chat.cards import button_for
+from adapters.dingtalk import cards
 from adapters.dingtalk.api import Api, Refused
-from adapters.dingtalk.settings import DingTalkSettings
-from adapters.dingtalk.shown import KEEP_S, Shown
+from adapters.dingtalk.cards import named_buttons
+from adapters.dingtalk.settings import PLATFORM, DingTalkSettings
 from bot.model.base import Frozen, Json
 from bot.model.card import Card, Line
-from bot.model.chat import Host, Posted
+from bot.model.chat import Host, Memos, Posted
 from bot.model.errors import CardGone, DeliveryError
 from bot.model.message import Conversation
 from bot.model.redaction import one_line
 
 MOST_UNDELIVERED = 3
-REPLACED = {"en": "This card was replaced by {}, below.", "zh": "此卡片已被下方的 {} 取代。"}
+KEEP_S = 14 * 24 * 3600
 
 
 class _Post(Frozen):
@@ -32,11 +35,42 @@ def direct_chat_with(user_id: str) -> Conversation:
     return Conversation(platform=PLATFORM, channel=user_id, direct=True)
 
 
+class CardMemo(Frozen):
+    """What a posted card offers. A click brings back only the card's id and a button's name."""
+
+    conversation: Conversation
+    reference: str
+    values: dict[str, str] = {}
+    """Of each button that the card has ever had, by name, since a client may be behind."""
+    has_input: bool = False
+    replaced: bool = False
+
+    @classmethod
+    def load(cls, memos: Memos, track_id: str) -> Self | None:
+        memo = memos.get(f"{PLATFORM}:card:{track_id}")
+        return cls.model_validate_json(memo) if memo else None
+
+    def save(self, memos: Memos, track_id: str) -> None:
+        memos.put(f"{PLATFORM}:card:{track_id}", self.model_dump_json(), KEEP_S)
+
+    def can_show(self, card: Card) -> bool:
+        """Whether each click would still mean what it meant to someone who saw an earlier state."""
+        same_values = all(self.values.get(name, value) == value for name, value in _values(card).items())
+        return card.reference == self.reference and same_values and not self.replaced
+
+    def showing(self, card: Card) -> Self:
+        return self.model_copy(update={"values": self.values | _values(card), "has_input": bool(card.feedback_hint)})
+
+
+def _values(card: Card) -> dict[str, str]:
+    return {name: button.value for name, button in named_buttons(card).items()}
+
+
 class CardSender:
     def __init__(self, settings: DingTalkSettings, api: Api, host: Host) -> None:
         self._api, self._host, self._robot = api, host, settings.client_id
-        self._template = settings.card_template_id or templates.PUBLIC_TEMPLATE
-        self._variables = templates.own_variables if settings.card_template_id else templates.public_variables
+        self._template = settings.card_template_id or cards.PUBLIC_TEMPLATE
+        self._variables = cards.own_variables if settings.card_template_id else cards.public_variables
 
     def post(self, posted: Posted) -> str:
         memos, memo_key = self._host.memos, f"{PLATFORM}:post:{posted.key}"
@@ -56,10 +90,10 @@ class CardSender:
         return track_id
 
     def update(self, track_id: str, card: Card) -> None:
-        shown = Shown.recall(self._host.memos, track_id)
+        shown = CardMemo.load(self._host.memos, track_id)
         if shown and shown.can_show(card):
             self._show_whole_plan(shown.conversation, card)
-            shown.showing(card).remember(self._host.memos, track_id)
+            shown.showing(card).save(self._host.memos, track_id)
             self._put(track_id, card)
             return
         if not (shown and shown.replaced):
@@ -84,11 +118,11 @@ class CardSender:
     def _send(self, posted: Posted, track_id: str) -> None:
         card = posted.card
         place = direct_chat_with(posted.private_to) if posted.private_to else posted.conversation
-        if not (card.task or card.buttons) and templates.outgrows_a_card(card):
-            self.send_text(place, templates.message_text(card))  # it holds far more, and needs no update
+        if not (card.task or card.buttons) and cards.outgrows_a_card(card):
+            self.send_text(place, cards.message_text(card))  # it holds far more, and needs no update
             return
         self._show_whole_plan(place, card)
-        Shown(conversation=place, reference=card.reference).showing(card).remember(self._host.memos, track_id)
+        CardMemo(conversation=place, reference=card.reference).showing(card).save(self._host.memos, track_id)
         try:
             self._create(place, track_id, card)
         except Refused as refusal:
@@ -96,12 +130,12 @@ class CardSender:
                 raise
 
     def _show_whole_plan(self, place: Conversation, card: Card) -> None:
-        """Nobody is offered Confirm on a plan of which they see only a part, so a long one goes ahead as text."""
-        confirm = next((button for button in card.buttons if button.action == "confirm"), None)
-        if confirm and templates.outgrows_a_card(card):
+        """Send a plan that outgrows its card as text first, so that nobody confirms what they saw only part of."""
+        confirm = button_for(card, "confirm")
+        if confirm and cards.outgrows_a_card(card):
             key = f"{PLATFORM}:whole:{confirm.value}"
             if self._host.memos.get(key) is None:
-                self.send_text(place, templates.message_text(card))
+                self.send_text(place, cards.message_text(card))
                 self._host.memos.put(key, "sent", KEEP_S)
 
     def _create(self, place: Conversation, track_id: str, card: Card) -> None:
@@ -132,15 +166,16 @@ class CardSender:
             "imGroupOpenDeliverModel": {"robotCode": self._robot},
         }
 
-    def _retire(self, track_id: str, shown: Shown | None, successor: Card) -> None:
-        note = Line(text=REPLACED[successor.language].format(successor.reference))
+    def _retire(self, track_id: str, shown: CardMemo | None, successor: Card) -> None:
+        """Replace an outdated card with a note that points to its successor."""
+        note = Line(text=words.REPLACED[successor.language].format(successor.reference))
         try:
             self._put(track_id, Card(title=successor.title, reference=shown.reference if shown else "", lines=(note,)))
         except DeliveryError as error:
             if not error.permanent:  # buttons that have to stay are harmless, since they name the old revision
                 raise
         if shown:
-            shown.model_copy(update={"replaced": True}).remember(self._host.memos, track_id)
+            shown.model_copy(update={"replaced": True}).save(self._host.memos, track_id)
 
     def _put(self, track_id: str, card: Card) -> None:
         change = {

@@ -1,14 +1,13 @@
 from typing import Annotated, ClassVar, Literal
 
-from pydantic import ConfigDict, HttpUrl, SecretStr, StringConstraints, field_validator
+from pydantic import ConfigDict, HttpUrl, SecretStr
 
+from adapters.chat.base import Filled, trimmed
 from bot.model.base import Frozen
-from bot.model.chat import trimmed_secret
 
+PLATFORM = "dingtalk"
 API_URL = HttpUrl("https://api.dingtalk.com")
 DIRECTORY_URL = HttpUrl("https://oapi.dingtalk.com")
-
-Filled = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
 class DingTalkSettings(Frozen):
@@ -19,7 +18,7 @@ class DingTalkSettings(Frozen):
 
     mode: Literal["socket", "webhook"] = "socket"
     client_id: Filled
-    client_secret: SecretStr
+    client_secret: Annotated[SecretStr, trimmed("must not be empty; copy it from the app's page")]
     corp_id: Filled
     card_template_id: Filled | None = None
     name: Filled = "Muster"
@@ -30,8 +29,3 @@ class DingTalkSettings(Frozen):
     @property
     def directory_url(self) -> HttpUrl:
         return DIRECTORY_URL if self.api_url == API_URL else self.api_url
-
-    @field_validator("client_secret")
-    @classmethod
-    def _not_empty(cls, secret: SecretStr) -> SecretStr:
-        return trimmed_secret(secret, "must not be empty; copy it from the app's page")

@@ -1,4 +1,4 @@
-"""Takes messages over HTTP. The signature covers a timestamp and not the body, so this trusts it little."""
+"""DingTalk over HTTP, for messages only. The signature covers a timestamp and not the body, so it is trusted little."""
 
 import base64
 import hashlib
@@ -7,9 +7,10 @@ import re
 
 from pydantic import ValidationError
 
-from adapters.dingtalk import PLATFORM, messages
+from adapters.chat.webhook import routing_error
+from adapters.dingtalk import inbound
 from adapters.dingtalk.payloads import RobotMessage
-from adapters.dingtalk.settings import DingTalkSettings
+from adapters.dingtalk.settings import PLATFORM, DingTalkSettings
 from bot.model.chat import Host, WebRequest, WebResponse
 from bot.model.errors import StoreUnavailable
 
@@ -22,10 +23,8 @@ class Webhook:
         self._settings, self._host = settings, host
 
     def handle(self, request: WebRequest) -> WebResponse:
-        if request.path:
-            return WebResponse(404)
-        if request.method != "POST":
-            return WebResponse(405, headers={"allow": "POST"})
+        if error_response := routing_error(request, paths=[""]):
+            return error_response
         try:
             return self._take(request)
         except ValidationError:
@@ -44,7 +43,7 @@ class Webhook:
         is_our_robot = callback.robot_code in (None, self._settings.client_id)
         if not is_our_robot or callback.chatbot_corp_id != self._settings.corp_id:
             return WebResponse(401, b"the message is for another robot")
-        messages.receive(callback, self._settings, self._host)
+        inbound.receive(callback, self._settings, self._host)
         return WebResponse(200, b"{}", {"content-type": "application/json"})
 
     def _is_signed(self, timestamp: str, sign: str) -> bool:

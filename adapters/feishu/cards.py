@@ -1,12 +1,14 @@
 """Draws a card in card JSON 2.0. All text is `plain_text`, in which Feishu acts on no markup."""
 
+import json
 import math
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
+from adapters.chat import words
+from adapters.chat.cards import largest_that_fits, with_unique_names
 from bot.model.base import Json, Language
-from bot.model.card import Button, Card, Chart, Line, Phase, Tone
-from bot.model.card_text import stages_line
+from bot.model.card import Button, Card, Chart, Line, Tone
+from bot.model.card_text import head, stages_line, tail
 
 COLOURS: dict[Tone, str] = {
     "neutral": "grey",
@@ -23,12 +25,25 @@ STYLES: dict[str, Json] = {
     "warning": {"text_color": "red"},
     "excerpt": {"text_size": "notation"},
 }
-PHASES: dict[Language, dict[Phase, str]] = {
-    "en": {"before": "before", "during": "during", "after": "after"},
-    "zh": {"before": "之前", "during": "期间", "after": "之后"},
-}
 MAX_FEEDBACK_LENGTH = 1000
 BEFORE_VALUE = "__"
+MAX_BYTES = 26_000  # Feishu measures a card after adding styles of its own
+MAX_LINES = 50
+MAX_BUTTONS = 24
+MAX_LABEL_LENGTH = 100
+EXCERPT_SHARE = 4  # an excerpt may be this many times as long as the longest line
+
+
+def content_of(card: Card, draw: Callable[[Card], Json]) -> str:
+    """Draw a card as JSON text within 30 KB and 200 elements. The longest texts are cut first, to spare warnings."""
+    card = _with_few_elements(card)
+
+    def content(length: int) -> str:
+        return json.dumps(draw(_cut(card, length)), ensure_ascii=False, separators=(",", ":"))
+
+    if _size(whole := content(MAX_BYTES)) <= MAX_BYTES:
+        return whole
+    return content(largest_that_fits(MAX_BYTES, MAX_BYTES, lambda length: _size(content(length))))
 
 
 def draw(card: Card) -> Json:
@@ -42,9 +57,11 @@ def draw(card: Card) -> Json:
 
 
 def draw_simply(card: Card) -> Json:
-    """With only the components that are least likely to be refused: unstyled text, and buttons that need no input."""
+    """Draw a card with only what is least likely to be refused: unstyled text, and buttons that need no input."""
     texts = [card.reference, *(line.text for line in card.lines), card.excerpt, stages_line(card)]
-    buttons = [_button(name, button) for name, button in _named(card.buttons) if button.action != "answer"]
+    buttons = [
+        _button(name, button) for name, button in with_unique_names(card.buttons, "_") if button.action != "answer"
+    ]
     return {
         "schema": "2.0",
         "config": {"update_multi": True},
@@ -62,16 +79,8 @@ def value_of(name: str) -> str:
     return bytes.fromhex(name.partition(BEFORE_VALUE)[2]).decode()
 
 
-def _named(buttons: Sequence[Button]) -> Iterator[tuple[str, Button]]:
-    """A name has to be unique on its card."""
-    uses = Counter[str]()
-    for button in buttons:
-        uses[button.action] += 1
-        yield button.action if uses[button.action] == 1 else f"{button.action}_{uses[button.action]}", button
-
-
 def _content(card: Card) -> Iterator[Json]:
-    yield from (_line(line) for line in card.lines if line.text)
+    yield from (_text(line.text, line.style) for line in card.lines if line.text)
     if card.excerpt:
         # Not a code block: that is markdown, which a log line could break out of.
         yield _text(card.excerpt, "excerpt")
@@ -84,7 +93,7 @@ def _content(card: Card) -> Iterator[Json]:
 
 def _controls(card: Card) -> Iterator[Json]:
     outside, submitting = list[Json](), list[Json]()
-    for name, button in _named(card.buttons):
+    for name, button in with_unique_names(card.buttons, "_"):
         if button.takes_text and card.feedback_hint:
             submitting.append(_submit(name, button))
         else:
@@ -103,13 +112,9 @@ def _text(text: str, style: str = "plain") -> Json:
     return {"tag": "div", "text": _plain(text) | STYLES[style]}
 
 
-def _line(line: Line) -> Json:
-    return _text(line.text, line.style)
-
-
 def _chart(chart: Chart, language: Language) -> Json:
     values = [
-        {"s": round(sample.seconds, 1), "value": round(sample.value, 2), "phase": PHASES[language][sample.phase]}
+        {"s": round(sample.seconds, 1), "value": round(sample.value, 2), "phase": words.PHASES[language][sample.phase]}
         for sample in chart.samples
         if math.isfinite(sample.value)
     ]
@@ -150,3 +155,35 @@ def _submit(name: str, button: Button) -> Json:
 def _row(buttons: Sequence[Json]) -> Json:
     columns = [{"tag": "column", "width": "auto", "elements": [button]} for button in buttons]
     return {"tag": "column_set", "flex_mode": "flow", "columns": columns}
+
+
+def _size(content: str) -> int:
+    """The content's bytes in the request, where it is escaped once more."""
+    return len(json.dumps(content, ensure_ascii=False).encode())
+
+
+def _with_few_elements(card: Card) -> Card:
+    lines, buttons = card.lines, card.buttons
+    if len(lines) > MAX_LINES:
+        lines = (*lines[: MAX_LINES - 1], Line(text="\n".join(line.text for line in lines[MAX_LINES - 1 :])))
+    if len(buttons) > MAX_BUTTONS:  # the last two are the ways out of a long list of choices
+        buttons = (*buttons[: MAX_BUTTONS - 2], *buttons[-2:])
+    return card.model_copy(update={"lines": lines, "buttons": buttons})
+
+
+def _cut(card: Card, length: int) -> Card:
+    def label(text: str) -> str:
+        return head(text, min(length, MAX_LABEL_LENGTH))
+
+    chart = card.chart
+    return card.model_copy(
+        update={
+            "title": head(card.title, min(length, 2 * MAX_LABEL_LENGTH)),
+            "lines": tuple(line.model_copy(update={"text": head(line.text, length)}) for line in card.lines),
+            "excerpt": tail(card.excerpt, length * EXCERPT_SHARE),
+            "chart": chart and chart.model_copy(update={"label": label(chart.label), "unit": label(chart.unit)}),
+            "stages": tuple(stage.model_copy(update={"label": label(stage.label)}) for stage in card.stages),
+            "feedback_hint": label(card.feedback_hint),
+            "buttons": tuple(button.model_copy(update={"label": label(button.label)}) for button in card.buttons),
+        }
+    )

@@ -1,29 +1,33 @@
 """The `Chat` port for Feishu and Lark."""
 
+import re
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import ClassVar
 
 from pydantic import BaseModel
 
-from adapters.feishu.fallbacks import send_card
-from adapters.feishu.inbound import Inbound
-from adapters.feishu.long_connection import LongConnection
-from adapters.feishu.open_api import OpenApi
-from adapters.feishu.own_id import OwnId
-from adapters.feishu.replies import PUBLISH, NoTopics, Unpublished
+from adapters.chat.api import Result, Undrawable
+from adapters.chat.base import BaseChat
+from adapters.feishu.api import PUBLISH, Api, NoTopics, Unpublished
+from adapters.feishu.cards import content_of, draw, draw_simply
+from adapters.feishu.inbound import Inbound, OwnId
 from adapters.feishu.settings import FeishuSettings
+from adapters.feishu.socket_mode import SocketMode
 from adapters.feishu.webhook import Webhook
 from bot.model.card import Card
-from bot.model.chat import Abilities, Credentials, Directory, Host, Link, Posted, WebRequest, WebResponse
-from bot.model.errors import CardGone
+from bot.model.chat import Abilities, Credentials, Host, Posted
+from bot.model.errors import CardGone, ContentRefused
 
-MOUNT = "/hooks/feishu"
 TAP_REPLY_S = 3  # until a tap is answered, an update of its card fails or is reverted
+# What most often trips a tenant's data-loss check: an email address or a mobile number.
+CONTACT = re.compile(r"[\w.+-]{1,64}@[\w-]+\.[\w.-]+|(?<!\d)1[3-9]\d{9}(?!\d)", re.ASCII)
 
 
-class FeishuChat:
+class FeishuChat(BaseChat):
     Settings: ClassVar[type[BaseModel]] = FeishuSettings
+    SOCKET_ENTRANCE = "the long connection, which needs no address"
     abilities = Abilities(progress_updates=1, whispers="directly", answers_taps=True, settle_s=TAP_REPLY_S)
 
     def __init__(self, settings: BaseModel, host: Host) -> None:
@@ -31,16 +35,14 @@ class FeishuChat:
 
         feishu = FeishuSettings.model_validate(settings)
         wire = LarkWire(str(feishu.api_url))
-        self._api = OpenApi(feishu, wire, host.now)
+        self._api = Api(feishu, wire, host.now)
         inbound = Inbound(host, OwnId(feishu.app_id, self._api.own_open_id, host))
-        by_webhook = feishu.mode == "webhook"
-        self._webhook = Webhook(feishu, inbound, host.now) if by_webhook else None
-        self.mount: str | None = MOUNT if by_webhook else None
-        self.link: Link | None = None if by_webhook else LongConnection(feishu.api_url, self._api, wire, inbound)
-        self.directory: Directory | None = self._api.look_up if feishu.directory else None
-
-    def entrance(self, base_url: str) -> str:
-        return f"{base_url.rstrip('/')}{self.mount}" if self.mount else "the long connection, which needs no address"
+        if feishu.mode == "socket":
+            self.link = SocketMode(feishu.api_url, self._api, wire, inbound)
+        else:
+            self.mount, self._webhook = "/hooks/feishu", Webhook(feishu, inbound, host.now).handle
+        if feishu.directory:
+            self.directory = self._api.look_up
 
     def check(self) -> Credentials:
         next_step = ""
@@ -51,14 +53,11 @@ class FeishuChat:
         untried = ("encrypt_key", "verification_token") if self._webhook else ()
         return Credentials(accepted=("app_id", "app_secret"), untried=untried, next_step=next_step)
 
-    def handle(self, request: WebRequest) -> WebResponse:
-        return self._webhook.handle(request) if self._webhook else WebResponse(404)
-
     def post(self, posted: Posted) -> str:
-        return send_card(posted.card, partial(self._send, posted))
+        return _send_with_fallbacks(posted.card, partial(self._send, posted))
 
     def update(self, handle: str, card: Card) -> None:
-        send_card(card, partial(self._api.patch, handle))
+        _send_with_fallbacks(card, partial(self._api.patch, handle))
 
     def _send(self, posted: Posted, content: str) -> str:
         place = posted.conversation
@@ -68,3 +67,25 @@ class FeishuChat:
             with suppress(CardGone, NoTopics):  # the topic is gone, and the group is the next best place
                 return self._api.reply_in_topic(place.thread, content, posted.key)
         return self._api.send("chat_id", place.channel, content, posted.key)
+
+
+def _send_with_fallbacks(card: Card, send: Callable[[str], Result]) -> Result:
+    """Send a card. If Feishu refuses it, send it again with contact details masked, or drawn more simply."""
+    try:
+        return _send_drawn(card, send)
+    except ContentRefused:
+        if (masked := _without_contacts(card)) == card:
+            raise
+        return _send_drawn(masked, send)
+
+
+def _send_drawn(card: Card, send: Callable[[str], Result]) -> Result:
+    try:
+        return send(content_of(card, draw))
+    except Undrawable:
+        return send(content_of(card, draw_simply))
+
+
+def _without_contacts(card: Card) -> Card:
+    lines = tuple(line.model_copy(update={"text": CONTACT.sub("***", line.text)}) for line in card.lines)
+    return card.model_copy(update={"lines": lines, "excerpt": CONTACT.sub("***", card.excerpt)})

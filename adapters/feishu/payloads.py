@@ -1,15 +1,18 @@
-"""The parts of Feishu's payloads that are read. Other fields are ignored."""
+"""The shapes of what travels to and from Feishu, in types that need no SDK. Other fields are ignored."""
 
-from typing import Annotated, Any, Literal
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, Protocol
 
 from pydantic import AliasPath, BaseModel, Field, Json, StringConstraints
 
 Id = Annotated[str, StringConstraints(pattern=r"^[!-~]{1,128}$")]
 Stamp = Annotated[str, StringConstraints(pattern=r"^[0-9]{10,19}$")]
+CONTROL_FRAME = 0
 
 
 def seconds_of(stamp: Stamp) -> float:
-    """Events count in milliseconds and taps in microseconds. Either way, the first ten digits are the seconds."""
+    """Unix seconds, from an event's milliseconds or a tap's microseconds: either way, the first ten digits."""
     return float(f"{stamp[:10]}.{stamp[10:]}")
 
 
@@ -43,7 +46,7 @@ class Mention(BaseModel):
     name: str = ""
 
 
-class Said(BaseModel):
+class ReceivedMessage(BaseModel):
     message_id: Id
     chat_id: Id
     chat_type: str
@@ -62,7 +65,7 @@ class Origin(BaseModel):
 class MessageEvent(BaseModel):
     open_id: Id = Field(validation_alias=AliasPath("sender", "sender_id", "open_id"))
     tenant_key: str = Field("", validation_alias=AliasPath("sender", "tenant_key"))
-    message: Said
+    message: ReceivedMessage
 
 
 class PlainText(BaseModel):
@@ -90,3 +93,43 @@ class TapEvent(BaseModel):
     action: str | None = Field(None, validation_alias=AliasPath("action", "value", "action"))
     value: str | None = Field(None, validation_alias=AliasPath("action", "value", "value"))
     feedback: str | None = Field(None, validation_alias=AliasPath("action", "form_value", "feedback"))
+
+
+@dataclass(frozen=True)
+class Call:
+    purpose: str
+    """How an error names it."""
+    method: Literal["GET", "POST", "PATCH"]
+    path: str
+    id: str = ""
+    """Takes the place of `:id` in the path, escaped."""
+    query: Mapping[str, str] = field(default_factory=dict)
+    body: dict[str, Any] | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True)
+class Reply:
+    status: int
+    headers: Mapping[str, str]
+    """Names are in lower case."""
+    body: bytes = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Frame:
+    service: int
+    method: int
+    headers: Mapping[str, str]
+    payload: bytes = b""
+    original: bytes = b""
+    """The frame as it arrived. An acknowledgement has to repeat its other fields."""
+
+
+class Wire(Protocol):
+    def exchange(self, call: Call, token: str | None = None) -> Reply:
+        """One bounded attempt, or `DeliveryError`."""
+
+    def decode(self, data: bytes) -> Frame:
+        """Raise `ValueError` if it is no frame."""
+
+    def encode(self, frame: Frame) -> bytes: ...

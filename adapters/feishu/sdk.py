@@ -10,10 +10,9 @@ from lark_oapi.core.model import Config
 from lark_oapi.ws.pb import pbbp2_pb2
 from lark_oapi.ws.pb.google.protobuf.message import DecodeError
 
-from adapters.feishu.wire import Call, Frame, Reply
+from adapters.chat.api import TIMEOUT_S
+from adapters.feishu.payloads import Call, Frame, Reply
 from bot.model.errors import DeliveryError
-
-TIMEOUT_S = 5
 
 
 class LarkWire:

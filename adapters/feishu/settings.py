@@ -1,11 +1,12 @@
-from typing import ClassVar, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import ConfigDict, Field, HttpUrl, SecretStr, field_validator, model_validator
 
+from adapters.chat.base import trimmed
 from bot.model.base import Frozen
-from bot.model.chat import trimmed_secret
 
 PLATFORM = "feishu"
+Secret = Annotated[SecretStr, trimmed("must not be empty; copy it from the app's page in the developer console")]
 
 
 class FeishuSettings(Frozen):
@@ -16,18 +17,11 @@ class FeishuSettings(Frozen):
 
     mode: Literal["webhook", "socket"] = "webhook"
     app_id: str = Field(min_length=1)
-    app_secret: SecretStr
-    encrypt_key: SecretStr | None = None
-    verification_token: SecretStr | None = None
+    app_secret: Secret
+    encrypt_key: Secret | None = None
+    verification_token: Secret | None = None
     api_url: HttpUrl = HttpUrl("https://open.feishu.cn")
     directory: bool = False
-
-    @field_validator("app_secret", "encrypt_key", "verification_token")
-    @classmethod
-    def _not_empty(cls, secret: SecretStr | None) -> SecretStr | None:
-        if secret is None:
-            return None
-        return trimmed_secret(secret, "must not be empty; copy it from the app's page in the developer console")
 
     @field_validator("api_url")
     @classmethod

@@ -1,8 +1,7 @@
-"""Feishu over HTTP: check who sent a request, decrypt it, and answer once it is stored."""
+"""Feishu over HTTP: verifies a request, decrypts it, and answers once it is stored."""
 
 import base64
 import hashlib
-import hmac
 import json
 import logging
 import re
@@ -10,8 +9,8 @@ import re
 from Crypto.Cipher import AES
 from Crypto.Util.Padding import unpad
 
-from adapters.feishu.inbound import Inbound
-from adapters.feishu.own_id import OwnIdUnknown
+from adapters.chat.webhook import routing_error, same_secret
+from adapters.feishu.inbound import Inbound, OwnIdUnknown
 from adapters.feishu.payloads import Challenge, Encrypted, Envelope, Header, seconds_of
 from adapters.feishu.settings import FeishuSettings
 from bot.model.base import Json
@@ -34,10 +33,8 @@ class Webhook:
         self._app_id, self._inbound, self._now = settings.app_id, inbound, now
 
     def handle(self, request: WebRequest) -> WebResponse:
-        if request.path not in ("", "/"):
-            return WebResponse(404)
-        if request.method != "POST":
-            return WebResponse(405, headers={"allow": "POST"})
+        if error_response := routing_error(request):
+            return error_response
         if (challenge := self._challenge_in(request.body)) is not None:
             return _answer({"challenge": challenge})
         if not self._is_signed(request):
@@ -54,22 +51,24 @@ class Webhook:
             return WebResponse(503)
 
     def _challenge_in(self, body: bytes) -> str | None:
-        """The check of the address is not signed. Its failures all look alike, so they tell nothing of the padding."""
+        """The challenge of an address check, which is unsigned. All failures look alike, to hide the padding."""
         try:
             check = Challenge.model_validate_json(decrypt(body, self._key))
         except ValueError:
             return None
-        return check.challenge if _same(check.token, self._token) else None
+        return check.challenge if same_secret(check.token, self._token) else None
 
     def _is_signed(self, request: WebRequest) -> bool:
         prefix = request.headers.get(TIMESTAMP, "") + request.headers.get(NONCE, "") + self._key
-        return _same(request.headers.get(SIGNATURE, ""), hashlib.sha256(prefix.encode() + request.body).hexdigest())
+        return same_secret(
+            request.headers.get(SIGNATURE, ""), hashlib.sha256(prefix.encode() + request.body).hexdigest()
+        )
 
     def _is_ours(self, header: Header) -> bool:
-        return _same(header.token, self._token) and header.app_id == self._app_id
+        return same_secret(header.token, self._token) and header.app_id == self._app_id
 
     def _is_fresh(self, request: WebRequest, header: Header) -> bool:
-        """The body has to tell the time. The request's own timestamp is not always a number."""
+        """Whether the body's time is recent, and also the request's timestamp, which is not always a number."""
         if header.create_time is None:
             return False
         stamp = request.headers.get(TIMESTAMP, "")
@@ -82,10 +81,6 @@ def decrypt(body: bytes, key: str) -> bytes:
     data = base64.b64decode(Encrypted.model_validate_json(body).encrypt)
     cipher = AES.new(hashlib.sha256(key.encode()).digest(), AES.MODE_CBC, data[: AES.block_size])
     return unpad(cipher.decrypt(data[AES.block_size :]), AES.block_size)
-
-
-def _same(given: str, expected: str) -> bool:
-    return hmac.compare_digest(given.encode(), expected.encode())
 
 
 def _answer(body: Json) -> WebResponse:

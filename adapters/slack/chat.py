@@ -6,46 +6,40 @@ from typing import ClassVar
 
 from pydantic import BaseModel
 
-from adapters.slack.directory import SlackDirectory
-from adapters.slack.inbound import PLATFORM, message_key
-from adapters.slack.listeners import build_app
+from adapters.chat import words
+from adapters.chat.base import BaseChat, needing_store
+from adapters.slack.api import Api, SlackDirectory
+from adapters.slack.inbound import PLATFORM, build_app, message_key
 from adapters.slack.settings import SlackSettings
 from adapters.slack.socket_mode import SocketMode
-from adapters.slack.web_api import WebApi
 from adapters.slack.webhook import Webhook
 from bot.model.card import Card
-from bot.model.chat import Abilities, Credentials, Directory, Host, Link, Posted, WebRequest, WebResponse
-from bot.model.errors import DeliveryError, StoreUnavailable
+from bot.model.chat import Abilities, Credentials, Host, Posted
+from bot.model.errors import DeliveryError
 from bot.model.message import Conversation, Message, Tap
 
 RECENT_ENTRIES = 100
-TAP_AGAIN = Card(title="That tap was not saved. Please tap again. 操作未保存，请再点一次。", tone="warning")
+TAP_AGAIN = Card(title=words.SLACK_TAP_LOST, tone="warning")
 
 
-class SlackChat:
+class SlackChat(BaseChat):
     Settings: ClassVar[type[BaseModel]] = SlackSettings
+    SOCKET_ENTRANCE = "Socket Mode, which needs no address"
     abilities = Abilities(progress_updates=2)  # all cards share about 50 updates a minute
-    mount: str | None = None
-    link: Link | None = None
-    directory: Directory | None = None
 
     def __init__(self, settings: BaseModel, host: Host) -> None:
         slack = SlackSettings.model_validate(settings)
         self._host, self._app_token = host, slack.app_token
-        self._api = WebApi(slack)
-        self._webhook: Webhook | None = None
+        self._api = Api(slack)
         app = build_app(host, str(slack.api_url), self._ask_to_tap_again)
         if slack.mode == "socket":
             assert slack.app_token is not None
             self.link = SocketMode(app, partial(self._api.socket_address, slack.app_token), host.now)
         else:
             assert slack.signing_secret is not None
-            self.mount, self._webhook = "/hooks/slack", Webhook(app, slack.signing_secret, host.now)
+            self.mount, self._webhook = "/hooks/slack", Webhook(app, slack.signing_secret, host.now).handle
         if slack.directory:
             self.directory = SlackDirectory(self._api)
-
-    def entrance(self, base_url: str) -> str:
-        return f"{base_url.rstrip('/')}{self.mount}" if self.mount else "Socket Mode, which needs no address"
 
     def check(self) -> Credentials:
         self._api.own_team()
@@ -54,9 +48,6 @@ class SlackChat:
         assert self._app_token is not None
         self._api.socket_address(self._app_token)  # an address that is never opened takes no events
         return Credentials(accepted=("bot_token", "app_token"))
-
-    def handle(self, request: WebRequest) -> WebResponse:
-        return self._webhook.handle(request) if self._webhook else WebResponse(404)
 
     def post(self, posted: Posted) -> str:
         place = posted.conversation
@@ -93,10 +84,8 @@ class SlackChat:
         """Whether the thread is known to hold more than the mention that would start it."""
         if place.thread is None:
             return False
-        try:
+        with needing_store("a private card cannot be placed"):
             recent = self._host.history(PLATFORM, RECENT_ENTRIES)
-        except StoreUnavailable as error:
-            raise DeliveryError("The database is unavailable, so a private card cannot be placed") from error
         public = (entry for entry in recent if isinstance(entry, Message) or not entry.private_to)
         root = message_key(place.channel, place.thread)
         return any(entry.conversation == place and entry.key != root for entry in public)

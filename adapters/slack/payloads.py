@@ -65,7 +65,7 @@ class EventKind(Typed):
     edited: Json | None = None
 
 
-class Said(Payload):
+class MessageEvent(Payload):
     user: Id
     channel: Id
     ts: Timestamp
@@ -84,7 +84,7 @@ class Authorization(Payload):
 
 
 class EventCallback(Payload):
-    event: Said
+    event: MessageEvent
     authorizations: list[Authorization] = Field(min_length=1)
     is_ext_shared_channel: bool = False
 
@@ -137,3 +137,22 @@ class BlockActions(Payload):
     """Absent from a tap on an ephemeral message."""
     actions: list[Action]
     state: State = State()
+
+
+class Profile(Payload):
+    email: str | None = None
+
+
+class User(Payload):
+    team_id: str | None = None
+    profile: Profile = Profile()
+    deleted: bool = False
+    is_bot: bool = False
+    is_restricted: bool = False
+    is_ultra_restricted: bool = False
+    is_stranger: bool = False
+    is_email_confirmed: bool = True
+
+    def is_full_member_of(self, team: str) -> bool:
+        guest = self.is_restricted or self.is_ultra_restricted or self.is_stranger
+        return self.team_id == team and not (guest or self.is_bot or self.deleted)

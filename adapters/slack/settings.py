@@ -3,8 +3,8 @@ from typing import ClassVar, Literal
 from pydantic import ConfigDict, HttpUrl, SecretStr, ValidationInfo, field_validator
 from slack_sdk import WebClient
 
+from adapters.chat.base import trimmed_secret
 from bot.model.base import Frozen
-from bot.model.chat import trimmed_secret
 
 
 class SlackSettings(Frozen):

@@ -1,18 +1,17 @@
-"""Slack over HTTP: check who sent a request, decode it, and let the Bolt app answer it."""
+"""Slack over HTTP: verifies a request, decodes it, and answers once it is stored."""
 
 import hmac
-import re
 from urllib.parse import parse_qsl
 
 from pydantic import SecretStr, TypeAdapter
 from slack_bolt import App
 
-from adapters.slack.listeners import dispatch
+from adapters.chat.webhook import is_recent, routing_error, same_secret
+from adapters.slack.inbound import dispatch
 from bot.model.base import Json
 from bot.model.chat import WebRequest, WebResponse
 from bot.model.ports import Clock
 
-MAX_AGE_S = 300
 JSON_OBJECT = TypeAdapter(Json)
 
 
@@ -23,10 +22,8 @@ class Webhook:
         self._now = now
 
     def handle(self, request: WebRequest) -> WebResponse:
-        if request.path not in ("", "/"):
-            return WebResponse(404)
-        if request.method != "POST":
-            return WebResponse(405, headers={"allow": "POST"})
+        if error_response := routing_error(request):
+            return error_response
         if not self._is_authentic(request):
             return WebResponse(401)
         try:
@@ -37,13 +34,12 @@ class Webhook:
         return WebResponse(answer.status, answer.body.encode(), answer.first_headers())
 
     def _is_authentic(self, request: WebRequest) -> bool:
-        """Bolt's own check is not used: it parses first, reads the system clock, and logs the body that it rejects."""
+        """Check the signature. Bolt's own check parses first, reads the system clock, and logs a rejected body."""
         stamp = request.headers.get("x-slack-request-timestamp", "")
-        signature = request.headers.get("x-slack-signature", "")
-        if not re.fullmatch(r"[0-9]{1,12}", stamp) or abs(self._now() - int(stamp)) > MAX_AGE_S:
+        if not is_recent(stamp, self._now()):
             return False
         digest = hmac.new(self._key, f"v0:{stamp}:".encode() + request.body, "sha256").hexdigest()
-        return signature.isascii() and hmac.compare_digest(signature, f"v0={digest}")
+        return same_secret(request.headers.get("x-slack-signature", ""), f"v0={digest}")
 
 
 def _decode(body: bytes) -> Json:

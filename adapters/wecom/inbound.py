@@ -1,4 +1,4 @@
-"""Turns a callback into a message or a tap, in either mode."""
+"""Turns WeCom's callbacks into messages and taps, in either mode."""
 
 import logging
 import re
@@ -6,9 +6,10 @@ from typing import get_args
 
 from pydantic import TypeAdapter
 
-from adapters.wecom import template
+from adapters.chat import words
+from adapters.wecom import cards
 from adapters.wecom.payloads import Callback
-from adapters.wecom.receipts import Receipts
+from adapters.wecom.sending import Receipts
 from adapters.wecom.settings import WeComSettings
 from bot.model.base import Json
 from bot.model.chat import Host, TapResult
@@ -19,7 +20,6 @@ log = logging.getLogger(__name__)
 
 END_OF_NAME = r"(?![A-Za-z0-9_-])"
 EVERYONE = re.compile(rf"[@＠](?:所有人|all{END_OF_NAME})", re.IGNORECASE)
-TRY_AGAIN = "没能记录，请刷新后重试。That was not recorded. Tap ↻, then try again."
 ACTION: TypeAdapter[CardAction] = TypeAdapter(CardAction)
 
 
@@ -37,11 +37,11 @@ class Inbound:
         return callback.aibotid == self._bot_id
 
     def message(self, callback: Callback, sent_at: float) -> Message | None:
-        """None if it has no words, or is addressed to everyone and not to the bot."""
+        """The callback's message, or None if it has no words, or is addressed to everyone and not to the bot."""
         text, mentions = self._mention.subn("", callback.words)
         if not callback.words or (not mentions and EVERYONE.search(text)):
             return None
-        self._name_new_group(callback.chatid)
+        self._log_new_group(callback.chatid)
         return Message(
             key=callback.msgid,
             sender=callback.sender,
@@ -50,29 +50,29 @@ class Inbound:
             sent_at=sent_at,
         )
 
-    def settle_tap(self, callback: Callback) -> Json | None:
-        """Return the body that replaces the tapped card, or None if this is no tap on a button of ours."""
+    def answer_tap(self, callback: Callback) -> Json | None:
+        """Hand over a tap, and return the body that replaces its card. None if this is no tap on a button of ours."""
         if (click := callback.event.template_card_event) is None:
             return None
         action, _, value = click.event_key.partition(":")
         if action not in get_args(CardAction):
             return None
-        reason = click.picked(template.REASON) if action == "reject" else ""
+        reason = click.picked(cards.REASON) if action == "reject" else ""
         tap = Tap(
             key=callback.msgid,
             sender=callback.sender,
             conversation=callback.conversation,
             action=ACTION.validate_python(action),
             value=value,
-            feedback="" if reason == template.NO_REASON else reason,
+            feedback="" if reason == cards.NO_REASON else reason,
             handle=click.task_id,
         )
         try:
             result = self._host.tap(tap)
         except StoreUnavailable:
             log.warning("wecom: a tap was not stored, since the database is unavailable")
-            result = TapResult(accepted=False, notice=TRY_AGAIN)
-        card = template.replacement(tap, result, plan_was_sent=self._was_sent(tap, result))
+            result = TapResult(accepted=False, notice=words.WECOM_TAP_LOST)
+        card = cards.replacement(tap, result, plan_was_sent=self._was_sent(tap, result))
         body = {"response_type": "update_template_card", "template_card": card}
         for_everyone = result.accepted or tap.conversation.direct  # only a group takes `userids`
         return body if for_everyone else body | {"userids": [tap.sender.user_id]}
@@ -80,11 +80,11 @@ class Inbound:
     def _was_sent(self, tap: Tap, result: TapResult) -> bool:
         try:
             return result.card is not None and self._receipts.has_plan(tap.conversation, result.card)
-        except StoreUnavailable:  # the tap is settled, and has to get its answer
+        except StoreUnavailable:  # the tap is stored, and has to get its answer
             return False
 
-    def _name_new_group(self, chatid: str) -> None:
-        """WeCom shows a group's id nowhere, and the configuration needs it."""
+    def _log_new_group(self, chatid: str) -> None:
+        """Log a group's id once. WeCom shows it nowhere, and the configuration needs it."""
         if chatid and chatid not in self._known_groups:
             self._known_groups.add(chatid)
             log.info("wecom: the group %r has no entry in group_webhooks", chatid)

@@ -1,19 +1,13 @@
 from typing import Annotated, ClassVar, Literal, Self
 
-from pydantic import AfterValidator, ConfigDict, HttpUrl, SecretStr, StringConstraints, WebsocketUrl, model_validator
+from pydantic import ConfigDict, HttpUrl, SecretStr, WebsocketUrl, model_validator
 
+from adapters.chat.base import Filled, trimmed
 from bot.model.base import Frozen
-from bot.model.chat import trimmed_secret
 
-
-def _shaped(pattern: str, complaint: str) -> AfterValidator:
-    return AfterValidator(lambda secret: trimmed_secret(secret, complaint, pattern))
-
-
-Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-Secret = Annotated[SecretStr, _shaped(r"[!-~]+", "must not be empty, or hold spaces or other than ASCII")]
-AesKey = Annotated[SecretStr, _shaped(r"[A-Za-z0-9+/]{43}", "must be the 43 characters of the EncodingAESKey")]
-SecretUrl = Annotated[SecretStr, _shaped(r"https?://[\w.-]+(:\d+)?/[!-~]+", "must be the webhook's whole address")]
+Secret = Annotated[SecretStr, trimmed("must not be empty, or hold spaces or other than ASCII", r"[!-~]+")]
+AesKey = Annotated[SecretStr, trimmed("must be the 43 characters of the EncodingAESKey", r"[A-Za-z0-9+/]{43}")]
+SecretUrl = Annotated[SecretStr, trimmed("must be the webhook's whole address", r"https?://[\w.-]+(:\d+)?/[!-~]+")]
 
 
 class WeComSettings(Frozen):
@@ -23,8 +17,8 @@ class WeComSettings(Frozen):
     SECRETS_OF_MODE: ClassVar = {"socket": ("secret",), "webhook": ("token", "encoding_aes_key")}
 
     mode: Literal["socket", "webhook"] = "socket"
-    bot_id: Name
-    name: Name
+    bot_id: Filled
+    name: Filled
     """The bot's display name, which is all that marks a mention."""
     secret: Secret | None = None
     token: Secret | None = None

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from bot.model.card import Card, Chart
 
 CUT = "…"
-TONE_MARKS = {"neutral": "💬", "waiting": "⏳", "working": "🔄", "good": "✅", "warning": "⚠️", "bad": "❌"}
-STAGE_MARKS = {"done": "✓", "active": "●", "todo": "○", "failed": "✗"}
+TONE_ICONS = {"neutral": "💬", "waiting": "⏳", "working": "🔄", "good": "✅", "warning": "⚠️", "bad": "❌"}
+STAGE_ICONS = {"done": "✓", "active": "●", "todo": "○", "failed": "✗"}
 BARS = "▁▂▃▄▅▆▇█"
 MOST_BARS = 24  # one line on a phone
 
@@ -16,7 +16,7 @@ Measure = Callable[[str], int]
 
 
 def stages_line(card: Card) -> str:
-    return "  ".join(f"{STAGE_MARKS[stage.status]} {stage.label}" for stage in card.stages)
+    return "  ".join(f"{STAGE_ICONS[stage.status]} {stage.label}" for stage in card.stages)
 
 
 def sparkline(chart: Chart | None) -> str:

@@ -1,12 +1,11 @@
 """What the core needs from a chat platform's adapter, and what it offers to one."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from threading import Event
 from typing import ClassVar, Literal, Protocol
 
-from pydantic import BaseModel, SecretStr
+from pydantic import BaseModel
 
 from bot.model.base import Frozen
 from bot.model.card import Card
@@ -96,14 +95,6 @@ class Credentials(Frozen):
     """Only a real message can prove these."""
     next_step: str = ""
     """What is still to be done at the platform before messages can arrive. Muster may be started meanwhile."""
-
-
-def trimmed_secret(secret: SecretStr, complaint: str, shape: str = ".+") -> SecretStr:
-    """For the validators of an adapter's settings. A secret that is mounted from a file often ends in a newline."""
-    word = secret.get_secret_value().strip()
-    if not re.fullmatch(shape, word, re.DOTALL):
-        raise ValueError(complaint)
-    return SecretStr(word)
 
 
 class Memos(Protocol):

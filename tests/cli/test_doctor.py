@@ -12,8 +12,8 @@ from bot.cli.doctor.findings import Check, Finding, as_text, run_together
 from bot.runtime.embedded_redis import EmbeddedRedis
 from bot.runtime.permissions import permissions_of
 from bot.store.database import Store
+from tests.adapters.chat.conftest import PAIRS, workspace_of
 from tests.cli.conftest import Report, run
-from tests.platforms.conftest import PAIRS, workspace_of
 from tests.support.fake_model import KEY, FakeModel, Status
 from tests.support.postgres import running_postgres
 from tests.support.process import free_port

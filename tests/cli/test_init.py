@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from bot.cli.init.editor import YamlEditor
 from bot.config.errors import SetupError
 from bot.config.file import load_config
+from tests.adapters.chat.conftest import workspace_of
 from tests.cli.conftest import run
-from tests.platforms.conftest import workspace_of
 from tests.support.fake_model import KEY, FakeModel
 from tests.support.process import MUSTER
 

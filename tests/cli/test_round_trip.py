@@ -8,8 +8,8 @@ import pytest
 
 from adapters.practice.api import Api
 from adapters.practice.server import serve
+from tests.adapters.chat.conftest import workspace_of
 from tests.cli.conftest import Install, run
-from tests.platforms.conftest import workspace_of
 from tests.support.process import Running, eventually, free_port
 
 

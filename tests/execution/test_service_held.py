@@ -5,7 +5,7 @@ import json
 import pytest
 
 from bot.ingress.api import views
-from bot.model.card_text import TONE_MARKS
+from bot.model.card_text import TONE_ICONS
 from tests.support.alerts import Monitor, alert
 from tests.support.fake_slack import CHANNEL
 from tests.support.prometheus import answering
@@ -48,7 +48,7 @@ def held(card):
 
 
 def is_green(card):
-    return TONE_MARKS["good"] in card.text
+    return TONE_ICONS["good"] in card.text
 
 
 def end(bot, card):
@@ -107,7 +107,7 @@ def test_a_halt_is_no_for_a_broken_bound_and_unknown_for_missing_data(shop, erro
 
 def test_a_drill_that_ends_as_planned_with_the_service_down_is_red(shop):
     done = shop.run("inject replica shortage into 3 cart pods for 30s", confirmer=OTHER_ADMIN)
-    assert (held(done), TONE_MARKS["bad"] in done.text) == ("no", True)
+    assert (held(done), TONE_ICONS["bad"] in done.text) == ("no", True)
 
 
 @pytest.mark.parametrize("labels", [{"deployment": "cart"}, {"deployment": "frontend"}, {}])

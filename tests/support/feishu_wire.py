@@ -14,7 +14,7 @@ ENCRYPT_KEY, VERIFICATION_TOKEN = "made-up-feishu-encrypt-key", "made-up-verific
 TENANT, BOT = "made0up0tenant01", "ou_b1b1b1b1b1b1b1b1b1b1b1b1b1b1b1b1"
 GROUP, SERVICE = "oc_group", 7
 NOW = 1767225600
-VECTORS = json.loads((Path(__file__).parents[1] / "feishu/vectors.json").read_text(encoding="utf-8"))
+VECTORS = json.loads((Path(__file__).parents[1] / "adapters/feishu/vectors.json").read_text(encoding="utf-8"))
 
 
 def signed(body, at, key=ENCRYPT_KEY):

@@ -12,7 +12,7 @@ from bot.model.message import Conversation
 from tests.support import wecom_rules as rules
 from tests.support.wecom_workspace import FakeWorkspace
 
-VECTORS = json.loads((Path(__file__).parents[1] / "wecom" / "vectors.json").read_text(encoding="utf-8"))
+VECTORS = json.loads((Path(__file__).parents[1] / "adapters/wecom/vectors.json").read_text(encoding="utf-8"))
 SAMPLES = VECTORS["sample_payloads"]
 GROUP = Conversation(platform="wecom", channel=FakeWorkspace.chat)
 DIRECT = Conversation(platform="wecom", channel="linxiao", direct=True)

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from bot.model.api import Answer, Confirm, Reject, TaskView
 from bot.model.card import Card
-from bot.model.card_text import TONE_MARKS, sparkline, stages_line
+from bot.model.card_text import TONE_ICONS, sparkline, stages_line
 from bot.model.message import MAX_TEXT_LENGTH
 
 # Whatever could move the cursor, give the terminal an order, or make a line read as another.
@@ -56,7 +56,7 @@ def _terms(task: TaskView) -> object:
 
 
 def _whole(card: Card) -> Iterator[str]:
-    yield f"{TONE_MARKS[card.tone]} {card.title}  {card.reference}".rstrip()
+    yield f"{TONE_ICONS[card.tone]} {card.title}  {card.reference}".rstrip()
     yield from (f"  {line.text}" for line in card.lines)
     yield from (f"  │ {line}" for line in card.excerpt.splitlines())
     yield from (f"  {line}" for line in (sparkline(card.chart), stages_line(card)) if line)

@@ -1,0 +1,53 @@
+"""What calls to a platform's HTTP API share: the token cache, and the errors that an adapter handles itself."""
+
+import logging
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
+
+from bot.model.errors import DeliveryError
+from bot.model.ports import Clock
+
+Result = TypeVar("Result")
+
+TIMEOUT_S = 5
+SECRET_IN_URL = re.compile(r"[?&](access_token|key|response_code)=")
+
+# httpx logs the address of each request, and DingTalk and WeCom put secrets there.
+logging.getLogger("httpx").addFilter(lambda record: not SECRET_IN_URL.search(record.getMessage()))
+
+
+class TokenRefused(DeliveryError):
+    """The access token has expired or was revoked."""
+
+
+class Undrawable(DeliveryError):
+    """The platform refused the card's size or structure."""
+
+
+class NoSuchUser(DeliveryError):
+    """The directory has no such user, or hides them from this app."""
+
+
+class TokenCache:
+    """Keeps an access token until shortly before it expires. It needs no lock: all who ask get the same token."""
+
+    def __init__(self, fetch: Callable[[], tuple[str, float]], now: Clock, renew_early_s: float) -> None:
+        """`fetch` returns a token, and the seconds for which it lasts."""
+        self._fetch, self._now, self._renew_early_s = fetch, now, renew_early_s
+        self._cached = ("", 0.0)
+
+    def call(self, request: Callable[[str], Result]) -> Result:
+        """Make a request with the token, and once more with a new one if it raises `TokenRefused`."""
+        with suppress(TokenRefused):
+            return request(self.get())
+        self._cached = ("", 0.0)
+        return request(self.get())
+
+    def get(self) -> str:
+        token, renew_at = self._cached
+        if self._now() >= renew_at:
+            token, lasts_s = self._fetch()
+            self._cached = (token, self._now() + lasts_s - self._renew_early_s)
+        return token
