@@ -1,9 +1,11 @@
+"""The commands that use the HTTP API, and those that manage its tokens."""
+
 from typing import Annotated, Any, Literal
 
 import typer
 from typer.core import TyperCommand
 
-from bot.cli.options import DEFAULT_CONFIG, AsJson, ConfigFile, plain_errors
+from bot.cli.options import DEFAULT_CONFIG, AsJson, ConfigFile
 
 commands = typer.Typer()
 token = typer.Typer(help="Personal tokens for the HTTP API, `muster run` and `muster chat`.", no_args_is_help=True)
@@ -69,10 +71,9 @@ def run(
         "action": action, "service": service, "node": node, "env": env, "cluster": cluster, "namespace": namespace,
         "reason": reason, "glass": break_glass, "dry_run": dry_run or None, **context.meta.get("slots", {}),
     }  # fmt: skip
-    with plain_errors():
-        request = run.request_of(sentence, fields | {"duration_s": run.seconds(duration, "--for")}, param or [])
-        terms = RunOptions(yes, until, run.seconds(timeout, "--timeout"), as_json)
-        raise typer.Exit(run_once(url, request, run.key_of(idempotency_key), terms))
+    request = run.request_of(sentence, fields | {"duration_s": run.seconds(duration, "--for")}, param or [])
+    terms = RunOptions(yes, until, run.seconds(timeout, "--timeout"), as_json)
+    raise typer.Exit(run_once(url, request, run.key_of(idempotency_key), terms))
 
 
 @commands.command()
@@ -80,8 +81,7 @@ def chat(url: Url = DEFAULT_URL) -> None:
     """Talk to Muster in this terminal, as the holder of MUSTER_TOKEN."""
     from bot.cli.client.chat import converse
 
-    with plain_errors():
-        raise typer.Exit(converse(url))
+    raise typer.Exit(converse(url))
 
 
 @token.command("create")
@@ -95,8 +95,7 @@ def create_token(
     """Print a new token, once. The first one turns the API on."""
     from bot.cli import tokens
 
-    with plain_errors():
-        tokens.create(config, staff_id, name, expires, as_json)
+    tokens.create(config, staff_id, name, expires, as_json)
 
 
 @token.command("list")
@@ -104,8 +103,7 @@ def list_tokens(config: ConfigFile = DEFAULT_CONFIG, as_json: AsJson = False) ->
     """List the tokens, without their secrets."""
     from bot.cli import tokens
 
-    with plain_errors():
-        tokens.show_all(config, as_json)
+    tokens.show_all(config, as_json)
 
 
 @token.command("revoke")
@@ -115,5 +113,4 @@ def revoke_token(
     """Take a token back, at once."""
     from bot.cli import tokens
 
-    with plain_errors():
-        tokens.revoke(config, token_id)
+    tokens.revoke(config, token_id)

@@ -1,4 +1,4 @@
-"""`muster memory`: brings past incidents in, takes them out, and shows what remembering them is worth."""
+"""`muster memory`: imports, exports and forgets past incidents, and shows how they change the advice."""
 
 import csv
 import getpass
@@ -38,8 +38,8 @@ FIXED_ALERT = Incident(
 )
 
 
-def bring_in(file: Path, source: Path | None, as_json: bool) -> bool:
-    """Return whether every row was good. With no `source`, the sample."""
+def import_file(file: Path, source: Path | None, as_json: bool) -> bool:
+    """Import `source`, or else the sample. Return whether every row was good."""
     config = load_config(file)
     history = read_history(source or SAMPLE, config.timezone)
     with closing(open_store(config, file, time.time)) as store:
@@ -84,7 +84,7 @@ def export(file: Path, form: str) -> None:
 
 
 def forget(file: Path, ids: Sequence[str], service: str, synthetic: bool, as_json: bool) -> None:
-    """Those that meet every condition that is given."""
+    """Forget the incidents that meet every condition that is given."""
     with _existing_store(file) as store:
         chosen = [
             incident
@@ -143,7 +143,7 @@ def experiment(source: Path | None, as_json: bool) -> None:
 
 
 def _ask(visible: Sequence[Incident]) -> Json:
-    """In a store of its own, so that nothing else can be seen."""
+    """Get advice on the fixed alert from a scratch store that holds only these incidents."""
     with scratch_store() as store:
         count = import_incidents(store, visible)
         with store.read() as tx:

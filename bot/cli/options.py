@@ -1,8 +1,5 @@
-"""What every command shares."""
+"""The options that commands share, and text made safe for a terminal."""
 
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -17,15 +14,6 @@ AsJson = Annotated[bool, typer.Option("--json")]
 DEFAULT_CONFIG = Path("muster.yaml")
 
 
-@contextmanager
-def plain_errors() -> Iterator[None]:
-    from bot.config.errors import SetupError
-    from bot.model.errors import StoreUnavailable
-
-    try:
-        yield
-    except (SetupError, StoreUnavailable) as error:
-        # A key or a cell that the message quotes may hold terminal escapes.
-        text = "".join(char if char.isprintable() or char == "\n" else ascii(char)[1:-1] for char in str(error))
-        print(f"muster: {text}", file=sys.stderr)
-        raise typer.Exit(2) from None
+def printable(text: str, keep: str = "\n\t") -> str:
+    """Escape control characters, so that someone else's text cannot move the cursor or reverse a line."""
+    return "".join(char if char.isprintable() or char in keep else ascii(char)[1:-1] for char in text)

@@ -51,7 +51,7 @@ def parse_lines(catalogue_file: Path | None, config_file: Path | None, lines: It
 
 
 def _printed(intent: Intent) -> Json:
-    """Labels have no action for "which drills are running": to them it is a status, of no target."""
+    """The intent in the corpus's form, where "which drills are running" is a status with no target."""
     return {"action": "status"} if intent == Intent(action="tasks") else intent.slots()
 
 

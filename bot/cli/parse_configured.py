@@ -28,7 +28,7 @@ from bot.skills.skill import Skill
 
 @contextmanager
 def configured_reader(file: Path, catalogue: Catalogue | None) -> Iterator[Callable[[str, Intent | None], Intent]]:
-    """Without a catalogue, the names are those of the configured clusters."""
+    """Give a function that reads a sentence. Without a catalogue, names come from the configured clusters."""
     config = load_config(file)
     library = Library(config.own_skills)
     skills = {name: document.skill for name, document in library.documents.items()}

@@ -32,7 +32,7 @@ from bot.store.database import Store
 
 @dataclass(frozen=True)
 class Ruling:
-    """Two are the same verdict if their `gist` is: the wording also names rules and people, which may differ."""
+    """A verdict. Only `gist` is compared, since `why` also names rules and people, which may differ."""
 
     gist: str
     why: str = ""
@@ -85,7 +85,7 @@ def diff(file: Path, folder: Path, days: int, as_json: bool) -> bool:
 
 
 def _requests(store: Store, days: int) -> Iterator[tuple[Entry, Intent, Task | None]]:
-    """Each question, and each task as it was last revised."""
+    """Yield each recorded question, and each task as it was last revised."""
     after, since = 0, timestamp(datetime.fromtimestamp(time.time() - days * 86400).astimezone())
     seen = set()
     while True:
@@ -129,7 +129,7 @@ def _ruling(guard: Guard, site: Site, locale: Locale, person: Person, intent: In
 
 
 def _by_rights(guard: Guard, site: Site, person: Person, intent: Intent) -> Ruling:
-    """With no plan there are only the rights to judge, in each place that the request left open."""
+    """Judge a request that has no plan by the rights alone, in each place that it left open."""
     allowed = []
     for place in places_left_open(site, intent):
         try:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from bot.cli.options import DEFAULT_CONFIG, AsJson, ConfigFile, plain_errors
+from bot.cli.options import DEFAULT_CONFIG, AsJson, ConfigFile
 from bot.model.audit_kind import AuditKind
 
 TaskId = Annotated[str, typer.Argument(help="Such as E7.")]
@@ -31,11 +31,10 @@ def audit(
     from bot.cli import audit as report
 
     form = "jsonl" if as_json else form
-    with plain_errors():
-        if not verify:
-            report.export(config, form, since, until, staff=staff, task=task.upper(), kind=kind or "")
-        elif not report.verify(config, as_json=form == "jsonl"):
-            raise typer.Exit(1)
+    if not verify:
+        report.export(config, form, since, until, staff=staff, task=task.upper(), kind=kind or "")
+    elif not report.verify(config, as_json=form == "jsonl"):
+        raise typer.Exit(1)
 
 
 @commands.command()
@@ -45,8 +44,7 @@ def tasks(
     """List the latest tasks."""
     from bot.cli.traces import list_tasks
 
-    with plain_errors():
-        list_tasks(config, limit, as_json)
+    list_tasks(config, limit, as_json)
 
 
 @commands.command()
@@ -59,8 +57,7 @@ def show(
     """Print a task's trace: what it heard, read, decided and did."""
     from bot.cli import traces
 
-    with plain_errors():
-        traces.show(config, task, "json" if as_json else form)
+    traces.show(config, task, "json" if as_json else form)
 
 
 @commands.command()
@@ -73,8 +70,7 @@ def replay(
     """Play a task's trace back at its own pace. Nothing is run again."""
     from bot.cli import traces
 
-    with plain_errors():
-        traces.replay(config, task, speed, as_json)
+    traces.replay(config, task, speed, as_json)
 
 
 memory = typer.Typer(help="Import, export and forget past incidents.", no_args_is_help=True)
@@ -88,13 +84,12 @@ def import_history(
     as_json: AsJson = False,
 ) -> None:
     """Add past incidents, none of them twice. Exit 1 if a row is bad; the good ones are imported."""
-    from bot.cli.memory import bring_in
+    from bot.cli.memory import import_file
 
     if sample == (file is not None):
         raise typer.BadParameter("give either a file or --sample.")
-    with plain_errors():
-        if not bring_in(config, file, as_json):
-            raise typer.Exit(1)
+    if not import_file(config, file, as_json):
+        raise typer.Exit(1)
 
 
 @memory.command("export")
@@ -106,8 +101,7 @@ def export_history(
     """Print every incident, in the form that import reads."""
     from bot.cli.memory import export
 
-    with plain_errors():
-        export(config, "jsonl" if as_json else form)
+    export(config, "jsonl" if as_json else form)
 
 
 @memory.command("forget")
@@ -123,8 +117,7 @@ def forget_history(
 
     if not (ids or service or synthetic):
         raise typer.BadParameter("name incidents, or give --service or --synthetic.")
-    with plain_errors():
-        forget(config, ids or (), service, synthetic, as_json)
+    forget(config, ids or (), service, synthetic, as_json)
 
 
 @memory.command("experiment")
@@ -135,5 +128,4 @@ def memory_experiment(
     """Ask about one alert with the earliest 0, 5 and 20 incidents visible. Needs no configuration."""
     from bot.cli.memory import experiment
 
-    with plain_errors():
-        experiment(history, as_json)
+    experiment(history, as_json)

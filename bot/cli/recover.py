@@ -45,7 +45,7 @@ def recover_everything(file: Path, agreed: Callable[[], bool], as_json: bool) ->
 
 
 def _open(config: Config, file: Path) -> tuple[dict[str, Cluster], list[str]]:
-    """One kubeconfig that cannot be used must not keep the other clusters broken."""
+    """Open each cluster that can be, and describe the rest. One bad kubeconfig must not stop the others."""
     clusters, refused = dict[str, Cluster](), []
     for name in config.clusters:
         try:
@@ -70,7 +70,7 @@ def _survey(config: Config, clusters: Mapping[str, Cluster]) -> tuple[list[Lefto
 
 
 def _undo(config: Config, clusters: Mapping[str, Cluster], agreed: list[Leftover]) -> tuple[list[Leftover], list[str]]:
-    """Only what was shown, and the broken revisions that this frees. A task that began since is left alone."""
+    """Undo only what was shown, and the broken revisions that this frees. A task that began since is left alone."""
     shown, deadline = {(leftover.identity, leftover.what) for leftover in agreed}, time.monotonic() + WAIT_S
     identities = {identity for identity, _ in shown}
     restored = {uid for uid, _ in identities}

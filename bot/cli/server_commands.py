@@ -2,13 +2,11 @@
 
 import gc
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Annotated
 
 import typer
 
-from bot.cli.options import DEFAULT_CONFIG, AsJson, ConfigFile, plain_errors
+from bot.cli.options import DEFAULT_CONFIG, AsJson, ConfigFile
 
 commands = typer.Typer()
 
@@ -44,9 +42,8 @@ def init(
         *(admin, admin_name, admin_account, platform, setting or ()),
         *(model, model_url, model_key_env),
     )
-    with plain_errors():
-        if not wizard.init(config, flags, Asker(interactive=sys.stdin.isatty() and not yes)):
-            raise typer.Exit(1)
+    if not wizard.init(config, flags, Asker(interactive=sys.stdin.isatty() and not yes)):
+        raise typer.Exit(1)
 
 
 @commands.command()
@@ -65,49 +62,35 @@ def doctor(
 
     if to and not send:
         raise typer.BadParameter("--to goes with --send")
-    with plain_errors():
-        if not examine.doctor(config, as_json=as_json, probe_image=probe_image, send=send, to=to, wait_s=wait):
-            raise typer.Exit(1)
-
-
-@contextmanager
-def _as_a_service() -> Iterator[None]:
-    # Modules are never garbage, and searching them for some would be a third of the time that they take to load.
-    gc.disable()
-    from bot.runtime.process import prepare_process
-
-    gc.freeze()
-    gc.enable()
-    with plain_errors():
-        prepare_process()
-        yield
+    if not examine.doctor(config, as_json=as_json, probe_image=probe_image, send=send, to=to, wait_s=wait):
+        raise typer.Exit(1)
 
 
 @commands.command()
 def demo(port: Annotated[int, typer.Option(min=0, max=65535, help="By default, any free port.")] = 0) -> None:
     """Open a chat room on a simulated cluster. Needs no cluster, chat app or key."""
-    with _as_a_service():
-        from bot.runtime import process
+    _prepare_to_serve()
+    from bot.runtime import process
 
-        process.demo(port)
+    process.demo(port)
 
 
 @commands.command()
 def serve(config: ConfigFile = DEFAULT_CONFIG) -> None:
     """Run the ingress, the workers and the clock."""
-    with _as_a_service():
-        from bot.runtime import process
+    _prepare_to_serve()
+    from bot.runtime import process
 
-        process.serve(config)
+    process.serve(config)
 
 
 @commands.command()
 def worker(config: ConfigFile = DEFAULT_CONFIG) -> None:
     """Run more workers beside `muster serve`, on the same database and Redis."""
-    with _as_a_service():
-        from bot.runtime import process
+    _prepare_to_serve()
+    from bot.runtime import process
 
-        process.work_only(config)
+    process.work_only(config)
 
 
 @commands.command()
@@ -122,6 +105,15 @@ def recover(
 
     if not force:
         raise typer.BadParameter("add --force. While Muster runs, say `recover E7` in chat instead.")
-    with plain_errors():
-        if not recover_everything(config, lambda: yes or typer.confirm("Undo these?", err=True), as_json):
-            raise typer.Exit(1)
+    if not recover_everything(config, lambda: yes or typer.confirm("Undo these?", err=True), as_json):
+        raise typer.Exit(1)
+
+
+def _prepare_to_serve() -> None:
+    # Modules are never garbage, and searching them for some would be a third of the time that they take to load.
+    gc.disable()
+    from bot.runtime.process import prepare_process
+
+    gc.freeze()
+    gc.enable()
+    prepare_process()

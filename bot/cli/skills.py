@@ -12,6 +12,7 @@ from pathlib import Path
 
 import yaml
 
+from bot.cli.options import printable
 from bot.config.errors import SetupError
 from bot.config.file import Config, load_config
 from bot.model.base import Json
@@ -51,7 +52,7 @@ class Installation:
 
 
 def print_list(file: Path | None, as_json: bool) -> None:
-    library, disabled = _look(file)
+    library, disabled = _load(file)
     rows = [_summary(library, name, disabled) for name in library.documents]
     if as_json:
         print(json.dumps(rows, ensure_ascii=False, indent=2))
@@ -63,12 +64,12 @@ def print_list(file: Path | None, as_json: bool) -> None:
 
 
 def print_table() -> None:
-    library, _ = _look(None)
+    library, _ = _load(None)
     print(as_markdown(library.documents.values()))
 
 
 def show(file: Path | None, name: str, as_json: bool) -> None:
-    library, disabled = _look(file)
+    library, disabled = _load(file)
     document = _named(library, name)
     if as_json:
         whole = document.skill.model_dump(mode="json") | {"enabled": name not in disabled, "body": document.body}
@@ -79,7 +80,7 @@ def show(file: Path | None, name: str, as_json: bool) -> None:
 
 def reload(file: Path | None) -> bool:
     """Whether every file is valid."""
-    library, _ = _look(file)
+    library, _ = _load(file)
     print(f"{len(library.documents)} skills load. A running Muster reads each change by itself, within a second.")
     return not library.problems
 
@@ -119,7 +120,7 @@ def install(file: Path, url: str, agrees: Callable[[str], bool]) -> bool:
     return True
 
 
-def _look(file: Path | None) -> tuple[Library, set[str]]:
+def _load(file: Path | None) -> tuple[Library, set[str]]:
     installation = Installation(file) if file else None
     library = installation.library() if installation else Library()
     for problem in library.problems:
@@ -156,7 +157,7 @@ def _write(folder: Path, document: SkillFile) -> None:
 
 
 def _operator() -> str:
-    """For the audit record. Whoever can read the configuration has the database, so no role is asked for."""
+    """Who acts, for the audit record. Whoever can read the configuration has the database, so no role is needed."""
     return f"uid:{os.getuid()}"
 
 
@@ -165,11 +166,6 @@ class _ScriptDumper(yaml.SafeDumper):
 
     def represent_scalar(self, tag: str, value: str, style: str | None = None) -> yaml.ScalarNode:
         return super().represent_scalar(tag, value, "|" if "\n" in value else style)
-
-
-def printable(text: str) -> str:
-    """Someone else's text must not move the cursor or reverse a line, and so hide what it says."""
-    return "".join(char if char.isprintable() or char in "\n\t" else ascii(char)[1:-1] for char in text)
 
 
 def preview(document: SkillFile) -> str:

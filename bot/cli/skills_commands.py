@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.options import DEFAULT_CONFIG, AsJson, ConfigFile, OptionalConfigFile, plain_errors
+from bot.cli.options import DEFAULT_CONFIG, AsJson, ConfigFile, OptionalConfigFile
 
 skills = typer.Typer(help="List, switch and install the faults that drills can use.", no_args_is_help=True)
 
@@ -23,11 +23,10 @@ def list_skills(
     """List the skills, and whether each is enabled."""
     from bot.cli.skills import print_list, print_table
 
-    with plain_errors():
-        if markdown:
-            print_table()
-        else:
-            print_list(_if_any(config), as_json)
+    if markdown:
+        print_table()
+    else:
+        print_list(_if_any(config), as_json)
 
 
 @skills.command("show")
@@ -35,8 +34,7 @@ def show_skill(name: str, config: OptionalConfigFile = None, as_json: AsJson = F
     """Print one skill in full."""
     from bot.cli.skills import show
 
-    with plain_errors():
-        show(_if_any(config), name, as_json)
+    show(_if_any(config), name, as_json)
 
 
 @skills.command("reload")
@@ -44,9 +42,8 @@ def reload_skills(config: OptionalConfigFile = None) -> None:
     """Read every skill's file. Exit 1 if one is broken."""
     from bot.cli.skills import reload
 
-    with plain_errors():
-        if not reload(_if_any(config)):
-            raise typer.Exit(1)
+    if not reload(_if_any(config)):
+        raise typer.Exit(1)
 
 
 @skills.command("enable")
@@ -54,8 +51,7 @@ def enable_skill(name: str, config: ConfigFile = DEFAULT_CONFIG) -> None:
     """Offer a skill."""
     from bot.cli.skills import set_enabled
 
-    with plain_errors():
-        set_enabled(config, name, True)
+    set_enabled(config, name, True)
 
 
 @skills.command("disable")
@@ -63,8 +59,7 @@ def disable_skill(name: str, config: ConfigFile = DEFAULT_CONFIG) -> None:
     """Refuse new drills of a skill. One that is in force runs to its end."""
     from bot.cli.skills import set_enabled
 
-    with plain_errors():
-        set_enabled(config, name, False)
+    set_enabled(config, name, False)
 
 
 @skills.command("install")
@@ -76,6 +71,5 @@ def install_skills(
     """Show what the skills of a Git repository would do, and install them disabled."""
     from bot.cli.skills import install
 
-    with plain_errors():
-        if not install(config, git_url, lambda question: yes or typer.confirm(question)):
-            raise typer.Exit(1)
+    if not install(config, git_url, lambda question: yes or typer.confirm(question)):
+        raise typer.Exit(1)

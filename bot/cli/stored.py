@@ -1,4 +1,4 @@
-"""The store of an installation, for commands that work beside it, and one that is thrown away."""
+"""Opens a store for a command: an installation's existing one, or a scratch one."""
 
 import time
 from collections.abc import Iterator

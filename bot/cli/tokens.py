@@ -1,4 +1,4 @@
-"""`muster token`: works on the store itself, so it is for whoever runs Muster."""
+"""`muster token`: creates, lists and revokes tokens, directly in the store."""
 
 import json
 import sys

@@ -90,7 +90,7 @@ def _report(config: Config, task: Task, events: list[Event]) -> str:
 
 
 def _points(chart: Chart) -> list[tuple[float, float, str]]:
-    """From zero up, so that a small change looks small."""
+    """Scale the samples to the chart, from zero up, so that a small change looks small."""
     first, highest = chart.samples[0].seconds, max(sample.value for sample in chart.samples) or 1
     span = (chart.samples[-1].seconds - first) or 1
     return [

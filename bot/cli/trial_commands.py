@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.options import DEFAULT_CONFIG, AsJson, ConfigFile, plain_errors
+from bot.cli.options import DEFAULT_CONFIG, AsJson, ConfigFile
 
 commands = typer.Typer()
 policy = typer.Typer(help="Try a policy before it is put in force.", no_args_is_help=True)
@@ -20,8 +20,7 @@ def parse(
     """Read {"text", "previous"?, "expect"?} JSON lines, and print the intent of each."""
     from bot.cli.parse import parse_lines
 
-    with plain_errors():
-        parse_lines(catalogue, config, sys.stdin.buffer, sys.stdout)
+    parse_lines(catalogue, config, sys.stdin.buffer, sys.stdout)
 
 
 @policy.command("diff")
@@ -34,9 +33,8 @@ def policy_diff(
     """List each recorded verdict that a candidate policy would change. Exit 1 if there is any."""
     from bot.cli.policy import diff
 
-    with plain_errors():
-        if not diff(config, folder, days, as_json):
-            raise typer.Exit(1)
+    if not diff(config, folder, days, as_json):
+        raise typer.Exit(1)
 
 
 def rehearse(
@@ -45,7 +43,7 @@ def rehearse(
     seeds: Annotated[int, typer.Option(min=1, max=1_000_000, help="How many seeds to run, counting up.")] = 1,
     jobs: Annotated[int, typer.Option(min=1, max=64, help="How many processes to run them in.")] = 1,
     out: Annotated[Path, typer.Option(help="The folder for failures.")] = Path("rehearsal-failures"),
-    as_json: Annotated[bool, typer.Option("--json")] = False,
+    as_json: AsJson = False,
     html: Annotated[Path | None, typer.Option(help="Write a one-page report here.")] = None,
     junit: Annotated[Path | None, typer.Option(help="Write JUnit XML here.")] = None,
     sarif: Annotated[Path | None, typer.Option(help="Write SARIF 2.1.0 here.")] = None,

@@ -1,4 +1,4 @@
-"""Pydantic's findings, in the terms of the person who wrote the file. Values are left out: they may be secrets."""
+"""Rewords pydantic's errors for whoever wrote the file. Values are left out, since they may be secrets."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -25,6 +25,20 @@ _CAUSES = {
 }
 
 
+def complaints(error: ValidationError, shape: object, tree: object) -> Iterator[tuple[KeyPath, str]]:
+    """Each key and cause, without those that only follow from another."""
+    problems = [(_as_written(problem, tree), problem) for problem in error.errors()]
+    misspelt = {
+        (*path[:-1], nearest(str(path[-1]), _keys_under(shape, path[:-1])))
+        for path, problem in problems
+        if problem["type"] == "extra_forbidden"
+    }
+    for path, problem in problems:
+        emptied = problem["type"] == "too_short" and len(problem["input"]) >= problem["ctx"]["min_length"]
+        if not emptied and not (problem["type"] == "missing" and path in misspelt):
+            yield path, _cause(problem, path, shape)
+
+
 def is_name(text: str) -> bool:
     """Whether it reads as a name, an id or a date, and not as a secret that was pasted in the wrong place."""
     if not re.fullmatch(r"[\w /:：.*|+-]{0,64}", text) or "://" in text or redact(text) != text:
@@ -35,16 +49,16 @@ def is_name(text: str) -> bool:
 
 
 def named(value: object) -> str:
-    """What a complaint calls a value that should have been a name."""
+    """The value, if it is safe to show in an error, or else "this value"."""
     return str(value) if is_name(str(value)) else "this value"
 
 
-def is_slip_of(word: str, choices: Collection[str]) -> bool:
+def is_typo_of(word: str, choices: Collection[str]) -> bool:
     return any(OSA.distance(word.lower(), choice) <= 1 for choice in choices)
 
 
 def nearest(word: str, choices: Collection[str]) -> str | None:
-    """A slip of the fingers, or else a longer or shorter form of the word."""
+    """The choice of which the word is a typo, or else a longer or shorter form."""
     for scorer, least in ((OSA.normalized_similarity, 0.6), (fuzz.partial_ratio, 100)) if len(word) > 2 else ():
         if found := process.extractOne(
             word, sorted(choices), scorer=scorer, score_cutoff=least, processor=utils.default_process
@@ -60,20 +74,6 @@ def did_you_mean(word: str, choices: Collection[str]) -> str:
 
 def unknown_key(key: str, known: Collection[str]) -> str:
     return UNKNOWN_KEY + (did_you_mean(key, known) or (f"; the keys here are {', '.join(known)}" if known else ""))
-
-
-def complaints(error: ValidationError, shape: object, tree: object) -> Iterator[tuple[KeyPath, str]]:
-    """Each key and cause, without those that only follow from another."""
-    problems = [(_as_written(problem, tree), problem) for problem in error.errors()]
-    misspelt = {
-        (*path[:-1], nearest(str(path[-1]), _keys_under(shape, path[:-1])))
-        for path, problem in problems
-        if problem["type"] == "extra_forbidden"
-    }
-    for path, problem in problems:
-        emptied = problem["type"] == "too_short" and len(problem["input"]) >= problem["ctx"]["min_length"]
-        if not emptied and not (problem["type"] == "missing" and path in misspelt):
-            yield path, _cause(problem, path, shape)
 
 
 def _cause(problem: ErrorDetails, path: KeyPath, shape: object) -> str:
@@ -97,7 +97,7 @@ def _cause(problem: ErrorDetails, path: KeyPath, shape: object) -> str:
 
 
 def _as_written(problem: ErrorDetails, tree: Any) -> KeyPath:
-    """Without the steps that the file does not have: a union's branch, or the index of a lone value."""
+    """The error's path, without steps that the file lacks: a union's branch, or the index of a lone value."""
     if tree is None:
         return problem["loc"]
     path = []
@@ -123,7 +123,7 @@ def _keys_under(shape: object, path: Sequence[str | int]) -> list[str]:
 
 
 def _fields_in(shape: object) -> list[tuple[str, object]]:
-    """Of a model, or of the models in a list, a mapping or a union."""
+    """The fields of a model, or of the models in a list, a mapping or a union."""
     if get_origin(shape) is None and isinstance(shape, type) and issubclass(shape, BaseModel):
         return [(field.alias or name, field.annotation) for name, field in shape.model_fields.items()]
     return [field for argument in get_args(shape) for field in _fields_in(argument)]

@@ -1,4 +1,4 @@
-"""Parses what people write by hand: the configuration, the staff list, policies and skills."""
+"""Reads YAML as people type and paste it. No error quotes the text, since any part of it may be a secret."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -20,7 +20,7 @@ MOST_REPEATED = 50_000
 DEEPEST = 100
 VARIABLE = re.compile(r"\$\{(\w+)\}")
 # Stands in for ${NAME} while parsing: braces would end a flow mapping, and a value must never be read as YAML.
-_MARKED_VARIABLE = re.compile("\ue000(\\w+)\ue000")
+_PLACEHOLDER = re.compile("\ue000(\\w+)\ue000")
 # What comes with text that is copied from a web page or a chat. Within a phrase, such a space is meant.
 _PASTED = {"\u00a0": " ", "\u2007": " ", "\u202f": " ", "\u3000": "  ", "\u200b": "", "\ufeff": ""}
 _PASTED_SPACE = re.compile(r"(?<!\w)[\u00a0\u2007\u202f\u3000]|[\u00a0\u2007\u202f\u3000](?!\w)|[\u200b\ufeff]")
@@ -30,6 +30,17 @@ _MAY_BE_SECRET = re.compile("token|secret|key|pass|url|header|hook|channel|annou
 _STRAIGHT_QUOTES = 'write straight quotes (") in place of the curly ones'
 _QUOTE_IT = "put quotes round a value that begins with a sign such as *, !, @ or %"
 _ONLY_NAMES = "write a variable as ${NAME}, with no default"
+# A parser notices a typo late, and in its own terms. These are the usual causes, by what the line looks like.
+_TYPOS = {
+    r"^```": "remove this line, which was copied with the example",
+    r"^ *\t\s*[^\s#]": "indent with spaces, and not with tabs",
+    r"^[\s-]*[\w-]+(\s*[：=]|:[^\s/])(?!.*:\s*$)": COLON_AND_SPACE,
+    r"^[^#]*\$\{\w*:": _ONLY_NAMES,
+    r"^[^#\"']*[\[{][^#\"']*，\s*[\w-]+:": "write a plain comma in place of the full-width one",
+    r"^[^#]*[:,\[]\s+[“”‘’]": _STRAIGHT_QUOTES,
+    r"^[^#\"']*[:,\[]\s+[*!@%`]": _QUOTE_IT,
+    r'^[^#]*"[A-Za-z]:\\': "put single quotes round a path with backslashes",
+}
 
 
 def read_text(file: Traversable) -> str:
@@ -42,9 +53,36 @@ def read_text(file: Traversable) -> str:
         raise SetupError(f"{file}: this is not UTF-8 text; save it as UTF-8{excel}") from None
 
 
-def parse_yaml(text: str, source: object, variables: Mapping[str, str] | None = None) -> Any:
-    """Scalars stay text, for `validate` to convert. With `variables`, each ${NAME} is replaced."""
-    return load(text, source, TextLoader, variables)
+def parse_yaml(text: str, source: object, variables: Mapping[str, str] | None = None, *, typed: bool = False) -> Any:
+    """Parse a hand-written file. With `variables`, each ${NAME} is replaced.
+
+    Unless `typed`, scalars stay text, for `validate` to convert.
+    """
+    text = _PASTED_SPACE.sub(lambda space: _PASTED[space[0]], text)
+    try:
+        masked = text if variables is None else VARIABLE.sub("\ue000\\1\ue000", text)
+        loader = (_TypedLoader if typed else _TextLoader)(masked)
+        if (root := loader.get_single_node()) is None:
+            return None
+        _prepare(root, masked, source, variables)
+        return loader.construct_document(root)
+    except yaml.MarkedYAMLError as error:
+        raise SetupError(f"{source}: {_explained(error, text)}") from None
+    except yaml.reader.ReaderError as error:
+        line = text.partition(chr(error.character) if error.character > 0 else "\0")[0].count("\n") + 1
+        raise SetupError(f"{source}: line {line}: there is a control character here; type the line again") from None
+    except RecursionError:
+        raise SetupError(f"{source}: this is nested too deeply") from None
+
+
+def load_as_written(content: bytes | str) -> Any:
+    """Parse another program's file, such as a kubeconfig, and correct nothing. Raises ValueError."""
+    try:
+        return yaml.load(content, _TypedLoader)
+    except _TooLarge as error:
+        raise ValueError(f"not valid YAML: {error.problem}") from None
+    except (yaml.YAMLError, RecursionError):  # their texts quote the file
+        raise ValueError("not valid YAML") from None
 
 
 def validate(shape: type[T], tree: object, source: object, under: KeyPath = ()) -> T:
@@ -54,32 +92,22 @@ def validate(shape: type[T], tree: object, source: object, under: KeyPath = ()) 
         raise SetupError.from_validation(source, error, under, shape, tree) from None
 
 
-# A parser notices a slip late, and in its own terms. These are what it then turns out to be.
-_SLIPS = {
-    r"^```": "remove this line, which was copied with the example",
-    r"^ *\t\s*[^\s#]": "indent with spaces, and not with tabs",
-    r"^[\s-]*[\w-]+(\s*[：=]|:[^\s/])(?!.*:\s*$)": COLON_AND_SPACE,
-    r"^[^#]*\$\{\w*:": _ONLY_NAMES,
-    r"^[^#\"']*[\[{][^#\"']*，\s*[\w-]+:": "write a plain comma in place of the full-width one",
-    r"^[^#]*[:,\[]\s+[“”‘’]": _STRAIGHT_QUOTES,
-    r"^[^#\"']*[:,\[]\s+[*!@%`]": _QUOTE_IT,
-    r'^[^#]*"[A-Za-z]:\\': "put single quotes round a path with backslashes",
-}
-
-
-class TooLarge(yaml.MarkedYAMLError):
+class _TooLarge(yaml.MarkedYAMLError):
     """With its aliases written out, the document would be too large or too deep."""
 
 
 class _Extent(NamedTuple):
-    """Of a node, with its aliases written out."""
+    """The size and depth of a node, with its aliases written out."""
 
     size: int
     depth: int
 
 
-class TypedLoader(Composer, yaml.CSafeLoader):
-    """libyaml's parser takes tabs between words. Python's composer lets each node be measured as it is read."""
+class _TypedLoader(Composer, yaml.CSafeLoader):
+    """Loads safe YAML, and refuses an alias bomb while reading it.
+
+    libyaml's parser takes tabs between words. Python's composer lets each node be measured as it is read.
+    """
 
     def __init__(self, text: str | bytes) -> None:
         yaml.CSafeLoader.__init__(self, text)
@@ -96,12 +124,12 @@ class TypedLoader(Composer, yaml.CSafeLoader):
         elif node in self._extents:
             self._repeated += self._extents[node].size
         else:
-            raise TooLarge(problem="this alias stands for something that holds it", problem_mark=mark)
+            raise _TooLarge(problem="this alias stands for something that holds it", problem_mark=mark)
         if self._repeated > MOST_REPEATED:
             problem = f"the aliases up to here stand for over {MOST_REPEATED:,} values, which is too many"
-            raise TooLarge(problem=problem, problem_mark=mark)
+            raise _TooLarge(problem=problem, problem_mark=mark)
         if self._extents[node].depth > DEEPEST:
-            raise TooLarge(problem="this is nested too deeply", problem_mark=mark)
+            raise _TooLarge(problem="this is nested too deeply", problem_mark=mark)
         return node
 
     def _measured(self, node: yaml.Node) -> _Extent:
@@ -119,7 +147,7 @@ class TypedLoader(Composer, yaml.CSafeLoader):
             raise yaml.MarkedYAMLError(problem=problem, problem_mark=node.start_mark) from None
 
 
-class TextLoader(TypedLoader):
+class _TextLoader(_TypedLoader):
     """Leaves scalars as text for the schema to convert, so that `00123`, `no` and `18:00` stay what they look like."""
 
     yaml_implicit_resolvers = {
@@ -128,43 +156,15 @@ class TextLoader(TypedLoader):
     }
 
 
-def load(text: str, source: object, kind: type[TypedLoader], variables: Mapping[str, str] | None = None) -> Any:
-    text = _PASTED_SPACE.sub(lambda space: _PASTED[space[0]], text)
-    try:
-        marked = text if variables is None else VARIABLE.sub("\ue000\\1\ue000", text)
-        loader = kind(marked)
-        if (root := loader.get_single_node()) is None:
-            return None
-        _prepare(root, marked, source, variables)
-        return loader.construct_document(root)
-    except yaml.MarkedYAMLError as error:
-        raise SetupError(f"{source}: {_explained(error, text)}") from None
-    except yaml.reader.ReaderError as error:
-        line = text.partition(chr(error.character) if error.character > 0 else "\0")[0].count("\n") + 1
-        raise SetupError(f"{source}: line {line}: there is a control character here; type the line again") from None
-    except RecursionError:
-        raise SetupError(f"{source}: this is nested too deeply") from None
-
-
-def load_as_written(content: bytes | str) -> Any:
-    """For another program's file, such as a kubeconfig, in which nothing is corrected. Raises ValueError."""
-    try:
-        return yaml.load(content, TypedLoader)
-    except TooLarge as error:
-        raise ValueError(f"not valid YAML: {error.problem}") from None
-    except (yaml.YAMLError, RecursionError):  # their texts quote the file
-        raise ValueError("not valid YAML") from None
-
-
 def _explained(error: yaml.MarkedYAMLError, text: str) -> str:
     lines = text.split("\n")
     noticed = min(error.problem_mark.line if error.problem_mark else 0, len(text.rstrip().split("\n")) - 1)
-    if isinstance(error, TooLarge):
+    if isinstance(error, _TooLarge):
         return f"line {noticed + 1}: {error.problem}"
     began = min(error.context_mark.line, noticed) if error.context_mark else noticed
     before = [index for index in range(noticed) if lines[index].partition("#")[0].strip()][-1:]
     for index in (noticed, began, *before):
-        if cause := next((cause for slip, cause in _SLIPS.items() if re.search(slip, lines[index])), None):
+        if cause := next((cause for typo, cause in _TYPOS.items() if re.search(typo, lines[index])), None):
             return f"line {index + 1}: {cause}"
     context = error.context or ""
     if "quoted scalar" in context or "flow" in context:
@@ -181,24 +181,24 @@ def _explained(error: yaml.MarkedYAMLError, text: str) -> str:
 def _prepare(root: yaml.Node, text: str, source: object, variables: Mapping[str, str] | None) -> None:
     """Note each key's line, look for what would be misread in silence, and fill in the variables."""
     positions: dict[str, Position] = {}
-    slips = []
+    typos = []
     for key, position, node in _walk(root, "", Position(1), set()):
         positions.setdefault(key, position)
         if isinstance(node, yaml.MappingNode):
-            slips += [(at.start_mark.line + 1, key, cause) for at, cause in _bad_keys(node, text)]
+            typos += [(at.start_mark.line + 1, key, cause) for at, cause in _bad_keys(node, text)]
         elif isinstance(node, yaml.ScalarNode) and (cause := _bad_scalar(node, variables)):
-            slips.append((node.start_mark.line + 1, key, cause))
+            typos.append((node.start_mark.line + 1, key, cause))
         elif isinstance(node, yaml.ScalarNode) and variables is not None:
             # A secret that is mounted from a file often ends in a newline.
-            node.value = _MARKED_VARIABLE.sub(lambda name: variables[name[1]].strip(), node.value).strip()
+            node.value = _PLACEHOLDER.sub(lambda name: variables[name[1]].strip(), node.value).strip()
     errors.remember(source, positions)
-    if slips:
-        told = (errors.at_line(source, *slip) for slip in slips)
+    if typos:
+        told = (errors.at_line(source, *typo) for typo in typos)
         raise SetupError("\n".join(dict.fromkeys(told)))
 
 
 def _walk(node: yaml.Node, key: str, at: Position, seen: set[yaml.Node]) -> Iterator[tuple[str, Position, yaml.Node]]:
-    """Each node once, however many aliases it has. A mapping's keys count as parts of the mapping."""
+    """Yield each node once, however many aliases it has. A mapping's keys count as parts of the mapping."""
     if node in seen:
         return
     seen.add(node)
@@ -214,7 +214,7 @@ def _walk(node: yaml.Node, key: str, at: Position, seen: set[yaml.Node]) -> Iter
 
 
 def _entries(mapping: yaml.MappingNode, key: str) -> Iterator[tuple[yaml.Node, yaml.Node, Position]]:
-    """Each key, its value and its position, without those that `_bad_key` refuses for holding a value."""
+    """Yield each key, its value and its position, without those that `_bad_key` refuses for holding a value."""
     earlier, unquoted_end = "", None
     for name, value in mapping.value:
         if not isinstance(name, yaml.ScalarNode) or "：" in name.value:
@@ -243,7 +243,7 @@ def _bad_keys(mapping: yaml.MappingNode, text: str) -> Iterator[tuple[yaml.Node,
 
 
 def _bad_key(name: yaml.Node, text: str) -> str | None:
-    """Such a key may hold its value, or be a piece of one."""
+    """Say what is wrong with a key that may hold its own value, or be a piece of another's."""
     if not isinstance(name, yaml.ScalarNode):
         return "put quotes round a value that has braces"
     # In braces, YAML takes words with no colon for a key with no value.
@@ -261,5 +261,5 @@ def _bad_scalar(node: yaml.ScalarNode, variables: Mapping[str, str] | None) -> s
         return None
     if re.search(r"\$\{\w+:?[-?=]", node.value) or (node.value.startswith("$") and node.value[1:] in variables):
         return _ONLY_NAMES
-    unset = [name for name in _MARKED_VARIABLE.findall(node.value) if name not in variables]
+    unset = [name for name in _PLACEHOLDER.findall(node.value) if name not in variables]
     return f"the environment variable {unset[0]} is not set" if unset else None

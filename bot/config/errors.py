@@ -69,19 +69,22 @@ def at_line(source: object, line: int, key: str, cause: str) -> str:
 
 
 def _found(positions: dict[str, Position], key: str) -> list[Position]:
-    """The key and its parents, innermost first, as far as the file has them."""
+    """The positions of the key and its parents, innermost first, as far as the file has them."""
     while key and key not in positions:
         key = key.rpartition(".")[0]
     return [positions[key], *_found(positions, positions[key].parent)] if key else []
 
 
 def _may_be_cut_off(position: Position, cause: str) -> bool:
-    """After a comma and a space, a small word is taken for a key, unless no key there is like it."""
+    """Whether the key may be the rest of a value that a comma cut off.
+
+    After a comma and a space, a lower-case word is taken for a real key, unless no key there is like it.
+    """
     is_strange = cause.startswith(UNKNOWN_KEY) and "did you mean" not in cause
     return bool(position.after) and (position.is_joined or is_strange or not re.fullmatch("[a-z_]+", position.name))
 
 
 def _may_hold_its_value(name: str, cause: str) -> bool:
-    """As in `token=ab: x`, or a webhook's address in place of a channel."""
+    """Whether the key may hold a secret, as in `token=ab: x`, or a webhook's address in place of a channel."""
     is_unknown = cause.startswith(UNKNOWN_KEY)
     return "://" in name or (is_unknown and bool(name) and not (re.fullmatch(r"[\w.-]+", name) and is_name(name)))

@@ -23,7 +23,7 @@ def _zone(value: object) -> ZoneInfo:
 
 
 def _listed(value: object) -> object:
-    """No name has a comma in it, so `a, b` and `[a，b]` are each two."""
+    """Split a text into a list. No name has a comma in it, so `a, b` and `[a，b]` are each two."""
     entries = [value] if isinstance(value, str) else value
     if not isinstance(entries, list) or not all(isinstance(entry, str) for entry in entries):
         return entries

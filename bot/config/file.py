@@ -1,4 +1,4 @@
-"""The configuration file."""
+"""Loads the configuration file, and checks that its parts fit together."""
 
 import os
 import re
@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr
 
-from bot.config.complaints import did_you_mean, is_slip_of, named
+from bot.config.complaints import did_you_mean, is_typo_of, named
 from bot.config.documents import parse_yaml, read_text, validate
 from bot.config.errors import SetupError
 from bot.config.kubeconfig import join_files, split_files
@@ -83,31 +83,30 @@ def load_config(file: Path) -> Config:
 
 
 def _check(config: Config, file: Path) -> None:
-    if problems := list(_unknown_adapters(config)) or [*_loose_ends(config), *_contents_for_paths(config, file)]:
+    if problems := list(_unknown_adapters(config)) or [*_bad_references(config), *_contents_for_paths(config, file)]:
         raise SetupError("\n".join(f"{file}: {key}: {cause}" for key, cause in problems))
 
 
 def _unknown_adapters(config: Config) -> Iterator[tuple[str, str]]:
     if not config.chat:
         yield "chat", "configure at least one platform"
-    installed = entry_points()
-    platforms = installed.select(group="muster.chat").names
+    platforms = adapter_names("chat")
     for name in sorted(config.chat.keys() - platforms):
-        there_are = f"; there are: {', '.join(sorted(platforms))}"
+        there_are = f"; there are: {', '.join(platforms)}"
         yield f"chat.{name}", f"no such adapter is installed{did_you_mean(name, platforms) or there_are}"
-    engines = ["native", *sorted(installed.select(group="muster.engine").names)]
+    engines = ["native", *adapter_names("engine")]
     if config.faults.engine not in engines:
         yield "faults.engine", f"it is one of {', '.join(engines)}{did_you_mean(config.faults.engine, engines)}"
 
 
-def _loose_ends(config: Config) -> Iterator[tuple[str, str]]:
+def _bad_references(config: Config) -> Iterator[tuple[str, str]]:
     channels = {f"channels.{name}": name for name in config.channels} | {"admin_channel": config.admin_channel}
     channels |= {f"drills.{index}.announce": entry.announce for index, entry in enumerate(config.drills)}
     channels["alerts.announce"] = config.alerts.announce if config.alerts else None
     for key, channel in channels.items():
         if channel and (platform := channel.partition(":")[0]) not in config.chat:
             # What stands before a colon in a token or an address is a piece of it.
-            is_platform = is_slip_of(platform, entry_points(group="muster.chat").names)
+            is_platform = is_typo_of(platform, adapter_names("chat"))
             shown = platform if is_platform else "its platform"
             yield key, f"{shown} is not configured under chat{did_you_mean(platform, config.chat)}"
     names = [entry.name.lower() for entry in config.drills]
@@ -133,7 +132,7 @@ def _contents_for_paths(config: Config, file: Path) -> Iterator[tuple[str, str]]
 
 
 def _with_paths_beside(config: Config, file: Path) -> Config:
-    """A relative path starts at the file, so that the folder Muster is started from makes no difference."""
+    """Resolve relative paths against the file's folder, so that the working directory makes no difference."""
 
     def beside(path: Path | None) -> Path | None:
         return path and file.absolute().parent / path.expanduser()
@@ -152,7 +151,12 @@ def _with_paths_beside(config: Config, file: Path) -> Config:
 
 
 @cache
+def adapter_names(group: str) -> list[str]:
+    return sorted(entry_points(group=f"muster.{group}").names)
+
+
 def adapter(group: str, name: str) -> Any:
+    """Import an adapter by its entry point."""
     installed = entry_points(group=f"muster.{group}")
     if name not in installed.names:
         raise SetupError(f"no such adapter is installed; there are: {', '.join(sorted(installed.names))}")

@@ -19,7 +19,7 @@ class KubeconfigEntry(NamedTuple):
 
 
 def split_files(listed: Path | str, folder: Path = Path()) -> list[Path]:
-    """Absolute paths. A relative one starts at `folder`."""
+    """Split the list into absolute paths. A relative one starts at `folder`."""
     return [(folder / Path(each).expanduser()).absolute() for each in str(listed).split(os.pathsep) if each]
 
 

@@ -13,7 +13,7 @@ from bot.model.llm import TIME_LIMIT_S
 
 
 def _typed(node: object) -> object:
-    """The configuration's scalars are text until a schema says otherwise, and these have none."""
+    """Convert numbers and booleans in `options`, which have no schema to convert them from text."""
     if isinstance(node, dict):
         return {key: _typed(value) for key, value in node.items()}
     if isinstance(node, list):
@@ -115,7 +115,7 @@ class LlmSettings(Frozen):
         return self
 
     def with_candidate(self, candidate: CandidateSettings) -> "LlmSettings":
-        """Its models are named apart, so that they have breakers and figures of their own."""
+        """The settings for trying a candidate. Its models are renamed, to have their own breakers and figures."""
         tried = candidate.models or self.models
         models = tuple(model.model_copy(update={"name": f"{model.label}@{candidate.version}"}) for model in tried)
         return self.model_copy(update={"models": models, "prompt": candidate.prompt or self.prompt})

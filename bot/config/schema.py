@@ -1,12 +1,11 @@
 """The configuration's JSON Schema, for editors. It checks keys and forms; only a start checks how they fit together."""
 
-from importlib.metadata import entry_points
 from importlib.resources import files
 
 import yaml
 from pydantic import BaseModel
 
-from bot.config.file import Config, adapter
+from bot.config.file import Config, adapter, adapter_names
 from bot.config.staff import LISTS, PLATFORMS
 from bot.model.base import Json
 from bot.model.staff import Person
@@ -22,7 +21,7 @@ AS_TEXT = {
 
 
 def config_schema() -> Json:
-    chats = {name: adapter("chat", name).Settings for name in sorted(entry_points(group="muster.chat").names)}
+    chats = {name: adapter("chat", name).Settings for name in adapter_names("chat")}
     schema = _schema_of(Config)
     keys = schema["properties"]
     keys["staff"] = _staff({*PLATFORMS, *chats})
@@ -43,7 +42,7 @@ def _schema_of(model: type[BaseModel]) -> Json:
 
 
 def _as_written(schema: Json, definitions: Json) -> Json:
-    """With each reference filled in, and each scalar in all the forms that Muster takes."""
+    """The schema with each reference filled in, and each scalar in all the forms that Muster takes."""
     named = definitions[schema["$ref"].rpartition("/")[2]] if "$ref" in schema else {}
     # A class's docstring is for programmers, and an editor would hold `format` against a ${NAME}.
     node = {key: value for key, value in named.items() if key != "description"} | schema
@@ -73,7 +72,7 @@ def _scalar(node: Json) -> Json:
 
 
 def _or_empty(node: Json) -> Json:
-    """A key with nothing after it."""
+    """Also allow a key with nothing after it."""
     if "type" not in node:
         return node | {"anyOf": [*node["anyOf"], {"type": "null"}]} if {"type": "null"} not in node["anyOf"] else node
     return node | {"type": [*(node["type"] if isinstance(node["type"], list) else [node["type"]]), "null"]}
@@ -89,7 +88,10 @@ def _staff(platforms: set[str]) -> Json:
 
 
 def _describe(node: Json, path: str, descriptions: dict[str, str]) -> None:
-    """`keys.yaml` is by dotted key, with * for a name or a place in a list. The longest matching ending wins."""
+    """Add each key's description from `keys.yaml`.
+
+    That file is by dotted key, with * for a name or a place in a list. The longest matching ending wins.
+    """
     for option in node.get("anyOf", ()):
         _describe(option, path, descriptions)
     for key in ("items", "additionalProperties"):

@@ -1,4 +1,4 @@
-"""Tables as people save them, in CSV or .xlsx, and CSV as a spreadsheet should be given it."""
+"""Reads tables as people save them, in CSV or .xlsx, and escapes cells for export."""
 
 import csv
 import io
@@ -39,7 +39,7 @@ class Record(NamedTuple):
     problem: str = ""
 
 
-class Table(NamedTuple):
+class ParsedTable(NamedTuple):
     records: list[Record]
     unread: list[str]
     """The headings that were not understood."""
@@ -78,7 +78,7 @@ def is_workbook(file: Traversable) -> bool:
     return file.name.lower().endswith((".xlsx", ".xlsm"))
 
 
-def read_table(file: Traversable, headings: Headings) -> Table | None:
+def read_table(file: Traversable, headings: Headings) -> ParsedTable | None:
     """The records below the row of headings, if there is one."""
     if not is_workbook(file):
         return csv_table(read_saved_text(file), file, headings)
@@ -90,7 +90,7 @@ def read_table(file: Traversable, headings: Headings) -> Table | None:
     return tables[filled[0]] if filled else next(iter(tables.values()), None)
 
 
-def csv_table(text: str, source: object, headings: Headings) -> Table | None:
+def csv_table(text: str, source: object, headings: Headings) -> ParsedTable | None:
     # Excel writes semicolons where the comma is the decimal mark. The right one is the one that finds the headings.
     return next(filter(None, (_table(_csv_rows(text, each), source, headings) for each in ",;\t")), None)
 
@@ -172,7 +172,7 @@ def _csv_rows(text: str, delimiter: str) -> Iterator[Row]:
             yield Row(line, [], f"a quote is not closed, so nothing up to line {reader.line_num} is read ({error})")
 
 
-def _table(rows: Iterator[Row], source: object, headings: Headings) -> Table | None:
+def _table(rows: Iterator[Row], source: object, headings: Headings) -> ParsedTable | None:
     for line, cells, _ in rows:
         columns = headings.keys_of(cells)
         if any(set(group).isdisjoint(columns) for group in headings.required):
@@ -181,7 +181,7 @@ def _table(rows: Iterator[Row], source: object, headings: Headings) -> Table | N
             both = ", ".join(cell.strip() for key, cell in zip(columns, cells, strict=True) if key == twice)
             raise SetupError(f"{source}: line {line}: more than one column could be the {twice} ({both})")
         unread = [cell.strip() for key, cell in zip(columns, cells, strict=True) if cell.strip() and not key]
-        return Table([_record(row, columns) for row in rows if row.problem or "".join(row.cells).strip()], unread)
+        return ParsedTable([_record(row, columns) for row in rows if row.problem or "".join(row.cells).strip()], unread)
     return None
 
 
@@ -195,15 +195,15 @@ def _record(row: Row, columns: Sequence[str | None]) -> Record:
 
 
 def as_text(cell: str) -> str:
-    """A spreadsheet would run `=…` as a formula, and drop the zeros of `00123`."""
-    return f"'{cell}" if _needs_mark(cell) else cell
+    """Escape a cell that a spreadsheet would run as a formula (`=…`), or strip of its zeros (`00123`)."""
+    return f"'{cell}" if _needs_apostrophe(cell) else cell
 
 
 def from_text(cell: str) -> str:
     """The inverse of `as_text`."""
-    return cell.removeprefix("'") if _needs_mark(cell) else cell
+    return cell.removeprefix("'") if _needs_apostrophe(cell) else cell
 
 
-def _needs_mark(cell: str) -> bool:
+def _needs_apostrophe(cell: str) -> bool:
     bare = cell.lstrip("'")
     return bare.startswith(_FORMULA_STARTS) or bare.isdigit()

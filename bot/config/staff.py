@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bot.config.complaints import unknown_key
 from bot.config.documents import validate
 from bot.config.errors import SetupError
-from bot.config.spreadsheet import Headings, Record, Table, read_table
+from bot.config.spreadsheet import Headings, ParsedTable, Record, read_table
 from bot.model.base import Json
 from bot.model.staff import Person
 
@@ -110,7 +110,7 @@ def _names(value: object) -> object:
 
 
 def _require_distinct(rows: list[_Row], people: list[Person]) -> None:
-    """One account for two people, or two entries for one, would let someone be their own second person."""
+    """Refuse a repeated id, email or account, which would let someone be their own second person."""
     first_seen: dict[tuple[str, str], _Row] = {}
     for row, person in zip(rows, people, strict=True):
         # Excel drops leading zeros, so 123 and 00123 may well be one person.
@@ -120,7 +120,7 @@ def _require_distinct(rows: list[_Row], people: list[Person]) -> None:
                 raise SetupError(f"{row.at(kind)}: {value} is used already, at {earlier.place}")
 
 
-def _table(file: Path, platforms: Collection[str]) -> Table:
+def _table(file: Path, platforms: Collection[str]) -> ParsedTable:
     def accounts(endings: Collection[str]) -> dict[str, tuple[str, ...]]:
         return {
             platform: tuple(name + ending for name in (platform, *PLATFORMS.get(platform, ())) for ending in endings)
@@ -136,7 +136,7 @@ def _table(file: Path, platforms: Collection[str]) -> Table:
 
 
 def _row(file: Path, record: Record) -> _Row | None:
-    """None for a row that holds only punctuation, such as a rule under the headings."""
+    """Clean a record up. Return None if it holds only punctuation, like a rule under the headings."""
     where, cells = f"{file}: line {record.line}", {key: _cell(cell) for key, cell in record.cells.items()}
     if record.problem:
         raise SetupError(f"{where}: {record.problem}")
@@ -156,6 +156,6 @@ def _require_intact(where: str, record: dict[str, str]) -> None:
 
 
 def _cell(text: str) -> str:
-    """Without the marks that keep Excel from making a number of 00123."""
+    """The cell without the quotes that keep Excel from making a number of 00123."""
     plain = "".join(char for char in unicodedata.normalize("NFKC", text) if unicodedata.category(char) != "Cf").strip()
     return re.sub(r"""^(?:="(.*)"|'(\d.*))$""", lambda match: match[1] or match[2] or "", plain)

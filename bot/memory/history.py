@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 from pydantic_core import from_json
 
 from bot.config.errors import SetupError
-from bot.config.spreadsheet import Table, csv_table, from_text, is_workbook, read_saved_text, read_table
+from bot.config.spreadsheet import ParsedTable, csv_table, from_text, is_workbook, read_saved_text, read_table
 from bot.memory.recall import remember
 from bot.memory.records import HEADINGS, incident_of
 from bot.model.base import Json
@@ -81,7 +81,7 @@ def _json_rows(text: str) -> Iterator[tuple[int, Json | str]]:
             yield number, record if isinstance(record, dict) else "write one JSON object on each line"
 
 
-def _table_rows(table: Table | None, file: Traversable) -> tuple[Rows, list[str]]:
+def _table_rows(table: ParsedTable | None, file: Traversable) -> tuple[Rows, list[str]]:
     if table is None:
         raise SetupError(f"{file}: no row has the headings started_at and actions; see docs/incidents.md")
     return [

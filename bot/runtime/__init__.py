@@ -1,1 +1,1 @@
-"""Reads the configuration, wires the parts together, and keeps them running."""
+"""Wires the parts together, and keeps them running."""

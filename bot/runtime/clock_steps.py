@@ -18,7 +18,7 @@ SAME_STEP_WITHIN_S = 600
 
 
 class ClockWatch:
-    """Begins from the last time that the store has seen, so it also notices a step made while Muster was down."""
+    """Notices a step back. It begins from the store's last time, so one made while Muster was down counts too."""
 
     def __init__(self, app: TaskContext) -> None:
         self._app = app
@@ -29,12 +29,12 @@ class ClockWatch:
         now = self._app.now()
         if (step := self._last_seen - now) >= SMALLEST_STEP_S:
             with self._app.store.write() as tx:
-                _follow(self._app, tx, step)
+                _compensate(self._app, tx, step)
         self._last_seen = now
 
 
-def _follow(app: TaskContext, tx: Transaction, step: float) -> None:
-    # Each process sees the step, and one that starts just after it knows its size only to within a pulse.
+def _compensate(app: TaskContext, tx: Transaction, step: float) -> None:
+    # Each process sees the step, and one that starts just after it knows its size only to within a heartbeat.
     if (last := tx.memos.get(LAST_STEP)) and abs(float(last) - step) < housekeeping.HEARTBEAT_EVERY_S + SMALLEST_STEP_S:
         return
     tx.jobs.set_back(step)

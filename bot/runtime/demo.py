@@ -22,6 +22,8 @@ SERVICE = "payment-gateway"
 
 
 class DemoAlert:
+    """One alert, which fires for as long as a pod of payment-gateway serves its latest release."""
+
     def __init__(self, app: RequestContext) -> None:
         self._app = app
         import_incidents(app.store, read_history(SAMPLE, ZoneInfo("UTC")).incidents)
@@ -59,6 +61,7 @@ class DemoAlert:
 
 
 def unsimulated_skills(app: RequestContext) -> frozenset[str]:
+    """The skills that the practice cluster cannot run, found by a dry run of each on its workloads."""
     subjects = []
     for target in app.fleet.survey(app.site.places).found:
         with suppress(Refusal):  # one that is unhealthy

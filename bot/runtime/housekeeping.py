@@ -23,13 +23,13 @@ def queue_names(platforms: Iterable[str], *, models: bool) -> list[str]:
 
 
 def queues(app: RequestContext) -> dict[int, str]:
-    """By a number that does not depend on which others are configured."""
+    """Each queue's name, by a number that does not depend on which others are configured."""
     names = queue_names(app.chats, models=app.models is not None)
     return {zlib.crc32(name.encode()) >> 1: name for name in names}
 
 
 def start_heartbeats(app: RequestContext) -> None:
-    """An idle worker and a dead one look the same, so each queue is given something to do."""
+    """Give each queue a recurring job, since an idle worker and a dead one look the same."""
     with app.store.write() as tx:
         for subject, queue in queues(app).items():
             tx.jobs.schedule("pulse", subject, tx.now, queue=queue)

@@ -33,7 +33,7 @@ class _Json(JsonFormatter):
         super().add_fields(log_data, record, message_dict)
 
     def process_log_record(self, log_data: dict[str, Any]) -> dict[str, Any]:
-        """Value by value: redacting the finished line could take a quote with it."""
+        """Redact value by value, since redacting the finished line could take a quote with it."""
         return _redacted(log_data)
 
 

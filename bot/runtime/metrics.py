@@ -42,7 +42,7 @@ class MetricsCollector(Collector):
         return generate_latest(self)
 
     def collect(self) -> Iterator[Metric]:
-        """Without the store it still answers: that is when `muster_up` is needed."""
+        """Yield the metrics, even without the store: that is when `muster_up` is needed."""
         parts = self._readiness()
         stored = self._stored() if parts.get("store", True) else []
         yield _gauge("muster_build_info", "The version that runs", "version", {self._version: 1})
@@ -96,7 +96,7 @@ def _tasks(tx: Transaction) -> Iterator[Metric]:
 
 
 def _undo_due_at(tx: Transaction, task: Task) -> float:
-    """At its deadline, or when it was ended or halted before that."""
+    """When the undo fell due: at the deadline, or when the task was ended or halted before that."""
     began = [event.at for event in tx.traces.of(task.number) if event.state == "undoing"]
     return min(tx.now, (task.progress and task.progress.deadline) or tx.now, *began)
 
@@ -130,8 +130,8 @@ def _jobs(app: RequestContext, tx: Transaction) -> Iterator[Metric]:
     # Not `job`, a label that Prometheus keeps for the scrape.
     ages = GaugeMetricFamily("muster_job_success_age_seconds", "Since it last succeeded, or began", labels=["name"])
     grades = GaugeMetricFamily("muster_job_grade", "1 for the grade that it has", labels=["name", "grade"])
-    for watched, mark, grade in watchdog.grades(app, tx):
-        ages.add_metric([watched.job], tx.now - (mark.succeeded_at or mark.expected_since))
+    for watched, beat, grade in watchdog.grades(app, tx):
+        ages.add_metric([watched.job], tx.now - (beat.succeeded_at or beat.expected_since))
         for each in get_args(watchdog.Grade):
             grades.add_metric([watched.job, each], each == grade)
     yield from (ages, grades)

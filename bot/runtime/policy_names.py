@@ -34,7 +34,7 @@ def unmatched(policy: Policy, existing: Existing, now: float) -> list[Mention]:
 
 
 def misspelt(tx: Transaction, policy: Policy, existing: Existing) -> list[Mention]:
-    """A workload or a skill may be yet to come, so its name counts as misspelt only if it is near a real one."""
+    """The unmatched names that were never accepted. A workload or skill may be yet to come, so needs a near miss."""
     return [
         mention
         for mention in unmatched(policy, existing, tx.now)
@@ -43,7 +43,7 @@ def misspelt(tx: Transaction, policy: Policy, existing: Existing) -> list[Mentio
 
 
 def was_accepted(tx: Transaction, mention: Mention) -> bool:
-    """Anyone in the audit record has been on the staff list."""
+    """Whether the name was valid once. Anyone in the audit record has been on the staff list."""
     return bool(tx.switches.get(_key(mention)) or (mention.kind == "staff" and tx.audit.page(0, staff=mention.name)))
 
 
@@ -70,7 +70,7 @@ def accept(app: RequestContext, policy: Policy, staff_ids: Iterable[str]) -> Non
 
 
 def warn_of_unmatched(app: RequestContext, policy: Policy) -> None:
-    """For after the clusters have been read: a workload may be renamed under its freeze at any time."""
+    """Tell the admins of names that match nothing, since a workload may be renamed under its freeze."""
     existing: Existing = {"workload": app.reader.services, "skill": app.skill_set.library.documents}
     with app.store.write() as tx:
         idle = unmatched(policy, existing, tx.now)

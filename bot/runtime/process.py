@@ -69,7 +69,7 @@ def work_only(file: Path) -> None:
 
 
 def demo(port: int) -> None:
-    """`serve`, on a configuration that is made for the occasion and thrown away after it."""
+    """Serve the practice cluster, from a temporary configuration."""
     with tempfile.TemporaryDirectory(prefix="muster-demo-") as name:
         folder = Path(name)
         with adapter("practice", "practice")(folder, time.time) as practice:

@@ -1,4 +1,4 @@
-"""RQ as a dispatcher. A job names a row that is due; if the job is lost, the clock rings again."""
+"""Hands jobs to workers through RQ. A job only names a due row, so the scheduler enqueues a lost one again."""
 
 import logging
 import math
@@ -47,7 +47,7 @@ class Dispatcher:
         self.working = True
 
     def enqueue(self, jobs: Sequence[Job]) -> None:
-        """Never fails: the rows stay due."""
+        """Enqueue the jobs, urgent ones first. If Redis is away this does not raise, since their rows stay due."""
         try:
             jobs = sorted(jobs, key=lambda job: not job.first and job.queue != URGENT)
             keys = [_queued_key(job.queue, job.kind, job.subject) for job in jobs]
@@ -87,7 +87,7 @@ class _ThreadWorker(SimpleWorker):
             self._beaten_at = time.monotonic()
 
     def set_state(self, state: str, pipeline: Pipeline | None = None) -> None:
-        """RQ would say that it is idle again after each second's wait."""
+        """Write only a change, since RQ would say that it is idle again after each second's wait."""
         if state != self.get_state():
             super().set_state(state, pipeline)
 
@@ -95,7 +95,7 @@ class _ThreadWorker(SimpleWorker):
         pass
 
     def subscribe(self) -> None:
-        """RQ's remote commands work by signals."""
+        """Ignore RQ's remote commands, which work by signals."""
 
     def dequeue_job_and_maintain_ttl(self, timeout: int | None, max_idle_time: int | None = None) -> Any:
         while not self.stopping.is_set():
@@ -110,7 +110,7 @@ def run_worker(url: str, queue: str, work: Callable[[Kind, int], None], stopping
 
     class OurJob(RqJob):
         def _execute(self) -> None:
-            """Whatever function a job names, only this runs, so Redis cannot be used to run code."""
+            """Run `work`, whatever function the job names, so that Redis cannot be used to run code."""
             kind, subject = self.args
             connection.delete(_queued_key(queue, kind, subject))
             work(kind, subject)

@@ -31,14 +31,14 @@ class GuardLoader:
     def __init__(self, file: Path, config: Config) -> None:
         self._file = file
         self._running = self._latest = config
-        self._loaded = self._seen = self._edition()
+        self._loaded = self._seen = self._versions()
 
     def load(self) -> Guard:
         return self._guard(self._staff())
 
     def reload_if_changed(self, app: RequestContext) -> None:
-        """A change is read once it has stood for two looks: half a file could be valid, and lack its denies."""
-        previous, self._seen = self._seen, self._edition()
+        """Reload a change that two polls in a row have seen. Half a file could be valid, and lack its denies."""
+        previous, self._seen = self._seen, self._versions()
         if self._seen == self._loaded or self._seen != previous:
             return
         staff = None
@@ -70,29 +70,35 @@ class GuardLoader:
         return Guard(self._running, staff, policy)
 
     def _adopt_under_last_policy(self, app: RequestContext, staff: list[Person]) -> bool:
-        """A slip in a policy must not keep a leaver in. But an id that has lost its zeros would slip its deny."""
+        """Put a new staff list in force under the last good policy, so that a broken policy keeps no leaver in.
+
+        Return False, and change nothing, if an id has lost its zeros and so would escape its deny.
+        """
         policy = app.guard.policy
         if any(rule.staff_id and written_otherwise(rule.staff_id, staff) for rule in policy.rules):
             return False
         adopt(app, Guard(self._running, staff, policy))
         return True
 
-    def _edition(self) -> FileVersions:
+    def _versions(self) -> FileVersions:
         latest = self._latest
         paths = [self._file, *([latest.staff] if isinstance(latest.staff, Path) else ())]
         paths += sorted(latest.policies.glob("[!.]*")) if latest.policies else ()
-        edition = []
+        versions = []
         for path in paths:
             try:
                 status = path.stat()
             except OSError:
                 continue  # loading it says what is wrong
-            edition.append((path, status.st_mtime_ns, status.st_size))
-        return edition
+            versions.append((path, status.st_mtime_ns, status.st_size))
+        return versions
 
 
 def adopt(app: RequestContext, guard: Guard) -> None:
-    """Whoever is not on the list loses their open cards and their tokens. What is in force still ends on time."""
+    """Put a guard in force. Whoever is not on its staff list loses their open cards and their tokens.
+
+    What they have in force still ends on time.
+    """
     app.guard = guard
     with app.store.write() as tx:
         tokens.revoke_those_of_leavers(tx, guard.staff)
@@ -106,10 +112,10 @@ def adopt(app: RequestContext, guard: Guard) -> None:
                 audit.outcome(app, tx, task)
 
 
-def report_bad_policy(app: RequestContext, error: SetupError, edition: object, *, staff_is_current: bool) -> None:
-    """Each process finds the same fault in the same `edition` of the files, and the admins hear of it once."""
+def report_bad_policy(app: RequestContext, error: SetupError, versions: object, *, staff_is_current: bool) -> None:
+    """Log the error, and tell the admins once for these `versions` of the files, however many processes find it."""
     log.error("the last good policy stays in force: %s", error)
-    key = hashlib.sha256(f"{edition} {error}".encode()).hexdigest()
+    key = hashlib.sha256(f"{versions} {error}".encode()).hexdigest()
     what = say("policy.not_loaded", why=str(error)) if staff_is_current else say("bad_policy", why=str(error))
     if app.site.admins:
         with app.store.write() as tx:

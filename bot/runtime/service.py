@@ -1,4 +1,4 @@
-"""The workers and the clock, for as long as a `with` block lasts."""
+"""Runs the workers, the scheduler and the periodic chores, for as long as a `with` block lasts."""
 
 import logging
 import threading
@@ -61,8 +61,8 @@ class Service:
 
 @contextmanager
 def running(config: Config, file: Path, *, connect: bool, simulated: bool = False) -> Iterator[Service]:
-    rulebook = GuardLoader(file, config)
-    guard = rulebook.load()
+    loader = GuardLoader(file, config)
+    guard = loader.load()
     with ExitStack() as stack:
         url, chores = _redis(config, stack)
         dispatcher = _dispatcher(url, file)
@@ -73,7 +73,7 @@ def running(config: Config, file: Path, *, connect: bool, simulated: bool = Fals
         if simulated:
             app.unsimulated = unsimulated_skills(app)
             chores += [DemoAlert(app).evaluate]
-        chores += [partial(rulebook.reload_if_changed, app), partial(_follow_skills, app)]
+        chores += [partial(loader.reload_if_changed, app), partial(_follow_skills, app)]
         clock_watch = ClockWatch(app)
         clock_watch.check()
         chores += [clock_watch.check]
@@ -93,7 +93,7 @@ def running(config: Config, file: Path, *, connect: bool, simulated: bool = Fals
 
 
 def _redis(config: Config, stack: ExitStack) -> tuple[str, list[Chore]]:
-    """Its address, and what keeps it running if it is the embedded one."""
+    """The address of Redis, and the chore that keeps it running if it is the embedded one."""
     if config.redis_url:
         return config.redis_url.get_secret_value(), []
     embedded = stack.enter_context(closing(EmbeddedRedis()))
@@ -126,7 +126,7 @@ def _workers(app: RequestContext, url: str, queue: str, count: int = WORKERS_PER
 
 
 def _platform_loops(service: Service, url: str, platform: str, connect: bool) -> list[Loop]:
-    """What sends a platform's cards and, with `connect`, what keeps its socket open."""
+    """The loops that send a platform's cards and, with `connect`, keep its socket open."""
     app, chat = service.app, service.app.chats[platform]
     senders = _workers(app, url, card_queue(platform))
     if chat.link is None or not connect:
@@ -157,12 +157,12 @@ def _follow_skills(app: RequestContext) -> None:
 
 
 def _keep_names_fresh(app: RequestContext, stopping: threading.Event) -> None:
-    """Neither the start nor a request should have to wait for a list of every workload."""
+    """List the workloads in the background, so that neither the start nor a request waits for that."""
     _repeat(lambda: app.reader.discover(app.now()), 0.8 * FRESH_FOR_S, stopping, at_once=True)
 
 
 def _look_for_orphans(app: RequestContext, stopping: threading.Event) -> None:
-    """Once in each place, as soon as it answers."""
+    """Look for orphaned changes once in each place, as soon as it answers."""
     places = list(app.site.places)
     while places:
         with suppress(StoreUnavailable):
@@ -193,7 +193,7 @@ def _succeeds(probe: Callable[[], object]) -> bool:
 
 
 def _stop(threads: list[threading.Thread], stopping: threading.Event) -> None:
-    """Let each worker finish its piece. One that cannot in time is covered by its lease."""
+    """Let each worker finish its job. One that cannot in time is covered by its lease."""
     stopping.set()
     deadline = time.monotonic() + STOP_TIMEOUT_S
     for thread in threads:

@@ -1,4 +1,7 @@
-"""The dead-man's switch. Each recurring job marks its success, and a checker that is none of them grades the marks."""
+"""The dead-man's switch: grades the heartbeat of each recurring job, and reports those that have stopped.
+
+It runs in a thread of its own, which needs neither Redis nor a worker.
+"""
 
 import logging
 from collections.abc import Iterator
@@ -24,10 +27,10 @@ from bot.store.jobs import Job, card_queue
 from bot.store.schedules import Heartbeat
 
 log = logging.getLogger(__name__)
+
 TIME_TO_RECOVER_S = 900
 CHECK_EVERY_S = 20
 HEARTBEAT_TIMEOUT_S = 5
-
 
 Grade = Literal["fresh", "stale", "ran-without-success", "manual"]
 
@@ -42,12 +45,12 @@ class Watched:
     should_have_succeeded: float = 0
     language: Language = "en"
 
-    def grade(self, mark: Heartbeat) -> Grade:
+    def grade(self, beat: Heartbeat) -> Grade:
         if self.should_have_run is None:
             return "manual"
-        if max(mark.expected_since, mark.ran_at, mark.succeeded_at) < self.should_have_run:
+        if max(beat.expected_since, beat.ran_at, beat.succeeded_at) < self.should_have_run:
             return "stale"
-        failing = max(mark.expected_since, mark.succeeded_at) < self.should_have_succeeded
+        failing = max(beat.expected_since, beat.succeeded_at) < self.should_have_succeeded
         return "ran-without-success" if failing else "fresh"
 
 
@@ -66,27 +69,27 @@ def check(app: RequestContext, heartbeat_url: str | None) -> None:
 
 
 def grades(app: RequestContext, tx: Transaction) -> list[tuple[Watched, Heartbeat, Grade]]:
-    marks = [(watched, tx.heartbeats.get(watched.job)) for watched in _watched(app, tx)]
-    return [(watched, mark, watched.grade(mark)) for watched, mark in marks]
+    beats = [(watched, tx.heartbeats.get(watched.job)) for watched in _watched(app, tx)]
+    return [(watched, beat, watched.grade(beat)) for watched, beat in beats]
 
 
 def report_findings(app: RequestContext) -> tuple[bool, list[Job]]:
-    """Tell of each finding once, and of its end. Return whether the clock and workers live, and the new cards."""
+    """Report each finding and its end once. Return whether the scheduler and workers live, and the new cards."""
     with app.store.write() as tx:
         graded = grades(app, tx)
-        for watched, mark, grade in graded:
+        for watched, beat, grade in graded:
             finding = grade if grade in ("stale", "ran-without-success") else ""
-            if finding != mark.reported or mark.expected_since == tx.now:
+            if finding != beat.reported or beat.expected_since == tx.now:
                 tx.heartbeats.reported(watched.job, finding)
-            if finding != mark.reported:
-                _report(app, tx, watched, mark, grade)
+            if finding != beat.reported:
+                _report(app, tx, watched, beat, grade)
     return all(grade == "fresh" for _, _, grade in graded[: len(queues(app)) + 1]), tx.jobs.made_due
 
 
-def _report(app: RequestContext, tx: Transaction, watched: Watched, mark: Heartbeat, grade: Grade) -> None:
-    last = say("watch.last", at=mark.succeeded_at) if mark.succeeded_at else say("watch.never")
+def _report(app: RequestContext, tx: Transaction, watched: Watched, beat: Heartbeat, grade: Grade) -> None:
+    last = say("watch.last", at=beat.succeeded_at) if beat.succeeded_at else say("watch.never")
     what, cleared = say(f"watch.{grade}", job=watched.title, last=last), grade in ("fresh", "manual")
-    if grade == "fresh" and max(mark.ran_at, mark.succeeded_at) < mark.expected_since:
+    if grade == "fresh" and max(beat.ran_at, beat.succeeded_at) < beat.expected_since:
         what = say("watch.afresh", job=watched.title, last=last)
     log.log(logging.INFO if cleared else logging.ERROR, "%s", app.locale("en")(what))
     if watched.channel:
@@ -108,7 +111,7 @@ def _watched(app: RequestContext, tx: Transaction) -> Iterator[Watched]:
 
 
 def _of_schedule(app: RequestContext, schedule: Schedule, now: float) -> Watched:
-    """One skipped run has said why on its own card. Two in a row are a finding."""
+    """What is expected of a schedule. One skipped run says why on its own card, so only two are a finding."""
     title, zone = say("job.schedule", schedule=schedule.label), app.site.timezone
     if schedule.state == "paused":
         return Watched(schedule.job, title, schedule.announce, None, language=schedule.language)
@@ -122,7 +125,7 @@ def _of_schedule(app: RequestContext, schedule: Schedule, now: float) -> Watched
 
 
 def _send_heartbeat(url: str) -> None:
-    """The address is a secret, so no error's text is logged."""
+    """Call `heartbeat_url`. It is a secret, so no error's text is logged."""
     try:
         status = httpx.get(url, timeout=HEARTBEAT_TIMEOUT_S).status_code
     except (httpx.HTTPError, httpx.InvalidURL) as error:

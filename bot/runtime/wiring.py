@@ -1,7 +1,6 @@
 """Builds the app from a configuration. Adapters are found by entry point, and loaded only if they are configured."""
 
 from collections.abc import Callable, Mapping
-from importlib.metadata import entry_points
 from pathlib import Path
 
 from sqlalchemy.exc import ArgumentError
@@ -9,7 +8,7 @@ from sqlalchemy.exc import ArgumentError
 from bot.config.complaints import named
 from bot.config.documents import validate
 from bot.config.errors import SetupError
-from bot.config.file import Config, adapter
+from bot.config.file import Config, adapter, adapter_names
 from bot.config.llm import LlmSettings
 from bot.fleet.breaker import BehindBreaker
 from bot.fleet.lookup import Fleet
@@ -39,44 +38,10 @@ from bot.store.jobs import Job
 from bot.tasks.context import Extension, TaskContext
 
 
-def store_at(config: Config, file: Path, now: Clock, enqueue: Callable[[Job], None] = lambda job: None) -> Store:
-    """Neither connected to nor migrated."""
-    try:
-        return Store(config.store_url, now, enqueue)
-    except (ArgumentError, ValueError):  # their texts may quote a password
-        raise SetupError(f"{file}: database_url: write it as postgresql://USER@HOST:PORT/NAME") from None
-
-
-def open_store(config: Config, file: Path, now: Clock, enqueue: Callable[[Job], None] = lambda job: None) -> Store:
-    key, store = "database_url" if config.database_url else "data_dir", store_at(config, file, now, enqueue)
-    try:
-        if not config.database_url:
-            config.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-        store.migrate()
-    except (OSError, StoreUnavailable, SetupError) as error:
-        raise SetupError(f"{file}: {key}: {error}") from None
-    return store
-
-
-def bare_app(config: Config, guard: Guard, store: Store, now: Clock, clusters: Mapping[str, Cluster]) -> RequestContext:
-    """With no other adapter yet. Making it writes nothing, so it may stand beside a running Muster."""
-    fleet, skill_set = Fleet(config, clusters), SkillSet(Library(config.own_skills))
-    reader = Reader(config, fleet, now)
-    app = RequestContext(
-        site=config, store=store, now=now, fleet=fleet, reader=reader, guard=guard, skill_set=skill_set
-    )
-    app.extensions = extensions_of(app)
-    return app
-
-
-def extensions_of(app: TaskContext) -> tuple[Extension, ...]:
-    return IncidentLinks(app), ScheduledRuns(app)
-
-
 def build_app(config: Config, file: Path, guard: Guard, store: Store, now: Clock) -> RequestContext:
     clusters = {name: BehindBreaker.of(name, cluster, now) for name, cluster in open_clusters(config, file).items()}
     app = bare_app(config, guard, store, now, clusters)
-    app.engines, app.metrics = open_engines(config, file), open_metrics(config, file)
+    app.engines, app.metrics = open_engines(), open_metrics(config, file)
     app.models = open_models(config, store, now)
     app.chats = {name: open_chat(app, file, name, settings) for name, settings in config.chat.items()}
     app.chats[API] = ApiChat()
@@ -97,14 +62,48 @@ def build_app(config: Config, file: Path, guard: Guard, store: Store, now: Clock
     return app
 
 
+def bare_app(config: Config, guard: Guard, store: Store, now: Clock, clusters: Mapping[str, Cluster]) -> RequestContext:
+    """Build the app with no adapter but `clusters`. This writes nothing, so it is safe beside a running Muster."""
+    fleet, skill_set = Fleet(config, clusters), SkillSet(Library(config.own_skills))
+    reader = Reader(config, fleet, now)
+    app = RequestContext(
+        site=config, store=store, now=now, fleet=fleet, reader=reader, guard=guard, skill_set=skill_set
+    )
+    app.extensions = extensions_of(app)
+    return app
+
+
+def extensions_of(app: TaskContext) -> tuple[Extension, ...]:
+    return IncidentLinks(app), ScheduledRuns(app)
+
+
 def check_drills(app: RequestContext, file: Path) -> None:
-    """Only what needs no cluster. The rest is reported in the entry's own channel."""
+    """Check what needs no cluster in each configured drill. The rest is reported in the drill's own channel."""
     for index, entry in enumerate(app.site.drills):
         if entry.owner not in app.guard.staff:
             raise SetupError(f"{file}: drills.{index}.owner: {named(entry.owner)} is not on the staff list")
         intent = understood(app.reader.read(entry.request, patient=False))
         if intent and intent.action in OPERATIONS.keys() - {"inject"}:
             raise SetupError(f"{file}: drills.{index}.request: this is a {intent.action}, and not a drill")
+
+
+def store_at(config: Config, file: Path, now: Clock, enqueue: Callable[[Job], None] = lambda job: None) -> Store:
+    """Make the store, without connecting to it or migrating it."""
+    try:
+        return Store(config.store_url, now, enqueue)
+    except (ArgumentError, ValueError):  # their texts may quote a password
+        raise SetupError(f"{file}: database_url: write it as postgresql://USER@HOST:PORT/NAME") from None
+
+
+def open_store(config: Config, file: Path, now: Clock, enqueue: Callable[[Job], None] = lambda job: None) -> Store:
+    key, store = "database_url" if config.database_url else "data_dir", store_at(config, file, now, enqueue)
+    try:
+        if not config.database_url:
+            config.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        store.migrate()
+    except (OSError, StoreUnavailable, SetupError) as error:
+        raise SetupError(f"{file}: {key}: {error}") from None
+    return store
 
 
 def open_clusters(config: Config, file: Path) -> dict[str, Cluster]:
@@ -129,12 +128,9 @@ def open_cluster(config: Config, file: Path, name: str) -> Access:
     return cluster
 
 
-def open_engines(config: Config, file: Path) -> dict[str, Engine]:
-    """All that are installed: a fault is recovered by the engine that injected it, whichever is configured now."""
-    engines = {name: adapter("engine", name)() for name in entry_points(group="muster.engine").names}
-    if config.faults.engine not in ("native", *engines):
-        raise SetupError(f"{file}: faults.engine: it is one of {', '.join(('native', *sorted(engines)))}")
-    return engines
+def open_engines() -> dict[str, Engine]:
+    """Open every installed engine, since a fault is recovered by the one that injected it."""
+    return {name: adapter("engine", name)() for name in adapter_names("engine")}
 
 
 def open_metrics(config: Config, file: Path) -> dict[str, Metrics]:
@@ -156,8 +152,5 @@ def open_metrics(config: Config, file: Path) -> dict[str, Metrics]:
 
 
 def open_chat(app: RequestContext, file: Path, name: str, settings: object) -> Platform:
-    try:
-        platform: type[Platform] = adapter("chat", name)
-    except SetupError as error:
-        raise SetupError(f"{file}: chat.{name}: {error}") from None
+    platform: type[Platform] = adapter("chat", name)
     return platform(validate(platform.Settings, settings or {}, file, ("chat", name)), Receiver(app))

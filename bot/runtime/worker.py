@@ -1,4 +1,4 @@
-"""Runs one job under its lease. A job that is rung twice, early or late does no harm."""
+"""Runs one job under its lease. A job that is enqueued twice, early or late does no harm."""
 
 import logging
 

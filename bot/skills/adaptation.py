@@ -31,7 +31,7 @@ class Adapted:
 
 
 def adapt(skill: Skill, given: Json, table: list[Adaptation]) -> Adapted:
-    """Each rule sees what those before it have set. Its `why` also sees the values that were asked for, as `asked`."""
+    """Apply each rule that matches, to what those before it have set. Its `why` sees those values as `asked`."""
     given, adapted = dict(given), Adapted(skill.work_out(given))
     for rule in table:
         if any(fnmatchcase(skill.name, pattern) for pattern in rule.skills) and evaluate(rule.when, adapted.values):

@@ -1,4 +1,4 @@
-"""The skills that ship with Muster, under those of an installation, as their files now stand."""
+"""Loads the shipped skills and an installation's own, and follows changes to their files."""
 
 from dataclasses import dataclass
 from importlib.resources import files
@@ -23,7 +23,7 @@ Contents = dict[Path, str | BrokenFile]
 
 
 class Library:
-    """A broken file never raises: it is a `Problem`, and its last good version stays."""
+    """The skills that load. A broken file never raises: it is listed in `problems`, and its last good version stays."""
 
     def __init__(self, own: Path | None = None, shipped: Path = SHIPPED) -> None:
         self.own = own
@@ -41,7 +41,7 @@ class Library:
         self._load(self._seen)
 
     def reload_if_changed(self) -> None:
-        """A change is read once it has stood for two looks, since an editor may be halfway through saving it."""
+        """Reload a change that two polls in a row have seen, since an editor may be halfway through saving it."""
         previous, self._seen = self._seen, self._contents()
         if self._seen == previous != self._loaded:
             self._load(self._seen)
@@ -54,7 +54,7 @@ class Library:
         return self.own is not None and self.own / name / FILE_NAME in self._good
 
     def _contents(self) -> Contents:
-        """Texts and not times are compared: the files are small, and a copy can keep its time."""
+        """Read every file. Texts are compared, and not times: the files are small, and a copy can keep its time."""
         contents: Contents = {}
         for folder in self._folders:
             try:

@@ -1,4 +1,4 @@
-"""The front matter of a SKILL.md. `docs/skills.md` describes it for those who write one."""
+"""Parses a SKILL.md, and declares the keys of its front matter. `docs/skills.md` describes them."""
 
 import re
 from dataclasses import dataclass
@@ -7,8 +7,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from bot.config import documents
-from bot.config.documents import validate
+from bot.config.documents import parse_yaml, validate
 from bot.config.errors import SetupError
 from bot.model.base import Frozen, Json
 from bot.model.checks import GaugeSource
@@ -172,10 +171,10 @@ class SkillFile:
 
 @lru_cache(maxsize=256)
 def parse_skill_file(text: str, source: str, folder: str | None = None) -> SkillFile:
-    """With `folder`, the skill has to be named after it."""
+    """Parse and validate a SKILL.md. With `folder`, the skill has to be named after it."""
     parts = _PARTS.fullmatch(text)
     # Typed, since some of it goes to a cluster as it stands.
-    front_matter = parts and documents.load(parts["front"], source, documents.TypedLoader)
+    front_matter = parts and parse_yaml(parts["front"], source, typed=True)
     if not (parts and isinstance(front_matter, dict)):
         raise SetupError(f"{source}: it has to begin with front matter, between two lines of ---")
     skill = validate(Skill, front_matter, source)

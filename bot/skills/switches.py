@@ -22,7 +22,7 @@ def switch(tx: Transaction, name: str, by: str, *, enabled: bool, **details: str
 
 
 def require_enabled(tx: Transaction, fault: str | None) -> None:
-    """By the switch alone: whatever happens to a skill's file, a plan keeps the steps that it showed."""
+    """Refuse a skill that is switched off. Its file does not count, since a plan keeps the steps that it showed."""
     if fault and tx.switches.get(SWITCH + fault) is not None:
         raise Refusal(say("refuse.skill_disabled", name=fault))
 

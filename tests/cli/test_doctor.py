@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 from redis import Redis
 
-from bot.cli.doctor.findings import Check, Finding, as_text, run_together
+from bot.cli.doctor.findings import DoctorCheck, Finding, as_text, run_together
 from bot.runtime.embedded_redis import EmbeddedRedis
 from bot.runtime.permissions import permissions_of
 from bot.store.database import Store
@@ -242,7 +242,10 @@ def test_checks_run_side_by_side_and_one_that_hangs_or_breaks_is_unknown():
         never.wait(30)
         yield Finding("hangs", "ok", "")
 
-    checks = [Check("meets", meets, 60)] * 2 + [Check("hangs", hangs, 0.01), Check("breaks", lambda: 1 / 0, 60)]
+    checks = [DoctorCheck("meets", meets, 60)] * 2 + [
+        DoctorCheck("hangs", hangs, 0.01),
+        DoctorCheck("breaks", lambda: 1 / 0, 60),
+    ]
     assert [each.status for each in run_together(checks)] == ["ok", "ok", "unknown", "unknown"]
     never.set()
 

@@ -26,7 +26,7 @@ def converse(url: str) -> Exit:
         chat.muster.check()
         chat.screen.say("Say what you need, or “help”. Ctrl-D leaves, and tasks go on.")
         for line in filter(None, chat.lines()):
-            chat.hear(line)
+            chat.handle_line(line)
     except OutOfReach as error:
         chat.screen.say(str(error))
         return Exit.OUT_OF_REACH
@@ -59,7 +59,7 @@ class _Chat:
                     self._prompting = False
                 yield line.strip()
 
-    def hear(self, line: str) -> None:
+    def handle_line(self, line: str) -> None:
         try:
             if task := self._send(line):
                 self._watch(task)
@@ -101,7 +101,7 @@ class _Chat:
             self._followed.discard(task.id)
 
     def _offer(self, card: Card, *, confirmable: bool = True) -> None:
-        """What to type in place of each button."""
+        """Print what to type in place of each button."""
         options = []
         for button in card.buttons:
             pointer = Pointer.parse(button.value)
@@ -115,7 +115,7 @@ class _Chat:
             self.screen.say(f"  Type: {' · '.join(dict.fromkeys(options))}")
 
     def _write(self, text: str) -> None:
-        """Above the line that is being typed."""
+        """Print above the line that is being typed."""
         if self._prompting:
             typed = readline.get_line_buffer()
             print(f"{CLEAR_LINE}{text}\n{PROMPT}{'' if typed.endswith(chr(10)) else typed}", end="", flush=True)

@@ -20,7 +20,7 @@ SILENCE_S = 40  # a stream that is alive says something every 15 s
 
 
 class Declined(Exception):
-    """Muster has answered, and will not."""
+    """Muster has answered with a refusal."""
 
 
 class OutOfReach(Exception):
@@ -31,8 +31,8 @@ class _NoStream(Exception):
     """The server has as many event streams open as it allows."""
 
 
-class _Hitch(Exception):
-    """It may pass."""
+class _Transient(Exception):
+    """A failure that is worth another try."""
 
 
 class Connection:
@@ -66,7 +66,7 @@ class Connection:
         return TaskView.model_validate_json(self._call("GET", f"/tasks/{task.id}").content)
 
     def follow(self, task: TaskView) -> Iterator[TaskView]:
-        """The task as it is now, and after each change. The last is settled."""
+        """Yield the task as it is now, and after each change, until it is `settled`."""
         while True:
             with suppress(httpx.TransportError):
                 for latest in self._news_of(task):
@@ -76,7 +76,7 @@ class Connection:
             time.sleep(PAUSE_S)
 
     def _news_of(self, task: TaskView) -> Iterator[TaskView]:
-        """What one stream brings, or one reading if the server has no room for another stream."""
+        """Yield what one stream brings, or one reading if the server has no room for another stream."""
         try:
             with closing(self._call("GET", f"/tasks/{task.id}/events", stream=True)) as response:
                 yield from _events(response)
@@ -97,12 +97,12 @@ class Connection:
         while True:
             try:
                 return self._try(request, stream)
-            except _Hitch as hitch:
+            except _Transient as trouble:
                 if give_up_at == math.inf:
                     give_up_at = time.monotonic() + self.patience_s
-                    self._tell(f"{self._where}: {hitch}. Trying again for up to {self.patience_s} s.")
+                    self._tell(f"{self._where}: {trouble}. Trying again for up to {self.patience_s} s.")
                 if time.monotonic() >= give_up_at:
-                    raise OutOfReach(f"{self._where}: {hitch}") from None
+                    raise OutOfReach(f"{self._where}: {trouble}") from None
             time.sleep(PAUSE_S)
 
     def _try(self, request: httpx.Request, stream: bool) -> httpx.Response:
@@ -113,7 +113,7 @@ class Connection:
         except httpx.TransportError as error:
             if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout) and not self._was_reached:
                 raise OutOfReach(f"{self._where}: {error}. Is `muster serve` there? Set --url or MUSTER_URL.") from None
-            raise _Hitch(str(error).rstrip(".") or "no answer") from None
+            raise _Transient(str(error).rstrip(".") or "no answer") from None
         self._was_reached = True
         if response.is_success:
             return response
@@ -121,7 +121,7 @@ class Connection:
         if status == 429 and stream:
             raise _NoStream
         if status == 429 or status >= 500:
-            raise _Hitch(detail)
+            raise _Transient(detail)
         if status == 401:
             raise SetupError(f"MUSTER_TOKEN: {detail}")
         if status == 409 and request.url.path.endswith("/requests"):
@@ -139,7 +139,7 @@ class Connection:
 
 
 def _events(response: httpx.Response) -> Iterator[TaskView]:
-    """Not by `iter_lines`, which also breaks at separators that may stand inside a JSON string."""
+    """Parse server-sent events. `iter_lines` would also break at separators inside a JSON string."""
     rest = b""
     for chunk in response.iter_bytes():
         *lines, rest = (rest + chunk).split(b"\n")

@@ -21,6 +21,8 @@ from bot.model.base import Json, Seconds
 
 
 class Exit(IntEnum):
+    """The exit status of `muster run`. Pipelines depend on these numbers."""
+
     OK = 0
     FAILED = 1
     USAGE = 2
@@ -37,7 +39,7 @@ class Exit(IntEnum):
 
     @classmethod
     def of(cls, task: TaskView) -> "Exit":
-        """Of a task that is final or in force."""
+        """The status for a task that is final or in force."""
         if task.state not in ("done", "holding"):
             return cls[task.state.upper()]
         nothing_to_verify = task.dry_run or task.answer is not None
@@ -56,14 +58,14 @@ class RunOptions:
 
 
 class _TimeUp(BaseException):
-    """Like an interrupt, it must not be taken for a failure of whatever was running."""
+    """`--timeout` has passed. Like an interrupt, it must not be caught as a failure of whatever was running."""
 
 
-def run_once(url: str, request: RawRequest, key: str, terms: RunOptions) -> Exit:
-    screen = Screen(partial(print, file=sys.stderr if terms.as_json else sys.stdout, flush=True))
-    run = _Run(Connection(url, screen.say), screen, terms)
+def run_once(url: str, request: RawRequest, key: str, options: RunOptions) -> Exit:
+    screen = Screen(partial(print, file=sys.stderr if options.as_json else sys.stdout, flush=True))
+    run = _Run(Connection(url, screen.say), screen, options)
     try:
-        with _time_limit(terms.timeout_s):
+        with _time_limit(options.timeout_s):
             status = run.carry_out(request, key)
     except Declined as refusal:
         status = run.stop(Exit.REFUSED, str(refusal))
@@ -73,7 +75,7 @@ def run_once(url: str, request: RawRequest, key: str, terms: RunOptions) -> Exit
         status = run.give_up(Exit.TIMED_OUT)
     except KeyboardInterrupt:
         status = run.give_up(Exit.INTERRUPTED)
-    if terms.as_json:
+    if options.as_json:
         print(json.dumps({"id": key, **run.report(status)}))
     return status
 
@@ -82,7 +84,7 @@ def run_once(url: str, request: RawRequest, key: str, terms: RunOptions) -> Exit
 class _Run:
     muster: Connection
     screen: Screen
-    terms: RunOptions
+    options: RunOptions
     result: Result | None = None
     task: TaskView | None = None
     detail: str = ""
@@ -142,7 +144,7 @@ class _Run:
         return _OUTCOMES[result.outcome]
 
     def _follow(self, followed: TaskView) -> Exit | None:
-        """None after a decision, since what the stream holds by then is out of date."""
+        """Follow the task to an exit status. Return None after a decision, which outdates the stream."""
         for task in self.muster.follow(followed):
             self.task, moved = task, self.screen.task(task)
             if task.settled or self._has_come_far_enough(task):
@@ -150,7 +152,7 @@ class _Run:
             if moved and task.final:
                 self.screen.say("Looking again in a few seconds, to see that it holds.")
             if task.question or task.may_confirm:
-                return self._attend(task)
+                return self._decide(task)
             if moved and task.state == "planned":
                 who = ", ".join(task.approvers) or "someone with the right"
                 self.screen.say(
@@ -166,11 +168,11 @@ class _Run:
         return status
 
     def _has_come_far_enough(self, task: TaskView) -> bool:
-        if self.terms.until == "in-force":
+        if self.options.until == "in-force":
             return task.final or task.state == "holding"
-        return self.terms.until is None and task.state == "holding" and not task.drill
+        return self.options.until is None and task.state == "holding" and not task.drill
 
-    def _attend(self, task: TaskView) -> Exit | None:
+    def _decide(self, task: TaskView) -> Exit | None:
         why = self._why_not_confirm(task)
         if task.may_confirm and not why:
             self._confirm(task)
@@ -189,7 +191,7 @@ class _Run:
         return None
 
     def _why_not_confirm(self, task: TaskView) -> str | None:
-        if not self.terms.yes:
+        if not self.options.yes:
             return "there is no --yes and no terminal"
         # Any later revision has been amended or planned anew, which is not what --yes was written for.
         if not self._is_own or task.revision > 1:
@@ -208,10 +210,10 @@ class _Run:
 
 @contextmanager
 def _time_limit(seconds: int | None) -> Iterator[None]:
-    def enqueue(*_: object) -> None:
+    def on_alarm(*_: object) -> None:
         raise _TimeUp
 
-    signal.signal(signal.SIGALRM, enqueue)
+    signal.signal(signal.SIGALRM, on_alarm)
     signal.alarm(min(seconds or 0, 2**31 - 1))
     try:
         yield
@@ -220,6 +222,7 @@ def _time_limit(seconds: int | None) -> Iterator[None]:
 
 
 def request_of(sentence: str | None, fields: Json, parameters: list[str]) -> RawRequest:
+    """Turn the arguments into a request. None of them is ever ignored."""
     given = {name: value for name, value in fields.items() if value is not None}
     if sentence is not None and (given or parameters):
         raise SetupError('give a sentence or --action with its options, not both; a dry run is "plan …" in a sentence')
@@ -239,7 +242,7 @@ def seconds(text: str | None, option: str) -> int | None:
 
 
 def key_of(given: str | None) -> str:
-    """There always is one, so that a request whose answer was lost can be sent again."""
+    """The idempotency key, made up if none is given, so that a request whose answer was lost can be sent again."""
     if given is not None and not re.fullmatch(KEY_PATTERN, given):
         raise SetupError(
             "--idempotency-key: write up to 200 letters, digits and ._:- that start with a letter or digit"

@@ -33,7 +33,7 @@ def slot_options() -> list[Any]:
 
 
 def checked_order(given: Json, pairs: list[str]) -> Json:
-    """`pairs` are the values of `--param`."""
+    """Validate the flags, together with the `pairs` of `--param`, as an order."""
     given = dict(given)
     for name, _, value in (pair.partition("=") for pair in pairs):
         if name not in TYPES or name in given:

@@ -32,7 +32,7 @@ class Screen:
         self.say(*_whole(card))
 
     def task(self, task: TaskView) -> bool:
-        """A card that waits is shown whole. After that, only what is new. Return whether its stage is new."""
+        """Print a waiting card whole, and after that only what is new. Return whether its stage is new."""
         before = self._shown.get(task.id)
         if task.state == "asking" and not task.waits:
             return False  # being planned
@@ -78,7 +78,7 @@ def _news(before: TaskView, task: TaskView, moved: bool) -> Iterator[str]:
 
 
 def choice_typed(task: TaskView, line: str) -> Answer | None:
-    """Choices are shown from 1."""
+    """The choice whose number, counted from 1, is on the line."""
     numbers = [str(number) for number in range(1, len(task.choices) + 1)]
     return Answer(revision=task.revision, choice=numbers.index(line)) if line in numbers else None
 
@@ -96,14 +96,8 @@ def decision_typed(task: TaskView) -> tuple[str, BaseModel]:
         return "reject", Reject(revision=task.revision)
     if task.question:
         return "answer", choice_typed(task, line) or Answer(revision=task.revision, text=line)
-    if line.lower() in (
-        "y",
-        "yes",
-        "confirm",
-        f"confirm {task.reference.lower()}",
-        "确认",
-        f"确认 {task.reference.lower()}",
-    ):
+    reference = task.reference.lower()
+    if line.lower() in ("y", "yes", "confirm", f"confirm {reference}", "确认", f"确认 {reference}"):
         return "confirm", Confirm(revision=task.revision)
     return "reject", Reject(revision=task.revision, feedback=line)
 

@@ -1,4 +1,4 @@
-"""One cluster: the way in, its namespaces, and then what Muster may do there."""
+"""Checks each cluster: the login, its namespaces and workloads, and what Muster may do there."""
 
 import os
 import shlex
@@ -8,7 +8,7 @@ from itertools import combinations
 from pathlib import Path
 
 from bot.cli.doctor import fault_image
-from bot.cli.doctor.findings import LIMIT_S, Check, Finding
+from bot.cli.doctor.findings import LIMIT_S, DoctorCheck, Finding
 from bot.cli.doctor.rights import ClusterRights
 from bot.config.complaints import did_you_mean
 from bot.config.errors import SetupError
@@ -22,11 +22,13 @@ from bot.runtime.wiring import open_cluster, open_clusters
 EACH_NAMESPACE_S = 2
 
 
-def cluster_check(config: Config, file: Path, name: str, *, probe_image: bool = False) -> Check:
+def cluster_check(config: Config, file: Path, name: str, *, probe_image: bool = False) -> DoctorCheck:
     adapter("cluster", "kubernetes")  # imported here, since imports in several threads can deadlock
     limit_s = LIMIT_S + EACH_NAMESPACE_S * len(config.clusters[name].namespaces)
     limit_s += fault_image.PROBE_S if probe_image else 0
-    return Check(f"cluster {name}", partial(_examine, config, file, name, probe_image), limit_s, clears_up=probe_image)
+    return DoctorCheck(
+        f"cluster {name}", partial(_examine, config, file, name, probe_image), limit_s, clears_up=probe_image
+    )
 
 
 def _examine(config: Config, file: Path, name: str, probe_image: bool) -> Iterator[Finding]:
@@ -35,7 +37,7 @@ def _examine(config: Config, file: Path, name: str, probe_image: bool) -> Iterat
         rights = ClusterRights(name, cluster, cluster.user())
         sees_namespaces = cluster.allows("get", "", "namespaces", "")
     except ClusterError as error:
-        yield Finding(f"cluster {name}", "failed", str(error), _way_in(settings))
+        yield Finding(f"cluster {name}", "failed", str(error), _login_fix(settings))
         yield Finding(f"{name} rights", "unknown", "they cannot be asked for until the cluster answers")
         return
     yield Finding(
@@ -52,7 +54,7 @@ def _examine(config: Config, file: Path, name: str, probe_image: bool) -> Iterat
         yield rights.of_nodes(settings.namespaces[0])
         yield from _for_drills(config, rights, probe_image)
     except ClusterError as error:
-        yield Finding(f"{name} rights", "unknown", f"the rest could not be asked for: {error}", _way_in(settings))
+        yield Finding(f"{name} rights", "unknown", f"the rest could not be asked for: {error}", _login_fix(settings))
 
 
 def workloads_in(config: Config, file: Path, places: Iterable[Place]) -> dict[Place, dict[str, str]] | None:
@@ -87,7 +89,7 @@ def check_envs(config: Config, file: Path) -> Iterator[Finding]:
 
 
 def check_services(config: Config, file: Path) -> Iterator[Finding]:
-    """Under a misspelt name, a team's rules and the bounds that halt a drill apply to nothing."""
+    """Find a misspelt name under `services`, whose team's rules and halting bounds would apply to nothing."""
     if (workloads := workload_names(config, file)) is None:
         yield Finding("services", "unknown", "not every namespace's workloads can be read")
     elif absent := [name for name in config.services if name not in workloads]:
@@ -106,7 +108,7 @@ def _for_drills(config: Config, rights: ClusterRights, probe_image: bool) -> Ite
         yield fault_image.check(rights, config.faults.image, probe=probe_image)
 
 
-def _way_in(settings: ClusterSettings) -> str:
+def _login_fix(settings: ClusterSettings) -> str:
     if settings.kubeconfig is None:
         return "check that this pod may reach the API server, and has its ServiceAccount's token"
     context = ["--context", settings.context] if settings.context else []

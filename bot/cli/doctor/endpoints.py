@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from bot.cli.doctor.findings import Check, Finding, misconfigured
+from bot.cli.doctor.findings import DoctorCheck, Finding, misconfigured
 from bot.config.errors import SetupError
 from bot.config.file import adapter
 from bot.config.llm import LlmSettings, ModelSettings
@@ -32,12 +32,12 @@ MODEL_FIXES: dict[Cause, str] = {
 }
 
 
-def platform_check(app: RequestContext, file: Path, name: str, settings: object) -> Check:
+def platform_check(app: RequestContext, file: Path, name: str, settings: object) -> DoctorCheck:
     try:
         app.chats[name] = platform = open_chat(app, file, name, settings)
     except SetupError as error:
-        return Check.settled(misconfigured(f"chat {name}", error))
-    return Check(f"chat {name}", partial(_try_platform, name, platform))
+        return DoctorCheck.already_found(misconfigured(f"chat {name}", error))
+    return DoctorCheck(f"chat {name}", partial(_try_platform, name, platform))
 
 
 def _try_platform(name: str, platform: Platform) -> Iterator[Finding]:
@@ -61,19 +61,19 @@ def _try_platform(name: str, platform: Platform) -> Iterator[Finding]:
         yield Finding(check, "unknown", f"only real traffic can prove {', '.join(keys.untried)}", fix)
 
 
-def model_checks(settings: LlmSettings) -> list[Check]:
+def model_checks(settings: LlmSettings) -> list[DoctorCheck]:
     chains = [settings, *([settings.with_candidate(settings.candidate)] if settings.candidate else ())]
     return [model_check(model, chain.prompt) for chain in chains for model in chain.models]
 
 
-def model_check(model: ModelSettings, wording: Path | None) -> Check:
+def model_check(model: ModelSettings, wording: Path | None) -> DoctorCheck:
     name = f"model {model.label}"
     try:
         turns = [*prompt.Prompt.load(wording).opening({}), prompt.question("help", (), ())]
     except SetupError as error:
-        return Check.settled(misconfigured(name, error))
+        return DoctorCheck.already_found(misconfigured(name, error))
     endpoint = adapter("llm", "openai")(model)
-    return Check(name, partial(_try_model, name, model, endpoint, turns), limit_s=2 * model.timeout + 5)
+    return DoctorCheck(name, partial(_try_model, name, model, endpoint, turns), limit_s=2 * model.timeout + 5)
 
 
 def _try_model(name: str, model: ModelSettings, endpoint: Llm, turns: Sequence[Turn]) -> Iterator[Finding]:
@@ -89,7 +89,7 @@ def _try_model(name: str, model: ModelSettings, endpoint: Llm, turns: Sequence[T
 
 
 def _ask(model: ModelSettings, endpoint: Llm, turns: Sequence[Turn]) -> str:
-    """As Muster does: without the schema, if the endpoint takes none."""
+    """Ask as Muster does: without the schema, if the endpoint takes none."""
     try:
         return endpoint.complete(turns, None if model.json_mode else prompt.SCHEMA, model.timeout).text
     except LlmError as error:
@@ -98,14 +98,16 @@ def _ask(model: ModelSettings, endpoint: Llm, turns: Sequence[Turn]) -> str:
         return endpoint.complete(turns, None, model.timeout).text
 
 
-def metrics_checks(site: Site, sources: Mapping[str, Metrics]) -> list[Check]:
-    checks = [Check(f"{name} metrics", partial(_answers, name, source)) for name, source in sources.items()]
+def metrics_checks(site: Site, sources: Mapping[str, Metrics]) -> list[DoctorCheck]:
+    checks = [DoctorCheck(f"{name} metrics", partial(_answers, name, source)) for name, source in sources.items()]
     for service, settings in site.services.items():
         for bound in settings.halt:
             name = f"{service} halt: {bound.name}"
-            checks.append(Check(name, partial(_gives_a_number, name, service, bound, sources)))
+            checks.append(DoctorCheck(name, partial(_gives_a_number, name, service, bound, sources)))
     return checks or [
-        Check.settled(Finding("metrics", "off", "no prometheus_url; only bounds that halt a drill need one"))
+        DoctorCheck.already_found(
+            Finding("metrics", "off", "no prometheus_url; only bounds that halt a drill need one")
+        )
     ]
 
 
@@ -123,7 +125,7 @@ def _answers(cluster: str, source: Metrics) -> Iterator[Finding]:
 
 
 def _gives_a_number(name: str, service: str, bound: Bound, sources: Mapping[str, Metrics]) -> Iterator[Finding]:
-    """A service need not run in every cluster, so one is enough."""
+    """Check a halting query. Data in one cluster is enough, since a service need not run in all."""
     numbers, errors = [], []
     for cluster, source in sources.items():
         try:

@@ -1,4 +1,4 @@
-"""Puts the checks of one installation together, and reports."""
+"""Runs every check of an installation, and prints the findings."""
 
 import time
 from collections.abc import Iterator
@@ -9,19 +9,13 @@ from pathlib import Path
 from bot.cli.doctor import findings, policies, runtime, sending
 from bot.cli.doctor.clusters import check_envs, check_services, cluster_check
 from bot.cli.doctor.endpoints import metrics_checks, model_checks, platform_check
-from bot.cli.doctor.findings import Check, Finding, misconfigured
+from bot.cli.doctor.findings import DoctorCheck, Finding, misconfigured
 from bot.config.errors import SetupError
 from bot.config.file import Config, load_config
 from bot.model.message import Conversation
 from bot.requests.request import RequestContext
 from bot.runtime import wiring
 from bot.runtime.reloading import GuardLoader
-
-
-def app_beside(config: Config, file: Path) -> RequestContext:
-    return wiring.bare_app(
-        config, GuardLoader(file, config).load(), wiring.store_at(config, file, time.time), time.time, {}
-    )
 
 
 def doctor(file: Path, *, as_json: bool, probe_image: bool, send: bool, to: str | None, wait_s: int) -> bool:
@@ -48,18 +42,25 @@ def doctor(file: Path, *, as_json: bool, probe_image: bool, send: bool, to: str 
     return findings.passed(found)
 
 
-def _checks(config: Config, file: Path, app: RequestContext, probe_image: bool) -> list[Check]:
+def app_beside(config: Config, file: Path) -> RequestContext:
+    """Build an app that opens no adapter and writes nothing, for use beside a running Muster."""
+    return wiring.bare_app(
+        config, GuardLoader(file, config).load(), wiring.store_at(config, file, time.time), time.time, {}
+    )
+
+
+def _checks(config: Config, file: Path, app: RequestContext, probe_image: bool) -> list[DoctorCheck]:
     return [
-        Check.settled(_configuration(config, file, app)),
-        Check(policies.CHECK, partial(policies.check_policies, config, file, app)),
-        Check("skills", partial(_skills, config, app)),
-        Check("store", partial(runtime.check_store, config)),
-        Check("queue", partial(runtime.check_queue, config)),
-        Check(runtime.WORKERS, partial(runtime.check_workers, config, app.store)),
+        DoctorCheck.already_found(_configuration(config, file, app)),
+        DoctorCheck(policies.CHECK, partial(policies.check_policies, config, file, app)),
+        DoctorCheck("skills", partial(_skills, config, app)),
+        DoctorCheck("store", partial(runtime.check_store, config)),
+        DoctorCheck("queue", partial(runtime.check_queue, config)),
+        DoctorCheck(runtime.WORKERS, partial(runtime.check_workers, config, app.store)),
         *(cluster_check(config, file, name, probe_image=probe_image) for name in config.clusters),
-        Check("envs", partial(check_envs, config, file)),
-        *([Check("services", partial(check_services, config, file))] if config.services else ()),
-        *map(Check.settled, _left_out(config)),
+        DoctorCheck("envs", partial(check_envs, config, file)),
+        *([DoctorCheck("services", partial(check_services, config, file))] if config.services else ()),
+        *map(DoctorCheck.already_found, _left_out(config)),
         *_metrics(config, file),
         *(platform_check(app, file, name, settings) for name, settings in config.chat.items()),
         *(model_checks(config.llm) if config.llm else ()),
@@ -68,7 +69,7 @@ def _checks(config: Config, file: Path, app: RequestContext, probe_image: bool) 
 
 def _configuration(config: Config, file: Path, app: RequestContext) -> Finding:
     try:
-        wiring.open_engines(config, file)
+        wiring.open_engines()
         wiring.check_drills(app, file)
     except SetupError as error:
         return misconfigured("configuration", error)
@@ -76,7 +77,7 @@ def _configuration(config: Config, file: Path, app: RequestContext) -> Finding:
 
 
 def _skills(config: Config, app: RequestContext) -> Iterator[Finding]:
-    """Muster starts without a skill that does not load, or with the shipped one in its place."""
+    """Check that every skill loads. Muster would start without a broken one, or with the shipped one in its place."""
     library = app.skill_set.library
     if config.skills and not config.skills.is_dir():
         yield Finding("skills", "failed", f"{config.skills} is not a folder", "correct skills, or make the folder")
@@ -97,11 +98,11 @@ def _left_out(config: Config) -> list[Finding]:
     return left_out
 
 
-def _metrics(config: Config, file: Path) -> list[Check]:
+def _metrics(config: Config, file: Path) -> list[DoctorCheck]:
     try:
         return metrics_checks(config, wiring.open_metrics(config, file))
     except SetupError as error:
-        return [Check.settled(misconfigured("metrics", error))]
+        return [DoctorCheck.already_found(misconfigured("metrics", error))]
 
 
 def _round_trip(app: RequestContext, channel: Conversation, wait_s: int, found: list[Finding]) -> Finding:

@@ -1,4 +1,4 @@
-"""The fault image. Only running it shows that it can be pulled and has its tools, so that is done only on request."""
+"""Checks that the fault image can be pulled and has its tools. That takes a pod, so it is done only on request."""
 
 import re
 import secrets
@@ -38,7 +38,7 @@ def check(rights: ClusterRights, image: str, *, probe: bool) -> Finding:
     try:
         try:
             cluster.create("Pod", namespace, _pod(pod_name, image))
-            within(PROBE_S, lambda: _has_settled(cluster.get("Pod", namespace, pod_name)))
+            within(PROBE_S, lambda: _has_ended(cluster.get("Pod", namespace, pod_name)))
             return _judge(name, image, cluster, cluster.get("Pod", namespace, pod_name))
         finally:
             if left := cluster.get("Pod", namespace, pod_name):
@@ -52,12 +52,12 @@ def _state(pod: KubeObject, state: str) -> Json:
     return pod["status", "containerStatuses", 0, "state", state] or {}
 
 
-def _has_settled(pod: KubeObject | None) -> bool:
+def _has_ended(pod: KubeObject | None) -> bool:
     return pod is None or bool(_state(pod, "terminated")) or _state(pod, "waiting").get("reason") in CANNOT_PULL
 
 
 def _judge(name: str, image: str, cluster: Access, pod: KubeObject | None) -> Finding:
-    if pod is None or not _has_settled(pod):
+    if pod is None or not _has_ended(pod):
         return Finding(name, "unknown", f"the probe's pod did not run in {PROBE_S} s", "see the namespace's events")
     if waiting := _state(pod, "waiting"):
         fix = "correct faults.image, or push the image to a registry that the nodes can pull from"
@@ -73,7 +73,7 @@ def _judge(name: str, image: str, cluster: Access, pod: KubeObject | None) -> Fi
 
 
 def _pod(name: str, image: str) -> Json:
-    """It passes the restricted Pod Security level, and a quota that asks for limits."""
+    """The probe's pod. It passes the restricted Pod Security level, and a quota that asks for limits."""
     container = {
         "name": "probe",
         "image": image,

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple, TypeVar
 from bot.config.errors import SetupError
 from bot.model.redaction import one_line
 
-Status = Literal["ok", "off", "unknown", "failed"]
+FindingStatus = Literal["ok", "off", "unknown", "failed"]
 """`off` is a choice or a normal state. `unknown` could not be checked."""
 
 LIMIT_S = 15
@@ -22,7 +22,7 @@ POLL_S = 0.1
 
 class Finding(NamedTuple):
     check: str
-    status: Status
+    status: FindingStatus
     detail: str
     fix: str = ""
     missing: tuple[str, ...] = ()
@@ -30,7 +30,7 @@ class Finding(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Check:
+class DoctorCheck:
     name: str
     run: Callable[[], Iterable[Finding]]
     limit_s: float = LIMIT_S
@@ -38,7 +38,7 @@ class Check:
     """The command does not exit before it has ended, even on Ctrl-C."""
 
     @classmethod
-    def settled(cls, finding: Finding) -> "Check":
+    def already_found(cls, finding: Finding) -> "DoctorCheck":
         return cls(finding.check, lambda: [finding])
 
 
@@ -48,8 +48,8 @@ def misconfigured(check: str, error: SetupError) -> Finding:
     return Finding(check, "failed", "; ".join(causes), "correct that; Muster does not start until then")
 
 
-def run_together(checks: Sequence[Check]) -> list[Finding]:
-    """In the order of the checks. One that overruns keeps what it had found by then."""
+def run_together(checks: Sequence[DoctorCheck]) -> list[Finding]:
+    """Run the checks in threads, and return their findings in order. One that overruns keeps what it had found."""
     began, found = time.monotonic(), [list[Finding]() for _ in checks]
     threads = [
         threading.Thread(target=_collect, args=(check, its), daemon=not check.clears_up)
@@ -65,7 +65,7 @@ def run_together(checks: Sequence[Check]) -> list[Finding]:
     return findings
 
 
-def _collect(check: Check, found: list[Finding]) -> None:
+def _collect(check: DoctorCheck, found: list[Finding]) -> None:
     try:
         for finding in check.run():
             found.append(finding)
@@ -100,7 +100,7 @@ def as_json(findings: Sequence[Finding]) -> str:
 
 
 def _inert(finding: Finding) -> Finding:
-    """Much of it is what some server said."""
+    """Redact and escape the finding, much of which is what some server said."""
     check, detail, fix = (one_line(text, LONGEST_TEXT) for text in (finding.check, finding.detail, finding.fix))
     return finding._replace(check=check, detail=detail, fix=fix)
 
@@ -109,7 +109,7 @@ T = TypeVar("T")
 
 
 def within(seconds: float, probe: Callable[[], T]) -> T:
-    """The first true answer, or else the last."""
+    """Poll until `probe` gives a true answer or the time is up, and return its last answer."""
     deadline = time.monotonic() + seconds
     while not (found := probe()) and time.monotonic() < deadline:
         time.sleep(POLL_S)

@@ -1,4 +1,4 @@
-"""The staff list and the policies: what was read, and whether each name in them matches something."""
+"""Checks the staff list and the policies: what was read, and whether each name in them matches something."""
 
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""What a cluster lets Muster do, step by step. A step left out whole is a choice, and half of one a mistake."""
+"""Checks Muster's rights on a cluster. A level that is left out whole is a choice, and half of one a mistake."""
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -76,7 +76,10 @@ class ClusterRights:
 
 
 def _is_meant(step: Sequence[Permission], lacking: Sequence[Permission]) -> bool:
-    """A right to read may come from a general role such as `view`, and one that two steps share from the other."""
+    """Whether a level was granted on purpose: Muster has a right to write that only this level needs.
+
+    A right to read may come from a general role such as `view`, and one that two levels share from the other.
+    """
     names = _names(PERMISSIONS)
     return any(
         each not in lacking and each.verb not in ("get", "list") and names.count(each.name) == 1 for each in step

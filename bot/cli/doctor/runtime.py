@@ -82,7 +82,7 @@ def check_queue(config: Config) -> Iterator[Finding]:
 
 
 def _try_a_write(url: str) -> None:
-    """One that changes nothing. A read-only replica would answer a ping."""
+    """Make a write that changes nothing, since a read-only replica would answer a ping."""
     with Redis.from_url(url, socket_timeout=REDIS_TIMEOUT_S, socket_connect_timeout=REDIS_TIMEOUT_S) as redis:
         redis.delete("muster:no-such-key")
 
@@ -92,8 +92,8 @@ def check_workers(config: Config, store: Store) -> Iterator[Finding]:
     try:
         if not has_tables(config):
             yield Finding(WORKERS, "off", "Muster has not run yet", START)
-        elif called := _roll_call(store, queues):
-            yield called
+        elif answer := _ask_each_queue(store, queues):
+            yield answer
             return
         else:
             yield _stopped(store)
@@ -103,17 +103,20 @@ def check_workers(config: Config, store: Store) -> Iterator[Finding]:
         yield _address(*config.listen)
 
 
-def _roll_call(store: Store, queues: list[str]) -> Finding | None:
-    """None if Muster has long been stopped."""
+def _ask_each_queue(store: Store, queues: list[str]) -> Finding | None:
+    """Ask each queue for a new heartbeat, since a recent one may be a dead process's last.
 
-    def pulses() -> dict[str, float]:
+    Return None if Muster has long been stopped.
+    """
+
+    def heartbeats() -> dict[str, float]:
         with store.read() as tx:
             return housekeeping.last_heartbeats(tx, queues)
 
     def silent() -> list[str]:
-        return [queue for queue, at in pulses().items() if at == before[queue]]
+        return [queue for queue, at in heartbeats().items() if at == before[queue]]
 
-    before = pulses()
+    before = heartbeats()
     if (age := time.time() - max(before.values())) > housekeeping.SILENT_FOR_S:
         return None
     with store.write() as tx:

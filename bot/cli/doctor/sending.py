@@ -1,4 +1,4 @@
-"""`--send`: the running Muster posts a card, and hears of the tap on it."""
+"""`--send`: has the running Muster post a card, and waits for a tap on it."""
 
 import json
 import sys

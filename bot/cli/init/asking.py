@@ -38,7 +38,7 @@ class Asker:
         default: str | None = None,
         read: Callable[[str], str] = str,
     ) -> str:
-        """`read` raises `SetupError` at an answer that will not do. A person is then asked again."""
+        """Get one answer. If `read` raises `SetupError` at it, a person is asked again."""
         while given is None and self.interactive:
             try:
                 return read(_printable(typer.prompt(question, default=default, show_default=bool(default))))
@@ -71,7 +71,7 @@ def filled(answer: str) -> str:
 
 
 def tell(line: str) -> None:
-    """Names come from files and clusters, and must not steer the terminal."""
+    """Print a line with its controls escaped, since names come from files and clusters."""
     print(f"{'  ' * line.startswith(' ')}{one_line(line, 2000)}", flush=True)
 
 

@@ -1,7 +1,6 @@
 """The wizard's questions about the platform, the admin and the model."""
 
 import re
-from importlib.metadata import entry_points
 from typing import get_args
 
 from pydantic import BaseModel, SecretStr
@@ -10,7 +9,7 @@ from bot.cli.init.asking import Asker, Flags, filled, one_of, tell
 from bot.cli.init.editor import YamlEditor
 from bot.config.documents import VARIABLE, validate
 from bot.config.errors import SetupError
-from bot.config.file import adapter
+from bot.config.file import adapter, adapter_names
 from bot.config.llm import ModelSettings
 from bot.model.kube import dig
 from bot.model.redaction import redact
@@ -20,7 +19,7 @@ ADMIN = "sre-admin"
 
 
 def add_platform(document: YamlEditor, flags: Flags, asker: Asker) -> str:
-    names, present = sorted(entry_points(group="muster.chat").names), list(document.get("chat") or ())
+    names, present = adapter_names("chat"), list(document.get("chat") or ())
     default = present[0] if len(present) == 1 else None if present else CONSOLE
     question = f"The chat platform: {', '.join(names)}"
     name = asker.ask(question, "--platform", flags.platform, default, one_of(names))
@@ -119,7 +118,7 @@ def add_model(document: YamlEditor, flags: Flags, asker: Asker) -> None:
 
 
 def _variable_name(answer: str) -> str:
-    """Capitals only, so that a pasted key is not taken for a name and written down."""
+    """Take capitals only, so that a pasted key is not taken for a name and written down."""
     if not re.fullmatch(r"none|[A-Z][A-Z0-9_]*", answer):
         raise SetupError("give the name of a variable, such as MODEL_API_KEY, and not the key itself")
     return answer

@@ -26,7 +26,7 @@ MOST_SHOWN = 20
 
 
 def add_cluster(document: YamlEditor, folder: Path, flags: Flags, asker: Asker) -> None:
-    """An entry's env is never changed, since the rules go by it. Another env gets an entry of its own."""
+    """Add or extend a cluster's entry. The rules go by its env, so another env gets an entry of its own."""
     entries = document.get("clusters") or {}
     name = flags.cluster or (next(iter(entries)) if len(entries) == 1 and not asker.interactive else "")
     if name not in entries or flags.context or flags.kubeconfig:
@@ -47,7 +47,7 @@ def add_cluster(document: YamlEditor, folder: Path, flags: Flags, asker: Asker) 
 
 
 def _choose_context(document: YamlEditor, folder: Path, flags: Flags, asker: Asker) -> str:
-    """Return the name of the entry, which now has all but its namespaces."""
+    """Ask for a context, write its entry without the namespaces, and return the entry's name."""
     context, kubeconfig = _pick(_contexts(flags.kubeconfig), flags, asker)
     spellings = (context, None) if len(_contexts(str(kubeconfig))) == 1 else (context,)
     entries = document.get("clusters") or {}
@@ -103,7 +103,7 @@ def _free_name(name: str, env: str, entries: Collection[str]) -> str:
 
 
 def _namespaces_under_other_envs(document: YamlEditor, folder: Path, name: str) -> dict[str, str]:
-    """Those that another entry lists on the same API server, each with that entry's name and env."""
+    """The namespaces listed under another env on the same API server, each with its entry's name and env."""
     entries = document.get("clusters")
     server, env = _server_of(entries[name], folder), dig(entries[name], "env")
     return {
@@ -120,7 +120,7 @@ def _namespaces_of(entry: object) -> tuple[str, ...]:
 
 
 def _server_of(entry: object, folder: Path) -> object:
-    """The API server's address, since two contexts or two files may lead to one. Failing that, the way to it."""
+    """The API server's address, since two contexts or two files may lead to one. Failing that, its file and context."""
     listed, name = _kubeconfig_of(entry, folder), dig(entry, "context")
     trees = _read_kubeconfigs(listed or "")
     contexts = merged(trees, "context")

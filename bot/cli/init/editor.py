@@ -1,4 +1,7 @@
-"""Edits YAML by splicing its text, so that whatever is not changed stays byte for byte as its author wrote it."""
+"""Edits YAML by splicing its text, so that all else stays byte for byte as its author wrote it.
+
+Loading and dumping would not do: even ruamel.yaml's round trip re-indents the file and re-spaces its flow mappings.
+"""
 
 import json
 import re
@@ -22,7 +25,7 @@ class YamlEditor:
             raise SetupError(f"{source}: this should hold keys such as clusters, staff and chat")
 
     def get(self, *path: str | int) -> Any:
-        """Scalars are text, and a ${NAME} stays as it is."""
+        """Read a value. Scalars are text, and a ${NAME} stays as it is."""
         return dig(self._read(self.text), *path)
 
     def set(self, path: FieldPath, value: Any) -> None:
@@ -41,7 +44,7 @@ class YamlEditor:
         self.changes.append(f"{key}: {_flow(value)}")
 
     def add_to(self, path: FieldPath, item: str) -> None:
-        """To a list, which may be written without brackets."""
+        """Add an item to a list, which may be written without brackets."""
         written = self.get(*path) or []
         if item in (names := validate(OneOrMore[str], written, self._source, path)):
             return
@@ -98,7 +101,7 @@ def _children(node: yaml.CollectionNode) -> list[yaml.Node]:
 
 
 def _end(node: yaml.Node) -> int:
-    """Of its last word. A block's own end lies beyond the comments that introduce what follows it."""
+    """Where the node's last word ends. A block's own end lies beyond the comments that introduce what follows it."""
     if isinstance(node, yaml.CollectionNode) and not node.flow_style:
         return max(map(_end, _children(node)))
     return int(node.end_mark.index)

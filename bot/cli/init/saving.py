@@ -43,10 +43,10 @@ class Draft:
             self.document.set(("timezone",), tzlocal.get_localzone_name() or "UTC")
 
     def load(self, typed: Mapping[str, str]) -> tuple[Config, RequestContext]:
-        """As `muster serve` would, with stand-ins for the variables that are neither set nor `typed`."""
+        """Load the draft as `muster serve` would, with stand-ins for the variables that are neither set nor `typed`."""
         unset = [name for name in variables_in(self.document.get()) if name not in {**os.environ, **typed}]
         stand_ins = {name: hashlib.sha256(name.encode()).hexdigest()[:STAND_IN_LENGTH] for name in unset}
-        with _beside(self._file, self.document.text.encode()) as trial, _environment({**stand_ins, **typed}):
+        with _temporary_beside(self._file, self.document.text.encode()) as trial, _environment({**stand_ins, **typed}):
             try:
                 config = load_config(trial)
                 app = app_beside(config, trial)
@@ -75,12 +75,12 @@ class Draft:
 
 def _replace(file: Path, data: bytes) -> None:
     target = file.resolve()  # a link stays a link
-    with _beside(target, data) as written:
+    with _temporary_beside(target, data) as written:
         written.replace(target)
 
 
 @contextmanager
-def _beside(file: Path, data: bytes) -> Iterator[Path]:
+def _temporary_beside(file: Path, data: bytes) -> Iterator[Path]:
     """A temporary file with the same owner and mode, since the user's own lines may hold secrets."""
     temporary = file.with_name(f".{file.name}.{secrets.token_hex(4)}")
     try:

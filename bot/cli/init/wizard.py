@@ -12,7 +12,7 @@ import typer
 from bot.cli.doctor import findings
 from bot.cli.doctor.clusters import cluster_check
 from bot.cli.doctor.endpoints import model_check, platform_check
-from bot.cli.doctor.findings import Check, Finding
+from bot.cli.doctor.findings import DoctorCheck, Finding
 from bot.cli.init.asking import Asker, Flags, tell
 from bot.cli.init.chat import add_admin, add_model, add_platform
 from bot.cli.init.cluster import add_cluster
@@ -25,7 +25,7 @@ from bot.requests.request import RequestContext
 
 
 def init(file: Path, flags: Flags, asker: Asker) -> bool:
-    """Return whether no check failed. The file is written either way, so that no answer has to be given twice."""
+    """Return whether no check failed. The file is written either way, so that no answer is asked for twice."""
     draft = Draft(file)
     document = draft.document
     _interview(document, file.absolute().parent, flags, asker)
@@ -66,8 +66,8 @@ def _secrets_to_check(names: list[str]) -> dict[str, str]:
 
 def _checks(
     document: YamlEditor, config: Config, file: Path, app: RequestContext, unset: Collection[str]
-) -> Iterator[Check]:
-    parts: list[tuple[str, FieldPath, Callable[[], Check]]]
+) -> Iterator[DoctorCheck]:
+    parts: list[tuple[str, FieldPath, Callable[[], DoctorCheck]]]
     parts = [
         (f"cluster {name}", ("clusters", name), partial(cluster_check, config, file, name)) for name in config.clusters
     ]
@@ -79,7 +79,11 @@ def _checks(
     for name, path, make_check in parts:
         # A stand-in is never sent anywhere.
         wanting = ", ".join(each for each in variables_in(document.get(*path)) if each in unset)
-        yield Check.settled(Finding(name, "unknown", f"not tried without {wanting}")) if wanting else make_check()
+        yield (
+            DoctorCheck.already_found(Finding(name, "unknown", f"not tried without {wanting}"))
+            if wanting
+            else make_check()
+        )
 
 
 def _say_what_next(file: Path, unset: list[str], passed: bool) -> None:
@@ -92,5 +96,5 @@ def _say_what_next(file: Path, unset: list[str], passed: bool) -> None:
 
 
 def _own_name() -> str:
-    """As it has to be typed: a virtual environment is often not on PATH."""
+    """The command as it has to be typed, since a virtual environment is often not on PATH."""
     return "muster" if str(Path(sys.argv[0]).parent) in os.get_exec_path() else sys.argv[0]

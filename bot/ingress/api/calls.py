@@ -21,7 +21,7 @@ from bot.store.inbox import Call
 
 
 class NotFound(Exception):
-    """Or not for this person to see."""
+    """There is no such thing, or it is not for this person to see."""
 
 
 class KeyReused(Exception):
@@ -29,7 +29,7 @@ class KeyReused(Exception):
 
 
 class TooFast(Exception):
-    """Nothing was stored, so a key is not spent on a refusal that a minute would cure."""
+    """The person is over the pace limit. Nothing was stored, so the same key can be used again."""
 
 
 class DecisionRefused(Exception):
@@ -37,7 +37,7 @@ class DecisionRefused(Exception):
 
 
 def submit(app: RequestContext, person: Person, key: str, request: NewRequest) -> None:
-    """Return once it is stored, now or earlier."""
+    """Store the request as a message, unless one with its key is stored already."""
     message = redacted(_message(person, key, request, app.now()))
     if (stored := _stored(app, message.key)) is None:
         if _is_at_limit(app, person, taps=False) and not ordering.is_urgent(app, message):
@@ -67,7 +67,7 @@ def decide(
     text: str = "",
     duration_s: int | None = None,
 ) -> TaskView | None:
-    """The task as it is afterwards, if this person may still see it."""
+    """Tap a button of a task. Return the task as it is afterwards, if this person may still see it."""
     with app.store.read() as tx:
         task = tx.tasks.get(pointer.number)
     # Any known person may end a drill.
@@ -123,6 +123,8 @@ def _is_at_limit(app: RequestContext, person: Person, *, taps: bool) -> bool:
 
 
 class ApiChat:
+    """The platform of the API's callers. They fetch their cards from the store, so nothing is sent."""
+
     Settings: ClassVar[type[BaseModel]] = Frozen
     abilities = Abilities(answers_taps=True)
     mount: str | None = None

@@ -1,4 +1,4 @@
-"""Every error is a status and one sentence."""
+"""Turns each error into an HTTP status and one sentence."""
 
 from typing import Any
 

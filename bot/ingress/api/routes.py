@@ -10,7 +10,7 @@ from fastapi import APIRouter, Depends, FastAPI, Header, Path, Query, Response
 from fastapi.sse import EventSourceResponse
 
 from bot.ingress.api import calls, tokens, views
-from bot.ingress.api.gate import DOCUMENT, Admitted, Caller, Core, Gate
+from bot.ingress.api.auth import DOCUMENT, Authenticated, Authentication, Caller, UseCaseRunner
 from bot.ingress.api.problems import TooManyStreams, documented, explain_errors
 from bot.ingress.web import MAX_BODY_BYTES
 from bot.model.api import KEY_PATTERN, Answer, Confirm, Extend, Recover, Reject, Result, TaskPage, TaskView
@@ -30,7 +30,7 @@ MOST_STREAMS = 100
 
 
 def api_app(app: RequestContext, stopping: Callable[[], bool]) -> FastAPI:
-    """Whatever waits or streams ends soon after `stopping` turns true."""
+    """Build the API. Whatever waits or streams ends soon after `stopping` turns true."""
     api = FastAPI(
         title="Muster",
         version="1",
@@ -46,7 +46,7 @@ def api_app(app: RequestContext, stopping: Callable[[], bool]) -> FastAPI:
     for router in (requests, tasks, decisions):
         api.include_router(router)
     explain_errors(api)
-    api.add_middleware(Gate, core=Core(app, stopping))
+    api.add_middleware(Authentication, core=UseCaseRunner(app, stopping))
     return api
 
 
@@ -76,7 +76,7 @@ async def read_result(
     return await _result(caller, key, wait, response)
 
 
-async def _result(caller: Admitted, key: str, wait: int, response: Response) -> Result:
+async def _result(caller: Authenticated, key: str, wait: int, response: Response) -> Result:
     deadline, pause = anyio.current_time() + wait, FIRST_PAUSE_S
     while (result := await caller.core(calls.result_of, caller.person, key)).outcome == "pending":
         if anyio.current_time() >= deadline or caller.core.stopping():
@@ -116,7 +116,7 @@ async def read_task(number: Number, caller: Caller) -> TaskView:
 
 
 async def _counted_as_open(caller: Caller) -> AsyncIterator[None]:
-    """Each open stream keeps reading the store. All run on one event loop, so the count needs no lock."""
+    """Limit the open streams, which each poll the store. All run on one event loop, so the count needs no lock."""
     streams, staff_id = caller.core.streams, caller.person.id
     if streams[staff_id] >= MOST_STREAMS_EACH or streams.total() >= MOST_STREAMS:
         limits = f"{MOST_STREAMS_EACH} for each person and {MOST_STREAMS} in all"
@@ -142,7 +142,7 @@ async def follow_task(task: Annotated[TaskView, Depends(read_task)], caller: Cal
     with suppress(StoreUnavailable, tokens.BadToken):
         while not (task.settled or caller.core.stopping()):
             await anyio.sleep(LOOK_EVERY_S)
-            person, version = await caller.core(_glance, caller.secret, number)
+            person, version = await caller.core(_poll, caller.secret, number)
             latest = task if version == seen else await caller.core(views.find, person, number)
             if latest is None:
                 return
@@ -151,13 +151,14 @@ async def follow_task(task: Annotated[TaskView, Depends(read_task)], caller: Cal
             task, seen = latest, version
 
 
-def _glance(app: RequestContext, secret: str, number: int) -> tuple[Person, int | None]:
-    """Far cheaper than drawing the card."""
+def _poll(app: RequestContext, secret: str, number: int) -> tuple[Person, int | None]:
+    """Check the token again and read the task's version, which is far cheaper than drawing its card."""
     person = tokens.holder_of(app, secret)
     with app.store.read() as tx:
         return person, tx.calls.task_version(number)
 
 
+# Each decision but `recover` is bound to a revision, so a repeated call does nothing twice.
 decisions = APIRouter(prefix="/tasks/{id}", responses=documented(400, 404, 409, 413, 429))
 
 
@@ -193,6 +194,6 @@ async def recover(number: Number, caller: Caller, body: Recover | None = None) -
 
 
 async def _tap(
-    caller: Admitted, action: CardAction, pointer: Pointer, text: str, duration_s: int | None = None
+    caller: Authenticated, action: CardAction, pointer: Pointer, text: str, duration_s: int | None = None
 ) -> TaskView | None:
     return await caller.core(calls.decide, caller.person, action, pointer, text, duration_s)

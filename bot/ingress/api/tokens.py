@@ -31,7 +31,7 @@ def revoke(tx: Transaction, token: Token, **why: str) -> None:
 
 
 def revoke_those_of_leavers(tx: Transaction, staff: Mapping[str, Person]) -> None:
-    """For good, since an id may come back, or be given to someone else.
+    """Revoke for good the tokens of those who have left, since an id may come back or go to someone else.
 
     Nobody sees a leaver go if the id is given away in the same edit, or while Muster is down. So an id that has kept
     none of its name, email and accounts counts as another person's.
@@ -49,7 +49,7 @@ def revoke_those_of_leavers(tx: Transaction, staff: Mapping[str, Person]) -> Non
 
 
 def _traits(person: Person) -> set[str]:
-    """Hashed, since they are only ever compared. An account that is just the id tells nothing."""
+    """Hashes of the person's name, email and accounts. An account that is just the id tells nothing."""
     traits = {person.name, person.email, *person.accounts.values()} - {"", person.id}
     return {hashlib.sha256(trait.casefold().encode()).hexdigest()[:16] for trait in traits}
 
@@ -59,7 +59,7 @@ def _holder_key(staff_id: str) -> str:
 
 
 def holder_of(app: RequestContext, secret: str) -> Person:
-    """Nothing is cached, so a revocation or a new staff list counts from the next call."""
+    """Whose token this is. Nothing is cached, so a revocation or a new staff list counts from the next call."""
     with app.store.read() as tx:
         token = tx.tokens.find(secret)
         if token is None and not tx.tokens.exist():

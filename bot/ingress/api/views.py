@@ -16,7 +16,7 @@ from bot.store.database import Transaction
 
 
 def may_see(app: RequestContext, person: Person, task: Task) -> bool:
-    """Whoever follows a change keeps sight of it when its plan is taken away, to be made anew."""
+    """Whether the person may see the task. One that is being planned anew stays visible, though it has no plan."""
     if app.guard.may_see(person, task) or _was_asked_here(task, person):
         return True
     intent, name = task.intent, task.intent.service or task.intent.node
@@ -86,6 +86,6 @@ def _was_asked_here(task: Task, person: Person) -> bool:
 
 
 def _answer(tx: Transaction, task: Task, person: Person) -> Card | None:
-    """It may hold logs, so it goes nowhere but to where it was asked for."""
+    """The answer to a question. It may hold logs, so only the caller who asked gets it."""
     answered = task.outcome and not task.plan
     return tx.outbox.card(f"{task.mark}:answer") if answered and _was_asked_here(task, person) else None

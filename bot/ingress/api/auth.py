@@ -1,4 +1,4 @@
-"""What stands before every route: the API is off without tokens, and no body is read for a stranger."""
+"""Authenticates every call. The API is off without tokens, and no body is read for a stranger."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -25,8 +25,8 @@ T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
 
-class Core:
-    """The synchronous core, on threads that are counted apart from those of the chat platforms' hooks."""
+class UseCaseRunner:
+    """Runs synchronous use cases, on threads that are counted apart from those of the chat platforms' hooks."""
 
     def __init__(self, app: RequestContext, stopping: Callable[[], bool]) -> None:
         self.app, self.stopping = app, stopping
@@ -39,16 +39,16 @@ class Core:
 
 
 @dataclass(frozen=True, repr=False)
-class Admitted:
-    core: Core
+class Authenticated:
+    core: UseCaseRunner
     person: Person
     secret: str
 
 
 @dataclass(frozen=True)
-class Gate:
+class Authentication:
     app: ASGIApp
-    core: Core
+    core: UseCaseRunner
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         respond = await self._admit(Request(scope)) if scope["type"] == "http" else self.app
@@ -65,13 +65,13 @@ class Gate:
             return self.app if public else problem(401, str(error), {"www-authenticate": "Bearer"})
         except StoreUnavailable:
             return store_away()
-        request.state.admitted = Admitted(self.core, person, secret)
+        request.state.admitted = Authenticated(self.core, person, secret)
         return self.app
 
 
-async def _admitted(request: Request, _documented: Annotated[object, Security(HTTPBearer())]) -> Admitted:
-    admitted: Admitted = request.state.admitted
+async def _authenticated(request: Request, _documented: Annotated[object, Security(HTTPBearer())]) -> Authenticated:
+    admitted: Authenticated = request.state.admitted
     return admitted
 
 
-Caller = Annotated[Admitted, Depends(_admitted)]
+Caller = Annotated[Authenticated, Depends(_authenticated)]
