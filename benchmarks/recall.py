@@ -11,7 +11,7 @@ from contextlib import closing
 from bot.memory.history import import_incidents
 from bot.memory.recall import recall
 from bot.memory.similarity import trouble_of
-from bot.model.incident import Attempt, Incident
+from bot.model.incident import Incident, RemedyAttempt
 from bot.store.database import Store
 
 WORDS = [
@@ -33,7 +33,7 @@ def history(count: int) -> Iterator[Incident]:
             started_at=number,
             service="hot" if is_hot else f"service-{chance.randrange(SERVICES)}",
             summary="5xx" if is_hot else ", ".join(chance.sample(WORDS, chance.randint(1, 3))),
-            attempts=[Attempt(action=each, result=chance.choice(["worked", "failed"])) for each in actions],
+            attempts=[RemedyAttempt(action=each, result=chance.choice(["worked", "failed"])) for each in actions],
         )
 
 

@@ -3,8 +3,8 @@
 from typing import Literal
 
 from bot.model.base import Frozen, Json
-from bot.model.engine import Aim, EngineStatus
 from bot.model.kube import KubeObject
+from bot.model.ports import Aim, EngineStatus
 
 Flag = bool | int | str
 # Each would change what is hit, or for how long, from what the card said.

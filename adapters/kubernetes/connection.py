@@ -5,7 +5,7 @@ import logging
 import ssl
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
@@ -23,7 +23,6 @@ from adapters.kubernetes.kubeconfig import Context, Server, load_context
 from bot.config.errors import SetupError
 from bot.model.base import Json
 from bot.model.errors import ClusterError
-from bot.model.log_text import newest_bytes
 
 log = logging.getLogger(__name__)
 
@@ -240,3 +239,15 @@ def _proxy_for(server: Server) -> SplitResult | None:
 
 def _login(proxy: SplitResult) -> tuple[str, str] | None:
     return (unquote(proxy.username), unquote(proxy.password or "")) if proxy.username else None
+
+
+def newest_bytes(chunks: Iterable[bytes], limit: int) -> bytes:
+    """The end of a stream, in bounded memory. A line that was cut is dropped, unless it is the only one."""
+    kept, was_cut = bytearray(), False
+    for chunk in chunks:
+        kept += chunk
+        was_cut = was_cut or len(kept) > limit
+        del kept[:-limit]
+    # What is left of a line may be a secret without its label.
+    whole_lines = kept.partition(b"\n")[2]
+    return bytes(whole_lines if was_cut and whole_lines.strip() else kept)

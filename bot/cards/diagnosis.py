@@ -6,7 +6,7 @@ from functools import reduce
 from bot.cards.locale import Locale, Styled
 from bot.model.card import Button, Line
 from bot.model.card_text import head
-from bot.model.incident import Advice, Count, Diagnosis, Incident, Source
+from bot.model.incident import Advice, Diagnosis, Incident, RemedyCount, Source
 from bot.model.message import CardAction
 from bot.model.phrase import Phrase, say, verbatim
 from bot.operations import REMEDIES
@@ -56,7 +56,7 @@ def advice_lines(advice: Advice) -> Iterator[Styled]:
         yield say(verdict, count=_counted(count)), "plain"
 
 
-def warning(advice: Advice, count: Count, *, similar: bool) -> Phrase:
+def warning(advice: Advice, count: RemedyCount, *, similar: bool) -> Phrase:
     """For the card of a plan."""
     return say("memory.scoped", scope=_scope(advice, similar), what=_counted(count))
 
@@ -70,7 +70,7 @@ def _scope(advice: Advice, similar: bool = True) -> Phrase:
     return say("memory.synthetic", lead=scope) if advice.synthetic else scope
 
 
-def _counted(count: Count) -> Phrase:
+def _counted(count: RemedyCount) -> Phrase:
     sides = [("count.worked", count.worked, count.worked_in), ("count.failed", count.failed, count.failed_in)]
     (key, usual, sources), (_, unusual, exceptions) = sorted(sides, key=lambda side: -side[1])
     said = say(key, action=action_name(count.action), count=usual, of=usual + unusual)

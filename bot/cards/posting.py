@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from bot.cards.fitting import fitted
 from bot.cards.locale import Locale
 from bot.config.site import Site
-from bot.fleet.breaker import Breaker
+from bot.fleet.breaker import HangBreaker
 from bot.model.base import Language
 from bot.model.card import Card, CardWithAside, Line, Tone
 from bot.model.chat import Abilities, Chat, Posted
@@ -29,7 +29,7 @@ class ChatContext:
     store: Store
     now: Clock
     chats: dict[str, Chat] = field(default_factory=dict)
-    breakers: dict[str, Breaker] = field(default_factory=dict)
+    breakers: dict[str, HangBreaker] = field(default_factory=dict)
     simulated: bool = False
 
     def locale(self, language: Language, as_of: float | None = None) -> Locale:
@@ -44,9 +44,9 @@ class ChatContext:
         if not self.abilities(conversation).confirms:
             raise Refusal(say("refuse.unsigned"))
 
-    def breaker_of(self, platform: str) -> Breaker:
+    def breaker_of(self, platform: str) -> HangBreaker:
         name = f"platform:{platform}"
-        return self.breakers.setdefault(name, Breaker(name, self.now, DeliveryError))
+        return self.breakers.setdefault(name, HangBreaker(name, self.now, DeliveryError))
 
 
 def notify(

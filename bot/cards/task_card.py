@@ -5,7 +5,6 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from bot.cards import results
-from bot.cards.commands import command_of
 from bot.cards.locale import Locale, Styled, title_of
 from bot.model.card import Button, Card, Chart, Line, Stage, Tone
 from bot.model.checks import Reaches, Risen
@@ -16,6 +15,7 @@ from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
 from bot.model.schedule import DEFAULT_NOTICE_S
 from bot.model.task import ACTIVE, MOST_POSTPONEMENTS, POSTPONE_BY_S, WAITING, Ask, Pointer, State, Task
+from bot.operations import command_of
 
 TONES: dict[State, Tone] = {
     "asking": "waiting",

@@ -7,7 +7,6 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from pathlib import Path
 
-from bot.cards.commands import command_of
 from bot.cards.locale import Locale
 from bot.cli.doctor.clusters import workload_names
 from bot.cli.stored import existing_store
@@ -16,14 +15,13 @@ from bot.config.site import Site
 from bot.config.staff import load_staff
 from bot.fleet.lookup import places_left_open
 from bot.guard.guard import Guard
-from bot.guard.names import Kind
-from bot.guard.policy import load_policy
+from bot.guard.policy import MentionKind, load_policy
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
 from bot.model.phrase import counted
 from bot.model.staff import Person
 from bot.model.task import Task, task_number
-from bot.operations import OPERATIONS
+from bot.operations import OPERATIONS, command_of
 from bot.questions import QUESTIONS
 from bot.runtime import policy_names
 from bot.store.audit import Entry, timestamp
@@ -56,7 +54,7 @@ def diff(file: Path, folder: Path, days: int, as_json: bool) -> bool:
         Guard(config, staff, load_policy(policies, config, staff)) for policies in (config.policies, folder)
     )
     store = existing_store(config)
-    existing: dict[Kind, Collection[str]] = {"staff": candidate.staff}
+    existing: dict[MentionKind, Collection[str]] = {"staff": candidate.staff}
     names_workloads = policy_names.unmatched(candidate.policy, {"workload": config.services}, time.time())
     if names_workloads and (workloads := workload_names(config, file)) is not None:
         existing["workload"] = {*workloads, *config.services}

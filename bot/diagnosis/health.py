@@ -16,7 +16,7 @@ from bot.model.task import ACTIVE, Task
 from bot.model.workload import Pod, Workload
 from bot.store.database import Store
 
-Verdict = Literal["good", "warning", "bad"]
+Severity = Literal["good", "warning", "bad"]
 
 # A container that crashes every few minutes is ready in between. The kubelet forgets a crash after this long too.
 CRASH_COUNTS_FOR_S = 600
@@ -25,13 +25,13 @@ LONGEST_PROBLEM = 160
 
 
 class Concern(NamedTuple):
-    verdict: Verdict
+    verdict: Severity
     what: Phrase
     brief: Phrase | None = None
     """A shorter form, for a list of workloads."""
 
 
-def worst(*verdicts: Verdict) -> Verdict:
+def worst(*verdicts: Severity) -> Severity:
     return "bad" if "bad" in verdicts else "warning" if "warning" in verdicts else "good"
 
 
@@ -55,7 +55,7 @@ class Health:
     """The ids of those in force."""
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> Severity:
         is_short = self.workload.ready < self.workload.desired
         return "bad" if is_short else worst(*(concern.verdict for concern in self.concerns))
 
@@ -147,3 +147,12 @@ def _refusal(target: Target) -> str:
     events = target.cluster.find("Event", workload.namespace, fields=f"involvedObject.uid={workload.uid}")
     latest = max(events, key=last_seen, default=None)
     return str(latest.body.get("message", "")) if latest and latest.body.get("reason") == "FailedCreate" else ""
+
+
+def restarts_of(pods: Sequence[Pod]) -> Phrase:
+    """How many there were, and how the last came about."""
+    restarts = say("status.restarts", count=sum(pod.restarts for pod in pods))
+    if end := max((pod.last_exit for pod in pods), key=lambda end: end.get("finishedAt") or "", default=None):
+        restarts = say("status.last_exit", restarts=restarts, reason=end.get("reason", "?"), code=end["exitCode"])
+        restarts = say("status.when", what=restarts, at=epoch(end["finishedAt"])) if end.get("finishedAt") else restarts
+    return restarts

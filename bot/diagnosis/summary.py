@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bot.diagnosis.changes import what_changed
-from bot.diagnosis.health import Health, has_hit
+from bot.diagnosis.health import Health, has_hit, restarts_of
 from bot.fleet.lookup import Target
 from bot.fleet.revisions import safe_way_back
 from bot.model.errors import ClusterError
@@ -12,7 +12,7 @@ from bot.model.kube import KubeObject, dig, epoch, last_seen
 from bot.model.phrase import Phrase, say
 from bot.model.redaction import one_line, redact
 from bot.model.task import ACTIVE, Task
-from bot.model.workload import Pod, restarts_of
+from bot.model.workload import Pod
 from bot.store.database import Store
 
 MOST_WARNINGS = 2

@@ -7,7 +7,7 @@ from bot.model.checks import Converged, Fact, Replaced
 from bot.model.kube import REVISION_LABEL, KubeObject, epoch, last_seen
 from bot.model.phrase import Phrase, say, verbatim
 from bot.model.ports import Cluster
-from bot.model.workload import Pod, Problem, Workload, version_of
+from bot.model.workload import Pod, PodProblem, Workload, version_of
 
 
 def first_moved(cluster: Cluster, facts: tuple[Fact, ...], *known: KubeObject) -> Phrase | None:
@@ -101,10 +101,10 @@ def _holding_up(workload: Workload, pods: list[Pod]) -> Pod | None:
     return next((pod for pod in earlier if workload.waits_for_each_pod and not (pod.ready or pod.terminating)), None)
 
 
-def _problem(run: Run, workload: Workload, pods: list[Pod], rollout: bool) -> Problem | None:
+def _problem(run: Run, workload: Workload, pods: list[Pod], rollout: bool) -> PodProblem | None:
     if (refused := workload.condition("ReplicaFailure")).get("status") == "True":
         # The message begins with a new pod's name each time.
-        return Problem(refused["reason"], refused["message"].rpartition("forbidden: ")[2])
+        return PodProblem(refused["reason"], refused["message"].rpartition("forbidden: ")[2])
     # A pod that was evicted last week stays until someone deletes it, and says nothing about today.
     ours = [
         pod
@@ -118,7 +118,7 @@ def _problem(run: Run, workload: Workload, pods: list[Pod], rollout: bool) -> Pr
     if troubled:
         return troubled[0].problem
     if rollout and (late := workload.condition("Progressing")).get("reason") == "ProgressDeadlineExceeded":
-        return Problem(late["reason"], late["message"])
+        return PodProblem(late["reason"], late["message"])
     if not workload.traits.replica_sets and workload.present < workload.desired:
         return _refused_creation(run, workload)
     return None
@@ -135,10 +135,10 @@ def _of_latest_template(run: Run, workload: Workload, pods: list[Pod]) -> list[P
     return [pod for pod in pods if latest and latest.uid in pod.owners]
 
 
-def _refused_creation(run: Run, workload: Workload) -> Problem | None:
+def _refused_creation(run: Run, workload: Workload) -> PodProblem | None:
     """A StatefulSet or DaemonSet tells of a full quota only in an Event, which may be left from an earlier try."""
     fields = f"involvedObject.uid={workload.uid},reason=FailedCreate"
     for event in run.cluster.find("Event", workload.namespace, fields=fields):
         if last_seen(event) >= int(run.progress.started_at):
-            return Problem("FailedCreate", event.body["message"].rpartition("forbidden: ")[2])
+            return PodProblem("FailedCreate", event.body["message"].rpartition("forbidden: ")[2])
     return None

@@ -8,12 +8,11 @@ from datetime import UTC, datetime
 from typing import Literal, get_args
 
 from bot.model.card import Sample
-from bot.model.engine import Engine
 from bot.model.errors import ClusterError, Conflict
 from bot.model.kube import KubeObject, ObjectRef
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
-from bot.model.ports import Cluster, Metrics
+from bot.model.ports import Cluster, Engine, Metrics
 from bot.model.progress import Progress
 from bot.model.task import Task
 from bot.model.workload import Pod, Workload

@@ -37,7 +37,7 @@ def past_breakers(regardless: bool = True) -> Iterator[None]:
         _past_breakers.reset(token)
 
 
-class Breaker:
+class HangBreaker:
     def __init__(self, name: str, now: Clock, refusal: Callable[[str], Exception]) -> None:
         self.name, self._now, self._refusal = name, now, refusal
         self.state: State = "closed"
@@ -107,15 +107,15 @@ class Bulkhead:
 
 
 @dataclass
-class BehindBreaker:
+class ClusterBehindBreaker:
     """The `Cluster` port. A log or an exec goes on to one node, so its hanging says nothing of the cluster."""
 
     cluster: Cluster
-    breaker: Breaker
+    breaker: HangBreaker
 
     @classmethod
-    def of(cls, name: str, cluster: Cluster, now: Clock) -> "BehindBreaker":
-        return cls(cluster, Breaker(f"cluster:{name}", now, ClusterError))
+    def of(cls, name: str, cluster: Cluster, now: Clock) -> "ClusterBehindBreaker":
+        return cls(cluster, HangBreaker(f"cluster:{name}", now, ClusterError))
 
     def get(self, kind: str, namespace: str, name: str) -> KubeObject | None:
         with self.breaker.call():

@@ -1,22 +1,23 @@
 """Loads the policies: those that ship with Muster, under an installation's own."""
 
+import math
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
+from typing import Literal, NamedTuple
 
 from pydantic import PositiveInt
 
 from bot.config.complaints import did_you_mean, named, nearest
 from bot.config.documents import parse_yaml, read_text, validate
-from bot.config.errors import SetupError
+from bot.config.errors import SetupError, with_line
 from bot.config.site import Site
 from bot.config.spreadsheet import is_workbook, read_saved_text, read_sheets
 from bot.guard.freezes import Freeze
-from bot.guard.names import Mention
-from bot.guard.rights import Rule, parse_rules
+from bot.guard.rights import AccessRule, parse_rules
 from bot.model.base import Frozen, Json, Seconds
 from bot.model.staff import Person
 from bot.skills.adaptation import Adaptation
@@ -32,6 +33,32 @@ _HARMLESS = re.compile(
 )
 
 
+MentionKind = Literal["staff", "workload", "skill"]
+
+
+_PROBLEMS: dict[MentionKind, tuple[str, str]] = {
+    "staff": ("{} is not on the staff list, so this deny stops nobody", "remove the rule"),
+    "workload": ("no workload is called {}, so it is not frozen", "remove it, or list it under services"),
+    "skill": ("no skill is called {}, so this rule adapts nothing", "remove it"),
+}
+
+
+class Mention(NamedTuple):
+    """A name in a deny, a freeze or an adaptation. If it matches nothing, that rule protects nothing."""
+
+    kind: MentionKind
+    name: str
+    where: str
+    """The file, and the line or the key."""
+    matters_until: float = math.inf
+
+    def problem(self, existing: Collection[str]) -> str:
+        meant = nearest(self.name, existing)
+        cause, otherwise = _PROBLEMS[self.kind]
+        advice = f"did you mean {meant}? If not, {otherwise}" if meant else f"correct it, or {otherwise}"
+        return with_line(f"{self.where}: {cause.format(self.name)}; {advice}")
+
+
 class Limits(Frozen):
     max_replicas: PositiveInt
     shortest_duration: Seconds
@@ -44,7 +71,7 @@ class Limits(Frozen):
 
 @dataclass(frozen=True)
 class Policy:
-    rules: list[Rule]
+    rules: list[AccessRule]
     limits: Limits
     freezes: list[Freeze]
     adaptations: list[Adaptation]

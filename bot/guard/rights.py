@@ -25,7 +25,7 @@ _PARSING = threading.Lock()
 REMEMBERED_VERDICTS = 50_000
 
 
-class Rule(NamedTuple):
+class AccessRule(NamedTuple):
     who: str
     env: str
     cluster: str
@@ -48,7 +48,7 @@ def like(value: str, pattern: str) -> bool:
 _BETWEEN_CELLS = re.compile(r"[,;，；]|(?<![,;\s])\t+(?![,;])")
 
 
-def parse_rules(text: str, source: object, site: Site, staff: Collection[Person]) -> dict[int, Rule]:
+def parse_rules(text: str, source: object, site: Site, staff: Collection[Person]) -> dict[int, AccessRule]:
     """The rules by line. One that could match nothing is an error, since a misspelt deny would allow."""
     known = {
         "env": set(get_args(Env)),
@@ -73,10 +73,10 @@ def parse_rules(text: str, source: object, site: Site, staff: Collection[Person]
     return rules
 
 
-def _rule(cells: list[str], known: dict[str, set[str]], staff: Collection[Person]) -> Rule:
-    if cells[0] != "p" or len(cells) != len(Rule._fields) + 1 or not all(cells):
-        raise ValueError(f"write a rule as: p, {', '.join(Rule._fields)}. Begin a heading or a note with #")
-    rule = Rule(*cells[1:])
+def _rule(cells: list[str], known: dict[str, set[str]], staff: Collection[Person]) -> AccessRule:
+    if cells[0] != "p" or len(cells) != len(AccessRule._fields) + 1 or not all(cells):
+        raise ValueError(f"write a rule as: p, {', '.join(AccessRule._fields)}. Begin a heading or a note with #")
+    rule = AccessRule(*cells[1:])
     if rule.effect not in EFFECTS:
         raise ValueError(f"the effect is allow or deny, not {named(rule.effect)}{did_you_mean(rule.effect, EFFECTS)}")
     _check_who(rule.who, staff)
@@ -95,16 +95,16 @@ def _check_who(who: str, staff: Collection[Person]) -> None:
         return
     if set(name) & set("*|?"):
         raise ValueError("a rule names one person, and takes no pattern there")
-    if listed := written_otherwise(name, staff):
+    if listed := other_spelling(name, staff):
         raise ValueError(f"{who} is written staff:{listed} in the staff list")
 
 
-def written_otherwise(staff_id: str, staff: Collection[Person]) -> str | None:
+def other_spelling(staff_id: str, staff: Collection[Person]) -> str | None:
     """The same id in the staff list, if it has another case or other leading zeros there."""
     return next((each.id for each in staff if each.id != staff_id and _loosely(each.id) == _loosely(staff_id)), None)
 
 
-def _check_place(rule: Rule, site: Site) -> None:
+def _check_place(rule: AccessRule, site: Site) -> None:
     """A deny for an env that this installation lacks is let through, as one folder may serve several."""
     in_env = [place for place in site.places if like(place.env, rule.env)]
     covers = any(like(place.cluster, rule.cluster) and like(place.namespace, rule.namespace) for place in in_env)
@@ -133,7 +133,7 @@ def _loosely(staff_id: str) -> str:
 
 
 class Rights:
-    def __init__(self, rules: Iterable[Rule], staff: Iterable[Person]) -> None:
+    def __init__(self, rules: Iterable[AccessRule], staff: Iterable[Person]) -> None:
         # The model is not the installation's to change: under another effect, Casbin would ignore each deny.
         model = casbin.Model()
         model.load_model_from_text(files("policies").joinpath("model.conf").read_text(encoding="utf-8"))

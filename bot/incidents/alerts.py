@@ -2,8 +2,8 @@
 
 from bot.cards.posting import ChatContext
 from bot.incidents import card
+from bot.incidents.notification import MOST_HINTS, AlertReport, Notification, distinct
 from bot.incidents.suspects import service_named
-from bot.model.alert import MOST_HINTS, Notification, Report, distinct
 from bot.model.incident import Alerting, Incident
 from bot.model.message import conversation_of
 from bot.nlu.language import language_of
@@ -16,7 +16,7 @@ DUPLICATE_FOR_S = 60
 
 
 def receive(ctx: ChatContext, notification: Notification) -> None:
-    report = Report.of(notification, ctx.now())
+    report = AlertReport.of(notification, ctx.now())
     with ctx.store.write() as tx:
         latest = tx.incidents.latest_of(report.group)
         if latest and latest.alerting and _has_moved_on(report, latest, latest.alerting):
@@ -31,11 +31,11 @@ def receive(ctx: ChatContext, notification: Notification) -> None:
             _open(ctx, tx, report)
 
 
-def _names(report: Report) -> set[str]:
+def _names(report: AlertReport) -> set[str]:
     return {service_named([hint]) for hint in report.hints}
 
 
-def _has_moved_on(report: Report, incident: Incident, alerting: Alerting) -> bool:
+def _has_moved_on(report: AlertReport, incident: Incident, alerting: Alerting) -> bool:
     """Whether the group now fires only for other workloads, whose advice must not land on the recovered one."""
     is_news = incident.state == "open" and report.firing and report.last_start >= alerting.last_start
     has_lost_some = not alerting.fingerprints <= report.still_firing
@@ -44,7 +44,7 @@ def _has_moved_on(report: Report, incident: Incident, alerting: Alerting) -> boo
     )
 
 
-def _belongs(report: Report, incident: Incident, alerting: Alerting, now: float) -> bool:
+def _belongs(report: AlertReport, incident: Incident, alerting: Alerting, now: float) -> bool:
     if incident.state == "open":
         return True
     began_before_its_end = report.last_start <= alerting.last_start or report.last_start < alerting.last_end
@@ -55,7 +55,7 @@ def _belongs(report: Report, incident: Incident, alerting: Alerting, now: float)
     return began_before_its_end and is_late and report.fingerprints <= alerting.fingerprints
 
 
-def _open(ctx: ChatContext, tx: Transaction, report: Report) -> None:
+def _open(ctx: ChatContext, tx: Transaction, report: AlertReport) -> None:
     """Open an incident. A resolution that has overtaken its alert is kept too, so that the alert opens nothing."""
     assert ctx.site.alerts is not None
     alerting = Alerting(
@@ -85,7 +85,7 @@ def _open(ctx: ChatContext, tx: Transaction, report: Report) -> None:
     tx.audit.record("incident", "alertmanager", incident=incident.id, state=incident.state, alert=incident.alert)
 
 
-def _update(ctx: ChatContext, tx: Transaction, incident: Incident, alerting: Alerting, report: Report) -> None:
+def _update(ctx: ChatContext, tx: Transaction, incident: Incident, alerting: Alerting, report: AlertReport) -> None:
     is_of_this_spell = report.last_start >= alerting.last_start or report.last_end > alerting.last_start
     if report.firing and incident.state == "open":
         _repeat(incident, alerting, report, tx.now)
@@ -99,7 +99,7 @@ def _update(ctx: ChatContext, tx: Transaction, incident: Incident, alerting: Ale
     card.save_incident(ctx, tx, incident)
 
 
-def _repeat(incident: Incident, alerting: Alerting, report: Report, now: float) -> None:
+def _repeat(incident: Incident, alerting: Alerting, report: AlertReport, now: float) -> None:
     has_grown = not report.fingerprints <= alerting.fingerprints
     if has_grown or alerting.diagnosis is None or now >= alerting.diagnosis.at + DUPLICATE_FOR_S:
         alerting.diagnose_at = now
@@ -110,7 +110,7 @@ def _repeat(incident: Incident, alerting: Alerting, report: Report, now: float) 
     alerting.hints, alerting.heard_at = distinct((*alerting.hints, *report.hints)), now
 
 
-def _resolve(incident: Incident, alerting: Alerting, report: Report, now: float) -> None:
+def _resolve(incident: Incident, alerting: Alerting, report: AlertReport, now: float) -> None:
     incident.state, incident.ended_at = "resolved", max(incident.started_at, int(min(report.last_end, now)))
     alerting.fingerprints |= report.fingerprints
     alerting.last_start = max(alerting.last_start, report.last_start)

@@ -41,7 +41,7 @@ def save_incident(ctx: ChatContext, tx: Transaction, incident: Incident) -> None
     )
     edition = repr((card.lines, card.excerpt) if edits else news)
     card = card.model_copy(update={"edition": hashlib.sha256(edition.encode()).hexdigest()})
-    posted = Posted(key=incident.mark, conversation=alerting.conversation, card=card, lasting=True)
+    posted = Posted(key=incident.card_key, conversation=alerting.conversation, card=card, lasting=True)
     put(ctx, tx, posted, alerting.language, incident.pointer())
 
 

@@ -11,7 +11,7 @@ from bot.memory import recall
 from bot.model.base import Language
 from bot.model.card import Card
 from bot.model.errors import Refusal
-from bot.model.incident import Attempt, Incident, IncidentPointer
+from bot.model.incident import Incident, IncidentPointer, RemedyAttempt
 from bot.model.intent import Intent
 from bot.model.message import Conversation
 from bot.model.phrase import Phrase, say
@@ -135,7 +135,7 @@ def _judge(ctx: TaskContext, tx: Transaction, incident: Incident, response: Inci
     return say("noted.result", incident=incident.id, action=action, result=result)
 
 
-def _attempt_meant(incident: Incident, which: str) -> Attempt:
+def _attempt_meant(incident: Incident, which: str) -> RemedyAttempt:
     """The attempt that is being judged. A remedy that is not on the list was tried by other means, and joins it."""
     if which:
         meant = [attempt for attempt in incident.attempts if which in (attempt.task, attempt.action)][-1:]
@@ -144,7 +144,7 @@ def _attempt_meant(incident: Incident, which: str) -> Attempt:
     if len(meant) == 1:
         return meant[0]
     if remedy := remedy_named(which):
-        incident.attempts.append(Attempt(action=remedy))
+        incident.attempts.append(RemedyAttempt(action=remedy))
         return incident.attempts[-1]
     example = next((attempt.task for attempt in reversed(incident.attempts) if attempt.task), "restart")
     raise Refusal(say("refuse.which_attempt", incident=incident.id, example=example))

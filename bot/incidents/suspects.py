@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from bot.config.site import Site
 from bot.fleet.lookup import Fleet, Survey, Target
-from bot.model.alert_subject import OBJECT_LABELS, OWNER_LABELS, Hint
+from bot.incidents.alert_labels import OBJECT_LABELS, OWNER_LABELS
 from bot.model.base import Place
 from bot.model.errors import ClusterError
+from bot.model.incident import Hint
 from bot.model.kinds import GENERATED, POD_SUFFIX, REPLICA_SET_SUFFIX, WORKLOAD_KINDS
 from bot.model.kube import TEMPLATE, dig
 from bot.model.phrase import Phrase, say

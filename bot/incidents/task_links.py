@@ -10,7 +10,7 @@ from bot.guard import visibility
 from bot.incidents.card import save_incident
 from bot.memory.recall import open_on, quotable, recall, trouble_in
 from bot.memory.similarity import trouble_of
-from bot.model.incident import Attempt, Incident
+from bot.model.incident import Incident, RemedyAttempt
 from bot.model.intent import Intent
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
@@ -155,7 +155,7 @@ def add_attempt(tx: Transaction, incident: Incident, task: Task) -> bool:
         return False
     if any(attempt.task == task.id for other in (incident, *tx.incidents.open()) for attempt in other.attempts):
         return False
-    incident.attempts.append(Attempt(action=remedy, task=task.id))
+    incident.attempts.append(RemedyAttempt(action=remedy, task=task.id))
     return True
 
 

@@ -7,7 +7,7 @@ from bot.guard import visibility
 from bot.guard.guard import Guard
 from bot.memory.similarity import Trouble, trouble_of
 from bot.model.base import Place
-from bot.model.incident import Advice, Count, Incident, Source, number_in
+from bot.model.incident import Advice, Incident, RemedyCount, Source, number_in
 from bot.model.staff import Person
 from bot.store.database import Transaction
 from bot.store.outcomes import Outcome, Tally
@@ -74,7 +74,9 @@ def _advice(tx: Transaction, tallies: Sequence[Tally], without: int) -> Advice:
         return _sources(tx, [tally for tally in behind if (tally.action, tally.result) == (action, result)], without)
 
     counts = [
-        Count(action=action, worked_in=sources(action, "worked"), failed_in=sources(action, "failed"), **totals[action])
+        RemedyCount(
+            action=action, worked_in=sources(action, "worked"), failed_in=sources(action, "failed"), **totals[action]
+        )
         for action in shown
     ]
     return Advice(counts=tuple(counts), synthetic=any(tally.synthetic for tally in behind))

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from bot.config.spreadsheet import Headings
 from bot.model.base import Json
-from bot.model.incident import Attempt, Incident, Result, number_in
+from bot.model.incident import Incident, RemedyAttempt, RemedyResult, number_in
 from bot.model.redaction import one_line
 from bot.operations import remedy_named
 
@@ -50,7 +50,7 @@ HEADINGS = Headings(_USUAL, _OTHERS, required=[["started_at", "started_on"], ["a
 COLUMNS = [key for key in _USUAL if key not in ("started_on", "ended_on", "result")]
 LONGEST_NAME = 100
 
-_RESULTS: dict[Result, tuple[str, ...]] = {
+_RESULTS: dict[RemedyResult, tuple[str, ...]] = {
     "worked": (
         "worked",
         "helped",
@@ -165,7 +165,7 @@ def _on_24_hours(clock: str) -> str:
     return f"{hour:02}{match['rest']}"
 
 
-def _attempts(actions: object, result: str) -> list[Attempt]:
+def _attempts(actions: object, result: str) -> list[RemedyAttempt]:
     """`result` is from a column of its own, which can speak of only one action."""
     if isinstance(actions, str):
         actions = [part for part in re.split(r"[;；|\n]", actions) if part.strip()]
@@ -176,7 +176,7 @@ def _attempts(actions: object, result: str) -> list[Attempt]:
     return [_attempt(action, result) for action in actions]
 
 
-def _attempt(entry: object, otherwise: str) -> Attempt:
+def _attempt(entry: object, otherwise: str) -> RemedyAttempt:
     # Redacted only once it is split, or the result of "fix the password: worked" would pass for a secret.
     if isinstance(entry, str) and (match := _ACTION.fullmatch(" ".join(entry.split()))):
         entry = match.groupdict()
@@ -192,4 +192,4 @@ def _attempt(entry: object, otherwise: str) -> Attempt:
         raise ValueError(f"the result of {action} is worked, failed or unjudged, not {said}")
     if task and not re.fullmatch("E[0-9]+", task):
         raise ValueError(f"the task of {action} is an id such as E7, not {task}")
-    return Attempt(action=remedy_named(action) or action, result=result, task=task)
+    return RemedyAttempt(action=remedy_named(action) or action, result=result, task=task)

@@ -8,12 +8,11 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from bot.model.alert_subject import Hint
 from bot.model.base import Frozen, Language, Place
 from bot.model.message import Conversation
 from bot.model.phrase import Phrase, say, verbatim
 
-Result = Literal["worked", "failed", "unjudged"]
+RemedyResult = Literal["worked", "failed", "unjudged"]
 _ID = re.compile(r"INC-([1-9][0-9]{0,7})", re.IGNORECASE)
 
 
@@ -21,10 +20,10 @@ def number_in(incident_id: str) -> int | None:
     return int(match[1]) if (match := _ID.fullmatch(incident_id)) else None
 
 
-class Attempt(BaseModel):
+class RemedyAttempt(BaseModel):
     action: str
     """The name of a remedy, or in an imported incident any words."""
-    result: Result = "unjudged"
+    result: RemedyResult = "unjudged"
     task: str = ""
 
 
@@ -33,7 +32,7 @@ class Source(Frozen):
     cause: str = ""
 
 
-class Count(Frozen):
+class RemedyCount(Frozen):
     """In how many similar incidents an action was tried, by result. The sources are a few of each."""
 
     action: str
@@ -53,7 +52,7 @@ class Count(Frozen):
 
 
 class Advice(Frozen):
-    counts: tuple[Count, ...] = ()
+    counts: tuple[RemedyCount, ...] = ()
     elsewhere: bool = False
     """The service has no such history, and the counts are of other services."""
     synthetic: bool = False
@@ -74,6 +73,15 @@ class Diagnosis(Frozen):
 
     def without_log(self) -> "Diagnosis":
         return self.model_copy(update={"log_source": None, "log": ""})
+
+
+class Hint(Frozen):
+    """What the labels of an alert say about its subject."""
+
+    cluster: str = ""
+    namespace: str = ""
+    names: dict[str, str] = {}
+    """By label, the most telling first."""
 
 
 class Suspect(Frozen):
@@ -145,7 +153,7 @@ class Incident(BaseModel):
     namespace: str = ""
     alert: str = ""
     summary: str = ""
-    attempts: list[Attempt] = []
+    attempts: list[RemedyAttempt] = []
     cause: str = ""
     synthetic: bool = False
     alerting: Alerting | None = None
@@ -155,8 +163,7 @@ class Incident(BaseModel):
         return f"INC-{self.number}"
 
     @property
-    def mark(self) -> str:
-        """Names its card."""
+    def card_key(self) -> str:
         return f"inc{self.number}-{self.pointer().nonce}"
 
     @property
@@ -190,7 +197,7 @@ class Incident(BaseModel):
         return bool(self.alerting and self.alerting.drill)
 
     @property
-    def results(self) -> dict[str, Result]:
+    def results(self) -> dict[str, RemedyResult]:
         """An action counts once for an incident, by the last verdict on it."""
         in_order = sorted(self.attempts, key=lambda attempt: attempt.result != "unjudged")
         return {} if self.is_of_a_drill else {attempt.action: attempt.result for attempt in in_order}

@@ -1,10 +1,13 @@
-"""What the core needs from time and from a cluster."""
+"""What the core needs from a clock, a cluster, a source of metrics and a chaos engine."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Annotated, Literal, Protocol
 
-from bot.model.base import Json
+from pydantic import AfterValidator
+
+from bot.model.base import Frozen, Json
 from bot.model.kube import KubeObject
+from bot.model.redaction import redact
 
 
 class Clock(Protocol):
@@ -65,3 +68,28 @@ class Access(Cluster, Protocol):
 class Metrics(Protocol):
     def query(self, promql: str) -> list[float]:
         """The value of each series now, from one bounded attempt. Raise `MetricsError` unless there is a finite one."""
+
+
+class Aim(Frozen):
+    """Exact names, never a selector: a selector could match more by the time that the engine reads it."""
+
+    namespace: str
+    pods: tuple[str, ...] = ()
+    container: str = ""
+    node: str = ""
+    seconds: int
+
+
+class EngineStatus(Frozen):
+    phase: Literal["starting", "injected", "failed", "recovering", "stuck"]
+    """`stuck`: the object is being deleted, and the engine has failed to recover."""
+    detail: Annotated[str, AfterValidator(redact)] = ""
+
+
+class Engine(Protocol):
+    title: str
+
+    def manifest(self, name: str, fault: Json, aim: Aim) -> Json:
+        """The object to create, from a skill's section for this engine. Raise `ValueError` if that is malformed."""
+
+    def status(self, live: KubeObject) -> EngineStatus: ...

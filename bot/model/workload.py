@@ -1,6 +1,6 @@
 """Typed views of workloads, pods and nodes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import dataclass
 
@@ -8,7 +8,6 @@ from bot.model.base import Json
 from bot.model.containers import MainContainer, main_container
 from bot.model.kinds import WORKLOAD_KINDS, KindTraits
 from bot.model.kube import RESTARTED_AT, TEMPLATE, FieldPath, KubeObject, dig, epoch
-from bot.model.phrase import Phrase, say
 from bot.model.redaction import redact
 
 _STARTING = ("ContainerCreating", "PodInitializing")
@@ -29,7 +28,7 @@ def version_of(template: Json) -> Json:
 
 
 @dataclass(frozen=True)
-class Problem:
+class PodProblem:
     reason: str
     detail: str = ""
     may_pass: bool = False
@@ -68,37 +67,28 @@ class Pod(KubeObject):
         return epoch(self.condition("Ready").get("lastTransitionTime") or self["metadata", "creationTimestamp"])
 
     @property
-    def problem(self) -> Problem | None:
+    def problem(self) -> PodProblem | None:
         """Why the pod is not ready, if it is more than a pod that is starting or stopping."""
         if self.ready or self.terminating or self["status", "phase"] == "Succeeded":
             return None
         if self["status", "phase"] == "Failed":
-            return Problem(self["status", "reason"] or "Failed", self["status", "message"] or "")
+            return PodProblem(self["status", "reason"] or "Failed", self["status", "message"] or "")
         if (scheduled := self.condition("PodScheduled")).get("status") == "False":
-            return Problem(scheduled.get("reason", "Unschedulable"), scheduled.get("message", ""), may_pass=True)
+            return PodProblem(scheduled.get("reason", "Unschedulable"), scheduled.get("message", ""), may_pass=True)
         return next(filter(None, map(self._container_problem, self.statuses)), None)
 
-    def _container_problem(self, status: Json) -> Problem | None:
+    def _container_problem(self, status: Json) -> PodProblem | None:
         waiting = dig(status, "state", "waiting") or {}
         ended = dig(status, "state", "terminated")
         if (ended and ended["exitCode"]) or waiting.get("reason") == "CrashLoopBackOff":
             end = ended or dig(status, "lastState", "terminated") or {}
-            return Problem("CrashLoopBackOff", f"{end.get('reason', 'Error')}, exit code {end.get('exitCode', '?')}")
+            return PodProblem("CrashLoopBackOff", f"{end.get('reason', 'Error')}, exit code {end.get('exitCode', '?')}")
         # The kubelet alternates between these two while it retries.
         if waiting.get("reason") in ("ErrImagePull", "ImagePullBackOff"):
-            return Problem("ImagePullBackOff", status["image"])
+            return PodProblem("ImagePullBackOff", status["image"])
         if waiting.get("reason") not in (None, *_STARTING):
-            return Problem(waiting["reason"], waiting.get("message", ""))
+            return PodProblem(waiting["reason"], waiting.get("message", ""))
         return None
-
-
-def restarts_of(pods: Sequence[Pod]) -> Phrase:
-    """How many there were, and how the last came about."""
-    restarts = say("status.restarts", count=sum(pod.restarts for pod in pods))
-    if end := max((pod.last_exit for pod in pods), key=lambda end: end.get("finishedAt") or "", default=None):
-        restarts = say("status.last_exit", restarts=restarts, reason=end.get("reason", "?"), code=end["exitCode"])
-        restarts = say("status.when", what=restarts, at=epoch(end["finishedAt"])) if end.get("finishedAt") else restarts
-    return restarts
 
 
 class Node(KubeObject):

@@ -3,6 +3,8 @@
 import re
 
 from bot.model.action import declared_in
+from bot.model.intent import Intent
+from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
 from bot.operations.operation import Operation
 
@@ -17,3 +19,17 @@ def remedy_named(words: str) -> str | None:
 
 def remedy_of(plan: Plan) -> str | None:
     return OPERATIONS[plan.action].remedy_of(plan) if plan.action in OPERATIONS else None
+
+
+def command_of(intent: Intent) -> Phrase:
+    """What the intent lacks stands as SERVICE or N."""
+    target = intent.pod or intent.service or intent.node or say("command.service")
+    operation = OPERATIONS.get(intent.action)
+    command = operation.of(intent).command(target) if operation else say(f"command.{intent.action}", target=target)
+    if place := " ".join(filter(None, (None if intent.cluster else intent.env, intent.cluster))):
+        command = say("command.in", command=command, place=place)
+    if intent.namespace:
+        command = say("command.namespace", command=command, namespace=intent.namespace)
+    if intent.duration_s:
+        command = say("command.for", command=command, duration=intent.duration_s)
+    return say("command.what_if", command=command) if intent.dry_run else command

@@ -8,12 +8,12 @@ from bot.config.site import Site
 from bot.fleet.lookup import Fleet, Target
 from bot.model.action import WORKLOAD, Action
 from bot.model.base import Json, Place
-from bot.model.engine import Engine
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
 from bot.model.kube import KubeObject
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
+from bot.model.ports import Engine
 from bot.model.task import Task
 from bot.model.workload import Node
 from bot.skills.adaptation import Adaptation

@@ -11,10 +11,9 @@ from bot.model.base import Place
 from bot.model.card import Card, Line
 from bot.model.kinds import WORKLOAD_KINDS
 from bot.model.kube import KubeObject, last_seen
-from bot.model.log_text import matching
 from bot.model.phrase import say
 from bot.model.redaction import redact
-from bot.questions.question import Asked, Question
+from bot.questions.question import Asked, Question, matching
 
 
 class Events(Question):

@@ -9,15 +9,15 @@ from bot.fleet.lookup import Target
 from bot.model.action import WORKLOAD, Count, Duration, Name, Pattern
 from bot.model.base import Json
 from bot.model.card import Card, Line
+from bot.model.card_text import CUT
 from bot.model.errors import ClusterError, Refusal
 from bot.model.intent import Intent
 from bot.model.kube import dig
-from bot.model.log_text import matching, shortened
 from bot.model.phrase import say, verbatim
 from bot.model.redaction import redact
 from bot.model.task import Choice, Unclear
 from bot.model.workload import Pod
-from bot.questions.question import Asked, Question
+from bot.questions.question import Asked, Question, matching
 
 DEFAULT_LINES = 30
 MOST_LINES = 200
@@ -146,3 +146,8 @@ def _containers(pod: Pod) -> list[str]:
 
 def _status(pod: Pod, container: str) -> Json:
     return next((status for status in pod.statuses if status["name"] == container), {})
+
+
+def shortened(line: str, limit: int) -> str:
+    """Both ends of a long line: its time and level are at one, and often its point at the other."""
+    return line if len(line) <= limit else f"{line[: limit * 2 // 3]}{CUT}{line[-(limit // 3) :]}"

@@ -84,3 +84,10 @@ class Question(Action):
 
     def answer_on_node(self, asked: Asked) -> Card:
         raise Refusal(say("refuse.node_question"))
+
+
+def matching(words: str | None, text: str) -> bool:
+    """Whether the text has any of the alternatives in `a|b`, as plain text in either case."""
+    return words is None or any(
+        word in text.lower() for word in filter(None, words.lower().replace("\\|", "|").split("|"))
+    )

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from bot.cards.locale import MOST_ROWS, Locale, title_of, unknown_lines
-from bot.diagnosis.health import Concern, Health, Verdict, incident_concern, worst
+from bot.diagnosis.health import Concern, Health, Severity, incident_concern, restarts_of, worst
 from bot.model.base import Place
 from bot.model.card import Card, Line
 from bot.model.incident import Incident
 from bot.model.phrase import say
-from bot.model.workload import Node, Pod, restarts_of
+from bot.model.workload import Node, Pod
 
 MOST_IN_A_ROW = 2
 
@@ -93,7 +93,7 @@ def node_card(
         *_concern_lines(concerns, locale),
         *_withheld_lines(withheld, locale),
     ]
-    own: Verdict = "bad" if state != "Ready" else "warning" if unknown or withheld else "good"
+    own: Severity = "bad" if state != "Ready" else "warning" if unknown or withheld else "good"
     verdict = worst(own, *(concern.verdict for concern in concerns))
     return _card(f"{place.env.upper()} · {place.cluster} · {node.name}", verdict, lines, unknown, locale)
 
@@ -158,6 +158,6 @@ def _named(places: Iterable[Place]) -> str:
     return ", ".join(f"{place.cluster}/{place.namespace}" for place in places)
 
 
-def _card(title: str, verdict: Verdict, lines: Iterable[Line], unknown: Mapping[Place, str], locale: Locale) -> Card:
+def _card(title: str, verdict: Severity, lines: Iterable[Line], unknown: Mapping[Place, str], locale: Locale) -> Card:
     not_checked = Line(text=locale(say("health.not_checked")), style="muted")
     return Card(title=title, tone=verdict, lines=(*lines, *unknown_lines(unknown, locale), not_checked))

@@ -18,7 +18,7 @@ from bot.questions.question import Asked, Question
 RECENT_TASKS = 5
 
 
-class Tasks(Question):
+class ListTasks(Question):
     name = "tasks"
     examples = ("example.tasks",)
 

@@ -10,32 +10,30 @@ from dataclasses import replace
 from pathlib import Path
 
 from bot.model.base import Frozen
-from bot.rehearsal.case import write_case
+from bot.rehearsal.case import shrink, write_case
 from bot.rehearsal.invariants import INVARIANTS
-from bot.rehearsal.result import Result
 from bot.rehearsal.scenario import POINTS, Scenario
-from bot.rehearsal.shrink import shrink
-from bot.rehearsal.stage import rehearse
+from bot.rehearsal.stage import RunResult, rehearse
 
 # One fault in the product can fail hundreds of seeds, and shrinking each takes a dozen runs.
 CASES_PER_INVARIANT = 3
 
 
-class Case(Frozen):
+class SavedCase(Frozen):
     folder: Path
     first_cause: str
     scenario: str
 
 
-class Finding(Frozen):
+class ReportedBreach(Frozen):
     invariant: str
     detail: str
 
 
 class Failure(Frozen):
     seed: int
-    breaches: list[Finding]
-    case: Case | None
+    breaches: list[ReportedBreach]
+    case: SavedCase | None
 
 
 class Score(Frozen):
@@ -44,7 +42,7 @@ class Score(Frozen):
     """How many runs."""
 
 
-class Report(Frozen):
+class CampaignReport(Frozen):
     version: int = 1
     passed: bool
     runs: int
@@ -65,14 +63,14 @@ class Report(Frozen):
     """Of the one run's trace, or of the hashes of all in order."""
 
 
-def run_campaign(scenarios: Sequence[Scenario], out: Path, jobs: int = 1) -> Report:
+def run_campaign(scenarios: Sequence[Scenario], out: Path, jobs: int = 1) -> CampaignReport:
     began = time.monotonic()
     results = list(_play(scenarios, jobs))
     failures = list(_failures(results, out))
     struck = Counter((fault.at, fault.do) for result in results for fault in result.struck)
     faults = {point: {do: struck[point, do] for do in kinds if struck[point, do]} for point, kinds in POINTS.items()}
     hashes = [result.trace_sha256 for result in results]
-    return Report(
+    return CampaignReport(
         passed=not failures,
         runs=len(results),
         invariants={
@@ -93,7 +91,7 @@ def run_campaign(scenarios: Sequence[Scenario], out: Path, jobs: int = 1) -> Rep
     )
 
 
-def _play(scenarios: Sequence[Scenario], jobs: int) -> Iterator[Result]:
+def _play(scenarios: Sequence[Scenario], jobs: int) -> Iterator[RunResult]:
     if jobs == 1:
         yield from map(_rehearse_lightly, scenarios)
         return
@@ -102,12 +100,12 @@ def _play(scenarios: Sequence[Scenario], jobs: int) -> Iterator[Result]:
         yield from pool.map(_rehearse_lightly, scenarios, chunksize=10)
 
 
-def _rehearse_lightly(scenario: Scenario) -> Result:
+def _rehearse_lightly(scenario: Scenario) -> RunResult:
     result = rehearse(scenario)
     return result if result.breaches else replace(result, trace="")
 
 
-def _failures(results: Sequence[Result], out: Path) -> Iterator[Failure]:
+def _failures(results: Sequence[RunResult], out: Path) -> Iterator[Failure]:
     seen: Counter[str] = Counter()
     for result in (each for each in results if each.breaches):
         invariant, case = result.breaches[0].invariant, None
@@ -115,6 +113,6 @@ def _failures(results: Sequence[Result], out: Path) -> Iterator[Failure]:
         if seen[invariant] <= CASES_PER_INVARIANT:
             small = shrink(result)
             folder = write_case(small, invariant, out)
-            case = Case(folder=folder, first_cause=small.first_cause, scenario=small.scenario.to_yaml())
-        findings = [Finding(invariant=each.invariant, detail=each.detail) for each in result.breaches]
+            case = SavedCase(folder=folder, first_cause=small.first_cause, scenario=small.scenario.to_yaml())
+        findings = [ReportedBreach(invariant=each.invariant, detail=each.detail) for each in result.breaches]
         yield Failure(seed=result.scenario.seed, breaches=findings, case=case)

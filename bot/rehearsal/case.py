@@ -1,16 +1,71 @@
-"""A failure on disk: its scenario, its trace, a test that plays it, and a manifest that ties the three."""
+"""Shrinks a failed run to its first cause, and saves it with its trace and a test that replays it."""
 
 import hashlib
 import json
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TypeVar
 
-from bot.rehearsal.result import Result
-from bot.rehearsal.templating import render
+from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
+
+from bot.rehearsal.scenario import Scenario
+from bot.rehearsal.stage import RunResult, rehearse
 
 SCENARIO, TRACE, MANIFEST = "scenario.yaml", "trace.jsonl", "manifest.json"
 
 
-def write_case(failed: Result, invariant: str, out: Path) -> Path:
+T = TypeVar("T")
+
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("bot.rehearsal"),
+    autoescape=select_autoescape(["html", "svg"]),
+    undefined=StrictUndefined,
+    keep_trailing_newline=True,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+def shrink(failed: RunResult) -> RunResult:
+    """The same invariant stays broken throughout, so that one failure does not turn into another."""
+    invariant = failed.breaches[0].invariant
+    while smaller := next((run for run in map(rehearse, _simpler(failed)) if run.breaks(invariant)), None):
+        failed = smaller
+    return failed
+
+
+def _simpler(failed: RunResult) -> Iterator[Scenario]:
+    scenario = failed.scenario
+    faults, requests = scenario.faults, scenario.requests
+
+    def but(**parts: object) -> Scenario:
+        return scenario.model_copy(update=parts)
+
+    if len(struck := tuple(fault for fault in faults if fault in failed.struck)) < len(faults):
+        yield but(faults=struck)
+    # Later ones go first, so that of two that would each do it, the earlier is kept.
+    for fault in reversed(failed.struck):
+        yield but(faults=_swapped(faults, faults.index(fault)))
+    for index in reversed(range(len(requests))):
+        request = requests[index]
+        if len(requests) > 1:
+            yield but(requests=_swapped(requests, index))
+        for tap in reversed(range(len(request.taps))):
+            fewer = request.model_copy(update={"taps": _swapped(request.taps, tap)})
+            yield but(requests=_swapped(requests, index, fewer))
+    for index, fault in enumerate(faults):
+        if fault.lasting:
+            yield but(faults=_swapped(faults, index, fault.model_copy(update={"lasting": None})))
+    if not scenario.idempotent_posts:
+        yield but(idempotent_posts=True)
+
+
+def _swapped(items: tuple[T, ...], index: int, *new: T) -> tuple[T, ...]:
+    return (*items[:index], *new, *items[index + 1 :])
+
+
+def write_case(failed: RunResult, invariant: str, out: Path) -> Path:
     """Return its folder. The name comes from the scenario, so one case never overwrites another."""
     scenario = failed.scenario.to_yaml()
     name = f"seed_{failed.scenario.seed}_{_sha256(scenario.encode())[:8]}"
@@ -44,3 +99,7 @@ def altered_files(folder: Path) -> list[str]:
 
 def _sha256(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
+
+
+def render(template: str, /, **values: object) -> str:
+    return _TEMPLATES.get_template(template).render(values)

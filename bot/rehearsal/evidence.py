@@ -8,7 +8,7 @@ from bot.model.kube import REPLICAS, dig
 from bot.model.plan import UNDO_ANNOTATION_PREFIX
 from bot.model.task import Pointer, Task
 from bot.rehearsal.scenario import Press, Scenario
-from bot.rehearsal.timeline import Turn
+from bot.rehearsal.timeline import JobRun
 
 
 def undo_notes(body: Json) -> set[str]:
@@ -20,7 +20,7 @@ class Effect:
     """A write that changed an object's spec, took a temporary change over, or made or removed an object."""
 
     at: float
-    turn: Turn
+    turn: JobRun
     cluster: str
     name: str
     before: Json

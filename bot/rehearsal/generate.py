@@ -2,7 +2,7 @@
 
 from random import Random
 
-from bot.rehearsal.scenario import POINTS, Fault, Press, Request, Scenario, Who
+from bot.rehearsal.scenario import POINTS, PortFault, Press, Scenario, ScriptedRequest, Who
 
 SERVICES = ("checkout", "accounting")
 # A drill in prod needs a second person.
@@ -44,7 +44,7 @@ def generate(seed: int) -> Scenario:
     return Scenario(seed=seed, idempotent_posts=chance.random() < 0.5, requests=tuple(requests), faults=tuple(faults))
 
 
-def _request(chance: Random, index: int) -> Request:
+def _request(chance: Random, index: int) -> ScriptedRequest:
     (order,) = chance.choices(list(ORDERS), list(ORDERS.values()))
     text = order.format(service=chance.choice(SERVICES), size=chance.choice([1, 3, 4]), seconds=chance.choice([8, 12]))
     confirmer = chance.choice(CONFIRMERS)
@@ -58,14 +58,14 @@ def _request(chance: Random, index: int) -> Request:
         (0.05, Press(press="extend", after=1)),
     ]
     taps = [confirm] * (chance.random() < 0.95) + [tap for odds, tap in others if chance.random() < odds]
-    return Request(say=text, at=index * chance.choice([1, 6, 20]), taps=tuple(taps))
+    return ScriptedRequest(say=text, at=index * chance.choice([1, 6, 20]), taps=tuple(taps))
 
 
-def _fault(chance: Random, requests: int) -> Fault:
+def _fault(chance: Random, requests: int) -> PortFault:
     (point,) = chance.choices(list(WEIGHT_AND_CALLS), [weight for weight, _ in WEIGHT_AND_CALLS.values()])
     what = chance.choice(POINTS[point])
     outage = what in OUTAGES and chance.random() < (0.15 if "." in point and what != "stale" else 0.8)
-    return Fault(
+    return PortFault(
         at=point,
         do=what,
         call=chance.randint(1, WEIGHT_AND_CALLS[point][1] * requests),

@@ -9,10 +9,9 @@ from bot.model.chat import Host
 from bot.model.message import Conversation, Message, Sender, Tap
 from bot.model.staff import Person, Role
 from bot.model.task import Pointer
-from bot.rehearsal.chat_port import PLATFORM
 from bot.rehearsal.evidence import Copy, Evidence, Tapped, thread_of
-from bot.rehearsal.injector import Injector
-from bot.rehearsal.scenario import Press, Request, Who
+from bot.rehearsal.ports import PLATFORM, Injector
+from bot.rehearsal.scenario import Press, ScriptedRequest, Who
 from bot.rehearsal.timeline import Timeline
 
 ROLES: dict[Who, Role] = {"admin": "sre-admin", "second-admin": "sre-admin", "viewer": "viewer"}
@@ -44,7 +43,7 @@ class People:
                     self._pressed.add((copy.card.task, index))
                     self._timeline.after(press.after or 0, partial(self._tap, number, press, copy.card, button, 0))
 
-    def _say(self, number: int, request: Request) -> None:
+    def _say(self, number: int, request: ScriptedRequest) -> None:
         message = Message(
             key=f"message-{number}",
             sender=Sender(user_id=request.by),

@@ -7,15 +7,14 @@ from urllib.parse import quote
 from xml.etree import ElementTree
 
 from bot.model.base import Json
-from bot.rehearsal.campaign import Case, Failure, Finding, Report
-from bot.rehearsal.case import SCENARIO
-from bot.rehearsal.templating import render
+from bot.rehearsal.campaign import CampaignReport, Failure, ReportedBreach, SavedCase
+from bot.rehearsal.case import SCENARIO, render
 
 FAILURES_ON_TERMINAL = 20
 _CONTROL = re.compile("[\x00-\x1f\x7f]")
 
 
-def as_text(report: Report) -> str:
+def as_text(report: CampaignReport) -> str:
     lines = []
     for name, score in report.invariants.items():
         mark = f"BREACHED in {score.breached_in}" if score.breached_in else "held"
@@ -29,19 +28,19 @@ def as_text(report: Report) -> str:
     return "\n".join([*lines, "", *_figures(report), _verdict(report), ""])
 
 
-def as_json(report: Report) -> str:
+def as_json(report: CampaignReport) -> str:
     return report.model_dump_json(indent=2) + "\n"
 
 
-def as_html(report: Report) -> str:
+def as_html(report: CampaignReport) -> str:
     return render("report.html", report=report, verdict=_verdict(report), figures=_figures(report))
 
 
-def as_badge(report: Report) -> str:
+def as_badge(report: CampaignReport) -> str:
     return render("badge.svg", message=_verdict(report), passed=report.passed)
 
 
-def as_junit(report: Report) -> str:
+def as_junit(report: CampaignReport) -> str:
     """One test for each invariant."""
     breached = sum(bool(score.breached_in) for score in report.invariants.values())
     totals = {"tests": str(len(report.invariants)), "failures": str(breached), "time": str(report.wall_s)}
@@ -61,7 +60,7 @@ def as_junit(report: Report) -> str:
     return ElementTree.tostring(root, encoding="unicode", xml_declaration=True) + "\n"
 
 
-def as_sarif(report: Report) -> str:
+def as_sarif(report: CampaignReport) -> str:
     rules = [{"id": name, "shortDescription": {"text": score.meaning}} for name, score in report.invariants.items()]
     results = [
         {
@@ -78,7 +77,7 @@ def as_sarif(report: Report) -> str:
     return json.dumps(log, indent=2) + "\n"
 
 
-def _case_for(failure: Failure, report: Report) -> Case | None:
+def _case_for(failure: Failure, report: CampaignReport) -> SavedCase | None:
     """Code scanning drops a result with no location, so one that was not shrunk points at the first of its kind."""
     alike = (each.case for each in report.failures if each.breaches[0].invariant == failure.breaches[0].invariant)
     return failure.case or next(alike)
@@ -89,18 +88,18 @@ def _location(file: Path) -> Json:
     return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": 1}}}
 
 
-def _described(failure: Failure, finding: Finding) -> str:
+def _described(failure: Failure, finding: ReportedBreach) -> str:
     """An exception's text may hold anything, and neither XML nor a terminal may."""
     return f"seed {failure.seed}: {_CONTROL.sub(' ', finding.detail)}"
 
 
-def _verdict(report: Report) -> str:
+def _verdict(report: CampaignReport) -> str:
     if report.passed:
         return f"{report.runs} of {report.runs} passed"
     return f"{len(report.failures)} of {report.runs} failed"
 
 
-def _figures(report: Report) -> list[str]:
+def _figures(report: CampaignReport) -> list[str]:
     struck = sum(count for kinds in report.faults.values() for count in kinds.values())
     tasks = ", ".join(f"{count} {state}" for state, count in report.tasks.items()) or "none"
     return [

@@ -44,14 +44,14 @@ class Press(Frozen):
     """From when the button first shows. The tap is on the card as it was then."""
 
 
-class Request(Frozen):
+class ScriptedRequest(Frozen):
     say: Annotated[str, Field(min_length=1)]
     by: Who = "admin"
     at: Pause = None
     taps: tuple[Press, ...] = ()
 
 
-class Fault(Frozen):
+class PortFault(Frozen):
     at: str
     do: str
     call: PositiveInt = 1
@@ -85,8 +85,8 @@ class Scenario(Frozen):
     seed: Annotated[int, Field(ge=0)] = 0
     """Decides the nonces, and the order of jobs that are due together."""
     idempotent_posts: bool = True
-    requests: Annotated[tuple[Request, ...], Field(min_length=1)]
-    faults: tuple[Fault, ...] = ()
+    requests: Annotated[tuple[ScriptedRequest, ...], Field(min_length=1)]
+    faults: tuple[PortFault, ...] = ()
     budgets: Budgets = Budgets()
 
     def to_yaml(self) -> str:

@@ -2,13 +2,14 @@
 
 import atexit
 import copy
+import hashlib
 import json
 import logging
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 from random import Random
@@ -16,22 +17,18 @@ from unittest.mock import patch
 
 from bot.config.file import adapter
 from bot.config.site import Site
-from bot.fleet.breaker import BehindBreaker
+from bot.fleet.breaker import ClusterBehindBreaker
 from bot.fleet.lookup import Fleet
 from bot.guard.guard import Guard
 from bot.guard.policy import load_policy
 from bot.model.base import Json
 from bot.model.ports import Cluster
 from bot.nlu.reader import Reader
-from bot.rehearsal.chat_port import PLATFORM, ChatPort
-from bot.rehearsal.cluster_port import Bench, ClusterPort
 from bot.rehearsal.evidence import Evidence
-from bot.rehearsal.injector import Injector
-from bot.rehearsal.invariants import judge
+from bot.rehearsal.invariants import Breach, judge
 from bot.rehearsal.people import STAFF, People
-from bot.rehearsal.result import Result
-from bot.rehearsal.scenario import Scenario
-from bot.rehearsal.store_port import StorePort
+from bot.rehearsal.ports import PLATFORM, Bench, ChatPort, ClusterPort, Injector, StorePort
+from bot.rehearsal.scenario import PortFault, Scenario
 from bot.rehearsal.timeline import START, Timeline
 from bot.rehearsal.workers import Workers
 from bot.requests import skills
@@ -48,24 +45,72 @@ CONTAINER_STARTS_WITHIN_S = 10
 MOST_TASKS = 10_000
 
 
-def rehearse(scenario: Scenario) -> Result:
+@dataclass(frozen=True)
+class RunResult:
+    scenario: Scenario
+    breaches: tuple[Breach, ...]
+    struck: tuple[PortFault, ...]
+    states: tuple[str, ...]
+    """How each task ended."""
+    writes: int
+    extra_copies: int
+    """Of tasks' cards, beyond the one that each should have."""
+    most_retries: int
+    slowest_resume_s: float
+    virtual_s: float
+    trace_sha256: str
+    trace: str
+    """JSON lines."""
+
+    @classmethod
+    def of(
+        cls, evidence: Evidence, breaches: Sequence[Breach], struck: Sequence[PortFault], timeline: Timeline
+    ) -> "RunResult":
+        for breach in breaches:
+            timeline.note("breach", invariant=breach.invariant, detail=breach.detail)
+        timeline.note("end", tasks={task.id: task.state for task in evidence.tasks.values()})
+        trace = "".join(json.dumps(event, sort_keys=True) + "\n" for event in timeline.trace)
+        return cls(
+            scenario=evidence.scenario,
+            breaches=tuple(breaches),
+            struck=tuple(struck),
+            states=tuple(task.state for task in evidence.tasks.values()),
+            writes=len(evidence.effects),
+            extra_copies=sum(len(evidence.copies_of(task)[1:]) for task in evidence.tasks.values()),
+            most_retries=max(evidence.retries.values(), default=0),
+            slowest_resume_s=max((seconds for _, seconds in evidence.resumed_after), default=0),
+            virtual_s=timeline.now - START,
+            trace_sha256=hashlib.sha256(trace.encode()).hexdigest(),
+            trace=trace,
+        )
+
+    def breaks(self, invariant: str) -> bool:
+        return any(breach.invariant == invariant for breach in self.breaches)
+
+    @property
+    def first_cause(self) -> str:
+        """Of a run that has been shrunk."""
+        return str(self.struck[0]) if self.struck else "no fault is needed"
+
+
+def rehearse(scenario: Scenario) -> RunResult:
     """One at a time in a process: for the length of the run, its nonces are predictable."""
     return _stage().play(scenario)
 
 
 @cache
-def _stage() -> "Stage":
+def _stage() -> "RehearsalStage":
     try:
         folder = tempfile.mkdtemp(prefix="muster-rehearsal-", dir=IN_MEMORY)
     except OSError:
         folder = tempfile.mkdtemp(prefix="muster-rehearsal-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    stage = Stage(Path(folder))
+    stage = RehearsalStage(Path(folder))
     atexit.register(stage.close)
     return stage
 
 
-class Stage:
+class RehearsalStage:
     def __init__(self, folder: Path) -> None:
         self._timeline = Timeline()
         self._bench: Bench = adapter("practice", "bench")(START)
@@ -90,7 +135,7 @@ class Stage:
     def close(self) -> None:
         self._store.close()
 
-    def play(self, scenario: Scenario) -> Result:
+    def play(self, scenario: Scenario) -> RunResult:
         self._bench.reset()
         self._store.empty()
         timeline = self._timeline = Timeline()
@@ -103,7 +148,7 @@ class Stage:
         app.chats[PLATFORM] = ChatPort(timeline, injector, evidence, people.see)
         for name in self._clusters:
             cluster = _cluster(name, ClusterPort(name, self._bench, timeline, injector, evidence))
-            self._clusters[name] = guarded = BehindBreaker.of(name, cluster, self._now)
+            self._clusters[name] = guarded = ClusterBehindBreaker.of(name, cluster, self._now)
             app.breakers[guarded.breaker.name] = guarded.breaker
         self._store.injector = injector
         try:
@@ -112,7 +157,7 @@ class Stage:
         finally:
             self._store.injector = None
         self._take_stock(evidence)
-        return Result.of(evidence, judge(evidence), injector.struck, timeline)
+        return RunResult.of(evidence, judge(evidence), injector.struck, timeline)
 
     def _now(self) -> float:
         return self._timeline.now

@@ -12,7 +12,7 @@ START = 1_800_000_000.0
 
 
 @dataclass
-class Turn:
+class JobRun:
     """One worker's go at one job, or the ingress's at one delivery."""
 
     kind: str
@@ -29,7 +29,7 @@ class Timeline:
     def __init__(self) -> None:
         self.now = START
         self.trace: list[Json] = []
-        self.turns: list[Turn] = []
+        self.turns: list[JobRun] = []
         """Those in progress. All but the last are waiting for a slow call."""
         self._coming: list[tuple[float, int, Callable[[], object]]] = []
         self._order = itertools.count()

@@ -10,9 +10,8 @@ from itertools import starmap
 
 from bot.model.errors import StoreUnavailable
 from bot.rehearsal.evidence import Evidence
-from bot.rehearsal.injector import Killed
-from bot.rehearsal.store_port import Appointment, StorePort
-from bot.rehearsal.timeline import START, Timeline, Turn
+from bot.rehearsal.ports import Killed, QueuedJob, StorePort
+from bot.rehearsal.timeline import START, JobRun, Timeline
 from bot.store.jobs import LEASE_S, Kind
 
 # A job that is not due at once waits for the next tick. The real clock's 0.1 s would spend the run on polling.
@@ -53,7 +52,7 @@ class Workers:
 
     def attempt(self, kind: str, subject: int, action: Callable[[], object]) -> bool:
         """Return whether it ran to its end."""
-        timeline, turn = self._timeline, Turn(kind, subject, self._timeline.now)
+        timeline, turn = self._timeline, JobRun(kind, subject, self._timeline.now)
         timeline.turns.append(turn)
         try:
             action()
@@ -73,7 +72,7 @@ class Workers:
             self._count_retries(turn)
         return False
 
-    def _count_retries(self, turn: Turn) -> None:
+    def _count_retries(self, turn: JobRun) -> None:
         self._retrying.discard(turn.job)
         if turn.failed_calls:
             self._retrying.add(turn.job)
@@ -94,22 +93,22 @@ class Workers:
             else:
                 return
 
-    def _ready_at(self, appointment: Appointment) -> float:
+    def _ready_at(self, appointment: QueuedJob) -> float:
         job = _job(appointment)
         # A job that a held-up worker has not yet claimed is not rung again at once.
         taken = (turn.began + LEASE_S for turn in self._timeline.turns if turn.job == job)
         return max(appointment.due_at, appointment.leased_until, self._rings_at.get(job, 0), *taken)
 
-    def _enqueued_at(self, appointment: Appointment, ready_at: float) -> float:
+    def _enqueued_at(self, appointment: QueuedJob, ready_at: float) -> float:
         """A retry does not wait for the tick, which would hide a loop that hammers a port."""
         return ready_at if _job(appointment) in self._retrying else math.ceil(ready_at / TICK_S) * TICK_S
 
-    def _lot(self, appointment: Appointment) -> tuple[int, str]:
+    def _lot(self, appointment: QueuedJob) -> tuple[int, str]:
         """Not drawn from a stream, so that taking one fault out of a scenario changes little else."""
         job = _job(appointment)
         return zlib.crc32(f"{job} {self._timeline.now} {self._evidence.scenario.seed}".encode()), job
 
-    def _take_turn(self, appointment: Appointment) -> None:
+    def _take_turn(self, appointment: QueuedJob) -> None:
         job, timeline = _job(appointment), self._timeline
         self._turns_left -= 1
         if job in self._orphaned:
@@ -122,5 +121,5 @@ class Workers:
             self._rings_at[job] = timeline.now + TICK_S
 
 
-def _job(appointment: Appointment) -> str:
+def _job(appointment: QueuedJob) -> str:
     return f"{appointment.kind} {appointment.subject}"

@@ -69,7 +69,7 @@ class Receiver:
 def _still_wanted(tx: Transaction, platform: str, since: float, limit: int) -> list[Posted]:
     """The cards of unfinished tasks and open incidents, and those that have changed since then, oldest first."""
     live = [task.mark for task in tx.tasks.in_states((*WAITING, *ACTIVE))]
-    live += [incident.mark for incident in tx.incidents.open()]
+    live += [incident.card_key for incident in tx.incidents.open()]
     cards = [*tx.outbox.with_keys(platform, live), *tx.outbox.changed_since(platform, since, limit)]
     return list({card.key: card for _, card in sorted(cards, key=lambda timed: timed[0])}.values())
 

@@ -106,7 +106,7 @@ def _subject_of(tx: Transaction, tap: Tap) -> _Subject | None:
             return None
         request = alerting.requests.get(named.which) if tap.action == "try" else None
         noted = say("noted.requested", task=f"E{request}") if request else say("noted.note", incident=incident.id)
-        return _Subject(incident.mark, alerting.conversation, alerting.language, noted)
+        return _Subject(incident.card_key, alerting.conversation, alerting.language, noted)
     pointer = Pointer.parse(tap.value)
     task = tx.tasks.get(pointer.number) if pointer else None
     if task and pointer and task.nonce == pointer.nonce:

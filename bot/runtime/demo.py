@@ -7,8 +7,8 @@ from zoneinfo import ZoneInfo
 from bot.execution.steps import dry_run
 from bot.fleet.lookup import Target
 from bot.incidents import alerts
+from bot.incidents.notification import Notification
 from bot.memory.history import SAMPLE, import_incidents, read_history
-from bot.model.alert import Notification
 from bot.model.errors import ClusterError, Refusal
 from bot.model.intent import Intent
 from bot.model.task import ACTIVE

@@ -11,15 +11,14 @@ from prometheus_client import Metric, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from bot.fleet.breaker import Breaker as Own
+from bot.fleet.breaker import HangBreaker
 from bot.model.errors import StoreUnavailable
 from bot.model.task import ACTIVE, WAITING, FinalState, Task
 from bot.nlu.llm import chain, look_ups
 from bot.nlu.llm.prompt import Tool
 from bot.requests.request import RequestContext
 from bot.runtime import housekeeping, watchdog
-from bot.store.breakers import Breaker as Shared
-from bot.store.breakers import State
+from bot.store.breakers import SharedBreaker, State
 from bot.store.database import Transaction
 from bot.store.figures import Waiting
 
@@ -119,7 +118,7 @@ def _breakers(app: RequestContext, tx: Transaction) -> Iterator[Metric]:
     models = [model for each in (app.models, app.candidate) if each for model in each.settings.models]
     names = [*(chain.breaker_of(model.label) for model in models), *map(look_ups.breaker_of, get_args(Tool))]
     shared = [tx.breakers.get(name) for name in names] if models else []
-    for breaker in itertools.chain[Shared | Own](shared, list(app.breakers.values())):
+    for breaker in itertools.chain[SharedBreaker | HangBreaker](shared, list(app.breakers.values())):
         trips.add_metric([breaker.name], breaker.trips)
         for state in get_args(State):
             states.add_metric([breaker.name, state], state == breaker.state)

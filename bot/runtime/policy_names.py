@@ -11,15 +11,14 @@ from collections.abc import Collection, Iterable, Mapping
 from bot.cards import posting
 from bot.config.complaints import nearest
 from bot.config.errors import SetupError
-from bot.guard.names import Kind, Mention
-from bot.guard.policy import Policy
+from bot.guard.policy import Mention, MentionKind, Policy
 from bot.model.phrase import say
 from bot.requests.request import RequestContext
 from bot.store.database import Transaction
 
 log = logging.getLogger(__name__)
 
-Existing = Mapping[Kind, Collection[str]]
+Existing = Mapping[MentionKind, Collection[str]]
 """The names that there are of each kind. Mentions of a kind that is left out are not judged."""
 
 
@@ -59,7 +58,7 @@ def accept(app: RequestContext, policy: Policy, staff_ids: Iterable[str]) -> Non
         has_new_names = not all(was_accepted(tx, mention) for mention in unlisted)
     if has_new_names:
         app.reader.discover(app.now())
-    existing: dict[Kind, Collection[str]] = {"staff": set(staff_ids), "skill": app.skill_set.library.documents}
+    existing: dict[MentionKind, Collection[str]] = {"staff": set(staff_ids), "skill": app.skill_set.library.documents}
     if not (has_new_names and app.reader.unknown):
         existing["workload"] = {*app.reader.services, *app.site.services}
     with app.store.write() as tx:

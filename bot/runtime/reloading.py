@@ -10,7 +10,7 @@ from bot.config.file import Config, load_config
 from bot.config.staff import load_staff
 from bot.guard.guard import Guard
 from bot.guard.policy import load_policy
-from bot.guard.rights import written_otherwise
+from bot.guard.rights import other_spelling
 from bot.ingress.api import tokens
 from bot.model.errors import Refusal
 from bot.model.phrase import say
@@ -75,7 +75,7 @@ class GuardLoader:
         Return False, and change nothing, if an id has lost its zeros and so would escape its deny.
         """
         policy = app.guard.policy
-        if any(rule.staff_id and written_otherwise(rule.staff_id, staff) for rule in policy.rules):
+        if any(rule.staff_id and other_spelling(rule.staff_id, staff) for rule in policy.rules):
             return False
         adopt(app, Guard(self._running, staff, policy))
         return True

@@ -10,16 +10,15 @@ from bot.config.documents import validate
 from bot.config.errors import SetupError
 from bot.config.file import Config, adapter, adapter_names
 from bot.config.llm import LlmSettings
-from bot.fleet.breaker import BehindBreaker
+from bot.fleet.breaker import ClusterBehindBreaker
 from bot.fleet.lookup import Fleet
 from bot.guard.guard import Guard
 from bot.incidents.task_links import IncidentLinks
 from bot.ingress.api.calls import ApiChat
 from bot.model.chat import Platform
-from bot.model.engine import Engine
 from bot.model.errors import StoreUnavailable
 from bot.model.message import API
-from bot.model.ports import Access, Clock, Cluster, Metrics
+from bot.model.ports import Access, Clock, Cluster, Engine, Metrics
 from bot.nlu.amending import understood
 from bot.nlu.llm.chain import Chain
 from bot.nlu.llm.prompt import Prompt
@@ -39,7 +38,9 @@ from bot.tasks.context import Extension, TaskContext
 
 
 def build_app(config: Config, file: Path, guard: Guard, store: Store, now: Clock) -> RequestContext:
-    clusters = {name: BehindBreaker.of(name, cluster, now) for name, cluster in open_clusters(config, file).items()}
+    clusters = {
+        name: ClusterBehindBreaker.of(name, cluster, now) for name, cluster in open_clusters(config, file).items()
+    }
     app = bare_app(config, guard, store, now, clusters)
     app.engines, app.metrics = open_engines(), open_metrics(config, file)
     app.models = open_models(config, store, now)

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.cards.commands import command_of
 from bot.cards.locale import Locale
 from bot.model.base import Place
 from bot.model.card import Card, Line, Tone
@@ -12,6 +11,7 @@ from bot.model.held import final_held, service_verdict
 from bot.model.phrase import Phrase, say, verbatim
 from bot.model.schedule import Schedule
 from bot.model.task import Task
+from bot.operations import command_of
 
 MOST_SCHEDULES = 20
 MOST_TROUBLES = 5

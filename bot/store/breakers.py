@@ -19,7 +19,7 @@ PROBE_FOR_S = 15
 
 
 @dataclass(frozen=True)
-class Breaker:
+class SharedBreaker:
     name: str
     state: State = "closed"
     failures: int = 0
@@ -35,9 +35,9 @@ class Breakers:
         self._connection = connection
         self._now = now
 
-    def get(self, name: str) -> Breaker:
+    def get(self, name: str) -> SharedBreaker:
         row = self._connection.execute(select(breakers).where(breakers.c.name == name)).first()
-        return Breaker(*row) if row else Breaker(name)
+        return SharedBreaker(*row) if row else SharedBreaker(name)
 
     def is_out(self, name: str) -> bool:
         return self.get(name).until > self._now
@@ -54,7 +54,7 @@ class Breakers:
     def succeeded(self, name: str) -> None:
         """A call that went before the breaker opened is no probe, and changes nothing."""
         if (breaker := self.get(name)).state != "open":
-            self._put(breaker, Breaker(name, trips=breaker.trips))
+            self._put(breaker, SharedBreaker(name, trips=breaker.trips))
 
     def disappointed(self, name: str, *, failed: bool, wasted_tokens: int = 0) -> None:
         if (was := self.get(name)).state == "open":
@@ -64,7 +64,7 @@ class Breakers:
             now = replace(now, state="open", until=self._now + OPEN_FOR_S, trips=was.trips + 1)
         self._put(was, now)
 
-    def _put(self, was: Breaker, now: Breaker) -> None:
+    def _put(self, was: SharedBreaker, now: SharedBreaker) -> None:
         if now == was:
             return
         self._connection.execute(delete(breakers).where(breakers.c.name == now.name))

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from bot.cards.commands import command_of
 from bot.cards.locale import Locale
 from bot.guard.visibility import workloads_seen
 from bot.model.base import Place
@@ -16,6 +15,7 @@ from bot.model.staff import Person
 from bot.model.task import MOST_CHOICES, Choice, Task, Unclear
 from bot.nlu.nearest import nearest
 from bot.nlu.sentence import Sentence
+from bot.operations import command_of
 from bot.tasks.context import TaskContext
 
 HOURS_TO_OFFER = (10, 14, 15, 16)

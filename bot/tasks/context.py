@@ -8,12 +8,11 @@ from bot.fleet.breaker import Bulkhead
 from bot.fleet.lookup import Fleet
 from bot.guard.guard import Guard
 from bot.model.base import Language, Place
-from bot.model.engine import Engine
 from bot.model.intent import Intent
 from bot.model.message import Conversation
 from bot.model.phrase import Phrase
 from bot.model.plan import Plan
-from bot.model.ports import Metrics
+from bot.model.ports import Engine, Metrics
 from bot.model.staff import Person
 from bot.model.task import Task
 from bot.nlu.reader import Reader

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from bot.cards.commands import command_of
 from bot.cards.posting import ChatContext
 from bot.model.base import Json
 from bot.model.held import final_held, service_verdict
@@ -15,6 +14,7 @@ from bot.model.progress import Progress
 from bot.model.staff import Actor
 from bot.model.task import Task
 from bot.model.trace import Event, EventKind
+from bot.operations import command_of
 from bot.store.database import Transaction
 from bot.tasks.audit import described
 

@@ -11,7 +11,7 @@ import bot
 from bot.cards.locale import WORDING, Locale
 from bot.guard.rights import RIGHTS
 from bot.model.checks import GaugeSource
-from bot.model.incident import Result
+from bot.model.incident import RemedyResult
 from bot.model.phrase import say, verbatim
 from bot.model.task import ACTIVE, WAITING, FinalState
 from bot.nlu.reading import WORKLOAD_QUESTIONS
@@ -56,7 +56,7 @@ def test_no_wording_is_unused():
     composed |= {f"gauge.{source}" for source in get_args(GaugeSource)} | {
         f"risk.{risk}" for risk in ("low", "medium", "high")
     }
-    composed |= {f"remedy.{remedy}" for remedy in REMEDIES} | {f"result.{each}" for each in get_args(Result)}
+    composed |= {f"remedy.{remedy}" for remedy in REMEDIES} | {f"result.{each}" for each in get_args(RemedyResult)}
     composed |= {f"grade.{grade}" for grade in ("recovered", "partial", "failed", "gone", "unverified")}
     composed |= {key for key in WORDING if key.removeprefix("advice.") in used}
     assert WORDING.keys() - used == composed - used

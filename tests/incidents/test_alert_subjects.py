@@ -2,8 +2,9 @@
 
 import pytest
 
+from bot.incidents.alert_labels import hint_of
 from bot.incidents.suspects import service_named
-from bot.model.alert_subject import Hint
+from bot.model.incident import Hint
 from tests.support.alerts import alert
 from tests.support.manifests import autoscaler
 from tests.support.rig import OTHER_ADMIN
@@ -46,7 +47,7 @@ LONG_NAME = "storefront-recommendation-feature-pipeline-consumer"
     ],
 )
 def test_the_subject_is_read_from_the_labels(name, labels, namespace, names):
-    assert Hint.of({"alertname": name, **labels}) == Hint(namespace=namespace, names=names)
+    assert hint_of({"alertname": name, **labels}) == Hint(namespace=namespace, names=names)
 
 
 @pytest.fixture

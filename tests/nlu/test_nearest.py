@@ -3,13 +3,13 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from bot.cards.commands import command_of
 from bot.cards.locale import Locale
 from bot.model.intent import Intent
 from bot.nlu.grammar import Grammar
 from bot.nlu.nearest import nearest
 from bot.nlu.reading import WORKLOAD_QUESTIONS
 from bot.nlu.sentence import Sentence
+from bot.operations import command_of
 
 ORDERS = [
     *({"action": action} for action in (*WORKLOAD_QUESTIONS, "restart", "rollback")),

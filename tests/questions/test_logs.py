@@ -4,7 +4,7 @@ import tracemalloc
 
 import pytest
 
-from bot.model.log_text import newest_bytes
+from adapters.kubernetes.connection import newest_bytes
 from tests.support.rig import ADMIN
 from tests.support.sandbox import IMAGE, MISSING_IMAGE, deployment
 

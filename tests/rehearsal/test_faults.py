@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from bot.rehearsal.cluster_port import GARBAGE
+from bot.rehearsal.ports import GARBAGE
 
 SCALE = "scale accounting to 3"
 

@@ -45,7 +45,7 @@ def test_a_drill_that_takes_replicas_away_is_confirmed_by_its_card(play):
 
 
 def test_a_card_that_is_not_updated_is_untrue(play, monkeypatch):
-    monkeypatch.setattr("bot.rehearsal.chat_port.ChatPort.update", lambda *_: None)
+    monkeypatch.setattr("bot.rehearsal.ports.ChatPort.update", lambda *_: None)
     assert broken(play(SCALE)) == {"cards-true"}
 
 
@@ -72,7 +72,7 @@ def test_retries_beyond_the_budget_are_a_breach(play):
 
 
 def test_ignoring_a_retry_after_is_a_breach(play, monkeypatch):
-    monkeypatch.setattr("bot.rehearsal.chat_port.DeliveryError", lambda message, **_: DeliveryError(message))
+    monkeypatch.setattr("bot.rehearsal.ports.DeliveryError", lambda message, **_: DeliveryError(message))
     assert broken(play(SCALE, {"at": "chat.post", "do": "429", "seconds": 30})) == {"retries-in-budget"}
 
 

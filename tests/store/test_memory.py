@@ -8,7 +8,7 @@ import pytest
 from bot.memory.history import every_incident, import_incidents
 from bot.memory.recall import forget, recall, remember
 from bot.memory.similarity import trouble_of
-from bot.model.incident import Attempt, Incident
+from bot.model.incident import Incident, RemedyAttempt
 
 ALIKE = [
     [
@@ -44,7 +44,7 @@ def test_the_name_of_a_service_is_no_symptom():
 
 
 def incident(number=0, service="cart", alert="HighLatency", at=0, **results):
-    attempts = [Attempt(action=action, result=result) for action, result in results.items()]
+    attempts = [RemedyAttempt(action=action, result=result) for action, result in results.items()]
     return Incident(number=number, started_at=at, service=service, alert=alert, attempts=attempts)
 
 
@@ -75,7 +75,9 @@ def test_the_counts_equal_a_recount_after_any_changes(store):
 
 @pytest.mark.parametrize(("results", "counted"), [(["failed", "worked"], (1, 0)), (["failed", "unjudged"], (0, 1))])
 def test_an_action_counts_once_for_an_incident(store, results, counted):
-    twice = incident().model_copy(update={"attempts": [Attempt(action="restart", result=each) for each in results]})
+    twice = incident().model_copy(
+        update={"attempts": [RemedyAttempt(action="restart", result=each) for each in results]}
+    )
     with store.write() as tx:
         remember(tx, twice)
         (count,) = recall(tx, "cart", None).counts

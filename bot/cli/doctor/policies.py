@@ -8,7 +8,7 @@ from bot.cli.doctor.findings import Finding
 from bot.cli.doctor.runtime import has_tables
 from bot.config.file import Config
 from bot.config.staff import load_staff
-from bot.guard.names import Kind, Mention
+from bot.guard.policy import Mention, MentionKind
 from bot.model.base import Place
 from bot.requests.request import RequestContext
 from bot.runtime import policy_names
@@ -22,7 +22,7 @@ def check_policies(config: Config, file: Path, app: RequestContext) -> Iterator[
     policy = app.guard.policy
     if policy.unread:
         yield Finding("policy folder", "off", f"these are not policy files, so not read: {', '.join(policy.unread)}")
-    existing: dict[Kind, Collection[str]] = {"staff": app.guard.staff, "skill": app.skill_set.library.documents}
+    existing: dict[MentionKind, Collection[str]] = {"staff": app.guard.staff, "skill": app.skill_set.library.documents}
     in_freezes = policy_names.unmatched(policy, {"workload": ()}, app.now())
     workloads = workloads_in(config, file, config.places) if in_freezes else None
     if workloads is not None:

@@ -2,9 +2,9 @@
 
 from bot.fleet.surroundings import manager_warnings
 from bot.model.base import Json
-from bot.model.engine import Engine
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Radius, RunFault, SetFields, Step
+from bot.model.ports import Engine
 from bot.operations.inject.subject import Subject
 from bot.skills.adaptation import Adapted
 from bot.skills.expressions import evaluate

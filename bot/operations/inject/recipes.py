@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from pydantic import JsonValue
 
 from bot.model.base import Json
-from bot.model.engine import Aim, Engine
 from bot.model.errors import Refusal
 from bot.model.kube import TEMPLATE, FieldPath, KubeObject, ObjectRef, dig
 from bot.model.phrase import say
 from bot.model.plan import DRILL_ANNOTATION, Create, Evict, FieldChange, RunFault, SetFields, Step
+from bot.model.ports import Aim, Engine
 from bot.model.workload import Workload
 from bot.operations.inject.subject import Subject
 from bot.skills.expressions import fill, filled

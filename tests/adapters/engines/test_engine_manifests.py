@@ -4,7 +4,7 @@ from kubernetes import client
 from adapters.chaosblade.engine import ChaosBlade
 from adapters.chaosmesh.engine import ChaosMesh
 from adapters.kubernetes.cluster import RESOURCES
-from bot.model.engine import Aim
+from bot.model.ports import Aim
 from bot.operations.inject.subject import NO_FACTS
 from bot.skills.expressions import filled
 from bot.skills.library import load_skills

@@ -4,8 +4,8 @@ import pytest
 
 from adapters.chaosblade.engine import ChaosBlade
 from adapters.chaosmesh.engine import ChaosMesh
-from bot.model.engine import Aim
 from bot.model.kube import KubeObject
+from bot.model.ports import Aim
 
 PODS = Aim(namespace="shop", pods=("cart-1", "cart-2"), container="app", seconds=60)
 

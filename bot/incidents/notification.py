@@ -7,8 +7,9 @@ from typing import Annotated, Literal
 
 from pydantic import AwareDatetime, BaseModel, Field
 
-from bot.model.alert_subject import Hint
+from bot.incidents.alert_labels import hint_of
 from bot.model.base import Frozen
+from bot.model.incident import Hint
 from bot.model.redaction import one_line
 
 MOST_HINTS = 20
@@ -47,7 +48,7 @@ class Notification(BaseModel):
         return sorted(chosen, key=lambda alert: alert.starts_at)
 
 
-class Report(Frozen):
+class AlertReport(Frozen):
     """A notification without its secrets."""
 
     group: str
@@ -64,7 +65,7 @@ class Report(Frozen):
     last_end: float
 
     @classmethod
-    def of(cls, notification: Notification, now: float) -> "Report":
+    def of(cls, notification: Notification, now: float) -> "AlertReport":
         alerts = notification.telling
         notes, last_start = alerts[0].annotations or {}, alerts[-1].starts_at.timestamp()
         ends = [min(alert.ends_at.timestamp(), now) for alert in alerts if alert.ends_at]
@@ -79,7 +80,7 @@ class Report(Frozen):
             description="" if description == summary else description,
             fingerprints=frozenset(alert.fingerprint for alert in notification.alerts),
             still_firing=frozenset(alert.fingerprint for alert in alerts if alert.status == "firing"),
-            hints=distinct(Hint.of(alert.labels) for alert in alerts),
+            hints=distinct(hint_of(alert.labels) for alert in alerts),
             first_start=int(first_start if 0 < first_start < now else now),
             last_start=last_start,
             last_end=max([last_start, *ends]),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from bot.model.base import Frozen
+from bot.model.incident import Hint
 from bot.model.kinds import WORKLOAD_KINDS
 from bot.model.redaction import one_line
 
@@ -32,20 +32,11 @@ _ABOUT_A_POD = re.compile(r"^(?:Kube(?:rnetes)?)?(?:Pod|Container)|CPUThrottling
 _ABOUT_AN_EXPORTER = re.compile(r"Target(?:Down|Missing)|Exporter|KubeStateMetrics|Scrape")
 
 
-class Hint(Frozen):
-    """What the labels of an alert say about its subject."""
-
-    cluster: str = ""
-    namespace: str = ""
-    names: dict[str, str] = {}
-    """By label, the most telling first."""
-
-    @classmethod
-    def of(cls, labels: Mapping[str, str]) -> "Hint":
-        names = {key: one_line(name) for key, name in _names(labels).items()}
-        # Beside a node or a volume, which are in no namespace, this label is the exporter's.
-        namespace = "" if names.keys() & {"node", "persistentvolume"} else _original(labels, "namespace")
-        return cls(cluster=one_line(labels.get("cluster", "")), namespace=one_line(namespace), names=names)
+def hint_of(labels: Mapping[str, str]) -> Hint:
+    names = {key: one_line(name) for key, name in _names(labels).items()}
+    # Beside a node or a volume, which are in no namespace, this label is the exporter's.
+    namespace = "" if names.keys() & {"node", "persistentvolume"} else _original(labels, "namespace")
+    return Hint(cluster=one_line(labels.get("cluster", "")), namespace=one_line(namespace), names=names)
 
 
 def _original(labels: Mapping[str, str], key: str) -> str:
