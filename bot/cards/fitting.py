@@ -5,7 +5,8 @@ from bot.model.card import Button, Card, Line
 from bot.model.chat import Abilities
 from bot.model.incident import IncidentPointer
 from bot.model.phrase import Phrase, say
-from bot.model.task import ACTIVE, WAITING, Pointer
+from bot.model.states import ACTIVE, WAITING
+from bot.model.task import Pointer
 
 WRITING_ACTIONS = ("confirm", "extend", "keep")
 

@@ -14,7 +14,8 @@ from bot.model.message import CardAction
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
 from bot.model.schedule import DEFAULT_NOTICE_S
-from bot.model.task import ACTIVE, MOST_POSTPONEMENTS, POSTPONE_BY_S, WAITING, Ask, Pointer, State, Task
+from bot.model.states import ACTIVE, WAITING, State
+from bot.model.task import MOST_POSTPONEMENTS, POSTPONE_BY_S, Ask, Pointer, Task
 from bot.operations import command_of
 
 TONES: dict[State, Tone] = {

@@ -9,7 +9,8 @@ from bot.fleet.revisions import Revision, revisions_of
 from bot.model.containers import main_container
 from bot.model.kube import KubeObject, epoch, last_seen
 from bot.model.phrase import Phrase, say
-from bot.model.task import ACTIVE, Task
+from bot.model.states import ACTIVE
+from bot.model.task import Task
 from bot.model.workload import Pod, Workload, images_of
 
 LATELY_S = 86400

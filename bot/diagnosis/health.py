@@ -12,7 +12,8 @@ from bot.model.incident import Incident
 from bot.model.kube import epoch, last_seen
 from bot.model.phrase import Phrase, say, verbatim
 from bot.model.redaction import one_line
-from bot.model.task import ACTIVE, Task
+from bot.model.states import ACTIVE
+from bot.model.task import Task
 from bot.model.workload import Pod, Workload
 from bot.store.database import Store
 

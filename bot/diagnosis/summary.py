@@ -11,7 +11,8 @@ from bot.model.incident import Diagnosis
 from bot.model.kube import KubeObject, dig, epoch, last_seen
 from bot.model.phrase import Phrase, say
 from bot.model.redaction import one_line, redact
-from bot.model.task import ACTIVE, Task
+from bot.model.states import ACTIVE
+from bot.model.task import Task
 from bot.model.workload import Pod
 from bot.store.database import Store
 

@@ -62,9 +62,8 @@ def replaced(run: Run, check: Replaced) -> CheckResult:
 
 
 def _gone(run: Run) -> CheckResult:
-    return CheckResult(
-        "over" if run.task.state == "undoing" else "failed", why=say("gone", name=run.plan.workload.name)
-    )
+    gone = say("gone", name=run.plan.workload.name)
+    return CheckResult("over" if run.task.state == "undoing" else "failed", why=gone, remark="gone")
 
 
 def _judge(run: Run, check: Converged, workload: Workload, pods: list[Pod]) -> CheckResult:

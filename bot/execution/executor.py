@@ -1,28 +1,36 @@
-"""The one life cycle of every plan. Each function does a bounded piece of it, and returns when to look again."""
+"""Carries out a confirmed plan: apply, verify, hold, undo, and verify the recovery.
+
+Each call does one bounded piece of that, and returns when to look again. The caller stores the task.
+"""
 
 from bot.execution import fields, steps, vitals
-from bot.execution.run import CheckResult, Run, StepFailed, StillInForce, badness
+from bot.execution.run import CheckResult, Run, StepFailed, StillInForce, worst
+from bot.execution.vitals import Halt
 from bot.model.checks import Check, Converged, Replaced, Risen, Watch
 from bot.model.errors import ClusterError, Conflict
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Evict, SetFields
+from bot.model.progress import Remark
+from bot.model.states import Reason
 
-SECOND_LOOK_AFTER_S = 10
-# Argo CD and Flux compare the cluster with Git every few minutes.
-WATCH_MANAGED_FOR_S = 600
-LATE_AFTER_S = 30
 STUCK_FOR_S = 20
 NO_PROGRESS_FOR_S = 600
 SLOW_RECOVERY_S = 60
+LATE_AFTER_S = 30
 WATCH_DRILL_EVERY_S = 2
 WATCH_CHANGE_EVERY_S = 15
+SECOND_LOOK_AFTER_S = 10
+# Argo CD and Flux compare the cluster with Git every few minutes.
+WATCH_MANAGED_FOR_S = 600
 
 
 def advance(run: Run) -> float | None:
+    """Do the task's next piece of work. Return when to call again, or None if nothing is left."""
     task, progress = run.task, run.progress
     if task.state in ("running", "holding") and progress.deadline is not None and run.now >= progress.deadline:
         if not progress.verified and progress.trouble:
             progress.failure = say("failed.stuck", why=progress.trouble)
+            progress.failure_reason = progress.trouble_reason
         task.begin_undo(run.now)
         return run.now
     try:
@@ -31,7 +39,7 @@ def advance(run: Run) -> float | None:
         # Mostly a controller has just written the status. One that never stops must not be raced at full speed.
         wake = run.now + min(0.1 + (run.now - progress.moved_at) / 4, 5)
     except ClusterError as error:
-        wake = _wait_out(run, error)
+        wake = _wait_for_cluster(run, error)
     if wake is not None and progress.deadline is not None and task.state in ("running", "holding"):
         return min(wake, progress.deadline)
     return wake
@@ -48,9 +56,9 @@ def _next_piece(run: Run) -> float | None:
         case "holding":
             return _hold(run)
         case "undoing" if len(run.progress.released) < len(run.plan.steps):
-            return undo(run)
+            return _undo(run)
         case "undoing":
-            return verify_recovery(run)
+            return _verify_recovery(run)
         case "done" if not run.task.is_temporary and not run.task.is_drill:
             wake = _look_again(run)
             run.progress.awaits_second_look = False  # only once the cluster has answered
@@ -58,142 +66,100 @@ def _next_piece(run: Run) -> float | None:
     return None
 
 
-def _wait_out(run: Run, error: ClusterError) -> float | None:
-    """Only a check is ever given up on. A write in doubt and an undo wait for the cluster as long as it takes."""
-    task, progress = run.task, run.progress
-    if task.state == "done":
-        watching = run.now < (progress.finished_at or 0) + WATCH_MANAGED_FOR_S
-        if progress.awaits_second_look and not watching:
-            progress.awaits_second_look = False
-            progress.remark(say("remark.no_second_look"))
-        return run.now + WATCH_CHANGE_EVERY_S if watching else None
-    trouble = say("unknown.cluster", cluster=run.plan.place.cluster, why=str(error))
-    progress.hinder(trouble, run.now)
-    if task.state == "running" and progress.applied < len(run.plan.steps):
-        progress.attempts += 1
-        progress.retried = say("attempt.failed", number=progress.attempts, why=trouble)
-    verifying = task.state == "running" and progress.applied == len(run.plan.steps) and not _may_wait(run)
-    if verifying and progress.troubled_for(run.now) >= (STUCK_FOR_S if error.permanent else NO_PROGRESS_FOR_S):
-        return _fail(run, say("failed.unverified", why=trouble))
-    return run.now + max(min(1 + progress.troubled_for(run.now) / 4, 10), error.retry_after)
-
-
 def _take_baseline(run: Run, watch: Watch) -> float | None:
-    if reason := vitals.take_baseline(run, watch):
+    if halt := vitals.take_baseline(run, watch):
         run.progress.in_doubt = False
-        return _halt(run, reason)
+        return _halt(run, halt)
     run.progress.has_baseline = True
     return run.now
 
 
 def _apply(run: Run) -> float | None:
-    """One step a turn, so that at most one is ever in doubt."""
+    """Write the next step. One is written per call, so that at most one is ever in doubt."""
     progress, step = run.progress, run.plan.steps[run.progress.applied]
     try:
         if not steps.may_apply(run, step):
-            return soon(run)
+            return _soon(run)
         steps.apply(run, step)
     except StepFailed as failure:
         progress.in_doubt = failure.in_doubt
-        return _fail(run, failure.why)
-    if progress.retried and progress.retried.key == "attempt.failed":
+        return _fail(run, failure.why, failure.reason)
+    if progress.retried and progress.is_retrying:
         progress.retried = say("attempt.succeeded", earlier=progress.retried, number=progress.attempts + 1)
     progress.applied += 1
-    progress.moved_at = run.now
+    progress.moved_at, progress.is_retrying = run.now, False
     progress.hinder(None, run.now)
     return run.now
 
 
 def _verify(run: Run) -> float | None:
-    if reason := reason_to_halt(run):
-        return _halt(run, reason)
-    reading = take_readings(run, run.plan.checks)
-    if reading.status == "passed":
-        run.progress.verified = True
-        if run.task.is_temporary:
-            run.task.state = "holding"
-            return next_watch(run)
-        run.task.finish("done", say("outcome.verified", took=run.now - run.progress.started_at), run.now)
-        run.progress.awaits_second_look = not run.task.is_drill
-        return None if run.task.is_drill else run.now + SECOND_LOOK_AFTER_S
-    if reading.status == "over" and not run.task.is_drill:
-        run.task.finish("done", say("rollout.unverified"), run.now)
-        run.progress.awaits_second_look = True
+    task, progress = run.task, run.progress
+    if halt := _reason_to_halt(run):
+        return _halt(run, halt)
+    result = _run_checks(run, run.plan.checks)
+    if result.status == "passed":
+        progress.verified = True
+        if task.is_temporary:
+            task.move_to("holding")
+            return _next_watch(run)
+        task.finish(Reason.VERIFIED, say("outcome.verified", took=run.now - progress.started_at), run.now)
+        progress.awaits_second_look = not task.is_drill
+        return None if task.is_drill else run.now + SECOND_LOOK_AFTER_S
+    if result.status == "over" and not task.is_drill:
+        task.finish(Reason.UNVERIFIED, say("rollout.unverified"), run.now)
+        progress.awaits_second_look = True
         return run.now + SECOND_LOOK_AFTER_S
-    if reading.status != "failed" and run.task.is_drill and not run.task.is_temporary and _has_struck(run):
-        return await_recovery(run, reading)
-    if reading.status == "failed" or (is_hopeless(run, reading) and not _may_wait(run)):
-        return _fail(run, why_not(reading))
-    return soon(run)
+    if result.status != "failed" and task.is_drill and not task.is_temporary and _has_struck(run):
+        return _await_recovery(run, result)
+    if result.status == "failed" or (_is_hopeless(run, result) and not _may_wait(run)):
+        return _fail(run, _why_not(result), result.reason)
+    return _soon(run)
 
 
 def _has_struck(run: Run) -> bool:
-    """Whether a fault that happens once has shown its effect. Its other checks are about the service coming back."""
+    """Whether a one-off fault has shown its effect. Its other checks are about the service coming back."""
     effects = [check for check in run.plan.checks if not isinstance(check, Converged | Replaced)]
     run.progress.verified |= all(steps.measure(run, check).status == "passed" for check in effects)
     return run.progress.verified
 
 
-def _hold(run: Run) -> float | None:
-    if run.task.is_drill and was_reverted(run):
-        run.progress.remark(say("remark.undone_outside"))
-        run.task.begin_undo(run.now)
-        return run.now
-    if reason := reason_to_halt(run):
-        return _halt(run, reason)
-    reading = take_readings(run, run.plan.checks)
-    if run.task.is_drill and reading.status == "failed":
-        return _fail(run, why_not(reading))
-    return next_watch(run)
+def _may_wait(run: Run) -> bool:
+    """Whether a stalled scale-up stays until its deadline. Partial capacity still helps, so it is not undone early."""
+    return run.task.is_temporary and not run.task.is_drill
 
 
 def _look_again(run: Run) -> float | None:
-    """A change can pass its check and be undone by a controller, or crash, a moment later."""
+    """Check a finished change once more. A controller can undo it, or its pods can crash, a moment after it passed."""
     assert run.progress.finished_at is not None
-    readings = [steps.measure(run, check) for check in run.plan.checks]
-    if any(reading.status == "failed" for reading in readings):
-        if was_reverted(run):
-            run.task.finish("failed", say("outcome.did_not_stick"), run.now)
+    results = [steps.measure(run, check) for check in run.plan.checks]
+    if any(result.status == "failed" for result in results):
+        if _was_reverted(run):
+            run.task.finish(Reason.CHECK_FAILED, say("outcome.did_not_stick"), run.now)
         return None
     age = run.now - run.progress.finished_at
-    stuck = [reading for reading in readings if reading.status == "stuck"]
+    stuck = [result for result in results if result.status == "stuck"]
     if stuck and run.plan.resize is None and age < 2 * SECOND_LOOK_AFTER_S:
-        run.progress.readings = [reading.figures for reading in readings if reading.figures]
-        run.task.finish("failed", why_not(stuck[0]), run.now)
+        run.progress.readings = [result.figures for result in results if result.figures]
+        run.task.finish(Reason.CHECK_FAILED, _why_not(stuck[0]), run.now)
         return None
     return run.now + WATCH_CHANGE_EVERY_S if run.plan.managed and age < WATCH_MANAGED_FOR_S else None
 
 
-def _halt(run: Run, reason: Phrase) -> float | None:
-    run.progress.halted = True
-    return _fail(run, say("halted", why=reason))
-
-
-def _may_wait(run: Run) -> bool:
-    """Twelve pods of twenty are better than the six from before, so a stuck scale-up keeps its time."""
-    return run.task.is_temporary and not run.task.is_drill
-
-
-def _fail(run: Run, why: Phrase) -> float | None:
-    if run.task.has_undo:
-        run.progress.failure = why
+def _hold(run: Run) -> float | None:
+    if run.task.is_drill and _was_reverted(run):
+        run.progress.remark(say("remark.undone_outside"))
         run.task.begin_undo(run.now)
         return run.now
-    written, planned = run.progress.applied, len(run.plan.steps)
-    if written == planned:
-        outcome = say("outcome.failed_in_place", why=why)
-    elif run.progress.in_doubt and run.progress.has_baseline and isinstance(run.plan.steps[written], Evict):
-        outcome = say("outcome.failed_in_doubt", why=why, pod=run.plan.steps[written].target.name)
-    elif written:
-        outcome = say("outcome.failed_partly", why=why, written=written, planned=planned)
-    else:
-        outcome = say("outcome.failed_unwritten", why=why)
-    run.task.finish("failed", outcome, run.now)
-    return None
+    if halt := _reason_to_halt(run):
+        return _halt(run, halt)
+    result = _run_checks(run, run.plan.checks)
+    if run.task.is_drill and result.status == "failed":
+        return _fail(run, _why_not(result), result.reason)
+    return _next_watch(run)
 
 
-def undo(run: Run) -> float:
-    """Every step gets its try, so that one pod that cannot be reached does not keep the fault on the others."""
+def _undo(run: Run) -> float:
+    """Try to undo every step, last first, so that one unreachable pod does not keep the fault on the others."""
     progress, errors, lingering = run.progress, [], None
     has_written = progress.has_baseline or run.plan.watch is None
     for index, step in reversed(list(enumerate(run.plan.steps))):
@@ -211,7 +177,7 @@ def undo(run: Run) -> float:
         raise errors[0]
     progress.hinder(lingering, run.now)
     if len(progress.released) < len(run.plan.steps):
-        return soon(run)
+        return _soon(run)
     # A fault container ends itself on time, however late anyone looks.
     needs_us = any(isinstance(step, SetFields) for step in run.plan.steps) and not progress.keep
     if progress.deadline and run.now > progress.deadline + LATE_AFTER_S and needs_us:
@@ -220,69 +186,72 @@ def undo(run: Run) -> float:
     return run.now
 
 
-def verify_recovery(run: Run) -> float | None:
+def _verify_recovery(run: Run) -> float | None:
     task, progress = run.task, run.progress
     if not progress.verified and not progress.failure:
-        # A short drill may be over before anyone has looked, but its measurements are still there.
-        earlier = [steps.measure(run, check) for check in run.plan.checks if isinstance(check, Risen)]
-        progress.verified = bool(earlier) and all(reading.status == "passed" for reading in earlier)
-        if not progress.verified and not progress.ended_by:
-            progress.failure = next((reading.why for reading in earlier if reading.why), say("failed.time_ran_out"))
+        _verify_in_hindsight(run)
     if progress.keep:
-        task.finish("done", say("outcome.kept"), run.now)
+        task.finish(Reason.KEPT, say("outcome.kept"), run.now)
         return None
     written = progress.applied or progress.in_doubt
-    restored = _read_back(run) if written else []
+    found = _read_back(run) if written else []
     if len(progress.released) < len(run.plan.steps):
-        return soon(run)
-    harm = _lasting_harm(run) if progress.has_baseline and written else []
-    reading = take_readings(run, run.plan.recovery_checks if written else (), *restored, *harm)
-    unsettled = reading.status in ("pending", "stuck")
-    if unsettled and task.is_drill:
-        return await_recovery(run, reading)
-    if reading.status == "failed" or is_hopeless(run, reading):
-        task.finish("failed", say("outcome.not_recovered", why=why_not(reading)), run.now)
-    elif unsettled:
-        return soon(run)
+        return _soon(run)
+    # What would halt a drill also keeps it from counting as recovered.
+    if progress.has_baseline and written and (halt := _reason_to_halt(run)) and halt.after_undo:
+        found.append(halt.after_undo)
+    result = _run_checks(run, run.plan.recovery_checks if written else (), *found)
+    undecided = result.status in ("pending", "stuck")
+    if undecided and task.is_drill:
+        return _await_recovery(run, result)
+    if result.status == "failed" or _is_hopeless(run, result):
+        _end_unrecovered(run, result)
+    elif undecided:
+        return _soon(run)
     elif progress.failure:
-        task.finish("failed", say("outcome.failed_and_undone", why=progress.failure), run.now)
+        outcome = say("outcome.failed_and_undone", why=progress.failure)
+        task.finish(progress.failure_reason or _default_reason(run), outcome, run.now)
     else:
-        task.finish("done", _ending(run), run.now)
+        task.finish(Reason.UNDONE, _ending(run), run.now)
     return None
+
+
+def _verify_in_hindsight(run: Run) -> None:
+    """Check the effect of a drill that ended before it was verified. Its measurements are still there."""
+    progress = run.progress
+    results = [steps.measure(run, check) for check in run.plan.checks if isinstance(check, Risen)]
+    progress.verified = bool(results) and all(result.status == "passed" for result in results)
+    if not progress.verified and not progress.ended_by:
+        causes = ((result.why, result.reason) for result in results if result.why)
+        progress.failure, progress.failure_reason = next(causes, (say("failed.time_ran_out"), Reason.OUT_OF_TIME))
 
 
 def _read_back(run: Run) -> list[CheckResult]:
     """Check each field that was restored. A step whose note is still on its object is undone again."""
-    readings = []
+    results = []
     for index, step in enumerate(run.plan.steps[: run.progress.applied + 1]):
         if isinstance(step, SetFields) and (live := run.read(step.target)):
             if fields.has_note(run, live):
                 run.progress.released.remove(index)
-                gone = say("gone", name=step.target.name)
+                gone = Remark.of(say("gone", name=step.target.name), "gone")
                 run.progress.remarks = [remark for remark in run.progress.remarks if remark != gone]
             elif index < run.progress.applied and (why := fields.unrestored(run, step, live)):
-                readings.append(CheckResult("stuck", why=why))
-    return readings
+                results.append(CheckResult("stuck", why=why))
+    return results
 
 
-def await_recovery(run: Run, reading: CheckResult) -> float | None:
-    """What a drill broke is watched for longer than a change is, and a person is called meanwhile."""
+def _await_recovery(run: Run, result: CheckResult) -> float | None:
+    """Wait for what a drill broke to come back. It gets longer than a change does, and people are called meanwhile."""
     if run.now - run.progress.moved_at < NO_PROGRESS_FOR_S:
-        return soon(run)
+        return _soon(run)
     run.progress.harm = run.progress.harm or say("held.not_back")
-    run.task.finish("failed", say("outcome.not_recovered", why=why_not(reading)), run.now)
+    _end_unrecovered(run, result)
     return None
 
 
-def _lasting_harm(run: Run) -> list[CheckResult]:
-    """What would halt a drill also keeps it from counting as recovered."""
-    reason = reason_to_halt(run)
-    # The workload's own check gives pods that are merely starting their time.
-    if reason is None or reason.key == "halt.bystanders":
-        return []
-    if reason.key == "halt.no_data":
-        return [CheckResult("over", why=say("remark.unmeasured", pod=reason.values["name"]))]
-    return [CheckResult("over" if reason.key == "gone" else "pending", why=reason)]
+def _end_unrecovered(run: Run, result: CheckResult) -> None:
+    reason = Reason.NOT_RECOVERED if result.status == "failed" else Reason.RECOVERY_TIMED_OUT
+    run.task.finish(reason, say("outcome.not_recovered", why=_why_not(result)), run.now)
 
 
 def _ending(run: Run) -> Phrase:
@@ -293,49 +262,98 @@ def _ending(run: Run) -> Phrase:
     return say("outcome.recovered") if run.plan.recovery_checks else say("outcome.bounds_restored")
 
 
-def take_readings(run: Run, checks: tuple[Check, ...], *others: CheckResult) -> CheckResult:
-    """Take each check's reading, keep it for the card, and return the worst."""
+def _wait_for_cluster(run: Run, error: ClusterError) -> float | None:
+    """Back off after a failed call. Only a check is given up: a write in doubt or an undo waits as long as it takes."""
+    task, progress = run.task, run.progress
+    if task.state == "done":
+        watching = run.now < (progress.finished_at or 0) + WATCH_MANAGED_FOR_S
+        if progress.awaits_second_look and not watching:
+            progress.awaits_second_look = False
+            progress.remark(say("remark.no_second_look"), "unmeasured")
+        return run.now + WATCH_CHANGE_EVERY_S if watching else None
+    trouble = say("unknown.cluster", cluster=run.plan.place.cluster, why=str(error))
+    progress.hinder(trouble, run.now)
+    if task.state == "running" and progress.applied < len(run.plan.steps):
+        progress.attempts += 1
+        progress.retried, progress.is_retrying = say("attempt.failed", number=progress.attempts, why=trouble), True
+    verifying = task.state == "running" and progress.applied == len(run.plan.steps) and not _may_wait(run)
+    if verifying and progress.troubled_for(run.now) >= (STUCK_FOR_S if error.permanent else NO_PROGRESS_FOR_S):
+        return _fail(run, say("failed.unverified", why=trouble), Reason.CHECK_FAILED)
+    return run.now + max(min(1 + progress.troubled_for(run.now) / 4, 10), error.retry_after)
+
+
+def _halt(run: Run, halt: Halt) -> float | None:
+    run.progress.halted = True
+    return _fail(run, say("halted", why=halt.why), Reason.HALTED)
+
+
+def _fail(run: Run, why: Phrase, reason: Reason | None) -> float | None:
+    """Begin the undo if there is one. Otherwise end the task, and say how much of it was written."""
     progress = run.progress
-    readings = [*others, *(steps.measure(run, check) for check in checks)]
-    worst = max(readings, key=lambda reading: badness(reading.status), default=CheckResult("passed"))
-    progress.readings = [reading.figures for reading in readings if reading.figures]
-    progress.samples = next((reading.samples for reading in readings if reading.samples), progress.samples)
-    for reading in readings:
-        if reading.status == "over" and reading.why:
-            progress.remark(reading.why)
-    if progress.score is None or worst.score > progress.score:
-        progress.score, progress.moved_at = worst.score, run.now
-    slow = run.task.is_recovering and worst.status == "pending" and run.now - progress.moved_at >= SLOW_RECOVERY_S
-    trouble = worst.why or (say("recovery.slow") if slow else None)
-    progress.hinder(None if worst.status == "over" else trouble, run.now)
-    return worst
+    if run.task.has_undo:
+        progress.failure, progress.failure_reason = why, reason
+        run.task.begin_undo(run.now)
+        return run.now
+    written, planned = progress.applied, len(run.plan.steps)
+    if written == planned:
+        outcome = say("outcome.failed_in_place", why=why)
+    elif progress.in_doubt and progress.has_baseline and isinstance(run.plan.steps[written], Evict):
+        outcome = say("outcome.failed_in_doubt", why=why, pod=run.plan.steps[written].target.name)
+    elif written:
+        outcome = say("outcome.failed_partly", why=why, written=written, planned=planned)
+    else:
+        outcome, progress.wrote_nothing = say("outcome.failed_unwritten", why=why), True
+    run.task.finish(reason or _default_reason(run), outcome, run.now)
+    return None
 
 
-def reason_to_halt(run: Run) -> Phrase | None:
+def _default_reason(run: Run) -> Reason:
+    return Reason.CHECK_FAILED if run.progress.applied == len(run.plan.steps) else Reason.WRITE_FAILED
+
+
+def _run_checks(run: Run, checks: tuple[Check, ...], *others: CheckResult) -> CheckResult:
+    """Run each check, keep its figures for the card, and return the worst result."""
+    progress = run.progress
+    results = [*others, *(steps.measure(run, check) for check in checks)]
+    progress.readings = [result.figures for result in results if result.figures]
+    progress.samples = next((result.samples for result in results if result.samples), progress.samples)
+    for result in results:
+        if result.status == "over" and result.why:
+            progress.remark(result.why, result.remark)
+    result = worst(results)
+    if progress.score is None or result.score > progress.score:
+        progress.score, progress.moved_at = result.score, run.now
+    slow = run.task.is_recovering and result.status == "pending" and run.now - progress.moved_at >= SLOW_RECOVERY_S
+    trouble = result.why or (say("recovery.slow") if slow else None)
+    progress.hinder(None if result.status == "over" else trouble, run.now, result.reason)
+    return result
+
+
+def _reason_to_halt(run: Run) -> Halt | None:
     return vitals.look(run, run.plan.watch) if run.plan.watch else None
 
 
-def was_reverted(run: Run) -> bool:
+def _was_reverted(run: Run) -> bool:
     return any(fields.was_reverted(run, step) for step in run.plan.steps if isinstance(step, SetFields))
 
 
-def is_hopeless(run: Run, reading: CheckResult) -> bool:
+def _is_hopeless(run: Run, result: CheckResult) -> bool:
     still_for = run.now - run.progress.moved_at
-    if reading.status == "stuck":
+    if result.status == "stuck":
         return min(still_for, run.progress.troubled_for(run.now)) >= STUCK_FOR_S
-    return reading.status == "pending" and still_for >= NO_PROGRESS_FOR_S
+    return result.status == "pending" and still_for >= NO_PROGRESS_FOR_S
 
 
-def why_not(reading: CheckResult) -> Phrase:
-    if reading.status == "failed" and reading.why:
-        return reading.why
-    return say("failed.stuck", why=reading.why or say("failed.no_progress", waited=NO_PROGRESS_FOR_S))
+def _why_not(result: CheckResult) -> Phrase:
+    if result.status == "failed" and result.why:
+        return result.why
+    return say("failed.stuck", why=result.why or say("failed.no_progress", waited=NO_PROGRESS_FOR_S))
 
 
-def soon(run: Run) -> float:
-    """Look often while things move, and less often as they stay put."""
+def _soon(run: Run) -> float:
+    """When to check again: often while things move, and less often as they stay put."""
     return run.now + min(0.2 + (run.now - run.progress.moved_at) / 10, 5)
 
 
-def next_watch(run: Run) -> float:
+def _next_watch(run: Run) -> float:
     return run.now + (WATCH_DRILL_EVERY_S if run.task.is_drill else WATCH_CHANGE_EVERY_S)

@@ -15,6 +15,7 @@ from bot.model.phrase import say
 from bot.model.plan import TASK_LABEL, Evict, RunFault
 from bot.model.progress import Series
 from bot.model.redaction import redact
+from bot.model.states import Reason
 from bot.model.workload import Pod
 from bot.store.jobs import LEASE_S
 
@@ -41,7 +42,7 @@ def evict(run: Run, step: Evict) -> None:
         if run.obstacle:
             # Muster may not patch a pod, so it cannot shut out a try that timed out, or whose worker is frozen.
             tried = run.progress.attempts > 0 or run.now >= run.progress.moved_at + LEASE_S
-            raise StepFailed(run.obstacle, in_doubt=tried)
+            raise StepFailed(*run.obstacle, in_doubt=tried)
         with run.applying():
             run.cluster.evict(live)
     run.leave_event(step.target, "Evict", "evicted in a drill" if run.task.is_drill else "evicted to let a rollout on")
@@ -55,7 +56,7 @@ def start(run: Run, step: RunFault) -> None:
     on_node = step.target.kind == "Node"
     if not (host_pod(run, step.target) if on_node else named(host["spec", "ephemeralContainers"], mark)):
         if run.obstacle:
-            raise StepFailed(run.obstacle, in_doubt=True)
+            raise StepFailed(*run.obstacle, in_doubt=True)
         with run.applying():
             if on_node:
                 run.cluster.create("Pod", run.plan.place.namespace, node_pod(step, mark, started_at))
@@ -70,7 +71,7 @@ def has_baseline(run: Run, step: RunFault) -> bool:
     fault = Fault.observe(run, step.target)
     if fault.ended or run.obstacle:
         cause = fault.error or fault.cannot_start or "it did not start"
-        raise StepFailed(say("failed.fault_crashed", pod=fault.name, cause=cause))
+        raise StepFailed(say("failed.fault_crashed", pod=fault.name, cause=cause), Reason.FAULT_FAILED)
     return len(fault.series.values("before")) >= SAMPLES_FOR_BASELINE
 
 
@@ -79,7 +80,9 @@ def stop(run: Run, step: RunFault, known_applied: bool) -> bool:
     fault, on_node = Fault.observe(run, step.target), step.target.kind == "Node"
     harmless_at = start_by(step, run.progress.started_at) + CLOCK_SKEW_S
     if fault.gone and (known_applied or not on_node):
-        run.progress.remark(say("gone", name=step.target.name if not on_node else container_name(run.task.mark)))
+        run.progress.remark(
+            say("gone", name=step.target.name if not on_node else container_name(run.task.mark)), "gone"
+        )
         return True
     if fault.running and fault.pod:
         if not fault.series.values("after"):

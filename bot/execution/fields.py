@@ -106,7 +106,7 @@ def apply(run: Run, step: SetFields) -> None:
     if not _was_written(run, live):
         if run.obstacle:
             _shut_out_late_write(run, live)
-            raise StepFailed(run.obstacle)
+            raise StepFailed(*run.obstacle)
         for change in step.changes:
             only_inherited = change.autoscaled and change.before == change.after
             if live[change.path] != change.before and not only_inherited:
@@ -183,7 +183,7 @@ def _in_each_container(live: KubeObject, path: FieldPath) -> list[FieldPath]:
 def undo(run: Run, step: SetFields, known_applied: bool) -> None:
     live = run.read(step.target)
     if live is None:
-        run.progress.remark(say("gone", name=step.target.name))
+        run.progress.remark(say("gone", name=step.target.name), "gone")
     # The note alone does not decide: `kubectl rollout undo` wipes annotations and leaves the replicas.
     elif not known_applied and not _was_written(run, live):
         _shut_out_late_write(run, live)

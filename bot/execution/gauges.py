@@ -1,14 +1,16 @@
-"""Checks a fault by counts that Muster reads from the cluster, against their baseline."""
+"""Checks a fault's effect against a baseline: by counts from the cluster, or by what its containers measure."""
 
+from dataclasses import replace
 from statistics import fmean
 
 from bot.execution.faults import NAME_PREFIX, Fault, container_name
-from bot.execution.run import CheckResult, Run, Status, badness, thinned
+from bot.execution.run import CheckResult, Run, thinned, worst
 from bot.model.card import Phase, Sample
 from bot.model.checks import Gauge, Injected, Metric, Reaches, Returns
 from bot.model.kube import ObjectRef, dig, epoch
 from bot.model.phrase import Phrase, say, verbatim
 from bot.model.progress import Series
+from bot.model.states import Reason
 from bot.model.workload import Workload
 
 GAUGE_SAMPLES_TO_PASS = 2
@@ -100,67 +102,67 @@ def returns(run: Run, check: Returns) -> CheckResult:
 
 
 def risen(run: Run, metric: Metric) -> CheckResult:
+    """Check that the fault has raised its metric on every host."""
     faults = [Fault.observe(run, pod) for pod in metric.hosts]
-    status, why = max(
-        (_rise_in(fault, metric, run.progress.verified) for fault in faults), key=lambda verdict: badness(verdict[0])
-    )
     for fault in faults:
         if fault.adds < (1 - metric.tolerance) * metric.rise:
             run.progress.remark(say("remark.stopped_short", pod=fault.name, adds=f"{fault.adds:.0f}{metric.unit}"))
-    if why and why.key == "failed.no_effect" and _awaits_engine(run):
-        status, why = "pending", None
-    return _reading(status, why, faults, metric)
+    return _with_figures(worst(_rise_in(run, fault, metric) for fault in faults), faults, metric)
 
 
 def _awaits_engine(run: Run) -> bool:
-    """Samples from before an engine has injected say nothing against it."""
+    """Whether an engine has yet to inject, or has only just done so. Samples from then do not count against it."""
     since = run.progress.injected_at
     has_engine = any(isinstance(check, Injected) for check in run.plan.checks)
     return has_engine and (since is None or run.now < since + SAMPLES_TO_FAIL)
 
 
-def _rise_in(fault: Fault, metric: Metric, proven: bool) -> tuple[Status, Phrase | None]:
+def _rise_in(run: Run, fault: Fault, metric: Metric) -> CheckResult:
     before, during = fault.series.values("before"), fault.series.values("during")
     if fault.gone:
-        return "failed", say("gone", name=fault.name)
+        return CheckResult("failed", why=say("gone", name=fault.name))
     if fault.error:
-        return "failed", say("failed.fault_crashed", pod=fault.name, cause=fault.error)
+        crashed = say("failed.fault_crashed", pod=fault.name, cause=fault.error)
+        return CheckResult("failed", why=crashed, reason=Reason.FAULT_FAILED)
     if fault.cannot_start:
-        return "stuck", verbatim(fault.cannot_start)
-    if proven:
-        return "passed", None
-    if not before or len(during) < (1 if fault.ended else SAMPLES_TO_PASS):
-        return ("failed", say("failed.no_samples", pod=fault.name)) if fault.ended else ("pending", None)
+        return CheckResult("stuck", why=verbatim(fault.cannot_start))
+    if run.progress.verified:
+        return CheckResult("passed")
+    if fault.ended and not (before and during):
+        return CheckResult("failed", why=say("failed.no_samples", pod=fault.name), reason=Reason.OUT_OF_TIME)
+    if not fault.ended and (not before or len(during) < SAMPLES_TO_PASS):
+        return CheckResult("pending")
     needed = fmean(before) + (1 - metric.tolerance) * min(metric.rise, fault.adds)
     if metric.ceiling:
         if fmean(before) >= NEAR_CEILING * metric.ceiling:
-            return "failed", say("failed.saturated", pod=fault.name)
+            return CheckResult("failed", why=say("failed.saturated", pod=fault.name))
         needed = min(needed, NEAR_CEILING * metric.ceiling)
     # Over the whole fault, or lately: a slow start does not count against it, nor does one quiet second.
     if max(fmean(during), fmean(during[-SAMPLES_TO_PASS:])) >= needed:
-        return "passed", None
-    if len(during) < SAMPLES_TO_FAIL and not fault.ended:
-        return "pending", None
-    return "failed", say("failed.no_effect", pod=fault.name, needed=f"{needed:.0f}{metric.unit}")
+        return CheckResult("passed")
+    if (len(during) < SAMPLES_TO_FAIL and not fault.ended) or _awaits_engine(run):
+        return CheckResult("pending")
+    return CheckResult("failed", why=say("failed.no_effect", pod=fault.name, needed=f"{needed:.0f}{metric.unit}"))
 
 
 def subsided(run: Run, metric: Metric) -> CheckResult:
-    """Runs once the containers have ended, so their logs are complete."""
+    """Check that the metric is back at its baseline. The containers have ended by now, so their logs are complete."""
     faults = [Fault.observe(run, pod) for pod in metric.hosts]
-    for host, fault in zip(metric.hosts, faults, strict=True):
-        before, during, after = (
-            fault.series.values("before"),
-            fault.series.values("during"),
-            fault.series.values("after"),
-        )
-        if not (before and after):
-            return _reading("over", say("remark.unmeasured", pod=fault.name), faults, metric)
-        allowance = max(STILL_THERE * min(metric.rise, fault.adds), max(before) - min(before))
-        if during and min(after) > fmean(before) + allowance:
-            if _shared_with_another_drill(run, host):
-                return _reading("over", say("remark.overlapped", pod=fault.name), faults, metric)
-            return _reading("failed", say("failed.still_high", pod=fault.name), faults, metric)
-    return _reading("passed", None, faults, metric)
+    results = (_fall_in(run, host, fault, metric) for host, fault in zip(metric.hosts, faults, strict=True))
+    return _with_figures(next(filter(None, results), CheckResult("passed")), faults, metric)
+
+
+def _fall_in(run: Run, host: ObjectRef, fault: Fault, metric: Metric) -> CheckResult | None:
+    """None if the metric has come down on this host."""
+    before, during, after = fault.series.values("before"), fault.series.values("during"), fault.series.values("after")
+    if not (before and after):
+        return CheckResult("over", why=say("remark.unmeasured", pod=fault.name), remark="unmeasured")
+    allowance = max(STILL_THERE * min(metric.rise, fault.adds), max(before) - min(before))
+    if not during or min(after) <= fmean(before) + allowance:
+        return None
+    if _shared_with_another_drill(run, host):
+        return CheckResult("over", why=say("remark.overlapped", pod=fault.name), remark="unmeasured")
+    return CheckResult("failed", why=say("failed.still_high", pod=fault.name))
 
 
 def _shared_with_another_drill(run: Run, host: ObjectRef) -> bool:
@@ -174,15 +176,15 @@ def _shared_with_another_drill(run: Run, host: ObjectRef) -> bool:
     return False
 
 
-def _reading(status: Status, why: Phrase | None, faults: list[Fault], metric: Metric) -> CheckResult:
+def _with_figures(result: CheckResult, faults: list[Fault], metric: Metric) -> CheckResult:
     def mean(phase: Phase) -> str:
         values = [value for fault in faults for value in fault.series.values(phase)]
         return f"{fmean(values):.0f}{metric.unit}" if values else "…"
 
     samples = faults[0].series.samples
     if not samples:
-        return CheckResult(status, why=why)
+        return result
     figures = say("reading.metric", label=metric.label.phrase, before=mean("before"), during=mean("during"))
     if faults[0].series.values("after"):
         figures = say("reading.metric_after", figures=figures, after=mean("after"))
-    return CheckResult(status, figures, why, samples=thinned(samples))
+    return replace(result, figures=figures, samples=thinned(samples))

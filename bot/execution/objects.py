@@ -9,6 +9,7 @@ from bot.model.kube import TEMPLATE, KubeObject, dig, epoch
 from bot.model.phrase import say, verbatim
 from bot.model.plan import DRILL_ANNOTATION, TASK_LABEL, Create, SetFields
 from bot.model.ports import Cluster
+from bot.model.states import Reason
 from bot.model.workload import Workload
 
 # A create has no resourceVersion to shut it out with, so one that is in doubt is waited for.
@@ -23,7 +24,7 @@ def labelled(body: Json, mark: str) -> Json:
 def create(run: Run, step: Create) -> None:
     if _ours(run, step) is None:
         if run.obstacle:
-            raise StepFailed(run.obstacle, in_doubt=True)
+            raise StepFailed(*run.obstacle, in_doubt=True)
         with run.applying():
             run.cluster.create(step.target.kind, step.target.namespace, labelled(step.body, run.task.mark))
     run.leave_event(run.plan.workload, "Create", f"created {step.target.kind} {step.target.name} in a drill")
@@ -65,10 +66,10 @@ def injected(run: Run, check: Injected) -> CheckResult:
         return CheckResult("passed")
     if status.phase == "starting":
         # With no operator, or no pod that it can find, an engine says nothing for ever.
-        return CheckResult("stuck", why=say("engine.silent", engine=engine.title, detail=status.detail or "–"))
-    return CheckResult(
-        "failed", why=say("engine.failed", engine=engine.title, detail=verbatim(status.detail or status.phase))
-    )
+        why = say("engine.silent", engine=engine.title, detail=status.detail or "–")
+        return CheckResult("stuck", why=why, reason=Reason.ENGINE_SILENT)
+    why = say("engine.failed", engine=engine.title, detail=verbatim(status.detail or status.phase))
+    return CheckResult("failed", why=why, reason=Reason.FAULT_FAILED)
 
 
 def remove_broken_revisions(run: Run, step: SetFields) -> bool:

@@ -1,11 +1,11 @@
 """What steps and checks work with: the task and its cluster, the errors of a step, and the result of a check."""
 
 import logging
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from bot.model.card import Sample
 from bot.model.errors import ClusterError, Conflict
@@ -13,7 +13,8 @@ from bot.model.kube import KubeObject, ObjectRef
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
 from bot.model.ports import Cluster, Engine, Metrics
-from bot.model.progress import Progress
+from bot.model.progress import Progress, RemarkKind
+from bot.model.states import Reason
 from bot.model.task import Task
 from bot.model.workload import Pod, Workload
 
@@ -27,9 +28,10 @@ CHART_POINTS = 60
 class StepFailed(Exception):
     """The step is not in force, and will not be tried again. If `in_doubt`, an earlier try may yet arrive."""
 
-    def __init__(self, why: Phrase, *, in_doubt: bool = False) -> None:
+    def __init__(self, why: Phrase, reason: Reason = Reason.WRITE_FAILED, *, in_doubt: bool = False) -> None:
         super().__init__(why.key)
         self.why = why
+        self.reason = reason
         self.in_doubt = in_doubt
 
 
@@ -41,6 +43,11 @@ class StillInForce(Exception):
         self.why = why
 
 
+class Obstacle(NamedTuple):
+    why: Phrase
+    reason: Reason
+
+
 def cluster_of(plan: Plan, clusters: Mapping[str, Cluster]) -> Cluster:
     if plan.place.cluster not in clusters:
         raise ClusterError("it is no longer in the configuration")
@@ -48,14 +55,14 @@ def cluster_of(plan: Plan, clusters: Mapping[str, Cluster]) -> Cluster:
 
 
 def read(cluster: Cluster, ref: ObjectRef) -> KubeObject | None:
-    """That very object, and not a later one of the same name."""
+    """Read an object by its UID. A later one of the same name counts as absent."""
     found = cluster.get(ref.kind, ref.namespace, ref.name)
     return found if found and found.uid == ref.uid else None
 
 
 @dataclass(frozen=True)
 class Run:
-    """One worker's turn on a task."""
+    """A task and its cluster, for the length of one job."""
 
     task: Task
     plan: Plan
@@ -65,7 +72,7 @@ class Run:
     metrics: Mapping[str, Metrics]
     now: float
     fence: Callable[[], None]
-    """Raises unless the turn is still this worker's. Call it between reading an object and writing it."""
+    """Raises unless this worker still holds the task. Call it between reading an object and writing it."""
     forbidden: Phrase | None = None
     """Why the guard would no longer let the next step be written."""
 
@@ -74,15 +81,16 @@ class Run:
         return cluster_of(self.plan, self.clusters)
 
     @property
-    def obstacle(self) -> Phrase | None:
+    def obstacle(self) -> Obstacle | None:
         """Why a step that has not been written must not be any more."""
         expired = self.progress.applied == 0 and self.now > self.task.expires_at
-        too_late = expired or self.now > self.progress.started_at + WRITE_WINDOW_S
-        return say("failed.too_late") if too_late else self.forbidden
+        if expired or self.now > self.progress.started_at + WRITE_WINDOW_S:
+            return Obstacle(say("failed.too_late"), Reason.WRITE_TOO_LATE)
+        return Obstacle(self.forbidden, Reason.WRITE_FAILED) if self.forbidden else None
 
     @contextmanager
     def applying(self) -> Iterator[None]:
-        """Around a step's one write. Only the refusal of that write, and of no read, proves that it did not happen."""
+        """Wrap a step's one write, and no read. Only the refusal of that write proves that it did not happen."""
         self.fence()
         try:
             yield
@@ -106,7 +114,7 @@ class Run:
         return workload.own_pods(self.cluster.find("Pod", workload.namespace, labels=workload.selector))
 
     def leave_event(self, target: ObjectRef, reason: str, what: str) -> None:
-        """Tell whoever looks at the cluster who did this. A repeat finds its name taken."""
+        """Leave a Kubernetes Event that says who did this. Its name is fixed, so a repeat adds none."""
         task, at = self.task, datetime.fromtimestamp(self.now, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         people = f"asked by {', '.join(author.label for author in task.authors)}"
         people += f"; confirmed by {task.confirmation.by.label}" if task.confirmation else ""
@@ -135,13 +143,9 @@ Status = Literal["failed", "stuck", "pending", "over", "passed"]
 """Worst first. `stuck` will not pass unless something changes; `over` has nothing left to measure."""
 
 
-def badness(status: Status) -> int:
-    return -get_args(Status).index(status)
-
-
 @dataclass(frozen=True)
 class CheckResult:
-    """What one check saw, this once."""
+    """What one check saw, at one moment."""
 
     status: Status
     figures: Phrase | None = None
@@ -149,10 +153,18 @@ class CheckResult:
     score: int = 0
     """Rises as the check comes closer to passing."""
     samples: list[Sample] | None = None
+    reason: Reason | None = None
+    """The reason to fail with, where there is a more exact one than that a check failed."""
+    remark: RemarkKind = "other"
+    """With the status `over`, `why` becomes a remark of this kind."""
+
+
+def worst(results: Iterable[CheckResult]) -> CheckResult:
+    return min(results, key=lambda result: get_args(Status).index(result.status), default=CheckResult("passed"))
 
 
 def thinned(samples: list[Sample]) -> list[Sample]:
-    """Few enough for a chart. Only the long middle of a drill loses points."""
+    """Reduce samples to what a chart can show. Only those from during the fault are dropped."""
     during = [sample for sample in samples if sample.phase == "during"]
     room = CHART_POINTS - (len(samples) - len(during))
     if len(during) <= room:

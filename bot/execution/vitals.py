@@ -1,7 +1,9 @@
 """Watches what a drill should not harm, halts it if that suffers, and reports the side effects."""
 
+from typing import NamedTuple
+
 from bot.execution import gauges
-from bot.execution.run import Run
+from bot.execution.run import CheckResult, Run
 from bot.model.checks import Bound, Reaches, Watch
 from bot.model.errors import MetricsError
 from bot.model.kube import KubeObject, epoch
@@ -12,7 +14,13 @@ from bot.model.workload import Node, Pod, Workload
 LONGEST_GAP_S = 20
 
 
-def take_baseline(run: Run, watch: Watch) -> Phrase | None:
+class Halt(NamedTuple):
+    why: Phrase
+    after_undo: CheckResult | None
+    """What the same finding means for the check of the recovery, if anything."""
+
+
+def take_baseline(run: Run, watch: Watch) -> Halt | None:
     """Return why the drill must not begin, if there is a reason."""
     for check in run.plan.checks:
         if isinstance(check, Reaches):
@@ -20,7 +28,7 @@ def take_baseline(run: Run, watch: Watch) -> Phrase | None:
     return look(run, watch)
 
 
-def look(run: Run, watch: Watch) -> Phrase | None:
+def look(run: Run, watch: Watch) -> Halt | None:
     """Take one reading of everything, and return why the drill has to halt, if it has."""
     reasons = [_look_at_subject(run, watch), *(_look_at_bound(run, bound) for bound in watch.bounds)]
     for gauge in watch.gauges:
@@ -46,10 +54,10 @@ def _note_harm(run: Run, harm: Phrase) -> None:
     run.progress.harm = run.progress.harm or harm
 
 
-def _look_at_subject(run: Run, watch: Watch) -> Phrase | None:
+def _look_at_subject(run: Run, watch: Watch) -> Halt | None:
     if (live := run.read(run.plan.workload)) is None:
-        run.progress.unmeasured = say("gone", name=run.plan.workload.name)
-        return run.progress.unmeasured
+        run.progress.unmeasured = gone = say("gone", name=run.plan.workload.name)
+        return Halt(gone, CheckResult("over", why=gone, remark="gone"))
     reason = _look_at_pods(run, watch, live)
     # During the undo, pods that are merely starting are not ready either.
     if reason and run.task.state != "undoing":
@@ -57,7 +65,7 @@ def _look_at_subject(run: Run, watch: Watch) -> Phrase | None:
     return reason
 
 
-def _look_at_pods(run: Run, watch: Watch, live: KubeObject) -> Phrase | None:
+def _look_at_pods(run: Run, watch: Watch, live: KubeObject) -> Halt | None:
     if not run.plan.on_node:
         workload = Workload.of(live)
         pods = run.pods_of(workload)
@@ -74,12 +82,18 @@ def _look_at_pods(run: Run, watch: Watch, live: KubeObject) -> Phrase | None:
             reasons.append(_bystanders(spared, min(reach.radius.ready, workload.desired) - reach.radius.hit))
     _count(run, watch, reached)
     if ailments := Node.of(live).ailments:
-        return say("halt.node", node=live.name, ailments=", ".join(ailments))
+        return _lasting(say("halt.node", node=live.name, ailments=", ".join(ailments)))
     return next(filter(None, reasons), None)
 
 
-def _bystanders(spared: int, needed: int) -> Phrase | None:
-    return say("halt.bystanders", ready=spared, needed=needed) if spared < needed else None
+def _bystanders(spared: int, needed: int) -> Halt | None:
+    # After the undo, the workload's own check gives pods that are merely starting their time.
+    return Halt(say("halt.bystanders", ready=spared, needed=needed), None) if spared < needed else None
+
+
+def _lasting(why: Phrase) -> Halt:
+    """A halt whose cause has to pass before the drill counts as recovered."""
+    return Halt(why, CheckResult("pending", why=why))
 
 
 def _count(run: Run, watch: Watch, workloads: list[tuple[Workload, list[Pod]]]) -> None:
@@ -101,8 +115,8 @@ def _count(run: Run, watch: Watch, workloads: list[tuple[Workload, list[Pod]]]) 
     run.progress.went_down |= any(not any(pod.ready for pod in own) for _, own in workloads)
 
 
-def _look_at_bound(run: Run, bound: Bound) -> Phrase | None:
-    """Missing data halts too: a drill that nobody can see the harm of is not a safe one."""
+def _look_at_bound(run: Run, bound: Bound) -> Halt | None:
+    """Query one bound. Missing data halts the drill too, since nobody could see its harm."""
     metrics = run.metrics.get(run.plan.place.cluster)
     try:
         if metrics is None:
@@ -110,7 +124,8 @@ def _look_at_bound(run: Run, bound: Bound) -> Phrase | None:
         values = metrics.query(bound.query)
     except MetricsError as error:
         run.progress.unmeasured = say("held.no_data", name=bound.name)
-        return say("halt.no_data", name=bound.name, why=str(error))
+        unmeasured = CheckResult("over", why=say("remark.unmeasured", pod=bound.name), remark="unmeasured")
+        return Halt(say("halt.no_data", name=bound.name, why=str(error)), unmeasured)
     key, worst = f"bound {bound.name}", max(values, key=bound.excess)
     if earlier := run.progress.series.get(key):
         gap = run.now - run.progress.started_at - earlier.samples[-1].seconds
@@ -120,7 +135,7 @@ def _look_at_bound(run: Run, bound: Bound) -> Phrase | None:
     if bound.excess(worst) <= 0:
         return None
     _note_harm(run, say("held.out_of_bounds", name=bound.name))
-    return say("halt.bound", name=bound.name, value=f"{worst:.4g}", allowed=bound.allowed)
+    return _lasting(say("halt.bound", name=bound.name, value=f"{worst:.4g}", allowed=bound.allowed))
 
 
 def _rise(run: Run, name: str) -> int:

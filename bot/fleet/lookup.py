@@ -7,12 +7,13 @@ from typing import TypeVar
 
 from bot.config.site import Site
 from bot.model.base import Place
-from bot.model.errors import ClusterError, Refusal
+from bot.model.errors import ClusterError, Refusal, unreachable
 from bot.model.intent import Intent
 from bot.model.kinds import DEFAULT_KIND, WORKLOAD_KINDS
 from bot.model.kube import LONGEST_NAME_STEM, KubeObject
 from bot.model.phrase import say, verbatim
 from bot.model.ports import Cluster
+from bot.model.states import Reason
 from bot.model.task import Choice, Unclear
 from bot.model.workload import Node, Pod, Workload
 
@@ -130,7 +131,7 @@ class Fleet:
             return found[0]
         name, silent = intent.service or "", ", ".join(sorted({place.cluster for place in unknown}))
         if not found and unknown:
-            raise Refusal(say("unknown.cluster", cluster=silent, why=survey.unknown[unknown[0]]))
+            raise unreachable(silent, survey.unknown[unknown[0]])
         if not found:
             raise self.not_found(intent)
         prompt = say("ask.place_unsure", service=name, silent=silent) if unknown else say("ask.place", service=name)
@@ -140,7 +141,9 @@ class Fleet:
 
     def not_found(self, intent: Intent) -> Refusal:
         searched = ", ".join(f"{place.cluster}/{place.namespace}" for place in self.places(intent))
-        return Refusal(say("refuse.not_found", service=intent.service or "", searched=searched))
+        return Refusal(
+            say("refuse.not_found", service=intent.service or "", searched=searched), Reason.PREREQUISITE_MISSING
+        )
 
 
 def _gather(read: Callable[[Place, str], list[Target]], questions: list[tuple[Place, str]]) -> Survey:
@@ -176,7 +179,7 @@ def locate_node(fleet: Fleet, intent: Intent) -> tuple[Node, list[Place]]:
                 seen[name] = Node.of(found)
         except ClusterError as error:
             # Whichever entry is silent might have the node too, and might be prod.
-            raise Refusal(say("unknown.cluster", cluster=name, why=str(error))) from error
+            raise unreachable(name, str(error)) from error
     meant = {seen[place.cluster].uid: place for place in fleet.places(intent) if place.cluster in seen}
     if not meant:
         raise fleet.not_found(intent.but(service=intent.node))

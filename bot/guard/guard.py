@@ -13,7 +13,7 @@ from bot.model.message import API, Sender
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan, Radius
 from bot.model.staff import Actor, Person
-from bot.model.task import Task, Verdict
+from bot.model.task import SecondPersonRule, Task, Verdict
 
 NAMED_APPROVERS = 5
 
@@ -90,7 +90,7 @@ class Guard:
         for reach in plan.reach:
             _check_radius(reach.radius, reach.place)
         freeze = self._freeze(plan, asker, now)
-        second_person = _second_person_rule(plan)
+        rule, second_person = _second_person_rule(plan)
         if not second_person and self.allows(asker, plan.action, plan.place, plan.workload.name):
             return Verdict(freeze=freeze)
         approvers = self._holders(
@@ -98,7 +98,7 @@ class Guard:
         )
         if not approvers:
             raise Refusal(say("refuse.no_approver", rule=second_person or say("rule.approval")))
-        return Verdict(second_person=second_person, approvers=approvers, freeze=freeze)
+        return Verdict(rule=rule, second_person=second_person, approvers=approvers, freeze=freeze)
 
     def admit(self, task: Task, confirmer: Person, reason: str, now: float | None) -> Verdict:
         """Judge a task's plan afresh, and refuse unless this person may set it going now."""
@@ -150,7 +150,8 @@ class Guard:
         assert task.plan is not None
         breaks_freeze = self.admit_ending(task, person, reason, now)
         self._check_limits(task.plan.model_copy(update={"hold_s": hold_s}))
-        _check_second_person(task, person, _second_person_rule(task.plan))
+        _, second_person = _second_person_rule(task.plan)
+        _check_second_person(task, person, second_person)
         return breaks_freeze
 
     def require_to_amend(self, task: Task, person: Person) -> None:
@@ -232,21 +233,22 @@ def _check_radius(radius: Radius, place: Place) -> None:
         raise Refusal(say("refuse.budget", budget=radius.budget, allows=allowed, hit=radius.hit))
 
 
-def _second_person_rule(plan: Plan) -> Phrase | None:
+def _second_person_rule(plan: Plan) -> tuple[SecondPersonRule | None, Phrase | None]:
+    """The rule that calls for a second person, if any does, and its words."""
     in_prod = plan.place.env == "prod"
     if plan.on_node:
-        return say("rule.node")
+        return "node", say("rule.node")
     if plan.second_person:
-        return plan.second_person
+        return "adaptation", plan.second_person
     if in_prod and plan.is_drill:
-        return say("rule.prod_drill")
+        return "prod_drill", say("rule.prod_drill")
     if plan.radius and plan.radius.over_half:
-        return say("rule.over_half")
+        return "over_half", say("rule.over_half")
     if in_prod and plan.resize and plan.resize.after * 2 < max(plan.resize.before, plan.resize.usual):
-        return say("rule.deep_cut")
+        return "deep_cut", say("rule.deep_cut")
     if in_prod and plan.resize and plan.resize.after * 2 < plan.resize.recent:
-        return say("rule.cuts_add_up", recent=plan.resize.recent)
-    return None
+        return "cuts_add_up", say("rule.cuts_add_up", recent=plan.resize.recent)
+    return None, None
 
 
 def _check_second_person(task: Task, person: Person, rule: Phrase | None) -> None:

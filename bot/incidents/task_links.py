@@ -15,7 +15,8 @@ from bot.model.intent import Intent
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
 from bot.model.staff import Person
-from bot.model.task import ACTIVE, Task
+from bot.model.states import ACTIVE
+from bot.model.task import Task
 from bot.operations import remedy_of
 from bot.store.database import Transaction
 from bot.tasks import audit, save

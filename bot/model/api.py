@@ -8,7 +8,7 @@ from bot.model.action import Count, Duration
 from bot.model.base import Frozen, Json
 from bot.model.card import Card, Held
 from bot.model.message import MAX_TEXT_LENGTH, Outcome
-from bot.model.task import State
+from bot.model.states import State
 
 ROOT = "/api/v1"
 KEY_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9._:-]{0,199}$"

@@ -1,13 +1,19 @@
-from bot.model.phrase import Phrase
+from bot.model.phrase import Phrase, say
 from bot.model.redaction import redact
+from bot.model.states import Reason
 
 
 class Refusal(Exception):
     """A request that will not be carried out, with the rule and the way forward."""
 
-    def __init__(self, why: Phrase) -> None:
+    def __init__(self, why: Phrase, reason: Reason = Reason.FORBIDDEN) -> None:
         super().__init__(why.key)
         self.why = why
+        self.reason = reason
+
+
+def unreachable(cluster: str, why: str) -> Refusal:
+    return Refusal(say("unknown.cluster", cluster=cluster, why=why), Reason.CLUSTER_UNREACHABLE)
 
 
 class ClusterError(Exception):

@@ -1,11 +1,14 @@
 """What has been written and measured for a task so far. It is stored as part of the task."""
 
+from typing import Literal
+
 from pydantic import BaseModel
 
 from bot.model.card import Phase, Sample
 from bot.model.kube import FieldPath
 from bot.model.phrase import Phrase
 from bot.model.staff import Actor
+from bot.model.states import Reason
 
 
 class Series(BaseModel):
@@ -27,6 +30,20 @@ class Series(BaseModel):
         return max(self.values("during"), key=lambda value: abs(value - (self.before or 0)), default=None)
 
 
+RemarkKind = Literal["gone", "unmeasured", "other"]
+"""`gone`: an object no longer exists. `unmeasured`: a check could not be made. Either leaves the task unverified."""
+
+
+class Remark(Phrase):
+    """Something that the card says beside the result."""
+
+    kind: RemarkKind = "other"
+
+    @classmethod
+    def of(cls, phrase: Phrase, kind: RemarkKind) -> "Remark":
+        return cls(key=phrase.key, values=phrase.values, kind=kind)
+
+
 class Progress(BaseModel):
     """How far a confirmed plan has come. It exists from just before the first write."""
 
@@ -45,17 +62,25 @@ class Progress(BaseModel):
     """The undo only takes its notes off the objects."""
     ended_by: Actor | None = None
     failure: Phrase | None = None
+    """Why it is being undone early. It ends as `failed` once that is done."""
+    failure_reason: Reason | None = None
+    wrote_nothing: bool = False
+    """It failed, and its card says that nothing was changed."""
 
     moved_at: float
     score: int | None = None
     trouble: Phrase | None = None
+    trouble_reason: Reason | None = None
+    """The reason to fail with if the trouble lasts, where it has one of its own."""
     trouble_since: float | None = None
     readings: list[Phrase] = []
     samples: list[Sample] = []
-    remarks: list[Phrase] = []
+    remarks: list[Remark] = []
     attempts: int = 0
     """How many tries at a write have failed, for a reason that might pass."""
     retried: Phrase | None = None
+    is_retrying: bool = False
+    """The last of those tries has not been followed by one that succeeded."""
 
     has_baseline: bool = False
     injected_at: float | None = None
@@ -69,21 +94,25 @@ class Progress(BaseModel):
     harm: Phrase | None = None
     """The first other evidence that the service did not hold."""
     bounds_were_read: bool = False
-    """While the fault was in effect."""
+    """The bounds were read at least once while the fault was in effect."""
     unmeasured: Phrase | None = None
     """Why the bounds do not cover the whole drill."""
     finished_at: float | None = None
     awaits_second_look: bool = False
     """It is done, but could still turn out not to have stuck."""
 
-    def hinder(self, trouble: Phrase | None, now: float) -> None:
+    def hinder(self, trouble: Phrase | None, now: float, reason: Reason | None = None) -> None:
+        """Record what holds the task up, or with None that nothing does."""
         if trouble is None or self.trouble_since is None:
             self.trouble_since = None if trouble is None else now
-        self.trouble = trouble
+        self.trouble, self.trouble_reason = trouble, reason
 
-    def remark(self, remark: Phrase) -> None:
-        if remark not in self.remarks:
+    def remark(self, phrase: Phrase, kind: RemarkKind = "other") -> None:
+        if (remark := Remark.of(phrase, kind)) not in self.remarks:
             self.remarks.append(remark)
+
+    def has_remark(self, *kinds: RemarkKind) -> bool:
+        return any(remark.kind in kinds for remark in self.remarks)
 
     def troubled_for(self, now: float) -> float:
         return 0 if self.trouble_since is None else now - self.trouble_since

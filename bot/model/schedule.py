@@ -9,6 +9,7 @@ from bot.model.cron import Cron
 from bot.model.intent import Intent
 from bot.model.message import ChannelName, Conversation
 from bot.model.staff import Actor
+from bot.model.task import SecondPersonRule
 
 GRACE_S = 300
 """How far a run may move from its time. One that would be later is reported as missed, and never caught up."""
@@ -42,7 +43,7 @@ class Schedule(BaseModel):
     intent: Intent | None = None
     """With its place pinned. An entry has none until it is approved."""
     approver: Actor | None = None
-    approved_rule: str = ""
+    approved_rule: SecondPersonRule | None = None
     """The rule for which the approver was the second person. It covers no other."""
     proposal: int | None = None
     """The task that asks for an entry's approval."""

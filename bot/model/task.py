@@ -1,4 +1,4 @@
-"""One request, from its first card to its last. Stored whole, and changed only under its version."""
+"""A task: one request, from its first card to its last. It is stored whole, with a version against lost updates."""
 
 import secrets
 from typing import Literal
@@ -13,24 +13,22 @@ from bot.model.phrase import Phrase
 from bot.model.plan import Plan, RunFault
 from bot.model.progress import Progress
 from bot.model.staff import Actor
-
-FinalState = Literal["done", "failed", "refused", "rejected", "expired"]
-State = Literal["asking", "planned", "running", "holding", "undoing"] | FinalState
-WAITING: tuple[State, ...] = ("asking", "planned")
-ACTIVE: tuple[State, ...] = ("running", "holding", "undoing")
+from bot.model.states import ENDINGS, TRANSITIONS, IllegalTransition, Reason, State
 
 POSTPONE_BY_S = 3600
 MOST_POSTPONEMENTS = 3
 MOST_CHOICES = 6
 
+SecondPersonRule = Literal["node", "adaptation", "prod_drill", "over_half", "deep_cut", "cuts_add_up"]
+
 
 def task_number(task_id: str) -> int:
-    """The 7 of `E7`."""
+    """Return the number in a task's id: 7 for `E7`."""
     return int(task_id.removeprefix("E"))
 
 
 class Pointer(Frozen):
-    """What a button carries: enough to find one revision of one task, and nothing of its plan. A typed one has less."""
+    """A button's value. It names one revision of one task. A typed command may give only the number."""
 
     number: int
     revision: int | None = None
@@ -68,7 +66,7 @@ class Ask(Frozen):
 
 
 class Unclear(Exception):
-    """A request that would take a guess."""
+    """Raised when a request cannot be planned without a guess. It carries the question to ask."""
 
     def __init__(
         self,
@@ -85,8 +83,10 @@ class Unclear(Exception):
 class Verdict(Frozen):
     """The terms on which the guard lets a plan be confirmed."""
 
+    rule: SecondPersonRule | None = None
+    """The rule that calls for a second person."""
     second_person: Phrase | None = None
-    """The rule that calls for one."""
+    """That rule in words."""
     approvers: tuple[str, ...] = ()
     """Who may confirm, when the person who asked may not."""
     freeze: Phrase | None = None
@@ -117,7 +117,7 @@ class Confirmation(Frozen):
 
 
 class Announcement(Frozen):
-    """Of a run that starts by itself."""
+    """The notice that is given of a scheduled run."""
 
     schedule: str
     starts_at: float
@@ -131,7 +131,8 @@ class Task(BaseModel):
     nonce: str = Field(default_factory=lambda: secrets.token_hex(3))
     """Tells this task from one with the same number in another database."""
     revision: int = 1
-    state: State = "asking"
+    state: State = Field("asking", frozen=True)
+    """Changed only by `move_to`."""
 
     conversation: Conversation
     language: Language
@@ -162,7 +163,10 @@ class Task(BaseModel):
     progress: Progress | None = None
     note: Phrase | None = None
     """Why this revision exists, or what it is waiting for."""
+    reason: Reason | None = None
+    """Why it ended."""
     outcome: Phrase | None = None
+    """How it ended, in words."""
 
     @property
     def id(self) -> str:
@@ -174,7 +178,7 @@ class Task(BaseModel):
 
     @property
     def mark(self) -> str:
-        """Names what this task leaves on the cluster."""
+        """Its marker on cluster objects, and the key of its card."""
         return f"e{self.number}-{self.nonce}"
 
     @property
@@ -192,20 +196,20 @@ class Task(BaseModel):
 
     @property
     def has_undo(self) -> bool:
-        """A fault that happens once can be called off too, for as long as its container has not struck."""
+        """Whether it can be undone: it is temporary, or a one-off fault whose container has not struck yet."""
         if self.plan is None or self.progress is None or self.is_temporary:
             return self.is_temporary
         return not self.progress.verified and any(isinstance(step, RunFault) for step in self.plan.steps)
 
     @property
     def is_recovering(self) -> bool:
-        """A fault that happens once has no undo, so its service comes back while the task still runs."""
+        """Whether its service is coming back. After a one-off fault, which has no undo, it is still `running`."""
         struck = self.is_drill and not self.is_temporary and self.progress is not None and self.progress.verified
         return self.state == "undoing" or (self.state == "running" and struck)
 
     @property
     def can_be_prolonged(self) -> bool:
-        """A temporary change that is in force, even if it has got only some of its pods."""
+        """Whether it is a temporary change that is in force, even with only some of its pods."""
         written = self.plan is not None and self.progress is not None and self.progress.applied == len(self.plan.steps)
         return written and self.state in ("running", "holding") and self.is_temporary and not self.is_drill
 
@@ -214,25 +218,43 @@ class Task(BaseModel):
         """Whether the card's input is for the reason to break a freeze, and not for feedback."""
         return self.verdict.freeze is not None and not self.intent.glass
 
+    @property
+    def reason_code(self) -> str | None:
+        """The public code of its reason. A scheduled run that never began has none."""
+        return ENDINGS[self.reason].code if self.reason and (self.progress or not self.schedule) else None
+
     def pointer(self, choice: int = 0) -> Pointer:
         return Pointer(number=self.number, revision=self.revision, nonce=self.nonce, choice=choice)
 
+    def move_to(self, state: State) -> None:
+        """Change its state, or raise `IllegalTransition`. To end it, call `finish`."""
+        if state not in TRANSITIONS[self.state]:
+            raise IllegalTransition(f"{self.id} cannot go from {self.state} to {state}")
+        object.__setattr__(self, "state", state)
+
+    def start(self, confirmation: Confirmation) -> None:
+        self.move_to("running")
+        self.confirmation, self.note = confirmation, None
+
     def void(self, note: Phrase | None, amendment: Amendment | None) -> None:
         """Make every button drawn so far useless, until a worker has planned the next revision."""
+        self.move_to("asking")
         self.revision += 1
-        self.state, self.note, self.amendment = "asking", note, amendment
+        self.note, self.amendment = note, amendment
         self.former_plan = self.last_plan
         self.ask = self.plan = self.confirmation = None
         self.verdict = Verdict()
 
     def begin_undo(self, now: float) -> None:
         assert self.progress is not None
-        self.state = "undoing"
+        self.move_to("undoing")
         self.progress.moved_at, self.progress.score = now, None
         self.progress.hinder(None, now)
 
-    def finish(self, state: FinalState, outcome: Phrase, now: float) -> None:
-        self.state, self.outcome, self.plan = state, outcome, self.last_plan
+    def finish(self, reason: Reason, outcome: Phrase, now: float) -> None:
+        """End it, in the final state that goes with the reason."""
+        self.move_to(ENDINGS[reason].state)
+        self.reason, self.outcome, self.plan = reason, outcome, self.last_plan
         self.ask = self.amendment = self.former_plan = None
         if self.progress:
             self.progress.finished_at = now

@@ -8,7 +8,7 @@ from bot.memory.recall import open_on, quotable, recall, trouble_in
 from bot.memory.similarity import trouble_of
 from bot.model.action import WORKLOAD
 from bot.model.card import Card, CardWithAside, Line
-from bot.model.errors import ClusterError, Refusal
+from bot.model.errors import ClusterError, unreachable
 from bot.model.incident import Advice, Diagnosis, Incident
 from bot.model.phrase import say
 from bot.questions.question import Asked, Question
@@ -32,7 +32,7 @@ class Diagnose(Question):
             health = asked.health().of(target)
             diagnosis = diagnose(asked.store, target, health, with_log=asked.may("logs", target))
         except ClusterError as error:
-            raise Refusal(say("unknown.cluster", cluster=place.cluster, why=str(error))) from error
+            raise unreachable(place.cluster, str(error)) from error
         with asked.store.read() as tx:
             incident = min(open_on(tx, place, name), key=lambda candidate: candidate.is_of_a_drill, default=None)
             if incident and incident.alerting:

@@ -11,7 +11,8 @@ from bot.model.action import InWordsOnly
 from bot.model.card import Button, Card, Line
 from bot.model.errors import Refusal
 from bot.model.phrase import Phrase, say
-from bot.model.task import ACTIVE, WAITING, Task, task_number
+from bot.model.states import ACTIVE, WAITING
+from bot.model.task import Task, task_number
 from bot.model.trace import Event
 from bot.questions.question import Asked, Question
 

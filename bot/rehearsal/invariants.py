@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from bot.model.kube import dig, epoch
-from bot.model.task import ACTIVE, WAITING, Task
+from bot.model.states import ACTIVE, WAITING, Reason
+from bot.model.task import Task
 from bot.rehearsal.evidence import Effect, Evidence, Tapped, thread_of, undo_notes
 from bot.rehearsal.timeline import START
 
@@ -111,10 +112,10 @@ def _cards_true(evidence: Evidence) -> Iterator[str]:
             yield f"{task.id} is {task.state} and has no card"
         elif all((card.state, card.reference) != (task.state, task.reference) for card in judged):
             yield f"{task.reference} is {task.state}, and its card shows {copies[-1].reference} {copies[-1].state}"
-        unwritten = task.outcome is not None and task.outcome.key == "outcome.failed_unwritten"
+        unwritten = task.progress is not None and task.progress.wrote_nothing
         if changes and (unwritten or task.state in ("refused", "rejected", "expired")):
             yield f"{task.id} says that it changed nothing, and it changed {changes[0].name}"
-        if task.outcome and task.outcome.key == "outcome.verified" and not task.is_drill and not changes:
+        if task.reason is Reason.VERIFIED and not task.is_drill and not changes:
             yield f"{task.id} says that its change is made, and the cluster received none"
 
 

@@ -10,7 +10,8 @@ from bot.model.intent import Intent
 from bot.model.message import Conversation, Message
 from bot.model.phrase import Phrase, say
 from bot.model.staff import Person
-from bot.model.task import WAITING, Task
+from bot.model.states import WAITING
+from bot.model.task import Task
 from bot.nlu.context import adjusts, changes_the_subject, in_context
 from bot.nlu.llm.grounding import needs_a_model
 from bot.nlu.reading import WORKLOAD_QUESTIONS, Reading

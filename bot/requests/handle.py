@@ -12,6 +12,7 @@ from bot.model.llm import Usage
 from bot.model.message import API, MAX_TEXT_LENGTH, Message, Outcome
 from bot.model.phrase import Phrase, say
 from bot.model.staff import Person
+from bot.model.states import Reason
 from bot.model.task import Task, Unclear
 from bot.nlu.amending import understood
 from bot.nlu.language import language_of
@@ -114,7 +115,7 @@ def _respond(ctx: RequestContext, request: Request, lease: Lease) -> Response:
         if request.intent.action not in OPERATIONS:
             return late
         task = _task_for(ctx, request, request.intent)
-        task.finish("expired", late, ctx.now())
+        task.finish(Reason.EXPIRED, late, ctx.now())
         return task
     conversation.read_in_context(ctx, request, lease)
     return request.follow_up or _route(ctx, request, request.intent)
@@ -153,13 +154,13 @@ def _refused_fault(ctx: RequestContext, request: Request, intent: Reading) -> Ta
         return None
     known = understood(intent)
     if fault := skills.unsimulated_fault(ctx, intent, request.sentence.words):
-        why = not_simulated(fault)
+        refusal = not_simulated(fault)
     elif known and (fault := known.fault) and fault in ctx.skill_set.disabled:
-        why = say("refuse.skill_disabled", name=fault)
+        refusal = Refusal(say("refuse.skill_disabled", name=fault))
     else:
         return None
     task = _task_for(ctx, request, known or Reading(action="inject", fault=fault))
-    task.finish("refused", why, ctx.now())
+    task.finish(refusal.reason, refusal.why, ctx.now())
     return task
 
 

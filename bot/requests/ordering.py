@@ -4,7 +4,8 @@ import logging
 
 from bot.cards.posting import ChatContext
 from bot.model.message import Message
-from bot.model.task import ACTIVE, WAITING, task_number
+from bot.model.states import ACTIVE, WAITING
+from bot.model.task import task_number
 from bot.operations import OPERATIONS
 from bot.questions import QUESTIONS
 from bot.requests.request import Request

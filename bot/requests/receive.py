@@ -9,7 +9,7 @@ from bot.model.message import MAX_TEXT_LENGTH, Message, Tap
 from bot.model.ports import Clock
 from bot.model.redaction import one_line, redact
 from bot.model.staff import Person
-from bot.model.task import ACTIVE, WAITING
+from bot.model.states import ACTIVE, WAITING
 from bot.requests import identify, ordering
 from bot.requests.request import RequestContext
 from bot.requests.taps import receive_tap

@@ -4,7 +4,8 @@ import logging
 
 from bot.cards import posting
 from bot.model.phrase import say
-from bot.model.task import ACTIVE, WAITING, Task
+from bot.model.states import ACTIVE, WAITING
+from bot.model.task import Task
 from bot.runtime import housekeeping
 from bot.store.database import Transaction
 from bot.tasks import save

@@ -11,7 +11,7 @@ from bot.incidents.notification import Notification
 from bot.memory.history import SAMPLE, import_incidents, read_history
 from bot.model.errors import ClusterError, Refusal
 from bot.model.intent import Intent
-from bot.model.task import ACTIVE
+from bot.model.states import ACTIVE
 from bot.model.workload import Workload, images_of
 from bot.operations.inject import Inject
 from bot.operations.inject.subject import Share, Subject, workload_subject

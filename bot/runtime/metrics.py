@@ -13,7 +13,8 @@ from prometheus_client.registry import Collector
 
 from bot.fleet.breaker import HangBreaker
 from bot.model.errors import StoreUnavailable
-from bot.model.task import ACTIVE, WAITING, FinalState, Task
+from bot.model.states import ACTIVE, WAITING, FinalState
+from bot.model.task import Task
 from bot.nlu.llm import chain, look_ups
 from bot.nlu.llm.prompt import Tool
 from bot.requests.request import RequestContext

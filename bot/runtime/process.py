@@ -21,7 +21,7 @@ from bot.ingress.alertmanager import AlertHook
 from bot.ingress.api.routes import api_app
 from bot.ingress.web import web_app
 from bot.model.base import Json
-from bot.model.task import ACTIVE
+from bot.model.states import ACTIVE
 from bot.runtime import logs
 from bot.runtime.metrics import MetricsCollector
 from bot.runtime.service import Service, running

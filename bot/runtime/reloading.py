@@ -16,7 +16,7 @@ from bot.model.errors import Refusal
 from bot.model.phrase import say
 from bot.model.redaction import one_line
 from bot.model.staff import Person
-from bot.model.task import WAITING
+from bot.model.states import WAITING
 from bot.requests.request import RequestContext
 from bot.runtime import policy_names
 from bot.tasks import audit, save
@@ -107,7 +107,7 @@ def adopt(app: RequestContext, guard: Guard) -> None:
                 for author in task.authors:
                     guard.still_staff(author)
             except Refusal as refusal:
-                task.finish("refused", refusal.why, tx.now)
+                task.finish(refusal.reason, refusal.why, tx.now)
                 save.save_task(app, tx, task, None)
                 audit.outcome(app, tx, task)
 

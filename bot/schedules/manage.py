@@ -14,7 +14,8 @@ from bot.model.message import Conversation, Message, conversation_of
 from bot.model.phrase import Phrase, say
 from bot.model.schedule import DEFAULT_NOTICE_S, DrillEntry, Schedule
 from bot.model.staff import Actor, Person
-from bot.model.task import WAITING, Confirmation, Task
+from bot.model.states import WAITING, Reason
+from bot.model.task import Confirmation, Task
 from bot.nlu.language import language_of
 from bot.nlu.reading import Reading
 from bot.schedules import digest
@@ -109,7 +110,7 @@ def activate(ctx: ChatContext, tx: Transaction, schedule: Schedule, task: Task, 
     kind = None if task.plan.on_node else task.plan.workload.kind
     schedule.intent = task.intent.but(**where, kind=kind, duration_s=task.plan.hold_s, cron=None, notice_s=None)
     schedule.state, schedule.approver, schedule.proposal = "active", approver, None
-    schedule.approved_rule = task.verdict.second_person.key if task.verdict.second_person else ""
+    schedule.approved_rule = task.verdict.rule
     _queue_next(tx, schedule)
     digest.keep_due(ctx, tx)
     stored = {"cron": schedule.cron, "intent": schedule.intent.slots(), "owner": schedule.owner.id}
@@ -126,7 +127,7 @@ def approve(ctx: TaskContext, tx: Transaction, task: Task, person: Person) -> No
     activate(ctx, tx, schedule, task, Actor.of(person))
     task.confirmation, task.note = Confirmation(by=Actor.of(person)), None
     scheduled = say("outcome.scheduled", schedule=schedule.id, at=schedule.next_at)
-    task.finish("done", _with_time_left_out(ctx, schedule, scheduled, tx.now), tx.now)
+    task.finish(Reason.SCHEDULED, _with_time_left_out(ctx, schedule, scheduled, tx.now), tx.now)
 
 
 def _made_in_chat(task: Task, cron: str) -> Schedule:
@@ -237,5 +238,5 @@ def _call_off_cards(ctx: ChatContext, tx: Transaction, schedule: Schedule, why: 
     """Cancel the schedule's tasks that have not begun. A drill that has runs to its end."""
     for task in tx.tasks.in_states((*WAITING, "running")):
         if task.schedule == schedule.number and task.progress is None:
-            task.finish("rejected", say("outcome.skipped", why=why), tx.now)
+            task.finish(Reason.SKIPPED, say("outcome.skipped", why=why), tx.now)
             save.save_task(ctx, tx, task, None)

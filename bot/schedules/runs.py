@@ -12,7 +12,8 @@ from bot.model.intent import Intent
 from bot.model.phrase import Phrase, say
 from bot.model.schedule import GRACE_S, Schedule
 from bot.model.staff import Person
-from bot.model.task import ACTIVE, Announcement, Confirmation, Task
+from bot.model.states import ACTIVE, Reason
+from bot.model.task import Announcement, Confirmation, Task
 from bot.schedules import manage
 from bot.store.database import Transaction
 from bot.store.jobs import Lease
@@ -108,7 +109,7 @@ def _proposal(ctx: TaskContext, schedule: Schedule) -> Task | None:
         why = why_unclear(ctx, intent) if intent.action in ("clarify", "none") else say("doubt.unschedulable")
     if why:
         outcome = say("outcome.bad_entry", schedule=schedule.label, request=schedule.entry.request, why=why)
-        task.finish("refused", outcome, ctx.now())
+        task.finish(Reason.FORBIDDEN, outcome, ctx.now())
     task.note = say("note.from_the_file", schedule=schedule.label)
     task.expires_at = ctx.now() + APPROVAL_OPEN_FOR_S
     return task
@@ -125,7 +126,7 @@ def _next_run(ctx: TaskContext, schedule: Schedule, now: float) -> Task:
     task.earlier_run = manage.last_result(ctx, schedule)
     due = times_after(schedule.cron, schedule.next_at - 1, ctx.site.timezone)
     if missed := list(islice(takewhile(lambda at: at <= schedule.missed_until(now), due), MOST_COUNTED)):
-        task.finish("expired", say("outcome.missed", count=len(missed), at=schedule.next_at), now)
+        task.finish(Reason.EXPIRED, say("outcome.missed", count=len(missed), at=schedule.next_at), now)
         return task
     return _announced(ctx, task, schedule, starts_at)
 
@@ -135,10 +136,11 @@ def _announced(ctx: TaskContext, task: Task, schedule: Schedule, starts_at: floa
     draft = task.model_copy(deep=True)
     trouble = _drafted(ctx, draft)
     if forbidden := _forbidden_by_policy(ctx, draft, schedule, starts_at):
-        draft.finish("rejected", say("outcome.skipped", why=forbidden), ctx.now())
+        draft.finish(Reason.SKIPPED, say("outcome.skipped", why=forbidden), ctx.now())
         return draft
     if trouble:
-        task.state, task.expires_at = "planned", starts_at + GRACE_S
+        task.move_to("planned")
+        task.expires_at = starts_at + GRACE_S
     else:
         task = draft
         with ctx.store.read() as tx:
@@ -167,13 +169,13 @@ def _start_or_skip(ctx: TaskContext, task: Task) -> None:
     with ctx.store.write() as tx:
         schedule = tx.schedules.get(task.schedule)
         if tx.now >= starts_at + GRACE_S:
-            task.finish("expired", say("outcome.missed", count=1, at=starts_at), tx.now)
+            task.finish(Reason.EXPIRED, say("outcome.missed", count=1, at=starts_at), tx.now)
         elif task.revised_at >= starts_at or why:
             why = why or _unannounced(tx, task, task.announcement) or _hindrance(ctx, tx, task, schedule)
             if why or not (schedule and schedule.approver):
-                task.finish("rejected", say("outcome.skipped", why=why or say("skip.changed")), tx.now)
+                task.finish(Reason.SKIPPED, say("outcome.skipped", why=why or say("skip.changed")), tx.now)
             else:
-                task.state, task.note, task.confirmation = "running", None, Confirmation(by=schedule.approver)
+                task.start(Confirmation(by=schedule.approver))
             audit.verdict(ctx, tx, task)
         save.save_task(ctx, tx, task, tx.now if task.state == "running" else propose.next_look(task, tx.now))
 
@@ -181,19 +183,19 @@ def _start_or_skip(ctx: TaskContext, task: Task) -> None:
 def _drafted(ctx: TaskContext, task: Task) -> Phrase | None:
     """Plan it with its owner's present rights. Return why it cannot run: a refusal, or a question for nobody."""
     try:
-        propose.draft(ctx, task, ctx.guard.still_staff(task.authors[-1]))
+        propose.plan_or_ask(ctx, task, ctx.guard.still_staff(task.authors[-1]))
     except Refusal as refusal:
         return refusal.why
     if task.ask and task.ask.drill:
         return say("skip.other_drill", task=f"E{task.ask.drill.number}")
-    return task.ask.prompt if task.ask else task.outcome
+    return task.ask.prompt if task.ask else None
 
 
 def _hindrance(ctx: TaskContext, tx: Transaction, task: Task, schedule: Schedule | None) -> Phrase | None:
     assert task.plan and task.announcement
     if schedule is None or schedule.state != "active" or schedule.approver is None:
         return say("skip.changed")
-    if (rule := task.verdict.second_person) and rule.key != schedule.approved_rule:
+    if (rule := task.verdict.second_person) and task.verdict.rule != schedule.approved_rule:
         return say("skip.not_approved", rule=rule)
     try:
         ctx.guard.admit(task, ctx.guard.still_staff(schedule.approver), "", max(tx.now, task.announcement.starts_at))

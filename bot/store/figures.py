@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, Select, case, func, select, union_all
 
 from bot.model.llm import Usage
-from bot.model.task import ACTIVE, WAITING
+from bot.model.states import ACTIVE, WAITING
 from bot.store.jobs import STUCK, UNDO
 from bot.store.tables import jobs, model_calls, outbox, tasks
 

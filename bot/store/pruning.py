@@ -4,7 +4,7 @@ from typing import get_args
 
 from sqlalchemy import ColumnElement, Connection, Table, Text, cast, delete, select, tuple_
 
-from bot.model.task import FinalState
+from bot.model.states import FinalState
 from bot.store.tables import inbox, outbox, tasks, traces
 
 BATCH = 500

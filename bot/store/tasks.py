@@ -9,7 +9,8 @@ from sqlalchemy import ColumnElement, Connection, Row, bindparam, insert, select
 from bot.model.errors import Refusal
 from bot.model.phrase import Bilingual, say
 from bot.model.plan import Plan
-from bot.model.task import ACTIVE, State, Task
+from bot.model.states import ACTIVE, State
+from bot.model.task import Task
 from bot.model.trace import Event
 from bot.store.bodies import Bodies, RowId, encode
 from bot.store.jobs import LeaseLost

@@ -9,7 +9,8 @@ from bot.model.errors import ClusterError, Refusal
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
 from bot.model.progress import Progress
-from bot.model.task import ACTIVE, WAITING, Amendment, Task
+from bot.model.states import ACTIVE, UNRECOVERED, WAITING, Reason
+from bot.model.task import Amendment, Task
 from bot.store.database import Transaction
 from bot.store.jobs import STUCK, UNDO, Lease
 from bot.tasks import audit, emergency_stop, revise, save, takeover
@@ -47,7 +48,7 @@ def _report_repeated_crash(ctx: ChatContext, task: Task) -> None:
         if task.progress:
             save.announce(ctx, tx, task, "jammed", say("jammed"), "bad", admins=True)
         else:
-            task.finish("failed", say("internal_error"), tx.now)
+            task.finish(Reason.CRASHED, say("internal_error"), tx.now)
             save.save_task(ctx, tx, task, None)
             audit.outcome(ctx, tx, task)
 
@@ -64,11 +65,11 @@ def _begin(ctx: TaskContext, task: Task, plan: Plan) -> None:
 
     with ctx.store.write() as tx:
         if (refusal := _forbidden(ctx, tx, task)) and task.announcement:
-            task.finish("rejected", say("outcome.skipped", why=refusal), tx.now)
+            task.finish(Reason.SKIPPED, say("outcome.skipped", why=refusal), tx.now)
         elif refusal:
-            task.finish("refused", refusal, tx.now)
+            task.finish(Reason.FORBIDDEN, refusal, tx.now)
         elif tx.now >= task.expires_at:
-            task.finish("expired", say("outcome.expired"), tx.now)
+            task.finish(Reason.EXPIRED, say("outcome.expired"), tx.now)
         elif unreachable:
             task.note, wake_at = say("note.waiting", why=unreachable), tx.now + retry_s
         elif moved := moved or _unseen_by_the_card(ctx, tx, task, plan):
@@ -102,7 +103,7 @@ def _new_overlap(tx: Transaction, task: Task, plan: Plan) -> Phrase | None:
 def _plan_again(task: Task, moved: Phrase, now: float) -> None:
     task.replans += 1
     if task.replans > MOST_REPLANS:
-        task.finish("refused", say("refuse.restless", times=task.replans), now)
+        task.finish(Reason.KEEPS_CHANGING, say("refuse.restless", times=task.replans), now)
     else:
         task.void(say("note.moved", how=moved), Amendment(by=task.authors[-1]))
 
@@ -164,7 +165,7 @@ def _carry_on(ctx: TaskContext, lease: Lease, task: Task, plan: Plan, progress: 
 def _call_people(ctx: ChatContext, tx: Transaction, task: Task, plan: Plan, progress: Progress) -> None:
     watched = task.is_temporary or task.is_recovering
     if task.state == "failed" and task.outcome:
-        unrecovered = task.is_drill and task.outcome.key == "outcome.not_recovered"
+        unrecovered = task.is_drill and task.reason in UNRECOVERED
         save.announce(ctx, tx, task, "failed", task.outcome, "bad", admins=unrecovered)
     elif progress.trouble and watched and progress.troubled_for(tx.now) >= CALL_FOR_HELP_AFTER_S:
         if task.state == "undoing" and len(progress.released) < len(plan.steps):

@@ -12,6 +12,7 @@ from bot.model.intent import Doubt, Intent
 from bot.model.phrase import Phrase, say, verbatim
 from bot.model.schedule import LONGEST_NOTICE_S
 from bot.model.staff import Person
+from bot.model.states import Reason
 from bot.model.task import MOST_CHOICES, Choice, Task, Unclear
 from bot.nlu.nearest import nearest
 from bot.nlu.sentence import Sentence
@@ -35,7 +36,7 @@ def resolve_doubt(ctx: TaskContext, task: Task, person: Person) -> None:
     if intent.service or intent.node:
         return
     if doubt.kind == "unknown_name" and not doubt.candidates and ctx.reader.unknown:
-        raise Refusal(_unreadable_names(ctx))
+        raise Refusal(_unreadable_names(ctx), Reason.CLUSTER_UNREACHABLE)
     found = workloads_seen(ctx.guard, person, ctx.reader.names, places)
     if doubt.kind == "unknown_name":
         names = [name for name in doubt.candidates if name in found]

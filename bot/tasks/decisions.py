@@ -8,18 +8,16 @@ from bot.model.message import API, MAX_TEXT_LENGTH, CardAction, Message, Tap
 from bot.model.phrase import Phrase, say
 from bot.model.progress import Progress
 from bot.model.staff import Actor, Person
+from bot.model.states import ACTIVE, WAITING, Reason, State
 from bot.model.task import (
-    ACTIVE,
     MOST_POSTPONEMENTS,
     POSTPONE_BY_S,
-    WAITING,
     Amendment,
     Announcement,
     Ask,
     Choice,
     Confirmation,
     Pointer,
-    State,
     Task,
 )
 from bot.nlu import replies
@@ -154,7 +152,7 @@ def confirm(case: Case) -> Task:
     try:
         verdict = guard.judge(task.plan, task.authors, now)
     except Refusal as refusal:
-        task.finish("refused", refusal.why, now)
+        task.finish(refusal.reason, refusal.why, now)
         audit.outcome(case.ctx, case.tx, task)
         return case.save()
     if verdict != task.verdict:
@@ -163,8 +161,7 @@ def confirm(case: Case) -> Task:
     guard.admit(task, person, reason, now)
     if holder := propose.holder_among(case.tx.tasks.in_states(ACTIVE, task.plan.workload.uid), task.plan.action, now):
         raise propose.busy(holder)
-    task.state, task.note = "running", None
-    task.confirmation = Confirmation(by=case.actor, broke_glass_because=reason if verdict.freeze else "")
+    task.start(Confirmation(by=case.actor, broke_glass_because=reason if verdict.freeze else ""))
     if verdict.freeze:
         case.announce_glass(reason)
     return case.save()
@@ -202,7 +199,7 @@ def reject(case: Case) -> Task:
     if _is_cancel(case):
         who = case.actor.label
         why = say("outcome.rejected_because", who=who, feedback=feedback)
-        task.finish("rejected", why if feedback else say("outcome.rejected", who=who), case.tx.now)
+        task.finish(Reason.REJECTED, why if feedback else say("outcome.rejected", who=who), case.tx.now)
         return case.save()
     could_not_type = isinstance(case.decision.arrival, Tap) and not case.ctx.abilities(task.conversation).takes_text
     if len(left) == 1:
@@ -217,7 +214,7 @@ def reject(case: Case) -> Task:
         task.void(None, None)
         task.ask = Ask(prompt=say("ask.feedback", who=case.actor.label), rejected_by=case.actor)
     else:
-        task.finish("rejected", say("outcome.rejected", who=case.actor.label), case.tx.now)
+        task.finish(Reason.REJECTED, say("outcome.rejected", who=case.actor.label), case.tx.now)
     return case.save()
 
 
@@ -259,7 +256,7 @@ def skip(case: Case) -> Task:
     if task.progress and task.state in ACTIVE:
         return recover(case)
     case.require_state(*WAITING, "running")
-    task.finish("rejected", say("outcome.skipped_by", who=case.actor.label), case.tx.now)
+    task.finish(Reason.SKIPPED, say("outcome.skipped_by", who=case.actor.label), case.tx.now)
     return case.save()
 
 
@@ -298,7 +295,7 @@ def recover(case: Case) -> Task:
         raise Refusal(say("refuse.not_temporary", task=task.id))
     breaks_freeze = case.ctx.guard.admit_ending(task, case.decision.person, case.decision.text, now)
     if task.progress is None:
-        task.finish("rejected", say("outcome.rejected", who=case.actor.label), now)
+        task.finish(Reason.REJECTED, say("outcome.rejected", who=case.actor.label), now)
         return case.save()
     task.progress.ended_by, task.note = case.actor, None
     task.begin_undo(now)

@@ -6,6 +6,7 @@ from bot.model.errors import Refusal
 from bot.model.message import Message
 from bot.model.phrase import Phrase, say
 from bot.model.staff import Actor, Person
+from bot.model.states import Reason
 from bot.model.task import Task
 from bot.operations.inject import Inject
 from bot.skills import switches
@@ -34,7 +35,7 @@ def stop_everything(ctx: ChatContext, tx: Transaction, person: Person, message_i
     tx.audit.record("stop", person.id, drills=[task.id for task in drills])
     for task in drills:
         if task.progress is None:
-            task.finish("rejected", say("outcome.rejected", who=actor.label), tx.now)
+            task.finish(Reason.REJECTED, say("outcome.rejected", who=actor.label), tx.now)
         elif task.has_undo:
             task.progress.ended_by = actor
             task.begin_undo(tx.now)

@@ -5,14 +5,15 @@ from functools import partial
 from bot.execution.steps import dry_run
 from bot.fleet.lookup import locate_node
 from bot.model.base import Language
-from bot.model.errors import ClusterError, Refusal
+from bot.model.errors import ClusterError, Refusal, unreachable
 from bot.model.intent import Intent
 from bot.model.kube import KubeObject
 from bot.model.message import Conversation
 from bot.model.phrase import say
 from bot.model.schedule import GRACE_S
 from bot.model.staff import Actor, Person
-from bot.model.task import ACTIVE, WAITING, Task, Unclear
+from bot.model.states import ACTIVE, WAITING, Reason
+from bot.model.task import Task, Unclear
 from bot.model.workload import Node
 from bot.operations import OPERATIONS
 from bot.operations.inject import Inject
@@ -37,6 +38,14 @@ def new_task(ctx: TaskContext, intent: Intent, person: Person, conversation: Con
 
 def draft(ctx: TaskContext, task: Task, person: Person) -> None:
     """Leave the task `planned`, `asking` or `refused`, or `done` if it is a what-if. Nothing is written anywhere."""
+    try:
+        plan_or_ask(ctx, task, person)
+    except Refusal as refusal:
+        task.finish(refusal.reason, refusal.why, ctx.now())
+
+
+def plan_or_ask(ctx: TaskContext, task: Task, person: Person) -> None:
+    """Like `draft`, but raises `Refusal`, and leaves it to the caller how the task ends then."""
     task.ask = task.amendment = None
     task.revised_at = now = ctx.now()
     task.expires_at = (
@@ -48,14 +57,13 @@ def draft(ctx: TaskContext, task: Task, person: Person) -> None:
         clarify.resolve_doubt(ctx, task, person)
         _plan_and_judge(ctx, task, person)
     except Unclear as unclear:
-        task.state, task.ask = "asking", unclear.ask
-    except Refusal as refusal:
-        task.finish("refused", refusal.why, now)
+        task.move_to("asking")
+        task.ask = unclear.ask
     else:
-        task.state = "planned"
+        task.move_to("planned")
         if task.intent.dry_run:
             task.note = None
-            task.finish("done", say("outcome.what_if"), now)
+            task.finish(Reason.WHAT_IF, say("outcome.what_if"), now)
 
 
 def _plan_and_judge(ctx: TaskContext, task: Task, person: Person) -> None:
@@ -80,8 +88,9 @@ def _plan_and_judge(ctx: TaskContext, task: Task, person: Person) -> None:
         task.verdict = ctx.guard.judge(task.plan, task.authors, _starts_at(task, ctx.now()))
         dry_run(task.plan, ctx.fleet.clusters[place.cluster], ctx.now())
     except ClusterError as error:
-        unknown = say("unknown.cluster", cluster=place.cluster, why=str(error))
-        raise Refusal(say("refuse.dry_run", why=str(error)) if error.permanent else unknown) from error
+        if error.permanent:
+            raise Refusal(say("refuse.dry_run", why=str(error)), Reason.PREREQUISITE_MISSING) from error
+        raise unreachable(place.cluster, str(error)) from error
 
 
 def _starts_at(task: Task, now: float) -> float | None:

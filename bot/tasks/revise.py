@@ -7,6 +7,7 @@ from bot.model.errors import Refusal
 from bot.model.intent import Intent
 from bot.model.phrase import Phrase, say
 from bot.model.staff import Person
+from bot.model.states import Reason
 from bot.model.task import Amendment, Ask, Choice, Objection, Task, Unclear
 from bot.nlu import replies
 from bot.nlu.amending import amended
@@ -25,14 +26,14 @@ def revise_or_expire(ctx: TaskContext, task: Task) -> None:
     expired = ctx.now() >= task.expires_at
     if expired:
         if task.ask and task.ask.rejected_by:
-            task.finish("rejected", say("outcome.rejected", who=task.ask.rejected_by.label), ctx.now())
+            task.finish(Reason.REJECTED, say("outcome.rejected", who=task.ask.rejected_by.label), ctx.now())
         else:
-            task.finish("expired", say("outcome.expired"), ctx.now())
+            task.finish(Reason.EXPIRED, say("outcome.expired"), ctx.now())
     elif amendment:
         try:
             reply = _revise(ctx, task, amendment)
         except Refusal as refusal:
-            task.finish("refused", refusal.why, ctx.now())
+            task.finish(refusal.reason, refusal.why, ctx.now())
         except Unclear as unclear:
             _ask_back(ctx, task, amendment, unclear.ask)
         except NoAnswer:
@@ -76,7 +77,7 @@ def _revise(ctx: TaskContext, task: Task, amendment: Amendment) -> tuple[Card, s
             intent = read_feedback(ctx, task, amendment.text)
         if intent is None:
             rejected = say("outcome.rejected_because", who=amendment.by.label, feedback=amendment.text)
-            task.finish("rejected", rejected, ctx.now())
+            task.finish(Reason.REJECTED, rejected, ctx.now())
             return None
         task.intent = intent
     task.former_plan = task.objection = None
@@ -91,9 +92,9 @@ def _revise(ctx: TaskContext, task: Task, amendment: Amendment) -> tuple[Card, s
 
 def _answer(ctx: TaskContext, task: Task, person: Person, user_id: str) -> tuple[Card, str | None]:
     reply = answer(ctx.asked(task.intent, person, user_id, task.conversation, task.language))
-    task.finish("done", say("outcome.answered"), ctx.now())
     if isinstance(reply, Private) and not user_id:
         raise Refusal(say("private.never"))
+    task.finish(Reason.ANSWERED, say("outcome.answered"), ctx.now())
     if isinstance(reply, Private):
         return reply.card, user_id
     return reply, None

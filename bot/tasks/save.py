@@ -10,7 +10,8 @@ from bot.model.card import Card, Tone
 from bot.model.chat import Posted
 from bot.model.message import API
 from bot.model.phrase import Phrase, say
-from bot.model.task import ACTIVE, WAITING, Task
+from bot.model.states import ACTIVE, WAITING, Reason
+from bot.model.task import Task
 from bot.store.database import Transaction
 from bot.store.jobs import AT_ONCE, STUCK
 from bot.store.tasks import without_templates
@@ -32,7 +33,7 @@ def save_task(ctx: ChatContext, tx: Transaction, task: Task, wake_at: float | No
         tx.jobs.schedule("task", task.number, wake_at, _undo_at(task, tx.now), queue)
     card = _drawn(lambda: task_card(task, ctx.locale(task.language, task.revised_at)))
     if card is None and task.state in WAITING:  # nobody may confirm a plan that they cannot see
-        task.finish("failed", say("internal_error"), tx.now)
+        task.finish(Reason.CRASHED, say("internal_error"), tx.now)
         save_task(ctx, tx, task, None)
         return
     card = card or _bare_card(ctx, task)

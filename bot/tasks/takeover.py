@@ -4,7 +4,8 @@ from bot.cards.posting import ChatContext
 from bot.execution.run import WRITE_WINDOW_S
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan, Step
-from bot.model.task import ACTIVE, Task
+from bot.model.states import ACTIVE, Reason
+from bot.model.task import Task
 from bot.store.database import Transaction
 from bot.tasks import audit, save
 
@@ -49,6 +50,6 @@ def release(ctx: ChatContext, tx: Transaction, task: Task, step: Step) -> None:
     earlier.progress.released = sorted({*earlier.progress.released, *held})
     if len(earlier.progress.released) == len(earlier.plan.steps):
         earlier.progress.readings = []
-        earlier.finish("done", say("outcome.taken_over", task=task.id), tx.now)
+        earlier.finish(Reason.TAKEN_OVER, say("outcome.taken_over", task=task.id), tx.now)
         audit.outcome(ctx, tx, earlier)
     save.save_task(ctx, tx, earlier, tx.now)

@@ -90,8 +90,10 @@ def _heard(before: Task | None, task: Task) -> Iterator[_Happening]:
     if task.progress and (ender := task.progress.ended_by) and not (before.progress and before.progress.ended_by):
         what = say("trace.kept", who=ender.label) if task.progress.keep else say("trace.ended", who=ender.label)
         yield _Happening("heard", what, {"staff": ender.id})
-    if task.note and task.note != before.note and task.note.key != "note.amended":
-        yield _Happening("read" if task.note.key in ("note.moved", "note.waiting") else "heard", task.note)
+    # A note that comes with feedback only quotes it.
+    if task.note and task.note != before.note and not (amendment and amendment.text):
+        # Between the confirmation and the first write, a note tells what the last look at the cluster found.
+        yield _Happening("read" if before.state == "running" and not before.progress else "heard", task.note)
 
 
 def _planned(before: Task | None, task: Task) -> Iterator[_Happening]:

@@ -13,7 +13,7 @@ from bot.guard.rights import RIGHTS
 from bot.model.checks import GaugeSource
 from bot.model.incident import RemedyResult
 from bot.model.phrase import say, verbatim
-from bot.model.task import ACTIVE, WAITING, FinalState
+from bot.model.states import ACTIVE, WAITING, FinalState
 from bot.nlu.reading import WORKLOAD_QUESTIONS
 from bot.operations import REMEDIES
 from bot.runtime.watchdog import Grade

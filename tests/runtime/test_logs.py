@@ -82,7 +82,7 @@ def test_each_stored_change_of_state_is_one_line_with_the_task_and_the_person(pr
     def rolled_back():
         with bot.app.store.write() as tx:
             task = tx.tasks.get(1)
-            task.state = "failed"
+            task.move_to("failed")
             save.save_task(bot.app, tx, task, None)
             raise InterruptedError
 

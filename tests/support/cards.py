@@ -15,6 +15,7 @@ from bot.model.phrase import Bilingual, say
 from bot.model.plan import Evict, Plan
 from bot.model.progress import Progress
 from bot.model.staff import Actor
+from bot.model.states import Reason
 from bot.model.task import Ask, Choice, Confirmation, Task
 
 NOW = 1_800_000_000
@@ -48,11 +49,12 @@ STATES = {
     "running": _under_way(),
     "holding": _under_way(verified=True, samples=SAMPLES),
     "undoing": _under_way(verified=True, trouble=say("gone", name="x")),
-    "done": _under_way(verified=True, samples=SAMPLES) | {"outcome": say("outcome.recovered")},
-    "failed": _under_way(failure=say("failed.too_late")) | {"outcome": say("failed.too_late")},
-    "refused": {"outcome": say("refuse.replicas", asked=2000, limit=50)},
-    "rejected": {"plan": PLAN, "outcome": say("outcome.rejected", who=ASKER.label)},
-    "expired": {"plan": PLAN, "outcome": say("outcome.expired")},
+    "done": _under_way(verified=True, samples=SAMPLES) | {"reason": Reason.UNDONE, "outcome": say("outcome.recovered")},
+    "failed": _under_way(failure=say("failed.too_late"))
+    | {"reason": Reason.WRITE_TOO_LATE, "outcome": say("failed.too_late")},
+    "refused": {"reason": Reason.FORBIDDEN, "outcome": say("refuse.replicas", asked=2000, limit=50)},
+    "rejected": {"plan": PLAN, "reason": Reason.REJECTED, "outcome": say("outcome.rejected", who=ASKER.label)},
+    "expired": {"plan": PLAN, "reason": Reason.EXPIRED, "outcome": say("outcome.expired")},
 }
 
 

@@ -13,7 +13,7 @@ from redis import Redis, RedisError
 from bot.cli.doctor.findings import Finding, within
 from bot.config.file import Config
 from bot.model.errors import StoreUnavailable
-from bot.model.task import ACTIVE
+from bot.model.states import ACTIVE
 from bot.runtime import housekeeping
 from bot.runtime.embedded_redis import EmbeddedRedis
 from bot.store.database import MIGRATIONS, Store

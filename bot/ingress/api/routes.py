@@ -17,7 +17,8 @@ from bot.model.api import KEY_PATTERN, Answer, Confirm, Extend, Recover, Reject,
 from bot.model.errors import StoreUnavailable
 from bot.model.message import CardAction
 from bot.model.staff import Person
-from bot.model.task import Pointer, State
+from bot.model.states import State
+from bot.model.task import Pointer
 from bot.requests.order import NewRequest
 from bot.requests.request import RequestContext
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Collection
 
-from bot.cards import results
 from bot.cards.task_card import task_card
 from bot.model.api import TaskPage, TaskView
 from bot.model.card import Card, Line
 from bot.model.message import API
 from bot.model.phrase import say
 from bot.model.staff import Person
-from bot.model.task import ACTIVE, State, Task
+from bot.model.states import ACTIVE, State
+from bot.model.task import Task
 from bot.operations import OPERATIONS
 from bot.requests.request import RequestContext
 from bot.store.database import Transaction
@@ -53,7 +53,7 @@ def view_of(app: RequestContext, tx: Transaction, task: Task, person: Person) ->
         settled=task.outcome is not None and not (task.progress and task.progress.awaits_second_look),
         verified=_is_verified(task),
         held=card.held,
-        reason_code=results.reason_of(task),
+        reason_code=task.reason_code,
         altered_by=_altered_by(task),
         read_by=task.intent.read_by or None,
         dry_run=task.intent.dry_run,
@@ -71,8 +71,7 @@ def view_of(app: RequestContext, tx: Transaction, task: Task, person: Person) ->
 def _is_verified(task: Task) -> bool:
     if task.progress is None or task.progress.failure or task.state == "failed":
         return False
-    unmeasured = ("gone", "remark.unmeasured", "remark.overlapped", "remark.no_second_look")
-    return task.progress.verified and not any(remark.key in unmeasured for remark in task.progress.remarks)
+    return task.progress.verified and not task.progress.has_remark("gone", "unmeasured")
 
 
 def _altered_by(task: Task) -> list[str]:

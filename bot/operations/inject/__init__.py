@@ -5,7 +5,6 @@ from pydantic import Field
 from bot.fleet.lookup import Target
 from bot.model.action import Count, Name
 from bot.model.base import Place
-from bot.model.errors import Refusal
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
 from bot.model.task import MOST_CHOICES, Choice, Unclear
@@ -59,7 +58,7 @@ class Inject(Operation):
             name: skill for name, skill in drills.skills.items() if (skill.target == "node") == bool(intent.node)
         }
         if self.fault in fitting.keys() & drills.unsimulated:
-            raise Refusal(not_simulated(self.fault))
+            raise not_simulated(self.fault)
         if self.fault in fitting:
             return fitting[self.fault]
         # Those that do least harm, as there are too many for buttons. The others can be typed.

@@ -18,6 +18,7 @@ from bot.model.errors import Refusal
 from bot.model.kube import TEMPLATE
 from bot.model.phrase import say
 from bot.model.plan import Create, Evict, SetFields, Step
+from bot.model.states import Reason
 from bot.operations.inject.subject import Subject
 from bot.skills.expressions import evaluate
 from bot.skills.skill import Skill
@@ -55,7 +56,7 @@ def checks_of(subject: Subject, skill: Skill, values: Json, steps: list[Step]) -
 
 def gauge_of(source: GaugeSource, subject: Subject, steps: list[Step], reasons: tuple[str, ...] = ()) -> Gauge:
     if source == "endpoints" and "service" not in subject.related:
-        raise Refusal(say("refuse.no_service", service=subject.main.name))
+        raise Refusal(say("refuse.no_service", service=subject.main.name), Reason.PREREQUISITE_MISSING)
     target = subject.related["service"].ref if source == "endpoints" else subject.main.ref
     claims = [step.target for step in steps if isinstance(step, Create) and source == "pending_claims"]
     container = (subject.facts["container"] or "") if source == "restarts" else ""

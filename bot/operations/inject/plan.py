@@ -9,8 +9,9 @@ from bot.model.base import Json
 from bot.model.checks import Fact, Gauge, Watch
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
-from bot.model.phrase import Phrase, say, verbatim
+from bot.model.phrase import say, verbatim
 from bot.model.plan import Evict, Plan, Radius, Reach, Resize, RunFault, SetFields, Step
+from bot.model.states import Reason
 from bot.model.task import Choice, Task, Unclear
 from bot.operations.inject import card_text
 from bot.operations.inject.card_text import UNITS
@@ -34,7 +35,7 @@ def plan_drill(skill: Skill, strengths: Strengths, subject: Subject, planning: P
     try:
         return _plan(skill, strengths, subject, planning)
     except (TemplateError, ArithmeticError, TypeError, ValueError) as error:
-        raise Refusal(say("refuse.broken_skill", skill=skill.name, why=str(error))) from error
+        raise Refusal(say("refuse.broken_skill", skill=skill.name, why=str(error)), Reason.BROKEN_SKILL) from error
 
 
 def _plan(skill: Skill, strengths: Strengths, subject: Subject, planning: Planning) -> Plan:
@@ -92,7 +93,7 @@ def _given(
         given |= {"shared_cpu_limit": given["cpu_limit"], "shared_memory_limit": given["memory_limit"]}
     for condition in skill.refuse:
         if evaluate(condition.when, given):
-            raise Refusal(say("refuse.requirement", why=condition.say.said(given)))
+            raise Refusal(say("refuse.requirement", why=condition.say.said(given)), Reason.PREREQUISITE_MISSING)
     return given
 
 
@@ -203,5 +204,5 @@ def _resize(subject: Subject, steps: list[Step]) -> Resize | None:
     return Resize(before=now, after=max(sizes), usual=now) if sizes else None
 
 
-def not_simulated(fault: str) -> Phrase:
-    return say("refuse.requirement", why=say("skill.unsimulated", name=fault))
+def not_simulated(fault: str) -> Refusal:
+    return Refusal(say("refuse.requirement", why=say("skill.unsimulated", name=fault)), Reason.PREREQUISITE_MISSING)

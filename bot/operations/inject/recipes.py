@@ -13,6 +13,7 @@ from bot.model.kube import TEMPLATE, FieldPath, KubeObject, ObjectRef, dig
 from bot.model.phrase import say
 from bot.model.plan import DRILL_ANNOTATION, Create, Evict, FieldChange, RunFault, SetFields, Step
 from bot.model.ports import Aim, Engine
+from bot.model.states import Reason
 from bot.model.workload import Workload
 from bot.operations.inject.subject import Subject
 from bot.skills.expressions import fill, filled
@@ -61,7 +62,7 @@ class StepMaker:
         self, command: tuple[str, ...], capabilities: tuple[str, ...], observes: bool = False
     ) -> list[Step]:
         if not self.image:
-            raise Refusal(say("refuse.no_fault_image"))
+            raise Refusal(say("refuse.no_fault_image"), Reason.PREREQUISITE_MISSING)
         measure = self.skill.measure
         return [
             RunFault(
@@ -110,7 +111,7 @@ class StepMaker:
             and dig(subject.main.body, "spec", "updateStrategy", "type") != "OnDelete"
         )
         if Workload.of(subject.main).traits.ordered or not rolls:
-            raise Refusal(say("refuse.template_drill", service=subject.main.name))
+            raise Refusal(say("refuse.template_drill", service=subject.main.name), Reason.PREREQUISITE_MISSING)
         inside: FieldPath = ("containers", subject.container_index) if recipe.of == "container" else ()
         return subject.main, (*TEMPLATE, "spec", *inside)
 

@@ -9,10 +9,11 @@ from bot.fleet.resources import quantity
 from bot.fleet.surroundings import Budget, autoscaler_of, most_unavailable, service_of, tightest_budget
 from bot.model.base import Json, Place
 from bot.model.checks import Fact
-from bot.model.errors import ClusterError, Refusal
+from bot.model.errors import ClusterError, Refusal, unreachable
 from bot.model.kube import REPLICAS, TEMPLATE, KubeObject
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Radius, Reach
+from bot.model.states import Reason
 from bot.model.workload import Node, Pod, Workload
 from bot.operations.inject.pod_facts import MIB, pod_facts
 
@@ -107,7 +108,10 @@ def _ready_pods(workload: Workload, pods: list[Pod]) -> list[Pod]:
     if not ready or len(ready) < workload.desired:
         problems = "; ".join(dict.fromkeys(str(pod.problem) for pod in pods if pod.problem))
         readiness = f"{len(ready)}/{workload.desired}"
-        raise Refusal(say("refuse.unhealthy", service=workload.name, readiness=readiness, problems=problems))
+        raise Refusal(
+            say("refuse.unhealthy", service=workload.name, readiness=readiness, problems=problems),
+            Reason.PREREQUISITE_MISSING,
+        )
     return ready
 
 
@@ -150,19 +154,21 @@ def _healthy_node(target: Target, name: str) -> KubeObject | None:
             raise
         return None  # a pod drill does not call for the cluster-wide right to read nodes
     if node and (ailments := Node.of(node).ailments):
-        raise Refusal(say("refuse.sick_node", node=name, ailments=", ".join(ailments)))
+        raise Refusal(say("refuse.sick_node", node=name, ailments=", ".join(ailments)), Reason.PREREQUISITE_MISSING)
     return node
 
 
 def node_subject(fleet: Fleet, node: Node, places: list[Place]) -> Subject:
     if node.ailments:
-        raise Refusal(say("refuse.sick_node", node=node.name, ailments=", ".join(node.ailments)))
+        raise Refusal(
+            say("refuse.sick_node", node=node.name, ailments=", ".join(node.ailments)), Reason.PREREQUISITE_MISSING
+        )
     survey = fleet.survey(places)
     reached = [
         (target, radius) for target, radius in survey.each(lambda target: (target, _reach(target, node))) if radius.hit
     ]
     for place, why in survey.unknown.items():
-        raise Refusal(say("unknown.cluster", cluster=place.cluster, why=why))
+        raise unreachable(place.cluster, why)
     listed = ", ".join(f"{target.workload.name} {radius.hit}/{radius.ready}" for target, radius in reached)
     facts = {
         "kind": "Node",

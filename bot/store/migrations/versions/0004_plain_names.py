@@ -1,9 +1,60 @@
-"""Names two tables and a column for what they hold."""
+"""Names two tables and a column for what they hold, and gives tasks and schedules typed values beside their phrases.
+
+Earlier versions read those values off the phrases' keys. This is the one place that still knows how.
+"""
+
+import json
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from alembic import op
+from sqlalchemy import text
 
 revision = "0004"
 down_revision = "0003"
+
+Json = dict[str, Any]
+
+DONE = {
+    "outcome.verified": "verified",
+    "rollout.unverified": "unverified",
+    "outcome.kept": "kept",
+    "outcome.taken_over": "taken_over",
+    "outcome.what_if": "what_if",
+    "outcome.answered": "answered",
+}
+FAILED = {
+    "halted": "halted",
+    "internal_error": "crashed",
+    "failed.too_late": "write_too_late",
+    "failed.cluster_refused": "write_failed",
+    "failed.fault_crashed": "fault_failed",
+    "engine.failed": "fault_failed",
+    "engine.silent": "engine_silent",
+    "failed.time_ran_out": "out_of_time",
+    "failed.no_samples": "out_of_time",
+}
+REFUSED = {
+    "unknown.cluster": "cluster_unreachable",
+    "refuse.restless": "keeps_changing",
+    "refuse.broken_skill": "broken_skill",
+    "refuse.unhealthy": "prerequisite_missing",
+    "refuse.sick_node": "prerequisite_missing",
+    "refuse.requirement": "prerequisite_missing",
+    "refuse.no_fault_image": "prerequisite_missing",
+    "refuse.no_service": "prerequisite_missing",
+    "refuse.no_autoscaler": "prerequisite_missing",
+    "refuse.template_drill": "prerequisite_missing",
+    "refuse.not_found": "prerequisite_missing",
+    "refuse.dry_run": "prerequisite_missing",
+}
+SKIPPED = {"outcome.skipped": "skipped", "outcome.skipped_by": "skipped"}
+REMARKS = {
+    "gone": "gone",
+    "remark.unmeasured": "unmeasured",
+    "remark.overlapped": "unmeasured",
+    "remark.no_second_look": "unmeasured",
+}
 
 
 def upgrade() -> None:
@@ -12,3 +63,67 @@ def upgrade() -> None:
     op.alter_column("jobs", "lane", new_column_name="queue")
     op.create_index("jobs_by_time", "jobs", ["due_at"])
     op.rename_table("marks", "heartbeats")
+    _rewrite("tasks", _type_task)
+    _rewrite("schedules", lambda schedule: schedule.update(approved_rule=_rule(schedule["approved_rule"])))
+
+
+def _rewrite(table: str, change: Callable[[Json], None]) -> None:
+    connection, after = op.get_bind(), 0
+    page = text(f"SELECT number, body FROM {table} WHERE number > :after ORDER BY number LIMIT 500")
+    replace = text(f"UPDATE {table} SET body = :body WHERE number = :number")
+    while rows := connection.execute(page, {"after": after}).all():
+        for number, body in rows:
+            try:
+                change(fields := json.loads(body))
+            except (ValueError, LookupError, TypeError, AttributeError):
+                continue  # Muster reports a row that it cannot read, and has to start all the same
+            connection.execute(replace, {"number": number, "body": json.dumps(fields, ensure_ascii=False)})
+        after = rows[-1].number
+
+
+def _type_task(task: Json) -> None:
+    if second_person := task["verdict"]["second_person"]:
+        task["verdict"]["rule"] = _rule(second_person["key"])
+    if task["outcome"]:
+        task["reason"] = _reason(task)
+    if progress := task["progress"]:
+        progress["failure_reason"] = _first(FAILED, progress["failure"])
+        progress["trouble_reason"] = _first(FAILED, progress["trouble"])
+        progress["is_retrying"] = next(_keys(progress["retried"]), None) == "attempt.failed"
+        progress["wrote_nothing"] = "outcome.failed_unwritten" in _keys(task["outcome"])
+        for remark in progress["remarks"]:
+            remark["kind"] = REMARKS.get(remark["key"], "other")
+
+
+def _reason(task: Json) -> str:
+    outcome, progress = task["outcome"], task["progress"]
+    match task["state"]:
+        case "done":
+            return _first(DONE, outcome) or ("undone" if progress else "scheduled")
+        case "refused":
+            return _first(REFUSED, outcome) or "forbidden"
+        case "rejected":
+            return _first(SKIPPED, outcome) or "rejected"
+        case "expired":
+            return "expired"
+    if outcome["key"] == "outcome.not_recovered":
+        return "recovery_timed_out" if "failed.stuck" in _keys(outcome) else "not_recovered"
+    written = progress and progress["applied"] == len(task["plan"]["steps"])
+    return _first(FAILED, outcome) or ("check_failed" if written else "write_failed")
+
+
+def _rule(key: str) -> str | None:
+    """The rules of the adaptation table bring their own words, under one key."""
+    return "adaptation" if key == "bilingual" else key.removeprefix("rule.") or None
+
+
+def _first(meanings: dict[str, str], phrase: Json | None) -> str | None:
+    """The meaning of the outermost key that has one."""
+    return next((meanings[key] for key in _keys(phrase) if key in meanings), None)
+
+
+def _keys(phrase: object) -> Iterator[str]:
+    if isinstance(phrase, dict):
+        yield phrase["key"]
+        for value in phrase["values"].values():
+            yield from _keys(value)
