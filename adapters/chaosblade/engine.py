@@ -73,7 +73,7 @@ def _strings(value: Flag | list[Flag]) -> list[str]:
 
 
 def _missed(live: KubeObject, resources: list[Json]) -> list[str]:
-    """A name that the operator does not know is skipped in silence."""
+    """The pods or nodes that the fault did not reach. The operator silently skips a name that it does not know."""
     matchers = live["spec", "experiments", 0, "matchers"] or ()
     names = [name for matcher in matchers if matcher["name"] == "names" for name in matcher["value"]]
     # `success` is also true of one that has been destroyed.
@@ -82,6 +82,6 @@ def _missed(live: KubeObject, resources: list[Json]) -> list[str]:
 
 
 def _name_in(identifier: str) -> str:
-    """It is `namespace/node/pod/container/…`, or `/node/`."""
+    """The pod or node in an identifier, which is `namespace/node/pod/container/…` or `/node/`."""
     _, node, pod, *_ = f"{identifier}//".split("/")
     return pod or node

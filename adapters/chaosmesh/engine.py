@@ -55,6 +55,6 @@ class ChaosMesh:
 
 
 def _errors(records: list[Json]) -> str:
-    """Only a record's last event counts: an earlier failure may have been retried."""
+    """The failures in these records. Only each one's last event counts: an earlier failure may have been retried."""
     failures = [event for record in records if (event := dig(record, "events", -1)) and event["type"] == "Failed"]
     return "; ".join(dict.fromkeys(event.get("message") or f"{event['operation']} failed" for event in failures))

@@ -1,4 +1,4 @@
-"""Opens and reads a platform's WebSocket. Connecting again, with back-off, is left to bot/runtime/links.py."""
+"""Opens and reads a platform's WebSocket. The core connects again, with back-off, whenever a `Link` ends."""
 
 import logging
 from collections.abc import Callable, Iterator

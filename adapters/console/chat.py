@@ -1,13 +1,12 @@
-"""A chat room in the browser. The store is its memory: the page polls the history, so there is nothing to deliver."""
+"""The `Chat` port for a chat room in the browser. The page polls the stored history, so nothing has to be delivered."""
 
 import secrets
 from typing import ClassVar
 
 from pydantic import BaseModel
 
-from adapters.console.access import Denied, require_local, require_token
-from adapters.console.responses import plain, static_files, unless_known
-from adapters.console.room import Member, Room, Tapped, Typed, entries_for
+from adapters.console.payloads import Member, Room, Tapped, Typed, entries_for
+from adapters.console.web import Denied, json_unless_cached, plain, require_local, require_token, static_files
 from bot.model.base import Frozen
 from bot.model.card import Card
 from bot.model.chat import Abilities, Credentials, Directory, Host, Link, Posted, WebRequest, WebResponse
@@ -57,7 +56,7 @@ class ConsoleChat:
         return posted.key
 
     def update(self, handle: str, card: Card) -> None:
-        """The page finds the new state at its next poll."""
+        """Do nothing: the page finds the new state at its next poll."""
 
     def _route(self, request: WebRequest) -> WebResponse:
         if request.method == "GET" and request.path in self._files:
@@ -65,7 +64,9 @@ class ConsoleChat:
         require_token(request, self._token)
         match request.method, request.path:
             case "GET", "/api/room":
-                return unless_known(self._room(request.query.get("account")), request.headers.get("if-none-match"))
+                return json_unless_cached(
+                    self._room(request.query.get("account")), request.headers.get("if-none-match")
+                )
             case "POST", "/api/messages":
                 self._host.receive(self._message(Typed.parse(request.body)))
             case "POST", "/api/taps":

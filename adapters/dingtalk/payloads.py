@@ -1,4 +1,4 @@
-"""The parts that Muster reads of what DingTalk sends."""
+"""The shapes of what DingTalk sends, as far as it is read."""
 
 from typing import Literal
 

@@ -47,7 +47,10 @@ class Inbound:
         self._host, self._own_id = host, own_id
 
     def take(self, envelope: Envelope) -> Json:
-        """Return the reply. Raise `ValueError` if malformed, or `StoreUnavailable` or `OwnIdUnknown` for a retry."""
+        """Hand over an event and return the reply.
+
+        Raise `ValueError` if it is malformed, or `StoreUnavailable` or `OwnIdUnknown` if Feishu has to send it again.
+        """
         if envelope.header.event_type == TAP_EVENT:
             try:
                 return self._take_tap(envelope.header, TapEvent.model_validate(envelope.event))

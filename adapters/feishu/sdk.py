@@ -16,7 +16,7 @@ from bot.model.errors import DeliveryError
 
 
 class LarkWire:
-    """The `Wire` protocol."""
+    """The `Wire` protocol, on the SDK's transport and its protobuf frames."""
 
     def __init__(self, domain: str) -> None:
         self._config = Config()

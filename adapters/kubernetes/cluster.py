@@ -9,8 +9,8 @@ from urllib.parse import quote
 
 import urllib3
 
-from adapters.kubernetes.answers import UNREADABLE, NotFound, Reply, Unexplained404, json_in, parsed, refusal
 from adapters.kubernetes.connection import Connection
+from adapters.kubernetes.replies import UNREADABLE, NotFound, Reply, Unexplained404, json_in, parsed, refusal
 from bot.model.base import Json
 from bot.model.errors import ClusterError
 from bot.model.kinds import WORKLOAD_KINDS
@@ -173,7 +173,7 @@ class KubernetesCluster:
         return self._is_served(api, resource)
 
     def _is_served(self, api: str, resource: str) -> bool:
-        """The API server answers for an unknown group with a bare 404 too, so only its discovery lists can tell."""
+        """Ask discovery whether a resource exists. For an unknown group, the API server too answers a bare 404."""
         if api.startswith("apis/"):
             groups = self._discovered("/apis", "groups")
             versions = [dig(version, "groupVersion") for group in groups for version in dig(group, "versions") or ()]

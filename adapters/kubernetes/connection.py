@@ -1,4 +1,4 @@
-"""Carries requests to one API server, with credentials that are renewed as kubectl would find them."""
+"""Sends requests to one API server, and renews its credentials as kubectl would find them."""
 
 import json
 import logging
@@ -17,9 +17,9 @@ import websocket
 from kubernetes import client, config
 from kubernetes.client.rest import RESTClientObject, should_bypass_proxies
 
-from adapters.kubernetes.answers import Reply
 from adapters.kubernetes.credentials import Credentials, credentials_of
 from adapters.kubernetes.kubeconfig import Context, Server, load_context
+from adapters.kubernetes.replies import Reply
 from bot.config.errors import SetupError
 from bot.model.base import Json
 from bot.model.errors import ClusterError
@@ -37,7 +37,7 @@ LOOPBACK = "localhost,127.0.0.0/8,::1"
 
 
 class Connection:
-    """Credentials are read again when one of their files changes, when they expire, and after a 401."""
+    """The default `Transport`. It reads credentials again when their files change or they expire, and after a 401."""
 
     def __init__(self, kubeconfig: Path | None, context: str | None) -> None:
         self._kubeconfig, self._lock = kubeconfig, threading.Lock()
@@ -54,7 +54,7 @@ class Connection:
         target = f"{path}?{urlencode({key: value for key, value in query.items() if value}, doseq=True)}".rstrip("?")
         if path.endswith("/exec") and "command" in query:
             return self._authenticated(lambda session: session.execute(target))
-        read = _end_of if path.endswith("/log") and "container" in query else _whole
+        read = _log_tail if path.endswith("/log") and "container" in query else _whole
         return self._authenticated(lambda session: session.request(method, target, body, read))
 
     def _authenticated(self, send: Callable[["_Session"], Reply]) -> Reply:
@@ -97,8 +97,8 @@ def _whole(response: urllib3.BaseHTTPResponse) -> bytes:
     return response.read()
 
 
-def _end_of(response: urllib3.BaseHTTPResponse) -> bytes:
-    """The API server's own `limitBytes` keeps a log's oldest bytes, so the log is streamed and cut here."""
+def _log_tail(response: urllib3.BaseHTTPResponse) -> bytes:
+    """Read the end of a log. The API server's own `limitBytes` would keep its oldest bytes."""
     deadline = time.monotonic() + READ_TIMEOUT_S
 
     def chunks() -> Iterator[bytes]:
@@ -218,7 +218,7 @@ def _tls_settings(server: Server, credentials: Credentials) -> Any:
 
 
 def _proxy_for(server: Server) -> SplitResult | None:
-    """As in kubectl: `proxy-url`, or else the environment's proxy, which never applies to this machine."""
+    """The proxy as in kubectl: `proxy-url`, or else the environment's, which never applies to this machine."""
     url, proxies = server.proxy_url, getproxies()
     if not url and not should_bypass_proxies(server.server, f"{LOOPBACK},{proxies.get('no', '')}"):
         url = proxies.get(urlsplit(server.server).scheme)

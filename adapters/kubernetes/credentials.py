@@ -29,7 +29,7 @@ class Credentials:
 
 
 def credentials_of(context: Context) -> Credentials:
-    """In kubectl's order: a token file, a token, a password, and the plug-in only if there is nothing else."""
+    """Pick credentials in kubectl's order: a token file, a token, a password, and only then the plug-in."""
     user = context.user
     certificate = user.model_dump(mode="json", by_alias=True, exclude_none=True, include=CERTIFICATE_FIELDS)
     if user.token_file or user.token:

@@ -46,7 +46,7 @@ class _Section(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _without_blanks(cls, section: Any) -> Any:
-        """kubectl writes `env: null` and `token: ""` for what is not set."""
+        """Drop blank keys. kubectl writes `env: null` and `token: ""` for what is not set."""
         if not isinstance(section, dict):
             return section
         return {key: value for key, value in section.items() if value not in (None, "")}
@@ -137,7 +137,7 @@ class Context:
 
 
 def load_context(kubeconfig: Path | None, name: str | None) -> Context:
-    """`kubeconfig` is one file, or several as in KUBECONFIG. Without it, use the pod's service account."""
+    """Read a context from one file, or several as in KUBECONFIG. With none, use the pod's service account."""
     try:
         return _in_cluster() if kubeconfig is None else _from_files(kubeconfig, name)
     except ValueError as error:

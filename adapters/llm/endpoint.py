@@ -71,7 +71,7 @@ class _Usage(BaseModel):
 
 
 class _Answer(BaseModel):
-    """The client takes a body of any shape on trust, such as a proxy's login page."""
+    """A chat completion. It is checked here, since the client accepts any body, such as a proxy's login page."""
 
     choices: Annotated[list[_Choice], Field(min_length=1)]
     usage: _Usage | None = None

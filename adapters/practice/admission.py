@@ -5,9 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from adapters.practice.errors import ApiError, bad_request
-from adapters.practice.faults import unsimulated_script
-from adapters.practice.namespace import name_of
+from adapters.practice.containers import unsimulated_script
+from adapters.practice.namespace import ApiError, bad_request, name_of
 from adapters.practice.selectors import matches_labels
 from bot.model.base import Json
 from bot.model.kube import dig

@@ -7,16 +7,15 @@ from dataclasses import dataclass, field
 
 from adapters.practice import selectors
 from adapters.practice.admission import admit, invalid, merge
-from adapters.practice.errors import ApiError, bad_request
-from adapters.practice.limits import check_eviction, quota_objection
-from adapters.practice.namespace import KINDS, Namespace, name_of, plural
-from adapters.practice.simulation import Simulation
+from adapters.practice.controllers import Simulation, check_eviction, quota_objection
+from adapters.practice.namespace import KINDS, ApiError, Namespace, bad_request, name_of, plural
 from bot.model.base import Json
 from bot.model.kube import dig
 
 PATH = re.compile(r"/apis?/(?P<version>.+?)/namespaces/([^/]+)/(?P<plural>[^/]+)(?:/([^/]+))?(?:/([^/]+))?")
 KIND_AT = {(version, plural(kind)): kind for kind, version in KINDS.items()}
 SUCCESS = {"apiVersion": "v1", "kind": "Status", "status": "Success"}
+REVIEW_PATH = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"
 
 
 @dataclass(frozen=True)
@@ -181,3 +180,20 @@ def _execute(simulation: Simulation, call: Call) -> Json:
     code = simulation.kubelet.execute(pod, call.option("container"), call.query.get("command", []))
     message = f"command terminated with non-zero exit code: exit code {code}"
     return ApiError(500, "NonZeroExitCode", message).status if code else SUCCESS
+
+
+Right = tuple[str, str, str]
+"""A namespace, a verb, and a resource as a Role writes it."""
+
+
+def review_access(review: Json, withheld: Collection[Right]) -> Json:
+    """Answer an access review. The one user has every right in each namespace, and none across the cluster.
+
+    A `withheld` right is only reported as missing: no other call is refused for it.
+    """
+    namespace, verb, *resource = (
+        str(dig(review, "spec", "resourceAttributes", key) or "")
+        for key in ("namespace", "verb", "resource", "subresource")
+    )
+    right = (namespace, verb, "/".join(filter(None, resource)))
+    return review | {"status": {"allowed": bool(namespace) and right not in withheld}}

@@ -5,7 +5,7 @@ import pickle
 from collections.abc import Mapping
 
 from adapters.practice.api import PATH, Api, Call, discovery
-from adapters.practice.errors import ApiError
+from adapters.practice.namespace import ApiError
 from adapters.practice.seed import Seed
 from bot.model.base import Json
 
@@ -16,14 +16,14 @@ class Bench:
         self._namespaces = {name: cluster.namespace for name, cluster in seed.clusters.items()}
         self._apis = {name: Api(seed.images) for name in seed.clusters}
         for name, cluster in seed.clusters.items():
-            cluster.plant(self._apis[name], start)
-            self.objects(name, "Pod", start)  # plays the past now, and not in every run
-        self._as_planted = pickle.dumps(self._apis)
+            cluster.populate(self._apis[name], start)
+            self.objects(name, "Pod", start)  # simulates the history now, and not in every run
+        self._initial_state = pickle.dumps(self._apis)
         clusters = {name: {"env": each.env, "namespaces": [each.namespace]} for name, each in seed.clusters.items()}
         self.site: Json = {"clusters": clusters, "services": seed.services, "faults": {"image": seed.fault_image}}
 
     def reset(self) -> None:
-        self._apis = pickle.loads(self._as_planted)
+        self._apis = pickle.loads(self._initial_state)
 
     def serves(self, path: str) -> bool:
         return PATH.fullmatch(path) is not None

@@ -35,7 +35,7 @@ def _count(field: str, *replica_sets: Json) -> int:
 
 
 class _Rollout:
-    """One look at one Deployment."""
+    """One reconciliation of one Deployment."""
 
     def __init__(self, namespace: Namespace, deployment: Json) -> None:
         self.namespace = namespace

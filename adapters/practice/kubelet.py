@@ -1,11 +1,20 @@
-"""The one node. A container's state follows from its spec and the time, so a long wait costs nothing."""
+"""The kubelet of the one node. A container's state follows from its spec and the time, so a long wait costs nothing."""
 
 from collections.abc import Collection
 
-from adapters.practice import programs
-from adapters.practice.errors import ApiError, bad_request
-from adapters.practice.faults import STOP_COMMAND, Fault
-from adapters.practice.namespace import Namespace, created_at, is_terminating, moment_of, name_of, stamp, without_empty
+from adapters.practice import containers
+from adapters.practice.containers import STOP_COMMAND, Fault
+from adapters.practice.namespace import (
+    ApiError,
+    Namespace,
+    bad_request,
+    created_at,
+    is_terminating,
+    moment_of,
+    name_of,
+    stamp,
+    without_empty,
+)
 from bot.model.base import Json
 from bot.model.kube import dig
 
@@ -43,15 +52,15 @@ class Kubelet:
             raise bad_request(f"{subject} is waiting to start: {status['state']['waiting']['reason']}")
         if fault := self._faults.get(_key(pod, container)):
             return fault.output(self._namespace.now)
-        return programs.output(container, self._starts[_key(pod, container)], self._namespace.now, after)
+        return containers.service_log(container, self._starts[_key(pod, container)], self._namespace.now, after)
 
     def execute(self, pod: Json, name: str, command: list[str]) -> int:
-        """Returns the exit code. Only the command that stops a fault, and `exit N`, are known."""
+        """Run a command and return its exit code. Only the one that stops a fault, and `exit N`, are known."""
         container, status = _container(pod, name)
         if "running" not in status["state"]:
             raise ApiError(500, "InternalError", f'container not found ("{name}")')
         if command != STOP_COMMAND:
-            code = programs.exit_code(command)
+            code = containers.exit_code(command)
             return 127 if code is None else code
         if fault := self._faults.get(_key(pod, container)):
             fault.stopped = min(fault.stopped, self._namespace.now)
@@ -87,7 +96,7 @@ class Kubelet:
         status = {"name": name, "image": container["image"], "ready": False, "restartCount": 0, "lastState": {}}
         status |= self._progress(pod, container)
         if status["state"] != _statuses(pod).get(name, {}).get("state"):
-            self._announce(pod, status)
+            self._record_events(pod, status)
         return status
 
     def _progress(self, pod: Json, container: Json) -> Json:
@@ -98,9 +107,9 @@ class Kubelet:
             return {"state": _pull_failure(container, self._namespace.reached(start + BACK_OFF_SHOWN_S))}
         if container not in pod["spec"]["containers"]:
             return {"state": self._ephemeral_state(pod, container, start)}
-        if (code := programs.exit_code(programs.command_line(container))) is not None:
+        if (code := containers.exit_code(containers.command_line(container))) is not None:
             return _crash_loop(code, start, self._namespace.now)
-        if programs.cannot_start(container):
+        if containers.cannot_start(container):
             return _start_failure(container, start, self._namespace.now)
         return self._serving(start, self._kills(pod, container))
 
@@ -129,7 +138,7 @@ class Kubelet:
             return _terminated(1 if fault.error else 0, start, fault.finished)
         return _running(start)
 
-    def _announce(self, pod: Json, status: Json) -> None:
+    def _record_events(self, pod: Json, status: Json) -> None:
         name, waiting = status["name"], status["state"].get("waiting", {})
         if "running" in status["state"]:
             self._namespace.record(pod, "Normal", "Started", f"Started container {name}")
@@ -178,7 +187,7 @@ def _pull_failure(container: Json, backing_off: bool) -> Json:
 
 
 def _start_failure(container: Json, start: int, now: float) -> Json:
-    restarts, latest = programs.latest_crash(start, now)
+    restarts, latest = containers.latest_crash(start, now)
     reason = "CrashLoopBackOff" if now >= latest + BACK_OFF_SHOWN_S else "RunContainerError"
     waiting = {"reason": reason, "message": f'exec: "{container["command"][0]}": no such file or directory'}
     last_state = _terminated(START_ERROR, latest, latest)
@@ -186,11 +195,11 @@ def _start_failure(container: Json, start: int, now: float) -> Json:
 
 
 def _crash_loop(code: int, start: int, now: float) -> Json:
-    restarts, latest = programs.latest_crash(start, now)
+    restarts, latest = containers.latest_crash(start, now)
     crash = _terminated(code, latest, latest)
     if now >= latest + BACK_OFF_SHOWN_S:
         waiting = {"reason": "CrashLoopBackOff", "message": "back-off restarting failed container"}
         return {"state": {"waiting": waiting}, "lastState": crash, "restartCount": restarts}
-    _, earlier = programs.latest_crash(start, latest - 1)
+    _, earlier = containers.latest_crash(start, latest - 1)
     last_state = _terminated(code, earlier, earlier) if restarts else {}
     return {"state": crash, "lastState": last_state, "restartCount": restarts}

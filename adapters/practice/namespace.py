@@ -1,4 +1,4 @@
-"""The objects of one namespace, and the moment that its simulation has reached."""
+"""Stores the objects of one namespace, and the moment that its simulation has reached."""
 
 import hashlib
 import json
@@ -8,8 +8,8 @@ from collections import Counter, defaultdict
 from datetime import UTC, datetime
 from typing import Any
 
-from adapters.practice.errors import ApiError
 from bot.model.base import Json
+from bot.model.kube import epoch
 
 KINDS = {
     "ControllerRevision": "apps/v1",
@@ -27,12 +27,33 @@ KINDS = {
 NAME_ALPHABET = "bcdfghjklmnpqrstvwxz2456789"
 
 
+class ApiError(Exception):
+    """A request that the API server turns down, with the `Status` that it answers."""
+
+    def __init__(self, code: int, reason: str, message: str, details: Json | None = None) -> None:
+        super().__init__(message)
+        self.code = code
+        self.status: Json = {
+            "apiVersion": "v1",
+            "kind": "Status",
+            "status": "Failure",
+            "code": code,
+            "reason": reason,
+            "message": message,
+            "details": details or {},
+        }
+
+
+def bad_request(message: str) -> ApiError:
+    return ApiError(400, "BadRequest", message)
+
+
 def stamp(moment: float) -> str:
     return datetime.fromtimestamp(int(moment), UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def moment_of(timestamp: str) -> int:
-    return int(datetime.fromisoformat(timestamp).timestamp())
+    return int(epoch(timestamp))
 
 
 def digest(value: object, length: int) -> str:
@@ -66,7 +87,7 @@ def is_ready(pod: Json) -> bool:
 
 
 def without_empty(**fields: Any) -> Json:
-    """The API leaves out a count of zero, and code that reads it has to cope with that."""
+    """Leave out empty fields, as the API does with a count of zero, so that readers have to cope with that."""
     return {key: value for key, value in fields.items() if value}
 
 
@@ -99,7 +120,7 @@ class Namespace:
         return self._serials[series]
 
     def all(self, kind: str) -> list[Json]:
-        """Oldest first."""
+        """The objects of a kind, oldest first."""
         return list(self._objects[kind].values())
 
     def owned_by(self, owner: Json, kind: str) -> list[Json]:

@@ -1,4 +1,4 @@
-"""Reads `seed.yaml`, and plays its releases into a cluster so that it starts with a past."""
+"""Reads `seed.yaml`, and replays its releases into a cluster so that it starts with a history."""
 
 from importlib.resources import files
 from pathlib import Path
@@ -14,7 +14,7 @@ class Release(Frozen):
     minutes_ago: int
 
 
-class Workload(Frozen):
+class SeededWorkload(Frozen):
     replicas: int
     cpu_limit: str
     releases: tuple[Release, ...]
@@ -45,9 +45,9 @@ class SeededCluster(Frozen):
     env: Env
     aliases: tuple[str, ...] = ()
     namespace: str
-    workloads: dict[str, Workload]
+    workloads: dict[str, SeededWorkload]
 
-    def plant(self, api: Api, now: float) -> None:
+    def populate(self, api: Api, now: float) -> None:
         history = []
         for name, workload in self.workloads.items():
             for index, release in enumerate(workload.releases):

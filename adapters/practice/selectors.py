@@ -2,7 +2,7 @@
 
 import re
 
-from adapters.practice.errors import bad_request
+from adapters.practice.namespace import bad_request
 from bot.model.base import Json
 from bot.model.kube import dig
 

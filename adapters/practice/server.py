@@ -13,9 +13,8 @@ from urllib.parse import parse_qs, urlsplit
 import yaml
 from websockets import Headers, Request, ServerProtocol, State, Subprotocol
 
-from adapters.practice import reviews
-from adapters.practice.api import Api, Call, discovery
-from adapters.practice.errors import ApiError, bad_request
+from adapters.practice.api import REVIEW_PATH, Api, Call, Right, discovery, review_access
+from adapters.practice.namespace import ApiError, bad_request
 from adapters.practice.seed import Seed
 from bot.model.base import Json
 from bot.model.ports import Clock
@@ -34,7 +33,7 @@ def practice_cluster(folder: Path, clock: Clock) -> Iterator[Json]:
         clusters = {}
         for name, cluster in seed.clusters.items():
             api = Api(seed.images)
-            cluster.plant(api, clock())
+            cluster.populate(api, clock())
             kubeconfig = folder / f"{name}.kubeconfig"
             servers.enter_context(serve(api, clock, kubeconfig))
             clusters[name] = cluster.settings(kubeconfig)
@@ -43,7 +42,7 @@ def practice_cluster(folder: Path, clock: Clock) -> Iterator[Json]:
 
 @contextmanager
 def serve(api: Api, clock: Clock, kubeconfig: Path) -> Iterator["Server"]:
-    """Serve in a background thread, and write the way in to `kubeconfig`."""
+    """Serve in a background thread, and write the address and the token to `kubeconfig`."""
     with Server(api, clock) as server:
         server.write_kubeconfig(kubeconfig)
         threading.Thread(target=server.serve_forever, args=[SHUTDOWN_POLL_S], name="practice", daemon=True).start()
@@ -63,7 +62,7 @@ class Server(ThreadingTCPServer):
         self.clock = clock
         self.token = secrets.token_urlsafe()
         self.available = True
-        self.withheld: set[reviews.Right] = set()
+        self.withheld: set[Right] = set()
 
     def write_kubeconfig(self, path: Path) -> None:
         kubeconfig = {
@@ -88,8 +87,8 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
         try:
             body, url = self._read_body(), urlsplit(self.path)
-            if url.path == reviews.PATH:
-                self._send(201, reviews.answer(body, self.server.withheld))
+            if url.path == REVIEW_PATH:
+                self._send(201, review_access(body, self.server.withheld))
                 return
             if listed := discovery(url.path):
                 self._send(200, listed)

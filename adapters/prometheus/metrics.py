@@ -61,7 +61,7 @@ class Prometheus:
         return values
 
     def _bearer(self) -> str:
-        """The file is read each time, since a service account's token rotates."""
+        """The token. Its file is read each time, since a service account's token rotates."""
         try:
             return self._token_file.read_text("ascii", "ignore").strip() if self._token_file else self._token
         except OSError as error:

@@ -1,4 +1,4 @@
-"""The parts of Slack's payloads that Muster reads. A payload that does not fit them is malformed."""
+"""The shapes of what Slack sends, as far as it is read. A payload that does not fit them is malformed."""
 
 from typing import Annotated, Self
 

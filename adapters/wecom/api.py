@@ -22,9 +22,17 @@ TASK_ID_TAKEN = 42014
 RATE_WINDOW_S = 60
 
 
+class Refused(DeliveryError):
+    """WeCom answered, and will not take the message this way. Another way may work."""
+
+
+class TooFastOrUnknownChat(DeliveryError):
+    """WeCom has one code for its rate limit and for a push to a chat in which nobody has written to the bot."""
+
+
 @cache
 def _client() -> httpx.Client:
-    """Made when first needed, since loading certificates is slow."""
+    """The HTTP client. It is made when first needed, since loading certificates is slow."""
     return httpx.Client(timeout=TIMEOUT_S, follow_redirects=False)
 
 
@@ -58,14 +66,6 @@ class Api:
         except (httpx.HTTPError, ValidationError) as error:
             raise DeliveryError(f"WeCom gave no usable answer ({type(error).__name__})") from None
         raise_for(answer.errcode)
-
-
-class Refused(DeliveryError):
-    """WeCom answered, and will not take the message this way. Another way may work."""
-
-
-class TooFastOrUnknownChat(DeliveryError):
-    """WeCom has one code for its rate limit and for a push to a chat in which nobody has written to the bot."""
 
 
 def raise_for(errcode: int) -> None:

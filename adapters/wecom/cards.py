@@ -71,7 +71,7 @@ def replacement(tap: Tap, result: TapResult, *, plan_was_sent: bool = False) -> 
     bare = Card(title="Muster", buttons=(Button(action="refresh", label="↻", value=tap.value),))
     card = result.card or bare
     notices = [] if result.accepted and result.card else [escaped(result.notice)]
-    body, rows = _flowed([*notices, *_lines(card)])
+    body, rows = _wrapped([*notices, *_lines(card)])
     shows_all = _is_all_lines(card) and len(rows) <= MAX_ROWS
     if not (shows_all or plan_was_sent or tap.handle.endswith(_plan_suffix(card))):
         card = without_confirm(card)
@@ -125,8 +125,8 @@ def _is_all_lines(card: Card) -> bool:
     return fits and not (card.excerpt or card.chart or _hidden_labels(card))
 
 
-def _flowed(lines: list[str]) -> tuple[str, list[str]]:
-    """The card's body, and in rows what is left over."""
+def _wrapped(lines: list[str]) -> tuple[str, list[str]]:
+    """Wrap lines into the card's body, and what is left over into rows."""
     pieces = [piece for line in lines for piece in textwrap.wrap(line, MAX_BODY)]
     body: list[str] = []
     while pieces and len("\n".join([*body, pieces[0]])) <= MAX_BODY:
@@ -142,7 +142,7 @@ def _shown_buttons(card: Card) -> list[Button]:
 
 
 def _hidden_labels(card: Card) -> list[str]:
-    """Labels that the buttons do not show in full. One choice brings all, so that they can be compared."""
+    """The labels that the buttons do not show in full. If one choice is cut, all are listed, to be compared."""
     buttons, shown = lettered(card), _shown_buttons(card)
     hidden = {button.action for button in buttons if button not in shown or len(button.label) > MAX_LABEL}
     return [f"▸ {button.label}" for button in buttons if button.action in hidden]

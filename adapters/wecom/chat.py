@@ -11,13 +11,7 @@ from adapters.wecom.settings import WeComSettings
 from adapters.wecom.socket_mode import SocketMode
 from adapters.wecom.webhook import Webhook
 from bot.model.card import Card
-from bot.model.chat import (
-    Abilities,
-    Credentials,
-    DirectoryEntry,
-    Host,
-    Posted,
-)
+from bot.model.chat import Abilities, Credentials, DirectoryEntry, Host, Posted
 from bot.model.errors import CardGone
 
 ABILITIES = {

@@ -1,4 +1,4 @@
-"""What WeCom sends, as far as it is read. A `quote` is left out on purpose: quoted text is never a request."""
+"""The shapes of what WeCom sends, as far as it is read. A `quote` is left out: quoted text is never a request."""
 
 from typing import Literal, Self
 
@@ -97,7 +97,7 @@ class Callback(BaseModel):
 
 
 class Answer(BaseModel):
-    """To a call over HTTP. Failures come with status 200 too."""
+    """The answer to a call over HTTP. Failures come with status 200 too."""
 
     errcode: int
 

@@ -134,7 +134,7 @@ class ResponseUrls:
 
 
 class Streams:
-    """The reply to a message opens a stream, which WeCom polls. It carries one text, and at most one template card."""
+    """Reply streams. WeCom polls the one that a message opens, for one text and at most one template card."""
 
     def __init__(self, host: Host) -> None:
         self._host = host
@@ -202,7 +202,7 @@ class Receipts:
         return key is not None and self._host.memos.get(key) is not None
 
     def unsent(self, posted: Posted) -> Card:
-        """What is still to be shown of the card."""
+        """The part of a card that is still to be shown."""
         only_buttons = {"lines": (), "excerpt": "", "chart": None, "stages": ()}
         return posted.card.model_copy(update=only_buttons) if self.has_text(posted) else posted.card
 

@@ -40,6 +40,87 @@ SILENT_AFTER_S = 45.0
 CALLS_PER_WINDOW_S = {60: 30, 3600: 1000}
 
 
+class SocketMode:
+    def __init__(self, settings: WeComSettings, host: Host) -> None:
+        self._settings, self._host = settings, host
+        self._inbound = Inbound(settings, host)
+        self._api = Api(settings)
+        self._receipts = Receipts(host)
+        self._limiter = RateLimiter(host.now)
+        self._subscribed: Connection | None = None
+        self._latest_message: dict[Conversation, tuple[str, float]] = {}
+
+    def link(self, on_ready: Callable[[], None], stopping: Event) -> None:
+        """The `Link` port."""
+        assert self._settings.secret is not None
+        try:
+            with open_socket(str(self._settings.socket_url), ping_every_s=None) as socket:
+                connection = Connection(socket, stopping)
+                if connection.subscribe(self._settings.bot_id, self._settings.secret.get_secret_value()):
+                    self._subscribed = connection
+                    try:
+                        on_ready()
+                        connection.listen(partial(self._take, connection))
+                    finally:
+                        self._subscribed = None
+        except WebSocketException as error:
+            raise ConnectionError(f"the socket failed or was closed ({type(error).__name__})") from None
+
+    def post(self, posted: Posted) -> None:
+        # From here on a private card knows only its reader's own chat, so no fallback can reach the group.
+        chat = direct_chat(posted.private_to) if posted.private_to else posted.conversation
+        parts, chat_is_known = cards.parts_of(posted), False
+        try:
+            if parts.text and not self._receipts.has_text(posted):
+                self._send(chat, cards.markdown_message(cards.draw_markdown(parts.text)))
+                chat_is_known = True
+                if parts.buttons:
+                    self._receipts.note_text(posted)
+            if parts.buttons:
+                self._send(chat, parts.buttons)
+        except DeliveryError as error:
+            may_be_unknown = isinstance(error, TooFastOrUnknownChat) and not chat_is_known
+            is_rate_limit = error.retry_after is not None and not may_be_unknown
+            if is_rate_limit or not self._api.has_webhook(chat):
+                raise
+            log.info("wecom: using the group's webhook: %s", error)
+            self._api.post_card_to_group(chat, self._receipts.unsent(posted))
+
+    def _send(self, chat: Conversation, body: Json) -> None:
+        if (connection := self._subscribed) is None:
+            raise DeliveryError("WeCom's socket is not connected")
+        self._limiter.admit(chat.channel)
+        address = {"chatid": chat.channel, "chat_type": DIRECT if chat.direct else GROUP}
+        try:
+            connection.call("aibot_send_msg", new_req_id(), address | body)
+        except (Refused, TooFastOrUnknownChat):
+            req_id, heard_at = self._latest_message.get(chat, ("", 0))
+            if not req_id or self._host.now() > heard_at + REPLY_WITHIN_S:
+                raise
+            connection.call("aibot_respond_msg", req_id, body)
+
+    def _take(self, connection: "Connection", frame: Frame) -> None:
+        try:
+            callback = Callback.model_validate(frame.body)
+        except ValidationError:
+            log.warning("wecom: a malformed callback is skipped")
+            return
+        if not self._inbound.is_ours(callback):
+            return
+        if replacement := self._inbound.answer_tap(callback):
+            self._limiter.count(callback.conversation.channel)
+            connection.send("aibot_respond_update_msg", frame.headers.req_id, replacement)
+        elif message := self._inbound.message(callback, self._host.now()):
+            self._latest_message[message.conversation] = frame.headers.req_id, message.sent_at
+            try:
+                self._host.receive(message)
+            except StoreUnavailable:
+                # There is no acknowledgement to withhold: WeCom will not send it again.
+                log.warning("wecom: a message was not stored, since the database is unavailable")
+                self._limiter.count(message.conversation.channel)
+                connection.send("aibot_respond_msg", frame.headers.req_id, cards.markdown_message(words.MESSAGE_LOST))
+
+
 class Connection:
     """WeCom's protocol on one socket. One thread reads it, with `subscribe` and then `listen`. Any may send."""
 
@@ -101,87 +182,6 @@ class Connection:
             log.warning("wecom: a ping or the answer to a tap was refused (%s)", frame.errcode)
         if frame.errcode == NOT_SUBSCRIBED:
             raise ConnectionError("WeCom has dropped the subscription")
-
-
-class SocketMode:
-    def __init__(self, settings: WeComSettings, host: Host) -> None:
-        self._settings, self._host = settings, host
-        self._inbound = Inbound(settings, host)
-        self._api = Api(settings)
-        self._receipts = Receipts(host)
-        self._limiter = RateLimiter(host.now)
-        self._subscribed: Connection | None = None
-        self._latest_message: dict[Conversation, tuple[str, float]] = {}
-
-    def link(self, on_ready: Callable[[], None], stopping: Event) -> None:
-        """The `Link` port."""
-        assert self._settings.secret is not None
-        try:
-            with open_socket(str(self._settings.socket_url), ping_every_s=None) as socket:
-                connection = Connection(socket, stopping)
-                if connection.subscribe(self._settings.bot_id, self._settings.secret.get_secret_value()):
-                    self._subscribed = connection
-                    try:
-                        on_ready()
-                        connection.listen(partial(self._take, connection))
-                    finally:
-                        self._subscribed = None
-        except WebSocketException as error:
-            raise ConnectionError(f"the socket failed or was closed ({type(error).__name__})") from None
-
-    def post(self, posted: Posted) -> None:
-        # From here on a private card knows only its reader's own chat, so no fallback can reach the group.
-        chat = direct_chat(posted.private_to) if posted.private_to else posted.conversation
-        parts, chat_is_known = cards.parts_of(posted), False
-        try:
-            if parts.text and not self._receipts.has_text(posted):
-                self._send(chat, cards.markdown_message(cards.draw_markdown(parts.text)))
-                chat_is_known = True
-                if parts.buttons:
-                    self._receipts.note_text(posted)
-            if parts.buttons:
-                self._send(chat, parts.buttons)
-        except DeliveryError as error:
-            may_be_unknown = isinstance(error, TooFastOrUnknownChat) and not chat_is_known
-            is_rate_limit = error.retry_after is not None and not may_be_unknown
-            if is_rate_limit or not self._api.has_webhook(chat):
-                raise
-            log.info("wecom: using the group's webhook: %s", error)
-            self._api.post_card_to_group(chat, self._receipts.unsent(posted))
-
-    def _send(self, chat: Conversation, body: Json) -> None:
-        if (connection := self._subscribed) is None:
-            raise DeliveryError("WeCom's socket is not connected")
-        self._limiter.admit(chat.channel)
-        address = {"chatid": chat.channel, "chat_type": DIRECT if chat.direct else GROUP}
-        try:
-            connection.call("aibot_send_msg", new_req_id(), address | body)
-        except (Refused, TooFastOrUnknownChat):
-            req_id, heard_at = self._latest_message.get(chat, ("", 0))
-            if not req_id or self._host.now() > heard_at + REPLY_WITHIN_S:
-                raise
-            connection.call("aibot_respond_msg", req_id, body)
-
-    def _take(self, connection: Connection, frame: Frame) -> None:
-        try:
-            callback = Callback.model_validate(frame.body)
-        except ValidationError:
-            log.warning("wecom: a malformed callback is skipped")
-            return
-        if not self._inbound.is_ours(callback):
-            return
-        if replacement := self._inbound.answer_tap(callback):
-            self._limiter.count(callback.conversation.channel)
-            connection.send("aibot_respond_update_msg", frame.headers.req_id, replacement)
-        elif message := self._inbound.message(callback, self._host.now()):
-            self._latest_message[message.conversation] = frame.headers.req_id, message.sent_at
-            try:
-                self._host.receive(message)
-            except StoreUnavailable:
-                # There is no acknowledgement to withhold: WeCom will not send it again.
-                log.warning("wecom: a message was not stored, since the database is unavailable")
-                self._limiter.count(message.conversation.channel)
-                connection.send("aibot_respond_msg", frame.headers.req_id, cards.markdown_message(words.MESSAGE_LOST))
 
 
 def _parse(raw: bytes | None) -> Frame | None:

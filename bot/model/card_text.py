@@ -20,7 +20,7 @@ def stages_line(card: Card) -> str:
 
 
 def sparkline(chart: Chart | None) -> str:
-    """Empty if there is no measurement."""
+    """A chart as one line of bars. It is empty if there is no measurement."""
     values = [sample.value for sample in chart.samples if math.isfinite(sample.value)] if chart else []
     if chart is None or not values:
         return ""
@@ -35,7 +35,7 @@ def sparkline(chart: Chart | None) -> str:
 
 
 def head(text: str, limit: int, size: Measure = len) -> str:
-    """The start of `text`, with a mark if anything was cut."""
+    """The start of `text`, with an ellipsis if anything was cut."""
     if size(text) <= limit:
         return text
     return text[: bisect_right(range(1, limit), limit, key=lambda count: size(text[:count] + CUT))] + CUT

@@ -9,7 +9,7 @@ import httpx
 import yaml
 
 from adapters.practice.api import Api
-from adapters.practice.errors import ApiError
+from adapters.practice.namespace import ApiError
 from adapters.practice.server import serve
 from bot.runtime.embedded_redis import EmbeddedRedis
 from bot.store.database import Store

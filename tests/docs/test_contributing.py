@@ -8,7 +8,7 @@ import tomllib
 import pytest
 from typer.testing import CliRunner
 
-from adapters.practice.faults import EFFECTS
+from adapters.practice.containers import EFFECTS
 from bot.cli.main import cli
 from bot.model.chat import WebRequest
 from tests.docs.pages import listed_file, page

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from adapters.practice import api
-from adapters.practice.errors import bad_request
+from adapters.practice.namespace import bad_request
 from bot.model.message import MAX_TEXT_LENGTH
 from tests.support.alerts import Monitor
 from tests.support.fake_slack import CHANNEL

@@ -1,11 +1,11 @@
-"""What passes between the page and the server."""
+"""The shapes of what passes between the page and the server."""
 
 from collections.abc import Sequence
 from typing import Annotated, Literal, Self
 
 from pydantic import StringConstraints, ValidationError
 
-from adapters.console.access import Denied
+from adapters.console.web import Denied
 from bot.model.base import Frozen
 from bot.model.card import Card
 from bot.model.chat import Posted

@@ -1,4 +1,4 @@
-"""Tells the API server's answers from those of a gateway in front of it, and turns its refusals into errors."""
+"""Tells the API server's replies from those of a gateway in front of it, and turns its refusals into errors."""
 
 import json
 from collections.abc import Mapping
@@ -20,7 +20,7 @@ class Reply(NamedTuple):
 
 
 class NotFound(ClusterError):
-    """The API server's word that what was asked about does not exist."""
+    """The API server itself said that the object does not exist."""
 
 
 class Unexplained404(ClusterError):
@@ -28,7 +28,7 @@ class Unexplained404(ClusterError):
 
 
 def parsed(data: bytes) -> Json:
-    """A gateway may cut an answer short, or give a page of its own with the status 200."""
+    """Parse a reply as a Kubernetes object. A gateway may cut it short, or give its own page with the status 200."""
     answer = json_in(data)
     if not isinstance(answer, dict) or "kind" not in answer:
         raise ClusterError(UNREADABLE)

@@ -1,22 +1,84 @@
-"""What `bot/execution/fault_runner.sh` would print in a fault container, worked out from the time."""
+"""What simulated containers do. Nothing is executed: their output is worked out from their spec and the time.
+
+A fault container prints what `fault_runner.sh` would.
+"""
 
 import math
 import random
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from kubernetes.utils import parse_quantity
 
-from adapters.practice.programs import command_line, environment
+from adapters.practice.namespace import stamp
 from bot.model.base import Json
 from bot.model.kube import dig
 
+EXIT = re.compile(r"\bexit (\d+)\s*$")
+VARIABLE = re.compile(r"\$\$|\$\((\w+)\)")
+RESTART_DELAYS_S = (1, 10, 20, 40, 80, 160)
+LONGEST_RESTART_DELAY_S = 300
+REQUEST_GAP_S = 5
+KEPT_REQUESTS = 500
+ROUTES = ("GET /healthz", "GET /api/v1/items", "GET /api/v1/orders", "POST /api/v1/orders")
 STOP_COMMAND = ["sh", "-c", ": >/tmp/muster.stop"]
 SHORT_DRILL_S = 15
 SAMPLES_AFTER = 2
 IDLE_MILLICORES = (8, 24)
 IDLE_MIB = 20
+
+
+def environment(container: Json) -> dict[str, str]:
+    """The container's variables, expanded as Kubernetes does: `$(NAME)` is an earlier one, and `$$` is `$`."""
+    values: dict[str, str] = {}
+    for entry in container.get("env", ()):
+        text = entry.get("value", "")
+        values[entry["name"]] = VARIABLE.sub(lambda found: values.get(found[1], found[0]) if found[1] else "$", text)
+    return values
+
+
+def command_line(container: Json) -> list[str]:
+    return [*container.get("command", ()), *container.get("args", ())]
+
+
+def exit_code(command: Sequence[str]) -> int | None:
+    """The N of a command that ends in `exit N`, which it does at once. Any other command runs for ever."""
+    found = EXIT.search(" ".join(command))
+    return int(found[1]) if found else None
+
+
+def cannot_start(container: Json) -> bool:
+    """Whether its program is missing from the image, as only one that a drill has named after its tag is."""
+    return any(program.startswith("/muster-") for program in container.get("command", ())[:1])
+
+
+def latest_crash(first: int, now: float) -> tuple[int, int]:
+    """How often a container that always exits has been restarted, and when it last ran."""
+    moment = first
+    for restarts, delay in enumerate(RESTART_DELAYS_S):
+        if moment + delay > now:
+            return restarts, moment
+        moment += delay
+    more = int(now - moment) // LONGEST_RESTART_DELAY_S
+    return len(RESTART_DELAYS_S) + more, moment + more * LONGEST_RESTART_DELAY_S
+
+
+def service_log(container: Json, started: int, now: float, after: float) -> list[str]:
+    """A container's log: the value of `PRINTS` if there is one, and otherwise that of a web service."""
+    if (prints := environment(container).get("PRINTS")) is not None:
+        return prints.split("\n") if started >= after else []
+    if cannot_start(container) or exit_code(command_line(container)) is not None:
+        return []
+    requests = range(started + REQUEST_GAP_S, int(now) + 1, REQUEST_GAP_S)
+    lines = [f"{stamp(started)} INFO {container['name']} is listening on :8080"] if started >= after else []
+    return (lines + [_request_line(moment) for moment in requests[-KEPT_REQUESTS:] if moment >= after])[-KEPT_REQUESTS:]
+
+
+def _request_line(moment: int) -> str:
+    chance = random.Random(moment)
+    return f"{stamp(moment)} INFO {chance.choice(ROUTES)} 200 {chance.randint(2, 60)}ms"
 
 
 @dataclass(frozen=True)
@@ -70,7 +132,7 @@ def unsimulated_script(container: Json) -> str | None:
 
 @dataclass
 class Fault:
-    """One run of the runner. Each sample takes a second, and is printed when that second is over."""
+    """One run of the fault runner. Each sample takes a second, and is printed when that second is over."""
 
     started: int
     seconds: int
@@ -80,7 +142,7 @@ class Fault:
 
     @classmethod
     def of(cls, pod: Json, container: Json, started: int) -> "Fault | None":
-        """None for an ephemeral container that is not the runner."""
+        """The fault that an ephemeral container runs, or None if it is not the fault runner."""
         settings = environment(container)
         try:
             start_by, end_by, most = (int(settings[f"MUSTER_{name}"]) for name in ("START_BY", "END_BY", "SECONDS"))
