@@ -7,7 +7,7 @@ import pytest
 from jsonschema import Draft7Validator
 from yaml import safe_load
 
-from bot.config import schema as schema_module
+from bot.config import file as config_file
 from bot.config.schema import config_schema
 
 ROOT = Path(__file__).parents[2]
@@ -18,7 +18,7 @@ EXAMPLE = (ROOT / "deploy/muster.example.yaml").read_text(encoding="utf-8")
 def schema():
     """Of the shipped platforms, whatever plug-ins are installed beside them."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(schema_module, "entry_points", distribution("musterbot").entry_points.select)
+        patch.setattr(config_file, "entry_points", distribution("musterbot").entry_points.select)
         return config_schema()
 
 
