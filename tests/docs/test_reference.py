@@ -15,6 +15,7 @@ from bot.nlu.incidents import read_about_incident
 from bot.nlu.llm.prompt import SPOKEN
 from bot.nlu.schedules import read_with_schedules
 from bot.questions import QUESTIONS
+from bot.requests.order import ACTIONS
 from bot.skills.library import load_skills
 from tests.docs.pages import ROOT, page
 
@@ -75,6 +76,26 @@ def test_every_action_and_chat_command_has_an_example(read):
 def test_the_readme_gives_requests_that_are_understood(read, name):
     *requests, _amendment = sentences(tables(page(name))[0])
     assert {text for text in requests if read(text).action in ("clarify", "none")} == set()
+
+
+def test_the_on_call_guide_gives_requests_that_mean_the_same_in_both_languages(read):
+    english, chinese = (
+        [text for table in tables(page(name))[:3] for row in table for text in re.findall("`(.*?)`", " ".join(row))]
+        + re.findall("`([^`]*(?:INC-21|glass|破例)[^`]*)`", page(name))
+        for name in ("docs/on-call.md", "docs/on-call.zh.md")
+    )
+    for ours, theirs in zip(map(read, english), map(read, chinese), strict=True):
+        assert (ours.action not in ("clarify", "none"), ours.slots()) == (True, theirs.slots())
+
+
+def test_every_action_of_muster_run_is_listed_with_its_options():
+    rows = next(table for table in tables(page("docs/api.md")) if "--replicas" in str(table))
+    listed = {
+        name: re.findall("`--(.*?)`", options) for names, options in rows for name in re.findall("`(.*?)`", names)
+    }
+    assert {name: set(options) - {"for", "node"} for name, options in listed.items()} == {
+        name: {slot.replace("_", "-") for slot in action.public_slots()} for name, action in ACTIONS.items()
+    }
 
 
 @in_each_language

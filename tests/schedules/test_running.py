@@ -30,9 +30,13 @@ def test_one_card_announces_a_run_and_follows_it_to_its_result_beside_the_last(b
 
 
 def test_a_run_hits_the_pods_that_are_there_when_it_starts(bot, announced):
+    announced_on = bot.pod_names()
     bot.run("restart cart")
+    there = bot.pod_names()
     bot.at("01-15 17:00")
-    bot.reaches(announced, "done")
+    card = bot.reaches(announced, "done")
+    (killed,) = there - bot.pod_names()
+    assert (killed in announced_on, killed in card.text) == (False, True)
 
 
 @pytest.mark.parametrize("typed", [False, True])
