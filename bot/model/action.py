@@ -17,7 +17,7 @@ Name = Annotated[str, Field(pattern=r"^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$", max_len
 Words = Annotated[str, Field(max_length=400)]
 Count = Annotated[StrictInt, Field(ge=0, le=1_000_000)]
 Duration = Annotated[StrictInt, Field(ge=1, le=LONGEST_S)]
-Pattern = Annotated[Words, Field(min_length=1, description="Plain text to look for. `a|b` finds either.")]
+Grep = Annotated[Words | None, Field(min_length=1, description="Plain text to look for. `a|b` finds either.")]
 
 PLACE = frozenset({"env", "cluster", "namespace"})
 WORKLOAD = PLACE | {"service", "kind"}

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from bot.cards.locale import MOST_ROWS, Locale, title_of, unknown_lines
 from bot.guard import visibility
-from bot.model.action import WORKLOAD, Duration, Pattern
+from bot.model.action import WORKLOAD, Duration, Grep
 from bot.model.base import Place
 from bot.model.card import Card, Line
 from bot.model.kinds import WORKLOAD_KINDS
@@ -22,7 +22,7 @@ class Events(Question):
     takes = WORKLOAD | {"pod"}
     examples = ("example.events",)
 
-    grep: Pattern | None = None
+    grep: Grep = None
     since_s: Duration | None = Field(None, description="Only the last so many seconds.")
 
     def answer(self, asked: Asked) -> Card:

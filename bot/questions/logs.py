@@ -6,7 +6,7 @@ from pydantic import Field, StrictBool
 
 from bot.cards.locale import title_of
 from bot.fleet.lookup import Target
-from bot.model.action import WORKLOAD, Count, Duration, Name, Pattern
+from bot.model.action import WORKLOAD, Count, Duration, Grep, Name
 from bot.model.base import Json
 from bot.model.card import Card, Line
 from bot.model.card_text import CUT
@@ -38,7 +38,7 @@ class Logs(Question):
 
     log_lines: Count | None = Field(None, ge=1, description="How many lines to show.")
     container: Name | None = Field(None, description="One of the pod's containers. By default, the service's own.")
-    grep: Pattern | None = None
+    grep: Grep = None
     since_s: Duration | None = Field(None, description="Only the last so many seconds.")
     previous: StrictBool = Field(False, description="The log of the run before the last restart.")
 

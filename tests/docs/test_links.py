@@ -40,8 +40,8 @@ def test_every_relative_link_and_anchor_resolves():
 def test_the_readmes_lead_to_every_page():
     english, chinese = ({target for target, _ in links(ROOT / name)} for name in ("README.md", "README.zh.md"))
     pages = set(ROOT.resolve().glob("docs/*.md"))
-    assert {file.name for file in pages - english} == {"requests.zh.md"}
-    assert {file.name for file in pages - chinese} == {"requests.md"}
+    assert {file.name for file in pages - english} == {"on-call.zh.md", "requests.zh.md"}
+    assert {file.name for file in pages - chinese} == {"on-call.md", "requests.md"}
 
 
 def test_the_readmes_give_the_same_commands():

@@ -81,7 +81,7 @@ def test_the_readme_gives_requests_that_are_understood(read, name):
 def test_the_on_call_guide_gives_requests_that_mean_the_same_in_both_languages(read):
     english, chinese = (
         [text for table in tables(page(name))[:3] for row in table for text in re.findall("`(.*?)`", " ".join(row))]
-        + re.findall("`([^`]*(?:INC-21|glass|破例)[^`]*)`", page(name))
+        + [text for text in re.findall("`(.*?)`", page(name)) if re.search("INC-21|glass|破例", text)]
         for name in ("docs/on-call.md", "docs/on-call.zh.md")
     )
     for ours, theirs in zip(map(read, english), map(read, chinese), strict=True):
