@@ -16,7 +16,7 @@ LONGEST_CAUSE = 60
 
 
 def drawn(lines: Iterable[Styled], locale: Locale) -> tuple[Line, ...]:
-    return tuple(Line(text=locale(phrase), style=style) for phrase, style in lines if phrase)
+    return tuple(locale.line(phrase, style) for phrase, style in lines if phrase)
 
 
 def advice_for(advice: Advice, diagnosis: Diagnosis) -> Iterator[Styled]:
@@ -31,6 +31,7 @@ def findings(diagnosis: Diagnosis) -> Iterator[Styled]:
 
 
 def suggestions(incident: Incident, locale: Locale) -> Iterator[Button]:
+    """A button for each remedy that has helped before, can be planned, and has not been tried in this incident."""
     alerting = incident.alerting
     if alerting is None or alerting.target is None or alerting.drill or incident.state != "open":
         return
@@ -57,7 +58,7 @@ def advice_lines(advice: Advice) -> Iterator[Styled]:
 
 
 def warning(advice: Advice, count: RemedyCount, *, similar: bool) -> Phrase:
-    """For the card of a plan."""
+    """Word, for a plan's card, how its remedy has fared before."""
     return say("memory.scoped", scope=_scope(advice, similar), what=_counted(count))
 
 
@@ -71,6 +72,7 @@ def _scope(advice: Advice, similar: bool = True) -> Phrase:
 
 
 def _counted(count: RemedyCount) -> Phrase:
+    """Word a count as "Rollback worked 3/4", with its exceptions and the incidents behind it."""
     sides = [("count.worked", count.worked, count.worked_in), ("count.failed", count.failed, count.failed_in)]
     (key, usual, sources), (_, unusual, exceptions) = sorted(sides, key=lambda side: -side[1])
     said = say(key, action=action_name(count.action), count=usual, of=usual + unusual)

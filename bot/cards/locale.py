@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from importlib.resources import files
 from string import Formatter
-from typing import Any, Literal, get_args
+from typing import Any, get_args
 from zoneinfo import ZoneInfo
 
 import yaml
 
 from bot.model.base import Language, Place
-from bot.model.card import Card, Line, Tone
+from bot.model.card import Card, Line, LineStyle, Tone
 from bot.model.phrase import Phrase, counted, say
 from bot.model.redaction import redact
 
@@ -31,14 +31,17 @@ MOST_ROWS = 10
 
 @dataclass(frozen=True)
 class Locale(Formatter):
-    """A value in the wording may be marked `:duration`, `:time`, `:day`, `:ago`, `:image`, `:id` or `:pod|pods`."""
+    """Words phrases for one reader.
+
+    A value in the wording may have the format `:duration`, `:time`, `:day`, `:ago`, `:image`, `:id` or `:pod|pods`.
+    """
 
     language: Language
     zone: ZoneInfo
     now: float
 
     def __call__(self, phrase: Phrase) -> str:
-        """Never fails: a stored phrase is also worded in the transaction that begins its task's undo."""
+        """Word a phrase. It never fails, so that a stored phrase whose wording has changed cannot block its card."""
         language = get_args(Language).index(self.language)
         try:
             return self.format(WORDING[phrase.key][language], **phrase.values).strip()
@@ -46,12 +49,15 @@ class Locale(Formatter):
             log.exception("the phrase %s has no wording that fits its values", phrase.key)
             return self.format(WORDING["no_wording"][language], wording=phrase.key)
 
+    def line(self, phrase: Phrase, style: LineStyle = "plain") -> Line:
+        return Line(text=self(phrase), style=style)
+
     def notice(self, phrase: Phrase, tone: Tone = "warning") -> Card:
-        return Card(title="Muster", tone=tone, lines=(Line(text=self(phrase)),))
+        return Card(title="Muster", tone=tone, lines=(self.line(phrase),))
 
     def and_more(self, total: int, shown: int) -> list[Line]:
         """The last line of a list, if it was cut short."""
-        return [Line(text=self(say("more", count=total - shown)), style="muted")] if total > shown else []
+        return [self.line(say("more", count=total - shown), "muted")] if total > shown else []
 
     def format_field(self, value: Any, format_spec: str) -> str:
         if isinstance(value, Phrase):
@@ -90,7 +96,7 @@ class Locale(Formatter):
         return f"{then:%H:%M %Z}" if then.date() == today.date() else f"{then:%m-%d %H:%M %Z}"
 
 
-Styled = tuple[Phrase | None, Literal["lead", "plain", "muted", "warning"]]
+Styled = tuple[Phrase | None, LineStyle]
 
 
 def title_of(place: Place, name: str) -> str:
@@ -98,8 +104,6 @@ def title_of(place: Place, name: str) -> str:
 
 
 def unknown_lines(unknown: Mapping[Place, str], locale: Locale) -> list[Line]:
+    """A warning for each cluster that could not be read."""
     causes = {(place.cluster, why) for place, why in unknown.items()}
-    return [
-        Line(text=locale(say("unknown.cluster", cluster=name, why=why)), style="warning")
-        for name, why in sorted(causes)
-    ]
+    return [locale.line(say("unknown.cluster", cluster=name, why=why), "warning") for name, why in sorted(causes)]

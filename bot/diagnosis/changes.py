@@ -23,7 +23,7 @@ Change = tuple[float, Phrase]
 def what_changed(
     target: Target, pods: Sequence[Pod], events: Sequence[KubeObject], tasks: Sequence[Task], now: float
 ) -> tuple[Phrase, ...]:
-    """Whatever is still in force, and then the newest first."""
+    """List the changes that are still in force, and then the others, newest first."""
     rollouts = list(_rollouts(target, pods, events))
     own = [(task.state in ACTIVE, _of_task(task)) for task in tasks]
     scaling = _scaling(target.workload, events, rollouts[0][0] if rollouts else 0)
@@ -45,7 +45,7 @@ def _of_task(task: Task) -> Change:
 
 
 def _rollouts(target: Target, pods: Sequence[Pod], events: Sequence[KubeObject]) -> Iterator[Change]:
-    """The last two. A revision that was rolled back to keeps its first date, so its own is looked for elsewhere."""
+    """The last two rollouts. A revision keeps its creation time, so a rollback is dated by pods and events."""
     revisions = revisions_of(target)
     for revision, earlier in zip_longest(revisions[:2], revisions[1:3]):
         if not (revision.former_numbers or (earlier and revision.created < earlier.created)):
@@ -79,12 +79,15 @@ def _rollout(workload: Workload, revision: Revision, earlier: Revision | None) -
 
 
 def _short(image: str) -> str:
-    """Without its registry and most of a digest, to fit a phone."""
+    """Drop an image's registry and most of its digest, to fit a phone."""
     return re.sub(r"(@sha256:\w{12})\w+", r"\1", image.rpartition("/")[2])
 
 
 def _scaling(workload: Workload, events: Sequence[KubeObject], rolled_out_at: float) -> Iterator[Change]:
-    """A rollout resizes ReplicaSets too, but it begins one from nothing and ends by emptying another."""
+    """The latest change of size, from events.
+
+    A rollout resizes ReplicaSets too, but it begins one from nothing and ends by emptying another.
+    """
     resizes = [event for event in events if event.body.get("reason") == "ScalingReplicaSet"]
     at = max(map(last_seen, resizes), default=0)
     # The two numbers have changed places between versions of Kubernetes.

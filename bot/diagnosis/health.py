@@ -1,4 +1,4 @@
-"""The verdict on a workload. Every card that shows how a workload is takes its colour from here."""
+"""Judges a workload's health. Every card that shows how a workload is takes its colour from here."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -53,7 +53,7 @@ class Health:
     """Why the API server will not create the pods that are missing."""
     incidents: Sequence[Incident] = ()
     drills: Sequence[str] = ()
-    """The ids of those in force."""
+    """The ids of the drills in force on it."""
 
     @property
     def verdict(self) -> Severity:
@@ -62,7 +62,7 @@ class Health:
 
     @cached_property
     def concerns(self) -> list[Concern]:
-        """What is amiss, beyond the count of ready pods."""
+        """What is wrong, beyond the count of ready pods."""
         return [
             *self._size(),
             *self._rollout(),
@@ -91,7 +91,7 @@ class Health:
             yield Concern("warning", say("health.unobserved"))
 
     def _pod_problems(self) -> Iterator[Concern]:
-        """One for each kind of problem. A pod that is merely not ready may be starting, so it is only a warning."""
+        """One concern for each kind of problem. A pod that is merely unready may be starting, so it is a warning."""
         unready = [pod for pod in self.pods if pod.problem or not (pod.ready or pod.terminating or pod.finished)]
         unready.sort(key=lambda pod: pod.problem is None)
         for problem, count in list(Counter(pod.problem for pod in unready).items())[:MOST_OF_A_KIND]:
@@ -139,7 +139,7 @@ def has_hit(task: Task, place: Place, name: str) -> bool:
 
 
 def _refusal(target: Target) -> str:
-    """A Deployment has a condition for pods that cannot be created. The other kinds have only events."""
+    """Why pods cannot be created. A Deployment tells it in a condition, and the other kinds only in events."""
     workload = target.workload
     if (refused := workload.condition("ReplicaFailure")).get("status") == "True":
         return str(refused.get("message", ""))
@@ -151,7 +151,7 @@ def _refusal(target: Target) -> str:
 
 
 def restarts_of(pods: Sequence[Pod]) -> Phrase:
-    """How many there were, and how the last came about."""
+    """Word the number of restarts, and the cause of the last."""
     restarts = say("status.restarts", count=sum(pod.restarts for pod in pods))
     if end := max((pod.last_exit for pod in pods), key=lambda end: end.get("finishedAt") or "", default=None):
         restarts = say("status.last_exit", restarts=restarts, reason=end.get("reason", "?"), code=end["exitCode"])

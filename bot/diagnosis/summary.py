@@ -1,4 +1,4 @@
-"""One look at a workload, short enough for a phone: what changed, how it is, and the log of its last crash."""
+"""Diagnoses a workload briefly enough for a phone: what changed, how it is, and the log of its last crash."""
 
 from collections.abc import Iterator, Sequence
 
@@ -12,7 +12,6 @@ from bot.model.kube import KubeObject, dig, epoch, last_seen
 from bot.model.phrase import Phrase, say
 from bot.model.redaction import one_line, redact
 from bot.model.states import ACTIVE
-from bot.model.task import Task
 from bot.model.workload import Pod
 from bot.store.database import Store
 
@@ -22,7 +21,11 @@ LONGEST_LINE = 160
 RECENT_TASKS = 10
 
 
-def _summarise(target: Target, health: Health, tasks: Sequence[Task], *, with_log: bool) -> Diagnosis:
+def diagnose(store: Store, target: Target, health: Health, *, with_log: bool) -> Diagnosis:
+    with store.read() as tx:
+        tasks = tx.tasks.begun_on(target.workload.uid, RECENT_TASKS)
+        on_nodes = [task for task in tx.tasks.in_states(ACTIVE) if task.plan and task.plan.on_node]
+    tasks += [task for task in on_nodes if has_hit(task, target.place, target.workload.name)]
     pods, now = health.pods, health.at
     events = target.events(pods)
     source, log = _crash_log(target, pods) if with_log else (None, "")
@@ -51,7 +54,7 @@ def _readiness(target: Target, pods: Sequence[Pod]) -> Phrase:
 
 
 def _warnings(events: Sequence[KubeObject]) -> Iterator[Phrase]:
-    """The latest of each reason, since ten pods say the same thing."""
+    """The latest warning event of each reason. Many pods repeat the same one."""
     warnings = sorted((event for event in events if event.body.get("type") == "Warning"), key=last_seen)
     latest = {event.body.get("reason", ""): event for event in warnings}
     for reason, event in sorted(latest.items(), key=lambda entry: -last_seen(entry[1]))[:MOST_WARNINGS]:
@@ -60,7 +63,7 @@ def _warnings(events: Sequence[KubeObject]) -> Iterator[Phrase]:
 
 
 def _crash_log(target: Target, pods: Sequence[Pod]) -> tuple[Phrase | None, str]:
-    """Of the container that crashed last, if any has."""
+    """The source and the last lines of the log of the container that crashed last, if any has."""
     crashes = [
         (end["finishedAt"], pod, status["name"], state == "lastState")
         for pod in pods
@@ -78,11 +81,3 @@ def _crash_log(target: Target, pods: Sequence[Pod]) -> tuple[Phrase | None, str]
         return say("logs.unreadable", pod=pod.name, why=str(error)), ""
     log = "\n".join(line[:LONGEST_LINE] for line in redact(text).strip().splitlines()[-LOG_LINES:])
     return (say("diagnosis.log", pod=pod.name, container=container, at=epoch(at)) if log else None), log
-
-
-def diagnose(store: Store, target: Target, health: Health, *, with_log: bool) -> Diagnosis:
-    with store.read() as tx:
-        tasks = tx.tasks.begun_on(target.workload.uid, RECENT_TASKS)
-        on_nodes = [task for task in tx.tasks.in_states(ACTIVE) if task.plan and task.plan.on_node]
-    tasks += [task for task in on_nodes if has_hit(task, target.place, target.workload.name)]
-    return _summarise(target, health, tasks, with_log=with_log)

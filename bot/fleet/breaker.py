@@ -29,7 +29,7 @@ _past_breakers = ContextVar("past_breakers", default=False)
 
 @contextmanager
 def past_breakers(regardless: bool = True) -> Iterator[None]:
-    """For an undo, which need not wait for an open breaker's next probe."""
+    """Let the calls in this block through an open breaker, one at a time. An undo must not wait for the next probe."""
     token = _past_breakers.set(regardless)
     try:
         yield
@@ -38,6 +38,8 @@ def past_breakers(regardless: bool = True) -> Iterator[None]:
 
 
 class HangBreaker:
+    """A circuit breaker for one process, which opens after calls have hung. Language models have a `SharedBreaker`."""
+
     def __init__(self, name: str, now: Clock, refusal: Callable[[str], Exception]) -> None:
         self.name, self._now, self._refusal = name, now, refusal
         self.state: State = "closed"
@@ -87,7 +89,7 @@ class HangBreaker:
 
 
 class Bulkhead:
-    """Keeps one undo worker from a cluster, for the seconds before its first call is known to have timed out."""
+    """Keeps one undo worker free for other clusters, in the seconds before a hung cluster's breaker opens."""
 
     def __init__(self) -> None:
         self._slots = threading.BoundedSemaphore(UNDO_WORKERS - 1)
@@ -95,7 +97,7 @@ class Bulkhead:
 
     @contextmanager
     def slot(self) -> Iterator[bool]:
-        """Yield whether one was free, or soon became so."""
+        """Yield whether a slot was free, or soon became so."""
         taken = self._slots.acquire(timeout=0 if self._jammed else WAIT_FOR_SLOT_S)
         self._jammed = not taken
         try:
@@ -108,7 +110,7 @@ class Bulkhead:
 
 @dataclass
 class ClusterBehindBreaker:
-    """The `Cluster` port. A log or an exec goes on to one node, so its hanging says nothing of the cluster."""
+    """A `Cluster` whose calls pass a breaker. Logs and exec do not: they depend on one node, not on the cluster."""
 
     cluster: Cluster
     breaker: HangBreaker

@@ -28,7 +28,7 @@ def quota_headroom(target: Target) -> tuple[str, int] | None:
 
 
 def _admitted_spec(target: Target) -> Json:
-    """The newest pod's: injected sidecars, a LimitRange's defaults and a runtime's overhead are not in the template."""
+    """The newest pod's spec. The template lacks injected sidecars, a LimitRange's defaults and a runtime's overhead."""
     newest = max(target.pods(), key=lambda pod: pod["metadata", "creationTimestamp"], default=None)
     return dict(newest.body["spec"] if newest else target.workload.template["spec"])
 

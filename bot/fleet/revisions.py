@@ -1,4 +1,4 @@
-"""The earlier templates of a workload."""
+"""Reads the earlier pod templates of a workload, and says which of them a rollback may go to."""
 
 from copy import deepcopy
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ class Revision:
     number: int
     template: Json
     former_numbers: tuple[int, ...]
-    """A template that is rolled back to gets a new number."""
+    """Its earlier numbers: a template that is rolled back to gets a new one."""
     created: str
 
     @property
@@ -29,10 +29,23 @@ class Revision:
 
 
 def revisions_of(target: Target) -> list[Revision]:
-    """Newest first."""
+    """The workload's revisions, newest first."""
     workload = target.workload
     owned = workload.own_revisions(target.nearby(workload.revision_kind, workload.selector))
     return sorted((_revision(workload, each) for each in owned), key=lambda revision: revision.number, reverse=True)
+
+
+def other_versions(workload: Workload, revisions: list[Revision]) -> list[Revision]:
+    """The revisions that a rollback may go to: not a drill's, and not the current version under another restart."""
+    current = version_of(workload.template)
+    return [revision for revision in revisions if revision.version != current and not revision.of_a_drill]
+
+
+def safe_way_back(target: Target) -> int | None:
+    """The revision that a rollback would go to, unless that would undo an earlier rollback."""
+    current, revisions = version_of(target.workload.template), revisions_of(target)
+    earlier = next(iter(other_versions(target.workload, revisions)), None)
+    return earlier.number if earlier and not was_rolled_away_from(earlier, current, revisions) else None
 
 
 def was_rolled_away_from(wanted: Revision, current: Json, revisions: list[Revision]) -> bool:
@@ -48,7 +61,7 @@ def _first_number(revisions: list[Revision]) -> int:
 
 
 def _first_made(revisions: list[Revision]) -> str:
-    """A ControllerRevision keeps no former numbers."""
+    """The earliest creation time. It stands in for the former numbers that a ControllerRevision does not keep."""
     return min(revision.created for revision in revisions)
 
 
@@ -68,12 +81,3 @@ def _revision(workload: Workload, stored: KubeObject) -> Revision:
         former_numbers=tuple(int(number) for number in former if number.isdigit()),
         created=stored["metadata", "creationTimestamp"],
     )
-
-
-def safe_way_back(target: Target) -> int | None:
-    """The revision that a rollback would go to, unless that would undo an earlier rollback."""
-    current, revisions = version_of(target.workload.template), revisions_of(target)
-    earlier = next(
-        (revision for revision in revisions if revision.version != current and not revision.of_a_drill), None
-    )
-    return earlier.number if earlier and not was_rolled_away_from(earlier, current, revisions) else None

@@ -1,4 +1,4 @@
-"""What else has a say in a workload: autoscalers, GitOps, Helm and disruption budgets."""
+"""Finds what else controls or constrains a workload: autoscalers, GitOps, Helm, Services and disruption budgets."""
 
 import math
 
@@ -9,7 +9,7 @@ from bot.model.kube import KubeObject
 from bot.model.phrase import Phrase, say
 from bot.model.workload import Workload
 
-_MANAGER_MARKS = {
+_MANAGER_KEYS = {
     "argocd.argoproj.io/tracking-id": "Argo CD",
     "argocd.argoproj.io/instance": "Argo CD",
     "kustomize.toolkit.fluxcd.io/name": "Flux",
@@ -22,8 +22,9 @@ _KEDA_PAUSED = "autoscaling.keda.sh/paused"
 
 
 def manager_warnings(changed: KubeObject) -> tuple[Phrase, ...]:
-    marks = changed.labels | changed.annotations
-    managers = [f"{tool} ({marks[key].partition(':')[0]})" for key, tool in _MANAGER_MARKS.items() if key in marks]
+    """Warn if GitOps or an operator manages the object, and so may revert a change."""
+    metadata = changed.labels | changed.annotations
+    managers = [f"{tool} ({metadata[key].partition(':')[0]})" for key, tool in _MANAGER_KEYS.items() if key in metadata]
     # Argo CD 2 tracks by a label that every Helm chart sets too, so only its writes give it away.
     if changed.managers_of("spec") & _ARGO_FIELD_MANAGERS:
         application = changed.labels.get("app.kubernetes.io/instance")
@@ -34,7 +35,7 @@ def manager_warnings(changed: KubeObject) -> tuple[Phrase, ...]:
 
 
 def release_notice(changed: KubeObject, *fields: str) -> tuple[Phrase, ...]:
-    """Says that a Helm release sets one of these fields of the spec, and so will set it again."""
+    """Note that a Helm release sets one of these fields of the spec, and so will set it again."""
     release = changed.annotations.get("meta.helm.sh/release-name")
     is_helms = any("helm" in changed.managers_of("spec", field) for field in fields)
     return (say("detail.helm", release=release),) if release and is_helms else ()
@@ -74,7 +75,7 @@ def most_unavailable(workload: Workload) -> int:
 
 
 def keda_warnings(target: Target, autoscaler: KubeObject | None) -> tuple[Phrase, ...]:
-    """Refuse a scale that KEDA would undo. While it is paused, there is no autoscaler to know it by."""
+    """Refuse a scale that KEDA would undo, or warn if it is paused. A paused ScaledObject has no autoscaler."""
     service = target.workload.name
     if autoscaler and (name := _scaled_object_of(autoscaler)):
         raise Refusal(say("refuse.keda", service=service, scaled_object=name))
@@ -110,6 +111,8 @@ def _scaled_object_of(autoscaler: KubeObject) -> str | None:
 
 
 class Budget(KubeObject):
+    """A PodDisruptionBudget."""
+
     ALLOWS = ("status", "disruptionsAllowed")
 
     @property

@@ -36,7 +36,7 @@ class Moment(Frozen):
 
 
 def _moment(value: object, without_time: timedelta) -> Moment:
-    """A day with no time is frozen whole, so it stands for its start in `from` and for its end in `until`."""
+    """Parse a freeze's `from` or `until`. A day with no time gets `without_time`, so that it is frozen whole."""
     match = _MOMENT.fullmatch(" ".join(unicodedata.normalize("NFKC", str(value or "")).lower().split()))
     parts = {name: text for name, text in match.groupdict().items() if text} if match else {}
     weekday = parts.get("weekday") or CHINESE_WEEKDAYS.get(parts.get("chinese", ""))
@@ -76,7 +76,7 @@ class Freeze(Frozen):
         return all(value in listed for listed, value in scopes if listed)
 
     def over_at(self, default_zone: ZoneInfo) -> float:
-        """When it has ended for good, which one that repeats never has."""
+        """When the freeze ends for good. That is infinity if it repeats."""
         return (
             math.inf
             if self.until.period

@@ -1,4 +1,4 @@
-"""Loads the policies: those that ship with Muster, under an installation's own."""
+"""Loads the policy files: an installation's own, and the shipped ones for any that it lacks."""
 
 import math
 import re
@@ -78,7 +78,7 @@ class Policy:
     mentions: list[Mention] = field(compare=False)
     own_files: list[str] = field(compare=False)
     unread: list[str] = field(compare=False)
-    """The other files and folders that lie beside them, without notes and backups."""
+    """The other entries of the folder, which are not read. Notes and backups are left out."""
 
 
 def load_policy(folder: Path | None, site: Site, staff: Collection[Person]) -> Policy:
@@ -110,7 +110,7 @@ def load_policy(folder: Path | None, site: Site, staff: Collection[Person]) -> P
 
 
 def _own_files(folder: Path) -> dict[str, Path]:
-    """By the name of the shipped file that each stands for."""
+    """The installation's policy files, by the name of the shipped file that each replaces."""
     if not folder.is_dir():
         raise SetupError(f"{folder}: there is no such folder of policies")
     found = {path.name: path for path in sorted(folder.iterdir())}

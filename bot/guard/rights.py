@@ -1,4 +1,4 @@
-"""Role-based rights, on Casbin."""
+"""Parses `rules.csv`, and enforces it with Casbin."""
 
 import re
 import threading
@@ -25,6 +25,9 @@ _PARSING = threading.Lock()
 REMEMBERED_VERDICTS = 50_000
 
 
+_BETWEEN_CELLS = re.compile(r"[,;，；]|(?<![,;\s])\t+(?![,;])")
+
+
 class AccessRule(NamedTuple):
     who: str
     env: str
@@ -40,16 +43,50 @@ class AccessRule(NamedTuple):
         return self.who.removeprefix("staff:") if self.who.startswith("staff:") else ""
 
 
+class Rights:
+    def __init__(self, rules: Iterable[AccessRule], staff: Iterable[Person]) -> None:
+        # The model is not the installation's to change: under another effect, Casbin would ignore each deny.
+        model = casbin.Model()
+        model.load_model_from_text(files("policies").joinpath("model.conf").read_text(encoding="utf-8"))
+        self._enforcer = casbin.Enforcer(model)
+        self._enforcer.add_function("like", like)
+        # New rules or a new staff list make new `Rights`, so no remembered verdict can be out of date.
+        self._verdict = lru_cache(REMEMBERED_VERDICTS)(self._ask_casbin)
+        for rule in rules:
+            self._enforcer.add_policy(*rule)
+        # The prefixes keep a person whose id is a role's name from getting that role.
+        for person in staff:
+            for role in person.roles:
+                self._enforcer.add_named_grouping_policy("g", f"staff:{person.id}", f"role:{role}")
+            for team in filter(None, person.teams):
+                self._enforcer.add_named_grouping_policy("g2", f"staff:{person.id}", team)
+
+    def allows(self, person: Person, right: str, place: Place, team: str) -> bool:
+        return self._enforce(person, right, place, team)[0]
+
+    def denying_rule(self, person: Person, right: str, place: Place, team: str) -> str | None:
+        _, rule = self._enforce(person, right, place, team)
+        return ", ".join(rule) if rule and rule[-1] == "deny" else None
+
+    def _enforce(self, person: Person, right: str, place: Place, team: str) -> tuple[bool, list[str]]:
+        """Check the right and all that it also needs. Return the verdict and its rule, with any deny first."""
+        request = (f"staff:{person.id}", place.env, place.cluster, place.namespace, team)
+        needed = (right, *(OPERATIONS[right].also_needs if right in OPERATIONS else ()))
+        return min((self._verdict(*request, each) for each in needed), key=lambda verdict: (verdict[0], not verdict[1]))
+
+    def _ask_casbin(self, *request: str) -> tuple[bool, list[str]]:
+        with _PARSING:
+            allowed, rule = self._enforcer.enforce_ex(*request)
+        return bool(allowed), rule
+
+
 def like(value: str, pattern: str) -> bool:
-    """Casbin's own matchers each let something through: text after a `*`, any character for a `.`, or a `/`."""
+    """Match globs that `|` separates. Casbin's own matchers mishandle text after a `*`, a `.` or a `/`."""
     return any(fnmatchcase(value, alternative.strip()) for alternative in pattern.split("|"))
 
 
-_BETWEEN_CELLS = re.compile(r"[,;，；]|(?<![,;\s])\t+(?![,;])")
-
-
 def parse_rules(text: str, source: object, site: Site, staff: Collection[Person]) -> dict[int, AccessRule]:
-    """The rules by line. One that could match nothing is an error, since a misspelt deny would allow."""
+    """Return the rules by line number. One that could match nothing is an error, since a misspelt deny would allow."""
     known = {
         "env": set(get_args(Env)),
         "cluster": set(site.clusters),
@@ -105,7 +142,7 @@ def other_spelling(staff_id: str, staff: Collection[Person]) -> str | None:
 
 
 def _check_place(rule: AccessRule, site: Site) -> None:
-    """A deny for an env that this installation lacks is let through, as one folder may serve several."""
+    """Reject a deny that covers no place. An env that is missing here passes, as installations may share rules."""
     in_env = [place for place in site.places if like(place.env, rule.env)]
     covers = any(like(place.cluster, rule.cluster) and like(place.namespace, rule.namespace) for place in in_env)
     if rule.effect == "deny" and in_env and not covers:
@@ -115,7 +152,7 @@ def _check_place(rule: AccessRule, site: Site) -> None:
 
 
 def _role_meant(who: str) -> str:
-    """Compared without the prefix, which would make any role look near."""
+    """Suggest a role. The prefix is not compared, as it would make any role look near."""
     meant = nearest(who.rpartition(":")[2], get_args(Role))
     return f"; did you mean role:{meant}?" if meant else ""
 
@@ -130,40 +167,3 @@ def _check_patterns(field: str, patterns: str, values: set[str]) -> None:
 
 def _loosely(staff_id: str) -> str:
     return staff_id.strip().lstrip("0").casefold()
-
-
-class Rights:
-    def __init__(self, rules: Iterable[AccessRule], staff: Iterable[Person]) -> None:
-        # The model is not the installation's to change: under another effect, Casbin would ignore each deny.
-        model = casbin.Model()
-        model.load_model_from_text(files("policies").joinpath("model.conf").read_text(encoding="utf-8"))
-        self._enforcer = casbin.Enforcer(model)
-        self._enforcer.add_function("like", like)
-        # New rules or a new staff list make new `Rights`, so no remembered verdict can be out of date.
-        self._verdict = lru_cache(REMEMBERED_VERDICTS)(self._ask_casbin)
-        for rule in rules:
-            self._enforcer.add_policy(*rule)
-        # The prefixes keep a person whose id is a role's name from getting that role.
-        for person in staff:
-            for role in person.roles:
-                self._enforcer.add_named_grouping_policy("g", f"staff:{person.id}", f"role:{role}")
-            for team in filter(None, person.teams):
-                self._enforcer.add_named_grouping_policy("g2", f"staff:{person.id}", team)
-
-    def allows(self, person: Person, right: str, place: Place, team: str) -> bool:
-        return self._enforce(person, right, place, team)[0]
-
-    def denying_rule(self, person: Person, right: str, place: Place, team: str) -> str | None:
-        _, rule = self._enforce(person, right, place, team)
-        return ", ".join(rule) if rule and rule[-1] == "deny" else None
-
-    def _enforce(self, person: Person, right: str, place: Place, team: str) -> tuple[bool, list[str]]:
-        """An operation may need several rights. A deny of any comes before a missing allow."""
-        request = (f"staff:{person.id}", place.env, place.cluster, place.namespace, team)
-        needed = (right, *(OPERATIONS[right].also_needs if right in OPERATIONS else ()))
-        return min((self._verdict(*request, each) for each in needed), key=lambda verdict: (verdict[0], not verdict[1]))
-
-    def _ask_casbin(self, *request: str) -> tuple[bool, list[str]]:
-        with _PARSING:
-            allowed, rule = self._enforcer.enforce_ex(*request)
-        return bool(allowed), rule

@@ -16,9 +16,10 @@ def sees_everything(guard: Guard, person: Person, place: Place) -> bool:
 
 
 def sees_object(guard: Guard, person: Person, place: Place, name: str, survey: Survey) -> bool:
-    """An object counts as part of the workload with the longest name that its own name contains.
+    """Whether the person may see a pod or another object, by its name.
 
-    Owners cannot be followed instead, since an event outlives its object.
+    It counts as part of the workload with the longest name that its own name contains. Owners cannot be followed
+    instead, since an event outlives its object.
     """
     if sees_everything(guard, person, place):
         return True
@@ -41,7 +42,7 @@ def places_of(guard: Guard, incident: Incident) -> list[Place]:
 
 
 def sees_incident(guard: Guard, person: Person, incident: Incident) -> bool:
-    """Until its workload is known, an incident's card names every candidate."""
+    """Whether the person may see its workload or, until that is known, every candidate that its card names."""
     subjects = [(place, incident.service) for place in places_of(guard, incident)]
     if incident.alerting and incident.alerting.target is None:
         subjects += [(suspect.place, suspect.name) for suspect in incident.alerting.suspects]

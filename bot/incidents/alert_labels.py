@@ -8,7 +8,7 @@ from bot.model.kinds import WORKLOAD_KINDS
 from bot.model.redaction import one_line
 
 OWNER_LABELS = {kind.lower(): kind for kind in WORKLOAD_KINDS}
-# The most telling first. Beside one of these, `pod` and `service` are those of the exporter that was scraped.
+# The most specific first. Beside one of these, `pod` and `service` are those of the exporter that was scraped.
 OBJECT_LABELS = OWNER_LABELS | {
     "replicaset": "ReplicaSet",
     "horizontalpodautoscaler": "HorizontalPodAutoscaler",
@@ -40,7 +40,7 @@ def hint_of(labels: Mapping[str, str]) -> Hint:
 
 
 def _original(labels: Mapping[str, str], key: str) -> str:
-    """Prometheus renames a metric's label to `exported_…` when the scraped target has a label of that name."""
+    """The metric's own label. Prometheus renames it to `exported_…` when the scraped target has one of that name."""
     return labels.get(f"exported_{key}") or labels.get(key, "")
 
 

@@ -42,8 +42,8 @@ class Notification(BaseModel):
         return any(alert.status == "firing" for alert in self.alerts)
 
     @property
-    def telling(self) -> list[Alert]:
-        """Those that fire, or all if none does. Oldest first."""
+    def relevant(self) -> list[Alert]:
+        """The alerts that fire, or all if none does. Oldest first."""
         chosen = [alert for alert in self.alerts if alert.status == "firing"] or self.alerts
         return sorted(chosen, key=lambda alert: alert.starts_at)
 
@@ -66,7 +66,7 @@ class AlertReport(Frozen):
 
     @classmethod
     def of(cls, notification: Notification, now: float) -> "AlertReport":
-        alerts = notification.telling
+        alerts = notification.relevant
         notes, last_start = alerts[0].annotations or {}, alerts[-1].starts_at.timestamp()
         ends = [min(alert.ends_at.timestamp(), now) for alert in alerts if alert.ends_at]
         first_start = alerts[0].starts_at.timestamp()

@@ -1,4 +1,4 @@
-"""Past incidents in files: JSON lines, CSV or .xlsx. A bad row costs only itself, and nothing is imported twice."""
+"""Imports past incidents from JSON lines, CSV or .xlsx. A bad row is skipped, and nothing is imported twice."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -91,7 +91,7 @@ def _table_rows(table: ParsedTable | None, file: Traversable) -> tuple[Rows, lis
 
 
 def import_incidents(store: Store, incidents: Sequence[Incident]) -> int:
-    """Return how many were new. Each keeps its id if that is free, so those that have one go first."""
+    """Save the new incidents, and return how many. Each keeps its id if that is free, so those with one go first."""
     imported, unnumbered = 0, [incident for incident in incidents if not incident.number]
     for batch in _batches([incident for incident in incidents if incident.number]):
         with store.write() as tx:
@@ -120,7 +120,7 @@ def _batches(incidents: Sequence[Incident]) -> Iterator[Sequence[Incident]]:
 
 
 def _new_among(tx: Transaction, batch: Sequence[Incident]) -> Iterator[Incident]:
-    """Two that are alike are one incident, unless each came with an id and those differ."""
+    """Yield the incidents that are not stored yet. Two that are alike are one, unless they came with different ids."""
     known = defaultdict[str, list[Incident]](list)
     for stored in tx.incidents.alike({incident.likeness for incident in batch}):
         known[stored.likeness].append(stored)
@@ -143,7 +143,7 @@ def _ids(incident: Incident) -> set[str]:
 
 
 def every_incident(store: Store) -> Iterable[Incident]:
-    """By pages, so that a slow reader holds no transaction."""
+    """Yield all incidents, a page at a time, so that a slow reader holds no transaction."""
     after = 0
     while True:
         with store.read() as tx:

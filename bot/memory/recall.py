@@ -1,4 +1,4 @@
-"""Files each incident's outcomes, and counts those of similar ones."""
+"""Saves what was tried in each incident, and counts how often it helped in similar ones."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -18,13 +18,13 @@ MOST_EACH_WAY = 2
 
 
 def remember(tx: Transaction, *incidents: Incident) -> None:
-    """The one way to save an incident, so that the counts never disagree with it."""
+    """Save incidents and update their counts. Nothing else saves one, so the two never disagree."""
     tx.incidents.save(incidents)
     outcomes = [
-        Outcome(shelf, action, result, incident.number, int(incident.synthetic))
+        Outcome(bucket, action, result, incident.number, int(incident.synthetic))
         for incident in incidents
         if incident.attempts
-        for shelf in _shelves_of(incident)
+        for bucket in _buckets_of(incident)
         for action, result in incident.results.items()
     ]
     tx.outcomes.replace([incident.number for incident in incidents], outcomes)
@@ -40,24 +40,25 @@ def trouble_in(incident: Incident) -> Trouble:
 
 
 def recall(tx: Transaction, service: str, trouble: Trouble | None, *, without: int = 0, only: str = "") -> Advice:
-    """From the service's own history if it has any, and else from the others'. With no `trouble`, from all its own."""
+    """Count what helped with this trouble, or with any if it is None: for the service, or failing that for all."""
     kinds = [similar.key for similar in trouble.alike()] if trouble else [ANY]
     for scope in (service, ANY):
-        tallies = tx.outcomes.tallies([_shelf(scope, kind) for kind in kinds], without)
+        tallies = tx.outcomes.tallies([_bucket(scope, kind) for kind in kinds], without)
         if any(tally.result != "unjudged" for tally in tallies):
             chosen = [tally for tally in tallies if only in ("", tally.action)]
             return _advice(tx, chosen, without).model_copy(update={"elsewhere": scope == ANY})
     return Advice()
 
 
-def _shelf(service: str, kind: str) -> str:
+def _bucket(service: str, kind: str) -> str:
+    """The key under which outcomes are counted. Either part may be `ANY`."""
     return f"{service} {kind}"
 
 
-def _shelves_of(incident: Incident) -> set[str]:
+def _buckets_of(incident: Incident) -> set[str]:
     kind = trouble_in(incident).key
-    own = {_shelf(incident.service, kind), _shelf(incident.service, ANY)} if incident.service not in ("", ANY) else ()
-    return {_shelf(ANY, kind), *own}
+    own = {_bucket(incident.service, kind), _bucket(incident.service, ANY)} if incident.service not in ("", ANY) else ()
+    return {_bucket(ANY, kind), *own}
 
 
 def _advice(tx: Transaction, tallies: Sequence[Tally], without: int) -> Advice:
@@ -92,7 +93,7 @@ def _sources(tx: Transaction, tallies: Sequence[Tally], without: int) -> tuple[S
 
 
 def open_on(tx: Transaction, place: Place, name: str) -> list[Incident]:
-    """Those that are known to be about this workload, oldest first."""
+    """The open incidents that are known to be about this workload, oldest first."""
     return [
         incident
         for incident in tx.incidents.open()

@@ -1,4 +1,4 @@
-"""An incident as a record of a file, and back."""
+"""Converts between an incident and a row of an imported or exported file."""
 
 import re
 import unicodedata
@@ -91,7 +91,7 @@ def actions_cell(incident: Incident) -> str:
 
 
 def incident_of(record: Json, zone: ZoneInfo) -> Incident:
-    """Raise `ValueError` with the cause. A time with no offset is in `zone`."""
+    """Parse a record, or raise `ValueError` with the cause. A time with no offset is in `zone`."""
     given = _keyed(record)
     texts = {key: _text(given.get(key), key) for key in _USUAL if key != "actions"}
     started, ended = _period(texts, zone)
@@ -131,7 +131,7 @@ def _written(moment: int) -> str:
 
 
 def _period(texts: dict[str, str], zone: ZoneInfo) -> tuple[datetime, datetime | None]:
-    """The date and the time may each have a column. An end with no date is the next time that the clock shows it."""
+    """Parse the start and the end, whose dates may have their own columns. An undated end is the next such time."""
     if not (texts["started_on"] or texts["started_at"]):
         raise ValueError("started_at is missing")
     started = _moment(texts["started_on"], texts["started_at"], "started_at", zone)
@@ -143,7 +143,7 @@ def _period(texts: dict[str, str], zone: ZoneInfo) -> tuple[datetime, datetime |
 
 
 def _moment(date: str, time: str, key: str, zone: ZoneInfo) -> datetime:
-    """Only with the year first, since 01/02/2026 is two different days. `time` may have a date of its own."""
+    """Parse a date and a time, which may hold the date. The year comes first, since 01/02/2026 is ambiguous."""
     date, time = (unicodedata.normalize("NFKC", text) for text in (date, time))
     if dated := _YEAR_FIRST.fullmatch(date if _TIME.fullmatch(time) else time or date):
         year, month, day, own_time = dated.groups()
@@ -166,7 +166,7 @@ def _on_24_hours(clock: str) -> str:
 
 
 def _attempts(actions: object, result: str) -> list[RemedyAttempt]:
-    """`result` is from a column of its own, which can speak of only one action."""
+    """Parse the actions that were tried. `result` is from its own column, and can judge only a single action."""
     if isinstance(actions, str):
         actions = [part for part in re.split(r"[;；|\n]", actions) if part.strip()]
     if not isinstance(actions, list):
@@ -183,7 +183,7 @@ def _attempt(entry: object, otherwise: str) -> RemedyAttempt:
         if re.search("[:：=]", match["action"]):
             raise ValueError(f"put a semicolon between the actions in {one_line(match[0])}")
     fields = _keyed(entry) if isinstance(entry, dict) else {}
-    # These marks part the actions of a cell.
+    # These signs separate the actions of a cell.
     action = one_line(re.sub(r"[;；|:：=]", " ", _text(fields.get("actions"), "action")), LONGEST_NAME).lower()
     if not action:
         raise ValueError("an action has no name")

@@ -31,7 +31,7 @@ class Trouble:
         return f"{'+'.join(self.symptoms)}@{'+'.join(self.subjects)}" if self.symptoms else f"={self.words}"
 
     def alike(self) -> list["Trouble"]:
-        """Those of the same subjects that share at least half of their symptoms. They are few, so all are listed."""
+        """List every trouble of the same subjects that shares at least half of the symptoms. There are few."""
         if not self.symptoms:
             return [self] if self.words else []
         own = set(self.symptoms)
@@ -44,7 +44,7 @@ class Trouble:
 
 
 def trouble_of(alert: str, summary: str, service: str) -> Trouble:
-    """An alert's name outweighs its summary, which changes from one firing to the next."""
+    """Classify an alert. Its name is tried before its summary, which changes from one firing to the next."""
     name, summary = _plain(alert, service), _plain(summary, service)
     for text in (name, f"{name} ; {summary}"):
         if symptoms := _found(_SYMPTOMS, text):
@@ -53,7 +53,7 @@ def trouble_of(alert: str, summary: str, service: str) -> Trouble:
 
 
 def _plain(text: str, service: str) -> str:
-    """Without the service's name, since `memory-store` is no symptom."""
+    """Split text into lower-case words, without the service's name: `memory-store` is no symptom."""
     text = unicodedata.normalize("NFKC", text)
     if service:
         text = re.sub(rf"(?<![a-z0-9]){re.escape(service)}(?![a-z0-9])", " ", text, flags=re.IGNORECASE)

@@ -44,7 +44,7 @@ class Action(BaseModel):
 
     @classmethod
     def of(cls, intent: Intent) -> Self:
-        """The slots as they were stated. The bounds are not applied: a limit is refused by its rule, with a reason."""
+        """Read the slots from an intent. Bounds are not checked, so that a limit's own rule can say why it refuses."""
         return cast(Self, cls.model_construct(**intent.stated()))
 
     @classmethod

@@ -82,7 +82,7 @@ class TaskView(BaseModel):
 
     @property
     def waits(self) -> bool:
-        """For a person."""
+        """Whether it waits for a person."""
         return self.state == "planned" or self.question is not None
 
 

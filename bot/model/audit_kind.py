@@ -1,4 +1,4 @@
-"""Apart from the record itself, so that `muster --help` can list them without loading the store."""
+"""The kinds of audit entry. They are not in the store, so that `muster --help` lists them without importing it."""
 
 from typing import Literal
 

@@ -1,3 +1,5 @@
+"""The base class and the plain types that all models use."""
+
 import re
 from typing import Annotated, Any, Literal
 

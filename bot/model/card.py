@@ -7,12 +7,13 @@ from bot.model.message import CardAction
 
 Tone = Literal["neutral", "waiting", "working", "good", "warning", "bad"]
 Phase = Literal["before", "during", "after"]
+LineStyle = Literal["lead", "plain", "muted", "warning"]
 Held = Literal["yes", "no", "unknown"]
 
 
 class Line(Frozen):
     text: str
-    style: Literal["lead", "plain", "muted", "warning"] = "plain"
+    style: LineStyle = "plain"
 
 
 class Stage(Frozen):
@@ -23,7 +24,7 @@ class Stage(Frozen):
 class Sample(Frozen):
     phase: Phase
     seconds: float
-    """Since the measuring began."""
+    """Seconds since the measuring began."""
     value: float
 
 
@@ -41,7 +42,7 @@ class Button(Frozen):
     """Opaque and short. It comes back in the `Tap`."""
     style: Literal["default", "primary", "danger"] = "default"
     takes_text: bool = False
-    """It is of no use without the card's input, or does more with it."""
+    """The button uses what is typed in the card's input."""
     typed: str = ""
     """What to type instead, where that is more than the action and the card's reference."""
 
@@ -63,15 +64,15 @@ class Card(Frozen):
     buttons: tuple[Button, ...] = ()
     language: Language = "en"
     passing: bool = False
-    """A state that will soon be followed by another, and is not worth a message of its own."""
+    """It shows a short-lived state, which is not worth a new message where cards cannot be edited."""
     task: str | None = None
     state: str | None = None
     held: Held | None = None
     """Of a finished drill: whether the service held."""
     edition: str = ""
-    """Of an incident's card. When it changes, the card is sent at once."""
+    """A version of an incident's card. When it changes, the card is sent at once."""
 
-    def with_line(self, text: str, style: Literal["plain", "muted", "warning"] = "muted") -> Self:
+    def with_line(self, text: str, style: LineStyle = "muted") -> Self:
         return self.model_copy(update={"lines": (*self.lines, Line(text=text, style=style))})
 
 

@@ -88,7 +88,7 @@ class DirectoryEntry(Frozen):
 
 
 class Credentials(Frozen):
-    """What a check made of a platform's keys, by their names."""
+    """The result of checking a platform's keys, which are given by name."""
 
     accepted: tuple[str, ...] = ()
     untried: tuple[str, ...] = ()
@@ -125,7 +125,7 @@ class Host(Protocol):
         """Return once the message is stored. A repeated key is ignored."""
 
     def tap(self, tap: Tap) -> TapResult:
-        """Return once the tap is settled. A repeated key changes nothing."""
+        """Return once the tap is decided and stored. A repeated key changes nothing."""
 
     def card_at(self, platform: str, handle: str) -> Card | None:
         """The latest state of the card with this handle. The person may have seen an earlier one."""

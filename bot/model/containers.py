@@ -36,13 +36,13 @@ class MainContainer:
 
     @property
     def doubt(self) -> Phrase | None:
-        """What a card has to say if the choice is not sure."""
+        """The warning for a card, if the choice is not sure."""
         others = ", ".join(self.alternatives)
         return say("container.unsure", name=self.name, others=others, annotation=DEFAULT_CONTAINER) if others else None
 
 
 def main_container(workload_name: str, template: Json) -> MainContainer:
-    """Narrow a pod template's containers down: first by what settles the matter, then by what only suggests it."""
+    """Narrow a pod template's containers down: first by sure signs, then by hints."""
     annotated = dig(template, "metadata", "annotations", DEFAULT_CONTAINER)
     labelled = {dig(template, "metadata", "labels", key) for key in _NAME_LABELS}
     candidates = _narrowed(
@@ -67,7 +67,7 @@ def main_container(workload_name: str, template: Json) -> MainContainer:
 
 
 def _narrowed(containers: list[Json], *tests: Callable[[Json], bool]) -> list[Json]:
-    """Apply each test in turn, except one that no container passes."""
+    """Filter by each test in order, and skip a test that no container passes."""
     for test in tests:
         containers = list(filter(test, containers)) or containers
     return containers

@@ -42,6 +42,6 @@ def times_after(cron: str, moment: float, zone: ZoneInfo) -> Iterator[float]:
 
 
 def times_before(cron: str, moment: float, zone: ZoneInfo) -> Iterator[float]:
-    """The latest first."""
+    """Yield the earlier times, the latest first."""
     times = (time.timestamp() for time in CronSim(cron, datetime.fromtimestamp(moment, zone), reverse=True))
     return (time for time in times if time < moment)

@@ -1,4 +1,4 @@
-"""One spell of trouble: what was wrong, what was tried, and whether that helped."""
+"""An incident: what was wrong, what was tried, and whether that helped."""
 
 import hashlib
 import json
@@ -66,6 +66,7 @@ class Diagnosis(Frozen):
     symptoms: str = ""
     """Kubernetes' own words for the problems, to recall by when there is no alert."""
     is_whole: bool = False
+    """The workload is healthy."""
     rollback_to: int | None = None
     """The revision before this one, unless that is a version which was itself rolled back."""
     log_source: Phrase | None = None
@@ -81,7 +82,7 @@ class Hint(Frozen):
     cluster: str = ""
     namespace: str = ""
     names: dict[str, str] = {}
-    """By label, the most telling first."""
+    """The subject's names by label, the most specific first."""
 
 
 class Suspect(Frozen):
@@ -91,7 +92,7 @@ class Suspect(Frozen):
 
 
 class IncidentPointer(Frozen):
-    """What a button carries. A typed one has no nonce."""
+    """The value of an incident's button. A typed command has no nonce."""
 
     number: int
     nonce: str | None = None
@@ -131,7 +132,7 @@ class Alerting(BaseModel):
     suspects: tuple[Suspect, ...] = ()
     """Each workload that the alerts are about, or might be."""
     drill: str = ""
-    """The drill that it is put down to."""
+    """The id of the drill that is taken to have caused it."""
     after_drill: Phrase | None = None
     """How soon after the end of a drill it began."""
     still_amiss: tuple[Phrase, ...] = ()
@@ -168,7 +169,7 @@ class Incident(BaseModel):
 
     @property
     def likeness(self) -> str:
-        """The same for each copy of one incident, whatever id it has been given."""
+        """A hash that is the same for each copy of one incident, whatever id it has been given."""
         facts = [self.started_at, self.service, self.cluster, self.namespace, self.alert, self.summary]
         return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:32]
 
@@ -180,11 +181,11 @@ class Incident(BaseModel):
 
     @property
     def nodes(self) -> set[str]:
-        """Those that its alerts are about."""
+        """The nodes that its alerts are about."""
         return {hint.names["node"] for hint in self.alerting.hints if "node" in hint.names} if self.alerting else set()
 
     def may_be_about(self, place: Place, name: str) -> bool:
-        """Until it is diagnosed, only its labels say what it is about."""
+        """Whether it may be about this workload: by its suspects once it is diagnosed, and until then by its labels."""
         if (alerting := self.alerting) is None:
             return False
         if alerting.diagnosis is None:
@@ -198,7 +199,7 @@ class Incident(BaseModel):
 
     @property
     def results(self) -> dict[str, RemedyResult]:
-        """An action counts once for an incident, by the last verdict on it."""
+        """The last verdict on each action that was tried, so that each counts once."""
         in_order = sorted(self.attempts, key=lambda attempt: attempt.result != "unjudged")
         return {} if self.is_of_a_drill else {attempt.action: attempt.result for attempt in in_order}
 

@@ -14,7 +14,7 @@ _UNSCORED = {
 
 
 class Doubt(Frozen):
-    """Why a sentence was not settled."""
+    """Why a sentence could not be read with certainty."""
 
     kind: Literal[
         "no_target",

@@ -94,6 +94,6 @@ def epoch(timestamp: str) -> float:
 
 
 def last_seen(event: KubeObject) -> float:
-    """Each generation of the Event API has its own field for this."""
+    """When an event last happened. Each generation of the Event API has its own field for this."""
     paths = [("series", "lastObservedTime"), ("lastTimestamp",), ("eventTime",), ("metadata", "creationTimestamp")]
     return epoch(next(filter(None, (event[path] for path in paths))))

@@ -46,7 +46,7 @@ class Message(Frozen):
     """As the person typed it: no mention of the bot, no markup, no entities."""
     sent_at: float
     intent: Intent | None = None
-    """If it came in fields. Then the text is only for the record."""
+    """Set if the request came as fields, through the API. Then the text is only for the record."""
 
 
 class Tap(Frozen):

@@ -1,3 +1,5 @@
+"""Text for a person, before it is put into their language."""
+
 from bot.model.base import Frozen
 
 

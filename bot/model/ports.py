@@ -46,7 +46,7 @@ class Cluster(Protocol):
         previous: bool = False,
         since_s: int | None = None,
     ) -> str:
-        """Of a log that is too long to hold, the newest lines."""
+        """Read a container's log. If it is too long to hold, return the newest lines."""
 
     def run(self, pod: KubeObject, container: str, command: Sequence[str]) -> None:
         """Run a command in a container, and fail unless it exits with 0."""
@@ -71,7 +71,7 @@ class Metrics(Protocol):
 
 
 class Aim(Frozen):
-    """Exact names, never a selector: a selector could match more by the time that the engine reads it."""
+    """What an engine's fault hits, by exact names: a selector could match more by the time that it is read."""
 
     namespace: str
     pods: tuple[str, ...] = ()
@@ -87,6 +87,8 @@ class EngineStatus(Frozen):
 
 
 class Engine(Protocol):
+    """A chaos engine that injects through custom resources. Its class is a `muster.engine` entry point."""
+
     title: str
 
     def manifest(self, name: str, fault: Json, aim: Aim) -> Json:

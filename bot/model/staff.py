@@ -1,3 +1,5 @@
+"""The people who may use Muster."""
+
 from typing import Literal
 
 from bot.model.base import Frozen

@@ -19,7 +19,7 @@ def images_of(template: Json) -> dict[str, str]:
 
 
 def version_of(template: Json) -> Json:
-    """A template without the stamp of its last restart."""
+    """The template without its restart annotation, so that two restarts of one version compare equal."""
     version = deepcopy(template)
     metadata = version.get("metadata") or {}
     annotations = {key: value for key, value in (metadata.get("annotations") or {}).items() if key != RESTARTED_AT}
@@ -94,6 +94,7 @@ class Pod(KubeObject):
 class Node(KubeObject):
     @property
     def ailments(self) -> list[str]:
+        """The names of its bad conditions."""
         pressures = ("DiskPressure", "MemoryPressure", "PIDPressure", "NetworkUnavailable")
         not_ready = ["NotReady"] if self.condition("Ready").get("status") != "True" else []
         return not_ready + [name for name in pressures if self.condition(name).get("status") == "True"]
@@ -105,6 +106,10 @@ class Workload(KubeObject):
     @property
     def traits(self) -> KindTraits:
         return WORKLOAD_KINDS[self.kind]
+
+    @property
+    def kubectl_name(self) -> str:
+        return f"{self.kind.lower()}/{self.name}"
 
     @property
     def desired(self) -> int:
@@ -148,7 +153,7 @@ class Workload(KubeObject):
         return main_container(self.name, self.template)
 
     def main_container_of(self, pod: Pod) -> MainContainer:
-        """The same container, as that pod runs it. A pod of an earlier revision may have other containers."""
+        """The main container as that pod runs it. A pod of an earlier revision may have other containers."""
         # The template decides, since a mesh annotates each pod with whichever container came first.
         main = self.main_container
         running = next((spec for spec in pod["spec", "containers"] if spec["name"] == main.name), None)
@@ -168,11 +173,12 @@ class Workload(KubeObject):
 
     @property
     def waits_for_each_pod(self) -> bool:
-        """Whether it replaces no pod while any is unready, not even that one."""
+        """Whether one unready pod stops its rollout, and is not itself replaced."""
         return self.traits.ordered and self["spec", "podManagementPolicy"] != "Parallel"
 
     @property
     def selector(self) -> str:
+        """Its label selector, as the API's query takes it."""
         terms = [f"{key}={value}" for key, value in (self["spec", "selector", "matchLabels"] or {}).items()]
         for rule in self["spec", "selector", "matchExpressions"] or ():
             key, values = rule["key"], ",".join(rule.get("values") or ())
@@ -188,7 +194,7 @@ class Workload(KubeObject):
         return int((revision.annotations.get(keys.revision_annotation) if keys else revision.body.get("revision")) or 0)
 
     def own_pods(self, selected: Iterable[KubeObject]) -> list[Pod]:
-        """A selector may also match the pods of a canary or a Job, so go by the owner."""
+        """Keep the pods that it owns. Its selector may also match those of a canary or a Job."""
         return [Pod.of(pod) for pod in selected if self._owns(pod)]
 
     def _owns(self, pod: KubeObject) -> bool:

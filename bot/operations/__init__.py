@@ -22,7 +22,7 @@ def remedy_of(plan: Plan) -> str | None:
 
 
 def command_of(intent: Intent) -> Phrase:
-    """What the intent lacks stands as SERVICE or N."""
+    """Write an intent as a sentence that the grammar reads back. A missing name or size stands as SERVICE or N."""
     target = intent.pod or intent.service or intent.node or say("command.service")
     operation = OPERATIONS.get(intent.action)
     command = operation.of(intent).command(target) if operation else say(f"command.{intent.action}", target=target)

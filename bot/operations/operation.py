@@ -25,8 +25,10 @@ CHANGE = WORKLOAD | {"dry_run", "reason", "glass"}
 
 @dataclass(frozen=True)
 class DrillSettings:
+    """The skills, engines and defaults that a drill is planned with."""
+
     skills: Mapping[str, Skill]
-    """Those that are enabled."""
+    """The enabled skills."""
     unsimulated: Collection[str]
     """In the demo, the skills that the practice cluster cannot run."""
     engines: Mapping[str, Engine]
@@ -36,7 +38,7 @@ class DrillSettings:
 
 @dataclass(frozen=True)
 class Planning:
-    """One request at the moment at which it is planned. Planning only reads."""
+    """One request, and all that `Operation.plan` may read. Planning never writes."""
 
     intent: Intent
     now: float
@@ -47,7 +49,7 @@ class Planning:
     active: Sequence[Task] = ()
     """The tasks that will be in force when this one starts."""
     tag: str = "muster"
-    """The name of whatever the plan creates."""
+    """The name for any object that the plan creates."""
 
     def active_on(self, subject: KubeObject) -> list[Task]:
         return [task for task in self.active if task.plan and task.plan.workload.uid == subject.uid]
@@ -62,16 +64,21 @@ class Remedy(NamedTuple):
 
 
 class Operation(Action):
-    """A change to a cluster. Its name is also its right."""
+    """A change to a cluster. Subclass it in a module of this package, and implement `plan`.
+
+    Its `name` is also the right that it needs.
+    """
 
     takes = CHANGE
     also_needs: ClassVar[tuple[str, ...]] = ()
     """The nearest older right, so that a new operation widens no existing allow and passes no existing deny."""
     replaces_pods: ClassVar[bool] = False
+    """It rolls out a new pod template."""
     remedies: ClassVar[Mapping[str, Remedy]] = {}
+    """By name, the uses of it that incident memory counts."""
 
     def command(self, target: str | Phrase) -> Phrase:
-        """The request as a sentence, without its place and duration."""
+        """Write the request as a sentence, without its place and duration."""
         return say(f"command.{self.name}", target=target)
 
     def plan(self, target: Target, planning: Planning) -> Plan:
@@ -79,8 +86,10 @@ class Operation(Action):
         raise NotImplementedError
 
     def plan_on_node(self, node: Node, places: list[Place], planning: Planning) -> Plan:
+        """Like `plan`, for a request that names a node. `places` are those of its cluster, prod first."""
         raise Refusal(say("ask.target"))
 
     @classmethod
     def remedy_of(cls, plan: Plan) -> str | None:
+        """The name of the remedy that this plan counts as."""
         return next(iter(cls.remedies), None)

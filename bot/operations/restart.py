@@ -3,13 +3,13 @@
 from datetime import UTC, datetime
 
 from bot.fleet.lookup import Target
-from bot.model.checks import Converged, Fact
+from bot.model.checks import Fact
 from bot.model.errors import Refusal
 from bot.model.kube import RESTARTED_AT, TEMPLATE, FieldPath
 from bot.model.phrase import say
-from bot.model.plan import FieldChange, Plan, SetFields
+from bot.model.plan import FieldChange, Plan
 from bot.operations.operation import Operation, Planning, Remedy
-from bot.operations.rollout import image_facts, pace, require_rolling, rollout_premises, unblocking
+from bot.operations.rollout import image_facts, plan_rollout, require_rolling
 
 STAMP: FieldPath = (*TEMPLATE, "metadata", "annotations", RESTARTED_AT)
 
@@ -26,22 +26,13 @@ class Restart(Operation):
         if not workload.desired:
             raise Refusal(say("refuse.nothing_to_restart", service=workload.name))
         stamp = datetime.fromtimestamp(planning.now, UTC).isoformat(timespec="milliseconds")
-        facts = (Fact(target=workload.ref, path=STAMP, value=stamp), *image_facts(workload, workload.template))
-        context, warnings = pace(workload)
-        evictions, about_evictions = unblocking(target)
-        return Plan(
-            action=self.name,
-            place=target.place,
-            workload=workload.ref,
-            steps=(
-                SetFields(target=workload.ref, changes=(FieldChange(path=STAMP, before=workload[STAMP], after=stamp),)),
-                *evictions,
-            ),
-            checks=(Converged(facts=facts, rollout=True),),
-            premises=rollout_premises(target),
+        return plan_rollout(
+            self.name,
+            target,
+            FieldChange(path=STAMP, before=workload[STAMP], after=stamp),
+            facts=[Fact(target=workload.ref, path=STAMP, value=stamp), *image_facts(workload, workload.template)],
             headline=say("restart", pods=workload.desired, images=workload.main_container.spec["image"]),
             undo=say("undo.restart"),
-            context=context,
-            warnings=(*warnings, *about_evictions),
-            kubectl=(f"kubectl -n {workload.namespace} rollout restart {workload.kind.lower()}/{workload.name}",),
+            kubectl=f"rollout restart {workload.kubectl_name}",
+            same_version=True,
         )

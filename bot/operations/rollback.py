@@ -3,18 +3,16 @@
 from pydantic import Field
 
 from bot.fleet.lookup import Target
-from bot.fleet.revisions import Revision, revisions_of, was_rolled_away_from
-from bot.fleet.surroundings import manager_warnings, release_notice
+from bot.fleet.revisions import Revision, other_versions, revisions_of, was_rolled_away_from
 from bot.model.action import Count
 from bot.model.base import Json
-from bot.model.checks import Converged
 from bot.model.errors import Refusal
 from bot.model.kube import TEMPLATE
 from bot.model.phrase import Phrase, say
-from bot.model.plan import FieldChange, Plan, SetFields
+from bot.model.plan import FieldChange, Plan
 from bot.model.workload import Workload, images_of, version_of
 from bot.operations.operation import Operation, Planning, Remedy
-from bot.operations.rollout import image_facts, pace, require_rolling, rollout_premises, unblocking
+from bot.operations.rollout import image_facts, plan_rollout, require_rolling
 
 
 class Rollback(Operation):
@@ -35,42 +33,23 @@ class Rollback(Operation):
         workload = require_rolling(target)
         revisions, current = revisions_of(target), version_of(workload.template)
         wanted = _wanted_revision(self.revision, workload, revisions)
-        change = FieldChange(path=TEMPLATE, before=workload.template, after=wanted.template)
-        context, warnings = pace(workload)
-        if was_rolled_away_from(wanted, current, revisions):
-            warnings += (say("warn.rolled_away", revision=wanted.number),)
-        managed = manager_warnings(workload)
-        evictions, about_evictions = unblocking(target, wanted)
-        name = f"{workload.kind.lower()}/{workload.name}"
-        return Plan(
-            action=self.name,
-            place=target.place,
-            workload=workload.ref,
-            steps=(SetFields(target=workload.ref, changes=(change,)), *evictions),
-            checks=(Converged(facts=image_facts(workload, wanted.template), rollout=True, left_behind=current),),
-            premises=rollout_premises(target),
-            managed=bool(managed),
-            revision=wanted.number,
+        was_left = was_rolled_away_from(wanted, current, revisions)
+        return plan_rollout(
+            self.name,
+            target,
+            FieldChange(path=TEMPLATE, before=workload.template, after=wanted.template),
+            facts=image_facts(workload, wanted.template),
             headline=say("rollback", before=revisions[0].number, after=wanted.number),
             undo=say("undo.rollback", revision=revisions[0].number),
-            details=(
-                *_differences(current, wanted.version),
-                say("detail.config_stays"),
-                *release_notice(workload, "template"),
-            ),
-            context=context,
-            warnings=(*managed, *warnings, *about_evictions),
-            kubectl=(f"kubectl -n {workload.namespace} rollout undo {name} --to-revision={wanted.number}",),
+            kubectl=f"rollout undo {workload.kubectl_name} --to-revision={wanted.number}",
+            details=[*_differences(current, wanted.version), say("detail.config_stays")],
+            warnings=[say("warn.rolled_away", revision=wanted.number)] if was_left else [],
+            back_to=wanted,
         )
 
 
 def _wanted_revision(number: int | None, workload: Workload, revisions: list[Revision]) -> Revision:
-    # A revision that differs only by a restart would bring back the very version that is to be left.
-    others = [
-        revision
-        for revision in revisions
-        if revision.version != version_of(workload.template) and not revision.of_a_drill
-    ]
+    others = other_versions(workload, revisions)
     if not others:
         raise Refusal(say("refuse.no_history", service=workload.name))
     if number is None:
@@ -85,7 +64,7 @@ def _wanted_revision(number: int | None, workload: Workload, revisions: list[Rev
 
 
 def _differences(before: Json, after: Json) -> list[Phrase]:
-    """Images in full. Of other fields only the names, since their values may be secrets."""
+    """Describe what changes: images in full, and other fields only by name, since their values may be secrets."""
     old, new = images_of(before), images_of(after)
     lines = [
         say("detail.image", container=name, before=old.get(name, "–"), after=new.get(name, "–"))

@@ -1,21 +1,64 @@
-"""What the operations that replace every pod have in common."""
+"""Builds the plan of any operation that changes the pod template, and so replaces every pod."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from bot.fleet.lookup import Target
 from bot.fleet.revisions import Revision
-from bot.fleet.surroundings import autoscaler_of, most_unavailable
+from bot.fleet.surroundings import autoscaler_of, manager_warnings, most_unavailable, release_notice
 from bot.model.base import Json
-from bot.model.checks import Fact
+from bot.model.checks import Converged, Fact
 from bot.model.errors import ClusterError, Conflict, Refusal
 from bot.model.kube import REPLICAS, REVISION_LABEL, TEMPLATE, dig
 from bot.model.phrase import Phrase, say
-from bot.model.plan import Evict
-from bot.model.workload import Pod, Workload
+from bot.model.plan import Evict, FieldChange, Plan, SetFields
+from bot.model.workload import Pod, Workload, version_of
+
+
+def plan_rollout(
+    action: str,
+    target: Target,
+    change: FieldChange,
+    *,
+    facts: Sequence[Fact],
+    headline: Phrase,
+    undo: Phrase,
+    kubectl: str,
+    details: Sequence[Phrase] = (),
+    warnings: Sequence[Phrase] = (),
+    same_version: bool = False,
+    back_to: Revision | None = None,
+) -> Plan:
+    """Plan one change to the template, and the wait until every pod has it. Call `require_rolling` first.
+
+    `facts` have to stay true until then, or someone has undone the change. `kubectl` is the equivalent command, after
+    its namespace. With `same_version`, the card does not warn that Helm or GitOps would revert the change.
+    """
+    workload = target.workload
+    context, about_pace = _pace(workload)
+    managed = () if same_version else manager_warnings(workload)
+    evictions, about_evictions = _blocking_pods(target, back_to)
+    left_behind = version_of(workload.template) if back_to else None
+    return Plan(
+        action=action,
+        place=target.place,
+        workload=workload.ref,
+        steps=(SetFields(target=workload.ref, changes=(change,)), *evictions),
+        checks=(Converged(facts=tuple(facts), rollout=True, left_behind=left_behind),),
+        premises=_premises(target),
+        managed=bool(managed),
+        revision=back_to.number if back_to else None,
+        headline=headline,
+        undo=undo,
+        details=(*details, *(() if same_version else release_notice(workload, "template"))),
+        context=context,
+        warnings=(*managed, *about_pace, *warnings, *about_evictions),
+        kubectl=(f"kubectl -n {workload.namespace} {kubectl}",),
+    )
 
 
 def require_rolling(target: Target) -> Workload:
-    """The workload, if a new template would reach all its pods."""
+    """Return the workload, or refuse if a new template would not reach all its pods."""
     workload = target.workload
     if workload["spec", "paused"]:
         raise Refusal(say("refuse.paused", service=workload.name))
@@ -24,12 +67,20 @@ def require_rolling(target: Target) -> Workload:
     return workload
 
 
-def unblocking(target: Target, wanted: Revision | None = None) -> tuple[list[Evict], list[Phrase]]:
-    """Evict the unready pods that a StatefulSet would wait for without end, or say that a person has to."""
+def image_facts(workload: Workload, template: Json) -> tuple[Fact, ...]:
+    """The facts that each container runs the image that it has in `template`."""
+    return tuple(
+        Fact(target=workload.ref, path=(*TEMPLATE, "spec", "containers", index, "image"), value=container["image"])
+        for index, container in enumerate(template["spec"]["containers"])
+    )
+
+
+def _blocking_pods(target: Target, wanted: Revision | None) -> tuple[list[Evict], list[Phrase]]:
+    """Evictions and warnings for the unready pods that a StatefulSet would wait for without end."""
     workload = target.workload
-    settled, latest = workload["status", "currentRevision"], workload["status", "updateRevision"]
+    current, latest = workload["status", "currentRevision"], workload["status", "updateRevision"]
     # A pod that no unfinished rollout has reached still has the last template that is known to work.
-    spared = ({settled} - {latest}) | ({wanted.name} if wanted else set())
+    spared = ({current} - {latest}) | ({wanted.name} if wanted else set())
     evictions, warnings = [], []
     for pod in target.pods() if workload.waits_for_each_pod else ():
         if pod.ready or pod.terminating or pod.labels.get(REVISION_LABEL) in spared:
@@ -53,20 +104,13 @@ def _may_evict(target: Target, pod: Pod) -> bool:
     return True
 
 
-def rollout_premises(target: Target) -> tuple[Fact, ...]:
+def _premises(target: Target) -> tuple[Fact, ...]:
     # Under an autoscaler the count moves all the time, and is not what the person decides on.
     paths = [TEMPLATE] if autoscaler_of(target) else [TEMPLATE, REPLICAS]
     return tuple(Fact.of(target.workload, path) for path in paths)
 
 
-def image_facts(workload: Workload, template: Json) -> tuple[Fact, ...]:
-    return tuple(
-        Fact(target=workload.ref, path=(*TEMPLATE, "spec", "containers", index, "image"), value=container["image"])
-        for index, container in enumerate(template["spec"]["containers"])
-    )
-
-
-def pace(workload: Workload) -> tuple[tuple[Phrase, ...], tuple[Phrase, ...]]:
+def _pace(workload: Workload) -> tuple[tuple[Phrase, ...], tuple[Phrase, ...]]:
     """Context and warnings: how many pods the rollout may take down at once."""
     down = most_unavailable(workload)
     if 0 < workload.desired <= down:

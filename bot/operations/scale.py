@@ -71,10 +71,8 @@ class Scale(Operation):
         size = _wanted_size(self, intent, target, sized.baseline(REPLICAS))
         usual = earlier.plan.resize.usual if earlier and earlier.plan and earlier.plan.resize else workload.desired
         recent = _largest_recent_size(target, planning) if size < workload.desired else 0
-        resize, temporary = (
-            Resize(before=workload.desired, after=size, usual=usual, recent=recent),
-            intent.duration_s is not None,
-        )
+        resize = Resize(before=workload.desired, after=size, usual=usual, recent=recent)
+        temporary = intent.duration_s is not None
         autoscaler = autoscaler_of(target)
         about_keda = keda_warnings(target, autoscaler)
         bounded = _Scaled.under(earlier, autoscaler) if autoscaler else None
@@ -117,7 +115,7 @@ class Scale(Operation):
 
 @dataclass(frozen=True)
 class _Scaled:
-    """An object to be changed, with what an earlier temporary scale still holds on it."""
+    """A workload or an autoscaler to be changed, with the step of an earlier temporary scale that is still in force."""
 
     live: KubeObject
     held: SetFields | None
@@ -143,7 +141,7 @@ class _Scaled:
         return int(self.live[path])
 
     def set(self, wanted: dict[FieldPath, int], autoscaled: bool = False) -> list[SetFields]:
-        """An object that the earlier task holds always gets a step, so that a workload never has two holders."""
+        """Make the step, if any is needed. An object that the earlier task holds always gets one, to take it over."""
         changes = tuple(
             FieldChange(
                 path=path, before=self.live[path], after=value, restore=self.baseline(path), autoscaled=autoscaled
@@ -218,7 +216,7 @@ def _kubectl(step: SetFields) -> str:
 
 
 def _wanted_size(scale: Scale, intent: Intent, target: Target, baseline: int) -> int:
-    """The size that is meant. What would take a guess is asked. `baseline` is the size before any temporary change."""
+    """Work out the size that is meant, or ask. `baseline` is the size before any temporary change."""
     now, name = target.workload.desired, target.workload.name
     size = _stated_size(scale, intent, target, baseline)
     if size < 0:
@@ -270,7 +268,7 @@ def _choices(intent: Intent, target: Target, sizes: Iterable[int]) -> list[Choic
 
 
 def _largest_recent_size(target: Target, planning: Planning) -> int:
-    """The guard counts the cuts of an hour together, so that several small ones need what one large one does."""
+    """The largest size that a scale began from in the last hour, so that the guard can add up small cuts."""
     with planning.store.read() as tx:
         tasks = tx.tasks.begun_on(target.workload.uid, MOST_RECENT_TASKS)
     recent = [task.plan for task in tasks if task.progress and task.progress.started_at > planning.now - CUTS_ADD_UP_S]

@@ -5,17 +5,16 @@ import re
 from pydantic import Field
 
 from bot.fleet.lookup import Target
-from bot.fleet.surroundings import manager_warnings, release_notice
 from bot.model.action import Name
-from bot.model.checks import Converged, Fact
+from bot.model.checks import Fact
 from bot.model.errors import Refusal
 from bot.model.kube import TEMPLATE, FieldPath
 from bot.model.phrase import Phrase, say, verbatim
-from bot.model.plan import FieldChange, Plan, SetFields
+from bot.model.plan import FieldChange, Plan
 from bot.model.task import Choice, Unclear
 from bot.model.workload import Workload
 from bot.operations.operation import Operation, Planning
-from bot.operations.rollout import pace, require_rolling, rollout_premises, unblocking
+from bot.operations.rollout import plan_rollout, require_rolling
 
 _TAG = r"\w[\w.-]{0,127}"
 _DIGEST = "sha256:[0-9a-f]{64}"
@@ -47,31 +46,18 @@ class SetImage(Operation):
         before, after = workload[path], _same_repository(workload[path], self.image)
         if after == before:
             raise Refusal(say("refuse.same_image", container=container, image=before))
-        context, warnings = pace(workload)
-        managed = manager_warnings(workload)
-        evictions, about_evictions = unblocking(target)
-        name = f"{workload.kind.lower()}/{workload.name}"
-        return Plan(
-            action=self.name,
-            place=target.place,
-            workload=workload.ref,
-            steps=(
-                SetFields(target=workload.ref, changes=(FieldChange(path=path, before=before, after=after),)),
-                *evictions,
-            ),
-            checks=(Converged(facts=(Fact(target=workload.ref, path=path, value=after),), rollout=True),),
-            premises=rollout_premises(target),
-            managed=bool(managed),
+        return plan_rollout(
+            self.name,
+            target,
+            FieldChange(path=path, before=before, after=after),
+            facts=[Fact(target=workload.ref, path=path, value=after)],
             headline=say("set_image", container=container, before=before, after=after),
             undo=say("undo.set_image", before=before),
-            details=release_notice(workload, "template"),
-            context=context,
-            warnings=(*managed, *warnings, *about_evictions),
-            kubectl=(f"kubectl -n {workload.namespace} set image {name} {container}={after}",),
+            kubectl=f"set image {workload.kubectl_name} {container}={after}",
         )
 
     def _container(self, target: Target, planning: Planning) -> str:
-        """The one that is named, or that runs the image's repository, or else the service's own."""
+        """Choose the container that is named, or that runs the image's repository, or the service's own. Else ask."""
         workload, paths = target.workload, _image_paths(target.workload)
         main, wanted = workload.main_container, _repository(self.image or "")
         running_it = [name for name, path in paths.items() if _repository(workload[path]) == wanted]

@@ -18,6 +18,7 @@ class Private:
 
 
 def answer(asked: Asked) -> Card | Private:
+    """Run the question that the intent names, and add the notes that any answer may need."""
     intent, locale = asked.intent, asked.locale
     question = QUESTIONS[intent.action].of(intent)
     card = question.answer_on_node(asked) if intent.node else question.answer(asked)

@@ -1,4 +1,4 @@
-"""The events of a service, or the warnings of every place."""
+"""Lists the events of a service, or the warnings of every place."""
 
 from collections.abc import Iterable, Iterator, Mapping
 
@@ -56,11 +56,11 @@ class Events(Question):
             *([say("filter.words", words=self.grep)] if self.grep else []),
         ]
         lines = [
-            *_event_lines(events, locale, MOST_ROWS),
+            *_event_lines(events, locale),
             *locale.and_more(len(events), MOST_ROWS),
             *unknown_lines(unknown, locale),
-        ] or [Line(text=locale(say("events.none")))]
-        return Card(title=title, lines=(*lines, *(Line(text=locale(note), style="muted") for note in filters)))
+        ] or [locale.line(say("events.none"))]
+        return Card(title=title, lines=(*lines, *(locale.line(note, "muted") for note in filters)))
 
     def _is_asked_for(self, asked: Asked, event: KubeObject) -> bool:
         text = " ".join(str(event.body.get(key, "")) for key in ("type", "reason", "message"))
@@ -71,10 +71,10 @@ class Events(Question):
         )
 
 
-def _event_lines(events: Iterable[KubeObject], locale: Locale, most: int) -> Iterator[Line]:
+def _event_lines(events: Iterable[KubeObject], locale: Locale) -> Iterator[Line]:
     # Each new pod makes four routine events, which must not push out a warning or the change behind them.
-    telling = sorted(events, key=lambda event: (_is_telling(event), last_seen(event)), reverse=True)[:most]
-    for event in sorted(telling, key=last_seen, reverse=True):
+    notable = sorted(events, key=lambda event: (_is_notable(event), last_seen(event)), reverse=True)[:MOST_ROWS]
+    for event in sorted(notable, key=last_seen, reverse=True):
         count = event["series", "count"] or event.body.get("count") or 1
         phrase = say(
             "events.row",
@@ -83,8 +83,8 @@ def _event_lines(events: Iterable[KubeObject], locale: Locale, most: int) -> Ite
             about=event["involvedObject", "name"] or "",
             message=event.body.get("message", ""),
         )
-        yield Line(text=locale(phrase), style="warning" if event.body.get("type") == "Warning" else "plain")
+        yield locale.line(phrase, "warning" if event.body.get("type") == "Warning" else "plain")
 
 
-def _is_telling(event: KubeObject) -> bool:
+def _is_notable(event: KubeObject) -> bool:
     return event.body.get("type") == "Warning" or event["involvedObject", "kind"] in WORKLOAD_KINDS

@@ -1,10 +1,10 @@
-"""Examples of what can be said, from the declarations of the questions and the operations."""
+"""Shows examples of what can be said, taken from the declared questions and operations."""
 
 from collections.abc import Iterable
 
 from bot.guard.visibility import workloads_seen
 from bot.model.action import Action, declared_in
-from bot.model.card import Card, Line
+from bot.model.card import Card
 from bot.model.phrase import say
 from bot.operations import OPERATIONS
 from bot.operations.inject import Inject
@@ -30,5 +30,5 @@ class Help(Question):
             say("help.decide"),
             say("help.more", examples=examples(each for each in questions if not each.takes), service=service),
         ]
-        lines = (Line(text=locale(say("help.lead")), style="lead"), *(Line(text=locale(row)) for row in rows))
+        lines = (locale.line(say("help.lead"), "lead"), *(locale.line(row) for row in rows))
         return Card(title="Muster", lines=lines)

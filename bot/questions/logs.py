@@ -1,4 +1,4 @@
-"""Chooses the pod and the container whose log a question means, and reads it without its secrets."""
+"""Shows a container's log, without its secrets."""
 
 from collections.abc import Sequence
 
@@ -6,9 +6,10 @@ from pydantic import Field, StrictBool
 
 from bot.cards.locale import title_of
 from bot.fleet.lookup import Target
+from bot.fleet.resources import is_native_sidecar
 from bot.model.action import WORKLOAD, Count, Duration, Grep, Name
 from bot.model.base import Json
-from bot.model.card import Card, Line
+from bot.model.card import Card
 from bot.model.card_text import CUT
 from bot.model.errors import ClusterError, Refusal
 from bot.model.intent import Intent
@@ -54,7 +55,7 @@ class Logs(Question):
             if not pods:
                 raise Refusal(say("logs.no_pods", service=name))
             named = _named_container(self.container, target, intent, pods)
-            pod = _most_telling([pod for pod in pods if not named or named in _containers(pod)], self.previous)
+            pod = _choose_pod([pod for pod in pods if not named or named in _containers(pod)], self.previous)
             main = target.workload.main_container_of(pod)
             container = named or _troubled_container(pod, main.name, self.previous) or main.name
             previous, has_ended = _which_run(pod, container, self.previous)
@@ -75,11 +76,11 @@ class Logs(Question):
             say("logs.searched", words=self.grep, found=len(found), read=len(read)) if self.grep else None,
             say("logs.newest", count=wanted) if len(found) > wanted and self._asks_for_more(wanted) else None,
         ]
-        lines = [Line(text=locale(note), style="muted") for note in notes if note]
-        lines += [] if found else [Line(text=locale(say("logs.empty")))]
+        lines = [locale.line(note, "muted") for note in notes if note]
+        lines += [] if found else [locale.line(say("logs.empty"))]
         if intent.unread not in ("", named):
-            lines.append(Line(text=locale(say("answer.unread", words=intent.unread)), style="warning"))
-        excerpt = "\n".join(shortened(line, LONGEST_LINE) for line in found[-wanted:])
+            lines.append(locale.line(say("answer.unread", words=intent.unread), "warning"))
+        excerpt = "\n".join(_shortened(line, LONGEST_LINE) for line in found[-wanted:])
         return Card(title=title_of(target.place, target.workload.name), lines=tuple(lines), excerpt=excerpt)
 
     def _asks_for_more(self, shown: int) -> bool:
@@ -87,13 +88,13 @@ class Logs(Question):
 
 
 def _named_container(named: str | None, target: Target, intent: Intent, pods: Sequence[Pod]) -> str | None:
-    """`init` and `sidecar` stand for the only such container. Ask about any other name that no container has."""
+    """Resolve a container's name, or ask. `init` and `sidecar` stand for the only such container."""
     names = list(dict.fromkeys(name for pod in pods for name in _containers(pod)))
     if named is None:
         return intent.unread if intent.unread in names else None  # "logs cart envoy"
     if named in names:
         return named
-    init = [spec["name"] for spec in pods[0]["spec", "initContainers"] or () if spec.get("restartPolicy") != "Always"]
+    init = [spec["name"] for spec in pods[0]["spec", "initContainers"] or () if not is_native_sidecar(spec)]
     sidecars = [name for name in names if name not in (*init, target.workload.main_container.name)]
     if len(meant := {"init": init, "sidecar": sidecars}.get(named, [])) == 1:
         return str(meant[0])
@@ -103,8 +104,8 @@ def _named_container(named: str | None, target: Target, intent: Intent, pods: Se
     )
 
 
-def _most_telling(pods: Sequence[Pod], previous: bool) -> Pod:
-    """One that has crashed, if any has."""
+def _choose_pod(pods: Sequence[Pod], previous: bool) -> Pod:
+    """Choose a pod that has crashed, if any has, and otherwise a ready one."""
     return max(
         pods,
         key=lambda pod: (
@@ -117,7 +118,7 @@ def _most_telling(pods: Sequence[Pod], previous: bool) -> Pod:
 
 
 def _troubled_container(pod: Pod, main: str, previous: bool) -> str | None:
-    """One that is down after a crash, or the init container that the others are waiting for."""
+    """The container that is down after a crash, or the init container that the others are waiting for."""
     for status in sorted(pod.statuses, key=lambda status: status["name"] != main):
         is_backing_off = "waiting" in status["state"] and dig(status, "lastState", "terminated")
         if is_backing_off or dig(status, "state", "terminated", "exitCode"):
@@ -148,6 +149,6 @@ def _status(pod: Pod, container: str) -> Json:
     return next((status for status in pod.statuses if status["name"] == container), {})
 
 
-def shortened(line: str, limit: int) -> str:
-    """Both ends of a long line: its time and level are at one, and often its point at the other."""
+def _shortened(line: str, limit: int) -> str:
+    """Keep both ends of a long line: its time and level are at one, and often its point at the other."""
     return line if len(line) <= limit else f"{line[: limit * 2 // 3]}{CUT}{line[-(limit // 3) :]}"

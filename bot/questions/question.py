@@ -41,7 +41,7 @@ class Asked:
         return self.guard.allows(self.person, right, target.place, target.workload.name)
 
     def places(self) -> list[Place]:
-        """Where the person may see the service, or any service if none is named. Refuse if that is nowhere."""
+        """The places where the person may see the service, or any service if none is named. Refuse if none."""
         places, guard, person, service = self.fleet.places(self.intent), self.guard, self.person, self.intent.service
         allowed = [
             place
@@ -53,14 +53,14 @@ class Asked:
         return allowed
 
     def survey(self) -> Survey:
-        """The service, wherever the person may see it. Refuse if it is in none of those places."""
+        """Find the service wherever the person may see it. Refuse if it is in none of those places."""
         survey = self.fleet.survey(self.places(), self.intent.service, self.intent.kind)
         if not survey.found and not survey.unknown:
             raise self.fleet.not_found(self.intent)
         return survey
 
     def target(self, right: str) -> Target:
-        """The one workload that is meant. Refuse unless the person has that right on it."""
+        """Find the one workload that is meant. Refuse unless the person has that right on it."""
         target = self.fleet.locate(self.intent, self.guard.site.channel(self.conversation).cluster)
         self.guard.require(self.person, right, target.place, target.workload.name)
         return target
@@ -70,7 +70,7 @@ class Asked:
 
 
 class Question(Action):
-    """A read. It is answered at once, from the live clusters and under the asker's rights."""
+    """A read, answered at once and under the asker's rights. Subclass it in this package, and implement `answer`."""
 
     right: ClassVar[str] = "status"
     is_private: ClassVar[bool] = False
@@ -83,6 +83,7 @@ class Question(Action):
         raise NotImplementedError
 
     def answer_on_node(self, asked: Asked) -> Card:
+        """Like `answer`, for a question that names a node."""
         raise Refusal(say("refuse.node_question"))
 
 

@@ -1,4 +1,4 @@
-"""How a service, a node or everything is, from the cluster and from Muster's own incidents and drills."""
+"""Reports the health of a service, a node or everything, with Muster's own incidents and drills."""
 
 from collections.abc import Sequence
 
@@ -29,7 +29,7 @@ class Status(Question):
 
     def answer_on_node(self, asked: Asked) -> Card:
         intent, person, locale = asked.intent, asked.person, asked.locale
-        asked.places()
+        asked.places()  # refuses a person who may see nothing
         node, places = locate_node(asked.fleet, intent)
         survey, reader = asked.fleet.survey(places), asked.health()
         survey.found[:] = [

@@ -16,7 +16,7 @@ MOST_IN_A_ROW = 2
 
 @dataclass
 class Overview:
-    """What was found in a look at whole namespaces."""
+    """What a survey of whole namespaces found."""
 
     unknown: Mapping[Place, str]
     kind: str | None
@@ -27,7 +27,7 @@ class Overview:
     strays: list[Pod] = field(default_factory=list)
     """Pods in trouble that no workload owns."""
     incidents: list[Incident] = field(default_factory=list)
-    """Those that are open, and about none of the workloads."""
+    """The open incidents that are about none of the workloads."""
     withheld: bool = False
     """The asker's rights left something out."""
 
@@ -48,13 +48,13 @@ def _status_lines(health: Health, alone: bool, locale: Locale) -> Iterator[Line]
     workload, main = health.workload, health.workload.main_container
     ready = say("reading.ready", readiness=workload.readiness)
     lead = ready if alone else say("status.at", place=title_of(health.place, workload.name), ready=ready)
-    yield Line(text=locale(lead), style="lead")
+    yield locale.line(lead, "lead")
     yield from _concern_lines(health.concerns, locale)
-    yield Line(text=locale(say("status.image", images=main.spec["image"])))
+    yield locale.line(say("status.image", images=main.spec["image"]))
     others = [f"{spec['name']} ({spec['image']})" for spec in workload.containers if spec["name"] != main.name]
     if others:
-        yield Line(text=locale(say("status.beside", name=main.name, images=", ".join(others))), style="muted")
-    yield Line(text=locale(restarts_of(health.pods)))
+        yield locale.line(say("status.beside", name=main.name, images=", ".join(others)), "muted")
+    yield locale.line(restarts_of(health.pods))
 
 
 def _pod_concern(name: str, found: Sequence[Health]) -> Concern:
@@ -89,7 +89,7 @@ def node_card(
     concerns += [Concern("warning", _row(health, locale).what) for health, _ in hosted if health.verdict != "good"]
     lines = [
         Line(text=state, style="lead"),
-        Line(text=locale(say("status.on_node", workloads=listed) if listed else say("detail.empty_node"))),
+        locale.line(say("status.on_node", workloads=listed) if listed else say("detail.empty_node")),
         *_concern_lines(concerns, locale),
         *_withheld_lines(withheld, locale),
     ]
@@ -110,9 +110,9 @@ def overview_card(overview: Overview, locale: Locale) -> Card:
     rows.sort(key=lambda row: row.verdict != "bad")
     lines = [*_summary(overview, rows, locale), *_concern_lines(rows, locale)]
     if overview.empty:
-        lines.append(Line(text=locale(say("unhealthy.empty", places=_named(overview.empty))), style="warning"))
+        lines.append(locale.line(say("unhealthy.empty", places=_named(overview.empty)), "warning"))
     if overview.kind:
-        lines.append(Line(text=locale(say("unhealthy.one_kind", kind=overview.kind)), style="muted"))
+        lines.append(locale.line(say("unhealthy.one_kind", kind=overview.kind), "muted"))
     lines += _withheld_lines(overview.withheld, locale)
     is_complete = overview.read and not (overview.unknown or overview.withheld)
     verdict = worst(*(row.verdict for row in rows), "good" if is_complete else "warning")
@@ -129,7 +129,7 @@ def _summary(overview: Overview, rows: Sequence[Concern], locale: Locale) -> lis
         summary = say("unhealthy.partly_read", places=places)
     else:
         summary = say("unhealthy.none_seen" if overview.withheld else "unhealthy.none", places=places)
-    return [Line(text=locale(summary), style="lead")] if places else []
+    return [locale.line(summary, "lead")] if places else []
 
 
 def _row(health: Health, locale: Locale) -> Concern:
@@ -144,14 +144,14 @@ def _row(health: Health, locale: Locale) -> Concern:
 
 def _concern_lines(concerns: Sequence[Concern], locale: Locale) -> list[Line]:
     lines = [
-        Line(text=locale(concern.what), style="plain" if concern.verdict == "good" else "warning")
+        locale.line(concern.what, "plain" if concern.verdict == "good" else "warning")
         for concern in concerns[:MOST_ROWS]
     ]
     return lines + locale.and_more(len(concerns), MOST_ROWS)
 
 
 def _withheld_lines(withheld: bool, locale: Locale) -> list[Line]:
-    return [Line(text=locale(say("answer.withheld")), style="muted")] if withheld else []
+    return [locale.line(say("answer.withheld"), "muted")] if withheld else []
 
 
 def _named(places: Iterable[Place]) -> str:
@@ -159,5 +159,5 @@ def _named(places: Iterable[Place]) -> str:
 
 
 def _card(title: str, verdict: Severity, lines: Iterable[Line], unknown: Mapping[Place, str], locale: Locale) -> Card:
-    not_checked = Line(text=locale(say("health.not_checked")), style="muted")
+    not_checked = locale.line(say("health.not_checked"), "muted")
     return Card(title=title, tone=verdict, lines=(*lines, *unknown_lines(unknown, locale), not_checked))

@@ -1,4 +1,4 @@
-"""The list of tasks, or one task with its timeline."""
+"""Lists the tasks, or shows one with its timeline."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -8,7 +8,7 @@ from typing import Annotated
 from bot.cards.locale import MOST_ROWS, Locale, title_of
 from bot.cards.task_card import kubectl_of, task_card
 from bot.model.action import InWordsOnly
-from bot.model.card import Button, Card, Line
+from bot.model.card import Button, Card
 from bot.model.errors import Refusal
 from bot.model.phrase import Phrase, say
 from bot.model.states import ACTIVE, WAITING
@@ -47,7 +47,7 @@ class ListTasks(Question):
 
 
 def tasks_card(tasks: Sequence[Task], locale: Locale, lead: Phrase | None = None, *, endable: bool = False) -> Card:
-    lines = [Line(text=locale(lead), style="lead")] if lead else []
+    lines = [locale.line(lead, "lead")] if lead else []
     for task in tasks[:MOST_ROWS]:
         plan = task.last_plan
         what = plan and say("tasks.plan", where=title_of(plan.place, plan.workload.name), what=plan.headline)
@@ -58,19 +58,19 @@ def tasks_card(tasks: Sequence[Task], locale: Locale, lead: Phrase | None = None
             what=what or task.intent.service or task.intent.action,
             who=task.authors[0].label,
         )
-        lines.append(Line(text=locale(row), style="muted" if task.outcome else "plain"))
+        lines.append(locale.line(row, "muted" if task.outcome else "plain"))
     buttons = [
         Button(
             action="recover", label=locale(say("button.end", task=task.id)), value=str(task.pointer()), style="danger"
         )
         for task in (tasks[:MOST_ROWS] if endable else ())
     ]
-    lines += locale.and_more(len(tasks), MOST_ROWS) if tasks else [Line(text=locale(say("tasks.none")))]
+    lines += locale.and_more(len(tasks), MOST_ROWS) if tasks else [locale.line(say("tasks.none"))]
     return Card(title=locale(say("tasks.title")), lines=tuple(lines), buttons=tuple(buttons))
 
 
 def with_timeline(card: Card, events: Sequence[Event], locale: Locale) -> Card:
-    """The card has the latest figures already, so this is only what was heard, decided and done."""
+    """Append what was asked, decided and done. Measurements are left out, as the card has the latest."""
     told = [event for event in events if event.kind in ("heard", "decided", "did")]
     rows = [
         say("trace.row", at=f"{datetime.fromtimestamp(event.at, locale.zone):%H:%M:%S}", what=event.said.phrase)
@@ -78,4 +78,4 @@ def with_timeline(card: Card, events: Sequence[Event], locale: Locale) -> Card:
     ]
     if len(rows) > MOST_ROWS:
         rows[2 : 3 - MOST_ROWS] = [say("more", count=len(rows) - MOST_ROWS + 1)]
-    return card.model_copy(update={"lines": (*card.lines, *(Line(text=locale(row), style="muted") for row in rows))})
+    return card.model_copy(update={"lines": (*card.lines, *(locale.line(row, "muted") for row in rows))})

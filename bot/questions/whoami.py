@@ -1,8 +1,8 @@
-"""Who Muster takes the asker for, and their rights in each place."""
+"""Shows who Muster takes the asker for, and their rights in each place."""
 
 from collections.abc import Iterator
 
-from bot.model.card import Card, Line
+from bot.model.card import Card
 from bot.model.phrase import say
 from bot.questions.question import Asked, Question
 
@@ -19,7 +19,7 @@ class Whoami(Question):
             say("whoami.roles", roles=", ".join(person.roles) or "–", teams=", ".join(person.teams) or "–"),
             *(say("whoami.rights", where=where, rights=", ".join(held) or "–") for where, held in _rights(asked)),
         ]
-        return Card(title=person.label, lines=tuple(Line(text=asked.locale(row)) for row in rows))
+        return Card(title=person.label, lines=tuple(asked.locale.line(row) for row in rows))
 
 
 def _rights(asked: Asked) -> Iterator[tuple[str, list[str]]]:

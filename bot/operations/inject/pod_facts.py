@@ -47,7 +47,7 @@ def pod_facts(pod: Pod, container: Json) -> Json:
 
 
 def _limit(owner: Json, resource: str) -> int | None:
-    """Of a container or of a pod's spec, in millicores or MiB."""
+    """The limit of a container or of a pod's spec, in millicores or MiB."""
     amount = dig(owner, "resources", "limits", resource)
     return (math.ceil(quantity(amount) / _UNITS[resource]) or None) if amount else None
 
@@ -60,7 +60,7 @@ def _pod_limit(pod: Pod, resource: str) -> int | None:
 
 
 def _without_limit(pod: Pod, resource: str) -> list[str]:
-    """One such container leaves the whole pod without a limit, even an init container that has finished."""
+    """The containers with no limit. Any one leaves the pod without a limit, even a finished init container."""
     containers = (*(pod["spec", "initContainers"] or ()), *pod["spec", "containers"])
     return [container["name"] for container in containers if not _limit(container, resource)]
 
