@@ -34,10 +34,11 @@ class Target:
         return self.workload.own_pods(self.nearby("Pod", self.workload.selector))
 
     def nearby(self, kind: str, labels: str = "") -> list[KubeObject]:
+        """List objects in the workload's namespace."""
         return self.cluster.find(kind, self.place.namespace, labels=labels)
 
     def events(self, pods: Iterable[Pod]) -> list[KubeObject]:
-        """Those of the workload, its ReplicaSets and its pods, including the pods of a ReplicaSet that have gone."""
+        """The events of the workload, its ReplicaSets and its pods, including a ReplicaSet's pods that have gone."""
         workload = self.workload
         replica_sets = workload.own_revisions(self.nearby("ReplicaSet", workload.selector))
         uids = {found.uid for found in (workload, *replica_sets, *pods)}
@@ -49,10 +50,11 @@ class Target:
         ]
 
     def pin(self, intent: Intent) -> Intent:
-        """The same request, about this workload alone."""
+        """Narrow a request to exactly this workload."""
         return intent.but(**self.place.model_dump(), service=self.workload.name, kind=self.workload.kind)
 
     def choice(self, intent: Intent) -> Choice:
+        """The button that picks this workload among several of one name."""
         place, kind = self.place, "" if self.workload.kind == DEFAULT_KIND else self.workload.kind
         label = say("place", env=place.env.upper(), cluster=place.cluster, namespace=place.namespace, kind=kind)
         return Choice(label=label, intent=self.pin(intent))
@@ -60,6 +62,8 @@ class Target:
 
 @dataclass(frozen=True)
 class Survey:
+    """The workloads that a search of several places found."""
+
     found: list[Target]
     unknown: dict[Place, str]
     """The places that could not be read, and why. Anything may be there."""
@@ -75,12 +79,9 @@ class Survey:
         return results
 
 
-def places_left_open(site: Site, intent: Intent) -> list[Place]:
-    stated = intent.model_dump(include={"env", "cluster", "namespace"}, exclude_none=True)
-    return [place for place in site.places if stated.items() <= place.model_dump().items()]
-
-
 class Fleet:
+    """All the configured clusters, by name."""
+
     def __init__(self, site: Site, clusters: Mapping[str, Cluster]) -> None:
         self._site = site
         self.clusters = clusters
@@ -98,6 +99,8 @@ class Fleet:
         return open_places
 
     def survey(self, places: Iterable[Place], name: str | None = None, kind: str | None = None) -> Survey:
+        """List the workloads of these places in parallel, optionally only those of one name or kind."""
+
         def workloads(place: Place, kind: str) -> list[Target]:
             cluster = self.clusters[place.cluster]
             found = cluster.find(kind, place.namespace, fields=f"metadata.name={name}" if name else "")
@@ -121,7 +124,7 @@ class Fleet:
         return found
 
     def locate(self, intent: Intent, default_cluster: str | None) -> Target:
-        """The one workload that a request means. It is never picked by elimination while a cluster is silent."""
+        """Find the one workload that a request means, or ask. It also asks while a cluster is unreachable."""
         survey = self.survey(self.places(intent), intent.service, intent.kind)
         found, unknown = survey.found, list(survey.unknown)
         at_home = [target for target in found if target.place.cluster == default_cluster]
@@ -146,6 +149,34 @@ class Fleet:
         )
 
 
+def locate_node(fleet: Fleet, intent: Intent) -> tuple[Node, list[Place]]:
+    """Find a node, and every listed place that has it, prod first. Two configured entries may be one cluster."""
+    assert intent.node is not None
+    seen: dict[str, Node] = {}
+    for name, cluster in fleet.clusters.items():
+        try:
+            if found := cluster.get("Node", "", intent.node):
+                seen[name] = Node.of(found)
+        except ClusterError as error:
+            # Whichever entry is silent might have the node too, and might be prod.
+            raise unreachable(name, str(error)) from error
+    meant = {seen[place.cluster].uid: place for place in fleet.places(intent) if place.cluster in seen}
+    if not meant:
+        raise fleet.not_found(intent.but(service=intent.node))
+    if len(meant) > 1:
+        choices = [Choice(label=verbatim(at.cluster), intent=intent.but(cluster=at.cluster)) for at in meant.values()]
+        raise Unclear(say("ask.place", service=intent.node), *choices)
+    everywhere = fleet.places(Intent(action="inject"))
+    places = [place for place in everywhere if place.cluster in seen and seen[place.cluster].uid in meant]
+    places.sort(key=lambda place: place.env != "prod")
+    return seen[places[0].cluster], places
+
+
+def places_left_open(site: Site, intent: Intent) -> list[Place]:
+    stated = intent.model_dump(include={"env", "cluster", "namespace"}, exclude_none=True)
+    return [place for place in site.places if stated.items() <= place.model_dump().items()]
+
+
 def _gather(read: Callable[[Place, str], list[Target]], questions: list[tuple[Place, str]]) -> Survey:
     survey, silent_clusters = Survey([], {}), dict[str, ClusterError]()
 
@@ -167,26 +198,3 @@ def _gather(read: Callable[[Place, str], list[Target]], questions: list[tuple[Pl
             except ClusterError as error:
                 survey.unknown[place] = str(error)
     return survey
-
-
-def locate_node(fleet: Fleet, intent: Intent) -> tuple[Node, list[Place]]:
-    """The node, and every listed place that has it, prod first: two entries may be one cluster."""
-    assert intent.node is not None
-    seen: dict[str, Node] = {}
-    for name, cluster in fleet.clusters.items():
-        try:
-            if found := cluster.get("Node", "", intent.node):
-                seen[name] = Node.of(found)
-        except ClusterError as error:
-            # Whichever entry is silent might have the node too, and might be prod.
-            raise unreachable(name, str(error)) from error
-    meant = {seen[place.cluster].uid: place for place in fleet.places(intent) if place.cluster in seen}
-    if not meant:
-        raise fleet.not_found(intent.but(service=intent.node))
-    if len(meant) > 1:
-        choices = [Choice(label=verbatim(at.cluster), intent=intent.but(cluster=at.cluster)) for at in meant.values()]
-        raise Unclear(say("ask.place", service=intent.node), *choices)
-    everywhere = fleet.places(Intent(action="inject"))
-    places = [place for place in everywhere if place.cluster in seen and seen[place.cluster].uid in meant]
-    places.sort(key=lambda place: place.env != "prod")
-    return seen[places[0].cluster], places

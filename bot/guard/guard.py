@@ -1,4 +1,4 @@
-"""The verdicts. Each refusal names its rule and the way forward."""
+"""Decides who may ask for, confirm and end a change. Each refusal names its rule and the way forward."""
 
 import math
 from collections.abc import Collection, Iterator
@@ -43,7 +43,7 @@ class Guard:
         return person if person and (sender.caseless or person.accounts[platform] == sender.user_id) else None
 
     def match(self, platform: str, entry: DirectoryEntry) -> Person | None:
-        """The person whom a directory describes. One whose account is listed has no other on that platform."""
+        """Find the person whom a directory describes, unless the staff list gives them an account on that platform."""
         by_id, by_email = self._ids.get(entry.staff_id.casefold()), self._emails.get(entry.email.casefold())
         person = by_id or by_email
         return person if person and by_email in (None, person) and platform not in person.accounts else None
@@ -73,7 +73,7 @@ class Guard:
             raise self._lacks(person, right, place, service)
 
     def require_to_ask(self, person: Person, action: str, place: Place, service: str) -> None:
-        """Asking takes less than confirming, but a deny stops both."""
+        """Refuse unless the person has the action's right, or has `propose` and is not denied the action."""
         denied = self._rights.denying_rule(person, action, place, self.site.team_of(service))
         if denied or not self.allows(person, "propose", place, service):
             self.require(person, action, place, service)
@@ -110,7 +110,7 @@ class Guard:
         return verdict
 
     def may_confirm(self, task: Task, person: Person) -> bool:
-        """On the terms that its card shows. Only `admit` has the last word."""
+        """Whether the person could confirm on the terms that the card shows. `admit` judges afresh."""
         try:
             self.require_to_confirm(task, person)
             _check_second_person(task, person, task.verdict.second_person)
@@ -125,7 +125,7 @@ class Guard:
         self.require_to_ask(person, plan.action, plan.place, plan.workload.name)
 
     def _right_to_confirm(self, plan: Plan, authors: list[Actor]) -> str:
-        """A fault on a node takes two people, and either may be the sre-admin."""
+        """The right that the confirmer needs. Of the two people behind a node fault, either may have `inject-node`."""
         if not plan.on_node:
             return plan.action
         asker = self.staff.get(authors[-1].id)
@@ -138,7 +138,7 @@ class Guard:
             self.require(person, right, place, "")
 
     def admit_ending(self, task: Task, person: Person, reason: str, now: float) -> bool:
-        """Any known person may end a drill. Ending a temporary change is a change. True if it breaks a freeze."""
+        """Refuse unless the person may end the task early, as anyone may a drill. Return whether it breaks a freeze."""
         assert task.plan is not None
         if task.plan.is_drill:
             return False
@@ -146,7 +146,7 @@ class Guard:
         return self._check_glass(task.plan, person, reason, now)
 
     def admit_prolonging(self, task: Task, person: Person, hold_s: int | None, reason: str, now: float) -> bool:
-        """Holding a change for `hold_s` in all, or for good, takes what confirming it took."""
+        """Refuse unless the person may hold the change for `hold_s` in all, or for good. Return as `admit_ending`."""
         assert task.plan is not None
         breaks_freeze = self.admit_ending(task, person, reason, now)
         self._check_limits(task.plan.model_copy(update={"hold_s": hold_s}))
@@ -155,7 +155,7 @@ class Guard:
         return breaks_freeze
 
     def require_to_amend(self, task: Task, person: Person) -> None:
-        """A request is for its authors to change or drop, and for whoever could confirm it."""
+        """Refuse unless the person is an author of the request, or could confirm it."""
         if any(author.id == person.id for author in task.authors):
             return
         if task.last_plan is None:
@@ -192,6 +192,7 @@ class Guard:
         return freeze
 
     def _check_glass(self, plan: Plan, person: Person, reason: str, now: float | None) -> bool:
+        """Return whether the plan breaks a freeze. Refuse that without a reason."""
         freeze = self._freeze(plan, person, now)
         if freeze and not reason:
             raise Refusal(say("refuse.glass_needs_reason", freeze=freeze))

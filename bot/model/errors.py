@@ -1,3 +1,5 @@
+"""The errors that cross between the core and its adapters."""
+
 from bot.model.phrase import Phrase, say
 from bot.model.redaction import redact
 from bot.model.states import Reason

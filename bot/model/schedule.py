@@ -41,7 +41,7 @@ class Schedule(BaseModel):
     next_at: float = 0
 
     intent: Intent | None = None
-    """With its place pinned. An entry has none until it is approved."""
+    """The drill, with its place pinned. A configured entry has none until it is approved."""
     approver: Actor | None = None
     approved_rule: SecondPersonRule | None = None
     """The rule for which the approver was the second person. It covers no other."""

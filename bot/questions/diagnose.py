@@ -1,4 +1,4 @@
-"""What is wrong with a service, what changed, and what helped before."""
+"""Answers what is wrong with a service, what changed, and what helped before."""
 
 from bot.cards.diagnosis import advice_for, drawn, findings, suggestions
 from bot.cards.locale import Locale, title_of
@@ -7,7 +7,7 @@ from bot.diagnosis.summary import diagnose
 from bot.memory.recall import open_on, quotable, recall, trouble_in
 from bot.memory.similarity import trouble_of
 from bot.model.action import WORKLOAD
-from bot.model.card import Card, CardWithAside, Line
+from bot.model.card import Card, CardWithAside
 from bot.model.errors import ClusterError, unreachable
 from bot.model.incident import Advice, Diagnosis, Incident
 from bot.model.phrase import say
@@ -42,9 +42,9 @@ class Diagnose(Question):
             else:
                 advice = quotable(asked.guard, tx, person, recall(tx, name, trouble_of(diagnosis.symptoms, "", name)))
         if channel.logs or conversation.direct or diagnosis.log_source is None:
-            return diagnosis_card(health, diagnosis, advice, incident, locale)
-        card = diagnosis_card(health, diagnosis.without_log(), advice, incident, locale)
-        source = Line(text=locale(diagnosis.log_source), style="muted")
+            return _card(health, diagnosis, advice, incident, locale)
+        card = _card(health, diagnosis.without_log(), advice, incident, locale)
+        source = locale.line(diagnosis.log_source, "muted")
         aside = Card(title=title_of(place, name), lines=(source,), excerpt=diagnosis.log)
         return CardWithAside(**dict(card), aside=aside, reader=asked.user_id) if asked.user_id else card
 
@@ -52,9 +52,7 @@ class Diagnose(Question):
         return Status().answer_on_node(asked)
 
 
-def diagnosis_card(
-    health: Health, diagnosis: Diagnosis, advice: Advice, incident: Incident | None, locale: Locale
-) -> Card:
+def _card(health: Health, diagnosis: Diagnosis, advice: Advice, incident: Incident | None, locale: Locale) -> Card:
     lines = list(findings(diagnosis))
     lines[0] = (lines[0][0], "lead")
     lines += advice_for(advice, diagnosis) if advice.counts or incident else ()

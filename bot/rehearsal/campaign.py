@@ -39,7 +39,7 @@ class Failure(Frozen):
 class Score(Frozen):
     meaning: str
     breached_in: int
-    """How many runs."""
+    """The number of runs that breached it."""
 
 
 class CampaignReport(Frozen):
@@ -49,9 +49,9 @@ class CampaignReport(Frozen):
     invariants: dict[str, Score]
     failures: list[Failure]
     faults: dict[str, dict[str, int]]
-    """Those that struck, by point and kind."""
+    """The faults that struck, by point and kind."""
     faults_unused: int
-    """Those whose call never came."""
+    """The number of faults whose call never came."""
     tasks: dict[str, int]
     writes: int
     extra_copies: int
@@ -60,7 +60,7 @@ class CampaignReport(Frozen):
     virtual_s: float
     wall_s: float
     traces_sha256: str
-    """Of the one run's trace, or of the hashes of all in order."""
+    """The hash of the one run's trace, or of the hashes of all in order."""
 
 
 def run_campaign(scenarios: Sequence[Scenario], out: Path, jobs: int = 1) -> CampaignReport:
@@ -93,14 +93,14 @@ def run_campaign(scenarios: Sequence[Scenario], out: Path, jobs: int = 1) -> Cam
 
 def _play(scenarios: Sequence[Scenario], jobs: int) -> Iterator[RunResult]:
     if jobs == 1:
-        yield from map(_rehearse_lightly, scenarios)
+        yield from map(_rehearse_without_trace, scenarios)
         return
     # A forked process would share this one's database file.
     with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn")) as pool:
-        yield from pool.map(_rehearse_lightly, scenarios, chunksize=10)
+        yield from pool.map(_rehearse_without_trace, scenarios, chunksize=10)
 
 
-def _rehearse_lightly(scenario: Scenario) -> RunResult:
+def _rehearse_without_trace(scenario: Scenario) -> RunResult:
     result = rehearse(scenario)
     return result if result.breaches else replace(result, trace="")
 

@@ -28,7 +28,7 @@ _TEMPLATES = Environment(
 
 
 def shrink(failed: RunResult) -> RunResult:
-    """The same invariant stays broken throughout, so that one failure does not turn into another."""
+    """Remove whatever the breach does not need. The same invariant has to stay broken throughout."""
     invariant = failed.breaches[0].invariant
     while smaller := next((run for run in map(rehearse, _simpler(failed)) if run.breaks(invariant)), None):
         failed = smaller
@@ -66,7 +66,7 @@ def _swapped(items: tuple[T, ...], index: int, *new: T) -> tuple[T, ...]:
 
 
 def write_case(failed: RunResult, invariant: str, out: Path) -> Path:
-    """Return its folder. The name comes from the scenario, so one case never overwrites another."""
+    """Save a case, and return its folder. The name comes from the scenario, so one case never overwrites another."""
     scenario = failed.scenario.to_yaml()
     name = f"seed_{failed.scenario.seed}_{_sha256(scenario.encode())[:8]}"
     files = {
@@ -88,7 +88,7 @@ def write_case(failed: RunResult, invariant: str, out: Path) -> Path:
 
 
 def altered_files(folder: Path) -> list[str]:
-    """Those that are missing, or are not what the manifest recorded."""
+    """The files of a case that are missing, or are not what the manifest recorded."""
     recorded = json.loads((folder / MANIFEST).read_bytes())["sha256"]
     return [
         file

@@ -20,7 +20,7 @@ class Effect:
     """A write that changed an object's spec, took a temporary change over, or made or removed an object."""
 
     at: float
-    turn: JobRun
+    job_run: JobRun
     cluster: str
     name: str
     before: Json
@@ -28,16 +28,16 @@ class Effect:
 
     @property
     def task(self) -> int | None:
-        return self.turn.subject if self.turn.kind == "task" else None
+        return self.job_run.subject if self.job_run.kind == "task" else None
 
     @property
     def undoes(self) -> bool:
-        """It takes an undo off its object and puts no note on, or removes a broken revision."""
+        """Whether it takes an undo off its object and puts no note on, or removes a broken revision."""
         return self.before.get("kind") == "ReplicaSet" or (self._releases and not self.takes_over)
 
     @property
     def takes_over(self) -> bool:
-        """It puts a note of its own in place of another task's undo."""
+        """Whether it puts a note of its own in place of another task's undo."""
         old, new = (dig(body, "metadata", "annotations") or {} for body in (self.before, self.after))
         return self._releases and any(key.startswith("muster/") and text != old.get(key) for key, text in new.items())
 
@@ -87,22 +87,22 @@ class Evidence:
     """The requests, counted from 1."""
     taps: list[Tapped] = field(default_factory=list)
     chat: list[Copy] = field(default_factory=list)
-    hasty: list[str] = field(default_factory=list)
+    early_retries: list[str] = field(default_factory=list)
     """The jobs that called again before a Retry-After was over."""
 
     tasks: dict[int, Task] = field(default_factory=dict)
     audited_taps: set[tuple[str, str, str]] = field(default_factory=set)
-    """Each as task, staff id and action."""
+    """Each tap on the audit record, as task, staff id and action."""
     unfinished: list[str] = field(default_factory=list)
 
     resumed_after: list[tuple[str, float]] = field(default_factory=list)
     """Each job whose worker died, and how long it then lay due."""
     retries: dict[str, int] = field(default_factory=dict)
-    """Each job's most turns in one minute with a call that failed."""
+    """Each job's most runs in one minute with a call that failed."""
     crashes: list[str] = field(default_factory=list)
 
     def copies_of(self, task: Task) -> list[Card]:
-        """Of its own card, oldest first. A call-out about it has no line on who asked."""
+        """The copies of a task's own card, oldest first. Only those name the asker, and announcements do not."""
         asker = task.authors[0].label
         cards = (copy.card for copy in self.chat if copy.card.task == task.id)
         return [card for card in cards if any(line.style == "muted" and asker in line.text for line in card.lines)]

@@ -42,11 +42,12 @@ def _only_confirmed(evidence: Evidence) -> Iterator[str]:
     for effect in evidence.effects:
         task = evidence.tasks.get(effect.task or 0)
         if not (task and any(_confirms(evidence, tap, task, effect) for tap in evidence.taps)):
-            yield f"{effect.turn.job} changed {effect.name} at {effect.at - START:g} s, and nobody had confirmed that"
+            job = effect.job_run.job
+            yield f"{job} changed {effect.name} at {effect.at - START:g} s, and nobody had confirmed that"
 
 
 def _confirms(evidence: Evidence, tap: Tapped, task: Task, effect: Effect) -> bool:
-    """By what the tapped card said, and by its own account of rights: the guard is among the things on trial."""
+    """Whether the tap confirmed this write. It goes by the tapped card, and not by the guard, which is under test."""
     if tap.press.press != "confirm" or tap.pointer.number != task.number or tap.at > effect.at:
         return False
     # Once a plan is confirmed, only an extension makes another revision of it.
@@ -70,7 +71,7 @@ def _takes_two(tap: Tapped, task: Task, effect: Effect) -> bool:
 
 
 def _was_rejected(evidence: Evidence, confirm: Tapped) -> bool:
-    """Before the confirmation arrived. Of two taps that overlap, either may win."""
+    """Whether the plan was rejected before the confirmation arrived. Of two taps that overlap, either may win."""
     return any(
         tap.acknowledged_at and tap.acknowledged_at < confirm.at
         for tap in evidence.taps
@@ -127,7 +128,7 @@ def _resumes(evidence: Evidence) -> Iterator[str]:
 
 def _not_begun_late(evidence: Evidence) -> Iterator[str]:
     for task in evidence.tasks.values():
-        if (changes := evidence.changes_by(task)) and (late := changes[0].turn.began - task.expires_at) > 0:
+        if (changes := evidence.changes_by(task)) and (late := changes[0].job_run.began - task.expires_at) > 0:
             yield f"{task.id} was begun {late:g} s after its card expired"
 
 
@@ -135,10 +136,12 @@ def _retries_in_budget(evidence: Evidence) -> Iterator[str]:
     for job, count in evidence.retries.items():
         if count > (budget := evidence.scenario.budgets.retries):
             yield f"{job} failed {count} times in a minute, and the budget is {budget}"
-    yield from (f"{job} called the chat again before its Retry-After was over" for job in dict.fromkeys(evidence.hasty))
+    yield from (
+        f"{job} called the chat again before its Retry-After was over" for job in dict.fromkeys(evidence.early_retries)
+    )
 
 
-def _settles(evidence: Evidence) -> Iterator[str]:
+def _all_finish(evidence: Evidence) -> Iterator[str]:
     yield from (
         f"{task.id} is still {task.state}" for task in evidence.tasks.values() if task.state in (*WAITING, *ACTIVE)
     )
@@ -163,7 +166,7 @@ INVARIANTS = {
     "resumes": Invariant(_resumes, "A dead worker's job is taken up within budget."),
     "not-begun-late": Invariant(_not_begun_late, "No change is begun after its card has expired."),
     "retries-in-budget": Invariant(_retries_in_budget, "Retries stay within budget."),
-    "settles": Invariant(_settles, "Every task reaches a final state within budget."),
+    "settles": Invariant(_all_finish, "Every task reaches a final state within budget."),
     "no-crash": Invariant(_no_crash, "No worker meets an exception that it does not expect."),
 }
 

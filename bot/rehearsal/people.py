@@ -35,7 +35,7 @@ class People:
             timeline.after(request.at or 0, partial(self._say, number, request))
 
     def see(self, copy: Copy) -> None:
-        """Each tap of a request is made once on each task that comes of it."""
+        """React to a card: make each tap of its request, once for each task that comes of it."""
         for number, request in self._requests.items():
             for index, press in enumerate(request.taps if copy.thread == thread_of(number) else ()):
                 button = next((each for each in copy.card.buttons if each.action == press.press), None)
@@ -82,7 +82,7 @@ class People:
         self._send("delivery.tap", arrive)
 
     def _send(self, point: str, arrive: Callable[[], None]) -> None:
-        """A delayed delivery is overtaken by those after it."""
+        """Deliver now, later or twice. A delayed delivery is overtaken by those after it."""
         if fault := self._injector.at(point):
             self._timeline.after(fault.seconds, arrive)
         if fault is None or fault.do == "duplicate":

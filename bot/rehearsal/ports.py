@@ -38,16 +38,18 @@ CHAT_TIMEOUT_S = 3
 
 
 class Killed(BaseException):
-    """Like `kill -9`, it is nothing that a handler tidies up after."""
+    """Simulates `kill -9`: no `except Exception` handler catches it."""
 
 
 class Injector:
+    """Decides which call a fault strikes, and plays the faults that are the same at every port."""
+
     def __init__(self, faults: Sequence[PortFault], timeline: Timeline, wait: Callable[[float], None]) -> None:
         self._faults, self._timeline, self._wait = faults, timeline, wait
         self._calls: Counter[str] = Counter()
         self._lasts_until: dict[PortFault, float] = {}
         self.struck: list[PortFault] = []
-        """In the order of their first strikes."""
+        """The faults that have struck, in order."""
 
     def at(self, point: str) -> PortFault | None:
         """Count a call, and return the fault that strikes it. Of several, the first that is listed."""
@@ -104,7 +106,7 @@ class _Call:
     path: str
     query: Mapping[str, object]
     body: Json | None
-    turn: JobRun
+    job_run: JobRun
 
     @property
     def point(self) -> str:
@@ -122,6 +124,8 @@ class _Call:
 
 
 class ClusterPort:
+    """The network between the real Kubernetes adapter and a practice cluster."""
+
     def __init__(self, name: str, bench: Bench, timeline: Timeline, injector: Injector, evidence: Evidence) -> None:
         self._name, self._bench = name, bench
         self._timeline, self._injector, self._evidence = timeline, injector, evidence
@@ -131,12 +135,12 @@ class ClusterPort:
         # Nodes are asked for in no fixed order, and the bench has none, so those calls are not counted.
         if not self._bench.serves(path):
             return self._bench.answer(self._name, method, path, query, body, self._timeline.now)
-        call = _Call(method, path, query, body, self._timeline.turns[-1])
+        call = _Call(method, path, query, body, self._timeline.job_runs[-1])
         fault = self._injector.at(call.point)
-        call.turn.failed_calls += 1
+        call.job_run.failed_calls += 1
         code, data = self._under(fault, call) if fault else self._deliver(call)
         if code in (200, 201, 404) and not (fault and fault.do in ("truncated", "malformed")):
-            call.turn.failed_calls -= 1
+            call.job_run.failed_calls -= 1
         return code, data
 
     def _under(self, fault: PortFault, call: _Call) -> Reply:
@@ -159,7 +163,7 @@ class ClusterPort:
         return code, data[: len(data) // 2] if fault.do == "truncated" else data
 
     def _deliver(self, call: _Call) -> Reply:
-        """The call reaches the cluster."""
+        """Pass the call to the practice cluster, and record any change that it makes."""
         now, point = self._timeline.now, call.point
         before = self._look_at(call) if point == "cluster.write" else None
         reply = self._bench.answer(self._name, call.method, call.path, call.query, call.body, now)
@@ -169,7 +173,7 @@ class ClusterPort:
             self._replies.setdefault(f"{call.path} {call.query}", []).append(reply)
         if before is not None:
             name = call.object_path.rpartition("/")[2]
-            effect = Effect(now, call.turn, self._name, name, before, self._look_at(call))
+            effect = Effect(now, call.job_run, self._name, name, before, self._look_at(call))
             if effect.takes_over or _substance(before) != _substance(effect.after):
                 self._evidence.effects.append(effect)
         return reply
@@ -184,6 +188,8 @@ def _substance(body: Json) -> object:
 
 
 class ChatPort:
+    """A chat platform in memory."""
+
     Settings: ClassVar[type[BaseModel]] = Frozen
     abilities = Abilities()
     mount: str | None = None
@@ -225,14 +231,14 @@ class ChatPort:
         return handle
 
     def _call(self, point: str, effect: Callable[[], str]) -> str:
-        turn, now = self._timeline.turns[-1], self._timeline.now
-        if now < self._told_to_wait.get(turn.job, now):
-            self._evidence.hasty.append(turn.job)
+        job_run, now = self._timeline.job_runs[-1], self._timeline.now
+        if now < self._told_to_wait.get(job_run.job, now):
+            self._evidence.early_retries.append(job_run.job)
         if (fault := self._injector.at(point)) is None:
             return effect()
-        turn.failed_calls += 1
+        job_run.failed_calls += 1
         if fault.do == "429":
-            self._told_to_wait[turn.job] = now + fault.seconds
+            self._told_to_wait[job_run.job] = now + fault.seconds
             raise DeliveryError("HTTP 429", retry_after=fault.seconds)
         if fault.do in ("5xx", "reset"):
             raise DeliveryError("HTTP 503" if fault.do == "5xx" else "the connection was reset")
@@ -244,7 +250,7 @@ class ChatPort:
         self._injector.after(fault, CHAT_TIMEOUT_S, timed_out)
         if fault.do in ("truncated", "malformed"):
             raise DeliveryError("the answer could not be read")
-        turn.failed_calls -= 1
+        job_run.failed_calls -= 1
         return handle
 
 
@@ -256,6 +262,8 @@ class QueuedJob(NamedTuple):
 
 
 class StorePort(Store):
+    """The real store on its own SQLite file. It can fail around any transaction, and be emptied for the next run."""
+
     def __init__(self, file: Path, now: Clock) -> None:
         super().__init__(f"sqlite:///{file}", now)
         self.injector: Injector | None = None
@@ -266,11 +274,11 @@ class StorePort(Store):
         self._direct.backup(self._empty)
 
     def empty(self) -> None:
-        """The engine stays, and with it the statements that it has compiled."""
+        """Erase all rows. The engine stays, and with it the statements that it has compiled."""
         self._empty.backup(self._direct)
 
-    def appointments(self) -> list[QueuedJob]:
-        """Those in the future too, so that the clock can jump."""
+    def queued_jobs(self) -> list[QueuedJob]:
+        """All jobs, including future ones, so that the clock can jump to them."""
         rows = self._direct.execute("SELECT kind, subject, due_at, leased_until FROM jobs")
         return [QueuedJob(*row) for row in rows]
 

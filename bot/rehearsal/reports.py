@@ -1,4 +1,4 @@
-"""One report, in each of its forms."""
+"""Writes a campaign's report as text, JSON, HTML, a badge, JUnit or SARIF."""
 
 import json
 import re
@@ -17,8 +17,8 @@ _CONTROL = re.compile("[\x00-\x1f\x7f]")
 def as_text(report: CampaignReport) -> str:
     lines = []
     for name, score in report.invariants.items():
-        mark = f"BREACHED in {score.breached_in}" if score.breached_in else "held"
-        lines.append(f"{name:<18} {score.meaning:<54} {mark}")
+        verdict = f"BREACHED in {score.breached_in}" if score.breached_in else "held"
+        lines.append(f"{name:<18} {score.meaning:<54} {verdict}")
     for failure in report.failures[:FAILURES_ON_TERMINAL]:
         lines += ["", *(f"{each.invariant}: {_described(failure, each)}" for each in failure.breaches)]
         if case := failure.case:
@@ -78,7 +78,7 @@ def as_sarif(report: CampaignReport) -> str:
 
 
 def _case_for(failure: Failure, report: CampaignReport) -> SavedCase | None:
-    """Code scanning drops a result with no location, so one that was not shrunk points at the first of its kind."""
+    """The failure's own case, or else the first of its kind. Code scanning drops a result with no location."""
     alike = (each.case for each in report.failures if each.breaches[0].invariant == failure.breaches[0].invariant)
     return failure.case or next(alike)
 
@@ -89,7 +89,7 @@ def _location(file: Path) -> Json:
 
 
 def _described(failure: Failure, finding: ReportedBreach) -> str:
-    """An exception's text may hold anything, and neither XML nor a terminal may."""
+    """Describe a breach on one line, without the control characters that XML and terminals cannot take."""
     return f"seed {failure.seed}: {_CONTROL.sub(' ', finding.detail)}"
 
 

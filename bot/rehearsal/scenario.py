@@ -75,7 +75,7 @@ class PortFault(Frozen):
 
 class Budgets(Frozen):
     retries: Annotated[int, Field(ge=0)] = 40
-    """How many turns one task or card may spend on calls that fail, in any one minute."""
+    """How many runs one task or card may spend on calls that fail, in any one minute."""
     resume: Span = 15
     settle: Span = 3600
 

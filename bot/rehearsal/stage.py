@@ -54,7 +54,7 @@ class RunResult:
     """How each task ended."""
     writes: int
     extra_copies: int
-    """Of tasks' cards, beyond the one that each should have."""
+    """Copies of tasks' cards, beyond the one that each should have."""
     most_retries: int
     slowest_resume_s: float
     virtual_s: float
@@ -89,12 +89,12 @@ class RunResult:
 
     @property
     def first_cause(self) -> str:
-        """Of a run that has been shrunk."""
+        """The first fault that struck. It is the cause only once the run has been shrunk."""
         return str(self.struck[0]) if self.struck else "no fault is needed"
 
 
 def rehearse(scenario: Scenario) -> RunResult:
-    """One at a time in a process: for the length of the run, its nonces are predictable."""
+    """Play one scenario. Run only one at a time in a process: nonces are predictable while it lasts."""
     return _stage().play(scenario)
 
 
@@ -156,7 +156,7 @@ class RehearsalStage:
                 workers.finish()
         finally:
             self._store.injector = None
-        self._take_stock(evidence)
+        self._collect_evidence(evidence)
         return RunResult.of(evidence, judge(evidence), injector.struck, timeline)
 
     def _now(self) -> float:
@@ -169,7 +169,7 @@ class RehearsalStage:
             for body in self._bench.objects(cluster, "Deployment", self._now())
         }
 
-    def _take_stock(self, evidence: Evidence) -> None:
+    def _collect_evidence(self, evidence: Evidence) -> None:
         evidence.workloads = self._workloads()
         later = self._now() + CONTAINER_STARTS_WITHIN_S
         evidence.pods = [pod for name in self._clusters for pod in self._bench.objects(name, "Pod", later)]
@@ -186,7 +186,7 @@ def _cluster(name: str, transport: object) -> Cluster:
 
 @contextmanager
 def _repeatable(seed: int) -> Iterator[None]:
-    """Chance enters the pipeline in two places: its nonces, and the order of a survey's parallel reads."""
+    """Seed or remove the pipeline's randomness: its nonces, and the order of a survey's parallel reads."""
     chance = Random(seed)
     with (
         patch("secrets.token_hex", lambda size=32: chance.randbytes(size).hex()),
@@ -197,13 +197,13 @@ def _repeatable(seed: int) -> Iterator[None]:
 
 @contextmanager
 def _noting_crashes(timeline: Timeline, evidence: Evidence) -> Iterator[None]:
-    """A worker survives any exception, and logs the traceback of one that it did not expect."""
+    """Record each logged traceback as a crash. A worker survives any exception, and logs the unexpected ones."""
 
     class Listener(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:
             timeline.note("log", text=record.getMessage())
             if record.exc_info and (error := record.exc_info[1]):
-                evidence.crashes.append(f"{timeline.turns[-1].job}: {type(error).__name__}: {error}")
+                evidence.crashes.append(f"{timeline.job_runs[-1].job}: {type(error).__name__}: {error}")
 
     logger = logging.getLogger("bot")
     level = logger.level

@@ -13,7 +13,7 @@ START = 1_800_000_000.0
 
 @dataclass
 class JobRun:
-    """One worker's go at one job, or the ingress's at one delivery."""
+    """One run of a job by a worker, or one delivery to the ingress."""
 
     kind: str
     subject: int
@@ -29,8 +29,8 @@ class Timeline:
     def __init__(self) -> None:
         self.now = START
         self.trace: list[Json] = []
-        self.turns: list[JobRun] = []
-        """Those in progress. All but the last are waiting for a slow call."""
+        self.job_runs: list[JobRun] = []
+        """The runs in progress. All but the last are waiting for a slow call."""
         self._coming: list[tuple[float, int, Callable[[], object]]] = []
         self._order = itertools.count()
 
@@ -45,5 +45,7 @@ class Timeline:
         heapq.heappop(self._coming)[2]()
 
     def note(self, event: str, **facts: object) -> None:
-        turn = {"in": self.turns[-1].job} if self.turns else {}
-        self.trace.append({"n": len(self.trace) + 1, "t": round(self.now - START, 3), "event": event, **turn, **facts})
+        job_run = {"in": self.job_runs[-1].job} if self.job_runs else {}
+        self.trace.append(
+            {"n": len(self.trace) + 1, "t": round(self.now - START, 3), "event": event, **job_run, **facts}
+        )

@@ -52,7 +52,7 @@ class Inject(Operation):
         return plan_drill(self._skill(planning), strengths, subject, planning)
 
     def _skill(self, planning: Planning) -> Skill:
-        """Ask for it unless the request names one that fits its target."""
+        """The skill that the request names. Ask for one if it names none that fits its target."""
         intent, drills = planning.intent, planning.drills
         fitting = {
             name: skill for name, skill in drills.skills.items() if (skill.target == "node") == bool(intent.node)
@@ -61,7 +61,7 @@ class Inject(Operation):
             raise not_simulated(self.fault)
         if self.fault in fitting:
             return fitting[self.fault]
-        # Those that do least harm, as there are too many for buttons. The others can be typed.
+        # There are too many for buttons, so offer those that do least harm. The others can be typed.
         offered = [skill for skill in fitting.values() if skill.name not in drills.unsimulated]
         offered.sort(key=lambda skill: (("low", "medium", "high").index(skill.risk), skill.target != "pod"))
         choices = [Choice(label=skill.title.phrase, intent=intent.but(fault=skill.name)) for skill in offered]

@@ -25,7 +25,7 @@ from bot.skills.skill import Skill
 
 
 def checks_of(subject: Subject, skill: Skill, values: Json, steps: list[Step]) -> tuple[list[Check], list[Check]]:
-    """Those of the effect, and those of the recovery."""
+    """Return the checks of the fault's effect, and those of the recovery."""
     effect: list[Check] = [
         Injected(engine=step.engine, target=step.target) for step in steps if isinstance(step, Create) and step.engine
     ]

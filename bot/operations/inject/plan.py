@@ -85,7 +85,7 @@ def _plan(skill: Skill, strengths: Strengths, subject: Subject, planning: Planni
 def _given(
     parameters: Json, subject: Subject, skill: Skill, planning: Planning, hold_s: int | None, overlapping: list[Task]
 ) -> Json:
-    """What the skill's expressions start from, unless it refuses to run on that."""
+    """Collect the values for the skill's expressions, and apply its `refuse` conditions to them."""
     given = subject.facts | parameters | {"tag": planning.tag, "tolerance": DEFAULT_TOLERANCE}
     given |= {"seconds": hold_s or ONCE_S, "overlapping": ", ".join(task.id for task in overlapping)}
     if planning.site.faults.engine in skill.engines:
@@ -124,7 +124,7 @@ def _parameters(intent: Intent, strengths: Strengths, skill: Skill) -> Json:
 
 
 def _require_free_fields(steps: list[Step], active: Sequence[Task]) -> None:
-    """Two undos of one field would each take the other's value for someone's decision, and leave it for good."""
+    """Refuse a field that another temporary task holds. Each undo would take the other's value as final."""
     ours = {(step.target.uid, change.path) for step in steps if isinstance(step, SetFields) for change in step.changes}
     for task in active:
         for step in task.plan.steps if task.plan and task.is_temporary else ():
@@ -159,7 +159,7 @@ def _with_others(radius: Radius, hit: int, workload_uid: str, overlapping: list[
 
 
 def _worst(reach: list[Reach], subject: Subject) -> Radius | None:
-    """For the card. The guard judges each one."""
+    """The radius of the hardest-hit workload, for the card. The guard judges them all."""
     ruled = [reached.radius for reached in reach if reached.place.env == subject.place.env]
     return max(ruled, key=lambda radius: radius.hit / radius.ready, default=None)
 
@@ -193,7 +193,7 @@ def _premises(subject: Subject, steps: list[Step]) -> list[Fact]:
 
 
 def _resize(subject: Subject, steps: list[Step]) -> Resize | None:
-    """A drill that adds pods is held to the replica limit too."""
+    """The change of size, if the drill makes one, so that the replica limit applies to it."""
     changes = [change for step in steps if isinstance(step, SetFields) for change in step.changes]
     sizes = [
         change.after

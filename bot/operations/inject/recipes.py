@@ -46,7 +46,7 @@ class StepMaker:
         return [*steps, *self._field_steps()]
 
     def engine_steps(self, name: str, engine: Engine) -> list[Step]:
-        """Containers that only measure, and then the engine's object: its word alone is no proof."""
+        """Start containers that only measure, then create the engine's object. Its status alone is no proof."""
         subject, on_node = self.subject, self.skill.target == "node"
         aim = Aim(
             namespace=subject.place.namespace,

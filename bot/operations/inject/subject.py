@@ -44,7 +44,7 @@ class Subject:
     """Where a fault container would run: some pods, or the node."""
     facts: Json
     radius: Radius | None
-    """If every host suffered."""
+    """How many pods would be hit if every host were."""
     premises: list[Fact]
     details: list[Phrase] = field(default_factory=list)
     related: dict[str, KubeObject] = field(default_factory=dict)
@@ -60,7 +60,7 @@ class Subject:
 
 
 def workload_subject(share: Share, target: Target, taken: set[str]) -> Subject:
-    """`taken` are the UIDs of the pods that other drills have."""
+    """Choose the pods to hit, and gather their facts. `taken` are the UIDs of the pods that other drills have."""
     workload, pods = target.workload, target.pods()
     ready = _ready_pods(workload, pods)
     victims = _victims(share, ready, taken)
@@ -83,7 +83,7 @@ def workload_subject(share: Share, target: Target, taken: set[str]) -> Subject:
         main=workload,
         hosts=list(victims),
         facts=NO_FACTS | facts | _workload_facts(workload, len(ready), index) | pod_facts(victims[0], main.spec),
-        radius=radius_under(budget, len(victims), len(ready)),
+        radius=_radius_under(budget, len(victims), len(ready)),
         premises=[
             *(Fact.of(workload, path) for path in (REPLICAS, workload.traits.counts.ready, TEMPLATE)),
             # The API server holds only an eviction to the budget.
@@ -96,14 +96,14 @@ def workload_subject(share: Share, target: Target, taken: set[str]) -> Subject:
     )
 
 
-def radius_under(budget: Budget | None, hit: int, ready: int) -> Radius:
+def _radius_under(budget: Budget | None, hit: int, ready: int) -> Radius:
     if budget is None:
         return Radius(hit=hit, ready=ready)
     return Radius(hit=hit, ready=ready, budget=budget.name, budget_allows=budget.allows)
 
 
 def _ready_pods(workload: Workload, pods: list[Pod]) -> list[Pod]:
-    """Refuse a workload that is short of any."""
+    """Return the ready pods, or refuse if the workload is short of any."""
     ready = [pod for pod in pods if pod.ready]
     if not ready or len(ready) < workload.desired:
         problems = "; ".join(dict.fromkeys(str(pod.problem) for pod in pods if pod.problem))
@@ -121,7 +121,7 @@ def _workload_facts(workload: Workload, ready: int, container_index: int) -> Jso
         "name": workload.name,
         "replicas": workload.desired,
         "ready": ready,
-        "max_unavailable": min(int(most_unavailable(workload)), ready),
+        "max_unavailable": min(most_unavailable(workload), ready),
         "volumes": workload[*TEMPLATE, "spec", "volumes"] or [],
         "mounts": workload[*TEMPLATE, "spec", "containers", container_index, "volumeMounts"] or [],
         "pinned": bool(workload[*TEMPLATE, "spec", "nodeName"]),
@@ -146,7 +146,7 @@ def _victims(share: Share, ready: list[Pod], taken: set[str]) -> list[Pod]:
 
 
 def _healthy_node(target: Target, name: str) -> KubeObject | None:
-    """The node, if it can be read. Refuse one that is ailing."""
+    """Return the node if it can be read, or refuse if it has a bad condition."""
     try:
         node = target.cluster.get("Node", "", name)
     except ClusterError as error:
@@ -196,4 +196,4 @@ def node_subject(fleet: Fleet, node: Node, places: list[Place]) -> Subject:
 def _reach(target: Target, node: Node) -> Radius:
     ready = [pod for pod in target.pods() if pod.ready]
     here = sum(pod["spec", "nodeName"] == node.name for pod in ready)
-    return radius_under(tightest_budget(target) if here else None, here, len(ready))
+    return _radius_under(tightest_budget(target) if here else None, here, len(ready))
