@@ -79,11 +79,11 @@ def _is_meant(step: Sequence[Permission], lacking: Sequence[Permission]) -> bool
     """Whether a level was granted on purpose: Muster has a right to write that only this level needs.
 
     A right to read may come from a general role such as `view`, and one that two levels share from the other.
+    A right on an add-on tells nothing, since it never lacks where the add-on is not installed.
     """
     names = _names(PERMISSIONS)
-    return any(
-        each not in lacking and each.verb not in ("get", "list") and names.count(each.name) == 1 for each in step
-    )
+    writes = [each for each in step if each.verb not in ("get", "list") and not each.only_if_served]
+    return any(each not in lacking and names.count(each.name) == 1 for each in writes)
 
 
 def _verdict(check: str, step: str, lacking: Sequence[Permission], fix: str) -> Finding:
