@@ -150,11 +150,11 @@ def _with_paths_beside(config: Config, file: Path) -> Config:
     return config.model_copy(update={"clusters": clusters, "staff": staff, "llm": llm, **paths})
 
 
-@cache
 def adapter_names(group: str) -> list[str]:
     return sorted(entry_points(group=f"muster.{group}").names)
 
 
+@cache
 def adapter(group: str, name: str) -> Any:
     """Import an adapter by its entry point."""
     installed = entry_points(group=f"muster.{group}")

@@ -4,14 +4,14 @@ from typing import Literal, NamedTuple
 
 from bot.model.kinds import WORKLOAD_KINDS
 
-Step = Literal["read", "operate", "drill", "nodes", "chaosmesh", "chaosblade"]
+AccessLevel = Literal["read", "operate", "drill", "nodes", "chaosmesh", "chaosblade"]
 
-LADDER: tuple[Step, ...] = ("read", "operate", "drill")
+LADDER: tuple[AccessLevel, ...] = ("read", "operate", "drill")
 """A namespace is given one of these, together with those before it."""
 
 
 class Permission(NamedTuple):
-    step: Step
+    step: AccessLevel
     group: str
     resource: str
     """With its subresource, as a Role writes it: `pods/log`."""
@@ -26,11 +26,11 @@ class Permission(NamedTuple):
         return f"{self.verb} {plural}{'.' if self.group else ''}{self.group}{slash}{subresource}"
 
 
-def _rule(step: Step, group: str, resources: str, verbs: str, *, cluster_wide: bool = False) -> list[Permission]:
+def _rule(step: AccessLevel, group: str, resources: str, verbs: str, *, cluster_wide: bool = False) -> list[Permission]:
     return [Permission(step, group, each, verb, cluster_wide) for each in resources.split() for verb in verbs.split()]
 
 
-def _on_workloads(step: Step, verbs: str) -> list[Permission]:
+def _on_workloads(step: AccessLevel, verbs: str) -> list[Permission]:
     return [
         Permission(step, kind.group, kind.plural, verb, only_if_served=kind.add_on)
         for kind in WORKLOAD_KINDS.values()
