@@ -21,6 +21,12 @@ from bot.runtime.watchdog import Grade
 NOW = 1_800_000_000  # 16:00 in Shanghai
 SOURCES = [ast.parse(file.read_text(encoding="utf-8")) for file in Path(bot.__file__).parent.rglob("*.py")]
 NODES = [node for tree in SOURCES for node in ast.walk(tree)]
+STORED = [
+    line.split()
+    for file in (Path(__file__).parents[1] / "upgrade").glob("*/stored_phrases.txt")
+    for line in file.read_text(encoding="utf-8").splitlines()
+    if not line.startswith("#")
+]
 
 
 def fields(template):
@@ -42,8 +48,14 @@ def test_each_phrase_in_the_source_has_its_wording_and_gives_exactly_its_values(
             )
 
 
+def test_each_phrase_that_a_release_may_have_stored_keeps_its_wording_and_needs_no_new_value():
+    assert len(STORED) > 300
+    for key, *values in STORED:
+        assert {name for name, _ in fields("".join(WORDING[key]))} <= set(values), key
+
+
 def test_no_wording_is_unused():
-    used = {node.value for node in NODES if isinstance(node, ast.Constant)}
+    used = {node.value for node in NODES if isinstance(node, ast.Constant)} | {key for key, *_ in STORED}
     composed = {f"state.{state}" for state in (*WAITING, *ACTIVE, *get_args(FinalState))}
     composed |= {f"doubt.{kind}" for kind in ("conflict", "unsupported", "unread", "several", "no_time")}
     composed |= {f"watch.{grade}" for grade in get_args(Grade)}
