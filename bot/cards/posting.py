@@ -4,17 +4,18 @@ from dataclasses import dataclass, field
 
 from bot.cards.fitting import fitted
 from bot.cards.locale import Locale
+from bot.cards.task_card import bare_card, is_passing, task_card, try_drawing
 from bot.config.site import Site
 from bot.fleet.breaker import HangBreaker
 from bot.model.base import Language
-from bot.model.card import Card, CardWithAside, Line, Tone
+from bot.model.card import Card, CardWithAside, Tone
 from bot.model.chat import Abilities, Chat, Posted
 from bot.model.errors import DeliveryError, Refusal
 from bot.model.incident import IncidentPointer
 from bot.model.message import Conversation
 from bot.model.phrase import Phrase, say
 from bot.model.ports import Clock
-from bot.model.task import Pointer
+from bot.model.task import Pointer, Task
 from bot.store.database import Store, Transaction
 from bot.store.jobs import card_queue
 
@@ -23,7 +24,7 @@ PASSING_FOR_S = 0.15
 
 @dataclass(kw_only=True)
 class ChatContext:
-    """What it takes to speak to people."""
+    """What is needed to post cards: the site, the store and the chat platforms."""
 
     site: Site
     store: Store
@@ -36,7 +37,7 @@ class ChatContext:
         return Locale(language, self.site.timezone, self.now() if as_of is None else as_of)
 
     def abilities(self, conversation: Conversation) -> Abilities:
-        """A task may outlive its platform's place in the configuration."""
+        """What the conversation's platform can do. One that has left the configuration gets the defaults."""
         chat = self.chats.get(conversation.platform)
         return chat.abilities if chat else Abilities()
 
@@ -57,7 +58,7 @@ def notify(
 
 
 def tell_admins(ctx: ChatContext, tx: Transaction, key: str, what: Phrase, tone: Tone) -> None:
-    """Once for each key, if they have a channel."""
+    """Notify the admins' channel, if there is one, once for each key."""
     if admins := ctx.site.admins:
         notify(ctx, tx, key, admins, ctx.locale("en").notice(what, tone), "en")
 
@@ -95,24 +96,54 @@ def reply_privately(
 
 
 def send_again(tx: Transaction, card_id: int, platform: str) -> None:
-    """For when it is no longer known what the platform shows."""
+    """Deliver a card again, because it is no longer known what the platform shows."""
     tx.outbox.mark_unsent(card_id)
     tx.jobs.schedule("card", card_id, tx.now, queue=card_queue(platform))
 
 
 def put(
-    ctx: ChatContext, tx: Transaction, posted: Posted, language: Language, of: Pointer | IncidentPointer | None = None
+    ctx: ChatContext, tx: Transaction, posted: Posted, language: Language, of: IncidentPointer | None = None
 ) -> None:
-    """With `of`, this is that task's or incident's own card, and replaces its earlier states."""
-    locale = ctx.locale(language)
-    card = fitted(posted.card, ctx.abilities(posted.conversation), of, locale)
-    if ctx.simulated:
-        card = card.model_copy(update={"lines": (*card.lines, Line(text=locale(say("simulated")), style="muted"))})
+    """Fit a card to its platform and queue it. With `of`, it is that incident's own, and replaces the earlier one."""
+    card = _fit(ctx, posted.card, posted.conversation, language, of)
     to_outbox(tx, posted.model_copy(update={"card": card}), replace=of is not None)
 
 
 def to_outbox(tx: Transaction, posted: Posted, *, replace: bool) -> None:
     if card_id := tx.outbox.put(posted, replace=replace):
-        # A state that passes at once need never be sent.
-        due_at = tx.now + (PASSING_FOR_S if posted.card.passing else 0)
-        tx.jobs.schedule("card", card_id, due_at, queue=card_queue(posted.conversation.platform))
+        _schedule(tx, card_id, posted.conversation, passing=posted.card.passing)
+
+
+def queue_task_card(tx: Transaction, task: Task) -> None:
+    """Have the task's card drawn and delivered. The first call reserves its place among the conversation's cards."""
+    blank = Posted(key=task.mark, conversation=task.conversation, card=Card(title="", task=task.id))
+    _schedule(tx, tx.outbox.reserve(blank), task.conversation, passing=is_passing(task))
+
+
+def draw_task_card(ctx: ChatContext, task: Task) -> Card | None:
+    """The task's card as its platform shows it, or None if drawing fails."""
+    locale, pointer = ctx.locale(task.language, task.revised_at), task.pointer()
+    return try_drawing(lambda: _fit(ctx, task_card(task, locale), task.conversation, task.language, pointer))
+
+
+def bare_task_card(ctx: ChatContext, task: Task) -> Card:
+    return _fit(ctx, bare_card(task, ctx.locale(task.language)), task.conversation, task.language, task.pointer())
+
+
+def unreadable_key(reference: str) -> str:
+    """The key of the memo which says that a platform refused the text of this revision's plan."""
+    return f"unreadable:{reference}"
+
+
+def _fit(
+    ctx: ChatContext, card: Card, conversation: Conversation, language: Language, of: Pointer | IncidentPointer | None
+) -> Card:
+    locale = ctx.locale(language)
+    card = fitted(card, ctx.abilities(conversation), of, locale)
+    return card.with_line(locale(say("simulated"))) if ctx.simulated else card
+
+
+def _schedule(tx: Transaction, card_id: int, conversation: Conversation, *, passing: bool) -> None:
+    # A state that passes at once need never be sent.
+    due_at = tx.now + (PASSING_FOR_S if passing else 0)
+    tx.jobs.schedule("card", card_id, due_at, queue=card_queue(conversation.platform))

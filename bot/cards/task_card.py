@@ -1,6 +1,7 @@
-"""The one card that follows a task from its first question to its result."""
+"""Draws the one card that follows a task from its first question to its result."""
 
-from collections.abc import Iterator
+import logging
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -17,6 +18,8 @@ from bot.model.schedule import DEFAULT_NOTICE_S
 from bot.model.states import ACTIVE, WAITING, State
 from bot.model.task import MOST_POSTPONEMENTS, POSTPONE_BY_S, Ask, Pointer, Task
 from bot.operations import command_of
+
+log = logging.getLogger(__name__)
 
 TONES: dict[State, Tone] = {
     "asking": "waiting",
@@ -46,12 +49,33 @@ def task_card(task: Task, locale: Locale) -> Card:
         task=task.id,
         state=task.state,
         held=final_held(task),
-        passing=task.amendment is not None or (task.state in ("running", "undoing") and not _is_held_up(task)),
+        passing=is_passing(task),
     )
 
 
+def is_passing(task: Task) -> bool:
+    """Whether the task is expected to move on by itself in a moment."""
+    held_up = task.progress.trouble if task.progress else task.note
+    return task.amendment is not None or (task.state in ("running", "undoing") and held_up is None)
+
+
+def try_drawing(draw: Callable[[], Card | None]) -> Card | None:
+    """Return None if drawing fails, so that a bug in a card never holds up an undo."""
+    try:
+        return draw()
+    except Exception:
+        log.exception("a card could not be drawn")
+        return None
+
+
+def bare_card(task: Task, locale: Locale) -> Card:
+    """The card for a task that could not be drawn: its state, and no button."""
+    card = locale.notice(say("undrawable", task=task.id, state=say(f"state.{task.state}")))
+    return card.model_copy(update={"reference": task.reference, "task": task.id, "state": task.state})
+
+
 def notice_card(task: Task, what: Phrase, tone: Tone, locale: Locale) -> Card:
-    """A message of its own about a task, since an edit notifies nobody."""
+    """A separate message about a task."""
     line = Line(text=locale(what))
     # It shows no plan, so nothing can be confirmed on it.
     buttons = tuple(_buttons(task, locale)) if task.progress else ()
@@ -87,10 +111,6 @@ def updated_notice(notice: Card, task: Task, locale: Locale, *, is_reminder: boo
 
 def kubectl_of(task: Task) -> str:
     return "\n".join(task.plan.kubectl) if task.plan else ""
-
-
-def _is_held_up(task: Task) -> bool:
-    return (task.progress.trouble if task.progress else task.note) is not None
 
 
 def _is_what_if(task: Task) -> bool:

@@ -43,8 +43,7 @@ class Receiver:
                 tx.jobs.schedule("message", message_id, tx.now, queue=URGENT if goes_first else "message")
 
     def tap(self, tap: Tap) -> TapResult:
-        with self._ctx.store.write() as tx:
-            return receive_tap(self._ctx, tx, tap.model_copy(update={"feedback": _redacted_text(tap.feedback.strip())}))
+        return receive_tap(self._ctx, tap.model_copy(update={"feedback": _redacted_text(tap.feedback.strip())}))
 
     def card_at(self, platform: str, handle: str) -> Card | None:
         with self._ctx.store.read() as tx:

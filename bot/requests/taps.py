@@ -6,12 +6,13 @@ from bot.cards import posting
 from bot.cards.posting import ChatContext
 from bot.incidents import commands
 from bot.model.base import Language
+from bot.model.card import Card
 from bot.model.chat import TapResult
 from bot.model.errors import Refusal
 from bot.model.incident import IncidentPointer
 from bot.model.message import Conversation, Tap
 from bot.model.phrase import Phrase, say
-from bot.model.task import Pointer
+from bot.model.task import Pointer, Task
 from bot.requests import conversation, identify, round_trip
 from bot.store.database import Transaction
 from bot.tasks import decisions
@@ -24,26 +25,33 @@ ABOUT_INCIDENTS = ("try", "worked", "failed")
 class _Subject(NamedTuple):
     """The task or incident that a button names."""
 
-    mark: str
+    shown: Task | Card | None
+    """The task, whose card is drawn for the reply, or the incident's card."""
     home: Conversation
     language: Language
     noted: Phrase
 
 
-def receive_tap(ctx: TaskContext, tx: Transaction, tap: Tap) -> TapResult:
+def receive_tap(ctx: TaskContext, tap: Tap) -> TapResult:
+    """Apply a tap in one transaction, and then draw the reply."""
+    with ctx.store.write() as tx:
+        refusal, subject = _store_and_apply(ctx, tx, tap), _subject_of(tx, tap)
+    return _tap_result(ctx, tap, subject, refusal)
+
+
+def _store_and_apply(ctx: TaskContext, tx: Transaction, tap: Tap) -> Phrase | None:
     """Store and apply a tap once. If the directory has to be asked who tapped, leave that to a worker."""
     _hold_back_updates(ctx, tx, tap)
     if tap.action == "refresh":
-        return _tap_result(ctx, tx, tap, None)
+        return None
     tap_id = tx.inbox.add(tap, identify.name_in_records(identify.known(ctx, tx, tap), tap))
     if tap_id is None:
-        return _tap_result(ctx, tx, tap, None)
+        return None
     if identify.needs_look_up(ctx, tx, tap):
         tx.inbox.defer(tap_id, tap)
         tx.jobs.schedule("message", tap_id, tx.now)
-        return _tap_result(ctx, tx, tap, say("looking_you_up"))
-    answered = ctx.abilities(tap.conversation).answers_taps
-    return _tap_result(ctx, tx, tap, apply_tap(ctx, tx, tap, reply_privately=not answered))
+        return say("looking_you_up")
+    return apply_tap(ctx, tx, tap, reply_privately=not ctx.abilities(tap.conversation).answers_taps)
 
 
 def apply_tap(ctx: TaskContext, tx: Transaction, tap: Tap, *, reply_privately: bool) -> Phrase | None:
@@ -77,17 +85,19 @@ def apply_tap(ctx: TaskContext, tx: Transaction, tap: Tap, *, reply_privately: b
     return None
 
 
-def _tap_result(ctx: ChatContext, tx: Transaction, tap: Tap, refusal: Phrase | None) -> TapResult:
+def _tap_result(ctx: ChatContext, tap: Tap, subject: _Subject | None, refusal: Phrase | None) -> TapResult:
     """The reply to the tap, with the card as it now is."""
     if round_trip.is_test(tap):
         return round_trip.result(ctx, refusal)
-    if (subject := _subject_of(tx, tap)) is None:
+    if subject is None:
         return TapResult(accepted=False, notice=ctx.locale("en")(refusal or say("refuse.no_task")))
     # A button elsewhere may name a task from someone's direct chat, whose card is not for this one.
     at_home = (tap.conversation.platform, tap.conversation.channel) == (subject.home.platform, subject.home.channel)
-    locale, card = ctx.locale(subject.language), tx.outbox.card(subject.mark) if at_home else None
+    locale, card = ctx.locale(subject.language), subject.shown if at_home else None
+    if isinstance(card, Task):
+        card = posting.draw_task_card(ctx, card) or posting.bare_task_card(ctx, card)
     if card and not ctx.abilities(tap.conversation).edits:
-        card = card.with_line(locale(say("as_of", at=tx.now)))
+        card = card.with_line(locale(say("as_of", at=ctx.now())))
     return TapResult(accepted=refusal is None, notice=locale(refusal or subject.noted), card=card)
 
 
@@ -106,11 +116,11 @@ def _subject_of(tx: Transaction, tap: Tap) -> _Subject | None:
             return None
         request = alerting.requests.get(named.which) if tap.action == "try" else None
         noted = say("noted.requested", task=f"E{request}") if request else say("noted.note", incident=incident.id)
-        return _Subject(incident.card_key, alerting.conversation, alerting.language, noted)
+        return _Subject(tx.outbox.card(incident.card_key), alerting.conversation, alerting.language, noted)
     pointer = Pointer.parse(tap.value)
     task = tx.tasks.get(pointer.number) if pointer else None
     if task and pointer and task.nonce == pointer.nonce:
-        return _Subject(task.mark, task.conversation, task.language, decisions.noted(task))
+        return _Subject(task, task.conversation, task.language, decisions.noted(task))
     return None
 
 

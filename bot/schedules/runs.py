@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from itertools import islice, takewhile
 
-from bot.cards.posting import ChatContext
+from bot.cards.posting import ChatContext, unreadable_key
 from bot.incidents import task_links
 from bot.model.cron import times_after
 from bot.model.errors import Refusal
@@ -20,7 +20,6 @@ from bot.store.jobs import Lease
 from bot.tasks import audit, propose, save
 from bot.tasks.clarify import why_unclear
 from bot.tasks.context import Extension, TaskContext
-from bot.tasks.decisions import unreadable_key
 
 APPROVAL_OPEN_FOR_S = 86400
 TIME_TO_DELIVER_S = 10

@@ -63,8 +63,7 @@ class Figures:
         """By platform. Progress that is held back on purpose is not yet due."""
         since = func.coalesce(outbox.c.failing_since, jobs.c.due_at)
         cards = _since(outbox.c.platform, since).join_from(jobs, outbox, outbox.c.id == jobs.c.subject)
-        unsent = outbox.c.version > outbox.c.sent_version
-        return self._waiting(cards.where(jobs.c.kind == "card", unsent, since <= self._now))
+        return self._waiting(cards.where(jobs.c.kind == "card", since <= self._now))
 
     def model_calls_after(self, last_id: int) -> tuple[dict[tuple[str, str], Usage], int]:
         """By model and outcome, and the id to go on from."""

@@ -1,4 +1,4 @@
-"""What is due, and who is working on it. Redis only hears of these rows; it holds nothing that could be lost."""
+"""Stores jobs and their leases. Redis is only told which are due, so it holds nothing that could be lost."""
 
 import secrets
 from dataclasses import dataclass
@@ -36,6 +36,7 @@ _CHANGE = update(jobs).where(_IS).returning(jobs)
 _HASTEN = _CHANGE.where(jobs.c.due_at > bindparam("now"))
 _CLAIM = update(jobs).where(_IS, _CLAIMABLE).returning(jobs)
 _CHANGE_HELD = update(jobs).where(_HELD).returning(jobs)
+_REPEAT = _CHANGE_HELD.where(~jobs.c.again)
 _END = delete(jobs).where(_HELD, ~jobs.c.again)
 
 
@@ -114,6 +115,10 @@ class Jobs:
     def renew(self, lease: Lease) -> None:
         if not self._under(lease, _CHANGE_HELD, leased_until=self._now + LEASE_S).first():
             raise LeaseLost
+
+    def repeat(self, lease: Lease, due_at: float) -> None:
+        """Run the job again at `due_at`. If it was scheduled while it ran, that time stands."""
+        self._under(lease, _REPEAT, due_at=due_at, again=True).first()
 
     def pass_to(self, lease: Lease, queue: str) -> None:
         """Leave the job undone, for the workers of another queue."""

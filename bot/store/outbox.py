@@ -1,4 +1,4 @@
-"""The latest state of each card, and how much of it the platform has seen."""
+"""Stores each card as it was last drawn, and which version of it the platform has been sent."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -13,12 +13,13 @@ from bot.store.bodies import Bodies, encode
 from bot.store.tables import outbox
 
 _IS = outbox.c.id == bindparam("its_id")
+_BY_ID = select(outbox).where(_IS)
 _BY_KEY = select(outbox).where(outbox.c.key == bindparam("key"))
 _BY_HANDLE = select(outbox).where(outbox.c.handle == bindparam("handle"), outbox.c.platform == bindparam("platform"))
 _UNSENT = select(outbox).where(_IS, outbox.c.version > outbox.c.sent_version)
 _NOT_BEFORE = select(outbox.c.not_before).where(_IS)
 _HANDLE = select(outbox.c.handle).where(_IS)
-_ADD = insert(outbox).values(version=1, sent_version=0, progress_sent=0).returning(outbox.c.id)
+_ADD = insert(outbox).values(sent_version=0, progress_sent=0).returning(outbox.c.id)
 _CHANGE = update(outbox).where(_IS)
 _MARK_SENT = _CHANGE.values(first_sent_at=func.coalesce(outbox.c.first_sent_at, bindparam("now")), failing_since=None)
 
@@ -50,16 +51,23 @@ class Outbox:
         self._bodies = bodies
 
     def put(self, posted: Posted, *, replace: bool, handle: str | None = None) -> int | None:
-        """Return the card's id if there is now something to send. With `handle`, it goes over that message."""
-        body = encode(posted)
+        """Store a card, and return its id if there is now something to send. With `handle`, it edits that message."""
         row = self._connection.execute(_BY_KEY, {"key": posted.key}).first()
         if row is None:
-            first = {"key": posted.key, "platform": posted.conversation.platform, "created_at": self._now}
-            return int(self._connection.execute(_ADD, first | {"posted": body, "handle": handle}).scalar_one())
-        if not replace or row.posted == body:
+            return self._add(posted, version=1, handle=handle)
+        if not replace or row.posted == (body := encode(posted)):
             return None
         self._change(row.id, posted=body, version=row.version + 1)
         return int(row.id)
+
+    def reserve(self, blank: Posted) -> int:
+        """Return the id of the card with this key. A new one has version 0, and is not sent or listed until `put`."""
+        row = self._connection.execute(_BY_KEY, {"key": blank.key}).first()
+        return int(row.id) if row else self._add(blank, version=0)
+
+    def get(self, card_id: int) -> Posted | None:
+        row = self._connection.execute(_BY_ID, {"its_id": card_id}).first()
+        return self._posted(row) if row else None
 
     def unsent(self, card_id: int) -> Unsent | None:
         row = self._connection.execute(_UNSENT, {"its_id": card_id}).first()
@@ -139,12 +147,16 @@ class Outbox:
 
     def _newest(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[tuple[float, Posted]]:
         """Each with the time it was first stored, oldest first."""
-        query = select(outbox).where(*conditions).order_by(outbox.c.id.desc()).limit(limit)
+        query = select(outbox).where(outbox.c.version > 0, *conditions).order_by(outbox.c.id.desc()).limit(limit)
         rows = self._connection.execute(query).all()
         return [(row.created_at, posted) for row in reversed(rows) if (posted := self._posted(row))]
 
     def _posted(self, row: Row[*tuple[Any, ...]]) -> Posted | None:
         return self._bodies.decode(Posted, "card", row.id, row.posted)
+
+    def _add(self, posted: Posted, version: int, handle: str | None = None) -> int:
+        row = {"key": posted.key, "platform": posted.conversation.platform, "posted": encode(posted), "handle": handle}
+        return int(self._connection.execute(_ADD, row | {"version": version, "created_at": self._now}).scalar_one())
 
     def _change(self, card_id: int, **values: object) -> None:
         self._connection.execute(_CHANGE, {"its_id": card_id, **values})

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from bot.cards.fitting import WRITING_ACTIONS
+from bot.cards.posting import draw_task_card, unreadable_key
 from bot.model.errors import Refusal
 from bot.model.message import API, MAX_TEXT_LENGTH, CardAction, Message, Tap
 from bot.model.phrase import Phrase, say
@@ -24,7 +25,7 @@ from bot.nlu import replies
 from bot.nlu.reading import Reading
 from bot.nlu.scanning import scan
 from bot.store.database import Transaction
-from bot.tasks import audit, emergency_stop, propose, save
+from bot.tasks import audit, emergency_stop, notices, propose, save
 from bot.tasks.context import TaskContext
 
 LONGEST_CHOICE = 200
@@ -75,7 +76,7 @@ class Case:
         task = self.task
         self.tx.audit.record("break-glass", self.actor.id, task.id, action=self.decision.action, reason=reason)
         what = say("broke_glass", who=self.actor.label, reason=reason)
-        save.announce(self.ctx, self.tx, task, f"glass:{task.version}", what, "warning", admins=True)
+        notices.announce(self.ctx, self.tx, task, f"glass:{task.version}", what, "warning", admins=True)
 
     def save(self) -> Task:
         save.save_task(self.ctx, self.tx, self.task, self.tx.now)
@@ -133,10 +134,6 @@ def choices_meant(ctx: TaskContext, task: Task, answer: str) -> tuple[Choice, ..
     )
 
 
-def unreadable_key(reference: str) -> str:
-    return f"unreadable:{reference}"
-
-
 def confirm(case: Case) -> Task:
     task, person, guard, now = case.task, case.decision.person, case.ctx.guard, case.tx.now
     if case.pointer.revision is None:
@@ -172,7 +169,8 @@ def _require_confirmable(case: Case) -> None:
     case.require_state("planned")
     if task.announcement:
         raise Refusal(say("refuse.starts_by_itself", task=task.id, at=task.announcement.starts_at))
-    if case.tx.memos.get(unreadable_key(task.reference)):
+    # A typed confirmation can come before the card's delivery has found that nobody will see the plan.
+    if case.tx.memos.get(unreadable_key(task.reference)) or draw_task_card(case.ctx, task) is None:
         raise Refusal(say("refuse.unreadable", reference=task.reference))
     case.ctx.guard.require_to_confirm(task, case.decision.person)
     emergency_stop.require_not_stopped(case.tx, task)

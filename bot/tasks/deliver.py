@@ -1,4 +1,4 @@
-"""Brings a platform's copy of a card up to the latest state. The lease makes one writer for each card."""
+"""Delivers a card to its platform, and first draws it if it is a task's. The lease gives each card one writer."""
 
 import hashlib
 import logging
@@ -7,17 +7,19 @@ from dataclasses import replace
 
 from bot.cards import posting
 from bot.cards.fitting import withheld
-from bot.cards.posting import ChatContext
+from bot.cards.posting import ChatContext, unreadable_key
 from bot.model import log_context
 from bot.model.card import Card
 from bot.model.chat import Abilities, Chat, Posted
 from bot.model.errors import CardGone, ContentRefused, DeliveryError, StoreUnavailable
 from bot.model.phrase import say
+from bot.model.states import WAITING, Reason
+from bot.model.task import task_number
 from bot.store.database import Transaction
 from bot.store.jobs import Lease, LeaseLost, card_queue
 from bot.store.outbox import Unsent
+from bot.tasks import save
 from bot.tasks.context import TaskContext
-from bot.tasks.decisions import unreadable_key
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +32,8 @@ GIVE_UP_AFTER_S = 3 * 86400
 
 
 def deliver(ctx: TaskContext, lease: Lease) -> None:
+    """Bring the platform's copy of one card up to date, or schedule that for later."""
+    _draw_from_task(ctx, lease)
     with ctx.store.read() as tx:
         unsent = tx.outbox.unsent(lease.subject)
     if unsent is None:
@@ -46,13 +50,31 @@ def deliver(ctx: TaskContext, lease: Lease) -> None:
             due_at = _attempt(ctx, lease, chat, unsent)
     if due_at is not None:
         with ctx.store.write() as tx:
-            # A newer state may have come meanwhile, and may not have to wait.
-            latest = tx.outbox.unsent(unsent.id)
-            tx.jobs.schedule("card", unsent.id, due_at if latest and latest.version == unsent.version else tx.now)
+            tx.jobs.repeat(lease, due_at)
+
+
+def _draw_from_task(ctx: ChatContext, lease: Lease) -> None:
+    """If this is a task's own card, draw it from the task as it now is, and store it for sending."""
+    with ctx.store.read() as tx:
+        stored = tx.outbox.get(lease.subject)
+        task = tx.tasks.get(task_number(stored.card.task)) if stored and stored.card.task else None
+    if stored is None or task is None or stored.key != task.mark:
+        return
+    card = posting.draw_task_card(ctx, task)
+    if card is None and task.state in WAITING:  # nobody could answer it, or see what they would confirm
+        with ctx.store.write() as tx:
+            task.finish(Reason.CRASHED, say("internal_error"), tx.now)
+            save.save_task(ctx, tx, task, None)
+        card = posting.draw_task_card(ctx, task)
+    drawn = stored.model_copy(update={"card": card or posting.bare_task_card(ctx, task)})
+    if drawn != stored:
+        with ctx.store.write() as tx:
+            tx.jobs.renew(lease)
+            tx.outbox.put(drawn, replace=True)
 
 
 def _due_at(unsent: Unsent, abilities: Abilities) -> float | None:
-    """None if this state is not worth a call at all."""
+    """When to send this state, or None if it is not worth a call."""
     if unsent.posted.card.passing and not abilities.edits:
         return None
     if _stage_of(unsent.posted.card) != unsent.sent_stage:
@@ -64,7 +86,7 @@ def _due_at(unsent: Unsent, abilities: Abilities) -> float | None:
 
 
 def _attempt(ctx: ChatContext, lease: Lease, chat: Chat, unsent: Unsent) -> float | None:
-    """Return when to try again, if that is needed."""
+    """Send the card. Return when to try again, if that is needed."""
     try:
         with ctx.breaker_of(unsent.posted.conversation.platform).call():
             try:
@@ -81,7 +103,7 @@ def _attempt(ctx: ChatContext, lease: Lease, chat: Chat, unsent: Unsent) -> floa
 
 
 def _next_try(ctx: ChatContext, unsent: Unsent, error: DeliveryError) -> float | None:
-    """The longer it has failed, the more seldom: a refused call may count against a quota too."""
+    """When to try a failed card again. The gaps grow, since a refused call may count against a quota too."""
     log.log(logging.ERROR if error.permanent else logging.WARNING, "card %s has to wait: %s", unsent.posted.key, error)
     with ctx.store.write() as tx:
         failing_for = tx.outbox.mark_failed(unsent.id)
@@ -94,7 +116,7 @@ def _next_try(ctx: ChatContext, unsent: Unsent, error: DeliveryError) -> float |
 
 
 def _without_text(ctx: ChatContext, unsent: Unsent) -> Unsent:
-    """Its state can still be told. A plan that nobody could read cannot be confirmed, by typing either."""
+    """The card with only its state. A plan that nobody could read is recorded, so that it cannot be confirmed."""
     card = unsent.posted.card
     if card.state == "planned":
         with ctx.store.write() as tx:
@@ -116,12 +138,12 @@ def _send(chat: Chat, unsent: Unsent) -> str:
 
 
 def _record(ctx: ChatContext, tx: Transaction, lease: Lease, unsent: Unsent, handle: str) -> None:
-    """A worker that was held up may have overwritten a newer state, or posted beside another. The first record wins."""
+    """Record a delivery. If a slow worker has overwritten a newer state or posted a second copy, repair that."""
     posted, platform = unsent.posted, unsent.posted.conversation.platform
     is_post = handle != unsent.handle
     is_updated = ctx.abilities(posted.conversation).edits and posted.card.reference and not posted.private_to
     if is_post and is_updated and not tx.outbox.adopt(unsent, handle):
-        _disown(ctx, tx, posted, handle)
+        _retract_copy(ctx, tx, posted, handle)
     elif _still_holds(tx, lease):
         tx.outbox.mark_sent(unsent, handle, _stage_of(posted.card))
         if tx.outbox.held_back_until(unsent.id) > unsent.not_before:  # a tap came while it was on its way
@@ -138,7 +160,7 @@ def _still_holds(tx: Transaction, lease: Lease) -> bool:
     return True
 
 
-def _disown(ctx: ChatContext, tx: Transaction, posted: Posted, handle: str) -> None:
+def _retract_copy(ctx: ChatContext, tx: Transaction, posted: Posted, handle: str) -> None:
     """Replace a second copy with a notice, which is delivered as surely as any card."""
     notice = ctx.locale(posted.card.language).notice(say("copy", reference=posted.card.reference), "neutral")
     replacement = Posted(key=f"copy:{posted.key}:{handle}", conversation=posted.conversation, card=notice, lasting=True)

@@ -6,9 +6,9 @@ from contextlib import closing
 
 import pytest
 
+from bot.cards import posting
 from bot.ingress.api import views
 from bot.store.bodies import FORMAT
-from bot.tasks import save
 from tests.support.alerts import Monitor
 from tests.support.fake_slack import CHANNEL
 from tests.support.rig import ADMINS_CHANNEL
@@ -130,7 +130,7 @@ def test_a_phrase_with_no_wording_does_not_block_the_undo(bot, headline):
 def test_a_card_that_cannot_be_drawn_blocks_no_undo_and_cannot_be_confirmed(bot, monkeypatch):
     bot.may_crash = True
     card = bot.run("scale cart to 4 for 1m", until="holding")
-    monkeypatch.setattr(save, "task_card", lambda *_: 1 / 0)
+    monkeypatch.setattr(posting, "task_card", lambda *_: 1 / 0)
     assert "E1 is done. Its card could not be drawn" in bot.reaches(card, "done").text
     assert bot.replicas("cart", bot.staging) == 3
     unseen = bot.say("restart ledger")
