@@ -62,29 +62,27 @@ class Scale(Operation):
         return "scale-down" if plan.resize and plan.resize.after < plan.resize.before else "scale-up"
 
     def plan(self, target: Target, planning: Planning) -> Plan:
-        held = [task for task in planning.active_on(target.workload) if task.is_temporary and not task.is_drill]
-        intent, earlier = planning.intent, next((task for task in held if task.state != "undoing"), None)
-        workload = target.workload
+        intent, workload = planning.intent, target.workload
         if not workload.traits.scalable:
             raise Refusal(say("refuse.daemonset_scale", service=workload.name))
+        earlier = _temporary_scale_in_force(target, planning)
         sized = _Scaled.under(earlier, workload)
         size = _wanted_size(self, intent, target, sized.baseline(REPLICAS))
-        usual = earlier.plan.resize.usual if earlier and earlier.plan and earlier.plan.resize else workload.desired
-        recent = _largest_recent_size(target, planning) if size < workload.desired else 0
-        resize = Resize(before=workload.desired, after=size, usual=usual, recent=recent)
+        resize = _resize(target, size, earlier, planning)
         temporary = intent.duration_s is not None
+
         autoscaler = autoscaler_of(target)
         about_keda = keda_warnings(target, autoscaler)
         bounded = _Scaled.under(earlier, autoscaler) if autoscaler else None
         # An autoscaler cannot go to zero, and sleeps while its workload is there.
         direct = not (bounded and resize.before and resize.after)
-
         steps = bounded.set(_bounds(bounded, resize, temporary)) if bounded else []
         steps += sized.set({REPLICAS: size if direct else workload.desired}, autoscaled=bool(bounded and size))
         if not steps:
             raise Unclear(say("ask.already", service=workload.name, replicas=size), wants="replicas")
+
         returns_to_size = any(change.path == REPLICAS for step in steps for change in step.changes)
-        managed = manager_warnings(bounded.live if bounded else workload)
+        managed = manager_warnings(autoscaler or workload)
         context, warnings = _consequences(target, resize)
         context += release_notice(autoscaler or workload, "replicas", "minReplicas", "maxReplicas")
         if self.replicas_said_now not in (None, resize.before):
@@ -157,6 +155,12 @@ class _Scaled:
         # The note goes when the earlier task ends, and with it the baseline that this plan inherits.
         notes = [("metadata", "annotations", undo_annotation(self.holder))] if self.holder else []
         return [Fact.of(self.live, path) for path in (*paths, *notes)]
+
+
+def _temporary_scale_in_force(target: Target, planning: Planning) -> Task | None:
+    """The task that a new scale takes over from."""
+    active = planning.active_on(target.workload)
+    return next((task for task in active if task.is_temporary and not task.is_drill and task.state != "undoing"), None)
 
 
 def _bounds(autoscaler: _Scaled, resize: Resize, temporary: bool) -> dict[FieldPath, int]:
@@ -265,6 +269,15 @@ def _choices(intent: Intent, target: Target, sizes: Iterable[int]) -> list[Choic
         for size in dict.fromkeys(sizes)
         if size > 0 and size != now
     ]
+
+
+def _resize(target: Target, size: int, earlier: Task | None, planning: Planning) -> Resize:
+    """The change of size, with the earlier sizes against which the guard judges a cut."""
+    now = target.workload.desired
+    usual = earlier.plan.resize.usual if earlier and earlier.plan and earlier.plan.resize else now
+    return Resize(
+        before=now, after=size, usual=usual, recent=_largest_recent_size(target, planning) if size < now else 0
+    )
 
 
 def _largest_recent_size(target: Target, planning: Planning) -> int:

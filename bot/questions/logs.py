@@ -1,6 +1,7 @@
 """Shows a container's log, without its secrets."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from pydantic import Field, StrictBool
 
@@ -14,7 +15,7 @@ from bot.model.card_text import CUT
 from bot.model.errors import ClusterError, Refusal
 from bot.model.intent import Intent
 from bot.model.kube import dig
-from bot.model.phrase import say, verbatim
+from bot.model.phrase import Phrase, say, verbatim
 from bot.model.redaction import redact
 from bot.model.task import Choice, Unclear
 from bot.model.workload import Pod
@@ -26,6 +27,16 @@ SEARCHED_LINES = 5000
 # Read beyond what is shown, so that the start of a private key is seen and the whole of it redacted.
 CONTEXT_LINES = 100
 LONGEST_LINE = 1000
+
+
+class _LogSource(NamedTuple):
+    pod: Pod
+    container: str
+    previous: bool
+    named: str | None
+    """The container, if the question named it."""
+    notes: list[Phrase | None]
+    """What the card says about the choice."""
 
 
 class Logs(Question):
@@ -48,40 +59,52 @@ class Logs(Question):
         if not intent.service:
             raise Refusal(say("ask.target"))
         target = asked.target(self.right)
-        name = intent.pod or target.workload.name
         wanted = min(self.log_lines or DEFAULT_LINES, MOST_LINES)
+        limit = SEARCHED_LINES if self.grep else wanted + CONTEXT_LINES
         try:
-            pods = [pod for pod in target.pods() if intent.pod in (None, pod.name)]
-            if not pods:
-                raise Refusal(say("logs.no_pods", service=name))
-            named = _named_container(self.container, target, intent, pods)
-            pod = _choose_pod([pod for pod in pods if not named or named in _containers(pod)], self.previous)
-            main = target.workload.main_container_of(pod)
-            container = named or _troubled_container(pod, main.name, self.previous) or main.name
-            previous, has_ended = _which_run(pod, container, self.previous)
-            limit = SEARCHED_LINES if self.grep else wanted + CONTEXT_LINES
-            text = target.cluster.logs(pod, container, lines=limit, previous=previous, since_s=self.since_s)
+            source = self._choose_source(target, intent)
+            text = target.cluster.logs(
+                source.pod, source.container, lines=limit, previous=source.previous, since_s=self.since_s
+            )
         except ClusterError as error:
-            raise Refusal(say("logs.unreadable", pod=name, why=str(error))) from error
+            raise Refusal(say("logs.unreadable", pod=intent.pod or target.workload.name, why=str(error))) from error
+
         # Redacted first: a cut could part a secret from its label, and a search could be used to guess one.
         read = redact(text).strip().splitlines()
         found = [line for line in read if matching(self.grep, line)]
-        source = say("logs.crashed" if has_ended else "logs.current", pod=pod.name, container=container)
-        others = ", ".join(other for other in _containers(pod) if other != container)
         notes = [
-            say("logs.one_of", source=source, count=len(pods)) if len(pods) > 1 else source,
-            main.doubt if container == main.name and not named else None,
-            say("logs.others", containers=others) if others and not named else None,
+            *source.notes,
             say("filter.since", within=self.since_s) if self.since_s else None,
             say("logs.searched", words=self.grep, found=len(found), read=len(read)) if self.grep else None,
             say("logs.newest", count=wanted) if len(found) > wanted and self._asks_for_more(wanted) else None,
         ]
         lines = [locale.line(note, "muted") for note in notes if note]
-        lines += [] if found else [locale.line(say("logs.empty"))]
-        if intent.unread not in ("", named):
+        if not found:
+            lines.append(locale.line(say("logs.empty")))
+        if intent.unread not in ("", source.named):
             lines.append(locale.line(say("answer.unread", words=intent.unread), "warning"))
         excerpt = "\n".join(_shortened(line, LONGEST_LINE) for line in found[-wanted:])
         return Card(title=title_of(target.place, target.workload.name), lines=tuple(lines), excerpt=excerpt)
+
+    def _choose_source(self, target: Target, intent: Intent) -> _LogSource:
+        """Choose the pod, the container and the run whose log is meant."""
+        pods = [pod for pod in target.pods() if intent.pod in (None, pod.name)]
+        if not pods:
+            raise Refusal(say("logs.no_pods", service=intent.pod or target.workload.name))
+        named = _named_container(self.container, target, intent, pods)
+        pod = _choose_pod([pod for pod in pods if not named or named in _containers(pod)], self.previous)
+        main = target.workload.main_container_of(pod)
+        container = named or _troubled_container(pod, main.name, self.previous) or main.name
+        previous, has_ended = _which_run(pod, container, self.previous)
+
+        which = say("logs.crashed" if has_ended else "logs.current", pod=pod.name, container=container)
+        others = ", ".join(other for other in _containers(pod) if other != container)
+        notes = [
+            say("logs.one_of", source=which, count=len(pods)) if len(pods) > 1 else which,
+            main.doubt if container == main.name and not named else None,
+            say("logs.others", containers=others) if others and not named else None,
+        ]
+        return _LogSource(pod, container, previous, named, notes)
 
     def _asks_for_more(self, shown: int) -> bool:
         return self.log_lines > shown if self.log_lines else bool(self.since_s or self.grep)
