@@ -139,7 +139,7 @@ class Run:
             log.warning("%s: no Event was left on %s: %s", task.id, target.name, error)
 
 
-Status = Literal["failed", "stuck", "pending", "over", "passed"]
+CheckStatus = Literal["failed", "stuck", "pending", "over", "passed"]
 """Worst first. `stuck` will not pass unless something changes; `over` has nothing left to measure."""
 
 
@@ -147,7 +147,7 @@ Status = Literal["failed", "stuck", "pending", "over", "passed"]
 class CheckResult:
     """What one check saw, at one moment."""
 
-    status: Status
+    status: CheckStatus
     figures: Phrase | None = None
     why: Phrase | None = None
     score: int = 0
@@ -160,7 +160,7 @@ class CheckResult:
 
 
 def worst(results: Iterable[CheckResult]) -> CheckResult:
-    return min(results, key=lambda result: get_args(Status).index(result.status), default=CheckResult("passed"))
+    return min(results, key=lambda result: get_args(CheckStatus).index(result.status), default=CheckResult("passed"))
 
 
 def thinned(samples: list[Sample]) -> list[Sample]:

@@ -14,7 +14,7 @@ from bot.model.base import Json
 from bot.model.errors import ClusterError
 from bot.model.kube import KubeObject
 from bot.model.ports import Clock, Cluster
-from bot.store.breakers import State
+from bot.store.breakers import BreakerState
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +42,7 @@ class HangBreaker:
 
     def __init__(self, name: str, now: Clock, refusal: Callable[[str], Exception]) -> None:
         self.name, self._now, self._refusal = name, now, refusal
-        self.state: State = "closed"
+        self.state: BreakerState = "closed"
         self.trips = 0
         self._slow_failures, self._until = 0, 0.0
         self._calls_under_way = 0

@@ -10,7 +10,7 @@ from bot.model.base import Place
 from bot.model.incident import Advice, Incident, RemedyCount, Source, number_in
 from bot.model.staff import Person
 from bot.store.database import Transaction
-from bot.store.outcomes import Outcome, Tally
+from bot.store.outcomes import RemedyOutcome, Tally
 
 ANY = "*"
 MOST_SOURCES = 4
@@ -21,7 +21,7 @@ def remember(tx: Transaction, *incidents: Incident) -> None:
     """Save incidents and update their counts. Nothing else saves one, so the two never disagree."""
     tx.incidents.save(incidents)
     outcomes = [
-        Outcome(bucket, action, result, incident.number, int(incident.synthetic))
+        RemedyOutcome(bucket, action, result, incident.number, int(incident.synthetic))
         for incident in incidents
         if incident.attempts
         for bucket in _buckets_of(incident)

@@ -24,7 +24,8 @@ from bot.store.database import Transaction
 from bot.store.jobs import Lease
 from bot.tasks import revise
 from bot.tasks.context import TaskContext
-from bot.tasks.decisions import Decision, choices_meant
+from bot.tasks.decisions import TaskDecision
+from bot.tasks.revise import choices_meant
 
 KEPT_FOR_S = 600
 _LEADING_TASK = re.compile(r"\s*[eE](\d{1,9})(?:\.\d+)?[\s,:，：]+(?=\S)")
@@ -99,7 +100,7 @@ def _as_extension(previous: Reading, completed: Reading | None, request: Request
     return previous if said and said <= {"number", "unknown"} and not declines(request.message.text) else None
 
 
-def _as_follow_up(ctx: TaskContext, message: Message, person: Person) -> Decision | None:
+def _as_follow_up(ctx: TaskContext, message: Message, person: Person) -> TaskDecision | None:
     """Feedback on the card that the message names or fits. Only for a message that means nothing by itself."""
     named = _LEADING_TASK.match(message.text)
     text = message.text[named.end() :] if named else message.text
@@ -111,7 +112,7 @@ def _as_follow_up(ctx: TaskContext, message: Message, person: Person) -> Decisio
     else:
         meant = [task for task in waiting if task.conversation == message.conversation and person.id in _awaited(task)]
     if declines(text) and meant and meant[0].ask:
-        return Decision(person, message, "reject", meant[0].pointer())
+        return TaskDecision(person, message, "reject", meant[0].pointer())
     # A card that has asked for this very message comes before one that it would merely fit.
     fitting = [task for task in meant if task.ask and task.ask.rejected_by]
     fitting = fitting or [task for task in meant if choices_meant(ctx, task, text)]
@@ -126,7 +127,7 @@ def _as_follow_up(ctx: TaskContext, message: Message, person: Person) -> Decisio
     # An answer is to the question that was asked last. Feedback could be about any plan.
     if len(fitting) > 1 and not (fitting[0] is meant[0] and fitting[0].ask):
         raise Refusal(say("refuse.which_card", tasks=", ".join(task.id for task in fitting), example=fitting[0].id))
-    return Decision(person, message, "reject", fitting[0].pointer(), text) if fitting else None
+    return TaskDecision(person, message, "reject", fitting[0].pointer(), text) if fitting else None
 
 
 def open_question(ctx: ChatContext, message: Message, person: Person) -> Task | None:
@@ -161,7 +162,7 @@ def remember(ctx: TaskContext, tx: Transaction, handled: Handled, person: Person
         keep(task=response.number)
     elif request and request.intent.action == "extend" and request.intent.duration_s is None:
         keep(intent=request.intent)  # for the "30m" that answers it
-    elif isinstance(response, Decision) and response.pointer:
+    elif isinstance(response, TaskDecision) and response.pointer:
         keep(task=response.pointer.number)
     elif request and request.intent.action in WORKLOAD_QUESTIONS:
         keep(intent=request.intent)

@@ -31,7 +31,7 @@ from bot.store.inbox import Received
 from bot.store.jobs import Lease
 from bot.tasks import audit, clarify, decisions, emergency_stop, propose, save
 from bot.tasks.context import TaskContext
-from bot.tasks.decisions import Decision
+from bot.tasks.decisions import TaskDecision
 
 TRIES = 3
 LOOK_AGAIN_AFTER_S = 0.25
@@ -243,7 +243,7 @@ def _carry_out(ctx: TaskContext, tx: Transaction, handled: Handled) -> _Result:
     if response is None or isinstance(response, Phrase):
         return _Result("refused", response)
     try:
-        if not isinstance(response, Decision):
+        if not isinstance(response, TaskDecision):
             return _Result("answered", response(tx))
         task = decisions.decide(ctx, tx, response)
     except Refusal as refusal:

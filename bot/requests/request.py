@@ -19,7 +19,7 @@ from bot.skills.switches import SkillSet
 from bot.store.database import Transaction
 from bot.store.inbox import Received
 from bot.tasks.context import TaskContext
-from bot.tasks.decisions import Decision
+from bot.tasks.decisions import TaskDecision
 
 
 @dataclass(kw_only=True)
@@ -40,7 +40,7 @@ class Request:
     intent: Reading
     """The best reading so far."""
     sentence: Sentence
-    follow_up: Decision | None = None
+    follow_up: TaskDecision | None = None
     recalled: bool = False
     inquiry: Inquiry | None = None
 
@@ -60,7 +60,7 @@ class NotUnderstood(NamedTuple):
     card: Card
 
 
-Response = Phrase | Card | NotUnderstood | Private | Task | Decision | Deferred | None
+Response = Phrase | Card | NotUnderstood | Private | Task | TaskDecision | Deferred | None
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from bot.requests import conversation, identify, round_trip
 from bot.store.database import Transaction
 from bot.tasks import decisions
 from bot.tasks.context import TaskContext
-from bot.tasks.decisions import Decision
+from bot.tasks.decisions import TaskDecision
 
 ABOUT_INCIDENTS = ("try", "worked", "failed")
 
@@ -72,7 +72,9 @@ def apply_tap(ctx: TaskContext, tx: Transaction, tap: Tap, *, reply_privately: b
                 ctx, tx, commands.IncidentCommand(person, tap.conversation, _language(tx, tap), tap.action, pointer)
             )
         else:
-            task = decisions.decide(ctx, tx, Decision(person, tap, tap.action, Pointer.parse(tap.value), tap.feedback))
+            task = decisions.decide(
+                ctx, tx, TaskDecision(person, tap, tap.action, Pointer.parse(tap.value), tap.feedback)
+            )
             conversation.note_tap(ctx, tx, person, task)
     except Refusal as refusal:
         if reply_privately:

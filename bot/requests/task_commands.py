@@ -15,17 +15,17 @@ from bot.operations.rollback import Rollback
 from bot.questions.tasks import tasks_card
 from bot.tasks import propose
 from bot.tasks.context import TaskContext
-from bot.tasks.decisions import Decision
+from bot.tasks.decisions import TaskDecision
 
 
 def typed_decision(
     ctx: TaskContext, person: Person, message: Message, intent: Reading, language: Language
-) -> Decision | Card:
+) -> TaskDecision | Card:
     """The decision that the words mean, or a card that asks which task is to end."""
     if intent.task:
         pointer = Pointer(number=task_number(intent.task), revision=intent.task_revision)
         text = intent.glass or intent.reason
-        return Decision(
+        return TaskDecision(
             person, message, cast(CardAction, intent.action), pointer, text, intent.duration_s, intent.cancels
         )
     if intent.action != "recover":
@@ -39,7 +39,7 @@ def typed_decision(
         raise Refusal(say("refuse.nothing_active"))
     # Neither a model's reading nor "what if I stop the drill" is acted on without a tap.
     if len(drills) == 1 and not (intent.read_by or intent.dry_run):
-        return Decision(person, message, "recover", drills[0].pointer())
+        return TaskDecision(person, message, "recover", drills[0].pointer())
     # Ending a temporary change is a change, so it takes a tap even when there is only one.
     return tasks_card(drills or in_force, ctx.locale(language), say("ask.which_to_end"), endable=True)
 

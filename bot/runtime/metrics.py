@@ -19,7 +19,7 @@ from bot.nlu.llm import chain, look_ups
 from bot.nlu.llm.prompt import Tool
 from bot.requests.request import RequestContext
 from bot.runtime import housekeeping, watchdog
-from bot.store.breakers import SharedBreaker, State
+from bot.store.breakers import BreakerState, SharedBreaker
 from bot.store.database import Transaction
 from bot.store.figures import Waiting
 
@@ -121,7 +121,7 @@ def _breakers(app: RequestContext, tx: Transaction) -> Iterator[Metric]:
     shared = [tx.breakers.get(name) for name in names] if models else []
     for breaker in itertools.chain[SharedBreaker | HangBreaker](shared, list(app.breakers.values())):
         trips.add_metric([breaker.name], breaker.trips)
-        for state in get_args(State):
+        for state in get_args(BreakerState):
             states.add_metric([breaker.name, state], state == breaker.state)
     yield from (states, trips)
 

@@ -29,7 +29,7 @@ from bot.runtime.sockets import Leadership, Loop, PlatformSocket
 from bot.runtime.wiring import build_app, open_store
 from bot.runtime.worker import run_job
 from bot.store.jobs import UNDO, URGENT, card_queue
-from bot.tasks import orphans
+from bot.tasks import untracked
 
 log = logging.getLogger(__name__)
 
@@ -166,7 +166,7 @@ def _look_for_orphans(app: RequestContext, stopping: threading.Event) -> None:
     places = list(app.site.places)
     while places:
         with suppress(StoreUnavailable):
-            places = orphans.report(app, places)
+            places = untracked.report_orphans(app, places)
         if stopping.wait(RETRY_SILENT_PLACES_S):
             return
 

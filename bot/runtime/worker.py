@@ -13,7 +13,7 @@ from bot.schedules import digest, runs
 from bot.store.bodies import RowId, Table
 from bot.store.database import StatementRefused
 from bot.store.jobs import Kind, Lease, LeaseLost
-from bot.tasks import unreadable
+from bot.tasks import untracked
 from bot.tasks.advance import advance
 from bot.tasks.deliver import deliver
 
@@ -48,7 +48,7 @@ def run_job(app: RequestContext, kind: Kind, subject: int) -> None:
     if lease is not None:
         with log_context.about(job=kind, task=f"E{subject}" if kind == "task" else None):
             _run(app, lease)
-        unreadable.report(app)
+        untracked.report_unreadable(app)
 
 
 def _run(app: RequestContext, lease: Lease) -> None:

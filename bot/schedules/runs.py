@@ -17,7 +17,7 @@ from bot.model.task import Announcement, Confirmation, Task
 from bot.schedules import manage
 from bot.store.database import Transaction
 from bot.store.jobs import Lease
-from bot.tasks import audit, propose, save
+from bot.tasks import audit, conflicts, propose, save
 from bot.tasks.clarify import why_unclear
 from bot.tasks.context import Extension, TaskContext
 
@@ -202,8 +202,8 @@ def _hindrance(ctx: TaskContext, tx: Transaction, task: Task, schedule: Schedule
         return refusal.why
     if incident := task_links.in_the_way(tx, task.plan):
         return incident
-    holder = propose.holder_among(tx.tasks.in_states(ACTIVE, task.plan.workload.uid), "inject", tx.now)
-    return propose.busy(holder).why if holder else None
+    holder = conflicts.holder_among(tx.tasks.in_states(ACTIVE, task.plan.workload.uid), "inject", tx.now)
+    return conflicts.busy(holder).why if holder else None
 
 
 def _unannounced(tx: Transaction, task: Task, announcement: Announcement) -> Phrase | None:

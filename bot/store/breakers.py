@@ -10,7 +10,7 @@ from bot.store.tables import breakers
 
 log = logging.getLogger(__name__)
 
-State = Literal["closed", "open", "half_open"]
+BreakerState = Literal["closed", "open", "half_open"]
 
 MOST_FAILURES = 3
 MOST_WASTED_TOKENS = 10_000
@@ -21,7 +21,7 @@ PROBE_FOR_S = 15
 @dataclass(frozen=True)
 class SharedBreaker:
     name: str
-    state: State = "closed"
+    state: BreakerState = "closed"
     failures: int = 0
     """Since the last success, like `wasted_tokens`."""
     wasted_tokens: int = 0

@@ -27,7 +27,7 @@ from bot.store.inbox import Calls, Inbox
 from bot.store.incidents import Incidents
 from bot.store.jobs import Job, Jobs
 from bot.store.llm import Candidates, ModelCalls
-from bot.store.memos import Memos, Switches
+from bot.store.memos import StoredMemos, Switches
 from bot.store.outbox import Outbox
 from bot.store.outcomes import Outcomes
 from bot.store.pruning import Pruning
@@ -55,7 +55,7 @@ class Transaction:
         self.inbox = Inbox(connection, now, bodies)
         self.tasks = Tasks(connection, bodies)
         self.outbox = Outbox(connection, now, bodies)
-        self.memos = Memos(connection, now)
+        self.memos = StoredMemos(connection, now)
         self.switches = Switches(connection)
         self.breakers = Breakers(connection, now)
         self.model_calls = ModelCalls(connection, now)

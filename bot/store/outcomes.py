@@ -17,7 +17,7 @@ _ADD = text(
 )
 
 
-class Outcome(NamedTuple):
+class RemedyOutcome(NamedTuple):
     shelf: str
     action: str
     result: str
@@ -37,10 +37,10 @@ class Outcomes:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
 
-    def replace(self, incidents: Collection[int], new: Sequence[Outcome]) -> None:
+    def replace(self, incidents: Collection[int], new: Sequence[RemedyOutcome]) -> None:
         """Make `new` all that is known of these incidents."""
         removal = delete(outcomes).where(outcomes.c.incident.in_(incidents)).returning(outcomes)
-        old = [Outcome(*row) for row in self._connection.execute(removal)]
+        old = [RemedyOutcome(*row) for row in self._connection.execute(removal)]
         if new:
             self._connection.execute(insert(outcomes), [outcome._asdict() for outcome in new])
         counts, synthetic = Counter[tuple[str, str, str]](), Counter[tuple[str, str, str]]()

@@ -9,11 +9,12 @@ from bot.model.errors import ClusterError, Refusal
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
 from bot.model.progress import Progress
-from bot.model.states import ACTIVE, UNRECOVERED, WAITING, Reason
+from bot.model.states import UNRECOVERED, WAITING, Reason
 from bot.model.task import Amendment, Task
 from bot.store.database import Transaction
 from bot.store.jobs import STUCK, UNDO, Lease
-from bot.tasks import audit, emergency_stop, notices, revise, save, takeover
+from bot.tasks import audit, conflicts, emergency_stop, notices, revise, save
+from bot.tasks.conflicts import new_overlap
 from bot.tasks.context import TaskContext
 
 RETRY_S = 2
@@ -86,18 +87,10 @@ def _begin(ctx: TaskContext, task: Task, plan: Plan) -> None:
 def _unseen_by_the_card(ctx: TaskContext, tx: Transaction, task: Task, plan: Plan) -> Phrase | None:
     """Another drill, a temporary scale or an incident that has begun since the plan was made."""
     return (
-        _new_overlap(tx, task, plan)
-        or takeover.changed_holder(tx, task, plan)
+        new_overlap(tx, task, plan)
+        or conflicts.changed_holder(tx, task, plan)
         or next(filter(None, (extension.news_since(tx, plan) for extension in ctx.extensions)), None)
     )
-
-
-def _new_overlap(tx: Transaction, task: Task, plan: Plan) -> Phrase | None:
-    for other in tx.tasks.in_states(ACTIVE) if plan.is_drill else ():
-        unseen = other.progress and other.number not in (task.number, *plan.overlapping)
-        if unseen and other.plan and other.plan.overlaps(plan.workload, plan.nodes, plan.reach):
-            return say("moved.overlap", task=other.id)
-    return None
 
 
 def _plan_again(task: Task, moved: Phrase, now: float) -> None:
@@ -141,14 +134,14 @@ def _carry_on(ctx: TaskContext, lease: Lease, task: Task, plan: Plan, progress: 
     judged = task.state == "running" and progress.applied < (len(plan.steps) if plan.is_drill else 1)
     with ctx.store.read() as tx:
         forbidden = _forbidden(ctx, tx, task) if judged else None
-        yields = task.state == "undoing" and takeover.is_under_way(tx, task)
+        yields = task.state == "undoing" and conflicts.is_under_way(tx, task)
     run = Run(task, plan, progress, ctx.fleet.clusters, ctx.engines, ctx.metrics, ctx.now(), fence, forbidden)
     with past_breakers(task.state == "undoing" and lease.queue == STUCK):
         wake_at = run.now + RETRY_S if yields else executor.advance(run)
 
     with ctx.store.write() as tx:
         for step in plan.steps[applied_before : progress.applied]:
-            takeover.release(ctx, tx, task, step)
+            conflicts.release(ctx, tx, task, step)
         if progress.applied and not applied_before:
             for extension in ctx.extensions:
                 extension.on_first_write(tx, task)

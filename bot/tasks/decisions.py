@@ -16,23 +16,18 @@ from bot.model.task import (
     Amendment,
     Announcement,
     Ask,
-    Choice,
     Confirmation,
     Pointer,
     Task,
 )
-from bot.nlu import replies
-from bot.nlu.reading import Reading
-from bot.nlu.scanning import scan
 from bot.store.database import Transaction
-from bot.tasks import audit, emergency_stop, notices, propose, save
+from bot.tasks import audit, conflicts, emergency_stop, notices, propose, save
 from bot.tasks.context import TaskContext
-
-LONGEST_CHOICE = 200
+from bot.tasks.revise import choices_meant
 
 
 @dataclass(frozen=True)
-class Decision:
+class TaskDecision:
     person: Person
     arrival: Message | Tap
     action: CardAction
@@ -52,7 +47,7 @@ class Case:
     ctx: TaskContext
     tx: Transaction
     task: Task
-    decision: Decision
+    decision: TaskDecision
     pointer: Pointer
 
     @property
@@ -83,7 +78,7 @@ class Case:
         return self.task
 
 
-def decide(ctx: TaskContext, tx: Transaction, decision: Decision) -> Task:
+def decide(ctx: TaskContext, tx: Transaction, decision: TaskDecision) -> Task:
     """Return the task as it now is, or raise `Refusal`. Either way the attempt is on record."""
     pointer, task = decision.pointer, None
     attempt = {"action": decision.action, "revision": pointer and pointer.revision, "text": decision.text.rstrip()}
@@ -120,18 +115,8 @@ def noted(task: Task) -> Phrase:
     return say("noted", reference=task.reference, state=say(f"state.{task.state}"))
 
 
-def _writes(decision: Decision, task: Task) -> bool:
+def _writes(decision: TaskDecision, task: Task) -> bool:
     return decision.action in WRITING_ACTIONS or (decision.action == "recover" and not task.is_drill)
-
-
-def choices_meant(ctx: TaskContext, task: Task, answer: str) -> tuple[Choice, ...]:
-    """The buttons that a typed answer leaves of those on the card."""
-    if not (task.ask and task.ask.choices and 0 < len(answer) <= LONGEST_CHOICE):
-        return ()
-    choices, spans = task.ask.choices, scan(answer, ctx.reader.grammar.vocabulary)
-    return tuple(
-        choices[index] for index in replies.meant(answer, spans, [Reading.of(choice.intent) for choice in choices])
-    )
 
 
 def confirm(case: Case) -> Task:
@@ -156,8 +141,8 @@ def confirm(case: Case) -> Task:
         task.verdict = verdict
         case.save()  # the card shows the new terms, even if this tap does not meet them
     guard.admit(task, person, reason, now)
-    if holder := propose.holder_among(case.tx.tasks.in_states(ACTIVE, task.plan.workload.uid), task.plan.action, now):
-        raise propose.busy(holder)
+    if holder := conflicts.holder_among(case.tx.tasks.in_states(ACTIVE, task.plan.workload.uid), task.plan.action, now):
+        raise conflicts.busy(holder)
     task.start(Confirmation(by=case.actor, broke_glass_because=reason if verdict.freeze else ""))
     if verdict.freeze:
         case.announce_glass(reason)

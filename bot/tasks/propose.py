@@ -16,12 +16,9 @@ from bot.model.states import ACTIVE, WAITING, Reason
 from bot.model.task import Task, Unclear
 from bot.model.workload import Node
 from bot.operations import OPERATIONS
-from bot.operations.inject import Inject
 from bot.tasks import clarify, emergency_stop
+from bot.tasks.conflicts import busy, holder_among
 from bot.tasks.context import TaskContext
-
-# A rollout that has not moved for this long no longer keeps other changes away: one of them may be the cure.
-STALLED_AFTER_S = 60
 
 
 def new_task(ctx: TaskContext, intent: Intent, person: Person, conversation: Conversation, language: Language) -> Task:
@@ -104,34 +101,6 @@ def _require_free(task: Task, on_subject: list[Task], name: str, now: float) -> 
             prompt = say("ask.end_drill", task=holder.id, who=holder.authors[0].label, service=name)
             raise Unclear(prompt, drill=holder.pointer())
         raise busy(holder)
-
-
-def holds_workload(task: Task, against: str, now: float) -> bool:
-    """Whether another change to the same workload has to wait."""
-    if task.state not in ACTIVE or task.plan is None:
-        return False
-    if (progress := task.progress) is None:
-        return True
-    if task.is_drill and task.state == "holding" and against == Inject.name:
-        return False  # two drills may overlap, if a second person agrees
-    if task.state == "undoing" and progress.trouble and OPERATIONS[against].replaces_pods:
-        return False  # new pods end a fault that cannot be stopped, and touch no field of a scale
-    if task.state == "undoing":
-        writing = len(progress.released) < len(task.plan.steps)
-    else:
-        writing = progress.applied < len(task.plan.steps) or (task.is_drill and task.is_temporary)
-    stalled = progress.trouble is not None or now - progress.moved_at > STALLED_AFTER_S
-    return writing or not (task.state == "holding" or stalled)
-
-
-def holder_among(active: list[Task], action: str, now: float) -> Task | None:
-    return next((task for task in active if holds_workload(task, action, now)), None)
-
-
-def busy(holder: Task) -> Refusal:
-    assert holder.plan is not None
-    state, service = say(f"state.{holder.state}"), holder.plan.workload.name
-    return Refusal(say("refuse.busy", task=holder.id, who=holder.authors[0].label, state=state, service=service))
 
 
 def next_look(task: Task, now: float) -> float | None:

@@ -8,17 +8,26 @@ from bot.model.intent import Intent
 from bot.model.phrase import Phrase, say
 from bot.model.staff import Person
 from bot.model.states import Reason
-from bot.model.task import Amendment, Ask, Choice, Objection, Task, Unclear
+from bot.model.task import (
+    Amendment,
+    Ask,
+    Choice,
+    Objection,
+    Task,
+    Unclear,
+)
 from bot.nlu import replies
 from bot.nlu.amending import amended
 from bot.nlu.reading import Reading
+from bot.nlu.scanning import scan
 from bot.nlu.sentence import Sentence
 from bot.operations import OPERATIONS
 from bot.questions import QUESTIONS, Private, answer
-from bot.tasks import audit, propose, save
+from bot.tasks import audit, conflicts, propose, save
 from bot.tasks.context import TaskContext
 
 UNITS_TO_OFFER = {"unit.seconds": 1, "unit.minutes": 60, "unit.hours": 3600}
+LONGEST_CHOICE = 200
 
 
 def revise_or_expire(ctx: TaskContext, task: Task) -> None:
@@ -61,7 +70,7 @@ def _after_drill(ctx: ChatContext, task: Task) -> Amendment | None:
         return None
     with ctx.store.read() as tx:
         drill = tx.tasks.get(task.ask.drill.number)
-    if drill and propose.holds_workload(drill, task.intent.action, ctx.now()):
+    if drill and conflicts.holds_workload(drill, task.intent.action, ctx.now()):
         return None
     task.void(None, Amendment(by=task.authors[-1]))
     return task.amendment
@@ -169,3 +178,13 @@ def _how_long(ctx: TaskContext, intent: Intent, prompt: Phrase, labels: dict[int
         if limits.shortest_duration <= hold <= longest
     ]
     return Unclear(prompt, *choices, wants="duration_s", count=count)
+
+
+def choices_meant(ctx: TaskContext, task: Task, answer: str) -> tuple[Choice, ...]:
+    """The buttons that a typed answer leaves of those on the card."""
+    if not (task.ask and task.ask.choices and 0 < len(answer) <= LONGEST_CHOICE):
+        return ()
+    choices, spans = task.ask.choices, scan(answer, ctx.reader.grammar.vocabulary)
+    return tuple(
+        choices[index] for index in replies.meant(answer, spans, [Reading.of(choice.intent) for choice in choices])
+    )

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.tasks import orphans
+from bot.tasks import untracked
 from tests.support.rig import ADMINS_CHANNEL
 
 
@@ -14,7 +14,7 @@ def bot(practice_bot):
 
 
 def look(bot):
-    silent = orphans.report(bot.app, list(bot.app.site.places))
+    silent = untracked.report_orphans(bot.app, list(bot.app.site.places))
     bot.drain()
     return silent, [card.text for card in bot.slack.shown(ADMINS_CHANNEL)]
 

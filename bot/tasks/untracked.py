@@ -1,4 +1,4 @@
-"""Finds changes and faults of Muster's on the clusters that no stored task is going to undo."""
+"""Tells the admins what Muster has lost track of: changes that no task will undo, and rows that cannot be read."""
 
 import hashlib
 import logging
@@ -11,6 +11,7 @@ from bot.model.base import Place
 from bot.model.card import Line
 from bot.model.errors import ClusterError
 from bot.model.phrase import say, verbatim
+from bot.store.bodies import RowId
 from bot.store.database import Transaction
 from bot.tasks.context import TaskContext
 
@@ -18,9 +19,10 @@ log = logging.getLogger(__name__)
 
 MOST_NAMED = 5
 _MARK = re.compile(r"e(\d+)-[0-9a-f]+")
+ID_PREFIXES = {"task": "E", "schedule": "S", "incident": "INC-"}
 
 
-def report(ctx: TaskContext, places: list[Place]) -> list[Place]:
+def report_orphans(ctx: TaskContext, places: list[Place]) -> list[Place]:
     """Tell the log and the admins of those in `places`. Return the places that did not answer."""
     began, found, silent = ctx.now(), dict[tuple[str, str], Leftover](), []
     for place in places:
@@ -57,3 +59,22 @@ def _call_admins(ctx: ChatContext, orphans: list[Leftover]) -> None:
     if ctx.site.admins:
         with ctx.store.write() as tx:
             posting.notify(ctx, tx, f"orphans:{key}", ctx.site.admins, card, "en")
+
+
+def report_unreadable(ctx: ChatContext) -> None:
+    """Call the admins once for each row, and the people of a task that has not ended."""
+    bodies = ctx.store.bodies
+    for row, cause in bodies.unreported().items():
+        name = f"{ID_PREFIXES.get(row.table, f'{row.table} ')}{row.number}"
+        with ctx.store.write() as tx:
+            key, what = f"unreadable:{name}", say("unreadable", name=name, cause=cause)
+            if _is_unfinished_task(tx, row):
+                what = say("unreadable.unfinished", lead=what)
+                if (home := tx.outbox.conversation_of_task(int(row.number))) and home != ctx.site.admins:
+                    posting.notify(ctx, tx, f"{key}:home", home, ctx.locale("en").notice(what, "bad"), "en")
+            posting.tell_admins(ctx, tx, key, what, "bad")
+        bodies.reported.add(row)
+
+
+def _is_unfinished_task(tx: Transaction, row: RowId) -> bool:
+    return row.table == "task" and row.number in tx.figures.bookmark().unfinished

@@ -1,13 +1,19 @@
-"""Hands a workload from a temporary scale to the next scale, so that the first one's undo cannot hit the second."""
+"""Keeps the tasks on one workload apart: which has to wait, and how a scale takes over from a temporary one."""
 
 from bot.cards.posting import ChatContext
 from bot.execution.run import WRITE_WINDOW_S
+from bot.model.errors import Refusal
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan, Step
 from bot.model.states import ACTIVE, Reason
 from bot.model.task import Task
+from bot.operations import OPERATIONS
+from bot.operations.inject import Inject
 from bot.store.database import Transaction
 from bot.tasks import audit, save
+
+# A rollout that has not moved for this long no longer keeps other changes away: one of them may be the cure.
+STALLED_AFTER_S = 60
 
 
 def changed_holder(tx: Transaction, task: Task, plan: Plan) -> Phrase | None:
@@ -53,3 +59,39 @@ def release(ctx: ChatContext, tx: Transaction, task: Task, step: Step) -> None:
         earlier.finish(Reason.TAKEN_OVER, say("outcome.taken_over", task=task.id), tx.now)
         audit.outcome(ctx, tx, earlier)
     save.save_task(ctx, tx, earlier, tx.now)
+
+
+def holds_workload(task: Task, against: str, now: float) -> bool:
+    """Whether another change to the same workload has to wait."""
+    if task.state not in ACTIVE or task.plan is None:
+        return False
+    if (progress := task.progress) is None:
+        return True
+    if task.is_drill and task.state == "holding" and against == Inject.name:
+        return False  # two drills may overlap, if a second person agrees
+    if task.state == "undoing" and progress.trouble and OPERATIONS[against].replaces_pods:
+        return False  # new pods end a fault that cannot be stopped, and touch no field of a scale
+    if task.state == "undoing":
+        writing = len(progress.released) < len(task.plan.steps)
+    else:
+        writing = progress.applied < len(task.plan.steps) or (task.is_drill and task.is_temporary)
+    stalled = progress.trouble is not None or now - progress.moved_at > STALLED_AFTER_S
+    return writing or not (task.state == "holding" or stalled)
+
+
+def holder_among(active: list[Task], action: str, now: float) -> Task | None:
+    return next((task for task in active if holds_workload(task, action, now)), None)
+
+
+def busy(holder: Task) -> Refusal:
+    assert holder.plan is not None
+    state, service = say(f"state.{holder.state}"), holder.plan.workload.name
+    return Refusal(say("refuse.busy", task=holder.id, who=holder.authors[0].label, state=state, service=service))
+
+
+def new_overlap(tx: Transaction, task: Task, plan: Plan) -> Phrase | None:
+    for other in tx.tasks.in_states(ACTIVE) if plan.is_drill else ():
+        unseen = other.progress and other.number not in (task.number, *plan.overlapping)
+        if unseen and other.plan and other.plan.overlaps(plan.workload, plan.nodes, plan.reach):
+            return say("moved.overlap", task=other.id)
+    return None
