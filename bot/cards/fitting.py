@@ -39,6 +39,7 @@ def fitted(card: Card, abilities: Abilities, own_pointer: Pointer | IncidentPoin
 
 
 def withheld(card: Card, locale: Locale) -> Card:
+    """The card without the text that its platform refused, and with only the buttons that end or refresh."""
     state = [say("withheld.state", state=say(f"state.{card.state}"))] if card.state else []
     lines = tuple(Line(text=locale(phrase), style="warning") for phrase in (*state, say("withheld")))
     buttons = tuple(button for button in card.buttons if button.action in ("reject", "skip", "recover", "refresh"))

@@ -74,9 +74,9 @@ def post(
 ) -> None:
     """Send a card that is never updated, once for each key."""
     private_to = None if conversation.direct else private_to
-    whispers = ctx.abilities(conversation).whispers
-    if private_to and whispers != "in_place":
-        pointer = ctx.locale(language).notice(say(f"private.{whispers}"), "neutral")
+    privacy = ctx.abilities(conversation).whispers
+    if private_to and privacy != "in_place":
+        pointer = ctx.locale(language).notice(say(f"private.{privacy}"), "neutral")
         put(ctx, tx, Posted(key=f"{key}:pointer", conversation=conversation, card=pointer), language)
     if private_to:
         reply_privately(ctx, tx, key, conversation, card, language, private_to)

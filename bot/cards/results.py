@@ -56,7 +56,7 @@ def _recovery(task: Task, progress: Progress) -> str | None:
 
 
 def recap(task: Task) -> tuple[Phrase, ...]:
-    """A finished drill in a few lines, to set beside the next."""
+    """Sum up a finished drill in a few lines, for the card of the schedule's next run."""
     assert task.progress is not None
     lead = say("earlier_run", task=task.id, at=task.progress.started_at, state=say(f"state.{task.state}"))
     held = [_held(verdict, task.progress)] if (verdict := service_verdict(task)) else []

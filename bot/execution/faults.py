@@ -37,7 +37,7 @@ _ERROR = re.compile(r"^muster error (.*)$", re.MULTILINE)
 def evict(run: Run, step: Evict) -> None:
     live = run.read(step.target)
     if live and not run.task.is_drill and Pod.of(live).ready:
-        return  # it has recovered since the card, so the rollout replaces it in its turn
+        return  # it has recovered since the card, so the rollout will replace it
     if live and not live.terminating:
         if run.obstacle:
             # Muster may not patch a pod, so it cannot shut out a try that timed out, or whose worker is frozen.
@@ -76,7 +76,7 @@ def has_baseline(run: Run, step: RunFault) -> bool:
 
 
 def stop(run: Run, step: RunFault, known_applied: bool) -> bool:
-    """Return whether the fault is over, and can never begin."""
+    """Stop a fault container. Return whether the fault is over, and can never begin."""
     fault, on_node = Fault.observe(run, step.target), step.target.kind == "Node"
     harmless_at = start_by(step, run.progress.started_at) + CLOCK_SKEW_S
     if fault.gone and (known_applied or not on_node):
@@ -102,7 +102,7 @@ def stop(run: Run, step: RunFault, known_applied: bool) -> bool:
         fault.keep(run, step.target)
         run.leave_event(step.target, "Undo", "the fault has ended")
         if on_node:
-            return False  # its measurements are stored first, and its pod goes at the next turn
+            return False  # its measurements are stored first, and its pod goes at the next call
     return _remove_pod(run, step) if on_node else True
 
 
@@ -141,7 +141,7 @@ def with_container(step: RunFault, pod: KubeObject, mark: str, started_at: float
 
 
 def node_pod(step: RunFault, mark: str, started_at: float) -> Json:
-    """With no privilege and nothing of the host mounted: any pod can see and use its node's CPU, memory and disk."""
+    """The pod of a fault on a node. It needs no privilege: any pod can use its node's CPU, memory and disk."""
     spec = {
         "nodeName": step.target.name,
         "restartPolicy": "Never",
@@ -187,7 +187,7 @@ def _container(step: RunFault, mark: str, started_at: float) -> Json:
 
 
 def _literal(text: str) -> str:
-    """Kubernetes expands $(NAME) in commands and variables."""
+    """Escape `$`, since Kubernetes expands $(NAME) in commands and variables."""
     return text.replace("$", "$$")
 
 
@@ -217,7 +217,7 @@ class Fault:
 
     @classmethod
     def observe(cls, run: Run, host: ObjectRef) -> "Fault":
-        """Once it has ended, its measurements are kept with the task, and outlast its pod."""
+        """Read the container's state and log, or what the task has kept of them once it has ended."""
         if kept := run.progress.series.get(host.uid):
             adds = min(run.progress.series.get(_adds_key(host), Series()).values("during"), default=math.inf)
             return cls(host.name, None, {"terminated": {"exitCode": bool(kept.error)}}, kept, kept.error, adds)
@@ -250,7 +250,7 @@ class Fault:
 
     @property
     def was_killed(self) -> bool:
-        """With no chance to clear up, in a pod that lives on."""
+        """Whether it was killed with no chance to clear up, in a pod that lives on."""
         lives_on = self.pod is not None and not (self.pod.terminating or self.pod.finished)
         return lives_on and dig(self.state, "terminated", "exitCode") == KILLED
 
@@ -272,7 +272,7 @@ def _adds_key(host: ObjectRef) -> str:
 
 
 def _error(pod: Pod, state: Json, log: str) -> str:
-    """A fault's own script may report one too, and then the runner only knows that it ended."""
+    """Why the container failed, if it did. The script's own message comes first, as it is the most exact."""
     causes, end = _ERROR.findall(log), state.get("terminated") or {}
     if end.get("exitCode"):
         causes.append(end.get("message") or f"{end.get('reason')}, exit code {end['exitCode']}")

@@ -22,12 +22,144 @@ DRILL_TAG: FieldPath = (*TEMPLATE, *ANNOTATIONS, DRILL_ANNOTATION)
 
 
 class Note(Frozen):
-    """Written together with the fields, so its presence says that they were. A temporary change's holds its undo."""
+    """An annotation written with the fields, which proves the write. For a temporary change it holds the undo."""
 
     mark: str
     written_at: float
     took_over: str | None = None
     changes: tuple[FieldChange, ...] = ()
+
+
+@dataclass(frozen=True)
+class Restoration:
+    """What an undo does with each field. One that no longer holds our value is someone else's now."""
+
+    restore: list[FieldChange]
+    leave: list[FieldChange]
+
+    @classmethod
+    def of(cls, live: KubeObject, changes: tuple[FieldChange, ...]) -> "Restoration":
+        if tag := drill_tag(changes):
+            changes = tuple(_followed(live, change) if tag in str(change.after) else change for change in changes)
+        pending = [change for change in changes if live[change.path] != change.restore]
+        ours = [change for change in pending if change.holds(live[change.path])]
+        return cls(ours, [change for change in pending if change not in ours])
+
+    def applied_to(self, live: KubeObject, mark: str) -> Json:
+        values: dict[FieldPath, JsonValue] = {change.path: change.restore for change in self.restore}
+        return edited(live, values | {(*ANNOTATIONS, undo_annotation(mark)): None})
+
+
+def apply(run: Run, step: SetFields) -> None:
+    """Set the fields if they still have the values that the card showed, unless the note says that it is done."""
+    live = run.read(step.target)
+    if live is None:
+        raise StepFailed(say("gone", name=step.target.name))
+    if not _was_written(run, live):
+        if run.obstacle:
+            _shut_out_late_write(run, live)
+            raise StepFailed(*run.obstacle)
+        for change in step.changes:
+            only_inherited = change.autoscaled and change.before == change.after
+            if live[change.path] != change.before and not only_inherited:
+                run.require_current(live)
+                raise StepFailed(moved(change.path, change.before, live[change.path]))
+        body = wanted(step, live, run.task.mark, run.progress.started_at, run.task.is_temporary)
+        whole_template = any(change.path == TEMPLATE for change in step.changes)
+        with run.applying():
+            live = ownership.write(run.cluster, live, body, run.task.mark, adopt_template=whole_template)
+    ownership.give_back(run.cluster, live)
+    summary = ", ".join(
+        f"{name_of(change.path)} {shown(change.before)} → {shown(change.after)}" for change in step.changes
+    )
+    run.leave_event(step.target, run.plan.action.title(), summary)
+
+
+def wanted(step: SetFields, live: KubeObject, mark: str, started_at: float, temporary: bool) -> Json:
+    """The object's body with the step's fields and its note."""
+    key = undo_annotation(mark) if temporary else LAST_CHANGE
+    # A task that a restored database still holds has to find that it was taken over, whatever was changed since.
+    replaced = notes_on(live).get(key)
+    took_over = step.takes_over or (replaced.took_over if replaced else None)
+    note = Note(mark=mark, written_at=started_at, took_over=took_over, changes=step.changes if temporary else ())
+    values = {} if temporary else _notes_without(live, step.changes)
+    values |= {change.path: change.after for change in step.changes if change.after != change.before}
+    values[*ANNOTATIONS, key] = note.model_dump_json(exclude_defaults=True)
+    if step.takes_over:
+        values[*ANNOTATIONS, undo_annotation(step.takes_over)] = None
+    return edited(live, values)
+
+
+def _notes_without(live: KubeObject, permanent: tuple[FieldChange, ...]) -> dict[FieldPath, JsonValue]:
+    """Edits that take these fields out of every undo note, also out of one whose task the database has lost."""
+    paths, edits = {change.path for change in permanent}, dict[FieldPath, JsonValue]()
+    for key, note in notes_on(live).items():
+        rest = tuple(change for change in note.changes if change.path not in paths)
+        if rest != note.changes:
+            shortened = note.model_copy(update={"changes": rest}).model_dump_json(exclude_defaults=True)
+            edits[*ANNOTATIONS, key] = shortened if rest else None
+    return edits
+
+
+def undo(run: Run, step: SetFields, known_applied: bool) -> None:
+    """Put back each field that still has the step's value, and remove the note."""
+    live = run.read(step.target)
+    if live is None:
+        run.progress.remark(say("gone", name=step.target.name), "gone")
+    # The note alone does not decide: `kubectl rollout undo` wipes annotations and leaves the replicas.
+    elif not known_applied and not _was_written(run, live):
+        _shut_out_late_write(run, live)
+    elif _was_taken_over(run, live):
+        run.progress.remark(say("remark.taken_over"))
+    elif run.progress.keep:
+        notes = _notes_without(live, step.changes) | {(*ANNOTATIONS, undo_annotation(run.task.mark)): None}
+        ownership.give_back(run.cluster, _write_undo(run, live, edited(live, notes)))
+    else:
+        ownership.give_back(run.cluster, _restore(run, live, Restoration.of(live, step.changes)))
+
+
+def _restore(run: Run, live: KubeObject, restoration: Restoration) -> KubeObject:
+    try:
+        written = _write_undo(run, live, restoration.applied_to(live, run.task.mark))
+    except ClusterError as error:
+        if not (error.permanent and restoration.restore and restoration.leave):
+            raise
+        # Our old minimum does not fit under someone's new maximum, so both are theirs.
+        written = _restore(run, live, Restoration([], restoration.leave))
+        for change in restoration.restore:
+            run.progress.left.append(change.path)
+            found, restore = shown(live[change.path]), shown(change.restore)
+            run.progress.remark(say("undo.no_room", field=name_of(change.path), found=found, restore=restore))
+        return written
+    # A mutating webhook can accept a write and keep the field as it was.
+    if why := _not_back(written, restoration.restore):
+        raise StillInForce(why)
+    for change in restoration.leave:
+        run.progress.remark(say("remark.left", field=name_of(change.path), found=shown(live[change.path])))
+    if restoration.restore:
+        summary = ", ".join(f"{name_of(change.path)} back to {shown(change.restore)}" for change in restoration.restore)
+        run.leave_event(live.ref, "Undo", summary)
+    return written
+
+
+def _write_undo(run: Run, live: KubeObject, body: Json) -> KubeObject:
+    if body == live.body:
+        run.require_current(live)
+        return live
+    run.fence()
+    return ownership.write(run.cluster, live, body, run.task.mark)
+
+
+def _shut_out_late_write(run: Run, live: KubeObject) -> None:
+    """Move the resourceVersion, so that a write that timed out, or whose worker froze, conflicts if it arrives."""
+    run.fence()
+    try:
+        written = run.cluster.write(live, edited(live, {(*ANNOTATIONS, ownership.GIVEN_UP): run.task.mark}))
+    except ClusterError as error:
+        if not error.permanent:  # if this write is forbidden, so is that one
+            raise
+    else:
+        ownership.give_back(run.cluster, written)
 
 
 def notes_on(live: KubeObject) -> dict[str, Note]:
@@ -55,7 +187,7 @@ def edited(live: KubeObject, values: dict[FieldPath, JsonValue]) -> Json:
 
 
 def _put(node: Any, path: FieldPath, value: JsonValue) -> None:
-    """A map that a removal leaves empty goes too, since setting the field may have been what made it."""
+    """Set or remove one field. A map that is left empty goes too, since setting the field may have made it."""
     key, rest = path[0], path[1:]
     if rest:
         _put(node[key] if isinstance(key, int) else node.setdefault(key, {}), rest, value)
@@ -70,83 +202,14 @@ def name_of(path: FieldPath) -> str:
 
 
 def shown(value: JsonValue) -> str:
-    """A whole template may hold secrets, and would not fit a card."""
+    """A value for a card. Maps and lists are left out, since they may hold secrets and would not fit."""
     return "…" if isinstance(value, dict | list) else "–" if value is None else str(value)
-
-
-def wanted(step: SetFields, live: KubeObject, mark: str, started_at: float, temporary: bool) -> Json:
-    key = undo_annotation(mark) if temporary else LAST_CHANGE
-    # A task that a restored database still holds has to find that it was taken over, whatever was changed since.
-    replaced = notes_on(live).get(key)
-    took_over = step.takes_over or (replaced.took_over if replaced else None)
-    note = Note(mark=mark, written_at=started_at, took_over=took_over, changes=step.changes if temporary else ())
-    values = {} if temporary else _notes_without(live, step.changes)
-    values |= {change.path: change.after for change in step.changes if change.after != change.before}
-    values[*ANNOTATIONS, key] = note.model_dump_json(exclude_defaults=True)
-    if step.takes_over:
-        values[*ANNOTATIONS, undo_annotation(step.takes_over)] = None
-    return edited(live, values)
-
-
-def _notes_without(live: KubeObject, permanent: tuple[FieldChange, ...]) -> dict[FieldPath, JsonValue]:
-    """Edits that take these fields out of every undo note, also out of one whose task the database has lost."""
-    paths, edits = {change.path for change in permanent}, dict[FieldPath, JsonValue]()
-    for key, note in notes_on(live).items():
-        rest = tuple(change for change in note.changes if change.path not in paths)
-        if rest != note.changes:
-            shortened = note.model_copy(update={"changes": rest}).model_dump_json(exclude_defaults=True)
-            edits[*ANNOTATIONS, key] = shortened if rest else None
-    return edits
-
-
-def apply(run: Run, step: SetFields) -> None:
-    live = run.read(step.target)
-    if live is None:
-        raise StepFailed(say("gone", name=step.target.name))
-    if not _was_written(run, live):
-        if run.obstacle:
-            _shut_out_late_write(run, live)
-            raise StepFailed(*run.obstacle)
-        for change in step.changes:
-            only_inherited = change.autoscaled and change.before == change.after
-            if live[change.path] != change.before and not only_inherited:
-                run.require_current(live)
-                raise StepFailed(moved(change.path, change.before, live[change.path]))
-        body = wanted(step, live, run.task.mark, run.progress.started_at, run.task.is_temporary)
-        whole_template = any(change.path == TEMPLATE for change in step.changes)
-        with run.applying():
-            live = ownership.write(run.cluster, live, body, run.task.mark, adopt_template=whole_template)
-    ownership.give_back(run.cluster, live)
-    summary = ", ".join(
-        f"{name_of(change.path)} {shown(change.before)} → {shown(change.after)}" for change in step.changes
-    )
-    run.leave_event(step.target, run.plan.action.title(), summary)
 
 
 def moved(path: FieldPath, expected: JsonValue, found: JsonValue) -> Phrase:
     if isinstance(expected, dict):
         return say("moved.template")
     return say("moved.field", field=name_of(path), expected=shown(expected), found=shown(found))
-
-
-@dataclass(frozen=True)
-class Restoration:
-    """What an undo does with each field. One that no longer holds our value is someone else's now."""
-
-    restore: list[FieldChange]
-    leave: list[FieldChange]
-
-    @classmethod
-    def of(cls, live: KubeObject, changes: tuple[FieldChange, ...]) -> "Restoration":
-        if tag := drill_tag(changes):
-            changes = tuple(_followed(live, change) if tag in str(change.after) else change for change in changes)
-        pending = [change for change in changes if live[change.path] != change.restore]
-        ours = [change for change in pending if change.holds(live[change.path])]
-        return cls(ours, [change for change in pending if change not in ours])
-
-    def applied_to(self, live: KubeObject, mark: str) -> Json:
-        values: dict[FieldPath, JsonValue] = {change.path: change.restore for change in self.restore}
-        return edited(live, values | {(*ANNOTATIONS, undo_annotation(mark)): None})
 
 
 def drill_tag(changes: tuple[FieldChange, ...]) -> str | None:
@@ -178,22 +241,6 @@ def _in_each_container(live: KubeObject, path: FieldPath) -> list[FieldPath]:
     if path[: len(CONTAINERS)] != CONTAINERS:
         return [path]
     return [(*CONTAINERS, index, *path[len(CONTAINERS) + 1 :]) for index in range(len(live[CONTAINERS]))]
-
-
-def undo(run: Run, step: SetFields, known_applied: bool) -> None:
-    live = run.read(step.target)
-    if live is None:
-        run.progress.remark(say("gone", name=step.target.name), "gone")
-    # The note alone does not decide: `kubectl rollout undo` wipes annotations and leaves the replicas.
-    elif not known_applied and not _was_written(run, live):
-        _shut_out_late_write(run, live)
-    elif _was_taken_over(run, live):
-        run.progress.remark(say("remark.taken_over"))
-    elif run.progress.keep:
-        notes = _notes_without(live, step.changes) | {(*ANNOTATIONS, undo_annotation(run.task.mark)): None}
-        ownership.give_back(run.cluster, _write_undo(run, live, edited(live, notes)))
-    else:
-        ownership.give_back(run.cluster, _restore(run, live, Restoration.of(live, step.changes)))
 
 
 def has_note(run: Run, live: KubeObject) -> bool:
@@ -237,38 +284,6 @@ def _without_restart_stamp(value: JsonValue) -> JsonValue:
     return version_of(value) if isinstance(value, dict) else value
 
 
-def _restore(run: Run, live: KubeObject, restoration: Restoration) -> KubeObject:
-    try:
-        written = _write_undo(run, live, restoration.applied_to(live, run.task.mark))
-    except ClusterError as error:
-        if not (error.permanent and restoration.restore and restoration.leave):
-            raise
-        # Our old minimum does not fit under someone's new maximum, so both are theirs.
-        written = _restore(run, live, Restoration([], restoration.leave))
-        for change in restoration.restore:
-            run.progress.left.append(change.path)
-            found, restore = shown(live[change.path]), shown(change.restore)
-            run.progress.remark(say("undo.no_room", field=name_of(change.path), found=found, restore=restore))
-        return written
-    # A mutating webhook can accept a write and keep the field as it was.
-    if why := _not_back(written, restoration.restore):
-        raise StillInForce(why)
-    for change in restoration.leave:
-        run.progress.remark(say("remark.left", field=name_of(change.path), found=shown(live[change.path])))
-    if restoration.restore:
-        summary = ", ".join(f"{name_of(change.path)} back to {shown(change.restore)}" for change in restoration.restore)
-        run.leave_event(live.ref, "Undo", summary)
-    return written
-
-
-def _write_undo(run: Run, live: KubeObject, body: Json) -> KubeObject:
-    if body == live.body:
-        run.require_current(live)
-        return live
-    run.fence()
-    return ownership.write(run.cluster, live, body, run.task.mark)
-
-
 def _was_written(run: Run, live: KubeObject) -> bool:
     return any(note.mark == run.task.mark for note in notes_on(live).values())
 
@@ -279,15 +294,3 @@ def _was_taken_over(run: Run, live: KubeObject) -> bool:
 
 def _has_later_note(run: Run, live: KubeObject) -> bool:
     return any(note.written_at > run.progress.started_at for note in notes_on(live).values())
-
-
-def _shut_out_late_write(run: Run, live: KubeObject) -> None:
-    """A write that timed out, or whose worker froze, may still arrive. A new resourceVersion makes it conflict."""
-    run.fence()
-    try:
-        written = run.cluster.write(live, edited(live, {(*ANNOTATIONS, ownership.GIVEN_UP): run.task.mark}))
-    except ClusterError as error:
-        if not error.permanent:  # if this write is forbidden, so is that one
-            raise
-    else:
-        ownership.give_back(run.cluster, written)

@@ -93,7 +93,7 @@ def returns(run: Run, check: Returns) -> CheckResult:
     series, label = sample(run, check.gauge), say(f"gauge.{check.gauge.source}")
     latest, before = series.values("after")[-SAMPLES_TO_PASS:], series.before or 0
     if check.gauge.source in ("ready_pods", "endpoints") and (workload := run.read(run.plan.workload)):
-        # A person or an autoscaler may have settled on fewer pods meanwhile.
+        # A person or an autoscaler may have chosen fewer pods meanwhile.
         before = min(before, Workload.of(workload).desired)
     # A count that the fault raised has to come down to its baseline, and one that it lowered has to come up.
     raised = check.gauge.source in ("failing_pods", "pending_claims")

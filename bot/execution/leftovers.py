@@ -42,7 +42,7 @@ class Leftover:
 
 
 def find_leftovers(cluster: Cluster, namespace: str, now: float, *, readable_only: bool = False) -> Iterator[Leftover]:
-    """Unless it is `readable_only`, a missing right to list a kind is an error."""
+    """List what Muster has left in a namespace. With `readable_only`, kinds that may not be listed are skipped."""
     for kind in (*CHANGED_KINDS, *CREATED_KINDS, *REVISION_KINDS):
         for live in _listed(cluster, kind, namespace, optional=readable_only or kind in OPTIONAL_KINDS):
             if kind in CHANGED_KINDS:
@@ -86,7 +86,7 @@ def _changes_on(cluster: Cluster, live: KubeObject) -> Iterator[Leftover]:
 
 
 def _restore(cluster: Cluster, seen: KubeObject, mark: str, restoration: Restoration) -> None:
-    """What was shown, or nothing: an object that has changed since then conflicts."""
+    """Write the undo that was shown. An object that has changed since then conflicts."""
     ownership.give_back(cluster, ownership.write(cluster, seen, restoration.applied_to(seen, mark), mark))
 
 
@@ -117,7 +117,7 @@ def _fault_containers(cluster: Cluster, pod: KubeObject, now: float) -> Iterator
 
 
 def _broken_revision(cluster: Cluster, revision: KubeObject) -> Iterator[Leftover]:
-    """Only once its workload has moved on from it: until then its controller would make it again."""
+    """A drill's revision that its workload has moved on from. Until then, its controller would make it again."""
     path = (*TEMPLATE, "metadata", "annotations", DRILL_ANNOTATION)
     tag, owner = revision[path] or revision["data", *path], revision["metadata", "ownerReferences", 0]
     if tag and owner and not revision.terminating and not revision["status", "readyReplicas"]:

@@ -31,7 +31,7 @@ def create(run: Run, step: Create) -> None:
 
 
 def remove(run: Run, step: Create, known_applied: bool) -> bool:
-    """Return whether it is gone. Its finalizers are never touched: an engine keeps one until it has recovered."""
+    """Delete it, and return whether it is gone. Its finalizers stay: an engine keeps one until it has recovered."""
     live = _ours(run, step)
     if live is None:
         return known_applied or run.now > run.progress.started_at + LATE_CREATE_S
@@ -73,7 +73,7 @@ def injected(run: Run, check: Injected) -> CheckResult:
 
 
 def remove_broken_revisions(run: Run, step: SetFields) -> bool:
-    """Return whether none is left for a rollback to land on, but for one that a stalled rollout keeps serving."""
+    """Delete a drill's revisions. Return whether none is left, but for one that a stalled rollout keeps serving."""
     tag = drill_tag(step.changes)
     if tag is None or (found := run.read(step.target)) is None:
         return True
@@ -94,7 +94,7 @@ def remove_broken_revisions(run: Run, step: SetFields) -> bool:
 
 
 def try_removing_a_revision(cluster: Cluster, workload: Workload) -> None:
-    """The right to patch can start a template fault, but not end it. Rights are checked before the name."""
+    """Dry-run the delete that ends a template fault. The name is made up, as rights are checked before it is."""
     metadata = {"name": "muster-dry-run", "namespace": workload.namespace, "uid": "none"}
     cluster.delete(KubeObject(workload.cluster, workload.revision_kind, {"metadata": metadata}), dry_run=True)
 

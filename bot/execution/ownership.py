@@ -134,7 +134,7 @@ def _owners(entries: list[Json]) -> Owners:
 
 
 def _fields(tree: Json, above: Field = ()) -> Iterator[Field]:
-    """A leaf is an owned field. The key "." says that its parent is one too."""
+    """List the owned fields of a `fieldsV1` tree: each leaf, and the parent of each key "."."""
     for key, below in tree.items():
         if below:
             yield from _fields(below, (*above, key))

@@ -1,4 +1,4 @@
-"""The closed set of steps and checks, and the code behind each."""
+"""Dispatches each kind of step and check to its code, and tries a plan as a dry run."""
 
 from bot.execution import convergence, faults, fields, gauges, objects
 from bot.execution.run import CheckResult, Run, read
@@ -12,7 +12,7 @@ DRY_MARK = "dry-run"
 
 
 def may_apply(run: Run, step: Step) -> bool:
-    """An engine waits for the baseline of the containers that measure it, and a rollout's eviction for its template."""
+    """Whether a step may be written now. An engine waits for its baseline, and an eviction for the new template."""
     if isinstance(step, Evict) and not run.task.is_drill and not run.obstacle:
         # Evicted sooner, the pod would be made again from the template that it has.
         return (found := run.read(run.plan.workload)) is None or Workload.of(found).observed
@@ -21,7 +21,7 @@ def may_apply(run: Run, step: Step) -> bool:
 
 
 def may_undo(run: Run, step: Step) -> bool:
-    """And those containers stay until it has recovered."""
+    """Whether a step may be undone now. Containers that measure an engine's fault stay until it has recovered."""
     held = [other for index, other in enumerate(run.plan.steps) if index not in run.progress.released]
     return not (isinstance(step, RunFault) and step.observes and any(isinstance(other, Create) for other in held))
 

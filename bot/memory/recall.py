@@ -85,7 +85,7 @@ def _advice(tx: Transaction, tallies: Sequence[Tally], without: int) -> Advice:
 
 def _sources(tx: Transaction, tallies: Sequence[Tally], without: int) -> tuple[Source, ...]:
     numbers: list[int] = []
-    for tally in sorted(tallies, key=lambda tally: (-tally.incidents, tally.shelf)):
+    for tally in sorted(tallies, key=lambda tally: (-tally.incidents, tally.topic)):
         if len(numbers) < MOST_SOURCES:
             numbers += tx.outcomes.latest(tally, without, MOST_SOURCES - len(numbers))
     found = tx.incidents.numbered(numbers) if numbers else []

@@ -44,7 +44,7 @@ def service_verdict(task: Task) -> ServiceVerdict | None:
 
 
 def final_held(task: Task) -> Held | None:
-    """Of a drill that began and has finished."""
+    """Whether the service held, for a drill that began and has finished."""
     return verdict.held if task.outcome and (verdict := service_verdict(task)) else None
 
 

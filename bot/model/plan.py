@@ -19,7 +19,7 @@ TASK_LABEL = "muster/task"
 
 
 def undo_annotation(mark: str) -> str:
-    """Where a temporary change leaves its undo on the object, for the day that the database is gone."""
+    """The annotation that holds a temporary change's undo, so that it can be undone without the database."""
     return f"{UNDO_ANNOTATION_PREFIX}{mark}"
 
 
@@ -67,7 +67,7 @@ class RunFault(Frozen):
 
     @property
     def changes_network(self) -> bool:
-        """Its rules are the pod's, and so outlive the container."""
+        """Whether it adds network rules. They belong to the pod, and so outlive the container."""
         return "NET_ADMIN" in self.capabilities and not self.observes
 
 
@@ -120,7 +120,7 @@ class Plan(Frozen):
     """The name of its operation."""
     place: Place
     workload: ObjectRef
-    """Or the node, for a fault on one."""
+    """For a fault on a node, that node."""
     steps: tuple[Step, ...]
     checks: tuple[Check, ...]
     premises: tuple[Fact, ...]
@@ -130,19 +130,19 @@ class Plan(Frozen):
     recovery_checks: tuple[Check, ...] = ()
     resize: Resize | None = None
     revision: int | None = None
-    """The one that a rollback goes to."""
+    """The revision that a rollback goes to."""
     radius: Radius | None = None
     reach: tuple[Reach, ...] = ()
     watch: Watch | None = None
     nodes: tuple[str, ...] = ()
-    """Those that a drill runs on."""
+    """The nodes that a drill runs on."""
     neighbours: tuple[str, ...] = ()
     """The workloads on the node, for a fault on one."""
     overlapping: tuple[int, ...] = ()
     incidents: tuple[str, ...] = ()
-    """Those that are open on what a drill would hit."""
+    """The incidents that are open on what a drill would hit."""
     second_person: Phrase | None = None
-    """Why the adaptation table calls for one."""
+    """Why the adaptation table calls for a second person."""
     takes_over: int | None = None
     """The number of the task that the steps take over from."""
     managed: bool = False
@@ -172,7 +172,7 @@ class Plan(Frozen):
 
     @property
     def radii(self) -> dict[str, Radius]:
-        """By the UID of each workload that is hit. They include the drills that were in force before this one."""
+        """The blast radius on each workload that is hit, by UID. It includes the drills that are in force already."""
         if self.on_node or self.radius is None:
             return {reach.workload.uid: reach.radius for reach in self.reach}
         return {self.workload.uid: self.radius}

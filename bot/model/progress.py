@@ -99,7 +99,7 @@ class Progress(BaseModel):
     """Why the bounds do not cover the whole drill."""
     finished_at: float | None = None
     awaits_second_look: bool = False
-    """It is done, but could still turn out not to have stuck."""
+    """It is `done`, and will be checked once more in case a controller reverts it."""
 
     def hinder(self, trouble: Phrase | None, now: float, reason: Reason | None = None) -> None:
         """Record what holds the task up, or with None that nothing does."""

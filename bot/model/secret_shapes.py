@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 Span = tuple[int, int]
-Check = Callable[[str, str], bool]
+Validator = Callable[[str, str], bool]
 """Whether a value is a secret, given the value and the text just before it."""
 
 CONTEXT = 64
@@ -23,7 +23,7 @@ class Shape:
     """A cheap pattern for the text in small letters. Without a match the shape is not looked for."""
     pattern: str
     """Each group that matches is a secret. Letters match in either case, except within `(?-i:…)`."""
-    check: Check = lambda value, before: True
+    check: Validator = lambda value, before: True
 
     @cached_property
     def regex(self) -> re.Pattern[str]:

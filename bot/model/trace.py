@@ -11,7 +11,7 @@ EventKind = Literal["heard", "read", "decided", "did", "measured"]
 
 
 class Event(Frozen):
-    """Its words are stored as they were said, redacted, so it reads the same under any later wording."""
+    """One entry of a trace. It is stored as redacted text, so it reads the same under any later wording."""
 
     version: int = TRACE_VERSION
     task: str

@@ -35,7 +35,7 @@ class ScheduledRuns(Extension):
             manage.approve(self.ctx, tx, task, person)
         return bool(task.intent.cron)
 
-    def takes_turn(self, task: Task) -> bool:
+    def takes_job(self, task: Task) -> bool:
         if task.announcement:
             _start_or_skip(self.ctx, task)
         return bool(task.announcement)

@@ -1,4 +1,4 @@
-"""Transactions. Writers take turns, on PostgreSQL as on SQLite, so whatever one reads stays true until it commits.
+"""Opens the database and its transactions. Writers run one at a time, so what one reads stays true until it commits.
 
 The statements that every request runs are module constants: SQLAlchemy takes longer to build one than to run it.
 """
@@ -27,7 +27,7 @@ from bot.store.inbox import Calls, Inbox
 from bot.store.incidents import Incidents
 from bot.store.jobs import Job, Jobs
 from bot.store.llm import Candidates, ModelCalls
-from bot.store.memos import StoredMemos, Switches
+from bot.store.memos import MemoTable, Switches
 from bot.store.outbox import Outbox
 from bot.store.outcomes import Outcomes
 from bot.store.pruning import Pruning
@@ -55,7 +55,7 @@ class Transaction:
         self.inbox = Inbox(connection, now, bodies)
         self.tasks = Tasks(connection, bodies)
         self.outbox = Outbox(connection, now, bodies)
-        self.memos = StoredMemos(connection, now)
+        self.memos = MemoTable(connection, now)
         self.switches = Switches(connection)
         self.breakers = Breakers(connection, now)
         self.model_calls = ModelCalls(connection, now)
@@ -74,14 +74,14 @@ class Transaction:
 
 class Store:
     def __init__(self, url: str, now: Clock, enqueue: Callable[[Job], None] = lambda job: None) -> None:
-        """`ring` hears of each job that a transaction made due, once that has committed."""
+        """`enqueue` is called with each job that a transaction made due, once that has committed."""
         self._engine = _engine(url)
         self._is_sqlite = self._engine.dialect.name == "sqlite"
         self._now = now
         self._enqueue = enqueue
         self.bodies = Bodies()
         # Threads queue here, which is fairer and quicker than SQLite's own sleep and retry.
-        self._turn = threading.Lock()
+        self._writer = threading.Lock()
 
     def migrate(self, revision: str = "head") -> None:
         config = Config()
@@ -94,7 +94,7 @@ class Store:
             raise SetupError(f"the database was written by a newer Muster ({error})") from None
 
     def revision(self) -> str | None:
-        """Of the schema. It is read as a writer, which proves that Muster could take its turn."""
+        """The schema's revision. It is read under the write lock, which proves that the lock can be had."""
         with self._locked() as connection:
             return MigrationContext.configure(connection).get_current_revision()
 
@@ -112,9 +112,9 @@ class Store:
     def write(self, *, one_row: bool = False) -> Iterator[Transaction]:
         """Every other writer waits meanwhile, so make no outside call in here.
 
-        A conditional update of `one_row` needs no turn on PostgreSQL, where the row's own lock orders it.
+        A conditional update of `one_row` needs no global lock on PostgreSQL, where the row's own lock orders it.
         """
-        with self._unordered() if one_row and not self._is_sqlite else self._locked() as connection:
+        with self._unlocked() if one_row and not self._is_sqlite else self._locked() as connection:
             transaction = Transaction(connection, self._now(), self.bodies)
             yield transaction
         for job in transaction.jobs.made_due:
@@ -132,7 +132,7 @@ class Store:
 
     @contextmanager
     def _locked(self) -> Iterator[Connection]:
-        if not self._turn.acquire(timeout=WAIT_S):
+        if not self._writer.acquire(timeout=WAIT_S):
             raise StoreUnavailable("the database is busy")
         try:
             with self._connection() as connection:
@@ -142,10 +142,10 @@ class Store:
                 yield connection
                 connection.commit()
         finally:
-            self._turn.release()
+            self._writer.release()
 
     @contextmanager
-    def _unordered(self) -> Iterator[Connection]:
+    def _unlocked(self) -> Iterator[Connection]:
         with self._connection() as connection:
             yield connection
             connection.commit()

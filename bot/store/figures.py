@@ -19,7 +19,7 @@ class Waiting(NamedTuple):
 
 
 class Bookmark(NamedTuple):
-    """Writers take turns, so no task can appear below the last one."""
+    """How far tasks have been counted. Writers run one at a time, so no task can appear below the last one."""
 
     last_task: int
     unfinished: list[int]
@@ -40,7 +40,7 @@ class Figures:
         return Bookmark(last, [number for number in unfinished if number <= last])
 
     def finished_since(self, bookmark: Bookmark) -> tuple[Counter[str], Bookmark]:
-        """By final state. One statement reads them all, so each task is counted once."""
+        """Count the tasks that have ended, by state. One statement reads them all, so each is counted once."""
         states = select(tasks.c.number, tasks.c.state)
         new, watched = tasks.c.number > bookmark.last_task, tasks.c.number.in_(bookmark.unfinished)
         rows = self._connection.execute(union_all(states.where(new), states.where(watched))).all()
@@ -54,19 +54,19 @@ class Figures:
         return list(self._connection.scalars(query))
 
     def queues(self) -> dict[str, Waiting]:
-        """A job that rests after a failure counts. One that a worker has does not."""
+        """The due jobs of each queue. Those that back off after a failure count, and those that a worker has do not."""
         queue = case(((jobs.c.undo_at <= self._now) & (jobs.c.queue != STUCK), UNDO), else_=jobs.c.queue)
         free = jobs.c.holder.is_(None) | (jobs.c.leased_until <= self._now)
         return self._waiting(_since(queue, jobs.c.due_at).where(jobs.c.due_at <= self._now, free))
 
     def undelivered_cards(self) -> dict[str, Waiting]:
-        """By platform. Progress that is held back on purpose is not yet due."""
+        """The cards that are due or failing, by platform. Progress that is held back on purpose does not count."""
         since = func.coalesce(outbox.c.failing_since, jobs.c.due_at)
         cards = _since(outbox.c.platform, since).join_from(jobs, outbox, outbox.c.id == jobs.c.subject)
         return self._waiting(cards.where(jobs.c.kind == "card", since <= self._now))
 
     def model_calls_after(self, last_id: int) -> tuple[dict[tuple[str, str], Usage], int]:
-        """By model and outcome, and the id to go on from."""
+        """Sum up newer calls by model and outcome, and return the id to go on from."""
         call = model_calls.c
         sums = (func.max(call.id), func.count(), func.sum(call.tokens_in + call.tokens_out), func.sum(call.cost))
         query = select(call.model, call.outcome, *sums).where(call.id > last_id).group_by(call.model, call.outcome)

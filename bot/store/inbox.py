@@ -1,4 +1,4 @@
-"""Each message and tap, kept once under its platform's key."""
+"""Stores each message and tap once, under its platform's key, and what came of those from the HTTP API."""
 
 from dataclasses import dataclass
 
@@ -57,7 +57,7 @@ class Inbox:
         self._bodies = bodies
 
     def add(self, arrival: Message | Tap, sender: str) -> int | None:
-        """Return its id, or None if it has been here before."""
+        """Store it and return its id, or None if it is a repeat."""
         identity = {"platform": arrival.conversation.platform, "key": arrival.key}
         if self._connection.scalar(_KNOWN, identity):
             return None
@@ -105,7 +105,7 @@ class Inbox:
         return found
 
     def mark_handled(self, message_id: int) -> None:
-        """Of two workers that read one message, only the first gets to commit what it made of it."""
+        """Raise `LeaseLost` if it is handled already, so that only one worker commits its response."""
         if not self._connection.execute(_MARK_HANDLED, {"its_id": message_id}).rowcount:
             raise LeaseLost
 
@@ -140,7 +140,7 @@ class Calls:
         self._connection.execute(update(inbox).where(inbox.c.id == message_id).values(outcome=outcome, task=task))
 
     def in_last_minute(self, sender: str, *, taps: bool) -> int:
-        """A person's messages, or their taps, on every platform."""
+        """Count a person's messages, or their taps, on every platform."""
         kind = inbox.c.message.is_(None) if taps else inbox.c.message.is_not(None)
         recent = select(func.count()).where(inbox.c.sender == sender, inbox.c.received_at > self._now - 60, kind)
         return self._connection.scalar(recent) or 0

@@ -27,7 +27,7 @@ class Incidents:
             self._connection.execute(insert(incidents), [_row(incident) for incident in batch])
 
     def erase(self, numbers: Collection[int]) -> None:
-        """The row stays, so that an id in a chat or in the audit record never comes to mean another incident."""
+        """Blank these incidents. Their rows stay, so that an id in a chat or the audit record is never reused."""
         blank = {"state": "forgotten", "alert_group": None, "body": None}
         self._connection.execute(update(incidents).where(incidents.c.number.in_(numbers)).values(blank))
 

@@ -59,7 +59,7 @@ class Lease:
 
 
 def card_queue(platform: str) -> str:
-    """Each platform has its own workers, so that one that is slow holds up no other."""
+    """The queue of a platform's cards. Each has its own workers, so that a slow one holds up no other."""
     return f"card-{platform}"
 
 
@@ -74,7 +74,7 @@ class Jobs:
         self.made_due: list[Job] = []
 
     def schedule(self, kind: Kind, subject: int, due_at: float, undo_at: float | None = None, queue: str = "") -> None:
-        """A job's queue is its kind, until another is given. From `undo_at` on it is `undo`, unless it is stuck."""
+        """Add a job or move it. Its queue is its kind or `queue`, and `undo` from `undo_at` on, unless it is stuck."""
         values = {"due_at": due_at, "undo_at": undo_at, "again": True, **({"queue": queue} if queue else {})}
         row = self._connection.execute(_CHANGE, _is(kind, subject) | values).first()
         if row is None:
@@ -125,7 +125,7 @@ class Jobs:
         self._under(lease, _CHANGE_HELD, queue=queue, again=True).first()
 
     def release(self, lease: Lease) -> None:
-        """The job is over, unless it was scheduled again meanwhile."""
+        """Delete the job, or only free it if it was scheduled again meanwhile."""
         if self._under(lease, _END).rowcount:
             return
         if row := self._under(lease, _CHANGE_HELD, holder=None, leased_until=0, failures=0).first():

@@ -75,7 +75,7 @@ class Candidates:
         self._connection.execute(update(trials).where(trials.c.task == task_number).values(corrected=True))
 
     def latest(self, standing: Standing, limit: int) -> list[Trial]:
-        """Of its present stage."""
+        """The latest trials of the candidate's present stage."""
         columns = (trials.c.invalid, trials.c.seconds, trials.c.cost, trials.c.task, trials.c.corrected)
         query = select(*columns).where(trials.c.version == standing.version, trials.c.stage == standing.stage)
         return [Trial(*row) for row in self._connection.execute(query.order_by(trials.c.id.desc()).limit(limit))]

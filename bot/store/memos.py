@@ -10,7 +10,7 @@ _MAKE_ROOM = delete(memos).where(_IS | ~_LIVE)
 _ADD = insert(memos)
 
 
-class StoredMemos:
+class MemoTable:
     def __init__(self, connection: Connection, now: float) -> None:
         self._connection = connection
         self._now = now

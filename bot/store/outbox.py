@@ -94,11 +94,11 @@ class Outbox:
         return row.first_sent_at if row else None
 
     def mark_unsent(self, card_id: int) -> None:
-        """What the platform shows is no longer known, so the latest state has to go out again."""
+        """Forget what the platform shows, so that the latest state is sent again."""
         self._change(card_id, sent_version=0, sent_stage=None)
 
     def mark_failed(self, card_id: int) -> float:
-        """Return how long its delivery has been failing."""
+        """Record a failed delivery, and return for how long it has been failing."""
         failing = update(outbox).where(outbox.c.id == card_id)
         failing = failing.values(failing_since=func.coalesce(outbox.c.failing_since, self._now))
         return self._now - float(self._connection.execute(failing.returning(outbox.c.failing_since)).scalar_one())

@@ -1,4 +1,4 @@
-"""What was tried in each incident, on shelves, with running totals. Counting never reads the history."""
+"""Stores what was tried in each incident, by topic, with running totals so that counting never reads the history."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -10,15 +10,15 @@ from bot.store.tables import outcomes, tallies
 
 # SQLite and PostgreSQL spell this alike, but SQLAlchemy has a construct for each.
 _ADD = text(
-    "INSERT INTO tallies (shelf, action, result, incidents, synthetic)"
-    " VALUES (:shelf, :action, :result, :incidents, :synthetic)"
-    " ON CONFLICT (shelf, action, result) DO UPDATE"
+    "INSERT INTO tallies (topic, action, result, incidents, synthetic)"
+    " VALUES (:topic, :action, :result, :incidents, :synthetic)"
+    " ON CONFLICT (topic, action, result) DO UPDATE"
     " SET incidents = tallies.incidents + excluded.incidents, synthetic = tallies.synthetic + excluded.synthetic"
 )
 
 
 class RemedyOutcome(NamedTuple):
-    shelf: str
+    topic: str
     action: str
     result: str
     incident: int
@@ -26,7 +26,7 @@ class RemedyOutcome(NamedTuple):
 
 
 class Tally(NamedTuple):
-    shelf: str
+    topic: str
     action: str
     result: str
     incidents: int
@@ -51,19 +51,19 @@ class Outcomes:
         if counts:
             self._connection.execute(_ADD, [Tally(*key, counts[key], synthetic[key])._asdict() for key in counts])
         if old:
-            emptied = (tallies.c.shelf.in_({outcome.shelf for outcome in old}), tallies.c.incidents == 0)
+            emptied = (tallies.c.topic.in_({outcome.topic for outcome in old}), tallies.c.incidents == 0)
             self._connection.execute(delete(tallies).where(*emptied))
 
-    def tallies(self, shelves: Collection[str], without: int) -> list[Tally]:
-        """As if the incident `without` had not been. One statement, so that the two cannot disagree."""
-        keys = (tallies.c.shelf, tallies.c.action, tallies.c.result)
+    def tallies(self, topics: Collection[str], without: int) -> list[Tally]:
+        """The totals of these topics, less the incident `without`. One statement reads both, so that they agree."""
+        keys = (tallies.c.topic, tallies.c.action, tallies.c.result)
         own = select(outcomes.c.incident).where(outcomes.c.incident == without)
         is_own = own.where(*(outcomes.c[key.name] == key for key in keys)).exists()
-        rows = self._connection.execute(select(tallies, is_own).where(tallies.c.shelf.in_(shelves))).all()
+        rows = self._connection.execute(select(tallies, is_own).where(tallies.c.topic.in_(topics))).all()
         return [Tally(row[0], row[1], row[2], row[3] - row[5], row[4]) for row in rows if row[3] > row[5]]
 
     def latest(self, tally: Tally, without: int, limit: int) -> list[int]:
-        """The last incidents among those that it counts."""
-        query = select(outcomes.c.incident).filter_by(shelf=tally.shelf, action=tally.action, result=tally.result)
+        """The numbers of the latest incidents that the tally counts."""
+        query = select(outcomes.c.incident).filter_by(topic=tally.topic, action=tally.action, result=tally.result)
         query = query.where(outcomes.c.incident != without).order_by(outcomes.c.incident.desc())
         return list(self._connection.scalars(query.limit(limit)))

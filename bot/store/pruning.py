@@ -1,4 +1,4 @@
-"""Removes what has only passing worth. Audit records, tasks, and whatever an unfinished task needs all stay."""
+"""Deletes old messages, cards and measurements. Audit records, tasks and whatever an unfinished task needs stay."""
 
 from typing import get_args
 
@@ -15,7 +15,7 @@ class Pruning:
         self._connection = connection
 
     def older_than(self, moment: float) -> bool:
-        """One batch of each kind, since every other writer waits. Return whether there may be more."""
+        """Delete one batch of each kind, since every other writer waits. Return whether there may be more."""
         unfinished = select(tasks.c.number).where(tasks.c.state.not_in(get_args(FinalState)))
         # A task's cards are keyed by its mark.
         needed = unfinished.where(outbox.c.key.like("e" + cast(tasks.c.number, Text) + "-%")).exists()

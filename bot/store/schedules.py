@@ -16,7 +16,7 @@ class Schedules:
         self._bodies = bodies
 
     def save(self, schedule: Schedule) -> None:
-        """Raise `LeaseLost` if the version that was read has been replaced. That is why two replicas fire once."""
+        """Store it, or raise `LeaseLost` if it has changed since it was read. So two replicas start a run once."""
         if not schedule.number:
             blank = insert(schedules).values(version=schedule.version, deleted=False, body="")
             schedule.number = self._connection.execute(blank.returning(schedules.c.number)).scalar_one()
@@ -58,7 +58,7 @@ class Heartbeats:
         return Heartbeat(*row) if row else Heartbeat(job, self._now)
 
     def expect(self, job: str) -> None:
-        """Nothing that was due before now counts against it."""
+        """Start watching a job. Nothing that was due before now counts against it."""
         self._set(job, expected_since=self._now)
 
     def ran(self, job: str) -> None:

@@ -13,7 +13,7 @@ inbox = Table(
     Column("sender", Text, nullable=False),
     Column("received_at", Double, nullable=False),
     Column("message", Text),
-    Column("tap", Text),  # only if it could not be settled as it arrived
+    Column("tap", Text),  # only if it could not be applied as it arrived
     Column("handled", Boolean, nullable=False),
     Column("outcome", Text),  # with `task`, only for a caller who comes back to ask
     Column("task", Integer),
@@ -153,7 +153,7 @@ incidents = Table(
 outcomes = Table(
     "outcomes",
     metadata,
-    Column("shelf", Text, primary_key=True),  # a service and a kind of trouble
+    Column("topic", Text, primary_key=True),  # a service and a kind of trouble
     Column("action", Text, primary_key=True),
     Column("result", Text, primary_key=True),
     Column("incident", Integer, primary_key=True),
@@ -164,7 +164,7 @@ outcomes = Table(
 tallies = Table(
     "tallies",
     metadata,
-    Column("shelf", Text, primary_key=True),
+    Column("topic", Text, primary_key=True),
     Column("action", Text, primary_key=True),
     Column("result", Text, primary_key=True),
     Column("incidents", Integer, nullable=False),

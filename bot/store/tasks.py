@@ -22,6 +22,8 @@ _IS = tasks.c.number == bindparam("its_number")
 _BODY = select(tasks.c.body).where(_IS)
 _VERSION = select(tasks.c.version).where(_IS)
 _ADD = insert(tasks).values(body="").returning(tasks.c.number)
+_ADD_EVENT = insert(traces)
+_LAST_EVENT = select(traces).where(traces.c.task == bindparam("task")).order_by(traces.c.id.desc()).limit(1)
 _REPLACE = update(tasks).where(_IS, tasks.c.version == bindparam("as_read"))
 
 
@@ -56,7 +58,7 @@ class Tasks:
         return task
 
     def unreadable_drills(self) -> list[int]:
-        """Those that have begun and not ended."""
+        """The numbers of the drills in force whose rows cannot be read."""
         begun = select(tasks.c.number).where(tasks.c.state.in_(ACTIVE), tasks.c.drill_at.is_not(None))
         return [number for number in self._connection.scalars(begun).all() if self.get(number) is None]
 
@@ -83,7 +85,7 @@ class Tasks:
         return self._where(tasks.c.drill_at >= since, tasks.c.drill_at < until)
 
     def ever_drilled(self) -> set[tuple[str, ...]]:
-        """Each as cluster, namespace and name."""
+        """The workloads on which a fault has been seen to work, each as cluster, namespace and name."""
         names = self._connection.scalars(select(tasks.c.drilled).where(tasks.c.drilled.is_not(None)).distinct())
         return {tuple(name.rsplit("/", 2)) for name in names}
 
@@ -108,10 +110,6 @@ def _indexed(task: Task) -> dict[str, object]:
     return columns | {"drill_at": task.announcement.starts_at if task.announcement and task.outcome else None}
 
 
-_ADD_EVENT = insert(traces)
-_LAST = select(traces).where(traces.c.task == bindparam("task")).order_by(traces.c.id.desc()).limit(1)
-
-
 class Traces:
     def __init__(self, connection: Connection, bodies: Bodies) -> None:
         self._connection = connection
@@ -122,7 +120,7 @@ class Traces:
         self._connection.execute(_ADD_EVENT, row | {"body": event.model_dump_json()})
 
     def last(self, task_number: int) -> Event | None:
-        row = self._connection.execute(_LAST, {"task": task_number}).first()
+        row = self._connection.execute(_LAST_EVENT, {"task": task_number}).first()
         return self._event(row) if row else None
 
     def of(self, task_number: int) -> list[Event]:
@@ -138,6 +136,7 @@ class Traces:
 
 
 def without_templates(plan: Plan) -> Plan:
+    """The plan without its pod templates, for a task that has ended. Their variables may be secrets."""
     return Plan.model_validate(erased(plan.model_dump(mode="json")))
 
 

@@ -1,4 +1,4 @@
-"""Gives a task one turn: reads it, does one bounded piece of work, and stores its new state and when to look again."""
+"""A worker's job on a task: read it, do one bounded piece of work, and store its state and when to look again."""
 
 from bot.cards.posting import ChatContext
 from bot.execution import executor
@@ -14,7 +14,6 @@ from bot.model.task import Amendment, Task
 from bot.store.database import Transaction
 from bot.store.jobs import STUCK, UNDO, Lease
 from bot.tasks import audit, conflicts, emergency_stop, notices, revise, save
-from bot.tasks.conflicts import new_overlap
 from bot.tasks.context import TaskContext
 
 RETRY_S = 2
@@ -26,6 +25,7 @@ REMIND_IF_LONGER_THAN_S = 900
 
 
 def advance(ctx: TaskContext, lease: Lease) -> None:
+    """Revise or expire a waiting task, begin a confirmed one, or hand one that has begun to the executor."""
     with ctx.store.read() as tx:
         task = tx.tasks.get(lease.subject)
     if task is None:
@@ -33,29 +33,18 @@ def advance(ctx: TaskContext, lease: Lease) -> None:
     if lease.failures == CALL_FOR_HELP_AFTER_FAILURES and not task.outcome:
         _report_repeated_crash(ctx, task)
     if task.state in WAITING:
-        if not any(extension.takes_turn(task) for extension in ctx.extensions):
+        if not any(extension.takes_job(task) for extension in ctx.extensions):
             revise.revise_or_expire(ctx, task)
     elif task.plan and task.progress and lease.queue == UNDO:
-        _in_undo_queue(ctx, lease, task, task.plan, task.progress)
+        _execute_in_undo_queue(ctx, lease, task, task.plan, task.progress)
     elif task.plan and task.progress:
-        _carry_on(ctx, lease, task, task.plan, task.progress)
+        _execute(ctx, lease, task, task.plan, task.progress)
     elif task.plan and task.state == "running":
         _begin(ctx, task, task.plan)
 
 
-def _report_repeated_crash(ctx: ChatContext, task: Task) -> None:
-    """One that has written nothing can be given up. Any other may have an undo to come."""
-    with ctx.store.write() as tx:
-        if task.progress:
-            notices.announce(ctx, tx, task, "jammed", say("jammed"), "bad", admins=True)
-        else:
-            task.finish(Reason.CRASHED, say("internal_error"), tx.now)
-            save.save_task(ctx, tx, task, None)
-            audit.outcome(ctx, tx, task)
-
-
 def _begin(ctx: TaskContext, task: Task, plan: Plan) -> None:
-    """The last look before the first write. It stores the deadline and the record, and writes nothing itself."""
+    """Check a confirmed plan against the cluster and the guard once more, and store its deadline before any write."""
     wake_at = ctx.now()
     try:
         moved = first_moved(cluster_of(plan, ctx.fleet.clusters), plan.premises)
@@ -65,7 +54,7 @@ def _begin(ctx: TaskContext, task: Task, plan: Plan) -> None:
         retry_s = max(RETRY_S, error.retry_after)
 
     with ctx.store.write() as tx:
-        if (refusal := _forbidden(ctx, tx, task)) and task.announcement:
+        if (refusal := _why_forbidden(ctx, tx, task)) and task.announcement:
             task.finish(Reason.SKIPPED, say("outcome.skipped", why=refusal), tx.now)
         elif refusal:
             task.finish(Reason.FORBIDDEN, refusal, tx.now)
@@ -84,10 +73,22 @@ def _begin(ctx: TaskContext, task: Task, plan: Plan) -> None:
             audit.outcome(ctx, tx, task)
 
 
+def _why_forbidden(ctx: TaskContext, tx: Transaction, task: Task) -> Phrase | None:
+    """Ask the guard again, since rights, freezes and the emergency stop may have changed."""
+    assert task.confirmation is not None
+    guard, confirmation = ctx.guard, task.confirmation
+    try:
+        emergency_stop.require_not_stopped(tx, task)
+        guard.admit(task, guard.still_staff(confirmation.by), confirmation.broke_glass_because, ctx.now())
+    except Refusal as refusal:
+        return refusal.why
+    return None
+
+
 def _unseen_by_the_card(ctx: TaskContext, tx: Transaction, task: Task, plan: Plan) -> Phrase | None:
     """Another drill, a temporary scale or an incident that has begun since the plan was made."""
     return (
-        new_overlap(tx, task, plan)
+        conflicts.new_overlap(tx, task, plan)
         or conflicts.changed_holder(tx, task, plan)
         or next(filter(None, (extension.news_since(tx, plan) for extension in ctx.extensions)), None)
     )
@@ -101,29 +102,20 @@ def _plan_again(task: Task, moved: Phrase, now: float) -> None:
         task.void(say("note.moved", how=moved), Amendment(by=task.authors[-1]))
 
 
-def _forbidden(ctx: TaskContext, tx: Transaction, task: Task) -> Phrase | None:
-    assert task.confirmation is not None
-    guard, confirmation = ctx.guard, task.confirmation
-    try:
-        emergency_stop.require_not_stopped(tx, task)
-        guard.admit(task, guard.still_staff(confirmation.by), confirmation.broke_glass_because, ctx.now())
-    except Refusal as refusal:
-        return refusal.why
-    return None
-
-
-def _in_undo_queue(ctx: TaskContext, lease: Lease, task: Task, plan: Plan, progress: Progress) -> None:
-    """All clusters share this queue, so the tasks of one that hangs leave it without a call."""
+def _execute_in_undo_queue(ctx: TaskContext, lease: Lease, task: Task, plan: Plan, progress: Progress) -> None:
+    """Execute, or move the job to the `stuck` queue if its cluster hangs, since all clusters share the undo queue."""
     if not save.cluster_hangs(ctx, task):
         with ctx.bulkheads.setdefault(plan.place.cluster, Bulkhead()).slot() as free:
             if free:
-                _carry_on(ctx, lease, task, plan, progress)
+                _execute(ctx, lease, task, plan, progress)
                 return
     with ctx.store.write(one_row=True) as tx:
         tx.jobs.pass_to(lease, STUCK)
 
 
-def _carry_on(ctx: TaskContext, lease: Lease, task: Task, plan: Plan, progress: Progress) -> None:
+def _execute(ctx: TaskContext, lease: Lease, task: Task, plan: Plan, progress: Progress) -> None:
+    """Let the executor do one piece of work outside any transaction, and then store what came of it."""
+
     def fence() -> None:
         with ctx.store.write() as tx:
             tx.jobs.renew(lease)
@@ -133,19 +125,19 @@ def _carry_on(ctx: TaskContext, lease: Lease, task: Task, plan: Plan, progress: 
     # A change that has begun is finished, since half of one helps nobody. A drill can stop at any step.
     judged = task.state == "running" and progress.applied < (len(plan.steps) if plan.is_drill else 1)
     with ctx.store.read() as tx:
-        forbidden = _forbidden(ctx, tx, task) if judged else None
-        yields = task.state == "undoing" and conflicts.is_under_way(tx, task)
+        forbidden = _why_forbidden(ctx, tx, task) if judged else None
+        yields = task.state == "undoing" and conflicts.is_being_taken_over(tx, task)
     run = Run(task, plan, progress, ctx.fleet.clusters, ctx.engines, ctx.metrics, ctx.now(), fence, forbidden)
     with past_breakers(task.state == "undoing" and lease.queue == STUCK):
         wake_at = run.now + RETRY_S if yields else executor.advance(run)
 
     with ctx.store.write() as tx:
         for step in plan.steps[applied_before : progress.applied]:
-            conflicts.release(ctx, tx, task, step)
+            conflicts.hand_over(ctx, tx, task, step)
         if progress.applied and not applied_before:
             for extension in ctx.extensions:
                 extension.on_first_write(tx, task)
-        _call_people(ctx, tx, task, plan, progress)
+        _notify(ctx, tx, task, plan, progress)
         save.save_task(ctx, tx, task, wake_at)
         if task.state != state_before and task.state == "undoing":
             audit.undos(tx, task)
@@ -155,7 +147,8 @@ def _carry_on(ctx: TaskContext, lease: Lease, task: Task, plan: Plan, progress: 
                 extension.on_end(tx, task)
 
 
-def _call_people(ctx: ChatContext, tx: Transaction, task: Task, plan: Plan, progress: Progress) -> None:
+def _notify(ctx: ChatContext, tx: Transaction, task: Task, plan: Plan, progress: Progress) -> None:
+    """Post a notice of a failure, of trouble that lasts, or of a long change that is about to end."""
     watched = task.is_temporary or task.is_recovering
     if task.state == "failed" and task.outcome:
         unrecovered = task.is_drill and task.reason in UNRECOVERED
@@ -173,3 +166,14 @@ def _call_people(ctx: ChatContext, tx: Transaction, task: Task, plan: Plan, prog
         if long_held and tx.now >= progress.deadline - REMIND_BEFORE_S:
             reminder = say("reminder", at=progress.deadline, undo=plan.undo)
             notices.announce(ctx, tx, task, f"reminder:{task.revision}", reminder, "waiting")
+
+
+def _report_repeated_crash(ctx: ChatContext, task: Task) -> None:
+    """Give up a task whose job keeps crashing. If it has begun it may owe an undo, so only call the admins."""
+    with ctx.store.write() as tx:
+        if task.progress:
+            notices.announce(ctx, tx, task, "jammed", say("jammed"), "bad", admins=True)
+        else:
+            task.finish(Reason.CRASHED, say("internal_error"), tx.now)
+            save.save_task(ctx, tx, task, None)
+            audit.outcome(ctx, tx, task)

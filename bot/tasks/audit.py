@@ -1,4 +1,4 @@
-"""What the audit record is told about a task. Each entry is made in the transaction that allows the act."""
+"""Writes a task's entries in the audit record, each in the transaction that allows the act."""
 
 import json
 
@@ -54,6 +54,7 @@ def outcome(ctx: ChatContext, tx: Transaction, task: Task) -> None:
 
 
 def described(step: Step, undoing: bool = False) -> Json:
+    """A step as the audit record and the trace show it."""
     described: Json = {"step": step.do, "target": step.target}
     if isinstance(step, RunFault):
         described |= {"image": step.image, "command": step.command}
@@ -74,7 +75,7 @@ def _dotted(path: FieldPath) -> str:
 
 
 def _safe(value: JsonValue) -> object:
-    """Of a pod template only the images, since its variables may be secrets."""
+    """A value without its secrets. Of a pod template, only the images are kept."""
     if isinstance(value, list):
         return redact(json.dumps(value, ensure_ascii=False))
     return {"images": images_of(value)} if isinstance(value, dict) else value

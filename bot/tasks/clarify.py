@@ -1,4 +1,4 @@
-"""What to ask about a sentence that was not settled, after a look at what it could have meant."""
+"""Works out what to ask about a request that was only partly understood."""
 
 from collections.abc import Sequence
 
@@ -60,7 +60,7 @@ def _require_times(intent: Intent, cron: str) -> None:
 
 
 def _choices(intent: Intent, found: dict[str, list[Place]]) -> list[Choice]:
-    """A button for each workload if they fit, and otherwise for each name. Prod comes last."""
+    """Offer a button for each workload if they fit, and otherwise for each name. Prod comes last."""
     workloads = [(name, place) for name, places in found.items() for place in places]
     workloads.sort(key=lambda workload: workload[1].env == "prod")
     if len(workloads) > MOST_CHOICES:
@@ -101,7 +101,7 @@ def why_unclear(ctx: TaskContext, intent: Intent) -> Phrase:
 
 
 def with_nearest(why: Phrase, intent: Intent, sentence: Sentence, locale: Locale, *, model_away: bool) -> Card:
-    """A negation gets no commands, and nor does an operation that is not offered."""
+    """The reply to an unclear sentence, with the nearest commands, unless it was a negation or is not supported."""
     wanted = sentence.may_ask_in_other_words or (intent.action == "clarify" and not sentence.is_negated)
     wanted &= not (intent.doubt and intent.doubt.kind in ("no_time", "unschedulable"))
     forms = nearest(sentence) if wanted and "unsupported" not in sentence.ordered else []

@@ -30,27 +30,27 @@ class Extension:
         return plan
 
     def takes_confirmation(self, tx: Transaction, task: Task, person: Person) -> bool:
-        """Settle a confirmation that does not start the plan, and return True. Otherwise return False."""
+        """Handle a confirmation that does not start the plan, and return True. Otherwise return False."""
         return False
 
-    def takes_turn(self, task: Task) -> bool:
+    def takes_job(self, task: Task) -> bool:
         """Do a worker's job on a waiting task that waits for no person, and return True. Otherwise return False."""
         return False
 
     def news_since(self, tx: Transaction, plan: Plan) -> Phrase | None:
-        """Something that the card did not show. The plan is then made again, and has to be confirmed again."""
+        """Name something new that the card did not show. The plan is then made and confirmed again."""
         return None
 
     def on_first_write(self, tx: Transaction, task: Task) -> None:
         pass
 
     def on_end(self, tx: Transaction, task: Task) -> None:
-        """For a task that had begun."""
+        """Called when a task that had begun ends."""
 
 
 @dataclass(kw_only=True)
 class TaskContext(ChatContext):
-    """What it takes to plan, judge and carry out a task."""
+    """What is needed to plan, judge and carry out a task."""
 
     fleet: Fleet
     reader: Reader

@@ -1,4 +1,4 @@
-"""A tap, or the same thing typed, and the task that it is about."""
+"""Applies a person's decision to a task, tapped or typed: confirm, reject, answer, extend, recover and the rest."""
 
 from dataclasses import dataclass
 
@@ -44,6 +44,8 @@ class TaskDecision:
 
 @dataclass(frozen=True)
 class Case:
+    """A decision together with its task, as each handler gets it."""
+
     ctx: TaskContext
     tx: Transaction
     task: Task
@@ -68,10 +70,14 @@ class Case:
             raise Refusal(say("refuse.state", task=task.id, state=say(f"state.{'expired' if overdue else task.state}")))
 
     def announce_glass(self, reason: str) -> None:
+        """Record that a freeze was broken, and tell the admins."""
         task = self.task
         self.tx.audit.record("break-glass", self.actor.id, task.id, action=self.decision.action, reason=reason)
         what = say("broke_glass", who=self.actor.label, reason=reason)
         notices.announce(self.ctx, self.tx, task, f"glass:{task.version}", what, "warning", admins=True)
+
+    def end_as_rejected(self) -> None:
+        self.task.finish(Reason.REJECTED, say("outcome.rejected", who=self.actor.label), self.tx.now)
 
     def save(self) -> Task:
         save.save_task(self.ctx, self.tx, self.task, self.tx.now)
@@ -106,6 +112,7 @@ def decide(ctx: TaskContext, tx: Transaction, decision: TaskDecision) -> Task:
 
 
 def noted(task: Task) -> Phrase:
+    """The sentence that acknowledges a decision."""
     if task.amendment:
         return say("noted.replanning", reference=task.reference)
     if task.progress and task.progress.keep and task.state == "undoing":
@@ -120,6 +127,7 @@ def _writes(decision: TaskDecision, task: Task) -> bool:
 
 
 def confirm(case: Case) -> Task:
+    """Judge the plan afresh, and leave the task `running` for a worker to begin."""
     task, person, guard, now = case.task, case.decision.person, case.ctx.guard, case.tx.now
     if case.pointer.revision is None:
         raise Refusal(say("refuse.name_the_revision", reference=task.reference))
@@ -165,6 +173,7 @@ def _require_confirmable(case: Case) -> None:
 
 
 def reject(case: Case) -> Task:
+    """End a task that has not begun, or with feedback or an answer, have it planned again."""
     task, feedback = case.task, case.decision.text
     if task.is_drill and task.is_temporary and task.progress:
         return recover(case)
@@ -197,12 +206,12 @@ def reject(case: Case) -> Task:
         task.void(None, None)
         task.ask = Ask(prompt=say("ask.feedback", who=case.actor.label), rejected_by=case.actor)
     else:
-        task.finish(Reason.REJECTED, say("outcome.rejected", who=case.actor.label), case.tx.now)
+        case.end_as_rejected()
     return case.save()
 
 
 def _is_cancel(case: Case) -> bool:
-    """On a card with no plan to confirm, the `reject` button is labelled Cancel, whatever is in the box."""
+    """Whether this calls the request off. On a card with no plan, `reject` is labelled Cancel and ignores the box."""
     decision, arrival = case.decision, case.decision.arrival
     tapped = decision.action == "reject" and isinstance(arrival, Tap) and arrival.conversation.platform != API
     return decision.cancels or (tapped and case.task.state != "planned")
@@ -233,7 +242,7 @@ def _announced(task: Task) -> Announcement:
 
 
 def skip(case: Case) -> Task:
-    """Like ending a drill, it is for any known person. A tap that comes a moment late ends it."""
+    """Skip an announced run, or end it if it has just begun. Any known person may."""
     task = case.task
     _announced(task)
     if task.progress and task.state in ACTIVE:
@@ -256,7 +265,7 @@ def postpone(case: Case) -> Task:
 
 
 def run(case: Case) -> Task:
-    """A what-if becomes a request of its own, planned afresh and confirmed like any other."""
+    """Turn a what-if into a new request, which is planned afresh and confirmed like any other."""
     what_if = case.task
     if not (what_if.intent.dry_run and what_if.state == "done") or what_if.note:
         raise Refusal(what_if.note or say("refuse.not_a_what_if", task=what_if.id))
@@ -270,6 +279,7 @@ def run(case: Case) -> Task:
 
 
 def recover(case: Case) -> Task:
+    """Begin the undo of a drill or a temporary change now."""
     task, now = case.task, case.tx.now
     if task.state == "undoing":
         return task
@@ -278,7 +288,7 @@ def recover(case: Case) -> Task:
         raise Refusal(say("refuse.not_temporary", task=task.id))
     breaks_freeze = case.ctx.guard.admit_ending(task, case.decision.person, case.decision.text, now)
     if task.progress is None:
-        task.finish(Reason.REJECTED, say("outcome.rejected", who=case.actor.label), now)
+        case.end_as_rejected()
         return case.save()
     task.progress.ended_by, task.note = case.actor, None
     task.begin_undo(now)
@@ -304,6 +314,7 @@ def extend(case: Case) -> Task:
 
 
 def keep(case: Case) -> Task:
+    """Make a temporary change permanent. Its undo then only removes its notes from the cluster."""
     progress = _prolongable(case)
     _prolong(case, None)
     progress.keep, progress.ended_by, case.task.note = True, case.actor, None
@@ -312,6 +323,7 @@ def keep(case: Case) -> Task:
 
 
 def _prolongable(case: Case) -> Progress:
+    """Refuse unless this is a temporary change that is still in force."""
     task = case.task
     if task.is_drill:
         raise Refusal(say("refuse.drill_fixed", task=task.id))

@@ -1,4 +1,4 @@
-"""One word ends every drill, and no other begins until someone with the right says `resume`."""
+"""`stop` ends every drill, and keeps new ones from starting until someone with the right says `resume`."""
 
 from bot.cards import posting
 from bot.cards.posting import ChatContext
@@ -27,7 +27,7 @@ def require_not_stopped(tx: Transaction, task: Task) -> None:
 
 
 def stop_everything(ctx: ChatContext, tx: Transaction, person: Person, message_id: int) -> Phrase:
-    """Temporary scale-ups stay: taking capacity away is no help in an emergency."""
+    """End every drill. Temporary scale-ups stay, since taking capacity away is no help in an emergency."""
     actor = Actor.of(person)
     tx.switches.set(STOP_SWITCH, actor.label)
     tx.memos.put(LAST_STOP, str(max(message_id, _last_stop(tx))), LAST_STOP_KEPT_S)

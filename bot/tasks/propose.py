@@ -16,8 +16,7 @@ from bot.model.states import ACTIVE, WAITING, Reason
 from bot.model.task import Task, Unclear
 from bot.model.workload import Node
 from bot.operations import OPERATIONS
-from bot.tasks import clarify, emergency_stop
-from bot.tasks.conflicts import busy, holder_among
+from bot.tasks import clarify, conflicts, emergency_stop
 from bot.tasks.context import TaskContext
 
 
@@ -91,16 +90,16 @@ def _plan_and_judge(ctx: TaskContext, task: Task, person: Person) -> None:
 
 
 def _starts_at(task: Task, now: float) -> float | None:
-    """What is in force now is no obstacle to a schedule, or to a run that is only being announced."""
+    """When the plan would start, or None for a schedule. Only a plan that starts now has to wait for other tasks."""
     return None if task.intent.cron else max(now, task.announcement.starts_at if task.announcement else now)
 
 
 def _require_free(task: Task, on_subject: list[Task], name: str, now: float) -> None:
-    if not task.intent.dry_run and (holder := holder_among(on_subject, task.intent.action, now)):
+    if not task.intent.dry_run and (holder := conflicts.holder_among(on_subject, task.intent.action, now)):
         if holder.is_drill and holder.is_temporary:
             prompt = say("ask.end_drill", task=holder.id, who=holder.authors[0].label, service=name)
             raise Unclear(prompt, drill=holder.pointer())
-        raise busy(holder)
+        raise conflicts.busy(holder)
 
 
 def next_look(task: Task, now: float) -> float | None:

@@ -77,7 +77,7 @@ def _after_drill(ctx: ChatContext, task: Task) -> Amendment | None:
 
 
 def _revise(ctx: TaskContext, task: Task, amendment: Amendment) -> tuple[Card, str | None] | None:
-    """If the task was a question, return its answer and whom that is private to."""
+    """Apply an amendment and plan again. If the task was a question, return its answer and whom that is private to."""
     person = ctx.guard.still_staff(amendment.by)
     if amendment.text:
         if amendment.answers:
@@ -154,12 +154,12 @@ def is_a_value(ctx: TaskContext, ask: Ask, text: str) -> bool:
 
 
 def _is_unread(intent: Intent) -> bool:
-    """An unknown name is read well enough: planning offers the names that are near it."""
+    """Whether the text was not understood. An unknown name does not count, as planning offers the nearest ones."""
     return intent.doubt is not None and not (intent.doubt.kind == "unknown_name" and intent.doubt.partial)
 
 
 def _replacing(before: Intent, intent: Intent) -> Intent | None:
-    """A change can only become another change, and a question another question."""
+    """The intent that replaces `before`, or None if it would turn a change into a question or the reverse."""
     same_kind = QUESTIONS if before.action in QUESTIONS else OPERATIONS
     if intent.action not in ("clarify", *same_kind):
         return None

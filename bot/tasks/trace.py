@@ -24,16 +24,16 @@ log = logging.getLogger(__name__)
 MOST_EVENTS_WITH_FIGURES = 300
 
 
-class _Happening(NamedTuple):
+class _Change(NamedTuple):
     kind: EventKind
     what: Phrase
     data: Json = {}
 
 
 def record(ctx: ChatContext, tx: Transaction, before: Task | None, task: Task) -> None:
-    happenings = [*_heard(before, task), *_planned(before, task), *_carried_out(before, task), *_ended(before, task)]
-    last = tx.traces.last(task.number) if happenings and before else None
-    for kind, what, data in happenings:
+    changes = [*_heard(before, task), *_planned(before, task), *_carried_out(before, task), *_ended(before, task)]
+    last = tx.traces.last(task.number) if changes and before else None
+    for kind, what, data in changes:
         if kind == "measured" and last and last.id >= MOST_EVENTS_WITH_FIGURES:
             continue
         opening = last and (last.id if last.kind == "heard" else last.parent)
@@ -53,7 +53,7 @@ def record(ctx: ChatContext, tx: Transaction, before: Task | None, task: Task) -
 
 
 def log_change(before: Task | None, task: Task) -> Callable[[], None]:
-    """What to call once the transaction has committed, so that the log never tells of a state that was not stored."""
+    """Return a call that logs the new state. It runs after the commit, so the log tells only of what was stored."""
     if before and before.state == task.state:
         return lambda: None
     fields = {"task": task.id, "state": task.state, "staff": _responsible(task).id}
@@ -66,19 +66,17 @@ def _responsible(task: Task) -> Actor:
     return ender or (task.confirmation.by if task.confirmation else task.authors[-1])
 
 
-def _heard(before: Task | None, task: Task) -> Iterator[_Happening]:
+def _heard(before: Task | None, task: Task) -> Iterator[_Change]:
     if before is None:
         asker = task.authors[0]
         words = task.request or (command_of(task.intent) if task.plan else task.intent.action)
         what = say("trace.asked", who=asker.label, words=words)
         reading = {"intent": task.intent.slots(), "model": task.intent.read_by, "model_version": task.model_version}
-        yield _Happening("heard", what, {"staff": asker.id, "schedule": task.schedule, **reading})
+        yield _Change("heard", what, {"staff": asker.id, "schedule": task.schedule, **reading})
         return
     if (amendment := task.amendment) and task.revision != before.revision and not before.confirmation:
         words = amendment.text or say("trace.a_button")
-        yield _Happening(
-            "heard", say("trace.answered", who=amendment.by.label, words=words), {"staff": amendment.by.id}
-        )
+        yield _Change("heard", say("trace.answered", who=amendment.by.label, words=words), {"staff": amendment.by.id})
     if task.confirmation and not before.confirmation:
         by = task.confirmation.by
         what = (
@@ -86,61 +84,61 @@ def _heard(before: Task | None, task: Task) -> Iterator[_Happening]:
             if task.announcement
             else say("trace.confirmed", who=by.label, reference=task.reference)
         )
-        yield _Happening("heard", what, {"staff": by.id, "revision": task.revision})
+        yield _Change("heard", what, {"staff": by.id, "revision": task.revision})
     if task.progress and (ender := task.progress.ended_by) and not (before.progress and before.progress.ended_by):
         what = say("trace.kept", who=ender.label) if task.progress.keep else say("trace.ended", who=ender.label)
-        yield _Happening("heard", what, {"staff": ender.id})
+        yield _Change("heard", what, {"staff": ender.id})
     # A note that comes with feedback only quotes it.
     if task.note and task.note != before.note and not (amendment and amendment.text):
         # Between the confirmation and the first write, a note tells what the last look at the cluster found.
-        yield _Happening("read" if before.state == "running" and not before.progress else "heard", task.note)
+        yield _Change("read" if before.state == "running" and not before.progress else "heard", task.note)
 
 
-def _planned(before: Task | None, task: Task) -> Iterator[_Happening]:
+def _planned(before: Task | None, task: Task) -> Iterator[_Change]:
     if task.ask and (before is None or before.ask != task.ask):
-        yield _Happening("decided", task.ask.prompt)
+        yield _Change("decided", task.ask.prompt)
     if before and before.former_plan and task.state in ("rejected", "expired"):
         return  # its plan is the one that was turned down
     if (plan := task.plan) and (before is None or before.plan is None or before.revised_at != task.revised_at):
-        yield _Happening("read", say("trace.read", kind=plan.workload.kind, name=plan.workload.name), _premises(plan))
+        yield _Change("read", say("trace.read", kind=plan.workload.kind, name=plan.workload.name), _premises(plan))
         terms = {"second_person": task.verdict.second_person is not None, "freeze": task.verdict.freeze is not None}
         what = say("trace.planned", reference=task.reference, plan=plan.headline)
-        yield _Happening("decided", what, {"intent": task.intent.slots(), "place": plan.place.model_dump(), **terms})
+        yield _Change("decided", what, {"intent": task.intent.slots(), "place": plan.place.model_dump(), **terms})
 
 
 def _premises(plan: Plan) -> Json:
-    """Counts and times only: a template may hold secrets."""
+    """The plan's premises that are plain values. A template may hold secrets."""
     plain = [fact for fact in plan.premises if not isinstance(fact.value, dict | list)]
     return {f"{fact.target.name}:{'.'.join(map(str, fact.path))}": fact.value for fact in plain}
 
 
-def _carried_out(before: Task | None, task: Task) -> Iterator[_Happening]:
+def _carried_out(before: Task | None, task: Task) -> Iterator[_Change]:
     if not (before and task.plan and (now := task.progress)):
         return
     was = before.progress or Progress(started_at=0, deadline=None, moved_at=0)
     for step in task.plan.steps[was.applied : now.applied]:
-        yield _Happening("did", say("trace.applied", step=_name(step)), described(step))
+        yield _Change("did", say("trace.applied", step=_name(step)), described(step))
     if task.state == "undoing" and before.state != "undoing":
-        yield _Happening("decided", say("trace.undoing", why=now.failure or ("" if now.ended_by else say("trace.due"))))
+        yield _Change("decided", say("trace.undoing", why=now.failure or ("" if now.ended_by else say("trace.due"))))
     for index in now.released:
         if index not in was.released and index < now.applied and task.state == "undoing" and not now.keep:
             step = task.plan.steps[index]
-            yield _Happening("did", say("trace.undone", step=_name(step)), described(step, undoing=True))
-    yield from (_Happening("measured", reading) for reading in now.readings if reading not in was.readings)
-    yield from (_Happening("read", remark) for remark in now.remarks if remark not in was.remarks)
+            yield _Change("did", say("trace.undone", step=_name(step)), described(step, undoing=True))
+    yield from (_Change("measured", reading) for reading in now.readings if reading not in was.readings)
+    yield from (_Change("read", remark) for remark in now.remarks if remark not in was.remarks)
     if now.trouble and now.trouble != was.trouble:
-        yield _Happening("measured", now.trouble)
+        yield _Change("measured", now.trouble)
     if task.state == "holding" and before.state != "holding":
-        yield _Happening("decided", say("trace.holding"))
+        yield _Change("decided", say("trace.holding"))
 
 
 def _name(step: Step) -> Phrase:
     return say(f"trace.{step.do}", kind=step.target.kind, name=step.target.name)
 
 
-def _ended(before: Task | None, task: Task) -> Iterator[_Happening]:
+def _ended(before: Task | None, task: Task) -> Iterator[_Change]:
     verdict = service_verdict(task) if task.outcome else None
     if verdict and verdict.held != (before and final_held(before)):
-        yield _Happening("decided", say("answer.held", answer=verdict.answer), {"held": verdict.held})
+        yield _Change("decided", say("answer.held", answer=verdict.answer), {"held": verdict.held})
     if task.outcome and (before is None or before.outcome != task.outcome):
-        yield _Happening("decided", task.outcome)
+        yield _Change("decided", task.outcome)

@@ -1,19 +1,18 @@
-"""Names two tables and a column for what they hold, and gives tasks and schedules typed values beside their phrases.
+"""Names tables and columns for what they hold, and gives tasks and schedules typed values beside their phrases.
 
 Earlier versions read those values off the phrases' keys. This is the one place that still knows how.
 """
 
 import json
 from collections.abc import Callable, Iterator
-from typing import Any
 
 from alembic import op
 from sqlalchemy import text
 
+from bot.model.base import Json
+
 revision = "0004"
 down_revision = "0003"
-
-Json = dict[str, Any]
 
 DONE = {
     "outcome.verified": "verified",
@@ -63,6 +62,8 @@ def upgrade() -> None:
     op.alter_column("jobs", "lane", new_column_name="queue")
     op.create_index("jobs_by_time", "jobs", ["due_at"])
     op.rename_table("marks", "heartbeats")
+    for table in ("outcomes", "tallies"):
+        op.alter_column(table, "shelf", new_column_name="topic")
     _rewrite("tasks", _type_task)
     _rewrite("schedules", lambda schedule: schedule.update(approved_rule=_rule(schedule["approved_rule"])))
 
