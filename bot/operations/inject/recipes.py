@@ -102,7 +102,7 @@ class StepMaker:
         subject = self.subject
         if recipe.of in ("autoscaler", "service"):
             if recipe.of not in subject.related:
-                raise Refusal(say(f"refuse.no_{recipe.of}", service=subject.main.name))
+                raise Refusal(say(f"refuse.no_{recipe.of}", service=subject.main.name), Reason.PREREQUISITE_MISSING)
             return subject.related[recipe.of], ("spec",)
         if recipe.of in ("workload", "node"):
             return subject.main, ("spec",)

@@ -66,7 +66,9 @@ def test_a_drill_that_does_not_fit_the_workload_is_refused_with_the_way_forward(
     assert "Ask for 1 to 2" in bot.say("inject a replica shortage into 3 accounting pods").text
     assert "Try replicas-short" in bot.say("inject daemonset-short into accounting").text
     assert "has no autoscaler" in bot.say("inject hpa-at-max into accounting").text
-    assert "No single Service" in bot.say("inject service-no-endpoints into accounting").text
+    refused = bot.say("inject service-no-endpoints into accounting").text
+    assert "No single Service" in refused
+    assert "PREREQUISITE_FAILED" in refused
     bot.sandbox.create(autoscaler(NAME, 1, 2), bot.staging)
     assert "would put the replicas straight back" in bot.say(ONE_SHORT).text
     assert "at its maximum of 2 already" in bot.say("inject hpa-at-max into accounting").text
