@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from pydantic_core import to_json
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import insert, select
 
 from bot.model.audit_kind import AuditKind
+from bot.store.repository import Repository
 from bot.store.tables import audit
 
 PAGE = 1000
@@ -42,11 +43,7 @@ def timestamp(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(timespec="milliseconds")
 
 
-class Audit:
-    def __init__(self, connection: Connection, now: float) -> None:
-        self._connection = connection
-        self._now = now
-
+class Audit(Repository):
     def record(self, kind: AuditKind, staff: str, task: str = "", **details: object) -> None:
         number, previous_hash = self._connection.execute(_LAST).first() or (0, "")
         at = timestamp(datetime.fromtimestamp(self._now, UTC))

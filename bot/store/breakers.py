@@ -4,8 +4,9 @@ import logging
 from dataclasses import asdict, dataclass, replace
 from typing import Literal
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import delete, insert, select
 
+from bot.store.repository import Repository
 from bot.store.tables import breakers
 
 log = logging.getLogger(__name__)
@@ -30,11 +31,7 @@ class SharedBreaker:
     trips: int = 0
 
 
-class Breakers:
-    def __init__(self, connection: Connection, now: float) -> None:
-        self._connection = connection
-        self._now = now
-
+class Breakers(Repository):
     def get(self, name: str) -> SharedBreaker:
         row = self._connection.execute(select(breakers).where(breakers.c.name == name)).first()
         return SharedBreaker(*row) if row else SharedBreaker(name)

@@ -3,11 +3,12 @@
 from collections import Counter
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Select, case, func, select, union_all
+from sqlalchemy import ColumnElement, Select, case, func, select, union_all
 
 from bot.model.llm import Usage
 from bot.model.states import ACTIVE, WAITING
 from bot.store.jobs import STUCK, UNDO
+from bot.store.repository import Repository
 from bot.store.tables import jobs, model_calls, outbox, tasks
 
 UNFINISHED = (*WAITING, *ACTIVE)
@@ -25,11 +26,7 @@ class Bookmark(NamedTuple):
     unfinished: list[int]
 
 
-class Figures:
-    def __init__(self, connection: Connection, now: float) -> None:
-        self._connection = connection
-        self._now = now
-
+class Figures(Repository):
     def unfinished(self) -> dict[str, int]:
         query = select(tasks.c.state, func.count()).where(tasks.c.state.in_(UNFINISHED)).group_by(tasks.c.state)
         return {state: count for state, count in self._connection.execute(query)}  # noqa: C416 - rows are no tuples

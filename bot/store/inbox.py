@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, bindparam, func, insert, select, update
+from sqlalchemy import bindparam, func, insert, select, update
 
 from bot.model.message import API, Message, Outcome, Tap
-from bot.store.bodies import Bodies, encode
+from bot.store.bodies import encode
 from bot.store.jobs import LeaseLost
+from bot.store.repository import Repository
 from bot.store.tables import inbox, jobs, tasks
 
 _WAITING = (inbox.c.id == bindparam("its_id")) & ~inbox.c.handled
@@ -50,12 +51,7 @@ class Earlier:
     """It is neither with a model nor resting after a failure."""
 
 
-class Inbox:
-    def __init__(self, connection: Connection, now: float, bodies: Bodies) -> None:
-        self._connection = connection
-        self._now = now
-        self._bodies = bodies
-
+class Inbox(Repository):
     def add(self, arrival: Message | Tap, sender: str) -> int | None:
         """Store it and return its id, or None if it is a repeat."""
         identity = {"platform": arrival.conversation.platform, "key": arrival.key}
@@ -125,12 +121,7 @@ class Call:
     task: int | None
 
 
-class Calls:
-    def __init__(self, connection: Connection, now: float, bodies: Bodies) -> None:
-        self._connection = connection
-        self._now = now
-        self._bodies = bodies
-
+class Calls(Repository):
     def get(self, key: str) -> Call | None:
         row = self._connection.execute(select(inbox).where(inbox.c.platform == API, inbox.c.key == key)).first()
         message = self._bodies.decode(Message, "message", row.id, row.message) if row else None

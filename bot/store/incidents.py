@@ -2,20 +2,17 @@
 
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, delete, func, insert, select, update
 
 from bot.model.incident import Incident
-from bot.store.bodies import Bodies, encode
+from bot.store.bodies import encode
+from bot.store.repository import Repository
 from bot.store.tables import incidents
 
 PAGE = 500
 
 
-class Incidents:
-    def __init__(self, connection: Connection, bodies: Bodies) -> None:
-        self._connection = connection
-        self._bodies = bodies
-
+class Incidents(Repository):
     def save(self, batch: Sequence[Incident]) -> None:
         """Give a number to each that has none."""
         numbers = [incident.number for incident in batch]

@@ -6,6 +6,8 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection, CursorResult, Executable, Row, bindparam, delete, func, insert, select, update
 
+from bot.store.bodies import Bodies
+from bot.store.repository import Repository
 from bot.store.tables import jobs
 
 Kind = Literal["message", "reading", "task", "card", "schedule", "digest", "pulse", "incident", "shadow", "pruning"]
@@ -67,10 +69,9 @@ class LeaseLost(Exception):
     """Someone else has the task now, or has changed it. This worker must not write again."""
 
 
-class Jobs:
-    def __init__(self, connection: Connection, now: float) -> None:
-        self._connection = connection
-        self._now = now
+class Jobs(Repository):
+    def __init__(self, connection: Connection, now: float, bodies: Bodies) -> None:
+        super().__init__(connection, now, bodies)
         self.made_due: list[Job] = []
 
     def schedule(self, kind: Kind, subject: int, due_at: float, undo_at: float | None = None, queue: str = "") -> None:

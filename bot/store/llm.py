@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import delete, func, insert, select, update
 
 from bot.model.llm import Attempt, Usage
+from bot.store.repository import Repository
 from bot.store.tables import candidates, model_calls, trials
 
 _SUMS = (
@@ -15,11 +16,7 @@ _SUMS = (
 )
 
 
-class ModelCalls:
-    def __init__(self, connection: Connection, now: float) -> None:
-        self._connection = connection
-        self._now = now
-
+class ModelCalls(Repository):
     def record(self, message_id: int, attempt: Attempt) -> None:
         self._connection.execute(insert(model_calls).values(at=self._now, message=message_id, **attempt.model_dump()))
 
@@ -54,11 +51,7 @@ class Trial:
     corrected: bool = False
 
 
-class Candidates:
-    def __init__(self, connection: Connection, now: float) -> None:
-        self._connection = connection
-        self._now = now
-
+class Candidates(Repository):
     def get(self, version: str) -> Standing | None:
         row = self._connection.execute(select(candidates).where(candidates.c.version == version)).first()
         return Standing(*row) if row else None

@@ -1,7 +1,8 @@
 """Strings that all processes share: memos, which expire, and switches, which people set."""
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
+from sqlalchemy import bindparam, delete, func, insert, select, update
 
+from bot.store.repository import Repository
 from bot.store.tables import memos, switches
 
 _IS, _LIVE = memos.c.key == bindparam("key"), memos.c.expires_at > bindparam("now")
@@ -10,11 +11,7 @@ _MAKE_ROOM = delete(memos).where(_IS | ~_LIVE)
 _ADD = insert(memos)
 
 
-class MemoTable:
-    def __init__(self, connection: Connection, now: float) -> None:
-        self._connection = connection
-        self._now = now
-
+class MemoTable(Repository):
     def get(self, key: str) -> str | None:
         value: str | None = self._connection.scalar(_VALUE, {"key": key, "now": self._now})
         return value
@@ -53,10 +50,7 @@ _ALL = select(switches)
 _SWITCH = select(switches.c.value).where(switches.c.name == bindparam("name"))
 
 
-class Switches:
-    def __init__(self, connection: Connection) -> None:
-        self._connection = connection
-
+class Switches(Repository):
     def get(self, name: str) -> str | None:
         value: str | None = self._connection.scalar(_SWITCH, {"name": name})
         return value

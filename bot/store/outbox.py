@@ -4,12 +4,13 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, func, insert, select, update
+from sqlalchemy import ColumnElement, Row, bindparam, func, insert, select, update
 
 from bot.model.card import Card
 from bot.model.chat import Posted
 from bot.model.message import Conversation
-from bot.store.bodies import Bodies, encode
+from bot.store.bodies import encode
+from bot.store.repository import Repository
 from bot.store.tables import outbox
 
 _IS = outbox.c.id == bindparam("its_id")
@@ -44,12 +45,7 @@ class Shown:
     sent_at: float
 
 
-class Outbox:
-    def __init__(self, connection: Connection, now: float, bodies: Bodies) -> None:
-        self._connection = connection
-        self._now = now
-        self._bodies = bodies
-
+class Outbox(Repository):
     def put(self, posted: Posted, *, replace: bool, handle: str | None = None) -> int | None:
         """Store a card, and return its id if there is now something to send. With `handle`, it edits that message."""
         row = self._connection.execute(_BY_KEY, {"key": posted.key}).first()

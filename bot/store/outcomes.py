@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, insert, select, text
+from sqlalchemy import delete, insert, select, text
 
+from bot.store.repository import Repository
 from bot.store.tables import outcomes, tallies
 
 # SQLite and PostgreSQL spell this alike, but SQLAlchemy has a construct for each.
@@ -33,10 +34,7 @@ class Tally(NamedTuple):
     synthetic: int
 
 
-class Outcomes:
-    def __init__(self, connection: Connection) -> None:
-        self._connection = connection
-
+class Outcomes(Repository):
     def replace(self, incidents: Collection[int], new: Sequence[RemedyOutcome]) -> None:
         """Make `new` all that is known of these incidents."""
         removal = delete(outcomes).where(outcomes.c.incident.in_(incidents)).returning(outcomes)

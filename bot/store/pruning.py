@@ -2,18 +2,16 @@
 
 from typing import get_args
 
-from sqlalchemy import ColumnElement, Connection, Table, Text, cast, delete, select, tuple_
+from sqlalchemy import ColumnElement, Table, Text, cast, delete, select, tuple_
 
 from bot.model.states import FinalState
+from bot.store.repository import Repository
 from bot.store.tables import inbox, outbox, tasks, traces
 
 BATCH = 500
 
 
-class Pruning:
-    def __init__(self, connection: Connection) -> None:
-        self._connection = connection
-
+class Pruning(Repository):
     def older_than(self, moment: float) -> bool:
         """Delete one batch of each kind, since every other writer waits. Return whether there may be more."""
         unfinished = select(tasks.c.number).where(tasks.c.state.not_in(get_args(FinalState)))

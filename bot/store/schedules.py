@@ -2,19 +2,16 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import insert, select, update
 
 from bot.model.schedule import Schedule
-from bot.store.bodies import Bodies, encode
+from bot.store.bodies import encode
 from bot.store.jobs import LeaseLost
+from bot.store.repository import Repository
 from bot.store.tables import heartbeats, schedules
 
 
-class Schedules:
-    def __init__(self, connection: Connection, bodies: Bodies) -> None:
-        self._connection = connection
-        self._bodies = bodies
-
+class Schedules(Repository):
     def save(self, schedule: Schedule) -> None:
         """Store it, or raise `LeaseLost` if it has changed since it was read. So two replicas start a run once."""
         if not schedule.number:
@@ -48,11 +45,7 @@ class Heartbeat:
     reported: str = ""
 
 
-class Heartbeats:
-    def __init__(self, connection: Connection, now: float) -> None:
-        self._connection = connection
-        self._now = now
-
+class Heartbeats(Repository):
     def get(self, job: str) -> Heartbeat:
         row = self._connection.execute(select(heartbeats).where(heartbeats.c.job == job)).first()
         return Heartbeat(*row) if row else Heartbeat(job, self._now)

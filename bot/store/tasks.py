@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from pydantic import JsonValue
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, insert, select, update
+from sqlalchemy import ColumnElement, Row, bindparam, insert, select, update
 
 from bot.model.errors import Refusal
 from bot.model.phrase import Bilingual, say
@@ -12,8 +12,9 @@ from bot.model.plan import Plan
 from bot.model.states import ACTIVE, State
 from bot.model.task import Task
 from bot.model.trace import Event
-from bot.store.bodies import Bodies, RowId, encode
+from bot.store.bodies import RowId, encode
 from bot.store.jobs import LeaseLost
+from bot.store.repository import Repository
 from bot.store.tables import tasks, traces
 
 LARGEST_NUMBER = 2**31 - 1
@@ -27,11 +28,7 @@ _LAST_EVENT = select(traces).where(traces.c.task == bindparam("task")).order_by(
 _REPLACE = update(tasks).where(_IS, tasks.c.version == bindparam("as_read"))
 
 
-class Tasks:
-    def __init__(self, connection: Connection, bodies: Bodies) -> None:
-        self._connection = connection
-        self._bodies = bodies
-
+class Tasks(Repository):
     def save(self, task: Task) -> None:
         """Number a new task, or replace the version that was read. Raise `LeaseLost` if that has been replaced."""
         if not task.number:
@@ -110,11 +107,7 @@ def _indexed(task: Task) -> dict[str, object]:
     return columns | {"drill_at": task.announcement.starts_at if task.announcement and task.outcome else None}
 
 
-class Traces:
-    def __init__(self, connection: Connection, bodies: Bodies) -> None:
-        self._connection = connection
-        self._bodies = bodies
-
+class Traces(Repository):
     def add(self, task_number: int, event: Event) -> None:
         row = {"task": task_number, "id": event.id, "at": event.at, "kind": event.kind}
         self._connection.execute(_ADD_EVENT, row | {"body": event.model_dump_json()})

@@ -4,8 +4,9 @@ import hashlib
 import secrets
 from dataclasses import dataclass, fields
 
-from sqlalchemy import ColumnElement, Connection, insert, select, update
+from sqlalchemy import ColumnElement, insert, select, update
 
+from bot.store.repository import Repository
 from bot.store.tables import tokens
 
 PREFIX = "muster_pat_"
@@ -30,11 +31,7 @@ class Token:
         return "expired" if self.expires_at is not None and now >= self.expires_at else "valid"
 
 
-class Tokens:
-    def __init__(self, connection: Connection, now: float) -> None:
-        self._connection = connection
-        self._now = now
-
+class Tokens(Repository):
     def create(self, staff: str, name: str, lifetime_s: int | None) -> tuple[Token, str]:
         """The token and its secret, which cannot be had again."""
         secret = PREFIX + secrets.token_hex(32)
