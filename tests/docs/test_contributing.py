@@ -1,8 +1,11 @@
 """The guide's examples, taken from the page."""
 
 import json
+import os
 import re
 import shlex
+import shutil
+import subprocess
 import tomllib
 
 import pytest
@@ -11,9 +14,12 @@ from typer.testing import CliRunner
 from adapters.practice.containers import EFFECTS
 from bot.cli.main import cli
 from bot.model.chat import WebRequest
-from tests.docs.pages import listed_file, page
+from tests.docs.pages import ROOT, listed_file, page
 from tests.docs.relay import TOKEN, serving
+from tests.support import served
+from tests.support.process import MUSTER
 from tests.support.rig import Pipeline, require_no_crash
+from tests.support.sandbox import IMAGE, NEXT_IMAGE, deployment
 
 GUIDE = page("CONTRIBUTING.md")
 DRILLS = re.search(r"say `(.*)` or\s`(.*?)`", GUIDE).groups()
@@ -22,6 +28,30 @@ DRILLS = re.search(r"say `(.*)` or\s`(.*?)`", GUIDE).groups()
 def test_every_make_target_is_named():
     targets = " ".join(re.findall(r"(?m)^\.PHONY: (.*)", page("Makefile"))).split()
     assert set(re.findall(r"(?m)(?:^|`)make ([\w-]+)", GUIDE)) == set(targets) - {"demo"}
+
+
+def test_the_operation_and_the_question_need_nothing_but_their_files(tmp_path, monkeypatch):
+    source = tmp_path / "source"
+    for package in ("bot", "policies"):
+        shutil.copytree(ROOT / package, source / package)
+    for path in re.findall(r"(?m)^`(bot/.*)`:$", GUIDE):
+        (source / path).write_text(listed_file(path), encoding="utf-8")
+    with (source / "policies/rules.csv").open("a") as rules:
+        rules.write(listed_file("policies/rules.csv"))
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join(map(str, (source, ROOT))))
+    with served.serving(tmp_path) as muster:
+        name = muster.workload()
+
+        def run(action):
+            command = [MUSTER, "run", "--yes", "--until", "in-force", "--action", action, "--service", name]
+            return subprocess.run(command, env=muster.environment(served.DEVELOPER), capture_output=True, text=True)
+
+        assert "is not paused" in run("unpause").stdout
+        template = deployment(name, image=NEXT_IMAGE)["spec"]["template"]
+        muster.sandbox.patch("Deployment", name, {"spec": {"paused": True, "template": template}}, muster.staging)
+        assert f"{IMAGE} in 1 container" in run("images").stdout
+        assert run("unpause").returncode == 0
+        assert f"{NEXT_IMAGE} in 1 container" in run("images").stdout
 
 
 def add_the_fault(bot):
