@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from bot.cli.options import DEFAULT_CONFIG, AsJson, ConfigFile
-from bot.model.audit_kind import AuditKind
+from bot.model.trace import AuditKind
 
 TaskId = Annotated[str, typer.Argument(help="Such as E7.")]
 

@@ -3,9 +3,9 @@
 from bot.execution.fields import moved
 from bot.execution.run import CheckResult, Run, read, thinned
 from bot.model.card import Phase, Sample
-from bot.model.checks import Converged, Fact, Replaced
 from bot.model.kube import REVISION_LABEL, KubeObject, epoch, last_seen
 from bot.model.phrase import Phrase, say, verbatim
+from bot.model.plan import Converged, Fact, Replaced
 from bot.model.ports import Cluster
 from bot.model.workload import Pod, PodProblem, Workload, version_of
 

@@ -6,10 +6,9 @@ Each call does one bounded piece of that, and returns when to look again. The ca
 from bot.execution import fields, steps, vitals
 from bot.execution.run import CheckResult, Run, StepFailed, StillInForce, worst
 from bot.execution.vitals import Halt
-from bot.model.checks import Check, Converged, Replaced, Risen, Watch
 from bot.model.errors import ClusterError, Conflict
 from bot.model.phrase import Phrase, say
-from bot.model.plan import Evict, SetFields
+from bot.model.plan import Check, Converged, Evict, Replaced, Risen, SetFields, Watch
 from bot.model.progress import Remark
 from bot.model.states import Reason
 

@@ -2,9 +2,23 @@
 
 from bot.execution import convergence, faults, fields, gauges, objects
 from bot.execution.run import CheckResult, Run, read
-from bot.model.checks import Check, Converged, Injected, Reaches, Replaced, Returns, Risen, Subsided
 from bot.model.errors import Conflict
-from bot.model.plan import Create, Evict, Plan, RunFault, SetFields, Step
+from bot.model.plan import (
+    Check,
+    Converged,
+    Create,
+    Evict,
+    Injected,
+    Plan,
+    Reaches,
+    Replaced,
+    Returns,
+    Risen,
+    RunFault,
+    SetFields,
+    Step,
+    Subsided,
+)
 from bot.model.ports import Cluster
 from bot.model.workload import Workload
 

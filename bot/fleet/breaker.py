@@ -14,7 +14,7 @@ from bot.model.base import Json
 from bot.model.errors import ClusterError
 from bot.model.kube import KubeObject
 from bot.model.ports import Clock, Cluster
-from bot.store.breakers import BreakerState
+from bot.store.llm import BreakerState
 
 log = logging.getLogger(__name__)
 

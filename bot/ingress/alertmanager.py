@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pydantic import ValidationError
 
 from bot.incidents import alerts
-from bot.incidents.notification import Notification
+from bot.incidents.alerts import Notification
 from bot.model.chat import WebRequest, WebResponse
 from bot.model.errors import StoreUnavailable
 from bot.requests.request import RequestContext

@@ -10,7 +10,7 @@ from bot.model.base import Place
 from bot.model.incident import Advice, Incident, RemedyCount, Source, number_in
 from bot.model.staff import Person
 from bot.store.database import Transaction
-from bot.store.outcomes import RemedyOutcome, Tally
+from bot.store.incidents import RemedyOutcome, Tally
 
 ANY = "*"
 MOST_SOURCES = 4

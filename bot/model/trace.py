@@ -1,4 +1,4 @@
-"""What one task heard, read, decided and did, in order."""
+"""What is on record: the events of a task's trace, and the kinds of audit entry."""
 
 from typing import Literal
 
@@ -26,3 +26,10 @@ class Event(Frozen):
     state: str
     said: Bilingual
     data: Json = {}
+
+
+# Not in the store, so that `muster --help` lists them without importing it.
+AuditKind = Literal[
+    "request", "verdict", "tap", "break-glass", "write", "undo", "outcome", "stop", "resume", "skill", "schedule",
+    "incident", "candidate", "token",
+]  # fmt: skip

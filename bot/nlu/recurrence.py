@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from bot.model import cron
+from bot.model import schedule
 from bot.nlu.numerals import NUMERAL, value_of
 from bot.nlu.text import fold
 
@@ -85,7 +85,7 @@ def recurrence_in(text: str) -> Recurrence | None:
 
 def at_another_time(expression: str, text: str) -> str | None:
     """The same days at the time that `text` gives, if it gives nothing else: 改成 15:00."""
-    if (half := _HALF_OF_THE_DAY.fullmatch(fold(text).strip(" .;"))) and (both := cron.readings(expression, ())):
+    if (half := _HALF_OF_THE_DAY.fullmatch(fold(text).strip(" .;"))) and (both := schedule.readings(expression, ())):
         return min(both.items())[1] if half["morning"] else max(both.items())[1]
     match = _BARE_TIME.fullmatch(fold(text))
     return _valid(_time(match.groupdict()), expression.split(maxsplit=2)[2]) if match else None
@@ -100,14 +100,14 @@ def _cron(said: dict[str, str | None]) -> str | None:
 
 
 def _valid(time: tuple[int | str, int] | None, days: str) -> str | None:
-    if time and _checked((timed := f"{time[1]} {time[0]} {days}").replace(cron.UNCLEAR, "")):
+    if time and _checked((timed := f"{time[1]} {time[0]} {days}").replace(schedule.UNCLEAR, "")):
         return timed
-    return _checked(f"0 0 {days}") and f"0 {cron.UNCLEAR} {days}"
+    return _checked(f"0 0 {days}") and f"0 {schedule.UNCLEAR} {days}"
 
 
 def _checked(expression: str) -> str | None:
     try:
-        return cron.checked(expression)
+        return schedule.checked(expression)
     except ValueError:
         return None
 
@@ -137,4 +137,4 @@ def _time(said: dict[str, str | None]) -> tuple[int | str, int] | None:
         return (hour + 12 * (hour < 3), minute) if hour in (11, 12, 1, 2, 13) else None
     if part:
         return hour + 12 * (hour < 12), minute
-    return f"{cron.UNCLEAR}{hour}" if 1 <= hour <= 7 and not typed.startswith("0") else hour, minute
+    return f"{schedule.UNCLEAR}{hour}" if 1 <= hour <= 7 and not typed.startswith("0") else hour, minute

@@ -7,11 +7,10 @@ from bot.fleet.lookup import Target
 from bot.fleet.revisions import Revision
 from bot.fleet.surroundings import autoscaler_of, manager_warnings, most_unavailable, release_notice
 from bot.model.base import Json
-from bot.model.checks import Converged, Fact
 from bot.model.errors import ClusterError, Conflict, Refusal
 from bot.model.kube import REPLICAS, REVISION_LABEL, TEMPLATE, dig
 from bot.model.phrase import Phrase, say
-from bot.model.plan import Evict, FieldChange, Plan, SetFields
+from bot.model.plan import Converged, Evict, Fact, FieldChange, Plan, SetFields
 from bot.model.workload import Pod, Workload, version_of
 
 

@@ -10,15 +10,20 @@ from typing import Annotated, Literal
 from pydantic import Field, StrictInt
 
 from bot.fleet.lookup import Target
-from bot.fleet.resources import quota_headroom
-from bot.fleet.surroundings import autoscaler_of, keda_warnings, manager_warnings, release_notice, tightest_budget
+from bot.fleet.surroundings import (
+    autoscaler_of,
+    keda_warnings,
+    manager_warnings,
+    quota_headroom,
+    release_notice,
+    tightest_budget,
+)
 from bot.model.action import Count, InWordsOnly
-from bot.model.checks import Converged, Fact
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
 from bot.model.kube import REPLICAS, FieldPath, KubeObject
 from bot.model.phrase import Phrase, say
-from bot.model.plan import FieldChange, Plan, Resize, SetFields, undo_annotation
+from bot.model.plan import Converged, Fact, FieldChange, Plan, Resize, SetFields, undo_annotation
 from bot.model.task import Choice, Task, Unclear
 from bot.operations.operation import CHANGE, Operation, Planning, Remedy
 

@@ -6,11 +6,10 @@ from pydantic import Field
 
 from bot.fleet.lookup import Target
 from bot.model.action import Name
-from bot.model.checks import Fact
 from bot.model.errors import Refusal
 from bot.model.kube import TEMPLATE, FieldPath
 from bot.model.phrase import Phrase, say, verbatim
-from bot.model.plan import FieldChange, Plan
+from bot.model.plan import Fact, FieldChange, Plan
 from bot.model.task import Choice, Unclear
 from bot.model.workload import Workload
 from bot.operations.operation import Operation, Planning

@@ -7,7 +7,7 @@ from pydantic import Field, StrictBool
 
 from bot.cards.locale import title_of
 from bot.fleet.lookup import Target
-from bot.fleet.resources import is_native_sidecar
+from bot.fleet.surroundings import is_native_sidecar
 from bot.model.action import WORKLOAD, Count, Duration, Grep, Name
 from bot.model.base import Json
 from bot.model.card import Card

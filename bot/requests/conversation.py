@@ -10,13 +10,14 @@ from bot.model.intent import Intent
 from bot.model.message import Conversation, Message
 from bot.model.phrase import Phrase, say
 from bot.model.staff import Person
-from bot.model.states import WAITING
-from bot.model.task import Task
+from bot.model.states import ACTIVE, WAITING
+from bot.model.task import Task, task_number
 from bot.nlu.context import adjusts, changes_the_subject, in_context
 from bot.nlu.llm.grounding import needs_a_model
 from bot.nlu.reading import WORKLOAD_QUESTIONS, Reading
 from bot.nlu.replies import declines
 from bot.nlu.spans import PADDING, REMEDIES
+from bot.operations import OPERATIONS
 from bot.questions import QUESTIONS
 from bot.requests.models import consult
 from bot.requests.request import Handled, NotUnderstood, Request, RequestContext
@@ -224,3 +225,36 @@ def _key(person: Person, where: Conversation) -> str:
 
 def _change_key(person: Person, where: Conversation) -> str:
     return f"last change:{person.id}:{where.model_dump_json()}"
+
+
+def has_to_wait(ctx: ChatContext, request: Request) -> bool:
+    """Whether its meaning or its effect may depend on something earlier of its sender's that is still being read."""
+    intent, here = request.intent, request.message.conversation
+    stands_alone = intent.action in QUESTIONS and intent.action != "diagnose" and not request.may_answer
+    if stands_alone or intent.everything or intent.action == "skip":
+        return False
+    with ctx.store.read() as tx:
+        earlier = tx.inbox.unhandled_before(request.received.id)
+        if intent.action in OPERATIONS:
+            # Its card must not appear under an earlier "make it 3". A slow model is no reason to hold it up.
+            return any(each.is_in_line and each.message.conversation == here for each in earlier)
+        if intent.action == "recover":
+            return bool(earlier) and not _finds_something_to_end(tx, request)
+        return bool(earlier) or _is_being_amended(tx, request)
+
+
+def _finds_something_to_end(tx: Transaction, request: Request) -> bool:
+    """Whether a `recover` has something to end now. If not, it may be meant for what an earlier message confirms."""
+    if request.intent.task:
+        task = tx.tasks.get(task_number(request.intent.task))
+        return task is None or task.state not in WAITING
+    return any(task.is_drill for task in tx.tasks.in_states(ACTIVE))
+
+
+def _is_being_amended(tx: Transaction, request: Request) -> bool:
+    return any(
+        task.amendment
+        and task.amendment.by.id == request.person.id
+        and task.conversation == request.message.conversation
+        for task in tx.tasks.in_states(["asking"])
+    )

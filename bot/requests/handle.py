@@ -1,6 +1,6 @@
 """A worker's job on a stored message: admit it, read it, route it, and store the result in one transaction."""
 
-from typing import NamedTuple, get_args
+from typing import NamedTuple, cast, get_args
 
 from bot.cards import posting
 from bot.cards.posting import ChatContext
@@ -9,11 +9,11 @@ from bot.model.base import Json, Language
 from bot.model.card import Card
 from bot.model.errors import Refusal
 from bot.model.llm import Usage
-from bot.model.message import API, MAX_TEXT_LENGTH, Message, Outcome
+from bot.model.message import API, MAX_TEXT_LENGTH, CardAction, Conversation, Message, Outcome
 from bot.model.phrase import Phrase, say
 from bot.model.staff import Person
 from bot.model.states import Reason
-from bot.model.task import Task, Unclear
+from bot.model.task import Pointer, Task, Unclear, task_number
 from bot.nlu.amending import understood
 from bot.nlu.language import language_of
 from bot.nlu.reading import WORKLOAD_QUESTIONS, Reading
@@ -21,15 +21,16 @@ from bot.nlu.reading import Decision as DecisionAction
 from bot.nlu.sentence import Sentence
 from bot.operations import OPERATIONS
 from bot.operations.inject.plan import not_simulated
+from bot.operations.rollback import Rollback
 from bot.questions import Private, answer
-from bot.requests import canary, conversation, identify, ordering, skills, taps
+from bot.questions.tasks import tasks_card
+from bot.requests import conversation, identify, models, skills, taps
 from bot.requests.request import Handled, NotUnderstood, Request, RequestContext, Response
-from bot.requests.task_commands import rerun, typed_decision
 from bot.schedules import manage
 from bot.store.database import Transaction
 from bot.store.inbox import Received
 from bot.store.jobs import Lease
-from bot.tasks import audit, clarify, decisions, emergency_stop, propose, save
+from bot.tasks import audit, decisions, emergency_stop, propose, save
 from bot.tasks.context import TaskContext
 from bot.tasks.decisions import TaskDecision
 
@@ -68,7 +69,7 @@ def _read_message(ctx: RequestContext, lease: Lease, received: Received, message
         if lease.failures >= TRIES:
             raise Refusal(say("internal_error"))
         request = _admit(ctx, received, message, person, language)
-        if request and lease.kind == "message" and ordering.has_to_wait(ctx, request):
+        if request and lease.kind == "message" and conversation.has_to_wait(ctx, request):
             with ctx.store.write() as tx:
                 tx.jobs.schedule("message", received.id, tx.now + LOOK_AGAIN_AFTER_S)
             return
@@ -165,9 +166,9 @@ def _refused_fault(ctx: RequestContext, request: Request, intent: Reading) -> Ta
 
 
 def _not_understood(ctx: TaskContext, request: Request, intent: Reading) -> NotUnderstood:
-    why, away = clarify.why_unclear(ctx, intent), bool(request.inquiry and not request.inquiry.was_answered)
+    why, away = propose.why_unclear(ctx, intent), bool(request.inquiry and not request.inquiry.was_answered)
     locale = ctx.locale(request.language)
-    card = clarify.with_nearest(why, intent, request.sentence, locale, model_away=away)
+    card = propose.with_nearest(why, intent, request.sentence, locale, model_away=away)
     # It may have been a mistyped answer.
     if (task := conversation.open_question(ctx, request.message, request.person)) and task.ask:
         card = card.with_line(locale(say("ask.still_open", task=task.id, question=task.ask.prompt)), "plain")
@@ -204,7 +205,7 @@ def _store_result(ctx: RequestContext, tx: Transaction, handled: Handled) -> Non
         task.request = message.text.strip()
         save.save_task(ctx, tx, task, propose.next_look(task, tx.now))
     if request and request.inquiry:
-        canary.record(ctx, tx, request.inquiry, task.number if task else None)
+        models.record_trial(ctx, tx, request.inquiry, task.number if task else None)
     sender = identify.name_in_records(handled.person, message)
     tx.audit.record("request", sender, task.id if task else "", **_audit_details(ctx, handled))
     if handled.person:
@@ -258,3 +259,57 @@ def _reply(ctx: ChatContext, tx: Transaction, handled: Handled, reply: Phrase | 
     card = ctx.locale(language).notice(reply) if isinstance(reply, Phrase) else reply
     shown, reader = (card.card, to.sender.user_id) if isinstance(card, Private) else (card, None)
     posting.post(ctx, tx, f"reply:{handled.message_id}", to.conversation, shown, language, reader)
+
+
+def typed_decision(
+    ctx: TaskContext, person: Person, message: Message, intent: Reading, language: Language
+) -> TaskDecision | Card:
+    """The decision that the words mean, or a card that asks which task is to end."""
+    if intent.task:
+        pointer = Pointer(number=task_number(intent.task), revision=intent.task_revision)
+        text = intent.glass or intent.reason
+        return TaskDecision(
+            person, message, cast(CardAction, intent.action), pointer, text, intent.duration_s, intent.cancels
+        )
+    if intent.action != "recover":
+        example = say(f"typed.{intent.action}", task="E…")
+        raise Refusal(say("refuse.name_the_task", example=example))
+    with ctx.store.read() as tx:
+        in_force = [task for task in tx.tasks.in_states(("running", "holding")) if _could_be_meant(task, intent)]
+    drills = [task for task in in_force if task.is_drill]
+    in_force = [task for task in in_force if task.is_drill or ctx.guard.may_see(person, task)]
+    if not in_force:
+        raise Refusal(say("refuse.nothing_active"))
+    # Neither a model's reading nor "what if I stop the drill" is acted on without a tap.
+    if len(drills) == 1 and not (intent.read_by or intent.dry_run):
+        return TaskDecision(person, message, "recover", drills[0].pointer())
+    # Ending a temporary change is a change, so it takes a tap even when there is only one.
+    return tasks_card(drills or in_force, ctx.locale(language), say("ask.which_to_end"), endable=True)
+
+
+def _could_be_meant(task: Task, intent: Reading) -> bool:
+    if task.plan is None or not task.is_temporary:
+        return False
+    actual = task.plan.place.model_dump() | {"fault": Reading.of(task.intent).fault}
+    actual |= {"service": task.intent.service or "", "node": task.intent.node or ""}
+    return all(getattr(intent, slot) in (None, value) for slot, value in actual.items())
+
+
+def rerun(ctx: TaskContext, order: Reading, person: Person, conversation: Conversation, language: Language) -> Task:
+    """Plan an earlier task's request again, as a new request of whoever asks now."""
+    assert order.task is not None
+    with ctx.store.read() as tx:
+        earlier = tx.tasks.named(task_number(order.task))
+    if earlier is None or not ctx.guard.may_see(person, earlier):
+        raise Refusal(say("refuse.no_task"))
+    # A model's guess that was never accepted is nobody's request.
+    if earlier.intent.action not in OPERATIONS or earlier.intent.cron or (earlier.intent.read_by and not earlier.plan):
+        raise Refusal(say("refuse.not_rerunnable", task=earlier.id))
+    where = earlier.plan.place.model_dump() if earlier.plan and not earlier.plan.on_node else {}
+    # "The previous version" would now be the very one that the rollback left.
+    revision = earlier.plan.revision if earlier.plan else Rollback.of(earlier.intent).revision
+    intent = earlier.intent.but(**where, revision=revision, reason="", glass="", replicas_said_now=None)
+    task = propose.new_task(ctx, intent, person, conversation, language)
+    task.note = say("note.rerun", task=earlier.id)
+    propose.draft(ctx, task, person)
+    return task

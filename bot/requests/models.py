@@ -1,37 +1,49 @@
-"""Asks the models about one message, with look-ups under its sender's rights, and warns the admins."""
+"""Asks the models about a message, with look-ups under its sender's rights.
 
+A new prompt or model is a candidate: it reads in shadow, then for a rising share of conversations, and is rolled
+back if it does badly.
+"""
+
+import hashlib
 import logging
+from dataclasses import replace
 from functools import partial
+from statistics import fmean
 
 from bot.cards import posting
 from bot.cards.posting import ChatContext
+from bot.config.errors import SetupError
+from bot.config.llm import CandidateSettings
 from bot.diagnosis.health import HealthReader
 from bot.guard.visibility import workloads_seen
 from bot.model.base import Json
 from bot.model.errors import ClusterError
-from bot.model.llm import TIME_LIMIT_S
+from bot.model.llm import TIME_LIMIT_S, Usage
 from bot.model.message import Conversation
 from bot.model.phrase import Phrase, say
 from bot.model.staff import Person
 from bot.nlu.llm.chain import NEEDS_AN_ADMIN, Chain, Inquiry
 from bot.nlu.llm.look_ups import LookUps, Tools, find_workloads, read_skill
 from bot.nlu.sentence import Sentence
-from bot.requests import canary, identify
+from bot.requests import identify
 from bot.requests.request import RequestContext
+from bot.store.database import Transaction
 from bot.store.inbox import Received
 from bot.store.jobs import Lease, LeaseLost
+from bot.store.llm import Standing, Trial
 from bot.tasks.context import TaskContext
 
 log = logging.getLogger(__name__)
 
 TELL_ADMINS_EVERY_S = 3600
+MOST_JUDGED = 1000
 
 
 def consult(
     ctx: RequestContext, lease: Lease, received: Received, where: Conversation, person: Person, sentence: Sentence
 ) -> Inquiry | None:
     """Have the models read a message. The time limit counts from its arrival, so a queue makes none late."""
-    chain, shadowed = canary.readers(ctx, person, where)
+    chain, shadowed = _readers(ctx, person, where)
     if shadowed:
         with ctx.store.write() as tx:
             tx.jobs.schedule("shadow", received.id, tx.now)
@@ -47,7 +59,7 @@ def in_shadow(ctx: RequestContext, lease: Lease) -> None:
         sentence = Sentence(message.text, ctx.reader.grammar)
         inquiry = _inquire(ctx, ctx.candidate, lease, person, sentence, ctx.now() + TIME_LIMIT_S)
         with ctx.store.write() as tx:
-            canary.record(ctx, tx, inquiry)
+            record_trial(ctx, tx, inquiry)
 
 
 def _inquire(
@@ -111,3 +123,77 @@ def _status(ctx: TaskContext, person: Person, service: str) -> list[Json]:
         | ({} if health.verdict == "good" else {"health": health.verdict})
         for health in found
     ]
+
+
+def _settings(ctx: RequestContext) -> CandidateSettings | None:
+    return ctx.models.settings.candidate if ctx.models else None
+
+
+def _standing(ctx: RequestContext, tx: Transaction) -> Standing | None:
+    return tx.candidates.get(ctx.candidate.version) if ctx.candidate else None
+
+
+def register_candidate(ctx: RequestContext) -> None:
+    if ctx.candidate is None or (settings := _settings(ctx)) is None:
+        return
+    fingerprint = hashlib.sha256(f"{ctx.candidate.fingerprint} {settings.terms}".encode()).hexdigest()
+    with ctx.store.write() as tx:
+        if (known := _standing(ctx, tx)) is None:
+            tx.candidates.put(Standing(settings.version, fingerprint, "trying", 0, tx.now))
+        elif known.fingerprint != fingerprint:
+            raise SetupError(f"llm.candidate: {settings.version} was tried with other settings; give it a new version")
+
+
+def _readers(ctx: RequestContext, person: Person, conversation: Conversation) -> tuple[Chain | None, bool]:
+    """The chain whose reading counts, and whether the candidate is to read it too, in shadow."""
+    with ctx.store.read() as tx:
+        standing, settings = _standing(ctx, tx), _settings(ctx)
+    if standing is None or settings is None or standing.state == "rolled_back":
+        return ctx.models, False
+    share = settings.stages[standing.stage]
+    # Whoever has had the candidate keeps it as its share rises.
+    whose = f"{settings.version} {person.id} {conversation.model_dump_json()}"
+    place = int.from_bytes(hashlib.sha256(whose.encode()).digest()[:4]) % 100
+    return ctx.candidate if place < share else ctx.models, share == 0
+
+
+def record_trial(ctx: RequestContext, tx: Transaction, inquiry: Inquiry, task_number: int | None = None) -> None:
+    """Count a reading for or against the candidate. One in which it was never called does not count."""
+    standing = _standing(ctx, tx)
+    if standing and standing.version == inquiry.version and (inquiry.attempts or inquiry.passed_over):
+        invalid = not inquiry.attempts or inquiry.attempts[-1].outcome not in ("read", "declined")
+        seconds = sum(attempt.seconds for attempt in inquiry.attempts)
+        tx.candidates.record(standing, Trial(invalid, seconds, Usage.of(inquiry.attempts).cost, task_number))
+        judge_candidate(ctx, tx)
+
+
+def judge_candidate(ctx: RequestContext, tx: Transaction) -> None:
+    standing, settings = _standing(ctx, tx), _settings(ctx)
+    if standing is None or settings is None or ctx.models is None or standing.state != "trying":
+        return
+    trials = tx.candidates.latest(standing, MOST_JUDGED)
+    if len(trials) < settings.samples or tx.now < standing.since + settings.window:
+        return
+    version = standing.version
+    for measure, bound in settings.bounds.model_dump(exclude_none=True).items():
+        if (value := fmean(getattr(trial, measure) for trial in trials)) > bound:
+            figures = {"measure": measure, "value": value, "bound": bound, "samples": len(trials)}
+            what = Phrase(
+                key="candidate.rolled_back", values={"version": version, "stable": ctx.models.version, **figures}
+            )
+            _move(ctx, tx, replace(standing, state="rolled_back"), what)
+            return
+    if standing.stage + 1 < len(settings.stages):
+        what = say("candidate.advanced", version=version, share=settings.stages[standing.stage + 1])
+        _move(ctx, tx, replace(standing, stage=standing.stage + 1, since=tx.now), what)
+    else:
+        _move(ctx, tx, replace(standing, state="promoted"), say("candidate.promoted", version=version))
+
+
+def _move(ctx: ChatContext, tx: Transaction, standing: Standing, what: Phrase) -> None:
+    tx.candidates.put(standing)
+    tx.audit.record("candidate", "muster", version=standing.version, state=standing.state, stage=standing.stage)
+    failed = standing.state == "rolled_back"
+    log.log(logging.WARNING if failed else logging.INFO, "%s", ctx.locale("en")(what))
+    key = f"candidate:{standing.version}:{standing.state}:{standing.stage}"
+    posting.tell_admins(ctx, tx, key, what, "bad" if failed else "neutral")

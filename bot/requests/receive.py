@@ -1,5 +1,6 @@
 """Stores what a chat adapter has received, in one transaction with no outside call, to be acknowledged in time."""
 
+import logging
 import string
 from collections.abc import Sequence
 
@@ -10,13 +11,17 @@ from bot.model.ports import Clock
 from bot.model.redaction import one_line, redact
 from bot.model.staff import Person
 from bot.model.states import ACTIVE, WAITING
-from bot.requests import identify, ordering
+from bot.requests import identify
 from bot.requests.request import RequestContext
 from bot.requests.taps import receive_tap
 from bot.store.database import Store, Transaction
 from bot.store.jobs import URGENT
+from bot.tasks.context import TaskContext
 
 _WORD_CHARACTERS = string.ascii_letters + string.digits + string.punctuation
+log = logging.getLogger(__name__)
+# The acknowledgement waits for this reading, whose time grows with the text.
+LONGEST_URGENT_TEXT = 200
 
 
 class Receiver:
@@ -35,7 +40,7 @@ class Receiver:
 
     def receive(self, message: Message) -> None:
         stored = redacted(message)
-        urgent = ordering.is_urgent(self._ctx, stored)
+        urgent = is_urgent(self._ctx, stored)
         with self._ctx.store.write() as tx:
             person = identify.known(self._ctx, tx, message)
             if message_id := tx.inbox.add(stored, identify.name_in_records(person, message)):
@@ -107,3 +112,14 @@ def _redacted_text(text: str) -> str:
         return redact(text)
     # Without the word that the cut falls in: half a secret may no longer look like one.
     return redact(text[:MAX_TEXT_LENGTH].rstrip(_WORD_CHARACTERS)).ljust(MAX_TEXT_LENGTH + 1)
+
+
+def is_urgent(ctx: TaskContext, message: Message) -> bool:
+    """Whether it asks to end something, or to skip a run."""
+    if message.intent or len(message.text) > LONGEST_URGENT_TEXT:
+        return False
+    try:
+        return ctx.reader.read(message.text, patient=False).action in ("recover", "skip")
+    except Exception:
+        log.exception("a message could not be read as it arrived, and is stored all the same")
+        return False

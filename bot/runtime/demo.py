@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from bot.execution.steps import dry_run
 from bot.fleet.lookup import Target
 from bot.incidents import alerts
-from bot.incidents.notification import Notification
+from bot.incidents.alerts import Notification
 from bot.memory.history import SAMPLE, import_incidents, read_history
 from bot.model.errors import ClusterError, Refusal
 from bot.model.intent import Intent

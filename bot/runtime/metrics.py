@@ -19,9 +19,9 @@ from bot.nlu.llm import chain, look_ups
 from bot.nlu.llm.prompt import Tool
 from bot.requests.request import RequestContext
 from bot.runtime import housekeeping, watchdog
-from bot.store.breakers import BreakerState, SharedBreaker
 from bot.store.database import Transaction
 from bot.store.figures import Waiting
+from bot.store.llm import BreakerState, SharedBreaker
 
 MODEL_FIGURES = {"calls": "Calls to models", "tokens": "Tokens in and out", "cost": "Cost at the configured prices"}
 

@@ -12,11 +12,10 @@ import httpx
 
 from bot.cards import posting
 from bot.model.base import Language
-from bot.model.cron import times_before
 from bot.model.message import Conversation
 from bot.model.phrase import Phrase, say
-from bot.model.schedule import GRACE_S, Schedule
-from bot.requests import canary
+from bot.model.schedule import GRACE_S, Schedule, times_before
+from bot.requests import models
 from bot.requests.request import RequestContext
 from bot.runtime import housekeeping
 from bot.runtime.housekeeping import SCHEDULER, SILENT_FOR_S, queues
@@ -57,7 +56,7 @@ class Watched:
 def check(app: RequestContext, heartbeat_url: str | None) -> None:
     if app.candidate:
         with app.store.write() as tx:
-            canary.judge(app, tx)  # a window may end, or a correction come, with no new reading
+            models.judge_candidate(app, tx)  # a window may end, or a correction come, with no new reading
     alive, cards = report_findings(app)
     # The workers that send cards may be among the dead. A platform with one connection has to wait for its holder.
     ours = {card_queue(name) for name, chat in app.chats.items() if not chat.abilities.one_connection}

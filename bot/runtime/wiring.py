@@ -24,7 +24,7 @@ from bot.nlu.llm.chain import Chain
 from bot.nlu.llm.prompt import Prompt
 from bot.nlu.reader import Reader
 from bot.operations import OPERATIONS
-from bot.requests import canary, skills
+from bot.requests import models, skills
 from bot.requests.receive import Receiver
 from bot.requests.request import RequestContext
 from bot.runtime import policy_names, reloading
@@ -50,7 +50,7 @@ def build_app(config: Config, file: Path, guard: Guard, store: Store, now: Clock
     if config.llm and (candidate := config.llm.candidate):
         app.candidate = _chain(config.llm.with_candidate(candidate), config, store, now, candidate.version)
         try:
-            canary.register(app)
+            models.register_candidate(app)
         except SetupError as error:
             raise SetupError(f"{file}: {error}") from None
     policy_names.accept(app, guard.policy, guard.staff)

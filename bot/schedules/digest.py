@@ -1,16 +1,24 @@
 """The weekly digest: to each channel for the places that its schedules drill, and to the admins for all."""
 
+from collections import Counter
+from collections.abc import Sequence
+
 from bot.cards import posting
+from bot.cards.locale import Locale
 from bot.cards.posting import ChatContext
 from bot.model.base import Language, Place
-from bot.model.cron import times_after, times_before
+from bot.model.card import Card, Line, Tone
 from bot.model.message import Conversation
-from bot.schedules.cards import digest_card
+from bot.model.phrase import Phrase, say
+from bot.model.schedule import times_after, times_before
+from bot.model.task import Task, final_held, service_verdict
 from bot.store.database import Transaction
 from bot.store.jobs import Lease
 from bot.tasks.context import TaskContext
 
 JOB = "digest"
+MOST_TROUBLES = 5
+MOST_NAMES = 12
 
 
 def keep_due(ctx: ChatContext, tx: Transaction) -> None:
@@ -53,3 +61,39 @@ def _readers(ctx: TaskContext, tx: Transaction) -> dict[Conversation, tuple[Lang
     if readers and (admins := ctx.site.admins):
         readers[admins] = (readers[admins][0] if admins in readers else "en", ctx.site.places)
     return {channel: reader for channel, reader in readers.items() if reader[1]}
+
+
+def digest_card(
+    since: float, drills: Sequence[Task], never: Sequence[tuple[Place, str]], unread: Sequence[str], locale: Locale
+) -> Card:
+    """`drills` are those that ran, and the scheduled ones that did not."""
+    counts = Counter("skipped" if not task.progress else task.state for task in drills)
+    ran = len(drills) - counts["skipped"]
+    lead = say("digest.counts", since=since, ran=ran, failed=counts["failed"], skipped=counts["skipped"])
+    lines = [Line(text=locale(lead), style="lead")]
+    held = Counter(map(final_held, drills))
+    if ran:
+        lines.append(Line(text=locale(say("digest.held", yes=held["yes"], no=held["no"], unknown=held["unknown"]))))
+    troubles = [task for task in drills if task.state == "failed" or final_held(task) == "no"]
+    troubles += [task for task in drills if not task.progress]
+    for task in troubles[:MOST_TROUBLES]:
+        target = task.intent.service or task.intent.node or ""
+        row = say("digest.row", task=task.id, target=target, outcome=_result(task))
+        lines.append(Line(text=locale(row), style="warning" if task.progress else "plain"))
+    lines += locale.and_more(len(troubles), MOST_TROUBLES)
+    names = ", ".join(f"{place.cluster}/{name}" for place, name in never[:MOST_NAMES])
+    if never:
+        cut = "…" if len(never) > MOST_NAMES else ""
+        lines.append(Line(text=locale(say("digest.never", count=len(never), names=names + cut))))
+    elif not unread:
+        lines.append(Line(text=locale(say("digest.all"))))
+    if unread:
+        lines.append(Line(text=locale(say("digest.unread", clusters=", ".join(unread))), style="warning"))
+    tone: Tone = "warning" if counts["failed"] or held["no"] else "neutral"
+    return Card(title=locale(say("digest.title")), tone=tone, lines=tuple(lines))
+
+
+def _result(task: Task) -> Phrase | str:
+    """For a drill that ended as planned, whether the service held. For any other, its outcome."""
+    verdict = service_verdict(task)
+    return say("answer.held", answer=verdict.answer) if verdict and task.state == "done" else task.outcome or ""

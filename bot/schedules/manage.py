@@ -4,25 +4,27 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 
 from bot.cards import posting
+from bot.cards.locale import Locale
 from bot.cards.posting import ChatContext
-from bot.cards.results import recap
+from bot.cards.task_card import recap
 from bot.model.base import Language
-from bot.model.card import Card
-from bot.model.cron import times_after
+from bot.model.card import Card, Line
 from bot.model.errors import Refusal
 from bot.model.message import Conversation, Message, conversation_of
-from bot.model.phrase import Phrase, say
-from bot.model.schedule import DEFAULT_NOTICE_S, DrillEntry, Schedule
+from bot.model.phrase import Phrase, say, verbatim
+from bot.model.schedule import DEFAULT_NOTICE_S, DrillEntry, Schedule, times_after
 from bot.model.staff import Actor, Person
 from bot.model.states import WAITING, Reason
-from bot.model.task import Confirmation, Task
+from bot.model.task import Confirmation, Task, service_verdict
 from bot.nlu.language import language_of
 from bot.nlu.reading import Reading
+from bot.operations import command_of
 from bot.schedules import digest
-from bot.schedules.cards import ListedSchedule, schedules_card
 from bot.store.database import Transaction
 from bot.tasks import propose, save
 from bot.tasks.context import TaskContext
+
+MOST_SCHEDULES = 20
 
 
 def adopt_entries(ctx: TaskContext, entries: Sequence[DrillEntry]) -> None:
@@ -147,7 +149,7 @@ def run_command(
     with ctx.store.read() as tx:
         visible = [schedule for schedule in tx.schedules.all() if _may(ctx, person, schedule, "status")]
     if intent.command == "list":
-        return schedules_card([_listed(ctx, schedule) for schedule in visible], ctx.locale(language))
+        return _list_card(ctx, visible, ctx.locale(language))
     named = [
         schedule
         for schedule in visible
@@ -162,12 +164,6 @@ def run_command(
         if not _may(ctx, person, named[0], "inject"):
             raise Refusal(say("refuse.not_your_schedule", schedule=named[0].label, owner=named[0].owner.label))
     return lambda tx: _switch(ctx, tx, named[0].number, intent.command or "", person)
-
-
-def _listed(ctx: ChatContext, schedule: Schedule) -> ListedSchedule:
-    with ctx.store.read() as tx:
-        next_start = _next_start(tx, schedule)
-    return ListedSchedule(schedule, next_start, _last_run(ctx, schedule))
 
 
 def _may(ctx: TaskContext, person: Person, schedule: Schedule, right: str) -> bool:
@@ -240,3 +236,28 @@ def _call_off_cards(ctx: ChatContext, tx: Transaction, schedule: Schedule, why: 
         if task.schedule == schedule.number and task.progress is None:
             task.finish(Reason.SKIPPED, say("outcome.skipped", why=why), tx.now)
             save.save_task(ctx, tx, task, None)
+
+
+def _list_card(ctx: ChatContext, listed: Sequence[Schedule], locale: Locale) -> Card:
+    lines = []
+    for schedule in listed[:MOST_SCHEDULES]:
+        with ctx.store.read() as tx:
+            row = _row(schedule, _next_start(tx, schedule))
+        if (last := _last_run(ctx, schedule)) and (verdict := service_verdict(last)):
+            row = say("schedules.last_run", row=row, task=last.id, held=say("answer.held", answer=verdict.answer))
+        lines.append(Line(text=locale(row), style="plain" if schedule.state == "active" else "muted"))
+    lines += locale.and_more(len(listed), MOST_SCHEDULES)
+    hint = say("schedules.hint", schedule=listed[0].id) if listed else say("schedules.none")
+    return Card(title=locale(say("schedules.title")), lines=(*lines, Line(text=locale(hint), style="muted")))
+
+
+def _row(schedule: Schedule, next_start: float) -> Phrase:
+    request = schedule.entry.request if schedule.entry else ""
+    what = command_of(schedule.intent.but(namespace=None)) if schedule.intent else verbatim(request)
+    states = {
+        "active": say("schedules.next", at=next_start),
+        "paused": say("schedules.paused"),
+        "unapproved": say("schedules.unapproved"),
+    }
+    about = {"schedule": schedule.label, "what": what, "cron": schedule.cron, "owner": schedule.owner.label}
+    return Phrase(key="schedules.row", values={**about, "state": states[schedule.state]})

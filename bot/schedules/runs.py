@@ -6,11 +6,10 @@ from itertools import islice, takewhile
 
 from bot.cards.posting import ChatContext, unreadable_key
 from bot.incidents import task_links
-from bot.model.cron import times_after
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
 from bot.model.phrase import Phrase, say
-from bot.model.schedule import GRACE_S, Schedule
+from bot.model.schedule import GRACE_S, Schedule, times_after
 from bot.model.staff import Person
 from bot.model.states import ACTIVE, Reason
 from bot.model.task import Announcement, Confirmation, Task
@@ -18,8 +17,8 @@ from bot.schedules import manage
 from bot.store.database import Transaction
 from bot.store.jobs import Lease
 from bot.tasks import audit, conflicts, propose, save
-from bot.tasks.clarify import why_unclear
 from bot.tasks.context import Extension, TaskContext
+from bot.tasks.propose import why_unclear
 
 APPROVAL_OPEN_FOR_S = 86400
 TIME_TO_DELIVER_S = 10

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from pydantic_core import to_json
 from sqlalchemy import insert, select
 
-from bot.model.audit_kind import AuditKind
+from bot.model.trace import AuditKind
 from bot.store.repository import Repository
 from bot.store.tables import audit
 

@@ -21,15 +21,13 @@ from bot.model.errors import StoreUnavailable
 from bot.model.ports import Clock
 from bot.store.audit import Audit
 from bot.store.bodies import Bodies
-from bot.store.breakers import Breakers
 from bot.store.figures import Figures
 from bot.store.inbox import Calls, Inbox
-from bot.store.incidents import Incidents
+from bot.store.incidents import Incidents, Outcomes
 from bot.store.jobs import Job, Jobs
-from bot.store.llm import Candidates, ModelCalls
+from bot.store.llm import Breakers, Candidates, ModelCalls
 from bot.store.memos import MemoTable, Switches
 from bot.store.outbox import Outbox
-from bot.store.outcomes import Outcomes
 from bot.store.pruning import Pruning
 from bot.store.schedules import Heartbeats, Schedules
 from bot.store.tasks import Tasks, Traces

@@ -13,7 +13,7 @@ from bot.model.states import UNRECOVERED, WAITING, Reason
 from bot.model.task import Amendment, Task
 from bot.store.database import Transaction
 from bot.store.jobs import STUCK, UNDO, Lease
-from bot.tasks import audit, conflicts, emergency_stop, notices, revise, save
+from bot.tasks import audit, conflicts, emergency_stop, revise, save
 from bot.tasks.context import TaskContext
 
 RETRY_S = 2
@@ -152,27 +152,27 @@ def _notify(ctx: ChatContext, tx: Transaction, task: Task, plan: Plan, progress:
     watched = task.is_temporary or task.is_recovering
     if task.state == "failed" and task.outcome:
         unrecovered = task.is_drill and task.reason in UNRECOVERED
-        notices.announce(ctx, tx, task, "failed", task.outcome, "bad", admins=unrecovered)
+        save.announce(ctx, tx, task, "failed", task.outcome, "bad", admins=unrecovered)
     elif progress.trouble and watched and progress.troubled_for(tx.now) >= CALL_FOR_HELP_AFTER_S:
         if task.state == "undoing" and len(progress.released) < len(plan.steps):
-            notices.announce(ctx, tx, task, "stuck-undo", say("trouble.undo", why=progress.trouble), "bad", admins=True)
+            save.announce(ctx, tx, task, "stuck-undo", say("trouble.undo", why=progress.trouble), "bad", admins=True)
         elif task.is_recovering and task.is_drill:
             partial = say("outcome.not_recovered", why=progress.trouble)
-            notices.announce(ctx, tx, task, "partial-recovery", partial, "bad", admins=True)
+            save.announce(ctx, tx, task, "partial-recovery", partial, "bad", admins=True)
         elif task.state in ("running", "holding"):
-            notices.announce(ctx, tx, task, "trouble", progress.trouble, "warning")
+            save.announce(ctx, tx, task, "trouble", progress.trouble, "warning")
     if task.can_be_prolonged and progress.deadline:
         long_held = progress.deadline - progress.started_at > REMIND_IF_LONGER_THAN_S
         if long_held and tx.now >= progress.deadline - REMIND_BEFORE_S:
             reminder = say("reminder", at=progress.deadline, undo=plan.undo)
-            notices.announce(ctx, tx, task, f"reminder:{task.revision}", reminder, "waiting")
+            save.announce(ctx, tx, task, f"reminder:{task.revision}", reminder, "waiting")
 
 
 def _report_repeated_crash(ctx: ChatContext, task: Task) -> None:
     """Give up a task whose job keeps crashing. If it has begun it may owe an undo, so only call the admins."""
     with ctx.store.write() as tx:
         if task.progress:
-            notices.announce(ctx, tx, task, "jammed", say("jammed"), "bad", admins=True)
+            save.announce(ctx, tx, task, "jammed", say("jammed"), "bad", admins=True)
         else:
             task.finish(Reason.CRASHED, say("internal_error"), tx.now)
             save.save_task(ctx, tx, task, None)

@@ -6,11 +6,10 @@ from pydantic import JsonValue
 
 from bot.cards.posting import ChatContext
 from bot.model.base import Json
-from bot.model.held import final_held
 from bot.model.kube import FieldPath
 from bot.model.plan import Create, RunFault, SetFields, Step
 from bot.model.redaction import redact
-from bot.model.task import Task
+from bot.model.task import Task, final_held
 from bot.model.workload import images_of
 from bot.store.database import Transaction
 

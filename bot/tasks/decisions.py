@@ -2,26 +2,16 @@
 
 from dataclasses import dataclass
 
-from bot.cards.fitting import WRITING_ACTIONS
-from bot.cards.posting import draw_task_card, unreadable_key
+from bot.cards.posting import WRITING_ACTIONS, draw_task_card, unreadable_key
 from bot.model.errors import Refusal
 from bot.model.message import API, MAX_TEXT_LENGTH, CardAction, Message, Tap
 from bot.model.phrase import Phrase, say
 from bot.model.progress import Progress
 from bot.model.staff import Actor, Person
 from bot.model.states import ACTIVE, WAITING, Reason, State
-from bot.model.task import (
-    MOST_POSTPONEMENTS,
-    POSTPONE_BY_S,
-    Amendment,
-    Announcement,
-    Ask,
-    Confirmation,
-    Pointer,
-    Task,
-)
+from bot.model.task import MOST_POSTPONEMENTS, POSTPONE_BY_S, Amendment, Announcement, Ask, Confirmation, Pointer, Task
 from bot.store.database import Transaction
-from bot.tasks import audit, conflicts, emergency_stop, notices, propose, save
+from bot.tasks import audit, conflicts, emergency_stop, propose, save
 from bot.tasks.context import TaskContext
 from bot.tasks.revise import choices_meant
 
@@ -74,7 +64,7 @@ class Case:
         task = self.task
         self.tx.audit.record("break-glass", self.actor.id, task.id, action=self.decision.action, reason=reason)
         what = say("broke_glass", who=self.actor.label, reason=reason)
-        notices.announce(self.ctx, self.tx, task, f"glass:{task.version}", what, "warning", admins=True)
+        save.announce(self.ctx, self.tx, task, f"glass:{task.version}", what, "warning", admins=True)
 
     def end_as_rejected(self) -> None:
         self.task.finish(Reason.REJECTED, say("outcome.rejected", who=self.actor.label), self.tx.now)

@@ -6,8 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bot.cards import posting
-from bot.cards.fitting import withheld
-from bot.cards.posting import ChatContext, unreadable_key
+from bot.cards.posting import ChatContext, unreadable_key, withheld
 from bot.model import log_context
 from bot.model.card import Card
 from bot.model.chat import Abilities, Chat, Posted

@@ -8,14 +8,7 @@ from bot.model.intent import Intent
 from bot.model.phrase import Phrase, say
 from bot.model.staff import Person
 from bot.model.states import Reason
-from bot.model.task import (
-    Amendment,
-    Ask,
-    Choice,
-    Objection,
-    Task,
-    Unclear,
-)
+from bot.model.task import Amendment, Ask, Choice, Objection, Task, Unclear
 from bot.nlu import replies
 from bot.nlu.amending import amended
 from bot.nlu.reading import Reading

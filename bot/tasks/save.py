@@ -1,15 +1,20 @@
-"""Stores a task in one transaction with its trace, its next job and the job that delivers its card."""
+"""Stores a task in one transaction with its trace, its next job, the job that delivers its card, and its notices."""
+
+from functools import partial
 
 from bot.cards import posting
-from bot.cards.posting import ChatContext
+from bot.cards.posting import ChatContext, post, to_outbox
+from bot.cards.task_card import bare_card, notice_card, try_drawing, updated_notice
 from bot.model.base import Json
+from bot.model.card import Tone
 from bot.model.message import API
+from bot.model.phrase import Phrase, say
 from bot.model.states import ACTIVE
 from bot.model.task import Task
 from bot.store.database import Transaction
 from bot.store.jobs import AT_ONCE, STUCK
 from bot.store.tasks import without_templates
-from bot.tasks import notices, trace
+from bot.tasks import trace
 
 # Saving a change to these alone brings no new card.
 NOT_ON_THE_CARD: Json = {"version": True, "progress": {"moved_at", "score", "series"}}
@@ -30,10 +35,10 @@ def save_task(ctx: ChatContext, tx: Transaction, task: Task, wake_at: float | No
     if before is None or before.model_dump(exclude=NOT_ON_THE_CARD) != task.model_dump(exclude=NOT_ON_THE_CARD):
         posting.queue_task_card(tx, task)
     if task.conversation.platform == API and task.state == "planned" and task.verdict.approvers:
-        notices.call_approvers(ctx, tx, task)
+        _call_approvers(ctx, tx, task)
     moved_on = before and before.progress and (before.state, before.revision) != (task.state, task.revision)
     if moved_on and task.is_temporary:
-        notices.remove_dead_buttons(ctx, tx, task)
+        _remove_dead_buttons(ctx, tx, task)
 
 
 def _undo_at(task: Task, now: float) -> float | None:
@@ -50,3 +55,32 @@ def cluster_hangs(ctx: ChatContext, task: Task) -> bool:
     """Whether the last call to its cluster timed out. A quick refusal does not count, as it costs a worker nothing."""
     breaker = ctx.breakers.get(f"cluster:{task.plan.place.cluster}") if task.plan else None
     return breaker is not None and breaker.hangs
+
+
+def announce(
+    ctx: ChatContext, tx: Transaction, task: Task, occasion: str, what: Phrase, tone: Tone, *, admins: bool = False
+) -> None:
+    """Notify the task's conversation, and perhaps the admins, once for each occasion. An edit notifies nobody."""
+    locale = ctx.locale(task.language)
+    card = try_drawing(lambda: notice_card(task, what, tone, locale)) or bare_card(task, locale)
+    post(ctx, tx, f"{task.mark}:{occasion}", task.conversation, card, task.language)
+    if admins and ctx.site.admins and ctx.site.admins != task.conversation:
+        post(ctx, tx, f"{task.mark}:{occasion}:admins", ctx.site.admins, card, task.language)
+
+
+def _call_approvers(ctx: ChatContext, tx: Transaction, task: Task) -> None:
+    """Tell the admins that a request from the API waits for approval. No chat shows its card."""
+    assert task.plan is not None
+    who, approvers = task.authors[-1].label, ", ".join(task.verdict.approvers)
+    what = say("api.waits", who=who, plan=task.plan.headline, approvers=approvers, at=task.expires_at, task=task.id)
+    announce(ctx, tx, task, f"approval:{task.revision}", what, "waiting", admins=True)
+
+
+def _remove_dead_buttons(ctx: ChatContext, tx: Transaction, task: Task) -> None:
+    """Update the task's notices, except where a message cannot be edited and that would only post another."""
+    locale = ctx.locale(task.language)
+    for posted in tx.outbox.starting_with(f"{task.mark}:"):
+        is_reminder = posted.key.startswith(f"{task.mark}:reminder:")
+        update = partial(updated_notice, posted.card, task, locale, is_reminder=is_reminder)
+        if ctx.abilities(posted.conversation).edits and (card := try_drawing(update)):
+            to_outbox(tx, posted.model_copy(update={"card": card}), replace=True)

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from bot.fleet.resources import use_per_pod
+from bot.fleet.surroundings import use_per_pod
 from tests.support.gateway import behind_gateway, reply, status
 from tests.support.manifests import add_quota
 from tests.support.sandbox import CONTAINER, IMAGE, deployment

@@ -2,8 +2,7 @@
 
 import pytest
 
-from bot.incidents.alert_labels import hint_of
-from bot.incidents.suspects import service_named
+from bot.incidents.suspects import hint_of, service_named
 from bot.model.incident import Hint
 from tests.support.alerts import alert
 from tests.support.manifests import autoscaler

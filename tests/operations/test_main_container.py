@@ -1,7 +1,6 @@
 import pytest
 
-from bot.model.containers import DEFAULT_CONTAINER, main_container
-from bot.model.workload import Pod, Workload
+from bot.model.workload import DEFAULT_CONTAINER, Pod, Workload, main_container
 from tests.support.sandbox import IMAGE, NEXT_IMAGE, deployment
 
 

@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from bot.model.cron import times_after
+from bot.model.schedule import times_after
 from bot.nlu.recurrence import recurrence_in
 
 BERLIN = ZoneInfo("Europe/Berlin")

@@ -13,7 +13,7 @@ from bot.model.chat import Abilities, Directory, Host, Link, Posted, WebRequest,
 from bot.model.message import API, CardAction, Conversation, Message, Sender, Tap
 from bot.model.staff import Person
 from bot.model.task import Pointer
-from bot.requests import ordering
+from bot.requests import receive
 from bot.requests.order import NewRequest
 from bot.requests.receive import Receiver, redacted
 from bot.requests.request import RequestContext
@@ -40,7 +40,7 @@ def submit(app: RequestContext, person: Person, key: str, request: NewRequest) -
     """Store the request as a message, unless one with its key is stored already."""
     message = redacted(_message(person, key, request, app.now()))
     if (stored := _stored(app, message.key)) is None:
-        if _is_at_limit(app, person, taps=False) and not ordering.is_urgent(app, message):
+        if _is_at_limit(app, person, taps=False) and not receive.is_urgent(app, message):
             raise TooFast
         Receiver(app).receive(message)
         # Of two that race under one key, the store has kept one.

@@ -1,25 +1,23 @@
-"""Plans a fault from its skill: what is done, what should be measured, and what would halt it."""
+"""Plans a fault from its skill: what is done, what should be measured, what would halt it, and what its card says."""
 
 from collections.abc import Mapping, Sequence
 
 from jinja2 import TemplateError
 
 from bot.config.site import Site
+from bot.fleet.surroundings import manager_warnings
 from bot.model.base import Json
-from bot.model.checks import Fact, Gauge, Watch
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
-from bot.model.phrase import say, verbatim
-from bot.model.plan import Evict, Plan, Radius, Reach, Resize, RunFault, SetFields, Step
+from bot.model.phrase import Phrase, say, verbatim
+from bot.model.plan import Evict, Fact, Gauge, Plan, Radius, Reach, Resize, RunFault, SetFields, Step, Watch
+from bot.model.ports import Engine
 from bot.model.states import Reason
 from bot.model.task import Choice, Task, Unclear
-from bot.operations.inject import card_text
-from bot.operations.inject.card_text import UNITS
-from bot.operations.inject.checks import checks_of, gauge_of
-from bot.operations.inject.recipes import StepMaker, as_kubectl
+from bot.operations.inject.recipes import StepMaker, as_kubectl, checks_of, gauge_of
 from bot.operations.inject.subject import Subject
 from bot.operations.operation import Planning
-from bot.skills.adaptation import adapt
+from bot.skills.adaptation import Adapted, adapt
 from bot.skills.expressions import evaluate
 from bot.skills.skill import Skill
 
@@ -29,6 +27,7 @@ ONCE_S = 15
 
 Strengths = Mapping[str, int | None]
 """The stated value of each parameter that a skill may have."""
+UNITS = {"percent": "%", "latency_ms": " ms"}
 
 
 def plan_drill(skill: Skill, strengths: Strengths, subject: Subject, planning: Planning) -> Plan:
@@ -73,11 +72,11 @@ def _plan(skill: Skill, strengths: Strengths, subject: Subject, planning: Planni
         neighbours=subject.neighbours,
         overlapping=tuple(task.number for task in overlapping),
         second_person=adapted.second_person,
-        headline=card_text.headline(skill, values, hold_s),
-        undo=card_text.undo(steps, hold_s),
-        details=card_text.details(subject, skill, adapted, radius),
-        context=card_text.context(skill, engine, radius),
-        warnings=card_text.warnings(subject, skill, values, steps),
+        headline=_headline(skill, values, hold_s),
+        undo=_undo_text(steps, hold_s),
+        details=_details(subject, skill, adapted, radius),
+        context=_context(skill, engine, radius),
+        warnings=_warnings(subject, skill, values, steps),
         kubectl=tuple(map(as_kubectl, steps)),
     )
 
@@ -206,3 +205,55 @@ def _resize(subject: Subject, steps: list[Step]) -> Resize | None:
 
 def not_simulated(fault: str) -> Refusal:
     return Refusal(say("refuse.requirement", why=say("skill.unsimulated", name=fault)), Reason.PREREQUISITE_MISSING)
+
+
+def _headline(skill: Skill, values: Json, hold_s: int | None) -> Phrase:
+    if hold_s is None:
+        return say("drill.once", fault=skill.title.phrase)
+    strength = "".join(f" {values[name]}{UNITS[name]}" for name in skill.parameters)
+    return say("drill.held", fault=skill.title.phrase, strength=strength, hold=hold_s)
+
+
+def _undo_text(steps: list[Step], hold_s: int | None) -> Phrase:
+    if hold_s is None:
+        return say("undo.evict")
+    return say("undo.by_muster") if _sets_fields(steps) else say("undo.fault")
+
+
+def _details(subject: Subject, skill: Skill, adapted: Adapted, radius: Radius | None) -> tuple[Phrase, ...]:
+    # The rule for nodes takes the place of this reason on the card.
+    node_overlap = [adapted.second_person] if adapted.second_person and skill.target == "node" else []
+    return skill.effect.said(adapted.values), *_radius_lines(subject, skill, radius), *adapted.notes, *node_overlap
+
+
+def _context(skill: Skill, engine: Engine | None, radius: Radius | None) -> tuple[Phrase, ...]:
+    how = say("detail.engine", engine=engine.title if engine else say("engine.native"), risk=say(f"risk.{skill.risk}"))
+    if radius and radius.budget:
+        return say("detail.budget", budget=radius.budget, allows=radius.budget_allows or 0), how
+    return (how,)
+
+
+def _warnings(subject: Subject, skill: Skill, values: Json, steps: list[Step]) -> tuple[Phrase, ...]:
+    cautions = [condition.say.said(values) for condition in skill.warn if evaluate(condition.when, values)]
+    if subject.container_doubt and any(map(_aims_at_a_container, steps)):
+        cautions.append(subject.container_doubt)
+    return *cautions, *(manager_warnings(subject.main) if _sets_fields(steps) else ())
+
+
+def _aims_at_a_container(step: Step) -> bool:
+    paths = [change.path for change in step.changes] if isinstance(step, SetFields) else []
+    return isinstance(step, RunFault) or any("containers" in path for path in paths)
+
+
+def _sets_fields(steps: list[Step]) -> bool:
+    return any(isinstance(step, SetFields) for step in steps)
+
+
+def _radius_lines(subject: Subject, skill: Skill, radius: Radius | None) -> list[Phrase]:
+    if radius is None or skill.target == "node":
+        return subject.details
+    if skill.target == "workload":
+        return [
+            say("detail.radius_at_most" if radius.hit else "detail.radius_none", hit=radius.hit, ready=radius.ready)
+        ]
+    return [say("detail.radius", hit=radius.hit, ready=radius.ready, pods=", ".join(pod.name for pod in subject.hosts))]

@@ -2,20 +2,27 @@
 
 import math
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import NamedTuple
 
 from bot.fleet.lookup import Fleet, Target
-from bot.fleet.resources import quantity
-from bot.fleet.surroundings import Budget, autoscaler_of, most_unavailable, service_of, tightest_budget
+from bot.fleet.surroundings import (
+    Budget,
+    autoscaler_of,
+    is_native_sidecar,
+    most_unavailable,
+    peak_of_containers,
+    quantity,
+    service_of,
+    tightest_budget,
+)
 from bot.model.base import Json, Place
-from bot.model.checks import Fact
 from bot.model.errors import ClusterError, Refusal, unreachable
-from bot.model.kube import REPLICAS, TEMPLATE, KubeObject
+from bot.model.kube import REPLICAS, TEMPLATE, KubeObject, dig
 from bot.model.phrase import Phrase, say
-from bot.model.plan import Radius, Reach
+from bot.model.plan import Fact, Radius, Reach
 from bot.model.states import Reason
 from bot.model.workload import Node, Pod, Workload
-from bot.operations.inject.pod_facts import MIB, pod_facts
 
 # Every skill and adaptation sees every name, so that a rule for pods is simply false on a node.
 NO_FACTS: Json = dict.fromkeys([
@@ -25,6 +32,7 @@ NO_FACTS: Json = dict.fromkeys([
     "mounts", "pinned", "deletes_claims", "node_disk", "sidecars", "shared_cpu_limit", "shared_memory_limit",
     "no_cpu_limit", "no_memory_limit", "tmpfs", "writes_node_disk", "writes_claims", "host_pid", "host_cpu",
 ])  # fmt: skip
+MIB = 2**20
 
 
 class Share(NamedTuple):
@@ -197,3 +205,67 @@ def _reach(target: Target, node: Node) -> Radius:
     ready = [pod for pod in target.pods() if pod.ready]
     here = sum(pod["spec", "nodeName"] == node.name for pod in ready)
     return _radius_under(tightest_budget(target) if here else None, here, len(ready))
+
+
+_UNITS = {"cpu": Decimal("0.001"), "memory": Decimal(MIB), "ephemeral-storage": Decimal(MIB)}
+
+
+def pod_facts(pod: Pod, container: Json) -> Json:
+    def patience(probe: str) -> int | None:
+        """How long the probe may fail before the kubelet acts."""
+        settings = container.get(probe)
+        return settings and settings.get("periodSeconds", 10) * settings.get("failureThreshold", 3)
+
+    def own_limit(resource: str) -> int | None:
+        return _limit(container, resource) or _limit(pod.body["spec"], resource)
+
+    volumes = {volume["name"]: volume for volume in pod["spec", "volumes"] or ()}
+    writable = [volumes[mount["name"]] for mount in container.get("volumeMounts") or () if not mount.get("readOnly")]
+    return {
+        "container": container["name"],
+        "image": container["image"],
+        "sidecars": ", ".join(other["name"] for other in _long_running(pod) if other["name"] != container["name"]),
+        "cpu_limit": own_limit("cpu"),
+        "memory_limit": own_limit("memory"),
+        "disk_limit": own_limit("ephemeral-storage"),
+        "shared_cpu_limit": _pod_limit(pod, "cpu"),
+        "shared_memory_limit": _pod_limit(pod, "memory"),
+        "no_cpu_limit": ", ".join(_without_limit(pod, "cpu")),
+        "no_memory_limit": ", ".join(_without_limit(pod, "memory")),
+        "tmpfs": [name for name, volume in volumes.items() if _is_tmpfs(volume)],
+        "writes_node_disk": not dig(container, "securityContext", "readOnlyRootFilesystem")
+        or any("hostPath" in volume or ("emptyDir" in volume and not _is_tmpfs(volume)) for volume in writable),
+        "writes_claims": any("persistentVolumeClaim" in volume or "ephemeral" in volume for volume in writable),
+        "liveness_s": patience("livenessProbe"),
+        "readiness_s": patience("readinessProbe"),
+        "host_network": bool(pod["spec", "hostNetwork"]),
+        "host_pid": bool(pod["spec", "hostPID"]),
+        "shares_processes": bool(pod["spec", "hostPID"] or pod["spec", "shareProcessNamespace"]),
+    }
+
+
+def _limit(owner: Json, resource: str) -> int | None:
+    """The limit of a container or of a pod's spec, in millicores or MiB."""
+    amount = dig(owner, "resources", "limits", resource)
+    return (math.ceil(quantity(amount) / _UNITS[resource]) or None) if amount else None
+
+
+def _pod_limit(pod: Pod, resource: str) -> int | None:
+    """The limit of the pod's cgroup, as the kubelet works it out. An ephemeral container is held by nothing else."""
+    if (stated := _limit(pod.body["spec"], resource)) or _without_limit(pod, resource):
+        return stated
+    return int(peak_of_containers(pod.body["spec"], lambda container: _limit(container, resource) or 0))
+
+
+def _without_limit(pod: Pod, resource: str) -> list[str]:
+    """The containers with no limit. Any one leaves the pod without a limit, even a finished init container."""
+    containers = (*(pod["spec", "initContainers"] or ()), *pod["spec", "containers"])
+    return [container["name"] for container in containers if not _limit(container, resource)]
+
+
+def _long_running(pod: Pod) -> list[Json]:
+    return [*filter(is_native_sidecar, pod["spec", "initContainers"] or ()), *pod["spec", "containers"]]
+
+
+def _is_tmpfs(volume: Json) -> bool:
+    return bool(dig(volume, "emptyDir", "medium") == "Memory")

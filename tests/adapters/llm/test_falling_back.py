@@ -5,7 +5,7 @@ import logging
 import pytest
 
 from bot.runtime.metrics import MetricsCollector
-from bot.store.breakers import MOST_FAILURES, OPEN_FOR_S, PROBE_FOR_S
+from bot.store.llm import MOST_FAILURES, OPEN_FOR_S, PROBE_FOR_S
 from tests.support.fake_model import HANG_UP, KEY, TRICKLE, Raw, Status
 from tests.support.rig import ADMINS_CHANNEL
 

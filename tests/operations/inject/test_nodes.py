@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from bot.fleet.resources import quantity
+from bot.fleet.surroundings import quantity
 from tests.support.drills import confirmed, run_drill
 from tests.support.manifests import add_budget
 from tests.support.rig import ADMIN, DEVELOPER, LEAD, OTHER_ADMIN
