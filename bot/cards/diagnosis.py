@@ -1,10 +1,10 @@
 """The parts that an incident's card and the answer to "what is wrong?" share."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import reduce
 
 from bot.cards.locale import Locale, Styled
-from bot.model.card import Button, Line
+from bot.model.card import Button
 from bot.model.card_text import head
 from bot.model.incident import Advice, Diagnosis, Incident, RemedyCount, Source
 from bot.model.message import CardAction
@@ -13,10 +13,6 @@ from bot.operations import REMEDIES
 
 MOST_EXCEPTIONS = 2
 LONGEST_CAUSE = 60
-
-
-def drawn(lines: Iterable[Styled], locale: Locale) -> tuple[Line, ...]:
-    return tuple(locale.line(phrase, style) for phrase, style in lines if phrase)
 
 
 def advice_for(advice: Advice, diagnosis: Diagnosis) -> Iterator[Styled]:
@@ -39,7 +35,7 @@ def suggestions(incident: Incident, locale: Locale) -> Iterator[Button]:
     for count in alerting.advice.counts:
         if count.helps and count.action in REMEDIES and count.action not in ruled_out:
             label = locale(say("button.try", action=action_name(count.action)))
-            yield incident_button("try", label, incident, count.action).model_copy(update={"style": "primary"})
+            yield incident_button("try", label, incident, count.action).but(style="primary")
 
 
 def incident_button(action: CardAction, label: str, incident: Incident, which: str) -> Button:

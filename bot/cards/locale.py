@@ -1,7 +1,7 @@
 """Puts phrases into one language and one time zone."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from importlib.resources import files
@@ -27,6 +27,7 @@ WORDING: dict[str, tuple[str, str]] = {
 LONGEST_VALUE = 400
 UNITS = {"unit.days": 86400, "unit.hours": 3600, "unit.minutes": 60, "unit.seconds": 1}
 MOST_ROWS = 10
+Styled = tuple[Phrase | None, LineStyle]
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,9 @@ class Locale(Formatter):
 
     def line(self, phrase: Phrase, style: LineStyle = "plain") -> Line:
         return Line(text=self(phrase), style=style)
+
+    def lines(self, styled: Iterable[Styled]) -> tuple[Line, ...]:
+        return tuple(self.line(phrase, style) for phrase, style in styled if phrase)
 
     def notice(self, phrase: Phrase, tone: Tone = "warning") -> Card:
         return Card(title="Muster", tone=tone, lines=(self.line(phrase),))
@@ -94,9 +98,6 @@ class Locale(Formatter):
     def _time(self, moment: float) -> str:
         then, today = (datetime.fromtimestamp(at, self.zone) for at in (moment, self.now))
         return f"{then:%H:%M %Z}" if then.date() == today.date() else f"{then:%m-%d %H:%M %Z}"
-
-
-Styled = tuple[Phrase | None, LineStyle]
 
 
 def title_of(place: Place, name: str) -> str:

@@ -7,7 +7,7 @@ from bot.cards.task_card import bare_card, is_passing, task_card, try_drawing
 from bot.config.site import Site
 from bot.fleet.breaker import HangBreaker
 from bot.model.base import Language
-from bot.model.card import Button, Card, CardWithAside, Line, Tone
+from bot.model.card import Button, Card, CardWithAside, Tone
 from bot.model.chat import Abilities, Chat, Posted
 from bot.model.errors import DeliveryError, Refusal
 from bot.model.incident import IncidentPointer
@@ -107,7 +107,7 @@ def put(
 ) -> None:
     """Fit a card to its platform and queue it. With `of`, it is that incident's own, and replaces the earlier one."""
     card = _fit(ctx, posted.card, posted.conversation, language, of)
-    to_outbox(tx, posted.model_copy(update={"card": card}), replace=of is not None)
+    to_outbox(tx, posted.but(card=card), replace=of is not None)
 
 
 def to_outbox(tx: Transaction, posted: Posted, *, replace: bool) -> None:
@@ -141,7 +141,7 @@ def _fit(
 ) -> Card:
     locale = ctx.locale(language)
     card = fitted(card, ctx.abilities(conversation), of, locale)
-    return card.with_line(locale(say("simulated"))) if ctx.simulated else card
+    return card.with_lines(locale.line(say("simulated"), "muted")) if ctx.simulated else card
 
 
 def _schedule(tx: Transaction, card_id: int, conversation: Conversation, *, passing: bool) -> None:
@@ -166,23 +166,21 @@ def fitted(card: Card, abilities: Abilities, own_pointer: Pointer | IncidentPoin
     if own_pointer and not abilities.edits:
         buttons.append(Button(action="refresh", label=locale(say("button.refresh")), value=str(own_pointer)))
         notes += [say("instead.follow")] if card.state in (*WAITING, *ACTIVE) else []
-    return card.model_copy(
-        update={
-            "language": locale.language,
-            "lines": (*card.lines, *(Line(text=locale(note), style="muted") for note in notes)),
-            "buttons": tuple(buttons),
-            "feedback_hint": card.feedback_hint if abilities.takes_text else "",
-            "reasons": reasons,
-        }
+    return card.but(
+        language=locale.language,
+        lines=(*card.lines, *(locale.line(note, "muted") for note in notes)),
+        buttons=tuple(buttons),
+        feedback_hint=card.feedback_hint if abilities.takes_text else "",
+        reasons=reasons,
     )
 
 
 def withheld(card: Card, locale: Locale) -> Card:
     """The card without the text that its platform refused, and with only the buttons that end or refresh."""
     state = [say("withheld.state", state=say(f"state.{card.state}"))] if card.state else []
-    lines = tuple(Line(text=locale(phrase), style="warning") for phrase in (*state, say("withheld")))
+    lines = tuple(locale.line(phrase, "warning") for phrase in (*state, say("withheld")))
     buttons = tuple(button for button in card.buttons if button.action in ("reject", "skip", "recover", "refresh"))
-    return card.model_copy(update={"lines": lines, "excerpt": "", "buttons": buttons})
+    return card.but(lines=lines, excerpt="", buttons=buttons)
 
 
 def _instead_of_input(buttons: list[Button], reference: str) -> list[Phrase]:

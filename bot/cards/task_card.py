@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from bot.cards.locale import Locale, Styled, title_of
-from bot.model.card import Button, Card, Chart, Line, Stage, Tone
+from bot.model.card import Button, Card, Chart, Stage, Tone
 from bot.model.message import CardAction
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan, Reaches, Risen
@@ -46,7 +46,7 @@ def task_card(task: Task, locale: Locale) -> Card:
         title=_title(task),
         reference=task.reference,
         tone=_tone(task),
-        lines=tuple(Line(text=locale(phrase), style=style) for phrase, style in _lines(task, locale) if phrase),
+        lines=locale.lines(_lines(task, locale)),
         excerpt=kubectl_of(task) if _is_what_if(task) else "",
         chart=_chart(task, locale),
         stages=tuple(_stages(task, locale)),
@@ -77,19 +77,18 @@ def try_drawing(draw: Callable[[], Card | None]) -> Card | None:
 def bare_card(task: Task, locale: Locale) -> Card:
     """The card for a task that could not be drawn: its state, and no button."""
     card = locale.notice(say("undrawable", task=task.id, state=say(f"state.{task.state}")))
-    return card.model_copy(update={"reference": task.reference, "task": task.id, "state": task.state})
+    return card.but(reference=task.reference, task=task.id, state=task.state)
 
 
 def notice_card(task: Task, what: Phrase, tone: Tone, locale: Locale) -> Card:
     """A separate message about a task."""
-    line = Line(text=locale(what))
     # It shows no plan, so nothing can be confirmed on it.
     buttons = tuple(_buttons(task, locale)) if task.progress else ()
     return Card(
         title=_title(task),
         reference=task.reference,
         tone=tone,
-        lines=(line,),
+        lines=(locale.line(what),),
         buttons=buttons,
         task=task.id,
         state=task.state,
@@ -108,11 +107,12 @@ def updated_notice(notice: Card, task: Task, locale: Locale, *, is_reminder: boo
     )
     if live == notice.buttons:
         return None
-    current = {"reference": task.reference, "state": task.state, "held": final_held(task), "buttons": live}
+    current = notice.but(reference=task.reference, state=task.state, held=final_held(task), buttons=live)
     if is_reminder:
-        line = Line(text=locale(say("reminder.over", task=task.id)), style="muted")
-        return notice.model_copy(update=current | {"tone": "neutral", "lines": (line,), "buttons": ()})
-    return notice.model_copy(update=current)
+        return current.but(
+            tone="neutral", lines=(locale.line(say("reminder.over", task=task.id), "muted"),), buttons=()
+        )
+    return current
 
 
 def kubectl_of(task: Task) -> str:

@@ -129,7 +129,7 @@ def _of_latest_template(run: Run, workload: Workload, pods: list[Pod]) -> list[P
         return pods
     if keys := workload.traits.generation:
         return [pod for pod in pods if pod.labels.get(keys.pod_label) == workload.annotations.get(keys.annotation)]
-    revisions = run.cluster.find(workload.revision_kind, workload.namespace, labels=workload.selector)
+    revisions = run.cluster.find(workload.traits.revision_kind, workload.namespace, labels=workload.selector)
     latest = max(workload.own_revisions(revisions), key=workload.revision_number, default=None)
     return [pod for pod in pods if latest and latest.uid in pod.owners]
 

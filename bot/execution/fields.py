@@ -96,7 +96,7 @@ def _notes_without(live: KubeObject, permanent: tuple[FieldChange, ...]) -> dict
     for key, note in notes_on(live).items():
         rest = tuple(change for change in note.changes if change.path not in paths)
         if rest != note.changes:
-            shortened = note.model_copy(update={"changes": rest}).model_dump_json(exclude_defaults=True)
+            shortened = note.but(changes=rest).model_dump_json(exclude_defaults=True)
             edits[*ANNOTATIONS, key] = shortened if rest else None
     return edits
 
@@ -217,13 +217,18 @@ def drill_tag(changes: tuple[FieldChange, ...]) -> str | None:
     return next((str(change.after) for change in changes if change.path == DRILL_TAG), None)
 
 
+def tag_of(revision: KubeObject) -> str | None:
+    """The drill's tag on a ReplicaSet or a ControllerRevision."""
+    return revision[DRILL_TAG] or revision["data", *DRILL_TAG] or None
+
+
 def _followed(live: KubeObject, change: FieldChange) -> FieldChange:
     """The change as it stands now: a deploy may have reordered the containers, or edited a list that it added to."""
     added = _additions(change)
     for path in _in_each_container(live, change.path):
         found = live[path]
         if found == change.after:
-            return change.model_copy(update={"path": path})
+            return change.but(path=path)
         if isinstance(found, list) and any(item in found for item in added):
             rest = [item for item in found if item not in added]
             return FieldChange(path=path, before=change.before, after=found, restore=rest or None)

@@ -6,11 +6,11 @@ from functools import partial
 
 from bot.execution import ownership
 from bot.execution.faults import CLOCK_SKEW_S, KILLED, NAME_PREFIX, STOP, named
-from bot.execution.fields import Restoration, is_a_copy, name_of, notes_on, shown
+from bot.execution.fields import DRILL_TAG, Restoration, is_a_copy, name_of, notes_on, shown, tag_of
 from bot.model.errors import ClusterError
 from bot.model.kinds import WORKLOAD_KINDS
-from bot.model.kube import TEMPLATE, KubeObject, dig
-from bot.model.plan import DRILL_ANNOTATION, TASK_LABEL, undo_annotation
+from bot.model.kube import KubeObject, dig
+from bot.model.plan import TASK_LABEL, undo_annotation
 from bot.model.ports import Cluster
 from bot.model.redaction import redact
 
@@ -118,9 +118,8 @@ def _fault_containers(cluster: Cluster, pod: KubeObject, now: float) -> Iterator
 
 def _broken_revision(cluster: Cluster, revision: KubeObject) -> Iterator[Leftover]:
     """A drill's revision that its workload has moved on from. Until then, its controller would make it again."""
-    path = (*TEMPLATE, "metadata", "annotations", DRILL_ANNOTATION)
-    tag, owner = revision[path] or revision["data", *path], revision["metadata", "ownerReferences", 0]
+    tag, owner = tag_of(revision), revision["metadata", "ownerReferences", 0]
     if tag and owner and not revision.terminating and not revision["status", "readyReplicas"]:
         workload = cluster.get(owner["kind"], revision.namespace, owner["name"])
-        if workload and workload[path] != tag:
+        if workload and workload[DRILL_TAG] != tag:
             yield Leftover(revision, tag, "delete this broken revision", partial(cluster.delete, revision))

@@ -1,12 +1,12 @@
 """The step that creates an object and deletes it again, and the broken revisions that a template fault leaves."""
 
-from bot.execution.fields import drill_tag
+from bot.execution.fields import drill_tag, tag_of
 from bot.execution.run import WRITE_WINDOW_S, CheckResult, Run, StepFailed
 from bot.model.base import Json
 from bot.model.errors import ClusterError, Conflict
-from bot.model.kube import TEMPLATE, KubeObject, dig, epoch
+from bot.model.kube import KubeObject, epoch
 from bot.model.phrase import say, verbatim
-from bot.model.plan import DRILL_ANNOTATION, TASK_LABEL, Create, Injected, SetFields
+from bot.model.plan import TASK_LABEL, Create, Injected, SetFields
 from bot.model.ports import Cluster
 from bot.model.states import Reason
 from bot.model.workload import Workload
@@ -80,9 +80,9 @@ def remove_broken_revisions(run: Run, step: SetFields) -> bool:
     if not workload.observed:
         return False  # its controller could still make the revision again
     revisions = workload.own_revisions(
-        run.cluster.find(workload.revision_kind, workload.namespace, labels=workload.selector)
+        run.cluster.find(workload.traits.revision_kind, workload.namespace, labels=workload.selector)
     )
-    broken = [revision for revision in revisions if _tag_of(revision) == tag]
+    broken = [revision for revision in revisions if tag_of(revision) == tag]
     for revision in broken:
         # One with ready pods was rolled out by someone during the drill, and serves until it is replaced.
         if not revision.terminating and not revision["status", "readyReplicas"]:
@@ -95,9 +95,4 @@ def remove_broken_revisions(run: Run, step: SetFields) -> bool:
 def try_removing_a_revision(cluster: Cluster, workload: Workload) -> None:
     """Dry-run the delete that ends a template fault. The name is made up, as rights are checked before it is."""
     metadata = {"name": "muster-dry-run", "namespace": workload.namespace, "uid": "none"}
-    cluster.delete(KubeObject(workload.cluster, workload.revision_kind, {"metadata": metadata}), dry_run=True)
-
-
-def _tag_of(revision: KubeObject) -> object:
-    template = revision[TEMPLATE] or revision["data", *TEMPLATE]
-    return dig(template, "metadata", "annotations", DRILL_ANNOTATION)
+    cluster.delete(KubeObject(workload.cluster, workload.traits.revision_kind, {"metadata": metadata}), dry_run=True)

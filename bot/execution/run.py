@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from typing import Literal, NamedTuple, get_args
 
 from bot.model.card import Sample
-from bot.model.errors import ClusterError, Conflict
+from bot.model.errors import ClusterError, Conflict, suppress_permanent
 from bot.model.kube import KubeObject, ObjectRef
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
@@ -104,11 +104,8 @@ class Run:
 
     def require_current(self, seen: KubeObject, subresource: str = "") -> None:
         """Raise `Conflict` if a cache gave an old copy. A write finds that out by itself; deciding on none does not."""
-        try:
+        with suppress_permanent():  # where no write is allowed, the copy is all there is to go by
             self.cluster.write(seen, seen.body, subresource=subresource, dry_run=True)
-        except ClusterError as error:
-            if not error.permanent:  # where no write is allowed, the copy is all there is to go by
-                raise
 
     def pods_of(self, workload: Workload) -> list[Pod]:
         return workload.own_pods(self.cluster.find("Pod", workload.namespace, labels=workload.selector))

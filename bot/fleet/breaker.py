@@ -5,14 +5,13 @@ What fails quickly costs nothing, so only slow failures count. Each process judg
 
 import logging
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from typing import Any
 
-from bot.model.base import Json
 from bot.model.errors import ClusterError
-from bot.model.kube import KubeObject
 from bot.model.ports import Clock, Cluster
 from bot.store.llm import BreakerState
 
@@ -119,40 +118,6 @@ class ClusterBehindBreaker:
     def of(cls, name: str, cluster: Cluster, now: Clock) -> "ClusterBehindBreaker":
         return cls(cluster, HangBreaker(f"cluster:{name}", now, ClusterError))
 
-    def get(self, kind: str, namespace: str, name: str) -> KubeObject | None:
-        with self.breaker.call():
-            return self.cluster.get(kind, namespace, name)
-
-    def find(self, kind: str, namespace: str, *, labels: str = "", fields: str = "") -> list[KubeObject]:
-        with self.breaker.call():
-            return self.cluster.find(kind, namespace, labels=labels, fields=fields)
-
-    def write(self, seen: KubeObject, wanted: Json, *, subresource: str = "", dry_run: bool = False) -> KubeObject:
-        with self.breaker.call():
-            return self.cluster.write(seen, wanted, subresource=subresource, dry_run=dry_run)
-
-    def create(self, kind: str, namespace: str, body: Json, *, dry_run: bool = False) -> None:
-        with self.breaker.call():
-            self.cluster.create(kind, namespace, body, dry_run=dry_run)
-
-    def delete(self, seen: KubeObject, *, dry_run: bool = False) -> None:
-        with self.breaker.call():
-            self.cluster.delete(seen, dry_run=dry_run)
-
-    def evict(self, seen: KubeObject, *, dry_run: bool = False) -> None:
-        with self.breaker.call():
-            self.cluster.evict(seen, dry_run=dry_run)
-
-    def logs(
-        self,
-        pod: KubeObject,
-        container: str,
-        *,
-        lines: int | None = None,
-        previous: bool = False,
-        since_s: int | None = None,
-    ) -> str:
-        return self.cluster.logs(pod, container, lines=lines, previous=previous, since_s=since_s)
-
-    def run(self, pod: KubeObject, container: str, command: Sequence[str]) -> None:
-        self.cluster.run(pod, container, command)
+    def __getattr__(self, name: str) -> Any:
+        method = getattr(self.cluster, name)
+        return method if name in ("logs", "run") else self.breaker.call()(method)

@@ -7,13 +7,12 @@ from typing import TypeVar
 
 from bot.config.site import Site
 from bot.model.base import Place
-from bot.model.errors import ClusterError, Refusal, unreachable
+from bot.model.errors import ClusterError, Refusal, unmet, unreachable
 from bot.model.intent import Intent
 from bot.model.kinds import DEFAULT_KIND, WORKLOAD_KINDS
 from bot.model.kube import LONGEST_NAME_STEM, KubeObject
 from bot.model.phrase import say, verbatim
 from bot.model.ports import Cluster
-from bot.model.states import Reason
 from bot.model.task import Choice, Unclear
 from bot.model.workload import Node, Pod, Workload
 
@@ -144,9 +143,7 @@ class Fleet:
 
     def not_found(self, intent: Intent) -> Refusal:
         searched = ", ".join(f"{place.cluster}/{place.namespace}" for place in self.places(intent))
-        return Refusal(
-            say("refuse.not_found", service=intent.service or "", searched=searched), Reason.PREREQUISITE_MISSING
-        )
+        return unmet(say("refuse.not_found", service=intent.service or "", searched=searched))
 
 
 def locate_node(fleet: Fleet, intent: Intent) -> tuple[Node, list[Place]]:

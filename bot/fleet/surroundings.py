@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from bot.fleet.lookup import Target
 from bot.model.base import Json
-from bot.model.errors import ClusterError, Refusal
+from bot.model.errors import Refusal, suppress_permanent
 from bot.model.kube import KubeObject, dig
 from bot.model.phrase import Phrase, say
 from bot.model.workload import Workload
@@ -92,12 +92,9 @@ def keda_warnings(target: Target, autoscaler: KubeObject | None) -> tuple[Phrase
 
 
 def _scaled_object_for(target: Target) -> KubeObject | None:
-    try:
+    found = []
+    with suppress_permanent():  # there is no KEDA, or no right to list its objects
         found = target.nearby("ScaledObject")
-    except ClusterError as error:
-        if not error.permanent:
-            raise
-        return None  # there is no KEDA, or no right to list its objects
     wanted = (target.workload.kind, target.workload.name)
     for scaled_object in found:
         named = scaled_object["spec", "scaleTargetRef"] or {}

@@ -1,14 +1,18 @@
-"""Decides who may ask for, confirm and end a change. Each refusal names its rule and the way forward."""
+"""Decides who may see, ask for, confirm and end a change. Each refusal names its rule and the way forward."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cache
 
 from bot.config.site import Site
+from bot.fleet.lookup import Survey
 from bot.guard.policy import Policy
 from bot.guard.rights import RIGHTS, Rights
 from bot.model.base import Place
 from bot.model.chat import DirectoryEntry
 from bot.model.errors import Refusal
+from bot.model.incident import Incident
+from bot.model.kube import LONGEST_NAME_STEM
 from bot.model.message import API, Sender
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan, Radius
@@ -28,7 +32,6 @@ class Guard:
         self.adaptations = policy.adaptations
         self.site = site
         self._teams = {"", *(service.team for service in site.services.values())}
-        self._freezes = policy.freezes
         self._rights = Rights(policy.rules, staff)
         self._accounts = {
             (platform, user_id.casefold()): person for person in staff for platform, user_id in person.accounts.items()
@@ -64,6 +67,55 @@ class Guard:
         if (plan := task.last_plan) is None:
             return any(author.id == person.id for author in task.authors)
         return all(self.allows(person, "status", place, name) for place, name in plan.subjects)
+
+    def sees_everything(self, person: Person, place: Place) -> bool:
+        return all(self.sees_each_team(person, place))
+
+    def sees_object(self, person: Person, place: Place, name: str, survey: Survey) -> bool:
+        """Whether the person may see a pod or another object, by its name.
+
+        It counts as part of the workload with the longest name that its own name contains. Owners cannot be followed
+        instead, since an event outlives its object.
+        """
+        if self.sees_everything(person, place):
+            return True
+        present = (target.workload.name for target in survey.found if target.place == place)
+        candidates = [
+            workload
+            for workload in (*present, *self.site.services)
+            if f"-{workload}-"[: 1 + LONGEST_NAME_STEM] in f"-{name}-"
+        ]
+        longest = max(map(len, candidates), default=0)
+        services = [workload for workload in candidates if len(workload) == longest] or [""]
+        return all(self.allows(person, "status", place, service) for service in services)
+
+    def places_of(self, incident: Incident) -> list[Place]:
+        """Where an incident was, or while that is not known, where it may have been."""
+        places = self.site.places
+        there = [
+            at for at in places if incident.cluster in ("", at.cluster) and incident.namespace in ("", at.namespace)
+        ]
+        return there or places
+
+    def sees_incident(self, person: Person, incident: Incident) -> bool:
+        """Whether the person may see its workload or, until that is known, every candidate that its card names."""
+        subjects = [(place, incident.service) for place in self.places_of(incident)]
+        if incident.alerting and incident.alerting.target is None:
+            subjects += [(suspect.place, suspect.name) for suspect in incident.alerting.suspects]
+        return all(self.allows(person, "status", place, name) for place, name in subjects)
+
+    def workloads_seen(
+        self, person: Person, names: Mapping[Place, set[str]], places: Iterable[Place]
+    ) -> dict[str, list[Place]]:
+        """The workloads whose names this person may learn, each with where among `places` it was last seen."""
+        # Rights go by team, and there are far fewer teams than workloads.
+        allowed = cache(lambda place, team: self._rights.allows(person, "status", place, team))
+        found: dict[str, list[Place]] = {}
+        for place in places:
+            for name in names.get(place, ()):
+                if allowed(place, self.site.team_of(name)):
+                    found.setdefault(name, []).append(place)
+        return dict(sorted(found.items()))
 
     def rights_of(self, person: Person, place: Place, team: str) -> list[str]:
         return [right for right in RIGHTS if self._rights.allows(person, right, place, team)]
@@ -149,7 +201,7 @@ class Guard:
         """Refuse unless the person may hold the change for `hold_s` in all, or for good. Return as `admit_ending`."""
         assert task.plan is not None
         breaks_freeze = self.admit_ending(task, person, reason, now)
-        self._check_limits(task.plan.model_copy(update={"hold_s": hold_s}))
+        self._check_limits(task.plan.but(hold_s=hold_s))
         _, second_person = _second_person_rule(task.plan)
         _check_second_person(task, person, second_person)
         return breaks_freeze
@@ -178,7 +230,7 @@ class Guard:
         lasting = (plan.hold_s or 0) if plan.is_drill else 0
         ends = [
             (end, freeze.name)
-            for freeze in self._freezes
+            for freeze in self.policy.freezes
             if any(freeze.covers(plan.place, name) for name in (plan.workload.name, *plan.neighbours))
             and (end := freeze.ends_at(now, lasting, self.site.timezone))
         ]

@@ -42,20 +42,6 @@ class Notification(BaseModel):
     group_key: Annotated[str, Field(alias="groupKey", min_length=1)]
     alerts: Annotated[list[Alert], Field(min_length=1)]
 
-    @property
-    def group(self) -> str:
-        return _digest(self.group_key)
-
-    @property
-    def is_firing(self) -> bool:
-        return any(alert.status == "firing" for alert in self.alerts)
-
-    @property
-    def relevant(self) -> list[Alert]:
-        """The alerts that fire, or all if none does. Oldest first."""
-        chosen = [alert for alert in self.alerts if alert.status == "firing"] or self.alerts
-        return sorted(chosen, key=lambda alert: alert.starts_at)
-
 
 class AlertReport(Frozen):
     """A notification without its secrets."""
@@ -75,20 +61,21 @@ class AlertReport(Frozen):
 
     @classmethod
     def of(cls, notification: Notification, now: float) -> "AlertReport":
-        alerts = notification.relevant
+        firing = [alert for alert in notification.alerts if alert.status == "firing"]
+        alerts = sorted(firing or notification.alerts, key=lambda alert: alert.starts_at)
         notes, last_start = alerts[0].annotations or {}, alerts[-1].starts_at.timestamp()
         ends = [min(alert.ends_at.timestamp(), now) for alert in alerts if alert.ends_at]
         first_start = alerts[0].starts_at.timestamp()
         description = one_line(notes.get("description") or notes.get("message") or "")
         summary = one_line(notes.get("summary") or "") or description
         return cls(
-            group=notification.group,
-            firing=notification.is_firing,
+            group=_digest(notification.group_key),
+            firing=bool(firing),
             name=one_line(", ".join(sorted({alert.labels.get("alertname", "") for alert in alerts} - {""}))),
             summary=summary,
             description="" if description == summary else description,
             fingerprints=frozenset(alert.fingerprint for alert in notification.alerts),
-            still_firing=frozenset(alert.fingerprint for alert in alerts if alert.status == "firing"),
+            still_firing=frozenset(alert.fingerprint for alert in firing),
             hints=distinct(hint_of(alert.labels) for alert in alerts),
             first_start=int(first_start if 0 < first_start < now else now),
             last_start=last_start,

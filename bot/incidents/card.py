@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 
-from bot.cards.diagnosis import action_name, advice_for, drawn, findings, incident_button, suggestions
+from bot.cards.diagnosis import action_name, advice_for, findings, incident_button, suggestions
 from bot.cards.locale import Locale, Styled, title_of
 from bot.cards.posting import ChatContext, put
 from bot.memory.recall import remember
@@ -40,7 +40,7 @@ def save_incident(ctx: ChatContext, tx: Transaction, incident: Incident) -> None
         card.tone,
     )
     edition = repr((card.lines, card.excerpt) if edits else news)
-    card = card.model_copy(update={"edition": hashlib.sha256(edition.encode()).hexdigest()})
+    card = card.but(edition=hashlib.sha256(edition.encode()).hexdigest())
     posted = Posted(key=incident.card_key, conversation=alerting.conversation, card=card, lasting=True)
     put(ctx, tx, posted, alerting.language, incident.pointer())
 
@@ -52,7 +52,7 @@ def incident_card(incident: Incident, locale: Locale) -> Card:
         title=_title(incident),
         reference=incident.id,
         tone=_tone(incident),
-        lines=drawn(_incident_lines(incident, diagnosis), locale),
+        lines=locale.lines(_incident_lines(incident, diagnosis)),
         excerpt=diagnosis.log if diagnosis else "",
         buttons=(*suggestions(incident, locale), *_verdicts(incident, locale)),
         passing=diagnosis is None if incident.state == "open" else _awaits_a_last_look(incident),

@@ -1,19 +1,15 @@
 """What people do about an incident, by button or by typing: take a suggestion, judge an attempt, add a note, close."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from bot.cards.diagnosis import action_name
-from bot.guard import visibility
 from bot.incidents import card
 from bot.incidents.card import incident_card
 from bot.memory import recall
-from bot.model.base import Language
 from bot.model.card import Card
 from bot.model.errors import Refusal
 from bot.model.incident import Incident, IncidentPointer, RemedyAttempt
 from bot.model.intent import Intent
-from bot.model.message import Conversation
 from bot.model.phrase import Phrase, say
 from bot.model.redaction import one_line
 from bot.model.staff import Actor, Person
@@ -22,35 +18,31 @@ from bot.nlu.reading import Reading
 from bot.operations import REMEDIES, remedy_named
 from bot.store.database import Transaction
 from bot.tasks import propose, save
-from bot.tasks.context import TaskContext
+from bot.tasks.context import Deferred, Speaker, TaskContext
 
 DOUBLE_TAP_S = 10
 
 
 @dataclass(frozen=True)
 class IncidentCommand:
-    person: Person
-    conversation: Conversation
-    language: Language
+    speaker: Speaker
     command: str
     pointer: IncidentPointer
     note: str = ""
 
 
-def run_command(
-    ctx: TaskContext, intent: Reading, person: Person, conversation: Conversation, language: Language
-) -> Card | Callable[[Transaction], Phrase]:
+def run_command(ctx: TaskContext, intent: Reading, speaker: Speaker) -> Card | Deferred:
     pointer = IncidentPointer(number=intent.incident or 0, which=intent.task or intent.remedy or "")
     if intent.command != "show":
-        response = IncidentCommand(person, conversation, language, intent.command or "", pointer, intent.reason)
+        response = IncidentCommand(speaker, intent.command or "", pointer, intent.reason)
         return lambda tx: apply_command(ctx, tx, response)
     with ctx.store.read() as tx:
-        incident = _seen_by(ctx, person, find(tx, pointer))
+        incident = _seen_by(ctx, speaker.person, find(tx, pointer))
         if incident.alerting:
-            incident.alerting.advice = recall.quotable(ctx.guard, tx, person, incident.alerting.advice)
+            incident.alerting.advice = recall.quotable(ctx.guard, tx, speaker.person, incident.alerting.advice)
     if incident.alerting and incident.alerting.diagnosis:
         incident.alerting.diagnosis = incident.alerting.diagnosis.without_log()
-    return incident_card(incident, ctx.locale(language)).model_copy(update={"passing": False})
+    return incident_card(incident, ctx.locale(speaker.language)).but(passing=False)
 
 
 def find(tx: Transaction, pointer: IncidentPointer) -> Incident | None:
@@ -63,35 +55,32 @@ def apply_command(ctx: TaskContext, tx: Transaction, response: IncidentCommand) 
     pointer, english = response.pointer, ctx.locale("en")
     attempt = {"incident": f"INC-{pointer.number}", "action": response.command, "which": pointer.which[:100]}
     try:
-        incident = _seen_by(ctx, response.person, find(tx, pointer))
+        incident = _seen_by(ctx, response.speaker.person, find(tx, pointer))
         done = _HANDLERS[response.command](ctx, tx, incident, response)
     except Refusal as refusal:
-        tx.audit.record("incident", response.person.id, **attempt, refused=english(refusal.why))
+        tx.audit.record("incident", response.speaker.person.id, **attempt, refused=english(refusal.why))
         raise
     card.save_incident(ctx, tx, incident)
-    tx.audit.record("incident", response.person.id, **attempt, note=response.note, answer=english(done))
+    tx.audit.record("incident", response.speaker.person.id, **attempt, note=response.note, answer=english(done))
     return done
 
 
 def _seen_by(ctx: TaskContext, person: Person, incident: Incident | None) -> Incident:
-    if incident and visibility.sees_incident(ctx.guard, person, incident):
+    if incident and ctx.guard.sees_incident(person, incident):
         return incident
     raise Refusal(say("refuse.no_incident"))
 
 
 def _require_to_edit(ctx: TaskContext, person: Person, incident: Incident) -> None:
     """Refuse unless the person may make or propose a change there, since what is remembered steers later changes."""
-    for place in visibility.places_of(ctx.guard, incident):
-        if not any(
-            ctx.guard.allows(person, right, place, incident.service)
-            for right in {each.name for each in REMEDIES.values()}
-        ):
+    for place in ctx.guard.places_of(incident):
+        if not any(ctx.guard.allows(person, each.name, place, incident.service) for each in REMEDIES.values()):
             ctx.guard.require(person, "propose", place, incident.service)
 
 
 def _try(ctx: TaskContext, tx: Transaction, incident: Incident, response: IncidentCommand) -> Phrase:
     """Make a request for the remedy, which a worker plans and a person confirms like any other."""
-    alerting, person, remedy = incident.alerting, response.person, remedy_named(response.pointer.which)
+    alerting, person, remedy = incident.alerting, response.speaker.person, remedy_named(response.pointer.which)
     if alerting is None or incident.state != "open":
         raise Refusal(say("refuse.incident_over", incident=incident.id))
     if (target := alerting.target) is None or remedy is None:
@@ -105,14 +94,14 @@ def _try(ctx: TaskContext, tx: Transaction, incident: Incident, response: Incide
         | {"reason": incident.id, "revision": revision}
     )
     ctx.guard.require_to_ask(person, intent.action, target.place, target.name)
-    key = f"{remedy} {response.conversation.platform}:{response.conversation.channel}"
+    key = f"{remedy} {response.speaker.conversation.platform}:{response.speaker.conversation.channel}"
     task = tx.tasks.get(alerting.requests.get(key, 0))
     if task is None or not _still_stands(task, tx.now):
         if remedy == "rollback" and remedy in incident.results:
             raise Refusal(say("refuse.rolled_back", incident=incident.id))
         if remedy == "rollback" and revision is None:
             raise Refusal(say("refuse.no_way_back", service=target.name))
-        task = propose.new_task(ctx, intent, person, response.conversation, response.language)
+        task = propose.new_task(ctx, intent, response.speaker)
         task.amendment = Amendment(by=Actor.of(person))
         save.save_task(ctx, tx, task, tx.now)
         alerting.requests[key] = task.number
@@ -125,7 +114,7 @@ def _still_stands(task: Task, now: float) -> bool:
 
 
 def _judge(ctx: TaskContext, tx: Transaction, incident: Incident, response: IncidentCommand) -> Phrase:
-    _require_to_edit(ctx, response.person, incident)
+    _require_to_edit(ctx, response.speaker.person, incident)
     if incident.is_of_a_drill:
         raise Refusal(say("refuse.incident_of_drill", incident=incident.id))
     attempt = _attempt_meant(incident, response.pointer.which)
@@ -151,7 +140,7 @@ def _attempt_meant(incident: Incident, which: str) -> RemedyAttempt:
 
 
 def _note(ctx: TaskContext, tx: Transaction, incident: Incident, response: IncidentCommand) -> Phrase:
-    _require_to_edit(ctx, response.person, incident)
+    _require_to_edit(ctx, response.speaker.person, incident)
     if not response.note:
         raise Refusal(say("refuse.empty_note", incident=incident.id))
     incident.cause = one_line(response.note)
@@ -159,7 +148,7 @@ def _note(ctx: TaskContext, tx: Transaction, incident: Incident, response: Incid
 
 
 def _close(ctx: TaskContext, tx: Transaction, incident: Incident, response: IncidentCommand) -> Phrase:
-    _require_to_edit(ctx, response.person, incident)
+    _require_to_edit(ctx, response.speaker.person, incident)
     if incident.state == "open":
         incident.state, incident.ended_at = "closed", int(tx.now)
     incident.cause = one_line(response.note) or incident.cause

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from bot.cards import diagnosis
 from bot.cards.posting import ChatContext
 from bot.config.site import Site
-from bot.guard import visibility
 from bot.incidents.card import save_incident
 from bot.memory.recall import open_on, quotable, recall, trouble_in
 from bot.memory.similarity import trouble_of
@@ -71,16 +70,14 @@ def _with_open_incidents(ctx: TaskContext, plan: Plan, person: Person) -> Plan:
 
     def names(listed: list[Incident]) -> str:
         named = [
-            _name(incident) if visibility.sees_incident(ctx.guard, person, incident) else incident.id
+            _name(incident) if ctx.guard.sees_incident(person, incident) else incident.id
             for incident in listed[:MOST_NAMED]
         ]
         return ", ".join(named + ["…"] * (len(listed) > MOST_NAMED))
 
     warnings = [say("drill.incident_on_target", incidents=names(hit))] if hit else []
     warnings += [say("drill.incident_nearby", incidents=names(nearby))] if nearby else []
-    return plan.model_copy(
-        update={"warnings": (*warnings, *plan.warnings), "incidents": tuple(incident.id for incident in hit)}
-    )
+    return plan.but(warnings=(*warnings, *plan.warnings), incidents=tuple(incident.id for incident in hit))
 
 
 def count_against_drills(ctx: ChatContext, tx: Transaction, incident: Incident) -> None:
@@ -178,4 +175,4 @@ def _with_warnings(ctx: TaskContext, plan: Plan, reason: str, person: Person) ->
     ]
     if incident and incident.results.get(remedy) == "failed":
         warnings.append(say("memory.failed_here", action=diagnosis.action_name(remedy), incident=incident.id))
-    return plan.model_copy(update={"warnings": (*plan.warnings, *warnings)})
+    return plan.but(warnings=(*plan.warnings, *warnings))

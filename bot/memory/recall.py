@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
-from bot.guard import visibility
 from bot.guard.guard import Guard
 from bot.memory.similarity import Trouble, trouble_of
 from bot.model.base import Place
@@ -46,7 +45,7 @@ def recall(tx: Transaction, service: str, trouble: Trouble | None, *, without: i
         tallies = tx.outcomes.tallies([_bucket(scope, kind) for kind in kinds], without)
         if any(tally.result != "unjudged" for tally in tallies):
             chosen = [tally for tally in tallies if only in ("", tally.action)]
-            return _advice(tx, chosen, without).model_copy(update={"elsewhere": scope == ANY})
+            return _advice(tx, chosen, without).but(elsewhere=scope == ANY)
     return Advice()
 
 
@@ -106,11 +105,11 @@ def quotable(guard: Guard, tx: Transaction, person: Person, known: Advice) -> Ad
 
     def shown(source: Source) -> Source:
         incident = tx.incidents.get(number_in(source.id) or 0)
-        seen = incident and visibility.sees_incident(guard, person, incident)
+        seen = incident and guard.sees_incident(person, incident)
         return source if seen else Source(id=source.id, cause="")
 
     counts = (
         count.model_copy(update={side: tuple(map(shown, getattr(count, side))) for side in ("worked_in", "failed_in")})
         for count in known.counts
     )
-    return known.model_copy(update={"counts": tuple(counts)})
+    return known.but(counts=tuple(counts))

@@ -1,7 +1,7 @@
 """The base class and the plain types that all models use."""
 
 import re
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
 
@@ -16,6 +16,10 @@ class Frozen(BaseModel):
     """An immutable value that rejects keys it does not know."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+    def but(self, **changes: object) -> Self:
+        """A copy with these fields changed. The new values are not validated."""
+        return self.model_copy(update=changes)
 
 
 def _seconds(value: object) -> int:

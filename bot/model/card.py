@@ -72,8 +72,8 @@ class Card(Frozen):
     edition: str = ""
     """A version of an incident's card. When it changes, the card is sent at once."""
 
-    def with_line(self, text: str, style: LineStyle = "muted") -> Self:
-        return self.model_copy(update={"lines": (*self.lines, Line(text=text, style=style))})
+    def with_lines(self, *lines: Line) -> Self:
+        return self.but(lines=(*self.lines, *lines))
 
 
 class CardWithAside(Card):

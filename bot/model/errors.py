@@ -1,5 +1,8 @@
 """The errors that cross between the core and its adapters."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from bot.model.phrase import Phrase, say
 from bot.model.redaction import redact
 from bot.model.states import Reason
@@ -14,6 +17,10 @@ class Refusal(Exception):
         self.reason = reason
 
 
+def unmet(prerequisite: Phrase) -> Refusal:
+    return Refusal(prerequisite, Reason.PREREQUISITE_MISSING)
+
+
 def unreachable(cluster: str, why: str) -> Refusal:
     return Refusal(say("unknown.cluster", cluster=cluster, why=why), Reason.CLUSTER_UNREACHABLE)
 
@@ -26,6 +33,16 @@ class ClusterError(Exception):
         super().__init__(redact(message))
         self.permanent = permanent
         self.retry_after = retry_after
+
+
+@contextmanager
+def suppress_permanent() -> Iterator[None]:
+    """Leave the block if a cluster refuses a call for good. A failure that may pass is raised."""
+    try:
+        yield
+    except ClusterError as error:
+        if not error.permanent:
+            raise
 
 
 class Conflict(ClusterError):

@@ -73,7 +73,7 @@ class Diagnosis(Frozen):
     log: str = ""
 
     def without_log(self) -> "Diagnosis":
-        return self.model_copy(update={"log_source": None, "log": ""})
+        return self.but(log_source=None, log="")
 
 
 class Hint(Frozen):

@@ -212,6 +212,10 @@ class Create(Frozen):
 Step = Annotated[SetFields | Evict | RunFault | Create, Field(discriminator="do")]
 
 
+def field_changes(steps: Iterable[Step]) -> list[tuple[ObjectRef, FieldChange]]:
+    return [(step.target, change) for step in steps if isinstance(step, SetFields) for change in step.changes]
+
+
 class Resize(Frozen):
     before: int
     after: int

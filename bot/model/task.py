@@ -12,7 +12,7 @@ from bot.model.intent import Intent
 from bot.model.llm import Usage
 from bot.model.message import Conversation
 from bot.model.phrase import Phrase, say
-from bot.model.plan import Plan, RunFault
+from bot.model.plan import Plan, RunFault, Step
 from bot.model.progress import Progress
 from bot.model.staff import Actor
 from bot.model.states import ENDINGS, TRANSITIONS, IllegalTransition, Reason, State
@@ -202,6 +202,14 @@ class Task(BaseModel):
         if self.plan is None or self.progress is None or self.is_temporary:
             return self.is_temporary
         return not self.progress.verified and any(isinstance(step, RunFault) for step in self.plan.steps)
+
+    @property
+    def steps_in_force(self) -> list[Step]:
+        """The steps that have been written, and neither undone nor taken over."""
+        if self.plan is None or self.progress is None:
+            return []
+        written = enumerate(self.plan.steps[: self.progress.applied])
+        return [step for index, step in written if index not in self.progress.released]
 
     @property
     def is_recovering(self) -> bool:

@@ -236,10 +236,6 @@ class Workload(KubeObject):
         return self[*TEMPLATE, "metadata", "labels"] or {}
 
     @property
-    def revision_kind(self) -> str:
-        return self.traits.revision_kind
-
-    @property
     def strategy(self) -> Json:
         return self["spec", "strategy"] or self["spec", "updateStrategy"] or {}
 

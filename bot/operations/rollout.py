@@ -7,7 +7,7 @@ from bot.fleet.lookup import Target
 from bot.fleet.revisions import Revision
 from bot.fleet.surroundings import autoscaler_of, manager_warnings, most_unavailable, release_notice
 from bot.model.base import Json
-from bot.model.errors import ClusterError, Conflict, Refusal
+from bot.model.errors import Conflict, Refusal, suppress_permanent
 from bot.model.kube import REPLICAS, REVISION_LABEL, TEMPLATE, dig
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Converged, Evict, Fact, FieldChange, Plan, SetFields
@@ -93,14 +93,11 @@ def _blocking_pods(target: Target, wanted: Revision | None) -> tuple[list[Evict]
 
 
 def _may_evict(target: Target, pod: Pod) -> bool:
-    try:
+    with suppress_permanent():
         with suppress(Conflict):  # the pod has just changed, which is no objection
             target.cluster.evict(pod, dry_run=True)
-    except ClusterError as error:
-        if not error.permanent:
-            raise
-        return False
-    return True
+        return True
+    return False
 
 
 def _premises(target: Target) -> tuple[Fact, ...]:

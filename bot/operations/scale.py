@@ -23,7 +23,7 @@ from bot.model.errors import Refusal
 from bot.model.intent import Intent
 from bot.model.kube import REPLICAS, FieldPath, KubeObject
 from bot.model.phrase import Phrase, say
-from bot.model.plan import Converged, Fact, FieldChange, Plan, Resize, SetFields, undo_annotation
+from bot.model.plan import Converged, Fact, FieldChange, Plan, Resize, SetFields, field_changes, undo_annotation
 from bot.model.task import Choice, Task, Unclear
 from bot.operations.operation import CHANGE, Operation, Planning, Remedy
 
@@ -86,7 +86,7 @@ class Scale(Operation):
         if not steps:
             raise Unclear(say("ask.already", service=workload.name, replicas=size), wants="replicas")
 
-        returns_to_size = any(change.path == REPLICAS for step in steps for change in step.changes)
+        returns_to_size = any(change.path == REPLICAS for _, change in field_changes(steps))
         managed = manager_warnings(autoscaler or workload)
         context, warnings = _consequences(target, resize)
         context += release_notice(autoscaler or workload, "replicas", "minReplicas", "maxReplicas")
@@ -126,14 +126,9 @@ class _Scaled:
 
     @classmethod
     def under(cls, earlier: Task | None, live: KubeObject) -> "_Scaled":
-        if earlier and earlier.plan and earlier.progress:
-            for index, step in enumerate(earlier.plan.steps[: earlier.progress.applied]):
-                if (
-                    isinstance(step, SetFields)
-                    and step.target.uid == live.uid
-                    and index not in earlier.progress.released
-                ):
-                    return cls(live, step, earlier.mark)
+        for step in earlier.steps_in_force if earlier else ():
+            if earlier and isinstance(step, SetFields) and step.target.uid == live.uid:
+                return cls(live, step, earlier.mark)
         return cls(live, None, None)
 
     def baseline(self, path: FieldPath) -> int:
@@ -180,7 +175,7 @@ def _bounds(autoscaler: _Scaled, resize: Resize, temporary: bool) -> dict[FieldP
 
 
 def _check(steps: list[SetFields], resize: Resize) -> Converged:
-    changes = [(step.target, change) for step in steps for change in step.changes if not change.autoscaled]
+    changes = [(target, change) for target, change in field_changes(steps) if not change.autoscaled]
     facts = tuple(Fact(target=target, path=change.path, value=change.after) for target, change in changes)
     if resize.after >= resize.before:
         return Converged(facts=facts, at_least=resize.after)
@@ -197,8 +192,7 @@ def _bound_lines(steps: list[SetFields]) -> list[Phrase]:
     names = {MINIMUM: say("bound.minimum"), MAXIMUM: say("bound.maximum")}
     return [
         say("detail.bound", bound=names[change.path], before=str(change.before), after=str(change.after))
-        for step in steps
-        for change in step.changes
+        for _, change in field_changes(steps)
         if change.path in names
     ]
 

@@ -1,6 +1,6 @@
 """Answers what is wrong with a service, what changed, and what helped before."""
 
-from bot.cards.diagnosis import advice_for, drawn, findings, suggestions
+from bot.cards.diagnosis import advice_for, findings, suggestions
 from bot.cards.locale import Locale, title_of
 from bot.diagnosis.health import Health
 from bot.diagnosis.summary import diagnose
@@ -60,7 +60,7 @@ def _card(health: Health, diagnosis: Diagnosis, advice: Advice, incident: Incide
     return Card(
         title=title_of(health.place, health.workload.name),
         tone=health.verdict,
-        lines=drawn(lines, locale),
+        lines=locale.lines(lines),
         excerpt=diagnosis.log,
         buttons=tuple(suggestions(incident, locale)) if incident else (),
     )

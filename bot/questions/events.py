@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from pydantic import Field
 
 from bot.cards.locale import MOST_ROWS, Locale, title_of, unknown_lines
-from bot.guard import visibility
 from bot.model.action import WORKLOAD, Duration, Grep
 from bot.model.base import Place
 from bot.model.card import Card, Line
@@ -37,17 +36,17 @@ class Events(Question):
 
     def _warnings(self, asked: Asked) -> Card:
         places, guard, person = asked.places(), asked.guard, asked.person
-        partly_seen = [place for place in places if not visibility.sees_everything(guard, person, place)]
+        partly_seen = [place for place in places if not guard.sees_everything(person, place)]
         survey = asked.fleet.survey(partly_seen)
         events = [
             event
             for place, found in asked.fleet.objects(places, "Event", survey.unknown, "type=Warning").items()
             for event in found
-            if visibility.sees_object(guard, person, place, event["involvedObject", "name"] or "", survey)
+            if guard.sees_object(person, place, event["involvedObject", "name"] or "", survey)
             and asked.intent.kind in (None, event["involvedObject", "kind"])
         ]
         card = self._card(asked, asked.locale(say("events.title")), events, survey.unknown)
-        return card.with_line(asked.locale(say("answer.withheld"))) if partly_seen else card
+        return card.with_lines(asked.locale.line(say("answer.withheld"), "muted")) if partly_seen else card
 
     def _card(self, asked: Asked, title: str, found: list[KubeObject], unknown: Mapping[Place, str]) -> Card:
         events, locale = [event for event in found if self._is_asked_for(asked, event)], asked.locale

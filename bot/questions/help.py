@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from bot.guard.visibility import workloads_seen
 from bot.model.action import Action, declared_in
 from bot.model.card import Card
 from bot.model.phrase import say
@@ -16,9 +15,7 @@ class Help(Question):
 
     def answer(self, asked: Asked) -> Card:
         locale, questions = asked.locale, declared_in("bot.questions", Question).values()
-        service = next(
-            iter(workloads_seen(asked.guard, asked.person, asked.names, asked.guard.site.places)), "checkout"
-        )
+        service = next(iter(asked.guard.workloads_seen(asked.person, asked.names, asked.guard.site.places)), "checkout")
 
         def examples(actions: Iterable[type[Action]]) -> str:
             return " · ".join(locale(say(key, service=service)) for action in actions for key in action.examples)

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 
 from bot.cards.locale import MOST_ROWS, Locale, title_of, unknown_lines
 from bot.diagnosis.health import Concern, Health, Severity, incident_concern, restarts_of, worst
-from bot.fleet.lookup import locate_node
-from bot.guard import visibility
+from bot.fleet.lookup import Survey, locate_node
 from bot.model.action import WORKLOAD
 from bot.model.base import Place
 from bot.model.card import Card, Line
@@ -18,8 +17,66 @@ from bot.questions.question import Asked, Question
 MOST_IN_A_ROW = 2
 
 
+class Status(Question):
+    name = "status"
+    rank = 1
+    takes = WORKLOAD | {"node", "pod"}
+    examples = ("example.status",)
+
+    def answer(self, asked: Asked) -> Card:
+        intent, locale = asked.intent, asked.locale
+        if not intent.service:
+            return _everything(asked)
+        survey = asked.survey()
+        found = survey.each(asked.health().of)
+        return _status_card(intent.service, found, intent.pod, survey.unknown, locale)
+
+    def answer_on_node(self, asked: Asked) -> Card:
+        asked.places()  # refuses a person who may see nothing
+        node, places = locate_node(asked.fleet, asked.intent)
+        survey = asked.fleet.survey(places)
+        survey.found[:] = [
+            target
+            for target in survey.found
+            if asked.intent.service in (None, target.workload.name) and asked.may("status", target)
+        ]
+        return _node_card(asked, node, places, survey)
+
+
+def _everything(asked: Asked) -> Card:
+    intent, person, locale = asked.intent, asked.person, asked.locale
+    places = asked.places()
+    survey, reader = asked.fleet.survey(places, kind=intent.kind), asked.health()
+    pods = asked.fleet.objects(places, "Pod", survey.unknown)
+    overview = _Overview(survey.unknown, intent.kind)
+    for place, here in pods.items():
+        workloads = [target.workload for target in survey.found if target.place == place]
+        owned = {pod.uid for workload in workloads for pod in workload.own_pods(here)}
+        unowned = [] if intent.kind else [Pod.of(pod) for pod in here if pod.uid not in owned]
+        seen = [pod for pod in unowned if asked.guard.sees_object(person, place, pod.name, survey)]
+        (overview.read if workloads or here else overview.empty).append(place)
+        overview.strays += [pod for pod in seen if pod.problem]
+        overview.withheld |= len(seen) < len(unowned)
+    readable = [target for target in survey.found if target.place in pods]
+    survey.found[:] = [each for each in readable if asked.may("status", each)]
+    overview.withheld |= len(survey.found) < len(readable)
+    overview.workloads = survey.each(lambda target: reader.of(target, target.workload.own_pods(pods[target.place])))
+    listed = {incident.number for health in overview.workloads for incident in health.incidents}
+    overview.incidents = [
+        incident
+        for incident in reader.incidents
+        if incident.number not in listed and _is_shown(asked, incident, places)
+    ]
+    return _overview_card(overview, locale)
+
+
+def _is_shown(asked: Asked, incident: Incident, places: Sequence[Place]) -> bool:
+    may_be_here = any(place in places for place in asked.guard.places_of(incident))
+    return may_be_here and asked.guard.sees_incident(asked.person, incident)
+
+
 @dataclass
-class Overview:
+class _Overview:
     """What a survey of whole namespaces found."""
 
     unknown: Mapping[Place, str]
@@ -36,7 +93,7 @@ class Overview:
     """The asker's rights left something out."""
 
 
-def status_card(
+def _status_card(
     name: str, found: Sequence[Health], pod: str | None, unknown: Mapping[Place, str], locale: Locale
 ) -> Card:
     alone = len(found) == 1 and not unknown
@@ -70,16 +127,11 @@ def _pod_concern(name: str, found: Sequence[Health]) -> Concern:
     return Concern("good" if pod.ready else "warning", what)
 
 
-def node_card(
-    place: Place,
-    node: Node,
-    nearby: Sequence[Health],
-    incidents: Sequence[Incident],
-    unknown: Mapping[Place, str],
-    locale: Locale,
-    *,
-    withheld: bool,
-) -> Card:
+def _node_card(asked: Asked, node: Node, places: Sequence[Place], survey: Survey) -> Card:
+    reader, locale, place, unknown = asked.health(), asked.locale, places[0], survey.unknown
+    nearby = survey.each(reader.of)
+    incidents = [each for each in reader.incidents if node.name in each.nodes and _is_shown(asked, each, places)]
+    withheld = not all(asked.guard.sees_everything(asked.person, at) for at in places)
     state = ", ".join(
         [*(node.ailments or ["Ready"]), *(["SchedulingDisabled"] if node["spec", "unschedulable"] else ())]
     )
@@ -102,7 +154,7 @@ def node_card(
     return _card(f"{place.env.upper()} · {place.cluster} · {node.name}", verdict, lines, unknown, locale)
 
 
-def overview_card(overview: Overview, locale: Locale) -> Card:
+def _overview_card(overview: _Overview, locale: Locale) -> Card:
     rows = [_row(health, locale) for health in overview.workloads if health.verdict != "good"]
     rows += map(incident_concern, overview.incidents)
     rows += [
@@ -123,7 +175,7 @@ def overview_card(overview: Overview, locale: Locale) -> Card:
     return _card(locale(say("unhealthy.title")), verdict, lines, overview.unknown, locale)
 
 
-def _summary(overview: Overview, rows: Sequence[Concern], locale: Locale) -> list[Line]:
+def _summary(overview: _Overview, rows: Sequence[Concern], locale: Locale) -> list[Line]:
     places = _named(overview.read)
     if unhealthy := sum(row.verdict == "bad" for row in rows):
         summary = say("unhealthy.some", count=unhealthy, places=places)
@@ -165,69 +217,3 @@ def _named(places: Iterable[Place]) -> str:
 def _card(title: str, verdict: Severity, lines: Iterable[Line], unknown: Mapping[Place, str], locale: Locale) -> Card:
     not_checked = locale.line(say("health.not_checked"), "muted")
     return Card(title=title, tone=verdict, lines=(*lines, *unknown_lines(unknown, locale), not_checked))
-
-
-class Status(Question):
-    name = "status"
-    rank = 1
-    takes = WORKLOAD | {"node", "pod"}
-    examples = ("example.status",)
-
-    def answer(self, asked: Asked) -> Card:
-        intent, locale = asked.intent, asked.locale
-        if not intent.service:
-            return _everything(asked)
-        survey = asked.survey()
-        found = survey.each(asked.health().of)
-        return status_card(intent.service, found, intent.pod, survey.unknown, locale)
-
-    def answer_on_node(self, asked: Asked) -> Card:
-        intent, person, locale = asked.intent, asked.person, asked.locale
-        asked.places()  # refuses a person who may see nothing
-        node, places = locate_node(asked.fleet, intent)
-        survey, reader = asked.fleet.survey(places), asked.health()
-        survey.found[:] = [
-            target
-            for target in survey.found
-            if intent.service in (None, target.workload.name) and asked.may("status", target)
-        ]
-        incidents = [
-            incident
-            for incident in reader.incidents
-            if node.name in incident.nodes and _is_shown(asked, incident, places)
-        ]
-        withheld = not all(visibility.sees_everything(asked.guard, person, place) for place in places)
-        nearby = survey.each(reader.of)
-        return node_card(places[0], node, nearby, incidents, survey.unknown, locale, withheld=withheld)
-
-
-def _everything(asked: Asked) -> Card:
-    intent, person, locale = asked.intent, asked.person, asked.locale
-    places = asked.places()
-    survey, reader = asked.fleet.survey(places, kind=intent.kind), asked.health()
-    pods = asked.fleet.objects(places, "Pod", survey.unknown)
-    overview = Overview(survey.unknown, intent.kind)
-    for place, here in pods.items():
-        workloads = [target.workload for target in survey.found if target.place == place]
-        owned = {pod.uid for workload in workloads for pod in workload.own_pods(here)}
-        unowned = [] if intent.kind else [Pod.of(pod) for pod in here if pod.uid not in owned]
-        seen = [pod for pod in unowned if visibility.sees_object(asked.guard, person, place, pod.name, survey)]
-        (overview.read if workloads or here else overview.empty).append(place)
-        overview.strays += [pod for pod in seen if pod.problem]
-        overview.withheld |= len(seen) < len(unowned)
-    readable = [target for target in survey.found if target.place in pods]
-    survey.found[:] = [each for each in readable if asked.may("status", each)]
-    overview.withheld |= len(survey.found) < len(readable)
-    overview.workloads = survey.each(lambda target: reader.of(target, target.workload.own_pods(pods[target.place])))
-    listed = {incident.number for health in overview.workloads for incident in health.incidents}
-    overview.incidents = [
-        incident
-        for incident in reader.incidents
-        if incident.number not in listed and _is_shown(asked, incident, places)
-    ]
-    return overview_card(overview, locale)
-
-
-def _is_shown(asked: Asked, incident: Incident, places: Sequence[Place]) -> bool:
-    may_be_here = any(place in places for place in visibility.places_of(asked.guard, incident))
-    return may_be_here and visibility.sees_incident(asked.guard, asked.person, incident)

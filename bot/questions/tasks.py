@@ -37,12 +37,13 @@ class ListTasks(Question):
         if task is None or not visible(task):
             raise Refusal(say("refuse.no_task"))
         # A copy that is never updated must not offer buttons.
-        still = {"buttons": (), "feedback_hint": "", "excerpt": kubectl_of(task)}
-        card = task_card(task, locale).model_copy(update=still)
+        card = task_card(task, locale).but(buttons=(), feedback_hint="", excerpt=kubectl_of(task))
         with asked.store.read() as tx:
             card = with_timeline(card, tx.traces.of(task.number), locale)
         if usage := task.model_usage:
-            return card.with_line(locale(say("model.usage", calls=usage.calls, tokens=usage.tokens, cost=usage.cost)))
+            return card.with_lines(
+                locale.line(say("model.usage", calls=usage.calls, tokens=usage.tokens, cost=usage.cost), "muted")
+            )
         return card
 
 
@@ -78,4 +79,4 @@ def with_timeline(card: Card, events: Sequence[Event], locale: Locale) -> Card:
     ]
     if len(rows) > MOST_ROWS:
         rows[2 : 3 - MOST_ROWS] = [say("more", count=len(rows) - MOST_ROWS + 1)]
-    return card.model_copy(update={"lines": (*card.lines, *(locale.line(row, "muted") for row in rows))})
+    return card.with_lines(*(locale.line(row, "muted") for row in rows))

@@ -155,20 +155,25 @@ def _has_moved_on(tx: Transaction, person: Person, where: Conversation) -> bool:
 
 def remember(ctx: TaskContext, tx: Transaction, handled: Handled, person: Person) -> None:
     """Keep what this message was about, for the next one to refer to."""
-    request, response = handled.request, handled.response
+    where, response, subject = handled.message.conversation, handled.response, _subject(handled)
     if _asks_for_a_change(handled):
-        _note_change(ctx, tx, person, handled.message.conversation, response if isinstance(response, Task) else None)
-    keep = partial(_keep, tx, person, handled.message.conversation, handled.message_id)
+        _note_change(ctx, tx, person, where, response if isinstance(response, Task) else None)
+    if subject and ((kept := _kept(tx, person, where)) is None or kept.message < subject.message):
+        tx.memos.put(_key(person, where), subject.model_dump_json(), KEPT_FOR_S)
+
+
+def _subject(handled: Handled) -> _Kept | None:
+    """The message's intent or task. With neither there is nothing to refer to any more, and None changes nothing."""
+    request, response, nothing = handled.request, handled.response, _Kept(message=handled.message_id)
     if isinstance(response, Task):
-        keep(task=response.number)
-    elif request and request.intent.action == "extend" and request.intent.duration_s is None:
-        keep(intent=request.intent)  # for the "30m" that answers it
-    elif isinstance(response, TaskDecision) and response.pointer:
-        keep(task=response.pointer.number)
-    elif request and request.intent.action in WORKLOAD_QUESTIONS:
-        keep(intent=request.intent)
-    elif request is None or changes_the_subject(request.sentence.words):
-        keep()
+        return nothing.but(task=response.number)
+    if request and request.intent.action == "extend" and request.intent.duration_s is None:
+        return nothing.but(intent=request.intent)  # for the "30m" that answers it
+    if isinstance(response, TaskDecision) and response.pointer:
+        return nothing.but(task=response.pointer.number)
+    if request and request.intent.action in WORKLOAD_QUESTIONS:
+        return nothing.but(intent=request.intent)
+    return nothing if request is None or changes_the_subject(request.sentence.words) else None
 
 
 def _asks_for_a_change(handled: Handled) -> bool:
@@ -197,21 +202,6 @@ def note_decision(ctx: TaskContext, tx: Transaction, person: Person, task: Task)
 def _note_change(ctx: TaskContext, tx: Transaction, person: Person, where: Conversation, task: Task | None) -> None:
     """Note the change that they last asked for or amended. Without a task, it was refused before it became one."""
     tx.memos.put(_change_key(person, where), str(task.number if task else 0), ctx.guard.limits.card_lifetime)
-
-
-def _keep(
-    tx: Transaction,
-    person: Person,
-    where: Conversation,
-    message_id: int,
-    intent: Intent | None = None,
-    task: int | None = None,
-) -> None:
-    """Store the intent or the task. With neither, there is nothing to refer to any more."""
-    if (kept := _kept(tx, person, where)) is None or kept.message < message_id:
-        tx.memos.put(
-            _key(person, where), _Kept(message=message_id, intent=intent, task=task).model_dump_json(), KEPT_FOR_S
-        )
 
 
 def _kept(tx: Transaction, person: Person, where: Conversation) -> _Kept | None:

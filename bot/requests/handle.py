@@ -9,7 +9,7 @@ from bot.model.base import Json, Language
 from bot.model.card import Card
 from bot.model.errors import Refusal
 from bot.model.llm import Usage
-from bot.model.message import API, MAX_TEXT_LENGTH, CardAction, Conversation, Message, Outcome
+from bot.model.message import API, MAX_TEXT_LENGTH, CardAction, Message, Outcome
 from bot.model.phrase import Phrase, say
 from bot.model.staff import Person
 from bot.model.states import Reason
@@ -31,7 +31,7 @@ from bot.store.database import Transaction
 from bot.store.inbox import Received
 from bot.store.jobs import Lease
 from bot.tasks import audit, decisions, emergency_stop, propose, save
-from bot.tasks.context import TaskContext
+from bot.tasks.context import Speaker, TaskContext
 from bot.tasks.decisions import TaskDecision
 
 TRIES = 3
@@ -124,7 +124,7 @@ def _respond(ctx: RequestContext, request: Request, lease: Lease) -> Response:
 
 def _route(ctx: RequestContext, request: Request, intent: Reading) -> Response:
     """Hand the request to whatever answers it, plans it or acts on it. Nothing is stored yet."""
-    person, message, language = request.person, request.message, request.language
+    person, message, speaker = request.person, request.message, request.speaker
     if (known := understood(intent)) and known.action == "extend":
         intent = request.intent = known  # its task is checked first, and then a missing duration is asked for
     if intent.everything:
@@ -135,15 +135,15 @@ def _route(ctx: RequestContext, request: Request, intent: Reading) -> Response:
         case "resume":
             return lambda tx: emergency_stop.resume(ctx, tx, person, message, request.received.id)
         case "skills":
-            return skills.run_command(ctx, intent, person, message.conversation, language)
+            return skills.run_command(ctx, intent, speaker)
         case "schedules":
-            return manage.run_command(ctx, intent, person, message, language)
+            return manage.run_command(ctx, intent, speaker)
         case "incidents":
-            return commands.run_command(ctx, intent, person, message.conversation, language)
+            return commands.run_command(ctx, intent, speaker)
         case "rerun":
-            return rerun(ctx, intent, person, message.conversation, language)
+            return _rerun(ctx, intent, speaker)
         case action if action in get_args(DecisionAction):
-            return typed_decision(ctx, person, message, intent, language)
+            return _typed_decision(ctx, request, intent)
         case "none" | "clarify" if not (intent.doubt and intent.doubt.partial):
             return _not_understood(ctx, request, intent)
     return _task_or_answer(ctx, request, intent)
@@ -171,25 +171,25 @@ def _not_understood(ctx: TaskContext, request: Request, intent: Reading) -> NotU
     card = propose.with_nearest(why, intent, request.sentence, locale, model_away=away)
     # It may have been a mistyped answer.
     if (task := conversation.open_question(ctx, request.message, request.person)) and task.ask:
-        card = card.with_line(locale(say("ask.still_open", task=task.id, question=task.ask.prompt)), "plain")
+        card = card.with_lines(locale.line(say("ask.still_open", task=task.id, question=task.ask.prompt)))
     return NotUnderstood(why, card)
 
 
 def _task_or_answer(ctx: RequestContext, request: Request, intent: Reading) -> Task | Card | Private:
     """Plan an operation, or answer a question. A question becomes a task only if it has to be asked back."""
-    task, person, message = _task_for(ctx, request, intent), request.person, request.message
+    task = _task_for(ctx, request, intent)
     if intent.action in ("clarify", *OPERATIONS):
-        propose.draft(ctx, task, person)
+        propose.draft(ctx, task, request.person)
         return task
     try:
-        return answer(ctx.asked(intent, person, message.sender.user_id, message.conversation, request.language))
+        return answer(ctx.asked(intent, request.speaker, request.message.sender.user_id))
     except Unclear as unclear:
         task.ask = unclear.ask
         return task
 
 
 def _task_for(ctx: TaskContext, request: Request, intent: Reading) -> Task:
-    task = propose.new_task(ctx, intent, request.person, request.message.conversation, request.language)
+    task = propose.new_task(ctx, intent, request.speaker)
     if request.inquiry and request.inquiry.attempts:
         task.model_usage, task.model_version = Usage.of(request.inquiry.attempts), request.inquiry.version
     task.note = say("note.recalled", target=intent.service or intent.node or "") if request.recalled else None
@@ -261,16 +261,13 @@ def _reply(ctx: ChatContext, tx: Transaction, handled: Handled, reply: Phrase | 
     posting.post(ctx, tx, f"reply:{handled.message_id}", to.conversation, shown, language, reader)
 
 
-def typed_decision(
-    ctx: TaskContext, person: Person, message: Message, intent: Reading, language: Language
-) -> TaskDecision | Card:
+def _typed_decision(ctx: TaskContext, request: Request, intent: Reading) -> TaskDecision | Card:
     """The decision that the words mean, or a card that asks which task is to end."""
+    person, message = request.person, request.message
     if intent.task:
         pointer = Pointer(number=task_number(intent.task), revision=intent.task_revision)
-        text = intent.glass or intent.reason
-        return TaskDecision(
-            person, message, cast(CardAction, intent.action), pointer, text, intent.duration_s, intent.cancels
-        )
+        action, text = cast(CardAction, intent.action), intent.glass or intent.reason
+        return TaskDecision(person, message, action, pointer, text, intent.duration_s, intent.cancels)
     if intent.action != "recover":
         example = say(f"typed.{intent.action}", task="E…")
         raise Refusal(say("refuse.name_the_task", example=example))
@@ -284,7 +281,7 @@ def typed_decision(
     if len(drills) == 1 and not (intent.read_by or intent.dry_run):
         return TaskDecision(person, message, "recover", drills[0].pointer())
     # Ending a temporary change is a change, so it takes a tap even when there is only one.
-    return tasks_card(drills or in_force, ctx.locale(language), say("ask.which_to_end"), endable=True)
+    return tasks_card(drills or in_force, ctx.locale(request.language), say("ask.which_to_end"), endable=True)
 
 
 def _could_be_meant(task: Task, intent: Reading) -> bool:
@@ -295,12 +292,12 @@ def _could_be_meant(task: Task, intent: Reading) -> bool:
     return all(getattr(intent, slot) in (None, value) for slot, value in actual.items())
 
 
-def rerun(ctx: TaskContext, order: Reading, person: Person, conversation: Conversation, language: Language) -> Task:
+def _rerun(ctx: TaskContext, order: Reading, speaker: Speaker) -> Task:
     """Plan an earlier task's request again, as a new request of whoever asks now."""
     assert order.task is not None
     with ctx.store.read() as tx:
         earlier = tx.tasks.named(task_number(order.task))
-    if earlier is None or not ctx.guard.may_see(person, earlier):
+    if earlier is None or not ctx.guard.may_see(speaker.person, earlier):
         raise Refusal(say("refuse.no_task"))
     # A model's guess that was never accepted is nobody's request.
     if earlier.intent.action not in OPERATIONS or earlier.intent.cron or (earlier.intent.read_by and not earlier.plan):
@@ -309,7 +306,7 @@ def rerun(ctx: TaskContext, order: Reading, person: Person, conversation: Conver
     # "The previous version" would now be the very one that the rollback left.
     revision = earlier.plan.revision if earlier.plan else Rollback.of(earlier.intent).revision
     intent = earlier.intent.but(**where, revision=revision, reason="", glass="", replicas_said_now=None)
-    task = propose.new_task(ctx, intent, person, conversation, language)
+    task = propose.new_task(ctx, intent, speaker)
     task.note = say("note.rerun", task=earlier.id)
-    propose.draft(ctx, task, person)
+    propose.draft(ctx, task, speaker.person)
     return task

@@ -15,7 +15,6 @@ from bot.cards.posting import ChatContext
 from bot.config.errors import SetupError
 from bot.config.llm import CandidateSettings
 from bot.diagnosis.health import HealthReader
-from bot.guard.visibility import workloads_seen
 from bot.model.base import Json
 from bot.model.errors import ClusterError
 from bot.model.llm import TIME_LIMIT_S, Usage
@@ -29,7 +28,7 @@ from bot.requests import identify
 from bot.requests.request import RequestContext
 from bot.store.database import Transaction
 from bot.store.inbox import Received
-from bot.store.jobs import Lease, LeaseLost
+from bot.store.jobs import Lease
 from bot.store.llm import Standing, Trial
 from bot.tasks.context import TaskContext
 
@@ -78,12 +77,8 @@ def _inquire(
 
 
 def _still_held(ctx: ChatContext, lease: Lease) -> bool:
-    try:
-        with ctx.store.write() as tx:
-            tx.jobs.renew(lease)
-    except LeaseLost:
-        return False
-    return True
+    with ctx.store.write() as tx:
+        return tx.jobs.try_renewing(lease)
 
 
 def _warn(ctx: ChatContext, key: str, what: Phrase) -> None:
@@ -95,7 +90,7 @@ def _warn(ctx: ChatContext, key: str, what: Phrase) -> None:
 
 def _tools(ctx: TaskContext, person: Person, sentence: Sentence) -> Tools:
     def envs() -> dict[str, list[str]]:
-        found = workloads_seen(ctx.guard, person, ctx.reader.names, ctx.site.places)
+        found = ctx.guard.workloads_seen(person, ctx.reader.names, ctx.site.places)
         return {name: sorted({place.env for place in places}) for name, places in found.items()}
 
     return {
@@ -108,7 +103,7 @@ def _tools(ctx: TaskContext, person: Person, sentence: Sentence) -> Tools:
 def _status(ctx: TaskContext, person: Person, service: str) -> list[Json]:
     """A service's state for a model: numbers, places and a verdict, and no text that its owner could have written."""
     survey = ctx.fleet.survey(
-        workloads_seen(ctx.guard, person, ctx.reader.names, ctx.site.places).get(service, ()), service
+        ctx.guard.workloads_seen(person, ctx.reader.names, ctx.site.places).get(service, ()), service
     )
     found = survey.each(HealthReader(ctx.store, ctx.now()).of)
     if survey.unknown and not found:

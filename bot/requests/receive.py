@@ -5,9 +5,8 @@ import string
 from collections.abc import Sequence
 
 from bot.model.card import Card
-from bot.model.chat import Memos, Posted, TapResult
+from bot.model.chat import Posted, TapResult
 from bot.model.message import MAX_TEXT_LENGTH, Message, Tap
-from bot.model.ports import Clock
 from bot.model.redaction import one_line, redact
 from bot.model.staff import Person
 from bot.model.states import ACTIVE, WAITING
@@ -29,14 +28,8 @@ class Receiver:
 
     def __init__(self, ctx: RequestContext) -> None:
         self._ctx = ctx
-
-    @property
-    def now(self) -> Clock:
-        return self._ctx.now
-
-    @property
-    def memos(self) -> Memos:
-        return _StoredMemos(self._ctx.store)
+        self.now = ctx.now
+        self.memos = _StoredMemos(ctx.store)
 
     def receive(self, message: Message) -> None:
         stored = redacted(message)
@@ -48,7 +41,7 @@ class Receiver:
                 tx.jobs.schedule("message", message_id, tx.now, queue=URGENT if goes_first else "message")
 
     def tap(self, tap: Tap) -> TapResult:
-        return receive_tap(self._ctx, tap.model_copy(update={"feedback": _redacted_text(tap.feedback.strip())}))
+        return receive_tap(self._ctx, tap.but(feedback=_redacted_text(tap.feedback.strip())))
 
     def card_at(self, platform: str, handle: str) -> Card | None:
         with self._ctx.store.read() as tx:
@@ -103,7 +96,7 @@ def redacted(message: Message) -> Message:
     if intent := message.intent:
         cluster = intent.cluster and redact(intent.cluster)
         intent = intent.but(reason=one_line(intent.reason), glass=one_line(intent.glass), cluster=cluster)
-    return message.model_copy(update={"text": _redacted_text(message.text), "intent": intent})
+    return message.but(text=_redacted_text(message.text), intent=intent)
 
 
 def _redacted_text(text: str) -> str:

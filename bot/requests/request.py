@@ -1,6 +1,5 @@
 """A stored message while it is being read, what may come of it, and what it may reach."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,9 +15,8 @@ from bot.nlu.reading import Reading
 from bot.nlu.sentence import Sentence
 from bot.questions import Private
 from bot.skills.switches import SkillSet
-from bot.store.database import Transaction
 from bot.store.inbox import Received
-from bot.tasks.context import TaskContext
+from bot.tasks.context import Deferred, Speaker, TaskContext
 from bot.tasks.decisions import TaskDecision
 
 
@@ -45,14 +43,14 @@ class Request:
     inquiry: Inquiry | None = None
 
     @property
+    def speaker(self) -> Speaker:
+        return Speaker(self.person, self.message.conversation, self.language)
+
+    @property
     def may_answer(self) -> bool:
         """Whether it may be meant for an open card. By itself a bare name asks for a status, and "ok" for help."""
         bare = self.intent.action in ("status", "help") and not self.sentence.words.has(*ASKING, "mark")
         return bare or self.intent.action in ("clarify", "none")
-
-
-Deferred = Callable[[Transaction], Phrase]
-"""Something that is done in the message's own transaction, and what to say of it."""
 
 
 class NotUnderstood(NamedTuple):

@@ -2,17 +2,14 @@
 
 import hashlib
 import logging
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 
 from bot.cards import posting
 from bot.cards.locale import Locale
 from bot.cards.posting import ChatContext
-from bot.model.base import Language
-from bot.model.card import Card, Line
+from bot.model.card import Card
 from bot.model.errors import Refusal
-from bot.model.message import Conversation
 from bot.model.phrase import Phrase, say, verbatim
-from bot.model.staff import Person
 from bot.nlu.amending import understood
 from bot.nlu.reading import Reading
 from bot.nlu.spans import Words
@@ -21,7 +18,7 @@ from bot.skills.library import BrokenFile, Library
 from bot.skills.skill import SkillFile
 from bot.skills.switches import disabled_names, switch
 from bot.store.database import Transaction
-from bot.tasks.context import TaskContext
+from bot.tasks.context import Deferred, Speaker, TaskContext
 
 log = logging.getLogger(__name__)
 GROUPS = {"pod": "skills.pod", "workload": "skills.workload", "node": "skills.node"}
@@ -75,26 +72,22 @@ def unsimulated_fault(ctx: TaskContext, intent: Reading, words: Words) -> str | 
     return next((name for name in named if name in ctx.unsimulated), None)
 
 
-def run_command(
-    ctx: RequestContext, intent: Reading, person: Person, conversation: Conversation, language: Language
-) -> Card | Callable[[Transaction], Phrase]:
+def run_command(ctx: RequestContext, intent: Reading, speaker: Speaker) -> Card | Deferred:
     """An answer, or what is to be done in the message's own transaction."""
-    library, locale = ctx.skill_set.library, ctx.locale(language)
+    library, locale = ctx.skill_set.library, ctx.locale(speaker.language)
     if intent.command == "list":
         return _list_card(library, ctx.skill_set.disabled, ctx.unsimulated, locale)
     if intent.command == "show":
-        return _skill_card(
-            _named(ctx, intent), intent.fault in ctx.skill_set.disabled, intent.fault in ctx.unsimulated, locale
-        )
-    ctx.require_sure_sender(conversation)
-    ctx.guard.require_everywhere(person, "manage")
+        return _skill_card(ctx, _named(ctx, intent), locale)
+    ctx.require_sure_sender(speaker.conversation)
+    ctx.guard.require_everywhere(speaker.person, "manage")
     if intent.command == "reload":
         keep_current(ctx, at_once=True)
         return _reloaded_card(len(library.documents), library.problems, locale)
     name, enabled = _named(ctx, intent).skill.name, intent.command == "enable"
 
     def flip(tx: Transaction) -> Phrase:
-        switch(tx, name, person.id, enabled=enabled)
+        switch(tx, name, speaker.person.id, enabled=enabled)
         return say("skill.enabled", name=name) if enabled else say("skill.disabled", name=name)
 
     return flip
@@ -116,15 +109,15 @@ def _list_card(library: Library, disabled: Collection[str], unsimulated: Collect
         group = "skills.unsimulated" if name in unsimulated else GROUPS[document.skill.target]
         groups["skills.off" if name in disabled else group].append(name)
     count = say("skills.count", enabled=len(documents) - len(groups["skills.off"]), total=len(documents))
-    lines = [Line(text=locale(count), style="lead")]
-    lines += [Line(text=locale(say(key, names=", ".join(names)))) for key, names in groups.items() if names]
+    lines = [locale.line(count, "lead")]
+    lines += [locale.line(say(key, names=", ".join(names))) for key, names in groups.items() if names]
     if library.problems:
-        lines.append(Line(text=locale(say("skills.broken", count=len(library.problems))), style="warning"))
-    lines.append(Line(text=locale(say("skills.hint", name=next(iter(documents), "NAME"))), style="muted"))
+        lines.append(locale.line(say("skills.broken", count=len(library.problems)), "warning"))
+    lines.append(locale.line(say("skills.hint", name=next(iter(documents), "NAME")), "muted"))
     return Card(title=locale(say("skills.title")), lines=tuple(lines))
 
 
-def _skill_card(document: SkillFile, disabled: bool, unsimulated: bool, locale: Locale) -> Card:
+def _skill_card(ctx: RequestContext, document: SkillFile, locale: Locale) -> Card:
     skill = document.skill
     rows = [
         say("skill.about", risk=say(f"risk.{skill.risk}"), engines=", ".join(document.engines)),
@@ -132,19 +125,17 @@ def _skill_card(document: SkillFile, disabled: bool, unsimulated: bool, locale: 
         say("skill.words", words=", ".join(_words_in(skill.words, locale)[:MOST_WORDS])),
         *map(verbatim, document.paragraphs[:MOST_PARAGRAPHS]),
     ]
-    lines = [Line(text=locale(skill.title.phrase), style="lead")]
-    if disabled:
-        lines.append(Line(text=locale(say("refuse.skill_disabled", name=skill.name)), style="warning"))
-    if unsimulated:
-        lines.append(Line(text=locale(say("skill.unsimulated", name=skill.name)), style="warning"))
-    return Card(title=skill.name, lines=(*lines, *(Line(text=locale(row)) for row in rows)))
+    lines = [locale.line(skill.title.phrase, "lead")]
+    if skill.name in ctx.skill_set.disabled:
+        lines.append(locale.line(say("refuse.skill_disabled", name=skill.name), "warning"))
+    if skill.name in ctx.unsimulated:
+        lines.append(locale.line(say("skill.unsimulated", name=skill.name), "warning"))
+    return Card(title=skill.name, lines=(*lines, *(locale.line(row) for row in rows)))
 
 
 def _reloaded_card(count: int, problems: Sequence[BrokenFile], locale: Locale) -> Card:
-    lines = [Line(text=locale(say("skills.reloaded", count=count)), style="lead")]
-    lines += [
-        Line(text=locale(say("bad_skill", why=problem.why)), style="warning") for problem in problems[:MOST_PROBLEMS]
-    ]
+    lines = [locale.line(say("skills.reloaded", count=count), "lead")]
+    lines += [locale.line(say("bad_skill", why=problem.why), "warning") for problem in problems[:MOST_PROBLEMS]]
     lines += locale.and_more(len(problems), MOST_PROBLEMS)
     return Card(title=locale(say("skills.title")), tone="warning" if problems else "good", lines=tuple(lines))
 

@@ -16,7 +16,7 @@ from bot.model.task import Pointer, Task
 from bot.requests import conversation, identify, round_trip
 from bot.store.database import Transaction
 from bot.tasks import decisions
-from bot.tasks.context import TaskContext
+from bot.tasks.context import Speaker, TaskContext
 from bot.tasks.decisions import TaskDecision
 
 ABOUT_INCIDENTS = ("try", "worked", "failed")
@@ -68,14 +68,11 @@ def apply_tap(ctx: TaskContext, tx: Transaction, tap: Tap, *, reply_privately: b
             round_trip.acknowledge(ctx, tx, tap, person)
         elif tap.action in ABOUT_INCIDENTS:
             pointer = IncidentPointer.parse(tap.value) or IncidentPointer(number=0)
-            commands.apply_command(
-                ctx, tx, commands.IncidentCommand(person, tap.conversation, _language(tx, tap), tap.action, pointer)
-            )
+            speaker = Speaker(person, tap.conversation, _language(tx, tap))
+            commands.apply_command(ctx, tx, commands.IncidentCommand(speaker, tap.action, pointer))
         else:
-            task = decisions.decide(
-                ctx, tx, TaskDecision(person, tap, tap.action, Pointer.parse(tap.value), tap.feedback)
-            )
-            conversation.note_tap(ctx, tx, person, task)
+            decision = TaskDecision(person, tap, tap.action, Pointer.parse(tap.value), tap.feedback)
+            conversation.note_tap(ctx, tx, person, decisions.decide(ctx, tx, decision))
     except Refusal as refusal:
         if reply_privately:
             language = _language(tx, tap)
@@ -99,7 +96,7 @@ def _tap_result(ctx: ChatContext, tap: Tap, subject: _Subject | None, refusal: P
     if isinstance(card, Task):
         card = posting.draw_task_card(ctx, card) or posting.bare_task_card(ctx, card)
     if card and not ctx.abilities(tap.conversation).edits:
-        card = card.with_line(locale(say("as_of", at=ctx.now())))
+        card = card.with_lines(locale.line(say("as_of", at=ctx.now()), "muted"))
     return TapResult(accepted=refusal is None, notice=locale(refusal or subject.noted), card=card)
 
 

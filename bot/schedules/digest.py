@@ -7,7 +7,7 @@ from bot.cards import posting
 from bot.cards.locale import Locale
 from bot.cards.posting import ChatContext
 from bot.model.base import Language, Place
-from bot.model.card import Card, Line, Tone
+from bot.model.card import Card, Tone
 from bot.model.message import Conversation
 from bot.model.phrase import Phrase, say
 from bot.model.schedule import times_after, times_before
@@ -70,25 +70,25 @@ def digest_card(
     counts = Counter("skipped" if not task.progress else task.state for task in drills)
     ran = len(drills) - counts["skipped"]
     lead = say("digest.counts", since=since, ran=ran, failed=counts["failed"], skipped=counts["skipped"])
-    lines = [Line(text=locale(lead), style="lead")]
+    lines = [locale.line(lead, "lead")]
     held = Counter(map(final_held, drills))
     if ran:
-        lines.append(Line(text=locale(say("digest.held", yes=held["yes"], no=held["no"], unknown=held["unknown"]))))
+        lines.append(locale.line(say("digest.held", yes=held["yes"], no=held["no"], unknown=held["unknown"])))
     troubles = [task for task in drills if task.state == "failed" or final_held(task) == "no"]
     troubles += [task for task in drills if not task.progress]
     for task in troubles[:MOST_TROUBLES]:
         target = task.intent.service or task.intent.node or ""
         row = say("digest.row", task=task.id, target=target, outcome=_result(task))
-        lines.append(Line(text=locale(row), style="warning" if task.progress else "plain"))
+        lines.append(locale.line(row, "warning" if task.progress else "plain"))
     lines += locale.and_more(len(troubles), MOST_TROUBLES)
     names = ", ".join(f"{place.cluster}/{name}" for place, name in never[:MOST_NAMES])
     if never:
         cut = "…" if len(never) > MOST_NAMES else ""
-        lines.append(Line(text=locale(say("digest.never", count=len(never), names=names + cut))))
+        lines.append(locale.line(say("digest.never", count=len(never), names=names + cut)))
     elif not unread:
-        lines.append(Line(text=locale(say("digest.all"))))
+        lines.append(locale.line(say("digest.all")))
     if unread:
-        lines.append(Line(text=locale(say("digest.unread", clusters=", ".join(unread))), style="warning"))
+        lines.append(locale.line(say("digest.unread", clusters=", ".join(unread)), "warning"))
     tone: Tone = "warning" if counts["failed"] or held["no"] else "neutral"
     return Card(title=locale(say("digest.title")), tone=tone, lines=tuple(lines))
 

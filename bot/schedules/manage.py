@@ -1,16 +1,15 @@
 """Makes, lists and switches schedules, whether they come from chat or from the configuration."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Literal
 
 from bot.cards import posting
 from bot.cards.locale import Locale
 from bot.cards.posting import ChatContext
 from bot.cards.task_card import recap
-from bot.model.base import Language
-from bot.model.card import Card, Line
+from bot.model.card import Card
 from bot.model.errors import Refusal
-from bot.model.message import Conversation, Message, conversation_of
+from bot.model.message import Conversation, conversation_of
 from bot.model.phrase import Phrase, say, verbatim
 from bot.model.schedule import DEFAULT_NOTICE_S, DrillEntry, Schedule, times_after
 from bot.model.staff import Actor, Person
@@ -22,7 +21,7 @@ from bot.operations import command_of
 from bot.schedules import digest
 from bot.store.database import Transaction
 from bot.tasks import propose, save
-from bot.tasks.context import TaskContext
+from bot.tasks.context import Deferred, Speaker, TaskContext
 
 MOST_SCHEDULES = 20
 
@@ -143,13 +142,12 @@ def _made_in_chat(task: Task, cron: str) -> Schedule:
     )
 
 
-def run_command(
-    ctx: TaskContext, intent: Reading, person: Person, message: Message, language: Language
-) -> Card | Task | Callable[[Transaction], Phrase]:
+def run_command(ctx: TaskContext, intent: Reading, speaker: Speaker) -> Card | Task | Deferred:
+    person = speaker.person
     with ctx.store.read() as tx:
         visible = [schedule for schedule in tx.schedules.all() if _may(ctx, person, schedule, "status")]
     if intent.command == "list":
-        return _list_card(ctx, visible, ctx.locale(language))
+        return _list_card(ctx, visible, ctx.locale(speaker.language))
     named = [
         schedule
         for schedule in visible
@@ -158,9 +156,9 @@ def run_command(
     if not named:
         raise Refusal(say("refuse.no_schedule"))
     if intent.command == "run":
-        return _run_now(ctx, named[0], person, message, language)
+        return _run_now(ctx, named[0], speaker)
     if intent.command != "pause":
-        ctx.require_sure_sender(message.conversation)
+        ctx.require_sure_sender(speaker.conversation)
         if not _may(ctx, person, named[0], "inject"):
             raise Refusal(say("refuse.not_your_schedule", schedule=named[0].label, owner=named[0].owner.label))
     return lambda tx: _switch(ctx, tx, named[0].number, intent.command or "", person)
@@ -173,13 +171,13 @@ def _may(ctx: TaskContext, person: Person, schedule: Schedule, right: str) -> bo
     return person.id == schedule.owner.id or all(ctx.guard.allows(person, right, place, service) for place in places)
 
 
-def _run_now(ctx: TaskContext, schedule: Schedule, person: Person, message: Message, language: Language) -> Task:
+def _run_now(ctx: TaskContext, schedule: Schedule, speaker: Speaker) -> Task:
     """Plan the drill as an ordinary request, since its approval was only for the listed times."""
     if schedule.intent is None:
         raise Refusal(say("refuse.unapproved", schedule=schedule.id))
-    task = propose.new_task(ctx, schedule.intent, person, message.conversation, language)
+    task = propose.new_task(ctx, schedule.intent, speaker)
     task.earlier_run = last_result(ctx, schedule)
-    propose.draft(ctx, task, person)
+    propose.draft(ctx, task, speaker.person)
     return task
 
 
@@ -245,10 +243,10 @@ def _list_card(ctx: ChatContext, listed: Sequence[Schedule], locale: Locale) -> 
             row = _row(schedule, _next_start(tx, schedule))
         if (last := _last_run(ctx, schedule)) and (verdict := service_verdict(last)):
             row = say("schedules.last_run", row=row, task=last.id, held=say("answer.held", answer=verdict.answer))
-        lines.append(Line(text=locale(row), style="plain" if schedule.state == "active" else "muted"))
+        lines.append(locale.line(row, "plain" if schedule.state == "active" else "muted"))
     lines += locale.and_more(len(listed), MOST_SCHEDULES)
     hint = say("schedules.hint", schedule=listed[0].id) if listed else say("schedules.none")
-    return Card(title=locale(say("schedules.title")), lines=(*lines, Line(text=locale(hint), style="muted")))
+    return Card(title=locale(say("schedules.title")), lines=(*lines, locale.line(hint, "muted")))
 
 
 def _row(schedule: Schedule, next_start: float) -> Phrase:

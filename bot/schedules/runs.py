@@ -151,7 +151,7 @@ def _forbidden_by_policy(ctx: TaskContext, task: Task, schedule: Schedule, start
     """The guard's refusal on rights, limits and freezes. The rules that go by the state of the pods are left out."""
     if task.plan is None or schedule.approver is None:
         return None
-    plan = task.plan.model_copy(update={"radius": None, "reach": (), "second_person": None})
+    plan = task.plan.but(radius=None, reach=(), second_person=None)
     try:
         ctx.guard.admit(task.model_copy(update={"plan": plan}), ctx.guard.still_staff(schedule.approver), "", starts_at)
     except Refusal as refusal:

@@ -112,9 +112,10 @@ class Store:
 
         A conditional update of `one_row` needs no global lock on PostgreSQL, where the row's own lock orders it.
         """
-        with self._unlocked() if one_row and not self._is_sqlite else self._locked() as connection:
+        with self._connection() if one_row and not self._is_sqlite else self._locked() as connection:
             transaction = Transaction(connection, self._now(), self.bodies)
             yield transaction
+            connection.commit()
         for job in transaction.jobs.made_due:
             self._enqueue(job)
         for call in transaction.after_commit:
@@ -141,12 +142,6 @@ class Store:
                 connection.commit()
         finally:
             self._writer.release()
-
-    @contextmanager
-    def _unlocked(self) -> Iterator[Connection]:
-        with self._connection() as connection:
-            yield connection
-            connection.commit()
 
     @contextmanager
     def _connection(self) -> Iterator[Connection]:

@@ -83,11 +83,9 @@ class Inbox(Repository):
         return self._bodies.decode(Message, "message", message_id, body) if body else None
 
     def is_behind(self, message_id: int) -> bool:
-        """Whether an earlier message of the same sender is still being read."""
-        this = self._connection.execute(select(inbox).where(inbox.c.id == message_id)).one()
-        recent = (inbox.c.sender == this.sender, inbox.c.received_at > this.received_at - 3600)
-        earlier = select(inbox.c.id).where(*recent, inbox.c.id < message_id, ~inbox.c.handled)
-        return self._connection.execute(earlier.limit(1)).first() is not None
+        """Whether an earlier message or a deferred tap of the same sender is still to be handled."""
+        earlier = _OF_ITS_SENDER.where(inbox.c.id < _THIS.c.id, ~inbox.c.handled).limit(1)
+        return self._connection.execute(earlier, {"its_id": message_id}).first() is not None
 
     def unhandled_before(self, message_id: int) -> list[Earlier]:
         """The earlier messages of the same sender that are still to be read."""

@@ -114,8 +114,11 @@ class Jobs(Repository):
         return Lease(kind, subject, holder, row.failures, self._job(row).queue) if row else None
 
     def renew(self, lease: Lease) -> None:
-        if not self._under(lease, _CHANGE_HELD, leased_until=self._now + LEASE_S).first():
+        if not self.try_renewing(lease):
             raise LeaseLost
+
+    def try_renewing(self, lease: Lease) -> bool:
+        return self._under(lease, _CHANGE_HELD, leased_until=self._now + LEASE_S).first() is not None
 
     def repeat(self, lease: Lease, due_at: float) -> None:
         """Run the job again at `due_at`. If it was scheduled while it ran, that time stands."""

@@ -66,10 +66,8 @@ def changed_holder(tx: Transaction, task: Task, plan: Plan) -> Phrase | None:
 
 
 def _holds(task: Task, uids: set[str]) -> bool:
-    if not (task.plan and task.plan.resize and task.progress and task.is_temporary):
-        return False
-    written = enumerate(task.plan.steps[: task.progress.applied])
-    return any(step.target.uid in uids and index not in task.progress.released for index, step in written)
+    is_temporary_scale = bool(task.plan and task.plan.resize and task.is_temporary)
+    return is_temporary_scale and any(step.target.uid in uids for step in task.steps_in_force)
 
 
 def is_being_taken_over(tx: Transaction, earlier: Task) -> bool:

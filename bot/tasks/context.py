@@ -1,7 +1,8 @@
 """What the use cases of a task work with, and where other features join in."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from bot.cards.posting import ChatContext
 from bot.fleet.breaker import Bulkhead
@@ -20,6 +21,14 @@ from bot.operations.operation import DrillSettings, Planning
 from bot.questions.question import Asked
 from bot.skills.skill import Skill
 from bot.store.database import Transaction
+
+
+class Speaker(NamedTuple):
+    """Who asks for something, where, and in which language."""
+
+    person: Person
+    conversation: Conversation
+    language: Language
 
 
 class Extension:
@@ -73,9 +82,8 @@ class TaskContext(ChatContext):
         )
         return Planning(intent, self.now(), self.site, self.fleet, self.store, drills, active, tag)
 
-    def asked(
-        self, intent: Intent, person: Person, user_id: str, conversation: Conversation, language: Language
-    ) -> Asked:
+    def asked(self, intent: Intent, speaker: Speaker, user_id: str) -> Asked:
+        person, conversation, language = speaker
         sources = (self.guard, self.fleet, self.store, self.reader.names, len(self.skills))
         return Asked(intent, person, user_id, conversation, self.locale(language), self.now(), *sources)
 
@@ -83,3 +91,7 @@ class TaskContext(ChatContext):
         """Where something runs, or while that is not known, where it might."""
         stated = intent.model_dump(include={"cluster", "namespace"}, exclude_none=True) if intent else {}
         return [plan.place] if plan else [at for at in self.site.places if stated.items() <= at.model_dump().items()]
+
+
+Deferred = Callable[[Transaction], Phrase]
+"""Something that is done in the message's own transaction, and what to say of it."""

@@ -12,7 +12,7 @@ from bot.model.states import ACTIVE, WAITING, Reason, State
 from bot.model.task import MOST_POSTPONEMENTS, POSTPONE_BY_S, Amendment, Announcement, Ask, Confirmation, Pointer, Task
 from bot.store.database import Transaction
 from bot.tasks import audit, conflicts, emergency_stop, propose, save
-from bot.tasks.context import TaskContext
+from bot.tasks.context import Speaker, TaskContext
 from bot.tasks.revise import choices_meant
 
 
@@ -189,7 +189,7 @@ def reject(case: Case) -> Task:
         task.void(None, case.amendment())
     elif ask and left:
         task.void(None, None)
-        task.ask = ask.model_copy(update={"choices": left})
+        task.ask = ask.but(choices=left)
     elif feedback:
         task.void(say("note.amended", feedback=feedback) if task.plan else None, case.amendment(feedback))
     elif could_not_type and task.state == "planned" and not task.schedule:
@@ -247,8 +247,8 @@ def postpone(case: Case) -> Task:
     case.require_state("planned")
     if announcement.postponed >= MOST_POSTPONEMENTS:
         raise Refusal(say("refuse.postponed_enough", task=task.id, times=announcement.postponed))
-    later = {"starts_at": announcement.starts_at + POSTPONE_BY_S, "postponed": announcement.postponed + 1}
-    task.announcement, task.note = announcement.model_copy(update=later), say("note.postponed", who=case.actor.label)
+    later = announcement.but(starts_at=announcement.starts_at + POSTPONE_BY_S, postponed=announcement.postponed + 1)
+    task.announcement, task.note = later, say("note.postponed", who=case.actor.label)
     task.expires_at += POSTPONE_BY_S
     task.revision += 1  # so that a double tap postpones once
     return case.save()
@@ -260,7 +260,7 @@ def run(case: Case) -> Task:
     if not (what_if.intent.dry_run and what_if.state == "done") or what_if.note:
         raise Refusal(what_if.note or say("refuse.not_a_what_if", task=what_if.id))
     intent = what_if.intent.but(dry_run=False)
-    real = propose.new_task(case.ctx, intent, case.decision.person, what_if.conversation, what_if.language)
+    real = propose.new_task(case.ctx, intent, Speaker(case.decision.person, what_if.conversation, what_if.language))
     real.amendment = Amendment(by=case.actor)
     save.save_task(case.ctx, case.tx, real, case.tx.now)
     what_if.note = say("note.made_real", task=real.id)
@@ -332,7 +332,7 @@ def _prolong(case: Case, hold_s: int | None) -> None:
     task = case.task
     breaks_freeze = case.ctx.guard.admit_prolonging(task, case.decision.person, hold_s, case.decision.text, case.tx.now)
     if task.plan and task.plan.resize:
-        task.plan = task.plan.model_copy(update={"headline": task.plan.resize.headline(hold_s)})
+        task.plan = task.plan.but(headline=task.plan.resize.headline(hold_s))
     if breaks_freeze:
         case.announce_glass(case.decision.text)
 

@@ -15,7 +15,7 @@ from bot.model.phrase import say
 from bot.model.states import WAITING, Reason
 from bot.model.task import task_number
 from bot.store.database import Transaction
-from bot.store.jobs import Lease, LeaseLost, card_queue
+from bot.store.jobs import Lease, card_queue
 from bot.store.outbox import Unsent
 from bot.tasks import save
 from bot.tasks.context import TaskContext
@@ -65,7 +65,7 @@ def _draw_from_task(ctx: ChatContext, lease: Lease) -> None:
             task.finish(Reason.CRASHED, say("internal_error"), tx.now)
             save.save_task(ctx, tx, task, None)
         card = posting.draw_task_card(ctx, task)
-    drawn = stored.model_copy(update={"card": card or posting.bare_task_card(ctx, task)})
+    drawn = stored.but(card=card or posting.bare_task_card(ctx, task))
     if drawn != stored:
         with ctx.store.write() as tx:
             tx.jobs.renew(lease)
@@ -120,7 +120,7 @@ def _without_text(ctx: ChatContext, unsent: Unsent) -> Unsent:
     if card.state == "planned":
         with ctx.store.write() as tx:
             tx.memos.put(unreadable_key(card.reference), "yes", GIVE_UP_AFTER_S)
-    posted = unsent.posted.model_copy(update={"card": withheld(card, ctx.locale(card.language))})
+    posted = unsent.posted.but(card=withheld(card, ctx.locale(card.language)))
     return replace(unsent, posted=posted)
 
 
@@ -133,7 +133,7 @@ def _send(chat: Chat, unsent: Unsent) -> str:
             log.info("card %s can no longer be edited, so it is posted anew", unsent.posted.key)
     # A platform that knows this key ignores the post, so it has to change with what the post says.
     identity = f"{unsent.posted.key} {unsent.created_at} {unsent.version} {unsent.handle} {unsent.posted.card.lines}"
-    return chat.post(unsent.posted.model_copy(update={"key": hashlib.sha256(identity.encode()).hexdigest()[:32]}))
+    return chat.post(unsent.posted.but(key=hashlib.sha256(identity.encode()).hexdigest()[:32]))
 
 
 def _record(ctx: ChatContext, tx: Transaction, lease: Lease, unsent: Unsent, handle: str) -> None:
@@ -143,20 +143,12 @@ def _record(ctx: ChatContext, tx: Transaction, lease: Lease, unsent: Unsent, han
     is_updated = ctx.abilities(posted.conversation).edits and posted.card.reference and not posted.private_to
     if is_post and is_updated and not tx.outbox.adopt(unsent, handle):
         _retract_copy(ctx, tx, posted, handle)
-    elif _still_holds(tx, lease):
+    elif tx.jobs.try_renewing(lease):
         tx.outbox.mark_sent(unsent, handle, _stage_of(posted.card))
         if tx.outbox.held_back_until(unsent.id) > unsent.not_before:  # a tap came while it was on its way
             posting.send_again(tx, unsent.id, platform)
     elif is_updated or not is_post:
         posting.send_again(tx, unsent.id, platform)
-
-
-def _still_holds(tx: Transaction, lease: Lease) -> bool:
-    try:
-        tx.jobs.renew(lease)
-    except LeaseLost:
-        return False
-    return True
 
 
 def _retract_copy(ctx: ChatContext, tx: Transaction, posted: Posted, handle: str) -> None:

@@ -6,13 +6,11 @@ from functools import partial
 from bot.cards.locale import Locale
 from bot.execution.steps import dry_run
 from bot.fleet.lookup import locate_node
-from bot.guard.visibility import workloads_seen
-from bot.model.base import Language, Place
-from bot.model.card import Card, Line
-from bot.model.errors import ClusterError, Refusal, unreachable
+from bot.model.base import Place
+from bot.model.card import Card
+from bot.model.errors import ClusterError, Refusal, unmet, unreachable
 from bot.model.intent import Doubt, Intent
 from bot.model.kube import KubeObject
-from bot.model.message import Conversation
 from bot.model.phrase import Phrase, say, verbatim
 from bot.model.schedule import GRACE_S, LONGEST_NOTICE_S, readings
 from bot.model.staff import Actor, Person
@@ -23,18 +21,18 @@ from bot.nlu.nearest import nearest
 from bot.nlu.sentence import Sentence
 from bot.operations import OPERATIONS, command_of
 from bot.tasks import conflicts, emergency_stop
-from bot.tasks.context import TaskContext
+from bot.tasks.context import Speaker, TaskContext
 
 HOURS_TO_OFFER = (10, 14, 15, 16)
 SHORTEST_NOTICE_S = 60
 
 
-def new_task(ctx: TaskContext, intent: Intent, person: Person, conversation: Conversation, language: Language) -> Task:
+def new_task(ctx: TaskContext, intent: Intent, speaker: Speaker) -> Task:
     now = ctx.now()
     return Task(
-        conversation=conversation,
-        language=language,
-        authors=[Actor.of(person)],
+        conversation=speaker.conversation,
+        language=speaker.language,
+        authors=[Actor.of(speaker.person)],
         intent=intent,
         revised_at=now,
         expires_at=now + ctx.guard.limits.card_lifetime,
@@ -94,7 +92,7 @@ def _plan_and_judge(ctx: TaskContext, task: Task, person: Person) -> None:
         dry_run(task.plan, ctx.fleet.clusters[place.cluster], ctx.now())
     except ClusterError as error:
         if error.permanent:
-            raise Refusal(say("refuse.dry_run", why=str(error)), Reason.PREREQUISITE_MISSING) from error
+            raise unmet(say("refuse.dry_run", why=str(error))) from error
         raise unreachable(place.cluster, str(error)) from error
 
 
@@ -134,7 +132,7 @@ def resolve_doubt(ctx: TaskContext, task: Task, person: Person) -> None:
         return
     if doubt.kind == "unknown_name" and not doubt.candidates and ctx.reader.unknown:
         raise Refusal(_unreadable_names(ctx), Reason.CLUSTER_UNREACHABLE)
-    found = workloads_seen(ctx.guard, person, ctx.reader.names, places)
+    found = ctx.guard.workloads_seen(person, ctx.reader.names, places)
     if doubt.kind == "unknown_name":
         names = [name for name in doubt.candidates if name in found]
         shortened = names and all(doubt.words.lower() in name for name in names)
@@ -203,10 +201,10 @@ def with_nearest(why: Phrase, intent: Intent, sentence: Sentence, locale: Locale
     wanted &= not (intent.doubt and intent.doubt.kind in ("no_time", "unschedulable"))
     forms = nearest(sentence) if wanted and "unsupported" not in sentence.ordered else []
     commands = " · ".join(locale(command_of(form)) for form in forms)
-    lines = [Line(text=locale(why))]
-    lines += [Line(text=locale(say("nearest", commands=commands)))] if forms else []
-    lines += [Line(text=locale(say("model.away")), style="muted")] if model_away else []
-    return locale.notice(why).model_copy(update={"lines": tuple(lines)})
+    lines = [locale.line(why)]
+    lines += [locale.line(say("nearest", commands=commands))] if forms else []
+    lines += [locale.line(say("model.away"), "muted")] if model_away else []
+    return locale.notice(why).but(lines=tuple(lines))
 
 
 def _unreadable_names(ctx: TaskContext) -> Phrase:

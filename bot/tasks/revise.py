@@ -17,7 +17,7 @@ from bot.nlu.sentence import Sentence
 from bot.operations import OPERATIONS
 from bot.questions import QUESTIONS, Private, answer
 from bot.tasks import audit, conflicts, propose, save
-from bot.tasks.context import TaskContext
+from bot.tasks.context import Speaker, TaskContext
 
 UNITS_TO_OFFER = {"unit.seconds": 1, "unit.minutes": 60, "unit.hours": 3600}
 LONGEST_CHOICE = 200
@@ -93,7 +93,7 @@ def _revise(ctx: TaskContext, task: Task, amendment: Amendment) -> tuple[Card, s
 
 
 def _answer(ctx: TaskContext, task: Task, person: Person, user_id: str) -> tuple[Card, str | None]:
-    reply = answer(ctx.asked(task.intent, person, user_id, task.conversation, task.language))
+    reply = answer(ctx.asked(task.intent, Speaker(person, task.conversation, task.language), user_id))
     if isinstance(reply, Private) and not user_id:
         raise Refusal(say("private.never"))
     task.finish(Reason.ANSWERED, say("outcome.answered"), ctx.now())

@@ -83,4 +83,4 @@ def _remove_dead_buttons(ctx: ChatContext, tx: Transaction, task: Task) -> None:
         is_reminder = posted.key.startswith(f"{task.mark}:reminder:")
         update = partial(updated_notice, posted.card, task, locale, is_reminder=is_reminder)
         if ctx.abilities(posted.conversation).edits and (card := try_drawing(update)):
-            to_outbox(tx, posted.model_copy(update={"card": card}), replace=True)
+            to_outbox(tx, posted.but(card=card), replace=True)

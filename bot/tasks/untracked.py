@@ -8,7 +8,6 @@ from bot.cards import posting
 from bot.cards.posting import ChatContext
 from bot.execution.leftovers import Leftover, find_leftovers
 from bot.model.base import Place
-from bot.model.card import Line
 from bot.model.errors import ClusterError
 from bot.model.phrase import say, verbatim
 from bot.store.bodies import RowId
@@ -51,9 +50,9 @@ def _call_admins(ctx: ChatContext, orphans: list[Leftover]) -> None:
     for orphan in orphans:
         log.error("no task in the database will undo this; run `muster recover --force`: %s", orphan)
     locale = ctx.locale("en")
+    lines = [locale.line(verbatim(str(orphan))) for orphan in orphans[:MOST_NAMED]]
     card = locale.notice(say("orphans", count=len(orphans)), "bad")
-    lines = [Line(text=locale(verbatim(str(orphan)))) for orphan in orphans[:MOST_NAMED]]
-    card = card.model_copy(update={"lines": (*card.lines, *lines, *locale.and_more(len(orphans), MOST_NAMED))})
+    card = card.with_lines(*lines, *locale.and_more(len(orphans), MOST_NAMED))
     # Replicas that start together say it once, and a start on a later day says it again.
     key = hashlib.sha256(f"{sorted(orphan.identity for orphan in orphans)} {ctx.now() // 86400}".encode()).hexdigest()
     if ctx.site.admins:

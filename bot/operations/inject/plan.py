@@ -7,10 +7,21 @@ from jinja2 import TemplateError
 from bot.config.site import Site
 from bot.fleet.surroundings import manager_warnings
 from bot.model.base import Json
-from bot.model.errors import Refusal
+from bot.model.errors import Refusal, unmet
 from bot.model.intent import Intent
 from bot.model.phrase import Phrase, say, verbatim
-from bot.model.plan import Evict, Fact, Gauge, Plan, Radius, Reach, Resize, RunFault, SetFields, Step, Watch
+from bot.model.plan import (
+    Evict,
+    Fact,
+    Plan,
+    Radius,
+    Reach,
+    Resize,
+    RunFault,
+    Step,
+    Watch,
+    field_changes,
+)
 from bot.model.ports import Engine
 from bot.model.states import Reason
 from bot.model.task import Choice, Task, Unclear
@@ -67,7 +78,7 @@ def _plan(skill: Skill, strengths: Strengths, subject: Subject, planning: Planni
         resize=_resize(subject, steps),
         radius=radius,
         reach=tuple(reach),
-        watch=_watch(subject, skill, radius, overlapping, planning.site, gauges),
+        watch=_watch(subject, skill, radius, overlapping, planning.site).but(gauges=gauges),
         nodes=subject.nodes,
         neighbours=subject.neighbours,
         overlapping=tuple(task.number for task in overlapping),
@@ -92,7 +103,7 @@ def _given(
         given |= {"shared_cpu_limit": given["cpu_limit"], "shared_memory_limit": given["memory_limit"]}
     for condition in skill.refuse:
         if evaluate(condition.when, given):
-            raise Refusal(say("refuse.requirement", why=condition.say.said(given)), Reason.PREREQUISITE_MISSING)
+            raise unmet(say("refuse.requirement", why=condition.say.said(given)))
     return given
 
 
@@ -124,18 +135,16 @@ def _parameters(intent: Intent, strengths: Strengths, skill: Skill) -> Json:
 
 def _require_free_fields(steps: list[Step], active: Sequence[Task]) -> None:
     """Refuse a field that another temporary task holds. Each undo would take the other's value as final."""
-    ours = {(step.target.uid, change.path) for step in steps if isinstance(step, SetFields) for change in step.changes}
+    ours = {(target.uid, change.path) for target, change in field_changes(steps)}
     for task in active:
-        for step in task.plan.steps if task.plan and task.is_temporary else ():
-            if isinstance(step, SetFields) and any((step.target.uid, change.path) in ours for change in step.changes):
-                raise Refusal(say("refuse.field_held", task=task.id, name=step.target.name))
+        for target, change in field_changes(task.plan.steps if task.plan and task.is_temporary else ()):
+            if (target.uid, change.path) in ours:
+                raise Refusal(say("refuse.field_held", task=task.id, name=target.name))
 
 
 def _reach(subject: Subject, skill: Skill, values: Json, overlapping: list[Task]) -> list[Reach]:
     return [
-        reach.model_copy(
-            update={"radius": _with_others(reach.radius, reach.radius.hit, reach.workload.uid, overlapping)}
-        )
+        reach.but(radius=_with_others(reach.radius, reach.radius.hit, reach.workload.uid, overlapping))
         for reach in subject.reach
         if evaluate(skill.radius, values)
     ]
@@ -154,7 +163,7 @@ def _radius(subject: Subject, skill: Skill, values: Json, overlapping: list[Task
 def _with_others(radius: Radius, hit: int, workload_uid: str, overlapping: list[Task]) -> Radius:
     others = [task.plan.radii.get(workload_uid) for task in overlapping if task.plan]
     hit += max((other.hit for other in others if other), default=0)
-    return radius.model_copy(update={"hit": min(hit, radius.ready)})
+    return radius.but(hit=min(hit, radius.ready))
 
 
 def _worst(reach: list[Reach], subject: Subject) -> Radius | None:
@@ -163,48 +172,32 @@ def _worst(reach: list[Reach], subject: Subject) -> Radius | None:
     return max(ruled, key=lambda radius: radius.hit / radius.ready, default=None)
 
 
-def _watch(
-    subject: Subject,
-    skill: Skill,
-    radius: Radius | None,
-    overlapping: list[Task],
-    site: Site,
-    gauges: tuple[Gauge, ...],
-) -> Watch:
+def _watch(subject: Subject, skill: Skill, radius: Radius | None, overlapping: list[Task], site: Site) -> Watch:
     hit = [host.uid for host in subject.hosts if skill.target == "pod"]
     hit += [uid for task in overlapping if task.plan and task.plan.watch for uid in task.plan.watch.hit]
     spared = radius.ready - radius.hit if radius and skill.target != "node" else 0
     names = dict.fromkeys((subject.main.name, *subject.neighbours))
     bounds = tuple(bound for name in names for bound in site.bounds_of(name))
     unbounded = tuple(name for name in subject.neighbours if not site.bounds_of(name))
-    return Watch(hit=tuple(hit), spared=spared, bounds=bounds, unbounded=unbounded, gauges=gauges)
+    return Watch(hit=tuple(hit), spared=spared, bounds=bounds, unbounded=unbounded)
 
 
 def _premises(subject: Subject, steps: list[Step]) -> list[Fact]:
-    fields = [
-        Fact(target=step.target, path=change.path, value=change.before)
-        for step in steps
-        if isinstance(step, SetFields)
-        for change in step.changes
-    ]
+    fields = [Fact(target=target, path=change.path, value=change.before) for target, change in field_changes(steps)]
     hosts = {step.target.uid for step in steps if isinstance(step, RunFault | Evict)}
     return fields + [Fact.of(host, ("metadata", "deletionTimestamp")) for host in subject.hosts if host.uid in hosts]
 
 
 def _resize(subject: Subject, steps: list[Step]) -> Resize | None:
     """The change of size, if the drill makes one, so that the replica limit applies to it."""
-    changes = [change for step in steps if isinstance(step, SetFields) for change in step.changes]
-    sizes = [
-        change.after
-        for change in changes
-        if change.path[-1] in ("replicas", "minReplicas") and isinstance(change.after, int)
-    ]
+    values = [change.after for _, change in field_changes(steps) if change.path[-1] in ("replicas", "minReplicas")]
+    sizes = [value for value in values if isinstance(value, int)]
     now = subject.facts["replicas"]
     return Resize(before=now, after=max(sizes), usual=now) if sizes else None
 
 
 def not_simulated(fault: str) -> Refusal:
-    return Refusal(say("refuse.requirement", why=say("skill.unsimulated", name=fault)), Reason.PREREQUISITE_MISSING)
+    return unmet(say("refuse.requirement", why=say("skill.unsimulated", name=fault)))
 
 
 def _headline(skill: Skill, values: Json, hold_s: int | None) -> Phrase:
@@ -217,7 +210,7 @@ def _headline(skill: Skill, values: Json, hold_s: int | None) -> Phrase:
 def _undo_text(steps: list[Step], hold_s: int | None) -> Phrase:
     if hold_s is None:
         return say("undo.evict")
-    return say("undo.by_muster") if _sets_fields(steps) else say("undo.fault")
+    return say("undo.by_muster") if field_changes(steps) else say("undo.fault")
 
 
 def _details(subject: Subject, skill: Skill, adapted: Adapted, radius: Radius | None) -> tuple[Phrase, ...]:
@@ -237,16 +230,11 @@ def _warnings(subject: Subject, skill: Skill, values: Json, steps: list[Step]) -
     cautions = [condition.say.said(values) for condition in skill.warn if evaluate(condition.when, values)]
     if subject.container_doubt and any(map(_aims_at_a_container, steps)):
         cautions.append(subject.container_doubt)
-    return *cautions, *(manager_warnings(subject.main) if _sets_fields(steps) else ())
+    return *cautions, *(manager_warnings(subject.main) if field_changes(steps) else ())
 
 
 def _aims_at_a_container(step: Step) -> bool:
-    paths = [change.path for change in step.changes] if isinstance(step, SetFields) else []
-    return isinstance(step, RunFault) or any("containers" in path for path in paths)
-
-
-def _sets_fields(steps: list[Step]) -> bool:
-    return any(isinstance(step, SetFields) for step in steps)
+    return isinstance(step, RunFault) or any("containers" in change.path for _, change in field_changes([step]))
 
 
 def _radius_lines(subject: Subject, skill: Skill, radius: Radius | None) -> list[Phrase]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pydantic import JsonValue
 
 from bot.model.base import Json
-from bot.model.errors import Refusal
+from bot.model.errors import Refusal, unmet
 from bot.model.kube import TEMPLATE, FieldPath, KubeObject, ObjectRef, dig
 from bot.model.phrase import say
 from bot.model.plan import (
@@ -30,9 +30,9 @@ from bot.model.plan import (
     SetFields,
     Step,
     Subsided,
+    field_changes,
 )
 from bot.model.ports import Aim, Engine
-from bot.model.states import Reason
 from bot.model.workload import Workload
 from bot.operations.inject.subject import Subject
 from bot.skills.expressions import evaluate, fill, filled
@@ -81,7 +81,7 @@ class StepMaker:
         self, command: tuple[str, ...], capabilities: tuple[str, ...], observes: bool = False
     ) -> list[Step]:
         if not self.image:
-            raise Refusal(say("refuse.no_fault_image"), Reason.PREREQUISITE_MISSING)
+            raise unmet(say("refuse.no_fault_image"))
         measure = self.skill.measure
         return [
             RunFault(
@@ -121,7 +121,7 @@ class StepMaker:
         subject = self.subject
         if recipe.of in ("autoscaler", "service"):
             if recipe.of not in subject.related:
-                raise Refusal(say(f"refuse.no_{recipe.of}", service=subject.main.name), Reason.PREREQUISITE_MISSING)
+                raise unmet(say(f"refuse.no_{recipe.of}", service=subject.main.name))
             return subject.related[recipe.of], ("spec",)
         if recipe.of in ("workload", "node"):
             return subject.main, ("spec",)
@@ -130,7 +130,7 @@ class StepMaker:
             and dig(subject.main.body, "spec", "updateStrategy", "type") != "OnDelete"
         )
         if Workload.of(subject.main).traits.ordered or not rolls:
-            raise Refusal(say("refuse.template_drill", service=subject.main.name), Reason.PREREQUISITE_MISSING)
+            raise unmet(say("refuse.template_drill", service=subject.main.name))
         inside: FieldPath = ("containers", subject.container_index) if recipe.of == "container" else ()
         return subject.main, (*TEMPLATE, "spec", *inside)
 
@@ -194,14 +194,13 @@ def checks_of(subject: Subject, skill: Skill, values: Json, steps: list[Step]) -
         return [*effect, Replaced(pods=evicted, ready_before=values["ready"])], []
     if skill.target == "node":
         return effect, recovery
-    changes = [change for step in steps if isinstance(step, SetFields) for change in step.changes]
-    whole = Converged(rollout=any(change.path[: len(TEMPLATE)] == TEMPLATE for change in changes))
+    whole = Converged(rollout=any(change.path[: len(TEMPLATE)] == TEMPLATE for _, change in field_changes(steps)))
     return ([*effect, whole], []) if skill.once else (effect, [*recovery, whole])
 
 
 def gauge_of(source: GaugeSource, subject: Subject, steps: list[Step], reasons: tuple[str, ...] = ()) -> Gauge:
     if source == "endpoints" and "service" not in subject.related:
-        raise Refusal(say("refuse.no_service", service=subject.main.name), Reason.PREREQUISITE_MISSING)
+        raise unmet(say("refuse.no_service", service=subject.main.name))
     target = subject.related["service"].ref if source == "endpoints" else subject.main.ref
     claims = [step.target for step in steps if isinstance(step, Create) and source == "pending_claims"]
     container = (subject.facts["container"] or "") if source == "restarts" else ""

@@ -17,11 +17,10 @@ from bot.fleet.surroundings import (
     tightest_budget,
 )
 from bot.model.base import Json, Place
-from bot.model.errors import ClusterError, Refusal, unreachable
+from bot.model.errors import Refusal, suppress_permanent, unmet, unreachable
 from bot.model.kube import REPLICAS, TEMPLATE, KubeObject, dig
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Fact, Radius, Reach
-from bot.model.states import Reason
 from bot.model.workload import Node, Pod, Workload
 
 # Every skill and adaptation sees every name, so that a rule for pods is simply false on a node.
@@ -116,10 +115,7 @@ def _ready_pods(workload: Workload, pods: list[Pod]) -> list[Pod]:
     if not ready or len(ready) < workload.desired:
         problems = "; ".join(dict.fromkeys(str(pod.problem) for pod in pods if pod.problem))
         readiness = f"{len(ready)}/{workload.desired}"
-        raise Refusal(
-            say("refuse.unhealthy", service=workload.name, readiness=readiness, problems=problems),
-            Reason.PREREQUISITE_MISSING,
-        )
+        raise unmet(say("refuse.unhealthy", service=workload.name, readiness=readiness, problems=problems))
     return ready
 
 
@@ -155,22 +151,20 @@ def _victims(share: Share, ready: list[Pod], taken: set[str]) -> list[Pod]:
 
 def _healthy_node(target: Target, name: str) -> KubeObject | None:
     """Return the node if it can be read, or refuse if it has a bad condition."""
-    try:
-        node = target.cluster.get("Node", "", name)
-    except ClusterError as error:
-        if not error.permanent:
-            raise
-        return None  # a pod drill does not call for the cluster-wide right to read nodes
-    if node and (ailments := Node.of(node).ailments):
-        raise Refusal(say("refuse.sick_node", node=name, ailments=", ".join(ailments)), Reason.PREREQUISITE_MISSING)
+    with suppress_permanent():  # a pod drill does not call for the cluster-wide right to read nodes
+        if node := target.cluster.get("Node", "", name):
+            return _require_healthy(Node.of(node))
+    return None
+
+
+def _require_healthy(node: Node) -> Node:
+    if node.ailments:
+        raise unmet(say("refuse.sick_node", node=node.name, ailments=", ".join(node.ailments)))
     return node
 
 
 def node_subject(fleet: Fleet, node: Node, places: list[Place]) -> Subject:
-    if node.ailments:
-        raise Refusal(
-            say("refuse.sick_node", node=node.name, ailments=", ".join(node.ailments)), Reason.PREREQUISITE_MISSING
-        )
+    _require_healthy(node)
     survey = fleet.survey(places)
     reached = [
         (target, radius) for target, radius in survey.each(lambda target: (target, _reach(target, node))) if radius.hit
