@@ -42,7 +42,7 @@ def untrue_cards(estate, threads):
 
 def _gist(task):
     why = (task.progress and task.progress.failure) or task.outcome
-    return f"{task.intent.fault or task.intent.action}: {why.key}"
+    return f"{task.intent.slots().get('fault', task.intent.action)}: {why.key}"
 
 
 def test_nothing_is_lost_written_twice_or_left_behind(tmp_path):
