@@ -1,9 +1,5 @@
 """The `Chat` port for DingTalk."""
 
-from typing import ClassVar
-
-from pydantic import BaseModel
-
 from adapters.chat.base import BaseChat, needing_store
 from adapters.dingtalk.api import Api
 from adapters.dingtalk.inbound import Clicks
@@ -18,19 +14,18 @@ CLICK_ANSWERED_WITHIN_S = 2
 
 
 class DingTalkChat(BaseChat):
-    Settings: ClassVar[type[BaseModel]] = DingTalkSettings
+    Settings = DingTalkSettings
     SOCKET_ENTRANCE = "Stream mode, which needs no public address"
 
-    def __init__(self, settings: BaseModel, host: Host) -> None:
-        dingtalk = DingTalkSettings.model_validate(settings)
-        self._api = api = Api(dingtalk, host.now)
-        self._cards = CardSender(dingtalk, api, host)
-        self.abilities = _abilities(dingtalk)
-        if dingtalk.mode == "socket":
-            self.link = SocketMode(dingtalk, api, host, Clicks(dingtalk, host, self._cards))
+    def __init__(self, settings: DingTalkSettings, host: Host) -> None:
+        self._api = api = Api(settings, host.now)
+        self._cards = CardSender(settings, api, host)
+        self.abilities = _abilities(settings)
+        if settings.mode == "socket":
+            self.link = SocketMode(settings, api, host, Clicks(settings, host, self._cards))
         else:
-            self.mount, self._webhook = "/hooks/dingtalk", Webhook(dingtalk, host).handle
-        if dingtalk.directory:
+            self.mount, self._webhook = "/hooks/dingtalk", Webhook(settings, host).handle
+        if settings.directory:
             self.directory = api.look_up
 
     def check(self) -> Credentials:

@@ -7,7 +7,7 @@ import re
 
 from pydantic import ValidationError
 
-from adapters.chat.webhook import routing_error
+from adapters.chat.base import routing_error
 from adapters.dingtalk import inbound
 from adapters.dingtalk.payloads import RobotMessage
 from adapters.dingtalk.settings import PLATFORM, DingTalkSettings

@@ -4,9 +4,6 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import ClassVar
-
-from pydantic import BaseModel
 
 from adapters.chat.api import Result, Undrawable
 from adapters.chat.base import BaseChat
@@ -26,22 +23,21 @@ CONTACT = re.compile(r"[\w.+-]{1,64}@[\w-]+\.[\w.-]+|(?<!\d)1[3-9]\d{9}(?!\d)", 
 
 
 class FeishuChat(BaseChat):
-    Settings: ClassVar[type[BaseModel]] = FeishuSettings
+    Settings = FeishuSettings
     SOCKET_ENTRANCE = "the long connection, which needs no address"
     abilities = Abilities(progress_updates=1, whispers="directly", answers_taps=True, settle_s=TAP_REPLY_S)
 
-    def __init__(self, settings: BaseModel, host: Host) -> None:
+    def __init__(self, settings: FeishuSettings, host: Host) -> None:
         from adapters.feishu.sdk import LarkWire  # takes seconds: not at import, and never at a request
 
-        feishu = FeishuSettings.model_validate(settings)
-        wire = LarkWire(str(feishu.api_url))
-        self._api = Api(feishu, wire, host.now)
-        inbound = Inbound(host, OwnId(feishu.app_id, self._api.own_open_id, host))
-        if feishu.mode == "socket":
-            self.link = SocketMode(feishu.api_url, self._api, wire, inbound)
+        wire = LarkWire(str(settings.api_url))
+        self._api = Api(settings, wire, host.now)
+        inbound = Inbound(host, OwnId(settings.app_id, self._api.own_open_id, host))
+        if settings.mode == "socket":
+            self.link = SocketMode(settings.api_url, self._api, wire, inbound)
         else:
-            self.mount, self._webhook = "/hooks/feishu", Webhook(feishu, inbound, host.now).handle
-        if feishu.directory:
+            self.mount, self._webhook = "/hooks/feishu", Webhook(settings, inbound, host.now).handle
+        if settings.directory:
             self.directory = self._api.look_up
 
     def check(self) -> Credentials:

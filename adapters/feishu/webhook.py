@@ -9,7 +9,7 @@ import re
 from Crypto.Cipher import AES
 from Crypto.Util.Padding import unpad
 
-from adapters.chat.webhook import routing_error, same_secret
+from adapters.chat.base import routing_error, same_secret
 from adapters.feishu.inbound import Inbound, OwnIdUnknown
 from adapters.feishu.payloads import Challenge, Encrypted, Envelope, Header, seconds_of
 from adapters.feishu.settings import FeishuSettings

@@ -9,9 +9,8 @@ from typing import Annotated, Any, TypeVar
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, model_validator
 from urllib3.util import parse_url
 
-from bot.config.complaints import is_name
 from bot.config.documents import load_as_written
-from bot.config.errors import SetupError
+from bot.config.errors import SetupError, is_name
 from bot.config.kubeconfig import merged, split_files
 from bot.model.base import Json
 from bot.model.redaction import redact

@@ -49,18 +49,12 @@ class Call:
 
 
 class Api:
+    _lock = threading.Lock()  # on the class, so that an instance can be pickled
+
     def __init__(self, images: Collection[str]) -> None:
         """Only `images` can be pulled."""
         self._images = images
         self._simulations: dict[str, Simulation] = {}
-        self._lock = threading.Lock()
-
-    def __getstate__(self) -> tuple[Collection[str], dict[str, Simulation]]:
-        return self._images, self._simulations
-
-    def __setstate__(self, state: tuple[Collection[str], dict[str, Simulation]]) -> None:
-        self._images, self._simulations = state
-        self._lock = threading.Lock()
 
     def answer(self, call: Call, now: float) -> Json | str:
         with self._lock:

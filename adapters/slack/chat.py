@@ -2,9 +2,6 @@
 
 from contextlib import suppress
 from functools import partial
-from typing import ClassVar
-
-from pydantic import BaseModel
 
 from adapters.chat import words
 from adapters.chat.base import BaseChat, needing_store
@@ -23,22 +20,21 @@ TAP_AGAIN = Card(title=words.SLACK_TAP_LOST, tone="warning")
 
 
 class SlackChat(BaseChat):
-    Settings: ClassVar[type[BaseModel]] = SlackSettings
+    Settings = SlackSettings
     SOCKET_ENTRANCE = "Socket Mode, which needs no address"
     abilities = Abilities(progress_updates=2)  # all cards share about 50 updates a minute
 
-    def __init__(self, settings: BaseModel, host: Host) -> None:
-        slack = SlackSettings.model_validate(settings)
-        self._host, self._app_token = host, slack.app_token
-        self._api = Api(slack)
-        app = build_app(host, str(slack.api_url), self._ask_to_tap_again)
-        if slack.mode == "socket":
-            assert slack.app_token is not None
-            self.link = SocketMode(app, partial(self._api.socket_address, slack.app_token), host.now)
+    def __init__(self, settings: SlackSettings, host: Host) -> None:
+        self._host, self._app_token = host, settings.app_token
+        self._api = Api(settings)
+        app = build_app(host, str(settings.api_url), self._ask_to_tap_again)
+        if settings.mode == "socket":
+            assert settings.app_token is not None
+            self.link = SocketMode(app, partial(self._api.socket_address, settings.app_token), host.now)
         else:
-            assert slack.signing_secret is not None
-            self.mount, self._webhook = "/hooks/slack", Webhook(app, slack.signing_secret, host.now).handle
-        if slack.directory:
+            assert settings.signing_secret is not None
+            self.mount, self._webhook = "/hooks/slack", Webhook(app, settings.signing_secret, host.now).handle
+        if settings.directory:
             self.directory = SlackDirectory(self._api)
 
     def check(self) -> Credentials:

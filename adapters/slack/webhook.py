@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl
 from pydantic import SecretStr, TypeAdapter
 from slack_bolt import App
 
-from adapters.chat.webhook import is_recent, routing_error, same_secret
+from adapters.chat.base import is_recent, routing_error, same_secret
 from adapters.slack.inbound import dispatch
 from bot.model.base import Json
 from bot.model.chat import WebRequest, WebResponse

@@ -1,9 +1,5 @@
 """The `Chat` port for WeCom."""
 
-from typing import ClassVar
-
-from pydantic import BaseModel
-
 from adapters.chat.base import BaseChat, needing_store
 from adapters.wecom import cards
 from adapters.wecom.sending import ReplySender
@@ -21,19 +17,18 @@ ABILITIES = {
 
 
 class WeComChat(BaseChat):
-    Settings: ClassVar[type[BaseModel]] = WeComSettings
+    Settings = WeComSettings
     SOCKET_ENTRANCE = "connects out, and needs no address"
 
-    def __init__(self, settings: BaseModel, host: Host) -> None:
-        wecom = WeComSettings.model_validate(settings)
-        self.abilities = ABILITIES[wecom.mode]
-        self._keys = ("bot_id", *wecom.SECRETS_OF_MODE[wecom.mode])
-        self._sender = SocketMode(wecom, host) if wecom.mode == "socket" else ReplySender(wecom, host)
+    def __init__(self, settings: WeComSettings, host: Host) -> None:
+        self.abilities = ABILITIES[settings.mode]
+        self._keys = ("bot_id", *settings.SECRETS_OF_MODE[settings.mode])
+        self._sender = SocketMode(settings, host) if settings.mode == "socket" else ReplySender(settings, host)
         if isinstance(self._sender, SocketMode):
             self.link = self._sender.link
         else:
-            self.mount, self._webhook = "/hooks/wecom", Webhook(wecom, host).handle
-        if wecom.directory:
+            self.mount, self._webhook = "/hooks/wecom", Webhook(settings, host).handle
+        if settings.directory:
             self.directory = _userid_as_staff_id
 
     def check(self) -> Credentials:

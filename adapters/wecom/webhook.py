@@ -10,7 +10,7 @@ from Crypto.Cipher import AES
 from Crypto.Util.Padding import pad, unpad
 from pydantic import BaseModel
 
-from adapters.chat.webhook import is_recent, same_secret
+from adapters.chat.base import is_recent, same_secret
 from adapters.wecom.api import Api
 from adapters.wecom.inbound import Inbound
 from adapters.wecom.payloads import Callback

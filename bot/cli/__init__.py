@@ -1,1 +1,1 @@
-"""The `muster` command. Each command imports what it needs when it runs, so that `--help` is quick."""
+"""The `muster` command. `main` lists its commands, and each module declares their options beside their work."""

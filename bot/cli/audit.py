@@ -6,22 +6,45 @@ import sys
 from collections.abc import Iterator
 from dataclasses import asdict, fields
 from datetime import datetime, timedelta
-from pathlib import Path
+from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
 
-from bot.cli.stored import existing_store
+import typer
+
+from bot.cli.options import DEFAULT_CONFIG, ConfigFile
+from bot.cli.stored import audit_entries
 from bot.config.errors import SetupError
 from bot.config.file import Config, load_config
 from bot.config.spreadsheet import as_text
 from bot.model.phrase import counted
+from bot.model.trace import AuditKind
 from bot.store import audit
 from bot.store.audit import BrokenChain, Entry
 
+commands = typer.Typer()
 
-def export(file: Path, form: str, since: str, until: str, **equal: str) -> None:
-    config = load_config(file)
-    zone = config.timezone
-    entries = _entries(config, since=_bound(since, zone, "--since"), until=_bound(until, zone, "--until"), **equal)
+
+@commands.command("audit")
+def read_record(
+    file: ConfigFile = DEFAULT_CONFIG,
+    staff: Annotated[str, typer.Option(help="Only this staff id.")] = "",
+    task: Annotated[str, typer.Option(help="Only this task, such as E7.")] = "",
+    kind: Annotated[AuditKind | None, typer.Option()] = None,
+    since: Annotated[str, typer.Option(help="From this date or time, in the configured time zone.")] = "",
+    until: Annotated[str, typer.Option(help="Up to this time, or through this date.")] = "",
+    form: Annotated[Literal["text", "jsonl", "csv"], typer.Option("--format")] = "text",
+    as_json: Annotated[bool, typer.Option("--json", help="The same as --format jsonl.")] = False,
+    verify: Annotated[
+        bool, typer.Option("--verify", help="Check the whole hash chain. Exit 1 if it is broken.")
+    ] = False,
+) -> None:
+    """List, export or verify the audit record."""
+    config, form = load_config(file), "jsonl" if as_json else form
+    if verify:
+        _verify(config, as_json=form == "jsonl")
+        return
+    zone, equal = config.timezone, {"staff": staff, "task": task.upper(), "kind": kind or ""}
+    entries = audit_entries(config, since=_bound(since, zone, "--since"), until=_bound(until, zone, "--until"), **equal)
     if form == "csv":
         _write_csv(entries)
         return
@@ -34,28 +57,16 @@ def export(file: Path, form: str, since: str, until: str, **equal: str) -> None:
             print(f"{entry.number:>5}  {at:%Y-%m-%d %H:%M:%S}  {what}")
 
 
-def verify(file: Path, as_json: bool) -> bool:
+def _verify(config: Config, as_json: bool) -> None:
     try:
-        last = audit.verify(_entries(load_config(file)))
+        last = audit.verify(audit_entries(config))
     except BrokenChain as error:
         print(json.dumps({"intact": False, "problem": str(error)}) if as_json else f"The chain is BROKEN: {error}.")
-        return False
+        raise typer.Exit(1) from None
     count, head = (last.number, last.hash) if last else (0, "")
     report = {"intact": True, "entries": count, "head": head}
     entries = counted(count, "entry", "entries")
     print(json.dumps(report) if as_json else f"The chain is intact: {entries}, head {head or 'none'}.")
-    return True
-
-
-def _entries(config: Config, **filters: str) -> Iterator[Entry]:
-    store, after = existing_store(config), 0
-    while True:
-        with store.read() as tx:
-            page = tx.audit.page(after, **filters)
-        if not page:
-            return
-        yield from page
-        after = page[-1].number
 
 
 def _bound(text: str, zone: ZoneInfo, option: str) -> str:

@@ -1,20 +1,56 @@
-"""Puts the `muster` command together. Each command imports its work only when it runs, to keep `--help` quick."""
+"""Puts the `muster` command together. Only the chosen command's module is imported, to keep `--help` quick."""
 
 import sys
+from importlib import import_module
 from typing import Any
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup
 
-from bot.cli import client_commands, record_commands, server_commands, trial_commands
 from bot.cli.options import printable
-from bot.cli.skills_commands import skills
+
+# Each command's module, which declares it in a `Typer` called `commands`, and the first sentence of its help.
+COMMANDS = {
+    "rehearse": ("rehearse", "Run the real pipeline under seeded faults, offline and on a virtual clock."),
+    "init": ("init.wizard", "Write a configuration, or add to one, and check it."),
+    "doctor": ("doctor.examine", "Check all that Muster depends on, and say how to fix what fails."),
+    "demo": ("serve", "Open a chat room on a simulated cluster."),
+    "serve": ("serve", "Run the ingress, the workers and the clock."),
+    "worker": ("serve", "Run more workers beside `muster serve`, on the same database and Redis."),
+    "recover": ("recover", "Find and undo Muster's temporary changes from the cluster alone."),
+    "run": ("client.run", "Make one request as the holder of MUSTER_TOKEN, and follow it."),
+    "chat": ("client.chat", "Talk to Muster in this terminal, as the holder of MUSTER_TOKEN."),
+    "token": ("tokens", "Personal tokens for the HTTP API, `muster run` and `muster chat`."),
+    "audit": ("audit", "List, export or verify the audit record."),
+    "tasks": ("traces", "List the latest tasks."),
+    "show": ("traces", "Print a task's trace: what it heard, read, decided and did."),
+    "replay": ("traces", "Play a task's trace back at its own pace."),
+    "parse": ("parse", 'Read {"text", "previous"?, "expect"?} JSON lines, and print the intent of each.'),
+    "skills": ("skills", "List, switch and install the faults that drills can use."),
+    "policy": ("policy", "Try a policy before it is put in force."),
+    "memory": ("memory", "Import, export and forget past incidents."),
+}
 
 
-class _WithPlainErrors(TyperGroup):
-    """Prints an error that is meant for the operator without a traceback, and exits with 2."""
+def load_command(name: str) -> Any:
+    holder = typer.Typer(rich_markup_mode=None)
+    holder.add_typer(import_module(f"bot.cli.{COMMANDS[name][0]}").commands)
+    return typer.main.get_group(holder).commands[name]
+
+
+class _Muster(TyperGroup):
+    """Lists the commands from the table, and loads one when it is chosen."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.commands = {name: TyperCommand(name, help=summary) for name, (_, summary) in COMMANDS.items()}
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        name, _, rest = super().resolve_command(ctx, args)
+        return name, name and load_command(name), rest
 
     def invoke(self, ctx: Any) -> Any:
+        """Print an error that is meant for the operator without a traceback, and exit with 2."""
         try:
             return super().invoke(ctx)
         except (typer.Exit, typer.Abort):
@@ -31,16 +67,11 @@ class _WithPlainErrors(TyperGroup):
 
 
 cli = typer.Typer(
-    cls=_WithPlainErrors,
+    cls=_Muster,
+    callback=lambda: None,  # makes it a group, though no command is registered
     help="Change Kubernetes, or break it on purpose, from one sentence and one tap.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-cli.command()(trial_commands.rehearse)
-for module in (server_commands, client_commands, record_commands, trial_commands):
-    cli.add_typer(module.commands)
-cli.add_typer(skills, name="skills")
-cli.add_typer(trial_commands.policy, name="policy")
-cli.add_typer(record_commands.memory, name="memory")

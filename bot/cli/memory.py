@@ -6,15 +6,19 @@ import json
 import sys
 import textwrap
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Sequence
+from contextlib import closing
 from datetime import UTC, datetime
 from itertools import zip_longest
 from pathlib import Path
+from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
+
+import typer
 
 from bot.cards.diagnosis import advice_lines
 from bot.cards.locale import Locale
+from bot.cli.options import DEFAULT_CONFIG, AsJson, ConfigFile
 from bot.cli.stored import existing_store, scratch_store
 from bot.config.errors import SetupError
 from bot.config.file import load_config
@@ -37,26 +41,37 @@ FIXED_ALERT = Incident(
     summary="12% of requests end in 5xx",
 )
 
+commands = typer.Typer(name="memory", help="Import, export and forget past incidents.", no_args_is_help=True)
 
-def import_file(file: Path, source: Path | None, as_json: bool) -> bool:
-    """Import `source`, or else the sample. Return whether every row was good."""
-    config = load_config(file)
-    history = read_history(source or SAMPLE, config.timezone)
-    with closing(open_store(config, file, time.time)) as store:
+
+@commands.command("import")
+def import_history(
+    file: Annotated[Path | None, typer.Argument(help="Past incidents, as JSON lines, CSV or .xlsx.")] = None,
+    sample: Annotated[bool, typer.Option("--sample", help="The shipped, synthetic history.")] = False,
+    config: ConfigFile = DEFAULT_CONFIG,
+    as_json: AsJson = False,
+) -> None:
+    """Add past incidents, none of them twice. Exit 1 if a row is bad; the good ones are imported."""
+    if sample == (file is not None):
+        raise typer.BadParameter("give either a file or --sample.")
+    settings = load_config(config)
+    history = read_history(file or SAMPLE, settings.timezone)
+    with closing(open_store(settings, config, time.time)) as store:
         imported = import_incidents(store, history.incidents)
         if imported:
-            _record(store, action="import", file=(source or SAMPLE).name, imported=imported)
+            _record(store, action="import", file=(file or SAMPLE).name, imported=imported)
     known, bad = len(history.incidents) - imported, history.bad_rows
     if as_json:
         rows = [{"line": line, "problem": problem} for line, problem in bad.items()]
         report = {"imported": imported, "already_known": known, "bad_rows": rows, "unread_columns": history.unread}
         print(json.dumps(report, ensure_ascii=False))
     else:
-        _name_unread(source, history)
+        _name_unread(file, history)
         for line, problem in bad.items():
-            print(f"{source}: line {line}: {problem}", file=sys.stderr)
+            print(f"{file}: line {line}: {problem}", file=sys.stderr)
         print(f"Imported: {imported}. Already known: {known}. Bad rows: {len(bad)}.")
-    return not bad
+    if bad:
+        raise typer.Exit(1)
 
 
 def _name_unread(source: Path | None, history: History) -> None:
@@ -65,11 +80,18 @@ def _name_unread(source: Path | None, history: History) -> None:
         print(f"{source}: not understood, so not read: {headings}; see docs/incidents.md", file=sys.stderr)
 
 
-def export(file: Path, form: str) -> None:
+@commands.command("export")
+def export_history(
+    file: ConfigFile = DEFAULT_CONFIG,
+    form: Annotated[Literal["jsonl", "csv"], typer.Option("--format")] = "jsonl",
+    as_json: Annotated[bool, typer.Option("--json", help="The same as --format jsonl.")] = False,
+) -> None:
+    """Print every incident, in the form that import reads."""
+    form = "jsonl" if as_json else form
     # UTF-8 whatever the locale. Excel needs the byte-order mark to read Chinese.
     encoding = "utf-8-sig" if form == "csv" else "utf-8"
     with (
-        _existing_store(file) as store,
+        existing_store(load_config(file)) as store,
         open(sys.stdout.fileno(), "w", encoding=encoding, newline="", closefd=False) as out,
     ):
         incidents = (incident for incident in every_incident(store) if not incident.is_of_a_drill)
@@ -83,9 +105,18 @@ def export(file: Path, form: str) -> None:
             writer.writerow(as_text(str(cell)) for cell in record.values())
 
 
-def forget(file: Path, ids: Sequence[str], service: str, synthetic: bool, as_json: bool) -> None:
-    """Forget the incidents that meet every condition that is given."""
-    with _existing_store(file) as store:
+@commands.command("forget")
+def forget_history(
+    ids: Annotated[list[str] | None, typer.Argument(help="Such as INC-14.")] = None,
+    service: Annotated[str, typer.Option(help="Only those of this service.")] = "",
+    synthetic: Annotated[bool, typer.Option("--synthetic", help="Only those marked synthetic.")] = False,
+    file: ConfigFile = DEFAULT_CONFIG,
+    as_json: AsJson = False,
+) -> None:
+    """Erase incidents, and take them out of every count."""
+    if not (ids or service or synthetic):
+        raise typer.BadParameter("name incidents, or give --service or --synthetic.")
+    with existing_store(load_config(file)) as store:
         chosen = [
             incident
             for incident in (_named(store, ids) if ids else every_incident(store))
@@ -108,24 +139,22 @@ def _named(store: Store, ids: Sequence[str]) -> list[Incident]:
     return list(filter(None, found.values()))
 
 
-@contextmanager
-def _existing_store(file: Path) -> Iterator[Store]:
-    config = load_config(file)
-    with closing(existing_store(config)) as store:
-        yield store
-
-
 def _record(store: Store, **details: object) -> None:
     with store.write() as tx:
         tx.audit.record("incident", f"cli:{getpass.getuser()}", "", **details)
 
 
-def experiment(source: Path | None, as_json: bool) -> None:
-    history = read_history(source or SAMPLE, ZoneInfo("UTC"))
-    if history.bad_rows:
-        raise SetupError("\n".join(f"{source}: line {line}: {why}" for line, why in history.bad_rows.items()))
-    _name_unread(source, history)
-    past = [incident for incident in history.incidents if incident.started_at < FIXED_ALERT.started_at]
+@commands.command("experiment")
+def memory_experiment(
+    history: Annotated[Path | None, typer.Option(help="By default, the shipped, synthetic history.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Ask about one alert with the earliest 0, 5 and 20 incidents visible. Needs no configuration."""
+    read = read_history(history or SAMPLE, ZoneInfo("UTC"))
+    if read.bad_rows:
+        raise SetupError("\n".join(f"{history}: line {line}: {why}" for line, why in read.bad_rows.items()))
+    _name_unread(history, read)
+    past = [incident for incident in read.incidents if incident.started_at < FIXED_ALERT.started_at]
     past.sort(key=lambda incident: incident.started_at)
     runs = [_ask(past[:count]) for count in VISIBLE]
     alert = {key: record_of(FIXED_ALERT)[key] for key in ("started_at", "service", "alert", "summary")}

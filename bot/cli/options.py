@@ -12,6 +12,8 @@ OptionalConfigFile = Annotated[
 ]
 AsJson = Annotated[bool, typer.Option("--json")]
 DEFAULT_CONFIG = Path("muster.yaml")
+Url = Annotated[str, typer.Option(envvar="MUSTER_URL", help="Where `muster serve` listens.")]
+DEFAULT_URL = "http://127.0.0.1:8080"
 
 
 def printable(text: str, keep: str = "\n\t") -> str:

@@ -6,11 +6,15 @@ from collections.abc import Collection, Iterator
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from pathlib import Path
+from typing import Annotated
+
+import typer
 
 from bot.cards.locale import Locale
 from bot.cli.doctor.clusters import workload_names
-from bot.cli.stored import existing_store
-from bot.config.file import load_config
+from bot.cli.options import DEFAULT_CONFIG, AsJson, ConfigFile
+from bot.cli.stored import audit_entries, existing_store
+from bot.config.file import Config, load_config
 from bot.config.site import Site
 from bot.config.staff import load_staff
 from bot.fleet.lookup import places_left_open
@@ -25,7 +29,8 @@ from bot.operations import OPERATIONS, command_of
 from bot.questions import QUESTIONS
 from bot.runtime import policy_names
 from bot.store.audit import Entry, timestamp
-from bot.store.database import Store
+
+commands = typer.Typer(name="policy", help="Try a policy before it is put in force.", no_args_is_help=True)
 
 
 @dataclass(frozen=True)
@@ -46,22 +51,27 @@ class Difference:
     candidate: Ruling
 
 
-def diff(file: Path, folder: Path, days: int, as_json: bool) -> bool:
-    """Return whether every verdict stays."""
+@commands.command("diff")
+def policy_diff(
+    folder: Annotated[Path, typer.Argument(help="The candidate, in place of the configured folder of policies.")],
+    file: ConfigFile = DEFAULT_CONFIG,
+    days: Annotated[int, typer.Option(min=1, max=3650, help="How far back to go.")] = 30,
+    as_json: AsJson = False,
+) -> None:
+    """List each recorded verdict that a candidate policy would change. Exit 1 if there is any."""
     config = load_config(file)
     staff = load_staff(config.staff, file, config.chat).people
     now, candidate = (
         Guard(config, staff, load_policy(policies, config, staff)) for policies in (config.policies, folder)
     )
-    store = existing_store(config)
     existing: dict[MentionKind, Collection[str]] = {"staff": candidate.staff}
     names_workloads = policy_names.unmatched(candidate.policy, {"workload": config.services}, time.time())
     if names_workloads and (workloads := workload_names(config, file)) is not None:
         existing["workload"] = {*workloads, *config.services}
-    with store.read() as tx:
+    with existing_store(config) as store, store.read() as tx:
         policy_names.require_no_misspelling(tx, candidate.policy, existing)
     locale, judged, differences = Locale("en", config.timezone, time.time()), 0, []
-    for entry, intent, task in _requests(store, days):
+    for entry, intent, task in _requests(config, days):
         if (person := now.staff.get(entry.staff)) is None:
             continue
         judged += 1
@@ -79,28 +89,25 @@ def diff(file: Path, folder: Path, days: int, as_json: bool) -> bool:
         print(f"{len(differences)} of {verdicts} of the last {period} would change.")
         if unjudged:
             print("The adaptations differ too. They shape a plan, so they cannot be replayed.")
-    return not differences
+    if differences:
+        raise typer.Exit(1)
 
 
-def _requests(store: Store, days: int) -> Iterator[tuple[Entry, Intent, Task | None]]:
+def _requests(config: Config, days: int) -> Iterator[tuple[Entry, Intent, Task | None]]:
     """Yield each recorded question, and each task as it was last revised."""
-    after, since = 0, timestamp(datetime.fromtimestamp(time.time() - days * 86400).astimezone())
-    seen = set()
-    while True:
-        with store.read() as tx:
-            page = tx.audit.page(after, since=since)
-            entries = [entry for entry in page if entry.kind in ("request", "verdict")]
-            tasks = {entry.task: tx.tasks.get(task_number(entry.task)) for entry in entries if entry.task}
-        for entry in entries:
-            if (task := tasks.get(entry.task)) and entry.task not in seen:
+    since, seen = timestamp(datetime.fromtimestamp(time.time() - days * 86400).astimezone()), set()
+    with existing_store(config) as store:
+        for entry in audit_entries(config, since=since):
+            if entry.kind not in ("request", "verdict") or entry.task in seen:
+                continue
+            if entry.task:
                 seen.add(entry.task)
-                if task.intent.service or task.intent.node:
+                with store.read() as tx:
+                    task = tx.tasks.get(task_number(entry.task))
+                if task and (task.intent.service or task.intent.node):
                     yield entry, task.intent, task
-            elif not entry.task and (question := json.loads(entry.details).get("question")):
+            elif question := json.loads(entry.details).get("question"):
                 yield entry, Intent.model_validate(question), None
-        if not page:
-            return
-        after = page[-1].number
 
 
 def _ruling(guard: Guard, site: Site, locale: Locale, person: Person, intent: Intent, task: Task | None) -> Ruling:

@@ -3,9 +3,13 @@
 import json
 import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Annotated
 
+import typer
+
+from bot.cli.options import DEFAULT_CONFIG, AsJson, ConfigFile
 from bot.config.errors import SetupError
 from bot.config.file import Config, load_config
 from bot.execution.leftovers import REVISION_KINDS, Leftover, find_leftovers
@@ -18,9 +22,19 @@ from bot.runtime.wiring import open_cluster
 WAIT_S = 100
 LOOK_EVERY_S = 1
 
+commands = typer.Typer()
 
-def recover_everything(file: Path, agreed: Callable[[], bool], as_json: bool) -> bool:
-    """Return whether every listed place was read, and nothing is left in any."""
+
+@commands.command()
+def recover(
+    force: Annotated[bool, typer.Option("--force", help="Required: this passes no guard and is not audited.")] = False,
+    file: ConfigFile = DEFAULT_CONFIG,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Find and undo Muster's temporary changes from the cluster alone. Exit 1 if any is left."""
+    if not force:
+        raise typer.BadParameter("add --force. While Muster runs, say `recover E7` in chat instead.")
     config = load_config(file)
     clusters, refused = _open(config, file)
     found, unread = _survey(config, clusters)
@@ -28,7 +42,7 @@ def recover_everything(file: Path, agreed: Callable[[], bool], as_json: bool) ->
     for line in (*map(str, found), *refused, *unread):
         print(line, file=listing)
     left = found
-    if found and agreed():
+    if found and (yes or typer.confirm("Undo these?", err=True)):
         left, unread = _undo(config, clusters, found)
     unread = [*refused, *unread]
     if as_json:
@@ -41,7 +55,8 @@ def recover_everything(file: Path, agreed: Callable[[], bool], as_json: bool) ->
             if found
             else "Nothing was found."
         )
-    return not (left or unread)
+    if left or unread:
+        raise typer.Exit(1)
 
 
 def _open(config: Config, file: Path) -> tuple[dict[str, Cluster], list[str]]:

@@ -4,17 +4,17 @@ import json
 import os
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterable, Sequence
+from contextlib import closing
 from pathlib import Path
+from typing import Annotated
 
+import typer
 import yaml
 
-from bot.cli.options import printable
+from bot.cli.options import DEFAULT_CONFIG, AsJson, ConfigFile, OptionalConfigFile, printable
 from bot.config.errors import SetupError
-from bot.config.file import Config, load_config
+from bot.config.file import load_config
 from bot.model.base import Json
 from bot.model.redaction import redact
 from bot.runtime.wiring import open_store
@@ -22,37 +22,27 @@ from bot.skills.library import Library
 from bot.skills.repository import fetch
 from bot.skills.skill import FILE_NAME, SkillFile
 from bot.skills.switches import disabled_names, switch
-from bot.store.database import Store
 
 COLUMNS = ("Skill", "What it does", "Parameters", "Risk", "Engines", "What the test cluster cannot show")
 WHAT_ACTS = {"target", "risk", "words", "once", "parameters", "values", "radius", "steps", "measure", "engines"}
 
 
-@dataclass
-class Installation:
-    file: Path
-
-    @cached_property
-    def config(self) -> Config:
-        return load_config(self.file)
-
-    @contextmanager
-    def store(self) -> Iterator[Store]:
-        with closing(open_store(self.config, self.file, time.time)) as store:
-            yield store
-
-    def library(self) -> Library:
-        return Library(self.config.own_skills)
-
-    def disabled(self) -> set[str]:
-        if not self.config.database_url and not self.config.sqlite_file.is_file():
-            return set()  # looking should not create a database
-        with self.store() as store, store.read() as tx:
-            return disabled_names(tx)
+commands = typer.Typer(
+    name="skills", help="List, switch and install the faults that drills can use.", no_args_is_help=True
+)
 
 
-def print_list(file: Path | None, as_json: bool) -> None:
-    library, disabled = _load(file)
+@commands.command("list")
+def list_skills(
+    file: OptionalConfigFile = None,
+    as_json: AsJson = False,
+    markdown: Annotated[bool, typer.Option("--markdown", help="The table of shipped skills, for the docs.")] = False,
+) -> None:
+    """List the skills, and whether each is enabled."""
+    if markdown:
+        print(as_markdown(_load(None)[0].documents.values()))
+        return
+    library, disabled = _load(_if_any(file))
     rows = [_summary(library, name, disabled) for name in library.documents]
     if as_json:
         print(json.dumps(rows, ensure_ascii=False, indent=2))
@@ -63,13 +53,10 @@ def print_list(file: Path | None, as_json: bool) -> None:
         print(printable(f"{row['name']:<{width}}  {state:<8}  {origin:<7}  {row['risk']:<6}  {row['title']['en']}"))
 
 
-def print_table() -> None:
-    library, _ = _load(None)
-    print(as_markdown(library.documents.values()))
-
-
-def show(file: Path | None, name: str, as_json: bool) -> None:
-    library, disabled = _load(file)
+@commands.command("show")
+def show_skill(name: str, file: OptionalConfigFile = None, as_json: AsJson = False) -> None:
+    """Print one skill in full."""
+    library, disabled = _load(_if_any(file))
     document = _named(library, name)
     if as_json:
         whole = document.skill.model_dump(mode="json") | {"enabled": name not in disabled, "body": document.body}
@@ -78,54 +65,81 @@ def show(file: Path | None, name: str, as_json: bool) -> None:
         print(f"{name} is {'disabled' if name in disabled else 'enabled'}.\n{printable(document.text)}")
 
 
-def reload(file: Path | None) -> bool:
-    """Whether every file is valid."""
-    library, _ = _load(file)
+@commands.command("reload")
+def reload_skills(file: OptionalConfigFile = None) -> None:
+    """Read every skill's file. Exit 1 if one is broken."""
+    library, _ = _load(_if_any(file))
     print(f"{len(library.documents)} skills load. A running Muster reads each change by itself, within a second.")
-    return not library.problems
+    if library.problems:
+        raise typer.Exit(1)
 
 
-def set_enabled(file: Path, name: str, enabled: bool) -> None:
-    installation = Installation(file)
-    library = installation.library()
+@commands.command("enable")
+def enable_skill(name: str, file: ConfigFile = DEFAULT_CONFIG) -> None:
+    """Offer a skill."""
+    _set_enabled(file, name, enabled=True)
+
+
+@commands.command("disable")
+def disable_skill(name: str, file: ConfigFile = DEFAULT_CONFIG) -> None:
+    """Refuse new drills of a skill. One that is in force runs to its end."""
+    _set_enabled(file, name, enabled=False)
+
+
+def _set_enabled(file: Path, name: str, *, enabled: bool) -> None:
+    config = load_config(file)
+    library = Library(config.own_skills)
     # A running Muster may still have the last good version of a file that is broken now.
     if all(problem.file.parent.name != name for problem in library.problems):
         _named(library, name)
-    with installation.store() as store, store.write() as tx:
+    with closing(open_store(config, file, time.time)) as store, store.write() as tx:
         switch(tx, name, _operator(), enabled=enabled)
     print(f"{name} is {'enabled' if enabled else 'disabled'}.")
 
 
-def install(file: Path, url: str, agrees: Callable[[str], bool]) -> bool:
-    installation = Installation(file)
-    folder = installation.config.own_skills
+@commands.command("install")
+def install_skills(
+    git_url: str,
+    file: ConfigFile = DEFAULT_CONFIG,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
+) -> None:
+    """Show what the skills of a Git repository would do, and install them disabled."""
+    config = load_config(file)
+    folder = config.own_skills
     try:
-        commit, documents = fetch(url)
+        commit, documents = fetch(git_url)
     except SetupError as error:
         raise SetupError(printable(str(error))) from None
     names = [document.skill.name for document in documents]
-    _require_new(installation, names)
+    _require_new(folder, names)
     print(f"At commit {commit}:", *map(preview, documents), sep="\n\n")
-    if not agrees(f"Install {', '.join(names)} in {folder}, disabled?"):
+    if not (yes or typer.confirm(f"Install {', '.join(names)} in {folder}, disabled?")):
         print("Nothing was installed.")
-        return False
-    _require_new(installation, names)
+        raise typer.Exit(1)
+    _require_new(folder, names)
     # The switches come first, so that a running Muster never finds a file without its switch.
-    with installation.store() as store, store.write() as tx:
+    with closing(open_store(config, file, time.time)) as store, store.write() as tx:
         for name in names:
-            switch(tx, name, _operator(), enabled=False, installed_from=redact(url), commit=commit)
+            switch(tx, name, _operator(), enabled=False, installed_from=redact(git_url), commit=commit)
     for document in documents:
         _write(folder / document.skill.name, document)
         print(f"Installed, disabled. To offer it: muster skills enable {document.skill.name}")
-    return True
+
+
+def _if_any(file: Path | None) -> Path | None:
+    return file or (DEFAULT_CONFIG if DEFAULT_CONFIG.is_file() else None)
 
 
 def _load(file: Path | None) -> tuple[Library, set[str]]:
-    installation = Installation(file) if file else None
-    library = installation.library() if installation else Library()
+    """The library, and the names of the disabled skills. With no configuration, only the shipped skills."""
+    config = load_config(file) if file else None
+    library = Library(config.own_skills if config else None)
     for problem in library.problems:
         print(printable(f"muster: {problem.why}"), file=sys.stderr)
-    return library, installation.disabled() if installation else set()
+    if not (file and config) or config.lacks_database:
+        return library, set()
+    with closing(open_store(config, file, time.time)) as store, store.read() as tx:
+        return library, disabled_names(tx)
 
 
 def _summary(library: Library, name: str, disabled: set[str]) -> Json:
@@ -140,8 +154,8 @@ def _named(library: Library, name: str) -> SkillFile:
     return library.documents[name]
 
 
-def _require_new(installation: Installation, names: Sequence[str]) -> None:
-    existing, folder = installation.library().documents, installation.config.own_skills
+def _require_new(folder: Path, names: Sequence[str]) -> None:
+    existing = Library(folder).documents
     if taken := [name for name in names if name in existing or os.path.lexists(folder / name)]:
         raise SetupError(f"nothing was installed, since that would replace {', '.join(taken)}")
 

@@ -1,4 +1,4 @@
-"""Opens a store for a command: an installation's existing one, or a scratch one."""
+"""Opens a store for a command, an installation's existing one or a scratch one, and reads the audit record."""
 
 import time
 from collections.abc import Iterator
@@ -7,14 +7,27 @@ from tempfile import TemporaryDirectory
 
 from bot.config.errors import SetupError
 from bot.config.file import Config
+from bot.store.audit import Entry
 from bot.store.database import Store
 
 
-def existing_store(config: Config) -> Store:
-    # Opening a missing SQLite file would create it, and an empty record would then pass for a true one.
-    if not config.database_url and not config.sqlite_file.is_file():
+def existing_store(config: Config) -> closing[Store]:
+    if config.lacks_database:  # an empty record would pass for a true one
         raise SetupError(f"{config.sqlite_file}: there is no database here")
-    return Store(config.store_url, time.time)
+    return closing(Store(config.store_url, time.time))
+
+
+def audit_entries(config: Config, **filters: str) -> Iterator[Entry]:
+    """Read the audit record page by page, so that a slow reader holds no transaction."""
+    with existing_store(config) as store:
+        after = 0
+        while True:
+            with store.read() as tx:
+                page = tx.audit.page(after, **filters)
+            if not page:
+                return
+            yield from page
+            after = page[-1].number
 
 
 @contextmanager

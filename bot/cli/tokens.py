@@ -6,7 +6,11 @@ import time
 from contextlib import closing
 from datetime import datetime
 from pathlib import Path
+from typing import Annotated
 
+import typer
+
+from bot.cli.options import DEFAULT_CONFIG, AsJson, ConfigFile
 from bot.cli.stored import existing_store
 from bot.config.documents import validate
 from bot.config.errors import SetupError
@@ -21,8 +25,20 @@ from bot.store.tokens import Token
 
 LONGEST_LIFETIME_S = 3650 * 86400
 
+commands = typer.Typer(
+    name="token", help="Personal tokens for the HTTP API, `muster run` and `muster chat`.", no_args_is_help=True
+)
 
-def create(file: Path, staff_id: str, name: str, expires: str, as_json: bool) -> None:
+
+@commands.command("create")
+def create_token(
+    staff_id: Annotated[str, typer.Argument(help="Whom it acts as.")],
+    name: Annotated[str, typer.Option(help="What it is for.")] = "",
+    expires: Annotated[str, typer.Option(help="After how long, or never.")] = "90d",
+    file: ConfigFile = DEFAULT_CONFIG,
+    as_json: AsJson = False,
+) -> None:
+    """Print a new token, once. The first one turns the API on."""
     config, lifetime_s = load_config(file), _lifetime(expires)
     staff = _staff(config, file)
     if (person := staff.get(staff_id)) is None:
@@ -35,10 +51,12 @@ def create(file: Path, staff_id: str, name: str, expires: str, as_json: bool) ->
     print(f"{token.id} acts as {person.label}, expires: {row['expires']}. It is not shown again.", file=sys.stderr)
 
 
-def show_all(file: Path, as_json: bool) -> None:
+@commands.command("list")
+def list_tokens(file: ConfigFile = DEFAULT_CONFIG, as_json: AsJson = False) -> None:
+    """List the tokens, without their secrets."""
     config = load_config(file)
     staff = _staff(config, file)
-    with closing(existing_store(config)) as store, store.read() as tx:
+    with existing_store(config) as store, store.read() as tx:
         rows = [_row(token, config, tx.now, on_staff=token.staff in staff) for token in tx.tokens.all()]
     lines = [
         "{id:<5} {staff:<10} {state:<9} created {created}  expires {expires:<25}  {name}".format(**r) for r in rows
@@ -46,8 +64,12 @@ def show_all(file: Path, as_json: bool) -> None:
     print(json.dumps(rows) if as_json else "\n".join(lines) or "There are no tokens, so the API is off.")
 
 
-def revoke(file: Path, token_id: str) -> None:
-    with closing(existing_store(load_config(file))) as store, store.write() as tx:
+@commands.command("revoke")
+def revoke_token(
+    token_id: Annotated[str, typer.Argument(help="Such as T1.")], file: ConfigFile = DEFAULT_CONFIG
+) -> None:
+    """Take a token back, at once."""
+    with existing_store(load_config(file)) as store, store.write() as tx:
         if (token := next((each for each in tx.tokens.all() if each.id == token_id.upper()), None)) is None:
             raise SetupError("there is no such token; give an id from `muster token list`, such as T1")
         tokens.revoke(tx, token)

@@ -6,11 +6,14 @@ import time
 from datetime import datetime
 from importlib.resources import files
 from pathlib import Path
+from typing import Annotated, Literal
 
+import typer
 from jinja2 import Environment
 
 from bot.cards.locale import Locale
 from bot.cards.task_card import task_card
+from bot.cli.options import DEFAULT_CONFIG, AsJson, ConfigFile
 from bot.cli.stored import existing_store
 from bot.config.errors import SetupError
 from bot.config.file import Config, load_config
@@ -22,11 +25,18 @@ from bot.model.trace import Event
 LONGEST_PAUSE_S = 5
 CHART_WIDTH, CHART_HEIGHT = 640, 160
 
+TaskId = Annotated[str, typer.Argument(help="Such as E7.")]
+commands = typer.Typer()
 
-def list_tasks(file: Path, limit: int, as_json: bool) -> None:
+
+@commands.command()
+def tasks(
+    file: ConfigFile = DEFAULT_CONFIG, limit: Annotated[int, typer.Option(min=1)] = 20, as_json: AsJson = False
+) -> None:
+    """List the latest tasks."""
     config = load_config(file)
-    with existing_store(config).read() as tx:
-        tasks = tx.tasks.latest(limit)
+    with existing_store(config) as store, store.read() as tx:
+        latest = tx.tasks.latest(limit)
     locale = Locale("en", config.timezone, time.time())
     rows = [
         {
@@ -36,7 +46,7 @@ def list_tasks(file: Path, limit: int, as_json: bool) -> None:
             "title": task_card(task, locale).title,
             "plan": locale(task.plan.headline) if task.plan else None,
         }
-        for task in tasks
+        for task in latest
     ]
     if as_json:
         print(json.dumps(rows, ensure_ascii=False))
@@ -45,20 +55,35 @@ def list_tasks(file: Path, limit: int, as_json: bool) -> None:
         print(f"{row['task']:<6} {row['state']:<9} {row['staff']:<8} {row['title']}  {row['plan'] or ''}".rstrip())
 
 
-def show(file: Path, name: str, form: str) -> None:
-    config, task, events = _load(file, name)
+@commands.command()
+def show(
+    task: TaskId,
+    file: ConfigFile = DEFAULT_CONFIG,
+    form: Annotated[Literal["text", "json", "jsonl", "html"], typer.Option("--format")] = "text",
+    as_json: AsJson = False,
+) -> None:
+    """Print a task's trace: what it heard, read, decided and did."""
+    config, shown, events = _load(file, task)
+    form = "json" if as_json else form
     if form == "html":
-        print(_report(config, task, events))
+        print(_report(config, shown, events))
     elif form == "json":
-        whole = {"task": task.id, "state": task.state, "events": [event.model_dump() for event in events]}
+        whole = {"task": shown.id, "state": shown.state, "events": [event.model_dump() for event in events]}
         print(json.dumps(whole, ensure_ascii=False))
     else:
         for event in events:
             print(event.model_dump_json() if form == "jsonl" else _line(config, event))
 
 
-def replay(file: Path, name: str, speed: float, as_json: bool) -> None:
-    config, _, events = _load(file, name)
+@commands.command()
+def replay(
+    task: TaskId,
+    file: ConfigFile = DEFAULT_CONFIG,
+    speed: Annotated[float, typer.Option(min=0.1, help="No pause is longer than 5 s.")] = 1,
+    as_json: AsJson = False,
+) -> None:
+    """Play a task's trace back at its own pace. Nothing is run again."""
+    config, _, events = _load(file, task)
     for previous, event in zip([*events[:1], *events], events, strict=False):
         time.sleep(min(max(0, event.at - previous.at) / speed, LONGEST_PAUSE_S))
         print(event.model_dump_json() if as_json else _line(config, event), flush=True)
@@ -66,7 +91,7 @@ def replay(file: Path, name: str, speed: float, as_json: bool) -> None:
 
 def _load(file: Path, name: str) -> tuple[Config, Task, list[Event]]:
     config, number = load_config(file), re.fullmatch(r"[eE]?([0-9]{1,9})(?:\.[0-9]+)?", name)
-    with existing_store(config).read() as tx:
+    with existing_store(config) as store, store.read() as tx:
         if number is None or (task := tx.tasks.get(int(number[1]))) is None:
             raise SetupError(f"there is no task {name}; `muster tasks` lists them")
         return config, task, tx.traces.of(task.number)

@@ -10,9 +10,7 @@ import yaml
 from pydantic import TypeAdapter, ValidationError
 from yaml.composer import Composer
 
-from bot.config import errors
-from bot.config.complaints import COLON_AND_SPACE, QUOTE_COMMAS, KeyPath, is_name
-from bot.config.errors import Position, SetupError
+from bot.config.errors import COLON_AND_SPACE, QUOTE_COMMAS, KeyPath, Position, SetupError, at_line, is_name, remember
 
 T = TypeVar("T")
 MOST_REPEATED = 50_000
@@ -191,9 +189,9 @@ def _prepare(root: yaml.Node, text: str, source: object, variables: Mapping[str,
         elif isinstance(node, yaml.ScalarNode) and variables is not None:
             # A secret that is mounted from a file often ends in a newline.
             node.value = _PLACEHOLDER.sub(lambda name: variables[name[1]].strip(), node.value).strip()
-    errors.remember(source, positions)
+    remember(source, positions)
     if typos:
-        told = (errors.at_line(source, *typo) for typo in typos)
+        told = (at_line(source, *typo) for typo in typos)
         raise SetupError("\n".join(dict.fromkeys(told)))
 
 

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from pydantic import AfterValidator, BeforeValidator, GetJsonSchemaHandler, GetPydanticSchema, SecretStr
 from pydantic_core import CoreSchema
 
-from bot.config.complaints import did_you_mean, named
+from bot.config.errors import did_you_mean, named
 from bot.model.base import Json
 
 T = TypeVar("T")

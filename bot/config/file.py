@@ -10,9 +10,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr
 
-from bot.config.complaints import did_you_mean, is_typo_of, named
 from bot.config.documents import parse_yaml, read_text, validate
-from bot.config.errors import SetupError
+from bot.config.errors import SetupError, did_you_mean, is_typo_of, named
 from bot.config.kubeconfig import join_files, split_files
 from bot.config.llm import LlmSettings
 from bot.config.site import Site
@@ -66,6 +65,11 @@ class Config(Site):
     @property
     def sqlite_file(self) -> Path:
         return self.data_dir / "muster.db"
+
+    @property
+    def lacks_database(self) -> bool:
+        """Whether the SQLite file is yet to be made. Connecting to it would create it."""
+        return not self.database_url and not self.sqlite_file.is_file()
 
     @property
     def store_url(self) -> str:

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, Field, SecretStr, model_validator
 
-from bot.config.complaints import did_you_mean, named
+from bot.config.errors import did_you_mean, named
 from bot.config.fields import HeaderValue, OneOrMore, Zone
 from bot.model.base import Env, Frozen, Place, Seconds
 from bot.model.message import ChannelName, Conversation, conversation_of

@@ -6,9 +6,8 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.config.complaints import unknown_key
 from bot.config.documents import validate
-from bot.config.errors import SetupError
+from bot.config.errors import SetupError, unknown_key
 from bot.config.spreadsheet import Headings, ParsedTable, Record, read_table
 from bot.model.base import Json
 from bot.model.staff import Person

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from bot.config.complaints import named
+from bot.config.errors import named
 from bot.config.fields import OneOrMore, Zone
 from bot.model.base import Env, Frozen, Place
 

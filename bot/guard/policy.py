@@ -11,9 +11,8 @@ from typing import Literal, NamedTuple
 
 from pydantic import PositiveInt
 
-from bot.config.complaints import did_you_mean, named, nearest
 from bot.config.documents import parse_yaml, read_text, validate
-from bot.config.errors import SetupError, with_line
+from bot.config.errors import SetupError, did_you_mean, named, nearest, with_line
 from bot.config.site import Site
 from bot.config.spreadsheet import is_workbook, read_saved_text, read_sheets
 from bot.guard.freezes import Freeze

@@ -10,8 +10,7 @@ from typing import NamedTuple, get_args
 
 import casbin
 
-from bot.config.complaints import did_you_mean, named, nearest
-from bot.config.errors import SetupError
+from bot.config.errors import SetupError, did_you_mean, named, nearest
 from bot.config.site import Site
 from bot.model.base import Env, Place
 from bot.model.staff import Person, Role

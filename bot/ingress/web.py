@@ -1,26 +1,56 @@
 """The web application: health checks, metrics, the API, and the webhooks of chat platforms and Alertmanager."""
 
+import hmac
 from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass
 
 from fastapi import FastAPI, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse, PlainTextResponse
+from pydantic import ValidationError
 from starlette.requests import ClientDisconnect
 
-from bot.ingress import alertmanager
-from bot.ingress.alertmanager import AlertHook
+from bot.incidents import alerts
+from bot.incidents.alerts import Notification
 from bot.model.api import ROOT
 from bot.model.chat import Chat, WebRequest, WebResponse
 from bot.model.errors import StoreUnavailable
+from bot.requests.request import RequestContext
 
 MAX_BODY_BYTES = 1024 * 1024
+ALERTS_MOUNT = "/hooks/alertmanager"
+
+
+@dataclass(frozen=True)
+class AlertHook:
+    """Alertmanager's webhook: verify, parse, store, and only then acknowledge."""
+
+    app: RequestContext
+
+    def handle(self, request: WebRequest) -> WebResponse:
+        if (settings := self.app.site.alerts) is None:
+            return _plain(404, "alerts are not configured")
+        scheme, _, token = request.headers.get("authorization", "").partition(" ")
+        matches = hmac.compare_digest(token.strip().encode(), settings.token.get_secret_value().encode())
+        if scheme.lower() != "bearer" or not matches:
+            return _plain(401, "the bearer token is missing or wrong", {"www-authenticate": "Bearer"})
+        try:
+            notification = Notification.model_validate_json(request.body)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            return _plain(400, f"{'.'.join(map(str, problem['loc'])) or 'the body'}: {problem['msg']}")
+        try:
+            alerts.receive(self.app, notification)
+        except StoreUnavailable:
+            return _plain(503, "the database is away, and nothing was stored")
+        return _plain(200, "stored")
 
 
 def web_app(
     chats: Iterable[Chat],
     readiness: Callable[[], dict[str, bool]],
     figures: Callable[[], bytes],
-    alerts: AlertHook | None = None,
+    alert_hook: AlertHook | None = None,
     api: FastAPI | None = None,
 ) -> FastAPI:
     web = FastAPI(title="Muster", openapi_url=None, redirect_slashes=False)
@@ -43,8 +73,8 @@ def web_app(
 
     if api:
         web.mount(ROOT, api)
-    if alerts:
-        web.add_route(alertmanager.MOUNT, _hand_over_to(alerts.handle, alertmanager.MOUNT), methods=["POST"])
+    if alert_hook:
+        web.add_route(ALERTS_MOUNT, _hand_over_to(alert_hook.handle, ALERTS_MOUNT), methods=["POST"])
     for chat in chats:
         for path in (chat.mount, f"{chat.mount}/{{rest:path}}") if chat.mount else ():
             web.add_route(path, _hand_over_to(chat.handle, chat.mount or ""), methods=["GET", "POST"])
@@ -80,3 +110,7 @@ async def _bounded_body(request: Request) -> bytes | None:
         if len(body) > MAX_BODY_BYTES:
             return None
     return bytes(body)
+
+
+def _plain(status: int, text: str, headers: dict[str, str] | None = None) -> WebResponse:
+    return WebResponse(status, text.encode(), {"content-type": "text/plain; charset=utf-8", **(headers or {})})

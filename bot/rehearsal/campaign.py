@@ -11,7 +11,7 @@ from pathlib import Path
 
 from bot.model.base import Frozen
 from bot.rehearsal.case import shrink, write_case
-from bot.rehearsal.invariants import INVARIANTS
+from bot.rehearsal.invariants import INVARIANTS, Breach
 from bot.rehearsal.scenario import POINTS, Scenario
 from bot.rehearsal.stage import RunResult, rehearse
 
@@ -25,14 +25,9 @@ class SavedCase(Frozen):
     scenario: str
 
 
-class ReportedBreach(Frozen):
-    invariant: str
-    detail: str
-
-
 class Failure(Frozen):
     seed: int
-    breaches: list[ReportedBreach]
+    breaches: tuple[Breach, ...]
     case: SavedCase | None
 
 
@@ -114,5 +109,4 @@ def _failures(results: Sequence[RunResult], out: Path) -> Iterator[Failure]:
             small = shrink(result)
             folder = write_case(small, invariant, out)
             case = SavedCase(folder=folder, first_cause=small.first_cause, scenario=small.scenario.to_yaml())
-        findings = [ReportedBreach(invariant=each.invariant, detail=each.detail) for each in result.breaches]
-        yield Failure(seed=result.scenario.seed, breaches=findings, case=case)
+        yield Failure(seed=result.scenario.seed, breaches=result.breaches, case=case)

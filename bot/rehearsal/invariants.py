@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.model.kube import dig, epoch
@@ -11,7 +12,8 @@ from bot.rehearsal.evidence import Effect, Evidence, Tapped, thread_of, undo_not
 from bot.rehearsal.timeline import START
 
 
-class Breach(NamedTuple):
+@dataclass(frozen=True)
+class Breach:
     invariant: str
     detail: str
 

@@ -7,8 +7,9 @@ from urllib.parse import quote
 from xml.etree import ElementTree
 
 from bot.model.base import Json
-from bot.rehearsal.campaign import CampaignReport, Failure, ReportedBreach, SavedCase
+from bot.rehearsal.campaign import CampaignReport, Failure, SavedCase
 from bot.rehearsal.case import SCENARIO, render
+from bot.rehearsal.invariants import Breach
 
 FAILURES_ON_TERMINAL = 20
 _CONTROL = re.compile("[\x00-\x1f\x7f]")
@@ -88,9 +89,9 @@ def _location(file: Path) -> Json:
     return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": 1}}}
 
 
-def _described(failure: Failure, finding: ReportedBreach) -> str:
+def _described(failure: Failure, breach: Breach) -> str:
     """Describe a breach on one line, without the control characters that XML and terminals cannot take."""
-    return f"seed {failure.seed}: {_CONTROL.sub(' ', finding.detail)}"
+    return f"seed {failure.seed}: {_CONTROL.sub(' ', breach.detail)}"
 
 
 def _verdict(report: CampaignReport) -> str:

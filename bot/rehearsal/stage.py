@@ -18,12 +18,10 @@ from unittest.mock import patch
 from bot.config.file import adapter
 from bot.config.site import Site
 from bot.fleet.breaker import ClusterBehindBreaker
-from bot.fleet.lookup import Fleet
 from bot.guard.guard import Guard
 from bot.guard.policy import load_policy
 from bot.model.base import Json
 from bot.model.ports import Cluster
-from bot.nlu.reader import Reader
 from bot.rehearsal.evidence import Evidence
 from bot.rehearsal.invariants import Breach, judge
 from bot.rehearsal.people import STAFF, People
@@ -33,11 +31,8 @@ from bot.rehearsal.timeline import START, Timeline
 from bot.rehearsal.workers import Workers
 from bot.requests import skills
 from bot.requests.receive import Receiver
-from bot.requests.request import RequestContext
-from bot.runtime.wiring import extensions_of
+from bot.runtime.wiring import bare_app
 from bot.runtime.worker import run_job
-from bot.skills.library import Library
-from bot.skills.switches import SkillSet
 
 IN_MEMORY = Path("/dev/shm")
 # Only once it has started does a fault container that came late show whether it runs its fault.
@@ -117,18 +112,9 @@ class RehearsalStage:
         self._store = StorePort(folder / "muster.db", self._now)
         site = Site.model_validate(self._bench.site)
         self._clusters = {name: _cluster(name, partial(self._bench.answer, name, now=START)) for name in site.clusters}
-        fleet = Fleet(site, self._clusters)
-        self._app = RequestContext(
-            site=site,
-            store=self._store,
-            now=self._now,
-            fleet=fleet,
-            skill_set=SkillSet(Library(folder / "skills")),
-            reader=Reader(site, fleet, self._now),
-            guard=Guard(site, STAFF, load_policy(None, site, STAFF)),
-            simulated=True,
-        )
-        self._app.extensions = extensions_of(self._app)
+        guard = Guard(site, STAFF, load_policy(None, site, STAFF))
+        self._app = bare_app(site, folder / "skills", guard, self._store, self._now, self._clusters)
+        self._app.simulated = True
         skills.keep_current(self._app)
         self._app.reader.discover(START)
 

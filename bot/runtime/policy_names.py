@@ -9,8 +9,7 @@ import logging
 from collections.abc import Collection, Iterable, Mapping
 
 from bot.cards import posting
-from bot.config.complaints import nearest
-from bot.config.errors import SetupError
+from bot.config.errors import SetupError, nearest
 from bot.guard.policy import Mention, MentionKind, Policy
 from bot.model.phrase import say
 from bot.requests.request import RequestContext

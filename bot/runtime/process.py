@@ -16,10 +16,8 @@ import yaml
 
 from bot.config.errors import SetupError
 from bot.config.file import adapter, load_config
-from bot.ingress import alertmanager
-from bot.ingress.alertmanager import AlertHook
 from bot.ingress.api.routes import api_app
-from bot.ingress.web import web_app
+from bot.ingress.web import ALERTS_MOUNT, AlertHook, web_app
 from bot.model.base import Json
 from bot.model.states import ACTIVE
 from bot.runtime import logs
@@ -45,7 +43,7 @@ def serve(file: Path, *, simulated: bool = False) -> None:
         for name, chat in service.app.chats.items():
             print(f"  {name}: {chat.entrance(f'http://{host}:{port}')}", flush=True)
         if config.alerts and not simulated:
-            print(f"  alerts: http://{host}:{port}{alertmanager.MOUNT}", flush=True)
+            print(f"  alerts: http://{host}:{port}{ALERTS_MOUNT}", flush=True)
         app = service.app
         api = api_app(app, stopping=lambda: server.should_exit)
         web = web_app(

@@ -1,4 +1,4 @@
-"""Hands jobs to workers through RQ. A job only names a due row, so the scheduler enqueues a lost one again."""
+"""Enqueues each job as it falls due, for RQ's workers. A job only names a due row, so a lost one is enqueued again."""
 
 import logging
 import math
@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from queue import Empty, SimpleQueue
 from typing import Any
 
 from redis import Redis, RedisError
@@ -17,6 +18,8 @@ from rq.job import Job as RqJob
 from rq.serializers import JSONSerializer
 from rq.timeouts import TimerDeathPenalty
 
+from bot.runtime import housekeeping
+from bot.store.database import Store
 from bot.store.jobs import URGENT, Job, Kind
 
 log = logging.getLogger(__name__)
@@ -26,6 +29,12 @@ QUEUED_FOR_S = 10
 ENQUEUE_TIMEOUT_S = 1
 # RQ would send three commands before and after each wait. A worker's entry lasts over a minute.
 HEARTBEAT_EVERY_S = 10
+POLL_EVERY_S = 0.1
+IDLE_POLL_EVERY_S = 0.4
+IDLE_AFTER_S = 1.5
+# Threads share one interpreter: a worker that began at once would hold up the answer that the platform waits for.
+ACKNOWLEDGEMENT_S = 0.003
+JOBS_PER_QUEUE = 50
 
 
 def _connect(url: str, timeout: float) -> Redis:
@@ -71,6 +80,47 @@ class Dispatcher:
 
     def check(self) -> None:
         self._redis.ping()
+
+
+class Scheduler:
+    """Transactions leave their jobs in `made_due`, so that no acknowledgement waits for Redis."""
+
+    def __init__(self, dispatcher: Dispatcher) -> None:
+        self.made_due: SimpleQueue[Job] = SimpleQueue()
+        self._dispatcher = dispatcher
+        self._polled_at = self._enqueued_at = self._heartbeat_at = 0.0
+
+    def tick(self, store: Store) -> None:
+        idle = self._polled_at > self._enqueued_at + IDLE_AFTER_S
+        poll_at = self._polled_at + (IDLE_POLL_EVERY_S if idle else POLL_EVERY_S)
+        self._enqueue(self._handed_over(poll_at))
+        if time.monotonic() >= poll_at:
+            self._polled_at = time.monotonic()
+            self._poll(store)
+
+    def _handed_over(self, until: float) -> list[Job]:
+        try:
+            first = self.made_due.get(timeout=max(0, until - time.monotonic()))
+        except Empty:
+            return []
+        if first.kind == "message":
+            time.sleep(ACKNOWLEDGEMENT_S)
+        return [first, *(self.made_due.get() for _ in range(self.made_due.qsize()))]
+
+    def _enqueue(self, jobs: list[Job]) -> None:
+        if jobs:
+            self._enqueued_at = time.monotonic()
+            self._dispatcher.enqueue(jobs)
+
+    def _poll(self, store: Store) -> None:
+        """Enqueue each job that has come due with time, has lost its lease, or was lost by Redis."""
+        with store.read() as tx:
+            due = tx.jobs.due(JOBS_PER_QUEUE)
+        self._enqueue(due)
+        if (self._dispatcher.working or not due) and abs(tx.now - self._heartbeat_at) >= housekeeping.HEARTBEAT_EVERY_S:
+            with store.write() as tx:
+                tx.heartbeats.succeeded(housekeeping.SCHEDULER)
+            self._heartbeat_at = tx.now
 
 
 class _ThreadWorker(SimpleWorker):

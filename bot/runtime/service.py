@@ -22,9 +22,8 @@ from bot.runtime import housekeeping, watchdog
 from bot.runtime.clock_steps import ClockWatch
 from bot.runtime.demo import DemoAlert, unsimulated_skills
 from bot.runtime.embedded_redis import EmbeddedRedis
-from bot.runtime.queues import Dispatcher, run_worker
+from bot.runtime.queues import Dispatcher, Scheduler, run_worker
 from bot.runtime.reloading import GuardLoader
-from bot.runtime.scheduler import Scheduler
 from bot.runtime.sockets import Leadership, Loop, PlatformSocket
 from bot.runtime.wiring import build_app, open_store
 from bot.runtime.worker import run_job

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from sqlalchemy.exc import ArgumentError
 
-from bot.config.complaints import named
 from bot.config.documents import validate
-from bot.config.errors import SetupError
+from bot.config.errors import SetupError, named
 from bot.config.file import Config, adapter, adapter_names
 from bot.config.llm import LlmSettings
+from bot.config.site import Site
 from bot.fleet.breaker import ClusterBehindBreaker
 from bot.fleet.lookup import Fleet
 from bot.guard.guard import Guard
@@ -34,14 +34,13 @@ from bot.skills.library import Library
 from bot.skills.switches import SkillSet
 from bot.store.database import Store
 from bot.store.jobs import Job
-from bot.tasks.context import Extension, TaskContext
 
 
 def build_app(config: Config, file: Path, guard: Guard, store: Store, now: Clock) -> RequestContext:
     clusters = {
         name: ClusterBehindBreaker.of(name, cluster, now) for name, cluster in open_clusters(config, file).items()
     }
-    app = bare_app(config, guard, store, now, clusters)
+    app = bare_app(config, config.own_skills, guard, store, now, clusters)
     app.engines, app.metrics = open_engines(), open_metrics(config, file)
     app.models = open_models(config, store, now)
     app.chats = {name: open_chat(app, file, name, settings) for name, settings in config.chat.items()}
@@ -63,19 +62,15 @@ def build_app(config: Config, file: Path, guard: Guard, store: Store, now: Clock
     return app
 
 
-def bare_app(config: Config, guard: Guard, store: Store, now: Clock, clusters: Mapping[str, Cluster]) -> RequestContext:
+def bare_app(
+    site: Site, own_skills: Path, guard: Guard, store: Store, now: Clock, clusters: Mapping[str, Cluster]
+) -> RequestContext:
     """Build the app with no adapter but `clusters`. This writes nothing, so it is safe beside a running Muster."""
-    fleet, skill_set = Fleet(config, clusters), SkillSet(Library(config.own_skills))
-    reader = Reader(config, fleet, now)
-    app = RequestContext(
-        site=config, store=store, now=now, fleet=fleet, reader=reader, guard=guard, skill_set=skill_set
-    )
-    app.extensions = extensions_of(app)
+    fleet, skill_set = Fleet(site, clusters), SkillSet(Library(own_skills))
+    reader = Reader(site, fleet, now)
+    app = RequestContext(site=site, store=store, now=now, fleet=fleet, reader=reader, guard=guard, skill_set=skill_set)
+    app.extensions = IncidentLinks(app), ScheduledRuns(app)
     return app
-
-
-def extensions_of(app: TaskContext) -> tuple[Extension, ...]:
-    return IncidentLinks(app), ScheduledRuns(app)
 
 
 def check_drills(app: RequestContext, file: Path) -> None:

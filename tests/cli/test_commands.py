@@ -1,12 +1,14 @@
 import csv
 import json
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
 from typer.testing import CliRunner
 
-from bot.cli.main import cli
+from bot.cli.main import COMMANDS, cli, load_command
 from tests.support.process import muster
 from tests.support.rig import DEVELOPER, STAFF
 
@@ -65,3 +67,19 @@ def test_parse_prints_one_intent_for_each_line(tmp_path):
         {"action": "scale", "service": "cart", "replicas": 3, "duration_s": 3600},
     ]
     assert (result.exit_code, result.stderr) == (2, "muster: line 3: text: this key is required\n")
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_the_list_of_commands_says_what_each_ones_own_help_does(name):
+    assert load_command(name).help.startswith(COMMANDS[name][1])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "spared"), [(["--help"], "pydantic"), (["run", "status cart"], "bot.operations")]
+)
+def test_help_and_a_sentence_load_only_what_they_need(arguments, spared, monkeypatch):
+    monkeypatch.delenv("MUSTER_TOKEN", raising=False)  # so the sentence is sent nowhere
+    program = "import atexit, sys; from bot.cli.main import cli; atexit.register(lambda: print(*sys.modules)); cli()"
+    loaded = subprocess.run([sys.executable, "-c", program, *arguments], capture_output=True, text=True).stdout.split()
+    assert "typer" in loaded
+    assert {spared, "sqlalchemy"}.isdisjoint(loaded)

@@ -5,9 +5,8 @@ from typing import get_args
 
 import pytest
 import yaml
-from typer.main import get_command
 
-from bot.cli.main import cli
+from bot.cli.main import COMMANDS, load_command
 from bot.model import intent
 from bot.nlu import reading
 from bot.nlu.grammar import Grammar
@@ -110,4 +109,4 @@ def test_every_button_and_state_is_listed_under_its_real_name(language):
 def test_every_muster_command_is_listed_and_no_other(language):
     rows = tables(PAGES[language])[-1]
     listed = {re.search(r"`muster (\w+)`", name)[1]: set(re.findall(r"`(\w+)`", what)) for name, what in rows}
-    assert listed == {name: set(getattr(each, "commands", ())) for name, each in get_command(cli).commands.items()}
+    assert listed == {name: set(getattr(load_command(name), "commands", ())) for name in COMMANDS}

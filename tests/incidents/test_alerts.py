@@ -8,8 +8,7 @@ from fastapi.testclient import TestClient
 
 from bot.config.errors import SetupError
 from bot.incidents.card import LAPSE_AFTER_S
-from bot.ingress.alertmanager import AlertHook
-from bot.ingress.web import web_app
+from bot.ingress.web import AlertHook, web_app
 from tests.support.alerts import BEARER, TOKEN, alert, notification
 from tests.support.rig import DEVELOPER, VIEWER
 

@@ -4,7 +4,7 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from bot.cli.trial_commands import rehearse as command
+from bot.cli.rehearse import rehearse as command
 from bot.execution.fields import Restoration
 from bot.rehearsal.scenario import Scenario
 from bot.rehearsal.stage import rehearse

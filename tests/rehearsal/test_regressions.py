@@ -3,7 +3,7 @@
 import pytest
 
 from bot.rehearsal.campaign import run_campaign
-from bot.rehearsal.generate import generate
+from bot.rehearsal.scenario import generate
 
 SEEDS = {
     "a fault container that arrives after its task": [1336, 3661],

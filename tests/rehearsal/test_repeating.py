@@ -3,8 +3,7 @@ import os
 import subprocess
 import sys
 
-from bot.rehearsal.generate import generate
-from bot.rehearsal.scenario import POINTS, load_scenario
+from bot.rehearsal.scenario import POINTS, generate, load_scenario
 from bot.rehearsal.stage import rehearse
 
 SEEDS = range(4)

@@ -4,7 +4,7 @@ import json
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
-from bot.ingress.alertmanager import AlertHook
+from bot.ingress.web import AlertHook
 from bot.memory.history import SAMPLE, every_incident, import_incidents, read_history
 from bot.model.chat import WebRequest
 from tests.support.sandbox import NEXT_IMAGE, deployment

@@ -7,9 +7,12 @@ import uuid
 from collections.abc import Iterator
 from contextlib import suppress
 
+import typer
+
 from bot.cli.client.connection import Connection, Declined, OutOfReach
 from bot.cli.client.run import Exit
 from bot.cli.client.terminal import Screen, choice_typed
+from bot.cli.options import DEFAULT_URL, Url
 from bot.config.documents import validate
 from bot.config.errors import SetupError
 from bot.model.api import RawRequest, TaskView
@@ -19,8 +22,12 @@ from bot.model.task import Pointer
 PROMPT = "> "
 CLEAR_LINE = "\r\x1b[K"
 
+commands = typer.Typer()
 
-def converse(url: str) -> Exit:
+
+@commands.command("chat")
+def converse(url: Url = DEFAULT_URL) -> None:
+    """Talk to Muster in this terminal, as the holder of MUSTER_TOKEN."""
     chat = _Chat(url)
     try:
         chat.muster.check()
@@ -29,10 +36,9 @@ def converse(url: str) -> Exit:
             chat.handle_line(line)
     except OutOfReach as error:
         chat.screen.say(str(error))
-        return Exit.OUT_OF_REACH
+        raise typer.Exit(Exit.OUT_OF_REACH) from None
     except KeyboardInterrupt:
-        return Exit.INTERRUPTED
-    return Exit.OK
+        raise typer.Exit(Exit.INTERRUPTED) from None
 
 
 class _Chat:

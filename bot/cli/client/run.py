@@ -10,14 +10,20 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import partial
-from typing import Literal
+from typing import Annotated, Any, Literal
+
+import typer
+from typer.core import TyperCommand
 
 from bot.cli.client.connection import Connection, Declined, OutOfReach
 from bot.cli.client.terminal import Screen, decision_typed
+from bot.cli.options import DEFAULT_URL, Url
 from bot.config.documents import validate
 from bot.config.errors import SetupError
 from bot.model.api import KEY_PATTERN, Confirm, RawRequest, Recover, Reject, Result, TaskView
 from bot.model.base import Json, Seconds
+
+commands = typer.Typer()
 
 
 class Exit(IntEnum):
@@ -61,7 +67,65 @@ class _TimeUp(BaseException):
     """`--timeout` has passed. Like an interrupt, it must not be caught as a failure of whatever was running."""
 
 
-def run_once(url: str, request: RawRequest, key: str, options: RunOptions) -> Exit:
+def _option(what: str, *names: str) -> Any:
+    return typer.Option(*names, help=what, show_default=False)
+
+
+class _WithSlots(TyperCommand):
+    """Adds the flags of the declared slots when they are needed, since loading the declarations takes a while."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        own = {name for parameter in self.params for name in parameter.opts}
+        if all(arg.partition("=")[0] in own for arg in args if arg.startswith("--")):
+            return super().parse_args(ctx, args)
+        from bot.cli.client.slots import slot_options
+
+        self.params = [*self.params, *(slots := slot_options())]
+        rest = super().parse_args(ctx, args)
+        ctx.meta["slots"] = {slot.name: ctx.params.pop(slot.name) for slot in slots}
+        return rest
+
+
+@commands.command(cls=_WithSlots)
+def run(
+    context: typer.Context,
+    sentence: Annotated[str | None, typer.Argument(help="As you would say it in chat. Or give --action.")] = None,
+    yes: Annotated[bool, _option("Confirm the first plan, as the token's holder.", "--yes")] = False,
+    as_json: Annotated[bool, _option("Print the result as JSON, and the progress on stderr.", "--json")] = False,
+    until: Annotated[
+        Literal["in-force", "end"] | None,
+        _option("By default, a temporary change is followed until it is in force, and all else to its end."),
+    ] = None,
+    timeout: Annotated[str | None, _option("Give up after this long, such as 10m.")] = None,
+    idempotency_key: Annotated[str | None, _option("A run with the same key takes up the same task.")] = None,
+    url: Url = DEFAULT_URL,
+    action: Annotated[str | None, _option("An operation or a question, in place of a sentence: scale, logs…")] = None,
+    service: Annotated[str | None, _option("The workload's exact name.")] = None,
+    node: Annotated[str | None, _option("For a fault on a node.")] = None,
+    env: Annotated[str | None, _option("prod, staging, test or dev.")] = None,
+    cluster: Annotated[str | None, _option("Its name in the configuration.")] = None,
+    namespace: Annotated[str | None, _option("One of those that are listed.")] = None,
+    duration: Annotated[str | None, _option("Undo it after this long, such as 90s or 1h.", "--for")] = None,
+    param: Annotated[list[str] | None, _option("Any field as NAME=VALUE, such as pod=cart-0.")] = None,
+    reason: Annotated[str | None, _option("A reason or a ticket, for the card and the record.")] = None,
+    break_glass: Annotated[str | None, _option("Why a freeze should be broken.")] = None,
+    dry_run: Annotated[bool, _option("Show the plan, and change nothing.", "--dry-run")] = False,
+) -> None:
+    """Make one request as the holder of MUSTER_TOKEN, and follow it.
+
+    Exits 0 done, 1 failed, 2 wrong usage or token, 3 refused, 4 unclear, 5 unconfirmed, 6 rejected, 7 expired,
+    8 unverified, 9 out of reach, 10 timed out, 11 altered by someone, 130 interrupted.
+    """
+    fields = {
+        "action": action, "service": service, "node": node, "env": env, "cluster": cluster, "namespace": namespace,
+        "reason": reason, "glass": break_glass, "dry_run": dry_run or None, **context.meta.get("slots", {}),
+    }  # fmt: skip
+    request = _request_of(sentence, fields | {"duration_s": _seconds(duration, "--for")}, param or [])
+    terms = RunOptions(yes, until, _seconds(timeout, "--timeout"), as_json)
+    raise typer.Exit(_run_once(url, request, _key_of(idempotency_key), terms))
+
+
+def _run_once(url: str, request: RawRequest, key: str, options: RunOptions) -> Exit:
     screen = Screen(partial(print, file=sys.stderr if options.as_json else sys.stdout, flush=True))
     run = _Run(Connection(url, screen.say), screen, options)
     try:
@@ -221,7 +285,7 @@ def _time_limit(seconds: int | None) -> Iterator[None]:
         signal.alarm(0)
 
 
-def request_of(sentence: str | None, fields: Json, parameters: list[str]) -> RawRequest:
+def _request_of(sentence: str | None, fields: Json, parameters: list[str]) -> RawRequest:
     """Turn the arguments into a request. None of them is ever ignored."""
     given = {name: value for name, value in fields.items() if value is not None}
     if sentence is not None and (given or parameters):
@@ -237,11 +301,11 @@ def request_of(sentence: str | None, fields: Json, parameters: list[str]) -> Raw
     return RawRequest(intent=checked_order(given, parameters))
 
 
-def seconds(text: str | None, option: str) -> int | None:
+def _seconds(text: str | None, option: str) -> int | None:
     return None if text is None else int(validate(Seconds, text, option))
 
 
-def key_of(given: str | None) -> str:
+def _key_of(given: str | None) -> str:
     """The idempotency key, made up if none is given, so that a request whose answer was lost can be sent again."""
     if given is not None and not re.fullmatch(KEY_PATTERN, given):
         raise SetupError(

@@ -10,8 +10,7 @@ from pathlib import Path
 from bot.cli.doctor import fault_image
 from bot.cli.doctor.findings import LIMIT_S, DoctorCheck, Finding
 from bot.cli.doctor.rights import ClusterRights
-from bot.config.complaints import did_you_mean
-from bot.config.errors import SetupError
+from bot.config.errors import SetupError, did_you_mean
 from bot.config.file import Config, adapter
 from bot.config.site import ClusterSettings
 from bot.model.base import Place

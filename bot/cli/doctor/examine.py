@@ -1,25 +1,46 @@
-"""Runs every check of an installation, and prints the findings."""
+"""Runs every check of an installation, and prints the findings. The checks of its own files are here too."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import closing
 from functools import partial
 from pathlib import Path
+from typing import Annotated
 
-from bot.cli.doctor import findings, policies, runtime, sending
-from bot.cli.doctor.clusters import check_envs, check_services, cluster_check
+import typer
+
+from bot.cli.doctor import findings, runtime
+from bot.cli.doctor.clusters import check_envs, check_services, cluster_check, workloads_in
 from bot.cli.doctor.endpoints import metrics_checks, model_checks, platform_check
 from bot.cli.doctor.findings import DoctorCheck, Finding, misconfigured
+from bot.cli.options import DEFAULT_CONFIG, AsJson, ConfigFile
 from bot.config.errors import SetupError
 from bot.config.file import Config, load_config
-from bot.model.message import Conversation
+from bot.config.staff import load_staff
+from bot.guard.policy import Mention, MentionKind
+from bot.model.base import Place
 from bot.requests.request import RequestContext
-from bot.runtime import wiring
+from bot.runtime import policy_names, wiring
 from bot.runtime.reloading import GuardLoader
 
+commands = typer.Typer()
+POLICIES = "policies"
 
-def doctor(file: Path, *, as_json: bool, probe_image: bool, send: bool, to: str | None, wait_s: int) -> bool:
-    """Return whether nothing failed."""
+
+@commands.command()
+def doctor(
+    file: ConfigFile = DEFAULT_CONFIG,
+    as_json: AsJson = False,
+    send: Annotated[bool, typer.Option("--send", help="Have Muster post a test card, and wait for a tap.")] = False,
+    to: Annotated[str | None, typer.Option(help="PLATFORM:ID for that card. By default, admin_channel.")] = None,
+    wait: Annotated[int, typer.Option(min=1, max=3600, help="Seconds to wait for the tap.")] = 120,
+    probe_image: Annotated[
+        bool, typer.Option("--probe-image", help="Run the fault image in a short-lived pod on each cluster.")
+    ] = False,
+) -> None:
+    """Check all that Muster depends on, and say how to fix what fails. Exit 1 if anything does."""
+    if to and not send:
+        raise typer.BadParameter("--to goes with --send")
     try:
         config = load_config(file)
         app = app_beside(config, file)
@@ -28,31 +49,31 @@ def doctor(file: Path, *, as_json: bool, probe_image: bool, send: bool, to: str 
         if not file.exists():
             found = [found[0]._replace(fix="write one with muster init, or name yours with --config")]
         print(findings.as_json(found) if as_json else findings.as_text(found))
-        return False
-    channel = sending.channel_for(config, to) if send else None
+        raise typer.Exit(1) from None
+    channel = runtime.channel_for(config, to) if send else None
     with closing(app.store):
         found = findings.run_together(_checks(config, file, app, probe_image))
         if not as_json:
             print(findings.as_text(found), flush=True)
         if channel:
-            found.append(_round_trip(app, channel, wait_s, found))
+            found.append(runtime.check_round_trip(app, channel, wait, found))
             if not as_json:
                 print(findings.as_text(found[-1:]))
     print(findings.as_json(found) if as_json else f"\n{findings.summary(found)}")
-    return findings.passed(found)
+    if not findings.passed(found):
+        raise typer.Exit(1)
 
 
 def app_beside(config: Config, file: Path) -> RequestContext:
     """Build an app that opens no adapter and writes nothing, for use beside a running Muster."""
-    return wiring.bare_app(
-        config, GuardLoader(file, config).load(), wiring.store_at(config, file, time.time), time.time, {}
-    )
+    guard, store = GuardLoader(file, config).load(), wiring.store_at(config, file, time.time)
+    return wiring.bare_app(config, config.own_skills, guard, store, time.time, {})
 
 
 def _checks(config: Config, file: Path, app: RequestContext, probe_image: bool) -> list[DoctorCheck]:
     return [
         DoctorCheck.already_found(_configuration(config, file, app)),
-        DoctorCheck(policies.CHECK, partial(policies.check_policies, config, file, app)),
+        DoctorCheck(POLICIES, partial(_policies, config, file, app)),
         DoctorCheck("skills", partial(_skills, config, app)),
         DoctorCheck("store", partial(runtime.check_store, config)),
         DoctorCheck("queue", partial(runtime.check_queue, config)),
@@ -105,9 +126,46 @@ def _metrics(config: Config, file: Path) -> list[DoctorCheck]:
         return [DoctorCheck.already_found(misconfigured("metrics", error))]
 
 
-def _round_trip(app: RequestContext, channel: Conversation, wait_s: int, found: list[Finding]) -> Finding:
-    is_running = any(each.check == runtime.WORKERS and each.status == "ok" for each in found)
-    if is_running and channel.platform in app.chats:
-        return sending.send_and_wait(app, channel, wait_s)
-    detail = f"no card was sent, since that takes a Muster that is running with {channel.platform}"
-    return Finding(sending.CHECK, "failed", detail, f"{runtime.START}, and then run this beside it")
+def _policies(config: Config, file: Path, app: RequestContext) -> Iterator[Finding]:
+    """Check what was read of the staff list and the policies, and whether each name in them matches something."""
+    if unread := load_staff(config.staff, file, config.chat).unread:
+        yield Finding("staff list", "off", f"these columns are not understood, so not read: {', '.join(unread)}")
+    policy = app.guard.policy
+    if policy.unread:
+        yield Finding("policy folder", "off", f"these are not policy files, so not read: {', '.join(policy.unread)}")
+    existing: dict[MentionKind, Collection[str]] = {"staff": app.guard.staff, "skill": app.skill_set.library.documents}
+    in_freezes = policy_names.unmatched(policy, {"workload": ()}, app.now())
+    workloads = workloads_in(config, file, config.places) if in_freezes else None
+    if workloads is not None:
+        existing["workload"] = {name for listed in workloads.values() for name in listed.values()}
+    idle = policy_names.unmatched(policy, existing, app.now())
+    leavers = [mention for mention in idle if _has_left(config, app, mention)]
+    if wrong := [mention for mention in idle if mention not in leavers]:
+        detail = "; ".join(mention.problem(existing[mention.kind]) for mention in wrong)
+        yield Finding(POLICIES, "failed", detail, "write each name exactly, or remove it")
+    elif missed := list(_out_of_scope(config, app, workloads or {})):
+        yield Finding(POLICIES, "failed", "; ".join(missed), "correct the freeze's envs or clusters")
+    elif in_freezes and "workload" not in existing:
+        yield Finding(
+            POLICIES, "unknown", "the names in the freezes cannot be checked until every namespace can be read"
+        )
+    else:
+        own = f"{', '.join(policy.own_files)} from {config.policies}" if policy.own_files else "the defaults"
+        left = f"; a deny names {', '.join(sorted({each.name for each in leavers}))}, who left" if leavers else ""
+        yield Finding(POLICIES, "ok", own + left)
+
+
+def _out_of_scope(config: Config, app: RequestContext, workloads: Mapping[Place, Mapping[str, str]]) -> Iterator[str]:
+    """Describe each service of a freeze that runs only where the freeze does not apply."""
+    for freeze in app.guard.policy.freezes:
+        for service in freeze.services if app.now() < freeze.over_at(config.timezone) else ():
+            covered = [place for place in workloads if freeze.covers(place, service)]
+            if covered and not any(service in workloads[place].values() for place in covered):
+                yield f"the freeze {freeze.name} covers no place where {service} runs"
+
+
+def _has_left(config: Config, app: RequestContext, mention: Mention) -> bool:
+    if mention.kind != "staff" or not runtime.has_tables(config):
+        return False
+    with app.store.read() as tx:
+        return policy_names.was_accepted(tx, mention)

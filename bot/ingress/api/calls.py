@@ -4,12 +4,13 @@ import uuid
 from typing import ClassVar
 
 from pydantic import BaseModel
+from starlette.exceptions import HTTPException
 
 from bot.ingress.api import views
 from bot.model.api import ROOT, Result, TaskView
 from bot.model.base import Frozen
 from bot.model.card import Card
-from bot.model.chat import Abilities, Directory, Host, Link, Posted, WebRequest, WebResponse
+from bot.model.chat import Abilities, Directory, Link, Posted, WebRequest, WebResponse
 from bot.model.message import API, CardAction, Conversation, Message, Sender, Tap
 from bot.model.staff import Person
 from bot.model.task import Pointer
@@ -20,39 +21,23 @@ from bot.requests.request import RequestContext
 from bot.store.inbox import Call
 
 
-class NotFound(Exception):
-    """There is no such thing, or it is not for this person to see."""
-
-
-class KeyReused(Exception):
-    pass
-
-
-class TooFast(Exception):
-    """The person is over the pace limit. Nothing was stored, so the same key can be used again."""
-
-
-class DecisionRefused(Exception):
-    """The text is the refusal, in the task's language."""
-
-
 def submit(app: RequestContext, person: Person, key: str, request: NewRequest) -> None:
     """Store the request as a message, unless one with its key is stored already."""
     message = redacted(_message(person, key, request, app.now()))
     if (stored := _stored(app, message.key)) is None:
         if _is_at_limit(app, person, taps=False) and not receive.is_urgent(app, message):
-            raise TooFast
+            raise _too_fast()
         Receiver(app).receive(message)
         # Of two that race under one key, the store has kept one.
         stored = _stored(app, message.key)
     assert stored is not None
     if stored.message.model_copy(update={"sent_at": message.sent_at}) != message:
-        raise KeyReused(f"the Idempotency-Key {key} was used for another request")
+        raise HTTPException(409, f"the Idempotency-Key {key} was used for another request")
 
 
 def result_of(app: RequestContext, person: Person, key: str) -> Result:
     if (call := _stored(app, _scoped(person, key))) is None:
-        raise NotFound("you have made no such request")
+        raise HTTPException(404, "you have made no such request")
     with app.store.read() as tx:
         card = tx.outbox.card(f"reply:{call.id}") if call.outcome else None
     task = views.find(app, person, call.task) if call.task else None
@@ -72,9 +57,9 @@ def decide(
         task = tx.tasks.get(pointer.number)
     # Any known person may end a drill.
     if task is None or not (views.may_see(app, person, task) or (action == "recover" and task.is_drill)):
-        raise NotFound("there is no such task")
+        raise HTTPException(404, "there is no such task")
     if action != "recover" and _is_at_limit(app, person, taps=True):
-        raise TooFast
+        raise _too_fast()
     revision = task.revision if pointer.revision is None else pointer.revision
     tap = Tap(
         key=uuid.uuid4().hex,
@@ -86,7 +71,7 @@ def decide(
         duration_s=duration_s,
     )
     if not (result := Receiver(app).tap(tap)).accepted:
-        raise DecisionRefused(result.notice)
+        raise HTTPException(409, result.notice)
     return views.find(app, person, pointer.number)
 
 
@@ -122,6 +107,11 @@ def _is_at_limit(app: RequestContext, person: Person, *, taps: bool) -> bool:
         return tx.calls.in_last_minute(person.id, taps=taps) >= app.guard.limits.requests_per_minute
 
 
+def _too_fast() -> HTTPException:
+    """Nothing was stored, so the same key can be used again."""
+    return HTTPException(429, "that is more than requests_per_minute allows; try again", {"retry-after": "10"})
+
+
 class ApiChat:
     """The platform of the API's callers. They fetch their cards from the store, so nothing is sent."""
 
@@ -130,9 +120,6 @@ class ApiChat:
     mount: str | None = None
     link: Link | None = None
     directory: Directory | None = None
-
-    def __init__(self, settings: BaseModel | None = None, host: Host | None = None) -> None:
-        pass
 
     def entrance(self, base_url: str) -> str:
         return f"{base_url}{ROOT}/, once `muster token create` has made a token"

@@ -6,7 +6,6 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 
-from bot.ingress.api import calls
 from bot.model.api import Problem
 from bot.model.errors import StoreUnavailable
 from bot.model.redaction import one_line
@@ -23,13 +22,6 @@ MEANINGS = {
 }
 
 
-class TooManyStreams(Exception):
-    pass
-
-
-_STATUSES = {calls.NotFound: 404, calls.KeyReused: 409, calls.DecisionRefused: 409}
-
-
 def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:
     # Spelt out, since an event stream's route would otherwise call its errors event streams too.
     content = {"application/json": {"schema": Problem.model_json_schema()}}
@@ -37,23 +29,15 @@ def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:
 
 
 def explain_errors(api: FastAPI) -> None:
-    for kind in (*_STATUSES, calls.TooFast, TooManyStreams, StoreUnavailable, RequestValidationError):
-        api.add_exception_handler(kind, _explain)
+    api.exception_handler(RequestValidationError)(_invalid)
+    api.add_exception_handler(StoreUnavailable, lambda _request, _error: store_away())
 
 
-async def _explain(_request: Request, error: Exception) -> Response:
-    if isinstance(error, RequestValidationError):
-        # Without the values, which may be secrets, or text that cannot be encoded.
-        causes = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:5])
-        text = "; ".join(causes).replace("Value error, ", "").encode(errors="replace").decode()
-        return problem(422, one_line(text[:2000], 1000))
-    if isinstance(error, calls.TooFast):
-        return problem(429, "that is more than requests_per_minute allows; try again", {"retry-after": "10"})
-    if isinstance(error, TooManyStreams):
-        return problem(429, str(error), {"retry-after": "2"})
-    if isinstance(error, StoreUnavailable):
-        return store_away()
-    return problem(_STATUSES[type(error)], str(error))
+async def _invalid(_request: Request, error: RequestValidationError) -> Response:
+    # Without the values, which may be secrets, or text that cannot be encoded.
+    causes = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:5])
+    text = "; ".join(causes).replace("Value error, ", "").encode(errors="replace").decode()
+    return problem(422, one_line(text[:2000], 1000))
 
 
 def problem(status: int, detail: str, headers: dict[str, str] | None = None) -> JSONResponse:

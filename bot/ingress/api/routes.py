@@ -6,12 +6,12 @@ from contextlib import suppress
 from typing import Annotated
 
 import anyio
-from fastapi import APIRouter, Depends, FastAPI, Header, Path, Query, Response
+from fastapi import APIRouter, Depends, FastAPI, Header, HTTPException, Path, Query, Response
 from fastapi.sse import EventSourceResponse
 
 from bot.ingress.api import calls, tokens, views
 from bot.ingress.api.auth import DOCUMENT, Authenticated, Authentication, Caller, UseCaseRunner
-from bot.ingress.api.problems import TooManyStreams, documented, explain_errors
+from bot.ingress.api.problems import documented, explain_errors
 from bot.ingress.web import MAX_BODY_BYTES
 from bot.model.api import KEY_PATTERN, Answer, Confirm, Extend, Recover, Reject, Result, TaskPage, TaskView
 from bot.model.errors import StoreUnavailable
@@ -112,7 +112,7 @@ async def list_tasks(
 @tasks.get("/tasks/{id}", responses=documented(404))
 async def read_task(number: Number, caller: Caller) -> TaskView:
     if (task := await caller.core(views.find, caller.person, number)) is None:
-        raise calls.NotFound("there is no such task")
+        raise HTTPException(404, "there is no such task")
     return task
 
 
@@ -121,7 +121,8 @@ async def _counted_as_open(caller: Caller) -> AsyncIterator[None]:
     streams, staff_id = caller.core.streams, caller.person.id
     if streams[staff_id] >= MOST_STREAMS_EACH or streams.total() >= MOST_STREAMS:
         limits = f"{MOST_STREAMS_EACH} for each person and {MOST_STREAMS} in all"
-        raise TooManyStreams(f"too many event streams are open (the limit is {limits}); close one, or poll the task")
+        detail = f"too many event streams are open (the limit is {limits}); close one, or poll the task"
+        raise HTTPException(429, detail, {"retry-after": "2"})
     streams[staff_id] += 1
     try:
         yield

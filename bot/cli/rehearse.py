@@ -1,4 +1,4 @@
-"""The commands that try a sentence, a policy or the whole pipeline, and change nothing."""
+"""`muster rehearse`: plays scenarios, and writes their reports."""
 
 import sys
 from pathlib import Path
@@ -6,37 +6,16 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.options import DEFAULT_CONFIG, AsJson, ConfigFile
+from bot.cli.options import AsJson
+from bot.config.errors import SetupError
+from bot.rehearsal import reports
+from bot.rehearsal.campaign import run_campaign
+from bot.rehearsal.scenario import generate, load_scenario
 
 commands = typer.Typer()
-policy = typer.Typer(help="Try a policy before it is put in force.", no_args_is_help=True)
 
 
 @commands.command()
-def parse(
-    catalogue: Annotated[Path | None, typer.Option(help="A YAML file of services, clusters and namespaces.")] = None,
-    config: Annotated[Path | None, typer.Option(help="Use its models, and without --catalogue its clusters.")] = None,
-) -> None:
-    """Read {"text", "previous"?, "expect"?} JSON lines, and print the intent of each."""
-    from bot.cli.parse import parse_lines
-
-    parse_lines(catalogue, config, sys.stdin.buffer, sys.stdout)
-
-
-@policy.command("diff")
-def policy_diff(
-    folder: Annotated[Path, typer.Argument(help="The candidate, in place of the configured folder of policies.")],
-    config: ConfigFile = DEFAULT_CONFIG,
-    days: Annotated[int, typer.Option(min=1, max=3650, help="How far back to go.")] = 30,
-    as_json: AsJson = False,
-) -> None:
-    """List each recorded verdict that a candidate policy would change. Exit 1 if there is any."""
-    from bot.cli.policy import diff
-
-    if not diff(config, folder, days, as_json):
-        raise typer.Exit(1)
-
-
 def rehearse(
     scenario: Annotated[Path | None, typer.Argument(help="A YAML scenario. With none, each seed makes one.")] = None,
     seed: Annotated[int | None, typer.Option(min=0, help="The first seed. By default 0, or the scenario's.")] = None,
@@ -51,12 +30,6 @@ def rehearse(
     show: Annotated[bool, typer.Option("--show", help="Print the first seed's scenario, and run nothing.")] = False,
 ) -> None:
     """Run the real pipeline under seeded faults, offline and on a virtual clock. Exit with 1 on a breach."""
-    from bot.config.errors import SetupError
-    from bot.rehearsal import reports
-    from bot.rehearsal.campaign import run_campaign
-    from bot.rehearsal.generate import generate
-    from bot.rehearsal.scenario import load_scenario
-
     forms = [(html, reports.as_html), (junit, reports.as_junit), (sarif, reports.as_sarif), (badge, reports.as_badge)]
     try:
         given = load_scenario(scenario) if scenario else None
