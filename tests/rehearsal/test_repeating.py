@@ -8,7 +8,7 @@ from bot.rehearsal.stage import rehearse
 
 SEEDS = range(4)
 ELSEWHERE = f"""
-from bot.rehearsal.generate import generate
+from bot.rehearsal.scenario import generate
 from bot.rehearsal.stage import rehearse
 for seed in reversed({SEEDS}):
     print(rehearse(generate(seed)).trace_sha256)
