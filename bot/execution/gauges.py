@@ -76,8 +76,8 @@ def figures(label: Phrase | str, series: Series) -> Phrase:
 
 def reaches(run: Run, check: Reaches) -> CheckResult:
     series, label = sample(run, check.gauge), say(f"gauge.{check.gauge.source}")
-    latest, before = series.values("during")[-SAMPLES_TO_PASS:], series.before or 0
-    shows = len(latest) == SAMPLES_TO_PASS and all(
+    latest, before = series.values("during")[-GAUGE_SAMPLES_TO_PASS:], series.before or 0
+    shows = len(latest) == GAUGE_SAMPLES_TO_PASS and all(
         (check.rises_by is None or value >= before + check.rises_by)
         and (check.at_most is None or value <= check.at_most)
         for value in latest
@@ -91,13 +91,13 @@ def reaches(run: Run, check: Reaches) -> CheckResult:
 
 def returns(run: Run, check: Returns) -> CheckResult:
     series, label = sample(run, check.gauge), say(f"gauge.{check.gauge.source}")
-    latest, before = series.values("after")[-SAMPLES_TO_PASS:], series.before or 0
+    latest, before = series.values("after")[-GAUGE_SAMPLES_TO_PASS:], series.before or 0
     if check.gauge.source in ("ready_pods", "endpoints") and (workload := run.read(run.plan.workload)):
         # A person or an autoscaler may have chosen fewer pods meanwhile.
         before = min(before, Workload.of(workload).desired)
     # A count that the fault raised has to come down to its baseline, and one that it lowered has to come up.
     raised = check.gauge.source in ("failing_pods", "pending_claims")
-    back = len(latest) == SAMPLES_TO_PASS and all(value <= before if raised else value >= before for value in latest)
+    back = sum(value <= before if raised else value >= before for value in latest) == GAUGE_SAMPLES_TO_PASS
     return CheckResult("passed" if back else "pending", figures(label, series), samples=series.samples)
 
 

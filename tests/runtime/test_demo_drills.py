@@ -83,3 +83,10 @@ def test_only_a_rollback_resolves_the_incident_and_no_drill_does(demo):
     assert is_open()
     demo.run("roll back payment-gateway")
     assert not is_open()
+
+
+def test_a_count_is_back_once_two_readings_agree(demo):
+    demo.reaches(confirmed(demo, request_for("pod-pending")), "done", 200)
+    with demo.app.store.read() as tx:
+        (task,) = tx.tasks.latest(1)
+    assert task.progress.series["failing_pods"].values("after").count(0) == 2
