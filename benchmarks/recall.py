@@ -9,8 +9,7 @@ from collections.abc import Iterator
 from contextlib import closing
 
 from bot.memory.history import import_incidents
-from bot.memory.recall import recall
-from bot.memory.similarity import trouble_of
+from bot.memory.recall import recall, trouble_of
 from bot.model.incident import Incident, RemedyAttempt
 from bot.store.database import Store
 

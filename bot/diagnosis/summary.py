@@ -36,7 +36,7 @@ def diagnose(store: Store, target: Target, health: Health, *, with_log: bool) ->
     source, log = _crash_log(target, pods) if with_log else (None, "")
     return Diagnosis(
         at=now,
-        changes=what_changed(target, pods, events, tasks, now),
+        changes=_what_changed(target, pods, events, tasks, now),
         readiness=_readiness(target, pods),
         problems=(*(concern.what for concern in health.concerns), *_warnings(events)),
         symptoms=" ".join(sorted({symptom for pod in pods if (symptom := _symptom(pod))})),
@@ -91,7 +91,7 @@ def _crash_log(target: Target, pods: Sequence[Pod]) -> tuple[Phrase | None, str]
 Change = tuple[float, Phrase]
 
 
-def what_changed(
+def _what_changed(
     target: Target, pods: Sequence[Pod], events: Sequence[KubeObject], tasks: Sequence[Task], now: float
 ) -> tuple[Phrase, ...]:
     """List the changes that are still in force, and then the others, newest first."""

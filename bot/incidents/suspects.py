@@ -15,12 +15,9 @@ from bot.model.phrase import Phrase, say
 from bot.model.redaction import one_line
 from bot.model.workload import Workload
 
-_TARGET_LABELS = ("pod", "service", "app")
-_ON_EACH_NODE = ("node-exporter", "kubelet", "cadvisor")
-_ABOUT_A_POD = re.compile(r"^(?:Kube(?:rnetes)?)?(?:Pod|Container)|CPUThrottling")
-_ABOUT_AN_EXPORTER = re.compile(r"Target(?:Down|Missing)|Exporter|KubeStateMetrics|Scrape")
-
-
+# A longer pod name is cut before its last five characters.
+LONGEST_POD_NAME = 63
+MOST_NAMED = 4
 OWNER_LABELS = {kind.lower(): kind for kind in WORKLOAD_KINDS}
 # The most specific first. Beside one of these, `pod` and `service` are those of the exporter that was scraped.
 OBJECT_LABELS = OWNER_LABELS | {
@@ -34,14 +31,20 @@ OBJECT_LABELS = OWNER_LABELS | {
     "poddisruptionbudget": "PodDisruptionBudget",
     "resourcequota": "ResourceQuota",
 }
+_TARGET_LABELS = ("pod", "service", "app")
+_ON_EACH_NODE = ("node-exporter", "kubelet", "cadvisor")
 # By name, since a workload called `report-exporter` may be anyone's own service.
 _EXPORTER = re.compile(
     rf"{'|'.join(_ON_EACH_NODE)}|kube-state-metrics|pushgateway"
     r"|(?:blackbox|dcgm|snmp|cloudwatch|event|redis|mysqld?|postgres|mongodb|kafka|elasticsearch)-exporter"
 )
-# A longer pod name is cut before its last five characters.
-LONGEST_POD_NAME = 63
-MOST_NAMED = 4
+_ABOUT_A_POD = re.compile(r"^(?:Kube(?:rnetes)?)?(?:Pod|Container)|CPUThrottling")
+_ABOUT_AN_EXPORTER = re.compile(r"Target(?:Down|Missing)|Exporter|KubeStateMetrics|Scrape")
+_SUFFIX_BY_LABEL = {
+    "pod": "|".join(traits.pod_suffix for traits in WORKLOAD_KINDS.values()),
+    "replicaset": REPLICA_SET_SUFFIX,
+    "job_name": "[0-9]{8}",
+}
 
 
 def hint_of(labels: Mapping[str, str]) -> Hint:
@@ -76,13 +79,6 @@ def _names(labels: Mapping[str, str]) -> dict[str, str]:
 
 def _exporter_in(name: str) -> str:
     return found[0] if (found := _EXPORTER.search(name.replace("_", "-"))) else ""
-
-
-_SUFFIX_BY_LABEL = {
-    "pod": "|".join(traits.pod_suffix for traits in WORKLOAD_KINDS.values()),
-    "replicaset": REPLICA_SET_SUFFIX,
-    "job_name": "[0-9]{8}",
-}
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,7 @@ from bot.cards import diagnosis
 from bot.cards.posting import ChatContext
 from bot.config.site import Site
 from bot.incidents.card import save_incident
-from bot.memory.recall import open_on, quotable, recall, trouble_in
-from bot.memory.similarity import trouble_of
+from bot.memory.recall import open_on, quotable, recall, trouble_in, trouble_of
 from bot.model.incident import Incident, RemedyAttempt
 from bot.model.intent import Intent
 from bot.model.phrase import Phrase, say

@@ -4,8 +4,7 @@ from bot.cards.diagnosis import advice_for, findings, suggestions
 from bot.cards.locale import Locale, title_of
 from bot.diagnosis.health import Health
 from bot.diagnosis.summary import diagnose
-from bot.memory.recall import open_on, quotable, recall, trouble_in
-from bot.memory.similarity import trouble_of
+from bot.memory.recall import open_on, quotable, recall, trouble_in, trouble_of
 from bot.model.action import WORKLOAD
 from bot.model.card import Card, CardWithAside
 from bot.model.errors import ClusterError, unreachable

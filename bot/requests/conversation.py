@@ -1,4 +1,7 @@
-"""Reads a message in its thread: "restart it" after a request, or "make it 3" as feedback on an open card."""
+"""Reads a message in its thread: "restart it" after a request, or "make it 3" as feedback on an open card.
+
+Workers read side by side, so `has_to_wait` holds a message back until those that it may depend on have been read.
+"""
 
 import re
 from functools import partial

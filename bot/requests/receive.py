@@ -17,10 +17,10 @@ from bot.store.database import Store, Transaction
 from bot.store.jobs import URGENT
 from bot.tasks.context import TaskContext
 
-_WORD_CHARACTERS = string.ascii_letters + string.digits + string.punctuation
 log = logging.getLogger(__name__)
 # The acknowledgement waits for this reading, whose time grows with the text.
 LONGEST_URGENT_TEXT = 200
+_WORD_CHARACTERS = string.ascii_letters + string.digits + string.punctuation
 
 
 class Receiver:

@@ -46,7 +46,7 @@ def send(ctx: TaskContext, _lease: Lease) -> None:
                 if (place.cluster, place.namespace, name) not in drilled
             ]
             unread = sorted({place.cluster for place in places if place in ctx.reader.unknown})
-            card = digest_card(since, here, never, unread, ctx.locale(language))
+            card = _digest_card(since, here, never, unread, ctx.locale(language))
             posting.notify(ctx, tx, f"digest:{until}:{channel.platform}:{channel.channel}", channel, card, language)
         if tx.schedules.all():
             tx.jobs.schedule("digest", 0, next(times_after(ctx.site.digest, tx.now, ctx.site.timezone)))
@@ -63,7 +63,7 @@ def _readers(ctx: TaskContext, tx: Transaction) -> dict[Conversation, tuple[Lang
     return {channel: reader for channel, reader in readers.items() if reader[1]}
 
 
-def digest_card(
+def _digest_card(
     since: float, drills: Sequence[Task], never: Sequence[tuple[Place, str]], unread: Sequence[str], locale: Locale
 ) -> Card:
     """`drills` are those that ran, and the scheduled ones that did not."""

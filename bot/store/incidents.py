@@ -12,6 +12,13 @@ from bot.store.repository import Repository
 from bot.store.tables import incidents, outcomes, tallies
 
 PAGE = 500
+# SQLite and PostgreSQL spell this alike, but SQLAlchemy has a construct for each.
+_ADD_TO_TALLY = text(
+    "INSERT INTO tallies (topic, action, result, incidents, synthetic)"
+    " VALUES (:topic, :action, :result, :incidents, :synthetic)"
+    " ON CONFLICT (topic, action, result) DO UPDATE"
+    " SET incidents = tallies.incidents + excluded.incidents, synthetic = tallies.synthetic + excluded.synthetic"
+)
 
 
 class Incidents(Repository):
@@ -74,15 +81,6 @@ def _row(incident: Incident) -> dict[str, object]:
     }
 
 
-# SQLite and PostgreSQL spell this alike, but SQLAlchemy has a construct for each.
-_ADD = text(
-    "INSERT INTO tallies (topic, action, result, incidents, synthetic)"
-    " VALUES (:topic, :action, :result, :incidents, :synthetic)"
-    " ON CONFLICT (topic, action, result) DO UPDATE"
-    " SET incidents = tallies.incidents + excluded.incidents, synthetic = tallies.synthetic + excluded.synthetic"
-)
-
-
 class RemedyOutcome(NamedTuple):
     topic: str
     action: str
@@ -114,7 +112,9 @@ class Outcomes(Repository):
                 counts[outcome[:3]] += sign
                 synthetic[outcome[:3]] += sign * outcome.synthetic
         if counts:
-            self._connection.execute(_ADD, [Tally(*key, counts[key], synthetic[key])._asdict() for key in counts])
+            self._connection.execute(
+                _ADD_TO_TALLY, [Tally(*key, counts[key], synthetic[key])._asdict() for key in counts]
+            )
         if old:
             emptied = (tallies.c.topic.in_({outcome.topic for outcome in old}), tallies.c.incidents == 0)
             self._connection.execute(delete(tallies).where(*emptied))

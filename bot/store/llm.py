@@ -10,16 +10,17 @@ from bot.model.llm import Attempt, Usage
 from bot.store.repository import Repository
 from bot.store.tables import breakers, candidates, model_calls, trials
 
-_SUMS = (
-    func.count().label("calls"),
-    func.coalesce(func.sum(model_calls.c.tokens_in + model_calls.c.tokens_out), 0).label("tokens"),
-    func.coalesce(func.sum(model_calls.c.cost), 0).label("cost"),
-)
 log = logging.getLogger(__name__)
 MOST_FAILURES = 3
 MOST_WASTED_TOKENS = 10_000
 OPEN_FOR_S = 60
 PROBE_FOR_S = 15
+BreakerState = Literal["closed", "open", "half_open"]
+_SUMS = (
+    func.count().label("calls"),
+    func.coalesce(func.sum(model_calls.c.tokens_in + model_calls.c.tokens_out), 0).label("tokens"),
+    func.coalesce(func.sum(model_calls.c.cost), 0).label("cost"),
+)
 
 
 class ModelCalls(Repository):
@@ -78,9 +79,6 @@ class Candidates(Repository):
         columns = (trials.c.invalid, trials.c.seconds, trials.c.cost, trials.c.task, trials.c.corrected)
         query = select(*columns).where(trials.c.version == standing.version, trials.c.stage == standing.stage)
         return [Trial(*row) for row in self._connection.execute(query.order_by(trials.c.id.desc()).limit(limit))]
-
-
-BreakerState = Literal["closed", "open", "half_open"]
 
 
 @dataclass(frozen=True)

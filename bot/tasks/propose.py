@@ -57,7 +57,7 @@ def plan_or_ask(ctx: TaskContext, task: Task, person: Person) -> None:
     try:
         if task.intent.cron and task.conversation.direct:
             raise Refusal(say("refuse.schedule_in_private"))
-        resolve_doubt(ctx, task, person)
+        _resolve_doubt(ctx, task, person)
         _plan_and_judge(ctx, task, person)
     except Unclear as unclear:
         task.move_to("asking")
@@ -118,7 +118,7 @@ def next_look(task: Task, now: float) -> float | None:
     return min(now + 1, task.expires_at) if task.ask and task.ask.drill else task.expires_at
 
 
-def resolve_doubt(ctx: TaskContext, task: Task, person: Person) -> None:
+def _resolve_doubt(ctx: TaskContext, task: Task, person: Person) -> None:
     """Go on with what was understood, and ask for the one thing that it lacked."""
     doubt = task.intent.doubt or Doubt(kind="no_target")
     intent = task.intent = doubt.partial or task.intent

@@ -4,8 +4,8 @@ import json
 from zoneinfo import ZoneInfo
 
 from bot.memory.history import every_incident, import_incidents, read_history
+from bot.memory.recall import trouble_of
 from bot.memory.records import record_of
-from bot.memory.similarity import trouble_of
 from tests.support.alerts import Monitor, alert
 from tests.support.fake_slack import CHANNEL
 from tests.support.rig import ADMINS_CHANNEL, DEVELOPER, OTHER_ADMIN

@@ -6,8 +6,7 @@ from collections import Counter
 import pytest
 
 from bot.memory.history import every_incident, import_incidents
-from bot.memory.recall import forget, recall, remember
-from bot.memory.similarity import trouble_of
+from bot.memory.recall import forget, recall, remember, trouble_of
 from bot.model.incident import Incident, RemedyAttempt
 
 ALIKE = [

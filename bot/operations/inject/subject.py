@@ -23,6 +23,8 @@ from bot.model.phrase import Phrase, say
 from bot.model.plan import Fact, Radius, Reach
 from bot.model.workload import Node, Pod, Workload
 
+MIB = 2**20
+_UNITS = {"cpu": Decimal("0.001"), "memory": Decimal(MIB), "ephemeral-storage": Decimal(MIB)}
 # Every skill and adaptation sees every name, so that a rule for pods is simply false on a node.
 NO_FACTS: Json = dict.fromkeys([
     "kind", "name", "container", "image", "volumes", "cpu_limit", "memory_limit", "disk_limit", "liveness_s",
@@ -31,7 +33,6 @@ NO_FACTS: Json = dict.fromkeys([
     "mounts", "pinned", "deletes_claims", "node_disk", "sidecars", "shared_cpu_limit", "shared_memory_limit",
     "no_cpu_limit", "no_memory_limit", "tmpfs", "writes_node_disk", "writes_claims", "host_pid", "host_cpu",
 ])  # fmt: skip
-MIB = 2**20
 
 
 class Share(NamedTuple):
@@ -89,7 +90,7 @@ def workload_subject(share: Share, target: Target, taken: set[str]) -> Subject:
         place=target.place,
         main=workload,
         hosts=list(victims),
-        facts=NO_FACTS | facts | _workload_facts(workload, len(ready), index) | pod_facts(victims[0], main.spec),
+        facts=NO_FACTS | facts | _workload_facts(workload, len(ready), index) | _pod_facts(victims[0], main.spec),
         radius=_radius_under(budget, len(victims), len(ready)),
         premises=[
             *(Fact.of(workload, path) for path in (REPLICAS, workload.traits.counts.ready, TEMPLATE)),
@@ -201,10 +202,7 @@ def _reach(target: Target, node: Node) -> Radius:
     return _radius_under(tightest_budget(target) if here else None, here, len(ready))
 
 
-_UNITS = {"cpu": Decimal("0.001"), "memory": Decimal(MIB), "ephemeral-storage": Decimal(MIB)}
-
-
-def pod_facts(pod: Pod, container: Json) -> Json:
+def _pod_facts(pod: Pod, container: Json) -> Json:
     def patience(probe: str) -> int | None:
         """How long the probe may fail before the kubelet acts."""
         settings = container.get(probe)
