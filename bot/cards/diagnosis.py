@@ -32,8 +32,9 @@ def suggestions(incident: Incident, locale: Locale) -> Iterator[Button]:
     if alerting is None or alerting.target is None or alerting.drill or incident.state != "open":
         return
     ruled_out = {*incident.results, *(() if alerting.diagnosis and alerting.diagnosis.rollback_to else ["rollback"])}
+    offered = {name for name, operation in REMEDIES.items() if operation.remedies[name].has_button}
     for count in alerting.advice.counts:
-        if count.helps and count.action in REMEDIES and count.action not in ruled_out:
+        if count.helps and count.action in offered and count.action not in ruled_out:
             label = locale(say("button.try", action=action_name(count.action)))
             yield incident_button("try", label, incident, count.action).but(style="primary")
 

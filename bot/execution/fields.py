@@ -72,7 +72,7 @@ def apply(run: Run, step: SetFields) -> None:
     summary = ", ".join(
         f"{name_of(change.path)} {shown(change.before)} → {shown(change.after)}" for change in step.changes
     )
-    run.leave_event(step.target, run.plan.action.title(), summary)
+    run.leave_event(step.target, run.plan.action.title().replace("-", ""), summary)
 
 
 def wanted(step: SetFields, live: KubeObject, mark: str, started_at: float, temporary: bool) -> Json:

@@ -61,6 +61,8 @@ class Remedy(NamedTuple):
     words: str
     """A regular expression for what people call it, in both languages."""
     slots: Json = {}
+    has_button: bool = True
+    """False if it needs a value that only a person can give."""
 
 
 class Operation(Action):

@@ -12,7 +12,7 @@ from bot.model.phrase import Phrase, say, verbatim
 from bot.model.plan import Fact, FieldChange, Plan
 from bot.model.task import Choice, Unclear
 from bot.model.workload import Workload
-from bot.operations.operation import Operation, Planning
+from bot.operations.operation import Operation, Planning, Remedy
 from bot.operations.rollout import plan_rollout, require_rolling
 
 _TAG = r"\w[\w.-]{0,127}"
@@ -24,6 +24,7 @@ class SetImage(Operation):
     name = "set-image"
     also_needs = ("restart",)
     replaces_pods = True
+    remedies = {"set-image": Remedy("set[ -]?image|更?换镜像", has_button=False)}
 
     image: str | None = Field(
         None,

@@ -94,8 +94,12 @@ class _StoredMemos:
 
 def redacted(message: Message) -> Message:
     if intent := message.intent:
-        cluster = intent.cluster and redact(intent.cluster)
-        intent = intent.but(reason=one_line(intent.reason), glass=one_line(intent.glass), cluster=cluster)
+        texts = {
+            name: redact(value)
+            for name, value in (intent.values | {"cluster": intent.cluster}).items()
+            if isinstance(value, str)
+        }
+        intent = intent.but(**texts, reason=one_line(intent.reason), glass=one_line(intent.glass))
     return message.but(text=_redacted_text(message.text), intent=intent)
 
 

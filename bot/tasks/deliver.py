@@ -17,7 +17,7 @@ from bot.model.task import task_number
 from bot.store.database import Transaction
 from bot.store.jobs import Lease, card_queue
 from bot.store.outbox import Unsent
-from bot.tasks import save
+from bot.tasks import audit, save
 from bot.tasks.context import TaskContext
 
 log = logging.getLogger(__name__)
@@ -64,6 +64,7 @@ def _draw_from_task(ctx: ChatContext, lease: Lease) -> None:
         with ctx.store.write() as tx:
             task.finish(Reason.CRASHED, say("internal_error"), tx.now)
             save.save_task(ctx, tx, task, None)
+            audit.outcome(ctx, tx, task)
         card = posting.draw_task_card(ctx, task)
     drawn = stored.but(card=card or posting.bare_task_card(ctx, task))
     if drawn != stored:

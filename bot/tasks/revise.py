@@ -5,7 +5,7 @@ from bot.cards.posting import ChatContext
 from bot.model.card import Card
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
-from bot.model.phrase import Phrase, say
+from bot.model.phrase import Phrase, say, verbatim
 from bot.model.staff import Person
 from bot.model.states import Reason
 from bot.model.task import Amendment, Ask, Choice, Objection, Task, Unclear
@@ -177,6 +177,8 @@ def choices_meant(ctx: TaskContext, task: Task, answer: str) -> tuple[Choice, ..
     """The buttons that a typed answer leaves of those on the card."""
     if not (task.ask and task.ask.choices and 0 < len(answer) <= LONGEST_CHOICE):
         return ()
+    if named := tuple(choice for choice in task.ask.choices if choice.label == verbatim(answer)):
+        return named
     choices, spans = task.ask.choices, scan(answer, ctx.reader.grammar.vocabulary)
     return tuple(
         choices[index] for index in replies.meant(answer, spans, [Reading.of(choice.intent) for choice in choices])

@@ -30,7 +30,12 @@ class _Change(NamedTuple):
 
 
 def record(ctx: ChatContext, tx: Transaction, before: Task | None, task: Task) -> None:
-    changes = [*_heard(before, task), *_planned(before, task), *_carried_out(before, task), *_ended(before, task)]
+    changes = [
+        *_heard(before, task),
+        *_planned(before, task),
+        *_carried_out(before, task, tx.now),
+        *_ended(before, task),
+    ]
     last = tx.traces.last(task.number) if changes and before else None
     for kind, what, data in changes:
         if kind == "measured" and last and last.id >= MOST_EVENTS_WITH_FIGURES:
@@ -111,14 +116,15 @@ def _premises(plan: Plan) -> Json:
     return {f"{fact.target.name}:{'.'.join(map(str, fact.path))}": fact.value for fact in plain}
 
 
-def _carried_out(before: Task | None, task: Task) -> Iterator[_Change]:
+def _carried_out(before: Task | None, task: Task, at: float) -> Iterator[_Change]:
     if not (before and task.plan and (now := task.progress)):
         return
     was = before.progress or Progress(started_at=0, deadline=None, moved_at=0)
     for step in task.plan.steps[was.applied : now.applied]:
         yield _Change("did", say("trace.applied", step=_name(step)), described(step))
     if task.state == "undoing" and before.state != "undoing":
-        yield _Change("decided", say("trace.undoing", why=now.failure or ("" if now.ended_by else say("trace.due"))))
+        is_due = not now.ended_by and now.deadline is not None and at >= now.deadline
+        yield _Change("decided", say("trace.undoing", why=now.failure or (say("trace.due") if is_due else "")))
     for index in now.released:
         if index not in was.released and index < now.applied and task.state == "undoing" and not now.keep:
             step = task.plan.steps[index]

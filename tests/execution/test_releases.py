@@ -141,6 +141,7 @@ def test_a_release_that_removes_a_fault_ends_its_drill(real_bot, release, fault,
     release.upgrade(cart(image=image))
 
     assert "had already taken the fault back" in bot.reaches(holding, "done").text
+    assert "time is up" not in bot.say("show E1").text
     assert (release.container()["image"], "muster" in str(release.live()["spec"])) == (image, False)
 
 

@@ -9,6 +9,8 @@ from pydantic import ValidationError
 from bot.ingress.api import calls, views
 from bot.model.task import Pointer
 from bot.requests.order import NewRequest
+from tests.support.alerts import Monitor, alert
+from tests.support.fake_slack import CHANNEL
 from tests.support.manifests import image_of
 from tests.support.sandbox import IMAGE, MISSING_IMAGE, NEXT_IMAGE, deployment
 
@@ -30,9 +32,9 @@ def text_of(task):
     return "\n".join(line.text for line in task.card.lines)
 
 
-def decide(bot, task, action, choice=0):
+def decide(bot, task, action, choice=0, text=""):
     person, number = bot.app.guard.staff[ADMIN], int(task.id.removeprefix("E"))
-    calls.decide(bot.app, person, action, Pointer(number=number, revision=task.revision, choice=choice))
+    calls.decide(bot.app, person, action, Pointer(number=number, revision=task.revision, choice=choice), text)
 
     def waits_or_has_ended():
         bot.drain()
@@ -111,11 +113,23 @@ def test_a_tag_is_for_the_service_and_a_whole_image_for_the_container_that_runs_
         assert "of envoy: envoyproxy/envoy:v1.31 → envoyproxy/envoy:v1.32" in text_of(ask(practice_bot, **fields))
 
 
-def test_an_unknown_container_is_asked_about(practice_bot):
+@pytest.mark.parametrize("typed", [False, True])
+def test_an_unknown_container_is_asked_about(practice_bot, typed):
     with_sidecar(practice_bot)
     asking = ask(practice_bot, image="v1.32", container="envy")
-    planned = decide(practice_bot, asking, "choose", asking.choices.index("envoy"))
+    answer = {"text": "envoy"} if typed else {"choice": asking.choices.index("envoy")}
+    planned = decide(practice_bot, asking, "answer" if typed else "choose", **answer)
     assert "→ envoyproxy/envoy:v1.32" in text_of(planned)
+
+
+def test_it_counts_as_an_attempt_in_an_incident(practice_bot):
+    bot = practice_bot
+    bot.sandbox.deploy("cart")
+    Monitor(bot, f"slack:{CHANNEL}").send(alert(bot.sandbox.now(), namespace=bot.sandbox.namespace, deployment="cart"))
+    bot.run("restart cart")
+    decide(bot, ask(bot, image=NEXT_TAG), "confirm")
+    assert "Noted" not in bot.say("worked INC-1").text
+    assert "another image worked" in bot.say("worked INC-1 E2").text
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,10 @@ import pytest
 
 from adapters.practice import api
 from adapters.practice.namespace import bad_request
+from bot.ingress.api import calls
+from bot.model.action import plain_type
 from bot.model.message import MAX_TEXT_LENGTH
+from bot.requests.order import ACTIONS, NewRequest
 from tests.support.alerts import Monitor
 from tests.support.fake_slack import CHANNEL
 
@@ -61,3 +64,22 @@ def test_in_the_refusal_of_an_admission_webhook(bot, monkeypatch):
     monkeypatch.setattr(api, "_patch", refuse)
     assert "admission webhook denied" in bot.say("restart payment-gateway").text
     require_masked(bot)
+
+
+@pytest.mark.parametrize(
+    ("action", "slot"),
+    [
+        (name, slot)
+        for name, action in ACTIONS.items()
+        for slot, field in action.public_slots().items()
+        if plain_type(field) is str
+    ],
+)
+def test_in_a_field_of_the_api(bot, action, slot):
+    secret = "xoxb-1234567890-1234567890123-abcdefghijklmnopqrstuvwx"
+    request = NewRequest(intent={"action": action, "service": "payment-gateway", slot: secret})
+    calls.submit(bot.app, bot.app.guard.staff["E1001"], "key", request)
+    bot.drain()
+    assert bot.audit(kind="request")
+    bot.close()
+    assert secret.encode() not in (bot.folder / "data" / "muster.db").read_bytes()

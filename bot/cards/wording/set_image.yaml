@@ -1,4 +1,5 @@
 right.set-image: [set the image of, 更换镜像]
+remedy.set-image: [another image, 更换镜像]
 command.set-image: ["set the image of {target} to {image}", "把 {target} 的镜像换成 {image}"]
 set_image: ["Set the image of {container}: {before:image} → {after:image}", "更换 {container} 的镜像：{before:image} → {after:image}"]
 undo.set_image: ["Permanent. A rollback brings {before:image} back.", "永久生效。回滚可恢复为 {before:image}。"]

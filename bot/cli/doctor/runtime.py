@@ -105,7 +105,7 @@ def check_workers(config: Config, store: Store) -> Iterator[Finding]:
         else:
             yield _stopped(store)
     except StoreUnavailable:
-        yield Finding(WORKERS, "unknown", "their heartbeats are in the store, which cannot be read")
+        yield Finding(WORKERS, "unknown", "their heartbeats are in the store, which is away or not yet migrated")
     else:
         yield _address(*config.listen)
 
