@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from adapters.chat.cards import MARKDOWN, largest_that_fits, to_full_width
-from bot.model import card_text
-from bot.model.card import Button, Card, Line
-from bot.model.card_text import CUT, TONE_ICONS, sparkline, stages_line
+from bot.model import card
+from bot.model.card import CUT, TONE_ICONS, Button, Card, Line, sparkline, stages_line
 
 PUBLIC_TEMPLATE = "1366a1eb-bc54-4859-ac88-517c56a9acb1.schema"
 VALUE_BYTES = 1000
@@ -156,7 +155,7 @@ def size(text: str) -> int:
     return len(json.dumps(text, ensure_ascii=False).encode()) - len('""')
 
 
-head = partial(card_text.head, size=size)
+head = partial(card.head, size=size)
 
 
 def shortened(texts: Sequence[str], room: int) -> list[str]:

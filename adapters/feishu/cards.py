@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from adapters.chat import words
 from adapters.chat.cards import largest_that_fits, with_unique_names
 from bot.model.base import Json, Language
-from bot.model.card import Button, Card, Chart, Line, Tone
-from bot.model.card_text import head, stages_line, tail
+from bot.model.card import Button, Card, Chart, Line, Tone, head, stages_line, tail
 
 COLOURS: dict[Tone, str] = {
     "neutral": "grey",

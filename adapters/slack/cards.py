@@ -11,10 +11,9 @@ from itertools import accumulate, groupby
 from xml.sax.saxutils import escape
 
 from adapters.chat.cards import to_full_width, with_unique_names
-from bot.model import card_text
+from bot.model import card
 from bot.model.base import Json
-from bot.model.card import Button, Card, Line
-from bot.model.card_text import CUT, TONE_ICONS, sparkline, stages_line
+from bot.model.card import CUT, TONE_ICONS, Button, Card, Line, sparkline, stages_line
 
 MAX_TEXT = 3000
 MAX_HEADER = MAX_PLACEHOLDER = 150
@@ -153,8 +152,8 @@ def size(value: object) -> int:
     return len(escape(json.dumps(value, ensure_ascii=False)).encode("utf-16-le")) // 2
 
 
-head = partial(card_text.head, size=size)
-tail = partial(card_text.tail, size=size)
+head = partial(card.head, size=size)
+tail = partial(card.tail, size=size)
 
 
 def leading(items: Sequence[Json], room: int) -> list[Json]:

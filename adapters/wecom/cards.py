@@ -9,8 +9,7 @@ from string import ascii_uppercase
 from adapters.chat import words
 from adapters.chat.cards import ADDRESS, MARKDOWN, to_full_width
 from bot.model.base import Json
-from bot.model.card import Button, Card, Line
-from bot.model.card_text import CUT, TONE_ICONS, head, sparkline, stages_line, tail
+from bot.model.card import CUT, TONE_ICONS, Button, Card, Line, head, sparkline, stages_line, tail
 from bot.model.chat import Posted, TapResult
 from bot.model.message import Tap
 

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 
 from bot.cards.locale import Locale, Styled
-from bot.model.card import Button
-from bot.model.card_text import head
+from bot.model.card import Button, head
 from bot.model.incident import Advice, Diagnosis, Incident, RemedyCount, Source
 from bot.model.message import CardAction
 from bot.model.phrase import Phrase, say, verbatim

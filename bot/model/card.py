@@ -1,5 +1,11 @@
-"""A card as every platform draws it. Each string is plain text, and has to be shown as plain text."""
+"""A card as every platform draws it, and its parts as plain text for the adapters that cannot draw them.
 
+Each string is plain text, and has to be shown as plain text.
+"""
+
+import math
+from bisect import bisect_right
+from collections.abc import Callable
 from typing import Literal, Self
 
 from bot.model.base import Frozen, Language
@@ -9,6 +15,11 @@ Tone = Literal["neutral", "waiting", "working", "good", "warning", "bad"]
 Phase = Literal["before", "during", "after"]
 LineStyle = Literal["lead", "plain", "muted", "warning"]
 Held = Literal["yes", "no", "unknown"]
+CUT = "…"
+TONE_ICONS = {"neutral": "💬", "waiting": "⏳", "working": "🔄", "good": "✅", "warning": "⚠️", "bad": "❌"}
+STAGE_ICONS = {"done": "✓", "active": "●", "todo": "○", "failed": "✗"}
+BARS = "▁▂▃▄▅▆▇█"
+MOST_BARS = 24  # one line on a phone
 
 
 class Line(Frozen):
@@ -81,3 +92,41 @@ class CardWithAside(Card):
 
     aside: Card
     reader: str
+
+
+Measure = Callable[[str], int]
+
+
+def stages_line(card: Card) -> str:
+    return "  ".join(f"{STAGE_ICONS[stage.status]} {stage.label}" for stage in card.stages)
+
+
+def sparkline(chart: Chart | None) -> str:
+    """A chart as one line of bars. It is empty if there is no measurement."""
+    values = [sample.value for sample in chart.samples if math.isfinite(sample.value)] if chart else []
+    if chart is None or not values:
+        return ""
+    low, high, stride = min(values), max(values), math.ceil(len(values) / MOST_BARS)
+    # Each bar is the sample furthest from the first, so that a short spike or dip still shows.
+    groups = (values[start : start + stride] for start in range(0, len(values), stride))
+    peaks = (max(group, key=lambda value: abs(value - values[0])) for group in groups)
+    # Halved, since the distance between two floats can overflow.
+    bars = "".join(BARS[round((peak / 2 - low / 2) / (high / 2 - low / 2 or 1) * (len(BARS) - 1))] for peak in peaks)
+    span = "–".join(dict.fromkeys(f"{round(value, 2):g}" for value in (low, high)))
+    return f"{chart.label} {bars} {span} {chart.unit}".strip()
+
+
+def head(text: str, limit: int, size: Measure = len) -> str:
+    """The start of `text`, with an ellipsis if anything was cut."""
+    if size(text) <= limit:
+        return text
+    return text[: bisect_right(range(1, limit), limit, key=lambda count: size(text[:count] + CUT))] + CUT
+
+
+def tail(text: str, limit: int, size: Measure = len) -> str:
+    """The last whole lines of `text`, or the end of its last line if even that is too long."""
+    if size(text) <= limit:
+        return text
+    end = head(text[::-1], limit, lambda part: size(f"{part}\n"))[::-1]
+    _, _, whole_lines = end.partition("\n")
+    return f"{CUT}\n{whole_lines}" if whole_lines else end

@@ -10,8 +10,7 @@ from bot.fleet.lookup import Target
 from bot.fleet.surroundings import is_native_sidecar
 from bot.model.action import WORKLOAD, Count, Duration, Grep, Name
 from bot.model.base import Json
-from bot.model.card import Card
-from bot.model.card_text import CUT
+from bot.model.card import CUT, Card
 from bot.model.errors import ClusterError, Refusal
 from bot.model.intent import Intent
 from bot.model.kube import dig

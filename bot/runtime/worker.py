@@ -10,9 +10,9 @@ from bot.requests.handle import handle_message
 from bot.requests.request import RequestContext
 from bot.runtime import housekeeping
 from bot.schedules import digest, runs
-from bot.store.bodies import RowId, Table
 from bot.store.database import StatementRefused
 from bot.store.jobs import Kind, Lease, LeaseLost
+from bot.store.repository import RowId, Table
 from bot.tasks import untracked
 from bot.tasks.advance import advance
 from bot.tasks.deliver import deliver

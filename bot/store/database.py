@@ -20,7 +20,6 @@ from bot.config.errors import SetupError
 from bot.model.errors import StoreUnavailable
 from bot.model.ports import Clock
 from bot.store.audit import Audit
-from bot.store.bodies import Bodies
 from bot.store.figures import Figures
 from bot.store.inbox import Calls, Inbox
 from bot.store.incidents import Incidents, Outcomes
@@ -29,6 +28,7 @@ from bot.store.llm import Breakers, Candidates, ModelCalls
 from bot.store.memos import MemoTable, Switches
 from bot.store.outbox import Outbox
 from bot.store.pruning import Pruning
+from bot.store.repository import Bodies
 from bot.store.schedules import Heartbeats, Schedules
 from bot.store.tasks import Tasks, Traces
 from bot.store.tokens import Tokens

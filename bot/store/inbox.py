@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from sqlalchemy import bindparam, func, insert, select, update
 
 from bot.model.message import API, Message, Outcome, Tap
-from bot.store.bodies import encode
 from bot.store.jobs import LeaseLost
-from bot.store.repository import Repository
+from bot.store.repository import Repository, encode
 from bot.store.tables import inbox, jobs, tasks
 
 _WAITING = (inbox.c.id == bindparam("its_id")) & ~inbox.c.handled

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, delete, func, insert, select, text, update
 
 from bot.model.incident import Incident
-from bot.store.bodies import encode
-from bot.store.repository import Repository
+from bot.store.repository import Repository, encode
 from bot.store.tables import incidents, outcomes, tallies
 
 PAGE = 500

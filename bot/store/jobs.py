@@ -6,8 +6,7 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection, CursorResult, Executable, Row, bindparam, delete, func, insert, select, update
 
-from bot.store.bodies import Bodies
-from bot.store.repository import Repository
+from bot.store.repository import Bodies, Repository
 from bot.store.tables import jobs
 
 Kind = Literal["message", "reading", "task", "card", "schedule", "digest", "pulse", "incident", "shadow", "pruning"]

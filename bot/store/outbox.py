@@ -9,8 +9,7 @@ from sqlalchemy import ColumnElement, Row, bindparam, func, insert, select, upda
 from bot.model.card import Card
 from bot.model.chat import Posted
 from bot.model.message import Conversation
-from bot.store.bodies import encode
-from bot.store.repository import Repository
+from bot.store.repository import Repository, encode
 from bot.store.tables import outbox
 
 _IS = outbox.c.id == bindparam("its_id")

@@ -1,6 +1,73 @@
+"""The base of each repository, and the versioned JSON in which tasks, cards and the other bodies are stored."""
+
+import logging
+from collections.abc import Iterable
+from typing import Literal, NamedTuple, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import from_json
 from sqlalchemy import Connection
 
-from bot.store.bodies import Bodies
+log = logging.getLogger(__name__)
+FORMAT = 1
+"""A body that names no format has this one.
+
+A reader ignores keys that it does not know, so a new key with a default keeps the format. Raise it for a change that
+an older reader must not act on, and migrate the stored bodies.
+"""
+
+Table = Literal["task", "schedule", "incident", "message", "card", "trace"]
+Model = TypeVar("Model", bound=BaseModel)
+
+
+class RowId(NamedTuple):
+    table: Table
+    number: int | str
+
+
+def encode(model: BaseModel) -> str:
+    return f'{{"format":{FORMAT},{model.model_dump_json()[1:]}'
+
+
+class Bodies:
+    """Decodes stored bodies. One that cannot be read counts as absent, and is listed in `unreadable` with the cause."""
+
+    def __init__(self) -> None:
+        self.unreadable: dict[RowId, str] = {}
+        self.reported: set[RowId] = set()
+
+    def unreported(self) -> dict[RowId, str]:
+        return {row: cause for row, cause in self.unreadable.copy().items() if row not in self.reported}
+
+    def decode(self, shape: type[Model], table: Table, number: int | str, body: str) -> Model | None:
+        row = RowId(table, number)
+        try:
+            model = _parse(shape, body)
+        except ValueError as error:
+            if row not in self.unreadable:
+                log.error("the stored %s %s cannot be read: %s", table, number, _cause(error))
+            self.unreadable[row] = _cause(error)
+            return None
+        self.unreadable.pop(row, None)
+        return model
+
+    def decode_all(self, shape: type[Model], table: Table, rows: Iterable[tuple[int, str]]) -> list[Model]:
+        return [model for number, body in rows if (model := self.decode(shape, table, number, body))]
+
+
+def _parse(shape: type[Model], body: str) -> Model:
+    fields = from_json(body)
+    if isinstance(fields, dict) and fields.get("format", FORMAT) != FORMAT:
+        raise ValueError("it was written by a newer Muster")
+    return shape.model_validate(fields, extra="ignore")
+
+
+def _cause(error: ValueError) -> str:
+    """Pydantic's own text would quote the values."""
+    if not isinstance(error, ValidationError):
+        return str(error)
+    first = error.errors()[0]
+    return f"{'.'.join(map(str, first['loc'])) or 'body'}: {first['type']}"
 
 
 class Repository:

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from sqlalchemy import insert, select, update
 
 from bot.model.schedule import Schedule
-from bot.store.bodies import encode
 from bot.store.jobs import LeaseLost
-from bot.store.repository import Repository
+from bot.store.repository import Repository, encode
 from bot.store.tables import heartbeats, schedules
 
 

@@ -12,9 +12,8 @@ from bot.model.plan import Plan
 from bot.model.states import ACTIVE, State
 from bot.model.task import Task
 from bot.model.trace import Event
-from bot.store.bodies import RowId, encode
 from bot.store.jobs import LeaseLost
-from bot.store.repository import Repository
+from bot.store.repository import Repository, RowId, encode
 from bot.store.tables import tasks, traces
 
 LARGEST_NUMBER = 2**31 - 1

@@ -10,8 +10,8 @@ from bot.execution.leftovers import Leftover, find_leftovers
 from bot.model.base import Place
 from bot.model.errors import ClusterError
 from bot.model.phrase import say, verbatim
-from bot.store.bodies import RowId
 from bot.store.database import Transaction
+from bot.store.repository import RowId
 from bot.tasks.context import TaskContext
 
 log = logging.getLogger(__name__)

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from bot.ingress.api import views
-from bot.model.card_text import TONE_ICONS
+from bot.model.card import TONE_ICONS
 from tests.support.alerts import Monitor, alert
 from tests.support.fake_slack import CHANNEL
 from tests.support.prometheus import answering

@@ -1,7 +1,6 @@
 import pytest
 
-from bot.model.card import Chart, Sample
-from bot.model.card_text import head, sparkline, tail
+from bot.model.card import Chart, Sample, head, sparkline, tail
 
 
 @pytest.mark.parametrize(

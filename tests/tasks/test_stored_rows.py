@@ -8,7 +8,7 @@ import pytest
 
 from bot.cards import posting
 from bot.ingress.api import views
-from bot.store.bodies import FORMAT
+from bot.store.repository import FORMAT
 from tests.support.alerts import Monitor
 from tests.support.fake_slack import CHANNEL
 from tests.support.rig import ADMINS_CHANNEL

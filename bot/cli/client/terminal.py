@@ -9,8 +9,7 @@ from collections.abc import Callable, Iterator
 from pydantic import BaseModel
 
 from bot.model.api import Answer, Confirm, Reject, TaskView
-from bot.model.card import Card
-from bot.model.card_text import TONE_ICONS, sparkline, stages_line
+from bot.model.card import TONE_ICONS, Card, sparkline, stages_line
 from bot.model.message import MAX_TEXT_LENGTH
 
 # Whatever could move the cursor, give the terminal an order, or make a line read as another.
