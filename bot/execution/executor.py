@@ -87,7 +87,7 @@ def _apply(run: Run) -> float | None:
         progress.retried = say("attempt.succeeded", earlier=progress.retried, number=progress.attempts + 1)
     progress.applied += 1
     progress.moved_at, progress.is_retrying = run.now, False
-    progress.hinder(None, run.now)
+    progress.set_trouble(None, run.now)
     return run.now
 
 
@@ -174,12 +174,12 @@ def _undo(run: Run) -> float:
             lingering = still.why
     if errors:
         raise errors[0]
-    progress.hinder(lingering, run.now)
+    progress.set_trouble(lingering, run.now)
     if len(progress.released) < len(run.plan.steps):
         return _soon(run)
     # A fault container ends itself on time, however late anyone looks.
-    needs_us = any(isinstance(step, SetFields) for step in run.plan.steps) and not progress.keep
-    if progress.deadline and run.now > progress.deadline + LATE_AFTER_S and needs_us:
+    undone_by_muster = any(isinstance(step, SetFields) for step in run.plan.steps) and not progress.keep
+    if progress.deadline and run.now > progress.deadline + LATE_AFTER_S and undone_by_muster:
         progress.remark(say("remark.late", late=run.now - progress.deadline))
     progress.moved_at = run.now
     return run.now
@@ -271,7 +271,7 @@ def _wait_for_cluster(run: Run, error: ClusterError) -> float | None:
             progress.remark(say("remark.no_second_look"), "unmeasured")
         return run.now + WATCH_CHANGE_EVERY_S if watching else None
     trouble = say("unknown.cluster", cluster=run.plan.place.cluster, why=str(error))
-    progress.hinder(trouble, run.now)
+    progress.set_trouble(trouble, run.now)
     if task.state == "running" and progress.applied < len(run.plan.steps):
         progress.attempts += 1
         progress.retried, progress.is_retrying = say("attempt.failed", number=progress.attempts, why=trouble), True
@@ -324,7 +324,7 @@ def _run_checks(run: Run, checks: tuple[Check, ...], *others: CheckResult) -> Ch
         progress.score, progress.moved_at = result.score, run.now
     slow = run.task.is_recovering and result.status == "pending" and run.now - progress.moved_at >= SLOW_RECOVERY_S
     trouble = result.why or (say("recovery.slow") if slow else None)
-    progress.hinder(None if result.status == "over" else trouble, run.now, result.reason)
+    progress.set_trouble(None if result.status == "over" else trouble, run.now, result.reason)
     return result
 
 

@@ -10,7 +10,7 @@ from bot.execution.fields import DRILL_TAG, Restoration, is_a_copy, name_of, not
 from bot.model.errors import ClusterError
 from bot.model.kinds import WORKLOAD_KINDS
 from bot.model.kube import KubeObject, dig
-from bot.model.plan import TASK_LABEL, undo_annotation
+from bot.model.plan import NAMESPACE_LABEL, TASK_LABEL, undo_annotation
 from bot.model.ports import Cluster
 from bot.model.redaction import redact
 
@@ -45,6 +45,8 @@ def find_leftovers(cluster: Cluster, namespace: str, now: float, *, readable_onl
     """List what Muster has left in a namespace. With `readable_only`, kinds that may not be listed are skipped."""
     for kind in (*CHANGED_KINDS, *CREATED_KINDS, *REVISION_KINDS):
         for live in _listed(cluster, kind, namespace, optional=readable_only or kind in OPTIONAL_KINDS):
+            if live.labels.get(NAMESPACE_LABEL, namespace) != namespace:
+                continue  # it may be another installation's
             if kind in CHANGED_KINDS:
                 yield from _changes_on(cluster, live)
             elif kind in CREATED_KINDS:

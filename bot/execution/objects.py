@@ -6,7 +6,7 @@ from bot.model.base import Json
 from bot.model.errors import ClusterError, Conflict
 from bot.model.kube import KubeObject, epoch
 from bot.model.phrase import say, verbatim
-from bot.model.plan import TASK_LABEL, Create, Injected, SetFields
+from bot.model.plan import NAMESPACE_LABEL, TASK_LABEL, Create, Injected, SetFields
 from bot.model.ports import Cluster
 from bot.model.states import Reason
 from bot.model.workload import Workload
@@ -16,16 +16,18 @@ LATE_CREATE_S = WRITE_WINDOW_S + 10
 ENGINE_RECOVERS_WITHIN_S = 30
 
 
-def labelled(body: Json, mark: str) -> Json:
-    return body | {"metadata": body["metadata"] | {"labels": {TASK_LABEL: mark}}}
+def labelled(step: Create, mark: str, namespace: str) -> Json:
+    labels = {TASK_LABEL: mark} | ({} if step.target.namespace else {NAMESPACE_LABEL: namespace})
+    return step.body | {"metadata": step.body["metadata"] | {"labels": labels}}
 
 
 def create(run: Run, step: Create) -> None:
     if _ours(run, step) is None:
         if run.obstacle:
             raise StepFailed(*run.obstacle, in_doubt=True)
+        body = labelled(step, run.task.mark, run.plan.place.namespace)
         with run.applying():
-            run.cluster.create(step.target.kind, step.target.namespace, labelled(step.body, run.task.mark))
+            run.cluster.create(step.target.kind, step.target.namespace, body)
     run.leave_event(run.plan.workload, "Create", f"created {step.target.kind} {step.target.name} in a drill")
 
 

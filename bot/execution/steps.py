@@ -96,7 +96,9 @@ def dry_run(plan: Plan, cluster: Cluster, now: float) -> None:
 
 def _try(plan: Plan, step: Step, cluster: Cluster, now: float) -> None:
     if isinstance(step, Create):
-        cluster.create(step.target.kind, step.target.namespace, objects.labelled(step.body, DRY_MARK), dry_run=True)
+        cluster.create(
+            step.target.kind, step.target.namespace, objects.labelled(step, DRY_MARK, DRY_MARK), dry_run=True
+        )
     elif (live := read(cluster, step.target)) is None:
         return
     elif isinstance(step, SetFields):

@@ -145,7 +145,7 @@ class Guard:
         rule, second_person = _second_person_rule(plan)
         if not second_person and self.allows(asker, plan.action, plan.place, plan.workload.name):
             return Verdict(freeze=freeze)
-        approvers = self._holders(
+        approvers = self._people_with_right(
             self._right_to_confirm(plan, authors), plan.place, plan.workload.name, {author.id for author in authors}
         )
         if not approvers:
@@ -198,7 +198,7 @@ class Guard:
         return self._check_glass(task.plan, person, reason, now)
 
     def admit_prolonging(self, task: Task, person: Person, hold_s: int | None, reason: str, now: float) -> bool:
-        """Refuse unless the person may hold the change for `hold_s` in all, or for good. Return as `admit_ending`."""
+        """Refuse unless the person may hold the change for `hold_s` in all, or for good. Return whether it breaks a freeze."""
         assert task.plan is not None
         breaks_freeze = self.admit_ending(task, person, reason, now)
         self._check_limits(task.plan.but(hold_s=hold_s))
@@ -250,7 +250,7 @@ class Guard:
             raise Refusal(say("refuse.glass_needs_reason", freeze=freeze))
         return freeze is not None
 
-    def _holders(self, right: str, place: Place, service: str, but: Collection[str] = ()) -> tuple[str, ...]:
+    def _people_with_right(self, right: str, place: Place, service: str, but: Collection[str] = ()) -> tuple[str, ...]:
         """The first few people who have a right."""
         team, labels = self.site.team_of(service), []
         # Those likeliest to have it come first, so that a long staff list is rarely read to its end.
@@ -265,7 +265,7 @@ class Guard:
 
     def _lacks(self, person: Person, right: str, place: Place, service: str) -> Refusal:
         denial = self._rights.denying_rule(person, right, place, self.site.team_of(service))
-        holders = self._holders(right, place, service)
+        holders = self._people_with_right(right, place, service)
         return Refusal(
             say(
                 "refuse.right",

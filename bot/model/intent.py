@@ -7,7 +7,8 @@ from pydantic import ConfigDict, SerializerFunctionWrapHandler, model_serializer
 from bot.model.base import Env, Frozen, Json
 from bot.model.kinds import WorkloadKind
 
-_UNSCORED = {
+# What `muster parse` does not print, since the labelled corpora do not have it.
+_LEFT_OUT_OF_SLOTS = {
     "kind", "pod", "direction", "to_or_by", "replicas_said_now", "temporary", "everything", "log_lines", "reason",
     "glass", "doubt", "read_by", "unread", "cancels", "container", "grep", "since_s", "previous",
 }  # fmt: skip
@@ -36,7 +37,7 @@ class Doubt(Frozen):
 
 
 class Intent(Frozen):
-    """A request: its action, its target, and the terms that any action may have. It never holds a default.
+    """A request: its action, its target, and the terms that any action may have. It holds only what was said.
 
     Every other key is a slot of one action, which reads it with its own types, as in `Scale.of(intent)`.
     """
@@ -103,7 +104,7 @@ class Intent(Frozen):
 
     def slots(self) -> Json:
         """The form that `muster parse` prints, and that the audit record and traces hold."""
-        return {key: value for key, value in self.stated().items() if key not in _UNSCORED}
+        return {key: value for key, value in self.stated().items() if key not in _LEFT_OUT_OF_SLOTS}
 
     def but(self, **changes: object) -> Self:
         return self.model_copy(update=self._with_values(changes, self.values))

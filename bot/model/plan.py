@@ -16,6 +16,8 @@ DRILL_ANNOTATION = "muster/drill"
 """On a pod template that a drill has broken."""
 TASK_LABEL = "muster/task"
 """On an object that a task has created."""
+NAMESPACE_LABEL = "muster/namespace"
+"""On such an object if it has no namespace itself: the one that its drill is for."""
 
 
 class Bound(Frozen):

@@ -101,7 +101,7 @@ class Progress(BaseModel):
     awaits_second_look: bool = False
     """It is `done`, and will be checked once more in case a controller reverts it."""
 
-    def hinder(self, trouble: Phrase | None, now: float, reason: Reason | None = None) -> None:
+    def set_trouble(self, trouble: Phrase | None, now: float, reason: Reason | None = None) -> None:
         """Record what holds the task up, or with None that nothing does."""
         if trouble is None or self.trouble_since is None:
             self.trouble_since = None if trouble is None else now

@@ -246,7 +246,7 @@ class Task(BaseModel):
         self.move_to("running")
         self.confirmation, self.note = confirmation, None
 
-    def void(self, note: Phrase | None, amendment: Amendment | None) -> None:
+    def start_new_revision(self, note: Phrase | None, amendment: Amendment | None) -> None:
         """Make every button drawn so far useless, until a worker has planned the next revision."""
         self.move_to("asking")
         self.revision += 1
@@ -259,7 +259,7 @@ class Task(BaseModel):
         assert self.progress is not None
         self.move_to("undoing")
         self.progress.moved_at, self.progress.score = now, None
-        self.progress.hinder(None, now)
+        self.progress.set_trouble(None, now)
 
     def finish(self, reason: Reason, outcome: Phrase, now: float) -> None:
         """End it, in the final state that goes with the reason."""
@@ -268,7 +268,7 @@ class Task(BaseModel):
         self.ask = self.amendment = self.former_plan = None
         if self.progress:
             self.progress.finished_at = now
-            self.progress.hinder(None, now)
+            self.progress.set_trouble(None, now)
 
 
 @dataclass(frozen=True)

@@ -73,7 +73,7 @@ class Operation(Action):
 
     takes = CHANGE
     also_needs: ClassVar[tuple[str, ...]] = ()
-    """The nearest older right, so that a new operation widens no existing allow and passes no existing deny."""
+    """Other rights that the person must also have, so that a new operation widens no allow and passes no deny."""
     replaces_pods: ClassVar[bool] = False
     """It rolls out a new pod template."""
     remedies: ClassVar[Mapping[str, Remedy]] = {}

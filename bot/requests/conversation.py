@@ -39,7 +39,7 @@ class NeedsAModel(Exception):
     """The message goes on to workers of its own, so that a slow model holds up no other."""
 
 
-class _Kept(Frozen):
+class _LastRequest(Frozen):
     """What one person last asked for in one thread. It is one intent, so it never grows."""
 
     message: int
@@ -165,9 +165,9 @@ def remember(ctx: TaskContext, tx: Transaction, handled: Handled, person: Person
         tx.memos.put(_key(person, where), subject.model_dump_json(), KEPT_FOR_S)
 
 
-def _subject(handled: Handled) -> _Kept | None:
+def _subject(handled: Handled) -> _LastRequest | None:
     """The message's intent or task. With neither there is nothing to refer to any more, and None changes nothing."""
-    request, response, nothing = handled.request, handled.response, _Kept(message=handled.message_id)
+    request, response, nothing = handled.request, handled.response, _LastRequest(message=handled.message_id)
     if isinstance(response, Task):
         return nothing.but(task=response.number)
     if request and request.intent.action == "extend" and request.intent.duration_s is None:
@@ -192,7 +192,7 @@ def _asks_for_a_change(handled: Handled) -> bool:
 def note_tap(ctx: TaskContext, tx: Transaction, person: Person, task: Task) -> None:
     """Make the tapped task the one that this person means by "it"."""
     kept = _kept(tx, person, task.conversation)
-    tapped = _Kept(message=kept.message if kept else 0, task=task.number)
+    tapped = _LastRequest(message=kept.message if kept else 0, task=task.number)
     tx.memos.put(_key(person, task.conversation), tapped.model_dump_json(), KEPT_FOR_S)
     note_decision(ctx, tx, person, task)
 
@@ -207,9 +207,9 @@ def _note_change(ctx: TaskContext, tx: Transaction, person: Person, where: Conve
     tx.memos.put(_change_key(person, where), str(task.number if task else 0), ctx.guard.limits.card_lifetime)
 
 
-def _kept(tx: Transaction, person: Person, where: Conversation) -> _Kept | None:
+def _kept(tx: Transaction, person: Person, where: Conversation) -> _LastRequest | None:
     stored = tx.memos.get(_key(person, where))
-    return _Kept.model_validate_json(stored) if stored else None
+    return _LastRequest.model_validate_json(stored) if stored else None
 
 
 def _key(person: Person, where: Conversation) -> str:

@@ -176,7 +176,7 @@ def _not_understood(ctx: TaskContext, request: Request, intent: Reading) -> NotU
 
 
 def _task_or_answer(ctx: RequestContext, request: Request, intent: Reading) -> Task | Card | Private:
-    """Plan an operation, or answer a question. A question becomes a task only if it has to be asked back."""
+    """Plan an operation, or answer a question. A question becomes a task only if Muster has to ask first."""
     task = _task_for(ctx, request, intent)
     if intent.action in ("clarify", *OPERATIONS):
         propose.draft(ctx, task, request.person)
@@ -203,7 +203,7 @@ def _store_result(ctx: RequestContext, tx: Transaction, handled: Handled) -> Non
     tx.inbox.mark_handled(handled.message_id)
     if task:
         task.request = message.text.strip()
-        save.save_task(ctx, tx, task, propose.next_look(task, tx.now))
+        save.save_task(ctx, tx, task, propose.next_job_at(task, tx.now))
     if request and request.inquiry:
         models.record_trial(ctx, tx, request.inquiry, task.number if task else None)
     sender = identify.name_in_records(handled.person, message)

@@ -24,7 +24,7 @@ _WORD_CHARACTERS = string.ascii_letters + string.digits + string.punctuation
 
 
 class Receiver:
-    """The `Host` port."""
+    """What a chat adapter calls to hand over a message or a tap: the `Host` port."""
 
     def __init__(self, ctx: RequestContext) -> None:
         self._ctx = ctx
@@ -58,12 +58,12 @@ class Receiver:
                 *tx.outbox.latest(platform, limit),
             ]
             latest = sorted(entries, key=lambda timed: timed[0])[-limit:]
-            earlier = _still_wanted(tx, platform, latest[0][0], limit) if len(latest) == limit else []
+            earlier = _live_or_changed_cards(tx, platform, latest[0][0], limit) if len(latest) == limit else []
         shown = {entry.key for _, entry in latest if isinstance(entry, Posted)}
         return [*(card for card in earlier if card.key not in shown), *(entry for _, entry in latest)]
 
 
-def _still_wanted(tx: Transaction, platform: str, since: float, limit: int) -> list[Posted]:
+def _live_or_changed_cards(tx: Transaction, platform: str, since: float, limit: int) -> list[Posted]:
     """The cards of unfinished tasks and open incidents, and those that have changed since then, oldest first."""
     live = [task.mark for task in tx.tasks.in_states((*WAITING, *ACTIVE))]
     live += [incident.card_key for incident in tx.incidents.open()]

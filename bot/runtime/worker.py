@@ -26,7 +26,7 @@ HANDLERS = {
     "card": deliver,
     "schedule": runs.announce_next,
     "digest": digest.send,
-    "pulse": housekeeping.heartbeat,
+    "pulse": housekeeping.heartbeat,  # a worker's heartbeat
     "incident": investigation.investigate,
     "shadow": models.in_shadow,
     "pruning": housekeeping.prune,

@@ -70,7 +70,7 @@ def announce_next(ctx: TaskContext, lease: Lease) -> None:
             manage.tell_of_time_left_out(ctx, tx, schedule)
             return
         if task:
-            save.save_task(ctx, tx, task, propose.next_look(task, tx.now))
+            save.save_task(ctx, tx, task, propose.next_job_at(task, tx.now))
             audit.verdict(ctx, tx, task)
             schedule.proposal = task.number if schedule.intent is None else None
         if is_due:
@@ -175,7 +175,7 @@ def _start_or_skip(ctx: TaskContext, task: Task) -> None:
             else:
                 task.start(Confirmation(by=schedule.approver))
             audit.verdict(ctx, tx, task)
-        save.save_task(ctx, tx, task, tx.now if task.state == "running" else propose.next_look(task, tx.now))
+        save.save_task(ctx, tx, task, tx.now if task.state == "running" else propose.next_job_at(task, tx.now))
 
 
 def _drafted(ctx: TaskContext, task: Task) -> Phrase | None:

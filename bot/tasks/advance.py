@@ -62,7 +62,7 @@ def _begin(ctx: TaskContext, task: Task, plan: Plan) -> None:
             task.finish(Reason.EXPIRED, say("outcome.expired"), tx.now)
         elif unreachable:
             task.note, wake_at = say("note.waiting", why=unreachable), tx.now + retry_s
-        elif moved := moved or _unseen_by_the_card(ctx, tx, task, plan):
+        elif moved := moved or _changed_since_planning(ctx, tx, task, plan):
             _plan_again(task, moved, tx.now)
         else:
             deadline = None if plan.hold_s is None else tx.now + plan.hold_s
@@ -85,7 +85,7 @@ def _why_forbidden(ctx: TaskContext, tx: Transaction, task: Task) -> Phrase | No
     return None
 
 
-def _unseen_by_the_card(ctx: TaskContext, tx: Transaction, task: Task, plan: Plan) -> Phrase | None:
+def _changed_since_planning(ctx: TaskContext, tx: Transaction, task: Task, plan: Plan) -> Phrase | None:
     """Another drill, a temporary scale or an incident that has begun since the plan was made."""
     return (
         conflicts.new_overlap(tx, task, plan)
@@ -99,7 +99,7 @@ def _plan_again(task: Task, moved: Phrase, now: float) -> None:
     if task.replans > MOST_REPLANS:
         task.finish(Reason.KEEPS_CHANGING, say("refuse.restless", times=task.replans), now)
     else:
-        task.void(say("note.moved", how=moved), Amendment(by=task.authors[-1]))
+        task.start_new_revision(say("note.moved", how=moved), Amendment(by=task.authors[-1]))
 
 
 def _execute_in_undo_queue(ctx: TaskContext, lease: Lease, task: Task, plan: Plan, progress: Progress) -> None:
@@ -126,10 +126,10 @@ def _execute(ctx: TaskContext, lease: Lease, task: Task, plan: Plan, progress: P
     judged = task.state == "running" and progress.applied < (len(plan.steps) if plan.is_drill else 1)
     with ctx.store.read() as tx:
         forbidden = _why_forbidden(ctx, tx, task) if judged else None
-        yields = task.state == "undoing" and conflicts.is_being_taken_over(tx, task)
+        waits_for_takeover = task.state == "undoing" and conflicts.is_being_taken_over(tx, task)
     run = Run(task, plan, progress, ctx.fleet.clusters, ctx.engines, ctx.metrics, ctx.now(), fence, forbidden)
     with past_breakers(task.state == "undoing" and lease.queue == STUCK):
-        wake_at = run.now + RETRY_S if yields else executor.advance(run)
+        wake_at = run.now + RETRY_S if waits_for_takeover else executor.advance(run)
 
     with ctx.store.write() as tx:
         for step in plan.steps[applied_before : progress.applied]:

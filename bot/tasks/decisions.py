@@ -84,7 +84,7 @@ def decide(ctx: TaskContext, tx: Transaction, decision: TaskDecision) -> Task:
             raise Refusal(say("refuse.no_task"))
         if len(decision.text) > MAX_TEXT_LENGTH:
             raise Refusal(say("refuse.too_long", limit=MAX_TEXT_LENGTH))
-        # An ending is wanted whatever the card showed. Everything else is bound to the revision that was seen.
+        # `recover` and `skip` work from an outdated card too. Everything else is bound to its revision.
         if decision.action not in ("recover", "skip") and pointer.revision not in (None, task.revision):
             raise Refusal(say("refuse.stale", reference=task.reference))
         # A request in a colleague's forged name would let its author be their own second person.
@@ -186,14 +186,14 @@ def reject(case: Case) -> Task:
     could_not_type = isinstance(case.decision.arrival, Tap) and not case.ctx.abilities(task.conversation).takes_text
     if len(left) == 1:
         task.intent = left[0].intent
-        task.void(None, case.amendment())
+        task.start_new_revision(None, case.amendment())
     elif ask and left:
-        task.void(None, None)
+        task.start_new_revision(None, None)
         task.ask = ask.but(choices=left)
     elif feedback:
-        task.void(say("note.amended", feedback=feedback) if task.plan else None, case.amendment(feedback))
+        task.start_new_revision(say("note.amended", feedback=feedback) if task.plan else None, case.amendment(feedback))
     elif could_not_type and task.state == "planned" and not task.schedule:
-        task.void(None, None)
+        task.start_new_revision(None, None)
         task.ask = Ask(prompt=say("ask.feedback", who=case.actor.label), rejected_by=case.actor)
     else:
         case.end_as_rejected()
@@ -221,7 +221,7 @@ def choose(case: Case) -> Task:
     if task.ask is None or not 0 <= case.pointer.choice < len(task.ask.choices):
         raise Refusal(say("refuse.stale", reference=task.reference))
     task.intent = task.ask.choices[case.pointer.choice].intent
-    task.void(None, case.amendment())
+    task.start_new_revision(None, case.amendment())
     return case.save()
 
 
@@ -254,7 +254,7 @@ def postpone(case: Case) -> Task:
     return case.save()
 
 
-def run(case: Case) -> Task:
+def ask_for_real(case: Case) -> Task:
     """Turn a what-if into a new request, which is planned afresh and confirmed like any other."""
     what_if = case.task
     if not (what_if.intent.dry_run and what_if.state == "done") or what_if.note:
@@ -345,7 +345,7 @@ _HANDLERS = {
     "recover": recover,
     "extend": extend,
     "keep": keep,
-    "run": run,
+    "run": ask_for_real,
     "skip": skip,
     "postpone": postpone,
 }

@@ -83,7 +83,7 @@ def _plan_and_judge(ctx: TaskContext, task: Task, person: Person) -> None:
         subject, place, make_plan = target.workload, target.place, partial(operation.plan, target)
     ctx.guard.require_to_ask(person, intent.action, place, subject.name)
     planning = ctx.planning(intent, active, tag=f"muster-{task.nonce}-{task.revision}")
-    _require_free(task, planning.active_on(subject), subject.name, planning.now)
+    _require_no_conflicting_task(task, planning.active_on(subject), subject.name, planning.now)
     try:
         task.plan = make_plan(planning)
         for extension in ctx.extensions:
@@ -101,7 +101,7 @@ def _starts_at(task: Task, now: float) -> float | None:
     return None if task.intent.cron else max(now, task.announcement.starts_at if task.announcement else now)
 
 
-def _require_free(task: Task, on_subject: list[Task], name: str, now: float) -> None:
+def _require_no_conflicting_task(task: Task, on_subject: list[Task], name: str, now: float) -> None:
     if not task.intent.dry_run and (holder := conflicts.holder_among(on_subject, task.intent.action, now)):
         if holder.is_drill and holder.is_temporary:
             prompt = say("ask.end_drill", task=holder.id, who=holder.authors[0].label, service=name)
@@ -109,7 +109,7 @@ def _require_free(task: Task, on_subject: list[Task], name: str, now: float) -> 
         raise conflicts.busy(holder)
 
 
-def next_look(task: Task, now: float) -> float | None:
+def next_job_at(task: Task, now: float) -> float | None:
     """When a task that has just been drafted needs a worker again."""
     if task.state not in WAITING:
         return None

@@ -43,7 +43,7 @@ def revise_or_expire(ctx: TaskContext, task: Task) -> None:
             task.note = say("note.no_answer", answer=amendment.text)
 
     with ctx.store.write() as tx:
-        save.save_task(ctx, tx, task, propose.next_look(task, tx.now))
+        save.save_task(ctx, tx, task, propose.next_job_at(task, tx.now))
         if amendment or expired:
             audit.verdict(ctx, tx, task)
         if reply:
@@ -65,7 +65,7 @@ def _after_drill(ctx: ChatContext, task: Task) -> Amendment | None:
         drill = tx.tasks.get(task.ask.drill.number)
     if drill and conflicts.holds_workload(drill, task.intent.action, ctx.now()):
         return None
-    task.void(None, Amendment(by=task.authors[-1]))
+    task.start_new_revision(None, Amendment(by=task.authors[-1]))
     return task.amendment
 
 

@@ -24,7 +24,7 @@ def test_a_change_that_is_in_force_cannot_end_without_its_undo(held):
         with pytest.raises(IllegalTransition, match="E1 cannot go from holding"):
             held.finish(reason, say("outcome.expired"), 0)
     with pytest.raises(IllegalTransition):
-        held.void(None, None)
+        held.start_new_revision(None, None)
     with pytest.raises(ValidationError, match="frozen"):
         held.state = "done"
     assert (held.state, held.revision, held.reason, held.outcome) == ("holding", 1, None, None)

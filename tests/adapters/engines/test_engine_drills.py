@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from bot.execution.leftovers import find_leftovers
 from tests.support.drills import confirmed, objects, shell
 from tests.support.operators import CANNOT_INJECT, CANNOT_RECOVER, OPERATORS, install_crds
 from tests.support.rig import ADMINS_CHANNEL
@@ -67,6 +68,17 @@ def test_a_cpu_drill_goes_through_the_engine_and_is_proved_by_measurement(real_b
 
 
 @pytest.mark.every_skill
+def test_an_experiment_is_a_leftover_only_of_the_namespace_that_it_hits(real_bot, operator):
+    bot, sandbox = real_bot, real_bot.sandbox
+    bot.run(ONE_POD, until="holding")
+    (experiment,) = operator.objects()
+    here, elsewhere = (
+        [leftover.on.uid for leftover in find_leftovers(sandbox.cluster, namespace, sandbox.now())]
+        for namespace in (bot.staging, sandbox.namespace)
+    )
+    assert (experiment.uid in here, experiment.uid in elsewhere) == (True, False)
+
+
 def test_an_engine_that_says_it_runs_and_has_no_effect_fails(real_bot, operator):
     operator.has_effect = False
     assert "had no effect" in real_bot.run(ONE_POD, until="failed").text

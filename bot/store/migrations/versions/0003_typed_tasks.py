@@ -1,6 +1,7 @@
-"""Names tables and columns for what they hold, and gives tasks and schedules typed values beside their phrases.
+"""Names tables and columns for what they hold, and rewrites each task and schedule.
 
-Earlier versions read those values off the phrases' keys. This is the one place that still knows how.
+They get typed values beside their phrases. The release read those values off the phrases' keys, and this is the one
+place that still knows how. Finished tasks also lose their pod templates, whose variables may be secrets.
 """
 
 import json
@@ -10,9 +11,10 @@ from alembic import op
 from sqlalchemy import text
 
 from bot.model.base import Json
+from bot.store.tasks import erased
 
-revision = "0004"
-down_revision = "0003"
+revision = "0003"
+down_revision = "0002"
 
 DONE = {
     "outcome.verified": "verified",
@@ -64,7 +66,8 @@ def upgrade() -> None:
     op.rename_table("marks", "heartbeats")
     for table in ("outcomes", "tallies"):
         op.alter_column(table, "shelf", new_column_name="topic")
-    _rewrite("tasks", _type_task)
+    with_jobs = set(op.get_bind().scalars(text("SELECT subject FROM jobs WHERE kind = 'task'")))
+    _rewrite("tasks", lambda task: _upgrade_task(task, with_jobs))
     _rewrite("schedules", lambda schedule: schedule.update(approved_rule=_rule(schedule["approved_rule"])))
 
 
@@ -82,7 +85,10 @@ def _rewrite(table: str, change: Callable[[Json], None]) -> None:
         after = rows[-1].number
 
 
-def _type_task(task: Json) -> None:
+def _upgrade_task(task: Json, with_jobs: set[int]) -> None:
+    # A change that is done and still to be looked at again needs its templates, and loses them at its last job.
+    if task["outcome"] and not (task["state"] == "done" and task["number"] in with_jobs):
+        task["plan"] = erased(task["plan"])
     if second_person := task["verdict"]["second_person"]:
         task["verdict"]["rule"] = _rule(second_person["key"])
     if task["outcome"]:
