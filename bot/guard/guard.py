@@ -198,7 +198,7 @@ class Guard:
         return self._check_glass(task.plan, person, reason, now)
 
     def admit_prolonging(self, task: Task, person: Person, hold_s: int | None, reason: str, now: float) -> bool:
-        """Refuse unless the person may hold the change for `hold_s` in all, or for good. Return whether it breaks a freeze."""
+        """Refuse unless they may hold the change for `hold_s` in all, or for good. Return whether a freeze breaks."""
         assert task.plan is not None
         breaks_freeze = self.admit_ending(task, person, reason, now)
         self._check_limits(task.plan.but(hold_s=hold_s))
