@@ -32,6 +32,8 @@ class ChatContext:
     now: Clock
     chats: dict[str, Chat] = field(default_factory=dict)
     breakers: dict[str, HangBreaker] = field(default_factory=dict)
+    unstored_waits: dict[int, float] = field(default_factory=dict)
+    """By card, until when a platform has asked to be left alone, for as long as the database has not taken that."""
     simulated: bool = False
 
     def locale(self, language: Language, as_of: float | None = None) -> Locale:

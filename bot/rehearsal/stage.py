@@ -127,7 +127,7 @@ class RehearsalStage:
         timeline = self._timeline = Timeline()
         timeline.note("begin", version=1, scenario=scenario.model_dump(mode="json"))
         evidence = Evidence(scenario, workloads_before=self._workloads())
-        app = replace(self._app, reader=copy.copy(self._app.reader), chats={}, breakers={})
+        app = replace(self._app, reader=copy.copy(self._app.reader), chats={}, breakers={}, unstored_waits={})
         workers = Workers(partial(run_job, app), self._store, timeline, evidence)
         injector = Injector(scenario.faults, timeline, workers.wait)
         people = People(Receiver(app), timeline, injector, evidence, workers.attempt)

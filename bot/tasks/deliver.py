@@ -43,6 +43,8 @@ def deliver(ctx: TaskContext, lease: Lease) -> None:
     if chat is None or (is_answer and ctx.now() > unsent.created_at + ctx.guard.limits.card_lifetime):
         log.warning("card %s is dropped: %s", unsent.posted.key, "it is out of date" if chat else "no such platform")
         return
+    if (held_until := ctx.unstored_waits.get(unsent.id)) is not None:
+        unsent = replace(unsent, not_before=max(unsent.not_before, held_until))
     due_at = _due_at(unsent, chat.abilities)
     if due_at is not None and due_at <= ctx.now():
         with log_context.about(task=card.task):
@@ -94,9 +96,12 @@ def _attempt(ctx: ChatContext, lease: Lease, chat: Chat, unsent: Unsent) -> floa
             except ContentRefused:
                 handle = _send(chat, _without_text(ctx, unsent))
     except DeliveryError as error:
+        if error.retry_after is not None:
+            ctx.unstored_waits[unsent.id] = ctx.now() + error.retry_after
         with suppress(StoreUnavailable):
             return _next_try(ctx, unsent, error)
-        raise  # so that its Retry-After is kept with the lease instead
+        raise  # so that its Retry-After is kept with the lease, for the other processes
+    ctx.unstored_waits.pop(unsent.id, None)
     with ctx.store.write() as tx:
         _record(ctx, tx, lease, unsent, handle)
     return None
@@ -109,6 +114,7 @@ def _next_try(ctx: ChatContext, unsent: Unsent, error: DeliveryError) -> float |
         failing_for = tx.outbox.mark_failed(unsent.id)
         if error.retry_after is not None:
             tx.outbox.hold_back(unsent.id, tx.now + error.retry_after)
+    ctx.unstored_waits.pop(unsent.id, None)
     least = RETRY_REFUSAL_AFTER_S if error.permanent else error.retry_after or 1
     return (
         ctx.now() + max(least, min(failing_for / 4, RETRY_AT_LEAST_EVERY_S)) if failing_for < GIVE_UP_AFTER_S else None
