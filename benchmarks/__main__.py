@@ -2,7 +2,8 @@
 
 import argparse
 
-from benchmarks import growth, idle, latency
+from benchmarks import bursts, growth, idle, latency, reverts
+from benchmarks.figure import HEAD
 
 # The largest comes last: the cluster is busy with its removal for minutes.
 BENCHMARKS = {
@@ -12,7 +13,9 @@ BENCHMARKS = {
     "change": latency.change,
     "stop": latency.stop_behind_a_backlog,
     "idle": idle.footprint,
-    "reverts": growth.reverts,
+    "burst": bursts.burst,
+    "reverts": reverts.written,
+    "recoveries": reverts.verified,
     "size": growth.size,
 }
 
@@ -21,7 +24,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=BENCHMARKS, default=list(BENCHMARKS))
     names = parser.parse_args().only
-    print("| What | Measured | Result | Goal, at most | |\n|---|---|---|---|---|")
+    print(HEAD)
     for name in names:
         for figure in BENCHMARKS[name]():
             print(figure.row, flush=True)

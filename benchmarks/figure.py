@@ -1,32 +1,46 @@
+"""One row of the table."""
+
 from collections.abc import Callable
 from statistics import median
 from typing import NamedTuple
+
+HEAD = "| What | Measured | Result | Goal, at most | Further goal | |\n|---|---|---|---|---|---|"
 
 
 class Figure(NamedTuple):
     what: str
     measured: str
     result: float
-    reach: float
+    goal: float
+    further: float | None = None
     unit: str = "×"
 
     @property
+    def verdict(self) -> str:
+        if self.result > self.goal:
+            return "**missed**"
+        return "both met" if self.further is not None and self.result <= self.further else "met"
+
+    @property
     def row(self) -> str:
-        verdict = "met" if self.result <= self.reach else "**missed**"
-        return (
-            f"| {self.what} | {self.measured} | {self.result:.3g}{self.unit} | {self.reach:g}{self.unit} | {verdict} |"
-        )
+        numbers = map(self._with_unit, (self.result, self.goal, self.further))
+        return f"| {' | '.join((self.what, self.measured, *numbers, self.verdict))} |"
+
+    def _with_unit(self, number: float | None) -> str:
+        if number is None:
+            return ""
+        return f"{number:,.0f}{self.unit}" if number >= 100 else f"{number:.3g}{self.unit}"
 
 
-def compared(what: str, ours: float, theirs: float, reach: float) -> Figure:
-    return Figure(what, f"{_time(ours)} against {_time(theirs)}", ours / theirs, reach)
+def compared(what: str, ours: float, theirs: float, goal: float, further: float | None = None) -> Figure:
+    return Figure(what, f"{duration(ours)} against {duration(theirs)}", ours / theirs, goal, further)
 
 
-def in_turn(rounds: int, ours: Callable[[], float], theirs: Callable[[], float]) -> tuple[float, float]:
-    """The median of each. They alternate, so that noise hits both alike, and the first round only warms up."""
-    times = [(ours(), theirs()) for _ in range(rounds + 1)][1:]
-    return median(first for first, _ in times), median(second for _, second in times)
+def in_turn(rounds: int, *measures: Callable[[], float]) -> list[float]:
+    """The median of each. They alternate, so that noise hits all alike, and the first round only warms up."""
+    times = [[measure() for measure in measures] for _ in range(rounds + 1)][1:]
+    return [median(each) for each in zip(*times, strict=True)]
 
 
-def _time(seconds: float) -> str:
+def duration(seconds: float) -> str:
     return f"{seconds:.2f} s" if seconds >= 1 else f"{1000 * seconds:.3g} ms"

@@ -1,9 +1,7 @@
 """How times grow with the size of an installation."""
 
-import signal
 import sqlite3
 import tempfile
-import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -12,10 +10,9 @@ from pathlib import Path
 
 from benchmarks.figure import Figure, compared, in_turn
 from benchmarks.latency import time_to_card
-from benchmarks.served import PEOPLE, served
-from tests.support.sandbox import Sandbox, deployment, open_practice_sandbox, open_real_sandbox
+from benchmarks.served import served
+from tests.support.sandbox import Sandbox, deployment, open_real_sandbox
 
-PER_NAMESPACE = 20
 # What a task leaves for good, and how each copy's key differs. Messages and cards are pruned.
 KEPT = {
     "tasks": {"number": "copy", "workload_uid": "'old-' || (copy % 5000)"},
@@ -77,38 +74,4 @@ def size() -> Iterator[Figure]:
             _await_controllers(sandbox, large)
             times = in_turn(60, lambda: time_to_card(many, "cart"), lambda: time_to_card(few, "cart"))
     what = "Message to card with 5,000 workloads and a million old tasks, against 500 and 100,000"
-    yield compared(what, *times, reach=1.5)
-
-
-def _time_to_revert(count: int) -> float:
-    """Muster is frozen until every deadline has passed. The time runs until each card says `done`."""
-    hold_s = 10 + count // 2
-    with tempfile.TemporaryDirectory() as folder, open_practice_sandbox(Path(folder), wall_clock=True) as sandbox:
-        namespaces = [sandbox.another_namespace() for _ in range(count // PER_NAMESPACE)]
-        homes = {f"app{number}": namespaces[number // PER_NAMESPACE] for number in range(count)}
-        for name, namespace in homes.items():
-            sandbox.deploy(name, replicas=1, namespace=namespace, wait=False)
-        with served(sandbox, namespaces) as muster:
-            cards = [
-                muster.plan(f"scale {name} in namespace {home} to 2 for {hold_s}s")[0] for name, home in homes.items()
-            ]
-            for card in cards:
-                muster.send(muster.slack.tap(card, "confirm", PEOPLE[0]))
-            for card in cards:
-                muster.slack.card(card.thread, lambda shown: shown.state == "holding")
-            muster.process.send_signal(signal.SIGSTOP)
-            time.sleep(hold_s)
-            began = time.perf_counter()
-            muster.process.send_signal(signal.SIGCONT)
-            for card in cards:
-                muster.slack.card(card.thread, lambda shown: shown.state == "done")
-            seconds = time.perf_counter() - began
-        lost = [name for name, home in homes.items() if sandbox.get("Deployment", name, home)["spec"]["replicas"] != 1]
-        assert not lost, f"never reverted: {lost}"
-    return seconds
-
-
-def reverts() -> Iterator[Figure]:
-    yield compared(
-        "200 reverts due at once, none lost, against 20", _time_to_revert(200), _time_to_revert(20), reach=12
-    )
+    yield compared(what, *times, goal=1.5)

@@ -33,6 +33,6 @@ def footprint() -> Iterator[Figure]:
             time.sleep(IDLE_S)
             share = (_cpu_seconds(processes) - before) / IDLE_S
             memory = sum(process.memory_full_info().pss for process in processes)
-    yield Figure("Idle memory", f"PSS of {len(processes)} processes", memory / 1e6, 350, " MB")
-    yield Figure("Idle CPU", f"of one core, over {IDLE_S} s", 100 * share, 3, "%")
-    yield Figure("Time to ready", f"median of {STARTS} first starts", median(starts), 5, " s")
+    yield Figure("Idle memory", f"PSS of {len(processes)} processes", memory / 1e6, 250, unit=" MB")
+    yield Figure("Idle CPU", f"of one core, over {IDLE_S} s", 100 * share, 3, unit="%")
+    yield Figure("Time to ready", f"median of {STARTS} first starts", median(starts), 5, unit=" s")

@@ -1,6 +1,5 @@
 """How long a person waits, against the plain tool that does the same."""
 
-import socket
 import subprocess
 import sys
 import time
@@ -10,8 +9,8 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from benchmarks.figure import Figure, compared, in_turn
-from benchmarks.served import PATIENCE_S, PEOPLE, Caller, served
-from tests.support.process import MUSTER, eventually, free_port
+from benchmarks.served import IN_AN_INCIDENT, PATIENCE_S, PEOPLE, Caller, plain_bolt, served
+from tests.support.process import MUSTER, eventually
 from tests.support.sandbox import IMAGE, open_real_sandbox
 
 # Between rounds, so that one's tail is not timed with the next.
@@ -25,27 +24,18 @@ def _run(*command: str | Path) -> float:
     return time.perf_counter() - began
 
 
-def _listens(port: int) -> bool:
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
-
-
 def acknowledgement() -> Iterator[Figure]:
     def acknowledged(caller: Caller) -> float:
         time.sleep(REST_S)
         return caller.ask("whoami")[1]
 
-    with open_real_sandbox() as sandbox, served(sandbox, [sandbox.namespace]) as muster:
-        port, slack = free_port(), muster.slack.settings
-        arguments = [str(port), slack["api_url"], slack["bot_token"], slack["signing_secret"]]
-        with subprocess.Popen([sys.executable, "-m", "benchmarks.plain_bolt", *arguments]) as plain:
-            try:
-                eventually(lambda: _listens(port))
-                bolt = Caller(muster.slack, port)
-                times = in_turn(200, lambda: acknowledged(muster), lambda: acknowledged(bolt))
-            finally:
-                plain.terminate()
-    yield compared("Acknowledgement, stored durably, against a plain slack-bolt app", *times, reach=2)
+    with (
+        open_real_sandbox() as sandbox,
+        served(sandbox, [sandbox.namespace]) as muster,
+        plain_bolt(muster.slack) as bolt,
+    ):
+        times = in_turn(150, lambda: acknowledged(muster), lambda: acknowledged(bolt))
+    yield compared("Acknowledgement, stored durably, against a plain slack-bolt app", *times, goal=1.5, further=1)
 
 
 def time_to_card(caller: Caller, workload: str) -> float:
@@ -61,7 +51,7 @@ def card() -> Iterator[Figure]:
         with served(sandbox, [sandbox.namespace]) as muster:
             get = ("kubectl", "-n", sandbox.namespace, "get", "deploy", "cart")
             times = in_turn(60, lambda: time_to_card(muster, "cart"), lambda: _run(*get))
-    yield compared("Message to confirmation card, against `kubectl get deploy`", *times, reach=1)
+    yield compared("Message to confirmation card, against `kubectl get deploy`", *times, goal=0.5, further=0.3)
 
 
 def change() -> Iterator[Figure]:
@@ -85,7 +75,7 @@ def change() -> Iterator[Figure]:
         sandbox.deploy("cart")
         with served(sandbox, [sandbox.namespace]) as muster:
             times = in_turn(15, by_muster, by_kubectl)
-    yield compared("Tap to `done`, 2 to 5 replicas, against `kubectl scale` and `rollout status`", *times, reach=1.15)
+    yield compared("Tap to `done`, 2 to 5 replicas, against `kubectl scale` and `rollout status`", *times, goal=1.15)
 
 
 def stop_behind_a_backlog() -> Iterator[Figure]:
@@ -99,16 +89,16 @@ def stop_behind_a_backlog() -> Iterator[Figure]:
             sandbox.deploy("cart")
             with served(sandbox, [sandbox.namespace]) as muster, ThreadPoolExecutor(16) as senders:
                 muster.tap(muster.plan("inject a bad image into cart for 10m")[0], "confirm", until="holding")
-                texts = islice(cycle(("status cart", "what is unhealthy", "thanks!")), BACKLOG)
+                texts = islice(cycle(IN_AN_INCIDENT), BACKLOG)
                 list(senders.map(muster.send, map(muster.slack.mention, texts, cycle(PEOPLE))))
                 unanswered, began = BACKLOG + 1 - len(muster.slack.shown()), time.perf_counter()
                 muster.send(muster.slack.mention(ending, PEOPLE[0]))
                 eventually(lambda: image() == IMAGE, PATIENCE_S)
                 seconds = time.perf_counter() - began
         what = f"`{ending}` to the undo's write, after {BACKLOG} messages"
-        yield Figure(what, f"with {unanswered} of them unanswered", seconds, reach=1, unit=" s")
+        yield Figure(what, f"with {unanswered} of them unanswered", seconds, goal=1, unit=" s")
 
 
 def start_of_the_command() -> Iterator[Figure]:
     times = in_turn(30, lambda: _run(MUSTER, "--help"), lambda: _run(sys.executable, "-c", "pass"))
-    yield compared("`muster --help`, against `python -c pass`", *times, reach=10)
+    yield compared("`muster --help`, against `python -c pass`", *times, goal=10)

@@ -3,6 +3,10 @@
 import http.client
 import itertools
 import json
+import signal
+import socket
+import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -12,13 +16,14 @@ from pathlib import Path
 
 import yaml
 
+from bot.model.base import Json
 from tests.support.fake_slack import FakeSlack, Shown, Signed
-from tests.support.process import Running, free_port
+from tests.support.process import Running, eventually, free_port
 from tests.support.sandbox import Sandbox
 
-# Enough that nobody goes over the pace of 30 requests a minute.
 PEOPLE = [f"U{number:04}" for number in range(100)]
-PATIENCE_S = 300
+PATIENCE_S = 120
+IN_AN_INCIDENT = ("status cart", "what is unhealthy", "thanks!")
 
 
 class WatchedSlack(FakeSlack):
@@ -26,33 +31,39 @@ class WatchedSlack(FakeSlack):
 
     def __init__(self) -> None:
         super().__init__()
-        self._changed = threading.Condition()
+        # With the default backlog of 5, a burst of answers would wait for TCP's retries.
+        self._server.socket.listen(1024)
+        self._changed = threading.Condition(self._lock)
+        self._latest: dict[str | None, Shown] = {}
 
-    def _answer(self, method: str, authorization: str, body: dict[str, object]) -> object:
-        answer = super()._answer(method, authorization, body)
-        with self._changed:
+    def _call(self, method: str, authorization: str, body: Json) -> object:
+        answer = super()._call(method, authorization, body)
+        if isinstance(answer, dict) and "ts" in answer:
+            card = self._messages[answer["channel"], answer["ts"]]
+            self._latest[card.thread] = card
             self._changed.notify_all()
         return answer
 
     def card(self, thread: str, wanted: Callable[[Shown], bool] = bool) -> Shown:
-        def found() -> Shown | None:
-            return next((card for card in reversed(self.shown()) if card.thread == thread and wanted(card)), None)
-
         with self._changed:
-            card = self._changed.wait_for(found, PATIENCE_S)
-        assert card, [card.text for card in self.shown() if card.thread == thread]
-        return card
+            found = self._changed.wait_for(lambda: thread in self._latest and wanted(self._latest[thread]), PATIENCE_S)
+            assert found, self._latest[thread].text if thread in self._latest else "no answer"
+            return self._latest[thread]
+
+
+def thread_of(mention: Signed) -> str:
+    return json.loads(mention.body)["event"]["ts"]
 
 
 class Caller:
     """Slack's side of a webhook."""
 
     def __init__(self, slack: WatchedSlack, port: int) -> None:
-        self.slack, self._port, self._people = slack, port, itertools.cycle(PEOPLE)
+        self.slack, self.port, self._people = slack, port, itertools.cycle(PEOPLE)
 
     def send(self, signed: Signed) -> float:
         """Return how long the acknowledgement took."""
-        with closing(http.client.HTTPConnection("127.0.0.1", self._port)) as connection:
+        with closing(http.client.HTTPConnection("127.0.0.1", self.port)) as connection:
             connection.connect()
             began = time.perf_counter()
             connection.request("POST", "/hooks/slack", signed.body, signed.headers)
@@ -64,7 +75,7 @@ class Caller:
     def ask(self, text: str) -> tuple[Shown, float, float]:
         """The answer, the time to the acknowledgement, and the time to the answer."""
         signed = self.slack.mention(text, next(self._people))
-        thread, began = json.loads(signed.body)["event"]["ts"], time.perf_counter()
+        thread, began = thread_of(signed), time.perf_counter()
         acknowledged = self.send(signed)
         return self.slack.card(thread), acknowledged, time.perf_counter() - began
 
@@ -99,6 +110,8 @@ def served(sandbox: Sandbox, namespaces: list[str], prepare: Callable[[Path], No
             "chat": {"slack": slack.settings},
         }
         (folder / "muster.yaml").write_text(yaml.safe_dump(config))
+        (folder / "policies").mkdir()
+        (folder / "policies" / "limits.yaml").write_text("requests_per_minute: 10000")
         if prepare:
             prepare(folder / "muster.db")
         began = time.perf_counter()
@@ -108,4 +121,23 @@ def served(sandbox: Sandbox, namespaces: list[str], prepare: Callable[[Path], No
             yield Served(slack, port, running, time.perf_counter() - began)
         finally:
             running.process.terminate()
+            running.process.send_signal(signal.SIGCONT)  # a benchmark may have frozen it
             running.process.wait()
+
+
+@contextmanager
+def plain_bolt(slack: WatchedSlack) -> Iterator[Caller]:
+    """The app of `plain_bolt.py`, answering in the same fake Slack."""
+    port, settings = free_port(), slack.settings
+    arguments = [str(port), settings["api_url"], settings["bot_token"], settings["signing_secret"]]
+    with subprocess.Popen([sys.executable, "-m", "benchmarks.plain_bolt", *arguments]) as plain:
+        try:
+            eventually(lambda: _listens(port))
+            yield Caller(slack, port)
+        finally:
+            plain.terminate()
+
+
+def _listens(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
