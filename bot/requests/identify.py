@@ -50,7 +50,7 @@ def look_up(ctx: TaskContext, arrival: Message | Tap) -> None:
     with ctx.breaker_of(arrival.conversation.platform).call():
         entry = directory(arrival.sender.user_id) or DirectoryEntry()
     found = ctx.guard.match(arrival.conversation.platform, entry) is not None
-    with ctx.store.write() as tx:
+    with ctx.store.write("memo", _cache_key(arrival)) as tx:
         tx.memos.put(_cache_key(arrival), entry.model_dump_json(), FOUND_FOR_S if found else NOT_FOUND_FOR_S)
 
 

@@ -30,6 +30,7 @@ from bot.store.database import Transaction
 from bot.store.inbox import Received
 from bot.store.jobs import Lease
 from bot.store.llm import Standing, Trial
+from bot.store.locks import SHARED
 from bot.tasks.context import TaskContext
 
 log = logging.getLogger(__name__)
@@ -44,7 +45,7 @@ def consult(
     """Have the models read a message. The time limit counts from its arrival, so a queue makes none late."""
     chain, shadowed = _readers(ctx, person, where)
     if shadowed:
-        with ctx.store.write() as tx:
+        with ctx.store.write("shadow", received.id) as tx:
             tx.jobs.schedule("shadow", received.id, tx.now)
     return _inquire(ctx, chain, lease, person, sentence, received.at + TIME_LIMIT_S) if chain else None
 
@@ -57,7 +58,7 @@ def in_shadow(ctx: RequestContext, lease: Lease) -> None:
     if ctx.candidate and message and person and not lease.failures:
         sentence = Sentence(message.text, ctx.reader.grammar)
         inquiry = _inquire(ctx, ctx.candidate, lease, person, sentence, ctx.now() + TIME_LIMIT_S)
-        with ctx.store.write() as tx:
+        with ctx.store.write(SHARED) as tx:
             record_trial(ctx, tx, inquiry)
 
 
@@ -77,7 +78,7 @@ def _inquire(
 
 
 def _still_held(ctx: ChatContext, lease: Lease) -> bool:
-    with ctx.store.write() as tx:
+    with ctx.store.write(lease.kind, lease.subject) as tx:
         return tx.jobs.try_renewing(lease)
 
 

@@ -37,7 +37,7 @@ def start_heartbeats(app: RequestContext) -> None:
 
 def heartbeat(app: RequestContext, lease: Lease) -> None:
     if queue := queues(app).get(lease.subject):
-        with app.store.write() as tx:
+        with app.store.write(lease.kind, lease.subject) as tx:
             tx.jobs.schedule("pulse", lease.subject, tx.now + HEARTBEAT_EVERY_S)
             tx.heartbeats.succeeded(f"worker:{queue}")
 

@@ -79,7 +79,7 @@ class Leadership:
     def _hold(self, for_s: float) -> bool:
         began = time.monotonic()
         try:
-            with self._app.store.write() as tx:
+            with self._app.store.write("memo", self._key) as tx:
                 self.elsewhere = not tx.memos.hold(self._key, self._holder, for_s)
         except StoreUnavailable:
             # Stop while the lease that the others last saw still runs.

@@ -23,6 +23,7 @@ from bot.runtime.worker import run_job
 from bot.schedules import digest
 from bot.store.database import Transaction
 from bot.store.jobs import Job, card_queue
+from bot.store.locks import SHARED
 from bot.store.schedules import Heartbeat
 
 log = logging.getLogger(__name__)
@@ -55,7 +56,7 @@ class Watched:
 
 def check(app: RequestContext, heartbeat_url: str | None) -> None:
     if app.candidate:
-        with app.store.write() as tx:
+        with app.store.write(SHARED) as tx:
             models.judge_candidate(app, tx)  # a window may end, or a correction come, with no new reading
     alive, cards = report_findings(app)
     # The workers that send cards may be among the dead. A platform with one connection has to wait for its holder.
@@ -74,7 +75,7 @@ def grades(app: RequestContext, tx: Transaction) -> list[tuple[Watched, Heartbea
 
 def report_findings(app: RequestContext) -> tuple[bool, list[Job]]:
     """Report each finding and its end once. Return whether the scheduler and workers live, and the new cards."""
-    with app.store.write() as tx:
+    with app.store.write(SHARED) as tx:
         graded = grades(app, tx)
         for watched, beat, grade in graded:
             finding = grade if grade in ("stale", "ran-without-success") else ""

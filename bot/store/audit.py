@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cached_property
 
 from pydantic_core import to_json
 from sqlalchemy import insert, select
@@ -44,14 +45,32 @@ def timestamp(moment: datetime) -> str:
 
 
 class Audit(Repository):
+    takes_own_locks = True
+
+    @cached_property
+    def _recorded(self) -> list[tuple[str, str, str, str]]:
+        return []
+
     def record(self, kind: AuditKind, staff: str, task: str = "", **details: object) -> None:
-        number, previous_hash = self._connection.execute(_LAST).first() or (0, "")
-        at = timestamp(datetime.fromtimestamp(self._now, UTC))
-        entry = Entry(number + 1, at, kind, staff, task, to_json(details).decode())
-        self._connection.execute(_ADD, vars(entry) | {"hash": entry.chained_to(previous_hash)})
+        self._recorded.append((kind, staff, task, to_json(details).decode()))
+
+    def append(self) -> None:
+        """Chain what was recorded. It is a transaction's last act, since the end of the chain has one lock for all."""
+        if not self._recorded:
+            return
+        self._locks.take("audit")
+        last, chained = self._connection.execute(_LAST).first() or (0, "")
+        at, rows = timestamp(datetime.fromtimestamp(self._now, UTC)), []
+        for number, recorded in enumerate(self._recorded, start=last + 1):
+            entry = Entry(number, at, *recorded)
+            chained = entry.chained_to(chained)
+            rows.append(vars(entry) | {"hash": chained})
+        self._connection.execute(_ADD, rows)
+        self._recorded.clear()
 
     def page(self, after: int, since: str = "", until: str = "", **equal: str) -> list[Entry]:
         """The next entries after number `after`. Reading by pages keeps a slow reader from holding a transaction."""
+        self.append()
         conditions = [audit.c[column] == value for column, value in equal.items() if value]
         conditions += [audit.c.at >= since] if since else []
         conditions += [audit.c.at < until] if until else []

@@ -1,4 +1,4 @@
-"""Opens the database and its transactions. Writers run one at a time, so what one reads stays true until it commits.
+"""Opens the database and its transactions. A writer runs alone, unless it says what it is about.
 
 The statements that every request runs are module constants: SQLAlchemy takes longer to build one than to run it.
 """
@@ -7,8 +7,9 @@ import secrets
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 from alembic import command
 from alembic.config import Config
@@ -25,6 +26,7 @@ from bot.store.inbox import Calls, Inbox
 from bot.store.incidents import Incidents, Outcomes
 from bot.store.jobs import Job, Jobs
 from bot.store.llm import Breakers, Candidates, ModelCalls
+from bot.store.locks import Locks
 from bot.store.memos import MemoTable, Switches
 from bot.store.outbox import Outbox
 from bot.store.pruning import Pruning
@@ -37,37 +39,47 @@ from bot.store.tokens import Tokens
 WAIT_S = 2
 # More than a request writes, so that a disk with no room for one has none for this.
 PROBE_BYTES = 64 * 1024
-POSTGRES_LOCK = 0x4D555354
+# Of each process, on PostgreSQL. They fit in the pool, so that a burst opens no connections.
+WRITERS = 8
 MIGRATIONS = str(Path(__file__).with_name("migrations"))
+DEADLOCK = "40P01"
+
+Result = TypeVar("Result")
 
 
 class StatementRefused(StoreUnavailable):
     """The database is there, and would refuse the same again."""
 
 
+class Deadlock(StoreUnavailable):
+    """It took its locks out of order, and PostgreSQL has undone it so that another can go on."""
+
+
 class Transaction:
-    def __init__(self, connection: Connection, now: float, bodies: Bodies) -> None:
+    def __init__(self, connection: Connection, now: float, bodies: Bodies, locks: Locks) -> None:
+        parts = connection, now, bodies, locks
         self.now = now
+        self.lock = locks.take
         self.after_commit: list[Callable[[], None]] = []
         self.jobs = Jobs(connection, now, bodies)
-        self.inbox = Inbox(connection, now, bodies)
-        self.tasks = Tasks(connection, now, bodies)
-        self.outbox = Outbox(connection, now, bodies)
-        self.memos = MemoTable(connection, now, bodies)
-        self.switches = Switches(connection, now, bodies)
-        self.breakers = Breakers(connection, now, bodies)
-        self.model_calls = ModelCalls(connection, now, bodies)
-        self.schedules = Schedules(connection, now, bodies)
-        self.heartbeats = Heartbeats(connection, now, bodies)
-        self.incidents = Incidents(connection, now, bodies)
-        self.outcomes = Outcomes(connection, now, bodies)
-        self.traces = Traces(connection, now, bodies)
-        self.candidates = Candidates(connection, now, bodies)
-        self.pruning = Pruning(connection, now, bodies)
-        self.tokens = Tokens(connection, now, bodies)
-        self.calls = Calls(connection, now, bodies)
-        self.figures = Figures(connection, now, bodies)
-        self.audit = Audit(connection, now, bodies)
+        self.inbox = Inbox(*parts)
+        self.tasks = Tasks(*parts)
+        self.outbox = Outbox(*parts)
+        self.memos = MemoTable(*parts)
+        self.switches = Switches(*parts)
+        self.breakers = Breakers(*parts)
+        self.model_calls = ModelCalls(*parts)
+        self.schedules = Schedules(*parts)
+        self.heartbeats = Heartbeats(*parts)
+        self.incidents = Incidents(*parts)
+        self.outcomes = Outcomes(*parts)
+        self.traces = Traces(*parts)
+        self.candidates = Candidates(*parts)
+        self.pruning = Pruning(*parts)
+        self.tokens = Tokens(*parts)
+        self.calls = Calls(*parts)
+        self.figures = Figures(*parts)
+        self.audit = Audit(*parts)
 
 
 class Store:
@@ -79,13 +91,13 @@ class Store:
         self._enqueue = enqueue
         self.bodies = Bodies()
         # Threads queue here, which is fairer and quicker than SQLite's own sleep and retry.
-        self._writer = threading.Lock()
+        self._writers = threading.Lock() if self._is_sqlite else threading.Semaphore(WRITERS)
 
     def migrate(self, revision: str = "head") -> None:
         config = Config()
         config.set_main_option("script_location", MIGRATIONS.replace("%", "%%"))
         try:
-            with self._locked() as connection:
+            with self._locked() as (connection, _):
                 config.attributes["connection"] = connection
                 command.upgrade(config, revision)
         except CommandError as error:
@@ -93,12 +105,12 @@ class Store:
 
     def revision(self) -> str | None:
         """The schema's revision. It is read under the write lock, which proves that the lock can be had."""
-        with self._locked() as connection:
+        with self._locked() as (connection, _):
             return MigrationContext.configure(connection).get_current_revision()
 
     def try_a_write(self) -> None:
         """Raise `StoreUnavailable` unless the database takes a write. A full disk still answers reads."""
-        with self.write() as transaction:
+        with self.write("memo", "write probe") as transaction:
             transaction.memos.put("write probe", secrets.token_hex(PROBE_BYTES // 2), keep_s=0)
 
     def may_create_tables(self) -> bool:
@@ -107,41 +119,48 @@ class Store:
             return self._is_sqlite or bool(connection.exec_driver_sql(query).scalar())
 
     @contextmanager
-    def write(self, *, one_row: bool = False) -> Iterator[Transaction]:
-        """Every other writer waits meanwhile, so make no outside call in here.
+    def write(self, *about: object, one_row: bool = False) -> Iterator[Transaction]:
+        """Other writers wait meanwhile, so make no outside call in here.
 
-        A conditional update of `one_row` needs no global lock on PostgreSQL, where the row's own lock orders it.
+        On PostgreSQL, one that names what it is about, as `write("task", 7)` or `write(lease.kind, lease.subject)`,
+        holds up only those that need one of its locks. `bot/store/locks.py` has their order.
         """
-        with self._connection() if one_row and not self._is_sqlite else self._locked() as connection:
-            transaction = Transaction(connection, self._now(), self.bodies)
+        with self._locked(*(["one row", secrets.token_hex()] if one_row else about)) as (connection, locks):
+            transaction = Transaction(connection, self._now(), self.bodies, locks)
             yield transaction
-            connection.commit()
+            transaction.audit.append()
         for job in transaction.jobs.made_due:
             self._enqueue(job)
         for call in transaction.after_commit:
             call()
 
+    def run(self, work: Callable[[Transaction], Result], *about: object) -> Result:
+        """Like `write`, for someone who waits for the answer. After a deadlock, `work` is done again, alone."""
+        with suppress(Deadlock), self.write(*about) as transaction:
+            return work(transaction)
+        with self.write() as transaction:
+            return work(transaction)
+
     @contextmanager
     def read(self) -> Iterator[Transaction]:
         with self._connection() as connection:
-            yield Transaction(connection, self._now(), self.bodies)
+            yield Transaction(connection, self._now(), self.bodies, Locks(connection))
 
     def close(self) -> None:
         self._engine.dispose()
 
     @contextmanager
-    def _locked(self) -> Iterator[Connection]:
-        if not self._writer.acquire(timeout=WAIT_S):
+    def _locked(self, *about: object) -> Iterator[tuple[Connection, Locks]]:
+        if not self._writers.acquire(timeout=WAIT_S):
             raise StoreUnavailable("the database is busy")
         try:
             with self._connection() as connection:
-                connection.exec_driver_sql(
-                    "BEGIN IMMEDIATE" if self._is_sqlite else f"SELECT pg_advisory_xact_lock({POSTGRES_LOCK})"
-                )
-                yield connection
+                locks = Locks(connection)
+                locks.begin(*about)
+                yield connection, locks
                 connection.commit()
         finally:
-            self._writer.release()
+            self._writers.release()
 
     @contextmanager
     def _connection(self) -> Iterator[Connection]:
@@ -151,8 +170,10 @@ class Store:
         except exc.TimeoutError as error:
             raise StoreUnavailable("no database connection is free") from error
         except exc.DBAPIError as error:
-            refused = isinstance(error, exc.DataError | exc.IntegrityError | exc.ProgrammingError)
-            raise (StatementRefused if refused else StoreUnavailable)(str(error.orig).partition("\n")[0]) from error
+            cause = str(error.orig).partition("\n")[0]
+            if isinstance(error, exc.DataError | exc.IntegrityError | exc.ProgrammingError):
+                raise StatementRefused(cause) from error
+            raise (Deadlock if getattr(error.orig, "sqlstate", "") == DEADLOCK else StoreUnavailable)(cause) from error
 
 
 def _engine(address: str) -> Engine:
@@ -162,10 +183,12 @@ def _engine(address: str) -> Engine:
         engine = create_engine(url, connect_args={"timeout": WAIT_S}, **shared)
         event.listen(engine, "connect", _prepare_sqlite)
         return engine
-    # A process that freezes inside a transaction must not keep the lock from the others.
+    # A process that freezes inside a transaction must not keep its locks from the others.
     options = f"-c lock_timeout={WAIT_S}s -c idle_in_transaction_session_timeout=5s"
     arguments = {"connect_timeout": WAIT_S, "options": options}
-    return create_engine(url.set(drivername="postgresql+psycopg"), connect_args=arguments, pool_pre_ping=True, **shared)
+    # Under a stricter level, a writer that has waited for a lock would still read what was there before.
+    shared |= {"isolation_level": "READ COMMITTED", "pool_pre_ping": True}
+    return create_engine(url.set(drivername="postgresql+psycopg"), connect_args=arguments, **shared)
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:

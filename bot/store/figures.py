@@ -12,6 +12,8 @@ from bot.store.repository import Repository
 from bot.store.tables import jobs, model_calls, outbox, tasks
 
 UNFINISHED = (*WAITING, *ACTIVE)
+# Tasks are not committed in the order of their numbers, so a gap among this many of the last may yet be filled.
+IN_FLIGHT = 200
 
 
 class Waiting(NamedTuple):
@@ -20,7 +22,7 @@ class Waiting(NamedTuple):
 
 
 class Bookmark(NamedTuple):
-    """How far tasks have been counted. Writers run one at a time, so no task can appear below the last one."""
+    """How far tasks have been counted. A number that is still missing counts as unfinished."""
 
     last_task: int
     unfinished: list[int]
@@ -32,9 +34,9 @@ class Figures(Repository):
         return {state: count for state, count in self._connection.execute(query)}  # noqa: C416 - rows are no tuples
 
     def bookmark(self) -> Bookmark:
-        last = self._connection.scalar(select(func.max(tasks.c.number))) or 0
+        last = max(0, (self._connection.scalar(select(func.max(tasks.c.number))) or 0) - IN_FLIGHT)
         unfinished = self._connection.scalars(select(tasks.c.number).where(tasks.c.state.in_(UNFINISHED)))
-        return Bookmark(last, [number for number in unfinished if number <= last])
+        return self.finished_since(Bookmark(last, [number for number in unfinished if number <= last]))[1]
 
     def finished_since(self, bookmark: Bookmark) -> tuple[Counter[str], Bookmark]:
         """Count the tasks that have ended, by state. One statement reads them all, so each is counted once."""
@@ -43,7 +45,9 @@ class Figures(Repository):
         rows = self._connection.execute(union_all(states.where(new), states.where(watched))).all()
         last = max([bookmark.last_task, *(row.number for row in rows)])
         finished = Counter(row.state for row in rows if row.state not in UNFINISHED)
-        return finished, Bookmark(last, [row.number for row in rows if row.state in UNFINISHED])
+        missing = {*bookmark.unfinished, *range(bookmark.last_task + 1, last)} - {row.number for row in rows}
+        awaited = [number for number in missing if number > last - IN_FLIGHT]
+        return finished, Bookmark(last, [row.number for row in rows if row.state in UNFINISHED] + awaited)
 
     def owing_an_undo(self) -> list[int]:
         due = select(jobs.c.subject).where(jobs.c.kind == "task", jobs.c.undo_at <= self._now)

@@ -11,6 +11,7 @@ from bot.store.repository import Repository, encode
 from bot.store.tables import incidents, outcomes, tallies
 
 PAGE = 500
+_AN_OPEN_ONE = select(incidents.c.number).where(incidents.c.state == "open").limit(1)
 # SQLite and PostgreSQL spell this alike, but SQLAlchemy has a construct for each.
 _ADD_TO_TALLY = text(
     "INSERT INTO tallies (topic, action, result, incidents, synthetic)"
@@ -54,7 +55,9 @@ class Incidents(Repository):
         return self._where(incidents.c.likeness.in_(likenesses))
 
     def open(self) -> list[Incident]:
-        return self._where(incidents.c.state == "open")
+        # Every change asks, and should not queue for the lock when there is none.
+        none = self._locks.beside_others and self._unlocked.scalar(_AN_OPEN_ONE) is None
+        return [] if none else self._where(incidents.c.state == "open")
 
     def latest_of(self, group: str) -> Incident | None:
         number = self._connection.scalar(select(func.max(incidents.c.number)).where(incidents.c.alert_group == group))

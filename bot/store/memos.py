@@ -8,25 +8,32 @@ from bot.store.tables import memos, switches
 _IS, _LIVE = memos.c.key == bindparam("key"), memos.c.expires_at > bindparam("now")
 _VALUE = select(memos.c.value).where(_IS, _LIVE)
 _MAKE_ROOM = delete(memos).where(_IS | ~_LIVE)
+_REMOVE = delete(memos).where(_IS)
 _ADD = insert(memos)
 
 
 class MemoTable(Repository):
+    takes_own_locks = True
+
     def get(self, key: str) -> str | None:
         value: str | None = self._connection.scalar(_VALUE, {"key": key, "now": self._now})
         return value
 
     def put(self, key: str, value: str, keep_s: float) -> None:
-        self._connection.execute(_MAKE_ROOM, {"key": key, "now": self._now})
+        self._locks.take("memo", key)
+        # An expired memo's row may be what another writer needs.
+        self._connection.execute(_REMOVE if self._locks.beside_others else _MAKE_ROOM, {"key": key, "now": self._now})
         self._connection.execute(_ADD, {"key": key, "value": value, "expires_at": self._now + keep_s})
 
     def setdefault(self, key: str, value: str, keep_s: float) -> str:
+        self._locks.take("memo", key)
         if (kept := self.get(key)) is not None:
             return kept
         self.put(key, value, keep_s)
         return value
 
     def take(self, prefix: str) -> str | None:
+        self._locks.take("memo", prefix)
         # Not LIKE, which ignores case on SQLite.
         live = select(memos).where(func.substr(memos.c.key, 1, len(prefix)) == prefix, memos.c.expires_at > self._now)
         if (row := self._connection.execute(live.order_by(memos.c.expires_at).limit(1)).first()) is None:
@@ -40,6 +47,7 @@ class MemoTable(Repository):
 
     def hold(self, key: str, holder: str, for_s: float) -> bool:
         """Take or renew a lease, unless someone else has it. Renewing it for no time gives it up."""
+        self._locks.take("memo", key)
         if self.get(key) not in (None, holder):
             return False
         self.put(key, holder, for_s)
@@ -51,6 +59,8 @@ _SWITCH = select(switches.c.value).where(switches.c.name == bindparam("name"))
 
 
 class Switches(Repository):
+    takes_own_locks = True
+
     def get(self, name: str) -> str | None:
         value: str | None = self._connection.scalar(_SWITCH, {"name": name})
         return value
@@ -59,6 +69,7 @@ class Switches(Repository):
         return {row.name: row.value for row in self._connection.execute(_ALL)}
 
     def set(self, name: str, value: str | None) -> None:
+        self._locks.take_all()  # so that nobody has to lock a switch to rely on it
         self._connection.execute(delete(switches).where(switches.c.name == name))
         if value is not None:
             self._connection.execute(insert(switches).values(name=name, value=value))

@@ -6,7 +6,7 @@ from sqlalchemy import ColumnElement, Table, Text, cast, delete, select, tuple_
 
 from bot.model.states import FinalState
 from bot.store.repository import Repository
-from bot.store.tables import inbox, outbox, tasks, traces
+from bot.store.tables import inbox, memos, outbox, tasks, traces
 
 BATCH = 500
 
@@ -20,6 +20,7 @@ class Pruning(Repository):
         sent = outbox.c.sent_at.is_(None) | (outbox.c.sent_at < moment)
         removed = (
             self._remove(inbox, inbox.c.received_at < moment, inbox.c.handled),
+            self._remove(memos, memos.c.expires_at <= self._now),
             self._remove(outbox, outbox.c.created_at < moment, sent, ~needed),
             self._remove(traces, traces.c.at < moment, traces.c.kind == "measured", traces.c.task.not_in(unfinished)),
         )

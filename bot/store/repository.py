@@ -8,6 +8,8 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import from_json
 from sqlalchemy import Connection
 
+from bot.store.locks import SHARED, Locks
+
 log = logging.getLogger(__name__)
 FORMAT = 1
 """A body that names no format has this one.
@@ -73,7 +75,17 @@ def _cause(error: ValueError) -> str:
 class Repository:
     """The queries of one table, or of a few that belong together, within one transaction."""
 
-    def __init__(self, connection: Connection, now: float, bodies: Bodies) -> None:
-        self._connection = connection
+    takes_own_locks = False
+    """Otherwise its first query takes the `SHARED` lock, so that what it reads stays true until the commit."""
+
+    def __init__(self, connection: Connection, now: float, bodies: Bodies, locks: Locks | None = None) -> None:
+        self._unlocked = connection
         self._now = now
         self._bodies = bodies
+        self._locks = locks or Locks(connection)
+
+    @property
+    def _connection(self) -> Connection:
+        if not self.takes_own_locks:
+            self._locks.take(SHARED)
+        return self._unlocked

@@ -28,10 +28,15 @@ _REPLACE = update(tasks).where(_IS, tasks.c.version == bindparam("as_read"))
 
 
 class Tasks(Repository):
+    """Reading one task locks it, and listing a workload's locks the workload. Any other list is only a glance."""
+
+    takes_own_locks = True
+
     def save(self, task: Task) -> None:
         """Number a new task, or replace the version that was read. Raise `LeaseLost` if that has been replaced."""
         if not task.number:
             task.number = self._connection.execute(_ADD, {"version": task.version, "state": task.state}).scalar_one()
+        self._locks.take("task", task.number)
         which = {"its_number": task.number, "as_read": task.version}
         task.version += 1
         row = {"version": task.version, "state": task.state, "body": encode(task), **_indexed(task)}
@@ -39,11 +44,15 @@ class Tasks(Repository):
             raise LeaseLost
 
     def require_unchanged(self, task: Task) -> None:
+        self._locks.take("task", task.number)
         if self._connection.scalar(_VERSION, {"its_number": task.number}) != task.version:
             raise LeaseLost
 
     def get(self, number: int) -> Task | None:
-        body = self._connection.scalar(_BODY, {"its_number": number}) if 0 < number <= LARGEST_NUMBER else None
+        if not 0 < number <= LARGEST_NUMBER:
+            return None
+        self._locks.take("task", number)
+        body = self._connection.scalar(_BODY, {"its_number": number})
         return self._bodies.decode(Task, "task", number, body) if body is not None else None
 
     def named(self, number: int) -> Task | None:
@@ -59,8 +68,10 @@ class Tasks(Repository):
         return [number for number in self._connection.scalars(begun).all() if self.get(number) is None]
 
     def in_states(self, states: Iterable[State], workload_uid: str | None = None) -> list[Task]:
-        on_workload = [] if workload_uid is None else [tasks.c.workload_uid == workload_uid]
-        return self._where(tasks.c.state.in_(states), *on_workload)
+        if workload_uid is None:
+            return self._where(tasks.c.state.in_(states))
+        self._locks.take("workload", workload_uid)
+        return self._where(tasks.c.state.in_(states), tasks.c.workload_uid == workload_uid)
 
     def latest(self, limit: int) -> list[Task]:
         return self._where(limit=limit)
@@ -107,6 +118,8 @@ def _indexed(task: Task) -> dict[str, object]:
 
 
 class Traces(Repository):
+    takes_own_locks = True  # a trace is written with its task, under that one's
+
     def add(self, task_number: int, event: Event) -> None:
         row = {"task": task_number, "id": event.id, "at": event.at, "kind": event.kind}
         self._connection.execute(_ADD_EVENT, row | {"body": event.model_dump_json()})

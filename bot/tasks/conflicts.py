@@ -10,6 +10,7 @@ from bot.model.task import Task
 from bot.operations import OPERATIONS
 from bot.operations.inject import Inject
 from bot.store.database import Transaction
+from bot.store.locks import SHARED
 from bot.tasks import audit, save
 
 # A rollout that has not moved for this long no longer keeps other changes away: one of them may be the cure.
@@ -47,7 +48,10 @@ def busy(holder: Task) -> Refusal:
 
 def new_overlap(tx: Transaction, task: Task, plan: Plan) -> Phrase | None:
     """Name a drill that overlaps this one, and has begun since the plan was made."""
-    for other in tx.tasks.in_states(ACTIVE) if plan.is_drill else ():
+    if not plan.is_drill:
+        return None
+    tx.lock(SHARED)  # two drills that begin together would each miss the other
+    for other in tx.tasks.in_states(ACTIVE):
         unseen = other.progress and other.number not in (task.number, *plan.overlapping)
         if unseen and other.plan and other.plan.overlaps(plan.workload, plan.nodes, plan.reach):
             return say("moved.overlap", task=other.id)
@@ -58,6 +62,7 @@ def changed_holder(tx: Transaction, task: Task, plan: Plan) -> Phrase | None:
     """Says if the temporary scale that is in force is not the one that the plan takes over from."""
     if plan.resize is None:
         return None
+    tx.lock("workload", plan.workload.uid)
     objects = {fact.target.uid for fact in plan.premises}
     holders = [other for other in tx.tasks.in_states(ACTIVE) if other.number != task.number and _holds(other, objects)]
     if plan.takes_over and all(holder.number != plan.takes_over for holder in holders):

@@ -42,7 +42,7 @@ def revise_or_expire(ctx: TaskContext, task: Task) -> None:
             task.ask, task.amendment = amendment.answers, None
             task.note = say("note.no_answer", answer=amendment.text)
 
-    with ctx.store.write() as tx:
+    with ctx.store.write("task", task.number) as tx:
         save.save_task(ctx, tx, task, propose.next_job_at(task, tx.now))
         if amendment or expired:
             audit.verdict(ctx, tx, task)

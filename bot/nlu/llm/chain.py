@@ -19,6 +19,7 @@ from bot.nlu.llm.tracing import Ungrounded
 from bot.nlu.reading import Reading
 from bot.nlu.sentence import Sentence
 from bot.store.database import Store
+from bot.store.locks import SHARED
 
 MOST_LOOK_UPS = 2
 SHORTEST_CALL_S = 0.5
@@ -127,12 +128,12 @@ class Chain:
         return not inquiry.over_budget and inquiry.deadline - self.now() >= SHORTEST_CALL_S and inquiry.is_wanted()
 
     def _admit(self, model: ModelSettings) -> bool:
-        with self.store.write() as tx:
+        with self.store.write(SHARED) as tx:
             return tx.breakers.admit(breaker_of(model.label))
 
     def _judge(self, model: ModelSettings, attempts: Sequence[Attempt]) -> None:
         outcome, breaker = attempts[-1].outcome, breaker_of(model.label)
-        with self.store.write() as tx:
+        with self.store.write(SHARED) as tx:
             if outcome in ("read", "declined"):
                 tx.breakers.succeeded(breaker)
             else:
@@ -146,7 +147,7 @@ class Chain:
         while self._may_call(inquiry):
             attempt, reply = self._call(inquiry, model, endpoint, manner, may_look_up=look_ups_left > 0)
             inquiry.attempts.append(attempt)
-            with self.store.write() as tx:
+            with self.store.write(SHARED) as tx:
                 tx.model_calls.record(inquiry.message_id, attempt)
             if reply and reply.tool and reply.argument and attempt.outcome == "look_up":
                 look_ups_left -= 1

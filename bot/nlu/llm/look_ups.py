@@ -13,6 +13,7 @@ from bot.model.intent import Catalogue
 from bot.nlu.llm.prompt import Tool
 from bot.skills.skill import Skill
 from bot.store.database import Store
+from bot.store.locks import SHARED
 
 MOST_ROWS = 8
 LONGEST_LOOK_UP_S = 2
@@ -37,11 +38,11 @@ class LookUps:
 
     def run(self, tool: Tool, argument: str, tokens: int, time_left_s: float) -> list[Json] | str:
         """The `tokens` that it took to ask are wasted unless the tool tells something new."""
-        with self._store.write() as tx:
+        with self._store.write(SHARED) as tx:
             if tool not in self._tools or not tx.breakers.admit(breaker_of(tool)):
                 return "This tool is out."
         rows = self._within(tool, argument, min(LONGEST_LOOK_UP_S, time_left_s))
-        with self._store.write() as tx:
+        with self._store.write(SHARED) as tx:
             if rows and json.dumps(rows) not in self._results:
                 tx.breakers.succeeded(breaker_of(tool))
             else:
