@@ -1,5 +1,6 @@
 """A worker's job on a stored message: admit it, read it, route it, and store the result in one transaction."""
 
+from functools import partial
 from typing import NamedTuple, cast, get_args
 
 from bot.cards import posting
@@ -9,7 +10,7 @@ from bot.model.base import Json, Language
 from bot.model.card import Card
 from bot.model.errors import Refusal
 from bot.model.llm import Usage
-from bot.model.message import API, MAX_TEXT_LENGTH, CardAction, Message, Outcome
+from bot.model.message import API, MAX_TEXT_LENGTH, CardAction, Message, Outcome, Tap
 from bot.model.phrase import Phrase, say
 from bot.model.staff import Person
 from bot.model.states import Reason
@@ -31,7 +32,7 @@ from bot.store.database import Transaction
 from bot.store.inbox import Received
 from bot.store.jobs import Lease
 from bot.tasks import audit, decisions, emergency_stop, propose, save
-from bot.tasks.context import Speaker, TaskContext
+from bot.tasks.context import Saving, Speaker, TaskContext
 from bot.tasks.decisions import TaskDecision
 
 TRIES = 3
@@ -44,25 +45,29 @@ class _Result(NamedTuple):
     task: int | None = None
 
 
-def handle_message(ctx: RequestContext, lease: Lease) -> None:
+def handle_message(ctx: RequestContext, lease: Lease) -> Saving | None:
     """Read one stored message, or apply a tap whose sender first had to be looked up."""
     with ctx.store.read() as tx:
-        received = tx.inbox.unhandled(lease.subject)
-    if received is None:
-        return
-    if lease.failures < TRIES:
+        if (received := tx.inbox.unhandled(lease.subject)) is None:
+            return None
+        person = identify.known(ctx, tx, received.arrival)
+    if person is None and lease.failures < TRIES:
         identify.look_up(ctx, received.arrival)
+        with ctx.store.read() as tx:
+            person = identify.known(ctx, tx, received.arrival)
     if isinstance(received.arrival, Message):
-        _read_message(ctx, lease, received, received.arrival)
-        return
-    with ctx.store.write() as tx:
-        tx.inbox.mark_handled(received.id)
-        taps.apply_tap(ctx, tx, received.arrival, reply_privately=True)
+        return _read_message(ctx, lease, received, received.arrival, person)
+    return partial(_apply_deferred_tap, ctx, received.id, received.arrival)
 
 
-def _read_message(ctx: RequestContext, lease: Lease, received: Received, message: Message) -> None:
-    with ctx.store.read() as tx:
-        person = identify.known(ctx, tx, message)
+def _apply_deferred_tap(ctx: TaskContext, tap_id: int, tap: Tap, tx: Transaction) -> None:
+    tx.inbox.mark_handled(tap_id)
+    taps.apply_tap(ctx, tx, tap, reply_privately=True)
+
+
+def _read_message(
+    ctx: RequestContext, lease: Lease, received: Received, message: Message, person: Person | None
+) -> Saving:
     language = language_of(message.text) or "en"
     request, response = None, None
     try:
@@ -70,20 +75,13 @@ def _read_message(ctx: RequestContext, lease: Lease, received: Received, message
             raise Refusal(say("internal_error"))
         request = _admit(ctx, received, message, person, language)
         if request and lease.kind == "message" and conversation.has_to_wait(ctx, request):
-            with ctx.store.write() as tx:
-                tx.jobs.schedule("message", received.id, tx.now + LOOK_AGAIN_AFTER_S)
-            return
+            return lambda tx: tx.jobs.schedule("message", received.id, tx.now + LOOK_AGAIN_AFTER_S)
         response = _respond(ctx, request, lease) if request else None
     except Refusal as refusal:
         response = refusal.why
     except conversation.NeedsAModel:
-        with ctx.store.write() as tx:
-            tx.jobs.schedule("reading", received.id, tx.now)
-        return
-    with ctx.store.write() as tx:
-        _store_result(ctx, tx, Handled(received.id, message, person, language, request, response))
-        if waiting := tx.inbox.next_of_sender(received.id):
-            tx.jobs.hasten("message", waiting)
+        return lambda tx: tx.jobs.schedule("reading", received.id, tx.now)
+    return lambda tx: _store_result(ctx, tx, Handled(received.id, message, person, language, request, response))
 
 
 def _admit(
@@ -215,6 +213,8 @@ def _store_result(ctx: RequestContext, tx: Transaction, handled: Handled) -> Non
         _reply(ctx, tx, handled, result.reply)
     if message.conversation.platform == API:
         tx.calls.conclude(handled.message_id, result.outcome, result.task)
+    if waiting := tx.inbox.next_of_sender(handled.message_id):
+        tx.jobs.hasten("message", waiting)
 
 
 def _audit_details(ctx: ChatContext, handled: Handled) -> Json:

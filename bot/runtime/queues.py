@@ -1,9 +1,10 @@
-"""Enqueues each job as it falls due, for RQ's workers. A job only names a due row, so a lost one is enqueued again."""
+"""Wakes RQ's workers when jobs fall due. One RQ job works through a queue's due rows, so a lost one loses nothing."""
 
 import logging
 import math
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from queue import Empty, SimpleQueue
@@ -18,14 +19,13 @@ from rq.job import Job as RqJob
 from rq.serializers import JSONSerializer
 from rq.timeouts import TimerDeathPenalty
 
+from bot.model.errors import StoreUnavailable
 from bot.runtime import housekeeping
 from bot.store.database import Store
-from bot.store.jobs import URGENT, Job, Kind
+from bot.store.jobs import Job
 
 log = logging.getLogger(__name__)
 
-# A job that is still queued is not queued again within this time, so a backlog does not feed itself.
-QUEUED_FOR_S = 10
 ENQUEUE_TIMEOUT_S = 1
 # RQ would send three commands before and after each wait. A worker's entry lasts over a minute.
 HEARTBEAT_EVERY_S = 10
@@ -34,7 +34,8 @@ IDLE_POLL_EVERY_S = 0.4
 IDLE_AFTER_S = 1.5
 # Threads share one interpreter: a worker that began at once would hold up the answer that the platform waits for.
 ACKNOWLEDGEMENT_S = 0.003
-JOBS_PER_QUEUE = 50
+# A busy worker goes on to the next job by itself, so a backlog needs no more RQ jobs than this in each queue.
+MOST_WAITING = 4
 
 
 def _connect(url: str, timeout: float) -> Redis:
@@ -45,10 +46,6 @@ def _rq_queue(queue: str, connection: Redis) -> Queue:
     return Queue(f"muster-{queue}", connection=connection, serializer=JSONSerializer)
 
 
-def _queued_key(queue: str, kind: Kind, subject: int) -> str:
-    return f"muster:queued:{queue}:{kind}:{subject}"
-
-
 class Dispatcher:
     def __init__(self, url: str) -> None:
         self._redis = _connect(url, ENQUEUE_TIMEOUT_S)
@@ -56,21 +53,12 @@ class Dispatcher:
         self.working = True
 
     def enqueue(self, jobs: Sequence[Job]) -> None:
-        """Enqueue the jobs, urgent ones first. If Redis is away this does not raise, since their rows stay due."""
+        """Wake a worker for each job. If Redis is away this does not raise, since their rows stay due."""
         try:
-            jobs = sorted(jobs, key=lambda job: not job.first and job.queue != URGENT)
-            keys = [_queued_key(job.queue, job.kind, job.subject) for job in jobs]
-            # One call sorts out a backlog that is queued already.
-            for job, key, queued in zip(jobs, keys, self._redis.mget(keys), strict=True):
-                if not queued and self._redis.set(key, 1, nx=True, ex=QUEUED_FOR_S):
-                    self._queue(job.queue).enqueue_call(
-                        "muster.work",
-                        (job.kind, job.subject),
-                        timeout=-1,
-                        result_ttl=0,
-                        failure_ttl=60,
-                        at_front=job.first,
-                    )
+            for name, due in Counter(job.queue for job in jobs).items():
+                queue = self._queue(name)
+                for _ in range(min(due, MOST_WAITING - queue.count)):
+                    queue.enqueue_call("muster.work", timeout=-1, result_ttl=0, failure_ttl=60)
         except RedisError as error:
             if self.working:
                 log.warning("Redis is away, and work waits in the database until it is back: %s", error)
@@ -115,7 +103,7 @@ class Scheduler:
     def _poll(self, store: Store) -> None:
         """Enqueue each job that has come due with time, has lost its lease, or was lost by Redis."""
         with store.read() as tx:
-            due = tx.jobs.due(JOBS_PER_QUEUE)
+            due = tx.jobs.due(MOST_WAITING)
         self._enqueue(due)
         if (self._dispatcher.working or not due) and abs(tx.now - self._heartbeat_at) >= housekeeping.HEARTBEAT_EVERY_S:
             with store.write() as tx:
@@ -129,7 +117,20 @@ class _ThreadWorker(SimpleWorker):
     death_penalty_class = TimerDeathPenalty
     max_connection_wait_time = 1.0
     stopping: threading.Event
+    run_queue: Callable[[], None]
     _beaten_at = -math.inf
+
+    def execute_job(self, job: RqJob, queue: Queue) -> None:
+        """Work through the queue, whatever function the job names, so that Redis cannot be used to run code.
+
+        The leases say what is under way, so RQ's registries, which cost ten round trips a job, are left out.
+        """
+        with self.connection.pipeline(transaction=False) as pipeline:
+            pipeline.lrem(queue.intermediate_queue_key, 1, job.id).delete(job.key).execute()
+        try:
+            self.run_queue()
+        except StoreUnavailable as error:
+            log.debug("a worker of %s lost the database: %s", queue.name, error)
 
     def heartbeat(self, timeout: int | None = None, pipeline: Pipeline | None = None) -> None:
         if time.monotonic() >= self._beaten_at + HEARTBEAT_EVERY_S:
@@ -154,24 +155,14 @@ class _ThreadWorker(SimpleWorker):
         return None
 
 
-def run_worker(url: str, queue: str, work: Callable[[Kind, int], None], stopping: threading.Event) -> None:
+def run_worker(url: str, queue: str, work: Callable[[str, threading.Event], None], stopping: threading.Event) -> None:
     """Work until `stopping` is set, through any outage of Redis."""
     connection = _connect(url, timeout=5)
-
-    class OurJob(RqJob):
-        def _execute(self) -> None:
-            """Run `work`, whatever function the job names, so that Redis cannot be used to run code."""
-            kind, subject = self.args
-            connection.delete(_queued_key(queue, kind, subject))
-            work(kind, subject)
-
     while not stopping.is_set():
         try:
             queues = [_rq_queue(queue, connection)]
-            worker = _ThreadWorker(
-                queues, connection=connection, serializer=JSONSerializer, job_class=OurJob, worker_ttl=16
-            )
-            worker.stopping = stopping
+            worker = _ThreadWorker(queues, connection=connection, serializer=JSONSerializer, worker_ttl=16)
+            worker.stopping, worker.run_queue = stopping, partial(work, queue, stopping)
             worker.work(logging_level="CRITICAL")
         except RedisError as error:
             log.debug("a %s worker lost Redis: %s", queue, error)

@@ -26,7 +26,7 @@ from bot.runtime.queues import Dispatcher, Scheduler, run_worker
 from bot.runtime.reloading import GuardLoader
 from bot.runtime.sockets import Leadership, Loop, PlatformSocket
 from bot.runtime.wiring import build_app, open_store
-from bot.runtime.worker import run_job
+from bot.runtime.worker import run_queue
 from bot.store.jobs import UNDO, URGENT, card_queue
 from bot.tasks import untracked
 
@@ -121,7 +121,7 @@ def _worker_loops(service: Service, url: str, connect: bool) -> list[Loop]:
 
 
 def _workers(app: RequestContext, url: str, queue: str, count: int = WORKERS_PER_QUEUE) -> list[Loop]:
-    return [partial(run_worker, url, queue, partial(run_job, app))] * count
+    return [partial(run_worker, url, queue, partial(run_queue, app))] * count
 
 
 def _platform_loops(service: Service, url: str, platform: str, connect: bool) -> list[Loop]:

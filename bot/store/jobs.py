@@ -1,10 +1,23 @@
-"""Stores jobs and their leases. Redis is only told which are due, so it holds nothing that could be lost."""
+"""Stores jobs and their leases. Redis only wakes workers, so it holds nothing that could be lost."""
 
 import secrets
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from sqlalchemy import Connection, CursorResult, Executable, Row, bindparam, delete, func, insert, select, update
+from sqlalchemy import (
+    Connection,
+    CursorResult,
+    Executable,
+    Row,
+    bindparam,
+    case,
+    delete,
+    func,
+    insert,
+    select,
+    tuple_,
+    update,
+)
 
 from bot.store.repository import Bodies, Repository
 from bot.store.tables import jobs
@@ -26,16 +39,20 @@ LONGEST_BACKOFF_S = 15
 _IS = (jobs.c.kind == bindparam("its_kind")) & (jobs.c.subject == bindparam("its_subject"))
 _HELD = _IS & (jobs.c.holder == bindparam("its_holder"))
 _CLAIMABLE = (jobs.c.due_at <= bindparam("now")) & (jobs.c.leased_until <= bindparam("now"))
-_UNDOING = (jobs.c.undo_at <= bindparam("now")).is_(True).label("undoing")
-_ORDER = ((jobs.c.undo_at == AT_ONCE).is_(True).desc(), jobs.c.due_at)
-_PLACE = func.row_number().over(partition_by=(jobs.c.queue, _UNDOING), order_by=_ORDER).label("place")
-_RANKED = select(jobs, _UNDOING, _PLACE).where(_CLAIMABLE).subquery()
+_UNDOING = (jobs.c.undo_at <= bindparam("now")) & (jobs.c.queue != STUCK)
+_QUEUE = case((_UNDOING, UNDO), else_=jobs.c.queue).label("present_queue")
+_ORDER = ((jobs.c.undo_at == AT_ONCE).is_(True).desc(), jobs.c.due_at, jobs.c.subject)
+_PLACE = func.row_number().over(partition_by=_QUEUE, order_by=_ORDER).label("place")
+_RANKED = select(jobs, _UNDOING.is_(True).label("undoing"), _PLACE).where(_CLAIMABLE).subquery()
+_FRONT = select(jobs.c.kind, jobs.c.subject).where(_CLAIMABLE, _QUEUE.element == bindparam("its_queue"))
+_FRONT = _FRONT.order_by(*_ORDER).limit(1).with_for_update(skip_locked=True).correlate(None)
 
 _DUE = select(_RANKED).where(_RANKED.c.place <= bindparam("limit")).order_by(_RANKED.c.undoing.desc(), _RANKED.c.due_at)
 _ADD = insert(jobs).returning(jobs)
 _CHANGE = update(jobs).where(_IS).returning(jobs)
 _HASTEN = _CHANGE.where(jobs.c.due_at > bindparam("now"))
 _CLAIM = update(jobs).where(_IS, _CLAIMABLE).returning(jobs)
+_CLAIM_NEXT = update(jobs).where(tuple_(jobs.c.kind, jobs.c.subject) == _FRONT.scalar_subquery()).returning(jobs)
 _CHANGE_HELD = update(jobs).where(_HELD).returning(jobs)
 _REPEAT = _CHANGE_HELD.where(~jobs.c.again)
 _END = delete(jobs).where(_HELD, ~jobs.c.again)
@@ -57,6 +74,7 @@ class Lease:
     holder: str
     failures: int
     queue: str
+    due_at: float
 
 
 def card_queue(platform: str) -> str:
@@ -107,10 +125,11 @@ class Jobs(Repository):
         self._connection.execute(update(jobs).where(jobs.c.kind.not_in(("schedule", "digest"))).values(earlier))
 
     def claim(self, kind: Kind, subject: int) -> Lease | None:
-        holder = secrets.token_hex(8)
-        taken = {"now": self._now, "holder": holder, "leased_until": self._now + LEASE_S, "again": False}
-        row = self._connection.execute(_CLAIM, _is(kind, subject) | taken).first()
-        return Lease(kind, subject, holder, row.failures, self._job(row).queue) if row else None
+        return self._claim(_CLAIM, _is(kind, subject))
+
+    def claim_next(self, queue: str) -> Lease | None:
+        """Claim the job at the front of a queue, if any is due."""
+        return self._claim(_CLAIM_NEXT, {"its_queue": queue})
 
     def renew(self, lease: Lease) -> None:
         if not self.try_renewing(lease):
@@ -138,6 +157,14 @@ class Jobs(Repository):
         """Try a job that failed again later, so that it cannot jam its queue."""
         until = self._now + max(at_least_s, min(2 ** min(lease.failures, 10), LONGEST_BACKOFF_S))
         self._under(lease, _CHANGE_HELD, holder=None, leased_until=until, failures=lease.failures + counted).first()
+
+    def _claim(self, statement: Executable, which: dict[str, object]) -> Lease | None:
+        taken = {"now": self._now, "holder": secrets.token_hex(8), "leased_until": self._now + LEASE_S, "again": False}
+        if (row := self._connection.execute(statement, which | taken).first()) is None:
+            return None
+        job = self._job(row)
+        self.made_due[:] = [other for other in self.made_due if other != job]
+        return Lease(job.kind, job.subject, row.holder, row.failures, job.queue, row.due_at)
 
     def _under(self, lease: Lease, statement: Executable, **values: object) -> CursorResult[*tuple[Any, ...]]:
         held = _is(lease.kind, lease.subject) | {"its_holder": lease.holder}

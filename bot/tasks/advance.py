@@ -14,7 +14,7 @@ from bot.model.task import Amendment, Task
 from bot.store.database import Transaction
 from bot.store.jobs import STUCK, UNDO, Lease
 from bot.tasks import audit, conflicts, emergency_stop, revise, save
-from bot.tasks.context import TaskContext
+from bot.tasks.context import Saving, TaskContext
 
 RETRY_S = 2
 MOST_REPLANS = 3
@@ -24,28 +24,28 @@ REMIND_BEFORE_S = 300
 REMIND_IF_LONGER_THAN_S = 900
 
 
-def advance(ctx: TaskContext, lease: Lease) -> None:
+def advance(ctx: TaskContext, lease: Lease) -> Saving | None:
     """Revise or expire a waiting task, begin a confirmed one, or hand one that has begun to the executor."""
     with ctx.store.read() as tx:
         task = tx.tasks.get(lease.subject)
     if task is None:
-        return
+        return None
     if lease.failures == CALL_FOR_HELP_AFTER_FAILURES and not task.outcome:
         _report_repeated_crash(ctx, task)
     if task.state in WAITING:
         if not any(extension.takes_job(task) for extension in ctx.extensions):
             revise.revise_or_expire(ctx, task)
     elif task.plan and task.progress and lease.queue == UNDO:
-        _execute_in_undo_queue(ctx, lease, task, task.plan, task.progress)
+        return _execute_in_undo_queue(ctx, lease, task, task.plan, task.progress)
     elif task.plan and task.progress:
-        _execute(ctx, lease, task, task.plan, task.progress)
+        return _execute(ctx, lease, task, task.plan, task.progress)
     elif task.plan and task.state == "running":
-        _begin(ctx, task, task.plan)
+        return _begin(ctx, task, task.plan)
+    return None
 
 
-def _begin(ctx: TaskContext, task: Task, plan: Plan) -> None:
+def _begin(ctx: TaskContext, task: Task, plan: Plan) -> Saving:
     """Check a confirmed plan against the cluster and the guard once more, and store its deadline before any write."""
-    wake_at = ctx.now()
     try:
         moved = first_moved(cluster_of(plan, ctx.fleet.clusters), plan.premises)
         unreachable, retry_s = None, 0.0
@@ -53,7 +53,8 @@ def _begin(ctx: TaskContext, task: Task, plan: Plan) -> None:
         moved, unreachable = None, say("unknown.cluster", cluster=plan.place.cluster, why=str(error))
         retry_s = max(RETRY_S, error.retry_after)
 
-    with ctx.store.write() as tx:
+    def store(tx: Transaction) -> None:
+        wake_at = tx.now
         if (refusal := _why_forbidden(ctx, tx, task)) and task.announcement:
             task.finish(Reason.SKIPPED, say("outcome.skipped", why=refusal), tx.now)
         elif refusal:
@@ -62,8 +63,8 @@ def _begin(ctx: TaskContext, task: Task, plan: Plan) -> None:
             task.finish(Reason.EXPIRED, say("outcome.expired"), tx.now)
         elif unreachable:
             task.note, wake_at = say("note.waiting", why=unreachable), tx.now + retry_s
-        elif moved := moved or _changed_since_planning(ctx, tx, task, plan):
-            _plan_again(task, moved, tx.now)
+        elif news := moved or _changed_since_planning(ctx, tx, task, plan):
+            _plan_again(task, news, tx.now)
         else:
             deadline = None if plan.hold_s is None else tx.now + plan.hold_s
             task.note, task.progress = None, Progress(started_at=tx.now, deadline=deadline, moved_at=tx.now)
@@ -71,6 +72,8 @@ def _begin(ctx: TaskContext, task: Task, plan: Plan) -> None:
         save.save_task(ctx, tx, task, wake_at)
         if task.outcome:
             audit.outcome(ctx, tx, task)
+
+    return store
 
 
 def _why_forbidden(ctx: TaskContext, tx: Transaction, task: Task) -> Phrase | None:
@@ -102,18 +105,16 @@ def _plan_again(task: Task, moved: Phrase, now: float) -> None:
         task.start_new_revision(say("note.moved", how=moved), Amendment(by=task.authors[-1]))
 
 
-def _execute_in_undo_queue(ctx: TaskContext, lease: Lease, task: Task, plan: Plan, progress: Progress) -> None:
+def _execute_in_undo_queue(ctx: TaskContext, lease: Lease, task: Task, plan: Plan, progress: Progress) -> Saving:
     """Execute, or move the job to the `stuck` queue if its cluster hangs, since all clusters share the undo queue."""
     if not save.cluster_hangs(ctx, task):
         with ctx.bulkheads.setdefault(plan.place.cluster, Bulkhead()).slot() as free:
             if free:
-                _execute(ctx, lease, task, plan, progress)
-                return
-    with ctx.store.write(one_row=True) as tx:
-        tx.jobs.pass_to(lease, STUCK)
+                return _execute(ctx, lease, task, plan, progress)
+    return lambda tx: tx.jobs.pass_to(lease, STUCK)
 
 
-def _execute(ctx: TaskContext, lease: Lease, task: Task, plan: Plan, progress: Progress) -> None:
+def _execute(ctx: TaskContext, lease: Lease, task: Task, plan: Plan, progress: Progress) -> Saving:
     """Let the executor do one piece of work outside any transaction, and then store what came of it."""
 
     def fence() -> None:
@@ -130,8 +131,10 @@ def _execute(ctx: TaskContext, lease: Lease, task: Task, plan: Plan, progress: P
     run = Run(task, plan, progress, ctx.fleet.clusters, ctx.engines, ctx.metrics, ctx.now(), fence, forbidden)
     with past_breakers(task.state == "undoing" and lease.queue == STUCK):
         wake_at = run.now + RETRY_S if waits_for_takeover else executor.advance(run)
+    if wake_at == run.now and task.state == "undoing" and state_before != "undoing":
+        wake_at = lease.due_at  # the undo keeps its place, and is not sent to the back of the queue
 
-    with ctx.store.write() as tx:
+    def store(tx: Transaction) -> None:
         for step in plan.steps[applied_before : progress.applied]:
             conflicts.hand_over(ctx, tx, task, step)
         if progress.applied and not applied_before:
@@ -145,6 +148,8 @@ def _execute(ctx: TaskContext, lease: Lease, task: Task, plan: Plan, progress: P
             audit.outcome(ctx, tx, task)
             for extension in ctx.extensions:
                 extension.on_end(tx, task)
+
+    return store
 
 
 def _notify(ctx: ChatContext, tx: Transaction, task: Task, plan: Plan, progress: Progress) -> None:

@@ -93,5 +93,8 @@ class TaskContext(ChatContext):
         return [plan.place] if plan else [at for at in self.site.places if stated.items() <= at.model_dump().items()]
 
 
+Saving = Callable[[Transaction], None]
+"""What a job has left to store. The worker calls it in the transaction that ends the job's lease."""
+
 Deferred = Callable[[Transaction], Phrase]
 """Something that is done in the message's own transaction, and what to say of it."""

@@ -18,7 +18,7 @@ from bot.store.database import Transaction
 from bot.store.jobs import Lease, card_queue
 from bot.store.outbox import Unsent
 from bot.tasks import audit, save
-from bot.tasks.context import TaskContext
+from bot.tasks.context import Saving, TaskContext
 
 log = logging.getLogger(__name__)
 
@@ -30,37 +30,37 @@ RETRY_AT_LEAST_EVERY_S = 3600
 GIVE_UP_AFTER_S = 3 * 86400
 
 
-def deliver(ctx: TaskContext, lease: Lease) -> None:
+def deliver(ctx: TaskContext, lease: Lease) -> Saving | None:
     """Bring the platform's copy of one card up to date, or schedule that for later."""
-    _draw_from_task(ctx, lease)
-    with ctx.store.read() as tx:
-        unsent = tx.outbox.unsent(lease.subject)
-    if unsent is None:
-        return
+    if (unsent := _unsent(ctx, lease)) is None:
+        return None
     card, chat = unsent.posted.card, ctx.chats.get(unsent.posted.conversation.platform)
     # An answer about how things stood long ago would mislead.
     is_answer = card.task is None and not unsent.posted.lasting
     if chat is None or (is_answer and ctx.now() > unsent.created_at + ctx.guard.limits.card_lifetime):
         log.warning("card %s is dropped: %s", unsent.posted.key, "it is out of date" if chat else "no such platform")
-        return
+        return None
     if (held_until := ctx.unstored_waits.get(unsent.id)) is not None:
         unsent = replace(unsent, not_before=max(unsent.not_before, held_until))
     due_at = _due_at(unsent, chat.abilities)
-    if due_at is not None and due_at <= ctx.now():
-        with log_context.about(task=card.task):
-            due_at = _attempt(ctx, lease, chat, unsent)
-    if due_at is not None:
-        with ctx.store.write() as tx:
-            tx.jobs.repeat(lease, due_at)
+    if due_at is None or due_at > ctx.now():
+        return _again_at(lease, due_at)
+    with log_context.about(task=card.task):
+        return _attempt(ctx, lease, chat, unsent)
 
 
-def _draw_from_task(ctx: ChatContext, lease: Lease) -> None:
-    """If this is a task's own card, draw it from the task as it now is, and store it for sending."""
+def _again_at(lease: Lease, due_at: float | None) -> Saving | None:
+    return None if due_at is None else lambda tx: tx.jobs.repeat(lease, due_at)
+
+
+def _unsent(ctx: ChatContext, lease: Lease) -> Unsent | None:
+    """What is to be sent. A task's own card is first drawn from the task as it now is, and stored."""
     with ctx.store.read() as tx:
-        stored = tx.outbox.get(lease.subject)
+        unsent = tx.outbox.unsent(lease.subject)
+        stored = unsent.posted if unsent else tx.outbox.get(lease.subject)
         task = tx.tasks.get(task_number(stored.card.task)) if stored and stored.card.task else None
     if stored is None or task is None or stored.key != task.mark:
-        return
+        return unsent
     card = posting.draw_task_card(ctx, task)
     if card is None and task.state in WAITING:  # nobody could answer it, or see what they would confirm
         with ctx.store.write() as tx:
@@ -69,10 +69,12 @@ def _draw_from_task(ctx: ChatContext, lease: Lease) -> None:
             audit.outcome(ctx, tx, task)
         card = posting.draw_task_card(ctx, task)
     drawn = stored.but(card=card or posting.bare_task_card(ctx, task))
-    if drawn != stored:
-        with ctx.store.write() as tx:
-            tx.jobs.renew(lease)
-            tx.outbox.put(drawn, replace=True)
+    if drawn == stored:
+        return unsent
+    with ctx.store.write() as tx:
+        tx.jobs.renew(lease)
+        tx.outbox.put(drawn, replace=True)
+        return tx.outbox.unsent(lease.subject)
 
 
 def _due_at(unsent: Unsent, abilities: Abilities) -> float | None:
@@ -87,8 +89,8 @@ def _due_at(unsent: Unsent, abilities: Abilities) -> float | None:
     return max(unsent.not_before, unsent.sent_at + gap)
 
 
-def _attempt(ctx: ChatContext, lease: Lease, chat: Chat, unsent: Unsent) -> float | None:
-    """Send the card. Return when to try again, if that is needed."""
+def _attempt(ctx: ChatContext, lease: Lease, chat: Chat, unsent: Unsent) -> Saving | None:
+    """Send the card. What is left to store is the delivery, or when to try again."""
     try:
         with ctx.breaker_of(unsent.posted.conversation.platform).call():
             try:
@@ -99,12 +101,10 @@ def _attempt(ctx: ChatContext, lease: Lease, chat: Chat, unsent: Unsent) -> floa
         if error.retry_after is not None:
             ctx.unstored_waits[unsent.id] = ctx.now() + error.retry_after
         with suppress(StoreUnavailable):
-            return _next_try(ctx, unsent, error)
+            return _again_at(lease, _next_try(ctx, unsent, error))
         raise  # so that its Retry-After is kept with the lease, for the other processes
     ctx.unstored_waits.pop(unsent.id, None)
-    with ctx.store.write() as tx:
-        _record(ctx, tx, lease, unsent, handle)
-    return None
+    return lambda tx: _record(ctx, tx, lease, unsent, handle)
 
 
 def _next_try(ctx: ChatContext, unsent: Unsent, error: DeliveryError) -> float | None:

@@ -161,7 +161,7 @@ def test_a_run_that_is_announced_a_little_late_keeps_its_whole_notice(bot):
 def test_two_replicas_fire_once(bot, monkeypatch):
     bot.schedule()
     bot.jump("01-15 16:45")
-    lease, planned = Lease("schedule", 1, "lapsed", 0, "task"), runs._next_run
+    lease, planned = Lease("schedule", 1, "lapsed", 0, "task", 0), runs._next_run
 
     def overtaken(*arguments):
         monkeypatch.setattr(runs, "_next_run", planned)
