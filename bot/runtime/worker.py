@@ -71,7 +71,7 @@ def _run(app: RequestContext, lease: Lease, claim_next: Callable[[Transaction], 
     with log_context.about(job=kind, task=f"E{subject}" if kind == "task" else None):
         try:
             save = HANDLERS[kind](app, lease)
-            with app.store.write(one_row=save is None) as tx:
+            with app.store.write(kind, subject) as tx:
                 if save:
                     save(tx)
                 _release(app, tx, lease)

@@ -118,7 +118,7 @@ def _execute(ctx: TaskContext, lease: Lease, task: Task, plan: Plan, progress: P
     """Let the executor do one piece of work outside any transaction, and then store what came of it."""
 
     def fence() -> None:
-        with ctx.store.write() as tx:
+        with ctx.store.write(lease.kind, lease.subject) as tx:
             tx.jobs.renew(lease)
             tx.tasks.require_unchanged(task)
 

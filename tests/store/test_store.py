@@ -194,3 +194,24 @@ def test_a_changed_or_missing_entry_breaks_the_chain(store):
 def test_a_writer_that_cannot_get_its_turn_is_told_so(store, url, clock):
     with store.write(), closing(Store(url, clock)) as other, pytest.raises(StoreUnavailable), other.write():
         pass
+
+
+def test_workers_that_share_a_queue_each_claim_another_job_of_it(store, url, clock):
+    with store.write() as tx:
+        for subject in range(1, 41):
+            tx.jobs.schedule("task", subject, tx.now, undo_at=tx.now if subject > 30 else None)
+        tx.jobs.schedule("task", 41, tx.now + 1)
+
+    def claim_all(_):
+        claimed = []
+        with closing(Store(url, clock)) as own:
+            while True:
+                with own.write("claim", id(own)) as tx:
+                    if (lease := tx.jobs.claim_next("task")) is None:
+                        return claimed
+                claimed.append(lease.subject)
+
+    with ThreadPoolExecutor(3) as pool:
+        shares = list(pool.map(claim_all, range(3)))
+    assert all(share == sorted(share) for share in shares)
+    assert sorted(subject for share in shares for subject in share) == list(range(1, 31))
