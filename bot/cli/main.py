@@ -22,6 +22,7 @@ COMMANDS = {
     "chat": ("client.chat", "Talk to Muster in this terminal, as the holder of MUSTER_TOKEN."),
     "token": ("tokens", "Personal tokens for the HTTP API, `muster run` and `muster chat`."),
     "audit": ("audit", "List, export or verify the audit record."),
+    "db": ("db", "Move an installation from SQLite to PostgreSQL."),
     "tasks": ("traces", "List the latest tasks."),
     "show": ("traces", "Print a task's trace: what it heard, read, decided and did."),
     "replay": ("traces", "Play a task's trace back at its own pace."),

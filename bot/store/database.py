@@ -94,18 +94,12 @@ class Store:
         self._writers = threading.Lock() if self._is_sqlite else threading.Semaphore(WRITERS)
 
     def migrate(self, revision: str = "head") -> None:
-        config = Config()
-        config.set_main_option("script_location", MIGRATIONS.replace("%", "%%"))
-        try:
-            with self._locked() as (connection, _):
-                config.attributes["connection"] = connection
-                command.upgrade(config, revision)
-        except CommandError as error:
-            raise SetupError(f"the database was written by a newer Muster ({error})") from None
+        with self.locked() as (connection, _):
+            upgrade(connection, revision)
 
     def revision(self) -> str | None:
         """The schema's revision. It is read under the write lock, which proves that the lock can be had."""
-        with self._locked() as (connection, _):
+        with self.locked() as (connection, _):
             return MigrationContext.configure(connection).get_current_revision()
 
     def try_a_write(self) -> None:
@@ -125,7 +119,7 @@ class Store:
         On PostgreSQL, one that names what it is about, as `write("task", 7)` or `write(lease.kind, lease.subject)`,
         holds up only those that need one of its locks. `bot/store/locks.py` has their order.
         """
-        with self._locked(*(["one row", secrets.token_hex()] if one_row else about)) as (connection, locks):
+        with self.locked(*(["one row", secrets.token_hex()] if one_row else about)) as (connection, locks):
             transaction = Transaction(connection, self._now(), self.bodies, locks)
             yield transaction
             transaction.audit.append()
@@ -150,7 +144,8 @@ class Store:
         self._engine.dispose()
 
     @contextmanager
-    def _locked(self, *about: object) -> Iterator[tuple[Connection, Locks]]:
+    def locked(self, *about: object) -> Iterator[tuple[Connection, Locks]]:
+        """A write transaction as a bare connection."""
         if not self._writers.acquire(timeout=WAIT_S):
             raise StoreUnavailable("the database is busy")
         try:
@@ -176,6 +171,16 @@ class Store:
             raise (Deadlock if getattr(error.orig, "sqlstate", "") == DEADLOCK else StoreUnavailable)(cause) from error
 
 
+def upgrade(connection: Connection, revision: str = "head") -> None:
+    """Migrate the schema within the connection's transaction."""
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", MIGRATIONS.replace("%", "%%"))
+    try:
+        command.upgrade(config, revision)
+    except CommandError as error:
+        raise SetupError(f"the database was written by a newer Muster ({error})") from None
+
+
 def _engine(address: str) -> Engine:
     url = make_url(address)
     shared = {"hide_parameters": True, "pool_size": 10, "max_overflow": 40, "pool_timeout": WAIT_S}
@@ -185,7 +190,7 @@ def _engine(address: str) -> Engine:
         return engine
     # A process that freezes inside a transaction must not keep its locks from the others.
     options = f"-c lock_timeout={WAIT_S}s -c idle_in_transaction_session_timeout=5s"
-    arguments = {"connect_timeout": WAIT_S, "options": options}
+    arguments = {"connect_timeout": WAIT_S, "options": options, "client_encoding": "utf8"}
     # Under a stricter level, a writer that has waited for a lock would still read what was there before.
     shared |= {"isolation_level": "READ COMMITTED", "pool_pre_ping": True}
     return create_engine(url.set(drivername="postgresql+psycopg"), connect_args=arguments, **shared)

@@ -1,14 +1,7 @@
 import pytest
 
 from bot.store.database import Store
-from tests.support.postgres import running_postgres
 from tests.support.sandbox import VirtualClock
-
-
-@pytest.fixture(scope="session")
-def postgres():
-    with running_postgres() as server:
-        yield server
 
 
 @pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.postgres)])

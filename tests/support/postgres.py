@@ -10,6 +10,7 @@ from pathlib import Path
 
 import psycopg
 import pytest
+from sqlalchemy import NullPool, create_engine, text
 
 
 class Postgres:
@@ -27,11 +28,15 @@ class Postgres:
     def crash(self):
         self._run("pg_ctl", "stop", "--mode=immediate")
 
-    def new_database(self):
+    def new_database(self, options=""):
         name = f"test_{uuid.uuid4().hex}"
         with psycopg.connect(host=self.folder, user="muster", dbname="postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} {options}")
         return f"postgresql+psycopg://muster@/{name}?host={self.folder}"
+
+    @property
+    def log(self):
+        return Path(self.folder, "log").read_text(errors="replace")
 
     def _run(self, program, *arguments):
         command = [self._programs / program, "-D", f"{self.folder}/data", *arguments]
@@ -50,3 +55,16 @@ def running_postgres():
             yield server
         finally:
             server.crash()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with running_postgres() as server:
+        yield server
+
+
+def query(url, statement):
+    """Run it on a connection of its own, and return its rows."""
+    with create_engine(url, poolclass=NullPool).begin() as connection:
+        result = connection.execute(text(statement))
+        return result.all() if result.returns_rows else []

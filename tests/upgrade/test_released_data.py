@@ -16,7 +16,6 @@ from bot.store import audit
 from bot.store.database import Store
 from tests.support.alerts import Monitor
 from tests.support.fake_slack import CHANNEL, FakeSlack, Shown
-from tests.support.postgres import running_postgres
 from tests.support.process import muster
 from tests.support.rig import ADMINS_CHANNEL, Rig, require_no_crash
 from tests.support.sandbox import IMAGE, NEXT_IMAGE, PracticeSandbox, VirtualClock
@@ -52,18 +51,12 @@ def copied_to_postgres(file, server, clock):
     return url
 
 
-@pytest.fixture(scope="module")
-def postgres():
-    with running_postgres() as server:
-        yield server
-
-
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
 def release(request):
     return request.param
 
 
-@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.postgres)])
+@pytest.fixture(params=["sqlite", *(pytest.param(way, marks=pytest.mark.postgres) for way in ("postgresql", "copied"))])
 def bot(request, release, tmp_path, caplog):
     world = json.loads((release / "world.json").read_bytes())
     clock, kubeconfig = VirtualClock(world["now"]), tmp_path / "kubeconfig"
@@ -78,6 +71,10 @@ def bot(request, release, tmp_path, caplog):
         file = shutil.copy(release / "muster.db", tmp_path / "data")
         if request.param == "postgresql":
             rig.write_config(database_url=copied_to_postgres(file, request.getfixturevalue("postgres"), clock))
+        elif request.param == "copied":
+            rig.write_config(database_url=request.getfixturevalue("postgres").new_database())
+            assert muster("db", "copy", "--config", rig.file).returncode == 0
+            Path(file).unlink()
         rig.monitor, rig.token = Monitor(rig, f"slack:{CHANNEL}"), world["token"]
         yield rig
         rig.close()
