@@ -2,21 +2,25 @@
 
 import argparse
 
-from benchmarks import bursts, growth, idle, latency, reverts
+from benchmarks import bursts, fleet, growth, hold, idle, latency, reverts, ways_in
 from benchmarks.figure import HEAD
 
-# The largest comes last: the cluster is busy with its removal for minutes.
+# The fleet comes last, since the cluster is busy with its removal for a while.
 BENCHMARKS = {
     "help": latency.start_of_the_command,
     "ack": latency.acknowledgement,
+    "burst": bursts.burst,
     "card": latency.card,
+    "ways": ways_in.cards,
     "change": latency.change,
     "stop": latency.stop_behind_a_backlog,
-    "idle": idle.footprint,
-    "burst": bursts.burst,
+    "hold": hold.writes,
+    "ready": idle.time_to_ready,
+    "streams": idle.event_streams,
+    "large": growth.large_installation,
     "reverts": reverts.written,
     "recoveries": reverts.verified,
-    "size": growth.size,
+    "fleet": fleet.sixty_namespaces,
 }
 
 

@@ -2,9 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import cycle, islice
-from typing import NamedTuple
 
 from benchmarks.figure import Figure, compared, duration, in_turn
 from benchmarks.served import IN_AN_INCIDENT, PATIENCE_S, PEOPLE, Caller, plain_bolt, served, thread_of
@@ -12,11 +11,6 @@ from tests.support.fake_slack import Signed
 from tests.support.sandbox import open_real_sandbox
 
 SLACK_WAITS_S = 3
-
-
-class Burst(NamedTuple):
-    acknowledgements: list[float]
-    answered: float
 
 
 async def _post(port: int, signed: Signed) -> bool:
@@ -42,26 +36,32 @@ async def _acknowledgements(port: int, messages: list[Signed]) -> list[float]:
     return await asyncio.wait_for(asyncio.gather(*map(acknowledged, messages)), PATIENCE_S)
 
 
-def _at_once(caller: Caller, count: int, texts: tuple[str, ...] = ("whoami",)) -> Burst:
-    messages = list(islice(map(caller.slack.mention, cycle(texts), cycle(PEOPLE)), count))
+def _messages(caller: Caller, count: int, texts: Iterable[str]) -> list[Signed]:
+    return list(islice(map(caller.slack.mention, cycle(texts), cycle(PEOPLE)), count))
+
+
+def _time_to_answer_all(caller: Caller) -> float:
+    messages = _messages(caller, 300, ["whoami"])
     time.sleep(0.5)  # for the tail of the burst before
     began = time.perf_counter()
-    acknowledgements = asyncio.run(_acknowledgements(caller.port, messages))
+    asyncio.run(_acknowledgements(caller.port, messages))
     for message in messages:
         caller.slack.card(thread_of(message))
-    return Burst(acknowledgements, time.perf_counter() - began)
+    return time.perf_counter() - began
 
 
 def burst() -> Iterator[Figure]:
     with (
         open_real_sandbox() as sandbox,
-        served(sandbox, [sandbox.namespace]) as muster,
+        served(sandbox.kubeconfig, [sandbox.namespace]) as muster,
         plain_bolt(muster.slack) as bolt,
     ):
-        times = in_turn(3, lambda: _at_once(muster, 300).answered, lambda: _at_once(bolt, 300).answered)
-        yield compared("300 messages at once, until all are answered, against that app", *times, goal=4, further=2)
-        sandbox.deploy("cart")
-        waits = _at_once(muster, 500, IN_AN_INCIDENT).acknowledgements
+        times = in_turn(3, lambda: _time_to_answer_all(muster), lambda: _time_to_answer_all(bolt))
+    yield compared("300 messages at once, until all are answered, against that app", *times, goal=4, further=2)
+
+
+def late_acknowledgements(muster: Caller) -> Figure:
+    waits = asyncio.run(_acknowledgements(muster.port, _messages(muster, 500, IN_AN_INCIDENT)))
     late = sum(wait > SLACK_WAITS_S for wait in waits)
-    what = f"Acknowledgements over {SLACK_WAITS_S} s, of 500 at once"
-    yield Figure(what, f"the slowest took {duration(max(waits))}", late, goal=0, unit="")
+    what = f"Acknowledgements over {SLACK_WAITS_S} s, of 500 at once on that fleet"
+    return Figure(what, f"the slowest took {duration(max(waits))}", late, goal=0, unit="")

@@ -14,9 +14,13 @@ class Figure(NamedTuple):
     goal: float
     further: float | None = None
     unit: str = "×"
+    failure: str = ""
+    """Why the goal is missed, whatever the result."""
 
     @property
     def verdict(self) -> str:
+        if self.failure:
+            return f"**missed**: {self.failure}"
         if self.result > self.goal:
             return "**missed**"
         return "both met" if self.further is not None and self.result <= self.further else "met"

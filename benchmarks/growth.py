@@ -1,18 +1,20 @@
-"""How times grow with the size of an installation."""
+"""An installation with 5,000 workloads and a long history. It is on the practice cluster, where pods cost nothing."""
 
 import sqlite3
 import tempfile
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
 from pathlib import Path
 
+from benchmarks import idle
+from benchmarks.cluster import Direct, deployments
 from benchmarks.figure import Figure, compared, in_turn
-from benchmarks.latency import time_to_card
+from benchmarks.latency import CARDS, time_to_card
 from benchmarks.served import served
-from tests.support.sandbox import Sandbox, deployment, open_real_sandbox
+from tests.support.sandbox import Sandbox, deployment, open_practice_sandbox
 
+PER_NAMESPACE = 50
 # What a task leaves for good, and how each copy's key differs. Messages and cards are pruned.
 KEPT = {
     "tasks": {"number": "copy", "workload_uid": "'old-' || (copy % 5000)"},
@@ -21,11 +23,10 @@ KEPT = {
 }
 
 
-def _one_finished_task(sandbox: Sandbox, namespace: str, sample: Path) -> None:
-    databases: list[Path] = []
-    with served(sandbox, [namespace], databases.append) as muster:
+def _one_finished_task(sandbox: Sandbox, sample: Path) -> None:
+    with served(sandbox.kubeconfig, [sandbox.namespace]) as muster:
         muster.tap(muster.plan("scale cart to 3")[0], "confirm", until="done")
-        with closing(sqlite3.connect(databases[0])) as database:
+        with closing(sqlite3.connect(muster.database)) as database:
             database.execute("VACUUM INTO ?", [str(sample)])
 
 
@@ -44,34 +45,24 @@ def _fill(sample: Path, tasks: int, file: Path) -> None:
         database.commit()
 
 
-def _namespace_of(sandbox: Sandbox, workloads: int) -> str:
-    namespace = sandbox.another_namespace()
-    sandbox.deploy("cart", namespace=namespace)
-    idle = [deployment(f"team{number % 50}-service-{number}", replicas=0) for number in range(workloads - 1)]
-    for manifest in idle:
-        manifest["spec"]["paused"] = True  # so that the cluster has no ReplicaSets to make while it is timed
-    with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda manifest: sandbox.create(manifest, namespace), idle))
-    return namespace
+def _fleet(sandbox: Sandbox, workloads: int) -> list[str]:
+    """Each workload has two pods. Return the namespaces."""
+    namespaces = [sandbox.namespace, *(sandbox.another_namespace() for _ in range(workloads // PER_NAMESPACE - 1))]
+    direct = Direct(sandbox)
+    for number in range(workloads):
+        name = f"team{number % 40}-service-{number}" if number else "cart"
+        direct.call("POST", deployments(namespaces[number // PER_NAMESPACE]), deployment(name))
+    sandbox.settle(name, namespaces[-1])
+    return namespaces
 
 
-def _await_controllers(sandbox: Sandbox, namespace: str) -> None:
-    """They take new Deployments in order, and few a second."""
-    sandbox.create(deployment("last", replicas=0), namespace)
-    sandbox.until(lambda: sandbox.get("Deployment", "last", namespace)["status"], 1800)
-
-
-def size() -> Iterator[Figure]:
-    with open_real_sandbox() as sandbox, tempfile.TemporaryDirectory() as folder:
-        sample, small = Path(folder) / "sample.db", _namespace_of(sandbox, 500)
-        _await_controllers(sandbox, small)
-        _one_finished_task(sandbox, small, sample)
-        large = _namespace_of(sandbox, 5000)
-        with (
-            served(sandbox, [small], partial(_fill, sample, 100_000)) as few,
-            served(sandbox, [large], partial(_fill, sample, 1_000_000)) as many,
-        ):
-            _await_controllers(sandbox, large)
-            times = in_turn(60, lambda: time_to_card(many, "cart"), lambda: time_to_card(few, "cart"))
-    what = "Message to card with 5,000 workloads and a million old tasks, against 500 and 100,000"
-    yield compared(what, *times, goal=1.5)
+def large_installation() -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory() as folder, open_practice_sandbox(Path(folder), wall_clock=True) as sandbox:
+        sample, namespaces = Path(folder) / "sample.db", _fleet(sandbox, 5000)
+        _one_finished_task(sandbox, sample)
+        with served(sandbox.kubeconfig, namespaces, partial(_fill, sample, 100_000)) as many:
+            with served(sandbox.kubeconfig, namespaces[:10], partial(_fill, sample, 10_000)) as few:
+                times = in_turn(CARDS, lambda: time_to_card(many, "cart"), lambda: time_to_card(few, "cart"))
+            what = "Message to card with 5,000 workloads and 100,000 old tasks, against a tenth of each"
+            yield compared(what, *times, goal=1.5)
+            yield from idle.footprint(many, "with those 5,000 workloads and their 10,000 pods")

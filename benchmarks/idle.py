@@ -1,38 +1,67 @@
 """What `muster serve` costs while nobody talks to it."""
 
+import http.client
 import time
 from collections.abc import Iterator
+from contextlib import ExitStack, closing
+from itertools import cycle, islice
 from statistics import median
 
 import psutil
 
 from benchmarks.figure import Figure
-from benchmarks.served import served
+from benchmarks.served import IN_AN_INCIDENT, Served, served
 from tests.support.sandbox import open_real_sandbox
 
 STARTS = 3
-IDLE_S = 60
+SETTLE_S = 2
+IDLE_S = 30
+STREAMS = 200
 
 
-def _cpu_seconds(processes: list[psutil.Process]) -> float:
-    return sum(sum(process.cpu_times()[:2]) for process in processes)
+def _processes(muster: Served) -> list[psutil.Process]:
+    main = psutil.Process(muster.process.pid)
+    return [main, *main.children(recursive=True)]
 
 
-def footprint() -> Iterator[Figure]:
-    with open_real_sandbox() as sandbox:
+def _idle_cpu(muster: Served, what: str, seconds: int) -> Figure:
+    def used() -> float:
+        return sum(sum(process.cpu_times()[:2]) for process in _processes(muster))
+
+    time.sleep(SETTLE_S)
+    before = used()
+    time.sleep(seconds)
+    return Figure(what, f"of one core, over {seconds} s", 100 * (used() - before) / seconds, goal=3, unit="%")
+
+
+def footprint(muster: Served, size: str) -> Iterator[Figure]:
+    """It is asked a few things first, so that whatever it loads on demand is counted."""
+    for text in IN_AN_INCIDENT:
+        muster.ask(text)
+    cpu, processes = _idle_cpu(muster, f"Idle CPU {size}", IDLE_S), _processes(muster)
+    memory = sum(process.memory_full_info().pss for process in processes)
+    yield Figure(f"Idle memory {size}", f"PSS of {len(processes)} processes", memory / 1e6, goal=250, unit=" MB")
+    yield cpu
+
+
+def event_streams() -> Iterator[Figure]:
+    """All follow a card that waits for its confirmation. A stream that is refused makes it a miss."""
+    with open_real_sandbox() as sandbox, ExitStack() as stack:
         sandbox.deploy("cart")
-        starts = []
+        muster = stack.enter_context(served(sandbox.kubeconfig, [sandbox.namespace]))
+        task, refused = muster.plan("scale cart to 5")[0].task, 0
+        for token in islice(cycle(muster.tokens()), STREAMS):
+            stream = stack.enter_context(closing(http.client.HTTPConnection("127.0.0.1", muster.port)))
+            stream.request("GET", f"/api/v1/tasks/{task}/events", headers={"authorization": f"Bearer {token}"})
+            refused += stack.enter_context(stream.getresponse()).status != 200
+        figure = _idle_cpu(muster, f"Idle CPU with {STREAMS} event streams open", IDLE_S // 2)
+    yield figure._replace(failure=f"{refused} were refused") if refused else figure
+
+
+def time_to_ready() -> Iterator[Figure]:
+    starts = []
+    with open_real_sandbox() as sandbox:
         for _ in range(STARTS):
-            with served(sandbox, [sandbox.namespace]) as muster:
+            with served(sandbox.kubeconfig, [sandbox.namespace]) as muster:
                 starts.append(muster.ready_after)
-        with served(sandbox, [sandbox.namespace]) as muster:
-            muster.ask("status cart")
-            main = psutil.Process(muster.process.pid)
-            processes = [main, *main.children(recursive=True)]
-            before = _cpu_seconds(processes)
-            time.sleep(IDLE_S)
-            share = (_cpu_seconds(processes) - before) / IDLE_S
-            memory = sum(process.memory_full_info().pss for process in processes)
-    yield Figure("Idle memory", f"PSS of {len(processes)} processes", memory / 1e6, 250, unit=" MB")
-    yield Figure("Idle CPU", f"of one core, over {IDLE_S} s", 100 * share, 3, unit="%")
-    yield Figure("Time to ready", f"median of {STARTS} first starts", median(starts), 5, unit=" s")
+    yield Figure("Time to ready", f"median of {STARTS} first starts", median(starts), goal=5, unit=" s")

@@ -3,8 +3,9 @@
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -16,9 +17,11 @@ from tests.support.sandbox import IMAGE, open_real_sandbox
 # Between rounds, so that one's tail is not timed with the next.
 REST_S = 0.05
 BACKLOG = 500
+CARDS = 40
+CARD_GOALS = {"goal": 0.5, "further": 0.3}
 
 
-def _run(*command: str | Path) -> float:
+def time_command(*command: str | Path) -> float:
     began = time.perf_counter()
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     return time.perf_counter() - began
@@ -31,7 +34,7 @@ def acknowledgement() -> Iterator[Figure]:
 
     with (
         open_real_sandbox() as sandbox,
-        served(sandbox, [sandbox.namespace]) as muster,
+        served(sandbox.kubeconfig, [sandbox.namespace]) as muster,
         plain_bolt(muster.slack) as bolt,
     ):
         times = in_turn(150, lambda: acknowledged(muster), lambda: acknowledged(bolt))
@@ -45,13 +48,16 @@ def time_to_card(caller: Caller, workload: str) -> float:
     return seconds
 
 
+def kubectl_get(namespace: str) -> Callable[[], float]:
+    return partial(time_command, "kubectl", "-n", namespace, "get", "deploy", "cart")
+
+
 def card() -> Iterator[Figure]:
     with open_real_sandbox() as sandbox:
         sandbox.deploy("cart")
-        with served(sandbox, [sandbox.namespace]) as muster:
-            get = ("kubectl", "-n", sandbox.namespace, "get", "deploy", "cart")
-            times = in_turn(60, lambda: time_to_card(muster, "cart"), lambda: _run(*get))
-    yield compared("Message to confirmation card, against `kubectl get deploy`", *times, goal=0.5, further=0.3)
+        with served(sandbox.kubeconfig, [sandbox.namespace]) as muster:
+            times = in_turn(CARDS, lambda: time_to_card(muster, "cart"), kubectl_get(sandbox.namespace))
+    yield compared("Message to confirmation card, against `kubectl get deploy`", *times, **CARD_GOALS)
 
 
 def change() -> Iterator[Figure]:
@@ -67,14 +73,14 @@ def change() -> Iterator[Figure]:
     def by_kubectl() -> float:
         back_to_two()
         kubectl = ("kubectl", "-n", sandbox.namespace)
-        return _run(*kubectl, "scale", "deploy/cart", "--replicas=5") + _run(
+        return time_command(*kubectl, "scale", "deploy/cart", "--replicas=5") + time_command(
             *kubectl, "rollout", "status", "deploy/cart"
         )
 
     with open_real_sandbox() as sandbox:
         sandbox.deploy("cart")
-        with served(sandbox, [sandbox.namespace]) as muster:
-            times = in_turn(15, by_muster, by_kubectl)
+        with served(sandbox.kubeconfig, [sandbox.namespace]) as muster:
+            times = in_turn(9, by_muster, by_kubectl)
     yield compared("Tap to `done`, 2 to 5 replicas, against `kubectl scale` and `rollout status`", *times, goal=1.15)
 
 
@@ -87,7 +93,7 @@ def stop_behind_a_backlog() -> Iterator[Figure]:
     for ending in ("stop", "recover E1"):
         with open_real_sandbox() as sandbox:
             sandbox.deploy("cart")
-            with served(sandbox, [sandbox.namespace]) as muster, ThreadPoolExecutor(16) as senders:
+            with served(sandbox.kubeconfig, [sandbox.namespace]) as muster, ThreadPoolExecutor(16) as senders:
                 muster.tap(muster.plan("inject a bad image into cart for 10m")[0], "confirm", until="holding")
                 texts = islice(cycle(IN_AN_INCIDENT), BACKLOG)
                 list(senders.map(muster.send, map(muster.slack.mention, texts, cycle(PEOPLE))))
@@ -100,5 +106,5 @@ def stop_behind_a_backlog() -> Iterator[Figure]:
 
 
 def start_of_the_command() -> Iterator[Figure]:
-    times = in_turn(30, lambda: _run(MUSTER, "--help"), lambda: _run(sys.executable, "-c", "pass"))
+    times = in_turn(30, lambda: time_command(MUSTER, "--help"), lambda: time_command(sys.executable, "-c", "pass"))
     yield compared("`muster --help`, against `python -c pass`", *times, goal=10)

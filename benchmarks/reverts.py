@@ -95,7 +95,7 @@ class TooSlow(Exception):
 @contextmanager
 def _all_due(sandbox: Sandbox, workloads: Workloads, hold_s: int = HOLD_S) -> Iterator[tuple[Served, list[Shown]]]:
     while True:
-        with served(sandbox, workloads.namespaces) as muster:
+        with served(sandbox.kubeconfig, workloads.namespaces) as muster:
             try:
                 cards = _freeze_until_due(muster, workloads, hold_s)
             except TooSlow:

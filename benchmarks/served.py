@@ -17,9 +17,9 @@ from pathlib import Path
 import yaml
 
 from bot.model.base import Json
+from bot.store.database import Store
 from tests.support.fake_slack import FakeSlack, Shown, Signed
 from tests.support.process import Running, eventually, free_port
-from tests.support.sandbox import Sandbox
 
 PEOPLE = [f"U{number:04}" for number in range(100)]
 PATIENCE_S = 120
@@ -92,22 +92,30 @@ class Caller:
 
 
 class Served(Caller):
-    def __init__(self, slack: WatchedSlack, port: int, running: Running, ready_after: float) -> None:
+    def __init__(self, slack: WatchedSlack, port: int, running: Running, folder: Path, ready_after: float) -> None:
         super().__init__(slack, port)
         self.process, self.ready_after = running.process, ready_after
+        self.url, self.database = f"http://127.0.0.1:{port}", folder / "muster.db"
+
+    def tokens(self) -> list[str]:
+        """A new token of the HTTP API for each person."""
+        with closing(Store(f"sqlite:///{self.database}", time.time)) as store, store.write() as tx:
+            return [tx.tokens.create(person, "", None)[1] for person in PEOPLE]
 
 
 @contextmanager
-def served(sandbox: Sandbox, namespaces: list[str], prepare: Callable[[Path], None] | None = None) -> Iterator[Served]:
-    """With SQLite and the embedded Redis. `prepare` may fill the database first."""
+def served(
+    kubeconfig: Path, namespaces: list[str], prepare: Callable[[Path], None] | None = None, **chats: Json
+) -> Iterator[Served]:
+    """With SQLite and the embedded Redis. `prepare` may fill the database first. `chats` are platforms beside Slack."""
     with tempfile.TemporaryDirectory() as name, WatchedSlack() as slack:
-        folder, port = Path(name), free_port()
+        folder, port, chats = Path(name), free_port(), chats | {"slack": slack.settings}
         config = {
             "listen": port,
             "data_dir": name,
-            "clusters": {"lab": {"env": "staging", "kubeconfig": str(sandbox.kubeconfig), "namespaces": namespaces}},
-            "staff": [{"id": user, "roles": ["sre-admin"], "slack": user} for user in PEOPLE],
-            "chat": {"slack": slack.settings},
+            "clusters": {"lab": {"env": "staging", "kubeconfig": str(kubeconfig), "namespaces": namespaces}},
+            "staff": [{"id": user, "roles": ["sre-admin"], **dict.fromkeys(chats, user)} for user in PEOPLE],
+            "chat": chats,
         }
         (folder / "muster.yaml").write_text(yaml.safe_dump(config))
         (folder / "policies").mkdir()
@@ -118,7 +126,7 @@ def served(sandbox: Sandbox, namespaces: list[str], prepare: Callable[[Path], No
         running = Running(folder, "serve")
         try:
             running.address()
-            yield Served(slack, port, running, time.perf_counter() - began)
+            yield Served(slack, port, running, folder, time.perf_counter() - began)
         finally:
             running.process.terminate()
             running.process.send_signal(signal.SIGCONT)  # a benchmark may have frozen it
