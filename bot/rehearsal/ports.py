@@ -283,8 +283,8 @@ class StorePort(Store):
         return [QueuedJob(*row) for row in rows]
 
     @contextmanager
-    def write(self, *about: object, one_row: bool = False) -> Iterator[Transaction]:
-        with self._exposed("store.write", super().write(*about, one_row=one_row)) as transaction:
+    def write(self, *about: object) -> Iterator[Transaction]:
+        with self._exposed("store.write", super().write(*about)) as transaction:
             yield transaction
 
     @contextmanager

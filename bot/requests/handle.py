@@ -67,7 +67,7 @@ def _apply_deferred_tap(ctx: TaskContext, tap_id: int, tap: Tap, tx: Transaction
 
 def _read_message(
     ctx: RequestContext, lease: Lease, received: Received, message: Message, person: Person | None
-) -> Saving:
+) -> Saving | None:
     language = language_of(message.text) or "en"
     request, response = None, None
     try:
@@ -81,7 +81,12 @@ def _read_message(
         response = refusal.why
     except conversation.NeedsAModel:
         return lambda tx: tx.jobs.schedule("reading", received.id, tx.now)
-    return lambda tx: _store_result(ctx, tx, Handled(received.id, message, person, language, request, response))
+    handled = Handled(received.id, message, person, language, request, response)
+    if not callable(response):
+        return lambda tx: _store_result(ctx, tx, handled)
+    with ctx.store.write() as tx:  # a command such as `stop` may touch any task, so it runs alone
+        _store_result(ctx, tx, handled)
+    return None
 
 
 def _admit(
@@ -202,13 +207,13 @@ def _store_result(ctx: RequestContext, tx: Transaction, handled: Handled) -> Non
     if task:
         task.request = message.text.strip()
         save.save_task(ctx, tx, task, propose.next_job_at(task, tx.now))
-    if request and request.inquiry:
-        models.record_trial(ctx, tx, request.inquiry, task.number if task else None)
     sender = identify.name_in_records(handled.person, message)
     tx.audit.record("request", sender, task.id if task else "", **_audit_details(ctx, handled))
     if handled.person:
         conversation.remember(ctx, tx, handled, handled.person)
     result = _carry_out(ctx, tx, handled)
+    if request and request.inquiry:
+        models.record_trial(ctx, tx, request.inquiry, task.number if task else None)
     if result.reply is not None:
         _reply(ctx, tx, handled, result.reply)
     if message.conversation.platform == API:

@@ -34,7 +34,7 @@ class Receiver:
     def receive(self, message: Message) -> None:
         stored = redacted(message)
         urgent = is_urgent(self._ctx, stored)
-        with self._ctx.store.write() as tx:
+        with self._ctx.store.write("account", identify.account_of(message)) as tx:
             person = identify.known(self._ctx, tx, message)
             if message_id := tx.inbox.add(stored, identify.name_in_records(person, message)):
                 goes_first = urgent and (person is not None or identify.needs_look_up(self._ctx, tx, message))
@@ -80,15 +80,15 @@ class _StoredMemos:
             return tx.memos.get(key)
 
     def put(self, key: str, value: str, keep_s: float) -> None:
-        with self._store.write() as tx:
+        with self._store.write("memo", key) as tx:
             tx.memos.put(key, value, keep_s)
 
     def setdefault(self, key: str, value: str, keep_s: float) -> str:
-        with self._store.write() as tx:
+        with self._store.write("memo", key) as tx:
             return tx.memos.setdefault(key, value, keep_s)
 
     def take(self, prefix: str) -> str | None:
-        with self._store.write() as tx:
+        with self._store.write("memo", prefix) as tx:
             return tx.memos.take(prefix)
 
 

@@ -34,14 +34,19 @@ class _Subject(NamedTuple):
 
 def receive_tap(ctx: TaskContext, tap: Tap) -> TapResult:
     """Apply a tap in one transaction, and then draw the reply."""
-    with ctx.store.write() as tx:
-        refusal, subject = _store_and_apply(ctx, tx, tap), _subject_of(tx, tap)
+
+    def settle(tx: Transaction) -> tuple[Phrase | None, _Subject | None]:
+        settled = _store_and_apply(ctx, tx, tap), _subject_of(tx, tap)
+        _hold_back_updates(ctx, tx, tap)  # a card's lock comes after its task's
+        return settled
+
+    about = () if tap.action in ABOUT_INCIDENTS else ("account", identify.account_of(tap))
+    refusal, subject = ctx.store.run(settle, *about)
     return _tap_result(ctx, tap, subject, refusal)
 
 
 def _store_and_apply(ctx: TaskContext, tx: Transaction, tap: Tap) -> Phrase | None:
     """Store and apply a tap once. If the directory has to be asked who tapped, leave that to a worker."""
-    _hold_back_updates(ctx, tx, tap)
     if tap.action == "refresh":
         return None
     tap_id = tx.inbox.add(tap, identify.name_in_records(identify.known(ctx, tx, tap), tap))

@@ -23,6 +23,7 @@ from bot.model.errors import StoreUnavailable
 from bot.runtime import housekeeping
 from bot.store.database import Store
 from bot.store.jobs import Job
+from bot.store.locks import SHARED
 
 log = logging.getLogger(__name__)
 
@@ -106,7 +107,7 @@ class Scheduler:
             due = tx.jobs.due(MOST_WAITING)
         self._enqueue(due)
         if (self._dispatcher.working or not due) and abs(tx.now - self._heartbeat_at) >= housekeeping.HEARTBEAT_EVERY_S:
-            with store.write() as tx:
+            with store.write(SHARED) as tx:
                 tx.heartbeats.succeeded(housekeeping.SCHEDULER)
             self._heartbeat_at = tx.now
 

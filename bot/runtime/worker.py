@@ -52,7 +52,7 @@ def run_queue(app: RequestContext, queue: str, stopping: Event) -> None:
     def claim_next(tx: Transaction) -> Lease | None:
         return None if stopping.is_set() else tx.jobs.claim_next(queue)
 
-    with app.store.write(one_row=True) as tx:
+    with app.store.write("queue", queue) as tx:
         lease = claim_next(tx)
     while lease:
         lease = _run(app, lease, claim_next)
@@ -60,7 +60,7 @@ def run_queue(app: RequestContext, queue: str, stopping: Event) -> None:
 
 def run_job(app: RequestContext, kind: Kind, subject: int) -> None:
     """Run one job, if it is due."""
-    with app.store.write(one_row=True) as tx:
+    with app.store.write(kind, subject) as tx:
         lease = tx.jobs.claim(kind, subject)
     if lease:
         _run(app, lease, lambda tx: None)
@@ -80,7 +80,7 @@ def _run(app: RequestContext, lease: Lease, claim_next: Callable[[Transaction], 
             expected = isinstance(error, DeliveryError | StoreUnavailable)
             if not isinstance(error, LeaseLost):
                 log.warning("%s %s will be tried again: %s", kind, subject, error, exc_info=not expected)
-            with app.store.write(one_row=True) as tx:
+            with app.store.write(kind, subject) as tx:
                 _give_back(tx, lease, error)
                 following = claim_next(tx)
     with suppress(StoreUnavailable):  # it is reported after the next job

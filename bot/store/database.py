@@ -61,7 +61,7 @@ class Transaction:
         self.now = now
         self.lock = locks.take
         self.after_commit: list[Callable[[], None]] = []
-        self.jobs = Jobs(connection, now, bodies)
+        self.jobs = Jobs(*parts)
         self.inbox = Inbox(*parts)
         self.tasks = Tasks(*parts)
         self.outbox = Outbox(*parts)
@@ -113,13 +113,13 @@ class Store:
             return self._is_sqlite or bool(connection.exec_driver_sql(query).scalar())
 
     @contextmanager
-    def write(self, *about: object, one_row: bool = False) -> Iterator[Transaction]:
+    def write(self, *about: object) -> Iterator[Transaction]:
         """Other writers wait meanwhile, so make no outside call in here.
 
         On PostgreSQL, one that names what it is about, as `write("task", 7)` or `write(lease.kind, lease.subject)`,
         holds up only those that need one of its locks. `bot/store/locks.py` has their order.
         """
-        with self.locked(*(["one row", secrets.token_hex()] if one_row else about)) as (connection, locks):
+        with self.locked(*about) as (connection, locks):
             transaction = Transaction(connection, self._now(), self.bodies, locks)
             yield transaction
             transaction.audit.append()

@@ -13,7 +13,7 @@ _WAITING = (inbox.c.id == bindparam("its_id")) & ~inbox.c.handled
 _KNOWN = select(inbox.c.id).where(inbox.c.platform == bindparam("platform"), inbox.c.key == bindparam("key"))
 _ADD = insert(inbox).returning(inbox.c.id)
 _UNHANDLED = select(inbox).where(_WAITING)
-_MARK_HANDLED = update(inbox).where(_WAITING).values(handled=True)
+_MARK_HANDLED = update(inbox).where(_WAITING).values(handled=True).returning(inbox.c.sender)
 _THIS = inbox.alias()
 _OF_ITS_SENDER = select(inbox).join(
     _THIS,
@@ -51,8 +51,13 @@ class Earlier:
 
 
 class Inbox(Repository):
+    """Adding or settling a message locks its sender, so one person's are stored and answered one at a time."""
+
+    takes_own_locks = True
+
     def add(self, arrival: Message | Tap, sender: str) -> int | None:
         """Store it and return its id, or None if it is a repeat."""
+        self._locks.take("sender", sender)
         identity = {"platform": arrival.conversation.platform, "key": arrival.key}
         if self._connection.scalar(_KNOWN, identity):
             return None
@@ -99,8 +104,9 @@ class Inbox(Repository):
 
     def mark_handled(self, message_id: int) -> None:
         """Raise `LeaseLost` if it is handled already, so that only one worker commits its response."""
-        if not self._connection.execute(_MARK_HANDLED, {"its_id": message_id}).rowcount:
+        if (sender := self._connection.scalar(_MARK_HANDLED, {"its_id": message_id})) is None:
             raise LeaseLost
+        self._locks.take("sender", sender)
 
     def latest(self, platform: str, limit: int) -> list[tuple[float, Message]]:
         query = select(inbox).where(inbox.c.platform == platform, inbox.c.message.is_not(None))
@@ -119,6 +125,8 @@ class Call:
 
 
 class Calls(Repository):
+    takes_own_locks = True  # a call is concluded with its message, under its sender's
+
     def get(self, key: str) -> Call | None:
         row = self._connection.execute(select(inbox).where(inbox.c.platform == API, inbox.c.key == key)).first()
         message = self._bodies.decode(Message, "message", row.id, row.message) if row else None

@@ -2,10 +2,10 @@
 
 import secrets
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 from sqlalchemy import (
-    Connection,
     CursorResult,
     Executable,
     Row,
@@ -19,7 +19,7 @@ from sqlalchemy import (
     update,
 )
 
-from bot.store.repository import Bodies, Repository
+from bot.store.repository import Repository
 from bot.store.tables import jobs
 
 Kind = Literal["message", "reading", "task", "card", "schedule", "digest", "pulse", "incident", "shadow", "pruning"]
@@ -87,12 +87,17 @@ class LeaseLost(Exception):
 
 
 class Jobs(Repository):
-    def __init__(self, connection: Connection, now: float, bodies: Bodies) -> None:
-        super().__init__(connection, now, bodies)
-        self.made_due: list[Job] = []
+    """Scheduling takes the lock of the job's subject. All else is one statement, which the row's own lock orders."""
+
+    takes_own_locks = True
+
+    @cached_property
+    def made_due(self) -> list[Job]:
+        return []
 
     def schedule(self, kind: Kind, subject: int, due_at: float, undo_at: float | None = None, queue: str = "") -> None:
         """Add a job or move it. Its queue is its kind or `queue`, and `undo` from `undo_at` on, unless it is stuck."""
+        self._locks.take(kind, subject)
         values = {"due_at": due_at, "undo_at": undo_at, "again": True, **({"queue": queue} if queue else {})}
         row = self._connection.execute(_CHANGE, _is(kind, subject) | values).first()
         if row is None:
@@ -128,7 +133,7 @@ class Jobs(Repository):
         return self._claim(_CLAIM, _is(kind, subject))
 
     def claim_next(self, queue: str) -> Lease | None:
-        """Claim the job at the front of a queue, if any is due."""
+        """Claim the job at the front of a queue, if any is due. This locks its row, so take no named lock afterwards."""
         return self._claim(_CLAIM_NEXT, {"its_queue": queue})
 
     def renew(self, lease: Lease) -> None:

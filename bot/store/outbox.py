@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, bindparam, func, insert, select, update
+from sqlalchemy import ColumnElement, Executable, Row, bindparam, func, insert, select, update
 
 from bot.model.card import Card
 from bot.model.chat import Posted
@@ -45,9 +45,11 @@ class Shown:
 
 
 class Outbox(Repository):
+    takes_own_locks = True
+
     def put(self, posted: Posted, *, replace: bool, handle: str | None = None) -> int | None:
         """Store a card, and return its id if there is now something to send. With `handle`, it edits that message."""
-        row = self._connection.execute(_BY_KEY, {"key": posted.key}).first()
+        row = self._locked(_BY_KEY, key=posted.key)
         if row is None:
             return self._add(posted, version=1, handle=handle)
         if not replace or row.posted == (body := encode(posted)):
@@ -73,6 +75,7 @@ class Outbox(Repository):
 
     def adopt(self, sent: Unsent, handle: str) -> bool:
         """Make a new message the card's own, unless another has become that since `sent` was read."""
+        self._locks.take("card", sent.id)
         if self._connection.scalar(_HANDLE, {"its_id": sent.id}) not in (sent.handle, handle):
             return False
         self._change(sent.id, handle=handle)
@@ -121,7 +124,7 @@ class Outbox(Repository):
         return posted.conversation if row and (posted := self._posted(row)) else None
 
     def at(self, platform: str, handle: str) -> Shown | None:
-        row = self._connection.execute(_BY_HANDLE, {"handle": handle, "platform": platform}).first()
+        row = self._locked(_BY_HANDLE, handle=handle, platform=platform)
         return Shown(row.id, posted.card, row.sent_at) if row and (posted := self._posted(row)) else None
 
     def latest(self, platform: str, limit: int) -> list[tuple[float, Posted]]:
@@ -146,6 +149,14 @@ class Outbox(Repository):
         rows = self._connection.execute(query).all()
         return [(row.created_at, posted) for row in reversed(rows) if (posted := self._posted(row))]
 
+    def _locked(self, query: Executable, **values: str) -> Row[*tuple[Any, ...]] | None:
+        """Find a card, and read it again under its lock."""
+        row = self._connection.execute(query, values).first()
+        if row is None or not self._locks.beside_others:
+            return row
+        self._locks.take("card", row.id)
+        return self._connection.execute(query, values).first()
+
     def _posted(self, row: Row[*tuple[Any, ...]]) -> Posted | None:
         return self._bodies.decode(Posted, "card", row.id, row.posted)
 
@@ -154,4 +165,5 @@ class Outbox(Repository):
         return int(self._connection.execute(_ADD, row | {"version": version, "created_at": self._now}).scalar_one())
 
     def _change(self, card_id: int, **values: object) -> None:
+        self._locks.take("card", card_id)
         self._connection.execute(_CHANGE, {"its_id": card_id, **values})

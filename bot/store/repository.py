@@ -78,11 +78,11 @@ class Repository:
     takes_own_locks = False
     """Otherwise its first query takes the `SHARED` lock, so that what it reads stays true until the commit."""
 
-    def __init__(self, connection: Connection, now: float, bodies: Bodies, locks: Locks | None = None) -> None:
+    def __init__(self, connection: Connection, now: float, bodies: Bodies, locks: Locks) -> None:
         self._unlocked = connection
         self._now = now
         self._bodies = bodies
-        self._locks = locks or Locks(connection)
+        self._locks = locks
 
     @property
     def _connection(self) -> Connection:

@@ -110,7 +110,7 @@ def _attempt(ctx: ChatContext, lease: Lease, chat: Chat, unsent: Unsent) -> Savi
 def _next_try(ctx: ChatContext, unsent: Unsent, error: DeliveryError) -> float | None:
     """When to try a failed card again. The gaps grow, since a refused call may count against a quota too."""
     log.log(logging.ERROR if error.permanent else logging.WARNING, "card %s has to wait: %s", unsent.posted.key, error)
-    with ctx.store.write() as tx:
+    with ctx.store.write("card", unsent.id) as tx:
         failing_for = tx.outbox.mark_failed(unsent.id)
         if error.retry_after is not None:
             tx.outbox.hold_back(unsent.id, tx.now + error.retry_after)

@@ -122,17 +122,17 @@ def test_a_job_that_is_scheduled_while_it_runs_is_rung_when_it_is_released(store
 
 def test_no_wake_up_is_lost_between_a_writer_and_workers_that_take_no_turn(store, url, clock):
     def work(replica):
-        with replica.write(one_row=True) as tx:
+        with replica.write("queue", "task") as tx:
             lease = tx.jobs.claim("task", 1)
         if lease:
             with replica.read() as tx:
-                seen.add(tx.switches.get("news"))
-            with replica.write(one_row=True) as tx:
+                seen.add(tx.memos.get("news"))
+            with replica.write("task", 1) as tx:
                 tx.jobs.release(lease)
 
     def tell(news):
-        with store.write() as tx:
-            tx.switches.set("news", news)
+        with store.write("memo", "news") as tx:
+            tx.memos.put("news", news, 60)
             tx.jobs.schedule("task", 1, tx.now)
 
     seen = set()
