@@ -133,7 +133,7 @@ class Jobs(Repository):
         return self._claim(_CLAIM, _is(kind, subject))
 
     def claim_next(self, queue: str) -> Lease | None:
-        """Claim the job at the front of a queue, if any is due. This locks its row, so take no named lock afterwards."""
+        """Claim the job at the front of a queue, if any is due. That locks its row, so it comes last."""
         return self._claim(_CLAIM_NEXT, {"its_queue": queue})
 
     def renew(self, lease: Lease) -> None:
