@@ -1,10 +1,15 @@
-"""What calls to a platform's HTTP API share: the token cache, and the errors that an adapter handles itself."""
+"""What calls to a platform's HTTP API share: the client, the token cache, and the errors that adapters handle."""
 
 import logging
 import re
+import ssl
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from typing import TypeVar
+from urllib.request import getproxies, proxy_bypass
+
+import httpx
 
 from bot.model.errors import DeliveryError
 from bot.model.ports import Clock
@@ -12,10 +17,31 @@ from bot.model.ports import Clock
 Result = TypeVar("Result")
 
 TIMEOUT_S = 5
+# Long enough for a card's next update, and shorter than gateways let a connection lie idle.
+KEEP_ALIVE = httpx.Limits(keepalive_expiry=45)
 SECRET_IN_URL = re.compile(r"[?&](access_token|key|response_code)=")
 
 # httpx logs the address of each request, and DingTalk and WeCom put secrets there.
 logging.getLogger("httpx").addFilter(lambda record: not SECRET_IN_URL.search(record.getMessage()))
+
+
+@cache
+def client_for(base_url: str) -> httpx.Client:
+    """A client that keeps its connections. Of the environment's proxies it takes only the one for this address."""
+    url = httpx.URL(base_url)
+    proxy = None if proxy_bypass(url.netloc.decode()) else getproxies().get(url.scheme)
+    proxy = proxy and (proxy if "://" in proxy else f"http://{proxy}")
+    return httpx.Client(
+        base_url=url, proxy=proxy, timeout=TIMEOUT_S, limits=KEEP_ALIVE, verify=_authorities(), trust_env=False
+    )
+
+
+@cache
+def _authorities() -> ssl.SSLContext:
+    """Trust certifi's authorities and the system's, where a company adds its own."""
+    context = httpx.create_ssl_context()
+    context.load_default_certs()
+    return context
 
 
 class TokenRefused(DeliveryError):

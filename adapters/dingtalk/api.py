@@ -5,7 +5,7 @@ from contextlib import suppress
 import httpx
 from pydantic import BaseModel, Field, HttpUrl, ValidationError
 
-from adapters.chat.api import TIMEOUT_S, TokenCache, TokenRefused
+from adapters.chat.api import KEEP_ALIVE, TIMEOUT_S, TokenCache, TokenRefused
 from adapters.dingtalk.settings import DingTalkSettings
 from bot.model.base import Json
 from bot.model.chat import DirectoryEntry
@@ -79,7 +79,7 @@ class _Grant(BaseModel):
 class Api:
     def __init__(self, settings: DingTalkSettings, now: Clock) -> None:
         self._settings = settings
-        self._http = httpx.Client(timeout=TIMEOUT_S)
+        self._http = httpx.Client(timeout=TIMEOUT_S, limits=KEEP_ALIVE)
         self.tokens = TokenCache(self._new_token, now, RENEW_EARLY_S)
 
     def call(self, method: str, path: str, body: Json) -> Json:

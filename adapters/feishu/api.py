@@ -2,11 +2,13 @@
 
 from functools import partial
 from typing import TypeVar
+from urllib.parse import quote
 
+import httpx
 from pydantic import AliasPath, BaseModel, Field, SecretStr, ValidationError
 
-from adapters.chat.api import NoSuchUser, TokenCache, TokenRefused, Undrawable
-from adapters.feishu.payloads import Call, Reply, Wire
+from adapters.chat.api import NoSuchUser, TokenCache, TokenRefused, Undrawable, client_for
+from adapters.feishu.payloads import Call
 from adapters.feishu.settings import FeishuSettings
 from bot.model.base import Json
 from bot.model.chat import DirectoryEntry
@@ -95,9 +97,9 @@ class Endpoint(BaseModel):
 
 
 class Api:
-    def __init__(self, settings: FeishuSettings, wire: Wire, now: Clock) -> None:
+    def __init__(self, settings: FeishuSettings, now: Clock) -> None:
         self._app_id, self._app_secret = settings.app_id, settings.app_secret
-        self._wire = wire
+        self._url = str(settings.api_url)
         self._tokens = TokenCache(self._new_token, now, RENEW_EARLY_S)
 
     def send(self, id_type: str, receive_id: str, content: str, uuid: str) -> str:
@@ -141,7 +143,14 @@ class Api:
         return grant.tenant_access_token.get_secret_value(), grant.expire
 
     def _make(self, call: Call, shape: type[Shape], token: str | None = None) -> Shape:
-        return read(self._wire.exchange(call, token), shape, call.purpose)
+        path = call.path.replace(":id", quote(call.id, safe=""))
+        headers = {"content-type": "application/json; charset=utf-8"}
+        headers |= {"authorization": f"Bearer {token}"} if token else {}
+        try:
+            reply = client_for(self._url).request(call.method, path, params=call.query, json=call.body, headers=headers)
+        except (httpx.HTTPError, ValueError) as error:  # their texts can quote a header or a proxy's address
+            raise DeliveryError(f"Feishu gave no answer to {call.purpose} ({type(error).__name__})") from None
+        return read(reply, shape, call.purpose)
 
 
 def _message(content: str, uuid: str) -> Json:
@@ -149,29 +158,29 @@ def _message(content: str, uuid: str) -> Json:
     return {"msg_type": "interactive", "content": content, "uuid": uuid}
 
 
-def read(reply: Reply, shape: type[Shape], purpose: str) -> Shape:
+def read(reply: httpx.Response, shape: type[Shape], purpose: str) -> Shape:
     """Parse a reply. Raise `DeliveryError` unless both its status and its body tell of success."""
     try:
-        code = Outcome.model_validate_json(reply.body).code
+        code = Outcome.model_validate_json(reply.content).code
     except ValidationError:
         code = None
-    if code != 0 or reply.status != 200:
+    if code != 0 or reply.status_code != 200:
         raise _failure(reply, code or 0, purpose)
     try:
-        return shape.model_validate_json(reply.body)
+        return shape.model_validate_json(reply.content)
     except ValidationError:
         raise DeliveryError(f"Feishu gave no usable answer to {purpose}") from None
 
 
-def _failure(reply: Reply, code: int, purpose: str) -> DeliveryError:
-    message = f"Feishu refused {purpose} ({code or f'HTTP {reply.status}'})"
+def _failure(reply: httpx.Response, code: int, purpose: str) -> DeliveryError:
+    message = f"Feishu refused {purpose} ({code or f'HTTP {reply.status_code}'})"
     if code in NO_BOT:
         return Unpublished(f"{message}: {PUBLISH}", permanent=True)
     if code in FIXES:
         return DeliveryError(f"{message}: {FIXES[code]}", permanent=True)
     if code in PERMANENT:
         return PERMANENT[code](message, permanent=True)
-    if code in THROTTLED or reply.status == 429:
+    if code in THROTTLED or reply.status_code == 429:
         wait = reply.headers.get("x-ogw-ratelimit-reset", "")
         return DeliveryError(message, retry_after=max(int(wait) if wait.isdecimal() else 0, DEFAULT_RETRY_AFTER_S))
     return TRANSIENT.get(code, DeliveryError)(message)

@@ -28,13 +28,12 @@ class FeishuChat(BaseChat):
     abilities = Abilities(progress_updates=1, whispers="directly", answers_taps=True, settle_s=TAP_REPLY_S)
 
     def __init__(self, settings: FeishuSettings, host: Host) -> None:
-        from adapters.feishu.sdk import LarkWire  # takes seconds: not at import, and never at a request
-
-        wire = LarkWire(str(settings.api_url))
-        self._api = Api(settings, wire, host.now)
+        self._api = Api(settings, host.now)
         inbound = Inbound(host, OwnId(settings.app_id, self._api.own_open_id, host))
         if settings.mode == "socket":
-            self.link = SocketMode(settings.api_url, self._api, wire, inbound)
+            from adapters.feishu.sdk import LarkWire  # takes seconds: not at import, and never at a request
+
+            self.link = SocketMode(settings.api_url, self._api, LarkWire(), inbound)
         else:
             self.mount, self._webhook = "/hooks/feishu", Webhook(settings, inbound, host.now).handle
         if settings.directory:

@@ -108,14 +108,6 @@ class Call:
 
 
 @dataclass(frozen=True)
-class Reply:
-    status: int
-    headers: Mapping[str, str]
-    """Names are in lower case."""
-    body: bytes = field(repr=False)
-
-
-@dataclass(frozen=True)
 class Frame:
     service: int
     method: int
@@ -126,9 +118,6 @@ class Frame:
 
 
 class Wire(Protocol):
-    def exchange(self, call: Call, token: str | None = None) -> Reply:
-        """One bounded attempt, or `DeliveryError`."""
-
     def decode(self, data: bytes) -> Frame:
         """Raise `ValueError` if it is no frame."""
 

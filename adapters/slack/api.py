@@ -1,19 +1,15 @@
 """Calls Slack's Web API, and classifies its errors. Each failure is a `DeliveryError`."""
 
 import logging
-from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
-from http.client import HTTPException
 
+import httpx
 from pydantic import SecretStr, ValidationError
-from slack_sdk import WebClient
-from slack_sdk.errors import SlackApiError
-from slack_sdk.web import SlackResponse
 
-from adapters.chat.api import TIMEOUT_S, NoSuchUser, Undrawable
-from adapters.chat.sockets import wire_log
+from adapters.chat.api import NoSuchUser, Undrawable, client_for
 from adapters.slack.cards import draw, draw_simply
-from adapters.slack.payloads import User
+from adapters.slack.payloads import JSON_OBJECT, User
 from adapters.slack.settings import SlackSettings
 from bot.model.base import Json
 from bot.model.card import Card
@@ -50,51 +46,53 @@ log = logging.getLogger(__name__)
 
 
 class Api:
-    def __init__(self, settings: SlackSettings) -> None:
-        # A post has no idempotency key, so the SDK's own retry could show a card twice.
-        token = settings.bot_token.get_secret_value()
-        self._client = WebClient(token, str(settings.api_url), timeout=TIMEOUT_S, retry_handlers=[], logger=wire_log)
-        # The SDK takes a proxy from the environment but ignores NO_PROXY. Left to itself, urllib honours both.
-        self._client.proxy = None
+    """Slack's own client is not used, since it opens a connection and loads the certificates anew for each call."""
 
-    def send(self, method: str, card: Card, **arguments: str | bool | None) -> SlackResponse:
+    def __init__(self, settings: SlackSettings) -> None:
+        self._url, self._bot_token = str(settings.api_url), settings.bot_token
+
+    def send(self, method: str, card: Card, **arguments: str | bool | None) -> Json:
         given = {name: value for name, value in arguments.items() if value is not None}
         try:
-            return self._send(method, given | draw(card))
+            return self._call(method, FIXES, given | draw(card))
         except Undrawable:
-            return self._send(method, given | draw_simply(card))
+            return self._call(method, FIXES, given | draw_simply(card))
 
     def socket_address(self, app_token: SecretStr) -> str:
         """Ask for a Socket Mode address. It holds a ticket, so it is a secret."""
-        token = app_token.get_secret_value()
-        answer = _call(
-            "apps.connections.open", lambda: self._client.apps_connections_open(app_token=token), SOCKET_FIXES
-        )
-        return str(answer["url"])
+        return str(self._call("apps.connections.open", SOCKET_FIXES, token=app_token).get("url"))
 
     def own_team(self) -> str:
-        return str(_call("auth.test", self._client.auth_test, FIXES)["team_id"])
+        return str(self._call("auth.test", FIXES).get("team_id"))
 
     def user(self, user_id: str) -> object:
-        return _call("users.info", lambda: self._client.users_info(user=user_id), DIRECTORY_FIXES)["user"]
+        return self._call("users.info", DIRECTORY_FIXES, form={"user": user_id}).get("user")
 
-    def _send(self, method: str, arguments: Json) -> SlackResponse:
-        return _call(
-            f"{method} in {arguments['channel']}", lambda: self._client.api_call(method, json=arguments), FIXES
-        )
+    def _call(
+        self,
+        method: str,
+        fixes: dict[str, str],
+        body: Json | None = None,
+        form: Json | None = None,
+        token: SecretStr | None = None,
+    ) -> Json:
+        """Make one attempt. A post has no idempotency key, so another could show a card twice."""
+        call = f"{method} in {body['channel']}" if body else method
+        headers = {"authorization": f"Bearer {(token or self._bot_token).get_secret_value()}"}
+        headers |= {"content-type": "application/json; charset=utf-8"} if body else {}
+        try:
+            response = client_for(self._url).post(method, json=body, data=form, headers=headers)
+        except (httpx.HTTPError, ValueError) as error:  # their texts can quote a header or a proxy's address
+            raise DeliveryError(f"Slack gave no usable answer to {call} ({type(error).__name__})") from None
+        answer: Json = {}
+        with suppress(ValidationError):
+            answer = JSON_OBJECT.validate_json(response.content)
+        if response.status_code != 200 or not answer.get("ok"):
+            raise _classify(response, str(answer.get("error") or ""), call, fixes)
+        return answer
 
 
-def _call(name: str, request: Callable[[], SlackResponse], fixes: dict[str, str]) -> SlackResponse:
-    try:
-        return request()
-    except SlackApiError as error:
-        raise _classify(error.response, name, fixes) from None
-    except (OSError, HTTPException, ValueError) as error:
-        raise DeliveryError(f"Slack gave no usable answer to {name}: {error}") from error
-
-
-def _classify(response: SlackResponse, call: str, fixes: dict[str, str]) -> DeliveryError:
-    code = response.data.get("error") if isinstance(response.data, dict) else None
+def _classify(response: httpx.Response, code: str, call: str, fixes: dict[str, str]) -> DeliveryError:
     message = f"Slack refused {call} ({code or f'HTTP {response.status_code}'})"
     if response.status_code == 429 or code in THROTTLED:
         wait = str(response.headers.get("retry-after", ""))

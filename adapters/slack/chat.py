@@ -59,7 +59,7 @@ class SlackChat(BaseChat):
             unfurl_media=False,
         )
         # Slack's channel, not ours: a post to a user's id lands in a direct channel, which an update has to name.
-        return message_key(answer["channel"], answer["ts"])
+        return message_key(answer.get("channel", ""), answer.get("ts", ""))
 
     def update(self, handle: str, card: Card) -> None:
         channel, _, ts = handle.partition(":")

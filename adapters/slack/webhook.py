@@ -3,16 +3,15 @@
 import hmac
 from urllib.parse import parse_qsl
 
-from pydantic import SecretStr, TypeAdapter
+from pydantic import SecretStr
 from slack_bolt import App
 
 from adapters.chat.base import is_recent, routing_error, same_secret
 from adapters.slack.inbound import dispatch
+from adapters.slack.payloads import JSON_OBJECT
 from bot.model.base import Json
 from bot.model.chat import WebRequest, WebResponse
 from bot.model.ports import Clock
-
-JSON_OBJECT = TypeAdapter(Json)
 
 
 class Webhook:

@@ -12,9 +12,11 @@ import hmac
 import html
 import itertools
 import json
+import socket
 import threading
 import time
 from collections import deque
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
@@ -75,6 +77,7 @@ class FakeSlack:
         """The bot is a member of `channels`, and of each person's direct channel with it."""
         self.calls = []
         """Each (method, body) received, refused ones too."""
+        self.connections = []
         self.down = False
         self._now, self._channels = now, set(channels)
         self._messages, self._open_threads, self._failures = {}, set(), deque()
@@ -89,6 +92,9 @@ class FakeSlack:
     def __exit__(self, *_):
         self._server.shutdown()
         self._server.server_close()
+        for connection in self.connections:
+            with suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
 
     @property
     def settings(self):
@@ -223,6 +229,12 @@ class FakeSlack:
 
 
 class _Handler(BaseHTTPRequestHandler):
+    protocol_version, wbufsize = "HTTP/1.1", -1
+
+    def setup(self):
+        super().setup()
+        self.server.slack.connections.append(self.connection)
+
     def do_POST(self):
         raw = self.rfile.read(int(self.headers["Content-Length"] or 0)).decode()
         body = json.loads(raw or "{}") if "json" in self.headers.get_content_type() else dict(parse_qsl(raw))
@@ -231,14 +243,18 @@ class _Handler(BaseHTTPRequestHandler):
             self._send(200, {"ok": True, **answer})
         elif answer.status:
             self._send(answer.status, {"ok": False, "error": answer.error}, answer.retry_after)
+        else:
+            self.close_connection = True
 
     def _send(self, status, answer, retry_after=None):
         self.send_response(status)
         self.send_header("Content-Type", "application/json; charset=utf-8")
         if retry_after is not None:
             self.send_header("Retry-After", str(retry_after))
+        body = json.dumps(answer).encode()
+        self.send_header("Content-Length", str(len(body)))
         self.end_headers()
-        self.wfile.write(json.dumps(answer).encode())
+        self.wfile.write(body)
 
     def log_message(self, *_):
         pass

@@ -1,15 +1,21 @@
 import json
 
+import httpx
 import pytest
 
 from adapters.feishu.api import Sent, read
-from adapters.feishu.payloads import Reply
 from bot.model.errors import CardGone, DeliveryError
 
 
 def failure(status, body, **headers):
     with pytest.raises(DeliveryError) as raised:
-        read(Reply(status, headers, body if isinstance(body, bytes) else json.dumps(body).encode()), Sent, "a message")
+        read(
+            httpx.Response(
+                status, headers=headers, content=body if isinstance(body, bytes) else json.dumps(body).encode()
+            ),
+            Sent,
+            "a message",
+        )
     return raised.value
 
 

@@ -112,7 +112,7 @@ def test_a_dropped_connection_is_not_retried_into_a_second_card(chat, slack):
 
 
 def test_a_server_that_never_answers_is_given_up_on(chat_with, monkeypatch):
-    monkeypatch.setattr(api, "TIMEOUT_S", 0.05)
+    monkeypatch.setattr("adapters.chat.api.TIMEOUT_S", 0.05)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         chat = chat_with(api_url=f"http://127.0.0.1:{silent.getsockname()[1]}/api/")
         assert not failure_of(chat.post, posted()).permanent
