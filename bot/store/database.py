@@ -21,6 +21,7 @@ from bot.config.errors import SetupError
 from bot.model.errors import StoreUnavailable
 from bot.model.ports import Clock
 from bot.store.audit import Audit
+from bot.store.batches import Batches
 from bot.store.figures import Figures
 from bot.store.inbox import Calls, Inbox
 from bot.store.incidents import Incidents, Outcomes
@@ -90,8 +91,8 @@ class Store:
         self._now = now
         self._enqueue = enqueue
         self.bodies = Bodies()
-        # Threads queue here, which is fairer and quicker than SQLite's own sleep and retry.
-        self._writers = threading.Lock() if self._is_sqlite else threading.Semaphore(WRITERS)
+        self._batches = Batches(self._engine.connect, WAIT_S)
+        self._writers = threading.Semaphore(WRITERS)
 
     def migrate(self, revision: str = "head") -> None:
         with self.locked() as (connection, _):
@@ -108,7 +109,7 @@ class Store:
             transaction.memos.put("write probe", secrets.token_hex(PROBE_BYTES // 2), keep_s=0)
 
     def may_create_tables(self) -> bool:
-        with self._connection() as connection:
+        with _plain_errors(), self._engine.connect() as connection:
             query = "SELECT has_schema_privilege(current_schema(), 'CREATE')"
             return self._is_sqlite or bool(connection.exec_driver_sql(query).scalar())
 
@@ -137,7 +138,7 @@ class Store:
 
     @contextmanager
     def read(self) -> Iterator[Transaction]:
-        with self._connection() as connection:
+        with _plain_errors(), self._engine.connect() as connection:
             yield Transaction(connection, self._now(), self.bodies, Locks(connection))
 
     def close(self) -> None:
@@ -146,10 +147,14 @@ class Store:
     @contextmanager
     def locked(self, *about: object) -> Iterator[tuple[Connection, Locks]]:
         """A write transaction as a bare connection."""
+        if self._is_sqlite:
+            with _plain_errors(), self._batches.write() as connection:
+                yield connection, Locks(connection)
+            return
         if not self._writers.acquire(timeout=WAIT_S):
             raise StoreUnavailable("the database is busy")
         try:
-            with self._connection() as connection:
+            with _plain_errors(), self._engine.connect() as connection:
                 locks = Locks(connection)
                 locks.begin(*about)
                 yield connection, locks
@@ -157,18 +162,18 @@ class Store:
         finally:
             self._writers.release()
 
-    @contextmanager
-    def _connection(self) -> Iterator[Connection]:
-        try:
-            with self._engine.connect() as connection:
-                yield connection
-        except exc.TimeoutError as error:
-            raise StoreUnavailable("no database connection is free") from error
-        except exc.DBAPIError as error:
-            cause = str(error.orig).partition("\n")[0]
-            if isinstance(error, exc.DataError | exc.IntegrityError | exc.ProgrammingError):
-                raise StatementRefused(cause) from error
-            raise (Deadlock if getattr(error.orig, "sqlstate", "") == DEADLOCK else StoreUnavailable)(cause) from error
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except exc.TimeoutError as error:
+        raise StoreUnavailable("no database connection is free") from error
+    except exc.DBAPIError as error:
+        cause = str(error.orig).partition("\n")[0]
+        if isinstance(error, exc.DataError | exc.IntegrityError | exc.ProgrammingError):
+            raise StatementRefused(cause) from error
+        raise (Deadlock if getattr(error.orig, "sqlstate", "") == DEADLOCK else StoreUnavailable)(cause) from error
 
 
 def upgrade(connection: Connection, revision: str = "head") -> None:

@@ -32,9 +32,7 @@ class Locks:
 
     def begin(self, *about: object) -> None:
         """Begin to write: beside the writers that are about something else, or alone if it is about nothing."""
-        if self._connection.dialect.name == "sqlite":
-            self._connection.exec_driver_sql("BEGIN IMMEDIATE")
-        elif about:
+        if about:
             self._connection.execute(_ENTER, {"name": repr(about)})
             self._held.add(repr(about))
         else:

@@ -2,7 +2,6 @@ import socket
 
 import pytest
 
-from adapters.slack import api
 from bot.model.card import Button, Card
 from bot.model.chat import Posted
 from bot.model.errors import CardGone, DeliveryError, StoreUnavailable
@@ -151,3 +150,16 @@ def test_the_simpler_form_is_tried_only_once(chat, slack):
     slack.fail("invalid_blocks", times=3)
     assert failure_of(chat.post, posted()).permanent
     assert len(slack.calls) == 2
+
+
+def test_calls_share_one_connection(chat, slack):
+    chat.update(chat.post(posted()), PLANNED)
+    assert (len(slack.calls), len(slack.connections)) == (2, 1)
+
+
+def test_a_proxy_for_other_schemes_or_other_hosts_is_left_alone(chat, slack, monkeypatch):
+    monkeypatch.setenv("all_proxy", "socks5://127.0.0.1:1")
+    monkeypatch.setenv("http_proxy", "http://127.0.0.1:1")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    chat.post(posted())
+    assert slack.shown()
