@@ -7,12 +7,10 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.options import DEFAULT_CONFIG, ConfigFile
+from bot.cli.options import DEFAULT_CONFIG, ConfigFile, loading
 from bot.config.errors import SetupError
 from bot.config.file import load_config
 from bot.model.errors import StoreUnavailable
-from bot.runtime.wiring import store_at
-from bot.store.copy import copy_database
 
 commands = typer.Typer(name="db", help="Move an installation from SQLite to PostgreSQL.", no_args_is_help=True)
 
@@ -23,6 +21,10 @@ def copy(
     source: Annotated[Path | None, typer.Option("--from", help="The SQLite file, if not the one in data_dir.")] = None,
 ) -> None:
     """Copy all of SQLite's data to the empty database of database_url, and verify it there. Stop Muster first."""
+    with loading():
+        from bot.runtime.wiring import store_at
+        from bot.store.copy import copy_database
+
     config = load_config(file)
     source = source or config.sqlite_file
     if not config.database_url:

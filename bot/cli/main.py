@@ -7,13 +7,16 @@ from typing import Any
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from bot.cli.options import printable
+from bot.cli.options import loading, printable
+
+# httpx does without its own command line if that cannot be imported, and so without loading rich and Pygments.
+sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
 
 # Each command's module, which declares it in a `Typer` called `commands`, and the first sentence of its help.
 COMMANDS = {
     "rehearse": ("rehearse", "Run the real pipeline under seeded faults, offline and on a virtual clock."),
-    "init": ("init.wizard", "Write a configuration, or add to one, and check it."),
-    "doctor": ("doctor.examine", "Check all that Muster depends on, and say how to fix what fails."),
+    "init": ("init.command", "Write a configuration, or add to one, and check it."),
+    "doctor": ("doctor.command", "Check all that Muster depends on, and say how to fix what fails."),
     "demo": ("serve", "Open a chat room on a simulated cluster."),
     "serve": ("serve", "Run the ingress, the workers and the clock."),
     "worker": ("serve", "Run more workers beside `muster serve`, on the same database and Redis."),
@@ -35,7 +38,8 @@ COMMANDS = {
 
 def load_command(name: str) -> Any:
     holder = typer.Typer(rich_markup_mode=None)
-    holder.add_typer(import_module(f"bot.cli.{COMMANDS[name][0]}").commands)
+    with loading():
+        holder.add_typer(import_module(f"bot.cli.{COMMANDS[name][0]}").commands)
     return typer.main.get_group(holder).commands[name]
 
 

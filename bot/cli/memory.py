@@ -5,9 +5,7 @@ import getpass
 import json
 import sys
 import textwrap
-import time
 from collections.abc import Sequence
-from contextlib import closing
 from datetime import UTC, datetime
 from itertools import zip_longest
 from pathlib import Path
@@ -19,7 +17,7 @@ import typer
 from bot.cards.diagnosis import advice_lines
 from bot.cards.locale import Locale
 from bot.cli.options import DEFAULT_CONFIG, AsJson, ConfigFile
-from bot.cli.stored import existing_store, scratch_store
+from bot.cli.stored import existing_store, migrated_store, scratch_store
 from bot.config.errors import SetupError
 from bot.config.file import load_config
 from bot.config.spreadsheet import as_text
@@ -29,7 +27,6 @@ from bot.memory.records import COLUMNS, actions_cell, record_of
 from bot.model.base import Json
 from bot.model.incident import Incident, number_in
 from bot.model.redaction import one_line
-from bot.runtime.wiring import open_store
 from bot.store.database import Store
 
 VISIBLE = (0, 5, 20)
@@ -56,7 +53,7 @@ def import_history(
         raise typer.BadParameter("give either a file or --sample.")
     settings = load_config(config)
     history = read_history(file or SAMPLE, settings.timezone)
-    with closing(open_store(settings, config, time.time)) as store:
+    with migrated_store(settings, config) as store:
         imported = import_incidents(store, history.incidents)
         if imported:
             _record(store, action="import", file=(file or SAMPLE).name, imported=imported)

@@ -1,5 +1,8 @@
-"""The options that commands share, and text made safe for a terminal."""
+"""What commands share: options, quick imports, and text made safe for a terminal."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -14,6 +17,17 @@ AsJson = Annotated[bool, typer.Option("--json")]
 DEFAULT_CONFIG = Path("muster.yaml")
 Url = Annotated[str, typer.Option(envvar="MUSTER_URL", help="Where `muster serve` listens.")]
 DEFAULT_URL = "http://127.0.0.1:8080"
+
+
+@contextmanager
+def loading() -> Iterator[None]:
+    """Import without collecting garbage. Modules are never garbage, and the search would be a third of the time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def printable(text: str, keep: str = "\n\t") -> str:

@@ -11,8 +11,7 @@ from typing import Annotated
 import typer
 
 from bot.cards.locale import Locale
-from bot.cli.doctor.clusters import workload_names
-from bot.cli.options import DEFAULT_CONFIG, AsJson, ConfigFile
+from bot.cli.options import DEFAULT_CONFIG, AsJson, ConfigFile, loading
 from bot.cli.stored import audit_entries, existing_store
 from bot.config.file import Config, load_config
 from bot.config.site import Site
@@ -27,7 +26,6 @@ from bot.model.staff import Person
 from bot.model.task import Task, task_number
 from bot.operations import OPERATIONS, command_of
 from bot.questions import QUESTIONS
-from bot.runtime import policy_names
 from bot.store.audit import Entry, timestamp
 
 commands = typer.Typer(name="policy", help="Try a policy before it is put in force.", no_args_is_help=True)
@@ -59,6 +57,10 @@ def policy_diff(
     as_json: AsJson = False,
 ) -> None:
     """List each recorded verdict that a candidate policy would change. Exit 1 if there is any."""
+    with loading():
+        from bot.cli.doctor.clusters import workload_names
+        from bot.runtime import policy_names
+
     config = load_config(file)
     staff = load_staff(config.staff, file, config.chat).people
     now, candidate = (

@@ -9,14 +9,13 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.options import DEFAULT_CONFIG, AsJson, ConfigFile
+from bot.cli.options import DEFAULT_CONFIG, AsJson, ConfigFile, loading
 from bot.config.errors import SetupError
 from bot.config.file import Config, load_config
 from bot.execution.leftovers import REVISION_KINDS, Leftover, find_leftovers
 from bot.model.errors import ClusterError
 from bot.model.ports import Cluster
 from bot.model.redaction import redact
-from bot.runtime.wiring import open_cluster
 
 # Longer than a fault container may take to start.
 WAIT_S = 100
@@ -61,6 +60,9 @@ def recover(
 
 def _open(config: Config, file: Path) -> tuple[dict[str, Cluster], list[str]]:
     """Open each cluster that can be, and describe the rest. One bad kubeconfig must not stop the others."""
+    with loading():
+        from bot.runtime.wiring import open_cluster
+
     clusters, refused = dict[str, Cluster](), []
     for name in config.clusters:
         try:

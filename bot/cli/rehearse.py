@@ -6,11 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.options import AsJson
-from bot.config.errors import SetupError
-from bot.rehearsal import reports
-from bot.rehearsal.campaign import run_campaign
-from bot.rehearsal.scenario import generate, load_scenario
+from bot.cli.options import AsJson, loading
 
 commands = typer.Typer()
 
@@ -30,6 +26,12 @@ def rehearse(
     show: Annotated[bool, typer.Option("--show", help="Print the first seed's scenario, and run nothing.")] = False,
 ) -> None:
     """Run the real pipeline under seeded faults, offline and on a virtual clock. Exit with 1 on a breach."""
+    with loading():
+        from bot.config.errors import SetupError
+        from bot.rehearsal import reports
+        from bot.rehearsal.campaign import run_campaign
+        from bot.rehearsal.scenario import generate, load_scenario
+
     forms = [(html, reports.as_html), (junit, reports.as_junit), (sarif, reports.as_sarif), (badge, reports.as_badge)]
     try:
         given = load_scenario(scenario) if scenario else None

@@ -1,11 +1,10 @@
 """`muster demo`, `serve` and `worker`. Each loads the rest of Muster only after `_prepare_to_serve`."""
 
-import gc
 from typing import Annotated
 
 import typer
 
-from bot.cli.options import DEFAULT_CONFIG, ConfigFile
+from bot.cli.options import DEFAULT_CONFIG, ConfigFile, loading
 
 commands = typer.Typer()
 
@@ -38,10 +37,7 @@ def worker(config: ConfigFile = DEFAULT_CONFIG) -> None:
 
 
 def _prepare_to_serve() -> None:
-    # Modules are never garbage, and searching them for some would be a third of the time that they take to load.
-    gc.disable()
-    from bot.runtime.process import prepare_process
+    with loading():
+        from bot.runtime.process import prepare_process
 
-    gc.freeze()
-    gc.enable()
     prepare_process()

@@ -3,9 +3,7 @@
 import json
 import os
 import sys
-import time
 from collections.abc import Iterable, Sequence
-from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -13,11 +11,11 @@ import typer
 import yaml
 
 from bot.cli.options import DEFAULT_CONFIG, AsJson, ConfigFile, OptionalConfigFile, printable
+from bot.cli.stored import migrated_store
 from bot.config.errors import SetupError
 from bot.config.file import load_config
 from bot.model.base import Json
 from bot.model.redaction import redact
-from bot.runtime.wiring import open_store
 from bot.skills.library import Library
 from bot.skills.repository import fetch
 from bot.skills.skill import FILE_NAME, SkillFile
@@ -92,7 +90,7 @@ def _set_enabled(file: Path, name: str, *, enabled: bool) -> None:
     # A running Muster may still have the last good version of a file that is broken now.
     if all(problem.file.parent.name != name for problem in library.problems):
         _named(library, name)
-    with closing(open_store(config, file, time.time)) as store, store.write() as tx:
+    with migrated_store(config, file) as store, store.write() as tx:
         switch(tx, name, _operator(), enabled=enabled)
     print(f"{name} is {'enabled' if enabled else 'disabled'}.")
 
@@ -118,7 +116,7 @@ def install_skills(
         raise typer.Exit(1)
     _require_new(folder, names)
     # The switches come first, so that a running Muster never finds a file without its switch.
-    with closing(open_store(config, file, time.time)) as store, store.write() as tx:
+    with migrated_store(config, file) as store, store.write() as tx:
         for name in names:
             switch(tx, name, _operator(), enabled=False, installed_from=redact(git_url), commit=commit)
     for document in documents:
@@ -138,7 +136,7 @@ def _load(file: Path | None) -> tuple[Library, set[str]]:
         print(printable(f"muster: {problem.why}"), file=sys.stderr)
     if not (file and config) or config.lacks_database:
         return library, set()
-    with closing(open_store(config, file, time.time)) as store, store.read() as tx:
+    with migrated_store(config, file) as store, store.read() as tx:
         return library, disabled_names(tx)
 
 

@@ -3,8 +3,10 @@
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from bot.cli.options import loading
 from bot.config.errors import SetupError
 from bot.config.file import Config
 from bot.store.audit import Entry
@@ -15,6 +17,13 @@ def existing_store(config: Config) -> closing[Store]:
     if config.lacks_database:  # an empty record would pass for a true one
         raise SetupError(f"{config.sqlite_file}: there is no database here")
     return closing(Store(config.store_url, time.time))
+
+
+def migrated_store(config: Config, file: Path) -> closing[Store]:
+    with loading():
+        from bot.runtime.wiring import open_store
+
+    return closing(open_store(config, file, time.time))
 
 
 def audit_entries(config: Config, **filters: str) -> Iterator[Entry]:

@@ -2,8 +2,6 @@
 
 import json
 import sys
-import time
-from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated
@@ -11,7 +9,7 @@ from typing import Annotated
 import typer
 
 from bot.cli.options import DEFAULT_CONFIG, AsJson, ConfigFile
-from bot.cli.stored import existing_store
+from bot.cli.stored import existing_store, migrated_store
 from bot.config.documents import validate
 from bot.config.errors import SetupError
 from bot.config.file import Config, load_config
@@ -20,7 +18,6 @@ from bot.ingress.api import tokens
 from bot.model.base import Seconds
 from bot.model.redaction import one_line
 from bot.model.staff import Person
-from bot.runtime.wiring import open_store
 from bot.store.tokens import Token
 
 LONGEST_LIFETIME_S = 3650 * 86400
@@ -43,7 +40,7 @@ def create_token(
     staff = _staff(config, file)
     if (person := staff.get(staff_id)) is None:
         raise SetupError(f"{one_line(staff_id)} is not on the staff list of {file}")
-    with closing(open_store(config, file, time.time)) as store, store.write() as tx:
+    with migrated_store(config, file) as store, store.write() as tx:
         tokens.revoke_those_of_leavers(tx, staff)
         token, secret = tokens.create(tx, person, one_line(name.encode(errors="replace").decode(), 100), lifetime_s)
     row = _row(token, config, tx.now, on_staff=True)

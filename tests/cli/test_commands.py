@@ -74,12 +74,21 @@ def test_the_list_of_commands_says_what_each_ones_own_help_does(name):
     assert load_command(name).help.startswith(COMMANDS[name][1])
 
 
-@pytest.mark.parametrize(
-    ("arguments", "spared"), [(["--help"], "pydantic"), (["run", "status cart"], "bot.operations")]
-)
-def test_help_and_a_sentence_load_only_what_they_need(arguments, spared, monkeypatch):
-    monkeypatch.delenv("MUSTER_TOKEN", raising=False)  # so the sentence is sent nowhere
+def modules_loaded_by(*arguments):
     program = "import atexit, sys; from bot.cli.main import cli; atexit.register(lambda: print(*sys.modules)); cli()"
     loaded = subprocess.run([sys.executable, "-c", program, *arguments], capture_output=True, text=True).stdout.split()
     assert "typer" in loaded
-    assert {spared, "sqlalchemy"}.isdisjoint(loaded)
+    return loaded
+
+
+@pytest.mark.parametrize(
+    ("arguments", "spared"), [(["--help"], {"pydantic"}), (["run", "status cart"], {"bot.operations", "rich"})]
+)
+def test_help_and_a_sentence_load_only_what_they_need(arguments, spared, monkeypatch):
+    monkeypatch.delenv("MUSTER_TOKEN", raising=False)  # so the sentence is sent nowhere
+    assert {*spared, "sqlalchemy"}.isdisjoint(modules_loaded_by(*arguments))
+
+
+@pytest.mark.parametrize("name", sorted(COMMANDS.keys() - {"parse"}))
+def test_a_commands_help_does_not_load_the_pipeline(name):
+    assert "bot.requests.request" not in modules_loaded_by(name, "--help")

@@ -44,6 +44,7 @@ class Connection:
             headers={"authorization": f"Bearer {_token()}"},
             timeout=httpx.Timeout(SILENCE_S, connect=5),
             limits=httpx.Limits(),  # a chat keeps a stream open for each task
+            verify=address.scheme == "https",  # loading the authorities is slow, and no redirect is followed
             # A proxy would get the token, and could not reach this machine's loopback anyway.
             trust_env=address.host not in ("127.0.0.1", "localhost", "::1"),
         )

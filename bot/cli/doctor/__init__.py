@@ -1,1 +1,1 @@
-"""`muster doctor`. `examine` is the way in; each other module checks one part, and changes nothing unasked."""
+"""`muster doctor`. `command` is the way in. `examine` runs the other modules, which change nothing unasked."""

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import Annotated
 
 import typer
 
@@ -13,7 +12,6 @@ from bot.cli.doctor import findings, runtime
 from bot.cli.doctor.clusters import check_envs, check_services, cluster_check, workloads_in
 from bot.cli.doctor.endpoints import metrics_checks, model_checks, platform_check
 from bot.cli.doctor.findings import DoctorCheck, Finding, misconfigured
-from bot.cli.options import DEFAULT_CONFIG, AsJson, ConfigFile
 from bot.config.errors import SetupError
 from bot.config.file import Config, load_config
 from bot.config.staff import load_staff
@@ -23,24 +21,10 @@ from bot.requests.request import RequestContext
 from bot.runtime import policy_names, wiring
 from bot.runtime.reloading import GuardLoader
 
-commands = typer.Typer()
 POLICIES = "policies"
 
 
-@commands.command()
-def doctor(
-    file: ConfigFile = DEFAULT_CONFIG,
-    as_json: AsJson = False,
-    send: Annotated[bool, typer.Option("--send", help="Have Muster post a test card, and wait for a tap.")] = False,
-    to: Annotated[str | None, typer.Option(help="PLATFORM:ID for that card. By default, admin_channel.")] = None,
-    wait: Annotated[int, typer.Option(min=1, max=3600, help="Seconds to wait for the tap.")] = 120,
-    probe_image: Annotated[
-        bool, typer.Option("--probe-image", help="Run the fault image in a short-lived pod on each cluster.")
-    ] = False,
-) -> None:
-    """Check all that Muster depends on, and say how to fix what fails. Exit 1 if anything does."""
-    if to and not send:
-        raise typer.BadParameter("--to goes with --send")
+def examine(file: Path, *, as_json: bool, send: bool, to: str | None, wait: int, probe_image: bool) -> None:
     try:
         config = load_config(file)
         app = app_beside(config, file)

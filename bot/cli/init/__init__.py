@@ -1,1 +1,1 @@
-"""`muster init`. `wizard` is the way in."""
+"""`muster init`. `command` and `wizard` are the way in."""

@@ -2,11 +2,14 @@
 
 import hashlib
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from bot.model.staff import Person
-from bot.requests.request import RequestContext
 from bot.store.database import Transaction
 from bot.store.tokens import Token
+
+if TYPE_CHECKING:  # `muster token` has no use for the rest of Muster
+    from bot.requests.request import RequestContext
 
 
 class NoTokens(Exception):
@@ -58,7 +61,7 @@ def _holder_key(staff_id: str) -> str:
     return f"holder of tokens: {staff_id}"
 
 
-def holder_of(app: RequestContext, secret: str) -> Person:
+def holder_of(app: "RequestContext", secret: str) -> Person:
     """Whose token this is. Nothing is cached, so a revocation or a new staff list counts from the next call."""
     with app.store.read() as tx:
         token = tx.tokens.find(secret)
