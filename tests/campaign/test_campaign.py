@@ -1,5 +1,6 @@
 """Every fault once, in a seeded order, and then kills until there have been `MUSTER_TEST_KILLS`."""
 
+import json
 import os
 import random
 import time
@@ -8,9 +9,10 @@ from statistics import median
 
 import pytest
 
+from bot.store import audit
 from tests.campaign.estate import PEOPLE, open_estate
 from tests.campaign.faults import NAMES, Faults
-from tests.campaign.traffic import FINAL, PATIENCE_S, Engineer
+from tests.campaign.traffic import FINAL, PATIENCE_S, Engineer, Rivals
 from tests.support.process import eventually
 
 SEED = int(os.environ.get("MUSTER_TEST_SEED", "1"))
@@ -40,6 +42,30 @@ def untrue_cards(estate, threads):
     return untrue
 
 
+def audit_record(estate):
+    entries = []
+    with estate.store.read() as tx:
+        while page := tx.audit.page(entries[-1].number if entries else 0):
+            entries += page
+    return entries
+
+
+def confirmed_over_another(estate, entries):
+    """The tasks that were confirmed between the confirmation and the beginning of another on their workload."""
+    with estate.store.read() as tx:
+        workloads = {task.id: task.plan.workload.uid for task in tx.tasks.latest(10**6) if task.plan}
+    confirmed, breaches = {}, set()
+    for entry in entries:
+        details = json.loads(entry.details)
+        which = entry.task, details.get("revision")
+        if (entry.kind, details.get("action"), details.get("state")) == ("tap", "confirm", "running"):
+            confirmed.setdefault(which, entry.number)
+        elif entry.kind == "write":
+            since = [task for (task, _), number in confirmed.items() if number > confirmed[which]]
+            breaches |= {(task, entry.task) for task in since if workloads.get(task) == workloads[entry.task]}
+    return breaches
+
+
 def _gist(task):
     why = (task.progress and task.progress.failure) or task.outcome
     return f"{task.intent.slots().get('fault', task.intent.action)}: {why.key}"
@@ -49,8 +75,9 @@ def test_nothing_is_lost_written_twice_or_left_behind(tmp_path):
     dice = random.Random(SEED)
     with open_estate(tmp_path) as estate:
         engineers = [Engineer(estate, user, f"app{index}", SEED) for index, user in enumerate(PEOPLE[:ENGINEERS])]
+        engineers.append(Rivals(estate, PEOPLE[ENGINEERS : ENGINEERS + 3], "contested", SEED))
         for engineer in engineers:
-            estate.sandbox.deploy(engineer.workload, replicas=3)
+            estate.sandbox.deploy(engineer.workload, replicas=4 if isinstance(engineer, Rivals) else 3)
             engineer.start()
         faults = Faults(estate, dice, outage_s=60 if KILLS else 8, burst=1000 if KILLS else 100)
         jobs = dice.sample(NAMES, len(NAMES))
@@ -70,9 +97,18 @@ def test_nothing_is_lost_written_twice_or_left_behind(tmp_path):
         doubled = sum(sum("Asked by" in card.text for card in cards) > 1 for cards in cards_by_thread(estate).values())
         lines = [line for file in tmp_path.glob("output-*") for line in file.read_text().splitlines()]
         assert [line for line in lines if "Traceback" in line and f'"task": "{faults.poisoned_task}"' not in line] == []
+        entries = audit_record(estate)
+        assert audit.verify(iter(entries)).number == len(entries)
+        assert confirmed_over_another(estate, entries) == set()
+        turned_away = sum(
+            entry.kind == "tap" and "contested" in json.loads(entry.details).get("refused", "") for entry in entries
+        )
+        assert turned_away
+        assert "deadlock detected" not in estate.postgres.log
         with estate.store.read() as tx:
             failures = Counter(_gist(task) for task in tx.tasks.in_states(["failed"]))
     print(f"\n{faults.kills.total()} kills, {len(threads)} requests {dict(endings)}, {doubled} with a second card")
+    print(f"{turned_away} confirmations met another change on their workload; the chain has {len(entries)} entries")
     print(f"Failed: {dict(failures)}")
     for what, times in (("The processes were up", faults.started_after), ("Work had resumed", faults.resumed_after)):
         late = f"over 15 s at {sum(seconds > 15 for seconds in times)} of {len(times)} restarts"

@@ -1,10 +1,11 @@
-"""People who keep asking for changes, each on a workload of their own, and who check what became of each."""
+"""People who keep asking for changes, most on a workload of their own, and who check what became of each."""
 
 import json
 import random
 import threading
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 from tests.support.process import eventually
 
@@ -58,13 +59,47 @@ class Engineer(threading.Thread):
     def _decide(self, thread, action):
         """Tap for as long as the card asks, as someone does who sees no reaction. Return it once it is final."""
         time.sleep(0.5)
-        # A crash between a post and its record leaves a second copy of a card, which is not kept up to date.
-        cards = [card for card in self.estate.slack.shown() if card.thread == thread and "Asked by" in card.text]
+        cards = self._cards(thread)
         final = next((card for card in cards if card.state in FINAL), None)
         for card in () if final else cards:
             if "confirm" in card.actions:
                 self.estate.send(self.estate.slack.tap(card, action, self.user), self.dice)
         return final
 
+    def _cards(self, thread):
+        """A crash between a post and its record leaves a second copy of a card, which is not kept up to date."""
+        return [card for card in self.estate.slack.shown() if card.thread == thread and "Asked by" in card.text]
+
     def _deployment(self):
         return self.estate.sandbox.get("Deployment", self.workload)
+
+
+class Rivals(Engineer):
+    """People who each want another size for one workload, and all confirm at the same moment, through any replica."""
+
+    def __init__(self, estate, users, workload, seed):
+        super().__init__(estate, users[0], workload, seed)
+        self.users = users
+
+    def _one_request(self):
+        slack, written = self.estate.slack, self.estate.api.writes[self.workload]
+        others = [size for size in range(4, 8) if size != self._deployment()["spec"]["replicas"]]
+        asked, already = dict(zip(self.users, others, strict=True)), len(written)
+        mentions = [slack.mention(f"scale {self.workload} to {size}", user) for user, size in asked.items()]
+        threads = [deliver(self.estate, mention, self.dice) for mention in mentions]
+        self.threads += threads
+        cards = [eventually(lambda thread=thread: self._cards(thread), PATIENCE_S)[-1] for thread in threads]
+        planned = [(card, user) for card, user in zip(cards, asked, strict=True) if "confirm" in card.actions]
+        taps = [slack.tap(card, "confirm", user) for card, user in planned]
+        with ThreadPoolExecutor(len(asked)) as pool:
+            list(pool.map(lambda tap: self.estate.send(tap, self.dice), taps))
+        time.sleep(1)
+        ends = [
+            eventually(lambda thread=thread: self._decide(thread, "reject"), PATIENCE_S).state for thread in threads
+        ]
+        self.endings.update(ends)
+        sizes = Counter(written[already:])
+        for size, end in zip(others, ends, strict=True):
+            if sizes[size] not in {"done": (1,), "failed": (0, 1)}.get(end, (0,)):
+                self.breaches.append(f"{[card.task for card in cards]} are {ends}, and wrote {written[already:]}")
+        self.estate.sandbox.settle(self.workload)
