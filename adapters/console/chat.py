@@ -1,6 +1,7 @@
-"""The `Chat` port for a chat room in the browser. The page polls the stored history, so nothing has to be delivered."""
+"""The `Chat` port for a chat room in the browser. The page follows the stored history, so nothing is delivered."""
 
 import secrets
+from dataclasses import replace
 from typing import ClassVar
 
 from pydantic import BaseModel
@@ -56,7 +57,7 @@ class ConsoleChat:
         return posted.key
 
     def update(self, handle: str, card: Card) -> None:
-        """Do nothing: the page finds the new state at its next poll."""
+        """Do nothing: the page is told of the new state when it is stored."""
 
     def _route(self, request: WebRequest) -> WebResponse:
         if request.method == "GET" and request.path in self._files:
@@ -64,9 +65,9 @@ class ConsoleChat:
         require_token(request, self._token)
         match request.method, request.path:
             case "GET", "/api/room":
-                return json_unless_cached(
-                    self._room(request.query.get("account")), request.headers.get("if-none-match")
-                )
+                room = self._room(request.query.get("account"))
+                answer = json_unless_cached(room, request.headers.get("if-none-match"))
+                return replace(answer, awaits=PLATFORM) if answer.status == 304 and "wait" in request.query else answer
             case "POST", "/api/messages":
                 self._host.receive(self._message(Typed.parse(request.body)))
             case "POST", "/api/taps":

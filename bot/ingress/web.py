@@ -12,12 +12,15 @@ from starlette.requests import ClientDisconnect
 
 from bot.incidents import alerts
 from bot.incidents.alerts import Notification
+from bot.ingress.waiting import watching
 from bot.model.api import ROOT
 from bot.model.chat import Chat, WebRequest, WebResponse
 from bot.model.errors import StoreUnavailable
 from bot.requests.request import RequestContext
+from bot.store.changes import Changes, topic
 
 MAX_BODY_BYTES = 1024 * 1024
+HOLD_S = 8
 ALERTS_MOUNT = "/hooks/alertmanager"
 
 
@@ -52,6 +55,7 @@ def web_app(
     figures: Callable[[], bytes],
     alert_hook: AlertHook | None = None,
     api: FastAPI | None = None,
+    changes: Changes | None = None,
 ) -> FastAPI:
     web = FastAPI(title="Muster", openapi_url=None, redirect_slashes=False)
 
@@ -77,11 +81,13 @@ def web_app(
         web.add_route(ALERTS_MOUNT, _hand_over_to(alert_hook.handle, ALERTS_MOUNT), methods=["POST"])
     for chat in chats:
         for path in (chat.mount, f"{chat.mount}/{{rest:path}}") if chat.mount else ():
-            web.add_route(path, _hand_over_to(chat.handle, chat.mount or ""), methods=["GET", "POST"])
+            web.add_route(path, _hand_over_to(chat.handle, chat.mount or "", changes), methods=["GET", "POST"])
     return web
 
 
-def _hand_over_to(handle: Callable[[WebRequest], WebResponse], mount: str) -> Callable[[Request], Awaitable[Response]]:
+def _hand_over_to(
+    handle: Callable[[WebRequest], WebResponse], mount: str, changes: Changes | None = None
+) -> Callable[[Request], Awaitable[Response]]:
     async def endpoint(request: Request) -> Response:
         try:
             body = await _bounded_body(request)
@@ -98,6 +104,11 @@ def _hand_over_to(handle: Callable[[WebRequest], WebResponse], mount: str) -> Ca
             peer=request.client.host if request.client else "",
         )
         answer = await run_in_threadpool(handle, neutral)
+        if answer.awaits and changes:
+            with watching(changes, topic("platform", answer.awaits)) as change:
+                if (answer := await run_in_threadpool(handle, neutral)).awaits:  # nothing came before the watch began
+                    await change(HOLD_S)
+                    answer = await run_in_threadpool(handle, neutral)
         return Response(answer.body, answer.status, answer.headers)
 
     return endpoint

@@ -57,6 +57,8 @@ class WebResponse:
     status: int = 200
     body: bytes = b""
     headers: Mapping[str, str] = field(default_factory=dict)
+    awaits: str = ""
+    """A platform's name. The request is held for some seconds or until its history changes, and then handled again."""
 
 
 class Posted(Frozen):

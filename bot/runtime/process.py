@@ -22,9 +22,21 @@ from bot.model.base import Json
 from bot.model.states import ACTIVE
 from bot.runtime import logs
 from bot.runtime.metrics import MetricsCollector
+from bot.runtime.relay import relaying
 from bot.runtime.service import Service, running
+from bot.store.changes import Changes
 
 log = logging.getLogger(__name__)
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, settings: uvicorn.Config, changes: Changes) -> None:
+        super().__init__(settings)
+        self._changes = changes
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._changes.tell()  # so that no request goes on waiting
+        await super().shutdown(sockets)
 
 
 def prepare_process() -> None:
@@ -36,7 +48,11 @@ def prepare_process() -> None:
 
 def serve(file: Path, *, simulated: bool = False) -> None:
     config = load_config(file)
-    with _listen(*config.listen) as listener, running(config, file, connect=True, simulated=simulated) as service:
+    with (
+        _listen(*config.listen) as listener,
+        running(config, file, connect=True, simulated=simulated) as service,
+        relaying(config.redis_url, service.app.store.changes),
+    ):
         host, port = listener.getsockname()[:2]
         host = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
         print("Muster has started. Ctrl-C stops it.", flush=True)
@@ -46,14 +62,13 @@ def serve(file: Path, *, simulated: bool = False) -> None:
             print(f"  alerts: http://{host}:{port}{ALERTS_MOUNT}", flush=True)
         app = service.app
         api = api_app(app, stopping=lambda: server.should_exit)
-        web = web_app(
-            app.chats.values(), service.readiness, MetricsCollector(app, service.readiness).text, AlertHook(app), api
-        )
+        figures = MetricsCollector(app, service.readiness).text
+        web = web_app(app.chats.values(), service.readiness, figures, AlertHook(app), api, app.store.changes)
         # Without proxy headers, the peer that the console checks is the real one.
         settings = uvicorn.Config(
             web, log_config=None, access_log=False, proxy_headers=False, ws="none", timeout_graceful_shutdown=3
         )
-        server: uvicorn.Server = uvicorn.Server(settings)
+        server: _Server = _Server(settings, app.store.changes)
         try:
             server.run([listener])
         finally:
@@ -61,7 +76,8 @@ def serve(file: Path, *, simulated: bool = False) -> None:
 
 
 def work_only(file: Path) -> None:
-    with running(load_config(file), file, connect=False):
+    config = load_config(file)
+    with running(config, file, connect=False) as service, relaying(config.redis_url, service.app.store.changes):
         print("The workers are ready. Ctrl-C stops them.", flush=True)
         signal.pause()
 

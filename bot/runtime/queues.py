@@ -39,7 +39,7 @@ ACKNOWLEDGEMENT_S = 0.003
 MOST_WAITING = 4
 
 
-def _connect(url: str, timeout: float) -> Redis:
+def connect(url: str, timeout: float) -> Redis:
     return Redis.from_url(url, socket_timeout=timeout, socket_connect_timeout=timeout, retry=Retry(NoBackoff(), 0))
 
 
@@ -49,7 +49,7 @@ def _rq_queue(queue: str, connection: Redis) -> Queue:
 
 class Dispatcher:
     def __init__(self, url: str) -> None:
-        self._redis = _connect(url, ENQUEUE_TIMEOUT_S)
+        self._redis = connect(url, ENQUEUE_TIMEOUT_S)
         self._queue = cache(partial(_rq_queue, connection=self._redis))
         self.working = True
 
@@ -158,7 +158,7 @@ class _ThreadWorker(SimpleWorker):
 
 def run_worker(url: str, queue: str, work: Callable[[str, threading.Event], None], stopping: threading.Event) -> None:
     """Work until `stopping` is set, through any outage of Redis."""
-    connection = _connect(url, timeout=5)
+    connection = connect(url, timeout=5)
     while not stopping.is_set():
         try:
             queues = [_rq_queue(queue, connection)]

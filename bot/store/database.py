@@ -22,6 +22,7 @@ from bot.model.errors import StoreUnavailable
 from bot.model.ports import Clock
 from bot.store.audit import Audit
 from bot.store.batches import Batches
+from bot.store.changes import Changes
 from bot.store.figures import Figures
 from bot.store.inbox import Calls, Inbox
 from bot.store.incidents import Incidents, Outcomes
@@ -58,7 +59,8 @@ class Deadlock(StoreUnavailable):
 
 class Transaction:
     def __init__(self, connection: Connection, now: float, bodies: Bodies, locks: Locks) -> None:
-        parts = connection, now, bodies, locks
+        self.changed: set[str] = set()
+        parts = connection, now, bodies, locks, self.changed
         self.now = now
         self.lock = locks.take
         self.after_commit: list[Callable[[], None]] = []
@@ -91,6 +93,7 @@ class Store:
         self._now = now
         self._enqueue = enqueue
         self.bodies = Bodies()
+        self.changes = Changes()
         self._batches = Batches(self._engine.connect, WAIT_S)
         self._writers = threading.Semaphore(WRITERS)
 
@@ -126,6 +129,7 @@ class Store:
             transaction.audit.append()
         for job in transaction.jobs.made_due:
             self._enqueue(job)
+        self.changes.committed(transaction.changed)
         for call in transaction.after_commit:
             call()
 

@@ -5,15 +5,17 @@ from dataclasses import dataclass
 from sqlalchemy import bindparam, func, insert, select, update
 
 from bot.model.message import API, Message, Outcome, Tap
+from bot.store.changes import topic
 from bot.store.jobs import LeaseLost
 from bot.store.repository import Repository, encode
-from bot.store.tables import inbox, jobs, tasks
+from bot.store.tables import inbox, jobs
 
 _WAITING = (inbox.c.id == bindparam("its_id")) & ~inbox.c.handled
 _KNOWN = select(inbox.c.id).where(inbox.c.platform == bindparam("platform"), inbox.c.key == bindparam("key"))
 _ADD = insert(inbox).returning(inbox.c.id)
 _UNHANDLED = select(inbox).where(_WAITING)
 _MARK_HANDLED = update(inbox).where(_WAITING).values(handled=True).returning(inbox.c.sender)
+_CONCLUDE = update(inbox).where(inbox.c.id == bindparam("its_id")).returning(inbox.c.key)
 _THIS = inbox.alias()
 _OF_ITS_SENDER = select(inbox).join(
     _THIS,
@@ -63,6 +65,7 @@ class Inbox(Repository):
             return None
         message = encode(arrival) if isinstance(arrival, Message) else None
         row = {"sender": sender, "received_at": self._now, "message": message, "handled": not message}
+        self._changed.add(topic("platform", arrival.conversation.platform))
         return int(self._connection.execute(_ADD, identity | row).scalar_one())
 
     def defer(self, tap_id: int, tap: Tap) -> None:
@@ -133,14 +136,11 @@ class Calls(Repository):
         return Call(row.id, message, row.outcome, row.task) if row and message else None
 
     def conclude(self, message_id: int, outcome: Outcome, task: int | None) -> None:
-        self._connection.execute(update(inbox).where(inbox.c.id == message_id).values(outcome=outcome, task=task))
+        key = self._connection.scalar(_CONCLUDE, {"its_id": message_id, "outcome": outcome, "task": task})
+        self._changed.add(topic("call", key))
 
     def in_last_minute(self, sender: str, *, taps: bool) -> int:
         """Count a person's messages, or their taps, on every platform."""
         kind = inbox.c.message.is_(None) if taps else inbox.c.message.is_not(None)
         recent = select(func.count()).where(inbox.c.sender == sender, inbox.c.received_at > self._now - 60, kind)
         return self._connection.scalar(recent) or 0
-
-    def task_version(self, number: int) -> int | None:
-        version: int | None = self._connection.scalar(select(tasks.c.version).where(tasks.c.number == number))
-        return version

@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Executable, Row, bindparam, func, insert, 
 from bot.model.card import Card
 from bot.model.chat import Posted
 from bot.model.message import Conversation
+from bot.store.changes import topic
 from bot.store.repository import Repository, encode
 from bot.store.tables import outbox
 
@@ -50,6 +51,7 @@ class Outbox(Repository):
     def put(self, posted: Posted, *, replace: bool, handle: str | None = None) -> int | None:
         """Store a card, and return its id if there is now something to send. With `handle`, it edits that message."""
         row = self._locked(_BY_KEY, key=posted.key)
+        self._changed.add(topic("platform", posted.conversation.platform))
         if row is None:
             return self._add(posted, version=1, handle=handle)
         if not replace or row.posted == (body := encode(posted)):

@@ -78,11 +78,13 @@ class Repository:
     takes_own_locks = False
     """Otherwise its first query takes the `SHARED` lock, so that what it reads stays true until the commit."""
 
-    def __init__(self, connection: Connection, now: float, bodies: Bodies, locks: Locks) -> None:
+    def __init__(self, connection: Connection, now: float, bodies: Bodies, locks: Locks, changed: set[str]) -> None:
         self._unlocked = connection
         self._now = now
         self._bodies = bodies
         self._locks = locks
+        self._changed = changed
+        """The topics to tell of, once the transaction has committed."""
 
     @property
     def _connection(self) -> Connection:

@@ -12,6 +12,7 @@ from bot.model.plan import Plan
 from bot.model.states import ACTIVE, State
 from bot.model.task import Task
 from bot.model.trace import Event
+from bot.store.changes import topic
 from bot.store.jobs import LeaseLost
 from bot.store.repository import Repository, RowId, encode
 from bot.store.tables import tasks, traces
@@ -42,11 +43,16 @@ class Tasks(Repository):
         row = {"version": task.version, "state": task.state, "body": encode(task), **_indexed(task)}
         if not self._connection.execute(_REPLACE, which | row).rowcount:
             raise LeaseLost
+        self._changed.add(topic("task", task.number))
 
     def require_unchanged(self, task: Task) -> None:
-        self._locks.take("task", task.number)
-        if self._connection.scalar(_VERSION, {"its_number": task.number}) != task.version:
+        if self.version(task.number) != task.version:
             raise LeaseLost
+
+    def version(self, number: int) -> int | None:
+        self._locks.take("task", number)
+        version: int | None = self._connection.scalar(_VERSION, {"its_number": number})
+        return version
 
     def get(self, number: int) -> Task | None:
         if not 0 < number <= LARGEST_NUMBER:

@@ -1,4 +1,4 @@
-const TIMEOUT_MS = 10_000;
+const TIMEOUT_MS = 15_000;
 const token = new URLSearchParams(location.hash.slice(1)).get("token") ?? "";
 
 /** `status` is 0 when no answer came. */
@@ -9,13 +9,13 @@ export class Failure extends Error {
   }
 }
 
-async function call(path, { headers, ...options }) {
+async function call(path, { headers, signal, ...options }) {
   let response, body;
   try {
     response = await fetch(`/console/api/${path}`, {
       ...options,
       headers: { ...headers, authorization: `Bearer ${encodeURIComponent(token)}` },
-      signal: AbortSignal.timeout(TIMEOUT_MS),
+      signal: AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), ...(signal ? [signal] : [])]),
     });
     body = await response.text();
   } catch {
@@ -27,10 +27,10 @@ async function call(path, { headers, ...options }) {
 
 let known = { etag: "", room: null };
 
-/** The room as `account` sees it: the very same object for as long as nothing changes. */
-export async function fetchRoom(account) {
-  const query = new URLSearchParams(account ? { account } : {});
-  const { status, etag, body } = await call(`room?${query}`, { headers: { "if-none-match": known.etag } });
+/** The room as `account` sees it: the very same object if nothing changed. With `wait`, the answer waits for a change. */
+export async function fetchRoom(account, wait, signal) {
+  const query = new URLSearchParams({ ...(account && { account }), ...(wait && { wait }) });
+  const { status, etag, body } = await call(`room?${query}`, { headers: { "if-none-match": known.etag }, signal });
   if (status !== 304) known = { etag, room: JSON.parse(body) };
   return known.room;
 }

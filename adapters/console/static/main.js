@@ -5,11 +5,13 @@ import { createFeed } from "./feed.js";
 import { createPeople } from "./people.js";
 import { translatePage, words } from "./words.js";
 
-const POLL_MS = 500;
+const PAUSE_MS = 50;
+const RETRY_MS = 500;
 
 // Kept for this tab, so that a reload does not turn a developer into the first person on the list.
 let account = sessionStorage.getItem("account");
 let shown = null;
+let waiting = new AbortController();
 const trouble = { polling: null, sending: null };
 
 const feed = createFeed((tap) => send("taps", tap));
@@ -23,6 +25,7 @@ function speakAs(chosen) {
   account = chosen;
   if (chosen) sessionStorage.setItem("account", chosen);
   else sessionStorage.removeItem("account");
+  waiting.abort();
 }
 
 function report(news) {
@@ -58,16 +61,20 @@ function show(room) {
 }
 
 async function poll() {
+  // A browser allows six connections to a host, so a tab that nobody looks at holds none.
+  if (document.hidden && shown) return document.addEventListener("visibilitychange", poll, { once: true });
+  waiting = new AbortController();
   try {
-    const room = await fetchRoom(account);
+    const room = await fetchRoom(account, !trouble.polling, waiting.signal);
     show(room);
     report({ polling: room.viewer === null ? "nobody" : null });
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
+    if (waiting.signal.aborted) return;
     if (error.status === 403 && account) speakAs(null); // the staff list has lost that account
     else report({ polling: { 401: "token", 503: "store" }[error.status] ?? "gone" });
   } finally {
-    if (trouble.polling !== "token") setTimeout(poll, POLL_MS);
+    if (trouble.polling !== "token") setTimeout(poll, trouble.polling ? RETRY_MS : PAUSE_MS);
   }
 }
 

@@ -36,7 +36,7 @@ def submit(app: RequestContext, person: Person, key: str, request: NewRequest) -
 
 
 def result_of(app: RequestContext, person: Person, key: str) -> Result:
-    if (call := _stored(app, _scoped(person, key))) is None:
+    if (call := _stored(app, scoped(person, key))) is None:
         raise HTTPException(404, "you have made no such request")
     with app.store.read() as tx:
         card = tx.outbox.card(f"reply:{call.id}") if call.outcome else None
@@ -80,7 +80,7 @@ def _message(person: Person, key: str, request: NewRequest, now: float) -> Messa
     # Alone in its thread, a request cannot be completed from an earlier one, nor taken for feedback on it.
     thread = f"conversation {request.conversation}" if request.conversation else f"request {key}"
     return Message(
-        key=_scoped(person, key),
+        key=scoped(person, key),
         sender=Sender(user_id=person.id),
         conversation=_conversation(person, thread),
         text=order.model_dump_json(exclude_defaults=True) if order else request.text or "",
@@ -93,7 +93,7 @@ def _conversation(person: Person, thread: str | None) -> Conversation:
     return Conversation(platform=API, channel=person.id, thread=thread, direct=True)
 
 
-def _scoped(person: Person, key: str) -> str:
+def scoped(person: Person, key: str) -> str:
     return f"{key} {person.id}"  # a key has no space
 
 

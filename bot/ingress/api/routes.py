@@ -12,6 +12,7 @@ from fastapi.sse import EventSourceResponse
 from bot.ingress.api import calls, tokens, views
 from bot.ingress.api.auth import DOCUMENT, Authenticated, Authentication, Caller, UseCaseRunner
 from bot.ingress.api.problems import documented, explain_errors
+from bot.ingress.waiting import watching
 from bot.ingress.web import MAX_BODY_BYTES
 from bot.model.api import KEY_PATTERN, Answer, Confirm, Extend, Recover, Reject, Result, TaskPage, TaskView
 from bot.model.errors import StoreUnavailable
@@ -21,17 +22,17 @@ from bot.model.states import State
 from bot.model.task import Pointer
 from bot.requests.order import NewRequest
 from bot.requests.request import RequestContext
+from bot.store.changes import topic
 
-FIRST_PAUSE_S = 0.02
-LONGEST_PAUSE_S = 0.25
 ID_PATTERN = r"^E[1-9][0-9]{0,8}$"
-LOOK_EVERY_S = 0.2
+# For what nobody tells of: a token that was revoked, or another process's change while Redis is away.
+LOOK_AGAIN_AFTER_S = 15
 MOST_STREAMS_EACH = 16
-MOST_STREAMS = 100
+MOST_STREAMS = 500
 
 
 def api_app(app: RequestContext, stopping: Callable[[], bool]) -> FastAPI:
-    """Build the API. Whatever waits or streams ends soon after `stopping` turns true."""
+    """Build the API. Whatever waits or streams ends when it is woken after `stopping` turns true."""
     api = FastAPI(
         title="Muster",
         version="1",
@@ -78,13 +79,13 @@ async def read_result(
 
 
 async def _result(caller: Authenticated, key: str, wait: int, response: Response) -> Result:
-    deadline, pause = anyio.current_time() + wait, FIRST_PAUSE_S
-    while (result := await caller.core(calls.result_of, caller.person, key)).outcome == "pending":
-        if anyio.current_time() >= deadline or caller.core.stopping():
-            response.status_code = 202
-            break
-        await anyio.sleep(pause)
-        pause = min(pause * 1.5, LONGEST_PAUSE_S)
+    deadline, core = anyio.current_time() + wait, caller.core
+    with watching(core.app.store.changes, topic("call", calls.scoped(caller.person, key))) as change:
+        while (result := await core(calls.result_of, caller.person, key)).outcome == "pending":
+            if anyio.current_time() >= deadline or core.stopping():
+                response.status_code = 202
+                break
+            await change(min(deadline - anyio.current_time(), LOOK_AGAIN_AFTER_S))
     return result
 
 
@@ -117,7 +118,7 @@ async def read_task(number: Number, caller: Caller) -> TaskView:
 
 
 async def _counted_as_open(caller: Caller) -> AsyncIterator[None]:
-    """Limit the open streams, which each poll the store. All run on one event loop, so the count needs no lock."""
+    """Limit the open streams. All run on one event loop, so the count needs no lock."""
     streams, staff_id = caller.core.streams, caller.person.id
     if streams[staff_id] >= MOST_STREAMS_EACH or streams.total() >= MOST_STREAMS:
         limits = f"{MOST_STREAMS_EACH} for each person and {MOST_STREAMS} in all"
@@ -139,13 +140,14 @@ async def _counted_as_open(caller: Caller) -> AsyncIterator[None]:
 async def follow_task(task: Annotated[TaskView, Depends(read_task)], caller: Caller) -> AsyncIterable[TaskView]:
     """The whole task, at once and after each change, until it is `settled`. If it ends sooner, connect again."""
     yield task
-    number, seen = int(task.id[1:]), None
+    number, core, seen = int(task.id[1:]), caller.core, None
     # The status line has gone out. The next connection is told what the trouble is.
-    with suppress(StoreUnavailable, tokens.BadToken):
-        while not (task.settled or caller.core.stopping()):
-            await anyio.sleep(LOOK_EVERY_S)
-            person, version = await caller.core(_poll, caller.secret, number)
-            latest = task if version == seen else await caller.core(views.find, person, number)
+    with suppress(StoreUnavailable, tokens.BadToken), watching(core.app.store.changes, topic("task", number)) as change:
+        while not (task.settled or core.stopping()):
+            if seen is not None:
+                await change(LOOK_AGAIN_AFTER_S)
+            person, version = await core(_look, caller.secret, number)
+            latest = task if version == seen else await core(views.find, person, number)
             if latest is None:
                 return
             if latest != task:
@@ -153,11 +155,11 @@ async def follow_task(task: Annotated[TaskView, Depends(read_task)], caller: Cal
             task, seen = latest, version
 
 
-def _poll(app: RequestContext, secret: str, number: int) -> tuple[Person, int | None]:
+def _look(app: RequestContext, secret: str, number: int) -> tuple[Person, int | None]:
     """Check the token again and read the task's version, which is far cheaper than drawing its card."""
     person = tokens.holder_of(app, secret)
     with app.store.read() as tx:
-        return person, tx.calls.task_version(number)
+        return person, tx.tasks.version(number)
 
 
 # Each decision but `recover` is bound to a revision, so a repeated call does nothing twice.
