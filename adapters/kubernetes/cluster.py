@@ -1,45 +1,43 @@
 """The `Cluster` port on the Kubernetes API. Objects stay plain JSON, so fields that no client knows survive."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AsyncExitStack, aclosing, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import urllib3
 
+from adapters.kubernetes.cache import WatchCache
 from adapters.kubernetes.connection import Connection
 from adapters.kubernetes.replies import UNREADABLE, NotFound, Reply, Unexplained404, json_in, parsed, refusal
+from adapters.kubernetes.streams import HttpStreams
+from adapters.kubernetes.watching import Watcher
 from bot.model.base import Json
 from bot.model.errors import ClusterError
-from bot.model.kinds import WORKLOAD_KINDS
+from bot.model.kinds import CACHED_KINDS, WORKLOAD_KINDS
 from bot.model.kube import FIELD_MANAGER, KubeObject, dig
+from bot.model.ports import Streams
 
 PAGE_SIZE = 500
 # A read waits out a Retry-After up to this, once. After a longer one, and for a write, the caller comes back.
 LONGEST_PAUSE_S = 3
 
 RESOURCES = {
-    **{name: (f"apis/{kind.api_version}", kind.plural) for name, kind in WORKLOAD_KINDS.items()},
+    **{
+        name: (f"{'apis' if kind.group else 'api'}/{kind.api_version}", kind.plural)
+        for name, kind in CACHED_KINDS.items()
+    },
     "ControllerRevision": ("apis/apps/v1", "controllerrevisions"),
-    "EndpointSlice": ("apis/discovery.k8s.io/v1", "endpointslices"),
-    "Event": ("api/v1", "events"),
-    "HorizontalPodAutoscaler": ("apis/autoscaling/v2", "horizontalpodautoscalers"),
     "Namespace": ("api/v1", "namespaces"),
-    "Node": ("api/v1", "nodes"),
     "PersistentVolumeClaim": ("api/v1", "persistentvolumeclaims"),
-    "Pod": ("api/v1", "pods"),
-    "PodDisruptionBudget": ("apis/policy/v1", "poddisruptionbudgets"),
     "ReplicaSet": ("apis/apps/v1", "replicasets"),
-    "ResourceQuota": ("api/v1", "resourcequotas"),
-    "Service": ("api/v1", "services"),
     "SelfSubjectAccessReview": ("apis/authorization.k8s.io/v1", "selfsubjectaccessreviews"),
     "SelfSubjectReview": ("apis/authentication.k8s.io/v1", "selfsubjectreviews"),
     "ChaosBlade": ("apis/chaosblade.io/v1alpha1", "chaosblades"),
     "DNSChaos": ("apis/chaos-mesh.org/v1alpha1", "dnschaos"),
     "NetworkChaos": ("apis/chaos-mesh.org/v1alpha1", "networkchaos"),
-    "ScaledObject": ("apis/keda.sh/v1alpha1", "scaledobjects"),
     "StressChaos": ("apis/chaos-mesh.org/v1alpha1", "stresschaos"),
 }
 
@@ -71,6 +69,7 @@ class KubernetesCluster:
         """Without a kubeconfig, use the pod's service account. A `transport` stands in for the network."""
         self._name = name
         self._transport: Transport = transport or Connection(kubeconfig, context)
+        self.cache = WatchCache(name)
 
     def get(self, kind: str, namespace: str, name: str) -> KubeObject | None:
         try:
@@ -80,25 +79,37 @@ class KubernetesCluster:
 
     def find(self, kind: str, namespace: str, *, labels: str = "", fields: str = "") -> list[KubeObject]:
         try:
-            return self._list(kind, namespace, {"labelSelector": labels, "fieldSelector": fields, "limit": PAGE_SIZE})
+            pages = self.pages(kind, namespace, {"labelSelector": labels, "fieldSelector": fields})
+            return [found for page, _ in pages for found in page]
         except NotFound:
             if kind in WORKLOAD_KINDS and WORKLOAD_KINDS[kind].add_on:
                 return []  # a cluster without the add-on has no such workloads
             raise
 
-    def _list(self, kind: str, namespace: str, query: Json) -> list[KubeObject]:
-        found: list[KubeObject] = []
+    def pages(self, kind: str, namespace: str, query: Json) -> Iterator[tuple[list[KubeObject], str]]:
+        """Each page of a list, with the list's version."""
+        query = {"limit": PAGE_SIZE} | query
         while True:
             page = parsed(self._call("GET", _Address(kind, namespace), query))
             # An answer with no list in it must not pass for an empty one.
             if "items" not in page or not isinstance(page["items"] or [], list):
                 raise ClusterError(UNREADABLE)
-            found += [self._object(kind, body) for body in page["items"] or ()]
+            yield [self._object(kind, body) for body in page["items"] or ()], dig(page, "metadata", "resourceVersion")
             if not (rest := dig(page, "metadata", "continue")):
-                return found
+                return
             if rest == query.get("continue"):  # a gateway has dropped the query
                 raise ClusterError(UNREADABLE)
             query = query | {"continue": rest}
+
+    def path(self, kind: str, namespace: str) -> str:
+        return _Address(kind, namespace).path
+
+    async def watch(self, namespaces: Sequence[str], streams: Streams | None = None) -> None:
+        async with AsyncExitStack() as stack:
+            if streams is None:
+                assert isinstance(self._transport, Connection)
+                streams = await stack.enter_async_context(aclosing(HttpStreams(self._transport)))
+            await Watcher(self._name, self, self.cache, streams, namespaces).run()
 
     def write(self, seen: KubeObject, wanted: Json, *, subresource: str = "", dry_run: bool = False) -> KubeObject:
         patch = _merge_patch(seen.body, wanted)
@@ -129,6 +140,7 @@ class KubernetesCluster:
             },
         }
         parsed(self._call("POST", _Address.of(seen, "eviction"), body=eviction))
+        self.cache.saw(seen, ahead=not (dry_run or seen.terminating))
 
     def logs(
         self,
@@ -194,7 +206,8 @@ class KubernetesCluster:
     def _object(self, kind: str, body: Any) -> KubeObject:
         if not isinstance(dig(body, "metadata", "name"), str):
             raise ClusterError(UNREADABLE)
-        return KubeObject(self._name, kind, body)
+        self.cache.saw(found := KubeObject(self._name, kind, body))
+        return found
 
     def _call(
         self, method: str, at: _Address, query: Mapping[str, object] | None = None, body: Json | None = None

@@ -7,11 +7,13 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, unquote, urlencode, urlsplit
 from urllib.request import getproxies
 
+import httpx
 import urllib3
 import websocket
 from kubernetes import client, config
@@ -46,35 +48,35 @@ class Connection:
         # A plug-in waits for the first request: one identity provider that is down must not stop the start.
         first = Credentials([], expires_at=0) if self._context.user.exec else None
         try:
-            self._session = _Session(self._context.server, first or credentials_of(self._context))
+            self._session = Session(self._context.server, first or credentials_of(self._context))
         except ClusterError as error:
             raise SetupError(f"{kubeconfig or 'the in-cluster credentials'} cannot be loaded: {error}") from None
 
     def __call__(self, method: str, path: str, query: Mapping[str, object], body: Json | None) -> Reply:
-        target = f"{path}?{urlencode({key: value for key, value in query.items() if value}, doseq=True)}".rstrip("?")
+        target = target_of(path, query)
         if path.endswith("/exec") and "command" in query:
             return self._authenticated(lambda session: session.execute(target))
         read = _log_tail if path.endswith("/log") and "container" in query else _whole
         return self._authenticated(lambda session: session.request(method, target, body, read))
 
-    def _authenticated(self, send: Callable[["_Session"], Reply]) -> Reply:
-        session = self._current()
+    def _authenticated(self, send: Callable[["Session"], Reply]) -> Reply:
+        session = self.session()
         try:
             reply = send(session)
         except urllib3.exceptions.SSLError:
             session.expires_at = 0  # a gateway refuses an old certificate in the handshake
             raise
         # A 401 means that nothing was done, so even a write may be sent again.
-        return send(self._current(refused=session)) if reply.code == 401 else reply
+        return send(self.session(refused=session)) if reply.code == 401 else reply
 
-    def _current(self, refused: "_Session | None" = None) -> "_Session":
+    def session(self, refused: "Session | None" = None) -> "Session":
         if not self._lock.acquire(timeout=READ_TIMEOUT_S):
             raise ClusterError("the plug-in has given no credentials yet")
         try:
             versions = _versions(self._context)
             if self._session is refused or versions != self._versions or time.time() >= self._session.expires_at:
                 self._context = self._reloaded()
-                self._session = _Session(self._context.server, credentials_of(self._context))
+                self._session = Session(self._context.server, credentials_of(self._context))
                 self._versions = versions
             return self._session
         finally:
@@ -91,6 +93,10 @@ class Connection:
             log.warning("the context %s names another server, which is used only after a restart", context.name)
             return self._context
         return context
+
+
+def target_of(path: str, query: Mapping[str, object]) -> str:
+    return f"{path}?{urlencode({key: value for key, value in query.items() if value}, doseq=True)}".rstrip("?")
 
 
 def _whole(response: urllib3.BaseHTTPResponse) -> bytes:
@@ -120,7 +126,7 @@ def _versions(context: Context) -> dict[Path, tuple[int, int, int]]:
     return versions
 
 
-class _Session:
+class Session:
     """The sockets of one set of credentials. A client certificate is presented only when a socket is opened."""
 
     def __init__(self, server: Server, credentials: Credentials) -> None:
@@ -154,6 +160,26 @@ class _Session:
             timeout=urllib3.Timeout(connect=CONNECT_TIMEOUT_S, read=READ_TIMEOUT_S),
         )
         return Reply(response.status, read(response), response.headers)
+
+    def stream_request(self, target: str, timeouts: Mapping[str, float | None]) -> httpx.Request:
+        headers = [(name.encode(), value.encode("latin-1")) for name, value in self._headers]
+        extensions = {"timeout": timeouts, "sni_hostname": self._settings.tls_server_name}
+        return httpx.Request("GET", self._settings.host + target, headers=headers, extensions=extensions)
+
+    @cached_property
+    def tls(self) -> ssl.SSLContext:
+        settings = self._settings
+        context = ssl.create_default_context(cafile=settings.ssl_ca_cert)
+        context.verify_flags &= ~ssl.VERIFY_X509_STRICT  # the CAs of older clusters do not pass it
+        if not settings.verify_ssl:
+            context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+        if settings.cert_file:
+            context.load_cert_chain(settings.cert_file, settings.key_file)
+        return context
+
+    @property
+    def proxy_url(self) -> str | None:
+        return self._proxy.geturl() if self._proxy else None
 
     def execute(self, target: str) -> Reply:
         """Run an exec, and reply with its final Status. The client's own WebSocket drops impersonation headers."""

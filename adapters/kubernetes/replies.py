@@ -23,6 +23,10 @@ class NotFound(ClusterError):
     """The API server itself said that the object does not exist."""
 
 
+class Expired(ClusterError):
+    """A watch or a paged list cannot go on from where it was, and has to begin with a new list."""
+
+
 class Unexplained404(ClusterError):
     """A 404 that names no object of the request: from a gateway, or for a resource that the cluster does not have."""
 
@@ -50,6 +54,8 @@ def refusal(reply: Reply, subjects: Mapping[str, str]) -> ClusterError:
     if not is_status:
         said = f": {message[:200]}" if dig(status, "message") else ""
         return ClusterError(f"HTTP {code} from a gateway or proxy{said}", retry_after=_retry_after(reply, status))
+    if code == 410:
+        return Expired(message)
     if code == 409:
         return Conflict(message)
     # An eviction that budgets forbid comes as a 429 or a 500, and must not go through later by surprise.

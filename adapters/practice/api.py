@@ -49,7 +49,7 @@ class Call:
 
 
 class Api:
-    _lock = threading.Lock()  # on the class, so that an instance can be pickled
+    _changed = threading.Condition()  # on the class, so that an instance can be pickled
 
     def __init__(self, images: Collection[str]) -> None:
         """Only `images` can be pulled."""
@@ -57,12 +57,33 @@ class Api:
         self._simulations: dict[str, Simulation] = {}
 
     def answer(self, call: Call, now: float) -> Json | str:
-        with self._lock:
-            if call.namespace not in self._simulations:
-                self._simulations[call.namespace] = Simulation(call.namespace, self._images)
-            simulation = self._simulations[call.namespace]
+        with self._changed:
+            simulation = self._simulation(call.namespace)
+            version = simulation.namespace.version
             simulation.advance(now)
-            return _route(simulation, call)
+            try:
+                return _route(simulation, call)
+            finally:
+                if simulation.namespace.version != version:
+                    self._changed.notify_all()
+
+    def watch(self, call: Call, version: int, now: float, wait_s: float = 0) -> tuple[list[Json], int]:
+        """The events after `version`, and the version that they lead to. With none, wait a little for a change."""
+        with self._changed:
+            simulation = self._simulation(call.namespace)
+            if simulation.has_work(now):
+                simulation.advance(now)
+            namespace = simulation.namespace
+            if namespace.version == version and wait_s:
+                self._changed.wait(min(wait_s, namespace.next_wake - now))
+            events = [event for event in namespace.changes_since(version) if event["object"]["kind"] == call.kind]
+            fields = selectors.parse_fields(call.kind, call.option("fieldSelector")) if events else []
+            return [event for event in events if selectors.matches_fields(fields, event["object"])], namespace.version
+
+    def _simulation(self, namespace: str) -> Simulation:
+        if namespace not in self._simulations:
+            self._simulations[namespace] = Simulation(namespace, self._images)
+        return self._simulations[namespace]
 
 
 def discovery(path: str) -> Json | None:
@@ -183,7 +204,7 @@ Right = tuple[str, str, str]
 def review_access(review: Json, withheld: Collection[Right]) -> Json:
     """Answer an access review. The one user has every right in each namespace, and none across the cluster.
 
-    A `withheld` right is only reported as missing: no other call is refused for it.
+    A `withheld` right is reported as missing, and no call but a watch is refused for it.
     """
     namespace, verb, *resource = (
         str(dig(review, "spec", "resourceAttributes", key) or "")

@@ -31,20 +31,33 @@ class Bench:
     def answer(
         self, cluster: str, method: str, path: str, query: Mapping[str, object], body: Json | None, now: float
     ) -> tuple[int, bytes]:
-        options = {
-            key: [str(each) for each in (value if isinstance(value, list) else [value])]
-            for key, value in query.items()
-            if value
-        }
         # Through JSON as on the wire, so that the caller and the cluster share no object.
         sent = json.loads(json.dumps(body)) if body else {}
         try:
-            answer = discovery(path) or self._apis[cluster].answer(Call.at(method, path, options, sent), now)
+            answer = discovery(path) or self._apis[cluster].answer(Call.at(method, path, _options(query), sent), now)
         except ApiError as error:
             return error.code, json.dumps(error.status).encode()
         return 201 if method == "POST" else 200, (answer if isinstance(answer, str) else json.dumps(answer)).encode()
+
+    def watch(
+        self, cluster: str, path: str, query: Mapping[str, object], version: int, now: float
+    ) -> tuple[list[bytes], int]:
+        """The lines of a watch after `version`, and the version that they lead to."""
+        try:
+            events, version = self._apis[cluster].watch(Call.at("GET", path, _options(query), {}), version, now)
+        except ApiError as error:
+            events = [{"type": "ERROR", "object": error.status}]
+        return [json.dumps(event).encode() for event in events], version
 
     def objects(self, cluster: str, kind: str, now: float) -> list[Json]:
         listed = self._apis[cluster].answer(Call("GET", kind, self._namespaces[cluster]), now)
         assert isinstance(listed, dict)
         return list(listed["items"])
+
+
+def _options(query: Mapping[str, object]) -> dict[str, list[str]]:
+    return {
+        key: [str(each) for each in (value if isinstance(value, list) else [value])]
+        for key, value in query.items()
+        if value
+    }

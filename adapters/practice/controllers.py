@@ -41,6 +41,10 @@ class Simulation:
             namespace.now = min(moment, namespace.next_wake)
             self._reconcile()
 
+    def has_work(self, moment: float) -> bool:
+        """Whether advancing to that moment could change anything."""
+        return self.namespace.next_wake <= moment or self._reconciled_at[1] != self.namespace.version
+
     def _reconcile(self) -> None:
         namespace = self.namespace
         while self._reconciled_at != (namespace.now, namespace.version):

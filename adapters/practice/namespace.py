@@ -4,7 +4,7 @@ import hashlib
 import json
 import math
 import uuid
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from datetime import UTC, datetime
 from typing import Any
 
@@ -24,6 +24,7 @@ KINDS = {
     "Service": "v1",
     "StatefulSet": "apps/v1",
 }
+CHANGES_KEPT = 500
 NAME_ALPHABET = "bcdfghjklmnpqrstvwxz2456789"
 
 
@@ -108,6 +109,7 @@ class Namespace:
         self.version = 0
         self._objects: defaultdict[str, dict[str, Json]] = defaultdict(dict)
         self._serials: Counter[str] = Counter()
+        self._changes: deque[Json] = deque(maxlen=CHANGES_KEPT)
 
     def reached(self, moment: float) -> bool:
         """Whether that moment has come. If not, the controllers are run again when it does."""
@@ -156,9 +158,20 @@ class Namespace:
         Sections are replaced and never changed in place, so objects may share their parts.
         """
         if any(body.get(key) != value for key, value in sections.items()):
-            self.version += 1
+            change = "MODIFIED" if "metadata" in body else "ADDED"
             body.update(sections)
-            body["metadata"] = body["metadata"] | {"resourceVersion": str(self.version)}
+            self._next_version(change, body)
+
+    def _next_version(self, change: str, body: Json) -> None:
+        self.version += 1
+        body["metadata"] = body["metadata"] | {"resourceVersion": str(self.version)}
+        self._changes.append({"type": change, "object": dict(body)})
+
+    def changes_since(self, version: int) -> list[Json]:
+        """The events of a watch, of every kind."""
+        if not 0 <= (missed := self.version - version) <= len(self._changes):
+            raise ApiError(410, "Expired", f"too old resource version: {version}")
+        return [self._changes[index] for index in range(-missed, 0)]
 
     def annotate(self, body: Json, annotations: dict[str, str]) -> None:
         metadata = body["metadata"]
@@ -170,7 +183,7 @@ class Namespace:
             self.update(body, metadata=metadata, spec=body["spec"] | {"replicas": replicas})
 
     def remove(self, body: Json) -> None:
-        self.version += 1
+        self._next_version("DELETED", body)
         del self._objects[body["kind"]][name_of(body)]
 
     def delete(self, body: Json) -> None:

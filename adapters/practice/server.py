@@ -3,8 +3,9 @@
 import json
 import secrets
 import threading
+import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 from socketserver import ThreadingTCPServer
@@ -14,7 +15,7 @@ import yaml
 from websockets import Headers, Request, ServerProtocol, State, Subprotocol
 
 from adapters.practice.api import REVIEW_PATH, Api, Call, Right, discovery, review_access
-from adapters.practice.namespace import ApiError, bad_request
+from adapters.practice.namespace import ApiError, bad_request, plural
 from adapters.practice.seed import Seed
 from bot.model.base import Json
 from bot.model.ports import Clock
@@ -23,6 +24,7 @@ CONTEXT = "practice"
 EXEC_PROTOCOL = Subprotocol("v4.channel.k8s.io")
 EXEC_STATUS_CHANNEL = b"\x03"
 SHUTDOWN_POLL_S = 0.02
+WATCH_POLL_S = 0.25
 
 
 @contextmanager
@@ -49,6 +51,7 @@ def serve(api: Api, clock: Clock, kubeconfig: Path) -> Iterator["Server"]:
         try:
             yield server
         finally:
+            server.available = False  # which ends its watches
             server.shutdown()
 
 
@@ -94,6 +97,9 @@ class _Handler(BaseHTTPRequestHandler):
                 self._send(200, listed)
                 return
             call = Call.at(self.command, url.path, parse_qs(url.query), body)
+            if call.option("watch"):
+                self._watch(call)
+                return
             answer = self.server.api.answer(call, self.server.clock())
         except ApiError as error:
             self._send(error.code, error.status)
@@ -123,6 +129,29 @@ class _Handler(BaseHTTPRequestHandler):
         if self.command == "PATCH" and self.headers.get_content_type() != "application/merge-patch+json":
             raise ApiError(415, "UnsupportedMediaType", "the practice cluster takes only merge patches")
         return body
+
+    def _watch(self, call: Call) -> None:
+        """Send events until the watch's time is up, and then a bookmark."""
+        server, options = self.server, (call.option("resourceVersion"), call.option("timeoutSeconds"))
+        if not all(map(str.isdecimal, options)):
+            raise bad_request("the practice cluster watches only with a resourceVersion and timeoutSeconds")
+        if (call.namespace, "watch", plural(call.kind)) in server.withheld:
+            raise ApiError(403, "Forbidden", f"{plural(call.kind)} is forbidden: cannot watch them")
+        version, ends_at = int(options[0]), time.monotonic() + int(options[1])
+        self.send_response(200)
+        self.end_headers()
+        with suppress(OSError):  # the client has gone
+            try:
+                while server.available and time.monotonic() < ends_at:
+                    events, version = server.api.watch(call, version, server.clock(), WATCH_POLL_S)
+                    self._send_events(*events)
+                self._send_events({"type": "BOOKMARK", "object": {"metadata": {"resourceVersion": str(version)}}})
+            except ApiError as error:
+                self._send_events({"type": "ERROR", "object": error.status})
+
+    def _send_events(self, *events: Json) -> None:
+        for event in events:
+            self.wfile.write(f"{json.dumps(event)}\n".encode())
 
     def _send(self, code: int, answer: Json | str) -> None:
         content_type, text = (

@@ -116,7 +116,7 @@ def _grammar(catalogue: Catalogue, skills: Mapping[str, Skill]) -> Grammar:
 
 def _discovered(config: Config, file: Path) -> Catalogue:
     reader = Reader(config, Fleet(config, open_clusters(config, file)), time.time)
-    reader.discover(time.time())
+    reader.discover()
     for place, why in reader.unknown.items():
         raise SetupError(f"the names in {place.cluster} cannot be read ({why}); give them with --catalogue")
     return reader.grammar.catalogue

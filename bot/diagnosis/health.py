@@ -118,12 +118,13 @@ class HealthReader:
 
     def of(self, target: Target, pods: Sequence[Pod] | None = None) -> Health:
         place, name = target.place, target.workload.name
+        pods = target.pods() if pods is None else pods
         return Health(
             place=place,
             workload=target.workload,
-            pods=target.pods() if pods is None else pods,
+            pods=pods,
             at=self._now,
-            refusal=_refusal(target),
+            refusal=_refusal(target, pods),
             incidents=[incident for incident in self.incidents if incident.may_be_about(place, name)],
             drills=[drill.id for drill in self._drills if has_hit(drill, place, name)],
         )
@@ -138,16 +139,21 @@ def has_hit(task: Task, place: Place, name: str) -> bool:
     return (task.plan.place, task.plan.workload.name) == (place, name)
 
 
-def _refusal(target: Target) -> str:
+def _refusal(target: Target, pods: Sequence[Pod]) -> str:
     """Why pods cannot be created. A Deployment tells it in a condition, and the other kinds only in events."""
     workload = target.workload
     if (refused := workload.condition("ReplicaFailure")).get("status") == "True":
         return str(refused.get("message", ""))
-    if workload.present >= workload.desired:
+    if workload.traits.replica_sets or workload.present >= workload.desired:
         return ""
-    events = target.cluster.find("Event", workload.namespace, fields=f"involvedObject.uid={workload.uid}")
-    latest = max(events, key=last_seen, default=None)
-    return str(latest.body.get("message", "")) if latest and latest.body.get("reason") == "FailedCreate" else ""
+    last_created = max((epoch(pod["metadata", "creationTimestamp"]) for pod in pods), default=0)
+    refusals = [
+        event
+        for event in target.nearby("Event", "type=Warning")
+        if (event["involvedObject", "uid"], event.body.get("reason")) == (workload.uid, "FailedCreate")
+        and last_seen(event) >= last_created
+    ]
+    return str(max(refusals, key=last_seen).body.get("message", "")) if refusals else ""
 
 
 def restarts_of(pods: Sequence[Pod]) -> Phrase:

@@ -11,6 +11,7 @@ from bot.model.phrase import Phrase, say
 from bot.model.plan import Check, Converged, Evict, Replaced, Risen, SetFields, Watch
 from bot.model.progress import Remark
 from bot.model.states import Reason
+from bot.model.task import Task
 
 STUCK_FOR_S = 20
 NO_PROGRESS_FOR_S = 600
@@ -18,6 +19,9 @@ SLOW_RECOVERY_S = 60
 LATE_AFTER_S = 30
 WATCH_DRILL_EVERY_S = 2
 WATCH_CHANGE_EVERY_S = 15
+# A task that a change will wake looks again anyway, in case the watch has stalled.
+RECHECK_HOLD_EVERY_S = 900
+RECHECK_MOVING_AFTER_S = 1
 SECOND_LOOK_AFTER_S = 10
 # Argo CD and Flux compare the cluster with Git every few minutes.
 WATCH_MANAGED_FOR_S = 600
@@ -42,6 +46,14 @@ def advance(run: Run) -> float | None:
     if wake is not None and progress.deadline is not None and task.state in ("running", "holding"):
         return min(wake, progress.deadline)
     return wake
+
+
+def awaits_change(task: Task) -> bool:
+    """Whether all that the task does for now is to look at its objects. A drill samples, and trouble has timers."""
+    if task.plan is None or task.progress is None or task.is_drill or task.progress.trouble:
+        return False
+    written = {"running": task.progress.applied, "undoing": len(task.progress.released)}
+    return task.state == "holding" or written.get(task.state) == len(task.plan.steps)
 
 
 def _next_piece(run: Run) -> float | None:
@@ -100,7 +112,7 @@ def _verify(run: Run) -> float | None:
         progress.verified = True
         if task.is_temporary:
             task.move_to("holding")
-            return _next_watch(run)
+            return _next_watch(run, result)
         task.finish(Reason.VERIFIED, say("outcome.verified", took=run.now - progress.started_at), run.now)
         progress.awaits_second_look = not task.is_drill
         return None if task.is_drill else run.now + SECOND_LOOK_AFTER_S
@@ -154,7 +166,7 @@ def _hold(run: Run) -> float | None:
     result = _run_checks(run, run.plan.checks)
     if run.task.is_drill and result.status == "failed":
         return _fail(run, _why_not(result), result.reason)
-    return _next_watch(run)
+    return _next_watch(run, result)
 
 
 def _undo(run: Run) -> float:
@@ -351,8 +363,11 @@ def _why_not(result: CheckResult) -> Phrase:
 
 def _soon(run: Run) -> float:
     """When to check again: often while things move, and less often as they stay put."""
-    return run.now + min(0.2 + (run.now - run.progress.moved_at) / 10, 5)
+    shortest_s = RECHECK_MOVING_AFTER_S if run.is_watched and awaits_change(run.task) else 0.2
+    return run.now + min(shortest_s + (run.now - run.progress.moved_at) / 10, 5)
 
 
-def _next_watch(run: Run) -> float:
+def _next_watch(run: Run, result: CheckResult) -> float:
+    if result.status == "passed" and run.is_watched and awaits_change(run.task):
+        return run.now + RECHECK_HOLD_EVERY_S
     return run.now + (WATCH_DRILL_EVERY_S if run.task.is_drill else WATCH_CHANGE_EVERY_S)

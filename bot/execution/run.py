@@ -75,6 +75,8 @@ class Run:
     """Raises unless this worker still holds the task. Call it between reading an object and writing it."""
     forbidden: Phrase | None = None
     """Why the guard would no longer let the next step be written."""
+    is_watched: bool = False
+    """A change to the plan's objects will wake the task, if it `awaits_change`."""
 
     @property
     def cluster(self) -> Cluster:

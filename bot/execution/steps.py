@@ -3,6 +3,7 @@
 from bot.execution import convergence, faults, fields, gauges, objects
 from bot.execution.run import CheckResult, Run, read
 from bot.model.errors import Conflict
+from bot.model.kube import KubeObject
 from bot.model.plan import (
     Check,
     Converged,
@@ -85,21 +86,21 @@ def measure(run: Run, check: Check) -> CheckResult:
             return objects.injected(run, check)
 
 
-def dry_run(plan: Plan, cluster: Cluster, now: float) -> None:
+def dry_run(plan: Plan, cluster: Cluster, now: float, just_read: KubeObject | None = None) -> None:
     """Let the API server try each step and keep nothing, so that rights and admission rules speak before the card."""
     for step in plan.steps:
         try:
-            _try(plan, step, cluster, now)
+            _try(plan, step, cluster, now, just_read if just_read and just_read.uid == step.target.uid else None)
         except Conflict:
             continue  # a busy object is no reason to refuse; the real write is checked again
 
 
-def _try(plan: Plan, step: Step, cluster: Cluster, now: float) -> None:
+def _try(plan: Plan, step: Step, cluster: Cluster, now: float, known: KubeObject | None) -> None:
     if isinstance(step, Create):
         cluster.create(
             step.target.kind, step.target.namespace, objects.labelled(step, DRY_MARK, DRY_MARK), dry_run=True
         )
-    elif (live := read(cluster, step.target)) is None:
+    elif (live := known or read(cluster, step.target)) is None:
         return
     elif isinstance(step, SetFields):
         cluster.write(live, fields.wanted(step, live, DRY_MARK, now, plan.hold_s is not None), dry_run=True)

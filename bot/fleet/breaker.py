@@ -109,7 +109,7 @@ class Bulkhead:
 
 @dataclass
 class ClusterBehindBreaker:
-    """A `Cluster` whose calls pass a breaker. Logs and exec do not: they depend on one node, not on the cluster."""
+    """A `Cluster` whose calls pass a breaker, but for its watches, and logs and exec, which depend on one node."""
 
     cluster: Cluster
     breaker: HangBreaker
@@ -120,4 +120,4 @@ class ClusterBehindBreaker:
 
     def __getattr__(self, name: str) -> Any:
         method = getattr(self.cluster, name)
-        return method if name in ("logs", "run") else self.breaker.call()(method)
+        return method if name in ("logs", "run", "cache", "watch") else self.breaker.call()(method)

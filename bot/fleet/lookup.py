@@ -1,6 +1,6 @@
 """Finds workloads in the listed namespaces, and nowhere else."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TypeVar
@@ -17,29 +17,46 @@ from bot.model.task import Choice, Unclear
 from bot.model.workload import Node, Pod, Workload
 
 PARALLEL_READS = 16
+MOST_READ_AFRESH = 3
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class Target:
-    """A workload as it was just read, and where."""
+    """A workload as it was just found, and where."""
 
     place: Place
     workload: Workload
     cluster: Cluster
+    cached: bool = False
+    """It and what surrounds it are trimmed copies from the cache, as far as that has them."""
+
+    def afresh(self) -> "Target | None":
+        """The workload as the API server has it now, or None if it has gone."""
+        if not self.cached:
+            return self
+        live = self.cluster.get(self.workload.kind, self.place.namespace, self.workload.name)
+        return Target(self.place, Workload.of(live), self.cluster) if live and not live.terminating else None
 
     def pods(self) -> list[Pod]:
-        return self.workload.own_pods(self.nearby("Pod", self.workload.selector))
+        return self.workload.own_pods(self.owned("Pod"))
 
-    def nearby(self, kind: str, labels: str = "") -> list[KubeObject]:
+    def owned(self, kind: str) -> list[KubeObject]:
+        """The objects that may be the workload's own."""
+        cache, namespace = self.cluster.cache, self.place.namespace
+        copies = cache.find(kind, namespace, owner=self.workload.name) if self.cached else None
+        return self.cluster.find(kind, namespace, labels=self.workload.selector) if copies is None else copies
+
+    def nearby(self, kind: str, fields: str = "") -> list[KubeObject]:
         """List objects in the workload's namespace."""
-        return self.cluster.find(kind, self.place.namespace, labels=labels)
+        copies = self.cluster.cache.find(kind, self.place.namespace, fields=fields) if self.cached else None
+        return self.cluster.find(kind, self.place.namespace, fields=fields) if copies is None else copies
 
     def events(self, pods: Iterable[Pod]) -> list[KubeObject]:
         """The events of the workload, its ReplicaSets and its pods, including a ReplicaSet's pods that have gone."""
         workload = self.workload
-        replica_sets = workload.own_revisions(self.nearby("ReplicaSet", workload.selector))
+        replica_sets = workload.own_revisions(self.owned("ReplicaSet"))
         uids = {found.uid for found in (workload, *replica_sets, *pods)}
         prefixes = tuple(f"{replica_set.name}-"[:LONGEST_NAME_STEM] for replica_set in replica_sets)
         return [
@@ -66,6 +83,7 @@ class Survey:
     found: list[Target]
     unknown: dict[Place, str]
     """The places that could not be read, and why. Anything may be there."""
+    used_cache: bool = False
 
     def each(self, read: Callable[[Target], T]) -> list[T]:
         """Read more about each workload. A place that fails now becomes unknown."""
@@ -97,17 +115,38 @@ class Fleet:
             raise Refusal(say("refuse.place", place=stated, listed=listed))
         return open_places
 
-    def survey(self, places: Iterable[Place], name: str | None = None, kind: str | None = None) -> Survey:
-        """List the workloads of these places in parallel, optionally only those of one name or kind."""
+    def survey(
+        self, places: Iterable[Place], name: str | None = None, kind: str | None = None, *, afresh: bool = False
+    ) -> Survey:
+        """The workloads of these places, optionally of one name or kind. What no cache has is listed in parallel."""
 
-        def workloads(place: Place, kind: str) -> list[Target]:
-            cluster = self.clusters[place.cluster]
-            found = cluster.find(kind, place.namespace, fields=f"metadata.name={name}" if name else "")
-            return [Target(place, Workload.of(live), cluster) for live in found if not live.terminating]
+        def listed(place: Place, kind: str) -> list[KubeObject]:
+            fields = f"metadata.name={name}" if name else ""
+            return self.clusters[place.cluster].find(kind, place.namespace, fields=fields)
 
-        return _gather(
-            workloads, [(place, of_kind) for place in places for of_kind in WORKLOAD_KINDS if kind in (None, of_kind)]
-        )
+        copies = {
+            (at, each): None if afresh else self.clusters[at.cluster].cache.find(each, at.namespace, name=name or "")
+            for at in places
+            for each in WORKLOAD_KINDS
+            if kind in (None, each)
+        }
+        read, unknown = _gather(listed, [question for question, found in copies.items() if found is None])
+        targets = [
+            Target(place, Workload.of(workload), self.clusters[place.cluster], cached=found is not None)
+            for (place, each), found in copies.items()
+            for workload in found or read.get((place, each)) or ()
+            if not workload.terminating
+        ]
+        return Survey(targets, unknown, used_cache=any(found is not None for found in copies.values()))
+
+    def search(self, places: Sequence[Place], name: str | None, kind: str | None) -> Survey:
+        """Find the workloads of one name. A few are read afresh, and only the API server may say that there is none."""
+        survey = self.survey(places, name, kind)
+        if len(survey.found) <= MOST_READ_AFRESH:
+            survey.found[:] = filter(None, survey.each(Target.afresh))
+        if survey.used_cache and not (survey.found or survey.unknown):
+            return self.survey(places, name, kind, afresh=True)
+        return survey
 
     def objects(
         self, places: Iterable[Place], kind: str, unknown: dict[Place, str], fields: str = ""
@@ -117,20 +156,27 @@ class Fleet:
         for place in places:
             try:
                 if place not in unknown:
-                    found[place] = self.clusters[place.cluster].find(kind, place.namespace, fields=fields)
+                    cluster = self.clusters[place.cluster]
+                    copies = cluster.cache.find(kind, place.namespace, fields=fields)
+                    found[place] = cluster.find(kind, place.namespace, fields=fields) if copies is None else copies
             except ClusterError as error:
                 unknown[place] = str(error)
         return found
 
     def locate(self, intent: Intent, default_cluster: str | None) -> Target:
-        """Find the one workload that a request means, or ask. It also asks while a cluster is unreachable."""
-        survey = self.survey(self.places(intent), intent.service, intent.kind)
+        """Find the one workload that a request means and read it afresh, or ask, as while a cluster is unreachable."""
+        survey = self.search(self.places(intent), intent.service, intent.kind)
         found, unknown = survey.found, list(survey.unknown)
         at_home = [target for target in found if target.place.cluster == default_cluster]
         if at_home and all(place.cluster != default_cluster for place in unknown):
             found, unknown = at_home, []
         if len(found) == 1 and not unknown:
-            return found[0]
+            try:
+                if live := found[0].afresh():
+                    return live
+            except ClusterError as error:
+                raise unreachable(found[0].place.cluster, str(error)) from error
+            raise self.not_found(intent)
         name, silent = intent.service or "", ", ".join(sorted({place.cluster for place in unknown}))
         if not found and unknown:
             raise unreachable(silent, survey.unknown[unknown[0]])
@@ -171,13 +217,16 @@ def locate_node(fleet: Fleet, intent: Intent) -> tuple[Node, list[Place]]:
 
 def places_left_open(site: Site, intent: Intent) -> list[Place]:
     stated = intent.model_dump(include={"env", "cluster", "namespace"}, exclude_none=True)
-    return [place for place in site.places if stated.items() <= place.model_dump().items()]
+    return [place for place in site.places if stated.items() <= vars(place).items()]
 
 
-def _gather(read: Callable[[Place, str], list[Target]], questions: list[tuple[Place, str]]) -> Survey:
-    survey, silent_clusters = Survey([], {}), dict[str, ClusterError]()
+def _gather(
+    read: Callable[[Place, str], T], questions: list[tuple[Place, str]]
+) -> tuple[dict[tuple[Place, str], T], dict[Place, str]]:
+    """The answer to each question, and why the other places gave none."""
+    answers, unknown, silent_clusters = {}, {}, dict[str, ClusterError]()
 
-    def unless_silent(place: Place, kind: str) -> list[Target]:
+    def unless_silent(place: Place, kind: str) -> T:
         # A dead cluster costs one timeout, however many namespaces it has.
         if place.cluster in silent_clusters:
             raise silent_clusters[place.cluster]
@@ -189,9 +238,9 @@ def _gather(read: Callable[[Place, str], list[Target]], questions: list[tuple[Pl
             raise
 
     with ThreadPoolExecutor(PARALLEL_READS) as pool:
-        for place, answer in [(place, pool.submit(unless_silent, place, kind)) for place, kind in questions]:
+        for question, answer in [(question, pool.submit(unless_silent, *question)) for question in questions]:
             try:
-                survey.found.extend(answer.result())
+                answers[question] = answer.result()
             except ClusterError as error:
-                survey.unknown[place] = str(error)
-    return survey
+                unknown[question[0]] = str(error)
+    return answers, unknown

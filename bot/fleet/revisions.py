@@ -31,7 +31,7 @@ class Revision:
 def revisions_of(target: Target) -> list[Revision]:
     """The workload's revisions, newest first."""
     workload = target.workload
-    owned = workload.own_revisions(target.nearby(workload.traits.revision_kind, workload.selector))
+    owned = workload.own_revisions(target.owned(workload.traits.revision_kind))
     return sorted((_revision(workload, each) for each in owned), key=lambda revision: revision.number, reverse=True)
 
 

@@ -48,7 +48,12 @@ def autoscaler_of(target: Target) -> KubeObject | None:
     wanted = (target.workload.kind, target.workload.name)
     for autoscaler in target.nearby("HorizontalPodAutoscaler"):
         if (autoscaler["spec", "scaleTargetRef", "kind"], autoscaler["spec", "scaleTargetRef", "name"]) == wanted:
-            return autoscaler
+            # A plan rests on its bounds and its managers.
+            return (
+                target.cluster.get(autoscaler.kind, autoscaler.namespace, autoscaler.name)
+                if target.cached
+                else autoscaler
+            )
     return None
 
 

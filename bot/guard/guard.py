@@ -105,7 +105,7 @@ class Guard:
         return all(self.allows(person, "status", place, name) for place, name in subjects)
 
     def workloads_seen(
-        self, person: Person, names: Mapping[Place, set[str]], places: Iterable[Place]
+        self, person: Person, names: Mapping[Place, Iterable[str]], places: Iterable[Place]
     ) -> dict[str, list[Place]]:
         """The workloads whose names this person may learn, each with where among `places` it was last seen."""
         # Rights go by team, and there are far fewer teams than workloads.

@@ -66,8 +66,9 @@ def _search_and_diagnose(ctx: TaskContext, number: int, alerting: Alerting) -> t
     if not meant:
         return found, Diagnosis(at=ctx.now(), problems=tuple(found.doubts))
     try:
-        health = HealthReader(ctx.store, ctx.now(), without_incident=number).of(meant[0])
-        return found, diagnose(ctx.store, meant[0], health, with_log=ctx.site.channel(alerting.conversation).logs)
+        target = meant[0].afresh() or meant[0]
+        health = HealthReader(ctx.store, ctx.now(), without_incident=number).of(target)
+        return found, diagnose(ctx.store, target, health, with_log=ctx.site.channel(alerting.conversation).logs)
     except ClusterError as error:
         unknown = say("unknown.cluster", cluster=meant[0].place.cluster, why=str(error))
         return replace(found, is_partial=True), Diagnosis(at=ctx.now(), problems=(unknown,))

@@ -1,7 +1,7 @@
-"""The kinds of workload that Muster manages, one row each.
+"""The kinds of workload that Muster manages, and the kinds of object that it caches, one row each.
 
-Code that treats kinds differently reads a column of this table. The Kubernetes adapter's paths, the rights that
-`muster doctor` asks for, the labels of alerts and the API's `kind` field are all derived from it.
+Code that treats kinds differently reads a column of these tables. The Kubernetes adapter's paths, the rights that
+`muster doctor` asks for, the labels of alerts and the API's `kind` field are all derived from them.
 """
 
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -98,6 +98,51 @@ WORKLOAD_KINDS = {
         ),
         generation=GenerationKeys("deprecated.daemonset.template.generation", "pod-template-generation"),
     ),
+}
+
+
+class CachedKind(NamedTuple):
+    api_version: str
+    plural: str
+    dropped: tuple[tuple[str, ...], ...] = ()
+    """The fields that a copy leaves out. A list on the way stands for each of its items."""
+    fields: str = ""
+    """A field selector, if only some objects are kept."""
+    named: bool = False
+    """People name its objects in their sentences."""
+    namespaced: bool = True
+    optional: bool = False
+    """Where the cluster lacks it, or Muster may not list it, there are none."""
+
+    @property
+    def group(self) -> str:
+        return self.api_version.rpartition("/")[0]
+
+
+_IN_THE_TEMPLATE = tuple(
+    ("spec", containers, field)
+    for containers in ("containers", "initContainers", "ephemeralContainers")
+    for field in ("env", "envFrom", "command", "args", "volumeMounts")
+)
+
+CACHED_KINDS = {
+    **{
+        name: CachedKind(kind.api_version, kind.plural, named=True, optional=kind.add_on)
+        for name, kind in WORKLOAD_KINDS.items()
+    },
+    "Pod": CachedKind("v1", "pods", (*_IN_THE_TEMPLATE, ("spec", "volumes"), ("spec", "tolerations"))),
+    "Service": CachedKind("v1", "services"),
+    "EndpointSlice": CachedKind("discovery.k8s.io/v1", "endpointslices"),
+    # Its metrics change every few seconds, and would wake whatever waits on it.
+    "HorizontalPodAutoscaler": CachedKind(
+        "autoscaling/v2", "horizontalpodautoscalers", (("status", "currentMetrics"),)
+    ),
+    "Job": CachedKind("batch/v1", "jobs", (("spec", "template"),)),
+    "Event": CachedKind("v1", "events", fields="type=Warning"),
+    "PodDisruptionBudget": CachedKind("policy/v1", "poddisruptionbudgets"),
+    "ResourceQuota": CachedKind("v1", "resourcequotas"),
+    "ScaledObject": CachedKind("keda.sh/v1alpha1", "scaledobjects", (("spec", "triggers"),), optional=True),
+    "Node": CachedKind("v1", "nodes", (("status", "images"),), named=True, namespaced=False, optional=True),
 }
 
 if TYPE_CHECKING:

@@ -80,6 +80,12 @@ class KubeObject:
     def owners(self) -> set[str]:
         return {owner["uid"] for owner in self["metadata", "ownerReferences"] or ()}
 
+    @property
+    def owner(self) -> str:
+        """The name of the object that controls it, or ""."""
+        owners = self["metadata", "ownerReferences"] or ()
+        return str(next((owner["name"] for owner in owners if owner.get("controller")), ""))
+
     def managers_of(self, *path: str) -> set[str]:
         """Who owns that field, or part of it, by `metadata.managedFields`."""
         keys = ("fieldsV1", *(f"f:{key}" for key in path))

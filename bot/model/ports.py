@@ -1,13 +1,16 @@
 """What the core needs from a clock, a cluster, a source of metrics and a chaos engine."""
 
-from collections.abc import Sequence
-from typing import Annotated, Literal, Protocol
+from collections.abc import AsyncGenerator, Callable, Coroutine, Iterable, Mapping, Sequence
+from typing import Annotated, Any, Literal, Protocol, TypeVar
 
 from pydantic import AfterValidator
 
 from bot.model.base import Frozen, Json
-from bot.model.kube import KubeObject
+from bot.model.kube import KubeObject, ObjectRef
 from bot.model.redaction import redact
+from bot.model.workload import NameLabels
+
+T = TypeVar("T")
 
 
 class Clock(Protocol):
@@ -15,11 +18,60 @@ class Clock(Protocol):
         """Seconds since the Unix epoch."""
 
 
+class Cache(Protocol):
+    """Trimmed copies of a cluster's `CACHED_KINDS`. It calls nothing, and never raises."""
+
+    names_version: int
+    """Moves whenever `names` may have changed."""
+    on_change: Callable[[], None]
+    """Called after each change to a copy, on the thread of the watches."""
+
+    def find(
+        self, kind: str, namespace: str, *, name: str = "", owner: str = "", fields: str = ""
+    ) -> list[KubeObject] | None:
+        """The copies, or None if the watch is lost or is behind what this process has read or written.
+
+        `owner` is how the name of their controller begins. `fields` has to be that of the kind's row.
+        """
+
+    def has(self, kind: str, namespace: str) -> bool:
+        """Whether a live watch covers these objects."""
+
+    def names(self, kind: str, namespace: str) -> Mapping[str, NameLabels]:
+        """The names of objects that it `has`."""
+
+    def fingerprint(self, ref: ObjectRef) -> bytes | None:
+        """A value that changes when the copy does, or None without a live watch."""
+
+
+class Streams(Protocol):
+    """The time, the network and the concurrency that watches run on. A rehearsal brings its own."""
+
+    def now(self) -> float: ...
+
+    async def sleep(self, seconds: float) -> None: ...
+
+    async def call(self, blocking: Callable[[], T], *, urgent: bool = False) -> T:
+        """Run an ordinary call. An urgent one does not queue behind lists."""
+
+    async def together(self, coroutines: Iterable[Coroutine[Any, Any, None]]) -> None: ...
+
+    def lines(self, path: str, query: Mapping[str, object], limit_s: float) -> AsyncGenerator[bytes, None]:
+        """An empty line once the server has agreed, then each that it sends. Raise `ClusterError` at the limit."""
+
+
 class Cluster(Protocol):
     """One Kubernetes API server. Each call is one bounded attempt, and fails with `ClusterError`.
 
     An object that is in no namespace has the namespace "".
     """
+
+    @property
+    def cache(self) -> Cache:
+        """It has nothing unless `watch` runs. No other method answers from it."""
+
+    async def watch(self, namespaces: Sequence[str], streams: Streams | None = None) -> None:
+        """Keep the cache current until cancelled."""
 
     def get(self, kind: str, namespace: str, name: str) -> KubeObject | None: ...
 

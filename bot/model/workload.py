@@ -26,6 +26,14 @@ _OFTEN_A_SIDECAR = re.compile(
 _USUAL_NAMES = ("app", "application", "main", "server", "service")
 _STARTING = ("ContainerCreating", "PodInitializing")
 
+NameLabels = tuple[tuple[str, str], ...]
+
+
+def name_labels(workload: KubeObject) -> NameLabels:
+    """The labels by which people may call a workload, as keys and values: its own, or else those of its pods."""
+    labels = (workload[*TEMPLATE, "metadata", "labels"] or {}) | workload.labels
+    return tuple((key, labels[key]) for key in _NAME_LABELS if key in labels)
+
 
 @dataclass(frozen=True)
 class MainContainer:

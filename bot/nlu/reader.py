@@ -2,14 +2,13 @@
 
 import logging
 import threading
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Collection, Mapping
 from typing import get_args
 
 from bot.config.site import Site
 from bot.fleet.lookup import Fleet
+from bot.fleet.names import NameKeeper
 from bot.model.base import Place
-from bot.model.errors import ClusterError
 from bot.model.intent import Catalogue, ClusterEntry, Intent, ServiceEntry
 from bot.model.ports import Clock
 from bot.nlu.amending import understood
@@ -22,7 +21,6 @@ from bot.skills.skill import Skill
 
 log = logging.getLogger(__name__)
 
-FRESH_FOR_S = 300
 _NEVER_A_FAULT = (*OPERATIONS.keys() - {"inject"}, *get_args(Decision))
 
 
@@ -30,38 +28,38 @@ class Reader:
     """Only names are remembered. Where a workload is, and how it is, is read anew for each request."""
 
     def __init__(self, site: Site, fleet: Fleet, now: Clock) -> None:
-        self._site, self._fleet, self._now = site, fleet, now
-        self._lock = threading.Lock()
-        # Apart, so that a new skill does not wait for a slow cluster.
-        self._building = threading.Lock()
+        self._site, self.keeper = site, NameKeeper(fleet, site.places, now)
+        self._building = threading.RLock()
         self._enabled: Mapping[str, Skill] = {}
         self._disabled: Mapping[str, Skill] = {}
-        self.names: dict[Place, set[str]] = {}
-        self.troubled: set[tuple[Place, str]] = set()
-        """The workloads that were short of ready pods. They are only ever suggested."""
-        self._nodes: dict[str, list[str]] = {}
         self._missing: set[str] = set()
-        self._discovered_at = float("-inf")
-        self.unknown: dict[Place, str] = {}
-        """The places whose names could not be read last time."""
+        self.known = self.keeper.names
+        """The names that the grammar was built from."""
         self._build_grammars()
 
     @property
+    def names(self) -> Mapping[Place, Collection[str]]:
+        return self.known.workloads
+
+    @property
+    def unknown(self) -> Mapping[Place, str]:
+        return self.known.unknown
+
+    @property
     def services(self) -> list[str]:
-        return sorted(set().union(*self.names.values()))
+        return sorted(set[str]().union(*self.names.values()))
 
     def read(self, text: str, earlier: Intent | None = None, *, patient: bool = True) -> Reading:
         """Unless it is `patient`, a reading calls no cluster."""
-        asked_at, previous = self._now(), Reading.of(earlier) if earlier else None
+        previous, grammar = Reading.of(earlier) if earlier else None, self.grammar
         intent = self._read(text, previous)
         # A sentence that makes no sense may name a workload that is a second old.
         unsettled = intent.action in ("clarify", "none")
         # A decision on a task needs no names, and must not wait for a cluster that is down.
-        stale = asked_at > self._discovered_at + FRESH_FOR_S and intent.action not in ("incidents", *get_args(Decision))
-        if patient and (unsettled or stale):
-            self.discover(asked_at)
-            intent = self._read(text, previous)
-        return intent
+        too_early = not self.keeper.is_complete and intent.action not in ("incidents", *get_args(Decision))
+        if patient and (unsettled or too_early):
+            self.discover()
+        return intent if self.grammar is grammar else self._read(text, previous)
 
     def learn(self, enabled: Mapping[str, Skill], disabled: Mapping[str, Skill]) -> None:
         self._enabled, self._disabled = enabled, disabled
@@ -84,32 +82,27 @@ class Reader:
                 Grammar(self._catalogue({**self._enabled, **self._disabled})) if self._disabled else self.grammar
             )
 
-    def discover(self, asked_at: float) -> None:
-        with self._lock:
-            if asked_at < self._discovered_at <= self._now():
-                return  # another thread began after this question came, and has done it
-            began = self._now()
-            survey = self._fleet.survey(self._site.places)
-            names = {place: set(self.names.get(place, ())) for place in survey.unknown}
-            for target in survey.found:
-                names.setdefault(target.place, set()).add(target.workload.name)
-            self.names, self.unknown, self._discovered_at = names, survey.unknown, began
-            short = (target for target in survey.found if target.workload.ready < target.workload.desired)
-            self.troubled = {(target.place, target.workload.name) for target in short}
-            self._discover_nodes({place.cluster for place in survey.unknown})
-            self._warn_of_missing_services()
-            if self._catalogue(self._enabled) != self.grammar.catalogue:
-                self._build_grammars()
+    def follow(self) -> None:
+        """Take up the names that the watches have brought."""
+        self.keeper.follow()
+        self._adopt_names()
 
-    def _discover_nodes(self, silent: set[str]) -> None:
-        """Without the right to list them, there are simply no nodes to name."""
-        for name in self._fleet.clusters.keys() - silent:
-            with suppress(ClusterError):
-                self._nodes[name] = [node.name for node in self._fleet.clusters[name].find("Node", "")]
+    def discover(self) -> None:
+        """Like `follow`, and also list the places that are not watched."""
+        self.keeper.refresh()
+        self._adopt_names()
+
+    def _adopt_names(self) -> None:
+        with self._building:
+            if self.known is not self.keeper.names:
+                self.known = self.keeper.names
+                self._warn_of_missing_services()
+                if self._catalogue(self._enabled) != self.grammar.catalogue:
+                    self._build_grammars()
 
     def _warn_of_missing_services(self) -> None:
         """Under a misspelt name, a service's team would not apply, and nor would a deny on that team."""
-        missing = set() if self.unknown else self._site.services.keys() - set(self.services)
+        missing = self._site.services.keys() - self.services if self.keeper.is_complete and not self.unknown else set()
         for name in sorted(missing - self._missing):
             log.warning("services.%s: no listed namespace has such a workload, so its team applies to nothing", name)
         self._missing |= missing
@@ -123,6 +116,6 @@ class Reader:
                 name: ClusterEntry(env=cluster.env, aliases=cluster.aliases) for name, cluster in site.clusters.items()
             },
             namespaces=tuple(dict.fromkeys(place.namespace for place in site.places)),
-            nodes=tuple(sorted(set().union(*self._nodes.values()))),
+            nodes=tuple(sorted(set[str]().union(*self.known.nodes.values()))),
             faults={name: skill.entry for name, skill in skills.items()},
         )

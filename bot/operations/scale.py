@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Annotated, Literal
 
@@ -76,6 +76,7 @@ class Scale(Operation):
         resize = _resize(target, size, earlier, planning)
         temporary = intent.duration_s is not None
 
+        target = replace(target, cached=True)  # for what surrounds it
         autoscaler = autoscaler_of(target)
         about_keda = keda_warnings(target, autoscaler)
         bounded = _Scaled.under(earlier, autoscaler) if autoscaler else None

@@ -1,6 +1,6 @@
 """What a question declares, and what it is given to answer with."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -33,7 +33,7 @@ class Asked:
     guard: Guard
     fleet: Fleet
     store: Store
-    names: Mapping[Place, set[str]]
+    names: Mapping[Place, Collection[str]]
     """The workloads that were last seen in each place."""
     skill_count: int
 
@@ -54,7 +54,7 @@ class Asked:
 
     def survey(self) -> Survey:
         """Find the service wherever the person may see it. Refuse if it is in none of those places."""
-        survey = self.fleet.survey(self.places(), self.intent.service, self.intent.kind)
+        survey = self.fleet.search(self.places(), self.intent.service, self.intent.kind)
         if not survey.found and not survey.unknown:
             raise self.fleet.not_found(self.intent)
         return survey

@@ -97,6 +97,10 @@ class Bench(Protocol):
         self, cluster: str, method: str, path: str, query: Mapping[str, object], body: Json | None, now: float
     ) -> Reply: ...
 
+    def watch(
+        self, cluster: str, path: str, query: Mapping[str, object], version: int, now: float
+    ) -> tuple[list[bytes], int]: ...
+
     def objects(self, cluster: str, kind: str, now: float) -> list[Json]: ...
 
 
@@ -130,10 +134,12 @@ class ClusterPort:
         self._name, self._bench = name, bench
         self._timeline, self._injector, self._evidence = timeline, injector, evidence
         self._replies: dict[str, list[Reply]] = {}
+        self.in_background = False
+        """The cache is listing. Its faults strike at the point `watch`."""
 
     def __call__(self, method: str, path: str, query: Mapping[str, object], body: Json | None) -> Reply:
         # Nodes are asked for in no fixed order, and the bench has none, so those calls are not counted.
-        if not self._bench.serves(path):
+        if self.in_background or not self._bench.serves(path):
             return self._bench.answer(self._name, method, path, query, body, self._timeline.now)
         call = _Call(method, path, query, body, self._timeline.job_runs[-1])
         fault = self._injector.at(call.point)

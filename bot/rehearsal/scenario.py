@@ -22,6 +22,7 @@ POINTS: dict[str, tuple[str, ...]] = {
     "cluster.write": (*_OVER_HTTP, "409", "twice", "late"),
     "cluster.event": (*_OVER_HTTP, "409", "twice"),
     "cluster.exec": (*_OVER_HTTP, "twice"),
+    "watch": ("dropped", "stalled", "410", "truncated"),
     "chat": _OVER_HTTP,
     "chat.post": (*_OVER_HTTP, "twice"),
     "chat.update": (*_OVER_HTTP, "twice"),
@@ -59,6 +60,7 @@ WEIGHT_AND_CALLS = {
     "cluster.write": (8, 2),
     "cluster.event": (1, 1),
     "cluster.exec": (1, 1),
+    "watch": (3, 8),
     "chat": (1, 3),
     "chat.post": (2, 1),
     "chat.update": (2, 2),
@@ -68,7 +70,7 @@ WEIGHT_AND_CALLS = {
     "delivery.message": (2, 1),
     "delivery.tap": (2, 1),
 }
-OUTAGES = ("timeout-before", "reset", "429", "5xx", "malformed", "stale")
+OUTAGES = ("timeout-before", "reset", "429", "5xx", "malformed", "stale", "dropped", "stalled")
 
 
 class Press(Frozen):

@@ -18,6 +18,7 @@ from unittest.mock import patch
 from bot.config.file import adapter
 from bot.config.site import Site
 from bot.fleet.breaker import ClusterBehindBreaker
+from bot.fleet.names import NameKeeper
 from bot.guard.guard import Guard
 from bot.guard.policy import load_policy
 from bot.model.base import Json
@@ -28,15 +29,18 @@ from bot.rehearsal.people import STAFF, People
 from bot.rehearsal.ports import PLATFORM, Bench, ChatPort, ClusterPort, Injector, StorePort
 from bot.rehearsal.scenario import PortFault, Scenario
 from bot.rehearsal.timeline import START, Timeline
+from bot.rehearsal.watches import WatchPort, cancel, step
 from bot.rehearsal.workers import Workers
 from bot.requests import skills
 from bot.requests.receive import Receiver
 from bot.runtime.wiring import bare_app
 from bot.runtime.worker import run_job
+from bot.tasks.waking import Waker
 
 IN_MEMORY = Path("/dev/shm")
 # Only once it has started does a fault container that came late show whether it runs its fault.
 CONTAINER_STARTS_WITHIN_S = 10
+WATCHES_BEGIN_BEFORE_S = 1
 MOST_TASKS = 10_000
 
 
@@ -116,7 +120,7 @@ class RehearsalStage:
         self._app = bare_app(site, folder / "skills", guard, self._store, self._now, self._clusters)
         self._app.simulated = True
         skills.keep_current(self._app)
-        self._app.reader.discover(START)
+        self._app.reader.discover()
 
     def close(self) -> None:
         self._store.close()
@@ -128,20 +132,33 @@ class RehearsalStage:
         timeline.note("begin", version=1, scenario=scenario.model_dump(mode="json"))
         evidence = Evidence(scenario, workloads_before=self._workloads())
         app = replace(self._app, reader=copy.copy(self._app.reader), chats={}, breakers={}, unstored_waits={})
+        app.reader.keeper = NameKeeper(app.fleet, app.site.places, self._now, app.reader.known)
+        app.waker, watches = Waker(self._store, self._clusters), []
         workers = Workers(partial(run_job, app), self._store, timeline, evidence)
         injector = Injector(scenario.faults, timeline, workers.wait)
         people = People(Receiver(app), timeline, injector, evidence, workers.attempt)
         app.chats[PLATFORM] = ChatPort(timeline, injector, evidence, people.see)
         for name in self._clusters:
-            cluster = _cluster(name, ClusterPort(name, self._bench, timeline, injector, evidence))
+            cluster = _cluster(name, port := ClusterPort(name, self._bench, timeline, injector, evidence))
+            streams = WatchPort(name, self._bench, port, timeline, injector)
+            watches.append(cluster.watch(app.site.clusters[name].namespaces, streams))
             self._clusters[name] = guarded = ClusterBehindBreaker.of(name, cluster, self._now)
             app.breakers[guarded.breaker.name] = guarded.breaker
-        self._store.injector = injector
+
+        def follow_clusters() -> None:
+            step(watches)
+            workers.attempt("waker", 0, app.waker.wake_changed)
+
+        workers.between_jobs, self._store.injector = follow_clusters, injector
         try:
             with _repeatable(scenario.seed), _noting_crashes(timeline, evidence):
+                timeline.now -= WATCHES_BEGIN_BEFORE_S
+                step(watches)
+                timeline.now = START
                 workers.finish()
         finally:
             self._store.injector = None
+            cancel(watches)
         self._collect_evidence(evidence)
         return RunResult.of(evidence, judge(evidence), injector.struck, timeline)
 

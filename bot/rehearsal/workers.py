@@ -25,6 +25,7 @@ class Workers:
         self, work: Callable[[Kind, int], None], store: StorePort, timeline: Timeline, evidence: Evidence
     ) -> None:
         self._work, self._store, self._timeline, self._evidence = work, store, timeline, evidence
+        self.between_jobs: Callable[[], None] = lambda: None
         self._thread = threading.current_thread()
         self._runs_left = MOST_JOB_RUNS
         self._requeued_at: dict[str, float] = {}
@@ -83,6 +84,7 @@ class Workers:
     def _run_until(self, end: float) -> None:
         timeline = self._timeline
         while self._runs_left > 0 and timeline.now < end:
+            self.between_jobs()
             ready_at = {each: self._ready_at(each) for each in self._store.queued_jobs()}
             if timeline.next_at <= timeline.now:
                 timeline.happen()

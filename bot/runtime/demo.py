@@ -63,7 +63,7 @@ class DemoAlert:
 def unsimulated_skills(app: RequestContext) -> frozenset[str]:
     """The skills that the practice cluster cannot run, found by a dry run of each on its workloads."""
     subjects = []
-    for target in app.fleet.survey(app.site.places).found:
+    for target in app.fleet.survey(app.site.places, afresh=True).found:
         with suppress(Refusal):  # one that is unhealthy
             subjects.append(workload_subject(Share(), target, set()))
     return frozenset(

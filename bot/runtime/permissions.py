@@ -1,8 +1,9 @@
 """Every right that Muster uses on a cluster. `muster doctor` asks for each, and the shipped Roles are held to it."""
 
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from bot.model.kinds import WORKLOAD_KINDS
+from bot.model.kinds import CACHED_KINDS, WORKLOAD_KINDS
 
 AccessLevel = Literal["read", "operate", "drill", "nodes", "chaosmesh", "chaosblade"]
 
@@ -19,6 +20,8 @@ class Permission(NamedTuple):
     cluster_wide: bool = False
     only_if_served: bool = False
     """A cluster without that add-on needs no such right."""
+    for_cache: bool = False
+    """Only the cache needs it. Without it everything works, more slowly."""
 
     @property
     def name(self) -> str:
@@ -38,7 +41,7 @@ def _on_workloads(step: AccessLevel, verbs: str) -> list[Permission]:
     ]
 
 
-PERMISSIONS = (
+_NEEDED = (
     *_rule("read", "", "pods pods/log events resourcequotas services", "get list"),
     *_on_workloads("read", "get list"),
     *_rule("read", "apps", "replicasets controllerrevisions", "get list"),
@@ -61,6 +64,20 @@ PERMISSIONS = (
     *_rule("chaosmesh", "chaos-mesh.org", "stresschaos networkchaos dnschaos", "create get list delete"),
     *_rule("chaosblade", "chaosblade.io", "chaosblades", "create get list delete", cluster_wide=True),
 )
+
+
+def _for_cache() -> Iterator[Permission]:
+    for kind in CACHED_KINDS.values():
+        step: AccessLevel = "read" if kind.namespaced else "nodes"
+        for verb in ("list", "watch"):
+            right = Permission(
+                step, kind.group, kind.plural, verb, not kind.namespaced, kind.optional and kind.namespaced
+            )
+            if right not in _NEEDED:
+                yield right._replace(for_cache=True)
+
+
+PERMISSIONS = (*_NEEDED, *_for_cache())
 
 
 def permissions_of(*steps: str) -> list[Permission]:

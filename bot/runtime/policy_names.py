@@ -56,7 +56,7 @@ def accept(app: RequestContext, policy: Policy, staff_ids: Iterable[str]) -> Non
         unlisted = unmatched(policy, {"workload": app.site.services}, tx.now)
         has_new_names = not all(was_accepted(tx, mention) for mention in unlisted)
     if has_new_names:
-        app.reader.discover(app.now())
+        app.reader.discover()
     existing: dict[MentionKind, Collection[str]] = {"staff": set(staff_ids), "skill": app.skill_set.library.documents}
     if not (has_new_names and app.reader.unknown):
         existing["workload"] = {*app.reader.services, *app.site.services}

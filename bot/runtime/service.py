@@ -15,10 +15,9 @@ from bot.config.errors import SetupError
 from bot.config.file import Config
 from bot.fleet.breaker import UNDO_WORKERS
 from bot.model.errors import StoreUnavailable
-from bot.nlu.reader import FRESH_FOR_S
 from bot.requests import skills
 from bot.requests.request import RequestContext
-from bot.runtime import housekeeping, watchdog
+from bot.runtime import housekeeping, watchdog, watches
 from bot.runtime.clock_steps import ClockWatch
 from bot.runtime.demo import DemoAlert, unsimulated_skills
 from bot.runtime.embedded_redis import EmbeddedRedis
@@ -36,6 +35,8 @@ CHORES_EVERY_S = 0.5
 SECOND_LOOK_AT_SKILLS_S = 0.25  # an edit has to be live within a second
 WORKERS_PER_QUEUE = 2
 RETRY_SILENT_PLACES_S = 30
+LIST_UNWATCHED_EVERY_S = 240
+ADOPT_HOLDS_EVERY_S = 15
 READERS = 4  # they spend their time waiting for a model
 STOP_TIMEOUT_S = 8
 
@@ -72,7 +73,7 @@ def running(config: Config, file: Path, *, connect: bool, simulated: bool = Fals
         if simulated:
             app.unsimulated = unsimulated_skills(app)
             chores += [DemoAlert(app).evaluate]
-        chores += [partial(loader.reload_if_changed, app), partial(_follow_skills, app)]
+        chores += [partial(loader.reload_if_changed, app), partial(_follow_skills, app), app.reader.follow]
         clock_watch = ClockWatch(app)
         clock_watch.check()
         chores += [clock_watch.check]
@@ -81,8 +82,8 @@ def running(config: Config, file: Path, *, connect: bool, simulated: bool = Fals
 
         stopping, service = threading.Event(), Service(app, dispatcher)
         # Not among the loops: a stop should not wait for a slow cluster.
-        threading.Thread(target=_keep_names_fresh, args=[app, stopping], daemon=True).start()
-        threading.Thread(target=_look_for_orphans, args=[app, stopping], daemon=True).start()
+        for loop in _cluster_loops(app, stopping):
+            threading.Thread(target=loop, args=[stopping], daemon=True).start()
         loops = [*_timed_loops(app, config, scheduler, chores), *_worker_loops(service, url, connect)]
         service.threads.extend(threading.Thread(target=loop, args=[stopping], daemon=True) for loop in loops)
         for thread in service.threads:
@@ -98,6 +99,16 @@ def _redis(config: Config, stack: ExitStack) -> tuple[str, list[Chore]]:
     embedded = stack.enter_context(closing(EmbeddedRedis()))
     embedded.keep_running()
     return embedded.url, [embedded.keep_running]
+
+
+def _cluster_loops(app: RequestContext, stopping: threading.Event) -> list[Loop]:
+    return [
+        partial(_repeat, partial(watches.watch, app, stopping), RETRY_SILENT_PLACES_S, at_once=True),
+        partial(_repeat, partial(watches.wake_tasks, app), 0),
+        partial(_repeat, app.waker.adopt_holds, ADOPT_HOLDS_EVERY_S),
+        partial(_repeat, app.reader.discover, LIST_UNWATCHED_EVERY_S),
+        partial(_look_for_orphans, app),
+    ]
 
 
 def _timed_loops(app: RequestContext, config: Config, scheduler: Scheduler, chores: list[Chore]) -> list[Loop]:
@@ -153,11 +164,6 @@ def _follow_skills(app: RequestContext) -> None:
     if app.skill_set.library.is_changing:
         time.sleep(SECOND_LOOK_AT_SKILLS_S)
         skills.keep_current(app)
-
-
-def _keep_names_fresh(app: RequestContext, stopping: threading.Event) -> None:
-    """List the workloads in the background, so that neither the start nor a request waits for that."""
-    _repeat(lambda: app.reader.discover(app.now()), 0.8 * FRESH_FOR_S, stopping, at_once=True)
 
 
 def _look_for_orphans(app: RequestContext, stopping: threading.Event) -> None:

@@ -34,6 +34,7 @@ from bot.skills.library import Library
 from bot.skills.switches import SkillSet
 from bot.store.database import Store
 from bot.store.jobs import Job
+from bot.tasks.waking import Waker
 
 
 def build_app(config: Config, file: Path, guard: Guard, store: Store, now: Clock) -> RequestContext:
@@ -67,8 +68,10 @@ def bare_app(
 ) -> RequestContext:
     """Build the app with no adapter but `clusters`. This writes nothing, so it is safe beside a running Muster."""
     fleet, skill_set = Fleet(site, clusters), SkillSet(Library(own_skills))
-    reader = Reader(site, fleet, now)
-    app = RequestContext(site=site, store=store, now=now, fleet=fleet, reader=reader, guard=guard, skill_set=skill_set)
+    reader, waker = Reader(site, fleet, now), Waker(store, clusters)
+    app = RequestContext(
+        site=site, store=store, now=now, fleet=fleet, reader=reader, waker=waker, guard=guard, skill_set=skill_set
+    )
     app.extensions = IncidentLinks(app), ScheduledRuns(app)
     return app
 

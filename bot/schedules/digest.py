@@ -32,7 +32,7 @@ def keep_due(ctx: ChatContext, tx: Transaction) -> None:
 def send(ctx: TaskContext, _lease: Lease) -> None:
     with ctx.store.write() as tx:
         tx.heartbeats.ran(JOB)
-    ctx.reader.discover(ctx.now())
+    ctx.reader.discover()
     with ctx.store.write() as tx:
         times = times_before(ctx.site.digest, tx.now + 1, ctx.site.timezone)
         until, since = next(times), next(times)

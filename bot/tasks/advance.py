@@ -1,5 +1,7 @@
 """A worker's job on a task: read it, do one bounded piece of work, and store its state and when to look again."""
 
+import math
+
 from bot.cards.posting import ChatContext
 from bot.execution import executor
 from bot.execution.convergence import first_moved
@@ -128,13 +130,18 @@ def _execute(ctx: TaskContext, lease: Lease, task: Task, plan: Plan, progress: P
     with ctx.store.read() as tx:
         forbidden = _why_forbidden(ctx, tx, task) if judged else None
         waits_for_takeover = task.state == "undoing" and conflicts.is_being_taken_over(tx, task)
-    run = Run(task, plan, progress, ctx.fleet.clusters, ctx.engines, ctx.metrics, ctx.now(), fence, forbidden)
+    fingerprints = ctx.waker.fingerprints(plan)
+    reach = (ctx.fleet.clusters, ctx.engines, ctx.metrics)
+    run = Run(task, plan, progress, *reach, ctx.now(), fence, forbidden, is_watched=None not in fingerprints.values())
     with past_breakers(task.state == "undoing" and lease.queue == STUCK):
         wake_at = run.now + RETRY_S if waits_for_takeover else executor.advance(run)
     if wake_at == run.now and task.state == "undoing" and state_before != "undoing":
         wake_at = lease.due_at  # the undo keeps its place, and is not sent to the back of the queue
+    elif wake_at is not None and (remind_at := _reminder_at(task, progress)) > run.now:
+        wake_at = min(wake_at, remind_at)
 
     def store(tx: Transaction) -> None:
+        tx.after_commit.append(lambda: ctx.waker.follow(task, fingerprints))
         for step in plan.steps[applied_before : progress.applied]:
             conflicts.hand_over(ctx, tx, task, step)
         if progress.applied and not applied_before:
@@ -166,11 +173,19 @@ def _notify(ctx: ChatContext, tx: Transaction, task: Task, plan: Plan, progress:
             save.announce(ctx, tx, task, "partial-recovery", partial, "bad", admins=True)
         elif task.state in ("running", "holding"):
             save.announce(ctx, tx, task, "trouble", progress.trouble, "warning")
-    if task.can_be_prolonged and progress.deadline:
-        long_held = progress.deadline - progress.started_at > REMIND_IF_LONGER_THAN_S
-        if long_held and tx.now >= progress.deadline - REMIND_BEFORE_S:
-            reminder = say("reminder", at=progress.deadline, undo=plan.undo)
-            save.announce(ctx, tx, task, f"reminder:{task.revision}", reminder, "waiting")
+    if progress.deadline and tx.now >= _reminder_at(task, progress):
+        reminder = say("reminder", at=progress.deadline, undo=plan.undo)
+        save.announce(ctx, tx, task, f"reminder:{task.revision}", reminder, "waiting")
+
+
+def _reminder_at(task: Task, progress: Progress) -> float:
+    if (
+        task.can_be_prolonged
+        and progress.deadline
+        and progress.deadline - progress.started_at > REMIND_IF_LONGER_THAN_S
+    ):
+        return progress.deadline - REMIND_BEFORE_S
+    return math.inf
 
 
 def _report_repeated_crash(ctx: ChatContext, task: Task) -> None:

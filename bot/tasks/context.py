@@ -21,6 +21,7 @@ from bot.operations.operation import DrillSettings, Planning
 from bot.questions.question import Asked
 from bot.skills.skill import Skill
 from bot.store.database import Transaction
+from bot.tasks.waking import Waker
 
 
 class Speaker(NamedTuple):
@@ -63,6 +64,7 @@ class TaskContext(ChatContext):
 
     fleet: Fleet
     reader: Reader
+    waker: Waker
     guard: Guard
     """Replaced whole when the policy or the staff list changes."""
     skills: Mapping[str, Skill] = field(default_factory=dict)

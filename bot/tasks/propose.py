@@ -89,7 +89,7 @@ def _plan_and_judge(ctx: TaskContext, task: Task, person: Person) -> None:
         for extension in ctx.extensions:
             task.plan = extension.annotate(task.plan, intent, person)
         task.verdict = ctx.guard.judge(task.plan, task.authors, _starts_at(task, ctx.now()))
-        dry_run(task.plan, ctx.fleet.clusters[place.cluster], ctx.now())
+        dry_run(task.plan, ctx.fleet.clusters[place.cluster], ctx.now(), subject)
     except ClusterError as error:
         if error.permanent:
             raise unmet(say("refuse.dry_run", why=str(error))) from error
@@ -140,7 +140,9 @@ def _resolve_doubt(ctx: TaskContext, task: Task, person: Person) -> None:
     elif len(found) <= MOST_CHOICES:
         prompt, names = say("ask.target"), list(found)
     else:
-        found = {name: [at for at in places if (at, name) in ctx.reader.troubled] for name, places in found.items()}
+        everything = ctx.fleet.survey(place for place in places if place not in ctx.reader.unknown).found
+        short = {(each.place, each.workload.name) for each in everything if each.workload.ready < each.workload.desired}
+        found = {name: [at for at in places if (at, name) in short] for name, places in found.items()}
         names = [name for name, places in found.items() if places]
         prompt = say("ask.troubled" if names else "ask.target")
     raise Unclear(prompt, *_choices(intent, {name: found[name] for name in names[:MOST_CHOICES]}))

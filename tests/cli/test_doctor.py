@@ -132,13 +132,16 @@ def test_a_stopped_muster_with_a_change_in_force_is_a_failure(practice_bot):
     assert "undo E1" in report["workers"]["detail"]
 
 
+SHARED = "list endpointslices.discovery.k8s.io"  # `read` has it too
+
+
 @pytest.mark.parametrize(
     ("steps", "but", "expected"),
     [
-        (["drill"], [], ["ok", "ok", "off"]),
-        (["operate", "drill"], [], ["ok", "off", "off"]),
-        (["operate", "drill"], ["list persistentvolumeclaims", "create events"], ["ok", "off", "off"]),
-        (["operate", "drill"], ["patch deployments.apps"], ["ok", "failed", "off"]),
+        (["drill"], [SHARED], ["ok", "ok", "off"]),
+        (["operate", "drill"], [SHARED], ["ok", "off", "off"]),
+        (["operate", "drill"], [SHARED, "list persistentvolumeclaims", "create events"], ["ok", "off", "off"]),
+        (["operate", "drill"], [SHARED, "patch deployments.apps"], ["ok", "failed", "off"]),
         (["operate"], [], ["ok", "failed", "ok"]),
         (["read", "operate", "drill"], [], ["failed", "off", "off"]),
     ],
@@ -146,6 +149,14 @@ def test_a_stopped_muster_with_a_change_in_force_is_a_failure(practice_bot):
 def test_a_step_left_out_whole_is_a_choice_and_half_of_one_a_failure(install, api_server, steps, but, expected):
     withhold(api_server, *steps, but=but)
     assert install.doctor().statuses(*STEPS) == expected
+
+
+def test_roles_from_before_the_cache_pass_and_are_told_what_to_add(install, api_server):
+    api_server.withheld = {("shop", "watch", "pods"), ("shop", "list", "jobs")}
+    report = install.doctor(east={"namespaces": ["shop"]})
+    finding = report["east/shop read"]
+    assert (report.failed, finding["status"], finding["missing"]) == ([], "off", ["watch pods", "list jobs.batch"])
+    assert "deploy/role.yaml" in finding["fix"]
 
 
 def test_a_missing_right_is_named_with_its_namespace_and_its_fix(install, api_server):

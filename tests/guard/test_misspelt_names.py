@@ -111,7 +111,7 @@ def test_a_freeze_may_name_any_workload_and_outlast_it(bot):
     bot.sandbox.deploy("accounting-v2", namespace=bot.staging)
     bot.start()
     for _ in range(2):
-        bot.app.reader.discover(bot.sandbox.now())
+        bot.app.reader.discover()
         policy_names.warn_of_unmatched(bot.app, bot.app.guard.policy)
         bot.drain()
     assert told_admins(bot).count("no workload is called accounting, so it is not frozen") == 1

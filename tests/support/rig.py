@@ -104,6 +104,7 @@ class Pipeline:
 
     def step(self, *kinds):
         """Do one job that is due, and return whether there was one."""
+        self.app.waker.wake_changed()
         with self.app.store.read() as tx:
             jobs = [job for job in tx.jobs.due(100) if not kinds or job.kind in kinds]
         if jobs:

@@ -82,7 +82,7 @@ def _is_meant(step: Sequence[Permission], lacking: Sequence[Permission]) -> bool
     A right on an add-on tells nothing, since it never lacks where the add-on is not installed.
     """
     names = _names(PERMISSIONS)
-    writes = [each for each in step if each.verb not in ("get", "list") and not each.only_if_served]
+    writes = [each for each in step if each.verb not in ("get", "list", "watch") and not each.only_if_served]
     return any(each not in lacking and names.count(each.name) == 1 for each in writes)
 
 
@@ -90,9 +90,10 @@ def _verdict(check: str, step: str, lacking: Sequence[Permission], fix: str) -> 
     total = len(permissions_of(step))
     if not lacking:
         return Finding(check, "ok", f"all {total} rights")
-    return Finding(
-        check, "failed", f"lacks {len(lacking)} of {total}: {', '.join(_names(lacking))}", fix, _names(lacking)
-    )
+    what = f"lacks {len(lacking)} of {total}: {', '.join(_names(lacking))}"
+    if all(each.for_cache for each in lacking):
+        return Finding(check, "off", f"works, but slowly, with no cache; {what}", fix, _names(lacking))
+    return Finding(check, "failed", what, fix, _names(lacking))
 
 
 def _names(permissions: Sequence[Permission]) -> tuple[str, ...]:

@@ -166,7 +166,7 @@ def _require_healthy(node: Node) -> Node:
 
 def node_subject(fleet: Fleet, node: Node, places: list[Place]) -> Subject:
     _require_healthy(node)
-    survey = fleet.survey(places)
+    survey = fleet.survey(places, afresh=True)
     reached = [
         (target, radius) for target, radius in survey.each(lambda target: (target, _reach(target, node))) if radius.hit
     ]

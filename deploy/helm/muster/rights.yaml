@@ -1,13 +1,15 @@
 # The rules that each step adds. A test holds them to bot/runtime/permissions.py.
 namespaced:
   read:
-    - {apiGroups: [""], resources: [pods, pods/log, events, resourcequotas, services], verbs: [get, list]}
-    - apiGroups: [apps]
-      resources: [deployments, statefulsets, daemonsets, replicasets, controllerrevisions]
-      verbs: [get, list]
-    - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [get, list]}
-    - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [get, list]}
-    - {apiGroups: [keda.sh], resources: [scaledobjects], verbs: [list]}
+    - {apiGroups: [""], resources: [pods, events, resourcequotas, services], verbs: [get, list, watch]}
+    - {apiGroups: [""], resources: [pods/log], verbs: [get, list]}
+    - {apiGroups: [apps], resources: [deployments, statefulsets, daemonsets], verbs: [get, list, watch]}
+    - {apiGroups: [apps], resources: [replicasets, controllerrevisions], verbs: [get, list]}
+    - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [get, list, watch]}
+    - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [get, list, watch]}
+    - {apiGroups: [keda.sh], resources: [scaledobjects], verbs: [list, watch]}
+    - {apiGroups: [batch], resources: [jobs], verbs: [list, watch]}
+    - {apiGroups: [discovery.k8s.io], resources: [endpointslices], verbs: [list, watch]}
   operate:
     - {apiGroups: [apps], resources: [deployments, statefulsets, daemonsets], verbs: [patch]}
     - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [patch]}
@@ -17,7 +19,6 @@ namespaced:
     - {apiGroups: [""], resources: [pods/ephemeralcontainers, services], verbs: [patch]}
     - {apiGroups: [""], resources: [pods/exec], verbs: [get, create]}
     - {apiGroups: [""], resources: [persistentvolumeclaims], verbs: [get, list, create, delete]}
-    - {apiGroups: [discovery.k8s.io], resources: [endpointslices], verbs: [list]}
     - {apiGroups: [apps], resources: [replicasets, controllerrevisions], verbs: [delete]}
   nodes:
     - {apiGroups: [""], resources: [pods], verbs: [create, delete]}
@@ -25,7 +26,7 @@ namespaced:
     - {apiGroups: [chaos-mesh.org], resources: [stresschaos, networkchaos, dnschaos], verbs: [create, get, list, delete]}
 clusterWide:
   nodes:
-    - {apiGroups: [""], resources: [nodes], verbs: [get, list, patch]}
+    - {apiGroups: [""], resources: [nodes], verbs: [get, list, watch, patch]}
     - {apiGroups: [""], resources: [events], verbs: [create]}
   chaosblade:
     - {apiGroups: [chaosblade.io], resources: [chaosblades], verbs: [create, get, list, delete]}
