@@ -7,14 +7,19 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
+from adapters.practice.api import Call, _create
+from adapters.practice.controllers import Simulation
+from adapters.practice.server import Server
 from benchmarks import idle
-from benchmarks.cluster import Direct, deployments
 from benchmarks.figure import Figure, compared, in_turn
 from benchmarks.latency import CARDS, time_to_card
-from benchmarks.served import served
-from tests.support.sandbox import Sandbox, deployment, open_practice_sandbox
+from benchmarks.served import PEOPLE, served
+from tests.support.process import eventually
+from tests.support.sandbox import IMAGE, Sandbox, deployment, open_practice_sandbox
 
-PER_NAMESPACE = 50
+NAMESPACES = 60
+WORKLOADS = 5000
+OLD_TASKS = 100_000
 # What a task leaves for good, and how each copy's key differs. Messages and cards are pruned.
 KEPT = {
     "tasks": {"number": "copy", "workload_uid": "'old-' || (copy % 5000)"},
@@ -25,7 +30,11 @@ KEPT = {
 
 def _one_finished_task(sandbox: Sandbox, sample: Path) -> None:
     with served(sandbox.kubeconfig, [sandbox.namespace]) as muster:
-        muster.tap(muster.plan("scale cart to 3")[0], "confirm", until="done")
+        card = muster.plan("scale cart to 3")[0]
+        muster.send(muster.slack.tap(card, "confirm", PEOPLE[0]))
+        eventually(lambda: len(sandbox.pods("cart")) == 3)
+        sandbox.settle("cart")
+        muster.slack.card(card.thread, lambda shown: shown.state == "done")
         with closing(sqlite3.connect(muster.database)) as database:
             database.execute("VACUUM INTO ?", [str(sample)])
 
@@ -45,24 +54,32 @@ def _fill(sample: Path, tasks: int, file: Path) -> None:
         database.commit()
 
 
-def _fleet(sandbox: Sandbox, workloads: int) -> list[str]:
-    """Each workload has two pods. Return the namespaces."""
-    namespaces = [sandbox.namespace, *(sandbox.another_namespace() for _ in range(workloads // PER_NAMESPACE - 1))]
-    direct = Direct(sandbox)
-    for number in range(workloads):
-        name = f"team{number % 40}-service-{number}" if number else "cart"
-        direct.call("POST", deployments(namespaces[number // PER_NAMESPACE]), deployment(name))
-    sandbox.settle(name, namespaces[-1])
-    return namespaces
+def _crowd(server: Server, namespace: str, numbers: range) -> None:
+    """Add workloads of two pods each. Through the API, the controllers would go over the namespace after each one."""
+    simulation = server.api._simulations[namespace] = Simulation(namespace, {IMAGE})
+    simulation.advance(server.clock())
+    for number in numbers:
+        manifest = deployment(f"team{number % 40}-service-{number}")
+        manifest["spec"]["template"]["spec"]["containers"][0]["env"] += [
+            {"name": f"SETTING_{each}", "value": f"the value {each} of service {number}"} for each in range(10)
+        ]
+        _create(simulation.namespace, Call("POST", "Deployment", namespace, body=manifest))
 
 
 def large_installation() -> Iterator[Figure]:
-    with tempfile.TemporaryDirectory() as folder, open_practice_sandbox(Path(folder), wall_clock=True) as sandbox:
-        sample, namespaces = Path(folder) / "sample.db", _fleet(sandbox, 5000)
+    """The cluster's clock stands still during the timing, so that its controllers take none of the time."""
+    with tempfile.TemporaryDirectory() as folder, open_practice_sandbox(Path(folder)) as sandbox:
+        sample, namespaces = Path(folder) / "sample.db", [sandbox.another_namespace() for _ in range(NAMESPACES)]
+        for first, namespace in enumerate(namespaces):
+            _crowd(sandbox._server, namespace, range(first, WORKLOADS, NAMESPACES))
+        sandbox.deploy("cart")
         _one_finished_task(sandbox, sample)
-        with served(sandbox.kubeconfig, namespaces, partial(_fill, sample, 100_000)) as many:
-            with served(sandbox.kubeconfig, namespaces[:10], partial(_fill, sample, 10_000)) as few:
+        for namespace in namespaces:
+            assert sandbox.cluster.find("Deployment", namespace)[-1].body["status"]["availableReplicas"] == 2
+        whole, tenth = ([sandbox.namespace, *namespaces[:count]] for count in (NAMESPACES, NAMESPACES // 10))
+        with served(sandbox.kubeconfig, whole, partial(_fill, sample, OLD_TASKS)) as many:
+            with served(sandbox.kubeconfig, tenth, partial(_fill, sample, OLD_TASKS // 10)) as few:
                 times = in_turn(CARDS, lambda: time_to_card(many, "cart"), lambda: time_to_card(few, "cart"))
-            what = "Message to card with 5,000 workloads and 100,000 old tasks, against a tenth of each"
+            what = f"Message to card with {WORKLOADS:,} workloads and {OLD_TASKS:,} old tasks, against a tenth of each"
             yield compared(what, *times, goal=1.5)
-            yield from idle.footprint(many, "with those 5,000 workloads and their 10,000 pods")
+            yield from idle.footprint(many, f"with those workloads and their {2 * WORKLOADS:,} pods")

@@ -24,7 +24,8 @@ def writes() -> Iterator[Figure]:
         FakeSlack(sandbox.now, (CHANNEL, ADMINS_CHANNEL)) as slack,
         closing(Rig(sandbox, Path(folder), slack)) as bot,
     ):
-        sandbox.deploy("cart", namespace=bot.staging)
+        for name in bot.config["services"]:
+            sandbox.deploy(name, namespace=bot.staging)
         card = bot.run("scale cart in staging to 3 for 61m", until="holding")
         before = len(commits)
         assert before, "commits are not being counted"

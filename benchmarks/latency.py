@@ -11,6 +11,7 @@ from pathlib import Path
 
 from benchmarks.figure import Figure, compared, in_turn
 from benchmarks.served import IN_AN_INCIDENT, PATIENCE_S, PEOPLE, Caller, plain_bolt, served
+from bot.cli.main import COMMANDS
 from tests.support.process import MUSTER, eventually
 from tests.support.sandbox import IMAGE, open_real_sandbox
 
@@ -108,3 +109,5 @@ def stop_behind_a_backlog() -> Iterator[Figure]:
 def start_of_the_command() -> Iterator[Figure]:
     times = in_turn(30, lambda: time_command(MUSTER, "--help"), lambda: time_command(sys.executable, "-c", "pass"))
     yield compared("`muster --help`, against `python -c pass`", *times, goal=10)
+    seconds, name = max((min(time_command(MUSTER, name, "--help") for _ in range(2)), name) for name in COMMANDS)
+    yield Figure("The slowest `muster COMMAND --help`", f"`{name}`", seconds, goal=0.5, unit=" s")

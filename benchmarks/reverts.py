@@ -128,7 +128,7 @@ def written() -> Iterator[Figure]:
 
 
 def verified() -> Iterator[Figure]:
-    """On the practice cluster, where 200 pods start at no cost."""
+    """On the practice cluster, where 200 pods start at no cost. It serves Muster's watches on both sides."""
     with tempfile.TemporaryDirectory() as folder, open_practice_sandbox(Path(folder), wall_clock=True) as sandbox:
         workloads = Workloads(sandbox, {})
         workloads.await_each(_recovered)
@@ -138,11 +138,11 @@ def verified() -> Iterator[Figure]:
             for card in cards:
                 muster.slack.card(card.thread, lambda shown: shown.state == "done")
             ours = time.perf_counter() - began
-        workloads.await_each(_recovered)
-        workloads.scale(TEMPORARY)
-        began = time.perf_counter()
-        workloads.scale(USUAL)
-        workloads.await_each(_recovered)
-        theirs = time.perf_counter() - began
+            workloads.await_each(_recovered)
+            workloads.scale(TEMPORARY)
+            began = time.perf_counter()
+            workloads.scale(USUAL)
+            workloads.await_each(_recovered)
+            theirs = time.perf_counter() - began
     what = "The same until every card says `done`, against those patches and waiting for the pods"
     yield compared(what, ours, theirs, goal=3, further=1.5)
