@@ -32,7 +32,7 @@ def _run(name: str) -> bool:
     try:
         for figure in BENCHMARKS[name]():
             print(figure.row, flush=True)
-    except Exception:
+    except Exception:  # noqa: BLE001
         traceback.print_exc()
         print(f"| `{name}` | | | | | **failed** |", flush=True)
         return False
