@@ -1,9 +1,11 @@
 """The named locks that keep apart the write transactions which PostgreSQL runs side by side.
 
 Each lasts until its transaction ends. The repositories take them, before they read what a write may depend on. No two
-transactions wait for each other as long as both go in this order, and take one of each kind:
+transactions wait for each other as long as both go in this order:
 
-    account or message, sender, task, workload, SHARED, card, memo, audit
+    account or message, sender, task (and then the one that it takes over from), workload, SHARED, audit
+
+The lock of a card, a memo or another job is taken under its owner's, or by a transaction that then needs no other.
 """
 
 from sqlalchemy import Connection, text
