@@ -78,7 +78,7 @@ def _insert(target: Connection, table: Table, rows: Sequence[RowMapping]) -> Non
     """If PostgreSQL refuses them, find the row that it objects to."""
     try:
         with target.begin_nested():
-            target.execute(insert(table), rows)
+            target.execute(insert(table), [dict(row) for row in rows])
     except exc.DBAPIError as error:
         if error.connection_invalidated:
             raise
