@@ -1,44 +1,30 @@
 """What `muster serve` costs while nobody talks to it."""
 
 import http.client
-import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from itertools import cycle, islice
 from statistics import median
-
-import psutil
 
 from benchmarks.figure import Figure
 from benchmarks.served import IN_AN_INCIDENT, Served, served
 from tests.support.sandbox import open_real_sandbox
 
 STARTS = 3
-SETTLE_S = 2
 IDLE_S = 30
 STREAMS = 200
 
 
-def _processes(muster: Served) -> list[psutil.Process]:
-    main = psutil.Process(muster.process.pid)
-    return [main, *main.children(recursive=True)]
-
-
 def _idle_cpu(muster: Served, what: str, seconds: int) -> Figure:
-    def used() -> float:
-        return sum(sum(process.cpu_times()[:2]) for process in _processes(muster))
-
-    time.sleep(SETTLE_S)
-    before = used()
-    time.sleep(seconds)
-    return Figure(what, f"of one core, over {seconds} s", 100 * (used() - before) / seconds, goal=3, unit="%")
+    muster.settle()
+    return Figure(what, f"of one core, over {seconds} s", 100 * muster.cpu_share(seconds), goal=3, unit="%")
 
 
 def footprint(muster: Served, size: str) -> Iterator[Figure]:
     """It is asked a few things first, so that whatever it loads on demand is counted."""
     for text in IN_AN_INCIDENT:
         muster.ask(text)
-    cpu, processes = _idle_cpu(muster, f"Idle CPU {size}", IDLE_S), _processes(muster)
+    cpu, processes = _idle_cpu(muster, f"Idle CPU {size}", IDLE_S), muster.processes
     memory = sum(process.memory_full_info().pss for process in processes)
     yield Figure(f"Idle memory {size}", f"PSS of {len(processes)} processes", memory / 1e6, goal=250, unit=" MB")
     yield cpu

@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+import psutil
 import yaml
 
 from bot.model.base import Json
@@ -97,6 +98,22 @@ class Served(Caller):
         self.process, self.ready_after = running.process, ready_after
         self.url, self.database = f"http://127.0.0.1:{port}", folder / "muster.db"
 
+    @property
+    def processes(self) -> list[psutil.Process]:
+        main = psutil.Process(self.process.pid)
+        return [main, *main.children(recursive=True)]
+
+    def cpu_share(self, seconds: float) -> float:
+        """Wait that long, and return how much of one core it used meanwhile."""
+        processes = self.processes
+        before = sum(sum(each.cpu_times()[:2]) for each in processes)
+        time.sleep(seconds)
+        return (sum(sum(each.cpu_times()[:2]) for each in processes) - before) / seconds
+
+    def settle(self) -> None:
+        """Wait until it is nearly idle, or for 20 s. It is ready before its cache is full."""
+        any(self.cpu_share(0.5) < 0.05 for _ in range(40))
+
     def tokens(self) -> list[str]:
         """A new token of the HTTP API for each person."""
         with closing(Store(f"sqlite:///{self.database}", time.time)) as store, store.write() as tx:
@@ -126,7 +143,9 @@ def served(
         running = Running(folder, "serve")
         try:
             running.address()
-            yield Served(slack, port, running, folder, time.perf_counter() - began)
+            muster = Served(slack, port, running, folder, time.perf_counter() - began)
+            muster.settle()
+            yield muster
         finally:
             running.process.terminate()
             running.process.send_signal(signal.SIGCONT)  # a benchmark may have frozen it
