@@ -1,6 +1,7 @@
 """A private Valkey or Redis on a Unix socket. It stores nothing, so it can be replaced at any time."""
 
 import shutil
+import socket
 import subprocess
 import tempfile
 import time
@@ -39,7 +40,7 @@ class EmbeddedRedis:
             start_new_session=True,  # Ctrl-C must not stop it before the workers have finished
         )
         deadline = time.monotonic() + START_TIMEOUT_S
-        while not self._socket.exists():
+        while not self._listens():
             if self._process.poll() is not None or time.monotonic() > deadline:
                 raise SetupError(f"{_server_program()} did not start; set redis_url to use a Redis of your own")
             time.sleep(0.01)
@@ -47,6 +48,11 @@ class EmbeddedRedis:
     def close(self) -> None:
         self._end_process()
         shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _listens(self) -> bool:
+        """The socket's file appears a moment before the server takes connections."""
+        with socket.socket(socket.AF_UNIX) as probe:
+            return probe.connect_ex(str(self._socket)) == 0
 
     def _end_process(self) -> None:
         if process := self._process:
