@@ -50,6 +50,7 @@ class Config(Site):
     database_url: Annotated[SecretStr, _url("postgresql", "postgres", ends_password="@")] | None = None
     redis_url: Annotated[SecretStr, _url("redis", "rediss", "unix")] | None = None
     heartbeat_url: Annotated[SecretStr, _url("https", "http")] | None = None
+    workers: int = Field(2, ge=1, le=16)
     policies: Path | None = None
     skills: Path | None = None
     llm: LlmSettings | None = None

@@ -5,6 +5,7 @@ data_dir: The folder of the SQLite database.
 database_url: postgresql://…, in place of SQLite.
 redis_url: redis://…, in place of the embedded Redis.
 heartbeat_url: An outside monitor, which is fetched while Muster is well.
+workers: How many threads each process has for messages, for tasks, for incidents and for each platform's cards, from 1 to 16.
 policies: A folder with your own policies.
 skills: A folder with your own skills. By default, skills in data_dir.
 keep_messages: How long messages are kept. At least 7d.

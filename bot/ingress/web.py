@@ -1,11 +1,12 @@
 """The web application: health checks, metrics, the API, and the webhooks of chat platforms and Alertmanager."""
 
+import asyncio
 import hmac
 from collections.abc import Awaitable, Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from fastapi import FastAPI, Request, Response
-from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse, PlainTextResponse
 from pydantic import ValidationError
 from starlette.requests import ClientDisconnect
@@ -21,6 +22,7 @@ from bot.store.changes import Changes, topic
 
 MAX_BODY_BYTES = 1024 * 1024
 HOLD_S = 8
+THREADS_PER_HOOK = 40
 ALERTS_MOUNT = "/hooks/alertmanager"
 
 
@@ -88,6 +90,11 @@ def web_app(
 def _hand_over_to(
     handle: Callable[[WebRequest], WebResponse], mount: str, changes: Changes | None = None
 ) -> Callable[[Request], Awaitable[Response]]:
+    threads = ThreadPoolExecutor(THREADS_PER_HOOK)
+
+    def handled(request: WebRequest) -> Awaitable[WebResponse]:
+        return asyncio.get_running_loop().run_in_executor(threads, handle, request)
+
     async def endpoint(request: Request) -> Response:
         try:
             body = await _bounded_body(request)
@@ -103,12 +110,12 @@ def _hand_over_to(
             query=dict(request.query_params),
             peer=request.client.host if request.client else "",
         )
-        answer = await run_in_threadpool(handle, neutral)
+        answer = await handled(neutral)
         if answer.awaits and changes:
             with watching(changes, topic("platform", answer.awaits)) as change:
-                if (answer := await run_in_threadpool(handle, neutral)).awaits:  # nothing came before the watch began
+                if (answer := await handled(neutral)).awaits:  # nothing came before the watch began
                     await change(HOLD_S)
-                    answer = await run_in_threadpool(handle, neutral)
+                    answer = await handled(neutral)
         return Response(answer.body, answer.status, answer.headers)
 
     return endpoint

@@ -1,11 +1,13 @@
-"""Stores what a chat adapter has received, in one transaction with no outside call, to be acknowledged in time."""
+"""Stores what a chat adapter has received, with no outside call, to be acknowledged in time."""
 
 import logging
 import string
 from collections.abc import Sequence
+from contextlib import suppress
 
 from bot.model.card import Card
 from bot.model.chat import Posted, TapResult
+from bot.model.errors import StoreUnavailable
 from bot.model.message import MAX_TEXT_LENGTH, Message, Tap
 from bot.model.redaction import one_line, redact
 from bot.model.staff import Person
@@ -32,13 +34,17 @@ class Receiver:
         self.memos = _StoredMemos(ctx.store)
 
     def receive(self, message: Message) -> None:
-        stored = redacted(message)
-        urgent = is_urgent(self._ctx, stored)
-        with self._ctx.store.write("account", identify.account_of(message)) as tx:
-            person = identify.known(self._ctx, tx, message)
-            if message_id := tx.inbox.add(stored, identify.name_in_records(person, message)):
-                goes_first = urgent and (person is not None or identify.needs_look_up(self._ctx, tx, message))
-                tx.jobs.schedule("message", message_id, tx.now, queue=URGENT if goes_first else "message")
+        """Store the message. Only if others are ahead of it is it read here, to see whether it should pass them."""
+        ctx, stored = self._ctx, redacted(message)
+        with ctx.store.write("account", identify.account_of(message)) as tx:
+            person = identify.known(ctx, tx, message)
+            if (message_id := tx.inbox.add(stored, identify.name_in_records(person, message))) is None:
+                return
+            may_pass = tx.jobs.exist("message") and (person is not None or identify.needs_look_up(ctx, tx, message))
+            tx.jobs.schedule("message", message_id, tx.now)
+        if may_pass and is_urgent(ctx, stored):
+            with suppress(StoreUnavailable), ctx.store.write("message", message_id) as tx:  # it is stored all the same
+                tx.jobs.move("message", message_id, URGENT)
 
     def tap(self, tap: Tap) -> TapResult:
         return receive_tap(self._ctx, tap.but(feedback=_redacted_text(tap.feedback.strip())))

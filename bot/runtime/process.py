@@ -22,7 +22,6 @@ from bot.model.base import Json
 from bot.model.states import ACTIVE
 from bot.runtime import logs
 from bot.runtime.metrics import MetricsCollector
-from bot.runtime.relay import relaying
 from bot.runtime.service import Service, running
 from bot.store.changes import Changes
 
@@ -48,11 +47,7 @@ def prepare_process() -> None:
 
 def serve(file: Path, *, simulated: bool = False) -> None:
     config = load_config(file)
-    with (
-        _listen(*config.listen) as listener,
-        running(config, file, connect=True, simulated=simulated) as service,
-        relaying(config.redis_url, service.app.store.changes),
-    ):
+    with _listen(*config.listen) as listener, running(config, file, connect=True, simulated=simulated) as service:
         host, port = listener.getsockname()[:2]
         host = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
         print("Muster has started. Ctrl-C stops it.", flush=True)
@@ -76,8 +71,7 @@ def serve(file: Path, *, simulated: bool = False) -> None:
 
 
 def work_only(file: Path) -> None:
-    config = load_config(file)
-    with running(config, file, connect=False) as service, relaying(config.redis_url, service.app.store.changes):
+    with running(load_config(file), file, connect=False):
         print("The workers are ready. Ctrl-C stops them.", flush=True)
         signal.pause()
 

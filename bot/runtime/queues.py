@@ -34,7 +34,7 @@ POLL_EVERY_S = 0.1
 IDLE_POLL_EVERY_S = 0.4
 IDLE_AFTER_S = 1.5
 # Threads share one interpreter: a worker that began at once would hold up the answer that the platform waits for.
-ACKNOWLEDGEMENT_S = 0.003
+ACKNOWLEDGEMENT_S = 0.001
 # A busy worker goes on to the next job by itself, so a backlog needs no more RQ jobs than this in each queue.
 MOST_WAITING = 4
 
@@ -58,8 +58,11 @@ class Dispatcher:
         try:
             for name, due in Counter(job.queue for job in jobs).items():
                 queue = self._queue(name)
-                for _ in range(min(due, MOST_WAITING - queue.count)):
-                    queue.enqueue_call("muster.work", timeout=-1, result_ttl=0, failure_ttl=60)
+                wanted = range(min(due, MOST_WAITING - queue.count))
+                with self._redis.pipeline() as pipeline:
+                    for _ in wanted:
+                        queue.enqueue_call("muster.work", timeout=-1, result_ttl=0, failure_ttl=60, pipeline=pipeline)
+                    pipeline.execute()
         except RedisError as error:
             if self.working:
                 log.warning("Redis is away, and work waits in the database until it is back: %s", error)
@@ -127,7 +130,9 @@ class _ThreadWorker(SimpleWorker):
         The leases say what is under way, so RQ's registries, which cost ten round trips a job, are left out.
         """
         with self.connection.pipeline(transaction=False) as pipeline:
-            pipeline.lrem(queue.intermediate_queue_key, 1, job.id).delete(job.key).execute()
+            pipeline.lrem(queue.intermediate_queue_key, 1, job.id)
+            pipeline.delete(job.key)
+            pipeline.execute()
         try:
             self.run_queue()
         except StoreUnavailable as error:

@@ -7,7 +7,6 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from queue import SimpleQueue
 
-from pydantic import SecretStr
 from redis import Redis, RedisError
 
 from bot.runtime.queues import ENQUEUE_TIMEOUT_S, connect
@@ -17,11 +16,8 @@ CHANNEL = "muster:changes"
 
 
 @contextmanager
-def relaying(url: SecretStr | None, changes: Changes) -> Iterator[None]:
-    if url is None:  # the embedded Redis has no other client
-        yield
-        return
-    redis, process = connect(url.get_secret_value(), ENQUEUE_TIMEOUT_S), secrets.token_hex(8)
+def relaying(url: str, changes: Changes) -> Iterator[None]:
+    redis, process = connect(url, ENQUEUE_TIMEOUT_S), secrets.token_hex(8)
     outgoing, stopping = SimpleQueue[Collection[str]](), threading.Event()
     changes.relay = outgoing.put  # no writer waits for Redis
     threading.Thread(target=_publish, args=[redis, process, outgoing, stopping], daemon=True).start()

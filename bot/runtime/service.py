@@ -22,6 +22,7 @@ from bot.runtime.clock_steps import ClockWatch
 from bot.runtime.demo import DemoAlert, unsimulated_skills
 from bot.runtime.embedded_redis import EmbeddedRedis
 from bot.runtime.queues import Dispatcher, Scheduler, run_worker
+from bot.runtime.relay import relaying
 from bot.runtime.reloading import GuardLoader
 from bot.runtime.sockets import Leadership, Loop, PlatformSocket
 from bot.runtime.wiring import build_app, open_store
@@ -33,7 +34,6 @@ log = logging.getLogger(__name__)
 
 CHORES_EVERY_S = 0.5
 SECOND_LOOK_AT_SKILLS_S = 0.25  # an edit has to be live within a second
-WORKERS_PER_QUEUE = 2
 RETRY_SILENT_PLACES_S = 30
 LIST_UNWATCHED_EVERY_S = 240
 ADOPT_HOLDS_EVERY_S = 15
@@ -68,6 +68,8 @@ def running(config: Config, file: Path, *, connect: bool, simulated: bool = Fals
         dispatcher = _dispatcher(url, file)
         scheduler = Scheduler(dispatcher)
         store = stack.enter_context(closing(open_store(config, file, time.time, scheduler.made_due.put)))
+        if config.redis_url:  # the embedded one has no other client
+            stack.enter_context(relaying(url, store.changes))
         app = build_app(config, file, guard, store, time.time)
         app.simulated = simulated
         if simulated:
@@ -84,7 +86,7 @@ def running(config: Config, file: Path, *, connect: bool, simulated: bool = Fals
         # Not among the loops: a stop should not wait for a slow cluster.
         for loop in _cluster_loops(app, stopping):
             threading.Thread(target=loop, args=[stopping], daemon=True).start()
-        loops = [*_timed_loops(app, config, scheduler, chores), *_worker_loops(service, url, connect)]
+        loops = [*_timed_loops(app, config, scheduler, chores), *_worker_loops(service, url, connect, config.workers)]
         service.threads.extend(threading.Thread(target=loop, args=[stopping], daemon=True) for loop in loops)
         for thread in service.threads:
             thread.start()
@@ -120,25 +122,25 @@ def _timed_loops(app: RequestContext, config: Config, scheduler: Scheduler, chor
     ]
 
 
-def _worker_loops(service: Service, url: str, connect: bool) -> list[Loop]:
+def _worker_loops(service: Service, url: str, connect: bool, workers: int) -> list[Loop]:
     app = service.app
-    counts = dict.fromkeys(housekeeping.COMMON_QUEUES, WORKERS_PER_QUEUE) | {UNDO: UNDO_WORKERS, URGENT: 1}
+    counts = dict.fromkeys(housekeeping.COMMON_QUEUES, workers) | {UNDO: UNDO_WORKERS, URGENT: 1}
     return [
         *(loop for queue, count in counts.items() for loop in _workers(app, url, queue, count)),
         *_workers(app, url, "reading", READERS if app.models else 1),
         *_workers(app, url, "shadow", 1 if app.candidate else 0),
-        *(loop for platform in app.chats for loop in _platform_loops(service, url, platform, connect)),
+        *(loop for platform in app.chats for loop in _platform_loops(service, url, platform, connect, workers)),
     ]
 
 
-def _workers(app: RequestContext, url: str, queue: str, count: int = WORKERS_PER_QUEUE) -> list[Loop]:
+def _workers(app: RequestContext, url: str, queue: str, count: int) -> list[Loop]:
     return [partial(run_worker, url, queue, partial(run_queue, app))] * count
 
 
-def _platform_loops(service: Service, url: str, platform: str, connect: bool) -> list[Loop]:
+def _platform_loops(service: Service, url: str, platform: str, connect: bool, workers: int) -> list[Loop]:
     """The loops that send a platform's cards and, with `connect`, keep its socket open."""
     app, chat = service.app, service.app.chats[platform]
-    senders = _workers(app, url, card_queue(platform))
+    senders = _workers(app, url, card_queue(platform), workers)
     if chat.link is None or not connect:
         return [] if chat.abilities.one_connection else senders
     connection = PlatformSocket(platform, chat.link)

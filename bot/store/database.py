@@ -18,6 +18,7 @@ from alembic.util import CommandError
 from sqlalchemy import Connection, Engine, create_engine, event, exc, make_url
 
 from bot.config.errors import SetupError
+from bot.model.base import Json
 from bot.model.errors import StoreUnavailable
 from bot.model.ports import Clock
 from bot.store.audit import Audit
@@ -192,9 +193,10 @@ def upgrade(connection: Connection, revision: str = "head") -> None:
 
 def _engine(address: str) -> Engine:
     url = make_url(address)
-    shared = {"hide_parameters": True, "pool_size": 10, "max_overflow": 40, "pool_timeout": WAIT_S}
+    shared: Json = {"hide_parameters": True, "pool_size": 10, "max_overflow": 40, "pool_timeout": WAIT_S}
     if url.get_backend_name() == "sqlite":
-        engine = create_engine(url, connect_args={"timeout": WAIT_S}, **shared)
+        # The connection that was used last has the pages in its cache.
+        engine = create_engine(url, connect_args={"timeout": WAIT_S}, pool_use_lifo=True, **shared)
         event.listen(engine, "connect", _prepare_sqlite)
         return engine
     # A process that freezes inside a transaction must not keep its locks from the others.

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import bindparam, func, insert, select, update
+from sqlalchemy import bindparam, func, select, text, update
 
 from bot.model.message import API, Message, Outcome, Tap
 from bot.store.changes import topic
@@ -11,8 +11,11 @@ from bot.store.repository import Repository, encode
 from bot.store.tables import inbox, jobs
 
 _WAITING = (inbox.c.id == bindparam("its_id")) & ~inbox.c.handled
-_KNOWN = select(inbox.c.id).where(inbox.c.platform == bindparam("platform"), inbox.c.key == bindparam("key"))
-_ADD = insert(inbox).returning(inbox.c.id)
+_ADD = text(
+    "INSERT INTO inbox (platform, key, sender, received_at, message, handled)"
+    " VALUES (:platform, :key, :sender, :received_at, :message, :handled)"
+    " ON CONFLICT (platform, key) DO NOTHING RETURNING id"
+)
 _UNHANDLED = select(inbox).where(_WAITING)
 _MARK_HANDLED = update(inbox).where(_WAITING).values(handled=True).returning(inbox.c.sender)
 _CONCLUDE = update(inbox).where(inbox.c.id == bindparam("its_id")).returning(inbox.c.key)
@@ -61,12 +64,11 @@ class Inbox(Repository):
         """Store it and return its id, or None if it is a repeat."""
         self._locks.take("sender", sender)
         identity = {"platform": arrival.conversation.platform, "key": arrival.key}
-        if self._connection.scalar(_KNOWN, identity):
-            return None
         message = encode(arrival) if isinstance(arrival, Message) else None
         row = {"sender": sender, "received_at": self._now, "message": message, "handled": not message}
         self._changed.add(topic("platform", arrival.conversation.platform))
-        return int(self._connection.execute(_ADD, identity | row).scalar_one())
+        added: int | None = self._connection.scalar(_ADD, identity | row)
+        return added
 
     def defer(self, tap_id: int, tap: Tap) -> None:
         self._connection.execute(update(inbox).where(inbox.c.id == tap_id).values(tap=encode(tap), handled=False))

@@ -13,8 +13,8 @@ from sqlalchemy import (
     case,
     delete,
     func,
-    insert,
     select,
+    text,
     tuple_,
     update,
 )
@@ -48,7 +48,14 @@ _FRONT = select(jobs.c.kind, jobs.c.subject).where(_CLAIMABLE, _QUEUE.element ==
 _FRONT = _FRONT.order_by(*_ORDER).limit(1).with_for_update(skip_locked=True).correlate(None)
 
 _DUE = select(_RANKED).where(_RANKED.c.place <= bindparam("limit")).order_by(_RANKED.c.undoing.desc(), _RANKED.c.due_at)
-_ADD = insert(jobs).returning(jobs)
+# As text, since SQLAlchemy has an upsert for each database and none for both.
+_SCHEDULE = text(
+    "INSERT INTO jobs (kind, subject, due_at, undo_at, queue, again, leased_until, failures)"
+    " VALUES (:its_kind, :its_subject, :due_at, :undo_at, COALESCE(:queue, :its_kind), TRUE, 0, 0)"
+    " ON CONFLICT (kind, subject) DO UPDATE"
+    " SET due_at = :due_at, undo_at = :undo_at, queue = COALESCE(:queue, jobs.queue), again = TRUE RETURNING *"
+)
+_ANY = select(jobs.c.subject).where(jobs.c.kind == bindparam("kind")).limit(1)
 _CHANGE = update(jobs).where(_IS).returning(jobs)
 _HASTEN = _CHANGE.where(jobs.c.due_at > bindparam("now"))
 _CLAIM = update(jobs).where(_IS, _CLAIMABLE).returning(jobs)
@@ -98,12 +105,16 @@ class Jobs(Repository):
     def schedule(self, kind: Kind, subject: int, due_at: float, undo_at: float | None = None, queue: str = "") -> None:
         """Add a job or move it. Its queue is its kind or `queue`, and `undo` from `undo_at` on, unless it is stuck."""
         self._locks.take(kind, subject)
-        values = {"due_at": due_at, "undo_at": undo_at, "again": True, **({"queue": queue} if queue else {})}
-        row = self._connection.execute(_CHANGE, _is(kind, subject) | values).first()
-        if row is None:
-            first = {"kind": kind, "subject": subject, "queue": kind, "leased_until": 0, "failures": 0}
-            row = self._connection.execute(_ADD, first | values).one()
-        self._note_if_due(row)
+        values = {"due_at": due_at, "undo_at": undo_at, "queue": queue or None}
+        self._note_if_due(self._connection.execute(_SCHEDULE, _is(kind, subject) | values).one())
+
+    def move(self, kind: Kind, subject: int, queue: str) -> None:
+        """Put a job into another queue, unless it has ended."""
+        if row := self._connection.execute(_CHANGE, _is(kind, subject) | {"queue": queue}).first():
+            self._note_if_due(row)
+
+    def exist(self, kind: Kind) -> bool:
+        return self._connection.scalar(_ANY, {"kind": kind}) is not None
 
     def due(self, limit: int) -> list[Job]:
         """The longest overdue of each queue, so that one queue's backlog hides no other. Undos come first."""

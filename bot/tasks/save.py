@@ -21,17 +21,20 @@ NOT_ON_THE_CARD: Json = {"version": True, "progress": {"moved_at", "score", "ser
 
 
 def save_task(ctx: ChatContext, tx: Transaction, task: Task, wake_at: float | None) -> None:
-    """Store the task, and have a worker look at it at `wake_at`. `deliver` draws its card later."""
+    """Store the task if it has changed, and have a worker look at it at `wake_at`. `deliver` draws its card later."""
     before = tx.tasks.get(task.number)
     # A change that is done is looked at again for a while, and compared with its templates.
     if task.plan and task.outcome and not (task.state == "done" and task.progress and wake_at is not None):
         task.plan = without_templates(task.plan)
-    tx.tasks.save(task)
-    trace.record(ctx, tx, before, task)
-    tx.after_commit.append(trace.log_change(before, task))
+    if changed := task != before:
+        tx.tasks.save(task)
+        trace.record(ctx, tx, before, task)
+        tx.after_commit.append(trace.log_change(before, task))
     if wake_at is not None:
         queue = STUCK if task.state in ACTIVE and cluster_hangs(ctx, task) else "task"
         tx.jobs.schedule("task", task.number, wake_at, _undo_at(task, tx.now), queue)
+    if not changed:
+        return
     if before is None or before.model_dump(exclude=NOT_ON_THE_CARD) != task.model_dump(exclude=NOT_ON_THE_CARD):
         posting.queue_task_card(tx, task)
     if task.conversation.platform == API and task.state == "planned" and task.verdict.approvers:

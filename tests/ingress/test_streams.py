@@ -9,7 +9,6 @@ from contextlib import ExitStack, closing
 import httpx
 import pytest
 import uvicorn
-from pydantic import SecretStr
 from sqlalchemy import Engine, event
 from typer.testing import CliRunner
 
@@ -58,7 +57,7 @@ def replicas(practice_sandbox, tmp_path, monkeypatch):
         redis = stack.enter_context(closing(EmbeddedRedis()))
         redis.keep_running()
         for each in (app, worker.app):
-            stack.enter_context(relaying(SecretStr(redis.url), each.store.changes))
+            stack.enter_context(relaying(redis.url, each.store.changes))
         api, port = routes.api_app(app, lambda: False), free_port()
         served = web.web_app(app.chats.values(), dict, bytes, api=api, changes=store.changes)
         server = uvicorn.Server(uvicorn.Config(served, port=port, log_config=None, timeout_graceful_shutdown=1))

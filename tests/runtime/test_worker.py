@@ -70,3 +70,17 @@ def test_each_undo_is_written_before_the_next_begins_and_all_before_any_is_verif
     finally:
         event.remove(Engine, "before_cursor_execute", note)
     assert steps[:5] == [(3, "did"), (1, "decided"), (1, "did"), (2, "decided"), (2, "did")]
+
+
+def test_a_look_that_finds_nothing_new_stores_no_version(bot):
+    bot.run("scale cart to 3 for 1h", until="holding")
+
+    def look():
+        with bot.app.store.write() as tx:
+            tx.jobs.hasten("task", 1)
+        assert bot.step("task")
+        with bot.app.store.read() as tx:
+            return tx.tasks.version(1), tx.jobs.due_at("task", 1) > tx.now
+
+    (first, _), (second, comes_again) = look(), look()
+    assert (second, comes_again) == (first, True)
