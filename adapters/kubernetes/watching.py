@@ -21,6 +21,8 @@ log = logging.getLogger(__name__)
 
 # A few namespaces of a large cluster are cheaper to watch one by one than to pick out of everything.
 FEW_NAMESPACES = 3
+# The process keeps much of the memory that its largest page took.
+PAGE_SIZE = 100
 # The server ends each watch on time, which is the one sign of life that a quiet watch always gives.
 SHORTEST_WATCH_S = 20
 RENEWALS_PER_S = 5
@@ -141,8 +143,9 @@ class Watcher:
 
     def _list(self, mirror: Mirror, scope: str) -> None:
         copies, version = list[Copy](), ""
+        query = {"fieldSelector": CACHED_KINDS[mirror.kind].fields, "limit": PAGE_SIZE}
         try:
-            for page in self.cluster.pages(mirror.kind, scope, {"fieldSelector": CACHED_KINDS[mirror.kind].fields}):
+            for page in self.cluster.pages(mirror.kind, scope, query):
                 found, version = page
                 copies += [Copy.of(each) for each in found if each.namespace in mirror.copies]
             self.cache.replace(mirror, copies, int(version))

@@ -2,8 +2,10 @@
 
 import re
 import threading
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import partial
 
 from adapters.practice import selectors
 from adapters.practice.admission import admit, invalid, merge
@@ -49,7 +51,10 @@ class Call:
 
 
 class Api:
-    _changed = threading.Condition()  # on the class, so that an instance can be pickled
+    # On the class, so that an instance can be pickled.
+    _lock = threading.RLock()
+    _changed = defaultdict[str, threading.Condition](partial(threading.Condition, _lock))
+    """By namespace."""
 
     def __init__(self, images: Collection[str]) -> None:
         """Only `images` can be pulled."""
@@ -57,7 +62,7 @@ class Api:
         self._simulations: dict[str, Simulation] = {}
 
     def answer(self, call: Call, now: float) -> Json | str:
-        with self._changed:
+        with self._lock:
             simulation = self._simulation(call.namespace)
             version = simulation.namespace.version
             simulation.advance(now)
@@ -65,17 +70,17 @@ class Api:
                 return _route(simulation, call)
             finally:
                 if simulation.namespace.version != version:
-                    self._changed.notify_all()
+                    self._changed[call.namespace].notify_all()
 
     def watch(self, call: Call, version: int, now: float, wait_s: float = 0) -> tuple[list[Json], int]:
         """The events after `version`, and the version that they lead to. With none, wait a little for a change."""
-        with self._changed:
+        with self._lock:
             simulation = self._simulation(call.namespace)
             if simulation.has_work(now):
                 simulation.advance(now)
             namespace = simulation.namespace
             if namespace.version == version and wait_s:
-                self._changed.wait(min(wait_s, namespace.next_wake - now))
+                self._changed[call.namespace].wait(min(wait_s, namespace.next_wake - now))
             events = [event for event in namespace.changes_since(version) if event["object"]["kind"] == call.kind]
             fields = selectors.parse_fields(call.kind, call.option("fieldSelector")) if events else []
             return [event for event in events if selectors.matches_fields(fields, event["object"])], namespace.version

@@ -24,7 +24,7 @@ CONTEXT = "practice"
 EXEC_PROTOCOL = Subprotocol("v4.channel.k8s.io")
 EXEC_STATUS_CHANNEL = b"\x03"
 SHUTDOWN_POLL_S = 0.02
-WATCH_POLL_S = 0.25
+WATCH_POLL_S = 1
 
 
 @contextmanager

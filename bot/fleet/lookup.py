@@ -115,6 +115,14 @@ class Fleet:
             raise Refusal(say("refuse.place", place=stated, listed=listed))
         return open_places
 
+    def is_watched(self, place: Place) -> bool:
+        return all(self.clusters[place.cluster].cache.has(kind, place.namespace) for kind in WORKLOAD_KINDS)
+
+    def in_batches(self, places: Sequence[Place]) -> list[list[Place]]:
+        """Each watched place alone, to unpack few copies at once, and the rest together, to list in parallel."""
+        watched = list(filter(self.is_watched, places))
+        return [*([place] for place in watched), [place for place in places if place not in watched]]
+
     def survey(
         self, places: Iterable[Place], name: str | None = None, kind: str | None = None, *, afresh: bool = False
     ) -> Survey:

@@ -44,9 +44,7 @@ class NameKeeper:
         """Take the names that the caches have, with no call. Return the places that they do not cover."""
         caches = {name: cluster.cache for name, cluster in self._fleet.clusters.items()}
         with self._changing:
-            covered = [
-                all(caches[at.cluster].has(kind, at.namespace) for kind in WORKLOAD_KINDS) for at in self._places
-            ]
+            covered = list(map(self._fleet.is_watched, self._places))
             with_nodes = [name for name, cache in caches.items() if cache.has("Node", "")]
             state = covered, with_nodes, [cache.names_version for cache in caches.values()]
             if state != self._followed:

@@ -1,6 +1,7 @@
 """Typed views of workloads, pods and nodes, and the rule for which container is the service itself."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from copy import deepcopy
 from dataclasses import dataclass
@@ -281,3 +282,12 @@ class Workload(KubeObject):
 
     def _count(self, path: FieldPath) -> int:
         return int(self[path] or 0)
+
+
+def pods_by_workload(workloads: Iterable[Workload], pods: Iterable[KubeObject]) -> dict[str, list[Pod]]:
+    """The own pods of each workload of a namespace, by its UID, without trying every pod on every workload."""
+    candidates = defaultdict[str, list[KubeObject]](list)
+    for pod in pods:
+        for name in {pod.owner, pod.owner.rpartition("-")[0]}:  # the latter for a ReplicaSet's pod
+            candidates[name].append(pod)
+    return {workload.uid: workload.own_pods(candidates[workload.name]) for workload in workloads}

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from bot.cards.locale import MOST_ROWS, Locale, title_of, unknown_lines
-from bot.diagnosis.health import Concern, Health, Severity, incident_concern, restarts_of, worst
+from bot.diagnosis.health import Concern, Health, HealthReader, Severity, incident_concern, restarts_of, worst
 from bot.fleet.lookup import Survey, locate_node
 from bot.model.action import WORKLOAD
 from bot.model.base import Place
 from bot.model.card import Card, Line
 from bot.model.incident import Incident
 from bot.model.phrase import say
-from bot.model.workload import Node, Pod
+from bot.model.workload import Node, Pod, pods_by_workload
 from bot.questions.question import Asked, Question
 
 MOST_IN_A_ROW = 2
@@ -44,30 +44,37 @@ class Status(Question):
 
 
 def _everything(asked: Asked) -> Card:
-    intent, person, locale = asked.intent, asked.person, asked.locale
-    places = asked.places()
-    survey, reader = asked.fleet.survey(places, kind=intent.kind), asked.health()
-    pods = asked.fleet.objects(places, "Pod", survey.unknown)
-    overview = _Overview(survey.unknown, intent.kind)
-    for place, here in pods.items():
-        workloads = [target.workload for target in survey.found if target.place == place]
-        owned = {pod.uid for workload in workloads for pod in workload.own_pods(here)}
-        unowned = [] if intent.kind else [Pod.of(pod) for pod in here if pod.uid not in owned]
-        seen = [pod for pod in unowned if asked.guard.sees_object(person, place, pod.name, survey)]
-        (overview.read if workloads or here else overview.empty).append(place)
-        overview.strays += [pod for pod in seen if pod.problem]
-        overview.withheld |= len(seen) < len(unowned)
-    readable = [target for target in survey.found if target.place in pods]
-    survey.found[:] = [each for each in readable if asked.may("status", each)]
-    overview.withheld |= len(survey.found) < len(readable)
-    overview.workloads = survey.each(lambda target: reader.of(target, target.workload.own_pods(pods[target.place])))
+    places, reader, overview = asked.places(), asked.health(), _Overview(asked.intent.kind)
+    for batch in asked.fleet.in_batches(places):
+        _look_over(asked, batch, reader, overview)
     listed = {incident.number for health in overview.workloads for incident in health.incidents}
     overview.incidents = [
         incident
         for incident in reader.incidents
         if incident.number not in listed and _is_shown(asked, incident, places)
     ]
-    return _overview_card(overview, locale)
+    return _overview_card(overview, asked.locale)
+
+
+def _look_over(asked: Asked, places: Sequence[Place], reader: HealthReader, overview: "_Overview") -> None:
+    """Add what is amiss in these places to the overview."""
+    survey, pods_of = asked.fleet.survey(places, kind=overview.kind), dict[tuple[Place, str], list[Pod]]()
+    pods = asked.fleet.objects(places, "Pod", survey.unknown)
+    for place, here in pods.items():
+        shared_out = pods_by_workload((target.workload for target in survey.found if target.place == place), here)
+        pods_of |= {(place, uid): own for uid, own in shared_out.items()}
+        owned = {pod.uid for own in shared_out.values() for pod in own}
+        unowned = [] if overview.kind else [Pod.of(pod) for pod in here if pod.uid not in owned]
+        seen = [pod for pod in unowned if asked.guard.sees_object(asked.person, place, pod.name, survey)]
+        (overview.read if shared_out or here else overview.empty).append(place)
+        overview.strays += [pod for pod in seen if pod.problem]
+        overview.withheld |= len(seen) < len(unowned)
+    readable = [target for target in survey.found if target.place in pods]
+    survey.found[:] = [each for each in readable if asked.may("status", each)]
+    overview.withheld |= len(survey.found) < len(readable)
+    healths = survey.each(lambda target: reader.of(target, pods_of[target.place, target.workload.uid]))
+    overview.workloads += [health for health in healths if health.verdict != "good"]
+    overview.unknown |= survey.unknown
 
 
 def _is_shown(asked: Asked, incident: Incident, places: Sequence[Place]) -> bool:
@@ -79,12 +86,13 @@ def _is_shown(asked: Asked, incident: Incident, places: Sequence[Place]) -> bool
 class _Overview:
     """What a survey of whole namespaces found."""
 
-    unknown: Mapping[Place, str]
     kind: str | None
     """The one kind of workload that was asked about, if any."""
+    unknown: dict[Place, str] = field(default_factory=dict)
     read: list[Place] = field(default_factory=list)
     empty: list[Place] = field(default_factory=list)
     workloads: list[Health] = field(default_factory=list)
+    """Those that are not well."""
     strays: list[Pod] = field(default_factory=list)
     """Pods in trouble that no workload owns."""
     incidents: list[Incident] = field(default_factory=list)
@@ -155,7 +163,7 @@ def _node_card(asked: Asked, node: Node, places: Sequence[Place], survey: Survey
 
 
 def _overview_card(overview: _Overview, locale: Locale) -> Card:
-    rows = [_row(health, locale) for health in overview.workloads if health.verdict != "good"]
+    rows = [_row(health, locale) for health in overview.workloads]
     rows += map(incident_concern, overview.incidents)
     rows += [
         Concern(

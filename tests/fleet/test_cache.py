@@ -18,6 +18,7 @@ from tests.support.watching import asked_of, has_everything, watching
 @pytest.fixture(autouse=True)
 def _quickly(monkeypatch):
     monkeypatch.setattr("adapters.kubernetes.watching.CATCH_UP_S", 0.1)
+    monkeypatch.setattr("adapters.practice.server.WATCH_POLL_S", 0.05)
 
 
 @pytest.fixture
@@ -197,7 +198,7 @@ def test_a_watch_waits_out_its_retry_after(shop):
 
 
 def test_a_list_of_several_pages_is_cached_whole(shop, monkeypatch):
-    monkeypatch.setattr("adapters.kubernetes.cluster.PAGE_SIZE", 2)
+    monkeypatch.setattr("adapters.kubernetes.watching.PAGE_SIZE", 2)
     shop.sandbox.deploy("ledger", replicas=3)
     with watching(shop):
         assert len(cached(shop, "Pod")) == 5
