@@ -55,7 +55,14 @@ class MetricsCollector(Collector):
             with app.store.read() as tx:
                 with self._counting:
                     counted = [self._finished_tasks(tx), *self._model_calls(tx)]
-                return [*counted, *_tasks(tx), *_backlogs(app, tx), *_breakers(app, tx), *_jobs(app, tx)]
+                return [
+                    *counted,
+                    *_tasks(tx),
+                    *_backlogs(app, tx),
+                    *_breakers(app, tx),
+                    *_jobs(app, tx),
+                    _unwatched(app),
+                ]
         except StoreUnavailable:
             return []
 
@@ -124,6 +131,13 @@ def _breakers(app: RequestContext, tx: Transaction) -> Iterator[Metric]:
         for state in get_args(BreakerState):
             states.add_metric([breaker.name, state], state == breaker.state)
     yield from (states, trips)
+
+
+def _unwatched(app: RequestContext) -> Metric:
+    counts = dict.fromkeys(app.site.clusters, 0)
+    for place in app.site.places:
+        counts[place.cluster] += not app.fleet.is_watched(place)
+    return _gauge("muster_unwatched_namespaces", "Namespaces whose workloads are not cached", "cluster", counts)
 
 
 def _jobs(app: RequestContext, tx: Transaction) -> Iterator[Metric]:

@@ -8,7 +8,8 @@ import pytest
 
 from adapters.practice.namespace import ApiError
 from bot.model.kinds import CACHED_KINDS
-from tests.support.gateway import behind_gateway, reply, status
+from bot.runtime.metrics import MetricsCollector
+from tests.support.gateway import behind_gateway, gateway_to, kubeconfig_of, reply, status
 from tests.support.process import eventually
 from tests.support.sandbox import MISSING_IMAGE
 from tests.support.service_account import confine
@@ -208,6 +209,8 @@ def test_without_the_right_to_watch_everything_is_read_afresh_and_the_log_says_w
     shop.sandbox._server.withheld = {(shop.sandbox.namespace, "watch", kind) for kind in ("deployments", "pods")}
     with watching(shop, ["Service"]):
         eventually(lambda: "no watch on Deployment" in caplog.text)
+        metrics = MetricsCollector(shop.app).text().decode()
+        assert 'unwatched_namespaces{cluster="prod-east"} 1.0' in metrics
         shop.sandbox.deploy("ledger", image=MISSING_IMAGE, wait=False)
         assert "ledger" in shop.say("what is unhealthy").text
         assert shop.say("scale ledger to 3").state == "planned"
@@ -233,3 +236,13 @@ def test_with_rights_across_the_cluster_one_watch_serves_the_listed_namespaces_a
         cache = real_bot.app.fleet.clusters["prod-east"].cache
         assert cache.find("Deployment", real_bot.staging) is None
         assert len({id(mirror) for (kind, _), mirror in cache._mirrors.items() if kind == "Deployment"}) == 1
+
+
+def test_watches_go_through_the_kubeconfigs_proxy(real_bot):
+    real_bot.sandbox.deploy("cart", replicas=0)
+    with gateway_to(real_bot.sandbox) as proxy:
+        file = kubeconfig_of(real_bot.sandbox, real_bot.folder / "proxied", **{"proxy-url": f"http://{proxy.address}"})
+        real_bot.start(clusters={"prod-east": real_bot.config["clusters"]["prod-east"] | {"kubeconfig": str(file)}})
+        with watching(real_bot):
+            assert cached_names(real_bot) == ["cart"]
+            assert sum(request.method == "CONNECT" for request in proxy.requests) > 10
