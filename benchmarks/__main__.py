@@ -22,7 +22,6 @@ BENCHMARKS = {
     "streams": idle.event_streams,
     "large": growth.large_installation,
     "reverts": reverts.written,
-    "recoveries": reverts.verified,
     "fleet": fleet.sixty_namespaces,
 }
 

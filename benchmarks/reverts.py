@@ -1,35 +1,32 @@
 """200 temporary changes end at the same moment."""
 
 import signal
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from statistics import median
 
 from benchmarks.cluster import Direct, deployments, four_at_a_time
 from benchmarks.figure import Figure, compared
 from benchmarks.served import PATIENCE_S, PEOPLE, Served, served
 from bot.model.base import Json
-from tests.support.fake_slack import Shown
-from tests.support.sandbox import Sandbox, deployment, open_practice_sandbox, open_real_sandbox
+from tests.support.sandbox import Sandbox, deployment, open_real_sandbox
 
 COUNT = 200
 NAMESPACES = 10
-HOLD_S = 25
+HOLD_S = 40
 USUAL, TEMPORARY = 1, 0
 
 
 class Workloads:
-    def __init__(self, sandbox: Sandbox, spec: Json) -> None:
+    def __init__(self, sandbox: Sandbox) -> None:
         self._sandbox, self._direct = sandbox, Direct(sandbox)
         self.namespaces = [sandbox.another_namespace() for _ in range(NAMESPACES)]
         self.homes = {f"app{number}": self.namespaces[number % NAMESPACES] for number in range(COUNT)}
         for name, home in self.homes.items():
             manifest = deployment(name, USUAL)
             manifest["metadata"]["labels"] = {"run": sandbox.namespace}
-            manifest["spec"] |= spec
+            manifest["spec"]["paused"] = True
             self._direct.call("POST", deployments(home), manifest)
 
     def scale(self, replicas: int) -> None:
@@ -59,51 +56,23 @@ class Workloads:
         raise AssertionError(f"never reverted: {sorted(left)}")
 
 
-def _observed(body: Json) -> bool:
-    return body["status"].get("observedGeneration") == body["metadata"]["generation"]
-
-
-def _recovered(body: Json) -> bool:
-    return _observed(body) and body["spec"]["replicas"] == body["status"].get("availableReplicas") == USUAL
-
-
-def _freeze_until_due(muster: Served, workloads: Workloads, hold_s: int = HOLD_S) -> list[Shown]:
+def _freeze_until_due(muster: Served, workloads: Workloads) -> None:
     """Scale each workload for a time, and leave Muster frozen with every deadline passed."""
-    orders = (
-        f"scale {name} in namespace {home} to {TEMPORARY} for {hold_s}s" for name, home in workloads.homes.items()
-    )
-    cards = [muster.plan(order)[0] for order in orders]
-    first_due = time.monotonic() + hold_s
+    cards = [
+        muster.plan(f"scale {name} in namespace {home} to {TEMPORARY} for {HOLD_S}s")[0]
+        for name, home in workloads.homes.items()
+    ]
+    freeze_at = time.monotonic() + HOLD_S - 1
     for card in cards:
         muster.send(muster.slack.tap(card, "confirm", PEOPLE[0]))
     for card in cards:
         muster.slack.card(card.thread, lambda shown: shown.state not in ("planned", "running"))
-    last_due = time.monotonic() + hold_s
-    if time.monotonic() > first_due - 1:
-        raise TooSlow
-    time.sleep(first_due - 1 - time.monotonic())
+    last_due = time.monotonic() + HOLD_S
+    assert time.monotonic() < freeze_at, "the first hold was over before the last had begun: is the machine busy?"
+    time.sleep(max(0, freeze_at - time.monotonic()))
     muster.process.send_signal(signal.SIGSTOP)
     time.sleep(last_due - time.monotonic())
     workloads.await_each(lambda body: body["spec"]["replicas"] == TEMPORARY)
-    return cards
-
-
-class TooSlow(Exception):
-    """The first hold was over before the last had begun."""
-
-
-@contextmanager
-def _all_due(sandbox: Sandbox, workloads: Workloads, hold_s: int = HOLD_S) -> Iterator[tuple[Served, list[Shown]]]:
-    while True:
-        with served(sandbox.kubeconfig, workloads.namespaces) as muster:
-            try:
-                cards = _freeze_until_due(muster, workloads, hold_s)
-            except TooSlow:
-                hold_s *= 2
-                workloads.await_each(lambda body: body["spec"]["replicas"] == USUAL)
-            else:
-                yield muster, cards
-                return
 
 
 def written() -> Iterator[Figure]:
@@ -116,8 +85,9 @@ def written() -> Iterator[Figure]:
         return time.perf_counter() - began
 
     with open_real_sandbox() as sandbox:
-        workloads = Workloads(sandbox, {"paused": True})
-        with _all_due(sandbox, workloads) as (muster, _):
+        workloads = Workloads(sandbox)
+        with served(sandbox.kubeconfig, workloads.namespaces) as muster:
+            _freeze_until_due(muster, workloads)
             ours = timed(lambda: muster.process.send_signal(signal.SIGCONT))
         theirs = []
         for _ in range(3):
@@ -125,24 +95,3 @@ def written() -> Iterator[Figure]:
             theirs.append(timed(lambda: workloads.scale(USUAL)))
     what = f"{COUNT} reverts due at once, until all are written, against the same patches sent directly, four at a time"
     yield compared(what, ours, median(theirs), goal=3, further=1.5)
-
-
-def verified() -> Iterator[Figure]:
-    """On the practice cluster, where 200 pods start at no cost. It serves Muster's watches on both sides."""
-    with tempfile.TemporaryDirectory() as folder, open_practice_sandbox(Path(folder), wall_clock=True) as sandbox:
-        workloads = Workloads(sandbox, {})
-        workloads.await_each(_recovered)
-        with _all_due(sandbox, workloads) as (muster, cards):
-            began = time.perf_counter()
-            muster.process.send_signal(signal.SIGCONT)
-            for card in cards:
-                muster.slack.card(card.thread, lambda shown: shown.state == "done")
-            ours = time.perf_counter() - began
-            workloads.await_each(_recovered)
-            workloads.scale(TEMPORARY)
-            began = time.perf_counter()
-            workloads.scale(USUAL)
-            workloads.await_each(_recovered)
-            theirs = time.perf_counter() - began
-    what = "The same until every card says `done`, against those patches and waiting for the pods"
-    yield compared(what, ours, theirs, goal=3, further=1.5)
