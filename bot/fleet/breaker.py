@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 SLOW_S = 1.5
 MOST_SLOW_FAILURES = 2
 OPEN_FOR_S = 10
-UNDO_WORKERS = 3
+UNDO_WORKERS = 5
 WAIT_FOR_SLOT_S = 0.5
 
 _past_breakers = ContextVar("past_breakers", default=False)

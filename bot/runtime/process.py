@@ -11,7 +11,6 @@ from importlib.resources import files
 from pathlib import Path
 
 import tzlocal
-import uvicorn
 import yaml
 
 from bot.config.errors import SetupError
@@ -21,21 +20,11 @@ from bot.ingress.web import ALERTS_MOUNT, AlertHook, web_app
 from bot.model.base import Json
 from bot.model.states import ACTIVE
 from bot.runtime import logs
+from bot.runtime.http_server import HttpServer
 from bot.runtime.metrics import MetricsCollector
 from bot.runtime.service import Service, running
-from bot.store.changes import Changes
 
 log = logging.getLogger(__name__)
-
-
-class _Server(uvicorn.Server):
-    def __init__(self, settings: uvicorn.Config, changes: Changes) -> None:
-        super().__init__(settings)
-        self._changes = changes
-
-    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._changes.tell()  # so that no request goes on waiting
-        await super().shutdown(sockets)
 
 
 def prepare_process() -> None:
@@ -59,11 +48,7 @@ def serve(file: Path, *, simulated: bool = False) -> None:
         api = api_app(app, stopping=lambda: server.should_exit)
         figures = MetricsCollector(app, service.readiness).text
         web = web_app(app.chats.values(), service.readiness, figures, AlertHook(app), api, app.store.changes)
-        # Without proxy headers, the peer that the console checks is the real one.
-        settings = uvicorn.Config(
-            web, log_config=None, access_log=False, proxy_headers=False, ws="none", timeout_graceful_shutdown=3
-        )
-        server: _Server = _Server(settings, app.store.changes)
+        server: HttpServer = HttpServer(web, app.store.changes)
         try:
             server.run([listener])
         finally:
@@ -91,13 +76,10 @@ def demo(port: int) -> None:
 
 def _listen(host: str, port: int) -> socket.socket:
     try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         cause = (error.strerror or str(error)).partition(" (")[0]
         raise SetupError(f"cannot listen on {host}:{port}: {cause}; choose another address or port") from None
-    # asyncio sets this only on sockets that it made itself. Without it, each answer waits 40 ms.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
 
 
 def _warn_of_unfinished(service: Service) -> None:

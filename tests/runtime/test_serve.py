@@ -150,6 +150,8 @@ def test_bad_requests_get_their_status_and_no_reply(site):
     assert site.send(site.slack.sign(body, age=400)) == 401
     assert site.send(site.slack.sign(body[:-9])) == 400
     assert site.send(site.slack.sign(body + b" " * 2**20)) == 413
+    with pytest.raises(httpx.HTTPError):  # a 400, unless the connection is closed before that is read
+        httpx.get(site.hook.replace("/hooks/slack", "/healthz"), headers={"padding": "x" * 2**20}).raise_for_status()
     base = site.hook.removesuffix("/hooks/slack")
     statuses = [httpx.get(f"{base}{path}").status_code for path in ("/healthz", "/console/", "/hooks/feishu", "/docs")]
     assert statuses == [200, 404, 404, 404]

@@ -91,12 +91,13 @@ def test_the_undos_of_a_cluster_that_is_known_to_hang_leave_the_shared_queue_wit
 
 
 def test_a_cluster_whose_first_calls_have_not_timed_out_yet_leaves_a_worker_for_the_others(bot, monkeypatch):
-    for name in ("stock", "search"):
+    others = ("stock", "search", "basket", "billing")
+    for name in others:
         bot.sandbox.deploy(name, namespace=bot.staging)
-    for name in ("ledger", "stock", "search", "cart"):
+    for name in ("ledger", *others, "cart"):
         card = bot.run(f"scale {name} to 3 for 60s", until="holding")
     bot.sandbox.sleep(60)
-    for number in (1, 2, 3):
+    for number in range(1, 6):
         run_job(bot.app, "task", number)
     called, answer = threading.Semaphore(0), threading.Event()
 
@@ -106,16 +107,16 @@ def test_a_cluster_whose_first_calls_have_not_timed_out_yet_leaves_a_worker_for_
         raise ClusterError("no answer in time")
 
     monkeypatch.setattr(bot.app.fleet.clusters["staging"].cluster, "get", hang)
-    with ThreadPoolExecutor() as workers:
+    with ThreadPoolExecutor(5) as workers:
         try:
-            for number in (1, 2):
+            for number in range(1, 5):
                 workers.submit(run_job, bot.app, "task", number)
                 assert called.acquire(timeout=30)
-            workers.submit(run_job, bot.app, "task", 3).result(timeout=30)
-            assert queues(bot) == {"E3": "stuck", "E4": "undo"}
+            workers.submit(run_job, bot.app, "task", 5).result(timeout=30)
+            assert queues(bot) == {"E5": "stuck", "E6": "undo"}
             for _ in range(2):
-                run_job(bot.app, "task", 4)
-            assert (card.task, bot.replicas("cart")) == ("E4", 2)
+                run_job(bot.app, "task", 6)
+            assert (card.task, bot.replicas("cart")) == ("E6", 2)
         finally:
             answer.set()
 
