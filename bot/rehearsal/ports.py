@@ -53,7 +53,7 @@ class Injector:
 
     def at(self, point: str) -> PortFault | None:
         """Count a call, and return the fault that strikes it. Of several, the first that is listed."""
-        names, now = (point, point.partition(".")[0]), self._timeline.now
+        names, now = {point, point.partition(".")[0]}, self._timeline.now
         self._calls.update(names)
         here = [fault for fault in self._faults if fault.at in names]
         beginning = [fault for fault in here if fault.call == self._calls[fault.at]]

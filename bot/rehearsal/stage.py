@@ -8,7 +8,7 @@ import logging
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
@@ -208,11 +208,10 @@ def _noting_crashes(timeline: Timeline, evidence: Evidence) -> Iterator[None]:
             if record.exc_info and (error := record.exc_info[1]):
                 evidence.crashes.append(f"{timeline.job_runs[-1].job}: {type(error).__name__}: {error}")
 
-    logger = logging.getLogger("bot")
-    level = logger.level
-    logger.setLevel(logging.WARNING)
-    try:
-        with patch.object(logger, "handlers", [Listener()]), patch.object(logger, "propagate", False):
-            yield
-    finally:
-        logger.setLevel(level)
+    with ExitStack() as stack:
+        for logger in map(logging.getLogger, ("bot", "adapters")):
+            stack.callback(logger.setLevel, logger.level)
+            logger.setLevel(logging.WARNING)
+            stack.enter_context(patch.object(logger, "handlers", [Listener()]))
+            stack.enter_context(patch.object(logger, "propagate", False))
+        yield

@@ -85,3 +85,16 @@ def test_a_fault_is_not_taken_for_one_that_never_began_on_the_word_of_a_stale_re
     ending = events(calm := play(say, taps=taps), "tap")[-1]
     result = play(say, {"at": "cluster.read", "do": "stale", "call": reads_before(calm, ending) + 1}, taps=taps)
     assert (result.breaches, result.states) == ((), ("done",))
+
+
+@pytest.mark.parametrize("fault", ["dropped", "stalled", "410", "truncated"])
+def test_a_change_is_verified_and_undone_whatever_happens_to_the_watches(play, fault):
+    result = play(f"{SCALE} for 30s", {"at": "watch", "do": fault, "lasting": 70})
+    assert [event["do"] for event in events(result, "fault")][:1] == [fault]
+    assert (result.breaches, result.states, result.writes) == ((), ("done",), 2)
+
+
+def test_a_hold_is_not_polled_while_its_watch_lasts_and_is_once_that_is_lost(play):
+    faults = [], [{"at": "watch", "do": "dropped", "lasting": 3600}]
+    watched, lost = (len(events(play(f"{SCALE} for 10m", *each), "cluster.read")) for each in faults)
+    assert watched < 40 < 80 < lost
