@@ -11,10 +11,11 @@ from bot.store.repository import Repository, encode
 from bot.store.tables import inbox, jobs
 
 _WAITING = (inbox.c.id == bindparam("its_id")) & ~inbox.c.handled
+# Not ON CONFLICT: on PostgreSQL a repeat would wait for the worker that is settling the first, which waits for it.
 _ADD = text(
     "INSERT INTO inbox (platform, key, sender, received_at, message, handled)"
-    " VALUES (:platform, :key, :sender, :received_at, :message, :handled)"
-    " ON CONFLICT (platform, key) DO NOTHING RETURNING id"
+    " SELECT :platform, :key, :sender, :received_at, :message, :handled"
+    " WHERE NOT EXISTS (SELECT 1 FROM inbox WHERE platform = :platform AND key = :key) RETURNING id"
 )
 _UNHANDLED = select(inbox).where(_WAITING)
 _MARK_HANDLED = update(inbox).where(_WAITING).values(handled=True).returning(inbox.c.sender)

@@ -215,3 +215,13 @@ def test_workers_that_share_a_queue_each_claim_another_job_of_it(store, url, clo
         shares = list(pool.map(claim_all, range(3)))
     assert all(share == sorted(share) for share in shares)
     assert sorted(subject for share in shares for subject in share) == list(range(1, 31))
+
+
+@pytest.mark.parametrize("url", [pytest.param("postgresql", marks=pytest.mark.postgres)], indirect=True)
+def test_a_repeat_does_not_wait_for_a_worker_that_is_settling_the_first(store, url):
+    with store.write() as tx:
+        tx.inbox.add(MESSAGE, "E1")
+    with sql(url) as worker:
+        worker.execute(text("UPDATE inbox SET handled = true"))
+        with store.write("account", "U1") as tx:
+            assert tx.inbox.add(MESSAGE, "E1") is None
