@@ -70,7 +70,9 @@ class HttpStreams:
                     if response.status_code == 401:
                         session.expires_at = 0
                     if response.status_code != 200:
-                        raise refusal(Reply(response.status_code, await response.aread(), response.headers), {})
+                        reply = Reply(response.status_code, await response.aread(), response.headers)
+                        await transport.aclose()  # or Roles without `watch` would leave hundreds of connections idle
+                        raise refusal(reply, {})
                     yield (rest := b"")
                     async for chunk in response.aiter_bytes():
                         *whole, rest = (rest + chunk).split(b"\n")

@@ -1,18 +1,22 @@
 """Look-ups come from the watches, and never from a watch that is in doubt."""
 
+import asyncio
 import threading
 import time
 from contextlib import contextmanager
 
+import psutil
 import pytest
 
+from adapters.kubernetes.streams import HttpStreams
 from adapters.practice.namespace import ApiError
+from bot.model.errors import ClusterError
 from bot.model.kinds import CACHED_KINDS
 from bot.runtime.metrics import MetricsCollector
 from tests.support.gateway import behind_gateway, gateway_to, kubeconfig_of, reply, status
 from tests.support.process import eventually
 from tests.support.sandbox import MISSING_IMAGE
-from tests.support.service_account import confine
+from tests.support.service_account import confine, restart_as
 from tests.support.watching import asked_of, has_everything, watching
 
 
@@ -246,3 +250,19 @@ def test_watches_go_through_the_kubeconfigs_proxy(real_bot):
         with watching(real_bot):
             assert cached_names(real_bot) == ["cart"]
             assert sum(request.method == "CONNECT" for request in proxy.requests) > 10
+
+
+def test_a_refused_watch_leaves_no_connection_open(real_bot):
+    restart_as(real_bot, real_bot.sandbox.namespace, "default")
+    cluster = real_bot.app.fleet.clusters["prod-east"].cluster
+
+    async def refused():
+        streams = HttpStreams(cluster._transport)
+        before = len(psutil.Process().net_connections())
+        for kind in ("Pod", "Deployment", "Pod"):
+            with pytest.raises(ClusterError, match="forbidden"):
+                await anext(streams.lines(cluster.path(kind, real_bot.sandbox.namespace), {"watch": "true"}, 5))
+        await asyncio.sleep(0.2)
+        return len(psutil.Process().net_connections()) - before
+
+    assert asyncio.run(refused()) <= 0
