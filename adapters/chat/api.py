@@ -25,7 +25,6 @@ SECRET_IN_URL = re.compile(r"[?&](access_token|key|response_code)=")
 logging.getLogger("httpx").addFilter(lambda record: not SECRET_IN_URL.search(record.getMessage()))
 
 
-@cache
 def client_for(base_url: str) -> httpx.Client:
     """A client that keeps its connections. Of the environment's proxies it takes only the one for this address."""
     url = httpx.URL(base_url)

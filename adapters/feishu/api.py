@@ -1,6 +1,6 @@
 """Calls Feishu's API, and classifies its errors. Each failure is a `DeliveryError`."""
 
-from functools import partial
+from functools import cached_property, partial
 from typing import TypeVar
 from urllib.parse import quote
 
@@ -102,6 +102,10 @@ class Api:
         self._url = str(settings.api_url)
         self._tokens = TokenCache(self._new_token, now, RENEW_EARLY_S)
 
+    @cached_property
+    def _http(self) -> httpx.Client:
+        return client_for(self._url)
+
     def send(self, id_type: str, receive_id: str, content: str, uuid: str) -> str:
         body = _message(content, uuid) | {"receive_id": receive_id}
         call = Call(f"a message to {receive_id}", "POST", MESSAGES, query={"receive_id_type": id_type}, body=body)
@@ -147,7 +151,7 @@ class Api:
         headers = {"content-type": "application/json; charset=utf-8"}
         headers |= {"authorization": f"Bearer {token}"} if token else {}
         try:
-            reply = client_for(self._url).request(call.method, path, params=call.query, json=call.body, headers=headers)
+            reply = self._http.request(call.method, path, params=call.query, json=call.body, headers=headers)
         except (httpx.HTTPError, ValueError) as error:  # their texts can quote a header or a proxy's address
             raise DeliveryError(f"Feishu gave no answer to {call.purpose} ({type(error).__name__})") from None
         return read(reply, shape, call.purpose)

@@ -4,6 +4,7 @@ import asyncio
 import re
 import threading
 from collections.abc import Sequence
+from functools import cache
 from typing import Annotated, Any
 
 import openai
@@ -77,6 +78,14 @@ class _Answer(BaseModel):
     usage: _Usage | None = None
 
 
+@cache
+def _shared_loop() -> asyncio.AbstractEventLoop:
+    """A busy endpoint may trickle blank lines, which no socket timeout notices. Only a task can be cut off."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="llm", daemon=True).start()
+    return loop
+
+
 class Endpoint:
     def __init__(self, settings: ModelSettings) -> None:
         self._settings = settings
@@ -93,9 +102,7 @@ class Endpoint:
         )
         client.organization = client.project = None
         self._create = client.chat.completions.with_raw_response.create
-        # A busy endpoint may trickle blank lines, which no socket timeout notices. Only a task can be cut off.
-        self._loop = asyncio.new_event_loop()
-        threading.Thread(target=self._loop.run_forever, name=f"llm-{settings.label}", daemon=True).start()
+        self._loop = _shared_loop()
 
     def complete(self, turns: Sequence[Turn], schema: Json | None, timeout_s: float) -> Completion:
         call = asyncio.run_coroutine_threadsafe(self._call(turns, schema), self._loop)

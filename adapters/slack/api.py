@@ -2,7 +2,7 @@
 
 import logging
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 
 import httpx
 from pydantic import SecretStr, ValidationError
@@ -51,6 +51,10 @@ class Api:
     def __init__(self, settings: SlackSettings) -> None:
         self._url, self._bot_token = str(settings.api_url), settings.bot_token
 
+    @cached_property
+    def _http(self) -> httpx.Client:
+        return client_for(self._url)
+
     def send(self, method: str, card: Card, **arguments: str | bool | None) -> Json:
         given = {name: value for name, value in arguments.items() if value is not None}
         try:
@@ -81,7 +85,7 @@ class Api:
         headers = {"authorization": f"Bearer {(token or self._bot_token).get_secret_value()}"}
         headers |= {"content-type": "application/json; charset=utf-8"} if body else {}
         try:
-            response = client_for(self._url).post(method, json=body, data=form, headers=headers)
+            response = self._http.post(method, json=body, data=form, headers=headers)
         except (httpx.HTTPError, ValueError) as error:  # their texts can quote a header or a proxy's address
             raise DeliveryError(f"Slack gave no usable answer to {call} ({type(error).__name__})") from None
         answer: Json = {}

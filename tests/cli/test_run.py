@@ -36,11 +36,12 @@ def terminal(served, *arguments):
     process = subprocess.Popen(
         [MUSTER, *arguments], env=served.environment(), stdin=theirs, stdout=theirs, stderr=theirs
     )
-    seen = bytearray()
+    seen, readable = bytearray(), select.poll()
+    readable.register(ours, select.POLLIN)
 
     def on_seeing(pattern, typed):
         def shown():
-            while select.select([ours], [], [], 0)[0]:
+            while readable.poll(0):
                 seen.extend(os.read(ours, 4096))
             return re.search(pattern, seen.decode(errors="replace"))
 

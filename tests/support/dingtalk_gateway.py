@@ -11,7 +11,8 @@ from contextlib import suppress
 from urllib.parse import parse_qs, urlsplit
 
 from websockets.exceptions import ConnectionClosed
-from websockets.sync.server import serve
+
+from tests.support.websocket_server import serve
 
 MESSAGES = "/v1.0/im/bot/messages/get"
 CLICKS = "/v1.0/card/instances/callback"

@@ -11,10 +11,10 @@ from contextlib import suppress
 from urllib.parse import parse_qsl, urlsplit
 
 from websockets.exceptions import ConnectionClosed
-from websockets.sync.server import serve
 
 from tests.support.feishu_wire import SERVICE, decode_frame, encode_frame
 from tests.support.process import eventually
+from tests.support.websocket_server import serve
 
 CONTROL, DATA = 0, 1
 quiet = logging.getLogger(__name__)

@@ -1,7 +1,7 @@
 """A gateway, or a forward proxy, on loopback in front of a sandbox's API server."""
 
 import json
-import select
+import selectors
 import socket
 import threading
 from contextlib import contextmanager, suppress
@@ -77,7 +77,10 @@ class _Handler(StreamRequestHandler):
                 head = "".join(f"{name}: {value}\r\n" for name, value in request.headers.items())
                 upstream.sendall(f"{line}{head}\r\n".encode("latin-1"))
             other = {self.request: upstream, upstream: self.request}
-            while data := (source := select.select(list(other), [], [])[0][0]).recv(65536):
+            readable = selectors.PollSelector()
+            for end in other:
+                readable.register(end, selectors.EVENT_READ)
+            while data := (source := readable.select()[0][0].fileobj).recv(65536):
                 other[source].sendall(data)
 
 

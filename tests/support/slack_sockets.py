@@ -8,7 +8,9 @@ from contextlib import suppress
 from urllib.parse import parse_qsl
 
 from websockets.exceptions import ConnectionClosed
-from websockets.sync.server import ServerConnection, serve
+from websockets.sync.server import ServerConnection
+
+from tests.support.websocket_server import serve
 
 MAX_CONNECTIONS = 10
 

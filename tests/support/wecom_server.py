@@ -10,8 +10,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
 from websockets.exceptions import ConnectionClosed
-from websockets.sync.server import serve
 
+from tests.support.websocket_server import serve
 from tests.support.wecom_rules import Errcode, check_card, check_message, require
 
 BOT_ID, SECRET = "aibExampleBot0001", "example-secret-not-real"
