@@ -8,6 +8,7 @@ from collections.abc import AsyncGenerator, Callable, Coroutine, Iterable, Mappi
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing, suppress
 from typing import Any, TypeVar
+from weakref import WeakSet
 
 import httpx
 
@@ -16,7 +17,7 @@ from adapters.kubernetes.replies import Reply, refusal
 from bot.model.errors import ClusterError
 
 LISTS_AT_ONCE = 2
-OPEN_FILES = 10_240  # the most that macOS allows
+OPEN_FILES = (10_240, 65_536)  # the first is the most that macOS allows
 # The kernel finds a connection that died in silence within 16 s, and keeps a NAT from forgetting a quiet one.
 KEEP_ALIVE = [
     (socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1),
@@ -30,22 +31,33 @@ KEEP_ALIVE = [
 T = TypeVar("T")
 
 
+def _raise_file_limit() -> int:
+    """Raise the soft limit on open files as far as is allowed, and return it."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    for wanted in (min(each, hard) if hard > 0 else each for each in OPEN_FILES):
+        if 0 <= soft < wanted:
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+                soft = wanted
+    return soft if soft > 0 else max(OPEN_FILES)
+
+
 class HttpStreams:
     now = staticmethod(time.time)
+    _of_all_clusters = WeakSet[httpx.AsyncHTTPTransport]()
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._lists, self._urgent = ThreadPoolExecutor(LISTS_AT_ONCE), ThreadPoolExecutor(1)
         # One for each path: a pool searches all of its connections at every request.
         self._transports: dict[str, tuple[Session, httpx.AsyncHTTPTransport]] = {}
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        if 0 <= soft < OPEN_FILES:
-            resource.setrlimit(resource.RLIMIT_NOFILE, (min(OPEN_FILES, hard) if hard > 0 else OPEN_FILES, hard))
+        self._most_open = _raise_file_limit() // 2  # the rest is for the database, the cards and the undos
 
     async def aclose(self) -> None:
         for pool in (self._lists, self._urgent):
             pool.shutdown(wait=False, cancel_futures=True)
         for _, transport in self._transports.values():
+            self._of_all_clusters.discard(transport)
             await transport.aclose()
 
     async def sleep(self, seconds: float) -> None:
@@ -89,6 +101,10 @@ class HttpStreams:
         if transport:
             with suppress(httpx.HTTPError, OSError):
                 await transport.aclose()
+            self._of_all_clusters.discard(transport)
+        elif len(self._of_all_clusters) >= self._most_open:
+            raise ClusterError("the limit on open files is too low; raise `ulimit -Hn`", permanent=True)
         transport = httpx.AsyncHTTPTransport(session.tls, proxy=session.proxy_url, socket_options=KEEP_ALIVE)
         self._transports[path] = session, transport
+        self._of_all_clusters.add(transport)
         return transport

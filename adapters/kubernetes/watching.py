@@ -13,7 +13,7 @@ from adapters.kubernetes.cache import Copy, Mirror, WatchCache
 from adapters.kubernetes.replies import UNREADABLE, Expired, NotFound, Reply, refusal
 from bot.model.base import Json
 from bot.model.errors import ClusterError, suppress_permanent
-from bot.model.kinds import CACHED_KINDS, DEFAULT_KIND
+from bot.model.kinds import CACHED_KINDS, DEFAULT_KIND, WORKLOAD_KINDS
 from bot.model.kube import KubeObject
 from bot.model.ports import Access, Streams
 
@@ -127,7 +127,9 @@ class Watcher:
                 mirror.trusted = (0, 0)
                 if error.permanent and until_refused:
                     return
-                if error.permanent and listed_at is None and CACHED_KINDS[mirror.kind].optional:
+                # Workloads that may not be listed are unknown, and not absent.
+                may_lack = CACHED_KINDS[mirror.kind].optional and mirror.kind not in WORKLOAD_KINDS
+                if error.permanent and listed_at is None and may_lack:
                     await self._rest_empty(mirror)
                     continue
                 failures = 1 if now() > began + SHORTEST_WATCH_S else failures + 1

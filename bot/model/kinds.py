@@ -112,7 +112,7 @@ class CachedKind(NamedTuple):
     """People name its objects in their sentences."""
     namespaced: bool = True
     optional: bool = False
-    """Where the cluster lacks it, or Muster may not list it, there are none."""
+    """Where the cluster lacks it there are none. Unless it is a workload, so too where Muster may not list it."""
 
     @property
     def group(self) -> str:

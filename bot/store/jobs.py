@@ -70,8 +70,6 @@ class Job:
     kind: Kind
     subject: int
     queue: str
-    first: bool = False
-    """It goes to the front of its queue."""
 
 
 @dataclass(frozen=True)
@@ -192,7 +190,7 @@ class Jobs(Repository):
 
     def _job(self, row: Row[*tuple[Any, ...]]) -> Job:
         undoing = row.undo_at is not None and row.undo_at <= self._now and row.queue != STUCK
-        return Job(row.kind, row.subject, UNDO if undoing else row.queue, first=row.undo_at == AT_ONCE)
+        return Job(row.kind, row.subject, UNDO if undoing else row.queue)
 
 
 def _is(kind: Kind, subject: int) -> dict[str, object]:

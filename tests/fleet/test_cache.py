@@ -1,6 +1,7 @@
 """Look-ups come from the watches, and never from a watch that is in doubt."""
 
 import asyncio
+import resource
 import threading
 import time
 from contextlib import contextmanager
@@ -17,7 +18,7 @@ from tests.support.gateway import behind_gateway, gateway_to, kubeconfig_of, rep
 from tests.support.process import eventually
 from tests.support.sandbox import MISSING_IMAGE
 from tests.support.service_account import confine, restart_as
-from tests.support.watching import asked_of, has_everything, watching
+from tests.support.watching import SIMULATED, asked_of, has_everything, watching
 
 
 @pytest.fixture(autouse=True)
@@ -150,6 +151,20 @@ def test_a_cluster_that_fails_behind_quiet_watches_is_unknown(shop, monkeypatch)
         assert "prod-east is unknown" in shop.say("what is unhealthy").text
 
 
+def test_a_cluster_that_freezes_behind_quiet_watches_is_not_vouched_for(shop, monkeypatch):
+    monkeypatch.setattr("adapters.kubernetes.watching.PROBE_EVERY_S", 0.2)
+    monkeypatch.setattr("adapters.kubernetes.watching.GRACE_S", 1)
+    monkeypatch.setattr("adapters.kubernetes.connection.READ_TIMEOUT_S", 60)  # so the probe never comes back
+    thawed = threading.Event()
+    with behind_gateway(shop) as gateway, watching(shop):
+        gateway.answer = lambda request: thawed.wait() and None
+        try:
+            eventually(lambda: cached(shop) is None, 10)
+        finally:
+            thawed.set()
+        eventually(lambda: cached_names(shop) == ["cart"])
+
+
 def test_a_watch_that_does_not_end_on_time_is_not_trusted(shop, monkeypatch):
     monkeypatch.setattr("adapters.kubernetes.watching.SHORTEST_WATCH_S", 1)
     monkeypatch.setattr("adapters.kubernetes.watching.RENEWALS_PER_S", 100)
@@ -218,6 +233,34 @@ def test_without_the_right_to_watch_everything_is_read_afresh_and_the_log_says_w
         shop.sandbox.deploy("ledger", image=MISSING_IMAGE, wait=False)
         assert "ledger" in shop.say("what is unhealthy").text
         assert shop.say("scale ledger to 3").state == "planned"
+        shop.run("scale cart to 3")
+
+
+def test_an_add_ons_workloads_that_may_not_be_listed_are_unknown(shop, monkeypatch):
+    monkeypatch.setitem(CACHED_KINDS, "StatefulSet", CACHED_KINDS["StatefulSet"]._replace(optional=True))
+    monkeypatch.setattr("adapters.kubernetes.cluster.KubernetesCluster.serves", lambda *_: True)
+    with behind_gateway(shop) as gateway:
+        forbidden = reply(403, status(403, "Forbidden"))
+        gateway.answer = lambda request: forbidden if "/statefulsets" in request.target else None
+        with watching(shop, SIMULATED - {"StatefulSet"}):
+            assert "prod-east is unknown" in shop.say("what is unhealthy").text
+
+
+def test_the_soft_limit_on_open_files_is_raised(shop):
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (1024, hard))
+    try:
+        with watching(shop):
+            assert resource.getrlimit(resource.RLIMIT_NOFILE)[0] >= min(10_240, hard)
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
+
+
+def test_under_a_low_hard_limit_the_watches_leave_half_of_the_files_to_the_rest(shop, monkeypatch, caplog):
+    monkeypatch.setattr(resource, "getrlimit", lambda _: (12, 12))
+    with behind_gateway(shop) as gateway, watching(shop, []):
+        eventually(lambda: caplog.text.count("the limit on open files is too low") > 10)
+        assert len({each.target.partition("?")[0] for each in gateway.requests if "watch=" in each.target}) <= 6
         shop.run("scale cart to 3")
 
 

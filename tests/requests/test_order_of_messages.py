@@ -41,10 +41,13 @@ def task(bot, number):
 @pytest.mark.parametrize("words", ["stop", "停", "recover E1", "结束 E1", "stop the drill on cart"])
 def test_an_ending_has_a_queue_of_its_own_and_its_undo_goes_first(bot, words):
     bot.run("inject a bad image into cart for 5m", until="holding")
+    bot.run("scale ledger to 3 for 20s", until="holding")
+    bot.sandbox.sleep(60)
     *backlog, ending = queue(bot, "status cart", "thanks!", "restart ledger", words)
     assert ({job.queue for job in backlog}, ending.queue) == ({"message"}, "urgent")
     run(bot, ending)
-    assert [(job.queue, job.first) for job in due(bot) if job.kind == "task"] == [("undo", True)]
+    with bot.app.store.write() as tx:
+        assert [tx.jobs.claim_next("undo").subject for _ in range(2)] == [1, 2]
 
 
 def test_a_stranger_cannot_fill_that_queue(bot):
