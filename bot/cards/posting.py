@@ -20,6 +20,8 @@ from bot.store.database import Store, Transaction
 from bot.store.jobs import card_queue
 
 PASSING_FOR_S = 0.15
+# Nobody has tapped and waits, and when many deadlines pass together their cards would slow the undos.
+TIMED_UNDO_PASSING_FOR_S = 3
 WRITING_ACTIONS = ("confirm", "extend", "keep")
 
 
@@ -114,13 +116,15 @@ def put(
 
 def to_outbox(tx: Transaction, posted: Posted, *, replace: bool) -> None:
     if card_id := tx.outbox.put(posted, replace=replace):
-        _schedule(tx, card_id, posted.conversation, passing=posted.card.passing)
+        _schedule(tx, card_id, posted.conversation, PASSING_FOR_S if posted.card.passing else 0)
 
 
 def queue_task_card(tx: Transaction, task: Task) -> None:
     """Have the task's card drawn and delivered. The first call reserves its place among the conversation's cards."""
     blank = Posted(key=task.mark, conversation=task.conversation, card=Card(title="", task=task.id))
-    _schedule(tx, tx.outbox.reserve(blank), task.conversation, passing=is_passing(task))
+    is_timed_undo = task.state == "undoing" and task.progress and not (task.progress.ended_by or task.progress.failure)
+    passing_for_s = TIMED_UNDO_PASSING_FOR_S if is_timed_undo else PASSING_FOR_S
+    _schedule(tx, tx.outbox.reserve(blank), task.conversation, passing_for_s if is_passing(task) else 0)
 
 
 def draw_task_card(ctx: ChatContext, task: Task) -> Card | None:
@@ -146,10 +150,9 @@ def _fit(
     return card.with_lines(locale.line(say("simulated"), "muted")) if ctx.simulated else card
 
 
-def _schedule(tx: Transaction, card_id: int, conversation: Conversation, *, passing: bool) -> None:
+def _schedule(tx: Transaction, card_id: int, conversation: Conversation, passing_for_s: float) -> None:
     # A state that passes at once need never be sent.
-    due_at = tx.now + (PASSING_FOR_S if passing else 0)
-    tx.jobs.schedule("card", card_id, due_at, queue=card_queue(conversation.platform))
+    tx.jobs.schedule("card", card_id, tx.now + passing_for_s, queue=card_queue(conversation.platform))
 
 
 def fitted(card: Card, abilities: Abilities, own_pointer: Pointer | IncidentPointer | None, locale: Locale) -> Card:

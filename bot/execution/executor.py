@@ -3,6 +3,8 @@
 Each call does one bounded piece of that, and returns when to look again. The caller stores the task.
 """
 
+from contextlib import suppress
+
 from bot.execution import fields, steps, vitals
 from bot.execution.run import CheckResult, Run, StepFailed, StillInForce, worst
 from bot.execution.vitals import Halt
@@ -184,6 +186,9 @@ def _undo(run: Run) -> float:
             errors.append(error)
         except StillInForce as still:
             lingering = still.why
+    if len(progress.released) < len(run.plan.steps):
+        with suppress(ClusterError):  # it is tried again, at the latest before the recovery is checked
+            fields.tidy_up(run)
     if errors:
         raise errors[0]
     progress.set_trouble(lingering, run.now)
@@ -199,6 +204,7 @@ def _undo(run: Run) -> float:
 
 def _verify_recovery(run: Run) -> float | None:
     task, progress = run.task, run.progress
+    fields.tidy_up(run)
     if not progress.verified and not progress.failure:
         _verify_in_hindsight(run)
     if progress.keep:

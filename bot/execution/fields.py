@@ -102,7 +102,7 @@ def _notes_without(live: KubeObject, permanent: tuple[FieldChange, ...]) -> dict
 
 
 def undo(run: Run, step: SetFields, known_applied: bool) -> None:
-    """Put back each field that still has the step's value, and remove the note."""
+    """Put back each field that still has the step's value, and remove the note. Follow it with `tidy_up`."""
     live = run.read(step.target)
     if live is None:
         run.progress.remark(say("gone", name=step.target.name), "gone")
@@ -115,31 +115,42 @@ def undo(run: Run, step: SetFields, known_applied: bool) -> None:
         notes = _notes_without(live, step.changes) | {(*ANNOTATIONS, undo_annotation(run.task.mark)): None}
         ownership.give_back(run.cluster, _write_undo(run, live, edited(live, notes)))
     else:
-        ownership.give_back(run.cluster, _restore(run, live, Restoration.of(live, step.changes)))
+        restored = _restore(run, live, Restoration.of(live, step.changes))
+        summary = ", ".join(f"{name_of(change.path)} back to {shown(change.restore)}" for change in restored)
+        if summary or all(target != step.target for target, _ in run.progress.untidied):
+            run.progress.untidied.append((step.target, summary))
 
 
-def _restore(run: Run, live: KubeObject, restoration: Restoration) -> KubeObject:
+def tidy_up(run: Run) -> None:
+    """Give back the fields that undos have written, and leave their Events. No other undo has to wait for this."""
+    for target, summary in list(run.progress.untidied):
+        if live := run.read(target):
+            if summary:
+                run.leave_event(target, "Undo", summary)
+            ownership.give_back(run.cluster, live)
+        run.progress.untidied.pop(0)
+
+
+def _restore(run: Run, live: KubeObject, restoration: Restoration) -> list[FieldChange]:
+    """Return the changes that it has put back."""
     try:
         written = _write_undo(run, live, restoration.applied_to(live, run.task.mark))
     except ClusterError as error:
         if not (error.permanent and restoration.restore and restoration.leave):
             raise
         # Our old minimum does not fit under someone's new maximum, so both are theirs.
-        written = _restore(run, live, Restoration([], restoration.leave))
+        _restore(run, live, Restoration([], restoration.leave))
         for change in restoration.restore:
             run.progress.left.append(change.path)
             found, restore = shown(live[change.path]), shown(change.restore)
             run.progress.remark(say("undo.no_room", field=name_of(change.path), found=found, restore=restore))
-        return written
+        return []
     # A mutating webhook can accept a write and keep the field as it was.
     if why := _not_back(written, restoration.restore):
         raise StillInForce(why)
     for change in restoration.leave:
         run.progress.remark(say("remark.left", field=name_of(change.path), found=shown(live[change.path])))
-    if restoration.restore:
-        summary = ", ".join(f"{name_of(change.path)} back to {shown(change.restore)}" for change in restoration.restore)
-        run.leave_event(live.ref, "Undo", summary)
-    return written
+    return restoration.restore
 
 
 def _write_undo(run: Run, live: KubeObject, body: Json) -> KubeObject:

@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from bot.execution.run import read
 from bot.model.base import Frozen, Json
 from bot.model.errors import ClusterError, Conflict
-from bot.model.kube import FIELD_MANAGER, TEMPLATE, KubeObject
+from bot.model.kube import FIELD_MANAGER, TEMPLATE, KubeObject, dig
 from bot.model.ports import Cluster
 
 log = logging.getLogger(__name__)
@@ -48,7 +48,7 @@ def write(cluster: Cluster, live: KubeObject, body: Json, mark: str, *, adopt_te
     """
     before = _rightful_owners(live)
     if before:
-        after = _owners(_entries(cluster.write(live, body, dry_run=True)))
+        after = _owners_after(cluster, live, body, before)
         lost = {manager: fields - after.get(manager, set()) for manager, fields in before.items()}
         if adopt_template and (heir := _applier_of_template(before)):
             ours = {field for manager, fields in after.items() if _is_muster(manager) for field in fields}
@@ -58,6 +58,19 @@ def write(cluster: Cluster, live: KubeObject, body: Json, mark: str, *, adopt_te
             annotations = (body["metadata"].get("annotations") or {}) | {OWNERS: record}
             body = body | {"metadata": body["metadata"] | {"annotations": annotations}}
     return cluster.write(live, body)
+
+
+def _owners_after(cluster: Cluster, live: KubeObject, body: Json, before: Owners) -> Owners:
+    """Who would own what after the write. Only the API server knows how the lists of a pod template merge."""
+    if live[TEMPLATE] != dig(body, *TEMPLATE):
+        return _owners(_entries(cluster.write(live, body, dry_run=True)))
+
+    def stays(field: Field) -> bool:
+        path = [key.removeprefix("f:") for key in field]
+        old, new = dig(live.body, *path), dig(body, *path)
+        return old == new or isinstance(new, dict)
+
+    return {manager: set(filter(stays, fields)) for manager, fields in before.items()}
 
 
 def give_back(cluster: Cluster, seen: KubeObject) -> None:

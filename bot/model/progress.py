@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from bot.model.card import Phase, Sample
-from bot.model.kube import FieldPath
+from bot.model.kube import FieldPath, ObjectRef
 from bot.model.phrase import Phrase
 from bot.model.staff import Actor
 from bot.model.states import Reason
@@ -56,6 +56,8 @@ class Progress(BaseModel):
     verified: bool = False
     released: list[int] = []
     """The steps that need no undo any more."""
+    untidied: list[tuple[ObjectRef, str]] = []
+    """The objects that an undo has written and not yet given back, each with the text of its Event."""
     left: list[FieldPath] = []
     """The fields whose earlier values the cluster refuses, because of someone else's change."""
     keep: bool = False
