@@ -6,7 +6,7 @@ from functools import partial
 from adapters.chat import words
 from adapters.chat.base import BaseChat, needing_store
 from adapters.slack.api import Api, SlackDirectory
-from adapters.slack.inbound import PLATFORM, build_app, message_key
+from adapters.slack.inbound import PLATFORM, dispatcher, message_key
 from adapters.slack.settings import SlackSettings
 from adapters.slack.socket_mode import SocketMode
 from adapters.slack.webhook import Webhook
@@ -27,13 +27,13 @@ class SlackChat(BaseChat):
     def __init__(self, settings: SlackSettings, host: Host) -> None:
         self._host, self._app_token = host, settings.app_token
         self._api = Api(settings)
-        app = build_app(host, str(settings.api_url), self._ask_to_tap_again)
+        dispatch = dispatcher(host, str(settings.api_url), self._ask_to_tap_again)
         if settings.mode == "socket":
             assert settings.app_token is not None
-            self.link = SocketMode(app, partial(self._api.socket_address, settings.app_token), host.now)
+            self.link = SocketMode(dispatch, partial(self._api.socket_address, settings.app_token), host.now)
         else:
             assert settings.signing_secret is not None
-            self.mount, self._webhook = "/hooks/slack", Webhook(app, settings.signing_secret, host.now).handle
+            self.mount, self._webhook = "/hooks/slack", Webhook(dispatch, settings.signing_secret, host.now).handle
         if settings.directory:
             self.directory = SlackDirectory(self._api)
 

@@ -1,9 +1,10 @@
-"""Turns Slack's verified payloads into messages and taps, and hands them to the host through a Bolt app."""
+"""Turns Slack's verified payloads into messages and taps, and hands them to the host."""
 
 import logging
 import re
 import traceback
 from collections.abc import Callable
+from functools import partial
 from typing import get_args
 from xml.sax.saxutils import unescape
 
@@ -27,7 +28,7 @@ bolt_log = logging.getLogger("adapters.slack.bolt")
 bolt_log.setLevel(logging.ERROR)
 
 ANY_NAME = re.compile(".*")
-USED_TYPES = ("url_verification", "event_callback", "block_actions", "")  # a command has no type
+BOLT_TYPES = ("url_verification", "block_actions", "")  # a command has no type
 
 PLATFORM = "slack"
 SLACKBOT = "USLACKBOT"
@@ -43,7 +44,11 @@ EMPHASES = (
 OPTION_DASH = re.compile(r"(?<!\S)[—–](?=[A-Za-z])")
 
 
-def build_app(host: Host, api_url: str, on_lost_tap: Callable[[Tap], None]) -> App:
+Dispatch = Callable[[Json], BoltResponse]
+"""Handles a payload. The status is 200 only once whatever it asks for is stored."""
+
+
+def dispatcher(host: Host, api_url: str, on_lost_tap: Callable[[Tap], None]) -> Dispatch:
     app = App(
         name="muster",
         logger=bolt_log,
@@ -58,12 +63,6 @@ def build_app(host: Host, api_url: str, on_lost_tap: Callable[[Tap], None]) -> A
         attaching_conversation_kwargs_enabled=False,
     )
     app.error(_answer_error)
-
-    @app.event("app_mention")
-    @app.event("message")
-    def on_message(body: Json) -> None:
-        if message := read_event(body):
-            host.receive(message)
 
     @app.command(ANY_NAME)
     def on_command(body: Json, ack: Ack) -> None:
@@ -80,13 +79,15 @@ def build_app(host: Host, api_url: str, on_lost_tap: Callable[[Tap], None]) -> A
                 raise
         ack()
 
-    return app
+    return partial(_dispatch, app, host)
 
 
-def dispatch(app: App, payload: Json) -> BoltResponse:
-    """Let the app handle a payload. The status is 200 only once whatever it asks for is stored."""
+def _dispatch(app: App, host: Host, payload: Json) -> BoltResponse:
     try:
-        if Outline.model_validate(payload).type not in USED_TYPES:
+        outline = Outline.model_validate(payload)
+        if outline.type == "event_callback":
+            return _on_event(host, payload)
+        if outline.type not in BOLT_TYPES:
             return BoltResponse(status=200)
         # "socket_mode" is Bolt's name for a body that is already verified and decoded.
         # It gets no headers: they are not signed, and one of them would skip the listener.
@@ -94,6 +95,16 @@ def dispatch(app: App, payload: Json) -> BoltResponse:
     except (ValueError, TypeError, LookupError, AttributeError):  # Bolt reads a body without checking its types
         return BoltResponse(status=400)
     return app.dispatch(request)
+
+
+def _on_event(host: Host, body: Json) -> BoltResponse:
+    """An event needs no `ack`, and Bolt's middleware would be a fifth of the time to its acknowledgement."""
+    try:
+        if body["event"]["type"] in ("app_mention", "message") and (message := read_event(body)):
+            host.receive(message)
+    except Exception as error:  # noqa: BLE001
+        return _answer_error(error)
+    return BoltResponse(status=200)
 
 
 def _authorize() -> AuthorizeResult:

@@ -12,12 +12,11 @@ from itertools import chain
 from threading import Event
 
 from pydantic import ValidationError
-from slack_bolt import App
 from websockets.exceptions import InvalidStatus, WebSocketException
 from websockets.sync.connection import Connection as WebSocket
 
 from adapters.chat.sockets import Retire, acknowledge, open_socket, read_frames, serve_until_retired
-from adapters.slack.inbound import dispatch
+from adapters.slack.inbound import Dispatch
 from adapters.slack.payloads import Frame
 from bot.model.base import Json
 from bot.model.errors import DeliveryError
@@ -34,8 +33,8 @@ MAX_CONNECTIONS, WARN_FROM_CONNECTIONS = 10, 8
 class SocketMode:
     """The `Link` port."""
 
-    def __init__(self, app: App, new_address: Callable[[], str], now: Clock) -> None:
-        self._app, self._new_address, self._now = app, new_address, now
+    def __init__(self, dispatch: Dispatch, new_address: Callable[[], str], now: Clock) -> None:
+        self._dispatch, self._new_address, self._now = dispatch, new_address, now
 
     def __call__(self, on_ready: Callable[[], None], stopping: Event) -> None:
         """Return as soon as Slack asks for a new socket. The old one is still served while the core connects again."""
@@ -64,7 +63,7 @@ class SocketMode:
                     acknowledge(socket, json.dumps(answer))
 
     def _answer(self, envelope: Frame) -> Json | None:
-        answer = dispatch(self._app, envelope.payload)
+        answer = self._dispatch(envelope.payload)
         if answer.status == 400:
             log.warning("A malformed envelope from Slack was skipped")
         if answer.status != 200:

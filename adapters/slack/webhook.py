@@ -4,10 +4,9 @@ import hmac
 from urllib.parse import parse_qsl
 
 from pydantic import SecretStr
-from slack_bolt import App
 
 from adapters.chat.base import is_recent, routing_error, same_secret
-from adapters.slack.inbound import dispatch
+from adapters.slack.inbound import Dispatch
 from adapters.slack.payloads import JSON_OBJECT
 from bot.model.base import Json
 from bot.model.chat import WebRequest, WebResponse
@@ -15,8 +14,8 @@ from bot.model.ports import Clock
 
 
 class Webhook:
-    def __init__(self, app: App, signing_secret: SecretStr, now: Clock) -> None:
-        self._app = app
+    def __init__(self, dispatch: Dispatch, signing_secret: SecretStr, now: Clock) -> None:
+        self._dispatch = dispatch
         self._key = signing_secret.get_secret_value().encode()
         self._now = now
 
@@ -29,7 +28,7 @@ class Webhook:
             payload = _decode(request.body)
         except ValueError:
             return WebResponse(400)
-        answer = dispatch(self._app, payload)
+        answer = self._dispatch(payload)
         return WebResponse(answer.status, answer.body.encode(), answer.first_headers())
 
     def _is_authentic(self, request: WebRequest) -> bool:
