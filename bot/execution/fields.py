@@ -1,6 +1,6 @@
 """The step that sets fields, by compare-and-set, and its undo."""
 
-from copy import deepcopy
+from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
@@ -191,7 +191,7 @@ def is_a_copy(live: KubeObject, key: str) -> bool:
 
 def edited(live: KubeObject, values: dict[FieldPath, JsonValue]) -> Json:
     """A copy of the object with those fields set, or removed where the value is None."""
-    body = deepcopy(live.body)
+    body = dict(live.body)
     for path, value in values.items():
         _put(body, path, value)
     return body
@@ -201,7 +201,8 @@ def _put(node: Any, path: FieldPath, value: JsonValue) -> None:
     """Set or remove one field. A map that is left empty goes too, since setting the field may have made it."""
     key, rest = path[0], path[1:]
     if rest:
-        _put(node[key] if isinstance(key, int) else node.setdefault(key, {}), rest, value)
+        node[key] = copy(node[key] if isinstance(key, int) else node.get(key, {}))
+        _put(node[key], rest, value)
     else:
         node[key] = value
     if value is None and not node[key]:

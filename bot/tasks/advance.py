@@ -141,7 +141,7 @@ def _execute(ctx: TaskContext, lease: Lease, task: Task, plan: Plan, progress: P
         wake_at = min(wake_at, remind_at)
 
     def store(tx: Transaction) -> None:
-        tx.after_commit.append(lambda: ctx.waker.follow(task, fingerprints))
+        tx.after_commit.append(lambda: ctx.waker.follow(task, fingerprints, is_due=wake_at == run.now))
         for step in plan.steps[applied_before : progress.applied]:
             conflicts.hand_over(ctx, tx, task, step)
         if progress.applied and not applied_before:

@@ -28,11 +28,11 @@ class Waker:
         refs = (plan.workload, *(step.target for step in plan.steps))
         return {ref: cluster.cache.fingerprint(ref) if cluster else None for ref in refs}
 
-    def follow(self, task: Task, before_reading: Fingerprints) -> None:
+    def follow(self, task: Task, before_reading: Fingerprints, *, is_due: bool = False) -> None:
         """If it awaits a change, wake it once its objects differ from before its job read them, or lose their watch."""
         with self._lock:
             self._followed.pop(task.number, None)
-            if task.plan and awaits_change(task):
+            if task.plan and awaits_change(task) and not is_due:  # a job that is due will look anyway
                 self._followed[task.number] = task.plan, before_reading
         self.notice_change()
 

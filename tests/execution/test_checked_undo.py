@@ -62,3 +62,19 @@ def test_an_undo_keeps_to_a_retry_after(bot):
 
         gateway.answer = lambda request: None
         bot.reaches(card, "done")
+
+
+def test_undos_that_are_due_together_are_all_written_before_any_is_tidied_up(bot):
+    bot.sandbox.deploy("search", replicas=2)
+    with behind_gateway(bot) as gateway:
+        cards = [bot.run(f"scale {name} to 4 for 1h", until="holding") for name in ("cart", "search")]
+        bot.sandbox.sleep(3700)
+        gateway.requests.clear()
+        while bot.replicas("cart") + bot.replicas("search") > 4:
+            assert bot.step("task")
+        assert [request.method for request in gateway.requests] == ["GET", "PATCH"] * 2
+
+        for card in cards:
+            bot.reaches(card, "done")
+    assert sum("/events?" in request.target for request in gateway.requests if request.method == "POST") == 2
+    assert notes_on(bot.sandbox, "Deployment", "cart") == []
