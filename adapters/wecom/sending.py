@@ -149,24 +149,21 @@ class Streams:
     def reply(self, stream: str) -> Json:
         """The answer to a poll. Any text finishes the stream."""
         memos = self._host.memos
-        text, opened_at = memos.get(f"wecom:says:{stream}"), memos.get(f"wecom:opened:{stream}")
-        if text is None and (opened_at is None or self._host.now() > float(opened_at) + STREAM_WAITS_S):
-            text = memos.setdefault(f"wecom:says:{stream}", NOTHING_TO_SAY, STREAM_LASTS_S)
-        if text is not None:
-            memos.put(f"wecom:collected:{stream}", "yes", STREAM_LASTS_S)
-        reply = {"msgtype": "stream", "stream": {"id": stream, "content": text or "", "finish": text is not None}}
-        if text not in (None, NOTHING_TO_SAY) and (card := memos.get(f"wecom:card:{stream}")):
-            return reply | {"msgtype": "stream_with_template_card", "template_card": json.loads(card)}
-        return reply
+        if (said := memos.get(f"wecom:reply:{stream}")) is None:
+            opened_at = memos.get(f"wecom:opened:{stream}")
+            if opened_at and self._host.now() <= float(opened_at) + STREAM_WAITS_S:
+                return _stream_reply(stream, None)
+            said = memos.setdefault(f"wecom:reply:{stream}", json.dumps([NOTHING_TO_SAY]), STREAM_LASTS_S)
+        memos.put(f"wecom:collected:{stream}", "yes", STREAM_LASTS_S)
+        return _stream_reply(stream, *json.loads(said))
 
     def send(self, chat: Conversation, text: str, template_card: Json | None = None) -> bool:
         """Put text into the chat's open stream. True only once WeCom has collected it."""
         memos = self._host.memos
         if (stream := memos.take(_key_prefix("stream", chat))) is None:
             return False
-        if template_card:  # first, since a poll that finds the text finishes the stream
-            memos.put(f"wecom:card:{stream}", json.dumps(template_card), STREAM_LASTS_S)
-        if memos.setdefault(f"wecom:says:{stream}", text, STREAM_LASTS_S) != text:
+        said = json.dumps([text, template_card])
+        if memos.setdefault(f"wecom:reply:{stream}", said, STREAM_LASTS_S) != said:
             return False
         deadline = time.monotonic() + COLLECTED_WITHIN_S
         while memos.get(f"wecom:collected:{stream}") is None:
@@ -174,6 +171,11 @@ class Streams:
                 return False
             time.sleep(LOOK_EVERY_S)
         return True
+
+
+def _stream_reply(stream: str, text: str | None, template_card: Json | None = None) -> Json:
+    reply = {"msgtype": "stream", "stream": {"id": stream, "content": text or "", "finish": text is not None}}
+    return reply | {"msgtype": "stream_with_template_card", "template_card": template_card} if template_card else reply
 
 
 def _key_prefix(kind: str, chat: Conversation) -> str:

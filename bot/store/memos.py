@@ -1,6 +1,6 @@
 """Strings that all processes share: memos, which expire, and switches, which people set."""
 
-from sqlalchemy import bindparam, delete, func, insert, select, update
+from sqlalchemy import Integer, bindparam, delete, func, insert, select, update
 
 from bot.store.repository import Repository
 from bot.store.tables import memos, switches
@@ -10,6 +10,9 @@ _VALUE = select(memos.c.value).where(_IS, _LIVE)
 _MAKE_ROOM = delete(memos).where(_IS | ~_LIVE)
 _REMOVE = delete(memos).where(_IS)
 _ADD = insert(memos)
+# Not LIKE, which ignores case on SQLite.
+_UNDER = func.substr(memos.c.key, 1, bindparam("length", type_=Integer)) == bindparam("key")
+_FIRST_UNDER = select(memos).where(_UNDER, _LIVE).order_by(memos.c.expires_at).limit(1)
 
 
 class MemoTable(Repository):
@@ -34,11 +37,10 @@ class MemoTable(Repository):
 
     def take(self, prefix: str) -> str | None:
         self._locks.take("memo", prefix)
-        # Not LIKE, which ignores case on SQLite.
-        live = select(memos).where(func.substr(memos.c.key, 1, len(prefix)) == prefix, memos.c.expires_at > self._now)
-        if (row := self._connection.execute(live.order_by(memos.c.expires_at).limit(1)).first()) is None:
+        row = self._connection.execute(_FIRST_UNDER, {"key": prefix, "length": len(prefix), "now": self._now}).first()
+        if row is None:
             return None
-        self._connection.execute(delete(memos).where(memos.c.key == row.key))
+        self._connection.execute(_REMOVE, {"key": row.key})
         return str(row.value)
 
     def set_back(self, seconds: float) -> None:
