@@ -18,6 +18,9 @@ _BY_ID = select(outbox).where(_IS)
 _BY_KEY = select(outbox).where(outbox.c.key == bindparam("key"))
 _BY_HANDLE = select(outbox).where(outbox.c.handle == bindparam("handle"), outbox.c.platform == bindparam("platform"))
 _UNSENT = select(outbox).where(_IS, outbox.c.version > outbox.c.sent_version)
+# No index serves a prefix on both databases, so only the cards that came after the task's own are searched.
+_OWN_ID = _BY_KEY.with_only_columns(outbox.c.id).correlate(None).scalar_subquery()
+_NOTICES = select(outbox).where(outbox.c.id > _OWN_ID, outbox.c.key.like(bindparam("pattern")))
 _NOT_BEFORE = select(outbox.c.not_before).where(_IS)
 _HANDLE = select(outbox.c.handle).where(_IS)
 _ADD = insert(outbox).values(sent_version=0, progress_sent=0).returning(outbox.c.id)
@@ -140,10 +143,9 @@ class Outbox(Repository):
         changed = (outbox.c.sent_at >= moment) | (outbox.c.version > outbox.c.sent_version)
         return self._newest(outbox.c.platform == platform, outbox.c.version > 1, changed, limit=limit)
 
-    def starting_with(self, prefix: str) -> list[Posted]:
-        # Apart from the bodies, so that only the index of the keys is searched.
-        ids = select(outbox.c.id).where(outbox.c.key.startswith(prefix, autoescape=True))
-        return [posted for _, posted in self._newest(outbox.c.id.in_(ids))]
+    def notices_of(self, mark: str) -> list[Posted]:
+        rows = self._connection.execute(_NOTICES, {"key": mark, "pattern": f"{mark}:%"}).all()
+        return [posted for row in rows if (posted := self._posted(row))]
 
     def _newest(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[tuple[float, Posted]]:
         """Each with the time it was first stored, oldest first."""

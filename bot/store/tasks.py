@@ -22,6 +22,8 @@ LARGEST_NUMBER = 2**31 - 1
 _IS = tasks.c.number == bindparam("its_number")
 _BODY = select(tasks.c.body).where(_IS)
 _VERSION = select(tasks.c.version).where(_IS)
+_NEWEST_FIRST = select(tasks.c.number, tasks.c.body).order_by(tasks.c.number.desc())
+_IN_STATES = _NEWEST_FIRST.where(tasks.c.state.in_(bindparam("states", expanding=True)))
 _ADD = insert(tasks).values(body="").returning(tasks.c.number)
 _ADD_EVENT = insert(traces)
 _LAST_EVENT = select(traces).where(traces.c.task == bindparam("task")).order_by(traces.c.id.desc()).limit(1)
@@ -75,7 +77,7 @@ class Tasks(Repository):
 
     def in_states(self, states: Iterable[State], workload_uid: str | None = None) -> list[Task]:
         if workload_uid is None:
-            return self._where(tasks.c.state.in_(states))
+            return self._bodies.decode_all(Task, "task", self._connection.execute(_IN_STATES, {"states": list(states)}))
         self._locks.take("workload", workload_uid)
         return self._where(tasks.c.state.in_(states), tasks.c.workload_uid == workload_uid)
 
@@ -104,7 +106,7 @@ class Tasks(Repository):
 
     def _where(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Task]:
         """Newest first. Rows that cannot be read do not count towards the limit."""
-        query = select(tasks.c.number, tasks.c.body).where(*conditions).order_by(tasks.c.number.desc())
+        query = _NEWEST_FIRST.where(*conditions)
         found: list[Task] = []
         while rows := self._connection.execute(query.limit(limit)).all():
             found += self._bodies.decode_all(Task, "task", rows)

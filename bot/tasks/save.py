@@ -82,7 +82,7 @@ def _call_approvers(ctx: ChatContext, tx: Transaction, task: Task) -> None:
 def _remove_dead_buttons(ctx: ChatContext, tx: Transaction, task: Task) -> None:
     """Update the task's notices, except where a message cannot be edited and that would only post another."""
     locale = ctx.locale(task.language)
-    for posted in tx.outbox.starting_with(f"{task.mark}:"):
+    for posted in tx.outbox.notices_of(task.mark):
         is_reminder = posted.key.startswith(f"{task.mark}:reminder:")
         update = partial(updated_notice, posted.card, task, locale, is_reminder=is_reminder)
         if ctx.abilities(posted.conversation).edits and (card := try_drawing(update)):
