@@ -11,7 +11,7 @@ from bot.execution.vitals import Halt
 from bot.model.errors import ClusterError, Conflict
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Check, Converged, Evict, Replaced, Risen, SetFields, Watch
-from bot.model.progress import Remark
+from bot.model.progress import Progress, Remark
 from bot.model.states import Reason
 from bot.model.task import Task
 
@@ -29,15 +29,17 @@ SECOND_LOOK_AFTER_S = 10
 WATCH_MANAGED_FOR_S = 600
 
 
-def advance(run: Run) -> float | None:
-    """Do the task's next piece of work. Return when to call again, or None if nothing is left."""
-    task, progress = run.task, run.progress
-    if task.state in ("running", "holding") and progress.deadline is not None and run.now >= progress.deadline:
+def begin_undo_if_due(task: Task, progress: Progress, now: float) -> None:
+    if task.state in ("running", "holding") and progress.deadline is not None and now >= progress.deadline:
         if not progress.verified and progress.trouble:
             progress.failure = say("failed.stuck", why=progress.trouble)
             progress.failure_reason = progress.trouble_reason
-        task.begin_undo(run.now)
-        return run.now
+        task.begin_undo(now)
+
+
+def advance(run: Run) -> float | None:
+    """Do the task's next piece of work. Return when to call again, or None if nothing is left."""
+    task, progress = run.task, run.progress
     try:
         wake = _next_piece(run)
     except Conflict:

@@ -120,11 +120,17 @@ def _execute(ctx: TaskContext, lease: Lease, task: Task, plan: Plan, progress: P
     """Let the executor do one piece of work outside any transaction, and then store what came of it."""
 
     def fence() -> None:
+        nonlocal state_before
         with ctx.store.write(lease.kind, lease.subject) as tx:
             tx.jobs.renew(lease)
             tx.tasks.require_unchanged(task)
+            if task.state != state_before:  # an undo is on record before it writes
+                save.save_task(ctx, tx, task, None)
+                audit.undos(tx, task)
+        state_before = task.state
 
-    state_before, applied_before = task.state, progress.applied
+    now, state_before, applied_before = ctx.now(), task.state, progress.applied
+    executor.begin_undo_if_due(task, progress, now)
     # A change that has begun is finished, since half of one helps nobody. A drill can stop at any step.
     judged = task.state == "running" and progress.applied < (len(plan.steps) if plan.is_drill else 1)
     with ctx.store.read() as tx:
@@ -132,7 +138,7 @@ def _execute(ctx: TaskContext, lease: Lease, task: Task, plan: Plan, progress: P
         waits_for_takeover = task.state == "undoing" and conflicts.is_being_taken_over(tx, task)
     fingerprints = ctx.waker.fingerprints(plan)
     reach = (ctx.fleet.clusters, ctx.engines, ctx.metrics)
-    run = Run(task, plan, progress, *reach, ctx.now(), fence, forbidden, is_watched=None not in fingerprints.values())
+    run = Run(task, plan, progress, *reach, now, fence, forbidden, is_watched=None not in fingerprints.values())
     with past_breakers(task.state == "undoing" and lease.queue == STUCK):
         wake_at = run.now + RETRY_S if waits_for_takeover else executor.advance(run)
     if wake_at == run.now and task.state == "undoing" and state_before != "undoing":
