@@ -118,6 +118,7 @@ def _execute_in_undo_queue(ctx: TaskContext, lease: Lease, task: Task, plan: Pla
 
 def _execute(ctx: TaskContext, lease: Lease, task: Task, plan: Plan, progress: Progress) -> Saving:
     """Let the executor do one piece of work outside any transaction, and then store what came of it."""
+    now, state_before, applied_before = ctx.now(), task.state, progress.applied
 
     def fence() -> None:
         nonlocal state_before
@@ -129,7 +130,6 @@ def _execute(ctx: TaskContext, lease: Lease, task: Task, plan: Plan, progress: P
                 audit.undos(tx, task)
         state_before = task.state
 
-    now, state_before, applied_before = ctx.now(), task.state, progress.applied
     executor.begin_undo_if_due(task, progress, now)
     # A change that has begun is finished, since half of one helps nobody. A drill can stop at any step.
     judged = task.state == "running" and progress.applied < (len(plan.steps) if plan.is_drill else 1)

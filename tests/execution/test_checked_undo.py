@@ -78,3 +78,18 @@ def test_undos_that_are_due_together_are_all_written_before_any_is_tidied_up(bot
             bot.reaches(card, "done")
     assert sum("/events?" in request.target for request in gateway.requests if request.method == "POST") == 2
     assert notes_on(bot.sandbox, "Deployment", "cart") == []
+
+
+def test_an_undo_at_its_deadline_is_on_record_before_it_is_written(bot):
+    def note_state(request):
+        if request.method == "PATCH":
+            with bot.app.store.read() as tx:
+                states.append(tx.tasks.get(1).state)
+
+    states = []
+    with behind_gateway(bot) as gateway:
+        bot.run("scale cart to 4 for 1h", until="holding")
+        bot.sandbox.sleep(3700)
+        gateway.answer = note_state
+        bot.step("task")
+    assert (states, bot.replicas("cart")) == (["undoing"], 2)
