@@ -223,3 +223,19 @@ def test_a_note_that_kubectl_rollout_undo_brings_back_undoes_nothing(real_bot, r
 
     assert "only its note is left" in recover_by_force(bot)
     assert release.live()["spec"]["replicas"] == 2
+
+
+def test_fields_go_back_when_an_undo_is_written_and_never_recorded(real_bot, release, monkeypatch):
+    def write_and_lose_the_answer(*arguments):
+        monkeypatch.setattr(ownership, "write", write)
+        write(*arguments)
+        raise ClusterError("cut off")
+
+    release.install(cart())
+    owners, write = release.owners(), ownership.write
+    card = real_bot.run(f"scale {NAME} to 2 for 1h", until="holding")
+    monkeypatch.setattr(ownership, "write", write_and_lose_the_answer)
+
+    real_bot.reaches(real_bot.tap(card, "recover"), "done")
+
+    assert (release.owners(), release.notes(), release.live()["spec"]["replicas"]) == (owners, [], 1)
