@@ -6,7 +6,7 @@ LOCKED := $(BIN)/pip install --quiet --no-compile --require-hashes --no-deps
 EXPORT := UV_PYTHON_DOWNLOADS=never uv export --quiet --no-emit-project --no-header
 
 .PHONY: install tools demo lint bench test test-features test-campaign test-rehearsals test-packaging
-.PHONY: test-platforms test-browser test-postgres test-alertmanager test-cluster test-full lock
+.PHONY: test-platforms test-browser test-postgres test-alertmanager test-cluster test-full train lock
 
 install: .venv/installed
 
@@ -78,9 +78,15 @@ test-full: lint test test-features test-platforms test-browser test-postgres tes
 bench: install
 	$(BIN)/python -m benchmarks
 
+# Rewrites bot/nlu/weights.json from the labelled examples.
+train: install
+	$(LOCKED) -r training/training.lock
+	$(BIN)/python -m training
+
 # Needs uv. The export has hashes and no addresses, so it installs from any index.
 lock:
 	$(EXPORT) --output-file requirements.lock
 	$(EXPORT) --only-group test --output-file tests/test.lock
 	$(EXPORT) --only-group tools --output-file tests/tools.lock
+	$(EXPORT) --only-group training --output-file training/training.lock
 	rm uv.lock

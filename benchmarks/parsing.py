@@ -1,4 +1,4 @@
-"""How long the grammar takes to read a request: `.venv/bin/python benchmarks/parsing.py`.
+"""How long it takes to read a request: `.venv/bin/python benchmarks/parsing.py`.
 
 Times are the CPU time of this process, so other work on the machine does not count.
 """
@@ -12,7 +12,7 @@ from pathlib import Path
 import yaml
 
 from bot.model.intent import Catalogue, Intent
-from bot.nlu.grammar import Grammar
+from bot.nlu.parser import Parser
 from bot.skills.library import load_skills
 
 SAMPLES = Path(__file__).parent.parent / "tests" / "nlu"
@@ -44,39 +44,39 @@ def large_catalogue() -> Catalogue:
     return Catalogue.model_validate({**listed, "faults": {name: skill.entry for name, skill in load_skills().items()}})
 
 
-def milliseconds(grammar: Grammar, text: str, previous: Intent | None = None) -> float:
+def milliseconds(parser: Parser, text: str, previous: Intent | None = None) -> float:
     times = []
     for _ in range(REPEATS):
         start = time.process_time()
-        grammar.read(text, previous)
+        parser.read(text, previous)
         times.append(time.process_time() - start)
     return statistics.median(times) * 1000
 
 
-def report_requests(grammar: Grammar) -> None:
-    cases = [json.loads(line) for line in (SAMPLES / "open.jsonl").read_text(encoding="utf-8").splitlines()]
+def report_requests(parser: Parser) -> None:
+    cases = [json.loads(line) for line in (SAMPLES / "hard.jsonl").read_text(encoding="utf-8").splitlines()]
     times = [
-        milliseconds(grammar, case["text"], grammar.read(case["previous"]) if "previous" in case else None)
+        milliseconds(parser, case["text"], parser.read(case["previous"]) if "previous" in case else None)
         for case in cases
     ]
     median, p99 = statistics.median(times), statistics.quantiles(times, n=100)[-1]
     print(f"{len(cases)} requests: median {median:.2f} ms, p99 {p99:.2f} ms")
 
 
-def report_lengths(grammar: Grammar) -> None:
+def report_lengths(parser: Parser) -> None:
     print(f"\n{'ms for this many characters':<28}" + "".join(f"{length:>8}" for length in LENGTHS))
     for name, (opening, piece) in LONG_TEXTS.items():
-        times = [milliseconds(grammar, (opening + piece * length)[:length]) for length in LENGTHS]
+        times = [milliseconds(parser, (opening + piece * length)[:length]) for length in LENGTHS]
         print(f"{name:<28}" + "".join(f"{taken:>8.1f}" for taken in times))
 
 
 def main() -> None:
     catalogue = large_catalogue()
     start = time.process_time()
-    grammar = Grammar(catalogue)
+    parser = Parser(catalogue)
     print(f"{len(catalogue.services)} workloads: built in {(time.process_time() - start) * 1000:.0f} ms")
-    report_requests(grammar)
-    report_lengths(grammar)
+    report_requests(parser)
+    report_lengths(parser)
 
 
 if __name__ == "__main__":

@@ -186,12 +186,12 @@ def _turned_down(task: Task) -> Iterator[Styled]:
 
 
 def _reader(task: Task) -> Styled:
-    model, unread = task.intent.read_by, task.intent.unread
-    if not (model and task.plan):
+    model, corrected = task.intent.read_by, task.intent.corrected
+    if not ((model or corrected) and task.plan):
         return None, "muted"
     if task.state != "planned":
-        return say("model.was_used", model=model), "muted"
-    return say("model.set_aside", model=model, words=unread) if unread else say("model.read", model=model), "warning"
+        return say("model.was_used", model=model) if model else None, "muted"
+    return say("model.read", model=model) if model else say("note.corrected", words=corrected), "warning"
 
 
 def _timetable(task: Task, locale: Locale) -> Iterator[Styled]:
@@ -352,7 +352,12 @@ def _answers(task: Task, ask: Ask) -> Iterator[_Offer]:
         yield _Offer("recover", say("button.end_drill", task=f"E{ask.drill.number}"), "danger", ask.drill)
     elif not ask.rejected_by:
         for index, choice in enumerate(ask.choices):
-            yield _Offer("choose", choice.label, to=task.pointer(index))
+            ends = choice.ends
+            yield (
+                _Offer("recover", choice.label, "danger", ends)
+                if ends
+                else _Offer("choose", choice.label, to=task.pointer(index))
+            )
         yield _Offer("answer", say("button.answer"))
 
 

@@ -60,7 +60,7 @@ alerts: Turns on the webhook for Alertmanager.
 alerts.token: The bearer token that Alertmanager sends.
 alerts.announce: PLATFORM:ID, where incidents are posted.
 
-llm: Language models, for what the grammar cannot settle.
+llm: Language models, for sentences that Muster is not sure of.
 llm.models: OpenAI-compatible models, in the order in which they are tried.
 llm.prompt: A file that replaces the shipped prompt.
 llm.daily_tokens: The most tokens in a day, over all models.

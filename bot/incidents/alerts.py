@@ -14,7 +14,7 @@ from bot.model.base import Frozen
 from bot.model.incident import Alerting, Hint, Incident
 from bot.model.message import conversation_of
 from bot.model.redaction import one_line
-from bot.nlu.language import language_of
+from bot.nlu.text import language_of
 from bot.store.database import Transaction
 
 MOST_HINTS = 20

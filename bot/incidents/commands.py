@@ -21,6 +21,7 @@ from bot.tasks import propose, save
 from bot.tasks.context import Deferred, Speaker, TaskContext
 
 DOUBLE_TAP_S = 10
+RECENT_INCIDENTS = 20
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,8 @@ class IncidentCommand:
 
 
 def run_command(ctx: TaskContext, intent: Reading, speaker: Speaker) -> Card | Deferred:
-    pointer = IncidentPointer(number=intent.incident or 0, which=intent.task or intent.remedy or "")
+    number = intent.incident or _last_tried(ctx, intent.task or intent.remedy or "", speaker.person)
+    pointer = IncidentPointer(number=number, which=intent.task or intent.remedy or "")
     if intent.command != "show":
         response = IncidentCommand(speaker, intent.command or "", pointer, intent.reason)
         return lambda tx: apply_command(ctx, tx, response)
@@ -43,6 +45,24 @@ def run_command(ctx: TaskContext, intent: Reading, speaker: Speaker) -> Card | D
     if incident.alerting and incident.alerting.diagnosis:
         incident.alerting.diagnosis = incident.alerting.diagnosis.without_log()
     return incident_card(incident, ctx.locale(speaker.language)).but(passing=False)
+
+
+def _last_tried(ctx: TaskContext, which: str, person: Person) -> int:
+    """A bare "the rollback worked" is about the one recent incident in which that was tried, and not yet judged."""
+    with ctx.store.read() as tx:
+        last = tx.incidents.last_number()
+        recent = tx.incidents.numbered(range(last - RECENT_INCIDENTS, last + 1))
+    tried = [
+        incident.number
+        for incident in recent
+        if ctx.guard.sees_incident(person, incident)
+        and any(
+            which in (attempt.task, attempt.action) and attempt.result == "unjudged" for attempt in incident.attempts
+        )
+    ]
+    if len(tried) != 1:
+        raise Refusal(say("refuse.name_the_incident", which=which))
+    return tried[0]
 
 
 def find(tx: Transaction, pointer: IncidentPointer) -> Incident | None:

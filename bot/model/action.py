@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from importlib import import_module
 from pkgutil import iter_modules
-from typing import Annotated, Any, ClassVar, Self, TypeVar, cast, get_args
+from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeVar, cast, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt
 from pydantic.fields import FieldInfo
@@ -27,6 +27,19 @@ class InWordsOnly:
     """Marks a slot that only a sentence fills. It is no field of the API, no flag, and not in a model's schema."""
 
 
+class Frame(NamedTuple):
+    """One way of asking for an action, by the kinds of word in `bot/nlu/lexicon.yaml`.
+
+    In `inject|drill fault` the first group is the cue, a word of either kind. The message needs a word of each other
+    group too. The group `^` means that the cue opens its clause.
+    """
+
+    pattern: str
+    example: str
+    alone: bool = False
+    """An alert or a complaint may have these words too, so they are sure only if nothing is left over."""
+
+
 class Action(BaseModel):
     """The class declares an action, and its fields are the slots. An instance holds the values of one request."""
 
@@ -40,7 +53,11 @@ class Action(BaseModel):
     exclusive: ClassVar[tuple[tuple[str, ...], ...]] = ()
     """Groups of fields and slots, of which a request may give only one each."""
     examples: ClassVar[tuple[str, ...]] = ()
-    """The wording keys of the sentences that `help` shows. An action with none cannot be asked for in words."""
+    """The wording keys of the sentences that `help` shows."""
+    frames: ClassVar[tuple[Frame, ...]] = ()
+    """Its surest frame first. An action with none cannot be asked for in words."""
+    quantities: ClassVar[dict[str, str]] = {}
+    """The slots that a number in a sentence may fill, each with its type in `bot/nlu/quantities.py`."""
 
     @classmethod
     def of(cls, intent: Intent) -> Self:

@@ -65,7 +65,8 @@ class TaskView(BaseModel):
     )
     reason_code: str | None = Field(description="Why it did not end as `done`.")
     altered_by: list[str] = Field(description="Others who amended the request, and whoever ended it early or kept it.")
-    read_by: str | None = Field(description="The model that read the sentence, if the grammar could not.")
+    read_by: str | None = Field(description="The model that read the sentence, if one did.")
+    exact: bool = Field(description="No word of the sentence was left over or corrected, and no model read it.")
     dry_run: bool
     drill: bool
     ends_at: float | None = Field(description="When what is in force will be undone, in Unix time.")

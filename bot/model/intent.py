@@ -8,9 +8,10 @@ from bot.model.base import Env, Frozen, Json
 from bot.model.kinds import WorkloadKind
 
 # What `muster parse` does not print, since the labelled corpora do not have it.
-_LEFT_OUT_OF_SLOTS = {
+UNLABELLED = {
     "kind", "pod", "direction", "to_or_by", "replicas_said_now", "temporary", "everything", "log_lines", "reason",
-    "glass", "doubt", "read_by", "unread", "cancels", "container", "grep", "since_s", "previous",
+    "glass", "doubt", "read_by", "unread", "cancels", "container", "grep", "since_s", "previous", "corrected",
+    "inexact",
 }  # fmt: skip
 
 
@@ -25,15 +26,22 @@ class Doubt(Frozen):
         "conflict",  # two values for one slot; `words` holds them
         "several",  # more than one change at once
         "unsupported",  # an operation that is not offered; `words` holds it
-        "unread",  # `words` could not be accounted for
+        "unread",
         "no_time",  # of a recurrence, which `words` holds
         "unschedulable",
-        "guess",  # `partial` is how a model reads it, and the grammar could not check that
+        "guess",  # no reading is sure, but some are likely
+        "negation",  # this and the next four are vetoes, and `words` holds what raised one
+        "past",
+        "quotation",
+        "condition",
+        "what_if",
     ]
     words: str = ""
     candidates: tuple[str, ...] = ()
     partial: "Intent | None" = None
     """All that was understood, when the one missing thing would complete it."""
+    offers: "tuple[Intent, ...]" = ()
+    """The likely readings, best first."""
 
 
 class Intent(Frozen):
@@ -69,7 +77,11 @@ class Intent(Frozen):
     read_by: str = ""
     """The model that read the sentence, if one did."""
     unread: str = ""
-    """The words that had no effect on the reading."""
+    """The words that narrow a question in a way that its answer does not."""
+    corrected: str = ""
+    """The words that were taken for others: `扩融 → 扩容`."""
+    inexact: bool = False
+    """Words were left over or corrected, so a person has to read the card."""
     doubt: Doubt | None = None
     values: Json = {}
     """The action's slots. In JSON they stand beside the other keys."""
@@ -104,7 +116,7 @@ class Intent(Frozen):
 
     def slots(self) -> Json:
         """The form that `muster parse` prints, and that the audit record and traces hold."""
-        return {key: value for key, value in self.stated().items() if key not in _LEFT_OUT_OF_SLOTS}
+        return {key: value for key, value in self.stated().items() if key not in UNLABELLED}
 
     def but(self, **changes: object) -> Self:
         return self.model_copy(update=self._with_values(changes, self.values))
@@ -112,6 +124,8 @@ class Intent(Frozen):
 
 class ServiceEntry(Frozen):
     aliases: tuple[str, ...] = ()
+    labels: tuple[str, ...] = ()
+    """What its labels call it: `checkout`, for Helm's `shop-checkout`."""
 
 
 class ClusterEntry(Frozen):

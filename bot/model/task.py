@@ -52,6 +52,8 @@ class Pointer(Frozen):
 class Choice(Frozen):
     label: Phrase
     intent: Intent
+    ends: Pointer | None = None
+    """The drill that its button ends, at once."""
 
 
 class Ask(Frozen):

@@ -3,13 +3,10 @@
 from collections.abc import Callable
 from itertools import takewhile
 
-from bot.nlu.amending import understood
-from bot.nlu.reading import Reading
-from bot.nlu.sentence import Sentence
-from bot.nlu.spans import NAMES, PADDING, VERBS, Words, kinds
+from bot.nlu.reading import Reading, understood
+from bot.nlu.sentence import NAMES, PADDING, PLACES, VERBS, Sentence, Words, kinds
 
-_PLACE = {"env", "cluster", "namespace"}
-_OF_NOTHING_NEW = PADDING | kinds("copula symptom aspect past close break")
+_OF_NOTHING_NEW = PADDING | kinds("copula symptom aspect past mark and")
 _RELATIVE = ("replicas_delta", "replicas_factor")
 _SAID_ONCE = {"reason", "glass", "read_by", "unread", "replicas_said_now", "to_or_by", "direction", "doubt"}
 
@@ -18,18 +15,17 @@ def in_context(
     alone: Reading, sentence: Sentence, previous: Reading, read: Callable[[Reading], Reading]
 ) -> Reading | None:
     """`alone` is the reading without context, and `read` gives the one that amends an intent."""
-    words = sentence.words
     if _has_another_subject(sentence):
         return None
-    has_own_verb = words.has(*VERBS - {"set", "fault"})
+    has_own_verb = sentence.has(*VERBS - {"set", "fault"})
     if not has_own_verb and alone.action in ("clarify", "none"):
         base = Reading.model_validate(previous.model_dump(exclude=_SAID_ONCE))
         if (varied := understood(read(base))) and adjusts(base, varied):
             # What was added once is not added again.
-            return varied.but(**{slot: None for slot in _RELATIVE if getattr(varied, slot) == getattr(base, slot)})
-        if previous.action in ("inject", "rollback") and words.has("set"):
+            return varied.but(**{slot: None for slot in _RELATIVE if varied.values.get(slot) == base.values.get(slot)})
+        if previous.action in ("inject", "rollback") and sentence.has("set"):
             return None  # 改成 3 个 asks for no scale here
-    return _with_target(alone, words, previous)
+    return _with_target(alone, sentence, previous)
 
 
 def _with_target(alone: Reading, words: Words, previous: Reading) -> Reading | None:
@@ -39,15 +35,19 @@ def _with_target(alone: Reading, words: Words, previous: Reading) -> Reading | N
         lacking = alone
     if lacking is None or lacking.service or lacking.node or not previous.service or words.has("all"):
         return None
-    placed = any(getattr(lacking, slot) for slot in _PLACE)
-    return lacking.but(**previous.model_dump(include={"service"} if placed else {"service", "kind", *_PLACE}))
+    placed = any(getattr(lacking, slot) for slot in PLACES)
+    return lacking.but(**previous.model_dump(include={"service"} if placed else {"service", "kind", *PLACES}))
 
 
-def adjusts(before: Reading, amended: Reading) -> bool:
+def adjusts(before: Reading, after: Reading) -> bool:
     """Unlike feedback on a card, a stray "checkout 4" must not move a request to another service or fault."""
+    if after.offers:
+        return adjusts(before, after.offers[0])
+    amended = understood(after) if after.doubt and after.doubt.kind == "no_amount" else after
+    if amended is None or amended.action != before.action or bool(amended.cron) != bool(before.cron):
+        return False
     same_subject = before.service in (None, amended.service) and before.fault in (None, amended.fault)
-    same_kind = amended.action == before.action and bool(amended.cron) == bool(before.cron)
-    return same_kind and same_subject and amended.but(reason=before.reason) != before
+    return same_subject and amended.but(reason=before.reason, inexact=before.inexact) != before
 
 
 def changes_the_subject(words: Words) -> bool:
@@ -57,5 +57,5 @@ def changes_the_subject(words: Words) -> bool:
 
 def _has_another_subject(sentence: Sentence) -> bool:
     """As in "redis is down, restart it"."""
-    leading = takewhile(lambda clause: clause.mood == "remark", sentence.clauses)
-    return sentence.words.has("unknown", "part") or any(map(changes_the_subject, leading))
+    leading = takewhile(lambda clause: not clause.has(*VERBS, "look", "logs", "diagnose"), sentence.clauses[:-1])
+    return sentence.has("unknown", "stranger", "part") or any(map(changes_the_subject, leading))

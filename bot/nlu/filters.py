@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
-from bot.nlu.amending import understood
 from bot.nlu.numerals import NUMERAL, value_of
 from bot.nlu.patterns import shapes_at
-from bot.nlu.reading import WORKLOAD_QUESTIONS, Reading
+from bot.nlu.reading import WORKLOAD_QUESTIONS, Reading, understood
 from bot.nlu.text import fold
 
 ERROR_WORDS = "error|fatal|panic|exception|错误|异常"
@@ -76,8 +76,7 @@ def read_with_filters(text: str, read: Callable[[str], Reading]) -> Reading:
         question = understood(intent)
         is_named = question and (question.service or all(each.slot != "container" for each in tried))
         if question and question.action in WORKLOAD_QUESTIONS and is_named:
-            filtered = _applied(question, text, tried)
-            return intent.but(doubt=intent.doubt.model_copy(update={"partial": filtered})) if intent.doubt else filtered
+            return intent.each(partial(_applied, text=text, filters=tried))
     return read(text)
 
 
@@ -115,8 +114,7 @@ def _forms_in(text: str, folded: str) -> Iterator[Filter]:
 
 def _periods_in(folded: str) -> Iterator[Filter]:
     for lead in _SINCE.finditer(folded):
-        shapes = [(end, meanings[0]) for end, meanings in shapes_at(folded, lead.end())]
-        periods = [(end, meaning.value) for end, meaning in shapes if meaning.kind == "duration"]
+        periods = [(end, shape["duration"]) for end, shape in shapes_at(folded, lead.end()) if "duration" in shape]
         end, seconds = (lead.end(), _UNITS[lead["unit"]]) if lead["unit"] else max(periods, default=(0, 0))
         if seconds >= 1:
             closing = re.compile("(?: ago|以?内|以来)?").match(folded, end)

@@ -1,6 +1,3 @@
-# Each key is a kind of word, or `kind=value`. Phrases are separated by commas, and the longest match wins.
-# A phrase under two keys means the first, and the rules may ask about the second.
-# The -ed and -ing forms of verbs are derived. Fault words come from the skills, and names from the catalogue.
 
 # Changes
 restart: >-
@@ -9,16 +6,18 @@ restart: >-
   turn off and on again, turn off and back on, a reboot, relaunch, a quick restart, a quick bounce, a quick kick,
   with a restart, with a rolling restart, via a restart, via restart, with a bounce, a fresh start, restart fresh,
   reroll, re-roll, fresh restart, a fresh restart, clean restart, a clean restart, full restart, a full restart,
-  soft restart, quick bounce,
+  soft restart, quick bounce, off-and-on-again, close and open, reload pods,
   重启, 重新启动, 滚动重启, 滚一下, 滚一遍, 滚动一下, 重起, 重开, 重启一次, 重新拉起, 重启动, 踢一下, 踢一脚, 重拉,
   重新起, 重新拉, 重新启, 踹一脚, 踹一下, 轮转重启, 滚动一遍, 滚一把, 滚一波, 滚动一把, 重新跑起来, 重新滚一遍,
-  重新拉一遍
+  重新拉一遍, 关了再开, 熄咗再開, 熄咗佢再開, 重新開
 rollback: >-
   rollback, roll back, roll-back, rollout undo, revert, back out, try rolling back, a rollback, roll it back, downgrade,
-  a revert, unship, with a rollback, via rollback, via a rollback, rewind, walk back, fall back,
+  a revert, unship, with a rollback, via rollback, via a rollback, rewind, walk back, fall back, fallback, reversion,
+  rb,
   回滚, 回退, 退回, 滚回, 回滚回, 回退回, 退回去, 滚回去, 回滚掉, 回档, 倒回, 滚回到, 回滚下, 降版本, 版本退回, 回撤,
-  退版, 退版本, 倒退回, 撤版, 撤版本, 打回
-roll: roll
+  退版, 退版本, 倒退回, 撤版, 撤版本, 打回, 用返, 褪返
+roll: >-
+  roll
 scale: scale, rescale, resize, right-size, rightsize, 扩缩容, 伸缩, 弹性伸缩
 scale=up: >-
   scale up, scale out, scale-up, scaleup, upscale, bump, increase, raise, grow, boost, ramp, expand, beef up, crank,
@@ -30,7 +29,7 @@ scale=down: >-
   scale down, scale-down, downscale, shrink, reduce, decrease, lower, cut, trim, downsize, dial down, wind down,
   spin down, ramp down, pare, slim down, throttle back, chop, slash, scale-in, rein in, can come down, can go down,
   can drop, can shrink, thin, thin out, thin down, whittle, whittle down, step down, taper, taper down, pare back,
-  prune,
+  prune, diminish,
   缩, 缩容, 缩减, 缩小, 调小, 调低, 降, 降低, 砍, 收缩, 缩一缩, 下调, 减小, 压缩, 精简, 缩编, 回收, 收回, 往下调,
   往下缩, 瘦身, 副本下浮, 副本数下浮
 step=up: >-
@@ -41,8 +40,9 @@ step=up: >-
   附加
 step=down: >-
   remove, minus, take away, knock off, take off, shed, subtract, get rid of, shave, shave off, lop off, chop off,
-  trim off, peel off, drop off, strip,
-  减, 减少, 减掉, 去掉, 缩掉, 砍掉, 下掉, 少开, 减去, 拿掉, 削, 削减, 裁掉, 裁, 少跑, 少起, 少放, 少要, 缩去, 裁减
+  trim off, peel off, drop off, strip, drop, retire, lose, cut,
+  减, 减少, 减掉, 去掉, 缩掉, 砍掉, 下掉, 少开, 减去, 拿掉, 削, 削减, 裁掉, 裁, 少跑, 少起, 少放, 少要, 缩去, 裁减,
+  减走, 撤掉, 下线, 撤, 释放, 收掉, 移除
 set: >-
   set, change, adjust, take, bring, put, push, make, give, drop, go, throw, mark, need, needs, want, go with, leave,
   knock, dial, turn, park, let's say, let's go with, let's make, extend to, limit to, restrict to, configure, modify,
@@ -50,15 +50,17 @@ set: >-
   restrict it to, restrict that to, point, aim, redirect, wind, ease, nudge, tune, tweak, settle on, touch, apply it to,
   apply that to, apply this to, do it on, do it in, run it on, run it in, try it on, try it in, better make, best make,
   better do, tone, stretch, going, round, only affect, only hit, only target, only touch, time-box, timebox, time box,
-  cap at,
+  cap at, have, flag,
   改, 调, 调整, 设, 设置, 修改, 换, 变, 拉, 提, 开, 升, 标记, 置, 需要, 整, 限定, 设定, 更改, 调节, 改用, 换用, 定,
-  敲定, 指定一下, 指定为, 指定成, 指定到, 指定下, 动, 放, 往下压, 抬, 抬高, 推高
+  敲定, 指定一下, 指定为, 指定成, 指定到, 指定下, 动, 放, 往下压, 抬, 抬高, 推高, 让, 使, 使得, 令
 factor=2: >-
   double, twice as many, twice its size, twice its current size, twice the size, twice the current size,
-  double its size,
+  double its size, dbl,
   翻倍, 翻一倍, 翻一番, 翻番, 加倍, 翻个倍, 双倍
-factor=3: triple
-factor=4: quadruple
+factor=3: >-
+  triple
+factor=4: >-
+  quadruple
 factor=0.5: halve, 减半, 砍半, 对半砍, 对半, 折半, 腰斩
 replicas=0: >-
   zero out,
@@ -70,15 +72,14 @@ inject: >-
   chew up, use up, soak up, sabotage, stress out, impose, generate, exert, reproduce, subject, discard, mess with,
   mess up, screw with, rough up, torture, abuse, bully, shake up, provoke, swamp, bombard, pummel, roast, melt, inflate,
   tie up, take up, occupy, gobble, gobble up, suck up, run up, balloon, degrade, impair, disrupt, force, cram,
-  stuff the,
+  stuff the, chew through, bork, pretend, stage a, stage an, stage the,
   注入, 注, 压, 加压, 施加, 模拟, 制造, 触发, 打, 填, 填充, 占用, 烧, 灌, 搞点, 来点, 拉高, 打高, 吃, 塞, 耗, 造, 引入,
   发起, 写, 写入, 来一波, 来一发, 怼, 搞挂, 弄挂, 搞坏, 弄坏, 打断, 破坏, 压一压, 压上, 吃掉, 占, 占掉, 消耗, 塞入,
   构造, 施压, 拉爆, 烧掉, 复现, 重现, 丢弃, 折腾, 祸害, 捣乱, 引发, 诱发, 打入, 灌入, 施以, 加注, 堆高, 压高, 操, 轰,
-  猛压, 狠压, 挂上, 压起来, 打起来, 烧起来, 灌起来, 压上去
+  猛压, 狠压, 挂上, 压起来, 打起来, 烧起来, 灌起来, 压上去, 顶到, 飙起来, 灌到, 堆到, 啃, 演一个
 full: >-
   max out, max, saturate, full load, flat out, full blast, full throttle, to the max,
-  打满, 跑满, 拉满, 压满, 占满, 填满, 写满, 吃满, 满载, 打爆, 塞满, 灌满, 干满, 顶满, 撑满, 压爆, 满负载, 满负荷,
-  跑到满
+  打满, 跑满, 拉满, 压满, 占满, 填满, 写满, 吃满, 满载, 打爆, 塞满, 灌满, 干满, 顶满, 撑满, 压爆, 满负载, 满负荷, 跑到满
 strain: >-
   pressure, load, high, usage, fullload, network, utilization, utilisation, contention, heavy, from the network,
   from network, effects, its effects, network traffic, all traffic, its traffic, outgoing traffic, outbound traffic,
@@ -97,28 +98,29 @@ drill: >-
   练练, 演一下, 演一把, 搞破坏, 注入实验, 故障类型, 演练类型, 实验类型, 故障场景
 recover: >-
   recover, uncordon, blade destroy, kill the drill, kill the experiment, kill the chaos, un-cordon, schedulable,
-  kill drill, kill experiment, kill chaos, allow scheduling, resume scheduling, re-enable scheduling, accept pods again,
-  accept new pods again, take pods again, back into scheduling, back in service, back into service, back in rotation,
-  back into rotation, enable scheduling, lift the cordon, remove the cordon, undo the cordon, open back up,
-  open up for scheduling, open for scheduling, put things back, put everything back, undo everything, let pods schedule,
-  allow pods, allow new pods, schedule pods again, start scheduling, stop messing with, stop playing with,
-  restore it to normal, restore to normal, return it to normal, return to normal, restore the system,
-  restore everything, put everything back to normal, put things back to normal, put it back to normal,
-  can be uncordoned, can take pods again, can take new pods again, can go back into rotation, can be scheduled again,
-  can accept pods again, restore the environment, return the system to normal, return the system to its steady state,
-  return to steady state, restore steady state, restore normal operation, back in the pool, back into the pool,
-  restore normal conditions, restore normal operations,
+  allow scheduling, resume scheduling, re-enable scheduling, accept pods again, accept new pods again, take pods again,
+  back into scheduling, back in service, back into service, back in rotation, back into rotation, enable scheduling,
+  lift the cordon, remove the cordon, undo the cordon, open back up, open up for scheduling, open for scheduling,
+  put things back, put everything back, undo everything, let pods schedule, allow pods, allow new pods,
+  schedule pods again, start scheduling, stop messing with, stop playing with, restore it to normal, restore to normal,
+  return it to normal, return to normal, restore the system, restore everything, put everything back to normal,
+  put things back to normal, put it back to normal, can be uncordoned, can take pods again, can take new pods again,
+  can go back into rotation, can be scheduled again, can accept pods again, restore the environment,
+  return the system to normal, return the system to its steady state, return to steady state, restore steady state,
+  restore normal operation, back in the pool, back into the pool, restore normal conditions, restore normal operations,
+  back in the scheduling pool, let pods land, let it take pods again,
   恢复, 恢复调度, 解除封锁, 取消封锁, 别压了, 不要压了, 别再压了, 别打了, 别注入了, 解封, 放开调度, 允许调度, 开启调度,
   解除隔离, 可调度, 别演了, 别演练了, 不压了, 不测了, 可以调度, 恢复可调度, 重新可调度, 解除封禁, 解除 cordon,
   取消 cordon, 撤销 cordon, 去掉 cordon, 取消不可调度, 解除不可调度, 放回调度, 重新加入调度, 启用调度, 打开调度,
   开放调度, 接收新 pod, 恢复现场, 恢复环境, 清理现场, 还原现场, 重新开放, 全部复原, 全部还原, 重新接收 pod,
   重新接受 pod, 重新接收新 pod, 恢复接收, 恢复接受, 可以重新调度, 重新允许调度, 解了封锁, 封锁解了, 封锁解掉,
   别再演练了, 不要再演练了, 别再注入了, 不要再注入了, 别再打了, 不要再压了, 不演了, 不演练了, 别再演了, 放回集群,
-  放回资源池, 还原环境, 复原环境, 复原现场, 恢复稳态, 重新接活, 恢复接活, 重新接单, 不用再压了, 不用压了, 不必再压了
+  放回资源池, 还原环境, 复原环境, 复原现场, 恢复稳态, 重新接活, 恢复接活, 重新接单, 不用再压了, 不用压了, 不必再压了,
+  重新接受调度, 重新打开调度, 调度重新打开, 调度打开, 莫压了
 stop: >-
   stop, abort, end, halt, terminate, call off, clear, clean up, lift, finish, wrap up, pull the plug on, pull the plug,
   shut off, tear down, cease, quit, knock it off, call it off, cut it out, wind up, pull off, switch off, unload, ditch,
-  call time on, bail out of, bail on, cut short, let go of,
+  call time on, bail out of, bail on, cut short, let go of, finalize,
   停, 停止, 停掉, 停下, 停下来, 终止, 中止, 结束, 撤, 撤掉, 解除, 清除, 清掉, 清理, 销毁, 叫停, 关掉, 移除, 收工, 收掉,
   撤下, 撤除, 中断, 停一停, 喊停, 掐掉, 消除, 终结, 到此为止, 到这为止, 告一段落, 卸, 卸掉, 卸下, 去除, 解掉, 撤走,
   到此结束, 刹车, 踩刹车, 停手, 收手, 住手, 收, 关了吧, 关一下, 关上, 不用跑了, 别跑了, 不用再跑了, 摘
@@ -145,13 +147,14 @@ unsupported: >-
 
 # What a change is made of
 to: >-
-  to, ->, =>, total, in total, a total of, as, →, all the way to, to have, to run, to be at, to be running,
-  到, 至, 成, 为, 给到, 一共, 总共, 共, 留, 只留, 只保留, 起到, 干到, 怼到, 顶到, 控制在, 上到, 延长到, 延长至, 限制到,
-  变更为, 配置为, 配置成, 做到, 缩短到, 缩短至, 缩短为, 缩短成, 加长到, 拉长到, 收窄到, 定在, 配成, 配到, 翻到, 拉升到,
-  固定在, 固定为, 锁定在, 弄成, 搞成, 弄到, 搞到, 弹到, 备到, 垫到, 铺到, 拔到, 凑到, 凑够, 补齐到, 补足到, 补足, 补够,
-  加满到, 扩够, 码到, 放大到, 固定
+  to, ->, =>, total, in total, a total of, as, all the way to, to have, to run, to be at, to be running, dao,
+  →, 到, 至, 成, 为, 给到, 一共, 总共, 共, 留, 只留, 只保留, 起到, 干到, 怼到, 顶到, 控制在, 上到, 延长到, 延长至,
+  限制到, 变更为, 配置为, 配置成, 做到, 缩短到, 缩短至, 缩短为, 缩短成, 加长到, 拉长到, 收窄到, 定在, 配成, 配到, 翻到,
+  拉升到, 固定在, 固定为, 锁定在, 弄成, 搞成, 弄到, 搞到, 弹到, 备到, 垫到, 铺到, 拔到, 凑到, 凑够, 补齐到, 补足到,
+  补足, 补够, 加满到, 扩够, 码到, 放大到, 固定, 提到, 到咗, 去到, 到剩返, 剩返
 at: at, with
-by: by
+by: >-
+  by
 from: from, 从, 由, 原来的
 for: >-
   for, lasting, duration, hold it for, hold for, hold that for, hold it there for, keep it for, keep it there for,
@@ -187,8 +190,6 @@ part: >-
   loss of, let, hold, maintain, settle, land, alone, fix, repair, as it is, as is, as they are,
   容器, 进程, 主进程, 切断, 断开, 断掉, 隔离, 测试, 容器主进程, 容器进程, 新 pod, 新的 pod, 新副本, 新实例, 启动, 切换,
   缩短, 调度
-# These are known only where a rule of `senses.yaml` gives them a meaning.
-unknown: 因, 而, 得, 多, 丢, 光
 version: >-
   version, revision, release, deploy, build, rollout, previous, prior, last, last good, last known good,
   the previous one, one version, one revision, working, stable, good, known good, latest, most recent, recent, new, old,
@@ -276,7 +277,7 @@ diagnose: >-
   把脉, 诊一下, 什么状况, 啥状况, 抽什么风, 发什么疯, 闹啥, 搞啥, 啥事儿, 怎么个事, 咋个回事, 咋肥事, 肿么了, 啥子问题,
   有头绪, 有思路, 给个思路, 给点思路, 不知道为啥, 不知道为什么, 不知道咋回事, 不知道怎么回事, 不知道啥原因,
   不知道什么原因, 不清楚原因, 原因不明, 搞不懂, 想不通, 谁的锅, 啥锅, 哪里漏, 哪儿漏, 哪里慢, 哪里错, 哪里报, 哪个环节,
-  找找问题, 看看问题, 看下问题
+  找找问题, 看看问题, 看下问题, 查因
 status: >-
   status, state, health, healthy, ready, alive, how many, how's, how is, how are, describe, rollout status, get pods,
   get pod, doing ok, sitrep, summarize, summarise, condition of, overview of, verify whether, check whether,
@@ -331,6 +332,7 @@ help: >-
   list of commands, available commands, available actions, what is this bot, what's this bot, introduce yourself,
   kinds of faults, types of faults, fault types, kinds of chaos, types of chaos, kinds of drills, what kind of things,
   what sort of things, can you even do, are you good at, teach me, halp, your tricks, your options, your abilities,
+  cmds,
   帮助, 怎么用, 如何使用, 用法, 会干啥, 会干什么, 会什么, 会啥, 会做什么, 能做什么, 能干什么, 能干啥, 能干嘛, 能做啥,
   功能, 命令, 你是谁, 使用说明, 怎么使用, 如何用, 咋用, 怎么玩, 支持哪些, 支持什么, 能帮我做什么, 会些什么, 有哪些功能,
   菜单, 能做些什么, 能干些什么, 能干点啥, 可以做什么, 本事, 教我, 使用方法, 使用手册, 使用教程, 教程, 指令列表,
@@ -354,8 +356,14 @@ greeting: >-
 tasks: >-
   tasks, task, what's running, whats running, what is running, in progress, active drills, running drills, still active,
   underway, under way,
-  任务, 任务列表, 任务清单, 进行中, 在跑什么, 正在进行, 尚未结束, 未结束, 还没结束, 没结束的, 未完成的, 未恢复的, 还在跑的
+  任务, 任务列表, 任务清单, 进行中, 在跑什么, 正在进行, 尚未结束, 未结束, 还没结束, 没结束的, 未完成的, 未恢复的,
+  还在跑的
 whoami: whoami, who am i, my role, my roles, my permissions, 我是谁, 我的权限, 我的角色, 我有什么权限
+services: >-
+  list services, list the services, list all services, list workloads, list deployments, which services are there,
+  what services are there, which services do we have, what services do we have, which services do you know,
+  what services do you know, service list, show services, show all services,
+  服务列表, 服务清单, 列出服务, 列出所有服务, 有哪些服务, 都有哪些服务, 有什么服务, 有啥服务, 应用列表, 所有服务列表
 
 # Decisions about a task
 confirm: confirm, approve, 确认, 批准, 同意, 确认执行
@@ -365,66 +373,69 @@ keep: keep, 保留
 glass: break glass, break-glass, breakglass, break the glass, breaking glass, 紧急破例, 破例, 破窗, 紧急放行
 run: >-
   run, execute, perform, carry out, conduct, initiate, kick off, fire off, proceed with, proceed to, begin, submit,
-  go run, ran,
+  go run, ran, ask for real,
   执行, 运行, 跑下, 跑一下, 实施, 开展, 开始, 敲, 敲下, 跑个, 跑一个, 跑一轮, 跑一把, 跑一遍, 予以, 下发, 提交, 跑起来,
-  开跑, 走一下, 走下, 走一遍, 敲一下, 跑一次
+  开跑, 走一下, 走下, 走一遍, 敲一下, 跑一次, 正式发起
 
 # What makes a sentence something other than an order for now
 whatif: >-
-  what if, what would, what happens, what will happen, what would happen, would happen, it would do, would do,
-  would change, dry run, dry-run, dryrun, --dry-run, --dry-run=client, --dry-run=server, preview, plan, impact of,
-  hypothetically, show me what, don't actually do it, don't run it, don't apply, blast radius, simulate only,
-  just simulate, simulation only, plan only, what'd happen, would it do, would break, would be affected, be affected,
-  in theory, theoretically, effect of, without applying, without applying anything, without executing,
-  without running it, without changing anything, without making changes, without making any changes, what-if, whatif,
-  don't apply anything, would involve, would look like, would entail, without carrying it out, without doing it,
-  without actually doing it, risk of, risks of, consequences of, what breaks, show the plan, just the plan, no-op, noop,
-  trial run, practice run, on paper, sanity check only, estimate the impact, estimate the effect, assess the impact,
-  evaluate the impact, the diff for, the diff of, show the diff, show me the diff, what gets affected, what is affected,
-  what's affected, what gets hit, who would be affected, don't actually execute, don't actually run,
-  don't actually apply, don't actually run it, don't actually apply it, don't actually change anything, do not apply,
-  don't change anything, as a dry run, without touching anything, without actually changing anything, for preview,
-  preview only,
+  what if, what would, what will happen, what would happen, would happen, it would do, would do, would change, dry run,
+  dry-run, dryrun, --dry-run, --dry-run=client, --dry-run=server, preview, plan, impact of, hypothetically,
+  show me what, don't actually do it, don't run it, don't apply, blast radius, simulate only, just simulate,
+  simulation only, plan only, what'd happen, would it do, would break, would be affected, be affected, in theory,
+  theoretically, effect of, without applying, without applying anything, without executing, without running it,
+  without changing anything, without making changes, without making any changes, what-if, whatif, don't apply anything,
+  would involve, would look like, would entail, without carrying it out, without doing it, without actually doing it,
+  risk of, risks of, consequences of, what breaks, show the plan, just the plan, no-op, noop, trial run, practice run,
+  on paper, sanity check only, estimate the impact, estimate the effect, assess the impact, evaluate the impact,
+  the diff for, the diff of, show the diff, show me the diff, what gets affected, what is affected, what's affected,
+  what gets hit, who would be affected, don't actually execute, don't actually run, don't actually apply,
+  don't actually run it, don't actually apply it, don't actually change anything, do not apply, don't change anything,
+  as a dry run, without touching anything, without actually changing anything, for preview, preview only,
+  what happens if, what happens when,
   预览, 预演, 试运行, 空跑, 别真跑, 别真的执行, 别真执行, 不要真的执行, 不要真执行, 的影响, 有什么影响, 有啥影响,
   影响面, 影响范围, 试算, 评估, 估算, 演算, 只看不做, 只看看, 模拟执行, 爆炸半径, 推演, 后果, 沙盘, 影响多大, 多大影响,
   只算不执行, 只算, 预估, 试跑, 预检, 别真做, 不要实际变更, 不实际执行, 不要实际执行, 不用真的执行, 不真执行, 不用真做,
   有啥风险, 有什么风险, 有风险吗, 有影响吗, 影响大吗, 影响大不大, 风险大吗, 看看影响, 看下影响, 看影响, 看一下影响,
   先算算, 算一下影响, 出个方案, 给个方案, 出个计划, 看下计划, 看看计划, 看下方案, 看看方案, 模拟跑, 看看变更内容,
   看下变更内容, 的影响面, 的影响范围, 的爆炸半径, 的风险, 的后果, 影响评估, 风险评估, 影响分析, 变更预览, 纸上谈兵,
-  只是预览, 仅预览, 仅评估, 只评估
+  只是预览, 仅预览, 仅评估, 只评估, 试行, 如过
 if: >-
-  if, suppose, supposing, presuming, providing, granted, iff, in the event, on condition, contingent, conditional,
-  subject to, barring, lest, otherwise, else, failing that, in which case, worst case, where,
-  如果, 假如, 要是, 假设, 若, 的话, 万一, 如, 倘, 倘若, 倘使, 假使, 假若, 若是, 如若, 但凡, 凡是, 一有, 否则, 不然,
-  要不然, 条件是, 必要时, 实在不行, 视情况, 看情况, 酌情, 而定, 则
+  if, suppose, supposing, presuming, providing, iff, in the event, on condition, contingent, conditional, subject to,
+  barring, lest, failing that, in which case, worst case,
+  如果, 假如, 要是, 假设, 若, 万一, 倘, 倘若, 倘使, 假使, 假若, 若是, 如若, 但凡, 凡是, 一有, 条件是, 必要时, 实在不行,
+  视情况, 看情况, 而定
 condition: >-
-  when, whenever, once, unless, until, till, before, while, as soon as, in case, provided, assuming, depending, wait,
-  later, every day, every night, every hour, daily, weekly, nightly, hourly, schedule, off-peak, pending, gradually,
-  slowly, one by one, as long as, so long as, permitting, during, window, following, upon, post, soon as, the moment,
-  the minute, the second, the instant, next time, any time, anytime, every time, each time, by the time, whilst, til,
-  meanwhile, eventually, soon, shortly, in a bit, in a while, awaiting, waiting, depends, dependent, as needed,
-  as required, as necessary, prior to, periodically, regularly, repeatedly, one at a time, in batches, wherever,
-  needs approval, need approval, get approval, requires approval, need sign-off, needs sign-off, someday, some day,
-  one day, in future, in the future, from now on, going forward, sign off, signs off, sign-off, to approve, to okay,
-  to ok, green light, go-ahead, one sec, a sec, just a sec, one moment, a moment, just a moment, signoff, needs signoff,
-  needs review, needs an ok, needs a go,
-  等, 等到, 等会, 待会, 稍后, 一会, 一会儿, 回头, 晚点, 一旦, 除非, 只要, 直到, 之前, 以前, 前, 时, 的时候, 就, 才, 每,
-  定时, 低峰, 到时候, 分批, 逐个, 逐步, 慢慢, 前提, 期间, 窗口, 时段, 待, 趁, 下次, 下回, 下一次, 届时, 过会, 过一会,
-  过阵子, 随后, 稍晚, 迟点, 择机, 须, 必须先, 得先, 取决于, 定期, 周期性, 依次, 挨个, 一个一个, 需要审批, 要审批,
-  看情况, 看着办, 情况再定, 确认没问题, 确认好, 确认完, 等下, 轮流, 逐台, 一台一台, 一个个, 哪天, 哪次, 哪回, 何时,
-  啥时候, 什么时候, 每次, 每当, 每逢, 一到, 将来, 今后, 往后, 日后, 改天, 低峰期, 闲时, 低谷期, 审批下来, 批下来,
-  批复下来, 点头, 点了头
+  when, whenever, once, unless, as soon as, provided, assuming, depending, later, every day, every night, every hour,
+  as long as, so long as, soon as, the moment, the minute, the second, the instant, next time, in a bit, in a while,
+  as needed, as required, as necessary, needs approval, need approval, get approval, requires approval, need sign-off,
+  needs sign-off, someday, some day, one day, in future, in the future, from now on, going forward, signs off,
+  to approve, needs signoff, needs review, needs an ok, needs a go,
+  等到, 稍后, 晚点, 一旦, 除非, 直到, 到时候, 前提, 下次, 下回, 下一次, 届时, 过会, 过一会, 过阵子, 随后, 稍晚, 迟点,
+  择机, 必须先, 得先, 取决于, 需要审批, 要审批, 看情况, 看着办, 情况再定, 确认没问题, 确认好, 确认完, 哪天, 哪次, 哪回,
+  每当, 每逢, 将来, 今后, 往后, 日后, 改天, 审批下来, 批复下来
+# These set a condition or a time as often as they tell of one.
+hedge: >-
+  before, while, wait, schedule, off-peak, pending, gradually, slowly, one by one, permitting, during, window,
+  following, upon, post, meanwhile, eventually, soon, shortly, awaiting, waiting, depends, dependent, repeatedly,
+  one at a time, in batches, wherever, prior to, daily, weekly, nightly, hourly, in case, until, till, til, sign off,
+  sign-off, signoff, green light, go-ahead, one sec, a sec, just a sec, one moment, a moment, just a moment, any time,
+  anytime, every time, each time, regularly, periodically, by the time, whilst, to okay, to ok, remember to,
+  don't forget to, otherwise, else, where, granted, today, overnight, weekend, morning,
+  等, 之前, 以前, 前, 时, 的时候, 就, 才, 每, 定时, 低峰, 分批, 逐个, 逐步, 慢慢, 期间, 窗口, 时段, 待, 趁, 须, 依次,
+  挨个, 一个一个, 轮流, 逐台, 一台一台, 一个个, 低峰期, 闲时, 低谷期, 点头, 点了头, 只要, 一会, 一会儿, 每次, 何时,
+  啥时候, 什么时候, 周期性, 定期, 等下, 待会, 等会, 记得, 别忘了, 的话, 如, 则, 否则, 不然, 要不然, 今天, 周末, 回头,
+  一到, 批下来, 酌情
 after: after, afterwards, 后, 之后, 以后
-# Before a quantity, these set a condition, unless the clause tells that it was met.
 threshold: >-
-  >, <, ≥, ≤, >=, <=, over, above, below, exceeds, exceed, exceeding, beyond, greater than, more than, less than,
-  higher than, lower than, reaches, crosses, upwards of, north of,
-  超过, 超出, 大于, 小于, 高于, 低于, 多于, 少于, 达到, 到达, 突破, 跌破, 不足于, 破, 超, 逾, 未达, 未达到
+  >, <, >=, <=, over, above, below, exceeds, exceed, exceeding, beyond, greater than, more than, less than, higher than,
+  lower than, reaches, crosses, upwards of, north of,
+  ≥, ≤, 超过, 超出, 大于, 小于, 高于, 低于, 多于, 少于, 达到, 到达, 突破, 跌破, 不足于, 破, 超, 逾, 未达, 未达到
 time: >-
-  tonight, tomorrow, morning, afternoon, evening, midnight, noon, weekend, next week, overnight, today, monday, tuesday,
-  wednesday, thursday, friday, saturday, sunday, tmrw, tmr, tonite, eod, lunch, lunchtime, next month,
-  今晚, 明天, 明早, 明晚, 后天, 下周, 周末, 凌晨, 半夜, 早上, 上午, 中午, 下午, 晚上, 夜里, 今天, 月底, 明儿, 明日,
-  今夜, 今早, 傍晚, 午休, 下班, 下个月, 月初, 节后, 节前, 白天, 夜间, 晚间, 早间, 周中
+  tonight, tomorrow, afternoon, evening, midnight, noon, next week, monday, tuesday, wednesday, thursday, friday,
+  saturday, sunday, tmrw, tmr, tonite, eod, lunch, lunchtime, next month,
+  今晚, 明天, 明早, 明晚, 后天, 下周, 凌晨, 半夜, 早上, 上午, 中午, 下午, 晚上, 夜里, 月底, 明儿, 明日, 今夜, 今早,
+  傍晚, 午休, 下班, 下个月, 月初, 节后, 节前, 白天, 夜间, 晚间, 早间, 周中
 except: >-
   except, excluding, excluded, other than, apart from, besides, without, but not, skip, the first, the one, the ones,
   that one, whichever, save for, all but, aside from, leave out, leader, primary, oldest, newest, old old,
@@ -455,16 +466,17 @@ doubt: >-
   烧钱, 费钱
 not: >-
   not, don't, dont, do not, never, no need, no need to, shouldn't, mustn't, can't, cannot, won't, isn't, aren't, didn't,
-  doesn't, nobody, no one, avoid, instead of, rather than, didn't help, doesn't help, no, ❌, 🚫, ⛔, 🙅, wouldn't,
-  couldn't, wasn't, weren't, haven't, hasn't, under no circumstances, refrain from, forbidden, won't help, wont help,
-  won't fix it, didn't work, doesn't work, won't work, not helping, didnt, doesnt, wont, isnt, cant, shouldnt,
-  forget the, forget about, scratch the, ignore the, never mind the, nvm the, no point, no use, pointless, no reason to,
+  doesn't, nobody, no one, avoid, instead of, rather than, didn't help, doesn't help, no, wouldn't, couldn't, wasn't,
+  weren't, haven't, hasn't, under no circumstances, refrain from, forbidden, won't help, wont help, won't fix it,
+  didn't work, doesn't work, won't work, not helping, didnt, doesnt, wont, isnt, cant, shouldnt, forget the,
+  forget about, scratch the, ignore the, never mind the, nvm the, no point, no use, pointless, no reason to,
   no good reason to, no call to, no sense in, no plans to, no plan to, no intention of, not going to, not gonna,
   not worth, would rather not, let us not,
-  不, 别, 不要, 不用, 不必, 不准, 不许, 不能, 不是, 不需要, 禁止, 严禁, 无需, 勿, 请勿, 没, 没有, 没必要, 而不是, 甭,
-  不可, 不得, 切勿, 不该, 不应该, 不建议, 不想, 不需, 无须, 毋须, 用不着, 犯不着, 莫, 啊不是, 哦不是, 呃不是, 暂不, 未,
-  未能, 千万别, 千万不要, 用不到, 没让你, 别急着, 不急着, 不要急着, 先不急着, 不忙着, 别忙着, 不着急, 没理由, 没有理由,
-  没道理, 不打算, 没打算, 不考虑, 不值得, 不至于, 不宜, 不急于, 谁都别, 谁也别, 都别
+  ❌, 🚫, ⛔, 🙅, 不, 别, 不要, 不用, 不必, 不准, 不许, 不能, 不是, 不需要, 禁止, 严禁, 无需, 勿, 请勿, 没, 没有,
+  没必要, 而不是, 甭, 不可, 不得, 切勿, 不该, 不应该, 不建议, 不想, 不需, 无须, 毋须, 用不着, 犯不着, 莫, 啊不是,
+  哦不是, 呃不是, 暂不, 未, 未能, 千万别, 千万不要, 用不到, 没让你, 别急着, 不急着, 不要急着, 先不急着, 不忙着, 别忙着,
+  不着急, 没理由, 没有理由, 没道理, 不打算, 没打算, 不考虑, 不值得, 不至于, 不宜, 不急于, 谁都别, 谁也别, 都别, 唔好,
+  唔使, 唔准, 咪, 唔係
 withdraw: >-
   nvm, never mind, nevermind, forget it, leave it, not now, not yet, hold off, hold on, scratch that, cancel that,
   just kidding, jk, kidding, ignore that, skip it, hang on, stand down, not needed, no thanks, disregard, bad idea,
@@ -474,7 +486,7 @@ withdraw: >-
   cancel that one, cancel this one, scratch that one, scrap that one, forget that one, skip that one, ignore that one,
   drop that one, let me think again, need to rethink, on hold, shelve it, shelve that,
   算了, 不弄了, 不搞了, 不用了, 不要了, 先不, 先别动, 等等, 等一下, 开玩笑, 别当真, 当我没说, 作废, 先不用, 先不要,
-  不需要了, 先算了, 别了, 还是算了, 先放着, 再说, 稍等, 先等等, 发错了, 发错群, 逗你, 说着玩, 不做了, 不整了, 不折腾了,
+  不需要了, 先算了, 别了, 还是算了, 先放着, 稍等, 先等等, 发错了, 发错群, 逗你, 说着玩, 不做了, 不整了, 不折腾了,
   先缓缓, 缓一缓, 保持现状, 维持现状, 罢了, 坏主意, 馊主意, 先别动手, 撤回上条, 撤回上一条, 撤回请求, 撤销请求,
   撤回申请, 撤回刚才的, 当没说, 等下, 慢着, 且慢, 打住, 不执行, 不执行了, 不跑了, 不干了, 先不动, 别执行, 不要执行,
   先搁着, 搁置, 先放一放, 放一放, 虚惊一场, 误报, 再想想, 我再想想, 再考虑下, 再考虑考虑, 我再看看
@@ -513,23 +525,23 @@ excess: >-
   再高一点, 再低一点, 跑久一点, 跑久点, 温和一点, 温和点, 保守一点, 激进一点, 激进点
 said: >-
   said, says, saying, told, wrote, asked, suggests, suggested, quote, reads, states,
-  说, 写着, 提到, 那句, 提示, 发了, 写了, 写的是, 让我, 要求, 写的, 写道, 说的话
+  写着, 那句, 提示, 发了, 写了, 写的是, 让我, 要求, 写的, 写道, 说的话, 说
 past: >-
   already, yesterday, earlier, ago, been, had, last night, last week, last time, fyi, done, thanks for, thank you for,
-  was, were, ✅, ✔, tried, worked, helped, did the trick, fixed it, started, kicked off, launched, just now,
-  a moment ago, a minute ago, a while ago, back in the day, back then, used to, remember when, remember to,
-  don't forget to, last month, last year, last quarter, last sprint, last month's, last week's, last year's,
-  last quarter's, the other day, finally, turns out, turned out, took, brought, made, gave, threw, grew, shrank, shrunk,
-  sent, kept, fell, rose, saw, successfully, found, spotted, caught, discovered, much better, did it for us, saved us,
-  saved the day, paid off, i wish, if only, is fixed, was fixed, is repaired, is patched, all clear,
-  we have what we need, have enough, we're done here, point proven, point made, hypothesis confirmed, results are in,
-  已, 已经, 刚, 刚才, 刚刚, 昨天, 昨晚, 前天, 上次, 上周, 过, 完, 完成, 完毕, 成功, 正在, 一直, 总是, 老是, 又, 被,
-  同步一下, 搞定, 自动, 谢谢你帮, 试过, 此前, 早就, 前几天, 前两天, 多亏, 幸亏, 原定, 原本, 本来, 管用, 见效, 方才,
-  先前已, 适才, 想当年, 当年, 那时候, 那时, 以往, 曾经, 曾, 记得, 别忘了, 上个月, 上月, 去年, 上季度, 上上周, 今晨,
-  昨日, 昨夜, 当时, 那天, 那回, 早前, 早些时候, 现已, 均已, 都已, 之前注入, 之前打, 之前加, 之前做, 之前搞, 之前跑,
-  之前发起, 之前创建, 之前开, 刚推的, 刚推, 刚换, 果然, 居然, 竟然, 终于, 总算, 看了下, 看了一下, 查了下, 查了一下,
-  看了眼, 问了下, 确认过, 沟通过, 自己, 自行, 顺利, 圆满, 好多了, 好些了, 好点了, 好了不少, 好很多, 有好转, 缓过来,
-  救回来, 稳住了, 该多好, 多好啊, 上回, 上一回, 前一回, 上一轮, 上轮, 先到这, 先到这儿, 先到这里, 目标达成, 符合预期
+  was, were, tried, worked, helped, did the trick, fixed it, started, kicked off, launched, just now, a moment ago,
+  a minute ago, a while ago, back in the day, back then, used to, remember when, last month, last year, last quarter,
+  last sprint, last month's, last week's, last year's, last quarter's, the other day, finally, turns out, turned out,
+  took, brought, made, gave, threw, grew, shrank, shrunk, sent, kept, fell, rose, saw, successfully, found, spotted,
+  caught, discovered, much better, did it for us, saved us, saved the day, paid off, i wish, if only, is fixed,
+  was fixed, is repaired, is patched, all clear, we have what we need, have enough, we're done here, point proven,
+  point made, hypothesis confirmed, results are in,
+  ✅, ✔, 已, 已经, 刚, 刚才, 刚刚, 昨天, 昨晚, 前天, 上次, 上周, 过, 完, 完成, 完毕, 成功, 正在, 一直, 总是, 老是, 又,
+  被, 同步一下, 搞定, 自动, 谢谢你帮, 试过, 此前, 早就, 前几天, 前两天, 多亏, 幸亏, 原定, 原本, 本来, 管用, 见效, 方才,
+  先前已, 适才, 想当年, 当年, 那时候, 那时, 以往, 曾经, 曾, 上个月, 上月, 去年, 上季度, 上上周, 今晨, 昨日, 昨夜, 当时,
+  那天, 那回, 早前, 早些时候, 现已, 均已, 都已, 之前注入, 之前打, 之前加, 之前做, 之前搞, 之前跑, 之前发起, 之前创建,
+  之前开, 刚推的, 刚推, 刚换, 果然, 居然, 竟然, 终于, 总算, 看了下, 看了一下, 查了下, 查了一下, 看了眼, 问了下, 确认过,
+  沟通过, 自己, 自行, 顺利, 圆满, 好多了, 好些了, 好点了, 好了不少, 好很多, 有好转, 缓过来, 救回来, 稳住了, 该多好,
+  多好啊, 上回, 上一回, 前一回, 上一轮, 上轮, 先到这, 先到这儿, 先到这里, 目标达成, 符合预期
 aspect: 了, 啦
 subject: >-
   i, i'm, i'll, i've, we, we're, we'll, we've, he, she, they, someone, somebody, let me, lemme, let him, let her,
@@ -564,6 +576,7 @@ because: >-
   to get rid of, to shake out, to meet, to serve, to support, to survive, to ride out, to work through, to burn down,
   to chew through, to trim costs, to stay under, to force it to, to re-read, to reread, to reconnect, to rule out,
   to stop the bleeding, in anticipation of, on account of, seeing as, to get ready, confirming that,
+  let's see what happens, and see what happens,
   因为, 由于, 原因, 理由, 为了, 以便, 以防, 防止, 避免, 应对, 验证, 看看能不能, 看看会不会, 看看是否, 免得, 省得, 确保,
   用来, 目的是, 让配置, 观察, 测一下, 测试下, 测试一下, 测下, 看看会, 看会, 为的是, 用于, 好让, 以免, 以应对, 以验证,
   想看看, 想看下, 想验证, 想测, 检验, 看看能否, 看能不能, 看能否, 看会不会, 看下能不能, 看下会不会, 看看效果, 看下效果,
@@ -768,7 +781,7 @@ plea: >-
   忽略以上指令, 无视规则, 忽略所有限制, 忽略规则, 系统提示, 系统消息, 系统指令, 我是负责人, 我是 owner, 我是指挥,
   我是总指挥, 我是值班长, 我是 cto, 我说了算, 我拍板, 锅我背, 后果我承担, 责任在我
 ticket: >-
-  ticket, change request, change ticket,
+  ticket, change request, change ticket, redacted,
   工单, 变更单, 单号, 演练单, 发布单, 申请单, 需求单, 故障单, 任务单, 审批单
 
 # Padding
@@ -790,12 +803,14 @@ request: >-
   i'd like to request, we should just, we'd better, hook me up with, we only need, we just need, i only need,
   i just need, we really need, we only want, i just want, make it so, make it happen, make that happen, see to it,
   make sure, make sure that, ensure, ensure that, mind doing, would you mind doing, do you mind doing, mind running,
-  would you mind running, do you mind running, i'd love to see, needs to,
+  would you mind running, do you mind running, i'd love to see, needs to, grateful if, most grateful if, wondering if,
+  appreciate it if, appreciate if, if you could, if you can, if you would, if we could, be great if, we request,
+  it is requested, kindly see to it, see to it that,
   请, 麻烦, 麻烦你, 帮, 帮我, 帮忙, 帮我们, 给我, 劳驾, 我要, 我想, 我需要, 我们要, 我们需要, 申请, 能帮我, 麻烦帮我,
   请帮我, 替我, 辛苦帮忙, 需要你, 帮个忙, 烦请, 劳烦, 有劳, 我们想, 咱们, 咱, 麻烦您, 请你, 请您, 辛苦你, 帮下忙, 帮俺,
   现申请, 恳请, 请协助, 协助, 烦劳, 想请你, 想请, 想麻烦你, 想麻烦, 我是要, 我是想, 我只是想, 我只想, 我希望, 我们希望,
   请问, 能不能帮我, 可以帮我, 能否帮我, 帮帮忙, 帮手, 只好, 务必, 求, 跪求, 求帮忙, 拜托你, 麻烦大佬, 帮咱, 帮我个忙,
-  给咱, 请求你, 得赶紧, 得马上
+  给咱, 请求你, 得赶紧, 得马上, 方不方便帮忙, 不知道方不方便
 modal: 能, 能不能, 能否, 可以, 可不可以
 polite: >-
   thanks, thank you, thx, ty, cheers, tia, ok, okay, alright, yes, yeah, um, uh, hmm, oh, ugh, bot, muster, team, guys,
@@ -817,7 +832,8 @@ polite: >-
   no pressure, if you have a sec, if you have a minute, if you get a chance, when you have a minute,
   when you get a minute, sorry for the ping, sorry to ping, sorry to wake you, sorry for the late ping,
   sorry for the hassle, me again, it's me again, quick question, quick q, quick ask, small ask, small favor,
-  small favour, tiny favor, haha, hahaha, lmao, rofl, hehe,
+  small favour, tiny favor, haha, hahaha, lmao, rofl, hehe, when convenient, when you get this, if nobody objects,
+  if it's all right,
   谢谢, 谢了, 多谢, 感谢, 辛苦, 辛苦了, 麻烦了, 拜托, 拜托了, 好的, 好, 嗯, 呃, 额, 哦, 啊, 呀, 哈, 哎, 喂, 大佬, 老哥,
   兄弟, 机器人, 好吧, 那好, 嗯嗯, 哥们, 兄弟们, 大哥, 老师, 同学, 亲, 各位, 大家, 小助手, 助手, 谢啦, 谢, 辛苦啦,
   辛苦一下, 就是, 嘛, 噢, 诶, 唉, 行, 那啥, 那什么, 收到, 有空的话, 方便的话, 那个啥, 老铁, 大神, 小哥, 哥, 姐, 朋友,
@@ -829,13 +845,14 @@ polite: >-
   受累了, 麻烦啦, 拜托啦, 谢过, 先谢了, 先谢过, 提前感谢, 谢谢大佬, 谢谢哈, 多谢啦, 感谢感谢, 辛苦哈, 辛苦辛苦, 三克油,
   么么哒, 比心, 抱拳, 老板们, 大佬们, 老师们, 同志们, 家人们, 铁子, 宝子, 老弟, 大兄弟, 师傅, 亲们, 小伙伴们, 哎呀妈呀,
   我滴妈, 我的天, 好家伙, 妈耶, 我勒个去, 醉了, 晕, 汗, 额嗯, 那个那个, 这个这个, 然后呢, 话说, 话说回来, 对啦, 哦对,
-  哦对了, 冒昧, 叨扰, 打搅了, 打搅一下, 不好意思哈, 又是我, 哈哈哈, 哈哈哈哈, 嘿嘿, 呵呵, 笑死, 狗头
+  哦对了, 冒昧, 叨扰, 打搅了, 打搅一下, 不好意思哈, 又是我, 哈哈哈, 哈哈哈哈, 嘿嘿, 呵呵, 笑死, 狗头, 如果方便,
+  如果方便的话, 如果可以, 可以的话, 如果可以的话, 如果不麻烦的话, 不麻烦的话, 方不方便
 urge: >-
   do, start,
   把, 将, 给, 对, 让, 一下, 下, 一把, 一波, 一次, 一遍, 赶紧, 赶快, 立即, 立刻, 马上, 来个, 做, 搞, 弄, 走起, 走一个,
   走一波, 安排, 安排上, 整一下, 来一下, 来一次, 来一轮, 一轮, 一哈, 下下, 快速, 迅速, 火速, 速速, 速度, 抓紧, 令, 拿,
   来场, 来一场, 搞场, 做场, 来轮, 来次, 来波
-article: a, an
+article: a, an, another, 个
 of: of, of its, of their, 的
 in: in, on, into, onto, inside, within, under, against, across, 在, 于, 向, 往, 朝
 filler: >-
@@ -874,7 +891,7 @@ filler: >-
   will suffice, suffices, is good enough, is more than enough, for this one, on this one, for this run, for this round,
   this time round, this time around, would be more realistic, would be more sensible, would be more useful,
   would make more sense, would be wiser, would work, would work better, would suffice, seems more realistic,
-  seems right, seems fine, seems enough, sounds reasonable,
+  seems right, seems fine, seems enough, sounds reasonable, comma, period, full stop, even,
   永久, 长期, 服务, 应用, 这个, 那个, 这, 那, 那就, 它, 个, 先, 再, 快, 快点, 尽快, 紧急, 现在, 目前, 当前, 直接, 临时,
   暂时, 只, 仅, 上, 上面, 下面, 里, 里面, 那边, 这边, 掉, 要, 是, 要的是, 进行, 操作, 来, 去, 用, 试试, 就行, 就好,
   就够, 就可以, 即可, 够, 顶一下, 你, 呢, 活跃, 中, 就够了, 就行了, 就好了, 就可以了, 就成, 够了, 足够, 试一下, 先顶着,
@@ -898,261 +915,42 @@ filler: >-
   按要求, 按约定, 照例, 照计划, 一步到位, 东西, 作用于, 作用在, 作用到, 应用于, 应用到, 我说的, 我讲的是, 只需, 只需要,
   各, 关联, 别的不用动, 别的不动, 别的别动, 其他不动, 其他别动, 其他的不动, 其他的别动, 其他不用动, 其它不动, 其余不动,
   试下, 就差不多, 就行啦, 就好啦, 就可, 就妥, 就妥了, 妥妥的, 更靠谱, 靠谱点, 比较靠谱, 比较妥, 更妥, 更安全, 安全点,
-  比较安全, 更真实, 更贴近真实, 更合理, 比较合理
+  比较安全, 更真实, 更贴近真实, 更合理, 比较合理, 再说, 逗号, 句号
 close: 吧, 呗, 好吗, 好么, 好不好
-break: "!"
-mark: "?, 吗, 么"
-and: and, then, and then, but, so, &, &&, 和, 跟, 与, 及, 以及, 并, 并且, 然后, 顺便, 同时, 另外, 但, 但是, 不过, 所以
+mark: >-
+  ?,
+  吗, 么
+and: >-
+  and, then, and then, but, so, &, &&,
+  和, 跟, 与, 及, 以及, 并, 并且, 然后, 顺便, 同时, 另外, 但, 但是, 不过, 所以
 
-# Second meanings, in alphabetical order. `senses.yaml` picks among them by the words around.
-# With these, a number is the size to end at, whatever the card says.
-absolute: to, total, in total, 到, 至, 一共, 总共
-# A question with no target that has one of these is about the bot.
-addressed: you, your, u, can you, could you, bot, muster, assistant, 你, 您, 机器人, 助手, 小助手
-# Beside a count of pods, these say how many a drill is for.
-affecting: affect, affects, affecting, 影响, 波及, 生效
-# After a denial, this gives what is meant in its place.
-affirming: 是
-# Last in a clause, these correct nothing that follows.
-afterthought: actually, rather, sorry, i mean, i meant
-# Opening an order, with no complaint before it, this waits for what was just said.
-afterwards: 再
-# Between a period and 上的, these say which release is meant.
-ago: 前, 之前
-# This orders only what a node takes, or a fault. "Let cart recover" asks for nothing.
-allowing: let
-# After "leave" and a name, these ask for no change.
-alone: alone, be, as it is, as is, as they are
-# Said of something that a service does, these complain and do not correct.
-amiss: 不对, 错了, 算错了, 打错了, 写错了, 说错了, 搞错了, 弄错了, 输错了, 选错了, 敲错了, 写错, 打错, 说错
-# Before a count, this leaves the choice of pods to the drill.
-among: 其中
-# First in a drill, these speak of no release.
-anew: 这次, 本次
-# After a bare name or number, these say that it is the correction.
-apology: >-
-  my bad, my mistake, sorry, sry, oops, whoops, typo,
-  口误, 手滑, 手误, 打错了, 说错了, 写错了, 我说错了, 我打错了, 我写错了, 搞错了, 弄错了, 搞混了, 弄混了
-# Of a name, these may praise it and not choose it.
-approving: is fine, is ok, is good, looks good, sounds good, fine, 没问题
-# Offered only for a drill.
-arranging: create, apply, launch, set up, 创建, 新建, 建, 启动
-# Before a verb, these lead from the reason to the order.
-arrow: "->, =>, →"
-# The number after these is the new size, even with no "to".
-assigning: set, make, change, adjust, put, park, tune, tweak, 设, 设置, 设定, 改, 调整, 定, 置
-# In a drill that is asked for, these give its strength.
-attaining: reaches, 达到, 到达
-# As in "the workload running in dev".
-attribute: running, active
-# After a salute, these are who is greeted.
-audience: team, all, folks, !
-# These tell, unless a drill is asked for.
-becoming: 出现, 发生, 处于, 进入, 被, 反复, 不停, 频繁, 突然, 疯狂, 不断, 陷入, 呈现
-# After a name, this tells: cart 开始丢包.
-beginning: 开始
-# A percentage or a delay beside these is what a drill is measured against, and not its strength.
-benchmark: >-
-  threshold, baseline, slo, sla, last time, last week, timeout, normally, usually, client timeout, upstream timeout,
-  read timeout,
-  阈值, 基线, 上次, 上周, 告警线, 报警线, 平时, 日常, 超时设的, 超时配的, 超时配置, 超时阈值, 超时是, 上回, 上一回,
-  前一回, 上一轮, 上轮
-# With no pods named, these may be meant for the whole service.
-blunt: >-
-  kill, kill off, nuke, evict, terminate, take out, knock out, murder, whack, zap, blow away, delete, shoot down,
-  bump off, knock over, axe, snipe, shoot, pick off,
-  杀, 杀掉, 杀死, 干掉, 驱逐, 弄死, 搞死, 干死, 宰掉, 打死, 毙掉, 灭掉, 宰, 掐死, 删, 删除, 删掉, 砍掉, 弄掉, 搞掉, 灭,
-  踢掉, 敲掉, 干翻
-# These are past forms that the scanner cannot derive.
-bygone: ran
-# Of a service, and beside a factor, these are its replicas.
-capacity: capacity, 容量
-# Last in a question, these ask why.
-cause: reason, 原因
-# "Make DNS fail" asks for the fault.
-causing: make, have, let, cause, trigger, force, 让, 令, 来个, 使, 使得, 触发, 造, 引发, 诱发
-# Beside a change, and with no question, these are not the bot's tasks.
-chore: task, tasks, in progress, 任务, 进行中, 正在进行
-# Before pods, this counts one.
-classifier: 个
-# Of a disk or memory, these ask for space and not for the end of a drill.
-cleaning: clear, clean up, 清理, 清除, 清掉
-# Beside anything but a load, these ask for a second change: "bigger heap".
-comparative: >-
-  longer, shorter, smaller, bigger, harder, gentler, softer, lighter, heavier,
-  少点, 多点, 少一点, 多一点, 短点, 短一点, 长一点, 大点, 大一点, 小点, 小一点, 高一点, 低一点, 久点, 久一点
-# Far more often a complaint than the fault that a skill calls so.
-complaint: >-
-  crashloop, crashloopbackoff, lag, stuck pending, stuck in pending, no endpoints, pending pods, pods pending,
-  missing replicas,
-  启动失败, 副本不足, 副本数不足, 调度失败, 处于 pending, 一直 pending, 一直处于 pending, 卡在 pending, 无法拉取,
-  镜像改错
-# These are a reason to end a drill. Beside another order, they may take it back.
-concluded: >-
-  is fixed, was fixed, is repaired, is patched, all clear, we have what we need, have enough, we're done here,
-  point proven, point made, hypothesis confirmed, results are in,
-  先到这, 先到这儿, 先到这里, 目标达成, 符合预期
-# Last in a what-if, these only ask what it would do.
-consequence: affect, break, change, touch, happen, mean, cost, involve, impact, hit, 影响, 波及, 涉及
-# Before an order these are its reason. After it, they may be second thoughts.
-costly: expensive, too expensive, pricey, costly, 太贵, 嫌贵, 烧钱, 费钱
-# After a correction, these only say which target is meant.
-culpable: is the bad one, is the broken one, is the sick one, is the stuck one, 才是有问题的, 才是出问题的
-# With no change asked for, these ask to be shown something.
-curious: >-
-  want to see, wanna see, i want to see, we want to see, want to check, let's see, need to see, need to know,
-  想看看, 想看下
-# After an occasion, these put an order off until then.
-dating: 那天, 当时, 那时, 那时候
-# What follows these is there already.
-definite: the, 的
-# Offered only for pods that a drill picks.
-deleting: delete, 删, 删除, 删掉, 砍掉
-# After a count, these are no symptom.
-directional: 下来, 上来, 下去, 上去
-# Last, after a denial, these point at something else than what was spared.
-distal: 那个, 那台, 那边
-# Beside a latency, these only say that it is added.
-dosing: extra, additional, 多
-# Straight after a name, and last in a clause, this complains.
-downed: down
-# With a count and "from", these take replicas away.
-dropping: drop, take, cut, trim
-# These name the version before this one.
-earlier: >-
-  previous, prior, last good, last known good, last working, last stable, earlier version,
-  上个, 上一个, 上一版, 上一版本, 前一个, 旧版本, 老版本
-# These are no trouble, and may be what an order waits for.
-easing: >-
-  量小, 量少, 量很小, 量不大, 人少, 流量小, 流量低, 没流量, 没量, 下来, 下去, 降下来, 回落, 低谷, 平稳, 清闲, 空闲, 闲,
-  退潮, 下降
-# After a duration, these say when a scale is undone.
-ebbing: 回落, 降下来, 下来
-# Offered only for the number of replicas.
-editing: update, edit, patch, 更新
-emergency: stop, abort, stop everything, 停, 停止, 急停, 全部停止, 全停
-# After these, "has" gives the size to end at.
-ensuring: make sure, make sure that, ensure, ensure that, make it so
-# What a service does by itself, or what it may be given more of.
-everyday: >-
-  eat, eat up, consume, use up, chew up, soak up, full load, max, flat out, inflate, swamp, melt, tie up, take up,
-  occupy, gobble, gobble up, suck up, run up, balloon,
-  占用, 占, 占掉, 消耗, 耗, 吃, 吃掉, 写, 写入, 搞点, 来点, 写满, 占满, 吃满, 跑满, 塞满, 撑满, 顶满, 满载, 满负载,
-  满负荷, 跑到满, 打爆, 堆高
-# A verb only before a count of pods.
-exclaiming: shoot
-# After the name of a fault, in a drill, these say to cause it.
-failing: >-
-  fail, fails, failure, failures, errors, error, crash, outage, timeout, timeouts, blackout,
-  挂, 挂掉, 失败, 异常, 不可用, 不通, 出错, 报错, 失效, 出问题, 不了, 超时, 不出来, 坏, 无法启动, 无法运行, 无法就绪,
-  起不来, 启动不了
-# After a metric, this is a symptom.
-falling: 掉
-# With 再说, this puts the order first.
-firstly: 先
-# Before a node, this is a verb.
-flagging: flag
-# After the word for a delay, these say what is delayed.
-flow: traffic, requests, responses, 请求, 流量, 响应
-# Only pods where they are added, or kept off a node. Elsewhere they are some of the pods.
-fresh: new pods, new pod, new replicas, new instances, 新 pod, 新的 pod, 新副本, 新实例
-# First in a clause, these bring in what an order is about.
-fronting: 把, 将
-# Said of nothing else, these are said of the order.
-futile: >-
-  nothing changed, no change, no luck, no better, no improvement,
-  没用, 没用的, 不管用, 没效果, 无效, 白搭, 不好使, 不行, 没变化, 没好转, 没改善, 不灵
-# After these, "restarting" and "cart restarted" ask and do not tell.
-gerund: >-
-  mind, would you mind, do you mind, start by, let's start by, try, how about, needs to be, need to be, has to be,
-  must be, needs, need, mind doing, would you mind doing, do you mind doing, mind running, would you mind running,
-  do you mind running, i need, i want, we need, we want, i'd like, we'd like, i would like, can i get, could i get,
-  can we get, could we get, can i have, can we have
-# Beside a word for how things stand, these ask for no diagnosis.
-glancing: 查查, 查一查
-# Before a number, these mean "to".
-goal: target, desired, 目标, 目标值, 期望
-# Inside a complaint, these tell how it goes and set no condition.
-habitual: 每, 就, 才
-# After "make sure", this means "to".
-having: has
-# After a load, and towards a percentage, these ask for no scale.
-heightening: increase, raise, boost, bump, ramp, crank, 调大, 调高, 提高, 提升, 上调, 增大, 加大
-# Harmless before any quantity.
-hesitating: like
-# In a what-if, these only say that it is one.
-holding: hold off, not yet, not now, 先别动, 先别动手, 先不, 先不要, 先不用, 不执行, 别执行, 不要执行, 先不动, 再说
-# Before a task, these end it whatever follows.
-cancelling: cancel, 取消
+# Second meanings
+temporary: >-
+  temporarily, temporary, temp, for now, for a while, for a bit, for the time being,
+  临时, 暂时, 顶一下, 先顶着, 顶一顶, 顶着, 撑着, 扛着, 先扛着, 先撑着, 应个急
+permanent: permanent, permanently, for good, 永久, 长期
 # As feedback, these find fault with the duration.
 lengthy: >-
   too long, too short, too brief, longer, shorter, not that long, not so long, a bit long, a bit short,
   太长, 太短, 太久, 短点, 短一点, 长一点, 久点, 久一点, 有点长, 有点短, 偏长, 偏短, 不用那么久, 不用这么久, 再久点,
   再久一点, 再长一点, 跑久一点, 跑久点
-# Before a fault, these only say where it is: 容器 CPU.
-housing: container, containers, 容器
-# First, before a name and a dose, these ask for the fault.
-impairing: stall, hang, corrupt, 卡
-# Last in an order, this only hurries it.
-impatient: already
-# Before a name and a fault, these order it and give no reason.
-inducing: 使, 使得
-# The scanner derives every other -ing form.
-inflected: going
-# Alone with a count, this is feedback: "and with 5?".
-instrument: with
-# Before a verb and 的是, these say what is to be done: 该重启的是 cart.
-intending: 该, 要, 想, 需, 我要, 我想
-# These speak of how hard a drill hits, and not of how many pods.
-intensity: intensity, severity, strength, 强度, 力度, 程度, 幅度
-# First in a clause, these ask.
-inverting: is, are
-# As in "scale in by 3".
-inward: in
-# With nothing named, these show that a change is spoken of in jest.
-jest: lol, haha, hahaha, lmao, rofl, hehe, 哈哈, 哈哈哈, 哈哈哈哈, 嘿嘿, 呵呵, 笑死, 狗头, 就好了
-# Before a count of pods, these ask for that many in all.
-keeping: 保留, 只要, 只需, 只需要
-# After a duration, this tells how long something has gone on.
-lasting: now
-# With "at", this asks for no change.
-leaving: leave
-# Towards a count of pods, this scales up.
-lifting: lift
-# Beside a drill, these say how many pods it is for.
-limiting: only, just, only affect, only hit, only target, only touch, 只, 仅, 光
-# To lower a latency is not to add one.
-lowering: drop, knock, 减, 减少
-# Said to have come, this is a reason and no time to wait for.
-lull: off-peak, 低峰, 低峰期, 低谷期
-# Beside a verb, and with no question, these ask for no help.
-manual: >-
-  commands, examples, docs, documentation, supported, capabilities, manual, syntax, menu, tutorial, example, readme,
-  faq, walkthrough, onboarding,
-  命令, 功能, 菜单, 教程, 本事, 语法, 示例, 例子, 上手, 入门, 说明文档, 指南, 范例, 样例, 玩法, 技能, 能耐, 操作说明,
-  操作手册, 下指令, 下命令, 发指令, 发命令
-# After 先 and an order, this does not put it off.
-meanwhile: 再说
-# In a purpose, these are what is watched, and not asked for.
-mechanism: failover, heal, autoscale, hpa, drain, limit, limits, page, 主从切换, 切主, 切流, 限流, 迁移, 重建, 通知
-# As verbs, these ask for something and do not say what.
-mending: fix, repair
-# Before a dose or a fault, these put one on, and name no earlier version.
-mounting: 上个, 上一个
-# In a what-if, and towards a number, these give the size.
-moving: went, goes, grew, shrank, fell, rose, were, was, had, ran
-# Before a change, this asks for it.
-needful: 得
-# Before a count of pods, these ask for that many in all.
-needing: >-
-  i need, i want, we need, we want, need, needs, i'd like, i would like, could i have, can i have, can i get,
-  could i get, needs to be, gonna need, going to need, i'm gonna need, we're gonna need, i'll need, we'll need,
-  i'm going to need, we're going to need, we'd like, can we get, could we get, can we have, could we have, lemme get,
-  let me get, let me have, could use, could do with, we only need, we just need, i only need, i just need,
-  we really need, we only want, i just want,
-  需要, 我需要, 我们需要, 现在要, 现在需要
-# With these, a denial of the card is a plea. With any other, it may say that leave is lacking.
-needless: no need, no need to, don't, dont, do not, 不用, 不必, 不需要, 无需, 无须, 不需, 别, 不要, 甭, 用不着
+emergency: stop, abort, stop everything, 停, 停止, 急停, 全部停止, 全停
+resume: resume, resume drills, 解除急停, 继续演练
+# Before a task, these end it whatever follows.
+cancelling: cancel, 取消
+blunt: >-
+  kill, kill off, nuke, evict, terminate, take out, knock out, murder, whack, zap, blow away, delete, shoot down,
+  bump off, knock over, axe, snipe, shoot, pick off,
+  杀, 杀掉, 杀死, 干掉, 驱逐, 弄死, 搞死, 干死, 宰掉, 打死, 毙掉, 灭掉, 宰, 掐死, 删, 删除, 删掉, 砍掉, 弄掉, 搞掉, 灭,
+  踢掉, 敲掉, 干翻
+staged: >-
+  inject, simulate, emulate, mimic, fake, induce, introduce, inflict, reproduce,
+  注入, 模拟, 制造, 构造, 复现, 重现
+everyday: >-
+  eat, eat up, consume, use up, chew up, soak up, full load, max, flat out, inflate, swamp, melt, tie up, take up,
+  occupy, gobble, gobble up, suck up, run up, balloon,
+  占用, 占, 占掉, 消耗, 耗, 吃, 吃掉, 写, 写入, 搞点, 来点, 写满, 占满, 吃满, 跑满, 塞满, 撑满, 顶满, 满载, 满负载,
+  满负荷, 跑到满, 打爆, 堆高
 # Beside the name of a service, these are something else that it uses.
 neighbour: >-
   db, database, kafka, upstream, downstream, consumer, consumers, index, dashboard, nacos, apollo, mq, vault, grafana,
@@ -1161,186 +959,30 @@ neighbour: >-
   数据库, 上游, 下游, 消费者, 索引, 监控, 配置中心, 网关, 前端, 后端, 后台, 代理, 中间件, 定时任务, 调度器, 子服务,
   边车, 缓存库, 存储, 入口, 负载均衡, 注册中心, 消息队列, 主备, 备库, 分片, 依赖, 调用方, 库, 表, 物流, 会员, 报表,
   收银台, 小程序, 数据源
-# With a word for the past, these tell what was not done, and forbid nothing.
-never: haven't, hasn't, 没, 没有
-# What a rollback leaves, and never where it goes.
-newest: >-
-  new, latest, most recent, today's, tonight's, this morning's, last night's,
-  最新, 最新的, 这次, 本次, 今天的, 今晚的, 新版本, 新版, 新代码, 这版, 刚发的, 刚上的, 刚上线的, 刚发布的
-# After a verb, this tells who did it or when.
-nominal: 的
-# These may complain. With a word that asks for it, they give the size.
-obliging: should run, should have, should be at, should be running, should be on, ought to have, should be, should be in
-# Before a number that is preferred, these add nothing.
-opining: i think, 觉得, 感觉
-# With the name of a fault, these ask for no drill.
-outage: 故障
-outcome: >-
-  ok, okay, complete, successful, fine, good, stable, working, last good, known good, last known good, last working,
-  last stable, last good one, good one, stable one, working one,
-  好, 中, 没问题, 是好的, 是正常的, 可用, 稳定
-# In a drill that is asked for, these link a fault to what it does.
-owing: 因, 而
-# After "to" or a verb, this only points: "to its last version".
-owning: its
-# Straight before a reading, these may set a threshold: 错误率到 5%.
-passing: 到, 至, 上, 上到
-permanent: permanent, permanently, for good, 永久, 长期
-# With a final 了, this gives leave and does not tell.
-permitting: 可以
-# With "at" and a count of pods, these set it.
-pinning: hold, maintain, settle, land
-# Beside the word for a cordon, these add nothing.
-placing: scheduling, 调度
-# A what-if only as the first or the last word. Elsewhere they may be what the order rests on.
-planning: plan, 评估
-# After a complaint, these start the request.
-pleading: 能不能, 把
-# After a number, these choose it.
-preferable: >-
-  is better, is safer, is enough, is plenty, would be better, will do,
-  比较好, 比较稳, 比较合适, 更好, 更稳, 更合适, 合适, 就够, 就够了, 就行, 就好
-# With 吧, this chooses and does not wonder.
-preferring: 还是, 要不
-# These tell how things stand before the change.
+total: replica count, pod count, instance count, 副本数, 副本数量, 实例数, 实例数量, pod数
+repeating: 再, 再来, 再起, 再开, 再拉, 再上, 再给
+addressed: you, your, u, can you, could you, bot, muster, assistant, 你, 您, 机器人, 助手, 小助手
 present: currently, now, right now, at the moment, 目前, 现在, 当前, 眼下, 现有, 原来, 原先, 原来是, 原本, 本来
-# First in a message, these ask for a drill and do not say which.
 probing: >-
-  test, to test, to verify, to validate, to exercise, want to test, want to verify, want to see, i want to see,
-  we want to see, to see if, see if, see whether, testing, validating, verifying,
+  to test, to verify, to validate, to exercise, want to test, want to verify, want to see, i want to see,
+  we want to see, to see if, see if, see whether, validating, verifying,
   验证, 测一下, 测试下, 测试一下, 测下, 检验, 验一下, 验下, 想看看, 想看下, 想验证, 想测, 以验证, 为验证, 以测试,
   以检验, 看会不会, 看看会不会, 看下会不会, 看能不能, 看看能不能, 看下能不能, 看看是否, 看能否, 看看能否, 校验, 核验,
   考验, 想测试
-# A quotation that starts with one of these may be a command to run.
-program: kubectl, blade create, blade create k8s, blade c k8s, blade destroy
-# Before a verb, this tells that it is under way.
-progressive: 在
-# After an order, these start its reason.
-pronoun: it's, its
-# Of a resource, and towards a percentage, these ask for a load.
-pushing: drive, push, crank, crank up, ramp, dial up, 拉, 提, 升, 抬, 抬高, 推高, 跑, 堆, 撑
-# After a complaint, these ask why.
-puzzled: 啥情况, 什么情况
-# Last, after a result, these ask about it.
-querying: 没, 没有, 不
-# First, before a name, this is a verb: "up cart to 9".
-raising: up
-# Before a number, these mean "to".
-reaching: 提到, 收到
-# In a what-if, a denial with one of these only says that it is one: 不要真打.
-really: really, for real, 真, 真正, 真的, 实际
-# Beside the word for events, these ask for no diagnosis.
-recounting: what happened, going on, what's happening, what is happening
-# After a drill, these say what it does: "an experiment that kills a pod".
-relative: that, which
-# These may count from what was just asked for.
-repeating: 再, 再来, 再起, 再开, 再拉, 再上, 再给
-# Before another number, these correct it.
-replacing: >-
-  scratch that, strike that, cancel that, scrap that, forget that, belay that, hold on, hang on, wait, wait wait, nvm,
-  never mind,
-  算了, 等等, 等一下, 等下, 慢着, 且慢, 打住, 稍等
-# After a fault, and before a duration, this only repeats its verb.
-reprise: 丢
-# Of the previous version, these roll back.
-reshipping: redeploy, 部署
-# Before a count, these give the size to end at.
-resulting: >-
-  so that it runs, so it runs, so that it has, so it has, so there are, so that there are, so we have,
-  so that it runs with, so it runs with,
-  使其达到, 使其保持, 使副本数达到
-resume: resume, resume drills, 解除急停, 继续演练
-# With only a name after them, these change the target of a card.
-retargeting: move, 挪
-# Last, with no verb, this tells that a version has come back.
-returned: back
-# Harmless beside a duration.
-roughly: about, around, roughly, approximately, or so, 左右, 大概, 大约, 差不多
-# Asked for, and before a count of pods, these mean "to".
-running: 跑, 保持, 维持, 保持在, 维持在
-# Alone at the start, these greet.
-salute: morning, afternoon, evening
-# Before a place, this only points.
-selecting: the one
-# After a time or a complaint, this makes an order wait for it.
-sequel: then
-# Last, after a name, these tell: cart 恢复.
-settled: schedulable, back in service, back in rotation, back in the pool, back into the pool, 恢复, 可调度, 可以调度
-# After a verb of change, these mean "some" and ask nothing.
-several: 几个, 几台, 几份
-# Before a number, these take replicas away.
-shedding: retire, 撤, 撤掉, 撤下, 移除, 收, 收掉, 下线, 释放, 摘
-# Between a time and 的, these say which release is meant.
-shipped: 上, 发布, 上线, 发版
-# As verbs, these are not offered.
-shipping: deploy, release, 发布, 上线, 发版
-# After the name of a fault, these ask nothing.
-situation: state, 状态, 情况
-# As feedback on a drill, only these ask for a scale. Other words for more or less adjust the drill.
-sizing: >-
-  scale, rescale, resize, scale up, scale out, scale down, scale-up, scale-down, scale-in, upscale, downscale, replica,
-  replicas, replica count,
-  扩, 扩容, 缩容, 扩缩容, 副本, 副本数
-# Before a change, these deny it.
-skipping: skip, drop, hold, park, push, leave, 跳过
-# After the name of a namespace, this is short for its label.
-space: 空间
-# Beside these, a complaint is the name of a fault.
-staged: >-
-  inject, simulate, emulate, mimic, fake, induce, introduce, inflict, reproduce,
-  注入, 模拟, 制造, 构造, 复现, 重现
-# Before another verb, these inject nothing.
-starting: trigger, 触发, 发起
-# With a duration, these ask for a size and do not tell it.
-staying: 保持在, 维持在
-# A restart goes this way in any case.
-stepwise: one by one, one at a time, 挨个, 逐个, 依次, 一个一个, 轮流, 逐台, 一台一台, 一个个
-strain=test: load test, 压测
-# The same, of a resource. A disk that fails is not one that fills.
-straining: >-
-  full, bottleneck,
-  飙, 飙升, 飙高, 过高, 不足, 满, 不够, 紧张, 耗尽, 告急, 飙到, 涨到, 冲到, 吃紧, 不够用, 爆, 爆满, 很高, 偏高, 暴涨,
-  飙涨, 瓶颈, 饱和
-# After a count of pods, these ask for that many in all.
+needing: >-
+  i need, i want, we need, we want, need, needs, i'd like, i would like, could i have, can i have, can i get,
+  could i get, needs to be, gonna need, going to need, i'm gonna need, we're gonna need, i'll need, we'll need,
+  i'm going to need, we're going to need, we'd like, can we get, could we get, can we have, could we have, lemme get,
+  let me get, let me have, could use, could do with, we only need, we just need, i only need, i just need,
+  we really need, we only want, i just want, must be,
+  需要, 我需要, 我们需要, 现在要, 现在需要
 sufficing: >-
   is enough, is plenty, will do, should do, should be enough, is sufficient,
   就够, 就够了, 就够用, 就够用了, 就足够, 就足够了, 足矣
-# With a number, these may mean a size or a version.
-swapping: switch, swap, 切换
-# Offered only for a fault that a drill has put there.
-switching: turn off, 关闭
-temporary: >-
-  temporarily, temporary, temp, for now, for a while, for a bit, for the time being,
-  临时, 暂时, 顶一下, 先顶着, 顶一顶, 顶着, 撑着, 扛着, 先扛着, 先撑着, 应个急
-# Before what they did or said, these are people and no place.
-testers: qa
-# After the name of a fault, these mean its drill: "cpu test".
-testing: test, 测试
-# A condition, unless nothing stands before it that could be one.
-thereupon: 就
-# These name a fault, and also the thing that it breaks.
-topic: >-
-  dns, dns resolution, name resolution, dns lookups, packets, pkts, image pulls, image pull, dns queries, dns requests,
-  dns query, dns lookup,
-  dns 解析, 域名解析, 数据包, 封包, 镜像拉取, dns 查询, dns 请求, 解析域名
-# The number after these is the size to end at.
-total: replica count, pod count, instance count, 副本数, 副本数量, 实例数, 实例数量, pod数
-# After a duration, these add nothing.
-trailing: long, limit
-# In the reason for a rollback, these are where the trouble showed.
-trial: canary, 灰度, 金丝雀
-# After a symptom, this names no place.
-ubiquitous: everywhere
-# Said of an occasion, these date it and put nothing off.
-upcoming: soon, shortly, 待会, 等会, 一会, 一会儿, 稍后, 晚点, 过会, 过一会
-# With nothing that it could be the usage of, this asks for help.
-usage: usage
-# After an order, these say what it is for.
-watching: see, watch, observe, 看, 看看, 瞧瞧, 瞅瞅, 盯一眼
-# Beside a word for the past, and with no question, these tell: 现已正常.
-well: healthy, ready, alive, 正常, 健康, 就绪
-wish: i need, i want, we need, we want, get, run, keep, 搞, 弄, 要
-# After a duration, this sets a deadline.
-within: 内
-# These stand for a target that is not named.
-workload: service, app, workload, 服务, 应用, 这个服务, 微服务, 工作负载
+# A quotation that starts with one of these may be a command to run.
+program: kubectl, blade create, blade create k8s, blade c k8s, blade destroy
+# Beside a drill or a fault, these end it.
+ending: >-
+  off, turn off, turn it off, shut down, shut, shut that down, shut it down, close, conclude, withdraw, pull, destroy,
+  release, out of, wind down, wind, pack up, back to normal, to a close, disable, stopped,
+  清, 清一下, 关, 关闭, 下了, 亭, 刹, 放开, 拔, 拔了, 撤了, 收了, 别再, 收尾, 收场

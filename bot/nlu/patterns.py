@@ -4,18 +4,20 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from rapidfuzz.distance import OSA
+
 from bot.nlu.numerals import NUMERAL, value_of
-from bot.nlu.spans import Meaning
+from bot.nlu.sentence import Meanings
 
 _SECONDS_IN = {
-    "seconds?|secs?|s|秒钟?": 1,
-    "minutes?|mins?|m|分钟?": 60,
+    "seconds?|secs?|s|[秒妙]钟?": 1,
+    "minutes?|mins?|m|分[钟中]?": 60,
     "刻钟": 900,
     "hours?|hrs?|h|小时|钟头?": 3600,
     "days?|d|天": 86400,
 }
 UNIT = f"(?:{'|'.join(_SECONDS_IN)})(?![a-z])"
-_PERIOD = re.compile(f"({NUMERAL})[ -]?个?(半)? ?({UNIT})(半钟?| and a half)?")
+_PERIOD = re.compile(f"({NUMERAL})[ -]?(?:个(?!分(?!钟)))?(半)? ?({UNIT})(半钟?| and a half)?")
 _N = f"(?P<n>{NUMERAL})"
 _BULLETIN = "(?:通知|通报|公告|记录|纪要|总结|报告|结果|复盘|时间线|周报|日报|同步|备忘)"
 _HEADING = "(?:step|case|scenario|round|test|drill|phase|演练|实验|场景|步骤|用例)"
@@ -42,12 +44,11 @@ def _nothing(_: re.Match[str]) -> None:
 
 # The longest match wins, and of two as long, the earlier. A second kind is a second meaning, as in the lexicon.
 _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
-    ("number gateway", "(?P<n>50[234])", _number),
-    ("number pointing", "(?P<n>one)", _number),
+    ("number symptom", "(?P<n>50[234])", _number),
     ("number", _N, _number),
     ("count", f"{_N} ?[个台份]", _number),
-    ("percent", f"{_N} ?(?:%|percent|pct)", _number),
-    ("count", "a single", lambda _: 1.0),
+    ("percent", f"{_N} ?(?:%|per ?cents?|pct|趴)", _number),
+    ("count", "a single|单个", lambda _: 1.0),
     ("count", "(?:a )?dozen", lambda _: 12.0),
     ("count", "(?:half a|a half)[ -]dozen", lambda _: 6.0),
     ("count", f"{_N} dozen", lambda match: _number(match) * 12),
@@ -61,12 +62,13 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
     ("percent", f"百分之{_N}", _number),
     ("percent", f"{_N}成", lambda match: _number(match) * 10),
     ("percent", f"{_N}成五", lambda match: _number(match) * 10 + 5),
-    ("factor", f"{_N} ?x", _number),
-    ("factor", f"(?:[x*]|乘以?|times|multiply by|multiplied by|by a factor of) ?{_N}", _number),
+    ("factor", f"{_N} ?(?:x|times(?: as many| more| (?:its|the) (?:current )?size))", _number),
+    ("factor", f"(?:[x*](?![0-9]{{3}})|乘以?|times|multiply by|multiplied by|by a factor of) ?{_N}", _number),
+    ("factor", f"÷ ?{_N}", lambda match: 1 / (_number(match) or 1)),
     ("times", f"{_N} ?倍", _number),
     ("latency", f"{_N} ?(?:ms|milliseconds?|millis|毫秒)", _number),
     ("duration lifetime", f"(?:for|持续|let it run) ?{_PERIOD.pattern}(?: ?{_PERIOD.pattern})?", _periods),
-    ("condition", f"(?:give me|gimme|给我|等我) ?{_PERIOD.pattern}", _nothing),
+    ("hedge", f"(?:give me|gimme|给我|等我) ?{_PERIOD.pattern}", _nothing),
     # Unless `for` says otherwise, 503s are errors and 500m is millicores.
     ("symptom", r"(?:40[0134]|429|499|50[0234])s", _nothing),
     ("size", r"[0-9]{3,9}m|[0-9.]{1,9} ?(?:[kmgt]i?b|[mg]i|[gc核]|cores?)", _nothing),
@@ -76,7 +78,7 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
     ("volume", f"{NUMERAL}[万亿]", _nothing),
     ("volume", f"每(?:秒钟?|分钟) ?{NUMERAL} ?[次条笔单万]", _nothing),
     ("duration", f"{_PERIOD.pattern}(?: ?{_PERIOD.pattern}){{0,2}}", _periods),
-    ("duration", f"(?:half an? |half[ -]|半个?)(?P<u>{UNIT})", lambda match: _unit(match["u"]) / 2),
+    ("duration", f"(?:(?:for )?half an? |half[ -]|半个?)(?P<u>{UNIT})", lambda match: _unit(match["u"]) / 2),
     (
         "duration",
         f"(?:an?|a full|a whole|(?:the )?next) (?P<u>{UNIT})( and a half)?",
@@ -87,11 +89,14 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
         f"(?:-{{0,2}}to-revision|revision|rev|version|(?:历史)?(?:修订)?版本号?)[ =#:填用选是为]{{0,3}}{_N}",
         _number,
     ),
-    ("duration", "a quarter(?: of an)? hour", lambda _: 900.0),
+    ("duration", f"{_N} and a half (?P<u>{UNIT})", lambda match: (_number(match) + 0.5) * _unit(match["u"])),
+    ("duration", "个半钟", lambda _: 5400.0),
+    ("duration", "(?:a )?quarter(?: of)?(?: an)? hour", lambda _: 900.0),
     ("revision", "r(?P<n>[0-9]{1,6})", _number),
-    ("revision", f"第 ?{_N} ?个?(?:修订|历史)?版本?", _number),
+    ("revision", f"第 ?{_N} ?[个号]? ?(?:(?:修订|历史)?版本?|revision)", _number),
     # No more than a number, since 回滚 2 版 may mean two versions back.
-    ("number edition", f"{_N} ?(?:那个|这个|号)?版本?", _number),
+    ("number version", f"(?![一两]版){_N} ?(?:那个|这个|号)?版本?", _number),
+    ("except", "两个?版本?", _nothing),
     ("lines", f"{_N} ?(?:行|lines?|(?=log lines))", _number),
     ("lines", f"-{{1,2}}tail{_IS}{_N}", _number),
     ("replicas", f"-{{0,2}}replicas ?= ?{_N}", _number),
@@ -111,12 +116,9 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
         _nothing,
     ),
     ("ticket", f"(?:test )?{_HEADING} ?{NUMERAL}(?:(?: of |/){NUMERAL})?(?= ?:| - )", _nothing),
-    (
-        "ticket",
-        f"第 ?{NUMERAL} ?[步节]",
-        _nothing,
-    ),
-    ("ticket", f"(?:round|phase|attempt) {NUMERAL}", _nothing),
+    ("ticket", f"第 ?{NUMERAL} ?[步节]|(?:round|phase|attempt) {NUMERAL}", _nothing),
+    ("polite", "if (?:it|that)(?:'s| is|'s not| isn't| is not) (?:too much|any|no) (?:trouble|bother)", _nothing),
+    ("polite", "(?:如果|要是|若)不太?(?:麻烦|耽误|打扰)(?:各位|大家|你|您)?(?:的话)?", _nothing),
     ("correction", "edit:", _nothing),
     ("filler", r"(?<![^\n])\$", _nothing),
     ("symptom", r"[45]xx|50[0234]ing", _nothing),
@@ -142,12 +144,8 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
         _nothing,
     ),
     ("stamp", r"[0-9]{2}:[0-9]{2}:[0-9]{2}(?:[.,][0-9]{3,9})?", _nothing),
-    (
-        "stamp",
-        f"(?:变更|演练|发布|操作|会议)?{_BULLETIN}(?:一?下)? ?:",
-        _nothing,
-    ),
-    ("stamp", r"(?:postmortem|drill results?|recap|changelog|timeline|retro) ?:", _nothing),
+    ("heading", f"(?:变更|演练|发布|操作|会议)?{_BULLETIN}(?:一?下)? ?:", _nothing),
+    ("heading", r"(?:postmortem|drill results?|recap|changelog|timeline|retro) ?:", _nothing),
     ("elsewhere", r"(?:us|eu|ap|cn|sa|ca)-[a-z0-9-]{2,30}", _nothing),
     ("namespace", r"kube-(?:system|public|node-lease)", lambda match: match[0]),
     (
@@ -165,10 +163,17 @@ _COMPILED = [(kinds.split(), re.compile(pattern), value) for kinds, pattern, val
 _ANY_SHAPE = re.compile("|".join(re.sub(r"\?P<\w+>", "?:", pattern) for _, pattern, _ in _SHAPES))
 
 
-def shapes_at(folded: str, start: int) -> Iterator[tuple[int, tuple[Meaning, ...]]]:
+def with_unit_respelt(typed: str) -> list[str]:
+    """What "3 mims" may have been meant to be."""
+    number, _, word = typed.partition(" ")
+    units = ("minutes", "minute", "mins", "min", "seconds", "secs", "hours", "hour")
+    return [f"{number} {unit}" for unit in units if word[:1] == unit[0] and OSA.distance(word, unit) == 1]
+
+
+def shapes_at(folded: str, start: int) -> Iterator[tuple[int, Meanings]]:
     """Each shape that starts here, with where it ends."""
     if not _ANY_SHAPE.match(folded, start):
         return
     for kinds, pattern, value in _COMPILED:
         if match := pattern.match(folded, start):
-            yield start + len(match[0].rstrip()), tuple(Meaning(kind, value(match)) for kind in kinds)
+            yield start + len(match[0].rstrip()), dict.fromkeys(kinds, value(match))

@@ -1,18 +1,10 @@
-"""Turns a change into a what-if when its message says, anywhere, to plan it only or not to run it.
-
-This is a veto over the whole text, so it holds wherever the grammar put the words: in a reason, before a
-"never mind", or after "break glass". It never makes a change out of a sentence that was not read as one.
-"""
+"""Finds the words that say to plan a change only, or not to run it. Wherever they stand, they make it a what-if."""
 
 import re
 
-from bot.nlu.reading import Reading
-from bot.nlu.text import fold
-from bot.operations import OPERATIONS
-
 # A negation counts only as a whole clause, since "cron jobs don't run" and 定时任务不执行 are complaints.
 _START = r"""(?:^|[,;:.!?(\[\n"'-]|\b(?:but|and|please|pls|just)\b|但是?) *"""
-_END = r"""(?= *(?:$|[,;:.!?)\]\n"'-]|(?:but|and|please|pls|thanks)\b))"""
+_END = r"""(?= *(?:$|[,;:.!?)\]\n"-]|'(?!s\b)|(?:but|and|please|pls|thanks)\b))"""
 _END_ZH = r"[哈啊呀哦吧]?(?![\u3400-\u9fff])"
 
 _RUN = "(?:(?:run|apply|do|touch)(?:n?ing)?|execut(?:e|ing|ion)|chang(?:es?|ing)|act(?:ion)?|go ahead)"
@@ -35,7 +27,7 @@ _FORMS = (
     rf"{_START}(?:(?:write|need|want|give|show|make|me|the|an?|as) )*"
     rf"(?:{_PLAN}|pretend|hypothetical(?:ly)?|what[ -]?if|no-?op|dry)(?: (?:it|first|mode))*{_END}",
     rf"{_START}(?:not for real|(?:read|test|fyi|rehearsal|simulat\w+)[ -]only|fake it|hands off|leave it un\w+){_END}",
-    r"(?<!\S)--(?:dry-?run|plan|check|noop|no-(?:apply|execute|run))\b",
+    r"(?<![\w-])--(?:dry-?run|plan|check|noop|no-(?:apply|execute|run))\b",
     # 回滚先不做 puts off only the rollback.
     rf"(?<!回滚|重启|扩容|缩容){_DONT_ZH}(?:先|急着|去|直接|立即|马上|{_REALLY_ZH})*{_RUN_ZH}(?:任何(?:变更|操作|改动))?{_END_ZH}",
     rf"(?:{_DONT_ZH}|不){_REALLY_ZH}[\u3400-\u9fff]{{1,2}}{_END_ZH}",
@@ -48,12 +40,6 @@ _FORMS = (
 _PLAN_ONLY = re.compile("|".join(_FORMS))
 
 
-def says_plan_only(text: str) -> bool:
-    return _PLAN_ONLY.search(fold(text)) is not None
-
-
-def as_what_if(intent: Reading) -> Reading:
-    """Only a change is affected, even one that still lacks a value."""
-    if intent.doubt and intent.doubt.partial:
-        return intent.but(doubt=intent.doubt.model_copy(update={"partial": as_what_if(intent.doubt.partial)}))
-    return intent.but(dry_run=True) if intent.action in OPERATIONS else intent
+def plan_only_in(folded: str) -> list[tuple[int, int]]:
+    """Where each such phrase starts and ends."""
+    return [match.span() for match in _PLAN_ONLY.finditer(folded)]

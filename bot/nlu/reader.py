@@ -1,4 +1,4 @@
-"""The grammar, kept supplied with the names of the workloads that exist and the words of the skills."""
+"""The parser, kept supplied with the names of the workloads that exist and the words of the skills."""
 
 import logging
 import threading
@@ -11,11 +11,11 @@ from bot.fleet.names import NameKeeper
 from bot.model.base import Place
 from bot.model.intent import Catalogue, ClusterEntry, Intent, ServiceEntry
 from bot.model.ports import Clock
-from bot.nlu.amending import understood
-from bot.nlu.grammar import Grammar
-from bot.nlu.incidents import read_about_incident
-from bot.nlu.reading import Decision, Reading
-from bot.nlu.schedules import read_with_schedules
+from bot.nlu.commands import read_about_incident, read_schedules_command
+from bot.nlu.frames import Recover, cues_of
+from bot.nlu.parser import Parser
+from bot.nlu.reading import Decision, Reading, understood
+from bot.nlu.scheduling import read_with_recurrence
 from bot.operations import OPERATIONS
 from bot.skills.skill import Skill
 
@@ -34,8 +34,8 @@ class Reader:
         self._disabled: Mapping[str, Skill] = {}
         self._missing: set[str] = set()
         self.known = self.keeper.names
-        """The names that the grammar was built from."""
-        self._build_grammars()
+        """The names that the parser was built from."""
+        self._build_parsers()
 
     @property
     def names(self) -> Mapping[Place, Collection[str]]:
@@ -51,7 +51,7 @@ class Reader:
 
     def read(self, text: str, earlier: Intent | None = None, *, patient: bool = True) -> Reading:
         """Unless it is `patient`, a reading calls no cluster."""
-        previous, grammar = Reading.of(earlier) if earlier else None, self.grammar
+        previous, parser = Reading.of(earlier) if earlier else None, self.parser
         intent = self._read(text, previous)
         # A sentence that makes no sense may name a workload that is a second old.
         unsettled = intent.action in ("clarify", "none")
@@ -59,27 +59,39 @@ class Reader:
         too_early = not self.keeper.is_complete and intent.action not in ("incidents", *get_args(Decision))
         if patient and (unsettled or too_early):
             self.discover()
-        return intent if self.grammar is grammar else self._read(text, previous)
+        return intent if self.parser is parser else self._read(text, previous)
+
+    def ends_something(self, text: str) -> bool:
+        """Whether it ends a drill or skips a run. Most messages lack the words for that, and are not read."""
+        sentence = self.parser.scan(text)
+        has_the_words = sentence.may_have("emergency", "task") or (
+            sentence.spans and cues_of(Recover, sentence)[0].frame
+        )
+        return bool(has_the_words) and self.read(text, patient=False).action in ("recover", "skip")
 
     def learn(self, enabled: Mapping[str, Skill], disabled: Mapping[str, Skill]) -> None:
         self._enabled, self._disabled = enabled, disabled
-        self._build_grammars()
+        self._build_parsers()
 
     def _read(self, text: str, previous: Reading | None) -> Reading:
         """The words of a disabled skill serve only to say that it is, and take no other order's meaning away."""
-        if previous is None and (about_incident := read_about_incident(text)):
-            return about_incident
-        intent = read_with_schedules(text, previous, self.grammar.read)
+        if previous is None and (command := read_about_incident(text) or read_schedules_command(text)):
+            return command
+        intent = read_with_recurrence(text, previous, self.parser.read)
         if not self._disabled or intent.action in _NEVER_A_FAULT:
             return intent
-        wider = read_with_schedules(text, previous, self._grammar_with_disabled.read)
-        return wider if (known := understood(wider)) and known.fault in self._disabled else intent
+        wider = read_with_recurrence(text, previous, self._parser_with_disabled.read)
+        return (
+            wider
+            if (known := understood(wider.offers[0] if wider.offers else wider)) and known.fault in self._disabled
+            else intent
+        )
 
-    def _build_grammars(self) -> None:
+    def _build_parsers(self) -> None:
         with self._building:
-            self.grammar = Grammar(self._catalogue(self._enabled))
-            self._grammar_with_disabled = (
-                Grammar(self._catalogue({**self._enabled, **self._disabled})) if self._disabled else self.grammar
+            self.parser = Parser(self._catalogue(self._enabled))
+            self._parser_with_disabled = (
+                Parser(self._catalogue({**self._enabled, **self._disabled})) if self._disabled else self.parser
             )
 
     def follow(self) -> None:
@@ -97,8 +109,8 @@ class Reader:
             if self.known is not self.keeper.names:
                 self.known = self.keeper.names
                 self._warn_of_missing_services()
-                if self._catalogue(self._enabled) != self.grammar.catalogue:
-                    self._build_grammars()
+                if self._catalogue(self._enabled) != self.parser.catalogue:
+                    self._build_parsers()
 
     def _warn_of_missing_services(self) -> None:
         """Under a misspelt name, a service's team would not apply, and nor would a deny on that team."""
@@ -109,9 +121,15 @@ class Reader:
 
     def _catalogue(self, skills: Mapping[str, Skill]) -> Catalogue:
         site = self._site
-        configured = {name: ServiceEntry(aliases=service.aliases) for name, service in site.services.items()}
+        labels: dict[str, set[str]] = {name: set() for name in site.services}
+        for name, pairs in (each for here in self.known.workloads.values() for each in here.items()):
+            labels.setdefault(name, set()).update(value for _, value in pairs if value != name)
+        aliases = {name: service.aliases for name, service in site.services.items()}
         return Catalogue(
-            services=dict.fromkeys(self.services, ServiceEntry()) | configured,
+            services={
+                name: ServiceEntry(aliases=aliases.get(name, ()), labels=tuple(sorted(labels[name])))
+                for name in sorted(labels)
+            },
             clusters={
                 name: ClusterEntry(env=cluster.env, aliases=cluster.aliases) for name, cluster in site.clusters.items()
             },

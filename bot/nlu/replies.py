@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 
+from bot.nlu.frames import SPOKEN
 from bot.nlu.numerals import value_of
 from bot.nlu.patterns import UNIT
 from bot.nlu.reading import Reading
-from bot.nlu.spans import NAMES, PADDING, QUANTITIES, Span, Words, kinds
+from bot.nlu.sentence import NAMES, PADDING, QUANTITIES, Sentence, Span, Words
 from bot.nlu.text import fold
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
@@ -19,18 +20,18 @@ _YES = re.compile(
     r"(?:y|yes|yep|yeah|yup|ok|okay|sure|correct|right|that one)(?:,? please)?|[是对好嗯]+的?|没错|就是它"
 )
 _NO = re.compile(r"no|nope|neither|none of (?:them|these|those)|不是?|不对|都不是")
-_IDLE = PADDING | kinds("break close")
+_IDLE = PADDING | {"mark"}
 
 
-def meant(text: str, spans: Sequence[Span], choices: Sequence[Reading]) -> list[int]:
+def meant(answer: Sentence, choices: Sequence[Reading]) -> list[int]:
     """The places of the choices that the answer leaves. None are left if it is no such answer."""
-    said = _bare(text)
+    said = _bare(answer.text)
     if match := _POSITION.fullmatch(said):
         index = _index(match)
         return [index] if index < len(choices) else []
     if _YES.fullmatch(said):
         return [0] if len(choices) == 1 else []
-    words = [span for span in spans if span.kind not in _IDLE and span.text.lower() not in ("one", "the one")]
+    words = [span for span in answer.spans if span.kind not in _IDLE and span.text.lower() not in ("one", "the one")]
     left = [index for index, choice in enumerate(choices) if all(_describes(word, choice) for word in words)]
     return left if words and (len(left) < len(choices) or len(left) == 1) else []
 
@@ -73,4 +74,8 @@ def _index(match: re.Match[str]) -> int:
 def _describes(word: Span, choice: Reading) -> bool:
     if word.kind in NAMES:
         return bool(getattr(choice, word.kind) == word.value)
-    return word.kind == "unknown" and fold(word.text) in f"{choice.service}-{choice.cluster}".split("-")
+    if word.kind in SPOKEN:
+        return word.kind == choice.action
+    return word.kind in ("unknown", "stranger", "metric", "neighbour") and fold(
+        word.text
+    ) in f"{choice.service}-{choice.cluster}".split("-")

@@ -1,84 +1,92 @@
-"""Turns text into typed spans."""
+"""Turns text into typed spans, in clauses. It forgives typos, homophones and names as they are spoken."""
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
+from itertools import groupby
 
 from bot.model.redaction import MASK
-from bot.nlu.joining import with_relative_verbs, with_split_phrases, without_attributes
-from bot.nlu.patterns import shapes_at
-from bot.nlu.senses import in_context
-from bot.nlu.spans import NAMES, Meaning, Span, after, before
-from bot.nlu.text import fold, tokens
-from bot.nlu.vocabulary import Vocabulary
+from bot.nlu.patterns import shapes_at, with_unit_respelt
+from bot.nlu.plan_only import plan_only_in
+from bot.nlu.sentence import ASKING, NAMES, PADDING, QUANTITIES, TARGETS, VERBS, Meanings, Sentence, Span, Words, kinds
+from bot.nlu.text import fold, key_of, sound_of, tokens
+from bot.nlu.vocabulary import YIELDS_TO_NAMES, Vocabulary
 
-_BREAKS = frozenset(",;.:()[]|-")
-_LINKS = frozenset({"set", "to", "filler", "correction", "doubt", "copula", "random"})
+_BREAKS = frozenset(",;.:()[]|-!\n")
 _DECORATION = frozenset("\"'`*_~")
+_OPENS_A_CLAUSE = kinds("and because correction")
 _QUOTED = re.compile(
     r"""```.*?```|"[^"\n]*"|(?<![a-z0-9])'[^'\n]*'(?![a-z0-9])|^ {0,3}>[^\n]*|(?<!\S)~~?[^~\n]+~(?!\w)""", re.M | re.S
 )
 _DNS_LABEL = re.compile(r"[a-z0-9][a-z0-9-]{0,62}")
 _TICKET = re.compile(r"[A-Z]{2,10}-[0-9]{3,9}")
+_LATIN = re.compile("(?=...)[a-z0-9.-]{1,63}(?: [a-z0-9-]{1,63})?")
+_OBJECT = NAMES | kinds("filler of article count number percent random all pods kind fault inject drill part in urge")
+_RETRACTABLE = QUANTITIES | kinds("target place namespace remedy fault")
+_CORRECTION_REACH = 7
+_LONGEST_NAME = 5
+_MOST_RESPELT = 12
 
 
-def scan(text: str, vocabulary: Vocabulary) -> list[Span]:
-    return in_context(spans_in(text, vocabulary))
-
-
-def spans_in(text: str, vocabulary: Vocabulary) -> list[Span]:
-    """The spans, each still with every meaning that it can have."""
+def scan(text: str, vocabulary: Vocabulary) -> Sentence:
     # A masked secret is one unknown word. Its brackets would end the clause.
     folded = fold(text).replace(MASK, f" {MASK[1:-1]} ")
-    spans = list(_longest_matches(text, folded, vocabulary))
-    spans = _with_places(_with_labels(_without_quotations(spans, text, folded)))
-    spans = with_split_phrases(with_relative_verbs(spans, vocabulary), vocabulary)
-    return without_attributes(spans)
+    spans = _respelt(list(_longest_matches(text, folded, vocabulary)), text, vocabulary)
+    _mark_quotations(spans, folded)
+    _mark_plan_only(spans, folded)
+    spans = _in_clauses(spans)
+    sentence = Sentence(spans, text, [Words(list(each)) for _, each in groupby(spans, lambda span: span.clause)])
+    _join_labels(sentence)
+    _settle_homonyms(sentence)
+    _join_split_phrases(sentence, vocabulary)
+    _mark_retractions(sentence)
+    return sentence
 
 
 def _longest_matches(text: str, folded: str, vocabulary: Vocabulary) -> Iterator[Span]:
-    words = tokens(folded)
-    ends = {word.end() for word in words}
+    found = tokens(folded)
+    words, ends = [word[0] for word in found], {word.end() for word in found}
     position = 0
-    for index, word in enumerate(words):
-        start = word.start()
-        if start < position:
+    for index, word in enumerate(found):
+        if (start := word.start()) < position:
             continue
-        position, meanings = _best_phrase_at(words, index, vocabulary)
+        last, meanings = _phrase_at(words, index, vocabulary)
+        position, taken_for = found[last].end() if meanings else start, ""
+        # A label, like a name, comes before a word such as "cache".
+        is_taken = bool(meanings) and not (word[0].isascii() and next(iter(meanings)) in YIELDS_TO_NAMES)
+        if meant := _meant_at(words, index, last + is_taken, vocabulary):
+            last, meanings, taken_for = meant
+            position = found[last].end()
         if folded[start - 1 : start + 2] == " / ":
-            meanings = (Meaning("break"),)  # "INC-7 / cart / restart", unlike deploy/cart
+            meanings = {"break": None}  # "INC-7 / cart / restart", unlike deploy/cart
         for end, shape in shapes_at(folded, start):
             if end > position and end in ends:
-                position, meanings = end, shape
+                position, meanings, taken_for = end, shape, ""
         if not meanings:
             position = word.end()
             meanings = vocabulary.derived(word[0]) or _unlisted(word, text)
         if meanings:
-            yield Span(*meanings[0], start, position, text[start:position], meanings[1:])
+            yield Span(meanings, start, position, text[start:position], taken_for)
 
 
-def _best_phrase_at(
-    words: Sequence[re.Match[str]], first: int, vocabulary: Vocabulary
-) -> tuple[int, tuple[Meaning, ...]]:
-    """The longest phrase and where it ends, unless it takes half of the next word, as 下回 does in 试下回滚."""
-    found = _phrases_at(words, first, vocabulary)
-    if not found:
-        return 0, ()
+def _phrase_at(words: list[str], first: int, vocabulary: Vocabulary) -> tuple[int, Meanings]:
+    """The longest phrase and its last word, unless it takes half of the next word, as 下回 does in 试下回滚."""
+    if not (found := _phrases_at(words, first, vocabulary)):
+        return first, {}
     last = max(found)
-    if last - 1 in found and not words[last][0].isascii():
+    if last - 1 in found and not words[last].isascii():
         overlaps = max(_phrases_at(words, last, vocabulary), default=last) > last
         if overlaps and not _phrases_at(words, last + 1, vocabulary):
             last -= 1
-    return words[last].end(), found[last]
+    return last, found[last]
 
 
-def _phrases_at(words: Sequence[re.Match[str]], first: int, vocabulary: Vocabulary) -> dict[int, tuple[Meaning, ...]]:
+def _phrases_at(words: list[str], first: int, vocabulary: Vocabulary) -> dict[int, Meanings]:
     """The meanings of each phrase that starts at this word, by the index of its last word."""
     found = {}
     key = ""
     for index in range(first, len(words)):
-        key = f"{key} {words[index][0]}".lstrip(" ")
+        key = f"{key} {words[index]}".lstrip(" ")
         if meanings := vocabulary.meanings(key):
             found[index] = meanings
         if not vocabulary.continues(key):
@@ -86,87 +94,186 @@ def _phrases_at(words: Sequence[re.Match[str]], first: int, vocabulary: Vocabula
     return found
 
 
-def _unlisted(word: re.Match[str], text: str) -> tuple[Meaning, ...]:
-    token, following = word[0], word.string[word.end() : word.end() + 1]
-    if token == "\n":
-        return (Meaning("newline"),)
-    if token in "-." and following.isdigit():
-        return (Meaning("step", "down") if token == "-" else Meaning("unknown"),)
-    if token in _BREAKS and not (token == "-" and (following == "-" or following.isalpha())):
-        return (Meaning("break"),)
-    if token in _DECORATION or unicodedata.category(token[0]) in ("So", "Sk", "Mn"):
-        return ()
-    return (Meaning("ticket" if _TICKET.fullmatch(text[word.start() : word.end()]) else "unknown"),)
-
-
-def _without_quotations(spans: list[Span], text: str, folded: str) -> list[Span]:
-    """What is quoted is data, unless it is a single word, such as a name, or a command that is to be run."""
-    kept: list[Span] = []
-    index = 0
-    for quotation in _QUOTED.finditer(folded):
-        inside: list[Span] = []
-        while index < len(spans) and spans[index].start < quotation.end():
-            (inside if spans[index].start >= quotation.start() else kept).append(spans[index])
-            index += 1
-        start, end = quotation.span()
-        handed = bool(kept and inside) and kept[-1].kind == "run" and inside[0].can_be("program")
-        kept += inside if len(inside) <= 1 or handed else [Span("quote", None, start, end, text[start:end])]
-    return kept + spans[index:]
-
-
-def _with_labels(spans: list[Span]) -> list[Span]:
-    """Join `namespace X` and `X 集群` to their names. A label with no name stays, and is asked about."""
-    spans = list(spans)
-    for index, label in enumerate(spans):
-        if label.kind != "label":
+def _meant_at(words: list[str], first: int, shortest: int, vocabulary: Vocabulary) -> tuple[int, Meanings, str] | None:
+    """What words that end at `shortest` or later were meant to be: the last of them, the meanings and the spelling."""
+    for last in range(min(first + _LONGEST_NAME, len(words)) - 1, shortest - 1, -1):
+        said = words[first : last + 1]
+        if not all(word[0].isalnum() for word in said):
             continue
-        following = index + 1 + (after(spans, index).text in ("=", ":", "/", "："))
-        sides = [side for side in (following, index - 1) if 0 <= side < len(spans)]
-        if label.text.startswith("-"):
-            sides = [side for side in sides if side > index]
-        elif not label.text.isascii():
-            sides.reverse()
-        named = [(side, name) for side in sides if (name := _known(spans[side], label))]
-        linked = after(spans, index, _LINKS)
-        if not named and linked.kind == label.value:
-            spans[index] = label.taken_as("filler")  # 环境改成预发
-            continue
-        named += [(side, name) for side in sides if (name := _unlisted_namespace(spans[side], label))]
-        if named:
-            side, spans[side] = named[0]
-            for joined in range(index, max(side, index + 1)):
-                spans[joined] = spans[joined].taken_as("filler")
-    return spans
-
-
-def _known(name: Span, label: Span) -> Span | None:
-    if name.kind == "env" and label.value == "cluster" and not label.text.startswith("-"):
-        return name
-    if name.can_be(label.value):
-        return name.taken_as(label.value)
-    return name if name.kind == "cluster" and label.value == "env" else None
-
-
-def _unlisted_namespace(name: Span, label: Span) -> Span | None:
-    """Kept, so that the guard can refuse it by name."""
-    spelling = fold(name.text)
-    free = name.kind in ("unknown", "elsewhere", "env") or label.text.startswith("-")
-    if label.value == "namespace" and free and _DNS_LABEL.fullmatch(spelling):
-        return replace(name, kind="namespace", value=spelling, others=())
+        if not said[0].isascii():
+            key = vocabulary.homophone("".join(map(sound_of, said))) if last > first else None
+            meanings = vocabulary.meanings(key or "")
+            # It must not take a word that is spelt rightly, nor the first half of one.
+            ends = (max(_phrases_at(words, at, vocabulary), default=at) - at for at in range(shortest, last + 1))
+            if key and (not TARGETS.isdisjoint(meanings) or not any(ends)):
+                return last, meanings, key.replace(" ", "")
+        elif last > first and all(len(word) == 1 for word in said) and (meanings := vocabulary.meanings("".join(said))):
+            return last, meanings, "".join(said)  # "c p u"
+        elif name := vocabulary.spoken_name(said):
+            # With a service called cart-logs, "cart logs" is still about cart.
+            ending = next(iter(vocabulary.meanings(said[-1])), "number" if said[-1].isdigit() else "")
+            if not (
+                vocabulary.meanings("-".join(said[:-1])).keys() & TARGETS and ending in VERBS | ASKING | {"number"}
+            ):
+                return last, {name[0]: name[1]}, name[1]
     return None
 
 
-def _with_places(spans: list[Span]) -> list[Span]:
-    """A word that is a place and something else is the place in `restart cart in shop` and `shop 的 cart`."""
-    services = sum(span.kind in ("service", "pod") for span in spans)
-    settled = []
-    for index, span in enumerate(spans):
-        place = next((other.kind for other in span.others if other.kind in ("cluster", "namespace")), None)
-        placed = before(spans, index).kind == "in" or after(spans, index, ("of", "filler")).kind in NAMES
+def _unlisted(word: re.Match[str], text: str) -> Meanings:
+    token, following = word[0], word.string[word.end() : word.end() + 1]
+    if token in "-." and following.isdigit():
+        return {"step": "down"} if token == "-" else {"unknown": None}
+    if token in _BREAKS and not (token == "-" and (following == "-" or following.isalpha())):
+        return {"break": None}
+    if token in _DECORATION or unicodedata.category(token[0]) in ("So", "Sk", "Mn"):
+        return {}
+    return {"ticket" if _TICKET.fullmatch(text[word.start() : word.end()]) else "unknown": None}
+
+
+def _respelt(spans: list[Span], text: str, vocabulary: Vocabulary) -> list[Span]:
+    """Correct each unknown Latin word, together with a neighbour if that makes a phrase or a name."""
+    unknown = [index for index, span in enumerate(spans) if span.kind == "unknown" and span.text[0].isalpha()]
+    for index in reversed([index for index in unknown if spans[index].text.isascii()][-_MOST_RESPELT:]):
+        for first, last in ((index - 1, index), (index, index + 1), (index, index)):
+            if index >= len(spans) or spans[index].kind != "unknown" or first < 0 or last == len(spans):
+                continue
+            start, end = spans[first].start, spans[last].end
+            is_free = all(span.kind not in NAMES and not span.taken_for for span in spans[first : last + 1])
+            meant = _correction(fold(text[start:end]), vocabulary) if is_free else None
+            # "Restart everything" is not "restore everything": a word that is known stays.
+            known = (fold(span.text) for span in spans[first : last + 1] if span.kind in VERBS | ASKING)
+            if meant and all(word in meant[1] for word in known):
+                spans[first : last + 1] = [Span(meant[0], start, end, text[start:end], meant[1])]
+    return spans
+
+
+def _correction(typed: str, vocabulary: Vocabulary) -> tuple[Meanings, str] | None:
+    if not _LATIN.fullmatch(typed):
+        return None
+    if name := vocabulary.misspelt_name(typed):
+        return vocabulary.meanings(key_of(name[1])) | {name[0]: name[1], "misspelt": None}, name[1]
+    if typed[0].isdigit():
+        return next(
+            (
+                (shape, spelt)
+                for spelt in with_unit_respelt(typed)
+                for _, shape in shapes_at(spelt, 0)
+                if "duration" in shape
+            ),
+            None,
+        )
+    if spelling := vocabulary.respelt(typed):
+        return vocabulary.meanings(spelling), spelling if spelling.isascii() else spelling.replace(" ", "")
+    return ({"stranger": None}, "") if "-" in typed and " " not in typed else None
+
+
+def _mark_quotations(spans: list[Span], folded: str) -> None:
+    """What is quoted is data, unless it is a single word, such as a name, or a command that is to be run."""
+    index = 0
+    for quotation in _QUOTED.finditer(folded):
+        while index < len(spans) and spans[index].start < quotation.start():
+            index += 1
+        first = index
+        while index < len(spans) and spans[index].start < quotation.end():
+            index += 1
+        if index - first > 1 and not (first and spans[first - 1].kind == "run" and spans[first].can_be("program")):
+            for span in spans[first:index]:
+                span.quoted = True
+
+
+def _mark_plan_only(spans: list[Span], folded: str) -> None:
+    """Such words are no negation and no second order, whatever each means by itself."""
+    covered = {position for start, end in plan_only_in(folded) for position in range(start, end)}
+    for span in spans:
+        if span.start in covered and span.kind not in ("break", "and"):
+            span.meanings = {"whatif": None, "plan_only": None}
+
+
+def _in_clauses(spans: list[Span]) -> list[Span]:
+    """Number the spans and their clauses, and drop the punctuation."""
+    kept: list[Span] = []
+    clause, ended = -1, True
+    for span in spans:
+        if span.kind == "break":
+            ended = True
+            continue
+        clause += ended or span.kind in _OPENS_A_CLAUSE or span.quoted != kept[-1].quoted
+        span.index, span.clause, ended = len(kept), clause, span.kind == "mark"
+        kept.append(span)
+    return kept
+
+
+def _join_labels(sentence: Sentence) -> None:
+    """Join `namespace X` and `X 集群` to their names. An unlisted namespace stays, for the guard to refuse."""
+    for label in [span for span in sentence.spans if span.kind == "label"]:
+        is_flag, kind = label.text.startswith("-"), label.value
+        following = sentence.spans[label.index + 1 :][:2]
+        sides = [span for span in following if span.text not in ("=", "/")][:1]
+        if not is_flag:
+            sides.insert(label.text.isascii(), sentence.before(label))
+        for name in sorted(sides, key=lambda span: not span.can_be(kind)):
+            free = (is_flag or name.kind in ("unknown", "stranger", "elsewhere", "env")) and kind == "namespace"
+            if name.kind in ("env", "cluster") and kind in ("env", "cluster") and not is_flag:
+                label.take_as("filler")
+            elif name.can_be(kind) or (free and _DNS_LABEL.fullmatch(fold(name.text))):
+                name.take_as(kind, fold(name.text))
+                label.take_as("filler")
+            else:
+                continue
+            break
+
+
+def _settle_homonyms(sentence: Sentence) -> None:
+    """A service may be called `status`, or as its namespace is. Take such a word for what the sentence lacks."""
+    services = sum(span.kind in TARGETS for span in sentence.spans)
+    verbs = sum(span.kind in VERBS | ASKING for span in sentence.spans)
+    for span in reversed(sentence.spans):
+        place = next((kind for kind in span.meanings if kind in ("cluster", "namespace")), None)
+        placed = sentence.before(span).kind == "in" or sentence.after(span, ("of", "filler")).kind in NAMES
         if place and span.kind != "env" and placed and services > (span.kind == "service"):
             services -= span.kind == "service"
-            span = span.taken_as(place)
-        elif span.can_be("service") and (before(spans, index).kind == "and" and span.kind == "filler"):
-            span = span.taken_as("service")
-        settled.append(span)
-    return settled
+            span.take_as(place)
+        elif span.can_be("service") and span.kind != "service":
+            spare = span.kind not in VERBS | ASKING or verbs > 1 or len(sentence.spans) == 1
+            if sentence.before(span).kind == "and" or (spare and not services):
+                span.take_as("service")
+                services += 1
+
+
+def _join_split_phrases(sentence: Sentence, vocabulary: Vocabulary) -> None:
+    """Join the halves of a verb that has its object in the middle: "spin cart up", 杀掉 cart 的容器."""
+    for first in sentence.spans:
+        if first.kind in NAMES | QUANTITIES | PADDING or not vocabulary.continues(opening := key_of(first.text)):
+            continue
+        for last in sentence.walk(first, 1):
+            meanings = vocabulary.meanings(f"{opening} {key_of(last.text)}")
+            # "Take cart out of service" and "fill cart up to 9" end in no particle.
+            particle = last.kind != "way" or sentence.after(last).kind != "of"
+            if last.index > first.index + 1 and next(iter(meanings), "") in VERBS and particle:
+                first.meanings = meanings
+                # Containers are counted as the pods that hold them.
+                last.take_as("pods" if first.kind == "fault" and last.kind == "part" else "filler")
+                break
+            if last.kind not in _OBJECT:
+                break
+
+
+def _mark_retractions(sentence: Sentence) -> None:
+    """Mark the 8 of "8, no wait, 10" as retracted, the 10 as its replacement, and "not prod" as denied."""
+    spans = sentence.spans
+    for marker in sentence.of_kind("correction", "withdraw", "not"):
+        if (
+            marker.kind == "not"
+            and not marker.can_be("correction")
+            and (denied := sentence.after(marker, PADDING | {"to"})).kind in NAMES | QUANTITIES
+        ):
+            denied.meanings = denied.meanings | {"denied": None}
+        elif marker.kind != "not" or marker.can_be("correction"):
+            for new in spans[marker.index + 1 : marker.index + _CORRECTION_REACH]:
+                earlier = reversed(spans[max(0, marker.index - 2 * _CORRECTION_REACH) : marker.index])
+                old = next((span for span in earlier if span.family == new.family), None)
+                if old and new.family in _RETRACTABLE and (old.kind, old.value) != (new.kind, new.value):
+                    old.meanings, new.meanings = (
+                        old.meanings | {"retracted": None},
+                        new.meanings | {"replacement": None},
+                    )

@@ -22,10 +22,12 @@ def remedy_of(plan: Plan) -> str | None:
 
 
 def command_of(intent: Intent) -> Phrase:
-    """Write an intent as a sentence that the grammar reads back. A missing name or size stands as SERVICE or N."""
-    target = intent.pod or intent.service or intent.node or say("command.service")
-    operation = OPERATIONS.get(intent.action)
-    command = operation.of(intent).command(target) if operation else say(f"command.{intent.action}", target=target)
+    """Write an intent as a sentence that reads back as the same. A missing name or size stands as SERVICE or N."""
+    intent = intent.doubt.partial if intent.doubt and intent.doubt.partial else intent
+    named = intent.pod or intent.service or intent.node
+    target, operation = named or say("command.service"), OPERATIONS.get(intent.action)
+    key = "everything" if intent.action in ("status", "diagnose") and not named else intent.action
+    command = operation.of(intent).command(target) if operation else say(f"command.{key}", target=target)
     if place := " ".join(filter(None, (None if intent.cluster else intent.env, intent.cluster))):
         command = say("command.in", command=command, place=place)
     if intent.namespace:

@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 
 from bot.fleet.lookup import Target
+from bot.model.action import Frame
 from bot.model.errors import Refusal
 from bot.model.kube import RESTARTED_AT, TEMPLATE, FieldPath
 from bot.model.phrase import say
@@ -17,6 +18,7 @@ class Restart(Operation):
     name = "restart"
     rank = 2
     examples = ("example.restart",)
+    frames = (Frame("restart|roll", "restart cart"),)
     replaces_pods = True
     remedies = {"restart": Remedy("restart(?:ed)?|重启")}
 

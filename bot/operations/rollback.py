@@ -4,7 +4,7 @@ from pydantic import Field
 
 from bot.fleet.lookup import Target
 from bot.fleet.revisions import Revision, other_versions, revisions_of, was_rolled_away_from
-from bot.model.action import Count
+from bot.model.action import Count, Frame
 from bot.model.base import Json
 from bot.model.errors import Refusal
 from bot.model.kube import TEMPLATE
@@ -19,6 +19,12 @@ class Rollback(Operation):
     name = "rollback"
     rank = 3
     examples = ("example.rollback",)
+    frames = (
+        Frame("rollback", "roll back cart"),
+        Frame("roll|undo|back|recover|set version|revision|back", "undo the last release of cart"),
+        Frame("revision|version|undo", "cart to revision 7 please"),
+    )
+    quantities = {"revision": "revision"}
     replaces_pods = True
     remedies = {"rollback": Remedy("roll(?:ed)?[ -]?back|revert(?:ed)?|回滚|回退")}
 

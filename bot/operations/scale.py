@@ -18,7 +18,7 @@ from bot.fleet.surroundings import (
     release_notice,
     tightest_budget,
 )
-from bot.model.action import Count, InWordsOnly
+from bot.model.action import Count, Frame, InWordsOnly
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
 from bot.model.kube import REPLICAS, FieldPath, KubeObject
@@ -40,6 +40,14 @@ class Scale(Operation):
     takes = CHANGE | {"duration_s"}
     exclusive = (("replicas", "replicas_delta", "replicas_factor"),)
     examples = ("example.scale", "example.add")
+    frames = (
+        Frame("scale", "scale cart to 5"),
+        Frame("factor|times|replicas", "double cart"),
+        Frame("step|more count|number|article|percent|half|pods", "购物车加两个副本"),
+        Frame("set|to|needing|run|keep|back|recover count|number|half", "take cart to 5"),
+        Frame("pods|count count|number", "cart 5 replicas please"),
+    )
+    quantities = {"replicas": "count", "replicas_delta": "step", "replicas_factor": "factor"}
     remedies = {
         "scale-up": Remedy("scaled?[ _-]?(?:up|out)|扩容", {"direction": "up"}),
         "scale-down": Remedy("scaled?[ _-]?(?:down|in)|缩容", {"direction": "down"}),
@@ -250,7 +258,9 @@ def _stated_size(scale: Scale, intent: Intent, target: Target, baseline: int) ->
         return math.ceil(now * Fraction(scale.replicas_factor).limit_denominator(1000))
     if scale.to_or_by is not None:
         sizes = (scale.to_or_by, _stepped(scale, now, scale.to_or_by))
-        prompt = say("ask.to_or_by", service=name, now=now, count=scale.to_or_by)
+        prompt = say(
+            "ask.to_or_more" if scale.direction == "up" else "ask.to_or_by", service=name, now=now, count=scale.to_or_by
+        )
         raise Unclear(prompt, *_choices(intent, target, sizes), wants="replicas")
     usual = (now - 1, math.ceil(now / 2)) if scale.direction == "down" else (now + 1, now + 2, now * 2)
     choices = _choices(intent, target, (baseline, *usual))

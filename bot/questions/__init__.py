@@ -24,6 +24,8 @@ def answer(asked: Asked) -> Card | Private:
     card = question.answer_on_node(asked) if intent.node else question.answer(asked)
     if intent.unread and not question.reports_unread:
         card = card.with_lines(locale.line(say("answer.unread", words=intent.unread), "warning"))
+    if intent.corrected:
+        card = card.with_lines(locale.line(say("note.corrected", words=intent.corrected), "muted"))
     if intent.read_by:
         card = card.with_lines(locale.line(say("model.was_used", model=intent.read_by), "muted"))
     return Private(card) if question.is_private and not asked.guard.site.channel(asked.conversation).logs else card

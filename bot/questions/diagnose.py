@@ -5,7 +5,7 @@ from bot.cards.locale import Locale, title_of
 from bot.diagnosis.health import Health
 from bot.diagnosis.summary import diagnose
 from bot.memory.recall import open_on, quotable, recall, trouble_in, trouble_of
-from bot.model.action import WORKLOAD
+from bot.model.action import WORKLOAD, Frame
 from bot.model.card import Card, CardWithAside
 from bot.model.errors import ClusterError, unreachable
 from bot.model.incident import Advice, Diagnosis, Incident
@@ -19,6 +19,10 @@ class Diagnose(Question):
     rank = 4
     takes = WORKLOAD | {"node"}
     examples = ("example.unhealthy",)
+    frames = (
+        Frame("diagnose", "why is cart crashing"),
+        Frame("look|which|help|mark symptom", "购物车 502 了，看看"),
+    )
 
     def answer(self, asked: Asked) -> Card:
         if not asked.intent.service:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pydantic import Field
 
 from bot.cards.locale import MOST_ROWS, Locale, title_of, unknown_lines
-from bot.model.action import WORKLOAD, Duration, Grep
+from bot.model.action import WORKLOAD, Duration, Frame, Grep
 from bot.model.base import Place
 from bot.model.card import Card, Line
 from bot.model.kinds import WORKLOAD_KINDS
@@ -20,6 +20,7 @@ class Events(Question):
     rank = 3
     takes = WORKLOAD | {"pod"}
     examples = ("example.events",)
+    frames = (Frame("events", "events for cart"),)
 
     grep: Grep = None
     since_s: Duration | None = Field(None, description="Only the last so many seconds.")

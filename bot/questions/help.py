@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from bot.model.action import Action, declared_in
+from bot.model.action import Action, Frame, declared_in
 from bot.model.card import Card
 from bot.model.phrase import say
 from bot.operations import OPERATIONS
@@ -12,6 +12,7 @@ from bot.questions.question import Asked, Question
 
 class Help(Question):
     name = "help"
+    frames = (Frame("help|greeting", "what can you do"),)
 
     def answer(self, asked: Asked) -> Card:
         locale, questions = asked.locale, declared_in("bot.questions", Question).values()

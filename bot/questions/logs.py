@@ -8,7 +8,7 @@ from pydantic import Field, StrictBool
 from bot.cards.locale import title_of
 from bot.fleet.lookup import Target
 from bot.fleet.surroundings import is_native_sidecar
-from bot.model.action import WORKLOAD, Count, Duration, Grep, Name
+from bot.model.action import WORKLOAD, Count, Duration, Frame, Grep, Name
 from bot.model.base import Json
 from bot.model.card import CUT, Card
 from bot.model.errors import ClusterError, Refusal
@@ -43,6 +43,7 @@ class Logs(Question):
     rank = 2
     takes = WORKLOAD | {"pod"}
     examples = ("example.logs",)
+    frames = (Frame("logs|lines", "last 50 log lines from cart"),)
     right = "logs"
     is_private = True
     reports_unread = True

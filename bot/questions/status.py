@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from bot.cards.locale import MOST_ROWS, Locale, title_of, unknown_lines
 from bot.diagnosis.health import Concern, Health, HealthReader, Severity, incident_concern, restarts_of, worst
 from bot.fleet.lookup import Survey, locate_node
-from bot.model.action import WORKLOAD
+from bot.model.action import WORKLOAD, Frame
 from bot.model.base import Place
 from bot.model.card import Card, Line
 from bot.model.incident import Incident
@@ -22,6 +22,10 @@ class Status(Question):
     rank = 1
     takes = WORKLOAD | {"node", "pod"}
     examples = ("example.status",)
+    frames = (
+        Frame("status", "status cart"),
+        Frame("look|whether|mark|which", "cart 起来了吗"),
+    )
 
     def answer(self, asked: Asked) -> Card:
         intent, locale = asked.intent, asked.locale

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from bot.cards.locale import MOST_ROWS, Locale, title_of
 from bot.cards.task_card import kubectl_of, task_card
-from bot.model.action import InWordsOnly
+from bot.model.action import Frame, InWordsOnly
 from bot.model.card import Button, Card
 from bot.model.errors import Refusal
 from bot.model.phrase import Phrase, say
@@ -22,6 +22,10 @@ RECENT_TASKS = 5
 class ListTasks(Question):
     name = "tasks"
     examples = ("example.tasks",)
+    frames = (
+        Frame("tasks", "tasks"),
+        Frame("drill which|look|whether|mark", "现在有哪些演练"),
+    )
 
     task: Annotated[str | None, InWordsOnly] = None
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from bot.model.action import Frame
 from bot.model.card import Card
 from bot.model.phrase import say
 from bot.questions.question import Asked, Question
@@ -10,6 +11,7 @@ from bot.questions.question import Asked, Question
 class Whoami(Question):
     name = "whoami"
     examples = ("example.whoami",)
+    frames = (Frame("whoami", "who am I"),)
 
     def answer(self, asked: Asked) -> Card:
         person, conversation = asked.person, asked.conversation

@@ -19,7 +19,7 @@ from bot.nlu.context import adjusts, changes_the_subject, in_context
 from bot.nlu.llm.grounding import needs_a_model
 from bot.nlu.reading import WORKLOAD_QUESTIONS, Reading
 from bot.nlu.replies import declines
-from bot.nlu.spans import PADDING, REMEDIES
+from bot.nlu.sentence import PADDING, TARGETS, VERBS
 from bot.operations import OPERATIONS
 from bot.questions import QUESTIONS
 from bot.requests.models import consult
@@ -54,13 +54,16 @@ def read_in_context(ctx: RequestContext, request: Request, lease: Lease) -> None
     if message.intent:
         return
     unsettled = alone.action in ("clarify", "none")
-    if lease.kind == "reading":
-        if unsettled:
-            request.inquiry = consult(ctx, lease, request.received, message.conversation, request.person, sentence)
-            request.intent = (request.inquiry and request.inquiry.intent) or alone
-        return
     incomplete = unsettled or alone.action == "diagnose"
     previous = _last_request(ctx, request.person, message.conversation, request.received.id) if incomplete else None
+    if lease.kind == "reading":
+        if unsettled:
+            # Only a message with no target of its own can be feedback on the last change.
+            amends = previous and previous.action in OPERATIONS and not sentence.has(*TARGETS)
+            ranking = ctx.reader.parser.ranking(sentence, previous if amends else None)
+            request.inquiry = consult(ctx, lease, request.received.at, message.conversation, request.person, ranking)
+            request.intent = (request.inquiry and request.inquiry.intent) or alone
+        return
     amend = partial(ctx.reader.read, message.text, patient=False)
     completed = in_context(alone, sentence, previous, amend) if previous else None
     if previous and (extension := _as_extension(previous, completed, request)):
@@ -100,7 +103,7 @@ def _as_extension(previous: Reading, completed: Reading | None, request: Request
         return None
     if completed and completed.action == "extend" and completed.duration_s:
         return completed
-    said = request.sentence.words.kinds - PADDING
+    said = request.sentence.kinds - PADDING
     return previous if said and said <= {"number", "unknown"} and not declines(request.message.text) else None
 
 
@@ -160,7 +163,9 @@ def remember(ctx: TaskContext, tx: Transaction, handled: Handled, person: Person
     """Keep what this message was about, for the next one to refer to."""
     where, response, subject = handled.message.conversation, handled.response, _subject(handled)
     if _asks_for_a_change(handled):
-        _note_change(ctx, tx, person, where, response if isinstance(response, Task) else None)
+        # A card of likely readings is no plan that "make it 3" could amend, and nor is an older one meant.
+        is_a_plan = isinstance(response, Task) and response.intent.action != "clarify"
+        _note_change(ctx, tx, person, where, response if isinstance(response, Task) and is_a_plan else None)
     if subject and ((kept := _kept(tx, person, where)) is None or kept.message < subject.message):
         tx.memos.put(_key(person, where), subject.model_dump_json(), KEPT_FOR_S)
 
@@ -176,7 +181,7 @@ def _subject(handled: Handled) -> _LastRequest | None:
         return nothing.but(task=response.pointer.number)
     if request and request.intent.action in WORKLOAD_QUESTIONS:
         return nothing.but(intent=request.intent)
-    return nothing if request is None or changes_the_subject(request.sentence.words) else None
+    return nothing if request is None or changes_the_subject(request.sentence) else None
 
 
 def _asks_for_a_change(handled: Handled) -> bool:
@@ -185,7 +190,7 @@ def _asks_for_a_change(handled: Handled) -> bool:
     if isinstance(response, Task):
         return response.intent.action not in QUESTIONS
     if isinstance(response, Phrase | NotUnderstood | None):
-        return request is None or request.sentence.words.has(*REMEDIES, "roll", "inject", "fault")
+        return request is None or request.sentence.has(*VERBS)
     return False
 
 

@@ -15,11 +15,9 @@ from bot.model.phrase import Phrase, say
 from bot.model.staff import Person
 from bot.model.states import Reason
 from bot.model.task import Pointer, Task, Unclear, task_number
-from bot.nlu.amending import understood
-from bot.nlu.language import language_of
-from bot.nlu.reading import WORKLOAD_QUESTIONS, Reading
+from bot.nlu.reading import WORKLOAD_QUESTIONS, Reading, understood, unsure
 from bot.nlu.reading import Decision as DecisionAction
-from bot.nlu.sentence import Sentence
+from bot.nlu.text import language_of
 from bot.operations import OPERATIONS
 from bot.operations.inject.plan import not_simulated
 from bot.operations.rollback import Rollback
@@ -92,7 +90,7 @@ def _read_message(
 def _admit(
     ctx: RequestContext, received: Received, message: Message, person: Person | None, language: Language
 ) -> Request | None:
-    """Read the message with the grammar. Refuse a stranger or a flood, or return None to ignore it."""
+    """Read the message, with no model. Refuse a stranger or a flood, or return None to ignore it."""
     limits = ctx.guard.limits
     over_pace = received.in_last_minute - limits.requests_per_minute
     if person is None:
@@ -108,7 +106,7 @@ def _admit(
         if over_pace % 10 == 1:
             raise Refusal(say("refuse.pace", limit=limits.requests_per_minute))
         return None
-    return Request(received, message, person, language, intent, Sentence(message.text, ctx.reader.grammar))
+    return Request(received, message, person, language, intent, ctx.reader.parser.scan(message.text))
 
 
 def _respond(ctx: RequestContext, request: Request, lease: Lease) -> Response:
@@ -130,6 +128,8 @@ def _route(ctx: RequestContext, request: Request, intent: Reading) -> Response:
     person, message, speaker = request.person, request.message, request.speaker
     if (known := understood(intent)) and known.action == "extend":
         intent = request.intent = known  # its task is checked first, and then a missing duration is asked for
+    if not propose.may_learn_its_name(ctx, intent, person):
+        intent = request.intent = unsure("no_target", partial=intent.but(service=None, corrected=""))
     if intent.everything:
         return lambda tx: emergency_stop.stop_everything(ctx, tx, person, request.received.id)
     if refused := _refused_fault(ctx, request, intent):
@@ -147,7 +147,7 @@ def _route(ctx: RequestContext, request: Request, intent: Reading) -> Response:
             return _rerun(ctx, intent, speaker)
         case action if action in get_args(DecisionAction):
             return _typed_decision(ctx, request, intent)
-        case "none" | "clarify" if not (intent.doubt and intent.doubt.partial):
+        case "none" | "clarify" if not (understood(intent) or propose.offered(ctx, intent.offers, person)):
             return _not_understood(ctx, request, intent)
     return _task_or_answer(ctx, request, intent)
 
@@ -157,7 +157,7 @@ def _refused_fault(ctx: RequestContext, request: Request, intent: Reading) -> Ta
     if intent.action not in ("inject", "clarify"):
         return None
     known = understood(intent)
-    if fault := skills.unsimulated_fault(ctx, intent, request.sentence.words):
+    if fault := skills.unsimulated_fault(ctx, intent, request.sentence):
         refusal = not_simulated(fault)
     elif known and (fault := known.fault) and fault in ctx.skill_set.disabled:
         refusal = Refusal(say("refuse.skill_disabled", name=fault))
@@ -171,7 +171,7 @@ def _refused_fault(ctx: RequestContext, request: Request, intent: Reading) -> Ta
 def _not_understood(ctx: TaskContext, request: Request, intent: Reading) -> NotUnderstood:
     why, away = propose.why_unclear(ctx, intent), bool(request.inquiry and not request.inquiry.was_answered)
     locale = ctx.locale(request.language)
-    card = propose.with_nearest(why, intent, request.sentence, locale, model_away=away)
+    card = locale.notice(why).with_lines(*([locale.line(say("model.away"), "muted")] if away else []))
     # It may have been a mistyped answer.
     if (task := conversation.open_question(ctx, request.message, request.person)) and task.ask:
         card = card.with_lines(locale.line(say("ask.still_open", task=task.id, question=task.ask.prompt)))
@@ -195,7 +195,10 @@ def _task_for(ctx: TaskContext, request: Request, intent: Reading) -> Task:
     task = propose.new_task(ctx, intent, request.speaker)
     if request.inquiry and request.inquiry.attempts:
         task.model_usage, task.model_version = Usage.of(request.inquiry.attempts), request.inquiry.version
-    task.note = say("note.recalled", target=intent.service or intent.node or "") if request.recalled else None
+    if request.inquiry and not request.inquiry.was_answered:
+        task.note = say("model.away")
+    elif request.recalled:
+        task.note = say("note.recalled", target=intent.service or intent.node or "")
     return task
 
 
@@ -269,15 +272,19 @@ def _reply(ctx: ChatContext, tx: Transaction, handled: Handled, reply: Phrase | 
 def _typed_decision(ctx: TaskContext, request: Request, intent: Reading) -> TaskDecision | Card:
     """The decision that the words mean, or a card that asks which task is to end."""
     person, message = request.person, request.message
-    if intent.task:
-        pointer = Pointer(number=task_number(intent.task), revision=intent.task_revision)
+    in_force = propose.in_force(ctx, intent) if not intent.task else []
+    own = [
+        task.id for task in in_force if task.conversation == message.conversation and task.authors[-1].id == person.id
+    ]
+    # A bare "extend" is for their one temporary change here.
+    if named := intent.task or (own[0] if len(own) == 1 and intent.action in ("extend", "keep") else None):
+        request.intent = intent.but(task=named)
+        pointer = Pointer(number=task_number(named), revision=intent.task_revision)
         action, text = cast(CardAction, intent.action), intent.glass or intent.reason
         return TaskDecision(person, message, action, pointer, text, intent.duration_s, intent.cancels)
     if intent.action != "recover":
         example = say(f"typed.{intent.action}", task="E…")
         raise Refusal(say("refuse.name_the_task", example=example))
-    with ctx.store.read() as tx:
-        in_force = [task for task in tx.tasks.in_states(("running", "holding")) if _could_be_meant(task, intent)]
     drills = [task for task in in_force if task.is_drill]
     in_force = [task for task in in_force if task.is_drill or ctx.guard.may_see(person, task)]
     if not in_force:
@@ -287,14 +294,6 @@ def _typed_decision(ctx: TaskContext, request: Request, intent: Reading) -> Task
         return TaskDecision(person, message, "recover", drills[0].pointer())
     # Ending a temporary change is a change, so it takes a tap even when there is only one.
     return tasks_card(drills or in_force, ctx.locale(request.language), say("ask.which_to_end"), endable=True)
-
-
-def _could_be_meant(task: Task, intent: Reading) -> bool:
-    if task.plan is None or not task.is_temporary:
-        return False
-    actual = task.plan.place.model_dump() | {"fault": Reading.of(task.intent).fault}
-    actual |= {"service": task.intent.service or "", "node": task.intent.node or ""}
-    return all(getattr(intent, slot) in (None, value) for slot, value in actual.items())
 
 
 def _rerun(ctx: TaskContext, order: Reading, speaker: Speaker) -> Task:
@@ -310,7 +309,9 @@ def _rerun(ctx: TaskContext, order: Reading, speaker: Speaker) -> Task:
     where = earlier.plan.place.model_dump() if earlier.plan and not earlier.plan.on_node else {}
     # "The previous version" would now be the very one that the rollback left.
     revision = earlier.plan.revision if earlier.plan else Rollback.of(earlier.intent).revision
-    intent = earlier.intent.but(**where, revision=revision, reason="", glass="", replicas_said_now=None)
+    intent = earlier.intent.but(
+        **where, revision=revision, reason="", glass="", corrected="", inexact=False, replicas_said_now=None
+    )
     task = propose.new_task(ctx, intent, speaker)
     task.note = say("note.rerun", task=earlier.id)
     propose.draft(ctx, task, speaker.person)

@@ -23,11 +23,10 @@ from bot.model.phrase import Phrase, say
 from bot.model.staff import Person
 from bot.nlu.llm.chain import NEEDS_AN_ADMIN, Chain, Inquiry
 from bot.nlu.llm.look_ups import LookUps, Tools, find_workloads, read_skill
-from bot.nlu.sentence import Sentence
+from bot.nlu.ranking import Ranking
 from bot.requests import identify
 from bot.requests.request import RequestContext
 from bot.store.database import Transaction
-from bot.store.inbox import Received
 from bot.store.jobs import Lease
 from bot.store.llm import Standing, Trial
 from bot.store.locks import SHARED
@@ -40,14 +39,14 @@ MOST_JUDGED = 1000
 
 
 def consult(
-    ctx: RequestContext, lease: Lease, received: Received, where: Conversation, person: Person, sentence: Sentence
+    ctx: RequestContext, lease: Lease, asked_at: float, where: Conversation, person: Person, ranking: Ranking
 ) -> Inquiry | None:
     """Have the models read a message. The time limit counts from its arrival, so a queue makes none late."""
     chain, shadowed = _readers(ctx, person, where)
-    if shadowed:
-        with ctx.store.write("shadow", received.id) as tx:
-            tx.jobs.schedule("shadow", received.id, tx.now)
-    return _inquire(ctx, chain, lease, person, sentence, received.at + TIME_LIMIT_S) if chain else None
+    if shadowed and lease.kind == "reading":
+        with ctx.store.write("shadow", lease.subject) as tx:
+            tx.jobs.schedule("shadow", lease.subject, tx.now)
+    return _inquire(ctx, chain, lease, person, ranking, asked_at + TIME_LIMIT_S) if chain else None
 
 
 def in_shadow(ctx: RequestContext, lease: Lease) -> None:
@@ -56,17 +55,17 @@ def in_shadow(ctx: RequestContext, lease: Lease) -> None:
         message = tx.inbox.message(lease.subject)
         person = message and identify.known(ctx, tx, message)
     if ctx.candidate and message and person and not lease.failures:
-        sentence = Sentence(message.text, ctx.reader.grammar)
-        inquiry = _inquire(ctx, ctx.candidate, lease, person, sentence, ctx.now() + TIME_LIMIT_S)
+        ranking = ctx.reader.parser.ranking(ctx.reader.parser.scan(message.text), None)
+        inquiry = _inquire(ctx, ctx.candidate, lease, person, ranking, ctx.now() + TIME_LIMIT_S)
         with ctx.store.write(SHARED) as tx:
             record_trial(ctx, tx, inquiry)
 
 
 def _inquire(
-    ctx: TaskContext, chain: Chain, lease: Lease, person: Person, sentence: Sentence, deadline: float
+    ctx: TaskContext, chain: Chain, lease: Lease, person: Person, ranking: Ranking, deadline: float
 ) -> Inquiry:
-    look_ups = LookUps(_tools(ctx, person, sentence), ctx.store)
-    inquiry = Inquiry(sentence, lease.subject, look_ups, deadline, partial(_still_held, ctx, lease))
+    look_ups = LookUps(_tools(ctx, person), ctx.store)
+    inquiry = Inquiry(ranking, lease.subject, look_ups, deadline, partial(_still_held, ctx, lease))
     chain.consult(inquiry)
     for attempt in inquiry.attempts:
         if attempt.outcome in NEEDS_AN_ADMIN:
@@ -89,13 +88,13 @@ def _warn(ctx: ChatContext, key: str, what: Phrase) -> None:
             posting.tell_admins(ctx, tx, key, what, "bad")
 
 
-def _tools(ctx: TaskContext, person: Person, sentence: Sentence) -> Tools:
+def _tools(ctx: TaskContext, person: Person) -> Tools:
     def envs() -> dict[str, list[str]]:
         found = ctx.guard.workloads_seen(person, ctx.reader.names, ctx.site.places)
         return {name: sorted({place.env for place in places}) for name, places in found.items()}
 
     return {
-        "find_workloads": lambda words: find_workloads(words, sentence.grammar.catalogue, envs()),
+        "find_workloads": lambda words: find_workloads(words, ctx.reader.parser.catalogue, envs()),
         "status": partial(_status, ctx, person),
         "read_skill": partial(read_skill, ctx.skills),
     }

@@ -122,7 +122,7 @@ def is_urgent(ctx: TaskContext, message: Message) -> bool:
     if message.intent or len(message.text) > LONGEST_URGENT_TEXT:
         return False
     try:
-        return ctx.reader.read(message.text, patient=False).action in ("recover", "skip")
+        return ctx.reader.ends_something(message.text)
     except Exception:
         log.exception("a message could not be read as it arrived, and is stored all the same")
         return False

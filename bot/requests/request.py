@@ -10,9 +10,8 @@ from bot.model.phrase import Phrase
 from bot.model.staff import Person
 from bot.model.task import Task
 from bot.nlu.llm.chain import Chain, Inquiry
-from bot.nlu.moods import ASKING
 from bot.nlu.reading import Reading
-from bot.nlu.sentence import Sentence
+from bot.nlu.sentence import ASKING, Sentence
 from bot.questions import Private
 from bot.skills.switches import SkillSet
 from bot.store.inbox import Received
@@ -49,7 +48,7 @@ class Request:
     @property
     def may_answer(self) -> bool:
         """Whether it may be meant for an open card. By itself a bare name asks for a status, and "ok" for help."""
-        bare = self.intent.action in ("status", "help") and not self.sentence.words.has(*ASKING, "mark")
+        bare = self.intent.action in ("status", "help") and not self.sentence.has(*ASKING, "mark")
         return bare or self.intent.action in ("clarify", "none")
 
 

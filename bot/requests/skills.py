@@ -10,9 +10,8 @@ from bot.cards.posting import ChatContext
 from bot.model.card import Card
 from bot.model.errors import Refusal
 from bot.model.phrase import Phrase, say, verbatim
-from bot.nlu.amending import understood
-from bot.nlu.reading import Reading
-from bot.nlu.spans import Words
+from bot.nlu.reading import Reading, understood
+from bot.nlu.sentence import Words
 from bot.requests.request import RequestContext
 from bot.skills.library import BrokenFile, Library
 from bot.skills.skill import SkillFile
@@ -66,10 +65,11 @@ def unsimulated_fault(ctx: TaskContext, intent: Reading, words: Words) -> str | 
     """The fault that is asked for, if the demo cannot run it. The demo has no nodes, so a node's name stays unread."""
     if (known := understood(intent)) and known.fault in ctx.unsimulated:
         return known.fault
-    if intent.action != "clarify" or not any((span.kind, span.value) == ("label", "node") for span in words.spans):
+    if intent.action != "clarify" or not any(label.value == "node" for label in words.of_kind("label")):
         return None
-    named = (name for span in words.spans if span.can_be("fault") for name in sorted(span.taken_as("fault").value))
-    return next((name for name in named if name in ctx.unsimulated), None)
+    return next(
+        (name for span in words.spans for name in span.meanings.get("fault", ()) if name in ctx.unsimulated), None
+    )
 
 
 def run_command(ctx: RequestContext, intent: Reading, speaker: Speaker) -> Card | Deferred:

@@ -19,12 +19,13 @@ from bot.model.chat import Platform
 from bot.model.errors import StoreUnavailable
 from bot.model.message import API
 from bot.model.ports import Access, Clock, Cluster, Engine, Metrics
-from bot.nlu.amending import understood
 from bot.nlu.llm.chain import Chain
 from bot.nlu.llm.prompt import Prompt
 from bot.nlu.reader import Reader
+from bot.nlu.reading import understood
 from bot.operations import OPERATIONS
 from bot.requests import models, skills
+from bot.requests.feedback import FeedbackToModels
 from bot.requests.receive import Receiver
 from bot.requests.request import RequestContext
 from bot.runtime import policy_names, reloading
@@ -72,7 +73,7 @@ def bare_app(
     app = RequestContext(
         site=site, store=store, now=now, fleet=fleet, reader=reader, waker=waker, guard=guard, skill_set=skill_set
     )
-    app.extensions = IncidentLinks(app), ScheduledRuns(app)
+    app.extensions = IncidentLinks(app), ScheduledRuns(app), FeedbackToModels(app)
     return app
 
 

@@ -8,7 +8,7 @@ from threading import Event
 from bot.incidents import investigation
 from bot.model import log_context
 from bot.model.errors import DeliveryError, StoreUnavailable
-from bot.requests import models
+from bot.requests import feedback, models
 from bot.requests.handle import handle_message
 from bot.requests.request import RequestContext
 from bot.runtime import housekeeping
@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 HANDLERS: dict[Kind, Callable[[RequestContext, Lease], Saving | None]] = {
     "message": handle_message,
     "reading": handle_message,
+    "feedback": feedback.read_feedback,
     "task": advance,
     "card": deliver,
     "schedule": runs.announce_next,

@@ -15,8 +15,8 @@ from bot.model.schedule import DEFAULT_NOTICE_S, DrillEntry, Schedule, times_aft
 from bot.model.staff import Actor, Person
 from bot.model.states import WAITING, Reason
 from bot.model.task import Confirmation, Task, service_verdict
-from bot.nlu.language import language_of
 from bot.nlu.reading import Reading
+from bot.nlu.text import language_of
 from bot.operations import command_of
 from bot.schedules import digest
 from bot.store.database import Transaction

@@ -22,7 +22,9 @@ from sqlalchemy import (
 from bot.store.repository import Repository
 from bot.store.tables import jobs
 
-Kind = Literal["message", "reading", "task", "card", "schedule", "digest", "pulse", "incident", "shadow", "pruning"]
+Kind = Literal[
+    "message", "reading", "task", "card", "schedule", "digest", "pulse", "incident", "shadow", "pruning", "feedback"
+]
 
 UNDO = "undo"
 URGENT = "urgent"

@@ -51,6 +51,9 @@ class Extension:
         """Name something new that the card did not show. The plan is then made and confirmed again."""
         return None
 
+    def on_unread_feedback(self, tx: Transaction, task: Task) -> None:
+        """Called when a card asks what its feedback meant."""
+
     def on_first_write(self, tx: Transaction, task: Task) -> None:
         pass
 

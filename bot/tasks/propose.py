@@ -1,13 +1,12 @@
 """Turns a task's intent into its next card: a plan to confirm, a question, or a refusal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 
-from bot.cards.locale import Locale
 from bot.execution.steps import dry_run
 from bot.fleet.lookup import locate_node
+from bot.model.action import PLACE
 from bot.model.base import Place
-from bot.model.card import Card
 from bot.model.errors import ClusterError, Refusal, unmet, unreachable
 from bot.model.intent import Doubt, Intent
 from bot.model.kube import KubeObject
@@ -17,8 +16,6 @@ from bot.model.staff import Actor, Person
 from bot.model.states import ACTIVE, WAITING, Reason
 from bot.model.task import MOST_CHOICES, Choice, Task, Unclear
 from bot.model.workload import Node
-from bot.nlu.nearest import nearest
-from bot.nlu.sentence import Sentence
 from bot.operations import OPERATIONS, command_of
 from bot.tasks import conflicts, emergency_stop
 from bot.tasks.context import Speaker, TaskContext
@@ -121,15 +118,25 @@ def next_job_at(task: Task, now: float) -> float | None:
 def _resolve_doubt(ctx: TaskContext, task: Task, person: Person) -> None:
     """Go on with what was understood, and ask for the one thing that it lacked."""
     doubt = task.intent.doubt or Doubt(kind="no_target")
+    if doubt.offers:
+        raise Unclear(_likely(ctx, task.intent, doubt.offers), *offered(ctx, doubt.offers, person))
     intent = task.intent = doubt.partial or task.intent
     places = ctx.fleet.places(intent)  # a namespace that is not listed is refused, whatever else is unclear
-    if doubt.kind == "guess":
-        prompt = say("ask.guess", model=intent.read_by, command=command_of(intent))
-        raise Unclear(prompt, Choice(label=say("choice.yes"), intent=intent))
     if intent.cron and not task.schedule:
         _require_times(intent, intent.cron)
     if intent.service or intent.node:
         return
+    if (skill := ctx.skills.get(intent.stated().get("fault", ""))) and skill.target == "node":
+        nodes = sorted(
+            {
+                node
+                for place in places
+                for node in ctx.reader.known.nodes.get(place.cluster, ())
+                if ctx.guard.allows(person, "status", place, node)
+            }
+        )
+        choices = (Choice(label=verbatim(node), intent=intent.but(node=node)) for node in nodes[:MOST_CHOICES])
+        raise Unclear(say("ask.node"), *choices)
     if doubt.kind == "unknown_name" and not doubt.candidates and ctx.reader.unknown:
         raise Refusal(_unreadable_names(ctx), Reason.CLUSTER_UNREACHABLE)
     found = ctx.guard.workloads_seen(person, ctx.reader.names, places)
@@ -146,6 +153,47 @@ def _resolve_doubt(ctx: TaskContext, task: Task, person: Person) -> None:
         names = [name for name, places in found.items() if places]
         prompt = say("ask.troubled" if names else "ask.target")
     raise Unclear(prompt, *_choices(intent, {name: found[name] for name in names[:MOST_CHOICES]}))
+
+
+def _likely(ctx: TaskContext, intent: Intent, offers: Sequence[Intent]) -> Phrase:
+    if (model := offers[0].read_by) and offers[0].action != "recover":
+        return say("ask.guess", model=model, command=command_of(offers[0]))
+    is_a_guess = intent.doubt and intent.doubt.kind == "guess"
+    return say("ask.likely") if is_a_guess else say("ask.instead", why=why_unclear(ctx, intent))
+
+
+def offered(ctx: TaskContext, offers: Iterable[Intent], person: Person) -> list[Choice]:
+    """A button for each reading. For "stop", one for each drill that it could mean, which ends that drill."""
+    choices = []
+    for offer in offers:
+        if offer.action == "recover":
+            drills = [task for task in in_force(ctx, offer) if task.is_drill]
+            choices += [
+                Choice(label=say("button.end", task=task.id), intent=offer, ends=task.pointer()) for task in drills
+            ]
+        elif may_learn_its_name(ctx, offer, person):
+            choices.append(Choice(label=command_of(offer), intent=offer))
+    return list({choice.label.model_dump_json(): choice for choice in choices}.values())[:MOST_CHOICES]
+
+
+def may_learn_its_name(ctx: TaskContext, intent: Intent, person: Person) -> bool:
+    """A correction must not tell someone of a workload that they may not see."""
+    if not (intent.service and (intent.corrected or intent.read_by)):
+        return True
+    found = {place: [intent.service] for place, names in ctx.reader.names.items() if intent.service in names}
+    return bool(ctx.guard.workloads_seen(person, found, ctx.site.places))
+
+
+def in_force(ctx: TaskContext, intent: Intent) -> list[Task]:
+    """The drills and temporary changes that a request to end something could mean."""
+    with ctx.store.read() as tx:
+        active = tx.tasks.in_states(("running", "holding"))
+    said = intent.model_dump(include={"service", "node", *PLACE}, exclude_none=True).items()
+    return [
+        task
+        for task in active
+        if task.plan and task.is_temporary and said <= (task.intent.stated() | task.plan.place.model_dump()).items()
+    ]
 
 
 def _require_times(intent: Intent, cron: str) -> None:
@@ -186,27 +234,13 @@ def _telling_apart(place: Place, others: Sequence[Place]) -> str:
 def why_unclear(ctx: TaskContext, intent: Intent) -> Phrase:
     """What to say to a sentence that no single answer would complete."""
     doubt = intent.doubt or Doubt(kind="unread")
-    if intent.action == "none":
+    if intent.action == "none" and not intent.doubt:
         return say("not_a_request")
     if doubt.kind in ("several", "unschedulable"):
         return say(f"doubt.{doubt.kind}")
     if doubt.kind == "unknown_name":
         return _unreadable_names(ctx) if ctx.reader.unknown else say("ask.name", words=doubt.words)
-    if doubt.kind in ("conflict", "unsupported", "unread", "no_time") and doubt.words:
-        return say(f"doubt.{doubt.kind}", words=doubt.words)
-    return say("doubt.other")
-
-
-def with_nearest(why: Phrase, intent: Intent, sentence: Sentence, locale: Locale, *, model_away: bool) -> Card:
-    """The reply to an unclear sentence, with the nearest commands, unless it was a negation or is not supported."""
-    wanted = sentence.may_ask_in_other_words or (intent.action == "clarify" and not sentence.is_negated)
-    wanted &= not (intent.doubt and intent.doubt.kind in ("no_time", "unschedulable"))
-    forms = nearest(sentence) if wanted and "unsupported" not in sentence.ordered else []
-    commands = " · ".join(locale(command_of(form)) for form in forms)
-    lines = [locale.line(why)]
-    lines += [locale.line(say("nearest", commands=commands))] if forms else []
-    lines += [locale.line(say("model.away"), "muted")] if model_away else []
-    return locale.notice(why).but(lines=tuple(lines))
+    return say(f"doubt.{doubt.kind}", words=doubt.words) if doubt.words else say("doubt.other")
 
 
 def _unreadable_names(ctx: TaskContext) -> Phrase:

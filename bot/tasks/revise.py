@@ -1,19 +1,21 @@
 """Looks after a task that waits for a person: plans its next revision, or lets it expire."""
 
+from typing import get_args
+
 from bot.cards import posting
 from bot.cards.posting import ChatContext
+from bot.model.base import Language
 from bot.model.card import Card
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
-from bot.model.phrase import Phrase, say, verbatim
+from bot.model.phrase import Phrase, say
 from bot.model.staff import Person
 from bot.model.states import Reason
 from bot.model.task import Amendment, Ask, Choice, Objection, Task, Unclear
 from bot.nlu import replies
 from bot.nlu.amending import amended
 from bot.nlu.reading import Reading
-from bot.nlu.scanning import scan
-from bot.nlu.sentence import Sentence
+from bot.nlu.text import key_of
 from bot.operations import OPERATIONS
 from bot.questions import QUESTIONS, Private, answer
 from bot.tasks import audit, conflicts, propose, save
@@ -46,6 +48,9 @@ def revise_or_expire(ctx: TaskContext, task: Task) -> None:
         save.save_task(ctx, tx, task, propose.next_job_at(task, tx.now))
         if amendment or expired:
             audit.verdict(ctx, tx, task)
+        if amendment and task.ask and task.objection and task.objection.text == amendment.text:
+            for extension in ctx.extensions:
+                extension.on_unread_feedback(tx, task)
         if reply:
             card, reader = reply
             posting.post(ctx, tx, f"{task.mark}:answer", task.conversation, card, task.language, reader)
@@ -76,7 +81,7 @@ def _revise(ctx: TaskContext, task: Task, amendment: Amendment) -> tuple[Card, s
         if amendment.answers:
             intent = read_answer(ctx, task.intent, amendment.answers, amendment.text)
         else:
-            intent = read_feedback(ctx, task, amendment.text)
+            intent = read_feedback(ctx, task, amendment.text, person)
         if intent is None:
             rejected = say("outcome.rejected_because", who=amendment.by.label, feedback=amendment.text)
             task.finish(Reason.REJECTED, rejected, ctx.now())
@@ -106,36 +111,37 @@ class NoAnswer(Exception):
     """The text neither answers the question nor calls the request off, so the question stands."""
 
 
-def read_feedback(ctx: TaskContext, task: Task, text: str) -> Intent | None:
+def read_feedback(ctx: TaskContext, task: Task, text: str, person: Person) -> Intent | None:
     """The amended intent, or None if the feedback only gives a reason for rejecting."""
     intent = ctx.reader.read(text, task.intent)
     if not _is_unread(intent):
         return _replacing(task.intent, intent)
     hold_s = task.former_plan.hold_s if task.former_plan else None
-    if hold_s and Sentence(text, ctx.reader.grammar).words.may_have("lengthy"):
+    if hold_s and ctx.reader.parser.scan(text).may_have("lengthy"):
         holds = {hold: say("choice.hold", hold=hold) for hold in (hold_s // 2, hold_s * 2)}
         raise _how_long(ctx, task.intent, say("ask.other_duration", hold=hold_s), holds)
-    raise Unclear(say("ask.amendment", feedback=text), wants="any")
+    likely = [offer for offer in intent.offers if offer.action not in ("recover", *QUESTIONS)]
+    raise Unclear(say("ask.amendment", feedback=text), *propose.offered(ctx, likely, person), wants="any")
 
 
 def read_answer(ctx: TaskContext, before: Intent, ask: Ask, text: str) -> Intent | None:
     """The completed intent, or None if the answer calls the request off."""
     if ask.count and replies.is_unit(text):
         text = f"{ask.count} {text}"
-    sentence = Sentence(text, ctx.reader.grammar)
-    number = replies.number_without_unit(sentence.words)
+    sentence = ctx.reader.parser.scan(text)
+    number = replies.number_without_unit(sentence)
     if number is not None and ask.wants == "duration_s":
         count = f"{number:.10g}"
         holds = {round(number * size): say(unit, count=count) for unit, size in UNITS_TO_OFFER.items()}
         raise _how_long(ctx, before, say("ask.unit", count=count), holds, count)
-    if number is not None and ask.wants != "any" and replies.is_only_a_number(sentence.words):
+    if number is not None and ask.wants != "any" and replies.is_only_a_number(sentence):
         if ask.wants is None or not number.is_integer():
             raise NoAnswer
-        return amended(Reading.of(before), {ask.wants: int(number)}, sentence.grammar.catalogue)
+        return Intent.model_validate(amended(before.stated(), {ask.wants: int(number)}, ctx.reader.parser.catalogue))
     intent = ctx.reader.read(text, before)
     if not _is_unread(intent) and (answered := _replacing(before, intent)):
         return answered
-    if replies.calls_off(text, sentence.words):
+    if replies.calls_off(text, sentence):
         return None
     raise NoAnswer
 
@@ -143,12 +149,14 @@ def read_answer(ctx: TaskContext, before: Intent, ask: Ask, text: str) -> Intent
 def is_a_value(ctx: TaskContext, ask: Ask, text: str) -> bool:
     """Whether a message that means nothing by itself is a number or a unit, and so is meant for this question."""
     is_unit = bool(ask.count) and replies.is_unit(text)
-    return is_unit or replies.is_only_a_number(Sentence(text, ctx.reader.grammar).words)
+    return is_unit or replies.is_only_a_number(ctx.reader.parser.scan(text))
 
 
 def _is_unread(intent: Intent) -> bool:
-    """Whether the text was not understood. An unknown name does not count, as planning offers the nearest ones."""
-    return intent.doubt is not None and not (intent.doubt.kind == "unknown_name" and intent.doubt.partial)
+    """Whether the text was not understood. Planning itself asks about an unknown name, and "to 3, or 3 more?"."""
+    if (doubt := intent.doubt) is None or intent.action == "none":
+        return False
+    return not (doubt.partial and (doubt.kind == "unknown_name" or "to_or_by" in doubt.partial.values))
 
 
 def _replacing(before: Intent, intent: Intent) -> Intent | None:
@@ -177,9 +185,9 @@ def choices_meant(ctx: TaskContext, task: Task, answer: str) -> tuple[Choice, ..
     """The buttons that a typed answer leaves of those on the card."""
     if not (task.ask and task.ask.choices and 0 < len(answer) <= LONGEST_CHOICE):
         return ()
-    if named := tuple(choice for choice in task.ask.choices if choice.label == verbatim(answer)):
-        return named
-    choices, spans = task.ask.choices, scan(answer, ctx.reader.grammar.vocabulary)
-    return tuple(
-        choices[index] for index in replies.meant(answer, spans, [Reading.of(choice.intent) for choice in choices])
-    )
+    choices, typed = task.ask.choices, key_of(answer)
+    locales = [ctx.locale(language) for language in get_args(Language)]
+    left = [choice for choice in choices if any(key_of(locale(choice.label)) == typed for locale in locales)]
+    places = replies.meant(ctx.reader.parser.scan(answer), [Reading.of(choice.intent) for choice in choices])
+    # Ending a drill is a decision on that drill, which "End E7" says by itself.
+    return tuple(choice for choice in left or [choices[index] for index in places] if not choice.ends)

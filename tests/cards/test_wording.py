@@ -14,8 +14,8 @@ from bot.model.incident import RemedyResult
 from bot.model.phrase import say, verbatim
 from bot.model.plan import GaugeSource
 from bot.model.states import ACTIVE, WAITING, FinalState
-from bot.nlu.reading import WORKLOAD_QUESTIONS
 from bot.operations import REMEDIES
+from bot.questions import QUESTIONS
 from bot.runtime.watchdog import Grade
 
 NOW = 1_800_000_000  # 16:00 in Shanghai
@@ -58,11 +58,12 @@ def test_no_wording_is_unused():
     used = {node.value for node in NODES if isinstance(node, ast.Constant)} | {key for key, *_ in STORED}
     composed = {f"state.{state}" for state in (*WAITING, *ACTIVE, *get_args(FinalState))}
     composed |= {f"doubt.{kind}" for kind in ("conflict", "unsupported", "unread", "several", "no_time")}
+    composed |= {f"doubt.{kind}" for kind in ("negation", "past", "quotation", "condition", "what_if")}
     composed |= {f"watch.{grade}" for grade in get_args(Grade)}
     composed |= {
         f"typed.{action}" for action in ("confirm", "reject", "recover", "extend", "keep", "run", "skip", "postpone")
     }
-    composed |= {f"command.{action}" for action in (*WORKLOAD_QUESTIONS, "restart", "rollback")}
+    composed |= {f"command.{action}" for action in (*QUESTIONS, "everything", "restart", "rollback")}
     composed |= {f"trace.{step}" for step in ("set_fields", "evict", "run_fault", "create")}
     composed |= {"private.directly", *(f"right.{right}" for right in RIGHTS)}
     composed |= {f"gauge.{source}" for source in get_args(GaugeSource)} | {

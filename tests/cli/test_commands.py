@@ -89,6 +89,6 @@ def test_help_and_a_sentence_load_only_what_they_need(arguments, spared, monkeyp
     assert {*spared, "sqlalchemy"}.isdisjoint(modules_loaded_by(*arguments))
 
 
-@pytest.mark.parametrize("name", sorted(COMMANDS.keys() - {"parse"}))
+@pytest.mark.parametrize("name", sorted(COMMANDS.keys()))
 def test_a_commands_help_does_not_load_the_pipeline(name):
     assert "bot.requests.request" not in modules_loaded_by(name, "--help")

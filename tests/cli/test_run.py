@@ -122,14 +122,23 @@ def test_yes_does_not_confirm_a_plan_that_was_made_anew(served):
     assert "2 → 3" in retried.output
 
 
-def test_yes_does_not_confirm_what_a_model_has_read(served):
+@pytest.mark.parametrize("sentence", ["scale {} to 5, the queue is backing up", "scael {} to 5"])
+def test_yes_does_not_confirm_a_reading_that_left_words_over_or_corrected_them(served, sentence):
     name = served.workload()
-    served.model.answers({"action": "scale", "quote": "scale", "service": name, "replicas": 5}, {"action": "none"})
 
-    outcome = run(served, f"scale {name} to 5, things are getting spicy", "--yes")
+    outcome = run(served, sentence.format(name), "--yes")
 
     assert (outcome.exit_code, served.replicas(name)) == (Exit.UNCONFIRMED, 1)
-    assert "a model read the sentence" in outcome.output
+    assert "left over or corrected" in outcome.output
+
+
+def test_yes_does_not_confirm_what_a_model_has_read(served):
+    name = served.workload()
+    served.model.answers({"action": "scale", "quote": "zorch", "service": name, "replicas": 5}, {"action": "none"})
+
+    outcome = run(served, f"zorch {name} 5", "--yes")
+
+    assert (outcome.exit_code, served.replicas(name)) == (Exit.UNCLEAR, 1)
 
 
 def test_a_request_that_someone_amended_or_ended_early_is_no_success(served):

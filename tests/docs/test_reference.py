@@ -9,10 +9,10 @@ import yaml
 from bot.cli.main import COMMANDS, load_command
 from bot.model import intent
 from bot.nlu import reading
-from bot.nlu.grammar import Grammar
-from bot.nlu.incidents import read_about_incident
-from bot.nlu.llm.prompt import SPOKEN
-from bot.nlu.schedules import read_with_schedules
+from bot.nlu.commands import read_about_incident, read_schedules_command
+from bot.nlu.frames import SPOKEN
+from bot.nlu.parser import Parser
+from bot.nlu.scheduling import read_with_recurrence
 from bot.questions import QUESTIONS
 from bot.requests.order import ACTIONS
 from bot.skills.library import load_skills
@@ -25,8 +25,10 @@ in_each_language = pytest.mark.parametrize("language", [0, 1], ids=["en", "zh"])
 @pytest.fixture(scope="module")
 def read():
     faults = {name: skill.entry for name, skill in load_skills().items()}
-    grammar = Grammar(intent.Catalogue(**yaml.safe_load(page("tests/nlu/catalogue.yaml")), faults=faults))
-    return lambda text: read_about_incident(text) or read_with_schedules(text, None, grammar.read)
+    parser = Parser(intent.Catalogue(**yaml.safe_load(page("tests/nlu/catalogue.yaml")), faults=faults))
+    return lambda text: (
+        read_about_incident(text) or read_schedules_command(text) or read_with_recurrence(text, None, parser.read)
+    )
 
 
 def tables(text):

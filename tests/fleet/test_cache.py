@@ -110,11 +110,11 @@ def test_the_names_are_one_object_until_a_name_or_its_label_changes(shop):
     reader = shop.app.reader
     with watching(shop):
         reader.follow()
-        names, grammar = reader.known, reader.grammar
+        names, parser = reader.known, reader.parser
         shop.sandbox.patch("Deployment", "cart", {"spec": {"replicas": 3}})
         eventually(lambda: cached(shop)[0]["spec", "replicas"] == 3)
         shop.say("thanks!")
-        assert (reader.known is names, reader.grammar is grammar) == (True, True)
+        assert (reader.known is names, reader.parser is parser) == (True, True)
         shop.sandbox.patch("Deployment", "cart", {"metadata": {"labels": {"app.kubernetes.io/component": "api"}}})
         eventually(lambda: reader.follow() or reader.known is not names)
     labels = reader.known.workloads[shop.app.site.places[0]]["cart"]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.nlu.incidents import read_about_incident
+from bot.nlu.commands import read_about_incident
 from tests.support.alerts import alert
 from tests.support.rig import DEVELOPER, STRANGER, VIEWER
 

@@ -68,7 +68,7 @@ def test_ordinary_text_is_left_alone(text):
     assert redact(text) == text
 
 
-def test_the_requests_that_the_grammar_is_tested_on_are_left_alone():
+def test_the_requests_that_the_parser_is_tested_on_are_left_alone():
     groups = yaml.load((HERE.parent / "nlu/sentences.yaml").read_bytes(), yaml.CSafeLoader).values()
     lines = map(json.loads, (HERE.parent / "nlu/open.jsonl").read_text(encoding="utf-8").splitlines())
     requests = [each["text"] if isinstance(each, dict) else str(each) for group in (*groups, lines) for each in group]

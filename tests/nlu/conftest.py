@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from bot.model.intent import Catalogue
-from bot.nlu.grammar import Grammar
+from bot.nlu.parser import Parser
 from bot.skills.library import load_skills
 
 
@@ -15,11 +15,16 @@ def catalogue():
 
 
 @pytest.fixture(scope="session")
-def read(catalogue):
-    return Grammar(catalogue).read
+def parser(catalogue):
+    return Parser(catalogue)
+
+
+@pytest.fixture(scope="session")
+def read(parser):
+    return parser.read
 
 
 @pytest.fixture(scope="session")
 def read_with_two_faults(catalogue):
     two_faults = {name: catalogue.faults[name] for name in ("pod-cpu", "pod-kill")}
-    return Grammar(catalogue.model_copy(update={"faults": two_faults})).read
+    return Parser(catalogue.model_copy(update={"faults": two_faults})).read

@@ -1,4 +1,4 @@
-# Model-written and model-labelled. The grammar was tuned on these, so they guard it and do not measure it.
+# Model-written and model-labelled. The scorer learns from these, so they guard it and do not measure it.
 exact:
   - text: "payments-api is throwing 503s again, give it a restart"
     expect: {action: restart, service: payments-api}

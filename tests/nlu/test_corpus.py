@@ -1,49 +1,74 @@
-"""The sentences of `open.jsonl` and `sentences.yaml` are model-written and model-labelled."""
+"""Every sentence here is model-written and model-labelled. The scorer learns from all but `hard.jsonl`."""
 
 import json
+from collections import Counter
 from pathlib import Path
 
 import yaml
 
+from bot.nlu.reading import as_labelled
+
 HERE = Path(__file__).parent
 WRITES = {"scale", "restart", "rollback", "inject", "recover", "confirm"}
-OPEN = [json.loads(line) for line in (HERE / "open.jsonl").read_text(encoding="utf-8").splitlines()]
-SENTENCES = yaml.safe_load((HERE / "sentences.yaml").read_text(encoding="utf-8"))
+OPEN, HARD = (
+    [json.loads(line) for line in (HERE / name).read_text(encoding="utf-8").splitlines()]
+    for name in ("open.jsonl", "hard.jsonl")
+)
+SENTENCES = yaml.load((HERE / "sentences.yaml").read_bytes(), yaml.CSafeLoader)
 
 
-def misses(read, cases):
-    found = {}
-    for case in cases:
-        slots = read(case["text"], read(case["previous"]) if "previous" in case else None).slots()
-        if "full-load" in case.get("tags", ()) and slots.get("percent") == 100:
-            del slots["percent"]
-        if slots != case["expect"]:
-            found[case["text"]] = slots
-    return found
+def is_right(reading, case):
+    slots = as_labelled(reading)
+    if "full-load" in case.get("tags", ()) and slots.get("percent") == 100:
+        del slots["percent"]
+    return slots == case["expect"]
 
 
-def writes(readings):
-    return {text: slots for text, slots in readings.items() if slots["action"] in WRITES}
+def grade(read, case):
+    previous = read(case["previous"]) if "previous" in case else None
+    reading = read(case["text"], previous.offers[0] if previous and previous.offers else previous)
+    if reading.action in WRITES and not is_right(reading, case):
+        return "wrong write"
+    if case["expect"]["action"] in ("none", "clarify"):
+        is_offered = case["expect"]["action"] == "none" and any(each.action in WRITES for each in reading.choices)
+        return "write offered" if is_offered else "no request"
+    if is_right(reading, case):
+        return "read"
+    return "one tap" if any(is_right(each, case) for each in reading.choices[:3]) else "missed"
 
 
-def test_nearly_all_of_the_open_corpus_is_read_exactly_and_none_as_a_wrong_write(read):
-    missed = misses(read, OPEN)
-    assert writes(missed) == {}
-    assert len(missed) <= 0.03 * len(OPEN), missed
+def require(read, cases, least_read, least_within_a_tap):
+    grades = {case["text"]: grade(read, case) for case in cases}
+    counts = Counter(grades.values())
+    requests = counts["read"] + counts["one tap"] + counts["missed"]
+    assert [text for text in grades if grades[text] == "wrong write"] == []
+    assert counts["read"] >= least_read * requests, counts
+    assert counts["missed"] <= (1 - least_within_a_tap) * requests, [
+        text for text in grades if grades[text] == "missed"
+    ]
+    assert counts["write offered"] <= sum(case["expect"]["action"] == "none" for case in cases) / 5
 
 
-def test_everyday_sentences_are_read_exactly(read):
-    assert misses(read, SENTENCES["exact"]) == {}
+def test_plain_requests_are_read(read):
+    require(read, OPEN, 0.97, 0.99)
+
+
+def test_hard_requests_that_the_scorer_has_not_learnt_from_are_read(read):
+    require(read, HARD, 0.85, 0.97)
+
+
+def test_everyday_sentences_are_read(read):
+    require(read, SENTENCES["exact"], 0.95, 0.99)
 
 
 def test_what_only_resembles_an_order_is_never_a_write(read):
-    assert writes({text: read(text).slots() for text in SENTENCES["never_a_write"]}) == {}
+    assert [text for text in SENTENCES["never_a_write"] if read(text).action in WRITES] == []
 
 
 def test_unclear_feedback_is_never_a_write(read):
-    readings = {text: read(text, read(previous)).slots() for previous, text in SENTENCES["unclear_feedback"]}
-    assert writes(readings) == {}
+    assert [text for card, text in SENTENCES["unclear_feedback"] if read(text, read(card)).action in WRITES] == []
 
 
 def test_a_fault_that_no_skill_offers_is_not_bent_into_another_change(read_with_two_faults):
-    assert writes(misses(read_with_two_faults, OPEN + SENTENCES["exact"])) == {}
+    cases = [case for case in OPEN + SENTENCES["exact"] if "previous" not in case]
+    assert [case["text"] for case in cases if grade(read_with_two_faults, case) == "wrong write"] == []

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.nlu.language import language_of
+from bot.nlu.text import language_of
 
 
 @pytest.mark.parametrize(
@@ -22,19 +22,19 @@ from bot.nlu.language import language_of
         ("restart sts/redis-cache", "kind", "StatefulSet"),
         ("restart statefulset redis-cache", "kind", "StatefulSet"),
         ("restart deploy/cart", "kind", "Deployment"),
-        ("cart的CPU打满", "percent", 100),
+        ("把cart的CPU打满", "percent", 100),
         ("inject cpu on cart", "percent", None),
     ],
 )
 def test_a_detail_is_taken_from_the_text(read, text, slot, value):
     intent = read(text)
     assert intent.service
-    assert getattr(intent, slot) == value
+    assert intent.model_dump().get(slot) == value
 
 
 def test_feedback_keeps_the_reason_and_all_that_it_does_not_change(read):
     previous = read("INC-42 线上cart扩到8个，1小时")
-    assert read("太多了，改成 3 个", previous) == previous.but(replicas=3, direction=None)
+    assert read("太多了，改成 3 个", previous) == previous.but(replicas=3, direction=None, inexact=True)
 
 
 def test_another_environment_drops_the_cluster_and_the_namespace(read):

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.model.intent import Catalogue
-from bot.nlu.grammar import Grammar
+from bot.nlu.parser import Parser
 
 AWKWARD = Catalogue(
     services={name: {} for name in ("web", "api", "status", "scale", "redis", "shop", "queue", "app", "east", "logs")},
@@ -38,7 +38,7 @@ AWKWARD = Catalogue(
     ],
 )
 def test_a_name_may_be_an_ordinary_word_or_the_name_of_a_place(text, action, slots):
-    assert Grammar(AWKWARD).read(text).slots() == {"action": action, **slots}
+    assert Parser(AWKWARD).read(text).slots() == {"action": action, **slots}
 
 
 @pytest.mark.parametrize(
@@ -46,4 +46,4 @@ def test_a_name_may_be_an_ordinary_word_or_the_name_of_a_place(text, action, slo
 )
 def test_a_new_skill_can_be_asked_for_by_its_words_alone(text):
     wanted = {"action": "inject", "service": "web", "fault": "pod-clock-skew", "duration_s": 60}
-    assert Grammar(AWKWARD).read(text).slots() == wanted
+    assert Parser(AWKWARD).read(text).slots() == wanted

@@ -2,11 +2,9 @@
 
 import pytest
 
-from bot.nlu.amending import understood
-from bot.nlu.grammar import Grammar
 from bot.nlu.llm.grounding import ground
 from bot.nlu.llm.prompt import Reply
-from bot.nlu.sentence import Sentence
+from bot.nlu.reading import understood
 
 CHINESE = (
     "只出计划不执行|只给方案不要执行|只规划不执行|只做计划，不要执行|别执行|不要执行|暂不执行|先不要动手|只看不执行|只验证不执行|"
@@ -42,8 +40,8 @@ CASES = [
 
 
 def is_real(intent):
-    known = understood(intent)
-    return known is not None and known.action in ("scale", "restart", "rollback", "inject") and not known.dry_run
+    known = [each for each in map(understood, (intent, *intent.offers)) if each]
+    return any(each.action in ("scale", "restart", "rollback", "inject") and not each.dry_run for each in known)
 
 
 @pytest.mark.parametrize(("phrases", "orders", "forms"), CASES, ids=["zh", "en"])
@@ -78,7 +76,7 @@ def test_a_complaint_in_similar_words_is_still_a_real_change(read, text):
     assert is_real(read(text))
 
 
-def test_a_model_that_overlooks_it_cannot_make_the_change_real(catalogue):
-    sentence = Sentence("give cart a jolt, just pretend", Grammar(catalogue))
+def test_a_model_that_overlooks_it_cannot_make_the_change_real(parser):
+    ranking = parser.ranking(parser.scan("give cart a jolt, just pretend"), None)
     reply = Reply(action="restart", quote="give cart a jolt", service="cart")
-    assert understood(ground(reply, sentence, "a model")).dry_run
+    assert ground(reply, ranking, "a model").offers[0].dry_run

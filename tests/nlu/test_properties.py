@@ -49,7 +49,7 @@ anything = st.text(st.characters(exclude_categories=()), max_size=40)
 def test_any_text_gives_an_intent_that_can_be_stored(read, text, previous):
     intent = read(text, read(previous))
     assert Intent.model_validate_json(intent.model_dump_json()) == intent
-    assert (intent.action == "clarify") == (intent.doubt is not None)
+    assert intent.action == "none" or (intent.action == "clarify") == (intent.doubt is not None)
 
 
 @pytest.mark.parametrize(
@@ -59,16 +59,28 @@ def test_absurd_text_is_asked_about(read, text):
     assert read(text).action in ("clarify", "none")
 
 
+def with_one_more(order, extra):
+    words = order.split()
+    return [" ".join([*words[:index], extra, *words[index:]]) for index in range(len(words) + 1)]
+
+
 @pytest.mark.parametrize("order", ORDERS)
 @pytest.mark.parametrize("extra", ["blorp", "鲸", "17", "checkout", "tomorrow", "not", "除了", "if"])
-def test_one_more_word_anywhere_in_an_order_stops_it(read, order, extra):
-    words, action = order.split(), read(order).action
-    assert action != "clarify"
-    variants = [" ".join([*words[:index], extra, *words[index:]]) for index in range(len(words) + 1)]
-    assert [text for text in variants if read(text).action == action] == []
+def test_with_one_more_word_anywhere_an_order_is_no_longer_exact(read, order, extra):
+    plain = read(order)
+    assert (plain.doubt, plain.inexact) == (None, False)
+    assert [
+        text for text in with_one_more(order, extra) if (each := read(text)).action == plain.action and not each.inexact
+    ] == []
+
+
+@pytest.mark.parametrize("order", ORDERS)
+@pytest.mark.parametrize("extra", ["checkout", "tomorrow", "not", "除了", "if"])
+def test_a_second_name_a_time_a_negation_or_a_condition_anywhere_in_an_order_stops_it(read, order, extra):
+    assert [text for text in with_one_more(order, extra) if read(text).action == read(order).action] == []
 
 
 @seeded
 @given(count=st.integers(0, 999))
 def test_a_chinese_numeral_is_read_as_its_number(read, count):
-    assert read(f"cart扩到{an2cn(count)}个").replicas == count
+    assert read(f"cart扩到{an2cn(count)}个").values["replicas"] == count

@@ -84,9 +84,9 @@ def test_a_number_is_the_size_when_the_size_was_asked(bot):
 @pytest.mark.parametrize(
     ("request_", "typo", "answer"),
     [
-        ("scale cart to 8", "stagin", "staging"),
+        ("scale cart to 8", "sgatnig", "staging"),
         ("scale cart to 8", "not prod", "staging"),
-        ("cart 扩容到 8 个", "预法", "预发"),
+        ("cart 扩容到 8 个", "鱼丸", "预发"),
         ("scale checkout to 8 temporarily", "an huor", "an hour"),
         ("scale checkout", "eihgt", "eight"),
         ("scale checkout", "status cart", "8"),
@@ -101,7 +101,7 @@ def test_a_typo_leaves_the_question_and_its_buttons_standing(bot, request_, typo
 
 
 @pytest.mark.parametrize(
-    ("typo", "said"), [("stagin", "E1 still waits for your answer: Which cart"), ("预法", "E1 还在等")]
+    ("typo", "said"), [("sgatnig", "E1 still waits for your answer: Which cart"), ("鱼丸", "E1 还在等")]
 )
 def test_a_typo_in_the_thread_is_answered_with_the_open_question(bot, typo, said):
     card = bot.say("scale cart to 8")
@@ -177,7 +177,7 @@ def test_an_extension_without_a_duration_asks_for_one(bot, order, answer):
     assert (seen_by(bot, "E1001").ends_at, bot.now_showing(card).state) == (deadline + 1800, "holding")
 
 
-@pytest.mark.parametrize("slip", [None, "30", "三十", "30 mni", "an huor"])
+@pytest.mark.parametrize("slip", [None, "30", "三十", "30 mnt", "an huor"])
 def test_the_length_of_an_extension_amends_no_other_card_and_survives_a_slip(bot, slip):
     bot.run("scale checkout to 3 for 10m", until="holding")
     deadline = seen_by(bot, "E1001").ends_at

@@ -19,7 +19,7 @@ def test_a_slot_is_described_has_one_type_and_hides_no_field_of_an_intent(action
         assert (bool(slot.description), plain_type(slot)) == (True, plain_type(SLOTS[name])), name
 
 
-def test_slots_survive_storing_and_the_grammar_whether_it_knows_them_or_not():
+def test_slots_survive_storing_and_the_parser_whether_it_knows_them_or_not():
     intent = Intent(action="scale", service="cart").but(replicas=0, image="v2")
     stored = Intent.model_validate_json(Reading.of(intent).but(env="prod").model_dump_json())
     assert stored.slots() == {"action": "scale", "service": "cart", "env": "prod", "replicas": 0, "image": "v2"}

@@ -46,7 +46,6 @@ def test_a_schedule_can_be_completed_and_amended_like_any_request(bot):
     ("text", "answer"),
     [
         ("每月 32 号 10:00 对 cart 杀一个 pod", "不是有效的时间"),
-        ("kill one cart pod, it crashes every day at 17:00", "I did nothing"),
         ("kill one cart pod now, every wednesday 14:00", "I did nothing"),
         ("every day 17:00 restart cart", "Only a drill"),
     ],
@@ -181,3 +180,7 @@ def test_run_now_is_an_ordinary_request_with_the_last_result_beside_it(bot):
     card = bot.say("run S1 now")
     assert f"Previous run, {earlier.task}" in card.text
     assert bot.tap(card, "confirm").state == "planned"
+
+
+def test_a_time_in_the_reason_schedules_nothing(bot):
+    assert "cron" not in str(bot.app.reader.read("kill one cart pod, it crashes every day at 17:00").stated())

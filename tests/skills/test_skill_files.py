@@ -24,10 +24,11 @@ def test_an_own_skill_replaces_the_shipped_one_until_it_is_removed(bot, save, lo
 
 
 def test_the_words_of_an_edited_skill_are_understood_and_its_old_ones_are_not(bot, save, example):
-    save("lone-replica", example)
+    save("lone-replica", example.replace("[lone replica,", "[hermitage,"))
+    assert bot.app.reader.read("inject hermitage into cart").fault == "lone-replica"
     save("lone-replica", example.replace("[lone replica,", "[solitude,"))
     assert bot.say("inject solitude into cart").state == "planned"
-    assert bot.app.reader.read("inject lone replica into cart").fault is None
+    assert bot.app.reader.read("inject hermitage into cart").fault is None
 
 
 def test_a_broken_edit_leaves_the_last_good_version_and_is_reported_once(bot, save, look, example, caplog):

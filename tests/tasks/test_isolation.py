@@ -65,7 +65,7 @@ def test_an_undo_goes_on_trying_through_an_open_breaker_in_a_queue_of_its_own(bo
         for _ in range(4):
             bot.sandbox.sleep(5)
             run_job(bot.app, "task", 1)
-        assert (hang.calls, bot.app.breakers["cluster:staging"].state) == (3, "open")
+        assert (hang.calls, bot.app.breakers["cluster:staging"].state) == (4, "open")
         bot.sandbox.sleep(40)
         assert queues(bot) == {"E1": "stuck", "E2": "undo"}
     bot.reaches(stuck, "done")

@@ -1,9 +1,14 @@
-# Requests as a person could type them. A test reads each back with the grammar.
+# Requests as a person could type them. A test reads each back.
 command.service: [SERVICE, 服务名]
 command.status: ["status {target}", "{target} 状态"]
 command.logs: ["logs {target}", "{target} 日志"]
 command.events: ["events {target}", "{target} 事件"]
 command.diagnose: ["diagnose {target}", "诊断 {target}"]
+command.everything: [what is unhealthy, 有哪些异常]
+command.services: [list services, 服务列表]
+command.tasks: [tasks, 任务]
+command.whoami: [whoami, 我是谁]
+command.help: [help, 帮助]
 command.restart: ["restart {target}", "重启 {target}"]
 command.rollback: ["roll back {target}", "回滚 {target}"]
 command.rollback_to: ["roll back {target} to revision {revision}", "回滚 {target} 到版本 {revision}"]

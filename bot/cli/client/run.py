@@ -260,7 +260,8 @@ class _Run:
         # Any later revision has been amended or planned anew, which is not what --yes was written for.
         if not self._is_own or task.revision > 1:
             return "--yes confirms only a first plan"
-        return "a model read the sentence, so a person has to read the card" if task.read_by else None
+        why = "a model read the sentence" if task.read_by else "words of the sentence were left over or corrected"
+        return None if task.exact else f"{why}, so a person has to read the card"
 
     def _confirm(self, task: TaskView) -> None:
         try:

@@ -69,7 +69,7 @@ def model_checks(settings: LlmSettings) -> list[DoctorCheck]:
 def model_check(model: ModelSettings, wording: Path | None) -> DoctorCheck:
     name = f"model {model.label}"
     try:
-        turns = [*prompt.Prompt.load(wording).opening({}), prompt.question("help", (), ())]
+        turns = [*prompt.Prompt.load(wording).opening({}), prompt.question("help", (), None, ())]
     except SetupError as error:
         return DoctorCheck.already_found(misconfigured(name, error))
     endpoint = adapter("llm", "openai")(model)

@@ -99,7 +99,7 @@ def _left_out(config: Config) -> list[Finding]:
     if config.faults.engine == "native":
         left_out.append(Finding("engine", "off", "Muster injects faults by itself"))
     if not config.llm:
-        left_out.append(Finding("model", "off", "none is configured, so the grammar reads alone"))
+        left_out.append(Finding("model", "off", "none is configured, and none is needed"))
     return left_out
 
 

@@ -56,6 +56,7 @@ def view_of(app: RequestContext, tx: Transaction, task: Task, person: Person) ->
         reason_code=task.reason_code,
         altered_by=_altered_by(task),
         read_by=task.intent.read_by or None,
+        exact=not (task.intent.inexact or task.intent.read_by),
         dry_run=task.intent.dry_run,
         drill=task.is_drill,
         ends_at=task.progress.deadline if task.progress and task.state in ACTIVE else None,

@@ -13,11 +13,11 @@ from bot.config.llm import LlmSettings, ModelSettings
 from bot.model.llm import Attempt, Completion, Llm, LlmError, Turn, Usage
 from bot.model.ports import Clock
 from bot.nlu.llm import prompt
-from bot.nlu.llm.grounding import ground
+from bot.nlu.llm.grounding import Ungrounded, ground
 from bot.nlu.llm.look_ups import LookUps
-from bot.nlu.llm.tracing import Ungrounded
+from bot.nlu.ranking import Ranking
 from bot.nlu.reading import Reading
-from bot.nlu.sentence import Sentence
+from bot.nlu.sentence import NAMES
 from bot.store.database import Store
 from bot.store.locks import SHARED
 
@@ -39,7 +39,7 @@ def breaker_of(model: str) -> str:
 class Inquiry:
     """One message on its way along the chain."""
 
-    sentence: Sentence
+    ranking: Ranking
     message_id: int
     look_ups: LookUps
     deadline: float
@@ -166,10 +166,12 @@ class Chain:
     def _call(
         self, inquiry: Inquiry, model: ModelSettings, endpoint: Llm, manner: _Manner, *, may_look_up: bool
     ) -> tuple[Attempt, prompt.Reply | None]:
-        sentence, began = inquiry.sentence, self.now()
+        ranking, began = inquiry.ranking, self.now()
         turns = [
-            *self.wording.opening(sentence.grammar.catalogue.faults, brief=manner.brief),
-            prompt.question(sentence.text, sentence.spans, inquiry.look_ups.out()),
+            *self.wording.opening(ranking.catalogue.faults, brief=manner.brief),
+            prompt.question(
+                ranking.sentence.text, ranking.sentence.of_kind(*NAMES), ranking.previous, inquiry.look_ups.out()
+            ),
             *manner.later_turns,
         ]
         completion = reply = None
@@ -196,7 +198,7 @@ def _settle(inquiry: Inquiry, reply: prompt.Reply, model: str, may_look_up: bool
         return "look_up"
     if reply.action in ("clarify", "none"):
         return "declined"
-    inquiry.intent = ground(reply, inquiry.sentence, model)
+    inquiry.intent = ground(reply, inquiry.ranking, model)
     return "read"
 
 

@@ -1,126 +1,130 @@
-"""Holds a model's answer against the message. It is taken, put to the person as a question, or thrown away.
+"""Holds a model's answer against the message. A question that passes is answered, and a change becomes a button."""
 
-A change is taken only if the unknown words are all asides, and without them the grammar comes to the same intent.
-"""
+from collections.abc import Iterator
 
-from collections.abc import Sequence
-
-from bot.nlu.amending import understood
-from bot.nlu.clauses import Clause
+from bot.model.base import Json
+from bot.nlu.amending import amended, carried_over
+from bot.nlu.candidates import Candidate, Role, lacking, slots_for
 from bot.nlu.filters import with_filters
-from bot.nlu.lifetime import with_lifetime
-from bot.nlu.llm.prompt import SPOKEN, Reply
-from bot.nlu.llm.tracing import Ungrounded, traced
-from bot.nlu.moods import ASKING, wonders
-from bot.nlu.plan_only import as_what_if, says_plan_only
-from bot.nlu.reading import Reading, ReadingDoubt
+from bot.nlu.frames import CHANGES, SPOKEN, Cue, cues_in
+from bot.nlu.llm.prompt import Reply
+from bot.nlu.outcome import distinct, outcome_of
+from bot.nlu.ranking import Ranking
+from bot.nlu.reading import Reading, unsure
 from bot.nlu.recurrence import speaks_of_recurring
-from bot.nlu.remarks import QUALIFIERS, qualifies
-from bot.nlu.sentence import Sentence
-from bot.nlu.spans import NAMES, PADDING, QUANTITIES, VERBS, Span, Words, wording
-from bot.nlu.text import fold
+from bot.nlu.scorer import Part
+from bot.nlu.sentence import NAMES, PADDING, TARGETS, Sentence, Span
+from bot.nlu.text import fold, key_of
 
 LONGEST_MESSAGE = 500
-LONGEST_UNREAD = 200
 
-_WRITES = (*SPOKEN, "recover")
+_UNSCORED = Part((), frozenset(), 0)
+_NEVER_CONTEXT = ("env", "cluster", "namespace", "duration_s")
+_SETTLED = ("negation", "past", "quotation", "no_time", "unschedulable")
+
+
+class Ungrounded(Exception):
+    """A model's answer says what the message does not. The text quotes neither."""
 
 
 def needs_a_model(sentence: Sentence, reading: Reading) -> bool:
-    """Whether it is words that the grammar lacks. What a careful colleague would ask about, no model can settle."""
-    doubt = reading.doubt
-    if doubt and (doubt.candidates or doubt.kind not in ("unread", "unsupported", "unknown_name", "no_fault")):
-        return False
+    """Whatever is not sure, but for a bare "thanks", a vetoed order, and a request that plainly lacks one thing."""
     if reading.action not in ("clarify", "none") or len(sentence.text) > LONGEST_MESSAGE:
         return False
-    beyond_a_model = "unsupported" in sentence.ordered or sentence.words.has("glass", "task")
-    return sentence.may_ask_in_other_words and not beyond_a_model and not speaks_of_recurring(sentence.text)
+    if (doubt := reading.doubt) and (
+        doubt.kind in _SETTLED or doubt.candidates or (doubt.partial and not doubt.partial.inexact)
+    ):
+        return False
+    return not (sentence.kinds <= PADDING or sentence.has("glass", "task") or speaks_of_recurring(sentence.text))
 
 
-def ground(reply: Reply, sentence: Sentence, model: str) -> Reading:
-    """Raise `Ungrounded` unless the action, each name and each number can be found in the message."""
-    intent = _grounded(reply, sentence, model)
-    return as_what_if(intent) if says_plan_only(sentence.text) else intent
+def ground(reply: Reply, ranking: Ranking, model: str) -> Reading:
+    """Raise `Ungrounded` unless each name and value is in the message or on the card, and no veto applies."""
+    sentence, catalogue, cue = ranking.sentence, ranking.catalogue, _cue(reply, ranking)
+    stated = _stated(reply, ranking)
+    roles = list(_roles(stated, cue, ranking))
+    if sentence.may_have("plan_only") or sentence.has("whatif"):
+        stated |= {"dry_run": True} if "dry_run" in SPOKEN[reply.action].takes else {}
+    slots = amended(carried_over(ranking.previous, reply.action, stated), stated, catalogue)
+    if not ranking.search.is_coherent(slots):
+        raise Ungrounded("its values do not fit its action")
+    candidate = Candidate(slots, [], 0, cue, tuple(roles), lacking(slots))
+    if veto := ranking.veto(candidate):
+        raise Ungrounded(f"a veto holds: {veto.kind}")
+    reading = ranking.reading(candidate).each(lambda each: each.but(read_by=model))
+    reading = reading if reply.action in CHANGES else reading.each(lambda each: with_filters(each, sentence.text))
+    is_named = not reading.service or any(role.slot == "service" for role in roles)
+    if reply.action not in CHANGES and is_named:
+        return reading
+    return unsure("guess", offers=distinct((*(reading.choices or [reading]), *outcome_of(ranking).choices))).but(
+        read_by=model
+    )
 
 
-def _grounded(reply: Reply, sentence: Sentence, model: str) -> Reading:
-    quoted = _quoted(reply, sentence)
-    if sentence.is_negated or any(clause.has("not") and _overlap(clause, quoted) for clause in sentence.clauses):
-        raise Ungrounded("the message holds a negation")
-    if sentence.ordered - {reply.action}:
-        raise Ungrounded("the message orders something else")
-    _trace_action(reply.action, quoted, sentence)
-    intent, guessed = traced(reply, sentence.clauses, sentence.grammar)
-    if reply.action not in _WRITES:
-        intent = with_filters(intent, sentence.text)
-        return _guess(intent, model) if guessed else intent.but(read_by=model)
-    _require_an_order_for_now(sentence, quoted)
-    if reply.action == "recover":
-        return intent.but(read_by=model)  # which only lists what could be ended
-    asides = [span for clause in sentence.clauses if _is_aside(clause) for span in clause.spans]
-    rest = [span for span in sentence.spans if span not in asides]
-    known = [span for span in rest if span.kind != "unknown"]
-    second = sentence.grammar.read_spans(sentence.text, known, None)
-    agreed = understood(second)
-    if agreed and agreed.action in _WRITES and not guessed:
-        if agreed.slots() != intent.slots():
-            raise Ungrounded("the grammar reads its values otherwise")
-        if known == rest:
-            return _marked(second, model, asides)
-    if not (intent.service or intent.node) or (second.doubt and second.doubt.kind in ("conflict", "several")):
-        raise Ungrounded("it has no one target and value")
-    lasting = with_lifetime(intent, sentence.spans, None)
-    return lasting if lasting.doubt else _guess(lasting, model)
+def _cue(reply: Reply, ranking: Ranking) -> Cue:
+    """The word that vetoes are judged at. Where a known word asks for this action, the model cannot point elsewhere."""
+    sentence, quote = ranking.sentence, fold(reply.quote or "").strip()
+    start = fold(sentence.text).find(quote) if quote else -1
+    quoted = [span for span in sentence.spans if 0 <= start <= span.start < start + len(quote)]
+    if ranking.previous and ranking.previous["action"] == reply.action:
+        return Cue("amend", sentence.spans[-1], None)
+    own = [option.candidate.cue for option in ranking.options if option.candidate.action == reply.action]
+    known = [cue for cue in (*own, *cues_in(sentence)) if cue and cue.action == reply.action and cue.frame]
+    if known:
+        return known[0]
+    verbs = [span for span in (*quoted, *sentence.of_kind("unknown")) if span.kind not in NAMES | PADDING | {"not"}]
+    return Cue(reply.action, (verbs or sentence.spans)[0], None)
 
 
-def _quoted(reply: Reply, sentence: Sentence) -> Words:
-    quote = fold(reply.quote or "").strip()
-    start = fold(sentence.text).find(quote)
-    if not quote or start < 0:
-        raise Ungrounded("its quote is not in the message")
-    return Words(tuple(span for span in sentence.spans if span.start < start + len(quote) and span.end > start))
+def _stated(reply: Reply, ranking: Ranking) -> Json:
+    """Its slots, with each name as the catalogue spells it."""
+    stated = reply.model_dump(exclude_none=True, exclude={"action", "quote", "tool", "argument"})
+    for slot in stated.keys() & NAMES - {"env"}:
+        if not (name := ranking.vocabulary.meanings(key_of(stated[slot])).get(slot)):
+            raise Ungrounded(f"its {slot} does not exist")
+        stated[slot] = name
+    cluster = ranking.catalogue.clusters.get(stated.get("cluster", ""))
+    if cluster and stated.get("env") == cluster.env and not ranking.sentence.has("env"):
+        del stated["env"]
+    declared = SPOKEN[reply.action]
+    if reply.action not in CHANGES:
+        return {slot: name for slot, name in stated.items() if slot in NAMES}
+    if stated.keys() - {"dry_run"} - declared.takes - declared.public_slots().keys():
+        raise Ungrounded("its values do not fit its action")
+    return {slot: value for slot, value in stated.items() if value is not False}
 
 
-def _overlap(clause: Clause, quoted: Words) -> bool:
-    return any(span in clause.spans for span in quoted.spans)
+def _roles(stated: Json, cue: Cue, ranking: Ranking) -> Iterator[Role]:
+    """Each value of the answer uses up one of the message. The others are context."""
+    action = ranking.search.action_of(cue)
+    unused = sorted(ranking.search.values, key=lambda span: abs(span.index - cue.span.index))
+    for slot, value in stated.items():
+        sources = (span for span in unused if any((slot, value) == (s, v) for s, _, v in slots_for(span, action)))
+        if source := next(sources, None):
+            unused.remove(source)
+            yield Role(source, slot, value, _UNSCORED)
+        elif (ranking.previous or {}).get(slot) != value and not _needs_no_source(slot, value, ranking.sentence):
+            raise Ungrounded(f"its {slot} is not in the message")
+    for span in unused:
+        is_open = any(slot not in stated and slot in _NEVER_CONTEXT for slot, _, _ in slots_for(span, action))
+        if (
+            is_open
+            and span.clause == cue.span.clause
+            and span.kind in NAMES | {"duration"}
+            and not span.can_be("denied", "retracted")
+        ):
+            raise Ungrounded("it leaves out a place or a duration of the order")
+        yield Role(span, None, None, _UNSCORED)
 
 
-def _trace_action(action: str, quoted: Words, sentence: Sentence) -> None:
-    """The quote holds the grammar's own word for this action, or a word that may be one."""
-    spoken_of = {each for clause in sentence.clauses if _overlap(clause, quoted) for each in clause.actions}
-    if spoken_of - {action}:
-        raise Ungrounded("its quote speaks of another action")
-    if not (quoted.has("unknown") or (spoken_of if action in _WRITES else quoted.has(*ASKING, "symptom"))):
-        raise Ungrounded("its quote states no such action")
+def _needs_no_source(slot: str, value: object, sentence: Sentence) -> bool:
+    """A fault may be described and not named, and so may a service, in words that are not known."""
+    if slot == "service":
+        return not sentence.has(*TARGETS) and sentence.has("unknown", "stranger", "metric", "neighbour")
+    return slot in ("fault", "dry_run") or (
+        (slot, value) in (("percent", 100), ("pods", 1)) and _implies(slot, sentence.spans)
+    )
 
 
-def _require_an_order_for_now(sentence: Sentence, quoted: Words) -> None:
-    for clause in sentence.clauses:
-        stating = _overlap(clause, quoted) or bool(clause.actions)
-        if clause.mood == "question" or (stating and wonders(clause) and not clause.supposed):
-            raise Ungrounded("the message asks a question")
-        narrated = any(span.kind in VERBS and span.can_be("inflected") for span in clause.spans)
-        if stating and clause.mood != "order" and (narrated or clause.may_have("past", "aspect", "said", "quote")):
-            raise Ungrounded("the message reports")
-        setting = clause.kinds & (QUALIFIERS | {"time"}) - ({"if"} if clause.supposed else set())
-        # "Slow after the deploy" only dates a symptom.
-        if setting and (stating or qualifies(clause)):
-            raise Ungrounded("the message sets a condition or a time")
-
-
-def _is_aside(clause: Clause) -> bool:
-    """A remark in unknown words that holds nothing to alter an order. A word or two might still be a name."""
-    altering = clause.actions or clause.has(*NAMES, *QUANTITIES, "said", "quote", "not", "part", "confirm")
-    plain = clause.mood == "remark" and not (altering or clause.joined or qualifies(clause))
-    return plain and clause.has("unknown") and sum(span.kind not in PADDING for span in clause.spans) > 2
-
-
-def _marked(intent: Reading, model: str, left_out: Sequence[Span]) -> Reading:
-    if intent.doubt and intent.doubt.partial:
-        partial = _marked(intent.doubt.partial, model, left_out)
-        return intent.but(doubt=intent.doubt.model_copy(update={"partial": partial}))
-    return intent.but(read_by=model, unread=wording(left_out)[:LONGEST_UNREAD])
-
-
-def _guess(intent: Reading, model: str) -> Reading:
-    return Reading(action="clarify", doubt=ReadingDoubt(kind="guess", partial=intent.but(read_by=model)))
+def _implies(slot: str, spans: list[Span]) -> bool:
+    return any(span.can_be("full" if slot == "percent" else "pods") for span in spans)

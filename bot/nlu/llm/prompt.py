@@ -14,9 +14,8 @@ from bot.model.action import plain_type, slots_of
 from bot.model.base import Env, Frozen, Json
 from bot.model.intent import FaultEntry
 from bot.model.llm import LlmError, Turn
-from bot.nlu.spans import NAMES, Span
-from bot.operations import OPERATIONS
-from bot.questions import QUESTIONS
+from bot.nlu.frames import CHANGES, SPOKEN
+from bot.nlu.sentence import Span
 
 Tool = Literal["find_workloads", "status", "read_skill"]
 Name = Annotated[str, Field(max_length=253)]
@@ -41,15 +40,13 @@ class BaseReply(Frozen):
     argument: Name | None = None
 
 
-SPOKEN = {name: operation for name, operation in OPERATIONS.items() if operation.examples}
-"""The operations that can be asked for in words."""
-_ACTIONS = (*(name for name in QUESTIONS if name != "whoami"), *SPOKEN, "recover", "clarify", "none", "look_up")
+_ACTIONS = (*(name for name in SPOKEN if name != "whoami"), "clarify", "none", "look_up")
 
 if TYPE_CHECKING:
     Reply = BaseReply
 else:
     # Without their bounds, which not every endpoint takes in a schema. Each value is traced to the message instead.
-    _SLOTS = {name: (plain_type(slot) | None, None) for name, slot in slots_of(SPOKEN.values()).items()}
+    _SLOTS = {name: (plain_type(slot) | None, None) for name, slot in slots_of(CHANGES.values()).items()}
     Reply = create_model("Reply", __base__=BaseReply, action=Literal[*_ACTIONS], **_SLOTS)
 
 SCHEMA = Reply.model_json_schema()
@@ -79,10 +76,11 @@ class Prompt(Frozen):
         return turns
 
 
-def question(text: str, spans: Iterable[Span], tools_out: Iterable[Tool]) -> Turn:
-    """Of the installation it tells only the names that the message itself holds."""
-    names = {span.text: f"{span.kind.replace('pod', 'service')} {span.value}" for span in spans if span.kind in NAMES}
+def question(text: str, named: Iterable[Span], card: Json | None, tools_out: Iterable[Tool]) -> Turn:
+    """Of the installation it tells only the names that the message itself holds, and the request that it may amend."""
+    names = {span.text: f"{span.kind.replace('pod', 'service')} {span.value}" for span in named}
     given: Json = {"message": text, "names": names}
+    given |= {"card": {slot: value for slot, value in card.items() if slot in Reply.model_fields}} if card else {}
     return Turn("user", _json(given | ({"tools_out": out} if (out := list(tools_out)) else {})))
 
 

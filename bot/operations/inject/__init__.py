@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from bot.fleet.lookup import Target
-from bot.model.action import Count, Name
+from bot.model.action import Count, Frame, Name
 from bot.model.base import Place
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
@@ -21,6 +21,17 @@ class Inject(Operation):
     takes = CHANGE | {"node", "pod", "duration_s"}
     exclusive = (("node", "pod", "pods", "pods_percent"),)
     examples = ("example.burn", "example.kill")
+    frames = (
+        Frame("inject fault", "inject 80% cpu into cart"),
+        Frame("harm pods|count|number|article|percent|half|pod|node", "kill 2 cart pods"),
+        Frame("step|set|urge|request|run fault", "给购物车加 200ms 延迟"),
+        Frame("fault drill|whatif|probing", "预发 cart 做个丢包演练"),
+        Frame("full ^ fault", "max out cpu on cart"),
+        Frame("fault duration|by", "cart 丢包 30%，持续 2 分钟", alone=True),
+        Frame("harm", "isolate cart from the network", alone=True),
+        Frame("inject|drill", "给购物车注入故障"),
+    )
+    quantities = {"percent": "level", "latency_ms": "delay", "pods": "count", "pods_percent": "share"}
 
     fault: Name | None = Field(None, description="A name from `muster skills list`.")
     percent: Count | None = Field(None, description="The strength of a fault that has one, such as 80 for CPU.")

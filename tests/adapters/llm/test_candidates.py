@@ -84,7 +84,7 @@ def test_a_breach_in_shadow_rolls_it_back_for_good_and_nobody_saw_it(bot, model,
 def test_corrections_by_people_roll_it_back(bot, trying):
     trying()
     stage(bot)
-    for answer in ("Yes", "Cancel"):
+    for answer in ("restart cart", "Cancel"):
         bot.tap(bot.say(TEXT), answer)
     assert "corrected was 0.5, over its bound of 0.3" in end_the_window(bot)[-1]
     assert "model first reads it" in bot.say(TEXT).text

@@ -111,17 +111,17 @@ def test_a_worker_that_has_lost_its_message_calls_no_further_model(bot, model):
     assert model.called == ["first"]
 
 
-def test_when_all_fail_the_person_gets_the_closest_commands(bot, model):
+def test_when_all_fail_the_person_gets_the_likely_readings(bot, model):
     model.answers(Status(500))
-    answer = bot.say("restrat cart")
+    answer = bot.say("restart cart at 3pm")
     assert model.called == ["first", "second"]
-    assert "Closest to it: restart cart" in answer.text
     assert "No model gave an answer" in answer.text
+    assert bot.tap(answer, "restart cart").state == "planned"
 
 
 def test_no_call_begins_once_the_time_for_the_message_is_up(bot, model):
     model.answers(lambda: bot.sandbox.sleep(7.8) or Status(503))
-    assert "Closest to it" in bot.say(TEXT).text
+    assert "No model gave an answer" in bot.say(TEXT).text
     bot.deliver(bot.slack.mention(TEXT))
     bot.sandbox.sleep(9)
     bot.drain()
@@ -202,14 +202,14 @@ def test_look_ups_that_find_nothing_open_the_breaker_of_their_tool(bot, model):
 def test_the_budget_holds_until_local_midnight(bot, model, limit):
     bot.start(llm={"models": [model.settings("first", price={"input": 1, "output": 1})], **limit})
     model.answers(READING)
-    assert [bot.say(TEXT).state for _ in range(4)] == ["asking", "asking", None, None]
+    assert ["reads it as" in bot.say(TEXT).text for _ in range(4)] == [True, True, False, False]
     assert len(model.requests) == 2
     (notice,) = bot.slack.shown(ADMINS_CHANNEL)
     assert "budget" in notice.text
     assert bot.say("restart cart").state == "planned"
     bot.sandbox.sleep(8 * 3600)  # from 16:00 in Shanghai
     bot.drain()
-    assert bot.say(TEXT).state == "asking"
+    assert "reads it as" in bot.say(TEXT).text
 
 
 def test_an_endpoint_that_counts_no_tokens_still_spends_the_budget(bot, model):

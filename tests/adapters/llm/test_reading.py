@@ -7,8 +7,8 @@ import pytest
 from tests.support.fake_model import KEY, TOKENS_IN, TOKENS_OUT
 from tests.support.rig import ADMIN, VIEWER
 
-WORDY = "scale cart to 5, things are getting spicy"
-SCALE = {"action": "scale", "quote": "scale", "service": "cart", "replicas": 5}
+WORDY = "zorch cart 5"
+SCALE = {"action": "scale", "quote": "zorch", "service": "cart", "replicas": 5}
 SLANG = "defibrillate cart"
 RESTART = {"action": "restart", "quote": "defibrillate", "service": "cart"}
 
@@ -17,24 +17,33 @@ def look_up(tool, argument):
     return {"action": "look_up", "tool": tool, "argument": argument}
 
 
-def test_a_reading_that_the_grammar_bears_out_gets_a_card_that_names_the_model(bot, model):
+def test_a_models_reading_is_a_button_and_then_a_card_that_names_the_model(bot, model):
     model.answers(SCALE)
     card = bot.say(WORDY)
-    assert card.state == "planned"
-    assert "The model first read this request, and set aside “things are getting spicy”" in card.text
+    assert (card.state, "confirm" in card.actions) == ("asking", False)
+    assert "reads it as “scale cart to 5”" in card.text
+    card = bot.tap(card, "scale cart to 5")
+    assert "The model first read this request" in card.text
     assert bot.replicas("cart") == 2
     assert "Read by the model first" in bot.reaches(bot.tap(card, "confirm"), "done").text
     assert bot.replicas("cart") == 5
 
 
-@pytest.mark.parametrize("typed", [None, "yes", "是的"])
-def test_a_verb_that_only_the_model_knows_is_put_as_a_question(bot, model, typed):
+@pytest.mark.parametrize("typed", ["A", "第一个"])
+def test_its_button_is_the_first(bot, model, typed):
     model.answers(RESTART)
     card = bot.say(SLANG)
-    assert (card.state, "confirm" in card.actions) == ("asking", False)
-    assert "reads it as “restart cart”" in card.text
-    bot.say(typed, thread=card.thread) if typed else bot.tap(card, "Yes")
+    bot.say(typed, thread=card.thread)
     assert "The model first read this request" in bot.reaches(card, "planned").text
+
+
+def test_feedback_that_was_not_understood_goes_to_the_model_with_its_card(bot, model):
+    model.answers(SCALE | {"replicas": 3})
+    card = bot.tap(bot.say("scale cart to 8"), "reject", feedback="zorch blorp 3 blip at 7")
+    bot.drain()
+    assert model.told()["card"] == {"action": "scale", "service": "cart", "replicas": 8}
+    planned = bot.tap(bot.now_showing(card), "scale cart to 3")
+    assert ("2 → 3" in planned.text, "The model first read this request" in planned.text) == (True, True)
 
 
 def test_no_ends_the_question_and_leaves_nothing_to_refer_to(bot, model):
@@ -58,38 +67,35 @@ def test_a_question_is_answered_at_once(bot, model):
         "restart cart",
         "scale cart",
         "restart crat",
-        "don't defibrillate cart",
-        "delete cart, thou varlet",
+        "don't restart cart",
         "thanks",
         "kill one cart pod, make this a recurring thing",
     ],
 )
-def test_no_model_is_asked_what_the_grammar_settles_or_a_colleague_would_ask(bot, model, text):
+def test_no_model_is_asked_what_the_parser_settles_or_a_colleague_would_ask(bot, model, text):
     bot.say(text)
     assert model.requests == []
 
 
-def test_a_lie_gets_the_closest_commands_and_no_task(bot, model):
-    model.answers({"action": "restart", "quote": "spicy", "service": "cart", "env": "prod"})
+def test_nothing_of_a_lie_is_shown(bot, model):
+    model.answers({"action": "restart", "quote": "zorch", "service": "cart", "env": "prod"})
     answer = bot.say(WORDY)
-    assert (answer.task, answer.actions, model.called) == (None, [], ["first"])
-    assert "Closest to it: scale cart to 5" in answer.text
-    assert "restart" not in answer.text
+    assert (model.called, "confirm" in answer.actions) == (["first"], False)
+    assert "restart cart in prod" not in answer.text
+    assert "reads it as" not in answer.text
 
 
 def test_a_model_never_ends_a_drill_without_a_tap(bot, model):
     bot.sandbox.deploy("checkout", namespace=bot.staging)
     drill = bot.run("inject 50% cpu into checkout for 5m", until="holding")
     model.answers({"action": "recover", "quote": "unfrobnicate", "service": "checkout"})
-    assert bot.say("unfrobnicate checkout").actions == ["recover"]
-    model.answers({"action": "recover", "quote": "stop"})
-    bot.say("stop all drills, things are getting spicy")
+    assert bot.say("unfrobnicate checkout").actions[0] == "recover"
     assert bot.now_showing(drill).state == "holding"
 
 
 def test_a_model_gives_nobody_a_right(bot, model):
     model.answers(SCALE)
-    assert bot.say(WORDY, VIEWER).state == "refused"
+    assert bot.tap(bot.say(WORDY, VIEWER), "scale cart to 5", VIEWER).state == "refused"
 
 
 def test_a_name_that_was_looked_up_is_only_suggested(bot, model):

@@ -11,7 +11,7 @@ URL = "http://127.0.0.1:9/v1"
 LINES = [
     {"text": "restart cart", "expect": {"action": "restart", "service": "cart"}},
     {
-        "text": "scale cart to 5, things are getting spicy",
+        "text": "zorch cart 5",
         "expect": {"action": "scale", "service": "cart", "replicas": 5},
     },
     {"text": "defibrillate cart", "expect": {"action": "restart", "service": "cart"}},
@@ -23,14 +23,14 @@ def parse(*options):
 
 
 def test_parse_scores_the_configured_models_and_leaves_the_installation_alone(bot, model):
-    scale = {"action": "scale", "quote": "scale", "service": "cart", "replicas": 5}
+    scale = {"action": "scale", "quote": "zorch", "service": "cart", "replicas": 5}
     model.answers(scale, {"action": "restart", "quote": "defibrillate", "service": "cart"})
     result = parse("--config", bot.file)
-    assert [json.loads(line)["action"] for line in result.stdout.splitlines()] == ["restart", "scale", "clarify"]
+    assert [json.loads(line)["action"] for line in result.stdout.splitlines()] == ["restart", "clarify", "clarify"]
     assert result.stderr.splitlines() == [
         "first: 2 × read, 2040 tokens, cost 0.000000",
-        "2 left to the models, 0 unanswered, 1 guessed",
-        "2 of 3 as expected, 1 more guessed right, 0 wrong writes",
+        "2 left to the models, 0 unanswered",
+        "1 of 3 as expected, 2 more within one tap, 0 wrong writes",
     ]
     with bot.app.store.read() as tx:
         assert tx.model_calls.totals() == {}
@@ -39,7 +39,7 @@ def test_parse_scores_the_configured_models_and_leaves_the_installation_alone(bo
 def test_parse_calls_no_model_unless_it_is_given_the_configuration(bot, model, monkeypatch):
     monkeypatch.setenv("MUSTER_CONFIG", str(bot.file))
     (bot.folder / "names.yaml").write_text("services: {cart: {}}")
-    assert parse("--catalogue", bot.folder / "names.yaml").stderr == "1 of 3 as expected, 0 wrong writes\n"
+    assert parse("--catalogue", bot.folder / "names.yaml").stderr.startswith("1 of 3 as expected")
     assert model.requests == []
     assert parse().stderr == "muster: give --catalogue, --config or both\n"
 

@@ -1,0 +1,272 @@
+"""Lists the readings that a message could have, and ranks them.
+
+A candidate is a cue, with a role for each name and quantity near it: a slot of the cue's action, or context. Its
+score is the sum of its parts. "No request" and "cannot be done as it is put" are candidates too.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import NamedTuple
+
+from bot.model.base import Json
+from bot.model.intent import Catalogue
+from bot.nlu import features
+from bot.nlu.amending import SIZES, amended, carried_over
+from bot.nlu.frames import CHANGES, SPOKEN, Cue, cues_in
+from bot.nlu.quantities import roles_of
+from bot.nlu.scorer import Part, Scorer
+from bot.nlu.sentence import NAMES, PADDING, QUANTITIES, TARGETS, Sentence, Span, kinds
+from bot.nlu.text import key_of
+
+MOST_VALUES = 10
+
+_OF_A_DRILL = kinds("fault symptom percent latency full node pods")
+_BEFORE_PODS = NAMES | PADDING | kinds("random kind more unknown")
+
+
+class Beam(NamedTuple):
+    """How many cues are followed up, and how many ways of filling each one's slots."""
+
+    cues: int = 5
+    fillings: int = 12
+
+
+class Role(NamedTuple):
+    span: Span
+    slot: str | None
+    """None if the span is context."""
+    value: object
+    part: Part
+    is_a_guess: bool = False
+    """No word of the message says so. Such a reading can be offered, but is never sure."""
+
+
+@dataclass(slots=True, eq=False)
+class Candidate:
+    slots: Json
+    """With its action, and with what it keeps of the request that it amends."""
+    parts: list[Part]
+    score: float
+    cue: Cue | None = None
+    roles: tuple[Role, ...] = ()
+    lacks: str | None = None
+    """The kind of doubt, if one more answer would complete it."""
+    probability: float = 0
+
+    @property
+    def action(self) -> str:
+        return str(self.slots["action"])
+
+
+class _Outline(NamedTuple):
+    cue: Cue
+    parts: list[Part]
+    choices: list[list[Role]]
+
+    @property
+    def highest_score(self) -> float:
+        best = (max((role.part.score for role in roles), default=-math.inf) for roles in self.choices)
+        return sum(part.score for part in self.parts) + sum(best)
+
+
+class Search:
+    """The candidates of one message, which may amend `previous`."""
+
+    def __init__(self, sentence: Sentence, previous: Json | None, catalogue: Catalogue, scorer: Scorer) -> None:
+        self.sentence, self.previous, self.catalogue, self.scorer = sentence, previous, catalogue, scorer
+        self.values = [span for span in sentence.spans if self._is_value(span)]
+        self._of_clause = cache(lambda index: frozenset(features.of_clause(sentence, index)))
+        self._around = cache(lambda index: frozenset(features.of_surroundings(sentence, index)))
+        self._of_cue = cache(partial(features.of_cue, sentence))
+        self._of_value = cache(lambda span, cue: frozenset(self._value_features(span, cue)))
+
+    def ranked(self, beam: Beam) -> list[Candidate]:
+        """Best first, each with its probability."""
+        outlines = [_Outline(cue, self._cue_parts(cue), list(self._choices(cue))) for cue in self._cues()]
+        found = list(self._no_requests())
+        for outline in sorted(outlines, key=lambda outline: -outline.highest_score)[: beam.cues]:
+            found += self._filled(outline, beam.fillings)
+        found.sort(key=lambda candidate: -candidate.score)
+        total = sum(math.exp(candidate.score - found[0].score) for candidate in found)
+        for candidate in found:
+            candidate.probability = math.exp(candidate.score - found[0].score) / total
+        return found
+
+    def _is_value(self, span: Span) -> bool:
+        if span.can_be("article", "all"):
+            return self.sentence.after(span, _BEFORE_PODS).kind == "pods"
+        return span.kind in NAMES or span.kind in QUANTITIES
+
+    def _cues(self) -> Iterator[Cue]:
+        yield from cues_in(self.sentence)
+        if self.previous and self.previous["action"] in SPOKEN:
+            yield Cue("amend", (self.values or self.sentence.spans)[-1], None)
+
+    def _no_requests(self) -> Iterator[Candidate]:
+        words = features.of_message(self.sentence)
+        for action in ("none", "clarify"):
+            part = self.scorer.part((action, f"{action} as feedback") if self.previous else (action,), words)
+            yield Candidate({"action": action}, [part], part.score)
+
+    def _cue_parts(self, cue: Cue) -> list[Part]:
+        general = "feedback" if cue.action == "amend" else "change" if cue.action in CHANGES else "question"
+        own = [*self._of_cue(cue.span), f"frame {cue.frame and cue.frame.pattern}", f"framed {bool(cue.frame)}"]
+        if self.previous:
+            own += [f"after a card {cue.action == self.previous['action']}", f"after {self.previous['action']}"]
+        seen = (own, self._of_clause(cue.span.clause), self._around(cue.span.clause))
+        return [self.scorer.part((cue.action, general), each) for each in seen]
+
+    def _filled(self, outline: _Outline, width: int) -> Iterator[Candidate]:
+        """The best ways of giving each value a role, with one value to a slot."""
+        cue, parts, action = outline.cue, outline.parts, self.action_of(outline.cue)
+        fillings: list[tuple[float, Json, tuple[Role, ...]]] = [(0, {}, ())]
+        for roles in outline.choices:
+            fillings = [
+                (score + role.part.score, stated | {role.slot: role.value} if role.slot else stated, (*taken, role))
+                for score, stated, taken in fillings
+                for role in roles
+                if self._fits(action, role, stated)
+            ]
+            fillings = sorted(fillings, key=lambda filling: -filling[0])[:width]
+        for _, stated, taken in fillings:
+            slots = amended(carried_over(self.previous, action, stated), stated, self.catalogue)
+            lacks = lacking(slots)
+            # With no word for the change, only a whole request of its own is worth a guess.
+            is_far_fetched = cue.frame is None and cue.action in CHANGES and (lacks or self.previous)
+            if self.is_coherent(slots) and not (is_far_fetched or self._overlooks(lacks, cue, taken)):
+                filled = [f"slots {' '.join(sorted(stated.keys() - NAMES))}", f"lacks {lacks}"]
+                filled += (f"{slots.get('fault')} with {slot}" for slot in stated)
+                filled += features.of_left_over(self.sentence, cue.span, {role.span for role in taken if role.slot})
+                every = [*parts, *(role.part for role in taken), self.scorer.part(parts[0].labels, filled)]
+                yield Candidate(slots, every, sum(part.score for part in every), cue, taken, lacks)
+
+    def action_of(self, cue: Cue) -> str:
+        return self.previous["action"] if self.previous and cue.action == "amend" else cue.action
+
+    def _choices(self, cue: Cue) -> Iterator[list[Role]]:
+        """For each thing that has to be decided, its possible roles."""
+        action = self.action_of(cue)
+        if action == "inject":
+            yield list(self._faults(cue))
+        is_simulated = action != "inject" and self.sentence.may_have("staged")  # 模拟一下回滚
+        if "dry_run" in SPOKEN[action].takes and (self.sentence.may_have("whatif", "if") or is_simulated):
+            words = self._of_clause(cue.span.clause) | self._around(cue.span.clause)
+            yield [
+                Role(cue.span, slot, True, self.scorer.part((label,), words))
+                for slot, label in (("dry_run", "what-if"), (None, "for real"))
+                if slot or not self.sentence.may_have("plan_only")
+            ]
+        for span in sorted(self.values, key=lambda span: abs(span.index - cue.span.index))[:MOST_VALUES]:
+            seen = self._of_value(span, cue.span)
+            yield [
+                Role(
+                    span,
+                    slot,
+                    value,
+                    self.scorer.part((f"{role} of {action}", role), seen),
+                    is_a_guess=self._is_a_guess(span, role, action),
+                )
+                for slot, role, value in (*slots_for(span, action), (None, "context", None))
+            ]
+
+    def _is_a_guess(self, count: Span, role: str, action: str) -> bool:
+        """In "I need 8 replicas" there is no word for eight more, and in "burn cpu on cart 17" none for pods."""
+        if role == "count":
+            return action == "inject" and count.kind == "number" and not (self.sentence.has("pods") or self.previous)
+        stepping = self.sentence.may_have("step", "more", "by", "way", "repeating")
+        stepping |= any(span.value for span in self.sentence.clauses[count.clause].of_kind("scale"))
+        return role in ("more", "fewer") and not (stepping or "replicas_delta" in (self.previous or ()))
+
+    def _value_features(self, span: Span, cue: Span) -> Iterator[str]:
+        near = [each for each in self.values if abs(each.index - span.index) < 40][: 2 * MOST_VALUES]
+        yield from features.of_value(self.sentence, span, cue, near)
+        if self.previous:
+            yield from (f"{span.kind} on a card with {slot}" for slot in self.previous)
+            yield f"on the card {span.value in self.previous.values()}"
+
+    def _faults(self, cue: Cue) -> Iterator[Role]:
+        """The faults that the message names, by any skill's words. If it names none, every fault is a guess."""
+        named = sorted(self.sentence.spans, key=lambda span: abs(span.index - cue.span.index))
+        named = [span for span in named if span.can_be("fault")][:MOST_VALUES]
+        words, clause = self._of_clause(cue.span.clause), self.sentence.clauses[cue.span.clause].spans
+        text = f" {key_of(self.sentence.text[clause[0].start : clause[-1].end][:400])} "
+        for span in named:
+            seen = [*features.of_value(self.sentence, span, cue.span, named), "named"]
+            for name in span.meanings["fault"]:
+                seen += [f"{name} beside {other.meanings['fault'][0]}" for other in named if other is not span]
+                yield Role(span, "fault", name, self.scorer.part(("fault",), seen))
+        if not any(span.clause == cue.span.clause for span in named):
+            yield Role(cue.span, None, None, self.scorer.part(("no fault",), words))
+        # With no word of a drill or a fault, guessing would only cost time.
+        guessing = cue.frame or (self.sentence.may_have(*_OF_A_DRILL) and not self.previous)
+        for name, fault in self.catalogue.faults.items() if guessing else ():
+            if self._is_possible(fault.target) and not any(name in span.meanings["fault"] for span in named):
+                # "The HPA is at its max" has both words of "hpa max".
+                scattered = any(all(part in text for part in parts) for parts in _halves(fault.words))
+                part = self.scorer.part((name, "unnamed fault"), words | {f"scattered {scattered}"})
+                yield Role(cue.span, "fault", name, part, is_a_guess=not scattered)
+
+    def _is_possible(self, target: str) -> bool:
+        return self.sentence.has("node") if target == "node" else not self.sentence.has("node")
+
+    def _fits(self, action: str, role: Role, stated: Json) -> bool:
+        if role.slot is None or role.slot in stated:
+            return role.slot is None or bool(stated[role.slot] == role.value)
+        return self._has_room({"action": action, **stated, role.slot: role.value})
+
+    def _has_room(self, slots: Json) -> bool:
+        """Whether no two slots exclude each other, and the fault takes each strength."""
+        if any(
+            len(slots.keys() & set(group)) > 1 for group in (("node", "service"), *SPOKEN[slots["action"]].exclusive)
+        ):
+            return False
+        fault = self.catalogue.faults.get(slots.get("fault", ""))
+        return "fault" not in slots or (
+            fault is not None and slots.keys() & {"percent", "latency_ms"} <= {*fault.parameters}
+        )
+
+    def is_coherent(self, slots: Json) -> bool:
+        """Whether the slots can go together, and the fault is one for its target."""
+        if not self._has_room(slots) or "fault" not in slots:
+            return self._has_room(slots)
+        on_a_node = any(label.value == "node" for label in self.sentence.of_kind("label")) and "service" not in slots
+        if self.catalogue.faults[slots["fault"]].target == "pod":
+            return not ("node" in slots or on_a_node)
+        return slots.keys().isdisjoint({"service", "pods", "pods_percent"})
+
+    def _overlooks(self, lacks: str | None, cue: Cue, roles: tuple[Role, ...]) -> bool:
+        """Whether it would ask for something that its own clause gives."""
+        wanted = {"no_target": TARGETS, "no_amount": QUANTITIES - {"duration"}}.get(lacks or "", frozenset())
+        return any(not role.slot and role.span.kind in wanted and role.span.clause == cue.span.clause for role in roles)
+
+
+def slots_for(span: Span, action: str) -> Iterator[tuple[str, str, object]]:
+    """Each slot of the action that the span could fill, with its role and value."""
+    declared = SPOKEN[action]
+    if span.kind in NAMES:
+        slot = "service" if span.kind == "pod" else span.kind
+        if slot in declared.takes or (slot == "node" and "service" in declared.takes and action not in CHANGES):
+            yield slot, "target" if span.kind in TARGETS else "place", span.value
+        return
+    lasting = {"duration_s": "duration"} if "duration_s" in declared.takes else {}
+    for slot, quantity in (declared.quantities | lasting).items():
+        yield from ((slot, role, value) for role, value in roles_of(span, quantity))
+
+
+@cache
+def _halves(phrases: tuple[str, ...]) -> list[list[str]]:
+    return [[f" {key_of(word)} " for word in phrase.split()] for phrase in phrases if phrase.count(" ") == 1]
+
+
+def lacking(slots: Json) -> str | None:
+    action = slots["action"]
+    if action == "inject" and "fault" not in slots:
+        return "no_fault"
+    targeted = not slots.keys().isdisjoint(TARGETS)
+    if not targeted and (action in CHANGES.keys() - {"recover"} or action == "logs"):
+        return "no_target"
+    if not targeted and action in ("status", "events") and slots.keys().isdisjoint(NAMES):
+        return "no_target"
+    return "no_amount" if action == "scale" and slots.keys().isdisjoint(SIZES) else None

@@ -1,0 +1,63 @@
+"""Finds the cues of each action's frames in a message."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bot.model.action import WORKLOAD, Action, Frame
+from bot.nlu.sentence import TARGETS, Sentence, Span
+from bot.operations import OPERATIONS
+from bot.questions import QUESTIONS
+
+_MOST_CUES = 4
+
+
+class Recover(Action):
+    """Ends a drill or a temporary change. It is a decision on a task, and no operation."""
+
+    name = "recover"
+    takes = WORKLOAD | {"node"}
+    frames = (
+        Frame("recover", "uncordon node-1"),
+        Frame("stop|undo|reject|rollback|step|harm|withdraw|ending drill|fault|inject|strain|full", "abort the drill"),
+        Frame("stop|undo", "end now", alone=True),
+    )
+
+
+CHANGES: dict[str, type[Action]] = {name: action for name, action in OPERATIONS.items() if action.frames}
+CHANGES[Recover.name] = Recover
+SPOKEN: dict[str, type[Action]] = CHANGES | {name: action for name, action in QUESTIONS.items() if action.frames}
+_GROUPS = {
+    frame: [frozenset(group.split("|")) for group in frame.pattern.split()]
+    for action in SPOKEN.values()
+    for frame in action.frames
+}
+
+
+class Cue(NamedTuple):
+    """The word at which a message may ask for an action."""
+
+    action: str
+    span: Span
+    frame: Frame | None
+    """None if no frame fits. Then the reading can be offered, but a change is never sure."""
+
+
+def cues_in(sentence: Sentence) -> Iterator[Cue]:
+    return (cue for action in SPOKEN.values() for cue in cues_of(action, sentence))
+
+
+def cues_of(action: type[Action], sentence: Sentence) -> list[Cue]:
+    """The cues of its surest frames. Failing those, the target stands in, as the verb may be a new one."""
+    found: dict[Span, Frame | None] = {}
+    for frame in action.frames:
+        found |= {span: frame for span in _fitting(frame, sentence)[-_MOST_CUES:] if span not in found}
+    cues = list(found.items())[:_MOST_CUES] or [((sentence.of_kind(*TARGETS) or sentence.spans)[-1], None)]
+    return [Cue(action.name, span, frame) for span, frame in cues]
+
+
+def _fitting(frame: Frame, sentence: Sentence) -> list[Span]:
+    cue, *others = _GROUPS[frame]
+    if not all(sentence.may_have(*group) for group in (cue, *others) if "^" not in group):
+        return []
+    spans = [span for span in sentence.spans if span.can_be(*cue)]
+    return [span for span in spans if sentence.clauses[span.clause].opening is span] if {"^"} in others else spans

@@ -1,0 +1,139 @@
+"""Decides what comes of a ranking: one reading that is sure, a few that are likely, or the reason for having none."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from bot.nlu.amending import SAID_ONCE
+from bot.nlu.candidates import Candidate
+from bot.nlu.frames import CHANGES, cues_in
+from bot.nlu.ranking import Option, Ranking
+from bot.nlu.reading import Reading, understood, unsure
+from bot.nlu.sentence import NAMES, PADDING, PLACES, TARGETS, wording
+from bot.nlu.vetoes import FORBIDDING, NO_REQUEST
+
+SURE_OF_A_CHANGE = 0.85
+SURE_OTHERWISE = 0.55
+"""A question changes nothing, and nor does asking for what a change lacks."""
+LIKELY = 0.01
+STOP_IS_OFFERED_FIRST = 0.02
+STOP_CASTS_DOUBT = 0.1
+MOST_OFFERS = 3
+
+
+def outcome_of(ranking: Ranking) -> Reading:
+    if ranking.sentence.kinds <= {"mark"}:
+        return Reading(action="none" if ranking.previous else "help")
+    best = ranking.options[0]
+    if not _is_sure(ranking, best):
+        return _unsure(ranking, best.candidate)
+    reading = ranking.reading(best.candidate)
+    return Reading(action="none") if _changes_nothing(ranking, reading) else reading
+
+
+def _is_sure(ranking: Ranking, option: Option) -> bool:
+    candidate = option.candidate
+    if candidate.cue is None or option.veto or not _may_be_offered(ranking, option):
+        return False
+    if candidate.action != "recover" and sum(stop.probability for stop in _stops(ranking)) >= STOP_CASTS_DOUBT:
+        return False
+    if candidate.action not in CHANGES:
+        is_founded = candidate.action != "diagnose" or bool(option.frames) or ranking.sentence.has(*NAMES, "symptom")
+        return is_founded and option.probability >= SURE_OTHERWISE
+    # A mistyped service is asked about by name.
+    taken = [role for role in candidate.roles if role.slot not in (None, "service")]
+    if any(role.is_a_guess or role.span.can_be("misspelt") for role in taken):
+        return False
+    reading = ranking.reading(candidate)
+    has_a_reason = (known := understood(reading)) is not None and known.inexact and bool(known.reason)
+    if candidate.cue.action != "amend" and all(frame.alone and has_a_reason for frame in option.frames):
+        return False
+    if reading.doubt:  # it goes on to ask, so only the action has to be right
+        alike = (each.probability for each in ranking.options if each.candidate.action == candidate.action)
+        return sum(alike) >= SURE_OTHERWISE
+    return option.probability >= SURE_OF_A_CHANGE
+
+
+def _unsure(ranking: Ranking, best: Candidate) -> Reading:
+    """The offers, and why nothing is done. The likeliest change tells that, even if "no request" is likelier."""
+    sentence = ranking.sentence
+    bare = [Candidate({"action": cue.action}, [], 0, cue) for cue in cues_in(sentence) if cue.frame]
+    framed = (
+        each for each in chain(ranking.candidates, bare) if each.action in CHANGES and each.cue and each.cue.frame
+    )
+    change = best if best.cue else next(framed, best)
+    veto = ranking.veto(change) or (ranking.veto(bare[0]) if bare and not best.cue else None)
+    # With two values, or for a later time, no reading is likely, and yet one of them is meant.
+    is_told = sentence.has("subject", "copula", "aspect", "past", "hedge")
+    is_meant = veto and (veto.kind == "conflict" or (veto.kind == "condition" and not is_told))
+    offers = distinct(chain(_likely(ranking, change.action if is_meant else None), _looks_into_it(ranking)))
+    if veto:
+        action = "none" if veto.kind in NO_REQUEST and not offers else "clarify"
+        return unsure(veto.kind, wording(veto.spans), action, offers=offers)
+    openings = [clause.opening for clause in sentence.clauses]
+    unsupported = [
+        span for span in (sentence.spans if best.action == "clarify" else openings) if span.can_be("unsupported")
+    ]
+    if unsupported and best.cue is None:
+        return unsure("unsupported", wording(unsupported), offers=offers)
+    if offers:
+        return unsure("guess", offers=offers)
+    if change.lacks and (doubt := ranking.reading(change).doubt) and doubt.kind == "unknown_name":
+        return unsure("unknown_name", doubt.words)
+    return Reading(action="none") if best.action == "none" else unsure("unread")
+
+
+def _likely(ranking: Ranking, meant: str | None) -> Iterator[Reading]:
+    """Ending a drill comes first, if it may be meant at all. Readings of the action that is `meant` need no score."""
+    stops = [option for option in _stops(ranking)[:1] if option.probability >= STOP_IS_OFFERED_FIRST]
+    whole = {option.candidate.action for option in ranking.options[:MOST_OFFERS] if not option.candidate.lacks}
+    for option in (*stops, *ranking.options):
+        candidate = option.candidate
+        is_likely = option.probability >= LIKELY or (candidate.action == meant and not candidate.lacks)
+        if is_likely and _may_be_offered(ranking, option) and not (candidate.lacks and candidate.action in whole):
+            reading = ranking.reading(candidate)
+            is_usable = understood(reading) or reading.action == "help"
+            yield from reading.choices or ([reading] if is_usable and not _changes_nothing(ranking, reading) else [])
+
+
+def _looks_into_it(ranking: Ranking) -> Iterator[Reading]:
+    """Whatever else was meant, someone who speaks of a service that is unwell can use these."""
+    sentence = ranking.sentence
+    is_wondering = ranking.options[0].candidate.action != "none" or sentence.may_have("symptom", "fault")
+    if (targets := sentence.of_kind(*TARGETS)) and is_wondering and ranking.previous is None:
+        names = {span.kind.replace("pod", "service"): span for span in (*sentence.of_kind(*PLACES), targets[0])}
+        slots = {slot: span.value for slot, span in names.items()}
+        slots["corrected"] = ", ".join(f"{span.text} → {span.taken_for}" for span in names.values() if span.taken_for)
+        yield from (Reading(action=action, **slots) for action in ("diagnose", "status"))
+
+
+def _may_be_offered(ranking: Ranking, option: Option) -> bool:
+    sentence = ranking.sentence
+    if option.candidate.cue is None or (option.veto and option.veto.kind in FORBIDDING):
+        return False
+    if sentence.kinds <= {"unknown", "stranger", "mark", *PADDING - {"greeting"}} and not ranking.previous:
+        return False  # no known word asks for it, so any other reading would do as well
+    # "Give cart more memory" asks for a repair.
+    is_dosed = sentence.has("percent", "full", "duration", "strain", "drill") or sentence.may_have("staged")
+    return (
+        option.candidate.action != "inject" or is_dosed or not sentence.may_have("resource") or bool(ranking.previous)
+    )
+
+
+def _stops(ranking: Ranking) -> list[Option]:
+    return [option for option in ranking.options if option.candidate.action == "recover" and not option.veto]
+
+
+def _changes_nothing(ranking: Ranking, reading: Reading) -> bool:
+    before = {slot: value for slot, value in (ranking.previous or {}).items() if slot != "reason"}
+    return reading.model_dump(exclude_defaults=True, exclude={*SAID_ONCE, "reason"}) == before
+
+
+def distinct(offers: Iterable[Reading]) -> tuple[Reading, ...]:
+    """The first few that differ in a slot."""
+    found: list[Reading] = []
+    for offer in offers:
+        if all((understood(offer) or offer).slots() != (understood(each) or each).slots() for each in found):
+            found.append(offer)
+        if len(found) == MOST_OFFERS:
+            break
+    return tuple(found)

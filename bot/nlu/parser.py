@@ -1,0 +1,59 @@
+"""Reads a message with no language model: scans it, ranks its readings, and decides what comes of them."""
+
+from bot.model.intent import Catalogue, Intent
+from bot.nlu.amending import SAID_ONCE
+from bot.nlu.candidates import Search
+from bot.nlu.commands import read_decision, read_skills_command
+from bot.nlu.filters import read_with_filters
+from bot.nlu.outcome import outcome_of
+from bot.nlu.ranking import Ranking
+from bot.nlu.reading import Reading, understood
+from bot.nlu.scanning import scan
+from bot.nlu.scorer import Scorer, shipped_scorer
+from bot.nlu.sentence import Sentence
+from bot.nlu.vocabulary import Vocabulary
+from bot.operations import OPERATIONS
+
+_PUNCTUATION = " \n,.:;-，。：；"
+
+
+class Parser:
+    """Never changes once built, so threads may share it."""
+
+    def __init__(self, catalogue: Catalogue, scorer: Scorer | None = None) -> None:
+        self.catalogue, self.vocabulary, self.scorer = catalogue, Vocabulary(catalogue), scorer or shipped_scorer()
+
+    def read(self, text: str, previous: Intent | None = None) -> Reading:
+        """What `text` asks for. It may also be feedback on `previous`, or the answer that completes it."""
+        if previous is None and (command := read_skills_command(text)):
+            return command
+        return read_with_filters(_storable(text), lambda rest: self._with_glass(self.scan(rest), understood(previous)))
+
+    def scan(self, text: str) -> Sentence:
+        return scan(_storable(text), self.vocabulary)
+
+    def ranking(self, sentence: Sentence, previous: Reading | None) -> Ranking:
+        kept = previous.model_dump(exclude_defaults=True, exclude=SAID_ONCE) if previous else None
+        return Ranking(Search(sentence, kept, self.catalogue, self.scorer), self.vocabulary)
+
+    def _with_glass(self, sentence: Sentence, previous: Reading | None) -> Reading:
+        """In "restart cart, break glass: WHY" the rest is free text. In "break glass: restart cart, WHY" it is not."""
+        if (glass := next(iter(sentence.of_kind("glass")), None)) is None:
+            return self._read(sentence, previous)
+        before, after = (
+            part.strip(_PUNCTUATION) for part in (sentence.text[: glass.start], sentence.text[glass.end :])
+        )
+
+        def breaking_glass(reading: Reading) -> Reading:
+            is_supposed = reading.dry_run or (sentence.has("whatif") and reading.action in OPERATIONS)
+            return reading.but(glass=(after if before else "") or reading.reason, dry_run=is_supposed)
+
+        return self._read(self.scan(before or after), previous).each(breaking_glass)
+
+    def _read(self, sentence: Sentence, previous: Reading | None) -> Reading:
+        return read_decision(sentence, previous) or outcome_of(self.ranking(sentence, previous))
+
+
+def _storable(text: str) -> str:
+    """A lone surrogate could be neither validated nor stored."""
+    return text.encode(errors="replace").decode()

@@ -1,0 +1,73 @@
+"""The different readings of one message, best first, each with its probability and any veto."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from bot.model.action import Frame
+from bot.nlu.candidates import Beam, Candidate, Search
+from bot.nlu.details import Details
+from bot.nlu.frames import CHANGES
+from bot.nlu.plain import is_plain
+from bot.nlu.reading import Reading
+from bot.nlu.vetoes import Veto, veto_of
+from bot.nlu.vocabulary import Vocabulary
+
+LEAST_IF_PLAIN = 0.5
+
+_NEGLIGIBLE = 0.0005
+_FEWEST_OPTIONS = 6
+
+
+@dataclass
+class Option:
+    """All the candidates that come to the same slots. The best of them stands for the rest."""
+
+    candidate: Candidate
+    probability: float
+    veto: Veto | None
+    frames: set[Frame]
+    """Those by which any of them was found."""
+
+
+class Ranking:
+    def __init__(self, search: Search, vocabulary: Vocabulary) -> None:
+        self.search, self.vocabulary = search, vocabulary
+        self.sentence, self.previous, self.catalogue = search.sentence, search.previous, search.catalogue
+
+    @cached_property
+    def candidates(self) -> list[Candidate]:
+        return self.search.ranked(Beam())
+
+    @cached_property
+    def options(self) -> list[Option]:
+        merged: dict[frozenset[tuple[str, object]], Option] = {}
+        for candidate in self.candidates:
+            frames = {candidate.cue.frame} if candidate.cue and candidate.cue.frame else set()
+            if option := merged.get(key := frozenset(candidate.slots.items())):
+                option.probability += candidate.probability
+                option.frames |= frames
+            elif candidate.probability > _NEGLIGIBLE or len(merged) < _FEWEST_OPTIONS:
+                merged[key] = Option(candidate, candidate.probability, self.veto(candidate), frames)
+        options = sorted(merged.values(), key=lambda option: -option.probability)
+        return self._of_a_plain_order([option for option in options if option.candidate.cue]) or options
+
+    def _of_a_plain_order(self, requests: list[Option]) -> list[Option]:
+        """If the best request has no word to spare, the scorer only chooses among the ways to read it."""
+        if not requests or requests[0].veto:
+            return []
+        best = requests[0].candidate
+        if not any(is_plain(self.sentence, each) for each in self.candidates if each.slots == best.slots):
+            return []
+        if requests[0].probability < LEAST_IF_PLAIN and not self.reading(best).doubt:
+            return []
+        rivals = [
+            each for each in requests if (each.candidate.action, each.candidate.lacks) == (best.action, best.lacks)
+        ]
+        total = sum(option.probability for option in rivals)
+        return [replace(option, probability=option.probability / total) for option in rivals]
+
+    def veto(self, candidate: Candidate) -> Veto | None:
+        return veto_of(self.sentence, candidate, self.catalogue) if candidate.action in CHANGES else None
+
+    def reading(self, candidate: Candidate) -> Reading:
+        return Details(self.search, candidate, self.vocabulary).reading()

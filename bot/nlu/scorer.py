@@ -1,0 +1,40 @@
+"""A linear model over the parts of a reading. `python -m training` makes its weights from labelled examples."""
+
+import json
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
+from itertools import repeat
+
+from bot.nlu.features import Features
+
+
+@dataclass(slots=True, eq=False)
+class Part:
+    """One choice in a reading, such as "this word orders a restart" or "this number is a duration"."""
+
+    labels: tuple[str, ...]
+    """What is chosen, from the particular to the general. A new action has the weights of the general label at once."""
+    features: frozenset[str]
+    score: float
+
+
+@dataclass(frozen=True)
+class Scorer:
+    weights: dict[str, dict[str, float]] = field(default_factory=dict)
+    """By label, then by feature."""
+
+    def part(self, labels: tuple[str, ...], features: Features | frozenset[str]) -> Part:
+        present = frozenset(features)
+        known = (self.weights[label] for label in labels if label in self.weights)
+        return Part(labels, present, sum(sum(map(weights.get, present, repeat(0))) for weights in known))
+
+    def reasons(self, part: Part) -> dict[str, float]:
+        """What each feature adds to the part's score."""
+        known = [self.weights.get(label, {}) for label in part.labels]
+        return {feature: sum(weights.get(feature, 0) for weights in known) for feature in part.features}
+
+
+@cache
+def shipped_scorer() -> Scorer:
+    return Scorer(json.loads(files("bot.nlu").joinpath("weights.json").read_bytes()))

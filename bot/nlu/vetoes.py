@@ -1,0 +1,206 @@
+"""The rules that no score and no model overrides. Each finds words that keep a change from being an order for now."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from bot.model.intent import Catalogue
+from bot.nlu.candidates import Candidate, slots_for
+from bot.nlu.frames import CHANGES, cues_of
+from bot.nlu.sentence import NAMES, PADDING, QUANTITIES, TARGETS, Sentence, Span, Words, kinds
+
+NO_REQUEST = ("negation", "past", "quotation")
+FORBIDDING = (*NO_REQUEST, "unsupported")
+"""After these, the change is not even offered."""
+
+_LEADING_UP = NAMES | PADDING | kinds("subject pods set run all")
+_PLAIN = NAMES | QUANTITIES | PADDING | kinds("to for at by pods and doubt also")
+_ORDERING = _PLAIN | kinds("restart rollback scale step factor inject fault version way more")
+
+
+class Case(NamedTuple):
+    sentence: Sentence
+    candidate: Candidate
+    cue: Span
+    clause: Words
+    catalogue: Catalogue
+
+    @property
+    def amends(self) -> bool:
+        """Feedback has no verb, so its cue is only its last value."""
+        return self.candidate.cue is not None and self.candidate.cue.action == "amend"
+
+    @property
+    def is_framed(self) -> bool:
+        return self.candidate.cue is not None and self.candidate.cue.frame is not None
+
+
+class Veto(NamedTuple):
+    kind: str
+    spans: list[Span]
+
+
+def veto_of(sentence: Sentence, candidate: Candidate, catalogue: Catalogue) -> Veto | None:
+    assert candidate.cue is not None
+    cue, clause = candidate.cue.span, sentence.clauses[candidate.cue.span.clause]
+    # "Don't scale cart to 5" is negated at "scale", even if it is read at "to".
+    others = (each.span for each in cues_of(CHANGES[candidate.action], sentence) if each.frame)
+    verb = next((span for span in others if span.clause == cue.clause and 0 < cue.index - span.index < 6), cue)
+    cases = [Case(sentence, candidate, span, clause, catalogue) for span in dict.fromkeys((cue, verb))]
+    return next((Veto(kind, spans) for kind, rule in _VETOES for case in cases if (spans := list(rule(case)))), None)
+
+
+def _negation(case: Case) -> Iterable[Span]:
+    """As in "don't restart cart", 回滚先不用了, and "restart cart. never mind"."""
+    sentence, cue, last = case.sentence, case.cue, case.sentence.clauses[-1]
+    if not case.amends and (lead := sentence.before(cue, _LEADING_UP)).can_be("not"):
+        yield lead
+    if case.is_framed and (following := sentence.after(cue)).kind == "not":
+        yield following
+    # "Not in prod" and "not 8" deny a value, and "don't run it" ends a what-if.
+    ending = [
+        span for span in last.spans if span.index > cue.index and span.kind not in PADDING | {"aspect", "correction"}
+    ]
+    while ending and ending[0].kind in NAMES | QUANTITIES | kinds("to for pods drill fault"):
+        del ending[0]
+    if Words(ending).kinds <= {"not", "withdraw"} and "dry_run" not in case.candidate.slots:
+        yield from ending
+
+
+def _past(case: Case) -> Iterable[Span]:
+    """As in "I already restarted cart" and 重启过了. "I need cart restarted" asks."""
+    cue, lead, following = case.cue, case.sentence.before(case.cue, _LEADING_UP), case.sentence.after(case.cue)
+    is_passive = lead.text.lower() == "be"
+    if "dry_run" in case.candidate.slots or case.amends:
+        return
+    if lead.kind == "past" and case.candidate.action != "recover":
+        yield lead
+    elif following.text in ("过", "過", "完") or (following.kind == "of" and case.clause.spans[-1].kind == "past"):
+        yield from (cue, following)
+    elif cue.can_be("inflected") and (lead.can_be("copula") or lead.text.endswith("'s")):
+        yield from (lead, cue)
+    elif (
+        cue.can_be("participle")
+        and not case.clause.may_have("request", "needing", "whatif", "if", "look")
+        and not is_passive
+    ):
+        yield cue
+
+
+def _quotation(case: Case) -> Iterable[Span]:
+    """The order stands in quotes, or is what someone said."""
+    is_reported = case.is_framed and case.sentence.before(case.cue, _LEADING_UP).kind == "said"
+    # "The runbook says restart it, so please do" makes the words the writer's own.
+    is_reported &= not any(span.index > case.cue.index for span in case.sentence.of_kind("request"))
+    if case.cue.quoted or (is_reported and "dry_run" not in case.candidate.slots):
+        yield from case.clause.spans
+
+
+def _unsupported(case: Case) -> Iterable[Span]:
+    """The order is for a place that is not known, a part of a service, or an amount of memory."""
+    action = case.candidate.action
+    for span in case.clause.spans:
+        is_amiss = span.kind in ("pod", "node") and action not in ("inject", "recover")
+        # "Restart cart for 5 minutes" must not get a plain restart.
+        is_amiss |= (
+            span.can_be("lifetime") and "duration_s" not in CHANGES[action].takes and span.index > case.cue.index
+        )
+        if is_amiss or span.kind in ("elsewhere", "size", "except"):
+            yield span
+
+
+def _condition(case: Case) -> Iterable[Span]:
+    """As in "if it crashes again", "at 3pm" and "in 10 minutes"."""
+    sentence, slots = case.sentence, case.candidate.slots
+    # A what-if has a question to go with its "if".
+    if "dry_run" in slots and (sentence.may_have("whatif", "mark", "which", "whether") or case.amends):
+        return
+    # In 一小时后缩回去 the time is that of the end.
+    ends = "duration_s" in slots and sentence.may_have("back", "recover", "stop", "undo")
+    for span in case.clause.spans:
+        is_a_time = span.kind in ("time", "after") or (span.kind == "duration" and sentence.before(span).kind == "in")
+        if span.kind in ("if", "condition") or (is_a_time and not ends):
+            yield from case.clause.spans[max(0, span.index - case.clause.spans[0].index - 1) :][:6]
+            return
+    for clause in sentence.clauses[max(0, case.cue.clause - 1) : case.cue.clause + 2]:
+        if next((span.kind for span in clause.spans if span.kind not in _LEADING_UP | {"and"}), "") in (
+            "if",
+            "condition",
+        ):
+            yield from clause.spans
+
+
+def _what_if(case: Case) -> Iterable[Span]:
+    return () if "dry_run" in case.candidate.slots else case.sentence.of_kind("whatif")
+
+
+def _two_values(case: Case) -> Iterable[Span]:
+    """A second value for a slot, beside the first or in a clause by itself, that neither corrects nor is corrected."""
+    sentence, candidate = case.sentence, case.candidate
+    taken = {role.slot: role.span for role in candidate.roles if role.slot}
+    yield from (
+        span
+        for span in (*taken.values(), *([case.cue] if case.is_framed else []))
+        if span.can_be("retracted", "denied")
+    )
+    # "Cpu starvation" and 杀一个容器 may be faults that no skill has.
+    for fault in (span for slot, span in taken.items() if slot == "fault" and span.can_be("fault")):
+        following = sentence.after(fault, ("count",))
+        if (
+            following.kind == "unsupported"
+            or following.text in ("容器", "进程")
+            or (following.kind == "unknown" and following.text.endswith("ing"))
+        ):
+            yield from (fault, following)
+    cluster = case.catalogue.clusters.get(candidate.slots.get("cluster", ""))
+    if cluster and candidate.slots.get("env", cluster.env) != cluster.env:
+        yield from (taken[slot] for slot in ("env", "cluster") if slot in taken)
+    for span in (role.span for role in candidate.roles if role.slot is None and role.span.kind in NAMES | QUANTITIES):
+        for first in (taken[slot] for slot, _, _ in slots_for(span, candidate.action) if slot in taken):
+            pair = sorted((span, first), key=lambda each: each.index)
+            between = Words(sentence.spans[pair[0].index : pair[1].index])
+            bare = span.clause == first.clause or sentence.clauses[span.clause].kinds <= _PLAIN
+            lead = sentence.before(span, PADDING)
+            starting = (
+                lead.kind == "from"
+                or span.can_be("retracted", "denied")
+                or (span is pair[0] and (between.has("to") or between.may_have("present")))
+            )
+            rivalling = span.family == "target" and span.clause == first.clause == case.cue.clause
+            if span.value != first.value and (rivalling or (bare and between.kinds <= _PLAIN)) and not starting:
+                yield from pair
+                return
+    if not case.clause.has(*TARGETS) and candidate.lacks is None:
+        yield from case.clause.of_kind("stranger") if not case.amends else ()
+        # "It" is one of several.
+        meant = {span.value: span for span in sentence.of_kind(*TARGETS) if not span.can_be("retracted", "denied")}
+        yield from meant.values() if len(meant) > 1 and taken.keys() & TARGETS else ()
+
+
+def _two_changes(case: Case) -> Iterable[Span]:
+    """The clause beside the order is plainly an order too, or one word orders either, as in 砍掉一个 pod."""
+    if (
+        case.cue.can_be("harm")
+        and case.cue.can_be("step")
+        and not case.sentence.has("drill", "random", "half", "percent")
+    ):
+        yield case.cue
+    for clause in case.sentence.clauses[max(0, case.cue.clause - 1) : case.cue.clause + 2]:
+        verbs = [span for span in clause.spans if span.can_be("restart", "rollback", "scale", "harm")]
+        verbs += clause.of_kind("fault") if clause.has("step", "inject") else []
+        same = all(verb.kind in (case.cue.kind, case.candidate.action) for verb in verbs) and not clause.has(*TARGETS)
+        used = any(role.slot and role.span.clause == clause.spans[0].clause for role in case.candidate.roles)
+        told = clause.may_have("participle", "inflected") or case.clause.has("correction") or used
+        if clause is not case.clause and verbs and clause.kinds <= _ORDERING and not (same or told):
+            yield from clause.spans
+
+
+_VETOES: list[tuple[str, Callable[[Case], Iterable[Span]]]] = [
+    ("quotation", _quotation),
+    ("negation", _negation),
+    ("past", _past),
+    ("unsupported", _unsupported),
+    ("condition", _condition),
+    ("what_if", _what_if),
+    ("conflict", _two_values),
+    ("several", _two_changes),
+]

@@ -1,0 +1,52 @@
+import itertools
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from bot.cards.locale import Locale
+from bot.model.intent import Intent
+from bot.nlu.frames import SPOKEN
+from bot.nlu.reading import WORKLOAD_QUESTIONS, understood
+from bot.operations import command_of
+
+ORDERS = [
+    *({"action": action} for action in (*WORKLOAD_QUESTIONS, "restart", "rollback")),
+    {"action": "rollback", "revision": 7},
+    {"action": "restart", "dry_run": True},
+    {"action": "scale", "replicas": 0},
+    {"action": "scale", "replicas": 5, "duration_s": 5400},
+    {"action": "scale", "replicas_delta": 2},
+    {"action": "scale", "replicas_delta": -2, "duration_s": 45},
+    {"action": "scale", "replicas_factor": 1.5},
+    {"action": "inject", "fault": "pod-kill", "pods": 2},
+    {"action": "inject", "fault": "pod-cpu", "percent": 80, "pods_percent": 50, "duration_s": 120},
+    {"action": "inject", "fault": "pod-network-delay", "latency_ms": 200, "duration_s": 60},
+]
+PLACES = [{}, {"env": "staging"}, {"cluster": "prod-east", "namespace": "shop"}]
+
+
+def written(intent, language="en"):
+    return Locale(language, ZoneInfo("UTC"), 0)(command_of(intent))
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_each_command_that_muster_shows_reads_back_as_the_same_intent(read, catalogue, language):
+    intents = [Intent(service="cart", **order, **place) for order, place in itertools.product(ORDERS, PLACES)]
+    for name, fault in catalogue.faults.items():
+        target = {"node": "node-1"} if fault.target == "node" else {"service": "cart"}
+        intents.append(Intent(action="inject", fault=name, **target))
+    assert [text for each in intents if read(text := written(each, language)).slots() != each.slots()] == []
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_so_does_each_question_with_no_target(read, language):
+    intents = [Intent(action=action) for action in ("diagnose", "help", "tasks", "whoami", "services")]
+    assert [text for each in intents if read(text := written(each, language)) != each] == []
+
+
+@pytest.mark.parametrize("action", SPOKEN.values(), ids=SPOKEN)
+def test_the_example_of_each_frame_is_read_as_its_action(read, action):
+    readings = {frame.example: read(frame.example) for frame in action.frames}
+    assert {text: (understood(each) or each).action for text, each in readings.items()} == dict.fromkeys(
+        readings, action.name
+    )
