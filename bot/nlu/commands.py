@@ -21,7 +21,8 @@ _PLEASE = "(?:/|please |请 ?|帮我 ?)?"
 def read_decision(sentence: Sentence, previous: Reading | None) -> Reading | None:
     """None unless the text names a task, or is nothing but the word for a decision."""
     words = Words([span for span in sentence.spans if span.kind not in _IGNORED])
-    if any(span.quoted for span in words.spans[:2]):
+    # A decision takes no tap, so "shop" must not become "stop".
+    if any(span.quoted for span in words.spans[:2]) or any(span.taken_for for span in words.of_kind(*_DECISIONS)):
         return None
     if not (tasks := words.of_kind("task")):
         return _without_a_task(words, previous)
@@ -58,6 +59,8 @@ def _decide(about: Reading, words: Words) -> Reading:
         return Reading(action="none")
     if words.has("extend") or (words.has("step", "more") and words.has("duration")):
         return _extended(about.but(action="extend"), words.spans)
+    if words.spans[0].kind == "stop" and not words.has("if", "condition", "hedge", "time", "after", "duration", "mark"):
+        return about.but(action="recover")  # whatever reason follows
     if strays := [span for span in words.spans if span.kind not in {*_DECISIONS, "tasks", "drill", "early"}]:
         return unsure("unread", wording(strays))
     actions = {_DECISIONS[kind] for kind in words.kinds & _DECISIONS.keys()}

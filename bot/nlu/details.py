@@ -13,7 +13,8 @@ from bot.nlu.vocabulary import Vocabulary
 LONGEST_UNREAD = 200
 LONGEST_REASON = 400
 
-_IDLE = PADDING | kinds("and mark aspect plea whatif correction")
+_IDLE = PADDING | kinds("and mark aspect plea whatif correction help")
+_NO_REASON = NAMES | QUANTITIES | PADDING | kinds("excess time if copula not aspect")
 _WHEN = kinds("time past duration")
 _NARROWING = {
     "diagnose": _WHEN | {"pod"},
@@ -67,7 +68,7 @@ class Details:
         spans = [
             span for span in self.sentence.spans if span.taken_for and (span in self.used or self._is_ordering(span))
         ]
-        corrected = ", ".join(f"{span.text} → {span.taken_for}" for span in spans)
+        corrected = ", ".join(dict.fromkeys(f"{span.text} → {span.taken_for}" for span in spans))
         return {"corrected": corrected, "inexact": True} if corrected else {}
 
     def _is_ordering(self, span: Span) -> bool:
@@ -76,8 +77,8 @@ class Details:
     def _reason(self) -> Json:
         """All that is left over, in the person's own words. A ticket alone leaves the reading exact."""
         runs = [run for clause in self.sentence.clauses for run in self._left_over(clause)]
-        # "Too many" and what was corrected are no reasons, and one character is no word.
-        told = [run for run in runs if not Words(run).has("excess") and not Words(run).kinds <= NAMES | QUANTITIES]
+        # A bare "too many" and what was corrected are no reasons, and one character is no word.
+        told = [run for run in runs if not Words(run).kinds <= _NO_REASON and not Words(run).has("whatif")]
         reasons = [self.previous.get("reason", ""), *(text for run in told if len(text := self._typed(run)) > 1)]
         forgiven = any(span.taken_for for span in self.order.spans)
         inexact = forgiven or any(not Words(run).kinds <= {"ticket", "link"} for run in runs)
@@ -133,7 +134,9 @@ class Details:
             slots = slots | ({"direction": "up" if delta > 0 else "down"} if ambiguous else {})
         else:
             # 扩容 3 个 is "to 3" to some people and "by 3" to others.
-            ambiguous = lead.kind in ("scale", "way") and "direction" in slots and not self.previous
+            # The "down" of "scale cart down 2" has been joined to its verb.
+            is_a_step = lead.text.lower() in ("up", "down", "out") and "replicas" in self.taken
+            ambiguous = (lead.kind in ("scale", "way") or is_a_step) and "direction" in slots and not self.previous
             ambiguous &= count.value > 0 and not self.order.may_have("repeating", "total", "to")
         sizeless = {slot: value for slot, value in slots.items() if slot not in SIZES}
         return sizeless | {"to_or_by": round(count.value)} if ambiguous else slots

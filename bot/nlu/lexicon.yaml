@@ -120,7 +120,7 @@ recover: >-
 stop: >-
   stop, abort, end, halt, terminate, call off, clear, clean up, lift, finish, wrap up, pull the plug on, pull the plug,
   shut off, tear down, cease, quit, knock it off, call it off, cut it out, wind up, pull off, switch off, unload, ditch,
-  call time on, bail out of, bail on, cut short, let go of, finalize,
+  call time on, bail out of, bail on, cut short, let go of, finalize, make it stop,
   停, 停止, 停掉, 停下, 停下来, 终止, 中止, 结束, 撤, 撤掉, 解除, 清除, 清掉, 清理, 销毁, 叫停, 关掉, 移除, 收工, 收掉,
   撤下, 撤除, 中断, 停一停, 喊停, 掐掉, 消除, 终结, 到此为止, 到这为止, 告一段落, 卸, 卸掉, 卸下, 去除, 解掉, 撤走,
   到此结束, 刹车, 踩刹车, 停手, 收手, 住手, 收, 关了吧, 关一下, 关上, 不用跑了, 别跑了, 不用再跑了, 摘
@@ -138,7 +138,7 @@ unsupported: >-
   heap dump, thread dump, tcpdump, grant, revoke, renew, reissue, untaint, unlock, whitelist, blacklist, ban, compact,
   vacuum, archive, export to, shift traffic, open a ticket, file a ticket, heal, tune up, optimize, optimise, speed up,
   deal with, sort out, run the migration, run migrations, run a migration, run the job, run the script, log level,
-  log-level, logging level, log_level, loglevel, do something, make it better, make it stop, work your magic,
+  log-level, logging level, log_level, loglevel, do something, make it better, work your magic,
   删, 删除, 删掉, 下线, 排空, 清空, 关闭, 关机, 暂停, 升级, 更新, 部署, 迁移, 创建, 新建, 安装, 卸载, 扩盘, 切流, 限流,
   通知, 重建, 重装, 重置, 备份, 扩内存, 切换流量, 进到, 恢复上线, 屏蔽, 静默, 切走, 摘流量, 引流, 进入容器, 进容器,
   登进, 登录到, 抓包, 拷贝, 复制, 克隆, 授予, 开权限, 加权限, 续签, 换证书, 打标签, 打污点, 加污点, 加白, 拉黑, 封禁,
@@ -413,7 +413,7 @@ condition: >-
   to approve, needs signoff, needs review, needs an ok, needs a go,
   等到, 稍后, 晚点, 一旦, 除非, 直到, 到时候, 前提, 下次, 下回, 下一次, 届时, 过会, 过一会, 过阵子, 随后, 稍晚, 迟点,
   择机, 必须先, 得先, 取决于, 需要审批, 要审批, 看情况, 看着办, 情况再定, 确认没问题, 确认好, 确认完, 哪天, 哪次, 哪回,
-  每当, 每逢, 将来, 今后, 往后, 日后, 改天, 审批下来, 批复下来
+  每当, 每逢, 将来, 今后, 往后, 日后, 改天, 审批下来, 批复下来, 完再, 完了再, 完以后再
 # These set a condition or a time as often as they tell of one.
 hedge: >-
   before, while, wait, schedule, off-peak, pending, gradually, slowly, one by one, permitting, during, window,
@@ -524,8 +524,9 @@ excess: >-
   多压一会, 多压一会儿, 少跑会儿, 多杀一点, 少杀一点, 多杀几个, 少杀几个, 再狠一点, 再猛一点, 再久一点, 再长一点,
   再高一点, 再低一点, 跑久一点, 跑久点, 温和一点, 温和点, 保守一点, 激进一点, 激进点
 said: >-
-  said, says, saying, told, wrote, asked, suggests, suggested, quote, reads, states,
-  写着, 那句, 提示, 发了, 写了, 写的是, 让我, 要求, 写的, 写道, 说的话, 说
+  said, says, saying, told, wrote, asked, suggests, suggested, quote, reads, states, suggested action,
+  recommended action, suggested fix,
+  写着, 那句, 提示, 发了, 写了, 写的是, 让我, 要求, 写的, 写道, 说的话, 说, 建议操作, 处理建议, 建议处理
 past: >-
   already, yesterday, earlier, ago, been, had, last night, last week, last time, fyi, done, thanks for, thank you for,
   was, were, tried, worked, helped, did the trick, fixed it, started, kicked off, launched, just now, a moment ago,
@@ -713,7 +714,7 @@ metric: >-
   名单, 数据源, 位点, 分区, 死信, 心跳, 主从, 副本集, 负载情况, 超时率, 失败率, 命中率, 可用率, 告警群, 看板, 面板,
   曲线, 埋点, 报表, 发票, 对账单, 流水, 税费, 税率, 汇率, 满减, 券, 核销, 会员, 商家, 商户, 买家, 卖家, 骑手, 门店,
   商品, 物流, 发货, 售后, 验证码, 收银台, 详情页, 落地页, 小程序, 财务, 费用, 配额, 日活, 客流, 人流, 单子, 固件, 机柜,
-  网线, 光模块, 自动恢复能力, 重连机制, 重试机制, 预案, 空间
+  网线, 光模块, 自动恢复能力, 重连机制, 重试机制, 预案, 空间, 超时
 occasion: >-
   sale, flash sale, black friday, launch, promo, promotion, campaign, peak, rush, surge, load test, demo, hotfix,
   maintenance, 618, cyber monday, prime day, holiday, livestream, rush hour, launch day, marketing, newsletter,
@@ -833,7 +834,7 @@ polite: >-
   when you get a minute, sorry for the ping, sorry to ping, sorry to wake you, sorry for the late ping,
   sorry for the hassle, me again, it's me again, quick question, quick q, quick ask, small ask, small favor,
   small favour, tiny favor, haha, hahaha, lmao, rofl, hehe, when convenient, when you get this, if nobody objects,
-  if it's all right,
+  if it's all right, good night, good night all,
   谢谢, 谢了, 多谢, 感谢, 辛苦, 辛苦了, 麻烦了, 拜托, 拜托了, 好的, 好, 嗯, 呃, 额, 哦, 啊, 呀, 哈, 哎, 喂, 大佬, 老哥,
   兄弟, 机器人, 好吧, 那好, 嗯嗯, 哥们, 兄弟们, 大哥, 老师, 同学, 亲, 各位, 大家, 小助手, 助手, 谢啦, 谢, 辛苦啦,
   辛苦一下, 就是, 嘛, 噢, 诶, 唉, 行, 那啥, 那什么, 收到, 有空的话, 方便的话, 那个啥, 老铁, 大神, 小哥, 哥, 姐, 朋友,
@@ -891,7 +892,7 @@ filler: >-
   will suffice, suffices, is good enough, is more than enough, for this one, on this one, for this run, for this round,
   this time round, this time around, would be more realistic, would be more sensible, would be more useful,
   would make more sense, would be wiser, would work, would work better, would suffice, seems more realistic,
-  seems right, seems fine, seems enough, sounds reasonable, comma, period, full stop, even,
+  seems right, seems fine, seems enough, sounds reasonable, comma, period, full stop, even, doing,
   永久, 长期, 服务, 应用, 这个, 那个, 这, 那, 那就, 它, 个, 先, 再, 快, 快点, 尽快, 紧急, 现在, 目前, 当前, 直接, 临时,
   暂时, 只, 仅, 上, 上面, 下面, 里, 里面, 那边, 这边, 掉, 要, 是, 要的是, 进行, 操作, 来, 去, 用, 试试, 就行, 就好,
   就够, 就可以, 即可, 够, 顶一下, 你, 呢, 活跃, 中, 就够了, 就行了, 就好了, 就可以了, 就成, 够了, 足够, 试一下, 先顶着,
@@ -986,3 +987,4 @@ ending: >-
   off, turn off, turn it off, shut down, shut, shut that down, shut it down, close, conclude, withdraw, pull, destroy,
   release, out of, wind down, wind, pack up, back to normal, to a close, disable, stopped,
   清, 清一下, 关, 关闭, 下了, 亭, 刹, 放开, 拔, 拔了, 撤了, 收了, 别再, 收尾, 收场
+mending: fix, repair, mend, 修, 修复, 修一下, 修好, 降到, 降低

@@ -5,15 +5,16 @@ from itertools import chain
 
 from bot.nlu.amending import SAID_ONCE
 from bot.nlu.candidates import Candidate
-from bot.nlu.frames import CHANGES, cues_in
+from bot.nlu.frames import CHANGES, Cue, cues_in
 from bot.nlu.ranking import Option, Ranking
 from bot.nlu.reading import Reading, understood, unsure
-from bot.nlu.sentence import NAMES, PADDING, PLACES, TARGETS, wording
+from bot.nlu.sentence import NAMES, NOTHING, PADDING, PLACES, TARGETS, Sentence, wording
 from bot.nlu.vetoes import FORBIDDING, NO_REQUEST
 
 SURE_OF_A_CHANGE = 0.85
 SURE_OTHERWISE = 0.55
 """A question changes nothing, and nor does asking for what a change lacks."""
+PLAUSIBLE = 0.08
 LIKELY = 0.01
 STOP_IS_OFFERED_FIRST = 0.02
 STOP_CASTS_DOUBT = 0.1
@@ -43,6 +44,8 @@ def _is_sure(ranking: Ranking, option: Option) -> bool:
     taken = [role for role in candidate.roles if role.slot not in (None, "service")]
     if any(role.is_a_guess or role.span.can_be("misspelt") for role in taken):
         return False
+    if _is_doubtful(ranking.sentence, candidate.cue):
+        return False
     reading = ranking.reading(candidate)
     has_a_reason = (known := understood(reading)) is not None and known.inexact and bool(known.reason)
     if candidate.cue.action != "amend" and all(frame.alone and has_a_reason for frame in option.frames):
@@ -51,6 +54,15 @@ def _is_sure(ranking: Ranking, option: Option) -> bool:
         alike = (each.probability for each in ranking.options if each.candidate.action == candidate.action)
         return sum(alike) >= SURE_OTHERWISE
     return option.probability >= SURE_OF_A_CHANGE
+
+
+def _is_doubtful(sentence: Sentence, cue: Cue) -> bool:
+    """As a stop is that rests on one corrected word, and an order after "Suggested action:"."""
+    is_a_slip = cue.span.taken_for and not any(
+        span.can_be("drill", "fault", "stop") for span in sentence.spans if span is not cue.span
+    )
+    heading = sentence.clauses[cue.span.clause - 1].spans[-1] if cue.span.clause else NOTHING
+    return bool(cue.action == "recover" and is_a_slip) or heading.kind == "said"
 
 
 def _unsure(ranking: Ranking, best: Candidate) -> Reading:
@@ -62,10 +74,21 @@ def _unsure(ranking: Ranking, best: Candidate) -> Reading:
     )
     change = best if best.cue else next(framed, best)
     veto = ranking.veto(change) or (ranking.veto(bare[0]) if bare and not best.cue else None)
-    # With two values, or for a later time, no reading is likely, and yet one of them is meant.
-    is_told = sentence.has("subject", "copula", "aspect", "past", "hedge")
-    is_meant = veto and (veto.kind == "conflict" or (veto.kind == "condition" and not is_told))
-    offers = distinct(chain(_likely(ranking, change.action if is_meant else None), _looks_into_it(ranking)))
+    # With two values, a later time or a stray word, no reading is likely, and yet one of them is meant.
+    is_told = sentence.has("subject", "copula", "aspect", "past", "hedge", "not", "doubt", "mark", "said")
+    is_ordered = change.cue and sentence.clauses[0].opening is change.cue.span and len(sentence.clauses) == 1
+    is_meant = (
+        (veto.kind == "conflict" or (veto.kind == "condition" and not (is_told or sentence.has("unknown"))))
+        if veto
+        else is_ordered and not is_told
+    )
+    stops = [Reading(action="recover")] if sentence.has("stop", "recover", "undo") and not (is_told or veto) else []
+    likely = list(_likely(ranking, change.action if is_meant else None))
+    stops = [each for each in likely if each.action == "recover"][:1] or stops
+    # A symptom is likelier a complaint than a drill.
+    is_a_symptom = likely and likely[0].action == "inject" and not sentence.may_have("inject", "drill", "harm", "step")
+    looks = list(_looks_into_it(ranking))
+    offers = distinct((*stops, *looks[: bool(is_a_symptom)], *likely, *looks))
     if veto:
         action = "none" if veto.kind in NO_REQUEST and not offers else "clarify"
         return unsure(veto.kind, wording(veto.spans), action, offers=offers)
@@ -73,6 +96,7 @@ def _unsure(ranking: Ranking, best: Candidate) -> Reading:
     unsupported = [
         span for span in (sentence.spans if best.action == "clarify" else openings) if span.can_be("unsupported")
     ]
+    unsupported = unsupported or sentence.of_kind("size")
     if unsupported and best.cue is None:
         return unsure("unsupported", wording(unsupported), offers=offers)
     if offers:
@@ -88,11 +112,23 @@ def _likely(ranking: Ranking, meant: str | None) -> Iterator[Reading]:
     whole = {option.candidate.action for option in ranking.options[:MOST_OFFERS] if not option.candidate.lacks}
     for option in (*stops, *ranking.options):
         candidate = option.candidate
-        is_likely = option.probability >= LIKELY or (candidate.action == meant and not candidate.lacks)
+        is_meant = candidate.action == meant and not (
+            candidate.lacks or any(role.is_a_guess for role in candidate.roles)
+        )
+        is_likely = is_meant or option.probability >= _least_to_offer(ranking, option)
         if is_likely and _may_be_offered(ranking, option) and not (candidate.lacks and candidate.action in whole):
             reading = ranking.reading(candidate)
             is_usable = understood(reading) or reading.action == "help"
             yield from reading.choices or ([reading] if is_usable and not _changes_nothing(ranking, reading) else [])
+
+
+def _least_to_offer(ranking: Ranking, option: Option) -> float:
+    """A button needs more than a chance if it names nothing, or if the message may well say no, or only report."""
+    candidate, says_no = option.candidate, option.veto or ranking.sentence.may_have("not", "withdraw", "reject")
+    is_a_report = ranking.sentence.spans[-1].kind == "aspect" and not option.frames
+    is_refused = ranking.options[0].candidate.action == "none" and (says_no or is_a_report)
+    is_vague = candidate.action != "recover" and candidate.slots.keys().isdisjoint(NAMES)
+    return PLAUSIBLE if is_vague or (is_refused and candidate.action in CHANGES) else LIKELY
 
 
 def _looks_into_it(ranking: Ranking) -> Iterator[Reading]:
@@ -112,6 +148,8 @@ def _may_be_offered(ranking: Ranking, option: Option) -> bool:
         return False
     if sentence.kinds <= {"unknown", "stranger", "mark", *PADDING - {"greeting"}} and not ranking.previous:
         return False  # no known word asks for it, so any other reading would do as well
+    if any(role.slot and role.span.can_be("denied") for role in option.candidate.roles):
+        return False
     # "Give cart more memory" asks for a repair.
     is_dosed = sentence.has("percent", "full", "duration", "strain", "drill") or sentence.may_have("staged")
     return (

@@ -7,10 +7,10 @@ from bot.nlu.commands import read_decision, read_skills_command
 from bot.nlu.filters import read_with_filters
 from bot.nlu.outcome import outcome_of
 from bot.nlu.ranking import Ranking
-from bot.nlu.reading import Reading, understood
+from bot.nlu.reading import Reading, understood, unsure
 from bot.nlu.scanning import scan
 from bot.nlu.scorer import Scorer, shipped_scorer
-from bot.nlu.sentence import Sentence
+from bot.nlu.sentence import Sentence, wording
 from bot.nlu.vocabulary import Vocabulary
 from bot.operations import OPERATIONS
 
@@ -43,10 +43,15 @@ class Parser:
         before, after = (
             part.strip(_PUNCTUATION) for part in (sentence.text[: glass.start], sentence.text[glass.end :])
         )
+        if (last := sentence.clauses[-1]).kinds <= {"not", "withdraw", "correction"}:
+            return unsure("negation", wording(last.spans), action="none")
 
         def breaking_glass(reading: Reading) -> Reading:
             is_supposed = reading.dry_run or (sentence.has("whatif") and reading.action in OPERATIONS)
-            return reading.but(glass=(after if before else "") or reading.reason, dry_run=is_supposed)
+            is_inexact = reading.inexact or sentence.has("withdraw", "correction")
+            return reading.but(
+                glass=(after if before else "") or reading.reason, dry_run=is_supposed, inexact=is_inexact
+            )
 
         return self._read(self.scan(before or after), previous).each(breaking_glass)
 

@@ -40,6 +40,10 @@ def declines(text: str) -> bool:
     return _NO.fullmatch(_bare(text)) is not None
 
 
+def only_calls_off(words: Words) -> bool:
+    return words.has("withdraw") and words.kinds <= PADDING | {"withdraw", "aspect"}
+
+
 def calls_off(text: str, words: Words) -> bool:
     """As "no", "never mind" and 取消 do. "Not staging" and a typo do not."""
     return declines(text) or (words.has("withdraw", "reject", "stop") and not words.has(*NAMES, *QUANTITIES))
@@ -74,6 +78,8 @@ def _index(match: re.Match[str]) -> int:
 def _describes(word: Span, choice: Reading) -> bool:
     if word.kind in NAMES:
         return bool(getattr(choice, word.kind) == word.value)
+    if word.kind in ("number", "count"):
+        return word.value in choice.values.values()
     if word.kind in SPOKEN:
         return word.kind == choice.action
     return word.kind in ("unknown", "stranger", "metric", "neighbour") and fold(

@@ -104,6 +104,10 @@ def _unsupported(case: Case) -> Iterable[Span]:
         is_amiss |= (
             span.can_be("lifetime") and "duration_s" not in CHANGES[action].takes and span.index > case.cue.index
         )
+        # "Set cart's timeout to 30" is no scale, and "fix cart's DNS" no drill.
+        is_set = case.sentence.after(span).kind in ("to", "set", "scale") and not case.clause.has("pods", "count")
+        is_amiss |= action == "scale" and span.can_be("metric", "resource") and span.kind not in NAMES and is_set
+        is_amiss |= action == "inject" and span.can_be("mending")
         if is_amiss or span.kind in ("elsewhere", "size", "except"):
             yield span
 

@@ -18,7 +18,7 @@ from bot.model.task import Task, task_number
 from bot.nlu.context import adjusts, changes_the_subject, in_context
 from bot.nlu.llm.grounding import needs_a_model
 from bot.nlu.reading import WORKLOAD_QUESTIONS, Reading
-from bot.nlu.replies import declines
+from bot.nlu.replies import declines, only_calls_off
 from bot.nlu.sentence import PADDING, TARGETS, VERBS
 from bot.operations import OPERATIONS
 from bot.questions import QUESTIONS
@@ -118,11 +118,16 @@ def _as_follow_up(ctx: TaskContext, message: Message, person: Person) -> TaskDec
         meant = [task for task in waiting if task.number == int(named[1])]
     else:
         meant = [task for task in waiting if task.conversation == message.conversation and person.id in _awaited(task)]
-    if declines(text) and meant and meant[0].ask:
-        return TaskDecision(person, message, "reject", meant[0].pointer())
+    words = ctx.reader.parser.scan(text)
+    if meant and ((declines(text) and meant[0].ask) or (only_calls_off(words) and not moved_on)):
+        return TaskDecision(person, message, "reject", meant[0].pointer(), cancels=True)
+    if meant and len(picked := choices_meant(ctx, meant[0], text)) == 1 and picked[0].ends:
+        return TaskDecision(person, message, "recover", picked[0].ends)
     # A card that has asked for this very message comes before one that it would merely fit.
     fitting = [task for task in meant if task.ask and task.ask.rejected_by]
     fitting = fitting or [task for task in meant if choices_meant(ctx, task, text)]
+    # A card of likely readings has no request that a value could complete.
+    meant = [task for task in meant if named or task.intent.action != "clarify"]
     fitting = fitting or [task for task in meant if task.ask and (named or revise.is_a_value(ctx, task.ask, text))]
     if not (fitting or moved_on):
         fitting = [
@@ -130,6 +135,7 @@ def _as_follow_up(ctx: TaskContext, message: Message, person: Person) -> TaskDec
             for task in meant
             if adjusts(Reading.of(task.intent), ctx.reader.read(text, task.intent, patient=False))
         ]
+        fitting = fitting or (meant[:1] if words.has("excess") and not words.has(*TARGETS) else [])  # "too many"
     fitting = [task for task in fitting if task.ask] or fitting
     # An answer is to the question that was asked last. Feedback could be about any plan.
     if len(fitting) > 1 and not (fitting[0] is meant[0] and fitting[0].ask):
@@ -137,11 +143,17 @@ def _as_follow_up(ctx: TaskContext, message: Message, person: Person) -> TaskDec
     return TaskDecision(person, message, "reject", fitting[0].pointer(), text) if fitting else None
 
 
+def waiting_for(ctx: ChatContext, message: Message, person: Person) -> list[Task]:
+    """The cards here that wait for this person, the latest first."""
+    with ctx.store.read() as tx:
+        waiting = [task for task in tx.tasks.in_states(WAITING) if not task.schedule]
+    return [task for task in waiting if task.conversation == message.conversation and person.id in _awaited(task)]
+
+
 def open_question(ctx: ChatContext, message: Message, person: Person) -> Task | None:
     """The latest task here that waits for this person's answer."""
-    with ctx.store.read() as tx:
-        here = [task for task in tx.tasks.in_states(["asking"]) if task.conversation == message.conversation]
-    return next((task for task in here if task.ask and not task.ask.drill and person.id in _awaited(task)), None)
+    asking = (task for task in waiting_for(ctx, message, person) if task.intent.action != "clarify")
+    return next((task for task in asking if task.ask and not task.ask.drill), None)
 
 
 def _awaited(task: Task) -> set[str]:
@@ -188,7 +200,8 @@ def _asks_for_a_change(handled: Handled) -> bool:
     """Whether it asked for a change, or may have and was refused before it was read."""
     request, response = handled.request, handled.response
     if isinstance(response, Task):
-        return response.intent.action not in QUESTIONS
+        doubt = response.intent.doubt
+        return any(each.action not in QUESTIONS for each in (doubt and doubt.offers) or [response.intent])
     if isinstance(response, Phrase | NotUnderstood | None):
         return request is None or request.sentence.has(*VERBS)
     return False

@@ -283,7 +283,12 @@ def _typed_decision(ctx: TaskContext, request: Request, intent: Reading) -> Task
         action, text = cast(CardAction, intent.action), intent.glass or intent.reason
         return TaskDecision(person, message, action, pointer, text, intent.duration_s, intent.cancels)
     if intent.action != "recover":
-        example = say(f"typed.{intent.action}", task="E…")
+        waiting = conversation.waiting_for(ctx, message, person)
+        if len(waiting) == 1 and intent.action == "reject":
+            return TaskDecision(person, message, "reject", waiting[0].pointer())
+        # A bare "confirm" runs nothing, since it names no revision.
+        is_meant = waiting and intent.action in ("confirm", "reject")
+        example = say(f"typed.{intent.action}", task=waiting[0].reference if is_meant else "E…")
         raise Refusal(say("refuse.name_the_task", example=example))
     drills = [task for task in in_force if task.is_drill]
     in_force = [task for task in in_force if task.is_drill or ctx.guard.may_see(person, task)]

@@ -176,6 +176,7 @@ def reject(case: Case) -> Task:
     if not (task.ask and task.ask.rejected_by == case.actor):
         case.ctx.guard.require_to_amend(task, case.decision.person)
     ask, left = task.ask, () if _is_cancel(case) else choices_meant(case.ctx, task, feedback)
+    left = tuple(choice for choice in left if not choice.ends)  # that is a decision on the drill, and not on this task
     if task.intent.read_by and not left:
         case.tx.candidates.mark_corrected(task.number)
     if _is_cancel(case):

@@ -158,8 +158,12 @@ def _resolve_doubt(ctx: TaskContext, task: Task, person: Person) -> None:
 def _likely(ctx: TaskContext, intent: Intent, offers: Sequence[Intent]) -> Phrase:
     if (model := offers[0].read_by) and offers[0].action != "recover":
         return say("ask.guess", model=model, command=command_of(offers[0]))
-    is_a_guess = intent.doubt and intent.doubt.kind == "guess"
-    return say("ask.likely") if is_a_guess else say("ask.instead", why=why_unclear(ctx, intent))
+    kind = intent.doubt.kind if intent.doubt else "guess"
+    if kind == "guess":
+        return say("ask.likely")
+    if kind == "conflict" and intent.doubt:
+        return say("ask.which_value", words=intent.doubt.words)
+    return say("ask.now" if kind == "condition" else "ask.instead", why=why_unclear(ctx, intent))
 
 
 def offered(ctx: TaskContext, offers: Iterable[Intent], person: Person) -> list[Choice]:

@@ -86,6 +86,8 @@ def _revise(ctx: TaskContext, task: Task, amendment: Amendment) -> tuple[Card, s
             rejected = say("outcome.rejected_because", who=amendment.by.label, feedback=amendment.text)
             task.finish(Reason.REJECTED, rejected, ctx.now())
             return None
+        if not propose.may_learn_its_name(ctx, intent, person):
+            raise NoAnswer if amendment.answers else Unclear(say("ask.amendment", feedback=amendment.text), wants="any")
         task.intent = intent
     task.former_plan = task.objection = None
     # Whoever supplies a value is an author, and so cannot be the second person for it.
@@ -139,6 +141,9 @@ def read_answer(ctx: TaskContext, before: Intent, ask: Ask, text: str) -> Intent
             raise NoAnswer
         return Intent.model_validate(amended(before.stated(), {ask.wants: int(number)}, ctx.reader.parser.catalogue))
     intent = ctx.reader.read(text, before)
+    # It was asked for, so its likeliest reading will do. The plan still has to be confirmed.
+    if ask.wants not in (None, "any") and intent.doubt and intent.doubt.kind == "guess":
+        intent = next((offer for offer in intent.offers if offer.action == before.action), intent)
     if not _is_unread(intent) and (answered := _replacing(before, intent)):
         return answered
     if replies.calls_off(text, sentence):
@@ -189,5 +194,4 @@ def choices_meant(ctx: TaskContext, task: Task, answer: str) -> tuple[Choice, ..
     locales = [ctx.locale(language) for language in get_args(Language)]
     left = [choice for choice in choices if any(key_of(locale(choice.label)) == typed for locale in locales)]
     places = replies.meant(ctx.reader.parser.scan(answer), [Reading.of(choice.intent) for choice in choices])
-    # Ending a drill is a decision on that drill, which "End E7" says by itself.
-    return tuple(choice for choice in left or [choices[index] for index in places] if not choice.ends)
+    return tuple(left or (choices[index] for index in places))

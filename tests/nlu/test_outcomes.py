@@ -106,7 +106,15 @@ def test_no_fault_is_offered_for_what_sounds_like_a_repair(read, text):
 
 @pytest.mark.parametrize(
     "text",
-    ["演练亭了吧", "drill off", "make it stop, the drill is breaking everything", "stpo the drill", "别压了别压了"],
+    [
+        "演练亭了吧",
+        "drill off",
+        "make it stop, the drill is breaking everything",
+        "stpo the drill",
+        "别压了别压了",
+        "make it stop",
+        "restore cart",
+    ],
 )
 def test_what_may_mean_stop_does_so_or_offers_that_first(read, text):
     reading = read(text)
@@ -143,3 +151,45 @@ def test_a_bare_number_after_a_step_is_a_size_or_a_step(read):
 def test_a_fault_for_a_node_with_no_name_asks_for_the_node(read):
     partial = read("如果对 Node 注入内存压力 90%，会影响哪些 Pod？").doubt.partial
     assert partial.slots() == Intent(action="inject", fault="node-memory", percent=90, dry_run=True).slots()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "shop",
+        "step",
+        "shop E7",
+        "restore cart",
+        "[FIRING] cart 5xx\nSuggested action: roll back cart",
+        "restart cart, break glass: no wait, don't",
+    ],
+)
+def test_a_slip_or_a_suggestion_is_never_sure(read, text):
+    assert read(text).action not in ("rollback", "restart", *(() if "restore" in text else ("recover",)))
+
+
+@pytest.mark.parametrize("text", ["scale cart down 1", "scale cart up 2", "scale cart down 3 pods"])
+def test_up_or_down_with_a_bare_number_is_never_sure_to_be_a_size(read, text):
+    assert "replicas" not in read(text).slots()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "restart cart not in prod",
+        "fix the dns on cart",
+        "cart 超时改成 30",
+        "set cart retries to 3",
+        "cart cpu 降到 50%",
+    ],
+)
+def test_a_denied_place_or_another_setting_is_not_offered(read, text):
+    assert [
+        each
+        for each in offered(read(text))
+        if each["action"] in ("scale", "inject") or (each["action"], each.get("env")) == ("restart", "prod")
+    ] == []
+
+
+def test_a_stop_that_names_its_task_may_give_a_reason(read):
+    assert read("E23 stop pls its hurting prod").slots() == {"action": "recover", "task": "E23"}

@@ -100,3 +100,55 @@ def test_a_correction_names_no_workload_that_the_asker_may_not_see(bot):
 def test_it_leads_somewhere(bot, text, shown):
     answer = bot.say(text).text
     assert (shown in answer, "did not take that as a request" in answer) == (True, False)
+
+
+@pytest.mark.parametrize("answer", ["A", "the first one"])
+def test_a_button_that_ends_a_drill_can_be_answered_in_words(bot, answer):
+    bot.sandbox.deploy("checkout", namespace=bot.staging)
+    drill = bot.run("inject 50% cpu into checkout for 5m", until="holding")
+    bot.say(answer, thread=bot.say("stop it, the customers are shouting").thread)
+    assert bot.reaches(drill, "done")
+
+
+def test_a_card_of_guesses_takes_no_feedback_from_a_plan(bot):
+    thread = bot.say("cart is slow").thread
+    plan = bot.say("scale cart to 5", thread=thread)
+    bot.say("make it 4", thread=thread)
+    assert "2 → 4" in bot.now_showing(plan).text
+
+
+@pytest.mark.parametrize(
+    ("request_", "said", "planned"),
+    [
+        ("scale cart to 6", ["too many", "4"], "2 → 4"),
+        ("cart 扩到 6 个", ["太多了", "4"], "2 → 4"),
+        ("add 2 replicas to cart", ["make it 3", "3 more"], "2 → 5"),
+        ("scale cart", ["2 more"], "2 → 4"),
+        ("scale cart to 5 or 7", ["7"], "2 → 7"),
+    ],
+)
+def test_what_is_said_in_the_thread_reaches_the_card(bot, request_, said, planned):
+    card = bot.say(request_)
+    for text in said:
+        bot.say(text, thread=card.thread)
+    assert (bot.now_showing(card).state, planned in bot.now_showing(card).text) == ("planned", True)
+
+
+@pytest.mark.parametrize("text", ["cancel", "取消", "Reject", "算了", "never mind"])
+def test_a_bare_cancel_drops_the_one_waiting_card(bot, text):
+    card = bot.say("restart cart")
+    bot.say(text, thread=card.thread)
+    assert bot.now_showing(card).state == "rejected"
+
+
+def test_feedback_names_no_workload_that_its_writer_may_not_see(bot):
+    bot.sandbox.deploy("payment-gateway")
+    bot.set_policy("rules.csv", "p, role:viewer, *, *, *, storefront, status, allow\n")
+    answered = bot.tap(bot.say("status", VIEWER), "answer", VIEWER, feedback="paymnet-gateway")
+    assert "payment-gateway" not in answered.text
+
+
+def test_a_what_if_past_a_faults_range_offers_the_nearest_strength(bot):
+    card = bot.say("what if we inject 150% cpu into cart?")
+    assert "cart" in bot.tap(card, "100%").text
+    assert bot.now_showing(card).state == "done"

@@ -129,7 +129,13 @@ def _parameters(intent: Intent, strengths: Strengths, skill: Skill) -> Json:
             raise Unclear(say("ask.strength", fault=title), *choices)
         if not parameter.min <= value <= parameter.max:
             allowed = f"{parameter.min}–{parameter.max}{unit}"
-            raise Refusal(say("refuse.range", fault=title, value=f"{value}{unit}", allowed=allowed))
+            why = say("refuse.range", fault=title, value=f"{value}{unit}", allowed=allowed)
+            if intent.dry_run:  # whoever asks what would happen still learns it for the nearest strength
+                nearest = min(max(value, parameter.min), parameter.max)
+                raise Unclear(
+                    why, Choice(label=verbatim(f"{nearest}{unit}"), intent=intent.but(**{name: nearest})), wants=name
+                )
+            raise Refusal(why)
     return {name: strengths[name] for name in skill.parameters}
 
 
