@@ -9,7 +9,7 @@ from bot.nlu.frames import CHANGES, Cue, cues_in
 from bot.nlu.ranking import Option, Ranking
 from bot.nlu.reading import Reading, understood, unsure
 from bot.nlu.sentence import NAMES, NOTHING, PADDING, PLACES, TARGETS, Sentence, wording
-from bot.nlu.vetoes import FORBIDDING, NO_REQUEST
+from bot.nlu.vetoes import FORBIDDING, NO_REQUEST, Veto
 
 SURE_OF_A_CHANGE = 0.85
 SURE_OTHERWISE = 0.55
@@ -74,21 +74,7 @@ def _unsure(ranking: Ranking, best: Candidate) -> Reading:
     )
     change = best if best.cue else next(framed, best)
     veto = ranking.veto(change) or (ranking.veto(bare[0]) if bare and not best.cue else None)
-    # With two values, a later time or a stray word, no reading is likely, and yet one of them is meant.
-    is_told = sentence.has("subject", "copula", "aspect", "past", "hedge", "not", "doubt", "mark", "said")
-    is_ordered = change.cue and sentence.clauses[0].opening is change.cue.span and len(sentence.clauses) == 1
-    is_meant = (
-        (veto.kind == "conflict" or (veto.kind == "condition" and not (is_told or sentence.has("unknown"))))
-        if veto
-        else is_ordered and not is_told
-    )
-    stops = [Reading(action="recover")] if sentence.has("stop", "recover", "undo") and not (is_told or veto) else []
-    likely = list(_likely(ranking, change.action if is_meant else None))
-    stops = [each for each in likely if each.action == "recover"][:1] or stops
-    # A symptom is likelier a complaint than a drill.
-    is_a_symptom = likely and likely[0].action == "inject" and not sentence.may_have("inject", "drill", "harm", "step")
-    looks = list(_looks_into_it(ranking))
-    offers = distinct((*stops, *looks[: bool(is_a_symptom)], *likely, *looks))
+    offers = distinct(_offers(ranking, change, veto))
     if veto:
         action = "none" if veto.kind in NO_REQUEST and not offers else "clarify"
         return unsure(veto.kind, wording(veto.spans), action, offers=offers)
@@ -106,8 +92,27 @@ def _unsure(ranking: Ranking, best: Candidate) -> Reading:
     return Reading(action="none") if best.action == "none" else unsure("unread")
 
 
+def _offers(ranking: Ranking, change: Candidate, veto: Veto | None) -> list[Reading]:
+    """Ending a drill comes first, if it may be meant at all. A symptom is likelier a complaint than a drill."""
+    sentence = ranking.sentence
+    is_told = sentence.has("subject", "copula", "aspect", "past", "hedge", "not", "doubt", "mark", "said")
+    # With two values, a later time or a stray word, no reading is likely, and yet one of them is meant.
+    if veto:
+        is_meant = veto.kind == "conflict" or (veto.kind == "condition" and not (is_told or sentence.has("unknown")))
+    else:
+        is_meant = (
+            not is_told and change.cue is not None and [change.cue.span] == [each.opening for each in sentence.clauses]
+        )
+    likely, looks = list(_likely(ranking, change.action if is_meant else None)), list(_looks_into_it(ranking))
+    stops = [each for each in likely if each.action == "recover"][:1]
+    if not (stops or is_told or veto) and sentence.has("stop", "recover", "undo"):
+        stops = [Reading(action="recover")]
+    is_a_symptom = likely and likely[0].action == "inject" and not sentence.may_have("inject", "drill", "harm", "step")
+    return [*stops, *(looks[:1] if is_a_symptom else []), *likely, *looks]
+
+
 def _likely(ranking: Ranking, meant: str | None) -> Iterator[Reading]:
-    """Ending a drill comes first, if it may be meant at all. Readings of the action that is `meant` need no score."""
+    """The readings that are worth a button. Those of the action that is `meant` need no score."""
     stops = [option for option in _stops(ranking)[:1] if option.probability >= STOP_IS_OFFERED_FIRST]
     whole = {option.candidate.action for option in ranking.options[:MOST_OFFERS] if not option.candidate.lacks}
     for option in (*stops, *ranking.options):

@@ -134,7 +134,16 @@ def _condition(case: Case) -> Iterable[Span]:
 
 
 def _what_if(case: Case) -> Iterable[Span]:
-    return () if "dry_run" in case.candidate.slots else case.sentence.of_kind("whatif")
+    """A what-if is never taken for real. One word of it inside a reason, as in 预估 5 万人下单, may be no what-if."""
+    sentence, words = case.sentence, case.sentence.of_kind("whatif")
+    if "dry_run" not in case.candidate.slots:
+        return words
+    clauses = [sentence.clauses[word.clause] for word in words]
+    in_reasons = all(
+        clause is not case.clause and clause.has(*QUANTITIES, "volume", "metric", "symptom", "occasion")
+        for clause in clauses
+    )
+    return words if in_reasons and not (sentence.may_have("plan_only", "if") or case.amends) else ()
 
 
 def _two_values(case: Case) -> Iterable[Span]:

@@ -193,3 +193,11 @@ def test_a_denied_place_or_another_setting_is_not_offered(read, text):
 
 def test_a_stop_that_names_its_task_may_give_a_reason(read):
     assert read("E23 stop pls its hurting prod").slots() == {"action": "recover", "task": "E23"}
+
+
+def test_an_estimate_in_a_reason_is_not_sure_to_be_a_what_if(read):
+    reading = read("预估 5 万人同时下单，cart 扩到 24 个")
+    assert (reading.dry_run, {"action": "scale", "service": "cart", "replicas": 24} in offered(reading)) == (
+        False,
+        True,
+    )
