@@ -1,4 +1,4 @@
-"""Trains the scorer, and writes `bot/nlu/weights.json`. The same examples always give the same weights."""
+"""Trains the scorer, and writes `bot/nlu/weights.json`. Whatever is random in it is seeded."""
 
 import json
 from pathlib import Path

@@ -5,7 +5,7 @@ from itertools import groupby
 from bot.model.base import Json
 from bot.nlu.amending import SIZES
 from bot.nlu.candidates import Candidate, Search
-from bot.nlu.frames import CHANGES
+from bot.nlu.frames import CHANGES, SPOKEN
 from bot.nlu.reading import Reading, unsure
 from bot.nlu.sentence import NAMES, NOTHING, OF_AN_ORDER, PADDING, QUANTITIES, TARGETS, Span, Words, kinds, wording
 from bot.nlu.vocabulary import Vocabulary
@@ -103,12 +103,9 @@ class Details:
     def _narrowing(self) -> Json:
         """A count of log lines, and the words that narrow a question in a way that its answer does not."""
         action, spans = self.candidate.action, self.clause.spans
-        counts = (
-            s
-            for s in spans
-            if s.kind == "lines" or (s.kind == "number" and self.sentence.before(s).kind in ("version", "logs"))
-        )
-        count = next(counts, None) if action == "logs" else None
+        numbers = (span for span in spans if self.sentence.before(span).kind in ("version", "logs"))
+        counts = [*self.clause.of_kind("lines"), *(span for span in numbers if span.kind == "number")]
+        count = counts[0] if counts and action == "logs" else None
         # In "logs cart since 14:00", "since" opens a clause.
         dating = [clause for clause in self.sentence.clauses if clause.kinds - PADDING <= _WHEN | {"because"}]
         spans = [*spans, *(span for clause in dating if clause is not self.clause for span in clause.spans)]
@@ -158,7 +155,7 @@ class Details:
 
     def _unknown_name(self, *, needed: bool) -> tuple[str, tuple[str, ...]] | None:
         """Words that stand where the target should, with the services that they may have meant."""
-        if "service" not in self.candidate.slots and self.candidate.action in ("help", "tasks", "whoami"):
+        if "service" not in SPOKEN[self.candidate.action].takes:
             return None
         runs = [
             run for run in self._left_over(self.clause) if len(run) <= 6 and not Words(run).has(*NAMES, *QUANTITIES)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 from itertools import repeat
+from math import fsum
 
 from bot.nlu.features import Features
 
@@ -27,7 +28,8 @@ class Scorer:
     def part(self, labels: tuple[str, ...], features: Features | frozenset[str]) -> Part:
         present = frozenset(features)
         known = (self.weights[label] for label in labels if label in self.weights)
-        return Part(labels, present, sum(sum(map(weights.get, present, repeat(0))) for weights in known))
+        # An exact sum does not depend on the order of a set, so every process ranks alike.
+        return Part(labels, present, sum(fsum(map(weights.get, present, repeat(0))) for weights in known))
 
     def reasons(self, part: Part) -> dict[str, float]:
         """What each feature adds to the part's score."""

@@ -25,6 +25,11 @@ class Case(NamedTuple):
     catalogue: Catalogue
 
     @property
+    def taken(self) -> dict[str, Span]:
+        """The span that fills each slot."""
+        return {role.slot: role.span for role in self.candidate.roles if role.slot}
+
+    @property
     def amends(self) -> bool:
         """Feedback has no verb, so its cue is only its last value."""
         return self.candidate.cue is not None and self.candidate.cue.action == "amend"
@@ -126,11 +131,8 @@ def _condition(case: Case) -> Iterable[Span]:
             yield from case.clause.spans[max(0, span.index - case.clause.spans[0].index - 1) :][:6]
             return
     for clause in sentence.clauses[max(0, case.cue.clause - 1) : case.cue.clause + 2]:
-        if next((span.kind for span in clause.spans if span.kind not in _LEADING_UP | {"and"}), "") in (
-            "if",
-            "condition",
-        ):
-            yield from clause.spans
+        opening = next((span.kind for span in clause.spans if span.kind not in _LEADING_UP | {"and"}), "")
+        yield from clause.spans if opening in ("if", "condition") else ()
 
 
 def _what_if(case: Case) -> Iterable[Span]:
@@ -146,47 +148,44 @@ def _what_if(case: Case) -> Iterable[Span]:
     return words if in_reasons and not (sentence.may_have("plan_only", "if") or case.amends) else ()
 
 
+def _taken_back(case: Case) -> Iterable[Span]:
+    """The reading rests on the 8 of "8, no wait, 10", or the prod of "not prod"."""
+    spans = (*case.taken.values(), *([case.cue] if case.is_framed else []))
+    return (span for span in spans if span.can_be("retracted", "denied"))
+
+
 def _two_values(case: Case) -> Iterable[Span]:
     """A second value for a slot, beside the first or in a clause by itself, that neither corrects nor is corrected."""
-    sentence, candidate = case.sentence, case.candidate
-    taken = {role.slot: role.span for role in candidate.roles if role.slot}
-    yield from (
-        span
-        for span in (*taken.values(), *([case.cue] if case.is_framed else []))
-        if span.can_be("retracted", "denied")
-    )
-    # "Cpu starvation" and 杀一个容器 may be faults that no skill has.
-    for fault in (span for slot, span in taken.items() if slot == "fault" and span.can_be("fault")):
-        following = sentence.after(fault, ("count",))
-        if (
-            following.kind == "unsupported"
-            or following.text in ("容器", "进程")
-            or (following.kind == "unknown" and following.text.endswith("ing"))
-        ):
-            yield from (fault, following)
-    cluster = case.catalogue.clusters.get(candidate.slots.get("cluster", ""))
-    if cluster and candidate.slots.get("env", cluster.env) != cluster.env:
-        yield from (taken[slot] for slot in ("env", "cluster") if slot in taken)
+    sentence, candidate, taken = case.sentence, case.candidate, case.taken
     for span in (role.span for role in candidate.roles if role.slot is None and role.span.kind in NAMES | QUANTITIES):
         for first in (taken[slot] for slot, _, _ in slots_for(span, candidate.action) if slot in taken):
             pair = sorted((span, first), key=lambda each: each.index)
             between = Words(sentence.spans[pair[0].index : pair[1].index])
-            bare = span.clause == first.clause or sentence.clauses[span.clause].kinds <= _PLAIN
-            lead = sentence.before(span, PADDING)
-            starting = (
-                lead.kind == "from"
-                or span.can_be("retracted", "denied")
-                or (span is pair[0] and (between.has("to") or between.may_have("present")))
-            )
-            rivalling = span.family == "target" and span.clause == first.clause == case.cue.clause
-            if span.value != first.value and (rivalling or (bare and between.kinds <= _PLAIN)) and not starting:
-                yield from pair
-                return
-    if not case.clause.has(*TARGETS) and candidate.lacks is None:
-        yield from case.clause.of_kind("stranger") if not case.amends else ()
-        # "It" is one of several.
-        meant = {span.value: span for span in sentence.of_kind(*TARGETS) if not span.can_be("retracted", "denied")}
-        yield from meant.values() if len(meant) > 1 and taken.keys() & TARGETS else ()
+            is_bare = span.clause == first.clause or sentence.clauses[span.clause].kinds <= _PLAIN
+            is_a_rival = span.family == "target" and span.clause == first.clause == case.cue.clause
+            is_former = sentence.before(span, PADDING).kind == "from" or span.can_be("retracted", "denied")
+            is_former |= span is pair[0] and (between.has("to") or between.may_have("present"))
+            if span.value != first.value and (is_a_rival or (is_bare and between.kinds <= _PLAIN)) and not is_former:
+                return pair
+    cluster = case.catalogue.clusters.get(candidate.slots.get("cluster", ""))
+    is_elsewhere = cluster and candidate.slots.get("env", cluster.env) != cluster.env
+    return [taken[slot] for slot in ("env", "cluster") if is_elsewhere and slot in taken]
+
+
+def _two_targets(case: Case) -> Iterable[Span]:
+    """The target comes from another clause, but the order has an unknown name, or "it" is one of several."""
+    if not case.clause.has(*TARGETS) and case.candidate.lacks is None:
+        yield from () if case.amends else case.clause.of_kind("stranger")
+        meant = {span.value: span for span in case.sentence.of_kind(*TARGETS) if not span.can_be("retracted", "denied")}
+        yield from meant.values() if len(meant) > 1 and case.taken.keys() & TARGETS else ()
+
+
+def _another_fault(case: Case) -> Iterable[Span]:
+    """With no skill for them, "cpu throttling" must not become a CPU load, nor 杀一个容器 the kill of a pod."""
+    if (fault := case.taken.get("fault")) and fault.can_be("fault"):
+        word = case.sentence.after(fault, ("count",))
+        is_unknown = word.kind == "unknown" and word.text.endswith("ing")
+        yield from (fault, word) if is_unknown or word.kind == "unsupported" or word.text in ("容器", "进程") else ()
 
 
 def _two_changes(case: Case) -> Iterable[Span]:
@@ -214,6 +213,9 @@ _VETOES: list[tuple[str, Callable[[Case], Iterable[Span]]]] = [
     ("unsupported", _unsupported),
     ("condition", _condition),
     ("what_if", _what_if),
+    ("conflict", _taken_back),
     ("conflict", _two_values),
+    ("conflict", _two_targets),
+    ("conflict", _another_fault),
     ("several", _two_changes),
 ]
