@@ -6,7 +6,7 @@ restart: >-
   turn off and on again, turn off and back on, a reboot, relaunch, a quick restart, a quick bounce, a quick kick,
   with a restart, with a rolling restart, via a restart, via restart, with a bounce, a fresh start, restart fresh,
   reroll, re-roll, fresh restart, a fresh restart, clean restart, a clean restart, full restart, a full restart,
-  soft restart, quick bounce, off-and-on-again, close and open, reload pods,
+  soft restart, quick bounce, off-and-on-again, close and open, reload pods, a new start, new start,
   重启, 重新启动, 滚动重启, 滚一下, 滚一遍, 滚动一下, 重起, 重开, 重启一次, 重新拉起, 重启动, 踢一下, 踢一脚, 重拉,
   重新起, 重新拉, 重新启, 踹一脚, 踹一下, 轮转重启, 滚动一遍, 滚一把, 滚一波, 滚动一把, 重新跑起来, 重新滚一遍,
   重新拉一遍, 关了再开, 熄咗再開, 熄咗佢再開, 重新開
@@ -108,7 +108,8 @@ recover: >-
   can go back into rotation, can be scheduled again, can accept pods again, restore the environment,
   return the system to normal, return the system to its steady state, return to steady state, restore steady state,
   restore normal operation, back in the pool, back into the pool, restore normal conditions, restore normal operations,
-  back in the scheduling pool, let pods land, let it take pods again,
+  back in the scheduling pool, let pods land, let it take pods again, take out the cordon, take off the cordon,
+  un cordon,
   恢复, 恢复调度, 解除封锁, 取消封锁, 别压了, 不要压了, 别再压了, 别打了, 别注入了, 解封, 放开调度, 允许调度, 开启调度,
   解除隔离, 可调度, 别演了, 别演练了, 不压了, 不测了, 可以调度, 恢复可调度, 重新可调度, 解除封禁, 解除 cordon,
   取消 cordon, 撤销 cordon, 去掉 cordon, 取消不可调度, 解除不可调度, 放回调度, 重新加入调度, 启用调度, 打开调度,
@@ -263,7 +264,7 @@ diagnose: >-
   drill into, delve into, any theories, any theory, any guesses, any guess, any insight, any insights, any explanation,
   what do you make of, what explains, what's responsible, where's it stuck, where is it stuck, where's the problem,
   where is the problem, sos, mayday, no clue why, not sure why, don't know why, dont know why, dunno why,
-  can't tell why, can't see why, can't figure out, can't work out, no idea what, no clue what,
+  can't tell why, can't see why, can't figure out, can't work out, no idea what, no clue what, what is reason,
   为什么, 为啥, 为何, 怎么, 咋, 怎么回事, 咋回事, 什么原因, 啥原因, 查原因, 下原因, 根因, 排查, 诊断, 分析, 定位,
   什么问题, 啥问题, 什么情况导致, 哪里出, 哪出, 啥毛病, 查查, 找原因, 找下原因, 看下原因, 啥情况导致, 出啥事, 出什么事,
   咋了, 怎么了, 原因是啥, 原因是什么, 的原因, 哪儿出, 问题在哪, 卡在哪, 查一查, 找找原因, 查明, 重启原因, 失败原因,
@@ -674,7 +675,7 @@ symptom: >-
   多扣, 少扣, 错扣, 超卖, 漏发, 重发, 重复下单, 重复消费, 丢数据, 丢消息, 脏数据, 黑屏, 花屏, 报障, 吐槽, 抱怨, 炸群,
   吃灰, 白占, 占着, 晚上没人, 夜里没人, 半夜没人, 周末没人, 没人访问, 没人下单, 没人买, 没啥量, 没什么量, 没单, 没请求,
   冷清, 淡季, 隐患, 漏洞, 毛病, 瑕疵, 纰漏, 回归问题, 兼容性问题, 断链, 无法启动, 无法运行, 无法就绪, 瓶颈, 饱和,
-  响应缓慢, 处理缓慢, 加载缓慢, 消费滞后, 无法拉取, 镜像改错
+  响应缓慢, 处理缓慢, 加载缓慢, 消费滞后, 无法拉取, 镜像改错, 不好, 信号不好
 resource: >-
   cpu, memory, mem, ram, disk, io, disk io, filesystem, root filesystem, file system, root disk, root volume,
   内存, 磁盘, 硬盘, 记忆体, 磁碟, 磁盘 io, 盘, 数据盘, 存储空间, 处理器, 根分区, 根盘, 系统盘, 文件系统

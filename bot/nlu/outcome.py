@@ -42,7 +42,7 @@ def _is_sure(ranking: Ranking, option: Option) -> bool:
         return is_founded and option.probability >= SURE_OTHERWISE
     # A mistyped service is asked about by name.
     taken = [role for role in candidate.roles if role.slot not in (None, "service")]
-    if any(role.is_a_guess or role.span.can_be("misspelt") for role in taken):
+    if any(role.is_a_guess or (role.span.can_be("misspelt") and role.slot != "env") for role in taken):
         return False
     if _is_doubtful(ranking.sentence, candidate.cue):
         return False
@@ -50,6 +50,11 @@ def _is_sure(ranking: Ranking, option: Option) -> bool:
     has_a_reason = (known := understood(reading)) is not None and known.inexact and bool(known.reason)
     if candidate.cue.action != "amend" and all(frame.alone and has_a_reason for frame in option.frames):
         return False
+    rivals = (
+        each for each in ranking.options if each.candidate.action == candidate.action and not each.candidate.lacks
+    )
+    if candidate.lacks and any(each.probability >= PLAUSIBLE for each in rivals):
+        return False  # a button is quicker than a question
     if reading.doubt:  # it goes on to ask, so only the action has to be right
         alike = (each.probability for each in ranking.options if each.candidate.action == candidate.action)
         return sum(alike) >= SURE_OTHERWISE
@@ -157,9 +162,11 @@ def _may_be_offered(ranking: Ranking, option: Option) -> bool:
         return False
     # "Give cart more memory" asks for a repair.
     is_dosed = sentence.has("percent", "full", "duration", "strain", "drill") or sentence.may_have("staged")
-    return (
-        option.candidate.action != "inject" or is_dosed or not sentence.may_have("resource") or bool(ranking.previous)
+    faults = (role for role in option.candidate.roles if role.slot == "fault")
+    is_a_resource = any(
+        role.span.can_be("resource") or (role.is_a_guess and sentence.may_have("resource")) for role in faults
     )
+    return is_dosed or not is_a_resource or bool(ranking.previous)
 
 
 def _stops(ranking: Ranking) -> list[Option]:

@@ -58,7 +58,9 @@ def _negation(case: Case) -> Iterable[Span]:
     """As in "don't restart cart", 回滚先不用了, and "restart cart. never mind"."""
     sentence, cue, last = case.sentence, case.cue, case.sentence.clauses[-1]
     if not case.amends and (lead := sentence.before(cue, _LEADING_UP)).can_be("not"):
-        yield lead
+        yield from (
+            () if lead.can_be("correction") and sentence.may_have("replacement") else [lead]
+        )  # "30, no make it 50"
     if case.is_framed and (following := sentence.after(cue)).kind == "not":
         yield following
     # "Not in prod" and "not 8" deny a value, and "don't run it" ends a what-if.

@@ -22,7 +22,7 @@ class Rollback(Operation):
     frames = (
         Frame("rollback", "roll back cart"),
         Frame("roll|undo|back|recover|set version|revision|back", "undo the last release of cart"),
-        Frame("revision|version", "cart to revision 7 please"),
+        Frame("revision|version", "cart to revision 7 please", alone=True),
     )
     quantities = {"revision": "revision"}
     replaces_pods = True
