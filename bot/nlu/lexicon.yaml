@@ -807,7 +807,7 @@ request: >-
   make sure, make sure that, ensure, ensure that, mind doing, would you mind doing, do you mind doing, mind running,
   would you mind running, do you mind running, i'd love to see, needs to, grateful if, most grateful if, wondering if,
   appreciate it if, appreciate if, if you could, if you can, if you would, if we could, be great if, we request,
-  it is requested, kindly see to it, see to it that,
+  it is requested, kindly see to it, see to it that, wouldn't mind, if you wouldn't mind, wonder if you wouldn't mind,
   请, 麻烦, 麻烦你, 帮, 帮我, 帮忙, 帮我们, 给我, 劳驾, 我要, 我想, 我需要, 我们要, 我们需要, 申请, 能帮我, 麻烦帮我,
   请帮我, 替我, 辛苦帮忙, 需要你, 帮个忙, 烦请, 劳烦, 有劳, 我们想, 咱们, 咱, 麻烦您, 请你, 请您, 辛苦你, 帮下忙, 帮俺,
   现申请, 恳请, 请协助, 协助, 烦劳, 想请你, 想请, 想麻烦你, 想麻烦, 我是要, 我是想, 我只是想, 我只想, 我希望, 我们希望,

@@ -114,7 +114,7 @@ def _unsupported(case: Case) -> Iterable[Span]:
         # "Set cart's timeout to 30" is no scale, and "fix cart's DNS" no drill.
         is_set = case.sentence.after(span).kind in ("to", "set", "scale") and not case.clause.has("pods", "count")
         is_amiss |= action == "scale" and span.can_be("metric", "resource") and span.kind not in NAMES and is_set
-        is_amiss |= action == "inject" and span.can_be("mending")
+        is_amiss |= action == "inject" and span.can_be("mending") and not case.amends
         if is_amiss or span.kind in ("elsewhere", "size", "except"):
             yield span
 

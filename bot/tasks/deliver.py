@@ -15,7 +15,7 @@ from bot.model.phrase import say
 from bot.model.states import WAITING, Reason
 from bot.model.task import task_number
 from bot.store.database import Transaction
-from bot.store.jobs import Lease, card_queue
+from bot.store.jobs import LEASE_S, Lease, card_queue
 from bot.store.outbox import Unsent
 from bot.tasks import audit, save
 from bot.tasks.context import Saving, TaskContext
@@ -32,8 +32,11 @@ GIVE_UP_AFTER_S = 3 * 86400
 
 def deliver(ctx: TaskContext, lease: Lease) -> Saving | None:
     """Bring the platform's copy of one card up to date, or schedule that for later."""
+    began = ctx.now()
     if (unsent := _unsent(ctx, lease)) is None:
         return None
+    if ctx.now() - began >= LEASE_S:  # another worker may have sent it meanwhile, or have been told to wait
+        return _again_at(lease, ctx.now())
     card, chat = unsent.posted.card, ctx.chats.get(unsent.posted.conversation.platform)
     # An answer about how things stood long ago would mislead.
     is_answer = card.task is None and not unsent.posted.lasting

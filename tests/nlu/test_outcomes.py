@@ -201,3 +201,7 @@ def test_an_estimate_in_a_reason_is_not_sure_to_be_a_what_if(read):
         False,
         True,
     )
+
+
+def test_lowering_a_drills_strength_is_no_repair(read):
+    assert read("强度降到50%", read("inject 80% cpu into cart for 5m")).slots()["percent"] == 50

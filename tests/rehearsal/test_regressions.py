@@ -8,6 +8,7 @@ from bot.rehearsal.scenario import generate
 SEEDS = {
     "a fault container that arrives after its task": [1336, 3661],
     "a Retry-After that could not be stored": [2646, 4554, 8957],
+    "a worker that goes on to send after its lease has run out": [7388],
     "an eviction that arrives after its card has expired": [2826],
     "a permanent scale to the size of a temporary one": [3148, 9861],
     "a late post that is the card itself": [3615],
