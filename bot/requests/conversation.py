@@ -199,10 +199,11 @@ def _subject(handled: Handled) -> _LastRequest | None:
 def _asks_for_a_change(handled: Handled) -> bool:
     """Whether it asked for a change, or may have and was refused before it was read."""
     request, response = handled.request, handled.response
-    if isinstance(response, Task):
-        doubt = response.intent.doubt
-        return any(each.action not in QUESTIONS for each in (doubt and doubt.offers) or [response.intent])
-    if isinstance(response, Phrase | NotUnderstood | None):
+    if isinstance(response, Task) and response.intent.action != "clarify":
+        return response.intent.action not in QUESTIONS
+    if request and any(offer.action in OPERATIONS for offer in request.intent.offers):
+        return True
+    if isinstance(response, Task | Phrase | NotUnderstood | None):
         return request is None or request.sentence.has(*VERBS)
     return False
 
