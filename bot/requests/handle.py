@@ -276,8 +276,9 @@ def _typed_decision(ctx: TaskContext, request: Request, intent: Reading) -> Task
     own = [
         task.id for task in in_force if task.conversation == message.conversation and task.authors[-1].id == person.id
     ]
-    # A bare "extend" is for their one temporary change here.
-    if named := intent.task or (own[0] if len(own) == 1 and intent.action in ("extend", "keep") else None):
+    # "Extend" and "keep for good" are for their one temporary change here. "Keep it" may be about anything.
+    is_for_own = intent.action == "extend" or (intent.action == "keep" and request.sentence.may_have("permanent"))
+    if named := intent.task or (own[0] if len(own) == 1 and is_for_own else None):
         request.intent = intent.but(task=named)
         pointer = Pointer(number=task_number(named), revision=intent.task_revision)
         action, text = cast(CardAction, intent.action), intent.glass or intent.reason

@@ -17,13 +17,12 @@ from bot.model.intent import Intent
         ("restart node-1", "unsupported", "node-1"),
         ("scale cart to 5 or 7", "conflict", "5 7"),
         ("restart cart in staging 华东", "conflict", "staging 华东"),
-        ("重启cart然后回滚checkout", "several", "然后"),
     ],
 )
 def test_a_doubt_gives_its_own_reason_and_the_words_behind_it(read, text, kind, words):
     doubt = read(text).doubt
     assert (doubt.kind, doubt.partial) == (kind, None)
-    assert words in doubt.words or kind == "several"
+    assert words in doubt.words
 
 
 @pytest.mark.parametrize(
@@ -78,3 +77,9 @@ def test_no_other_change_is_offered_for_a_fault_without_a_skill(read_with_two_fa
 def test_an_unlisted_namespace_is_kept_for_the_guard_to_refuse(read, text, namespace):
     intent = read(text)
     assert (intent.doubt.partial if intent.doubt else intent).namespace == namespace
+
+
+def test_two_changes_are_refused_with_the_words_of_one(read):
+    doubt = read("重启cart然后回滚checkout").doubt
+    assert (doubt.kind, doubt.partial) == ("several", None)
+    assert doubt.words in ("重启cart", "然后回滚checkout")

@@ -152,3 +152,10 @@ def test_a_what_if_past_a_faults_range_offers_the_nearest_strength(bot):
     card = bot.say("what if we inject 150% cpu into cart?")
     assert "cart" in bot.tap(card, "100%").text
     assert bot.now_showing(card).state == "done"
+
+
+@pytest.mark.parametrize("text", ["keep it", "保留吧"])
+def test_a_bare_keep_makes_nothing_permanent(bot, text):
+    card = bot.run("scale cart to 5 for 10m", until="holding")
+    bot.say(text, thread=card.thread)
+    assert bot.now_showing(card).state == "holding"
