@@ -32,6 +32,7 @@ RESOURCES = {
     "ControllerRevision": ("apis/apps/v1", "controllerrevisions"),
     "Namespace": ("api/v1", "namespaces"),
     "PersistentVolumeClaim": ("api/v1", "persistentvolumeclaims"),
+    "PodMetrics": ("apis/metrics.k8s.io/v1beta1", "pods"),
     "ReplicaSet": ("apis/apps/v1", "replicasets"),
     "SelfSubjectAccessReview": ("apis/authorization.k8s.io/v1", "selfsubjectaccessreviews"),
     "SelfSubjectReview": ("apis/authentication.k8s.io/v1", "selfsubjectreviews"),
@@ -150,8 +151,10 @@ class KubernetesCluster:
         lines: int | None = None,
         previous: bool = False,
         since_s: int | None = None,
+        timestamps: bool = False,
     ) -> str:
         query = {"container": container, "tailLines": lines, "previous": previous, "sinceSeconds": since_s}
+        query["timestamps"] = timestamps
         return self._call("GET", _Address.of(pod, "log"), query).decode(errors="replace")
 
     def run(self, pod: KubeObject, container: str, command: Sequence[str]) -> None:
@@ -181,7 +184,8 @@ class KubernetesCluster:
         return allowed
 
     def serves(self, group: str, resource: str) -> bool:
-        (api,) = (api for api, plural in RESOURCES.values() if plural == resource and group in api)
+        start = f"apis/{group}/" if group else "api/"
+        (api,) = (api for api, plural in RESOURCES.values() if plural == resource and api.startswith(start))
         return self._is_served(api, resource)
 
     def _is_served(self, api: str, resource: str) -> bool:
@@ -218,7 +222,7 @@ class KubernetesCluster:
         except Unexplained404:
             if self._is_served(api, plural):
                 raise
-            raise NotFound(f"the cluster has no resource {plural}", permanent=True) from None
+            raise NotFound(f"the cluster has no resource {plural} in {api.partition('/')[2]}", permanent=True) from None
 
     def _send(
         self, method: str, path: str, query: Mapping[str, object], body: Json | None, subjects: Mapping[str, str]

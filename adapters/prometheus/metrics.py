@@ -40,6 +40,20 @@ class Prometheus:
         self._http = httpx.Client(auth=auth, headers=headers, verify=verify, timeout=TIMEOUT_S)
 
     def query(self, promql: str) -> list[float]:
+        values = [value for _, value in self._series(promql)]
+        if not values or not all(map(math.isfinite, values)):
+            raise MetricsError("the query gives no number")
+        return values
+
+    def query_by(self, promql: str, *labels: str) -> dict[tuple[str, ...], float]:
+        return {
+            tuple(str(dig(metric, label) or "") for label in labels): value
+            for metric, value in self._series(promql)
+            if math.isfinite(value)
+        }
+
+    def _series(self, promql: str) -> list[tuple[object, float]]:
+        """The labels and the value of each series."""
         token = self._bearer()
         headers = {"Authorization": f"Bearer {token}"} if token else {}
         try:
@@ -55,10 +69,7 @@ class Prometheus:
         if problem := _problem(response, answer):
             # A gateway may quote the token that it refuses.
             raise MetricsError(one_line(problem.replace(token, MASK) if token else problem))
-        values = _values(dig(answer, "data"))
-        if not values or not all(map(math.isfinite, values)):
-            raise MetricsError("the query gives no number")
-        return values
+        return _series_in(dig(answer, "data"))
 
     def _bearer(self) -> str:
         """The token. Its file is read each time, since a service account's token rotates."""
@@ -99,10 +110,11 @@ def _problem(response: httpx.Response, answer: object) -> str | None:
     return None
 
 
-def _values(data: object) -> list[float]:
+def _series_in(data: object) -> list[tuple[object, float]]:
     result = dig(data, "result")
     try:
-        pairs = [result] if dig(data, "resultType") == "scalar" else [series["value"] for series in result]
-        return [float(value) for _, value in pairs]
+        vector = [{"value": result}] if dig(data, "resultType") == "scalar" else result
+        pairs = [(dig(series, "metric"), series["value"]) for series in vector]
+        return [(labels, float(value)) for labels, (_, value) in pairs]
     except (ValueError, LookupError, TypeError):
         raise MetricsError("the answer is not an instant vector") from None

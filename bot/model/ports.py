@@ -97,8 +97,12 @@ class Cluster(Protocol):
         lines: int | None = None,
         previous: bool = False,
         since_s: int | None = None,
+        timestamps: bool = False,
     ) -> str:
-        """Read a container's log. If it is too long to hold, return the newest lines."""
+        """Read a container's log. If it is too long to hold, return the newest lines.
+
+        With `timestamps`, each line begins with its time in RFC 3339, and a space.
+        """
 
     def run(self, pod: KubeObject, container: str, command: Sequence[str]) -> None:
         """Run a command in a container, and fail unless it exits with 0."""
@@ -120,6 +124,9 @@ class Access(Cluster, Protocol):
 class Metrics(Protocol):
     def query(self, promql: str) -> list[float]:
         """The value of each series now, from one bounded attempt. Raise `MetricsError` unless there is a finite one."""
+
+    def query_by(self, promql: str, *labels: str) -> dict[tuple[str, ...], float]:
+        """The finite value of each series now, by its values for these labels. There may be none."""
 
 
 class Aim(Frozen):

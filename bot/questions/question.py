@@ -15,6 +15,7 @@ from bot.model.errors import Refusal
 from bot.model.intent import Intent
 from bot.model.message import Conversation
 from bot.model.phrase import say
+from bot.model.ports import Metrics
 from bot.model.staff import Person
 from bot.store.database import Store
 
@@ -36,6 +37,8 @@ class Asked:
     names: Mapping[Place, Collection[str]]
     """The workloads that were last seen in each place."""
     skill_count: int
+    metrics: Mapping[str, Metrics]
+    """By cluster."""
 
     def may(self, right: str, target: Target) -> bool:
         return self.guard.allows(self.person, right, target.place, target.workload.name)

@@ -89,7 +89,7 @@ class TaskContext(ChatContext):
 
     def asked(self, intent: Intent, speaker: Speaker, user_id: str) -> Asked:
         person, conversation, language = speaker
-        sources = (self.guard, self.fleet, self.store, self.reader.names, len(self.skills))
+        sources = (self.guard, self.fleet, self.store, self.reader.names, len(self.skills), self.metrics)
         return Asked(intent, person, user_id, conversation, self.locale(language), self.now(), *sources)
 
     def places_of(self, intent: Intent | None, plan: Plan | None = None) -> list[Place]:
