@@ -10,7 +10,7 @@ from functools import partial
 from adapters.practice import selectors
 from adapters.practice.admission import admit, invalid, merge
 from adapters.practice.controllers import Simulation, check_eviction, quota_objection
-from adapters.practice.namespace import KINDS, ApiError, Namespace, bad_request, name_of, plural
+from adapters.practice.namespace import KINDS, ApiError, Namespace, bad_request, name_of, plural, stamp
 from bot.model.base import Json
 from bot.model.kube import dig
 
@@ -188,7 +188,9 @@ def _log(simulation: Simulation, call: Call) -> str:
     if since and not since.isdecimal():
         raise bad_request("sinceSeconds must be a whole number")
     after = simulation.namespace.now - int(since) if since else 0
-    lines = simulation.kubelet.log(pod, call.option("container"), previous=previous, after=after)
+    timed = simulation.kubelet.log(pod, call.option("container"), previous=previous, after=after)
+    stamped = call.option("timestamps").lower() == "true"
+    lines = [f"{stamp(moment)} {line}" if stamped else line for moment, line in timed]
     tail = call.option("tailLines") or str(len(lines))
     if not tail.isdecimal():
         raise bad_request("tailLines must be a whole number")

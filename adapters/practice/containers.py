@@ -65,15 +65,16 @@ def latest_crash(first: int, now: float) -> tuple[int, int]:
     return len(RESTART_DELAYS_S) + more, moment + more * LONGEST_RESTART_DELAY_S
 
 
-def service_log(container: Json, started: int, now: float, after: float) -> list[str]:
-    """A container's log: the value of `PRINTS` if there is one, and otherwise that of a web service."""
+def service_log(container: Json, started: int, now: float, after: float) -> list[tuple[float, str]]:
+    """Each line of a log, with its time: the value of `PRINTS` if there is one, and otherwise a web service's."""
     if (prints := environment(container).get("PRINTS")) is not None:
-        return prints.split("\n") if started >= after else []
+        return [(started, line) for line in prints.split("\n")] if started >= after else []
     if cannot_start(container) or exit_code(command_line(container)) is not None:
         return []
     requests = range(started + REQUEST_GAP_S, int(now) + 1, REQUEST_GAP_S)
-    lines = [f"{stamp(started)} INFO {container['name']} is listening on :8080"] if started >= after else []
-    return (lines + [_request_line(moment) for moment in requests[-KEPT_REQUESTS:] if moment >= after])[-KEPT_REQUESTS:]
+    lines = [(started, f"{stamp(started)} INFO {container['name']} is listening on :8080")]
+    lines += [(moment, _request_line(moment)) for moment in requests[-KEPT_REQUESTS:] if moment >= after]
+    return [(moment, line) for moment, line in lines[-KEPT_REQUESTS:] if moment >= after]
 
 
 def _request_line(moment: int) -> str:

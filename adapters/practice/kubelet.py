@@ -43,7 +43,7 @@ class Kubelet:
             else:
                 self._namespace.update(pod, spec={"nodeName": NODE} | pod["spec"], status=self._pod_status(pod))
 
-    def log(self, pod: Json, name: str, *, previous: bool, after: float) -> list[str]:
+    def log(self, pod: Json, name: str, *, previous: bool, after: float) -> list[tuple[float, str]]:
         container, status = _container(pod, name)
         subject = f'container "{container["name"]}" in pod "{name_of(pod)}"'
         if previous and not status["lastState"]:
@@ -51,7 +51,7 @@ class Kubelet:
         if "waiting" in status["state"] and not status["lastState"]:
             raise bad_request(f"{subject} is waiting to start: {status['state']['waiting']['reason']}")
         if fault := self._faults.get(_key(pod, container)):
-            return fault.output(self._namespace.now)
+            return [(fault.started, line) for line in fault.output(self._namespace.now)]
         return containers.service_log(container, self._starts[_key(pod, container)], self._namespace.now, after)
 
     def execute(self, pod: Json, name: str, command: list[str]) -> int:

@@ -44,12 +44,15 @@ _ESCAPE = re.compile(
 )
 
 
-def redact(text: str) -> str:
-    """Mask each secret, and drop control characters. It is linear in the text, and a second call changes nothing."""
+def redact(text: str, *, keep_lines: bool = False) -> str:
+    """Mask each secret, and drop control characters. It is linear in the text, and a second call changes nothing.
+
+    With `keep_lines`, a secret of several lines leaves its line breaks, so that the lines after it keep their numbers.
+    """
     text = _CONTROLS.sub("", text)
     # A mask can set a neighbour free that was part of a longer word. Only a contrived text goes on doing so.
     for _ in range(MOST_PASSES):
-        if (masked := _masked(text)) == text:
+        if (masked := _masked(text, keep_lines)) == text:
             return text
         text = masked
     return MASK
@@ -60,13 +63,15 @@ def one_line(text: str, limit: int = 300) -> str:
     return " ".join(redact(text).split())[:limit].rstrip()
 
 
-def _masked(text: str) -> str:
+def _masked(text: str, keep_lines: bool) -> str:
     if not (spans := list(_secrets(text, MOST_LAYERS))):
         return text
     pieces, done = [], -1
     for start, end in sorted([*spans, *(mask.span() for mask in _MASKS.finditer(text))]):
         if start > done:
             pieces += [text[max(done, 0) : start], MASK]
+        if keep_lines:
+            pieces.append("\n" * text.count("\n", max(start, done), end))
         done = max(done, end)
     return "".join([*pieces, text[done:]])
 

@@ -1,19 +1,22 @@
-"""Shows a container's log, without its secrets."""
+"""Shows the logs of a service's pods, merged in time order and without their secrets."""
 
-from collections.abc import Sequence
+import heapq
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import NamedTuple
 
 from pydantic import Field, StrictBool
 
-from bot.cards.locale import title_of
-from bot.fleet.lookup import Target
+from bot.cards.locale import Styled, title_of
+from bot.fleet.lookup import PARALLEL_READS, Target
 from bot.fleet.surroundings import is_native_sidecar
 from bot.model.action import WORKLOAD, Count, Duration, Frame, Grep, Name
 from bot.model.base import Json
 from bot.model.card import CUT, Card
 from bot.model.errors import ClusterError, Refusal
 from bot.model.intent import Intent
-from bot.model.kube import dig
+from bot.model.kube import dig, epoch
 from bot.model.phrase import Phrase, say, verbatim
 from bot.model.redaction import redact
 from bot.model.task import Choice, Unclear
@@ -22,20 +25,30 @@ from bot.questions.question import Asked, Question, matching
 
 DEFAULT_LINES = 30
 MOST_LINES = 200
-SEARCHED_LINES = 5000
+MOST_PODS = 32
+MOST_NAMED = 3
+SEARCHED_IN_A_POD = 5000
+SEARCHED_IN_ALL = 20_000
 # Read beyond what is shown, so that the start of a private key is seen and the whole of it redacted.
 CONTEXT_LINES = 100
 LONGEST_LINE = 1000
 
 
-class _LogSource(NamedTuple):
+class _Run(NamedTuple):
+    """One run of one container, whose log is to be read."""
+
     pod: Pod
     container: str
     previous: bool
-    named: str | None
-    """The container, if the question named it."""
-    notes: list[Phrase | None]
-    """What the card says about the choice."""
+    """The kubelet has to be asked for the run before the present one."""
+    has_ended: bool
+    is_failing: bool
+
+
+class _LogLine(NamedTuple):
+    at: float
+    run: _Run
+    text: str
 
 
 class Logs(Question):
@@ -55,59 +68,151 @@ class Logs(Question):
     previous: StrictBool = Field(False, description="The log of the run before the last restart.")
 
     def answer(self, asked: Asked) -> Card:
-        intent, locale = asked.intent, asked.locale
+        intent = asked.intent
         if not intent.service:
             raise Refusal(say("ask.target"))
         target = asked.target(self.right)
-        wanted = min(self.log_lines or DEFAULT_LINES, MOST_LINES)
-        limit = SEARCHED_LINES if self.grep else wanted + CONTEXT_LINES
-        try:
-            source = self._choose_source(target, intent)
-            text = target.cluster.logs(
-                source.pod, source.container, lines=limit, previous=source.previous, since_s=self.since_s
-            )
-        except ClusterError as error:
-            raise Refusal(say("logs.unreadable", pod=intent.pod or target.workload.name, why=str(error))) from error
+        pods = _pods_meant(target, intent)
+        named = _named_container(self.container, target, intent, pods)
+        runs = self._runs(target, pods, named)
+        logs, failures = self._read(target, runs[:MOST_PODS])
+        if not logs:
+            raise Refusal(failures[0])
 
-        # Redacted first: a cut could part a secret from its label, and a search could be used to guess one.
-        read = redact(text).strip().splitlines()
-        found = [line for line in read if matching(self.grep, line)]
+        read = list(heapq.merge(*logs, key=lambda line: line.at))
+        found = [line for line in read if matching(self.grep, line.text)]
+        shown = _newest(found, self._wanted)
         notes = [
-            *source.notes,
+            *_sources(runs[:MOST_PODS], shown),
+            *(() if named else _container_notes(target, runs[0])),
             say("filter.since", within=self.since_s) if self.since_s else None,
             say("logs.searched", words=self.grep, found=len(found), read=len(read)) if self.grep else None,
-            say("logs.newest", count=wanted) if len(found) > wanted and self._asks_for_more(wanted) else None,
+            say("logs.newest", count=len(shown)) if len(found) > len(shown) and self._asks_for_more() else None,
         ]
-        lines = [locale.line(note, "muted") for note in notes if note]
-        if not found:
-            lines.append(locale.line(say("logs.empty")))
-        if intent.unread not in ("", source.named):
-            lines.append(locale.line(say("answer.unread", words=intent.unread), "warning"))
-        excerpt = "\n".join(_shortened(line, LONGEST_LINE) for line in found[-wanted:])
-        return Card(title=title_of(target.place, target.workload.name), lines=tuple(lines), excerpt=excerpt)
+        warnings = [
+            *failures[:MOST_NAMED],
+            say("more", count=len(failures) - MOST_NAMED) if len(failures) > MOST_NAMED else None,
+            say("logs.some_pods", read=MOST_PODS, count=len(runs)) if len(runs) > MOST_PODS else None,
+            say("answer.unread", words=intent.unread) if intent.unread not in ("", named) else None,
+        ]
+        lines: list[Styled] = [(note, "muted") for note in notes]
+        lines.append((None if found else say("logs.empty"), "plain"))
+        lines += [(warning, "warning") for warning in warnings]
+        return Card(
+            title=title_of(target.place, target.workload.name),
+            lines=asked.locale.lines(lines),
+            excerpt="\n".join(_written(line, marked=len(runs) > 1) for line in shown),
+        )
 
-    def _choose_source(self, target: Target, intent: Intent) -> _LogSource:
-        """Choose the pod, the container and the run whose log is meant."""
+    @property
+    def _wanted(self) -> int:
+        return min(self.log_lines or DEFAULT_LINES, MOST_LINES)
+
+    def _asks_for_more(self) -> bool:
+        return self.log_lines > self._wanted if self.log_lines else bool(self.since_s or self.grep)
+
+    def _runs(self, target: Target, pods: Sequence[Pod], named: str | None) -> list[_Run]:
+        """The container and the run that are meant in each pod, the failing ones first."""
+        runs = []
+        for pod in (pod for pod in pods if not named or named in _containers(pod)):
+            main = target.workload.main_container_of(pod).name
+            troubled = _troubled_container(pod, main, self.previous)
+            container = named or troubled or main
+            runs.append(_Run(pod, container, *_which_run(pod, container, self.previous), container == troubled))
+        runs.sort(key=lambda run: (run.pod.terminating, not run.is_failing, not run.pod.ready, -run.pod.restarts))
+        if not (meant := [run for run in runs if run.has_ended or not self.previous]):
+            raise Refusal(say("logs.no_previous", pod=runs[0].pod.name, container=runs[0].container))
+        return meant
+
+    def _read(self, target: Target, runs: Sequence[_Run]) -> tuple[list[list[_LogLine]], list[Phrase]]:
+        """The logs that could be read, and why each of the others could not."""
+        limit = min(SEARCHED_IN_A_POD, SEARCHED_IN_ALL // len(runs)) if self.grep else self._wanted + CONTEXT_LINES
+
+        def read(run: _Run) -> list[_LogLine]:
+            text = target.cluster.logs(
+                run.pod, run.container, lines=limit, previous=run.previous, since_s=self.since_s, timestamps=True
+            )
+            return _redacted_lines(run, text)
+
+        logs, failures = [], []
+        with ThreadPoolExecutor(PARALLEL_READS) as pool:
+            for run, log in [(run, pool.submit(read, run)) for run in runs]:
+                try:
+                    logs.append(log.result())
+                except ClusterError as error:
+                    failures.append(say("logs.unreadable", pod=run.pod.name, why=str(error)))
+        return logs, failures
+
+
+def _pods_meant(target: Target, intent: Intent) -> list[Pod]:
+    name = intent.pod or target.workload.name
+    try:
         pods = [pod for pod in target.pods() if intent.pod in (None, pod.name)]
-        if not pods:
-            raise Refusal(say("logs.no_pods", service=intent.pod or target.workload.name))
-        named = _named_container(self.container, target, intent, pods)
-        pod = _choose_pod([pod for pod in pods if not named or named in _containers(pod)], self.previous)
-        main = target.workload.main_container_of(pod)
-        container = named or _troubled_container(pod, main.name, self.previous) or main.name
-        previous, has_ended = _which_run(pod, container, self.previous)
+    except ClusterError as error:
+        raise Refusal(say("logs.unreadable", pod=name, why=str(error))) from error
+    if not pods:
+        raise Refusal(say("logs.no_pods", service=name))
+    return pods
 
-        which = say("logs.crashed" if has_ended else "logs.current", pod=pod.name, container=container)
-        others = ", ".join(other for other in _containers(pod) if other != container)
-        notes = [
-            say("logs.one_of", source=which, count=len(pods)) if len(pods) > 1 else which,
-            main.doubt if container == main.name and not named else None,
-            say("logs.others", containers=others) if others and not named else None,
-        ]
-        return _LogSource(pod, container, previous, named, notes)
 
-    def _asks_for_more(self, shown: int) -> bool:
-        return self.log_lines > shown if self.log_lines else bool(self.since_s or self.grep)
+def _redacted_lines(run: _Run, log: str) -> list[_LogLine]:
+    """Redact before all else: a cut could part a secret from its label, and a search could be used to guess one."""
+    stamped = list(_without_stamps(log))
+    texts = redact("\n".join(text for _, text in stamped), keep_lines=True).split("\n")
+    return [_LogLine(at, run, text) for (at, _), text in zip(stamped, texts, strict=False) if text.strip()]
+
+
+def _without_stamps(log: str) -> Iterator[tuple[float, str]]:
+    """The time and the text of each line. One with no stamp, such as the kubelet's own, has the time before it."""
+    at = 0.0
+    for line in log.split("\n"):
+        stamp, _, text = line.partition(" ")
+        with suppress(ValueError):
+            at, line = epoch(stamp), text
+        yield at, line
+
+
+def _newest(lines: Sequence[_LogLine], count: int) -> list[_LogLine]:
+    """The newest lines. Failing pods get two thirds, since the others would drown their last words.
+
+    Theirs come last, which is the part that stays where a platform cuts the text.
+    """
+    failing, others = ([line for line in lines if line.run.is_failing is side] for side in (True, False))
+    others = others[len(others) - min(len(others), max(count // 3, count - len(failing))) :]
+    return others + failing[len(others) - count :]
+
+
+def _sources(runs: Sequence[_Run], shown: Sequence[_LogLine]) -> Iterator[Phrase]:
+    """Say whose lines these are."""
+    if len(runs) == 1 or all(run.has_ended for run in runs):
+        yield _source(runs)
+    if len(runs) > 1:
+        yield say("logs.merged", count=len(runs), container=_listed(run.container for run in runs))
+    failing = [line.run for line in shown if line.run.is_failing]
+    if failing and len(runs) > 1 and not all(run.has_ended for run in runs):
+        yield say("logs.failing", count=len(failing), source=_source(failing))
+
+
+def _source(runs: Sequence[_Run]) -> Phrase:
+    key = "logs.crashed" if all(run.has_ended for run in runs) else "logs.current"
+    return say(key, pod=_listed(run.pod.name for run in runs), container=_listed(run.container for run in runs))
+
+
+def _listed(names: Iterable[str]) -> str:
+    distinct = list(dict.fromkeys(names))
+    return ", ".join(distinct[:MOST_NAMED]) + (f", {CUT}" if len(distinct) > MOST_NAMED else "")
+
+
+def _container_notes(target: Target, run: _Run) -> Iterator[Phrase | None]:
+    main = target.workload.main_container_of(run.pod)
+    yield main.doubt if run.container == main.name else None
+    if others := ", ".join(other for other in _containers(run.pod) if other != run.container):
+        yield say("logs.others", containers=others)
+
+
+def _written(line: _LogLine, *, marked: bool) -> str:
+    text = _shortened(line.text, LONGEST_LINE)
+    return f"[{line.run.pod.name.rpartition('-')[2][-5:]}] {text}" if marked else text
 
 
 def _named_container(named: str | None, target: Target, intent: Intent, pods: Sequence[Pod]) -> str | None:
@@ -124,19 +229,6 @@ def _named_container(named: str | None, target: Target, intent: Intent, pods: Se
     prompt = say("ask.container", service=target.workload.name, name=named, containers=", ".join(names))
     raise Unclear(
         prompt, *(Choice(label=verbatim(name), intent=target.pin(intent).but(container=name)) for name in names)
-    )
-
-
-def _choose_pod(pods: Sequence[Pod], previous: bool) -> Pod:
-    """Choose a pod that has crashed, if any has, and otherwise a ready one."""
-    return max(
-        pods,
-        key=lambda pod: (
-            not pod.terminating,
-            bool(pod.last_exit and (previous or pod.problem)),
-            pod.ready,
-            pod.restarts,
-        ),
     )
 
 
@@ -158,8 +250,6 @@ def _which_run(pod: Pod, container: str, wants_previous: bool) -> tuple[bool, bo
     if dig(status, "state", "terminated"):
         return False, True
     has_run_before = bool(dig(status, "lastState", "terminated"))
-    if wants_previous and not has_run_before:
-        raise Refusal(say("logs.no_previous", pod=pod.name, container=container))
     previous = has_run_before and (wants_previous or "waiting" in status["state"])
     return previous, previous
 

@@ -102,5 +102,5 @@ def test_a_noun_agrees_with_its_count(pods, said):
 
 def test_no_count_that_could_be_one_has_a_fixed_plural():
     fixed = re.compile(r"\{\w+\} (?:ready |more |fewer )?(?:pods|replicas|nodes|endpoints)\b|\(s\)")
-    never_one = ["command.pods", "logs.one_of", "refuse.replicas", "rule.cuts_add_up"]
+    never_one = ["command.pods", "refuse.replicas", "rule.cuts_add_up"]
     assert sorted(key for key, (english, _) in WORDING.items() if fixed.search(english)) == never_one

@@ -1,10 +1,13 @@
 """A read honours its filters, or says which it did not."""
 
+import re
 import tracemalloc
 
 import pytest
 
 from adapters.kubernetes.connection import newest_bytes
+from bot.questions import logs
+from tests.support.manifests import set_image
 from tests.support.rig import ADMIN
 from tests.support.sandbox import IMAGE, MISSING_IMAGE, deployment
 
@@ -118,6 +121,67 @@ def test_a_log_past_the_limit_ends_with_its_last_line_and_leaks_nothing(practice
     text = practice_bot.say("logs cart").text
     assert ("last yyy" in text, text.endswith("yyy words")) == (True, True)
     assert "0 of the last" in practice_bot.say("logs cart | grep s3cr3t").text
+
+
+def marked_lines(answer):
+    return re.findall(r"\[(\w{5})\] (.*)", answer.text)
+
+
+def test_the_logs_of_all_pods_are_merged_in_time_order(practice_bot):
+    sandbox, manifest = practice_bot.sandbox, deployment("cart", replicas=1)
+    del manifest["spec"]["template"]["spec"]["containers"][0]["env"]  # so that it logs as a web service
+    sandbox.create(manifest)
+    sandbox.sleep(61)
+    sandbox.patch("Deployment", "cart", {"spec": {"replicas": 3}})
+    sandbox.sleep(600)
+    lines = marked_lines(practice_bot.say("logs cart"))
+    assert len(lines) == logs.DEFAULT_LINES
+    assert {mark for mark, _ in lines} == {pod["metadata"]["name"][-5:] for pod in sandbox.pods("cart")}
+    assert (times := [text.split()[0] for _, text in lines]) == sorted(times)
+
+
+def test_a_search_covers_every_pod(bot, sandbox):
+    sandbox.deploy("cart", replicas=3, prints=LINES)
+    answer = bot.say("logs cart grep timeout")
+    assert [text for _, text in marked_lines(answer)] == ["ERROR db timeout"] * 3
+    assert "3 of the last 18" in answer.text
+
+
+def test_the_last_words_of_a_crashed_pod_are_not_drowned_by_the_others(practice_bot):
+    sandbox = practice_bot.sandbox
+    sandbox.deploy("cart", prints="\n".join(["all is well"] * 50))
+    crashing = deployment("cart", prints="no database", exit_code=3)["spec"]["template"]
+    sandbox.patch("Deployment", "cart", {"spec": {"template": crashing}})
+    sandbox.sleep(30)
+    sandbox.patch("Deployment", "cart", {"spec": {"replicas": 8}})
+    sandbox.sleep(600)
+    answer = practice_bot.say("logs cart")
+    texts = [text for _, text in marked_lines(answer)]
+    assert (texts[0], texts[-1], len(texts)) == ("all is well", "no database", logs.DEFAULT_LINES)
+    assert "up to its last exit" in answer.text
+    assert {text for _, text in marked_lines(practice_bot.say("logs cart --previous"))} == {"no database"}
+
+
+def test_a_pod_whose_log_cannot_be_read_is_named_beside_the_others(bot, sandbox):
+    sandbox.deploy("cart")
+    set_image(sandbox, "cart", MISSING_IMAGE)
+    sandbox.until(lambda: "waiting to start" in bot.say("logs cart").text)
+    answer = bot.say("logs cart")
+    assert ("cannot be read" in answer.text, answer.text.count("cart is listening")) == (True, 2)
+
+
+def test_only_so_many_pods_are_read_and_the_card_says_so(practice_bot):
+    practice_bot.sandbox.deploy("cart", replicas=logs.MOST_PODS + 3)
+    answer = practice_bot.say("last 200 log lines from cart")
+    assert len(marked_lines(answer)) == logs.MOST_PODS
+    assert f"Only {logs.MOST_PODS} of its {logs.MOST_PODS + 3} pods were read" in answer.text
+
+
+def test_a_key_of_many_lines_is_masked_whole_in_every_pod(bot, sandbox):
+    key = ["-----BEGIN PRIVATE KEY-----", *["TWFkZVVwS2V5" * 5] * 4, "-----END PRIVATE KEY-----"]
+    sandbox.deploy("cart", prints="\n".join(["loading", *key, "loaded"]))
+    text = bot.say("logs cart").text
+    assert ("TWFk" in text, text.count("loaded")) == (False, 2)
 
 
 def test_a_stream_is_cut_at_a_line_in_bounded_memory():
