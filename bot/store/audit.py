@@ -59,13 +59,12 @@ class Audit(Repository):
         if not self._recorded:
             return
         self._locks.take("audit")
-        last, chained = self._connection.execute(_LAST).first() or (0, "")
-        at, rows = timestamp(datetime.fromtimestamp(self._now, UTC)), []
+        last, chained = self._first(_LAST) or (0, "")
+        at = timestamp(datetime.fromtimestamp(self._now, UTC))
         for number, recorded in enumerate(self._recorded, start=last + 1):
             entry = Entry(number, at, *recorded)
             chained = entry.chained_to(chained)
-            rows.append(vars(entry) | {"hash": chained})
-        self._connection.execute(_ADD, rows)
+            self._run(_ADD, **vars(entry) | {"hash": chained})
         self._recorded.clear()
 
     def page(self, after: int, since: str = "", until: str = "", **equal: str) -> list[Entry]:

@@ -9,11 +9,14 @@ from concurrent.futures import Future
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, text
 
 from bot.model.errors import StoreUnavailable
+from bot.store import prepared
 
 LONGEST_GATHERING_S = 0.02
+
+_BEGIN, _SAVEPOINT = text("BEGIN IMMEDIATE"), text("SAVEPOINT writer")
 
 
 @dataclass
@@ -43,7 +46,8 @@ class Batches:
         try:
             yield from self._join(batch) if batch else self._lead()
         finally:
-            self._turn.notify()
+            if not self._waiting:
+                self._turn.notify()
             self._turn.release()
             if batch and not batch.committed.result():
                 raise StoreUnavailable("the commit failed")
@@ -51,7 +55,8 @@ class Batches:
     def _lead(self) -> Iterator[Connection]:
         """Begin a transaction, and commit it once those who are waiting have had their turn in it."""
         with self._connect() as connection:
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            connection.begin()  # which sends SQLite nothing
+            prepared.run(connection, _BEGIN, {})
             yield connection
             batch = self._open = _Batch(connection)
             committed = False
@@ -68,7 +73,7 @@ class Batches:
         """Write under a savepoint, so that a writer who fails takes back only its own changes."""
         _require_sound(batch)
         batch.is_sound = False
-        batch.connection.exec_driver_sql("SAVEPOINT writer")
+        prepared.run(batch.connection, _SAVEPOINT, {})
         try:
             yield batch.connection
         except BaseException:

@@ -17,7 +17,6 @@ _ADD = text(
     " SELECT :platform, :key, :sender, :received_at, :message, :handled"
     " WHERE NOT EXISTS (SELECT 1 FROM inbox WHERE platform = :platform AND key = :key) RETURNING id"
 )
-_UNHANDLED = select(inbox).where(_WAITING)
 _MARK_HANDLED = update(inbox).where(_WAITING).values(handled=True).returning(inbox.c.sender)
 _CONCLUDE = update(inbox).where(inbox.c.id == bindparam("its_id")).returning(inbox.c.key)
 _THIS = inbox.alias()
@@ -30,14 +29,20 @@ _OF_ITS_SENDER = select(inbox).join(
 _UNREAD = _OF_ITS_SENDER.where(~inbox.c.handled, inbox.c.message.is_not(None))
 _IN_LINE = select(jobs).where(jobs.c.kind == "message", jobs.c.subject == inbox.c.id, jobs.c.failures == 0)
 _EARLIER = _UNREAD.add_columns(_IN_LINE.exists().label("in_line")).where(inbox.c.id < _THIS.c.id)
+_AHEAD = _OF_ITS_SENDER.where(inbox.c.id < _THIS.c.id, ~inbox.c.handled).limit(1)
 _NEXT = _UNREAD.with_only_columns(func.min(inbox.c.id))
-_COUNT_RECENT = select(func.count()).where(
-    inbox.c.sender == bindparam("sender"),
-    inbox.c.received_at > bindparam("since"),
-    inbox.c.received_at < bindparam("until"),
-    inbox.c.id <= bindparam("up_to"),
-    inbox.c.message.is_not(None),
+_OTHER = inbox.alias()
+_IN_LAST_MINUTE = select(func.count()).where(
+    _OTHER.c.sender == inbox.c.sender,
+    _OTHER.c.received_at > inbox.c.received_at - 60,
+    _OTHER.c.received_at < inbox.c.received_at + 1,
+    _OTHER.c.id <= inbox.c.id,
+    _OTHER.c.message.is_not(None),
 )
+_UNHANDLED = select(inbox, _IN_LAST_MINUTE.label("in_last_minute")).where(_WAITING)
+_CALL = select(inbox).where(inbox.c.platform == API, inbox.c.key == bindparam("key"))
+_RECENT = select(func.count()).where(inbox.c.sender == bindparam("sender"), inbox.c.received_at > bindparam("since"))
+_RECENT_TAPS, _RECENT_MESSAGES = _RECENT.where(inbox.c.message.is_(None)), _RECENT.where(inbox.c.message.is_not(None))
 
 
 @dataclass(frozen=True)
@@ -68,25 +73,22 @@ class Inbox(Repository):
         message = encode(arrival) if isinstance(arrival, Message) else None
         row = {"sender": sender, "received_at": self._now, "message": message, "handled": not message}
         self._changed.add(topic("platform", arrival.conversation.platform))
-        added: int | None = self._connection.scalar(_ADD, identity | row)
+        added: int | None = self._scalar(_ADD, **identity, **row)
         return added
 
     def defer(self, tap_id: int, tap: Tap) -> None:
         self._connection.execute(update(inbox).where(inbox.c.id == tap_id).values(tap=encode(tap), handled=False))
 
     def unhandled(self, message_id: int) -> Received | None:
-        row = self._connection.execute(_UNHANDLED, {"its_id": message_id}).first()
+        row = self._first(_UNHANDLED, its_id=message_id)
         if row is None:
             return None
-        recent = {"sender": row.sender, "since": row.received_at - 60, "until": row.received_at + 1, "up_to": row.id}
         arrival: Message | Tap | None = (
             self._bodies.decode(Message, "message", row.id, row.message)
             if row.message
             else self._bodies.decode(Tap, "message", row.id, row.tap)
         )
-        if arrival is None:
-            return None
-        return Received(row.id, row.received_at, arrival, self._connection.scalar(_COUNT_RECENT, recent) or 0)
+        return Received(row.id, row.received_at, arrival, row.in_last_minute) if arrival else None
 
     def message(self, message_id: int) -> Message | None:
         body = self._connection.scalar(select(inbox.c.message).where(inbox.c.id == message_id))
@@ -94,23 +96,22 @@ class Inbox(Repository):
 
     def is_behind(self, message_id: int) -> bool:
         """Whether an earlier message or a deferred tap of the same sender is still to be handled."""
-        earlier = _OF_ITS_SENDER.where(inbox.c.id < _THIS.c.id, ~inbox.c.handled).limit(1)
-        return self._connection.execute(earlier, {"its_id": message_id}).first() is not None
+        return self._first(_AHEAD, its_id=message_id) is not None
 
     def unhandled_before(self, message_id: int) -> list[Earlier]:
         """The earlier messages of the same sender that are still to be read."""
-        rows = self._connection.execute(_EARLIER, {"its_id": message_id})
+        rows = self._run(_EARLIER, its_id=message_id)
         decoded = ((self._bodies.decode(Message, "message", row.id, row.message), row.in_line) for row in rows)
-        return [Earlier(message, in_line) for message, in_line in decoded if message]
+        return [Earlier(message, bool(in_line)) for message, in_line in decoded if message]
 
     def next_of_sender(self, message_id: int) -> int | None:
         """The oldest message of the same sender that is still to be read."""
-        found: int | None = self._connection.scalar(_NEXT, {"its_id": message_id})
+        found: int | None = self._scalar(_NEXT, its_id=message_id)
         return found
 
     def mark_handled(self, message_id: int) -> None:
         """Raise `LeaseLost` if it is handled already, so that only one worker commits its response."""
-        if (sender := self._connection.scalar(_MARK_HANDLED, {"its_id": message_id})) is None:
+        if (sender := self._scalar(_MARK_HANDLED, its_id=message_id)) is None:
             raise LeaseLost
         self._locks.take("sender", sender)
 
@@ -134,16 +135,14 @@ class Calls(Repository):
     takes_own_locks = True  # a call is concluded with its message, under its sender's
 
     def get(self, key: str) -> Call | None:
-        row = self._connection.execute(select(inbox).where(inbox.c.platform == API, inbox.c.key == key)).first()
+        row = self._first(_CALL, key=key)
         message = self._bodies.decode(Message, "message", row.id, row.message) if row else None
         return Call(row.id, message, row.outcome, row.task) if row and message else None
 
     def conclude(self, message_id: int, outcome: Outcome, task: int | None) -> None:
-        key = self._connection.scalar(_CONCLUDE, {"its_id": message_id, "outcome": outcome, "task": task})
+        key = self._scalar(_CONCLUDE, its_id=message_id, outcome=outcome, task=task)
         self._changed.add(topic("call", key))
 
     def in_last_minute(self, sender: str, *, taps: bool) -> int:
         """Count a person's messages, or their taps, on every platform."""
-        kind = inbox.c.message.is_(None) if taps else inbox.c.message.is_not(None)
-        recent = select(func.count()).where(inbox.c.sender == sender, inbox.c.received_at > self._now - 60, kind)
-        return self._connection.scalar(recent) or 0
+        return int(self._scalar(_RECENT_TAPS if taps else _RECENT_MESSAGES, sender=sender, since=self._now - 60))

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, delete, func, insert, select, text, update
+from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, text, update
 
 from bot.model.incident import Incident
 from bot.store.repository import Repository, encode
@@ -12,6 +12,11 @@ from bot.store.tables import incidents, outcomes, tallies
 
 PAGE = 500
 _AN_OPEN_ONE = select(incidents.c.number).where(incidents.c.state == "open").limit(1)
+_BODIES = select(incidents.c.number, incidents.c.body).where(incidents.c.body.is_not(None)).order_by(incidents.c.number)
+_OPEN = _BODIES.where(incidents.c.state == "open")
+_COUNTED_IN_TALLY = [outcomes.c[key] == tallies.c[key] for key in ("topic", "action", "result")]
+_IS_OWN = select(outcomes.c.incident).where(outcomes.c.incident == bindparam("without"), *_COUNTED_IN_TALLY).exists()
+_TALLIES = select(tallies, _IS_OWN).where(tallies.c.topic.in_(bindparam("topics", expanding=True)))
 # SQLite and PostgreSQL spell this alike, but SQLAlchemy has a construct for each.
 _ADD_TO_TALLY = text(
     "INSERT INTO tallies (topic, action, result, incidents, synthetic)"
@@ -57,7 +62,7 @@ class Incidents(Repository):
     def open(self) -> list[Incident]:
         # Every change asks, and should not queue for the lock when there is none.
         none = self._locks.beside_others and self._unlocked.scalar(_AN_OPEN_ONE) is None
-        return [] if none else self._where(incidents.c.state == "open")
+        return [] if none else self._bodies.decode_all(Incident, "incident", self._run(_OPEN))
 
     def latest_of(self, group: str) -> Incident | None:
         number = self._connection.scalar(select(func.max(incidents.c.number)).where(incidents.c.alert_group == group))
@@ -68,8 +73,7 @@ class Incidents(Repository):
 
     def _where(self, condition: ColumnElement[bool], limit: int | None = None) -> list[Incident]:
         """Oldest first."""
-        query = select(incidents.c.number, incidents.c.body).where(condition, incidents.c.body.is_not(None))
-        rows = self._connection.execute(query.order_by(incidents.c.number).limit(limit))
+        rows = self._connection.execute(_BODIES.where(condition).limit(limit))
         return self._bodies.decode_all(Incident, "incident", rows)
 
 
@@ -123,10 +127,7 @@ class Outcomes(Repository):
 
     def tallies(self, topics: Collection[str], without: int) -> list[Tally]:
         """The totals of these topics, less the incident `without`. One statement reads both, so that they agree."""
-        keys = (tallies.c.topic, tallies.c.action, tallies.c.result)
-        own = select(outcomes.c.incident).where(outcomes.c.incident == without)
-        is_own = own.where(*(outcomes.c[key.name] == key for key in keys)).exists()
-        rows = self._connection.execute(select(tallies, is_own).where(tallies.c.topic.in_(topics))).all()
+        rows = self._connection.execute(_TALLIES, {"topics": list(topics), "without": without}).all()
         return [Tally(row[0], row[1], row[2], row[3] - row[5], row[4]) for row in rows if row[3] > row[5]]
 
     def latest(self, tally: Tally, without: int, limit: int) -> list[int]:

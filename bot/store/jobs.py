@@ -3,22 +3,11 @@
 import secrets
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
-from sqlalchemy import (
-    CursorResult,
-    Executable,
-    Row,
-    bindparam,
-    case,
-    delete,
-    func,
-    select,
-    text,
-    tuple_,
-    update,
-)
+from sqlalchemy import ClauseElement, bindparam, case, delete, func, select, text, tuple_, update
 
+from bot.store.prepared import Row
 from bot.store.repository import Repository
 from bot.store.tables import jobs
 
@@ -57,6 +46,7 @@ _SCHEDULE = text(
     " ON CONFLICT (kind, subject) DO UPDATE"
     " SET due_at = :due_at, undo_at = :undo_at, queue = COALESCE(:queue, jobs.queue), again = TRUE RETURNING *"
 )
+_DUE_AT = select(jobs.c.due_at).where(_IS)
 _ANY = select(jobs.c.subject).where(jobs.c.kind == bindparam("kind")).limit(1)
 _CHANGE = update(jobs).where(_IS).returning(jobs)
 _HASTEN = _CHANGE.where(jobs.c.due_at > bindparam("now"))
@@ -64,7 +54,7 @@ _CLAIM = update(jobs).where(_IS, _CLAIMABLE).returning(jobs)
 _CLAIM_NEXT = update(jobs).where(tuple_(jobs.c.kind, jobs.c.subject) == _FRONT.scalar_subquery()).returning(jobs)
 _CHANGE_HELD = update(jobs).where(_HELD).returning(jobs)
 _REPEAT = _CHANGE_HELD.where(~jobs.c.again)
-_END = delete(jobs).where(_HELD, ~jobs.c.again)
+_END = delete(jobs).where(_HELD, ~jobs.c.again).returning(jobs.c.subject)
 
 
 @dataclass(frozen=True)
@@ -106,30 +96,26 @@ class Jobs(Repository):
         """Add a job or move it. Its queue is its kind or `queue`, and `undo` from `undo_at` on, unless it is stuck."""
         self._locks.take(kind, subject)
         values = {"due_at": due_at, "undo_at": undo_at, "queue": queue or None}
-        self._note_if_due(self._connection.execute(_SCHEDULE, _is(kind, subject) | values).one())
+        self._note_if_due(self._first(_SCHEDULE, **_is(kind, subject), **values))
 
     def move(self, kind: Kind, subject: int, queue: str) -> None:
         """Put a job into another queue, unless it has ended."""
-        if row := self._connection.execute(_CHANGE, _is(kind, subject) | {"queue": queue}).first():
-            self._note_if_due(row)
+        self._note_if_due(self._first(_CHANGE, **_is(kind, subject), queue=queue))
 
     def exist(self, kind: Kind) -> bool:
-        return self._connection.scalar(_ANY, {"kind": kind}) is not None
+        return self._first(_ANY, kind=kind) is not None
 
     def due(self, limit: int) -> list[Job]:
         """The longest overdue of each queue, so that one queue's backlog hides no other. Undos come first."""
-        return [self._job(row) for row in self._connection.execute(_DUE, {"now": self._now, "limit": limit})]
+        return [self._job(row) for row in self._run(_DUE, now=self._now, limit=limit)]
 
     def due_at(self, kind: Kind, subject: int) -> float | None:
-        moment: float | None = self._connection.scalar(select(jobs.c.due_at).where(_IS), _is(kind, subject))
+        moment: float | None = self._scalar(_DUE_AT, **_is(kind, subject))
         return moment
 
     def hasten(self, kind: Kind, subject: int) -> None:
         """Make a job due now, if it was to come later."""
-        if row := self._connection.execute(
-            _HASTEN, _is(kind, subject) | {"now": self._now, "due_at": self._now}
-        ).first():
-            self._note_if_due(row)
+        self._note_if_due(self._first(_HASTEN, **_is(kind, subject), now=self._now, due_at=self._now))
 
     def bring_forward(self, kind: Kind) -> None:
         self._connection.execute(update(jobs).where(jobs.c.kind == kind).values(due_at=self._now))
@@ -152,45 +138,42 @@ class Jobs(Repository):
             raise LeaseLost
 
     def try_renewing(self, lease: Lease) -> bool:
-        return self._under(lease, _CHANGE_HELD, leased_until=self._now + LEASE_S).first() is not None
+        return self._under(lease, _CHANGE_HELD, leased_until=self._now + LEASE_S) is not None
 
     def repeat(self, lease: Lease, due_at: float) -> None:
         """Run the job again at `due_at`. If it was scheduled while it ran, that time stands."""
-        self._under(lease, _REPEAT, due_at=due_at, again=True).first()
+        self._under(lease, _REPEAT, due_at=due_at, again=True)
 
     def pass_to(self, lease: Lease, queue: str) -> None:
         """Leave the job undone, for the workers of another queue."""
-        self._under(lease, _CHANGE_HELD, queue=queue, again=True).first()
+        self._under(lease, _CHANGE_HELD, queue=queue, again=True)
 
     def release(self, lease: Lease) -> None:
         """Delete the job, or only free it if it was scheduled again meanwhile."""
-        if self._under(lease, _END).rowcount:
-            return
-        if row := self._under(lease, _CHANGE_HELD, holder=None, leased_until=0, failures=0).first():
-            self._note_if_due(row)
+        if self._under(lease, _END) is None:
+            self._note_if_due(self._under(lease, _CHANGE_HELD, holder=None, leased_until=0, failures=0))
 
     def postpone(self, lease: Lease, at_least_s: float = 0, *, counted: bool = True) -> None:
         """Try a job that failed again later, so that it cannot jam its queue."""
         until = self._now + max(at_least_s, min(2 ** min(lease.failures, 10), LONGEST_BACKOFF_S))
-        self._under(lease, _CHANGE_HELD, holder=None, leased_until=until, failures=lease.failures + counted).first()
+        self._under(lease, _CHANGE_HELD, holder=None, leased_until=until, failures=lease.failures + counted)
 
-    def _claim(self, statement: Executable, which: dict[str, object]) -> Lease | None:
+    def _claim(self, statement: ClauseElement, which: dict[str, object]) -> Lease | None:
         taken = {"now": self._now, "holder": secrets.token_hex(8), "leased_until": self._now + LEASE_S, "again": False}
-        if (row := self._connection.execute(statement, which | taken).first()) is None:
+        if (row := self._first(statement, **which, **taken)) is None:
             return None
         job = self._job(row)
         self.made_due[:] = [other for other in self.made_due if other != job]
         return Lease(job.kind, job.subject, row.holder, row.failures, job.queue, row.due_at)
 
-    def _under(self, lease: Lease, statement: Executable, **values: object) -> CursorResult[*tuple[Any, ...]]:
-        held = _is(lease.kind, lease.subject) | {"its_holder": lease.holder}
-        return self._connection.execute(statement, held | values)
+    def _under(self, lease: Lease, statement: ClauseElement, **values: object) -> Row | None:
+        return self._first(statement, **_is(lease.kind, lease.subject), its_holder=lease.holder, **values)
 
-    def _note_if_due(self, row: Row[*tuple[Any, ...]]) -> None:
-        if max(row.due_at, row.leased_until) <= self._now:
+    def _note_if_due(self, row: Row | None) -> None:
+        if row and max(row.due_at, row.leased_until) <= self._now:
             self.made_due.append(self._job(row))
 
-    def _job(self, row: Row[*tuple[Any, ...]]) -> Job:
+    def _job(self, row: Row) -> Job:
         undoing = row.undo_at is not None and row.undo_at <= self._now and row.queue != STUCK
         return Job(row.kind, row.subject, UNDO if undoing else row.queue)
 

@@ -19,14 +19,14 @@ class MemoTable(Repository):
     takes_own_locks = True
 
     def get(self, key: str) -> str | None:
-        value: str | None = self._connection.scalar(_VALUE, {"key": key, "now": self._now})
+        value: str | None = self._scalar(_VALUE, key=key, now=self._now)
         return value
 
     def put(self, key: str, value: str, keep_s: float) -> None:
         self._locks.take("memo", key)
         # An expired memo's row may be what another writer needs.
-        self._connection.execute(_REMOVE if self._locks.beside_others else _MAKE_ROOM, {"key": key, "now": self._now})
-        self._connection.execute(_ADD, {"key": key, "value": value, "expires_at": self._now + keep_s})
+        self._run(_REMOVE if self._locks.beside_others else _MAKE_ROOM, key=key, now=self._now)
+        self._run(_ADD, key=key, value=value, expires_at=self._now + keep_s)
 
     def setdefault(self, key: str, value: str, keep_s: float) -> str:
         self._locks.take("memo", key)
@@ -37,10 +37,10 @@ class MemoTable(Repository):
 
     def take(self, prefix: str) -> str | None:
         self._locks.take("memo", prefix)
-        row = self._connection.execute(_FIRST_UNDER, {"key": prefix, "length": len(prefix), "now": self._now}).first()
+        row = self._first(_FIRST_UNDER, key=prefix, length=len(prefix), now=self._now)
         if row is None:
             return None
-        self._connection.execute(_REMOVE, {"key": row.key})
+        self._run(_REMOVE, key=row.key)
         return str(row.value)
 
     def set_back(self, seconds: float) -> None:
@@ -64,11 +64,11 @@ class Switches(Repository):
     takes_own_locks = True
 
     def get(self, name: str) -> str | None:
-        value: str | None = self._connection.scalar(_SWITCH, {"name": name})
+        value: str | None = self._scalar(_SWITCH, name=name)
         return value
 
     def all(self) -> dict[str, str]:
-        return {row.name: row.value for row in self._connection.execute(_ALL)}
+        return {row.name: row.value for row in self._run(_ALL)}
 
     def set(self, name: str, value: str | None) -> None:
         self._locks.take_all()  # so that nobody has to lock a switch to rely on it

@@ -2,14 +2,14 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
 
-from sqlalchemy import ColumnElement, Executable, Row, bindparam, func, insert, select, update
+from sqlalchemy import ClauseElement, ColumnElement, bindparam, func, insert, select, update
 
 from bot.model.card import Card
 from bot.model.chat import Posted
 from bot.model.message import Conversation
 from bot.store.changes import topic
+from bot.store.prepared import Row
 from bot.store.repository import Repository, encode
 from bot.store.tables import outbox
 
@@ -64,15 +64,15 @@ class Outbox(Repository):
 
     def reserve(self, blank: Posted) -> int:
         """Return the id of the card with this key. A new one has version 0, and is not sent or listed until `put`."""
-        row = self._connection.execute(_BY_KEY, {"key": blank.key}).first()
+        row = self._first(_BY_KEY, key=blank.key)
         return int(row.id) if row else self._add(blank, version=0)
 
     def get(self, card_id: int) -> Posted | None:
-        row = self._connection.execute(_BY_ID, {"its_id": card_id}).first()
+        row = self._first(_BY_ID, its_id=card_id)
         return self._posted(row) if row else None
 
     def unsent(self, card_id: int) -> Unsent | None:
-        row = self._connection.execute(_UNSENT, {"its_id": card_id}).first()
+        row = self._first(_UNSENT, its_id=card_id)
         if row is None or (posted := self._posted(row)) is None:
             return None
         times = (row.sent_at or 0, row.not_before or 0, row.created_at)
@@ -81,7 +81,7 @@ class Outbox(Repository):
     def adopt(self, sent: Unsent, handle: str) -> bool:
         """Make a new message the card's own, unless another has become that since `sent` was read."""
         self._locks.take("card", sent.id)
-        if self._connection.scalar(_HANDLE, {"its_id": sent.id}) not in (sent.handle, handle):
+        if self._scalar(_HANDLE, its_id=sent.id) not in (sent.handle, handle):
             return False
         self._change(sent.id, handle=handle)
         return True
@@ -89,11 +89,10 @@ class Outbox(Repository):
     def mark_sent(self, sent: Unsent, handle: str, stage: str) -> None:
         progress_sent = sent.progress_sent + (stage == sent.sent_stage)
         shown = {"sent_version": sent.version, "sent_stage": stage, "progress_sent": progress_sent}
-        when = {"sent_at": self._now, "now": self._now}
-        self._connection.execute(_MARK_SENT, {"its_id": sent.id, "handle": handle, **shown, **when})
+        self._run(_MARK_SENT, its_id=sent.id, handle=handle, sent_at=self._now, now=self._now, **shown)
 
     def first_shown_at(self, key: str) -> float | None:
-        row = self._connection.execute(_BY_KEY, {"key": key}).first()
+        row = self._first(_BY_KEY, key=key)
         return row.first_sent_at if row else None
 
     def mark_unsent(self, card_id: int) -> None:
@@ -116,10 +115,10 @@ class Outbox(Repository):
         self._connection.execute(update(outbox).where(ahead).values(earlier))
 
     def held_back_until(self, card_id: int) -> float:
-        return float(self._connection.scalar(_NOT_BEFORE, {"its_id": card_id}) or 0)
+        return float(self._scalar(_NOT_BEFORE, its_id=card_id) or 0)
 
     def card(self, key: str) -> Card | None:
-        row = self._connection.execute(_BY_KEY, {"key": key}).first()
+        row = self._first(_BY_KEY, key=key)
         return posted.card if row and (posted := self._posted(row)) else None
 
     def conversation_of_task(self, number: int) -> Conversation | None:
@@ -144,7 +143,7 @@ class Outbox(Repository):
         return self._newest(outbox.c.platform == platform, outbox.c.version > 1, changed, limit=limit)
 
     def notices_of(self, mark: str) -> list[Posted]:
-        rows = self._connection.execute(_NOTICES, {"key": mark, "pattern": f"{mark}:%"}).all()
+        rows = self._run(_NOTICES, key=mark, pattern=f"{mark}:%")
         return [posted for row in rows if (posted := self._posted(row))]
 
     def _newest(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[tuple[float, Posted]]:
@@ -153,21 +152,21 @@ class Outbox(Repository):
         rows = self._connection.execute(query).all()
         return [(row.created_at, posted) for row in reversed(rows) if (posted := self._posted(row))]
 
-    def _locked(self, query: Executable, **values: str) -> Row[*tuple[Any, ...]] | None:
+    def _locked(self, query: ClauseElement, **values: str) -> Row | None:
         """Find a card, and read it again under its lock."""
-        row = self._connection.execute(query, values).first()
+        row = self._first(query, **values)
         if row is None or not self._locks.beside_others:
             return row
         self._locks.take("card", row.id)
-        return self._connection.execute(query, values).first()
+        return self._first(query, **values)
 
-    def _posted(self, row: Row[*tuple[Any, ...]]) -> Posted | None:
+    def _posted(self, row: Row) -> Posted | None:
         return self._bodies.decode(Posted, "card", row.id, row.posted)
 
     def _add(self, posted: Posted, version: int, handle: str | None = None) -> int:
         row = {"key": posted.key, "platform": posted.conversation.platform, "posted": encode(posted), "handle": handle}
-        return int(self._connection.execute(_ADD, row | {"version": version, "created_at": self._now}).scalar_one())
+        return int(self._scalar(_ADD, **row, version=version, created_at=self._now))
 
     def _change(self, card_id: int, **values: object) -> None:
         self._locks.take("card", card_id)
-        self._connection.execute(_CHANGE, {"its_id": card_id, **values})
+        self._run(_CHANGE, its_id=card_id, **values)

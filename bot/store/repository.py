@@ -2,13 +2,15 @@
 
 import logging
 from collections.abc import Iterable
-from typing import Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import from_json
-from sqlalchemy import Connection
+from sqlalchemy import ClauseElement, Connection
 
+from bot.store import prepared
 from bot.store.locks import SHARED, Locks
+from bot.store.prepared import Row
 
 log = logging.getLogger(__name__)
 FORMAT = 1
@@ -91,3 +93,14 @@ class Repository:
         if not self.takes_own_locks:
             self._locks.take(SHARED)
         return self._unlocked
+
+    def _run(self, statement: ClauseElement, /, **values: object) -> list[Row]:
+        """Run a statement that is a module constant. One that is built for the call goes to `_connection`."""
+        return prepared.run(self._connection, statement, values)
+
+    def _first(self, statement: ClauseElement, /, **values: object) -> Row | None:
+        return next(iter(self._run(statement, **values)), None)
+
+    def _scalar(self, statement: ClauseElement, /, **values: object) -> Any:
+        row = self._first(statement, **values)
+        return row[0] if row else None

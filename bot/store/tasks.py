@@ -1,10 +1,9 @@
 """Stores tasks and their traces."""
 
 from collections.abc import Collection, Iterable
-from typing import Any
 
 from pydantic import JsonValue
-from sqlalchemy import ColumnElement, Row, bindparam, insert, select, update
+from sqlalchemy import ColumnElement, bindparam, insert, select, update
 
 from bot.model.errors import Refusal
 from bot.model.phrase import Bilingual, say
@@ -14,6 +13,7 @@ from bot.model.task import Task
 from bot.model.trace import Event
 from bot.store.changes import topic
 from bot.store.jobs import LeaseLost
+from bot.store.prepared import Row
 from bot.store.repository import Repository, RowId, encode
 from bot.store.tables import tasks, traces
 
@@ -26,8 +26,9 @@ _NEWEST_FIRST = select(tasks.c.number, tasks.c.body).order_by(tasks.c.number.des
 _IN_STATES = _NEWEST_FIRST.where(tasks.c.state.in_(bindparam("states", expanding=True)))
 _ADD = insert(tasks).values(body="").returning(tasks.c.number)
 _ADD_EVENT = insert(traces)
+_EVENTS = select(traces).where(traces.c.task == bindparam("task")).order_by(traces.c.id)
 _LAST_EVENT = select(traces).where(traces.c.task == bindparam("task")).order_by(traces.c.id.desc()).limit(1)
-_REPLACE = update(tasks).where(_IS, tasks.c.version == bindparam("as_read"))
+_REPLACE = update(tasks).where(_IS, tasks.c.version == bindparam("as_read")).returning(tasks.c.number)
 
 
 class Tasks(Repository):
@@ -38,12 +39,12 @@ class Tasks(Repository):
     def save(self, task: Task) -> None:
         """Number a new task, or replace the version that was read. Raise `LeaseLost` if that has been replaced."""
         if not task.number:
-            task.number = self._connection.execute(_ADD, {"version": task.version, "state": task.state}).scalar_one()
+            task.number = self._scalar(_ADD, version=task.version, state=task.state)
         self._locks.take("task", task.number)
         which = {"its_number": task.number, "as_read": task.version}
         task.version += 1
         row = {"version": task.version, "state": task.state, "body": encode(task), **_indexed(task)}
-        if not self._connection.execute(_REPLACE, which | row).rowcount:
+        if not self._run(_REPLACE, **which, **row):
             raise LeaseLost
         self._changed.add(topic("task", task.number))
 
@@ -53,14 +54,14 @@ class Tasks(Repository):
 
     def version(self, number: int) -> int | None:
         self._locks.take("task", number)
-        version: int | None = self._connection.scalar(_VERSION, {"its_number": number})
+        version: int | None = self._scalar(_VERSION, its_number=number)
         return version
 
     def get(self, number: int) -> Task | None:
         if not 0 < number <= LARGEST_NUMBER:
             return None
         self._locks.take("task", number)
-        body = self._connection.scalar(_BODY, {"its_number": number})
+        body = self._scalar(_BODY, its_number=number)
         return self._bodies.decode(Task, "task", number, body) if body is not None else None
 
     def named(self, number: int) -> Task | None:
@@ -129,18 +130,16 @@ class Traces(Repository):
     takes_own_locks = True  # a trace is written with its task, under that one's
 
     def add(self, task_number: int, event: Event) -> None:
-        row = {"task": task_number, "id": event.id, "at": event.at, "kind": event.kind}
-        self._connection.execute(_ADD_EVENT, row | {"body": event.model_dump_json()})
+        self._run(_ADD_EVENT, task=task_number, id=event.id, at=event.at, kind=event.kind, body=event.model_dump_json())
 
     def last(self, task_number: int) -> Event | None:
-        row = self._connection.execute(_LAST_EVENT, {"task": task_number}).first()
+        row = self._first(_LAST_EVENT, task=task_number)
         return self._event(row) if row else None
 
     def of(self, task_number: int) -> list[Event]:
-        query = select(traces).where(traces.c.task == task_number).order_by(traces.c.id)
-        return [self._event(row) for row in self._connection.execute(query)]
+        return [self._event(row) for row in self._run(_EVENTS, task=task_number)]
 
-    def _event(self, row: Row[*tuple[Any, ...]]) -> Event:
+    def _event(self, row: Row) -> Event:
         """An event that cannot be read keeps its place and its id, with no words."""
         if event := self._bodies.decode(Event, "trace", f"{row.id} of E{row.task}", row.body):
             return event

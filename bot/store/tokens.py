@@ -4,7 +4,7 @@ import hashlib
 import secrets
 from dataclasses import dataclass, fields
 
-from sqlalchemy import ColumnElement, insert, select, update
+from sqlalchemy import bindparam, insert, select, update
 
 from bot.store.repository import Repository
 from bot.store.tables import tokens
@@ -31,6 +31,10 @@ class Token:
         return "expired" if self.expires_at is not None and now >= self.expires_at else "valid"
 
 
+_ALL = select(*(tokens.c[field.name] for field in fields(Token))).order_by(tokens.c.number)
+_BY_HASH = _ALL.where(tokens.c.hash == bindparam("hash"))
+
+
 class Tokens(Repository):
     def create(self, staff: str, name: str, lifetime_s: int | None) -> tuple[Token, str]:
         """The token and its secret, which cannot be had again."""
@@ -41,23 +45,20 @@ class Tokens(Repository):
                 staff=staff, name=name, hash=_hash(secret), created_at=self._now, expires_at=expires_at
             )
         )
-        return self._where(tokens.c.hash == _hash(secret))[0], secret
+        return Token(*self._run(_BY_HASH, hash=_hash(secret))[0]), secret
 
     def find(self, secret: str) -> Token | None:
-        return next(iter(self._where(tokens.c.hash == _hash(secret))), None)
+        row = self._first(_BY_HASH, hash=_hash(secret))
+        return Token(*row) if row else None
 
     def exist(self) -> bool:
         return self._connection.scalar(select(tokens.c.number).limit(1)) is not None
 
     def all(self) -> list[Token]:
-        return self._where()
+        return [Token(*row) for row in self._run(_ALL)]
 
     def revoke(self, token: Token) -> None:
         self._connection.execute(update(tokens).where(tokens.c.number == token.number).values(revoked_at=self._now))
-
-    def _where(self, *conditions: ColumnElement[bool]) -> list[Token]:
-        query = select(*(tokens.c[field.name] for field in fields(Token))).where(*conditions).order_by(tokens.c.number)
-        return [Token(*row) for row in self._connection.execute(query)]
 
 
 def _hash(secret: str) -> str:
