@@ -1,5 +1,5 @@
-# Only for faults on nodes. Bind the ClusterRole across the cluster, and the Role in each entry's first namespace,
-# where the fault's pod runs. Without them, nodes are simply unknown to Muster.
+# For faults on nodes, and for causes that lie outside a namespace. Bind the ClusterRole across the cluster, and the Role in
+# each entry's first namespace, where the fault's pod runs. Without them, nodes, volumes and classes are unknown to Muster.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -8,6 +8,15 @@ rules:
   - apiGroups: [""]
     resources: [nodes]
     verbs: [get, list, watch, patch]
+  - apiGroups: [""]
+    resources: [persistentvolumes]
+    verbs: [get, list]
+  - apiGroups: [networking.k8s.io]
+    resources: [ingressclasses]
+    verbs: [get, list]
+  - apiGroups: [storage.k8s.io]
+    resources: [storageclasses]
+    verbs: [get, list]
   - apiGroups: [""]
     resources: [events]
     verbs: [create]

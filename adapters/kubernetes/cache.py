@@ -11,7 +11,7 @@ from pydantic_core import from_json, to_json
 
 from bot.model.base import Json
 from bot.model.kinds import CACHED_KINDS
-from bot.model.kube import KubeObject, ObjectRef, dig
+from bot.model.kube import KubeObject, ObjectRef, cut_value, dig
 from bot.model.ports import Clock
 from bot.model.workload import NameLabels, name_labels
 
@@ -41,8 +41,12 @@ class Copy(NamedTuple):
     def of(cls, found: KubeObject) -> "Copy":
         """Trim the object in place, and pack it."""
         row, version = CACHED_KINDS[found.kind], int(found["metadata", "resourceVersion"])
+        writers = _writers_of_data(found) if row.has_data else []
         for path in (*ALWAYS_DROPPED, *row.dropped):
             _drop(found.body, path)
+        if row.has_data:
+            found.body["metadata"]["managedFields"] = writers
+            found.body["data"] = {key: cut_value(value) for key, value in (found["data",] or {}).items()}
         labels = name_labels(found) if row.named and not found.terminating else None
         return cls(found.namespace, found.name, version, found.owner, labels, zlib.compress(to_json(found.body), 1))
 
@@ -50,6 +54,15 @@ class Copy(NamedTuple):
         body: Json = from_json(zlib.decompress(self.packed))
         body["metadata"]["resourceVersion"] = str(self.version)
         return body
+
+
+def _writers_of_data(found: KubeObject) -> list[Json]:
+    """The entries of `managedFields`, with only their manager, their time and their keys of `data`."""
+    return [
+        {key: entry[key] for key in ("manager", "time") if key in entry}
+        | {"fieldsV1": {"f:data": keys} if (keys := dig(entry, "fieldsV1", "f:data")) else {}}
+        for entry in found["metadata", "managedFields"] or ()
+    ]
 
 
 def _drop(node: Any, path: Sequence[str]) -> None:

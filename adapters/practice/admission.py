@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from adapters.practice.containers import unsimulated_script
-from adapters.practice.namespace import ApiError, bad_request, name_of
+from adapters.practice.namespace import STORED_KINDS, ApiError, bad_request, name_of
 from adapters.practice.selectors import matches_labels
 from bot.model.base import Json
 from bot.model.kube import dig
+from bot.model.plan import DRILL_ANNOTATION, TASK_LABEL
 
 NAME = re.compile(r"[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?")
 CONTAINER_NAME = re.compile(r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?")
@@ -46,9 +47,9 @@ def merge(target: Any, patch: Any) -> Any:
 
 def admit(kind: str, body: Json, old: Json | None = None) -> Json:
     """The object as it would be stored."""
-    if kind not in SPEC_DEFAULTS:
+    if kind not in SPEC_DEFAULTS and kind not in STORED_KINDS:
         raise ApiError(405, "MethodNotAllowed", f"the practice cluster does not take writes to a {kind}")
-    admitted: Json = merge({"spec": SPEC_DEFAULTS[kind]}, body)
+    admitted: Json = merge({"spec": SPEC_DEFAULTS[kind]} if kind in SPEC_DEFAULTS else {}, body)
     if dig(admitted, "spec", "strategy", "type") == "Recreate":
         admitted["spec"]["strategy"] = {"type": "Recreate"}
     try:
@@ -65,13 +66,16 @@ def invalid(kind: str, body: Json, problem: str) -> ApiError:
 
 
 def _problems(kind: str, body: Json, old: Json | None) -> Iterator[str]:
-    spec = body["spec"]
+    spec = body.get("spec", {})
     if not NAME.fullmatch(name_of(body)):
         yield "metadata.name: Invalid value: must be a lowercase RFC 1123 subdomain"
     shares = dig(spec, "strategy", "rollingUpdate") or spec
     for field in SHARE_FIELDS:
         if not SHARE.fullmatch(repr(shares.get(field, 0))):
             yield f"spec.{field}: Invalid value: must be a whole number or a percentage"
+    marks = {*(dig(body, "metadata", "labels") or ()), *(spec.get("selector") or ())}
+    if kind in STORED_KINDS and marks & {TASK_LABEL, DRILL_ANNOTATION}:
+        yield f"Forbidden: the practice cluster does not simulate a drill on a {kind}"
     if kind == "Deployment":
         yield from _deployment_problems(spec, old["spec"] if old else spec)
     if kind == "Pod":

@@ -10,7 +10,7 @@ from functools import partial
 from adapters.practice import selectors
 from adapters.practice.admission import admit, invalid, merge
 from adapters.practice.controllers import Simulation, check_eviction, quota_objection
-from adapters.practice.namespace import KINDS, ApiError, Namespace, bad_request, name_of, plural, stamp
+from adapters.practice.namespace import KINDS, STORED_KINDS, ApiError, Namespace, bad_request, name_of, plural, stamp
 from bot.model.base import Json
 from bot.model.kube import dig
 
@@ -151,11 +151,11 @@ def _patch(namespace: Namespace, call: Call) -> Json:
     if call.kind == "Pod" and not call.subresource and new["spec"] != old["spec"]:
         raise invalid("Pod", old, "spec: Forbidden: pod updates may not change these fields")
     reannotated = new["metadata"].get("annotations") != old["metadata"].get("annotations")
-    if new["spec"] != old["spec"] or (call.kind == "Deployment" and reannotated):
+    if new.get("spec") != old.get("spec") or (call.kind == "Deployment" and reannotated):
         new["metadata"] = new["metadata"] | {"generation": old["metadata"]["generation"] + 1}
     if call.dry_run:
         return new
-    namespace.update(old, metadata=new["metadata"], spec=new["spec"])
+    namespace.update(old, **new)
     return dict(old)
 
 
@@ -163,7 +163,8 @@ def _writable_part(call: Call) -> Json:
     spec, metadata = call.body.get("spec", {}), call.body.get("metadata", {})
     if call.subresource:
         return {"spec": {key: spec[key] for key in spec.keys() & {"ephemeralContainers"}}}
-    return {"spec": spec, "metadata": {key: metadata[key] for key in metadata.keys() & {"labels", "annotations"}}}
+    sections = call.body if call.kind in STORED_KINDS else {"spec": spec}
+    return sections | {"metadata": {key: metadata[key] for key in metadata.keys() & {"labels", "annotations"}}}
 
 
 def _delete(namespace: Namespace, call: Call) -> Json:

@@ -9,9 +9,22 @@ from datetime import UTC, datetime
 from typing import Any
 
 from bot.model.base import Json
+from bot.model.kinds import CACHED_KINDS
 from bot.model.kube import epoch
 
+STORED_KINDS = {
+    "ConfigMap": "v1",
+    "CronJob": "batch/v1",
+    "EndpointSlice": "discovery.k8s.io/v1",
+    "Ingress": "networking.k8s.io/v1",
+    "Job": "batch/v1",
+    "NetworkPolicy": "networking.k8s.io/v1",
+    "PersistentVolumeClaim": "v1",
+    "Service": "v1",
+}
+"""No controller acts on these. They are kept as they are written, status and all."""
 KINDS = {
+    **STORED_KINDS,
     "ControllerRevision": "apps/v1",
     "DaemonSet": "apps/v1",
     "Deployment": "apps/v1",
@@ -21,7 +34,6 @@ KINDS = {
     "PodDisruptionBudget": "policy/v1",
     "ReplicaSet": "apps/v1",
     "ResourceQuota": "v1",
-    "Service": "v1",
     "StatefulSet": "apps/v1",
 }
 CHANGES_KEPT = 500
@@ -64,7 +76,7 @@ def digest(value: object, length: int) -> str:
 
 
 def plural(kind: str) -> str:
-    return f"{kind.lower()}s"
+    return CACHED_KINDS[kind].plural if kind in CACHED_KINDS else f"{kind.lower()}s"
 
 
 def name_of(body: Json) -> str:
@@ -148,7 +160,8 @@ class Namespace:
         }
         if owner:
             metadata["ownerReferences"] = [reference(owner) | {"controller": True}]
-        stored = self._objects[kind][name] = {"apiVersion": KINDS[kind], "kind": kind, "status": {}}
+        status = body.get("status", {}) if kind in STORED_KINDS else {}
+        stored = self._objects[kind][name] = {"apiVersion": KINDS[kind], "kind": kind, "status": status}
         self.update(stored, **body | stored | {"metadata": metadata})
         return stored
 

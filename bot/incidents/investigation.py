@@ -3,8 +3,9 @@
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
+from bot.diagnosis.changes import RECENT_TASKS
 from bot.diagnosis.health import HealthReader, has_hit
-from bot.diagnosis.summary import RECENT_TASKS, diagnose
+from bot.diagnosis.summary import diagnose
 from bot.fleet.lookup import Target
 from bot.incidents import card, task_links
 from bot.incidents.suspects import Search, search

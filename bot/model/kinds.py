@@ -113,6 +113,8 @@ class CachedKind(NamedTuple):
     namespaced: bool = True
     optional: bool = False
     """Where the cluster lacks it there are none. Unless it is a workload, so too where Muster may not list it."""
+    has_data: bool = False
+    """A copy cuts the long values of `data`, and keeps who wrote which of its keys, and when."""
 
     @property
     def group(self) -> str:
@@ -139,6 +141,11 @@ CACHED_KINDS = {
     ),
     "Job": CachedKind("batch/v1", "jobs", (("spec", "template"),)),
     "Event": CachedKind("v1", "events", fields="type=Warning"),
+    "CronJob": CachedKind("batch/v1", "cronjobs"),
+    "ConfigMap": CachedKind("v1", "configmaps", (("binaryData",),), has_data=True),
+    "Ingress": CachedKind("networking.k8s.io/v1", "ingresses"),
+    "NetworkPolicy": CachedKind("networking.k8s.io/v1", "networkpolicies"),
+    "PersistentVolumeClaim": CachedKind("v1", "persistentvolumeclaims"),
     "PodDisruptionBudget": CachedKind("policy/v1", "poddisruptionbudgets"),
     "ResourceQuota": CachedKind("v1", "resourcequotas"),
     "ScaledObject": CachedKind("keda.sh/v1alpha1", "scaledobjects", (("spec", "triggers"),), optional=True),

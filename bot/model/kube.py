@@ -1,5 +1,6 @@
 """Kubernetes objects as the API sends them, and the few things that Muster reads from them."""
 
+import hashlib
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Self
@@ -14,6 +15,8 @@ REVISION_LABEL = "controller-revision-hash"
 FIELD_MANAGER = "muster"
 LONGEST_NAME_STEM = 58
 """Kubernetes cuts the start of a generated name to this, and adds five characters."""
+LONGEST_KEPT_VALUE = 8192
+CUT_MARK = "\n…sha256:"
 
 
 def dig(node: Any, *path: str | int) -> Any:
@@ -24,6 +27,14 @@ def dig(node: Any, *path: str | int) -> Any:
         except (LookupError, TypeError):
             return None
     return node
+
+
+def cut_value(value: str) -> str:
+    """Cut a ConfigMap's long value after a whole line. A digest of all of it follows, so that any change shows."""
+    if len(value) <= LONGEST_KEPT_VALUE:
+        return value
+    digest = hashlib.sha256(value.encode(errors="replace")).hexdigest()[:16]
+    return value[:LONGEST_KEPT_VALUE].rpartition("\n")[0] + CUT_MARK + digest
 
 
 class ObjectRef(Frozen):

@@ -20,8 +20,8 @@ class Permission(NamedTuple):
     cluster_wide: bool = False
     only_if_served: bool = False
     """A cluster without that add-on needs no such right."""
-    for_cache: bool = False
-    """Only the cache needs it. Without it everything works, more slowly."""
+    only_for: Literal["cache", "diagnosis"] | None = None
+    """Without it everything works, but more slowly, or with a diagnosis that says what it could not check."""
 
     @property
     def name(self) -> str:
@@ -65,6 +65,16 @@ _NEEDED = (
     *_rule("chaosblade", "chaosblade.io", "chaosblades", "create get list delete", cluster_wide=True),
 )
 
+_FOR_DIAGNOSIS = (
+    *_rule("read", "", "configmaps persistentvolumeclaims", "get list"),
+    *_rule("read", "batch", "jobs cronjobs", "get list"),
+    *_rule("read", "discovery.k8s.io", "endpointslices", "list"),
+    *_rule("read", "networking.k8s.io", "ingresses networkpolicies", "get list"),
+    *_rule("nodes", "", "persistentvolumes", "get list", cluster_wide=True),
+    *_rule("nodes", "networking.k8s.io", "ingressclasses", "get list", cluster_wide=True),
+    *_rule("nodes", "storage.k8s.io", "storageclasses", "get list", cluster_wide=True),
+)
+
 
 def _for_cache() -> Iterator[Permission]:
     for kind in CACHED_KINDS.values():
@@ -73,11 +83,11 @@ def _for_cache() -> Iterator[Permission]:
             right = Permission(
                 step, kind.group, kind.plural, verb, not kind.namespaced, kind.optional and kind.namespaced
             )
-            if right not in _NEEDED:
-                yield right._replace(for_cache=True)
+            if right not in (*_NEEDED, *_FOR_DIAGNOSIS):
+                yield right._replace(only_for="cache")
 
 
-PERMISSIONS = (*_NEEDED, *_for_cache())
+PERMISSIONS = (*_NEEDED, *_for_cache(), *(right._replace(only_for="diagnosis") for right in _FOR_DIAGNOSIS))
 
 
 def permissions_of(*steps: str) -> list[Permission]:

@@ -132,16 +132,17 @@ def test_a_stopped_muster_with_a_change_in_force_is_a_failure(practice_bot):
     assert "undo E1" in report["workers"]["detail"]
 
 
-SHARED = "list endpointslices.discovery.k8s.io"  # `read` has it too
+# `read` has them too.
+SHARED = ["list endpointslices.discovery.k8s.io", "get persistentvolumeclaims", "list persistentvolumeclaims"]
 
 
 @pytest.mark.parametrize(
     ("steps", "but", "expected"),
     [
-        (["drill"], [SHARED], ["ok", "ok", "off"]),
-        (["operate", "drill"], [SHARED], ["ok", "off", "off"]),
-        (["operate", "drill"], [SHARED, "list persistentvolumeclaims", "create events"], ["ok", "off", "off"]),
-        (["operate", "drill"], [SHARED, "patch deployments.apps"], ["ok", "failed", "off"]),
+        (["drill"], SHARED, ["ok", "ok", "off"]),
+        (["operate", "drill"], SHARED, ["ok", "off", "off"]),
+        (["operate", "drill"], [*SHARED, "create events"], ["ok", "off", "off"]),
+        (["operate", "drill"], [*SHARED, "patch deployments.apps"], ["ok", "failed", "off"]),
         (["operate"], [], ["ok", "failed", "ok"]),
         (["read", "operate", "drill"], [], ["failed", "off", "off"]),
     ],
@@ -156,6 +157,7 @@ def test_roles_from_before_the_cache_pass_and_are_told_what_to_add(install, api_
     report = install.doctor(east={"namespaces": ["shop"]})
     finding = report["east/shop read"]
     assert (report.failed, finding["status"], finding["missing"]) == ([], "off", ["watch pods", "list jobs.batch"])
+    assert "with no cache, and a diagnosis cannot check everything" in finding["detail"]
     assert "deploy/role.yaml" in finding["fix"]
 
 

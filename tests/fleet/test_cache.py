@@ -18,7 +18,7 @@ from tests.support.gateway import behind_gateway, gateway_to, kubeconfig_of, rep
 from tests.support.process import eventually
 from tests.support.sandbox import MISSING_IMAGE
 from tests.support.service_account import confine, restart_as
-from tests.support.watching import SIMULATED, asked_of, has_everything, watching
+from tests.support.watching import asked_of, has_everything, watching
 
 
 @pytest.fixture(autouse=True)
@@ -104,6 +104,20 @@ def test_a_copy_has_no_variables_of_a_pod_and_no_reader_can_change_it(shop):
         cached(shop)[0].body["spec"]["replicas"] = 9
         assert cached(shop)[0]["spec", "replicas"] == 2
         assert cached(shop, "Secret") is None
+
+
+def test_a_config_maps_copy_is_small_yet_shows_any_change_and_who_wrote_each_key(shop):
+    wrote = {"manager": "helm", "time": "2027-01-01T00:00:00Z", "fieldsV1": {"f:data": {"f:rules": {}}}}
+    metadata = {"name": "cart", "managedFields": [wrote | {"operation": "Update"}]}
+    rules = "allow everything\n" * 20_000
+    sections = {"data": {"rules": rules, "POOL": "5"}, "binaryData": {"logo": "AAAA"}}
+    shop.sandbox.create({"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, **sections})
+    with watching(shop):
+        (copy,) = cached(shop, "ConfigMap")
+        assert (copy["data", "POOL"], copy["binaryData",], copy["metadata", "managedFields"]) == ("5", None, [wrote])
+        assert len(copy["data", "rules"]) < 10_000
+        shop.sandbox.patch("ConfigMap", "cart", {"data": {"rules": rules + "deny this"}})
+        eventually(lambda: cached(shop, "ConfigMap")[0]["data", "rules"] != copy["data", "rules"])
 
 
 def test_the_names_are_one_object_until_a_name_or_its_label_changes(shop):
@@ -242,7 +256,7 @@ def test_an_add_ons_workloads_that_may_not_be_listed_are_unknown(shop, monkeypat
     with behind_gateway(shop) as gateway:
         forbidden = reply(403, status(403, "Forbidden"))
         gateway.answer = lambda request: forbidden if "/statefulsets" in request.target else None
-        with watching(shop, SIMULATED - {"StatefulSet"}):
+        with watching(shop, CACHED_KINDS.keys() - {"StatefulSet"}):
             assert "prod-east is unknown" in shop.say("what is unhealthy").text
 
 
@@ -267,7 +281,7 @@ def test_under_a_low_hard_limit_the_watches_leave_half_of_the_files_to_the_rest(
 def test_the_shipped_role_is_enough_for_every_watch(real_bot, caplog):
     real_bot.sandbox.deploy("cart", replicas=1)
     confine(real_bot)
-    with watching(real_bot, CACHED_KINDS):
+    with watching(real_bot):
         assert cached_names(real_bot) == ["cart"]
     assert "no watch" not in caplog.text
 

@@ -8,10 +8,8 @@ from bot.model.kinds import CACHED_KINDS
 from bot.runtime import watches
 from tests.support.process import eventually
 
-SIMULATED = CACHED_KINDS.keys() - {"EndpointSlice", "Job"}
 
-
-def has_everything(bot, kinds=SIMULATED):
+def has_everything(bot, kinds=CACHED_KINDS):
     return all(
         bot.app.fleet.clusters[place.cluster].cache.has(kind, place.namespace if CACHED_KINDS[kind].namespaced else "")
         for place in bot.app.site.places
@@ -20,7 +18,7 @@ def has_everything(bot, kinds=SIMULATED):
 
 
 @contextmanager
-def watching(bot, kinds=SIMULATED):
+def watching(bot, kinds=CACHED_KINDS):
     """Begin once the caches have these kinds."""
     stopping = threading.Event()
     thread = threading.Thread(target=watches.watch, args=[bot.app, stopping], daemon=True)

@@ -10,6 +10,7 @@ from bot.runtime.permissions import LADDER, PERMISSIONS, Permission, permissions
 
 PARALLEL_REVIEWS = 8
 WITHOUT = {"operate": "so nothing is changed here", "drill": "so there are no drills here"}
+DRAWBACKS = {"cache": "slowly, with no cache", "diagnosis": "a diagnosis cannot check everything"}
 
 
 @dataclass
@@ -91,8 +92,9 @@ def _verdict(check: str, step: str, lacking: Sequence[Permission], fix: str) -> 
     if not lacking:
         return Finding(check, "ok", f"all {total} rights")
     what = f"lacks {len(lacking)} of {total}: {', '.join(_names(lacking))}"
-    if all(each.for_cache for each in lacking):
-        return Finding(check, "off", f"works, but slowly, with no cache; {what}", fix, _names(lacking))
+    if all(each.only_for for each in lacking):
+        drawbacks = ", and ".join(dict.fromkeys(DRAWBACKS[each.only_for] for each in lacking if each.only_for))
+        return Finding(check, "off", f"works, but {drawbacks}; {what}", fix, _names(lacking))
     return Finding(check, "failed", what, fix, _names(lacking))
 
 

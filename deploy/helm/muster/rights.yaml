@@ -1,14 +1,15 @@
 # The rules that each step adds. A test holds them to bot/runtime/permissions.py.
 namespaced:
   read:
-    - {apiGroups: [""], resources: [pods, events, resourcequotas, services], verbs: [get, list, watch]}
+    - {apiGroups: [""], resources: [pods, events, resourcequotas, services, configmaps, persistentvolumeclaims], verbs: [get, list, watch]}
     - {apiGroups: [""], resources: [pods/log], verbs: [get, list]}
     - {apiGroups: [apps], resources: [deployments, statefulsets, daemonsets], verbs: [get, list, watch]}
     - {apiGroups: [apps], resources: [replicasets, controllerrevisions], verbs: [get, list]}
     - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [get, list, watch]}
     - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [get, list, watch]}
     - {apiGroups: [keda.sh], resources: [scaledobjects], verbs: [list, watch]}
-    - {apiGroups: [batch], resources: [jobs], verbs: [list, watch]}
+    - {apiGroups: [batch], resources: [jobs, cronjobs], verbs: [get, list, watch]}
+    - {apiGroups: [networking.k8s.io], resources: [ingresses, networkpolicies], verbs: [get, list, watch]}
     - {apiGroups: [discovery.k8s.io], resources: [endpointslices], verbs: [list, watch]}
   operate:
     - {apiGroups: [apps], resources: [deployments, statefulsets, daemonsets], verbs: [patch]}
@@ -18,7 +19,7 @@ namespaced:
     - {apiGroups: [""], resources: [pods/eviction], verbs: [create]}
     - {apiGroups: [""], resources: [pods/ephemeralcontainers, services], verbs: [patch]}
     - {apiGroups: [""], resources: [pods/exec], verbs: [get, create]}
-    - {apiGroups: [""], resources: [persistentvolumeclaims], verbs: [get, list, create, delete]}
+    - {apiGroups: [""], resources: [persistentvolumeclaims], verbs: [create, delete]}
     - {apiGroups: [apps], resources: [replicasets, controllerrevisions], verbs: [delete]}
   nodes:
     - {apiGroups: [""], resources: [pods], verbs: [create, delete]}
@@ -27,6 +28,9 @@ namespaced:
 clusterWide:
   nodes:
     - {apiGroups: [""], resources: [nodes], verbs: [get, list, watch, patch]}
+    - {apiGroups: [""], resources: [persistentvolumes], verbs: [get, list]}
+    - {apiGroups: [networking.k8s.io], resources: [ingressclasses], verbs: [get, list]}
+    - {apiGroups: [storage.k8s.io], resources: [storageclasses], verbs: [get, list]}
     - {apiGroups: [""], resources: [events], verbs: [create]}
   chaosblade:
     - {apiGroups: [chaosblade.io], resources: [chaosblades], verbs: [create, get, list, delete]}
