@@ -35,6 +35,9 @@ rules:
   - apiGroups: [discovery.k8s.io]
     resources: [endpointslices]
     verbs: [list, watch]
+  - apiGroups: [metrics.k8s.io]
+    resources: [pods]
+    verbs: [list]
   # Changes
   - apiGroups: [apps]
     resources: [deployments, statefulsets, daemonsets]

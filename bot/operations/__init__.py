@@ -11,6 +11,9 @@ from bot.operations.operation import Operation
 OPERATIONS = declared_in(__name__, Operation)
 REMEDIES = {name: operation for operation in OPERATIONS.values() for name in operation.remedies}
 REMEDY_WORDS = {name: operation.remedies[name].words for name, operation in REMEDIES.items()}
+# The questions whose wording is not `command.NAME`. Stored tasks use `command.pods` for a count of pods.
+_WITH_A_TARGET = {"pods": "list_pods"}
+_WITH_NO_TARGET = _WITH_A_TARGET | {"status": "everything", "diagnose": "everything", "usage": "all_usage"}
 
 
 def remedy_named(words: str) -> str | None:
@@ -26,7 +29,7 @@ def command_of(intent: Intent) -> Phrase:
     intent = intent.doubt.partial if intent.doubt and intent.doubt.partial else intent
     named = intent.pod or intent.service or intent.node
     target, operation = named or say("command.service"), OPERATIONS.get(intent.action)
-    key = "everything" if intent.action in ("status", "diagnose") and not named else intent.action
+    key = (_WITH_A_TARGET if named else _WITH_NO_TARGET).get(intent.action, intent.action)
     command = operation.of(intent).command(target) if operation else say(f"command.{key}", target=target)
     if place := " ".join(filter(None, (None if intent.cluster else intent.env, intent.cluster))):
         command = say("command.in", command=command, place=place)

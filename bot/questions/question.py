@@ -13,11 +13,15 @@ from bot.model.base import Place
 from bot.model.card import Card
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
+from bot.model.kube import KubeObject
 from bot.model.message import Conversation
 from bot.model.phrase import say
 from bot.model.ports import Metrics
 from bot.model.staff import Person
 from bot.store.database import Store
+
+MOST_LISTED = 8
+"""The rows of a list that fit a phone, beside its first line and its notes."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,21 @@ class Asked:
         target = self.fleet.locate(self.intent, self.guard.site.channel(self.conversation).cluster)
         self.guard.require(self.person, right, target.place, target.workload.name)
         return target
+
+    def visible(self, kind: str, unknown: dict[Place, str]) -> tuple[dict[Place, list[KubeObject]], bool]:
+        """The objects that the person may see in each place, and whether their rights may have left some out.
+
+        A place that cannot be read is added to `unknown` instead.
+        """
+        places, guard, person = self.places(), self.guard, self.person
+        partly_seen = [place for place in places if not guard.sees_everything(person, place)]
+        survey = self.fleet.survey(partly_seen)
+        unknown |= survey.unknown
+        found = {
+            place: [each for each in here if guard.sees_object(person, place, each.name, survey)]
+            for place, here in self.fleet.objects(places, kind, unknown).items()
+        }
+        return found, bool(partly_seen)
 
     def health(self) -> HealthReader:
         return HealthReader(self.store, self.now)

@@ -20,8 +20,8 @@ class Permission(NamedTuple):
     cluster_wide: bool = False
     only_if_served: bool = False
     """A cluster without that add-on needs no such right."""
-    only_for: Literal["cache", "diagnosis"] | None = None
-    """Without it everything works, but more slowly, or with a diagnosis that says what it could not check."""
+    only_for: Literal["cache", "diagnosis", "usage"] | None = None
+    """Without it everything works, but more slowly, or with an answer that says what it could not check."""
 
     @property
     def name(self) -> str:
@@ -48,6 +48,7 @@ _NEEDED = (
     *_rule("read", "autoscaling", "horizontalpodautoscalers", "get list"),
     *_rule("read", "policy", "poddisruptionbudgets", "get list"),
     Permission("read", "keda.sh", "scaledobjects", "list", only_if_served=True),  # a paused one has no autoscaler
+    Permission("read", "metrics.k8s.io", "pods", "list", only_if_served=True, only_for="usage"),
     *_on_workloads("operate", "patch"),
     *_rule("operate", "autoscaling", "horizontalpodautoscalers", "patch"),
     *_rule("operate", "", "events", "create"),

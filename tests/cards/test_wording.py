@@ -63,7 +63,9 @@ def test_no_wording_is_unused():
     composed |= {
         f"typed.{action}" for action in ("confirm", "reject", "recover", "extend", "keep", "run", "skip", "postpone")
     }
-    composed |= {f"command.{action}" for action in (*QUESTIONS, "everything", "restart", "rollback")}
+    composed |= {
+        f"command.{action}" for action in (*QUESTIONS, "everything", "list_pods", "all_usage", "restart", "rollback")
+    }
     composed |= {f"trace.{step}" for step in ("set_fields", "evict", "run_fault", "create")}
     composed |= {"private.directly", *(f"right.{right}" for right in RIGHTS)}
     composed |= {f"gauge.{source}" for source in get_args(GaugeSource)} | {

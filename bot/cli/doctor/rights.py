@@ -10,7 +10,11 @@ from bot.runtime.permissions import LADDER, PERMISSIONS, Permission, permissions
 
 PARALLEL_REVIEWS = 8
 WITHOUT = {"operate": "so nothing is changed here", "drill": "so there are no drills here"}
-DRAWBACKS = {"cache": "slowly, with no cache", "diagnosis": "a diagnosis cannot check everything"}
+DRAWBACKS = {
+    "cache": "slowly, with no cache",
+    "diagnosis": "a diagnosis cannot check everything",
+    "usage": "CPU and memory use can come only from Prometheus",
+}
 
 
 @dataclass

@@ -11,6 +11,7 @@ namespaced:
     - {apiGroups: [batch], resources: [jobs, cronjobs], verbs: [get, list, watch]}
     - {apiGroups: [networking.k8s.io], resources: [ingresses, networkpolicies], verbs: [get, list, watch]}
     - {apiGroups: [discovery.k8s.io], resources: [endpointslices], verbs: [list, watch]}
+    - {apiGroups: [metrics.k8s.io], resources: [pods], verbs: [list]}
   operate:
     - {apiGroups: [apps], resources: [deployments, statefulsets, daemonsets], verbs: [patch]}
     - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [patch]}

@@ -1,0 +1,52 @@
+from tests.support.questions import VIEWER, ask, hide_payments_from_viewers, texts
+from tests.support.sandbox import IMAGE
+from tests.support.service_account import confine
+
+
+def job_spec(script):
+    container = {"name": "work", "image": IMAGE, "command": ["sh", "-c", script]}
+    pod = {"restartPolicy": "Never", "terminationGracePeriodSeconds": 1, "containers": [container]}
+    return {"backoffLimit": 0, "template": {"spec": pod}}
+
+
+def job(name, script, of=None):
+    metadata = {"name": name}
+    if of:
+        owner = {"apiVersion": "batch/v1", "kind": "CronJob", "controller": True}
+        metadata["ownerReferences"] = [owner | {key: of["metadata"][key] for key in ("name", "uid")}]
+    return {"apiVersion": "batch/v1", "kind": "Job", "metadata": metadata, "spec": job_spec(script)}
+
+
+def add_cron_job(sandbox, name, **spec):
+    spec |= {"schedule": "0 0 29 2 *", "jobTemplate": {"spec": job_spec("true")}}
+    sandbox.create({"apiVersion": "batch/v1", "kind": "CronJob", "metadata": {"name": name}, "spec": spec})
+    return sandbox.get("CronJob", name)
+
+
+def test_each_has_its_last_result_with_the_failures_first(real_bot):
+    sandbox = real_bot.sandbox
+    report = add_cron_job(sandbox, "report")
+    add_cron_job(sandbox, "cleanup", suspend=True)
+    for manifest in (job("migrate", "true"), job("import", "sleep 600"), job("report-1", "exit 1", of=report)):
+        sandbox.create(manifest)
+
+    def rows():
+        return texts(ask(real_bot, "jobs", env="prod"))
+
+    sandbox.until(lambda: rows()[0] == "4 jobs: 1 failed, 1 running")
+    _, failed, running, succeeded, suspended = rows()
+    assert (failed.startswith("report (0 0 29 2 *): failed"), "BackoffLimitExceeded" in failed) == (True, True)
+    assert (running.startswith("import: running"), succeeded.startswith("migrate: succeeded")) == (True, True)
+    assert suspended == "cleanup (0 0 29 2 *): suspended · has never run"
+    assert texts(ask(real_bot, "jobs", grep="MIGR"))[0] == "1 job: 0 failed, 0 running"
+
+
+def test_what_is_withheld_or_unreadable_is_said(real_bot):
+    for name in ("payment-gateway-settle", "cart-expiry"):
+        add_cron_job(real_bot.sandbox, name)
+    hide_payments_from_viewers(real_bot)
+    theirs = " ".join(texts(ask(real_bot, "jobs", VIEWER)))
+    assert ("cart-expiry" in theirs, "payment" in theirs, "left out" in theirs) == (True, False, True)
+    confine(real_bot, without="cronjobs")
+    card = ask(real_bot, "jobs", env="prod")
+    assert (card.tone, "forbidden" in texts(card, "warning")[0]) == ("warning", True)
