@@ -17,7 +17,7 @@ from typer.core import TyperCommand
 
 from bot.cli.client.connection import Connection, Declined, OutOfReach
 from bot.cli.client.terminal import Screen, decision_typed
-from bot.cli.options import DEFAULT_URL, Url
+from bot.cli.options import DEFAULT_URL, Url, loading
 from bot.config.documents import validate
 from bot.config.errors import SetupError
 from bot.model.api import KEY_PATTERN, Confirm, RawRequest, Recover, Reject, Result, TaskView
@@ -78,7 +78,8 @@ class _WithSlots(TyperCommand):
         own = {name for parameter in self.params for name in parameter.opts}
         if all(arg.partition("=")[0] in own for arg in args if arg.startswith("--")):
             return super().parse_args(ctx, args)
-        from bot.cli.client.slots import slot_options
+        with loading():
+            from bot.cli.client.slots import slot_options
 
         self.params = [*self.params, *(slots := slot_options())]
         rest = super().parse_args(ctx, args)
