@@ -21,6 +21,7 @@ from bot.runtime import housekeeping, watchdog, watches
 from bot.runtime.clock_steps import ClockWatch
 from bot.runtime.demo import DemoAlert, unsimulated_skills
 from bot.runtime.embedded_redis import EmbeddedRedis
+from bot.runtime.presence import present
 from bot.runtime.queues import Dispatcher, Scheduler, run_worker
 from bot.runtime.relay import relaying
 from bot.runtime.reloading import GuardLoader
@@ -68,6 +69,7 @@ def running(config: Config, file: Path, *, connect: bool, simulated: bool = Fals
         dispatcher = _dispatcher(url, file)
         scheduler = Scheduler(dispatcher)
         store = stack.enter_context(closing(open_store(config, file, time.time, scheduler.made_due.put)))
+        stack.enter_context(present(config.data_dir, store))
         if config.redis_url:  # the embedded one has no other client
             stack.enter_context(relaying(url, store.changes))
         app = build_app(config, file, guard, store, time.time)

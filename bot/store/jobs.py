@@ -24,6 +24,9 @@ STUCK = "stuck"
 AT_ONCE = 0
 """As `undo_at`: the undo goes ahead of those that are merely due."""
 
+THIS_PROCESS = secrets.token_hex(8)
+"""The first part of the holder of each lease that this process takes."""
+
 LEASE_S = 10
 LONGEST_BACKOFF_S = 15
 
@@ -158,8 +161,13 @@ class Jobs(Repository):
         until = self._now + max(at_least_s, min(2 ** min(lease.failures, 10), LONGEST_BACKOFF_S))
         self._under(lease, _CHANGE_HELD, holder=None, leased_until=until, failures=lease.failures + counted)
 
+    def free_leases_of(self, dead_process: str) -> None:
+        held = jobs.c.holder.startswith(f"{dead_process}:", autoescape=True)
+        self._connection.execute(update(jobs).where(held).values(holder=None, leased_until=0))
+
     def _claim(self, statement: ClauseElement, which: dict[str, object]) -> Lease | None:
-        taken = {"now": self._now, "holder": secrets.token_hex(8), "leased_until": self._now + LEASE_S, "again": False}
+        holder = f"{THIS_PROCESS}:{secrets.token_hex(8)}"
+        taken = {"now": self._now, "holder": holder, "leased_until": self._now + LEASE_S, "again": False}
         if (row := self._first(statement, **which, **taken)) is None:
             return None
         job = self._job(row)

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import signal
+import sqlite3
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -95,6 +96,25 @@ def test_after_kill_9_it_starts_again_and_undoes_what_was_due(site):
     site.card("done")
     assert site.replicas() == 2
     eventually(lambda: any("sre-admin" in card.text for card in site.slack.shown()))
+
+
+def test_a_start_frees_the_leases_of_a_dead_process_and_not_those_of_a_frozen_one(site):
+    def prolong_the_cards_lease():
+        with closing(sqlite3.connect(site.folder / "data" / "muster.db")) as database, database:
+            held = "kind = 'card' AND holder IS NOT NULL"
+            return database.execute(f"UPDATE jobs SET leased_until = 1e12 WHERE {held} RETURNING holder").fetchall()
+
+    first = site.serve()
+    with site.slack.hanging():
+        assert site.send(site.slack.mention("whoami")) == 200
+        holders = eventually(prolong_the_cards_lease)
+        first.process.send_signal(signal.SIGSTOP)
+    site.start("worker").prints("ready")
+    assert prolong_the_cards_lease() == holders
+    first.process.kill()
+    first.process.wait()
+    site.serve()
+    assert prolong_the_cards_lease() != holders
 
 
 def test_a_start_on_an_emptied_database_says_what_nobody_will_undo(site):

@@ -122,6 +122,10 @@ class FakeSlack:
     def throttle(self, retry_after, *, times=1):
         self._failures.extend([Failure("ratelimited", 429, retry_after)] * times)
 
+    def hanging(self):
+        """For as long as the `with` block lasts, it answers no call."""
+        return self._lock
+
     def hang_up(self):
         """Take the next call, and close the connection without an answer."""
         self.fail("hang_up", status=0)
