@@ -10,6 +10,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.responses import JSONResponse, PlainTextResponse
 from pydantic import ValidationError
 from starlette.requests import ClientDisconnect
+from starlette.routing import Router
 
 from bot.incidents import alerts
 from bot.incidents.alerts import Notification
@@ -58,32 +59,33 @@ def web_app(
     alert_hook: AlertHook | None = None,
     api: FastAPI | None = None,
     changes: Changes | None = None,
-) -> FastAPI:
-    web = FastAPI(title="Muster", openapi_url=None, redirect_slashes=False)
+) -> Router:
+    """A bare router, since FastAPI's middleware would be a tenth of the time to an acknowledgement."""
 
-    @web.get("/healthz")
-    async def alive() -> Response:
+    async def alive(request: Request) -> Response:
         return PlainTextResponse("ok")
 
-    @web.get("/readyz")
-    def ready() -> Response:
+    def ready(request: Request) -> Response:
         parts = readiness()
         return JSONResponse(parts, 200 if all(parts.values()) else 503)
 
-    @web.get("/metrics")
-    def metrics() -> Response:
+    def metrics(request: Request) -> Response:
         try:
             return Response(figures(), media_type="text/plain; version=0.0.4")
         except StoreUnavailable:
             return PlainTextResponse("the database is away", 503)
 
-    if api:
-        web.mount(ROOT, api)
-    if alert_hook:
-        web.add_route(ALERTS_MOUNT, _hand_over_to(alert_hook.handle, ALERTS_MOUNT), methods=["POST"])
+    web = Router(redirect_slashes=False)
     for chat in chats:
         for path in (chat.mount, f"{chat.mount}/{{rest:path}}") if chat.mount else ():
             web.add_route(path, _hand_over_to(chat.handle, chat.mount or "", changes), methods=["GET", "POST"])
+    if alert_hook:
+        web.add_route(ALERTS_MOUNT, _hand_over_to(alert_hook.handle, ALERTS_MOUNT), methods=["POST"])
+    if api:
+        web.mount(ROOT, api)
+    web.add_route("/healthz", alive)
+    web.add_route("/readyz", ready)
+    web.add_route("/metrics", metrics)
     return web
 
 

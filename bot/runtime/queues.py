@@ -37,6 +37,8 @@ IDLE_AFTER_S = 1.5
 ACKNOWLEDGEMENT_S = 0.001
 # A busy worker goes on to the next job by itself, so a backlog needs no more RQ jobs than this in each queue.
 MOST_WAITING = 4
+# In a backlog, asking Redis after each commit would only take time from the workers.
+BACKLOG_PAUSE_S = 0.02
 
 
 def connect(url: str, timeout: float) -> Redis:
@@ -51,27 +53,38 @@ class Dispatcher:
     def __init__(self, url: str) -> None:
         self._redis = connect(url, ENQUEUE_TIMEOUT_S)
         self._queue = cache(partial(_rq_queue, connection=self._redis))
+        self._waiting = Counter[str]()
+        """By queue, how many RQ jobs were in it at the last look. Workers may have taken some since."""
         self.working = True
 
-    def enqueue(self, jobs: Sequence[Job]) -> None:
-        """Wake a worker for each job. If Redis is away this does not raise, since their rows stay due."""
+    def enqueue(self, jobs: Sequence[Job]) -> int:
+        """Wake a worker for each job, and return how many. If Redis is away that is none, and their rows stay due."""
+        woken = 0
         try:
             for name, due in Counter(job.queue for job in jobs).items():
-                queue = self._queue(name)
-                wanted = range(min(due, MOST_WAITING - queue.count))
-                with self._redis.pipeline() as pipeline:
-                    for _ in wanted:
-                        queue.enqueue_call("muster.work", timeout=-1, result_ttl=0, failure_ttl=60, pipeline=pipeline)
-                    pipeline.execute()
+                woken += self._wake(name, due)
         except RedisError as error:
             if self.working:
                 log.warning("Redis is away, and work waits in the database until it is back: %s", error)
             self.working = False
         else:
             self.working = True
+        return woken
 
     def check(self) -> None:
         self._redis.ping()
+
+    def _wake(self, name: str, wanted: int) -> int:
+        queue = self._queue(name)
+        if self._waiting[name] + wanted > MOST_WAITING:
+            self._waiting[name] = queue.count
+        if (wanted := min(wanted, MOST_WAITING - self._waiting[name])) <= 0:
+            return 0
+        with self._redis.pipeline() as pipeline:
+            for _ in range(wanted):
+                queue.enqueue_call("muster.work", timeout=-1, result_ttl=0, failure_ttl=60, pipeline=pipeline)
+            self._waiting[name] = pipeline.llen(queue.key).execute()[-1]
+        return wanted
 
 
 class Scheduler:
@@ -102,7 +115,8 @@ class Scheduler:
     def _enqueue(self, jobs: list[Job]) -> None:
         if jobs:
             self._enqueued_at = time.monotonic()
-            self._dispatcher.enqueue(jobs)
+            if not self._dispatcher.enqueue(jobs):
+                time.sleep(BACKLOG_PAUSE_S)
 
     def _poll(self, store: Store) -> None:
         """Enqueue each job that has come due with time, has lost its lease, or was lost by Redis."""
