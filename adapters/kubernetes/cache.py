@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from pydantic_core import from_json, to_json
 
 from bot.model.base import Json
+from bot.model.change import Edit
 from bot.model.kinds import CACHED_KINDS
 from bot.model.kube import KubeObject, ObjectRef, cut_value, dig
 from bot.model.ports import Clock
@@ -36,19 +37,26 @@ class Copy(NamedTuple):
     name_labels: NameLabels | None
     """None for a kind that is not named in sentences, and for an object that is being deleted."""
     packed: bytes
+    settings: int
+    """For a journaled kind, a hash of what people set. Most events leave it as it is."""
+    last_written: str
+    """For a journaled kind, the latest time in its `managedFields`."""
 
     @classmethod
     def of(cls, found: KubeObject) -> "Copy":
         """Trim the object in place, and pack it."""
         row, version = CACHED_KINDS[found.kind], int(found["metadata", "resourceVersion"])
-        writers = _writers_of_data(found) if row.has_data else []
+        writers = _writers(found) if row.journaled or row.has_data else []
         for path in (*ALWAYS_DROPPED, *row.dropped):
             _drop(found.body, path)
         if row.has_data:
-            found.body["metadata"]["managedFields"] = writers
+            found.body["metadata"]["managedFields"] = list(map(_of_data, writers))
             found.body["data"] = {key: cut_value(value) for key, value in (found["data",] or {}).items()}
         labels = name_labels(found) if row.named and not found.terminating else None
-        return cls(found.namespace, found.name, version, found.owner, labels, zlib.compress(to_json(found.body), 1))
+        packed = zlib.compress(to_json(found.body), 1)
+        settings = hash(to_json([found["spec",], found["data",], found.annotations])) if row.journaled else 0
+        last_written = max((entry.get("time", "") for entry in writers), default="")
+        return cls(found.namespace, found.name, version, found.owner, labels, packed, settings, last_written)
 
     def unpacked(self) -> Json:
         body: Json = from_json(zlib.decompress(self.packed))
@@ -56,13 +64,14 @@ class Copy(NamedTuple):
         return body
 
 
-def _writers_of_data(found: KubeObject) -> list[Json]:
-    """The entries of `managedFields`, with only their manager, their time and their keys of `data`."""
-    return [
-        {key: entry[key] for key in ("manager", "time") if key in entry}
-        | {"fieldsV1": {"f:data": keys} if (keys := dig(entry, "fieldsV1", "f:data")) else {}}
-        for entry in found["metadata", "managedFields"] or ()
-    ]
+def _writers(found: KubeObject) -> list[Json]:
+    return [entry for entry in found["metadata", "managedFields"] or () if entry.get("subresource") != "status"]
+
+
+def _of_data(entry: Json) -> Json:
+    """An entry of `managedFields`, with only its manager, its time and its keys of `data`."""
+    fields = {"f:data": keys} if (keys := dig(entry, "fieldsV1", "f:data")) else {}
+    return {key: entry[key] for key in ("manager", "time") if key in entry} | {"fieldsV1": fields}
 
 
 def _drop(node: Any, path: Sequence[str]) -> None:
@@ -85,6 +94,7 @@ class Mirror:
     copies: dict[str, dict[str, Copy]]
     """By namespace and name. An object of any other namespace is not kept."""
     version: int = 0
+    was_listed: bool = False
     trusted: tuple[float, float] = (0, 0)
     """From when and until when."""
     awaited: dict[tuple[str, int], float] = field(default_factory=dict)
@@ -102,6 +112,7 @@ class WatchCache:
         """From when and until when the API server counts as answering. If it hangs, its watches just fall silent."""
         self.names_version = 0
         self.on_change: Callable[[], None] = lambda: None
+        self.on_edit: Callable[[Edit], None] = lambda edit: None
 
     def find(
         self, kind: str, namespace: str, *, name: str = "", owner: str = "", fields: str = ""
@@ -159,19 +170,39 @@ class WatchCache:
             self._mirrors |= {(kind, namespace): mirror for namespace in mirror.copies}
         return mirror
 
+    def copy_of(self, mirror: Mirror, found: KubeObject) -> Copy:
+        """Copy an object for the mirror, and report it if it has been edited since the mirror's own copy."""
+        writers, old = _writers(found), mirror.copies[found.namespace].get(found.name)
+        new = Copy.of(found)
+        if old is None or old.settings != new.settings:
+            self._report(mirror, old, found, new.version, writers)
+        return new
+
+    def _report(
+        self, mirror: Mirror, old: Copy | None, new: KubeObject | None, version: int, writers: Sequence[Json] = ()
+    ) -> None:
+        if mirror.was_listed and CACHED_KINDS[mirror.kind].journaled:
+            before = KubeObject(self._cluster, mirror.kind, old.unpacked()) if old else None
+            self.on_edit(Edit(before, new, (mirror.version, version), writers, old.last_written if old else ""))
+
     def replace(self, mirror: Mirror, copies: Iterable[Copy], version: int) -> None:
         listed: dict[str, dict[str, Copy]] = {namespace: {} for namespace in mirror.copies}
         for copy in copies:
             listed[copy.namespace][copy.name] = copy
+        for namespace, earlier in mirror.copies.items():
+            for name in earlier.keys() - listed[namespace].keys():
+                self._report(mirror, earlier[name], None, version)
         with self._lock:
-            mirror.copies, mirror.version, mirror.awaited = listed, version, {}
+            mirror.copies, mirror.version, mirror.awaited, mirror.was_listed = listed, version, {}, True
             self.names_version += CACHED_KINDS[mirror.kind].named
 
     def apply(self, mirror: Mirror, event: str, body: Json) -> None:
         """Take one event of a watch. A bookmark only moves the version."""
         found, version = KubeObject(self._cluster, mirror.kind, body), int(dig(body, "metadata", "resourceVersion"))
         here = None if event == "BOOKMARK" else mirror.copies.get(found.namespace)
-        new = Copy.of(found) if here is not None and event != "DELETED" else None
+        new = self.copy_of(mirror, found) if here is not None and event != "DELETED" else None
+        if here and event == "DELETED" and found.name in here:
+            self._report(mirror, here[found.name], None, version)
         with self._lock:
             mirror.version = version
             mirror.awaited = {key: since for key, since in mirror.awaited.items() if key[1] > version}

@@ -149,7 +149,7 @@ class Watcher:
         try:
             for page in self.cluster.pages(mirror.kind, scope, query):
                 found, version = page
-                copies += [Copy.of(each) for each in found if each.namespace in mirror.copies]
+                copies += [self.cache.copy_of(mirror, each) for each in found if each.namespace in mirror.copies]
             self.cache.replace(mirror, copies, int(version))
         except MALFORMED:
             raise ClusterError(UNREADABLE) from None

@@ -21,6 +21,7 @@ _ARGO_FIELD_MANAGERS = {"argocd-controller", "argocd-application-controller"}
 _KEDA_DEFAULT_KIND = "Deployment"
 _KEDA_HOLDS_AT = "autoscaling.keda.sh/paused-replicas"
 _KEDA_PAUSED = "autoscaling.keda.sh/paused"
+_CONFIG_MAP_KEYS = ("configMap", "configMapRef", "configMapKeyRef")
 POD_COUNTS = ("pods", "count/pods")
 
 
@@ -45,9 +46,8 @@ def release_notice(changed: KubeObject, *fields: str) -> tuple[Phrase, ...]:
 
 
 def autoscaler_of(target: Target) -> KubeObject | None:
-    wanted = (target.workload.kind, target.workload.name)
     for autoscaler in target.nearby("HorizontalPodAutoscaler"):
-        if (autoscaler["spec", "scaleTargetRef", "kind"], autoscaler["spec", "scaleTargetRef", "name"]) == wanted:
+        if scales(autoscaler, target.workload):
             # A plan rests on its bounds and its managers.
             return (
                 target.cluster.get(autoscaler.kind, autoscaler.namespace, autoscaler.name)
@@ -57,17 +57,32 @@ def autoscaler_of(target: Target) -> KubeObject | None:
     return None
 
 
+def scales(autoscaler: KubeObject, workload: Workload) -> bool:
+    named = autoscaler["spec", "scaleTargetRef"] or {}
+    return (named.get("kind"), named.get("name")) == (workload.kind, workload.name)
+
+
 def service_of(target: Target) -> KubeObject | None:
     """The Service in front of the workload: the only one, or the one of its name."""
-    labels = target.workload.pod_labels
-    services = [
-        service
-        for service in target.nearby("Service")
-        if (chosen := service["spec", "selector"]) and chosen.items() <= labels.items()
-    ]
+    services = [each for each in target.nearby("Service") if chooses(each["spec", "selector"], target.workload)]
     if len(services) == 1:
         return services[0]
     return next((service for service in services if service.name == target.workload.name), None)
+
+
+def chooses(selector: Json | None, workload: Workload) -> bool:
+    """Whether a Service with this selector sends to the workload's pods."""
+    return bool(selector and selector.items() <= workload.pod_labels.items())
+
+
+def config_maps_of(node: object) -> set[str]:
+    """The ConfigMaps that a pod template names, in its variables or its volumes."""
+    if isinstance(node, list):
+        return {name for item in node for name in config_maps_of(item)}
+    if not isinstance(node, dict):
+        return set()
+    named = {name for key in _CONFIG_MAP_KEYS if (name := dig(node, key, "name"))}
+    return named | config_maps_of(list(node.values()))
 
 
 def most_unavailable(workload: Workload) -> int:

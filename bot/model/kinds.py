@@ -115,6 +115,8 @@ class CachedKind(NamedTuple):
     """Where the cluster lacks it there are none. Unless it is a workload, so too where Muster may not list it."""
     has_data: bool = False
     """A copy cuts the long values of `data`, and keeps who wrote which of its keys, and when."""
+    journaled: bool = False
+    """Changes to its objects go into the journal."""
 
     @property
     def group(self) -> str:
@@ -129,20 +131,20 @@ _IN_THE_TEMPLATE = tuple(
 
 CACHED_KINDS = {
     **{
-        name: CachedKind(kind.api_version, kind.plural, named=True, optional=kind.add_on)
+        name: CachedKind(kind.api_version, kind.plural, named=True, optional=kind.add_on, journaled=True)
         for name, kind in WORKLOAD_KINDS.items()
     },
     "Pod": CachedKind("v1", "pods", (*_IN_THE_TEMPLATE, ("spec", "volumes"), ("spec", "tolerations"))),
-    "Service": CachedKind("v1", "services"),
+    "Service": CachedKind("v1", "services", journaled=True),
     "EndpointSlice": CachedKind("discovery.k8s.io/v1", "endpointslices"),
     # Its metrics change every few seconds, and would wake whatever waits on it.
     "HorizontalPodAutoscaler": CachedKind(
-        "autoscaling/v2", "horizontalpodautoscalers", (("status", "currentMetrics"),)
+        "autoscaling/v2", "horizontalpodautoscalers", (("status", "currentMetrics"),), journaled=True
     ),
     "Job": CachedKind("batch/v1", "jobs", (("spec", "template"),)),
     "Event": CachedKind("v1", "events", fields="type=Warning"),
     "CronJob": CachedKind("batch/v1", "cronjobs"),
-    "ConfigMap": CachedKind("v1", "configmaps", (("binaryData",),), has_data=True),
+    "ConfigMap": CachedKind("v1", "configmaps", (("binaryData",),), has_data=True, journaled=True),
     "Ingress": CachedKind("networking.k8s.io/v1", "ingresses"),
     "NetworkPolicy": CachedKind("networking.k8s.io/v1", "networkpolicies"),
     "PersistentVolumeClaim": CachedKind("v1", "persistentvolumeclaims"),

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Protocol, TypeVar
 from pydantic import AfterValidator
 
 from bot.model.base import Frozen, Json
+from bot.model.change import Edit
 from bot.model.kube import KubeObject, ObjectRef
 from bot.model.redaction import redact
 from bot.model.workload import NameLabels
@@ -25,6 +26,8 @@ class Cache(Protocol):
     """Moves whenever `names` may have changed."""
     on_change: Callable[[], None]
     """Called after each change to a copy, on the thread of the watches."""
+    on_edit: Callable[[Edit], None]
+    """Called when more than the status of a `journaled` object has changed, also if only a new list shows it."""
 
     def find(
         self, kind: str, namespace: str, *, name: str = "", owner: str = "", fields: str = ""

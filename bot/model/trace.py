@@ -31,5 +31,5 @@ class Event(Frozen):
 # Not in the store, so that `muster --help` lists them without importing it.
 AuditKind = Literal[
     "request", "verdict", "tap", "break-glass", "write", "undo", "outcome", "stop", "resume", "skill", "schedule",
-    "incident", "candidate", "token",
+    "incident", "candidate", "token", "release",
 ]  # fmt: skip

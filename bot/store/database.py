@@ -25,6 +25,7 @@ from bot.store.figures import Figures
 from bot.store.inbox import Calls, Inbox
 from bot.store.incidents import Incidents, Outcomes
 from bot.store.jobs import Job, Jobs
+from bot.store.journal import Journal, Releases
 from bot.store.llm import Breakers, Candidates, ModelCalls
 from bot.store.locks import Locks
 from bot.store.memos import MemoTable, Switches
@@ -79,6 +80,8 @@ class Transaction:
         self.pruning = Pruning(*parts)
         self.tokens = Tokens(*parts)
         self.calls = Calls(*parts)
+        self.journal = Journal(*parts)
+        self.releases = Releases(*parts)
         self.figures = Figures(*parts)
         self.audit = Audit(*parts)
 

@@ -1,5 +1,6 @@
 """Stores incidents and what was tried in them. One is read and saved in one write transaction, so it has no version."""
 
+import json
 from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -67,6 +68,12 @@ class Incidents(Repository):
     def latest_of(self, group: str) -> Incident | None:
         number = self._connection.scalar(select(func.max(incidents.c.number)).where(incidents.c.alert_group == group))
         return self.get(number) if number else None
+
+    def latest_on(self, service: str, limit: int) -> list[Incident]:
+        """A service's latest incidents, whether or not anything was tried in them."""
+        names_it = incidents.c.body.contains(f'"service":{json.dumps(service)}', autoescape=True)
+        numbers = select(incidents.c.number).where(names_it).order_by(incidents.c.number.desc()).limit(limit)
+        return [incident for incident in self._where(incidents.c.number.in_(numbers)) if incident.service == service]
 
     def page(self, after: int) -> list[Incident]:
         return self._where(incidents.c.number > after, limit=PAGE)

@@ -1,12 +1,13 @@
-"""Deletes old messages, cards and measurements. Audit records, tasks and whatever an unfinished task needs stay."""
+"""Deletes old messages, cards, measurements and changes. Audit records, tasks and what unfinished tasks need stay."""
 
 from typing import get_args
 
 from sqlalchemy import ColumnElement, Table, Text, cast, delete, select, tuple_
 
 from bot.model.states import FinalState
+from bot.store.journal import CHANGES_KEPT_S, RELEASES_KEPT_S
 from bot.store.repository import Repository
-from bot.store.tables import inbox, memos, outbox, tasks, traces
+from bot.store.tables import inbox, journal, memos, outbox, releases, tasks, traces
 
 BATCH = 500
 
@@ -23,6 +24,8 @@ class Pruning(Repository):
             self._remove(memos, memos.c.expires_at <= self._now),
             self._remove(outbox, outbox.c.created_at < moment, sent, ~needed),
             self._remove(traces, traces.c.at < moment, traces.c.kind == "measured", traces.c.task.not_in(unfinished)),
+            self._remove(journal, journal.c.at < self._now - CHANGES_KEPT_S),
+            self._remove(releases, releases.c.at < self._now - RELEASES_KEPT_S),
         )
         return BATCH in removed
 

@@ -1,6 +1,6 @@
 """The present schema. A change here needs a migration, and a test compares the two."""
 
-from sqlalchemy import Boolean, Column, Double, Index, Integer, MetaData, Table, Text, UniqueConstraint
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, MetaData, Table, Text, UniqueConstraint
 
 metadata = MetaData()
 
@@ -219,6 +219,44 @@ tokens = Table(
     Column("expires_at", Double),
     Column("revoked_at", Double),
     UniqueConstraint("hash", name="tokens_by_hash"),
+)
+
+journal = Table(
+    "journal",
+    metadata,
+    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    Column("cluster", Text, nullable=False),
+    Column("namespace", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("field", Text, nullable=False),
+    Column("before", Text),
+    Column("after", Text),
+    Column("exact", Text, nullable=False),
+    Column("at", Double, nullable=False),
+    Column("manager", Text, nullable=False),
+    Column("since_version", BigInteger, nullable=False),
+    Column("version", BigInteger, nullable=False),
+    Index("journal_by_object", "cluster", "namespace", "name"),
+    Index("journal_by_time", "at"),
+)
+
+releases = Table(
+    "releases",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("cluster", Text, nullable=False),
+    Column("namespace", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("commit", Text, nullable=False),
+    Column("files", Text, nullable=False),
+    Column("at", Double, nullable=False),
+    Column("staff", Text, nullable=False),
+    Column("added_at", Double, nullable=False),
+    Index("releases_by_workload", "cluster", "namespace", "name"),
+    Index("releases_by_staff", "staff", "added_at"),
 )
 
 audit = Table(

@@ -1,4 +1,4 @@
-"""Names tables and columns for what they hold, and rewrites each task and schedule.
+"""Names tables and columns for what they hold, adds the journal, and rewrites each task and schedule.
 
 They get typed values beside their phrases. The release read those values off the phrases' keys, and this is the one
 place that still knows how. Finished tasks also lose their pod templates, whose variables may be secrets.
@@ -8,7 +8,7 @@ import json
 from collections.abc import Callable, Iterator
 
 from alembic import op
-from sqlalchemy import text
+from sqlalchemy import BigInteger, Column, Double, Index, Integer, Text, text
 
 from bot.model.base import Json
 from bot.store.tasks import erased
@@ -66,9 +66,47 @@ def upgrade() -> None:
     op.rename_table("marks", "heartbeats")
     for table in ("outcomes", "tallies"):
         op.alter_column(table, "shelf", new_column_name="topic")
+    _add_journal()
     with_jobs = set(op.get_bind().scalars(text("SELECT subject FROM jobs WHERE kind = 'task'")))
     _rewrite("tasks", lambda task: _upgrade_task(task, with_jobs))
     _rewrite("schedules", lambda schedule: schedule.update(approved_rule=_rule(schedule["approved_rule"])))
+
+
+def _add_journal() -> None:
+    op.create_table(
+        "journal",
+        Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+        Column("cluster", Text, nullable=False),
+        Column("namespace", Text, nullable=False),
+        Column("kind", Text, nullable=False),
+        Column("name", Text, nullable=False),
+        Column("field", Text, nullable=False),
+        Column("before", Text),
+        Column("after", Text),
+        Column("exact", Text, nullable=False),
+        Column("at", Double, nullable=False),
+        Column("manager", Text, nullable=False),
+        Column("since_version", BigInteger, nullable=False),
+        Column("version", BigInteger, nullable=False),
+        Index("journal_by_object", "cluster", "namespace", "name"),
+        Index("journal_by_time", "at"),
+    )
+    op.create_table(
+        "releases",
+        Column("id", Integer, primary_key=True),
+        Column("cluster", Text, nullable=False),
+        Column("namespace", Text, nullable=False),
+        Column("kind", Text, nullable=False),
+        Column("name", Text, nullable=False),
+        Column("title", Text, nullable=False),
+        Column("commit", Text, nullable=False),
+        Column("files", Text, nullable=False),
+        Column("at", Double, nullable=False),
+        Column("staff", Text, nullable=False),
+        Column("added_at", Double, nullable=False),
+        Index("releases_by_workload", "cluster", "namespace", "name"),
+        Index("releases_by_staff", "staff", "added_at"),
+    )
 
 
 def _rewrite(table: str, change: Callable[[Json], None]) -> None:
