@@ -16,7 +16,7 @@ from adapters.wecom.payloads import Callback
 from adapters.wecom.settings import WeComSettings
 from bot.model.base import Json
 from bot.model.card import Card
-from bot.model.chat import Host, Posted
+from bot.model.chat import Host, Memo, Posted
 from bot.model.errors import DeliveryError
 from bot.model.message import Conversation
 
@@ -90,15 +90,17 @@ class ResponseUrls:
     def __init__(self, host: Host, api: Api) -> None:
         self._host, self._api = host, api
 
-    def keep(self, callback: Callback) -> None:
+    def memos_for(self, callback: Callback) -> list[Memo]:
+        """What to store so that the callback's address can be used."""
         if self._api.is_own(callback.response_url):
-            self.put(callback.conversation, ResponseUrl(callback.response_url, self._host.now() + URL_LASTS_S))
-        elif callback.response_url:
+            unused = ResponseUrl(callback.response_url, self._host.now() + URL_LASTS_S)
+            return [self._memo(callback.conversation, unused)]
+        if callback.response_url:
             log.warning("wecom: a response_url is ignored, since it is not on the host of api_url")
+        return []
 
     def put(self, chat: Conversation, unused: ResponseUrl) -> None:
-        key, left_s = _key_prefix("url", chat) + digest(unused.url), unused.expires_at - self._host.now()
-        self._host.memos.put(key, f"{unused.expires_at} {unused.url}", left_s)
+        self._host.memos.put(*self._memo(chat, unused))
 
     def take(self, chat: Conversation) -> ResponseUrl | None:
         if (kept := self._host.memos.take(_key_prefix("url", chat))) is None:
@@ -121,6 +123,10 @@ class ResponseUrls:
             self.put(chat, taken)
         return sent
 
+    def _memo(self, chat: Conversation, unused: ResponseUrl) -> Memo:
+        key = _key_prefix("url", chat) + digest(unused.url)
+        return Memo(key, f"{unused.expires_at} {unused.url}", unused.expires_at - self._host.now())
+
     def _post(self, chat: Conversation, taken: ResponseUrl, body: Json) -> bool:
         try:
             self._api.post(taken.url, body)
@@ -139,12 +145,14 @@ class Streams:
     def __init__(self, host: Host) -> None:
         self._host = host
 
-    def open(self, callback: Callback) -> str:
-        stream = digest(callback.msgid)
-        if self._host.memos.get(f"wecom:opened:{stream}") is None:  # else it is the same message again
-            self._host.memos.put(_key_prefix("stream", callback.conversation) + stream, stream, STREAM_WAITS_S)
-            self._host.memos.put(f"wecom:opened:{stream}", str(self._host.now()), STREAM_LASTS_S)
-        return stream
+    def memos_for(self, stream: str, chat: Conversation) -> list[Memo]:
+        """What to store to open the stream. Nothing, if the same message has come again."""
+        if self._host.memos.get(f"wecom:opened:{stream}") is not None:
+            return []
+        return [
+            Memo(_key_prefix("stream", chat) + stream, stream, STREAM_WAITS_S),
+            Memo(f"wecom:opened:{stream}", str(self._host.now()), STREAM_LASTS_S),
+        ]
 
     def reply(self, stream: str) -> Json:
         """The answer to a poll. Any text finishes the stream."""

@@ -12,6 +12,7 @@ from pydantic import BaseModel
 
 from adapters.chat.base import is_recent, same_secret
 from adapters.wecom.api import Api
+from adapters.wecom.cards import digest
 from adapters.wecom.inbound import Inbound
 from adapters.wecom.payloads import Callback
 from adapters.wecom.sending import ResponseUrls, Streams
@@ -69,12 +70,13 @@ class Webhook:
         # The ways to answer are stored first, since a worker may want them at once.
         if callback.event.template_card_event:
             with suppress(StoreUnavailable):  # a tap is sent only once, so it gets its answer whatever happens
-                self._urls.keep(callback)
+                self._host.memos.put_all(*self._urls.memos_for(callback))
             return self._inbound.answer_tap(callback)
         if (message := self._inbound.message(callback, sent_at)) is None:
             return None
-        self._urls.keep(callback)
-        stream = self._streams.open(callback)
+        stream = digest(callback.msgid)
+        opening = self._streams.memos_for(stream, callback.conversation)
+        self._host.memos.put_all(*self._urls.memos_for(callback), *opening)
         self._host.receive(message)
         return self._streams.reply(stream)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from threading import Event
-from typing import ClassVar, Literal, Protocol
+from typing import ClassVar, Literal, NamedTuple, Protocol
 
 from pydantic import BaseModel
 
@@ -99,12 +99,21 @@ class Credentials(Frozen):
     """What is still to be done at the platform before messages can arrive. Muster may be started meanwhile."""
 
 
+class Memo(NamedTuple):
+    key: str
+    value: str
+    keep_s: float
+
+
 class Memos(Protocol):
     """Short strings that an adapter shares with its copies in other processes. Each call is atomic."""
 
     def get(self, key: str) -> str | None: ...
 
     def put(self, key: str, value: str, keep_s: float) -> None: ...
+
+    def put_all(self, *memos: Memo) -> None:
+        """Keep several, with one wait for the disk."""
 
     def setdefault(self, key: str, value: str, keep_s: float) -> str:
         """Keep `value` unless the key has one, and return the one that it has."""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from bot.model.card import Card
-from bot.model.chat import Posted, TapResult
+from bot.model.chat import Memo, Posted, TapResult
 from bot.model.errors import StoreUnavailable
 from bot.model.message import MAX_TEXT_LENGTH, Message, Tap
 from bot.model.redaction import one_line, redact
@@ -86,8 +86,13 @@ class _StoredMemos:
             return tx.memos.get(key)
 
     def put(self, key: str, value: str, keep_s: float) -> None:
-        with self._store.write("memo", key) as tx:
-            tx.memos.put(key, value, keep_s)
+        self.put_all(Memo(key, value, keep_s))
+
+    def put_all(self, *memos: Memo) -> None:
+        if memos := tuple(sorted(memos)):  # so that two writers take their locks in one order
+            with self._store.write("memo", memos[0].key) as tx:
+                for memo in memos:
+                    tx.memos.put(*memo)
 
     def setdefault(self, key: str, value: str, keep_s: float) -> str:
         with self._store.write("memo", key) as tx:

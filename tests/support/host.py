@@ -45,6 +45,10 @@ class _Memos:
         self._host.check()
         self._kept[key] = self._host.time + keep_s, value
 
+    def put_all(self, *memos):
+        for memo in memos:
+            self.put(*memo)
+
     def setdefault(self, key, value, keep_s):
         if self.get(key) is None:
             self.put(key, value, keep_s)
