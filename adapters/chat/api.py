@@ -4,9 +4,9 @@ import logging
 import re
 import ssl
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
 from urllib.request import getproxies, proxy_bypass
 
 import httpx
@@ -25,14 +25,27 @@ SECRET_IN_URL = re.compile(r"[?&](access_token|key|response_code)=")
 logging.getLogger("httpx").addFilter(lambda record: not SECRET_IN_URL.search(record.getMessage()))
 
 
-def client_for(base_url: str) -> httpx.Client:
-    """A client that keeps its connections. Of the environment's proxies it takes only the one for this address."""
-    url = httpx.URL(base_url)
-    proxy = None if proxy_bypass(url.netloc.decode()) else getproxies().get(url.scheme)
-    proxy = proxy and (proxy if "://" in proxy else f"http://{proxy}")
-    return httpx.Client(
-        base_url=url, proxy=proxy, timeout=TIMEOUT_S, limits=KEEP_ALIVE, verify=_authorities(), trust_env=False
-    )
+class Client:
+    """Calls one API, and keeps its connections. Of the environment's proxies it takes only the one for that address.
+
+    `httpx.Client` would add cookies and redirects, which no platform needs, at a third of the CPU time of a call.
+    """
+
+    def __init__(self, base_url: str) -> None:
+        url = httpx.URL(base_url)
+        proxy = None if proxy_bypass(url.netloc.decode()) else getproxies().get(url.scheme)
+        proxy = proxy and (proxy if "://" in proxy else f"http://{proxy}")
+        self._base_url = base_url.rstrip("/")
+        self._transport = httpx.HTTPTransport(_authorities(), proxy=proxy, limits=KEEP_ALIVE)
+        self._extensions = {"timeout": httpx.Timeout(TIMEOUT_S).as_dict()}
+
+    def request(self, method: str, path: str, headers: dict[str, str], **parts: Any) -> httpx.Response:
+        """`parts` are those of an `httpx.Request`, such as `json` and `params`."""
+        url, headers = f"{self._base_url}/{path.lstrip('/')}", headers | {"user-agent": "muster"}
+        request = httpx.Request(method, url, headers=headers, extensions=self._extensions, **parts)
+        with closing(self._transport.handle_request(request)) as response:
+            response.read()
+        return response
 
 
 @cache

@@ -7,7 +7,7 @@ from urllib.parse import quote
 import httpx
 from pydantic import AliasPath, BaseModel, Field, SecretStr, ValidationError
 
-from adapters.chat.api import NoSuchUser, TokenCache, TokenRefused, Undrawable, client_for
+from adapters.chat.api import Client, NoSuchUser, TokenCache, TokenRefused, Undrawable
 from adapters.feishu.payloads import Call
 from adapters.feishu.settings import FeishuSettings
 from bot.model.base import Json
@@ -103,8 +103,8 @@ class Api:
         self._tokens = TokenCache(self._new_token, now, RENEW_EARLY_S)
 
     @cached_property
-    def _http(self) -> httpx.Client:
-        return client_for(self._url)
+    def _http(self) -> Client:
+        return Client(self._url)
 
     def send(self, id_type: str, receive_id: str, content: str, uuid: str) -> str:
         body = _message(content, uuid) | {"receive_id": receive_id}
@@ -151,7 +151,7 @@ class Api:
         headers = {"content-type": "application/json; charset=utf-8"}
         headers |= {"authorization": f"Bearer {token}"} if token else {}
         try:
-            reply = self._http.request(call.method, path, params=call.query, json=call.body, headers=headers)
+            reply = self._http.request(call.method, path, headers, params=call.query, json=call.body)
         except (httpx.HTTPError, ValueError) as error:  # their texts can quote a header or a proxy's address
             raise DeliveryError(f"Feishu gave no answer to {call.purpose} ({type(error).__name__})") from None
         return read(reply, shape, call.purpose)

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 import httpx
 from pydantic import SecretStr, ValidationError
 
-from adapters.chat.api import NoSuchUser, Undrawable, client_for
+from adapters.chat.api import Client, NoSuchUser, Undrawable
 from adapters.slack.cards import draw, draw_simply
 from adapters.slack.payloads import JSON_OBJECT, User
 from adapters.slack.settings import SlackSettings
@@ -52,8 +52,8 @@ class Api:
         self._url, self._bot_token = str(settings.api_url), settings.bot_token
 
     @cached_property
-    def _http(self) -> httpx.Client:
-        return client_for(self._url)
+    def _http(self) -> Client:
+        return Client(self._url)
 
     def send(self, method: str, card: Card, **arguments: str | bool | None) -> Json:
         given = {name: value for name, value in arguments.items() if value is not None}
@@ -85,7 +85,7 @@ class Api:
         headers = {"authorization": f"Bearer {(token or self._bot_token).get_secret_value()}"}
         headers |= {"content-type": "application/json; charset=utf-8"} if body else {}
         try:
-            response = self._http.post(method, json=body, data=form, headers=headers)
+            response = self._http.request("POST", method, headers, json=body, data=form)
         except (httpx.HTTPError, ValueError) as error:  # their texts can quote a header or a proxy's address
             raise DeliveryError(f"Slack gave no usable answer to {call} ({type(error).__name__})") from None
         answer: Json = {}
