@@ -1,5 +1,6 @@
 """The processes that the commands start, from their first log line to a clean stop."""
 
+import gc
 import logging
 import secrets
 import signal
@@ -26,9 +27,13 @@ from bot.runtime.service import Service, running
 
 log = logging.getLogger(__name__)
 
+# At Python's 700, a burst of messages is searched for garbage again and again while it is still in use.
+NEW_OBJECTS_PER_COLLECTION = 10_000
+
 
 def prepare_process() -> None:
     logs.set_up()
+    gc.set_threshold(NEW_OBJECTS_PER_COLLECTION)
     # An exit unwinds every `with`, which is the clean stop. uvicorn passes the signal on once it has drained.
     for stop_signal in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop_signal, lambda *_: sys.exit(0))

@@ -34,7 +34,7 @@ POLL_EVERY_S = 0.1
 IDLE_POLL_EVERY_S = 0.4
 IDLE_AFTER_S = 1.5
 # Threads share one interpreter: a worker that began at once would hold up the answer that the platform waits for.
-ACKNOWLEDGEMENT_S = 0.001
+ACKNOWLEDGEMENT_S = 0.0004
 # A busy worker goes on to the next job by itself, so a backlog needs no more RQ jobs than this in each queue.
 MOST_WAITING = 4
 # In a backlog, asking Redis after each commit would only take time from the workers.
@@ -98,7 +98,8 @@ class Scheduler:
     def tick(self, store: Store) -> None:
         idle = self._polled_at > self._enqueued_at + IDLE_AFTER_S
         poll_at = self._polled_at + (IDLE_POLL_EVERY_S if idle else POLL_EVERY_S)
-        self._enqueue(self._handed_over(poll_at))
+        if (jobs := self._handed_over(poll_at)) and not self._enqueue(jobs):
+            time.sleep(BACKLOG_PAUSE_S)
         if time.monotonic() >= poll_at:
             self._polled_at = time.monotonic()
             self._poll(store)
@@ -112,17 +113,16 @@ class Scheduler:
             time.sleep(ACKNOWLEDGEMENT_S)
         return [first, *(self.made_due.get() for _ in range(self.made_due.qsize()))]
 
-    def _enqueue(self, jobs: list[Job]) -> None:
-        if jobs:
-            self._enqueued_at = time.monotonic()
-            if not self._dispatcher.enqueue(jobs):
-                time.sleep(BACKLOG_PAUSE_S)
+    def _enqueue(self, jobs: list[Job]) -> int:
+        self._enqueued_at = time.monotonic()
+        return self._dispatcher.enqueue(jobs)
 
     def _poll(self, store: Store) -> None:
         """Enqueue each job that has come due with time, has lost its lease, or was lost by Redis."""
         with store.read() as tx:
             due = tx.jobs.due(MOST_WAITING)
-        self._enqueue(due)
+        if due:
+            self._enqueue(due)
         if (self._dispatcher.working or not due) and abs(tx.now - self._heartbeat_at) >= housekeeping.HEARTBEAT_EVERY_S:
             with store.write(SHARED) as tx:
                 tx.heartbeats.succeeded(housekeeping.SCHEDULER)

@@ -15,7 +15,7 @@ Row = Any
 
 
 def run(connection: Connection, statement: ClauseElement, values: Mapping[str, object]) -> list[Row]:
-    """Run a statement that is a module constant, and has no `IN` with a list."""
+    """Run a statement that is built only once, and has no `IN` with a list."""
     dialect = connection.dialect
     sql, constants = _compiled(statement, dialect, tuple(values))
     parameters, driver = {**constants, **values}, connection.connection

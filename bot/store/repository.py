@@ -95,7 +95,7 @@ class Repository:
         return self._unlocked
 
     def _run(self, statement: ClauseElement, /, **values: object) -> list[Row]:
-        """Run a statement that is a module constant. One that is built for the call goes to `_connection`."""
+        """Run a statement that is built only once. One that is built for each call goes to `_connection`."""
         return prepared.run(self._connection, statement, values)
 
     def _first(self, statement: ClauseElement, /, **values: object) -> Row | None:

@@ -1,9 +1,10 @@
 """Stores tasks and their traces."""
 
 from collections.abc import Collection, Iterable
+from functools import cache
 
 from pydantic import JsonValue
-from sqlalchemy import ColumnElement, bindparam, insert, select, update
+from sqlalchemy import ClauseElement, ColumnElement, bindparam, false, insert, or_, select, update
 
 from bot.model.errors import Refusal
 from bot.model.phrase import Bilingual, say
@@ -23,7 +24,6 @@ _IS = tasks.c.number == bindparam("its_number")
 _BODY = select(tasks.c.body).where(_IS)
 _VERSION = select(tasks.c.version).where(_IS)
 _NEWEST_FIRST = select(tasks.c.number, tasks.c.body).order_by(tasks.c.number.desc())
-_IN_STATES = _NEWEST_FIRST.where(tasks.c.state.in_(bindparam("states", expanding=True)))
 _ADD = insert(tasks).values(body="").returning(tasks.c.number)
 _ADD_EVENT = insert(traces)
 _EVENTS = select(traces).where(traces.c.task == bindparam("task")).order_by(traces.c.id)
@@ -78,7 +78,7 @@ class Tasks(Repository):
 
     def in_states(self, states: Iterable[State], workload_uid: str | None = None) -> list[Task]:
         if workload_uid is None:
-            return self._bodies.decode_all(Task, "task", self._connection.execute(_IN_STATES, {"states": list(states)}))
+            return self._bodies.decode_all(Task, "task", self._run(_in_states(*states)))
         self._locks.take("workload", workload_uid)
         return self._where(tasks.c.state.in_(states), tasks.c.workload_uid == workload_uid)
 
@@ -115,6 +115,11 @@ class Tasks(Repository):
                 break
             query = query.where(tasks.c.number < rows[-1].number)
         return found[:limit]
+
+
+@cache
+def _in_states(*states: State) -> ClauseElement:
+    return _NEWEST_FIRST.where(or_(false(), *(tasks.c.state == state for state in states)))
 
 
 def _indexed(task: Task) -> dict[str, object]:

@@ -35,13 +35,17 @@ def save_task(ctx: ChatContext, tx: Transaction, task: Task, wake_at: float | No
         tx.jobs.schedule("task", task.number, wake_at, _undo_at(task, tx.now), queue)
     if not changed:
         return
-    if before is None or before.model_dump(exclude=NOT_ON_THE_CARD) != task.model_dump(exclude=NOT_ON_THE_CARD):
+    if before is None or before.state != task.state or _on_the_card(before) != _on_the_card(task):
         posting.queue_task_card(tx, task)
     if task.conversation.platform == API and task.state == "planned" and task.verdict.approvers:
         _call_approvers(ctx, tx, task)
     moved_on = before and before.progress and (before.state, before.revision) != (task.state, task.revision)
     if moved_on and task.is_temporary:
         _remove_dead_buttons(ctx, tx, task)
+
+
+def _on_the_card(task: Task) -> str:
+    return task.model_dump_json(exclude=NOT_ON_THE_CARD)
 
 
 def _undo_at(task: Task, now: float) -> float | None:

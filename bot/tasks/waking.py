@@ -55,10 +55,18 @@ class Waker:
             plan, before = entry
             if (now := self.fingerprints(plan)) == before:
                 continue
-            with self._store.write("task", number) as tx:
-                if waits := bool((task := tx.tasks.get(number)) and awaits_change(task)):
-                    tx.jobs.hasten("task", number)
+            waits = self._wake(number)
             with self._lock:
                 if self._followed.get(number) is entry:  # or else a job has run meanwhile, and knows better
                     del self._followed[number]
                     self._followed |= {number: (plan, now)} if waits else {}
+
+    def _wake(self, number: int) -> bool:
+        """Make the task's job due, and return whether the task may still await a change."""
+        with self._store.read() as tx:
+            if (due_at := tx.jobs.due_at("task", number)) is not None and due_at <= tx.now:
+                return True
+        with self._store.write("task", number) as tx:
+            if waits := bool((task := tx.tasks.get(number)) and awaits_change(task)):
+                tx.jobs.hasten("task", number)
+        return waits
