@@ -23,6 +23,7 @@ COMMANDS = {
     "recover": ("recover", "Find and undo Muster's temporary changes from the cluster alone."),
     "run": ("client.run", "Make one request as the holder of MUSTER_TOKEN, and follow it."),
     "chat": ("client.chat", "Talk to Muster in this terminal, as the holder of MUSTER_TOKEN."),
+    "release": ("client.release", "Tell Muster a release's title, commit and changed files."),
     "token": ("tokens", "Personal tokens for the HTTP API, `muster run` and `muster chat`."),
     "audit": ("audit", "List, export or verify the audit record."),
     "db": ("db", "Move an installation from SQLite to PostgreSQL."),

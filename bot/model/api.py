@@ -2,16 +2,19 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import BaseModel, Field, StrictFloat, model_validator
 
-from bot.model.action import Count, Duration
-from bot.model.base import Frozen, Json
+from bot.model.action import Count, Duration, Name, Words
+from bot.model.base import Env, Frozen, Json
 from bot.model.card import Card, Held
+from bot.model.kinds import WorkloadKind
 from bot.model.message import MAX_TEXT_LENGTH, Outcome
 from bot.model.states import State
 
 ROOT = "/api/v1"
 KEY_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9._:-]{0,199}$"
+MOST_FILES = 500
+LONGEST_PATH = 300
 
 Text = Annotated[str, Field(max_length=MAX_TEXT_LENGTH)]
 
@@ -97,6 +100,34 @@ class Result(BaseModel):
     outcome: Outcome | Literal["pending"]
     card: Card | None = Field(description="The reply, unless the outcome is `task`.")
     task: TaskView | None = Field(description="As it is now, if the outcome is `task` or `decided`.")
+
+
+class NewRelease(Frozen):
+    """The workload has to exist, and to be the only one that these fields leave open."""
+
+    service: Name = Field(examples=["cart"])
+    kind: WorkloadKind | None = None
+    env: Env | None = None
+    cluster: Annotated[Words, Field(min_length=1)] | None = None
+    namespace: Name | None = None
+    title: Text = Field(pattern=r"\S", examples=["Tidy db config"])
+    commit: str = Field("", pattern=r"^([0-9a-fA-F]{4,64})?$", description="Its hash.")
+    files: list[Annotated[str, Field(max_length=LONGEST_PATH)]] = Field([], max_length=MOST_FILES)
+    at: StrictFloat | None = Field(None, ge=0, description="When it was released, in Unix time. By default, now.")
+
+
+class ReleaseView(BaseModel):
+    """A release as it is stored: on one line, and with any secret masked."""
+
+    service: str
+    kind: str
+    env: Env
+    cluster: str
+    namespace: str
+    title: str
+    commit: str
+    files: list[str]
+    at: float
 
 
 class Problem(BaseModel):

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from sqlalchemy import NullPool, create_engine, select
 
+from bot.model.change import Change, Release
 from bot.store.database import Store
 from bot.store.tables import metadata
 from tests.support.postgres import query
@@ -51,6 +52,10 @@ def move(practice_bot, postgres):
     practice_bot.sandbox.deploy("cart", 2, namespace=practice_bot.staging)
     moving = Move(practice_bot, postgres.new_database())
     moving.card = practice_bot.run("scale cart to 3 in staging for 10m", until="holding")
+    with practice_bot.app.store.write() as tx:
+        cart = {"place": practice_bot.app.site.places[1], "kind": "Deployment", "name": "cart", "at": tx.now}
+        tx.journal.add([Change(**cart, field="replicas", before="2", after="3", versions=(2**40, 2**40 + 1))])
+        tx.releases.add(Release(**cart, title="整理配置", commit="a1b2", files=("db/pool.py",), staff="E1001"))
     practice_bot.close()
     return moving
 

@@ -11,14 +11,17 @@ from sqlalchemy import MetaData, NullPool, create_engine, text
 
 from adapters.practice.api import Api, Call
 from adapters.practice.server import serve
-from bot.ingress.api import tokens
+from bot.ingress.api import releases, tokens
+from bot.model.api import NewRelease
 from bot.store import audit
 from bot.store.database import Store
 from tests.support.alerts import Monitor
 from tests.support.fake_slack import CHANNEL, FakeSlack, Shown
+from tests.support.journal import journal_of
 from tests.support.process import muster
 from tests.support.rig import ADMINS_CHANNEL, Rig, require_no_crash
 from tests.support.sandbox import IMAGE, NEXT_IMAGE, PracticeSandbox, VirtualClock
+from tests.support.watching import watching
 from tests.upgrade.record import VARIABLE
 
 RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("*/muster.db"))
@@ -134,6 +137,14 @@ def test_the_token_the_incidents_the_traces_and_the_audit_chain_are_whole(bot, r
     with bot.app.store.read() as tx, closing(sqlite3.connect(f"file:{release}/muster.db?immutable=1", uri=True)) as old:
         assert len(tx.traces.of(1)) == old.execute("SELECT count(*) FROM traces WHERE task = 1").fetchone()[0]
         assert audit.verify(iter(tx.audit.page(0))).number > old.execute("SELECT count(*) FROM audit").fetchone()[0]
+
+
+def test_it_gains_a_journal_and_releases(bot):
+    with watching(bot):
+        bot.sandbox.patch("Deployment", "payment-gateway", {"spec": {"minReadySeconds": 5}})
+        assert "minReadySeconds" in [each.field for each in journal_of(bot, 1)]
+    told = NewRelease(service="payment-gateway", env="prod", title="Tidy db config")
+    assert releases.add(bot.app, bot.app.guard.staff["E1001"], told).title == told.title
 
 
 def test_only_the_tasks_that_have_not_ended_keep_their_templates(bot):

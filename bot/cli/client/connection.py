@@ -6,17 +6,20 @@ import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
+from typing import TypeVar
 
 import httpx
 from pydantic import BaseModel, ValidationError
 
 from bot.config.errors import SetupError
-from bot.model.api import ROOT, Problem, RawRequest, Result, TaskView
+from bot.model.api import ROOT, NewRelease, Problem, RawRequest, ReleaseView, Result, TaskView
 from bot.model.redaction import one_line
 
 PATIENCE_S = 120
 PAUSE_S = 1
 SILENCE_S = 40  # a stream that is alive says something every 15 s
+
+Shape = TypeVar("Shape", bound=BaseModel)
 
 
 class Declined(Exception):
@@ -55,13 +58,16 @@ class Connection:
         self._call("GET", "/tasks?limit=1")
 
     def ask(self, request: RawRequest, key: str) -> Result:
-        result = self._result(self._call("POST", "/requests", request, {"idempotency-key": key}))
+        result = self._parsed(Result, self._call("POST", "/requests", request, {"idempotency-key": key}))
         while result.outcome == "pending":
-            result = self._result(self._call("GET", f"/requests/{key}"))
+            result = self._parsed(Result, self._call("GET", f"/requests/{key}"))
         return result
 
     def decide(self, task: TaskView, action: str, body: BaseModel) -> None:
         self._call("POST", f"/tasks/{task.id}/{action}", body)
+
+    def add_release(self, release: NewRelease) -> ReleaseView:
+        return self._parsed(ReleaseView, self._call("POST", "/releases", release))
 
     def read(self, task: TaskView) -> TaskView:
         return TaskView.model_validate_json(self._call("GET", f"/tasks/{task.id}").content)
@@ -127,14 +133,14 @@ class Connection:
             raise SetupError(f"MUSTER_TOKEN: {detail}")
         if status == 409 and request.url.path.endswith("/requests"):
             raise SetupError(detail)
-        if status == 409 or (status == 404 and detail != response.reason_phrase):
+        if status == 409 or (status in (403, 404) and detail != response.reason_phrase):
             raise Declined(detail)
         hint = ". The API is off until `muster token create` has made a token there" if status == 404 else ""
         raise SetupError(f"{self._where}: {detail}{hint}")
 
-    def _result(self, response: httpx.Response) -> Result:
+    def _parsed(self, shape: type[Shape], response: httpx.Response) -> Shape:
         try:
-            return Result.model_validate_json(response.content)
+            return shape.model_validate_json(response.content)
         except ValidationError:
             raise SetupError(f"{self._where}: what answers there is not this version of Muster") from None
 

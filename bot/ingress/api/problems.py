@@ -13,12 +13,13 @@ from bot.model.redaction import one_line
 MEANINGS = {
     400: "The body cannot be read.",
     401: "The token is missing, wrong, expired or revoked, or its holder has left the staff list.",
+    403: "The rules do not allow it.",
     404: "There is none, or it is not for you to see.",
-    409: "The key was used for another request, or the decision was refused.",
+    409: "The key was used for another request, the decision was refused, or several workloads have that name.",
     413: "The body is over 1 MB.",
     422: "A field is missing or wrong.",
     429: "Over the pace limit, or too many event streams are open. Nothing was stored.",
-    503: "The database is away. Repeat the call as it was.",
+    503: "The database or the cluster is away. Repeat the call as it was.",
 }
 
 

@@ -1,4 +1,4 @@
-"""The routes of the HTTP API: making a request, reading and following tasks, and deciding on one."""
+"""The routes of the HTTP API: making a request, reading and following tasks, deciding on one, and adding a release."""
 
 import uuid
 from collections.abc import AsyncIterable, AsyncIterator, Callable
@@ -9,12 +9,24 @@ import anyio
 from fastapi import APIRouter, Depends, FastAPI, Header, HTTPException, Path, Query, Response
 from fastapi.sse import EventSourceResponse
 
-from bot.ingress.api import calls, tokens, views
+from bot.ingress.api import calls, releases, tokens, views
 from bot.ingress.api.auth import DOCUMENT, Authenticated, Authentication, Caller, UseCaseRunner
 from bot.ingress.api.problems import documented, explain_errors
 from bot.ingress.waiting import watching
 from bot.ingress.web import MAX_BODY_BYTES
-from bot.model.api import KEY_PATTERN, Answer, Confirm, Extend, Recover, Reject, Result, TaskPage, TaskView
+from bot.model.api import (
+    KEY_PATTERN,
+    Answer,
+    Confirm,
+    Extend,
+    NewRelease,
+    Recover,
+    Reject,
+    ReleaseView,
+    Result,
+    TaskPage,
+    TaskView,
+)
 from bot.model.errors import StoreUnavailable
 from bot.model.message import CardAction
 from bot.model.staff import Person
@@ -45,7 +57,7 @@ def api_app(app: RequestContext, stopping: Callable[[], bool]) -> FastAPI:
         responses=documented(401, 422, 503),
         generate_unique_id_function=lambda route: route.name,
     )
-    for router in (requests, tasks, decisions):
+    for router in (requests, tasks, decisions, journal):
         api.include_router(router)
     explain_errors(api)
     api.add_middleware(Authentication, core=UseCaseRunner(app, stopping))
@@ -201,3 +213,12 @@ async def _tap(
     caller: Authenticated, action: CardAction, pointer: Pointer, text: str, duration_s: int | None = None
 ) -> TaskView | None:
     return await caller.core(calls.decide, caller.person, action, pointer, text, duration_s)
+
+
+journal = APIRouter()
+
+
+@journal.post("/releases", responses=documented(400, 403, 404, 409, 413, 429))
+async def add_release(release: NewRelease, caller: Caller) -> ReleaseView:
+    """Tell of a release's title, commit and changed files. A repeat within an hour adds nothing."""
+    return await caller.core(releases.add, caller.person, release)
