@@ -52,7 +52,7 @@ class Copy(NamedTuple):
         if row.has_data:
             found.body["metadata"]["managedFields"] = list(map(_of_data, writers))
             found.body["data"] = {key: cut_value(value) for key, value in (found["data",] or {}).items()}
-        labels = name_labels(found) if row.named and not found.terminating else None
+        labels = name_labels(found) if row.named and not (found.terminating or found.is_a_run) else None
         packed = zlib.compress(to_json(found.body), 1)
         settings = hash(to_json([found["spec",], found["data",], found.annotations])) if row.journaled else 0
         last_written = max((entry.get("time", "") for entry in writers), default="")

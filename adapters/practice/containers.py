@@ -6,9 +6,10 @@ A fault container prints what `fault_runner.sh` would.
 import math
 import random
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from urllib.parse import urlsplit
 
 from kubernetes.utils import parse_quantity
 
@@ -65,19 +66,32 @@ def latest_crash(first: int, now: float) -> tuple[int, int]:
     return len(RESTART_DELAYS_S) + more, moment + more * LONGEST_RESTART_DELAY_S
 
 
-def service_log(container: Json, started: int, now: float, after: float) -> list[tuple[float, str]]:
-    """Each line of a log, with its time: the value of `PRINTS` if there is one, and otherwise a web service's."""
+def called_by(container: Json) -> list[str]:
+    """The Services that it calls with each request: the hosts of its variables that end in `_URL`."""
+    hosts = [urlsplit(value).hostname for name, value in environment(container).items() if name.endswith("_URL")]
+    return list(filter(None, hosts))
+
+
+def service_log(
+    container: Json, started: int, now: float, after: float, down: Mapping[str, float]
+) -> list[tuple[float, str]]:
+    """Each line of a log, with its time: the value of `PRINTS` if there is one, and otherwise a web service's.
+
+    `down` has the Services that it calls in vain, and since when.
+    """
     if (prints := environment(container).get("PRINTS")) is not None:
         return [(started, line) for line in prints.split("\n")] if started >= after else []
     if cannot_start(container) or exit_code(command_line(container)) is not None:
         return []
     requests = range(started + REQUEST_GAP_S, int(now) + 1, REQUEST_GAP_S)
     lines = [(started, f"{stamp(started)} INFO {container['name']} is listening on :8080")]
-    lines += [(moment, _request_line(moment)) for moment in requests[-KEPT_REQUESTS:] if moment >= after]
+    lines += [(moment, _request_line(moment, down)) for moment in requests[-KEPT_REQUESTS:] if moment >= after]
     return [(moment, line) for moment, line in lines[-KEPT_REQUESTS:] if moment >= after]
 
 
-def _request_line(moment: int) -> str:
+def _request_line(moment: int, down: Mapping[str, float]) -> str:
+    if failing := [host for host, since in down.items() if since <= moment]:
+        return f"{stamp(moment)} ERROR dial tcp {failing[0]}:8080: connect: connection refused"
     chance = random.Random(moment)
     return f"{stamp(moment)} INFO {chance.choice(ROUTES)} 200 {chance.randint(2, 60)}ms"
 

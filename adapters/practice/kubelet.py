@@ -9,6 +9,7 @@ from adapters.practice.namespace import (
     Namespace,
     bad_request,
     created_at,
+    is_ready,
     is_terminating,
     moment_of,
     name_of,
@@ -52,7 +53,16 @@ class Kubelet:
             raise bad_request(f"{subject} is waiting to start: {status['state']['waiting']['reason']}")
         if fault := self._faults.get(_key(pod, container)):
             return [(fault.started, line) for line in fault.output(self._namespace.now)]
-        return containers.service_log(container, self._starts[_key(pod, container)], self._namespace.now, after)
+        down = dict(filter(None, map(self._outage_of, containers.called_by(container))))
+        return containers.service_log(container, self._starts[_key(pod, container)], self._namespace.now, after, down)
+
+    def _outage_of(self, name: str) -> tuple[str, float] | None:
+        """That name and the time of its oldest pod, if it is a Service with no ready pod."""
+        if (service := self._namespace.find("Service", name)) is None:
+            return None
+        selector = service["spec"].get("selector", {})
+        pods = [pod for pod in self._namespace.all("Pod") if selector.items() <= pod["metadata"]["labels"].items()]
+        return None if any(map(is_ready, pods)) else (name, min(map(created_at, pods), default=0))
 
     def execute(self, pod: Json, name: str, command: list[str]) -> int:
         """Run a command and return its exit code. Only the one that stops a fault, and `exit N`, are known."""

@@ -8,10 +8,14 @@ import yaml
 from adapters.practice.api import Api, Call
 from bot.model.base import Env, Frozen, Json
 
+PORT = 8080
+
 
 class Release(Frozen):
     image: str
     minutes_ago: int
+    pushed: bool = True
+    """False if the image never reached the registry."""
 
 
 class SeededWorkload(Frozen):
@@ -22,18 +26,24 @@ class SeededWorkload(Frozen):
     crashes_with: str | None = None
     """What it prints before it exits."""
     autoscales_to: int | None = None
+    recreates: bool = False
+    """A rollout stops the old pods first."""
+    calls: tuple[str, ...] = ()
 
     def manifest(self, name: str, image: str) -> Json:
         container: Json = {"name": name, "image": image, "resources": {"limits": {"cpu": self.cpu_limit}}}
+        if self.calls:
+            container["env"] = [
+                {"name": f"{each.upper()}_URL", "value": f"http://{each}:{PORT}"} for each in self.calls
+            ]
         if self.crashes_with:
             container["env"] = [{"name": "PRINTS", "value": self.crashes_with}]
             container["command"] = ["sh", "-c", 'echo "$PRINTS"; exit 1']
         labels = {"app": name}
         pod = {"metadata": {"labels": labels}, "spec": {"containers": [container], "terminationGracePeriodSeconds": 2}}
-        return {
-            "metadata": {"name": name, "labels": labels},
-            "spec": {"replicas": self.replicas, "selector": {"matchLabels": labels}, "template": pod},
-        }
+        spec = {"replicas": self.replicas, "selector": {"matchLabels": labels}, "template": pod}
+        strategy = {"strategy": {"type": "Recreate"}} if self.recreates else {}
+        return {"metadata": {"name": name, "labels": labels}, "spec": spec | strategy}
 
     def autoscaler(self, name: str) -> Json:
         target = {"apiVersion": "apps/v1", "kind": "Deployment", "name": name}
@@ -57,6 +67,10 @@ class SeededCluster(Frozen):
             if workload.autoscales_to:
                 autoscaler = Call("POST", "HorizontalPodAutoscaler", self.namespace, body=workload.autoscaler(name))
                 history.append((now - 60 * workload.releases[0].minutes_ago, autoscaler))
+        for name in {callee for workload in self.workloads.values() for callee in workload.calls}:
+            service = {"metadata": {"name": name}, "spec": {"selector": {"app": name}, "ports": [{"port": PORT}]}}
+            first = now - 60 * self.workloads[name].releases[0].minutes_ago
+            history.append((first, Call("POST", "Service", self.namespace, body=service)))
         for moment, call in sorted(history, key=lambda entry: entry[0]):
             api.answer(call, moment)
 
@@ -77,4 +91,6 @@ class Seed(Frozen):
     @property
     def images(self) -> set[str]:
         workloads = [workload for cluster in self.clusters.values() for workload in cluster.workloads.values()]
-        return {self.fault_image} | {release.image for workload in workloads for release in workload.releases}
+        return {self.fault_image} | {
+            release.image for workload in workloads for release in workload.releases if release.pushed
+        }

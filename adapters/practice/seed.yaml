@@ -33,6 +33,19 @@ clusters:
           INFO connecting to postgres://export:made-up-password@orders-db.shop:5432/orders
           ERROR password authentication failed for user "export"
           FATAL cannot start without the database
+      stock:
+        replicas: 2
+        cpu_limit: 250m
+        recreates: true
+        releases:
+          - {image: registry.example/shop/stock:2.3.9, minutes_ago: 5760}
+          - {image: registry.example/shop/stock:2.4.0, minutes_ago: 6, pushed: false}
+      wishlist:
+        replicas: 3
+        cpu_limit: 250m
+        calls: [stock]
+        releases:
+          - {image: registry.example/shop/wishlist:1.1.0, minutes_ago: 7200}
   staging:
     env: staging
     namespace: cms-demo
@@ -61,5 +74,7 @@ services:
   payment-gateway: {aliases: [支付网关], team: payments}
   cart: {aliases: [购物车], team: storefront}
   checkout: {aliases: [结算], team: storefront}
+  stock: {aliases: [库存], team: storefront}
+  wishlist: {aliases: [心愿单], team: storefront}
 
 fault_image: localhost/workload:v1

@@ -69,6 +69,8 @@ def _message(card: Card, blocks: list[Json]) -> Json:
     if card.task:
         payload = {"task": card.task, "state": card.state or ""} | ({"held": card.held} if card.held else {})
         message["metadata"] = {"event_type": "muster_task", "event_payload": payload}
+    elif card.cause:
+        message["metadata"] = {"event_type": "muster_diagnosis", "event_payload": {"cause": card.cause}}
     return message
 
 

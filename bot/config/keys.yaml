@@ -27,6 +27,7 @@ clusters.*.prometheus_ca_file: A PEM file with the CA that signed Prometheus's c
 services: More about some workloads, each under its exact name.
 services.*.aliases: Other words for this workload.
 services.*.team: The team that owns it, whose tech leads may change it in prod.
+services.*.depends_on: Services or hosts that it calls, where its variables, arguments and ConfigMaps do not show them.
 services.*.halt: Bounds that end a drill when they are broken.
 halt.*.name: What the card calls this bound.
 halt.*.query: A PromQL query.

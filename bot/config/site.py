@@ -1,6 +1,7 @@
 """What the core knows about one installation: its places, services and channels."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Self
 from zoneinfo import ZoneInfo
@@ -26,6 +27,15 @@ def _namespace(name: str) -> str:
 Namespace = Annotated[str, AfterValidator(_namespace)]
 
 
+def _host(address: str) -> str:
+    if not re.fullmatch(r"[a-z0-9]([-a-z0-9.]*[a-z0-9])?(:[0-9]{1,5})?", address):
+        raise ValueError("write a Service's name or a host, with a port if you like: stock, db.data:5432")
+    return address
+
+
+Host = Annotated[str, AfterValidator(_host)]
+
+
 class ClusterSettings(Frozen):
     env: Env
     namespaces: Annotated[OneOrMore[Namespace], Field(min_length=1)]
@@ -49,6 +59,7 @@ class ClusterSettings(Frozen):
 class ServiceSettings(Frozen):
     aliases: OneOrMore[str] = ()
     team: str = ""
+    depends_on: OneOrMore[Host] = ()
     halt: tuple[Bound, ...] = ()
 
 
@@ -104,6 +115,9 @@ class Site(Frozen):
 
     def bounds_of(self, service: str) -> tuple[Bound, ...]:
         return self.services.get(service, ServiceSettings()).halt
+
+    def dependencies_of(self, service: str) -> Sequence[str]:
+        return self.services[service].depends_on if service in self.services else ()
 
     def team_of(self, service: str) -> str:
         return self.services.get(service, ServiceSettings()).team

@@ -7,7 +7,6 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from bot.cards.changes import by_write, listed, of_release, of_write, short_image, with_manager
-from bot.diagnosis.health import has_hit
 from bot.fleet.lookup import Target
 from bot.fleet.revisions import Revision, revisions_of
 from bot.fleet.surroundings import chooses, config_maps_of, scales
@@ -79,7 +78,7 @@ def _history(
         of_services = tx.journal.about(place, [(each.kind, each.name) for each in services], since)
         objects = objects_of(workload, services, autoscalers) | _turned_away(workload, of_services)
         changes = tx.journal.about(place, objects, since)
-    tasks += [task for task in on_nodes if has_hit(task, target.place, target.workload.name)]
+    tasks += [task for task in on_nodes if task.has_hit(target.place, target.workload.name)]
     writes = by_write(changes)
     found = [*map(_of_task, tasks), *(Dated(release.at, of_release(release)) for release in releases)]
     for rollout in rollouts:

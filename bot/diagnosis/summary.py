@@ -1,39 +1,56 @@
-"""Diagnoses a workload briefly enough for a phone: what changed, how it is, and the log of its last crash."""
+"""Sums a workload's health up for a card: its causes, what changed, a few lines of its log, and the fix to offer."""
 
-from collections.abc import Iterator, Sequence
+import re
 
+from bot.cards.changes import short_image
+from bot.diagnosis.causes.exits import failing_logs
 from bot.diagnosis.changes import what_changed
-from bot.diagnosis.health import Health, restarts_of
-from bot.fleet.lookup import Target
+from bot.diagnosis.examiner import Examiner
+from bot.diagnosis.health import Health, restarts_of, unchecked_in
+from bot.fleet.jobs import Batch
 from bot.fleet.revisions import safe_way_back
+from bot.model.cause import Cause, Fix, LogQuote
 from bot.model.errors import ClusterError
 from bot.model.incident import Diagnosis
-from bot.model.kube import KubeObject, dig, epoch, last_seen
+from bot.model.intent import Intent
+from bot.model.kube import epoch, last_seen
 from bot.model.phrase import Phrase, say
-from bot.model.redaction import one_line, redact
-from bot.model.workload import Pod
-from bot.store.database import Store
+from bot.model.workload import Pod, main_container
 
-MOST_WARNINGS = 2
-LOG_LINES = 4
-LONGEST_LINE = 160
+MOST_CAUSES = 3
+# A release is blamed only while it is this new, or has not finished.
+NEW_FOR_S = 86400
 
 
-def diagnose(store: Store, target: Target, health: Health, *, with_log: bool) -> Diagnosis:
-    pods, now = health.pods, health.at
-    events = target.events(pods)
-    source, log = _crash_log(target, pods) if with_log else (None, "")
+def diagnose(examiner: Examiner, health: Health, *, with_log: bool) -> Diagnosis:
+    snapshot, causes = health.snapshot, health.causes[:MOST_CAUSES]
+    is_a_job = isinstance(health.workload, Batch)
+    culprit = examiner.behind(health)
+    quote = _quote(health) if with_log else None
+    changes = () if is_a_job else _changes(examiner, health)
     return Diagnosis(
-        at=now,
-        changes=what_changed(store, target, pods, now),
-        readiness=_readiness(target, pods),
-        problems=(*(concern.what for concern in health.concerns), *_warnings(events)),
-        symptoms=" ".join(sorted({symptom for pod in pods if (symptom := _symptom(pod))})),
+        at=snapshot.at,
+        code=health.code,
+        causes=tuple(cause.without_quotes() for cause in causes),
+        changes=changes,
+        readiness=readiness_of(health),
+        problems=tuple(concern.what for concern in health.concerns),
+        unchecked=unchecked_in(snapshot.unchecked),
+        symptoms=" ".join(sorted({symptom for pod in health.pods if (symptom := _symptom(pod))})),
         is_whole=health.verdict == "good",
-        rollback_to=safe_way_back(target),
-        log_source=source,
-        log=log,
+        rollback_to=None if is_a_job else safe_way_back(health.workload, snapshot.revisions),
+        fix=_fix(culprit, causes[0].root) if causes and not isinstance(culprit.workload, Batch) else None,
+        log_source=quote.source if quote else None,
+        log=quote.text if quote else "",
     )
+
+
+def _changes(examiner: Examiner, health: Health) -> tuple[Phrase, ...]:
+    snapshot = health.snapshot
+    try:
+        return what_changed(examiner.store, snapshot.target, snapshot.all_pods, snapshot.at)
+    except ClusterError as error:
+        return (say("change.unread", why=str(error)),)
 
 
 def _symptom(pod: Pod) -> str:
@@ -42,36 +59,65 @@ def _symptom(pod: Pod) -> str:
     return "OOMKilled" if pod.last_exit.get("reason") == "OOMKilled" else pod.problem.reason
 
 
-def _readiness(target: Target, pods: Sequence[Pod]) -> Phrase:
-    ready = say("reading.ready", readiness=target.workload.readiness)
-    return say("diagnosis.ready", ready=ready, restarts=restarts_of(pods))
+def readiness_of(health: Health) -> Phrase:
+    if not isinstance(batch := health.workload, Batch):
+        ready = say("reading.ready", readiness=health.workload.readiness)
+        ready = say("diagnosis.states", ready=ready, states=health.pod_states) if health.pod_states else ready
+        return say("diagnosis.ready", ready=ready, restarts=restarts_of(health.pods))
+    succeeded = batch["status", "lastSuccessfulTime"] or batch["status", "completionTime"]
+    return say("diagnosis.succeeded", at=epoch(succeeded)) if succeeded else say("diagnosis.never_succeeded")
 
 
-def _warnings(events: Sequence[KubeObject]) -> Iterator[Phrase]:
-    """The latest warning event of each reason. Many pods repeat the same one."""
-    warnings = sorted((event for event in events if event.body.get("type") == "Warning"), key=last_seen)
-    latest = {event.body.get("reason", ""): event for event in warnings}
-    for reason, event in sorted(latest.items(), key=lambda entry: -last_seen(entry[1]))[:MOST_WARNINGS]:
-        what = say("incident.alert", name=reason, summary=one_line(event.body.get("message", ""), LONGEST_LINE))
-        yield say("change.row", at=last_seen(event), what=what)
+def _quote(health: Health) -> LogQuote | None:
+    """The lines that the first cause rests on, or else those of a crash. Another workload's log is never quoted."""
+    snapshot = health.snapshot
+    crashed = [log.last_words for container, _ in snapshot.failures if (log := snapshot.log_of(container))]
+    errors = [pattern.quote for pattern in failing_logs(snapshot)]
+    return next(filter(None, [*(cause.quote for cause in health.causes[:1]), *crashed, *errors]), None)
 
 
-def _crash_log(target: Target, pods: Sequence[Pod]) -> tuple[Phrase | None, str]:
-    """The source and the last lines of the log of the container that crashed last, if any has."""
-    crashes = [
-        (end["finishedAt"], pod, status["name"], state == "lastState")
-        for pod in pods
-        for status in pod.statuses
-        for state in ("state", "lastState")
-        if (end := dig(status, state, "terminated")) and end["exitCode"] and end.get("finishedAt")
+def _fix(culprit: Health, cause: Cause) -> Fix | None:
+    """The request that is likely to mend the root cause, if Muster has such an operation."""
+    target, name = culprit.snapshot.target, culprit.workload.name
+    if (
+        cause.remedy == "rollback"
+        and _is_newly_released(culprit)
+        and (number := safe_way_back(culprit.workload, culprit.snapshot.revisions))
+    ):
+        earlier = next(revision for revision in culprit.snapshot.revisions if revision.number == number)
+        images = [
+            main_container(name, template).spec["image"] for template in (earlier.template, culprit.workload.template)
+        ]
+        label = (
+            say("fix.rollback", service=name, revision=number)
+            if images[0] == images[1]
+            else say("fix.rollback_image", service=name, image=short_image(images[0]).rpartition(":")[2])
+        )
+        return Fix(label=label, intent=target.pin(Intent(action="rollback").but(revision=number)), remedy="rollback")
+    if cause.remedy == "scale-up":
+        replicas = _former_size(culprit)
+        intent = target.pin(Intent(action="scale").but(replicas=replicas))
+        return Fix(label=say("fix.scale", service=name, replicas=replicas), intent=intent, remedy="scale-up")
+    if cause.remedy == "restart":
+        return Fix(
+            label=say("fix.restart", service=name), intent=target.pin(Intent(action="restart")), remedy="restart"
+        )
+    return None
+
+
+def _is_newly_released(health: Health) -> bool:
+    workload, snapshot = health.workload, health.snapshot
+    released = [epoch(each.created) for each in snapshot.revisions if each.template["spec"] == snapshot.spec]
+    return workload.updated < workload.present or min(released, default=0) > snapshot.at - NEW_FOR_S
+
+
+def _former_size(health: Health) -> int:
+    """The size before it went to zero: by the journal, by its events, or else one."""
+    snapshot, workload = health.snapshot, health.workload
+    journal = [change.before for change in snapshot.journal(workload.kind, workload.name) if change.field == "replicas"]
+    scaled = [
+        re.search(r"to 0 from (\d+)|from (\d+) to 0", event.body.get("message", ""))
+        for event in sorted(snapshot.target.events([]), key=last_seen, reverse=True)
     ]
-    if not crashes:
-        return None, ""
-    at, pod, container, previous = max(crashes, key=lambda crash: crash[0])
-    try:
-        # More than is shown, so that the start of a private key is seen and the whole of it redacted.
-        text = target.cluster.logs(pod, container, lines=LOG_LINES + 100, previous=previous)
-    except ClusterError as error:
-        return say("logs.unreadable", pod=pod.name, why=str(error)), ""
-    log = "\n".join(line[:LONGEST_LINE] for line in redact(text).strip().splitlines()[-LOG_LINES:])
-    return (say("diagnosis.log", pod=pod.name, container=container, at=epoch(at)) if log else None), log
+    known = [*journal, *(found[found.lastindex or 0] for found in scaled if found)]
+    return next((int(size) for size in known if size and size.isdecimal() and int(size)), 1)

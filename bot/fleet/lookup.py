@@ -37,7 +37,7 @@ class Target:
         if not self.cached:
             return self
         live = self.cluster.get(self.workload.kind, self.place.namespace, self.workload.name)
-        return Target(self.place, Workload.of(live), self.cluster) if live and not live.terminating else None
+        return Target(self.place, self.workload.of(live), self.cluster) if live and not live.terminating else None
 
     def pods(self) -> list[Pod]:
         return self.workload.own_pods(self.owned("Pod"))
@@ -67,7 +67,8 @@ class Target:
 
     def pin(self, intent: Intent) -> Intent:
         """Narrow a request to exactly this workload."""
-        return intent.but(**self.place.model_dump(), service=self.workload.name, kind=self.workload.kind)
+        kind = self.workload.kind if self.workload.kind in WORKLOAD_KINDS else None
+        return intent.but(**self.place.model_dump(), service=self.workload.name, kind=kind)
 
     def choice(self, intent: Intent) -> Choice:
         """The button that picks this workload among several of one name."""

@@ -1,4 +1,4 @@
-"""Keeps the names of the workloads and nodes that exist, for reading sentences."""
+"""Keeps the names of the workloads, jobs and nodes that exist, for reading sentences."""
 
 import math
 import threading
@@ -7,11 +7,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import compress
 
+from bot.fleet.jobs import survey_jobs
 from bot.fleet.lookup import Fleet
 from bot.model.base import Place
 from bot.model.errors import ClusterError
-from bot.model.kinds import WORKLOAD_KINDS
-from bot.model.ports import Clock
+from bot.model.kinds import JOB_KINDS, WORKLOAD_KINDS
+from bot.model.ports import Cache, Clock
 from bot.model.workload import NameLabels, name_labels
 
 
@@ -24,6 +25,7 @@ class Names:
     """By cluster."""
     unknown: Mapping[Place, str] = field(default_factory=dict)
     """The places that could not be read last time, and why. They keep the names that they had."""
+    jobs: Mapping[Place, frozenset[str]] = field(default_factory=dict)
 
 
 class NameKeeper:
@@ -46,7 +48,8 @@ class NameKeeper:
         with self._changing:
             covered = list(map(self._fleet.is_watched, self._places))
             with_nodes = [name for name, cache in caches.items() if cache.has("Node", "")]
-            state = covered, with_nodes, [cache.names_version for cache in caches.values()]
+            with_jobs = [caches[at.cluster].has(kind, at.namespace) for at in self._places for kind in JOB_KINDS]
+            state = covered, with_nodes, with_jobs, [cache.names_version for cache in caches.values()]
             if state != self._followed:
                 workloads = {
                     at: {
@@ -56,7 +59,9 @@ class NameKeeper:
                     }
                     for at in compress(self._places, covered)
                 }
-                self._merge(Names(workloads, {name: frozenset(caches[name].names("Node", "")) for name in with_nodes}))
+                nodes = {name: frozenset(caches[name].names("Node", "")) for name in with_nodes}
+                jobs = {at: _cached_jobs(caches[at.cluster], at) for at in workloads}
+                self._merge(Names(workloads, nodes, jobs=jobs))
                 self._followed = state
         return [place for place, is_covered in zip(self._places, covered, strict=True) if not is_covered]
 
@@ -75,13 +80,26 @@ class NameKeeper:
                 if not cluster.cache.has("Node", "") and all(place.cluster != name for place in survey.unknown):
                     with suppress(ClusterError):  # without the right to list them, there are no nodes to name
                         nodes[name] = frozenset(node.name for node in cluster.find("Node", ""))
+            answering = [place for place in uncovered if place not in survey.unknown]
+            found = survey_jobs(self._fleet, answering).found
+            jobs = {at: frozenset(job.workload.name for job in found if job.place == at) for at in answering}
             with self._changing:
-                self._merge(Names(workloads, nodes, survey.unknown))
+                self._merge(Names(workloads, nodes, survey.unknown, jobs))
                 self._followed = None if uncovered or nodes else self._followed
             self._listed_at = began
 
     def _merge(self, new: Names) -> None:
         old = self.names
         unknown = {place: why for place, why in old.unknown.items() if place not in new.workloads}
-        merged = Names({**old.workloads, **new.workloads}, {**old.nodes, **new.nodes}, {**unknown, **new.unknown})
+        merged = Names(
+            {**old.workloads, **new.workloads},
+            {**old.nodes, **new.nodes},
+            {**unknown, **new.unknown},
+            {**old.jobs, **new.jobs},
+        )
         self.names = old if merged == old else merged
+
+
+def _cached_jobs(cache: Cache, place: Place) -> frozenset[str]:
+    watched = [kind for kind in JOB_KINDS if cache.has(kind, place.namespace)]
+    return frozenset(name for kind in watched for name in cache.names(kind, place.namespace))

@@ -41,10 +41,10 @@ def other_versions(workload: Workload, revisions: list[Revision]) -> list[Revisi
     return [revision for revision in revisions if revision.version != current and not revision.of_a_drill]
 
 
-def safe_way_back(target: Target) -> int | None:
+def safe_way_back(workload: Workload, revisions: list[Revision]) -> int | None:
     """The revision that a rollback would go to, unless that would undo an earlier rollback."""
-    current, revisions = version_of(target.workload.template), revisions_of(target)
-    earlier = next(iter(other_versions(target.workload, revisions)), None)
+    current = version_of(workload.template)
+    earlier = next(iter(other_versions(workload, revisions)), None)
     return earlier.number if earlier and not was_rolled_away_from(earlier, current, revisions) else None
 
 

@@ -142,11 +142,11 @@ class Budget(KubeObject):
 
 def tightest_budget(target: Target) -> Budget | None:
     labels = target.workload.pod_labels
-    found = [budget for budget in target.nearby("PodDisruptionBudget") if _selects(budget["spec", "selector"], labels)]
+    found = [budget for budget in target.nearby("PodDisruptionBudget") if selects(budget["spec", "selector"], labels)]
     return min(map(Budget.of, found), key=lambda budget: budget.allows, default=None)
 
 
-def _selects(selector: Json | None, labels: dict[str, str]) -> bool:
+def selects(selector: Json | None, labels: dict[str, str]) -> bool:
     def holds(rule: Json) -> bool:
         listed = labels.get(rule["key"]) in (rule.get("values") or ())
         present = rule["key"] in labels

@@ -18,6 +18,7 @@ from bot.nlu.text import language_of
 from bot.store.database import Transaction
 
 MOST_HINTS = 20
+SEVERITIES = ("critical", "error", "warning", "info")
 # Alertmanager retries a delivery for one group_interval, which is 5 minutes by default.
 LATE_FOR_S = 600
 # Its peers send the same notification 15 s apart.
@@ -52,6 +53,8 @@ class AlertReport(Frozen):
     summary: str
     description: str
     """Where a summary is the same for every alert of a rule, this names the subject."""
+    severity: str
+    runbook: str
     fingerprints: frozenset[str]
     still_firing: frozenset[str]
     hints: tuple[Hint, ...]
@@ -74,6 +77,8 @@ class AlertReport(Frozen):
             name=one_line(", ".join(sorted({alert.labels.get("alertname", "") for alert in alerts} - {""}))),
             summary=summary,
             description="" if description == summary else description,
+            severity=one_line(min((alert.labels.get("severity", "") for alert in alerts), key=_urgency), 20),
+            runbook=one_line(notes.get("runbook_url") or notes.get("runbook") or ""),
             fingerprints=frozenset(alert.fingerprint for alert in notification.alerts),
             still_firing=frozenset(alert.fingerprint for alert in firing),
             hints=distinct(hint_of(alert.labels) for alert in alerts),
@@ -81,6 +86,10 @@ class AlertReport(Frozen):
             last_start=last_start,
             last_end=max([last_start, *ends]),
         )
+
+
+def _urgency(severity: str) -> tuple[int, bool]:
+    return SEVERITIES.index(severity) if severity in SEVERITIES else len(SEVERITIES), not severity
 
 
 def distinct(hints: Iterable[Hint]) -> tuple[Hint, ...]:
@@ -141,6 +150,8 @@ def _open(ctx: ChatContext, tx: Transaction, report: AlertReport) -> None:
         fingerprints=set(report.fingerprints),
         hints=report.hints,
         description=report.description,
+        severity=report.severity,
+        runbook=report.runbook,
         first_names=_names(report),
         last_start=report.last_start,
         opened_at=tx.now,
@@ -181,7 +192,7 @@ def _repeat(incident: Incident, alerting: Alerting, report: AlertReport, now: fl
         alerting.diagnose_at = now
     if report.last_start >= alerting.last_start:
         alerting.last_start, incident.summary = report.last_start, report.summary
-        alerting.description = report.description
+        alerting.description, alerting.severity, alerting.runbook = report.description, report.severity, report.runbook
     alerting.fingerprints |= report.fingerprints
     alerting.hints, alerting.heard_at = distinct((*alerting.hints, *report.hints)), now
 

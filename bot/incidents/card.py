@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 
-from bot.cards.diagnosis import action_name, advice_for, findings, incident_button, suggestions
+from bot.cards.diagnosis import action_name, advice_for, cause_lines, findings, incident_button, suggestions
 from bot.cards.locale import Locale, Styled, title_of
 from bot.cards.posting import ChatContext, put
 from bot.memory.recall import remember
@@ -37,6 +37,7 @@ def save_incident(ctx: ChatContext, tx: Transaction, incident: Incident) -> None
         incident.cause,
         alerting.target,
         card.buttons,
+        card.cause,
         card.tone,
     )
     edition = repr((card.lines, card.excerpt) if edits else news)
@@ -52,6 +53,7 @@ def incident_card(incident: Incident, locale: Locale) -> Card:
         title=_title(incident),
         reference=incident.id,
         tone=_tone(incident),
+        cause=shown.code if alerting and (shown := diagnosis or alerting.explained) else None,
         lines=locale.lines(_incident_lines(incident, diagnosis)),
         excerpt=diagnosis.log if diagnosis else "",
         buttons=(*suggestions(incident, locale), *_verdicts(incident, locale)),
@@ -83,7 +85,11 @@ def _awaits_a_last_look(incident: Incident) -> bool:
 
 def _incident_lines(incident: Incident, diagnosis: Diagnosis | None) -> Iterator[Styled]:
     alerting = incident.alerting
-    yield incident.headline, "lead"
+    severity = alerting.severity if alerting else ""
+    yield (
+        say("incident.severity", severity=severity, headline=incident.headline) if severity else incident.headline,
+        "lead",
+    )
     if alerting:
         yield verbatim(alerting.description) if alerting.description else None, "plain"
         yield _about_a_drill(alerting), "warning"
@@ -92,6 +98,9 @@ def _incident_lines(incident: Incident, diagnosis: Diagnosis | None) -> Iterator
         yield from () if alerting.drill else advice_for(alerting.advice, diagnosis)
     else:
         yield say("incident.looking") if incident.state == "open" else _state(incident), "plain"
+    if alerting and alerting.explained and not (diagnosis and diagnosis.causes):
+        yield say("incident.diagnosed", at=alerting.explained.at), "muted"
+        yield from cause_lines([alerting.explained.causes[0].undated()], "plain")
     if alerting and alerting.still_amiss:
         yield say("incident.still_amiss", at=alerting.diagnosis.at if alerting.diagnosis else 0), "warning"
         yield from ((finding, "plain") for finding in alerting.still_amiss)
@@ -103,6 +112,7 @@ def _incident_lines(incident: Incident, diagnosis: Diagnosis | None) -> Iterator
     yield say("incident.cause", cause=incident.cause) if incident.cause else None, "plain"
     yield say("incident.synthetic") if incident.synthetic else None, "muted"
     if diagnosis:
+        yield say("incident.runbook", url=alerting.runbook) if alerting and alerting.runbook else None, "plain"
         yield say("diagnosis.as_of", state=_state(incident), at=diagnosis.at), "muted"
         yield diagnosis.log_source, "muted"
 

@@ -1,26 +1,28 @@
 """What people do about an incident, by button or by typing: take a suggestion, judge an attempt, add a note, close."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from bot.cards.diagnosis import action_name
 from bot.incidents import card
 from bot.incidents.card import incident_card
 from bot.memory import recall
 from bot.model.card import Card
+from bot.model.cause import Suspect
 from bot.model.errors import Refusal
-from bot.model.incident import Incident, IncidentPointer, RemedyAttempt
+from bot.model.incident import Alerting, Incident, IncidentPointer, RemedyAttempt
 from bot.model.intent import Intent
+from bot.model.kinds import JOB_KINDS
 from bot.model.phrase import Phrase, say
 from bot.model.redaction import one_line
-from bot.model.staff import Actor, Person
-from bot.model.task import Amendment, Task
+from bot.model.staff import Person
 from bot.nlu.reading import Reading
 from bot.operations import REMEDIES, remedy_named
+from bot.operations.rollback import Rollback
 from bot.store.database import Transaction
-from bot.tasks import propose, save
+from bot.tasks import propose
 from bot.tasks.context import Deferred, Speaker, TaskContext
 
-DOUBLE_TAP_S = 10
 RECENT_INCIDENTS = 20
 
 
@@ -42,8 +44,11 @@ def run_command(ctx: TaskContext, intent: Reading, speaker: Speaker) -> Card | D
         incident = _seen_by(ctx, speaker.person, find(tx, pointer))
         if incident.alerting:
             incident.alerting.advice = recall.quotable(ctx.guard, tx, speaker.person, incident.alerting.advice)
-    if incident.alerting and incident.alerting.diagnosis:
-        incident.alerting.diagnosis = incident.alerting.diagnosis.without_log()
+    if alerting := incident.alerting:
+        may_see = partial(ctx.guard.allows, speaker.person, "status")
+        alerting.diagnosis, alerting.explained = (
+            each and each.without_log().as_seen_by(may_see) for each in (alerting.diagnosis, alerting.explained)
+        )
     return incident_card(incident, ctx.locale(speaker.language)).but(passing=False)
 
 
@@ -100,37 +105,34 @@ def _require_to_edit(ctx: TaskContext, person: Person, incident: Incident) -> No
 
 def _try(ctx: TaskContext, tx: Transaction, incident: Incident, response: IncidentCommand) -> Phrase:
     """Make a request for the remedy, which a worker plans and a person confirms like any other."""
-    alerting, person, remedy = incident.alerting, response.speaker.person, remedy_named(response.pointer.which)
+    alerting, remedy = incident.alerting, remedy_named(response.pointer.which)
     if alerting is None or incident.state != "open":
         raise Refusal(say("refuse.incident_over", incident=incident.id))
-    if (target := alerting.target) is None or remedy is None:
+    if (target := alerting.target) is None or target.kind in JOB_KINDS or remedy is None:
         raise Refusal(say("refuse.incident_unplaced", incident=incident.id))
-    operation = REMEDIES[remedy]
-    # By number, so that it cannot undo a rollback that someone has made since the diagnosis.
-    revision = alerting.diagnosis.rollback_to if alerting.diagnosis and remedy == "rollback" else None
-    intent = Intent.model_validate(
-        {"action": operation.name, **operation.remedies[remedy].slots, "service": target.name, "kind": target.kind}
-        | target.place.model_dump()
-        | {"reason": incident.id, "revision": revision}
-    )
-    ctx.guard.require_to_ask(person, intent.action, target.place, target.name)
     key = f"{remedy} {response.speaker.conversation.platform}:{response.speaker.conversation.channel}"
-    task = tx.tasks.get(alerting.requests.get(key, 0))
-    if task is None or not _still_stands(task, tx.now):
-        if remedy == "rollback" and remedy in incident.results:
+    intent, earlier = _intent_for(remedy, alerting, target), tx.tasks.get(alerting.requests.get(key, 0))
+    if remedy == "rollback" and (earlier is None or earlier.outcome):
+        if remedy in incident.results:
             raise Refusal(say("refuse.rolled_back", incident=incident.id))
-        if remedy == "rollback" and revision is None:
+        if Rollback.of(intent).revision is None:
             raise Refusal(say("refuse.no_way_back", service=target.name))
-        task = propose.new_task(ctx, intent, response.speaker)
-        task.amendment = Amendment(by=Actor.of(person))
-        save.save_task(ctx, tx, task, tx.now)
-        alerting.requests[key] = task.number
+    task = propose.request_once(ctx, tx, intent.but(reason=incident.id), response.speaker, earlier)
+    alerting.requests[key] = task.number
     return say("noted.requested", task=task.id)
 
 
-def _still_stands(task: Task, now: float) -> bool:
-    """Whether an earlier request answers this tap too. A refusal does for a moment, for a double tap."""
-    return task.outcome is None or (task.state == "refused" and now < task.revised_at + DOUBLE_TAP_S)
+def _intent_for(remedy: str, alerting: Alerting, target: Suspect) -> Intent:
+    """The diagnosis's fix if it is that remedy, and otherwise the remedy on the incident's own workload."""
+    diagnosis, operation = alerting.diagnosis, REMEDIES[remedy]
+    if diagnosis and diagnosis.fix and diagnosis.fix.remedy == remedy:
+        return diagnosis.fix.intent
+    # By number, so that it cannot undo a rollback that someone has made since the diagnosis.
+    revision = diagnosis.rollback_to if diagnosis and remedy == "rollback" else None
+    slots = {**operation.remedies[remedy].slots, "revision": revision}
+    return Intent(action=operation.name, service=target.name, kind=target.kind, **target.place.model_dump()).but(
+        **slots
+    )
 
 
 def _judge(ctx: TaskContext, tx: Transaction, incident: Incident, response: IncidentCommand) -> Phrase:

@@ -1,18 +1,19 @@
 """Finds an incident's workload, diagnoses it, and recalls what helped before."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 from bot.diagnosis.changes import RECENT_TASKS
-from bot.diagnosis.health import HealthReader, has_hit
+from bot.diagnosis.examiner import Examiner
 from bot.diagnosis.summary import diagnose
 from bot.fleet.lookup import Target
 from bot.incidents import card, task_links
 from bot.incidents.suspects import Search, search
 from bot.memory.recall import recall, trouble_in
 from bot.model.base import Place
+from bot.model.cause import Suspect
 from bot.model.errors import ClusterError
-from bot.model.incident import Alerting, Diagnosis, Incident, Suspect
+from bot.model.incident import Alerting, Diagnosis, Incident
 from bot.model.phrase import say
 from bot.model.task import Task, task_number
 from bot.store.database import Transaction
@@ -67,9 +68,14 @@ def _search_and_diagnose(ctx: TaskContext, number: int, alerting: Alerting) -> t
     if not meant:
         return found, Diagnosis(at=ctx.now(), problems=tuple(found.doubts))
     try:
-        target = meant[0].afresh() or meant[0]
-        health = HealthReader(ctx.store, ctx.now(), without_incident=number).of(target)
-        return found, diagnose(ctx.store, target, health, with_log=ctx.site.channel(alerting.conversation).logs)
+        examiner = Examiner(ctx.site, ctx.fleet, ctx.store, ctx.now(), without_incident=number)
+        health = examiner.of(meant[0].afresh() or meant[0])
+        diagnosis = diagnose(examiner, health, with_log=ctx.site.channel(alerting.conversation).logs)
+        # A drill on a dependency does not account for trouble that has a cause of its own.
+        may_be_a_drill = (
+            not health.causes or health.code in ("drill", "dependency") or health.causes[0].severity != "bad"
+        )
+        return replace(found, callees=examiner.all_callees(health) if may_be_a_drill else ()), diagnosis
     except ClusterError as error:
         unknown = say("unknown.cluster", cluster=meant[0].place.cluster, why=str(error))
         return replace(found, is_partial=True), Diagnosis(at=ctx.now(), problems=(unknown,))
@@ -82,14 +88,26 @@ def _store_findings(
     # A cluster that stays silent must not cost the platform's quota an update a minute.
     if diagnosis.readiness or alerting.diagnosis is None or alerting.diagnosis.problems != diagnosis.problems:
         alerting.diagnosis = diagnosis
+    if diagnosis.causes and incident.state == "open":
+        alerting.explained = diagnosis.without_log()
     suspects = tuple(map(_suspect, found.found))
     alerting.suspects = tuple(dict.fromkeys((*alerting.suspects, *suspects))) if found.is_partial else suspects
     if alerting.target is None and found.found and not found.doubts:
-        _pin(tx, incident, alerting, found.found[0])
+        _pin(tx, incident, alerting, found.found[0], found.callees)
     elif alerting.target is None and is_first_look:
         _place(tx, incident, alerting, found.places)
     if incident.state == "resolved" and alerting.target:
-        findings = (*filter(None, [diagnosis.readiness]), *diagnosis.problems)
+        findings = tuple(
+            filter(
+                None,
+                (
+                    diagnosis.readiness,
+                    *(cause.what for cause in diagnosis.causes),
+                    *diagnosis.problems,
+                    diagnosis.unchecked,
+                ),
+            )
+        )
         alerting.still_amiss = () if diagnosis.is_whole else findings
     drill = tx.tasks.get(task_number(alerting.drill)) if alerting.drill else None
     ended_at = drill.progress.finished_at if drill and drill.progress else None
@@ -98,12 +116,17 @@ def _store_findings(
     alerting.advice = recall(tx, incident.service, trouble_in(incident), without=incident.number)
 
 
-def _pin(tx: Transaction, incident: Incident, alerting: Alerting, target: Target) -> None:
+def _pin(tx: Transaction, incident: Incident, alerting: Alerting, target: Target, callees: Sequence[Suspect]) -> None:
     """Record the incident's workload, and link what Muster has been doing to it."""
     place, name = target.place, target.workload.name
     alerting.target = _suspect(target)
     incident.service, incident.cluster, incident.namespace = name, place.cluster, place.namespace
-    _look_for_a_drill(tx, incident, alerting, lambda drill: has_hit(drill, place, name))
+    _look_for_a_drill(
+        tx,
+        incident,
+        alerting,
+        lambda drill: any(drill.has_hit(each.place, each.name) for each in (_suspect(target), *callees)),
+    )
     for task in reversed(tx.tasks.begun_on(target.workload.uid, RECENT_TASKS)):
         if task.progress and incident.started_at <= task.progress.started_at <= (incident.ended_at or tx.now):
             task_links.add_attempt(tx, incident, task)

@@ -5,8 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from bot.config.site import Site
+from bot.fleet.jobs import survey_jobs
 from bot.fleet.lookup import Fleet, Survey, Target
 from bot.model.base import Place
+from bot.model.cause import Suspect
 from bot.model.errors import ClusterError
 from bot.model.incident import Hint
 from bot.model.kinds import GENERATED, POD_SUFFIX, REPLICA_SET_SUFFIX, WORKLOAD_KINDS
@@ -31,6 +33,7 @@ OBJECT_LABELS = OWNER_LABELS | {
     "poddisruptionbudget": "PodDisruptionBudget",
     "resourcequota": "ResourceQuota",
 }
+JOB_LABELS = {"cronjob", "job_name"}
 _TARGET_LABELS = ("pod", "service", "app")
 _ON_EACH_NODE = ("node-exporter", "kubelet", "cadvisor")
 # By name, since a workload called `report-exporter` may be anyone's own service.
@@ -90,12 +93,16 @@ class Search:
     """A place could not be read, so another look may find more."""
     places: frozenset[Place] = frozenset()
     """Those that the labels leave open."""
+    callees: Sequence[Suspect] = ()
+    """What the diagnosed workload calls. A drill on one of them may be behind the alert."""
 
 
 def search(site: Site, fleet: Fleet, hints: Sequence[Hint]) -> Search:
     scopes = [(hint, _places(site, hint)) for hint in hints]
     everywhere = frozenset(place for _, places in scopes if isinstance(places, list) for place in places)
     survey = fleet.survey(everywhere if any(hint.names.keys() & _FINDERS.keys() for hint in hints) else ())
+    if any(hint.names.keys() & JOB_LABELS for hint in hints):
+        survey.found.extend(survey_jobs(fleet, everywhere - survey.unknown.keys()).found)
     found: dict[tuple[Place, str], Target] = {}
     misses = []
     for hint, places in scopes:
@@ -187,6 +194,10 @@ def _by_autoscaler(label: str, name: str, here: list[Target]) -> list[Target]:
     return _named(scaled.get("kind"), scaled.get("name"), here)
 
 
+def _by_job(label: str, name: str, here: list[Target]) -> list[Target]:
+    return _named(OBJECT_LABELS[label], name, here) or _named("CronJob", _without_suffix(label, name), here)
+
+
 def _by_claim(_label: str, name: str, here: list[Target]) -> list[Target]:
     return [target for target in here if _mounts(target.workload, name)]
 
@@ -229,6 +240,7 @@ def _by_app(_label: str, name: str, here: list[Target]) -> list[Target]:
 
 _FINDERS: dict[str, Callable[[str, str, list[Target]], list[Target]]] = {
     **dict.fromkeys(OWNER_LABELS, _by_owner),
+    **dict.fromkeys(JOB_LABELS, _by_job),
     "replicaset": _by_replica_set,
     "horizontalpodautoscaler": _by_autoscaler,
     "hpa": _by_autoscaler,

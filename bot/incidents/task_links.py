@@ -43,9 +43,7 @@ class IncidentLinks(Extension):
 
     def on_first_write(self, tx: Transaction, task: Task) -> None:
         """Count the task as an attempt in the incident that suggested it, or else in the oldest."""
-        assert task.plan is not None
-        candidates = open_on(tx, task.plan.place, task.plan.workload.name)
-        for incident in sorted(candidates, key=lambda candidate: candidate.id != task.intent.reason):
+        for incident in sorted(_touched_by(tx, task), key=lambda candidate: candidate.id != task.intent.reason):
             if add_attempt(tx, incident, task):
                 assert incident.alerting is not None
                 incident.alerting.diagnose_at = tx.now + SETTLES_WITHIN_S
@@ -53,11 +51,17 @@ class IncidentLinks(Extension):
 
     def on_end(self, tx: Transaction, task: Task) -> None:
         """Diagnose again, so that whoever judges the change sees how things are now."""
-        assert task.plan is not None
-        for incident in open_on(tx, task.plan.place, task.plan.workload.name):
+        for incident in _touched_by(tx, task):
             assert incident.alerting is not None
             incident.alerting.diagnose_at = tx.now
             save_incident(self.ctx, tx, incident)
+
+
+def _touched_by(tx: Transaction, task: Task) -> list[Incident]:
+    """The open incidents that are about the task's workload, or whose cause lies in it."""
+    assert task.plan is not None
+    place, name = task.plan.place, task.plan.workload.name
+    return [incident for incident in tx.incidents.open() if incident.lies_in(place, name)]
 
 
 def _with_open_incidents(ctx: TaskContext, plan: Plan, person: Person) -> Plan:

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from bot.memory.recall import Trouble, trouble_in
+from bot.model.cause import Suspect
 from bot.model.change import Release
-from bot.model.incident import Incident, Suspect
+from bot.model.incident import Incident
 from bot.model.phrase import Phrase, say
 from bot.store.database import Transaction
 

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Literal, Self
 
 from bot.model.base import Frozen, Language
+from bot.model.cause import CauseCode
 from bot.model.message import CardAction
 
 Tone = Literal["neutral", "waiting", "working", "good", "warning", "bad"]
@@ -80,6 +81,8 @@ class Card(Frozen):
     state: str | None = None
     held: Held | None = None
     """Of a finished drill: whether the service held."""
+    cause: CauseCode | None = None
+    """Of a diagnosis: its first cause."""
     edition: str = ""
     """A version of an incident's card. When it changes, the card is sent at once."""
 

@@ -4,11 +4,13 @@ import hashlib
 import json
 import re
 import secrets
+from collections.abc import Callable
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
 from bot.model.base import Frozen, Language, Place
+from bot.model.cause import HIDDEN, Cause, CauseCode, Fix, Suspect
 from bot.model.message import Conversation
 from bot.model.phrase import Phrase, say, verbatim
 
@@ -60,6 +62,12 @@ class Advice(Frozen):
 
 class Diagnosis(Frozen):
     at: float
+    code: CauseCode | None = None
+    """None if no workload was diagnosed."""
+    causes: tuple[Cause, ...] = ()
+    """The likeliest first."""
+    fix: Fix | None = None
+    unchecked: Phrase | None = None
     changes: tuple[Phrase, ...] = ()
     readiness: Phrase | None = None
     problems: tuple[Phrase, ...] = ()
@@ -75,6 +83,13 @@ class Diagnosis(Frozen):
     def without_log(self) -> "Diagnosis":
         return self.but(log_source=None, log="")
 
+    def as_seen_by(self, may_see: Callable[[Place, str], bool]) -> "Diagnosis":
+        """Without what it says of a dependency that the person may not see."""
+        callees = [link.callee for cause in self.causes for link in cause.chain if link.callee]
+        if all(may_see(callee.place, callee.name) for callee in callees):
+            return self
+        return self.but(causes=tuple(HIDDEN if cause.callee else cause for cause in self.causes), fix=None)
+
 
 class Hint(Frozen):
     """What the labels of an alert say about its subject."""
@@ -83,12 +98,6 @@ class Hint(Frozen):
     namespace: str = ""
     names: dict[str, str] = {}
     """The subject's names by label, the most specific first."""
-
-
-class Suspect(Frozen):
-    place: Place
-    name: str
-    kind: str
 
 
 class IncidentPointer(Frozen):
@@ -119,6 +128,8 @@ class Alerting(BaseModel):
     fingerprints: set[str]
     hints: tuple[Hint, ...]
     description: str = ""
+    severity: str = ""
+    runbook: str = ""
     first_names: set[str]
     """What the labels called the workloads when it opened."""
     last_start: float
@@ -128,6 +139,8 @@ class Alerting(BaseModel):
 
     diagnose_at: float | None
     diagnosis: Diagnosis | None = None
+    explained: Diagnosis | None = None
+    """The last diagnosis that named a cause. It is kept when the incident is over."""
     target: Suspect | None = None
     suspects: tuple[Suspect, ...] = ()
     """Each workload that the alerts are about, or might be."""
@@ -192,6 +205,14 @@ class Incident(BaseModel):
             return self.service == name and any(hint.namespace in ("", place.namespace) for hint in alerting.hints)
         suspects = (*alerting.suspects, *filter(None, [alerting.target]))
         return any((suspect.place, suspect.name) == (place, name) for suspect in suspects)
+
+    def lies_in(self, place: Place, name: str) -> bool:
+        """Whether this is its workload, or a dependency to which its cause was followed."""
+        if (alerting := self.alerting) is None:
+            return False
+        chain = alerting.explained.causes[0].chain if alerting.explained else []
+        workloads = (alerting.target, *(link.callee for link in chain))
+        return any(each and (each.place, each.name) == (place, name) for each in workloads)
 
     @property
     def is_of_a_drill(self) -> bool:

@@ -101,6 +101,9 @@ WORKLOAD_KINDS = {
 }
 
 
+JOB_KINDS = ("CronJob", "Job")
+
+
 class CachedKind(NamedTuple):
     api_version: str
     plural: str
@@ -141,9 +144,9 @@ CACHED_KINDS = {
     "HorizontalPodAutoscaler": CachedKind(
         "autoscaling/v2", "horizontalpodautoscalers", (("status", "currentMetrics"),), journaled=True
     ),
-    "Job": CachedKind("batch/v1", "jobs", (("spec", "template"),)),
+    "Job": CachedKind("batch/v1", "jobs", (("spec", "template"),), named=True),
     "Event": CachedKind("v1", "events", fields="type=Warning"),
-    "CronJob": CachedKind("batch/v1", "cronjobs"),
+    "CronJob": CachedKind("batch/v1", "cronjobs", named=True),
     "ConfigMap": CachedKind("v1", "configmaps", (("binaryData",),), has_data=True, journaled=True),
     "Ingress": CachedKind("networking.k8s.io/v1", "ingresses"),
     "NetworkPolicy": CachedKind("networking.k8s.io/v1", "networkpolicies"),

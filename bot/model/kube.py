@@ -84,6 +84,10 @@ class KubeObject:
         return self["metadata", "annotations"] or {}
 
     @property
+    def created_at(self) -> float:
+        return epoch(self["metadata", "creationTimestamp"])
+
+    @property
     def terminating(self) -> bool:
         return self["metadata", "deletionTimestamp"] is not None
 
@@ -96,6 +100,11 @@ class KubeObject:
         """The name of the object that controls it, or ""."""
         owners = self["metadata", "ownerReferences"] or ()
         return str(next((owner["name"] for owner in owners if owner.get("controller")), ""))
+
+    @property
+    def is_a_run(self) -> bool:
+        """Whether it is one of a CronJob's Jobs, which people know by the CronJob's name."""
+        return self.kind == "Job" and bool(self.owner)
 
     def managers_of(self, *path: str) -> set[str]:
         """Who owns that field, or part of it, by `metadata.managedFields`."""

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from bot.model.base import Frozen, Language
+from bot.model.base import Frozen, Language, Place
 from bot.model.card import Held
 from bot.model.intent import Intent
 from bot.model.llm import Usage
@@ -197,6 +197,14 @@ class Task(BaseModel):
     @property
     def is_drill(self) -> bool:
         return self.plan is not None and self.plan.is_drill
+
+    def has_hit(self, place: Place, name: str) -> bool:
+        """Whether it has written to that workload, or to a node that runs it."""
+        if self.plan is None or self.progress is None or not self.progress.applied:
+            return False
+        if self.plan.on_node:
+            return self.plan.place.cluster == place.cluster and name in self.plan.neighbours
+        return (self.plan.place, self.plan.workload.name) == (place, name)
 
     @property
     def has_undo(self) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from bot.model.base import Json
 from bot.model.kinds import WORKLOAD_KINDS, KindTraits
-from bot.model.kube import RESTARTED_AT, TEMPLATE, FieldPath, KubeObject, dig, epoch
+from bot.model.kube import RESTARTED_AT, REVISION_LABEL, TEMPLATE, FieldPath, KubeObject, dig, epoch
 from bot.model.phrase import Phrase, say
 from bot.model.redaction import redact
 
@@ -129,6 +129,11 @@ class Pod(KubeObject):
         return self["status", "phase"] in ("Succeeded", "Failed")
 
     @property
+    def revision(self) -> tuple[str, str]:
+        """Equal for the pods of one template."""
+        return self.owner, self.labels.get(REVISION_LABEL, "")
+
+    @property
     def statuses(self) -> list[Json]:
         return [*(self["status", "initContainerStatuses"] or ()), *(self["status", "containerStatuses"] or ())]
 
@@ -191,6 +196,11 @@ class Workload(KubeObject):
     @property
     def kubectl_name(self) -> str:
         return f"{self.kind.lower()}/{self.name}"
+
+    @property
+    def short_names(self) -> list[str]:
+        """What its labels call it."""
+        return [value for _, value in name_labels(self)]
 
     @property
     def desired(self) -> int:

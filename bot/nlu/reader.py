@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections.abc import Collection, Mapping
+from itertools import chain
 from typing import get_args
 
 from bot.config.site import Site
@@ -121,7 +122,7 @@ class Reader:
 
     def _catalogue(self, skills: Mapping[str, Skill]) -> Catalogue:
         site = self._site
-        labels: dict[str, set[str]] = {name: set() for name in site.services}
+        labels: dict[str, set[str]] = {name: set() for name in chain(site.services, *self.known.jobs.values())}
         for name, pairs in (each for here in self.known.workloads.values() for each in here.items()):
             labels.setdefault(name, set()).update(value for _, value in pairs if value != name)
         aliases = {name: service.aliases for name, service in site.services.items()}

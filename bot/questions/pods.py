@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from statistics import median_low
 
 from bot.cards.locale import Styled, title_of
-from bot.diagnosis.health import CRASH_COUNTS_FOR_S, restarts_of
+from bot.diagnosis.health import restarts_of
+from bot.diagnosis.snapshot import CRASH_COUNTS_FOR_S
 from bot.fleet.lookup import Target
 from bot.fleet.revisions import revisions_of
 from bot.model.action import WORKLOAD

@@ -2,10 +2,12 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar
 
 from bot.cards.locale import Locale
-from bot.diagnosis.health import HealthReader
+from bot.diagnosis.examiner import Examiner
+from bot.fleet.jobs import survey_jobs
 from bot.fleet.lookup import Fleet, Survey, Target
 from bot.guard.guard import Guard
 from bot.model.action import Action
@@ -18,6 +20,7 @@ from bot.model.message import Conversation
 from bot.model.phrase import say
 from bot.model.ports import Metrics
 from bot.model.staff import Person
+from bot.model.task import Unclear
 from bot.store.database import Store
 
 MOST_LISTED = 8
@@ -59,9 +62,11 @@ class Asked:
             guard.require(person, "status", places[0], service or "")
         return allowed
 
-    def survey(self) -> Survey:
+    def survey(self, *, or_jobs: bool = False) -> Survey:
         """Find the service wherever the person may see it. Refuse if it is in none of those places."""
         survey = self.fleet.search(self.places(), self.intent.service, self.intent.kind)
+        if or_jobs and not (survey.found or survey.unknown):
+            survey.found.extend(survey_jobs(self.fleet, self.places(), self.intent.service).found)
         if not survey.found and not survey.unknown:
             raise self.fleet.not_found(self.intent)
         return survey
@@ -71,6 +76,15 @@ class Asked:
         target = self.fleet.locate(self.intent, self.guard.site.channel(self.conversation).cluster)
         self.guard.require(self.person, right, target.place, target.workload.name)
         return target
+
+    def target_or_job(self, right: str) -> Target:
+        """Like `target`, or where no workload has that name, the CronJob or Job that has."""
+        if any(self.intent.service in names for names in self.names.values()):
+            return self.target(right)
+        jobs = survey_jobs(self.fleet, self.places(), self.intent.service).found
+        if len(jobs) > 1:
+            raise Unclear(say("ask.place", service=jobs[0].workload.name), *(job.choice(self.intent) for job in jobs))
+        return jobs[0] if jobs else self.target(right)
 
     def visible(self, kind: str, unknown: dict[Place, str]) -> tuple[dict[Place, list[KubeObject]], bool]:
         """The objects that the person may see in each place, and whether their rights may have left some out.
@@ -87,8 +101,9 @@ class Asked:
         }
         return found, bool(partly_seen)
 
-    def health(self) -> HealthReader:
-        return HealthReader(self.store, self.now)
+    def examiner(self, *, with_logs: bool = True) -> Examiner:
+        may_see = partial(self.guard.allows, self.person, "status")
+        return Examiner(self.guard.site, self.fleet, self.store, self.now, may_see, with_logs)
 
 
 class Question(Action):

@@ -14,7 +14,7 @@ from bot.cards import posting
 from bot.cards.posting import ChatContext
 from bot.config.errors import SetupError
 from bot.config.llm import CandidateSettings
-from bot.diagnosis.health import HealthReader
+from bot.diagnosis.examiner import Examiner
 from bot.model.base import Json
 from bot.model.errors import ClusterError
 from bot.model.llm import TIME_LIMIT_S, Usage
@@ -105,7 +105,7 @@ def _status(ctx: TaskContext, person: Person, service: str) -> list[Json]:
     survey = ctx.fleet.survey(
         ctx.guard.workloads_seen(person, ctx.reader.names, ctx.site.places).get(service, ()), service
     )
-    found = survey.each(HealthReader(ctx.store, ctx.now()).of)
+    found = survey.each(Examiner(ctx.site, ctx.fleet, ctx.store, ctx.now()).of)
     if survey.unknown and not found:
         raise ClusterError(next(iter(survey.unknown.values())))
     return [

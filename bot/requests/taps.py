@@ -7,13 +7,14 @@ from bot.cards.posting import ChatContext
 from bot.incidents import commands
 from bot.model.base import Language
 from bot.model.card import Card
+from bot.model.cause import FixPointer
 from bot.model.chat import TapResult
 from bot.model.errors import Refusal
 from bot.model.incident import IncidentPointer
 from bot.model.message import Conversation, Tap
 from bot.model.phrase import Phrase, say
 from bot.model.task import Pointer, Task
-from bot.requests import conversation, identify, round_trip
+from bot.requests import conversation, fixes, identify, round_trip
 from bot.store.database import Transaction
 from bot.tasks import decisions
 from bot.tasks.context import Speaker, TaskContext
@@ -71,6 +72,8 @@ def apply_tap(ctx: TaskContext, tx: Transaction, tap: Tap, *, reply_privately: b
             raise identify.stranger(tap)
         if round_trip.is_test(tap):
             round_trip.acknowledge(ctx, tx, tap, person)
+        elif tap.action == "try" and (fix := FixPointer.parse(tap.value)):
+            fixes.request_fix(ctx, tx, fix, person, tap.conversation)
         elif tap.action in ABOUT_INCIDENTS:
             pointer = IncidentPointer.parse(tap.value) or IncidentPointer(number=0)
             speaker = Speaker(person, tap.conversation, _language(tx, tap))
@@ -115,6 +118,10 @@ def _hold_back_updates(ctx: ChatContext, tx: Transaction, tap: Tap) -> None:
 
 
 def _subject_of(tx: Transaction, tap: Tap) -> _Subject | None:
+    if fix := FixPointer.parse(tap.value):
+        asked = fixes.request_for(tx, fix, tap.conversation)
+        noted = say("noted.requested", task=asked.id) if asked else say("refuse.old_fix")
+        return _Subject(None, tap.conversation, fix.language, noted)
     if named := IncidentPointer.parse(tap.value):
         if (incident := commands.find(tx, named)) is None or (alerting := incident.alerting) is None:
             return None

@@ -13,6 +13,7 @@ chat:
       - roll back payment-gateway, 5xx since the deploy
       - kill one accounting pod
       - restart cart
+      - what is wrong with wishlist?
       - 有哪些异常的 Pod
       - logs order-export
       - help

@@ -14,14 +14,16 @@ from bot.model.phrase import Phrase, say, verbatim
 from bot.model.schedule import GRACE_S, LONGEST_NOTICE_S, readings
 from bot.model.staff import Actor, Person
 from bot.model.states import ACTIVE, WAITING, Reason
-from bot.model.task import MOST_CHOICES, Choice, Task, Unclear
+from bot.model.task import MOST_CHOICES, Amendment, Choice, Task, Unclear
 from bot.model.workload import Node
 from bot.operations import OPERATIONS, command_of
-from bot.tasks import conflicts, emergency_stop
+from bot.store.database import Transaction
+from bot.tasks import conflicts, emergency_stop, save
 from bot.tasks.context import Speaker, TaskContext
 
 HOURS_TO_OFFER = (10, 14, 15, 16)
 SHORTEST_NOTICE_S = 60
+DOUBLE_TAP_S = 10
 
 
 def new_task(ctx: TaskContext, intent: Intent, speaker: Speaker) -> Task:
@@ -34,6 +36,21 @@ def new_task(ctx: TaskContext, intent: Intent, speaker: Speaker) -> Task:
         revised_at=now,
         expires_at=now + ctx.guard.limits.card_lifetime,
     )
+
+
+def request_once(ctx: TaskContext, tx: Transaction, intent: Intent, speaker: Speaker, earlier: Task | None) -> Task:
+    """Store a button's request for a worker to plan, unless an earlier one still stands. `intent` names its place."""
+    (place,) = ctx.fleet.places(intent)
+    ctx.guard.require_to_ask(speaker.person, intent.action, place, intent.service or "")
+    # A refusal stands for a moment too, for a double tap.
+    if earlier and (
+        earlier.outcome is None or (earlier.state == "refused" and tx.now < earlier.revised_at + DOUBLE_TAP_S)
+    ):
+        return earlier
+    task = new_task(ctx, intent, speaker)
+    task.amendment = Amendment(by=Actor.of(speaker.person))
+    save.save_task(ctx, tx, task, tx.now)
+    return task
 
 
 def draft(ctx: TaskContext, task: Task, person: Person) -> None:

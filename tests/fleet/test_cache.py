@@ -13,6 +13,7 @@ from adapters.kubernetes.streams import HttpStreams
 from adapters.practice.namespace import ApiError
 from bot.model.errors import ClusterError
 from bot.model.kinds import CACHED_KINDS
+from bot.questions.overview import MOST_WITH_LOGS
 from bot.runtime.metrics import MetricsCollector
 from tests.support.gateway import behind_gateway, gateway_to, kubeconfig_of, reply, status
 from tests.support.process import eventually
@@ -69,6 +70,8 @@ def expire():
 
 @pytest.mark.parametrize("text", ["what is unhealthy", "thanks!", "scale crat to 3", "events"])
 def test_what_concerns_the_whole_fleet_costs_no_call(shop, text):
+    for number in range(MOST_WITH_LOGS):
+        shop.sandbox.deploy(f"idle-{number}", replicas=0, wait=False)
     shop.sandbox.deploy("ledger", image=MISSING_IMAGE, wait=False)
     shop.sandbox.sleep(30)
     expected = shop.say(text).text.replace("E1.1", "E2.1")

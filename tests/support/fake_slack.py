@@ -64,6 +64,11 @@ class Shown:
         return self.body.get("metadata", {}).get("event_payload", {}).get("state")
 
     @property
+    def cause(self):
+        metadata = self.body.get("metadata", {})
+        return metadata["event_payload"]["cause"] if metadata.get("event_type") == "muster_diagnosis" else None
+
+    @property
     def buttons(self):
         return [node for node in nodes(self.body.get("blocks")) if node.get("type") == "button"]
 

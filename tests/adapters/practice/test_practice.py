@@ -56,7 +56,7 @@ def connect(demo, name):
     return KubernetesCluster(name, Path(demo[name]["kubeconfig"]), None)
 
 
-def test_the_demo_starts_settled_but_for_one_crashing_workload(demo):
+def test_the_demo_starts_settled_but_for_a_crash_and_a_bad_release(demo):
     readiness = {
         f"{name}/{found.name}": f"{found['status', 'readyReplicas'] or 0}/{found['spec', 'replicas']}"
         for name, entry in demo.items()
@@ -68,6 +68,8 @@ def test_the_demo_starts_settled_but_for_one_crashing_workload(demo):
         "prod-east/checkout": "4/4",
         "prod-east/order-export": "0/1",
         "prod-east/payment-gateway": "6/6",
+        "prod-east/stock": "0/2",
+        "prod-east/wishlist": "3/3",
         "staging/accounting": "3/3",
         "staging/cart": "2/2",
         "staging/thumbnails": "2/2",

@@ -1,0 +1,228 @@
+"""Causes for which a container that has started ends, or fails at its work."""
+
+import re
+from collections.abc import Iterator
+
+from bot.diagnosis.addresses import containers_of, ports_of
+from bot.diagnosis.causes.evidence import brief, ended_at, listed, message_of
+from bot.diagnosis.log_patterns import FORBIDDEN, NO_SPACE, PORT_TAKEN, Pattern
+from bot.diagnosis.snapshot import CRASH_COUNTS_FOR_S, Container, Snapshot, has_outlived
+from bot.model.cause import Cause, Severity
+from bot.model.kube import dig, epoch
+from bot.model.phrase import say
+from bot.model.workload import Pod
+
+# An init container that has run for less than this is taken to be at work.
+INIT_HANGS_AFTER_S = 20
+KUBELET_LOOKS_EVERY_S = 60
+LEAST_ERRORS = 3
+# Every service logs some errors. It is failing if they are this much of its log.
+FAILING_SHARE = 0.25
+_DENIED = re.compile(r'system:serviceaccount:[\w-]+:([\w.-]+)\\*"? cannot (\w+) (?:resource )?\\*"?([\w/]+)')
+
+
+def severity_of(container: Container) -> Severity:
+    """One exit of a container that is ready again may be a single mishap."""
+    return "warning" if container.pod.ready and container.status.get("restartCount", 0) <= 1 else "bad"
+
+
+def out_of_memory(snapshot: Snapshot) -> Iterator[Cause]:
+    for container in snapshot.containers:
+        end, pod = container.failure(snapshot.at), container.pod
+        said = [end.get("message", ""), container.waiting.get("message", "")]
+        if container.waiting.get("reason") == "ContainerCreating":
+            said += map(message_of, snapshot.events(pod, "FailedCreatePodSandBox"))
+        if end.get("reason") == "OOMKilled" or any("OOM-killed" in message for message in said):
+            limit = dig(container.spec, "resources", "limits", "memory")
+            key = "cause.out_of_memory" if limit else "cause.node_out_of_memory"
+            yield Cause(
+                code="out-of-memory",
+                what=say(key, container=container.name, limit=limit or "", node=pod["spec", "nodeName"] or "–"),
+                since=ended_at(end),
+                severity=severity_of(container),
+                remedy="rollback",
+            )
+
+
+def evicted(snapshot: Snapshot) -> Iterator[Cause]:
+    """The kubelet has evicted a pod, and the one that replaced it has not yet proved to last."""
+    gone = [(_evicted_at(pod), pod) for pod in snapshot.all_pods if pod["status", "reason"] == "Evicted"]
+    if not gone:
+        return
+    at, pod = max(gone, key=lambda each: each[0])
+    is_of_another_revision = all(live.labels != pod.labels for live in snapshot.pods) and not snapshot.sick_pods
+    is_over = has_outlived(epoch(pod["metadata", "creationTimestamp"]), at + KUBELET_LOOKS_EVERY_S, snapshot.at - at)
+    if not (is_over or (snapshot.pods and is_of_another_revision)):
+        count = sum(when > snapshot.at - CRASH_COUNTS_FOR_S for when, _ in gone)
+        what = say("cause.evicted", count=count, why=brief(pod["status", "message"]))
+        yield Cause(code="evicted", what=what, since=at, remedy="rollback")
+
+
+def _evicted_at(pod: Pod) -> float:
+    times = [condition["lastTransitionTime"] for condition in pod["status", "conditions"] or ()]
+    return epoch(max(times, default=pod["metadata", "creationTimestamp"]))
+
+
+def _logged(snapshot: Snapshot, signature: re.Pattern[str]) -> list[Pattern]:
+    return [pattern for pattern in snapshot.errors if signature.search(pattern.line)]
+
+
+def port_in_use(snapshot: Snapshot) -> Iterator[Cause]:
+    for pattern in _logged(snapshot, PORT_TAKEN):
+        name, containers = pattern.log.container, containers_of(snapshot.spec)
+        ports = {each["name"]: set(map(str, ports_of(each))) for each in containers}
+        shared = {port for other in ports.keys() - {name} for port in ports[other]} & ports.get(name, set())
+        logged = re.findall(r"(?i)(?:[\d.\]]{2}|tcp |::):(\d{2,5})\b(?![:.]\d)|port (\d+)|', (\d+)\)", pattern.line)
+        port = next(filter(None, logged[-1]), "") if logged else listed(sorted(shared or ports.get(name, set())))
+        holders = [other for other in ports if other != name and port in ports[other]]
+        what = say(
+            "cause.port_taken_by" if holders else "cause.port_taken", container=name, port=port, other=listed(holders)
+        )
+        yield Cause(code="port-in-use", what=what, since=pattern.times[-1], quote=pattern.quote, remedy="rollback")
+
+
+def disk_full(snapshot: Snapshot) -> Iterator[Cause]:
+    for pattern in _logged(snapshot, NO_SPACE):
+        container = next((each for each in containers_of(snapshot.spec) if each["name"] == pattern.log.container), {})
+        volumes = {volume["name"]: volume for volume in snapshot.spec.get("volumes") or ()}
+        mounts = [
+            mount
+            for mount in container.get("volumeMounts") or ()
+            if {"emptyDir", "persistentVolumeClaim", "hostPath"} & volumes.get(mount["name"], {}).keys()
+        ]
+        mounts = [mount for mount in mounts if mount["mountPath"] in pattern.line] or mounts
+        sizes = [dig(volumes[mount["name"]], "emptyDir", "sizeLimit") for mount in mounts]
+        where = listed(
+            f"{mount['mountPath']} ({', '.join(filter(None, (mount['name'], size)))})"
+            for mount, size in zip(mounts, sizes, strict=True)
+        )
+        what = say("cause.disk_full", container=pattern.log.container, where=where if mounts else "/")
+        yield Cause(code="disk-full", what=what, since=pattern.began, quote=pattern.quote, remedy="restart")
+
+
+def forbidden(snapshot: Snapshot) -> Iterator[Cause]:
+    """The API server refuses something to its service account."""
+    account = snapshot.spec.get("serviceAccountName") or "default"
+    calls_the_api = any(
+        re.search("kubernetes.default|KUBERNETES_SERVICE_HOST", each.value) for each in snapshot.settings
+    )
+    for pattern in sorted(_logged(snapshot, FORBIDDEN), key=lambda each: not _DENIED.search(each.line)):
+        if denied := _DENIED.search(pattern.line):
+            what = say("cause.forbidden", account=denied[1], verb=denied[2], resource=denied[3])
+        elif calls_the_api:
+            what = say("cause.api_refuses", account=account)
+        else:
+            continue
+        yield Cause(code="rbac", what=what, since=pattern.began, quote=pattern.quote)
+        return
+
+
+def stuck_in_init(snapshot: Snapshot) -> list[Container]:
+    """The init containers that fail, or that have run for too long."""
+    return [
+        container
+        for container in snapshot.containers
+        if container.is_init
+        and (
+            container.failure(snapshot.at)
+            or snapshot.at - (container.running_since or snapshot.at) > INIT_HANGS_AFTER_S
+        )
+    ]
+
+
+def init_container(snapshot: Snapshot) -> Iterator[Cause]:
+    absent = [each for each in snapshot.dependencies if each.is_missing and each.failures]
+    for container in stuck_in_init(snapshot):
+        end, log = container.failure(snapshot.at), snapshot.log_of(container)
+        yield Cause(
+            code="init-container",
+            what=say("cause.init_fails", container=container.name, code=end["exitCode"])
+            if end
+            else say("cause.init_hangs", container=container.name),
+            evidence=tuple(say("init.waits_for", name=each.name) for each in absent[:1]),
+            since=epoch(container.pod["metadata", "creationTimestamp"]),
+            quote=log.last_words if log else None,
+            remedy="rollback",
+        )
+
+
+def odd_pods(snapshot: Snapshot) -> list[Pod]:
+    """The pods that fail or log errors, if at least as many of the same revision do neither."""
+    errors = {pod.uid: sum(log.error_count for log in snapshot.logs if log.pod.uid == pod.uid) for pod in snapshot.pods}
+    failing = {container.pod.uid for container, _ in snapshot.failures}
+    failing |= {
+        pod.uid for pod in snapshot.sick_pods if snapshot.events(pod, "Unhealthy") and _has_been_ready(pod, snapshot.at)
+    }
+    odd = [
+        pod
+        for pod in snapshot.pods
+        if pod.uid in failing or errors[pod.uid] >= max(LEAST_ERRORS, max(errors.values()) / 4)
+    ]
+    read = {log.pod.uid for log in snapshot.logs}
+    well = [
+        pod
+        for pod in snapshot.pods
+        if pod.ready
+        and pod not in odd
+        and (pod.uid in read or failing)
+        and all(pod.revision == each.revision for each in odd)
+    ]
+    return odd if len(odd) <= len(well) else []
+
+
+def _has_been_ready(pod: Pod, now: float) -> bool:
+    """Whether its being unready is more than a slow start."""
+    started = epoch(pod["metadata", "creationTimestamp"])
+    return pod.unready_since > started + 3 or now > started + INIT_HANGS_AFTER_S
+
+
+def one_pod(snapshot: Snapshot) -> Iterator[Cause]:
+    if not (odd := odd_pods(snapshot)):
+        return
+    pod = odd[0]
+    errors = [pattern for pattern in snapshot.errors if pattern.log.pod.uid == pod.uid]
+    failed = [container for container, _ in snapshot.failures if container.pod.uid == pod.uid]
+    if failed and not errors and all(severity_of(container) == "warning" for container in failed):
+        return
+    log = snapshot.log_of(failed[0]) if failed else None
+    count = sum(len(pattern.times) for pattern in errors)
+    yield Cause(
+        code="one-pod",
+        what=say("cause.one_pod", pod=listed(each.name for each in odd), others=len(snapshot.pods) - len(odd)),
+        evidence=(
+            say(
+                "one_pod.compared",
+                errors=count,
+                restarts=pod.restarts,
+                state="Ready" if pod.ready else "NotReady",
+                node=pod["spec", "nodeName"] or "–",
+            ),
+        ),
+        since=errors[0].began if errors else None if pod.ready else pod.unready_since,
+        quote=log.last_words if log else errors[0].quote if errors else None,
+        remedy="restart",
+    )
+
+
+def crash(snapshot: Snapshot) -> Iterator[Cause]:
+    for container, end in snapshot.failures:
+        log = snapshot.log_of(container)
+        yield Cause(
+            code="crash",
+            what=say(
+                "cause.crash" if end["exitCode"] else "cause.ends", container=container.name, code=end["exitCode"]
+            ),
+            since=ended_at(end),
+            severity=severity_of(container),
+            quote=log.last_words if log else None,
+            remedy="rollback",
+        )
+
+
+def failing_logs(snapshot: Snapshot) -> list[Pattern]:
+    """The error patterns of the logs that are largely errors."""
+    return [
+        pattern
+        for pattern in snapshot.errors
+        if pattern.log.error_count >= LEAST_ERRORS and pattern.log.error_share >= FAILING_SHARE
+    ]

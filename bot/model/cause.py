@@ -1,0 +1,109 @@
+"""What a diagnosis finds: a cause, its evidence, and the fix that it offers."""
+
+import hashlib
+import re
+from typing import Literal
+
+from bot.model.base import Frozen, Language, Place
+from bot.model.intent import Intent
+from bot.model.phrase import Phrase, say
+
+CauseCode = Literal[
+    "healthy", "unknown", "drill", "out-of-memory", "image", "config-missing", "config-changed", "command",
+    "init-container", "port-in-use", "crash", "liveness-probe", "readiness-probe", "no-capacity", "placement",
+    "volume", "disk-full", "evicted", "service-account", "rbac", "quota", "admission", "service", "ingress",
+    "network-policy", "dns", "dependency", "scaled-to-zero", "autoscaler", "rollout-paused", "one-pod", "node", "job",
+]  # fmt: skip
+Severity = Literal["good", "warning", "bad"]
+
+
+def worst(*verdicts: Severity) -> Severity:
+    return "bad" if "bad" in verdicts else "warning" if "warning" in verdicts else "good"
+
+
+class Suspect(Frozen):
+    place: Place
+    name: str
+    kind: str
+
+
+class LogQuote(Frozen):
+    """A few lines of a log. They go only where logs may, so no phrase of a cause holds them."""
+
+    source: Phrase
+    text: str
+
+
+class Cause(Frozen):
+    code: CauseCode
+    what: Phrase
+    """One sentence, which names the culprit."""
+    evidence: tuple[Phrase, ...] = ()
+    since: float | None = None
+    severity: Severity = "bad"
+    quote: LogQuote | None = None
+    remedy: str = ""
+    """What is likely to mend it, by its name in incident memory."""
+    drill: str = ""
+    node: str = ""
+    """The node at fault, which other workloads may share."""
+    callee: Suspect | None = None
+    """The dependency in which it lies."""
+    because: "Cause | None" = None
+    """What is wrong with the callee."""
+
+    @property
+    def chain(self) -> list["Cause"]:
+        """This cause and those behind it, down to the root."""
+        return [self, *(self.because.chain if self.because else ())]
+
+    @property
+    def root(self) -> "Cause":
+        return self.chain[-1]
+
+    @property
+    def root_callee(self) -> Suspect | None:
+        """The workload that the root is a cause of, if that is a dependency."""
+        return self.chain[-2].callee if self.because else None
+
+    def undated(self) -> "Cause":
+        """Only its sentences, for the record of something that is over."""
+        return self.but(since=None, evidence=(), because=self.because and self.because.undated())
+
+    def without_quotes(self) -> "Cause":
+        return self.but(quote=None, because=self.because and self.because.without_quotes())
+
+
+HIDDEN = Cause(code="dependency", what=say("cause.callee_hidden"))
+"""Stands for a cause that lies in a workload which the asker may not see."""
+
+
+class Fix(Frozen):
+    """A request that the card offers. It is planned, judged and confirmed like any other."""
+
+    label: Phrase
+    intent: Intent
+    remedy: str
+
+
+class FixPointer(Frozen):
+    """The value of the button for a fix that is stored as a memo."""
+
+    language: Language
+    digest: str
+
+    @classmethod
+    def to(cls, intent: Intent, language: Language) -> "FixPointer":
+        return cls(language=language, digest=hashlib.sha256(intent.model_dump_json().encode()).hexdigest()[:20])
+
+    @classmethod
+    def parse(cls, value: str) -> "FixPointer | None":
+        found = re.fullmatch(r"fix\.(?P<language>en|zh)\.(?P<digest>[0-9a-f]{20})", value)
+        return cls.model_validate(found.groupdict()) if found else None
+
+    @property
+    def key(self) -> str:
+        return f"fix:{self.digest}"
+
+    def __str__(self) -> str:
+        return f"fix.{self.language}.{self.digest}"

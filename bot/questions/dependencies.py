@@ -1,0 +1,83 @@
+"""Lists what a service calls, and what calls it."""
+
+from collections.abc import Iterator
+
+from bot.cards.locale import Styled, title_of
+from bot.diagnosis.dependencies import Dependency
+from bot.diagnosis.examiner import Examiner
+from bot.diagnosis.health import unchecked_in
+from bot.fleet.lookup import Target
+from bot.model.action import WORKLOAD
+from bot.model.card import Card
+from bot.model.errors import ClusterError, Refusal, unreachable
+from bot.model.phrase import Phrase, say
+from bot.questions.question import MOST_LISTED, Asked, Question
+
+
+class Dependencies(Question):
+    name = "dependencies"
+    rank = 10
+    takes = WORKLOAD
+
+    def answer(self, asked: Asked) -> Card:
+        if not asked.intent.service:
+            raise Refusal(say("ask.target"))
+        target, examiner, locale = asked.target(self.right), asked.examiner(), asked.locale
+        try:
+            snapshot = examiner.of(target).snapshot
+        except ClusterError as error:
+            raise unreachable(target.place.cluster, str(error)) from error
+        calls = [
+            call
+            for call in snapshot.dependencies
+            if all(examiner.may_see(call.home.place, each.name) for each in call.backends if call.home)
+        ]
+        callers = list(_callers(asked, examiner, target))
+        shown = [name for name, is_seen in callers if is_seen]
+        rows: list[Styled] = [(say("dependencies.total", calls=len(calls), callers=len(shown)), "lead")]
+        rows += [_row(call) for call in calls[:MOST_LISTED]]
+        notes: list[Styled] = [
+            (say("dependencies.callers", callers=", ".join(shown)) if shown else None, "plain"),
+            (unchecked_in(snapshot.unchecked), "warning"),
+            (
+                say("answer.withheld")
+                if (len(calls), len(shown)) != (len(snapshot.dependencies), len(callers))
+                else None,
+                "muted",
+            ),
+            (say("dependencies.how"), "muted"),
+        ]
+        return Card(
+            title=title_of(target.place, target.workload.name),
+            lines=(*locale.lines(rows), *locale.and_more(len(calls), MOST_LISTED), *locale.lines(notes)),
+        )
+
+
+def _callers(asked: Asked, examiner: Examiner, target: Target) -> Iterator[tuple[str, bool]]:
+    """Each caller in the cluster's listed namespaces, and whether the asker may see it."""
+    for place in asked.guard.site.places:
+        if place.cluster == target.place.cluster:
+            for caller, _ in examiner.resolver(place).callers(target.workload):
+                yield (
+                    caller.name if place == target.place else f"{place.namespace}/{caller.name}",
+                    examiner.may_see(place, caller.name),
+                )
+
+
+def _row(call: Dependency) -> Styled:
+    is_down = bool(call.backends) and not any(backend.ready for backend in call.backends)
+    row = say("dependencies.row", address=str(call.address), state=_state(call), origin=call.origin)
+    row = say("calls.failed", named=row, count=call.failed_calls) if call.failures else row
+    return row, "warning" if is_down or call.is_missing or call.failures else "plain"
+
+
+def _state(call: Dependency) -> Phrase:
+    if call.backends:
+        return say("reading.ready", readiness=" + ".join(backend.readiness for backend in call.backends))
+    return say(
+        "dependencies.absent"
+        if call.is_missing
+        else "dependencies.no_workload"
+        if call.service
+        else "dependencies.outside"
+    )

@@ -1,0 +1,95 @@
+"""Answers why one service cannot reach another, by checking each step of the way."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from bot.cards.diagnosis import cause_lines
+from bot.cards.locale import Styled, title_of
+from bot.diagnosis.addresses import Address
+from bot.diagnosis.causes import calls
+from bot.diagnosis.dependencies import Dependency
+from bot.diagnosis.health import unchecked_in
+from bot.diagnosis.snapshot import Snapshot
+from bot.model.action import WORKLOAD
+from bot.model.card import Card
+from bot.model.cause import Cause
+from bot.model.errors import ClusterError, Refusal, unreachable
+from bot.model.phrase import say
+from bot.questions.question import Asked, Question
+
+Host = Annotated[str, Field(pattern=r"^[a-z0-9]([-a-z0-9.]*[a-z0-9])?(:[0-9]{1,5})?$", max_length=260)]
+
+
+class Reach(Question):
+    name = "reach"
+    rank = 11
+    takes = WORKLOAD
+
+    callee: Host | None = Field(None, description="The workload, Service or host that the service cannot reach.")
+
+    def answer(self, asked: Asked) -> Card:
+        if not (asked.intent.service and self.callee):
+            raise Refusal(say("reach.name_both"))
+        target = asked.target(self.right)
+        try:
+            health = asked.examiner().of(target)
+        except ClusterError as error:
+            raise unreachable(target.place.cluster, str(error)) from error
+        snapshot = health.snapshot
+        call = _call_to(self.callee, snapshot, asked)
+        causes = _in_the_way(snapshot, call)
+        rows: list[Styled] = list(cause_lines(causes, "lead"))
+        if not causes:
+            rows.append((say("reach.open" if call.service else "reach.outside", callee=call.name), "lead"))
+            rows.append(
+                (
+                    say("health.failed_calls", count=call.failed_calls, callee=call.name) if call.failures else None,
+                    "warning",
+                )
+            )
+            rows += [
+                (say("reach.own_trouble", service=target.workload.name, what=cause.what), "warning")
+                for cause in health.causes[:1]
+            ]
+            rows.append((say("reach.checked" if call.service else "reach.checked_outside"), "muted"))
+        rows.append((unchecked_in(snapshot.unchecked), "warning"))
+        return Card(
+            title=f"{title_of(target.place, target.workload.name)} → {self.callee}",
+            tone="bad" if causes else "warning" if call.failures or health.causes or snapshot.unchecked else "neutral",
+            cause=causes[0].code if causes else "unknown",
+            lines=asked.locale.lines(rows),
+        )
+
+
+def _call_to(callee: str, snapshot: Snapshot, asked: Asked) -> Dependency:
+    """The caller's own dependency of that name, or else the call that it would have to make."""
+    host, _, port = callee.partition(":")
+    for call in snapshot.dependencies:
+        names = (
+            call.name,
+            call.address.host,
+            *(name for each in call.backends for name in (each.name, *each.short_names)),
+        )
+        if host in names and port in ("", str(call.address.port)):
+            return call
+    here, resolver = snapshot.target.place, snapshot.resolver
+    elsewhere = [at for at, names in asked.names.items() if at.cluster == here.cluster and host in names]
+    for place in sorted(elsewhere, key=lambda at: at != here):
+        if (home := resolver.elsewhere(place.namespace)) and snapshot.may_see(place, host):
+            workload = next((each for each in home.workloads if each.name == host), None)
+            fronts = [each.name for each in home.services if workload and each.selects(workload.pod_labels)]
+            host = f"{host if host in fronts or not fronts else fronts[0]}.{place.namespace}"
+            break
+    return resolver.resolve(Address(host, int(port) if port else None))
+
+
+def _in_the_way(snapshot: Snapshot, call: Dependency) -> list[Cause]:
+    found = [
+        calls.absence_of(call),
+        calls.policy_between(snapshot, call),
+        *calls.broken_dns(snapshot),
+        calls.trouble_in(snapshot, call),
+        calls.failure_outside(call),
+    ]
+    return [cause for cause in found if cause]
