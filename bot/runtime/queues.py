@@ -83,7 +83,8 @@ class Dispatcher:
         with self._redis.pipeline() as pipeline:
             for _ in range(wanted):
                 queue.enqueue_call("muster.work", timeout=-1, result_ttl=0, failure_ttl=60, pipeline=pipeline)
-            self._waiting[name] = pipeline.llen(queue.key).execute()[-1]
+            pipeline.llen(queue.key)
+            self._waiting[name] = pipeline.execute()[-1]
         return wanted
 
 
