@@ -13,7 +13,15 @@ REMEDIES = {name: operation for operation in OPERATIONS.values() for name in ope
 REMEDY_WORDS = {name: operation.remedies[name].words for name, operation in REMEDIES.items()}
 # The questions whose wording is not `command.NAME`. Stored tasks use `command.pods` for a count of pods.
 _WITH_A_TARGET = {"pods": "list_pods"}
-_WITH_NO_TARGET = _WITH_A_TARGET | {"status": "everything", "diagnose": "everything", "usage": "all_usage"}
+_WITH_NO_TARGET = _WITH_A_TARGET | {
+    "status": "everything",
+    "diagnose": "everything",
+    "usage": "all_usage",
+    "nodes": "all_nodes",
+    "jobs": "all_jobs",
+    "open-incidents": "all_incidents",
+    "changes": "all_changes",
+}
 
 
 def remedy_named(words: str) -> str | None:
@@ -30,7 +38,8 @@ def command_of(intent: Intent) -> Phrase:
     named = intent.pod or intent.service or intent.node
     target, operation = named or say("command.service"), OPERATIONS.get(intent.action)
     key = (_WITH_A_TARGET if named else _WITH_NO_TARGET).get(intent.action, intent.action)
-    command = operation.of(intent).command(target) if operation else say(f"command.{key}", target=target)
+    callee = {"callee": intent.values.get("callee", say("command.service"))} if key == "reach" else {}
+    command = operation.of(intent).command(target) if operation else say(f"command.{key}", target=target, **callee)
     if place := " ".join(filter(None, (None if intent.cluster else intent.env, intent.cluster))):
         command = say("command.in", command=command, place=place)
     if intent.namespace:

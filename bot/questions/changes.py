@@ -21,8 +21,17 @@ USUAL_S = 3600
 
 class Changes(Question):
     name = "changes"
-    rank = 5
+    rank = 12
     takes = WORKLOAD
+    examples = ("example.changes",)
+    refines = "events"
+    words = (
+        r"\bchanges\b|\bchange (?:history|log)\b|\b(?:recent|latest) (?:deploy|deployment|release|rollout)s\b",
+        r"\b(?:what|what's|who|anything|anyone|someone|something)\b[^,]{0,12}"
+        r"\b(?:changed?|touch(?:ed)?|modified|edited|went out|(?<=was )deployed|(?<=got )deployed)\b(?! between)",
+        r"(?:改|动|变|发布?|上线)[了过]些?(?:什么|啥|哪些)|(?:谁|有人|没有人)[改动][了过]|被[改动]过",
+        r"变更(?:记录|历史|列表|吗|$)|(?:什么|啥|哪些|最近的?|没有|的)(?:变更|改动|变动)",
+    )
 
     since_s: Duration | None = Field(None, description="Only the last so many seconds.")
 

@@ -18,6 +18,15 @@ class Dependencies(Question):
     name = "dependencies"
     rank = 10
     takes = WORKLOAD
+    examples = ("example.dependencies",)
+    refines = "status"
+    words = (
+        r"\b(?:depends? on|dependenc(?:y|ies)|dependents|deps|rel(?:y|ies) on|callers|(?:up|down)streams?)\b",
+        r"\b(?:who|what|which services?)(?:'s| is| are)? (?:calls?|calling|uses?|talks? to) (?:§|it\b)",
+        r"\b(?:does|is) (?:§|it) (?:call|calling|talk to|talking to|connect to)\W*$",
+        r"依赖|上下游|上游|下游|调用(?:方|关系|链)|(?:谁|哪些服务)在?调用?|调用?了?(?:谁|哪些|什么|啥)",
+    )
+    needs_service = True
 
     def answer(self, asked: Asked) -> Card:
         if not asked.intent.service:

@@ -36,8 +36,15 @@ class _Entry(NamedTuple):
 
 class Jobs(Question):
     name = "jobs"
-    rank = 8
+    rank = 22
     takes = PLACE | {"service"}
+    examples = ("example.jobs",)
+    refines = "status"
+    words = (
+        r"\b(?:the )?(?P<grep>(?<=the )(?!cron|batch|last|failed)[a-z][-a-z0-9]*|[a-z0-9]+-[-a-z0-9]+)"
+        r"(?: |这个)(?:cron ?)?job\b",
+        r"\b(?:cron ?jobs?|crons|jobs?)\b|(?:定时|批处理|跑批)任务",
+    )
 
     grep: Grep = None
 

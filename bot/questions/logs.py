@@ -129,6 +129,8 @@ class Logs(Question):
         limit = min(SEARCHED_IN_A_POD, SEARCHED_IN_ALL // len(runs)) if self.grep else self._wanted + CONTEXT_LINES
 
         def read(run: _Run) -> list[_LogLine]:
+            if not run.pod["spec", "nodeName"]:  # the API server would answer with an empty log
+                raise ClusterError("it is not scheduled to a node")
             text = target.cluster.logs(
                 run.pod, run.container, lines=limit, previous=run.previous, since_s=self.since_s, timestamps=True
             )

@@ -56,8 +56,16 @@ class _Room:
 
 class Nodes(Question):
     name = "nodes"
-    rank = 7
+    rank = 20
     takes = PLACE | {"node"}
+    examples = ("example.nodes",)
+    refines = "status"
+    words = (
+        r"\bnodes\b|\b(?:which|any|each|every) node\b|(?:^|,)node (?:list|status|capacity)\b",
+        r"\b(?:headroom|allocatable|(?:cluster|node|spare|free) capacity|room (?:is )?(?:left|in|on|for))\b",
+        r"¤[^,]{0,12}(?:\b(?:cpu|memory|room|capacity|usage)\b|内存|资源|余量|容量|剩)|\b(?:cpu|memory)\b[^,]{0,16}¤",
+        r"^[^¤]*?(?:节点|列出的?node|集群[^,]{0,6}(?:余量|容量|资源|还能放))[^¤]*$",
+    )
 
     def answer(self, asked: Asked) -> Card:
         places, locale = asked.places(), asked.locale

@@ -23,8 +23,17 @@ LONGEST_PROBLEM = 80
 
 class Pods(Question):
     name = "pods"
-    rank = 5
+    rank = 25
     takes = WORKLOAD
+    examples = ("example.pods",)
+    refines = "status"
+    words = (
+        r"\b(?:list|show|get|see|display|print|give|which|what|where)\b(?:(?!how many)[^,]){0,30}\bpods?\b",
+        r"(?:^|,)(?:pods\b|(?:the )?§ pods(?: please)?\W*$)|\bpod (?:list|names)\b",
+        r"(?:pods?|实例|容器组|副本)(?:列表|清单|明细|分布|都?跑?在哪|都?列)|哪(?:些|个|几个)(?:pod|实例)",
+        r"列(?:出|一?下)[^,]{0,12}(?:pod|实例)|§的? ?pods?\W*$",
+    )
+    needs_service = True
 
     def answer(self, asked: Asked) -> Card:
         if not asked.intent.service:
@@ -53,9 +62,11 @@ class Pods(Question):
         for pod in pods[:MOST_LISTED]:
             row = _row(pod, " · ".join(map(locale, marks[pod.name])))
             lines.append((row, "warning" if marks[pod.name] else "plain"))
+        if (absent := target.workload.desired - len(pods)) > 0:
+            lines.insert(1, (say("pods.absent", count=absent, service=target.workload.name), "warning"))
         return Card(
             title=title_of(target.place, target.workload.name),
-            tone="warning" if odd or len(pods) < target.workload.desired else "neutral",
+            tone="warning" if odd or absent > 0 else "neutral",
             lines=(*locale.lines(lines), *locale.and_more(len(pods), MOST_LISTED), *locale.lines([(unread, "muted")])),
         )
 

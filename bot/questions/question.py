@@ -25,6 +25,8 @@ from bot.store.database import Store
 
 MOST_LISTED = 8
 """The rows of a list that fit a phone, beside its first line and its notes."""
+SERVICE, NODE = "§", "¤"
+"""What stands for a name in `Question.words`."""
 
 
 @dataclass(frozen=True)
@@ -109,6 +111,15 @@ class Asked:
 class Question(Action):
     """A read, answered at once and under the asker's rights. Subclass it in this package, and implement `answer`."""
 
+    refines: ClassVar[str] = ""
+    """The question that this is a finer form of. A sentence that reads as that, and has the `words`, is for this."""
+    words: ClassVar[tuple[str, ...]] = ()
+    """Regular expressions, of which one has to match. A named group fills the slot of that name.
+
+    They see the text in lower case, with `§` for a service, `¤` for a node, a comma between clauses, no places, and no
+    space beside a Chinese character.
+    """
+    needs_service: ClassVar[bool] = False
     right: ClassVar[str] = "status"
     is_private: ClassVar[bool] = False
     """Its answer goes to the asker alone, unless the channel is one for logs."""

@@ -19,12 +19,25 @@ from bot.model.phrase import say
 from bot.questions.question import Asked, Question
 
 Host = Annotated[str, Field(pattern=r"^[a-z0-9]([-a-z0-9.]*[a-z0-9])?(:[0-9]{1,5})?$", max_length=260)]
+_CALLEE = (
+    r"(?:the (?=§))?(?P<callee>§|\b(?!(?:the|its?|an?|any\w*|our|my|this|that|them|out)\b)"
+    r"[a-z0-9](?:[-a-z0-9.]{0,251}[a-z0-9])?(?::[0-9]{1,5}\b)?)"
+)
 
 
 class Reach(Question):
     name = "reach"
     rank = 11
     takes = WORKLOAD
+    refines = "diagnose"
+    words = (
+        rf"(?:§|\bit)[^,§]{{0,18}} (?:reach(?:ing)?|(?:connect|talk|get)(?:ing)? to|call|access|resolve) {_CALLEE}",
+        rf"\b(?:calls?|requests?|traffic|connect\w+) from § to {_CALLEE}",
+        rf"{_CALLEE} (?:is )?(?:un|not )?reachable from §",
+        rf"(?:§|它)[^,§]{{0,4}}(?:(?:连接?|访问|调用?|请求)不[上到通了]|(?:无法|不?能)(?:连[接上通]|访问|调[用通])){_CALLEE}",
+        rf"(?:§|它)[^,§]{{0,3}}(?:到|连接?|访问|调用?|请求){_CALLEE}[^,]{{0,3}}(?:不通|通吗|失败|超时|连不上)",
+    )
+    needs_service = True
 
     callee: Host | None = Field(None, description="The workload, Service or host that the service cannot reach.")
 

@@ -1,4 +1,4 @@
-"""Lists a service's revisions with their differences, or all that differs between one of them and the current one."""
+"""Lists a service's revisions with their differences, or all that differs between two of them."""
 
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
@@ -23,8 +23,22 @@ class Revisions(Question):
     name = "revisions"
     rank = 6
     takes = WORKLOAD
+    examples = ("example.revisions",)
+    refines = "status"
+    words = (
+        r"(?:\b(?:diff\w* |changed )?(?:between )?(?:revision|rev|version)s? |版本|第)(?P<revision>[0-9]{1,6})版?"
+        r"(?: (?:and|vs|with|to) |[和与跟到])(?:(?:revision|rev|version) |版本|第)?(?P<other_revision>[0-9]{1,6})\b"
+        r"(?:[^,]{0,4}(?:区别|不同|差异))?",
+        r"\b(?:in|of|show|me|diff) revision (?P<revision>[0-9]{1,6})\b",
+        r"\brevisions\b|\b(?:rollout|release|revision|version|deploy|deployment) history\b|的revision",
+        r"\b(?:which|what|previous|earlier|old|list|all) versions\b",
+        r"\bdiffer\w*[^,]{0,12}\b(?:previous|last) (?:version|revision)",
+        r"历史版本|哪些版本|(?:版本|发布|发版)(?:历史|记录|列表)|版本?[^,]{0,4}(?:区别|不同|差异)",
+    )
+    needs_service = True
 
     revision: Count | None = Field(None, description="The revision to roll back to, or to compare with the current.")
+    other_revision: Count | None = Field(None, description="The revision to compare with, in place of the current.")
 
     def answer(self, asked: Asked) -> Card:
         if not asked.intent.service:
@@ -36,18 +50,28 @@ class Revisions(Question):
             raise unreachable(target.place.cluster, str(error)) from error
         if not revisions:
             raise Refusal(say("revisions.none", service=target.workload.name))
-        lead, *rows = (_overview if self.revision is None else self._comparison)(target.workload, revisions)
+        lead, *rows = (_overview if self.revision is self.other_revision is None else self._comparison)(
+            target.workload, revisions
+        )
         lines = (*map(locale.line, rows[:MOST_LISTED]), *locale.and_more(len(rows), MOST_LISTED))
         return Card(title=title_of(target.place, target.workload.name), lines=(locale.line(lead, "lead"), *lines))
 
     def _comparison(self, workload: Workload, revisions: Sequence[Revision]) -> Iterator[Phrase]:
-        current, chosen = revisions[0], next((each for each in revisions if each.number == self.revision), None)
-        if chosen is None:
-            known = ", ".join(str(each.number) for each in revisions)
-            raise Refusal(say("revisions.unknown", service=workload.name, revision=self.revision or 0, known=known))
-        yield say("revisions.against", revision=chosen.number, current=current.number)
-        differences = ranked(template_differences(chosen.template, current.template))
+        chosen, other = (_numbered(workload, revisions, number) for number in (self.revision, self.other_revision))
+        if other is revisions[0]:
+            yield say("revisions.against", revision=chosen.number, current=other.number)
+        else:
+            yield say("revisions.between", revision=chosen.number, other=other.number)
+        differences = ranked(template_differences(chosen.template, other.template))
         yield from [of_field(each, workload.main_container.name) for each in differences] or [say("revisions.same")]
+
+
+def _numbered(workload: Workload, revisions: Sequence[Revision], number: int | None) -> Revision:
+    """With no number, the current one."""
+    if found := next((each for each in revisions if number in (None, each.number)), None):
+        return found
+    known = ", ".join(str(each.number) for each in revisions)
+    raise Refusal(say("revisions.unknown", service=workload.name, revision=number or 0, known=known))
 
 
 def _overview(workload: Workload, revisions: Sequence[Revision]) -> Iterator[Phrase]:

@@ -14,7 +14,6 @@ from bot.model.kube import KubeObject, dig
 from bot.model.phrase import Phrase, say
 from bot.model.ports import Cluster, Metrics
 from bot.model.workload import Pod
-from bot.questions.nodes import Nodes
 from bot.questions.question import MOST_LISTED, Asked, Question
 
 NEAR_THE_LIMIT = 0.9
@@ -72,8 +71,14 @@ class _Unmeasured(Exception):
 
 class Usage(Question):
     name = "usage"
-    rank = 6
+    rank = 21
     takes = WORKLOAD | {"pod"}
+    examples = ("example.usage",)
+    refines = "status"
+    words = (
+        r"\b(?:cpu|memory|mem|ram|usage|utili[sz]ation|top (?:pods?\b)|its limits?)\b|^top(?= §)",
+        r"内存|资源(?:用量|使用|占用|消耗|水位)",
+    )
 
     def answer(self, asked: Asked) -> Card:
         locale, subject = asked.locale, _subject(asked)
@@ -106,9 +111,6 @@ class Usage(Question):
                 *dict.fromkeys(locale.lines(notes)),
             ),
         )
-
-    def answer_on_node(self, asked: Asked) -> Card:
-        return Nodes().answer(asked)
 
 
 def _subject(asked: Asked) -> _Subject:

@@ -63,8 +63,10 @@ def test_no_wording_is_unused():
     composed |= {
         f"typed.{action}" for action in ("confirm", "reject", "recover", "extend", "keep", "run", "skip", "postpone")
     }
+    composed |= {f"command.{action}" for action in (*QUESTIONS, "everything", "restart", "rollback")}
     composed |= {
-        f"command.{action}" for action in (*QUESTIONS, "everything", "list_pods", "all_usage", "restart", "rollback")
+        "command.list_pods",
+        *(f"command.all_{key}" for key in ("usage", "nodes", "jobs", "incidents", "changes")),
     }
     composed |= {f"trace.{step}" for step in ("set_fields", "evict", "run_fault", "create")}
     composed |= {"private.directly", *(f"right.{right}" for right in RIGHTS)}

@@ -110,4 +110,8 @@ def test_revisions_are_listed_with_their_differences_and_one_is_compared_with_th
         "args added: --fast",
         "restarted",
     ]
+    assert lines(shop, "revisions", service="cart", revision=2, other_revision=3) == [
+        "From revision 2 to 3",
+        "args added: --fast",
+    ]
     assert lines(shop, "revisions", service="cart", revision=9) == ["cart has no revision 9. It has: 4, 3, 2, 1."]

@@ -8,9 +8,9 @@ def test_the_open_ones_that_the_asker_may_see_are_listed_newest_first(practice_b
     monitor = Monitor(bot, f"slack:{CHANNEL}")
 
     def listed(*who, **fields):
-        return [row.split()[0] for row in texts(ask(bot, "incidents", *who, **fields), "warning")]
+        return [row.split()[0] for row in texts(ask(bot, "open-incidents", *who, **fields), "warning")]
 
-    assert texts(ask(bot, "incidents"), "lead") == ["No incident is open"]
+    assert texts(ask(bot, "open-incidents"), "lead") == ["No incident is open"]
     for service in ("payment-gateway", "cart"):
         sandbox.deploy(service)
     monitor.send(fired := monitor.about_payments())

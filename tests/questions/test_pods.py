@@ -2,7 +2,7 @@ import pytest
 
 from adapters.practice.kubelet import NODE
 from bot.model.errors import Refusal
-from tests.support.manifests import set_image
+from tests.support.manifests import add_quota, set_image
 from tests.support.questions import VIEWER, also_listing, ask, hide_payments_from_viewers, node, texts
 from tests.support.sandbox import MISSING_IMAGE
 
@@ -35,6 +35,13 @@ def test_a_ready_pod_on_a_sick_node_is_marked_and_unread_nodes_are_admitted(prac
         assert texts(ask(practice_bot, "pods", service="cart"), "warning")[0].endswith("its node is NotReady")
         lists["/api/v1/nodes"] = None
         assert texts(ask(practice_bot, "pods", service="cart"))[-1] == "Not checked: the nodes (it is forbidden)."
+
+
+def test_pods_that_were_never_created_are_counted(bot, sandbox):
+    add_quota(sandbox, {"pods": "1"})
+    sandbox.deploy("cart", replicas=3, wait=False)
+    sandbox.until(lambda: sandbox.pods("cart"))
+    assert texts(ask(bot, "pods", service="cart"))[1].startswith("2 pods have not been created")
 
 
 def test_many_pods_fit_a_phone(practice_bot):

@@ -9,9 +9,17 @@ from bot.questions.question import MOST_LISTED, Asked, Question
 
 
 class OpenIncidents(Question):
-    name = "incidents"
-    rank = 9
+    name = "open-incidents"
+    rank = 23
     takes = PLACE | {"service"}
+    examples = ("example.incidents",)
+    refines = "status"
+    words = (
+        r"\b(?:incidents|(?:open|active|ongoing) incident|incident list|(?:what's|what is|anything) firing)\b",
+        r"\b(?:open|active|current|any|what|which|list|show|firing)\b[^,]{0,12}\balerts\b|^alerts\W*$",
+        r"(?:未恢复|没恢复|未解决|未关闭|当前|现在|目前|正在|哪些|什么|啥|所有|有)的?(?:告警|报警|事故)(?!事件)",
+        r"(?:[未没](?:恢复|解决|关闭))的?故障|故障还?[未没](?:恢复|解决)|(?:告警|报警|事故|故障)列表",
+    )
 
     def answer(self, asked: Asked) -> Card:
         locale, guard, places, service = asked.locale, asked.guard, asked.places(), asked.intent.service
