@@ -1,11 +1,13 @@
 """Trains the scorer, and writes `bot/nlu/weights.json`. Whatever is random in it is seeded."""
 
+import gc
 import json
 from pathlib import Path
 
 from bot.nlu.candidates import Beam
 from bot.nlu.parser import Parser
 from bot.nlu.scorer import Scorer
+from bot.nlu.vocabulary import Vocabulary
 from training import examples
 from training.fitting import fit, is_a_wrong_write, lesson_of
 
@@ -15,17 +17,16 @@ WIDE, NARROW = Beam(cues=30, fillings=24), Beam(cues=12, fillings=16)
 MOST_ROUNDS = 5
 
 
-def trained(written, scorer, beam):
-    parser = Parser(examples.catalogue(), scorer)
-    every = [
-        *written,
-        *examples.commands(written),
-        *examples.with_reasons(written, parser),
-        *examples.answers(written, parser),
-    ]
-    lessons = [lesson for example in every if (lesson := lesson_of(example, parser, beam))]
-    print(f"learning from {len(lessons)} of {len(every)} examples", flush=True)
-    return Scorer(fit(lessons))
+def lessons_of(written, scorer, beam):
+    """Each example that can be learnt from, with its lesson."""
+    parser, forgetful = Parser(examples.catalogue(), scorer), Parser(examples.catalogue(), scorer)
+    rare, rarely_worded = examples.rarely_worded(written, parser)
+    forgetful.vocabulary = Vocabulary(parser.catalogue, without=rare)
+    made = [*examples.commands(written), *examples.with_reasons(written, parser), *examples.answers(written, parser)]
+    every = [(each, parser) for each in (*written, *made)] + [(each, forgetful) for each in rarely_worded]
+    found = [(example, lesson) for example, reader in every if (lesson := lesson_of(example, reader, beam))]
+    print(f"learning from {len(found)} of {len(every)} examples", flush=True)
+    return found
 
 
 def save(scorer, file):
@@ -37,17 +38,19 @@ def save(scorer, file):
 
 
 if __name__ == "__main__":
+    gc.disable()  # the lessons are millions of objects that all stay
     written = examples.written()
-    scorer = trained(written[::3], Scorer(), WIDE)
+    scorer = Scorer(fit([lesson for _, lesson in lessons_of(written[::3], Scorer(), WIDE)]))
+    lessons = lessons_of(written, scorer, NARROW)
     for _ in range(MOST_ROUNDS):
-        scorer = trained(written, scorer, NARROW)
+        scorer = Scorer(fit([lesson for _, lesson in lessons]))
         parser = Parser(examples.catalogue(), scorer)
-        wrong = [example for example in written if "guards" in example and is_a_wrong_write(example, parser)]
-        print(f"wrong writes: {[example['text'] for example in wrong]}", flush=True)
+        wrong = [example["text"] for example in written if "guards" in example and is_a_wrong_write(example, parser)]
+        print(f"wrong writes: {wrong}", flush=True)
         if not wrong:
             break
-        for example in wrong:
-            example["weight"] = example.get("weight", 1) * 5
+        for example, lesson in lessons:
+            lesson.weight *= 5 if example["text"] in wrong else 1
     else:
         raise SystemExit("a sentence of tests/nlu is still a wrong write, so the weights are left as they were")
     save(scorer, WEIGHTS)

@@ -2,6 +2,8 @@
 
 import json
 import random
+from collections import Counter
+from itertools import chain
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -10,7 +12,8 @@ import yaml
 from bot.cards.locale import Locale
 from bot.model.intent import Catalogue, Intent
 from bot.nlu.amending import SIZES
-from bot.nlu.text import language_of
+from bot.nlu.sentence import ASKING, VERBS
+from bot.nlu.text import key_of, language_of
 from bot.operations import OPERATIONS, command_of
 from bot.skills.library import load_skills
 
@@ -18,6 +21,7 @@ HERE = Path(__file__).parent
 TESTS = HERE.parent / "tests/nlu"
 NO_WRITE = {"action": "no write"}
 SEED = 16
+RARE = 4
 COURTESIES = {
     "en": (
         "{}",
@@ -55,6 +59,17 @@ def written():
     ]
     own = [line for file in sorted(HERE.glob("examples/*.jsonl")) for line in lines_of(file)]
     return own + [example | {"guards": True} for example in guarding]
+
+
+def rarely_worded(examples, parser):
+    """The verbs that few examples use, and those examples, which are learnt a second time with the verbs unknown.
+
+    The lexicon was written with the examples in sight, so it knows their words as it will not know a new message's.
+    A scorer that never met an unknown verb would take each one for chatter.
+    """
+    verbs = [{key_of(span.text) for span in parser.scan(each["text"]).of_kind(*VERBS, *ASKING)} for each in examples]
+    rare = frozenset(verb for verb, count in Counter(chain(*verbs)).items() if count <= RARE)
+    return rare, [example for example, own in zip(examples, verbs, strict=True) if own & rare]
 
 
 def commands(examples):

@@ -9,6 +9,7 @@ from scipy.sparse import csr_matrix
 from bot.model.intent import UNLABELLED
 from bot.nlu.candidates import Beam
 from bot.nlu.frames import CHANGES
+from bot.nlu.outcome import taken_up
 from bot.nlu.reading import Reading
 from training.examples import NO_WRITE, SEED
 
@@ -47,7 +48,7 @@ def lesson_of(example, parser, beam: Beam):
     ranking = parser.ranking(parser.scan(example["text"]), previous)
     if not ranking.sentence.spans or ("previous" in example and previous is None):
         return None
-    lesson, indexes = Lesson(weight=example.get("weight", 1)), {}
+    lesson, indexes = Lesson(), {}
     margin = GUARDED_MARGIN if expect == NO_WRITE else WRONG_WRITE_MARGIN
     for candidate in ranking.search.ranked(beam):
         right = _matches(candidate, expect)
@@ -71,8 +72,8 @@ def _matches(candidate, expect):
 
 def is_a_wrong_write(example, parser):
     previous = example.get("previous")
-    previous = parser.read(previous) if isinstance(previous, str) else previous and Reading(**previous)
-    reading = parser.read(example["text"], previous.offers[0] if previous and previous.offers else previous)
+    previous = taken_up(parser.read(previous)) if isinstance(previous, str) else previous and Reading(**previous)
+    reading = parser.read(example["text"], previous)
     return reading.action in CHANGES and _unless_full(reading.slots()) != _unless_full(example["expect"])
 
 

@@ -37,7 +37,7 @@ def parse(
         from bot.cli.parse_setup import opened
         from bot.nlu.explaining import explanation
         from bot.nlu.frames import CHANGES
-        from bot.nlu.outcome import MOST_OFFERS
+        from bot.nlu.outcome import MOST_OFFERS, taken_up
     score: Counter[str] = Counter()
     with opened(catalogue, config) as (parser, read):
         for number, raw in enumerate(sys.stdin.buffer, start=1):
@@ -47,8 +47,7 @@ def parse(
                 line = InputLine.model_validate_json(raw.removeprefix(b"\xef\xbb\xbf"))
             except ValidationError as error:
                 raise SetupError.from_validation(f"line {number}", error) from None
-            previous = parser.read(redact(line.previous)) if line.previous else None
-            previous = previous.offers[0] if previous and previous.offers else previous  # as if they had tapped it
+            previous = taken_up(parser.read(redact(line.previous))) if line.previous else None
             reading = read(redact(line.text), previous)
             choices = [as_labelled(choice) for choice in reading.choices[:MOST_OFFERS]]
             print(json.dumps(as_labelled(reading) | ({"offers": choices} if offers and choices else {})), flush=True)

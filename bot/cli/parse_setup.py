@@ -69,17 +69,15 @@ def _discovered(config: Config, file: Path) -> Catalogue:
 def _read(
     parser: Parser, chain: Chain, skills: Mapping[str, Skill], tally: Counter[str], text: str, previous: Intent | None
 ) -> Reading:
-    sentence, intent = parser.scan(text), parser.read(text, previous)
-    if not needs_a_model(sentence, intent):
+    ranking, intent = parser.ranking(parser.scan(text), understood(previous)), parser.read(text, previous)
+    if not needs_a_model(ranking, intent):
         return intent
     anywhere: dict[str, list[str]] = {name: [] for name in parser.catalogue.services}
     tools: Tools = {
         "find_workloads": lambda words: find_workloads(words, parser.catalogue, anywhere),
         "read_skill": partial(read_skill, skills),
     }
-    inquiry = Inquiry(
-        parser.ranking(sentence, understood(previous)), 0, LookUps(tools, chain.store), time.time() + TIME_LIMIT_S
-    )
+    inquiry = Inquiry(ranking, 0, LookUps(tools, chain.store), time.time() + TIME_LIMIT_S)
     chain.consult(inquiry)
     for attempt in inquiry.attempts:
         if attempt.outcome in NEEDS_AN_ADMIN:

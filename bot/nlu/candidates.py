@@ -23,6 +23,7 @@ from bot.nlu.text import key_of
 MOST_VALUES = 10
 
 _OF_A_DRILL = kinds("fault symptom percent latency full node pods")
+_CONTRARY = (("times more", "down"), ("times fewer", "up"))
 _BEFORE_PODS = NAMES | PADDING | kinds("random kind more unknown")
 
 
@@ -166,17 +167,34 @@ class Search:
                     slot,
                     value,
                     self.scorer.part((f"{role} of {action}", role), seen),
-                    is_a_guess=self._is_a_guess(span, role, action),
+                    is_a_guess=self._is_a_guess(span, role, cue),
                 )
                 for slot, role, value in (*slots_for(span, action), (None, "context", None))
+                if (role, cue.span.value) not in _CONTRARY
             ]
 
-    def _is_a_guess(self, count: Span, role: str, action: str) -> bool:
-        """In "I need 8 replicas" there is no word for eight more, and in "burn cpu on cart 17" none for pods."""
-        if role == "count":
-            return action == "inject" and count.kind == "number" and not (self.sentence.has("pods") or self.previous)
-        stepping = self.sentence.may_have("step", "more", "by", "way", "repeating")
-        stepping |= any(span.value for span in self.sentence.clauses[count.clause].of_kind("scale"))
+    def _is_a_guess(self, span: Span, role: str, cue: Cue) -> bool:
+        """Whether no word gives the value this role. In "I need 8 replicas" there is none for eight more."""
+        sentence, clause = self.sentence, self.sentence.clauses[span.clause]
+        if role == "place":  # "stop the drill, it is hurting prod" is for the drill in staging too
+            return cue.action == "recover" and span.clause > cue.span.clause and clause.has("copula", "symptom")
+        if role in ("target", "context"):
+            return False
+        is_told = sentence.before(span, PADDING | {"at"}).kind in ("copula", "past", "unknown")
+        if is_told and span.clause != cue.span.clause and not clause.has("for"):
+            return True  # "inject cpu on cart, normal load is 30%"
+        lead, following = sentence.before(span, ("version",)).kind, sentence.after(span).kind
+        is_said = bool(self.previous) or clause.has("to")
+        if role == "revision":  # "roll back revision 14 of cart" names the one to leave, and "the staging one" none
+            is_left = lead in ("from", "of", "undo") or (lead == "rollback" and following in ("of", "in"))
+            return (is_left and not is_said) or (lead in NAMES and span.text == "one")
+        if role == "count" and self.action_of(cue) == "inject":  # "burn cpu on cart 17", "whack cart up to 10 pods"
+            is_bare = span.kind == "number" and not (sentence.has("pods") or self.previous)
+            return is_bare or (lead == "to" and cue.span.can_be("harm"))
+        if role == "count":  # "I need cart for one script"
+            return following == "unknown" and not (is_said or clause.has("scale", "at"))
+        stepping = sentence.may_have("step", "more", "by", "way", "repeating")
+        stepping |= any(each.value for each in clause.of_kind("scale"))
         return role in ("more", "fewer") and not (stepping or "replicas_delta" in (self.previous or ()))
 
     def _value_features(self, span: Span, cue: Span) -> Iterator[str]:

@@ -13,8 +13,8 @@ restart: >-
 rollback: >-
   rollback, roll back, roll-back, rollout undo, revert, back out, try rolling back, a rollback, roll it back, downgrade,
   a revert, unship, with a rollback, via rollback, via a rollback, rewind, walk back, fall back, fallback, reversion,
-  rb,
-  回滚, 回退, 退回, 滚回, 回滚回, 回退回, 退回去, 滚回去, 回滚掉, 回档, 倒回, 滚回到, 回滚下, 降版本, 版本退回, 回撤,
+  rb, go back one, roll back one,
+  回滚, 回退, 退回, 滚回, 回滚回, 回退回, 退回去, 滚回去, 回滚掉, 回档, 倒回, 回滚下, 降版本, 版本退回, 回撤,
   退版, 退版本, 倒退回, 撤版, 撤版本, 打回, 用返, 褪返
 roll: >-
   roll
@@ -45,7 +45,7 @@ step=down: >-
   减走, 撤掉, 下线, 撤, 释放, 收掉, 移除
 set: >-
   set, change, adjust, take, bring, put, push, make, give, drop, go, throw, mark, need, needs, want, go with, leave,
-  knock, dial, turn, park, let's say, let's go with, let's make, extend to, limit to, restrict to, configure, modify,
+  dial, turn, park, let's say, let's go with, let's make, extend to, limit to, restrict to, configure, modify,
   alter, retarget, provision, shorten to, lengthen to, narrow to, drive, limit that to, limit it to, limit this to,
   restrict it to, restrict that to, point, aim, redirect, wind, ease, nudge, tune, tweak, settle on, touch, apply it to,
   apply that to, apply this to, do it on, do it in, run it on, run it in, try it on, try it in, better make, best make,
@@ -55,7 +55,7 @@ set: >-
   敲定, 指定一下, 指定为, 指定成, 指定到, 指定下, 动, 放, 往下压, 抬, 抬高, 推高, 让, 使, 使得, 令
 factor=2: >-
   double, twice as many, twice its size, twice its current size, twice the size, twice the current size,
-  double its size, dbl,
+  double its size, dbl, duplicate the number of,
   翻倍, 翻一倍, 翻一番, 翻番, 加倍, 翻个倍, 双倍
 factor=3: >-
   triple
@@ -121,10 +121,11 @@ recover: >-
 stop: >-
   stop, abort, end, halt, terminate, call off, clear, clean up, lift, finish, wrap up, pull the plug on, pull the plug,
   shut off, tear down, cease, quit, knock it off, call it off, cut it out, wind up, pull off, switch off, unload, ditch,
-  call time on, bail out of, bail on, cut short, let go of, finalize, make it stop,
+  call time on, bail out of, bail on, cut short, let go of, finalize, make it stop, stop everything,
   停, 停止, 停掉, 停下, 停下来, 终止, 中止, 结束, 撤, 撤掉, 解除, 清除, 清掉, 清理, 销毁, 叫停, 关掉, 移除, 收工, 收掉,
   撤下, 撤除, 中断, 停一停, 喊停, 掐掉, 消除, 终结, 到此为止, 到这为止, 告一段落, 卸, 卸掉, 卸下, 去除, 解掉, 撤走,
-  到此结束, 刹车, 踩刹车, 停手, 收手, 住手, 收, 关了吧, 关一下, 关上, 不用跑了, 别跑了, 不用再跑了, 摘
+  到此结束, 刹车, 踩刹车, 停手, 收手, 住手, 收, 关了吧, 关一下, 关上, 不用跑了, 别跑了, 不用再跑了, 摘,
+  急停, 全停, 全部停止, 掐, 掐断
 early: early, ahead of schedule, ahead of time, prematurely, 提前, 提早
 undo: undo, restore, yank, unwind, reverse, 撤销, 撤回, 还原, 复原
 back: >-
@@ -400,7 +401,7 @@ whatif: >-
   有啥风险, 有什么风险, 有风险吗, 有影响吗, 影响大吗, 影响大不大, 风险大吗, 看看影响, 看下影响, 看影响, 看一下影响,
   先算算, 算一下影响, 出个方案, 给个方案, 出个计划, 看下计划, 看看计划, 看下方案, 看看方案, 模拟跑, 看看变更内容,
   看下变更内容, 的影响面, 的影响范围, 的爆炸半径, 的风险, 的后果, 影响评估, 风险评估, 影响分析, 变更预览, 纸上谈兵,
-  只是预览, 仅预览, 仅评估, 只评估, 试行, 如过
+  只是预览, 仅预览, 仅评估, 只评估, 试行, 如过, 会变成啥样, 会变成什么样
 if: >-
   if, suppose, supposing, presuming, providing, iff, in the event, on condition, contingent, conditional, subject to,
   barring, lest, failing that, in which case, worst case,
@@ -461,6 +462,7 @@ doubt: >-
   should be running, should be on, ought to have, is supposed to have, should be, should be in, plan a, plan b, plan c,
   option a, option b, fallback plan, worst-case, my plan, our plan, his plan, her plan, their plan, do we need,
   do i need, do we want, do we have to, do we really need, does it need, expensive, too expensive, pricey, costly,
+  at all, what could go wrong, that always works, yeah right, oh brilliant, oh great,
   或, 或者, 还是, 要不要, 该不该, 需不需要, 用不用, 也许, 可能要, 左右, 大概, 至少, 最多, 建议, 考虑, 说不定, 或许,
   是不是该, 差不多, 大约, 打算, 寻思, 要不, 以上, 以内, 以下, 不超过, 不少于, 不低于, 上下, 在搞了, 在弄了, 在处理了,
   在做了, 方案一, 方案二, 方案三, 方案 a, 方案 b, 备选, 备选方案, 兜底方案, 备用方案, 我的计划, 我们的计划, 太贵, 嫌贵,
@@ -472,12 +474,12 @@ not: >-
   didn't work, doesn't work, won't work, not helping, didnt, doesnt, wont, isnt, cant, shouldnt, forget the,
   forget about, scratch the, ignore the, never mind the, nvm the, no point, no use, pointless, no reason to,
   no good reason to, no call to, no sense in, no plans to, no plan to, no intention of, not going to, not gonna,
-  not worth, would rather not, let us not,
+  not worth, would rather not, let us not, dotn, decided against,
   ❌, 🚫, ⛔, 🙅, 不, 别, 不要, 不用, 不必, 不准, 不许, 不能, 不是, 不需要, 禁止, 严禁, 无需, 勿, 请勿, 没, 没有,
   没必要, 而不是, 甭, 不可, 不得, 切勿, 不该, 不应该, 不建议, 不想, 不需, 无须, 毋须, 用不着, 犯不着, 莫, 啊不是,
   哦不是, 呃不是, 暂不, 未, 未能, 千万别, 千万不要, 用不到, 没让你, 别急着, 不急着, 不要急着, 先不急着, 不忙着, 别忙着,
   不着急, 没理由, 没有理由, 没道理, 不打算, 没打算, 不考虑, 不值得, 不至于, 不宜, 不急于, 谁都别, 谁也别, 都别, 唔好,
-  唔使, 唔准, 咪, 唔係
+  唔使, 唔准, 咪, 唔係, 不认为应该, 不认为需要, 不觉得应该, 不觉得需要
 withdraw: >-
   nvm, never mind, nevermind, forget it, leave it, not now, not yet, hold off, hold on, scratch that, cancel that,
   just kidding, jk, kidding, ignore that, skip it, hang on, stand down, not needed, no thanks, disregard, bad idea,
@@ -526,8 +528,8 @@ excess: >-
   再高一点, 再低一点, 跑久一点, 跑久点, 温和一点, 温和点, 保守一点, 激进一点, 激进点
 said: >-
   said, says, saying, told, wrote, asked, suggests, suggested, quote, reads, states, suggested action,
-  recommended action, suggested fix,
-  写着, 那句, 提示, 发了, 写了, 写的是, 让我, 要求, 写的, 写道, 说的话, 说, 建议操作, 处理建议, 建议处理
+  recommended action, suggested fix, note to self, reminder to self, todo, to-do, action item, next steps,
+  写着, 那句, 提示, 发了, 写了, 写的是, 让我, 要求, 写的, 写道, 说的话, 说, 建议操作, 处理建议, 建议处理, 待办, 后续动作
 past: >-
   already, yesterday, earlier, ago, been, had, last night, last week, last time, fyi, done, thanks for, thank you for,
   was, were, tried, worked, helped, did the trick, fixed it, started, kicked off, launched, just now, a moment ago,
@@ -536,7 +538,7 @@ past: >-
   took, brought, made, gave, threw, grew, shrank, shrunk, sent, kept, fell, rose, saw, successfully, found, spotted,
   caught, discovered, much better, did it for us, saved us, saved the day, paid off, i wish, if only, is fixed,
   was fixed, is repaired, is patched, all clear, we have what we need, have enough, we're done here, point proven,
-  point made, hypothesis confirmed, results are in,
+  point made, hypothesis confirmed, results are in, ty for, thx for, cheers for,
   ✅, ✔, 已, 已经, 刚, 刚才, 刚刚, 昨天, 昨晚, 前天, 上次, 上周, 过, 完, 完成, 完毕, 成功, 正在, 一直, 总是, 老是, 又,
   被, 同步一下, 搞定, 自动, 谢谢你帮, 试过, 此前, 早就, 前几天, 前两天, 多亏, 幸亏, 原定, 原本, 本来, 管用, 见效, 方才,
   先前已, 适才, 想当年, 当年, 那时候, 那时, 以往, 曾经, 曾, 上个月, 上月, 去年, 上季度, 上上周, 今晨, 昨日, 昨夜, 当时,
@@ -894,6 +896,7 @@ filler: >-
   this time round, this time around, would be more realistic, would be more sensible, would be more useful,
   would make more sense, would be wiser, would work, would work better, would suffice, seems more realistic,
   seems right, seems fine, seems enough, sounds reasonable, comma, period, full stop, even, doing,
+  the one in, the one on, the one of,
   永久, 长期, 服务, 应用, 这个, 那个, 这, 那, 那就, 它, 个, 先, 再, 快, 快点, 尽快, 紧急, 现在, 目前, 当前, 直接, 临时,
   暂时, 只, 仅, 上, 上面, 下面, 里, 里面, 那边, 这边, 掉, 要, 是, 要的是, 进行, 操作, 来, 去, 用, 试试, 就行, 就好,
   就够, 就可以, 即可, 够, 顶一下, 你, 呢, 活跃, 中, 就够了, 就行了, 就好了, 就可以了, 就成, 够了, 足够, 试一下, 先顶着,
@@ -917,11 +920,11 @@ filler: >-
   按要求, 按约定, 照例, 照计划, 一步到位, 东西, 作用于, 作用在, 作用到, 应用于, 应用到, 我说的, 我讲的是, 只需, 只需要,
   各, 关联, 别的不用动, 别的不动, 别的别动, 其他不动, 其他别动, 其他的不动, 其他的别动, 其他不用动, 其它不动, 其余不动,
   试下, 就差不多, 就行啦, 就好啦, 就可, 就妥, 就妥了, 妥妥的, 更靠谱, 靠谱点, 比较靠谱, 比较妥, 更妥, 更安全, 安全点,
-  比较安全, 更真实, 更贴近真实, 更合理, 比较合理, 再说, 逗号, 句号
+  比较安全, 更真实, 更贴近真实, 更合理, 比较合理, 再说, 逗号, 句号, 清楚
 close: 吧, 呗, 好吗, 好么, 好不好
 mark: >-
-  ?,
-  吗, 么
+  ?, question mark,
+  吗, 么, 问号
 and: >-
   and, then, and then, but, so, &, &&,
   和, 跟, 与, 及, 以及, 并, 并且, 然后, 顺便, 同时, 另外, 但, 但是, 不过, 所以
@@ -987,5 +990,7 @@ program: kubectl, blade create, blade create k8s, blade c k8s, blade destroy
 ending: >-
   off, turn off, turn it off, shut down, shut, shut that down, shut it down, close, conclude, withdraw, pull, destroy,
   release, out of, wind down, wind, pack up, back to normal, to a close, disable, stopped,
-  清, 清一下, 关, 关闭, 下了, 亭, 刹, 放开, 拔, 拔了, 撤了, 收了, 别再, 收尾, 收场
+  enough, that's enough, no more, cut, cut it, back off,
+  清, 清一下, 关, 关闭, 下了, 亭, 刹, 放开, 拔, 拔了, 撤了, 收了, 别再, 收尾, 收场,
+  够了, 别搞了, 别弄了, 别玩了, 不要再搞了, 别折腾了
 mending: fix, repair, mend, 修, 修复, 修一下, 修好, 降到, 降低

@@ -8,14 +8,19 @@ from bot.nlu.candidates import Candidate
 from bot.nlu.frames import CHANGES, Cue, cues_in
 from bot.nlu.ranking import Option, Ranking
 from bot.nlu.reading import Reading, understood, unsure
-from bot.nlu.sentence import NAMES, NOTHING, PADDING, PLACES, TARGETS, Sentence, wording
+from bot.nlu.sentence import NAMES, NOTHING, PADDING, PLACES, STOPPING, TARGETS, Sentence, Words, wording
 from bot.nlu.vetoes import FORBIDDING, NO_REQUEST, Veto
+from bot.operations import OPERATIONS
 
 SURE_OF_A_CHANGE = 0.85
 SURE_OTHERWISE = 0.55
 """A question changes nothing, and nor does asking for what a change lacks."""
 PLAUSIBLE = 0.08
 LIKELY = 0.01
+POSSIBLE = 0.002
+"""Enough for a button, if a known verb asks for it and nothing sounds like a report."""
+RIVAL = 0.2
+"""A question is not sure while another request is this likely."""
 STOP_IS_OFFERED_FIRST = 0.02
 STOP_CASTS_DOUBT = 0.1
 MOST_OFFERS = 3
@@ -39,7 +44,9 @@ def _is_sure(ranking: Ranking, option: Option) -> bool:
         return False
     if candidate.action not in CHANGES:
         is_founded = candidate.action != "diagnose" or bool(option.frames) or ranking.sentence.has(*NAMES, "symptom")
-        return is_founded and option.probability >= SURE_OTHERWISE
+        others = (each for each in ranking.options if each.candidate.cue and each.candidate.action != candidate.action)
+        is_rivalled = any(each.probability >= RIVAL and each.frames for each in others)
+        return is_founded and not is_rivalled and option.probability >= SURE_OTHERWISE
     # A mistyped service is asked about by name.
     taken = [role for role in candidate.roles if role.slot not in (None, "service")]
     if any(role.is_a_guess or (role.span.can_be("misspelt") and role.slot != "env") for role in taken):
@@ -62,12 +69,16 @@ def _is_sure(ranking: Ranking, option: Option) -> bool:
 
 
 def _is_doubtful(sentence: Sentence, cue: Cue) -> bool:
-    """As a stop is that rests on one corrected word, and an order after "Suggested action:"."""
-    is_a_slip = cue.span.taken_for and not any(
-        span.can_be("drill", "fault", "stop") for span in sentence.spans if span is not cue.span
-    )
-    heading = sentence.clauses[cue.span.clause - 1].spans[-1] if cue.span.clause else NOTHING
-    return bool(cue.action == "recover" and is_a_slip) or heading.kind == "said"
+    """Whether the words around the verb give reason to ask, whatever the score."""
+    heading = sentence.clauses[cue.span.clause - 1] if cue.span.clause else Words([NOTHING])
+    if heading.spans[-1].kind == "said" or heading.has("if"):  # "Suggested action:", "Next steps if it fails:"
+        return True
+    if cue.action == "inject":  # "Packet loss 30% on cart. That's our drill, end it"
+        untimed = (each for each in sentence.clauses[cue.span.clause + 1 :] if not each.has("duration", "after", "if"))
+        return any(clause.opening.kind in ("stop", "recover") for clause in untimed)
+    # A stop that rests on one corrected word.
+    is_borne_out = any(span.can_be("drill", "fault", "stop") for span in sentence.spans if span is not cue.span)
+    return cue.action == "recover" and bool(cue.span.taken_for) and not is_borne_out
 
 
 def _unsure(ranking: Ranking, best: Candidate) -> Reading:
@@ -134,11 +145,16 @@ def _likely(ranking: Ranking, meant: str | None) -> Iterator[Reading]:
 
 def _least_to_offer(ranking: Ranking, option: Option) -> float:
     """A button needs more than a chance if it names nothing, or if the message may well say no, or only report."""
-    candidate, says_no = option.candidate, option.veto or ranking.sentence.may_have("not", "withdraw", "reject")
-    is_a_report = ranking.sentence.spans[-1].kind == "aspect" and not option.frames
+    candidate, sentence = option.candidate, ranking.sentence
+    clause = sentence.clauses[candidate.cue.span.clause] if candidate.cue else sentence
+    says_no = clause.may_have("not") or sentence.may_have("withdraw", "reject")
+    is_a_report = (sentence.spans[-1].kind == "aspect" and not option.frames) or clause.may_have("past", "participle")
     is_refused = ranking.options[0].candidate.action == "none" and (says_no or is_a_report)
     is_vague = candidate.action != "recover" and candidate.slots.keys().isdisjoint(NAMES)
-    return PLAUSIBLE if is_vague or (is_refused and candidate.action in CHANGES) else LIKELY
+    if is_vague or (is_refused and candidate.action in CHANGES):
+        return PLAUSIBLE
+    is_told = sentence.may_have("past", "participle", "subject", "doubt")
+    return POSSIBLE if option.frames and not (candidate.lacks or is_told) else LIKELY
 
 
 def _looks_into_it(ranking: Ranking) -> Iterator[Reading]:
@@ -158,10 +174,13 @@ def _may_be_offered(ranking: Ranking, option: Option) -> bool:
         return False
     if sentence.kinds <= {"unknown", "stranger", "mark", *PADDING - {"greeting"}} and not ranking.previous:
         return False  # no known word asks for it, so any other reading would do as well
+    if option.candidate.action == "recover" and not option.frames:
+        return sentence.may_have(*STOPPING, "drill", "fault", "node") and not sentence.has("past")
     if any(role.slot and role.span.can_be("denied") for role in option.candidate.roles):
         return False
     # "Give cart more memory" asks for a repair.
     is_dosed = sentence.has("percent", "full", "duration", "strain", "drill") or sentence.may_have("staged")
+    is_dosed |= any(not verb.can_be("everyday") for verb in sentence.of_kind("inject"))
     faults = (role for role in option.candidate.roles if role.slot == "fault")
     is_a_resource = any(
         role.span.can_be("resource") or (role.is_a_guess and sentence.may_have("resource")) for role in faults
@@ -176,6 +195,11 @@ def _stops(ranking: Ranking) -> list[Option]:
 def _changes_nothing(ranking: Ranking, reading: Reading) -> bool:
     before = {slot: value for slot, value in (ranking.previous or {}).items() if slot != "reason"}
     return reading.model_dump(exclude_defaults=True, exclude={*SAID_ONCE, "reason"}) == before
+
+
+def taken_up(reading: Reading) -> Reading:
+    """What feedback on this reading is about: the reading itself, or the first change among its buttons."""
+    return next(chain((each for each in reading.offers if each.action in OPERATIONS), reading.offers), reading)
 
 
 def distinct(offers: Iterable[Reading]) -> tuple[Reading, ...]:

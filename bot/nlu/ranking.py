@@ -58,7 +58,9 @@ class Ranking:
         best = requests[0].candidate
         if not any(is_plain(self.sentence, each) for each in self.candidates if each.slots == best.slots):
             return []
-        if requests[0].probability < LEAST_IF_PLAIN and not self.reading(best).doubt:
+        # "Inject" is no everyday word, so it needs no score, whatever a skill calls its fault.
+        is_explicit = best.action == "inject" and self.sentence.clauses[0].opening.can_be("staged")
+        if requests[0].probability < LEAST_IF_PLAIN and not (is_explicit or self.reading(best).doubt):
             return []
         rivals = [
             each for each in requests if (each.candidate.action, each.candidate.lacks) == (best.action, best.lacks)

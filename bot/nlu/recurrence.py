@@ -42,7 +42,10 @@ _TAIL = re.compile(r"(?:执行|进行|跑|一次|吧|please|instead|[ ,.;!])*")
 
 _BARE_TIME = re.compile(rf"{_LEAD.pattern}{_TIME}{_TAIL.pattern}")
 _HALF_OF_THE_DAY = re.compile(r"(?:in the )?(?:(?P<morning>am|morning|凌晨|早上|上午)|pm|afternoon|evening|下午|晚上)")
-_RECURRING = re.compile(r"每|天天|定期|定时|例行|recurr|regular|schedul|cron|(?:dai|week|month|night|hour)ly")
+_RECURRING = re.compile(
+    r"每个?[天日周月晚隔星礼工]|天天|定期|定时|例行|recurr|regular|cron|(?:dai|week|month|night|hour)ly"
+    r"|schedule (?:a|an|the|this|that|it)\b|a schedule"
+)
 
 
 class Recurrence(NamedTuple):

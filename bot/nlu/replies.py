@@ -7,7 +7,7 @@ from bot.nlu.frames import SPOKEN
 from bot.nlu.numerals import value_of
 from bot.nlu.patterns import UNIT
 from bot.nlu.reading import Reading
-from bot.nlu.sentence import NAMES, PADDING, QUANTITIES, Sentence, Span, Words
+from bot.nlu.sentence import NAMES, NOTHING, PADDING, QUANTITIES, STOPPING, TARGETS, Sentence, Span, Words
 from bot.nlu.text import fold
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
@@ -47,6 +47,13 @@ def only_calls_off(words: Words) -> bool:
 def calls_off(text: str, words: Words) -> bool:
     """As "no", "never mind" and 取消 do. "Not staging" and a typo do not."""
     return declines(text) or (words.has("withdraw", "reject", "stop") and not words.has(*NAMES, *QUANTITIES))
+
+
+def may_stop_a_drill(words: Sentence) -> bool:
+    """As "kill it", "enough" and 别搞了 may while one runs, though at other times they mean something else."""
+    verbs = (span for span in words.spans if span.can_be(*STOPPING))
+    is_an_order = any(words.before(verb, PADDING | {"and", "set", "look"}) is NOTHING for verb in verbs)
+    return is_an_order and not words.has(*TARGETS, *QUANTITIES, "pods", "stranger", "task")
 
 
 def number_without_unit(words: Words) -> float | None:

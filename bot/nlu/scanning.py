@@ -23,6 +23,7 @@ _TICKET = re.compile(r"[A-Z]{2,10}-[0-9]{3,9}")
 _LATIN = re.compile("(?=...)[a-z0-9.-]{1,63}(?: [a-z0-9-]{1,63})?")
 _OBJECT = NAMES | kinds("filler of article count number percent random all pods kind fault inject drill part in urge")
 _RETRACTABLE = QUANTITIES | kinds("target place namespace remedy fault")
+_DETERMINERS = ("the", "this", "that", "my", "our", "what", "why")
 _CORRECTION_REACH = 7
 _LONGEST_NAME = 5
 _MOST_RESPELT = 12
@@ -70,14 +71,15 @@ def _longest_matches(text: str, folded: str, vocabulary: Vocabulary) -> Iterator
 
 
 def _phrase_at(words: list[str], first: int, vocabulary: Vocabulary) -> tuple[int, Meanings]:
-    """The longest phrase and its last word, unless it takes half of the next word, as 下回 does in 试下回滚."""
+    """The longest phrase and its last word, unless it takes half of the next: 试下回滚, "delay to check out"."""
     if not (found := _phrases_at(words, first, vocabulary)):
         return first, {}
     last = max(found)
-    if last - 1 in found and not words[last].isascii():
-        overlaps = max(_phrases_at(words, last, vocabulary), default=last) > last
-        if overlaps and not _phrases_at(words, last + 1, vocabulary):
-            last -= 1
+    if last - 1 in found and last + 1 < len(words):
+        if words[last].isascii():
+            last -= vocabulary.spoken_name(words[last : last + 2]) is not None
+        elif max(_phrases_at(words, last, vocabulary), default=last) > last:
+            last -= not _phrases_at(words, last + 1, vocabulary)
     return last, found[last]
 
 
@@ -109,7 +111,7 @@ def _meant_at(words: list[str], first: int, shortest: int, vocabulary: Vocabular
                 return last, meanings, key.replace(" ", "")
         elif last > first and all(len(word) == 1 for word in said) and (meanings := vocabulary.meanings("".join(said))):
             return last, meanings, "".join(said)  # "c p u"
-        elif name := vocabulary.spoken_name(said):
+        elif (name := vocabulary.spoken_name(said)) and not _is_a_verb(said, words[last + 1 : last + 2], vocabulary):
             # With a service called cart-logs, "cart logs" is still about cart.
             ending = next(iter(vocabulary.meanings(said[-1])), "number" if said[-1].isdigit() else "")
             if not (
@@ -117,6 +119,12 @@ def _meant_at(words: list[str], first: int, shortest: int, vocabulary: Vocabular
             ):
                 return last, {name[0]: name[1]}, name[1]
     return None
+
+
+def _is_a_verb(said: list[str], following: list[str], vocabulary: Vocabulary) -> bool:
+    """Whether words that spell a name have an object, as in "check out cart" and "check out the graph"."""
+    has_an_object = any(word in _DETERMINERS or vocabulary.meanings(word).keys() & TARGETS for word in following)
+    return has_an_object and "look" in vocabulary.meanings(said[0])
 
 
 def _unlisted(word: re.Match[str], text: str) -> Meanings:
@@ -272,7 +280,13 @@ def _mark_retractions(sentence: Sentence) -> None:
             for new in spans[marker.index + 1 : marker.index + _CORRECTION_REACH]:
                 earlier = reversed(spans[max(0, marker.index - 2 * _CORRECTION_REACH) : marker.index])
                 old = next((span for span in earlier if span.family == new.family), None)
-                if old and new.family in _RETRACTABLE and (old.kind, old.value) != (new.kind, new.value):
+                is_told = new.kind in QUANTITIES and sentence.after(new).can_be("past")  # "30 rather, 31 was broken"
+                if (
+                    old
+                    and new.family in _RETRACTABLE
+                    and (old.kind, old.value) != (new.kind, new.value)
+                    and not is_told
+                ):
                     old.meanings, new.meanings = (
                         old.meanings | {"retracted": None},
                         new.meanings | {"replacement": None},

@@ -19,6 +19,7 @@ NAMES = PLACES | TARGETS
 QUANTITIES = kinds("number count replicas percent half factor times duration latency revision lines")
 VERBS = kinds("restart rollback roll scale step set factor inject full fault recover stop undo unsupported")
 ASKING = kinds("status logs events diagnose look whether which help tasks whoami")
+STOPPING = kinds("stop recover undo ending blunt withdraw reject")
 PADDING = kinds("filler polite greeting request modal urge article of in close")
 """Words that change nothing about what is asked."""
 OF_AN_ORDER = (VERBS - {"unsupported"}) | (ASKING - {"which", "whether", "help"}) | PADDING

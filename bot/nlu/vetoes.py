@@ -38,6 +38,11 @@ class Case(NamedTuple):
     def is_framed(self) -> bool:
         return self.candidate.cue is not None and self.candidate.cue.frame is not None
 
+    @property
+    def is_asked_for(self) -> bool:
+        """Whether a request follows, as in "the runbook says restart it, so please do"."""
+        return any(span.index > self.cue.index for span in self.sentence.of_kind("request"))
+
 
 class Veto(NamedTuple):
     kind: str
@@ -47,9 +52,10 @@ class Veto(NamedTuple):
 def veto_of(sentence: Sentence, candidate: Candidate, catalogue: Catalogue) -> Veto | None:
     assert candidate.cue is not None
     cue, clause = candidate.cue.span, sentence.clauses[candidate.cue.span.clause]
-    # "Don't scale cart to 5" is negated at "scale", even if it is read at "to".
+    # "Don't scale cart to 5" is negated at "scale", even if it is read at "to", and 给 cart 别注入 at 注入.
     others = (each.span for each in cues_of(CHANGES[candidate.action], sentence) if each.frame)
-    verb = next((span for span in others if span.clause == cue.clause and 0 < cue.index - span.index < 6), cue)
+    near = (span for span in others if span.clause == cue.clause and abs(cue.index - span.index) < 6)
+    verb = next((span for span in near if span.index < cue.index or span.kind == candidate.action != cue.kind), cue)
     cases = [Case(sentence, candidate, span, clause, catalogue) for span in dict.fromkeys((cue, verb))]
     return next((Veto(kind, spans) for kind, rule in _VETOES for case in cases if (spans := list(rule(case)))), None)
 
@@ -61,6 +67,10 @@ def _negation(case: Case) -> Iterable[Span]:
         yield from (
             () if lead.can_be("correction") and sentence.may_have("replacement") else [lead]
         )  # "30, no make it 50"
+    # "I don't think we should restart cart" says no from afar. "Cart can't connect we should restart it" does not.
+    if not case.amends and sentence.before(cue, _LEADING_UP).kind in ("to", "doubt"):
+        leading = Words(list(sentence.walk(cue, -1)))
+        yield from () if leading.has(*TARGETS, "pods", "symptom") or case.is_asked_for else leading.of_kind("not")
     if case.is_framed and (following := sentence.after(cue)).kind == "not":
         yield following
     # "Not in prod" and "not 8" deny a value, and "don't run it" ends a what-if.
@@ -96,9 +106,7 @@ def _past(case: Case) -> Iterable[Span]:
 def _quotation(case: Case) -> Iterable[Span]:
     """The order stands in quotes, or is what someone said."""
     is_reported = case.is_framed and case.sentence.before(case.cue, _LEADING_UP).kind == "said"
-    # "The runbook says restart it, so please do" makes the words the writer's own.
-    is_reported &= not any(span.index > case.cue.index for span in case.sentence.of_kind("request"))
-    if case.cue.quoted or (is_reported and "dry_run" not in case.candidate.slots):
+    if case.cue.quoted or (is_reported and not case.is_asked_for and "dry_run" not in case.candidate.slots):
         yield from case.clause.spans
 
 
@@ -152,7 +160,7 @@ def _what_if(case: Case) -> Iterable[Span]:
 
 def _taken_back(case: Case) -> Iterable[Span]:
     """The reading rests on the 8 of "8, no wait, 10", or the prod of "not prod"."""
-    spans = (*case.taken.values(), *([case.cue] if case.is_framed else []))
+    spans = (*case.taken.values(), *([case.cue] if case.is_framed and case.cue.kind not in QUANTITIES else []))
     return (span for span in spans if span.can_be("retracted", "denied"))
 
 

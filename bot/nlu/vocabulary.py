@@ -66,12 +66,10 @@ class Phrases:
 
 
 class Vocabulary:
-    def __init__(self, catalogue: Catalogue) -> None:
-        self._words, self._faults, self._names = (
-            _lexicon(),
-            Phrases(_fault_words(catalogue)),
-            Phrases(_names(catalogue)),
-        )
+    def __init__(self, catalogue: Catalogue, without: frozenset[str] = frozenset()) -> None:
+        """Training leaves phrases out, to meet words that are not known."""
+        self._words, self._names = _lexicon(without), Phrases(_names(catalogue))
+        self._faults = Phrases(entry for entry in _fault_words(catalogue) if entry[0] not in without)
         self._all = self._names, self._faults, self._words
         self._services = {
             spelling.lower(): name for name, entry in catalogue.services.items() for spelling in (name, *entry.aliases)
@@ -164,13 +162,14 @@ def _digits(name: str) -> list[str]:
 
 
 @cache
-def _lexicon() -> Phrases:
+def _lexicon(without: frozenset[str]) -> Phrases:
     listed: dict[str, str] = yaml.load(files("bot.nlu").joinpath("lexicon.yaml").read_bytes(), yaml.CSafeLoader)
     entries = ((*key.partition("="), phrases) for key, phrases in listed.items())
     return Phrases(
         (phrase, kind, float(value) if value[:1].isdigit() else value or None)
         for kind, _, value, phrases in entries
         for phrase in phrases.split(",")
+        if not without or key_of(phrase) not in without
     )
 
 
@@ -198,5 +197,5 @@ def _fault_words(catalogue: Catalogue) -> Iterator[tuple[str, str, object]]:
     for word, names in faults.items():
         yield word, "fault", tuple(sorted(names))
         # "Packet loss" is also what someone complains of. "Kill" is not.
-        if word in catalogue.faults or _HARMS.search(word) or "blunt" in _lexicon().meanings.get(word, ()):
+        if word in catalogue.faults or _HARMS.search(word) or "blunt" in _lexicon(frozenset()).meanings.get(word, ()):
             yield word, "harm", None

@@ -36,7 +36,9 @@ class ListTasks(Question):
             if self.task is None:
                 live = tx.tasks.in_states((*ACTIVE, *WAITING))
                 ended = [task for task in tx.tasks.latest(RECENT_TASKS + len(live)) if task.outcome]
-                return tasks_card(list(filter(visible, live + ended[:RECENT_TASKS])), locale)
+                # A card of likely readings is nobody's request yet.
+                listed = [task for task in live + ended[:RECENT_TASKS] if task.intent.action != "clarify"]
+                return tasks_card(list(filter(visible, listed)), locale)
             task = tx.tasks.named(task_number(self.task))
         if task is None or not visible(task):
             raise Refusal(say("refuse.no_task"))

@@ -13,12 +13,13 @@ from bot.model.intent import Intent
 from bot.model.message import Conversation, Message
 from bot.model.phrase import Phrase, say
 from bot.model.staff import Person
-from bot.model.states import ACTIVE, WAITING
+from bot.model.states import ACTIVE, WAITING, Reason
 from bot.model.task import Task, task_number
 from bot.nlu.context import adjusts, changes_the_subject, in_context
 from bot.nlu.llm.grounding import needs_a_model
-from bot.nlu.reading import WORKLOAD_QUESTIONS, Reading
-from bot.nlu.replies import declines, only_calls_off
+from bot.nlu.outcome import distinct
+from bot.nlu.reading import WORKLOAD_QUESTIONS, Reading, understood, unsure
+from bot.nlu.replies import declines, may_stop_a_drill, only_calls_off
 from bot.nlu.sentence import PADDING, TARGETS, VERBS
 from bot.operations import OPERATIONS
 from bot.questions import QUESTIONS
@@ -26,7 +27,7 @@ from bot.requests.models import consult
 from bot.requests.request import Handled, NotUnderstood, Request, RequestContext
 from bot.store.database import Transaction
 from bot.store.jobs import Lease
-from bot.tasks import revise
+from bot.tasks import audit, propose, revise, save
 from bot.tasks.context import TaskContext
 from bot.tasks.decisions import TaskDecision
 from bot.tasks.revise import choices_meant
@@ -56,11 +57,11 @@ def read_in_context(ctx: RequestContext, request: Request, lease: Lease) -> None
     unsettled = alone.action in ("clarify", "none")
     incomplete = unsettled or alone.action == "diagnose"
     previous = _last_request(ctx, request.person, message.conversation, request.received.id) if incomplete else None
+    # Only a message with no target of its own can be feedback on the last change.
+    amends = previous and previous.action in OPERATIONS and not sentence.has(*TARGETS)
+    ranking = ctx.reader.parser.ranking(sentence, previous if amends else None)
     if lease.kind == "reading":
-        if unsettled:
-            # Only a message with no target of its own can be feedback on the last change.
-            amends = previous and previous.action in OPERATIONS and not sentence.has(*TARGETS)
-            ranking = ctx.reader.parser.ranking(sentence, previous if amends else None)
+        if needs_a_model(ranking, alone):
             request.inquiry = consult(ctx, lease, request.received.at, message.conversation, request.person, ranking)
             request.intent = (request.inquiry and request.inquiry.intent) or alone
         return
@@ -71,12 +72,27 @@ def read_in_context(ctx: RequestContext, request: Request, lease: Lease) -> None
         return
     if request.may_answer:
         request.follow_up = _as_follow_up(ctx, message, request.person)
-    if request.follow_up or not incomplete:
+    if request.follow_up:
         return
-    if completed:
+    if stop := _as_a_stop(ctx, request, completed or alone):
+        request.intent = stop
+    elif completed:
         request.intent, request.recalled = completed, True
-    elif ctx.models and needs_a_model(sentence, alone):
+    elif ctx.models and needs_a_model(ranking, alone):
         raise NeedsAModel
+
+
+def _as_a_stop(ctx: TaskContext, request: Request, otherwise: Reading) -> Reading | None:
+    """While a drill runs, what may mean "stop it" offers that first, and waits for no model."""
+    action, stop = request.intent.action, Reading(action="recover")
+    if action not in ("clarify", "none", "reject") or not may_stop_a_drill(request.sentence):
+        return None
+    if action == "reject" and waiting_for(ctx, request.message, request.person):
+        return None
+    if not any(task.is_drill for task in propose.in_force(ctx, stop)):
+        return None
+    others = otherwise.choices or ([otherwise] if understood(otherwise) and action != "reject" else [])
+    return unsure("guess", offers=distinct((stop, *others)))
 
 
 def _last_request(ctx: ChatContext, person: Person, where: Conversation, message_id: int) -> Reading | None:
@@ -180,6 +196,21 @@ def remember(ctx: TaskContext, tx: Transaction, handled: Handled, person: Person
         _note_change(ctx, tx, person, where, response if isinstance(response, Task) and is_a_plan else None)
     if subject and ((kept := _kept(tx, person, where)) is None or kept.message < subject.message):
         tx.memos.put(_key(person, where), subject.model_dump_json(), KEPT_FOR_S)
+        for guess in _guesses(tx) if subject.task or subject.intent else ():
+            if (guess.conversation, guess.authors[-1].id) == (where, person.id) and guess.number != subject.task:
+                _close(ctx, tx, guess, Reason.EXPIRED, say("outcome.superseded"))
+
+
+def _guesses(tx: Transaction) -> list[Task]:
+    """The cards of likely readings that wait for a tap."""
+    return [task for task in tx.tasks.in_states(["asking"]) if task.ask and task.intent.action == "clarify"]
+
+
+def _close(ctx: TaskContext, tx: Transaction, guess: Task, reason: Reason, outcome: Phrase) -> None:
+    if tx.tasks.get(guess.number) == guess:  # this takes its lock, and a tap may have come first
+        guess.finish(reason, outcome, tx.now)
+        save.save_task(ctx, tx, guess, None)
+        audit.verdict(ctx, tx, guess)
 
 
 def _subject(handled: Handled) -> _LastRequest | None:
@@ -219,6 +250,10 @@ def note_tap(ctx: TaskContext, tx: Transaction, person: Person, task: Task) -> N
 def note_decision(ctx: TaskContext, tx: Transaction, person: Person, task: Task) -> None:
     if task.state in WAITING:
         _note_change(ctx, tx, person, task.conversation, task)
+    elif task.is_drill and task.state == "undoing":
+        for guess in _guesses(tx):
+            if guess.ask and [each.ends.number for each in guess.ask.choices if each.ends] == [task.number]:
+                _close(ctx, tx, guess, Reason.ANSWERED, say("outcome.answered"))
 
 
 def _note_change(ctx: TaskContext, tx: Transaction, person: Person, where: Conversation, task: Task | None) -> None:

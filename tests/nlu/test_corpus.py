@@ -6,6 +6,7 @@ from pathlib import Path
 
 import yaml
 
+from bot.nlu.outcome import taken_up
 from bot.nlu.reading import as_labelled
 
 HERE = Path(__file__).parent
@@ -25,8 +26,7 @@ def is_right(reading, case):
 
 
 def grade(read, case):
-    previous = read(case["previous"]) if "previous" in case else None
-    reading = read(case["text"], previous.offers[0] if previous and previous.offers else previous)
+    reading = read(case["text"], taken_up(read(case["previous"])) if "previous" in case else None)
     if reading.action in WRITES and not is_right(reading, case):
         return "wrong write"
     if case["expect"]["action"] in ("none", "clarify"):

@@ -131,14 +131,33 @@ def test_with_a_model_that_is_always_right_nearly_every_request_is_within_one_ta
     labels = {case["text"]: case["expect"] for case in HARD + OPEN + SENTENCES["exact"]}
 
     def read(text, previous=None):
-        reading, sentence, label = parser.read(text, previous), parser.scan(text), labels.get(text, {"action": "none"})
-        if not needs_a_model(sentence, reading) or label["action"] in ("none", "clarify", "extend"):
+        reading, label = parser.read(text, previous), labels.get(text, {"action": "none"})
+        ranking = parser.ranking(parser.scan(text), understood(previous))
+        if not needs_a_model(ranking, reading) or label["action"] in ("none", "clarify", "extend"):
             return reading
         try:
-            return ground(Reply(**label), parser.ranking(sentence, understood(previous)), "m")
+            return ground(Reply(**label), ranking, "m")
         except Ungrounded:
             return reading
 
     grades = [grade(read, case) for case in HARD + OPEN + SENTENCES["exact"]]
     assert "wrong write" not in grades
     assert grades.count("missed") <= 0.005 * (grades.count("read") + grades.count("one tap"))
+
+
+@pytest.mark.parametrize(
+    ("text", "is_asked"),
+    [
+        ("status cart", False),
+        ("how is zorch blorp blip", True),
+        ("zorch it so that pods are not scheduled on node-1", True),
+        ("has zorch blorped about cart lately?", True),
+    ],
+)
+def test_a_model_is_asked_whatever_is_not_beyond_doubt(parser, text, is_asked):
+    assert needs_a_model(parser.ranking(parser.scan(text), None), parser.read(text)) == is_asked
+
+
+def test_a_models_reading_does_not_come_before_a_stop(parser):
+    offers = grounded(parser, "halt, zorch cart", "action: restart, service: cart, quote: zorch").offers
+    assert [offer.action for offer in offers[:2]] == ["recover", "restart"]

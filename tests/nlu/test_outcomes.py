@@ -205,3 +205,57 @@ def test_an_estimate_in_a_reason_is_not_sure_to_be_a_what_if(read):
 
 def test_lowering_a_drills_strength_is_no_repair(read):
     assert read("强度降到50%", read("inject 80% cpu into cart for 5m")).slots()["percent"] == 50
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "we decided not to go ahead and roll back cart",
+        "I don't think we should restart cart",
+        "nobody asked you to scale cart to 5",
+    ],
+)
+def test_a_negation_far_from_its_verb_offers_no_change(read, text):
+    reading = read(text)
+    assert (reading.doubt.kind, {each.action for each in reading.choices} - {"status", "diagnose"}) == (
+        "negation",
+        set(),
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "slot"),
+    [
+        ("roll back checkout from revision 14", "revision"),
+        ("roll back revision 14 of checkout", "revision"),
+        ("回滚 checkout 的 14 版本", "revision"),
+        ("inject cpu on cart, normal load is 30%", "percent"),
+        ("stop the drill, it's hurting prod", "env"),
+        ("next steps if that fails: roll back checkout", "service"),
+    ],
+)
+def test_what_only_tells_how_things_are_is_never_sure_to_be_a_part_of_the_order(read, text, slot):
+    assert slot not in read(text).slots()
+
+
+@pytest.mark.parametrize(
+    ("text", "service"),
+    [
+        ("add 200ms of delay to check out for 90s", "checkout"),
+        ("status check out", "checkout"),
+        ("check out cart", "cart"),
+    ],
+)
+def test_check_out_is_a_name_unless_it_has_an_object(read, text, service):
+    reading = read(text)
+    assert (reading.choices or [reading])[0].service == service
+
+
+def test_a_number_that_is_told_of_corrects_nothing(read):
+    reading = read("to rev 30 rather, 31 was broken too", read("roll back checkout to revision 31"))
+    assert (reading.choices or [reading])[0].slots()["revision"] == 30
+
+
+def test_scaling_down_by_a_share_offers_no_increase(read):
+    reading = read("Scale down the replicas of deployment 'cart' in namespace 'shop' by 50%")
+    assert 1.5 not in [each.slots().get("replicas_factor") for each in (reading, *reading.choices)]

@@ -159,3 +159,30 @@ def test_a_bare_keep_makes_nothing_permanent(bot, text):
     card = bot.run("scale cart to 5 for 10m", until="holding")
     bot.say(text, thread=card.thread)
     assert bot.now_showing(card).state == "holding"
+
+
+@pytest.mark.parametrize("text", ["kill it", "干掉它", "make it stop", "that's enough", "cancel it", "别搞了"])
+def test_while_a_drill_runs_what_may_mean_stop_offers_that_first(bot, text):
+    bot.sandbox.deploy("checkout", namespace=bot.staging)
+    drill = bot.run("inject 50% cpu into checkout for 5m", until="holding")
+    card = bot.say(text, thread=drill.thread)
+    assert drill.task in labels(card)[0]
+    bot.tap(card, labels(card)[0])
+    assert bot.reaches(drill, "done")
+    assert bot.now_showing(card).buttons == []
+
+
+def test_with_no_drill_kill_it_is_about_the_last_workload(bot):
+    answer = bot.say("kill it", thread=bot.say("status cart").thread)
+    assert "cart" in answer.text
+    assert not any(label.startswith("End") for label in labels(answer))
+
+
+def test_a_guess_is_no_task_and_a_later_request_closes_it(bot):
+    guess = bot.say("scale cart to 5 or 7")
+    assert guess.task not in bot.say("tasks", thread=guess.thread).text
+    bot.say("status cart", VIEWER, thread=guess.thread)
+    assert bot.now_showing(guess).state == "asking"
+    bot.say("scale cart to 6", thread=guess.thread)
+    closed = bot.now_showing(guess)
+    assert (closed.buttons, "took its place" in closed.text) == ([], True)

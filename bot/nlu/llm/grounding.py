@@ -10,13 +10,15 @@ from bot.nlu.frames import CHANGES, SPOKEN, Cue, cues_in
 from bot.nlu.llm.prompt import Reply
 from bot.nlu.outcome import distinct, outcome_of
 from bot.nlu.ranking import Ranking
-from bot.nlu.reading import Reading, unsure
+from bot.nlu.reading import WORKLOAD_QUESTIONS, Reading, unsure
 from bot.nlu.recurrence import speaks_of_recurring
 from bot.nlu.scorer import Part
 from bot.nlu.sentence import NAMES, PADDING, TARGETS, Sentence, Span
 from bot.nlu.text import fold, key_of
 
 LONGEST_MESSAGE = 500
+BEYOND_DOUBT = 0.9
+"""A question that is less likely than this is answered as the model reads it, or failing that as it stands."""
 
 _UNSCORED = Part((), frozenset(), 0)
 _NEVER_CONTEXT = ("env", "cluster", "namespace", "duration_s")
@@ -27,15 +29,20 @@ class Ungrounded(Exception):
     """A model's answer says what the message does not. The text quotes neither."""
 
 
-def needs_a_model(sentence: Sentence, reading: Reading) -> bool:
+def needs_a_model(ranking: Ranking, reading: Reading) -> bool:
     """Whatever is not sure, but for a bare "thanks", a vetoed order, and a request that plainly lacks one thing."""
-    if reading.action not in ("clarify", "none") or len(sentence.text) > LONGEST_MESSAGE:
+    sentence, doubt = ranking.sentence, reading.doubt
+    if len(sentence.text) > LONGEST_MESSAGE or sentence.kinds <= PADDING or sentence.has("glass", "task"):
         return False
-    if (doubt := reading.doubt) and (
-        doubt.kind in _SETTLED or doubt.candidates or (doubt.partial and not doubt.partial.inexact)
-    ):
+    if reading.action in SPOKEN.keys() - CHANGES.keys():
+        best = ranking.options[0]
+        return best.probability < BEYOND_DOUBT or (not best.frames and sentence.has("unknown"))
+    lacks_one_thing = doubt and doubt.partial and not (doubt.partial.inexact or doubt.partial.unread)
+    if doubt and (doubt.kind in _SETTLED or doubt.candidates or lacks_one_thing):
         return False
-    return not (sentence.kinds <= PADDING or sentence.has("glass", "task") or speaks_of_recurring(sentence.text))
+    # A model's answer has no schedule, so it would make a drill for now of it.
+    is_a_schedule = sentence.may_have("fault", "drill") and speaks_of_recurring(sentence.text)
+    return reading.action in ("clarify", "none") and not is_a_schedule
 
 
 def ground(reply: Reply, ranking: Ranking, model: str) -> Reading:
@@ -56,9 +63,10 @@ def ground(reply: Reply, ranking: Ranking, model: str) -> Reading:
     is_named = not reading.service or any(role.slot == "service" for role in roles)
     if reply.action not in CHANGES and is_named:
         return reading
-    return unsure("guess", offers=distinct((*(reading.choices or [reading]), *outcome_of(ranking).choices))).but(
-        read_by=model
-    )
+    own = outcome_of(ranking)
+    others = own.choices or ([own] if own.action in WORKLOAD_QUESTIONS else [])
+    stops = [offer for offer in others[:1] if offer.action == "recover" != reply.action]
+    return unsure("guess", offers=distinct((*stops, *(reading.choices or [reading]), *others))).but(read_by=model)
 
 
 def _cue(reply: Reply, ranking: Ranking) -> Cue:
