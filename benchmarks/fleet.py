@@ -15,7 +15,8 @@ from benchmarks.bursts import late_acknowledgements
 from benchmarks.cluster import Direct, deployments, four_at_a_time
 from benchmarks.figure import Figure, compared, duration, in_turn
 from benchmarks.latency import CARD_GOALS, CARDS, kubectl_get, time_to_card
-from benchmarks.served import PATIENCE_S, served
+from benchmarks.served import PATIENCE_S, Served, served
+from tests.support.manifests import add_caller, add_service
 from tests.support.process import eventually
 from tests.support.sandbox import MISSING_IMAGE, Sandbox, deployment, open_real_sandbox
 
@@ -25,7 +26,7 @@ ASKED = 5
 
 
 def _populate(sandbox: Sandbox) -> list[str]:
-    """Only `cart` and `broken` have pods, since two nodes have no room for more. Return the namespaces."""
+    """Only `cart`, `broken` and its `caller` have pods, since two nodes have no room for more. Return the namespaces."""
     namespaces, direct = [sandbox.namespace], Direct(sandbox)
     four_at_a_time(lambda _: namespaces.append(sandbox.another_namespace()), range(NAMESPACES - 1))
 
@@ -34,12 +35,14 @@ def _populate(sandbox: Sandbox) -> list[str]:
         manifest["spec"]["paused"] = True  # the controllers make only a few ReplicaSets a second
         direct.call("POST", deployments(namespaces[number % NAMESPACES]), manifest)
 
-    four_at_a_time(create, range(2, WORKLOADS))
+    four_at_a_time(create, range(3, WORKLOADS))
     sandbox.deploy("broken", image=MISSING_IMAGE, namespace=namespaces[1], wait=False)
     sandbox.deploy("cart", wait=False)
     # The controllers take Deployments in order, so they are idle once the last is up.
     sandbox.until(lambda: sandbox.pods("cart"), PATIENCE_S)
     sandbox.settle("cart")
+    add_service(sandbox, "broken", namespaces[1])
+    add_caller(sandbox, "caller", "broken", namespaces[1])
     return namespaces
 
 
@@ -87,6 +90,16 @@ def _calls_of_unhealthy(namespaces: list[str]) -> Figure:
     return Figure(what, f"answered in {duration(median(times[1:]))}", count, goal=0, unit="")
 
 
+def _diagnosis(muster: Served, namespace: str) -> Figure:
+    def seconds_to_the_cause() -> float:
+        card, _, seconds = muster.ask("what is wrong with caller?")
+        assert (card.cause, MISSING_IMAGE in card.text) == ("dependency", True), card.text
+        return seconds
+
+    times = in_turn(CARDS, seconds_to_the_cause, kubectl_get(namespace))
+    return compared("A diagnosis on that fleet, followed into a dependency, against the same", *times, goal=3)
+
+
 def sixty_namespaces() -> Iterator[Figure]:
     with open_real_sandbox() as sandbox:
         namespaces = _populate(sandbox)
@@ -96,5 +109,6 @@ def sixty_namespaces() -> Iterator[Figure]:
                 f"Message to card with {NAMESPACES} namespaces and {WORKLOADS} workloads, against `kubectl get deploy`"
             )
             yield compared(what, *times, **CARD_GOALS)
+            yield _diagnosis(muster, sandbox.namespace)
             yield late_acknowledgements(muster)
         yield _calls_of_unhealthy(namespaces)

@@ -32,6 +32,7 @@ def findings(diagnosis: Diagnosis, *, leads: bool = False) -> Iterator[Styled]:
     changes = diagnosis.changes[:CHANGES_BESIDE_A_CAUSE] if diagnosis.causes else diagnosis.changes
     yield from ((finding, "plain") for finding in (*changes, diagnosis.readiness))
     yield from ((problem, "warning") for problem in (*diagnosis.problems, diagnosis.unchecked))
+    yield from ((remark, "muted") for remark in diagnosis.remarks)
     is_all_ruled_out = diagnosis.code == "unknown" and not diagnosis.unchecked
     yield say("cause.ruled_out") if is_all_ruled_out else None, "muted"
 

@@ -48,9 +48,17 @@ class Dependency:
     def is_missing(self) -> bool:
         return self.home is not None and self.service is None and "Service" not in self.home.unread
 
+    @property
+    def is_dead(self) -> bool:
+        """Whether its Service is absent, or has a selector and no ready pod."""
+        has_selector = self.service is not None and bool(self.service.selector)
+        return self.is_missing or (has_selector and not any(backend.ready for backend in self.backends))
+
     def is_mentioned_in(self, text: str) -> bool:
-        """Whether the text has its name as a word, and not as part of a path."""
-        return bool(re.search(rf"(?<![\w-])(?<![^/]/){re.escape(self.name)}(?![\w-])", text))
+        """Whether the text has its name or its Service's address as a word, and not as part of a path."""
+        cluster_ip = self.service and not self.service.is_headless and self.service["spec", "clusterIP"]
+        forms = "|".join(re.escape(form) for form in (self.name, cluster_ip) if form)
+        return bool(re.search(rf"(?<![\w-])(?<![^/]/)(?:{forms})(?![\w-])", text))
 
     @property
     def failed_calls(self) -> int:
@@ -104,9 +112,9 @@ class Resolver:
             return
         # Without a resolver's word for it, `code:503` is no Service that does not exist.
         named = [each for each in map(self.resolve, addresses_in(line)) if not each.is_missing]
-        yield from named
-        if not any(each.home for each in named):
-            yield from (each for each in configured if each.is_mentioned_in(line))
+        is_inside = any(each.home for each in named)
+        mentioned = [] if is_inside else [each for each in configured if each.is_mentioned_in(line)]
+        yield from mentioned or named
 
     def resolve(self, address: Address, setting: Setting | None = None) -> Dependency:
         home, name = self._locate(address.host)

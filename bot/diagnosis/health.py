@@ -86,9 +86,25 @@ class Health:
         return bool(self.causes or self.concerns or self.workload.ready < self.workload.desired)
 
     @property
-    def pod_states(self) -> str:
-        """Kubernetes' own words for the problems of its pods."""
-        return ", ".join(sorted({pod.problem.reason for pod in self.pods if pod.problem}))
+    def remarks(self) -> list[Phrase]:
+        """What was noticed and not counted: a setting that names something dead, which the log shows no calls to."""
+        dead = [
+            each.name
+            for each in self.snapshot.dependencies
+            if each.is_dead and each.setting and each.setting.key and each.setting.by_name
+        ]
+        return [say("health.unused", names=", ".join(dead[:MOST_OF_A_KIND]))] if dead and not self.causes else []
+
+    @property
+    def readiness(self) -> Phrase:
+        """Its ready pods, with Kubernetes' own words for what a cause explains. For a job, when it last succeeded."""
+        workload = self.workload
+        if isinstance(workload, Batch):
+            succeeded = workload["status", "lastSuccessfulTime"] or workload["status", "completionTime"]
+            return say("diagnosis.succeeded", at=epoch(succeeded)) if succeeded else say("diagnosis.never_succeeded")
+        ready = say("reading.ready", readiness=workload.readiness)
+        states = ", ".join(sorted({pod.problem.reason for pod in self.pods if pod.problem}))
+        return say("diagnosis.states", ready=ready, states=states) if self.causes and states else ready
 
     @cached_property
     def concerns(self) -> list[Concern]:
@@ -107,9 +123,13 @@ class Health:
         if workload["spec", "paused"] or isinstance(workload, Batch):
             return
         if workload.condition("Progressing").get("reason") == "ProgressDeadlineExceeded":
-            yield Concern("bad", say("health.stuck", progress=progress))
+            yield Concern("bad", say("health.stuck", progress=progress), say("health.is_stuck"))
         elif workload.updated < workload.present and self.causes:
-            yield Concern("warning", say("health.old_pods", count=workload.present - workload.updated))
+            yield Concern(
+                "warning",
+                say("health.old_pods", count=workload.present - workload.updated),
+                say("health.is_unfinished"),
+            )
         elif workload.updated < workload.present:
             yield Concern("warning", say("health.rolling", progress=progress))
         elif not workload.observed:

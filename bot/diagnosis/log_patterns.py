@@ -63,7 +63,7 @@ _QUIET_LEVELS = ("trace", "debug", "info", "notice")
 _ERROR_WORD = _any_of(
     r"(?<![/\w-])(?<!\b0 )(?<!no )(?:\w*(?:error|exception)|fatal|panic|failed|traceback|denied)(?![\w/-])"
     r"(?!\"?[=:] ?(?:0|null|nil|none|false|\"\")\b)",
-    "错误|异常|失败",
+    r"(?<![无0])(?<!没有)(?<!0 [个条次])(?:错误|异常|失败)(?![数率次]{0,2} ?[=:：]? ?0\b)",
 )
 _OF_THE_CLIENT = _any_of(
     r"(?:status|code|http(?:/[\d.]+)?)[\"':= ]{1,4}4\d\d\b|client (?:closed|disconnected)|broken pipe"

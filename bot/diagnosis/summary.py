@@ -33,9 +33,12 @@ def diagnose(examiner: Examiner, health: Health, *, with_log: bool) -> Diagnosis
         code=health.code,
         causes=tuple(cause.without_quotes() for cause in causes),
         changes=changes,
-        readiness=readiness_of(health),
+        readiness=health.readiness
+        if is_a_job
+        else say("diagnosis.ready", ready=health.readiness, restarts=restarts_of(health.pods)),
         problems=tuple(concern.what for concern in health.concerns),
         unchecked=unchecked_in(snapshot.unchecked),
+        remarks=tuple(health.remarks),
         symptoms=" ".join(sorted({symptom for pod in health.pods if (symptom := _symptom(pod))})),
         is_whole=health.verdict == "good",
         rollback_to=None if is_a_job else safe_way_back(health.workload, snapshot.revisions),
@@ -57,15 +60,6 @@ def _symptom(pod: Pod) -> str:
     if pod.problem is None:
         return ""
     return "OOMKilled" if pod.last_exit.get("reason") == "OOMKilled" else pod.problem.reason
-
-
-def readiness_of(health: Health) -> Phrase:
-    if not isinstance(batch := health.workload, Batch):
-        ready = say("reading.ready", readiness=health.workload.readiness)
-        ready = say("diagnosis.states", ready=ready, states=health.pod_states) if health.pod_states else ready
-        return say("diagnosis.ready", ready=ready, restarts=restarts_of(health.pods))
-    succeeded = batch["status", "lastSuccessfulTime"] or batch["status", "completionTime"]
-    return say("diagnosis.succeeded", at=epoch(succeeded)) if succeeded else say("diagnosis.never_succeeded")
 
 
 def _quote(health: Health) -> LogQuote | None:

@@ -68,6 +68,7 @@ class Diagnosis(Frozen):
     """The likeliest first."""
     fix: Fix | None = None
     unchecked: Phrase | None = None
+    remarks: tuple[Phrase, ...] = ()
     changes: tuple[Phrase, ...] = ()
     readiness: Phrase | None = None
     problems: tuple[Phrase, ...] = ()

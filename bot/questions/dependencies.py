@@ -74,10 +74,9 @@ def _callers(asked: Asked, examiner: Examiner, target: Target) -> Iterator[tuple
 
 
 def _row(call: Dependency) -> Styled:
-    is_down = bool(call.backends) and not any(backend.ready for backend in call.backends)
     row = say("dependencies.row", address=str(call.address), state=_state(call), origin=call.origin)
     row = say("calls.failed", named=row, count=call.failed_calls) if call.failures else row
-    return row, "warning" if is_down or call.is_missing or call.failures else "plain"
+    return row, "warning" if call.is_dead or call.failures else "plain"
 
 
 def _state(call: Dependency) -> Phrase:

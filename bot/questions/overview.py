@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.cards.locale import MOST_ROWS, Locale, Styled, unknown_lines
 from bot.diagnosis.examiner import Examiner
 from bot.diagnosis.health import Concern, Health, incident_concern, unchecked_in
-from bot.fleet.jobs import Batch, survey_jobs
+from bot.fleet.jobs import survey_jobs
 from bot.fleet.lookup import Survey
 from bot.model.base import Place
 from bot.model.card import Card, Line
@@ -162,13 +162,7 @@ def one_line_on(health: Health, locale: Locale) -> Concern:
     concerns = sorted(health.concerns, key=lambda concern: concern.verdict != "bad")
     said = [*(cause.what for cause in health.causes[:1]), *(concern.brief or concern.what for concern in concerns)]
     where, problems = _where(health.place, health.workload.name), " · ".join(map(locale, said[:MOST_IN_A_ROW]))
-    if isinstance(health.workload, Batch):
-        return Concern(health.verdict, say("unhealthy.job", where=where, problems=problems))
-    states = f" ({health.pod_states})" if health.causes and health.pod_states else ""
-    return Concern(
-        health.verdict,
-        say("unhealthy.workload", where=where, readiness=health.workload.readiness, problems=problems + states),
-    )
+    return Concern(health.verdict, say("unhealthy.row", where=where, ready=health.readiness, problems=problems))
 
 
 def _by_cause(rows: Iterable[_Row]) -> list[Concern]:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from bot.cards.diagnosis import cause_lines
 from bot.cards.locale import MOST_ROWS, Locale, title_of, unknown_lines
 from bot.diagnosis.health import Concern, Health, incident_concern, restarts_of, unchecked_in
-from bot.diagnosis.summary import readiness_of
 from bot.fleet.jobs import Batch
 from bot.fleet.lookup import Survey, locate_node
 from bot.model.action import WORKLOAD, Frame
@@ -62,18 +61,13 @@ def _status_card(
 
 
 def _status_lines(health: Health, alone: bool, locale: Locale) -> Iterator[Line]:
-    workload = health.workload
-    is_a_job = isinstance(workload, Batch)
-    ready = readiness_of(health) if is_a_job else say("reading.ready", readiness=workload.readiness)
-    ready = (
-        say("diagnosis.states", ready=ready, states=health.pod_states) if health.causes and health.pod_states else ready
-    )
+    workload, ready = health.workload, health.readiness
     lead = ready if alone else say("status.at", place=title_of(health.place, workload.name), ready=ready)
     yield locale.line(lead, "lead")
     yield from locale.lines(cause_lines(health.causes, "warning"))
     yield from concern_lines(health.concerns, locale)
     yield from locale.lines([(unchecked_in(health.snapshot.unchecked), "warning")])
-    if is_a_job:
+    if isinstance(workload, Batch):
         return
     main = workload.main_container
     yield locale.line(say("status.image", images=main.spec["image"]))

@@ -65,7 +65,7 @@ def test_what_is_unhealthy_lists_only_the_workloads_in_trouble(bot, sandbox):
     sandbox.until(lambda: sandbox.cluster.find("Event", bot.staging, fields="type=Warning"))
     sandbox.sleep(2)
     answer = bot.say("有哪些异常的 Pod")
-    assert f"broken-app：0/1 就绪。镜像 {MISSING_IMAGE} 拉取失败 (ImagePullBackOff)" in answer.text
+    assert f"broken-app：0/1 就绪（ImagePullBackOff） · 镜像 {MISSING_IMAGE} 拉取失败" in answer.text
     assert "cart" not in answer.text
 
 

@@ -1,6 +1,6 @@
 """The objects that surround a workload."""
 
-from tests.support.sandbox import CONTAINER
+from tests.support.sandbox import CONTAINER, deployment
 
 
 def autoscaler(name, least, most, **metadata):
@@ -19,6 +19,24 @@ def add_budget(sandbox, name, min_available, namespace=None):
     manifest = {"apiVersion": "policy/v1", "kind": "PodDisruptionBudget", "metadata": {"name": "floor"}, "spec": spec}
     sandbox.create(manifest, namespace)
     sandbox.until(lambda: sandbox.get("PodDisruptionBudget", "floor", namespace)["status"].get("currentHealthy"))
+
+
+def add_service(sandbox, name, namespace=None):
+    spec = {"selector": {"app": name}, "ports": [{"port": 8080}]}
+    sandbox.create({"apiVersion": "v1", "kind": "Service", "metadata": {"name": name}, "spec": spec}, namespace)
+
+
+def add_caller(sandbox, name, callee, namespace=None):
+    """A workload with a Service, which calls `callee` every second, if there is one."""
+    manifest = deployment(name)
+    (container,) = manifest["spec"]["template"]["spec"]["containers"]
+    container["env"] = [{"name": "NEXT_URL", "value": f"http://{callee}:8080"}] if callee else []
+    if callee:
+        container["command"][2] = "httpd -p 8080; while sleep 1; do timeout 2 wget -qO- $NEXT_URL; done"
+    manifest["spec"]["strategy"] = {"type": "Recreate"}
+    sandbox.create(manifest, namespace)
+    add_service(sandbox, name, namespace)
+    sandbox.settle(name, namespace)
 
 
 def add_quota(sandbox, hard):

@@ -6,8 +6,8 @@ from difflib import get_close_matches
 from bot.diagnosis import network_policies
 from bot.diagnosis.addresses import unresolved_in
 from bot.diagnosis.causes.evidence import listed, message_of
-from bot.diagnosis.causes.exits import stuck_in_init
-from bot.diagnosis.dependencies import Dependency
+from bot.diagnosis.causes.exits import failing_logs, stuck_in_init
+from bot.diagnosis.dependencies import DEPENDS_ON, Dependency
 from bot.diagnosis.log_patterns import NO_SUCH_NAME, REFUSED, SERVER_ERROR, TIMED_OUT, Pattern
 from bot.diagnosis.snapshot import Callee, Snapshot
 from bot.model.cause import HIDDEN, Cause, CauseCode, Suspect
@@ -20,6 +20,7 @@ CUTS_OFF = ("service", "dependency")
 HARMLESS_TO_CALLERS = ("ingress", "rollout-paused", "network-policy")
 USUAL_DNS = (None, "ClusterFirst", "ClusterFirstWithHostNet")
 DNS_REMEMBERS_S = 30
+AT_WORK_WITHIN_S = 60
 
 
 def _failed(dependency: Dependency, code: CauseCode, what: Phrase, *more: Phrase) -> Cause:
@@ -145,21 +146,27 @@ def policy_between(snapshot: Snapshot, dependency: Dependency) -> Cause | None:
 def dependency_down(snapshot: Snapshot) -> Iterator[Cause]:
     """A workload that it calls is in trouble. The cause is followed into that workload."""
     for dependency in snapshot.dependencies:
-        if cause := trouble_in(snapshot, dependency):
-            is_felt = _is_felt(snapshot, dependency) or (
-                _is_certain(snapshot, dependency)
-                and bool(_connection_errors(snapshot) or _probe_says_unavailable(snapshot))
-            )
-            if is_felt or _is_certain(snapshot, dependency):
-                yield cause if is_felt else cause.but(severity="warning")
+        if not (cause := trouble_in(snapshot, dependency)):
+            continue
+        if _is_felt(snapshot, dependency) or (_may_be_felt(snapshot) and _is_certain(snapshot, dependency)):
+            yield cause
+        elif _is_certain(snapshot, dependency) and not _seems_retired(snapshot, dependency):
+            yield cause.but(severity="warning")
 
 
-def _probe_says_unavailable(snapshot: Snapshot) -> bool:
-    return any(
-        "statuscode: 50" in message_of(event)
-        for pod in snapshot.sick_pods
-        for event in snapshot.events(pod, "Unhealthy")
-    )
+def _may_be_felt(snapshot: Snapshot) -> bool:
+    """Whether it fails in a way that a dependency could cause, without saying which."""
+    probes = [message_of(event) for pod in snapshot.sick_pods for event in snapshot.events(pod, "Unhealthy")]
+    fails_unread = bool(probes or snapshot.failures) and not snapshot.logs
+    return bool(_connection_errors(snapshot)) or fails_unread or any("statuscode: 50" in probe for probe in probes)
+
+
+def _seems_retired(snapshot: Snapshot, dependency: Dependency) -> bool:
+    """Whether it is switched off, and the workload is seen to get on without it."""
+    is_declared = dependency.setting is not None and dependency.setting.key == DEPENDS_ON
+    is_off = not any(backend.desired for backend in dependency.backends)
+    is_at_work = any(at > snapshot.at - AT_WORK_WITHIN_S for log in snapshot.logs for at, _ in log.lines[1:])
+    return is_off and not is_declared and (is_at_work or not dependency.backends) and not failing_logs(snapshot)
 
 
 def _is_certain(snapshot: Snapshot, dependency: Dependency) -> bool:
