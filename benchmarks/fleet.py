@@ -26,7 +26,7 @@ ASKED = 5
 
 
 def _populate(sandbox: Sandbox) -> list[str]:
-    """Only `cart`, `broken` and its `caller` have pods, since two nodes have no room for more. Return the namespaces."""
+    """Only three workloads have pods, since two nodes have no room for more. Return the namespaces."""
     namespaces, direct = [sandbox.namespace], Direct(sandbox)
     four_at_a_time(lambda _: namespaces.append(sandbox.another_namespace()), range(NAMESPACES - 1))
 

@@ -91,6 +91,10 @@ class Operation(Action):
         """Like `plan`, for a request that names a node. `places` are those of its cluster, prod first."""
         raise Refusal(say("ask.target"))
 
+    def way_back(self, plan: Plan) -> Intent | None:
+        """The request that would undo this finished plan, without its place and subject. None if nothing would."""
+        return None
+
     @classmethod
     def remedy_of(cls, plan: Plan) -> str | None:
         """The name of the remedy that this plan counts as."""
