@@ -47,7 +47,8 @@ def listed(differences: Sequence[Difference], most: int, main: str) -> Phrase:
 def ranked(differences: Iterable[Difference]) -> list[Difference]:
     def rank(difference: Difference) -> list[bool]:
         first, last = ([bool(re.search(each, difference.field)) for each in group] for group in (_FIRST, _LAST))
-        return [*reversed(last), *(not found for found in first)]
+        is_hidden = difference.before == difference.after
+        return [*reversed(last), is_hidden, *(not found for found in first)]
 
     return sorted(differences, key=rank)
 

@@ -19,6 +19,7 @@ LONGEST_CAUSE = 60
 
 
 def advice_for(advice: Advice, diagnosis: Diagnosis) -> Iterator[Styled]:
+    yield advice.clue, "plain"
     yield from advice_lines(advice) if advice.counts or not diagnosis.causes else ()
     if diagnosis.rollback_to is None and any(count.helps and count.action == "rollback" for count in advice.counts):
         yield say("incident.no_way_back"), "warning"

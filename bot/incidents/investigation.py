@@ -9,7 +9,7 @@ from bot.diagnosis.summary import diagnose
 from bot.fleet.lookup import Target
 from bot.incidents import card, task_links
 from bot.incidents.suspects import Search, search
-from bot.memory.recall import recall, trouble_in
+from bot.memory.clues import advice_on
 from bot.model.base import Place
 from bot.model.cause import Suspect
 from bot.model.errors import ClusterError
@@ -113,7 +113,7 @@ def _store_findings(
     ended_at = drill.progress.finished_at if drill and drill.progress else None
     if ended_at and incident.state == "open" and tx.now > ended_at + 2 * DRILL_ECHOES_FOR_S:
         alerting.drill = ""  # it has outlasted the drill, so it is a real one
-    alerting.advice = recall(tx, incident.service, trouble_in(incident), without=incident.number)
+    alerting.advice = advice_on(tx, incident)
 
 
 def _pin(tx: Transaction, incident: Incident, alerting: Alerting, target: Target, callees: Sequence[Suspect]) -> None:

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from bot.memory.recall import Trouble, trouble_in
+from bot.memory.recall import Trouble, recall, trouble_in
 from bot.model.cause import Suspect
 from bot.model.change import Release
-from bot.model.incident import Incident
+from bot.model.incident import Advice, Incident
 from bot.model.phrase import Phrase, say
 from bot.store.database import Transaction
 
@@ -14,6 +14,13 @@ SHORTLY_BEFORE_S = 86400
 MOST_INCIDENTS = 100
 # A pipeline may tell of a release only once it is out, and by then the alert has begun.
 TOLD_WITHIN_S = 600
+
+
+def advice_on(tx: Transaction, incident: Incident) -> Advice:
+    """What helped with the trouble of this incident before, and any clue in the releases of its workload."""
+    trouble, workload = trouble_in(incident), incident.alerting and incident.alerting.target
+    clue = release_clue(tx, workload, trouble, incident.started_at, without=incident.number) if workload else None
+    return recall(tx, incident.service, trouble, without=incident.number).but(clue=clue)
 
 
 def release_clue(

@@ -58,6 +58,8 @@ class Advice(Frozen):
     elsewhere: bool = False
     """The service has no such history, and the counts are of other services."""
     synthetic: bool = False
+    clue: Phrase | None = None
+    """A file that changed before this trouble, and before a similar incident."""
 
 
 class Diagnosis(Frozen):
