@@ -25,6 +25,7 @@ MOST_CHANGES = 3
 MOST_FIELDS = 2
 ROLLOUT_BEGINS_WITHIN_S = 60
 REVISION_FOLLOWS_WITHIN_S = 5
+AUTOSCALERS = ("kube-controller-manager", "")
 
 
 class Dated(NamedTuple):
@@ -34,6 +35,7 @@ class Dated(NamedTuple):
     """It is a task of Muster's that has not ended."""
     is_outdated: bool = False
     """Each of its fields has changed again since."""
+    is_routine: bool = False
 
     @property
     def row(self) -> Phrase:
@@ -142,8 +144,13 @@ def _of_writes(workload: Workload, writes: Sequence[Sequence[Change]], main: str
         else:
             what = of_write(write, MOST_FIELDS, main)
         if first.manager != FIELD_MANAGER:
-            yield Dated(first.at, what, is_outdated=fields <= later)
+            yield Dated(first.at, what, is_outdated=fields <= later, is_routine=is_routine(write))
         later |= fields
+
+
+def is_routine(write: Sequence[Change]) -> bool:
+    """Whether it may be one of an autoscaler's steps, for which Kubernetes does not always keep a manager."""
+    return all(each.field == "replicas" and each.after != "0" and each.manager in AUTOSCALERS for each in write)
 
 
 def _of_task(task: Task) -> Dated:
@@ -161,7 +168,7 @@ def _rollouts(target: Target, pods: Sequence[Pod], events: Sequence[KubeObject])
         # The revision before this one may since have been given a later number.
         is_known = earlier and earlier.number == revision.number - 1
         differences = template_differences(earlier.template, revision.template) if earlier and is_known else []
-        if not (revision.former_numbers or (earlier and revision.created < earlier.created)):
+        if not revision.was_brought_back(earlier):
             yield _Rollout(epoch(revision.created), revision, differences)
         elif revision is revisions[0]:
             born = max((pod["metadata", "creationTimestamp"] for pod in pods), default=revision.created)

@@ -27,6 +27,10 @@ class Revision:
     def version(self) -> Json:
         return version_of(self.template)
 
+    def was_brought_back(self, earlier: "Revision | None") -> bool:
+        """Whether it had run before, given the revision before it. If so, `created` is of its first rollout."""
+        return bool(self.former_numbers or (earlier and self.created < earlier.created))
+
 
 def revisions_of(target: Target) -> list[Revision]:
     """The workload's revisions, newest first."""

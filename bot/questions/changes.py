@@ -6,7 +6,7 @@ from pydantic import Field
 
 from bot.cards.changes import by_write, of_release, of_write
 from bot.cards.locale import Styled, title_of, unknown_lines
-from bot.diagnosis.changes import MOST_FIELDS, Dated, history, objects_of
+from bot.diagnosis.changes import MOST_FIELDS, Dated, history, is_routine, objects_of
 from bot.fleet.lookup import Survey
 from bot.model.action import WORKLOAD, Duration
 from bot.model.base import Place
@@ -66,15 +66,17 @@ class Changes(Question):
         for place, objects in visible.items():
             with asked.store.read() as tx:
                 changes, releases = tx.journal.about(place, objects, since), tx.releases.about(place, objects, since)
-            found = [(write[0].at, of_write(write, MOST_FIELDS)) for write in by_write(changes)]
-            found += [(each.at, say("change.of", name=each.name, what=of_release(each))) for each in releases]
-            for at, what in found:
-                yield Dated(at, _in(place, what) if len(visible) > 1 else what)
+            found = [Dated(each.at, say("change.of", name=each.name, what=of_release(each))) for each in releases]
+            for write in by_write(changes):
+                found.append(Dated(write[0].at, of_write(write, MOST_FIELDS), is_routine=is_routine(write)))
+            yield from (each._replace(what=_in(place, each.what)) if len(visible) > 1 else each for each in found)
 
     def _card(self, asked: Asked, title: str, found: Sequence[Dated], places: Sequence[Place]) -> Card:
         locale, within = asked.locale, self._within_s
         lead = say("changes.total", count=len(found), within=within) if found else say("change.none", within=within)
-        rows: list[Styled] = [(lead, "lead"), *((each.row, "plain") for each in found[:MOST_LISTED])]
+        # A busy autoscaler must not push out the change that is looked for.
+        shown = sorted(sorted(found, key=lambda each: each.is_routine)[:MOST_LISTED], key=lambda each: -each.at)
+        rows: list[Styled] = [(lead, "lead"), *((each.row, "plain") for each in shown)]
         unwatched = ", ".join(_name(place) for place in places if not asked.fleet.is_watched(place))
         notes: list[Styled] = [
             (say("changes.unwatched", places=unwatched) if unwatched else None, "warning"),

@@ -4,10 +4,11 @@ from bot.cards.diagnosis import advice_for, findings, suggestions
 from bot.cards.locale import Locale, title_of
 from bot.diagnosis.health import Health
 from bot.diagnosis.summary import diagnose
-from bot.memory.recall import open_on, quotable, recall, trouble_in, trouble_of
+from bot.memory.clues import advice_on, release_clue
+from bot.memory.recall import open_on, quotable, recall, trouble_of
 from bot.model.action import WORKLOAD, Frame
 from bot.model.card import Button, Card, CardWithAside
-from bot.model.cause import FixPointer
+from bot.model.cause import FixPointer, Suspect
 from bot.model.errors import ClusterError, unreachable
 from bot.model.incident import Advice, Diagnosis, Incident
 from bot.model.phrase import say
@@ -61,11 +62,12 @@ def _remembered(asked: Asked, health: Health, diagnosis: Diagnosis) -> tuple[Inc
         incident = min(open_on(tx, health.place, name), key=lambda candidate: candidate.is_of_a_drill, default=None)
         if incident and incident.alerting:
             incident.alerting.diagnosis = diagnosis
-            advice = recall(tx, name, trouble_in(incident), without=incident.number)
-            incident.alerting.advice = quotable(asked.guard, tx, asked.person, advice)
+            incident.alerting.advice = quotable(asked.guard, tx, asked.person, advice_on(tx, incident))
             return incident, incident.alerting.advice
-        advice = quotable(asked.guard, tx, asked.person, recall(tx, name, trouble_of(diagnosis.symptoms, "", name)))
-    return None, advice if advice.counts else None
+        trouble = trouble_of(diagnosis.symptoms, "", name)
+        clue = release_clue(tx, Suspect(place=health.place, name=name, kind=health.workload.kind), trouble, asked.now)
+        advice = quotable(asked.guard, tx, asked.person, recall(tx, name, trouble)).but(clue=clue)
+    return None, advice if advice.counts or clue else None
 
 
 def _buttons(asked: Asked, diagnosis: Diagnosis, incident: Incident | None) -> list[Button]:

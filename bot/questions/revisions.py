@@ -83,5 +83,6 @@ def _overview(workload: Workload, revisions: Sequence[Revision]) -> Iterator[Phr
         else:
             what = say("revisions.image", image=short_image(main.spec["image"]))
         what = say("revisions.drill", what=what) if revision.of_a_drill else what
+        what = say("revisions.again", what=what) if revision.was_brought_back(earlier) else what
         what = say("revisions.current", what=what) if revision is revisions[0] else what
         yield say("revisions.row", revision=revision.number, at=epoch(revision.created), what=what)

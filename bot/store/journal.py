@@ -20,7 +20,7 @@ MOST_CHANGES = 50_000
 CHANGES_KEPT_S = 30 * 86400
 MOST_RELEASES_EACH = 200
 RELEASES_KEPT_S = 366 * 86400
-MOST_READ = 500
+MOST_READ = 2000
 
 Objects = Collection[tuple[str, str]]
 """Each as its kind and its name."""

@@ -79,3 +79,9 @@ def test_an_alerts_card_and_a_diagnosis_show_it(practice_bot):
     said = "“Tidy db config” changed db/pool.py 3 h ago; so did the change before INC-1"
     assert ("clue" in first, said in release_and_alert("Tidy db config")[1]) == (False, True)
     assert "在 3 小时前改了 db/pool.py；INC-1 之前" in bot.say("支付网关咋回事").text
+
+
+def test_a_diagnosis_with_no_alert_goes_by_the_pods_symptoms(practice_bot, clue):
+    practice_bot.sandbox.deploy("cart", replicas=1, exit_code=1)
+    clue(TWICE | ROUTINE, alert="KubePodCrashLooping")
+    assert "so did the change before INC-4" in practice_bot.say("diagnose cart").text

@@ -1,5 +1,7 @@
 """`changes` and `revisions`, and the same lines in a diagnosis."""
 
+from functools import partial
+
 import pytest
 
 from tests.ingress.test_calls import Caller
@@ -72,6 +74,14 @@ def test_a_services_changes_include_its_config_map_and_the_service_that_has_turn
         assert lines(shop, "changes", env="staging")[0] == "No change seen in the last 1 h."
 
 
+def test_an_autoscalers_steps_do_not_push_out_an_earlier_change(shop):
+    resizes = (partial(shop.sandbox.patch, "Deployment", "cart", {"spec": {"replicas": size}}) for size in range(2, 11))
+    with watching(shop):
+        one_by_one(shop, lambda: shop.sandbox.patch("ConfigMap", "settings", {"data": {"POOL_SIZE": "2"}}), *resizes)
+        for about in ({"service": "cart"}, {"env": "prod"}):
+            assert lines(shop, "changes", **about)[-2:] == ["ConfigMap settings: POOL_SIZE 20 → 2", "and 2 more"]
+
+
 def test_a_config_map_is_shown_only_to_those_who_may_see_a_workload_that_uses_it(shop):
     shop.sandbox.deploy("stock", replicas=1)
     rules = ["p, *, *, *, *, *, *, allow", "p, role:viewer, *, *, *, storefront, status, deny"]
@@ -115,3 +125,5 @@ def test_revisions_are_listed_with_their_differences_and_one_is_compared_with_th
         "args added: --fast",
     ]
     assert lines(shop, "revisions", service="cart", revision=9) == ["cart has no revision 9. It has: 4, 3, 2, 1."]
+    shop.run("roll back cart to revision 1")
+    assert lines(shop, "revisions", service="cart")[1].endswith("(brought back since) (current)")

@@ -23,6 +23,7 @@ revisions.total: ["{count:revision|revisions}, each against the one below", "共
 revisions.none: ["{service} has no revision yet.", "{service} 还没有版本。"]
 revisions.row: ["Revision {revision}, created {at:ago}: {what}", "版本 {revision}，创建于 {at:ago}：{what}"]
 revisions.current: ["{what} (current)", "{what}（当前）"]
+revisions.again: ["{what} (brought back since)", "{what}（后又重新启用）"]
 revisions.drill: ["{what} (a drill's)", "{what}（演练产生）"]
 revisions.image: ["{image:image}", "{image:image}"]
 revisions.against: ["From revision {revision} to the current one, {current}", "从版本 {revision} 到当前版本 {current}"]

@@ -4,6 +4,7 @@ from starlette.exceptions import HTTPException
 
 from bot.fleet.lookup import Target
 from bot.model.api import NewRelease, ReleaseView
+from bot.model.base import Json
 from bot.model.change import Release
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
@@ -35,7 +36,7 @@ def add(app: RequestContext, person: Person, told: NewRelease) -> ReleaseView:
             if tx.releases.added_in_last_minute(person.id) >= app.guard.limits.requests_per_minute:
                 raise HTTPException(429, "that is more than requests_per_minute allows", {"retry-after": "10"})
             tx.releases.add(stored := release)
-            facts = {"title": release.title, "commit": release.commit, "files": len(release.files)}
+            facts: Json = {"title": release.title, "commit": release.commit, "files": len(release.files)}
             tx.audit.record("release", person.id, target=target.workload.ref, **facts)
     return ReleaseView(**stored.place.model_dump(), **stored.model_dump(), service=stored.name)
 
