@@ -6,7 +6,8 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from bot.cards.locale import Locale, Styled, title_of
-from bot.model.card import Button, Card, Chart, Stage, Tone
+from bot.model.card import Button, Card, Chart, LineStyle, Stage, Tone
+from bot.model.cause import FollowUp
 from bot.model.message import CardAction
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan, Reaches, Risen
@@ -144,6 +145,8 @@ def _tone(task: Task) -> Tone:
         return "bad" if task.outcome else "warning"
     if progress and (progress.trouble or progress.remarks) and task.state != "failed":
         return "warning"
+    if (follow_up := _follow_up(task)) and task.state == "done" and follow_up.verdict != "good":
+        return "warning" if follow_up.verdict else "neutral"
     # Green means that callers were served.
     return "neutral" if task.state == "done" and final_held(task) == "unknown" else TONES[task.state]
 
@@ -161,12 +164,27 @@ def _lines(task: Task, locale: Locale) -> Iterator[Styled]:
     if task.amendment:
         yield say("planning"), "plain"
     yield task.outcome, "warning" if task.state in ("failed", "refused") else "plain"
+    yield from _follow_up_lines(task)
     yield from ((line, "muted") for line in (task.earlier_run if task.plan else ()))
     yield _advice(task), "plain" if task.state == "failed" else "muted"
     if reason := task.intent.reason or task.intent.glass:
         yield say("reason", reason=reason), "plain" if waiting else "muted"
     yield _reader(task)
     yield _people(task), "muted"
+
+
+def _follow_up(task: Task) -> FollowUp | None:
+    """Its follow-up, once the change has taken effect or failed."""
+    is_due = task.outcome is not None or task.state == "holding"
+    return task.follow_up if is_due and task.follow_up and task.follow_up.incident and task.progress else None
+
+
+def _follow_up_lines(task: Task) -> Iterator[Styled]:
+    if follow_up := _follow_up(task):
+        style: LineStyle = "warning" if follow_up.verdict in ("warning", "bad") else "plain"
+        yield follow_up.finding or say("follow_up.looking", service=follow_up.subject.name), style
+        if result := follow_up.result:
+            yield say("follow_up.judged", incident=f"INC-{follow_up.incident}", result=say(f"result.{result}")), "muted"
 
 
 def _headline(task: Task) -> Phrase | None:
@@ -323,6 +341,14 @@ def _buttons(task: Task, locale: Locale) -> Iterator[Button]:
         takes_text = reads_input and _feedback_hint(task) is not None
         value = str(to or task.pointer())
         yield Button(action=action, label=locale(label), value=value, style=style, takes_text=takes_text)
+    if (follow_up := _follow_up(task)) and follow_up.result is None:
+        verdicts: dict[CardAction, Phrase] = {
+            "worked": say("button.worked", task=task.id),
+            "failed": say("button.failed", task=task.id),
+        }
+        for action, label in verdicts.items():
+            typed = f"{action} INC-{follow_up.incident} {task.id}"
+            yield Button(action=action, label=locale(label), value=str(task.pointer()), typed=typed)
 
 
 def _offers(task: Task) -> Iterator[_Offer]:

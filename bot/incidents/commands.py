@@ -6,6 +6,7 @@ from functools import partial
 from bot.cards.diagnosis import action_name
 from bot.incidents import card
 from bot.incidents.card import incident_card
+from bot.incidents.task_links import follow_up_of
 from bot.memory import recall
 from bot.model.card import Card
 from bot.model.cause import Suspect
@@ -16,11 +17,12 @@ from bot.model.kinds import JOB_KINDS
 from bot.model.phrase import Phrase, say
 from bot.model.redaction import one_line
 from bot.model.staff import Person
+from bot.model.task import task_number
 from bot.nlu.reading import Reading
 from bot.operations import REMEDIES, remedy_named
 from bot.operations.rollback import Rollback
 from bot.store.database import Transaction
-from bot.tasks import propose
+from bot.tasks import propose, save
 from bot.tasks.context import Deferred, Speaker, TaskContext
 
 RECENT_INCIDENTS = 20
@@ -117,7 +119,9 @@ def _try(ctx: TaskContext, tx: Transaction, incident: Incident, response: Incide
             raise Refusal(say("refuse.rolled_back", incident=incident.id))
         if Rollback.of(intent).revision is None:
             raise Refusal(say("refuse.no_way_back", service=target.name))
-    task = propose.request_once(ctx, tx, intent.but(reason=incident.id), response.speaker, earlier)
+    task = propose.request_once(
+        ctx, tx, intent.but(reason=incident.id), response.speaker, earlier, follow_up_of(incident, alerting)
+    )
     alerting.requests[key] = task.number
     return say("noted.requested", task=task.id)
 
@@ -141,6 +145,9 @@ def _judge(ctx: TaskContext, tx: Transaction, incident: Incident, response: Inci
         raise Refusal(say("refuse.incident_of_drill", incident=incident.id))
     attempt = _attempt_meant(incident, response.pointer.which)
     attempt.result = "worked" if response.command == "worked" else "failed"
+    if attempt.task and (task := tx.tasks.get(task_number(attempt.task))) and task.follow_up:
+        task.follow_up = task.follow_up.but(result=attempt.result)
+        save.save_remark(tx, task)
     incident.cause = one_line(response.note) or incident.cause
     action, result = action_name(attempt.action), say(f"result.{attempt.result}")
     return say("noted.result", incident=incident.id, action=action, result=result)

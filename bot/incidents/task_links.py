@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from bot.cards import diagnosis
 from bot.cards.posting import ChatContext
 from bot.config.site import Site
+from bot.incidents import follow_up
 from bot.incidents.card import save_incident
 from bot.memory.recall import open_on, quotable, recall, trouble_in, trouble_of
-from bot.model.incident import Incident, RemedyAttempt
+from bot.model.cause import FollowUp
+from bot.model.incident import Alerting, Incident, RemedyAttempt
 from bot.model.intent import Intent
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
@@ -42,26 +44,56 @@ class IncidentLinks(Extension):
         return None
 
     def on_first_write(self, tx: Transaction, task: Task) -> None:
-        """Count the task as an attempt in the incident that suggested it, or else in the oldest."""
+        """Count the task as an attempt in the incident that suggested it, or else in the oldest.
+
+        A diagnosis's fix with no alert behind it gets a record of its own, so that it is remembered too.
+        """
         for incident in sorted(_touched_by(tx, task), key=lambda candidate: candidate.id != task.intent.reason):
             if add_attempt(tx, incident, task):
                 assert incident.alerting is not None
                 incident.alerting.diagnose_at = tx.now + SETTLES_WITHIN_S
                 save_incident(self.ctx, tx, incident)
+                task.follow_up = follow_up_of(incident, incident.alerting)
+        if (fixed := task.follow_up) and not fixed.incident:
+            record = _record_of(fixed, tx.now)
+            if add_attempt(tx, record, task):
+                save_incident(self.ctx, tx, record)
+                task.follow_up = fixed.but(incident=record.number)
+
+    def on_hold(self, tx: Transaction, task: Task) -> None:
+        follow_up.begin(tx, task)
 
     def on_end(self, tx: Transaction, task: Task) -> None:
         """Diagnose again, so that whoever judges the change sees how things are now."""
+        follow_up.begin(tx, task)
         for incident in _touched_by(tx, task):
             assert incident.alerting is not None
             incident.alerting.diagnose_at = tx.now
             save_incident(self.ctx, tx, incident)
 
 
+def follow_up_of(incident: Incident, alerting: Alerting) -> FollowUp:
+    assert alerting.target is not None
+    code = alerting.explained.code if alerting.explained else None
+    return FollowUp(subject=alerting.target, code=code, incident=incident.number)
+
+
+def _record_of(fixed: FollowUp, now: float) -> Incident:
+    name, place = fixed.subject.name, fixed.subject.place
+    return Incident(
+        started_at=int(now), service=name, cluster=place.cluster, namespace=place.namespace, alert=fixed.trouble
+    )
+
+
 def _touched_by(tx: Transaction, task: Task) -> list[Incident]:
     """The open incidents that are about the task's workload, or whose cause lies in it."""
     assert task.plan is not None
     place, name = task.plan.place, task.plan.workload.name
-    return [incident for incident in tx.incidents.open() if incident.lies_in(place, name)]
+    return [
+        incident
+        for incident in tx.incidents.open()
+        if incident.lies_in(place, name) or (incident.id == task.intent.reason and task.follow_up)
+    ]
 
 
 def _with_open_incidents(ctx: TaskContext, plan: Plan, person: Person) -> Plan:

@@ -86,6 +86,29 @@ class Fix(Frozen):
     remedy: str
 
 
+class FollowUp(Frozen):
+    """What a repair is meant to mend, and what has been found since."""
+
+    subject: Suspect
+    """The workload that was diagnosed. The repair may be on one that it calls, or on a node."""
+    code: CauseCode | None = None
+    trouble: str = ""
+    """What incident memory knows it by, if no alert tells."""
+    incident: int = 0
+    """The incident in which it counts, from its first write on."""
+    looks_since: float | None = None
+    verdict: Severity | None = None
+    finding: Phrase | None = None
+    result: Literal["worked", "failed"] | None = None
+
+
+class OfferedFix(Frozen):
+    """What the memo behind a fix's button holds."""
+
+    intent: Intent
+    follow_up: FollowUp
+
+
 class FixPointer(Frozen):
     """The value of the button for a fix that is stored as a memo."""
 
@@ -93,8 +116,8 @@ class FixPointer(Frozen):
     digest: str
 
     @classmethod
-    def to(cls, intent: Intent, language: Language) -> "FixPointer":
-        return cls(language=language, digest=hashlib.sha256(intent.model_dump_json().encode()).hexdigest()[:20])
+    def to(cls, offered: OfferedFix, language: Language) -> "FixPointer":
+        return cls(language=language, digest=hashlib.sha256(offered.model_dump_json().encode()).hexdigest()[:20])
 
     @classmethod
     def parse(cls, value: str) -> "FixPointer | None":

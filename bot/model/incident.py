@@ -83,6 +83,11 @@ class Diagnosis(Frozen):
     log_source: Phrase | None = None
     log: str = ""
 
+    @property
+    def trouble(self) -> str:
+        """What to recall by when there is no alert."""
+        return self.symptoms or (self.causes[0].code if self.causes else "")
+
     def without_log(self) -> "Diagnosis":
         return self.but(log_source=None, log="")
 

@@ -267,6 +267,8 @@ class Plan(Frozen):
     resize: Resize | None = None
     revision: int | None = None
     """The revision that a rollback goes to."""
+    left_revision: int | None = None
+    """The revision that it leaves."""
     radius: Radius | None = None
     reach: tuple[Reach, ...] = ()
     watch: Watch | None = None

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from bot.model.base import Frozen, Language, Place
 from bot.model.card import Held
+from bot.model.cause import FollowUp
 from bot.model.intent import Intent
 from bot.model.llm import Usage
 from bot.model.message import Conversation
@@ -165,6 +166,8 @@ class Task(BaseModel):
     verdict: Verdict = Verdict()
     confirmation: Confirmation | None = None
     progress: Progress | None = None
+    follow_up: FollowUp | None = None
+    """If it is a diagnosis's fix, or is tried during an incident."""
     note: Phrase | None = None
     """Why this revision exists, or what it is waiting for."""
     reason: Reason | None = None

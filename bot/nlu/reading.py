@@ -27,6 +27,8 @@ class Reading(Intent):
     task: str | None = None
     """The task that a decision names: `E7`."""
     task_revision: int | None = None
+    undone: str | None = None
+    """The operation that an `undo` is about, where it names no task."""
     everything: bool = False
     """The bare word "stop": every drill, and none after them."""
     cancels: bool = False

@@ -7,6 +7,7 @@ from bot.fleet.revisions import Revision, other_versions, revisions_of, was_roll
 from bot.model.action import Count, Frame
 from bot.model.base import Json
 from bot.model.errors import Refusal
+from bot.model.intent import Intent
 from bot.model.kube import TEMPLATE
 from bot.model.phrase import Phrase, say
 from bot.model.plan import FieldChange, Plan
@@ -51,7 +52,10 @@ class Rollback(Operation):
             details=[*_differences(current, wanted.version), say("detail.config_stays")],
             warnings=[say("warn.rolled_away", revision=wanted.number)] if was_left else [],
             back_to=wanted,
-        )
+        ).but(left_revision=revisions[0].number)
+
+    def way_back(self, plan: Plan) -> Intent | None:
+        return Intent(action=self.name).but(revision=plan.left_revision) if plan.left_revision else None
 
 
 def _wanted_revision(number: int | None, workload: Workload, revisions: list[Revision]) -> Revision:

@@ -74,6 +74,13 @@ class Scale(Operation):
     def remedy_of(cls, plan: Plan) -> str:
         return "scale-down" if plan.resize and plan.resize.after < plan.resize.before else "scale-up"
 
+    def way_back(self, plan: Plan) -> Intent | None:
+        changes = field_changes(plan.steps)
+        slots = {MINIMUM: "min_replicas", MAXIMUM: "max_replicas"}
+        if bounds := {slots[change.path]: change.restore for _, change in changes if change.path in slots}:
+            return Intent(action="set-autoscaler").but(**bounds)
+        return Intent(action=self.name).but(replicas=plan.resize.usual) if plan.resize else None
+
     def plan(self, target: Target, planning: Planning) -> Plan:
         intent, workload = planning.intent, target.workload
         if not workload.traits.scalable:

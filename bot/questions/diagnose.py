@@ -8,7 +8,7 @@ from bot.memory.clues import advice_on, release_clue
 from bot.memory.recall import open_on, quotable, recall, trouble_of
 from bot.model.action import WORKLOAD, Frame
 from bot.model.card import Button, Card, CardWithAside
-from bot.model.cause import FixPointer, Suspect
+from bot.model.cause import FixPointer, FollowUp, OfferedFix, Suspect
 from bot.model.errors import ClusterError, unreachable
 from bot.model.incident import Advice, Diagnosis, Incident
 from bot.model.phrase import say
@@ -42,7 +42,7 @@ class Diagnose(Question):
             raise unreachable(target.place.cluster, str(error)) from error
         incident, advice = _remembered(asked, health, diagnosis)
         buttons = (
-            *_buttons(asked, diagnosis, incident),
+            *_buttons(asked, health, diagnosis, incident),
             *(suggestions(incident, locale, with_fix=False) if incident else ()),
         )
         if asked.guard.site.channel(conversation).logs or conversation.direct or diagnosis.log_source is None:
@@ -64,13 +64,13 @@ def _remembered(asked: Asked, health: Health, diagnosis: Diagnosis) -> tuple[Inc
             incident.alerting.diagnosis = diagnosis
             incident.alerting.advice = quotable(asked.guard, tx, asked.person, advice_on(tx, incident))
             return incident, incident.alerting.advice
-        trouble = trouble_of(diagnosis.symptoms, "", name)
-        clue = release_clue(tx, Suspect(place=health.place, name=name, kind=health.workload.kind), trouble, asked.now)
+        trouble = trouble_of(diagnosis.trouble, "", name)
+        clue = release_clue(tx, _suspect(health), trouble, asked.now)
         advice = quotable(asked.guard, tx, asked.person, recall(tx, name, trouble)).but(clue=clue)
     return None, advice if advice.counts or clue else None
 
 
-def _buttons(asked: Asked, diagnosis: Diagnosis, incident: Incident | None) -> list[Button]:
+def _buttons(asked: Asked, health: Health, diagnosis: Diagnosis, incident: Incident | None) -> list[Button]:
     """The button that ends the drill at fault, or asks for the fix. The fix is stored for its tap to find."""
     locale = asked.locale
     if diagnosis.causes and (drill := diagnosis.causes[0].drill):
@@ -92,14 +92,21 @@ def _buttons(asked: Asked, diagnosis: Diagnosis, incident: Incident | None) -> l
     if (fix := diagnosis.fix) is None:
         return []
     intent = fix.intent.but(reason=incident.id) if incident else fix.intent
-    pointer = FixPointer.to(intent, locale.language)
+    offered = OfferedFix(
+        intent=intent, follow_up=FollowUp(subject=_suspect(health), code=diagnosis.code, trouble=diagnosis.trouble)
+    )
+    pointer = FixPointer.to(offered, locale.language)
     with asked.store.write("memo", pointer.key) as tx:
-        tx.memos.put(pointer.key, intent.model_dump_json(), OFFER_STANDS_FOR_S)
+        tx.memos.put(pointer.key, offered.model_dump_json(), OFFER_STANDS_FOR_S)
     return [
         Button(
             action="try", label=locale(fix.label), value=str(pointer), style="primary", typed=locale(command_of(intent))
         )
     ]
+
+
+def _suspect(health: Health) -> Suspect:
+    return Suspect(place=health.place, name=health.workload.name, kind=health.workload.kind)
 
 
 def _card(health: Health, diagnosis: Diagnosis, advice: Advice | None, locale: Locale) -> Card:

@@ -1,8 +1,7 @@
 """Turns a tap on a diagnosis's fix into an ordinary request, which is planned, judged and confirmed like any other."""
 
-from bot.model.cause import FixPointer
+from bot.model.cause import FixPointer, OfferedFix
 from bot.model.errors import Refusal
-from bot.model.intent import Intent
 from bot.model.message import Conversation
 from bot.model.phrase import say
 from bot.model.staff import Person
@@ -15,8 +14,8 @@ from bot.tasks.context import Speaker, TaskContext
 def request_fix(ctx: TaskContext, tx: Transaction, pointer: FixPointer, person: Person, where: Conversation) -> None:
     if (offered := tx.memos.get(pointer.key)) is None:
         raise Refusal(say("refuse.old_fix"))
-    intent, earlier = Intent.model_validate_json(offered), request_for(tx, pointer, where)
-    task = propose.request_once(ctx, tx, intent, Speaker(person, where, pointer.language), earlier)
+    fix, speaker = OfferedFix.model_validate_json(offered), Speaker(person, where, pointer.language)
+    task = propose.request_once(ctx, tx, fix.intent, speaker, request_for(tx, pointer, where), fix.follow_up)
     tx.memos.put(_request_key(pointer, where), str(task.number), ctx.guard.limits.card_lifetime)
 
 

@@ -23,7 +23,7 @@ from bot.operations.inject.plan import not_simulated
 from bot.operations.rollback import Rollback
 from bot.questions import Private, answer
 from bot.questions.tasks import tasks_card
-from bot.requests import conversation, identify, models, skills, taps
+from bot.requests import conversation, identify, models, skills, taps, undo
 from bot.requests.request import Handled, NotUnderstood, Request, RequestContext, Response
 from bot.schedules import manage
 from bot.store.database import Transaction
@@ -145,6 +145,8 @@ def _route(ctx: RequestContext, request: Request, intent: Reading) -> Response:
             return commands.run_command(ctx, intent, speaker)
         case "rerun":
             return _rerun(ctx, intent, speaker)
+        case "undo" | "recover" if intent.task or intent.action == "undo":
+            return _undo(ctx, request, intent)
         case action if action in get_args(DecisionAction):
             return _typed_decision(ctx, request, intent)
         case "none" | "clarify" if not (understood(intent) or propose.offered(ctx, intent.offers, person)):
@@ -300,6 +302,20 @@ def _typed_decision(ctx: TaskContext, request: Request, intent: Reading) -> Task
         return TaskDecision(person, message, "recover", drills[0].pointer())
     # Ending a temporary change is a change, so it takes a tap even when there is only one.
     return tasks_card(drills or in_force, ctx.locale(request.language), say("ask.which_to_end"), endable=True)
+
+
+def _undo(ctx: TaskContext, request: Request, order: Reading) -> Task | TaskDecision | Card:
+    """Plan the way back from a change that has finished. One that is still in force is ended."""
+    if order.task is None:
+        earlier = undo.task_meant(ctx, order, request.speaker)
+        if earlier.is_temporary and not earlier.outcome:  # it was not named, so ending it takes a tap
+            return tasks_card([earlier], ctx.locale(request.language), say("ask.which_to_end"), endable=True)
+        return undo.plan_undo(ctx, earlier, request.speaker)
+    with ctx.store.read() as tx:
+        named = tx.tasks.named(task_number(order.task))
+    if named and named.outcome and not named.is_drill:
+        return undo.plan_undo(ctx, undo.task_meant(ctx, order, request.speaker), request.speaker)
+    return _typed_decision(ctx, request, order.but(action="recover"))
 
 
 def _rerun(ctx: TaskContext, order: Reading, speaker: Speaker) -> Task:

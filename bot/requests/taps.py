@@ -75,7 +75,7 @@ def apply_tap(ctx: TaskContext, tx: Transaction, tap: Tap, *, reply_privately: b
         elif tap.action == "try" and (fix := FixPointer.parse(tap.value)):
             fixes.request_fix(ctx, tx, fix, person, tap.conversation)
         elif tap.action in ABOUT_INCIDENTS:
-            pointer = IncidentPointer.parse(tap.value) or IncidentPointer(number=0)
+            pointer = IncidentPointer.parse(tap.value) or _attempt_of(_task_of(tx, tap))
             speaker = Speaker(person, tap.conversation, _language(tx, tap))
             commands.apply_command(ctx, tx, commands.IncidentCommand(speaker, tap.action, pointer))
         else:
@@ -128,11 +128,26 @@ def _subject_of(tx: Transaction, tap: Tap) -> _Subject | None:
         request = alerting.requests.get(named.which) if tap.action == "try" else None
         noted = say("noted.requested", task=f"E{request}") if request else say("noted.note", incident=incident.id)
         return _Subject(tx.outbox.card(incident.card_key), alerting.conversation, alerting.language, noted)
+    if task := _task_of(tx, tap):
+        judged = tap.action in ABOUT_INCIDENTS and task.follow_up
+        noted = say("noted.note", incident=f"INC-{judged.incident}") if judged else decisions.noted(task)
+        return _Subject(task, task.conversation, task.language, noted)
+    return None
+
+
+def _task_of(tx: Transaction, tap: Tap) -> Task | None:
     pointer = Pointer.parse(tap.value)
     task = tx.tasks.get(pointer.number) if pointer else None
-    if task and pointer and task.nonce == pointer.nonce:
-        return _Subject(task, task.conversation, task.language, decisions.noted(task))
-    return None
+    return task if task and pointer and task.nonce == pointer.nonce else None
+
+
+def _attempt_of(task: Task | None) -> IncidentPointer:
+    """What Worked and Failed on a task's own card are about."""
+    return (
+        IncidentPointer(number=task.follow_up.incident, which=task.id)
+        if task and task.follow_up
+        else IncidentPointer(number=0)
+    )
 
 
 def _language(tx: Transaction, tap: Tap) -> Language:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from threading import Event
 
-from bot.incidents import investigation
+from bot.incidents import follow_up, investigation
 from bot.model import log_context
 from bot.model.errors import DeliveryError, StoreUnavailable
 from bot.requests import feedback, models
@@ -33,6 +33,7 @@ HANDLERS: dict[Kind, Callable[[RequestContext, Lease], Saving | None]] = {
     "digest": digest.send,
     "pulse": housekeeping.heartbeat,  # a worker's heartbeat
     "incident": investigation.investigate,
+    "follow_up": follow_up.look_again,
     "shadow": models.in_shadow,
     "pruning": housekeeping.prune,
 }
@@ -43,6 +44,7 @@ SUBJECTS: dict[Kind, Table] = {
     "card": "card",
     "schedule": "schedule",
     "incident": "incident",
+    "follow_up": "task",
 }
 RETRY_UNREADABLE_AFTER_S = 30
 

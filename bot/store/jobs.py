@@ -12,8 +12,9 @@ from bot.store.repository import Repository
 from bot.store.tables import jobs
 
 Kind = Literal[
-    "message", "reading", "task", "card", "schedule", "digest", "pulse", "incident", "shadow", "pruning", "feedback"
-]
+    "message", "reading", "task", "card", "schedule", "digest", "pulse", "incident", "shadow", "pruning", "feedback",
+    "follow_up",
+]  # fmt: skip
 
 UNDO = "undo"
 URGENT = "urgent"

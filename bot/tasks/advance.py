@@ -157,6 +157,9 @@ def _execute(ctx: TaskContext, lease: Lease, task: Task, plan: Plan, progress: P
         save.save_task(ctx, tx, task, wake_at)
         if task.state != state_before and task.state == "undoing":
             audit.undos(tx, task)
+        elif task.state != state_before and task.state == "holding":
+            for extension in ctx.extensions:
+                extension.on_hold(tx, task)
         elif task.state != state_before and task.outcome:
             audit.outcome(ctx, tx, task)
             for extension in ctx.extensions:

@@ -57,6 +57,9 @@ class Extension:
     def on_first_write(self, tx: Transaction, task: Task) -> None:
         pass
 
+    def on_hold(self, tx: Transaction, task: Task) -> None:
+        """Called when a temporary change has been verified."""
+
     def on_end(self, tx: Transaction, task: Task) -> None:
         """Called when a task that had begun ends."""
 

@@ -7,6 +7,7 @@ from bot.execution.steps import dry_run
 from bot.fleet.lookup import locate_node
 from bot.model.action import PLACE
 from bot.model.base import Place
+from bot.model.cause import FollowUp
 from bot.model.errors import ClusterError, Refusal, unmet, unreachable
 from bot.model.intent import Doubt, Intent
 from bot.model.kube import KubeObject
@@ -38,17 +39,25 @@ def new_task(ctx: TaskContext, intent: Intent, speaker: Speaker) -> Task:
     )
 
 
-def request_once(ctx: TaskContext, tx: Transaction, intent: Intent, speaker: Speaker, earlier: Task | None) -> Task:
+def request_once(
+    ctx: TaskContext,
+    tx: Transaction,
+    intent: Intent,
+    speaker: Speaker,
+    earlier: Task | None,
+    follow_up: FollowUp | None = None,
+) -> Task:
     """Store a button's request for a worker to plan, unless an earlier one still stands. `intent` names its place."""
-    (place,) = ctx.fleet.places(intent)
-    ctx.guard.require_to_ask(speaker.person, intent.action, place, intent.service or "")
+    ctx.guard.require_to_ask(
+        speaker.person, intent.action, ctx.fleet.places(intent)[0], intent.service or intent.node or ""
+    )
     # A refusal stands for a moment too, for a double tap.
     if earlier and (
         earlier.outcome is None or (earlier.state == "refused" and tx.now < earlier.revised_at + DOUBLE_TAP_S)
     ):
         return earlier
     task = new_task(ctx, intent, speaker)
-    task.amendment = Amendment(by=Actor.of(speaker.person))
+    task.amendment, task.follow_up = Amendment(by=Actor.of(speaker.person)), follow_up
     save.save_task(ctx, tx, task, tx.now)
     return task
 

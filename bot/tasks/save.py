@@ -44,6 +44,13 @@ def save_task(ctx: ChatContext, tx: Transaction, task: Task, wake_at: float | No
         _remove_dead_buttons(ctx, tx, task)
 
 
+def save_remark(tx: Transaction, task: Task) -> None:
+    """Store a change that is only for the card. The task's own next job stays as it is."""
+    if task != tx.tasks.get(task.number):
+        tx.tasks.save(task)
+        posting.queue_task_card(tx, task)
+
+
 def _on_the_card(task: Task) -> str:
     return task.model_dump_json(exclude=NOT_ON_THE_CARD)
 

@@ -1,0 +1,67 @@
+"""Plans the way back from a finished task, as a new request with a card of its own."""
+
+from bot.model.errors import Refusal
+from bot.model.kinds import WORKLOAD_KINDS
+from bot.model.phrase import say
+from bot.model.task import Task, task_number
+from bot.nlu.reading import Reading
+from bot.operations import OPERATIONS
+from bot.tasks import propose
+from bot.tasks.context import Speaker, TaskContext
+
+RECENT_TASKS = 50
+JUST_NOW_S = 86400
+
+
+def task_meant(ctx: TaskContext, order: Reading, speaker: Speaker) -> Task:
+    """The task that is named, or else the latest change in this channel, of the operation that is named."""
+    with ctx.store.read() as tx:
+        found = [tx.tasks.named(task_number(order.task))] if order.task else tx.tasks.latest(RECENT_TASKS)
+    seen = [task for task in found if task and ctx.guard.may_see(speaker.person, task)]
+    if order.task is None:
+        seen = [task for task in seen if _fits(task, order, speaker, ctx.now())]
+    if not seen:
+        raise Refusal(say("refuse.no_task" if order.task else "undo.nothing_recent"))
+    return seen[0]
+
+
+def _fits(task: Task, order: Reading, speaker: Speaker, now: float) -> bool:
+    if not (task.plan and task.progress and task.progress.applied) or (task.is_drill and task.outcome):
+        return False
+    here, there = speaker.conversation, task.conversation
+    return (
+        (here.platform, here.channel) == (there.platform, there.channel)
+        and order.undone in (None, task.plan.action)
+        and order.service in (None, task.plan.workload.name)
+        and task.progress.started_at > now - JUST_NOW_S
+    )
+
+
+def has_lasting_change(task: Task) -> bool:
+    """Whether it has ended, and left something written."""
+    return bool(task.outcome and task.progress and task.steps_in_force and not task.is_drill) or (
+        task.state == "done" and task.progress is not None and task.progress.keep
+    )
+
+
+def plan_undo(ctx: TaskContext, earlier: Task, speaker: Speaker) -> Task:
+    plan = earlier.plan
+    if plan is None or not has_lasting_change(earlier):
+        raise Refusal(say("undo.nothing_left" if earlier.outcome else "undo.not_finished", task=earlier.id))
+    if (way_back := OPERATIONS[plan.action].of(earlier.intent).way_back(plan)) is None:
+        raise Refusal(say("undo.impossible", task=earlier.id, what=plan.headline))
+    if plan.on_node:
+        intent = way_back.but(node=plan.workload.name, cluster=plan.place.cluster)
+    else:
+        kind = plan.workload.kind if plan.workload.kind in WORKLOAD_KINDS else None
+        intent = way_back.but(**plan.place.model_dump(), service=plan.workload.name, kind=kind)
+    with ctx.store.read() as tx:
+        latest = tx.tasks.begun_on(plan.workload.uid, RECENT_TASKS)
+    since = ", ".join(task.id for task in latest if task.number > earlier.number and has_lasting_change(task))
+    # Planned afresh and with another's changes in between, it is for a person to read, and never for `--yes`.
+    task = propose.new_task(ctx, intent.but(inexact=bool(since)), speaker)
+    task.note = (
+        say("note.undoes_despite", task=earlier.id, later=since) if since else say("note.undoes", task=earlier.id)
+    )
+    propose.draft(ctx, task, speaker.person)
+    return task
