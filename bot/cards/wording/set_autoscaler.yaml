@@ -1,0 +1,5 @@
+right.set-autoscaler: [set the autoscaler of, 调整 HPA]
+remedy.set-autoscaler: [new autoscaler bounds, 调整 HPA]
+command.autoscaler_min: ["set {target} hpa min {least}", "{target} HPA 下限调到 {least}"]
+command.autoscaler_max: ["set {target} hpa max {most}", "{target} HPA 上限调到 {most}"]
+command.autoscaler_both: ["set {target} hpa min {least} max {most}", "{target} HPA 下限调到 {least}，上限调到 {most}"]
