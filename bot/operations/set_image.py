@@ -1,11 +1,12 @@
 """Rolls a container out with another tag or digest of the repository that it already runs."""
 
 import re
+from typing import Annotated
 
 from pydantic import Field
 
 from bot.fleet.lookup import Target
-from bot.model.action import Name
+from bot.model.action import InWordsOnly, Name
 from bot.model.errors import Refusal
 from bot.model.kube import TEMPLATE, FieldPath
 from bot.model.phrase import Phrase, say, verbatim
@@ -33,9 +34,13 @@ class SetImage(Operation):
         description="A tag, a digest or a whole image.",
     )
     container: Name | None = Field(None, description="One of the pod's containers. By default, the service's own.")
+    back: Annotated[bool, InWordsOnly] = False
+    """It was asked for as a rollback ("roll back cart to 2.13.4"), so a tag that no revision had is a mistake."""
 
     def command(self, target: str | Phrase) -> Phrase:
-        return say("command.set-image", target=target, image=self.image or "TAG")
+        key = "command.back_to_image" if self.back else "command.set-image"
+        command = say(key, target=target, image=self.image or "TAG")
+        return say("command.container", command=command, container=self.container) if self.container else command
 
     def plan(self, target: Target, planning: Planning) -> Plan:
         if self.image is None:

@@ -7,3 +7,5 @@ ask.image_container: ["Which container of {service}? It has {containers}.", "要
 refuse.no_image: ["Give the image: a tag, a digest, or the whole name.", 请给出镜像：标签、摘要或完整名称。]
 refuse.same_image: ["{container} runs {image:image} already. To pull it again, restart.", "{container} 已经是 {image:image}。如需重新拉取，请重启。"]
 refuse.other_repository: ["{image} is not a tag or digest of {repository}. Another repository takes a release.", "{image} 不是 {repository} 的标签或摘要。更换镜像仓库请走发布流程。"]
+command.container: ["{command}, container {container}", "{command}，容器 {container}"]
+command.back_to_image: ["roll back {target} to {image}", "回滚 {target} 到 {image}"]
