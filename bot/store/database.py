@@ -196,7 +196,7 @@ def _engine(address: str) -> Engine:
     shared: Json = {"hide_parameters": True, "pool_size": 10, "max_overflow": 40, "pool_timeout": WAIT_S}
     if url.get_backend_name() == "sqlite":
         # The connection that was used last has the pages in its cache.
-        engine = create_engine(url, connect_args={"timeout": WAIT_S}, pool_use_lifo=True, paramstyle="named", **shared)
+        engine = create_engine(url, connect_args={"timeout": WAIT_S}, pool_use_lifo=True, **shared)
         event.listen(engine, "connect", _prepare_sqlite)
         return engine
     # A process that freezes inside a transaction must not keep its locks from the others.

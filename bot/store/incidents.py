@@ -17,7 +17,7 @@ _BODIES = select(incidents.c.number, incidents.c.body).where(incidents.c.body.is
 _OPEN = _BODIES.where(incidents.c.state == "open")
 _COUNTED_IN_TALLY = [outcomes.c[key] == tallies.c[key] for key in ("topic", "action", "result")]
 _IS_OWN = select(outcomes.c.incident).where(outcomes.c.incident == bindparam("without"), *_COUNTED_IN_TALLY).exists()
-_TALLIES = select(tallies, _IS_OWN).where(tallies.c.topic.in_(bindparam("topics", expanding=True)))
+_TALLIES = select(tallies, _IS_OWN).where(tallies.c.topic == bindparam("topic"))
 # SQLite and PostgreSQL spell this alike, but SQLAlchemy has a construct for each.
 _ADD_TO_TALLY = text(
     "INSERT INTO tallies (topic, action, result, incidents, synthetic)"
@@ -134,7 +134,7 @@ class Outcomes(Repository):
 
     def tallies(self, topics: Collection[str], without: int) -> list[Tally]:
         """The totals of these topics, less the incident `without`. One statement reads both, so that they agree."""
-        rows = self._connection.execute(_TALLIES, {"topics": list(topics), "without": without}).all()
+        rows = [row for topic in sorted(set(topics)) for row in self._run(_TALLIES, topic=topic, without=without)]
         return [Tally(row[0], row[1], row[2], row[3] - row[5], row[4]) for row in rows if row[3] > row[5]]
 
     def latest(self, tally: Tally, without: int, limit: int) -> list[int]:

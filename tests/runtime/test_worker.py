@@ -61,8 +61,8 @@ def test_each_undo_is_written_before_the_next_begins_and_all_before_any_is_verif
     steps = []
 
     def note(_connection, _cursor, statement, values, *_):
-        if statement.startswith("INSERT INTO traces") and values["kind"] in ("did", "decided"):
-            steps.append((values["task"], values["kind"]))
+        if statement.startswith("INSERT INTO traces") and values[3] in ("did", "decided"):
+            steps.append((values[0], values[3]))
 
     event.listen(Engine, "before_cursor_execute", note)
     try:
