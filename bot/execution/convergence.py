@@ -5,7 +5,7 @@ from bot.execution.run import CheckResult, Run, read, thinned
 from bot.model.card import Phase, Sample
 from bot.model.kube import REVISION_LABEL, KubeObject, epoch, last_seen
 from bot.model.phrase import Phrase, say, verbatim
-from bot.model.plan import Converged, Fact, Replaced
+from bot.model.plan import Converged, Fact, ReadsBack, Replaced
 from bot.model.ports import Cluster
 from bot.model.workload import Pod, PodProblem, Workload, version_of
 
@@ -22,6 +22,14 @@ def first_moved(cluster: Cluster, facts: tuple[Fact, ...], *known: KubeObject) -
         if live[fact.path] != fact.value:
             return moved(fact.path, fact.value, live[fact.path])
     return None
+
+
+def reads_back(run: Run, check: ReadsBack) -> CheckResult:
+    if (difference := first_moved(run.cluster, (check.fact,))) is None:
+        return CheckResult("passed")
+    if check.awaited:
+        return CheckResult("stuck", why=check.awaited)
+    return CheckResult("failed", why=say("failed.undone", how=difference))
 
 
 def converged(run: Run, check: Converged) -> CheckResult:

@@ -121,7 +121,7 @@ def _verify(run: Run) -> float | None:
         progress.awaits_second_look = not task.is_drill
         return None if task.is_drill else run.now + SECOND_LOOK_AFTER_S
     if result.status == "over" and not task.is_drill:
-        task.finish(Reason.UNVERIFIED, say("rollout.unverified"), run.now)
+        task.finish(Reason.UNVERIFIED, result.outcome or say("rollout.unverified"), run.now)
         progress.awaits_second_look = True
         return run.now + SECOND_LOOK_AFTER_S
     if result.status != "failed" and task.is_drill and not task.is_temporary and _has_struck(run):
@@ -360,7 +360,7 @@ def _is_hopeless(run: Run, result: CheckResult) -> bool:
     still_for = run.now - run.progress.moved_at
     if result.status == "stuck":
         return min(still_for, run.progress.troubled_for(run.now)) >= STUCK_FOR_S
-    return result.status == "pending" and still_for >= NO_PROGRESS_FOR_S
+    return result.status == "pending" and not result.patient and still_for >= NO_PROGRESS_FOR_S
 
 
 def _why_not(result: CheckResult) -> Phrase:

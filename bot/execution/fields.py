@@ -214,13 +214,15 @@ def name_of(path: FieldPath) -> str:
 
 
 def shown(value: JsonValue) -> str:
-    """A value for a card. Maps and lists are left out, since they may hold secrets and would not fit."""
-    return "…" if isinstance(value, dict | list) else "–" if value is None else str(value)
+    """A value for a card. Maps, lists and files are left out, since they may hold secrets and would not fit."""
+    return "…" if isinstance(value, dict | list) or "\n" in str(value) else "–" if value is None else str(value)
 
 
 def moved(path: FieldPath, expected: JsonValue, found: JsonValue) -> Phrase:
-    if isinstance(expected, dict):
+    if path == TEMPLATE:
         return say("moved.template")
+    if isinstance(expected, dict | list) or path[0] == "data":  # too long to show, and perhaps secret
+        return say("moved.setting", field=name_of(path))
     return say("moved.field", field=name_of(path), expected=shown(expected), found=shown(found))
 
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from statistics import fmean
 
+from bot.execution.endpoints import ready_in, slices_of
 from bot.execution.faults import NAME_PREFIX, Fault, container_name
 from bot.execution.run import CheckResult, Run, thinned, worst
 from bot.model.card import Phase, Sample
@@ -24,16 +25,7 @@ SAMPLES_TO_FAIL = 10
 def read_gauge(run: Run, gauge: Gauge) -> float:
     target = gauge.target
     if gauge.source == "endpoints":
-        slices = run.cluster.find("EndpointSlice", target.namespace, labels=f"kubernetes.io/service-name={target.name}")
-        endpoints = [endpoint for endpoint_slice in slices for endpoint in endpoint_slice.body.get("endpoints") or ()]
-        # A dual-stack Service lists each pod twice.
-        return len(
-            {
-                dig(endpoint, "targetRef", "uid")
-                for endpoint in endpoints
-                if dig(endpoint, "conditions", "ready") is not False
-            }
-        )
+        return len(ready_in(slices_of(run, target)))
     if gauge.source == "pending_claims":
         claim = run.cluster.get(target.kind, target.namespace, target.name)
         return claim is not None and claim["status", "phase"] == "Pending"

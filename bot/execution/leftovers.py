@@ -14,12 +14,21 @@ from bot.model.plan import NAMESPACE_LABEL, TASK_LABEL, undo_annotation
 from bot.model.ports import Cluster
 from bot.model.redaction import redact
 
-CHANGED_KINDS = (*WORKLOAD_KINDS, "HorizontalPodAutoscaler", "Service", "Node")
+CHANGED_KINDS = (*WORKLOAD_KINDS, "HorizontalPodAutoscaler", "ScaledObject", "Service", "ConfigMap", "CronJob", "Node")
 CREATED_KINDS = ("PersistentVolumeClaim", "Pod", "ChaosBlade", "StressChaos", "NetworkChaos", "DNSChaos")
 REVISION_KINDS = ("ReplicaSet", "ControllerRevision")
 WITHOUT_NAMESPACE = ("Node", "ChaosBlade")
-# Few installations have an engine, or the cluster-wide right to read these.
-OPTIONAL_KINDS = (*WITHOUT_NAMESPACE, "StressChaos", "NetworkChaos", "DNSChaos", "PersistentVolumeClaim")
+# An installation may lack the add-on, or the right to read these.
+OPTIONAL_KINDS = (
+    *WITHOUT_NAMESPACE,
+    "StressChaos",
+    "NetworkChaos",
+    "DNSChaos",
+    "PersistentVolumeClaim",
+    "ScaledObject",
+    "ConfigMap",
+    "CronJob",
+)
 
 
 @dataclass(frozen=True)

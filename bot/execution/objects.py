@@ -17,7 +17,8 @@ ENGINE_RECOVERS_WITHIN_S = 30
 
 
 def labelled(step: Create, mark: str, namespace: str) -> Json:
-    labels = {TASK_LABEL: mark} | ({} if step.target.namespace else {NAMESPACE_LABEL: namespace})
+    labels = (step.body["metadata"].get("labels") or {}) | {TASK_LABEL: mark}
+    labels |= {} if step.target.namespace else {NAMESPACE_LABEL: namespace}
     return step.body | {"metadata": step.body["metadata"] | {"labels": labels}}
 
 
@@ -28,7 +29,8 @@ def create(run: Run, step: Create) -> None:
         body = labelled(step, run.task.mark, run.plan.place.namespace)
         with run.applying():
             run.cluster.create(step.target.kind, step.target.namespace, body)
-    run.leave_event(run.plan.workload, "Create", f"created {step.target.kind} {step.target.name} in a drill")
+    what = f"created {step.target.kind} {step.target.name}"
+    run.leave_event(run.plan.workload, "Create", f"{what} in a drill" if run.task.is_drill else what)
 
 
 def remove(run: Run, step: Create, known_applied: bool) -> bool:

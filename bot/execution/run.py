@@ -156,6 +156,10 @@ class CheckResult:
     """The reason to fail with, where there is a more exact one than that a check failed."""
     remark: RemarkKind = "other"
     """With the status `over`, `why` becomes a remark of this kind."""
+    patient: bool = False
+    """With the status `pending`, it may show no progress for any length of time."""
+    outcome: Phrase | None = None
+    """With the status `over`, what to say of a change that stays unverified."""
 
 
 def worst(results: Iterable[CheckResult]) -> CheckResult:

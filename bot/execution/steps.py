@@ -1,21 +1,24 @@
 """Dispatches each kind of step and check to its code, and tries a plan as a dry run."""
 
-from bot.execution import convergence, faults, fields, gauges, objects
+from bot.execution import convergence, endpoints, faults, fields, gauges, jobs, objects
 from bot.execution.run import CheckResult, Run, read
 from bot.model.errors import Conflict
 from bot.model.kube import KubeObject
 from bot.model.plan import (
     Check,
+    Completed,
     Converged,
     Create,
     Evict,
     Injected,
     Plan,
     Reaches,
+    ReadsBack,
     Replaced,
     Returns,
     Risen,
     RunFault,
+    Served,
     SetFields,
     Step,
     Subsided,
@@ -50,6 +53,8 @@ def apply(run: Run, step: Step) -> None:
             faults.evict(run, step)
         case RunFault():
             faults.start(run, step)
+        case Create() if step.target.kind == "Job":
+            jobs.start(run, step)
         case Create():
             objects.create(run, step)
 
@@ -84,6 +89,12 @@ def measure(run: Run, check: Check) -> CheckResult:
             return gauges.returns(run, check)
         case Injected():
             return objects.injected(run, check)
+        case ReadsBack():
+            return convergence.reads_back(run, check)
+        case Served():
+            return endpoints.served(run, check)
+        case Completed():
+            return jobs.completed(run, check)
 
 
 def dry_run(plan: Plan, cluster: Cluster, now: float, just_read: KubeObject | None = None) -> None:

@@ -172,9 +172,12 @@ class Fleet:
                 unknown[place] = str(error)
         return found
 
-    def locate(self, intent: Intent, default_cluster: str | None) -> Target:
-        """Find the one workload that a request means and read it afresh, or ask, as while a cluster is unreachable."""
-        survey = self.search(self.places(intent), intent.service, intent.kind)
+    def locate(self, intent: Intent, default_cluster: str | None, survey: Survey | None = None) -> Target:
+        """Find the one workload that a request means and read it afresh, or ask, as while a cluster is unreachable.
+
+        With a `survey`, it is one of those.
+        """
+        survey = survey or self.search(self.places(intent), intent.service, intent.kind)
         found, unknown = survey.found, list(survey.unknown)
         at_home = [target for target in found if target.place.cluster == default_cluster]
         if at_home and all(place.cluster != default_cluster for place in unknown):

@@ -6,7 +6,6 @@ from decimal import Decimal
 
 from bot.fleet.lookup import Target
 from bot.model.base import Json
-from bot.model.errors import Refusal, suppress_permanent
 from bot.model.kube import KubeObject, dig
 from bot.model.phrase import Phrase, say
 from bot.model.workload import Workload
@@ -18,9 +17,6 @@ _MANAGER_KEYS = {
     "helm.toolkit.fluxcd.io/name": "Flux",
 }
 _ARGO_FIELD_MANAGERS = {"argocd-controller", "argocd-application-controller"}
-_KEDA_DEFAULT_KIND = "Deployment"
-_KEDA_HOLDS_AT = "autoscaling.keda.sh/paused-replicas"
-_KEDA_PAUSED = "autoscaling.keda.sh/paused"
 _CONFIG_MAP_KEYS = ("configMap", "configMapRef", "configMapKeyRef")
 POD_COUNTS = ("pods", "count/pods")
 
@@ -95,39 +91,6 @@ def most_unavailable(workload: Workload) -> int:
     share = (math.floor if surges else math.ceil)(workload.desired * int(setting.removesuffix("%")) / 100)
     # With no room to surge either, the controller takes one.
     return max(share if setting.endswith("%") else int(setting), str(rolling.get("maxSurge", 0)) in ("0", "0%"))
-
-
-def keda_warnings(target: Target, autoscaler: KubeObject | None) -> tuple[Phrase, ...]:
-    """Refuse a scale that KEDA would undo, or warn if it is paused. A paused ScaledObject has no autoscaler."""
-    service = target.workload.name
-    if autoscaler and (name := _scaled_object_of(autoscaler)):
-        raise Refusal(say("refuse.keda", service=service, scaled_object=name))
-    if autoscaler or (found := _scaled_object_for(target)) is None:
-        return ()
-    if replicas := found.annotations.get(_KEDA_HOLDS_AT):
-        raise Refusal(say("refuse.keda_holds", service=service, replicas=replicas, scaled_object=found.name))
-    if found.annotations.get(_KEDA_PAUSED, "false").lower() == "false":
-        raise Refusal(say("refuse.keda", service=service, scaled_object=found.name))
-    return (say("warn.keda_paused", scaled_object=found.name),)
-
-
-def _scaled_object_for(target: Target) -> KubeObject | None:
-    found = []
-    with suppress_permanent():  # there is no KEDA, or no right to list its objects
-        found = target.nearby("ScaledObject")
-    wanted = (target.workload.kind, target.workload.name)
-    for scaled_object in found:
-        named = scaled_object["spec", "scaleTargetRef"] or {}
-        if (named.get("kind") or _KEDA_DEFAULT_KIND, named.get("name")) == wanted:
-            return scaled_object
-    return None
-
-
-def _scaled_object_of(autoscaler: KubeObject) -> str | None:
-    """The KEDA object that writes this autoscaler's bounds."""
-    owners = autoscaler["metadata", "ownerReferences"] or ()
-    names = [owner["name"] for owner in owners if owner["kind"] == "ScaledObject"]
-    return names[0] if names else autoscaler.labels.get("scaledobject.keda.sh/name")
 
 
 class Budget(KubeObject):

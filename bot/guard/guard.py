@@ -135,7 +135,8 @@ class Guard:
         if plan.place not in self.site.places:
             raise Refusal(say("refuse.place_changed"))
         asker = [self.still_staff(author) for author in authors][-1]
-        self.require_to_ask(asker, plan.action, plan.place, plan.workload.name)
+        for name in plan.changed_for:
+            self.require_to_ask(asker, plan.action, plan.place, name)
         self._check_limits(plan)
         if plan.radius:
             _check_radius(plan.radius, plan.place)
@@ -143,10 +144,10 @@ class Guard:
             _check_radius(reach.radius, reach.place)
         freeze = self._freeze(plan, asker, now)
         rule, second_person = _second_person_rule(plan)
-        if not second_person and self.allows(asker, plan.action, plan.place, plan.workload.name):
+        if not second_person and all(self.allows(asker, plan.action, plan.place, name) for name in plan.changed_for):
             return Verdict(freeze=freeze)
         approvers = self._people_with_right(
-            self._right_to_confirm(plan, authors), plan.place, plan.workload.name, {author.id for author in authors}
+            self._right_to_confirm(plan, authors), plan.place, plan.changed_for, {author.id for author in authors}
         )
         if not approvers:
             raise Refusal(say("refuse.no_approver", rule=second_person or say("rule.approval")))
@@ -173,8 +174,9 @@ class Guard:
     def require_to_confirm(self, task: Task, person: Person) -> None:
         plan = task.last_plan
         assert plan is not None
-        self.require(person, self._right_to_confirm(plan, task.authors), plan.place, plan.workload.name)
-        self.require_to_ask(person, plan.action, plan.place, plan.workload.name)
+        for name in plan.changed_for:
+            self.require(person, self._right_to_confirm(plan, task.authors), plan.place, name)
+            self.require_to_ask(person, plan.action, plan.place, name)
 
     def _right_to_confirm(self, plan: Plan, authors: list[Actor]) -> str:
         """The right that the confirmer needs. Of the two people behind a node fault, either may have `inject-node`."""
@@ -219,6 +221,8 @@ class Guard:
         # A workload that is already over the limit may still come down.
         if plan.resize and plan.resize.after > max(limits.max_replicas, plan.resize.before):
             raise Refusal(say("refuse.replicas", asked=plan.resize.after, limit=limits.max_replicas))
+        if plan.resize and plan.resize.ceiling > limits.max_replicas:
+            raise Refusal(say("refuse.replicas", asked=plan.resize.ceiling, limit=limits.max_replicas))
         longest = limits.longest_drill if plan.is_drill else limits.longest_change
         if plan.hold_s is not None and not limits.shortest_duration <= plan.hold_s <= longest:
             raise Refusal(say("refuse.duration", asked=plan.hold_s, least=limits.shortest_duration, most=longest))
@@ -239,7 +243,7 @@ class Guard:
         freeze = say("rule.freeze", name=max(ends)[1], until=max(ends)[0])
         if plan.is_drill:
             raise Refusal(say("refuse.frozen_drill", freeze=freeze))
-        if not self.allows(person, "break-glass", plan.place, plan.workload.name):
+        if not all(self.allows(person, "break-glass", plan.place, name) for name in plan.changed_for):
             raise Refusal(say("refuse.frozen", freeze=freeze))
         return freeze
 
@@ -250,14 +254,16 @@ class Guard:
             raise Refusal(say("refuse.glass_needs_reason", freeze=freeze))
         return freeze is not None
 
-    def _people_with_right(self, right: str, place: Place, service: str, but: Collection[str] = ()) -> tuple[str, ...]:
-        """The first few people who have a right."""
-        team, labels = self.site.team_of(service), []
+    def _people_with_right(
+        self, right: str, place: Place, services: Iterable[str], but: Collection[str] = ()
+    ) -> tuple[str, ...]:
+        """The first few people who have a right on each of these services."""
+        teams, labels = set(map(self.site.team_of, services)), []
         # Those likeliest to have it come first, so that a long staff list is rarely read to its end.
         for person in sorted(
-            self.staff.values(), key=lambda person: not (team in person.teams or "sre-admin" in person.roles)
+            self.staff.values(), key=lambda person: teams.isdisjoint(person.teams) and "sre-admin" not in person.roles
         ):
-            if person.id not in but and self._rights.allows(person, right, place, team):
+            if person.id not in but and all(self._rights.allows(person, right, place, team) for team in teams):
                 labels.append(person.label)
             if len(labels) == NAMED_APPROVERS:
                 break
@@ -265,7 +271,7 @@ class Guard:
 
     def _lacks(self, person: Person, right: str, place: Place, service: str) -> Refusal:
         denial = self._rights.denying_rule(person, right, place, self.site.team_of(service))
-        holders = self._people_with_right(right, place, service)
+        holders = self._people_with_right(right, place, [service])
         return Refusal(
             say(
                 "refuse.right",

@@ -134,7 +134,33 @@ class Injected(Frozen):
     target: ObjectRef
 
 
-Check = Annotated[Converged | Replaced | Risen | Subsided | Reaches | Returns | Injected, Field(discriminator="check")]
+class ReadsBack(Frozen):
+    """A field has its value."""
+
+    check: Literal["reads_back"] = "reads_back"
+    fact: Fact
+    awaited: Phrase | None = None
+    """If a controller has to write it, what to say until it has."""
+
+
+class Served(Frozen):
+    """A Service sends to each ready pod that it selects, on each of its ports, and there is such a pod."""
+
+    check: Literal["served"] = "served"
+    service: ObjectRef
+
+
+class Completed(Frozen):
+    """A Job has ended, and succeeded."""
+
+    check: Literal["completed"] = "completed"
+    job: ObjectRef
+
+
+Check = Annotated[
+    Converged | Replaced | Risen | Subsided | Reaches | Returns | Injected | ReadsBack | Served | Completed,
+    Field(discriminator="check"),
+]
 
 
 class Watch(Frozen):
@@ -225,6 +251,8 @@ class Resize(Frozen):
     """The size from before any temporary change that this one replaces."""
     recent: int = 0
     """For a scale-down, the largest size that Muster has changed it from within the last hour."""
+    ceiling: int = 0
+    """The autoscaler's new maximum, if the plan raises it."""
 
     def headline(self, hold_s: int | None) -> Phrase:
         if hold_s is None:
@@ -275,7 +303,7 @@ class Plan(Frozen):
     nodes: tuple[str, ...] = ()
     """The nodes that a drill runs on."""
     neighbours: tuple[str, ...] = ()
-    """The workloads on the node, for a fault on one."""
+    """The workloads on the node, for a fault on one. For a change, those that share what it changes."""
     overlapping: tuple[int, ...] = ()
     incidents: tuple[str, ...] = ()
     """The incidents that are open on what a drill would hit."""
@@ -307,6 +335,11 @@ class Plan(Frozen):
         """The plan's own workload or node, and each workload on that node."""
         reached = [(reach.place, reach.workload.name) for reach in self.reach]
         return [(self.place, self.workload.name), *(reached or [(self.place, name) for name in self.neighbours])]
+
+    @property
+    def changed_for(self) -> tuple[str, ...]:
+        """The names on each of which the plan's right is needed."""
+        return (self.workload.name, *(() if self.on_node or self.is_drill else self.neighbours))
 
     @property
     def radii(self) -> dict[str, Radius]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from bot.config.site import Site
-from bot.fleet.lookup import Fleet, Target
+from bot.fleet.lookup import Fleet, Survey, Target
 from bot.model.action import WORKLOAD, Action
 from bot.model.base import Json, Place
 from bot.model.errors import Refusal
@@ -82,6 +82,10 @@ class Operation(Action):
     def command(self, target: str | Phrase) -> Phrase:
         """Write the request as a sentence, without its place and duration."""
         return say(f"command.{self.name}", target=target)
+
+    def search(self, fleet: Fleet, intent: Intent) -> Survey:
+        """Find all that the request's `service` could mean."""
+        return fleet.search(fleet.places(intent), intent.service, intent.kind)
 
     def plan(self, target: Target, planning: Planning) -> Plan:
         """Return the plan, or raise `Unclear` to ask the person, or `Refusal`."""

@@ -3,16 +3,16 @@
 import json
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from typing import Annotated, Literal
 
 from pydantic import Field, StrictInt
 
+from bot.fleet.autoscalers import MAXIMUM, MINIMUM, keda_of
 from bot.fleet.lookup import Target
 from bot.fleet.surroundings import (
     autoscaler_of,
-    keda_warnings,
     manager_warnings,
     quota_headroom,
     release_notice,
@@ -23,13 +23,13 @@ from bot.model.errors import Refusal
 from bot.model.intent import Intent
 from bot.model.kube import REPLICAS, FieldPath, KubeObject
 from bot.model.phrase import Phrase, say
-from bot.model.plan import Converged, Fact, FieldChange, Plan, Resize, SetFields, field_changes, undo_annotation
+from bot.model.plan import Converged, Fact, Plan, Resize, SetFields, field_changes
 from bot.model.task import Choice, Task, Unclear
 from bot.operations.operation import CHANGE, Operation, Planning, Remedy
+from bot.operations.takeover import Held, require_lifetime, temporary_in_force
 
-MINIMUM: FieldPath = ("spec", "minReplicas")
-MAXIMUM: FieldPath = ("spec", "maxReplicas")
-DURATIONS_TO_OFFER_S = (1800, 3600, 4 * 3600)
+RESIZING = ("scale", "set-autoscaler")
+"""Each takes over from a temporary one of either."""
 CUTS_ADD_UP_S = 3600
 MOST_RECENT_TASKS = 200
 
@@ -85,16 +85,16 @@ class Scale(Operation):
         intent, workload = planning.intent, target.workload
         if not workload.traits.scalable:
             raise Refusal(say("refuse.daemonset_scale", service=workload.name))
-        earlier = _temporary_scale_in_force(target, planning)
-        sized = _Scaled.under(earlier, workload)
+        earlier = temporary_in_force(target, planning, *RESIZING)
+        sized = Held.under(earlier, workload)
         size = _wanted_size(self, intent, target, sized.baseline(REPLICAS))
-        resize = _resize(target, size, earlier, planning)
+        resize = resize_of(target, size, earlier, planning)
         temporary = intent.duration_s is not None
 
         target = replace(target, cached=True)  # for what surrounds it
         autoscaler = autoscaler_of(target)
-        about_keda = keda_warnings(target, autoscaler)
-        bounded = _Scaled.under(earlier, autoscaler) if autoscaler else None
+        about_keda = _about_keda(target, autoscaler, size, intent)
+        bounded = Held.under(earlier, autoscaler) if autoscaler else None
         # An autoscaler cannot go to zero, and sleeps while its workload is there.
         direct = not (bounded and resize.before and resize.after)
         steps = bounded.set(_bounds(bounded, resize, temporary)) if bounded else []
@@ -104,7 +104,7 @@ class Scale(Operation):
 
         returns_to_size = any(change.path == REPLICAS for _, change in field_changes(steps))
         managed = manager_warnings(autoscaler or workload)
-        context, warnings = _consequences(target, resize)
+        context, warnings = consequences(target, resize)
         context += release_notice(autoscaler or workload, "replicas", "minReplicas", "maxReplicas")
         if self.replicas_said_now not in (None, resize.before):
             warnings.append(say("warn.not_from", said=self.replicas_said_now or 0, now=resize.before))
@@ -127,59 +127,28 @@ class Scale(Operation):
             context=tuple(context),
             warnings=(*managed, *about_keda, *warnings),
             kubectl=tuple(
-                _kubectl(step) for step in steps if any(change.before != change.after for change in step.changes)
+                kubectl_of(step) for step in steps if any(change.before != change.after for change in step.changes)
             ),
         )
 
 
-@dataclass(frozen=True)
-class _Scaled:
-    """A workload or an autoscaler to be changed, with the step of an earlier temporary scale that is still in force."""
-
-    live: KubeObject
-    held: SetFields | None
-    holder: str | None
-
-    @classmethod
-    def under(cls, earlier: Task | None, live: KubeObject) -> "_Scaled":
-        for step in earlier.steps_in_force if earlier else ():
-            if earlier and isinstance(step, SetFields) and step.target.uid == live.uid:
-                return cls(live, step, earlier.mark)
-        return cls(live, None, None)
-
-    def baseline(self, path: FieldPath) -> int:
-        """The value from before any temporary change, unless someone has set another since."""
-        for change in self.held.changes if self.held else ():
-            if change.path == path and change.holds(self.live[path]) and isinstance(change.restore, int):
-                return change.restore
-        return int(self.live[path])
-
-    def set(self, wanted: dict[FieldPath, int], autoscaled: bool = False) -> list[SetFields]:
-        """Make the step, if any is needed. An object that the earlier task holds always gets one, to take it over."""
-        changes = tuple(
-            FieldChange(
-                path=path, before=self.live[path], after=value, restore=self.baseline(path), autoscaled=autoscaled
-            )
-            for path, value in wanted.items()
-            if not value == self.live[path] == self.baseline(path)
-        )
-        return (
-            [SetFields(target=self.live.ref, changes=changes, takes_over=self.holder)] if changes or self.held else []
-        )
-
-    def premises(self, *paths: FieldPath) -> list[Fact]:
-        # The note goes when the earlier task ends, and with it the baseline that this plan inherits.
-        notes = [("metadata", "annotations", undo_annotation(self.holder))] if self.holder else []
-        return [Fact.of(self.live, path) for path in (*paths, *notes)]
+def _about_keda(target: Target, autoscaler: KubeObject | None, size: int, intent: Intent) -> tuple[Phrase, ...]:
+    """KEDA would undo a scale, so offer to move its bounds. If it is paused, only warn."""
+    if (keda := keda_of(target, autoscaler)) is None:
+        return ()
+    if keda.is_paused:
+        return (say("warn.keda_paused", scaled_object=keda.name),)
+    service, is_up = target.workload.name, size >= target.workload.desired
+    if not size:
+        raise Refusal(say("refuse.keda", service=service, scaled_object=keda.name))
+    least = size if is_up or size < keda.bounds[0] else None
+    most = size if not is_up or size > keda.bounds[1] else None
+    bounds = target.pin(intent.but(action="set-autoscaler", values={})).but(min_replicas=least, max_replicas=most)
+    label = say("choice.at_least", count=size) if is_up else say("choice.at_most", count=size)
+    raise Unclear(say("ask.keda", service=service, scaled_object=keda.name), Choice(label=label, intent=bounds))
 
 
-def _temporary_scale_in_force(target: Target, planning: Planning) -> Task | None:
-    """The task that a new scale takes over from."""
-    active = planning.active_on(target.workload)
-    return next((task for task in active if task.is_temporary and not task.is_drill and task.state != "undoing"), None)
-
-
-def _bounds(autoscaler: _Scaled, resize: Resize, temporary: bool) -> dict[FieldPath, int]:
+def _bounds(autoscaler: Held, resize: Resize, temporary: bool) -> dict[FieldPath, int]:
     """Raise the floor to scale up, and lower the ceiling to scale down. The other bound moves only to make room."""
     lowest, highest = autoscaler.baseline(MINIMUM), autoscaler.baseline(MAXIMUM)
     if not resize.after:
@@ -213,7 +182,7 @@ def _bound_lines(steps: list[SetFields]) -> list[Phrase]:
     ]
 
 
-def _consequences(target: Target, resize: Resize) -> tuple[list[Phrase], list[Phrase]]:
+def consequences(target: Target, resize: Resize) -> tuple[list[Phrase], list[Phrase]]:
     """Context and warnings: the quota for a scale-up, the disruption budget for a scale-down."""
     added = resize.after - resize.before
     if added > 0 and (quota := quota_headroom(target)):
@@ -227,11 +196,12 @@ def _consequences(target: Target, resize: Resize) -> tuple[list[Phrase], list[Ph
     return [], []
 
 
-def _kubectl(step: SetFields) -> str:
+def kubectl_of(step: SetFields) -> str:
     target, spec = step.target, {change.path[-1]: change.after for change in step.changes}
     if "replicas" in spec:
         return f"kubectl -n {target.namespace} scale {target.kind.lower()}/{target.name} --replicas={spec['replicas']}"
-    return f"kubectl -n {target.namespace} patch hpa/{target.name} -p '{json.dumps({'spec': spec})}'"
+    kind = "hpa" if target.kind == "HorizontalPodAutoscaler" else target.kind.lower()
+    return f"kubectl -n {target.namespace} patch {kind}/{target.name} --type merge -p '{json.dumps({'spec': spec})}'"
 
 
 def _wanted_size(scale: Scale, intent: Intent, target: Target, baseline: int) -> int:
@@ -244,13 +214,7 @@ def _wanted_size(scale: Scale, intent: Intent, target: Target, baseline: int) ->
         # Whoever says "up to 2" of a workload that has 6 may have meant 2 more.
         prompt = say("ask.direction", service=name, now=now, size=size)
         raise Unclear(prompt, *_choices(intent, target, (size, _stepped(scale, now, size))), wants="replicas")
-    if intent.temporary and intent.duration_s is None:
-        timed = [
-            Choice(label=say("choice.hold", hold=hold), intent=intent.but(duration_s=hold))
-            for hold in DURATIONS_TO_OFFER_S
-        ]
-        for_good = Choice(label=say("choice.permanent"), intent=intent.but(temporary=False))
-        raise Unclear(say("ask.duration", before=now, after=size), *timed, for_good, wants="duration_s")
+    require_lifetime(intent, say("ask.duration", before=now, after=size))
     return size
 
 
@@ -288,7 +252,7 @@ def _choices(intent: Intent, target: Target, sizes: Iterable[int]) -> list[Choic
     ]
 
 
-def _resize(target: Target, size: int, earlier: Task | None, planning: Planning) -> Resize:
+def resize_of(target: Target, size: int, earlier: Task | None, planning: Planning) -> Resize:
     """The change of size, with the earlier sizes against which the guard judges a cut."""
     now = target.workload.desired
     usual = earlier.plan.resize.usual if earlier and earlier.plan and earlier.plan.resize else now

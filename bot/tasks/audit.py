@@ -6,7 +6,7 @@ from pydantic import JsonValue
 
 from bot.cards.posting import ChatContext
 from bot.model.base import Json
-from bot.model.kube import FieldPath
+from bot.model.kube import TEMPLATE, FieldPath, dig
 from bot.model.plan import Create, RunFault, SetFields, Step
 from bot.model.redaction import redact
 from bot.model.task import Task, final_held
@@ -58,7 +58,8 @@ def described(step: Step, undoing: bool = False) -> Json:
     if isinstance(step, RunFault):
         described |= {"image": step.image, "command": step.command}
     if isinstance(step, Create):
-        described |= {"spec": step.body.get("spec")}
+        template = dig(step.body, *TEMPLATE)
+        described |= {"spec": _safe(template) if template else step.body.get("spec")}
     if isinstance(step, SetFields):
         described["before"] = {
             _dotted(change.path): _safe(change.after if undoing else change.before) for change in step.changes

@@ -10,6 +10,7 @@ from bot.model.progress import Progress
 from bot.model.staff import Actor, Person
 from bot.model.states import ACTIVE, WAITING, Reason, State
 from bot.model.task import MOST_POSTPONEMENTS, POSTPONE_BY_S, Amendment, Announcement, Ask, Confirmation, Pointer, Task
+from bot.operations.scale import Scale
 from bot.store.database import Transaction
 from bot.tasks import audit, conflicts, emergency_stop, propose, save
 from bot.tasks.context import Speaker, TaskContext
@@ -332,7 +333,7 @@ def _prolong(case: Case, hold_s: int | None) -> None:
     """Ask the guard for a new lifetime, and put it in the headline. `plan.hold_s` stays, as what Extend adds."""
     task = case.task
     breaks_freeze = case.ctx.guard.admit_prolonging(task, case.decision.person, hold_s, case.decision.text, case.tx.now)
-    if task.plan and task.plan.resize:
+    if task.plan and task.plan.resize and task.plan.action == Scale.name:
         task.plan = task.plan.but(headline=task.plan.resize.headline(hold_s))
     if breaks_freeze:
         case.announce_glass(case.decision.text)

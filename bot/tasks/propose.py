@@ -102,7 +102,9 @@ def _plan_and_judge(ctx: TaskContext, task: Task, person: Person) -> None:
         subject, places = locate_node(ctx.fleet, intent)
         place, make_plan = places[0], partial(operation.plan_on_node, Node.of(subject), places)
     else:
-        target = ctx.fleet.locate(intent, ctx.site.channel(task.conversation).cluster)
+        target = ctx.fleet.locate(
+            intent, ctx.site.channel(task.conversation).cluster, operation.search(ctx.fleet, intent)
+        )
         subject, place, make_plan = target.workload, target.place, partial(operation.plan, target)
     ctx.guard.require_to_ask(person, intent.action, place, subject.name)
     planning = ctx.planning(intent, active, tag=f"muster-{task.nonce}-{task.revision}")

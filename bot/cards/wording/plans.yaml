@@ -47,3 +47,4 @@ undo.bounds_permanent: [This is permanent. The autoscaler keeps the new bounds.,
 undo.restart: ["A restart cannot be undone. The version stays the same.", 重启无法撤销，版本保持不变。]
 undo.rollback: ["To undo it, roll back to revision {revision}.", "如需撤销，再回滚到版本 {revision}。"]
 undo.evict: [Nothing to undo. Kubernetes starts a replacement., 无需撤销，Kubernetes 会自动补齐。]
+moved.setting: ["{field} has changed.", "{field} 已变更。"]
