@@ -48,6 +48,19 @@ rules:
   - apiGroups: [""]
     resources: [events]
     verbs: [create]
+  # Repairs of settings, jobs and KEDA's bounds. Some drills break a Service too.
+  - apiGroups: [""]
+    resources: [services, configmaps]
+    verbs: [patch]
+  - apiGroups: [batch]
+    resources: [cronjobs]
+    verbs: [patch]
+  - apiGroups: [batch]
+    resources: [jobs]
+    verbs: [create]
+  - apiGroups: [keda.sh]
+    resources: [scaledobjects]
+    verbs: [get, patch]
   # Drills. Exec is used only to end a fault container early.
   - apiGroups: [""]
     resources: [pods/eviction]
@@ -58,10 +71,7 @@ rules:
   - apiGroups: [""]
     resources: [pods/exec]
     verbs: [get, create]
-  # Drills that break a Service or a claim, and the removal of a broken revision
-  - apiGroups: [""]
-    resources: [services]
-    verbs: [patch]
+  # Drills that break a claim, and the removal of a broken revision
   - apiGroups: [""]
     resources: [persistentvolumeclaims]
     verbs: [create, delete]

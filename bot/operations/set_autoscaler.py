@@ -135,7 +135,7 @@ def _deciding(target: Target, hpa: KubeObject | None) -> Autoscaler:
             raise Refusal(say("refuse.keda_paused", scaled_object=keda.name))
         return ScaledObject.of(live)
     if keda or hpa is None:
-        raise Refusal(say("refuse.no_autoscaler", service=service))
+        raise Refusal(say("refuse.not_autoscaled", service=service))
     if not target.workload.desired:
         raise Refusal(say("refuse.autoscaler_sleeps", service=service))
     return Autoscaler.of(hpa)

@@ -20,8 +20,8 @@ class Permission(NamedTuple):
     cluster_wide: bool = False
     only_if_served: bool = False
     """A cluster without that add-on needs no such right."""
-    only_for: Literal["cache", "diagnosis", "usage"] | None = None
-    """Without it everything works, but more slowly, or with an answer that says what it could not check."""
+    only_for: Literal["cache", "diagnosis", "usage", "repairs"] | None = None
+    """Without it Muster works, but more slowly, or says what it could not check, or refuses some repairs."""
 
     @property
     def name(self) -> str:
@@ -76,6 +76,13 @@ _FOR_DIAGNOSIS = (
     *_rule("nodes", "storage.k8s.io", "storageclasses", "get list", cluster_wide=True),
 )
 
+_FOR_REPAIRS = (
+    *_rule("operate", "", "services configmaps", "patch"),
+    *_rule("operate", "batch", "cronjobs", "patch"),
+    *_rule("operate", "batch", "jobs", "create"),
+    *(right._replace(only_if_served=True) for right in _rule("operate", "keda.sh", "scaledobjects", "get patch")),
+)
+
 
 def _for_cache() -> Iterator[Permission]:
     for kind in CACHED_KINDS.values():
@@ -88,7 +95,12 @@ def _for_cache() -> Iterator[Permission]:
                 yield right._replace(only_for="cache")
 
 
-PERMISSIONS = (*_NEEDED, *_for_cache(), *(right._replace(only_for="diagnosis") for right in _FOR_DIAGNOSIS))
+PERMISSIONS = (
+    *_NEEDED,
+    *_for_cache(),
+    *(right._replace(only_for="diagnosis") for right in _FOR_DIAGNOSIS),
+    *(right._replace(only_for="repairs") for right in _FOR_REPAIRS),
+)
 
 
 def permissions_of(*steps: str) -> list[Permission]:

@@ -18,7 +18,7 @@ bounds.crossed: ["The minimum, {least}, would be above the maximum, {most}.", "�
 keda.not_passed_on: ["KEDA has not passed the bounds on to HPA {hpa}", "KEDA 没有把上下限同步到 HPA {hpa}"]
 refuse.same_bounds: ["{service} has the minimum {least} and the maximum {most} already.", "{service} 已经是下限 {least}、上限 {most}。"]
 refuse.zero_bound: ["That bound cannot be 0. To stop every pod, scale to 0.", 该上下限不能为 0。如需停掉全部 Pod，请缩容到 0。]
-refuse.no_autoscaler: ["{service} has no autoscaler. Scale it instead.", "{service} 没有 HPA，请直接扩缩容。"]
+refuse.not_autoscaled: ["{service} has no autoscaler. Scale it instead.", "{service} 没有 HPA，请直接扩缩容。"]
 refuse.autoscaler_sleeps: ["{service} is at 0 pods, where its autoscaler does nothing. Scale it up first.", "{service} 当前是 0 个 Pod，HPA 不会生效。请先扩容。"]
 refuse.keda_paused: ["The ScaledObject {scaled_object} is paused, so its bounds do nothing. Scale instead.", "ScaledObject {scaled_object} 已暂停，上下限不会生效。请直接扩缩容。"]
 refuse.keda_silent: ["KEDA has made no HPA for the ScaledObject {scaled_object}, so its bounds do nothing. Check its triggers and KEDA's operator.", "KEDA 没有为 ScaledObject {scaled_object} 创建 HPA，上下限不会生效。请检查其触发器和 KEDA operator。"]

@@ -13,6 +13,7 @@ WITHOUT = {"operate": "so nothing is changed here", "drill": "so there are no dr
 DRAWBACKS = {
     "cache": "slowly, with no cache",
     "diagnosis": "a diagnosis cannot check everything",
+    "repairs": "some repairs are refused",
     "usage": "CPU and memory use can come only from Prometheus",
 }
 

@@ -16,6 +16,10 @@ namespaced:
     - {apiGroups: [apps], resources: [deployments, statefulsets, daemonsets], verbs: [patch]}
     - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [patch]}
     - {apiGroups: [""], resources: [events], verbs: [create]}
+    - {apiGroups: [""], resources: [services, configmaps], verbs: [patch]}
+    - {apiGroups: [batch], resources: [cronjobs], verbs: [patch]}
+    - {apiGroups: [batch], resources: [jobs], verbs: [create]}
+    - {apiGroups: [keda.sh], resources: [scaledobjects], verbs: [get, patch]}
   drill:
     - {apiGroups: [""], resources: [pods/eviction], verbs: [create]}
     - {apiGroups: [""], resources: [pods/ephemeralcontainers, services], verbs: [patch]}
