@@ -67,7 +67,8 @@ test-rehearsals: tools
 	$(BIN)/muster rehearse --seeds 200 --jobs 2
 
 test-cluster: tools
-	$(BIN)/pytest -q -n 3 --dist worksteal -m 'cluster and not every_skill'
+	$(BIN)/pytest -q -n 3 --dist worksteal -m 'cluster and not every_skill and not alone'
+	$(BIN)/pytest -q -m alone
 
 test-full: lint test test-features test-platforms test-browser test-postgres test-alertmanager test-packaging test-cluster
 	$(BIN)/pytest -q -n 3 --dist worksteal -m every_skill

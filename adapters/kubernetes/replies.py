@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from bot.model.base import Json
-from bot.model.errors import ClusterError, Conflict
+from bot.model.errors import ClusterError, Conflict, OverBudget
 from bot.model.kube import dig
 
 UNREADABLE = "the API server's answer could not be read"
@@ -59,8 +59,9 @@ def refusal(reply: Reply, subjects: Mapping[str, str]) -> ClusterError:
     if code == 409:
         return Conflict(message)
     # An eviction that budgets forbid comes as a 429 or a 500, and must not go through later by surprise.
-    by_budget = dig(status, "details", "causes", 0, "reason") == "DisruptionBudget" or TWO_BUDGETS in message
-    if by_budget or code in (400, 403, 405, 413, 415, 422):
+    if dig(status, "details", "causes", 0, "reason") == "DisruptionBudget" or TWO_BUDGETS in message:
+        return OverBudget(message, permanent=True)
+    if code in (400, 403, 405, 413, 415, 422):
         return ClusterError(message, permanent=True)
     return ClusterError(message, retry_after=_retry_after(reply, status))
 

@@ -62,6 +62,8 @@ def task_card(task: Task, locale: Locale) -> Card:
 
 def is_passing(task: Task) -> bool:
     """Whether the task is expected to move on by itself in a moment."""
+    if task.is_drain and task.progress:  # it takes minutes, and its button has to be within reach
+        return False
     held_up = task.progress.trouble if task.progress else task.note
     return task.amendment is not None or (task.state in ("running", "undoing") and held_up is None)
 
@@ -258,6 +260,8 @@ def _progress(task: Task, plan: Plan) -> Iterator[Styled]:
             stuck_undo = task.state == "undoing" and len(progress.released) < len(plan.steps)
             yield say("trouble.undo", why=progress.trouble) if stuck_undo else progress.trouble, "warning"
         yield from ((remark, "warning") for remark in progress.remarks)
+        if task.is_drain and task.outcome and progress.applied:
+            yield say("drain.cordon_stays", node=plan.workload.name), "plain"
         if progress.failure and task.state == "undoing":
             yield progress.failure, "warning"
     if task.confirmation and task.confirmation.broke_glass_because:
@@ -369,6 +373,8 @@ def _offers(task: Task) -> Iterator[_Offer]:
         if task.can_be_prolonged and (task.state == "holding" or task.progress.trouble):
             yield _Offer("extend", say("button.extend", by=task.plan.hold_s))
             yield _Offer("keep", say("button.keep"))
+    elif task.state == "running" and task.is_drain and task.progress and not task.progress.ended_by:
+        yield _Offer("recover", say("button.end_drain"), "danger")
     elif _is_what_if(task) and not task.note:
         yield _Offer("run", say("button.run"))
 

@@ -5,7 +5,7 @@ from bot.execution.run import CheckResult, Run, read, thinned
 from bot.model.card import Phase, Sample
 from bot.model.kube import REVISION_LABEL, KubeObject, epoch, last_seen
 from bot.model.phrase import Phrase, say, verbatim
-from bot.model.plan import Converged, Fact, ReadsBack, Replaced
+from bot.model.plan import Converged, Fact, ReadsBack, Renewed, Replaced
 from bot.model.ports import Cluster
 from bot.model.workload import Pod, PodProblem, Workload, version_of
 
@@ -67,6 +67,29 @@ def replaced(run: Run, check: Replaced) -> CheckResult:
         )
     status = "pending" if reading.status == "passed" else reading.status
     return CheckResult(status, figures, reading.why, reading.score, samples)
+
+
+def renewed(run: Run, check: Renewed) -> CheckResult:
+    if (found := run.read(run.plan.workload)) is None:
+        return _gone(run)
+    workload = Workload.of(found)
+    pods = run.pods_of(workload)
+    old = next((pod for pod in pods if pod.uid == check.pod.uid), None)
+    new = [pod for pod in pods if pod.uid not in check.earlier and not pod.terminating]
+    ready = sum(pod.ready for pod in pods)
+    readiness = f"{ready}/{workload.desired}"
+    figures = say("reading.ready", readiness=readiness)
+    if old and not old.terminating:
+        return CheckResult("pending", figures)
+    if successor := next((pod for pod in new if pod.ready), None):
+        return CheckResult("passed", say("reading.renewed", pod=successor.name, readiness=readiness))
+    if ready >= workload.desired:  # it has been scaled down meanwhile
+        return CheckResult("passed", figures)
+    if old and not new and old.is_overdue(run.now):
+        return CheckResult("stuck", figures, say("pod.never_stops", pod=old.name, namespace=old.namespace))
+    if problem := _problem(run, workload, new, rollout=False):
+        return CheckResult("pending" if problem.may_pass else "stuck", figures, verbatim(str(problem)))
+    return CheckResult("pending", figures)
 
 
 def _gone(run: Run) -> CheckResult:

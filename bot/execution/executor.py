@@ -6,7 +6,7 @@ Each call does one bounded piece of that, and returns when to look again. The ca
 from contextlib import suppress
 
 from bot.execution import fields, steps, vitals
-from bot.execution.run import CheckResult, Run, StepFailed, StillInForce, worst
+from bot.execution.run import NO_PROGRESS_FOR_S, CheckResult, Run, StepFailed, StillInForce, Unfinished, worst
 from bot.execution.vitals import Halt
 from bot.model.errors import ClusterError, Conflict
 from bot.model.phrase import Phrase, say
@@ -16,7 +16,6 @@ from bot.model.states import Reason
 from bot.model.task import Task
 
 STUCK_FOR_S = 20
-NO_PROGRESS_FOR_S = 600
 SLOW_RECOVERY_S = 60
 LATE_AFTER_S = 30
 WATCH_DRILL_EVERY_S = 2
@@ -53,8 +52,8 @@ def advance(run: Run) -> float | None:
 
 
 def awaits_change(task: Task) -> bool:
-    """Whether all that the task does for now is to look at its objects. A drill samples, and trouble has timers."""
-    if task.plan is None or task.progress is None or task.is_drill or task.progress.trouble:
+    """Whether the task only looks at its objects for now. Drills and drains poll, and trouble has timers."""
+    if task.plan is None or task.progress is None or task.plan.can_be_stopped or task.progress.trouble:
         return False
     written = {"running": task.progress.applied, "undoing": len(task.progress.released)}
     return task.state == "holding" or written.get(task.state) == len(task.plan.steps)
@@ -62,6 +61,8 @@ def awaits_change(task: Task) -> bool:
 
 def _next_piece(run: Run) -> float | None:
     match run.task.state:
+        case "running" if run.progress.ended_by and run.progress.applied:
+            _stop_drain(run)
         case "running" if run.plan.watch and not run.progress.has_baseline and not run.obstacle:
             return _take_baseline(run, run.plan.watch)
         case "running" if run.progress.applied < len(run.plan.steps):
@@ -74,11 +75,16 @@ def _next_piece(run: Run) -> float | None:
             return _undo(run)
         case "undoing":
             return _verify_recovery(run)
-        case "done" if not run.task.is_temporary and not run.task.is_drill:
+        case "done" if not (run.task.is_temporary or run.plan.can_be_stopped):
             wake = _look_again(run)
             run.progress.awaits_second_look = False  # only once the cluster has answered
             return wake
     return None
+
+
+def _stop_drain(run: Run) -> None:
+    run.progress.remark(say("remark.not_emptied", node=run.plan.workload.name))
+    run.task.finish(Reason.STOPPED, say("outcome.drain_stopped"), run.now)
 
 
 def _take_baseline(run: Run, watch: Watch) -> float | None:
@@ -99,6 +105,9 @@ def _apply(run: Run) -> float | None:
     except StepFailed as failure:
         progress.in_doubt = failure.in_doubt
         return _fail(run, failure.why, failure.reason)
+    except Unfinished as unfinished:
+        result = _run_checks(run, (), unfinished.so_far)
+        return _fail(run, _why_not(result), result.reason) if _is_hopeless(run, result) else _soon(run)
     if progress.retried and progress.is_retrying:
         progress.retried = say("attempt.succeeded", earlier=progress.retried, number=progress.attempts + 1)
     progress.applied += 1
@@ -118,8 +127,8 @@ def _verify(run: Run) -> float | None:
             task.move_to("holding")
             return _next_watch(run, result)
         task.finish(Reason.VERIFIED, say("outcome.verified", took=run.now - progress.started_at), run.now)
-        progress.awaits_second_look = not task.is_drill
-        return None if task.is_drill else run.now + SECOND_LOOK_AFTER_S
+        progress.awaits_second_look = not run.plan.can_be_stopped
+        return None if run.plan.can_be_stopped else run.now + SECOND_LOOK_AFTER_S
     if result.status == "over" and not task.is_drill:
         task.finish(Reason.UNVERIFIED, result.outcome or say("rollout.unverified"), run.now)
         progress.awaits_second_look = True
@@ -176,11 +185,10 @@ def _hold(run: Run) -> float | None:
 def _undo(run: Run) -> float:
     """Try to undo every step, last first, so that one unreachable pod does not keep the fault on the others."""
     progress, errors, lingering = run.progress, [], None
-    has_written = progress.has_baseline or run.plan.watch is None
     for index, step in reversed(list(enumerate(run.plan.steps))):
         if index in progress.released or not steps.may_undo(run, step):
             continue
-        maybe_applied = index < progress.applied or (index == progress.applied and progress.in_doubt and has_written)
+        maybe_applied = index < progress.applied or (index == progress.applied and _is_in_doubt(run))
         try:
             if not maybe_applied or steps.undo(run, step, known_applied=index < progress.applied):
                 progress.released.append(index)
@@ -316,7 +324,7 @@ def _fail(run: Run, why: Phrase, reason: Reason | None) -> float | None:
     written, planned = progress.applied, len(run.plan.steps)
     if written == planned:
         outcome = say("outcome.failed_in_place", why=why)
-    elif progress.in_doubt and progress.has_baseline and isinstance(run.plan.steps[written], Evict):
+    elif _is_in_doubt(run) and isinstance(run.plan.steps[written], Evict):
         outcome = say("outcome.failed_in_doubt", why=why, pod=run.plan.steps[written].target.name)
     elif written:
         outcome = say("outcome.failed_partly", why=why, written=written, planned=planned)
@@ -324,6 +332,11 @@ def _fail(run: Run, why: Phrase, reason: Reason | None) -> float | None:
         outcome, progress.wrote_nothing = say("outcome.failed_unwritten", why=why), True
     run.task.finish(reason or _default_reason(run), outcome, run.now)
     return None
+
+
+def _is_in_doubt(run: Run) -> bool:
+    """Whether the next step may have been written. A drill writes nothing before its baseline."""
+    return run.progress.in_doubt and (run.progress.has_baseline or run.plan.watch is None)
 
 
 def _default_reason(run: Run) -> Reason:

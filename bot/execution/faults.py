@@ -36,7 +36,8 @@ _ERROR = re.compile(r"^muster error (.*)$", re.MULTILINE)
 
 def evict(run: Run, step: Evict) -> None:
     live = run.read(step.target)
-    if live and not run.task.is_drill and Pod.of(live).ready:
+    is_ready = live is not None and Pod.of(live).ready
+    if is_ready and not (run.task.is_drill or step.even_if_ready):
         return  # it has recovered since the card, so the rollout will replace it
     if live and not live.terminating:
         if run.obstacle:
@@ -44,8 +45,9 @@ def evict(run: Run, step: Evict) -> None:
             tried = run.progress.attempts > 0 or run.now >= run.progress.moved_at + LEASE_S
             raise StepFailed(*run.obstacle, in_doubt=tried)
         with run.applying():
-            run.cluster.evict(live)
-    run.leave_event(step.target, "Evict", "evicted in a drill" if run.task.is_drill else "evicted to let a rollout on")
+            (run.cluster.delete if step.past_budget and not is_ready else run.cluster.evict)(live)
+    purpose = "to be replaced" if step.even_if_ready else "to let a rollout on"
+    run.leave_event(step.target, "Evict", f"evicted {'in a drill' if run.task.is_drill else purpose}")
 
 
 def start(run: Run, step: RunFault) -> None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple, get_args
 
+from bot.model.base import Place
 from bot.model.card import Sample
 from bot.model.errors import ClusterError, Conflict, suppress_permanent
 from bot.model.kube import KubeObject, ObjectRef
@@ -22,6 +23,7 @@ log = logging.getLogger(__name__)
 
 # A change that could not be written for this long is given up, rather than landing when nobody expects it.
 WRITE_WINDOW_S = 60
+NO_PROGRESS_FOR_S = 600
 CHART_POINTS = 60
 
 
@@ -43,15 +45,23 @@ class StillInForce(Exception):
         self.why = why
 
 
+class Unfinished(Exception):
+    """The step takes more than one job, and has more to do."""
+
+    def __init__(self, so_far: "CheckResult") -> None:
+        super().__init__(so_far.status)
+        self.so_far = so_far
+
+
 class Obstacle(NamedTuple):
     why: Phrase
     reason: Reason
 
 
-def cluster_of(plan: Plan, clusters: Mapping[str, Cluster]) -> Cluster:
-    if plan.place.cluster not in clusters:
+def cluster_of(subject: Place | ObjectRef, clusters: Mapping[str, Cluster]) -> Cluster:
+    if subject.cluster not in clusters:
         raise ClusterError("it is no longer in the configuration")
-    return clusters[plan.place.cluster]
+    return clusters[subject.cluster]
 
 
 def read(cluster: Cluster, ref: ObjectRef) -> KubeObject | None:
@@ -80,11 +90,13 @@ class Run:
 
     @property
     def cluster(self) -> Cluster:
-        return cluster_of(self.plan, self.clusters)
+        return cluster_of(self.plan.place, self.clusters)
 
     @property
     def obstacle(self) -> Obstacle | None:
         """Why a step that has not been written must not be any more."""
+        if self.progress.ended_by:
+            return Obstacle(say("drain.stopped_by", who=self.progress.ended_by.label), Reason.REJECTED)
         expired = self.progress.applied == 0 and self.now > self.task.expires_at
         if expired or self.now > self.progress.started_at + WRITE_WINDOW_S:
             return Obstacle(say("failed.too_late"), Reason.WRITE_TOO_LATE)

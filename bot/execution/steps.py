@@ -1,6 +1,6 @@
 """Dispatches each kind of step and check to its code, and tries a plan as a dry run."""
 
-from bot.execution import convergence, endpoints, faults, fields, gauges, jobs, objects
+from bot.execution import convergence, endpoints, faults, fields, gauges, jobs, nodes, objects
 from bot.execution.run import CheckResult, Run, read
 from bot.model.errors import Conflict
 from bot.model.kube import KubeObject
@@ -8,12 +8,16 @@ from bot.model.plan import (
     Check,
     Completed,
     Converged,
+    Cordoned,
     Create,
+    Emptied,
     Evict,
     Injected,
+    MovePods,
     Plan,
     Reaches,
     ReadsBack,
+    Renewed,
     Replaced,
     Returns,
     Risen,
@@ -51,6 +55,8 @@ def apply(run: Run, step: Step) -> None:
             fields.apply(run, step)
         case Evict():
             faults.evict(run, step)
+        case MovePods():
+            nodes.move_pods(run, step)
         case RunFault():
             faults.start(run, step)
         case Create() if step.target.kind == "Job":
@@ -65,7 +71,7 @@ def undo(run: Run, step: Step, known_applied: bool) -> bool:
         case SetFields():
             fields.undo(run, step, known_applied)
             return objects.remove_broken_revisions(run, step)
-        case Evict():
+        case Evict() | MovePods():
             return True
         case RunFault():
             return faults.stop(run, step, known_applied)
@@ -79,6 +85,12 @@ def measure(run: Run, check: Check) -> CheckResult:
             return convergence.converged(run, check)
         case Replaced():
             return convergence.replaced(run, check)
+        case Renewed():
+            return convergence.renewed(run, check)
+        case Cordoned():
+            return nodes.cordoned(run, check)
+        case Emptied():
+            return nodes.emptied(run)
         case Risen():
             return gauges.risen(run, check.metric)
         case Subsided():
@@ -118,8 +130,10 @@ def _try(plan: Plan, step: Step, cluster: Cluster, now: float, known: KubeObject
         if fields.drill_tag(step.changes):
             objects.try_removing_a_revision(cluster, Workload.of(live))
     elif isinstance(step, Evict):
-        cluster.evict(live, dry_run=True)
-    elif plan.on_node:
+        (cluster.delete if step.past_budget else cluster.evict)(live, dry_run=True)
+    elif isinstance(step, MovePods):
+        return  # its operation has tried the evictions, to learn which pods can be moved
+    elif step.target.kind == "Node":
         cluster.create("Pod", plan.place.namespace, faults.node_pod(step, DRY_MARK, now), dry_run=True)
     else:
         body = faults.with_container(step, live, DRY_MARK, now)

@@ -1,7 +1,7 @@
 """Decides who may see, ask for, confirm and end a change. Each refusal names its rule and the way forward."""
 
 import math
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
 from bot.config.site import Site
@@ -59,6 +59,9 @@ class Guard:
     def allows(self, person: Person, right: str, place: Place, service: str) -> bool:
         return self._rights.allows(person, right, place, self.site.team_of(service))
 
+    def _allows_all(self, person: Person, right: str, subjects: Iterable[tuple[Place, str]]) -> bool:
+        return all(self.allows(person, right, place, service) for place, service in subjects)
+
     def sees_each_team(self, person: Person, place: Place) -> Iterator[bool]:
         """Whether the person has `status` there, for each team and for the services that have none."""
         return (self._rights.allows(person, "status", place, team) for team in self._teams)
@@ -66,7 +69,7 @@ class Guard:
     def may_see(self, person: Person, task: Task) -> bool:
         if (plan := task.last_plan) is None:
             return any(author.id == person.id for author in task.authors)
-        return all(self.allows(person, "status", place, name) for place, name in plan.subjects)
+        return self._allows_all(person, "status", plan.subjects)
 
     def sees_everything(self, person: Person, place: Place) -> bool:
         return all(self.sees_each_team(person, place))
@@ -135,19 +138,19 @@ class Guard:
         if plan.place not in self.site.places:
             raise Refusal(say("refuse.place_changed"))
         asker = [self.still_staff(author) for author in authors][-1]
-        for name in plan.changed_for:
-            self.require_to_ask(asker, plan.action, plan.place, name)
+        for place, name in plan.changed_for:
+            self.require_to_ask(asker, plan.action, place, name)
         self._check_limits(plan)
         if plan.radius:
             _check_radius(plan.radius, plan.place)
-        for reach in plan.reach:
+        for reach in plan.reach if plan.is_drill else ():
             _check_radius(reach.radius, reach.place)
         freeze = self._freeze(plan, asker, now)
         rule, second_person = _second_person_rule(plan)
-        if not second_person and all(self.allows(asker, plan.action, plan.place, name) for name in plan.changed_for):
+        if not second_person and self._allows_all(asker, plan.action, plan.changed_for):
             return Verdict(freeze=freeze)
         approvers = self._people_with_right(
-            self._right_to_confirm(plan, authors), plan.place, plan.changed_for, {author.id for author in authors}
+            self._right_to_confirm(plan, authors), plan.changed_for, {author.id for author in authors}
         )
         if not approvers:
             raise Refusal(say("refuse.no_approver", rule=second_person or say("rule.approval")))
@@ -174,27 +177,26 @@ class Guard:
     def require_to_confirm(self, task: Task, person: Person) -> None:
         plan = task.last_plan
         assert plan is not None
-        for name in plan.changed_for:
-            self.require(person, self._right_to_confirm(plan, task.authors), plan.place, name)
-            self.require_to_ask(person, plan.action, plan.place, name)
+        right = self._right_to_confirm(plan, task.authors)
+        for place, name in plan.changed_for:
+            self.require(person, right, place, name)
+            self.require_to_ask(person, plan.action, place, name)
 
     def _right_to_confirm(self, plan: Plan, authors: list[Actor]) -> str:
-        """The right that the confirmer needs. Of the two people behind a node fault, either may have `inject-node`."""
-        if not plan.on_node:
+        """The right that the confirmer needs. Of the two people behind a node fault or a drain, either may have it."""
+        if not _disrupts_a_node(plan):
             return plan.action
-        asker = self.staff.get(authors[-1].id)
-        return (
-            "propose" if asker and self.allows(asker, "inject-node", plan.place, plan.workload.name) else "inject-node"
-        )
+        asker, right = self.staff.get(authors[-1].id), "inject-node" if plan.is_drill else plan.action
+        return "propose" if asker and self._allows_all(asker, right, plan.changed_for) else right
 
     def require_everywhere(self, person: Person, right: str) -> None:
         for place in self.site.places:
             self.require(person, right, place, "")
 
     def admit_ending(self, task: Task, person: Person, reason: str, now: float) -> bool:
-        """Refuse unless the person may end the task early, as anyone may a drill. Return whether it breaks a freeze."""
+        """Refuse unless they may end it early, as anyone may a drill or a drain. Return whether it breaks a freeze."""
         assert task.plan is not None
-        if task.plan.is_drill:
+        if task.plan.can_be_stopped:
             return False
         self.require(person, task.plan.action, task.plan.place, task.plan.workload.name)
         return self._check_glass(task.plan, person, reason, now)
@@ -235,7 +237,7 @@ class Guard:
         ends = [
             (end, freeze.name)
             for freeze in self.policy.freezes
-            if any(freeze.covers(plan.place, name) for name in (plan.workload.name, *plan.neighbours))
+            if any(freeze.covers(place, name) for place, name in plan.subjects)
             and (end := freeze.ends_at(now, lasting, self.site.timezone))
         ]
         if not ends:
@@ -243,7 +245,7 @@ class Guard:
         freeze = say("rule.freeze", name=max(ends)[1], until=max(ends)[0])
         if plan.is_drill:
             raise Refusal(say("refuse.frozen_drill", freeze=freeze))
-        if not all(self.allows(person, "break-glass", plan.place, name) for name in plan.changed_for):
+        if not self._allows_all(person, "break-glass", plan.changed_for):
             raise Refusal(say("refuse.frozen", freeze=freeze))
         return freeze
 
@@ -255,15 +257,15 @@ class Guard:
         return freeze is not None
 
     def _people_with_right(
-        self, right: str, place: Place, services: Iterable[str], but: Collection[str] = ()
+        self, right: str, subjects: Sequence[tuple[Place, str]], but: Collection[str] = ()
     ) -> tuple[str, ...]:
         """The first few people who have a right on each of these services."""
-        teams, labels = set(map(self.site.team_of, services)), []
+        teams, labels = {self.site.team_of(service) for _, service in subjects}, []
         # Those likeliest to have it come first, so that a long staff list is rarely read to its end.
         for person in sorted(
             self.staff.values(), key=lambda person: teams.isdisjoint(person.teams) and "sre-admin" not in person.roles
         ):
-            if person.id not in but and all(self._rights.allows(person, right, place, team) for team in teams):
+            if person.id not in but and self._allows_all(person, right, subjects):
                 labels.append(person.label)
             if len(labels) == NAMED_APPROVERS:
                 break
@@ -271,7 +273,7 @@ class Guard:
 
     def _lacks(self, person: Person, right: str, place: Place, service: str) -> Refusal:
         denial = self._rights.denying_rule(person, right, place, self.site.team_of(service))
-        holders = self._people_with_right(right, place, [service])
+        holders = self._people_with_right(right, [(place, service)])
         return Refusal(
             say(
                 "refuse.right",
@@ -281,6 +283,10 @@ class Guard:
                 ask=", ".join(holders) or say("policy_owner"),
             )
         )
+
+
+def _disrupts_a_node(plan: Plan) -> bool:
+    return plan.drain is not None or (plan.is_drill and plan.on_node)
 
 
 def _check_radius(radius: Radius, place: Place) -> None:
@@ -295,8 +301,8 @@ def _check_radius(radius: Radius, place: Place) -> None:
 def _second_person_rule(plan: Plan) -> tuple[SecondPersonRule | None, Phrase | None]:
     """The rule that calls for a second person, if any does, and its words."""
     in_prod = plan.place.env == "prod"
-    if plan.on_node:
-        return "node", say("rule.node")
+    if _disrupts_a_node(plan):
+        return "node", say("rule.node" if plan.is_drill else "rule.drain")
     if plan.second_person:
         return "adaptation", plan.second_person
     if in_prod and plan.is_drill:

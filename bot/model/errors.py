@@ -49,6 +49,10 @@ class Conflict(ClusterError):
     """The object changed after it was read, so nothing was written."""
 
 
+class OverBudget(ClusterError):
+    """A disruption budget refuses an eviction."""
+
+
 class MetricsError(Exception):
     """A query gave no number."""
 

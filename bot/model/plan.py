@@ -9,6 +9,7 @@ from pydantic import Field, JsonValue, model_validator
 from bot.model.base import Frozen, Json, Place
 from bot.model.kube import FieldPath, KubeObject, ObjectRef
 from bot.model.phrase import Bilingual, Phrase, say
+from bot.model.workload import UNSCHEDULABLE
 
 GaugeSource = Literal["ready_pods", "failing_pods", "restarts", "endpoints", "pending_claims", "schedulable"]
 UNDO_ANNOTATION_PREFIX = "muster/undo-"
@@ -76,6 +77,26 @@ class Replaced(Frozen):
     check: Literal["replaced"] = "replaced"
     pods: tuple[ObjectRef, ...]
     ready_before: int
+
+
+class Renewed(Frozen):
+    """A new pod is ready in the place of one that was evicted, however the others are."""
+
+    check: Literal["renewed"] = "renewed"
+    pod: ObjectRef
+    earlier: tuple[str, ...]
+    """The UIDs of the pods that there were before."""
+
+
+class Cordoned(Frozen):
+    check: Literal["cordoned"] = "cordoned"
+    wanted: bool
+
+
+class Emptied(Frozen):
+    """The pods that the plan moves have left their node, and others are ready in their place."""
+
+    check: Literal["emptied"] = "emptied"
 
 
 class Metric(Frozen):
@@ -158,7 +179,19 @@ class Completed(Frozen):
 
 
 Check = Annotated[
-    Converged | Replaced | Risen | Subsided | Reaches | Returns | Injected | ReadsBack | Served | Completed,
+    Converged
+    | Replaced
+    | Renewed
+    | Cordoned
+    | Emptied
+    | Risen
+    | Subsided
+    | Reaches
+    | Returns
+    | Injected
+    | ReadsBack
+    | Served
+    | Completed,
     Field(discriminator="check"),
 ]
 
@@ -206,6 +239,38 @@ class SetFields(Frozen):
 class Evict(Frozen):
     do: Literal["evict"] = "evict"
     target: ObjectRef
+    even_if_ready: bool = False
+    """Otherwise only a drill evicts a pod that has become ready."""
+    past_budget: bool = False
+    """While it is not ready it is deleted, which no disruption budget prevents."""
+
+
+class Move(Frozen):
+    """The pods of one owner that a drain evicts."""
+
+    owner: ObjectRef
+    controllers: tuple[str, ...]
+    """The `controller_uid` of each of them."""
+    pods: int
+    ready_before: int
+    ready_after: int
+    """How many ready pods the workload has once they are replaced. It is 0 for any other owner."""
+    budget: str = ""
+
+
+class MovePods(Frozen):
+    """Evicts pods from a cordoned node, over as many jobs as that takes."""
+
+    do: Literal["move_pods"] = "move_pods"
+    target: ObjectRef
+    places: tuple[Place, ...]
+    moves: tuple[Move, ...]
+    spared: tuple[str, ...] = ()
+    """The controllers whose pods the card said would stay."""
+
+    @property
+    def total(self) -> int:
+        return sum(move.pods for move in self.moves)
 
 
 class RunFault(Frozen):
@@ -237,7 +302,7 @@ class Create(Frozen):
     engine: str = ""
 
 
-Step = Annotated[SetFields | Evict | RunFault | Create, Field(discriminator="do")]
+Step = Annotated[SetFields | Evict | MovePods | RunFault | Create, Field(discriminator="do")]
 
 
 def field_changes(steps: Iterable[Step]) -> list[tuple[ObjectRef, FieldChange]]:
@@ -272,7 +337,7 @@ class Radius(Frozen):
 
 
 class Reach(Frozen):
-    """One workload that a fault on a node would reach."""
+    """One workload that a drain or a fault on a node would reach."""
 
     workload: ObjectRef
     place: Place
@@ -284,7 +349,7 @@ class Plan(Frozen):
     """The name of its operation."""
     place: Place
     workload: ObjectRef
-    """For a fault on a node, that node."""
+    """For a change or a fault on a node, that node."""
     steps: tuple[Step, ...]
     checks: tuple[Check, ...]
     premises: tuple[Fact, ...]
@@ -303,7 +368,7 @@ class Plan(Frozen):
     nodes: tuple[str, ...] = ()
     """The nodes that a drill runs on."""
     neighbours: tuple[str, ...] = ()
-    """The workloads on the node, for a fault on one. For a change, those that share what it changes."""
+    """The workloads on the node, for a drain or a fault on one. Otherwise those that share what it changes."""
     overlapping: tuple[int, ...] = ()
     incidents: tuple[str, ...] = ()
     """The incidents that are open on what a drill would hit."""
@@ -331,15 +396,28 @@ class Plan(Frozen):
         return self.workload.kind == "Node"
 
     @property
+    def cordons(self) -> bool:
+        return any(change.path == UNSCHEDULABLE and change.after for _, change in field_changes(self.steps))
+
+    @property
+    def drain(self) -> MovePods | None:
+        return next((step for step in self.steps if isinstance(step, MovePods)), None)
+
+    @property
+    def can_be_stopped(self) -> bool:
+        """Whether anyone may stop it at any step. Another change is finished, since half of one helps nobody."""
+        return self.is_drill or self.drain is not None
+
+    @property
     def subjects(self) -> list[tuple[Place, str]]:
         """The plan's own workload or node, and each workload on that node."""
         reached = [(reach.place, reach.workload.name) for reach in self.reach]
         return [(self.place, self.workload.name), *(reached or [(self.place, name) for name in self.neighbours])]
 
     @property
-    def changed_for(self) -> tuple[str, ...]:
-        """The names on each of which the plan's right is needed."""
-        return (self.workload.name, *(() if self.on_node or self.is_drill else self.neighbours))
+    def changed_for(self) -> list[tuple[Place, str]]:
+        """The subjects on each of which the plan's right is needed."""
+        return self.subjects[:1] if self.is_drill else self.subjects
 
     @property
     def radii(self) -> dict[str, Radius]:

@@ -40,6 +40,7 @@ class Reason(StrEnum):
     UNDONE = auto()
     KEPT = auto()
     TAKEN_OVER = auto()
+    STOPPED = auto()
     WHAT_IF = auto()
     ANSWERED = auto()
     SCHEDULED = auto()
@@ -81,6 +82,7 @@ ENDINGS: dict[Reason, Ending] = {
     Reason.UNDONE: Ending("done"),
     Reason.KEPT: Ending("done"),
     Reason.TAKEN_OVER: Ending("done"),
+    Reason.STOPPED: Ending("done"),
     Reason.WHAT_IF: Ending("done"),
     Reason.ANSWERED: Ending("done"),
     Reason.SCHEDULED: Ending("done"),

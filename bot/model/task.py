@@ -201,6 +201,10 @@ class Task(BaseModel):
     def is_drill(self) -> bool:
         return self.plan is not None and self.plan.is_drill
 
+    @property
+    def is_drain(self) -> bool:
+        return self.plan is not None and self.plan.drain is not None
+
     def has_hit(self, place: Place, name: str) -> bool:
         """Whether it has written to that workload, or to a node that runs it."""
         if self.plan is None or self.progress is None or not self.progress.applied:

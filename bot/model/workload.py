@@ -8,11 +8,12 @@ from dataclasses import dataclass
 
 from bot.model.base import Json
 from bot.model.kinds import WORKLOAD_KINDS, KindTraits
-from bot.model.kube import RESTARTED_AT, REVISION_LABEL, TEMPLATE, FieldPath, KubeObject, dig, epoch
+from bot.model.kube import RESTARTED_AT, REVISION_LABEL, TEMPLATE, FieldPath, KubeObject, ObjectRef, dig, epoch
 from bot.model.phrase import Phrase, say
 from bot.model.redaction import redact
 
 DEFAULT_CONTAINER = "kubectl.kubernetes.io/default-container"
+UNSCHEDULABLE: FieldPath = ("spec", "unschedulable")
 _NAME_LABELS = ("app.kubernetes.io/name", "app.kubernetes.io/component", "app", "k8s-app")
 # Both are matched against whole words of a container's name and of its image's name.
 _SIDECAR = re.compile(
@@ -25,6 +26,8 @@ _OFTEN_A_SIDECAR = re.compile(
     r"proxy|envoy|nginx|openresty|haproxy|caddy|pgbouncer|proxysql|redis|memcached|vector|agent|metrics|logs?|logger"
 )
 _USUAL_NAMES = ("app", "application", "main", "server", "service")
+_MIRROR = "kubernetes.io/config.mirror"
+_OVERDUE_AFTER_S = 30
 _STARTING = ("ContainerCreating", "PodInitializing")
 
 NameLabels = tuple[tuple[str, str], ...]
@@ -119,6 +122,13 @@ class PodProblem:
         return f"{self.reason}: {redact(self.detail)[:300]}" if self.detail else self.reason
 
 
+def controller_of(found: KubeObject) -> ObjectRef | None:
+    for owner in found["metadata", "ownerReferences"] or ():
+        if owner.get("controller"):
+            return found.ref.but(kind=owner["kind"], name=owner["name"], uid=owner["uid"])
+    return None
+
+
 class Pod(KubeObject):
     @property
     def ready(self) -> bool:
@@ -127,6 +137,23 @@ class Pod(KubeObject):
     @property
     def finished(self) -> bool:
         return self["status", "phase"] in ("Succeeded", "Failed")
+
+    @property
+    def node(self) -> str:
+        return str(self["spec", "nodeName"] or "")
+
+    @property
+    def controller_uid(self) -> str:
+        """The UID of its controller, or with none its own."""
+        return (controller_of(self) or self).uid
+
+    @property
+    def has_empty_dir(self) -> bool:
+        return any("emptyDir" in volume for volume in self["spec", "volumes"] or ())
+
+    def is_overdue(self, now: float) -> bool:
+        """Whether it is still stopping well after its grace period."""
+        return self.terminating and now > epoch(self["metadata", "deletionTimestamp"]) + _OVERDUE_AFTER_S
 
     @property
     def revision(self) -> tuple[str, str]:
@@ -177,7 +204,22 @@ class Pod(KubeObject):
         return None
 
 
+def pods_to_drain(on_node: Iterable[KubeObject]) -> list[Pod]:
+    """Leave out the pods that have ended, and those that belong to their node: a DaemonSet's, and mirror pods."""
+    pods = [pod for pod in map(Pod.of, on_node) if not pod.finished and _MIRROR not in pod.annotations]
+    return [pod for pod in pods if (controller_of(pod) or pod).kind != "DaemonSet"]
+
+
 class Node(KubeObject):
+    @property
+    def cordoned(self) -> bool:
+        return bool(self[UNSCHEDULABLE])
+
+    @property
+    def pod_selector(self) -> str:
+        """The field selector for the pods on it."""
+        return f"spec.nodeName={self.name}"
+
     @property
     def ailments(self) -> list[str]:
         """The names of its bad conditions."""
@@ -257,6 +299,11 @@ class Workload(KubeObject):
     @property
     def strategy(self) -> Json:
         return self["spec", "strategy"] or self["spec", "updateStrategy"] or {}
+
+    @property
+    def is_pinned(self) -> bool:
+        """Whether its template names a node, so that its pods pass no scheduler."""
+        return bool(self[*TEMPLATE, "spec", "nodeName"])
 
     @property
     def waits_for_each_pod(self) -> bool:

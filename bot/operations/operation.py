@@ -1,6 +1,6 @@
 """What an operation declares, and what it is given to make its plan."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
@@ -15,7 +15,7 @@ from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
 from bot.model.ports import Engine
 from bot.model.task import Task
-from bot.model.workload import Node
+from bot.model.workload import Node, Pod
 from bot.skills.adaptation import Adaptation
 from bot.skills.skill import Skill
 from bot.store.database import Store
@@ -46,6 +46,8 @@ class Planning:
     fleet: Fleet
     store: Store
     drills: DrillSettings
+    odd_pods: Callable[[Target], Sequence[Pod]]
+    """Diagnoses a workload, and returns the pods that fail while the others do not."""
     active: Sequence[Task] = ()
     """The tasks that will be in force when this one starts."""
     tag: str = "muster"
@@ -75,7 +77,7 @@ class Operation(Action):
     also_needs: ClassVar[tuple[str, ...]] = ()
     """Other rights that the person must also have, so that a new operation widens no allow and passes no deny."""
     replaces_pods: ClassVar[bool] = False
-    """It rolls out a new pod template."""
+    """It has pods made anew."""
     remedies: ClassVar[Mapping[str, Remedy]] = {}
     """By name, the uses of it that incident memory counts."""
 
@@ -89,7 +91,7 @@ class Operation(Action):
 
     def plan(self, target: Target, planning: Planning) -> Plan:
         """Return the plan, or raise `Unclear` to ask the person, or `Refusal`."""
-        raise NotImplementedError
+        raise Refusal(say("ask.node"))
 
     def plan_on_node(self, node: Node, places: list[Place], planning: Planning) -> Plan:
         """Like `plan`, for a request that names a node. `places` are those of its cluster, prod first."""

@@ -132,6 +132,8 @@ def _route(ctx: RequestContext, request: Request, intent: Reading) -> Response:
         intent = request.intent = unsure("no_target", partial=intent.but(service=None, corrected=""))
     if intent.everything:
         return lambda tx: emergency_stop.stop_everything(ctx, tx, person, request.received.id)
+    if intent.action == "uncordon" and (drill := _cordon_drill(ctx, intent)):
+        return TaskDecision(person, message, "recover", drill.pointer())
     if refused := _refused_fault(ctx, request, intent):
         return refused
     match intent.action:
@@ -152,6 +154,13 @@ def _route(ctx: RequestContext, request: Request, intent: Reading) -> Response:
         case "none" | "clarify" if not (understood(intent) or propose.offered(ctx, intent.offers, person)):
             return _not_understood(ctx, request, intent)
     return _task_or_answer(ctx, request, intent)
+
+
+def _cordon_drill(ctx: TaskContext, intent: Reading) -> Task | None:
+    """The one drill that an `uncordon` ends. A model's reading or a what-if ends none without a tap."""
+    meant = [] if intent.read_by or intent.dry_run else propose.in_force(ctx, intent)
+    drills = [task for task in meant if task.is_drill and task.plan and task.plan.cordons]
+    return drills[0] if len(drills) == 1 else None
 
 
 def _refused_fault(ctx: RequestContext, request: Request, intent: Reading) -> Task | None:

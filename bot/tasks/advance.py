@@ -49,7 +49,7 @@ def advance(ctx: TaskContext, lease: Lease) -> Saving | None:
 def _begin(ctx: TaskContext, task: Task, plan: Plan) -> Saving:
     """Check a confirmed plan against the cluster and the guard once more, and store its deadline before any write."""
     try:
-        moved = first_moved(cluster_of(plan, ctx.fleet.clusters), plan.premises)
+        moved = first_moved(cluster_of(plan.place, ctx.fleet.clusters), plan.premises)
         unreachable, retry_s = None, 0.0
     except ClusterError as error:
         moved, unreachable = None, say("unknown.cluster", cluster=plan.place.cluster, why=str(error))
@@ -131,8 +131,7 @@ def _execute(ctx: TaskContext, lease: Lease, task: Task, plan: Plan, progress: P
         state_before = task.state
 
     executor.begin_undo_if_due(task, progress, now)
-    # A change that has begun is finished, since half of one helps nobody. A drill can stop at any step.
-    judged = task.state == "running" and progress.applied < (len(plan.steps) if plan.is_drill else 1)
+    judged = task.state == "running" and progress.applied < (len(plan.steps) if plan.can_be_stopped else 1)
     with ctx.store.read() as tx:
         forbidden = _why_forbidden(ctx, tx, task) if judged else None
         waits_for_takeover = task.state == "undoing" and conflicts.is_being_taken_over(tx, task)
@@ -170,7 +169,7 @@ def _execute(ctx: TaskContext, lease: Lease, task: Task, plan: Plan, progress: P
 
 def _notify(ctx: ChatContext, tx: Transaction, task: Task, plan: Plan, progress: Progress) -> None:
     """Post a notice of a failure, of trouble that lasts, or of a long change that is about to end."""
-    watched = task.is_temporary or task.is_recovering
+    watched = task.is_temporary or task.is_recovering or task.is_drain
     if task.state == "failed" and task.outcome:
         unrecovered = task.is_drill and task.reason in UNRECOVERED
         save.announce(ctx, tx, task, "failed", task.outcome, "bad", admins=unrecovered)

@@ -7,7 +7,7 @@ from pydantic import JsonValue
 from bot.cards.posting import ChatContext
 from bot.model.base import Json
 from bot.model.kube import TEMPLATE, FieldPath, dig
-from bot.model.plan import Create, RunFault, SetFields, Step
+from bot.model.plan import Create, MovePods, RunFault, SetFields, Step
 from bot.model.redaction import redact
 from bot.model.task import Task, final_held
 from bot.model.workload import images_of
@@ -57,6 +57,8 @@ def described(step: Step, undoing: bool = False) -> Json:
     described: Json = {"step": step.do, "target": step.target}
     if isinstance(step, RunFault):
         described |= {"image": step.image, "command": step.command}
+    if isinstance(step, MovePods):
+        described |= {"owners": [move.owner for move in step.moves]}
     if isinstance(step, Create):
         template = dig(step.body, *TEMPLATE)
         described |= {"spec": _safe(template) if template else step.body.get("spec")}

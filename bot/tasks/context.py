@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bot.cards.posting import ChatContext
+from bot.diagnosis.causes.exits import odd_pods
+from bot.diagnosis.examiner import Examiner
 from bot.fleet.breaker import Bulkhead
-from bot.fleet.lookup import Fleet
+from bot.fleet.lookup import Fleet, Target
 from bot.guard.guard import Guard
 from bot.model.base import Language, Place
 from bot.model.intent import Intent
@@ -16,6 +18,7 @@ from bot.model.plan import Plan
 from bot.model.ports import Engine, Metrics
 from bot.model.staff import Person
 from bot.model.task import Task
+from bot.model.workload import Pod
 from bot.nlu.reader import Reader
 from bot.operations.operation import DrillSettings, Planning
 from bot.questions.question import Asked
@@ -88,7 +91,10 @@ class TaskContext(ChatContext):
         drills = DrillSettings(
             self.skills, self.unsimulated, self.engines, policy.adaptations, policy.limits.default_drill
         )
-        return Planning(intent, self.now(), self.site, self.fleet, self.store, drills, active, tag)
+        return Planning(intent, self.now(), self.site, self.fleet, self.store, drills, self._odd_pods, active, tag)
+
+    def _odd_pods(self, target: Target) -> list[Pod]:
+        return odd_pods(Examiner(self.site, self.fleet, self.store, self.now()).of(target).snapshot)
 
     def asked(self, intent: Intent, speaker: Speaker, user_id: str) -> Asked:
         person, conversation, language = speaker

@@ -106,6 +106,8 @@ def noted(task: Task) -> Phrase:
     """The sentence that acknowledges a decision."""
     if task.amendment:
         return say("noted.replanning", reference=task.reference)
+    if task.progress and task.progress.ended_by and task.state == "running":
+        return say("noted.stopping", reference=task.reference)
     if task.progress and task.progress.keep and task.state == "undoing":
         return say("noted.keeping", reference=task.reference)
     if task.state == "holding" and task.progress and task.progress.deadline:
@@ -114,7 +116,7 @@ def noted(task: Task) -> Phrase:
 
 
 def _writes(decision: TaskDecision, task: Task) -> bool:
-    return decision.action in WRITING_ACTIONS or (decision.action == "recover" and not task.is_drill)
+    return decision.action in WRITING_ACTIONS or (decision.action == "recover" and not (task.is_drill or task.is_drain))
 
 
 def confirm(case: Case) -> Task:
@@ -166,7 +168,7 @@ def _require_confirmable(case: Case) -> None:
 def reject(case: Case) -> Task:
     """End a task that has not begun, or with feedback or an answer, have it planned again."""
     task, feedback = case.task, case.decision.text
-    if task.is_drill and task.is_temporary and task.progress:
+    if task.progress and (task.is_drain or (task.is_drill and task.is_temporary)):
         return recover(case)
     if task.announcement:
         return skip(case)
@@ -271,20 +273,21 @@ def ask_for_real(case: Case) -> Task:
 
 
 def recover(case: Case) -> Task:
-    """Begin the undo of a drill or a temporary change now."""
+    """Begin the undo of a drill or a temporary change now, or stop a drain."""
     task, now = case.task, case.tx.now
-    if task.state == "undoing":
+    if task.state == "undoing" or (task.state == "running" and task.progress and task.progress.ended_by):
         return task
     case.require_state("running", "holding")
-    if not task.is_temporary:
+    if not (task.is_temporary or task.is_drain):
         raise Refusal(say("refuse.not_temporary", task=task.id))
     breaks_freeze = case.ctx.guard.admit_ending(task, case.decision.person, case.decision.text, now)
     if task.progress is None:
         case.end_as_rejected()
         return case.save()
     task.progress.ended_by, task.note = case.actor, None
-    task.begin_undo(now)
-    audit.undos(case.tx, task)
+    if task.is_temporary:
+        task.begin_undo(now)
+        audit.undos(case.tx, task)
     if breaks_freeze:
         case.announce_glass(case.decision.text)
     return case.save()

@@ -1,4 +1,4 @@
-"""`stop` ends every drill, and keeps new ones from starting until someone with the right says `resume`."""
+"""`stop` ends every drill and drain, and keeps new drills from starting until someone with the right says `resume`."""
 
 from bot.cards import posting
 from bot.cards.posting import ChatContext
@@ -27,15 +27,17 @@ def require_not_stopped(tx: Transaction, task: Task) -> None:
 
 
 def stop_everything(ctx: ChatContext, tx: Transaction, person: Person, message_id: int) -> Phrase:
-    """End every drill. Temporary scale-ups stay, since taking capacity away is no help in an emergency."""
+    """End every drill and drain. Temporary scale-ups stay, since taking capacity away is no help in an emergency."""
     actor = Actor.of(person)
     tx.switches.set(STOP_SWITCH, actor.label)
     tx.memos.put(LAST_STOP, str(max(message_id, _last_stop(tx))), LAST_STOP_KEPT_S)
-    drills = [task for task in tx.tasks.in_states(("running", "holding")) if task.is_drill]
+    drills = [task for task in tx.tasks.in_states(("running", "holding")) if task.is_drill or task.is_drain]
     tx.audit.record("stop", person.id, drills=[task.id for task in drills])
     for task in drills:
         if task.progress is None:
             task.finish(Reason.REJECTED, say("outcome.rejected", who=actor.label), tx.now)
+        elif task.is_drain:
+            task.progress.ended_by = actor
         elif task.has_undo:
             task.progress.ended_by = actor
             task.begin_undo(tx.now)

@@ -154,7 +154,8 @@ def _resolve_doubt(ctx: TaskContext, task: Task, person: Person) -> None:
         _require_times(intent, intent.cron)
     if intent.service or intent.node:
         return
-    if (skill := ctx.skills.get(intent.stated().get("fault", ""))) and skill.target == "node":
+    skill, operation = ctx.skills.get(intent.stated().get("fault", "")), OPERATIONS.get(intent.action)
+    if (skill and skill.target == "node") or (operation and "service" not in operation.takes):
         nodes = sorted(
             {
                 node
@@ -217,14 +218,16 @@ def may_learn_its_name(ctx: TaskContext, intent: Intent, person: Person) -> bool
 
 
 def in_force(ctx: TaskContext, intent: Intent) -> list[Task]:
-    """The drills and temporary changes that a request to end something could mean."""
+    """The drills, drains and temporary changes that a request to end something could mean."""
     with ctx.store.read() as tx:
         active = tx.tasks.in_states(("running", "holding"))
     said = intent.model_dump(include={"service", "node", *PLACE}, exclude_none=True).items()
     return [
         task
         for task in active
-        if task.plan and task.is_temporary and said <= (task.intent.stated() | task.plan.place.model_dump()).items()
+        if task.plan
+        and (task.is_temporary or task.is_drain)
+        and said <= (task.intent.stated() | task.plan.place.model_dump()).items()
     ]
 
 

@@ -40,7 +40,7 @@ def save_task(ctx: ChatContext, tx: Transaction, task: Task, wake_at: float | No
     if task.conversation.platform == API and task.state == "planned" and task.verdict.approvers:
         _call_approvers(ctx, tx, task)
     moved_on = before and before.progress and (before.state, before.revision) != (task.state, task.revision)
-    if moved_on and task.is_temporary:
+    if moved_on and (task.is_temporary or task.is_drain):
         _remove_dead_buttons(ctx, tx, task)
 
 

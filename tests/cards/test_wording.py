@@ -14,7 +14,7 @@ from bot.model.incident import RemedyResult
 from bot.model.phrase import say, verbatim
 from bot.model.plan import GaugeSource
 from bot.model.states import ACTIVE, WAITING, FinalState
-from bot.operations import REMEDIES
+from bot.operations import OPERATIONS, REMEDIES
 from bot.questions import QUESTIONS
 from bot.runtime.watchdog import Grade
 
@@ -63,12 +63,12 @@ def test_no_wording_is_unused():
     composed |= {
         f"typed.{action}" for action in ("confirm", "reject", "recover", "extend", "keep", "run", "skip", "postpone")
     }
-    composed |= {f"command.{action}" for action in (*QUESTIONS, "everything", "restart", "rollback")}
+    composed |= {f"command.{action}" for action in (*QUESTIONS, *OPERATIONS, "everything")}
     composed |= {
         "command.list_pods",
         *(f"command.all_{key}" for key in ("usage", "nodes", "jobs", "incidents", "changes")),
     }
-    composed |= {f"trace.{step}" for step in ("set_fields", "evict", "run_fault", "create")}
+    composed |= {f"trace.{step}" for step in ("set_fields", "evict", "move_pods", "run_fault", "create")}
     composed |= {"private.directly", *(f"right.{right}" for right in RIGHTS)}
     composed |= {f"gauge.{source}" for source in get_args(GaugeSource)} | {
         f"risk.{risk}" for risk in ("low", "medium", "high")

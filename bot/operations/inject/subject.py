@@ -129,7 +129,7 @@ def _workload_facts(workload: Workload, ready: int, container_index: int) -> Jso
         "max_unavailable": min(most_unavailable(workload), ready),
         "volumes": workload[*TEMPLATE, "spec", "volumes"] or [],
         "mounts": workload[*TEMPLATE, "spec", "containers", container_index, "volumeMounts"] or [],
-        "pinned": bool(workload[*TEMPLATE, "spec", "nodeName"]),
+        "pinned": workload.is_pinned,
         "deletes_claims": workload["spec", "persistentVolumeClaimRetentionPolicy", "whenScaled"] == "Delete",
     }
 
