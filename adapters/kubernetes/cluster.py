@@ -30,6 +30,7 @@ RESOURCES = {
         for name, kind in CACHED_KINDS.items()
     },
     "ControllerRevision": ("apis/apps/v1", "controllerrevisions"),
+    "LimitRange": ("api/v1", "limitranges"),
     "Namespace": ("api/v1", "namespaces"),
     "IngressClass": ("apis/networking.k8s.io/v1", "ingressclasses"),
     "PersistentVolume": ("api/v1", "persistentvolumes"),

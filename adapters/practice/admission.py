@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from kubernetes.utils import parse_quantity
+
 from adapters.practice.containers import unsimulated_script
 from adapters.practice.namespace import STORED_KINDS, ApiError, bad_request, name_of
 from adapters.practice.selectors import matches_labels
@@ -101,6 +103,10 @@ def _pod_problems(spec: Json, old: Json) -> Iterator[str]:
     names = targets + [container["name"] for container in ephemeral]
     if not targets or not all(container.get("image") for container in spec["containers"] + ephemeral):
         yield "spec.containers: Required value: each needs an image"
+    for resources in (container.get("resources") or {} for container in spec["containers"]):
+        for name, limit in (resources.get("limits") or {}).items():
+            if parse_quantity(dig(resources, "requests", name) or 0) > parse_quantity(limit):
+                yield f"resources.requests: Invalid value: must be less than or equal to {name} limit of {limit}"
     if len(set(names)) < len(names) or not all(map(CONTAINER_NAME.fullmatch, names)):
         yield "spec.containers: Invalid value: names must be distinct RFC 1123 labels"
     if any(container not in ephemeral for container in old.get("ephemeralContainers", ())):

@@ -18,6 +18,7 @@ STORED_KINDS = {
     "EndpointSlice": "discovery.k8s.io/v1",
     "Ingress": "networking.k8s.io/v1",
     "Job": "batch/v1",
+    "LimitRange": "v1",
     "NetworkPolicy": "networking.k8s.io/v1",
     "PersistentVolumeClaim": "v1",
     "Service": "v1",

@@ -1,13 +1,17 @@
 """Checks that a workload has really come to where it should be, and finds out why not."""
 
-from bot.execution.fields import moved
+from bot.execution.fields import POD_SPEC, moved
 from bot.execution.run import CheckResult, Run, read, thinned
 from bot.model.card import Phase, Sample
-from bot.model.kube import REVISION_LABEL, KubeObject, epoch, last_seen
+from bot.model.errors import suppress_permanent
+from bot.model.kube import REVISION_LABEL, TEMPLATE, KubeObject, dig, epoch, last_seen
 from bot.model.phrase import Phrase, say, verbatim
-from bot.model.plan import Converged, Fact, ReadsBack, Renewed, Replaced
+from bot.model.plan import Converged, Fact, ReadsBack, Renewed, Replaced, field_changes
 from bot.model.ports import Cluster
 from bot.model.workload import Pod, PodProblem, Workload, version_of
+
+# Shorter than the time for which a task may be stuck, so that one restart at the start fails no rollout.
+RESTART_COUNTS_FOR_S = 15
 
 
 def first_moved(cluster: Cluster, facts: tuple[Fact, ...], *known: KubeObject) -> Phrase | None:
@@ -107,7 +111,11 @@ def _judge(run: Run, check: Converged, workload: Workload, pods: list[Pod]) -> C
     if workload.observed and in_bounds and all(count == desired for count in counts):
         if check.rollout and not desired and not run.task.is_drill:
             return CheckResult("over", why=say("rollout.no_pods"))
-        return CheckResult("passed", figures)
+        return (
+            _steadiness(run, check, pods, figures)
+            if check.rollout and not run.task.is_drill
+            else CheckResult("passed", figures)
+        )
     if not workload.observed:
         return CheckResult("pending", figures, score=-(2**31))
     if check.rollout:
@@ -116,7 +124,7 @@ def _judge(run: Run, check: Converged, workload: Workload, pods: list[Pod]) -> C
         figures = say("reading.autoscaler", readiness=f"{counts[0]}/{desired}")
     # How far the counts are from their goal.
     score = -sum(abs(count - desired) for count in counts) - (0 if in_bounds else 1000)
-    if check.rollout and (pod := _holding_up(workload, pods)):
+    if check.rollout and (pod := next(iter(_holding_up(workload, pods)), None)):
         why = say("rollout.held_up", pod=pod.name, namespace=pod.namespace, problem=str(pod.problem or "NotReady"))
         return CheckResult("stuck" if pod.problem else "pending", figures, why, score)
     problem = _problem(run, workload, pods, check.rollout)
@@ -125,10 +133,37 @@ def _judge(run: Run, check: Converged, workload: Workload, pods: list[Pod]) -> C
     return CheckResult("pending" if problem.may_pass else "stuck", figures, verbatim(str(problem)), score)
 
 
-def _holding_up(workload: Workload, pods: list[Pod]) -> Pod | None:
-    """An unready pod of an earlier template, which its StatefulSet waits for and never replaces."""
+def _steadiness(run: Run, check: Converged, pods: list[Pod], figures: Phrase) -> CheckResult:
+    """Judge the new pods, which are all ready. One that crashes in a loop is ready too, between its crashes."""
+    new = [pod for pod in pods if pod.ready and pod.created_at >= int(run.progress.started_at)]
+    for pod in new:
+        if (end := pod.last_exit).get("finishedAt") and run.now - epoch(end["finishedAt"]) < RESTART_COUNTS_FOR_S:
+            why = say("rollout.restarted", pod=pod.name, reason=end.get("reason", "Error"), code=end["exitCode"])
+            return CheckResult("stuck", figures, why)
+    starts = [dig(status, "state", "running", "startedAt") for pod in new for status in pod.statuses]
+    if check.steady_s and any(run.now - epoch(start) < check.steady_s for start in starts if start):
+        return CheckResult("pending", say("reading.steadying", figures=figures, steady=check.steady_s))
+    return CheckResult("passed", figures)
+
+
+def clear_way_back(run: Run) -> None:
+    """Evict the unready pods that an undone change has left, which their StatefulSet would wait for without end."""
+    changes = [change for _, change in field_changes(run.plan.steps) if change.path[: len(POD_SPEC)] == POD_SPEC]
+    if run.task.is_drill or not changes or (found := run.read(run.plan.workload)) is None:
+        return
+    workload = Workload.of(found)
+    # Evicted sooner, the pod would be made again from the template that it has.
+    for pod in _holding_up(workload, run.pods_of(workload)) if workload.observed else ():
+        if any(pod[change.path[len(TEMPLATE) :]] == change.after for change in changes):
+            run.fence()
+            with suppress_permanent():  # the check then says which pod to delete
+                run.cluster.evict(pod)
+
+
+def _holding_up(workload: Workload, pods: list[Pod]) -> list[Pod]:
+    """The unready pods of earlier templates, which their StatefulSet waits for and never replaces."""
     earlier = [pod for pod in pods if pod.labels.get(REVISION_LABEL) != workload["status", "updateRevision"]]
-    return next((pod for pod in earlier if workload.waits_for_each_pod and not (pod.ready or pod.terminating)), None)
+    return [pod for pod in earlier if workload.waits_for_each_pod and not (pod.ready or pod.terminating)]
 
 
 def _problem(run: Run, workload: Workload, pods: list[Pod], rollout: bool) -> PodProblem | None:

@@ -5,7 +5,7 @@ Each call does one bounded piece of that, and returns when to look again. The ca
 
 from contextlib import suppress
 
-from bot.execution import fields, steps, vitals
+from bot.execution import convergence, fields, steps, vitals
 from bot.execution.run import NO_PROGRESS_FOR_S, CheckResult, Run, StepFailed, StillInForce, Unfinished, worst
 from bot.execution.vitals import Halt
 from bot.model.errors import ClusterError, Conflict
@@ -149,7 +149,8 @@ def _has_struck(run: Run) -> bool:
 
 def _may_wait(run: Run) -> bool:
     """Whether a stalled scale-up stays until its deadline. Partial capacity still helps, so it is not undone early."""
-    return run.task.is_temporary and not run.task.is_drill
+    rolls_out = any(isinstance(check, Converged) and check.rollout for check in run.plan.checks)
+    return run.task.is_temporary and not (run.task.is_drill or rolls_out)
 
 
 def _look_again(run: Run) -> float | None:
@@ -224,6 +225,7 @@ def _verify_recovery(run: Run) -> float | None:
     found = _read_back(run) if written else []
     if len(progress.released) < len(run.plan.steps):
         return _soon(run)
+    convergence.clear_way_back(run)
     # What would halt a drill also keeps it from counting as recovered.
     if progress.has_baseline and written and (halt := _reason_to_halt(run)) and halt.after_undo:
         found.append(halt.after_undo)

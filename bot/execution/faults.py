@@ -5,12 +5,11 @@ import re
 from dataclasses import dataclass
 from importlib.resources import files
 
-from bot.execution.fields import edited
 from bot.execution.run import Run, StepFailed, StillInForce, thinned
 from bot.model.base import Json
 from bot.model.card import Sample
 from bot.model.errors import ClusterError
-from bot.model.kube import KubeObject, ObjectRef, dig
+from bot.model.kube import KubeObject, ObjectRef, dig, with_fields
 from bot.model.phrase import say
 from bot.model.plan import TASK_LABEL, Evict, RunFault
 from bot.model.progress import Series
@@ -139,7 +138,7 @@ def with_container(step: RunFault, pod: KubeObject, mark: str, started_at: float
         {"name": name, "mountPath": f"/muster/tmpfs/{name}", "readOnly": True} for name in step.volumes
     ]
     container: Json = _container(step, mark, started_at) | target | ({"volumeMounts": mounts} if mounts else {})
-    return edited(pod, {path: [*(pod[path] or ()), container]})
+    return with_fields(pod.body, {path: [*(pod[path] or ()), container]})
 
 
 def node_pod(step: RunFault, mark: str, started_at: float) -> Json:

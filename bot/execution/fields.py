@@ -1,33 +1,24 @@
 """The step that sets fields, by compare-and-set, and its undo."""
 
-from copy import copy
 from dataclasses import dataclass
-from typing import Any
 
-from pydantic import JsonValue, ValidationError
+from pydantic import JsonValue
 
 from bot.execution import ownership
 from bot.execution.run import Run, StepFailed, StillInForce
-from bot.model.base import Frozen, Json
+from bot.model.base import Json
 from bot.model.errors import ClusterError
-from bot.model.kube import TEMPLATE, FieldPath, KubeObject
+from bot.model.kube import TEMPLATE, FieldPath, KubeObject, with_fields
 from bot.model.phrase import Phrase, say
-from bot.model.plan import DRILL_ANNOTATION, FieldChange, SetFields, undo_annotation
+from bot.model.plan import DRILL_ANNOTATION, FieldChange, Note, SetFields, notes_on, undo_annotation
 from bot.model.workload import version_of
 
 LAST_CHANGE = "muster/last-change"
 ANNOTATIONS: FieldPath = ("metadata", "annotations")
-CONTAINERS: FieldPath = (*TEMPLATE, "spec", "containers")
+POD_SPEC: FieldPath = (*TEMPLATE, "spec")
+CONTAINERS: FieldPath = (*POD_SPEC, "containers")
+REQUEST_OVER_LIMIT = "must be less than or equal to"
 DRILL_TAG: FieldPath = (*TEMPLATE, *ANNOTATIONS, DRILL_ANNOTATION)
-
-
-class Note(Frozen):
-    """An annotation written with the fields, which proves the write. For a temporary change it holds the undo."""
-
-    mark: str
-    written_at: float
-    took_over: str | None = None
-    changes: tuple[FieldChange, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -47,7 +38,7 @@ class Restoration:
 
     def applied_to(self, live: KubeObject, mark: str) -> Json:
         values: dict[FieldPath, JsonValue] = {change.path: change.restore for change in self.restore}
-        return edited(live, values | {(*ANNOTATIONS, undo_annotation(mark)): None})
+        return with_fields(live.body, values | {(*ANNOTATIONS, undo_annotation(mark)): None})
 
 
 def apply(run: Run, step: SetFields) -> None:
@@ -65,14 +56,19 @@ def apply(run: Run, step: SetFields) -> None:
                 run.require_current(live)
                 raise StepFailed(moved(change.path, change.before, live[change.path]))
         body = wanted(step, live, run.task.mark, run.progress.started_at, run.task.is_temporary)
-        whole_template = any(change.path == TEMPLATE for change in step.changes)
+        # What a repair adds to a template goes with the next release, as the card says.
+        adopt = not run.task.is_drill and any(_is_of_the_release(change.path) for change in step.changes)
         with run.applying():
-            live = ownership.write(run.cluster, live, body, run.task.mark, adopt_template=whole_template)
+            live = ownership.write(run.cluster, live, body, run.task.mark, adopt_template=adopt)
     ownership.give_back(run.cluster, live)
     summary = ", ".join(
         f"{name_of(change.path)} {shown(change.before)} → {shown(change.after)}" for change in step.changes
     )
     run.leave_event(step.target, run.plan.action.title().replace("-", ""), summary)
+
+
+def _is_of_the_release(path: FieldPath) -> bool:
+    return path == TEMPLATE or path[: len(POD_SPEC)] == POD_SPEC
 
 
 def wanted(step: SetFields, live: KubeObject, mark: str, started_at: float, temporary: bool) -> Json:
@@ -87,7 +83,7 @@ def wanted(step: SetFields, live: KubeObject, mark: str, started_at: float, temp
     values[*ANNOTATIONS, key] = note.model_dump_json(exclude_defaults=True)
     if step.takes_over:
         values[*ANNOTATIONS, undo_annotation(step.takes_over)] = None
-    return edited(live, values)
+    return with_fields(live.body, values)
 
 
 def _notes_without(live: KubeObject, permanent: tuple[FieldChange, ...]) -> dict[FieldPath, JsonValue]:
@@ -113,7 +109,7 @@ def undo(run: Run, step: SetFields, known_applied: bool) -> None:
         run.progress.remark(say("remark.taken_over"))
     elif run.progress.keep:
         notes = _notes_without(live, step.changes) | {(*ANNOTATIONS, undo_annotation(run.task.mark)): None}
-        ownership.give_back(run.cluster, _write_undo(run, live, edited(live, notes)))
+        ownership.give_back(run.cluster, _write_undo(run, live, with_fields(live.body, notes)))
     else:
         restored = _restore(run, live, Restoration.of(live, step.changes))
         summary = ", ".join(f"{name_of(change.path)} back to {shown(change.restore)}" for change in restored)
@@ -136,9 +132,10 @@ def _restore(run: Run, live: KubeObject, restoration: Restoration) -> list[Field
     try:
         written = _write_undo(run, live, restoration.applied_to(live, run.task.mark))
     except ClusterError as error:
-        if not (error.permanent and restoration.restore and restoration.leave):
+        is_crowded_out = restoration.leave or REQUEST_OVER_LIMIT in str(error)
+        if not (error.permanent and restoration.restore and is_crowded_out):
             raise
-        # Our old minimum does not fit under someone's new maximum, so both are theirs.
+        # Our old minimum or limit does not fit with someone's new maximum or request, so both are theirs.
         _restore(run, live, Restoration([], restoration.leave))
         for change in restoration.restore:
             run.progress.left.append(change.path)
@@ -165,7 +162,7 @@ def _shut_out_late_write(run: Run, live: KubeObject) -> None:
     """Move the resourceVersion, so that a write that timed out, or whose worker froze, conflicts if it arrives."""
     run.fence()
     try:
-        written = run.cluster.write(live, edited(live, {(*ANNOTATIONS, ownership.GIVEN_UP): run.task.mark}))
+        written = run.cluster.write(live, with_fields(live.body, {(*ANNOTATIONS, ownership.GIVEN_UP): run.task.mark}))
     except ClusterError as error:
         if not error.permanent:  # if this write is forbidden, so is that one
             raise
@@ -173,43 +170,14 @@ def _shut_out_late_write(run: Run, live: KubeObject) -> None:
         ownership.give_back(run.cluster, written)
 
 
-def notes_on(live: KubeObject) -> dict[str, Note]:
-    notes = {}
-    for key, text in live.annotations.items():
-        if key.startswith("muster/"):
-            try:
-                notes[key] = Note.model_validate_json(text)
-            except ValidationError:
-                continue  # anyone who may edit the object may have edited this
-    return notes
-
-
 def is_a_copy(live: KubeObject, key: str) -> bool:
     """Whether `kubectl rollout undo` has brought this annotation back from an old ReplicaSet."""
     return "kubectl" in live.managers_of("metadata", "annotations", key)
 
 
-def edited(live: KubeObject, values: dict[FieldPath, JsonValue]) -> Json:
-    """A copy of the object with those fields set, or removed where the value is None."""
-    body = dict(live.body)
-    for path, value in values.items():
-        _put(body, path, value)
-    return body
-
-
-def _put(node: Any, path: FieldPath, value: JsonValue) -> None:
-    """Set or remove one field. A map that is left empty goes too, since setting the field may have made it."""
-    key, rest = path[0], path[1:]
-    if rest:
-        node[key] = copy(node[key] if isinstance(key, int) else node.get(key, {}))
-        _put(node[key], rest, value)
-    else:
-        node[key] = value
-    if value is None and not node[key]:
-        del node[key]
-
-
 def name_of(path: FieldPath) -> str:
+    if path[-3::2] == ("env", "value"):
+        return str(path[-2])
     return next(str(key) for key in reversed(path) if isinstance(key, str)).rpartition("/")[2]
 
 

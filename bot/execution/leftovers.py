@@ -6,11 +6,11 @@ from functools import partial
 
 from bot.execution import ownership
 from bot.execution.faults import CLOCK_SKEW_S, KILLED, NAME_PREFIX, STOP, named
-from bot.execution.fields import DRILL_TAG, Restoration, is_a_copy, name_of, notes_on, shown, tag_of
+from bot.execution.fields import DRILL_TAG, Restoration, is_a_copy, name_of, shown, tag_of
 from bot.model.errors import ClusterError
 from bot.model.kinds import WORKLOAD_KINDS
 from bot.model.kube import KubeObject, dig
-from bot.model.plan import NAMESPACE_LABEL, TASK_LABEL, undo_annotation
+from bot.model.plan import NAMESPACE_LABEL, TASK_LABEL, notes_on, undo_annotation
 from bot.model.ports import Cluster
 from bot.model.redaction import redact
 

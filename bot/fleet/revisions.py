@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from bot.fleet.lookup import Target
 from bot.model.base import Json
-from bot.model.kube import TEMPLATE, KubeObject, dig
-from bot.model.plan import DRILL_ANNOTATION
+from bot.model.kube import TEMPLATE, KubeObject, dig, with_fields
+from bot.model.plan import DRILL_ANNOTATION, UNDO_ANNOTATION_PREFIX, notes_on
 from bot.model.workload import Workload, version_of
 
 
@@ -18,6 +18,8 @@ class Revision:
     former_numbers: tuple[int, ...]
     """Its earlier numbers: a template that is rolled back to gets a new one."""
     created: str
+    undone: Json | None = None
+    """If a temporary change was in force while it ran, its version without that change."""
 
     @property
     def of_a_drill(self) -> bool:
@@ -40,9 +42,17 @@ def revisions_of(target: Target) -> list[Revision]:
 
 
 def other_versions(workload: Workload, revisions: list[Revision]) -> list[Revision]:
-    """The revisions that a rollback may go to: not a drill's, and not the current version under another restart."""
+    """The revisions that a rollback may go to: not a drill's, and not the current version under another restart.
+
+    They are in the order in which they are preferred: newest first, and last those of a temporary change that ended.
+    """
     current = version_of(workload.template)
-    return [revision for revision in revisions if revision.version != current and not revision.of_a_drill]
+    others = [revision for revision in revisions if revision.version != current and not revision.of_a_drill]
+    return sorted(others, key=lambda revision: _has_ended(revision, revisions))
+
+
+def _has_ended(temporary: Revision, revisions: list[Revision]) -> bool:
+    return any(each.number > temporary.number and each.version == temporary.undone for each in revisions)
 
 
 def safe_way_back(workload: Workload, revisions: list[Revision]) -> int | None:
@@ -84,4 +94,20 @@ def _revision(workload: Workload, stored: KubeObject) -> Revision:
         template=template,
         former_numbers=tuple(int(number) for number in former if number.isdigit()),
         created=stored["metadata", "creationTimestamp"],
+        undone=_undone(stored, template),
     )
+
+
+def _undone(stored: KubeObject, template: Json) -> Json | None:
+    """Apply the undo notes that the controller has copied from the workload onto the revision."""
+    body = {"spec": {"template": template}}
+    noted = [
+        change
+        for key, note in notes_on(stored).items()
+        if key.startswith(UNDO_ANNOTATION_PREFIX)
+        for change in note.changes
+    ]
+    restored = {
+        each.path: each.restore for each in noted if each.after is not None and dig(body, *each.path) == each.after
+    }
+    return version_of(dig(with_fields(body, restored), *TEMPLATE)) if restored else None

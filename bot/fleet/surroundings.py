@@ -1,4 +1,4 @@
-"""Finds what else controls or constrains a workload: autoscalers, GitOps, Helm, Services, budgets and quotas."""
+"""Finds what else controls or constrains a workload: autoscalers, Services, budgets and quotas."""
 
 import math
 from collections.abc import Callable
@@ -7,38 +7,10 @@ from decimal import Decimal
 from bot.fleet.lookup import Target
 from bot.model.base import Json
 from bot.model.kube import KubeObject, dig
-from bot.model.phrase import Phrase, say
 from bot.model.workload import Workload
 
-_MANAGER_KEYS = {
-    "argocd.argoproj.io/tracking-id": "Argo CD",
-    "argocd.argoproj.io/instance": "Argo CD",
-    "kustomize.toolkit.fluxcd.io/name": "Flux",
-    "helm.toolkit.fluxcd.io/name": "Flux",
-}
-_ARGO_FIELD_MANAGERS = {"argocd-controller", "argocd-application-controller"}
 _CONFIG_MAP_KEYS = ("configMap", "configMapRef", "configMapKeyRef")
 POD_COUNTS = ("pods", "count/pods")
-
-
-def manager_warnings(changed: KubeObject) -> tuple[Phrase, ...]:
-    """Warn if GitOps or an operator manages the object, and so may revert a change."""
-    metadata = changed.labels | changed.annotations
-    managers = [f"{tool} ({metadata[key].partition(':')[0]})" for key, tool in _MANAGER_KEYS.items() if key in metadata]
-    # Argo CD 2 tracks by a label that every Helm chart sets too, so only its writes give it away.
-    if changed.managers_of("spec") & _ARGO_FIELD_MANAGERS:
-        application = changed.labels.get("app.kubernetes.io/instance")
-        managers.append(f"Argo CD ({application})" if application else "Argo CD")
-    owners = changed["metadata", "ownerReferences"] or ()
-    managers += [f"{owner['kind']} {owner['name']}" for owner in owners if owner.get("controller")]
-    return tuple(say("warn.managed", manager=manager) for manager in managers[:1])
-
-
-def release_notice(changed: KubeObject, *fields: str) -> tuple[Phrase, ...]:
-    """Note that a Helm release sets one of these fields of the spec, and so will set it again."""
-    release = changed.annotations.get("meta.helm.sh/release-name")
-    is_helms = any("helm" in changed.managers_of("spec", field) for field in fields)
-    return (say("detail.helm", release=release),) if release and is_helms else ()
 
 
 def autoscaler_of(target: Target) -> KubeObject | None:

@@ -6,6 +6,7 @@ from functools import cache
 
 from bot.config.site import Site
 from bot.fleet.lookup import Survey
+from bot.fleet.surroundings import quantity
 from bot.guard.policy import Policy
 from bot.guard.rights import RIGHTS, Rights
 from bot.model.base import Place
@@ -225,6 +226,10 @@ class Guard:
             raise Refusal(say("refuse.replicas", asked=plan.resize.after, limit=limits.max_replicas))
         if plan.resize and plan.resize.ceiling > limits.max_replicas:
             raise Refusal(say("refuse.replicas", asked=plan.resize.ceiling, limit=limits.max_replicas))
+        if allotment := plan.allotment:
+            name = f"max_{allotment.resource}"
+            if quantity(allotment.after) > max(quantity(most := getattr(limits, name)), quantity(allotment.before)):
+                raise Refusal(say("refuse.allotment", asked=allotment.after, limit=most, name=name))
         longest = limits.longest_drill if plan.is_drill else limits.longest_change
         if plan.hold_s is not None and not limits.shortest_duration <= plan.hold_s <= longest:
             raise Refusal(say("refuse.duration", asked=plan.hold_s, least=limits.shortest_duration, most=longest))

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
-from pydantic import PositiveInt
+from pydantic import BeforeValidator, PositiveInt
 
 from bot.config.documents import parse_yaml, read_text, validate
 from bot.config.errors import SetupError, did_you_mean, named, nearest, with_line
@@ -58,8 +58,19 @@ class Mention(NamedTuple):
         return with_line(f"{self.where}: {cause.format(self.name)}; {advice}")
 
 
+def _written_like(pattern: str, examples: str) -> BeforeValidator:
+    def checked(value: object) -> str:
+        if not re.fullmatch(pattern, str(value)):
+            raise ValueError(f"write it like {examples}")
+        return str(value)
+
+    return BeforeValidator(checked)
+
+
 class Limits(Frozen):
     max_replicas: PositiveInt
+    max_cpu: Annotated[str, _written_like(r"[0-9]+(\.[0-9]+)?m?", "8 or 500m")]
+    max_memory: Annotated[str, _written_like(r"[0-9]+(\.[0-9]+)?[MGT]i?", "16Gi or 512Mi")]
     shortest_duration: Seconds
     longest_change: Seconds
     default_drill: Seconds

@@ -1,13 +1,18 @@
 """Kubernetes objects as the API sends them, and the few things that Muster reads from them."""
 
 import hashlib
+from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Self
 
+from pydantic import JsonValue
+
 from bot.model.base import Frozen, Json
 
 FieldPath = tuple[str | int, ...]
+"""In a list, a text stands for the item of that name, wherever a release has moved it."""
 REPLICAS: FieldPath = ("spec", "replicas")
 TEMPLATE: FieldPath = ("spec", "template")
 RESTARTED_AT = "kubectl.kubernetes.io/restartedAt"
@@ -23,10 +28,37 @@ def dig(node: Any, *path: str | int) -> Any:
     """The value at `path`, or None where the path ends early."""
     for key in path:
         try:
-            node = node[key]
+            node = node[position_in(node, key) if isinstance(node, list) else key]
         except (LookupError, TypeError):
             return None
     return node
+
+
+def position_in(items: list[Any], key: str | int) -> int:
+    """The index that a key of a path stands for. Of two variables with one name, the last one counts."""
+    if isinstance(key, int):
+        return key
+    return [index for index, item in enumerate(items) if item["name"] == key][-1]
+
+
+def with_fields(body: Json, values: Mapping[FieldPath, JsonValue]) -> Json:
+    """A copy with those fields set, or removed where the value is None."""
+    body = dict(body)
+    for path, value in values.items():
+        _put(body, path, value)
+    return body
+
+
+def _put(node: Any, path: FieldPath, value: JsonValue) -> None:
+    """Set or remove one field. A map that is left empty goes too, since setting the field may have made it."""
+    key, rest = position_in(node, path[0]) if isinstance(node, list) else path[0], path[1:]
+    if rest:
+        node[key] = copy(node[key] if isinstance(key, int) else node.get(key, {}))
+        _put(node[key], rest, value)
+    else:
+        node[key] = value
+    if value is None and not node[key]:
+        del node[key]
 
 
 def cut_value(value: str) -> str:

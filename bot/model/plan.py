@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, JsonValue, model_validator
+from pydantic import Field, JsonValue, ValidationError, model_validator
 
 from bot.model.base import Frozen, Json, Place
 from bot.model.kube import FieldPath, KubeObject, ObjectRef
@@ -69,6 +69,8 @@ class Converged(Frozen):
     """The version that was rolled away from, and must not be back."""
     at_least: int = 0
     at_most: int | None = None
+    steady_s: int = 0
+    """How long each new container has to have run."""
 
 
 class Replaced(Frozen):
@@ -228,6 +230,26 @@ class FieldChange(Frozen):
         return value == self.after or (self.autoscaled and value != 0)
 
 
+class Note(Frozen):
+    """An annotation written with the fields, which proves the write. For a temporary change it holds the undo."""
+
+    mark: str
+    written_at: float
+    took_over: str | None = None
+    changes: tuple[FieldChange, ...] = ()
+
+
+def notes_on(live: KubeObject) -> dict[str, Note]:
+    notes = {}
+    for key, text in live.annotations.items():
+        if key.startswith("muster/"):
+            try:
+                notes[key] = Note.model_validate_json(text)
+            except ValidationError:
+                continue  # anyone who may edit the object may have edited this
+    return notes
+
+
 class SetFields(Frozen):
     do: Literal["set_fields"] = "set_fields"
     target: ObjectRef
@@ -325,6 +347,14 @@ class Resize(Frozen):
         return say("scale.temporary", before=self.before, after=self.after, hold=hold_s)
 
 
+class Allotment(Frozen):
+    """A container's request or limit, as the guard judges it."""
+
+    resource: Literal["cpu", "memory"]
+    before: str
+    after: str
+
+
 class Radius(Frozen):
     hit: int
     ready: int
@@ -358,6 +388,7 @@ class Plan(Frozen):
     """If set, the steps are undone this long after the first write."""
     recovery_checks: tuple[Check, ...] = ()
     resize: Resize | None = None
+    allotment: Allotment | None = None
     revision: int | None = None
     """The revision that a rollback goes to."""
     left_revision: int | None = None
@@ -407,6 +438,11 @@ class Plan(Frozen):
     def can_be_stopped(self) -> bool:
         """Whether anyone may stop it at any step. Another change is finished, since half of one helps nobody."""
         return self.is_drill or self.drain is not None
+
+    def lasting(self, hold_s: int | None) -> Self:
+        """The plan with this lifetime in its headline, or with none."""
+        change = self.headline.values["change"] if self.headline.key == "for_a_time" else self.headline
+        return self.but(headline=change if hold_s is None else say("for_a_time", change=change, hold=hold_s))
 
     @property
     def subjects(self) -> list[tuple[Place, str]]:

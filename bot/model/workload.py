@@ -14,6 +14,7 @@ from bot.model.redaction import redact
 
 DEFAULT_CONTAINER = "kubectl.kubernetes.io/default-container"
 UNSCHEDULABLE: FieldPath = ("spec", "unschedulable")
+CONTAINER_LISTS = ("containers", "initContainers")
 _NAME_LABELS = ("app.kubernetes.io/name", "app.kubernetes.io/component", "app", "k8s-app")
 # Both are matched against whole words of a container's name and of its image's name.
 _SIDECAR = re.compile(

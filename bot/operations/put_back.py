@@ -8,7 +8,7 @@ from pydantic import Field
 
 from bot.fleet.jobs import Batch, survey_jobs
 from bot.fleet.lookup import Fleet, Survey, Target
-from bot.fleet.surroundings import chooses, config_maps_of, manager_warnings
+from bot.fleet.surroundings import chooses, config_maps_of
 from bot.model.action import Name
 from bot.model.change import Difference
 from bot.model.differences import near_difference
@@ -69,7 +69,6 @@ class PutBack(Operation):
         written = [
             Fact(target=each.live.ref, path=path, value=value) for each in chosen for path, value in each.values.items()
         ]
-        managed = manager_warnings(first.live)
         plan = Plan(
             action=self.name,
             place=target.place,
@@ -78,12 +77,11 @@ class PutBack(Operation):
             checks=tuple(ReadsBack(fact=fact) for fact in written),
             premises=tuple(Fact.of(each.live, path) for each in chosen for path in each.values),
             neighbours=tuple(sharing),
-            managed=bool(managed),
             headline=say("put_back", what=_what(first)),
             undo=say("undo.put_back"),
             details=tuple(_line(each, difference) for each in chosen for difference in each.differences),
             context=(_source(first),) if first.seen else (),
-            warnings=(*managed, *_warnings(first, workload, sharing)),
+            warnings=tuple(_warnings(first, workload, sharing)),
             kubectl=tuple(map(_kubectl, chosen)),
         )
         if first.part != "config":

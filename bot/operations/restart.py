@@ -35,5 +35,4 @@ class Restart(Operation):
             headline=say("restart", pods=workload.desired, images=workload.main_container.spec["image"]),
             undo=say("undo.restart"),
             kubectl=f"rollout restart {workload.kubectl_name}",
-            same_version=True,
         )

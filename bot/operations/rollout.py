@@ -5,13 +5,16 @@ from contextlib import suppress
 
 from bot.fleet.lookup import Target
 from bot.fleet.revisions import Revision
-from bot.fleet.surroundings import autoscaler_of, manager_warnings, most_unavailable, release_notice
+from bot.fleet.surroundings import autoscaler_of, most_unavailable
 from bot.model.base import Json
 from bot.model.errors import Conflict, Refusal, suppress_permanent
-from bot.model.kube import REPLICAS, REVISION_LABEL, TEMPLATE, dig
+from bot.model.kube import REPLICAS, REVISION_LABEL, TEMPLATE, dig, epoch
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Converged, Evict, Fact, FieldChange, Plan, SetFields
 from bot.model.workload import Pod, Workload, version_of
+
+SHORTEST_STEADY_S = 5
+LONGEST_LIFE_TO_OUTLAST_S = 60
 
 
 def plan_rollout(
@@ -25,33 +28,32 @@ def plan_rollout(
     kubectl: str,
     details: Sequence[Phrase] = (),
     warnings: Sequence[Phrase] = (),
-    same_version: bool = False,
     back_to: Revision | None = None,
+    takes_over: str | None = None,
 ) -> Plan:
     """Plan one change to the template, and the wait until every pod has it. Call `require_rolling` first.
 
     `facts` have to stay true until then, or someone has undone the change. `kubectl` is the equivalent command, after
-    its namespace. With `same_version`, the card does not warn that Helm or GitOps would revert the change.
+    its namespace. `takes_over` is the mark of a task whose undo ends with this change.
     """
     workload = target.workload
     context, about_pace = _pace(workload)
-    managed = () if same_version else manager_warnings(workload)
-    evictions, about_evictions = _blocking_pods(target, back_to)
+    pods = target.pods()
+    evictions, about_evictions = _blocking_pods(target, pods, back_to)
     left_behind = version_of(workload.template) if back_to else None
     return Plan(
         action=action,
         place=target.place,
         workload=workload.ref,
-        steps=(SetFields(target=workload.ref, changes=(change,)), *evictions),
-        checks=(Converged(facts=tuple(facts), rollout=True, left_behind=left_behind),),
+        steps=(SetFields(target=workload.ref, changes=(change,), takes_over=takes_over), *evictions),
+        checks=(Converged(facts=tuple(facts), rollout=True, left_behind=left_behind, steady_s=_steady_s(pods)),),
         premises=_premises(target),
-        managed=bool(managed),
         revision=back_to.number if back_to else None,
         headline=headline,
         undo=undo,
-        details=(*details, *(() if same_version else release_notice(workload, "template"))),
+        details=tuple(details),
         context=context,
-        warnings=(*managed, *about_pace, *warnings, *about_evictions),
+        warnings=(*about_pace, *warnings, *about_evictions),
         kubectl=(f"kubectl -n {workload.namespace} {kubectl}",),
     )
 
@@ -69,19 +71,34 @@ def require_rolling(target: Target) -> Workload:
 def image_facts(workload: Workload, template: Json) -> tuple[Fact, ...]:
     """The facts that each container runs the image that it has in `template`."""
     return tuple(
-        Fact(target=workload.ref, path=(*TEMPLATE, "spec", "containers", index, "image"), value=container["image"])
-        for index, container in enumerate(template["spec"]["containers"])
+        Fact(
+            target=workload.ref,
+            path=(*TEMPLATE, "spec", "containers", container["name"], "image"),
+            value=container["image"],
+        )
+        for container in template["spec"]["containers"]
     )
 
 
-def _blocking_pods(target: Target, wanted: Revision | None) -> tuple[list[Evict], list[Phrase]]:
+def _steady_s(pods: Sequence[Pod]) -> int:
+    """How long new containers have to run. If the old ones crash soon after they start, ready proves little."""
+    exits = [pod.last_exit for pod in pods if pod.problem or pod.restarts > 1]
+    lives = [
+        epoch(end["finishedAt"]) - epoch(end["startedAt"])
+        for end in exits
+        if end.get("startedAt") and end.get("finishedAt")
+    ]
+    return max((round(2 * life) + SHORTEST_STEADY_S for life in lives if life <= LONGEST_LIFE_TO_OUTLAST_S), default=0)
+
+
+def _blocking_pods(target: Target, pods: Sequence[Pod], wanted: Revision | None) -> tuple[list[Evict], list[Phrase]]:
     """Evictions and warnings for the unready pods that a StatefulSet would wait for without end."""
     workload = target.workload
     current, latest = workload["status", "currentRevision"], workload["status", "updateRevision"]
     # A pod that no unfinished rollout has reached still has the last template that is known to work.
     spared = ({current} - {latest}) | ({wanted.name} if wanted else set())
     evictions, warnings = [], []
-    for pod in target.pods() if workload.waits_for_each_pod else ():
+    for pod in pods if workload.waits_for_each_pod else ():
         if pod.ready or pod.terminating or pod.labels.get(REVISION_LABEL) in spared:
             continue
         if _may_evict(target, pod):

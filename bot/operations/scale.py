@@ -13,9 +13,7 @@ from bot.fleet.autoscalers import MAXIMUM, MINIMUM, keda_of
 from bot.fleet.lookup import Target
 from bot.fleet.surroundings import (
     autoscaler_of,
-    manager_warnings,
     quota_headroom,
-    release_notice,
     tightest_budget,
 )
 from bot.model.action import Count, Frame, InWordsOnly
@@ -103,9 +101,7 @@ class Scale(Operation):
             raise Unclear(say("ask.already", service=workload.name, replicas=size), wants="replicas")
 
         returns_to_size = any(change.path == REPLICAS for _, change in field_changes(steps))
-        managed = manager_warnings(autoscaler or workload)
         context, warnings = consequences(target, resize)
-        context += release_notice(autoscaler or workload, "replicas", "minReplicas", "maxReplicas")
         if self.replicas_said_now not in (None, resize.before):
             warnings.append(say("warn.not_from", said=self.replicas_said_now or 0, now=resize.before))
         taken_over = earlier if any(step.takes_over for step in steps) else None
@@ -120,12 +116,11 @@ class Scale(Operation):
             recovery_checks=(Converged(),) if temporary and returns_to_size else (),
             resize=resize,
             takes_over=taken_over.number if taken_over else None,
-            managed=bool(managed),
             headline=resize.headline(intent.duration_s),
             undo=_undo(resize, sized.baseline(REPLICAS), temporary, returns_to_size if temporary else direct),
             details=(*_bound_lines(steps), *([say("detail.takes_over", task=taken_over.id)] if taken_over else ())),
             context=tuple(context),
-            warnings=(*managed, *about_keda, *warnings),
+            warnings=(*about_keda, *warnings),
             kubectl=tuple(
                 kubectl_of(step) for step in steps if any(change.before != change.after for change in step.changes)
             ),

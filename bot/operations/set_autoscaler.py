@@ -7,7 +7,7 @@ from pydantic import Field
 
 from bot.fleet.autoscalers import MAXIMUM, MINIMUM, Autoscaler, ScaledObject, keda_of
 from bot.fleet.lookup import Target
-from bot.fleet.surroundings import autoscaler_of, manager_warnings, release_notice
+from bot.fleet.surroundings import autoscaler_of
 from bot.model.action import Count
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
@@ -57,7 +57,7 @@ class SetAutoscaler(Operation):
         resize = resize_of(target, min(max(now, least), most), earlier, planning)
         resize = resize.but(ceiling=most if most > was_most else 0)
         context, warnings = consequences(target, resize.but(after=resize.ceiling or resize.after))
-        managed, taken_over = manager_warnings(autoscaler), earlier if bounded.held or sized.held else None
+        taken_over = earlier if bounded.held or sized.held else None
         return Plan(
             action=self.name,
             place=target.place,
@@ -72,7 +72,6 @@ class SetAutoscaler(Operation):
             hold_s=intent.duration_s,
             resize=resize,
             takes_over=taken_over.number if taken_over else None,
-            managed=bool(managed),
             headline=say(
                 "set_autoscaler",
                 kind="KEDA" if isinstance(autoscaler, ScaledObject) else "HPA",
@@ -87,9 +86,8 @@ class SetAutoscaler(Operation):
                 if resize.after == now
                 else say("detail.size_moves", readiness=workload.readiness, after=resize.after),
                 *context,
-                *release_notice(autoscaler, *(str(path[-1]) for path in wanted)),
             ),
-            warnings=(*managed, *warnings, *([say("warn.to_zero")] if least == 0 or autoscaler[IDLE] == 0 else ())),
+            warnings=(*warnings, *([say("warn.to_zero")] if least == 0 or autoscaler[IDLE] == 0 else ())),
             kubectl=(kubectl_of(steps[0]),),
         )
 

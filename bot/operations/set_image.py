@@ -1,19 +1,26 @@
-"""Rolls a container out with another tag or digest of the repository that it already runs."""
+"""Rolls a container out with another tag or digest of the repository that it already runs.
+
+An image that an earlier revision had is a rollback to that revision, with the plan and the right of a rollback.
+"""
 
 import re
+from collections.abc import Collection
 from typing import Annotated
 
 from pydantic import Field
 
 from bot.fleet.lookup import Target
+from bot.fleet.revisions import Revision, other_versions, revisions_of
 from bot.model.action import InWordsOnly, Name
 from bot.model.errors import Refusal
-from bot.model.kube import TEMPLATE, FieldPath
-from bot.model.phrase import Phrase, say, verbatim
+from bot.model.intent import Intent
+from bot.model.phrase import Phrase, say
 from bot.model.plan import Fact, FieldChange, Plan
-from bot.model.task import Choice, Unclear
-from bot.model.workload import Workload
+from bot.model.task import MOST_CHOICES, Choice, Unclear
+from bot.model.workload import images_of
+from bot.operations.containers import choose_container, container_paths, field_of
 from bot.operations.operation import Operation, Planning, Remedy
+from bot.operations.rollback import Rollback
 from bot.operations.rollout import plan_rollout, require_rolling
 
 _TAG = r"\w[\w.-]{0,127}"
@@ -46,43 +53,69 @@ class SetImage(Operation):
         if self.image is None:
             raise Refusal(say("refuse.no_image"))
         workload = require_rolling(target)
-        container = self._container(target, planning)
-        path = _image_paths(workload)[container]
-        before, after = workload[path], _same_repository(workload[path], self.image)
+        images = images_of(workload.template)
+        running_it = [name for name, image in images.items() if _repository(image) == _repository(self.image)]
+        container = choose_container(target, planning.intent, self.container, running_it)
+        before, earlier = images[container], _earlier_images(target, container)
+        after = self.image if self.image in earlier else _same_repository(before, self.image)
         if after == before:
             raise Refusal(say("refuse.same_image", container=container, image=before))
+        if after in earlier:
+            return Rollback(revision=earlier[after].number).plan(target, planning)
+        self._require_likely(after, before, earlier, target.pin(planning.intent).but(container=container))
+        path = (*container_paths(workload)[container], "image")
         return plan_rollout(
             self.name,
             target,
-            FieldChange(path=path, before=before, after=after),
+            FieldChange(path=path, before=before, after=after, restore=before),
             facts=[Fact(target=workload.ref, path=path, value=after)],
             headline=say("set_image", container=container, before=before, after=after),
             undo=say("undo.set_image", before=before),
             kubectl=f"set image {workload.kubectl_name} {container}={after}",
+            warnings=[say("warn.new_image")],
         )
 
-    def _container(self, target: Target, planning: Planning) -> str:
-        """Choose the container that is named, or that runs the image's repository, or the service's own. Else ask."""
-        workload, paths = target.workload, _image_paths(target.workload)
-        main, wanted = workload.main_container, _repository(self.image or "")
-        running_it = [name for name, path in paths.items() if _repository(workload[path]) == wanted]
-        if self.container in paths:
-            return self.container
-        if self.container is None and len(running_it) == 1:
-            return running_it[0]
-        if self.container is None and not main.doubt and (main.name in running_it or not running_it):
-            return main.name
-        pinned = target.pin(planning.intent)
-        choices = [Choice(label=verbatim(name), intent=pinned.but(container=name)) for name in paths]
-        raise Unclear(say("ask.image_container", service=workload.name, containers=", ".join(paths)), *choices)
+    def way_back(self, plan: Plan) -> Intent | None:
+        container, _, image = field_of(plan)
+        return Intent(action=self.name).but(image=image, container=container)
+
+    def _require_likely(self, after: str, before: str, earlier: Collection[str], request: Intent) -> None:
+        """Ask about an image that no revision had, if it was meant as a rollback or its `v` is out of line."""
+        known = [image for image in earlier if image != before]
+        repository, version, usual = _repository(after), _version(after), _style(_version(before))
+        if self.back:
+            if not known:
+                raise Refusal(say("refuse.no_earlier_image", image=after))
+            known.sort(key=lambda image: _version(image).lstrip("vV") != version.lstrip("vV"))
+            prompt, offered = say("ask.earlier_image", image=after), known[:MOST_CHOICES]
+        elif self.image == version and None not in (usual, _style(version)) and usual != _style(version):
+            prompt, offered = say("ask.tag_style", image=before), [f"{repository}:{usual}{version.lstrip('vV')}", after]
+        else:
+            return
+        choices = (
+            Choice(label=say("choice.image", image=_version(each) or each), intent=request.but(image=each))
+            for each in offered
+        )
+        raise Unclear(prompt, *choices)
 
 
-def _image_paths(workload: Workload) -> dict[str, FieldPath]:
-    return {
-        container["name"]: (*TEMPLATE, "spec", section, index, "image")
-        for section in ("containers", "initContainers")
-        for index, container in enumerate(workload.template["spec"].get(section) or ())
-    }
+def _earlier_images(target: Target, container: str) -> dict[str, Revision]:
+    """Each image of this repository that the container had, newest first, with the latest revision that had it."""
+    repository, found = _repository(images_of(target.workload.template)[container]), dict[str, Revision]()
+    for revision in other_versions(target.workload, revisions_of(target)):
+        if (image := images_of(revision.template).get(container)) and _repository(image) == repository:
+            found.setdefault(image, revision)
+    return found
+
+
+def _version(image: str) -> str:
+    return image[len(_repository(image)) + 1 :]
+
+
+def _style(version: str) -> str | None:
+    """What comes before the digits of a version number: "v" or nothing. None for any other tag."""
+    found = re.match(r"([vV]?)\d+(?:\.|$)", version)
+    return found[1] if found else None
 
 
 def _repository(image: str) -> str:

@@ -5,7 +5,6 @@ import json
 from bot.fleet.jobs import Batch
 from bot.fleet.lookup import Fleet, Survey, Target
 from bot.fleet.runs import active_runs, search_jobs
-from bot.fleet.surroundings import manager_warnings, release_notice
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
 from bot.model.phrase import Phrase, say
@@ -71,7 +70,7 @@ def _plan(target: Target, planning: Planning, *, suspend: bool) -> Plan:
     held = Held.under(earlier, cron_job)
     if not (steps := held.set({SUSPEND: suspend})):
         raise Refusal(say("refuse.suspended", name=name) if suspend else say("refuse.not_suspended", name=name))
-    schedule, managed = cron_job["spec", "schedule"], manager_warnings(cron_job)
+    schedule = cron_job["spec", "schedule"]
     patch = json.dumps({"spec": {"suspend": suspend}})
     return Plan(
         action=SuspendJob.name if suspend else ResumeJob.name,
@@ -81,11 +80,8 @@ def _plan(target: Target, planning: Planning, *, suspend: bool) -> Plan:
         checks=(ReadsBack(fact=Fact(target=cron_job.ref, path=SUSPEND, value=suspend)),),
         premises=tuple(held.premises(SUSPEND)),
         takes_over=earlier.number if earlier and held.held else None,
-        managed=bool(managed),
         headline=say("suspend_job", schedule=schedule) if suspend else say("resume_job", schedule=schedule),
         undo=say("undo.suspend") if suspend else say("undo.resume"),
         details=(say("detail.takes_over", task=earlier.id),) if earlier and held.held else (),
-        context=release_notice(cron_job, "suspend"),
-        warnings=managed,
         kubectl=(f"kubectl -n {cron_job.namespace} patch {cron_job.kubectl_name} -p '{patch}'",),
     )

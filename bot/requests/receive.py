@@ -8,6 +8,7 @@ from contextlib import suppress
 from bot.model.card import Card
 from bot.model.chat import Memo, Posted, TapResult
 from bot.model.errors import StoreUnavailable
+from bot.model.masking import masked_setting
 from bot.model.message import MAX_TEXT_LENGTH, Message, Tap
 from bot.model.redaction import one_line, redact
 from bot.model.staff import Person
@@ -110,6 +111,8 @@ def redacted(message: Message) -> Message:
             for name, value in (intent.values | {"cluster": intent.cluster}).items()
             if isinstance(value, str)
         }
+        if "value" in texts:  # it may be secret by its name alone
+            texts["value"] = masked_setting(texts.get("variable", ""), texts["value"])
         intent = intent.but(**texts, reason=one_line(intent.reason), glass=one_line(intent.glass))
     return message.but(text=_redacted_text(message.text), intent=intent)
 

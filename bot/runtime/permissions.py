@@ -20,7 +20,7 @@ class Permission(NamedTuple):
     cluster_wide: bool = False
     only_if_served: bool = False
     """A cluster without that add-on needs no such right."""
-    only_for: Literal["cache", "diagnosis", "usage", "repairs"] | None = None
+    only_for: Literal["cache", "diagnosis", "usage", "repairs", "ranges"] | None = None
     """Without it Muster works, but more slowly, or says what it could not check, or refuses some repairs."""
 
     @property
@@ -49,6 +49,7 @@ _NEEDED = (
     *_rule("read", "policy", "poddisruptionbudgets", "get list"),
     Permission("read", "keda.sh", "scaledobjects", "list", only_if_served=True),  # a paused one has no autoscaler
     Permission("read", "metrics.k8s.io", "pods", "list", only_if_served=True, only_for="usage"),
+    Permission("read", "", "limitranges", "list", only_for="ranges"),
     *_on_workloads("operate", "patch"),
     *_rule("operate", "autoscaling", "horizontalpodautoscalers", "patch"),
     *_rule("operate", "", "events", "create"),

@@ -338,6 +338,8 @@ def _prolong(case: Case, hold_s: int | None) -> None:
     breaks_freeze = case.ctx.guard.admit_prolonging(task, case.decision.person, hold_s, case.decision.text, case.tx.now)
     if task.plan and task.plan.resize and task.plan.action == Scale.name:
         task.plan = task.plan.but(headline=task.plan.resize.headline(hold_s))
+    elif task.plan:
+        task.plan = task.plan.lasting(hold_s)
     if breaks_freeze:
         case.announce_glass(case.decision.text)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 
 from bot.execution.steps import dry_run
+from bot.fleet.drift import with_drift
 from bot.fleet.lookup import locate_node
 from bot.model.action import PLACE
 from bot.model.base import Place
@@ -110,7 +111,7 @@ def _plan_and_judge(ctx: TaskContext, task: Task, person: Person) -> None:
     planning = ctx.planning(intent, active, tag=f"muster-{task.nonce}-{task.revision}")
     _require_no_conflicting_task(task, planning.active_on(subject), subject.name, planning.now)
     try:
-        task.plan = make_plan(planning)
+        task.plan = with_drift(make_plan(planning), ctx.fleet.clusters[place.cluster], subject)
         for extension in ctx.extensions:
             task.plan = extension.annotate(task.plan, intent, person)
         task.verdict = ctx.guard.judge(task.plan, task.authors, _starts_at(task, ctx.now()))

@@ -1,20 +1,18 @@
-"""Set image has no sentence, so it is asked for as the API and `muster run --action` ask."""
+"""Another tag or digest: which is meant, when it is a rollback, and who may ask for it."""
 
-import uuid
 from importlib.resources import files
 
 import pytest
 from pydantic import ValidationError
 
-from bot.ingress.api import calls, views
-from bot.model.task import Pointer
 from bot.requests.order import NewRequest
+from tests.support import api_calls
 from tests.support.alerts import Monitor, alert
+from tests.support.api_calls import ADMIN, DEVELOPER, container_of, decide, release, text_of, undo
 from tests.support.fake_slack import CHANNEL
 from tests.support.manifests import image_of
 from tests.support.sandbox import IMAGE, MISSING_IMAGE, NEXT_IMAGE, deployment
 
-ADMIN, DEVELOPER = "E1001", "E1003"
 REPOSITORY, _, NEXT_TAG = NEXT_IMAGE.rpartition(":")
 DIGEST = f"sha256:{'ab' * 32}"
 RULES = files("policies").joinpath("rules.csv").read_text()
@@ -22,25 +20,7 @@ RELEASED_RULES = "\n".join(line for line in RULES.splitlines() if "set-image" no
 
 
 def ask(bot, who=ADMIN, **fields):
-    person, key = bot.app.guard.staff[who], uuid.uuid4().hex
-    calls.submit(bot.app, person, key, NewRequest(intent={"action": "set-image", "service": "cart", **fields}))
-    bot.drain()
-    return calls.result_of(bot.app, person, key).task
-
-
-def text_of(task):
-    return "\n".join(line.text for line in task.card.lines)
-
-
-def decide(bot, task, action, choice=0, text=""):
-    person, number = bot.app.guard.staff[ADMIN], int(task.id.removeprefix("E"))
-    calls.decide(bot.app, person, action, Pointer(number=number, revision=task.revision, choice=choice), text)
-
-    def waits_or_has_ended():
-        bot.drain()
-        return (now := views.find(bot.app, person, number)) and (now.final or now.waits) and now
-
-    return bot.sandbox.until(waits_or_has_ended, 90)
+    return api_calls.ask(bot, "set-image", who, **fields)
 
 
 def with_sidecar(bot, image="envoyproxy/envoy:v1.31", name="envoy"):
@@ -56,8 +36,37 @@ def test_a_tag_is_rolled_out_verified_and_can_be_rolled_back(bot, sandbox):
     done = decide(bot, planned, "confirm")
     assert (done.state, done.verified) == ("done", True)
     assert {pod["spec"]["containers"][0]["image"] for pod in sandbox.pods("cart")} == {NEXT_IMAGE}
-    bot.run("roll back cart")
-    assert image_of(sandbox, "cart") == IMAGE
+    assert (decide(bot, undo(bot, done), "confirm").state, image_of(sandbox, "cart")) == ("done", IMAGE)
+
+
+@pytest.fixture
+def released(practice_bot):
+    """In staging, v2 has followed v1, and brought a new variable."""
+    bot = practice_bot
+    bot.sandbox.namespace = bot.staging
+    bot.sandbox.deploy("cart")
+    release(bot, [container_of(bot) | {"image": NEXT_IMAGE, "env": [{"name": "NEW", "value": "1"}]}])
+    return bot
+
+
+def test_a_tag_that_a_revision_had_is_a_rollback_to_it(released):
+    planned = ask(released, image="v1")
+    assert "Roll back from revision 2 to 1" in text_of(planned)
+    done = decide(released, planned, "confirm")
+    assert (done.state, "NEW" in str(container_of(released))) == ("done", False)
+    decide(released, undo(released, done), "confirm")
+    assert image_of(released.sandbox, "cart") == NEXT_IMAGE
+
+
+def test_such_a_tag_needs_the_right_to_roll_back(released):
+    released.set_policy("rules.csv", f"{RULES}\np, role:developer, *, *, *, *, rollback, deny")
+    assert [ask(released, DEVELOPER, image=tag).state for tag in ("v1", "v3")] == ["refused", "planned"]
+
+
+def test_a_tag_without_its_usual_v_is_asked_about(released):
+    asking = ask(released, image="1")
+    assert list(asking.choices) == ["v1", "1"]
+    assert "No revision has run this image" in text_of(decide(released, asking, "choose", 1))
 
 
 def test_a_tag_that_cannot_be_pulled_fails(practice_bot):
@@ -153,3 +162,23 @@ def test_in_prod_a_developer_may_only_propose_it(practice_bot):
     practice_bot.sandbox.deploy("cart")
     task = ask(practice_bot, DEVELOPER, image=NEXT_TAG)
     assert (task.state, task.may_confirm, bool(task.approvers)) == ("planned", False, True)
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"action": "set-resources", "resource": "cpu", "bound": "limit", "factor": 2},
+        {"action": "set-variable", "variable": "PRINTS", "value": "hello"},
+    ],
+    ids=lambda fields: fields["action"],
+)
+def test_the_other_repairs_of_a_template_widen_no_allow_and_pass_no_deny_or_freeze(practice_bot, fields):
+    bot, outcomes = practice_bot, []
+    bot.sandbox.deploy("cart", namespace=bot.staging)
+    for rules in (RULES, RELEASED_RULES, f"{RULES}\np, role:developer, *, *, *, *, restart, deny"):
+        bot.set_policy("rules.csv", rules)
+        outcomes.append(((task := api_calls.ask(bot, who=DEVELOPER, **fields)).state, task.may_confirm))
+    assert outcomes == [("planned", True), ("planned", False), ("refused", False)]
+    bot.set_policy("rules.csv", RULES)
+    bot.set_policy("freezes.yaml", "- {name: always, from: 2000-01-01 00:00, until: 2100-01-01 00:00, envs: staging}")
+    assert "The freeze" in text_of(api_calls.ask(bot, who=DEVELOPER, **fields))

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from jinja2 import TemplateError
 
 from bot.config.site import Site
-from bot.fleet.surroundings import manager_warnings
+from bot.fleet.drift import manager_warnings
 from bot.model.base import Json
 from bot.model.errors import Refusal, unmet
 from bot.model.intent import Intent

@@ -3,6 +3,7 @@ namespaced:
   read:
     - {apiGroups: [""], resources: [pods, events, resourcequotas, services, configmaps, persistentvolumeclaims], verbs: [get, list, watch]}
     - {apiGroups: [""], resources: [pods/log], verbs: [get, list]}
+    - {apiGroups: [""], resources: [limitranges], verbs: [list]}
     - {apiGroups: [apps], resources: [deployments, statefulsets, daemonsets], verbs: [get, list, watch]}
     - {apiGroups: [apps], resources: [replicasets, controllerrevisions], verbs: [get, list]}
     - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [get, list, watch]}

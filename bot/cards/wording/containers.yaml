@@ -1,0 +1,12 @@
+# What the repairs of a container share.
+command.container: ["{command}, container {container}", "{command}，容器 {container}"]
+ask.which_container: ["Which container of {service}? It has {containers}.", "要改 {service} 的哪个容器？它有 {containers}。"]
+ask.field_duration: ["{change}, for how long?", "{change}，要保持多久？"]
+set_field: ["Set {what}: {before} → {after}", "修改 {what}：{before} → {after}"]
+for_a_time: ["{change} for {hold:duration}", "{change}，持续 {hold:duration}"]
+field.unset: [not set, 未设置]
+undo.field: ["Then back to {baseline}, with another rollout", "到期恢复为 {baseline}，并再滚动更新一次"]
+undo.field_permanent: ["This is permanent. “undo” plans the way back to {baseline}.", "这是永久变更。发“撤销”可改回 {baseline}。"]
+refuse.field_already: ["Nothing to change: {what} is {value} already.", "无需修改：{what} 已经是 {value}。"]
+rollout.restarted: ["the new pod {pod} has restarted ({reason}, exit code {code})", "新 Pod {pod} 发生了重启（{reason}，退出码 {code}）"]
+reading.steadying: ["{figures}. Waiting until the new pods have run for {steady:duration}.", "{figures}。等待新 Pod 稳定运行 {steady:duration}。"]
