@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 from bot.cli.main import cli
 from bot.execution import ownership
 from bot.model.errors import ClusterError
+from tests.support.api_calls import ask, decide, text_of
 from tests.support.drills import confirmed
 from tests.support.manifests import autoscaler
 from tests.support.sandbox import IMAGE, NEXT_IMAGE, deployment
@@ -178,6 +179,46 @@ def test_a_release_after_a_rollback_drops_what_only_the_old_revision_had(real_bo
     release.upgrade(cart(image=NEXT_IMAGE))
 
     assert release.container() == expected
+
+
+def with_sidecar(manifest, position):
+    sidecar = {"name": "envoy", "image": IMAGE, "command": ["sleep", "9999"]}
+    manifest["spec"]["template"]["spec"]["containers"].insert(position, sidecar)
+    return manifest
+
+
+def test_a_release_puts_repairs_back_as_their_cards_say(real_bot, release):
+    chart = with_sidecar(cart(), 1), SERVICE
+    release.install(*chart)
+    before = release.container()
+    for fields in (
+        {"action": "set-resources", "resource": "memory", "bound": "limit", "amount": "0.25Gi"},
+        {"action": "set-variable", "variable": "PRINTS", "value": "hello"},
+    ):
+        planned = ask(real_bot, service=NAME, **fields)
+        assert "The next upgrade of the Helm release shop" in text_of(planned)
+        assert decide(real_bot, planned, "confirm").verified
+
+    release.upgrade(*chart)
+
+    assert release.container() == before
+
+
+def test_a_temporary_limit_ends_in_its_container_though_a_release_has_moved_it(real_bot, release):
+    bot = real_bot
+    release.install(with_sidecar(cart(), 1), SERVICE)
+    owners = release.owners()
+    more = {"resource": "memory", "bound": "limit", "amount": "256Mi", "duration_s": 3600}
+    holding = decide(bot, ask(bot, "set-resources", service=NAME, **more), "confirm")
+    containers = release.live()["spec"]["template"]["spec"]["containers"]
+    bot.sandbox.patch(
+        "Deployment", NAME, {"spec": {"template": {"spec": {"containers": containers[::-1]}}}}, bot.staging
+    )
+
+    assert decide(bot, holding, "recover").state == "done"
+
+    assert ("memory" in str(release.live()["spec"]), release.owners(), release.notes()) == (False, owners, [])
+    release.upgrade(cart(resources={"limits": {"memory": "128Mi"}}), SERVICE)
 
 
 def test_a_release_that_changes_nothing_does_not_undo_a_restart(real_bot, release):
