@@ -21,7 +21,7 @@ def scaled_objects(annotations, name="cart"):
     [
         (scaled_objects({"autoscaling.keda.sh/paused-replicas": "0"}), "refused", "KEDA holds cart at 0"),
         (scaled_objects({"autoscaling.keda.sh/paused": "true"}), "planned", "by-queue is paused"),
-        (scaled_objects({}), "refused", "KEDA decides the size of cart"),
+        (scaled_objects({}), "asking", "KEDA decides the size of cart"),
         (scaled_objects({}, name="stock"), "planned", None),
         (reply(403, status(403, "Forbidden")), "planned", None),
     ],

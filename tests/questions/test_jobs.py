@@ -1,26 +1,6 @@
+from tests.support.jobs import add_cron_job, job
 from tests.support.questions import VIEWER, ask, hide_payments_from_viewers, texts
-from tests.support.sandbox import IMAGE
 from tests.support.service_account import confine
-
-
-def job_spec(script):
-    container = {"name": "work", "image": IMAGE, "command": ["sh", "-c", script]}
-    pod = {"restartPolicy": "Never", "terminationGracePeriodSeconds": 1, "containers": [container]}
-    return {"backoffLimit": 0, "template": {"spec": pod}}
-
-
-def job(name, script, of=None):
-    metadata = {"name": name}
-    if of:
-        owner = {"apiVersion": "batch/v1", "kind": "CronJob", "controller": True}
-        metadata["ownerReferences"] = [owner | {key: of["metadata"][key] for key in ("name", "uid")}]
-    return {"apiVersion": "batch/v1", "kind": "Job", "metadata": metadata, "spec": job_spec(script)}
-
-
-def add_cron_job(sandbox, name, **spec):
-    spec |= {"schedule": "0 0 29 2 *", "jobTemplate": {"spec": job_spec("true")}}
-    sandbox.create({"apiVersion": "batch/v1", "kind": "CronJob", "metadata": {"name": name}, "spec": spec})
-    return sandbox.get("CronJob", name)
 
 
 def test_each_has_its_last_result_with_the_failures_first(real_bot):

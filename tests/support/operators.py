@@ -27,11 +27,11 @@ def api_of(sandbox):
     return config.new_client_from_config(str(sandbox.kubeconfig), persist_config=False)
 
 
-def install_crds(sandbox):
+def install_crds(sandbox, pattern="*.yaml"):
     """They stay installed, since a test that runs beside this one may be using them."""
     folder = os.environ.get("MUSTER_TEST_CRDS")
-    if not (files := sorted(Path(folder).glob("*.yaml")) if folder else []):
-        pytest.fail("MUSTER_TEST_CRDS has to name a folder with the CRDs of both engines: see docs/engines.md", False)
+    if not (files := sorted(Path(folder).glob(pattern)) if folder else []):
+        pytest.fail("MUSTER_TEST_CRDS has to name a folder with the add-ons' CRDs: see docs/engines.md", False)
     api = client.ApiextensionsV1Api(api_of(sandbox))
     for file in files:
         _install(sandbox, api, yaml.safe_load(file.read_bytes()))

@@ -23,3 +23,9 @@ def order(bot, user=ADMIN, **fields):
     Receiver(bot.app).receive(message)
     bot.drain()
     return bot.slack.shown()[before]
+
+
+def carry_out(bot, until="done", **fields):
+    card = order(bot, **fields)
+    assert card.state == "planned", card.text
+    return bot.reaches(bot.tap(card, "confirm"), until)
