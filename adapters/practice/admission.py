@@ -76,7 +76,7 @@ def _problems(kind: str, body: Json, old: Json | None) -> Iterator[str]:
         if not SHARE.fullmatch(repr(shares.get(field, 0))):
             yield f"spec.{field}: Invalid value: must be a whole number or a percentage"
     marks = {*(dig(body, "metadata", "labels") or ()), *(spec.get("selector") or ())}
-    if kind in STORED_KINDS and marks & {TASK_LABEL, DRILL_ANNOTATION}:
+    if kind in STORED_KINDS and kind != "Job" and marks & {TASK_LABEL, DRILL_ANNOTATION}:
         yield f"Forbidden: the practice cluster does not simulate a drill on a {kind}"
     if kind == "Deployment":
         yield from _deployment_problems(spec, old["spec"] if old else spec)
