@@ -1,7 +1,7 @@
 # What an editor says of each key of the configuration. A key is named by its ending, with * for a name or an entry.
 listen: The HTTP address, as HOST:PORT or a port.
 timezone: For the times on cards, for schedules and for freezes, such as Asia/Shanghai.
-data_dir: The folder of the SQLite database.
+data_dir: The folder of the SQLite database, and of a lock file for each running process.
 database_url: postgresql://…, in place of SQLite.
 redis_url: redis://…, in place of the embedded Redis.
 heartbeat_url: An outside monitor, which is fetched while Muster is well.
