@@ -1,5 +1,5 @@
-# For faults on nodes, and for causes that lie outside a namespace. Bind the ClusterRole across the cluster, and the Role in
-# each entry's first namespace, where the fault's pod runs. Without them, nodes, volumes and classes are unknown to Muster.
+# Bind the ClusterRole across the cluster, to cordon and drain nodes and to find causes that lie outside a namespace.
+# For faults on nodes, also bind the Role in each entry's first namespace, where the fault's pod runs.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

@@ -64,10 +64,14 @@ rules:
   - apiGroups: [keda.sh]
     resources: [scaledobjects]
     verbs: [get, patch]
-  # Drills. Exec is used only to end a fault container early.
+  # Replacing a pod, draining a node, and the drill that kills a pod. Only an unready pod is ever deleted.
   - apiGroups: [""]
     resources: [pods/eviction]
     verbs: [create]
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [delete]
+  # Drills. Exec is used only to end a fault container early.
   - apiGroups: [""]
     resources: [pods/ephemeralcontainers]
     verbs: [patch]

@@ -76,6 +76,8 @@ def emptied(run: Run) -> CheckResult:
     figures = say("reading.drained", total=step.total)
     if newcomers := [pod.name for pod in _on_node(run, step, node) if _is_in_the_way(step, pod)]:
         return CheckResult("failed", figures, say("drain.newcomers", node=node.name, pods=", ".join(newcomers)))
+    if step.staying:
+        run.progress.remark(say("remark.pods_stay", node=node.name, count=step.staying))
     if stopping:
         names = ", ".join(pod.name for pod in stopping)
         run.progress.remark(say("remark.never_stop", node=node.name, pods=names), "unmeasured")

@@ -139,7 +139,7 @@ class Guard:
         if plan.place not in self.site.places:
             raise Refusal(say("refuse.place_changed"))
         asker = [self.still_staff(author) for author in authors][-1]
-        for place, name in plan.changed_for:
+        for place, name in plan.subjects:
             self.require_to_ask(asker, plan.action, place, name)
         self._check_limits(plan)
         if plan.radius:
@@ -181,6 +181,7 @@ class Guard:
         right = self._right_to_confirm(plan, task.authors)
         for place, name in plan.changed_for:
             self.require(person, right, place, name)
+        for place, name in plan.subjects:
             self.require_to_ask(person, plan.action, place, name)
 
     def _right_to_confirm(self, plan: Plan, authors: list[Actor]) -> str:

@@ -289,6 +289,8 @@ class MovePods(Frozen):
     moves: tuple[Move, ...]
     spared: tuple[str, ...] = ()
     """The controllers whose pods the card said would stay."""
+    staying: int = 0
+    """How many pods are known to stay, also in namespaces that are not listed."""
 
     @property
     def total(self) -> int:

@@ -36,11 +36,14 @@ class Drain(Operation):
             raise Refusal(say("refuse.dry_run", why=barred[0].refusal))
         if not tenants and node.cordoned:
             raise Refusal(say("refuse.drained", node=node.name))
+        spared = [pod for tenant in barred for pod in tenant.pods]
+        unlisted = _unlisted_pods(planning.fleet.clusters[node.cluster], node, places)
         step = MovePods(
             target=node.ref,
             places=listed,
             moves=tuple(tenant.move() for tenant in tenants),
-            spared=tuple(pod.controller_uid for tenant in barred for pod in tenant.pods),
+            spared=tuple(pod.controller_uid for pod in spared),
+            staying=len(spared) + len(unlisted or ()),
         )
         headline, undo = say("drain", node=node.name, count=step.total), say("undo.drain", node=node.name)
         cordon = plan_cordon(self.name, node, places[0], planning, cordoned=True, headline=headline, undo=undo)
@@ -49,7 +52,7 @@ class Drain(Operation):
             checks=(*cordon.checks, Emptied()),
             reach=tuple(tenant.reach() for tenant in tenants),
             neighbours=tuple(tenant.owner.name for tenant in tenants),
-            details=(*_moving(tenants), *_staying(planning.fleet.clusters[node.cluster], node, places, barred)),
+            details=(*_moving(tenants), *_staying(spared, unlisted)),
             warnings=(*cordon.warnings, *_warnings(node, tenants)),
             kubectl=(f"kubectl drain {node.name} --ignore-daemonsets --delete-emptydir-data --force",),
         )
@@ -140,17 +143,23 @@ def _moving(tenants: list[_Tenant]) -> Iterator[Phrase]:
         yield say("detail.moves", owners=", ".join(names[start : start + MOST_NAMED // 2]))
 
 
-def _staying(cluster: Cluster, node: Node, places: list[Place], barred: list[_Tenant]) -> Iterator[Phrase]:
-    yield say("detail.drain_scope")
-    if barred:
-        yield say("detail.may_not_evict", pods=_listed([pod.name for tenant in barred for pod in tenant.pods]))
+def _unlisted_pods(cluster: Cluster, node: Node, places: list[Place]) -> list[str] | None:
+    """The node's pods in other namespaces, or None if Muster may not list pods across the cluster."""
     listed = {place.namespace for place in places}
-    with suppress_permanent():  # few installations may list pods across the cluster
+    with suppress_permanent():
         everywhere = pods_to_drain(cluster.find("Pod", "", fields=node.pod_selector))
-        if others := [f"{pod.namespace}/{pod.name}" for pod in everywhere if pod.namespace not in listed]:
-            yield say("detail.unlisted_pods", count=len(others), pods=_listed(others))
-        return
-    yield say("detail.unseen_pods")
+        return [f"{pod.namespace}/{pod.name}" for pod in everywhere if pod.namespace not in listed]
+    return None
+
+
+def _staying(spared: list[Pod], unlisted: list[str] | None) -> Iterator[Phrase]:
+    yield say("detail.drain_scope")
+    if spared:
+        yield say("detail.may_not_evict", pods=_listed([pod.name for pod in spared]))
+    if unlisted is None:
+        yield say("detail.unseen_pods")
+    elif unlisted:
+        yield say("detail.unlisted_pods", count=len(unlisted), pods=_listed(unlisted))
 
 
 def _warnings(node: Node, tenants: list[_Tenant]) -> Iterator[Phrase]:

@@ -79,6 +79,8 @@ _FOR_DIAGNOSIS = (
 
 _FOR_REPAIRS = (
     *_rule("operate", "", "services configmaps", "patch"),
+    *_rule("operate", "", "pods/eviction", "create"),
+    *_rule("operate", "", "pods", "delete"),  # only an unready pod that its disruption budget would keep
     *_rule("operate", "batch", "cronjobs", "patch"),
     *_rule("operate", "batch", "jobs", "create"),
     *(right._replace(only_if_served=True) for right in _rule("operate", "keda.sh", "scaledobjects", "get patch")),

@@ -134,16 +134,18 @@ def test_a_stopped_muster_with_a_change_in_force_is_a_failure(practice_bot):
 
 # `read` has them too.
 SHARED = ["list endpointslices.discovery.k8s.io", "get persistentvolumeclaims", "list persistentvolumeclaims"]
+# Both `operate` and `drill` have them.
+FOR_REPAIRS_TOO = ["patch services", "create pods/eviction"]
 
 
 @pytest.mark.parametrize(
     ("steps", "but", "expected"),
     [
-        (["drill"], SHARED, ["ok", "ok", "off"]),
+        (["drill"], [*SHARED, *FOR_REPAIRS_TOO], ["ok", "ok", "off"]),
         (["operate", "drill"], SHARED, ["ok", "off", "off"]),
         (["operate", "drill"], [*SHARED, "create events"], ["ok", "off", "off"]),
         (["operate", "drill"], [*SHARED, "patch deployments.apps"], ["ok", "failed", "off"]),
-        (["operate"], [], ["ok", "failed", "ok"]),
+        (["operate"], FOR_REPAIRS_TOO, ["ok", "failed", "ok"]),
         (["read", "operate", "drill"], [], ["failed", "off", "off"]),
     ],
 )

@@ -6,6 +6,7 @@ from kubernetes import client
 
 from tests.deploy.chart import SHARED_STORE, example, helm
 from tests.support.manifests import autoscaler, set_image
+from tests.support.orders import order
 from tests.support.sandbox import NEXT_IMAGE
 from tests.support.service_account import admin_api, restart_as
 
@@ -50,7 +51,7 @@ def test_read_answers_questions_and_cannot_patch(real_bot):
     assert reaches_no_secret_or_kubelet(bot, home, sandbox.namespace)
 
 
-def test_operate_scales_restarts_and_rolls_back_and_cannot_evict(real_bot):
+def test_operate_scales_restarts_and_rolls_back_and_replaces_a_pod_and_cannot_enter_one(real_bot):
     bot, sandbox = real_bot, real_bot.sandbox
     sandbox.deploy("cart", replicas=1)
     set_image(sandbox, "cart", NEXT_IMAGE)
@@ -64,9 +65,12 @@ def test_operate_scales_restarts_and_rolls_back_and_cannot_evict(real_bot):
     holding = bot.run("scale cart to 2 for 5m", until="holding")
     assert bot.replicas("cart") == 2
     bot.reaches(bot.tap(holding, "recover"), "done")
-    refused = bot.say("kill one accounting pod")
+    pod = sandbox.pods("accounting", bot.staging)[0]["metadata"]["name"]
+    bot.reaches(bot.tap(order(bot, action="replace-pod", service="accounting", pod=pod), "confirm"), "done")
+    sandbox.settle("accounting", bot.staging)
+    refused = bot.say("inject 50% cpu into accounting")
     assert refused.state == "refused"
-    assert 'cannot create resource "pods/eviction"' in refused.text
+    assert 'cannot patch resource "pods/ephemeralcontainers"' in refused.text
     could_not_be_undone = bot.say("inject pod-bad-image into accounting")
     assert could_not_be_undone.state == "refused"
     assert 'cannot delete resource "replicasets"' in could_not_be_undone.text

@@ -52,11 +52,12 @@ BY_DEFAULT = (
     ("access", "more"),
     [
         ({}, set()),
+        ({"nodes": True}, {right for right in needed("first", "nodes") if right[0] == ANYWHERE}),
         ({"nodeFaults": True}, needed("first", "nodes")),
         ({"engine": "chaosmesh"}, needed("first", "chaosmesh") | needed("second", "chaosmesh")),
         ({"engine": "chaosblade"}, needed(None, "chaosblade")),
     ],
-    ids=["steps", "nodes", "chaosmesh", "chaosblade"],
+    ids=["steps", "nodes", "node faults", "chaosmesh", "chaosblade"],
 )
 def test_the_charts_roles_agree_with_the_table(access, more):
     assert on_four_namespaces(**access) == BY_DEFAULT | more

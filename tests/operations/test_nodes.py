@@ -8,7 +8,6 @@ from contextlib import suppress
 import pytest
 
 from bot.model.errors import ClusterError
-from bot.operations import OPERATIONS
 from tests.support.drills import confirmed
 from tests.support.manifests import add_budget
 from tests.support.orders import order
@@ -88,21 +87,15 @@ def blocked_drain(bot):
     return bot.shows(bot.tap(card, "confirm", OTHER_ADMIN), "the disruption budget floor does not let cart-")
 
 
-def way_back(bot, card):
-    with bot.app.store.read() as tx:
-        plan = tx.tasks.latest(1)[0].plan
-    return order(bot, action=OPERATIONS[plan.action].way_back(plan).action, node=plan.workload.name)
-
-
 def test_an_admin_alone_cordons_a_failing_node_for_good_and_opens_it_again(bot, dead_node):
     card = order(bot, action="cordon", node=dead_node)
     assert "NotReady" in card.text
     assert "Drill" not in card.text
     assert bot.tap(card, "confirm", LEAD).state == "planned"
-    done = bot.reaches(bot.tap(card, "confirm"), "done")
+    bot.reaches(bot.tap(card, "confirm"), "done")
     bot.say("stop")
     assert node(bot, dead_node)["spec", "unschedulable"]
-    back = way_back(bot, done)
+    back = bot.say("undo E1")
     assert "still has NotReady" in back.text
     assert "cordoned already" in order(bot, action="cordon", node=dead_node).text
     bot.reaches(bot.tap(back, "confirm"), "done")
@@ -145,7 +138,7 @@ def test_a_drain_moves_the_listed_pods_one_at_a_time_and_survives_a_crash_at_eve
     assert [name.partition("-")[0] for name in pods_on(bot)] == ["agent"]
     assert pods_on(bot, namespace=unlisted) == ["theirs"]
     assert bot.sandbox.get("Deployment", "cart")["status"]["readyReplicas"] == 2
-    bot.reaches(bot.tap(way_back(bot, card), "confirm"), "done")
+    bot.reaches(bot.tap(bot.say("undo E1"), "confirm"), "done")
     assert not node(bot)["spec", "unschedulable"]
 
 
@@ -207,6 +200,7 @@ def test_pods_that_muster_may_not_evict_are_named_and_stay(bot):
     bot.app.fleet.clusters["staging"].evict = forbidden
     done = bot.reaches(bot.tap(drain(bot), "confirm", OTHER_ADMIN), "done")
     assert "may not evict them: guarded" in done.text
+    assert "node2 is not empty" in done.text
     assert (pods_on(bot), pods_on(bot, namespace=bot.staging)) == ([], ["guarded"])
 
 

@@ -30,7 +30,7 @@ warn.delete_pod: ["{pod} is not ready and will hold this up, and Muster may not 
 warn.keda_paused: ["KEDA's ScaledObject {scaled_object} is paused. Once it resumes, it decides the size again.", "KEDA 的 ScaledObject {scaled_object} 已暂停，恢复后副本数仍由它决定。"]
 refuse.keda_holds: ["KEDA holds {service} at {replicas}, and would undo this. Change the annotation autoscaling.keda.sh/paused-replicas of the ScaledObject {scaled_object}.", "KEDA 把 {service} 固定在 {replicas} 个副本，改了也会被改回。请修改 ScaledObject {scaled_object} 的注解 autoscaling.keda.sh/paused-replicas。"]
 refuse.nothing_to_restart: ["{service} is at 0 pods, so there is nothing to restart. Scale it up, or name the workload that runs its pods.", "{service} 当前是 0 个 Pod，没有可重启的。请先扩容，或指明实际运行 Pod 的工作负载。"]
-rollout.held_up: ["the old pod {pod} is not ready ({problem}), and its StatefulSet waits for it. Run kubectl -n {namespace} delete pod {pod} to let the rollout go on", "旧 Pod {pod} 未就绪（{problem}），StatefulSet 一直在等它。执行 kubectl -n {namespace} delete pod {pod} 后发布即可继续"]
+rollout.held_up: ["the old pod {pod} is not ready ({problem}), and its StatefulSet waits for it. Run kubectl -n {namespace} delete pod {pod}, or say “replace pod {pod}”, to let the rollout go on", "旧 Pod {pod} 未就绪（{problem}），StatefulSet 一直在等它。执行 kubectl -n {namespace} delete pod {pod} 或发送“替换 Pod {pod}”后，发布即可继续"]
 rollout.no_pods: [It has no pod to run the new template., 当前没有 Pod 运行新模板。]
 rollout.unverified: ["The template is set. Whether it works is unverified.", 模板已更新，能否正常运行未经验证。]
 takeover.unseen: ["The temporary scale {task} has begun since.", "此后开始了临时扩缩容 {task}。"]

@@ -38,15 +38,24 @@ class ClusterRights:
                 continue
             helm = f"access.namespaces.{namespace}={meant[-1]}"
             yield _verdict(
-                check, step, lacking[step], f"{self._grant(namespace)} (deploy/role.yaml; with Helm, {helm})"
+                check,
+                permissions_of(step),
+                lacking[step],
+                f"{self._grant(namespace)} (deploy/role.yaml; with Helm, {helm})",
             )
 
     def of_nodes(self, namespace: str) -> Finding:
-        check, lacking = f"{self.name} nodes", self._lacking(permissions_of("nodes"), namespace)
-        if not _is_meant([each for each in permissions_of("nodes") if each.cluster_wide], lacking):
-            return Finding(check, "off", "not granted, so there are no faults on nodes", missing=_names(lacking))
-        fix = f"bind deploy/node-role.yaml in {namespace} to {self._whom}; with Helm, access.nodeFaults=true"
-        return _verdict(check, "nodes", lacking, fix)
+        """The rights in `namespace` are only for faults, and so count only if it is meant for drills."""
+        has_faults = namespace in self.drilled_in
+        needed = [each for each in permissions_of("nodes") if each.cluster_wide or has_faults]
+        check, lacking = f"{self.name} nodes", self._lacking(needed, namespace)
+        if not _is_meant([each for each in needed if each.cluster_wide], lacking):
+            return Finding(
+                check, "off", "not granted, so no node is cordoned, drained or drilled", missing=_names(lacking)
+            )
+        helm = "access.nodeFaults=true" if has_faults else "access.nodes=true"
+        fix = f"bind deploy/node-role.yaml in {namespace} to {self._whom}; with Helm, {helm}"
+        return _verdict(check, needed, lacking, fix)
 
     def of_engine(self, engine: str) -> Iterator[Finding]:
         needed, check = permissions_of(engine), f"{self.name} {engine}"
@@ -62,7 +71,7 @@ class ClusterRights:
         for namespace in [""] if all(each.cluster_wide for each in needed) else self.drilled_in:
             fix = f"{self._grant(namespace)} (docs/engines.md; with Helm, access.engine={engine})"
             where = f"{self.name}/{namespace}".rstrip("/")
-            yield _verdict(f"{where} {engine} rights", engine, self._lacking(needed, namespace), fix)
+            yield _verdict(f"{where} {engine} rights", needed, self._lacking(needed, namespace), fix)
 
     @property
     def _whom(self) -> str:
@@ -93,8 +102,8 @@ def _is_meant(step: Sequence[Permission], lacking: Sequence[Permission]) -> bool
     return any(each not in lacking and names.count(each.name) == 1 for each in writes)
 
 
-def _verdict(check: str, step: str, lacking: Sequence[Permission], fix: str) -> Finding:
-    total = len(permissions_of(step))
+def _verdict(check: str, needed: Sequence[Permission], lacking: Sequence[Permission], fix: str) -> Finding:
+    total = len(needed)
     if not lacking:
         return Finding(check, "ok", f"all {total} rights")
     what = f"lacks {len(lacking)} of {total}: {', '.join(_names(lacking))}"

@@ -18,6 +18,8 @@ namespaced:
     - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [patch]}
     - {apiGroups: [""], resources: [events], verbs: [create]}
     - {apiGroups: [""], resources: [services, configmaps], verbs: [patch]}
+    - {apiGroups: [""], resources: [pods/eviction], verbs: [create]}
+    - {apiGroups: [""], resources: [pods], verbs: [delete]}
     - {apiGroups: [batch], resources: [cronjobs], verbs: [patch]}
     - {apiGroups: [batch], resources: [jobs], verbs: [create]}
     - {apiGroups: [keda.sh], resources: [scaledobjects], verbs: [get, patch]}

@@ -23,7 +23,8 @@ env: []
 # What Kubernetes lets Muster do in this cluster.
 access:
   namespaces: {}      # NAME: read, operate or drill. The same names as in config.clusters.
-  nodeFaults: false   # cluster-wide: the right to patch any node
+  nodes: false        # cluster-wide: the right to read and patch any node, for cordon and drain
+  nodeFaults: false   # the same, and pods that run a fault on a node
   engine: native      # or chaosmesh, or chaosblade, whose rights are cluster-wide
 
 # More than one replica, or any worker, needs config.database_url and config.redis_url.

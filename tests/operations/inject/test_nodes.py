@@ -118,6 +118,12 @@ def test_a_node_is_prod_if_any_entry_that_has_it_is_and_its_workloads_are_listed
     assert "Ready pods on this node: accounting 1/1" in card.text
 
 
+def test_a_deny_on_a_workload_stops_a_fault_on_the_node_under_it(real_bot):
+    deploy_on_node(real_bot, "cart", real_bot.staging)
+    real_bot.set_policy("rules.csv", "p, *, *, *, *, *, *, allow\np, *, *, *, *, storefront, inject, deny\n")
+    assert "it is denied by" in real_bot.say(SMALL_BURN).text
+
+
 def test_a_node_with_the_last_ready_pod_of_a_prod_workload_is_refused(real_bot):
     deploy_on_node(real_bot, "cart", real_bot.sandbox.namespace)
     card = real_bot.say(SMALL_BURN)

@@ -38,7 +38,7 @@ subjects: [{{ toJson $account }}]
 {{- end }}
 
 {{- range $purpose, $rules := $rights.clusterWide }}
-  {{- if or (eq $purpose $access.engine) (and (eq $purpose "nodes") $access.nodeFaults) }}
+  {{- if or (eq $purpose $access.engine) (and (eq $purpose "nodes") (or $access.nodes $access.nodeFaults)) }}
     {{- $clusterName := printf "%s-%s-%s" $name $.Release.Namespace $purpose }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
