@@ -12,6 +12,7 @@ import yaml
 from bot.cards.locale import Locale
 from bot.model.intent import Catalogue, Intent
 from bot.nlu.amending import SIZES
+from bot.nlu.finer import coarse
 from bot.nlu.sentence import ASKING, VERBS
 from bot.nlu.text import key_of, language_of
 from bot.operations import OPERATIONS, command_of
@@ -58,6 +59,8 @@ def written():
         *({"text": text, "previous": card, "expect": NO_WRITE} for card, text in sentences["unclear_feedback"]),
     ]
     own = [line for file in sorted(HERE.glob("examples/*.jsonl")) for line in lines_of(file)]
+    # The scorer knows only the coarse questions.
+    own = [example | {"expect": coarse(example["expect"])} for example in own]
     return own + [example | {"guards": True} for example in guarding]
 
 

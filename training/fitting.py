@@ -64,8 +64,8 @@ def _matches(candidate, expect):
         return candidate.action not in CHANGES
     if candidate.lacks:
         return expect["action"] == "clarify"
-    if expect == {"action": "status"}:
-        return candidate.action == "tasks"
+    if candidate.action == "tasks" and expect == {"action": "status"}:
+        return True
     slots = {slot: value for slot, value in candidate.slots.items() if slot not in UNLABELLED}
     return _unless_full(slots) == _unless_full(expect)
 

@@ -14,7 +14,6 @@ from bot.config.errors import SetupError
 from bot.model.base import Json
 from bot.model.phrase import counted
 from bot.model.redaction import redact
-from bot.nlu.reading import as_labelled, understood
 
 commands = typer.Typer()
 
@@ -36,8 +35,10 @@ def parse(
     with loading():
         from bot.cli.parse_setup import opened
         from bot.nlu.explaining import explanation
+        from bot.nlu.finer import as_labelled, coarse
         from bot.nlu.frames import CHANGES
         from bot.nlu.outcome import MOST_OFFERS, taken_up
+        from bot.nlu.reading import understood
     score: Counter[str] = Counter()
     with opened(catalogue, config) as (parser, read):
         for number, raw in enumerate(sys.stdin.buffer, start=1):
@@ -55,7 +56,10 @@ def parse(
                 ranking = parser.ranking(parser.scan(redact(line.text)), understood(previous))
                 print(*explanation(ranking, reading), sep="\n", file=sys.stderr)
             if line.expect is not None:
-                is_exact, is_offered = as_labelled(reading) == line.expect, line.expect in choices
+                is_exact, is_offered = (
+                    line.expect in (as_labelled(reading), reading.slots()),
+                    coarse(line.expect) in choices,
+                )
                 score.update(
                     lines=1, exact=is_exact, offered=is_offered, wrong=reading.action in CHANGES and not is_exact
                 )

@@ -14,6 +14,7 @@ from bot.model.base import Json
 from bot.model.intent import Catalogue
 from bot.nlu import features
 from bot.nlu.amending import SIZES, amended, carried_over
+from bot.nlu.finer import FINER, Topic, topics_in
 from bot.nlu.frames import CHANGES, SPOKEN, Cue, cues_in
 from bot.nlu.quantities import roles_of
 from bot.nlu.scorer import Part, Scorer
@@ -54,6 +55,8 @@ class Candidate:
     roles: tuple[Role, ...] = ()
     lacks: str | None = None
     """The kind of doubt, if one more answer would complete it."""
+    topic: Topic | None = None
+    """The finer question that it stands for, if any."""
     probability: float = 0
 
     @property
@@ -77,6 +80,12 @@ class Search:
 
     def __init__(self, sentence: Sentence, previous: Json | None, catalogue: Catalogue, scorer: Scorer) -> None:
         self.sentence, self.previous, self.catalogue, self.scorer = sentence, previous, catalogue, scorer
+        self.topics, self._earlier_topic = topics_in(sentence), None
+        if previous and (finer := FINER.get(previous["action"])):
+            self.previous, self._earlier_topic = (
+                previous | {"action": finer.refines},
+                Topic(finer, [], {}, [], finer.needs_service),
+            )
         self.values = [span for span in sentence.spans if self._is_value(span)]
         self._of_clause = cache(lambda index: frozenset(features.of_clause(sentence, index)))
         self._around = cache(lambda index: frozenset(features.of_surroundings(sentence, index)))
@@ -101,7 +110,10 @@ class Search:
         return span.kind in NAMES or span.kind in QUANTITIES
 
     def _cues(self) -> Iterator[Cue]:
-        yield from cues_in(self.sentence)
+        for cue in cues_in(self.sentence):
+            # A finer question's words ask for it by themselves.
+            topic = next((each for each in self.topics if each.question.refines == cue.action), None)
+            yield Cue(cue.action, topic.cue, topic.frame) if topic and not cue.frame else cue
         if self.previous and self.previous["action"] in SPOKEN:
             yield Cue("amend", (self.values or self.sentence.spans)[-1], None)
 
@@ -114,6 +126,7 @@ class Search:
     def _cue_parts(self, cue: Cue) -> list[Part]:
         general = "feedback" if cue.action == "amend" else "change" if cue.action in CHANGES else "question"
         own = [*self._of_cue(cue.span), f"frame {cue.frame and cue.frame.pattern}", f"framed {bool(cue.frame)}"]
+        own += (f"about {each.question.name}" for each in self.topics if each.question.refines == cue.action)
         if self.previous:
             own += [f"after a card {cue.action == self.previous['action']}", f"after {self.previous['action']}"]
         seen = (own, self._of_clause(cue.span.clause), self._around(cue.span.clause))
@@ -133,7 +146,8 @@ class Search:
             fillings = sorted(fillings, key=lambda filling: -filling[0])[:width]
         for _, stated, taken in fillings:
             slots = amended(carried_over(self.previous, action, stated), stated, self.catalogue)
-            lacks = lacking(slots)
+            topic = self._topic(cue, taken, slots)
+            lacks = topic.lacking(slots) if topic else lacking(slots)
             # With no word for the change, only a whole request of its own is worth a guess.
             is_far_fetched = cue.frame is None and cue.action in CHANGES and (lacks or self.previous)
             if self.is_coherent(slots) and not (is_far_fetched or self._overlooks(lacks, cue, taken)):
@@ -141,7 +155,14 @@ class Search:
                 filled += (f"{slots.get('fault')} with {slot}" for slot in stated)
                 filled += features.of_left_over(self.sentence, cue.span, {role.span for role in taken if role.slot})
                 every = [*parts, *(role.part for role in taken), self.scorer.part(parts[0].labels, filled)]
-                yield Candidate(slots, every, sum(part.score for part in every), cue, taken, lacks)
+                yield Candidate(slots, every, sum(part.score for part in every), cue, taken, lacks, topic)
+
+    def _topic(self, cue: Cue, roles: tuple[Role, ...], slots: Json) -> Topic | None:
+        if cue.frame is None and self.previous and self.action_of(cue) == self.previous["action"]:
+            return self._earlier_topic
+        names = {role.span for role in roles if role.slot}
+        own = (topic for topic in self.topics if topic.question.refines == cue.action)
+        return next((topic for topic in own if topic.fits(cue.span, names, slots)), None)
 
     def action_of(self, cue: Cue) -> str:
         return self.previous["action"] if self.previous and cue.action == "amend" else cue.action
@@ -200,6 +221,7 @@ class Search:
     def _value_features(self, span: Span, cue: Span) -> Iterator[str]:
         near = [each for each in self.values if abs(each.index - span.index) < 40][: 2 * MOST_VALUES]
         yield from features.of_value(self.sentence, span, cue, near)
+        yield from (f"in a slot of {topic.question.name}" for topic in self.topics if span in topic.in_slots)
         if self.previous:
             yield from (f"{span.kind} on a card with {slot}" for slot in self.previous)
             yield f"on the card {span.value in self.previous.values()}"
@@ -257,7 +279,10 @@ class Search:
     def _overlooks(self, lacks: str | None, cue: Cue, roles: tuple[Role, ...]) -> bool:
         """Whether it would ask for something that its own clause gives."""
         wanted = {"no_target": TARGETS, "no_amount": QUANTITIES - {"duration"}}.get(lacks or "", frozenset())
-        return any(not role.slot and role.span.kind in wanted and role.span.clause == cue.span.clause for role in roles)
+        left = {role.span for role in roles if not role.slot}.difference(
+            *(topic.in_slots for topic in self.topics if topic.question.refines == cue.action)
+        )
+        return any(span.kind in wanted and span.clause == cue.span.clause for span in left)
 
 
 def slots_for(span: Span, action: str) -> Iterator[tuple[str, str, object]]:

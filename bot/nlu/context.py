@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from itertools import takewhile
 
-from bot.nlu.reading import Reading, understood
-from bot.nlu.sentence import NAMES, PADDING, PLACES, VERBS, Sentence, Words, kinds
+from bot.nlu.finer import topics_in
+from bot.nlu.reading import WORKLOAD_QUESTIONS, Reading, understood
+from bot.nlu.sentence import NAMES, PADDING, PLACES, VERBS, Sentence, Span, Words, kinds
 
 _OF_NOTHING_NEW = PADDING | kinds("copula symptom aspect past mark and")
 _RELATIVE = ("replicas_delta", "replicas_factor")
@@ -15,7 +16,7 @@ def in_context(
     alone: Reading, sentence: Sentence, previous: Reading, read: Callable[[Reading], Reading]
 ) -> Reading | None:
     """`alone` is the reading without context, and `read` gives the one that amends an intent."""
-    if _has_another_subject(sentence):
+    if _has_another_subject(sentence, _words_of_a_question(alone, sentence)):
         return None
     has_own_verb = sentence.has(*VERBS - {"set", "fault"})
     if not has_own_verb and alone.action in ("clarify", "none"):
@@ -35,6 +36,8 @@ def _with_target(alone: Reading, words: Words, previous: Reading) -> Reading | N
         lacking = alone
     if lacking is None or lacking.service or lacking.node or not previous.service or words.has("all"):
         return None
+    if "callee" in previous.values and lacking.action not in WORKLOAD_QUESTIONS:
+        return None  # after "why can't cart reach inventory?", "restart it" may mean either
     placed = any(getattr(lacking, slot) for slot in PLACES)
     return lacking.but(**previous.model_dump(include={"service"} if placed else {"service", "kind", *PLACES}))
 
@@ -55,7 +58,19 @@ def changes_the_subject(words: Words) -> bool:
     return not words.kinds <= _OF_NOTHING_NEW
 
 
-def _has_another_subject(sentence: Sentence) -> bool:
+def _words_of_a_question(alone: Reading, sentence: Sentence) -> set[Span]:
+    """The words that ask a finer question, or for a fix. Beside a change, they may well be its subject."""
+    if (known := understood(alone)) is None or known.action not in WORKLOAD_QUESTIONS:
+        return set()
+    fixing = {span for span in sentence.spans if span.can_be("fixing")}
+    return fixing.union(*(topic.spans for topic in topics_in(sentence) if topic.question.name == known.action))
+
+
+def _has_another_subject(sentence: Sentence, asking: set[Span]) -> bool:
     """As in "redis is down, restart it"."""
-    leading = takewhile(lambda clause: not clause.has(*VERBS, "look", "logs", "diagnose"), sentence.clauses[:-1])
-    return sentence.has("unknown", "stranger", "part") or any(map(changes_the_subject, leading))
+
+    def is_leading(clause: Words) -> bool:
+        return not clause.has(*VERBS, "look", "logs", "diagnose") and asking.isdisjoint(clause.spans)
+
+    strays = set(sentence.of_kind("unknown", "stranger", "part")) - asking
+    return bool(strays) or any(map(changes_the_subject, takewhile(is_leading, sentence.clauses[:-1])))

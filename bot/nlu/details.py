@@ -35,6 +35,7 @@ class Details:
         self.cue, self.clause = candidate.cue.span, sentence.clauses[candidate.cue.span.clause]
         self.taken = {role.slot: role.span for role in candidate.roles if role.slot}
         self.used = {role.span for role in candidate.roles if role.slot}
+        self.of_its_topic = set(candidate.topic.spans if candidate.topic else ()) - self.used
         # A name may be borrowed from a reason, but a clause that gives a number is a part of the order.
         self.ordering = {self.cue.clause, *(span.clause for span in self.used if span.kind not in NAMES)}
         self.order = Words([span for span in sentence.spans if span.clause in self.ordering])
@@ -42,6 +43,8 @@ class Details:
     def reading(self) -> Reading:
         slots, lacks = self.candidate.slots | self._target() | self._corrections(), self.candidate.lacks
         slots |= self._reason() if self.candidate.action in CHANGES else self._narrowing()
+        if topic := self.candidate.topic:
+            slots = topic.refined(slots)
         if self.candidate.action == "scale":
             slots = self._sized(slots) | self._lifetime()
             lacks = lacks or ("no_amount" if "to_or_by" in slots else None)
@@ -72,6 +75,8 @@ class Details:
         return {"corrected": corrected, "inexact": True} if corrected else {}
 
     def _is_ordering(self, span: Span) -> bool:
+        if span in self.of_its_topic:  # it was read as it is spelt
+            return False
         return span is self.cue or (span.clause == self.cue.clause and span.kind == self.candidate.action)
 
     def _reason(self) -> Json:
@@ -91,7 +96,7 @@ class Details:
         """The stretches of a clause that are no part of the order."""
         ordering = clause.spans[0].clause in self.ordering
         fitting = OF_AN_ORDER | _IDLE if ordering else _IDLE | {"label"}
-        strays = {span for span in clause.spans if span not in self.used and span is not self.cue}
+        strays = {span for span in clause.spans if span not in self.used and span is not self.cue} - self.of_its_topic
         strays = {span for span in strays if span.kind not in fitting and not self._is_starting_size(span)}
         if not ordering:
             kept = [span.index for span in clause.spans if span.kind not in ("polite", "request", "greeting", "and")]
@@ -109,7 +114,9 @@ class Details:
         # In "logs cart since 14:00", "since" opens a clause.
         dating = [clause for clause in self.sentence.clauses if clause.kinds - PADDING <= _WHEN | {"because"}]
         spans = [*spans, *(span for clause in dating if clause is not self.clause for span in clause.spans)]
-        unread = wording(span for span in spans if span.kind in _NARROWING.get(action, ()) and span is not count)
+        narrowing = kinds("time duration stranger") if self.candidate.topic else _NARROWING.get(action, frozenset())
+        narrowing -= {"all"} if self.clause.has("pods") else set()  # a log is that of all the pods
+        unread = wording(span for span in spans if span.kind in narrowing and span not in (count, *self.of_its_topic))
         return {"unread": unread[:LONGEST_UNREAD]} | ({"log_lines": round(count.value)} if count else {})
 
     def _sized(self, slots: Json) -> Json:
@@ -155,7 +162,8 @@ class Details:
 
     def _unknown_name(self, *, needed: bool) -> tuple[str, tuple[str, ...]] | None:
         """Words that stand where the target should, with the services that they may have meant."""
-        if "service" not in SPOKEN[self.candidate.action].takes:
+        topic = self.candidate.topic
+        if "service" not in (topic.question if topic else SPOKEN[self.candidate.action]).takes:
             return None
         runs = [
             run for run in self._left_over(self.clause) if len(run) <= 6 and not Words(run).has(*NAMES, *QUANTITIES)
@@ -163,6 +171,7 @@ class Details:
         if not self.previous.keys().isdisjoint(TARGETS) or self.cue.kind in ("unknown", "stranger"):
             runs.append([self.cue])
         runs += [[span] for span in self.sentence.of_kind("stranger")]
+        runs = [run for run in runs if self.of_its_topic.isdisjoint(run)]
         named = [(run, self.vocabulary.services_like(self._typed(run))) for run in runs[:6]]
         for run, candidates in sorted(named, key=lambda each: not each[1]):
             words, is_called_a_service = Words(run), self.sentence.after(run[-1]).text in ("服务", "服務")

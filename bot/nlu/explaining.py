@@ -23,6 +23,8 @@ def explanation(ranking: Ranking, outcome: Reading) -> Iterator[str]:
     for option in ranking.options[:MOST_READINGS] if ranking.sentence.spans and not outcome.task else ():
         candidate, cue = option.candidate, option.candidate.cue
         yield f"{option.probability:7.1%}  {' '.join(f'{slot}={value}' for slot, value in candidate.slots.items())}"
+        if topic := candidate.topic:
+            yield f"         as the finer question `{topic.question.name}`, by “{wording(topic.spans)}”"
         if cue:
             yield f"         at “{cue.span.text}”, " + (
                 f"by the frame `{cue.frame.pattern}`" if cue.frame else "by no frame"

@@ -9,10 +9,10 @@ from bot.nlu.numerals import NUMERAL, value_of
 from bot.nlu.patterns import shapes_at
 from bot.nlu.reading import WORKLOAD_QUESTIONS, Reading, understood
 from bot.nlu.text import fold
+from bot.questions import QUESTIONS
 
 ERROR_WORDS = "error|fatal|panic|exception|错误|异常"
 LONGEST_UNREAD = 200
-_TAKES = {"logs": {"container", "grep", "since_s", "previous", "log_lines"}, "events": {"grep", "since_s"}}
 
 _FLAG = "(?<![a-z0-9-])--?"
 _NAME = "[a-z0-9][-a-z0-9]{0,62}"
@@ -88,9 +88,9 @@ def with_filters(question: Reading, text: str) -> Reading:
 
 def _applied(question: Reading, text: str, filters: tuple[Filter, ...]) -> Reading:
     values: dict[str, Any] = {}
-    unread = [question.unread]
+    unread, slots = [question.unread], QUESTIONS[question.action].model_fields if question.action in QUESTIONS else {}
     for each in filters:
-        if each.slot in _TAKES.get(question.action, ()) and values.setdefault(each.slot, each.value) == each.value:
+        if each.slot in slots and values.setdefault(each.slot, each.value) == each.value:
             continue
         unread.append(text[each.start : each.end].strip())
     return question.but(**values, unread=" ".join(filter(None, unread))[:LONGEST_UNREAD])

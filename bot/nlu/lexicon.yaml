@@ -994,3 +994,5 @@ ending: >-
   清, 清一下, 关, 关闭, 下了, 亭, 刹, 放开, 拔, 拔了, 撤了, 收了, 别再, 收尾, 收场,
   够了, 别搞了, 别弄了, 别玩了, 不要再搞了, 别折腾了
 mending: fix, repair, mend, 修, 修复, 修一下, 修好, 降到, 降低
+# These ask for a diagnosis, whose card has the remedy's button.
+fixing: fix, repair, mend, heal, 修, 修复, 修一下, 修好

@@ -172,7 +172,8 @@ def _may_be_offered(ranking: Ranking, option: Option) -> bool:
     sentence = ranking.sentence
     if option.candidate.cue is None or (option.veto and option.veto.kind in FORBIDDING):
         return False
-    if sentence.kinds <= {"unknown", "stranger", "mark", *PADDING - {"greeting"}} and not ranking.previous:
+    is_unknown = sentence.kinds <= {"unknown", "stranger", "mark", *PADDING - {"greeting"}}
+    if is_unknown and not (ranking.previous or option.candidate.topic):
         return False  # no known word asks for it, so any other reading would do as well
     if option.candidate.action == "recover" and not option.frames:
         return sentence.may_have(*STOPPING, "drill", "fault", "node") and not sentence.has("past")
@@ -181,7 +182,9 @@ def _may_be_offered(ranking: Ranking, option: Option) -> bool:
     # "Give cart more memory" asks for a repair.
     is_dosed = sentence.has("percent", "full", "duration", "strain", "drill") or sentence.may_have("staged")
     is_dosed |= any(not verb.can_be("everyday") for verb in sentence.of_kind("inject"))
-    faults = (role for role in option.candidate.roles if role.slot == "fault")
+    faults = [role for role in option.candidate.roles if role.slot == "fault"]
+    if sentence.has("resource") and any(role.is_a_guess for role in faults):
+        return False  # no skill has that resource among its words, so each is about another
     is_a_resource = any(
         role.span.can_be("resource") or (role.is_a_guess and sentence.may_have("resource")) for role in faults
     )

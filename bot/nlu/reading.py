@@ -1,13 +1,12 @@
 """What is made of a message: an intent, which may also be a decision on a task or a fixed command."""
 
 from collections.abc import Callable
-from typing import Literal, get_args
+from typing import Literal
 
-from bot.model.base import Json
 from bot.model.intent import Doubt, Intent
+from bot.questions import QUESTIONS
 
-WorkloadQuestion = Literal["status", "logs", "events", "diagnose"]
-WORKLOAD_QUESTIONS: tuple[WorkloadQuestion, ...] = get_args(WorkloadQuestion)
+WORKLOAD_QUESTIONS = tuple(name for name, question in QUESTIONS.items() if "service" in question.takes)
 Decision = Literal["confirm", "reject", "recover", "extend", "keep", "run", "resume", "skip", "postpone"]
 SkillsCommand = Literal["list", "show", "reload", "enable", "disable"]
 SchedulesCommand = Literal["list", "pause", "resume", "run", "delete"]
@@ -80,8 +79,3 @@ def understood(given: Intent | None) -> Reading | None:
     if intent and intent.doubt:
         return intent.doubt.partial
     return intent if intent and intent.action not in ("none", "clarify", "help") else None
-
-
-def as_labelled(intent: Intent) -> Json:
-    """The intent in the form of the labelled examples, where "which drills are running" is a status with no target."""
-    return {"action": "status"} if intent.slots() == {"action": "tasks"} else intent.slots()

@@ -270,6 +270,8 @@ def _mark_retractions(sentence: Sentence) -> None:
     """Mark the 8 of "8, no wait, 10" as retracted, the 10 as its replacement, and "not prod" as denied."""
     spans = sentence.spans
     for marker in sentence.of_kind("correction", "withdraw", "not"):
+        if sentence.before(marker).kind == "diagnose" and fold(marker.text).endswith(("n't", "nt", "nnot")):
+            continue  # "why can't cart start"
         if (
             marker.kind == "not"
             and not marker.can_be("correction")

@@ -28,6 +28,7 @@ class Diagnose(Question):
     frames = (
         Frame("diagnose", "why is cart crashing"),
         Frame("look|which|help|mark symptom", "购物车 502 了，看看"),
+        Frame("fixing", "fix cart"),
     )
 
     def answer(self, asked: Asked) -> Card:

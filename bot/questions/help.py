@@ -22,10 +22,8 @@ class Help(Question):
             return " · ".join(locale(say(key, service=service)) for action in actions for key in action.examples)
 
         rows = [
-            say(
-                "help.ask",
-                examples=examples(question for question in questions if question.takes and not question.refines),
-            ),
+            say("help.ask", examples=examples(each for each in questions if each.takes and not each.refines)),
+            say("help.closer", examples=examples(each for each in questions if each.refines)),
             say("help.change", examples=examples(each for each in OPERATIONS.values() if each is not Inject)),
             say("help.drill", examples=examples([Inject]), count=asked.skill_count),
             say("help.decide"),

@@ -29,9 +29,9 @@ class Pods(Question):
     refines = "status"
     words = (
         r"\b(?:list|show|get|see|display|print|give|which|what|where)\b(?:(?!how many)[^,]){0,30}\bpods?\b",
-        r"(?:^|,)(?:pods\b|(?:the )?§ pods(?: please)?\W*$)|\bpod (?:list|names)\b",
+        r"(?:^|,)(?:pods\b|(?:the )?§ pods(?: please)?(?:[,?]|$))|\bpod (?:list|names)\b",
         r"(?:pods?|实例|容器组|副本)(?:列表|清单|明细|分布|都?跑?在哪|都?列)|哪(?:些|个|几个)(?:pod|实例)",
-        r"列(?:出|一?下)[^,]{0,12}(?:pod|实例)|§的? ?pods?\W*$",
+        r"列(?:出|一?下)[^,]{0,12}(?:pod|实例)|§的? ?pods?[吧呢呗]?(?:[,?]|$)",
     )
     needs_service = True
 

@@ -76,7 +76,7 @@ class Usage(Question):
     examples = ("example.usage",)
     refines = "status"
     words = (
-        r"\b(?:cpu|memory|mem|ram|usage|utili[sz]ation|top (?:pods?\b)|its limits?)\b|^top(?= §)",
+        r"\b(?:how much )?(?:cpu|memory|mem|ram|usage|utili[sz]ation|top pods?|its limits?)\b|^top(?= §)",
         r"内存|资源(?:用量|使用|占用|消耗|水位)",
     )
 

@@ -57,6 +57,8 @@ def read_in_context(ctx: RequestContext, request: Request, lease: Lease) -> None
     unsettled = alone.action in ("clarify", "none")
     incomplete = unsettled or alone.action == "diagnose"
     previous = _last_request(ctx, request.person, message.conversation, request.received.id) if incomplete else None
+    if alone.action == "diagnose" and sentence.may_have("fixing") and not (previous and previous.service):
+        previous = _about_the_open_incident(ctx, request.person)
     # Only a message with no target of its own can be feedback on the last change.
     amends = previous and previous.action in OPERATIONS and not sentence.has(*TARGETS)
     ranking = ctx.reader.parser.ranking(sentence, previous if amends else None)
@@ -111,6 +113,15 @@ def _last_request(ctx: ChatContext, person: Person, where: Conversation, message
         intent = Intent(action="status", **intent.model_dump(include={"service", "env", "cluster", "namespace"}))
     reading = Reading.of(intent) if intent else None
     return reading if reading and (reading.service or reading.node or reading.task) else None
+
+
+def _about_the_open_incident(ctx: TaskContext, person: Person) -> Reading | None:
+    """The workload that a bare "fix it" means, if the person can see just one open incident."""
+    with ctx.store.read() as tx:
+        incidents = [each for each in tx.incidents.open() if ctx.guard.sees_incident(person, each)]
+    if len(incidents) != 1 or not (alerting := incidents[0].alerting) or (target := alerting.target) is None:
+        return None
+    return Reading(action="diagnose", service=target.name, kind=target.kind, **target.place.model_dump())
 
 
 def _as_extension(previous: Reading, completed: Reading | None, request: Request) -> Reading | None:

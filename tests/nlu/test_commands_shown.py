@@ -5,12 +5,14 @@ import pytest
 
 from bot.cards.locale import Locale
 from bot.model.intent import Intent
+from bot.nlu.finer import FINER
 from bot.nlu.frames import SPOKEN
 from bot.nlu.reading import WORKLOAD_QUESTIONS, understood
 from bot.operations import command_of
 
 ORDERS = [
-    *({"action": action} for action in (*WORKLOAD_QUESTIONS, "restart", "rollback")),
+    *({"action": action} for action in (*WORKLOAD_QUESTIONS, "restart", "rollback") if action != "reach"),
+    {"action": "reach", "callee": "inventory"},
     {"action": "rollback", "revision": 7},
     {"action": "restart", "dry_run": True},
     {"action": "scale", "replicas": 0},
@@ -40,7 +42,8 @@ def test_each_command_that_muster_shows_reads_back_as_the_same_intent(read, cata
 
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_so_does_each_question_with_no_target(read, language):
-    intents = [Intent(action=action) for action in ("diagnose", "help", "tasks", "whoami", "services")]
+    wide = [name for name, question in FINER.items() if not question.needs_service]
+    intents = [Intent(action=action) for action in ("diagnose", "help", "tasks", "whoami", "services", *wide)]
     assert [text for each in intents if read(text := written(each, language)) != each] == []
 
 

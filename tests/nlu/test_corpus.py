@@ -6,8 +6,8 @@ from pathlib import Path
 
 import yaml
 
+from bot.nlu.finer import as_labelled
 from bot.nlu.outcome import taken_up
-from bot.nlu.reading import as_labelled
 
 HERE = Path(__file__).parent
 WRITES = {"scale", "restart", "rollback", "inject", "recover", "confirm"}

@@ -1,6 +1,7 @@
 import pytest
 
 from bot.model.intent import Intent
+from bot.nlu.finer import as_labelled
 
 
 @pytest.mark.parametrize(
@@ -60,7 +61,8 @@ def test_a_mistyped_answer_is_asked_about_again(read):
 )
 def test_no_other_change_is_offered_for_a_fault_without_a_skill(read_with_two_faults, text):
     reading = read_with_two_faults(text)
-    assert {each.action for each in (reading, *reading.choices)} <= {"clarify", "none", "status", "diagnose"}
+    actions = {as_labelled(each)["action"] for each in (reading, *reading.choices)}
+    assert actions <= {"clarify", "none", "status", "diagnose"}
 
 
 @pytest.mark.parametrize(

@@ -94,7 +94,7 @@ def test_the_previous_run_is_never_the_current_one(chat):
         ("cart 昨天的日志", "昨天"),
         ("status cart -c envoy", "-c envoy"),
         ("what was unhealthy last night", "last night"),
-        ("what is the memory usage of cart", "memory usage"),
+        ("what is the error rate of cart", "error rate"),
         ("failed tasks", "failed"),
     ],
 )

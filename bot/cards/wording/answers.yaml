@@ -28,6 +28,7 @@ whoami.roles: ["Roles: {roles} · teams: {teams}", "角色：{roles} · 团队�
 whoami.rights: ["{where}: {rights}", "{where}：{rights}"]
 help.lead: [Say it in one sentence. Nothing changes until someone confirms the card., 一句话说明即可。卡片确认之前，不会有任何变更。]
 help.ask: ["Ask: {examples}", "查询：{examples}"]
+help.closer: ["Look closer: {examples}", "细看：{examples}"]
 help.change: ["Change: {examples}", "变更：{examples}"]
 help.drill: ["Drills ({count:kind|kinds}): {examples} · skills", "演练（{count} 种）：{examples} · 技能列表"]
 help.decide: ["Without buttons: confirm E7.1 · reject E7 make it 3 · recover E7 · extend E7 30m · keep E7", "不用按钮：确认 E7.1 · 驳回 E7 改成 3 个 · 恢复 E7 · 延长 E7 半小时 · 保留 E7"]

@@ -1,0 +1,52 @@
+"""A question that names no service is about the one in hand."""
+
+import pytest
+
+from tests.support.alerts import Monitor, alert
+from tests.support.fake_slack import CHANNEL
+
+THREAD = "1800000000.000001"
+
+
+@pytest.fixture
+def chat(practice_bot):
+    for service in ("cart", "payment-gateway"):
+        practice_bot.sandbox.deploy(service)
+    return practice_bot
+
+
+@pytest.mark.parametrize(
+    "text", ["fix it", "怎么修", "show its pods", "what does it call", "how much memory is it using"]
+)
+def test_it_is_the_service_of_the_last_question(chat, text):
+    chat.say("cart's pods", thread=THREAD)
+    answer = chat.say(text, thread=THREAD)
+    assert ("· cart" in answer.text, answer.task) == (True, None)
+
+
+def test_a_bare_fix_is_for_the_one_open_incident_and_changes_nothing(chat):
+    monitor = Monitor(chat, f"slack:{CHANNEL}")
+    monitor.send(monitor.about_payments())
+    answer = chat.say("fix it")
+    assert (f"{chat.sandbox.namespace} · payment-gateway" in answer.text.splitlines()[0], answer.task) == (True, None)
+
+
+def test_with_two_open_incidents_it_gives_the_overview(chat):
+    monitor = Monitor(chat, f"slack:{CHANNEL}")
+    monitor.send(monitor.about_payments())
+    monitor.send(alert(chat.sandbox.now(), namespace=chat.sandbox.namespace, deployment="cart"), group="two")
+    text = chat.say("修一下").text
+    assert ("cart" in text, "payment-gateway" in text) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("question", "order", "is_planned"),
+    [
+        ("cart's pods", "restart it", True),
+        ("status cart", "the cronjobs are stuck, restart it", False),
+        ("why can't cart reach payment-gateway?", "restart it", False),
+    ],
+)
+def test_a_change_takes_it_only_if_nothing_else_can_be_meant(chat, question, order, is_planned):
+    chat.say(question, thread=THREAD)
+    assert (chat.say(order, thread=THREAD).state == "planned") == is_planned
