@@ -15,6 +15,7 @@ from bot.model.kube import REPLICAS, FieldPath, KubeObject
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Check, Converged, Fact, Plan, ReadsBack, field_changes
 from bot.model.task import Choice, Unclear
+from bot.model.workload import Workload
 from bot.operations.operation import CHANGE, Operation, Planning, Remedy
 from bot.operations.scale import RESIZING, consequences, kubectl_of, resize_of
 from bot.operations.takeover import Held, require_lifetime, temporary_in_force
@@ -53,43 +54,30 @@ class SetAutoscaler(Operation):
         require_lifetime(intent, say("ask.bounds_for", least=least, most=most))
         steps += sized.set({REPLICAS: workload.desired}, autoscaled=True) if sized.held else []
 
-        now, (was_least, was_most) = workload.desired, autoscaler.bounds
-        resize = resize_of(target, min(max(now, least), most), earlier, planning)
-        resize = resize.but(ceiling=most if most > was_most else 0)
+        resize = resize_of(target, min(max(workload.desired, least), most), earlier, planning)
+        resize = resize.but(ceiling=most if most > autoscaler.bounds[1] else 0)
         context, warnings = consequences(target, resize.but(after=resize.ceiling or resize.after))
+        warnings += [say("warn.to_zero")] if 0 in (least, autoscaler[IDLE]) else []
         taken_over = earlier if bounded.held or sized.held else None
+        # The size moves all the time, and matters only to how deep a cut is.
+        size = [REPLICAS] if most < autoscaler.bounds[1] else []
         return Plan(
             action=self.name,
             place=target.place,
             workload=workload.ref,
             steps=tuple(steps),
             checks=_checks(autoscaler, hpa, wanted),
-            # The size moves all the time, and matters only to how deep a cut is.
-            premises=(
-                *bounded.premises(*autoscaler.PATHS),
-                *(sized.premises(REPLICAS) if most < was_most else sized.premises()),
-            ),
+            premises=(*bounded.premises(*autoscaler.PATHS), *sized.premises(*size)),
             hold_s=intent.duration_s,
             resize=resize,
             takes_over=taken_over.number if taken_over else None,
-            headline=say(
-                "set_autoscaler",
-                kind="KEDA" if isinstance(autoscaler, ScaledObject) else "HPA",
-                name=autoscaler.name,
-                before=f"{was_least}–{was_most}",
-                after=f"{least}–{most}",
-            ),
+            headline=_headline(autoscaler, least, most),
             undo=say("undo.bounds") if intent.duration_s else say("undo.bounds_permanent"),
             details=(say("detail.takes_over", task=taken_over.id),) if taken_over else (),
-            context=(
-                say("detail.size_stays", readiness=workload.readiness)
-                if resize.after == now
-                else say("detail.size_moves", readiness=workload.readiness, after=resize.after),
-                *context,
-            ),
-            warnings=(*warnings, *([say("warn.to_zero")] if least == 0 or autoscaler[IDLE] == 0 else ())),
+            context=(_effect(workload, resize.after), *context),
+            warnings=tuple(warnings),
             kubectl=(kubectl_of(steps[0]),),
-        )
+        ).lasting(intent.duration_s)
 
     def way_back(self, plan: Plan) -> Intent:
         kind = ScaledObject if plan.steps[0].target.kind == "ScaledObject" else Autoscaler
@@ -137,6 +125,17 @@ def _deciding(target: Target, hpa: KubeObject | None) -> Autoscaler:
     if not target.workload.desired:
         raise Refusal(say("refuse.autoscaler_sleeps", service=service))
     return Autoscaler.of(hpa)
+
+
+def _headline(autoscaler: Autoscaler, least: int, most: int) -> Phrase:
+    kind, before = "KEDA" if isinstance(autoscaler, ScaledObject) else "HPA", "{}–{}".format(*autoscaler.bounds)
+    return say("set_autoscaler", kind=kind, name=autoscaler.name, before=before, after=f"{least}–{most}")
+
+
+def _effect(workload: Workload, size: int) -> Phrase:
+    if size == workload.desired:
+        return say("detail.size_stays", readiness=workload.readiness)
+    return say("detail.size_moves", readiness=workload.readiness, after=size)
 
 
 def _checks(autoscaler: Autoscaler, hpa: KubeObject | None, wanted: dict[FieldPath, int | None]) -> tuple[Check, ...]:

@@ -36,7 +36,8 @@ class SuspendJob(Operation):
             return plan
         resumed = ReadsBack(fact=Fact(target=plan.workload, path=SUSPEND, value=False))
         warnings = (*plan.warnings, say("warn.missed_run"))
-        return plan.but(hold_s=hold_s, recovery_checks=(resumed,), undo=say("undo.suspend_for"), warnings=warnings)
+        plan = plan.but(hold_s=hold_s, recovery_checks=(resumed,), undo=say("undo.suspend_for"), warnings=warnings)
+        return plan.lasting(hold_s)
 
     def way_back(self, plan: Plan) -> Intent:
         return Intent(action=ResumeJob.name)
