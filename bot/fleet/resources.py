@@ -178,16 +178,15 @@ class Resized:
         if not usable:
             yield say("warn.room_unchecked"), True
             return
-        for room in usable:
-            room.pods = {uid: pod for uid, pod in room.pods.items() if all(uid != own.uid for own in self._pods)}
-        request, free = use_per_pod(self._spec, resource), [room.free(resource) for room in usable]
-        places = [int(each // float(request)) for each in free]
-        fit = sum(places) if workload.traits.scalable else sum(map(bool, places))
-        figures = say(
-            "room.needed", resource=resource, request=_about(resource, request), free=_about(resource, max(free))
-        )
-        if not fit:
+        # If no pod may be down, the first new one has to fit beside those that serve.
+        leaving = [pod for pod in self._pods if not pod.ready or most_unavailable(workload)]
+        request = use_per_pod(self._spec, resource)
+        free = max(room.without(leaving).free(resource) for room in usable)
+        figures = say("room.needed", resource=resource, request=_about(resource, request), free=_about(resource, free))
+        if free < float(request):
             raise unmet(say("refuse.no_room", figures=figures))
+        places = [int(Decimal(str(room.without(self._pods).free(resource))) // request) for room in usable]
+        fit = sum(places) if workload.traits.scalable else sum(map(bool, places))
         if fit < workload.desired:
             yield say("warn.room", figures=figures, fit=fit, desired=workload.desired), True
         else:

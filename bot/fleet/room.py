@@ -1,5 +1,6 @@
 """Counts the room that the pods' requests leave on each node."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -31,6 +32,10 @@ class Room:
     def free(self, resource: str) -> float:
         requested = sum(use_per_pod(pod.body["spec"], resource) for pod in self.pods.values())
         return max(0, self.allocatable(resource) - float(requested))
+
+    def without(self, pods: Iterable[Pod]) -> "Room":
+        gone = {pod.uid for pod in pods}
+        return Room(self.node, {uid: pod for uid, pod in self.pods.items() if uid not in gone})
 
     @cached_property
     def fullness(self) -> float:

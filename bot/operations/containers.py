@@ -76,10 +76,15 @@ def plan_field(
         warnings=warnings,
         takes_over=held.holder,
     )
+    # Its end brings back the template from before, and with it any crash that the change has cured.
+    steady_s = max(check.steady_s for check in plan.checks if isinstance(check, Converged))
+    recovery = (
+        earlier.plan.recovery_checks if earlier and earlier.plan else (Converged(rollout=True, steady_s=steady_s),)
+    )
     return plan.lasting(hold_s).but(
         premises=(*plan.premises, *held.premises()),
         hold_s=hold_s,
-        recovery_checks=(Converged(rollout=True),) if hold_s else (),
+        recovery_checks=recovery if hold_s else (),
         takes_over=earlier.number if earlier else None,
         left_revision=next((revision.number for revision in revisions_of(target)), None),
     )

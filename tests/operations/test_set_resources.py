@@ -2,8 +2,11 @@
 
 import pytest
 
+from adapters.practice.kubelet import NODE
 from tests.support.api_calls import ask, container_of, decide, finish, release, text_of, undo
+from tests.support.gateway import behind_gateway, reply, status
 from tests.support.manifests import add_quota, notes_on
+from tests.support.questions import node
 from tests.support.sandbox import deployment
 
 RESOURCES = {"requests": {"cpu": "10m", "memory": "32Mi"}, "limits": {"cpu": "200m", "memory": "64Mi"}}
@@ -141,6 +144,27 @@ def test_a_request_has_to_fit_on_a_node(real_bot):
     real_bot.set_policy("limits.yaml", "max_memory: 100Ti")
     refused = resize(real_bot, amount="10Ti")
     assert (refused.state, "Each pod will request 10Ti of memory" in text_of(refused)) == ("refused", True)
+
+
+@pytest.mark.parametrize(
+    ("strategy", "amount", "said"),
+    [
+        ("RollingUpdate", "1500Mi", "has room for 2Gi. Pods of other namespaces are not counted"),
+        ("RollingUpdate", "3Gi", "has room for 2Gi. Ask for less"),
+        ("Recreate", "3Gi", "Only 1 of 2 would find a node"),
+    ],
+    ids=["fits", "not beside them", "only one fits"],
+)
+def test_the_old_pods_take_room_for_as_long_as_they_run(practice_bot, strategy, amount, said):
+    create(practice_bot.sandbox, resources={"requests": {"memory": "1Gi"}})
+    practice_bot.sandbox.patch("Deployment", "cart", {"spec": {"strategy": {"type": strategy}}})
+    answers = {
+        "/api/v1/nodes": reply(200, {"kind": "List", "metadata": {}, "items": [node(NODE)]}),
+        "/api/v1/pods": reply(403, status(403, "Forbidden")),
+    }
+    with behind_gateway(practice_bot) as gateway:
+        gateway.answer = lambda request: answers.get(request.target.partition("?")[0])
+        assert said in text_of(resize(practice_bot, bound="request", amount=amount))
 
 
 def test_a_temporary_change_is_extended_and_ends_by_itself(cart):
