@@ -30,6 +30,8 @@ def first_moved(cluster: Cluster, facts: tuple[Fact, ...], *known: KubeObject) -
 
 def reads_back(run: Run, check: ReadsBack) -> CheckResult:
     if (difference := first_moved(run.cluster, (check.fact,))) is None:
+        if check.unmeasured:
+            return CheckResult("over", why=check.unmeasured, outcome=say("outcome.only_written"))
         return CheckResult("passed")
     if check.awaited:
         return CheckResult("stuck", why=check.awaited)

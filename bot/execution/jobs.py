@@ -42,7 +42,9 @@ def completed(run: Run, check: Completed) -> CheckResult:
         reason = (job.condition("Failed") or job.condition("FailureTarget")).get("reason", "Failed")
         return CheckResult("failed", why=_failure(run, name, reason, pods))
     if run.now > run.progress.started_at + FOLLOWED_FOR_S:
-        return CheckResult("over", outcome=say("run.still_going", job=name, after=FOLLOWED_FOR_S))
+        return CheckResult(
+            "over", why=say("run.still_going", job=name, after=FOLLOWED_FOR_S), outcome=say("run.unverified")
+        )
     failures = job["status", "failed"] or 0
     figures = say("run.retrying", job=name, count=failures) if failures else say("run.going", job=name)
     # A container that exits is the Job's to retry.

@@ -164,6 +164,8 @@ class ReadsBack(Frozen):
     fact: Fact
     awaited: Phrase | None = None
     """If a controller has to write it, what to say until it has."""
+    unmeasured: Phrase | None = None
+    """If the value alone does not show that the change works, what is left unchecked."""
 
 
 class Served(Frozen):

@@ -127,6 +127,6 @@ def _since_applied(live: KubeObject) -> list[Difference]:
 
 def _with_defaults(port: Json, service: KubeObject) -> Json:
     """A port as the API server would fill it in."""
-    live = next((each for each in service["spec", "ports"] or () if each.get("name") == port.get("name")), {})
+    live: Json = next((each for each in service["spec", "ports"] or () if each.get("name") == port.get("name")), {})
     kept = {"nodePort": live["nodePort"]} if "nodePort" in live else {}
     return {"protocol": "TCP", "targetPort": port["port"]} | kept | port

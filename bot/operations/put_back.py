@@ -49,7 +49,7 @@ class PutBack(Operation):
             return say("command.put_item_back", target=target, item=self.item)
         if self.config_map:
             return say("command.put_config_map_back", target=target, config_map=self.config_map)
-        return say("command.put_back", target=target, part=_word_for(self.part))
+        return say("command.put-back", target=target, part=_word_for(self.part))
 
     def search(self, fleet: Fleet, intent: Intent) -> Survey:
         """A job reads ConfigMaps too."""
@@ -86,8 +86,10 @@ class PutBack(Operation):
         )
         if first.part != "config":
             return plan.but(checks=(*plan.checks, *(Served(service=each.live.ref) for each in chosen)))
-        if workload.kind in JOB_KINDS:
-            return plan.but(details=(*plan.details, say("detail.next_run", name=workload.name)))
+        if workload.kind in JOB_KINDS or not workload.desired:
+            later = say("put_back.next_start", name=workload.name)
+            checks = tuple(ReadsBack(fact=fact, unmeasured=later) for fact in written)
+            return plan.but(checks=checks, context=(*plan.context, later))
         return _followed_by(plan, Restart().plan(target, planning))
 
     def way_back(self, plan: Plan) -> Intent:

@@ -38,7 +38,7 @@ class SetAutoscaler(Operation):
             return say("command.autoscaler_max", target=target, most="N" if most is None else most)
         if most is None:
             return say("command.autoscaler_min", target=target, least=least)
-        return say("command.autoscaler_both", target=target, least=least, most=most)
+        return say("command.set-autoscaler", target=target, least=least, most=most)
 
     def plan(self, target: Target, planning: Planning) -> Plan:
         workload, intent, target = target.workload, planning.intent, replace(target, cached=True)

@@ -11,6 +11,7 @@ from tests.support.crashes import confirm_and_crash
 from tests.support.jobs import add_cron_job, job, job_spec
 from tests.support.manifests import notes_on
 from tests.support.rig import DEVELOPER
+from tests.support.service_account import confine
 
 order = partial(orders.order, action="run-job", service="settlement")
 carry_out = partial(orders.carry_out, action="run-job", service="settlement")
@@ -51,6 +52,7 @@ def test_a_run_that_is_deleted_as_it_ends_is_made_once_through_a_crash_and_its_r
 
 def test_a_failed_job_is_run_again_and_is_done_only_once_it_succeeds(real_bot):
     bot, sandbox = real_bot, real_bot.sandbox
+    confine(bot)
     settings = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "settings"}, "data": {"CODE": "3"}}
     sandbox.create(settings)
     manifest = job("settlement", 'exit "$CODE"')

@@ -12,6 +12,7 @@ from tests.support.manifests import revision_of
 from tests.support.process import eventually
 from tests.support.rig import LEAD
 from tests.support.sandbox import deployment
+from tests.support.service_account import confine
 from tests.support.watching import watching
 
 READS_SETTINGS = {"envFrom": [{"configMapRef": {"name": "settings"}}]}
@@ -56,6 +57,7 @@ def shop(practice_bot):
 
 def test_each_part_of_a_release_is_put_back_and_verified_and_the_next_release_goes_through(real_bot):
     bot, release = real_bot, Release(real_bot)
+    confine(bot)
     put_back = partial(order, bot, service=NAME)
     listens = cart(command=["sh", "-c", 'exec httpd -f -p "$PORT"'], **READS_SETTINGS)
     config_map = manifest("ConfigMap", "settings", data={"PORT": "8080"})
@@ -190,8 +192,13 @@ def test_a_cron_job_counts_as_a_reader_and_needs_no_restart(shop):
     shop.sandbox.patch("CronJob", "settlement", {"spec": {"jobTemplate": {"spec": spec}}})
     watch_edits(shop, settings(POOL_SIZE="2"))
     assert "Also read by settlement" in order(shop).text
-    assert "The next run of settlement" in carry_out(shop, service="settlement").text
+    assert "Whether it works is unverified" in carry_out(shop, service="settlement").text
     assert (data_of(shop)["POOL_SIZE"], revision_of(shop.sandbox, "cart")) == ("20", 1)
+
+
+def test_a_service_that_was_scaled_to_zero_gets_its_value_back_unverified(shop):
+    watch_edits(shop, settings(POOL_SIZE="2"), ("Deployment", "cart", {"spec": {"replicas": 0}}))
+    assert ("unverified" in carry_out(shop).text, data_of(shop)["POOL_SIZE"]) == (True, "20")
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from tests.support.crashes import confirm_and_crash
 from tests.support.manifests import add_quota, autoscaler, notes_on
 from tests.support.operators import install_crds
 from tests.support.rig import ADMIN, DEVELOPER, OTHER_ADMIN
+from tests.support.service_account import confine
 
 HPA = "HorizontalPodAutoscaler"
 order = partial(orders.order, action="set-autoscaler", service="cart")
@@ -119,6 +120,7 @@ def test_a_deny_of_scale_stops_it(shop):
 def test_kedas_bounds_are_its_scaled_objects_and_count_once_its_operator_has_passed_them_on(real_bot):
     bot, sandbox = real_bot, real_bot.sandbox
     install_crds(sandbox, "keda/*.yaml")
+    confine(bot)
     sandbox.deploy("cart", replicas=1)
     trigger = {"type": "cpu", "metadata": {"value": "80"}}
     spec = {"scaleTargetRef": {"name": "cart"}, "maxReplicaCount": 5, "triggers": [trigger]}
