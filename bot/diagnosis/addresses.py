@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from bot.model.base import Json
 from bot.model.kube import KubeObject, dig
+from bot.model.redaction import redact
 
 _LABEL = "[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?"
 _HOST = rf"(?:[a-z](?:[a-z0-9-]{{0,61}}[a-z0-9])?(?:\.{_LABEL}){{0,6}}|\d{{1,3}}(?:\.\d{{1,3}}){{3}})"
-_PORT = r"(?P<port>[1-9]\d{1,4})(?![\w-]|\.\d)"
+_PORT = r"(?P<port>[1-9]\d{1,4})(?![\w@-]|\.\d)"
 _NAMED = rf"(?P<host>{_HOST})"
 _WORDS_FOR_A_HOST = "host(?:name)?|addr(?:ess)?|server|endpoint|upstream|backend"
 _OPTIONS = r"(?: -\w+(?: \d+)?){0,4}"
@@ -33,12 +35,15 @@ _NOT_RESOLVED = [
     )
 ]
 _HOLDS_A_HOST = re.compile(rf"(?i)(?:{_WORDS_FOR_A_HOST}|url|uri|svc|service)s?$")
-_OWN_ADDRESS = re.compile(r"(?i)no_proxy|allowed_hosts|cors|origin")
+_NEVER_CALLED = re.compile(r"(?i)no_proxy|allowed_hosts|cors|origin|(?:auth|login|credentials?)$")
+# What nginx's errors and an access log tell of the request that came in.
+_OF_THE_REQUEST = re.compile(r'\b(?:server|host|referr?er|request): "?[^,]*|(?<=" \d{3} ).*')
 _NO_HOST = re.compile(
-    r"localhost|127\.[\d.]+|0\.0\.0\.0|true|false|none|null|.+\.(?:go|py|java|js|ts|rb|rs|php|kt|cs|c|cc)"
+    r"localhost|127\.[\d.]+|0\.0\.0\.0|true|false|none|null"
+    r"|.+\.(?:go|py|java|scala|groovy|clj|kt|[cm]?js|[jt]sx|ts|rb|rs|php|cs|c|cc|cpp|h|exs?|erl|lua)"
 )
 _REFERENCE = re.compile(r"\$[({]?(\w+)[)}]?")
-_LISTENS_ON = re.compile(r"(?i)(?: -[lp]+ ?|port[= ]|listen\w*[= ](?:on )?|(?:0\.0\.0\.0|[= ]):)(\d{2,5})\b")
+_LISTENS_ON = re.compile(r"(?i)(?: -[lp]+ ?|port[= ]|listen\w{0,20}[= ](?:on )?|(?:0\.0\.0\.0|[= ]):)(\d{2,5})\b")
 PROBES = ("readinessProbe", "livenessProbe", "startupProbe")
 LONGEST_VALUE = 16384
 
@@ -50,6 +55,10 @@ class Address(NamedTuple):
     def __str__(self) -> str:
         return f"{self.host}:{self.port}" if self.port else self.host
 
+    @property
+    def is_numeric(self) -> bool:
+        return self.host.replace(".", "").isdecimal()
+
 
 class Setting(NamedTuple):
     """One value that a container is given."""
@@ -60,18 +69,32 @@ class Setting(NamedTuple):
     config_map: str = ""
     by_name: bool = True
     """False if it came with a whole ConfigMap, which may hold settings for other workloads too."""
+    item: str = ""
+    """The ConfigMap's key, if it was picked by name."""
 
     @property
-    def addresses(self) -> list[Address]:
-        if _OWN_ADDRESS.search(self.key):
-            return []
-        is_a_host = (
-            _HOLDS_A_HOST.search(self.key) and re.fullmatch(_HOST, self.value) and not _NO_HOST.fullmatch(self.value)
-        )
-        if is_a_host:
-            return [Address(self.value)]
-        aliases = re.findall(r"\bupstream (\S+) ?\{", self.value)  # nginx's own names for groups of servers
-        return [address for address in addresses_in(self.value) if address.host not in aliases or address.port]
+    def addresses(self) -> tuple[Address, ...]:
+        return _configured(self.key, self.value)
+
+
+@lru_cache(maxsize=16384)
+def _configured(key: str, value: str) -> tuple[Address, ...]:
+    if _NEVER_CALLED.search(key):
+        return ()
+    if _HOLDS_A_HOST.search(key) and re.fullmatch(_HOST, value):
+        return () if _NO_HOST.fullmatch(value) else (Address(value),)
+    if not addresses_in(value):
+        return ()
+    aliases = re.findall(r"\bupstream (\S+) ?\{", value)  # nginx's own names for groups of servers
+    # Part of a password can look like an address, and addresses are shown.
+    _, _, masked = redact(f"{key}={value}").partition("=")
+    return tuple(address for address in addresses_in(masked) if address.host not in aliases or address.port)
+
+
+def called_in(line: str) -> list[Address]:
+    """The addresses in an error line, without those of the request that was being served."""
+    is_of_a_server = "client: " in line or " HTTP/1." in line or " HTTP/2" in line
+    return addresses_in(_OF_THE_REQUEST.sub("", line) if is_of_a_server else line)
 
 
 def addresses_in(text: str) -> list[Address]:
@@ -96,6 +119,10 @@ def containers_of(spec: Json) -> list[Json]:
     return [*spec["containers"], *(spec.get("initContainers") or ())]
 
 
+def command_line(container: Json) -> str:
+    return " ".join([*(container.get("command") or ()), *(container.get("args") or ())])
+
+
 def declared_ports(container: Json) -> list[int]:
     return [port["containerPort"] for port in container.get("ports") or ()]
 
@@ -107,8 +134,13 @@ def ports_of(container: Json) -> list[int]:
         for each in container.get("env") or ()
         if each["name"].upper() in ("PORT", "HTTP_PORT", "SERVER_PORT", "LISTEN_PORT")
     ]
-    told = " ".join(["", *(container.get("command") or ()), *(container.get("args") or ()), *variables])
-    return list(dict.fromkeys([*declared_ports(container), *map(int, _LISTENS_ON.findall(told))]))
+    told = " ".join(["", command_line(container), *variables])
+    return list(dict.fromkeys([*declared_ports(container), *_ports_told(told)]))
+
+
+@lru_cache(maxsize=4096)
+def _ports_told(command: str) -> tuple[int, ...]:
+    return tuple(map(int, _LISTENS_ON.findall(command)))
 
 
 def probed_port(probe: Json | None) -> int | str | None:
@@ -127,19 +159,16 @@ def settings_of(spec: Json, config_maps: Mapping[str, KubeObject]) -> Iterator[S
             name = dig(source, "configMapRef", "name")
             variables |= {key: Setting(key, value, name, by_name=False) for key, value in data(name).items()}
         for variable in container.get("env") or ():
-            reference = dig(variable, "valueFrom", "configMapKeyRef") or {}
-            value = variable.get("value") or data(reference.get("name")).get(reference.get("key", ""), "")
-            variables[variable["name"]] = Setting(
-                variable["name"], _expanded(value, variables), reference.get("name", "")
-            )
+            reference = variable.get("valueFrom", {}).get("configMapKeyRef") or {}
+            key, name, item = variable["name"], reference.get("name", ""), reference.get("key", "")
+            value = _expanded(variable.get("value") or data(name).get(item, ""), variables)
+            variables[key] = Setting(key, value, name, item=item)
         yield from variables.values()
-        yield Setting(
-            "", _expanded(" ".join([*(container.get("command") or ()), *(container.get("args") or ())]), variables)
-        )
+        yield Setting("", _expanded(command_line(container), variables))
     for name, keys in mounted_config_maps(spec):
-        yield from (
-            Setting(key, value, name, by_name=bool(keys)) for key, value in data(name).items() if key in (keys or [key])
-        )
+        for key, value in data(name).items():
+            if not keys or key in keys:
+                yield Setting(key, value, name, by_name=bool(keys), item=key)
 
 
 def mounted_config_maps(spec: Json) -> Iterator[tuple[str, list[str]]]:
@@ -147,7 +176,7 @@ def mounted_config_maps(spec: Json) -> Iterator[tuple[str, list[str]]]:
     for volume in spec.get("volumes") or ():
         for source in (volume, *(dig(volume, "projected", "sources") or ())):
             if mounted := source.get("configMap"):
-                yield mounted["name"], [item["key"] for item in mounted.get("items") or ()]
+                yield mounted.get("name", ""), [item["key"] for item in mounted.get("items") or ()]
 
 
 def _expanded(text: str, variables: Mapping[str, Setting]) -> str:
@@ -157,4 +186,4 @@ def _expanded(text: str, variables: Mapping[str, Setting]) -> str:
         known = variables.get(reference[1])
         return known.value if known and known.by_name and 0 < len(known.value) < 256 else reference[0]
 
-    return _REFERENCE.sub(value, text)
+    return _REFERENCE.sub(value, text) if "$" in text else text

@@ -1,19 +1,20 @@
 """What a workload calls, and what calls it: the hosts that it names, followed to their Services and workloads."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from bot.diagnosis.addresses import Address, Setting, addresses_in, settings_of, unresolved_in
+from bot.diagnosis.addresses import Address, Setting, called_in, settings_of, unresolved_in
+from bot.diagnosis.error_lines import NO_CONNECTION, SERVER_ERROR
 from bot.diagnosis.inventory import Inventory
-from bot.diagnosis.log_patterns import Pattern
+from bot.diagnosis.log_patterns import FAILING_GRAVE_SHARE, FAILING_SHARE, LEAST_ERRORS, Pattern
 from bot.diagnosis.services import Service
 from bot.model.phrase import Phrase, say
 from bot.model.workload import Workload
 
 DEPENDS_ON = "muster/depends-on"
-API_SERVER = "kubernetes.default"
 Inventories = Callable[[str], Inventory | None]
 """Gives another namespace of the same cluster, if it is listed."""
 
@@ -32,17 +33,23 @@ class Dependency:
 
     @cached_property
     def service(self) -> Service | None:
-        found = self.home and self.home.objects("Service").get(self.name)
-        return Service.of(found) if found else None
+        return self.home.services.get(self.name) if self.home else None
 
     @cached_property
     def backends(self) -> list[Workload]:
         """The workloads that its Service selects, or else the one that it was meant for."""
         if not (self.home and self.service):
             return []
-        selected = self.service.backends(self.home.workloads)
-        meant = None if selected or not self.service.selector else self.service.meant_for(self.home.workloads)
-        return [meant] if meant else sorted(selected, key=lambda backend: backend.name != self.name)
+        if selected := self.home.backends(self.service):
+            return sorted(selected, key=lambda backend: backend.name != self.name)
+        meant = self.home.meant_for(self.service) if self.service.selector else None
+        # What is ready behind it is not of a workload that has no ready pod, however alike their names are.
+        return [meant] if meant and (meant.ready or not self.home.has_endpoints(self.service)) else []
+
+    @property
+    def is_given_by_name(self) -> bool:
+        """Whether a setting of this very workload names it, and not only a whole ConfigMap or the log."""
+        return self.setting is not None and self.setting.by_name
 
     @property
     def is_missing(self) -> bool:
@@ -51,8 +58,9 @@ class Dependency:
     @property
     def is_dead(self) -> bool:
         """Whether its Service is absent, or has a selector and no ready pod."""
-        has_selector = self.service is not None and bool(self.service.selector)
-        return self.is_missing or (has_selector and not any(backend.ready for backend in self.backends))
+        if not (self.home and self.service and self.service.selector):
+            return self.is_missing
+        return not (any(backend.ready for backend in self.backends) or self.home.has_endpoints(self.service))
 
     def is_mentioned_in(self, text: str) -> bool:
         """Whether the text has its name or its Service's address as a word, and not as part of a path."""
@@ -62,9 +70,23 @@ class Dependency:
 
     @property
     def failed_calls(self) -> int:
-        # One failed call often leaves several lines, so only the commonest pattern of each log is counted.
-        logs = {id(pattern.log) for pattern in self.failures}
-        return sum(max(len(each.times) for each in self.failures if id(each.log) == log) for log in logs)
+        return sum(len(pattern.times) for pattern in self._commonest_failures)
+
+    @property
+    def keeps_failing(self) -> bool:
+        """Whether calls to it fail more often than the odd one that fails on any day."""
+        failed = [each for each in self.failures if each.shows(*NO_CONNECTION, SERVER_ERROR)]
+        return any(len(each.times) >= LEAST_ERRORS or _weighs(each, FAILING_SHARE) for each in failed)
+
+    @property
+    def fails_often(self) -> bool:
+        return any(_weighs(pattern, FAILING_GRAVE_SHARE) for pattern in self._commonest_failures)
+
+    @property
+    def _commonest_failures(self) -> list[Pattern]:
+        """One pattern of each log, since one failed call often leaves several lines."""
+        rarest_first = sorted(self.failures, key=lambda pattern: len(pattern.times))
+        return list({pattern.log: pattern for pattern in rarest_first}.values())
 
     @property
     def origin(self) -> Phrase:
@@ -93,57 +115,74 @@ class Resolver:
 
     def dependencies(self, workload: Workload, errors: Sequence[Pattern] = ()) -> list[Dependency]:
         """What its settings name, and what its error lines do. A workload does not depend on itself."""
-        found: dict[tuple[int, str], Dependency] = {}
+        found: dict[tuple[Inventory | None, str], Dependency] = {}
         for setting in sorted(self.settings(workload), key=lambda setting: not setting.by_name):
             for address in setting.addresses:
                 named = self.resolve(address, setting)
-                known = found.setdefault((id(named.home), named.name), named)
+                known = found.setdefault((named.home, named.name), named)
                 known.address = known.address if known.address.port else address
         configured = list(found.values())
         for pattern in errors:
-            for named in self._named_in(pattern.line, configured):
-                known = found.setdefault((id(named.home), named.name), named)
-                known.failures += [] if pattern in known.failures else [pattern]
+            for named in self._named_in(pattern, configured):
+                known = found.setdefault((named.home, named.name), named)
+                if pattern not in known.failures:
+                    known.failures.append(pattern)
         return [each for each in found.values() if not (each.home is self.here and _is_own(each, workload))]
 
-    def _named_in(self, line: str, configured: Iterable[Dependency]) -> Iterator[Dependency]:
-        if unresolved := unresolved_in(line):
-            yield self.resolve(unresolved)
-            return
+    def _named_in(self, pattern: Pattern, configured: Iterable[Dependency]) -> list[Dependency]:
+        if unresolved := unresolved_in(pattern.line):
+            return [self.resolve(unresolved)]
         # Without a resolver's word for it, `code:503` is no Service that does not exist.
-        named = [each for each in map(self.resolve, addresses_in(line)) if not each.is_missing]
-        is_inside = any(each.home for each in named)
-        mentioned = [] if is_inside else [each for each in configured if each.is_mentioned_in(line)]
-        yield from mentioned or named
+        named = [each for each in map(self.resolve, called_in(pattern.line)) if not each.is_missing]
+        if any(each.home for each in named):
+            return named
+        # An error may also link to a manual.
+        outside = named if pattern.shows(*NO_CONNECTION, SERVER_ERROR) else []
+        return [each for each in configured if each.is_mentioned_in(pattern.line)] or outside
 
     def resolve(self, address: Address, setting: Setting | None = None) -> Dependency:
-        home, name = self._locate(address.host)
-        found = Dependency(address, home, name, setting)
-        is_an_alias = found.service and found.service["spec", "type"] == "ExternalName"
-        return Dependency(address, None, address.host, setting) if is_an_alias else found
+        found = Dependency(address, *self._locate(address), setting)
+        if not (found.service and (alias := found.service["spec", "externalName"])):
+            return found
+        # An ExternalName is a full name, so only one with `.svc.` is of this cluster.
+        home, name = self._locate(Address(alias)) if ".svc." in alias else (None, "")
+        return Dependency(address, home, name if home else address.host, setting)
 
-    def _locate(self, host: str) -> tuple[Inventory | None, str]:
-        services = self.here.objects("Service")
-        if host[0].isdigit():
+    def _locate(self, address: Address) -> tuple[Inventory | None, str]:
+        """The namespace and the name of the Service that a host means, or else None and the host."""
+        host, services = address.host, self.here.services
+        if address.is_numeric:
             named = [name for name, service in services.items() if service["spec", "clusterIP"] == host]
             return (self.here, named[0]) if named else (None, host)
         short, is_qualified, _ = f"{host}.".partition(".svc.")
-        *_, name, namespace = "", *short.rstrip(".").split(".")
-        if not name:
-            return self.here, namespace
-        if (home := self.elsewhere(namespace)) and (is_qualified or host.count(".") <= 2):
+        parts = short.rstrip(".").split(".")
+        if len(parts) == 1:
+            return self.here, parts[0]
+        *pod, name, namespace = parts
+        # `api.example.dev` is not of the namespace `dev`, unless that has a Service `example`.
+        if (home := self.elsewhere(namespace)) and (is_qualified or not pod or name in home.services):
             return home, name
-        is_a_pod = not is_qualified and host.count(".") == 1 and namespace in services  # `db-0.db`
+        is_a_pod = not (is_qualified or pod) and namespace in services  # `db-0.db`
         return (self.here, namespace) if is_a_pod else (None, host)
 
     def callers(self, callee: Workload) -> list[tuple[Workload, Dependency]]:
         """The workloads of this namespace whose settings name one of the callee's Services."""
-        return [
-            (caller, dependency)
-            for caller in self.here.workloads
-            for dependency in self.dependencies(caller)
-            if any(backend.uid == callee.uid for backend in dependency.backends)
-        ]
+        return self._calls[callee.uid]
+
+    @cached_property
+    def _calls(self) -> dict[str, list[tuple[Workload, Dependency]]]:
+        calls = defaultdict(list)
+        for caller in self.here.workloads:
+            for dependency in self.dependencies(caller):
+                for backend in dependency.backends:
+                    calls[backend.uid].append((caller, dependency))
+        return calls
+
+
+def _weighs(pattern: Pattern, share: float) -> bool:
+    """Whether it is from a pod in trouble, or is at least this much of its log."""
+    log = pattern.log
+    return bool(log.end) or not log.pod.ready or log.share_of([pattern]) >= share
 
 
 def _is_own(dependency: Dependency, workload: Workload) -> bool:

@@ -1,6 +1,6 @@
 """Takes the snapshots of workloads, and has each judged once. This is where a diagnosis reads."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -19,6 +19,7 @@ from bot.model.change import Change
 from bot.model.errors import ClusterError
 from bot.model.incident import Incident
 from bot.model.kube import dig
+from bot.model.ports import Cluster
 from bot.model.states import ACTIVE
 from bot.model.task import Task
 from bot.model.workload import Pod, Workload
@@ -42,8 +43,9 @@ class Examiner:
     may_see: Callable[[Place, str], bool] = lambda _place, _name: True
     with_logs: bool = True
     without_incident: int = 0
-    _inventories: dict[Place, Inventory] = field(default_factory=dict)
+    _resolvers: dict[Place, Resolver] = field(default_factory=dict)
     _judged: dict[tuple[Place, str, bool], Health] = field(default_factory=dict)
+    _pods: dict[tuple[Place, str], Sequence[Pod]] = field(default_factory=dict)
     _chain: list[str] = field(default_factory=list)
 
     @cached_property
@@ -56,9 +58,15 @@ class Examiner:
         with self.store.read() as tx:
             return [task for task in tx.tasks.in_states(ACTIVE) if task.is_drill]
 
-    def of(self, target: Target, pods: Sequence[Pod] | None = None) -> Health:
+    def know(self, place: Place, pods: Mapping[str, Sequence[Pod]], workloads: list[Workload] | None) -> None:
+        """Take what has been read already: the pods of workloads by their UIDs, and perhaps all of the workloads."""
+        self._pods |= {(place, uid): own for uid, own in pods.items()}
+        if workloads is not None:
+            self.resolver(place).here.workloads = workloads
+
+    def of(self, target: Target) -> Health:
         """Raise `ClusterError` if its pods cannot be read. Anything else that cannot is noted as unchecked."""
-        return self._judge(target, pods, with_logs=self.with_logs)
+        return self._judge(target, with_logs=self.with_logs)
 
     def behind(self, health: Health) -> Health:
         """The health of the workload in which the root of the first cause lies."""
@@ -80,19 +88,20 @@ class Examiner:
                     calls += self.resolver(call.home.place).dependencies(backend)
         return list(found.values())
 
-    def inventory(self, place: Place) -> Inventory:
-        if place not in self._inventories:
-            self._inventories[place] = Inventory(place, self.fleet.clusters[place.cluster])
-        return self._inventories[place]
+    def resolver(self, place: Place) -> Resolver:
+        if place not in self._resolvers:
+            here = Inventory(place, self.fleet.clusters[place.cluster])
+            self._resolvers[place] = Resolver(here, partial(self._neighbour, place), self.site.dependencies_of)
+        return self._resolvers[place]
 
     def forget(self) -> None:
         """Free what has been read, before going on to other namespaces."""
-        self._inventories, self._judged = {}, {}
+        self._resolvers, self._judged, self._pods = {}, {}, {}
 
-    def _judge(self, target: Target, pods: Sequence[Pod] | None, *, with_logs: bool) -> Health:
+    def _judge(self, target: Target, *, with_logs: bool) -> Health:
         place, workload = target.place, target.workload
         if (key := (place, workload.uid, with_logs)) not in self._judged:
-            snapshot = self._snapshot(target, target.pods() if pods is None else pods)
+            snapshot = self._snapshot(target)
             if with_logs:
                 _read_logs(snapshot)
             incidents = [incident for incident in self.incidents if incident.may_be_about(place, workload.name)]
@@ -103,29 +112,29 @@ class Examiner:
                 self._chain.pop()
         return self._judged[key]
 
-    def _snapshot(self, target: Target, pods: Sequence[Pod]) -> Snapshot:
-        place, workload, here = target.place, target.workload, self.inventory(target.place)
+    def _snapshot(self, target: Target) -> Snapshot:
+        place, workload, resolver = target.place, target.workload, self.resolver(target.place)
+        if (place, workload.uid) not in self._pods:
+            self._pods[place, workload.uid] = target.pods()
+        pods = self._pods[place, workload.uid]
         if isinstance(workload, Batch):
-            runs = workload.runs(here.objects("Job").values())
+            runs = workload.runs(resolver.here.jobs[workload.uid])
             uids = {run.uid for run in (runs.failed, *runs.active) if run}
             pods = [pod for pod in pods if pod.owners & uids and pod["status", "phase"] != "Succeeded"]
         return Snapshot(
             target=target,
             all_pods=pods,
             at=self.now,
-            resolver=self.resolver(place),
+            resolver=resolver,
             drills=[drill for drill in self._drills if drill.has_hit(place, workload.name)],
             journal=partial(self._changes, place),
             examine=self._callee,
             may_see=self.may_see,
         )
 
-    def resolver(self, place: Place) -> Resolver:
-        return Resolver(self.inventory(place), partial(self._neighbour, place), self.site.dependencies_of)
-
     def _neighbour(self, place: Place, namespace: str) -> Inventory | None:
         is_listed = namespace in self.site.clusters[place.cluster].namespaces
-        return self.inventory(place.but(namespace=namespace)) if is_listed else None
+        return self.resolver(place.but(namespace=namespace)).here if is_listed else None
 
     def _changes(self, place: Place, kind: str, name: str) -> Sequence[Change]:
         with self.store.read() as tx:
@@ -137,31 +146,44 @@ class Examiner:
             return Callee(workload, None)
         target = home.target(workload)
         try:
-            health = self._judge(target, None, with_logs=False)
+            health = self._judge(target, with_logs=False)
             if self.with_logs and (is_suspected or health.verdict != "good"):
-                health = self._judge(target, health.snapshot.all_pods, with_logs=True)
+                health = self._judge(target, with_logs=True)
         except ClusterError as error:
             return Callee(workload, None, unchecked={"Pod": str(error)})
-        return Callee(workload, next(iter(health.causes), None), health.has_errors, health.snapshot.unchecked)
+        cause, snapshot = next(iter(health.causes), None), health.snapshot
+        return Callee(workload, cause, health.has_errors, snapshot.is_asleep, snapshot.unchecked)
 
 
 def _read_logs(snapshot: Snapshot) -> None:
-    cluster, logs = snapshot.target.cluster, []
+    cluster, logs = snapshot.target.cluster, list[Log]()
     readings = [
-        _readers.submit(Log.read, cluster, container.pod, container.status, snapshot.at, previous=previous)
+        _readers.submit(_read_log, cluster, container, snapshot.at, previous)
         for container, previous in _worth_reading(snapshot)
     ]
     for reading in readings:
         try:
-            logs.append(reading.result())
+            logs += filter(None, [reading.result()])
         except ClusterError as error:
             snapshot.unchecked["pods/log"] = str(error)
     snapshot.logs = logs
 
 
+def _read_log(cluster: Cluster, container: Container, now: float, previous: bool) -> Log | None:
+    """None if the pod has gone since it was listed, as in any rollout."""
+    pod = container.pod
+    try:
+        return Log.read(cluster, pod, container.status, now, previous=previous)
+    except ClusterError as error:
+        if error.permanent and ((live := cluster.get("Pod", pod.namespace, pod.name)) is None or live.terminating):
+            return None
+        raise
+
+
 def _worth_reading(snapshot: Snapshot) -> Iterator[tuple[Container, bool]]:
     """The containers of a few sick pods and of the others, each with whether its previous run is meant."""
-    well = [pod for pod in snapshot.pods if pod not in snapshot.sick_pods]
+    sick = {pod.uid for pod in snapshot.sick_pods}
+    well = [pod for pod in snapshot.pods if pod.uid not in sick]
     chosen = {pod.uid for pod in [*snapshot.sick_pods[:MOST_SICK_PODS_READ], *well][:MOST_PODS_READ]}
     for container in snapshot.containers:
         if container.pod.uid not in chosen or container.is_on_a_silent_node:

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from bot.diagnosis.causes import causes_in
+from bot.diagnosis.causes.calls import is_hidden
 from bot.diagnosis.causes.exits import failing_logs
 from bot.diagnosis.snapshot import Snapshot
 from bot.fleet.jobs import Batch
@@ -60,10 +61,16 @@ class Health:
 
     @property
     def verdict(self) -> Severity:
-        if self.workload.ready < self.workload.desired:
+        if self.workload.ready < self.workload.desired and not self._is_growing:
             return "bad"
         found = [*(cause.severity for cause in self.causes), *(concern.verdict for concern in self.concerns)]
         return worst(*found, "warning" if self.snapshot.unchecked else "good")
+
+    @property
+    def _is_growing(self) -> bool:
+        """Whether it serves, and each pod that it lacks is still starting, as after a scale-up."""
+        starting = sum(map(self.snapshot.is_starting, self.pods))
+        return 0 < self.workload.ready < self.workload.desired <= self.workload.ready + starting
 
     @property
     def code(self) -> CauseCode:
@@ -74,7 +81,7 @@ class Health:
 
     @property
     def is_idle(self) -> bool:
-        return self.workload.desired == 0 and not isinstance(self.workload, Batch)
+        return self.workload.desired == 0 and not (isinstance(self.workload, Batch) or self.snapshot.is_asleep)
 
     @property
     def has_errors(self) -> bool:
@@ -87,13 +94,15 @@ class Health:
 
     @property
     def remarks(self) -> list[Phrase]:
-        """What was noticed and not counted: a setting that names something dead, which the log shows no calls to."""
-        dead = [
-            each.name
-            for each in self.snapshot.dependencies
-            if each.is_dead and each.setting and each.setting.key and each.setting.by_name
-        ]
-        return [say("health.unused", names=", ".join(dead[:MOST_OF_A_KIND]))] if dead and not self.causes else []
+        """What was noticed and not counted: an autoscaler's zero, or a dead host that it is not seen to call."""
+        if self.causes:
+            return []
+        if self.snapshot.is_asleep:
+            return [say("health.asleep")]
+        by_name = [each for each in self.snapshot.dependencies if each.is_given_by_name]
+        named = [each for each in by_name if each.setting and each.setting.key]  # a script has many words like hosts
+        dead = [each.name for each in named if each.is_dead and not is_hidden(self.snapshot, each)]
+        return [say("health.unused", names=", ".join(dead[:MOST_OF_A_KIND]))] if dead else []
 
     @property
     def readiness(self) -> Phrase:
@@ -138,6 +147,12 @@ class Health:
     def _pod_problems(self) -> Iterator[Concern]:
         """One concern for each kind of problem. A pod that is merely unready may be starting, so it is a warning."""
         unready = [pod for pod in self.pods if pod.problem or not (pod.ready or isinstance(self.workload, Batch))]
+        if starting := sum(map(self.snapshot.is_starting, unready)):
+            yield Concern("warning", say("health.starting", count=starting))
+        is_short = self.workload.ready < self.workload.desired
+        if leaving := sum(is_short and pod.terminating for pod in self.snapshot.all_pods):
+            yield Concern("warning", say("status.problem", count=leaving, problem="Terminating"))
+        unready = [pod for pod in unready if not self.snapshot.is_starting(pod)]
         unready.sort(key=lambda pod: pod.problem is None)
         for problem, count in list(Counter(pod.problem for pod in unready).items())[:MOST_OF_A_KIND]:
             since = min(pod.unready_since for pod in unready if pod.problem == problem)
@@ -146,7 +161,7 @@ class Health:
             yield Concern("bad" if problem else "warning", what, verbatim(text))
 
     def _errors(self) -> Iterator[Concern]:
-        failed_calls = [each for each in self.snapshot.dependencies if each.failures]
+        failed_calls = [each for each in self.snapshot.dependencies if each.keeps_failing]
         if errors := failing_logs(self.snapshot):
             count, pods = sum(len(each.times) for each in errors), {each.log.pod.uid for each in errors}
             at = min(each.times[0] for each in errors)

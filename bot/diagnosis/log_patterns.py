@@ -1,12 +1,15 @@
-"""Reads a workload's logs, groups their error lines into patterns, and tells which are still going on."""
+"""Reads a container's log, groups its error lines into patterns, and tells which are still going on."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
+from bot.diagnosis.addresses import addresses_in, unresolved_in
+from bot.diagnosis.error_lines import GRAVE, Signature, failure_in, is_a_frame, is_error
 from bot.model.base import Json
 from bot.model.card import CUT
 from bot.model.cause import LogQuote
@@ -23,76 +26,51 @@ QUOTED_LINES = 4
 LONGEST_QUOTED_LINE = 200
 # A pattern has stopped once it has been silent for this long, and for longer than it ever was in between.
 SHORTEST_SILENCE_S = 10
+# Every service logs some errors. It is failing if it has this many, and they are this much of its log.
+LEAST_ERRORS, FAILING_SHARE = 3, 0.25
+# The same for 5xx answers, failed calls and exceptions, since a request that fails also logs ordinary lines.
+LEAST_GRAVE_ERRORS, FAILING_GRAVE_SHARE = 5, 0.05
+# Errors that are all worded differently are a pattern only if there are more than one mishap leaves.
+LEAST_ASSORTED_ERRORS = 5
 
-
-def _any_of(*forms: str) -> re.Pattern[str]:
-    return re.compile("|".join(forms), re.IGNORECASE)
-
-
-NO_SUCH_NAME = _any_of(
-    "bad address|no such host|name or service not known|failure in name resolution|name does not resolve",
-    "enotfound|eai_again|unknownhost|nxdomain|servfail|host not found|nodename nor servname|server misbehaving",
-    "(?:could not|couldn't|cannot|can't|unable to|failed to) (?:be )?(?:resolve|translate host)|nameresolutionerror",
-    r"no servers could be reached|lookup \S+ on \S+:53|lookup \S+ i/o timeout|域名解析失败|无法解析",
-)
-REFUSED = _any_of(
-    "connection (?:refused|reset|failed|error)|econnrefused|econnreset|ehostunreach|no route to host|unreachable",
-    "(?:could not|couldn't|cannot|can't|unable to|failed to) (?:connect|reach|establish|dial)|connect(?:ing)? failed",
-    "no (?:healthy|live) upstream|communications link failure|connectexception|连接失败|连接被拒|拒绝连接|无法连接",
-)
-TIMED_OUT = _any_of(
-    r"timed out|i/o timeout|(?:connect(?:ion)?|read) ?timeout\b(?![=:] ?\d)|deadline exceeded|etimedout|超时"
-)
-SERVER_ERROR = _any_of(
-    r"(?:status|code|http(?:/[\d.]+)?|returned|got|responded)[\"':= ]{1,4}5\d\d\b(?!\s?ms)",
-    "internal server error|bad gateway|service (?:temporarily )?unavailable|gateway time-?out",
-    r"\b(?:GET|POST|PUT|DELETE|PATCH) /\S* (?:-> )?5\d\d\b(?!\s?ms)",
-)
-NO_SPACE = _any_of("no space left|enospc|disk quota exceeded|disk (?:is )?full|not enough space|磁盘(?:已满|空间不足)")
-PORT_TAKEN = _any_of(r"address (?:already )?in use|eaddrinuse|port \d+ (?:is |was )?already in use|端口.{0,8}被占用")
-FORBIDDEN = _any_of(r"system:serviceaccount:.{0,200}cannot \w+|403 forbidden|\(403\)")
-_KNOWN_FAILURES = (NO_SUCH_NAME, REFUSED, TIMED_OUT, SERVER_ERROR, NO_SPACE, PORT_TAKEN, FORBIDDEN)
-_FAILURE = _any_of(*(failure.pattern for failure in _KNOWN_FAILURES))
-
-_LEVEL = re.compile(
-    r"\b(TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|ERR|SEVERE|CRITICAL|FATAL|PANIC)\b"
-    r"|(?i:(?:\b(?:level|lvl|severity)\"?[=:] ?\"?|^|\[)"
-    r"(trace|debug|info|notice|warn|warning|error|crit|emerg|fatal)\b)"
-)
-_QUIET_LEVELS = ("trace", "debug", "info", "notice")
-_ERROR_WORD = _any_of(
-    r"(?<![/\w-])(?<!\b0 )(?<!no )(?:\w*(?:error|exception)|fatal|panic|failed|traceback|denied)(?![\w/-])"
-    r"(?!\"?[=:] ?(?:0|null|nil|none|false|\"\")\b)",
-    r"(?<![无0])(?<!没有)(?<!0 [个条次])(?:错误|异常|失败)(?![数率次]{0,2} ?[=:：]? ?0\b)",
-)
-_OF_THE_CLIENT = _any_of(
-    r"(?:status|code|http(?:/[\d.]+)?)[\"':= ]{1,4}4\d\d\b|client (?:closed|disconnected)|broken pipe"
-)
-_GRAVE = _any_of(r"fatal|panic|caused by|\w(?:error|exception):|emerg")
+_STAMPED = re.compile(r"^(\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-][\d:]{5})) (.*\S)", re.MULTILINE)
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _OWN_TIME = re.compile(r"^\[?\d{4}[-/]\d\d[-/]\d\d[T ][\d:.,]+(?:Z|[+-][\d:]{4,5})?\]? ")
-_VARIABLE = re.compile(r"\b[0-9a-f]{6,}\b|\d+")
+_VARIABLE = re.compile(r"\b[A-Za-z_]*+\d\w*", re.ASCII)
 
 
-def is_error(line: str) -> bool:
-    """Whether a line reports a failure of the service, by its level if it has one, and otherwise by its words."""
-    level = found[found.lastindex or 0].lower() if (found := _LEVEL.search(line)) else ""
-    if level in _QUIET_LEVELS:
-        return bool(SERVER_ERROR.search(line))
-    if _FAILURE.search(line):
-        return True
-    if level.startswith("warn") or _OF_THE_CLIENT.search(line):
-        return False
-    return bool(level or _ERROR_WORD.search(line))
+class Entry(NamedTuple):
+    at: float
+    text: str
+    """Not redacted, which would cost more than all the rest. Only `Pattern.line` and `Log.last_words` are shown."""
+
+    @property
+    def head(self) -> str:
+        return self.text[:LONGEST_LINE]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Pattern:
-    """Error lines that differ only in their numbers."""
+    """Error lines that differ only in their numbers and IDs, or that tell of one kind of failure in varying words."""
 
     log: "Log"
-    line: str
-    """The latest of them."""
-    times: Sequence[float]
+    entries: Sequence[Entry]
+
+    @cached_property
+    def line(self) -> str:
+        """The latest of them, redacted."""
+        return redact(self.entries[-1].text)[:LONGEST_LINE]
+
+    @cached_property
+    def times(self) -> list[float]:
+        return [entry.at for entry in self.entries]
+
+    def shows(self, *signatures: Signature) -> bool:
+        return any(signature.is_in(self.entries[-1].head) for signature in signatures)
+
+    @property
+    def is_grave(self) -> bool:
+        return self.shows(GRAVE) or failure_in(self.entries[-1].head) is not None
 
     @property
     def quote(self) -> LogQuote:
@@ -107,20 +85,20 @@ class Pattern:
         return self.times[0] if self.times[0] - self._longest_silence > self.log.complete_since else None
 
     def goes_on_at(self, now: float) -> bool:
-        return len(self.times) > 1 and now - self.times[-1] <= self._longest_silence
+        return now - self.times[-1] <= self._longest_silence
 
     @property
     def _longest_silence(self) -> float:
         return max([SHORTEST_SILENCE_S, *(2 * (later - earlier) for earlier, later in pairwise(self.times))])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Log:
-    """The end of one run of one container, redacted."""
+    """The end of one run of one container."""
 
     pod: Pod
     container: str
-    lines: Sequence[tuple[float, str]]
+    lines: Sequence[Entry]
     read_at: float
     end: Json
     """How the run ended. Empty while it goes on."""
@@ -130,46 +108,68 @@ class Log:
         end = dig(status, "lastState" if previous else "state", "terminated") or {}
         since_s = None if end or not pod.ready else WINDOW_S
         text = cluster.logs(pod, status["name"], lines=MOST_LINES, previous=previous, since_s=since_s, timestamps=True)
-        return cls(pod, status["name"], list(_timed_lines(text)), now, end)
+        lines = [Entry(epoch(stamp), line) for stamp, line in _STAMPED.findall(_COLOUR.sub("", text))]
+        return cls(pod, status["name"], lines, now, end)
 
     @property
     def complete_since(self) -> float:
         """From when on no line of the pod's was left unread."""
         if len(self.lines) >= MOST_LINES or self.pod.restarts:
-            return self.lines[0][0]
+            return self.lines[0].at
         return self.read_at - WINDOW_S if self.pod.created_at < self.read_at - WINDOW_S else 0
 
     @cached_property
     def errors(self) -> list[Pattern]:
         """The patterns that count: all those of a run that has ended or is not ready, and else those that go on."""
-        grouped = defaultdict[str, list[tuple[float, str]]](list)
-        for at, line in self.lines:
-            grouped[_VARIABLE.sub("#", line)].append((at, line))
-        # Numbers are part of what makes an error: one pattern may hold both a 200 and a 500.
-        errors = [[entry for entry in group if is_error(entry[1])] for group in grouped.values()]
-        patterns = [Pattern(self, group[-1][1], [at for at, _ in group]) for group in errors if group]
+        errors = [entry for entry in self._without_frames if is_error(entry.head)]
+        patterns = self._grouped(errors, lambda line: _VARIABLE.sub("#", line))
         if self.end or not self.pod.ready:
-            return [pattern for pattern in patterns if pattern.times[-1] >= self.lines[-1][0] - WINDOW_S]
-        return [pattern for pattern in patterns if pattern.goes_on_at(self.read_at)]
+            return [pattern for pattern in patterns if pattern.times[-1] >= self.lines[-1].at - WINDOW_S]
+        return [pattern for pattern in self._recurring(patterns) if pattern.goes_on_at(self.read_at)]
+
+    @cached_property
+    def _without_frames(self) -> list[Entry]:
+        return [entry for entry in self.lines if not is_a_frame(entry.head)]
+
+    def _grouped(self, entries: Iterable[Entry], key: Callable[[str], Hashable]) -> list[Pattern]:
+        groups = defaultdict[Hashable, list[Entry]](list)
+        for entry in entries:
+            groups[key(entry.head)].append(entry)
+        return [Pattern(self, group) for group in groups.values()]
+
+    def _recurring(self, patterns: Sequence[Pattern]) -> Iterator[Pattern]:
+        """Those that repeat, and the single lines grouped by their kind: each may name another user or order."""
+        yield from (pattern for pattern in patterns if len(pattern.entries) > 1)
+        singles = [pattern.entries[0] for pattern in patterns if len(pattern.entries) == 1]
+        yield from (each for each in self._grouped(singles, _kind_of) if len(each.entries) >= LEAST_ASSORTED_ERRORS)
 
     @property
     def error_count(self) -> int:
         return sum(len(pattern.times) for pattern in self.errors)
 
-    @property
-    def error_share(self) -> float:
-        """The share of errors among the lines since the first of them."""
-        began = min((pattern.times[0] for pattern in self.errors), default=self.read_at)
-        return self.error_count / max(1, sum(at >= began for at, _ in self.lines))
+    def share_of(self, patterns: Sequence[Pattern]) -> float:
+        """How much these are of the lines since the first of them."""
+        began = min((pattern.times[0] for pattern in patterns), default=self.read_at)
+        since = sum(entry.at >= began for entry in self._without_frames)
+        return sum(len(pattern.times) for pattern in patterns) / max(1, since)
 
-    @property
+    @cached_property
+    def is_failing(self) -> bool:
+        """Whether it has more than everyday errors."""
+        if self.error_count >= LEAST_ERRORS and self.share_of(self.errors) >= FAILING_SHARE:
+            return True
+        grave = [pattern for pattern in self.errors if pattern.is_grave]
+        count = sum(len(pattern.times) for pattern in grave)
+        return count >= LEAST_GRAVE_ERRORS and self.share_of(grave) >= FAILING_GRAVE_SHARE
+
+    @cached_property
     def last_words(self) -> LogQuote | None:
         """Its last lines, after the most telling one if that came earlier, as above a stack trace."""
-        lines = [line for _, line in self.lines]
-        errors = sorted(self.errors, key=lambda pattern: (bool(_GRAVE.search(pattern.line)), pattern.times[-1]))
-        shown = lines[-QUOTED_LINES:]
-        if errors and errors[-1].line not in shown:
-            shown = [errors[-1].line, *shown[1:]]
+        # As a whole, since a secret may span lines.
+        shown = redact("\n".join(entry.text for entry in self.lines)).splitlines()[-QUOTED_LINES:]
+        telling = max(self.errors, key=lambda pattern: (pattern.shows(GRAVE), pattern.times[-1]), default=None)
+        if telling and not any(line.startswith(telling.line) for line in shown):
+            shown = [telling.line, *shown[1:]]
         pod, ended_at = self.pod.name, self.end.get("finishedAt")
         if ended_at:
             source = say("diagnosis.log", pod=pod, container=self.container, at=epoch(ended_at))
@@ -178,15 +178,16 @@ class Log:
         return LogQuote(source=source, text="\n".join(map(_quoted, shown))) if shown else None
 
 
+def _kind_of(line: str) -> Hashable:
+    """The failure that a line tells of, and the names that it is about."""
+    if (failure := failure_in(line)) is None:
+        return GRAVE.is_in(line)
+    addresses = filter(None, [unresolved_in(line), *addresses_in(line)])
+    return failure, frozenset(address.host for address in addresses if not address.is_numeric)
+
+
 def _quoted(line: str) -> str:
     """A line without its own timestamp, and with both its ends if it is long: the point is often at the last."""
     line = _OWN_TIME.sub("", line)
     half = LONGEST_QUOTED_LINE // 2
     return line if len(line) <= LONGEST_QUOTED_LINE else f"{line[:half]}{CUT}{line[-half:]}"
-
-
-def _timed_lines(text: str) -> Iterator[tuple[float, str]]:
-    """Redact the log as a whole, since a secret may span lines, and part each line from the kubelet's timestamp."""
-    for row in redact(text).splitlines():
-        if stamped := re.match(r"(\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-][\d:]{5})) (.*\S)", row):
-            yield epoch(stamped[1]), stamped[2][:LONGEST_LINE]

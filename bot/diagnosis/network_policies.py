@@ -7,22 +7,13 @@ from bot.diagnosis.addresses import containers_of
 from bot.fleet.surroundings import selects
 from bot.model.base import Json
 from bot.model.kube import KubeObject
+from bot.model.phrase import Phrase, say
 from bot.model.workload import Workload
 
 Direction = Literal["ingress", "egress"]
 NAMESPACE_NAME = "kubernetes.io/metadata.name"
 DNS_PORT = 53
 _PEERS = {"ingress": "from", "egress": "to"}
-
-
-def isolating(policies: Iterable[KubeObject], workload: Workload, direction: Direction) -> list[KubeObject]:
-    """The policies that restrict this direction of the workload's traffic to what their rules allow."""
-    return [
-        policy
-        for policy in policies
-        if direction.capitalize() in (policy["spec", "policyTypes"] or ["Ingress"])
-        and selects(policy["spec", "podSelector"] or {}, workload.pod_labels)
-    ]
 
 
 def blocking(
@@ -32,8 +23,10 @@ def blocking(
     peer: Workload | None,
     ports: Sequence[int | str],
 ) -> list[KubeObject]:
-    """The policies of `own` that shut out this peer on all of these ports. With no peer, those that shut out anyone."""
-    applying = isolating(policies, own, direction)
+    """Of the policies on `own`, those that shut out this peer on all of these ports, or with no peer everyone."""
+    applying = [each for each in policies if direction.capitalize() in (each["spec", "policyTypes"] or ["Ingress"])]
+    if not applying:
+        return []
     numbers = _in_both_forms(ports, own if direction == "ingress" else peer)
     allowed = any(
         _has_port(rule, numbers) and (peer is None or _has_peer(rule.get(_PEERS[direction]), own, peer))
@@ -43,10 +36,11 @@ def blocking(
     return [] if allowed else applying
 
 
-def allowed_by(policies: Iterable[KubeObject], direction: Direction) -> str:
+def allowed_by(policies: Iterable[KubeObject], direction: Direction) -> Phrase:
     """What their rules let through, in the policies' own terms."""
     rules = [rule for policy in policies for rule in policy["spec", direction] or ()]
-    return "; ".join(_written(rule.get(_PEERS[direction]) or (), rule.get("ports") or ()) for rule in rules)
+    allowed = "; ".join(_written(rule.get(_PEERS[direction]) or (), rule.get("ports") or ()) for rule in rules)
+    return say("policy.allows", rules=allowed) if allowed else say("policy.allows_nothing")
 
 
 def _written(peers: Iterable[Json], ports: Iterable[Json]) -> str:

@@ -1,11 +1,13 @@
-"""Which Services stand in front of which workloads, and which were meant to."""
+"""Services, the Ingresses' routes to them, and which workload a Service was meant for."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from difflib import SequenceMatcher
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from bot.model.base import Json
-from bot.model.kube import KubeObject
+from bot.model.kube import KubeObject, dig
 from bot.model.workload import Workload, name_labels
 
 ALIKE = 0.8
@@ -13,7 +15,7 @@ _SUFFIX = re.compile(r"-(?:svc|service|http|grpc|headless|internal|ingress)$")
 
 
 class Service(KubeObject):
-    @property
+    @cached_property
     def selector(self) -> dict[str, str]:
         return self["spec", "selector"] or {}
 
@@ -31,7 +33,7 @@ class Service(KubeObject):
     def is_headless(self) -> bool:
         return bool(self["spec", "clusterIP"] == "None")
 
-    @property
+    @cached_property
     def stem(self) -> str:
         return stem_of(self.name)
 
@@ -47,22 +49,20 @@ class Service(KubeObject):
             return [port]
         return [each.get("targetPort") or each["port"] for each in self.ports if port in (None, each["port"])]
 
-    def backends(self, workloads: Iterable[Workload]) -> list[Workload]:
-        return [workload for workload in workloads if self.selects(workload.pod_labels)]
-
     def meant_for(self, workloads: Iterable[Workload]) -> Workload | None:
-        """The workload that it was evidently made for, whatever it selects now."""
-        scores = [(self._likeness(workload), workload) for workload in workloads]
+        """The one of these that fits it best, if that is clear."""
+        scores = [(self.fit(workload), workload) for workload in workloads]
         best = max((score for score, _ in scores), default=0)
         fitting = [workload for score, workload in scores if score == best >= ALIKE]
         return fitting[0] if len(fitting) == 1 else None
 
-    def _likeness(self, workload: Workload) -> float:
+    def fit(self, workload: Workload) -> float:
+        """How surely it was made for this workload: by their names, by their labels, or else by its selector."""
         if workload.name == self.name:
             return 4
         if workload.name == self.stem or workload["spec", "serviceName"] == self.name:
             return 3
-        if (labels := name_labels(self)) and set(labels) <= set(name_labels(workload)):
+        if self._name_labels and self._name_labels <= set(name_labels(workload)):
             return 2
         if not self.selector:
             return 0
@@ -70,16 +70,39 @@ class Service(KubeObject):
         own = workload.pod_labels.values()
         return min(max((likeness(wanted, value) for value in own), default=0) for wanted in self.selector.values())
 
+    @cached_property
+    def _name_labels(self) -> set[tuple[str, str]]:
+        return set(name_labels(self))
+
+
+class Route(NamedTuple):
+    ingress: KubeObject
+    service: str
+    port: int | str
+
+
+def routes_of(ingress: KubeObject) -> Iterator[Route]:
+    paths = [path for rule in ingress["spec", "rules"] or () for path in dig(rule, "http", "paths") or ()]
+    for backend in (ingress["spec", "defaultBackend"], *(path.get("backend") for path in paths)):
+        port = dig(backend, "service", "port", "number") or dig(backend, "service", "port", "name")
+        if port and port != "use-annotation":  # AWS's name for an action
+            yield Route(ingress, backend["service"]["name"], port)
+
 
 def stem_of(name: str) -> str:
     return _SUFFIX.sub("", name)
 
 
+@lru_cache(maxsize=16384)
 def likeness(one: str, other: str) -> float:
-    """From 0 to 1. Names that differ only by a word at the end, as `cart` and `cart-v2` do, count as alike."""
+    """From `ALIKE` to 1, or else 0. Names that differ only by a word at the end, as `cart` and `cart-v2`, are alike."""
     if one.startswith(f"{other}-") or other.startswith(f"{one}-"):
         return ALIKE
-    return SequenceMatcher(None, one, other).ratio()
+    # Each letter that only one of them has is a mismatch, which rules out most pairs cheaply.
+    if len(set(one) ^ set(other)) > round((1 - ALIKE) * (len(one) + len(other))):
+        return 0
+    ratio = SequenceMatcher(None, one, other).ratio()
+    return ratio if ratio >= ALIKE else 0
 
 
 def written(labels: Mapping[str, str]) -> str:

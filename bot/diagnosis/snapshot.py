@@ -1,6 +1,6 @@
 """All that a cause may look at: one workload and what surrounds it, at one moment."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -24,11 +24,22 @@ from bot.model.workload import Pod, Workload
 # A container that crashes every few minutes is ready in between. The kubelet forgets a crash after this long too.
 CRASH_COUNTS_FOR_S = 600
 SHORTEST_PROOF_S = 10
+# How long a start may take: this much at least, and more if its ready pods took longer.
+USUAL_START_S, LONGEST_START_S = 20, 600
+KEDA_LABEL = "scaledobject.keda.sh/name"
+# The kubelet's words for a container that it lost track of, as when its node restarted.
+_LOST = ("Unknown", "ContainerStatusUnknown")
 
 
 def has_outlived(began: float, failed: float, running_s: float) -> bool:
     """Whether a new run has lasted so much longer than the one that failed that the trouble is over."""
     return running_s > min(CRASH_COUNTS_FOR_S, 2 * (failed - began) + SHORTEST_PROOF_S)
+
+
+def patience_s(probe: Json) -> int:
+    """How long after its start a container that never answers fails this probe."""
+    delay, period = probe.get("initialDelaySeconds", 0), probe.get("periodSeconds", 10)
+    return int(delay + period * probe.get("failureThreshold", 3))
 
 
 class Container(NamedTuple):
@@ -44,7 +55,9 @@ class Container(NamedTuple):
 
     @property
     def is_init(self) -> bool:
-        return self.spec not in self.pod["spec", "containers"] and self.spec.get("restartPolicy") != "Always"
+        """Whether it has to end before the others start. A native sidecar is listed with those, and does not."""
+        names = [container["name"] for container in self.pod["spec", "initContainers"] or ()]
+        return self.name in names and self.spec.get("restartPolicy") != "Always"
 
     @property
     def waiting(self) -> Json:
@@ -53,6 +66,12 @@ class Container(NamedTuple):
     @property
     def running_since(self) -> float | None:
         return epoch(started) if (started := dig(self.status, "state", "running", "startedAt")) else None
+
+    @property
+    def declared_start_s(self) -> float:
+        """How long its probes say that it may take to start."""
+        startup = self.spec.get("startupProbe")
+        return (patience_s(startup) if startup else 0) + (dig(self.spec, "readinessProbe", "initialDelaySeconds") or 0)
 
     @property
     def is_on_a_silent_node(self) -> bool:
@@ -70,6 +89,8 @@ class Container(NamedTuple):
         end = dig(self.status, "lastState", "terminated") or {}
         if not (self.running_since and end.get("finishedAt")):
             return end
+        if end.get("reason") in _LOST:
+            return {}
         began, failed = (epoch(end.get(key) or end["finishedAt"]) for key in ("startedAt", "finishedAt"))
         return {} if has_outlived(began, failed, now - self.running_since) else end
 
@@ -102,11 +123,24 @@ class Snapshot:
     def spec(self) -> Json:
         return dict(self.workload.template["spec"])
 
-    def objects(self, kind: str) -> dict[str, KubeObject]:
-        found = self.resolver.here.objects(kind)
-        if error := self.resolver.here.unread.get(kind):
+    @property
+    def here(self) -> Inventory:
+        """Its namespace. What cannot be read through this is not noted."""
+        return self.resolver.here
+
+    def needing(self, kind: str) -> Inventory:
+        """Its namespace, after noting whether that kind can be read there."""
+        self.here.objects(kind)
+        if error := self.here.unread.get(kind):
             self.unchecked[kind] = str(error)
-        return found
+        return self.here
+
+    def objects(self, kind: str) -> dict[str, KubeObject]:
+        return self.needing(kind).objects(kind)
+
+    def names_seen(self, workloads: Iterable[Workload]) -> list[str]:
+        """The names of these neighbours, with `…` for any that the asker may not see."""
+        return [each.name if self.may_see(self.target.place, each.name) else "…" for each in workloads]
 
     def lacks(self, kind: str, name: str) -> bool:
         """Whether that object is known not to exist."""
@@ -138,10 +172,28 @@ class Snapshot:
         failing = {container.pod.uid for container, _ in self.failures}
         return [pod for pod in self.pods if not pod.ready or pod.uid in failing]
 
+    @cached_property
+    def start_s(self) -> float:
+        """How long one of its pods may take to get ready, going by those that are."""
+        # For a ready pod, `unready_since` is when it got ready.
+        took = [pod.unready_since - pod.created_at for pod in self.pods if pod.ready and not pod.restarts]
+        return max([USUAL_START_S, *(1.5 * each for each in took if each < LONGEST_START_S)])
+
+    def is_starting(self, pod: Pod) -> bool:
+        """Whether it has yet to be ready, has not failed, and is within the time that it may take."""
+        if pod.ready or pod.problem or pod.restarts:
+            return False
+        started = [each for each in containers_in(pod) if each.running_since and not each.is_init]
+        if not started or pod.condition("Initialized").get("status") == "False":
+            return self.at < pod.created_at + self.start_s
+        last_start = max(each.running_since or 0 for each in started)
+        has_been_ready = pod.unready_since > last_start + 1
+        allowed_s = self.start_s + max(each.declared_start_s for each in started)
+        return not has_been_ready and self.at < last_start + allowed_s
+
     def events(self, about: KubeObject, *reasons: str) -> list[KubeObject]:
         """The warnings about that very object, newest first."""
-        self.objects("Event")
-        own = self.resolver.here.events.get(about.uid, ())
+        own = self.needing("Event").events[about.uid]
         found = [event for event in own if not reasons or event.body.get("reason") in reasons]
         return sorted(found, key=last_seen, reverse=True)
 
@@ -155,31 +207,42 @@ class Snapshot:
         logs = [log for log in self.logs if (log.pod.uid, log.container) == (container.pod.uid, container.name)]
         return max(logs, key=lambda log: bool(log.end), default=None)
 
-    @property
-    def all_services(self) -> list[Service]:
-        self.objects("Service")
-        return self.resolver.here.services
-
     @cached_property
     def services(self) -> list[Service]:
         """Those that select it."""
-        labels = self.workload.pod_labels
-        return [service for service in self.all_services if service.selects(labels)]
+        return [] if isinstance(self.workload, Batch) else self.needing("Service").fronts(self.workload)
 
-    @property
-    def workloads(self) -> list[Workload]:
-        """All those of its namespace."""
-        return self.resolver.here.workloads
+    @cached_property
+    def policies(self) -> list[KubeObject]:
+        """The NetworkPolicies that select it."""
+        return self.needing("NetworkPolicy").policies_on(self.workload)
+
+    @cached_property
+    def autoscalers(self) -> list[KubeObject]:
+        return self.needing("HorizontalPodAutoscaler").autoscalers[self.workload.kind, self.workload.name]
+
+    @cached_property
+    def is_asleep(self) -> bool:
+        """Whether Knative or KEDA has scaled it to zero for want of work, and will scale it up again."""
+        workload = self.workload
+        if workload.desired or isinstance(workload, Batch):
+            return False
+        if "serving.knative.dev/revision" in workload.labels:
+            return True
+        names = filter(None, (each.labels.get(KEDA_LABEL) for each in self.autoscalers))
+        scalers = filter(None, (self.here.objects("ScaledObject").get(name) for name in names))
+        states = [[each.condition(name).get("status") for name in ("Ready", "Active")] for each in scalers]
+        return ["True", "False"] in states
 
     @cached_property
     def settings(self) -> list[Setting]:
-        self.objects("ConfigMap")
+        self.needing("ConfigMap")
         return self.resolver.settings(self.workload)
 
     @cached_property
     def dependencies(self) -> list[Dependency]:
         """Those with the most failed calls first."""
-        self.objects("ConfigMap")
+        self.needing("ConfigMap")
         found = self.resolver.dependencies(self.workload, self.errors)
         for dependency in found:
             if error := dependency.home and dependency.home.unread.get("Service"):
@@ -201,7 +264,8 @@ class Callee(NamedTuple):
     workload: Workload
     cause: Cause | None
     has_errors: bool = False
-    """Its logs are largely errors."""
+    """Its logs have more than everyday errors."""
+    is_asleep: bool = False
     unchecked: Mapping[str, str] = {}
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.fleet.lookup import Fleet, Survey, Target
 from bot.model.base import Json, Place
 from bot.model.kinds import JOB_KINDS, POD_SUFFIX, KindTraits
-from bot.model.kube import TEMPLATE, KubeObject
+from bot.model.kube import TEMPLATE, KubeObject, dig, epoch
 from bot.model.workload import Workload
 
 
@@ -24,16 +24,22 @@ class Batch(Workload):
 
     @property
     def pod_labels(self) -> dict[str, str]:
-        return {}  # no Service is meant for its pods
+        # A Job without labels of its own is given those of its template.
+        return dig(self.template, "metadata", "labels") or (self.labels if self.kind == "Job" else {})
 
     @property
     def selector(self) -> str:
         return "job-name"
 
-    def runs(self, jobs: Iterable[KubeObject]) -> "Runs":
-        own = sorted((job for job in jobs if self.uid in (job.uid, *job.owners)), key=lambda job: job.created_at)
-        ended = [job for job in own if has_failed(job) or job.condition("Complete").get("status") == "True"]
-        return Runs(ended[-1] if ended else None, [job for job in own if job not in ended])
+    def runs(self, candidates: Iterable[KubeObject]) -> "Runs":
+        own = [job for job in candidates if self.uid in (job.uid, *job.owners)]
+        jobs = sorted(own, key=lambda job: job.created_at)
+        last = next(filter(_has_ended, reversed(jobs)), None)
+        # The Jobs that succeed are often removed sooner than those that fail.
+        succeeded = self["status", "lastSuccessfulTime"]
+        has_succeeded_since = last and succeeded and epoch(succeeded) > failed_at(last)
+        failed = last if last and has_failed(last) and not has_succeeded_since else None
+        return Runs(last, failed, [job for job in jobs if not _has_ended(job)])
 
     def _owns(self, pod: KubeObject) -> bool:
         """A first cut, by name. Which of these pods count depends on its `runs`."""
@@ -43,15 +49,26 @@ class Batch(Workload):
 class Runs(NamedTuple):
     last: KubeObject | None
     """The latest that has ended."""
+    failed: KubeObject | None
+    """The same, if it failed and none has succeeded since."""
     active: list[KubeObject]
 
-    @property
-    def failed(self) -> KubeObject | None:
-        return self.last if self.last and has_failed(self.last) else None
+
+def failure_of(job: KubeObject) -> Json:
+    """The condition that says that it has failed, if there is one."""
+    return next((each for each in map(job.condition, ("Failed", "FailureTarget")) if each.get("status") == "True"), {})
 
 
 def has_failed(job: KubeObject) -> bool:
-    return any(job.condition(name).get("status") == "True" for name in ("Failed", "FailureTarget"))
+    return bool(failure_of(job))
+
+
+def failed_at(job: KubeObject) -> float:
+    return epoch(failure_of(job).get("lastTransitionTime") or job["metadata", "creationTimestamp"])
+
+
+def _has_ended(job: KubeObject) -> bool:
+    return has_failed(job) or job.condition("Complete").get("status") == "True"
 
 
 def survey_jobs(fleet: Fleet, places: Iterable[Place], name: str | None = None) -> Survey:

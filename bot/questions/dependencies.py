@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from bot.cards.locale import Styled, title_of
+from bot.diagnosis.causes.calls import is_hidden
 from bot.diagnosis.dependencies import Dependency
 from bot.diagnosis.examiner import Examiner
 from bot.diagnosis.health import unchecked_in
@@ -36,24 +37,17 @@ class Dependencies(Question):
             snapshot = examiner.of(target).snapshot
         except ClusterError as error:
             raise unreachable(target.place.cluster, str(error)) from error
-        calls = [
-            call
-            for call in snapshot.dependencies
-            if all(examiner.may_see(call.home.place, each.name) for each in call.backends if call.home)
-        ]
+        calls = [call for call in snapshot.dependencies if not is_hidden(snapshot, call)]
         callers = list(_callers(asked, examiner, target))
         shown = [name for name, is_seen in callers if is_seen]
+        is_whole = len(calls) == len(snapshot.dependencies) and len(shown) == len(callers)
         rows: list[Styled] = [(say("dependencies.total", calls=len(calls), callers=len(shown)), "lead")]
         rows += [_row(call) for call in calls[:MOST_LISTED]]
+        more = ["…"] if len(shown) > MOST_LISTED else []
         notes: list[Styled] = [
-            (say("dependencies.callers", callers=", ".join(shown)) if shown else None, "plain"),
+            (say("dependencies.callers", callers=", ".join([*shown[:MOST_LISTED], *more])) if shown else None, "plain"),
             (unchecked_in(snapshot.unchecked), "warning"),
-            (
-                say("answer.withheld")
-                if (len(calls), len(shown)) != (len(snapshot.dependencies), len(callers))
-                else None,
-                "muted",
-            ),
+            (None if is_whole else say("answer.withheld"), "muted"),
             (say("dependencies.how"), "muted"),
         ]
         return Card(
@@ -82,10 +76,6 @@ def _row(call: Dependency) -> Styled:
 def _state(call: Dependency) -> Phrase:
     if call.backends:
         return say("reading.ready", readiness=" + ".join(backend.readiness for backend in call.backends))
-    return say(
-        "dependencies.absent"
-        if call.is_missing
-        else "dependencies.no_workload"
-        if call.service
-        else "dependencies.outside"
-    )
+    if call.is_missing:
+        return say("dependencies.absent")
+    return say("dependencies.no_workload" if call.service else "dependencies.outside")

@@ -23,7 +23,9 @@ MOST_IN_A_ROW = 2
 MOST_WITH_LOGS = 40
 """Workloads. With more, the answer comes from the cache alone."""
 MOST_AFFECTED = 6
-OLD_JOB_S = 86400
+OLD_FAILURE_S = 86400
+# The reasons that kubelets have given to the pods of a node that shuts down.
+SHUT_DOWN = ("Terminated", "Shutdown", "NodeShutdown", "NodeAffinity")
 
 
 class _Row(NamedTuple):
@@ -58,19 +60,10 @@ def overview_card(asked: Asked) -> Card:
     for batch in asked.fleet.in_batches(places):
         _look_over(asked, batch, examiner, overview)
         examiner.forget()
+    incidents = [each for each in examiner.incidents if each.number not in overview.incidents]
     others = [
-        *(
-            incident_concern(each)
-            for each in examiner.incidents
-            if each.number not in overview.incidents and is_shown(asked, each, places)
-        ),
-        *(
-            Concern(
-                "bad",
-                say("unhealthy.pod", where=f"{pod.cluster}/{pod.namespace} · {pod.name}", problem=str(pod.problem)),
-            )
-            for pod in overview.strays
-        ),
+        *(incident_concern(incident) for incident in incidents if is_shown(asked, incident, places)),
+        *map(_stray_concern, overview.strays),
     ]
     rows = sorted([*_by_cause(overview.rows), *others], key=lambda row: row.verdict != "bad")
     verdicts = [*(row.own.verdict for row in overview.rows), *(row.verdict for row in others)]
@@ -99,29 +92,26 @@ def overview_card(asked: Asked) -> Card:
 def _look_over(asked: Asked, places: Sequence[Place], examiner: Examiner, overview: _Overview) -> None:
     """Add what is amiss in these places to the overview."""
     kind = asked.intent.kind
-    survey, pods_of = asked.fleet.survey(places, kind=kind), dict[tuple[Place, str], list[Pod]]()
+    survey = asked.fleet.survey(places, kind=kind)
     pods = asked.fleet.objects(places, "Pod", survey.unknown)
     jobs = Survey([], {}) if kind else survey_jobs(asked.fleet, pods)
     for place, here in pods.items():
-        shared_out = pods_by_workload((target.workload for target in survey.found if target.place == place), here)
-        pods_of |= {(place, uid): own for uid, own in shared_out.items()}
-        pods_of |= {(place, job.workload.uid): job.workload.own_pods(here) for job in jobs.found if job.place == place}
-        owned = {pod.uid for own in shared_out.values() for pod in own}
-        unowned = (
-            []
-            if kind
-            else [
-                Pod.of(pod) for pod in here if pod.uid not in owned and (place in jobs.unknown or not _is_of_a_job(pod))
-            ]
-        )
-        seen = [pod for pod in unowned if asked.guard.sees_object(asked.person, place, pod.name, survey)]
+        workloads = [target.workload for target in survey.found if target.place == place]
+        batches = [job.workload for job in jobs.found if job.place == place]
+        shared_out = pods_by_workload([*workloads, *batches], here)
+        examiner.know(place, shared_out, None if kind or place in survey.unknown else workloads)
         (overview.read if shared_out or here else overview.empty).append(place)
-        overview.strays += [pod for pod in seen if pod.problem]
-        overview.withheld |= len(seen) < len(unowned)
+        if not kind:
+            owned = {pod.uid for own in shared_out.values() for pod in own}
+            # The Jobs speak for their pods, unless they could not be read.
+            unowned = [pod for pod in here if pod.uid not in owned and (place in jobs.unknown or not _is_of_a_job(pod))]
+            seen = [Pod.of(pod) for pod in unowned if asked.guard.sees_object(asked.person, place, pod.name, survey)]
+            overview.strays += [pod for pod in seen if pod.problem and not _is_over(pod, asked.now)]
+            overview.withheld |= len(seen) < len(unowned)
     readable = [target for target in (*survey.found, *jobs.found) if target.place in pods]
     survey.found[:] = [each for each in readable if asked.may("status", each)]
     overview.withheld |= len(survey.found) < len(readable)
-    for health in survey.each(lambda target: examiner.of(target, pods_of[target.place, target.workload.uid])):
+    for health in survey.each(examiner.of):
         overview.unchecked |= health.snapshot.unchecked
         overview.incidents |= {incident.number for incident in health.incidents}
         if health.finds_trouble and not _is_history(health):
@@ -135,10 +125,20 @@ def _is_of_a_job(pod: KubeObject) -> bool:
     return any(owner["kind"] == "Job" for owner in pod["metadata", "ownerReferences"] or ())
 
 
+def _is_over(pod: Pod, now: float) -> bool:
+    """Whether a pod is only what a node's shutdown, or a failure of long ago, has left behind."""
+    return pod.finished and (pod["status", "reason"] in SHUT_DOWN or pod.unready_since < now - OLD_FAILURE_S)
+
+
+def _stray_concern(pod: Pod) -> Concern:
+    where = f"{pod.cluster}/{pod.namespace} · {pod.name}"
+    return Concern("bad", say("unhealthy.pod", where=where, problem=str(pod.problem)))
+
+
 def _is_history(health: Health) -> bool:
     """Whether it is a Job that ran once and failed long ago."""
     failed_at = health.causes[0].since if health.workload.kind == "Job" and health.code == "job" else None
-    return failed_at is not None and failed_at < health.snapshot.at - OLD_JOB_S
+    return failed_at is not None and failed_at < health.snapshot.at - OLD_FAILURE_S
 
 
 def is_shown(asked: Asked, incident: Incident, places: Sequence[Place]) -> bool:
@@ -175,9 +175,9 @@ def _by_cause(rows: Iterable[_Row]) -> list[Concern]:
         what = next((row.own.what for row in group if row.shared is None), group[0].shared)
         assert what is not None
         names = [row.name for row in group if row.shared]
-        affected = ", ".join(
-            [*names[:MOST_AFFECTED], *([f"+{len(names) - MOST_AFFECTED}"] if len(names) > MOST_AFFECTED else [])]
-        )
+        affected = ", ".join(names[:MOST_AFFECTED])
+        if len(names) > MOST_AFFECTED:
+            affected += f", +{len(names) - MOST_AFFECTED}"
         verdict = worst(*(row.own.verdict for row in group))
         lines.append(Concern(verdict, say("unhealthy.group", what=what, workloads=affected) if names else what))
     return lines

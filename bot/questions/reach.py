@@ -1,5 +1,6 @@
 """Answers why one service cannot reach another, by checking each step of the way."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 from pydantic import Field
@@ -9,11 +10,11 @@ from bot.cards.locale import Styled, title_of
 from bot.diagnosis.addresses import Address
 from bot.diagnosis.causes import calls
 from bot.diagnosis.dependencies import Dependency
-from bot.diagnosis.health import unchecked_in
+from bot.diagnosis.health import Health, unchecked_in
 from bot.diagnosis.snapshot import Snapshot
 from bot.model.action import WORKLOAD
 from bot.model.card import Card
-from bot.model.cause import Cause
+from bot.model.cause import HIDDEN, Cause
 from bot.model.errors import ClusterError, Refusal, unreachable
 from bot.model.phrase import say
 from bot.questions.question import Asked, Question
@@ -52,27 +53,28 @@ class Reach(Question):
         snapshot = health.snapshot
         call = _call_to(self.callee, snapshot, asked)
         causes = _in_the_way(snapshot, call)
-        rows: list[Styled] = list(cause_lines(causes, "lead"))
-        if not causes:
-            rows.append((say("reach.open" if call.service else "reach.outside", callee=call.name), "lead"))
-            rows.append(
-                (
-                    say("health.failed_calls", count=call.failed_calls, callee=call.name) if call.failures else None,
-                    "warning",
-                )
-            )
-            rows += [
-                (say("reach.own_trouble", service=target.workload.name, what=cause.what), "warning")
-                for cause in health.causes[:1]
-            ]
-            rows.append((say("reach.checked" if call.service else "reach.checked_outside"), "muted"))
-        rows.append((unchecked_in(snapshot.unchecked), "warning"))
+        rows: list[Styled] = [
+            *(cause_lines(causes, "lead") if causes else _no_obstacle(health, call)),
+            (unchecked_in(snapshot.unchecked), "warning"),
+        ]
         return Card(
             title=f"{title_of(target.place, target.workload.name)} → {self.callee}",
             tone="bad" if causes else "warning" if call.failures or health.causes or snapshot.unchecked else "neutral",
             cause=causes[0].code if causes else "unknown",
             lines=asked.locale.lines(rows),
         )
+
+
+def _no_obstacle(health: Health, call: Dependency) -> Iterator[Styled]:
+    if calls.is_hidden(health.snapshot, call):
+        yield say("reach.hidden", callee=call.address.host), "lead"
+        return
+    yield say("reach.open" if call.service else "reach.outside", callee=call.name), "lead"
+    if call.failures:
+        yield say("health.failed_calls", count=call.failed_calls, callee=call.name), "warning"
+    for cause in health.causes[:1]:
+        yield say("reach.own_trouble", service=health.workload.name, what=cause.what), "warning"
+    yield say("reach.checked" if call.service else "reach.checked_outside"), "muted"
 
 
 def _call_to(callee: str, snapshot: Snapshot, asked: Asked) -> Dependency:
@@ -91,7 +93,7 @@ def _call_to(callee: str, snapshot: Snapshot, asked: Asked) -> Dependency:
     for place in sorted(elsewhere, key=lambda at: at != here):
         if (home := resolver.elsewhere(place.namespace)) and snapshot.may_see(place, host):
             workload = next((each for each in home.workloads if each.name == host), None)
-            fronts = [each.name for each in home.services if workload and each.selects(workload.pod_labels)]
+            fronts = [service.name for service in home.fronts(workload)] if workload else []
             host = f"{host if host in fronts or not fronts else fronts[0]}.{place.namespace}"
             break
     return resolver.resolve(Address(host, int(port) if port else None))
@@ -99,10 +101,11 @@ def _call_to(callee: str, snapshot: Snapshot, asked: Asked) -> Dependency:
 
 def _in_the_way(snapshot: Snapshot, call: Dependency) -> list[Cause]:
     found = [
-        calls.absence_of(call),
+        calls.absence_of(snapshot, call),
         calls.policy_between(snapshot, call),
         *calls.broken_dns(snapshot),
         calls.trouble_in(snapshot, call),
         calls.failure_outside(call),
     ]
-    return [cause for cause in found if cause]
+    causes = [cause for cause in found if cause]
+    return [HIDDEN] if HIDDEN in causes else causes

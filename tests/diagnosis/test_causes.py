@@ -6,20 +6,8 @@ import pytest
 
 from bot.model.cause import CauseCode
 from tests.diagnosis.broken_shop import CASES, bot_for, misdiagnosed, set_up
+from tests.diagnosis.cards import ask, condition, require
 from tests.support.recording import stamp
-
-
-def ask(shop, name):
-    return shop.say(f"what is wrong with {name}?")
-
-
-def require(card, cause, *words):
-    assert (card.cause, [each for each in words if each not in card.text]) == (cause, []), card.text
-    assert card.text.startswith("✅") == (cause == "healthy"), card.text
-
-
-def condition(body, name):
-    return next(each for each in body["status"]["conditions"] if each["type"] == name)
 
 
 def refuse_to_schedule(recording, name, message, **spec):

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.diagnosis.addresses import Setting, addresses_in, unresolved_in
-from bot.diagnosis.log_patterns import is_error
+from bot.diagnosis.error_lines import is_error
 
 
 @pytest.mark.parametrize(
@@ -17,6 +17,12 @@ from bot.diagnosis.log_patterns import is_error
         "INFO POST /pay 500 12ms",
         '10.0.0.1 - - "GET /cart HTTP/1.1" 502 157',
         "调用库存服务失败",
+        "E0102 13:00:00.000001       1 reflector.go:138] cannot sync",
+        '{"level":50,"msg":"charge"}',
+        '{"msg":"cannot render INFO page","level":"critical"}',
+        "2027-01-02T13:00:00.000Z\terror\tcharge\tdeclined",
+        "fail: Shop.Orders[0]",
+        "INFO stock returned 503 for sku 7",
     ],
 )
 def test_errors(line):
@@ -33,6 +39,11 @@ def test_errors(line):
         "WARN the cache is stale",
         "ERROR status=404 no such coupon",
         "connection timeout=30",
+        "I0102 13:00:00.000001       1 leaderelection.go:250] failed to acquire lease",
+        '{"level":30,"msg":"payment failed"}',
+        '{"msg":"done","error":""}',
+        "INFO query returned 500 rows",
+        "http: TLS handshake error from 10.0.0.7:41234: read: connection reset by peer",
         "对账完成 成功=128 失败=0 错误数: 0",
     ],
 )
@@ -52,6 +63,20 @@ def test_not_errors(line):
 )
 def test_addresses(text, addresses):
     assert list(map(str, addresses_in(text))) == addresses
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "addresses"),
+    [
+        ("DSN", "app:12345@tcp(db:3306)/shop", ["db:3306"]),
+        ("DB_PASSWORD", "abc:1234", []),
+        ("BASIC_AUTH", "admin:12345", []),
+        ("DATABASE_URL", "postgres://app:p@ss@db:5432/shop", ["db:5432"]),
+        ("AUTH_URL", "http://auth:80", ["auth:80"]),
+    ],
+)
+def test_no_part_of_a_password_is_an_address(key, value, addresses):
+    assert list(map(str, Setting(key, value).addresses)) == addresses
 
 
 def test_a_bare_name_is_a_host_only_under_a_name_that_says_so():

@@ -22,7 +22,7 @@ from bot.model.workload import Pod
 from tests.support.gateway import status
 
 KINDS = sorted({*CACHED_KINDS, *OF_THE_CLUSTER, "ReplicaSet", "ControllerRevision"} - {"ScaledObject"})
-KIND_OF = {RESOURCES[kind][1]: kind for kind in KINDS}
+KIND_OF = {RESOURCES[kind][1]: kind for kind in (*KINDS, "ScaledObject")}
 PATH = re.compile(r"/(?:api/v1|apis/[^/]+/[^/]+)(?:/namespaces/([^/]+))?/([^/]+)(?:/([^/]+))?(/log)?")
 
 
@@ -33,6 +33,8 @@ class Recording:
         self.at, self.objects, self.logs = at, objects, logs
         self.forbidden = set()
         """The resources that are refused, as a Role writes them."""
+        self.gone = set()
+        """The pods that are still listed, and have gone when they are asked for."""
         self.requests = []
 
     @classmethod
@@ -102,16 +104,22 @@ class Recording:
             if selectors.matches_labels(labels, body) and selectors.matches_fields(fields, body)
         ]
         if name:
-            return (200, items[0]) if items else (404, status(404, "NotFound", kind=plural, name=name))
+            return (
+                (200, items[0])
+                if items and name not in self.gone
+                else (404, status(404, "NotFound", kind=plural, name=name))
+            )
         return 200, {"kind": f"{kind}List", "metadata": {"resourceVersion": "1"}, "items": items}
 
     def _log(self, namespace, pod, query):
         text = self.logs.get(_log_key(namespace, pod, query["container"], query.get("previous", "").lower() == "true"))
+        if pod in self.gone:
+            return 404, status(404, "NotFound", kind="pods", name=pod)
         if text is None:
             return 400, status(400, "BadRequest", "the container has not run")
         since = self.at - int(query.get("sinceSeconds", self.at))
         return 200, "".join(
-            line for line in text.splitlines(True) if line[:2] != "20" or epoch(line.split()[0]) >= since
+            line for line in re.findall(r".*\n|.+", text) if line[:2] != "20" or epoch(line.split()[0]) >= since
         )
 
 

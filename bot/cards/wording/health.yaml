@@ -1,5 +1,7 @@
 # How a service, a node or everything is.
 health.no_pods: ["It is set to run no pods, so it serves nothing", 期望的 Pod 数为 0，无法提供服务]
+health.asleep: [Its autoscaler has scaled it to 0 until there is work., 当前没有任务，自动扩缩已将其缩到 0。]
+health.starting: ["{count:pod is|pods are} still starting", "{count} 个 Pod 仍在启动"]
 health.not_created: ["Pods cannot be created: {why}", "无法创建 Pod：{why}"]
 health.updated: ["{updated} of {desired:pod|pods} on the latest template", "{desired} 个 Pod 中有 {updated} 个是最新模板"]
 health.rolling: ["A rollout has not finished: {progress}", "发布尚未完成：{progress}"]
@@ -33,6 +35,6 @@ unhealthy.row: ["{where}: {ready} · {problems}", "{where}：{ready} · {problem
 unhealthy.pod: ["{where}: {problem}", "{where}：{problem}"]
 health.unchecked: ["Could not check {kinds}: {why}", "无法检查 {kinds}：{why}"]
 health.errors: ["{count:error line|error lines} in {pods:pod|pods}, the first {at:ago}", "{pods} 个 Pod 共 {count} 行错误日志，最早在 {at:ago}"]
-health.failed_calls: ["{count:call|calls} to {callee} failed, and nothing is seen to be wrong there", "调用 {callee} 失败 {count} 次，但未见它有异常"]
+health.failed_calls: ["{count:call|calls} to {callee} failed, but no fault was found there", "调用 {callee} 失败 {count} 次，但未见它有异常"]
 unhealthy.group: ["{what} · affects {workloads}", "{what} · 影响 {workloads}"]
 unhealthy.no_logs: ["Logs were not read, as there are over {most} workloads. Name a namespace or a service for that.", "工作负载超过 {most} 个，未读取日志。指定命名空间或服务即可读取。"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from bot.diagnosis.causes import calls, control, exits, jobs, probes, routing, scheduling, starting
+from bot.diagnosis.causes import calls, config_maps, control, exits, jobs, probes, routing, scheduling, starting
 from bot.diagnosis.snapshot import Snapshot
 from bot.model.cause import Cause
 
@@ -28,7 +28,7 @@ ROOTS: tuple[Check, ...] = (
     calls.broken_dns,
     calls.dependency_down,
     probes.misaimed_probe,
-    control.config_changed,
+    config_maps.config_changed,
     calls.dependency_absent,
 )
 # How its pods fail. The first that fits is named, and only if no root explains it.
@@ -59,11 +59,12 @@ def causes_in(snapshot: Snapshot) -> list[Cause]:
     is_explained = any(
         cause.severity == "bad" or (snapshot.failures and cause.code == "out-of-memory") for cause in roots
     )
-    symptoms = [] if is_explained else _found(SYMPTOMS, snapshot)[:1]
-    return sorted(
-        [*jobs.failed_run(snapshot), *roots, *symptoms, *_found(AROUND, snapshot)],
-        key=lambda cause: cause.severity != "bad",
-    )
+    symptoms = [] if is_explained else _gravest_first(_found(SYMPTOMS, snapshot))[:1]
+    return _gravest_first([*jobs.failed_run(snapshot), *roots, *symptoms, *_found(AROUND, snapshot)])
+
+
+def _gravest_first(causes: Iterable[Cause]) -> list[Cause]:
+    return sorted(causes, key=lambda cause: cause.severity != "bad")
 
 
 def _found(checks: Iterable[Check], snapshot: Snapshot) -> list[Cause]:

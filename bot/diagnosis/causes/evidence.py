@@ -28,5 +28,9 @@ def event_line(event: KubeObject) -> Phrase:
     return say("change.row", at=last_seen(event), what=brief(message_of(event)))
 
 
+def changed_at(condition: Json) -> float | None:
+    return epoch(condition["lastTransitionTime"]) if condition.get("lastTransitionTime") else None
+
+
 def ended_at(end: Json) -> float | None:
     return epoch(end["finishedAt"]) if end.get("finishedAt") else None

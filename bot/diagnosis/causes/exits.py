@@ -1,24 +1,24 @@
 """Causes for which a container that has started ends, or fails at its work."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from bot.diagnosis.addresses import containers_of, ports_of
-from bot.diagnosis.causes.evidence import brief, ended_at, listed, message_of
-from bot.diagnosis.log_patterns import FORBIDDEN, NO_SPACE, PORT_TAKEN, Pattern
+from bot.diagnosis.causes.evidence import brief, changed_at, ended_at, listed, message_of
+from bot.diagnosis.error_lines import FORBIDDEN, NO_SPACE, PORT_TAKEN, Signature
+from bot.diagnosis.log_patterns import Pattern
 from bot.diagnosis.snapshot import CRASH_COUNTS_FOR_S, Container, Snapshot, has_outlived
 from bot.model.cause import Cause, Severity
-from bot.model.kube import dig, epoch
+from bot.model.kube import dig
 from bot.model.phrase import say
 from bot.model.workload import Pod
 
-# An init container that has run for less than this is taken to be at work.
-INIT_HANGS_AFTER_S = 20
 KUBELET_LOOKS_EVERY_S = 60
-LEAST_ERRORS = 3
-# Every service logs some errors. It is failing if they are this much of its log.
-FAILING_SHARE = 0.25
+# One pod stands out with this many errors, however much else it logs.
+MANY_ERRORS = 20
 _DENIED = re.compile(r'system:serviceaccount:[\w-]+:([\w.-]+)\\*"? cannot (\w+) (?:resource )?\\*"?([\w/]+)')
+_PORT_IN_ERROR = re.compile(r"(?i)(?:[\d.\]]{2}|tcp |::):(\d{2,5})\b(?![:.]\d)|port (\d+)|', (\d+)\)")
 
 
 def severity_of(container: Container) -> Severity:
@@ -51,20 +51,22 @@ def evicted(snapshot: Snapshot) -> Iterator[Cause]:
         return
     at, pod = max(gone, key=lambda each: each[0])
     is_of_another_revision = all(live.labels != pod.labels for live in snapshot.pods) and not snapshot.sick_pods
-    is_over = has_outlived(epoch(pod["metadata", "creationTimestamp"]), at + KUBELET_LOOKS_EVERY_S, snapshot.at - at)
+    is_over = has_outlived(pod.created_at, at + KUBELET_LOOKS_EVERY_S, snapshot.at - at)
     if not (is_over or (snapshot.pods and is_of_another_revision)):
         count = sum(when > snapshot.at - CRASH_COUNTS_FOR_S for when, _ in gone)
         what = say("cause.evicted", count=count, why=brief(pod["status", "message"]))
-        yield Cause(code="evicted", what=what, since=at, remedy="rollback")
+        # A node that runs short evicts pods which are not at fault, and their replacements are well.
+        is_a_mishap = count <= 1 and "node was low on" in (pod["status", "message"] or "")
+        severity: Severity = "warning" if is_a_mishap else "bad"
+        yield Cause(code="evicted", what=what, since=at, severity=severity, remedy="" if is_a_mishap else "rollback")
 
 
 def _evicted_at(pod: Pod) -> float:
-    times = [condition["lastTransitionTime"] for condition in pod["status", "conditions"] or ()]
-    return epoch(max(times, default=pod["metadata", "creationTimestamp"]))
+    return max(filter(None, map(changed_at, pod["status", "conditions"] or ())), default=pod.created_at)
 
 
-def _logged(snapshot: Snapshot, signature: re.Pattern[str]) -> list[Pattern]:
-    return [pattern for pattern in snapshot.errors if signature.search(pattern.line)]
+def _logged(snapshot: Snapshot, signature: Signature) -> list[Pattern]:
+    return [pattern for pattern in snapshot.errors if pattern.shows(signature)]
 
 
 def port_in_use(snapshot: Snapshot) -> Iterator[Cause]:
@@ -72,7 +74,7 @@ def port_in_use(snapshot: Snapshot) -> Iterator[Cause]:
         name, containers = pattern.log.container, containers_of(snapshot.spec)
         ports = {each["name"]: set(map(str, ports_of(each))) for each in containers}
         shared = {port for other in ports.keys() - {name} for port in ports[other]} & ports.get(name, set())
-        logged = re.findall(r"(?i)(?:[\d.\]]{2}|tcp |::):(\d{2,5})\b(?![:.]\d)|port (\d+)|', (\d+)\)", pattern.line)
+        logged = _PORT_IN_ERROR.findall(pattern.line)
         port = next(filter(None, logged[-1]), "") if logged else listed(sorted(shared or ports.get(name, set())))
         holders = [other for other in ports if other != name and port in ports[other]]
         what = say(
@@ -103,13 +105,10 @@ def disk_full(snapshot: Snapshot) -> Iterator[Cause]:
 def forbidden(snapshot: Snapshot) -> Iterator[Cause]:
     """The API server refuses something to its service account."""
     account = snapshot.spec.get("serviceAccountName") or "default"
-    calls_the_api = any(
-        re.search("kubernetes.default|KUBERNETES_SERVICE_HOST", each.value) for each in snapshot.settings
-    )
     for pattern in sorted(_logged(snapshot, FORBIDDEN), key=lambda each: not _DENIED.search(each.line)):
         if denied := _DENIED.search(pattern.line):
             what = say("cause.forbidden", account=denied[1], verb=denied[2], resource=denied[3])
-        elif calls_the_api:
+        elif any(re.search("kubernetes.default|KUBERNETES_SERVICE_HOST", each.value) for each in snapshot.settings):
             what = say("cause.api_refuses", account=account)
         else:
             continue
@@ -119,14 +118,11 @@ def forbidden(snapshot: Snapshot) -> Iterator[Cause]:
 
 def stuck_in_init(snapshot: Snapshot) -> list[Container]:
     """The init containers that fail, or that have run for too long."""
+    now = snapshot.at
     return [
         container
         for container in snapshot.containers
-        if container.is_init
-        and (
-            container.failure(snapshot.at)
-            or snapshot.at - (container.running_since or snapshot.at) > INIT_HANGS_AFTER_S
-        )
+        if container.is_init and (container.failure(now) or now - (container.running_since or now) > snapshot.start_s)
     ]
 
 
@@ -134,13 +130,12 @@ def init_container(snapshot: Snapshot) -> Iterator[Cause]:
     absent = [each for each in snapshot.dependencies if each.is_missing and each.failures]
     for container in stuck_in_init(snapshot):
         end, log = container.failure(snapshot.at), snapshot.log_of(container)
+        key = "cause.init_fails" if end else "cause.init_hangs"
         yield Cause(
             code="init-container",
-            what=say("cause.init_fails", container=container.name, code=end["exitCode"])
-            if end
-            else say("cause.init_hangs", container=container.name),
+            what=say(key, container=container.name, code=end.get("exitCode", 0)),
             evidence=tuple(say("init.waits_for", name=each.name) for each in absent[:1]),
-            since=epoch(container.pod["metadata", "creationTimestamp"]),
+            since=container.pod.created_at,
             quote=log.last_words if log else None,
             remedy="rollback",
         )
@@ -148,32 +143,26 @@ def init_container(snapshot: Snapshot) -> Iterator[Cause]:
 
 def odd_pods(snapshot: Snapshot) -> list[Pod]:
     """The pods that fail or log errors, if at least as many of the same revision do neither."""
-    errors = {pod.uid: sum(log.error_count for log in snapshot.logs if log.pod.uid == pod.uid) for pod in snapshot.pods}
     failing = {container.pod.uid for container, _ in snapshot.failures}
-    failing |= {
-        pod.uid for pod in snapshot.sick_pods if snapshot.events(pod, "Unhealthy") and _has_been_ready(pod, snapshot.at)
-    }
-    odd = [
-        pod
-        for pod in snapshot.pods
-        if pod.uid in failing or errors[pod.uid] >= max(LEAST_ERRORS, max(errors.values()) / 4)
-    ]
-    read = {log.pod.uid for log in snapshot.logs}
-    well = [
-        pod
-        for pod in snapshot.pods
-        if pod.ready
-        and pod not in odd
-        and (pod.uid in read or failing)
-        and all(pod.revision == each.revision for each in odd)
-    ]
-    return odd if len(odd) <= len(well) else []
+    unready = [pod for pod in snapshot.sick_pods if not snapshot.is_starting(pod)]
+    failing |= {pod.uid for pod in unready if snapshot.events(pod, "Unhealthy")}
+    suspected = failing | _erring_pods(snapshot)
+    odd = [pod for pod in snapshot.pods if pod.uid in suspected]
+    revisions, read = {pod.revision for pod in odd}, {log.pod.uid for log in snapshot.logs}
+    well = [pod for pod in snapshot.pods if pod.ready and pod.uid not in suspected and revisions == {pod.revision}]
+    # A pod whose log was not read may have the same errors.
+    return odd if len(odd) <= sum(bool(failing) or pod.uid in read for pod in well) else []
 
 
-def _has_been_ready(pod: Pod, now: float) -> bool:
-    """Whether its being unready is more than a slow start."""
-    started = epoch(pod["metadata", "creationTimestamp"])
-    return pod.unready_since > started + 3 or now > started + INIT_HANGS_AFTER_S
+def _erring_pods(snapshot: Snapshot) -> set[str]:
+    """If any pod has more than everyday errors, the UIDs of all that have a quarter as many."""
+    counts, is_unusual = Counter[str](), False
+    for log in snapshot.logs:
+        if not snapshot.is_starting(log.pod):
+            counts[log.pod.uid] += log.error_count
+            is_unusual |= log.is_failing or log.error_count >= MANY_ERRORS
+    most = max(counts.values(), default=0)
+    return {uid for uid, count in counts.items() if is_unusual and count >= most / 4}
 
 
 def one_pod(snapshot: Snapshot) -> Iterator[Cause]:
@@ -182,24 +171,23 @@ def one_pod(snapshot: Snapshot) -> Iterator[Cause]:
     pod = odd[0]
     errors = [pattern for pattern in snapshot.errors if pattern.log.pod.uid == pod.uid]
     failed = [container for container, _ in snapshot.failures if container.pod.uid == pod.uid]
-    if failed and not errors and all(severity_of(container) == "warning" for container in failed):
-        return
-    log = snapshot.log_of(failed[0]) if failed else None
-    count = sum(len(pattern.times) for pattern in errors)
+    if failed and all(severity_of(container) == "warning" for container in failed):
+        return  # it has been restarted once, and `crash` says so
+    last_words = log.last_words if failed and (log := snapshot.log_of(failed[0])) else None
+    unready_since = None if pod.ready else pod.unready_since
+    compared = say(
+        "one_pod.compared",
+        errors=sum(len(pattern.times) for pattern in errors),
+        restarts=pod.restarts,
+        state="Ready" if pod.ready else "NotReady",
+        node=pod["spec", "nodeName"] or "–",
+    )
     yield Cause(
         code="one-pod",
         what=say("cause.one_pod", pod=listed(each.name for each in odd), others=len(snapshot.pods) - len(odd)),
-        evidence=(
-            say(
-                "one_pod.compared",
-                errors=count,
-                restarts=pod.restarts,
-                state="Ready" if pod.ready else "NotReady",
-                node=pod["spec", "nodeName"] or "–",
-            ),
-        ),
-        since=errors[0].began if errors else None if pod.ready else pod.unready_since,
-        quote=log.last_words if log else errors[0].quote if errors else None,
+        evidence=(compared,),
+        since=errors[0].began if errors else unready_since,
+        quote=last_words or (errors[0].quote if errors else None),
         remedy="restart",
     )
 
@@ -220,9 +208,5 @@ def crash(snapshot: Snapshot) -> Iterator[Cause]:
 
 
 def failing_logs(snapshot: Snapshot) -> list[Pattern]:
-    """The error patterns of the logs that are largely errors."""
-    return [
-        pattern
-        for pattern in snapshot.errors
-        if pattern.log.error_count >= LEAST_ERRORS and pattern.log.error_share >= FAILING_SHARE
-    ]
+    """The error patterns of the logs that have more than everyday errors."""
+    return [pattern for pattern in snapshot.errors if pattern.log.is_failing]

@@ -6,13 +6,15 @@ from collections.abc import Iterator
 from bot.diagnosis import network_policies
 from bot.diagnosis.addresses import PROBES, containers_of, ports_of, probed_port
 from bot.diagnosis.causes.evidence import listed
-from bot.diagnosis.services import ALIKE, Service, likeness, stem_of, written
+from bot.diagnosis.services import ALIKE, Route, Service, likeness, stem_of, written
 from bot.diagnosis.snapshot import Snapshot
 from bot.model.base import Json
 from bot.model.cause import Cause
-from bot.model.kube import KubeObject, dig
+from bot.model.kube import KubeObject
 from bot.model.phrase import Phrase, say
 from bot.model.workload import Workload
+
+_VARIANT = re.compile(r"canary|blue|green|stable|preview|-v\d+$")
 
 
 def _since(snapshot: Snapshot, service: Service, field: str) -> float | None:
@@ -23,46 +25,39 @@ def _since(snapshot: Snapshot, service: Service, field: str) -> float | None:
 
 def wrong_selector(snapshot: Snapshot) -> Iterator[Cause]:
     """A Service that was made for the workload does not select its pods."""
-    workload, labels = snapshot.workload, snapshot.workload.pod_labels
-    for service in snapshot.all_services:
-        is_namesake = service.stem == workload.name or service.name == workload.name
-        # Beside a Service that works, one of another name is more likely a leftover.
-        if not service.selector or service.selects(labels) or (snapshot.services and not is_namesake):
+    workload, labels, here = snapshot.workload, snapshot.workload.pod_labels, snapshot.needing("Service")
+    # Beside a Service that works, one of another name is more likely a leftover.
+    for service in (*here.namesakes[workload.name], *(() if snapshot.services else here.orphans)):
+        if not service.selector or service.selects(labels) or service.fit(workload) < ALIKE:
             continue
-        if (
-            any(service.selects(pod.labels) for pod in snapshot.pods if pod.ready)
-            and "statefulset.kubernetes.io/pod-name" in service.selector
-        ):
+        others = here.backends(service)
+        if _is_on_purpose(snapshot, service, others) or not _is_same(here.meant_for(service), workload):
             continue
-        others = service.backends(snapshot.workloads)
-        if others and (
-            not is_namesake
-            or any(other.name.startswith(f"{service.stem}-") and serves(other, service) for other in others)
-        ):
-            continue  # it belongs to another workload, or has been switched to another colour of this one
-        if (
-            (meant := service.meant_for(snapshot.workloads))
-            and meant.uid == workload.uid
-            and not _selects_pods(snapshot, service, others)
-        ):
-            differing = {key: value for key, value in service.selector.items() if labels.get(key) != value}
-            instead = {key: labels[key] for key in differing if key in labels} or labels
-            yield Cause(
-                code="service",
-                what=say("cause.selector", service=service.name, selector=written(differing), labels=written(instead)),
-                evidence=(
-                    say("service.selects", workloads=listed(each.name for each in others))
-                    if others
-                    else say("service.empty"),
-                ),
-                since=_since(snapshot, service, "selector"),
-            )
+        differing = {key: value for key, value in service.selector.items() if labels.get(key) != value}
+        instead = {key: labels[key] for key in differing if key in labels} or labels
+        effect = (
+            say("service.selects", workloads=listed(snapshot.names_seen(others))) if others else say("service.empty")
+        )
+        yield Cause(
+            code="service",
+            what=say("cause.selector", service=service.name, selector=written(differing), labels=written(instead)),
+            evidence=(effect,),
+            since=_since(snapshot, service, "selector"),
+        )
 
 
-def _selects_pods(snapshot: Snapshot, service: Service, others: list[Workload]) -> bool:
-    """Whether it goes by a label that a controller gives to pods, such as a role or a revision's hash."""
-    added = service.selector.keys() - snapshot.workload.pod_labels.keys()
-    return bool(added) and not others and any(service.selects(pod.labels) for pod in snapshot.pods)
+def _is_on_purpose(snapshot: Snapshot, service: Service, others: list[Workload]) -> bool:
+    """Whether it has been switched to another colour, or goes by a label of pods, such as a role or a hash."""
+    if others:
+        return any(other.name.startswith(f"{service.stem}-") and serves(other, service) for other in others)
+    if any(service.selects(pod.labels) for pod in snapshot.pods):
+        # With no such label, these are pods of an earlier template, and the next rollout leaves it none.
+        return bool(service.selector.keys() - snapshot.workload.pod_labels.keys())
+    return snapshot.here.has_endpoints(service)  # the pods of a Rollout, or of an operator
+
+
+def _is_same(found: Workload | None, workload: Workload) -> bool:
+    return found is not None and found.uid == workload.uid
 
 
 def serves(workload: Workload, service: Service) -> bool:
@@ -74,13 +69,15 @@ def too_wide_selector(snapshot: Snapshot) -> Iterator[Cause]:
     """Its Service also sends requests to the pods of an unrelated workload."""
     workload = snapshot.workload
     for service in snapshot.services:
-        backends = [] if service.is_headless else service.backends(snapshot.workloads)
-        if len(backends) < 2 or (meant := service.meant_for(backends)) is None or meant.uid != workload.uid:
+        if service.is_headless or service.fit(workload) < ALIKE:
+            continue
+        backends = snapshot.here.backends(service)
+        if len(backends) < 2 or not _is_same(service.meant_for(backends), workload):
             continue
         # A named port sends nothing to a pod that lacks it.
         is_by_name = all(isinstance(target, str) for target in service.target_of(None))
         strangers = [
-            other.name
+            other
             for other in backends
             if other.uid != workload.uid and other.desired and not _is_a_variant(other, workload, service)
             if serves(other, service) or not is_by_name
@@ -90,7 +87,7 @@ def too_wide_selector(snapshot: Snapshot) -> Iterator[Cause]:
                 "cause.wide_selector",
                 service=service.name,
                 selector=written(service.selector),
-                others=listed(strangers),
+                others=listed(snapshot.names_seen(strangers)),
             )
             yield Cause(code="service", what=what, since=_since(snapshot, service, "selector"))
 
@@ -100,9 +97,7 @@ def _is_a_variant(other: Workload, workload: Workload, service: Service) -> bool
     is_related = any(
         other.name.startswith(f"{name}-") or other.name.endswith(f"-{name}") for name in (workload.name, service.stem)
     )
-    is_marked = re.search(r"canary|blue|green|stable|preview|-v\d+$", other.name) and _container_names(
-        other
-    ) == _container_names(workload)
+    is_marked = _VARIANT.search(other.name) and _container_names(other) == _container_names(workload)
     return bool(is_related or is_marked) and (serves(other, service) or _known_ports(other) == _known_ports(workload))
 
 
@@ -125,20 +120,19 @@ def wrong_port(snapshot: Snapshot) -> Iterator[Cause]:
 
 
 def _is_its_own(snapshot: Snapshot, service: Service) -> bool:
-    backends = service.backends(snapshot.workloads)
+    backends = snapshot.here.backends(service)
     return len(backends) <= 1 or not any(serves(backend, service) for backend in backends)
 
 
 def _is_closed(snapshot: Snapshot, target: int | str) -> bool:
-    injected = [each for pod in snapshot.pods for each in pod["spec", "containers"]]
-    if target in (*_known_ports(snapshot.workload), *_ports_in(injected)):
+    if target in _known_ports(snapshot.workload) or target in _ports_in([each.spec for each in snapshot.containers]):
         return False
     if isinstance(target, str):
         return True
     # Declaring a port is optional, so a number that its settings or its log have may well be open.
     texts = [
         *(setting.value for setting in snapshot.settings),
-        *(line for log in snapshot.logs for _, line in log.lines if "listen" in line.lower()),
+        *(entry.head for log in snapshot.logs for entry in log.lines if "listen" in entry.head.lower()),
     ]
     is_mentioned = any(
         re.search(rf"(?<![\w.])(?<![a-z0-9]:){target}\b|(?:\.\d|localhost):{target}\b", text) for text in texts
@@ -158,27 +152,23 @@ def _ports_in(containers: list[Json], *, with_probes: bool = True) -> list[int |
 
 
 def ingress(snapshot: Snapshot) -> Iterator[Cause]:
-    own = {service.name: service for service in snapshot.services}
-    for route in snapshot.objects("Ingress").values():
-        for name, port in _backends(route):
-            what = None
-            if name in own and not own[name].has_port(port):
-                what = say("cause.ingress_port", ingress=route.name, service=name, port=port, ports=own[name].port_list)
-            elif name in own:
-                what = _absent_class(snapshot, route)
-            elif snapshot.lacks("Service", name) and _was_meant(snapshot, route, name):
-                what = say("cause.ingress_backend", ingress=route.name, service=name, services=listed(own))
-            if what:
+    here = snapshot.needing("Ingress")
+    for service in snapshot.services:
+        for route in here.routes[service.name]:
+            if what := _absent_port(route, service) or _absent_class(snapshot, route.ingress):
                 yield Cause(code="ingress", what=what)
+    for route in here.dead_routes:
+        if snapshot.lacks("Service", route.service) and _was_meant(snapshot, route):
+            own = listed(service.name for service in snapshot.services)
+            what = say("cause.ingress_backend", ingress=route.ingress.name, service=route.service, services=own)
+            yield Cause(code="ingress", what=what)
 
 
-def _backends(route: KubeObject) -> list[tuple[str, int | str]]:
-    paths = [path for rule in route["spec", "rules"] or () for path in dig(rule, "http", "paths") or ()]
-    backends = filter(
-        None, [route["spec", "defaultBackend", "service"], *(dig(path, "backend", "service") for path in paths)]
-    )
-    found = [(each["name"], each["port"].get("number") or each["port"].get("name")) for each in backends]
-    return [(name, port) for name, port in found if port != "use-annotation"]  # AWS's name for an action
+def _absent_port(route: Route, service: Service) -> Phrase | None:
+    if service.has_port(route.port):
+        return None
+    name, ports = route.ingress.name, service.port_list
+    return say("cause.ingress_port", ingress=name, service=service.name, port=route.port, ports=ports)
 
 
 def _absent_class(snapshot: Snapshot, route: KubeObject) -> Phrase | None:
@@ -191,40 +181,41 @@ def _absent_class(snapshot: Snapshot, route: KubeObject) -> Phrase | None:
     return None
 
 
-def _was_meant(snapshot: Snapshot, route: KubeObject, absent: str) -> bool:
+def _was_meant(snapshot: Snapshot, route: Route) -> bool:
     """Whether an absent backend was meant to be this workload: by its name, or else by the Ingress's."""
-    for wanted in (stem_of(absent), stem_of(route.name)):
-        scores = {
-            workload.uid: max(likeness(wanted, name) for name in (workload.name, *workload.short_names))
-            for workload in snapshot.workloads
-        }
-        if (best := max(scores.values(), default=0)) >= ALIKE:
-            return scores.get(snapshot.workload.uid) == best
+
+    def fit(name: str, workload: Workload) -> float:
+        return max(likeness(name, own) for own in (workload.name, *workload.short_names))
+
+    names = (stem_of(route.service), stem_of(route.ingress.name))
+    if not any(fit(name, snapshot.workload) for name in names):
+        return False
+    for name in names:
+        if best := max((fit(name, workload) for workload in snapshot.here.workloads), default=0):
+            return fit(name, snapshot.workload) == best
     return False
 
 
 def shut_in(snapshot: Snapshot) -> Iterator[Cause]:
     """NetworkPolicies let nobody, or none of its known callers, reach its Service's ports."""
-    policies, workload = snapshot.objects("NetworkPolicy").values(), snapshot.workload
-    ports = [target for service in snapshot.services for target in service.target_of(None)]
-    if not (ports and network_policies.isolating(policies, workload, "ingress")):
+    workload, ports = snapshot.workload, [port for service in snapshot.services for port in service.target_of(None)]
+    if not (snapshot.policies and ports):
         return
-    blocking = network_policies.blocking(policies, workload, "ingress", None, ports)
-    callers = (
-        []
-        if blocking
-        else [caller for caller, call in snapshot.resolver.callers(workload) if call.setting and call.setting.by_name]
+
+    def blocking(caller: Workload | None) -> list[KubeObject]:
+        return network_policies.blocking(snapshot.policies, workload, "ingress", caller, ports)
+
+    if policies := blocking(None):
+        key, callers = "cause.shut_in", []
+    else:
+        callers = [caller for caller, call in snapshot.resolver.callers(workload) if call.is_given_by_name]
+        if not (callers and all(map(blocking, callers))):
+            return
+        key, policies = "cause.shut_to_callers", blocking(callers[0])
+    what = say(
+        key,
+        policy=listed(policy.name for policy in policies),
+        callers=listed(snapshot.names_seen(callers)),
+        ports=listed(network_policies.as_numbers(ports, workload)),
     )
-    for_each = [network_policies.blocking(policies, workload, "ingress", caller, ports) for caller in callers]
-    if blocking := blocking or (for_each[0] if for_each and all(for_each) else []):
-        names, allowed = listed(policy.name for policy in blocking), network_policies.allowed_by(blocking, "ingress")
-        yield Cause(
-            code="network-policy",
-            what=say(
-                "cause.shut_to_callers" if callers else "cause.shut_in",
-                policy=names,
-                callers=listed(each.name for each in callers),
-                ports=listed(network_policies.as_numbers(ports, workload)),
-            ),
-            evidence=(say("policy.allows", rules=allowed) if allowed else say("policy.allows_nothing"),),
-        )
+    yield Cause(code="network-policy", what=what, evidence=(network_policies.allowed_by(policies, "ingress"),))

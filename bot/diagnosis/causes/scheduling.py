@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from bot.cards.amounts import amount
-from bot.diagnosis.causes.evidence import brief, event_line, listed
+from bot.diagnosis.causes.evidence import brief, changed_at, event_line, listed
 from bot.diagnosis.causes.starting import absent_config, mount_failures
 from bot.diagnosis.services import written
 from bot.diagnosis.snapshot import Snapshot
 from bot.fleet.surroundings import quantity, selects, use_per_pod
 from bot.model.base import Json
 from bot.model.cause import Cause
-from bot.model.kube import KubeObject, dig, epoch
+from bot.model.kube import KubeObject, dig
 from bot.model.phrase import Phrase, say
 from bot.model.workload import Node, Pod
 
@@ -24,11 +24,14 @@ _OF_KUBERNETES = "node.kubernetes.io/"
 
 
 def sick_node(snapshot: Snapshot) -> Iterator[Cause]:
-    unwell = [pod for pod in snapshot.all_pods if not (pod.ready or pod.finished) and pod["spec", "nodeName"]]
+    # A pod on a dead node never finishes terminating. That matters only while nothing has taken its place.
+    pods = snapshot.all_pods if snapshot.workload.ready < snapshot.workload.desired else snapshot.pods
+    unwell = [pod for pod in pods if not (pod.ready or pod.finished) and pod["spec", "nodeName"]]
     if not unwell:
         return
     # The right to read nodes is optional, and is not missed where each pod tells of its own trouble.
-    nodes = (snapshot.resolver.here if all(pod.problem for pod in unwell) else snapshot).objects("Node")
+    is_explained = all(pod.problem or snapshot.is_starting(pod) for pod in unwell)
+    nodes = (snapshot.here if is_explained else snapshot).objects("Node")
     for name in dict.fromkeys(pod["spec", "nodeName"] for pod in unwell):
         if name in nodes and (ailments := Node.of(nodes[name]).ailments):
             condition = nodes[name].condition("Ready" if ailments[0] == "NotReady" else ailments[0])
@@ -39,21 +42,21 @@ def sick_node(snapshot: Snapshot) -> Iterator[Cause]:
                 code="node",
                 what=say("cause.node", node=name, ailments=", ".join(ailments)),
                 evidence=(say("node.pods_there", count=here, why=brief(condition.get("message"))),),
-                since=epoch(moment) if (moment := condition.get("lastTransitionTime")) else None,
+                since=changed_at(condition),
                 severity="bad" if is_to_blame else "warning",
                 node=name,
             )
 
 
 def _unscheduled(snapshot: Snapshot) -> Iterator[tuple[Pod, str]]:
-    """Each pod that the scheduler has turned down, with its reasons."""
+    """The pods that the scheduler has turned down, with its reasons. Of those that are alike, only the newest."""
+    seen = set()
     for pod in snapshot.pods:
         if (scheduled := pod.condition("PodScheduled")).get("status") == "False":
-            yield pod, re.split(" no new claims| preemption:", scheduled.get("message", ""))[0]
-
-
-def _waiting_since(pod: Pod) -> float:
-    return epoch(pod["metadata", "creationTimestamp"])
+            reasons = re.split(" no new claims| preemption:", scheduled.get("message", ""))[0]
+            if (pod.revision, reasons) not in seen:
+                seen.add((pod.revision, reasons))
+                yield pod, reasons
 
 
 def volume(snapshot: Snapshot) -> Iterator[Cause]:
@@ -62,14 +65,12 @@ def volume(snapshot: Snapshot) -> Iterator[Cause]:
             found = [each for name in _claims(snapshot, pod) if (each := _claim_trouble(snapshot, name))]
             tied = say("cause.volume_tied", claims=listed(_claims(snapshot, pod)), nodes=_volume_nodes(snapshot, pod))
             what, *evidence = found[0] if found else (tied, say("scheduler.says", why=brief(reasons)))
-            yield Cause(
-                code="volume", what=what, evidence=tuple(evidence), since=_waiting_since(pod), remedy="rollback"
-            )
+            yield Cause(code="volume", what=what, evidence=tuple(evidence), since=pod.created_at, remedy="rollback")
     for container in snapshot.containers:
         for message in mount_failures(snapshot, container)[:1]:
-            if not absent_config(container.pod, message) and "timed out waiting for the condition" not in message:
+            if not absent_config(snapshot, message) and "timed out waiting for the condition" not in message:
                 what = say("cause.no_mount", why=brief(message))
-                yield Cause(code="volume", what=what, since=_waiting_since(container.pod), remedy="rollback")
+                yield Cause(code="volume", what=what, since=container.pod.created_at, remedy="rollback")
 
 
 def _claims(snapshot: Snapshot, pod: Pod) -> list[str]:
@@ -115,20 +116,19 @@ def no_capacity(snapshot: Snapshot) -> Iterator[Cause]:
                 code="no-capacity",
                 what=say("cause.no_room", resource=resource, request=wanted),
                 evidence=tuple(_most_free(snapshot, resource)),
-                since=_waiting_since(pod),
+                since=pod.created_at,
                 remedy="rollback",
             )
         if "Too many pods" in reasons:
-            yield Cause(code="no-capacity", what=say("cause.nodes_full"), since=_waiting_since(pod))
+            yield Cause(code="no-capacity", what=say("cause.nodes_full"), since=pod.created_at)
 
 
 def _most_free(snapshot: Snapshot, resource: str) -> Iterator[Phrase]:
     """The room on the emptiest node. Only this namespace's pods are counted, so there may be less."""
-    pods = [pod for pod in map(Pod.of, snapshot.objects("Pod").values()) if not pod.finished]
-    rooms = []
+    rooms, pods_on = [], snapshot.needing("Pod").pods_on
     for node in snapshot.objects("Node").values():
         size = quantity(node["status", "allocatable", resource] or 0)
-        taken = sum(use_per_pod(pod.body["spec"], resource) for pod in pods if pod["spec", "nodeName"] == node.name)
+        taken = sum(use_per_pod(pod.body["spec"], resource) for pod in pods_on[node.name])
         rooms.append((max(size - taken, Decimal(0)), size))
     if rooms:
         free, size = max(rooms)
@@ -144,7 +144,7 @@ def placement(snapshot: Snapshot) -> Iterator[Cause]:
         if gates := pod["spec", "schedulingGates"]:
             yield Cause(code="placement", what=say("cause.gated", gates=listed(gate["name"] for gate in gates)))
         elif _ABOUT_PLACEMENT.search(reasons) and not (_ABOUT_VOLUMES.search(reasons) or "Insufficient" in reasons):
-            yield _misplaced(snapshot, pod, reasons).but(since=_waiting_since(pod))
+            yield _misplaced(snapshot, pod, reasons).but(since=pod.created_at)
     for pod in snapshot.pods:
         if (name := pod["spec", "nodeName"]) and not pod.statuses and snapshot.lacks("Node", name):
             yield Cause(code="placement", what=say("cause.node_absent", node=name), remedy="rollback")
@@ -184,17 +184,15 @@ def _among_pods(spec: Json, reasons: str) -> Phrase | None:
         ]
         return say("cause.host_port", ports=listed(ports))
     if "spread" in reasons:
-        return say("cause.spread", topology=listed(rule["topologyKey"] for rule in spec["topologySpreadConstraints"]))
+        rules = spec.get("topologySpreadConstraints") or ()  # the scheduler may have some of its own
+        return say("cause.spread", topology=listed(rule["topologyKey"] for rule in rules))
     for words, field, key in (
         ("anti-affinity", "podAntiAffinity", "cause.apart"),
         ("pod affinity", "podAffinity", "cause.together"),
     ):
         if words in reasons:
             terms = dig(spec, "affinity", field, REQUIRED) or ()
-            pods = listed(
-                written(dig(term, "labelSelector", "matchLabels") or {}) or _written_rules(term["labelSelector"])
-                for term in terms
-            )
+            pods = listed(_written_selector(term.get("labelSelector") or {}) for term in terms)
             return say(key, pods=pods, topology=listed(term["topologyKey"] for term in terms))
     return None
 
@@ -222,15 +220,17 @@ def _no_node_fits(spec: Json, nodes: Sequence[KubeObject]) -> Cause:
         if present
         else say("placement.no_label", labels=listed(keys))
     )
-    wanted = ", ".join(filter(None, (written(rule["matchLabels"]), _written_rules(rule))))
     return Cause(
         code="placement",
-        what=say("cause.no_node", rule=wanted),
+        what=say("cause.no_node", rule=_written_selector(rule)),
         evidence=(evidence,) if nodes else (),
         remedy="rollback",
     )
 
 
-def _written_rules(selector: Json) -> str:
-    rules = selector.get("matchExpressions") or ()
-    return ", ".join(f"{rule['key']} {rule['operator']} {'|'.join(rule.get('values') or ())}".strip() for rule in rules)
+def _written_selector(selector: Json) -> str:
+    rules = [
+        f"{rule['key']} {rule['operator']} {'|'.join(rule.get('values') or ())}".strip()
+        for rule in selector.get("matchExpressions") or ()
+    ]
+    return ", ".join(filter(None, [written(selector.get("matchLabels") or {}), *rules]))

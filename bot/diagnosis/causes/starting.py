@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from bot.diagnosis.causes.evidence import brief, listed, message_of
+from bot.diagnosis.addresses import command_line
+from bot.diagnosis.causes.evidence import brief, changed_at, listed, message_of
 from bot.diagnosis.snapshot import Container, Snapshot
-from bot.model.base import Json
 from bot.model.cause import Cause
-from bot.model.kube import epoch, last_seen
+from bot.model.kube import dig, last_seen
 from bot.model.phrase import Phrase, say
-from bot.model.workload import Pod
 
 PULL_FAILURES = ("ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName", "ImageInspectError")
 WHY_NO_PULL = {
@@ -23,6 +22,8 @@ _ABSENT = re.compile(r'(?P<kind>configmap|secret)s? "(?P<name>[^"]+)" not found'
 _NO_KEY = re.compile(r"couldn't find key (?P<key>\S+) in (?P<kind>\w+) [^/]+/(?P<name>\S+)")
 _NO_MOUNTED_KEY = re.compile(r'volume "(?P<volume>[^"]+)".*non-existent (?P<kind>config|secret) key: (?P<key>\S+)')
 _CANNOT_RUN = re.compile(r"exec format error|executable file not found|^exec \S+: no such file")
+_RUNTIME_WORDS = re.compile(r"^.*(?:container init: |container process: |process caused:? )|: unknown$| \(pod: .*")
+_COMPLAINT = re.compile(r"(?<!\S)(\S+): (?i:not found|no such|permission|exec format|command not)")
 NOT_EXECUTABLE, NOT_FOUND = 126, 127
 
 
@@ -41,16 +42,16 @@ def pods_refused(snapshot: Snapshot) -> Iterator[Cause]:
         yield Cause(code="admission", what=say("health.not_created", why=why), since=since)
 
 
-def _refusal(snapshot: Snapshot) -> tuple[float, str] | None:
+def _refusal(snapshot: Snapshot) -> tuple[float | None, str] | None:
     """A Deployment tells why pods cannot be created in a condition, and the other kinds only in events."""
     workload = snapshot.workload
     if (refused := workload.condition("ReplicaFailure")).get("status") == "True":
-        return epoch(refused["lastTransitionTime"]), str(refused.get("message", ""))
+        return changed_at(refused), str(refused.get("message", ""))
     if workload.traits.replica_sets or workload.present >= workload.desired:
         return None
-    last_created = max((epoch(pod["metadata", "creationTimestamp"]) for pod in snapshot.all_pods), default=0)
+    last_created = max((pod.created_at for pod in snapshot.all_pods), default=0)
     events = [event for event in snapshot.events(workload, "FailedCreate") if last_seen(event) >= last_created]
-    return (epoch(events[0]["metadata", "creationTimestamp"]), message_of(events[0])) if events else None
+    return (events[0].created_at, message_of(events[0])) if events else None
 
 
 def image(snapshot: Snapshot) -> Iterator[Cause]:
@@ -70,39 +71,35 @@ def _why_no_pull(snapshot: Snapshot, container: Container) -> Iterator[Phrase]:
     said = " ".join([container.waiting.get("message", ""), *map(message_of, snapshot.events(pod, "Failed"))])
     yield from [say(key) for key, words in WHY_NO_PULL.items() if re.search(words, said)][:1]
     if snapshot.events(pod, "FailedToRetrieveImagePullSecret"):
-        yield say("image.pull_secret", names=listed(each["name"] for each in pod["spec", "imagePullSecrets"] or ()))
+        yield say("image.pull_secret", names=listed(each.get("name") for each in pod["spec", "imagePullSecrets"] or ()))
 
 
 def config_missing(snapshot: Snapshot) -> Iterator[Cause]:
     for container in snapshot.containers:
         pod = container.pod
         for message in (container.waiting.get("message", ""), *mount_failures(snapshot, container)):
-            if what := absent_config(pod, message):
+            if what := absent_config(snapshot, message):
                 yield Cause(code="config-missing", what=what, since=pod.unready_since, remedy="rollback")
 
 
 def mount_failures(snapshot: Snapshot, container: Container) -> list[str]:
     """The kubelet's complaints about volumes, as long as they still keep the whole pod from starting."""
-    is_held_up = container.pod["spec", "nodeName"] and all(
-        "waiting" in each["state"] for each in container.pod.statuses
-    )
-    if (
-        not is_held_up
-        or container.waiting.get("reason") not in ("ContainerCreating", "PodInitializing")
-        or container.pod.restarts
-    ):
+    pod = container.pod
+    is_held_up = container.waiting.get("reason") in ("ContainerCreating", "PodInitializing") and not pod.restarts
+    if not (is_held_up and all(dig(status, "state", "waiting") for status in pod.statuses)):
         return []
-    return list(map(message_of, snapshot.events(container.pod, "FailedMount", "FailedAttachVolume")))
+    return list(map(message_of, snapshot.events(pod, "FailedMount", "FailedAttachVolume")))
 
 
-def absent_config(pod: Pod, message: str) -> Phrase | None:
+def absent_config(snapshot: Snapshot, message: str) -> Phrase | None:
     if found := _ABSENT.search(message):
         return say("cause.config_absent", kind=_kind(found["kind"]), name=found["name"])
     if found := _NO_KEY.search(message):
         return say("cause.key_absent", kind=_kind(found["kind"]), name=found["name"], item=found["key"])
     if found := _NO_MOUNTED_KEY.search(message):
-        volume: Json = next((each for each in pod["spec", "volumes"] or () if each["name"] == found["volume"]), {})
-        name = volume.get("configMap", {}).get("name") or volume.get("secret", {}).get("secretName") or found["volume"]
+        # From the template, since a cached pod has no volumes.
+        volume = next((each for each in snapshot.spec.get("volumes") or () if each["name"] == found["volume"]), None)
+        name = dig(volume, "configMap", "name") or dig(volume, "secret", "secretName") or found["volume"]
         return say("cause.key_absent", kind=_kind(found["kind"]), name=name, item=found["key"])
     return None
 
@@ -115,23 +112,20 @@ def command(snapshot: Snapshot) -> Iterator[Cause]:
     """The runtime cannot start the program, or its shell cannot find it."""
     for container in snapshot.containers:
         end, log = container.failure(snapshot.at), snapshot.log_of(container)
-        waiting, program = container.waiting, _program(snapshot, container)
+        waiting = container.waiting
         if waiting.get("reason") in ("CreateContainerError", "CreateContainerConfigError", "RunContainerError"):
             message = waiting.get("message", "")
         else:
             message = end.get("message", "") if end.get("reason") in ("StartError", "ContainerCannotRun") else ""
-        if absent_config(container.pod, message) or "OOM-killed" in message:
+        if absent_config(snapshot, message) or "OOM-killed" in message:
             continue
         if message:
-            why = re.sub(
-                r"^.*(?:container init: |container process: |process caused:? )|: unknown$| \(pod: .*", "", message
-            )
-            what = say("cause.no_start", container=container.name, why=brief(why))
+            what = say("cause.no_start", container=container.name, why=brief(_RUNTIME_WORDS.sub("", message)))
         elif end.get("exitCode") in (NOT_EXECUTABLE, NOT_FOUND):
             key = "cause.not_found" if end["exitCode"] == NOT_FOUND else "cause.not_executable"
-            what = say(key, container=container.name, program=program)
-        elif end and log and any(_CANNOT_RUN.search(line) for _, line in log.lines[-2:]):
-            what = say("cause.wrong_format", container=container.name, program=program)
+            what = say(key, container=container.name, program=_program(snapshot, container))
+        elif end and log and any(_CANNOT_RUN.search(entry.head) for entry in log.lines[-2:]):
+            what = say("cause.wrong_format", container=container.name, program=_program(snapshot, container))
         else:
             continue
         quote = log.last_words if log else None
@@ -141,15 +135,8 @@ def command(snapshot: Snapshot) -> Iterator[Cause]:
 def _program(snapshot: Snapshot, container: Container) -> str:
     """The word of its command line that the shell complains of, or else the first."""
     declared = next((each for each in snapshot.spec["containers"] if each["name"] == container.name), container.spec)
-    words = " ".join([*(declared.get("command") or ()), *(declared.get("args") or ())]).replace(";", " ").split()
+    words = command_line(declared).replace(";", " ").split()
     log = snapshot.log_of(container)
-    complaint = log.lines[-1][1] if log and log.lines else ""
-    named = [
-        word
-        for word in words
-        if len(word) > 2
-        and re.search(
-            rf"(?:^| ){re.escape(word)}: (?i:not found|no such|permission|exec format|command not)", complaint
-        )
-    ]
+    complaints = _COMPLAINT.findall(log.lines[-1].head) if log and log.lines else []
+    named = [word for word in complaints if word in words]
     return brief(next(iter([*named, *words]), container.spec["image"]))
