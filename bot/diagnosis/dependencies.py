@@ -11,6 +11,7 @@ from bot.diagnosis.error_lines import NO_CONNECTION, SERVER_ERROR
 from bot.diagnosis.inventory import Inventory
 from bot.diagnosis.log_patterns import FAILING_GRAVE_SHARE, FAILING_SHARE, LEAST_ERRORS, Pattern
 from bot.diagnosis.services import Service
+from bot.model.cause import Suspect
 from bot.model.phrase import Phrase, say
 from bot.model.workload import Workload
 
@@ -45,6 +46,14 @@ class Dependency:
         meant = self.home.meant_for(self.service) if self.service.selector else None
         # What is ready behind it is not of a workload that has no ready pod, however alike their names are.
         return [meant] if meant and (meant.ready or not self.home.has_endpoints(self.service)) else []
+
+    @property
+    def suspects(self) -> tuple[Suspect, ...]:
+        """What is behind it. With no workload there, its own name stands in for one."""
+        if self.home is None:
+            return ()
+        names = [(backend.name, backend.kind) for backend in self.backends] or [(self.name, "Service")]
+        return tuple(Suspect(place=self.home.place, name=name, kind=kind) for name, kind in names)
 
     @property
     def is_given_by_name(self) -> bool:

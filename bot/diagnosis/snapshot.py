@@ -14,7 +14,7 @@ from bot.fleet.jobs import Batch
 from bot.fleet.lookup import Target
 from bot.fleet.revisions import Revision, revisions_of
 from bot.model.base import Json, Place
-from bot.model.cause import Cause
+from bot.model.cause import Cause, Suspect
 from bot.model.change import Change
 from bot.model.errors import ClusterError
 from bot.model.kube import KubeObject, dig, epoch, last_seen
@@ -141,6 +141,11 @@ class Snapshot:
     def names_seen(self, workloads: Iterable[Workload]) -> list[str]:
         """The names of these neighbours, with `…` for any that the asker may not see."""
         return [each.name if self.may_see(self.target.place, each.name) else "…" for each in workloads]
+
+    def mentions(self, workloads: Iterable[Workload]) -> tuple[Suspect, ...]:
+        """Those of these neighbours that `names_seen` names."""
+        suspects = (Suspect(place=self.target.place, name=each.name, kind=each.kind) for each in workloads)
+        return tuple(each for each in suspects if self.may_see(each.place, each.name))
 
     def lacks(self, kind: str, name: str) -> bool:
         """Whether that object is known not to exist."""

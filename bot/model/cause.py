@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Callable
 from typing import Literal
 
 from bot.model.base import Frozen, Language, Place
@@ -51,6 +52,8 @@ class Cause(Frozen):
     """The dependency in which it lies."""
     because: "Cause | None" = None
     """What is wrong with the callee."""
+    mentions: tuple[Suspect, ...] = ()
+    """The other workloads that its sentences tell of, so that it can be kept from whoever may not see them."""
 
     @property
     def chain(self) -> list["Cause"]:
@@ -65,6 +68,12 @@ class Cause(Frozen):
     def root_callee(self) -> Suspect | None:
         """The workload that the root is a cause of, if that is a dependency."""
         return self.chain[-2].callee if self.because else None
+
+    def as_seen_by(self, may_see: Callable[[Place, str], bool]) -> "Cause":
+        others = [each for link in self.chain for each in (link.callee, *link.mentions) if each]
+        if all(may_see(each.place, each.name) for each in others):
+            return self
+        return HIDDEN if self.callee else Cause(code=self.code, what=say("cause.involves_hidden"))
 
     def undated(self) -> "Cause":
         """Only its sentences, for the record of something that is over."""

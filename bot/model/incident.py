@@ -10,7 +10,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from bot.model.base import Frozen, Language, Place
-from bot.model.cause import HIDDEN, Cause, CauseCode, Fix, Suspect
+from bot.model.cause import Cause, CauseCode, Fix, Suspect
 from bot.model.message import Conversation
 from bot.model.phrase import Phrase, say, verbatim
 
@@ -92,11 +92,9 @@ class Diagnosis(Frozen):
         return self.but(log_source=None, log="")
 
     def as_seen_by(self, may_see: Callable[[Place, str], bool]) -> "Diagnosis":
-        """Without what it says of a dependency that the person may not see."""
-        callees = [link.callee for cause in self.causes for link in cause.chain if link.callee]
-        if all(may_see(callee.place, callee.name) for callee in callees):
-            return self
-        return self.but(causes=tuple(HIDDEN if cause.callee else cause for cause in self.causes), fix=None)
+        """Without what it says of another workload that the person may not see."""
+        causes = tuple(cause.as_seen_by(may_see) for cause in self.causes)
+        return self if causes == self.causes else self.but(causes=causes, fix=None)
 
 
 class Hint(Frozen):

@@ -4,23 +4,25 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.alerts import Monitor, alert
+from tests.support.fake_slack import CHANNEL
 from tests.support.rig import VIEWER
 
 RULES = Path(__file__).parents[2] / "policies" / "rules.csv"
+CASES = [
+    ("loyalty", "accounts", "accounts-from-edge-only"),
+    ("accounts", "loyalty", "loyalty"),
+    ("notifier", "flags", "has only"),
+    ("shop-wishlist", "shop-digest-mailer", "shop-digest-mailer"),
+]
 
 
-@pytest.mark.parametrize(
-    ("question", "hidden", "words"),
-    [
-        ("what is wrong with loyalty?", "accounts", "accounts-from-edge-only"),
-        ("what is wrong with accounts?", "loyalty", "loyalty"),
-        ("what is wrong with notifier?", "flags", "has only"),
-        ("what is wrong with shop-wishlist?", "shop-digest-mailer", "shop-digest-mailer"),
-    ],
-)
-def test_a_hidden_workload_is_not_described(shop, question, hidden, words):
-    assert words in shop.say(question, VIEWER).text
+@pytest.mark.parametrize(("name", "hidden", "words"), CASES)
+def test_a_hidden_workload_is_described_by_no_diagnosis_and_no_incident(shop, recording, name, hidden, words):
     shop.start(services={hidden: {"team": "other"}})
+    namespace = recording.one("Deployment", name)["metadata"]["namespace"]
+    Monitor(shop, f"slack:{CHANNEL}").send(alert(recording.at, namespace=namespace, deployment=name))
+    questions = (f"what is wrong with {name}?", "INC-1")
+    assert [words in shop.say(question, VIEWER).text for question in questions] == [True, True]
     shop.set_policy("rules.csv", RULES.read_text() + "p, role:viewer, *, *, *, other, status, deny\n")
-    card = shop.say(question, VIEWER)
-    assert (words in card.text, card.text.startswith("✅")) == (False, False), card.text
+    assert [card.text for card in (shop.say(question, VIEWER) for question in questions) if words in card.text] == []

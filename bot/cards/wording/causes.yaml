@@ -98,6 +98,7 @@ cause.no_such_name: ["the name {host} does not resolve", "域名 {host} 无法�
 cause.callee_down: ["its dependency {callee} has no ready pod", "依赖的 {callee} 没有就绪的 Pod"]
 cause.callee_fails: ["its dependency {callee} is in trouble", "依赖的 {callee} 有异常"]
 cause.callee_hidden: ["it depends on a service that you may not see, and the trouble lies there", 它依赖的某个服务有异常，但你无权查看该服务]
+cause.involves_hidden: ["it involves a service that you may not see", 涉及你无权查看的服务]
 cause.no_backend: ["it calls the Service {callee}, which has no pod behind it", "它调用的 Service {callee} 后面没有任何 Pod"]
 cause.callee_absent: ["it calls {callee}, and {namespace} has no such Service", "它调用 {callee}，但 {namespace} 里没有这个 Service"]
 cause.callee_port: ["it calls {callee} on port {port}, but that Service has only {ports}", "它调用 {callee} 的端口 {port}，但该 Service 只有 {ports}"]

@@ -28,16 +28,15 @@ AT_WORK_WITHIN_S = 60
 def _failed(dependency: Dependency, code: CauseCode, what: Phrase, *more: Phrase) -> Cause:
     """A cause with the evidence that each kind of failed call has: where the host is named, and what the log says."""
     named = say("calls.named", address=str(dependency.address), origin=dependency.origin)
+    cause = Cause(code=code, what=what, mentions=dependency.suspects)
     if not dependency.failures:
-        return Cause(code=code, what=what, evidence=(named, *more) if dependency.setting else more)
+        return cause.but(evidence=(named, *more) if dependency.setting else more)
     commonest, seen = dependency.failures[0], say("calls.failed", count=dependency.failed_calls, named=named)
-    return Cause(code=code, what=what, evidence=(seen, *more), since=commonest.began, quote=commonest.quote)
+    return cause.but(evidence=(seen, *more), since=commonest.began, quote=commonest.quote)
 
 
 def is_hidden(snapshot: Snapshot, dependency: Dependency) -> bool:
-    """Whether the asker may not see what is behind it, or would not if it existed."""
-    home, names = dependency.home, [backend.name for backend in dependency.backends] or [dependency.name]
-    return home is not None and not all(snapshot.may_see(home.place, name) for name in names)
+    return not all(snapshot.may_see(each.place, each.name) for each in dependency.suspects)
 
 
 def _connection_errors(snapshot: Snapshot) -> list[Pattern]:

@@ -31,13 +31,14 @@ def scaled_to_zero(snapshot: Snapshot) -> Iterator[Cause]:
         return
     change = next((each for each in snapshot.journal(workload.kind, workload.name) if each.field == "replicas"), None)
     evidence = list(_who_scaled(snapshot, change))
-    if callers := snapshot.names_seen(caller for caller, _ in snapshot.resolver.callers(workload)):
-        evidence.append(say("zero.callers", callers=listed(callers)))
+    if callers := [caller for caller, _ in snapshot.resolver.callers(workload)]:
+        evidence.append(say("zero.callers", callers=listed(snapshot.names_seen(callers))))
     yield Cause(
         code="scaled-to-zero",
         what=say("cause.zero", service=listed(services)),
         evidence=tuple(evidence),
         since=change.at if change else None,
+        mentions=snapshot.mentions(callers),
         # An autoscaler of KEDA's would take the pods away again.
         remedy="" if any(KEDA_LABEL in each.labels for each in snapshot.autoscalers) else "scale-up",
     )

@@ -42,6 +42,7 @@ def wrong_selector(snapshot: Snapshot) -> Iterator[Cause]:
             code="service",
             what=say("cause.selector", service=service.name, selector=written(differing), labels=written(instead)),
             evidence=(effect,),
+            mentions=snapshot.mentions(others),
             since=_since(snapshot, service, "selector"),
         )
 
@@ -89,7 +90,8 @@ def too_wide_selector(snapshot: Snapshot) -> Iterator[Cause]:
                 selector=written(service.selector),
                 others=listed(snapshot.names_seen(strangers)),
             )
-            yield Cause(code="service", what=what, since=_since(snapshot, service, "selector"))
+            since = _since(snapshot, service, "selector")
+            yield Cause(code="service", what=what, since=since, mentions=snapshot.mentions(strangers))
 
 
 def _is_a_variant(other: Workload, workload: Workload, service: Service) -> bool:
@@ -218,4 +220,5 @@ def shut_in(snapshot: Snapshot) -> Iterator[Cause]:
         callers=listed(snapshot.names_seen(callers)),
         ports=listed(network_policies.as_numbers(ports, workload)),
     )
-    yield Cause(code="network-policy", what=what, evidence=(network_policies.allowed_by(policies, "ingress"),))
+    allowed = network_policies.allowed_by(policies, "ingress")
+    yield Cause(code="network-policy", what=what, evidence=(allowed,), mentions=snapshot.mentions(callers))
