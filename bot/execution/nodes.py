@@ -106,7 +106,7 @@ class _Group:
     @cached_property
     def workload(self) -> Workload | None:
         found = read(self.cluster, self.move.owner) if self.move.ready_after else None
-        return found and Workload.of(found)
+        return Workload.of(found) if found else None
 
     @cached_property
     def pods(self) -> list[Pod]:
@@ -144,12 +144,12 @@ class _Group:
             return say("pod.never_stops", pod=self.stopping[0].name, namespace=self.workload.namespace)
         problem = next((pod.problem for pod in self.pods if pod.problem and not pod.finished), None)
         name, readiness = self.workload.name, self.workload.readiness
-        return problem and say("drain.not_ready", service=name, readiness=readiness, problem=str(problem))
+        return say("drain.not_ready", service=name, readiness=readiness, problem=str(problem)) if problem else None
 
 
 def _node(run: Run) -> Node | None:
     found = run.read(run.plan.workload)
-    return found and Node.of(found)
+    return Node.of(found) if found else None
 
 
 def _on_node(run: Run, step: MovePods, node: Node) -> Iterator[Pod]:

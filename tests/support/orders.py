@@ -9,9 +9,8 @@ from tests.support.fake_slack import CHANNEL
 from tests.support.rig import ADMIN
 
 
-def order(bot, user=ADMIN, **fields):
-    """The first thing that the bot says to it."""
-    before = len(bot.slack.shown())
+def send(bot, user, **fields):
+    """Store the request, and leave it for a worker."""
     message = Message(
         key=uuid.uuid4().hex,
         sender=Sender(user_id=user),
@@ -21,6 +20,12 @@ def order(bot, user=ADMIN, **fields):
         intent=Order(**fields).intent,
     )
     Receiver(bot.app).receive(message)
+
+
+def order(bot, user=ADMIN, **fields):
+    """The first thing that the bot says to it."""
+    before = len(bot.slack.shown())
+    send(bot, user, **fields)
     bot.drain()
     return bot.slack.shown()[before]
 
