@@ -328,7 +328,8 @@ class Create(Frozen):
     engine: str = ""
 
 
-Step = Annotated[SetFields | Evict | MovePods | RunFault | Create, Field(discriminator="do")]
+DrillStep = SetFields | Evict | RunFault | Create
+Step = Annotated[DrillStep | MovePods, Field(discriminator="do")]
 
 
 def field_changes(steps: Iterable[Step]) -> list[tuple[ObjectRef, FieldChange]]:

@@ -85,13 +85,13 @@ def read_in_context(ctx: RequestContext, request: Request, lease: Lease) -> None
 
 
 def _as_a_stop(ctx: TaskContext, request: Request, otherwise: Reading) -> Reading | None:
-    """While a drill runs, what may mean "stop it" offers that first, and waits for no model."""
+    """While a drill or a drain runs, what may mean "stop it" offers that first, and waits for no model."""
     action, stop = request.intent.action, Reading(action="recover")
     if action not in ("clarify", "none", "reject") or not may_stop_a_drill(request.sentence):
         return None
     if action == "reject" and waiting_for(ctx, request.message, request.person):
         return None
-    if not any(task.is_drill for task in propose.in_force(ctx, stop)):
+    if not any(task.is_drill or task.is_drain for task in propose.in_force(ctx, stop)):
         return None
     others = otherwise.choices or ([otherwise] if understood(otherwise) and action != "reject" else [])
     return unsure("guess", offers=distinct((stop, *others)))

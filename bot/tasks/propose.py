@@ -197,13 +197,13 @@ def _likely(ctx: TaskContext, intent: Intent, offers: Sequence[Intent]) -> Phras
 
 
 def offered(ctx: TaskContext, offers: Iterable[Intent], person: Person) -> list[Choice]:
-    """A button for each reading. For "stop", one for each drill that it could mean, which ends that drill."""
+    """A button for each reading. For "stop", one for each drill or drain that it could mean, which ends that."""
     choices = []
     for offer in offers:
         if offer.action == "recover":
-            drills = [task for task in in_force(ctx, offer) if task.is_drill]
+            stoppable = [task for task in in_force(ctx, offer) if task.is_drill or task.is_drain]
             choices += [
-                Choice(label=say("button.end", task=task.id), intent=offer, ends=task.pointer()) for task in drills
+                Choice(label=say("button.end", task=task.id), intent=offer, ends=task.pointer()) for task in stoppable
             ]
         elif may_learn_its_name(ctx, offer, person):
             choices.append(Choice(label=command_of(offer), intent=offer))

@@ -193,5 +193,6 @@ def choices_meant(ctx: TaskContext, task: Task, answer: str) -> tuple[Choice, ..
     choices, typed = task.ask.choices, key_of(answer)
     locales = [ctx.locale(language) for language in get_args(Language)]
     left = [choice for choice in choices if any(key_of(locale(choice.label)) == typed for locale in locales)]
+    left += [choice for choice in choices if choice.intent.pod == answer.strip()]
     places = replies.meant(ctx.reader.parser.scan(answer), [Reading.of(choice.intent) for choice in choices])
     return tuple(left or (choices[index] for index in places))

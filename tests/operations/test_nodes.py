@@ -150,11 +150,13 @@ def test_a_drain_waits_for_a_budget_and_goes_on_once_it_allows(bot):
     assert pods_on(bot) == []
 
 
-@pytest.mark.parametrize("how", ["button", "stop", "uncordon", "freeze"])
+@pytest.mark.parametrize("how", ["button", "words", "stop", "uncordon", "freeze"])
 def test_a_drain_that_is_stopped_evicts_nothing_more(bot, how):
     card = blocked_drain(bot)
     if how == "button":
         bot.tap(card, "recover", VIEWER)
+    elif how == "words":
+        bot.tap(bot.say("enough", VIEWER), "recover", VIEWER)
     elif how == "stop":
         bot.say("stop", VIEWER)
     elif how == "uncordon":
@@ -162,7 +164,7 @@ def test_a_drain_that_is_stopped_evicts_nothing_more(bot, how):
     else:
         bot.set_policy("freezes.yaml", "- {name: sale, from: 2000-01-01, until: 2100-01-01, services: cart}")
     bot.sandbox.delete("PodDisruptionBudget", "floor")
-    ended = bot.reaches(card, "done" if how in ("button", "stop") else "failed")
+    ended = bot.reaches(card, "done" if how in ("button", "words", "stop") else "failed")
     assert "✅" not in ended.text
     assert ended.actions == []
     assert "uncordon node2" in ended.text

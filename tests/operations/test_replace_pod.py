@@ -48,6 +48,8 @@ def test_with_no_odd_pod_or_an_unknown_one_each_pod_gets_a_button(practice_bot):
     question = replace(bot)
     assert (question.state, sum(each.startswith("choose") for each in question.actions)) == ("asking", 3)
     assert f"Replace the pod {min(names(bot))}" in bot.tap(question, "choose").text
+    typed = bot.tap(replace(bot), "answer", feedback=max(names(bot)))
+    assert f"Replace the pod {max(names(bot))}" in typed.text
 
 
 def test_with_no_name_the_pod_that_logs_errors_is_chosen(real_bot):

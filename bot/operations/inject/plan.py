@@ -11,6 +11,7 @@ from bot.model.errors import Refusal, unmet
 from bot.model.intent import Intent
 from bot.model.phrase import Phrase, say, verbatim
 from bot.model.plan import (
+    DrillStep,
     Evict,
     Fact,
     Plan,
@@ -18,7 +19,6 @@ from bot.model.plan import (
     Reach,
     Resize,
     RunFault,
-    Step,
     Watch,
     field_changes,
 )
@@ -139,7 +139,7 @@ def _parameters(intent: Intent, strengths: Strengths, skill: Skill) -> Json:
     return {name: strengths[name] for name in skill.parameters}
 
 
-def _require_free_fields(steps: list[Step], active: Sequence[Task]) -> None:
+def _require_free_fields(steps: list[DrillStep], active: Sequence[Task]) -> None:
     """Refuse a field that another temporary task holds. Each undo would take the other's value as final."""
     ours = {(target.uid, change.path) for target, change in field_changes(steps)}
     for task in active:
@@ -188,13 +188,13 @@ def _watch(subject: Subject, skill: Skill, radius: Radius | None, overlapping: l
     return Watch(hit=tuple(hit), spared=spared, bounds=bounds, unbounded=unbounded)
 
 
-def _premises(subject: Subject, steps: list[Step]) -> list[Fact]:
+def _premises(subject: Subject, steps: list[DrillStep]) -> list[Fact]:
     fields = [Fact(target=target, path=change.path, value=change.before) for target, change in field_changes(steps)]
     hosts = {step.target.uid for step in steps if isinstance(step, RunFault | Evict)}
     return fields + [Fact.of(host, ("metadata", "deletionTimestamp")) for host in subject.hosts if host.uid in hosts]
 
 
-def _resize(subject: Subject, steps: list[Step]) -> Resize | None:
+def _resize(subject: Subject, steps: list[DrillStep]) -> Resize | None:
     """The change of size, if the drill makes one, so that the replica limit applies to it."""
     values = [change.after for _, change in field_changes(steps) if change.path[-1] in ("replicas", "minReplicas")]
     sizes = [value for value in values if isinstance(value, int)]
@@ -213,7 +213,7 @@ def _headline(skill: Skill, values: Json, hold_s: int | None) -> Phrase:
     return say("drill.held", fault=skill.title.phrase, strength=strength, hold=hold_s)
 
 
-def _undo_text(steps: list[Step], hold_s: int | None) -> Phrase:
+def _undo_text(steps: list[DrillStep], hold_s: int | None) -> Phrase:
     if hold_s is None:
         return say("undo.evict")
     return say("undo.by_muster") if field_changes(steps) else say("undo.fault")
@@ -232,14 +232,14 @@ def _context(skill: Skill, engine: Engine | None, radius: Radius | None) -> tupl
     return (how,)
 
 
-def _warnings(subject: Subject, skill: Skill, values: Json, steps: list[Step]) -> tuple[Phrase, ...]:
+def _warnings(subject: Subject, skill: Skill, values: Json, steps: list[DrillStep]) -> tuple[Phrase, ...]:
     cautions = [condition.say.said(values) for condition in skill.warn if evaluate(condition.when, values)]
     if subject.container_doubt and any(map(_aims_at_a_container, steps)):
         cautions.append(subject.container_doubt)
     return *cautions, *(manager_warnings(subject.main) if field_changes(steps) else ())
 
 
-def _aims_at_a_container(step: Step) -> bool:
+def _aims_at_a_container(step: DrillStep) -> bool:
     return isinstance(step, RunFault) or any("containers" in change.path for _, change in field_changes([step]))
 
 

@@ -16,6 +16,7 @@ from bot.model.plan import (
     Check,
     Converged,
     Create,
+    DrillStep,
     Evict,
     FieldChange,
     Gauge,
@@ -28,7 +29,6 @@ from bot.model.plan import (
     Risen,
     RunFault,
     SetFields,
-    Step,
     Subsided,
     field_changes,
 )
@@ -48,8 +48,8 @@ class StepMaker:
     values: Json
     image: str
 
-    def native_steps(self) -> list[Step]:
-        steps: list[Step] = []
+    def native_steps(self) -> list[DrillStep]:
+        steps: list[DrillStep] = []
         for recipe in self.skill.steps:
             match recipe:
                 case RunFaultRecipe():
@@ -64,7 +64,7 @@ class StepMaker:
                     steps.append(self._create(body | {"spec": filled(recipe.spec, self.values)}))
         return [*steps, *self._field_steps()]
 
-    def engine_steps(self, name: str, engine: Engine) -> list[Step]:
+    def engine_steps(self, name: str, engine: Engine) -> list[DrillStep]:
         """Start containers that only measure, then create the engine's object. Its status alone is no proof."""
         subject, on_node = self.subject, self.skill.target == "node"
         aim = Aim(
@@ -79,7 +79,7 @@ class StepMaker:
 
     def _fault_containers(
         self, command: tuple[str, ...], capabilities: tuple[str, ...], observes: bool = False
-    ) -> list[Step]:
+    ) -> list[DrillStep]:
         if not self.image:
             raise unmet(say("refuse.no_fault_image"))
         measure = self.skill.measure
@@ -105,7 +105,7 @@ class StepMaker:
         )
         return Create(target=target, body=body, engine=engine)
 
-    def _field_steps(self) -> list[Step]:
+    def _field_steps(self) -> list[DrillStep]:
         """One step for each object, so that its fields change together and under one undo."""
         wanted: dict[str, tuple[KubeObject, dict[FieldPath, JsonValue]]] = {}
         for recipe in self.skill.steps:
@@ -149,7 +149,7 @@ def _set_fields(live: KubeObject, fields: dict[FieldPath, JsonValue]) -> SetFiel
     return SetFields(target=live.ref, changes=tuple(change for change in changes if change.before != change.after))
 
 
-def as_kubectl(step: Step) -> str:
+def as_kubectl(step: DrillStep) -> str:
     target = step.target
     kubectl = f"kubectl -n {target.namespace}" if target.namespace else "kubectl"
     match step:
@@ -169,7 +169,7 @@ def as_kubectl(step: Step) -> str:
             return f"{kubectl} debug {where} --image={step.image} -- timeout {step.seconds} {shlex.join(step.command)}"
 
 
-def checks_of(subject: Subject, skill: Skill, values: Json, steps: list[Step]) -> tuple[list[Check], list[Check]]:
+def checks_of(subject: Subject, skill: Skill, values: Json, steps: list[DrillStep]) -> tuple[list[Check], list[Check]]:
     """Return the checks of the fault's effect, and those of the recovery."""
     effect: list[Check] = [
         Injected(engine=step.engine, target=step.target) for step in steps if isinstance(step, Create) and step.engine
@@ -198,7 +198,7 @@ def checks_of(subject: Subject, skill: Skill, values: Json, steps: list[Step]) -
     return ([*effect, whole], []) if skill.once else (effect, [*recovery, whole])
 
 
-def gauge_of(source: GaugeSource, subject: Subject, steps: list[Step], reasons: tuple[str, ...] = ()) -> Gauge:
+def gauge_of(source: GaugeSource, subject: Subject, steps: list[DrillStep], reasons: tuple[str, ...] = ()) -> Gauge:
     if source == "endpoints" and "service" not in subject.related:
         raise unmet(say("refuse.no_service", service=subject.main.name))
     target = subject.related["service"].ref if source == "endpoints" else subject.main.ref
