@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from bot.cards.amounts import amount
 from bot.cards.locale import Styled
 from bot.fleet.room import Room, count_room
-from bot.fleet.room import nodes_of as nodes_of
 from bot.model.action import PLACE
 from bot.model.card import Card
 from bot.model.errors import ClusterError, Refusal

@@ -8,6 +8,7 @@ from bot.diagnosis.health import restarts_of
 from bot.diagnosis.snapshot import CRASH_COUNTS_FOR_S
 from bot.fleet.lookup import Target
 from bot.fleet.revisions import revisions_of
+from bot.fleet.room import nodes_of
 from bot.model.action import WORKLOAD
 from bot.model.card import Card
 from bot.model.errors import ClusterError, Refusal, unreachable
@@ -15,7 +16,6 @@ from bot.model.kube import REVISION_LABEL, epoch
 from bot.model.phrase import Phrase, say, verbatim
 from bot.model.redaction import one_line
 from bot.model.workload import Node, Pod
-from bot.questions.nodes import nodes_of
 from bot.questions.question import MOST_LISTED, Asked, Question
 
 LONGEST_PROBLEM = 80

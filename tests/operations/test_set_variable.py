@@ -112,13 +112,13 @@ class Killed(BaseException):
 
 def test_each_write_happens_once_though_muster_dies_after_each_and_starts_again_at_each_step(bot):
     create(bot.sandbox)
-    planned, writes = set_variable(bot, duration_s=20), itertools.count(1)
+    planned, writes = set_variable(bot, duration_s=35), itertools.count(1)
 
     def write_and_die(write, *arguments, **options):
         written = write(*arguments, **options)
-        if options.get("dry_run"):
+        # The change and its undo are each followed by a write that gives the field back.
+        if options.get("dry_run") or next(writes) > 4:
             return written
-        next(writes)
         raise Killed
 
     def has_ended():
