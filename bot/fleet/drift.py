@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from pydantic import JsonValue
 
+from bot.model.base import Json
 from bot.model.kube import REPLICAS, RESTARTED_AT, TEMPLATE, FieldPath, KubeObject, dig, with_fields
 from bot.model.masking import masked_setting
 from bot.model.phrase import Phrase, say
@@ -93,11 +94,11 @@ def _helm_notice(live: KubeObject, changes: Sequence[FieldChange]) -> Phrase | N
     return None if all(change.path == REPLICAS for change in changes) else say("drift.not_in_chart", release=release)
 
 
-def _sets_again(entry: JsonValue, change: FieldChange) -> bool:
+def _sets_again(entry: Json, change: FieldChange) -> bool:
     """Whether a `managedFields` entry owns the field, or will: whoever applies a template gets what is added."""
-    if change.before is None and change.path[: len(TEMPLATE)] == TEMPLATE and dig(entry, "operation") == "Apply":
+    if change.before is None and change.path[: len(TEMPLATE)] == TEMPLATE and entry.get("operation") == "Apply":
         return True
-    tree = dig(entry, "fieldsV1") or {}
+    tree = entry.get("fieldsV1") or {}
     for key in change.path:
         tree = tree.get(f"f:{key}", tree.get(f'k:{{"name":"{key}"}}'))
         if not tree:  # an empty one is owned whole
@@ -106,18 +107,23 @@ def _sets_again(entry: JsonValue, change: FieldChange) -> bool:
 
 
 def _to_commit(change: FieldChange, revision: int | None) -> Iterator[Phrase]:
-    if change.path != TEMPLATE:
+    if change.path == TEMPLATE and isinstance(change.before, dict) and isinstance(change.after, dict):
+        yield from _of_a_rollback(change.before, change.after, revision or 0)
+    else:
         yield _setting(change.path, change.after)
-        return
-    rest = change.before
-    for section in CONTAINER_LISTS:
-        for container in dig(change.after, "spec", section) or ():
-            path = ("spec", section, container["name"], "image")
-            if dig(rest, *path) not in (None, container["image"]):
-                yield _setting((*TEMPLATE, *path), container["image"])
-                rest = with_fields(rest, {path: container["image"]})
-    if version_of(rest) != version_of(change.after):
-        yield say("drift.template", revision=revision or 0)
+
+
+def _of_a_rollback(before: Json, after: Json, revision: int) -> Iterator[Phrase]:
+    """Each image, and the revision's number if more than the images differs."""
+    images: dict[FieldPath, JsonValue] = {
+        ("spec", section, container["name"], "image"): container["image"]
+        for section in CONTAINER_LISTS
+        for container in after["spec"].get(section) or ()
+        if dig(before, "spec", section, container["name"], "image") not in (None, container["image"])
+    }
+    yield from (_setting((*TEMPLATE, *path), image) for path, image in images.items())
+    if version_of(with_fields(before, images)) != version_of(after):
+        yield say("drift.template", revision=revision)
 
 
 def _setting(path: FieldPath, value: JsonValue) -> Phrase:
