@@ -41,11 +41,14 @@ class Dependency:
         """The workloads that its Service selects, or else the one that it was meant for."""
         if not (self.home and self.service):
             return []
-        if selected := self.home.backends(self.service):
-            return sorted(selected, key=lambda backend: backend.name != self.name)
-        meant = self.home.meant_for(self.service) if self.service.selector else None
-        # What is ready behind it is not of a workload that has no ready pod, however alike their names are.
-        return [meant] if meant and (meant.ready or not self.home.has_endpoints(self.service)) else []
+        selected = sorted(self.home.backends(self.service), key=lambda backend: backend.name != self.name)
+        if any(backend.desired for backend in selected):
+            return selected
+        meant = None if selected or not self.service.selector else self.home.meant_for(self.service)
+        found = [meant] if meant else selected
+        # Ready endpoints that none of these can account for are the pods of a Rollout, or of an operator.
+        is_of_another = not any(each.ready for each in found) and self.home.has_endpoints(self.service)
+        return [] if is_of_another else found
 
     @property
     def suspects(self) -> tuple[Suspect, ...]:

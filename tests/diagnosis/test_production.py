@@ -150,18 +150,21 @@ def test_a_deployment_whose_pods_a_rollout_runs_is_not_down(shop, recording, sel
     scale_to_zero(recording, CATALOG)
     recording.one("Service", CATALOG)["spec"]["selector"] |= selector
     assert ask(shop, CATALOG).cause == "healthy"
+    recording.write_log(recording.pods(CALLER)[0], [])
     card = ask(shop, CALLER)
     require(card, "healthy")
     assert "has no pod" not in card.text
 
 
 def test_a_service_for_a_role_that_no_pod_has_cuts_its_callers_off(shop, recording):
-    recording.one("Service", CATALOG)["spec"]["selector"]["role"] = "primary"
-    recording.pods(CATALOG)[0]["metadata"]["labels"]["role"] = "primary"
+    service = recording.one("Service", CATALOG)
+    spec = service["spec"] | {"selector": service["spec"]["selector"] | {"role": "primary"}}
+    add(recording, "Service", "leader", labels=service["metadata"]["labels"], spec=spec)
+    template_of(recording, CALLER)["spec"]["containers"][0]["env"] = [{"name": "DB_HOST", "value": "leader"}]
+    require(ask(shop, CALLER), "dependency", "the Service leader, which has no pod")
+    endpoints = [{"conditions": {"ready": True}}]
+    add(recording, "EndpointSlice", "leader", labels={"kubernetes.io/service-name": "leader"}, endpoints=endpoints)
     require(ask(shop, CALLER), "healthy")
-    recording.pods(CATALOG)[0]["metadata"]["labels"]["role"] = "replica"
-    empty_endpoints(recording, CATALOG)
-    require(ask(shop, CALLER), "dependency", "role=primary")
 
 
 @pytest.mark.parametrize(("ready", "cause"), [("True", "healthy"), ("False", "scaled-to-zero")])
