@@ -56,8 +56,8 @@ def apply(run: Run, step: SetFields) -> None:
                 run.require_current(live)
                 raise StepFailed(moved(change.path, change.before, live[change.path]))
         body = wanted(step, live, run.task.mark, run.progress.started_at, run.task.is_temporary)
-        # What a repair adds to a template goes with the next release, as the card says.
-        adopt = not run.task.is_drill and any(_is_of_the_release(change.path) for change in step.changes)
+        # What is added for good goes with the next release, as the card says. The rest goes with its undo.
+        adopt = not run.task.is_temporary and any(_is_of_the_release(change.path) for change in step.changes)
         with run.applying():
             live = ownership.write(run.cluster, live, body, run.task.mark, adopt_template=adopt)
     ownership.give_back(run.cluster, live)

@@ -39,12 +39,19 @@ def with_drift(plan: Plan, cluster: Cluster, just_read: KubeObject) -> Plan:
         elif controller := _controller(live):
             warnings.append(say("warn.managed", manager=controller))
             continue  # what to change in the operator's own object is not known
-        elif notice := _helm_notice(live, changes):
+        elif notice := _helm_notice(live, changes, for_good=plan.hold_s is None):
             details.append(notice)
         else:
             continue
         for line in (line for change in changes for line in _to_commit(change, plan.revision)):
-            details.append(say("drift.commit", kind=live.kind, name=live.name, change=line))
+            details.append(
+                say(
+                    "drift.keep_and_commit" if plan.hold_s else "drift.commit",
+                    kind=live.kind,
+                    name=live.name,
+                    change=line,
+                )
+            )
     return plan.but(
         managed=plan.managed or bool(warnings),
         details=tuple(_once((*plan.details, *details))),
@@ -84,19 +91,20 @@ def _controller(live: KubeObject) -> str | None:
     return next((f"{owner['kind']} {owner['name']}" for owner in owners if owner.get("controller")), None)
 
 
-def _helm_notice(live: KubeObject, changes: Sequence[FieldChange]) -> Phrase | None:
+def _helm_notice(live: KubeObject, changes: Sequence[FieldChange], *, for_good: bool) -> Phrase | None:
     if not (release := live.annotations.get("meta.helm.sh/release-name")):
         return None
     entries = [entry for entry in live["metadata", "managedFields"] or () if "helm" in entry["manager"]]
-    if not entries or any(_sets_again(entry, change) for entry in entries for change in changes):
+    if not entries or any(_sets_again(entry, change, for_good) for entry in entries for change in changes):
         return say("detail.helm", release=release)
     # A chart leaves the size out so that others may set it.
     return None if all(change.path == REPLICAS for change in changes) else say("drift.not_in_chart", release=release)
 
 
-def _sets_again(entry: Json, change: FieldChange) -> bool:
-    """Whether a `managedFields` entry owns the field, or will: whoever applies a template gets what is added."""
-    if change.before is None and change.path[: len(TEMPLATE)] == TEMPLATE and entry.get("operation") == "Apply":
+def _sets_again(entry: Json, change: FieldChange, for_good: bool) -> bool:
+    """Whether a `managedFields` entry owns the field, or will: whoever applies a template gets lasting additions."""
+    is_added = for_good and change.before is None and change.path[: len(TEMPLATE)] == TEMPLATE
+    if is_added and entry.get("operation") == "Apply":
         return True
     tree = entry.get("fieldsV1") or {}
     for key in change.path:

@@ -210,6 +210,7 @@ def test_a_temporary_limit_ends_in_its_container_though_a_release_has_moved_it(r
     owners = release.owners()
     more = {"resource": "memory", "bound": "limit", "amount": "256Mi", "duration_s": 3600}
     holding = decide(bot, ask(bot, "set-resources", service=NAME, **more), "confirm")
+    assert "The Helm release shop does not own this field" in text_of(holding)
     containers = release.live()["spec"]["template"]["spec"]["containers"]
     bot.sandbox.patch(
         "Deployment", NAME, {"spec": {"template": {"spec": {"containers": containers[::-1]}}}}, bot.staging

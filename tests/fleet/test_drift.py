@@ -50,6 +50,12 @@ def test_each_change_is_written_as_its_field(cart, fields, change):
     assert f"commit to Deployment cart: {change}" in text_of(ask(managed(cart, ARGO), **fields))
 
 
+def test_a_temporary_change_has_to_be_kept_too_or_its_end_would_undo_the_commit(cart):
+    assert "tap “Keep for good” once it holds, and commit" in text_of(
+        ask(managed(cart, HELM), **MORE_CPU, duration_s=600)
+    )
+
+
 def test_it_is_about_the_object_that_is_written(cart):
     cart.sandbox.create(autoscaler("cart", 2, 4, **ARGO))
     planned = text_of(ask(cart, "set-autoscaler", max_replicas=6))

@@ -242,3 +242,15 @@ def test_it_mends_a_workload_that_cannot_be_scheduled(real_bot, kind):
     real_bot.sandbox.until(lambda: "Insufficient cpu" in str(real_bot.sandbox.pods("cart")))
     done = decide(real_bot, resize(real_bot, resource="cpu", bound="request", amount="10m"), "confirm")
     assert (done.state, done.verified) == ("done", True), text_of(done)
+
+
+def test_it_mends_a_workload_that_is_out_of_memory_and_says_so_when_its_end_brings_that_back(real_bot):
+    hungry = ["sh", "-c", "httpd -p 8080; sleep 3; dd if=/dev/zero of=/dev/null bs=90M count=1 && exec sleep 9999"]
+    create(real_bot.sandbox, replicas=1, wait=False, command=hungry)
+    real_bot.sandbox.until(lambda: "CrashLoopBackOff" in str(real_bot.sandbox.pods("cart")))
+
+    holding = decide(real_bot, resize(real_bot, factor=2, duration_s=3600), "confirm")
+    assert (holding.state, holding.verified) == ("holding", True), text_of(holding)
+
+    ended = decide(real_bot, holding, "recover")
+    assert (ended.state, "exit code 137" in text_of(ended), memory_limit(real_bot)) == ("failed", True, "64Mi")
