@@ -122,6 +122,15 @@ def test_a_startup_probe_is_not_blamed_for_an_exit_long_after_the_start(shop, re
     require(ask(shop, CATALOG), "crash")
 
 
+def test_a_probe_that_kills_is_named_when_its_events_are_old_or_gone(shop, recording):
+    for event in recording.all("Event"):
+        event["lastTimestamp"] = stamp(recording.at - 3500)
+    for name in ("tokenizer", "risk-engine"):
+        require(ask(shop, name), "liveness-probe")
+    recording.objects[:] = [body for body in recording.objects if body["kind"] != "Event"]
+    require(ask(shop, "tokenizer"), "liveness-probe", "8081")
+
+
 def test_a_restart_of_its_node_is_no_crash(shop, recording):
     end_last_run(recording, recording.pods(CATALOG)[0], ran_s=9000, exitCode=255, reason="Unknown")
     require(ask(shop, CATALOG), "healthy")

@@ -15,6 +15,7 @@ from bot.model.phrase import Phrase, say
 EXITS_WHEN_KILLED = (137, 143, 0)
 # The kubelet drops most events of a pod that has many, so the last may be this much older than the kill.
 EVENTS_LAG_S = 1800
+RESTARTS_OF_A_LOOP = 3
 LONGEST_COMMAND = 80
 NAMES = {"startupProbe": "probe.startup", "livenessProbe": "probe.liveness", "readinessProbe": "probe.readiness"}
 
@@ -57,11 +58,15 @@ class Probe(NamedTuple):
 def misaimed_probe(snapshot: Snapshot) -> Iterator[Cause]:
     """A probe fails because it asks for a port that the container does not have."""
     for probe in (*_killing(snapshot), *_unready(snapshot)):
-        port, ports = probed_port(probe.spec), _ports_in_pod(snapshot, probe.container)
-        if port and ports and port not in ports and not _has_been_answered(snapshot, probe):
+        if _is_misaimed(snapshot, probe):
             code: CauseCode = "liveness-probe" if probe.container.failure(snapshot.at) else "readiness-probe"
-            what = probe.sentence("cause.probe_port", ports=listed(ports))
+            what = probe.sentence("cause.probe_port", ports=listed(_ports_in_pod(snapshot, probe.container)))
             yield Cause(code=code, what=what, since=probe.container.pod.unready_since, remedy="rollback")
+
+
+def _is_misaimed(snapshot: Snapshot, probe: Probe) -> bool:
+    port, ports = probed_port(probe.spec), _ports_in_pod(snapshot, probe.container)
+    return bool(port and ports) and port not in ports and not _has_been_answered(snapshot, probe)
 
 
 def _has_been_answered(snapshot: Snapshot, probe: Probe) -> bool:
@@ -109,26 +114,30 @@ def readiness_probe(snapshot: Snapshot) -> Iterator[Cause]:
 def _killing(snapshot: Snapshot) -> Iterator[Probe]:
     for container, end in snapshot.failures:
         for field in ("startupProbe", "livenessProbe"):
-            if (probe := _probe_of(snapshot, container, field)) and _has_killed(probe, end):
+            if (probe := _probe_of(snapshot, container, field)) and _has_killed(snapshot, probe, end):
                 yield probe
 
 
-def _has_killed(probe: Probe, end: Json) -> bool:
+def _has_killed(snapshot: Snapshot, probe: Probe, end: Json) -> bool:
     """A probe also fails during any slow start, and while a program crashes, so its events alone prove nothing."""
-    ended, spec, container = ended_at(end), probe.spec, probe.container
-    if probe.event is None or ended is None or end.get("reason") == "OOMKilled":
+    if (ended := ended_at(end)) is None or end.get("reason") == "OOMKilled":
         return False
+    spec, container = probe.spec, probe.container
     threshold, period = spec.get("failureThreshold", 3), spec.get("periodSeconds", 10)
     stops_in_s = (container.pod["spec", "terminationGracePeriodSeconds"] or 30) + 2
-    ran_s, event_age_s = ended - epoch(end.get("startedAt") or end["finishedAt"]), ended - last_seen(probe.event)
-    slowest_s = patience_s(spec) + threshold * spec.get("timeoutSeconds", 1) + period + stops_in_s
-    if ran_s < patience_s(spec) - period - 2 or (probe.field == "startupProbe" and ran_s > slowest_s):
+    ran_s = ended - epoch(end.get("startedAt") or end["finishedAt"])
+    ends_on_time = ran_s <= patience_s(spec) + threshold * spec.get("timeoutSeconds", 1) + period + stops_in_s
+    if ran_s < patience_s(spec) - period - 2 or (probe.field == "startupProbe" and not ends_on_time):
         return False
-    count = probe.event["series", "count"] or probe.event["count",] or 1
-    if end["exitCode"] in EXITS_WHEN_KILLED:
-        return event_age_s <= (EVENTS_LAG_S if count >= threshold else stops_in_s)
+    restarts, is_killed = container.status.get("restartCount", 0), end["exitCode"] in EXITS_WHEN_KILLED
+    is_a_loop = is_killed and ends_on_time and restarts >= RESTARTS_OF_A_LOOP
+    if probe.event is None:  # in a long loop the kubelet stops sending it, and it expires
+        return is_a_loop and _is_misaimed(snapshot, probe)
+    age_s, count = ended - last_seen(probe.event), probe.event["series", "count"] or probe.event["count",] or 1
+    if is_killed:
+        return age_s <= stops_in_s or (count >= threshold and (is_a_loop or age_s <= EVENTS_LAG_S))
     # A program may answer SIGTERM with any code.
-    return abs(event_age_s) <= stops_in_s and count >= threshold * max(1, container.status.get("restartCount", 0))
+    return abs(age_s) <= stops_in_s and count >= threshold * max(1, restarts)
 
 
 def _unready(snapshot: Snapshot) -> Iterator[Probe]:
