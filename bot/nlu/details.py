@@ -171,7 +171,8 @@ class Details:
         if not self.previous.keys().isdisjoint(TARGETS) or self.cue.kind in ("unknown", "stranger"):
             runs.append([self.cue])
         runs += [[span] for span in self.sentence.of_kind("stranger")]
-        runs = [run for run in runs if self.of_its_topic.isdisjoint(run)]
+        if topic:  # the "is" of "what is different" is no part of redis
+            runs = [run for run in runs if self.of_its_topic.isdisjoint(run) and not Words(run).kinds <= _NO_REASON]
         named = [(run, self.vocabulary.services_like(self._typed(run))) for run in runs[:6]]
         for run, candidates in sorted(named, key=lambda each: not each[1]):
             words, is_called_a_service = Words(run), self.sentence.after(run[-1]).text in ("服务", "服務")

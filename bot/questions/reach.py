@@ -22,7 +22,7 @@ from bot.questions.question import Asked, Question
 Host = Annotated[str, Field(pattern=r"^[a-z0-9]([-a-z0-9.]*[a-z0-9])?(:[0-9]{1,5})?$", max_length=260)]
 _CALLEE = (
     r"(?:the (?=§))?(?P<callee>§|\b(?!(?:the|its?|an?|any\w*|our|my|this|that|them|out)\b)"
-    r"[a-z0-9](?:[-a-z0-9.]{0,251}[a-z0-9])?(?::[0-9]{1,5}\b)?)"
+    r"(?![0-9]+(?![0-9.]))[a-z0-9](?:[-a-z0-9.]{0,251}[a-z0-9])?(?::[0-9]{1,5}\b)?)"
 )
 
 
@@ -32,7 +32,10 @@ class Reach(Question):
     takes = WORKLOAD
     refines = "diagnose"
     words = (
-        rf"(?:§|\bit)[^,§]{{0,18}} (?:reach(?:ing)?|(?:connect|talk|get)(?:ing)? to|call|access|resolve) {_CALLEE}",
+        rf"(?:§|\bit)[^,§]{{0,18}} (?:reach(?:ing)?|(?:connect|talk)(?:ing)? to) {_CALLEE}",
+        # "Cart access denied" is an alert's text.
+        rf"(?:(?:§|\bit) (?:can(?:not|'?t)?|is unable to)|\bcan(?:not|'?t)? (?:§|it))"
+        rf" (?:call|access|resolve) {_CALLEE}",
         rf"\b(?:calls?|requests?|traffic|connect\w+) from § to {_CALLEE}",
         rf"{_CALLEE} (?:is )?(?:un|not )?reachable from §",
         rf"(?:§|它)[^,§]{{0,4}}(?:(?:连接?|访问|调用?|请求)不[上到通了]|(?:无法|不?能)(?:连[接上通]|访问|调[用通])){_CALLEE}",

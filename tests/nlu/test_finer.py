@@ -54,6 +54,8 @@ def test_its_words_fill_its_slots(read, text, values):
         ("which pods are on node-1", "status"),
         ("why is cart's cpu so high", "diagnose"),
         ("why can't checkout reach the database", "diagnose"),
+        ("cart Access denied for user 'cart', why?", "diagnose"),
+        ("user-center扩到20了依旧超时，排障", "diagnose"),
         ("cart can't reach inventory, restart cart", "restart"),
     ],
 )

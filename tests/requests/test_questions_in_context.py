@@ -24,6 +24,15 @@ def test_it_is_the_service_of_the_last_question(chat, text):
     assert ("· cart" in answer.text, answer.task) == (True, None)
 
 
+def test_two_revisions_are_those_of_the_service_in_hand(chat):
+    chat.sandbox.deploy("redis")
+    for _ in range(2):
+        chat.run("restart cart")
+    chat.say("cart's revisions", thread=THREAD)
+    assert "From revision 1 to 2" in chat.say("what is different between revision 1 and 2", thread=THREAD).text
+    assert "从版本 1 到版本 2" in chat.say("版本 1 和 2 有什么区别", thread=THREAD).text
+
+
 def test_a_bare_fix_is_for_the_one_open_incident_and_changes_nothing(chat):
     monitor = Monitor(chat, f"slack:{CHANNEL}")
     monitor.send(monitor.about_payments())
