@@ -112,6 +112,11 @@ class Inventory:
         return _index((event["involvedObject", "uid"], event) for event in self.objects("Event").values())
 
     @cached_property
+    def evictions(self) -> list[KubeObject]:
+        """The events of the kubelet's evictions, which outlast their pods."""
+        return [event for event in self.objects("Event").values() if event.body.get("reason") == "Evicted"]
+
+    @cached_property
     def jobs(self) -> dict[str, list[KubeObject]]:
         """By their own UID, and by their CronJob's."""
         return _index((uid, job) for job in self.objects("Job").values() for uid in (job.uid, *job.owners))

@@ -13,7 +13,6 @@ from bot.model.cause import Suspect
 from bot.model.errors import Refusal
 from bot.model.incident import Alerting, Incident, IncidentPointer, RemedyAttempt
 from bot.model.intent import Intent
-from bot.model.kinds import JOB_KINDS
 from bot.model.phrase import Phrase, say
 from bot.model.redaction import one_line
 from bot.model.staff import Person
@@ -110,7 +109,7 @@ def _try(ctx: TaskContext, tx: Transaction, incident: Incident, response: Incide
     alerting, remedy = incident.alerting, remedy_named(response.pointer.which)
     if alerting is None or incident.state != "open":
         raise Refusal(say("refuse.incident_over", incident=incident.id))
-    if (target := alerting.target) is None or target.kind in JOB_KINDS or remedy is None:
+    if (target := alerting.target) is None or remedy is None:
         raise Refusal(say("refuse.incident_unplaced", incident=incident.id))
     key = f"{remedy} {response.speaker.conversation.platform}:{response.speaker.conversation.channel}"
     intent, earlier = _intent_for(remedy, alerting, target), tx.tasks.get(alerting.requests.get(key, 0))

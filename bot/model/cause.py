@@ -35,6 +35,14 @@ class LogQuote(Frozen):
     text: str
 
 
+class Room(Frozen):
+    """How much of a resource the emptiest node has left."""
+
+    resource: str
+    free: float
+    size: float
+
+
 class Cause(Frozen):
     code: CauseCode
     what: Phrase
@@ -43,11 +51,13 @@ class Cause(Frozen):
     since: float | None = None
     severity: Severity = "bad"
     quote: LogQuote | None = None
-    remedy: str = ""
-    """What is likely to mend it, by its name in incident memory."""
     drill: str = ""
     node: str = ""
     """The node at fault, which other workloads may share."""
+    pods: tuple[str, ...] = ()
+    """The pods at fault, if new ones would not be."""
+    config_map: str = ""
+    room: Room | None = None
     callee: Suspect | None = None
     """The dependency in which it lies."""
     because: "Cause | None" = None

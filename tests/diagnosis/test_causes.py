@@ -223,3 +223,52 @@ def test_every_card_fits_a_phone_in_chinese_too(shop):
     cards = [shop.say(f"{case['workload']} 咋回事") for case in CASES]
     assert [card.text for card in cards if len(card.text.splitlines()) > 14 or "{" in card.text.splitlines()[1]] == []
     assert {card.cause for card in cards} == {case["cause"] for case in CASES}
+
+
+@pytest.mark.parametrize(("seconds_ago", "cause"), [((30, 80), "evicted"), ((30,), "evicted"), ((400, 450), "healthy")])
+def test_evictions_count_though_their_pods_were_removed_at_once(shop, recording, seconds_ago, cause):
+    recording.one("Pod", "postgres-0")["metadata"]["creationTimestamp"] = stamp(recording.at - seconds_ago[0] + 3)
+    for ago in seconds_ago:
+        event = {"type": "Warning", "reason": "Evicted", "message": 'Usage of EmptyDir volume "wal" exceeds the limit'}
+        about = {
+            "involvedObject": {"name": "postgres-0", "uid": f"gone-{ago}"},
+            "lastTimestamp": stamp(recording.at - ago),
+        }
+        recording.objects.append(
+            {"kind": "Event", "metadata": {"name": f"e{ago}", "namespace": "dx-data"}} | event | about
+        )
+    require(ask(shop, "postgres"), cause)
+
+
+@pytest.mark.parametrize(
+    ("name", "label"),
+    [
+        ("ledger", "Roll back ledger to revision 1"),
+        ("fraud-scorer", "Raise fraud-scorer's memory limit to 152Mi"),
+        ("olap", "Lower olap's memory request to 11"),
+        ("shop-sessions", "Replace shop-sessions-1"),
+        ("event-spooler", "Replace event-spooler-"),
+        ("shop-frontend", "Roll back shop-inventory"),
+        ("db-backup", "Run db-backup again"),
+        ("sitemap-export", "Resume sitemap-export"),
+    ],
+)
+def test_the_fix_has_its_values_filled_in(shop, name, label):
+    (button,) = ask(shop, name).buttons
+    assert (button["action_id"], button["text"]["text"][: len(label)]) == ("try", label)
+
+
+def test_no_fix_is_offered_that_has_nothing_to_go_back_to(shop):
+    assert [
+        name for name in ("receipts", "shop-search", "shop-pricing", "peer-watcher") if ask(shop, name).buttons
+    ] == []
+
+
+def test_the_fix_for_a_node_is_to_drain_a_dead_one_and_to_uncordon_a_cordoned_one(shop, recording):
+    recording.one("Node", "node2")["spec"]["unschedulable"] = True
+    refuse_to_schedule(
+        recording, "feature-store", "1 node(s) were unschedulable", nodeSelector={"kubernetes.io/hostname": "node2"}
+    )
+    assert "Uncordon node2" in ask(shop, "feature-store").text
+    kill_node(recording, node := recording.pods("wallet")[0]["spec"]["nodeName"])
+    assert f"Drain {node}" in ask(shop, "wallet").text

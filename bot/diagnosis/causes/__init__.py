@@ -21,6 +21,7 @@ ROOTS: tuple[Check, ...] = (
     starting.command,
     exits.out_of_memory,
     exits.evicted,
+    exits.evicted_and_removed,
     exits.port_in_use,
     exits.disk_full,
     exits.forbidden,

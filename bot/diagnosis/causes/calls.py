@@ -79,7 +79,7 @@ def broken_dns(snapshot: Snapshot) -> Iterator[Cause]:
             what = say("cause.dns_fails", host=host)
         else:
             continue
-        yield Cause(code="dns", what=what, since=pattern.began, quote=pattern.quote, remedy="rollback")
+        yield Cause(code="dns", what=what, since=pattern.began, quote=pattern.quote)
         return
 
 
@@ -226,7 +226,7 @@ def absence_of(snapshot: Snapshot, dependency: Dependency) -> Cause | None:
         cause = _failed(dependency, "dependency", what)
     else:
         return None
-    return HIDDEN if is_hidden(snapshot, dependency) else cause.but(remedy="rollback")
+    return HIDDEN if is_hidden(snapshot, dependency) else cause
 
 
 def outside_host(snapshot: Snapshot) -> Iterator[Cause]:

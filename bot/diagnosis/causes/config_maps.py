@@ -48,6 +48,7 @@ def config_changed(snapshot: Snapshot) -> Iterator[Cause]:
                     map(_worded, changes[:MOST_KEYS]) if changes else _suspects(snapshot, config_map, write)
                 ),
                 since=write.at,
+                config_map=config_map.name,
                 quote=None if snapshot.failures or not errors else errors[0].quote,
             )
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bot.diagnosis.causes.evidence import brief, changed_at, listed
 from bot.diagnosis.services import Service
-from bot.diagnosis.snapshot import KEDA_LABEL, Snapshot
+from bot.diagnosis.snapshot import Snapshot
 from bot.model.cause import Cause
 from bot.model.change import Change
 from bot.model.phrase import Phrase, say
@@ -40,7 +40,6 @@ def scaled_to_zero(snapshot: Snapshot) -> Iterator[Cause]:
         since=change.at if change else None,
         mentions=snapshot.mentions(callers),
         # An autoscaler of KEDA's would take the pods away again.
-        remedy="" if any(KEDA_LABEL in each.labels for each in snapshot.autoscalers) else "scale-up",
     )
 
 

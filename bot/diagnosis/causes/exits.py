@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from bot.diagnosis.addresses import containers_of, ports_of
 from bot.diagnosis.causes.evidence import brief, changed_at, ended_at, listed, message_of
@@ -10,7 +11,7 @@ from bot.diagnosis.error_lines import FORBIDDEN, NO_SPACE, PORT_TAKEN, Signature
 from bot.diagnosis.log_patterns import Pattern
 from bot.diagnosis.snapshot import CRASH_COUNTS_FOR_S, Container, Snapshot, has_outlived
 from bot.model.cause import Cause, Severity
-from bot.model.kube import dig
+from bot.model.kube import dig, last_seen
 from bot.model.phrase import say
 from bot.model.workload import Pod
 
@@ -40,7 +41,6 @@ def out_of_memory(snapshot: Snapshot) -> Iterator[Cause]:
                 what=say(key, container=container.name, limit=limit or "", node=pod["spec", "nodeName"] or "–"),
                 since=ended_at(end),
                 severity=severity_of(container),
-                remedy="rollback",
             )
 
 
@@ -58,7 +58,28 @@ def evicted(snapshot: Snapshot) -> Iterator[Cause]:
         # A node that runs short evicts pods which are not at fault, and their replacements are well.
         is_a_mishap = count <= 1 and "node was low on" in (pod["status", "message"] or "")
         severity: Severity = "warning" if is_a_mishap else "bad"
-        yield Cause(code="evicted", what=what, since=at, severity=severity, remedy="" if is_a_mishap else "rollback")
+        yield Cause(code="evicted", what=what, since=at, severity=severity)
+
+
+def evicted_and_removed(snapshot: Snapshot) -> Iterator[Cause]:
+    """Like `evicted`, for a controller that removes such a pod at once, so that only its event is left."""
+    workload, present = snapshot.workload, {pod.uid for pod in snapshot.all_pods}
+    own = re.compile(f"{re.escape(workload.name)}-{workload.traits.pod_suffix}")
+    events = [
+        event
+        for event in snapshot.needing("Event").evictions
+        if own.fullmatch(event["involvedObject", "name"]) and event["involvedObject", "uid"] not in present
+        if last_seen(event) > snapshot.at - CRASH_COUNTS_FOR_S
+    ]
+    if not events or workload.traits.replica_sets:
+        return
+    times = sorted(map(last_seen, events))
+    lasted_s = max([KUBELET_LOOKS_EVERY_S, *(later - earlier for earlier, later in pairwise(times))])
+    # A pod that was made later than that is of a change which may have mended it.
+    is_as_it_was = any(0 <= pod.created_at - times[-1] <= KUBELET_LOOKS_EVERY_S for pod in snapshot.pods)
+    if is_as_it_was and not has_outlived(0, lasted_s, snapshot.at - times[-1]):
+        what = say("cause.evicted", count=len(events), why=brief(message_of(max(events, key=last_seen))))
+        yield Cause(code="evicted", what=what, since=times[-1], severity="bad" if len(events) > 1 else "warning")
 
 
 def _evicted_at(pod: Pod) -> float:
@@ -80,7 +101,7 @@ def port_in_use(snapshot: Snapshot) -> Iterator[Cause]:
         what = say(
             "cause.port_taken_by" if holders else "cause.port_taken", container=name, port=port, other=listed(holders)
         )
-        yield Cause(code="port-in-use", what=what, since=pattern.times[-1], quote=pattern.quote, remedy="rollback")
+        yield Cause(code="port-in-use", what=what, since=pattern.times[-1], quote=pattern.quote)
 
 
 def disk_full(snapshot: Snapshot) -> Iterator[Cause]:
@@ -98,8 +119,11 @@ def disk_full(snapshot: Snapshot) -> Iterator[Cause]:
             f"{mount['mountPath']} ({', '.join(filter(None, (mount['name'], size)))})"
             for mount, size in zip(mounts, sizes, strict=True)
         )
+        # A new pod gets a new emptyDir, but the same claim or host.
+        is_kept = any("emptyDir" not in volumes[mount["name"]] for mount in mounts)
+        full = () if is_kept else tuple(dict.fromkeys(each.log.pod.name for each in _logged(snapshot, NO_SPACE)))
         what = say("cause.disk_full", container=pattern.log.container, where=where if mounts else "/")
-        yield Cause(code="disk-full", what=what, since=pattern.began, quote=pattern.quote, remedy="restart")
+        yield Cause(code="disk-full", what=what, since=pattern.began, quote=pattern.quote, pods=full)
 
 
 def forbidden(snapshot: Snapshot) -> Iterator[Cause]:
@@ -137,7 +161,6 @@ def init_container(snapshot: Snapshot) -> Iterator[Cause]:
             evidence=tuple(say("init.waits_for", name=each.name) for each in absent[:1]),
             since=container.pod.created_at,
             quote=log.last_words if log else None,
-            remedy="rollback",
         )
 
 
@@ -188,7 +211,7 @@ def one_pod(snapshot: Snapshot) -> Iterator[Cause]:
         evidence=(compared,),
         since=errors[0].began if errors else unready_since,
         quote=last_words or (errors[0].quote if errors else None),
-        remedy="restart",
+        pods=tuple(each.name for each in odd),
     )
 
 
@@ -203,7 +226,6 @@ def crash(snapshot: Snapshot) -> Iterator[Cause]:
             since=ended_at(end),
             severity=severity_of(container),
             quote=log.last_words if log else None,
-            remedy="rollback",
         )
 
 

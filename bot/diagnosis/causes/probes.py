@@ -61,7 +61,7 @@ def misaimed_probe(snapshot: Snapshot) -> Iterator[Cause]:
         if _is_misaimed(snapshot, probe):
             code: CauseCode = "liveness-probe" if probe.container.failure(snapshot.at) else "readiness-probe"
             what = probe.sentence("cause.probe_port", ports=listed(_ports_in_pod(snapshot, probe.container)))
-            yield Cause(code=code, what=what, since=probe.container.pod.unready_since, remedy="rollback")
+            yield Cause(code=code, what=what, since=probe.container.pod.unready_since)
 
 
 def _is_misaimed(snapshot: Snapshot, probe: Probe) -> bool:
@@ -89,7 +89,6 @@ def liveness_probe(snapshot: Snapshot) -> Iterator[Cause]:
             what=probe.sentence("cause.probe_path" if probe.is_not_found else "cause.probe_kills"),
             evidence=() if probe.is_not_found else evidence,
             since=ended_at(probe.container.failure(snapshot.at)),
-            remedy="rollback",
         )
 
 
@@ -107,7 +106,6 @@ def readiness_probe(snapshot: Snapshot) -> Iterator[Cause]:
             evidence=(event_line(probe.event),) if probe.event and not probe.is_not_found else (),
             since=probe.container.pod.unready_since,
             quote=log.errors[0].quote if log and log.errors else None,
-            remedy="rollback",
         )
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 
 from bot.cards.amounts import amount
 from bot.diagnosis.causes.evidence import brief, changed_at, event_line, listed
@@ -11,7 +10,7 @@ from bot.diagnosis.services import written
 from bot.diagnosis.snapshot import Snapshot
 from bot.fleet.surroundings import quantity, selects, use_per_pod
 from bot.model.base import Json
-from bot.model.cause import Cause
+from bot.model.cause import Cause, Room
 from bot.model.kube import KubeObject, dig
 from bot.model.phrase import Phrase, say
 from bot.model.workload import Node, Pod
@@ -65,12 +64,12 @@ def volume(snapshot: Snapshot) -> Iterator[Cause]:
             found = [each for name in _claims(snapshot, pod) if (each := _claim_trouble(snapshot, name))]
             tied = say("cause.volume_tied", claims=listed(_claims(snapshot, pod)), nodes=_volume_nodes(snapshot, pod))
             what, *evidence = found[0] if found else (tied, say("scheduler.says", why=brief(reasons)))
-            yield Cause(code="volume", what=what, evidence=tuple(evidence), since=pod.created_at, remedy="rollback")
+            yield Cause(code="volume", what=what, evidence=tuple(evidence), since=pod.created_at)
     for container in snapshot.containers:
         for message in mount_failures(snapshot, container)[:1]:
             if not absent_config(snapshot, message) and "timed out waiting for the condition" not in message:
                 what = say("cause.no_mount", why=brief(message))
-                yield Cause(code="volume", what=what, since=container.pod.created_at, remedy="rollback")
+                yield Cause(code="volume", what=what, since=container.pod.created_at)
 
 
 def _claims(snapshot: Snapshot, pod: Pod) -> list[str]:
@@ -112,29 +111,34 @@ def no_capacity(snapshot: Snapshot) -> Iterator[Cause]:
         for resource in re.findall(r"Insufficient ([\w./-]*\w)", reasons):
             requests = [dig(each, "resources", "requests", resource) for each in pod["spec", "containers"]]
             wanted = " + ".join(filter(None, requests)) or str(use_per_pod(pod.body["spec"], resource))
+            room = _most_free(snapshot, resource)
             yield Cause(
                 code="no-capacity",
+                room=room,
                 what=say("cause.no_room", resource=resource, request=wanted),
-                evidence=tuple(_most_free(snapshot, resource)),
+                evidence=(_worded(room),) if room else (),
                 since=pod.created_at,
-                remedy="rollback",
             )
         if "Too many pods" in reasons:
             yield Cause(code="no-capacity", what=say("cause.nodes_full"), since=pod.created_at)
 
 
-def _most_free(snapshot: Snapshot, resource: str) -> Iterator[Phrase]:
+def _most_free(snapshot: Snapshot, resource: str) -> Room | None:
     """The room on the emptiest node. Only this namespace's pods are counted, so there may be less."""
     rooms, pods_on = [], snapshot.needing("Pod").pods_on
     for node in snapshot.objects("Node").values():
         size = quantity(node["status", "allocatable", resource] or 0)
         taken = sum(use_per_pod(pod.body["spec"], resource) for pod in pods_on[node.name])
-        rooms.append((max(size - taken, Decimal(0)), size))
-    if rooms:
-        free, size = max(rooms)
-        is_counted = resource not in ("cpu", "memory", "ephemeral-storage")
-        left, total = (str(each) if is_counted else amount(resource, float(each)) for each in (free, size))
-        yield say("capacity.free", free=left, size=total) if size else say("capacity.none", resource=resource)
+        rooms.append(Room(resource=resource, free=max(float(size - taken), 0), size=float(size)))
+    return max(rooms, key=lambda room: (room.free, room.size), default=None)
+
+
+def _worded(room: Room) -> Phrase:
+    if not room.size:
+        return say("capacity.none", resource=room.resource)
+    is_counted = room.resource not in ("cpu", "memory", "ephemeral-storage")
+    free, size = (f"{each:g}" if is_counted else amount(room.resource, each) for each in (room.free, room.size))
+    return say("capacity.free", free=free, size=size)
 
 
 def placement(snapshot: Snapshot) -> Iterator[Cause]:
@@ -147,7 +151,7 @@ def placement(snapshot: Snapshot) -> Iterator[Cause]:
             yield _misplaced(snapshot, pod, reasons).but(since=pod.created_at)
     for pod in snapshot.pods:
         if (name := pod["spec", "nodeName"]) and not pod.statuses and snapshot.lacks("Node", name):
-            yield Cause(code="placement", what=say("cause.node_absent", node=name), remedy="rollback")
+            yield Cause(code="placement", what=say("cause.node_absent", node=name))
     if not snapshot.workload.traits.scalable and snapshot.workload.desired == 0 and _node_rules(snapshot.spec):
         yield _no_node_fits(snapshot.spec, list(snapshot.objects("Node").values())).but(severity="warning")
 
@@ -156,7 +160,7 @@ def _misplaced(snapshot: Snapshot, pod: Pod, reasons: str) -> Cause:
     spec, nodes = pod.body["spec"], [Node.of(node) for node in snapshot.objects("Node").values()]
     said = (say("scheduler.says", why=brief(reasons)),)
     if what := _among_pods(spec, reasons):
-        return Cause(code="placement", what=what, evidence=said, remedy="rollback")
+        return Cause(code="placement", what=what, evidence=said)
     fitting = [node for node in nodes if _fits(spec, node)]
     if _node_rules(spec) and not fitting and (nodes or "selector" in reasons):
         return _no_node_fits(spec, nodes)
@@ -172,7 +176,7 @@ def _misplaced(snapshot: Snapshot, pod: Pod, reasons: str) -> Cause:
         if not taint["key"].startswith(_OF_KUBERNETES)
     ]
     if taints:
-        return Cause(code="placement", what=say("cause.tainted", taints=listed(taints)), remedy="rollback")
+        return Cause(code="placement", what=say("cause.tainted", taints=listed(taints)))
     return Cause(code="placement", what=say("cause.unplaced"), evidence=said)
 
 
@@ -221,10 +225,7 @@ def _no_node_fits(spec: Json, nodes: Sequence[KubeObject]) -> Cause:
         else say("placement.no_label", labels=listed(keys))
     )
     return Cause(
-        code="placement",
-        what=say("cause.no_node", rule=_written_selector(rule)),
-        evidence=(evidence,) if nodes else (),
-        remedy="rollback",
+        code="placement", what=say("cause.no_node", rule=_written_selector(rule)), evidence=(evidence,) if nodes else ()
     )
 
 

@@ -62,7 +62,6 @@ def image(snapshot: Snapshot) -> Iterator[Cause]:
                 what=say("cause.image", image=container.spec["image"]),
                 evidence=tuple(_why_no_pull(snapshot, container)),
                 since=container.pod.unready_since,
-                remedy="rollback",
             )
 
 
@@ -79,7 +78,7 @@ def config_missing(snapshot: Snapshot) -> Iterator[Cause]:
         pod = container.pod
         for message in (container.waiting.get("message", ""), *mount_failures(snapshot, container)):
             if what := absent_config(snapshot, message):
-                yield Cause(code="config-missing", what=what, since=pod.unready_since, remedy="rollback")
+                yield Cause(code="config-missing", what=what, since=pod.unready_since)
 
 
 def mount_failures(snapshot: Snapshot, container: Container) -> list[str]:
@@ -129,7 +128,7 @@ def command(snapshot: Snapshot) -> Iterator[Cause]:
         else:
             continue
         quote = log.last_words if log else None
-        yield Cause(code="command", what=what, since=container.pod.unready_since, quote=quote, remedy="rollback")
+        yield Cause(code="command", what=what, since=container.pod.unready_since, quote=quote)
 
 
 def _program(snapshot: Snapshot, container: Container) -> str:
