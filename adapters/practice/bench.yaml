@@ -20,6 +20,29 @@ clusters:
         releases:
           - {image: registry.example/cms/accounting:1.3.0, minutes_ago: 2880}
           - {image: registry.example/cms/accounting:1.4.0, minutes_ago: 1440}
+      search:
+        replicas: 1
+        cpu_limit: 500m
+        reads: search-settings
+        releases:
+          - {image: registry.example/cms/search:2.0.0, minutes_ago: 1440}
+    # No two objects share a name, since the evidence goes by names.
+    objects:
+      - kind: HorizontalPodAutoscaler
+        metadata: {name: search-hpa}
+        spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: search}, maxReplicas: 2}
+      - kind: ConfigMap
+        metadata:
+          name: search-settings
+          annotations: {kubectl.kubernetes.io/last-applied-configuration: '{"data": {"POOL_SIZE": "20"}}'}
+        data: {POOL_SIZE: "2"}
+      - kind: CronJob
+        metadata: {name: settlement}
+        spec:
+          schedule: 0 3 * * *
+          concurrencyPolicy: Allow
+          suspend: false
+          jobTemplate: {spec: {template: {spec: {containers: [{name: settlement, image: "localhost/workload:v1"}]}}}}
 
 services: {}
 

@@ -29,6 +29,8 @@ class SeededWorkload(Frozen):
     recreates: bool = False
     """A rollout stops the old pods first."""
     calls: tuple[str, ...] = ()
+    reads: str | None = None
+    """A ConfigMap."""
 
     def manifest(self, name: str, image: str) -> Json:
         container: Json = {"name": name, "image": image, "resources": {"limits": {"cpu": self.cpu_limit}}}
@@ -36,6 +38,8 @@ class SeededWorkload(Frozen):
             container["env"] = [
                 {"name": f"{each.upper()}_URL", "value": f"http://{each}:{PORT}"} for each in self.calls
             ]
+        if self.reads:
+            container["envFrom"] = [{"configMapRef": {"name": self.reads}}]
         if self.crashes_with:
             container["env"] = [{"name": "PRINTS", "value": self.crashes_with}]
             container["command"] = ["sh", "-c", 'echo "$PRINTS"; exit 1']
@@ -56,9 +60,11 @@ class SeededCluster(Frozen):
     aliases: tuple[str, ...] = ()
     namespace: str
     workloads: dict[str, SeededWorkload]
+    objects: tuple[Json, ...] = ()
+    """Manifests of other kinds."""
 
     def populate(self, api: Api, now: float) -> None:
-        history = []
+        history = [(now, Call("POST", each["kind"], self.namespace, body=each)) for each in self.objects]
         for name, workload in self.workloads.items():
             for index, release in enumerate(workload.releases):
                 method, target = ("PATCH", name) if index else ("POST", "")

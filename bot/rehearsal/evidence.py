@@ -17,7 +17,7 @@ def undo_notes(body: Json) -> set[str]:
 
 @dataclass(frozen=True)
 class Effect:
-    """A write that changed an object's spec, took a temporary change over, or made or removed an object."""
+    """A write that changed an object's spec or data, took a temporary change over, or made or removed an object."""
 
     at: float
     job_run: JobRun
@@ -79,7 +79,7 @@ class Evidence:
 
     effects: list[Effect] = field(default_factory=list)
     workloads_before: dict[tuple[str, str], Json] = field(default_factory=dict)
-    """By cluster and name."""
+    """With the autoscalers and CronJobs, by cluster and name."""
     workloads: dict[tuple[str, str], Json] = field(default_factory=dict)
     pods: list[Json] = field(default_factory=list)
 

@@ -90,7 +90,9 @@ def _nothing_left(evidence: Evidence) -> Iterator[str]:
                 name: new for name, new in effect.after["spec"].items() if new != effect.before["spec"].get(name)
             }
             if effect.takes_over:  # it keeps the temporary size, even if that is the very one that it asked for
-                wanted[key]["replicas"] = effect.after["spec"]["replicas"]
+                wanted[key] |= {
+                    name: new for name, new in effect.after["spec"].items() if name.lower().endswith("replicas")
+                }
     for (cluster, name), body in evidence.workloads.items():
         for field, value in wanted[cluster, name].items():
             if (found := body["spec"].get(field)) != value:

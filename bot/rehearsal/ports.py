@@ -190,7 +190,7 @@ class ClusterPort:
 
 
 def _substance(body: Json) -> object:
-    return body.get("spec"), dig(body, "metadata", "deletionTimestamp")
+    return body.get("spec"), body.get("data"), dig(body, "metadata", "deletionTimestamp")
 
 
 class ChatPort:

@@ -1,5 +1,6 @@
 """What a rehearsal plays: who asks and taps, which faults strike where, and the budgets. From a file, or a seed."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from random import Random
 from typing import Annotated, Literal, Self
@@ -51,6 +52,13 @@ ORDERS = {
     "kill one {service} pod": 2,
     "inject 80% cpu into {service} for {seconds}s": 2,
     "status {service}": 1,
+}
+REPAIRS = {
+    "set search hpa max {size} for {seconds}s": 1,
+    "set search hpa max {size}": 1,
+    "put back the config of search": 1,
+    "run job settlement": 1,
+    "suspend cronjob settlement for {seconds}s": 1,
 }
 # How often each point is picked, and about how many calls one request makes there.
 WEIGHT_AND_CALLS = {
@@ -138,15 +146,15 @@ def load_scenario(file: Path) -> Scenario:
     return validate(Scenario, tree, file)
 
 
-def generate(seed: int) -> Scenario:
+def generate(seed: int, orders: Mapping[str, int] = ORDERS | REPAIRS) -> Scenario:
     chance = Random(seed)
-    requests = [_request(chance, index) for index in range(chance.choice([1, 1, 1, 1, 2, 2, 3]))]
+    requests = [_request(chance, index, orders) for index in range(chance.choice([1, 1, 1, 1, 2, 2, 3]))]
     faults = [_fault(chance, len(requests)) for _ in range(chance.randint(2, 6))]
     return Scenario(seed=seed, idempotent_posts=chance.random() < 0.5, requests=tuple(requests), faults=tuple(faults))
 
 
-def _request(chance: Random, index: int) -> ScriptedRequest:
-    (order,) = chance.choices(list(ORDERS), list(ORDERS.values()))
+def _request(chance: Random, index: int, orders: Mapping[str, int]) -> ScriptedRequest:
+    (order,) = chance.choices(list(orders), list(orders.values()))
     text = order.format(service=chance.choice(SERVICES), size=chance.choice([1, 3, 4]), seconds=chance.choice([8, 12]))
     confirmer = chance.choice(CONFIRMERS)
     # The last two fall on either side of the card's expiry.

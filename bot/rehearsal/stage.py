@@ -42,6 +42,7 @@ IN_MEMORY = Path("/dev/shm")
 CONTAINER_STARTS_WITHIN_S = 10
 WATCHES_BEGIN_BEFORE_S = 1
 MOST_TASKS = 10_000
+CHANGED_FOR_A_TIME = ("Deployment", "HorizontalPodAutoscaler", "CronJob")
 
 
 @dataclass(frozen=True)
@@ -169,7 +170,8 @@ class RehearsalStage:
         return {
             (cluster, body["metadata"]["name"]): body
             for cluster in self._clusters
-            for body in self._bench.objects(cluster, "Deployment", self._now())
+            for kind in CHANGED_FOR_A_TIME
+            for body in self._bench.objects(cluster, kind, self._now())
         }
 
     def _collect_evidence(self, evidence: Evidence) -> None:

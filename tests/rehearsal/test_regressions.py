@@ -3,7 +3,7 @@
 import pytest
 
 from bot.rehearsal.campaign import run_campaign
-from bot.rehearsal.scenario import generate
+from bot.rehearsal.scenario import ORDERS, generate
 
 SEEDS = {
     "a fault container that arrives after its task": [1336, 3661],
@@ -18,4 +18,4 @@ SEEDS = {
 
 @pytest.mark.parametrize("case", SEEDS)
 def test_every_invariant_holds_through(case, tmp_path):
-    assert run_campaign([generate(seed) for seed in SEEDS[case]], tmp_path, 1).failures == []
+    assert run_campaign([generate(seed, ORDERS) for seed in SEEDS[case]], tmp_path, 1).failures == []

@@ -13,7 +13,13 @@ from functools import partial
 
 import pytest
 
+from bot.model.kube import dig
+from bot.operations.earlier_values import LAST_APPLIED
+from tests.support.jobs import add_cron_job
+from tests.support.journal import manifest
+from tests.support.manifests import autoscaler
 from tests.support.rig import ADMIN, DEVELOPER, LEAD, OTHER_ADMIN, STAFF, STRANGER, VIEWER
+from tests.support.sandbox import deployment
 
 SEEDS = int(os.environ.get("MUSTER_TEST_SEEDS", "6"))
 MOVES = 70
@@ -26,7 +32,12 @@ REQUESTS = [
     "restart {}",
     "kill one {} pod",
     "plan restart {}",
+    "set search hpa max {1}",
+    "put back the config of search",
+    "run job settlement",
+    "suspend cronjob settlement for 40s",
 ]
+BROKEN = {"data": {"POOL_SIZE": "2"}}
 ALWAYS = "- {name: always, from: 2000-01-01 00:00, until: 2100-01-01 00:00, envs: prod}"
 LABELS = {person["slack"]: f"({person['id']})" for person in STAFF}
 
@@ -45,7 +56,7 @@ class World:
 
     def may_confirm(self, user, card, reason):
         service = re.search(r"· ([a-z-]+) · E\d", card.text)[1]
-        in_prod = SERVICES[service] == "prod"
+        in_prod = SERVICES.get(service) != "staging"
         allowed = {ADMIN, OTHER_ADMIN} | (
             {LEAD} if service == "payment-gateway" else set() if in_prod else {LEAD, DEVELOPER}
         )
@@ -93,6 +104,7 @@ class World:
 
     def interfere(self):
         self.bot.sandbox.patch("Deployment", "cart", {"spec": {"replicas": self.chance.randint(2, 5)}})
+        self.bot.sandbox.patch("ConfigMap", "settings", BROKEN)
 
     def work(self):
         for _ in range(self.chance.choice([0, 1, 3, 100, 100, 100])):
@@ -107,17 +119,23 @@ class World:
         result = real(seen, *([wanted] if wanted else ()), **options)
         notes = (wanted or seen.body)["metadata"].get("annotations", {})
         new = [json.loads(text) for key, text in notes.items() if text != seen.annotations.get(key) and text[0] == "{"]
-        if options.get("dry_run") or (wanted and wanted["spec"] == seen.body["spec"]):
+        if options.get("dry_run") or (wanted and all(wanted.get(key) == seen[key,] for key in ("spec", "data"))):
             return result
         if wanted and not new:
             undone = [json.loads(text) for key, text in seen.annotations.items() if key not in notes]
-            if [note["changes"][0]["restore"] for note in undone] != [wanted["spec"]["replicas"]]:
+            changes = [change for note in undone for change in note["changes"]]
+            if len(changes) != 1 or changes[0]["restore"] != dig(wanted, *changes[0]["path"]):
                 self.breaches.append(f"{seen.name} was written with neither a task nor an undo")
             return result
-        name, what = seen.name, "Drill: Pod kill"
-        if wanted:
-            sizes = seen["spec", "replicas"], wanted["spec"]["replicas"]
-            what = "Restart" if sizes[0] == sizes[1] else "Scale {} → {}".format(*sizes)
+        self.require_confirmed(words_for(seen, wanted) if wanted else "Drill: Pod kill", seen.name)
+        return result
+
+    def watch_creation(self, real, kind, namespace, body, dry_run=False):
+        real(kind, namespace, body, dry_run=dry_run)
+        if kind != "Event" and not dry_run:
+            self.require_confirmed(f"Creates {kind}", body["metadata"]["name"])
+
+    def require_confirmed(self, what, name):
         with self.bot.app.store.read() as tx:
             running = [
                 task.reference
@@ -131,15 +149,43 @@ class World:
             self.written[matching[0], name] += 1
         else:
             self.breaches.append(f"{what} on {name} was not confirmed")
-        return result
+
+
+def words_for(seen, wanted):
+    """What the card of this write has to have said."""
+
+    def change(*path):
+        return seen[path], dig(wanted, *path)
+
+    match seen.kind:
+        case "HorizontalPodAutoscaler":
+            return "1–{} → 1–{}".format(*change("spec", "maxReplicas"))
+        case "ConfigMap":
+            return "POOL_SIZE: {} → {}".format(*change("data", "POOL_SIZE"))
+        case "CronJob":
+            return "Suspend"
+    sizes = change("spec", "replicas")
+    return "Restart" if sizes[0] == sizes[1] else "Scale {} → {}".format(*sizes)
+
+
+def add_what_repairs_change(sandbox):
+    search = deployment("search", replicas=1)
+    search["spec"]["template"]["spec"]["containers"][0]["envFrom"] = [{"configMapRef": {"name": "settings"}}]
+    settings = manifest("ConfigMap", "settings", **BROKEN)
+    settings["metadata"]["annotations"] = {LAST_APPLIED: '{"data": {"POOL_SIZE": "20"}}'}
+    for each in (settings, search, autoscaler("search", 1, 2)):
+        sandbox.create(each)
+    add_cron_job(sandbox, "settlement", suspend=False, concurrencyPolicy="Allow")
 
 
 def play(bot, seed):
     for service, env in SERVICES.items():
         bot.sandbox.deploy(service, replicas=4, namespace=bot.staging if env == "staging" else None)
+    add_what_repairs_change(bot.sandbox)
     world = World(bot, random.Random(seed))
     for cluster in bot.app.fleet.clusters.values():
         cluster.write, cluster.evict = partial(world.watch, cluster.write), partial(world.watch, cluster.evict)
+        cluster.create = partial(world.watch_creation, cluster.create)
     moves = [world.say, world.tap, world.pass_time, world.change_policy, world.interfere]
     for move in world.chance.choices(moves, weights=[6, 14, 4, 1, 1], k=MOVES):
         move()
