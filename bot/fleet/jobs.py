@@ -1,4 +1,4 @@
-"""Finds Jobs and CronJobs. They are diagnosed like workloads, and no operation changes them."""
+"""Finds Jobs and CronJobs. They are diagnosed like workloads."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
