@@ -18,6 +18,7 @@ from bot.operations.earlier_values import LAST_APPLIED
 from tests.support.jobs import add_cron_job
 from tests.support.journal import manifest
 from tests.support.manifests import autoscaler
+from tests.support.orders import send
 from tests.support.rig import ADMIN, DEVELOPER, LEAD, OTHER_ADMIN, STAFF, STRANGER, VIEWER
 from tests.support.sandbox import deployment
 
@@ -32,10 +33,12 @@ REQUESTS = [
     "restart {}",
     "kill one {} pod",
     "plan restart {}",
-    "set search hpa max {1}",
-    "put back the config of search",
-    "run job settlement",
-    "suspend cronjob settlement for 40s",
+]
+REPAIRS = [
+    {"action": "set-autoscaler", "service": "search", "max_replicas": 4, "duration_s": 40},
+    {"action": "put-back", "service": "search"},
+    {"action": "run-job", "service": "settlement"},
+    {"action": "suspend-job", "service": "settlement", "duration_s": 40},
 ]
 BROKEN = {"data": {"POOL_SIZE": "2"}}
 ALWAYS = "- {name: always, from: 2000-01-01 00:00, until: 2100-01-01 00:00, envs: prod}"
@@ -77,6 +80,9 @@ class World:
         signed = self.bot.slack.mention(text, self.chance.choice(PEOPLE))
         for _ in range(self.chance.choice([1, 1, 2])):
             self.bot.deliver(signed)
+
+    def ask_for_a_repair(self):
+        send(self.bot, self.chance.choice(PEOPLE), **self.chance.choice(REPAIRS))
 
     def tap(self):
         if not self.seen:
@@ -124,7 +130,7 @@ class World:
         if wanted and not new:
             undone = [json.loads(text) for key, text in seen.annotations.items() if key not in notes]
             changes = [change for note in undone for change in note["changes"]]
-            if len(changes) != 1 or changes[0]["restore"] != dig(wanted, *changes[0]["path"]):
+            if not changes or any(each["restore"] != dig(wanted, *each["path"]) for each in changes):
                 self.breaches.append(f"{seen.name} was written with neither a task nor an undo")
             return result
         self.require_confirmed(words_for(seen, wanted) if wanted else "Drill: Pod kill", seen.name)
@@ -144,7 +150,9 @@ class World:
             ]
         # Once for each object that the card named.
         cards = [each for each in running if each in self.confirmed and not self.written[each, name]]
-        matching = [each for each in cards if all(words in self.confirmed[each].text for words in (what, name))]
+        matching = [
+            each for each in cards if all(re.search(words, self.confirmed[each].text) for words in (what, name))
+        ]
         if matching:
             self.written[matching[0], name] += 1
         else:
@@ -152,14 +160,17 @@ class World:
 
 
 def words_for(seen, wanted):
-    """What the card of this write has to have said."""
+    """A pattern for what the card of this write has to have said."""
 
     def change(*path):
         return seen[path], dig(wanted, *path)
 
     match seen.kind:
         case "HorizontalPodAutoscaler":
-            return "1–{} → 1–{}".format(*change("spec", "maxReplicas"))
+            least, most = change("spec", "minReplicas"), change("spec", "maxReplicas")
+            # Feedback can turn a repair into a scale, which moves the bounds too.
+            by_a_scale = "Autoscaler minimum {} → {}|Autoscaler maximum {} → {}".format(*least, *most)
+            return f"{least[0]}–{most[0]} → {least[1]}–{most[1]}|{by_a_scale}"
         case "ConfigMap":
             return "POOL_SIZE: {} → {}".format(*change("data", "POOL_SIZE"))
         case "CronJob":
@@ -186,8 +197,8 @@ def play(bot, seed):
     for cluster in bot.app.fleet.clusters.values():
         cluster.write, cluster.evict = partial(world.watch, cluster.write), partial(world.watch, cluster.evict)
         cluster.create = partial(world.watch_creation, cluster.create)
-    moves = [world.say, world.tap, world.pass_time, world.change_policy, world.interfere]
-    for move in world.chance.choices(moves, weights=[6, 14, 4, 1, 1], k=MOVES):
+    moves = [world.say, world.ask_for_a_repair, world.tap, world.pass_time, world.change_policy, world.interfere]
+    for move in world.chance.choices(moves, weights=[5, 3, 16, 4, 1, 1], k=MOVES):
         move()
         world.work()
     return world
