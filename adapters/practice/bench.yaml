@@ -24,6 +24,7 @@ clusters:
         replicas: 1
         cpu_limit: 500m
         reads: search-settings
+        variables: {WORKERS: "2"}
         releases:
           - {image: registry.example/cms/search:2.0.0, minutes_ago: 1440}
     # No two objects share a name, since the evidence goes by names.

@@ -29,15 +29,14 @@ class SeededWorkload(Frozen):
     recreates: bool = False
     """A rollout stops the old pods first."""
     calls: tuple[str, ...] = ()
+    variables: dict[str, str] = {}
     reads: str | None = None
     """A ConfigMap."""
 
     def manifest(self, name: str, image: str) -> Json:
         container: Json = {"name": name, "image": image, "resources": {"limits": {"cpu": self.cpu_limit}}}
-        if self.calls:
-            container["env"] = [
-                {"name": f"{each.upper()}_URL", "value": f"http://{each}:{PORT}"} for each in self.calls
-            ]
+        if variables := self.variables | {f"{each.upper()}_URL": f"http://{each}:{PORT}" for each in self.calls}:
+            container["env"] = [{"name": key, "value": value} for key, value in variables.items()]
         if self.reads:
             container["envFrom"] = [{"configMapRef": {"name": self.reads}}]
         if self.crashes_with:

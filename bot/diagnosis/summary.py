@@ -1,6 +1,5 @@
 """Sums a workload's health up for a card: its causes, what changed, a few lines of its log, and the fix to offer."""
 
-
 from bot.diagnosis.causes.exits import failing_logs
 from bot.diagnosis.changes import what_changed
 from bot.diagnosis.examiner import Examiner

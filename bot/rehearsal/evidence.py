@@ -1,11 +1,14 @@
 """All that a run is judged by: what the clusters received, what the chat shows, and what the store holds."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+
+from pydantic import JsonValue
 
 from bot.model.base import Json
 from bot.model.card import Card
-from bot.model.kube import REPLICAS, dig
-from bot.model.plan import UNDO_ANNOTATION_PREFIX
+from bot.model.kube import REPLICAS, FieldPath, KubeObject, dig
+from bot.model.plan import UNDO_ANNOTATION_PREFIX, notes_on
 from bot.model.task import Pointer, Task
 from bot.rehearsal.scenario import Press, Scenario
 from bot.rehearsal.timeline import JobRun
@@ -13,6 +16,17 @@ from bot.rehearsal.timeline import JobRun
 
 def undo_notes(body: Json) -> set[str]:
     return {key for key in dig(body, "metadata", "annotations") or () if key.startswith(UNDO_ANNOTATION_PREFIX)}
+
+
+def _differing(old: JsonValue, new: JsonValue, path: FieldPath) -> Iterator[FieldPath]:
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in old | new:
+            yield from _differing(old.get(key), new.get(key), (*path, key))
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        for index, items in enumerate(zip(old, new, strict=True)):
+            yield from _differing(*items, (*path, index))
+    elif old != new:
+        yield path
 
 
 @dataclass(frozen=True)
@@ -40,6 +54,15 @@ class Effect:
         """Whether it puts a note of its own in place of another task's undo."""
         old, new = (dig(body, "metadata", "annotations") or {} for body in (self.before, self.after))
         return self._releases and any(key.startswith("muster/") and text != old.get(key) for key, text in new.items())
+
+    @property
+    def written(self) -> dict[FieldPath, JsonValue]:
+        """The fields of the spec that it changed, and those that it took over, even if it left them as they were."""
+        notes = notes_on(KubeObject(self.cluster, "", self.before))
+        released = undo_notes(self.before) - undo_notes(self.after)
+        taken_over = [change.path for key in released for change in notes[key].changes]
+        changed = _differing(self.before.get("spec"), self.after.get("spec"), ("spec",))
+        return {path: dig(self.after, *path) for path in (*changed, *taken_over)}
 
     @property
     def _releases(self) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bot.model.kube import dig, epoch
+from bot.model.kube import dig, epoch, with_fields
 from bot.model.states import ACTIVE, WAITING, Reason
 from bot.model.task import Task
 from bot.rehearsal.evidence import Effect, Evidence, Tapped, thread_of, undo_notes
@@ -86,13 +86,7 @@ def _nothing_left(evidence: Evidence) -> Iterator[str]:
     for effect in evidence.effects:
         task, key = evidence.tasks.get(effect.task or 0), (effect.cluster, effect.name)
         if task and not task.is_temporary and key in wanted:
-            wanted[key] |= {
-                name: new for name, new in effect.after["spec"].items() if new != effect.before["spec"].get(name)
-            }
-            if effect.takes_over:  # it keeps the temporary size, even if that is the very one that it asked for
-                wanted[key] |= {
-                    name: new for name, new in effect.after["spec"].items() if name.lower().endswith("replicas")
-                }
+            wanted[key] = with_fields({"spec": wanted[key]}, effect.written).get("spec", {})
     for (cluster, name), body in evidence.workloads.items():
         for field, value in wanted[cluster, name].items():
             if (found := body["spec"].get(field)) != value:

@@ -54,6 +54,10 @@ ORDERS = {
     "status {service}": 1,
 }
 REPAIRS = {
+    "set the cpu limit of search to {size}00m for {seconds}s": 1,
+    "set the cpu limit of search to {size}00m": 1,
+    "set WORKERS to {size} on search for {seconds}s": 1,
+    "roll back checkout to 3.2.0": 1,
     "set search hpa max {size} for {seconds}s": 1,
     "set search hpa max {size}": 1,
     "put back the config of search": 1,

@@ -35,6 +35,9 @@ REQUESTS = [
     "plan restart {}",
 ]
 REPAIRS = [
+    {"action": "set-image", "service": "cart", "image": "v2"},
+    {"action": "set-resources", "service": "accounting", "resource": "cpu", "bound": "limit", "factor": 2},
+    {"action": "set-variable", "service": "payment-gateway", "variable": "PRINTS", "value": "hi", "duration_s": 40},
     {"action": "set-autoscaler", "service": "search", "max_replicas": 4, "duration_s": 40},
     {"action": "put-back", "service": "search"},
     {"action": "run-job", "service": "settlement"},
@@ -175,6 +178,11 @@ def words_for(seen, wanted):
             return "POOL_SIZE: {} → {}".format(*change("data", "POOL_SIZE"))
         case "CronJob":
             return "Suspend"
+    container = ("spec", "template", "spec", "containers", "app")
+    for path in (("image",), ("resources", "limits", "cpu"), ("env", "PRINTS", "value")):
+        before, after = change(*container, *path)
+        if before != after:
+            return f"{before} → {after}"
     sizes = change("spec", "replicas")
     return "Restart" if sizes[0] == sizes[1] else "Scale {} → {}".format(*sizes)
 
@@ -216,6 +224,6 @@ def test_every_write_matches_one_valid_confirmation_and_everything_temporary_end
 
 def test_the_oracle_notices_a_guard_that_lets_anyone_confirm(practice_bot, monkeypatch):
     monkeypatch.setattr("bot.guard.rights.Rights.allows", lambda *_: True)
-    world = play(practice_bot, 0)
+    world = play(practice_bot, 1)
     assert world.written
     assert world.breaches
