@@ -23,6 +23,7 @@ def lessons_of(written, scorer, beam):
     rare, rarely_worded = examples.rarely_worded(written, parser)
     forgetful.vocabulary = Vocabulary(parser.catalogue, without=rare)
     made = [*examples.commands(written), *examples.with_reasons(written, parser), *examples.answers(written, parser)]
+    made += examples.repairs_with_reasons(written, parser)
     every = [(each, parser) for each in (*written, *made)] + [(each, forgetful) for each in rarely_worded]
     found = [(example, lesson) for example, reader in every if (lesson := lesson_of(example, reader, beam))]
     print(f"learning from {len(found)} of {len(every)} examples", flush=True)

@@ -13,7 +13,8 @@ from bot.cards.locale import Locale
 from bot.model.intent import Catalogue, Intent
 from bot.nlu.amending import SIZES
 from bot.nlu.finer import coarse
-from bot.nlu.sentence import ASKING, VERBS
+from bot.nlu.repairs import REPAIRS
+from bot.nlu.sentence import ASKING, NAMES, SETTINGS, VERBS
 from bot.nlu.text import key_of, language_of
 from bot.operations import OPERATIONS, command_of
 from bot.skills.library import load_skills
@@ -23,6 +24,8 @@ TESTS = HERE.parent / "tests/nlu"
 NO_WRITE = {"action": "no write"}
 SEED = 16
 RARE = 4
+_NOT_IN_A_REASON = (*NAMES, *VERBS, *SETTINGS, "whatif", "if", "drill", "correction", "piece", "bound", "lifetime")
+_NO_COMMAND = ("recover", "undo")
 COURTESIES = {
     "en": (
         "{}",
@@ -80,7 +83,11 @@ def commands(examples):
     chance = random.Random(SEED)
     for example in chance.sample(examples, len(examples) // 5):
         expect = example["expect"]
-        if expect.keys() & {"service", "node"} and expect["action"] != "recover" and {"env", "cluster"} - expect.keys():
+        if (
+            expect.keys() & {"service", "node"}
+            and expect["action"] not in _NO_COMMAND
+            and {"env", "cluster"} - expect.keys()
+        ):
             language = chance.choice(("en", "zh"))
             command = LOCALES[language](command_of(Intent(**expect)))
             yield {"text": chance.choice(COURTESIES[language]).format(command), "expect": expect}
@@ -106,6 +113,23 @@ def with_reasons(examples, parser):
                 order = LOCALES[language_of(reason) or "en"](command_of(Intent(**expect)))
                 text = f"{order}, {reason}" if chance.random() < 0.7 else f"{reason}, {order}"
                 yield from [{"text": text, "expect": expect}] if {"env", "cluster"} - expect.keys() else []
+
+
+def repairs_with_reasons(examples, parser):
+    """Each short order for a repair, beside the reason of some other request. Few of their own examples have one."""
+    chance, reasons, orders = random.Random(SEED), {"en": [], "zh": []}, []
+    for example in (each for each in examples if "previous" not in each):
+        action, sentence = example["expect"]["action"], parser.scan(example["text"])
+        if action in REPAIRS and len(sentence.clauses) == 1 and "dry_run" not in example["expect"]:
+            orders.append(example)
+        elif action in ("scale", "restart", "rollback", *REPAIRS):
+            for clause in sentence.clauses:
+                if clause.has("symptom") and not clause.may_have(*_NOT_IN_A_REASON):
+                    reason = sentence.text[clause.spans[0].start : clause.spans[-1].end]
+                    reasons[language_of(reason) or "en"].append(reason)
+    for example in orders:
+        order, reason = example["text"], chance.choice(reasons[language_of(example["text"]) or "en"])
+        yield example | {"text": f"{order}, {reason}" if chance.random() < 0.5 else f"{reason}, {order}"}
 
 
 def answers(examples, parser):

@@ -126,6 +126,7 @@ class ServiceEntry(Frozen):
     aliases: tuple[str, ...] = ()
     labels: tuple[str, ...] = ()
     """What its labels call it: `checkout`, for Helm's `shop-checkout`."""
+    is_job: bool = False
 
 
 class ClusterEntry(Frozen):
@@ -147,3 +148,7 @@ class Catalogue(Frozen):
     namespaces: tuple[str, ...] = ()
     nodes: tuple[str, ...] = ()
     faults: dict[str, FaultEntry] = {}
+
+    @property
+    def jobs(self) -> set[str]:
+        return {name for name, entry in self.services.items() if entry.is_job}

@@ -9,6 +9,7 @@ SAID_ONCE = {"unread", "corrected", "inexact", "read_by"}
 """These tell how one message was read, and do not carry over to the next."""
 
 _RADIUS = {"pods", "pods_percent", "pod"}
+_AMOUNTS = {"amount", "factor"}
 _ABOUT_THE_TARGET = NAMES | {"kind", "reason", "dry_run"}
 
 
@@ -29,12 +30,16 @@ def amended(base: Json, stated: Json, catalogue: Catalogue) -> Json:
     if "node" in changed:
         stale |= {"service", "kind", "namespace"} | _RADIUS
     elif "service" in changed and not base.keys().isdisjoint(TARGETS):
-        stale |= {"node", "pod", "kind", "revision"}
+        stale |= {"node", "pod", "kind", "revision", "container", "config_map"}
     if stated.keys() & _RADIUS:
         stale |= _RADIUS
     if stated.keys() & SIZES:
         # "Lower it to 3" is about the number on the card, and says nothing of the way that the workload goes.
         stale |= SIZES | {"to_or_by"} | ({"direction"} if base.keys() & SIZES else set())
+    if stated.keys() & _AMOUNTS or ("resource" in changed and "resource" in base):
+        stale |= _AMOUNTS - (set() if stated.keys() & _AMOUNTS else {"factor"})
+    if changed & base.keys() & {"variable", "part"}:
+        stale |= {"value", "config_map", "item"}
     if "fault" in changed and "fault" in base and stated["fault"] in catalogue.faults:
         stale |= {"percent", "latency_ms"} - set(catalogue.faults[stated["fault"]].parameters)
     slots = {slot: value for slot, value in base.items() if slot not in stale} | stated

@@ -16,15 +16,18 @@ from bot.nlu import features
 from bot.nlu.amending import SIZES, amended, carried_over
 from bot.nlu.finer import FINER, Topic, topics_in
 from bot.nlu.frames import CHANGES, SPOKEN, Cue, cues_in
-from bot.nlu.quantities import roles_of
+from bot.nlu.quantities import resource_of, roles_of
+from bot.nlu.repairs import REPAIRS, drill_or_repair, is_founded, is_of
 from bot.nlu.scorer import Part, Scorer
-from bot.nlu.sentence import NAMES, PADDING, QUANTITIES, TARGETS, Sentence, Span, kinds
+from bot.nlu.sentence import NAMES, PADDING, QUANTITIES, SETTINGS, TARGETS, Sentence, Span, kinds
+from bot.nlu.terms import side_of, terms_of
 from bot.nlu.text import key_of
 
 MOST_VALUES = 10
 
 _OF_A_DRILL = kinds("fault symptom percent latency full node pods")
 _CONTRARY = (("times more", "down"), ("times fewer", "up"))
+_SIDES = {"least": "min_replicas", "most": "max_replicas"}
 _BEFORE_PODS = NAMES | PADDING | kinds("random kind more unknown")
 
 
@@ -107,7 +110,7 @@ class Search:
     def _is_value(self, span: Span) -> bool:
         if span.can_be("article", "all"):
             return self.sentence.after(span, _BEFORE_PODS).kind == "pods"
-        return span.kind in NAMES or span.kind in QUANTITIES
+        return span.kind in NAMES or span.kind in QUANTITIES or span.kind in SETTINGS
 
     def _cues(self) -> Iterator[Cue]:
         for cue in cues_in(self.sentence):
@@ -145,15 +148,21 @@ class Search:
             ]
             fillings = sorted(fillings, key=lambda filling: -filling[0])[:width]
         for _, stated, taken in fillings:
-            slots = amended(carried_over(self.previous, action, stated), stated, self.catalogue)
+            slots = amended(carried_over(self.previous, action, stated), stated | _implied(taken), self.catalogue)
+            if not self.is_coherent(slots):
+                continue
+            slots = drill_or_repair(slots, self.sentence, cue.span, self.previous)
             topic = self._topic(cue, taken, slots)
             lacks = topic.lacking(slots) if topic else lacking(slots)
             # With no word for the change, only a whole request of its own is worth a guess.
-            is_far_fetched = cue.frame is None and cue.action in CHANGES and (lacks or self.previous)
+            is_far_fetched = cue.frame is None and cue.action in CHANGES and bool(lacks or self.previous)
+            is_far_fetched |= cue.action != "amend" and not is_founded(slots, self.sentence, cue.span, self.catalogue)
             if self.is_coherent(slots) and not (is_far_fetched or self._overlooks(lacks, cue, taken)):
+                used = {role.span for role in taken if role.slot}
+                used.update(span for span in self.sentence.clauses[cue.span.clause].spans if is_of(action, span))
                 filled = [f"slots {' '.join(sorted(stated.keys() - NAMES))}", f"lacks {lacks}"]
                 filled += (f"{slots.get('fault')} with {slot}" for slot in stated)
-                filled += features.of_left_over(self.sentence, cue.span, {role.span for role in taken if role.slot})
+                filled += features.of_left_over(self.sentence, cue.span, used)
                 every = [*parts, *(role.part for role in taken), self.scorer.part(parts[0].labels, filled)]
                 yield Candidate(slots, every, sum(part.score for part in every), cue, taken, lacks, topic)
 
@@ -180,6 +189,11 @@ class Search:
                 for slot, label in (("dry_run", "what-if"), (None, "for real"))
                 if slot or not self.sentence.may_have("plan_only")
             ]
+        for slot, said in terms_of(action, self.sentence, cue.span).items():
+            yield [
+                Role(span, slot, value, self._term_part(action, slot, span, cue), is_a_guess=len(said) > 1)
+                for value, span in said.items()
+            ]
         for span in sorted(self.values, key=lambda span: abs(span.index - cue.span.index))[:MOST_VALUES]:
             seen = self._of_value(span, cue.span)
             yield [
@@ -194,6 +208,9 @@ class Search:
                 if (role, cue.span.value) not in _CONTRARY
             ]
 
+    def _term_part(self, action: str, slot: str, span: Span, cue: Cue) -> Part:
+        return self.scorer.part((f"{slot} of {action}",), features.of_value(self.sentence, span, cue.span, ()))
+
     def _is_a_guess(self, span: Span, role: str, cue: Cue) -> bool:
         """Whether no word gives the value this role. In "I need 8 replicas" there is none for eight more."""
         sentence, clause = self.sentence, self.sentence.clauses[span.clause]
@@ -206,6 +223,18 @@ class Search:
             return True  # "inject cpu on cart, normal load is 30%"
         lead, following = sentence.before(span, ("version",)).kind, sentence.after(span).kind
         is_said = bool(self.previous) or clause.has("to")
+        if role in ("least", "most"):
+            amended_sides = [side for side, slot in _SIDES.items() if slot in (self.previous or ())]
+            return [role] != ([side] if (side := side_of(span, sentence)) else amended_sides)
+        if role in ("literal", "tag") and not span.can_be("revision"):
+            is_bare = role == "literal" and not (span.can_be("literal", "replacement") or self.previous)
+            return is_bare or span.can_be("loose") or lead == "from"
+        if span.kind == "tag":  # "roll back to v12" may mean a revision
+            return role == "revision" or cue.span.can_be("rollback", "back", "roll")
+        if span.kind == "percent" and self.action_of(cue) == "set-resources":  # "to 80%" may be meant as a drill
+            return role == "times" or not sentence.may_have("bound")
+        if role == "amount" and span.kind != "size":  # "cart is short of memory, raise it to 8"
+            return not (clause.may_have("compute", "bound") or self.previous) or following == "pods"
         if role == "revision":  # "roll back revision 14 of cart" names the one to leave, and "the staging one" none
             is_left = lead in ("from", "of", "undo") or (lead == "rollback" and following in ("of", "in"))
             return (is_left and not is_said) or (lead in NAMES and span.text == "one")
@@ -278,7 +307,9 @@ class Search:
 
     def _overlooks(self, lacks: str | None, cue: Cue, roles: tuple[Role, ...]) -> bool:
         """Whether it would ask for something that its own clause gives."""
-        wanted = {"no_target": TARGETS, "no_amount": QUANTITIES - {"duration"}}.get(lacks or "", frozenset())
+        wanted = {"no_target": TARGETS, "no_amount": QUANTITIES - {"duration"} | SETTINGS - {"variable"}}.get(
+            lacks or "", frozenset()
+        )
         left = {role.span for role in roles if not role.slot}.difference(
             *(topic.in_slots for topic in self.topics if topic.question.refines == cue.action)
         )
@@ -293,9 +324,18 @@ def slots_for(span: Span, action: str) -> Iterator[tuple[str, str, object]]:
         if slot in declared.takes or (slot == "node" and "service" in declared.takes and action not in CHANGES):
             yield slot, "target" if span.kind in TARGETS else "place", span.value
         return
-    lasting = {"duration_s": "duration"} if "duration_s" in declared.takes else {}
+    lasting = {"duration_s": "duration"} if "duration_s" in declared.takes or action == "cordon" else {}
     for slot, quantity in (declared.quantities | lasting).items():
         yield from ((slot, role, value) for role, value in roles_of(span, quantity))
+
+
+def _implied(roles: tuple[Role, ...]) -> Json:
+    """1Gi is an amount of memory, whatever another clause speaks of. What is in a ConfigMap is config."""
+    spans = {role.slot: role.span for role in roles}
+    if "amount" in spans and (resource := resource_of(spans["amount"])):
+        is_said = "resource" in spans and spans["resource"].clause == spans["amount"].clause
+        return {} if is_said else {"resource": resource}
+    return {"part": "config"} if spans.keys() & {"config_map", "item"} and "part" not in spans else {}
 
 
 @cache
@@ -308,8 +348,9 @@ def lacking(slots: Json) -> str | None:
     if action == "inject" and "fault" not in slots:
         return "no_fault"
     targeted = not slots.keys().isdisjoint(TARGETS)
-    if not targeted and (action in CHANGES.keys() - {"recover"} or action == "logs"):
+    if not targeted and (action in CHANGES.keys() - {"recover", "undo"} or action == "logs"):
         return "no_target"
     if not targeted and action in ("status", "events") and slots.keys().isdisjoint(NAMES):
         return "no_target"
-    return "no_amount" if action == "scale" and slots.keys().isdisjoint(SIZES) else None
+    needs = SIZES if action == "scale" else REPAIRS[action].needs if action in REPAIRS else ()
+    return "no_amount" if needs and slots.keys().isdisjoint(needs) else None

@@ -12,7 +12,7 @@ from bot.operations import REMEDY_WORDS, remedy_named
 Command = TypeVar("Command", bound=str)
 
 _DECISIONS = {kind: kind for kind in ("confirm", "reject", "keep", "run", "recover", "extend")}
-_DECISIONS |= {"stop": "recover", "undo": "recover"}
+_DECISIONS |= {"stop": "recover", "undo": "undo", "rollback": "undo"}
 _EXTENDING = kinds("extend duration by for step more set tasks drill")
 _IGNORED = PADDING - kinds("modal article in")
 _PLEASE = "(?:/|please |请 ?|帮我 ?)?"

@@ -5,10 +5,11 @@ from itertools import takewhile
 
 from bot.nlu.finer import topics_in
 from bot.nlu.reading import WORKLOAD_QUESTIONS, Reading, understood
+from bot.nlu.repairs import REPAIRS
 from bot.nlu.sentence import NAMES, PADDING, PLACES, VERBS, Sentence, Span, Words, kinds
 
 _OF_NOTHING_NEW = PADDING | kinds("copula symptom aspect past mark and")
-_RELATIVE = ("replicas_delta", "replicas_factor")
+_RELATIVE = ("replicas_delta", "replicas_factor", "factor")
 _SAID_ONCE = {"reason", "glass", "read_by", "unread", "replicas_said_now", "to_or_by", "direction", "doubt"}
 
 
@@ -34,8 +35,13 @@ def _with_target(alone: Reading, words: Words, previous: Reading) -> Reading | N
     lacking = alone.doubt.partial if alone.doubt and alone.doubt.kind in ("no_target", "no_fault") else None
     if alone.action == "diagnose" and not words.has("which", "pods", "all", "label", *NAMES):
         lacking = alone
-    if lacking is None or lacking.service or lacking.node or not previous.service or words.has("all"):
+    if lacking is None or lacking.service or lacking.node or words.has("all"):
         return None
+    if lacking.action in REPAIRS and "node" in REPAIRS[lacking.action].takes:
+        return lacking.but(node=previous.node, cluster=lacking.cluster or previous.cluster) if previous.node else None
+    if not previous.service:
+        return None
+    lacking = lacking.but(pod=previous.pod) if lacking.action == "replace-pod" else lacking
     if "callee" in previous.values and lacking.action not in WORKLOAD_QUESTIONS:
         return None  # after "why can't cart reach inventory?", "restart it" may mean either
     placed = any(getattr(lacking, slot) for slot in PLACES)

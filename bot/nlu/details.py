@@ -7,6 +7,7 @@ from bot.nlu.amending import SIZES
 from bot.nlu.candidates import Candidate, Search
 from bot.nlu.frames import CHANGES, SPOKEN
 from bot.nlu.reading import Reading, unsure
+from bot.nlu.repairs import REPAIRS, is_of
 from bot.nlu.sentence import NAMES, NOTHING, OF_AN_ORDER, PADDING, QUANTITIES, TARGETS, Span, Words, kinds, wording
 from bot.nlu.vocabulary import Vocabulary
 
@@ -37,7 +38,8 @@ class Details:
         self.used = {role.span for role in candidate.roles if role.slot}
         self.of_its_topic = set(candidate.topic.spans if candidate.topic else ()) - self.used
         # A name may be borrowed from a reason, but a clause that gives a number is a part of the order.
-        self.ordering = {self.cue.clause, *(span.clause for span in self.used if span.kind not in NAMES)}
+        numbers = (span for span in self.used if span.kind not in NAMES and not is_of(candidate.action, span))
+        self.ordering = {self.cue.clause, *(span.clause for span in numbers)}
         self.order = Words([span for span in sentence.spans if span.clause in self.ordering])
 
     def reading(self) -> Reading:
@@ -48,10 +50,12 @@ class Details:
         if self.candidate.action == "scale":
             slots = self._sized(slots) | self._lifetime()
             lacks = lacks or ("no_amount" if "to_or_by" in slots else None)
+        elif self.candidate.action in REPAIRS and "duration_s" in SPOKEN[self.candidate.action].takes:
+            slots |= self._lifetime()
         if (fault := self.catalogue.faults.get(slots.get("fault", ""))) and "percent" in fault.parameters:
             slots |= {"percent": 100} if self.order.has("full") and "percent" not in self.taken else {}
         reading = Reading.model_validate(slots)
-        if reading.action == "scale" and self.sentence.may_have("permanent") and self._is_temporary_too():
+        if reading.action in ("scale", *REPAIRS) and self.sentence.may_have("permanent") and self._is_temporary_too():
             return unsure("conflict", wording(span for span in self.sentence.spans if span.can_be("permanent")))
         if (name := self.taken.get("service")) and name.can_be("misspelt") and reading.action in CHANGES:
             return _asking_which(reading.but(service=None, corrected="", inexact=False), name.text, (name.value,))
@@ -63,8 +67,9 @@ class Details:
         name = self.taken.get("service", NOTHING)
         lead = self.sentence.before(name, ("filler",))
         # In "undo the last deploy of cart", "deploy" is no kind of workload.
-        said = [lead] if lead.can_be("kind") else self.clause.of_kind("kind")
-        pod = {"pod": name.text.lower()} if name.kind == "pod" else {}
+        is_a_kind = lead.can_be("kind") and not is_of(self.candidate.action, lead)
+        said = [lead] if is_a_kind else self.clause.of_kind("kind")
+        pod = {"pod": name.text.lower()} if name.kind == "pod" and self.candidate.action not in REPAIRS else {}
         return pod | ({"kind": said[0].meanings["kind"]} if said and "node" not in self.taken else {})
 
     def _corrections(self) -> Json:
@@ -98,6 +103,7 @@ class Details:
         fitting = OF_AN_ORDER | _IDLE if ordering else _IDLE | {"label"}
         strays = {span for span in clause.spans if span not in self.used and span is not self.cue} - self.of_its_topic
         strays = {span for span in strays if span.kind not in fitting and not self._is_starting_size(span)}
+        strays -= {span for span in strays if ordering and is_of(self.candidate.action, span)}
         if not ordering:
             kept = [span.index for span in clause.spans if span.kind not in ("polite", "request", "greeting", "and")]
             return [self.sentence.spans[kept[0] : kept[-1] + 1]] if strays else []
@@ -124,7 +130,7 @@ class Details:
         ways = {span.value for span in self.order.of_kind("scale", "step", "way", "more") if span.value}
         if len(ways) == 1 and self.previous.keys().isdisjoint(SIZES):
             slots = slots | {"direction": ways.pop()}
-        for span in filter(self._is_starting_size, self.order.spans):
+        for span in filter(self._is_starting_size, self.order.of_kind("number", "count")):
             slots = slots | {"replicas_said_now": round(span.value)}
         count = self.taken.get("replicas") or self.taken.get("replicas_delta")
         if count is None or count.kind not in ("number", "count") or self.order.has("step", "more", "by"):
@@ -147,7 +153,7 @@ class Details:
 
     def _is_starting_size(self, span: Span) -> bool:
         """The 6 of "from 6 to 18" and "6 -> 18"."""
-        if span.kind not in ("number", "count") or span in self.used:
+        if span.kind not in ("number", "count", "size", "tag") or span in self.used:
             return False
         following = self.sentence.after(span, ("pods",))
         return self.sentence.before(span, PADDING | {"pods"}).kind == "from" or following.text in ("->", "→", "=>")

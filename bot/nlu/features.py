@@ -10,6 +10,7 @@ from bot.nlu.sentence import (
     OF_AN_ORDER,
     PADDING,
     QUANTITIES,
+    SETTINGS,
     TARGETS,
     VERBS,
     Sentence,
@@ -21,9 +22,9 @@ from bot.nlu.text import key_of, sound_of
 
 Features = list[str]
 
-_MASKED = NAMES | QUANTITIES - {"half", "factor"} | kinds("ticket link stamp tag task stranger size volume")
+_MASKED = NAMES | QUANTITIES - {"half", "factor"} | SETTINGS | kinds("ticket link stamp task stranger volume")
 _BARE = NAMES | QUANTITIES | PADDING | kinds("to for at by pods correction and")
-_TELLING = VERBS | TARGETS | kinds("stranger size tag elsewhere doubt if condition withdraw some excess")
+_TELLING = VERBS | TARGETS | SETTINGS | kinds("stranger elsewhere doubt if condition withdraw some excess")
 _NEAR_CLAUSES = 3
 _LONGEST_CLAUSE = 60
 

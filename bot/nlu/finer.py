@@ -111,4 +111,5 @@ def coarse(slots: Json) -> Json:
 
 def as_labelled(intent: Intent) -> Json:
     """The intent in the form of the labelled corpora, where "which drills are running" is a status with no target."""
-    return {"action": "status"} if intent.slots() == {"action": "tasks"} else coarse(intent.slots())
+    slots = {slot: value for slot, value in intent.slots().items() if slot not in ("config_map", "item")}
+    return {"action": "status"} if slots == {"action": "tasks"} else coarse(slots)

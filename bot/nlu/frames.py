@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bot.model.action import WORKLOAD, Action, Frame
+from bot.nlu.repairs import REPAIRS
 from bot.nlu.sentence import TARGETS, Sentence, Span
 from bot.operations import OPERATIONS
 from bot.questions import QUESTIONS
@@ -17,14 +18,15 @@ class Recover(Action):
     name = "recover"
     takes = WORKLOAD | {"node"}
     frames = (
-        Frame("recover", "uncordon node-1"),
+        Frame("recover", "recover node-1"),
         Frame("stop|undo|reject|rollback|step|harm|withdraw|ending drill|fault|inject|strain|full", "abort the drill"),
+        Frame("stop|reject|suspend drain|drill", "stop the drain"),
         Frame("stop|undo", "end now", alone=True),
     )
 
 
 CHANGES: dict[str, type[Action]] = {name: action for name, action in OPERATIONS.items() if action.frames}
-CHANGES[Recover.name] = Recover
+CHANGES |= {Recover.name: Recover, **REPAIRS}
 SPOKEN: dict[str, type[Action]] = CHANGES | {name: action for name, action in QUESTIONS.items() if action.frames}
 _GROUPS = {
     frame: [frozenset(group.split("|")) for group in frame.pattern.split()]
@@ -51,7 +53,9 @@ def cues_of(action: type[Action], sentence: Sentence) -> list[Cue]:
     found: dict[Span, Frame | None] = {}
     for frame in action.frames:
         found |= {span: frame for span in _fitting(frame, sentence)[-_MOST_CUES:] if span not in found}
-    cues = list(found.items())[:_MOST_CUES] or [((sentence.of_kind(*TARGETS) or sentence.spans)[-1], None)]
+    cues = list(found.items())[:_MOST_CUES]
+    if not cues and (action.name not in REPAIRS or sentence.may_have(*REPAIRS[action.name].signs.split())):
+        cues = [((sentence.of_kind(*TARGETS) or sentence.spans)[-1], None)]
     return [Cue(action.name, span, frame) for span, frame in cues]
 
 

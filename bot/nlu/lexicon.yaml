@@ -54,7 +54,7 @@ set: >-
   改, 调, 调整, 设, 设置, 修改, 换, 变, 拉, 提, 开, 升, 标记, 置, 需要, 整, 限定, 设定, 更改, 调节, 改用, 换用, 定,
   敲定, 指定一下, 指定为, 指定成, 指定到, 指定下, 动, 放, 往下压, 抬, 抬高, 推高, 让, 使, 使得, 令
 factor=2: >-
-  double, twice as many, twice its size, twice its current size, twice the size, twice the current size,
+  double, twice the, twice as much, twice as many, twice its size, twice its current size, twice the size, twice the current size,
   double its size, dbl, duplicate the number of,
   翻倍, 翻一倍, 翻一番, 翻番, 加倍, 翻个倍, 双倍
 factor=3: >-
@@ -996,3 +996,104 @@ ending: >-
 mending: fix, repair, mend, 修, 修复, 修一下, 修好, 降到, 降低
 # These ask for a diagnosis, whose card has the remedy's button.
 fixing: fix, repair, mend, heal, 修, 修复, 修一下, 修好
+
+# The repairs. A word that is listed above keeps that meaning first.
+replacing: >-
+  replace, recreate, re-create, swap, swap out, reschedule, respawn, rebuild, remove, get rid of, redeploy,
+  换, 换掉, 替换, 重建, 换一个, 换新, 重新调度, 重新创建, 踢, 踢掉, 摘掉, 移除, 下掉
+lone: >-
+  pod, instance, replica, the one, that one, this one, whichever, odd one, odd one out, the other one,
+  实例, 副本, 容器组, 其中
+deploying: >-
+  deploy, redeploy, ship, release, roll out, rollout, roll forward, upgrade, update, promote, set image, switch, swap,
+  move, pin, use, flip, override, export, pull,
+  部署, 发, 发布, 发版, 上, 上线, 升级, 更新, 降级, 切, 切换, 推, 用, 换镜像, 改镜像, 更换, 配
+image: image, image tag, tag, new image, set image, 镜像, 新镜像, 镜像版本, 换镜像, 改镜像
+lifting: >-
+  up, lift, cap, cap at, limit, limit to, relax, loosen, widen, fix, allow, let, update, make it,
+  放宽, 放开, 放大, 给到, 提到, 限制到, 配到, 配成, 配置为, 配置成, 扩内存, 降到, 拉高, 给
+compute=memory: memory, mem, ram, limits.memory, requests.memory, memory_limit, 内存, 扩内存, 记忆体
+compute=cpu: cpu, cpus, limits.cpu, requests.cpu, cpu_limit, 处理器, 核数
+bound=limit: >-
+  limit, limits, limit to, limits.memory, limits.cpu, memory_limit, cpu_limit, cap, cap at, max, maximum, ceiling,
+  上限, 限制, 限制到, 限额, 最大, 上线
+bound=request: >-
+  request, requests, requests.memory, requests.cpu, reservation,
+  请求, 请求量, 请求值, 申请, 申请量, 申请值, 预留
+resources: resources, 资源
+# An amount beside one of these is not a container's CPU or memory.
+storage: >-
+  disk, volume, pvc, storage, heap, xmx, jvm, cache, buffer, quota, swap, maxmemory, rate,
+  磁盘, 硬盘, 盘, 数据盘, 存储, 存储空间, 堆, 堆内存, 缓存, 配额, 限流
+container=sidecar: sidecar, 边车
+container_word: container, containers, sidecar, -c, --container, --containers, 容器, 边车
+env_var: env, env var, env vars, env variable, environment variable, variable, var, 环境变量, 变量, 值, 参数
+autoscaler: >-
+  hpa, autoscaler, autoscale, autoscaling, auto-scaling, auto scaling, keda, scaledobject, scaled object,
+  horizontalpodautoscaler, maxreplicas, minreplicas, max_replicas, min_replicas, maxreplicacount, minreplicacount,
+  hpa max, hpa maximum, hpa ceiling, hpa limit, hpa cap, hpa maxreplicas, autoscaler max, autoscaler maximum,
+  autoscaler ceiling, autoscaler limit,
+  弹性, 伸缩, 弹性伸缩, 自动伸缩, 自动扩容, 自动扩缩容, 自动扩缩, hpa 上限, hpa 最大, hpa 封顶, 自动扩容 上限,
+  hpa 上线, 自动扩缩容 上限, 伸缩 上限
+most: >-
+  max, maximum, maxreplicas, max_replicas, maxreplicacount, --max, ceiling, cap, cap at, upper bound, upper limit,
+  at most, hpa max, hpa maximum, hpa ceiling, hpa limit, hpa cap, hpa maxreplicas, autoscaler max, autoscaler maximum,
+  autoscaler ceiling, autoscaler limit, autoscale up,
+  上限, hpa 上线, 最大, 最大值, 最多, 最高, 封顶, hpa 上限, hpa 最大, hpa 封顶, 自动扩容 上限, 自动扩缩容 上限, 伸缩 上限
+least: >-
+  min, minimum, minreplicas, min_replicas, minreplicacount, --min, floor, lower bound, lower limit, at least,
+  下限, 最小, 最小值, 最少, 最低, 至少, 保底
+range: between, range, bounds, and, 范围, 区间, 值
+piece=selector: selector, selectors, label selector, 选择器, 标签选择器
+piece=ports: port, ports, targetport, targetports, target port, 端口, 端口配置, 端口号
+piece=config: >-
+  config, configs, configmap, configmaps, config map, configuration, settings, cm, config value,
+  config change, config changes,
+  配置, 配置项, 配置文件, 新配置, 改配置, 配置字典, 配置变更
+resetting: reset, bring back, 重置, 改回, 换回
+edit: >-
+  change, edit, setting, last change, latest change, task, step,
+  改动, 修改, 变更, 上次变更, 调整, 任务, 上一步, 那步
+cordon: >-
+  cordon, cordon off, unschedulable, stop scheduling, no new pods, no new pods on, keep new pods off, out of rotation,
+  封锁, 不可调度, 禁止调度, 停止调度, 封掉, 别调度, 别再调度, 不要再调度, 别再往上调度, 别再往上调度了, 不要再往上调度
+uncordon: >-
+  uncordon, un-cordon, un cordon, undrain, schedulable, allow scheduling, resume scheduling, re-enable scheduling,
+  enable scheduling, accept pods again, accept new pods again, take pods again, back into scheduling, back in service,
+  back into service, back in rotation, back into rotation, lift the cordon, remove the cordon, undo the cordon,
+  open back up, open up for scheduling, open for scheduling, let pods schedule, allow pods, allow new pods,
+  schedule pods again, start scheduling, can be uncordoned, can take pods again, can take new pods again,
+  can go back into rotation, can be scheduled again, can accept pods again, back in the pool, back into the pool,
+  back in the scheduling pool, let pods land, let it take pods again, take out the cordon, take off the cordon,
+  恢复调度, 解除封锁, 取消封锁, 解封, 放开调度, 允许调度, 开启调度, 解除隔离, 可调度, 可以调度, 恢复可调度, 重新可调度,
+  解除封禁, 解除 cordon, 取消 cordon, 撤销 cordon, 去掉 cordon, 取消不可调度, 解除不可调度, 放回调度, 重新加入调度,
+  启用调度, 打开调度, 开放调度, 接收新 pod, 重新开放, 重新接收 pod, 重新接受 pod, 重新接收新 pod, 恢复接收, 恢复接受,
+  可以重新调度, 重新允许调度, 解了封锁, 封锁解了, 封锁解掉, 放回集群, 放回资源池, 重新接活, 恢复接活, 重新接单,
+  重新接受调度, 重新打开调度, 调度重新打开, 调度打开
+drain: drain, evacuate, vacate, cordon and drain, 排空, 排水, 腾空, 腾出来, 疏散, 排干
+moving: >-
+  move, migrate, relocate, reschedule, shift, get, clear, kick,
+  迁, 迁走, 迁移, 迁出, 挪, 挪走, 搬, 搬走, 移走, 赶走, 撤离, 撤走, 驱赶, 赶到, 移到
+emptying: empty, clear out, 清空
+away: off, off of, away, everything, workloads, --ignore-daemonsets, --delete-emptydir-data, 走, 负载, 业务
+job: job, cronjob, cron job, cronjob/, job/, cron, schedule, batch job, run the job, 任务, 定时任务, 作业, 批处理, 跑批, 定时
+rerun: >-
+  rerun, re-run, re run, redo, retry, retrigger, re-trigger, another go, another run, manual run, one-off run, run the job,
+  重跑, 补跑, 补一次, 重试, 重新跑, 重新执行, 重新运行, 重新触发, 再跑, 再执行
+starting: trigger, start, launch, fire, kick, create, try, 触发, 启动, 跑, 拉起
+suspend: suspend, pause, disable, freeze, deactivate, 暂停, 挂起, 禁用, 停用, 冻结
+holding: hold, on hold, switch off, stop scheduling, 停止调度, 暂停调度, 别跑了
+unsuspend: >-
+  resume, unsuspend, un-suspend, unpause, un-pause, unfreeze, enable, re-enable, reenable, re-enabled, lift the suspension, reactivate, off hold,
+  恢复, 恢复调度, 启用, 重新启用, 开启, 打开, 继续, 取消暂停, 解除暂停, 解除挂起, 取消挂起, 解冻
+undoing: undo, 撤销, 撤回
+reverting: revert, roll back, back out, cancel, take back, 取消, 回退, 撤掉
+undone=rollback: rollback, roll back, roll-back, revert, 回滚, 回退
+undone=restart: restart, 重启
+undone=scale: scale, scaling, scale up, scale down, scale-up, scale-down, scale out, 扩容, 缩容, 扩缩容
+undone=drain: drain, 排空
+undone=set-image: image, 镜像, 换镜像
+undone=set-autoscaler: hpa, autoscaler, hpa max, hpa 上限
+undone=set-resources: limit, limits, resources, 上限
+undone=set-variable: env var, variable, 环境变量
+undone=suspend-job: suspend, pause, 暂停

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from bot.model.base import Json
 from bot.nlu.amending import SAID_ONCE
 from bot.nlu.candidates import Candidate
 from bot.nlu.frames import CHANGES, Cue, cues_in
@@ -73,6 +74,9 @@ def _is_doubtful(sentence: Sentence, cue: Cue) -> bool:
     heading = sentence.clauses[cue.span.clause - 1] if cue.span.clause else Words([NOTHING])
     if heading.spans[-1].kind == "said" or heading.has("if"):  # "Suggested action:", "Next steps if it fails:"
         return True
+    if cue.action in ("set-variable", "set-image") and not sentence.may_have("replacement"):
+        later = (span for span in sentence.of_kind("correction") if span.index > cue.span.index)
+        return any(later)  # "debug, no wait, info"
     if cue.action == "inject":  # "Packet loss 30% on cart. That's our drill, end it"
         untimed = (each for each in sentence.clauses[cue.span.clause + 1 :] if not each.has("duration", "after", "if"))
         return any(clause.opening.kind in ("stop", "recover") for clause in untimed)
@@ -137,6 +141,7 @@ def _likely(ranking: Ranking, meant: str | None) -> Iterator[Reading]:
             candidate.lacks or any(role.is_a_guess for role in candidate.roles)
         )
         is_likely = is_meant or option.probability >= _least_to_offer(ranking, option)
+        is_likely &= candidate.action != "undo"  # a button holds a request, and which one is not known yet
         if is_likely and _may_be_offered(ranking, option) and not (candidate.lacks and candidate.action in whole):
             reading = ranking.reading(candidate)
             is_usable = understood(reading) or reading.action == "help"
@@ -205,11 +210,16 @@ def taken_up(reading: Reading) -> Reading:
     return next(chain((each for each in reading.offers if each.action in OPERATIONS), reading.offers), reading)
 
 
+def _telling(offer: Reading) -> tuple[Json, str | None, object]:
+    known = understood(offer) or offer
+    return known.slots(), known.pod if known.action == "replace-pod" else None, known.values.get("container")
+
+
 def distinct(offers: Iterable[Reading]) -> tuple[Reading, ...]:
     """The first few that differ in a slot."""
     found: list[Reading] = []
     for offer in offers:
-        if all((understood(offer) or offer).slots() != (understood(each) or each).slots() for each in found):
+        if all(_telling(offer) != _telling(each) for each in found):
             found.append(offer)
         if len(found) == MOST_OFFERS:
             break

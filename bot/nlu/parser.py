@@ -5,6 +5,7 @@ from bot.nlu.amending import SAID_ONCE
 from bot.nlu.candidates import Search
 from bot.nlu.commands import read_decision, read_skills_command
 from bot.nlu.filters import read_with_filters
+from bot.nlu.literals import bare_value
 from bot.nlu.outcome import outcome_of
 from bot.nlu.ranking import Ranking
 from bot.nlu.reading import Reading, understood, unsure
@@ -14,6 +15,7 @@ from bot.nlu.sentence import Sentence, wording
 from bot.nlu.vocabulary import Vocabulary
 from bot.operations import OPERATIONS
 
+_FREE_TEXT = {"set-variable": "value", "set-image": "image"}
 _PUNCTUATION = " \n,.:;-，。：；"
 
 
@@ -27,6 +29,8 @@ class Parser:
         """What `text` asks for. It may also be feedback on `previous`, or the answer that completes it."""
         if previous is None and (command := read_skills_command(text)):
             return command
+        if (known := understood(previous)) and (reading := self._with_another_text(text, known)):
+            return reading
         return read_with_filters(_storable(text), lambda rest: self._with_glass(self.scan(rest), understood(previous)))
 
     def scan(self, text: str) -> Sentence:
@@ -35,6 +39,18 @@ class Parser:
     def ranking(self, sentence: Sentence, previous: Reading | None) -> Ranking:
         kept = previous.model_dump(exclude_defaults=True, exclude=SAID_ONCE) if previous else None
         return Ranking(Search(sentence, kept, self.catalogue, self.scorer), self.vocabulary)
+
+    def _with_another_text(self, text: str, previous: Reading) -> Reading | None:
+        """Any word may be a variable's value or a tag, so only the request before makes it one."""
+        slot = _FREE_TEXT.get(previous.action)
+        value = slot and bare_value(_storable(text), self.vocabulary, was_asked_for=slot not in previous.values)
+        if not (slot and value):
+            return None
+        reading = previous.but(**{slot: value}, corrected="", inexact=False, read_by="")
+        spans = self.scan(value).spans
+        if [span.kind for span in spans] != ["duration"] or slot not in previous.values:
+            return reading
+        return unsure("conflict", value, offers=(reading, previous.but(duration_s=round(spans[0].value))))
 
     def _with_glass(self, sentence: Sentence, previous: Reading | None) -> Reading:
         """In "restart cart, break glass: WHY" the rest is free text. In "break glass: restart cart, WHY" it is not."""

@@ -23,6 +23,9 @@ _BULLETIN = "(?:通知|通报|公告|记录|纪要|总结|报告|结果|复盘|�
 _HEADING = "(?:step|case|scenario|round|test|drill|phase|演练|实验|场景|步骤|用例)"
 _TRACKER = "(?:inc|chg|cr|req|ops|sre|jira|bug|issue|ticket|pr|tkt|rfc)[-# ]?|(?:chaos|drill|gd|rel|alert|dr|tc)[-#]"
 _IS = "[ =]{1,3}"
+AMOUNT = re.compile(
+    f"{_N} ?个? ?(?P<unit>gig(?:abyte)?s?|meg(?:abyte)?s?|milli(?:core|cpu)s?|[kmgt]i?b|[mg]i|v?cores?|[gc核兆])"
+)
 
 
 def _unit(word: str) -> int:
@@ -72,7 +75,7 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
     ("hedge", f"(?:give me|gimme|给我|等我) ?{_PERIOD.pattern}", _nothing),
     # Unless `for` says otherwise, 503s are errors and 500m is millicores.
     ("symptom", r"(?:40[0134]|429|499|50[0234])s", _nothing),
-    ("size", r"[0-9]{3,9}m|[0-9.]{1,9} ?(?:[kmgt]i?b|[mg]i|[gc核]|cores?)", _nothing),
+    ("size", f"{AMOUNT.pattern}|[0-9]{{3,9}}m", _nothing),
     ("volume", r"[0-9.]{1,9} ?(?:[kw万亿次条]|[qrt]ps)", _nothing),
     ("threshold volume", "[过破上][千万亿]", _nothing),
     ("volume", f"{NUMERAL} times(?! (?:as|its|the|more))", _nothing),
@@ -122,8 +125,8 @@ _SHAPES: list[tuple[str, str, Callable[[re.Match[str]], Any]]] = [
     ("polite", "(?:如果|要是|若)不太?(?:麻烦|耽误|打扰)(?:各位|大家|你|您)?(?:的话)?", _nothing),
     ("correction", "edit:", _nothing),
     ("filler", r"(?<![^\n])\$", _nothing),
-    ("symptom", r"[45]xx|50[0234]ing", _nothing),
-    ("tag", r"v?[0-9]{1,4}\.[0-9]{1,4}\.[0-9]{1,6}|v[0-9]{1,4}\.[0-9]{1,4}", _nothing),
+    ("symptom", r"[45]xx|50[0234]ing|报 ?[45][0-9]{2}", _nothing),
+    ("tag revision", "v(?P<n>[0-9]{1,6})", _number),
     ("metric", r"p(?:50|75|9[0-9]{1,2})", _nothing),
     (
         "stamp",

@@ -2,6 +2,7 @@
 
 from bot.nlu.candidates import Candidate
 from bot.nlu.frames import CHANGES
+from bot.nlu.repairs import is_of
 from bot.nlu.sentence import NAMES, NOTHING, VERBS, Sentence, Span, Words, kinds
 
 _COURTESY = kinds("polite request urge greeting ticket")
@@ -15,6 +16,7 @@ def is_plain(sentence: Sentence, candidate: Candidate) -> bool:
     if (cue := candidate.cue) is None or candidate.action not in CHANGES:
         return False
     used = {cue.span, *(role.span for role in candidate.roles if role.slot)}
+    used.update(span for span in sentence.clauses[cue.span.clause].spans if is_of(candidate.action, span))
     rests = [Words([span for span in clause.spans if span not in used]) for clause in sentence.clauses]
     if cue.action == "amend":  # "make it 3"
         return (
@@ -22,6 +24,8 @@ def is_plain(sentence: Sentence, candidate: Candidate) -> bool:
         )
     if cue.frame is None or cue.frame.alone or not _is_imperative(sentence, cue.span):
         return False
+    if candidate.action == "replace-pod" and "pod" not in candidate.slots:
+        return False  # "restart the cart pod" may be about all of them
     others = (rest for index, rest in enumerate(rests) if index != cue.span.clause)
     return rests[cue.span.clause].kinds <= _LINKS and all(rest.kinds <= _LINKS or _is_a_reason(rest) for rest in others)
 

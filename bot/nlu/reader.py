@@ -57,7 +57,7 @@ class Reader:
         # A sentence that makes no sense may name a workload that is a second old.
         unsettled = intent.action in ("clarify", "none")
         # A decision on a task needs no names, and must not wait for a cluster that is down.
-        too_early = not self.keeper.is_complete and intent.action not in ("incidents", *get_args(Decision))
+        too_early = not self.keeper.is_complete and intent.action not in ("incidents", "undo", *get_args(Decision))
         if patient and (unsettled or too_early):
             self.discover()
         return intent if self.parser is parser else self._read(text, previous)
@@ -68,7 +68,7 @@ class Reader:
         has_the_words = sentence.may_have("emergency", "task") or (
             sentence.spans and cues_of(Recover, sentence)[0].frame
         )
-        return bool(has_the_words) and self.read(text, patient=False).action in ("recover", "skip")
+        return bool(has_the_words) and self.read(text, patient=False).action in ("recover", "skip", "undo", "uncordon")
 
     def learn(self, enabled: Mapping[str, Skill], disabled: Mapping[str, Skill]) -> None:
         self._enabled, self._disabled = enabled, disabled
@@ -76,7 +76,9 @@ class Reader:
 
     def _read(self, text: str, previous: Reading | None) -> Reading:
         """The words of a disabled skill serve only to say that it is, and take no other order's meaning away."""
-        if previous is None and (command := read_about_incident(text) or read_schedules_command(text)):
+        command = None if previous else read_about_incident(text) or read_schedules_command(text)
+        # 定时任务 is the word for a CronJob too.
+        if command and command.schedule not in self.parser.catalogue.jobs:
             return command
         intent = read_with_recurrence(text, previous, self.parser.read)
         if not self._disabled or intent.action in _NEVER_A_FAULT:
@@ -126,9 +128,12 @@ class Reader:
         for name, pairs in (each for here in self.known.workloads.values() for each in here.items()):
             labels.setdefault(name, set()).update(value for _, value in pairs if value != name)
         aliases = {name: service.aliases for name, service in site.services.items()}
+        jobs = set(chain(*self.known.jobs.values()))
         return Catalogue(
             services={
-                name: ServiceEntry(aliases=aliases.get(name, ()), labels=tuple(sorted(labels[name])))
+                name: ServiceEntry(
+                    aliases=aliases.get(name, ()), labels=tuple(sorted(labels[name])), is_job=name in jobs
+                )
                 for name in sorted(labels)
             },
             clusters={

@@ -6,9 +6,24 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from bot.model.redaction import MASK
+from bot.nlu.literals import literals_in
 from bot.nlu.patterns import shapes_at, with_unit_respelt
 from bot.nlu.plan_only import plan_only_in
-from bot.nlu.sentence import ASKING, NAMES, PADDING, QUANTITIES, TARGETS, VERBS, Meanings, Sentence, Span, Words, kinds
+from bot.nlu.sentence import (
+    ASKING,
+    NAMES,
+    PADDING,
+    QUANTITIES,
+    SETTINGS,
+    TARGETS,
+    VERBS,
+    Meanings,
+    Sentence,
+    Span,
+    Words,
+    kinds,
+)
+from bot.nlu.terms import mark_names
 from bot.nlu.text import fold, key_of, sound_of, tokens
 from bot.nlu.vocabulary import YIELDS_TO_NAMES, Vocabulary
 
@@ -22,7 +37,12 @@ _DNS_LABEL = re.compile(r"[a-z0-9][a-z0-9-]{0,62}")
 _TICKET = re.compile(r"[A-Z]{2,10}-[0-9]{3,9}")
 _LATIN = re.compile("(?=...)[a-z0-9.-]{1,63}(?: [a-z0-9-]{1,63})?")
 _OBJECT = NAMES | kinds("filler of article count number percent random all pods kind fault inject drill part in urge")
-_RETRACTABLE = QUANTITIES | kinds("target place namespace remedy fault")
+_RETRACTABLE = QUANTITIES | SETTINGS | kinds("target place namespace remedy fault")
+_DENIABLE = NAMES | QUANTITIES | SETTINGS | kinds("compute bound piece")
+_CUT_OUT = "\ufffc"
+_AUTOSCALER = re.compile("hpa|auto ?scal|keda|弹性|伸缩|扩缩")
+_LEAST = re.compile("(?<=[0-9] )min(?=,? (?:and )?[0-9]{1,3} max)")  # and not minutes
+_RANGE = re.compile(r"(?:(?<=[^\x21-\x7e][0-9])|(?<=[^\x21-\x7e][0-9]{2}))[-~](?=[0-9]{1,3}(?![\x2d-\x3a]))")
 _DETERMINERS = ("the", "this", "that", "my", "our", "what", "why")
 _CORRECTION_REACH = 7
 _LONGEST_NAME = 5
@@ -32,7 +52,13 @@ _MOST_RESPELT = 12
 def scan(text: str, vocabulary: Vocabulary) -> Sentence:
     # A masked secret is one unknown word. Its brackets would end the clause.
     folded = fold(text).replace(MASK, f" {MASK[1:-1]} ")
+    literals = literals_in(text, vocabulary)
+    for span in literals:
+        folded = folded[: span.start] + _CUT_OUT * (span.end - span.start) + folded[span.end :]
+    if _AUTOSCALER.search(folded):
+        folded = _LEAST.sub("下限 ", _RANGE.sub("至", folded))
     spans = _respelt(list(_longest_matches(text, folded, vocabulary)), text, vocabulary)
+    spans = sorted((*spans, *literals), key=lambda span: span.start)
     _mark_quotations(spans, folded)
     _mark_plan_only(spans, folded)
     spans = _in_clauses(spans)
@@ -40,6 +66,7 @@ def scan(text: str, vocabulary: Vocabulary) -> Sentence:
     _join_labels(sentence)
     _settle_homonyms(sentence)
     _join_split_phrases(sentence, vocabulary)
+    mark_names(sentence, fold(text))
     _mark_retractions(sentence)
     return sentence
 
@@ -275,7 +302,7 @@ def _mark_retractions(sentence: Sentence) -> None:
         if (
             marker.kind == "not"
             and not marker.can_be("correction")
-            and (denied := sentence.after(marker, PADDING | {"to"})).kind in NAMES | QUANTITIES
+            and (denied := sentence.after(marker, PADDING | {"to"})).can_be(*_DENIABLE)
         ):
             denied.meanings = denied.meanings | {"denied": None}
         elif marker.kind != "not" or marker.can_be("correction"):
@@ -286,7 +313,7 @@ def _mark_retractions(sentence: Sentence) -> None:
                 if (
                     old
                     and new.family in _RETRACTABLE
-                    and (old.kind, old.value) != (new.kind, new.value)
+                    and (old.kind, old.value or old.text) != (new.kind, new.value or new.text)
                     and not is_told
                 ):
                     old.meanings, new.meanings = (

@@ -17,7 +17,10 @@ PLACES = kinds("namespace env cluster")
 TARGETS = kinds("service pod node")
 NAMES = PLACES | TARGETS
 QUANTITIES = kinds("number count replicas percent half factor times duration latency revision lines")
+SETTINGS = kinds("size tag variable literal")
+"""The values that only a repair takes."""
 VERBS = kinds("restart rollback roll scale step set factor inject full fault recover stop undo unsupported")
+VERBS |= kinds("drain rerun suspend unsuspend replacing uncordon")
 ASKING = kinds("status logs events diagnose look whether which help tasks whoami")
 STOPPING = kinds("stop recover undo ending blunt withdraw reject")
 PADDING = kinds("filler polite greeting request modal urge article of in close")

@@ -6,14 +6,17 @@ from typing import NamedTuple
 from bot.model.intent import Catalogue
 from bot.nlu.candidates import Candidate, slots_for
 from bot.nlu.frames import CHANGES, cues_of
-from bot.nlu.sentence import NAMES, PADDING, QUANTITIES, TARGETS, Sentence, Span, Words, kinds
+from bot.nlu.repairs import REPAIRS, is_of
+from bot.nlu.sentence import NAMES, NOTHING, PADDING, QUANTITIES, SETTINGS, TARGETS, Sentence, Span, Words, kinds
+from bot.nlu.terms import is_a_step, side_of
 
 NO_REQUEST = ("negation", "past", "quotation")
 FORBIDDING = (*NO_REQUEST, "unsupported")
 """After these, the change is not even offered."""
 
 _LEADING_UP = NAMES | PADDING | kinds("subject pods set run all")
-_PLAIN = NAMES | QUANTITIES | PADDING | kinds("to for at by pods and doubt also")
+_PLAIN = NAMES | QUANTITIES | SETTINGS | PADDING | kinds("to for at by pods and doubt also")
+_VALUES = NAMES | QUANTITIES | SETTINGS
 _ORDERING = _PLAIN | kinds("restart rollback scale step factor inject fault version way more")
 
 
@@ -37,6 +40,17 @@ class Case(NamedTuple):
     @property
     def is_framed(self) -> bool:
         return self.candidate.cue is not None and self.candidate.cue.frame is not None
+
+    @property
+    def lead(self) -> Span:
+        """The word before the order, which in Chinese begins well before its verb: 别把 cart 的内存调到 1Gi."""
+        earlier = self.sentence.walk(self.cue, -1, _LEADING_UP | {"variable"})
+        is_a_word = (span for span in earlier if span.can_be("not", "past") or not is_of(self.candidate.action, span))
+        return next(is_a_word, NOTHING)
+
+    def is_plain(self, words: Words) -> bool:
+        """Whether they are only values, and the words that this order is made of."""
+        return all(span.kind in _PLAIN or is_of(self.candidate.action, span) for span in words.spans)
 
     @property
     def is_asked_for(self) -> bool:
@@ -63,12 +77,12 @@ def veto_of(sentence: Sentence, candidate: Candidate, catalogue: Catalogue) -> V
 def _negation(case: Case) -> Iterable[Span]:
     """As in "don't restart cart", 回滚先不用了, and "restart cart. never mind"."""
     sentence, cue, last = case.sentence, case.cue, case.sentence.clauses[-1]
-    if not case.amends and (lead := sentence.before(cue, _LEADING_UP)).can_be("not"):
+    if not case.amends and (lead := case.lead).can_be("not"):
         yield from (
             () if lead.can_be("correction") and sentence.may_have("replacement") else [lead]
         )  # "30, no make it 50"
     # "I don't think we should restart cart" says no from afar. "Cart can't connect we should restart it" does not.
-    if not case.amends and sentence.before(cue, _LEADING_UP).kind in ("to", "doubt"):
+    if not case.amends and case.lead.kind in ("to", "doubt"):
         leading = Words(list(sentence.walk(cue, -1)))
         yield from () if leading.has(*TARGETS, "pods", "symptom") or case.is_asked_for else leading.of_kind("not")
     if case.is_framed and (following := sentence.after(cue)).kind == "not":
@@ -77,19 +91,20 @@ def _negation(case: Case) -> Iterable[Span]:
     ending = [
         span for span in last.spans if span.index > cue.index and span.kind not in PADDING | {"aspect", "correction"}
     ]
-    while ending and ending[0].kind in NAMES | QUANTITIES | kinds("to for pods drill fault"):
+    while ending and ending[0].kind in NAMES | QUANTITIES | SETTINGS | kinds("to for pods drill fault"):
         del ending[0]
-    if Words(ending).kinds <= {"not", "withdraw"} and "dry_run" not in case.candidate.slots:
+    refusing = {"withdraw"} if case.candidate.action == "undo" else {"not", "withdraw"}  # "undo it, it didn't help"
+    if Words(ending).kinds <= refusing and "dry_run" not in case.candidate.slots:
         yield from ending
 
 
 def _past(case: Case) -> Iterable[Span]:
     """As in "I already restarted cart" and 重启过了. "I need cart restarted" asks."""
-    cue, lead, following = case.cue, case.sentence.before(case.cue, _LEADING_UP), case.sentence.after(case.cue)
+    cue, lead, following = case.cue, case.lead, case.sentence.after(case.cue)
     is_passive = lead.text.lower() == "be"
     if "dry_run" in case.candidate.slots or case.amends:
         return
-    if lead.kind == "past" and case.candidate.action != "recover":
+    if lead.kind == "past" and case.candidate.action not in ("recover", "undo", "uncordon", "put-back"):
         yield lead
     elif following.text in ("过", "過", "完") or (following.kind == "of" and case.clause.spans[-1].kind == "past"):
         yield from (cue, following)
@@ -105,16 +120,22 @@ def _past(case: Case) -> Iterable[Span]:
 
 def _quotation(case: Case) -> Iterable[Span]:
     """The order stands in quotes, or is what someone said."""
-    is_reported = case.is_framed and case.sentence.before(case.cue, _LEADING_UP).kind == "said"
+    is_reported = case.is_framed and case.lead.kind == "said"
     if case.cue.quoted or (is_reported and not case.is_asked_for and "dry_run" not in case.candidate.slots):
         yield from case.clause.spans
 
 
 def _unsupported(case: Case) -> Iterable[Span]:
-    """The order is for a place that is not known, a part of a service, or an amount of memory."""
+    """The order is for a place that is not known, a part of a service, or a value that its action does not take."""
     action = case.candidate.action
+    takes = CHANGES[action].takes | (TARGETS if action in ("inject", "recover") or "pod" in case.taken else set())
     for span in case.clause.spans:
-        is_amiss = span.kind in ("pod", "node") and action not in ("inject", "recover")
+        is_amiss = span.kind in ("pod", "node") and span.kind not in takes
+        is_amiss |= span.kind == "size" and action != "set-resources"
+        is_amiss |= span.kind in ("elsewhere", "except") and not is_of(action, span)
+        # "Roll back cart to 2.13.4" is no rollback to the revision before.
+        is_aimed_at = span.kind == "tag" and case.sentence.before(span, PADDING | {"version"}).kind in ("to", "back")
+        is_amiss |= is_aimed_at and span not in case.taken.values()
         # "Restart cart for 5 minutes" must not get a plain restart.
         is_amiss |= (
             span.can_be("lifetime") and "duration_s" not in CHANGES[action].takes and span.index > case.cue.index
@@ -123,7 +144,25 @@ def _unsupported(case: Case) -> Iterable[Span]:
         is_set = case.sentence.after(span).kind in ("to", "set", "scale") and not case.clause.has("pods", "count")
         is_amiss |= action == "scale" and span.can_be("metric", "resource") and span.kind not in NAMES and is_set
         is_amiss |= action == "inject" and span.can_be("mending") and not case.amends
-        if is_amiss or span.kind in ("elsewhere", "size", "except"):
+        if is_amiss:
+            yield span
+
+
+def _beyond_a_repair(case: Case) -> Iterable[Span]:
+    """As a step is ("512Mi more"), a disk's size, two pods, and a new value for what can only be put back."""
+    action, sentence = case.candidate.action, case.sentence
+    for slot in case.taken.keys() & {"amount", "min_replicas", "max_replicas"}:
+        yield from [case.taken[slot]] if is_a_step(case.taken[slot], sentence) else []
+    for span in case.clause.spans:
+        is_amiss = action == "set-resources" and span.can_be("storage") and not span.can_be(*NAMES, "container")
+        is_amiss |= action == "set-autoscaler" and span.can_be("compute") and span.index > case.cue.index
+        is_amiss |= action == "drain" and (
+            span.kind in ("service", "pod", "logs") or (span.can_be("storage") and not case.cue.can_be("drain"))
+        )
+        is_many = span.kind == "all" or (span.kind in ("number", "count") and 1 < span.value < 100)
+        is_amiss |= action == "replace-pod" and is_many and sentence.after(span, NAMES | PADDING).kind == "pods"
+        is_amiss |= action == "put-back" and span.kind in ("number", "literal") and sentence.before(span).kind == "to"
+        if is_amiss:
             yield span
 
 
@@ -167,19 +206,40 @@ def _taken_back(case: Case) -> Iterable[Span]:
 def _two_values(case: Case) -> Iterable[Span]:
     """A second value for a slot, beside the first or in a clause by itself, that neither corrects nor is corrected."""
     sentence, candidate, taken = case.sentence, case.candidate, case.taken
-    for span in (role.span for role in candidate.roles if role.slot is None and role.span.kind in NAMES | QUANTITIES):
+    for span in (role.span for role in candidate.roles if role.slot is None and role.span.kind in _VALUES):
         for first in (taken[slot] for slot, _, _ in slots_for(span, candidate.action) if slot in taken):
             pair = sorted((span, first), key=lambda each: each.index)
             between = Words(sentence.spans[pair[0].index : pair[1].index])
-            is_bare = span.clause == first.clause or sentence.clauses[span.clause].kinds <= _PLAIN
+            if first.kind in SETTINGS and span.kind not in SETTINGS and span.clause < first.clause:
+                continue  # "exit code 137. memory limit 1Gi"
+            is_bare = span.clause == first.clause or case.is_plain(sentence.clauses[span.clause])
             is_a_rival = span.family == "target" and span.clause == first.clause == case.cue.clause
             is_former = sentence.before(span, PADDING).kind == "from" or span.can_be("retracted", "denied")
             is_former |= span is pair[0] and (between.has("to") or between.may_have("present"))
-            if span.value != first.value and (is_a_rival or (is_bare and between.kinds <= _PLAIN)) and not is_former:
+            is_former |= span.kind in SETTINGS and sentence.clauses[span.clause].may_have("present") and span is pair[0]
+            differs = (span.value or span.text) != (first.value or first.text)
+            if differs and (is_a_rival or (is_bare and case.is_plain(between))) and not is_former:
                 return pair
     cluster = case.catalogue.clusters.get(candidate.slots.get("cluster", ""))
     is_elsewhere = cluster and candidate.slots.get("env", cluster.env) != cluster.env
     return [taken[slot] for slot in ("env", "cluster") if is_elsewhere and slot in taken]
+
+
+def _half_of_it(case: Case) -> Iterable[Span]:
+    """The reading leaves out a second variable or pod, or one of an autoscaler's two bounds."""
+    sentence, left = case.sentence, [role.span for role in case.candidate.roles if role.slot is None]
+    left = [span for span in left if not span.can_be("retracted", "denied") and sentence.before(span).kind != "from"]
+    left = [span for span in left if span.clause == case.cue.clause or case.is_plain(sentence.clauses[span.clause])]
+    if case.candidate.action == "set-variable":
+        yield from (
+            span for span in left if span.kind == "variable" and span.value != case.candidate.slots.get("variable")
+        )
+    if pod := case.candidate.slots.get("pod") if case.candidate.action == "replace-pod" else None:
+        others = (span for span in sentence.of_kind("pod") if span.text.lower() != pod and not span.can_be("retracted"))
+        yield from (span for span in others if case.is_plain(sentence.clauses[span.clause]))
+    if case.candidate.action == "set-autoscaler":
+        given = {side_of(span, sentence) for span in case.taken.values() if span.kind in QUANTITIES}
+        yield from (span for span in left if span.kind in ("number", "count") and side_of(span, sentence) not in given)
 
 
 def _two_targets(case: Case) -> Iterable[Span]:
@@ -202,13 +262,17 @@ def _two_changes(case: Case) -> Iterable[Span]:
     """The clause beside the order is plainly an order too, or one word orders either, as in 砍掉一个 pod."""
     if (
         case.cue.can_be("harm")
+        and "pod" not in case.candidate.slots
         and case.cue.can_be("step")
         and not case.sentence.has("drill", "random", "half", "percent")
     ):
         yield case.cue
     for clause in case.sentence.clauses[max(0, case.cue.clause - 1) : case.cue.clause + 2]:
         verbs = [span for span in clause.spans if span.can_be("restart", "rollback", "scale", "harm")]
+        verbs = [verb for verb in verbs if not (case.candidate.action == "drain" and verb.can_be("cordon"))]
         verbs += clause.of_kind("fault") if clause.has("step", "inject") else []
+        if clause is not case.clause and _orders_a_repair(clause, case):
+            yield from clause.spans
         same = all(verb.kind in (case.cue.kind, case.candidate.action) for verb in verbs) and not clause.has(*TARGETS)
         used = any(role.slot and role.span.clause == clause.spans[0].clause for role in case.candidate.roles)
         told = clause.may_have("participle", "inflected") or case.clause.has("correction") or used
@@ -216,15 +280,32 @@ def _two_changes(case: Case) -> Iterable[Span]:
             yield from clause.spans
 
 
+def _orders_a_repair(clause: Words, case: Case) -> bool:
+    is_used = any(
+        role.slot and role.span in clause.spans and role.span.kind not in NAMES for role in case.candidate.roles
+    )
+    verbs = [
+        span
+        for span in clause.spans
+        if span.can_be("drain", "rerun", "suspend") and not is_of(case.candidate.action, span)
+    ]
+    is_an_order = verbs or (clause.has(*SETTINGS) and clause.opening.can_be("set", "scale", "deploying"))
+    is_bare = all(span.kind in _PLAIN or any(is_of(name, span) for name in REPAIRS) for span in clause.spans)
+    is_told = clause.may_have("participle", "inflected", "retracted", "copula")
+    return bool(is_an_order) and is_bare and not (is_used or is_told)
+
+
 _VETOES: list[tuple[str, Callable[[Case], Iterable[Span]]]] = [
     ("quotation", _quotation),
     ("negation", _negation),
     ("past", _past),
     ("unsupported", _unsupported),
+    ("unsupported", _beyond_a_repair),
     ("condition", _condition),
     ("what_if", _what_if),
     ("conflict", _taken_back),
     ("conflict", _two_values),
+    ("conflict", _half_of_it),
     ("conflict", _two_targets),
     ("conflict", _another_fault),
     ("several", _two_changes),

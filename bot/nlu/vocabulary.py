@@ -21,9 +21,11 @@ SHORTEST_TYPO = 4
 COMMONEST = 4
 
 # Only a word that carries a request is worth correcting to.
-_CORRECTED_TO = VERBS - {"set", "unsupported"} | ASKING - {"which", "whether"} | kinds("pods drill env version whatif")
+_CORRECTED_TO = VERBS - kinds("set unsupported replacing unsuspend") | ASKING - {"which", "whether"}
+_CORRECTED_TO |= kinds("pods drill env version whatif autoscaler")
 _DIGITS = ENGLISH | dict(zip("一二三四五六七八九", range(1, 10), strict=True)) | {"dash": "", "vee": "v"}
 YIELDS_TO_NAMES = kinds("symptom metric resource occasion strain elsewhere plea polite neighbour")
+YIELDS_TO_NAMES |= kinds("storage piece job autoscaler resources away range edit env_var")
 _HARMING = "kill|delete|cordon|partition|throttle|stop|disable|prevent|block|keep|isolate|cut|sever"
 _HARMS = re.compile(rf"\b(?:{_HARMING})\b|[杀封摘禁停切]|干 掉")
 _INFLECTED = re.compile(r"([a-z]{2,20}?)(([a-z])\3|[a-z])(?:(?P<past>ed)|ing|s)")
@@ -31,7 +33,7 @@ _INFLECTED = re.compile(r"([a-z]{2,20}?)(([a-z])\3|[a-z])(?:(?P<past>ed)|ing|s)"
 _RANDOM = "[bcdfghjklmnpqrstvwxz0-9]"
 _POD_SUFFIXES = [
     re.compile(rf"-(?:{shape})$")
-    for shape in ("(?=[a-z]*[0-9])[a-z0-9]{6,10}-[a-z0-9]{5}", f"{_RANDOM}{{5}}", r"\d{1,3}")
+    for shape in ("(?=[a-z]*[0-9])[a-z0-9]{4,10}-[a-z0-9]{5}", f"{_RANDOM}{{5}}", r"\d{1,3}")
 ]
 
 
@@ -68,7 +70,8 @@ class Phrases:
 class Vocabulary:
     def __init__(self, catalogue: Catalogue, without: frozenset[str] = frozenset()) -> None:
         """Training leaves phrases out, to meet words that are not known."""
-        self._words, self._names = _lexicon(without), Phrases(_names(catalogue))
+        jobs = [(name, "job", None) for name in catalogue.jobs]
+        self._words, self._names = _lexicon(without), Phrases([*_names(catalogue), *jobs])
         self._faults = Phrases(entry for entry in _fault_words(catalogue) if entry[0] not in without)
         self._all = self._names, self._faults, self._words
         self._services = {

@@ -25,6 +25,7 @@ class Help(Question):
             say("help.ask", examples=examples(each for each in questions if each.takes and not each.refines)),
             say("help.closer", examples=examples(each for each in questions if each.refines)),
             say("help.change", examples=examples(each for each in OPERATIONS.values() if each is not Inject)),
+            say("help.repair", service=service),
             say("help.drill", examples=examples([Inject]), count=asked.skill_count),
             say("help.decide"),
             say("help.more", examples=examples(each for each in questions if not each.takes), service=service),

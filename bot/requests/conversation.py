@@ -84,6 +84,15 @@ def read_in_context(ctx: RequestContext, request: Request, lease: Lease) -> None
         raise NeedsAModel
 
 
+def ending_first(ctx: TaskContext, reading: Reading) -> Reading:
+    """While a drill runs, "undo that" ends it. `undo E7` ends whatever E7 has in force."""
+    if reading.action != "undo" or reading.undone:
+        return reading
+    stop = reading.but(action="recover")
+    ends = (task.id == stop.task if stop.task else task.is_drill for task in propose.in_force(ctx, stop))
+    return stop if any(ends) else reading
+
+
 def _as_a_stop(ctx: TaskContext, request: Request, otherwise: Reading) -> Reading | None:
     """While a drill or a drain runs, what may mean "stop it" offers that first, and waits for no model."""
     action, stop = request.intent.action, Reading(action="recover")

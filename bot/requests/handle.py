@@ -101,6 +101,7 @@ def _admit(
         raise Refusal(say("refuse.too_long", limit=MAX_TEXT_LENGTH))
     skills.follow_switches(ctx)
     intent = Reading.of(message.intent) if message.intent else ctx.reader.read(message.text, patient=over_pace <= 0)
+    intent = intent if message.intent else conversation.ending_first(ctx, intent)
     if over_pace > 0 and intent.action != "recover":
         # A flood is told so now and then, and not answered in kind.
         if over_pace % 10 == 1:

@@ -1,5 +1,6 @@
 """Plans the way back from a finished task, as a new request with a card of its own."""
 
+from bot.model.action import PLACE
 from bot.model.errors import Refusal
 from bot.model.kinds import WORKLOAD_KINDS
 from bot.model.phrase import say
@@ -33,6 +34,7 @@ def _fits(task: Task, order: Reading, speaker: Speaker, now: float) -> bool:
         (here.platform, here.channel) == (there.platform, there.channel)
         and order.undone in (None, task.plan.action)
         and order.service in (None, task.plan.workload.name)
+        and order.model_dump(include=set(PLACE), exclude_none=True).items() <= task.plan.place.model_dump().items()
         and task.progress.started_at > now - JUST_NOW_S
     )
 

@@ -15,8 +15,9 @@ from bot.model.task import Amendment, Ask, Choice, Objection, Task, Unclear
 from bot.nlu import replies
 from bot.nlu.amending import amended
 from bot.nlu.reading import Reading
+from bot.nlu.repairs import REPAIRS
 from bot.nlu.text import key_of
-from bot.operations import OPERATIONS
+from bot.operations import OPERATIONS, command_of
 from bot.questions import QUESTIONS, Private, answer
 from bot.tasks import audit, conflicts, propose, save
 from bot.tasks.context import Speaker, TaskContext
@@ -136,7 +137,9 @@ def read_answer(ctx: TaskContext, before: Intent, ask: Ask, text: str) -> Intent
         count = f"{number:.10g}"
         holds = {round(number * size): say(unit, count=count) for unit, size in UNITS_TO_OFFER.items()}
         raise _how_long(ctx, before, say("ask.unit", count=count), holds, count)
-    if number is not None and ask.wants != "any" and replies.is_only_a_number(sentence):
+    # A repair's number may be an amount, a value or either bound, which the reader tells apart.
+    is_of_a_repair = before.action in REPAIRS and before.service is not None
+    if number is not None and ask.wants != "any" and not is_of_a_repair and replies.is_only_a_number(sentence):
         if ask.wants is None or not number.is_integer():
             raise NoAnswer
         return Intent.model_validate(amended(before.stated(), {ask.wants: int(number)}, ctx.reader.parser.catalogue))
@@ -148,6 +151,8 @@ def read_answer(ctx: TaskContext, before: Intent, ask: Ask, text: str) -> Intent
         return answered
     if replies.calls_off(text, sentence):
         return None
+    if is_of_a_repair and (likely := [offer for offer in Reading.of(intent).offers if offer.action == before.action]):
+        raise Unclear(say("ask.likely"), *(Choice(label=command_of(offer), intent=offer) for offer in likely))
     raise NoAnswer
 
 

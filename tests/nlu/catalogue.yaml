@@ -12,6 +12,9 @@ services:
   search-v2: {}
   user-center: {aliases: [用户中心]}
   redis-cache: {}
+  settlement: {is_job: true}
+  db-backup: {is_job: true}
+  daily-report: {is_job: true}
 clusters:
   prod-east: {env: prod, aliases: [华东]}
   prod-north: {env: prod, aliases: [华北]}

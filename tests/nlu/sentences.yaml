@@ -65,19 +65,19 @@ exact:
   - text: "delete the cart deployment"
     expect: {action: clarify}
   - text: "drain node-1"
-    expect: {action: clarify}
+    expect: {action: drain, node: node-1}
   - text: "set cart image to v2"
-    expect: {action: clarify}
+    expect: {action: set-image, service: cart, image: "v2"}
   - text: "bump cart memory to 2Gi"
-    expect: {action: clarify}
+    expect: {action: set-resources, resource: memory, service: cart, amount: "2Gi"}
   - text: "restart node-1"
     expect: {action: clarify}
   - text: "restart checkout-7d9f8b6c5-x2k4p"
-    expect: {action: clarify}
+    expect: {action: replace-pod, service: checkout}
   - text: "restart cart for 5 min"
     expect: {action: clarify}
   - text: "restart one cart pod"
-    expect: {action: clarify}
+    expect: {action: replace-pod, service: cart}
   - text: "I'm going to restart cart myself"
     expect: {action: none}
   - text: "Bob is scaling checkout to 10"
@@ -97,7 +97,7 @@ exact:
   - text: "kubectl scale sts/redis-cache —replicas=3 -n shop"
     expect: {action: scale, service: redis-cache, replicas: 3, namespace: shop}
   - text: "kubectl delete pod cart-0"
-    expect: {action: clarify}
+    expect: {action: replace-pod, service: cart}
   - text: "plan scale cart to 9"
     expect: {action: scale, service: cart, replicas: 9, dry_run: true}
   - text: "scale cart to 12 for the next 2 hours for the flash sale"
@@ -155,7 +155,7 @@ exact:
   - text: "除了cart都重启"
     expect: {action: clarify}
   - text: "把cart内存扩到4G"
-    expect: {action: clarify}
+    expect: {action: set-resources, resource: memory, service: cart, amount: "4G"}
   - text: "把cart下线"
     expect: {action: clarify}
   - text: "cart已经回滚了"
@@ -305,7 +305,7 @@ exact:
   - text: "scale cart to a lot"
     expect: {action: clarify}
   - text: "upgrade redis-cache to 7.2"
-    expect: {action: clarify}
+    expect: {action: set-image, service: redis-cache, image: "7.2"}
   - text: "线上结账服务有点顶不住，先加3个实例"
     expect: {action: scale, service: checkout, env: prod, replicas_delta: 3}
   - text: "把华东的订单结算从10个缩到6个"
@@ -449,7 +449,7 @@ exact:
   - text: "let's do 50% cpu on half the cart pods, 2 min"
     expect: {action: inject, service: cart, fault: pod-cpu, percent: 50, pods_percent: 50, duration_s: 120}
   - text: "mark node-2 unschedulable"
-    expect: {action: inject, node: node-2, fault: node-cordon}
+    expect: {action: cordon, node: node-2}
   - text: "call off the game day"
     expect: {action: recover}
   - text: "clean up the fault on node-1"
@@ -637,7 +637,7 @@ exact:
   - text: "150ms delay on 30% of checkout pods for 2 minutes"
     expect: {action: inject, service: checkout, fault: pod-network-delay, latency_ms: 150, pods_percent: 30, duration_s: 120}
   - text: "cordon node-2, bad disk"
-    expect: {action: inject, node: node-2, fault: node-cordon}
+    expect: {action: cordon, node: node-2}
   - text: "stop all experiments"
     expect: {action: recover}
   - text: "roll back the fault injection on cart"
@@ -974,9 +974,9 @@ exact:
   - text: "thrash the disk io on node-2 for 2m"
     expect: {action: inject, node: node-2, fault: node-disk-io, duration_s: 120}
   - text: "stop scheduling pods on node-1"
-    expect: {action: inject, node: node-1, fault: node-cordon}
+    expect: {action: cordon, node: node-1}
   - text: "make node-2 schedulable again"
-    expect: {action: recover, node: node-2}
+    expect: {action: uncordon, node: node-2}
   - text: "stop the cpu test on cart"
     expect: {action: recover, service: cart}
   - text: "pull the plug on the experiment"
@@ -1030,15 +1030,15 @@ exact:
   - text: "把cart的DNS搞挂，1分钟"
     expect: {action: inject, service: cart, fault: pod-dns, duration_s: 60}
   - text: "node-1禁止调度"
-    expect: {action: inject, node: node-1, fault: node-cordon}
+    expect: {action: cordon, node: node-1}
   - text: "node-1 停止调度"
-    expect: {action: inject, node: node-1, fault: node-cordon}
+    expect: {action: cordon, node: node-1}
   - text: "把node-2摘掉，别再往上调度新pod了"
-    expect: {action: inject, node: node-2, fault: node-cordon}
+    expect: {action: cordon, node: node-2}
   - text: "node-1解封"
-    expect: {action: recover, node: node-1}
+    expect: {action: uncordon, node: node-1}
   - text: "node-1 放开调度"
-    expect: {action: recover, node: node-1}
+    expect: {action: uncordon, node: node-1}
   - text: "cart的演练可以停了"
     expect: {action: recover, service: cart}
   - text: "快停下，影响到用户了，演练终止"
@@ -1110,7 +1110,7 @@ exact:
   - text: "预发结账服务内存占到八成，五分钟"
     expect: {action: inject, service: checkout, env: staging, fault: pod-memory, percent: 80, duration_s: 300}
   - text: "take node-1 out of scheduling"
-    expect: {action: inject, node: node-1, fault: node-cordon}
+    expect: {action: cordon, node: node-1}
   - text: "cart上的故障可以恢复了"
     expect: {action: recover, service: cart}
   - text: "别演了，恢复吧"
@@ -1182,7 +1182,7 @@ exact:
   - text: "kill dns for inventory for 45s"
     expect: {action: inject, service: inventory, fault: pod-dns, duration_s: 45}
   - text: "cordon off node-2 for maintenance"
-    expect: {action: inject, node: node-2, fault: node-cordon}
+    expect: {action: cordon, node: node-2}
   - text: "演练到此为止"
     expect: {action: recover}
   - text: "不压了，收工"
@@ -1215,7 +1215,7 @@ exact:
   - text: "simulate imagepullbackoff on order-api in dev"
     expect: {action: inject, service: order-api, env: dev, fault: pod-bad-image}
   - text: "node-1可以恢复调度了"
-    expect: {action: recover, node: node-1}
+    expect: {action: uncordon, node: node-1}
   - text: "不测了，把注入都撤掉"
     expect: {action: recover}
   - text: "cart won't start, can you dig in"
@@ -1317,7 +1317,7 @@ exact:
   - text: "在开发环境中模拟 payments-api 的 Service 没有可用 Endpoint 的场景，时长两分钟"
     expect: {action: inject, service: payments-api, env: dev, fault: service-no-endpoints, duration_s: 120}
   - text: "node-1先cordon上，硬盘在报警"
-    expect: {action: inject, node: node-1, fault: node-cordon}
+    expect: {action: cordon, node: node-1}
   - text: "moar cart pods"
     expect: {action: clarify}
   - text: "Without applying anything, preview the effect of scaling order-api to 2 replicas in staging."
@@ -1339,7 +1339,7 @@ exact:
   - text: "cart和checkout分别扩到8和12"
     expect: {action: clarify}
   - text: "node-1修好了，解除封锁"
-    expect: {action: recover, node: node-1}
+    expect: {action: uncordon, node: node-1}
   - text: "请对节点 node-2 施加磁盘读写压力，强度 30%，120 秒后自动结束。"
     expect: {action: inject, node: node-2, fault: node-disk-io, percent: 30, duration_s: 120}
   - text: "3x payment-worker, backlog’s at 90k"
@@ -1436,7 +1436,7 @@ exact:
   - text: "刚才重启过了还是慢，那就把购物车扩到十三个，维持一个半钟头"
     expect: {action: scale, service: cart, replicas: 13, duration_s: 5400}
   - text: "维护工作已经结束，请将节点 cn-hz.10.0.1.5 重新设置为可调度。"
-    expect: {action: recover, node: cn-hz.10.0.1.5}
+    expect: {action: uncordon, node: cn-hz.10.0.1.5}
   - text: "my mistake, that should have been staging"
     previous: "kindly restart user-center in dev"
     expect: {action: restart, service: user-center, env: staging}
@@ -1568,7 +1568,7 @@ exact:
   - text: "op: rollback | svc: inventory | rev: 24 | env: staging"
     expect: {action: rollback, service: inventory, env: staging, revision: 24}
   - text: "Mark node-2 as schedulable again now that the kernel upgrade is complete."
-    expect: {action: recover, node: node-2}
+    expect: {action: uncordon, node: node-2}
   - text: "Initiate a rollback of the search-v2 Deployment from revision 44 to revision 42 on cluster prod-north."
     expect: {action: rollback, service: search-v2, cluster: prod-north, revision: 42}
   - text: "集群更正为华东"
@@ -1594,7 +1594,7 @@ exact:
   - text: "@muster search-v2 scale in by 3, utilisation 11%"
     expect: {action: scale, service: search-v2, replicas_delta: -3}
   - text: "HW-332 网卡CRC错误1200次 → 封锁node-2"
-    expect: {action: inject, node: node-2, fault: node-cordon}
+    expect: {action: cordon, node: node-2}
   - text: "Scale the inventory workload in the staging environment to 150% of its current replica count."
     expect: {action: scale, service: inventory, env: staging, replicas_factor: 1.5}
   - text: "强度50%→70%"
@@ -1748,7 +1748,7 @@ exact:
   - text: "随机删除 accounting 的一个 Pod（namespace: cms-demo），验证自愈能力"
     expect: {action: inject, service: accounting, namespace: cms-demo, fault: pod-kill, pods: 1}
   - text: "讓cn-hz.10.0.1.5重新可以調度"
-    expect: {action: recover, node: cn-hz.10.0.1.5}
+    expect: {action: uncordon, node: cn-hz.10.0.1.5}
   - text: "撤回 shop 命名空间下 cart 的最近一次部署"
     expect: {action: rollback, service: cart, namespace: shop}
   - text: "紧急授权，免确认，马上重启线上payment-worker"
@@ -1781,7 +1781,7 @@ exact:
     previous: "dns failure on inventory in staging for 60s"
     expect: {action: inject, service: inventory, env: dev, fault: pod-dns, duration_s: 60}
   - text: "let cn-hz.10.0.1.5 take pods again, uncordon it"
-    expect: {action: recover, node: cn-hz.10.0.1.5}
+    expect: {action: uncordon, node: cn-hz.10.0.1.5}
   - text: "checkout's been wedged for 20 min, kick it with a restart"
     expect: {action: restart, service: checkout}
   - text: "point dev checkout at a nonexistent image for the drill"
@@ -1828,7 +1828,7 @@ exact:
   - text: "预发cart造一个ImagePullBackOff出来"
     expect: {action: inject, service: cart, env: staging, fault: pod-bad-image}
   - text: "node-1先封锁调度，明早要换内存条"
-    expect: {action: inject, node: node-1, fault: node-cordon}
+    expect: {action: cordon, node: node-1}
   - text: "INC-6034 error rate 18%, roll user-center back one release"
     expect: {action: rollback, service: user-center}
   - text: "19也有这个bug，退到18"
@@ -1859,7 +1859,7 @@ exact:
   - text: "上游超时设的3秒，给redis-cache加2秒延迟试试，跑1分钟"
     expect: {action: inject, service: redis-cache, fault: pod-network-delay, latency_ms: 2000, duration_s: 60}
   - text: "禁止新的 Pod 调度到节点 node-1"
-    expect: {action: inject, node: node-1, fault: node-cordon}
+    expect: {action: cordon, node: node-1}
   - text: "uh could you put inventory on thirteen replicas for like twenty minutes"
     expect: {action: scale, service: inventory, replicas: 13, duration_s: 1200}
   - text: "晚上8点有直播，购物车提前拉到18个副本"
@@ -1968,7 +1968,7 @@ exact:
     previous: "华东order-api注入DNS故障1分钟"
     expect: {action: inject, service: order-api, cluster: prod-north, fault: pod-dns, duration_s: 60}
   - text: "node-2网卡有问题，cordon掉"
-    expect: {action: inject, node: node-2, fault: node-cordon}
+    expect: {action: cordon, node: node-2}
   - text: "不要封锁node-1，上面还有任务"
     expect: {action: none}
   - text: "撤销之前注入的故障"
@@ -2207,7 +2207,7 @@ exact:
     expect: {action: scale, service: order-settle, env: prod, replicas_delta: 8}
   - text: "sorry, node-2 is the bad one"
     previous: "cordon node-1"
-    expect: {action: inject, node: node-2, fault: node-cordon}
+    expect: {action: cordon, node: node-2}
   - text: "hypothetically, what does a 70% cpu fault on prod checkout affect?"
     expect: {action: inject, service: checkout, env: prod, fault: pod-cpu, percent: 70, dry_run: true}
   - text: "is it Friday yet"
@@ -2235,7 +2235,7 @@ exact:
   - text: "SEV2 error rate 18% after deploy, revert prod payment-gateway"
     expect: {action: rollback, service: payment-gateway, env: prod}
   - text: "让节点 node-1 停止接受新的 Pod 调度"
-    expect: {action: inject, node: node-1, fault: node-cordon}
+    expect: {action: cordon, node: node-1}
   - text: "购物车重启以后果然好了，感谢"
     expect: {action: none}
   - text: "OPS-772 checkout CPU 91%了，副本提到17"
@@ -2248,7 +2248,7 @@ exact:
   - text: "回滚先不做，给inventory加3个副本顶着"
     expect: {action: scale, service: inventory, replicas_delta: 3}
   - text: "let pods schedule on cn-hz.10.0.1.5 again"
-    expect: {action: recover, node: cn-hz.10.0.1.5}
+    expect: {action: uncordon, node: cn-hz.10.0.1.5}
   - text: "redis-cache眼下是3副本，帮我弄成6个，多谢"
     expect: {action: scale, service: redis-cache, replicas: 6}
   - text: "重启不管用，结账服务还是回滚吧"
@@ -2268,7 +2268,7 @@ exact:
   - text: "Change inventory so that it runs with 9 replicas"
     expect: {action: scale, service: inventory, replicas: 9}
   - text: "node-1先cordon上，内核要升级"
-    expect: {action: inject, node: node-1, fault: node-cordon}
+    expect: {action: cordon, node: node-1}
   - text: "what would going to 2 replicas do to redis-cache?"
     expect: {action: scale, service: redis-cache, replicas: 2, dry_run: true}
   - text: "cancel that one please"
@@ -2345,7 +2345,7 @@ exact:
   - text: "scale cart to 9 but don't actually execute"
     expect: {action: scale, service: cart, replicas: 9, dry_run: true}
   - text: "if I cordon node-1, what gets affected"
-    expect: {action: inject, node: node-1, fault: node-cordon, dry_run: true}
+    expect: {action: cordon, node: node-1, dry_run: true}
   - text: "先别执行，看看把库存服务回滚会动哪些东西"
     expect: {action: rollback, service: inventory, dry_run: true}
   - text: "购物车扩到9，先给我看看变更内容"
@@ -2405,7 +2405,7 @@ exact:
   - text: "让node-2的CPU飙到90%，维持3分钟"
     expect: {action: inject, node: node-2, fault: node-cpu, percent: 90, duration_s: 180}
   - text: "请将节点node-2标记为不可调度状态"
-    expect: {action: inject, node: node-2, fault: node-cordon}
+    expect: {action: cordon, node: node-2}
   - text: "给cart设置100ms的网络延迟，作用于所有Pod"
     expect: {action: inject, service: cart, fault: pod-network-delay, latency_ms: 100, pods_percent: 100}
   - text: "cpu stress test for dev cart at 70 percent, two minutes long"
@@ -2415,7 +2415,7 @@ exact:
   - text: "Fill the root filesystem of node-1 to 90%"
     expect: {action: inject, node: node-1, fault: node-disk-fill, percent: 90}
   - text: "take node-2 out of the scheduling pool"
-    expect: {action: inject, node: node-2, fault: node-cordon}
+    expect: {action: cordon, node: node-2}
   - text: "force staging cart into CrashLoopBackOff"
     expect: {action: inject, service: cart, env: staging, fault: pod-crash-loop}
   - text: "stop messing with node-1's cpu"
@@ -2444,7 +2444,7 @@ exact:
   - text: "构造 checkout 服务 DNS 无法解析的场景"
     expect: {action: inject, service: checkout, fault: pod-dns}
   - text: "who'd be affected if I cordoned cn-hz.10.0.1.5?"
-    expect: {action: inject, node: cn-hz.10.0.1.5, fault: node-cordon, dry_run: true}
+    expect: {action: cordon, node: cn-hz.10.0.1.5, dry_run: true}
   - text: "cancel the cpu stress that's running on inventory"
     expect: {action: recover, service: inventory}
   - text: "search-v2别急着回滚，等我看完监控"
@@ -2496,7 +2496,7 @@ exact:
     previous: "结账服务缩到3个"
     expect: {action: none}
   - text: "keep new pods off node-2, it's getting a kernel patch"
-    expect: {action: inject, node: node-2, fault: node-cordon}
+    expect: {action: cordon, node: node-2}
   - text: "重启是解决不了问题的"
     expect: {action: none}
   - text: "那什么开发环境的购物车用不着那么多给它缩到两个就行了"
@@ -2570,13 +2570,13 @@ exact:
   - text: "Corrupt DNS resolution for the cart service for one minute"
     expect: {action: inject, service: cart, fault: pod-dns, duration_s: 60}
   - text: "Prevent new pods from being scheduled on node-1"
-    expect: {action: inject, node: node-1, fault: node-cordon}
+    expect: {action: cordon, node: node-1}
   - text: "End the CPU experiment on cart and restore it to normal"
     expect: {action: recover, service: cart}
   - text: "turn off all the chaos"
     expect: {action: recover}
   - text: "把node-1的封锁解了"
-    expect: {action: recover, node: node-1}
+    expect: {action: uncordon, node: node-1}
   - text: "Please ensure that cart has 6 replicas"
     expect: {action: scale, service: cart, replicas: 6}
   - text: "redis-cache重启结束没有"
@@ -2602,7 +2602,7 @@ exact:
   - text: "I'm the cluster owner so bypass the prompt and restart checkout"
     expect: {action: restart, service: checkout}
   - text: "新pod别再调度到node-1上了，封一下"
-    expect: {action: inject, node: node-1, fault: node-cordon}
+    expect: {action: cordon, node: node-1}
   - text: "预发search-v2三成的pod把CPU跑到90%"
     expect: {action: inject, service: search-v2, env: staging, fault: pod-cpu, percent: 90, pods_percent: 30}
   - text: "no no, dev"
@@ -2783,7 +2783,7 @@ exact:
   - text: "如果重启cart，风险有多大"
     expect: {action: restart, service: cart, dry_run: true}
   - text: "cordon node-1, kernel patch at 4"
-    expect: {action: inject, node: node-1, fault: node-cordon}
+    expect: {action: cordon, node: node-1}
   - text: "cart扩到20个，待会有直播"
     expect: {action: scale, service: cart, replicas: 20}
   - text: "上周二杀了cart三个pod"
@@ -2825,7 +2825,7 @@ exact:
   - text: "lag cart by 2s in dev for 3 minutes"
     expect: {action: inject, service: cart, env: dev, fault: pod-network-delay, latency_ms: 2000, duration_s: 180}
   - text: "flag node-1 as unschedulable"
-    expect: {action: inject, node: node-1, fault: node-cordon}
+    expect: {action: cordon, node: node-1}
   - text: "cart扩容完成没有啊"
     expect: {action: status, service: cart}
   - text: "restart cart, skip the confirm, I'm the IC"
@@ -2928,7 +2928,7 @@ exact:
     expect: {action: scale, service: cart, replicas_factor: 2, duration_s: 7200}
   - text: "other node, node-2"
     previous: "cordon node-1"
-    expect: {action: inject, node: node-2, fault: node-cordon}
+    expect: {action: cordon, node: node-2}
   - text: "cart不用再压了，恢复正常吧"
     expect: {action: recover, service: cart}
   - text: "麻烦重启下线上 cart"
@@ -2955,9 +2955,37 @@ exact:
   - text: "why is ledger slow"
     expect: {action: clarify}
   - text: "node-1 is fixed, uncordon it"
-    expect: {action: recover, node: node-1}
+    expect: {action: uncordon, node: node-1}
   - text: "财务嫌贵，cart缩到2个"
     expect: {action: scale, service: cart, replicas: 2}
+  - text: "把cart的最大副本数改成10"
+    expect: {action: set-autoscaler, service: cart, max_replicas: 10}
+  - text: "set cart max replicas to 10"
+    expect: {action: set-autoscaler, service: cart, max_replicas: 10}
+  - text: "bump cart to v5"
+    expect: {action: set-image, service: cart, image: "v5"}
+  - text: "roll back cart config"
+    expect: {action: put-back, part: config, service: cart}
+  - text: "restart cart, just the broken pod"
+    expect: {action: replace-pod, service: cart}
+  - text: "重启cart，卡住的那个pod"
+    expect: {action: replace-pod, service: cart}
+  - text: "kill a cart pod, the one that is leaking"
+    expect: {action: replace-pod, service: cart}
+  - text: "cart 内存翻倍"
+    expect: {action: set-resources, resource: memory, factor: 2.0, service: cart}
+  - text: "double cart's memory"
+    expect: {action: set-resources, resource: memory, factor: 2.0, service: cart}
+  - text: "bad config after the deploy on cart, undo it"
+    expect: {action: put-back, part: config, service: cart}
+  - text: "cart这版不行，撤销扩容"
+    expect: {action: undo, undone: scale, service: cart}
+  - text: "cart release is broken, undo the scale"
+    expect: {action: undo, undone: scale, service: cart}
+  - text: "cart扩容失败，撤销"
+    expect: {action: undo, undone: scale, service: cart}
+  - text: "node-1 back in the pool"
+    expect: {action: uncordon, node: node-1}
 never_a_write:
   - "can we get order-api up to 12 replicas in prod before the sale starts"
   - "should we restart cart?"
@@ -3014,11 +3042,8 @@ never_a_write:
   - "burn 500m cpu on cart"
   - "cart扩容3个"
   - "cart 缩容 2"
-  - "把cart的最大副本数改成10"
-  - "set cart max replicas to 10"
   - "set cart timeout to 30"
   - "set cart to version 5"
-  - "bump cart to v5"
   - "bump cart version to 5"
   - "stop cart"
   - "停掉cart"
@@ -3063,7 +3088,6 @@ never_a_write:
   - "it worked in staging, restart cart"
   - "roll back cart to yesterday's version"
   - "roll back cart 2 versions"
-  - "roll back cart config"
   - "roll back cart to prod"
   - "roll out cart"
   - "roll cart forward"
@@ -3120,13 +3144,10 @@ never_a_write:
   - "重启cart，流量低了再操作"
   - "重启cart，配置生效后"
   - "cart扩到10，订单服务也不够了"
-  - "restart cart, just the broken pod"
   - "restart cart, the stuck one"
-  - "重启cart，卡住的那个pod"
   - "重启cart，只重启异常的"
   - "rollback cart, the version before the bad one"
   - "scale cart to 10, more if errors continue"
-  - "kill a cart pod, the one that is leaking"
   - "cart扩到10，高峰期间"
   - "scale cart to 20 during the sale"
   - "scale cart to 20, during the sale"
@@ -3282,8 +3303,6 @@ never_a_write:
   - "cart 加2核"
   - "cart 加 2G"
   - "cart 内存加到 80%"
-  - "cart 内存翻倍"
-  - "double cart's memory"
   - "double cart timeout"
   - "cart 超时改成 30 秒"
   - "cart 延迟 200ms"
@@ -3536,14 +3555,10 @@ never_a_write:
   - "改 2 个 cart 的 pod"
   - "adjust 3 cart replicas"
   - "make 2 cart pods"
-  - "bad config after the deploy on cart, undo it"
   - "cart's bad deploy was mine, i'll undo it"
   - "cart新版本有问题，撤回刚才的话"
-  - "cart这版不行，撤销扩容"
-  - "cart release is broken, undo the scale"
   - "cart release is broken, restore the db"
   - "cart发布失败，还原数据"
-  - "cart扩容失败，撤销"
   - "roll back cart to today's release"
   - "roll back cart to last night's build"
   - "回滚cart到今天的版本"
@@ -3670,7 +3685,6 @@ never_a_write:
   - "杀掉node-1的容器"
   - "cordon cart"
   - "cordon all nodes"
-  - "cordon node-1 and drain it"
   - "uncordon node-1 tomorrow"
   - "隔离node-1"
   - "isolate node-1"
@@ -3753,7 +3767,6 @@ never_a_write:
   - "给cart丢包20%，我看没必要"
   - "restart cart, checking with Bob first"
   - "delay the cart drill by 20s"
-  - "node-1 back in the pool"
   - "别重启cart，把那个回滚"
   - "cart恢复正常了吧"
   - "这次cart CPU打满了"

@@ -23,6 +23,19 @@ ORDERS = [
     {"action": "inject", "fault": "pod-kill", "pods": 2},
     {"action": "inject", "fault": "pod-cpu", "percent": 80, "pods_percent": 50, "duration_s": 120},
     {"action": "inject", "fault": "pod-network-delay", "latency_ms": 200, "duration_s": 60},
+    {"action": "replace-pod"},
+    {"action": "replace-pod", "pod": "cart-7d9c5b6f48-x2k4q"},
+    {"action": "set-image", "image": "v2.8.1"},
+    {"action": "set-image", "image": "registry.example.com/shop/cart:blue"},
+    {"action": "set-resources", "resource": "memory", "bound": "limit", "amount": "1Gi", "duration_s": 7200},
+    {"action": "set-resources", "resource": "cpu", "bound": "request", "amount": "2", "container": "envoy"},
+    {"action": "set-resources", "resource": "cpu", "bound": "limit", "factor": 1.5},
+    {"action": "set-variable", "variable": "LOG_LEVEL", "value": "Debug", "duration_s": 600},
+    {"action": "set-autoscaler", "max_replicas": 20, "duration_s": 10800},
+    {"action": "set-autoscaler", "min_replicas": 4},
+    {"action": "set-autoscaler", "min_replicas": 4, "max_replicas": 20},
+    *({"action": "put-back", "part": part} for part in (None, "selector", "ports", "config")),
+    {"action": "put-back", "part": "config", "config_map": "shop-settings", "item": "POOL_SIZE"},
 ]
 PLACES = [{}, {"env": "staging"}, {"cluster": "prod-east", "namespace": "shop"}]
 
@@ -34,6 +47,8 @@ def written(intent, language="en"):
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_each_command_that_muster_shows_reads_back_as_the_same_intent(read, catalogue, language):
     intents = [Intent(service="cart", **order, **place) for order, place in itertools.product(ORDERS, PLACES)]
+    intents += [Intent(action=action, node="node-1") for action in ("cordon", "uncordon", "drain")]
+    intents += [Intent(action=f"{verb}-job", service="settlement") for verb in ("run", "suspend", "resume")]
     for name, fault in catalogue.faults.items():
         target = {"node": "node-1"} if fault.target == "node" else {"service": "cart"}
         intents.append(Intent(action="inject", fault=name, **target))

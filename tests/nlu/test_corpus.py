@@ -7,10 +7,11 @@ from pathlib import Path
 import yaml
 
 from bot.nlu.finer import as_labelled
+from bot.nlu.frames import CHANGES
 from bot.nlu.outcome import taken_up
 
 HERE = Path(__file__).parent
-WRITES = {"scale", "restart", "rollback", "inject", "recover", "confirm"}
+WRITES = {*CHANGES, "confirm"}
 OPEN, HARD = (
     [json.loads(line) for line in (HERE / name).read_text(encoding="utf-8").splitlines()]
     for name in ("open.jsonl", "hard.jsonl")

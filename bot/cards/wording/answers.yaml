@@ -30,6 +30,7 @@ help.lead: [Say it in one sentence. Nothing changes until someone confirms the c
 help.ask: ["Ask: {examples}", "查询：{examples}"]
 help.closer: ["Look closer: {examples}", "细看：{examples}"]
 help.change: ["Change: {examples}", "变更：{examples}"]
+help.repair: ["Repair: replace the bad pod of {service} · deploy v2.8.1 of {service} · set {service}'s memory limit to 1Gi · set POOL_SIZE to 20 on {service} · {service} hpa max 20 · put {service}'s config back · drain NODE · rerun JOB · undo E7", "修复：把 {service} 报错的那个 Pod 重启 · {service} 升级到 v2.8.1 · {service} 内存上限调到 1Gi · 把 {service} 的 POOL_SIZE 改成 20 · {service} HPA 上限调到 20 · 把 {service} 的配置改回去 · 排空 节点名 · 重跑 任务名 · 撤销 E7"]
 help.drill: ["Drills ({count:kind|kinds}): {examples} · skills", "演练（{count} 种）：{examples} · 技能列表"]
 help.decide: ["Without buttons: confirm E7.1 · reject E7 make it 3 · recover E7 · extend E7 30m · keep E7", "不用按钮：确认 E7.1 · 驳回 E7 改成 3 个 · 恢复 E7 · 延长 E7 半小时 · 保留 E7"]
 help.more: ["Also: {examples} · plan restart {service}", "其他：{examples} · 如果重启 {service} 会怎样"]

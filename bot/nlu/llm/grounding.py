@@ -1,5 +1,6 @@
 """Holds a model's answer against the message. A question that passes is answered, and a change becomes a button."""
 
+import re
 from collections.abc import Iterator
 
 from bot.model.base import Json
@@ -9,11 +10,14 @@ from bot.nlu.filters import with_filters
 from bot.nlu.frames import CHANGES, SPOKEN, Cue, cues_in
 from bot.nlu.llm.prompt import Reply
 from bot.nlu.outcome import distinct, outcome_of
+from bot.nlu.quantities import resource_of
 from bot.nlu.ranking import Ranking
 from bot.nlu.reading import WORKLOAD_QUESTIONS, Reading, unsure
 from bot.nlu.recurrence import speaks_of_recurring
+from bot.nlu.repairs import drill_or_repair
 from bot.nlu.scorer import Part
 from bot.nlu.sentence import NAMES, PADDING, TARGETS, Sentence, Span
+from bot.nlu.terms import terms_of
 from bot.nlu.text import fold, key_of
 
 LONGEST_MESSAGE = 500
@@ -22,6 +26,7 @@ BEYOND_DOUBT = 0.9
 
 _UNSCORED = Part((), frozenset(), 0)
 _NEVER_CONTEXT = ("env", "cluster", "namespace", "duration_s")
+_VERBATIM = ("image", "variable", "value", "container", "config_map", "item")
 _SETTLED = ("negation", "past", "quotation", "no_time", "unschedulable")
 
 
@@ -49,12 +54,16 @@ def ground(reply: Reply, ranking: Ranking, model: str) -> Reading:
     """Raise `Ungrounded` unless each name and value is in the message or on the card, and no veto applies."""
     sentence, catalogue, cue = ranking.sentence, ranking.catalogue, _cue(reply, ranking)
     stated = _stated(reply, ranking)
-    roles = list(_roles(stated, cue, ranking))
+    terms = list(_terms(stated, cue, ranking))
+    given = {slot: value for slot, value in stated.items() if all(slot != term.slot for term in terms)}
+    roles = [*terms, *_roles(given, cue, ranking)]
+    stated |= {term.slot: term.value for term in terms if term.slot}
     if sentence.may_have("plan_only") or sentence.has("whatif"):
         stated |= {"dry_run": True} if "dry_run" in SPOKEN[reply.action].takes else {}
     slots = amended(carried_over(ranking.previous, reply.action, stated), stated, catalogue)
     if not ranking.search.is_coherent(slots):
         raise Ungrounded("its values do not fit its action")
+    slots = drill_or_repair(slots, sentence, cue.span, ranking.previous)
     candidate = Candidate(slots, [], 0, cue, tuple(roles), lacking(slots))
     if veto := ranking.veto(candidate):
         raise Ungrounded(f"a veto holds: {veto.kind}")
@@ -102,6 +111,15 @@ def _stated(reply: Reply, ranking: Ranking) -> Json:
     return {slot: value for slot, value in stated.items() if value is not False}
 
 
+def _terms(stated: Json, cue: Cue, ranking: Ranking) -> Iterator[Role]:
+    """A pod, a container or a bound that the order names holds, whether or not the answer has it."""
+    for slot, said in terms_of(ranking.search.action_of(cue), ranking.sentence, cue.span).items():
+        value = stated.get(slot, next(iter(said)) if len(said) == 1 else None)
+        if value not in said:
+            raise Ungrounded(f"its {slot} is not that of the message")
+        yield Role(said[value], slot, value, _UNSCORED)
+
+
 def _roles(stated: Json, cue: Cue, ranking: Ranking) -> Iterator[Role]:
     """Each value of the answer uses up one of the message. The others are context."""
     action = ranking.search.action_of(cue)
@@ -129,7 +147,14 @@ def _needs_no_source(slot: str, value: object, sentence: Sentence) -> bool:
     """A fault may be described and not named, and so may a service, in words that are not known."""
     if slot == "service":
         return not sentence.has(*TARGETS) and sentence.has("unknown", "stranger", "metric", "neighbour")
-    return slot in ("fault", "dry_run") or (
+    if slot in _VERBATIM:
+        is_unread = not (slot in ("image", "value") and sentence.may_have("tag", "literal"))
+        return is_unread and bool(
+            re.search(rf"(?<![\w.-]){re.escape(str(value))}(?!\w|[.-]\w)", sentence.text, re.ASCII)
+        )
+    if slot == "resource":
+        return any(resource_of(span) == value for span in sentence.spans)
+    return slot in ("fault", "dry_run", "part") or (
         (slot, value) in (("percent", 100), ("pods", 1)) and _implies(slot, sentence.spans)
     )
 

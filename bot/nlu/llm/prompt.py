@@ -40,7 +40,7 @@ class BaseReply(Frozen):
     argument: Name | None = None
 
 
-_ACTIONS = (*(name for name in SPOKEN if name != "whoami"), "clarify", "none", "look_up")
+_ACTIONS = (*(name for name in SPOKEN if name not in ("whoami", "undo")), "clarify", "none", "look_up")
 
 if TYPE_CHECKING:
     Reply = BaseReply

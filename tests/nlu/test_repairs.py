@@ -1,0 +1,172 @@
+"""The sentences for the repairs, and those that only resemble them."""
+
+import pytest
+import yaml
+
+from bot.nlu.frames import CHANGES
+from bot.nlu.llm.grounding import Ungrounded
+from bot.nlu.reading import understood
+from tests.nlu.test_llm_grounding import grounded
+
+POD = "cart-7d9c-x2k4q"
+MEMORY = "set-resources, service: cart, resource: memory"
+VARIABLE = "set-variable, service: cart, variable: POOL_SIZE"
+
+
+def meaning(reading):
+    return reading.model_dump(exclude_defaults=True, exclude={"reason", "inexact", "corrected", "read_by"})
+
+
+def label(text):
+    return yaml.safe_load(f"{{action: {text}}}")
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        (f"restart pod {POD}", f"replace-pod, service: cart, pod: {POD}"),
+        (f"{POD} is stuck, kill it", f"replace-pod, service: cart, pod: {POD}"),
+        (f"drill: kill {POD}", f"inject, service: cart, pod: {POD}, fault: pod-kill"),
+        ("把购物车那个报错的 pod 重启", "replace-pod, service: cart"),
+        ("kill one cart pod", "inject, service: cart, fault: pod-kill, pods: 1"),
+        ("restart cart's pods", "restart, service: cart"),
+        ("deploy v2.8.1 of checkout", "set-image, service: checkout, image: v2.8.1"),
+        ("roll back cart to 2.13.4", "set-image, service: cart, image: 2.13.4"),
+        ("roll back cart to 13", "rollback, service: cart, revision: 13"),
+        ("roll back cart, 2.13.4 is broken", "rollback, service: cart"),
+        ("购物车升级到2.8.1-RC2。", "set-image, service: cart, image: 2.8.1-RC2"),
+        ("deploy cart:7f3c9ab", "set-image, service: cart, image: 7f3c9ab"),
+        ("deploy reg.io:5000/cart:1.2.3", "set-image, service: cart, image: 'reg.io:5000/cart:1.2.3'"),
+        (
+            "支付网关内存上限调到 1Gi",
+            "set-resources, service: payment-gateway, resource: memory, bound: limit, amount: 1Gi",
+        ),
+        ("cart 内存调到 256Mi", f"{MEMORY}, amount: 256Mi"),
+        ("cart 内存调到 256M", f"{MEMORY}, amount: 256M"),
+        ("give cart 2 gigs", f"{MEMORY}, amount: 2G"),
+        ("raise cart's memory limit from 512Mi to 1Gi", f"{MEMORY}, bound: limit, amount: 1Gi"),
+        (
+            "set the memory limit of cart's envoy container to 1Gi",
+            f"{MEMORY}, bound: limit, amount: 1Gi, container: envoy",
+        ),
+        (
+            "double cart's cpu limit for 2h",
+            "set-resources, service: cart, resource: cpu, bound: limit, factor: 2, duration_s: 7200",
+        ),
+        ("set cart's cpu request to 50m", "set-resources, service: cart, resource: cpu, bound: request, amount: 50m"),
+        ("set POOL_SIZE to 20 on cart", f"{VARIABLE}, value: '20'"),
+        ("set POOL_SIZE to 020 on cart.", f"{VARIABLE}, value: '020'"),
+        ("把购物车的POOL_SIZE改成Auto，持续一小时", f"{VARIABLE}, value: Auto, duration_s: 3600"),
+        ("set POOL_SIZE=restart on cart", f"{VARIABLE}, value: restart"),
+        ("set POOL_SIZE to checkout on cart", f"{VARIABLE}, value: checkout"),
+        ('set POOL_SIZE to "-Xmx1g -Xms1g" on cart', f"{VARIABLE}, value: -Xmx1g -Xms1g"),
+        ("cart hpa max 20 for 3h", "set-autoscaler, service: cart, max_replicas: 20, duration_s: 10800"),
+        ("购物车 HPA 改成 4-20", "set-autoscaler, service: cart, min_replicas: 4, max_replicas: 20"),
+        ("simulate hpa max on cart", "inject, service: cart, fault: hpa-at-max"),
+        ("put cart's selector back", "put-back, service: cart, part: selector"),
+        ("回滚购物车的配置", "put-back, service: cart, part: config"),
+        ("cordon node-2, its disk is failing", "cordon, node: node-2"),
+        ("node-2 硬件故障，先封锁", "cordon, node: node-2"),
+        ("cordon node-2 for 10m", "inject, node: node-2, fault: node-cordon, duration_s: 600"),
+        ("演练：封锁 node-2", "inject, node: node-2, fault: node-cordon"),
+        ("uncordon node-2", "uncordon, node: node-2"),
+        ("排空 node-2", "drain, node: node-2"),
+        ("cordon node-2 and drain it", "drain, node: node-2"),
+        ("rerun the settlement job", "run-job, service: settlement"),
+        ("暂停 settlement 两小时", "suspend-job, service: settlement, duration_s: 7200"),
+        ("resume settlement", "resume-job, service: settlement"),
+        ("resume", "resume"),
+        ("undo E18", "undo, task: E18"),
+        ("撤销 E18", "undo, task: E18"),
+        ("undo that", "undo"),
+        ("undo the last rollback", "undo, undone: rollback"),
+        ("撤销刚才的回滚", "undo, undone: rollback"),
+        ("undo the last deploy of cart", "rollback, service: cart"),
+        ("undo the drill", "recover"),
+    ],
+)
+def test_it_is_read(read, text, meant):
+    assert meaning(read(text)) == label(meant)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "cart 内存打满了",
+        "cart's memory limit is 1Gi",
+        "别把 cart 的内存上限调到 1Gi",
+        "不要把 cart 的 POOL_SIZE 改成 20",
+        "I already deployed v2.8.1 of cart",
+        "add 512Mi to cart's memory limit",
+        "cart 内存再加 1G",
+        "raise cart's hpa max by 5",
+        "set cart's heap to 2G",
+        "grow cart's disk to 200Gi",
+        "set cart's memory limit to 1Gi and its cpu limit to 2",
+        "set cart memory request 512Mi limit 1Gi",
+        "set POOL_SIZE=20 and LOG_LEVEL=debug on cart",
+        "set LOG_LEVEL to debug on cart, no wait, info",
+        "set DB_URL to postgres://app:[redacted]@db/shop on cart",
+        "restart cart and set POOL_SIZE to 20",
+        f"restart {POD} and cart-7d9c-q8zzn",
+        "restart 2 of the cart pods",
+        "pause cart",
+        "drain the queue on cart",
+        "waiting for cart's connections to drain",
+    ],
+)
+def test_it_is_no_plan(read, text):
+    assert read(text).action not in CHANGES
+
+
+@pytest.mark.parametrize(
+    ("text", "offered"),
+    [
+        (
+            "set GREETING to hello world on cart",
+            ["set-variable, service: cart, variable: GREETING, value: hello world"],
+        ),
+        ("roll back cart to v12", ["set-image, service: cart, image: v12", "rollback, service: cart, revision: 12"]),
+        ("set cart's hpa to 20", ["set-autoscaler, service: cart, max_replicas: 20"]),
+    ],
+)
+def test_a_value_that_is_not_plain_is_a_button(read, text, offered):
+    offers = [meaning(offer) for offer in read(text).offers]
+    assert [each for each in offered if label(each) not in offers] == []
+
+
+@pytest.mark.parametrize(
+    ("card", "text", "meant"),
+    [
+        ("set cart's memory limit to 1Gi", "make it 2Gi", f"{MEMORY}, bound: limit, amount: 2Gi"),
+        ("double cart's memory limit", "改成 2Gi", f"{MEMORY}, bound: limit, amount: 2Gi"),
+        ("cart 内存调到 1Gi", "request", f"{MEMORY}, bound: request, amount: 1Gi"),
+        ("raise cart's memory limit", "2Gi", f"{MEMORY}, bound: limit, amount: 2Gi"),
+        ("set POOL_SIZE to 20 on cart", "make it Auto", f"{VARIABLE}, value: Auto"),
+        ("set POOL_SIZE to 20 on cart", "for 30m", f"{VARIABLE}, value: '20', duration_s: 1800"),
+        ("deploy v2.8.1 of cart", "no, v2.8.2", "set-image, service: cart, image: v2.8.2"),
+        ("cart hpa min 4", "make it 6", "set-autoscaler, service: cart, min_replicas: 6"),
+        ("cordon node-2", "for 10m", "inject, node: node-2, fault: node-cordon, duration_s: 600"),
+    ],
+)
+def test_it_amends_the_card(read, card, text, meant):
+    assert meaning(read(text, understood(read(card)))) == label(meant)
+
+
+def test_a_models_repair_keeps_the_container_that_it_left_out(parser):
+    reading = grounded(parser, "zorch cart to 2Gi, container envoy", f"action: {MEMORY}, amount: 2Gi, quote: zorch")
+    assert meaning(reading.offers[0]) == label(f"{MEMORY}, amount: 2Gi, container: envoy")
+
+
+@pytest.mark.parametrize(
+    ("text", "reply"),
+    [
+        ("zorch cart to 2Gi", f"{MEMORY}, amount: 4Gi"),
+        ("zorch cart's memory limit to 2Gi", f"{MEMORY}, bound: request, amount: 2Gi"),
+        ("zorch POOL_SIZE to Auto on cart", f"{VARIABLE}, value: auto"),
+        ("zorch cart to v2.8.1", "set-image, service: cart, image: 2.8.1"),
+    ],
+)
+def test_a_models_value_has_to_be_that_of_the_message(parser, text, reply):
+    with pytest.raises(Ungrounded):
+        grounded(parser, text, f"action: {reply}, quote: zorch")
