@@ -11,7 +11,7 @@ from bot.model.kinds import WorkloadKind
 UNLABELLED = {
     "kind", "pod", "direction", "to_or_by", "replicas_said_now", "temporary", "everything", "log_lines", "reason",
     "glass", "doubt", "read_by", "unread", "cancels", "container", "grep", "since_s", "previous", "corrected",
-    "inexact",
+    "inexact", "back",
 }  # fmt: skip
 
 

@@ -52,6 +52,8 @@ class Details:
             lacks = lacks or ("no_amount" if "to_or_by" in slots else None)
         elif self.candidate.action in REPAIRS and "duration_s" in SPOKEN[self.candidate.action].takes:
             slots |= self._lifetime()
+        if self.candidate.action == "set-image" and self.order.has("rollback", "back"):
+            slots |= {"back": True}
         if (fault := self.catalogue.faults.get(slots.get("fault", ""))) and "percent" in fault.parameters:
             slots |= {"percent": 100} if self.order.has("full") and "percent" not in self.taken else {}
         reading = Reading.model_validate(slots)

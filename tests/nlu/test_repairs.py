@@ -31,7 +31,7 @@ def label(text):
         ("kill one cart pod", "inject, service: cart, fault: pod-kill, pods: 1"),
         ("restart cart's pods", "restart, service: cart"),
         ("deploy v2.8.1 of checkout", "set-image, service: checkout, image: v2.8.1"),
-        ("roll back cart to 2.13.4", "set-image, service: cart, image: 2.13.4"),
+        ("roll back cart to 2.13.4", "set-image, service: cart, image: 2.13.4, back: true"),
         ("roll back cart to 13", "rollback, service: cart, revision: 13"),
         ("roll back cart, 2.13.4 is broken", "rollback, service: cart"),
         ("购物车升级到2.8.1-RC2。", "set-image, service: cart, image: 2.8.1-RC2"),
@@ -126,7 +126,10 @@ def test_it_is_no_plan(read, text):
             "set GREETING to hello world on cart",
             ["set-variable, service: cart, variable: GREETING, value: hello world"],
         ),
-        ("roll back cart to v12", ["set-image, service: cart, image: v12", "rollback, service: cart, revision: 12"]),
+        (
+            "roll back cart to v12",
+            ["set-image, service: cart, image: v12, back: true", "rollback, service: cart, revision: 12"],
+        ),
         ("set cart's hpa to 20", ["set-autoscaler, service: cart, max_replicas: 20"]),
     ],
 )

@@ -182,3 +182,10 @@ def test_the_other_repairs_of_a_template_widen_no_allow_and_pass_no_deny_or_free
     bot.set_policy("rules.csv", RULES)
     bot.set_policy("freezes.yaml", "- {name: always, from: 2000-01-01 00:00, until: 2100-01-01 00:00, envs: staging}")
     assert "The freeze" in text_of(api_calls.ask(bot, who=DEVELOPER, **fields))
+
+
+@pytest.mark.parametrize("text", ["roll back cart to v7.0", "回滚 cart 到 v7.0"])
+def test_a_rollback_to_a_tag_that_never_ran_offers_those_that_did(released, text):
+    asking = released.say(text)
+    assert (asking.state, "v7.0" in asking.text) == ("asking", True)
+    assert IMAGE in released.tap(asking, "choose").text
