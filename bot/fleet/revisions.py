@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from bot.fleet.lookup import Target
 from bot.model.base import Json
-from bot.model.kube import TEMPLATE, KubeObject, dig, with_fields
-from bot.model.plan import DRILL_ANNOTATION, UNDO_ANNOTATION_PREFIX, notes_on
+from bot.model.kube import TEMPLATE, FieldPath, KubeObject, dig, with_fields
+from bot.model.plan import DRILL_ANNOTATION, UNDO_ANNOTATION_PREFIX, FieldChange, notes_on
 from bot.model.workload import Workload, version_of
 
 
@@ -18,8 +18,8 @@ class Revision:
     former_numbers: tuple[int, ...]
     """Its earlier numbers: a template that is rolled back to gets a new one."""
     created: str
-    undone: Json | None = None
-    """If a temporary change was in force while it ran, its version without that change."""
+    temporary: tuple[FieldChange, ...] = ()
+    """The changes in its template that were made for a time."""
 
     @property
     def of_a_drill(self) -> bool:
@@ -28,6 +28,16 @@ class Revision:
     @property
     def version(self) -> Json:
         return version_of(self.template)
+
+    @property
+    def undone(self) -> Json:
+        """Its version without its temporary changes."""
+        return version_of(with_fields(self.template, {_in_template(each): each.restore for each in self.temporary}))
+
+    def has_ended(self, revisions: "list[Revision]") -> bool:
+        """Whether it has a temporary value that a later revision has put back."""
+        later = [each.template for each in revisions if each.number > self.number]
+        return any(dig(each, *_in_template(change)) == change.restore for change in self.temporary for each in later)
 
     def was_brought_back(self, earlier: "Revision | None") -> bool:
         """Whether it had run before, given the revision before it. If so, `created` is of its first rollout."""
@@ -41,18 +51,20 @@ def revisions_of(target: Target) -> list[Revision]:
     return sorted((_revision(workload, each) for each in owned), key=lambda revision: revision.number, reverse=True)
 
 
+def current_revision(target: Target) -> int | None:
+    return next((revision.number for revision in revisions_of(target)), None)
+
+
 def other_versions(workload: Workload, revisions: list[Revision]) -> list[Revision]:
     """The revisions that a rollback may go to: not a drill's, and not the current version under another restart.
 
-    They are in the order in which they are preferred: newest first, and last those of a temporary change that ended.
+    They are in the order in which they are preferred: newest first, and last those that differ from another only by
+    a temporary change that has ended.
     """
     current = version_of(workload.template)
     others = [revision for revision in revisions if revision.version != current and not revision.of_a_drill]
-    return sorted(others, key=lambda revision: _has_ended(revision, revisions))
-
-
-def _has_ended(temporary: Revision, revisions: list[Revision]) -> bool:
-    return any(each.number > temporary.number and each.version == temporary.undone for each in revisions)
+    versions = [revision.version for revision in revisions]
+    return sorted(others, key=lambda revision: revision.has_ended(revisions) and revision.undone in versions)
 
 
 def safe_way_back(workload: Workload, revisions: list[Revision]) -> int | None:
@@ -94,20 +106,18 @@ def _revision(workload: Workload, stored: KubeObject) -> Revision:
         template=template,
         former_numbers=tuple(int(number) for number in former if number.isdigit()),
         created=stored["metadata", "creationTimestamp"],
-        undone=_undone(stored, template),
+        temporary=_temporary(stored, template),
     )
 
 
-def _undone(stored: KubeObject, template: Json) -> Json | None:
-    """Apply the undo notes that the controller has copied from the workload onto the revision."""
-    body = {"spec": {"template": template}}
-    noted = [
-        change
-        for key, note in notes_on(stored).items()
-        if key.startswith(UNDO_ANNOTATION_PREFIX)
-        for change in note.changes
-    ]
-    restored = {
-        each.path: each.restore for each in noted if each.after is not None and dig(body, *each.path) == each.after
-    }
-    return version_of(dig(with_fields(body, restored), *TEMPLATE)) if restored else None
+def _temporary(stored: KubeObject, template: Json) -> tuple[FieldChange, ...]:
+    """Read the undo notes that the controller has copied from the workload onto the revision."""
+    notes = [note for key, note in notes_on(stored).items() if key.startswith(UNDO_ANNOTATION_PREFIX)]
+    changes = [change for note in notes for change in note.changes if change.path[: len(TEMPLATE)] == TEMPLATE]
+    return tuple(
+        each for each in changes if each.after is not None and dig(template, *_in_template(each)) == each.after
+    )
+
+
+def _in_template(change: FieldChange) -> FieldPath:
+    return change.path[len(TEMPLATE) :]

@@ -40,7 +40,10 @@ class Rollback(Operation):
         workload = require_rolling(target)
         revisions, current = revisions_of(target), version_of(workload.template)
         wanted = _wanted_revision(self.revision, workload, revisions)
-        was_left = was_rolled_away_from(wanted, current, revisions)
+        notices = {
+            "warn.rolled_away": was_rolled_away_from(wanted, current, revisions),
+            "warn.ended_change": wanted.has_ended(revisions),
+        }
         return plan_rollout(
             self.name,
             target,
@@ -50,7 +53,7 @@ class Rollback(Operation):
             undo=say("undo.rollback", revision=revisions[0].number),
             kubectl=f"rollout undo {workload.kubectl_name} --to-revision={wanted.number}",
             details=[*_differences(current, wanted.version), say("detail.config_stays")],
-            warnings=[say("warn.rolled_away", revision=wanted.number)] if was_left else [],
+            warnings=[say(key, revision=wanted.number) for key, applies in notices.items() if applies],
             back_to=wanted,
         ).but(left_revision=revisions[0].number)
 

@@ -8,7 +8,7 @@ import pytest
 from tests.execution.test_releases import recover_by_force
 from tests.support.api_calls import ask, container_of, decide, finish, release, tap, text_of, undo
 from tests.support.manifests import notes_on, revision_of
-from tests.support.sandbox import deployment
+from tests.support.sandbox import IMAGE, NEXT_IMAGE, deployment
 
 ENV = [
     {"name": "POOL_SIZE", "value": "10"},
@@ -158,3 +158,14 @@ def test_a_temporary_value_that_breaks_a_statefulset_is_undone_at_once_with_its_
     failed = decide(bot, set_variable(bot, value="0", duration_s=3600), "confirm")
     assert (failed.state, value_of(bot, kind="StatefulSet")) == ("failed", "10"), text_of(failed)
     assert bot.sandbox.get("StatefulSet", "cart")["status"]["readyReplicas"] == 1
+
+
+@pytest.mark.parametrize("way_back", ["roll back cart", "deploy v1 of cart", "undo E2"])
+def test_a_rollback_does_not_bring_back_a_value_that_ended_after_a_release(cart, way_back):
+    holding = decide(cart, set_variable(cart, duration_s=600), "confirm")
+    decide(cart, ask(cart, "set-image", image=NEXT_IMAGE), "confirm")
+    cart.sandbox.sleep(600)
+    finish(cart, holding)
+    cart.run(way_back)
+    assert (container_of(cart)["image"], value_of(cart)) == (IMAGE, "10")
+    assert "brings it back for good" in cart.say("roll back cart to revision 2").text

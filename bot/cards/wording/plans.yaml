@@ -24,6 +24,7 @@ warn.quota: ["Quota {quota} has room for {room:more pod|more pods}, not {added}.
 warn.not_from: ["You said from {said}, but it has {now}. Is this the right service and place?", "你说的是从 {said} 个开始，但现在是 {now} 个。请核对服务和环境。"]
 warn.budget: ["Removes {removed:pod|pods}, where disruption budget {budget} allows {allows}.", "将减少 {removed} 个 Pod，而 PDB {budget} 只允许 {allows} 个。"]
 warn.rolled_away: ["Revision {revision} is the version that was rolled away from. This brings it back.", "版本 {revision} 正是之前被回滚掉的版本，此操作会让它重新上线。"]
+warn.ended_change: ["Revision {revision} has a temporary change that has ended. This brings it back for good.", "版本 {revision} 含有一项已结束的临时变更，此操作会让它永久生效。"]
 warn.all_down: ["Now {readiness} ready. The rollout strategy may take every pod down at once.", "当前 {readiness} 就绪。按其发布策略，所有 Pod 可能同时停止。"]
 warn.evicts: ["Also evicts {pod}: it is not ready, and its StatefulSet would wait for it without end.", "同时驱逐 {pod}：它未就绪，StatefulSet 会一直等它。"]
 warn.delete_pod: ["{pod} is not ready and will hold this up, and Muster may not evict it. After confirming, run: kubectl -n {namespace} delete pod {pod}", "{pod} 未就绪，会卡住发布，而 Muster 无法驱逐它。确认后请执行：kubectl -n {namespace} delete pod {pod}"]
