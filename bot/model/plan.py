@@ -397,7 +397,7 @@ class Plan(Frozen):
     revision: int | None = None
     """The revision that a rollback goes to."""
     left_revision: int | None = None
-    """The revision that it leaves."""
+    """The revision that a rollback, or a change to a container, leaves."""
     radius: Radius | None = None
     reach: tuple[Reach, ...] = ()
     watch: Watch | None = None
@@ -406,6 +406,8 @@ class Plan(Frozen):
     neighbours: tuple[str, ...] = ()
     """The workloads on the node, for a drain or a fault on one. Otherwise those that share what it changes."""
     overlapping: tuple[int, ...] = ()
+    earlier_runs: tuple[int, ...] = ()
+    """For a run of a job, the numbers of the tasks that had run it when the card was made."""
     incidents: tuple[str, ...] = ()
     """The incidents that are open on what a drill would hit."""
     second_person: Phrase | None = None

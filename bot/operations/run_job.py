@@ -12,9 +12,11 @@ from bot.model.kube import TEMPLATE, KubeObject
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Completed, Create, Fact, Plan
 from bot.operations.operation import Operation, Planning, Remedy
+from bot.store.database import Transaction
 
 JOB_TEMPLATE = ("spec", "jobTemplate")
 LONGEST_NAME = 63
+RECENT_TASKS = 20
 # These tie pods to the Job that made them.
 _OF_ONE_RUN = ("controller-uid", "job-name", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-name")
 
@@ -39,6 +41,8 @@ class RunJob(Operation):
         metadata, spec = _scheduled_run(batch) if is_cron else _copy(batch)
         body = {"apiVersion": "batch/v1", "kind": "Job", "metadata": metadata | {"name": job.name}, "spec": spec}
         kubectl = f"kubectl -n {job.namespace} create job {job.name} --from={batch.kubectl_name}"
+        with planning.store.read() as tx:
+            earlier_runs = tasks_that_ran(tx, batch.uid)
         return Plan(
             action=self.name,
             place=target.place,
@@ -46,12 +50,19 @@ class RunJob(Operation):
             steps=(Create(target=job, body=body),),
             checks=(Completed(job=job),),
             premises=(Fact.of(batch, JOB_TEMPLATE if is_cron else TEMPLATE),),
+            earlier_runs=earlier_runs,
             headline=say("run_job.now", name=batch.name) if is_cron else say("run_job.again", name=batch.name),
             undo=say("undo.run_job"),
             details=(say("detail.creates_job", job=job.name, image=batch.main_container.spec["image"]),),
             warnings=tuple(_warnings(batch, jobs)),
             kubectl=(kubectl,) if is_cron else (),
         )
+
+
+def tasks_that_ran(tx: Transaction, uid: str) -> tuple[int, ...]:
+    """The numbers of the latest tasks that have started a run of this job."""
+    begun = tx.tasks.begun_on(uid, RECENT_TASKS)
+    return tuple(task.number for task in begun if task.plan and task.plan.action == RunJob.name)
 
 
 def _scheduled_run(cron_job: Batch) -> tuple[Json, Json]:

@@ -7,6 +7,7 @@ from pydantic import JsonValue
 from sqlalchemy import ClauseElement, ColumnElement, bindparam, false, insert, or_, select, update
 
 from bot.model.errors import Refusal
+from bot.model.kube import dig
 from bot.model.phrase import Bilingual, say
 from bot.model.plan import Plan
 from bot.model.states import ACTIVE, State
@@ -158,11 +159,13 @@ def without_templates(plan: Plan) -> Plan:
 
 
 def erased(node: JsonValue) -> JsonValue:
-    """The stored form of a plan, in which each fact and field change keeps only its plain values."""
+    """A stored plan, in which each fact and field change keeps only its plain values, and a Job no body."""
     if isinstance(node, list):
         return [erased(item) for item in node]
     if not isinstance(node, dict):
         return node
+    if node.get("do") == "create" and dig(node, "target", "kind") == "Job":
+        return node | {"body": {}}
     copied = ("value", "before", "after", "restore") if "path" in node else ("left_behind",)
     return {
         key: None if key in copied and isinstance(value, dict | list) else erased(value) for key, value in node.items()

@@ -91,9 +91,10 @@ def _why_forbidden(ctx: TaskContext, tx: Transaction, task: Task) -> Phrase | No
 
 
 def _changed_since_planning(ctx: TaskContext, tx: Transaction, task: Task, plan: Plan) -> Phrase | None:
-    """Another drill, a temporary scale or an incident that has begun since the plan was made."""
+    """Another drill or run, a temporary scale or an incident that has begun since the plan was made."""
     return (
         conflicts.new_overlap(tx, task, plan)
+        or conflicts.new_run(tx, plan)
         or conflicts.changed_holder(tx, task, plan)
         or next(filter(None, (extension.news_since(tx, plan) for extension in ctx.extensions)), None)
     )

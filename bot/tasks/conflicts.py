@@ -9,6 +9,7 @@ from bot.model.states import ACTIVE, Reason
 from bot.model.task import Task
 from bot.operations import OPERATIONS
 from bot.operations.inject import Inject
+from bot.operations.run_job import RunJob, tasks_that_ran
 from bot.store.database import Transaction
 from bot.store.locks import SHARED
 from bot.tasks import audit, save
@@ -56,6 +57,14 @@ def new_overlap(tx: Transaction, task: Task, plan: Plan) -> Phrase | None:
         if unseen and other.plan and other.plan.overlaps(plan.workload, plan.nodes, plan.reach):
             return say("moved.overlap", task=other.id)
     return None
+
+
+def new_run(tx: Transaction, plan: Plan) -> Phrase | None:
+    """Name a task that has run the same job since the plan was made. A run that has ended leaves no premise moved."""
+    if plan.action != RunJob.name:
+        return None
+    unseen = [number for number in tasks_that_ran(tx, plan.workload.uid) if number not in plan.earlier_runs]
+    return say("moved.run", task=f"E{unseen[0]}") if unseen else None
 
 
 def changed_holder(tx: Transaction, task: Task, plan: Plan) -> Phrase | None:

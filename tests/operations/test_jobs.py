@@ -171,3 +171,24 @@ def test_what_cannot_be_done_is_refused(shop, action, service, said):
 def test_a_deny_of_the_nearest_right_stops_it(shop, action, old):
     shop.set_policy("rules.csv", f"p, *, *, *, *, *, *, allow\np, role:developer, *, *, *, *, {old}, deny")
     assert order(shop, DEVELOPER, action=action).state == "refused"
+
+
+def test_a_card_from_before_a_colleagues_run_starts_no_second_one(shop):
+    first, second = order(shop), order(shop)
+    shop.tap(first, "confirm")
+    succeed(shop)
+    shop.reaches(first, "done")
+    again = shop.tap(second, "confirm")
+    assert (again.state, "E1 has run it" in again.text, len(runs(shop))) == ("planned", True, 1)
+    shop.tap(again, "confirm")
+    assert len(runs(shop)) == 2
+
+
+def test_a_task_that_has_ended_keeps_no_copy_of_the_job(practice_bot):
+    add_cron_job(practice_bot.sandbox, "settlement", script="settle --partner acme")
+    card = practice_bot.tap(order(practice_bot), "confirm")
+    succeed(practice_bot)
+    practice_bot.reaches(card, "done")
+    practice_bot.wait(15)
+    with practice_bot.app.store.read() as tx:
+        assert "acme" not in tx.tasks.get(1).model_dump_json()

@@ -36,3 +36,4 @@ refuse.run_active: ["Job {job} is still running, and {name} allows one run at a 
 refuse.not_a_cron_job: ["{name} is a Job, and has no schedule.", "{name} 是 Job，没有定时调度。"]
 refuse.suspended: ["{name} is suspended already.", "{name} 已处于暂停状态。"]
 refuse.not_suspended: ["{name} is not suspended.", "{name} 没有暂停。"]
+moved.run: ["{task} has run it meanwhile.", "{task} 在此期间已经运行过它。"]
