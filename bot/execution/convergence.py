@@ -81,7 +81,8 @@ def renewed(run: Run, check: Renewed) -> CheckResult:
     workload = Workload.of(found)
     pods = run.pods_of(workload)
     old = next((pod for pod in pods if pod.uid == check.pod.uid), None)
-    new = [pod for pod in pods if pod.uid not in check.earlier and not pod.terminating]
+    since_the_tap = [pod for pod in pods if pod.created_at >= int(run.progress.started_at)]
+    new = [pod for pod in since_the_tap if pod.uid not in check.earlier and not pod.terminating]
     ready = sum(pod.ready for pod in pods)
     readiness = f"{ready}/{workload.desired}"
     figures = say("reading.ready", readiness=readiness)

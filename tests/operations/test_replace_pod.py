@@ -163,3 +163,17 @@ def test_it_finishes_the_stuck_rollback_of_a_stateful_set(real_bot):
     assert "The rollout then goes on" in card.text
     assert "2/2 ready" in bot.reaches(bot.tap(card, "confirm"), "done").text
     assert image() == IMAGE
+
+
+def test_a_pod_that_came_between_the_card_and_the_tap_is_not_taken_for_the_replacement(practice_bot):
+    bot = practice_bot
+    bot.sandbox.deploy("cart", replicas=3)
+    victim, other, _ = sorted(names(bot))
+    card = replace(bot, victim)
+    bot.sandbox.delete("Pod", other)
+    bot.sandbox.settle("cart")
+    bot.sandbox.sleep(5)
+    before = names(bot)
+    done = bot.reaches(bot.tap(card, "confirm"), "done")
+    (new,) = names(bot) - before
+    assert f"{new} is ready in its place · 3/3 ready" in done.text
