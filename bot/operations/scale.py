@@ -148,9 +148,10 @@ def _bounds(autoscaler: Held, resize: Resize, temporary: bool) -> dict[FieldPath
     lowest, highest = autoscaler.baseline(MINIMUM), autoscaler.baseline(MAXIMUM)
     if not resize.after:
         return {MINIMUM: lowest, MAXIMUM: highest}
+    # A bound that was raised for a time stays up for a time, and never for good.
     if resize.after >= resize.before:
-        return {MINIMUM: resize.after, MAXIMUM: max(highest, resize.after)}
-    # A floor that was raised for a time stays up for a time, and never for good.
+        ceiling = max(highest, autoscaler.live[MAXIMUM]) if temporary else highest
+        return {MINIMUM: resize.after, MAXIMUM: max(ceiling, resize.after)}
     return {MINIMUM: min(autoscaler.live[MINIMUM] if temporary else lowest, resize.after), MAXIMUM: resize.after}
 
 

@@ -70,6 +70,14 @@ def test_a_scale_takes_over_from_it(shop):
     assert (shop.now_showing(first).state, bounds(shop)) == ("done", (2, 5))
 
 
+def test_a_temporary_scale_up_keeps_the_ceiling_that_was_raised_for_a_time(shop):
+    carry_out(shop, "holding", max_replicas=20, duration_s=300)
+    shop.run("scale cart to 4 for 60s", until="holding")
+    assert bounds(shop) == (4, 20)
+    shop.wait(70)
+    assert bounds(shop) == (2, 5)
+
+
 @pytest.mark.parametrize(
     ("fields", "state", "said"),
     [
