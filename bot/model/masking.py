@@ -16,6 +16,20 @@ _HARMLESS_ENDINGS = {
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _SETTING = re.compile(r"""(?<![\w./-])([\w.-]{1,100}+)["']?[ \t]*+[:=][ \t]*+("[^"\n]*+"|[^\s{\[][^\n]*+)""")
 _LONG_WORD = re.compile(r"[A-Za-z0-9+]{20,}+[A-Za-z0-9+/=_-]*+")
+_NEW_VALUE = re.compile(
+    r"(?<![\w.-])([A-Z][A-Z0-9_]{2,100}+)(?: (?:on|of|in|for) [\w.-]{1,100}+)?"
+    r"""(?: to | ?= ?| ?(?:的值)?[改换设置调整修更新]{1,2}[成为到] ?)("[^"\n]*+"|'[^'\n]*+'|[!-~]++)""",
+    re.ASCII,
+)
+
+
+def masked_variables(sentence: str) -> str:
+    """Mask the value that a sentence gives to a variable whose name sounds secret, as in "set SENTRY_DSN to …"."""
+
+    def masked(found: re.Match[str]) -> str:
+        return sentence[found.start() : found.start(2)] + MASK if _sounds_secret(found[1]) else found[0]
+
+    return _NEW_VALUE.sub(masked, sentence)
 
 
 def masked_setting(name: str, value: str) -> str:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from bot.model.card import Card
 from bot.model.chat import Memo, Posted, TapResult
 from bot.model.errors import StoreUnavailable
-from bot.model.masking import masked_setting
+from bot.model.masking import masked_setting, masked_variables
 from bot.model.message import MAX_TEXT_LENGTH, Message, Tap
 from bot.model.redaction import one_line, redact
 from bot.model.staff import Person
@@ -120,9 +120,9 @@ def redacted(message: Message) -> Message:
 def _redacted_text(text: str) -> str:
     """Mask the secrets. A text that is too long stays too long, so that it is refused and not read in part."""
     if len(text) <= MAX_TEXT_LENGTH:
-        return redact(text)
+        return masked_variables(redact(text))
     # Without the word that the cut falls in: half a secret may no longer look like one.
-    return redact(text[:MAX_TEXT_LENGTH].rstrip(_WORD_CHARACTERS)).ljust(MAX_TEXT_LENGTH + 1)
+    return _redacted_text(text[:MAX_TEXT_LENGTH].rstrip(_WORD_CHARACTERS)).ljust(MAX_TEXT_LENGTH + 1)
 
 
 def is_urgent(ctx: TaskContext, message: Message) -> bool:

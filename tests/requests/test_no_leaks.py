@@ -45,6 +45,22 @@ def test_a_request_is_still_read_when_its_reason_is_masked(bot, text):
     assert bot.audit(kind="request")[-1]["text"] == text.replace("13800138000", "[redacted]")
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "set SIGNING_SALT to {} on payment-gateway",
+        "set payment-gateway's DB_PASS to {}",
+        "set SIGNING_SALT on payment-gateway to {}",
+        "把支付网关的SIGNING_SALT设置为 {}",
+        "set SENTRY_DSN={} on payment-gateway",
+        "把 payment-gateway 的 COOKIE_KEY 改成{}",
+    ],
+)
+def test_as_the_new_value_of_a_variable_whose_name_sounds_secret(bot, text):
+    assert bot.say(text.format(SECRET)).state != "planned"
+    require_masked(bot)
+
+
 def test_where_a_message_that_is_too_long_is_cut(bot):
     head = f"token=a redis://:{SECRET}"
     assert "4000" in bot.say(f"{head:x>{MAX_TEXT_LENGTH + 1}}@cache").text.replace(",", "")
