@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from bot.fleet.lookup import Target
-from bot.fleet.revisions import revisions_of
+from bot.fleet.revisions import current_revision
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
 from bot.model.kube import TEMPLATE, FieldPath
@@ -86,7 +86,7 @@ def plan_field(
         hold_s=hold_s,
         recovery_checks=recovery if hold_s else (),
         takes_over=earlier.number if earlier else None,
-        left_revision=next((revision.number for revision in revisions_of(target)), None),
+        left_revision=current_revision(target),
     )
 
 

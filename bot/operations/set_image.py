@@ -10,7 +10,7 @@ from typing import Annotated
 from pydantic import Field
 
 from bot.fleet.lookup import Target
-from bot.fleet.revisions import Revision, other_versions, revisions_of
+from bot.fleet.revisions import Revision, current_revision, other_versions, revisions_of
 from bot.model.action import InWordsOnly, Name
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
@@ -73,7 +73,7 @@ class SetImage(Operation):
             undo=say("undo.set_image", before=before),
             kubectl=f"set image {workload.kubectl_name} {container}={after}",
             warnings=[say("warn.new_image")],
-        )
+        ).but(left_revision=current_revision(target))
 
     def way_back(self, plan: Plan) -> Intent | None:
         container, _, image = field_of(plan)

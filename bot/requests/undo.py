@@ -4,6 +4,7 @@ from bot.model.action import PLACE
 from bot.model.errors import Refusal
 from bot.model.kinds import WORKLOAD_KINDS
 from bot.model.phrase import say
+from bot.model.plan import Plan, field_changes
 from bot.model.task import Task, task_number
 from bot.nlu.reading import Reading
 from bot.operations import OPERATIONS
@@ -60,10 +61,24 @@ def plan_undo(ctx: TaskContext, earlier: Task, speaker: Speaker) -> Task:
     with ctx.store.read() as tx:
         latest = tx.tasks.begun_on(plan.workload.uid, RECENT_TASKS)
     since = ", ".join(task.id for task in latest if task.number > earlier.number and has_lasting_change(task))
-    # Planned afresh and with another's changes in between, it is for a person to read, and never for `--yes`.
-    task = propose.new_task(ctx, intent.but(inexact=bool(since)), speaker)
-    task.note = (
-        say("note.undoes_despite", task=earlier.id, later=since) if since else say("note.undoes", task=earlier.id)
-    )
+    task = propose.new_task(ctx, intent, speaker)
     propose.draft(ctx, task, speaker.person)
+    is_overtaken = task.plan is not None and _overwrites_a_later_change(task.plan, plan)
+    # With another's changes in between, it is for a person to read, and never for `--yes`.
+    task.intent = task.intent.but(inexact=bool(since) or is_overtaken)
+    note = "note.undoes_despite" if since else "note.undoes_overtaken" if is_overtaken else "note.undoes"
+    task.note = say(note, task=earlier.id, later=since)
     return task
+
+
+def _overwrites_a_later_change(way_back: Plan, earlier: Plan) -> bool:
+    """Whether the way back finds other values than the earlier plan wrote, or leaves a later revision than it made."""
+    if way_back.revision and way_back.left_revision and earlier.left_revision:
+        return way_back.left_revision > earlier.left_revision + 1
+    # A task that has ended no longer has its lists and maps.
+    written = {(ref, change.path): change for ref, change in field_changes(earlier.steps) if change.after is not None}
+    return any(
+        not written[ref, change.path].holds(change.before)
+        for ref, change in field_changes(way_back.steps)
+        if (ref, change.path) in written
+    )

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.api_calls import ask, container_of, decide, release, text_of, undo
 from tests.support.manifests import image_of, set_image
 from tests.support.rig import VIEWER
 from tests.support.sandbox import IMAGE, NEXT_IMAGE
@@ -64,3 +65,19 @@ def test_the_last_change_of_a_kind_needs_no_number(chat):
     chat.run("roll back cart")
     chat.run("scale cart to 4")
     assert "用于撤销 E1" in chat.say("撤销刚才的回滚").text
+
+
+def test_a_change_made_outside_muster_since_is_named_and_keeps_yes_from_confirming(chat):
+    done = decide(chat, ask(chat, "scale", replicas=4), "confirm")
+    assert undo(chat, done).exact
+    chat.sandbox.patch("Deployment", "cart", {"spec": {"replicas": 9}})
+    planned = undo(chat, done)
+    assert (planned.exact, "has changed since" in text_of(planned)) == (False, True)
+
+
+def test_so_is_a_release_that_the_way_back_would_roll_back_too(chat):
+    done = decide(chat, ask(chat, "set-image", image=NEXT_IMAGE), "confirm")
+    assert undo(chat, done).exact
+    release(chat, [container_of(chat) | {"env": [{"name": "NEW", "value": "1"}]}])
+    planned = undo(chat, done)
+    assert (planned.exact, "has changed since" in text_of(planned)) == (False, True)

@@ -8,6 +8,7 @@ follow_up.unwell: ["Diagnosed again: {service} is not seen to be healthy: {what}
 follow_up.judged: ["Remembered in {incident}: {result}.", "已记入 {incident}：{result}。"]
 note.undoes: ["This undoes {task}.", "用于撤销 {task}。"]
 note.undoes_despite: ["This undoes {task}. Since then {later} changed it too.", "用于撤销 {task}。此后 {later} 也做过变更。"]
+note.undoes_overtaken: ["This undoes {task}. What it set has changed since, and that change would go too.", "用于撤销 {task}。它设置的内容此后又被改过，那次改动也会被覆盖。"]
 undo.nothing_recent: ["No such change was made in this channel in the last day. Name its task, as in “undo E7”.", 最近一天本会话里没有这样的变更。请带上任务编号，例如“撤销 E7”。]
 undo.nothing_left: ["{task} left nothing to undo.", "{task} 没有留下需要撤销的变更。"]
 undo.not_finished: ["{task} has not finished. Undo it once it has.", "{task} 还没有结束，请在结束后再撤销。"]
