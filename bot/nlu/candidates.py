@@ -20,7 +20,7 @@ from bot.nlu.quantities import resource_of, roles_of
 from bot.nlu.repairs import REPAIRS, drill_or_repair, is_founded, is_of
 from bot.nlu.scorer import Part, Scorer
 from bot.nlu.sentence import NAMES, PADDING, QUANTITIES, SETTINGS, TARGETS, Sentence, Span, kinds
-from bot.nlu.terms import side_of, terms_of
+from bot.nlu.terms import is_aimed_at, side_of, terms_of
 from bot.nlu.text import key_of
 
 MOST_VALUES = 10
@@ -156,6 +156,8 @@ class Search:
             lacks = topic.lacking(slots) if topic else lacking(slots)
             # With no word for the change, only a whole request of its own is worth a guess.
             is_far_fetched = cue.frame is None and cue.action in CHANGES and bool(lacks or self.previous)
+            left = (role.span for role in taken if role.slot is None and role.span.clause == cue.span.clause)
+            is_far_fetched |= any(span.kind == "tag" and is_aimed_at(span, self.sentence) for span in left)
             is_far_fetched |= cue.action != "amend" and not is_founded(slots, self.sentence, cue.span, self.catalogue)
             if self.is_coherent(slots) and not (is_far_fetched or self._overlooks(lacks, cue, taken)):
                 used = {role.span for role in taken if role.slot}
@@ -225,7 +227,11 @@ class Search:
         is_said = bool(self.previous) or clause.has("to")
         if role in ("least", "most"):
             amended_sides = [side for side, slot in _SIDES.items() if slot in (self.previous or ())]
-            return [role] != ([side] if (side := side_of(span, sentence)) else amended_sides)
+            is_a_size = clause.has("doubt") or sentence.after(span).can_be("most", "least")  # "scale to at least 5"
+            is_a_size &= not (sentence.may_have("autoscaler") or self.previous)
+            return is_a_size or [role] != ([side] if (side := side_of(span, sentence)) else amended_sides)
+        if role == "tag" and clause.has("rollback", "undo") and not is_aimed_at(span, sentence):
+            return True
         if role in ("literal", "tag") and not span.can_be("revision"):
             is_bare = role == "literal" and not (span.can_be("literal", "replacement") or self.previous)
             return is_bare or span.can_be("loose") or lead == "from"

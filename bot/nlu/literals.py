@@ -50,7 +50,7 @@ _VALUE = re.compile(
 _NEXT_WORD = re.compile(r" ([!-~]{0,99}[^\x00- ,.;:!?)\x7f-\U0010ffff])| ?(?:[毫分]?秒|分钟|小时|[万千百兆天])")
 _AFTER_A_VALUE = re.compile(
     "on|in|for|at|of|to|and|but|so|then|because|since|until|please|pls|plz|thanks|thx|now|asap|instead|temporarily"
-    r"|no|sorry|-|-n|-c|--[\w=-]+|\(.*|[A-Z_]+=.*"
+    r"|no|sorry|-|-n|-c|--[\w=-]+|\(.*|[a-z_]+=.*"
 )
 _AN_ANSWER = re.compile(r"(?i:(?:no|nope|sorry|actually|不对|不)[ ,，]*)?(?P<lead>(?i:make it|use|try|set it to|"
                         r"change it to) |[改换设调][成为到] ?|用 ?)?")  # fmt: skip
@@ -128,7 +128,9 @@ def _assigned(text: str, position: int, kind: str, vocabulary: Vocabulary) -> Sp
     value, end = match[match.lastgroup or 0], match.end()
     if match["word"]:
         while (word := _NEXT_WORD.match(text, end)) and end - match.end() < 60:
-            if word[1] and (_AFTER_A_VALUE.fullmatch(word[1]) or vocabulary.meanings(key_of(word[1])).keys() & NAMES):
+            if word[1] and (
+                _AFTER_A_VALUE.fullmatch(word[1].lower()) or vocabulary.meanings(key_of(word[1])).keys() & NAMES
+            ):
                 break
             end = word.end()
         value = text[match.start() : end]

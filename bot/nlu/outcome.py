@@ -181,7 +181,8 @@ def _may_be_offered(ranking: Ranking, option: Option) -> bool:
     if is_unknown and not (ranking.previous or option.candidate.topic):
         return False  # no known word asks for it, so any other reading would do as well
     if option.candidate.action == "recover" and not option.frames:
-        return sentence.may_have(*STOPPING, "drill", "fault", "node") and not sentence.has("past")
+        is_about_one = sentence.may_have("drill", "fault", "node") and not sentence.has("inject")
+        return (is_about_one or sentence.may_have(*STOPPING)) and not sentence.has("past")
     if any(role.slot and role.span.can_be("denied") for role in option.candidate.roles):
         return False
     # "Give cart more memory" asks for a repair.

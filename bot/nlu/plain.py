@@ -17,6 +17,8 @@ def is_plain(sentence: Sentence, candidate: Candidate) -> bool:
         return False
     used = {cue.span, *(role.span for role in candidate.roles if role.slot)}
     used.update(span for span in sentence.clauses[cue.span.clause].spans if is_of(candidate.action, span))
+    for former in (span for span in sentence.of_kind("tag", "size") if sentence.before(span).kind == "from"):
+        used |= {former, sentence.before(former)}
     rests = [Words([span for span in clause.spans if span not in used]) for clause in sentence.clauses]
     if cue.action == "amend":  # "make it 3"
         return (
@@ -26,6 +28,8 @@ def is_plain(sentence: Sentence, candidate: Candidate) -> bool:
         return False
     if candidate.action == "replace-pod" and "pod" not in candidate.slots:
         return False  # "restart the cart pod" may be about all of them
+    if any(role.is_a_guess and role.span.kind == "tag" for role in candidate.roles):
+        return False  # v12 may be a tag or a revision
     others = (rest for index, rest in enumerate(rests) if index != cue.span.clause)
     return rests[cue.span.clause].kinds <= _LINKS and all(rest.kinds <= _LINKS or _is_a_reason(rest) for rest in others)
 

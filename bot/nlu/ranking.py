@@ -49,7 +49,17 @@ class Ranking:
             elif candidate.probability > _NEGLIGIBLE or len(merged) < _FEWEST_OPTIONS:
                 merged[key] = Option(candidate, candidate.probability, self.veto(candidate), frames)
         options = sorted(merged.values(), key=lambda option: -option.probability)
+        if whole := [option for option in options if self._is_all_that_is_said(option.candidate)]:
+            return [replace(whole[0], probability=1)]
         return self._of_a_plain_order([option for option in options if option.candidate.cue]) or options
+
+    def _is_all_that_is_said(self, candidate: Candidate) -> bool:
+        """Whether the message is only a finer question and its slot, as in "why can't it reach inventory"."""
+        topic = candidate.topic
+        rest = (span for span in self.sentence.spans if topic and span not in topic.spans)
+        return bool(topic and topic.in_slots and self.sentence.has("diagnose")) and all(
+            span.kind in ("diagnose", "not", "mark") for span in rest
+        )
 
     def _of_a_plain_order(self, requests: list[Option]) -> list[Option]:
         """If the best request has no word to spare, the scorer only chooses among the ways to read it."""

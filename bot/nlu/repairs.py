@@ -52,7 +52,7 @@ class SaySetImage(Repair, SetImage):
         Frame(f"{_SETTING}|back|run tag", "购物车的镜像换成 2.13.4"),
         Frame("deploying|rollback decimal", "upgrade redis-cache to 7.2"),
         Frame("to|request|resetting tag", "cart -> v2.8.1"),
-        Frame("tag", "cart v2.8.1", alone=True),
+        Frame("tag", "cart image v2.8.1", alone=True),
     )
     quantities = {"image": "tag"}
     terms = {"container": "container"}

@@ -7,6 +7,7 @@ from bot.nlu.frames import SPOKEN
 from bot.nlu.numerals import value_of
 from bot.nlu.patterns import UNIT
 from bot.nlu.reading import Reading
+from bot.nlu.repairs import REPAIRS
 from bot.nlu.sentence import NAMES, NOTHING, PADDING, QUANTITIES, STOPPING, TARGETS, Sentence, Span, Words
 from bot.nlu.text import fold
 
@@ -82,11 +83,22 @@ def _index(match: re.Match[str]) -> int:
     return int(value_of(match["numeral"])) - 1 if match["numeral"] else _ORDINALS.index(match["word"])
 
 
+def _is_a_value_of(word: Span, choice: Reading, terms: dict[str, str]) -> bool:
+    """As 上限, `max`, `envoy` and the end of a pod's name are."""
+    values = choice.values
+    if word.can_be("most", "least") and choice.action == "set-autoscaler":
+        return ("max_replicas" if word.can_be("most") else "min_replicas") in values
+    is_a_term = any(word.meanings.get(kind) == values[slot] for slot, kind in terms.items() if slot in values)
+    return is_a_term or word.text in values.values() or f"-{choice.pod}".endswith(f"-{word.text.lower()}")
+
+
 def _describes(word: Span, choice: Reading) -> bool:
-    if word.kind in NAMES:
+    if word.kind in NAMES and word.kind != "pod":
         return bool(getattr(choice, word.kind) == word.value)
     if word.kind in ("number", "count"):
         return word.value in choice.values.values()
+    if (repair := REPAIRS.get(choice.action)) and _is_a_value_of(word, choice, repair.terms):
+        return True
     if word.kind in SPOKEN:
         return word.kind == choice.action
     return word.kind in ("unknown", "stranger", "metric", "neighbour") and fold(

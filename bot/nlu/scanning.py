@@ -40,8 +40,10 @@ _OBJECT = NAMES | kinds("filler of article count number percent random all pods 
 _RETRACTABLE = QUANTITIES | SETTINGS | kinds("target place namespace remedy fault")
 _DENIABLE = NAMES | QUANTITIES | SETTINGS | kinds("compute bound piece")
 _CUT_OUT = "\ufffc"
-_AUTOSCALER = re.compile("hpa|auto ?scal|keda|弹性|伸缩|扩缩")
-_LEAST = re.compile("(?<=[0-9] )min(?=,? (?:and )?[0-9]{1,3} max)")  # and not minutes
+# The place that follows is still that of the order.
+_BEFORE_A_CONTAINER = re.compile(",(?= container [a-z0-9-]{1,63} (?:in|-n) )")
+_AUTOSCALER = re.compile("hpa|max replicas|auto ?scal|keda|弹性|伸缩|扩缩")
+_LEAST = re.compile("(?<=[0-9] )min(?=,? (?:and )?[0-9]{1,3} max| (?:to )?[0-9])")  # and not minutes
 _RANGE = re.compile(r"(?:(?<=[^\x21-\x7e][0-9])|(?<=[^\x21-\x7e][0-9]{2}))[-~](?=[0-9]{1,3}(?![\x2d-\x3a]))")
 _DETERMINERS = ("the", "this", "that", "my", "our", "what", "why")
 _CORRECTION_REACH = 7
@@ -55,6 +57,7 @@ def scan(text: str, vocabulary: Vocabulary) -> Sentence:
     literals = literals_in(text, vocabulary)
     for span in literals:
         folded = folded[: span.start] + _CUT_OUT * (span.end - span.start) + folded[span.end :]
+    folded = _BEFORE_A_CONTAINER.sub(" ", folded)
     if _AUTOSCALER.search(folded):
         folded = _LEAST.sub("下限 ", _RANGE.sub("至", folded))
     spans = _respelt(list(_longest_matches(text, folded, vocabulary)), text, vocabulary)

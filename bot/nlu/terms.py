@@ -3,7 +3,7 @@
 import re
 
 from bot.nlu.repairs import REPAIRS
-from bot.nlu.sentence import PADDING, Sentence, Span, Words, kinds
+from bot.nlu.sentence import NOTHING, PADDING, Sentence, Span, Words, kinds
 
 _NAME = "[a-z0-9][-a-z0-9.]{0,62}"
 # Each gives the name that it matches a second meaning.
@@ -78,6 +78,12 @@ def side_of(number: Span, sentence: Sentence) -> str | None:
     if is_a_range and sentence.before(numbers[0]).kind != "from":
         return "least" if number is numbers[0] else "most"
     return None
+
+
+def is_aimed_at(tag: Span, sentence: Sentence) -> bool:
+    """As in "roll back to 2.13.4" and 退回 2.13.4. In "revert 2.13.4" it is the one to leave."""
+    lead = next((span for span in sentence.walk(tag, -1, PADDING) if not span.can_be("version", "image")), NOTHING)
+    return lead.kind in ("to", "back") or lead.text.endswith(("回", "到"))
 
 
 def is_a_step(value: Span, sentence: Sentence) -> bool:

@@ -8,7 +8,7 @@ from bot.nlu.candidates import Candidate, slots_for
 from bot.nlu.frames import CHANGES, cues_of
 from bot.nlu.repairs import REPAIRS, is_of
 from bot.nlu.sentence import NAMES, NOTHING, PADDING, QUANTITIES, SETTINGS, TARGETS, Sentence, Span, Words, kinds
-from bot.nlu.terms import is_a_step, side_of
+from bot.nlu.terms import is_a_step, is_aimed_at, side_of
 
 NO_REQUEST = ("negation", "past", "quotation")
 FORBIDDING = (*NO_REQUEST, "unsupported")
@@ -134,8 +134,7 @@ def _unsupported(case: Case) -> Iterable[Span]:
         is_amiss |= span.kind == "size" and action != "set-resources"
         is_amiss |= span.kind in ("elsewhere", "except") and not is_of(action, span)
         # "Roll back cart to 2.13.4" is no rollback to the revision before.
-        is_aimed_at = span.kind == "tag" and case.sentence.before(span, PADDING | {"version"}).kind in ("to", "back")
-        is_amiss |= is_aimed_at and span not in case.taken.values()
+        is_amiss |= span.kind == "tag" and span not in case.taken.values() and is_aimed_at(span, case.sentence)
         # "Restart cart for 5 minutes" must not get a plain restart.
         is_amiss |= (
             span.can_be("lifetime") and "duration_s" not in CHANGES[action].takes and span.index > case.cue.index
@@ -159,6 +158,8 @@ def _beyond_a_repair(case: Case) -> Iterable[Span]:
         is_amiss |= action == "drain" and (
             span.kind in ("service", "pod", "logs") or (span.can_be("storage") and not case.cue.can_be("drain"))
         )
+        is_amiss |= action == "set-image" and span.kind in ("percent", "half") and span.index > case.cue.index
+        is_amiss |= action == "drain" and span.kind == "drill" and span.text != "故障"
         is_many = span.kind == "all" or (span.kind in ("number", "count") and 1 < span.value < 100)
         is_amiss |= action == "replace-pod" and is_many and sentence.after(span, NAMES | PADDING).kind == "pods"
         is_amiss |= action == "put-back" and span.kind in ("number", "literal") and sentence.before(span).kind == "to"

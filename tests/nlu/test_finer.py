@@ -39,7 +39,7 @@ def test_in_the_form_of_the_corpora_it_is_the_question_that_it_refines(read, tex
         ("why can't cart in prod reach db.example.com:5432?", {"callee": "db.example.com:5432"}),
         ("what is different between revision 3 and 4 of cart", {"revision": 3, "other_revision": 4}),
         ("最近一小时改了什么", {"since_s": 3600}),
-        ("did the db-backup job succeed?", {"grep": "db-backup"}),
+        ("did the nightly-sync job succeed?", {"grep": "nightly-sync"}),
     ],
 )
 def test_its_words_fill_its_slots(read, text, values):
