@@ -139,6 +139,9 @@ class Guard:
         if plan.place not in self.site.places:
             raise Refusal(say("refuse.place_changed"))
         asker = [self.still_staff(author) for author in authors][-1]
+        # Checked first, since both the card and any other refusal would name them.
+        if not self._allows_all(asker, "status", plan.subjects[1:]):
+            raise Refusal(say("refuse.hidden_neighbour"))
         for place, name in plan.subjects:
             self.require_to_ask(asker, plan.action, place, name)
         self._check_limits(plan)
