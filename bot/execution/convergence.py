@@ -89,7 +89,7 @@ def renewed(run: Run, check: Renewed) -> CheckResult:
     if old and not old.terminating:
         return CheckResult("pending", figures)
     if successor := next((pod for pod in new if pod.ready), None):
-        return CheckResult("passed", say("reading.renewed", pod=successor.name, readiness=readiness))
+        return _steadiness(run, check, [successor], say("reading.renewed", pod=successor.name, readiness=readiness))
     if ready >= workload.desired:  # it has been scaled down meanwhile
         return CheckResult("passed", figures)
     if old and not new and old.is_overdue(run.now):
@@ -136,7 +136,7 @@ def _judge(run: Run, check: Converged, workload: Workload, pods: list[Pod]) -> C
     return CheckResult("pending" if problem.may_pass else "stuck", figures, verbatim(str(problem)), score)
 
 
-def _steadiness(run: Run, check: Converged, pods: list[Pod], figures: Phrase) -> CheckResult:
+def _steadiness(run: Run, check: Converged | Renewed, pods: list[Pod], figures: Phrase) -> CheckResult:
     """Judge the new pods, which are all ready. One that crashes in a loop is ready too, between its crashes."""
     new = [pod for pod in pods if pod.ready and pod.created_at >= int(run.progress.started_at)]
     for pod in new:

@@ -88,6 +88,8 @@ class Renewed(Frozen):
     pod: ObjectRef
     earlier: tuple[str, ...]
     """The UIDs of the pods that there were before."""
+    steady_s: int = 0
+    """How long the new pod's containers have to have run."""
 
 
 class Cordoned(Frozen):

@@ -11,6 +11,7 @@ from bot.model.plan import Converged, Evict, Fact, Plan, Renewed
 from bot.model.task import MOST_CHOICES, Choice, Unclear
 from bot.model.workload import Pod, Workload
 from bot.operations.operation import CHANGE, Operation, Planning, Remedy
+from bot.operations.rollout import steady_time
 
 
 class ReplacePod(Operation):
@@ -43,7 +44,7 @@ class ReplacePod(Operation):
             workload=workload.ref,
             steps=(Evict(target=pod.ref, even_if_ready=True, past_budget=past_budget),),
             checks=(
-                Renewed(pod=pod.ref, earlier=tuple(each.uid for each in pods)),
+                Renewed(pod=pod.ref, earlier=tuple(each.uid for each in pods), steady_s=steady_time([pod])),
                 *([Converged(rollout=True)] if holds_up else []),
             ),
             premises=tuple(premises),

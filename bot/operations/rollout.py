@@ -46,7 +46,7 @@ def plan_rollout(
         place=target.place,
         workload=workload.ref,
         steps=(SetFields(target=workload.ref, changes=(change,), takes_over=takes_over), *evictions),
-        checks=(Converged(facts=tuple(facts), rollout=True, left_behind=left_behind, steady_s=_steady_s(pods)),),
+        checks=(Converged(facts=tuple(facts), rollout=True, left_behind=left_behind, steady_s=steady_time(pods)),),
         premises=_premises(target),
         revision=back_to.number if back_to else None,
         headline=headline,
@@ -80,7 +80,7 @@ def image_facts(workload: Workload, template: Json) -> tuple[Fact, ...]:
     )
 
 
-def _steady_s(pods: Sequence[Pod]) -> int:
+def steady_time(pods: Sequence[Pod]) -> int:
     """How long new containers have to run. If the old ones crash soon after they start, ready proves little."""
     exits = [pod.last_exit for pod in pods if pod.problem or pod.restarts > 1]
     lives = [

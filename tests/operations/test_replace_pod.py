@@ -5,6 +5,7 @@ import itertools
 import pytest
 
 from bot.model.errors import ClusterError
+from tests.support.api_calls import ask, decide
 from tests.support.manifests import add_budget, set_image
 from tests.support.orders import order
 from tests.support.rig import DEVELOPER, LEAD
@@ -177,3 +178,11 @@ def test_a_pod_that_came_between_the_card_and_the_tap_is_not_taken_for_the_repla
     done = bot.reaches(bot.tap(card, "confirm"), "done")
     (new,) = names(bot) - before
     assert f"{new} is ready in its place · 3/3 ready" in done.text
+
+
+def test_a_replacement_that_is_ready_only_between_its_crashes_is_never_done(real_bot):
+    bot, manifest = real_bot, deployment("cart", replicas=1)
+    manifest["spec"]["template"]["spec"]["containers"][0]["command"] = ["sh", "-c", "httpd -p 8080; sleep 4; exit 1"]
+    bot.sandbox.create(manifest)
+    bot.sandbox.until(lambda: "CrashLoopBackOff" in str(bot.sandbox.pods("cart")))
+    assert decide(bot, ask(bot, "replace-pod"), "confirm").state == "failed"
