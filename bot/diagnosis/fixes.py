@@ -16,7 +16,7 @@ from bot.model.intent import Intent
 from bot.model.kube import dig, epoch, last_seen
 from bot.model.phrase import Phrase, say
 from bot.model.workload import Node, main_container
-from bot.operations.earlier_values import of_config_maps, of_services
+from bot.operations.earlier_values import Earlier, of_config_maps, of_services
 from bot.store.database import Store
 
 # A release is blamed only while it is this new, or has not finished.
@@ -108,7 +108,7 @@ def _replace_the_pod(snapshot: Snapshot, cause: Cause, _store: Store) -> Fix | N
 
 def _put_the_service_back(snapshot: Snapshot, _cause: Cause, store: Store) -> Fix | None:
     found = of_services(replace(snapshot.target, cached=False), store, snapshot.here.workloads)
-    if (latest := max((each for each in found if not each.obstacle), key=lambda each: each.at, default=None)) is None:
+    if (latest := max(filter(_may_be_offered, found), key=lambda each: each.at, default=None)) is None:
         return None
     key = "fix.selector" if latest.part == "selector" else "fix.ports"
     return _request(snapshot, say(key, name=latest.live.name), "put-back", part=latest.part)
@@ -116,10 +116,14 @@ def _put_the_service_back(snapshot: Snapshot, _cause: Cause, store: Store) -> Fi
 
 def _put_the_config_back(snapshot: Snapshot, cause: Cause, store: Store) -> Fix | None:
     found = of_config_maps(snapshot.target, store, None)
-    if not any(each.live.name == cause.config_map and not each.obstacle for each in found):
+    if not any(each.live.name == cause.config_map and _may_be_offered(each) for each in found):
         return None
     label = say("fix.config", name=cause.config_map)
     return _request(snapshot, label, "put-back", part="config", config_map=cause.config_map)
+
+
+def _may_be_offered(earlier: Earlier) -> bool:
+    return not (earlier.obstacle or earlier.is_own)
 
 
 def _raise_the_maximum(snapshot: Snapshot, _cause: Cause, _store: Store) -> Fix | None:

@@ -10,13 +10,15 @@ from bot.fleet.surroundings import chooses, config_maps_of
 from bot.model.base import Json
 from bot.model.change import Change, Difference
 from bot.model.differences import object_differences
-from bot.model.kube import FieldPath, KubeObject, dig
+from bot.model.kube import FIELD_MANAGER, FieldPath, KubeObject, dig
 from bot.model.phrase import Phrase, say
+from bot.model.plan import notes_on
 from bot.model.workload import Workload
 from bot.store.database import Store
 
 Part = Literal["selector", "ports", "config"]
 LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+SAME_WRITE_S = 10
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,14 @@ class Earlier:
     @property
     def at(self) -> float:
         return self.seen.at if self.seen else 0
+
+    @property
+    def is_own(self) -> bool:
+        """Whether the last change was Muster's, so that putting it back would undo a repair."""
+        if self.seen and self.seen.manager:
+            return self.seen.manager == FIELD_MANAGER
+        # Muster gives its fields back at once, so the journal may have seen no manager.
+        return any(0 <= self.at - int(note.written_at) <= SAME_WRITE_S for note in notes_on(self.live).values())
 
     @property
     def values(self) -> dict[FieldPath, Any]:

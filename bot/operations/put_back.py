@@ -15,7 +15,6 @@ from bot.model.differences import near_difference
 from bot.model.errors import Refusal, unreachable
 from bot.model.intent import Intent
 from bot.model.kinds import JOB_KINDS
-from bot.model.kube import FIELD_MANAGER
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Fact, FieldChange, Plan, ReadsBack, Served, SetFields
 from bot.model.task import MOST_CHOICES, Choice, Unclear
@@ -191,7 +190,7 @@ def _source(earlier: Earlier) -> Phrase:
 def _warnings(earlier: Earlier, workload: Workload, sharing: Sequence[str]) -> Iterator[Phrase]:
     if earlier.seen is None:
         yield say("warn.last_applied")
-    elif earlier.seen.manager == FIELD_MANAGER:
+    elif earlier.is_own:
         yield say("warn.own_change")
     if sharing and earlier.part == "config":
         yield say("warn.shared_config", names=", ".join(sharing))

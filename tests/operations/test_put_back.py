@@ -185,6 +185,30 @@ def test_a_deny_or_a_freeze_on_another_reader_stops_it(shop, file, text):
     assert order(shop, LEAD, service="payment-gateway").state == "refused"
 
 
+@pytest.mark.parametrize("denied", ["*", "status|logs"])
+def test_a_reader_that_the_person_may_not_see_is_not_named(shop, denied):
+    add_reader(shop.sandbox, "payment-gateway")
+    watch_edits(shop, settings(POOL_SIZE="2"))
+    shop.set_policy("rules.csv", f"p, *, *, *, *, *, *, allow\np, role:tech-lead, *, *, *, payments, {denied}, deny")
+    card = order(shop, LEAD)
+    assert (card.state, "payment-gateway" in card.text) == ("refused", False)
+
+
+def test_a_diagnosis_does_not_offer_to_undo_what_was_put_back(shop):
+    def ports(target):
+        return "Service", "front", {"spec": {"ports": [{"port": 8080, "targetPort": target}]}}
+
+    shop.sandbox.patch(*ports("web"))
+    watch_edits(shop, ports("http"))
+    assert shop.say("diagnose cart").actions == ["try"]
+    with watching(shop, ["Deployment", "Service", "ConfigMap"]):
+        known = len(journal_of(shop))
+        shop.tap(order(shop, part="ports"), "confirm")
+        journal_of(shop, known + 1)
+    diagnosis = shop.say("diagnose cart")
+    assert ("Cause" in diagnosis.text, "try" in diagnosis.actions) == (True, False), diagnosis.text
+
+
 def test_a_cron_job_counts_as_a_reader_and_needs_no_restart(shop):
     add_cron_job(shop.sandbox, "settlement")
     spec = job_spec("true")

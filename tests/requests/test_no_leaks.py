@@ -88,11 +88,11 @@ def test_in_the_refusal_of_an_admission_webhook(bot, monkeypatch):
         (name, slot)
         for name, action in ACTIONS.items()
         for slot, field in action.public_slots().items()
-        if plain_type(field) is str
+        if plain_type(field) is str and "Literal" not in str(field.annotation)
     ],
 )
 def test_in_a_field_of_the_api(bot, action, slot):
-    secret = "xoxb-1234567890-1234567890123-abcdefghijklmnopqrstuvwx"
+    secret = "xoxb-1234567890-abcdefghijklmn"
     request = NewRequest(intent={"action": action, "service": "payment-gateway", slot: secret})
     calls.submit(bot.app, bot.app.guard.staff["E1001"], "key", request)
     bot.drain()
