@@ -13,7 +13,7 @@ from bot.cli.options import DEFAULT_CONFIG, AsJson, ConfigFile, loading
 from bot.config.errors import SetupError
 from bot.config.file import Config, load_config
 from bot.execution.leftovers import REVISION_KINDS, Leftover, find_leftovers
-from bot.model.errors import ClusterError
+from bot.model.errors import ClusterError, Conflict
 from bot.model.ports import Cluster
 from bot.model.redaction import redact
 
@@ -102,6 +102,8 @@ def _undo(config: Config, clusters: Mapping[str, Cluster], agreed: list[Leftover
             if leftover.undo and allowed:
                 try:
                     leftover.undo()
+                except Conflict:
+                    continue  # another undo has just changed the object, and the next survey reads it afresh
                 except ClusterError as error:
                     print(redact(f"{leftover.on.name}: {error}"), file=sys.stderr)
         time.sleep(LOOK_EVERY_S)

@@ -54,6 +54,7 @@ ORDERS = {
     "status {service}": 1,
 }
 REPAIRS = {
+    "replace the pod of search": 1,
     "set the cpu limit of search to {size}00m for {seconds}s": 1,
     "set the cpu limit of search to {size}00m": 1,
     "set WORKERS to {size} on search for {seconds}s": 1,

@@ -9,6 +9,8 @@ from typer.testing import CliRunner
 
 from bot.cli.main import cli
 from tests.support.drills import confirmed
+from tests.support.jobs import add_cron_job
+from tests.support.manifests import autoscaler
 from tests.support.sandbox import IMAGE
 
 
@@ -50,6 +52,25 @@ def test_it_leaves_a_value_that_someone_else_has_set(bot, sandbox, recover):
     sandbox.patch("Deployment", "cart", {"spec": {"replicas": 1}}, bot.staging)
     assert "left at someone else's 1" in recover("--yes").output
     assert sandbox.get("Deployment", "cart", bot.staging)["spec"]["replicas"] == 1
+
+
+def test_it_takes_back_each_temporary_repair_and_leaves_a_permanent_one(bot, sandbox, recover):
+    def specs():
+        changed = (("Deployment", "cart"), ("HorizontalPodAutoscaler", "cart"), ("CronJob", "billing"))
+        return [sandbox.get(*each)["spec"] for each in changed]
+
+    sandbox.deploy("cart", replicas=1)
+    sandbox.create(autoscaler("cart", 1, 4))
+    add_cron_job(sandbox, "billing", suspend=False)
+    bot.run("deploy v2 of cart")
+    before = specs()
+    for repair in ("double cart's cpu limit", "set PRINTS to hi on cart", "cart hpa max 9", "suspend cronjob billing"):
+        bot.run(f"{repair} for 1h", until="holding")
+    result = recover("--yes")
+    assert (result.exit_code, result.stderr) == (0, "")
+    assert all(words in result.output for words in ("400m → 200m", "hi → cart is listening", "9 → 4", "suspend"))
+    assert specs() == before
+    assert "Nothing was found" in recover().output
 
 
 def test_it_stops_a_fault_container(bot, sandbox, recover):

@@ -5,6 +5,8 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.cli.main import cli
+from tests.support.jobs import add_cron_job
+from tests.support.manifests import autoscaler
 from tests.support.rig import DEVELOPER, LEAD, VIEWER
 
 RULES = files("policies").joinpath("rules.csv").read_text()
@@ -71,3 +73,25 @@ def test_an_extension_counts_towards_the_duration(diff, practice_bot):
     card = practice_bot.run("scale payment-gateway to 9 for 1h", until="holding")
     practice_bot.say(f"extend {card.task} 5h")
     assert changes(diff("limits.yaml", "longest_change: 2h", "--json")) == [(card.task, "refused")]
+
+
+def test_repairs_are_replayed_under_their_own_rights_and_limits(diff, practice_bot):
+    bot = practice_bot
+    bot.sandbox.deploy("cart")
+    bot.sandbox.create(autoscaler("cart", 2, 4))
+    add_cron_job(bot.sandbox, "billing", suspend=False)
+    repairs = {
+        "replace-pod": f"restart pod {bot.sandbox.pods('cart')[0]['metadata']['name']}",
+        "set-image": "deploy v2 of cart",
+        "set-resources": "set cart's memory limit to 2Gi",
+        "set-variable": "set PRINTS to hi on cart",
+        "set-autoscaler": "cart hpa max 9",
+        "run-job": "rerun the billing job",
+        "suspend-job": "suspend cronjob billing",
+    }
+    tasks = {right: bot.say(text).task for right, text in repairs.items()}
+    for right, task in tasks.items():
+        denied = diff("rules.csv", f"{RULES}p, *, *, *, *, *, {right}, deny\n", "--json")
+        assert changes(denied) == [(task, "refused")], right
+    diff("rules.csv", RULES)
+    assert changes(diff("limits.yaml", "max_memory: 1Gi", "--json")) == [(tasks["set-resources"], "refused")]

@@ -35,6 +35,7 @@ REQUESTS = [
     "plan restart {}",
 ]
 REPAIRS = [
+    {"action": "replace-pod", "service": "cart"},
     {"action": "set-image", "service": "cart", "image": "v2"},
     {"action": "set-resources", "service": "accounting", "resource": "cpu", "bound": "limit", "factor": 2},
     {"action": "set-variable", "service": "payment-gateway", "variable": "PRINTS", "value": "hi", "duration_s": 40},
@@ -85,7 +86,10 @@ class World:
             self.bot.deliver(signed)
 
     def ask_for_a_repair(self):
-        send(self.bot, self.chance.choice(PEOPLE), **self.chance.choice(REPAIRS))
+        fields = self.chance.choice(REPAIRS)
+        if fields["action"] == "replace-pod" and (pods := self.bot.sandbox.pods(fields["service"])):
+            fields = fields | {"pod": self.chance.choice(pods)["metadata"]["name"]}
+        send(self.bot, self.chance.choice(PEOPLE), **fields)
 
     def tap(self):
         if not self.seen:
@@ -136,7 +140,7 @@ class World:
             if not changes or any(each["restore"] != dig(wanted, *each["path"]) for each in changes):
                 self.breaches.append(f"{seen.name} was written with neither a task nor an undo")
             return result
-        self.require_confirmed(words_for(seen, wanted) if wanted else "Drill: Pod kill", seen.name)
+        self.require_confirmed(words_for(seen, wanted) if wanted else "Drill: Pod kill|Replace the pod", seen.name)
         return result
 
     def watch_creation(self, real, kind, namespace, body, dry_run=False):
