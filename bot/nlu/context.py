@@ -41,11 +41,18 @@ def _with_target(alone: Reading, words: Words, previous: Reading) -> Reading | N
         return lacking.but(node=previous.node, cluster=lacking.cluster or previous.cluster) if previous.node else None
     if not previous.service:
         return None
-    lacking = lacking.but(pod=previous.pod) if lacking.action == "replace-pod" else lacking
+    if lacking.action == "replace-pod" and not _describes_a_pod(words):
+        lacking = lacking.but(pod=previous.pod)
     if "callee" in previous.values and lacking.action not in WORKLOAD_QUESTIONS:
         return None  # after "why can't cart reach inventory?", "restart it" may mean either
     placed = any(getattr(lacking, slot) for slot in PLACES)
     return lacking.but(**previous.model_dump(include={"service"} if placed else {"service", "kind", *PLACES}))
+
+
+def _describes_a_pod(words: Words) -> bool:
+    """Unlike "that pod", "the failing pod" need not be the one that was last spoken of."""
+    ailing = {span.clause for span in words.of_kind("symptom")}
+    return any(span.clause in ailing for span in words.of_kind("pods"))
 
 
 def adjusts(before: Reading, after: Reading) -> bool:

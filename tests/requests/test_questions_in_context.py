@@ -59,3 +59,18 @@ def test_with_two_open_incidents_it_gives_the_overview(chat):
 def test_a_change_takes_it_only_if_nothing_else_can_be_meant(chat, question, order, is_planned):
     chat.say(question, thread=THREAD)
     assert (chat.say(order, thread=THREAD).state == "planned") == is_planned
+
+
+@pytest.mark.parametrize(
+    ("text", "state"),
+    [
+        ("restart that pod", "planned"),
+        ("it's stuck, replace that pod", "planned"),
+        ("restart the failing pod", "asking"),
+        ("把那个报错的 pod 重启", "asking"),
+    ],
+)
+def test_the_failing_pod_is_not_taken_for_the_healthy_one_that_was_last_named(chat, text, state):
+    chat.say(f"logs {chat.sandbox.pods('cart')[0]['metadata']['name']}", thread=THREAD)
+    card = chat.say(text, thread=THREAD)
+    assert (card.state, "cart" in card.text) == (state, True)
