@@ -9,6 +9,7 @@ from typing import NamedTuple
 from bot.diagnosis.causes import causes_in
 from bot.diagnosis.causes.calls import is_hidden
 from bot.diagnosis.causes.exits import failing_logs
+from bot.diagnosis.inventory import NO_NODES
 from bot.diagnosis.snapshot import Snapshot
 from bot.fleet.jobs import Batch
 from bot.model.base import Place
@@ -172,6 +173,8 @@ class Health:
 
 def unchecked_in(unread: Mapping[str, str]) -> Phrase | None:
     """Word the kinds that could not be read, and why the first could not."""
+    if unread == {"Node": NO_NODES}:
+        return say("health.no_nodes")
     kinds = sorted(unread)
     return (
         say("health.unchecked", kinds=", ".join(kinds), why=one_line(unread[kinds[0]], LONGEST_PROBLEM))

@@ -15,6 +15,7 @@ from bot.model.kube import KubeObject, dig
 from bot.model.ports import Cluster
 from bot.model.workload import Pod, Workload
 
+NO_NODES = "the cluster lists none to Muster"
 OF_THE_CLUSTER = ("Node", "IngressClass", "StorageClass", "PersistentVolume")
 Label = tuple[str, str]
 Key = TypeVar("Key", bound=Hashable)
@@ -162,7 +163,7 @@ class Inventory:
                         raise error
                 copies = self.cluster.find(kind, namespace, fields=fields)
             if kind == "Node" and not copies:  # the cache has none where they may not be listed
-                raise ClusterError("the cluster lists none to Muster", permanent=True)
+                raise ClusterError(NO_NODES, permanent=True)
         except ClusterError as error:
             self.unread[kind] = error
             return []

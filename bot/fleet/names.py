@@ -25,7 +25,7 @@ class Names:
     """By cluster."""
     unknown: Mapping[Place, str] = field(default_factory=dict)
     """The places that could not be read last time, and why. They keep the names that they had."""
-    jobs: Mapping[Place, frozenset[str]] = field(default_factory=dict)
+    jobs: Mapping[Place, Mapping[str, NameLabels]] = field(default_factory=dict)
 
 
 class NameKeeper:
@@ -82,7 +82,10 @@ class NameKeeper:
                         nodes[name] = frozenset(node.name for node in cluster.find("Node", ""))
             answering = [place for place in uncovered if place not in survey.unknown]
             found = survey_jobs(self._fleet, answering).found
-            jobs = {at: frozenset(job.workload.name for job in found if job.place == at) for at in answering}
+            jobs = {
+                at: {job.workload.name: name_labels(job.workload) for job in found if job.place == at}
+                for at in answering
+            }
             with self._changing:
                 self._merge(Names(workloads, nodes, survey.unknown, jobs))
                 self._followed = None if uncovered or nodes else self._followed
@@ -100,6 +103,6 @@ class NameKeeper:
         self.names = old if merged == old else merged
 
 
-def _cached_jobs(cache: Cache, place: Place) -> frozenset[str]:
+def _cached_jobs(cache: Cache, place: Place) -> dict[str, NameLabels]:
     watched = [kind for kind in JOB_KINDS if cache.has(kind, place.namespace)]
-    return frozenset(name for kind in watched for name in cache.names(kind, place.namespace))
+    return {name: labels for kind in watched for name, labels in cache.names(kind, place.namespace).items()}

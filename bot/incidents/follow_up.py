@@ -6,11 +6,13 @@ from bot.diagnosis.examiner import Examiner
 from bot.diagnosis.health import Health, unchecked_in
 from bot.fleet.jobs import survey_jobs
 from bot.fleet.lookup import Target
-from bot.model.cause import FollowUp, Severity, Suspect
-from bot.model.errors import ClusterError
+from bot.model.cause import FollowUp, Severity, Suspect, diagnosis_key
+from bot.model.errors import ClusterError, Refusal
 from bot.model.kinds import JOB_KINDS
 from bot.model.phrase import Phrase, say
+from bot.model.staff import Person
 from bot.model.task import Task
+from bot.operations import command_of, remedy_of
 from bot.store.database import Transaction
 from bot.store.jobs import Lease
 from bot.tasks import save
@@ -18,6 +20,35 @@ from bot.tasks.context import TaskContext
 
 # Callers take a moment to recover, and a crash takes a while to come back.
 LOOKS_AFTER_S = (2, 15, 30, 60, 120)
+
+
+def of_latest_diagnosis(ctx: TaskContext, task: Task, person: Person) -> FollowUp | None:
+    """What a typed repair is for: the cause that was last named for its workload, if that is still there."""
+    if task.plan is None or remedy_of(task.plan) is None:
+        return None
+    with ctx.store.read() as tx:
+        kept = tx.memos.get(diagnosis_key(task.plan.place, task.plan.workload.name))
+    if kept is None:
+        return None
+    follow_up = FollowUp.model_validate_json(kept)
+    may_see = ctx.guard.allows(person, "status", follow_up.subject.place, follow_up.subject.name)
+    return follow_up if may_see and not _is_gone(ctx, follow_up) else None
+
+
+def require_its_cause(ctx: TaskContext, task: Task, follow_up: FollowUp) -> None:
+    """Refuse a fix whose cause has gone. A second "put it back" would put the fault back."""
+    if _is_gone(ctx, follow_up):
+        raise Refusal(say("refuse.cause_gone", command=command_of(task.intent)))
+
+
+def _is_gone(ctx: TaskContext, follow_up: FollowUp) -> bool:
+    """Whether the cause is no longer found. While its workload cannot be read, it is taken to be there."""
+    examiner = Examiner(ctx.site, ctx.fleet, ctx.store, ctx.now(), lambda _place, _name: True)
+    try:
+        target = _find(ctx, follow_up.subject)
+        return target is None or follow_up.among(examiner.of(target).causes) is None
+    except ClusterError:
+        return False
 
 
 def begin(tx: Transaction, task: Task) -> None:
@@ -68,8 +99,8 @@ def _find(ctx: TaskContext, subject: Suspect) -> Target | None:
 
 def _compared(health: Health, follow_up: FollowUp) -> Phrase:
     name = health.workload.name
-    if same := [cause for cause in health.causes if cause.code == follow_up.code]:
-        return say("follow_up.still", service=name, what=same[0].what)
+    if same := follow_up.among(health.causes):
+        return say("follow_up.still", service=name, what=same.what)
     left = [*(cause.what for cause in health.causes), *(concern.what for concern in health.concerns)]
     if what := next(filter(None, [*left, unchecked_in(health.snapshot.unchecked)]), None):
         return say(

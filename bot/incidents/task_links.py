@@ -36,6 +36,12 @@ class IncidentLinks(Extension):
             return _with_open_incidents(self.ctx, plan, person)
         return _with_warnings(self.ctx, plan, intent.reason, person)
 
+    def on_planned(self, task: Task, person: Person) -> None:
+        if task.follow_up is None:
+            task.follow_up = follow_up.of_latest_diagnosis(self.ctx, task, person)
+        elif task.revision == 1 and not task.follow_up.incident:
+            follow_up.require_its_cause(self.ctx, task, task.follow_up)
+
     def news_since(self, tx: Transaction, plan: Plan) -> Phrase | None:
         """An incident on what a drill would hit, which its card did not show."""
         for incident in tx.incidents.open() if plan.is_drill else ():
@@ -74,8 +80,10 @@ class IncidentLinks(Extension):
 
 def follow_up_of(incident: Incident, alerting: Alerting) -> FollowUp:
     assert alerting.target is not None
-    code = alerting.explained.code if alerting.explained else None
-    return FollowUp(subject=alerting.target, code=code, incident=incident.number)
+    unexplained = FollowUp(subject=alerting.target, incident=incident.number)
+    if explained := alerting.explained:
+        return unexplained.but(code=explained.code, callee=explained.causes[0].root_callee)
+    return unexplained
 
 
 def _record_of(fixed: FollowUp, now: float) -> Incident:

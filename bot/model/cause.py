@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Literal
 
 from bot.model.base import Frozen, Language, Place
@@ -111,6 +111,8 @@ class FollowUp(Frozen):
     subject: Suspect
     """The workload that was diagnosed. The repair may be on one that it calls, or on a node."""
     code: CauseCode | None = None
+    callee: Suspect | None = None
+    """The dependency to which the cause was followed."""
     trouble: str = ""
     """What incident memory knows it by, if no alert tells."""
     incident: int = 0
@@ -119,6 +121,16 @@ class FollowUp(Frozen):
     verdict: Severity | None = None
     finding: Phrase | None = None
     result: Literal["worked", "failed"] | None = None
+
+    def among(self, causes: Iterable[Cause]) -> Cause | None:
+        """The cause that the repair is for, if it is still there. Trouble in another dependency is another cause."""
+        alike = (cause for cause in causes if cause.code == self.code)
+        return next((cause for cause in alike if self.callee in (None, *(link.callee for link in cause.chain))), None)
+
+
+def diagnosis_key(place: Place, name: str) -> str:
+    """The key of the memo that holds the `FollowUp` for a workload's latest diagnosis."""
+    return f"diagnosis:{place.cluster}:{place.namespace}:{name}"
 
 
 class OfferedFix(Frozen):

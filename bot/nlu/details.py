@@ -63,6 +63,8 @@ class Details:
             return _asking_which(reading.but(service=None, corrected="", inexact=False), name.text, (name.value,))
         if not (reading.service or reading.node) and (stranger := self._unknown_name(needed=lacks is not None)):
             return _asking_which(reading, *stranger)
+        if reading.action == "diagnose" and not (reading.service or reading.node):
+            return self._of_no_known_name(reading)
         return unsure(lacks, partial=reading) if lacks else reading
 
     def _target(self) -> Json:
@@ -167,6 +169,15 @@ class Details:
 
     def _is_temporary_too(self) -> bool:
         return "duration_s" in self.taken or self.sentence.may_have("temporary") or self.order.has("not")
+
+    def _of_no_known_name(self, reading: Reading) -> Reading:
+        """A diagnosis that names nothing known is of everything. "Why is redis down" must not pass for that."""
+        words = [span for span in self.clause.of_kind("unknown") if span.text.isascii() and len(span.text) > 2]
+        for word in words:
+            alike = self.vocabulary.services_like(word.text)
+            if named := tuple(name for name in alike if word.text.lower() in name.split("-")):
+                return _asking_which(reading, word.text, named)
+        return reading.but(unread=wording(words)[:LONGEST_UNREAD]) if words else reading
 
     def _unknown_name(self, *, needed: bool) -> tuple[str, tuple[str, ...]] | None:
         """Words that stand where the target should, with the services that they may have meant."""

@@ -43,6 +43,11 @@ class Reader:
         return self.known.workloads
 
     @property
+    def names_with_jobs(self) -> Mapping[Place, Collection[str]]:
+        known = self.known
+        return {place: {*names, *known.jobs.get(place, ())} for place, names in known.workloads.items()}
+
+    @property
     def unknown(self) -> Mapping[Place, str]:
         return self.known.unknown
 
@@ -124,8 +129,9 @@ class Reader:
 
     def _catalogue(self, skills: Mapping[str, Skill]) -> Catalogue:
         site = self._site
-        labels: dict[str, set[str]] = {name: set() for name in chain(site.services, *self.known.jobs.values())}
-        for name, pairs in (each for here in self.known.workloads.values() for each in here.items()):
+        everywhere = chain(self.known.workloads.values(), self.known.jobs.values())
+        labels: dict[str, set[str]] = {name: set() for name in site.services}
+        for name, pairs in (each for here in everywhere for each in here.items()):
             labels.setdefault(name, set()).update(value for _, value in pairs if value != name)
         aliases = {name: service.aliases for name, service in site.services.items()}
         jobs = set(chain(*self.known.jobs.values()))

@@ -109,6 +109,8 @@ def _nodes(target: Target) -> tuple[dict[str, Node], Phrase | None]:
     try:
         return {node.name: node for node in nodes_of(target.cluster)}, None
     except ClusterError as error:
+        if error.permanent:
+            return {}, say("health.no_nodes")
         return {}, say("pods.no_nodes", why=one_line(str(error), LONGEST_PROBLEM))
 
 

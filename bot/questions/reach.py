@@ -12,11 +12,13 @@ from bot.diagnosis.causes import calls
 from bot.diagnosis.dependencies import Dependency
 from bot.diagnosis.health import Health, unchecked_in
 from bot.diagnosis.snapshot import Snapshot
+from bot.diagnosis.summary import diagnose
 from bot.model.action import WORKLOAD
 from bot.model.card import Card
 from bot.model.cause import HIDDEN, Cause
 from bot.model.errors import ClusterError, Refusal, unreachable
 from bot.model.phrase import say
+from bot.questions.offers import offer_fix
 from bot.questions.question import Asked, Question
 
 Host = Annotated[str, Field(pattern=r"^[a-z0-9]([-a-z0-9.]*[a-z0-9])?(:[0-9]{1,5})?$", max_length=260)]
@@ -48,9 +50,9 @@ class Reach(Question):
     def answer(self, asked: Asked) -> Card:
         if not (asked.intent.service and self.callee):
             raise Refusal(say("reach.name_both"))
-        target = asked.target(self.right)
+        target, examiner = asked.target(self.right), asked.examiner()
         try:
-            health = asked.examiner().of(target)
+            health = examiner.of(target)
         except ClusterError as error:
             raise unreachable(target.place.cluster, str(error)) from error
         snapshot = health.snapshot
@@ -60,11 +62,14 @@ class Reach(Question):
             *(cause_lines(causes, "lead") if causes else _no_obstacle(health, call)),
             (unchecked_in(snapshot.unchecked), "warning"),
         ]
+        is_its_main_trouble = causes and [cause.what for cause in health.causes[:1]] == [causes[0].what]
+        buttons = offer_fix(asked, health, diagnose(examiner, health, with_log=False)) if is_its_main_trouble else []
         return Card(
             title=f"{title_of(target.place, target.workload.name)} → {self.callee}",
             tone="bad" if causes else "warning" if call.failures or health.causes or snapshot.unchecked else "neutral",
             cause=causes[0].code if causes else "unknown",
             lines=asked.locale.lines(rows),
+            buttons=tuple(buttons),
         )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from bot.cards.diagnosis import cause_lines
 from bot.cards.locale import MOST_ROWS, Locale, title_of, unknown_lines
 from bot.diagnosis.health import Concern, Health, incident_concern, restarts_of, unchecked_in
+from bot.diagnosis.summary import diagnose
 from bot.fleet.jobs import Batch
 from bot.fleet.lookup import Survey, locate_node
 from bot.model.action import WORKLOAD, Frame
@@ -13,6 +14,7 @@ from bot.model.card import Card, Line
 from bot.model.cause import Severity, worst
 from bot.model.phrase import say
 from bot.model.workload import Node
+from bot.questions.offers import offer_fix
 from bot.questions.overview import MOST_WITH_LOGS, concern_lines, is_shown, one_line_on, overview_card
 from bot.questions.question import Asked, Question
 
@@ -32,8 +34,12 @@ class Status(Question):
         if not intent.service:
             return overview_card(asked)
         survey = asked.survey(or_jobs=True)
-        found = survey.each(asked.examiner().of)
-        return _status_card(intent.service, found, intent.pod, survey.unknown, locale)
+        examiner = asked.examiner()
+        found = survey.each(examiner.of)
+        card = _status_card(intent.service, found, intent.pod, survey.unknown, locale)
+        if len(found) == 1 and not survey.unknown and found[0].causes:
+            return card.but(buttons=tuple(offer_fix(asked, found[0], diagnose(examiner, found[0], with_log=False))))
+        return card
 
     def answer_on_node(self, asked: Asked) -> Card:
         asked.places()  # refuses a person who may see nothing

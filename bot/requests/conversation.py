@@ -159,6 +159,7 @@ def _as_follow_up(ctx: TaskContext, message: Message, person: Person) -> TaskDec
         return TaskDecision(person, message, "reject", meant[0].pointer(), cancels=True)
     if meant and len(picked := choices_meant(ctx, meant[0], text)) == 1 and picked[0].ends:
         return TaskDecision(person, message, "recover", picked[0].ends)
+    meant = meant if moved_on else _without_overtaken_questions(ctx, meant, text)
     # A card that has asked for this very message comes before one that it would merely fit.
     fitting = [task for task in meant if task.ask and task.ask.rejected_by]
     fitting = fitting or [task for task in meant if choices_meant(ctx, task, text)]
@@ -166,17 +167,26 @@ def _as_follow_up(ctx: TaskContext, message: Message, person: Person) -> TaskDec
     meant = [task for task in meant if named or task.intent.action != "clarify"]
     fitting = fitting or [task for task in meant if task.ask and (named or revise.is_a_value(ctx, task.ask, text))]
     if not (fitting or moved_on):
-        fitting = [
-            task
-            for task in meant
-            if adjusts(Reading.of(task.intent), ctx.reader.read(text, task.intent, patient=False))
-        ]
+        fitting = [task for task in meant if _amends(ctx, task, text)]
         fitting = fitting or (meant[:1] if words.has("excess") and not words.has(*TARGETS) else [])  # "too many"
     fitting = [task for task in fitting if task.ask] or fitting
     # An answer is to the question that was asked last. Feedback could be about any plan.
     if len(fitting) > 1 and not (fitting[0] is meant[0] and fitting[0].ask):
         raise Refusal(say("refuse.which_card", tasks=", ".join(task.id for task in fitting), example=fitting[0].id))
     return TaskDecision(person, message, "reject", fitting[0].pointer(), text) if fitting else None
+
+
+def _amends(ctx: TaskContext, task: Task, text: str) -> bool:
+    return adjusts(Reading.of(task.intent), ctx.reader.read(text, task.intent, patient=False))
+
+
+def _without_overtaken_questions(ctx: TaskContext, tasks: list[Task], text: str) -> list[Task]:
+    """A value that amends their latest plan is no answer to a question that they left open before it."""
+    latest = max(tasks, key=lambda task: (task.revised_at, task.number), default=None)
+    overtaken = [task for task in tasks if task.ask and not task.ask.rejected_by]
+    if latest is None or latest.ask or not overtaken or not _amends(ctx, latest, text):
+        return tasks
+    return [task for task in tasks if task not in overtaken]
 
 
 def waiting_for(ctx: ChatContext, message: Message, person: Person) -> list[Task]:

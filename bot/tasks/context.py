@@ -42,6 +42,9 @@ class Extension:
         """Add what the person should know before they confirm."""
         return plan
 
+    def on_planned(self, task: Task, person: Person) -> None:
+        """Called when the rules have allowed a plan. It may still raise `Refusal`."""
+
     def takes_confirmation(self, tx: Transaction, task: Task, person: Person) -> bool:
         """Handle a confirmation that does not start the plan, and return True. Otherwise return False."""
         return False

@@ -120,6 +120,8 @@ def _plan_and_judge(ctx: TaskContext, task: Task, person: Person) -> None:
         if error.permanent:
             raise unmet(say("refuse.dry_run", why=str(error))) from error
         raise unreachable(place.cluster, str(error)) from error
+    for extension in ctx.extensions:
+        extension.on_planned(task, person)
 
 
 def _starts_at(task: Task, now: float) -> float | None:
@@ -171,6 +173,7 @@ def _resolve_doubt(ctx: TaskContext, task: Task, person: Person) -> None:
         raise Refusal(_unreadable_names(ctx), Reason.CLUSTER_UNREACHABLE)
     found = ctx.guard.workloads_seen(person, ctx.reader.names, places)
     if doubt.kind == "unknown_name":
+        found = ctx.guard.workloads_seen(person, ctx.reader.names_with_jobs, places)
         names = [name for name in doubt.candidates if name in found]
         shortened = names and all(doubt.words.lower() in name for name in names)
         prompt = say("ask.matches" if shortened else "ask.name", words=doubt.words)
@@ -214,7 +217,7 @@ def may_learn_its_name(ctx: TaskContext, intent: Intent, person: Person) -> bool
     """A correction must not tell someone of a workload that they may not see."""
     if not (intent.service and (intent.corrected or intent.read_by)):
         return True
-    found = {place: [intent.service] for place, names in ctx.reader.names.items() if intent.service in names}
+    found = {place: [intent.service] for place, names in ctx.reader.names_with_jobs.items() if intent.service in names}
     return bool(ctx.guard.workloads_seen(person, found, ctx.site.places))
 
 

@@ -4,9 +4,12 @@ import pytest
 
 from tests.support.alerts import Monitor, alert
 from tests.support.fake_slack import CHANNEL
-from tests.support.manifests import add_quota, set_image
+from tests.support.jobs import add_cron_job
+from tests.support.journal import journal_of
+from tests.support.manifests import add_caller, add_quota, set_image
 from tests.support.rig import OTHER_ADMIN
 from tests.support.sandbox import MISSING_IMAGE, NEXT_IMAGE, deployment
+from tests.support.watching import watching
 
 QUESTIONS = ("status cart", "what is unhealthy?", "what is wrong with cart?")
 
@@ -123,3 +126,26 @@ def test_a_new_pod_that_never_gets_ready_is_not_green(real_bot):
     sandbox.patch("Deployment", "cart", {"spec": {"template": {"spec": {"containers": [deaf]}}}})
     sandbox.until(lambda: sandbox.get("Deployment", "cart")["status"]["replicas"] == 2)
     require_all_to_say(real_bot, "⚠️", "A rollout has not finished")
+
+
+@pytest.mark.parametrize("question", ["what is wrong with redis", "redis 咋回事", "why is redis crashing"])
+def test_a_question_about_an_unknown_name_is_not_green(practice_bot, question):
+    practice_bot.sandbox.deploy("cart")
+    text = practice_bot.say(question).text
+    assert (text.startswith("⚠️"), "“redis”" in text) == (True, True), text
+
+
+@pytest.mark.parametrize("question", ["settlement 咋回事", "why did the settlement job fail"])
+def test_a_question_about_a_part_of_a_name_offers_the_whole(practice_bot, question):
+    add_cron_job(practice_bot.sandbox, "acme-settlement")
+    practice_bot.tap(practice_bot.say(question), "acme-settlement · PROD")
+    assert "· acme-settlement" in practice_bot.slack.shown()[-1].text
+
+
+def test_a_scale_to_zero_that_left_no_name_is_told_without_one(practice_bot):
+    add_caller(practice_bot.sandbox, "stock", None)
+    with watching(practice_bot):
+        practice_bot.sandbox.patch("Deployment", "stock", {"spec": {"replicas": 0}})
+        journal_of(practice_bot, 1)
+    practice_bot.wait(30)
+    assert "It was scaled from 2 to 0." in practice_bot.say("what is wrong with stock").text

@@ -51,3 +51,38 @@ def test_a_change_that_mends_nothing_is_not_followed_up(chat):
     card = chat.run("scale payment-gateway to 3")
     chat.wait(30)
     assert ("Diagnos" in chat.now_showing(card).text, chat.now_showing(card).actions) == (False, [])
+
+
+def test_trouble_in_another_dependency_is_not_the_same_cause(broken):
+    add_caller(broken.sandbox, "prices", None)
+    broken.sandbox.patch("Deployment", "cart", {"metadata": {"annotations": {"muster/depends-on": "prices"}}})
+    card = broken.shows(fix(broken), "the cause is gone")
+    broken.sandbox.patch("Deployment", "prices", {"spec": {"replicas": 0}})
+    assert broken.shows(card, "that cause is gone, but cart has another").text.startswith("⚠️")
+
+
+@pytest.mark.parametrize("question", ["what is wrong with stock?", "what is wrong with cart?"])
+def test_a_repair_that_is_typed_after_a_diagnosis_is_followed_up_but_not_a_later_change(broken, question):
+    broken.say(question)
+    assert broken.shows(broken.run("roll back stock"), "the cause is gone").actions == ["worked", "failed"]
+    card = broken.run("scale stock to 3")
+    broken.wait(30)
+    assert "Diagnos" not in broken.now_showing(card).text
+
+
+def test_a_fix_whose_cause_has_gone_is_refused(broken):
+    broken.run("roll back stock")
+    broken.sandbox.patch("Deployment", "stock", {"spec": {"replicas": 0}})
+    broken.sandbox.sleep(30)
+    diagnosis = broken.say("what is wrong with stock?")
+    broken.run("scale stock to 4")
+    broken.tap(diagnosis, "try")
+    card = broken.reaches(broken.slack.shown()[-1], "refused")
+    assert "no longer found" in card.text
+
+
+@pytest.mark.parametrize("question", ["status cart", "why can't cart reach stock?"])
+def test_each_answer_that_names_the_cause_offers_its_fix(broken, question):
+    broken.tap(broken.say(question), "try")
+    card = broken.reaches(broken.tap(broken.slack.shown()[-1], "confirm"), "done")
+    broken.shows(card, "the cause is gone, and cart is healthy")

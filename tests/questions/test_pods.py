@@ -34,7 +34,10 @@ def test_a_ready_pod_on_a_sick_node_is_marked_and_unread_nodes_are_admitted(prac
     with also_listing(practice_bot, lists := {"/api/v1/nodes": [node(NODE, ready="Unknown")]}):
         assert texts(ask(practice_bot, "pods", service="cart"), "warning")[0].endswith("its node is NotReady")
         lists["/api/v1/nodes"] = None
-        assert texts(ask(practice_bot, "pods", service="cart"))[-1] == "Not checked: the nodes (it is forbidden)."
+        assert (
+            texts(ask(practice_bot, "pods", service="cart"))[-1]
+            == "The nodes were not checked: Muster has no right to read them."
+        )
 
 
 def test_pods_that_were_never_created_are_counted(bot, sandbox):

@@ -34,6 +34,7 @@ unhealthy.doubtful: ["{count} to look at in {places}", "{places} 有 {count} 项
 unhealthy.row: ["{where}: {ready} · {problems}", "{where}：{ready} · {problems}"]
 unhealthy.pod: ["{where}: {problem}", "{where}：{problem}"]
 health.unchecked: ["Could not check {kinds}: {why}", "无法检查 {kinds}：{why}"]
+health.no_nodes: ["The nodes were not checked: Muster has no right to read them.", "未检查节点：Muster 没有读取节点的权限。"]
 health.errors: ["{count:error line|error lines} in {pods:pod|pods}, the first {at:ago}", "{pods} 个 Pod 共 {count} 行错误日志，最早在 {at:ago}"]
 health.failed_calls: ["{count:call|calls} to {callee} failed, but no fault was found there", "调用 {callee} 失败 {count} 次，但未见它有异常"]
 unhealthy.group: ["{what} · affects {workloads}", "{what} · 影响 {workloads}"]

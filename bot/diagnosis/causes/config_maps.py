@@ -43,7 +43,9 @@ def config_changed(snapshot: Snapshot) -> Iterator[Cause]:
         if _reads(snapshot, config_map, changes) and _is_to_blame(snapshot, config_map, write.at, is_sick):
             yield Cause(
                 code="config-changed",
-                what=say("cause.config_changed", name=config_map.name, manager=write.manager or "?"),
+                what=say("cause.config_changed", name=config_map.name, manager=write.manager)
+                if write.manager
+                else say("cause.config_edited", name=config_map.name),
                 evidence=tuple(
                     map(_worded, changes[:MOST_KEYS]) if changes else _suspects(snapshot, config_map, write)
                 ),

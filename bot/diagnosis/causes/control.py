@@ -51,8 +51,10 @@ def _is_deserted(snapshot: Snapshot, service: Service) -> bool:
 
 
 def _who_scaled(snapshot: Snapshot, change: Change | None) -> Iterator[Phrase]:
-    if change:
-        yield say("zero.scaled", manager=change.manager or "?", before=change.before or "?")
+    if change and change.before and change.manager:
+        yield say("zero.scaled", manager=change.manager, before=change.before)
+    elif change and change.before:  # `kubectl scale` leaves no name behind
+        yield say("zero.scaled_from", before=change.before)
     elif managers := snapshot.workload.managers_of("spec", "replicas"):
         yield say("zero.scaled_by", manager=listed(sorted(managers)))
 
