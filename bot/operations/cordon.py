@@ -17,7 +17,7 @@ NODE_CHANGE = PLACE | {"node", "dry_run", "reason", "glass"}
 class Cordon(Operation):
     name = "cordon"
     takes = NODE_CHANGE
-    also_needs = ("inject-node",)
+    also_needs = ("inject-node", "inject")
     remedies = {name: Remedy("cordon(?:ed)?|封锁(?:节点)?", has_button=False)}
 
     def plan_on_node(self, node: Node, places: list[Place], planning: Planning) -> Plan:

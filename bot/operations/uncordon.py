@@ -13,7 +13,7 @@ from bot.operations.operation import Operation, Planning, Remedy
 class Uncordon(Operation):
     name = "uncordon"
     takes = NODE_CHANGE
-    also_needs = ("inject-node",)
+    also_needs = ("inject-node", "inject")
     remedies = {name: Remedy("uncordon(?:ed)?|解除封锁", has_button=False)}
 
     def plan_on_node(self, node: Node, places: list[Place], planning: Planning) -> Plan:
