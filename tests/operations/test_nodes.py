@@ -180,8 +180,9 @@ def test_the_rules_of_each_workload_on_the_node_apply_to_a_drain_and_not_to_a_co
     bot.set_policy("rules.csv", f"{ADMINS_MAY}p, *, staging, *, *, storefront, restart, deny\n")
     assert "it is denied by" in drain(bot).text
     assert order(bot, action="cordon", node=NODE).state == "planned"
-    bot.set_policy("rules.csv", f"{ADMINS_MAY}p, *, *, *, *, *, inject-node, deny\n")
-    assert order(bot, action="cordon", node=NODE).state == "refused"
+    for right in ("inject-node", "inject"):
+        bot.set_policy("rules.csv", f"{ADMINS_MAY}p, *, *, *, *, *, {right}, deny\n")
+        assert order(bot, action="cordon", node=NODE).state == "refused"
 
 
 def test_a_pod_that_the_card_did_not_show_stays_and_the_drain_is_no_success(bot):

@@ -25,7 +25,12 @@ class Room:
     def say(self, text, account):
         before = self.cards(account)
         self._http.post("messages", json={"key": uuid.uuid4().hex, "account": account, "text": text}).raise_for_status()
-        (card,) = eventually(lambda: [card for key, card in self.cards(account).items() if key not in before])
+
+        def answers():
+            """A diagnosis may send its log lines beside its answer."""
+            return [card for key, card in self.cards(account).items() if key not in before and ":aside" not in key]
+
+        (card,) = eventually(answers)
         return card
 
 
