@@ -28,7 +28,7 @@ class FakeWorkspace(Server):
         super().__init__(now, (self.chat, self.other_chat))
         self.mode, self.hook, self.polls = mode, "", True
         self.unspoken.add(Chat(self.other_chat))
-        self._streams, self._polling, self._closing = {}, threading.Lock(), threading.Event()
+        self._streams, self._polling, self._closing = {}, threading.RLock(), threading.Event()
         self._client = PLAIN_HTTP
         self._poller = threading.Thread(target=self._poll_streams, daemon=True)
 
@@ -95,6 +95,10 @@ class FakeWorkspace(Server):
     def seen(self):
         with self._polling:  # a text that has been collected is on show
             return [self._seen(index, shown) for index, shown in enumerate(self.shown) if rules.text_of(shown.body)]
+
+    def show(self, *message, **details):
+        with self._polling:  # a card that has been collected with a stream comes before any later message
+            return super().show(*message, **details)
 
     def lose(self, seen):
         """No message can be edited in the first place."""
