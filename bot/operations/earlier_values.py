@@ -14,6 +14,7 @@ from bot.model.kube import FIELD_MANAGER, FieldPath, KubeObject, dig
 from bot.model.phrase import Phrase, say
 from bot.model.plan import notes_on
 from bot.model.workload import Workload
+from bot.operations.history import changes_to
 from bot.store.database import Store
 
 Part = Literal["selector", "ports", "config"]
@@ -64,8 +65,7 @@ def path_of(difference: Difference) -> FieldPath:
 def of_services(target: Target, store: Store, workloads: Sequence[Workload]) -> Iterator[Earlier]:
     """For each Service that selects the workload, or did so before. `workloads` are all those of its namespace."""
     services = target.nearby("Service")
-    with store.read() as tx:
-        journal = tx.journal.about(target.place, [(each.kind, each.name) for each in services], 0)
+    journal = changes_to(services, target, store)
     for service in services:
         own = [change for change in journal if change.name == service.name]
         selectors = [change for change in own if change.field == "selector"]
@@ -79,12 +79,11 @@ def of_services(target: Target, store: Store, workloads: Sequence[Workload]) -> 
 def of_config_maps(target: Target, store: Store, item: str | None) -> Iterator[Earlier]:
     """For each ConfigMap that the workload names. With `item`, only that key counts."""
     names = sorted(config_maps_of(target.workload.template))
-    with store.read() as tx:
-        journal = tx.journal.about(target.place, [("ConfigMap", name) for name in names], 0)
-    for name in names:
-        own = [change for change in journal if change.name == name]
-        live = target.cluster.get("ConfigMap", target.place.namespace, name)
-        if live and (found := _earlier(live, "config", own, f"data.{item}" if item else "data")):
+    config_maps = [live for name in names if (live := target.cluster.get("ConfigMap", target.place.namespace, name))]
+    journal = changes_to(config_maps, target, store)
+    for live in config_maps:
+        own = [change for change in journal if change.name == live.name]
+        if found := _earlier(live, "config", own, f"data.{item}" if item else "data"):
             yield found
 
 
