@@ -68,10 +68,11 @@ test-rehearsals: tools
 
 test-cluster: tools
 	$(BIN)/pytest -q -n 3 --dist worksteal -m 'cluster and not every_skill and not alone'
-	$(BIN)/pytest -q -m alone
+	$(BIN)/pytest -q -m 'alone and not every_skill'
 
 test-full: lint test test-features test-platforms test-browser test-postgres test-alertmanager test-packaging test-cluster
-	$(BIN)/pytest -q -n 3 --dist worksteal -m every_skill
+	$(BIN)/pytest -q -n 3 --dist worksteal -m 'every_skill and not alone'
+	$(BIN)/pytest -q -m 'every_skill and alone'
 	MUSTER_TEST_SEEDS=300 $(BIN)/pytest -q -n 2 tests/tasks/test_no_unconfirmed_write.py
 	MUSTER_TEST_KILLS=300 $(BIN)/pytest -q -s -m campaign
 	$(BIN)/muster rehearse --seeds 10000 --jobs 2
