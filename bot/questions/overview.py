@@ -1,7 +1,7 @@
 """Looks over whole namespaces for `status`, and lists what is wrong there by its cause."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from bot.model.cause import worst
 from bot.model.incident import Incident
 from bot.model.kube import KubeObject
 from bot.model.phrase import Phrase, say
-from bot.model.workload import Pod, pods_by_workload
+from bot.model.workload import Node, Pod, pods_by_workload
 from bot.questions.question import Asked
 
 MOST_IN_A_ROW = 2
@@ -64,6 +64,7 @@ def overview_card(asked: Asked) -> Card:
     others = [
         *(incident_concern(incident) for incident in incidents if is_shown(asked, incident, places)),
         *map(_stray_concern, overview.strays),
+        *(() if asked.intent.kind else _sick_nodes(examiner, overview)),
     ]
     rows = sorted([*_by_cause(overview.rows), *others], key=lambda row: row.verdict != "bad")
     verdicts = [*(row.own.verdict for row in overview.rows), *(row.verdict for row in others)]
@@ -119,6 +120,21 @@ def _look_over(asked: Asked, places: Sequence[Place], examiner: Examiner, overvi
     if jobs.unknown:
         overview.unchecked["Job"] = next(iter(jobs.unknown.values()))
     overview.unknown |= survey.unknown
+
+
+def _sick_nodes(examiner: Examiner, overview: _Overview) -> Iterator[Concern]:
+    """The unwell nodes that no workload's line names. Without the right to read nodes there are none."""
+    one_place_each = {place.cluster: place for place in overview.read}.values()
+    nodes = {
+        node.uid: Node.of(node)
+        for place in one_place_each
+        for node in examiner.resolver(place).here.objects("Node").values()
+    }
+    named = {row.root for row in overview.rows}
+    for node in nodes.values():
+        if node.ailments and (node.cluster, node.name) not in named:
+            what = say("cause.node", node=node.name, ailments=", ".join(node.ailments))
+            yield Concern("warning", say("cause.behind", callee=node.cluster, what=what))
 
 
 def _is_of_a_job(pod: KubeObject) -> bool:

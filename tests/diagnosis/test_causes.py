@@ -272,3 +272,9 @@ def test_the_fix_for_a_node_is_to_drain_a_dead_one_and_to_uncordon_a_cordoned_on
     assert "Uncordon node2" in ask(shop, "feature-store").text
     kill_node(recording, node := recording.pods("wallet")[0]["spec"]["nodeName"])
     assert f"Drain {node}" in ask(shop, "wallet").text
+
+
+def test_the_overview_names_a_sick_node_on_which_nothing_fails(shop, recording):
+    spare = {"kind": "Node", "metadata": {"name": "node3", "uid": "3"}, "status": {"conditions": []}}
+    recording.objects.append(spare)
+    assert "east: node node3 is NotReady" in shop.say("what is unhealthy in namespace dx-partners?").text
