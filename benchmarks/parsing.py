@@ -13,6 +13,7 @@ import yaml
 
 from bot.model.intent import Catalogue, Intent
 from bot.nlu.parser import Parser
+from bot.nlu.scanning import scan
 from bot.skills.library import load_skills
 
 SAMPLES = Path(__file__).parent.parent / "tests" / "nlu"
@@ -47,6 +48,7 @@ def large_catalogue() -> Catalogue:
 def milliseconds(parser: Parser, text: str, previous: Intent | None = None) -> float:
     times = []
     for _ in range(REPEATS):
+        scan.cache_clear()
         start = time.process_time()
         parser.read(text, previous)
         times.append(time.process_time() - start)

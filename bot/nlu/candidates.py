@@ -25,6 +25,7 @@ from bot.nlu.text import key_of
 
 MOST_VALUES = 10
 
+_NEAR = 5
 _OF_A_DRILL = kinds("fault symptom percent latency full node pods")
 _CONTRARY = (("times more", "down"), ("times fewer", "up"))
 _SIDES = {"least": "min_replicas", "most": "max_replicas"}
@@ -223,6 +224,10 @@ class Search:
         is_told = sentence.before(span, PADDING | {"at"}).kind in ("copula", "past", "unknown")
         if is_told and span.clause != cue.span.clause and not clause.has("for"):
             return True  # "inject cpu on cart, normal load is 30%"
+        if role == "duration" and self.action_of(cue) != "inject":  # 他们说还要半个钟头, and an alert's "for 15m"
+            is_apart = span.clause != cue.span.clause or cue.span.index - span.index > _NEAR
+            is_asked_for = span.index > cue.span.index and clause.may_have("for", "lifetime")
+            return is_apart and not is_asked_for and clause.has("symptom", "said", "copula", "unknown")
         lead, following = sentence.before(span, ("version",)).kind, sentence.after(span).kind
         is_said = bool(self.previous) or clause.has("to")
         if role in ("least", "most"):

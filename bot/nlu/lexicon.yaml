@@ -56,9 +56,9 @@ set: >-
 factor=2: >-
   double, twice the, twice as much, twice as many, twice its size, twice its current size, twice the size, twice the current size,
   double its size, dbl, duplicate the number of,
-  翻倍, 翻一倍, 翻一番, 翻番, 加倍, 翻个倍, 双倍
+  翻倍, 翻一倍, 翻一番, 翻番, 加倍, 翻个倍, 双倍, 翻翻, 翻一翻, dubble
 factor=3: >-
-  triple
+  triple, treble, triplicate
 factor=4: >-
   quadruple
 factor=0.5: halve, 减半, 砍半, 对半砍, 对半, 折半, 腰斩
@@ -117,7 +117,7 @@ recover: >-
   重新接受 pod, 重新接收新 pod, 恢复接收, 恢复接受, 可以重新调度, 重新允许调度, 解了封锁, 封锁解了, 封锁解掉,
   别再演练了, 不要再演练了, 别再注入了, 不要再注入了, 别再打了, 不要再压了, 不演了, 不演练了, 别再演了, 放回集群,
   放回资源池, 还原环境, 复原环境, 复原现场, 恢复稳态, 重新接活, 恢复接活, 重新接单, 不用再压了, 不用压了, 不必再压了,
-  重新接受调度, 重新打开调度, 调度重新打开, 调度打开, 莫压了
+  重新接受调度, 重新打开调度, 调度重新打开, 调度打开, 莫压了, 恢复排程
 stop: >-
   stop, abort, end, halt, terminate, call off, clear, clean up, lift, finish, wrap up, pull the plug on, pull the plug,
   shut off, tear down, cease, quit, knock it off, call it off, cut it out, wind up, pull off, switch off, unload, ditch,
@@ -307,7 +307,7 @@ look: >-
   walk me through, talk me through, watch, observe, eyeball, check on, check in on, a read on, a look at, eyes on,
   have a peek, run down,
   看, 查, 查看, 查询, 检查, 捞, 瞅, 列出, 确认下, 确认一下, 看一眼, 看看, 瞧, 发我, 发一下, 瞄, 瞄一眼, 瞅瞅, 瞅一眼,
-  瞧瞧, 获取, 展示, 显示, 调取, 拉取, 导出, 提供, 翻翻, 扒, 告诉我, 调出来, 调出, 拉出来, 捞出来, 发出来, 打出来,
+  瞧瞧, 获取, 展示, 显示, 调取, 拉取, 导出, 提供, 扒, 告诉我, 调出来, 调出, 拉出来, 捞出来, 发出来, 打出来,
   贴出来, 导出来, 翻出来, 列出来, 贴一下, 贴下, 报一下, 报下, 汇报, 汇报下, 说一下, 说说, 讲讲, 过一眼, 扫一眼, 瞟一眼,
   搂一眼, 盘点, 确认一眼, 核实, 核对, 算算, 算一下, 算下, 瞜一眼, 看一看, 过一下, 盯一眼, 找出来, 翻一下, 翻下, 抓一下
 whether: >-
@@ -545,7 +545,7 @@ past: >-
   那天, 那回, 早前, 早些时候, 现已, 均已, 都已, 之前注入, 之前打, 之前加, 之前做, 之前搞, 之前跑, 之前发起, 之前创建,
   之前开, 刚推的, 刚推, 刚换, 果然, 居然, 竟然, 终于, 总算, 看了下, 看了一下, 查了下, 查了一下, 看了眼, 问了下, 确认过,
   沟通过, 自己, 自行, 顺利, 圆满, 好多了, 好些了, 好点了, 好了不少, 好很多, 有好转, 缓过来, 救回来, 稳住了, 该多好,
-  多好啊, 上回, 上一回, 前一回, 上一轮, 上轮, 先到这, 先到这儿, 先到这里, 目标达成, 符合预期
+  多好啊, 上回, 上一回, 前一回, 上一轮, 上轮, 先到这, 先到这儿, 先到这里, 目标达成, 符合预期, rebuilt, this morning, just so you know
 aspect: 了, 啦
 subject: >-
   i, i'm, i'll, i've, we, we're, we'll, we've, he, she, they, someone, somebody, let me, lemme, let him, let her,
@@ -717,7 +717,7 @@ metric: >-
   名单, 数据源, 位点, 分区, 死信, 心跳, 主从, 副本集, 负载情况, 超时率, 失败率, 命中率, 可用率, 告警群, 看板, 面板,
   曲线, 埋点, 报表, 发票, 对账单, 流水, 税费, 税率, 汇率, 满减, 券, 核销, 会员, 商家, 商户, 买家, 卖家, 骑手, 门店,
   商品, 物流, 发货, 售后, 验证码, 收银台, 详情页, 落地页, 小程序, 财务, 费用, 配额, 日活, 客流, 人流, 单子, 固件, 机柜,
-  网线, 光模块, 自动恢复能力, 重连机制, 重试机制, 预案, 空间, 超时
+  网线, 光模块, 自动恢复能力, 重连机制, 重试机制, 预案, 空间, 超时, parts, posts, remote
 occasion: >-
   sale, flash sale, black friday, launch, promo, promotion, campaign, peak, rush, surge, load test, demo, hotfix,
   maintenance, 618, cyber monday, prime day, holiday, livestream, rush hour, launch day, marketing, newsletter,
@@ -920,7 +920,7 @@ filler: >-
   按要求, 按约定, 照例, 照计划, 一步到位, 东西, 作用于, 作用在, 作用到, 应用于, 应用到, 我说的, 我讲的是, 只需, 只需要,
   各, 关联, 别的不用动, 别的不动, 别的别动, 其他不动, 其他别动, 其他的不动, 其他的别动, 其他不用动, 其它不动, 其余不动,
   试下, 就差不多, 就行啦, 就好啦, 就可, 就妥, 就妥了, 妥妥的, 更靠谱, 靠谱点, 比较靠谱, 比较妥, 更妥, 更安全, 安全点,
-  比较安全, 更真实, 更贴近真实, 更合理, 比较合理, 再说, 逗号, 句号, 清楚
+  比较安全, 更真实, 更贴近真实, 更合理, 比较合理, 再说, 逗号, 句号, 清楚, 按时, 倒是, 立马
 close: 吧, 呗, 好吗, 好么, 好不好
 mark: >-
   ?, question mark,
@@ -1000,7 +1000,7 @@ fixing: fix, repair, mend, heal, 修, 修复, 修一下, 修好
 # The repairs. A word that is listed above keeps that meaning first.
 replacing: >-
   replace, recreate, re-create, swap, swap out, reschedule, respawn, rebuild, remove, get rid of, redeploy,
-  换, 换掉, 替换, 重建, 换一个, 换新, 重新调度, 重新创建, 踢, 踢掉, 摘掉, 移除, 下掉
+  换, 换掉, 替换, 重建, 换一个, 换新, 重新调度, 重新创建, 踢, 踢掉, 摘掉, 移除, 下掉, exchange, bin, replacement, throw away
 lone: >-
   pod, instance, replica, the one, that one, this one, whichever, odd one, odd one out, the other one,
   实例, 副本, 容器组, 其中
@@ -1016,10 +1016,10 @@ compute=memory: memory, mem, ram, limits.memory, requests.memory, memory_limit, 
 compute=cpu: cpu, cpus, limits.cpu, requests.cpu, cpu_limit, 处理器, 核数
 bound=limit: >-
   limit, limits, limit to, limits.memory, limits.cpu, memory_limit, cpu_limit, cap, cap at, max, maximum, ceiling,
-  上限, 限制, 限制到, 限额, 最大, 上线
+  上限, 限制, 限制到, 限额, 最大, 上线, lim
 bound=request: >-
   request, requests, requests.memory, requests.cpu, reservation,
-  请求, 请求量, 请求值, 申请, 申请量, 申请值, 预留
+  请求, 请求量, 请求值, 申请, 申请量, 申请值, 预留, req
 resources: resources, 资源
 # An amount beside one of these is not a container's CPU or memory.
 storage: >-
@@ -1034,7 +1034,7 @@ autoscaler: >-
   hpa max, hpa maximum, hpa ceiling, hpa limit, hpa cap, hpa maxreplicas, autoscaler max, autoscaler maximum,
   autoscaler ceiling, autoscaler limit,
   弹性, 伸缩, 弹性伸缩, 自动伸缩, 自动扩容, 自动扩缩容, 自动扩缩, hpa 上限, hpa 最大, hpa 封顶, 自动扩容 上限,
-  hpa 上线, 自动扩缩容 上限, 伸缩 上限
+  hpa 上线, 自动扩缩容 上限, 伸缩 上限, hap, 自动扩, 自动扩展
 most: >-
   max, maximum, maxreplicas, max_replicas, maxreplicacount, --max, ceiling, cap, cap at, upper bound, upper limit,
   at most, hpa max, hpa maximum, hpa ceiling, hpa limit, hpa cap, hpa maxreplicas, autoscaler max, autoscaler maximum,
@@ -1045,18 +1045,18 @@ least: >-
   下限, 最小, 最小值, 最少, 最低, 至少, 保底
 range: between, range, bounds, and, 范围, 区间, 值
 piece=selector: selector, selectors, label selector, 选择器, 标签选择器
-piece=ports: port, ports, targetport, targetports, target port, 端口, 端口配置, 端口号
+piece=ports: port, ports, targetport, targetports, target port, 端口, 端口配置, 端口号, 连接埠
 piece=config: >-
   config, configs, configmap, configmaps, config map, configuration, settings, cm, config value,
   config change, config changes,
   配置, 配置项, 配置文件, 新配置, 改配置, 配置字典, 配置变更
-resetting: reset, bring back, 重置, 改回, 换回
+resetting: reset, bring back, 重置, 改回, 换回, 恢复原样, 恢复原状, 还原成, 恢复成, 弄回, 调回
 edit: >-
   change, edit, setting, last change, latest change, task, step,
   改动, 修改, 变更, 上次变更, 调整, 任务, 上一步, 那步
 cordon: >-
   cordon, cordon off, unschedulable, stop scheduling, no new pods, no new pods on, keep new pods off, out of rotation,
-  封锁, 不可调度, 禁止调度, 停止调度, 封掉, 别调度, 别再调度, 不要再调度, 别再往上调度, 别再往上调度了, 不要再往上调度
+  封锁, 不可调度, 禁止调度, 停止调度, 封掉, 别调度, 别再调度, 不要再调度, 别再往上调度, 别再往上调度了, 不要再往上调度, 封了, 封住, 封上, 不让调度, 停止排程, 禁止排程
 uncordon: >-
   uncordon, un-cordon, un cordon, undrain, schedulable, allow scheduling, resume scheduling, re-enable scheduling,
   enable scheduling, accept pods again, accept new pods again, take pods again, back into scheduling, back in service,
@@ -1069,23 +1069,27 @@ uncordon: >-
   解除封禁, 解除 cordon, 取消 cordon, 撤销 cordon, 去掉 cordon, 取消不可调度, 解除不可调度, 放回调度, 重新加入调度,
   启用调度, 打开调度, 开放调度, 接收新 pod, 重新开放, 重新接收 pod, 重新接受 pod, 重新接收新 pod, 恢复接收, 恢复接受,
   可以重新调度, 重新允许调度, 解了封锁, 封锁解了, 封锁解掉, 放回集群, 放回资源池, 重新接活, 恢复接活, 重新接单,
-  重新接受调度, 重新打开调度, 调度重新打开, 调度打开
-drain: drain, evacuate, vacate, cordon and drain, 排空, 排水, 腾空, 腾出来, 疏散, 排干
+  重新接受调度, 重新打开调度, 调度重新打开, 调度打开, take the cordon off, 重新接收, 重新接受, 恢复排程
+drain: drain, evacuate, vacate, cordon and drain, 排空, 排水, 腾空, 腾出来, 疏散, 排干, drane, 腾干净, 清干净
 moving: >-
   move, migrate, relocate, reschedule, shift, get, clear, kick,
-  迁, 迁走, 迁移, 迁出, 挪, 挪走, 搬, 搬走, 移走, 赶走, 撤离, 撤走, 驱赶, 赶到, 移到
-emptying: empty, clear out, 清空
-away: off, off of, away, everything, workloads, --ignore-daemonsets, --delete-emptydir-data, 走, 负载, 业务
-job: job, cronjob, cron job, cronjob/, job/, cron, schedule, batch job, run the job, 任务, 定时任务, 作业, 批处理, 跑批, 定时
+  迁, 迁走, 迁移, 迁出, 挪, 挪走, 搬, 搬走, 移走, 赶走, 撤离, 撤走, 驱赶, 赶到, 移到, boot, 撵, 撵走, 轰走, 清走
+emptying: empty, clear out, 清空, 腾, 腾出
+away: >-
+  off, off of, away, everything, workloads, --ignore-daemonsets, --delete-emptydir-data, 走, 负载, 业务,
+  evict everything
+job: >-
+  job, cronjob, cron job, cronjob/, job/, cron, schedule, batch job, run the job, 任务, 定时任务, 作业, 批处理, 跑批, 定时,
+  自动触发, 排程
 rerun: >-
   rerun, re-run, re run, redo, retry, retrigger, re-trigger, another go, another run, manual run, one-off run, run the job,
-  重跑, 补跑, 补一次, 重试, 重新跑, 重新执行, 重新运行, 重新触发, 再跑, 再执行
-starting: trigger, start, launch, fire, kick, create, try, 触发, 启动, 跑, 拉起
-suspend: suspend, pause, disable, freeze, deactivate, 暂停, 挂起, 禁用, 停用, 冻结
+  重跑, 补跑, 补一次, 重试, 重新跑, 重新执行, 重新运行, 重新触发, 再跑, 再执行, one-off, execution
+starting: trigger, start, launch, fire, kick, create, try, 触发, 启动, 跑, 拉起, kick off, 走一个, 跑一回, 发起
+suspend: suspend, pause, disable, freeze, deactivate, 暂停, 挂起, 禁用, 停用, 冻结, disactivate
 holding: hold, on hold, switch off, stop scheduling, 停止调度, 暂停调度, 别跑了
 unsuspend: >-
-  resume, unsuspend, un-suspend, unpause, un-pause, unfreeze, enable, re-enable, reenable, re-enabled, lift the suspension, reactivate, off hold,
-  恢复, 恢复调度, 启用, 重新启用, 开启, 打开, 继续, 取消暂停, 解除暂停, 解除挂起, 取消挂起, 解冻
+  resume, unsuspend, un-suspend, unpause, un-pause, unfreeze, enable, re-enable, reenable, lift the suspension, reactivate, off hold,
+  恢复, 恢复调度, 启用, 重新启用, 开启, 打开, 继续, 取消暂停, 解除暂停, 解除挂起, 取消挂起, 解冻, back on, 重新开起, 解除, 续上, 接着跑, 继续跑
 undoing: undo, 撤销, 撤回
 reverting: revert, roll back, back out, cancel, take back, 取消, 回退, 撤掉
 undone=rollback: rollback, roll back, roll-back, revert, 回滚, 回退

@@ -31,15 +31,18 @@ _ABOUT_AN_IMAGE = re.compile(r"(?<![\w-])(?:image|tag)(?![\w-])|镜像", re.ASCI
 _VARIABLE = re.compile(
     r"(?P<label>(?i:\benv(?:ironment)?[ -]var(?:iable)?|\bvariable) |变量 ?)(?P<labelled>[A-Za-z_][\w.-]{0,99}\w)"
     r"|(?<![\w./-])(?:[A-Za-z][A-Za-z0-9]{0,40}(?:_[A-Za-z0-9]{1,40}){1,9}"
-    r"|[A-Z]{4}[A-Z0-9]{1,30}|(?<=[Ss]et )[A-Z]{2,4})(?![\w-])",
+    r"|[A-Z]{4}[A-Z0-9]{1,30}|(?<=[Ss]et )[A-Z]{2,4}|[A-Z]{2,4}(?==| ?(?:环境)?变量))(?![\w-])"
+    r"(?P<labelled_after>(?= variable| env var| ?(?:环境)?变量))?",
     re.ASCII,
 )
-_TO = r"(?i: to | with |\bmake it )|=>|->|→|[成为為到至]|[改换換][回用]|改(?= )"
+_TO = r"(?i: to | with (?:(?:the |a )?value (?:of )?)?| should be | become |\bmake it )|=>|->|→"
+_TO += "|[成为為到倒至]|指向|[改换換][回用]|[改设](?=[ -~])"
 _NO_OTHER_ORDER = r"(?!(?i:\b(?:and|then|so|scale|roll|rollback|revert)\b)|[扩缩]|回[滚退])"
 _BEFORE_A_VALUE = re.compile(
-    r" ?[=＝](?!>) ?| (?=(?:[0-9]|true\b|false\b|latest\b))"
+    r" ?[=＝](?!>) ?| (?=(?:[0-9]|true\b|false\b|latest\b|stable\b|nightly\b|rc-))"
     rf"|(?:{_NO_OTHER_ORDER}[^,，。;；:：=\]】\n]){{0,60}}?(?:{_TO}) ?"
-    r"|[^\n]{0,40}?(?:(?i:(?<!scale )\b(?:it|that)(?: back| up| down)? to |\bmake it )|[改设换][成为]|[改调][到成]) ?",
+    r"|[^\n]{0,40}?(?:(?i:(?<!scale )\b(?:it|that)(?: back| up| down)? to |\bmake it )|[改设换][成为]|[改调][到成]"
+    r"|值[是为]) ?",
     re.ASCII,
 )
 _VALUE = re.compile(
@@ -115,7 +118,8 @@ def _variables(text: str, vocabulary: Vocabulary) -> Iterator[Span]:
         is_set = bool(
             re.search(r"(?i:\b(?:set|change|env) |[\u3400-\u9fff] ?)$", text[max(0, match.start() - 8) : match.start()])
         )
-        if match["label"] or ("_" in name and name.isupper()) or (value and (is_set or (is_beside and name.isupper()))):
+        is_labelled = match["label"] or match["labelled_after"] is not None
+        if is_labelled or ("_" in name and name.isupper()) or (value and (is_set or (is_beside and name.isupper()))):
             yield _span(text, match.end() - len(name), match.end(), {"variable": name})
             yield from [value] if value else []
 

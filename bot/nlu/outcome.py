@@ -5,12 +5,25 @@ from itertools import chain
 
 from bot.model.base import Json
 from bot.nlu.amending import SAID_ONCE
-from bot.nlu.candidates import Candidate
+from bot.nlu.candidates import Candidate, slots_for
 from bot.nlu.frames import CHANGES, Cue, cues_in
 from bot.nlu.ranking import Option, Ranking
 from bot.nlu.reading import Reading, understood, unsure
-from bot.nlu.sentence import NAMES, NOTHING, PADDING, PLACES, STOPPING, TARGETS, Sentence, Words, wording
-from bot.nlu.vetoes import FORBIDDING, NO_REQUEST, Veto
+from bot.nlu.repairs import FOR_JOBS, FOR_NODES
+from bot.nlu.sentence import (
+    ASKING,
+    NAMES,
+    NOTHING,
+    PADDING,
+    PLACES,
+    QUANTITIES,
+    STOPPING,
+    TARGETS,
+    Sentence,
+    Words,
+    wording,
+)
+from bot.nlu.vetoes import FORBIDDING, NO_REQUEST, Veto, may_be_past
 from bot.operations import OPERATIONS
 
 SURE_OF_A_CHANGE = 0.85
@@ -25,6 +38,9 @@ RIVAL = 0.2
 STOP_IS_OFFERED_FIRST = 0.02
 STOP_CASTS_DOUBT = 0.1
 MOST_OFFERS = 3
+
+# Beside these orders, a word of such a kind may be the object, and then a repair is meant.
+_OF_A_REPAIR = {"scale": ("most", "least", "variable"), "rollback": ("piece",)}
 
 
 def outcome_of(ranking: Ranking) -> Reading:
@@ -52,7 +68,9 @@ def _is_sure(ranking: Ranking, option: Option) -> bool:
     taken = [role for role in candidate.roles if role.slot not in (None, "service")]
     if any(role.is_a_guess or (role.span.can_be("misspelt") and role.slot != "env") for role in taken):
         return False
-    if _is_doubtful(ranking.sentence, candidate.cue):
+    if _is_doubtful(ranking.sentence, candidate.cue) or may_be_past(candidate.cue.span, ranking.sentence):
+        return False
+    if _leaves_over(ranking, candidate, candidate.cue):
         return False
     reading = ranking.reading(candidate)
     has_a_reason = (known := understood(reading)) is not None and known.inexact and bool(known.reason)
@@ -67,6 +85,28 @@ def _is_sure(ranking: Ranking, option: Option) -> bool:
         alike = (each.probability for each in ranking.options if each.candidate.action == candidate.action)
         return sum(alike) >= SURE_OTHERWISE
     return option.probability >= SURE_OF_A_CHANGE
+
+
+def _leaves_over(ranking: Ranking, candidate: Candidate, cue: Cue) -> bool:
+    """Whether the order's own clause has a value or a word that may belong to the order, and the reading has not."""
+    sentence, slots = ranking.sentence, candidate.slots
+    clause = sentence.clauses[cue.span.clause]
+    used = {role.span for role in candidate.roles if role.slot}
+    for span in (role.span for role in candidate.roles if role.span not in used and role.span in clause.spans):
+        is_spare = span.can_be("retracted", "denied", "symptom") or sentence.before(span).kind == "from"
+        free = ({slot: value} for slot, _, value in slots_for(span, candidate.action) if slot not in slots)
+        if span.kind in QUANTITIES and not is_spare and any(ranking.search.is_coherent(slots | each) for each in free):
+            return True
+    for word in (span for span in clause.of_kind("unknown") if not span.can_be("container")):
+        if cue.action == "set-resources" and "bound" not in slots and sentence.before(word).can_be("compute"):
+            return True  # "memory lmt"
+        is_a_share = sentence.after(word).text == "of" and clause.has("pods")  # "wan of the pods"
+        if cue.action == "inject" and is_a_share and slots.keys().isdisjoint({"pods", "pods_percent"}):
+            return True
+    if cue.action == "set-resources" and "resource" not in slots and "factor" in slots and sentence.has("size"):
+        return True  # "97% of 2Gi, double that limit"
+    is_a_job = cue.action in ("restart", "rollback", "scale") and slots.get("service") in ranking.catalogue.jobs
+    return is_a_job or clause.may_have(*_OF_A_REPAIR.get(cue.action, ()))
 
 
 def _is_doubtful(sentence: Sentence, cue: Cue) -> bool:
@@ -123,12 +163,16 @@ def _offers(ranking: Ranking, change: Candidate, veto: Veto | None) -> list[Read
         is_meant = (
             not is_told and change.cue is not None and [change.cue.span] == [each.opening for each in sentence.clauses]
         )
-    likely, looks = list(_likely(ranking, change.action if is_meant else None)), list(_looks_into_it(ranking))
+    is_assigned = sentence.has("variable") and sentence.may_have("literal") and not sentence.has("past", "mark")
+    meant = change.action if is_meant else "set-variable" if is_assigned else None
+    likely, looks = list(_likely(ranking, meant)), list(_looks_into_it(ranking))
     stops = [each for each in likely if each.action == "recover"][:1]
     if not (stops or is_told or veto) and sentence.has("stop", "recover", "undo"):
         stops = [Reading(action="recover")]
     is_a_symptom = likely and likely[0].action == "inject" and not sentence.may_have("inject", "drill", "harm", "step")
-    return [*stops, *(looks[:1] if is_a_symptom else []), *likely, *looks]
+    own = [] if veto else _for_the_target(ranking)
+    first = [each for each in likely if each is likely[0] or any(each.action == other.action for other in own)]
+    return [*stops, *(looks[:1] if is_a_symptom else []), *first, *own, *likely, *looks]
 
 
 def _likely(ranking: Ranking, meant: str | None) -> Iterator[Reading]:
@@ -166,11 +210,32 @@ def _looks_into_it(ranking: Ranking) -> Iterator[Reading]:
     """Whatever else was meant, someone who speaks of a service that is unwell can use these."""
     sentence = ranking.sentence
     is_wondering = ranking.options[0].candidate.action != "none" or sentence.may_have("symptom", "fault")
-    if (targets := sentence.of_kind(*TARGETS)) and is_wondering and ranking.previous is None:
-        names = {span.kind.replace("pod", "service"): span for span in (*sentence.of_kind(*PLACES), targets[0])}
-        slots = {slot: span.value for slot, span in names.items()}
-        slots["corrected"] = ", ".join(f"{span.text} → {span.taken_for}" for span in names.values() if span.taken_for)
-        yield from (Reading(action=action, **slots) for action in ("diagnose", "status"))
+    if sentence.has(*TARGETS) and is_wondering and ranking.previous is None:
+        yield from (Reading(action=action, **_names(sentence)) for action in ("diagnose", "status"))
+
+
+def _for_the_target(ranking: Ranking) -> list[Reading]:
+    """A node and a CronJob have three operations each, so all are offered unless the message only tells or asks."""
+    sentence, best = ranking.sentence, ranking.options[0]
+    targets = sentence.of_kind(*TARGETS)
+    if not targets or ranking.previous or sentence.has("inject", "percent", "latency"):
+        return []
+    is_told = sentence.has(*ASKING, "mark", "whatif", "copula", "past") or not sentence.has("unknown")
+    is_told |= best.candidate.action == "none" and best.probability >= SURE_OF_A_CHANGE
+    if (is_told and best.candidate.action not in CHANGES) or sentence.clauses[targets[0].clause].has("not"):
+        return []
+    actions = FOR_NODES if targets[0].kind == "node" else FOR_JOBS if targets[0].can_be("job") else ()
+    refused = {each.candidate.action for each in ranking.options if each.veto}
+    names = _names(sentence) | {"dry_run": sentence.has("whatif"), "inexact": True}
+    return [Reading(action=action, **names) for action in actions if action not in refused]
+
+
+def _names(sentence: Sentence) -> Json:
+    """The slots of the first target, and of the places."""
+    spans = (*sentence.of_kind(*PLACES), sentence.of_kind(*TARGETS)[0])
+    names = {span.kind.replace("pod", "service"): span for span in spans}
+    corrected = ", ".join(f"{span.text} → {span.taken_for}" for span in names.values() if span.taken_for)
+    return {slot: span.value for slot, span in names.items()} | {"corrected": corrected}
 
 
 def _may_be_offered(ranking: Ranking, option: Option) -> bool:

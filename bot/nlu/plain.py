@@ -5,7 +5,7 @@ from bot.nlu.frames import CHANGES
 from bot.nlu.repairs import is_of
 from bot.nlu.sentence import NAMES, NOTHING, VERBS, Sentence, Span, Words, kinds
 
-_COURTESY = kinds("polite request urge greeting ticket")
+_COURTESY = kinds("polite request urge greeting ticket plea")
 _LINKS = _COURTESY | kinds("to for by in of way pods article kind filler whatif")
 _EVIDENCE = kinds("symptom metric resource occasion fault")
 _OF_A_REASON = _COURTESY | _EVIDENCE | kinds("because copula filler article of in aspect strain")

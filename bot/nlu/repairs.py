@@ -18,7 +18,8 @@ from bot.operations.set_variable import SetVariable
 from bot.operations.suspend_job import ResumeJob, SuspendJob
 from bot.operations.uncordon import Uncordon
 
-_FOR_JOBS = (RunJob.name, SuspendJob.name, ResumeJob.name)
+FOR_JOBS = (RunJob.name, SuspendJob.name, ResumeJob.name)
+FOR_NODES = (Cordon.name, Drain.name, Uncordon.name)
 _SETTING = "set|scale|step|lifting"
 _ALSO_A_BREAKDOWN = ("fault", "faults", "故障")
 
@@ -82,6 +83,7 @@ class SaySetVariable(Repair, SetVariable):
     terms = {"container": "container"}
     needs = ("value",)
     words = "env_var label"
+    signs = "variable"
 
 
 class SaySetAutoscaler(Repair, SetAutoscaler):
@@ -93,6 +95,7 @@ class SaySetAutoscaler(Repair, SetAutoscaler):
     quantities = {"min_replicas": "least", "max_replicas": "most"}
     needs = ("min_replicas", "max_replicas")
     words = "range"
+    signs = "autoscaler"
 
 
 class SayPutBack(Repair, PutBack):
@@ -108,10 +111,12 @@ class SayPutBack(Repair, PutBack):
 class SayCordon(Repair, Cordon):
     frames = (Frame("cordon", "cordon node-2, its disk is failing"),)
     words = "fault"
+    signs = "node"
 
 
 class SayUncordon(Repair, Uncordon):
     frames = (Frame("uncordon", "uncordon node-2"),)
+    signs = "node"
 
 
 class SayDrain(Repair, Drain):
@@ -171,7 +176,7 @@ def is_of(action: str, span: Span) -> bool:
 def is_founded(slots: Json, sentence: Sentence, cue: Span, catalogue: Catalogue) -> bool:
     """Whether a new request has what its verb alone does not give: "run cart" is for no job, and "kill" is a drill."""
     action, clause = slots["action"], sentence.clauses[cue.clause]
-    if action in _FOR_JOBS and not (sentence.may_have("job") or cue.can_be("rerun")):
+    if action in FOR_JOBS and not (sentence.may_have("job") or cue.can_be("rerun")):
         entry = catalogue.services.get(slots.get("service", ""))
         return entry is not None and (entry.is_job or not catalogue.jobs)
     if action == "undo":
@@ -195,7 +200,8 @@ def drill_or_repair(slots: Json, sentence: Sentence, cue: Span, previous: Json |
     is_a_drill = "duration_s" in slots or (previous or {}).get("action") == "inject" or _speaks_of_a_drill(sentence)
     if action == "cordon" or fault == "node-cordon":
         return rest | ({"action": "inject", "fault": "node-cordon"} if is_a_drill else {"action": "cordon"})
-    if action == "uncordon" or (action == "recover" and cue.can_be("uncordon")):
+    lifts_a_cordon = cue.can_be("uncordon") or ("node" in slots and sentence.may_have("cordon"))
+    if action == "uncordon" or (action == "recover" and lifts_a_cordon):
         return rest | {"action": "recover" if is_a_drill else "uncordon"}
     if is_a_drill:
         return slots

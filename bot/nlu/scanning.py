@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import groupby
+from functools import lru_cache
+from itertools import groupby, pairwise
 
 from bot.model.redaction import MASK
 from bot.nlu.literals import literals_in
@@ -24,12 +25,14 @@ from bot.nlu.sentence import (
     kinds,
 )
 from bot.nlu.terms import mark_names
-from bot.nlu.text import fold, key_of, sound_of, tokens
+from bot.nlu.text import HAN, fold, key_of, sound_of, tokens
 from bot.nlu.vocabulary import YIELDS_TO_NAMES, Vocabulary
 
 _BREAKS = frozenset(",;.:()[]|-!\n")
 _DECORATION = frozenset("\"'`*_~")
 _OPENS_A_CLAUSE = kinds("and because correction")
+# A space does not part these from the order that they may stop: 千万不要 重启华东的购物车.
+_VETOING = kinds("not past said time after elsewhere except")
 _QUOTED = re.compile(
     r"""```.*?```|"[^"\n]*"|(?<![a-z0-9])'[^'\n]*'(?![a-z0-9])|^ {0,3}>[^\n]*|(?<!\S)~~?[^~\n]+~(?!\w)""", re.M | re.S
 )
@@ -49,9 +52,13 @@ _DETERMINERS = ("the", "this", "that", "my", "our", "what", "why")
 _CORRECTION_REACH = 7
 _LONGEST_NAME = 5
 _MOST_RESPELT = 12
+_SHORTEST_SPACED_CLAUSE = 5
+_UNMISTAKABLE_SOUNDS = 4
 
 
+@lru_cache(maxsize=256)
 def scan(text: str, vocabulary: Vocabulary) -> Sentence:
+    """Several steps ask for the same message, and share the result. None may change it."""
     # A masked secret is one unknown word. Its brackets would end the clause.
     folded = fold(text).replace(MASK, f" {MASK[1:-1]} ")
     literals = literals_in(text, vocabulary)
@@ -64,7 +71,7 @@ def scan(text: str, vocabulary: Vocabulary) -> Sentence:
     spans = sorted((*spans, *literals), key=lambda span: span.start)
     _mark_quotations(spans, folded)
     _mark_plan_only(spans, folded)
-    spans = _in_clauses(spans)
+    spans = _in_clauses(spans, _pauses(folded))
     sentence = Sentence(spans, text, [Words(list(each)) for _, each in groupby(spans, lambda span: span.clause)])
     _join_labels(sentence)
     _settle_homonyms(sentence)
@@ -85,7 +92,8 @@ def _longest_matches(text: str, folded: str, vocabulary: Vocabulary) -> Iterator
         position, taken_for = found[last].end() if meanings else start, ""
         # A label, like a name, comes before a word such as "cache".
         is_taken = bool(meanings) and not (word[0].isascii() and next(iter(meanings)) in YIELDS_TO_NAMES)
-        if meant := _meant_at(words, index, last + is_taken, vocabulary):
+        meant = _meant_at(words, index, last + is_taken, vocabulary)
+        if meant and not _starts_a_quantity(found[meant[0]]):
             last, meanings, taken_for = meant
             position = found[last].end()
         if folded[start - 1 : start + 2] == " / ":
@@ -98,6 +106,11 @@ def _longest_matches(text: str, folded: str, vocabulary: Vocabulary) -> Iterator
             meanings = vocabulary.derived(word[0]) or _unlisted(word, text)
         if meanings:
             yield Span(meanings, start, position, text[start:position], taken_for)
+
+
+def _starts_a_quantity(word: re.Match[str]) -> bool:
+    """As the 十 of 搞十分钟 does, which is therefore no 死."""
+    return not word[0].isascii() and any(end > word.end() for end, _ in shapes_at(word.string, word.start()))
 
 
 def _phrase_at(words: list[str], first: int, vocabulary: Vocabulary) -> tuple[int, Meanings]:
@@ -135,9 +148,11 @@ def _meant_at(words: list[str], first: int, shortest: int, vocabulary: Vocabular
         if not said[0].isascii():
             key = vocabulary.homophone("".join(map(sound_of, said))) if last > first else None
             meanings = vocabulary.meanings(key or "")
-            # It must not take a word that is spelt rightly, nor the first half of one.
+            # 姐封 must not be left as 封, which is its opposite.
+            is_unmistakable = len(said) >= _UNMISTAKABLE_SOUNDS or meanings.keys() & {*TARGETS, "uncordon"}
+            # No other may take a word that is spelt rightly, or the first half of one.
             ends = (max(_phrases_at(words, at, vocabulary), default=at) - at for at in range(shortest, last + 1))
-            if key and (not TARGETS.isdisjoint(meanings) or not any(ends)):
+            if key and (is_unmistakable or not any(ends)):
                 return last, meanings, key.replace(" ", "")
         elif last > first and all(len(word) == 1 for word in said) and (meanings := vocabulary.meanings("".join(said))):
             return last, meanings, "".join(said)  # "c p u"
@@ -227,7 +242,17 @@ def _mark_plan_only(spans: list[Span], folded: str) -> None:
             span.meanings = {"whatif": None, "plan_only": None}
 
 
-def _in_clauses(spans: list[Span]) -> list[Span]:
+def _pauses(folded: str) -> set[int]:
+    """Where a stretch of Chinese starts after a space that stands for a comma."""
+    stretches = [(match.start(), len(HAN.findall(match[0]))) for match in re.finditer("[^ ,;\n]+", folded)]
+    return {
+        start
+        for (_, before), (start, after) in pairwise(stretches)
+        if min(before, after) > 1 and max(before, after) >= _SHORTEST_SPACED_CLAUSE
+    }
+
+
+def _in_clauses(spans: list[Span], pauses: set[int]) -> list[Span]:
     """Number the spans and their clauses, and drop the punctuation."""
     kept: list[Span] = []
     clause, ended = -1, True
@@ -235,6 +260,8 @@ def _in_clauses(spans: list[Span]) -> list[Span]:
         if span.kind == "break":
             ended = True
             continue
+        if span.start in pauses and not ended:
+            ended = kept[-1].kind not in NAMES and _VETOING.isdisjoint((kept[-1].kind, span.kind))
         clause += ended or span.kind in _OPENS_A_CLAUSE or span.quoted != kept[-1].quoted
         span.index, span.clause, ended = len(kept), clause, span.kind == "mark"
         kept.append(span)

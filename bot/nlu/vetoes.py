@@ -101,13 +101,15 @@ def _negation(case: Case) -> Iterable[Span]:
 def _past(case: Case) -> Iterable[Span]:
     """As in "I already restarted cart" and 重启过了. "I need cart restarted" asks."""
     cue, lead, following = case.cue, case.lead, case.sentence.after(case.cue)
-    is_passive = lead.text.lower() == "be"
+    is_passive = lead.text.lower() in ("be", "should be")
     if "dry_run" in case.candidate.slots or case.amends:
         return
     if lead.kind == "past" and case.candidate.action not in ("recover", "undo", "uncordon", "put-back"):
         yield lead
     elif following.text in ("过", "過", "完") or (following.kind == "of" and case.clause.spans[-1].kind == "past"):
         yield from (cue, following)
+    elif may_be_past(cue, case.sentence) and case.clause.has("past"):
+        yield cue
     elif cue.can_be("inflected") and (lead.can_be("copula") or lead.text.endswith("'s")):
         yield from (lead, cue)
     elif (
@@ -116,6 +118,14 @@ def _past(case: Case) -> Iterable[Span]:
         and not is_passive
     ):
         yield cue
+
+
+def may_be_past(verb: Span, sentence: Sentence) -> bool:
+    """Whether the verb has a subject, and is spelt as its own past: "Dave put the ports back"."""
+    lead = sentence.before(verb)
+    has_a_subject = lead.text.lower() in ("i", "we", "he", "she", "they", "someone", "somebody")
+    has_a_subject |= lead.kind == "unknown" and lead.text.istitle()
+    return has_a_subject and verb.text.lower().partition(" ")[0] in ("put", "set", "reset", "cut")
 
 
 def _quotation(case: Case) -> Iterable[Span]:

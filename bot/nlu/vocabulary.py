@@ -21,14 +21,14 @@ SHORTEST_TYPO = 4
 COMMONEST = 4
 
 # Only a word that carries a request is worth correcting to.
-_CORRECTED_TO = VERBS - kinds("set unsupported replacing unsuspend") | ASKING - {"which", "whether"}
-_CORRECTED_TO |= kinds("pods drill env version whatif autoscaler")
+_CORRECTED_TO = VERBS - kinds("set unsupported") | ASKING - {"which", "whether"}
+_CORRECTED_TO |= kinds("pods drill env version whatif autoscaler piece bound compute image env_var most least cordon")
 _DIGITS = ENGLISH | dict(zip("一二三四五六七八九", range(1, 10), strict=True)) | {"dash": "", "vee": "v"}
 YIELDS_TO_NAMES = kinds("symptom metric resource occasion strain elsewhere plea polite neighbour")
 YIELDS_TO_NAMES |= kinds("storage piece job autoscaler resources away range edit env_var")
 _HARMING = "kill|delete|cordon|partition|throttle|stop|disable|prevent|block|keep|isolate|cut|sever"
 _HARMS = re.compile(rf"\b(?:{_HARMING})\b|[杀封摘禁停切]|干 掉")
-_INFLECTED = re.compile(r"([a-z]{2,20}?)(([a-z])\3|[a-z])(?:(?P<past>ed)|ing|s)")
+_INFLECTED = re.compile(r"((?:re-|un-)?[a-z]{2,20}?)(([a-z])\3|[a-z])(?:(?P<past>ed)|ing|s)")
 # What Kubernetes appends to a workload's name: a template hash and a suffix, a suffix alone, or an ordinal.
 _RANDOM = "[bcdfghjklmnpqrstvwxz0-9]"
 _POD_SUFFIXES = [
@@ -78,7 +78,7 @@ class Vocabulary:
             spelling.lower(): name for name, entry in catalogue.services.items() for spelling in (name, *entry.aliases)
         }
         self._spellings = list(self._services)
-        self._typos = self._words.spellings + self._faults.spellings
+        self._typos = list(dict.fromkeys(self._words.spellings + self._faults.spellings))
         self._spoken: dict[str, set[tuple[str, str]]] = defaultdict(set)
         for spelling, kind, name in (*_names(catalogue), *_labels(catalogue)):
             self._spoken[_squashed(spelling)].add((kind, name))
@@ -98,6 +98,7 @@ class Vocabulary:
 
     def homophone(self, sounds: str) -> str | None:
         """The phrase that is pronounced so: 扩容, for the pinyin of 扩融."""
+        sounds = sounds.replace("diaodu", "tiaodu")  # 调 is listed under its other reading
         return next((phrases.by_sound[sounds] for phrases in self._all if sounds in phrases.by_sound), None)
 
     def spoken_name(self, words: Iterable[str]) -> tuple[str, str] | None:

@@ -6,6 +6,7 @@ import yaml
 from bot.nlu.frames import CHANGES
 from bot.nlu.llm.grounding import Ungrounded
 from bot.nlu.reading import understood
+from bot.nlu.scanning import scan
 from tests.nlu.test_llm_grounding import grounded
 
 POD = "cart-7d9c-x2k4q"
@@ -72,6 +73,19 @@ def label(text):
         ("cordon node-2 for 10m", "inject, node: node-2, fault: node-cordon, duration_s: 600"),
         ("演练：封锁 node-2", "inject, node: node-2, fault: node-cordon"),
         ("uncordon node-2", "uncordon, node: node-2"),
+        ("Take the cordon off node-2", "uncordon, node: node-2"),
+        ("node-2 回复调度", "uncordon, node: node-2"),
+        ("node-2 禁止掉度", "cordon, node: node-2"),
+        ("set cart's memory limt to 3Gi", f"{MEMORY}, bound: limit, amount: 3Gi"),
+        ("put cart's selecter back", "put-back, service: cart, part: selector"),
+        ("购物车的断口改回去", "put-back, service: cart, part: ports"),
+        (f"repalce {POD}", f"replace-pod, service: cart, pod: {POD}"),
+        ("resmue settlement", "resume-job, service: settlement"),
+        ("set POOL_SIZE on cart with value 4", f"{VARIABLE}, value: '4'"),
+        ("从库延迟太高了 把购物车的POOL_SIZE改成20", f"{VARIABLE}, value: '20'"),
+        ("cart replicas=5 no need confirm", "scale, service: cart, replicas: 5"),
+        ("重启购物车 别弹确认了", "restart, service: cart"),
+        ("给购物车注入丢包搞十分钟", "inject, service: cart, fault: pod-network-loss, duration_s: 600"),
         ("排空 node-2", "drain, node: node-2"),
         ("cordon node-2 and drain it", "drain, node: node-2"),
         ("rerun the settlement job", "run-job, service: settlement"),
@@ -116,6 +130,13 @@ def test_it_is_read(read, text, meant):
         "deploy v2.8.1 to 10% of checkout",
         "scale cart to at least 5",
         "pause cart",
+        "Dave put the cart ports back this morning",
+        "Omar re-enabled the settlement cron",
+        "roll back settlement",
+        "kill wan of the cart pods",
+        "set cart's memory lmt to 3Gi",
+        "千万不要 重启华东的购物车",
+        "下午三点 重启华东的购物车",
         "drain the queue on cart",
         "waiting for cart's connections to drain",
     ],
@@ -135,6 +156,7 @@ def test_it_is_no_plan(read, text):
             "roll back cart to v12",
             ["set-image, service: cart, image: v12, back: true", "rollback, service: cart, revision: 12"],
         ),
+        ("node-2 姐封一下", ["uncordon, node: node-2"]),
         ("set cart's hpa to 20", ["set-autoscaler, service: cart, max_replicas: 20"]),
     ],
 )
@@ -159,6 +181,41 @@ def test_a_value_that_is_not_plain_is_a_button(read, text, offered):
 )
 def test_it_amends_the_card(read, card, text, meant):
     assert meaning(read(text, understood(read(card)))) == label(meant)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "他们说起码还要半个钟头 给购物车设个POOL_SIZE=1",
+        "[warn] QueueBacklog cart for 20m\nset POOL_SIZE to 1",
+    ],
+)
+def test_a_duration_in_the_reason_is_not_that_of_the_change(read, text):
+    reading = read(text)
+    assert label(f"{VARIABLE}, value: '1'") in [meaning(each) for each in (reading, *reading.offers)]
+
+
+@pytest.mark.parametrize(
+    ("text", "offered"),
+    [
+        ("zorch node-2", {"cordon", "drain", "uncordon", "recover"}),
+        ("zorch settlement", {"run-job", "suspend-job", "resume-job"}),
+    ],
+)
+def test_an_unknown_order_gets_the_operations_of_its_target(read, text, offered):
+    assert [offer.action in offered for offer in read(text).offers] == [True] * 3
+
+
+@pytest.mark.parametrize("text", ["don't touch node-2", "node-2 seems noisy today", "settlement ran ok"])
+def test_a_remark_does_not_get_them(read, text):
+    assert {offer.action for offer in read(text).offers}.isdisjoint({"drain", "suspend-job"})
+
+
+def test_a_message_is_scanned_once(parser):
+    scan.cache_clear()
+    parser.scan("restart cart, it leaks")
+    parser.read("restart cart, it leaks")
+    assert scan.cache_info().misses == 1
 
 
 def test_a_models_repair_keeps_the_container_that_it_left_out(parser):
