@@ -184,7 +184,7 @@ class Search:
         action = self.action_of(cue)
         if action == "inject":
             yield list(self._faults(cue))
-        is_simulated = action != "inject" and self.sentence.may_have("staged")  # 模拟一下回滚
+        is_simulated = action not in ("inject", "cordon") and self.sentence.may_have("staged")  # 模拟一下回滚
         if "dry_run" in SPOKEN[action].takes and (self.sentence.may_have("whatif", "if") or is_simulated):
             words = self._of_clause(cue.span.clause) | self._around(cue.span.clause)
             yield [

@@ -29,6 +29,8 @@ from bot.operations import OPERATIONS
 SURE_OF_A_CHANGE = 0.85
 SURE_OTHERWISE = 0.55
 """A question changes nothing, and nor does asking for what a change lacks."""
+SURE_OF_A_FINER_QUESTION = 0.5
+"""Its own words bear it out."""
 PLAUSIBLE = 0.08
 LIKELY = 0.01
 POSSIBLE = 0.002
@@ -63,7 +65,8 @@ def _is_sure(ranking: Ranking, option: Option) -> bool:
         is_founded = candidate.action != "diagnose" or bool(option.frames) or ranking.sentence.has(*NAMES, "symptom")
         others = (each for each in ranking.options if each.candidate.cue and each.candidate.action != candidate.action)
         is_rivalled = any(each.probability >= RIVAL and each.frames for each in others)
-        return is_founded and not is_rivalled and option.probability >= SURE_OTHERWISE
+        least = SURE_OF_A_FINER_QUESTION if candidate.topic else SURE_OTHERWISE
+        return is_founded and not is_rivalled and option.probability >= least
     # A mistyped service is asked about by name.
     taken = [role for role in candidate.roles if role.slot not in (None, "service")]
     if any(role.is_a_guess or (role.span.can_be("misspelt") and role.slot != "env") for role in taken):
@@ -103,8 +106,8 @@ def _leaves_over(ranking: Ranking, candidate: Candidate, cue: Cue) -> bool:
         is_a_share = sentence.after(word).text == "of" and clause.has("pods")  # "wan of the pods"
         if cue.action == "inject" and is_a_share and slots.keys().isdisjoint({"pods", "pods_percent"}):
             return True
-    if cue.action == "set-resources" and "resource" not in slots and "factor" in slots and sentence.has("size"):
-        return True  # "97% of 2Gi, double that limit"
+    if any(word.index > cue.span.index and sentence.after(word).kind == "pods" for word in clause.of_kind("not")):
+        return True
     is_a_job = cue.action in ("restart", "rollback", "scale") and slots.get("service") in ranking.catalogue.jobs
     return is_a_job or clause.may_have(*_OF_A_REPAIR.get(cue.action, ()))
 

@@ -179,8 +179,10 @@ def is_founded(slots: Json, sentence: Sentence, cue: Span, catalogue: Catalogue)
     if action in FOR_JOBS and not (sentence.may_have("job") or cue.can_be("rerun")):
         entry = catalogue.services.get(slots.get("service", ""))
         return entry is not None and (entry.is_job or not catalogue.jobs)
+    is_its_object = any(span.can_be("undone") for span in clause.spans if span is not cue)
+    if action == "rollback" and cue.can_be("undoing"):
+        return not is_its_object  # "undo the last scale"
     if action == "undo":
-        is_its_object = any(span.can_be("undone") for span in clause.spans if span is not cue)
         return (is_its_object or cue.can_be("undoing")) and not sentence.may_have("drill", "staged")
     if action == "set-resources":
         is_of_a_bound = sentence.may_have("bound") and sentence.may_have("compute")
