@@ -27,6 +27,9 @@ def in_context(
             return varied.but(**{slot: None for slot in _RELATIVE if varied.values.get(slot) == base.values.get(slot)})
         if previous.action in ("inject", "rollback") and sentence.has("set"):
             return None  # 改成 3 个 asks for no scale here
+    if alone.doubt and alone.offers:
+        offers = tuple(_with_target(offer, sentence, previous) or offer for offer in alone.offers)
+        return alone.but(doubt=alone.doubt.but(offers=offers)) if offers != alone.offers else None
     return _with_target(alone, sentence, previous)
 
 

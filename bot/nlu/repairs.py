@@ -5,7 +5,7 @@ from typing import ClassVar
 from bot.model.action import Action, Frame
 from bot.model.base import Json
 from bot.model.intent import Catalogue
-from bot.nlu.sentence import Sentence, Span
+from bot.nlu.sentence import TARGETS, Sentence, Span
 from bot.operations.cordon import Cordon
 from bot.operations.drain import Drain
 from bot.operations.put_back import PutBack
@@ -184,6 +184,9 @@ def is_founded(slots: Json, sentence: Sentence, cue: Span, catalogue: Catalogue)
         return not is_its_object  # "undo the last scale"
     if action == "undo":
         return (is_its_object or cue.can_be("undoing")) and not sentence.may_have("drill", "staged")
+    if action == "restart" and not clause.has(*TARGETS):  # "restart that pod" is about one
+        leads = (sentence.before(span).text.lower() for span in clause.spans if span.can_be("lone"))
+        return not any(lead in ("that", "this", "那个", "这个") for lead in leads)
     if action == "set-resources":
         is_of_a_bound = sentence.may_have("bound") and sentence.may_have("compute")
         return is_of_a_bound or clause.may_have("compute") or sentence.has("size")
