@@ -26,6 +26,7 @@ def test_each_workload_of_the_recorded_shop_gets_its_cause(shop):
     assert misdiagnosed(shop) == []
 
 
+@pytest.mark.alone
 def test_each_workload_of_the_real_shop_gets_its_cause(real_sandbox, tmp_path):
     try:
         set_up("all")

@@ -106,7 +106,7 @@ def test_a_bad_release_that_comes_again_is_dated_anew(real_bot):
     bot.sandbox.sleep(3)
     monitor.release()
     diagnosis = bot.say("diagnose payment-gateway").text
-    assert "Revision 4 rolled out" in diagnosis.splitlines()[1], diagnosis
+    assert "Revision 4 rolled out" in diagnosis.splitlines()[2], diagnosis
 
 
 def test_a_bad_release_that_comes_again_is_rolled_back_without_a_false_warning(chat, monitor):

@@ -25,7 +25,8 @@ def test_a_namespace_holds_only_what_was_put_in_it(sandbox):
     idle(sandbox)
 
     assert sandbox.cluster.get("Deployment", elsewhere, "web") is None
-    assert {kind: sandbox.cluster.find(kind, elsewhere) for kind in KINDS} == {kind: [] for kind in KINDS}
+    found = [each.name for kind in KINDS for each in sandbox.cluster.find(kind, elsewhere)]
+    assert found in ([], ["kube-root-ca.crt"])  # which Kubernetes puts in every namespace
     assert sandbox.cluster.find("Pod", f"{elsewhere}-never-made") == []
 
 
