@@ -17,10 +17,16 @@ def test_a_service_account_is_told_just_what_it_lacks(real_sandbox, tmp_path):
     rbac.create_namespaced_role(whole, role)
     rules = [rule for rule in role["rules"] if "pods/eviction" not in rule["resources"]]
     rbac.create_namespaced_role(half, role | {"rules": rules})
+    # Another test may have installed KEDA's resource, which `view` does not cover.
+    keda = {"apiGroups": ["keda.sh"], "resources": ["scaledobjects"], "verbs": ["list", "watch"]}
+    rbac.create_namespaced_role(viewed, role | {"rules": [keda]})
     subjects = [{"kind": "ServiceAccount", "name": "default", "namespace": whole}]
-    for namespace, kind, name in ((whole, "Role", "muster"), (half, "Role", "muster"), (viewed, "ClusterRole", "view")):
+    for namespace, kind, name in (
+        *((each, "Role", "muster") for each in (whole, half, viewed)),
+        (viewed, "ClusterRole", "view"),
+    ):
         role_ref = {"apiGroup": "rbac.authorization.k8s.io", "kind": kind, "name": name}
-        binding = {"metadata": {"name": "muster"}, "roleRef": role_ref, "subjects": subjects}
+        binding = {"metadata": {"name": name}, "roleRef": role_ref, "subjects": subjects}
         rbac.create_namespaced_role_binding(namespace, binding)
     token = client.CoreV1Api(api).create_namespaced_service_account_token("default", whole, {"spec": {"audiences": []}})
     kubeconfig = yaml.safe_load(real_sandbox.kubeconfig.read_text())
