@@ -45,7 +45,7 @@ _FORMS: list[tuple[str, str, Callable[[str], Any]]] = [
              rf"|包含|含有|关键[字词][是为:]?|过滤|搜索) ?{_TERM}", str),
     ("log_lines", rf"最[后近新]的? ?(?P<value>{NUMERAL}) ?[行条]", _count),
     ("container", rf"{_FLAG}(?:c|container)[ =](?P<value>{_NAME})", str.lower),
-    ("container", rf"(?<![-a-z0-9]){_NO_NAME}(?P<value>{_NAME}) ?(?:container\b|容器)", str.lower),
+    ("container", rf"(?<![-a-z0-9=]){_NO_NAME}(?P<value>{_NAME}) ?(?:container\b(?!=)|容器)", str.lower),
     ("container", rf"(?:\bcontainer[ =:]|容器[ :]?){_NO_NAME}(?P<value>{_NAME})", str.lower),
     ("container", r"(?<![-a-z0-9])sidecar(?![-a-z0-9])|边车", lambda _: "sidecar"),
     ("container", "初始化容器", lambda _: "init"),

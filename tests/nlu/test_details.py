@@ -12,6 +12,7 @@ from bot.nlu.text import language_of
         ("麻煩重啟cart，連接池滿了，謝謝", "reason", "連接池滿了"),
         ("restart cart because the cert expired", "reason", "because the cert expired"),
         ("please restart cart, thanks", "reason", ""),
+        ("KubeContainerExited namespace=shop container=cart\nshow me its logs", "namespace", "shop"),
         ("cart扩容到3个", "direction", "up"),
         ("scale cart down to 3", "direction", "down"),
         ("scale cart to 3", "direction", None),
