@@ -144,6 +144,7 @@ class Store:
     @contextmanager
     def read(self) -> Iterator[Transaction]:
         with _plain_errors(), self._engine.connect() as connection:
+            connection.begin()  # SQLAlchemy sees no prepared statement, and would leave the rollback to its pool
             yield Transaction(connection, self._now(), self.bodies, Locks(connection))
 
     def close(self) -> None:

@@ -61,13 +61,16 @@ def test_a_cpu_drill_draws_its_metric_and_recovers(room):
 
 def test_every_example_gets_a_real_answer(room):
     examples = yaml.safe_load(files("bot.runtime").joinpath("demo.yaml").read_bytes())["chat"]["console"]["examples"]
-    for count, example in enumerate(examples, start=2):  # the alert is the first
+    count = 1  # the alert
+    for example in examples:
         send(room, example)
+        count += 2 if "wishlist" in example else 1  # a diagnosis sends its log lines apart
         expect(room.get_by_role("article")).to_have_count(count)
     expect(room.locator('article[data-state="planned"]')).to_have_count(5)
     expect(room.locator('article[data-state="asking"]')).to_have_count(1)
     expect(room.get_by_role("log")).to_contain_text("CrashLoopBackOff")
-    expect(room.get_by_role("group", name="Log lines")).to_contain_text("[redacted]")
+    expect(room.get_by_role("log")).to_contain_text("its dependency stock has no ready pod")
+    expect(room.get_by_role("group", name="Log lines").last).to_contain_text("[redacted]")
 
 
 def test_an_alert_brings_what_worked_before_and_resolves_once_that_is_done(room):
