@@ -25,8 +25,13 @@ def test_a_connection_that_is_cut_is_an_outage_and_is_replaced(store, caplog):
 @pytest.mark.parametrize("url", [pytest.param("postgresql", marks=pytest.mark.postgres)], indirect=True)
 def test_a_connection_that_is_cut_after_its_last_read_is_an_outage_too(store, caplog):
     others = "SELECT pg_terminate_backend(pid, 2000) FROM pg_stat_activity WHERE state = 'idle in transaction'"
-    with pytest.raises(StoreUnavailable), store.read() as tx:
-        tx.memos.get("anything")
-        with store.locked("task", 1) as (connection, _):
-            connection.exec_driver_sql(others)
+
+    def read_and_be_cut():
+        with store.read() as tx:
+            tx.memos.get("anything")
+            with store.locked("task", 1) as (connection, _):
+                connection.exec_driver_sql(others)
+
+    with pytest.raises(StoreUnavailable):
+        read_and_be_cut()
     assert not caplog.records
