@@ -10,7 +10,7 @@ from bot.execution.run import NO_PROGRESS_FOR_S, CheckResult, Run, StepFailed, S
 from bot.execution.vitals import Halt
 from bot.model.errors import ClusterError, Conflict
 from bot.model.phrase import Phrase, say
-from bot.model.plan import Check, Converged, Evict, Replaced, Risen, SetFields, Watch
+from bot.model.plan import Check, Converged, Create, Evict, Replaced, Risen, SetFields, Watch
 from bot.model.progress import Progress, Remark
 from bot.model.states import Reason
 from bot.model.task import Task
@@ -328,6 +328,8 @@ def _fail(run: Run, why: Phrase, reason: Reason | None) -> float | None:
         outcome = say("outcome.failed_in_place", why=why)
     elif _is_in_doubt(run) and isinstance(run.plan.steps[written], Evict):
         outcome = say("outcome.failed_in_doubt", why=why, pod=run.plan.steps[written].target.name)
+    elif _is_in_doubt(run) and isinstance(run.plan.steps[written], Create):
+        outcome = say("outcome.may_be_created", why=why, name=run.plan.steps[written].target.name)
     elif written:
         outcome = say("outcome.failed_partly", why=why, written=written, planned=planned)
     else:

@@ -16,7 +16,6 @@ from bot.model.progress import Series
 from bot.model.redaction import redact
 from bot.model.states import Reason
 from bot.model.workload import Pod
-from bot.store.jobs import LEASE_S
 
 CLOCK_SKEW_S = 5
 SAMPLES_FOR_BASELINE = 3
@@ -41,8 +40,7 @@ def evict(run: Run, step: Evict) -> None:
     if live and not live.terminating:
         if run.obstacle:
             # Muster may not patch a pod, so it cannot shut out a try that timed out, or whose worker is frozen.
-            tried = run.progress.attempts > 0 or run.now >= run.progress.moved_at + LEASE_S
-            raise StepFailed(*run.obstacle, in_doubt=tried)
+            raise StepFailed(*run.obstacle, in_doubt=run.may_have_tried)
         with run.applying():
             (run.cluster.delete if step.past_budget and not is_ready else run.cluster.evict)(live)
     purpose = "to be replaced" if step.even_if_ready else "to let a rollout on"

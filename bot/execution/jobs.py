@@ -25,7 +25,7 @@ def start(run: Run, step: Create) -> None:
             raise StepFailed(say("gone", name=run.plan.workload.name))
         others = [job for job in run.cluster.find("Job", source.namespace) if job.name != step.target.name]
         if why := why_not_now(Batch.of(source), others):
-            raise StepFailed(why)
+            raise StepFailed(why, in_doubt=run.may_have_tried)
     objects.create(run, step)
 
 

@@ -25,7 +25,7 @@ def labelled(step: Create, mark: str, namespace: str) -> Json:
 def create(run: Run, step: Create) -> None:
     if _ours(run, step) is None:
         if run.obstacle:
-            raise StepFailed(*run.obstacle, in_doubt=True)
+            raise StepFailed(*run.obstacle, in_doubt=run.task.is_drill or run.may_have_tried)
         body = labelled(step, run.task.mark, run.plan.place.namespace)
         with run.applying():
             run.cluster.create(step.target.kind, step.target.namespace, body)

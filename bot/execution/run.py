@@ -22,6 +22,7 @@ from bot.model.workload import Pod, Workload
 log = logging.getLogger(__name__)
 
 # A change that could not be written for this long is given up, rather than landing when nobody expects it.
+FIRST_TRY_WITHIN_S = 1
 WRITE_WINDOW_S = 60
 NO_PROGRESS_FOR_S = 600
 CHART_POINTS = 60
@@ -101,6 +102,11 @@ class Run:
         if expired or self.now > self.progress.started_at + WRITE_WINDOW_S:
             return Obstacle(say("failed.too_late"), Reason.WRITE_TOO_LATE)
         return Obstacle(self.forbidden, Reason.WRITE_FAILED) if self.forbidden else None
+
+    @property
+    def may_have_tried(self) -> bool:
+        """Whether an earlier job may have sent the next write. A first try follows the piece before it at once."""
+        return self.progress.attempts > 0 or self.now >= self.progress.moved_at + FIRST_TRY_WITHIN_S
 
     @contextmanager
     def applying(self) -> Iterator[None]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.model.kube import dig, epoch, with_fields
+from bot.model.plan import Evict
 from bot.model.states import ACTIVE, WAITING, Reason
 from bot.model.task import Task
 from bot.rehearsal.evidence import Effect, Evidence, Tapped, thread_of, undo_notes
@@ -114,8 +115,18 @@ def _cards_true(evidence: Evidence) -> Iterator[str]:
         unwritten = task.progress is not None and task.progress.wrote_nothing
         if changes and (unwritten or task.state in ("refused", "rejected", "expired")):
             yield f"{task.id} says that it changed nothing, and it changed {changes[0].name}"
-        if task.reason is Reason.VERIFIED and not task.is_drill and not changes:
+        if task.reason is Reason.VERIFIED and not (
+            task.is_drill or changes or _has_no_pod_left_to_evict(task, evidence)
+        ):
             yield f"{task.id} says that its change is made, and the cluster received none"
+
+
+def _has_no_pod_left_to_evict(task: Task, evidence: Evidence) -> bool:
+    """Whether all that it was to do is to replace pods, which something else has removed."""
+    left = {pod["metadata"]["uid"] for pod in evidence.pods}
+    return task.plan is not None and all(
+        isinstance(step, Evict) and step.target.uid not in left for step in task.plan.steps
+    )
 
 
 def _resumes(evidence: Evidence) -> Iterator[str]:

@@ -1,9 +1,12 @@
-"""Seeds of the long campaign that each once showed a breach, of Muster or of the checks."""
+"""Seeds and scenarios of the long campaign that each once showed a breach, of Muster or of the checks."""
+
+from pathlib import Path
 
 import pytest
 
 from bot.rehearsal.campaign import run_campaign
-from bot.rehearsal.scenario import ORDERS, generate
+from bot.rehearsal.scenario import ORDERS, generate, load_scenario
+from bot.rehearsal.stage import rehearse
 
 SEEDS = {
     "a fault container that arrives after its task": [1336, 3661],
@@ -19,3 +22,8 @@ SEEDS = {
 @pytest.mark.parametrize("case", SEEDS)
 def test_every_invariant_holds_through(case, tmp_path):
     assert run_campaign([generate(seed, ORDERS) for seed in SEEDS[case]], tmp_path, 1).failures == []
+
+
+@pytest.mark.parametrize("file", sorted(Path(__file__).with_name("regressions").iterdir()), ids=lambda file: file.stem)
+def test_every_invariant_holds_in(file):
+    assert rehearse(load_scenario(file)).breaches == ()

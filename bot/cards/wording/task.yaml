@@ -86,6 +86,7 @@ outcome.rejected_because: ["Rejected by {who}: “{feedback}”. Nothing was cha
 outcome.expired: ["Expired. Nothing was changed; ask again if it is still needed.", 已过期，未做任何变更。如仍需要，请重新发起。]
 outcome.arrived_late: ["This was sent {at:ago} and reached me too late, so nothing was done. Send it again if it is still needed.", "这条消息发于 {at:ago}，送达太晚，未做处理。如仍需要，请重发。"]
 outcome.failed_unwritten: ["Failed, and nothing was changed. {why}", "失败，未做任何变更。{why}"]
+outcome.may_be_created: ["Failed. {why} An earlier try may still create {name}.", "失败。{why}之前的一次尝试仍可能创建 {name}。"]
 outcome.failed_in_doubt: ["Failed. {why} An earlier try may still evict {pod}.", "失败。{why}之前的一次尝试仍可能驱逐 {pod}。"]
 outcome.failed_partly: ["Failed after {written} of {planned} steps. {why}", "失败，{planned} 步中已执行 {written} 步。{why}"]
 outcome.failed_in_place: ["Failed. {why} Muster has not undone the change.", "失败。{why}Muster 没有撤销这次变更。"]
