@@ -298,10 +298,9 @@ class Search:
 
     def _has_room(self, slots: Json) -> bool:
         """Whether no two slots exclude each other, and the fault takes each strength."""
-        if any(
-            len(slots.keys() & set(group)) > 1 for group in (("node", "service"), *SPOKEN[slots["action"]].exclusive)
-        ):
-            return False
+        for group in (("node", "service"), *SPOKEN[slots["action"]].exclusive):
+            if len(slots.keys() & group) > 1:
+                return False
         fault = self.catalogue.faults.get(slots.get("fault", ""))
         return "fault" not in slots or (
             fault is not None and slots.keys() & {"percent", "latency_ms"} <= {*fault.parameters}

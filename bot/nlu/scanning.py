@@ -239,7 +239,7 @@ def _mark_plan_only(spans: list[Span], folded: str) -> None:
     covered = {position for start, end in plan_only_in(folded) for position in range(start, end)}
     for span in spans:
         if span.start in covered and span.kind not in ("break", "and"):
-            span.meanings = {"whatif": None, "plan_only": None}
+            span.mean({"whatif": None, "plan_only": None})
 
 
 def _pauses(folded: str) -> set[int]:
@@ -315,7 +315,7 @@ def _join_split_phrases(sentence: Sentence, vocabulary: Vocabulary) -> None:
             # "Take cart out of service" and "fill cart up to 9" end in no particle.
             particle = last.kind != "way" or sentence.after(last).kind != "of"
             if last.index > first.index + 1 and next(iter(meanings), "") in VERBS and particle:
-                first.meanings = meanings
+                first.mean(meanings)
                 # Containers are counted as the pods that hold them.
                 last.take_as("pods" if first.kind == "fault" and last.kind == "part" else "filler")
                 break
@@ -334,7 +334,7 @@ def _mark_retractions(sentence: Sentence) -> None:
             and not marker.can_be("correction")
             and (denied := sentence.after(marker, PADDING | {"to"})).can_be(*_DENIABLE)
         ):
-            denied.meanings = denied.meanings | {"denied": None}
+            denied.mean(denied.meanings | {"denied": None})
         elif marker.kind != "not" or marker.can_be("correction"):
             for new in spans[marker.index + 1 : marker.index + _CORRECTION_REACH]:
                 earlier = reversed(spans[max(0, marker.index - 2 * _CORRECTION_REACH) : marker.index])
@@ -346,7 +346,9 @@ def _mark_retractions(sentence: Sentence) -> None:
                     and (old.kind, old.value or old.text) != (new.kind, new.value or new.text)
                     and not is_told
                 ):
-                    old.meanings, new.meanings = (
+                    old_meanings, new_meanings = (
                         old.meanings | {"retracted": None},
                         new.meanings | {"replacement": None},
                     )
+                    old.mean(old_meanings)
+                    new.mean(new_meanings)

@@ -1,7 +1,7 @@
 """A message as spans in clauses. A span's kinds are the keys of `lexicon.yaml` and of `patterns.py`."""
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -49,10 +49,14 @@ class Span:
     quoted: bool = False
     index: int = 0
     clause: int = -1
+    kind: str = field(init=False)
+    """The first of its meanings. It is read thousands of times for one message, so `mean` keeps it."""
 
-    @property
-    def kind(self) -> str:
-        return next(iter(self.meanings))
+    def __post_init__(self) -> None:
+        self.mean(self.meanings)
+
+    def mean(self, meanings: Meanings) -> None:
+        self.meanings, self.kind = meanings, next(iter(meanings))
 
     @property
     def value(self) -> Any:
@@ -67,7 +71,7 @@ class Span:
         return not self.meanings.keys().isdisjoint(wanted)
 
     def take_as(self, kind: str, value: object = None) -> None:
-        self.meanings = {kind: self.meanings.get(kind, value)} | dict.fromkeys(self.meanings.keys() & {"misspelt"})
+        self.mean({kind: self.meanings.get(kind, value)} | dict.fromkeys(self.meanings.keys() & {"misspelt"}))
 
 
 NOTHING = Span({"nothing": None})

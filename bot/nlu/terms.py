@@ -26,14 +26,14 @@ def mark_names(sentence: Sentence, folded: str) -> None:
         for match in pattern.finditer(folded):
             span = starts.get(match.start(match.lastindex or 0))
             if span and (span.kind in _MAY_BE_A_NAME or (kind == "container" and span.text in _USUAL_CONTAINERS)):
-                span.meanings = span.meanings | {kind: span.text if kind == "item" else span.text.lower()}
+                span.mean(span.meanings | {kind: span.text if kind == "item" else span.text.lower()})
     for span in sentence.spans:
         if span.kind == "variable":
-            span.meanings = span.meanings | {"item": span.value}
+            span.mean(span.meanings | {"item": span.value})
         elif span.kind == "number" and "." in span.text:
-            span.meanings = span.meanings | {"decimal": None}
+            span.mean(span.meanings | {"decimal": None})
         elif span.can_be("container") and sentence.before(span).can_be("container"):
-            span.meanings = {kind: value for kind, value in span.meanings.items() if kind != "container"}
+            span.mean({kind: value for kind, value in span.meanings.items() if kind != "container"})
 
 
 def terms_of(action: str, sentence: Sentence, cue: Span) -> dict[str, dict[object, Span]]:
