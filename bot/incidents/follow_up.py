@@ -8,10 +8,11 @@ from bot.fleet.jobs import survey_jobs
 from bot.fleet.lookup import Target
 from bot.model.cause import FollowUp, Severity, Suspect, diagnosis_key
 from bot.model.errors import ClusterError, Refusal
+from bot.model.incident import Incident
 from bot.model.kinds import JOB_KINDS
 from bot.model.phrase import Phrase, say
 from bot.model.staff import Person
-from bot.model.task import Task
+from bot.model.task import Task, task_number
 from bot.operations import command_of, remedy_of
 from bot.store.database import Transaction
 from bot.store.jobs import Lease
@@ -57,6 +58,14 @@ def begin(tx: Transaction, task: Task) -> None:
         tx.jobs.schedule("follow_up", task.number, tx.now + LOOKS_AFTER_S[0], queue="incident")
 
 
+def on_resolved(tx: Transaction, incident: Incident) -> None:
+    """Look once more for each repair that lacked only the end of this alert."""
+    for attempt in incident.attempts:
+        task = tx.tasks.get(task_number(attempt.task)) if attempt.task else None
+        if task and task.follow_up and task.follow_up.awaits_alert:
+            tx.jobs.schedule("follow_up", task.number, tx.now, queue="incident")
+
+
 def look_again(ctx: TaskContext, lease: Lease) -> None:
     """A worker's job on a repaired workload."""
     with ctx.store.read() as tx:
@@ -68,7 +77,15 @@ def look_again(ctx: TaskContext, lease: Lease) -> None:
         task = tx.tasks.get(seen.number)
         assert task and task.follow_up
         since = task.follow_up.looks_since or tx.now - LOOKS_AFTER_S[0]
-        task.follow_up = task.follow_up.but(verdict=verdict, finding=finding, looks_since=since)
+        incident = tx.incidents.get(task.follow_up.incident)
+        awaits_alert = False
+        if verdict == "good" and incident and incident.alerting and incident.state != "resolved":
+            # The alert sees what callers get, which a diagnosis may miss.
+            verdict, awaits_alert = "warning", True
+            finding = say("follow_up.firing", service=task.follow_up.subject.name, incident=incident.id)
+        task.follow_up = task.follow_up.but(
+            verdict=verdict, finding=finding, looks_since=since, awaits_alert=awaits_alert
+        )
         save.save_remark(tx, task)
         if later := [since + delay for delay in LOOKS_AFTER_S if since + delay > tx.now + 1]:
             tx.jobs.schedule("follow_up", task.number, later[0], queue="incident")

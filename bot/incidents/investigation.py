@@ -7,7 +7,7 @@ from bot.diagnosis.changes import RECENT_TASKS
 from bot.diagnosis.examiner import Examiner
 from bot.diagnosis.summary import diagnose
 from bot.fleet.lookup import Target
-from bot.incidents import card, task_links
+from bot.incidents import card, follow_up, task_links
 from bot.incidents.suspects import Search, search
 from bot.memory.clues import advice_on
 from bot.model.base import Place
@@ -49,6 +49,8 @@ def investigate(ctx: TaskContext, lease: Lease) -> None:
         if looked:
             _store_findings(tx, incident, alerting, *looked)
             task_links.count_against_drills(ctx, tx, incident)
+        if looked and incident.state == "resolved":
+            follow_up.on_resolved(tx, incident)
         if looked and alerting.diagnose_at == asked_at:
             alerting.diagnose_at = _next_look(incident, alerting, looked[0], tx.now)
         card.save_incident(ctx, tx, incident)

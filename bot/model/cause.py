@@ -120,6 +120,8 @@ class FollowUp(Frozen):
     looks_since: float | None = None
     verdict: Severity | None = None
     finding: Phrase | None = None
+    awaits_alert: bool = False
+    """Nothing is found wrong, but the incident's alert has not resolved."""
     result: Literal["worked", "failed"] | None = None
 
     def among(self, causes: Iterable[Cause]) -> Cause | None:

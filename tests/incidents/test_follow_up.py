@@ -47,6 +47,16 @@ def test_a_typed_change_during_an_incident_that_does_not_mend_it_is_not_green(br
     assert "restart E1 · failed" in broken.now_showing(incident).text
 
 
+def test_a_card_is_green_only_once_its_alert_has_resolved(broken, fire, monitor):
+    began = broken.sandbox.now()
+    fire(alert(began, deployment="cart"))
+    card = broken.shows(broken.run("roll back stock"), "the alert of INC-1 has not resolved")
+    broken.wait(600)
+    assert broken.now_showing(card).text.startswith("⚠️")
+    monitor.send(alert(began, broken.sandbox.now(), deployment="cart"))
+    assert broken.shows(card, "the cause is gone, and cart is healthy").text.startswith("✅")
+
+
 def test_a_change_that_mends_nothing_is_not_followed_up(chat):
     card = chat.run("scale payment-gateway to 3")
     chat.wait(30)

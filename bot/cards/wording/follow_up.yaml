@@ -5,6 +5,8 @@ follow_up.well: ["Diagnosed again: nothing is found wrong with {service}.", "重
 follow_up.still: ["Diagnosed again: {service} still has its cause: {what}", "重新诊断：{service} 的原因仍然存在：{what}"]
 follow_up.other: ["Diagnosed again: that cause is gone, but {service} has another: {what}", "重新诊断：原来的原因已消除，但 {service} 还有别的问题：{what}"]
 follow_up.unwell: ["Diagnosed again: {service} is not seen to be healthy: {what}", "重新诊断：未能确认 {service} 正常：{what}"]
+follow_up.firing: ["Diagnosed again: no cause is found in {service} now, but the alert of {incident} has not resolved.", "重新诊断：{service} 现已查不到原因，但 {incident} 的告警尚未恢复。"]
+follow_up.short: ["The change is made, but {service} is still short of ready pods: {readiness}. Ask “what is wrong with {service}”.", "变更已完成，但 {service} 的就绪 Pod 仍然不足：{readiness}。可以问“{service} 怎么了”。"]
 follow_up.judged: ["Remembered in {incident}: {result}.", "已记入 {incident}：{result}。"]
 note.undoes: ["This undoes {task}.", "用于撤销 {task}。"]
 note.undoes_despite: ["This undoes {task}. Since then {later} changed it too.", "用于撤销 {task}。此后 {later} 也做过变更。"]
