@@ -16,7 +16,8 @@ from bot.model.base import Env, Place
 from bot.model.staff import Person, Role
 from bot.operations import OPERATIONS
 
-RIGHTS = ("status", "logs", *OPERATIONS, "inject-node", "propose", "break-glass", "manage")
+_CHANGES = [name for name, operation in OPERATIONS.items() if not operation.made_of]
+RIGHTS = ("status", "logs", *_CHANGES, "inject-node", "propose", "break-glass", "manage")
 EFFECTS = ("allow", "deny")
 
 # Casbin parses its matcher at each call, and on Python 3.11.7 two threads that parse at once can crash.

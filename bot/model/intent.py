@@ -73,6 +73,8 @@ class Intent(Frozen):
     """Any reason or ticket, in the person's own words."""
     glass: str = ""
     """Why the person wants to break glass, if they say so."""
+    parts: "tuple[Intent, ...]" = ()
+    """The requests that it is made of, such as a game day's drills. Each takes from it the target that it lacks."""
 
     read_by: str = ""
     """The model that read the sentence, if one did."""

@@ -80,6 +80,8 @@ class Operation(Action):
     """It has pods made anew."""
     remedies: ClassVar[Mapping[str, Remedy]] = {}
     """By name, the uses of it that incident memory counts."""
+    made_of: ClassVar[tuple[str, ...]] = ()
+    """The operations that its parts may be. With these it has no plan and no right of its own: each part has."""
 
     def command(self, target: str | Phrase) -> Phrase:
         """Write the request as a sentence, without its place and duration."""
