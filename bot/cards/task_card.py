@@ -5,25 +5,17 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
 
+from bot.cards.drill_result import chart_of, drill_answers
 from bot.cards.locale import Locale, Styled, title_of
-from bot.model.card import Button, Card, Chart, LineStyle, Stage, Tone
+from bot.model.card import Button, Card, LineStyle, Stage, Tone
 from bot.model.cause import FollowUp
+from bot.model.held import final_held, service_verdict
 from bot.model.message import CardAction
 from bot.model.phrase import Phrase, say
-from bot.model.plan import Plan, Reaches, Risen
-from bot.model.progress import Progress
+from bot.model.plan import Plan
 from bot.model.schedule import DEFAULT_NOTICE_S, times_after
-from bot.model.states import ACTIVE, UNRECOVERED, WAITING, State
-from bot.model.task import (
-    MOST_POSTPONEMENTS,
-    POSTPONE_BY_S,
-    Ask,
-    Pointer,
-    ServiceVerdict,
-    Task,
-    final_held,
-    service_verdict,
-)
+from bot.model.states import ACTIVE, WAITING, State
+from bot.model.task import MOST_POSTPONEMENTS, POSTPONE_BY_S, Ask, Pointer, Task
 from bot.operations import command_of
 
 log = logging.getLogger(__name__)
@@ -49,7 +41,7 @@ def task_card(task: Task, locale: Locale) -> Card:
         tone=_tone(task),
         lines=locale.lines(_lines(task, locale)),
         excerpt=kubectl_of(task) if _is_what_if(task) else "",
-        chart=_chart(task, locale),
+        chart=chart_of(task, locale),
         stages=tuple(_stages(task, locale)),
         feedback_hint=locale(hint) if (hint := _feedback_hint(task)) else "",
         buttons=tuple(_buttons(task, locale)),
@@ -253,7 +245,7 @@ def _progress(task: Task, plan: Plan) -> Iterator[Styled]:
         yield progress.retried, "muted"
         yield from ((reading, "plain") for reading in (*progress.readings, *progress.vitals))
         if plan.is_drill:
-            yield from ((answer, "plain") for answer in _drill_answers(task, progress))
+            yield from ((answer, "plain") for answer in drill_answers(task, progress))
         if progress.deadline and task.state in ("running", "holding"):
             yield say("undo.at", undo=plan.undo, at=progress.deadline), "plain"
         if progress.trouble:
@@ -287,15 +279,6 @@ def _people(task: Task) -> Phrase:
         if task.state in WAITING and not task.announcement
         else line
     )
-
-
-def _chart(task: Task, locale: Locale) -> Chart | None:
-    if not (task.plan and task.progress and task.progress.samples):
-        return None
-    metrics = [check.metric for check in task.plan.checks if isinstance(check, Risen)]
-    sources = [check.gauge.source for check in task.plan.checks if isinstance(check, Reaches)] or ["ready_pods"]
-    label, unit = (metrics[0].label.phrase, metrics[0].unit) if metrics else (say(f"gauge.{sources[0]}"), "")
-    return Chart(label=locale(label), unit=unit, samples=tuple(task.progress.samples))
 
 
 def _stages(task: Task, locale: Locale) -> Iterator[Stage]:
@@ -401,47 +384,3 @@ def _advice(task: Task) -> Phrase | None:
         if reason and (task.state == "failed" or task.intent.action == "inject")
         else None
     )
-
-
-def _drill_answers(task: Task, progress: Progress) -> Iterator[Phrase]:
-    """Say whether the fault took effect, whether the service held, and whether it recovered."""
-    finished = task.outcome is not None
-    if progress.verified or finished:
-        yield say("answer.effect", answer=say("answer.yes") if progress.verified else say("answer.not_shown"))
-    verdict = service_verdict(task)
-    if verdict and (progress.verified or finished or verdict.held == "no"):
-        yield _held(verdict, progress)
-        if finished and verdict.why_unknown:
-            yield verdict.why_unknown
-    if grade := _recovery(task, progress):
-        yield say("answer.recovered", answer=say(f"grade.{grade}"))
-
-
-def _held(verdict: ServiceVerdict, progress: Progress) -> Phrase:
-    answer = verdict.answer
-    for index, effect in enumerate(progress.side_effects):
-        answer = say("answer.and" if index else "answer.with", answer=answer, effect=effect)
-    return say("answer.held", answer=answer)
-
-
-def _recovery(task: Task, progress: Progress) -> str | None:
-    assert task.plan is not None
-    if task.is_recovering and progress.trouble:
-        return "failed" if task.state == "undoing" and len(progress.released) < len(task.plan.steps) else "partial"
-    if task.outcome is None or not progress.applied:
-        return None
-    if task.reason in UNRECOVERED or (task.state == "failed" and not task.is_temporary and progress.verified):
-        return "partial"
-    if progress.has_remark("gone"):
-        return "gone"
-    if progress.has_remark("unmeasured"):
-        return "unverified"
-    return "recovered" if task.is_temporary or (task.state == "done" and progress.verified) else None
-
-
-def recap(task: Task) -> tuple[Phrase, ...]:
-    """Sum up a finished drill in a few lines, for the card of the schedule's next run."""
-    assert task.progress is not None
-    lead = say("earlier_run", task=task.id, at=task.progress.started_at, state=say(f"state.{task.state}"))
-    held = [_held(verdict, task.progress)] if (verdict := service_verdict(task)) else []
-    return lead, *(say("earlier_run.figure", figure=figure) for figure in (*task.progress.readings[:2], *held))

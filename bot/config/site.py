@@ -11,8 +11,8 @@ from pydantic import AfterValidator, Field, SecretStr, model_validator
 from bot.config.errors import did_you_mean, named
 from bot.config.fields import HeaderValue, OneOrMore, Zone
 from bot.model.base import Env, Frozen, Place, Seconds
+from bot.model.checks import Bound
 from bot.model.message import ChannelName, Conversation, conversation_of
-from bot.model.plan import Bound
 from bot.model.schedule import Cron, DrillEntry
 
 

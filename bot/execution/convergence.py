@@ -3,10 +3,11 @@
 from bot.execution.fields import POD_SPEC, moved
 from bot.execution.run import CheckResult, Run, read, thinned
 from bot.model.card import Phase, Sample
+from bot.model.checks import Converged, Fact, ReadsBack, Renewed, Replaced
 from bot.model.errors import suppress_permanent
 from bot.model.kube import REVISION_LABEL, TEMPLATE, KubeObject, dig, epoch, last_seen
 from bot.model.phrase import Phrase, say, verbatim
-from bot.model.plan import Converged, Fact, ReadsBack, Renewed, Replaced, field_changes
+from bot.model.plan import field_changes
 from bot.model.ports import Cluster
 from bot.model.workload import Pod, PodProblem, Workload, version_of
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from bot.execution.run import CheckResult, Run
 from bot.model.base import Json
+from bot.model.checks import Served
 from bot.model.kube import KubeObject, ObjectRef, dig
 from bot.model.phrase import say
-from bot.model.plan import Served
 from bot.model.workload import Pod
 
 

@@ -8,9 +8,10 @@ from contextlib import suppress
 from bot.execution import convergence, fields, steps, vitals
 from bot.execution.run import NO_PROGRESS_FOR_S, CheckResult, Run, StepFailed, StillInForce, Unfinished, worst
 from bot.execution.vitals import Halt
+from bot.model.checks import Check, Converged, Replaced, Risen, Watch
 from bot.model.errors import ClusterError, Conflict
 from bot.model.phrase import Phrase, say
-from bot.model.plan import Check, Converged, Create, Evict, Replaced, Risen, SetFields, Watch
+from bot.model.plan import Create, Evict, SetFields
 from bot.model.progress import Progress, Remark
 from bot.model.states import Reason
 from bot.model.task import Task

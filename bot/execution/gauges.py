@@ -7,9 +7,9 @@ from bot.execution.endpoints import ready_in, slices_of
 from bot.execution.faults import NAME_PREFIX, Fault, container_name
 from bot.execution.run import CheckResult, Run, thinned, worst
 from bot.model.card import Phase, Sample
+from bot.model.checks import Gauge, Injected, Metric, Reaches, Returns
 from bot.model.kube import ObjectRef, dig, epoch
 from bot.model.phrase import Phrase, say, verbatim
-from bot.model.plan import Gauge, Injected, Metric, Reaches, Returns
 from bot.model.progress import Series
 from bot.model.states import Reason
 from bot.model.workload import Workload

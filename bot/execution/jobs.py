@@ -7,9 +7,10 @@ from bot.execution import objects
 from bot.execution.run import CheckResult, Run, StepFailed
 from bot.fleet.jobs import Batch, has_failed
 from bot.fleet.runs import why_not_now
+from bot.model.checks import Completed
 from bot.model.kube import KubeObject, ObjectRef
 from bot.model.phrase import Phrase, say, verbatim
-from bot.model.plan import Completed, Create
+from bot.model.plan import Create
 from bot.model.ports import Cluster
 from bot.model.workload import Pod
 

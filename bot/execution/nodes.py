@@ -14,9 +14,10 @@ from bot.execution.run import (
     cluster_of,
     read,
 )
+from bot.model.checks import Cordoned
 from bot.model.errors import ClusterError, Conflict, OverBudget
 from bot.model.phrase import Phrase, say
-from bot.model.plan import Cordoned, Move, MovePods
+from bot.model.plan import Move, MovePods
 from bot.model.ports import Cluster
 from bot.model.states import Reason
 from bot.model.workload import Node, Pod, Workload, pods_to_drain

@@ -3,10 +3,11 @@
 from bot.execution.fields import drill_tag, tag_of
 from bot.execution.run import WRITE_WINDOW_S, CheckResult, Run, StepFailed
 from bot.model.base import Json
+from bot.model.checks import Injected
 from bot.model.errors import ClusterError, Conflict
 from bot.model.kube import KubeObject, epoch
 from bot.model.phrase import say, verbatim
-from bot.model.plan import NAMESPACE_LABEL, TASK_LABEL, Create, Injected, SetFields
+from bot.model.plan import NAMESPACE_LABEL, TASK_LABEL, Create, SetFields
 from bot.model.ports import Cluster
 from bot.model.states import Reason
 from bot.model.workload import Workload

@@ -2,31 +2,25 @@
 
 from bot.execution import convergence, endpoints, faults, fields, gauges, jobs, nodes, objects
 from bot.execution.run import CheckResult, Run, read
-from bot.model.errors import Conflict
-from bot.model.kube import KubeObject
-from bot.model.plan import (
+from bot.model.checks import (
     Check,
     Completed,
     Converged,
     Cordoned,
-    Create,
     Emptied,
-    Evict,
     Injected,
-    MovePods,
-    Plan,
     Reaches,
     ReadsBack,
     Renewed,
     Replaced,
     Returns,
     Risen,
-    RunFault,
     Served,
-    SetFields,
-    Step,
     Subsided,
 )
+from bot.model.errors import Conflict
+from bot.model.kube import KubeObject
+from bot.model.plan import Create, Evict, MovePods, Plan, RunFault, SetFields, Step
 from bot.model.ports import Cluster
 from bot.model.workload import Workload
 

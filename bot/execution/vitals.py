@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from bot.execution import gauges
 from bot.execution.run import CheckResult, Run
+from bot.model.checks import Bound, Reaches, Watch
 from bot.model.errors import MetricsError
 from bot.model.kube import KubeObject, epoch
 from bot.model.phrase import Phrase, say
-from bot.model.plan import Bound, Reaches, Watch
 from bot.model.workload import Node, Pod, Workload
 
 # Bounds are read every few seconds. After a longer silence, Muster was down or the cluster did not answer.

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from bot.model.card import Phase, Sample
 from bot.model.kube import FieldPath, ObjectRef
 from bot.model.phrase import Phrase
+from bot.model.probe import ProbeResult
 from bot.model.staff import Actor
 from bot.model.states import Reason
 
@@ -88,6 +89,7 @@ class Progress(BaseModel):
     injected_at: float | None = None
     """When an engine first said that its fault runs."""
     series: dict[str, Series] = {}
+    probes: list[ProbeResult] = []
     vitals: list[Phrase] = []
     side_effects: list[Phrase] = []
     halted: bool = False

@@ -1,18 +1,16 @@
 """A task: one request, from its first card to its last. It is stored whole, with a version against lost updates."""
 
 import secrets
-from dataclasses import dataclass
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
 from bot.model.base import Frozen, Language, Place
-from bot.model.card import Held
 from bot.model.cause import FollowUp
 from bot.model.intent import Intent
 from bot.model.llm import Usage
 from bot.model.message import Conversation
-from bot.model.phrase import Phrase, say
+from bot.model.phrase import Phrase
 from bot.model.plan import Plan, RunFault, Step
 from bot.model.progress import Progress
 from bot.model.staff import Actor
@@ -286,48 +284,3 @@ class Task(BaseModel):
         if self.progress:
             self.progress.finished_at = now
             self.progress.set_trouble(None, now)
-
-
-@dataclass(frozen=True)
-class ServiceVerdict:
-    held: Held
-    answer: Phrase
-    why_unknown: Phrase | None = None
-
-
-def service_verdict(task: Task) -> ServiceVerdict | None:
-    """The verdict up to now, or None for anything but a drill that has begun.
-
-    Any evidence of harm makes it `no`. It is `yes` only if the fault took effect and requests were measured
-    throughout: ready pods say nothing about callers.
-    """
-    plan, progress = task.plan, task.progress
-    if not (plan and plan.watch and progress):
-        return None
-    if not progress.applied:
-        return _unknown(say("held.no_fault"))
-    if progress.went_down:
-        return ServiceVerdict("no", say("answer.down"))
-    if progress.harm or (progress.halted and not progress.unmeasured):
-        return ServiceVerdict("no", progress.harm or say("answer.halted"))
-    if not progress.verified:
-        return _unknown(say("held.no_fault"))
-    if plan.watch.unbounded or not plan.watch.bounds:
-        return _unknown(say("held.no_bound", services=", ".join(plan.watch.unbounded) or plan.workload.name))
-    if progress.unmeasured:
-        return _unknown(progress.unmeasured)
-    if plan.incidents:
-        return _unknown(say("held.in_incident", incident=plan.incidents[0]))
-    if progress.failure or task.state == "failed" or not progress.bounds_were_read:
-        return _unknown(say("held.cut_short"))
-    bounds = ", ".join(dict.fromkeys(bound.name for bound in plan.watch.bounds))
-    return ServiceVerdict("yes", say("held.yes", bounds=bounds) if task.outcome else say("held.so_far", bounds=bounds))
-
-
-def final_held(task: Task) -> Held | None:
-    """Whether the service held, for a drill that began and has finished."""
-    return verdict.held if task.outcome and (verdict := service_verdict(task)) else None
-
-
-def _unknown(why: Phrase) -> ServiceVerdict:
-    return ServiceVerdict("unknown", say("held.unknown"), why)

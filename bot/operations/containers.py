@@ -4,11 +4,12 @@ from collections.abc import Collection, Sequence
 
 from bot.fleet.lookup import Target
 from bot.fleet.revisions import current_revision
+from bot.model.checks import Converged, Fact
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
 from bot.model.kube import TEMPLATE, FieldPath
 from bot.model.phrase import Phrase, say, verbatim
-from bot.model.plan import Converged, Fact, FieldChange, Plan, field_changes
+from bot.model.plan import FieldChange, Plan, field_changes
 from bot.model.task import MOST_CHOICES, Choice, Task, Unclear
 from bot.model.workload import CONTAINER_LISTS, Workload
 from bot.operations.operation import Planning

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from bot.model.action import PLACE
 from bot.model.base import Place
+from bot.model.checks import Cordoned, Fact
 from bot.model.errors import Refusal, suppress_permanent
 from bot.model.intent import Intent
 from bot.model.phrase import Phrase, say
-from bot.model.plan import Cordoned, Fact, FieldChange, Plan, SetFields
+from bot.model.plan import FieldChange, Plan, SetFields
 from bot.model.workload import UNSCHEDULABLE, Node
 from bot.operations.operation import Operation, Planning, Remedy
 

@@ -8,11 +8,12 @@ from dataclasses import dataclass, replace
 from bot.fleet.lookup import Fleet, Target
 from bot.fleet.surroundings import Budget, selects
 from bot.model.base import Place
+from bot.model.checks import Emptied
 from bot.model.errors import ClusterError, Conflict, OverBudget, Refusal, suppress_permanent, unreachable
 from bot.model.intent import Intent
 from bot.model.kube import ObjectRef
 from bot.model.phrase import Phrase, say
-from bot.model.plan import Emptied, Move, MovePods, Plan, Radius, Reach
+from bot.model.plan import Move, MovePods, Plan, Radius, Reach
 from bot.model.ports import Cluster
 from bot.model.workload import Node, Pod, controller_of, pods_to_drain
 from bot.operations.cordon import NODE_CHANGE, plan_cordon

@@ -11,12 +11,13 @@ from bot.fleet.lookup import Fleet, Survey, Target
 from bot.fleet.surroundings import chooses, config_maps_of
 from bot.model.action import Name
 from bot.model.change import Difference
+from bot.model.checks import Fact, ReadsBack, Served
 from bot.model.differences import near_difference
 from bot.model.errors import Refusal, unreachable
 from bot.model.intent import Intent
 from bot.model.kinds import JOB_KINDS
 from bot.model.phrase import Phrase, say
-from bot.model.plan import Fact, FieldChange, Plan, ReadsBack, Served, SetFields
+from bot.model.plan import FieldChange, Plan, SetFields
 from bot.model.task import MOST_CHOICES, Choice, Unclear
 from bot.model.workload import Workload
 from bot.operations.earlier_values import Earlier, Part, of_config_maps, of_services, path_of

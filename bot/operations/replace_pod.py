@@ -4,10 +4,11 @@ from contextlib import suppress
 
 from bot.fleet.lookup import Target
 from bot.fleet.surroundings import tightest_budget
+from bot.model.checks import Converged, Fact, Renewed
 from bot.model.errors import Conflict, OverBudget, Refusal
 from bot.model.kube import REVISION_LABEL, TEMPLATE, dig
 from bot.model.phrase import Phrase, say
-from bot.model.plan import Converged, Evict, Fact, Plan, Renewed
+from bot.model.plan import Evict, Plan
 from bot.model.task import MOST_CHOICES, Choice, Unclear
 from bot.model.workload import Pod, Workload
 from bot.operations.operation import CHANGE, Operation, Planning, Remedy

@@ -4,10 +4,11 @@ from datetime import UTC, datetime
 
 from bot.fleet.lookup import Target
 from bot.model.action import Frame
+from bot.model.checks import Fact
 from bot.model.errors import Refusal
 from bot.model.kube import RESTARTED_AT, TEMPLATE, FieldPath
 from bot.model.phrase import say
-from bot.model.plan import Fact, FieldChange, Plan
+from bot.model.plan import FieldChange, Plan
 from bot.operations.operation import Operation, Planning, Remedy
 from bot.operations.rollout import image_facts, plan_rollout, require_rolling
 

@@ -7,10 +7,11 @@ from bot.fleet.lookup import Target
 from bot.fleet.revisions import Revision
 from bot.fleet.surroundings import autoscaler_of, most_unavailable
 from bot.model.base import Json
+from bot.model.checks import Converged, Fact
 from bot.model.errors import Conflict, Refusal, suppress_permanent
 from bot.model.kube import REPLICAS, REVISION_LABEL, TEMPLATE, dig, epoch
 from bot.model.phrase import Phrase, say
-from bot.model.plan import Converged, Evict, Fact, FieldChange, Plan, SetFields
+from bot.model.plan import Evict, FieldChange, Plan, SetFields
 from bot.model.workload import Pod, Workload, version_of
 
 SHORTEST_STEADY_S = 5

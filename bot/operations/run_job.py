@@ -6,11 +6,12 @@ from bot.fleet.jobs import Batch
 from bot.fleet.lookup import Fleet, Survey, Target
 from bot.fleet.runs import RERUN_OF, active_runs, search_jobs, why_not_now
 from bot.model.base import Json
+from bot.model.checks import Completed, Fact
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
 from bot.model.kube import TEMPLATE, KubeObject
 from bot.model.phrase import Phrase, say
-from bot.model.plan import Completed, Create, Fact, Plan
+from bot.model.plan import Create, Plan
 from bot.operations.operation import Operation, Planning, Remedy
 from bot.store.database import Transaction
 

@@ -17,11 +17,12 @@ from bot.fleet.surroundings import (
     tightest_budget,
 )
 from bot.model.action import Count, Frame, InWordsOnly
+from bot.model.checks import Converged, Fact
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
 from bot.model.kube import REPLICAS, FieldPath, KubeObject
 from bot.model.phrase import Phrase, say
-from bot.model.plan import Converged, Fact, Plan, Resize, SetFields, field_changes
+from bot.model.plan import Plan, Resize, SetFields, field_changes
 from bot.model.task import Choice, Task, Unclear
 from bot.operations.operation import CHANGE, Operation, Planning, Remedy
 from bot.operations.takeover import Held, require_lifetime, temporary_in_force

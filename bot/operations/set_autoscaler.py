@@ -9,11 +9,12 @@ from bot.fleet.autoscalers import MAXIMUM, MINIMUM, Autoscaler, ScaledObject, ke
 from bot.fleet.lookup import Target
 from bot.fleet.surroundings import autoscaler_of
 from bot.model.action import Count
+from bot.model.checks import Check, Converged, Fact, ReadsBack
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
 from bot.model.kube import REPLICAS, FieldPath, KubeObject
 from bot.model.phrase import Phrase, say
-from bot.model.plan import Check, Converged, Fact, Plan, ReadsBack, field_changes
+from bot.model.plan import Plan, field_changes
 from bot.model.task import Choice, Unclear
 from bot.model.workload import Workload
 from bot.operations.operation import CHANGE, Operation, Planning, Remedy

@@ -12,10 +12,11 @@ from pydantic import Field
 from bot.fleet.lookup import Target
 from bot.fleet.revisions import Revision, current_revision, other_versions, revisions_of
 from bot.model.action import InWordsOnly, Name
+from bot.model.checks import Fact
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
 from bot.model.phrase import Phrase, say
-from bot.model.plan import Fact, FieldChange, Plan
+from bot.model.plan import FieldChange, Plan
 from bot.model.task import MOST_CHOICES, Choice, Unclear
 from bot.model.workload import images_of
 from bot.operations.containers import choose_container, container_paths, field_of

@@ -5,10 +5,11 @@ import json
 from bot.fleet.jobs import Batch
 from bot.fleet.lookup import Fleet, Survey, Target
 from bot.fleet.runs import active_runs, search_jobs
+from bot.model.checks import Fact, ReadsBack
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
 from bot.model.phrase import Phrase, say
-from bot.model.plan import Fact, Plan, ReadsBack
+from bot.model.plan import Plan
 from bot.operations.operation import CHANGE, Operation, Planning, Remedy
 from bot.operations.takeover import Held, require_lifetime, temporary_in_force
 

@@ -7,10 +7,11 @@ from typing import Any
 from pydantic import JsonValue
 
 from bot.fleet.lookup import Target
+from bot.model.checks import Fact
 from bot.model.intent import Intent
 from bot.model.kube import FieldPath, KubeObject
 from bot.model.phrase import Phrase, say
-from bot.model.plan import Fact, FieldChange, SetFields, undo_annotation
+from bot.model.plan import FieldChange, SetFields, undo_annotation
 from bot.model.task import Choice, Task, Unclear
 from bot.operations.operation import Planning
 

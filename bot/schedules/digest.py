@@ -8,10 +8,11 @@ from bot.cards.locale import Locale
 from bot.cards.posting import ChatContext
 from bot.model.base import Language, Place
 from bot.model.card import Card, Tone
+from bot.model.held import final_held, service_verdict
 from bot.model.message import Conversation
 from bot.model.phrase import Phrase, say
 from bot.model.schedule import times_after, times_before
-from bot.model.task import Task, final_held, service_verdict
+from bot.model.task import Task
 from bot.store.database import Transaction
 from bot.store.jobs import Lease
 from bot.tasks.context import TaskContext

@@ -4,17 +4,18 @@ from collections.abc import Sequence
 from typing import Literal
 
 from bot.cards import posting
+from bot.cards.drill_result import recap
 from bot.cards.locale import Locale
 from bot.cards.posting import ChatContext
-from bot.cards.task_card import recap
 from bot.model.card import Card
 from bot.model.errors import Refusal
+from bot.model.held import service_verdict
 from bot.model.message import Conversation, conversation_of
 from bot.model.phrase import Phrase, say, verbatim
 from bot.model.schedule import DEFAULT_NOTICE_S, DrillEntry, Schedule, times_after
 from bot.model.staff import Actor, Person
 from bot.model.states import WAITING, Reason
-from bot.model.task import Confirmation, Task, service_verdict
+from bot.model.task import Confirmation, Task
 from bot.nlu.reading import Reading
 from bot.nlu.text import language_of
 from bot.operations import command_of

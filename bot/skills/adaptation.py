@@ -6,8 +6,8 @@ from typing import Literal
 
 from bot.config.fields import OneOrMore
 from bot.model.base import Frozen, Json
+from bot.model.checks import GaugeSource
 from bot.model.phrase import Phrase
-from bot.model.plan import GaugeSource
 from bot.skills.expressions import BilingualTemplate, Expression, evaluate
 from bot.skills.skill import Skill
 

@@ -10,9 +10,9 @@ from pydantic import Field, model_validator
 from bot.config.documents import parse_yaml, validate
 from bot.config.errors import SetupError
 from bot.model.base import Frozen, Json
+from bot.model.checks import GaugeSource
 from bot.model.intent import FaultEntry
 from bot.model.phrase import Bilingual
-from bot.model.plan import GaugeSource
 from bot.skills.expressions import BilingualTemplate, Expression, Template, evaluate
 
 FILE_NAME = "SKILL.md"

@@ -6,10 +6,11 @@ from pydantic import JsonValue
 
 from bot.cards.posting import ChatContext
 from bot.model.base import Json
+from bot.model.held import final_held
 from bot.model.kube import TEMPLATE, FieldPath, dig
 from bot.model.plan import Create, MovePods, RunFault, SetFields, Step
 from bot.model.redaction import redact
-from bot.model.task import Task, final_held
+from bot.model.task import Task
 from bot.model.workload import images_of
 from bot.store.database import Transaction
 

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from bot.cards.posting import ChatContext
 from bot.model.base import Json
+from bot.model.held import final_held, service_verdict
 from bot.model.phrase import Bilingual, Phrase, say
 from bot.model.plan import Plan, Step
 from bot.model.progress import Progress
 from bot.model.staff import Actor
-from bot.model.task import Task, final_held, service_verdict
+from bot.model.task import Task
 from bot.model.trace import Event, EventKind
 from bot.operations import command_of
 from bot.store.database import Transaction

@@ -10,9 +10,9 @@ import pytest
 import bot
 from bot.cards.locale import WORDING, Locale
 from bot.guard.rights import RIGHTS
+from bot.model.checks import GaugeSource
 from bot.model.incident import RemedyResult
 from bot.model.phrase import say, verbatim
-from bot.model.plan import GaugeSource
 from bot.model.states import ACTIVE, WAITING, FinalState
 from bot.operations import OPERATIONS, REMEDIES
 from bot.questions import QUESTIONS

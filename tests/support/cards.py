@@ -7,11 +7,12 @@ from bot.cards.posting import fitted
 from bot.cards.task_card import task_card
 from bot.model.base import Place
 from bot.model.card import Sample
+from bot.model.checks import Metric, Risen, Watch
 from bot.model.intent import Intent
 from bot.model.kube import ObjectRef
 from bot.model.message import Conversation
 from bot.model.phrase import Bilingual, say
-from bot.model.plan import Evict, Metric, Plan, Risen, Watch
+from bot.model.plan import Evict, Plan
 from bot.model.progress import Progress
 from bot.model.staff import Actor
 from bot.model.states import Reason

@@ -13,9 +13,9 @@ from bot.config.file import adapter
 from bot.config.llm import LlmSettings, ModelSettings
 from bot.config.site import Site
 from bot.model.chat import Platform
+from bot.model.checks import Bound
 from bot.model.errors import DeliveryError, MetricsError
 from bot.model.llm import Cause, Llm, LlmError, Turn
-from bot.model.plan import Bound
 from bot.model.ports import Metrics
 from bot.nlu.llm import prompt
 from bot.requests.request import RequestContext

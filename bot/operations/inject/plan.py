@@ -7,21 +7,11 @@ from jinja2 import TemplateError
 from bot.config.site import Site
 from bot.fleet.drift import manager_warnings
 from bot.model.base import Json
+from bot.model.checks import Fact, Watch
 from bot.model.errors import Refusal, unmet
 from bot.model.intent import Intent
 from bot.model.phrase import Phrase, say, verbatim
-from bot.model.plan import (
-    DrillStep,
-    Evict,
-    Fact,
-    Plan,
-    Radius,
-    Reach,
-    Resize,
-    RunFault,
-    Watch,
-    field_changes,
-)
+from bot.model.plan import DrillStep, Evict, Plan, Radius, Reach, Resize, RunFault, field_changes
 from bot.model.ports import Engine
 from bot.model.states import Reason
 from bot.model.task import Choice, Task, Unclear

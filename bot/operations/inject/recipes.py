@@ -8,17 +8,9 @@ from dataclasses import dataclass
 from pydantic import JsonValue
 
 from bot.model.base import Json
-from bot.model.errors import Refusal, unmet
-from bot.model.kube import TEMPLATE, FieldPath, KubeObject, ObjectRef, dig
-from bot.model.phrase import say
-from bot.model.plan import (
-    DRILL_ANNOTATION,
+from bot.model.checks import (
     Check,
     Converged,
-    Create,
-    DrillStep,
-    Evict,
-    FieldChange,
     Gauge,
     GaugeSource,
     Injected,
@@ -27,11 +19,12 @@ from bot.model.plan import (
     Replaced,
     Returns,
     Risen,
-    RunFault,
-    SetFields,
     Subsided,
-    field_changes,
 )
+from bot.model.errors import Refusal, unmet
+from bot.model.kube import TEMPLATE, FieldPath, KubeObject, ObjectRef, dig
+from bot.model.phrase import say
+from bot.model.plan import DRILL_ANNOTATION, Create, DrillStep, Evict, FieldChange, RunFault, SetFields, field_changes
 from bot.model.ports import Aim, Engine
 from bot.model.workload import Workload
 from bot.operations.inject.subject import Subject

@@ -17,10 +17,11 @@ from bot.fleet.surroundings import (
     tightest_budget,
 )
 from bot.model.base import Json, Place
+from bot.model.checks import Fact
 from bot.model.errors import Refusal, suppress_permanent, unmet, unreachable
 from bot.model.kube import REPLICAS, TEMPLATE, KubeObject, dig
 from bot.model.phrase import Phrase, say
-from bot.model.plan import Fact, Radius, Reach
+from bot.model.plan import Radius, Reach
 from bot.model.workload import Node, Pod, Workload
 
 MIB = 2**20

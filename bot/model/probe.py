@@ -1,0 +1,178 @@
+"""A drill's probe: the request that it makes as a caller would, its bounds, and what came of those requests."""
+
+import math
+import re
+from collections import Counter
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, WithJsonSchema
+
+from bot.model.base import Frozen, Json, Place
+from bot.model.card import Phase, Sample
+from bot.model.phrase import Phrase, say
+
+PROBE_KEY = "muster/probe"
+"""The annotation in which a workload declares its probe, and the label of a probe's pod."""
+REQUESTS_PER_S = 4
+WINDOW = 100
+"""The bounds hold for any so many requests in a row, so that a long drill does not hide a short outage."""
+MOST_MOMENTS = 60
+PATH = r"/[A-Za-z0-9._~!$&'()*+,;=:@%/?-]{0,199}"
+_SHARE = r"(\d+(?:\.\d+)?) ?%"
+_LATENCY = r"(\d+(?:\.\d+)?) ?(ms|s)"
+
+
+def _path(text: str) -> str:
+    if not re.fullmatch(PATH, text):
+        raise ValueError("write a path as in a URL, such as /api/order?id=1, in at most 200 characters")
+    return text
+
+
+def _percent(value: object) -> float:
+    if (match := re.fullmatch(_SHARE, str(value))) and 0 < float(match[1]) <= 100:
+        return float(match[1])
+    raise ValueError("write a share above 0% and up to 100%, such as 99%")
+
+
+def _milliseconds(value: object) -> int:
+    match = re.fullmatch(_LATENCY, str(value))
+    if match and 1 <= (ms := float(match[1]) * (1000 if match[2] == "s" else 1)) <= 10_000:
+        return round(ms)
+    raise ValueError("write a latency from 1ms to 10s, such as 500ms")
+
+
+UrlPath = Annotated[str, AfterValidator(_path)]
+Percent = Annotated[float, BeforeValidator(_percent), WithJsonSchema({"type": "string", "pattern": f"^{_SHARE}$"})]
+Latency = Annotated[int, BeforeValidator(_milliseconds), WithJsonSchema({"type": "string", "pattern": f"^{_LATENCY}$"})]
+
+
+class ProbeSettings(Frozen):
+    """A service's `probe`, as its owner writes it."""
+
+    path: UrlPath
+    port: Annotated[int, Field(ge=1, le=65535)] | str | None = None
+    status: Annotated[int, Field(ge=200, le=499)] | None = None
+    min_success: Percent = 99
+    max_latency: Latency = 1000
+
+
+class Probe(Frozen):
+    """One GET, repeated against one Service from a pod of its own."""
+
+    workload: str
+    place: Place
+    service: str
+    address: str
+    port: int
+    path: UrlPath
+    source: Literal["said", "configured", "annotated", "kubelet"]
+    statuses: tuple[int, int]
+    """The lowest and the highest status that count as served."""
+    min_success: float
+    max_latency_ms: int
+    image: str
+    placement: Json = {}
+    """The fields of the pod's spec that say where it may run, and how its image is pulled."""
+
+    @property
+    def label(self) -> str:
+        return f"{self.service} {self.path}"
+
+    @property
+    def is_real(self) -> bool:
+        """Whether it stands for callers. A health path may answer while they fail, so it can only show harm."""
+        return self.source != "kubelet"
+
+    @property
+    def timeout_s(self) -> int:
+        return max(2, math.ceil(2 * self.max_latency_ms / 1000))
+
+    def breach(self, tally: "Tally", *, out_of: int = 0) -> Phrase | None:
+        """The bound that these requests break, even if more were to succeed at once until there are `out_of`."""
+        spare = max(out_of - tally.sent, 0)
+        if 100 * (tally.served + spare) < self.min_success * (tally.sent + spare):
+            return say("probe.failed", probe=self.label, failed=tally.failed, sent=tally.sent)
+        p95_ms = (tally + Tally(sent=spare, latencies={0: spare})).p95_ms
+        if p95_ms is not None and p95_ms > self.max_latency_ms:
+            return say("probe.slow", probe=self.label, p95=p95_ms, allowed=self.max_latency_ms)
+        return None
+
+
+class Unprobed(Frozen):
+    """A workload that a drill hits and does not probe."""
+
+    workload: str
+    why: Phrase
+    was_wanted: bool = False
+    """It has a `probe`, so no other measurement stands in for it."""
+
+
+class Tally(Frozen):
+    """Some requests."""
+
+    sent: int = 0
+    latencies: dict[int, int] = {}
+    """How many were served in so many milliseconds."""
+
+    @classmethod
+    def of(cls, *latencies: int | None) -> "Tally":
+        """None stands for a request that failed. Two digits of a latency are kept, so that a tally stays small."""
+        served = (ms if ms < 100 else round(ms, 2 - len(str(ms))) for ms in latencies if ms is not None)
+        return cls(sent=len(latencies), latencies=Counter(served))
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(sent=self.sent + other.sent, latencies=Counter(self.latencies) + Counter(other.latencies))
+
+    @property
+    def served(self) -> int:
+        return sum(self.latencies.values())
+
+    @property
+    def failed(self) -> int:
+        return self.sent - self.served
+
+    @property
+    def p95_ms(self) -> int | None:
+        """Of the requests that were served."""
+        ordered = sorted(Counter(self.latencies).elements())
+        return ordered[math.ceil(0.95 * len(ordered)) - 1] if ordered else None
+
+
+class Moment(BaseModel):
+    """The requests of one point on a chart."""
+
+    phase: Phase
+    seconds: float
+    sent: int
+    served: int
+    slowest_ms: int
+
+
+class ProbeResult(BaseModel):
+    """What one probe has measured so far. `progress.probes` has one for each of `plan.watch.probes`."""
+
+    before: Tally = Tally()
+    during: Tally = Tally()
+    after: Tally = Tally()
+    moments: list[Moment] = []
+    breach: Phrase | None = None
+    """The first bound that it broke after a good baseline."""
+    unmeasured: Phrase | None = None
+    """Why its requests do not cover the whole drill."""
+
+    @property
+    def success(self) -> tuple[Sample, ...]:
+        """The share of requests that were served, in percent, over time."""
+        return tuple(
+            Sample(phase=each.phase, seconds=each.seconds, value=round(100 * each.served / each.sent))
+            for each in self.moments
+        )
+
+    @property
+    def latency(self) -> tuple[Sample, ...]:
+        """The slowest request that was served, in milliseconds, over time."""
+        return tuple(
+            Sample(phase=each.phase, seconds=each.seconds, value=each.slowest_ms)
+            for each in self.moments
+            if each.served
+        )
