@@ -5,6 +5,7 @@ from pydantic import Field
 from bot.fleet.lookup import Target
 from bot.model.action import Count, Frame, Name
 from bot.model.base import Place
+from bot.model.peer import PeerText
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
 from bot.model.task import MOST_CHOICES, Choice, Unclear
@@ -38,11 +39,18 @@ class Inject(Operation):
     latency_ms: Count | None = Field(None, description="The delay of a network fault.")
     pods: Count | None = Field(None, description="How many pods to hit.")
     pods_percent: Count | None = Field(None, le=100, description="What share of the pods to hit.")
+    dependency: PeerText | None = Field(
+        None, description="What a dependency fault is aimed at: a Service, a host or an address, or :PORT, or both."
+    )
 
     def command(self, target: str | Phrase) -> Phrase:
         strength = (self.percent and f"{self.percent}%", self.latency_ms and f"{self.latency_ms}ms")
         fault = " ".join(str(part) for part in (self.fault, *strength) if part)
-        command = say("command.inject", target=target, fault=fault)
+        if self.dependency and fault == "dependency-cut":
+            command = say("command.cut_off", target=target, dependency=self.dependency)
+        else:
+            aim = say("command.towards", target=target, dependency=self.dependency) if self.dependency else target
+            command = say("command.inject", target=aim, fault=fault)
         if self.pods == 1:
             return say("command.one_pod", command=command)
         if self.pods or self.pods_percent:
