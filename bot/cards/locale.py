@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 
 import yaml
 
+from bot.cards.cron import in_words
 from bot.model.base import Language, Place
 from bot.model.card import Card, Line, LineStyle, Tone
 from bot.model.phrase import Phrase, counted, say
@@ -34,7 +35,8 @@ Styled = tuple[Phrase | None, LineStyle]
 class Locale(Formatter):
     """Words phrases for one reader.
 
-    A value in the wording may have the format `:duration`, `:time`, `:day`, `:ago`, `:image`, `:id` or `:pod|pods`.
+    A value in the wording may have the format `:duration`, `:time`, `:day`, `:ago`, `:cron`, `:image`, `:id` or
+    `:pod|pods`. With `:=first/second`, a number picks one of the words.
     """
 
     language: Language
@@ -68,6 +70,10 @@ class Locale(Formatter):
             return self(value)
         if "|" in format_spec:
             return counted(value, *format_spec.split("|"))
+        if format_spec.startswith("="):
+            return format_spec[1:].split("/")[int(value) - 1]
+        if format_spec == "cron":
+            return self(in_words(value))
         if format_spec == "duration":
             return self._duration(value, parts=len(UNITS))
         if format_spec == "ago":

@@ -7,6 +7,7 @@ from bot.fleet.lookup import Fleet, Survey, Target
 from bot.model.base import Json, Place
 from bot.model.kinds import JOB_KINDS, POD_SUFFIX, KindTraits
 from bot.model.kube import TEMPLATE, KubeObject, dig, epoch
+from bot.model.phrase import Phrase, say
 from bot.model.workload import Workload
 
 
@@ -81,3 +82,9 @@ def survey_jobs(fleet: Fleet, places: Iterable[Place], name: str | None = None) 
                 if name in (None, each.name) and not (each.terminating or each.is_a_run)
             )
     return survey
+
+
+def times_of(cron_job: KubeObject) -> Phrase:
+    """When a CronJob runs. Without a zone of its own, that is by the control plane's clock."""
+    cron, zone = cron_job["spec", "schedule"], cron_job["spec", "timeZone"]
+    return say("cron.zoned", cron=cron, zone=zone) if zone else say("cron", cron=cron)

@@ -1,5 +1,8 @@
 """Text for a person, before it is put into their language."""
 
+from collections.abc import Iterable
+from functools import reduce
+
 from bot.model.base import Frozen
 
 
@@ -27,6 +30,12 @@ class Bilingual(Frozen):
 
 def verbatim(text: str) -> Phrase:
     return say("verbatim", text=text)
+
+
+def listed(items: Iterable[str | Phrase]) -> Phrase:
+    """One or more items, with the commas of the reader's language between them."""
+    phrases = (verbatim(item) if isinstance(item, str) else item for item in items)
+    return reduce(lambda earlier, last: say("listed", earlier=earlier, last=last), phrases)
 
 
 def counted(count: float, one: str, many: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from bot.fleet.jobs import Batch
+from bot.fleet.jobs import Batch, times_of
 from bot.fleet.lookup import Fleet, Survey, Target
 from bot.fleet.runs import RERUN_OF, active_runs, search_jobs, why_not_now
 from bot.model.base import Json
@@ -97,4 +97,4 @@ def _warnings(batch: Batch, jobs: Sequence[KubeObject]) -> Iterator[Phrase]:
     if batch.kind == "CronJob" and batch["spec", "suspend"]:
         yield say("warn.runs_suspended")
     elif batch["spec", "concurrencyPolicy"] in ("Forbid", "Replace"):
-        yield say("warn.schedule_overlaps", schedule=batch["spec", "schedule"])
+        yield say("warn.schedule_overlaps", schedule=times_of(batch))

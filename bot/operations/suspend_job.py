@@ -2,7 +2,7 @@
 
 import json
 
-from bot.fleet.jobs import Batch
+from bot.fleet.jobs import Batch, times_of
 from bot.fleet.lookup import Fleet, Survey, Target
 from bot.fleet.runs import active_runs, search_jobs
 from bot.model.checks import Fact, ReadsBack
@@ -72,7 +72,7 @@ def _plan(target: Target, planning: Planning, *, suspend: bool) -> Plan:
     held = Held.under(earlier, cron_job)
     if not (steps := held.set({SUSPEND: suspend})):
         raise Refusal(say("refuse.suspended", name=name) if suspend else say("refuse.not_suspended", name=name))
-    schedule = cron_job["spec", "schedule"]
+    schedule = times_of(cron_job)
     patch = json.dumps({"spec": {"suspend": suspend}})
     return Plan(
         action=SuspendJob.name if suspend else ResumeJob.name,

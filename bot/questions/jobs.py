@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bot.cards.locale import Styled, unknown_lines
+from bot.fleet.jobs import times_of
 from bot.model.action import PLACE, Grep
 from bot.model.base import Place
 from bot.model.card import Card
@@ -24,6 +25,7 @@ class _Entry(NamedTuple):
     name: str
     results: Sequence[_Result]
     """The latest first."""
+    times: Phrase | None = None
 
     @property
     def failed(self) -> bool:
@@ -65,7 +67,8 @@ class Jobs(Question):
         rows: list[Styled] = [(lead if jobs else None, "lead")]
         for entry in entries[:MOST_LISTED]:
             name = f"{entry.place.cluster}/{entry.place.namespace} · {entry.name}" if len(jobs) > 1 else entry.name
-            row = say("jobs.row", name=name, results=" · ".join(locale(result.what) for result in entry.results))
+            label = say("jobs.scheduled", name=name, times=entry.times) if entry.times else name
+            row = say("jobs.row", name=label, results=" · ".join(locale(result.what) for result in entry.results))
             rows.append((row, "warning" if entry.failed else "plain"))
         notes: list[Styled] = [(say("filter.words", words=word), "muted") for word in words]
         notes.append((say("answer.withheld") if withheld or also_withheld else None, "muted"))
@@ -85,7 +88,7 @@ def _entries(place: Place, jobs: Sequence[KubeObject], schedules: Sequence[KubeO
     """One for each CronJob, and one for each Job that belongs to none of them."""
     for schedule in schedules:
         runs = [_result(job) for job in jobs if schedule.uid in job.owners]
-        yield _Entry(place, f"{schedule.name} ({schedule['spec', 'schedule']})", list(_history(schedule, runs)))
+        yield _Entry(place, schedule.name, list(_history(schedule, runs)), times_of(schedule))
     scheduled = {schedule.uid for schedule in schedules}
     yield from (_Entry(place, job.name, [_result(job)]) for job in jobs if scheduled.isdisjoint(job.owners))
 

@@ -9,12 +9,15 @@ from bot.cards.locale import Locale
 from bot.cards.posting import ChatContext
 from bot.model.card import Card
 from bot.model.errors import Refusal
-from bot.model.phrase import Phrase, say, verbatim
+from bot.model.intent import Intent
+from bot.model.phrase import Bilingual, Phrase, say, verbatim
+from bot.model.staff import Person
 from bot.nlu.reading import Reading, understood
 from bot.nlu.sentence import Words
+from bot.operations import command_of
 from bot.requests.request import RequestContext
 from bot.skills.library import BrokenFile, Library
-from bot.skills.skill import SkillFile
+from bot.skills.skill import Skill, SkillFile
 from bot.skills.switches import disabled_names, switch
 from bot.store.database import Transaction
 from bot.tasks.context import Deferred, Speaker, TaskContext
@@ -24,6 +27,8 @@ GROUPS = {"pod": "skills.pod", "workload": "skills.workload", "node": "skills.no
 MOST_PARAGRAPHS = 4
 MOST_PROBLEMS = 5
 MOST_WORDS = 8
+EXAMPLE_S = 60
+TARGET = "{target}"
 
 
 def keep_current(ctx: RequestContext, *, at_once: bool = False) -> None:
@@ -78,7 +83,7 @@ def run_command(ctx: RequestContext, intent: Reading, speaker: Speaker) -> Card 
     if intent.command == "list":
         return _list_card(library, ctx.skill_set.disabled, ctx.unsimulated, locale)
     if intent.command == "show":
-        return _skill_card(ctx, _named(ctx, intent), locale)
+        return _skill_card(ctx, _named(ctx, intent), speaker.person, locale)
     ctx.require_sure_sender(speaker.conversation)
     ctx.guard.require_everywhere(speaker.person, "manage")
     if intent.command == "reload":
@@ -117,9 +122,10 @@ def _list_card(library: Library, disabled: Collection[str], unsimulated: Collect
     return Card(title=locale(say("skills.title")), lines=tuple(lines))
 
 
-def _skill_card(ctx: RequestContext, document: SkillFile, locale: Locale) -> Card:
+def _skill_card(ctx: RequestContext, document: SkillFile, person: Person, locale: Locale) -> Card:
     skill = document.skill
     rows = [
+        say("skill.example", example=example_of(skill, _some_target(ctx, skill, person))),
         say("skill.about", risk=say(f"risk.{skill.risk}"), engines=", ".join(document.engines)),
         *([say("skill.takes", parameters=document.ranges)] if skill.parameters else ()),
         say("skill.words", words=", ".join(_words_in(skill.words, locale)[:MOST_WORDS])),
@@ -131,6 +137,26 @@ def _skill_card(ctx: RequestContext, document: SkillFile, locale: Locale) -> Car
     if skill.name in ctx.unsimulated:
         lines.append(locale.line(say("skill.unsimulated", name=skill.name), "warning"))
     return Card(title=skill.name, lines=(*lines, *(locale.line(row) for row in rows)))
+
+
+def example_of(skill: Skill, target: str) -> Phrase:
+    """A sentence that asks for the skill: its own, or else one made of its name."""
+    if own := skill.example:
+        return Bilingual(en=own.en.replace(TARGET, target), zh=own.zh.replace(TARGET, target)).phrase
+    strengths = {name: (parameter.suggest or (parameter.min,))[0] for name, parameter in skill.parameters.items()}
+    intent = Intent(action="inject", duration_s=None if skill.once else EXAMPLE_S)
+    return command_of(
+        intent.but(fault=skill.name, **{"node" if skill.target == "node" else "service": target}, **strengths)
+    )
+
+
+def _some_target(ctx: TaskContext, skill: Skill, person: Person) -> str:
+    """A workload that the person may see, or a node of its cluster."""
+    seen = ctx.guard.workloads_seen(person, ctx.reader.names, ctx.site.places)
+    if skill.target != "node":
+        return next(iter(seen), "checkout")
+    clusters = {place.cluster for places in seen.values() for place in places}
+    return min((node for cluster in clusters for node in ctx.reader.known.nodes.get(cluster, ())), default="node-1")
 
 
 def _reloaded_card(count: int, problems: Sequence[BrokenFile], locale: Locale) -> Card:

@@ -97,6 +97,8 @@ Recipe = Annotated[RunFaultRecipe | EvictRecipe | SetFieldsRecipe | CreateRecipe
 class Skill(Frozen):
     name: Annotated[str, Field(pattern=r"^[a-z][a-z0-9-]*$")]
     title: Bilingual
+    example: Bilingual | None = None
+    """A sentence that asks for it, with `{target}` for the workload or the node."""
     words: Annotated[tuple[str, ...], Field(min_length=1)]
     target: Literal["pod", "workload", "node"]
     risk: Literal["low", "medium", "high"]

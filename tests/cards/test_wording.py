@@ -30,8 +30,12 @@ STORED = [
 
 
 def fields(template):
-    """Chinese has no plural, so a count is the same value with or without its nouns."""
-    return {(name, "" if "|" in spec else spec) for _, name, spec, _ in Formatter().parse(template) if name}
+    """Chinese has no plural, so a count is the same value with or without its nouns, and whatever word it picks."""
+    return {
+        (name, "" if "|" in spec else spec.partition("=")[0])
+        for _, name, spec, _ in Formatter().parse(template)
+        if name
+    }
 
 
 def test_both_languages_show_the_same_values():

@@ -24,12 +24,13 @@ def start(bot, *entries):
 def test_the_card_shows_three_runs_in_local_time_and_confirming_it_runs_nothing(bot):
     pods = bot.pod_names()
     card = bot.say("每周三 14:00 对预发 cart 杀一个 pod")
+    assert "定时演练：每周三 14:00。" in card.text
     assert "周三 01-20 14:00 CST · 周三 01-27 14:00 CST · 周三 02-03 14:00 CST" in card.text
     done = bot.tap(card, "confirm")
     assert (done.state, "S1" in done.text, bot.pod_names()) == ("done", True, pods)
     bot.tap(card, "confirm")
     assert (
-        "S1 · inject pod-kill into cart, 1 pod in staging · 0 14 * * 3 · next Wed 01-20 14:00"
+        "S1 · inject pod-kill into cart, 1 pod in staging · every Wednesday at 14:00 · next Wed 01-20 14:00"
         in bot.say("schedules").text
     )
     assert "S2" not in bot.say("schedules").text
