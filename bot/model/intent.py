@@ -58,6 +58,8 @@ class Intent(Frozen):
     pod: str | None = None
     """The one pod of `service` that the text names."""
     node: str | None = None
+    zone: str | None = None
+    """The value of the nodes' zone label, or its ending."""
     env: Env | None = None
     cluster: str | None = None
     namespace: str | None = None
@@ -112,6 +114,10 @@ class Intent(Frozen):
 
     def __hash__(self) -> int:
         return hash((self.action, self.service))
+
+    @property
+    def target(self) -> str | None:
+        return self.service or self.node or self.zone
 
     def stated(self) -> Json:
         return self.model_dump(exclude_defaults=True)

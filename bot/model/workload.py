@@ -14,6 +14,7 @@ from bot.model.redaction import redact
 
 DEFAULT_CONTAINER = "kubectl.kubernetes.io/default-container"
 UNSCHEDULABLE: FieldPath = ("spec", "unschedulable")
+ZONE_LABEL = "topology.kubernetes.io/zone"
 CONTAINER_LISTS = ("containers", "initContainers")
 _NAME_LABELS = ("app.kubernetes.io/name", "app.kubernetes.io/component", "app", "k8s-app")
 # Both are matched against whole words of a container's name and of its image's name.
@@ -215,6 +216,14 @@ class Node(KubeObject):
     @property
     def cordoned(self) -> bool:
         return bool(self[UNSCHEDULABLE])
+
+    @property
+    def zone(self) -> str:
+        return self.labels.get(ZONE_LABEL, "")
+
+    @property
+    def is_control_plane(self) -> bool:
+        return any(f"node-role.kubernetes.io/{role}" in self.labels for role in ("control-plane", "master"))
 
     @property
     def pod_selector(self) -> str:

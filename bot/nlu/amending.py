@@ -27,6 +27,8 @@ def amended(base: Json, stated: Json, catalogue: Catalogue) -> Json:
         return base | stated
     changed = {slot for slot, value in stated.items() if base.get(slot) != value}
     stale = _stale_place(base, stated, changed, catalogue)
+    if changed & TARGETS:
+        stale |= {"zone"}
     if "node" in changed:
         stale |= {"service", "kind", "namespace"} | _RADIUS
     elif "service" in changed and not base.keys().isdisjoint(TARGETS):

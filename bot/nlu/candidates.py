@@ -20,6 +20,7 @@ from bot.nlu.quantities import resource_of, roles_of
 from bot.nlu.repairs import REPAIRS, drill_or_repair, is_founded, is_of
 from bot.nlu.scorer import Part, Scorer
 from bot.nlu.sentence import NAMES, PADDING, QUANTITIES, SETTINGS, TARGETS, Sentence, Span, kinds
+from bot.nlu.staged import ONLY_IF_ORDERED, is_ordered
 from bot.nlu.terms import is_aimed_at, side_of, terms_of
 from bot.nlu.text import key_of
 
@@ -276,13 +277,15 @@ class Search:
             seen = [*features.of_value(self.sentence, span, cue.span, named), "named"]
             for name in span.meanings["fault"]:
                 seen += [f"{name} beside {other.meanings['fault'][0]}" for other in named if other is not span]
-                yield Role(span, "fault", name, self.scorer.part(("fault",), seen))
+                if is_ordered(name, span, self.sentence):
+                    yield Role(span, "fault", name, self.scorer.part(("fault",), seen))
         if not any(span.clause == cue.span.clause for span in named):
             yield Role(cue.span, None, None, self.scorer.part(("no fault",), words))
         # With no word of a drill or a fault, guessing would only cost time.
         guessing = cue.frame or (self.sentence.may_have(*_OF_A_DRILL) and not self.previous)
         for name, fault in self.catalogue.faults.items() if guessing else ():
-            if self._is_possible(fault.target) and not any(name in span.meanings["fault"] for span in named):
+            is_named = any(name in span.meanings["fault"] for span in named)
+            if self._is_possible(fault.target) and not (is_named or name in ONLY_IF_ORDERED):
                 # "The HPA is at its max" has both words of "hpa max".
                 scattered = any(all(part in text for part in parts) for parts in _halves(fault.words))
                 part = self.scorer.part((name, "unnamed fault"), words | {f"scattered {scattered}"})
@@ -357,7 +360,7 @@ def lacking(slots: Json) -> str | None:
     action = slots["action"]
     if action == "inject" and "fault" not in slots:
         return "no_fault"
-    targeted = not slots.keys().isdisjoint(TARGETS)
+    targeted = not slots.keys().isdisjoint({*TARGETS, "zone"})
     if not targeted and (action in CHANGES.keys() - {"recover", "undo"} or action == "logs"):
         return "no_target"
     if not targeted and action in ("status", "events") and slots.keys().isdisjoint(NAMES):

@@ -56,12 +56,14 @@ class Details:
             slots |= {"back": True}
         if (fault := self.catalogue.faults.get(slots.get("fault", ""))) and "percent" in fault.parameters:
             slots |= {"percent": 100} if self.order.has("full") and "percent" not in self.taken else {}
+        if self.taken.get("node", NOTHING).can_be("zone"):
+            slots |= {"zone": slots["node"], "node": None}
         reading = Reading.model_validate(slots)
         if reading.action in ("scale", *REPAIRS) and self.sentence.may_have("permanent") and self._is_temporary_too():
             return unsure("conflict", wording(span for span in self.sentence.spans if span.can_be("permanent")))
         if (name := self.taken.get("service")) and name.can_be("misspelt") and reading.action in CHANGES:
             return _asking_which(reading.but(service=None, corrected="", inexact=False), name.text, (name.value,))
-        if not (reading.service or reading.node) and (stranger := self._unknown_name(needed=lacks is not None)):
+        if not reading.target and (stranger := self._unknown_name(needed=lacks is not None)):
             return _asking_which(reading, *stranger)
         if reading.action == "diagnose" and not (reading.service or reading.node):
             return self._of_no_known_name(reading)

@@ -24,6 +24,7 @@ from bot.nlu.sentence import (
     Words,
     kinds,
 )
+from bot.nlu.staged import mark_staged_faults
 from bot.nlu.terms import mark_names
 from bot.nlu.text import HAN, fold, key_of, sound_of, tokens
 from bot.nlu.vocabulary import YIELDS_TO_NAMES, Vocabulary
@@ -75,6 +76,7 @@ def scan(text: str, vocabulary: Vocabulary) -> Sentence:
     sentence = Sentence(spans, text, [Words(list(each)) for _, each in groupby(spans, lambda span: span.clause)])
     _join_labels(sentence)
     _settle_homonyms(sentence)
+    mark_staged_faults(sentence, folded)
     _join_split_phrases(sentence, vocabulary)
     mark_names(sentence, fold(text))
     _mark_retractions(sentence)
