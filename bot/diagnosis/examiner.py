@@ -44,6 +44,7 @@ class Examiner:
     with_logs: bool = True
     without_incident: int = 0
     _resolvers: dict[Place, Resolver] = field(default_factory=dict)
+    _of_clusters: dict[str, Inventory] = field(default_factory=dict)
     _judged: dict[tuple[Place, str, bool], Health] = field(default_factory=dict)
     _pods: dict[tuple[Place, str], Sequence[Pod]] = field(default_factory=dict)
     _chain: list[str] = field(default_factory=list)
@@ -90,7 +91,8 @@ class Examiner:
 
     def resolver(self, place: Place) -> Resolver:
         if place not in self._resolvers:
-            here = Inventory(place, self.fleet.clusters[place.cluster])
+            cluster = self.fleet.clusters[place.cluster]
+            here = Inventory(place, cluster, self._of_clusters.setdefault(place.cluster, Inventory(place, cluster)))
             self._resolvers[place] = Resolver(here, partial(self._neighbour, place), self.site.dependencies_of)
         return self._resolvers[place]
 
@@ -101,7 +103,7 @@ class Examiner:
     def _judge(self, target: Target, *, with_logs: bool) -> Health:
         place, workload = target.place, target.workload
         if (key := (place, workload.uid, with_logs)) not in self._judged:
-            snapshot = self._snapshot(target)
+            snapshot = self.snapshot(target)
             if with_logs:
                 _read_logs(snapshot)
             incidents = [incident for incident in self.incidents if incident.may_be_about(place, workload.name)]
@@ -112,7 +114,8 @@ class Examiner:
                 self._chain.pop()
         return self._judged[key]
 
-    def _snapshot(self, target: Target) -> Snapshot:
+    def snapshot(self, target: Target) -> Snapshot:
+        """A workload as it is, unjudged and without its logs."""
         place, workload, resolver = target.place, target.workload, self.resolver(target.place)
         if (place, workload.uid) not in self._pods:
             self._pods[place, workload.uid] = target.pods()

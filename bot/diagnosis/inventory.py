@@ -15,6 +15,7 @@ from bot.model.kube import KubeObject, dig
 from bot.model.ports import Cluster
 from bot.model.workload import Pod, Workload
 
+ZONE_LABEL = "topology.kubernetes.io/zone"
 NO_NODES = "the cluster lists none to Muster"
 OF_THE_CLUSTER = ("Node", "IngressClass", "StorageClass", "PersistentVolume")
 Label = tuple[str, str]
@@ -23,8 +24,9 @@ Value = TypeVar("Value")
 
 
 class Inventory:
-    def __init__(self, place: Place, cluster: Cluster) -> None:
-        self.place, self.cluster = place, cluster
+    def __init__(self, place: Place, cluster: Cluster, wider: "Inventory | None" = None) -> None:
+        """What is of the whole cluster is left to the `wider`, so that many namespaces read it once."""
+        self.place, self.cluster, self._wider = place, cluster, wider
         self.unread: dict[str, ClusterError] = {}
         """The kinds that could not be read, and why."""
         self._objects: dict[str, dict[str, KubeObject]] = {}
@@ -33,7 +35,10 @@ class Inventory:
 
     def objects(self, kind: str) -> dict[str, KubeObject]:
         """By name. A kind that cannot be read has none, and is listed in `unread`."""
-        if kind not in self._objects:
+        if kind in OF_THE_CLUSTER and self._wider:
+            self._objects[kind] = self._wider.objects(kind)
+            self.unread |= {kind: self._wider.unread[kind]} if kind in self._wider.unread else {}
+        elif kind not in self._objects:
             self._objects[kind] = {found.name: found for found in self._read(kind)}
         return self._objects[kind]
 
@@ -78,8 +83,11 @@ class Inventory:
         if workload.template["spec"].get("hostNetwork"):
             return []
         labels = workload.pod_labels
-        candidates = [policy for label in (None, *labels.items()) for policy in self._policies[label]]
-        return [policy for policy in candidates if selects(policy["spec", "podSelector"] or {}, labels)]
+        return [each for each in _filed(self._policies, labels) if selects(each["spec", "podSelector"] or {}, labels)]
+
+    def budgets_on(self, workload: Workload) -> list[KubeObject]:
+        labels = workload.pod_labels
+        return [each for each in _filed(self._budgets, labels) if selects(each["spec", "selector"], labels)]
 
     @cached_property
     def namesakes(self) -> dict[str, list[Service]]:
@@ -129,6 +137,12 @@ class Inventory:
         return _index((pod["spec", "nodeName"], pod) for pod in pods if not pod.finished)
 
     @cached_property
+    def zones(self) -> dict[str, str]:
+        """The zone of each node that has one."""
+        nodes = self.objects("Node").values()
+        return {node.name: node.labels[ZONE_LABEL] for node in nodes if ZONE_LABEL in node.labels}
+
+    @cached_property
     def readers(self) -> Counter[str]:
         """How many workloads use each ConfigMap."""
         return Counter(name for workload in self.workloads for name in config_maps_of(workload.template))
@@ -145,6 +159,11 @@ class Inventory:
     def _policies(self) -> dict[Label | None, list[KubeObject]]:
         policies = self.objects("NetworkPolicy").values()
         return _by_rarest_label([(each["spec", "podSelector", "matchLabels"] or {}, each) for each in policies])
+
+    @cached_property
+    def _budgets(self) -> dict[Label | None, list[KubeObject]]:
+        budgets = self.objects("PodDisruptionBudget").values()
+        return _by_rarest_label([(each["spec", "selector", "matchLabels"] or {}, each) for each in budgets])
 
     @cached_property
     def _slices(self) -> dict[str | None, list[KubeObject]]:
@@ -182,3 +201,8 @@ def _by_rarest_label(selectors: list[tuple[dict[str, str], Value]]) -> dict[Labe
     """File each object under one label of its selector, so that few have to be tried. Without labels, under None."""
     uses = Counter(label for selector, _ in selectors for label in selector.items())
     return _index((min(selector.items(), key=uses.__getitem__, default=None), each) for selector, each in selectors)
+
+
+def _filed(index: dict[Label | None, list[Value]], labels: dict[str, str]) -> list[Value]:
+    """The objects of such an index that may select these labels."""
+    return [each for label in (None, *labels.items()) for each in index[label]]

@@ -139,7 +139,7 @@ class OfferedFix(Frozen):
     """What the memo behind a fix's button holds."""
 
     intent: Intent
-    follow_up: FollowUp
+    follow_up: FollowUp | None = None
 
 
 class FixPointer(Frozen):

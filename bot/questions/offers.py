@@ -1,10 +1,11 @@
-"""Offers a diagnosis's fix as a button, and keeps the diagnosis for the repair that follows it."""
+"""Offers a request as a button. For a diagnosis's fix, it also keeps the diagnosis for the repair that follows it."""
 
 from bot.diagnosis.health import Health
 from bot.model.card import Button
 from bot.model.cause import FixPointer, FollowUp, OfferedFix, Suspect, diagnosis_key
 from bot.model.incident import Diagnosis, Incident
-from bot.model.phrase import say
+from bot.model.intent import Intent
+from bot.model.phrase import Phrase, say
 from bot.model.task import task_number
 from bot.operations import command_of
 from bot.questions.question import Asked
@@ -14,10 +15,10 @@ FOLLOWED_UP_FOR_S = 1800
 
 
 def offer_fix(asked: Asked, health: Health, diagnosis: Diagnosis, incident: Incident | None = None) -> list[Button]:
-    """The button that ends the drill at fault, or asks for the fix. The fix is stored for its tap to find."""
+    """The button that ends the drill at fault, or asks for the fix."""
     if not diagnosis.causes:
         return []
-    cause, locale = diagnosis.causes[0], asked.locale
+    cause = diagnosis.causes[0]
     if cause.drill:
         return _end_drill(asked, cause.drill)
     follow_up = FollowUp(
@@ -28,11 +29,15 @@ def offer_fix(asked: Asked, health: Health, diagnosis: Diagnosis, incident: Inci
     if (fix := diagnosis.fix) is None:
         return []
     intent = fix.intent.but(reason=incident.id) if incident else fix.intent
-    offered = OfferedFix(intent=intent, follow_up=follow_up)
+    return [offer(asked, fix.label, intent, follow_up).but(style="primary")]
+
+
+def offer(asked: Asked, label: Phrase, intent: Intent, follow_up: FollowUp | None = None) -> Button:
+    """A button that makes this request in the name of whoever taps it. The request is stored for the tap to find."""
+    offered, locale = OfferedFix(intent=intent, follow_up=follow_up), asked.locale
     pointer = FixPointer.to(offered, locale.language)
     _keep(asked, pointer.key, offered, OFFER_STANDS_FOR_S)
-    typed = locale(command_of(intent))
-    return [Button(action="try", label=locale(fix.label), value=str(pointer), style="primary", typed=typed)]
+    return Button(action="try", label=locale(label), value=str(pointer), typed=locale(command_of(intent)))
 
 
 def suspect_of(health: Health) -> Suspect:

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 
 from bot.cards import posting
 from bot.cards.locale import Locale
 from bot.cards.posting import ChatContext
+from bot.diagnosis.examiner import Examiner
 from bot.model.base import Language, Place
 from bot.model.card import Card, Tone
 from bot.model.held import final_held, service_verdict
@@ -13,6 +15,8 @@ from bot.model.message import Conversation
 from bot.model.phrase import Phrase, say
 from bot.model.schedule import times_after, times_before
 from bot.model.task import Task
+from bot.resilience import trend
+from bot.resilience.ranking import rank
 from bot.store.database import Transaction
 from bot.store.jobs import Lease
 from bot.tasks.context import TaskContext
@@ -34,9 +38,11 @@ def send(ctx: TaskContext, _lease: Lease) -> None:
     with ctx.store.write() as tx:
         tx.heartbeats.ran(JOB)
     ctx.reader.discover()
+    times = list(islice(times_before(ctx.site.digest, ctx.now() + 1, ctx.site.timezone), trend.WEEKS + 1))
+    until, since = times[:2]
+    ranking = rank(Examiner(ctx.site, ctx.fleet, ctx.store, ctx.now(), with_logs=False), ctx.site.places)
     with ctx.store.write() as tx:
-        times = times_before(ctx.site.digest, tx.now + 1, ctx.site.timezone)
-        until, since = next(times), next(times)
+        trend.keep(tx, ranking, ctx.site.places, until, keep_s=until - times[-1])
         drills, drilled = tx.tasks.drills_between(since, until), tx.tasks.ever_drilled()
         for channel, (language, places) in _readers(ctx, tx).items():
             here = [task for task in drills if not set(ctx.places_of(task.intent, task.plan)).isdisjoint(places)]
@@ -46,8 +52,9 @@ def send(ctx: TaskContext, _lease: Lease) -> None:
                 for name in sorted(ctx.reader.names.get(place, ()))
                 if (place.cluster, place.namespace, name) not in drilled
             ]
-            unread = sorted({place.cluster for place in places if place in ctx.reader.unknown})
-            card = _digest_card(since, here, never, unread, ctx.locale(language))
+            unread = sorted({place.cluster for place in places if place in {*ctx.reader.unknown, *ranking.unknown}})
+            scores = list(trend.trend(tx, places, times[: trend.WEEKS]))
+            card = _digest_card(since, here, scores, never, unread, ctx.locale(language))
             posting.notify(ctx, tx, f"digest:{until}:{channel.platform}:{channel.channel}", channel, card, language)
         if tx.schedules.all():
             tx.jobs.schedule("digest", 0, next(times_after(ctx.site.digest, tx.now, ctx.site.timezone)))
@@ -65,7 +72,12 @@ def _readers(ctx: TaskContext, tx: Transaction) -> dict[Conversation, tuple[Lang
 
 
 def _digest_card(
-    since: float, drills: Sequence[Task], never: Sequence[tuple[Place, str]], unread: Sequence[str], locale: Locale
+    since: float,
+    drills: Sequence[Task],
+    scores: Sequence[Phrase],
+    never: Sequence[tuple[Place, str]],
+    unread: Sequence[str],
+    locale: Locale,
 ) -> Card:
     """`drills` are those that ran, and the scheduled ones that did not."""
     counts = Counter("skipped" if not task.progress else task.state for task in drills)
@@ -82,6 +94,7 @@ def _digest_card(
         row = say("digest.row", task=task.id, target=target, outcome=_result(task))
         lines.append(locale.line(row, "warning" if task.progress else "plain"))
     lines += locale.and_more(len(troubles), MOST_TROUBLES)
+    lines += map(locale.line, scores)
     names = ", ".join(f"{place.cluster}/{name}" for place, name in never[:MOST_NAMES])
     if never:
         cut = "…" if len(never) > MOST_NAMES else ""

@@ -39,6 +39,19 @@ tasks = Table(
     sqlite_autoincrement=True,
 )
 
+drill_results = Table(
+    "drill_results",
+    metadata,
+    Column("task", Integer, primary_key=True),
+    Column("cluster", Text, primary_key=True),
+    Column("namespace", Text, primary_key=True),
+    Column("name", Text, primary_key=True),
+    Column("trial", Text, nullable=False),
+    Column("held", Text, nullable=False),
+    Column("at", Double, nullable=False),
+    Index("drill_results_by_place", "cluster", "namespace", "at"),
+)
+
 outbox = Table(
     "outbox",
     metadata,

@@ -1,11 +1,14 @@
 """Stores tasks and their traces."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cache
 
 from pydantic import JsonValue
-from sqlalchemy import ClauseElement, ColumnElement, bindparam, false, insert, or_, select, update
+from sqlalchemy import ClauseElement, ColumnElement, bindparam, delete, false, func, insert, or_, select, update
 
+from bot.model.base import Json, Place
+from bot.model.drill_result import DrillResult, Trial, results_of
 from bot.model.errors import Refusal
 from bot.model.kube import dig
 from bot.model.phrase import Bilingual, say
@@ -17,7 +20,7 @@ from bot.store.changes import topic
 from bot.store.jobs import LeaseLost
 from bot.store.prepared import Row
 from bot.store.repository import Repository, RowId, encode
-from bot.store.tables import tasks, traces
+from bot.store.tables import drill_results, tasks, traces
 
 LARGEST_NUMBER = 2**31 - 1
 
@@ -30,6 +33,13 @@ _ADD_EVENT = insert(traces)
 _EVENTS = select(traces).where(traces.c.task == bindparam("task")).order_by(traces.c.id)
 _LAST_EVENT = select(traces).where(traces.c.task == bindparam("task")).order_by(traces.c.id.desc()).limit(1)
 _REPLACE = update(tasks).where(_IS, tasks.c.version == bindparam("as_read")).returning(tasks.c.number)
+_ALIKE = (drill_results.c.name, drill_results.c.trial, drill_results.c.held)
+_RESULTS = (
+    select(*_ALIKE, func.max(drill_results.c.at).label("at"), func.max(drill_results.c.task).label("task"))
+    .where(drill_results.c.cluster == bindparam("cluster"), drill_results.c.namespace == bindparam("namespace"))
+    .where(drill_results.c.at >= bindparam("since"))
+    .group_by(*_ALIKE)
+)
 
 
 class Tasks(Repository):
@@ -47,6 +57,9 @@ class Tasks(Repository):
         row = {"version": task.version, "state": task.state, "body": encode(task), **_indexed(task)}
         if not self._run(_REPLACE, **which, **row):
             raise LeaseLost
+        if results := result_rows(task):  # an alert can still change the verdict of a drill that has finished
+            self._connection.execute(delete(drill_results).where(drill_results.c.task == task.number))
+            self._connection.execute(insert(drill_results), results)
         self._changed.add(topic("task", task.number))
 
     def require_unchanged(self, task: Task) -> None:
@@ -106,6 +119,13 @@ class Tasks(Repository):
         names = self._connection.scalars(select(tasks.c.drilled).where(tasks.c.drilled.is_not(None)).distinct())
         return {tuple(name.rsplit("/", 2)) for name in names}
 
+    def drill_results(self, place: Place, since: float) -> dict[str, list[DrillResult]]:
+        """For each workload of a place, the latest result of each trial with each verdict."""
+        found = defaultdict[str, list[DrillResult]](list)
+        for row in self._run(_RESULTS, cluster=place.cluster, namespace=place.namespace, since=since):
+            found[row.name].append(DrillResult(Trial.model_validate_json(row.trial), row.held, row.at, row.task))
+        return found
+
     def _where(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Task]:
         """Newest first. Rows that cannot be read do not count towards the limit."""
         query = _NEWEST_FIRST.where(*conditions)
@@ -130,6 +150,15 @@ def _indexed(task: Task) -> dict[str, object]:
         drilled = f"{plan.place.cluster}/{plan.workload.namespace}/{plan.workload.name}" if progress.verified else None
         return columns | {"drill_at": progress.started_at, "drilled": drilled}
     return columns | {"drill_at": task.announcement.starts_at if task.announcement and task.outcome else None}
+
+
+def result_rows(task: Task) -> list[Json]:
+    return [
+        {"cluster": place.cluster, "namespace": place.namespace, "name": name}
+        | result._asdict()
+        | {"trial": result.trial.model_dump_json(exclude_none=True)}
+        for (place, name), result in results_of(task).items()
+    ]
 
 
 class Traces(Repository):

@@ -1,5 +1,7 @@
 """A run, from its announcement to its result or to why it was skipped."""
 
+import re
+
 import pytest
 
 from bot.schedules import runs
@@ -190,3 +192,19 @@ def test_the_digest_counts_the_week_and_names_what_was_never_drilled(bot):
     bot.start()
     bot.drain()
     assert sum("digest" in card.text for card in bot.slack.shown(CHANNEL)) == 1
+
+
+def test_the_digest_shows_how_the_scores_have_moved(bot):
+    bot.sandbox.deploy("checkout", namespace=bot.staging)
+    bot.schedule("every month on the 28th at 17:00 kill one cart pod")
+
+    def scores(monday):
+        (digest,) = bot.at(f"{monday} 09:00")
+        return re.search(r"Average resilience score: (.*)\n", digest.text)[1].split(" → "), digest.text
+
+    (first,), text = scores("01-18")
+    assert ("Weakest: staging/" in text, "Fell" in text, "payment-gateway" in text) == (True, False, False)
+    bot.run("scale checkout to 1")
+    (before, after), text = scores("01-25")
+    assert int(after) < int(before) == int(first)
+    assert re.search(r"Weakest: staging/checkout \d+, staging/cart \d+\nFell: staging/checkout \d+ → \d+\n", text)

@@ -1,7 +1,7 @@
-"""Names tables and columns for what they hold, adds the journal, and rewrites each task and schedule.
+"""Names tables and columns for what they hold, adds the journal and the drills' results, and rewrites the rest.
 
-They get typed values beside their phrases. The release read those values off the phrases' keys, and this is the one
-place that still knows how. Finished tasks also lose their pod templates, whose variables may be secrets.
+Tasks and schedules get typed values beside their phrases. The release read those values off the phrases' keys, and
+this is the one place that still knows how. Finished tasks lose their pod templates, whose variables may be secrets.
 """
 
 import json
@@ -11,7 +11,9 @@ from alembic import op
 from sqlalchemy import BigInteger, Column, Double, Index, Integer, Text, text
 
 from bot.model.base import Json
-from bot.store.tasks import erased
+from bot.model.task import Task
+from bot.store.repository import Bodies
+from bot.store.tasks import erased, result_rows
 
 revision = "0003"
 down_revision = "0002"
@@ -70,6 +72,7 @@ def upgrade() -> None:
     with_jobs = set(op.get_bind().scalars(text("SELECT subject FROM jobs WHERE kind = 'task'")))
     _rewrite("tasks", lambda task: _upgrade_task(task, with_jobs))
     _rewrite("schedules", lambda schedule: schedule.update(approved_rule=_rule(schedule["approved_rule"])))
+    _add_drill_results()
 
 
 def _add_journal() -> None:
@@ -107,6 +110,23 @@ def _add_journal() -> None:
         Index("releases_by_workload", "cluster", "namespace", "name"),
         Index("releases_by_staff", "staff", "added_at"),
     )
+
+
+def _add_drill_results() -> None:
+    table = op.create_table(
+        "drill_results",
+        Column("task", Integer, primary_key=True),
+        Column("cluster", Text, primary_key=True),
+        Column("namespace", Text, primary_key=True),
+        Column("name", Text, primary_key=True),
+        Column("trial", Text, nullable=False),
+        Column("held", Text, nullable=False),
+        Column("at", Double, nullable=False),
+        Index("drill_results_by_place", "cluster", "namespace", "at"),
+    )
+    drills = op.get_bind().execute(text("SELECT number, body FROM tasks WHERE drill_at IS NOT NULL"))
+    tasks = (Bodies().decode(Task, "task", number, body) for number, body in drills)
+    op.bulk_insert(table, [row for task in tasks if task for row in result_rows(task)])
 
 
 def _rewrite(table: str, change: Callable[[Json], None]) -> None:

@@ -1,0 +1,1 @@
+"""How well each workload would take a fault: its risks, its drills and its score."""
