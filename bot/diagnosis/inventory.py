@@ -13,9 +13,8 @@ from bot.model.errors import ClusterError
 from bot.model.kinds import CACHED_KINDS, WORKLOAD_KINDS
 from bot.model.kube import KubeObject, dig
 from bot.model.ports import Cluster
-from bot.model.workload import Pod, Workload
+from bot.model.workload import Node, Pod, Workload
 
-ZONE_LABEL = "topology.kubernetes.io/zone"
 NO_NODES = "the cluster lists none to Muster"
 OF_THE_CLUSTER = ("Node", "IngressClass", "StorageClass", "PersistentVolume")
 Label = tuple[str, str]
@@ -139,8 +138,8 @@ class Inventory:
     @cached_property
     def zones(self) -> dict[str, str]:
         """The zone of each node that has one."""
-        nodes = self.objects("Node").values()
-        return {node.name: node.labels[ZONE_LABEL] for node in nodes if ZONE_LABEL in node.labels}
+        nodes = map(Node.of, self.objects("Node").values())
+        return {node.name: node.zone for node in nodes if node.zone}
 
     @cached_property
     def readers(self) -> Counter[str]:

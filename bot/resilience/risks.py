@@ -114,7 +114,7 @@ def bad_liveness_probe(snapshot: Snapshot, _: Sequence[Evidence]) -> Finding | N
     liveness, readiness = main.spec.get("livenessProbe"), main.spec.get("readinessProbe")
     if liveness is None:
         return Finding(
-            say("weak.no_liveness"), say("weak.no_liveness.fix", container=main.name), (drill("pod-freeze"),)
+            say("weak.no_liveness"), say("weak.no_liveness.fix", container=main.name), (drill("process-freeze"),)
         )
     if not readiness or any(liveness.get(handler) != readiness.get(handler) for handler in PROBE_HANDLERS):
         return None
