@@ -6,5 +6,6 @@ shortest_duration: 5s
 longest_change: 7d
 default_drill: 2m
 longest_drill: 30m
+max_steps: 8
 card_lifetime: 10m
 requests_per_minute: 30

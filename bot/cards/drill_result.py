@@ -17,13 +17,20 @@ def drill_answers(task: Task, progress: Progress) -> Iterator[Phrase]:
     finished = task.outcome is not None
     if progress.verified or finished:
         yield say("answer.effect", answer=say("answer.yes") if progress.verified else say("answer.not_shown"))
-    verdict = service_verdict(task)
-    if verdict and (progress.verified or finished or verdict.held == "no"):
-        yield _held(verdict, progress)
-        if finished and verdict.why_unknown:
-            yield verdict.why_unknown
+    if answer := held_answer(task):
+        yield answer
+    if finished and (verdict := service_verdict(task)) and verdict.why_unknown:
+        yield verdict.why_unknown
     if grade := _recovery(task, progress):
         yield say("answer.recovered", answer=say(f"grade.{grade}"))
+
+
+def held_answer(task: Task) -> Phrase | None:
+    """Whether the service has held, once there is something to say of that."""
+    verdict, progress = service_verdict(task), task.progress
+    if verdict and progress and (progress.verified or task.outcome or verdict.held == "no"):
+        return _held(verdict, progress)
+    return None
 
 
 def _held(verdict: ServiceVerdict, progress: Progress) -> Phrase:

@@ -121,6 +121,8 @@ def to_outbox(tx: Transaction, posted: Posted, *, replace: bool) -> None:
 
 def queue_task_card(tx: Transaction, task: Task) -> None:
     """Have the task's card drawn and delivered. The first call reserves its place among the conversation's cards."""
+    if task.part_of:  # its parent's card shows it
+        return
     blank = Posted(key=task.mark, conversation=task.conversation, card=Card(title="", task=task.id))
     is_timed_undo = task.state == "undoing" and task.progress and not (task.progress.ended_by or task.progress.failure)
     passing_for_s = TIMED_UNDO_PASSING_FOR_S if is_timed_undo else PASSING_FOR_S

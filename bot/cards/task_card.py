@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
 
+from bot.cards import parent_card
 from bot.cards.drill_result import chart_of, drill_answers
 from bot.cards.locale import Locale, Styled, title_of
 from bot.model.card import Button, Card, LineStyle, Stage, Tone
@@ -41,7 +42,7 @@ def task_card(task: Task, locale: Locale) -> Card:
         tone=_tone(task),
         lines=locale.lines(_lines(task, locale)),
         excerpt=kubectl_of(task) if _is_what_if(task) else "",
-        chart=chart_of(task, locale),
+        chart=chart_of(_measured(task), locale),
         stages=tuple(_stages(task, locale)),
         feedback_hint=locale(hint) if (hint := _feedback_hint(task)) else "",
         buttons=tuple(_buttons(task, locale)),
@@ -49,12 +50,18 @@ def task_card(task: Task, locale: Locale) -> Card:
         state=task.state,
         held=final_held(task),
         passing=is_passing(task),
+        edition=parent_card.edition(task) if task.children else "",
     )
+
+
+def _measured(task: Task) -> Task:
+    """The task whose chart the card shows. For a parent, that is the latest child that has begun."""
+    return next((child for child in reversed(task.children) if child.progress), task)
 
 
 def is_passing(task: Task) -> bool:
     """Whether the task is expected to move on by itself in a moment."""
-    if task.is_drain and task.progress:  # it takes minutes, and its button has to be within reach
+    if (task.is_drain or task.parts) and task.progress:  # it takes minutes, and its button has to be within reach
         return False
     held_up = task.progress.trouble if task.progress else task.note
     return task.amendment is not None or (task.state in ("running", "undoing") and held_up is None)
@@ -111,7 +118,7 @@ def updated_notice(notice: Card, task: Task, locale: Locale, *, is_reminder: boo
 
 
 def kubectl_of(task: Task) -> str:
-    return "\n".join(task.plan.kubectl) if task.plan else ""
+    return "\n".join(line for each in task.parts or [task] if each.plan for line in each.plan.kubectl)
 
 
 def _is_what_if(task: Task) -> bool:
@@ -119,7 +126,7 @@ def _is_what_if(task: Task) -> bool:
 
 
 def _title(task: Task) -> str:
-    plan = task.last_plan
+    plan = task.main_plan
     if plan and plan.on_node:
         return f"{plan.place.env.upper()} · {plan.place.cluster} · {plan.workload.name}"
     if plan:
@@ -148,18 +155,24 @@ def _tone(task: Task) -> Tone:
 def _lines(task: Task, locale: Locale) -> Iterator[Styled]:
     waiting = task.state in WAITING
     yield _headline(task), "lead"
+    yield task.part_of.label if task.part_of else None, "muted"
+    yield from parent_card.about(task) if task.parts and task.state != "asking" else ()
     yield from _turned_down(task)
     yield (task.note if waiting or task.state in ACTIVE else None), "warning"
     if task.state == "planned" or _is_what_if(task):
         yield from _timetable(task, locale)
         yield from _proposal(task, task.plan) if task.plan else ()
+        yield from parent_card.proposal(task) if task.parts else ()
+        yield from _terms(task)
+    elif task.parts and task.confirmation:
+        yield from parent_card.proposal(task) if task.intent.cron else parent_card.progress(task)
     elif task.plan and (task.confirmation or task.progress):
         yield from _progress(task, task.plan)
     if task.amendment:
         yield say("planning"), "plain"
     yield task.outcome, "warning" if task.state in ("failed", "refused") else "plain"
     yield from _follow_up_lines(task)
-    yield from ((line, "muted") for line in (task.earlier_run if task.plan else ()))
+    yield from ((line, "muted") for line in (task.earlier_run if task.plan or task.parts else ()))
     yield _advice(task), "plain" if task.state == "failed" else "muted"
     if reason := task.intent.reason or task.intent.glass:
         yield say("reason", reason=reason), "plain" if waiting else "muted"
@@ -182,8 +195,8 @@ def _follow_up_lines(task: Task) -> Iterator[Styled]:
 
 
 def _headline(task: Task) -> Phrase | None:
-    if task.plan:
-        return task.plan.headline
+    if task.plan or (task.parts and task.state != "asking"):
+        return task.headline
     if task.announcement:  # a run that could not be planned yet still says what it would do
         return command_of(task.intent)
     return task.ask.prompt if task.ask else None
@@ -191,15 +204,15 @@ def _headline(task: Task) -> Phrase | None:
 
 def _turned_down(task: Task) -> Iterator[Styled]:
     """The plan that a question or a revision is about, and what was said against it."""
-    if task.former_plan and not task.announcement:
-        yield say("former_plan", plan=task.former_plan.headline), "plain"
+    if task.state == "asking" and not task.plan and task.headline and not task.announcement:
+        yield say("former_plan", plan=task.headline), "plain"
     if objection := task.objection:
         yield say("objection", who=objection.by.label, feedback=objection.text), "plain"
 
 
 def _reader(task: Task) -> Styled:
     model, corrected = task.intent.read_by, task.intent.corrected
-    if not ((model or corrected) and task.plan):
+    if not ((model or corrected) and (task.plan or task.parts)):
         return None, "muted"
     if task.state != "planned":
         return say("model.was_used", model=model) if model else None, "muted"
@@ -229,6 +242,9 @@ def _proposal(task: Task, plan: Plan) -> Iterator[Styled]:
     else:
         yield say("undo.about", undo=plan.undo, at=starts_at + plan.hold_s), "plain"
     yield from ((warning, "warning") for warning in plan.warnings)
+
+
+def _terms(task: Task) -> Iterator[Styled]:
     verdict = task.verdict
     if verdict.freeze and task.asks_for_glass:
         yield say("needs.glass", freeze=verdict.freeze), "warning"
@@ -356,6 +372,8 @@ def _offers(task: Task) -> Iterator[_Offer]:
         if task.can_be_prolonged and (task.state == "holding" or task.progress.trouble):
             yield _Offer("extend", say("button.extend", by=task.plan.hold_s))
             yield _Offer("keep", say("button.keep"))
+    elif task.state == "running" and task.parts:
+        yield _Offer("recover", say("button.recover"), "danger")
     elif task.state == "running" and task.is_drain and task.progress and not task.progress.ended_by:
         yield _Offer("recover", say("button.end_drain"), "danger")
     elif _is_what_if(task) and not task.note:

@@ -148,7 +148,7 @@ def _with_paths_beside(config: Config, file: Path) -> Config:
         files["kubeconfig"] = cluster.kubeconfig and join_files(split_files(cluster.kubeconfig, file.parent))
         clusters[name] = cluster.model_copy(update=files)
     staff = beside(Path(config.staff)) if isinstance(config.staff, str) else config.staff
-    paths = {key: beside(getattr(config, key)) for key in ("data_dir", "policies", "skills")}
+    paths = {key: beside(getattr(config, key)) for key in ("data_dir", "policies", "skills", "game_days")}
     if llm := config.llm:
         candidate = llm.candidate and llm.candidate.model_copy(update={"prompt": beside(llm.candidate.prompt)})
         llm = llm.model_copy(update={"prompt": beside(llm.prompt), "candidate": candidate})

@@ -8,6 +8,7 @@ heartbeat_url: An outside monitor, which is fetched while Muster is well.
 workers: How many threads each process has for messages, for tasks, for incidents and for each platform's cards, from 1 to 16.
 policies: A folder with your own policies.
 skills: A folder with your own skills. By default, skills in data_dir.
+game_days: A folder with a YAML file for each game day.
 keep_messages: How long messages are kept. At least 7d.
 admin_channel: PLATFORM:ID, for broken glass, stuck undos, and policies or models that cannot be used.
 digest: When the digest of drills is sent, in cron's five fields.

@@ -86,6 +86,7 @@ class Site(Frozen):
     admin_channel: ChannelName | None = None
     faults: FaultSettings = FaultSettings()
     drills: tuple[DrillEntry, ...] = ()
+    game_days: Path | None = None
     alerts: AlertSettings | None = None
     keep_messages: Annotated[Seconds, Field(ge=7 * 86400)] = 30 * 86400
     digest: Cron = "0 9 * * mon"

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import accumulate
+from typing import get_args
 
 from bot.config.site import Site
 from bot.fleet.lookup import Survey
@@ -68,9 +70,9 @@ class Guard:
         return (self._rights.allows(person, "status", place, team) for team in self._teams)
 
     def may_see(self, person: Person, task: Task) -> bool:
-        if (plan := task.last_plan) is None:
+        if not (plans := task.plans):
             return any(author.id == person.id for author in task.authors)
-        return self._allows_all(person, "status", plan.subjects)
+        return all(self._allows_all(person, "status", plan.subjects) for plan in plans)
 
     def sees_everything(self, person: Person, place: Place) -> bool:
         return all(self.sees_each_team(person, place))
@@ -153,20 +155,44 @@ class Guard:
         rule, second_person = _second_person_rule(plan)
         if not second_person and self._allows_all(asker, plan.action, plan.changed_for):
             return Verdict(freeze=freeze)
-        approvers = self._people_with_right(
-            self._right_to_confirm(plan, authors), plan.changed_for, {author.id for author in authors}
-        )
-        if not approvers:
-            raise Refusal(say("refuse.no_approver", rule=second_person or say("rule.approval")))
+        approvers = self._approvers([plan], authors, second_person)
         return Verdict(rule=rule, second_person=second_person, approvers=approvers, freeze=freeze)
+
+    def judge_task(self, task: Task, now: float | None) -> Verdict:
+        """Judge a task's plan. For a parent, judge each plan at its turn, and their sum: the strictest terms hold."""
+        if task.plan:
+            return self.judge(task.plan, task.authors, now)
+        plans = task.plans
+        self.require_few_enough(len(plans))
+        *delays, total_s = accumulate((plan.hold_s or 0 for plan in plans), initial=0)
+        if total_s > self.limits.longest_drill:
+            raise Refusal(say("refuse.too_long_in_all", asked=total_s, most=self.limits.longest_drill))
+        verdicts = [
+            self.judge(plan, task.authors, now and now + delay) for plan, delay in zip(plans, delays, strict=True)
+        ]
+        strictest = min(verdicts, key=lambda verdict: (*get_args(SecondPersonRule), None).index(verdict.rule))
+        if not any(verdict.approvers for verdict in verdicts):
+            return strictest
+        return strictest.but(approvers=self._approvers(plans, task.authors, strictest.second_person))
+
+    def require_few_enough(self, parts: int) -> None:
+        if parts > self.limits.max_steps:
+            raise Refusal(say("refuse.too_many_steps", count=parts, limit=self.limits.max_steps))
+
+    def _approvers(self, plans: list[Plan], authors: list[Actor], rule: Phrase | None) -> tuple[str, ...]:
+        """Some who may confirm all of these plans. Refuse if nobody may."""
+        needs = [(self._right_to_confirm(plan, authors), *subject) for plan in plans for subject in plan.changed_for]
+        if not (approvers := self._people_with_rights(needs, {author.id for author in authors})):
+            raise Refusal(say("refuse.no_approver", rule=rule or say("rule.approval")))
+        return approvers
 
     def admit(self, task: Task, confirmer: Person, reason: str, now: float | None) -> Verdict:
         """Judge a task's plan afresh, and refuse unless this person may set it going now."""
-        assert task.plan is not None
         self.require_to_confirm(task, confirmer)
-        verdict = self.judge(task.plan, task.authors, now)
+        verdict = self.judge_task(task, now)
         _check_second_person(task, confirmer, verdict.second_person)
-        self._check_glass(task.plan, confirmer, reason, now)
+        for plan in task.plans:
+            self._check_glass(plan, confirmer, reason, now)
         return verdict
 
     def may_confirm(self, task: Task, person: Person) -> bool:
@@ -179,13 +205,13 @@ class Guard:
         return True
 
     def require_to_confirm(self, task: Task, person: Person) -> None:
-        plan = task.last_plan
-        assert plan is not None
-        right = self._right_to_confirm(plan, task.authors)
-        for place, name in plan.changed_for:
-            self.require(person, right, place, name)
-        for place, name in plan.subjects:
-            self.require_to_ask(person, plan.action, place, name)
+        assert task.plans
+        for plan in task.plans:
+            right = self._right_to_confirm(plan, task.authors)
+            for place, name in plan.changed_for:
+                self.require(person, right, place, name)
+            for place, name in plan.subjects:
+                self.require_to_ask(person, plan.action, place, name)
 
     def _right_to_confirm(self, plan: Plan, authors: list[Actor]) -> str:
         """The right that the confirmer needs. Of the two people behind a node fault or a drain, either may have it."""
@@ -219,7 +245,7 @@ class Guard:
         """Refuse unless the person is an author of the request, or could confirm it."""
         if any(author.id == person.id for author in task.authors):
             return
-        if task.last_plan is None:
+        if not task.plans:
             raise Refusal(say("refuse.not_yours", who=task.authors[-1].label))
         self.require_to_confirm(task, person)
 
@@ -265,16 +291,16 @@ class Guard:
             raise Refusal(say("refuse.glass_needs_reason", freeze=freeze))
         return freeze is not None
 
-    def _people_with_right(
-        self, right: str, subjects: Sequence[tuple[Place, str]], but: Collection[str] = ()
+    def _people_with_rights(
+        self, needs: Sequence[tuple[str, Place, str]], but: Collection[str] = ()
     ) -> tuple[str, ...]:
-        """The first few people who have a right on each of these services."""
-        teams, labels = {self.site.team_of(service) for _, service in subjects}, []
+        """The first few people who have each of these rights, in its place and on its service."""
+        teams, labels = {self.site.team_of(service) for *_, service in needs}, []
         # Those likeliest to have it come first, so that a long staff list is rarely read to its end.
         for person in sorted(
             self.staff.values(), key=lambda person: teams.isdisjoint(person.teams) and "sre-admin" not in person.roles
         ):
-            if person.id not in but and self._allows_all(person, right, subjects):
+            if person.id not in but and all(self.allows(person, *need) for need in needs):
                 labels.append(person.label)
             if len(labels) == NAMED_APPROVERS:
                 break
@@ -282,7 +308,7 @@ class Guard:
 
     def _lacks(self, person: Person, right: str, place: Place, service: str) -> Refusal:
         denial = self._rights.denying_rule(person, right, place, self.site.team_of(service))
-        holders = self._people_with_right(right, [(place, service)])
+        holders = self._people_with_rights([(right, place, service)])
         return Refusal(
             say(
                 "refuse.right",

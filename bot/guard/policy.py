@@ -75,6 +75,7 @@ class Limits(Frozen):
     longest_change: Seconds
     default_drill: Seconds
     longest_drill: Seconds
+    max_steps: PositiveInt
     card_lifetime: Seconds
     requests_per_minute: PositiveInt
 

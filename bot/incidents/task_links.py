@@ -95,7 +95,8 @@ def _record_of(fixed: FollowUp, now: float) -> Incident:
 
 def _touched_by(tx: Transaction, task: Task) -> list[Incident]:
     """The open incidents that are about the task's workload, or whose cause lies in it."""
-    assert task.plan is not None
+    if task.plan is None:  # a parent touches nothing itself
+        return []
     place, name = task.plan.place, task.plan.workload.name
     return [
         incident

@@ -71,7 +71,9 @@ class TaskView(BaseModel):
     read_by: str | None = Field(description="The model that read the sentence, if one did.")
     exact: bool = Field(description="No word of the sentence was left over or corrected, and no model read it.")
     dry_run: bool
-    drill: bool
+    drill: bool = Field(description="It is a drill, or a game day.")
+    parent: str | None = Field(None, description="The game day that it is a step of.")
+    steps: list[str] = Field([], description="Of a game day: the tasks that its steps have become so far.")
     ends_at: float | None = Field(description="When what is in force will be undone, in Unix time.")
     question: str | None = Field(description="What has to be answered. Null in `asking` while a worker is planning.")
     choices: list[str]

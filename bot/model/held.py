@@ -21,6 +21,8 @@ def service_verdict(task: Task) -> ServiceVerdict | None:
     Any evidence of harm makes it `no`. It is `yes` only if the fault took effect and requests were measured
     throughout: ready pods say nothing about callers.
     """
+    if task.parts:
+        return _of_a_parent(task)
     plan, progress = task.plan, task.progress
     if not (plan and plan.watch and progress):
         return None
@@ -42,6 +44,22 @@ def service_verdict(task: Task) -> ServiceVerdict | None:
         return _unknown(say("held.cut_short"))
     bounds = ", ".join(dict.fromkeys(bound.name for bound in plan.watch.bounds))
     return ServiceVerdict("yes", say("held.yes", bounds=bounds) if task.outcome else say("held.so_far", bounds=bounds))
+
+
+def _of_a_parent(parent: Task) -> ServiceVerdict | None:
+    """It is `no` if any step's is, and `yes` only if every step ran to its end and held."""
+    verdicts = [verdict for child in parent.children if (verdict := service_verdict(child))]
+    answers = [verdict.held for verdict in verdicts]
+    if not (verdicts and parent.progress):
+        return None
+    if "no" in answers:
+        return ServiceVerdict("no", say("held.not_in_step", number=answers.index("no") + 1))
+    if parent.progress.verified and set(answers) == {"yes"}:
+        return ServiceVerdict("yes", say("held.every_step"))
+    why = next((verdict.why_unknown for verdict in verdicts if verdict.why_unknown), None)
+    if "yes" not in answers:
+        return ServiceVerdict("unknown", say("held.unknown"), why)
+    return ServiceVerdict("unknown", say("held.some_steps", held=answers.count("yes"), count=len(parent.parts)), why)
 
 
 def probes_of(task: Task) -> list[tuple[Probe, ProbeResult]]:

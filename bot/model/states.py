@@ -44,6 +44,7 @@ class Reason(StrEnum):
     WHAT_IF = auto()
     ANSWERED = auto()
     SCHEDULED = auto()
+    NOT_HELD = auto()
 
     HALTED = auto()
     WRITE_FAILED = auto()
@@ -86,6 +87,7 @@ ENDINGS: dict[Reason, Ending] = {
     Reason.WHAT_IF: Ending("done"),
     Reason.ANSWERED: Ending("done"),
     Reason.SCHEDULED: Ending("done"),
+    Reason.NOT_HELD: Ending("done"),
     Reason.HALTED: Ending("failed", "SAFETY_REJECTED"),
     Reason.WRITE_FAILED: Ending("failed", "EXECUTION_FAILED"),
     Reason.WRITE_TOO_LATE: Ending("failed", "EXECUTION_TIMEOUT"),

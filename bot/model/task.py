@@ -10,7 +10,7 @@ from bot.model.cause import FollowUp
 from bot.model.intent import Intent
 from bot.model.llm import Usage
 from bot.model.message import Conversation
-from bot.model.phrase import Phrase
+from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan, RunFault, Step
 from bot.model.progress import Progress
 from bot.model.staff import Actor
@@ -66,6 +66,8 @@ class Ask(Frozen):
     """The slot of `Intent` that a bare number fills, or "any". With None, as for "which service?", it is no answer."""
     count: str = ""
     """A number that was answered, and whose unit is asked for."""
+    part: int | None = None
+    """The index of the part that it is about."""
 
 
 class Unclear(Exception):
@@ -128,6 +130,18 @@ class Announcement(Frozen):
     postponed: int = 0
 
 
+class PartOf(Frozen):
+    """The parent whose confirmation a task runs on, and which of its parts the task is."""
+
+    parent: int
+    revision: int
+    index: int
+
+    @property
+    def label(self) -> Phrase:
+        return say("step.of", number=self.index + 1, parent=f"E{self.parent}")
+
+
 class Task(BaseModel):
     number: int = 0
     version: int = 0
@@ -160,6 +174,11 @@ class Task(BaseModel):
     plan: Plan | None = None
     former_plan: Plan | None = None
     """The plan that was turned down, until it is known what replaces it. It cannot be confirmed."""
+    parts: list["Task"] = []
+    """A parent has no plan. It has each part as that was planned for its card, with no number."""
+    children: list["Task"] = []
+    """The tasks that its parts have become so far, as it last saw them."""
+    part_of: PartOf | None = None
     objection: Objection | None = None
     verdict: Verdict = Verdict()
     confirmation: Confirmation | None = None
@@ -188,8 +207,25 @@ class Task(BaseModel):
 
     @property
     def last_plan(self) -> Plan | None:
-        """What the task is about, for its card and for who may see it or answer it."""
         return self.plan or self.former_plan
+
+    @property
+    def plans(self) -> list[Plan]:
+        """What the task is about, for its card and for who may see it or answer it: its last plan, or its parts'."""
+        return [plan for each in self.parts or [self] if (plan := each.last_plan)]
+
+    @property
+    def main_plan(self) -> Plan | None:
+        """The plan that its title names. If any is in prod, it is one of those."""
+        return max(self.plans, key=lambda plan: plan.place.env == "prod", default=None)
+
+    @property
+    def headline(self) -> Phrase | None:
+        if not self.parts:
+            return self.last_plan.headline if self.last_plan else None
+        if hold_s := sum(plan.hold_s or 0 for plan in self.plans):
+            return say("game_day.headline_for", count=len(self.parts), hold=hold_s)
+        return say("game_day.headline", count=len(self.parts))
 
     @property
     def is_temporary(self) -> bool:
@@ -197,7 +233,15 @@ class Task(BaseModel):
 
     @property
     def is_drill(self) -> bool:
-        return self.plan is not None and self.plan.is_drill
+        """Whether it is a drill, or a parent over drills."""
+        return all(part.is_drill for part in self.parts) if self.parts else self.plan is not None and self.plan.is_drill
+
+    @property
+    def is_verified(self) -> bool:
+        """Whether its effect was measured and, if it has been undone, so was the recovery."""
+        if self.progress is None or self.progress.failure or self.state == "failed":
+            return False
+        return self.progress.verified and not self.progress.has_remark("gone", "unmeasured")
 
     @property
     def is_drain(self) -> bool:

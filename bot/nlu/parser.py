@@ -5,6 +5,7 @@ from bot.nlu.amending import SAID_ONCE
 from bot.nlu.candidates import Search
 from bot.nlu.commands import read_decision, read_skills_command
 from bot.nlu.filters import read_with_filters
+from bot.nlu.game_days import read_with_game_days
 from bot.nlu.literals import bare_value
 from bot.nlu.outcome import outcome_of
 from bot.nlu.ranking import Ranking
@@ -27,11 +28,14 @@ class Parser:
 
     def read(self, text: str, previous: Intent | None = None) -> Reading:
         """What `text` asks for. It may also be feedback on `previous`, or the answer that completes it."""
+        return read_with_game_days(self._read_one, _storable(text), Reading.of(previous) if previous else None)
+
+    def _read_one(self, text: str, previous: Intent | None) -> Reading:
         if previous is None and (command := read_skills_command(text)):
             return command
         if (known := understood(previous)) and (reading := self._with_another_text(text, known)):
             return reading
-        return read_with_filters(_storable(text), lambda rest: self._with_glass(self.scan(rest), understood(previous)))
+        return read_with_filters(text, lambda rest: self._with_glass(self.scan(rest), understood(previous)))
 
     def scan(self, text: str) -> Sentence:
         return scan(_storable(text), self.vocabulary)
@@ -43,7 +47,7 @@ class Parser:
     def _with_another_text(self, text: str, previous: Reading) -> Reading | None:
         """Any word may be a variable's value or a tag, so only the request before makes it one."""
         slot = _FREE_TEXT.get(previous.action)
-        value = slot and bare_value(_storable(text), self.vocabulary, was_asked_for=slot not in previous.values)
+        value = slot and bare_value(text, self.vocabulary, was_asked_for=slot not in previous.values)
         if not (slot and value):
             return None
         reading = previous.but(**{slot: value}, corrected="", inexact=False, read_by="")

@@ -7,6 +7,7 @@ from bot.nlu.reading import Reading, understood, unsure
 from bot.nlu.recurrence import Recurrence, at_another_time, recurrence_in
 from bot.nlu.text import fold
 from bot.operations import OPERATIONS
+from bot.operations.game_day import GameDay
 
 _NOW = re.compile(r"\b(?:now|immediately)\b|现在|马上|立即|立刻")
 
@@ -25,7 +26,7 @@ def read_with_recurrence(
         return read(text, previous)
     if now := _NOW.search(fold(text)):
         return unsure("conflict", text[now.start() : now.end()])
-    if drill.action != "inject" or drill.pod:
+    if drill.action not in ("inject", GameDay.name) or drill.pod:
         return unsure("unschedulable")
     if recurrence.cron is None:
         return unsure("no_time", recurrence.words)

@@ -1,6 +1,7 @@
 """The changes that Muster can make, one module each. Whatever lists operations is derived from `OPERATIONS`."""
 
 import re
+from functools import reduce
 
 from bot.model.action import declared_in
 from bot.model.intent import Intent
@@ -35,6 +36,9 @@ def remedy_of(plan: Plan) -> str | None:
 def command_of(intent: Intent) -> Phrase:
     """Write an intent as a sentence that reads back as the same. A missing name or size stands as SERVICE or N."""
     intent = intent.doubt.partial if intent.doubt and intent.doubt.partial else intent
+    if intent.parts and "file" not in intent.values:
+        steps = (command_of(part.but(dry_run=False, namespace=None)) for part in intent.parts)
+        return say("command.game_day_parts", steps=reduce(lambda a, b: say("command.then", earlier=a, last=b), steps))
     named = intent.pod or intent.service or intent.node
     target, operation = named or say("command.service"), OPERATIONS.get(intent.action)
     key = (_WITH_A_TARGET if named else _WITH_NO_TARGET).get(intent.action, intent.action)

@@ -14,6 +14,7 @@ class GameDay(Operation):
     name = "game-day"
     rank = 5
     takes = CHANGE - {"glass"}
+    examples = ("example.game_day",)
     made_of = ("inject",)
     exclusive = (("file", "steps"), ("file", "hypothesis"))
 

@@ -6,8 +6,11 @@ from bot.model.action import Action, Frame, declared_in
 from bot.model.card import Card
 from bot.model.phrase import say
 from bot.operations import OPERATIONS
+from bot.operations.game_day import GameDay
 from bot.operations.inject import Inject
 from bot.questions.question import Asked, Question
+
+DRILLS = (Inject, GameDay)
 
 
 class Help(Question):
@@ -24,9 +27,9 @@ class Help(Question):
         rows = [
             say("help.ask", examples=examples(each for each in questions if each.takes and not each.refines)),
             say("help.closer", examples=examples(each for each in questions if each.refines)),
-            say("help.change", examples=examples(each for each in OPERATIONS.values() if each is not Inject)),
+            say("help.change", examples=examples(each for each in OPERATIONS.values() if each not in DRILLS)),
             say("help.repair", service=service),
-            say("help.drill", examples=examples([Inject]), count=asked.skill_count),
+            say("help.drill", examples=examples(DRILLS), count=asked.skill_count),
             say("help.decide"),
             say("help.more", examples=examples(each for each in questions if not each.takes), service=service),
         ]

@@ -35,9 +35,14 @@ class ListTasks(Question):
         with asked.store.read() as tx:
             if self.task is None:
                 live = tx.tasks.in_states((*ACTIVE, *WAITING))
-                ended = [task for task in tx.tasks.latest(RECENT_TASKS + len(live)) if task.outcome]
+                ended = [
+                    task
+                    for task in tx.tasks.latest(RECENT_TASKS + len(live) + asked.guard.limits.max_steps)
+                    if task.outcome
+                ]
+                ended = [task for task in ended if not task.part_of][:RECENT_TASKS]
                 # A card of likely readings is nobody's request yet.
-                listed = [task for task in live + ended[:RECENT_TASKS] if task.intent.action != "clarify"]
+                listed = [task for task in live + ended if task.intent.action != "clarify"]
                 return tasks_card(list(filter(visible, listed)), locale)
             task = tx.tasks.named(task_number(self.task))
         if task is None or not visible(task):
@@ -56,8 +61,10 @@ class ListTasks(Question):
 def tasks_card(tasks: Sequence[Task], locale: Locale, lead: Phrase | None = None, *, endable: bool = False) -> Card:
     lines = [locale.line(lead, "lead")] if lead else []
     for task in tasks[:MOST_ROWS]:
-        plan = task.last_plan
-        what = plan and say("tasks.plan", where=title_of(plan.place, plan.workload.name), what=plan.headline)
+        plan, headline = task.main_plan, task.headline
+        what = plan and headline and say("tasks.plan", where=title_of(plan.place, plan.workload.name), what=headline)
+        if what and task.part_of:
+            what = say("tasks.plan", where=task.part_of.label, what=what)
         row = say(
             "tasks.row",
             task=task.reference,

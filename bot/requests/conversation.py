@@ -22,6 +22,7 @@ from bot.nlu.reading import WORKLOAD_QUESTIONS, Reading, understood, unsure
 from bot.nlu.replies import declines, may_stop_a_drill, only_calls_off
 from bot.nlu.sentence import PADDING, TARGETS, VERBS
 from bot.operations import OPERATIONS
+from bot.operations.game_day import GameDay
 from bot.questions import QUESTIONS
 from bot.requests.models import consult
 from bot.requests.request import Handled, NotUnderstood, Request, RequestContext
@@ -118,7 +119,8 @@ def _last_request(ctx: ChatContext, person: Person, where: Conversation, message
     # A model's guess that was never accepted is nobody's request.
     if task and task.authors[-1].id == person.id and not task.schedule and (task.plan or not task.intent.read_by):
         intent = task.intent.but(**task.plan.place.model_dump()) if task.plan and task.intent.service else task.intent
-    if intent and intent.cron:  # only its target: 换成 50% must neither run it now, nor schedule it twice
+    # Only its target: 换成 50% must neither run a schedule now, nor make it twice, and names no step of a game day.
+    if intent and (intent.cron or intent.action == GameDay.name):
         intent = Intent(action="status", **intent.model_dump(include={"service", "env", "cluster", "namespace"}))
     reading = Reading.of(intent) if intent else None
     return reading if reading and (reading.service or reading.node or reading.task) else None

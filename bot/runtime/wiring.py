@@ -12,6 +12,7 @@ from bot.config.llm import LlmSettings
 from bot.config.site import Site
 from bot.fleet.breaker import ClusterBehindBreaker
 from bot.fleet.lookup import Fleet
+from bot.gamedays.steps import GameDaySteps
 from bot.guard.guard import Guard
 from bot.incidents.task_links import IncidentLinks
 from bot.ingress.api.calls import ApiChat
@@ -30,7 +31,7 @@ from bot.requests.receive import Receiver
 from bot.requests.request import RequestContext
 from bot.runtime import policy_names, reloading
 from bot.schedules import manage
-from bot.schedules.runs import ScheduledRuns
+from bot.schedules.runs import DRILLS, ScheduledRuns
 from bot.skills.library import Library
 from bot.skills.switches import SkillSet
 from bot.store.database import Store
@@ -73,7 +74,7 @@ def bare_app(
     app = RequestContext(
         site=site, store=store, now=now, fleet=fleet, reader=reader, waker=waker, guard=guard, skill_set=skill_set
     )
-    app.extensions = IncidentLinks(app), ScheduledRuns(app), FeedbackToModels(app)
+    app.extensions = GameDaySteps(app), IncidentLinks(app), ScheduledRuns(app), FeedbackToModels(app)
     return app
 
 
@@ -83,7 +84,7 @@ def check_drills(app: RequestContext, file: Path) -> None:
         if entry.owner not in app.guard.staff:
             raise SetupError(f"{file}: drills.{index}.owner: {named(entry.owner)} is not on the staff list")
         intent = understood(app.reader.read(entry.request, patient=False))
-        if intent and intent.action in OPERATIONS.keys() - {"inject"}:
+        if intent and intent.action in OPERATIONS.keys() - set(DRILLS):
             raise SetupError(f"{file}: drills.{index}.request: this is a {intent.action}, and not a drill")
 
 

@@ -10,6 +10,7 @@ from bot.cards.posting import ChatContext
 from bot.model.card import Card
 from bot.model.errors import Refusal
 from bot.model.held import service_verdict
+from bot.model.intent import Intent
 from bot.model.message import Conversation, conversation_of
 from bot.model.phrase import Phrase, say, verbatim
 from bot.model.schedule import DEFAULT_NOTICE_S, DrillEntry, Schedule, times_after
@@ -21,7 +22,7 @@ from bot.nlu.text import language_of
 from bot.operations import command_of
 from bot.schedules import digest
 from bot.store.database import Transaction
-from bot.tasks import propose, save
+from bot.tasks import parts, propose, save
 from bot.tasks.context import Deferred, Speaker, TaskContext
 
 MOST_SCHEDULES = 20
@@ -107,10 +108,7 @@ def _next_start(tx: Transaction, schedule: Schedule) -> float:
 
 def activate(ctx: ChatContext, tx: Transaction, schedule: Schedule, task: Task, approver: Actor) -> None:
     """Start a schedule with what its card showed: the place, and the duration even if that was a default."""
-    assert task.plan is not None
-    where = {"env": None, "cluster": task.plan.place.cluster} if task.plan.on_node else task.plan.place.model_dump()
-    kind = None if task.plan.on_node else task.plan.workload.kind
-    schedule.intent = task.intent.but(**where, kind=kind, duration_s=task.plan.hold_s, cron=None, notice_s=None)
+    schedule.intent = parts.pinned(task)
     schedule.state, schedule.approver, schedule.proposal = "active", approver, None
     schedule.approved_rule = task.verdict.rule
     _queue_next(tx, schedule)
@@ -167,9 +165,12 @@ def run_command(ctx: TaskContext, intent: Reading, speaker: Speaker) -> Card | T
 
 def _may(ctx: TaskContext, person: Person, schedule: Schedule, right: str) -> bool:
     asked = schedule.intent or (schedule.entry and ctx.reader.read(schedule.entry.request, patient=False))
-    service = (asked.service if asked else None) or ""
-    places = ctx.places_of(schedule.intent) or ctx.site.places
-    return person.id == schedule.owner.id or all(ctx.guard.allows(person, right, place, service) for place in places)
+    drills = (asked.parts or [asked]) if asked else [Intent(action="inject")]
+    return person.id == schedule.owner.id or all(
+        ctx.guard.allows(person, right, place, drill.service or "")
+        for drill in drills
+        for place in (schedule.intent and ctx.places_of(drill)) or ctx.site.places
+    )
 
 
 def _run_now(ctx: TaskContext, schedule: Schedule, speaker: Speaker) -> Task:

@@ -11,8 +11,10 @@ from bot.model.intent import Intent
 from bot.model.phrase import Phrase, say
 from bot.model.schedule import GRACE_S, Schedule, times_after
 from bot.model.staff import Person
-from bot.model.states import ACTIVE, Reason
+from bot.model.states import Reason
 from bot.model.task import Announcement, Confirmation, Task
+from bot.operations.game_day import GameDay
+from bot.operations.inject import Inject
 from bot.schedules import manage
 from bot.store.database import Transaction
 from bot.store.jobs import Lease
@@ -20,6 +22,7 @@ from bot.tasks import audit, conflicts, propose, save
 from bot.tasks.context import Extension, TaskContext
 from bot.tasks.propose import why_unclear
 
+DRILLS = (Inject.name, GameDay.name)
 APPROVAL_OPEN_FOR_S = 86400
 TIME_TO_DELIVER_S = 10
 MOST_COUNTED = 999
@@ -101,7 +104,7 @@ def _proposal(ctx: TaskContext, schedule: Schedule) -> Task | None:
         return None
     intent = ctx.reader.read(schedule.entry.request)
     task = _task(ctx, schedule, intent.but(cron=schedule.cron, notice_s=schedule.notice_s))
-    if intent.action == "inject" and not (intent.dry_run or intent.pod or intent.cron):
+    if intent.action in DRILLS and not (intent.dry_run or intent.pod or intent.cron):
         why = _drafted(ctx, task)
     else:
         why = why_unclear(ctx, intent) if intent.action in ("clarify", "none") else say("doubt.unschedulable")
@@ -149,11 +152,13 @@ def _announced(ctx: TaskContext, task: Task, schedule: Schedule, starts_at: floa
 
 def _forbidden_by_policy(ctx: TaskContext, task: Task, schedule: Schedule, starts_at: float) -> Phrase | None:
     """The guard's refusal on rights, limits and freezes. The rules that go by the state of the pods are left out."""
-    if task.plan is None or schedule.approver is None:
+    if not task.plans or schedule.approver is None:
         return None
-    plan = task.plan.but(radius=None, reach=(), second_person=None)
+    lenient = task.model_copy(deep=True)
+    for each in lenient.parts or [lenient]:
+        each.plan = each.plan and each.plan.but(radius=None, reach=(), second_person=None)
     try:
-        ctx.guard.admit(task.model_copy(update={"plan": plan}), ctx.guard.still_staff(schedule.approver), "", starts_at)
+        ctx.guard.admit(lenient, ctx.guard.still_staff(schedule.approver), "", starts_at)
     except Refusal as refusal:
         return refusal.why
     return None
@@ -184,13 +189,11 @@ def _drafted(ctx: TaskContext, task: Task) -> Phrase | None:
         propose.plan_or_ask(ctx, task, ctx.guard.still_staff(task.authors[-1]))
     except Refusal as refusal:
         return refusal.why
-    if task.ask and task.ask.drill:
-        return say("skip.other_drill", task=f"E{task.ask.drill.number}")
-    return task.ask.prompt if task.ask else None
+    return propose.unanswerable(task.ask) if task.ask else None
 
 
 def _hindrance(ctx: TaskContext, tx: Transaction, task: Task, schedule: Schedule | None) -> Phrase | None:
-    assert task.plan and task.announcement
+    assert task.announcement is not None
     if schedule is None or schedule.state != "active" or schedule.approver is None:
         return say("skip.changed")
     if (rule := task.verdict.second_person) and task.verdict.rule != schedule.approved_rule:
@@ -199,9 +202,9 @@ def _hindrance(ctx: TaskContext, tx: Transaction, task: Task, schedule: Schedule
         ctx.guard.admit(task, ctx.guard.still_staff(schedule.approver), "", max(tx.now, task.announcement.starts_at))
     except Refusal as refusal:
         return refusal.why
-    if incident := task_links.in_the_way(tx, task.plan):
+    if incident := next(filter(None, (task_links.in_the_way(tx, plan) for plan in task.plans)), None):
         return incident
-    holder = conflicts.holder_among(tx.tasks.in_states(ACTIVE, task.plan.workload.uid), "inject", tx.now)
+    holder = conflicts.holder_of(tx, task)
     return conflicts.busy(holder).why if holder else None
 
 

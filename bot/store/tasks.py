@@ -149,7 +149,9 @@ def _indexed(task: Task) -> dict[str, object]:
     if plan and progress and plan.is_drill:
         drilled = f"{plan.place.cluster}/{plan.workload.namespace}/{plan.workload.name}" if progress.verified else None
         return columns | {"drill_at": progress.started_at, "drilled": drilled}
-    return columns | {"drill_at": task.announcement.starts_at if task.announcement and task.outcome else None}
+    # A parent that has begun counts through its children.
+    was_skipped = task.outcome and not progress
+    return columns | {"drill_at": task.announcement.starts_at if task.announcement and was_skipped else None}
 
 
 def result_rows(task: Task) -> list[Json]:

@@ -11,11 +11,11 @@ from bot.model.errors import ClusterError, Refusal
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
 from bot.model.progress import Progress
-from bot.model.states import UNRECOVERED, WAITING, Reason
+from bot.model.states import ACTIVE, UNRECOVERED, WAITING, Reason
 from bot.model.task import Amendment, Task
 from bot.store.database import Transaction
 from bot.store.jobs import STUCK, UNDO, Lease
-from bot.tasks import audit, conflicts, emergency_stop, revise, save
+from bot.tasks import audit, conflicts, emergency_stop, parents, revise, save
 from bot.tasks.context import Saving, TaskContext
 
 RETRY_S = 2
@@ -34,6 +34,10 @@ def advance(ctx: TaskContext, lease: Lease) -> Saving | None:
         return None
     if lease.failures == CALL_FOR_HELP_AFTER_FAILURES and not task.outcome:
         _report_repeated_crash(ctx, task)
+    if task.state in WAITING and task.part_of:
+        return parents.begin_child(ctx, task, task.part_of)
+    if task.state in ACTIVE and task.parts:
+        return parents.advance(ctx, task)
     if task.state in WAITING:
         if not any(extension.takes_job(task) for extension in ctx.extensions):
             revise.revise_or_expire(ctx, task)
@@ -134,7 +138,7 @@ def _execute(ctx: TaskContext, lease: Lease, task: Task, plan: Plan, progress: P
     executor.begin_undo_if_due(task, progress, now)
     judged = task.state == "running" and progress.applied < (len(plan.steps) if plan.can_be_stopped else 1)
     with ctx.store.read() as tx:
-        forbidden = _why_forbidden(ctx, tx, task) if judged else None
+        forbidden = (parents.why_ended(tx, task) or _why_forbidden(ctx, tx, task)) if judged else None
         waits_for_takeover = task.state == "undoing" and conflicts.is_being_taken_over(tx, task)
     fingerprints = ctx.waker.fingerprints(plan)
     reach = (ctx.fleet.clusters, ctx.engines, ctx.metrics)

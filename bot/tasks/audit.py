@@ -17,6 +17,7 @@ from bot.store.database import Transaction
 
 def verdict(ctx: ChatContext, tx: Transaction, task: Task) -> None:
     english, plan = ctx.locale("en"), task.plan
+    family: Json = {"steps": [english(each.headline) for each in task.plans]} if task.parts else {}
     said = task.outcome or (task.ask and task.ask.prompt) or task.verdict.second_person
     tx.audit.record(
         "verdict",
@@ -28,13 +29,21 @@ def verdict(ctx: ChatContext, tx: Transaction, task: Task) -> None:
         target=plan and plan.workload,
         plan=plan and english(plan.headline),
         rule=said and english(said),
+        **family,
+        **_parent_of(task),
     )
 
 
 def writes(tx: Transaction, task: Task) -> None:
     assert task.plan and task.confirmation
     for step in task.plan.steps:
-        tx.audit.record("write", task.confirmation.by.id, task.id, revision=task.revision, **described(step))
+        details = described(step) | _parent_of(task)
+        tx.audit.record("write", task.confirmation.by.id, task.id, revision=task.revision, **details)
+
+
+def _parent_of(task: Task) -> Json:
+    """For a child, the revision that was confirmed."""
+    return {"parent": f"E{task.part_of.parent}.{task.part_of.revision}"} if task.part_of else {}
 
 
 def undos(tx: Transaction, task: Task) -> None:
@@ -50,6 +59,7 @@ def outcome(ctx: ChatContext, tx: Transaction, task: Task) -> None:
     findings = (*progress.readings, *progress.vitals, *progress.side_effects, *progress.remarks) if progress else ()
     measured = list(map(english, findings))
     details: Json = {"state": task.state, "outcome": english(task.outcome), "measured": measured}
+    details |= {"steps": [child.id for child in task.children]} if task.parts else {}
     tx.audit.record("outcome", "muster", task.id, **details, **({"held": held} if (held := final_held(task)) else {}))
 
 

@@ -23,6 +23,14 @@ def holder_among(active: list[Task], action: str, now: float) -> Task | None:
     return next((task for task in active if holds_workload(task, action, now)), None)
 
 
+def holder_of(tx: Transaction, task: Task) -> Task | None:
+    """The task that this one would have to wait for, if it began now. It takes the lock of each workload."""
+    for plan in sorted(task.plans, key=lambda plan: plan.workload.uid):
+        if holder := holder_among(tx.tasks.in_states(ACTIVE, plan.workload.uid), plan.action, tx.now):
+            return holder
+    return None
+
+
 def holds_workload(task: Task, against: str, now: float) -> bool:
     """Whether another change to the same workload has to wait."""
     if task.state not in ACTIVE or task.plan is None:

@@ -38,6 +38,10 @@ class Speaker(NamedTuple):
 class Extension:
     """What a feature that builds on tasks, such as incidents, adds to their life. By default it adds nothing."""
 
+    def complete(self, intent: Intent) -> Intent:
+        """Add the parts that a request only names or describes. It may raise `Refusal` or `Unclear`."""
+        return intent
+
     def annotate(self, plan: Plan, intent: Intent, person: Person) -> Plan:
         """Add what the person should know before they confirm."""
         return plan

@@ -9,7 +9,17 @@ from bot.model.phrase import Phrase, say
 from bot.model.progress import Progress
 from bot.model.staff import Actor, Person
 from bot.model.states import ACTIVE, WAITING, Reason, State
-from bot.model.task import MOST_POSTPONEMENTS, POSTPONE_BY_S, Amendment, Announcement, Ask, Confirmation, Pointer, Task
+from bot.model.task import (
+    MOST_POSTPONEMENTS,
+    POSTPONE_BY_S,
+    Amendment,
+    Announcement,
+    Ask,
+    Confirmation,
+    PartOf,
+    Pointer,
+    Task,
+)
 from bot.operations.scale import Scale
 from bot.store.database import Transaction
 from bot.tasks import audit, conflicts, emergency_stop, propose, save
@@ -83,6 +93,8 @@ def decide(ctx: TaskContext, tx: Transaction, decision: TaskDecision) -> Task:
         task = tx.tasks.named(pointer.number) if pointer else None
         if task is None or pointer is None or pointer.nonce not in (None, task.nonce):
             raise Refusal(say("refuse.no_task"))
+        if task.part_of:
+            task = _parent_to_end(tx, task, task.part_of, decision.action)
         if len(decision.text) > MAX_TEXT_LENGTH:
             raise Refusal(say("refuse.too_long", limit=MAX_TEXT_LENGTH))
         # `recover` and `skip` work from an outdated card too. Everything else is bound to its revision.
@@ -100,6 +112,13 @@ def decide(ctx: TaskContext, tx: Transaction, decision: TaskDecision) -> Task:
         raise
     tx.audit.record("tap", decision.person.id, f"E{pointer.number}", **attempt, state=task.state)
     return task
+
+
+def _parent_to_end(tx: Transaction, child: Task, part_of: PartOf, action: CardAction) -> Task:
+    """A child runs on its parent's confirmation, so the one decision on it is to end them both."""
+    if action != "recover" or (parent := tx.tasks.named(part_of.parent)) is None:
+        raise Refusal(say("refuse.is_a_step", task=child.id, number=part_of.index + 1, parent=f"E{part_of.parent}"))
+    return parent
 
 
 def noted(task: Task) -> Phrase:
@@ -127,13 +146,12 @@ def confirm(case: Case) -> Task:
     if task.confirmation and task.confirmation.by.id == person.id and task.state in ACTIVE:
         return task  # a double tap
     _require_confirmable(case)
-    assert task.plan is not None
     if any(extension.takes_confirmation(case.tx, task, person) for extension in case.ctx.extensions):
         return case.save()
     # A reason given with the request stands only if the card showed it.
     reason = case.decision.text or (task.intent.glass if task.verdict.freeze else "")
     try:
-        verdict = guard.judge(task.plan, task.authors, now)
+        verdict = guard.judge_task(task, now)
     except Refusal as refusal:
         task.finish(refusal.reason, refusal.why, now)
         audit.outcome(case.ctx, case.tx, task)
@@ -142,7 +160,7 @@ def confirm(case: Case) -> Task:
         task.verdict = verdict
         case.save()  # the card shows the new terms, even if this tap does not meet them
     guard.admit(task, person, reason, now)
-    if holder := conflicts.holder_among(case.tx.tasks.in_states(ACTIVE, task.plan.workload.uid), task.plan.action, now):
+    if holder := conflicts.holder_of(case.tx, task):
         raise conflicts.busy(holder)
     task.start(Confirmation(by=case.actor, broke_glass_because=reason if verdict.freeze else ""))
     if verdict.freeze:
@@ -168,7 +186,7 @@ def _require_confirmable(case: Case) -> None:
 def reject(case: Case) -> Task:
     """End a task that has not begun, or with feedback or an answer, have it planned again."""
     task, feedback = case.task, case.decision.text
-    if task.progress and (task.is_drain or (task.is_drill and task.is_temporary)):
+    if task.progress and (task.parts or task.is_drain or (task.is_drill and task.is_temporary)):
         return recover(case)
     if task.announcement:
         return skip(case)
@@ -278,6 +296,9 @@ def recover(case: Case) -> Task:
     if task.state == "undoing" or (task.state == "running" and task.progress and task.progress.ended_by):
         return task
     case.require_state("running", "holding")
+    if task.parts:
+        emergency_stop.call_off(case.ctx, case.tx, task, case.actor)
+        return task
     if not (task.is_temporary or task.is_drain):
         raise Refusal(say("refuse.not_temporary", task=task.id))
     breaks_freeze = case.ctx.guard.admit_ending(task, case.decision.person, case.decision.text, now)

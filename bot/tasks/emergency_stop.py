@@ -21,6 +21,8 @@ LAST_STOP_KEPT_S = 86400
 
 
 def require_not_stopped(tx: Transaction, task: Task) -> None:
+    for part in task.parts:
+        require_not_stopped(tx, part)
     switches.require_enabled(tx, Inject.of(task.intent).fault)
     if task.intent.action == "inject" and not task.intent.cron and (who := tx.switches.get(STOP_SWITCH)):
         raise Refusal(say("refuse.stopped", who=who))
@@ -33,21 +35,33 @@ def stop_everything(ctx: ChatContext, tx: Transaction, person: Person, message_i
     tx.memos.put(LAST_STOP, str(max(message_id, _last_stop(tx))), LAST_STOP_KEPT_S)
     drills = [task for task in tx.tasks.in_states(("running", "holding")) if task.is_drill or task.is_drain]
     tx.audit.record("stop", person.id, drills=[task.id for task in drills])
-    for task in drills:
-        if task.progress is None:
-            task.finish(Reason.REJECTED, say("outcome.rejected", who=actor.label), tx.now)
-        elif task.is_drain:
-            task.progress.ended_by = actor
-        elif task.has_undo:
-            task.progress.ended_by = actor
-            task.begin_undo(tx.now)
-            audit.undos(tx, task)
-        save.save_task(ctx, tx, task, tx.now)
+    for task in drills:  # newest first, so a child is saved before its parent reads it again
+        call_off(ctx, tx, task, actor)
     said = say("stopped", who=actor.label, drills=", ".join(task.id for task in drills) or say("stopped.none"))
     if lost := tx.tasks.unreadable_drills():
         said = say("stopped.not_all", stopped=said, drills=", ".join(f"E{number}" for number in lost))
     _tell_admins(ctx, tx, said)
     return said
+
+
+def call_off(ctx: ChatContext, tx: Transaction, task: Task, actor: Actor) -> None:
+    """End a drill, a drain or a parent at once, however far it has come."""
+    if task.outcome or task.state == "undoing":
+        return
+    if task.progress is None:
+        task.finish(Reason.REJECTED, say("outcome.rejected", who=actor.label), tx.now)
+    elif task.parts:
+        task.progress.ended_by = actor
+        task.begin_undo(tx.now)
+        for child in filter(None, (tx.tasks.get(seen.number) for seen in task.children if not seen.outcome)):
+            call_off(ctx, tx, child, actor)
+    elif task.is_drain:
+        task.progress.ended_by = actor
+    elif task.has_undo:
+        task.progress.ended_by = actor
+        task.begin_undo(tx.now)
+        audit.undos(tx, task)
+    save.save_task(ctx, tx, task, tx.now)
 
 
 def resume(ctx: TaskContext, tx: Transaction, person: Person, message: Message, message_id: int) -> Phrase:

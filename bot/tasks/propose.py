@@ -16,11 +16,11 @@ from bot.model.phrase import Phrase, say, verbatim
 from bot.model.schedule import GRACE_S, LONGEST_NOTICE_S, readings
 from bot.model.staff import Actor, Person
 from bot.model.states import ACTIVE, WAITING, Reason
-from bot.model.task import MOST_CHOICES, Amendment, Choice, Task, Unclear
+from bot.model.task import MOST_CHOICES, Amendment, Ask, Choice, Task, Unclear
 from bot.model.workload import Node
 from bot.operations import OPERATIONS, command_of
 from bot.store.database import Transaction
-from bot.tasks import conflicts, emergency_stop, save
+from bot.tasks import conflicts, emergency_stop, parts, save
 from bot.tasks.context import Speaker, TaskContext
 
 HOURS_TO_OFFER = (10, 14, 15, 16)
@@ -73,7 +73,7 @@ def draft(ctx: TaskContext, task: Task, person: Person) -> None:
 
 def plan_or_ask(ctx: TaskContext, task: Task, person: Person) -> None:
     """Like `draft`, but raises `Refusal`, and leaves it to the caller how the task ends then."""
-    task.ask = task.amendment = None
+    task.ask, task.amendment, task.parts = None, None, []
     task.revised_at = now = ctx.now()
     task.expires_at = (
         task.announcement.starts_at + GRACE_S if task.announcement else now + ctx.guard.limits.card_lifetime
@@ -82,7 +82,10 @@ def plan_or_ask(ctx: TaskContext, task: Task, person: Person) -> None:
         if task.intent.cron and task.conversation.direct:
             raise Refusal(say("refuse.schedule_in_private"))
         _resolve_doubt(ctx, task, person)
-        _plan_and_judge(ctx, task, person)
+        if OPERATIONS[task.intent.action].made_of:
+            _plan_parts(ctx, task, person)
+        else:
+            _plan_and_judge(ctx, task, person)
     except Unclear as unclear:
         task.move_to("asking")
         task.ask = unclear.ask
@@ -124,6 +127,42 @@ def _plan_and_judge(ctx: TaskContext, task: Task, person: Person) -> None:
         extension.on_planned(task, person)
 
 
+def _plan_parts(ctx: TaskContext, parent: Task, person: Person) -> None:
+    """Plan and judge each part as if it were asked for alone, and then their sum."""
+    for extension in ctx.extensions:
+        parent.intent = extension.complete(parent.intent)
+    asked = parent.intent.parts
+    ctx.guard.require_few_enough(len(asked))
+    parent.intent = parent.intent.but(
+        dry_run=any(each.dry_run for each in (parent.intent, *asked)),
+        inexact=any(each.inexact for each in (parent.intent, *asked)),
+    )
+    planned: list[Task] = []
+    for index, intent in enumerate(asked):
+        part = parent.model_copy(update={"number": 0, "intent": parts.completed(intent, parent.intent, planned)})
+        try:
+            with parts.about_part(parent.intent, index):
+                _plan_part(ctx, part, OPERATIONS[parent.intent.action].made_of, person)
+        finally:  # an answer is read against what has been understood of the part
+            parent.intent = parts.with_part(parent.intent, index, part.intent)
+        planned.append(part)
+    parent.parts = planned
+    parent.verdict = ctx.guard.judge_task(parent, _starts_at(parent, ctx.now()))
+
+
+def _plan_part(ctx: TaskContext, part: Task, allowed: tuple[str, ...], person: Person) -> None:
+    if part.intent.action not in ("clarify", *allowed):
+        part.intent = Intent(action=allowed[0], **part.intent.model_dump(include={"service", *PLACE}))
+        raise Unclear(say("step.not_a_drill"))
+    _resolve_doubt(ctx, part, person)
+    _plan_and_judge(ctx, part, person)
+
+
+def unanswerable(ask: Ask) -> Phrase:
+    """Why something cannot run whose planning has raised a question, with nobody there to answer it."""
+    return say("skip.other_drill", task=f"E{ask.drill.number}") if ask.drill else ask.prompt
+
+
 def _starts_at(task: Task, now: float) -> float | None:
     """When the plan would start, or None for a schedule. Only a plan that starts now has to wait for other tasks."""
     return None if task.intent.cron else max(now, task.announcement.starts_at if task.announcement else now)
@@ -155,9 +194,10 @@ def _resolve_doubt(ctx: TaskContext, task: Task, person: Person) -> None:
     places = ctx.fleet.places(intent)  # a namespace that is not listed is refused, whatever else is unclear
     if intent.cron and not task.schedule:
         _require_times(intent, intent.cron)
-    if intent.service or intent.node:
-        return
     skill, operation = ctx.skills.get(intent.stated().get("fault", "")), OPERATIONS.get(intent.action)
+    # The parts of a parent may each name their own target.
+    if intent.service or intent.node or (operation and operation.made_of and doubt.kind != "unknown_name"):
+        return
     if (skill and skill.target == "node") or (operation and "service" not in operation.takes):
         nodes = sorted(
             {
@@ -222,16 +262,19 @@ def may_learn_its_name(ctx: TaskContext, intent: Intent, person: Person) -> bool
 
 
 def in_force(ctx: TaskContext, intent: Intent) -> list[Task]:
-    """The drills, drains and temporary changes that a request to end something could mean."""
+    """The drills, drains, parents and temporary changes that a request to end something could mean."""
     with ctx.store.read() as tx:
         active = tx.tasks.in_states(("running", "holding"))
     said = intent.model_dump(include={"service", "node", *PLACE}, exclude_none=True).items()
     return [
         task
         for task in active
-        if task.plan
-        and (task.is_temporary or task.is_drain)
-        and said <= (task.intent.stated() | task.plan.place.model_dump()).items()
+        if (task.is_temporary or task.is_drain or task.parts)
+        and not task.part_of
+        and any(
+            each.plan and said <= (each.intent.stated() | each.plan.place.model_dump()).items()
+            for each in task.parts or [task]
+        )
     ]
 
 

@@ -19,7 +19,7 @@ from bot.nlu.repairs import REPAIRS
 from bot.nlu.text import key_of
 from bot.operations import OPERATIONS, command_of
 from bot.questions import QUESTIONS, Private, answer
-from bot.tasks import audit, conflicts, propose, save
+from bot.tasks import audit, conflicts, parts, propose, save
 from bot.tasks.context import Speaker, TaskContext
 
 UNITS_TO_OFFER = {"unit.seconds": 1, "unit.minutes": 60, "unit.hours": 3600}
@@ -58,7 +58,7 @@ def revise_or_expire(ctx: TaskContext, task: Task) -> None:
 
 
 def _ask_back(ctx: TaskContext, task: Task, amendment: Amendment, ask: Ask) -> None:
-    if task.former_plan and not amendment.answers:
+    if task.plans and not amendment.answers:
         task.objection = Objection(by=amendment.by, text=amendment.text)
     task.ask, task.amendment, task.note = ask, None, None
     task.expires_at = ctx.now() + ctx.guard.limits.card_lifetime
@@ -69,7 +69,8 @@ def _after_drill(ctx: ChatContext, task: Task) -> Amendment | None:
         return None
     with ctx.store.read() as tx:
         drill = tx.tasks.get(task.ask.drill.number)
-    if drill and conflicts.holds_workload(drill, task.intent.action, ctx.now()):
+    waiting = task.intent if task.ask.part is None else task.intent.parts[task.ask.part]
+    if drill and conflicts.holds_workload(drill, waiting.action, ctx.now()):
         return None
     task.start_new_revision(None, Amendment(by=task.authors[-1]))
     return task.amendment
@@ -119,6 +120,8 @@ def read_feedback(ctx: TaskContext, task: Task, text: str, person: Person) -> In
     intent = ctx.reader.read(text, task.intent)
     if not _is_unread(intent):
         return _replacing(task.intent, intent)
+    if task.parts:
+        raise Unclear(say("game_day.amendment", feedback=text), wants="any")
     hold_s = task.former_plan.hold_s if task.former_plan else None
     if hold_s and ctx.reader.parser.scan(text).may_have("lengthy"):
         holds = {hold: say("choice.hold", hold=hold) for hold in (hold_s // 2, hold_s * 2)}
@@ -129,6 +132,10 @@ def read_feedback(ctx: TaskContext, task: Task, text: str, person: Person) -> In
 
 def read_answer(ctx: TaskContext, before: Intent, ask: Ask, text: str) -> Intent | None:
     """The completed intent, or None if the answer calls the request off."""
+    if ask.part is not None:
+        with parts.about_part(before, ask.part):
+            part = read_answer(ctx, before.parts[ask.part], ask.but(part=None), text)
+        return part and parts.with_part(before, ask.part, part)
     if ask.count and replies.is_unit(text):
         text = f"{ask.count} {text}"
     sentence = ctx.reader.parser.scan(text)
@@ -199,5 +206,6 @@ def choices_meant(ctx: TaskContext, task: Task, answer: str) -> tuple[Choice, ..
     locales = [ctx.locale(language) for language in get_args(Language)]
     left = [choice for choice in choices if any(key_of(locale(choice.label)) == typed for locale in locales)]
     left += [choice for choice in choices if choice.intent.pod == answer.strip()]
-    places = replies.meant(ctx.reader.parser.scan(answer), [Reading.of(choice.intent) for choice in choices])
+    asked = [choice.intent if task.ask.part is None else choice.intent.parts[task.ask.part] for choice in choices]
+    places = replies.meant(ctx.reader.parser.scan(answer), list(map(Reading.of, asked)))
     return tuple(left or (choices[index] for index in places))

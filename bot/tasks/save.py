@@ -17,7 +17,8 @@ from bot.store.tasks import without_templates
 from bot.tasks import trace
 
 # Saving a change to these alone brings no new card.
-NOT_ON_THE_CARD: Json = {"version": True, "progress": {"moved_at", "score", "series"}}
+_OF_ANY_TASK: Json = {"version": True, "progress": {"moved_at", "score", "series"}}
+NOT_ON_THE_CARD: Json = _OF_ANY_TASK | {"children": {"__all__": _OF_ANY_TASK}}
 
 
 def save_task(ctx: ChatContext, tx: Transaction, task: Task, wake_at: float | None) -> None:
@@ -26,6 +27,8 @@ def save_task(ctx: ChatContext, tx: Transaction, task: Task, wake_at: float | No
     # A change that is done is looked at again for a while, and compared with its templates.
     if task.plan and task.outcome and not (task.state == "done" and task.progress and wake_at is not None):
         task.plan = without_templates(task.plan)
+    for part in task.parts if task.outcome else ():
+        part.plan = part.plan and without_templates(part.plan)
     if changed := task != before:
         tx.tasks.save(task)
         trace.record(ctx, tx, before, task)
@@ -40,7 +43,7 @@ def save_task(ctx: ChatContext, tx: Transaction, task: Task, wake_at: float | No
     if task.conversation.platform == API and task.state == "planned" and task.verdict.approvers:
         _call_approvers(ctx, tx, task)
     moved_on = before and before.progress and (before.state, before.revision) != (task.state, task.revision)
-    if moved_on and (task.is_temporary or task.is_drain):
+    if moved_on and (task.is_temporary or task.is_drain or task.parts):
         _remove_dead_buttons(ctx, tx, task)
 
 
@@ -84,9 +87,9 @@ def announce(
 
 def _call_approvers(ctx: ChatContext, tx: Transaction, task: Task) -> None:
     """Tell the admins that a request from the API waits for approval. No chat shows its card."""
-    assert task.plan is not None
+    assert task.headline is not None
     who, approvers = task.authors[-1].label, ", ".join(task.verdict.approvers)
-    what = say("api.waits", who=who, plan=task.plan.headline, approvers=approvers, at=task.expires_at, task=task.id)
+    what = say("api.waits", who=who, plan=task.headline, approvers=approvers, at=task.expires_at, task=task.id)
     announce(ctx, tx, task, f"approval:{task.revision}", what, "waiting", admins=True)
 
 

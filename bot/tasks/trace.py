@@ -35,6 +35,7 @@ def record(ctx: ChatContext, tx: Transaction, before: Task | None, task: Task) -
         *_heard(before, task),
         *_planned(before, task),
         *_carried_out(before, task, tx.now),
+        *_of_children(before, task),
         *_ended(before, task),
     ]
     last = tx.traces.last(task.number) if changes and before else None
@@ -74,7 +75,7 @@ def _responsible(task: Task) -> Actor:
 def _heard(before: Task | None, task: Task) -> Iterator[_Change]:
     if before is None:
         asker = task.authors[0]
-        words = task.request or (command_of(task.intent) if task.plan else task.intent.action)
+        words = task.request or (command_of(task.intent) if task.plans or task.part_of else task.intent.action)
         what = say("trace.asked", who=asker.label, words=words)
         reading = {"intent": task.intent.slots(), "model": task.intent.read_by, "model_version": task.model_version}
         yield _Change("heard", what, {"staff": asker.id, "schedule": task.schedule, **reading})
@@ -84,11 +85,8 @@ def _heard(before: Task | None, task: Task) -> Iterator[_Change]:
         yield _Change("heard", say("trace.answered", who=amendment.by.label, words=words), {"staff": amendment.by.id})
     if task.confirmation and not before.confirmation:
         by = task.confirmation.by
-        what = (
-            say("trace.started")
-            if task.announcement
-            else say("trace.confirmed", who=by.label, reference=task.reference)
-        )
+        reference = f"E{task.part_of.parent}.{task.part_of.revision}" if task.part_of else task.reference
+        what = say("trace.started") if task.announcement else say("trace.confirmed", who=by.label, reference=reference)
         yield _Change("heard", what, {"staff": by.id, "revision": task.revision})
     if task.progress and (ender := task.progress.ended_by) and not (before.progress and before.progress.ended_by):
         what = say("trace.kept", who=ender.label) if task.progress.keep else say("trace.ended", who=ender.label)
@@ -104,7 +102,9 @@ def _planned(before: Task | None, task: Task) -> Iterator[_Change]:
         yield _Change("decided", task.ask.prompt)
     if before and before.former_plan and task.state in ("rejected", "expired"):
         return  # its plan is the one that was turned down
-    if (plan := task.plan) and (before is None or before.plan is None or before.revised_at != task.revised_at):
+    if before and (before.plan or before.parts) and before.revised_at == task.revised_at:
+        return
+    for plan in filter(None, (each.plan for each in task.parts or [task])):
         yield _Change("read", say("trace.read", kind=plan.workload.kind, name=plan.workload.name), _premises(plan))
         terms = {"second_person": task.verdict.second_person is not None, "freeze": task.verdict.freeze is not None}
         what = say("trace.planned", reference=task.reference, plan=plan.headline)
@@ -136,6 +136,17 @@ def _carried_out(before: Task | None, task: Task, at: float) -> Iterator[_Change
         yield _Change("measured", now.trouble)
     if task.state == "holding" and before.state != "holding":
         yield _Change("decided", say("trace.holding"))
+
+
+def _of_children(before: Task | None, task: Task) -> Iterator[_Change]:
+    """When each child began and ended. All else is in its own trace."""
+    seen = before.children if before else []
+    for index, child in enumerate(task.children):
+        if index >= len(seen):
+            yield _Change("did", say("trace.step_began", number=index + 1, task=child.id), {"task": child.id})
+        elif child.outcome and not seen[index].outcome:
+            what = say("trace.step_ended", number=index + 1, outcome=child.outcome)
+            yield _Change("decided", what, {"task": child.id, "state": child.state, "held": final_held(child)})
 
 
 def _name(step: Step) -> Phrase:

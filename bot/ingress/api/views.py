@@ -20,7 +20,7 @@ def may_see(app: RequestContext, person: Person, task: Task) -> bool:
     if app.guard.may_see(person, task) or _was_asked_here(task, person):
         return True
     intent, name = task.intent, task.intent.service or task.intent.node
-    if task.plan or task.revision == 1 or intent.action not in OPERATIONS or not name:
+    if task.plan or task.parts or task.revision == 1 or intent.action not in OPERATIONS or not name:
         return False
     places = [place for place in app.places_of(intent) if intent.env in (None, place.env)]
     return bool(places) and all(app.guard.allows(person, "status", place, name) for place in places)
@@ -51,7 +51,7 @@ def view_of(app: RequestContext, tx: Transaction, task: Task, person: Person) ->
         state=task.state,
         final=task.outcome is not None,
         settled=task.outcome is not None and not (task.progress and task.progress.awaits_second_look),
-        verified=_is_verified(task),
+        verified=task.is_verified,
         held=card.held,
         reason_code=task.reason_code,
         altered_by=_altered_by(task),
@@ -59,6 +59,8 @@ def view_of(app: RequestContext, tx: Transaction, task: Task, person: Person) ->
         exact=not (task.intent.inexact or task.intent.read_by),
         dry_run=task.intent.dry_run,
         drill=task.is_drill,
+        parent=f"E{task.part_of.parent}" if task.part_of else None,
+        steps=[child.id for child in task.children],
         ends_at=task.progress.deadline if task.progress and task.state in ACTIVE else None,
         question=locale(ask.prompt) if ask else None,
         choices=[locale(choice.label) for choice in ask.choices] if ask else [],
@@ -67,12 +69,6 @@ def view_of(app: RequestContext, tx: Transaction, task: Task, person: Person) ->
         card=card.model_copy(update={"language": task.language, "lines": card.lines + simulated}),
         answer=_answer(tx, task, person),
     )
-
-
-def _is_verified(task: Task) -> bool:
-    if task.progress is None or task.progress.failure or task.state == "failed":
-        return False
-    return task.progress.verified and not task.progress.has_remark("gone", "unmeasured")
 
 
 def _altered_by(task: Task) -> list[str]:

@@ -1,0 +1,89 @@
+"""What a parent's card says of its parts: one row for each, and under it what matters of that part now."""
+
+from collections.abc import Iterator
+
+from bot.cards.drill_result import held_answer
+from bot.cards.locale import Styled, title_of
+from bot.model.card import STAGE_ICONS
+from bot.model.held import final_held, service_verdict
+from bot.model.phrase import Phrase, say
+from bot.model.plan import Plan
+from bot.model.task import Task
+from bot.operations.game_day import GameDay
+
+ICONS = {"yes": STAGE_ICONS["done"], "no": STAGE_ICONS["failed"], "unknown": "?"}
+NOT_RUN = "–"
+SHORT_HEADLINES = {"drill.once": "step.fault", "drill.held": "step.fault_for"}
+"""On a game day's card, no row has to say that it is a drill."""
+
+
+def about(parent: Task) -> Iterator[Styled]:
+    day = GameDay.of(parent.intent)
+    yield say("game_day.hypothesis", hypothesis=day.hypothesis) if day.hypothesis else None, "plain"
+    yield say("game_day.from_file", name=day.file) if day.file and not parent.progress else None, "muted"
+
+
+def proposal(parent: Task) -> Iterator[Styled]:
+    """Each part with its blast radius and its warnings. A warning that several share is given once."""
+    warned: list[Phrase] = []
+    for number, plan in enumerate(parent.plans, start=1):
+        yield say("step.row", number=number, what=_with_radius(step_name(parent, plan), plan)), "plain"
+        yield from ((detail, "muted") for detail in (plan.details if plan.on_node else ()))
+        yield from ((warning, "warning") for warning in plan.warnings if warning not in warned)
+        warned += plan.warnings
+    yield say("parent.terms"), "muted"
+
+
+def progress(parent: Task) -> Iterator[Styled]:
+    for index, plan in enumerate(parent.plans):
+        child = parent.children[index] if index < len(parent.children) else None
+        row = say("step.row", number=index + 1, what=step_name(parent, plan))
+        icon = icon_of(parent, child)
+        yield say("step.marked", icon=icon, row=row), "plain" if child and child.progress else "muted"
+        yield from _result(child) if child and child.progress else ()
+    if parent.outcome and (verdict := service_verdict(parent)):
+        yield held_answer(parent), "lead"
+        yield verdict.why_unknown, "plain"
+
+
+def icon_of(parent: Task, child: Task | None) -> str:
+    if child and not child.outcome:
+        return STAGE_ICONS["active"]
+    if child and (held := final_held(child)):
+        return STAGE_ICONS["failed"] if child.state == "failed" else ICONS[held]
+    return NOT_RUN if parent.outcome else STAGE_ICONS["todo"]
+
+
+def _result(child: Task) -> Iterator[Styled]:
+    assert child.progress is not None
+    if answer := held_answer(child):
+        yield say("step.result", what=answer), "muted"
+    if child.state == "holding" and child.progress.deadline:
+        yield say("step.until", task=child.id, at=child.progress.deadline), "muted"
+    elif not child.outcome:
+        yield say("step.state", task=child.id, state=say(f"state.{child.state}")), "muted"
+    yield child.progress.trouble, "warning"
+    yield from ((remark, "warning") for remark in child.progress.remarks)
+
+
+def step_name(parent: Task, plan: Plan) -> Phrase:
+    """What a part does, and where, if the card's title does not say that."""
+    main = parent.main_plan
+    assert main is not None
+    what = plan.headline.but(key=SHORT_HEADLINES.get(plan.headline.key, plan.headline.key))
+    if plan.place != main.place:
+        return say("step.on", what=what, target=title_of(plan.place, plan.workload.name))
+    has_one_target = len({each.workload.uid for each in parent.plans}) == 1
+    return what if has_one_target else say("step.on", what=what, target=plan.workload.name)
+
+
+def _with_radius(what: Phrase, plan: Plan) -> Phrase:
+    radius = None if plan.on_node else plan.radius
+    return say("step.radius", what=what, hit=radius.hit, ready=radius.ready) if radius and radius.hit else what
+
+
+def edition(parent: Task) -> str:
+    """What has to be shown at once when it changes: how far each part has come, and any trouble."""
+    stages = [(child.state == "holding", child.outcome is not None, final_held(child)) for child in parent.children]
+    warnings = sum(style == "warning" for phrase, style in progress(parent) if phrase)
+    return f"{parent.state} {parent.reference} {stages} {warnings}"

@@ -1,0 +1,204 @@
+"""A confirmed game day: its steps in turn, what ends it, and what a crash does to it."""
+
+import itertools
+
+import pytest
+
+from bot.model.card import TONE_ICONS
+from bot.runtime.metrics import MetricsCollector
+from bot.store.jobs import THIS_PROCESS
+from tests.support.crashes import Killed
+from tests.support.fake_slack import CHANNEL
+from tests.support.rig import DEVELOPER, STAFF, VIEWER
+
+DAY = "game day on cart: kill one pod, then 80% cpu for 20s, then kill one pod"
+BURNS = "game day on cart: 50% cpu for 20s, then 80% cpu for 20s"
+
+
+def held(card):
+    return card.body["metadata"]["event_payload"].get("held")
+
+
+def faults(bot):
+    return [(task, step) for task, step in bot.writes() if step in ("evict", "run_fault")]
+
+
+def until_between_steps(bot):
+    """Work until the first step has ended, and its parent does not know yet."""
+
+    def has_ended():
+        while not (ended := (child := bot.task(2)) and child.outcome) and bot.step():
+            pass
+        return ended
+
+    bot.sandbox.until(has_ended, 120)
+    assert bot.task(3) is None
+
+
+def test_the_steps_run_in_turn_on_one_card_which_is_green_if_each_held(bot, errors):
+    done = bot.reaches(bot.begin(DAY), "done", 200)
+    assert (held(done), TONE_ICONS["good"] in done.text) == ("yes", True), done.text
+    assert faults(bot) == [("E2", "evict"), ("E3", "run_fault"), ("E4", "evict")]
+    children = [bot.task(number).progress for number in (2, 3, 4)]
+    assert all(earlier.finished_at <= later.started_at for earlier, later in itertools.pairwise(children))
+    assert len(bot.slack.shown(CHANNEL)) == 1
+
+
+def test_a_day_that_measured_no_callers_is_not_green(bot):
+    done = bot.reaches(bot.begin(BURNS), "done", 200)
+    assert (held(done), TONE_ICONS["good"] in done.text) == ("unknown", False)
+
+
+def test_it_is_on_record(bot, errors):
+    metrics = MetricsCollector(bot.app)
+    bot.reaches(bot.begin(BURNS), "done", 200)
+    assert {(entry["staff"], entry["parent"]) for entry in bot.audit(kind="write")} == {("E1001", "E1.1")}
+    (outcome,) = bot.audit(kind="outcome", task="E1")
+    assert (outcome["held"], outcome["steps"]) == ("yes", ["E2", "E3"])
+    assert "Step 2 is E3" in bot.say("show E1").text
+    assert "Step 2 of E1" in bot.say("show E3").text
+    assert "E1.1 done" in (listed := bot.say("tasks").text)
+    assert "E2" not in listed
+    assert b'muster_tasks_finished_total{outcome="done"} 3.0' in metrics.text()
+
+
+def test_a_step_that_fails_ends_the_day(bot, errors):
+    card = bot.shows(bot.begin(BURNS), "E2 is in force")
+    errors[0] = 0.5
+    bot.sandbox.until(lambda: bot.drain() or bot.task(2).state == "undoing")
+    errors[0] = 0.01
+    failed = bot.reaches(card, "failed", 200)
+    assert (held(failed), "– 2." in failed.text, bot.task(3)) == ("no", True, None)
+
+
+def test_a_no_ends_the_day_and_says_so_aloud(bot):
+    bot.sandbox.deploy("lonely", replicas=1, namespace=bot.staging)
+    done = bot.reaches(bot.begin("game day on lonely: kill one pod, then 80% cpu for 20s"), "done", 200)
+    assert (held(done), TONE_ICONS["bad"] in done.text, bot.task(3)) == ("no", True, None)
+    assert "did not hold in step 1" in bot.slack.shown(CHANNEL)[-1].text
+    assert len(bot.slack.shown(CHANNEL)) == 2
+
+
+def end(bot, card, how):
+    if how == "End now":
+        bot.deliver(bot.slack.tap(card, "recover", VIEWER))
+    else:
+        bot.deliver(bot.slack.mention(how, VIEWER))
+        bot.drain("message")
+
+
+@pytest.mark.parametrize("how", ["stop", "stop the drill", "recover E2", "End now"])
+def test_anyone_ends_it_at_once_during_a_step(bot, errors, how):
+    card = bot.shows(bot.begin(BURNS), "E2 is in force")
+    end(bot, card, how)
+    assert (bot.task(1).state, bot.task(2).state) == ("undoing", "undoing")
+    done = bot.reaches(card, "done")
+    assert (held(done), "ended by Viewer" in done.text, bot.task(3)) == ("unknown", True, None)
+
+
+@pytest.mark.parametrize(("how", "jobs"), [*itertools.product(("stop", "End now"), range(4)), ("stop the drill", 0)])
+def test_anyone_ends_it_between_steps_however_near_the_next_is(bot, how, jobs):
+    card = bot.begin("game day on cart: 50% cpu for 10s, then kill one pod")
+    until_between_steps(bot)
+    pods = {pod["metadata"]["uid"] for pod in bot.sandbox.pods("cart", bot.staging)}
+    bot.sandbox.sleep(1)
+    for _ in range(jobs):
+        bot.step("task")
+    end(bot, card, how)
+    bot.say("resume")
+    assert "Ended early" in bot.reaches(card, "done").text
+    assert {pod["metadata"]["uid"] for pod in bot.sandbox.pods("cart", bot.staging)} == pods
+
+
+def freeze(bot):
+    bot.set_policy("freezes.yaml", "- {name: Sale, from: 2027-01-15 15:00, until: 2027-01-15 18:00}")
+
+
+def demote(bot):
+    bot.start(staff=[*STAFF[:2], STAFF[2] | {"roles": ["viewer"]}, *STAFF[3:]])
+
+
+def grow(bot):
+    bot.sandbox.patch("Deployment", "cart", {"spec": {"replicas": 8}}, bot.staging)
+    bot.sandbox.settle("cart", bot.staging)
+
+
+def shrink(bot):
+    bot.sandbox.patch("Deployment", "cart", {"spec": {"replicas": 1}}, bot.staging)
+    bot.sandbox.settle("cart", bot.staging)
+
+
+def remake(bot):
+    bot.sandbox.delete("Deployment", "cart", bot.staging)
+    bot.sandbox.deploy("cart", replicas=4, namespace=bot.staging)
+
+
+@pytest.mark.parametrize(
+    ("meanwhile", "why"),
+    [
+        (freeze, "Sale"),
+        (demote, "Step 2 was not begun"),
+        (grow, "would hit 4 of 8 pods, and the card showed 2 of 4"),
+        (shrink, "would hit 1 of 1 pod,"),
+        (remake, "deleted and made anew"),
+        (lambda bot: bot.sandbox.sleep(3600), "too long after the confirmation"),
+    ],
+)
+def test_a_step_is_judged_again_and_is_never_wider_than_its_card(bot, meanwhile, why):
+    card = bot.tap(bot.say("game day on cart: 50% cpu for 10s, then kill half the pods"), "confirm", DEVELOPER)
+    until_between_steps(bot)
+    meanwhile(bot)
+    assert why in bot.reaches(card, "failed").text
+    assert faults(bot) == [("E2", "run_fault")]
+
+
+def test_a_step_whose_pods_were_replaced_hits_the_new_ones(bot):
+    card = bot.begin(BURNS)
+    until_between_steps(bot)
+    for pod in bot.sandbox.pods("cart", bot.staging):
+        bot.sandbox.delete("Pod", pod["metadata"]["name"], bot.staging)
+    bot.sandbox.settle("cart", bot.staging)
+    assert "Every step ran" in bot.reaches(card, "done", 200).text
+
+
+@pytest.mark.parametrize("order", ["confirm E3.1", "reject E3 make it 100%", "extend E3 10m", "keep E3", "skip E3"])
+def test_a_step_takes_no_decision_of_its_own(bot, order):
+    bot.begin(BURNS)
+    until_between_steps(bot)
+    bot.sandbox.sleep(1)
+    bot.step("task")
+    before = bot.task(3)
+    bot.deliver(bot.slack.mention(order))
+    bot.drain("message", "card")
+    assert bot.task(3) == before
+
+
+def test_no_step_runs_twice_though_muster_dies_in_each_job_and_before_each_commit(bot, monkeypatch):
+    card = bot.say(DAY)
+    pods = {pod["metadata"]["uid"] for pod in bot.sandbox.pods("cart", bot.staging)}
+    bot.deliver(bot.slack.tap(card, "confirm"))
+    seen, stored = set(), set()
+
+    def die_once_in_each_state(_app, tx, lease):
+        task = tx.tasks.get(lease.subject) if lease.kind == "task" else None
+        point = task and (task.number, task.state, len(task.children), task.progress and task.progress.applied)
+        if point and point not in stored:
+            stored.add(point)
+            raise Killed
+        tx.jobs.release(lease)
+
+    def has_ended():
+        try:
+            bot.drain()
+        except Killed:
+            bot.start()
+            with bot.app.store.write() as tx:  # as a start does for the leases of a dead process
+                tx.jobs.free_leases_of(THIS_PROCESS)
+        seen.update(pod["metadata"]["uid"] for pod in bot.sandbox.pods("cart", bot.staging))
+        return bot.task(1).outcome
+
+    monkeypatch.setattr("bot.runtime.worker._release", die_once_in_each_state)
+    bot.sandbox.until(has_ended, 600)
+    assert "Every step ran" in bot.reaches(card, "done").text
+    assert (len(stored) > 15, len(seen - pods), bot.task(5)) == (True, 2, None)
+    assert faults(bot) == [("E2", "evict"), ("E3", "run_fault"), ("E4", "evict")]
