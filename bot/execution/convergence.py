@@ -5,6 +5,7 @@ from bot.execution.run import CheckResult, Run, read, thinned
 from bot.model.card import Phase, Sample
 from bot.model.checks import Converged, Fact, ReadsBack, Renewed, Replaced
 from bot.model.errors import suppress_permanent
+from bot.model.kinds import WORKLOAD_KINDS
 from bot.model.kube import REVISION_LABEL, TEMPLATE, KubeObject, dig, epoch, last_seen
 from bot.model.phrase import Phrase, say, verbatim
 from bot.model.plan import field_changes
@@ -98,6 +99,18 @@ def renewed(run: Run, check: Renewed) -> CheckResult:
     if problem := _problem(run, workload, new, rollout=False):
         return CheckResult("pending" if problem.may_pass else "stuck", figures, verbatim(str(problem)))
     return CheckResult("pending", figures)
+
+
+def shortfall(run: Run) -> Phrase | None:
+    """Say if the workload lacks ready pods after a change whose own checks do not count them."""
+    is_counted = any(isinstance(check, Converged) for check in run.plan.checks)
+    if is_counted or run.plan.workload.kind not in WORKLOAD_KINDS or (found := run.read(run.plan.workload)) is None:
+        return None
+    workload = Workload.of(found)
+    ready = sum(pod.ready for pod in run.pods_of(workload))
+    if ready >= workload.desired:
+        return None
+    return say("follow_up.short", service=workload.name, readiness=f"{ready}/{workload.desired}")
 
 
 def _gone(run: Run) -> CheckResult:

@@ -127,6 +127,8 @@ def _verify(run: Run) -> float | None:
         if task.is_temporary:
             task.move_to("holding")
             return _next_watch(run, result)
+        if not task.is_drill and (short := convergence.shortfall(run)):
+            progress.remark(short)
         task.finish(Reason.VERIFIED, say("outcome.verified", took=run.now - progress.started_at), run.now)
         progress.awaits_second_look = not run.plan.can_be_stopped
         return None if run.plan.can_be_stopped else run.now + SECOND_LOOK_AFTER_S

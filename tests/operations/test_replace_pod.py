@@ -93,6 +93,18 @@ def test_an_unready_pod_goes_whatever_its_budget_and_a_replacement_that_crashes_
     assert "CrashLoopBackOff" in failed.text
 
 
+def test_a_card_is_not_green_while_other_pods_are_not_ready(real_bot):
+    bot = real_bot
+    bot.sandbox.deploy("cart", replicas=3)
+    victim, sick, _ = sorted(names(bot))
+    container = bot.sandbox.get("Pod", sick)["spec"]["containers"][0]
+    bot.sandbox.patch("Pod", sick, {"spec": {"containers": [container | {"image": MISSING_IMAGE}]}})
+    bot.sandbox.until(lambda: bot.sandbox.get("Deployment", "cart")["status"].get("readyReplicas") == 2)
+    done = bot.reaches(bot.tap(replace(bot, victim), "confirm"), "done")
+    assert done.text.startswith("⚠️")
+    assert "cart is still short of ready pods: 2/3" in done.text
+
+
 def test_a_card_is_void_once_its_pod_has_become_the_only_ready_one(practice_bot):
     bot = practice_bot
     bot.sandbox.deploy("cart")
