@@ -10,6 +10,7 @@ from bot.nlu.literals import bare_value
 from bot.nlu.outcome import outcome_of
 from bot.nlu.ranking import Ranking
 from bot.nlu.reading import Reading, understood, unsure
+from bot.nlu.resilience import read_resilience
 from bot.nlu.scanning import scan
 from bot.nlu.scorer import Scorer, shipped_scorer
 from bot.nlu.sentence import Sentence, wording
@@ -76,7 +77,8 @@ class Parser:
         return self._read(self.scan(before or after), previous).each(breaking_glass)
 
     def _read(self, sentence: Sentence, previous: Reading | None) -> Reading:
-        return read_decision(sentence, previous) or outcome_of(self.ranking(sentence, previous))
+        fixed = read_decision(sentence, previous) or read_resilience(sentence, self.vocabulary)
+        return fixed or outcome_of(self.ranking(sentence, previous))
 
 
 def _storable(text: str) -> str:

@@ -22,6 +22,7 @@ _WITH_NO_TARGET = _WITH_A_TARGET | {
     "jobs": "all_jobs",
     "open-incidents": "all_incidents",
     "changes": "all_changes",
+    "weak-spots": "all_weak_spots",
 }
 
 

@@ -9,7 +9,7 @@ from bot.operations.operation import CHANGE, Operation
 
 
 class GameDay(Operation):
-    """Its drills are the intent's `parts`. Without those, planning reads them from `steps` or from `file`."""
+    """Its drills are the intent's `parts`. Planning reads them from `steps` or `file`, or else proposes some."""
 
     name = "game-day"
     rank = 5

@@ -9,8 +9,9 @@ from bot.operations import OPERATIONS
 from bot.operations.game_day import GameDay
 from bot.operations.inject import Inject
 from bot.questions.question import Asked, Question
+from bot.questions.weak_spots import WeakSpots
 
-DRILLS = (Inject, GameDay)
+DRILLS = (Inject, GameDay, WeakSpots)
 
 
 class Help(Question):
@@ -26,10 +27,10 @@ class Help(Question):
 
         rows = [
             say("help.ask", examples=examples(each for each in questions if each.takes and not each.refines)),
-            say("help.closer", examples=examples(each for each in questions if each.refines)),
+            say("help.closer", examples=examples(each for each in questions if each.refines and each not in DRILLS)),
             say("help.change", examples=examples(each for each in OPERATIONS.values() if each not in DRILLS)),
             say("help.repair", service=service),
-            say("help.drill", examples=examples(DRILLS), count=asked.skill_count),
+            say("help.drill", examples=examples(DRILLS), count=len(asked.skills)),
             say("help.decide"),
             say("help.more", examples=examples(each for each in questions if not each.takes), service=service),
         ]

@@ -21,6 +21,8 @@ from bot.model.phrase import say
 from bot.model.ports import Metrics
 from bot.model.staff import Person
 from bot.model.task import Unclear
+from bot.resilience.proposal import WhyNot
+from bot.skills.skill import Skill
 from bot.store.database import Store
 
 MOST_LISTED = 8
@@ -45,9 +47,11 @@ class Asked:
     store: Store
     names: Mapping[Place, Collection[str]]
     """The workloads that were last seen in each place."""
-    skill_count: int
+    skills: Mapping[str, Skill]
+    """Those that are enabled."""
     metrics: Mapping[str, Metrics]
     """By cluster."""
+    why_not: WhyNot
 
     def may(self, right: str, target: Target) -> bool:
         return self.guard.allows(self.person, right, target.place, target.workload.name)

@@ -197,7 +197,7 @@ def _task_or_answer(ctx: RequestContext, request: Request, intent: Reading) -> T
         propose.draft(ctx, task, request.person)
         return task
     try:
-        return answer(ctx.asked(intent, request.speaker, request.message.sender.user_id))
+        return answer(propose.asked(ctx, intent, request.speaker, request.message.sender.user_id))
     except Unclear as unclear:
         task.ask = unclear.ask
         return task

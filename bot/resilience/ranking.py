@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bot.diagnosis.examiner import Examiner
-from bot.diagnosis.snapshot import Snapshot
+from bot.fleet.lookup import Target
 from bot.model.base import Place
 from bot.model.drill_result import DrillResult
+from bot.model.errors import ClusterError, unreachable
 from bot.model.phrase import Phrase, say
 from bot.model.workload import pods_by_workload
 from bot.resilience.results import FADES_IN_S
@@ -37,9 +38,12 @@ class Ranking:
     withheld: bool = False
 
 
-def assess_one(examiner: Examiner, snapshot: Snapshot) -> Assessment:
-    name = snapshot.workload.name
-    return assess(snapshot, _results(examiner, snapshot.target.place).get(name, ()))
+def assess_one(examiner: Examiner, target: Target) -> Assessment:
+    try:
+        snapshot = examiner.snapshot(target)
+    except ClusterError as error:
+        raise unreachable(target.place.cluster, str(error)) from error
+    return assess(snapshot, _results(examiner, target.place).get(target.workload.name, ()))
 
 
 def rank(examiner: Examiner, places: Sequence[Place], kind: str | None = None) -> Ranking:
@@ -64,15 +68,10 @@ def _add(ranking: Ranking, examiner: Examiner, places: Sequence[Place], kind: st
             elif not target.workload.desired:
                 ranking.idle += 1
             else:
-                snapshot = examiner.snapshot(target)
-                assessment = assess(snapshot, results.get(target.workload.name, ()))
-                ranking.rows.append(_row(snapshot, assessment))
-                ranking.unchecked |= unchecked_by(snapshot, assessment)
+                assessment = assess(examiner.snapshot(target), results.get(target.workload.name, ()))
+                ranking.rows.append(_row(target, assessment))
+                ranking.unchecked |= assessment.unchecked
     ranking.unknown |= survey.unknown
-
-
-def unchecked_by(snapshot: Snapshot, assessment: Assessment) -> dict[str, str]:
-    return {kind: why for kind, why in snapshot.unchecked.items() if kind in assessment.unread.values()}
 
 
 def _results(examiner: Examiner, place: Place) -> dict[str, list[DrillResult]]:
@@ -80,9 +79,9 @@ def _results(examiner: Examiner, place: Place) -> dict[str, list[DrillResult]]:
         return tx.tasks.drill_results(place, since=examiner.now - FADES_IN_S)
 
 
-def _row(snapshot: Snapshot, assessment: Assessment) -> Ranked:
+def _row(target: Target, assessment: Assessment) -> Ranked:
     reasons = [say("weak.failed", fault=each.result.trial.fault) for each in assessment.failures]
     reasons += [finding.what for finding in assessment.findings.values()]
     reasons += [say("weak.unread", risk=say(risk.wording)) for risk in assessment.unread]
-    workload, has_passed = snapshot.workload, bool(assessment.passes)
-    return Ranked(assessment.score, snapshot.target.place, workload.name, workload.kind, tuple(reasons), has_passed)
+    workload, has_passed = target.workload, bool(assessment.passes)
+    return Ranked(assessment.score, target.place, workload.name, workload.kind, tuple(reasons), has_passed)

@@ -18,8 +18,10 @@ FOR_A_FAILURE = 20
 @dataclass(frozen=True)
 class Assessment:
     findings: dict[Risk, Finding]
-    unread: dict[Risk, str]
-    """The risks that could not be ruled out, each with the kind of object that was not read."""
+    unread: list[Risk]
+    """The risks that could not be ruled out."""
+    unchecked: dict[str, str]
+    """The kinds of object that those needed, and why each could not be read."""
     evidence: list[Evidence]
     without_verdict: DrillResult | None
     """Its newest drill, if that gave none."""
@@ -48,6 +50,7 @@ def assess(snapshot: Snapshot, results: Iterable[DrillResult]) -> Assessment:
             if finding := risk.find(snapshot, evidence):
                 findings[risk] = finding
         except Unread as error:
-            unread[risk] = str(error)
-    newest = results[-1] if results else None
-    return Assessment(findings, unread, evidence, newest if newest and newest.held == "unknown" else None)
+            unread[risk] = error.args[0]
+    unchecked = {kind: why for kind, why in snapshot.unchecked.items() if kind in unread.values()}
+    without_verdict = next((newest for newest in results[-1:] if newest.held == "unknown"), None)
+    return Assessment(findings, list(unread), unchecked, evidence, without_verdict)

@@ -40,7 +40,7 @@ def send(ctx: TaskContext, _lease: Lease) -> None:
     ctx.reader.discover()
     times = list(islice(times_before(ctx.site.digest, ctx.now() + 1, ctx.site.timezone), trend.WEEKS + 1))
     until, since = times[:2]
-    ranking = rank(Examiner(ctx.site, ctx.fleet, ctx.store, ctx.now(), with_logs=False), ctx.site.places)
+    ranking = rank(Examiner(ctx.site, ctx.fleet, ctx.store, ctx.now()), ctx.site.places)
     with ctx.store.write() as tx:
         trend.keep(tx, ranking, ctx.site.places, until, keep_s=until - times[-1])
         drills, drilled = tx.tasks.drills_between(since, until), tx.tasks.ever_drilled()

@@ -21,7 +21,6 @@ from bot.model.task import Task
 from bot.model.workload import Pod
 from bot.nlu.reader import Reader
 from bot.operations.operation import DrillSettings, Planning
-from bot.questions.question import Asked
 from bot.skills.skill import Skill
 from bot.store.database import Transaction
 from bot.tasks.waking import Waker
@@ -38,7 +37,7 @@ class Speaker(NamedTuple):
 class Extension:
     """What a feature that builds on tasks, such as incidents, adds to their life. By default it adds nothing."""
 
-    def complete(self, intent: Intent) -> Intent:
+    def complete(self, intent: Intent, speaker: Speaker) -> Intent:
         """Add the parts that a request only names or describes. It may raise `Refusal` or `Unclear`."""
         return intent
 
@@ -102,11 +101,6 @@ class TaskContext(ChatContext):
 
     def _odd_pods(self, target: Target) -> list[Pod]:
         return odd_pods(Examiner(self.site, self.fleet, self.store, self.now()).of(target).snapshot)
-
-    def asked(self, intent: Intent, speaker: Speaker, user_id: str) -> Asked:
-        person, conversation, language = speaker
-        sources = (self.guard, self.fleet, self.store, self.reader.names, len(self.skills), self.metrics)
-        return Asked(intent, person, user_id, conversation, self.locale(language), self.now(), *sources)
 
     def places_of(self, intent: Intent | None, plan: Plan | None = None) -> list[Place]:
         """Where something runs, or while that is not known, where it might."""

@@ -19,6 +19,8 @@ from bot.model.states import ACTIVE, WAITING, Reason
 from bot.model.task import MOST_CHOICES, Amendment, Ask, Choice, Task, Unclear
 from bot.model.workload import Node
 from bot.operations import OPERATIONS, command_of
+from bot.questions import QUESTIONS
+from bot.questions.question import Asked
 from bot.store.database import Transaction
 from bot.tasks import conflicts, emergency_stop, parts, save
 from bot.tasks.context import Speaker, TaskContext
@@ -50,7 +52,7 @@ def request_once(
 ) -> Task:
     """Store a button's request for a worker to plan, unless an earlier one still stands. `intent` names its place."""
     ctx.guard.require_to_ask(
-        speaker.person, intent.action, ctx.fleet.places(intent)[0], intent.service or intent.node or ""
+        speaker.person, _right_for(intent.action), ctx.fleet.places(intent)[0], intent.target or ""
     )
     # A refusal stands for a moment too, for a double tap.
     if earlier and (
@@ -61,6 +63,31 @@ def request_once(
     task.amendment, task.follow_up = Amendment(by=Actor.of(speaker.person)), follow_up
     save.save_task(ctx, tx, task, tx.now)
     return task
+
+
+def _right_for(action: str) -> str:
+    return QUESTIONS[action].right if action in QUESTIONS else next(iter(OPERATIONS[action].made_of), action)
+
+
+def asked(ctx: TaskContext, intent: Intent, speaker: Speaker, user_id: str) -> Asked:
+    person, conversation, language = speaker
+    sources = (
+        ctx.guard,
+        ctx.fleet,
+        ctx.store,
+        ctx.reader.names,
+        ctx.skills,
+        ctx.metrics,
+        partial(why_not, ctx, speaker),
+    )
+    return Asked(intent, person, user_id, conversation, ctx.locale(language), ctx.now(), *sources)
+
+
+def why_not(ctx: TaskContext, speaker: Speaker, intent: Intent) -> Phrase | None:
+    """Plan and judge a request without keeping it. Return why it would get no plan, or None if it would get one."""
+    task = new_task(ctx, intent, speaker)
+    draft(ctx, task, speaker.person)
+    return unanswerable(task.ask) if task.ask else task.outcome
 
 
 def draft(ctx: TaskContext, task: Task, person: Person) -> None:
@@ -130,15 +157,15 @@ def _plan_and_judge(ctx: TaskContext, task: Task, person: Person) -> None:
 def _plan_parts(ctx: TaskContext, parent: Task, person: Person) -> None:
     """Plan and judge each part as if it were asked for alone, and then their sum."""
     for extension in ctx.extensions:
-        parent.intent = extension.complete(parent.intent)
-    asked = parent.intent.parts
-    ctx.guard.require_few_enough(len(asked))
+        parent.intent = extension.complete(parent.intent, Speaker(person, parent.conversation, parent.language))
+    wanted = parent.intent.parts
+    ctx.guard.require_few_enough(len(wanted))
     parent.intent = parent.intent.but(
-        dry_run=any(each.dry_run for each in (parent.intent, *asked)),
-        inexact=any(each.inexact for each in (parent.intent, *asked)),
+        dry_run=any(each.dry_run for each in (parent.intent, *wanted)),
+        inexact=any(each.inexact for each in (parent.intent, *wanted)),
     )
     planned: list[Task] = []
-    for index, intent in enumerate(asked):
+    for index, intent in enumerate(wanted):
         part = parent.model_copy(update={"number": 0, "intent": parts.completed(intent, parent.intent, planned)})
         try:
             with parts.about_part(parent.intent, index):

@@ -102,7 +102,7 @@ def _revise(ctx: TaskContext, task: Task, amendment: Amendment) -> tuple[Card, s
 
 
 def _answer(ctx: TaskContext, task: Task, person: Person, user_id: str) -> tuple[Card, str | None]:
-    reply = answer(ctx.asked(task.intent, Speaker(person, task.conversation, task.language), user_id))
+    reply = answer(propose.asked(ctx, task.intent, Speaker(person, task.conversation, task.language), user_id))
     if isinstance(reply, Private) and not user_id:
         raise Refusal(say("private.never"))
     task.finish(Reason.ANSWERED, say("outcome.answered"), ctx.now())

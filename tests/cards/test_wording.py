@@ -70,7 +70,7 @@ def test_no_wording_is_unused():
     composed |= {f"command.{action}" for action in (*QUESTIONS, *OPERATIONS, "everything")}
     composed |= {
         "command.list_pods",
-        *(f"command.all_{key}" for key in ("usage", "nodes", "jobs", "incidents", "changes")),
+        *(f"command.all_{key}" for key in ("usage", "nodes", "jobs", "incidents", "changes", "weak_spots")),
     }
     composed |= {f"trace.{step}" for step in ("set_fields", "evict", "move_pods", "run_fault", "create")}
     composed |= {"private.directly", *(f"right.{right}" for right in RIGHTS)}

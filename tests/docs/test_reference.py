@@ -67,7 +67,7 @@ def test_every_action_and_chat_command_has_an_example(read):
         "schedules": reading.SchedulesCommand,
         "incidents": reading.IncidentsCommand,
     }
-    actions = {*QUESTIONS, *SPOKEN, *get_args(reading.Decision), "rerun"}
+    actions = {*QUESTIONS, *SPOKEN, *get_args(reading.Decision), "rerun", "game-day"}
     commands = {(action, None) for action in actions}
     commands |= {(action, command) for action, family in families.items() for command in get_args(family)}
     assert {(each.action, each.command) for each in map(read, examples(ENGLISH))} == commands

@@ -13,6 +13,7 @@ from bot.model.staff import Person
 from bot.questions import answer
 from bot.requests.order import Order
 from bot.tasks.context import Speaker
+from bot.tasks.propose import asked
 from tests.support.prometheus import answering
 
 ON_CALL, VIEWER = Person(id="E1001", roles=("sre-admin",)), Person(id="E1004", roles=("viewer",))
@@ -21,7 +22,7 @@ ON_CALL, VIEWER = Person(id="E1001", roles=("sre-admin",)), Person(id="E1004", r
 def ask(bot, action, person=ON_CALL, language="en", **fields):
     """The card, which is never green: only a diagnosis may say that a service is well."""
     speaker = Speaker(person, Conversation(platform="slack", channel="C0ANY"), language)
-    card = answer(bot.app.asked(Order(action=action, **fields).intent, speaker, ""))
+    card = answer(asked(bot.app, Order(action=action, **fields).intent, speaker, ""))
     assert card.tone != "good"
     return card
 

@@ -1,0 +1,77 @@
+"""Chooses the drills that would prove a workload's risks, of those that could run now."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from bot.fleet.lookup import Target
+from bot.model.drill_result import Trial
+from bot.model.intent import Intent
+from bot.model.phrase import Phrase, say
+from bot.resilience.results import title_of_trial
+from bot.resilience.risks import drill
+from bot.resilience.score import Assessment
+from bot.skills.skill import Skill
+
+HOLD_S = 60
+MOST_TRIED = 10
+"""Each is planned in full, which takes calls to the cluster."""
+MOST_STEPS = 5
+FOR_ANY_WORKLOAD = (drill("pod-kill"), drill("pod-cpu", percent=80))
+
+WhyNot = Callable[[Intent], Phrase | None]
+"""Says why a request would get no plan, or None if it would get one."""
+
+
+class Proof(NamedTuple):
+    label: Phrase
+    intent: Intent
+
+
+@dataclass
+class Proposal:
+    proofs: list[Proof] = field(default_factory=list)
+    """For the failures to be tried again, then for the costliest risks, then for any workload."""
+    refusals: list[Phrase] = field(default_factory=list)
+    """Why each of the others cannot run."""
+
+    @property
+    def game_day(self) -> tuple[Intent, ...]:
+        """The likeliest to fail comes last, since a `no` ends the day. A node's fault would hit other services too."""
+        own = [proof.intent for proof in self.proofs if proof.intent.service]
+        return tuple(reversed(own[:MOST_STEPS]))
+
+
+def propose_drills(target: Target, assessment: Assessment, skills: Mapping[str, Skill], why_not: WhyNot) -> Proposal:
+    proposal, tried = Proposal(), dict[tuple[str, str | None], bool]()
+
+    def can_run(wanted: Intent) -> bool:
+        trial = Trial.model_validate(wanted.stated(), extra="ignore")
+        key = trial.fault, trial.dependency
+        if key not in tried and trial.fault in skills and len(tried) < MOST_TRIED:
+            intent, label = _aimed(wanted, skills[trial.fault], target), title_of_trial(trial, skills)
+            if why := why_not(intent):
+                proposal.refusals.append(say("weak.cannot_run", drill=label, why=why))
+            else:
+                proposal.proofs.append(Proof(label, intent))
+            tried[key] = why is None
+        return tried.get(key, False)
+
+    for alternatives in _wanted(assessment, skills):
+        any(map(can_run, alternatives))
+    return proposal
+
+
+def _wanted(assessment: Assessment, skills: Mapping[str, Skill]) -> Iterator[Sequence[Intent]]:
+    """Lists of drills, of each of which one will do."""
+    for trial in (failure.result.trial for failure in assessment.failures):
+        if trial.fault in skills and skills[trial.fault].target != "node":
+            yield [drill(**trial.model_dump())]
+    for finding in assessment.findings.values():
+        yield from ([each] for each in finding.drills) if finding.needs_each else [finding.drills]
+    yield from ([each] for each in FOR_ANY_WORKLOAD)
+
+
+def _aimed(wanted: Intent, skill: Skill, target: Target) -> Intent:
+    aimed = wanted.but(cluster=target.place.cluster) if skill.target == "node" else target.pin(wanted)
+    return aimed.but(duration_s=None if skill.once else HOLD_S)

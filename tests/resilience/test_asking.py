@@ -1,0 +1,112 @@
+"""Weak spots in chat, on the practice cluster: the ranking, a service's card, its buttons, and what drills change."""
+
+import re
+
+import pytest
+
+from tests.support.manifests import add_budget, add_service
+from tests.support.questions import hide_payments_from_viewers
+from tests.support.rig import VIEWER
+from tests.support.sandbox import deployment
+
+
+@pytest.fixture
+def bot(practice_bot):
+    bot = practice_bot
+    bot.sandbox.deploy("cart", replicas=1, namespace=bot.staging)
+    bot.sandbox.deploy("checkout", replicas=3, namespace=bot.staging)
+    add_service(bot.sandbox, "cart", bot.staging)
+    return bot
+
+
+def score(card):
+    return int(re.search(r"Resilience: (\d+) of 100", card.text)[1])
+
+
+def labels(card):
+    return [button["text"]["text"] for button in card.buttons]
+
+
+def tapped(bot, card, label):
+    """The cards that the tap brings."""
+    before = len(bot.slack.shown())
+    bot.tap(card, label)
+    return bot.slack.shown()[before:]
+
+
+def test_the_weakest_comes_first_and_its_button_opens_its_card(bot):
+    ranking = bot.say("which services in staging are weakest?")
+    assert re.findall(r"\d+ · (\w+):", ranking.text) == ["cart", "checkout"]
+    assert "cart: One replica" in ranking.text
+    assert "−30 One replica. Run two or more." in tapped(bot, ranking, "See cart")[-1].text
+    assert "−30 单副本" in bot.say("cart 抗得住吗").text
+
+
+def test_a_failed_drill_lowers_the_score_until_it_has_faded(bot):
+    card = bot.say("is cart resilient?")
+    (plan,) = tapped(bot, card, "Pod kill")
+    assert plan.state == "planned"
+    bot.reaches(bot.tap(plan, "confirm"), "done")
+    failed = bot.say("is cart resilient?")
+    assert (score(failed), f"−20 Did not hold: Pod kill ({plan.task}" in failed.text) == (
+        max(0, score(card) - 20),
+        True,
+    )
+    bot.sandbox.sleep(91 * 86400)
+    assert score(bot.say("is cart resilient?")) == score(card)
+
+
+def test_a_drill_with_no_verdict_earns_nothing(bot):
+    before = score(bot.say("is checkout resilient?"))
+    drill = bot.run("kill one checkout pod")
+    card = bot.say("is checkout resilient?")
+    assert (score(card), f"gave no verdict, so it earned nothing. “show {drill.task}”" in card.text) == (before, True)
+
+
+def test_every_button_leads_to_a_plan(bot):
+    card = bot.say("is cart resilient?")
+    assert {"Pod kill", "Game day"} < set(labels(card))
+    assert [tapped(bot, card, label)[0].state for label in labels(card)] == ["planned"] * len(labels(card))
+
+
+def test_a_drill_that_would_be_refused_has_no_button_and_the_card_says_why(bot):
+    bot.sandbox.deploy("payment-gateway", replicas=1)
+    in_prod = bot.say("is payment-gateway resilient?")
+    assert (labels(in_prod), "Run two or more" in in_prod.text) == ([], True)
+    assert "Cannot run now. Pod kill:" in in_prod.text
+    assert "No drill can run on payment-gateway now" in bot.say("test payment-gateway").text
+    add_budget(bot.sandbox, "checkout", 3, bot.staging)
+    assert labels(bot.say("is checkout resilient?")) == []
+    assert labels(bot.say("is cart resilient?", VIEWER)) == []
+
+
+def test_a_disabled_skill_is_not_proposed(bot):
+    bot.say("skills disable pod-kill")
+    assert "Pod kill" not in labels(bot.say("is cart resilient?"))
+
+
+def test_testing_a_service_proposes_a_game_day_that_ends_with_the_likeliest_to_fail(bot):
+    pods, card = bot.sandbox.pods("cart", bot.staging), bot.say("test cart")
+    assert (card.state, bot.sandbox.pods("cart", bot.staging)) == ("planned", pods)
+    assert card.text.index("CPU pressure") < card.text.index("Pod kill")
+
+
+def test_a_service_that_the_asker_may_not_see_is_named_nowhere(bot):
+    bot.sandbox.deploy("payment-gateway", replicas=1, namespace=bot.staging)
+    add_service(bot.sandbox, "payment-gateway", bot.staging)
+    caller = deployment("orders")
+    caller["spec"]["template"]["spec"]["containers"][0]["env"] += [{"name": "URL", "value": "http://payment-gateway"}]
+    bot.sandbox.create(caller, bot.staging)
+    bot.sandbox.settle("orders", bot.staging)
+    assert "Not drilled without payment-gateway" in bot.say("is orders resilient?").text
+    hide_payments_from_viewers(bot)
+    ranking, orders = (bot.say(text, VIEWER) for text in ("weak spots", "is orders resilient?"))
+    assert "payment" not in ranking.text + orders.text + " ".join(labels(ranking))
+    assert ("3 services" in ranking.text, "Not drilled without …" in orders.text) == (True, True)
+
+
+def test_a_cluster_that_cannot_be_read_is_said_to_be_so(bot):
+    bot.say("status cart")
+    with bot.sandbox.outage():
+        card = bot.say("weak spots in staging")
+    assert ("unknown" in card.text.lower(), "no running service" in card.text) == (True, False), card.text
