@@ -10,13 +10,14 @@ from adapters.console.payloads import Member, Room, Tapped, Typed, entries_for
 from adapters.console.web import Denied, json_unless_cached, plain, require_local, require_token, static_files
 from bot.model.base import Frozen
 from bot.model.card import Card
-from bot.model.chat import Abilities, Credentials, Directory, Host, Link, Posted, WebRequest, WebResponse
+from bot.model.chat import Abilities, Awaited, Credentials, Directory, Host, Link, Posted, WebRequest, WebResponse
 from bot.model.errors import StoreUnavailable
 from bot.model.message import Conversation, Message, Sender, Tap
 
 PLATFORM = "console"
 CONVERSATION = Conversation(platform=PLATFORM, channel="room")
 HISTORY_LIMIT = 100
+NEWS = Awaited("platform", PLATFORM, at_most_s=8)
 
 
 class ConsoleSettings(Frozen):
@@ -67,7 +68,7 @@ class ConsoleChat:
             case "GET", "/api/room":
                 room = self._room(request.query.get("account"))
                 answer = json_unless_cached(room, request.headers.get("if-none-match"))
-                return replace(answer, awaits=PLATFORM) if answer.status == 304 and "wait" in request.query else answer
+                return replace(answer, awaits=NEWS) if answer.status == 304 and "wait" in request.query else answer
             case "POST", "/api/messages":
                 self._host.receive(self._message(Typed.parse(request.body)))
             case "POST", "/api/taps":

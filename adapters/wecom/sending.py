@@ -16,7 +16,7 @@ from adapters.wecom.payloads import Callback
 from adapters.wecom.settings import WeComSettings
 from bot.model.base import Json
 from bot.model.card import Card
-from bot.model.chat import Host, Memo, Posted
+from bot.model.chat import Awaited, Host, Memo, Posted
 from bot.model.errors import DeliveryError
 from bot.model.message import Conversation
 
@@ -29,6 +29,7 @@ NOTHING_TO_SAY = "✓"
 # These time WeCom's polls, so they run on the machine's own clock.
 COLLECTED_WITHIN_S = 3.0
 LOOK_EVERY_S = 0.05
+HOLD_POLL_S = 1.0  # WeCom waits 5 s for an answer
 # Past this the text has scrolled away, and had better come again with its buttons.
 RECEIPT_LASTS_S = 3600
 
@@ -146,9 +147,7 @@ class Streams:
         self._host = host
 
     def memos_for(self, stream: str, chat: Conversation) -> list[Memo]:
-        """What to store to open the stream. Nothing, if the same message has come again."""
-        if self._host.memos.get(f"wecom:opened:{stream}") is not None:
-            return []
+        """What to store to open the stream."""
         return [
             Memo(_key_prefix("stream", chat) + stream, stream, STREAM_WAITS_S),
             Memo(f"wecom:opened:{stream}", str(self._host.now()), STREAM_LASTS_S),
@@ -164,6 +163,10 @@ class Streams:
             said = memos.setdefault(f"wecom:reply:{stream}", json.dumps([NOTHING_TO_SAY]), STREAM_LASTS_S)
         memos.put(f"wecom:collected:{stream}", "yes", STREAM_LASTS_S)
         return _stream_reply(stream, *json.loads(said))
+
+    def awaited(self, stream: str) -> Awaited:
+        """What a poll that finds no text waits for, so that a quick answer need not wait for the next poll."""
+        return Awaited("memo", f"wecom:reply:{stream}", HOLD_POLL_S)
 
     def send(self, chat: Conversation, text: str, template_card: Json | None = None) -> bool:
         """Put text into the chat's open stream. True only once WeCom has collected it."""

@@ -5,6 +5,7 @@ import hashlib
 import json
 import secrets
 from contextlib import suppress
+from dataclasses import replace
 
 from Crypto.Cipher import AES
 from Crypto.Util.Padding import pad, unpad
@@ -55,7 +56,10 @@ class Webhook:
             reply = self._take(callback, int(request.query["timestamp"]))
         except StoreUnavailable:
             return _plain(503, "the database is unavailable")
-        return _plain(200, self._encrypted(reply, request.query["nonce"]) if reply else "")
+        answer = _plain(200, self._encrypted(reply, request.query["nonce"]) if reply else "")
+        if callback.stream and reply and not reply["stream"]["finish"]:
+            return replace(answer, awaits=self._streams.awaited(callback.stream.id))
+        return answer
 
     def _is_genuine(self, request: WebRequest, ciphertext: str) -> bool:
         signature, timestamp, nonce = (request.query.get(key, "") for key in ("msg_signature", "timestamp", "nonce"))
@@ -67,17 +71,17 @@ class Webhook:
             return None
         if callback.stream:
             return self._streams.reply(callback.stream.id)
-        # The ways to answer are stored first, since a worker may want them at once.
+        # The ways to answer are stored first or with it, since a worker may want them at once.
         if callback.event.template_card_event:
             with suppress(StoreUnavailable):  # a tap is sent only once, so it gets its answer whatever happens
-                self._host.memos.put_all(*self._urls.memos_for(callback))
+                for memo in self._urls.memos_for(callback):
+                    self._host.memos.put(*memo)
             return self._inbound.answer_tap(callback)
         if (message := self._inbound.message(callback, sent_at)) is None:
             return None
         stream = digest(callback.msgid)
         opening = self._streams.memos_for(stream, callback.conversation)
-        self._host.memos.put_all(*self._urls.memos_for(callback), *opening)
-        self._host.receive(message)
+        self._host.receive(message, *self._urls.memos_for(callback), *opening)
         return self._streams.reply(stream)
 
     def _encrypted(self, reply: Json, nonce: str) -> str:

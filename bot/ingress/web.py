@@ -22,7 +22,6 @@ from bot.requests.request import RequestContext
 from bot.store.changes import Changes, topic
 
 MAX_BODY_BYTES = 1024 * 1024
-HOLD_S = 8
 THREADS_PER_HOOK = 40
 ALERTS_MOUNT = "/hooks/alertmanager"
 
@@ -113,11 +112,12 @@ def _hand_over_to(
             peer=request.client.host if request.client else "",
         )
         answer = await handled(neutral)
-        if answer.awaits and changes:
-            with watching(changes, topic("platform", answer.awaits)) as change:
+        if (awaited := answer.awaits) and changes:
+            with watching(changes, topic(awaited.kind, awaited.name)) as change:
                 if (answer := await handled(neutral)).awaits:  # nothing came before the watch began
-                    await change(HOLD_S)
-                    answer = await handled(neutral)
+                    await change(awaited.at_most_s)
+                    if not await request.is_disconnected():  # or its answer would count as collected
+                        answer = await handled(neutral)
         return Response(answer.body, answer.status, answer.headers)
 
     return endpoint

@@ -52,13 +52,21 @@ class WebRequest:
     """The caller's IP address."""
 
 
+class Awaited(NamedTuple):
+    """A change to a platform's history, or a memo that is put."""
+
+    kind: Literal["platform", "memo"]
+    name: str
+    at_most_s: float
+
+
 @dataclass(frozen=True)
 class WebResponse:
     status: int = 200
     body: bytes = b""
     headers: Mapping[str, str] = field(default_factory=dict)
-    awaits: str = ""
-    """A platform's name. The request is held for some seconds or until its history changes, and then handled again."""
+    awaits: Awaited | None = None
+    """The request is held until this has happened or its time is up, and then handled again."""
 
 
 class Posted(Frozen):
@@ -112,9 +120,6 @@ class Memos(Protocol):
 
     def put(self, key: str, value: str, keep_s: float) -> None: ...
 
-    def put_all(self, *memos: Memo) -> None:
-        """Keep several, with one wait for the disk."""
-
     def setdefault(self, key: str, value: str, keep_s: float) -> str:
         """Keep `value` unless the key has one, and return the one that it has."""
 
@@ -132,8 +137,8 @@ class Host(Protocol):
     def memos(self) -> Memos:
         """Shared by all adapters, so start each key with the platform's name."""
 
-    def receive(self, message: Message) -> None:
-        """Return once the message is stored. A repeated key is ignored."""
+    def receive(self, message: Message, *memos: Memo) -> None:
+        """Return once the message is stored, in one commit with the memos. With a repeated key, all are ignored."""
 
     def tap(self, tap: Tap) -> TapResult:
         """Return once the tap is decided and stored. A repeated key changes nothing."""

@@ -34,7 +34,7 @@ class Receiver:
         self.now = ctx.now
         self.memos = _StoredMemos(ctx.store)
 
-    def receive(self, message: Message) -> None:
+    def receive(self, message: Message, *memos: Memo) -> None:
         """Store the message. Only if others are ahead of it is it read here, to see whether it should pass them."""
         ctx, stored = self._ctx, redacted(message)
         with ctx.store.write("account", identify.account_of(message)) as tx:
@@ -43,6 +43,8 @@ class Receiver:
                 return
             may_pass = tx.jobs.exist("message") and (person is not None or identify.needs_look_up(ctx, tx, message))
             tx.jobs.schedule("message", message_id, tx.now)
+            for memo in memos:
+                tx.memos.put(*memo)
         if may_pass and is_urgent(ctx, stored):
             with suppress(StoreUnavailable), ctx.store.write("message", message_id) as tx:  # it is stored all the same
                 tx.jobs.move("message", message_id, URGENT)
@@ -87,13 +89,8 @@ class _StoredMemos:
             return tx.memos.get(key)
 
     def put(self, key: str, value: str, keep_s: float) -> None:
-        self.put_all(Memo(key, value, keep_s))
-
-    def put_all(self, *memos: Memo) -> None:
-        if memos := tuple(sorted(memos)):  # so that two writers take their locks in one order
-            with self._store.write("memo", memos[0].key) as tx:
-                for memo in memos:
-                    tx.memos.put(*memo)
+        with self._store.write("memo", key) as tx:
+            tx.memos.put(key, value, keep_s)
 
     def setdefault(self, key: str, value: str, keep_s: float) -> str:
         with self._store.write("memo", key) as tx:

@@ -8,7 +8,7 @@ from typing import Literal
 Wake = Callable[[], object]
 
 
-def topic(kind: Literal["task", "call", "platform"], name: object) -> str:
+def topic(kind: Literal["task", "call", "platform", "memo"], name: object) -> str:
     return f"{kind} {name}"
 
 

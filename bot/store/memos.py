@@ -2,6 +2,7 @@
 
 from sqlalchemy import Integer, bindparam, delete, func, insert, select, update
 
+from bot.store.changes import topic
 from bot.store.repository import Repository
 from bot.store.tables import memos, switches
 
@@ -27,6 +28,7 @@ class MemoTable(Repository):
         # An expired memo's row may be what another writer needs.
         self._run(_REMOVE if self._locks.beside_others else _MAKE_ROOM, key=key, now=self._now)
         self._run(_ADD, key=key, value=value, expires_at=self._now + keep_s)
+        self._changed.add(topic("memo", key))
 
     def setdefault(self, key: str, value: str, keep_s: float) -> str:
         self._locks.take("memo", key)

@@ -12,6 +12,7 @@ import uvicorn
 from sqlalchemy import Engine, event
 from typer.testing import CliRunner
 
+from adapters.console import chat as console
 from bot.cli.main import cli
 from bot.config.file import load_config
 from bot.ingress import web
@@ -48,7 +49,7 @@ def test_a_person_at_the_limit_is_refused_alone_and_muster_run_carries_on(served
 def replicas(practice_sandbox, tmp_path, monkeypatch):
     """One that serves HTTP and never looks for itself, and one that does the work. They share a database and Redis."""
     monkeypatch.setattr(routes, "LOOK_AGAIN_AFTER_S", 600)
-    monkeypatch.setattr(web, "HOLD_S", 600)
+    monkeypatch.setattr(console, "NEWS", console.NEWS._replace(at_most_s=600))
     with ExitStack() as stack:
         worker = stack.enter_context(closing(Pipeline(practice_sandbox, tmp_path, {"console": {}}, admin_channel=None)))
         config, now = load_config(worker.file), practice_sandbox.now

@@ -16,8 +16,11 @@ class RecordingHost:
         if self.error:
             raise self.error
 
-    def receive(self, message):
+    def receive(self, message, *memos):
         self.check()
+        if all(earlier.key != message.key for earlier in self.messages):
+            for memo in memos:
+                self.memos.put(*memo)
         self.messages.append(message)
 
     def tap(self, tap):
@@ -44,10 +47,6 @@ class _Memos:
     def put(self, key, value, keep_s):
         self._host.check()
         self._kept[key] = self._host.time + keep_s, value
-
-    def put_all(self, *memos):
-        for memo in memos:
-            self.put(*memo)
 
     def setdefault(self, key, value, keep_s):
         if self.get(key) is None:
