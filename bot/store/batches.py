@@ -6,7 +6,7 @@ They still run one at a time, and none returns or raises before the commit: what
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from sqlalchemy import Connection, text
@@ -28,12 +28,18 @@ class _Batch:
 
 
 class Batches:
-    def __init__(self, connect: Callable[[], AbstractContextManager[Connection]], wait_s: float) -> None:
+    def __init__(self, connect: Callable[[], Connection], wait_s: float) -> None:
         self._connect, self._wait_s = connect, wait_s
         # Threads queue here, which is fairer and quicker than SQLite's own sleep and retry.
         self._turn = threading.Condition(threading.Lock())
         self._waiting: set[int] = set()
         self._open: _Batch | None = None
+        self._kept: Connection | None = None
+
+    def close(self) -> None:
+        kept, self._kept = self._kept, None
+        if kept:
+            kept.close()
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
@@ -54,7 +60,7 @@ class Batches:
 
     def _lead(self) -> Iterator[Connection]:
         """Begin a transaction, and commit it once those who are waiting have had their turn in it."""
-        with self._connect() as connection:
+        with self._connection() as connection:
             connection.begin()  # which sends SQLite nothing
             prepared.run(connection, _BEGIN, {})
             yield connection
@@ -68,6 +74,17 @@ class Batches:
             finally:
                 self._open = None
                 batch.committed.set_result(committed)
+
+    @contextmanager
+    def _connection(self) -> Iterator[Connection]:
+        """The one connection of all writers, since SQLite drops a connection's cached pages when another writes."""
+        connection, self._kept = self._kept or self._connect(), None
+        try:
+            yield connection
+        except BaseException:
+            connection.close()  # which rolls back
+            raise
+        self._kept = connection
 
     def _join(self, batch: _Batch) -> Iterator[Connection]:
         """Write under a savepoint, so that a writer who fails takes back only its own changes."""

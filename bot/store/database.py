@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from alembic import command
 from alembic.config import Config
@@ -31,7 +31,7 @@ from bot.store.locks import Locks
 from bot.store.memos import MemoTable, Switches
 from bot.store.outbox import Outbox
 from bot.store.pruning import Pruning
-from bot.store.repository import Bodies
+from bot.store.repository import Bodies, Repository
 from bot.store.schedules import Heartbeats, Schedules
 from bot.store.tasks import Tasks, Traces
 from bot.store.tokens import Tokens
@@ -46,6 +46,7 @@ MIGRATIONS = str(Path(__file__).with_name("migrations"))
 DEADLOCK = "40P01"
 
 Result = TypeVar("Result")
+Part = TypeVar("Part", bound=Repository)
 
 
 class StatementRefused(StoreUnavailable):
@@ -56,34 +57,49 @@ class Deadlock(StoreUnavailable):
     """It took its locks out of order, and PostgreSQL has undone it so that another can go on."""
 
 
+class _OnFirstUse(Generic[Part]):
+    """A repository of a transaction. Most transactions use two or three, so each is made when it is asked for."""
+
+    def __init__(self, repository: type[Part]) -> None:
+        self._repository = repository
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, transaction: "Transaction", owner: type) -> Part:
+        made = vars(transaction)[self._name] = self._repository(*transaction.parts)
+        return made
+
+
 class Transaction:
+    jobs = _OnFirstUse(Jobs)
+    inbox = _OnFirstUse(Inbox)
+    tasks = _OnFirstUse(Tasks)
+    outbox = _OnFirstUse(Outbox)
+    memos = _OnFirstUse(MemoTable)
+    switches = _OnFirstUse(Switches)
+    breakers = _OnFirstUse(Breakers)
+    model_calls = _OnFirstUse(ModelCalls)
+    schedules = _OnFirstUse(Schedules)
+    heartbeats = _OnFirstUse(Heartbeats)
+    incidents = _OnFirstUse(Incidents)
+    outcomes = _OnFirstUse(Outcomes)
+    traces = _OnFirstUse(Traces)
+    candidates = _OnFirstUse(Candidates)
+    pruning = _OnFirstUse(Pruning)
+    tokens = _OnFirstUse(Tokens)
+    calls = _OnFirstUse(Calls)
+    journal = _OnFirstUse(Journal)
+    releases = _OnFirstUse(Releases)
+    figures = _OnFirstUse(Figures)
+    audit = _OnFirstUse(Audit)
+
     def __init__(self, connection: Connection, now: float, bodies: Bodies, locks: Locks) -> None:
         self.changed: set[str] = set()
-        parts = connection, now, bodies, locks, self.changed
+        self.parts = connection, now, bodies, locks, self.changed
         self.now = now
         self.lock = locks.take
         self.after_commit: list[Callable[[], None]] = []
-        self.jobs = Jobs(*parts)
-        self.inbox = Inbox(*parts)
-        self.tasks = Tasks(*parts)
-        self.outbox = Outbox(*parts)
-        self.memos = MemoTable(*parts)
-        self.switches = Switches(*parts)
-        self.breakers = Breakers(*parts)
-        self.model_calls = ModelCalls(*parts)
-        self.schedules = Schedules(*parts)
-        self.heartbeats = Heartbeats(*parts)
-        self.incidents = Incidents(*parts)
-        self.outcomes = Outcomes(*parts)
-        self.traces = Traces(*parts)
-        self.candidates = Candidates(*parts)
-        self.pruning = Pruning(*parts)
-        self.tokens = Tokens(*parts)
-        self.calls = Calls(*parts)
-        self.journal = Journal(*parts)
-        self.releases = Releases(*parts)
-        self.figures = Figures(*parts)
-        self.audit = Audit(*parts)
 
 
 class Store:
@@ -148,6 +164,7 @@ class Store:
             yield Transaction(connection, self._now(), self.bodies, Locks(connection))
 
     def close(self) -> None:
+        self._batches.close()
         self._engine.dispose()
 
     @contextmanager

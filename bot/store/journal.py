@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, Table, delete, func, insert, select, tuple_
+from sqlalchemy import ColumnElement, Row, Table, bindparam, delete, func, insert, select, tuple_
 
 from bot.model.base import Json, Place
 from bot.model.change import Change, Release
@@ -25,6 +25,12 @@ MOST_READ = 2000
 Objects = Collection[tuple[str, str]]
 """Each as its kind and its name."""
 
+_OBJECT = ("cluster", "namespace", "kind", "name")
+_KNOWN = select(*journal.c["id", "field", "after", "since_version", "version"]).order_by(journal.c.id)
+_KNOWN = _KNOWN.where(*(journal.c[name] == bindparam(name) for name in _OBJECT))
+_ADD = insert(journal).inline()
+_REMOVE = delete(journal).where(journal.c.id == bindparam("its_id"))
+
 
 class Journal(Repository):
     takes_own_locks = True
@@ -38,18 +44,18 @@ class Journal(Repository):
         self._connection.execute(delete(journal).where(journal.c.id <= last_too_many.scalar_subquery()))
 
     def _add_to_object(self, changes: Sequence[Change]) -> None:
-        its_own = _about(journal, changes[0].place, [(changes[0].kind, changes[0].name)])
-        columns = (journal.c[name] for name in ("id", "field", "after", "since_version", "version"))
-        rows = self._connection.execute(select(*columns).where(*its_own).order_by(journal.c.id))
+        rows = self._run(_KNOWN, **dict(zip(_OBJECT, _object_of(changes[0]), strict=True)))
         known, new = [row._asdict() for row in rows], list[Json]()
         for row in map(_row, changes):
             if not any(_covers(earlier, row) for earlier in (*known, *new[-MOST_OF_AN_OBJECT:])):
                 new.append(row)
         kept = _kept([row["field"] for row in (*known, *new)])
-        if surplus := [row["id"] for index, row in enumerate(known) if index not in kept]:
-            self._connection.execute(delete(journal).where(journal.c.id.in_(surplus)))
-        if added := [row for index, row in enumerate(new, len(known)) if index in kept]:
-            self._connection.execute(insert(journal), added)
+        for index, row in enumerate(known):
+            if index not in kept:
+                self._run(_REMOVE, its_id=row["id"])
+        for index, row in enumerate(new, len(known)):
+            if index in kept:
+                self._run(_ADD, **row)
 
     def about(self, place: Place, objects: Objects | None, since: float) -> list[Change]:
         """The changes to these objects, or with None to any, newest first."""
