@@ -1,8 +1,9 @@
 """Tells the API server's replies from those of a gateway in front of it, and turns its refusals into errors."""
 
-import json
 from collections.abc import Mapping
 from typing import NamedTuple
+
+from pydantic_core import from_json
 
 from bot.model.base import Json
 from bot.model.errors import ClusterError, Conflict, OverBudget
@@ -78,6 +79,6 @@ def _retry_after(reply: Reply, status: object) -> float:
 
 def json_in(data: bytes) -> object:
     try:
-        return json.loads(data)
+        return from_json(data)
     except ValueError:
         return None

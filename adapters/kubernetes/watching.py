@@ -1,6 +1,5 @@
 """Keeps a cache current: lists each kind, watches it from there, and withdraws trust whenever a watch is in doubt."""
 
-import json
 import logging
 import zlib
 from collections.abc import Callable, Iterator, Sequence
@@ -8,6 +7,8 @@ from contextlib import aclosing
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Protocol
+
+from pydantic_core import from_json, to_json
 
 from adapters.kubernetes.cache import Copy, Mirror, WatchCache
 from adapters.kubernetes.replies import UNREADABLE, Expired, NotFound, Reply, refusal
@@ -177,9 +178,9 @@ class Watcher:
 
     def _take(self, mirror: Mirror, line: bytes) -> None:
         try:
-            event = json.loads(line)
+            event = from_json(line)
             if event["type"] == "ERROR":
-                raise refusal(Reply(event["object"]["code"], json.dumps(event["object"]).encode()), {})
+                raise refusal(Reply(event["object"]["code"], to_json(event["object"])), {})
             self.cache.apply(mirror, event["type"], event["object"])
         except MALFORMED:
             raise Expired(UNREADABLE) from None  # the same line would come again

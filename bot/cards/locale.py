@@ -15,7 +15,7 @@ from bot.cards.cron import in_words
 from bot.model.base import Language, Place
 from bot.model.card import Card, Line, LineStyle, Tone
 from bot.model.phrase import Phrase, counted, say
-from bot.model.redaction import redact
+from bot.model.redaction import redact_value
 
 log = logging.getLogger(__name__)
 
@@ -89,7 +89,7 @@ class Locale(Formatter):
         if isinstance(value, int | float):
             return format(value, format_spec)
         # Every other value passes here on its way to a chat. On one line, it cannot pose as a line of the card.
-        text = " ".join(redact(format(value, format_spec)).split("\n"))
+        text = " ".join(redact_value(format(value, format_spec)).split("\n"))
         return text if len(text) <= LONGEST_VALUE else f"{text[:LONGEST_VALUE]}…"
 
     def _duration(self, seconds: float, parts: int) -> str:

@@ -8,6 +8,7 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from urllib.parse import unquote
 
 from bot.model.secret_shapes import Span, find_secrets
@@ -17,6 +18,7 @@ MASK = "[redacted]"
 MOST_LAYERS = 4
 """Of escapes: a URL in JSON in a JSON log has three."""
 MOST_PASSES = 4
+LONGEST_REMEMBERED = 400
 
 # Colour codes can split a key from its value, and direction marks can make a line read as something else.
 _CONTROLS = re.compile(r"\x1b\[[0-9;?]*+[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -56,6 +58,14 @@ def redact(text: str, *, keep_lines: bool = False) -> str:
             return text
         text = masked
     return MASK
+
+
+_redact_remembering = lru_cache(2048)(redact)
+
+
+def redact_value(text: str) -> str:
+    """`redact` for the values of cards and log entries. The same few names recur, so short ones are remembered."""
+    return _redact_remembering(text) if len(text) <= LONGEST_REMEMBERED else redact(text)
 
 
 def one_line(text: str, limit: int = 300) -> str:

@@ -13,7 +13,7 @@ from pythonjsonlogger.core import RESERVED_ATTRS
 from pythonjsonlogger.json import JsonFormatter
 
 from bot.model import log_context
-from bot.model.redaction import MASK, redact
+from bot.model.redaction import MASK, redact, redact_value
 
 log = logging.getLogger(__name__)
 
@@ -52,16 +52,16 @@ class _Text(logging.Formatter):
 
 
 def _redacted(fields: Mapping[Any, object]) -> dict[str, Any]:
-    return {redact(str(name)): _safe(str(name), value) for name, value in fields.items()}
+    return {redact_value(str(name)): _safe(str(name), value) for name, value in fields.items()}
 
 
 def _safe(name: str, value: object) -> object:
-    if redact(f"{name}=x") != f"{name}=x":  # the name alone marks it as a secret
+    if redact_value(f"{name}=x") != f"{name}=x":  # the name alone marks it as a secret
         return MASK
     if isinstance(value, Mapping):
         return _redacted(value)
     plain = value is None or isinstance(value, int) or (isinstance(value, float) and math.isfinite(value))
-    return value if plain else redact(str(value))
+    return value if plain else redact_value(str(value))
 
 
 def set_up() -> None:

@@ -4,6 +4,8 @@ import asyncio
 import threading
 import time
 
+import uvloop
+
 from bot.runtime.journal import Recorder
 from bot.tasks.context import TaskContext
 
@@ -30,7 +32,7 @@ def watch(app: TaskContext, stopping: threading.Event) -> None:
             for each in watches:
                 each.cancel()
 
-    asyncio.run(until_stopped())
+    uvloop.run(until_stopped())
 
 
 def wake_tasks(app: TaskContext) -> None:

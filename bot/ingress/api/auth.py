@@ -1,11 +1,12 @@
 """Authenticates every call. The API is off without tokens, and no body is read for a stranger."""
 
+import asyncio
 from collections import Counter
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Annotated, TypeVar, TypeVarTuple
 
-import anyio
 from fastapi import Depends, Request, Security
 from fastapi.security import HTTPBearer
 from fastapi.security.utils import get_authorization_scheme_param
@@ -32,10 +33,10 @@ class UseCaseRunner:
         self.app, self.stopping = app, stopping
         self.streams = Counter[str]()
         """How many event streams each person has open."""
-        self._threads = anyio.CapacityLimiter(THREADS)
+        self._threads = ThreadPoolExecutor(THREADS)
 
     async def __call__(self, use_case: Callable[[RequestContext, *Arguments], T], *arguments: *Arguments) -> T:
-        return await anyio.to_thread.run_sync(lambda: use_case(self.app, *arguments), limiter=self._threads)
+        return await asyncio.wrap_future(self._threads.submit(use_case, self.app, *arguments))
 
 
 @dataclass(frozen=True, repr=False)
