@@ -11,7 +11,7 @@ from bot.model.card import Button, Card, CardWithAside, Tone
 from bot.model.chat import Abilities, Chat, Posted
 from bot.model.errors import DeliveryError, Refusal
 from bot.model.incident import IncidentPointer
-from bot.model.message import Conversation
+from bot.model.message import API, Conversation
 from bot.model.phrase import Phrase, say
 from bot.model.ports import Clock
 from bot.model.states import ACTIVE, WAITING
@@ -153,8 +153,9 @@ def _fit(
 
 
 def _schedule(tx: Transaction, card_id: int, conversation: Conversation, passing_for_s: float) -> None:
-    # A state that passes at once need never be sent.
-    tx.jobs.schedule("card", card_id, tx.now + passing_for_s, queue=card_queue(conversation.platform))
+    # A state that passes at once need never be sent. A caller of the API fetches its cards, and waits for no delivery.
+    wait_s = max(passing_for_s, PASSING_FOR_S if conversation.platform == API else 0)
+    tx.jobs.schedule("card", card_id, tx.now + wait_s, queue=card_queue(conversation.platform))
 
 
 def fitted(card: Card, abilities: Abilities, own_pointer: Pointer | IncidentPointer | None, locale: Locale) -> Card:

@@ -134,7 +134,7 @@ class RehearsalStage:
         evidence = Evidence(scenario, workloads_before=self._workloads())
         app = replace(self._app, reader=copy.copy(self._app.reader), chats={}, breakers={}, unstored_waits={})
         app.reader.keeper = NameKeeper(app.fleet, app.site.places, self._now, app.reader.known)
-        app.waker, watches = Waker(self._store, self._clusters), []
+        app.waker, watches = Waker(self._store, self._clusters, self._now), []
         workers = Workers(partial(run_job, app), self._store, timeline, evidence)
         injector = Injector(scenario.faults, timeline, workers.wait)
         people = People(Receiver(app), timeline, injector, evidence, workers.attempt)

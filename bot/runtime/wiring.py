@@ -70,7 +70,7 @@ def bare_app(
 ) -> RequestContext:
     """Build the app with no adapter but `clusters`. This writes nothing, so it is safe beside a running Muster."""
     fleet, skill_set = Fleet(site, clusters), SkillSet(Library(own_skills))
-    reader, waker = Reader(site, fleet, now), Waker(store, clusters)
+    reader, waker = Reader(site, fleet, now), Waker(store, clusters, now)
     app = RequestContext(
         site=site, store=store, now=now, fleet=fleet, reader=reader, waker=waker, guard=guard, skill_set=skill_set
     )

@@ -1,25 +1,34 @@
 """Makes a task's job due when an object that it waits on changes. The job then reads the cluster afresh."""
 
+import math
 import threading
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from bot.execution.executor import awaits_change
 from bot.model.kube import ObjectRef
 from bot.model.plan import Plan
-from bot.model.ports import Cluster
+from bot.model.ports import Clock, Cluster
 from bot.model.task import Task
 from bot.store.database import Store
 
 Fingerprints = Mapping[ObjectRef, bytes | None]
 
 
+class _Followed(NamedTuple):
+    plan: Plan
+    seen: Fingerprints
+    deadline: float
+    """From then on its job is due, whatever changes."""
+
+
 class Waker:
     """It follows the tasks that this process has run, and every hold, since the process that ran it may have ended."""
 
-    def __init__(self, store: Store, clusters: Mapping[str, Cluster]) -> None:
-        self._store, self._clusters = store, clusters
+    def __init__(self, store: Store, clusters: Mapping[str, Cluster], now: Clock) -> None:
+        self._store, self._clusters, self._now = store, clusters, now
         self._lock = threading.Lock()
-        self._followed: dict[int, tuple[Plan, Fingerprints]] = {}
+        self._followed: dict[int, _Followed] = {}
         self.may_have_work = threading.Event()
 
     def fingerprints(self, plan: Plan) -> Fingerprints:
@@ -33,7 +42,8 @@ class Waker:
         with self._lock:
             self._followed.pop(task.number, None)
             if task.plan and awaits_change(task) and not is_due:  # a job that is due will look anyway
-                self._followed[task.number] = task.plan, before_reading
+                deadline = task.progress.deadline if task.progress and task.state == "holding" else None
+                self._followed[task.number] = _Followed(task.plan, before_reading, deadline or math.inf)
         self.notice_change()
 
     def notice_change(self) -> None:
@@ -50,16 +60,17 @@ class Waker:
 
     def wake_changed(self) -> None:
         with self._lock:
+            now = self._now()
+            self._followed = {number: entry for number, entry in self._followed.items() if now < entry.deadline}
             followed = dict(self._followed)
         for number, entry in followed.items():
-            plan, before = entry
-            if (now := self.fingerprints(plan)) == before:
+            if (seen := self.fingerprints(entry.plan)) == entry.seen:
                 continue
             waits = self._wake(number)
             with self._lock:
                 if self._followed.get(number) is entry:  # or else a job has run meanwhile, and knows better
                     del self._followed[number]
-                    self._followed |= {number: (plan, now)} if waits else {}
+                    self._followed |= {number: entry._replace(seen=seen)} if waits else {}
 
     def _wake(self, number: int) -> bool:
         """Make the task's job due, and return whether the task may still await a change."""
