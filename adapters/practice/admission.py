@@ -8,7 +8,7 @@ from typing import Any
 from kubernetes.utils import parse_quantity
 
 from adapters.practice.containers import unsimulated_script
-from adapters.practice.namespace import STORED_KINDS, ApiError, bad_request, name_of
+from adapters.practice.namespace import STORED_KINDS, ApiError, address_of, bad_request, name_of
 from adapters.practice.selectors import matches_labels
 from bot.model.base import Json
 from bot.model.kube import dig
@@ -54,6 +54,8 @@ def admit(kind: str, body: Json, old: Json | None = None) -> Json:
     admitted: Json = merge({"spec": SPEC_DEFAULTS[kind]} if kind in SPEC_DEFAULTS else {}, body)
     if dig(admitted, "spec", "strategy", "type") == "Recreate":
         admitted["spec"]["strategy"] = {"type": "Recreate"}
+    if kind == "Service" and not dig(admitted, "spec", "externalName"):
+        admitted = merge({"spec": {"clusterIP": address_of(name_of(body), "10.96")}}, admitted)
     try:
         problem = next(_problems(kind, admitted, old), None)
     except (AttributeError, LookupError, TypeError) as error:

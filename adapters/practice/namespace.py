@@ -76,6 +76,12 @@ def digest(value: object, length: int) -> str:
     return "".join(NAME_ALPHABET[byte % len(NAME_ALPHABET)] for byte in hashed[:length])
 
 
+def address_of(name: str, network: str) -> str:
+    """A stable address within a network of two octets."""
+    third, fourth, *_ = hashlib.sha256(name.encode()).digest()
+    return f"{network}.{third}.{fourth or 1}"
+
+
 def plural(kind: str) -> str:
     return CACHED_KINDS[kind].plural if kind in CACHED_KINDS else f"{kind.lower()}s"
 

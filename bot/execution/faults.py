@@ -22,6 +22,8 @@ SAMPLES_FOR_BASELINE = 3
 STOP = ("sh", "-c", ": >/tmp/muster.stop")
 NAME_PREFIX = "muster-"
 NOBODY = 65534
+# No application has this group, so a firewall rule can tell the packets of a measure by it.
+OWN_GROUP = 19797
 KILLED = 137
 # A container cannot be taken off a pod, so one that is slow to start is told when not to bother any more.
 START_WINDOW_S = 90
@@ -114,6 +116,7 @@ def _remove_pod(run: Run, step: RunFault) -> bool:
 
 
 RUNNER = files("bot.execution").joinpath("fault_runner.sh").read_text(encoding="utf-8")
+AFTERWARDS = files("bot.execution").joinpath("fault_afterwards.sh").read_text(encoding="utf-8")
 
 
 def container_name(mark: str) -> str:
@@ -136,7 +139,16 @@ def with_container(step: RunFault, pod: KubeObject, mark: str, started_at: float
         {"name": name, "mountPath": f"/muster/tmpfs/{name}", "readOnly": True} for name in step.volumes
     ]
     container: Json = _container(step, mark, started_at) | target | ({"volumeMounts": mounts} if mounts else {})
-    return with_fields(pod.body, {path: [*(pod[path] or ()), container]})
+    # The kubelet starts them in order, so the one that clears up is there before the fault is.
+    added = [_afterwards(step, container, mark, started_at), container] if step.afterwards else [container]
+    return with_fields(pod.body, {path: [*(pod[path] or ()), *added]})
+
+
+def _afterwards(step: RunFault, fault_container: Json, mark: str, started_at: float) -> Json:
+    waits_until = start_by(step, started_at) + CLOCK_SKEW_S
+    command = ("sh", "-c", AFTERWARDS, "afterwards", f"MUSTER_TASK={mark}", str(waits_until), *step.afterwards)
+    name = f"{container_name(mark)}-afterwards"
+    return fault_container | {"name": name, "command": [*map(_literal, command)], "env": _environment(step.variables)}
 
 
 def node_pod(step: RunFault, mark: str, started_at: float) -> Json:
@@ -163,6 +175,8 @@ def _lifetime(step: RunFault) -> int:
 
 def _container(step: RunFault, mark: str, started_at: float) -> Json:
     settings = {
+        **step.variables,
+        "MUSTER_TASK": mark,
         "MUSTER_MEASURE": step.measure_script,
         "MUSTER_START_BY": start_by(step, started_at),
         "MUSTER_END_BY": end_by(step, started_at),
@@ -170,12 +184,13 @@ def _container(step: RunFault, mark: str, started_at: float) -> Json:
     }
     # Without capabilities it passes the restricted Pod Security level, and cannot read the application's files.
     # Kubernetes gives capabilities to root alone.
-    user = {"runAsNonRoot": False, "runAsUser": 0} if step.capabilities else {"runAsNonRoot": True, "runAsUser": NOBODY}
+    root = {"runAsNonRoot": False, "runAsUser": 0, "runAsGroup": OWN_GROUP}
+    user = root if step.capabilities else {"runAsNonRoot": True, "runAsUser": NOBODY}
     return {
         "name": container_name(mark),
         "image": step.image,
         "command": [_literal(word) for word in ("sh", "-c", RUNNER, "muster", *step.command)],
-        "env": [{"name": name, "value": _literal(str(value))} for name, value in settings.items()],
+        "env": _environment(settings),
         "securityContext": {
             **user,
             "allowPrivilegeEscalation": False,
@@ -183,6 +198,10 @@ def _container(step: RunFault, mark: str, started_at: float) -> Json:
             "seccompProfile": {"type": "RuntimeDefault"},
         },
     }
+
+
+def _environment(variables: Json) -> list[Json]:
+    return [{"name": name, "value": _literal(str(value))} for name, value in variables.items()]
 
 
 def _literal(text: str) -> str:

@@ -161,7 +161,7 @@ def _shared_with_another_drill(run: Run, host: ObjectRef) -> bool:
     """Whether another drill's container has run in this pod since this drill began."""
     pod = run.read(host)
     for status in (pod["status", "ephemeralContainerStatuses"] if pod else None) or ():
-        if status["name"].startswith(NAME_PREFIX) and status["name"] != container_name(run.task.mark):
+        if status["name"].startswith(NAME_PREFIX) and not status["name"].startswith(container_name(run.task.mark)):
             ended = dig(status, "state", "terminated", "finishedAt")
             if not ended or epoch(ended) >= run.progress.started_at:
                 return True

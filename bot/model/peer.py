@@ -1,7 +1,7 @@
-"""A dependency as a request names it: `redis`, `redis.data:6379`, `api.example.com`, `10.0.0.0/24` or `:5432`."""
+"""A dependency as a request names it: `redis`, `redis.data:6379`, `api.example.com`, `10.0.0.7` or `:5432`."""
 
 import re
-from ipaddress import IPv4Network, IPv6Network, ip_network
+from ipaddress import ip_address
 from typing import Annotated, NamedTuple
 
 from pydantic import AfterValidator, Field
@@ -15,7 +15,7 @@ DEPENDENCY_FAULTS = {
 
 _LABEL = "[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?"
 _PEER = re.compile(
-    rf"(?:(?P<host>{_LABEL}(?:\.{_LABEL})*(?:/[0-9]{{1,2}})?)|\[(?P<ipv6>[0-9a-f:.]+(?:/[0-9]{{1,3}})?)\])?"
+    rf"(?:(?P<host>{_LABEL}(?:\.{_LABEL})*)|\[(?P<ipv6>[0-9a-f:.]+)\])?"
     r"(?::(?P<port>[1-9][0-9]{0,4}))?"
 )
 
@@ -31,17 +31,13 @@ class Peer(NamedTuple):
         if not (match := text and _PEER.fullmatch(text)) or int(match["port"] or 0) > 65535:
             raise ValueError("write a Service, a host or an address, with or without :PORT, or only :PORT")
         peer = cls(match["host"] or match["ipv6"] or "", int(match["port"]) if match["port"] else None)
-        if match["ipv6"] or re.fullmatch("[0-9.]+|.*/.*", peer.host):
-            ip_network(peer.host)
+        if match["ipv6"] or peer.is_address:
+            ip_address(peer.host)
         return peer
 
     @property
-    def network(self) -> IPv4Network | IPv6Network | None:
-        """The addresses that it stands for, if it is no name."""
-        try:
-            return ip_network(self.host)
-        except ValueError:
-            return None
+    def is_address(self) -> bool:
+        return ":" in self.host or self.host.replace(".", "").isdecimal()
 
     def __str__(self) -> str:
         host = f"[{self.host}]" if ":" in self.host else self.host

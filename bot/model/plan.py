@@ -119,6 +119,10 @@ class RunFault(Frozen):
     capabilities: tuple[str, ...] = ()
     volumes: tuple[str, ...] = ()
     """The pod's volumes that it mounts read-only, to measure them."""
+    variables: dict[str, str] = {}
+    """For the command and for the measure."""
+    afterwards: tuple[str, ...] = ()
+    """A command that a second container runs once the first has ended, however it ended."""
     observes: bool = False
     """It only measures the fault of an engine."""
 

@@ -2,9 +2,11 @@
 
 from bot.model.base import Json
 from bot.model.intent import Catalogue
+from bot.model.peer import DEPENDENCY_FAULTS
 from bot.nlu.sentence import NAMES, TARGETS
 
 SIZES = frozenset({"replicas", "replicas_delta", "replicas_factor"})
+STRENGTHS = {"percent", "latency_ms", "bandwidth_kbps"}
 SAID_ONCE = {"unread", "corrected", "inexact", "read_by"}
 """These tell how one message was read, and do not carry over to the next."""
 
@@ -43,7 +45,8 @@ def amended(base: Json, stated: Json, catalogue: Catalogue) -> Json:
     if changed & base.keys() & {"variable", "part"}:
         stale |= {"value", "config_map", "item"}
     if "fault" in changed and "fault" in base and stated["fault"] in catalogue.faults:
-        stale |= {"percent", "latency_ms"} - set(catalogue.faults[stated["fault"]].parameters)
+        stale |= STRENGTHS - set(catalogue.faults[stated["fault"]].parameters)
+        stale |= set() if stated["fault"] in (*DEPENDENCY_FAULTS, *DEPENDENCY_FAULTS.values()) else {"dependency"}
     slots = {slot: value for slot, value in base.items() if slot not in stale} | stated
     return slots | _fault_for_the_target(slots, catalogue) if "fault" not in stated else slots
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from bot.model.base import Json
 from bot.model.intent import Catalogue
 from bot.nlu import features
-from bot.nlu.amending import SIZES, amended, carried_over
+from bot.nlu.amending import SIZES, STRENGTHS, amended, carried_over
 from bot.nlu.finer import FINER, Topic, topics_in
 from bot.nlu.frames import CHANGES, SPOKEN, Cue, cues_in
 from bot.nlu.quantities import resource_of, roles_of
@@ -305,9 +305,7 @@ class Search:
             if len(slots.keys() & group) > 1:
                 return False
         fault = self.catalogue.faults.get(slots.get("fault", ""))
-        return "fault" not in slots or (
-            fault is not None and slots.keys() & {"percent", "latency_ms"} <= {*fault.parameters}
-        )
+        return "fault" not in slots or (fault is not None and slots.keys() & STRENGTHS <= {*fault.parameters})
 
     def is_coherent(self, slots: Json) -> bool:
         """Whether the slots can go together, and the fault is one for its target."""

@@ -4,6 +4,7 @@ from bot.model.intent import Catalogue, Intent
 from bot.nlu.amending import SAID_ONCE
 from bot.nlu.candidates import Search
 from bot.nlu.commands import read_decision, read_skills_command
+from bot.nlu.drill_terms import read_with_drill_terms
 from bot.nlu.filters import read_with_filters
 from bot.nlu.game_days import read_with_game_days
 from bot.nlu.literals import bare_value
@@ -78,7 +79,9 @@ class Parser:
 
     def _read(self, sentence: Sentence, previous: Reading | None) -> Reading:
         fixed = read_decision(sentence, previous) or read_resilience(sentence, self.vocabulary)
-        return fixed or outcome_of(self.ranking(sentence, previous))
+        return fixed or read_with_drill_terms(
+            sentence.text, previous, self.scan, lambda rest: outcome_of(self.ranking(self.scan(rest), previous))
+        )
 
 
 def _storable(text: str) -> str:

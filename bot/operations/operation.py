@@ -11,6 +11,7 @@ from bot.model.base import Json, Place
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
 from bot.model.kube import KubeObject
+from bot.model.peer import Peer
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
 from bot.model.ports import Engine
@@ -48,6 +49,8 @@ class Planning:
     drills: DrillSettings
     odd_pods: Callable[[Target], Sequence[Pod]]
     """Diagnoses a workload, and returns the pods that fail while the others do not."""
+    calls: Callable[[Target], Sequence[Peer]]
+    """Returns the hosts that a workload's settings name."""
     active: Sequence[Task] = ()
     """The tasks that will be in force when this one starts."""
     tag: str = "muster"

@@ -75,7 +75,8 @@ def _can_run(app: RequestContext, skill: Skill, subject: Subject) -> bool:
     if (skill.target == "node") != (subject.main.kind == "Node"):
         return False
     strengths = {name: parameter.suggest[0] for name, parameter in skill.parameters.items()}
-    intent = Intent(action=Inject.name).but(fault=skill.name, **strengths)
+    dependency = "192.0.2.1:80" if skill.needs_dependency else None  # an address for examples; nothing is sent to it
+    intent = Intent(action=Inject.name).but(fault=skill.name, dependency=dependency, **strengths)
     try:
         plan = Inject.of(intent).plan_for(subject, app.planning(intent, tag="muster-trial"))
         dry_run(plan, app.fleet.clusters[subject.place.cluster], app.now())

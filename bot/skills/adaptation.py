@@ -9,14 +9,14 @@ from bot.model.base import Frozen, Json
 from bot.model.checks import GaugeSource
 from bot.model.phrase import Phrase
 from bot.skills.expressions import BilingualTemplate, Expression, evaluate
-from bot.skills.skill import Skill
+from bot.skills.skill import ParameterName, Skill
 
 
 class Adaptation(Frozen):
     skills: OneOrMore[str] = ("*",)
     when: Expression
     why: BilingualTemplate
-    set: dict[Literal["percent", "latency_ms", "tolerance"], Expression] = {}
+    set: dict[ParameterName | Literal["tolerance"], Expression] = {}
     """New values for parameters, or for `tolerance`."""
     second_person: bool = False
     watch: OneOrMore[GaugeSource] = ()

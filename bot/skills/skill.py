@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from importlib.resources import files
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -18,6 +19,10 @@ from bot.skills.expressions import BilingualTemplate, Expression, Template, eval
 FILE_NAME = "SKILL.md"
 # The front matter keeps its opening ---, which is YAML too, so that its lines are numbered as in the file.
 _PARTS = re.compile(r"(?P<front>\s*^---[^\S\n]*\n.*?)^---[^\S\n]*$(?P<body>.*)", re.DOTALL | re.MULTILINE)
+
+
+ParameterName = Literal["percent", "latency_ms", "bandwidth_kbps"]
+VariableName = Annotated[str, Field(pattern="^[A-Z][A-Z0-9_]*$")]
 
 
 class Parameter(Frozen):
@@ -64,6 +69,10 @@ class RunFaultRecipe(Frozen):
     """Never templated: parameters reach it only as `command`, which is then its arguments."""
     command: tuple[Template, ...] = ()
     capabilities: tuple[Literal["NET_ADMIN", "NET_RAW", "KILL"], ...] = ()
+    variables: dict[VariableName, Template] = {}
+    """The environment of its scripts, and of the measure's."""
+    afterwards: str = ""
+    """A script that a second container runs once the first has ended, even if that one was killed."""
 
     @model_validator(mode="after")
     def _runs_no_text(self) -> Self:
@@ -71,6 +80,8 @@ class RunFaultRecipe(Frozen):
             raise ValueError("give a command, or a script")
         if "{{" in self.script or (not self.script and self.command[0].rpartition("/")[2] in ("sh", "bash", "ash")):
             raise ValueError("shell text goes in script, and reads its values as $1, $2, … from command")
+        if self.afterwards and "NET_ADMIN" in self.capabilities:
+            raise ValueError("a network fault has no afterwards: make its rules expire")
         return self
 
 
@@ -104,7 +115,11 @@ class Skill(Frozen):
     risk: Literal["low", "medium", "high"]
     once: bool = False
     """It happens and is over, so it has no duration and no undo."""
-    parameters: dict[Literal["percent", "latency_ms"], Parameter] = {}
+    parameters: dict[ParameterName, Parameter] = {}
+    needs_dependency: bool = False
+    """It is aimed at one dependency of the pods, which the request names."""
+    includes: tuple[Literal["network", "queues", "dependency", "processes"], ...] = ()
+    """The files of shell functions, in `includes/`, that go before each of its scripts."""
     refuse: tuple[Condition, ...] = ()
     warn: tuple[Condition, ...] = ()
     values: dict[str, Expression] = {}
@@ -130,6 +145,9 @@ class Skill(Frozen):
             raise ValueError("another engine needs a measure and a duration")
         if self.once and ({"set_fields", "create"} & set(kinds) or self.target != "pod"):
             raise ValueError("only evict and run_fault, on pods, can be once: the others need their undo")
+        afterwards = any(isinstance(step, RunFaultRecipe) and step.afterwards for step in self.steps)
+        if (self.needs_dependency or afterwards) and self.target != "pod":
+            raise ValueError("needs_dependency and afterwards are for pods")
         if "evict" in kinds and not self.once:
             raise ValueError("an eviction cannot be held, so it needs once: true")
         objects = {step.of for step in self.steps if isinstance(step, SetFieldsRecipe)}
@@ -141,6 +159,12 @@ class Skill(Frozen):
     def entry(self) -> FaultEntry:
         target: Literal["pod", "node"] = "node" if self.target == "node" else "pod"
         return FaultEntry(target=target, words=(self.name, *self.words), parameters=tuple(self.parameters))
+
+    def whole_script(self, script: str) -> str:
+        """The script after what it includes. A plan stores that, and so runs the same in any later version."""
+        folder = files("bot.skills") / "includes"
+        included = "".join((folder / f"{name}.sh").read_text(encoding="utf-8") for name in self.includes)
+        return re.sub(r"(?m)^ *(?:#.*)?\n", "", included) + script
 
     def work_out(self, given: Json) -> Json:
         values = dict(given)

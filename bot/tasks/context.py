@@ -13,6 +13,7 @@ from bot.guard.guard import Guard
 from bot.model.base import Language, Place
 from bot.model.intent import Intent
 from bot.model.message import Conversation
+from bot.model.peer import Peer
 from bot.model.phrase import Phrase
 from bot.model.plan import Plan
 from bot.model.ports import Engine, Metrics
@@ -97,7 +98,12 @@ class TaskContext(ChatContext):
         drills = DrillSettings(
             self.skills, self.unsimulated, self.engines, policy.adaptations, policy.limits.default_drill
         )
-        return Planning(intent, self.now(), self.site, self.fleet, self.store, drills, self._odd_pods, active, tag)
+        sources = self.site, self.fleet, self.store, drills, self._odd_pods, self._calls
+        return Planning(intent, self.now(), *sources, active, tag)
+
+    def _calls(self, target: Target) -> list[Peer]:
+        resolver = Examiner(self.site, self.fleet, self.store, self.now()).resolver(target.place)
+        return [Peer(*call.address) for call in resolver.dependencies(target.workload)]
 
     def _odd_pods(self, target: Target) -> list[Pod]:
         return odd_pods(Examiner(self.site, self.fleet, self.store, self.now()).of(target).snapshot)

@@ -3282,7 +3282,6 @@ never_a_write:
   - "杀掉cart"
   - "cart被杀了"
   - "kill cart's sidecar container"
-  - "kill the istio container in cart"
   - "kill the envoy process on cart"
   - "restart the cart container"
   - "delete a cart pod forever"

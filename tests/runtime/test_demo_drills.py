@@ -28,9 +28,10 @@ def demo(practice_bot, tmp_path):
 
 def request_for(name):
     skill = SKILLS[name]
-    units = {"percent": "%", "latency_ms": "ms"}
+    units = {"percent": "%", "latency_ms": "ms", "bandwidth_kbps": "kbps"}
     strength = "".join(f"{parameter.suggest[0]}{units[key]} " for key, parameter in skill.parameters.items())
     target = "node node1" if skill.target == "node" else "thumbnails" if name == "hpa-at-max" else "accounting"
+    target += " → 192.0.2.1:80" if skill.needs_dependency else ""
     return f"inject {strength}{name} into {target}" + ("" if skill.once else " for 1m")
 
 

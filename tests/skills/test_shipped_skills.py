@@ -48,6 +48,7 @@ def subjects(bot):
 
 def plans(app, skill, subject, strength):
     values = {name: getattr(parameter, strength) for name, parameter in skill.parameters.items()}
+    values |= {"dependency": "192.0.2.1:80"} if skill.needs_dependency else {}
     intent = Intent(action="inject", fault=skill.name, node=subject.main.name if skill.target == "node" else None)
     try:
         Inject(fault=skill.name, **values).plan_for(subject, app.planning(intent))

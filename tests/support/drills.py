@@ -7,11 +7,15 @@ from tests.support.rig import ADMIN, OTHER_ADMIN
 WATCHED_KINDS = ("Deployment", "DaemonSet", "HorizontalPodAutoscaler", "Service", "PersistentVolumeClaim")
 
 
-def shell(bot, pod, script, container="app"):
+def shell(bot, pod, script, container="app", namespace=None):
     """What a script prints inside a pod of staging: the view from outside the bot."""
-    command = ["kubectl", "--kubeconfig", bot.sandbox.kubeconfig, "-n", bot.staging, "exec", pod, "-c", container]
+    command = ["kubectl", "--kubeconfig", bot.sandbox.kubeconfig, "-n", namespace or bot.staging]
     return subprocess.run(
-        [*command, "--", "sh", "-c", script], capture_output=True, text=True, timeout=60, check=False
+        [*command, "exec", pod, "-c", container, "--", "sh", "-c", script],
+        capture_output=True,
+        text=True,
+        timeout=60,
+        check=False,
     ).stdout
 
 
@@ -52,4 +56,15 @@ def run_drill(bot, text, is_in_force):
     done = bot.reaches(bot.tap(holding, "recover"), "done", 120)
     bot.sandbox.until(lambda: not is_in_force(), 45)
     assert objects(bot) == before
+    return done
+
+
+def ends_by_itself(bot, text, is_in_force):
+    """Like `run_drill`, but Muster does nothing from the moment that the fault is verified until it is over."""
+    assert not is_in_force()
+    holding = bot.reaches(confirmed(bot, text), "holding", 120)
+    assert is_in_force()
+    bot.sandbox.until(lambda: bot.sandbox.sleep(1) or not is_in_force(), 90)
+    done = bot.reaches(holding, "done", 120)
+    assert "Recovery: recovered" in done.text, done.text
     return done

@@ -10,3 +10,8 @@ undo.field_permanent: ["This is permanent. “undo” plans the way back to {bas
 refuse.field_already: ["Nothing to change: {what} is {value} already.", "无需修改：{what} 已经是 {value}。"]
 rollout.restarted: ["the new pod {pod} has restarted ({reason}, exit code {code})", "新 Pod {pod} 发生了重启（{reason}，退出码 {code}）"]
 reading.steadying: ["{figures}. Waiting until the new pods have run for {steady:duration}.", "{figures}。等待新 Pod 稳定运行 {steady:duration}。"]
+# A drill that names a container.
+detail.container: ["In the container {container}.", "目标容器：{container}。"]
+refuse.drill_container: ["{pod} runs no container {container}. It runs {containers}.", "{pod} 没有运行容器 {container}。它运行的是 {containers}。"]
+refuse.whole_pod: ["{fault} is not aimed at one container. Ask again without naming one.", "{fault} 不针对单个容器，请不要指定容器。"]
+refuse.injected_container: ["{container} is added to each pod and is not in the pod template, which this fault changes.", "{container} 是注入到每个 Pod 的容器，不在该故障要修改的 Pod 模板中。"]

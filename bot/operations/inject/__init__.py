@@ -5,12 +5,14 @@ from pydantic import Field
 from bot.fleet.lookup import Target
 from bot.model.action import Count, Frame, Name
 from bot.model.base import Place
+from bot.model.errors import Refusal
 from bot.model.peer import PeerText
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
 from bot.model.task import MOST_CHOICES, Choice, Unclear
 from bot.model.workload import Node
-from bot.operations.inject.plan import not_simulated, plan_drill
+from bot.operations.inject.dependency import aimed_at
+from bot.operations.inject.plan import UNITS, Strengths, not_simulated, plan_drill
 from bot.operations.inject.subject import Share, Subject, node_subject, workload_subject
 from bot.operations.operation import CHANGE, Operation, Planning
 from bot.skills.skill import Skill
@@ -20,7 +22,7 @@ class Inject(Operation):
     name = "inject"
     rank = 4
     takes = CHANGE | {"node", "pod", "duration_s"}
-    exclusive = (("node", "pod", "pods", "pods_percent"),)
+    exclusive = (("node", "pod", "pods", "pods_percent"), ("node", "container"), ("node", "dependency"))
     examples = ("example.burn", "example.kill")
     frames = (
         Frame("inject fault", "inject 80% cpu into cart"),
@@ -37,6 +39,8 @@ class Inject(Operation):
     fault: Name | None = Field(None, description="A name from `muster skills list`.")
     percent: Count | None = Field(None, description="The strength of a fault that has one, such as 80 for CPU.")
     latency_ms: Count | None = Field(None, description="The delay of a network fault.")
+    bandwidth_kbps: Count | None = Field(None, description="The cap on bandwidth, in kbit/s.")
+    container: Name | None = Field(None, description="One of the pod's containers. By default, the service's own.")
     pods: Count | None = Field(None, description="How many pods to hit.")
     pods_percent: Count | None = Field(None, le=100, description="What share of the pods to hit.")
     dependency: PeerText | None = Field(
@@ -44,13 +48,15 @@ class Inject(Operation):
     )
 
     def command(self, target: str | Phrase) -> Phrase:
-        strength = (self.percent and f"{self.percent}%", self.latency_ms and f"{self.latency_ms}ms")
-        fault = " ".join(str(part) for part in (self.fault, *strength) if part)
+        strength = [f"{value}{UNITS[name].strip()}" for name, value in self._strengths.items() if value]
+        fault = " ".join(filter(None, (self.fault, *strength)))
         if self.dependency and fault == "dependency-cut":
             command = say("command.cut_off", target=target, dependency=self.dependency)
         else:
             aim = say("command.towards", target=target, dependency=self.dependency) if self.dependency else target
             command = say("command.inject", target=aim, fault=fault)
+        if self.container:
+            command = say("command.container", command=command, container=self.container)
         if self.pods == 1:
             return say("command.one_pod", command=command)
         if self.pods or self.pods_percent:
@@ -60,15 +66,23 @@ class Inject(Operation):
     def plan(self, target: Target, planning: Planning) -> Plan:
         watches = [task.plan.watch for task in planning.active_on(target.workload) if task.plan]
         taken = {uid for watch in watches if watch for uid in watch.hit}
-        share = Share(planning.intent.pod, self.pods, self.pods_percent)
+        share = Share(planning.intent.pod, self.pods, self.pods_percent, self.container)
         return self.plan_for(workload_subject(share, target, taken), planning)
 
     def plan_on_node(self, node: Node, places: list[Place], planning: Planning) -> Plan:
         return self.plan_for(node_subject(planning.fleet, node, places), planning)
 
     def plan_for(self, subject: Subject, planning: Planning) -> Plan:
-        strengths = {"percent": self.percent, "latency_ms": self.latency_ms}
-        return plan_drill(self._skill(planning), strengths, subject, planning)
+        skill = self._skill(planning)
+        if skill.needs_dependency:
+            subject = aimed_at(self.dependency, subject, planning)
+        elif self.dependency:
+            raise Refusal(say("refuse.no_dependency", fault=skill.title.phrase))
+        return plan_drill(skill, self._strengths, subject, planning)
+
+    @property
+    def _strengths(self) -> Strengths:
+        return {name: getattr(self, name) for name in UNITS}
 
     def _skill(self, planning: Planning) -> Skill:
         """The skill that the request names. Ask for one if it names none that fits its target."""
@@ -82,6 +96,7 @@ class Inject(Operation):
             return fitting[self.fault]
         # There are too many for buttons, so offer those that do least harm. The others can be typed.
         offered = [skill for skill in fitting.values() if skill.name not in drills.unsimulated]
+        offered = [skill for skill in offered if skill.needs_dependency or not self.dependency]
         offered.sort(key=lambda skill: (("low", "medium", "high").index(skill.risk), skill.target != "pod"))
         choices = [Choice(label=skill.title.phrase, intent=intent.but(fault=skill.name)) for skill in offered]
         raise Unclear(say("ask.fault"), *choices[:MOST_CHOICES])

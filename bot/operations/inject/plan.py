@@ -15,6 +15,7 @@ from bot.model.plan import DrillStep, Evict, Plan, Radius, Reach, Resize, RunFau
 from bot.model.ports import Engine
 from bot.model.states import Reason
 from bot.model.task import Choice, Task, Unclear
+from bot.model.workload import CONTAINER_LISTS
 from bot.operations.inject.recipes import StepMaker, as_kubectl, checks_of, gauge_of
 from bot.operations.inject.subject import Subject
 from bot.operations.operation import Planning
@@ -28,7 +29,7 @@ ONCE_S = 15
 
 Strengths = Mapping[str, int | None]
 """The stated value of each parameter that a skill may have."""
-UNITS = {"percent": "%", "latency_ms": " ms"}
+UNITS = {"percent": "%", "latency_ms": " ms", "bandwidth_kbps": " kbit/s"}
 
 
 def plan_drill(skill: Skill, strengths: Strengths, subject: Subject, planning: Planning) -> Plan:
@@ -52,6 +53,8 @@ def _plan(skill: Skill, strengths: Strengths, subject: Subject, planning: Planni
     engine = drills.engines[faults.engine] if faults.engine in skill.engines else None
     steps = maker.engine_steps(faults.engine, engine) if engine else maker.native_steps()
     _require_free_fields(steps, planning.active)
+    if subject.share.container and not any(map(_aims_at_a_container, steps)):
+        raise Refusal(say("refuse.whole_pod", fault=skill.title.phrase))
     reach = _reach(subject, skill, values, overlapping)
     radius = _worst(reach, subject) or _radius(subject, skill, values, overlapping)
     checks, recovery_checks = checks_of(subject, skill, values, steps)
@@ -200,6 +203,7 @@ def _headline(skill: Skill, values: Json, hold_s: int | None) -> Phrase:
     if hold_s is None:
         return say("drill.once", fault=skill.title.phrase)
     strength = "".join(f" {values[name]}{UNITS[name]}" for name in skill.parameters)
+    strength += f" → {values['dependency']}" if skill.needs_dependency else ""
     return say("drill.held", fault=skill.title.phrase, strength=strength, hold=hold_s)
 
 
@@ -226,11 +230,13 @@ def _warnings(subject: Subject, skill: Skill, values: Json, steps: list[DrillSte
     cautions = [condition.say.said(values) for condition in skill.warn if evaluate(condition.when, values)]
     if subject.container_doubt and any(map(_aims_at_a_container, steps)):
         cautions.append(subject.container_doubt)
-    return *cautions, *(manager_warnings(subject.main) if field_changes(steps) else ())
+    return *subject.warnings, *cautions, *(manager_warnings(subject.main) if field_changes(steps) else ())
 
 
 def _aims_at_a_container(step: DrillStep) -> bool:
-    return isinstance(step, RunFault) or any("containers" in change.path for _, change in field_changes([step]))
+    if isinstance(step, RunFault):
+        return not step.changes_network
+    return any(section in change.path for _, change in field_changes([step]) for section in CONTAINER_LISTS)
 
 
 def _radius_lines(subject: Subject, skill: Skill, radius: Radius | None) -> list[Phrase]:
@@ -240,4 +246,6 @@ def _radius_lines(subject: Subject, skill: Skill, radius: Radius | None) -> list
         return [
             say("detail.radius_at_most" if radius.hit else "detail.radius_none", hit=radius.hit, ready=radius.ready)
         ]
-    return [say("detail.radius", hit=radius.hit, ready=radius.ready, pods=", ".join(pod.name for pod in subject.hosts))]
+    pods = ", ".join(pod.name for pod in subject.hosts)
+    container = [say("detail.container", container=subject.share.container)] if subject.share.container else []
+    return [*subject.details, say("detail.radius", hit=radius.hit, ready=radius.ready, pods=pods), *container]

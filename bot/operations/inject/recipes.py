@@ -26,7 +26,7 @@ from bot.model.kube import TEMPLATE, FieldPath, KubeObject, ObjectRef, dig
 from bot.model.phrase import say
 from bot.model.plan import DRILL_ANNOTATION, Create, DrillStep, Evict, FieldChange, RunFault, SetFields, field_changes
 from bot.model.ports import Aim, Engine
-from bot.model.workload import Workload
+from bot.model.workload import Pod, Workload
 from bot.operations.inject.subject import Subject
 from bot.skills.expressions import evaluate, fill, filled
 from bot.skills.skill import CreateRecipe, EvictRecipe, RunFaultRecipe, SetFieldsRecipe, Skill
@@ -47,8 +47,8 @@ class StepMaker:
             match recipe:
                 case RunFaultRecipe():
                     arguments = tuple(fill(word, self.values) for word in recipe.command)
-                    command = ("sh", "-c", recipe.script, self.skill.name, *arguments) if recipe.script else arguments
-                    steps += self._fault_containers(command, recipe.capabilities)
+                    command = (*self._shell(recipe.script), *arguments)
+                    steps += self._fault_containers(command, recipe.capabilities, self._shell(recipe.afterwards))
                 case EvictRecipe():
                     steps += [Evict(target=pod.ref) for pod in self.subject.hosts]
                 case CreateRecipe():
@@ -70,8 +70,22 @@ class StepMaker:
         body = engine.manifest(self.values["tag"], filled(self.skill.engines[name], self.values), aim)
         return [*self._fault_containers(("sleep", "86400"), (), observes=True), self._create(body, name)]
 
+    def _shell(self, script: str) -> tuple[str, ...]:
+        return ("sh", "-c", self.skill.whole_script(script), self.skill.name) if script else ()
+
+    def _variables(self, host: KubeObject) -> dict[str, str]:
+        statuses = Pod.of(host).statuses if host.kind == "Pod" else []
+        own = next((status for status in statuses if status["name"] == self.values["container"]), {})
+        values = self.values | {"container_id": own.get("containerID", "").rpartition("/")[2]}
+        recipes = (recipe for recipe in self.skill.steps if isinstance(recipe, RunFaultRecipe))
+        return {name: fill(template, values) for recipe in recipes for name, template in recipe.variables.items()}
+
     def _fault_containers(
-        self, command: tuple[str, ...], capabilities: tuple[str, ...], observes: bool = False
+        self,
+        command: tuple[str, ...],
+        capabilities: tuple[str, ...],
+        afterwards: tuple[str, ...] = (),
+        observes: bool = False,
     ) -> list[DrillStep]:
         if not self.image:
             raise unmet(say("refuse.no_fault_image"))
@@ -82,10 +96,12 @@ class StepMaker:
                 container=self.values["container"] or "",
                 image=self.image,
                 command=command,
-                measure_script=measure.script if measure else IDLE_MEASURE,
+                measure_script=self.skill.whole_script(measure.script) if measure else IDLE_MEASURE,
                 capabilities=tuple(dict.fromkeys((*capabilities, *(measure.capabilities if measure else ())))),
                 seconds=self.values["seconds"],
                 volumes=tuple(self.values["tmpfs"] or ()) if measure and measure.mounts_tmpfs else (),
+                variables=self._variables(host),
+                afterwards=afterwards,
                 observes=observes,
             )
             for host in self.subject.hosts
@@ -124,7 +140,9 @@ class StepMaker:
         )
         if Workload.of(subject.main).traits.ordered or not rolls:
             raise unmet(say("refuse.template_drill", service=subject.main.name))
-        inside: FieldPath = ("containers", subject.container_index) if recipe.of == "container" else ()
+        if recipe.of == "container" and not subject.container_path:
+            raise unmet(say("refuse.injected_container", container=self.values["container"]))
+        inside: FieldPath = subject.container_path if recipe.of == "container" else ()
         return subject.main, (*TEMPLATE, "spec", *inside)
 
 
@@ -159,7 +177,9 @@ def as_kubectl(step: DrillStep) -> str:
             return f"{kubectl} patch {target.kind.lower()}/{target.name} --type=json -p {shlex.quote(patch)}"
         case RunFault():
             where = f"{target.name} --target={step.container}" if step.container else f"node/{target.name}"
-            return f"{kubectl} debug {where} --image={step.image} -- timeout {step.seconds} {shlex.join(step.command)}"
+            variables = [f"--env={name}={value}" for name, value in step.variables.items()]
+            options = shlex.join((f"--image={step.image}", *variables))
+            return f"{kubectl} debug {where} {options} -- timeout {step.seconds} {shlex.join(step.command)}"
 
 
 def checks_of(subject: Subject, skill: Skill, values: Json, steps: list[DrillStep]) -> tuple[list[Check], list[Check]]:

@@ -19,10 +19,10 @@ from bot.fleet.surroundings import (
 from bot.model.base import Json, Place
 from bot.model.checks import Fact
 from bot.model.errors import Refusal, suppress_permanent, unmet, unreachable
-from bot.model.kube import REPLICAS, TEMPLATE, KubeObject, dig
+from bot.model.kube import REPLICAS, TEMPLATE, FieldPath, KubeObject, dig
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Radius, Reach
-from bot.model.workload import Node, Pod, Workload
+from bot.model.workload import CONTAINER_LISTS, MainContainer, Node, Pod, Workload
 
 MIB = 2**20
 _UNITS = {"cpu": Decimal("0.001"), "memory": Decimal(MIB), "ephemeral-storage": Decimal(MIB)}
@@ -33,6 +33,7 @@ NO_FACTS: Json = dict.fromkeys([
     "autoscaler_min", "autoscaler_max", "service", "node_cpu", "node_memory", "percent", "latency_ms",
     "mounts", "pinned", "deletes_claims", "node_disk", "sidecars", "shared_cpu_limit", "shared_memory_limit",
     "no_cpu_limit", "no_memory_limit", "tmpfs", "writes_node_disk", "writes_claims", "host_pid", "host_cpu",
+    "bandwidth_kbps", "dependency", "dependency_routes", "dependency_name", "dependency_probe", "meshed",
 ])  # fmt: skip
 
 
@@ -42,6 +43,7 @@ class Share(NamedTuple):
     pod: str | None = None
     pods: int | None = None
     pods_percent: int | None = None
+    container: str | None = None
 
 
 @dataclass
@@ -57,7 +59,9 @@ class Subject:
     premises: list[Fact]
     details: list[Phrase] = field(default_factory=list)
     related: dict[str, KubeObject] = field(default_factory=dict)
-    container_index: int = 0
+    warnings: list[Phrase] = field(default_factory=list)
+    container_path: FieldPath = ()
+    """Where the container is in the `spec` of the pod template. Empty for one that a webhook adds to each pod."""
     container_doubt: Phrase | None = None
     neighbours: tuple[str, ...] = ()
     reach: tuple[Reach, ...] = ()
@@ -75,9 +79,8 @@ def workload_subject(share: Share, target: Target, taken: set[str]) -> Subject:
     victims = _victims(share, ready, taken)
     nodes = [node for name in {pod["spec", "nodeName"] for pod in victims} if (node := _healthy_node(target, name))]
     budget, autoscaler, service = tightest_budget(target), autoscaler_of(target), service_of(target)
-    main = workload.main_container_of(victims[0])
-    names = [spec["name"] for spec in workload[*TEMPLATE, "spec", "containers"]]
-    index = names.index(workload.main_container.name)
+    main = _named_container(share.container, victims) if share.container else workload.main_container_of(victims[0])
+    path = _container_path(workload, share.container or workload.main_container.name)
     facts = {
         "pods": len(victims),
         "host_cpu": min(
@@ -91,7 +94,7 @@ def workload_subject(share: Share, target: Target, taken: set[str]) -> Subject:
         place=target.place,
         main=workload,
         hosts=list(victims),
-        facts=NO_FACTS | facts | _workload_facts(workload, len(ready), index) | _pod_facts(victims[0], main.spec),
+        facts=NO_FACTS | facts | _workload_facts(workload, len(ready), path) | _pod_facts(victims[0], main.spec),
         radius=_radius_under(budget, len(victims), len(ready)),
         premises=[
             *(Fact.of(workload, path) for path in (REPLICAS, workload.traits.counts.ready, TEMPLATE)),
@@ -99,10 +102,26 @@ def workload_subject(share: Share, target: Target, taken: set[str]) -> Subject:
             *([Fact.of(budget, budget.ALLOWS)] if budget else ()),
         ],
         related={name: found for name, found in (("autoscaler", autoscaler), ("service", service)) if found},
-        container_index=index,
+        container_path=path,
         container_doubt=main.doubt,
         share=share,
     )
+
+
+def _named_container(name: str, pods: list[Pod]) -> MainContainer:
+    for pod in pods:
+        running = {spec["name"]: spec for spec in _long_running(pod)}
+        if name not in running:
+            raise Refusal(say("refuse.drill_container", pod=pod.name, container=name, containers=", ".join(running)))
+    return MainContainer(running[name])
+
+
+def _container_path(workload: Workload, name: str) -> FieldPath:
+    for section in CONTAINER_LISTS:
+        for index, spec in enumerate(workload[*TEMPLATE, "spec", section] or ()):
+            if spec["name"] == name:
+                return section, index
+    return ()
 
 
 def _radius_under(budget: Budget | None, hit: int, ready: int) -> Radius:
@@ -121,7 +140,7 @@ def _ready_pods(workload: Workload, pods: list[Pod]) -> list[Pod]:
     return ready
 
 
-def _workload_facts(workload: Workload, ready: int, container_index: int) -> Json:
+def _workload_facts(workload: Workload, ready: int, container_path: FieldPath) -> Json:
     return {
         "kind": workload.kind,
         "name": workload.name,
@@ -129,7 +148,7 @@ def _workload_facts(workload: Workload, ready: int, container_index: int) -> Jso
         "ready": ready,
         "max_unavailable": min(most_unavailable(workload), ready),
         "volumes": workload[*TEMPLATE, "spec", "volumes"] or [],
-        "mounts": workload[*TEMPLATE, "spec", "containers", container_index, "volumeMounts"] or [],
+        "mounts": workload[*TEMPLATE, "spec", *container_path, "volumeMounts"] or [],
         "pinned": workload.is_pinned,
         "deletes_claims": workload["spec", "persistentVolumeClaimRetentionPolicy", "whenScaled"] == "Delete",
     }

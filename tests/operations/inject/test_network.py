@@ -3,7 +3,8 @@ import re
 import pytest
 from kubernetes import client, config
 
-from tests.support.drills import confirmed, objects, run_drill, shell
+from tests.support.drills import confirmed, ends_by_itself, objects, run_drill
+from tests.support.network import Pod
 from tests.support.sandbox import deployment
 
 LOSS = "inject 30% packet loss into accounting for 5m"
@@ -13,40 +14,14 @@ DNS = "inject dns failure into accounting for 5m"
 PROBE = {"tcpSocket": {"port": 8080}, "periodSeconds": 10}
 
 
-class Pod:
-    """The one pod of a Deployment in staging. It may use nft and tc, so that a test can see what a drill left."""
-
-    def __init__(self, bot, name, **spec):
-        manifest = deployment(name, replicas=1, cpu_limit="500m")
-        manifest["spec"]["template"]["spec"] |= spec
-        container = manifest["spec"]["template"]["spec"]["containers"][0]
-        # Loss would fail it at random, and an unready pod is no target for a second drill.
-        del container["readinessProbe"]
-        container["securityContext"] = {"capabilities": {"add": ["NET_ADMIN", "NET_RAW"]}}
-        bot.sandbox.create(manifest, bot.staging)
-        bot.sandbox.settle(name, bot.staging)
-        (body,) = bot.sandbox.pods(name, bot.staging)
-        self.bot, self.name, self.address = bot, body["metadata"]["name"], body["status"]["podIP"]
-
-    def run(self, script):
-        return shell(self.bot, self.name, script)
-
-    def loss_to(self, address, pings=50):
-        return int(re.search(r"(\d+)% packet loss", self.run(f"ping -q -c {pings} -i 0.005 -W 1 {address}"))[1])
-
-    def resolves(self):
-        return "Name:" in self.run("nslookup -type=a -timeout=2 kubernetes.default.svc.cluster.local.")
-
-    def tables(self):
-        return self.run("nft list tables").splitlines()
-
-    def qdiscs(self):
-        return self.run("/bin/tc qdisc show dev eth0")
-
-
 @pytest.fixture
 def victim(real_bot):
-    return Pod(real_bot, "accounting")
+    """Its gateway answers nothing, as under Calico."""
+    pod = Pod(real_bot, "accounting")
+    gateway = pod.run("ip route show default").split()[2]
+    pod.add_rules(f"chain incoming {{ type filter hook input priority filter; ip saddr {gateway} drop; }}")
+    assert pod.loss_to(gateway, pings=2) == 100
+    return pod
 
 
 @pytest.fixture
@@ -126,9 +101,7 @@ def test_rules_expire_in_the_kernel_when_the_fault_container_is_killed(real_bot,
         return pod["status"]["ephemeralContainerStatuses"][0]["state"]
 
     card = real_bot.reaches(confirmed(real_bot, f"inject {fault} into accounting for 45s"), "holding")
-    # The runner is the oldest process with that text in its command.
-    runner = victim.run("grep -l 'MUSTER_[M]EASURE' /proc/[0-9]*/cmdline | cut -d/ -f3 | sort -n").split()[0]
-    victim.run(f"kill -KILL {runner}")
+    victim.kill_fault_container()
     assert not victim.resolves()
     assert real_bot.sandbox.until(lambda: fault_container().get("terminated"))["exitCode"] == 137
     assert "Recovery: failed" in real_bot.shows(card, "network rules stay").text
@@ -169,6 +142,36 @@ def test_ending_one_of_two_drills_on_a_pod_leaves_the_others_rules(real_bot, vic
     assert "Recovery: unverified" in bot.reaches(first, "done").text
     bot.reaches(bot.tap(second, "recover"), "done")
     assert victim.tables() == []
+
+
+@pytest.mark.every_skill
+def test_nothing_is_injected_where_the_effect_could_not_be_measured(real_bot, victim):
+    victim.add_rules("chain answers { type filter hook input priority filter; udp sport 53 drop; }")
+    assert "DNS server does not answer" in real_bot.reaches(confirmed(real_bot, LOSS), "failed").text
+    assert victim.tables() == []
+
+
+@pytest.mark.every_skill
+def test_a_loss_that_has_been_taken_away_is_not_reported_as_in_force(real_bot, victim):
+    victim.run("""(while sleep 0.1; do
+        nft list tables | awk '/muster/ { print "delete", $0 }' | nft -f -
+    done) >/dev/null 2>&1 &""")
+    assert "Took effect: not shown" in real_bot.reaches(confirmed(real_bot, LOSS), "failed").text
+
+
+@pytest.mark.every_skill
+def test_a_peer_downloads_no_faster_than_the_cap_which_ends_by_itself(real_bot, victim, peer):
+    victim.run("head -c 500000 /dev/zero >/tmp/large; httpd -p 8081 -h /tmp")
+    before = victim.qdiscs()
+
+    def is_capped():
+        took = peer.run(f"time -f %e wget -qO /dev/null {victim.address}:8081/large 2>&1")
+        kbps = 4000 / max(float(took), 0.01)
+        assert kbps > 5000 or 500 < kbps < 1050
+        return kbps < 1050
+
+    ends_by_itself(real_bot, "cap the bandwidth of accounting at 1 Mbit/s for 30s", is_capped)
+    assert (victim.tables(), victim.qdiscs()) == ([], before)
 
 
 def test_pod_security_baseline_refuses_network_faults_before_the_card(real_bot):
