@@ -2,9 +2,11 @@
 
 import sqlite3
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
+from itertools import cycle
 from pathlib import Path
 
 from adapters.practice.api import Call, _create
@@ -13,13 +15,14 @@ from adapters.practice.server import Server
 from benchmarks import idle
 from benchmarks.figure import Figure, compared, in_turn
 from benchmarks.latency import CARDS, time_to_card
-from benchmarks.served import PEOPLE, served
+from benchmarks.served import PEOPLE, Served, served
 from tests.support.process import eventually
 from tests.support.sandbox import IMAGE, Sandbox, deployment, open_practice_sandbox
 
 NAMESPACES = 60
 WORKLOADS = 5000
 OLD_TASKS = 100_000
+RANKINGS = 3
 # What a task leaves for good, and how each copy's key differs. Messages and cards are pruned.
 KEPT = {
     "tasks": {"number": "copy", "workload_uid": "'old-' || (copy % 5000)"},
@@ -54,16 +57,45 @@ def _fill(sample: Path, tasks: int, file: Path) -> None:
         database.commit()
 
 
+def _name(number: int) -> str:
+    return f"team{number % 40}-service-{number}"
+
+
 def _crowd(server: Server, namespace: str, numbers: range) -> None:
     """Add workloads of two pods each. Through the API, the controllers would go over the namespace after each one."""
     simulation = server.api._simulations[namespace] = Simulation(namespace, {IMAGE})
     simulation.advance(server.clock())
     for number in numbers:
-        manifest = deployment(f"team{number % 40}-service-{number}")
+        manifest = deployment(_name(number))
         manifest["spec"]["template"]["spec"]["containers"][0]["env"] += [
             {"name": f"SETTING_{each}", "value": f"the value {each} of service {number}"} for each in range(10)
         ]
         _create(simulation.namespace, Call("POST", "Deployment", namespace, body=manifest))
+
+
+def _ranking(muster: Served, namespaces: list[str]) -> Figure:
+    """With as many drill results as old tasks, of five faults and all recent enough to count."""
+    results = (
+        (
+            task,
+            namespaces[number % NAMESPACES],
+            _name(number),
+            f'{{"fault":"fault-{task // WORKLOADS % 5}"}}',
+            time.time(),
+        )
+        for task, number in zip(range(OLD_TASKS), cycle(range(WORKLOADS)))
+    )
+    with closing(sqlite3.connect(muster.database)) as database, database:
+        database.executemany("INSERT INTO drill_results VALUES (?, 'lab', ?, ?, ?, 'yes', ?)", results)
+
+    def seconds_to_the_ranking() -> float:
+        card, _, seconds = muster.ask("which services are weakest?")
+        assert f"{WORKLOADS} passed a drill" in card.text, card.text
+        return seconds
+
+    times = in_turn(RANKINGS, seconds_to_the_ranking, lambda: muster.ask("what is unhealthy")[2])
+    what = f"Ranking the weak spots of those workloads, with {OLD_TASKS:,} drill results, against `what is unhealthy`"
+    return compared(what, *times, goal=1.5)
 
 
 def large_installation() -> Iterator[Figure]:
@@ -83,3 +115,4 @@ def large_installation() -> Iterator[Figure]:
             what = f"Message to card with {WORKLOADS:,} workloads and {OLD_TASKS:,} old tasks, against a tenth of each"
             yield compared(what, *times, goal=1.5)
             yield from idle.footprint(many, f"with those workloads and their {2 * WORKLOADS:,} pods")
+            yield _ranking(many, namespaces)
