@@ -38,7 +38,7 @@ class GameDaySteps(Extension):
         asked = propose.asked(self.ctx, intent, speaker, "")
         target = asked.target("status")
         proposal = propose_drills(target, assess_one(asked.examiner(), target), asked.skills, asked.why_not)
-        if not (steps := proposal.game_day[-self.ctx.guard.limits.max_steps :]):
+        if not (steps := proposal.game_day(self.ctx.guard.limits)):
             raise unmet(say("weak.nothing_to_run", service=target.workload.name, why=next(iter(proposal.refusals), "")))
         hypothesis = GameDay.of(intent).hypothesis or asked.locale(say("weak.hypothesis", service=target.workload.name))
         return target.pin(intent).but(parts=steps, hypothesis=hypothesis)

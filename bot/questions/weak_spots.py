@@ -139,7 +139,7 @@ def _assessed(asked: Asked, assessment: Assessment) -> Iterator[Styled]:
 def _drill_buttons(asked: Asked, game_day: Intent, proposal: Proposal) -> Iterator[Button]:
     for drill in proposal.proofs[:MOST_DRILLS]:
         yield offer(asked, drill.label, drill.intent)
-    if proposal.game_day and asked.why_not(game_day.but(parts=proposal.game_day)) is None:
+    if proposal.game_day(asked.guard.limits):
         yield offer(asked, say("weak.game_day"), game_day).but(style="primary")
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bot.fleet.lookup import Target
+from bot.guard.policy import Limits
 from bot.model.drill_result import Trial
 from bot.model.intent import Intent
 from bot.model.phrase import Phrase, say
@@ -35,11 +36,10 @@ class Proposal:
     refusals: list[Phrase] = field(default_factory=list)
     """Why each of the others cannot run."""
 
-    @property
-    def game_day(self) -> tuple[Intent, ...]:
+    def game_day(self, limits: Limits) -> tuple[Intent, ...]:
         """The likeliest to fail comes last, since a `no` ends the day. A node's fault would hit other services too."""
         own = [proof.intent for proof in self.proofs if proof.intent.service]
-        return tuple(reversed(own[:MOST_STEPS]))
+        return tuple(reversed(own[: min(MOST_STEPS, limits.max_steps, max(1, limits.longest_drill // HOLD_S))]))
 
 
 def propose_drills(target: Target, assessment: Assessment, skills: Mapping[str, Skill], why_not: WhyNot) -> Proposal:

@@ -91,6 +91,13 @@ def test_testing_a_service_proposes_a_game_day_that_ends_with_the_likeliest_to_f
     assert card.text.index("CPU pressure") < card.text.index("Pod kill")
 
 
+@pytest.mark.parametrize("limit", ["max_steps: 1", "{longest_drill: 1m, default_drill: 1m}"])
+def test_the_game_day_keeps_to_the_limits_with_the_drill_that_matters_most(bot, limit):
+    bot.set_policy("limits.yaml", limit)
+    card = bot.say("test cart")
+    assert (card.state, "Pod kill" in card.text, "CPU" in card.text) == ("planned", True, False)
+
+
 def test_a_service_that_the_asker_may_not_see_is_named_nowhere(bot):
     bot.sandbox.deploy("payment-gateway", replicas=1, namespace=bot.staging)
     add_service(bot.sandbox, "payment-gateway", bot.staging)
