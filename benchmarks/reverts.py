@@ -15,6 +15,7 @@ from tests.support.sandbox import Sandbox, deployment, open_real_sandbox
 COUNT = 200
 NAMESPACES = 10
 HOLD_S = 40
+ROUNDS = 3
 USUAL, TEMPORARY = 1, 0
 
 
@@ -75,8 +76,8 @@ def _freeze_until_due(muster: Served, workloads: Workloads) -> None:
     workloads.await_each(lambda body: body["spec"]["replicas"] == TEMPORARY)
 
 
-def written() -> Iterator[Figure]:
-    """On the real cluster. The Deployments are paused from the start, so no pods compete for the two cores."""
+def _one_round() -> tuple[float, float]:
+    """Muster's time, and the direct one. Muster has ended by then, since following the patches would slow them."""
 
     def timed(revert: Callable[[], None]) -> float:
         with workloads.until_reverted():
@@ -93,5 +94,11 @@ def written() -> Iterator[Figure]:
         for _ in range(3):
             workloads.scale(TEMPORARY)
             theirs.append(timed(lambda: workloads.scale(USUAL)))
+    return ours, median(theirs)
+
+
+def written() -> Iterator[Figure]:
+    """On the real cluster. The Deployments are paused from the start, so no pods compete for the two cores."""
+    ours, theirs = zip(*(_one_round() for _ in range(ROUNDS)), strict=True)
     what = f"{COUNT} reverts due at once, until all are written, against the same patches sent directly, four at a time"
-    yield compared(what, ours, median(theirs), goal=3, further=1.5)
+    yield compared(what, median(ours), median(theirs), goal=3, further=1.5)
