@@ -44,7 +44,7 @@ def evidence_on(snapshot: Snapshot, results: Iterable[DrillResult]) -> list[Evid
 def title_of_trial(trial: Trial, skills: Mapping[str, Skill]) -> Phrase:
     """As in "CPU pressure 80%". A skill that has gone since is called by its name."""
     fault = skills[trial.fault].title.phrase if trial.fault in skills else trial.fault
-    strength = f"{trial.percent}%" if trial.percent else trial.latency_ms and f"{trial.latency_ms} ms"
+    strength = f"{trial.percent}%" if trial.percent else f"{trial.latency_ms} ms" if trial.latency_ms else None
     detail = " ".join(filter(None, (strength, trial.dependency and f"→ {trial.dependency}")))
     return say("weak.trial", fault=fault, detail=detail)
 
