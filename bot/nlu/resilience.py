@@ -37,8 +37,8 @@ def read_resilience(sentence: Sentence, vocabulary: Vocabulary) -> Reading | Non
     rest = _without(names, fold(sentence.text))
     corrected = ", ".join(f"{span.text} → {span.taken_for}" for span in names if span.taken_for)
     if "service" in slots and _TESTING.search(rest) and not _OF_THE_TEST.sub("", _TESTING.sub("", rest)):
-        day = Reading(action=GameDay.name).but(**slots)
-        return unsure("guess", offers=(day,)) if corrected else day
+        day = Reading(action=GameDay.name, corrected=corrected, inexact=bool(corrected)).but(**slots)
+        return unsure("guess", offers=(day,)) if any(span.can_be("misspelt") for span in names) else day
     if not _ASKING.search(rest):
         return None
     question = Reading(action=WeakSpots.name, corrected=corrected).but(**slots)

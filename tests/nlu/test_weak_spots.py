@@ -97,3 +97,7 @@ def test_an_outage_or_an_order_with_such_words_is_neither(read, text):
 @pytest.mark.parametrize("text", ["is billing-api resilient?", "billing-api 抗得住吗", "weak spots of billing-api"])
 def test_a_name_that_is_not_known_is_not_taken_for_all_services(read, text):
     assert (read(text).doubt.kind, read(text).doubt.words) == ("unknown_name", "billing-api")
+
+
+def test_a_mistyped_service_is_not_tested_without_asking(read):
+    assert [(each.action, each.service) for each in read("test chekout").offers] == [("game-day", "checkout")]

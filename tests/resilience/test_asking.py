@@ -105,11 +105,11 @@ def test_a_service_that_the_asker_may_not_see_is_named_nowhere(bot):
     caller["spec"]["template"]["spec"]["containers"][0]["env"] += [{"name": "URL", "value": "http://payment-gateway"}]
     bot.sandbox.create(caller, bot.staging)
     bot.sandbox.settle("orders", bot.staging)
-    assert "Not drilled without payment-gateway" in bot.say("is orders resilient?").text
+    assert "Never drilled losing payment-gateway" in bot.say("is orders resilient?").text
     hide_payments_from_viewers(bot)
     ranking, orders = (bot.say(text, VIEWER) for text in ("weak spots", "is orders resilient?"))
     assert "payment" not in ranking.text + orders.text + " ".join(labels(ranking))
-    assert ("3 services" in ranking.text, "Not drilled without …" in orders.text) == (True, True)
+    assert ("3 services" in ranking.text, "Never drilled losing …" in orders.text) == (True, True)
 
 
 def test_a_cluster_that_cannot_be_read_is_said_to_be_so(bot):

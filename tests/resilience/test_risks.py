@@ -142,7 +142,7 @@ def test_each_dependency_that_exists_wants_its_own_drill(shop):
     shop.calls("redis")
     shop.calls("stock")
     shop.main["env"].append({"name": "OLD_URL", "value": "http://retired:8080"})
-    assert shop.risks() == {"Not drilled without shop-redis, shop-stock": ["dependency-cut"] * 2}
+    assert shop.risks() == {"Never drilled losing shop-redis, shop-stock": ["dependency-cut"] * 2}
 
 
 @pytest.mark.parametrize(

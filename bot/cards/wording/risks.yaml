@@ -36,7 +36,7 @@ weak.no_cpu: ["No CPU request or limit on {containers}", "{containers} 没有 CP
 weak.no_cpu.fix: ["Set a request, or a busy neighbour starves it.", 请设置请求量，否则会被同节点的服务挤占。]
 weak.latest: ["{containers} on :latest", "{containers} 使用 :latest"]
 weak.latest.fix: [Pin a version or a digest., 请固定版本或摘要。]
-weak.undrilled: ["Not drilled without {names}", "没演练过失去 {names}"]
+weak.undrilled: ["Never drilled losing {names}", "依赖 {names} 未演练过"]
 weak.undrilled.fix: [Cut it off to see whether its callers notice., 切断一次，看调用方是否受影响。]
 weak.risk.liveness: [the liveness probe, 存活探针]
 weak.risk.limits: [the limits, 资源上限]
