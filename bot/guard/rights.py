@@ -44,7 +44,7 @@ class AccessRule(NamedTuple):
 
 
 class Rights:
-    def __init__(self, rules: Iterable[AccessRule], staff: Iterable[Person]) -> None:
+    def __init__(self, rules: Collection[AccessRule], staff: Collection[Person]) -> None:
         # The model is not the installation's to change: under another effect, Casbin would ignore each deny.
         model = casbin.Model()
         model.load_model_from_text(files("policies").joinpath("model.conf").read_text(encoding="utf-8"))
@@ -54,6 +54,7 @@ class Rights:
         self._verdict = lru_cache(REMEMBERED_VERDICTS)(self._ask_casbin)
         for rule in rules:
             self._enforcer.add_policy(*rule)
+        self._stand_ins = _stand_ins(rules, staff)
         # The prefixes keep a person whose id is a role's name from getting that role.
         for person in staff:
             for role in person.roles:
@@ -70,7 +71,13 @@ class Rights:
 
     def _enforce(self, person: Person, right: str, place: Place, team: str) -> tuple[bool, list[str]]:
         """Check the right and all that it also needs. Return the verdict and its rule, with any deny first."""
-        request = (f"staff:{person.id}", place.env, place.cluster, place.namespace, team)
+        request = (
+            f"staff:{self._stand_ins.get(person.id, person.id)}",
+            place.env,
+            place.cluster,
+            place.namespace,
+            team,
+        )
         needed = (right, *(OPERATIONS[right].also_needs if right in OPERATIONS else ()))
         return min((self._verdict(*request, each) for each in needed), key=lambda verdict: (verdict[0], not verdict[1]))
 
@@ -78,6 +85,13 @@ class Rights:
         with _PARSING:
             allowed, rule = self._enforcer.enforce_ex(*request)
         return bool(allowed), rule
+
+
+def _stand_ins(rules: Iterable[AccessRule], staff: Iterable[Person]) -> dict[str, str]:
+    """By id, the first person with the same roles and teams, whose verdicts they share. Not for anyone a rule names."""
+    singled_out, first = {rule.staff_id for rule in rules}, dict[object, str]()
+    others = (person for person in staff if person.id not in singled_out)
+    return {person.id: first.setdefault((person.roles, person.teams), person.id) for person in others}
 
 
 def like(value: str, pattern: str) -> bool:

@@ -159,3 +159,15 @@ def test_threads_may_ask_at_once_even_when_a_collection_switches_between_them():
     finally:
         gc.set_threshold(*thresholds)
         gc.callbacks.pop()
+
+
+def test_people_share_a_verdict_only_if_no_rule_can_tell_them_apart(monkeypatch):
+    lead = Person(id="denied", roles=("tech-lead",), teams=("payments",))
+    others = [{"id": "first"}, {"id": "alike"}, {"id": "teamless", "teams": ()}, {"id": "viewer", "roles": ("viewer",)}]
+    staff, asked = [lead, *(lead.but(**changes) for changes in others)], set()
+    rules = parse_rules(DEFAULT + "\np, staff:denied, *, *, *, *, scale, deny", "rules.csv", SITE, staff)
+    ask = Rights._ask_casbin
+    monkeypatch.setattr(Rights, "_ask_casbin", lambda rights, who, *rest: asked.add(who) or ask(rights, who, *rest))
+    rights, place = Rights(rules.values(), staff), Place(env="prod", cluster="eu.prod", namespace="db")
+    assert [person.id for person in staff if rights.allows(person, "scale", place, "payments")] == ["first", "alike"]
+    assert asked == {"staff:denied", "staff:first", "staff:teamless", "staff:viewer"}

@@ -102,6 +102,7 @@ def test_a_drill_is_measured_as_often_as_without_a_watch(shop):
 def test_a_hold_past_its_deadline_is_left_to_its_job(shop, monkeypatch):
     with watching(shop):
         hold(shop)
-        shop.sandbox.until(lambda end=shop.sandbox.now() + 62 * 60: shop.sandbox.now() >= end, 63 * 60)
+        end = shop.sandbox.now() + 62 * 60
+        shop.sandbox.until(lambda: shop.sandbox.now() >= end, 63 * 60)
         monkeypatch.setattr(shop.app.waker, "fingerprints", lambda plan: pytest.fail("it was compared"))
         shop.app.waker.wake_changed()
