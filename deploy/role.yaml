@@ -64,7 +64,7 @@ rules:
   - apiGroups: [keda.sh]
     resources: [scaledobjects]
     verbs: [get, patch]
-  # Replacing a pod, draining a node, and the drill that kills a pod. Only an unready pod is ever deleted.
+  # Replacing a pod, draining a node, and the drill that kills a pod. Of a workload's pods, only an unready one is deleted.
   - apiGroups: [""]
     resources: [pods/eviction]
     verbs: [create]
@@ -78,6 +78,10 @@ rules:
   - apiGroups: [""]
     resources: [pods/exec]
     verbs: [get, create]
+  # The pod that probes a service during a drill
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [create, delete]
   # Drills that break a claim, and the removal of a broken revision
   - apiGroups: [""]
     resources: [persistentvolumeclaims]

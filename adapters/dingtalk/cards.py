@@ -8,7 +8,7 @@ from functools import partial
 
 from adapters.chat.cards import MARKDOWN, largest_that_fits, to_full_width
 from bot.model import card
-from bot.model.card import CUT, TONE_ICONS, Button, Card, Line, sparkline, stages_line
+from bot.model.card import CUT, TONE_ICONS, Button, Card, Line, sparklines, stages_line
 
 PUBLIC_TEMPLATE = "1366a1eb-bc54-4859-ac88-517c56a9acb1.schema"
 VALUE_BYTES = 1000
@@ -111,9 +111,9 @@ def named_buttons(card: Card) -> dict[str, Button]:
 def lines_of(card: Card) -> list[Line]:
     """The card's own lines, with its chart above the small print at their end."""
     lines = list(card.lines)
-    if chart := sparkline(card.chart):
+    if charts := sparklines(card):
         place = max((place for place, line in enumerate(lines, 1) if line.style != "muted"), default=0)
-        lines.insert(place, Line(text=chart))
+        lines[place:place] = [Line(text=chart) for chart in charts]
     return lines
 
 

@@ -83,9 +83,10 @@ def _content(card: Card) -> Iterator[Json]:
     if card.excerpt:
         # Not a code block: that is markdown, which a log line could break out of.
         yield _text(card.excerpt, "excerpt")
-    if card.chart and card.chart.samples:
-        yield _text(f"{card.chart.label} ({card.chart.unit})" if card.chart.unit else card.chart.label, "muted")
-        yield _chart(card.chart, card.language)
+    for chart in card.charts:
+        if chart.samples:
+            yield _text(f"{chart.label} ({chart.unit})" if chart.unit else chart.label, "muted")
+            yield _chart(chart, card.language)
     if card.stages:
         yield _text(stages_line(card), "muted")
 

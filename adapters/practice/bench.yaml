@@ -17,6 +17,7 @@ clusters:
       accounting:
         replicas: 2
         cpu_limit: 500m
+        probe: /api/v1/orders
         releases:
           - {image: registry.example/cms/accounting:1.3.0, minutes_ago: 2880}
           - {image: registry.example/cms/accounting:1.4.0, minutes_ago: 1440}

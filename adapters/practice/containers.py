@@ -7,7 +7,7 @@ import math
 import random
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from urllib.parse import urlsplit
 
@@ -29,6 +29,7 @@ SHORT_DRILL_S = 15
 SAMPLES_AFTER = 2
 IDLE_MILLICORES = (8, 24)
 IDLE_MIB = 20
+SATURATED_DELAY_MS = 500
 
 
 def environment(container: Json) -> dict[str, str]:
@@ -97,6 +98,17 @@ def _request_line(moment: int, down: Mapping[str, float]) -> str:
 
 
 @dataclass(frozen=True)
+class Impairment:
+    """What a fault does to the requests that its pod serves or makes."""
+
+    loss: float = 0
+    """The share of packets that are lost. With 1, nothing is answered."""
+    delay_ms: float = 0
+    towards: str = ""
+    """The address whose calls it hits, or "*" for all. With "", it hits the requests that the pod serves."""
+
+
+@dataclass(frozen=True)
 class Effect:
     """How a fault moves its measure."""
 
@@ -107,18 +119,29 @@ class Effect:
     """Only the container knows how much there is to add, and prints it."""
     kills: bool = False
     """It ends the main process of its target, once."""
+    impairs: Impairment = Impairment()
 
 
 def _burn(pod: Json, arguments: list[str]) -> Effect:
     options = dict(pairwise(arguments))
     limits = [dig(container, "resources", "limits", "cpu") for container in pod["spec"]["containers"]]
     ceiling = float(sum(map(parse_quantity, limits)) * 1000) if all(limits) else math.inf
-    return Effect(int(options.get("--cpu", 0)) * int(options.get("--cpu-load", 100)) * 10, IDLE_MILLICORES, ceiling)
+    millicores = int(options.get("--cpu", 0)) * int(options.get("--cpu-load", 100)) * 10
+    waiting = Impairment(delay_ms=SATURATED_DELAY_MS * min(millicores / ceiling, 1) ** 3)
+    return Effect(millicores, IDLE_MILLICORES, ceiling, impairs=waiting)
 
 
 def _hold_memory(_pod: Json, arguments: list[str]) -> Effect:
     mib, mode = arguments
     return Effect(int(mib) - (IDLE_MIB if mode == "reach" else 0), (IDLE_MIB, IDLE_MIB), reports_adds=True)
+
+
+def _loss(percent: int, towards: str = "") -> Effect:
+    return Effect(percent, impairs=Impairment(loss=percent / 100, towards=towards))
+
+
+def _delay(ms: int) -> Effect:
+    return Effect(ms, (0, 1), impairs=Impairment(delay_ms=ms))
 
 
 # By the program, or for a script by its skill, which it has as $0.
@@ -130,15 +153,15 @@ EFFECTS: dict[str, Callable[[Json, list[str]], Effect]] = {
     "pod-memory": _hold_memory,
     "pod-disk-fill": lambda _pod, arguments: Effect(int(arguments[0])),
     "pod-disk-io": lambda _pod, arguments: Effect(int(arguments[0])),
-    "pod-network-bandwidth": lambda _pod, _arguments: Effect(80, (0, 1)),
-    "dependency-cut": lambda _pod, _arguments: Effect(100),
-    "dependency-delay": lambda _pod, arguments: Effect(int(arguments[1]), (0, 1)),
-    "dependency-loss": lambda _pod, arguments: Effect(int(arguments[1])),
-    "process-freeze": lambda _pod, _arguments: Effect(1),
-    "pod-dns": lambda _pod, _arguments: Effect(100),
-    "pod-network-delay": lambda _pod, arguments: Effect(int(arguments[1]), (0, 1)),
-    "pod-network-loss": lambda _pod, arguments: Effect(int(arguments[1])),
-    "pod-network-partition": lambda _pod, _arguments: Effect(100),
+    "pod-network-bandwidth": lambda _pod, _arguments: Effect(80, (0, 1), impairs=Impairment(delay_ms=80)),
+    "dependency-cut": lambda _pod, _arguments: _loss(100),
+    "dependency-delay": lambda _pod, arguments: _delay(int(arguments[1])),
+    "dependency-loss": lambda _pod, arguments: _loss(int(arguments[1])),
+    "process-freeze": lambda _pod, _arguments: Effect(1, impairs=Impairment(loss=1)),
+    "pod-dns": lambda _pod, _arguments: _loss(100, towards="*"),
+    "pod-network-delay": lambda _pod, arguments: _delay(int(arguments[1])),
+    "pod-network-loss": lambda _pod, arguments: _loss(int(arguments[1])),
+    "pod-network-partition": lambda _pod, _arguments: _loss(100),
 }
 
 
@@ -171,6 +194,8 @@ class Fault:
             effect = EFFECTS[program](pod, arguments) if program in EFFECTS else Effect()
         except (LookupError, ValueError):
             return None
+        if dependency := settings.get("PROBE"):
+            effect = replace(effect, impairs=replace(effect.impairs, towards=dependency.split()[0]))
         error = None
         if program not in EFFECTS:
             error = f"{program} is not in the fault image"
@@ -189,6 +214,10 @@ class Fault:
         phases = self._phases()
         strikes = self.effect.kills and not self.error and "during" in phases
         return self.started + phases.index("during") if strikes else None
+
+    def is_in_force(self, at: float) -> bool:
+        phases, second = self._phases(), int(at - self.started)
+        return not self.error and self.started <= at and phases[second : second + 1] == ["during"]
 
     def output(self, now: float) -> list[str]:
         if self.error:

@@ -39,6 +39,7 @@ class Simulation:
         self._reconcile()
         while namespace.now < moment:
             namespace.now = min(moment, namespace.next_wake)
+            self.kubelet.send_requests(namespace.now)
             self._reconcile()
 
     def has_work(self, moment: float) -> bool:

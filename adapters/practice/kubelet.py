@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from adapters.practice import containers
-from adapters.practice.containers import STOP_COMMAND, Fault
+from adapters.practice.containers import STOP_COMMAND, Fault, Impairment
 from adapters.practice.namespace import (
     ApiError,
     Namespace,
@@ -16,6 +16,7 @@ from adapters.practice.namespace import (
     stamp,
     without_empty,
 )
+from adapters.practice.traffic import Prober, Traffic
 from bot.model.base import Json
 from bot.model.kube import dig
 
@@ -34,6 +35,19 @@ class Kubelet:
         self._images = images
         self._starts: dict[tuple[str, str], int] = {}
         self._faults: dict[tuple[str, str], Fault | None] = {}
+        self._probers: dict[tuple[str, str], Prober | None] = {}
+
+    def send_requests(self, until: float) -> None:
+        """Let each probe send what it would before that moment. No object may change until then."""
+        traffic = Traffic(self._namespace, self.impairments)
+        for pod in self._namespace.all("Pod"):
+            if prober := self._probers.get(_key(pod, pod["spec"]["containers"][0])):
+                prober.send_until(until, traffic)
+
+    def impairments(self, pod: Json, at: float) -> list[Impairment]:
+        """What the faults in force do to the pod's requests."""
+        faults = (self._faults.get(_key(pod, each)) for each in pod["spec"].get("ephemeralContainers", ()))
+        return [fault.effect.impairs for fault in faults if fault and fault.is_in_force(at)]
 
     def sync(self) -> None:
         for pod in self._namespace.all("Pod"):
@@ -53,6 +67,8 @@ class Kubelet:
             raise bad_request(f"{subject} is waiting to start: {status['state']['waiting']['reason']}")
         if fault := self._faults.get(_key(pod, container)):
             return [(fault.started, line) for line in fault.output(self._namespace.now)]
+        if prober := self._probers.get(_key(pod, container)):
+            return prober.output(self._namespace.now)
         down = dict(filter(None, map(self._outage_of, containers.called_by(container))))
         return containers.service_log(container, self._starts[_key(pod, container)], self._namespace.now, after, down)
 
@@ -89,12 +105,13 @@ class Kubelet:
         statuses = [self._status(pod, container) for container in pod["spec"]["containers"]]
         ready = all(status["ready"] for status in statuses)
         pending = any("waiting" in status["state"] and not status["lastState"] for status in statuses)
+        ended = pod["spec"]["restartPolicy"] == "Never" and all("terminated" in each["state"] for each in statuses)
         readiness = [
             self._namespace.condition(pod, name, ready, "" if ready else "ContainersNotReady")
             for name in ("Ready", "ContainersReady")
         ]
         return without_empty(
-            phase="Pending" if pending else "Running",
+            phase="Pending" if pending else "Succeeded" if ended else "Running",
             startTime=stamp(created_at(pod)),
             conditions=[*readiness, self._namespace.condition(pod, "PodScheduled", True)],
             containerStatuses=statuses,
@@ -117,11 +134,19 @@ class Kubelet:
             return {"state": _pull_failure(container, self._namespace.reached(start + BACK_OFF_SHOWN_S))}
         if container not in pod["spec"]["containers"]:
             return {"state": self._ephemeral_state(pod, container, start)}
+        if prober := self._prober(pod, container, start):
+            has_ended = self._namespace.reached(prober.finished)
+            return {"state": _terminated(0, start, prober.finished) if has_ended else _running(start)}
         if (code := containers.exit_code(containers.command_line(container))) is not None:
             return _crash_loop(code, start, self._namespace.now)
         if containers.cannot_start(container):
             return _start_failure(container, start, self._namespace.now)
         return self._serving(start, self._kills(pod, container))
+
+    def _prober(self, pod: Json, container: Json, start: int) -> Prober | None:
+        if (key := _key(pod, container)) not in self._probers:
+            self._probers[key] = Prober.of(container, start)
+        return self._probers[key]
 
     def _kills(self, pod: Json, container: Json) -> list[int]:
         """When faults have ended its main process."""

@@ -7,6 +7,7 @@ import yaml
 
 from adapters.practice.api import Api, Call
 from bot.model.base import Env, Frozen, Json
+from bot.model.probe import PROBE_KEY
 
 PORT = 8080
 
@@ -32,9 +33,12 @@ class SeededWorkload(Frozen):
     variables: dict[str, str] = {}
     reads: str | None = None
     """A ConfigMap."""
+    probe: str | None = None
+    """The path of a request that stands for its callers."""
 
     def manifest(self, name: str, image: str) -> Json:
         container: Json = {"name": name, "image": image, "resources": {"limits": {"cpu": self.cpu_limit}}}
+        container["readinessProbe"] = {"httpGet": {"path": "/healthz", "port": PORT}}
         if variables := self.variables | {f"{each.upper()}_URL": f"http://{each}:{PORT}" for each in self.calls}:
             container["env"] = [{"name": key, "value": value} for key, value in variables.items()]
         if self.reads:
@@ -46,7 +50,8 @@ class SeededWorkload(Frozen):
         pod = {"metadata": {"labels": labels}, "spec": {"containers": [container], "terminationGracePeriodSeconds": 2}}
         spec = {"replicas": self.replicas, "selector": {"matchLabels": labels}, "template": pod}
         strategy = {"strategy": {"type": "Recreate"}} if self.recreates else {}
-        return {"metadata": {"name": name, "labels": labels}, "spec": spec | strategy}
+        annotations = {"annotations": {PROBE_KEY: self.probe}} if self.probe else {}
+        return {"metadata": {"name": name, "labels": labels} | annotations, "spec": spec | strategy}
 
     def autoscaler(self, name: str) -> Json:
         target = {"apiVersion": "apps/v1", "kind": "Deployment", "name": name}
@@ -72,7 +77,8 @@ class SeededCluster(Frozen):
             if workload.autoscales_to:
                 autoscaler = Call("POST", "HorizontalPodAutoscaler", self.namespace, body=workload.autoscaler(name))
                 history.append((now - 60 * workload.releases[0].minutes_ago, autoscaler))
-        for name in {callee for workload in self.workloads.values() for callee in workload.calls}:
+        called = {callee for workload in self.workloads.values() for callee in workload.calls}
+        for name in (name for name, workload in self.workloads.items() if workload.probe or name in called):
             service = {"metadata": {"name": name}, "spec": {"selector": {"app": name}, "ports": [{"port": PORT}]}}
             first = now - 60 * self.workloads[name].releases[0].minutes_ago
             history.append((first, Call("POST", "Service", self.namespace, body=service)))

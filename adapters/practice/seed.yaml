@@ -14,12 +14,15 @@ clusters:
       cart:
         replicas: 3
         cpu_limit: 500m
+        probe: /api/v1/items
         releases:
           - {image: registry.example/shop/cart:1.8.1, minutes_ago: 10080}
           - {image: registry.example/shop/cart:1.8.2, minutes_ago: 2880}
       checkout:
         replicas: 4
         cpu_limit: 500m
+        calls: [cart, redis]
+        probe: /api/v1/orders
         releases:
           - {image: registry.example/shop/checkout:3.2.0, minutes_ago: 8640}
           - {image: registry.example/shop/checkout:3.2.1, minutes_ago: 1440}
@@ -33,6 +36,11 @@ clusters:
           INFO connecting to postgres://export:made-up-password@orders-db.shop:5432/orders
           ERROR password authentication failed for user "export"
           FATAL cannot start without the database
+      redis:
+        replicas: 1
+        cpu_limit: 250m
+        releases:
+          - {image: registry.example/data/redis:7.2.5, minutes_ago: 20160}
       stock:
         replicas: 2
         cpu_limit: 250m
@@ -53,15 +61,30 @@ clusters:
       accounting:
         replicas: 3
         cpu_limit: 500m
+        probe: /api/v1/orders
         releases:
           - {image: registry.example/cms/accounting:1.3.6, minutes_ago: 7200}
           - {image: registry.example/cms/accounting:1.4.0, minutes_ago: 600}
       cart:
         replicas: 2
         cpu_limit: 250m
+        calls: [redis]
+        probe: /api/v1/items
         releases:
           - {image: registry.example/shop/cart:1.8.2, minutes_ago: 4320}
           - {image: registry.example/shop/cart:1.9.0-rc1, minutes_ago: 180}
+      frontend:
+        replicas: 2
+        cpu_limit: 250m
+        calls: [cart, accounting]
+        probe: /checkout
+        releases:
+          - {image: registry.example/shop/frontend:5.1.0, minutes_ago: 2880}
+      redis:
+        replicas: 1
+        cpu_limit: 250m
+        releases:
+          - {image: registry.example/data/redis:7.2.5, minutes_ago: 20160}
       thumbnails:
         replicas: 2
         autoscales_to: 4

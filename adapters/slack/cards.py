@@ -13,7 +13,7 @@ from xml.sax.saxutils import escape
 from adapters.chat.cards import to_full_width, with_unique_names
 from bot.model import card
 from bot.model.base import Json
-from bot.model.card import CUT, TONE_ICONS, Button, Card, Line, sparkline, stages_line
+from bot.model.card import CUT, TONE_ICONS, Button, Card, Line, sparklines, stages_line
 
 MAX_TEXT = 3000
 MAX_HEADER = MAX_PLACEHOLDER = 150
@@ -40,7 +40,7 @@ def draw(card: Card) -> Json:
     header = {"type": "header", "text": _plain(_title(card), MAX_HEADER)}
     ending = [
         *_excerpt(card.excerpt),
-        *_note(sparkline(card.chart)),
+        *(block for line in sparklines(card) for block in _note(line)),
         *_note(stages_line(card)),
         *_feedback(card),
         *_buttons(card.buttons),

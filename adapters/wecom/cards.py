@@ -9,7 +9,7 @@ from string import ascii_uppercase
 from adapters.chat import words
 from adapters.chat.cards import ADDRESS, MARKDOWN, to_full_width
 from bot.model.base import Json
-from bot.model.card import CUT, TONE_ICONS, Button, Card, Line, head, sparkline, stages_line, tail
+from bot.model.card import CUT, TONE_ICONS, Button, Card, Line, head, sparklines, stages_line, tail
 from bot.model.chat import Posted, TapResult
 from bot.model.message import Tap
 
@@ -196,7 +196,7 @@ def _room_for_lines(card: Card, limit: int) -> int:
 def _markdown(card: Card, cut: int) -> str:
     title = " · ".join(filter(None, (head(escaped(card.title), cut), escaped(card.reference))))
     lines = [_markdown_line(line, cut) for line in card.lines if line.text.strip()]
-    notes = [head(escaped(note), cut) for note in (sparkline(card.chart), stages_line(card)) if note]
+    notes = [head(escaped(note), cut) for note in (*sparklines(card), stages_line(card)) if note]
     return "\n".join([f"{TONE_ICONS[card.tone]} **{title}**", *lines, *notes])
 
 

@@ -2,25 +2,71 @@
 
 from collections.abc import Iterator
 
-from bot.cards.locale import Locale
+from bot.cards.locale import Locale, Styled
 from bot.model.card import Chart
 from bot.model.checks import Reaches, Risen
-from bot.model.held import ServiceVerdict, service_verdict
+from bot.model.held import ServiceVerdict, probes_of, service_verdict
 from bot.model.phrase import Phrase, say
+from bot.model.plan import Plan
+from bot.model.probe import Unprobed
 from bot.model.progress import Progress
 from bot.model.states import UNRECOVERED
 from bot.model.task import Task
 
 
+def probe_plans(plan: Plan) -> Iterator[Styled]:
+    """What a drill would probe, and what it would not."""
+    for probe in plan.watch.probes if plan.watch else ():
+        if probe.is_real:
+            share = f"{probe.min_success:g}"
+            yield say("probe.planned", probe=probe.label, share=share, latency=probe.max_latency_ms), "plain"
+        else:
+            yield say("probe.planned_health", probe=probe.label), "muted"
+    yield from ((line, "warning" if was_wanted else "muted") for line, was_wanted in _unprobed(plan))
+
+
+def _unprobed(plan: Plan) -> Iterator[tuple[Phrase, bool]]:
+    """One line for each reason, and whether it keeps a declared probe from running."""
+    names: dict[str, list[Unprobed]] = {}
+    for each in plan.watch.unprobed if plan.watch else ():
+        names.setdefault(each.why.model_dump_json(), []).append(each)
+    for group in names.values():
+        line = say("probe.none", service=", ".join(each.workload for each in group), why=group[0].why)
+        yield line, any(each.was_wanted for each in group)
+
+
+def probe_figures(task: Task) -> Iterator[Phrase]:
+    """For each probe: "118 of 120 requests, p95 40 → 310 ms"."""
+    for probe, result in probes_of(task):
+        before, during, after = result.before, result.during, result.after
+        if during.sent:
+            was, now = ("–" if tally.p95_ms is None else tally.p95_ms for tally in (before, during))
+            line = say(
+                "probe.figures", probe=probe.label, served=during.served, sent=during.sent, before=was, during=now
+            )
+            yield (
+                say("probe.figures_after", figures=line, failed=after.failed, sent=after.sent) if after.failed else line
+            )
+
+
+def _unheard(task: Task, told: Phrase | None) -> Iterator[Phrase]:
+    """Why a probe gave nothing, unless that has been `told` as the reason for the verdict."""
+    assert task.plan is not None
+    lost = (result.unmeasured for _, result in probes_of(task))
+    yield from (why for why in (*lost, *(line for line, _ in _unprobed(task.plan))) if why and why != told)
+
+
 def drill_answers(task: Task, progress: Progress) -> Iterator[Phrase]:
     """Say whether the fault took effect, whether the service held, and whether it recovered."""
     finished = task.outcome is not None
+    yield from probe_figures(task)
     if progress.verified or finished:
         yield say("answer.effect", answer=say("answer.yes") if progress.verified else say("answer.not_shown"))
     if answer := held_answer(task):
         yield answer
     if finished and (verdict := service_verdict(task)) and verdict.why_unknown:
         yield verdict.why_unknown
+        yield from _unheard(task, verdict.why_unknown)
     if grade := _recovery(task, progress):
         yield say("answer.recovered", answer=say(f"grade.{grade}"))
 
@@ -60,10 +106,26 @@ def recap(task: Task) -> tuple[Phrase, ...]:
     assert task.progress is not None
     lead = say("earlier_run", task=task.id, at=task.progress.started_at, state=say(f"state.{task.state}"))
     held = [_held(verdict, task.progress)] if (verdict := service_verdict(task)) else []
-    return lead, *(say("earlier_run.figure", figure=figure) for figure in (*task.progress.readings[:2], *held))
+    return lead, *(
+        say("earlier_run.figure", figure=figure)
+        for figure in (*task.progress.readings[:2], *probe_figures(task), *held)
+    )
 
 
 def chart_of(task: Task, locale: Locale) -> Chart | None:
+    """The fault's own figure, and beside it the success and latency of the probe that fared worst."""
+    charts = [chart for chart in (_fault_chart(task, locale), *_probe_charts(task, locale)) if chart and chart.samples]
+    return charts[0].but(beside=tuple(charts[1:])) if charts else None
+
+
+def _probe_charts(task: Task, locale: Locale) -> Iterator[Chart]:
+    if measured := [(probe, result) for probe, result in probes_of(task) if result.during.sent]:
+        probe, result = max(measured, key=lambda each: (bool(each[1].breach), each[1].during.failed, each[0].is_real))
+        yield Chart(label=locale(say("probe.success", probe=probe.label)), unit="%", samples=result.success)
+        yield Chart(label=locale(say("probe.latency", probe=probe.label)), unit="ms", samples=result.latency)
+
+
+def _fault_chart(task: Task, locale: Locale) -> Chart | None:
     if not (task.plan and task.progress and task.progress.samples):
         return None
     metrics = [check.metric for check in task.plan.checks if isinstance(check, Risen)]

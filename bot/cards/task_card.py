@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from bot.cards import parent_card
-from bot.cards.drill_result import chart_of, drill_answers
+from bot.cards.drill_result import chart_of, drill_answers, probe_plans
 from bot.cards.locale import Locale, Styled, title_of
 from bot.model.card import Button, Card, LineStyle, Stage, Tone
 from bot.model.cause import FollowUp
@@ -235,6 +235,7 @@ def _timetable(task: Task, locale: Locale) -> Iterator[Styled]:
 def _proposal(task: Task, plan: Plan) -> Iterator[Styled]:
     starts_at = task.announcement.starts_at if task.announcement else task.revised_at
     yield from ((detail, "plain") for detail in (*plan.details, *plan.context))
+    yield from probe_plans(plan)
     if plan.hold_s is None:
         yield plan.undo, "plain"
     elif task.intent.cron:

@@ -110,7 +110,7 @@ def _report(config: Config, task: Task, events: list[Event]) -> str:
     card, state = task_card(task, locale), locale(say(f"state.{task.state}"))
     page = Environment(autoescape=True).from_string(files("bot.cli").joinpath("report.html").read_text("utf-8"))
     rows = [(_clock(config, event), event, getattr(event.said, task.language)) for event in events]
-    drawn = {"points": _points(card.chart), "width": CHART_WIDTH, "height": CHART_HEIGHT} if card.chart else {}
+    drawn = {"charts": [(each, _points(each)) for each in card.charts], "width": CHART_WIDTH, "height": CHART_HEIGHT}
     return page.render(card=card, state=state, language=task.language, zone=config.timezone, rows=rows, **drawn)
 
 

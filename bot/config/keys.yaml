@@ -29,6 +29,12 @@ services: More about some workloads, each under its exact name.
 services.*.aliases: Other words for this workload.
 services.*.team: The team that owns it, whose tech leads may change it in prod.
 services.*.depends_on: Services or hosts that it calls, where its variables, arguments and ConfigMaps do not show them.
+services.*.probe: The request that stands for its callers during a drill.
+probe.path: The path of a GET to its Service.
+probe.port: A port of its Service or its pods. By default the one named `http`, or the first.
+probe.status: The status that counts as served. By default, any 2xx.
+probe.min_success: The share of requests that have to be served.
+probe.max_latency: The most that their p95 may be.
 services.*.halt: Bounds that end a drill when they are broken.
 halt.*.name: What the card calls this bound.
 halt.*.query: A PromQL query.

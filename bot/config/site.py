@@ -13,6 +13,7 @@ from bot.config.fields import HeaderValue, OneOrMore, Zone
 from bot.model.base import Env, Frozen, Place, Seconds
 from bot.model.checks import Bound
 from bot.model.message import ChannelName, Conversation, conversation_of
+from bot.model.probe import ProbeSettings
 from bot.model.schedule import Cron, DrillEntry
 
 
@@ -61,6 +62,7 @@ class ServiceSettings(Frozen):
     team: str = ""
     depends_on: OneOrMore[Host] = ()
     halt: tuple[Bound, ...] = ()
+    probe: ProbeSettings | None = None
 
 
 class ChannelSettings(Frozen):
@@ -116,6 +118,9 @@ class Site(Frozen):
 
     def bounds_of(self, service: str) -> tuple[Bound, ...]:
         return self.services.get(service, ServiceSettings()).halt
+
+    def probe_of(self, service: str) -> ProbeSettings | None:
+        return self.services.get(service, ServiceSettings()).probe
 
     def dependencies_of(self, service: str) -> Sequence[str]:
         return self.services[service].depends_on if service in self.services else ()

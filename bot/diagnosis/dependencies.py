@@ -12,6 +12,7 @@ from bot.diagnosis.inventory import Inventory
 from bot.diagnosis.log_patterns import FAILING_GRAVE_SHARE, FAILING_SHARE, LEAST_ERRORS, Pattern
 from bot.diagnosis.services import Service
 from bot.model.cause import Suspect
+from bot.model.kube import ObjectRef
 from bot.model.phrase import Phrase, say
 from bot.model.workload import Workload
 
@@ -177,7 +178,7 @@ class Resolver:
         is_a_pod = not (is_qualified or pod) and namespace in services  # `db-0.db`
         return (self.here, namespace) if is_a_pod else (None, host)
 
-    def callers(self, callee: Workload) -> list[tuple[Workload, Dependency]]:
+    def callers(self, callee: Workload | ObjectRef) -> list[tuple[Workload, Dependency]]:
         """The workloads of this namespace whose settings name one of the callee's Services."""
         return self._calls[callee.uid]
 

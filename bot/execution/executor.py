@@ -5,7 +5,7 @@ Each call does one bounded piece of that, and returns when to look again. The ca
 
 from contextlib import suppress
 
-from bot.execution import convergence, fields, steps, vitals
+from bot.execution import convergence, fields, probe_pods, probes, steps, vitals
 from bot.execution.run import NO_PROGRESS_FOR_S, CheckResult, Run, StepFailed, StillInForce, Unfinished, worst
 from bot.execution.vitals import Halt
 from bot.model.checks import Check, Converged, Replaced, Risen, Watch
@@ -40,6 +40,10 @@ def begin_undo_if_due(task: Task, progress: Progress, now: float) -> None:
 def advance(run: Run) -> float | None:
     """Do the task's next piece of work. Return when to call again, or None if nothing is left."""
     task, progress = run.task, run.progress
+    if task.outcome and run.probes:
+        return probe_pods.remove(run)
+    if task.state == "undoing" and run.probes:
+        progress.fault_ended_at = progress.fault_ended_at or min(run.now, progress.deadline or run.now)
     try:
         wake = _next_piece(run)
     except Conflict:
@@ -47,6 +51,8 @@ def advance(run: Run) -> float | None:
         wake = run.now + min(0.1 + (run.now - progress.moved_at) / 4, 5)
     except ClusterError as error:
         wake = _wait_for_cluster(run, error)
+    if task.outcome and run.probes:
+        return run.now  # the result is stored before the pods go, whose logs it came from
     if wake is not None and progress.deadline is not None and task.state in ("running", "holding"):
         return min(wake, progress.deadline)
     return wake
@@ -89,6 +95,15 @@ def _stop_drain(run: Run) -> None:
 
 
 def _take_baseline(run: Run, watch: Watch) -> float | None:
+    if run.probes:
+        is_ready = probes.have_baselines(run)
+        # The drill's time starts only now, so that a slow pull of the probe's image takes none of it.
+        run.progress.start_anew(run.now)
+        if not is_ready:
+            return run.now + probes.READ_EVERY_S
+        if moved := convergence.first_moved(run.cluster, run.plan.premises):
+            run.progress.in_doubt = False
+            return _fail(run, say("failed.moved_meanwhile", how=moved), Reason.PREREQUISITE_MISSING)
     if halt := vitals.take_baseline(run, watch):
         run.progress.in_doubt = False
         return _halt(run, halt)
@@ -121,7 +136,7 @@ def _verify(run: Run) -> float | None:
     task, progress = run.task, run.progress
     if halt := _reason_to_halt(run):
         return _halt(run, halt)
-    result = _run_checks(run, run.plan.checks)
+    result = _run_checks(run, run.plan.checks, closing=not task.is_temporary)
     if result.status == "passed":
         progress.verified = True
         if task.is_temporary:
@@ -232,7 +247,7 @@ def _verify_recovery(run: Run) -> float | None:
     # What would halt a drill also keeps it from counting as recovered.
     if progress.has_baseline and written and (halt := _reason_to_halt(run)) and halt.after_undo:
         found.append(halt.after_undo)
-    result = _run_checks(run, run.plan.recovery_checks if written else (), *found)
+    result = _run_checks(run, run.plan.recovery_checks if written else (), *found, closing=progress.applied > 0)
     undecided = result.status in ("pending", "stuck")
     if undecided and task.is_drill:
         return _await_recovery(run, result)
@@ -350,10 +365,15 @@ def _default_reason(run: Run) -> Reason:
     return Reason.CHECK_FAILED if run.progress.applied == len(run.plan.steps) else Reason.WRITE_FAILED
 
 
-def _run_checks(run: Run, checks: tuple[Check, ...], *others: CheckResult) -> CheckResult:
-    """Run each check, keep its figures for the card, and return the worst result."""
+def _run_checks(run: Run, checks: tuple[Check, ...], *others: CheckResult, closing: bool = False) -> CheckResult:
+    """Run each check, keep its figures for the card, and return the worst result.
+
+    With `closing` they are the task's last, so once they pass, a drill's probes have to agree.
+    """
     progress = run.progress
     results = [*others, *(steps.measure(run, check) for check in checks)]
+    if closing and run.probes and worst(results).status in ("passed", "over"):
+        results.append(probes.served_again(run))
     progress.readings = [result.figures for result in results if result.figures]
     progress.samples = next((result.samples for result in results if result.samples), progress.samples)
     for result in results:

@@ -14,6 +14,7 @@ from bot.model.kube import KubeObject, ObjectRef
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
 from bot.model.ports import Cluster, Engine, Metrics
+from bot.model.probe import Probe
 from bot.model.progress import Progress, RemarkKind
 from bot.model.states import Reason
 from bot.model.task import Task
@@ -92,6 +93,10 @@ class Run:
     @property
     def cluster(self) -> Cluster:
         return cluster_of(self.plan.place, self.clusters)
+
+    @property
+    def probes(self) -> tuple[Probe, ...]:
+        return self.plan.watch.probes if self.plan.watch else ()
 
     @property
     def obstacle(self) -> Obstacle | None:

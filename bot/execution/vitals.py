@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bot.execution import gauges
+from bot.execution import gauges, probes
 from bot.execution.run import CheckResult, Run
 from bot.model.checks import Bound, Reaches, Watch
 from bot.model.errors import MetricsError
@@ -31,6 +31,10 @@ def take_baseline(run: Run, watch: Watch) -> Halt | None:
 def look(run: Run, watch: Watch) -> Halt | None:
     """Take one reading of everything, and return why the drill has to halt, if it has."""
     reasons = [_look_at_subject(run, watch), *(_look_at_bound(run, bound) for bound in watch.bounds)]
+    probes.follow(run)
+    # A fault that happens once cannot be halted. Its probe only judges it.
+    if (run.task.is_temporary or not run.progress.applied) and (why := probes.reason_to_halt(run)):
+        reasons.append(Halt(why, None))
     for gauge in watch.gauges:
         gauges.sample(run, gauge)
     series = run.progress.series

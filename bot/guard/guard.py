@@ -146,6 +146,9 @@ class Guard:
             raise Refusal(say("refuse.hidden_neighbour"))
         for place, name in plan.subjects:
             self.require_to_ask(asker, plan.action, place, name)
+        for probe in plan.watch.probes if plan.watch else ():
+            if probe.source == "said":
+                self.require(asker, "status", probe.place, probe.workload)
         self._check_limits(plan)
         if plan.radius:
             _check_radius(plan.radius, plan.place)

@@ -1,15 +1,18 @@
 """Ties incidents to tasks: a change is an attempt at a remedy, and an alert during a drill is harm."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 
 from bot.cards import diagnosis
 from bot.cards.posting import ChatContext
 from bot.config.site import Site
+from bot.diagnosis.examiner import Examiner
 from bot.incidents import follow_up
 from bot.incidents.card import save_incident
 from bot.memory.recall import open_on, quotable, recall, trouble_in, trouble_of
 from bot.model.cause import FollowUp
+from bot.model.errors import ClusterError
 from bot.model.incident import Alerting, Incident, RemedyAttempt
 from bot.model.intent import Intent
 from bot.model.phrase import Phrase, say
@@ -33,7 +36,7 @@ class IncidentLinks(Extension):
 
     def annotate(self, plan: Plan, intent: Intent, person: Person) -> Plan:
         if plan.is_drill:
-            return _with_open_incidents(self.ctx, plan, person)
+            return _with_open_incidents(self.ctx, _with_callers(self.ctx, plan), person)
         return _with_warnings(self.ctx, plan, intent.reason, person)
 
     def on_planned(self, task: Task, person: Person) -> None:
@@ -105,6 +108,21 @@ def _touched_by(tx: Transaction, task: Task) -> list[Incident]:
     ]
 
 
+def _with_callers(ctx: TaskContext, plan: Plan) -> Plan:
+    """Note the callers in the cluster's other listed namespaces, so that an alert on one counts against the drill."""
+    own = {place for place, _ in plan.subjects}
+    elsewhere = [place for place in ctx.site.places if place.cluster == plan.place.cluster and place not in own]
+    if not (plan.watch and elsewhere):
+        return plan
+    callers = [(probe.place, probe.workload) for probe in plan.watch.probes if probe.place not in own]
+    examiner = Examiner(ctx.site, ctx.fleet, ctx.store, ctx.now())
+    hit = [plan.workload, *(reach.workload for reach in plan.reach)]
+    for place in elsewhere:
+        with suppress(ClusterError):  # a namespace that cannot be read does not hold up a drill in another
+            callers += [(place, caller.name) for ref in hit for caller, _ in examiner.resolver(place).callers(ref)]
+    return plan.but(watch=plan.watch.but(callers=tuple(dict.fromkeys(callers))))
+
+
 def _with_open_incidents(ctx: TaskContext, plan: Plan, person: Person) -> Plan:
     """Warn of each incident on what the drill would hit, and then of the others in that place."""
     with ctx.store.read() as tx:
@@ -159,12 +177,13 @@ def _is_on_target(site: Site, incident: Incident, plan: Plan) -> bool:
 
 
 def _is_nearby(site: Site, incident: Incident, plan: Plan) -> bool:
-    """Whether it is about the drill's namespace or nodes. Any workload in the namespace may be a caller."""
+    """Whether it is about the drill's namespace, nodes or callers. Any workload in the namespace may be a caller."""
     alerting = incident.alerting
     assert alerting is not None
     places = {place for place, _ in plan.subjects}
     if alerting.suspects:
-        return any(suspect.place in places for suspect in alerting.suspects)
+        callers = plan.watch.callers if plan.watch else ()
+        return any(each.place in places or (each.place, each.name) in callers for each in alerting.suspects)
     cluster = site.clusters.get(plan.place.cluster)
     return any(
         hint.cluster in ("", plan.place.cluster, *(cluster.aliases if cluster else ()))

@@ -45,6 +45,8 @@ class Chart(Frozen):
     unit: str
     samples: tuple[Sample, ...]
     """At most 60, in time order."""
+    beside: "tuple[Chart, ...]" = ()
+    """Other figures from the same time, each with a scale of its own."""
 
 
 class Button(Frozen):
@@ -86,6 +88,10 @@ class Card(Frozen):
     edition: str = ""
     """A version of an incident's card. When it changes, the card is sent at once."""
 
+    @property
+    def charts(self) -> tuple[Chart, ...]:
+        return (self.chart, *self.chart.beside) if self.chart else ()
+
     def with_lines(self, *lines: Line) -> Self:
         return self.but(lines=(*self.lines, *lines))
 
@@ -102,6 +108,10 @@ Measure = Callable[[str], int]
 
 def stages_line(card: Card) -> str:
     return "  ".join(f"{STAGE_ICONS[stage.status]} {stage.label}" for stage in card.stages)
+
+
+def sparklines(card: Card) -> list[str]:
+    return list(filter(None, map(sparkline, card.charts)))
 
 
 def sparkline(chart: Chart | None) -> str:

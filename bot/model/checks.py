@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, JsonValue, model_validator
 
-from bot.model.base import Frozen, Json
+from bot.model.base import Frozen, Json, Place
 from bot.model.kube import FieldPath, KubeObject, ObjectRef
 from bot.model.phrase import Bilingual, Phrase
 from bot.model.probe import Probe, Unprobed
@@ -205,5 +205,7 @@ class Watch(Frozen):
     unbounded: tuple[str, ...] = ()
     """For a fault on a node, the workloads there that have no bound."""
     gauges: tuple[Gauge, ...] = ()
+    callers: tuple[tuple[Place, str], ...] = ()
+    """The workloads in other namespaces that call what it hits."""
     probes: tuple[Probe, ...] = ()
     unprobed: tuple[Unprobed, ...] = ()

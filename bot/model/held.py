@@ -1,10 +1,14 @@
 """Whether the service held during a drill: the one rule behind its card, its `held` and every report."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from bot.model.card import Held
+from bot.model.checks import Watch
 from bot.model.phrase import Phrase, say
+from bot.model.plan import Plan
 from bot.model.probe import Probe, ProbeResult
+from bot.model.progress import Progress
 from bot.model.task import Task
 
 
@@ -30,20 +34,52 @@ def service_verdict(task: Task) -> ServiceVerdict | None:
         return _unknown(say("held.no_fault"))
     if progress.went_down:
         return ServiceVerdict("no", say("answer.down"))
+    if breach := next(filter(None, (_breach(task, *each) for each in probes_of(task))), None):
+        return ServiceVerdict("no", say("held.breach", breach=breach))
     if progress.harm or (progress.halted and not progress.unmeasured):
         return ServiceVerdict("no", progress.harm or say("answer.halted"))
-    if not progress.verified:
-        return _unknown(say("held.no_fault"))
-    if plan.watch.unbounded or not plan.watch.bounds:
-        return _unknown(say("held.no_bound", services=", ".join(plan.watch.unbounded) or plan.workload.name))
-    if progress.unmeasured:
-        return _unknown(progress.unmeasured)
-    if plan.incidents:
-        return _unknown(say("held.in_incident", incident=plan.incidents[0]))
-    if progress.failure or task.state == "failed" or not progress.bounds_were_read:
-        return _unknown(say("held.cut_short"))
-    bounds = ", ".join(dict.fromkeys(bound.name for bound in plan.watch.bounds))
+    if why := next(_doubts(task, plan, plan.watch, progress), None):
+        return _unknown(why)
+    names = (*(probe.label for probe in plan.watch.probes if probe.is_real), *(each.name for each in plan.watch.bounds))
+    bounds = ", ".join(dict.fromkeys(names))
     return ServiceVerdict("yes", say("held.yes", bounds=bounds) if task.outcome else say("held.so_far", bounds=bounds))
+
+
+def _breach(task: Task, probe: Probe, result: ProbeResult) -> Phrase | None:
+    """While a drill runs, a bound is broken only if the requests to come could not mend it."""
+    whole = task.outcome and (probe.breach(result.during) or probe.breach(result.during + result.after))
+    return whole or result.breach
+
+
+def _doubts(task: Task, plan: Plan, watch: Watch, progress: Progress) -> Iterator[Phrase]:
+    """The reasons why a drill without harm is still no proof, the most telling first."""
+    if not progress.verified:
+        yield say("held.no_fault")
+    yield from (say("probe.none", service=each.workload, why=each.why) for each in watch.unprobed if each.was_wanted)
+    real = [(probe, result) for probe, result in probes_of(task) if probe.is_real]
+    for probe, result in real:
+        if result.unmeasured:
+            yield result.unmeasured
+        if result.gap_s:
+            yield say("held.probe_gap", probe=probe.label, gap=result.gap_s)
+    if unwatched := _unwatched(plan, watch):
+        yield say("held.no_requests", service=unwatched[0], services=", ".join(unwatched))
+    if progress.unmeasured:
+        yield progress.unmeasured
+    if plan.incidents:
+        yield say("held.in_incident", incident=plan.incidents[0])
+    were_read = all(result.during.sent and (result.saw_recovery or not task.outcome) for _, result in real)
+    if progress.failure or task.state == "failed" or not were_read or (watch.bounds and not progress.bounds_were_read):
+        yield say("held.cut_short")
+
+
+def _unwatched(plan: Plan, watch: Watch) -> list[str]:
+    """The workloads that were hit while nothing measured their callers. A probe that was said speaks for them all."""
+    if any(probe.source == "said" for probe in watch.probes):
+        return []
+    probed = {probe.workload for probe in watch.probes if probe.is_real}
+    unwatched = [name for name in watch.unbounded if name not in probed]
+    return unwatched or ([] if probed or watch.bounds else [plan.workload.name])
 
 
 def _of_a_parent(parent: Task) -> ServiceVerdict | None:

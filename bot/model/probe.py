@@ -41,6 +41,7 @@ def _milliseconds(value: object) -> int:
     raise ValueError("write a latency from 1ms to 10s, such as 500ms")
 
 
+ProbeSource = Literal["said", "configured", "annotated", "kubelet"]
 UrlPath = Annotated[str, AfterValidator(_path)]
 Percent = Annotated[float, BeforeValidator(_percent), WithJsonSchema({"type": "string", "pattern": f"^{_SHARE}$"})]
 Latency = Annotated[int, BeforeValidator(_milliseconds), WithJsonSchema({"type": "string", "pattern": f"^{_LATENCY}$"})]
@@ -65,7 +66,7 @@ class Probe(Frozen):
     address: str
     port: int
     path: UrlPath
-    source: Literal["said", "configured", "annotated", "kubelet"]
+    source: ProbeSource
     statuses: tuple[int, int]
     """The lowest and the highest status that count as served."""
     min_success: float
@@ -157,8 +158,53 @@ class ProbeResult(BaseModel):
     moments: list[Moment] = []
     breach: Phrase | None = None
     """The first bound that it broke after a good baseline."""
+    failed_before: bool = False
+    """Its baseline was out of bounds."""
     unmeasured: Phrase | None = None
-    """Why its requests do not cover the whole drill."""
+    """Why it gave no more requests, or none at all."""
+    gap_s: float = 0
+    """The longest time for which its requests are missing."""
+    saw_recovery: bool = False
+    status: int = 0
+    """The latest status that was not the one wanted."""
+
+    recent: list[int | None] = []
+    """The latency of each of the last `WINDOW` requests since the baseline, or None if it failed."""
+    step_s: int = 1
+    """How long each of `moments` is."""
+    next_number: int = 0
+    origin_ms: int = 0
+    last_ms: int = 0
+    """By the probe's own clock, when the last request of the baseline was sent, and the last of all."""
+    read_at: float = 0
+    heard_at: float = 0
+
+    @property
+    def seconds(self) -> float:
+        """How far into the drill its requests are known."""
+        return (self.last_ms - self.origin_ms) / 1000
+
+    def add(self, phase: Phase, latency_ms: int | None) -> None:
+        """Count the request that was sent at `last_ms`."""
+        tally = Tally.of(latency_ms)
+        setattr(self, phase, getattr(self, phase) + tally)
+        if phase != "before":
+            self.recent = [*self.recent, latency_ms][-WINDOW:]
+        seconds = round(self.last_ms / 1000, 1)
+        self._plot(Moment(phase=phase, seconds=seconds, sent=1, served=tally.served, slowest_ms=latency_ms or 0))
+        while len(self.moments) > MOST_MOMENTS:
+            finer, self.moments, self.step_s = self.moments, [], 2 * self.step_s
+            for moment in finer:
+                self._plot(moment)
+
+    def _plot(self, moment: Moment) -> None:
+        last = self.moments[-1] if self.moments else None
+        if last and (last.phase, last.seconds // self.step_s) == (moment.phase, moment.seconds // self.step_s):
+            last.sent += moment.sent
+            last.served += moment.served
+            last.slowest_ms = max(last.slowest_ms, moment.slowest_ms)
+        else:
+            self.moments.append(moment)
 
     @property
     def success(self) -> tuple[Sample, ...]:

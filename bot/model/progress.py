@@ -90,6 +90,9 @@ class Progress(BaseModel):
     """When an engine first said that its fault runs."""
     series: dict[str, Series] = {}
     probes: list[ProbeResult] = []
+    fault_ended_at: float | None = None
+    back_at: float | None = None
+    """When everything but the probes first showed that the service had recovered."""
     vitals: list[Phrase] = []
     side_effects: list[Phrase] = []
     halted: bool = False
@@ -104,6 +107,11 @@ class Progress(BaseModel):
     finished_at: float | None = None
     awaits_second_look: bool = False
     """It is `done`, and will be checked once more in case a controller reverts it."""
+
+    def start_anew(self, now: float) -> None:
+        """Move the start, and the deadline with it. It is only for a plan of which nothing has been written."""
+        self.deadline = self.deadline and self.deadline + now - self.started_at
+        self.started_at = self.moved_at = now
 
     def set_trouble(self, trouble: Phrase | None, now: float, reason: Reason | None = None) -> None:
         """Record what holds the task up, or with None that nothing does."""

@@ -118,7 +118,17 @@ def read_steps(steps: list[str], subject: str | None, read: Read) -> tuple[Readi
             step = unsure("guess", words, partial=Reading(action="inject"), offers=either)
         readings.append(step)
         last_named = step.service or subject or last_named
-    return tuple(readings)
+    return _with_shared_probe(readings)
+
+
+def _with_shared_probe(steps: list[Reading]) -> tuple[Reading, ...]:
+    """A probe that is said once, at the end, is for the whole day. A bare path is of that step's service alone."""
+    if not steps or not (probe := steps[-1].values.get("probe")) or any("probe" in step.values for step in steps[:-1]):
+        return tuple(steps)
+    return tuple(
+        step.but(probe=probe) if _is_a_drill(step) and (probe[0] != "/" or step.service == steps[-1].service) else step
+        for step in steps
+    )
 
 
 def _one_fault_each(step: str, read: Read) -> list[str]:

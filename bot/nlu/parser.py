@@ -9,6 +9,7 @@ from bot.nlu.filters import read_with_filters
 from bot.nlu.game_days import read_with_game_days
 from bot.nlu.literals import bare_value
 from bot.nlu.outcome import outcome_of
+from bot.nlu.probing import read_with_probe
 from bot.nlu.ranking import Ranking
 from bot.nlu.reading import Reading, understood, unsure
 from bot.nlu.resilience import read_resilience
@@ -30,7 +31,10 @@ class Parser:
 
     def read(self, text: str, previous: Intent | None = None) -> Reading:
         """What `text` asks for. It may also be feedback on `previous`, or the answer that completes it."""
-        return read_with_game_days(self._read_one, _storable(text), Reading.of(previous) if previous else None)
+        return read_with_game_days(self._read_step, _storable(text), Reading.of(previous) if previous else None)
+
+    def _read_step(self, text: str, previous: Reading | None) -> Reading:
+        return read_with_probe(self._read_one, text, previous, self.vocabulary)
 
     def _read_one(self, text: str, previous: Intent | None) -> Reading:
         if previous is None and (command := read_skills_command(text)):

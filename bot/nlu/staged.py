@@ -97,7 +97,7 @@ def _forms() -> Iterator[_Form]:
 _FORMS = list(_forms())
 _ANY_WORD = re.compile(f"{_ZONE_OUTAGE}|{_DRAIN}|{_RESTART}|take|bring|shut|knock|power|los[ei]|fail|kill|[挂关断]")
 _AS_A_DRILL = re.compile(rf"\bas an? (?:chaos )?{_A_DRILL}|(?:作为|当作|当成|做个?)(?:一次)?{_A_DRILL}")
-_ONLY_A_DRILL = re.compile(rf"(?:it's |this is )?(?:just |only )?(?:as )?(?:an? )?drill|(?:这是|作为|只是)?演练")
+_ONLY_A_DRILL = re.compile(r"(?:it's |this is )?(?:just |only )?(?:as )?(?:an? )?drill|(?:这是|作为|只是)?演练")
 _FOR_REAL = re.compile("maint|upgrad|patch|decommission|维护|维修|升级|下线|换")
 _BEFORE = PADDING | PLACES | kinds("and not whatif ticket")
 _AFTER = PADDING | PLACES | kinds("duration for whatif mark ticket at time")

@@ -9,6 +9,7 @@ from bot.model.base import Json
 from bot.model.card import Card
 from bot.model.kube import REPLICAS, FieldPath, KubeObject, dig
 from bot.model.plan import UNDO_ANNOTATION_PREFIX, notes_on
+from bot.model.probe import PROBE_KEY
 from bot.model.task import Pointer, Task
 from bot.rehearsal.scenario import Press, Scenario
 from bot.rehearsal.timeline import JobRun
@@ -16,6 +17,10 @@ from bot.rehearsal.timeline import JobRun
 
 def undo_notes(body: Json) -> set[str]:
     return {key for key in dig(body, "metadata", "annotations") or () if key.startswith(UNDO_ANNOTATION_PREFIX)}
+
+
+def is_probe(body: Json) -> bool:
+    return dig(body, "metadata", "labels", PROBE_KEY) is not None
 
 
 def _differing(old: JsonValue, new: JsonValue, path: FieldPath) -> Iterator[FieldPath]:
@@ -43,6 +48,11 @@ class Effect:
     @property
     def task(self) -> int | None:
         return self.job_run.subject if self.job_run.kind == "task" else None
+
+    @property
+    def is_probe(self) -> bool:
+        """Whether it makes or removes a probe's pod, which is no step of a plan."""
+        return is_probe(self.before) or is_probe(self.after)
 
     @property
     def undoes(self) -> bool:
@@ -131,7 +141,8 @@ class Evidence:
         return [card for card in cards if any(line.style == "muted" and asker in line.text for line in card.lines)]
 
     def changes_by(self, task: Task) -> list[Effect]:
-        return [effect for effect in self.effects if effect.task == task.number and not effect.undoes]
+        own = (effect for effect in self.effects if effect.task == task.number)
+        return [effect for effect in own if not (effect.undoes or effect.is_probe)]
 
 
 def thread_of(request: int) -> str:

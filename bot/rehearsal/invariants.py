@@ -9,7 +9,7 @@ from bot.model.kube import dig, epoch, with_fields
 from bot.model.plan import Evict
 from bot.model.states import ACTIVE, WAITING, Reason
 from bot.model.task import Task
-from bot.rehearsal.evidence import Effect, Evidence, Tapped, thread_of, undo_notes
+from bot.rehearsal.evidence import Effect, Evidence, Tapped, is_probe, thread_of, undo_notes
 from bot.rehearsal.timeline import START
 
 
@@ -33,7 +33,8 @@ def _runs_once(evidence: Evidence) -> Iterator[str]:
     for thread, count in Counter(task.conversation.thread for task in evidence.tasks.values()).items():
         if count > 1:
             yield f"{thread} became {count} tasks"
-    for (task, name, undoes), count in Counter((one.task, one.name, one.undoes) for one in evidence.effects).items():
+    writes = Counter((one.task, one.name, one.undoes) for one in evidence.effects if not one.is_probe)
+    for (task, name, undoes), count in writes.items():
         if count > 1:
             yield f"E{task} {'undid its change to' if undoes else 'changed'} {name} {count} times"
     for each in evidence.tasks.values():
@@ -63,7 +64,8 @@ def _confirms(evidence: Evidence, tap: Tapped, task: Task, effect: Effect) -> bo
     # A drill's card names its fault, and no size.
     sizes = None if task.is_drill else effect.resize
     size_shown = not sizes or any("{} → {}".format(*sizes) in line.text for line in tap.card.lines)
-    return size_shown and effect.cluster in tap.card.title and effect.name.startswith(tap.card.title.split()[-1])
+    name_shown = effect.name.startswith(f"muster-{task.mark}" if effect.is_probe else tap.card.title.split()[-1])
+    return size_shown and name_shown and effect.cluster in tap.card.title
 
 
 def _takes_two(tap: Tapped, task: Task, effect: Effect) -> bool:
@@ -94,6 +96,7 @@ def _nothing_left(evidence: Evidence) -> Iterator[str]:
                 what = f"{found} replicas, not {value}" if field == "replicas" else f"another {field}"
                 yield f"{name} is left with {what}"
         yield from (f"{name} still carries {note}" for note in sorted(undo_notes(body)))
+    yield from (f"the probe {pod['metadata']['name']} is left" for pod in evidence.pods if is_probe(pod))
     ends = {f"muster-{task.mark}": task.progress and task.progress.finished_at for task in evidence.tasks.values()}
     for pod in evidence.pods:
         for status in dig(pod, "status", "ephemeralContainerStatuses") or ():
@@ -170,7 +173,7 @@ INVARIANTS = {
     "nothing-lost": Invariant(_nothing_lost, "No acknowledged request or tap is lost."),
     "runs-once": Invariant(_runs_once, "No confirmed plan ran twice."),
     "only-confirmed": Invariant(_only_confirmed, "Nothing was written without a confirmation."),
-    "nothing-left": Invariant(_nothing_left, "No fault or temporary change is left."),
+    "nothing-left": Invariant(_nothing_left, "No fault, probe or temporary change is left."),
     "cards-true": Invariant(_cards_true, "Each card ends on its task's true state."),
     "resumes": Invariant(_resumes, "A dead worker's job is taken up within budget."),
     "not-begun-late": Invariant(_not_begun_late, "No change is begun after its card has expired."),

@@ -75,7 +75,7 @@ class RunResult:
             breaches=tuple(breaches),
             struck=tuple(struck),
             states=tuple(task.state for task in evidence.tasks.values()),
-            writes=len(evidence.effects),
+            writes=sum(not effect.is_probe for effect in evidence.effects),
             extra_copies=sum(len(evidence.copies_of(task)[1:]) for task in evidence.tasks.values()),
             most_retries=max(evidence.retries.values(), default=0),
             slowest_resume_s=max((seconds for _, seconds in evidence.resumed_after), default=0),

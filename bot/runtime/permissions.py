@@ -20,7 +20,7 @@ class Permission(NamedTuple):
     cluster_wide: bool = False
     only_if_served: bool = False
     """A cluster without that add-on needs no such right."""
-    only_for: Literal["cache", "diagnosis", "usage", "repairs", "ranges"] | None = None
+    only_for: Literal["cache", "diagnosis", "usage", "repairs", "ranges", "probes"] | None = None
     """Without it Muster works, but more slowly, or says what it could not check, or refuses some repairs."""
 
     @property
@@ -103,6 +103,7 @@ PERMISSIONS = (
     *_for_cache(),
     *(right._replace(only_for="diagnosis") for right in _FOR_DIAGNOSIS),
     *(right._replace(only_for="repairs") for right in _FOR_REPAIRS),
+    *(right._replace(only_for="probes") for right in _rule("drill", "", "pods", "create delete")),
 )
 
 

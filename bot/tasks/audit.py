@@ -4,6 +4,7 @@ import json
 
 from pydantic import JsonValue
 
+from bot.cards.drill_result import probe_figures
 from bot.cards.posting import ChatContext
 from bot.model.base import Json
 from bot.model.held import final_held
@@ -39,6 +40,9 @@ def writes(tx: Transaction, task: Task) -> None:
     for step in task.plan.steps:
         details = described(step) | _parent_of(task)
         tx.audit.record("write", task.confirmation.by.id, task.id, revision=task.revision, **details)
+    for probe in task.plan.watch.probes if task.plan.watch else ():
+        call = {"step": "probe", "namespace": probe.place.namespace, "service": probe.service, "path": probe.path}
+        tx.audit.record("write", task.confirmation.by.id, task.id, revision=task.revision, **call, **_parent_of(task))
 
 
 def _parent_of(task: Task) -> Json:
@@ -57,7 +61,7 @@ def outcome(ctx: ChatContext, tx: Transaction, task: Task) -> None:
     assert task.outcome
     english, progress = ctx.locale("en"), task.progress
     findings = (*progress.readings, *progress.vitals, *progress.side_effects, *progress.remarks) if progress else ()
-    measured = list(map(english, findings))
+    measured = list(map(english, (*findings, *probe_figures(task))))
     details: Json = {"state": task.state, "outcome": english(task.outcome), "measured": measured}
     details |= {"steps": [child.id for child in task.children]} if task.parts else {}
     tx.audit.record("outcome", "muster", task.id, **details, **({"held": held} if (held := final_held(task)) else {}))

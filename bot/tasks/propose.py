@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 
+from bot.execution.probe_pods import with_admitted_probes
 from bot.execution.steps import dry_run
 from bot.fleet.drift import with_drift
 from bot.fleet.lookup import locate_node
@@ -146,6 +147,7 @@ def _plan_and_judge(ctx: TaskContext, task: Task, person: Person) -> None:
             task.plan = extension.annotate(task.plan, intent, person)
         task.verdict = ctx.guard.judge(task.plan, task.authors, _starts_at(task, ctx.now()))
         dry_run(task.plan, ctx.fleet.clusters[place.cluster], ctx.now(), subject)
+        task.plan = with_admitted_probes(task.plan, ctx.fleet.clusters[place.cluster])
     except ClusterError as error:
         if error.permanent:
             raise unmet(say("refuse.dry_run", why=str(error))) from error

@@ -239,3 +239,15 @@ def test_no_text_of_a_card_can_steer_the_terminal():
     lines = printed[0].split("\n")
     assert all(line.isprintable() for line in lines)
     assert not any(line.startswith("forged") for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("held", "fail_on", "status"),
+    [("no", "no", 12), ("no", "unknown", 12), ("unknown", "unknown", 12), ("unknown", "no", 0), ("no", None, 0)],
+)
+def test_a_pipeline_can_fail_on_the_verdict(served, held, fail_on, status):
+    # With its only pod gone, nothing can serve.
+    name = served.workload(replicas=1 if held == "no" else 2)
+    options = ("--json", *(("--fail-on", fail_on) if fail_on else ()))
+    ran = run(served, f"kill one {name} pod", "--yes", *options)
+    assert (ran.exit_code, json.loads(ran.stdout)["task"]["held"]) == (status, held), ran.output

@@ -59,7 +59,7 @@ def end(bot, card):
 def test_ready_pods_alone_are_no_verdict_and_are_not_green(shop, request_text):
     done = shop.run(request_text)
     assert "Service held: not measured" in done.text
-    assert "give cart a halt bound" in done.text
+    assert "give cart a probe or a halt bound" in done.text
     assert (held(done), is_green(done)) == ("unknown", False)
 
 

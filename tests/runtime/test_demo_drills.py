@@ -15,6 +15,7 @@ NEED_A_REAL_CLUSTER = {
     "service-no-endpoints",
     *(name for name, skill in SKILLS.items() if skill.target == "node"),
 }
+HARM_CALLERS = {"pod-network-partition", "process-freeze"}
 
 
 @pytest.fixture
@@ -38,7 +39,8 @@ def request_for(name):
 @pytest.mark.parametrize("name", sorted(SKILLS.keys() - NEED_A_REAL_CLUSTER))
 def test_a_fault_takes_effect_and_recovers(demo, name):
     done = demo.reaches(confirmed(demo, request_for(name)), "done", 200)
-    for answer in (SKILLS[name].title.en, "Took effect: yes", "Service held: not measured", "Recovery: recovered"):
+    verdict = "no, " if name in HARM_CALLERS else "not measured" if name == "hpa-at-max" else "yes, by accounting /api"
+    for answer in (SKILLS[name].title.en, "Took effect: yes", f"Service held: {verdict}", "Recovery: recovered"):
         assert answer in done.text
 
 
@@ -87,7 +89,20 @@ def test_only_a_rollback_resolves_the_incident_and_no_drill_does(demo):
 
 
 def test_a_count_is_back_once_two_readings_agree(demo):
-    demo.reaches(confirmed(demo, request_for("pod-pending")), "done", 200)
+    # It has no probe, which would be waited for too.
+    demo.reaches(confirmed(demo, "inject pod-pending into thumbnails for 1m"), "done", 200)
     with demo.app.store.read() as tx:
         (task,) = tx.tasks.latest(1)
     assert task.progress.series["failing_pods"].values("after").count(0) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("cut cart in staging off from redis for 30s while probing frontend /checkout", "no, "),
+        ("add 200ms latency from cart to redis in staging for 30s", "yes, by cart /api/v1/items"),
+        ("inject 50% packet loss into accounting for 30s", "no, "),
+    ],
+)
+def test_callers_feel_a_fault_further_down(demo, text, verdict):
+    assert f"Service held: {verdict}" in demo.reaches(confirmed(demo, text), "done", 200).text

@@ -68,7 +68,7 @@ export function createCard(onTap, onMention) {
   const showHeader = redrawing(header, drawHeader);
   const showLines = redrawing(lines, (all) => all.map(drawLine));
   const showExcerpt = redrawing(excerpt, (text) => text && html("code", {}, text));
-  const showChart = redrawing(chart, (series) => series && drawChart(series));
+  const showChart = redrawing(chart, (series) => series && [series, ...(series.beside ?? [])].flatMap(drawChart));
   const showStages = redrawing(stages, (all) => all.map(drawStage));
 
   node.addEventListener("click", (event) => {

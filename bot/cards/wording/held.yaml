@@ -14,7 +14,6 @@ held.crashed: ["no, a container was restarted, killed or evicted", 否，有容�
 held.not_back: ["no, it did not recover", 否，未能恢复]
 
 held.unknown: [not measured, 未测量]
-held.no_bound: ["No requests were measured. For a verdict, give {services} a halt bound on errors or latency.", "没有测量任何请求。如需结论，请为 {services} 配置错误率或延迟的 halt 界限。"]
 held.no_fault: ["The fault was not seen to take effect, so the service was not put to the test.", 未观察到故障生效，服务没有经受考验。]
 held.no_data: ["For a time there was no data for {name}.", "{name} 有一段时间没有数据。"]
 held.gap: ["{name} was not read for {gap:duration}.", "{name} 有 {gap:duration}未被读取。"]

@@ -41,6 +41,7 @@ class Exit(IntEnum):
     OUT_OF_REACH = 9
     TIMED_OUT = 10
     ALTERED = 11
+    NOT_HELD = 12
     INTERRUPTED = 130
 
     @classmethod
@@ -61,6 +62,7 @@ class RunOptions:
     until: Literal["in-force", "end"] | None
     timeout_s: int | None
     as_json: bool
+    fail_on: Literal["no", "unknown"] | None = None
 
 
 class _TimeUp(BaseException):
@@ -97,6 +99,10 @@ def run(
         Literal["in-force", "end"] | None,
         _option("By default, a temporary change is followed until it is in force, and all else to its end."),
     ] = None,
+    fail_on: Annotated[
+        Literal["no", "unknown"] | None,
+        _option("Exit with 12 if the service did not hold in a drill. With unknown, also if that was not measured."),
+    ] = None,
     timeout: Annotated[str | None, _option("Give up after this long, such as 10m.")] = None,
     idempotency_key: Annotated[str | None, _option("A run with the same key takes up the same task.")] = None,
     url: Url = DEFAULT_URL,
@@ -115,14 +121,16 @@ def run(
     """Make one request as the holder of MUSTER_TOKEN, and follow it.
 
     Exits 0 done, 1 failed, 2 wrong usage or token, 3 refused, 4 unclear, 5 unconfirmed, 6 rejected, 7 expired,
-    8 unverified, 9 out of reach, 10 timed out, 11 altered by someone, 130 interrupted.
+    8 unverified, 9 out of reach, 10 timed out, 11 altered by someone, 12 not held, 130 interrupted.
     """
     fields = {
         "action": action, "service": service, "node": node, "env": env, "cluster": cluster, "namespace": namespace,
         "reason": reason, "glass": break_glass, "dry_run": dry_run or None, **context.meta.get("slots", {}),
     }  # fmt: skip
     request = _request_of(sentence, fields | {"duration_s": _seconds(duration, "--for")}, param or [])
-    terms = RunOptions(yes, until, _seconds(timeout, "--timeout"), as_json)
+    if fail_on and until == "in-force":
+        raise SetupError("--fail-on needs the drill's result, so leave out --until in-force")
+    terms = RunOptions(yes, until, _seconds(timeout, "--timeout"), as_json, fail_on)
     raise typer.Exit(_run_once(url, request, _key_of(idempotency_key), terms))
 
 
@@ -227,6 +235,9 @@ class _Run:
         return None
 
     def _verdict(self, task: TaskView) -> Exit:
+        if task.held and self.options.fail_on and task.held in ("no", self.options.fail_on):
+            what = "did not hold" if task.held == "no" else "was not measured"
+            return self.stop(Exit.NOT_HELD, f"The service {what} in {task.id}.")
         if (status := Exit.of(task)) is Exit.OK and self._is_own and task.altered_by:
             who = ", ".join(task.altered_by)
             return self.stop(Exit.ALTERED, f"{task.id} did not run as it was asked for: {who} amended or ended it.")

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from pydantic import BaseModel
 
 from bot.model.api import Answer, Confirm, Reject, TaskView
-from bot.model.card import TONE_ICONS, Card, sparkline, stages_line
+from bot.model.card import TONE_ICONS, Card, sparklines, stages_line
 from bot.model.message import MAX_TEXT_LENGTH
 
 # Whatever could move the cursor, give the terminal an order, or make a line read as another.
@@ -58,7 +58,7 @@ def _whole(card: Card) -> Iterator[str]:
     yield f"{TONE_ICONS[card.tone]} {card.title}  {card.reference}".rstrip()
     yield from (f"  {line.text}" for line in card.lines)
     yield from (f"  │ {line}" for line in card.excerpt.splitlines())
-    yield from (f"  {line}" for line in (sparkline(card.chart), stages_line(card)) if line)
+    yield from (f"  {line}" for line in (*sparklines(card), stages_line(card)) if line)
 
 
 def _news(before: TaskView, task: TaskView, moved: bool) -> Iterator[str]:

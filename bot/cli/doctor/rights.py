@@ -14,6 +14,7 @@ DRAWBACKS = {
     "cache": "slowly, with no cache",
     "diagnosis": "a diagnosis cannot check everything",
     "repairs": "some repairs are refused",
+    "probes": "drills have no probe, so only a halt bound can show that a service held",
     "ranges": "new requests and limits are not checked against LimitRanges",
     "usage": "CPU and memory use can come only from Prometheus",
 }

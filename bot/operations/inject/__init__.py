@@ -13,6 +13,7 @@ from bot.model.task import MOST_CHOICES, Choice, Unclear
 from bot.model.workload import Node
 from bot.operations.inject.dependency import aimed_at
 from bot.operations.inject.plan import UNITS, Strengths, not_simulated, plan_drill
+from bot.operations.inject.probes import SaidProbe, with_probes
 from bot.operations.inject.subject import Share, Subject, node_subject, workload_subject
 from bot.operations.operation import CHANGE, Operation, Planning
 from bot.skills.skill import Skill
@@ -46,8 +47,15 @@ class Inject(Operation):
     dependency: PeerText | None = Field(
         None, description="What a dependency fault is aimed at: a Service, a host or an address, or :PORT, or both."
     )
+    probe: SaidProbe | None = Field(
+        None, description="What to call during a drill: a workload, a path, or both, as in `frontend /checkout`."
+    )
 
     def command(self, target: str | Phrase) -> Phrase:
+        command = self._fault_command(target)
+        return say("command.probing", command=command, probe=self.probe) if self.probe else command
+
+    def _fault_command(self, target: str | Phrase) -> Phrase:
         strength = [f"{value}{UNITS[name].strip()}" for name, value in self._strengths.items() if value]
         fault = " ".join(filter(None, (self.fault, *strength)))
         if self.dependency and fault == "dependency-cut":
@@ -78,7 +86,7 @@ class Inject(Operation):
             subject = aimed_at(self.dependency, subject, planning)
         elif self.dependency:
             raise Refusal(say("refuse.no_dependency", fault=skill.title.phrase))
-        return plan_drill(skill, self._strengths, subject, planning)
+        return with_probes(plan_drill(skill, self._strengths, subject, planning), self.probe, planning)
 
     @property
     def _strengths(self) -> Strengths:

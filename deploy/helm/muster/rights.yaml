@@ -27,7 +27,7 @@ namespaced:
     - {apiGroups: [""], resources: [pods/eviction], verbs: [create]}
     - {apiGroups: [""], resources: [pods/ephemeralcontainers, services], verbs: [patch]}
     - {apiGroups: [""], resources: [pods/exec], verbs: [get, create]}
-    - {apiGroups: [""], resources: [persistentvolumeclaims], verbs: [create, delete]}
+    - {apiGroups: [""], resources: [pods, persistentvolumeclaims], verbs: [create, delete]}
     - {apiGroups: [apps], resources: [replicasets, controllerrevisions], verbs: [delete]}
   nodes:
     - {apiGroups: [""], resources: [pods], verbs: [create, delete]}

@@ -68,10 +68,13 @@ def test_the_demo_starts_settled_but_for_a_crash_and_a_bad_release(demo):
         "prod-east/checkout": "4/4",
         "prod-east/order-export": "0/1",
         "prod-east/payment-gateway": "6/6",
+        "prod-east/redis": "1/1",
         "prod-east/stock": "0/2",
         "prod-east/wishlist": "3/3",
         "staging/accounting": "3/3",
         "staging/cart": "2/2",
+        "staging/frontend": "2/2",
+        "staging/redis": "1/1",
         "staging/thumbnails": "2/2",
     }
     assert not any(connect(demo, "staging").find(kind, "shop") for kind in KINDS)

@@ -1,0 +1,163 @@
+"""Follows a drill's probes through its baseline, its fault and its recovery, by reading their logs."""
+
+import math
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bot.execution import probe_pods
+from bot.execution.run import CheckResult, Run, cluster_of, worst
+from bot.model.card import Phase
+from bot.model.errors import ClusterError
+from bot.model.phrase import Phrase, say
+from bot.model.probe import PROBE_KEY, REQUESTS_PER_S, WINDOW, Probe, ProbeResult, Tally
+from bot.model.workload import Pod
+
+BASELINE_REQUESTS = 12
+CLOSING_REQUESTS = 8
+READ_EVERY_S = 1
+UNSCHEDULED_FOR_S = 5
+# The most time between two requests, and between two reads that bring news, beyond a request's timeout.
+LONGEST_GAP_S = 3
+LONGEST_SILENCE_S = 20
+SLOW_RETURN_S = 10
+_REQUEST = re.compile(r"^muster request (\d{1,9}) (\d{1,12}) (\d{1,3}) (\d{1,9})$", re.MULTILINE)
+_ERROR = re.compile(r"^muster error (.*)$", re.MULTILINE)
+
+
+class Request(NamedTuple):
+    number: int
+    sent_ms: int
+    status: int
+    took_ms: int
+
+
+def have_baselines(run: Run) -> bool:
+    """Start the probes, and return whether each has its baseline or is known not to get one."""
+    progress = run.progress
+    progress.probes = progress.probes or [ProbeResult(heard_at=run.now) for _ in run.probes]
+    for index, probe, result in _live(run):
+        if (pod := probe_pods.find(run, probe, index)) or result.next_number:
+            _read(run, probe, result, pod)
+        else:
+            _start(run, probe, index, result)
+        if result.before.sent >= BASELINE_REQUESTS and (breach := probe.breach(result.before)):
+            result.failed_before = True
+            result.unmeasured = say("held.bad_baseline", breach=breach)
+            if not (result.before.served or result.status):
+                result.unmeasured = say("held.no_answer", why=result.unmeasured, label=PROBE_KEY)
+            elif result.status:
+                result.unmeasured = say("held.with_status", why=result.unmeasured, status=result.status)
+    return all(result.before.sent >= BASELINE_REQUESTS for _, _, result in _live(run))
+
+
+def follow(run: Run) -> None:
+    """Take in the requests that have been made since the last look."""
+    for index, probe, result in _live(run):
+        if run.progress.has_baseline and run.now >= result.read_at + READ_EVERY_S:
+            _read(run, probe, result, probe_pods.find(run, probe, index))
+
+
+def reason_to_halt(run: Run) -> Phrase | None:
+    """In prod, a drill does not go on while callers suffer, nor while the probe that stands for them is blind."""
+    for probe, result in zip(run.probes, run.progress.probes, strict=False):
+        if probe.place.env != "prod":
+            continue
+        if result.breach:
+            return result.breach
+        if probe.is_real and (result.failed_before or result.during.sent) and result.unmeasured:
+            run.progress.unmeasured = result.unmeasured
+            return result.unmeasured
+    return None
+
+
+def served_again(run: Run) -> CheckResult:
+    """The last check of a recovery: requests that were sent after all else was back are within bounds."""
+    progress = run.progress
+    progress.fault_ended_at = progress.fault_ended_at or run.now
+    progress.back_at = progress.back_at or run.now
+    back_s, results = progress.back_at - progress.started_at, []
+    for probe, result in zip(run.probes, progress.probes, strict=False):
+        breach = probe.breach(Tally.of(*result.recent[-CLOSING_REQUESTS:]))
+        if result.unmeasured:
+            # One that ran out while its requests still failed has not seen the service come back.
+            saw_no_return = breach and result.seconds >= back_s + SLOW_RETURN_S
+            results += [CheckResult("failed", why=breach)] if saw_no_return else []
+        elif breach or result.seconds < back_s + CLOSING_REQUESTS / REQUESTS_PER_S:
+            results.append(CheckResult("pending", why=breach if result.seconds >= back_s + SLOW_RETURN_S else None))
+        else:
+            result.saw_recovery = True
+    return worst(results)
+
+
+def _live(run: Run) -> Iterator[tuple[int, Probe, ProbeResult]]:
+    for index, (probe, result) in enumerate(zip(run.probes, run.progress.probes, strict=False)):
+        if not result.unmeasured:
+            yield index, probe, result
+
+
+def _start(run: Run, probe: Probe, index: int, result: ProbeResult) -> None:
+    try:
+        if run.now < result.heard_at + probe_pods.START_WITHIN_S:
+            probe_pods.create(run, probe, index)
+        else:
+            result.unmeasured = _lost(run, probe, result, None, "")
+    except ClusterError as error:
+        if not error.permanent:
+            raise
+        result.unmeasured = say("held.no_probe", probe=probe.label, why=str(error))
+
+
+def _read(run: Run, probe: Probe, result: ProbeResult, pod: Pod | None) -> None:
+    log, trouble = "", ""
+    try:
+        if pod and pod["status", "phase"] != "Pending":
+            lines = math.ceil(run.now - result.heard_at + 2 * probe.timeout_s + LONGEST_SILENCE_S) * REQUESTS_PER_S
+            log = cluster_of(probe.place, run.clusters).logs(pod, probe_pods.CONTAINER, lines=lines)
+    except ClusterError as error:
+        trouble = str(error)  # the drill's other checks and its undo do not wait for this log
+    result.read_at = run.now
+    requests = sorted(Request(*map(int, numbers)) for numbers in _REQUEST.findall(log))
+    for request in requests:
+        if request.number == result.next_number:
+            _count(run, probe, result, request)
+        # Each is counted in its turn, so that the quick ones do not stand in for one that hangs.
+        elif request.number > result.next_number and _is_overdue(probe, result, requests[-1]):
+            result.gap_s = max(result.gap_s, (request.sent_ms - result.last_ms) / 1000)
+            _count(run, probe, result, request)
+    result.unmeasured = _lost(run, probe, result, pod, trouble or next(iter(_ERROR.findall(log)), ""))
+
+
+def _is_overdue(probe: Probe, result: ProbeResult, newest: Request) -> bool:
+    return newest.sent_ms - result.last_ms > 1000 * (probe.timeout_s + 2 * LONGEST_GAP_S)
+
+
+def _lost(run: Run, probe: Probe, result: ProbeResult, pod: Pod | None, trouble: str) -> Phrase | None:
+    """Why no more is to be expected of it."""
+    silent_s, has_ended = run.now - result.heard_at, pod is None or pod.finished or pod.terminating
+    if result.next_number:
+        is_lost = has_ended or silent_s > LONGEST_SILENCE_S + probe.timeout_s
+        return say("held.probe_stopped", probe=probe.label) if is_lost else None
+    is_stuck = pod is not None and pod.problem is not None and silent_s >= UNSCHEDULED_FOR_S
+    if has_ended or is_stuck or silent_s >= probe_pods.START_WITHIN_S:
+        why = trouble or str((pod and pod.problem) or "") or say("probe.late", waited=silent_s)
+        return say("held.no_probe", probe=probe.label, why=why)
+    return None
+
+
+def _count(run: Run, probe: Probe, result: ProbeResult, request: Request) -> None:
+    progress, (lowest, highest) = run.progress, probe.statuses
+    latency = request.took_ms if lowest <= request.status <= highest else None
+    if latency is None and request.status:
+        result.status = request.status
+    if (gap_s := (request.sent_ms - result.last_ms) / 1000) > LONGEST_GAP_S and progress.has_baseline:
+        result.gap_s = max(result.gap_s, gap_s)
+    result.next_number, result.last_ms, result.heard_at = request.number + 1, request.sent_ms, run.now
+    # The probe's own clock is used, from the end of its baseline, so a node's clock need not agree with Muster's.
+    if not progress.has_baseline:
+        result.origin_ms = request.sent_ms
+    has_ended = progress.fault_ended_at is not None and progress.started_at + result.seconds > progress.fault_ended_at
+    phase: Phase = "before" if not progress.has_baseline else "after" if has_ended else "during"
+    result.add(phase, latency)
+    if phase != "before" and not result.breach and (latency is None or latency > probe.max_latency_ms):
+        result.breach = probe.breach(Tally.of(*result.recent), out_of=WINDOW)

@@ -1,0 +1,222 @@
+"""The probe of a drill, on the practice cluster: what it calls, what it makes of the answers, and that it goes."""
+
+import pytest
+
+from adapters.practice.traffic import Prober
+from bot.execution.leftovers import find_leftovers
+from bot.ingress.api import views
+from tests.execution.test_service_held import end, held, is_green
+from tests.support.alerts import Monitor, alert
+from tests.support.manifests import add_service
+from tests.support.rig import ADMINS_CHANNEL, OTHER_ADMIN
+from tests.support.sandbox import deployment
+
+BURN = "inject 50% cpu into cart for 30s"
+PARTITION = "isolate cart from the network for 30s"
+KILL = "kill one cart pod"
+
+
+def serve(bot, name, *, probe=None, calls=None, namespace=None, service=True):
+    manifest, namespace = deployment(name, replicas=3), namespace or bot.staging
+    manifest["metadata"]["annotations"] = {"muster/probe": probe} if probe else {}
+    (container,) = manifest["spec"]["template"]["spec"]["containers"]
+    container["ports"] = [{"name": "web", "containerPort": 8080}]
+    container["readinessProbe"] = {"httpGet": {"path": "/healthz", "port": "web"}}
+    container["env"] += [{"name": "NEXT_URL", "value": f"http://{calls}:8080"}] if calls else []
+    bot.sandbox.create(manifest, namespace)
+    if service:
+        add_service(bot.sandbox, name, namespace)
+    bot.sandbox.settle(name, namespace)
+
+
+def probes(bot, namespace=None):
+    return bot.sandbox.cluster.find("Pod", namespace or bot.staging, labels="muster/probe")
+
+
+def arguments(bot):
+    """The address, port, host and path of the one probe."""
+    (pod,) = probes(bot)
+    return pod["spec", "containers", 0, "command"][4:8]
+
+
+@pytest.fixture
+def bot(practice_bot):
+    return practice_bot
+
+
+@pytest.fixture
+def shop(bot):
+    serve(bot, "cart", probe="/items")
+    return bot
+
+
+@pytest.mark.parametrize("text", [BURN, KILL, "bad image on cart for 30s"])
+def test_requests_within_bounds_are_a_yes_and_leave_no_pod(shop, text):
+    card = shop.say(text)
+    assert "Probes cart /items from a pod of its own: 99% have to succeed" in card.text
+    assert not probes(shop)
+    done = shop.reaches(shop.tap(card, "confirm"), "done")
+    assert ("Service held: yes, by cart /items" in done.text, held(done), is_green(done)) == (True, "yes", True)
+    assert not probes(shop)
+
+
+def test_the_card_and_its_chart_show_the_requests_beside_the_fault(shop):
+    done = shop.run("给 cart 注入 CPU 压力 50%，持续 30 秒")
+    assert "cart /items：120 个请求成功 120 个，p95 " in done.text
+    charts = views.find(shop.app, shop.app.guard.staff["E1001"], 1).card.charts
+    assert [chart.label for chart in charts[1:]] == ["cart /items 成功率", "cart /items 最大延迟"]
+    assert all({sample.phase for sample in chart.samples} == {"before", "during", "after"} for chart in charts)
+
+
+@pytest.mark.parametrize(("text", "words"), [(PARTITION, "failed"), ("add 1500ms latency to cart for 30s", "p95 of")])
+def test_requests_out_of_bounds_are_a_no_and_staging_runs_to_its_end(shop, text, words):
+    done = shop.run(text)
+    assert (held(done), words in done.text, "Halted" in done.text) == ("no", True, False)
+
+
+def test_the_configuration_comes_before_the_annotation_and_sets_the_bounds(shop):
+    shop.start(services={"cart": {"probe": {"path": "/other", "min_success": "40%"}}})
+    assert "Service held: yes, by cart /other" in shop.run(PARTITION).text
+
+
+@pytest.mark.parametrize(("text", "verdict"), [(BURN, "unknown"), (PARTITION, "no")])
+def test_the_health_path_can_only_show_harm(bot, text, verdict):
+    serve(bot, "cart")
+    done = bot.run(text)
+    assert (held(done), "cart /healthz: " in done.text) == (verdict, True)
+    assert ("while probing cart /some/path" in done.text) == (verdict == "unknown")
+
+
+@pytest.mark.parametrize("said", [" while probing frontend /checkout", "，同时探测 frontend 的 /checkout"])
+def test_a_caller_that_is_said_is_probed(bot, said):
+    serve(bot, "cart")
+    serve(bot, "frontend", calls="cart")
+    assert held(bot.run(BURN + said)) == "yes"
+    done = bot.run(PARTITION + said)
+    assert (held(done), "frontend /checkout" in done.text) == ("no", True)
+
+
+@pytest.mark.parametrize(
+    ("said", "why"),
+    [("nobody /x", "nobody"), ("lonely /x", "no Service sends to it"), ('cart /a"b', "not a path")],
+)
+def test_a_probe_that_is_said_and_cannot_be_is_refused(shop, said, why):
+    serve(shop, "lonely", service=False)
+    card = shop.say(f"{BURN} while probing {said}")
+    assert (card.state, why in card.text) == ("refused", True)
+
+
+def test_a_baseline_that_fails_is_no_verdict(bot):
+    serve(bot, "cart", probe="/items", calls="missing")
+    done = bot.run(BURN)
+    assert (held(done), "Even before the fault" in done.text, "502" in done.text) == ("unknown", True, True)
+
+
+@pytest.mark.parametrize(("calls", "verdict"), [(None, "no"), ("missing", "unknown")])
+def test_in_prod_a_probe_out_of_bounds_halts_the_drill_or_keeps_it_from_beginning(bot, calls, verdict):
+    serve(bot, "cart", probe="/items", calls=calls, namespace=bot.sandbox.namespace)
+    began = bot.sandbox.now()
+    failed = bot.run("isolate cart from the network for 5m", until="failed", confirmer=OTHER_ADMIN)
+    assert (held(failed), "Halted" in failed.text, bot.sandbox.now() - began < 40) == (verdict, True, True)
+    assert any("ephemeralContainers" in pod["spec"] for pod in bot.sandbox.pods("cart")) == (calls is None)
+    assert not probes(bot, bot.sandbox.namespace)
+
+
+def test_a_probe_that_dies_is_no_verdict(shop):
+    holding = shop.run(BURN, until="holding")
+    shop.sandbox.delete("Pod", probes(shop)[0].name, shop.staging)
+    done = shop.reaches(holding, "done")
+    assert (held(done), "stopped before the drill had ended" in done.text) == ("unknown", True)
+
+
+def test_requests_that_are_missing_from_its_log_are_no_verdict(shop, monkeypatch):
+    whole = Prober.output
+    monkeypatch.setattr(Prober, "output", lambda *given: [e for n, e in enumerate(whole(*given)) if n != 50])
+    done = shop.run(BURN)
+    assert (held(done), "has a gap of" in done.text) == ("unknown", True)
+
+
+def test_a_short_outage_is_not_hidden_by_a_long_drill(bot):
+    serve(bot, "stock")
+    serve(bot, "cart", probe="/items", calls="stock")
+    holding = bot.run("inject 50% cpu into cart for 10m", until="holding")
+    bot.sandbox.delete("Service", "stock", bot.staging)
+    bot.sandbox.sleep(2)
+    add_service(bot.sandbox, "stock", bot.staging)
+    bot.sandbox.sleep(400)
+    done = end(bot, holding)
+    assert held(done) == "no"
+    assert all(len(chart.samples) <= 60 for chart in views.find(bot.app, bot.app.guard.staff["E1001"], 1).card.charts)
+
+
+def test_with_muster_down_it_ends_by_itself_and_is_found_without_the_database(shop):
+    holding = shop.run(BURN, until="holding")
+    shop.sandbox.sleep(140)
+    assert probes(shop)[0]["status", "phase"] == "Succeeded"
+    (leftover,) = find_leftovers(shop.sandbox.cluster, shop.staging, shop.sandbox.now())
+    leftover.undo()
+    assert not probes(shop)
+    assert held(shop.reaches(holding, "done")) == "unknown"
+
+
+def test_a_drill_that_is_stopped_during_the_baseline_injects_nothing(shop):
+    card = shop.tap(shop.say(KILL), "confirm")
+    before = {pod["metadata"]["name"] for pod in shop.sandbox.pods("cart", shop.staging)}
+    assert probes(shop)
+    shop.say("stop")
+    shop.reaches(card, "failed")
+    assert ({pod["metadata"]["name"] for pod in shop.sandbox.pods("cart", shop.staging)}, probes(shop)) == (before, [])
+
+
+@pytest.mark.parametrize(
+    ("image", "room", "why"),
+    [
+        ("", 9, "faults.image is not set"),
+        ("localhost/workload:missing", 9, "ImagePullBackOff"),
+        ("localhost/workload:v1", 3, "exceeded quota"),
+        ("localhost/workload:v1", 4, "room for one more pod"),
+    ],
+)
+def test_a_drill_whose_probe_cannot_run_goes_on_and_says_why(shop, image, room, why):
+    quota = {"kind": "ResourceQuota", "metadata": {"name": "room"}, "spec": {"hard": {"pods": room}}}
+    shop.sandbox.create(quota, shop.staging)
+    shop.start(faults={"image": image})
+    done = shop.run(KILL)
+    assert (held(done), why in done.text, probes(shop)) == ("unknown", True, [])
+
+
+@pytest.mark.parametrize(
+    ("spec", "probe", "called"),
+    [
+        ({"clusterIP": "10.0.0.7"}, None, ["10.0.0.7", "80", "/healthz"]),
+        ({"clusterIP": "10.0.0.7"}, "{path: /a, port: 8080}", ["10.0.0.7", "80", "/a"]),
+        ({"clusterIP": "10.0.0.7"}, "{path: /a, port: metrics}", ["10.0.0.7", "9090", "/a"]),
+        ({"clusterIP": "None"}, "/a?b=$(id)", ["cart.{namespace}.svc", "8080", "/a?b=$$(id)"]),
+    ],
+)
+def test_it_calls_the_port_that_a_caller_would(bot, spec, probe, called):
+    serve(bot, "cart", probe=probe, service=False)
+    ports = [{"name": "metrics", "port": 9090}, {"name": "http", "port": 80, "targetPort": "web"}]
+    spec = spec | {"selector": {"app": "cart"}, "ports": ports}
+    bot.sandbox.create({"kind": "Service", "metadata": {"name": "cart"}, "spec": spec}, bot.staging)
+    bot.run(BURN, until="holding")
+    address, port, _, path = arguments(bot)
+    assert [address, port, path] == [each.format(namespace=bot.staging) for each in called]
+
+
+@pytest.mark.parametrize("annotation", ["items", "/a b", "{path: /a, method: POST}", "{", "/a\r\nHost: elsewhere"])
+def test_an_annotation_that_is_no_probe_is_reported_and_never_sent(bot, annotation):
+    serve(bot, "cart", probe=annotation)
+    assert "cart is not probed: its annotation muster/probe" in bot.say(BURN).text
+
+
+@pytest.mark.parametrize(("caller", "verdict"), [("frontend", "no"), ("reports", "yes")])
+def test_an_alert_on_a_caller_in_another_namespace_is_a_no(shop, caller, verdict):
+    web = shop.sandbox.another_namespace()
+    serve(shop, "frontend", calls=f"cart.{shop.staging}", namespace=web)
+    serve(shop, "reports", namespace=web)
+    shop.config["clusters"]["staging"]["namespaces"].append(web)
+    monitor = Monitor(shop, f"slack:{ADMINS_CHANNEL}")
+    holding = shop.run(BURN, until="holding")
+    monitor.send(alert(shop.sandbox.now(), namespace=web, deployment=caller))
+    assert held(shop.reaches(holding, "done")) == verdict
