@@ -5,7 +5,8 @@
 
 sign=$1 start_by=$2
 shift 2
-runs() { grep -qsF "$sign" /proc/[0-9]*/environ; }
+# No -F, with which busybox reads only up to the first NUL.
+runs() { grep -qs "$sign" /proc/[0-9]*/environ; }
 
 until runs || [ "$(date +%s)" -gt "$start_by" ]; do sleep 1; done
 while runs; do sleep 1; done

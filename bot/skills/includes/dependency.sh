@@ -39,7 +39,7 @@ handshakes_lost() {
 
 # Makes the table $1. $2 is done to what the pod sends to the dependency, and $3 to what comes back.
 aim() {
-  [ -n "$(probing handshake 3)" ] ||
+  [ -n "$(probing handshake 2)" ] ||
     fail "${PROBE% *} does not resolve, or does not answer on port ${PROBE#* }, so the effect could not be measured"
   # Whoever calls the pod gets an answer, be it the kubelet or the dependency itself.
   served=$(netstat -ltn | sed -n 's/^tcp *[0-9]* *[0-9]* *[^ ]*:\([0-9]*\) .*/\1,/p' | sort -u | tr -d '\n')0

@@ -72,7 +72,7 @@ def test_a_cut_follows_a_pod_that_is_replaced_in_another_namespace(real_bot, cal
     database, port = Pod(bot, "db", namespace, command=ECHO), 8080 if headless else 80
     add_service(bot, "db", namespace, **({"clusterIP": "None"} if headless else {}))
     bot.sandbox.until(lambda: caller.reaches(f"db.{namespace}", port))
-    card = bot.reaches(confirmed(bot, f"cut accounting off from db.{namespace} for 5m"), "holding")
+    card = bot.reaches(confirmed(bot, f"cut accounting off from db.{namespace}:{port} for 5m"), "holding")
     database.replace()
     bot.sandbox.until(lambda: database.reaches("db", port))
     if headless:

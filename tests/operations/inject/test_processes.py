@@ -13,7 +13,7 @@ FREEZE = "freeze the process of accounting for 5m"
 def test_a_frozen_server_answers_nothing_and_thaws_by_itself(real_bot):
     victim = Pod(real_bot, "accounting", command="trap exit TERM; httpd -f -p 8080 & wait")
     peer = Pod(real_bot, "peer")
-    ends_by_itself(real_bot, "freeze the process of accounting for 20s", lambda: not peer.reaches(victim.address))
+    ends_by_itself(real_bot, "freeze the process of accounting for 30s", lambda: not peer.reaches(victim.address))
 
 
 @pytest.mark.every_skill
