@@ -83,6 +83,10 @@ def test_a_dependency_is_a_service_a_host_an_address_or_a_port(read, text, slots
         ("delay traffic from checkout to cart by 200ms", {"fault": "dependency-delay", "latency_ms": 200}),
         ("给 checkout 调用 cart 加 200ms 延迟", {"fault": "dependency-delay", "latency_ms": 200}),
         ("drop 30% of packets from checkout to cart", {"fault": "dependency-loss", "percent": 30}),
+        (
+            "drop 30% of packets from half of the checkout pods to cart",
+            {"fault": "dependency-loss", "percent": 30, "pods_percent": 50},
+        ),
         ("inject 30% packet loss into checkout towards cart", {"fault": "dependency-loss", "percent": 30}),
         ("给结账服务到购物车的链路注入丢包 30%", {"fault": "dependency-loss", "percent": 30}),
     ],

@@ -26,7 +26,7 @@ BEYOND_DOUBT = 0.9
 
 _UNSCORED = Part((), frozenset(), 0)
 _NEVER_CONTEXT = ("env", "cluster", "namespace", "duration_s")
-_VERBATIM = ("image", "variable", "value", "container", "config_map", "item")
+_VERBATIM = ("image", "variable", "value", "container", "config_map", "item", "dependency")
 _SETTLED = ("negation", "past", "quotation", "no_time", "unschedulable")
 
 

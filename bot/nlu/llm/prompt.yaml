@@ -19,6 +19,7 @@ instructions: |-
   service, node, env (prod, staging, test, dev), cluster, namespace: spelt as in "names" or in a tool's result.
   replicas (to N), replicas_delta (by N, negative for fewer) or replicas_factor; duration_s; revision.
   fault, percent (100 for "max out"), latency_ms, pods or pods_percent (how many are hit).
+  dependency, for a dependency-* fault: what the service calls, letter for letter.
   image, variable, value, container, config_map, item: letter for letter. part (selector, ports, config).
   resource (cpu, memory), bound (limit, request), amount (1Gi, 500m) or factor. min_replicas, max_replicas.
   dry_run: true for a what-if.

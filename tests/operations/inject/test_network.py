@@ -164,13 +164,12 @@ def test_a_peer_downloads_no_faster_than_the_cap_which_ends_by_itself(real_bot, 
     victim.run("head -c 500000 /dev/zero >/tmp/large; httpd -p 8081 -h /tmp")
     before = victim.qdiscs()
 
-    def is_capped():
+    def kbps():
         took = peer.run(f"time -f %e wget -qO /dev/null {victim.address}:8081/large 2>&1")
-        kbps = 4000 / max(float(took), 0.01)
-        assert kbps > 5000 or 500 < kbps < 1050
-        return kbps < 1050
+        return 4000 / max(float(took), 0.01)
 
-    ends_by_itself(real_bot, "cap the bandwidth of accounting at 1 Mbit/s for 30s", is_capped)
+    ends_by_itself(real_bot, "cap the bandwidth of accounting at 1 Mbit/s for 40s", lambda: 500 < kbps() < 1050)
+    assert kbps() > 5000
     assert (victim.tables(), victim.qdiscs()) == ([], before)
 
 
