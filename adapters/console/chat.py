@@ -1,5 +1,6 @@
 """The `Chat` port for a chat room in the browser. The page follows the stored history, so nothing is delivered."""
 
+import re
 import secrets
 from dataclasses import replace
 from typing import ClassVar
@@ -69,6 +70,8 @@ class ConsoleChat:
                 room = self._room(request.query.get("account"))
                 answer = json_unless_cached(room, request.headers.get("if-none-match"))
                 return replace(answer, awaits=NEWS) if answer.status == 304 and "wait" in request.query else answer
+            case "GET", "/api/report":
+                return plain(200, self._report(request.query.get("account", ""), request.query.get("task", "")))
             case "POST", "/api/messages":
                 self._host.receive(self._message(Typed.parse(request.body)))
             case "POST", "/api/taps":
@@ -83,6 +86,13 @@ class ConsoleChat:
         viewer = self._sender(account).user_id if account else default
         entries = entries_for(viewer, self._host.history(PLATFORM, HISTORY_LIMIT))
         return Room(viewer=viewer, members=members, examples=self._examples, entries=entries)
+
+    def _report(self, account: str, task: str) -> str:
+        """The page saves it as a file. Served as HTML here, it would share an origin with the console."""
+        sender = self._sender(account)
+        if not (re.fullmatch(r"E[0-9]{1,9}", task) and (report := self._host.report(PLATFORM, sender, task))):
+            raise Denied(404, "There is no such report.")
+        return report
 
     def _message(self, typed: Typed) -> Message:
         sender = self._sender(typed.account)

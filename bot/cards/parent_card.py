@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from bot.cards.drill_result import held_answer
+from bot.cards.drill_result import held_answer, probe_figures, probe_plans
 from bot.cards.locale import Styled, title_of
-from bot.model.card import STAGE_ICONS
+from bot.model.card import STAGE_ICONS, Tone
 from bot.model.held import final_held, service_verdict
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
 from bot.model.task import Task
 from bot.operations.game_day import GameDay
 
-ICONS = {"yes": STAGE_ICONS["done"], "no": STAGE_ICONS["failed"], "unknown": "?"}
+ICONS = {"good": STAGE_ICONS["done"], "bad": STAGE_ICONS["failed"], "neutral": "?"}
 NOT_RUN = "–"
 SHORT_HEADLINES = {"drill.once": "step.fault", "drill.held": "step.fault_for"}
 """On a game day's card, no row has to say that it is a drill."""
@@ -24,13 +24,15 @@ def about(parent: Task) -> Iterator[Styled]:
 
 
 def proposal(parent: Task) -> Iterator[Styled]:
-    """Each part with its blast radius and its warnings. A warning that several share is given once."""
+    """Each part with its blast radius and its warnings. What several share is said once."""
     warned: list[Phrase] = []
     for number, plan in enumerate(parent.plans, start=1):
         yield say("step.row", number=number, what=_with_radius(step_name(parent, plan), plan)), "plain"
         yield from ((detail, "muted") for detail in (plan.details if plan.on_node else ()))
         yield from ((warning, "warning") for warning in plan.warnings if warning not in warned)
         warned += plan.warnings
+    probing = [line for plan in parent.plans for line in probe_plans(plan)]
+    yield from (line for index, line in enumerate(probing) if line not in probing[:index])
     yield say("parent.terms"), "muted"
 
 
@@ -49,15 +51,23 @@ def progress(parent: Task) -> Iterator[Styled]:
 def icon_of(parent: Task, child: Task | None) -> str:
     if child and not child.outcome:
         return STAGE_ICONS["active"]
-    if child and (held := final_held(child)):
-        return STAGE_ICONS["failed"] if child.state == "failed" else ICONS[held]
+    if child and child.progress:
+        return ICONS[tone_of(child)]
     return NOT_RUN if parent.outcome else STAGE_ICONS["todo"]
+
+
+def tone_of(child: Task) -> Tone:
+    """Green means that callers were served."""
+    held = final_held(child)
+    return "bad" if held == "no" or child.state == "failed" else "good" if held == "yes" else "neutral"
 
 
 def _result(child: Task) -> Iterator[Styled]:
     assert child.progress is not None
-    if answer := held_answer(child):
-        yield say("step.result", what=answer), "muted"
+    figures = list(probe_figures(child))
+    # Beside the figures, a row's icon says enough of a step that held.
+    answer = None if figures and final_held(child) == "yes" else held_answer(child)
+    yield from ((say("step.result", what=what), "muted") for what in (*figures, answer) if what)
     if child.state == "holding" and child.progress.deadline:
         yield say("step.until", task=child.id, at=child.progress.deadline), "muted"
     elif not child.outcome:

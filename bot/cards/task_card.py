@@ -50,6 +50,7 @@ def task_card(task: Task, locale: Locale) -> Card:
         state=task.state,
         held=final_held(task),
         passing=is_passing(task),
+        has_report=bool(task.parts and task.progress and task.outcome),
         edition=parent_card.edition(task) if task.children else "",
     )
 
@@ -177,7 +178,7 @@ def _lines(task: Task, locale: Locale) -> Iterator[Styled]:
     if reason := task.intent.reason or task.intent.glass:
         yield say("reason", reason=reason), "plain" if waiting else "muted"
     yield _reader(task)
-    yield _people(task), "muted"
+    yield people(task), "muted"
 
 
 def _follow_up(task: Task) -> FollowUp | None:
@@ -280,7 +281,7 @@ def _progress(task: Task, plan: Plan) -> Iterator[Styled]:
         )
 
 
-def _people(task: Task) -> Phrase:
+def people(task: Task) -> Phrase:
     line = say("people.asked", who=task.authors[0].label)
     if task.announcement:
         line = say("schedule.people", schedule=task.announcement.schedule, who=task.authors[0].label)

@@ -4,26 +4,26 @@ import json
 import re
 import time
 from datetime import datetime
-from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
-from jinja2 import Environment
 
+from bot.cards import pages
 from bot.cards.locale import Locale
 from bot.cards.task_card import task_card
 from bot.cli.options import DEFAULT_CONFIG, AsJson, ConfigFile
 from bot.cli.stored import existing_store
 from bot.config.errors import SetupError
 from bot.config.file import Config, load_config
-from bot.model.card import Chart
+from bot.gamedays.report import Report
+from bot.model.api import ReportFormat
 from bot.model.phrase import say
 from bot.model.task import Task
 from bot.model.trace import Event
+from bot.skills.library import Library
 
 LONGEST_PAUSE_S = 5
-CHART_WIDTH, CHART_HEIGHT = 640, 160
 
 TaskId = Annotated[str, typer.Argument(help="Such as E7.")]
 commands = typer.Typer()
@@ -44,7 +44,7 @@ def tasks(
             "state": task.state,
             "staff": task.authors[0].id,
             "title": task_card(task, locale).title,
-            "plan": locale(task.plan.headline) if task.plan else None,
+            "plan": locale(task.headline) if task.headline else None,
         }
         for task in latest
     ]
@@ -59,14 +59,14 @@ def tasks(
 def show(
     task: TaskId,
     file: ConfigFile = DEFAULT_CONFIG,
-    form: Annotated[Literal["text", "json", "jsonl", "html"], typer.Option("--format")] = "text",
+    form: Annotated[Literal["text", "json", "jsonl", "html", "junit"], typer.Option("--format")] = "text",
     as_json: AsJson = False,
 ) -> None:
-    """Print a task's trace: what it heard, read, decided and did."""
+    """Print a task's trace: what it heard, read, decided and did. As html or junit, a game day gives its report."""
     config, shown, events = _load(file, task)
     form = "json" if as_json else form
-    if form == "html":
-        print(_report(config, shown, events))
+    if form in ("html", "junit"):
+        print(_report(config, shown, events, form), end="")
     elif form == "json":
         whole = {"task": shown.id, "state": shown.state, "events": [event.model_dump() for event in events]}
         print(json.dumps(whole, ensure_ascii=False))
@@ -105,20 +105,15 @@ def _line(config: Config, event: Event) -> str:
     return f"{_clock(config, event)}  {event.kind:<8}  {event.said.en}"
 
 
-def _report(config: Config, task: Task, events: list[Event]) -> str:
+def _report(config: Config, task: Task, events: list[Event], form: ReportFormat) -> str:
+    if task.parts and task.progress:
+        locale = Locale(task.language, config.timezone, time.time())
+        return Report(task, locale, Library(config.own_skills).documents).written_as(form)
+    if form == "junit":
+        raise SetupError(f"{task.id} is no game day that has begun, so it has no JUnit report")
     locale = Locale(task.language, config.timezone, task.revised_at)
     card, state = task_card(task, locale), locale(say(f"state.{task.state}"))
-    page = Environment(autoescape=True).from_string(files("bot.cli").joinpath("report.html").read_text("utf-8"))
     rows = [(_clock(config, event), event, getattr(event.said, task.language)) for event in events]
-    drawn = {"charts": [(each, _points(each)) for each in card.charts], "width": CHART_WIDTH, "height": CHART_HEIGHT}
-    return page.render(card=card, state=state, language=task.language, zone=config.timezone, rows=rows, **drawn)
-
-
-def _points(chart: Chart) -> list[tuple[float, float, str]]:
-    """Scale the samples to the chart, from zero up, so that a small change looks small."""
-    first, highest = chart.samples[0].seconds, max(sample.value for sample in chart.samples) or 1
-    span = (chart.samples[-1].seconds - first) or 1
-    return [
-        (CHART_WIDTH * (sample.seconds - first) / span, CHART_HEIGHT * (1 - sample.value / highest), sample.phase)
-        for sample in chart.samples
-    ]
+    return pages.render(
+        "bot.cli", "task.html", card=card, state=state, language=task.language, zone=config.timezone, rows=rows
+    )

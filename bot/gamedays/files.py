@@ -1,6 +1,7 @@
 """Reads the game days that are kept as YAML files, so that they can be reviewed like code."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +9,6 @@ from pydantic import AfterValidator, Field
 
 from bot.config.documents import parse_yaml, read_text, validate
 from bot.config.errors import SetupError
-from bot.model.action import Name
 from bot.model.base import Env, Frozen
 from bot.model.redaction import redact
 
@@ -22,6 +22,13 @@ def _sentence(text: str) -> str:
     return redact(words)
 
 
+def _name(text: str) -> str:
+    if not re.fullmatch(r"[a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?", text):
+        raise ValueError("write its exact name in the cluster: lower-case letters, digits, hyphens and dots")
+    return text
+
+
+Name = Annotated[str, AfterValidator(_name)]
 Sentence = Annotated[str, Field(max_length=400), AfterValidator(_sentence)]
 
 
@@ -36,8 +43,22 @@ class GameDayFile(Frozen):
 
 def files_in(folder: Path | None) -> dict[str, Path]:
     """Each file by the name that people call it. Of `NAME.yml` and `NAME.yaml`, the second counts."""
-    found = [file for pattern in ("*.yml", "*.yaml") for file in folder.glob(pattern)] if folder else []
-    return dict(sorted({file.stem: file for file in found if NAME.fullmatch(file.stem) and file.is_file()}.items()))
+    found = _yaml_files(folder) if folder else []
+    return dict(sorted({file.stem: file for file in found if NAME.fullmatch(file.stem)}.items()))
+
+
+def problems_in(folder: Path) -> Iterator[str]:
+    for file in _yaml_files(folder):
+        if not NAME.fullmatch(file.stem):
+            yield f"{file}: a name has only lower-case letters, digits and hyphens"
+        try:
+            load(file)
+        except SetupError as error:
+            yield str(error)
+
+
+def _yaml_files(folder: Path) -> list[Path]:
+    return [file for pattern in ("[!.]*.yml", "[!.]*.yaml") for file in sorted(folder.glob(pattern)) if file.is_file()]
 
 
 def load(file: Path) -> GameDayFile:

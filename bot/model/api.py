@@ -16,6 +16,7 @@ KEY_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9._:-]{0,199}$"
 MOST_FILES = 500
 LONGEST_PATH = 300
 
+ReportFormat = Literal["html", "junit"]
 Text = Annotated[str, Field(max_length=MAX_TEXT_LENGTH)]
 
 

@@ -83,6 +83,7 @@ class Card(Frozen):
     state: str | None = None
     held: Held | None = None
     """Of a finished drill: whether the service held."""
+    has_report: bool = False
     cause: CauseCode | None = None
     """Of a diagnosis: its first cause."""
     edition: str = ""

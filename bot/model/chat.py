@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from bot.model.base import Frozen
 from bot.model.card import Card
-from bot.model.message import Conversation, Message, Tap
+from bot.model.message import Conversation, Message, Sender, Tap
 from bot.model.ports import Clock
 from bot.model.staff import Person
 
@@ -145,6 +145,9 @@ class Host(Protocol):
 
     def card_at(self, platform: str, handle: str) -> Card | None:
         """The latest state of the card with this handle. The person may have seen an earlier one."""
+
+    def report(self, platform: str, sender: Sender, task: str) -> str | None:
+        """The page of a card that `has_report`, unless this person may not see its task."""
 
     def people(self) -> Sequence[Person]: ...
 

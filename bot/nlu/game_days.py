@@ -19,9 +19,9 @@ _LEAD = (
     r"\s*(?:/|please |请 ?|帮我 ?)?(?P<what_if>plan |preview |dry[ -]run:? |what if |预览 ?)?"
     r"(?:(?:run|start|do) (?:an? |the )?|(?:运行|执行|开始|做|跑|来)一?[个次场]? ?)?"
 )
-_SUBJECT = r"(?P<subject>[^:\n]*?)"
+_SUBJECT = r"(?P<subject>(?:[^:\n]|(?<=[0-9]):(?=[0-9]))*?)"
 _WITH_STEPS = [
-    re.compile(rf"{_LEAD}{form} *[:\n]\s*(?P<steps>\S.*)", re.DOTALL)
+    re.compile(rf"{_LEAD}{form} *(?:(?<![0-9]):|:(?![0-9]{{2}}\b(?!%))|\n)\s*(?P<steps>\S.*)", re.DOTALL)
     for form in (
         rf"{_WORD}(?: (?:on|for|of))?{_SUBJECT}",
         rf"(?:给|对|针对)?{_SUBJECT} ?(?:做|跑|来)?一?[个次场]?的?演练日",
@@ -42,7 +42,11 @@ _BETWEEN_STEPS = re.compile(
     r"|然后再?|接着|随后|最后再?|(?:^|(?<=[, ]))(?:之后|再(?!次))"
 )
 _ORDINAL = re.compile(r"[\s,:.]*(?:[-*•] |[0-9]{1,2}[.)] |\(?[0-9]{1,2}\) ?|first,? |首先|先(?![别不]))?")
-_PRONOUN = re.compile(r"\bits?\b|它")
+_PRONOUN = re.compile(r"\bit(?P<possessive>s)?\b(?!')|它")
+_CALLING = ("到", "访问", "调用")
+_TOWARDS = {r"\b(?:off )?from\b": "{} ", r"\bto(?:wards)?\b": "from {} ", "|".join(_CALLING): " {} "}
+"""The words before a dependency, each with how the caller would be named in front of them."""
+_SPOKEN_OF = re.compile(rf"{_WORD} (?:on|for) [\w.-]+(?: in [\w.-]+)?:")
 _STEP = rf"(?:step ?#?|第 ?|步骤 ?)(?P<number>{NUMERAL})(?: ?步)?"
 _DROPPED = re.compile(rf"\s*(?:drop|remove|skip|without|删掉|删除|去掉|跳过|不要) ?{_STEP}[ .;!]*")
 _AMENDED = re.compile(rf"\s*(?:make )?{_STEP}[ ,:]*(?P<rest>\S.*)", re.DOTALL)
@@ -60,7 +64,13 @@ def read_with_game_days(read: Read, text: str, previous: Reading | None) -> Read
 def _game_day_in(text: str, read: Read) -> Reading | None:
     folded = fold(text)
     if (match := next(filter(None, (form.fullmatch(folded) for form in _WITH_STEPS + _WITHOUT_STEPS)), None)) is None:
-        return None
+        # With other words before it, such as "don't", it must not be read as one drill either.
+        spoken_of = _SPOKEN_OF.search(folded)
+        return (
+            unsure("unread", text[: spoken_of.start()].strip())
+            if spoken_of and _has_several(text[spoken_of.end() :])
+            else None
+        )
     said = {name: text[match.start(name) : match.end(name)].strip() for name, part in match.groupdict().items() if part}
     steps, hypothesis = _without_hypothesis(said.get("steps", ""))
     day = Reading(action=GameDay.name, dry_run="what_if" in said).but(
@@ -68,8 +78,12 @@ def _game_day_in(text: str, read: Read) -> Reading | None:
     )
     subject = _about(day, said["subject"], read) if said.get("subject") else day
     # "Game day: kill a cart pod" and "game day step 3: …" ask for one drill.
-    is_one_drill = steps and len(list(split_steps(steps))) < 2 and (subject.doubt or not subject.service)
+    is_one_drill = steps and not _has_several(steps) and (subject.doubt or not subject.service)
     return None if is_one_drill else subject
+
+
+def _has_several(steps: str) -> bool:
+    return len(list(split_steps(steps))) > 1
 
 
 def _without_hypothesis(text: str) -> tuple[str, str]:
@@ -113,9 +127,8 @@ def read_steps(steps: list[str], subject: str | None, read: Read) -> tuple[Readi
     last_named = subject
     for words in (each for step in steps for each in _one_fault_each(step, read)):
         step = _read_step(words, subject or last_named, read)
-        if subject and last_named != subject and _is_without_target(step) and _PRONOUN.search(fold(words)):
-            either = (step.but(service=subject), step.but(service=last_named))
-            step = unsure("guess", words, partial=Reading(action="inject"), offers=either)
+        if subject and last_named != subject and _PRONOUN.search(fold(words)):
+            step = _in_doubt(words, step, _read_step(words, last_named, read))
         readings.append(step)
         last_named = step.service or subject or last_named
     return _with_shared_probe(readings)
@@ -145,22 +158,56 @@ def _one_fault_each(step: str, read: Read) -> list[str]:
     return [piece.strip(" ,，、") for piece in pieces]
 
 
-def _is_without_target(step: Reading) -> bool:
-    return not (step.doubt or step.target)
-
-
 def _read_step(words: str, subject: str | None, read: Read) -> Reading:
-    """Read a step by itself and, if it names no target, as a drill on the subject. Words left over make it unsure."""
-    step = read(words, None)
+    """The one drill that the words surely mean, or else a doubt that offers the likely ones."""
+    text = _without_pronouns(words, subject) if subject else words
+    step = _read_on(text, subject, read)
+    if step.doubt and step.doubt.kind == "unknown_name" and step.choices:
+        return step
+    calling = []
+    if subject and step.service != subject:
+        # In "cut off from redis" the subject is the caller, and the service that is named may not be the target.
+        as_caller = (read(each, None) for each in _with_caller(text, subject))
+        calling = [each for each in as_caller if each.service == subject and "dependency" in each.values][:1]
+        if not (step.target or calling or _is_sure(step) or subject in text):
+            text = f"{text} on {subject}"
+            step = aimed if _is_sure(aimed := read(text, None)) else step
+    is_about_a_callee = fold(text).startswith(_CALLING)
+    if len(sure := list(filter(_is_sure, calling if is_about_a_callee else [*calling, step]))) == 1:
+        return sure[0]
+    as_a_drill = read(f"{text} as a drill", None)  # a restart or a drain
+    return _in_doubt(words, *calling, as_a_drill if _is_sure(as_a_drill) else step)
+
+
+def _is_sure(step: Reading) -> bool:
+    return _is_a_drill(step) and not (step.inexact or step.reason)
+
+
+def _read_on(text: str, subject: str | None, read: Read) -> Reading:
+    """Read a step by itself and, if it names no target, as a drill on the subject. It is then given no target."""
+    step = read(text, None)
     known, doubt = understood(step), step.doubt.kind if step.doubt else None
-    if doubt == "unknown_name" and step.choices:
+    if doubt not in (None, "no_target", "guess") or (known and known.target):
         return step
-    if doubt in (None, "no_target", "guess") and not (known and known.target):
-        on = Reading(action="inject", service=subject or _ANY_SERVICE)
-        step = read(words, on).each(lambda each: each.but(service=None) if each.service == on.service else each)
-    if _is_a_drill(step) and not (step.inexact or step.reason):
-        return step
-    likely = tuple(each.but(reason="") for each in (step, *step.offers) if _is_a_drill(each))
+    on = Reading(action="inject", service=subject or _ANY_SERVICE)
+    return read(text, on).each(lambda each: each.but(service=None) if each.service == on.service else each)
+
+
+def _without_pronouns(words: str, subject: str) -> str:
+    for pronoun in reversed(list(_PRONOUN.finditer(fold(words)))):
+        name = f"{subject}'s" if pronoun["possessive"] else subject
+        words = f"{words[: pronoun.start()].rstrip()} {name} {words[pronoun.end() :].lstrip()}".strip()
+    return words
+
+
+def _with_caller(text: str, subject: str) -> Iterator[str]:
+    for words, caller in _TOWARDS.items():
+        if found := re.search(words, fold(text)):
+            yield text[: found.start()] + caller.format(subject) + text[found.start() :]
+
+
+def _in_doubt(words: str, *readings: Reading) -> Reading:
+    likely = tuple(each.but(reason="") for step in readings for each in (step, *step.offers) if _is_a_drill(each))
     return unsure("guess" if likely else "unread", words, partial=Reading(action="inject"), offers=likely)
 
 

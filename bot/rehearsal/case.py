@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeVar
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
-
+from bot.cards import pages
 from bot.rehearsal.scenario import Scenario
 from bot.rehearsal.stage import RunResult, rehearse
 
@@ -15,16 +14,6 @@ SCENARIO, TRACE, MANIFEST = "scenario.yaml", "trace.jsonl", "manifest.json"
 
 
 T = TypeVar("T")
-
-
-_TEMPLATES = Environment(
-    loader=PackageLoader("bot.rehearsal"),
-    autoescape=select_autoescape(["html", "svg"]),
-    undefined=StrictUndefined,
-    keep_trailing_newline=True,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
 
 
 def shrink(failed: RunResult) -> RunResult:
@@ -102,4 +91,4 @@ def _sha256(data: bytes) -> str:
 
 
 def render(template: str, /, **values: object) -> str:
-    return _TEMPLATES.get_template(template).render(values)
+    return pages.render("bot.rehearsal", template, **values)

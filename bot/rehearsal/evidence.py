@@ -141,8 +141,13 @@ class Evidence:
         return [card for card in cards if any(line.style == "muted" and asker in line.text for line in card.lines)]
 
     def changes_by(self, task: Task) -> list[Effect]:
-        own = (effect for effect in self.effects if effect.task == task.number)
-        return [effect for effect in own if not (effect.undoes or effect.is_probe)]
+        """For a parent, those of its children."""
+        numbers = {task.number, *(child.number for child in self.children_of(task))}
+        return [effect for effect in self.effects if effect.task in numbers and not (effect.undoes or effect.is_probe)]
+
+    def children_of(self, task: Task) -> list[Task]:
+        children = (each for each in self.tasks.values() if each.part_of and each.part_of.parent == task.number)
+        return sorted(children, key=lambda child: child.number)
 
 
 def thread_of(request: int) -> str:

@@ -1,10 +1,13 @@
 """What has to hold after every run. Each check yields its breaches."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
+from bot.model.held import final_held
 from bot.model.kube import dig, epoch, with_fields
 from bot.model.plan import Evict
 from bot.model.states import ACTIVE, WAITING, Reason
@@ -30,9 +33,12 @@ def _nothing_lost(evidence: Evidence) -> Iterator[str]:
 
 
 def _runs_once(evidence: Evidence) -> Iterator[str]:
-    for thread, count in Counter(task.conversation.thread for task in evidence.tasks.values()).items():
+    for thread, count in Counter(task.conversation.thread for task in _with_cards(evidence)).items():
         if count > 1:
             yield f"{thread} became {count} tasks"
+    for part, count in Counter(task.part_of for task in evidence.tasks.values()).items():
+        if part and count > 1:
+            yield f"step {part.index + 1} of E{part.parent} became {count} tasks"
     writes = Counter((one.task, one.name, one.undoes) for one in evidence.effects if not one.is_probe)
     for (task, name, undoes), count in writes.items():
         if count > 1:
@@ -40,6 +46,24 @@ def _runs_once(evidence: Evidence) -> Iterator[str]:
     for each in evidence.tasks.values():
         if each.plan and (count := len(evidence.changes_by(each))) > len(each.plan.steps):
             yield f"{each.id} made {count} changes for {len(each.plan.steps)} steps"
+
+
+def _with_cards(evidence: Evidence) -> list[Task]:
+    return [task for task in evidence.tasks.values() if not task.part_of]
+
+
+def _in_turn(evidence: Evidence) -> Iterator[str]:
+    for parent in _with_cards(evidence):
+        for earlier, later in pairwise(evidence.children_of(parent)):
+            ended_at = earlier.progress and earlier.progress.finished_at
+            if earlier.state != "done" or final_held(earlier) == "no":
+                yield f"{later.id} followed {earlier.id}, which is {earlier.state} and held {final_held(earlier)}"
+            elif ended_at and any(change.at < ended_at for change in evidence.changes_by(later)):
+                yield f"{later.id} began before {earlier.id} had recovered"
+        ends = [tap for tap in evidence.taps if tap.press.press == "recover" and tap.pointer.number == parent.number]
+        ended_at = min((tap.acknowledged_at for tap in ends if tap.acknowledged_at), default=math.inf)
+        if parent.parts and any(change.job_run.began > ended_at for change in evidence.changes_by(parent)):
+            yield f"{parent.id} went on after it was ended"
 
 
 def _only_confirmed(evidence: Evidence) -> Iterator[str]:
@@ -52,11 +76,14 @@ def _only_confirmed(evidence: Evidence) -> Iterator[str]:
 
 def _confirms(evidence: Evidence, tap: Tapped, task: Task, effect: Effect) -> bool:
     """Whether the tap confirmed this write. It goes by the tapped card, and not by the guard, which is under test."""
-    if tap.press.press != "confirm" or tap.pointer.number != task.number or tap.at > effect.at:
+    number, revision = (task.part_of.parent, task.part_of.revision) if task.part_of else (task.number, task.revision)
+    if tap.press.press != "confirm" or tap.pointer.number != number or tap.at > effect.at:
+        return False
+    if task.part_of and not any(line.text.startswith(f"{task.part_of.index + 1}. ") for line in tap.card.lines):
         return False
     # Once a plan is confirmed, only an extension makes another revision of it.
     extensions = sum(each.press.press == "extend" and each.pointer.number == task.number for each in evidence.taps)
-    if (tap.pointer.revision or 0) + extensions < task.revision:
+    if (tap.pointer.revision or 0) + extensions < revision:
         return False
     own = tap.press.by == evidence.scenario.requests[tap.request - 1].by
     if tap.press.by == "viewer" or (own and _takes_two(tap, task, effect)) or _was_rejected(evidence, tap):
@@ -107,7 +134,7 @@ def _nothing_left(evidence: Evidence) -> Iterator[str]:
 
 
 def _cards_true(evidence: Evidence) -> Iterator[str]:
-    for task in evidence.tasks.values():
+    for task in _with_cards(evidence):
         copies, changes = evidence.copies_of(task), evidence.changes_by(task)
         # Where a post can count twice, one that Muster never got to record stays as it was, be it the first or not.
         judged = copies[-1:] if evidence.scenario.idempotent_posts else copies
@@ -173,6 +200,7 @@ INVARIANTS = {
     "nothing-lost": Invariant(_nothing_lost, "No acknowledged request or tap is lost."),
     "runs-once": Invariant(_runs_once, "No confirmed plan ran twice."),
     "only-confirmed": Invariant(_only_confirmed, "Nothing was written without a confirmation."),
+    "in-turn": Invariant(_in_turn, "A game day goes on only after a good step."),
     "nothing-left": Invariant(_nothing_left, "No fault, probe or temporary change is left."),
     "cards-true": Invariant(_cards_true, "Each card ends on its task's true state."),
     "resumes": Invariant(_resumes, "A dead worker's job is taken up within budget."),

@@ -4,8 +4,8 @@ import json
 import re
 from pathlib import Path
 from urllib.parse import quote
-from xml.etree import ElementTree
 
+from bot.cards.pages import JUnitCase, junit
 from bot.model.base import Json
 from bot.rehearsal.campaign import CampaignReport, Failure, SavedCase
 from bot.rehearsal.case import SCENARIO, render
@@ -43,22 +43,17 @@ def as_badge(report: CampaignReport) -> str:
 
 def as_junit(report: CampaignReport) -> str:
     """One test for each invariant."""
-    breached = sum(bool(score.breached_in) for score in report.invariants.values())
-    totals = {"tests": str(len(report.invariants)), "failures": str(breached), "time": str(report.wall_s)}
-    root = ElementTree.Element("testsuites", totals)
-    suite = ElementTree.SubElement(root, "testsuite", totals, name="muster rehearse", errors="0")
+    cases = []
     for name, score in report.invariants.items():
-        test = ElementTree.SubElement(suite, "testcase", classname="rehearsal", name=name)
-        if score.breached_in:
-            message = f"breached in {score.breached_in} of {report.runs}: {score.meaning}"
-            ElementTree.SubElement(test, "failure", message=message).text = "\n".join(
-                _described(failure, each)
-                for failure in report.failures
-                for each in failure.breaches
-                if each.invariant == name
-            )
-    ElementTree.indent(root)
-    return ElementTree.tostring(root, encoding="unicode", xml_declaration=True) + "\n"
+        message = f"breached in {score.breached_in} of {report.runs}: {score.meaning}"
+        text = "\n".join(
+            _described(failure, each)
+            for failure in report.failures
+            for each in failure.breaches
+            if each.invariant == name
+        )
+        cases.append(JUnitCase(name, "failure" if score.breached_in else "passed", message, text))
+    return junit("muster rehearse", "rehearsal", cases, report.wall_s)
 
 
 def as_sarif(report: CampaignReport) -> str:

@@ -53,6 +53,10 @@ ORDERS = {
     "inject 80% cpu into {service} for {seconds}s": 2,
     "status {service}": 1,
 }
+GAME_DAYS = {
+    "game day on {service}: kill one pod, then 80% cpu for {seconds}s": 2,
+    "game day on {service}: 50% cpu for {seconds}s, then kill one pod": 1,
+}
 REPAIRS = {
     "replace the pod of search": 1,
     "set the cpu limit of search to {size}00m for {seconds}s": 1,
@@ -151,7 +155,7 @@ def load_scenario(file: Path) -> Scenario:
     return validate(Scenario, tree, file)
 
 
-def generate(seed: int, orders: Mapping[str, int] = ORDERS | REPAIRS) -> Scenario:
+def generate(seed: int, orders: Mapping[str, int] = ORDERS | REPAIRS | GAME_DAYS) -> Scenario:
     chance = Random(seed)
     requests = [_request(chance, index, orders) for index in range(chance.choice([1, 1, 1, 1, 2, 2, 3]))]
     faults = [_fault(chance, len(requests)) for _ in range(chance.randint(2, 6))]

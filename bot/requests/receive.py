@@ -9,11 +9,13 @@ from bot.model.card import Card
 from bot.model.chat import Memo, Posted, TapResult
 from bot.model.errors import StoreUnavailable
 from bot.model.masking import masked_setting, masked_variables
-from bot.model.message import MAX_TEXT_LENGTH, Message, Tap
+from bot.model.message import MAX_TEXT_LENGTH, Message, Sender, Tap
 from bot.model.redaction import one_line, redact
 from bot.model.staff import Person
 from bot.model.states import ACTIVE, WAITING
+from bot.model.task import task_number
 from bot.requests import identify
+from bot.requests.reports import report_of
 from bot.requests.request import RequestContext
 from bot.requests.taps import receive_tap
 from bot.store.database import Store, Transaction
@@ -56,6 +58,14 @@ class Receiver:
         with self._ctx.store.read() as tx:
             shown = tx.outbox.at(platform, handle)
         return shown.card if shown else None
+
+    def report(self, platform: str, sender: Sender, task: str) -> str | None:
+        person = self._ctx.guard.identify(platform, sender)
+        with self._ctx.store.read() as tx:
+            found = tx.tasks.get(task_number(task))
+        return (
+            report_of(self._ctx, found, "html") if person and found and self._ctx.guard.may_see(person, found) else None
+        )
 
     def people(self) -> Sequence[Person]:
         return list(self._ctx.guard.staff.values())

@@ -12,6 +12,7 @@ chat:
       - scale checkout to 6 for 30s, flash sale
       - roll back payment-gateway, 5xx since the deploy
       - kill one accounting pod
+      - game day cart-basics
       - restart cart
       - what is wrong with wishlist?
       - 有哪些异常的 Pod

@@ -75,6 +75,7 @@ def demo(port: int) -> None:
             file = folder / "muster.yaml"
             here: Json = {"listen": f"127.0.0.1:{port}", "timezone": tzlocal.get_localzone_name() or "UTC"}
             here |= {"alerts": {"token": secrets.token_urlsafe(), "announce": "console:room"}}
+            here |= {"game_days": str(files("bot.gamedays") / "examples")}
             file.write_text(yaml.safe_dump(here | practice | people_and_chat))
             serve(file, simulated=True)
 

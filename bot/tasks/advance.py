@@ -11,7 +11,7 @@ from bot.model.errors import ClusterError, Refusal
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
 from bot.model.progress import Progress
-from bot.model.states import ACTIVE, UNRECOVERED, WAITING, Reason
+from bot.model.states import UNRECOVERED, WAITING, Reason
 from bot.model.task import Amendment, Task
 from bot.store.database import Transaction
 from bot.store.jobs import STUCK, UNDO, Lease
@@ -36,7 +36,7 @@ def advance(ctx: TaskContext, lease: Lease) -> Saving | None:
         _report_repeated_crash(ctx, task)
     if task.state in WAITING and task.part_of:
         return parents.begin_child(ctx, task, task.part_of)
-    if task.state in ACTIVE and task.parts:
+    if task.state not in WAITING and task.parts:
         return parents.advance(ctx, task)
     if task.state in WAITING:
         if not any(extension.takes_job(task) for extension in ctx.extensions):

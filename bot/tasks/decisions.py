@@ -106,9 +106,8 @@ def decide(ctx: TaskContext, tx: Transaction, decision: TaskDecision) -> Task:
             raise Refusal(say("refuse.unsigned"))
         task = _HANDLERS[decision.action](Case(ctx, tx, task, decision, pointer))
     except Refusal as refusal:
-        tx.audit.record(
-            "tap", decision.person.id, task.id if task else "", **attempt, refused=ctx.locale("en")(refusal.why)
-        )
+        named = f"E{pointer.number}" if task and pointer else ""
+        tx.audit.record("tap", decision.person.id, named, **attempt, refused=ctx.locale("en")(refusal.why))
         raise
     tx.audit.record("tap", decision.person.id, f"E{pointer.number}", **attempt, state=task.state)
     return task

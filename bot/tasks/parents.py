@@ -20,13 +20,17 @@ ALLOWED_FOR_RECOVERY_S = 300
 
 
 def advance(ctx: TaskContext, parent: Task) -> Saving:
-    """Take note of how the children are, and go on from there."""
+    """Take note of how the children are, and go on from there. A late alert can still change a finished one."""
+    held_before = final_held(parent)
     with ctx.store.read() as tx:
-        parent.children = [seen if seen.outcome else tx.tasks.get(seen.number) or seen for seen in parent.children]
+        parent.children = [tx.tasks.get(seen.number) or seen for seen in parent.children]
 
     def store(tx: Transaction) -> None:
         tx.tasks.require_unchanged(parent)
-        _attend(ctx, tx, parent)
+        if parent.outcome is None:
+            _attend(ctx, tx, parent)
+        elif final_held(parent) != held_before:
+            audit.outcome(ctx, tx, parent)
         save.save_task(ctx, tx, parent, None if parent.outcome else tx.now + LOOK_EVERY_S)
 
     return store
@@ -73,8 +77,8 @@ def _ending(parent: Task, latest: Task) -> tuple[Reason, Phrase] | None:
         # Once anything has been written, the parent cannot end in a state that says that nothing was.
         reason = latest.reason if number == 1 else Reason.OUT_OF_TIME if latest.state == "expired" else Reason.HALTED
         return reason, say("parent.not_begun", number=number, why=latest.outcome)
-    if final_held(latest) == "no":
-        return Reason.NOT_HELD, say("parent.not_held", number=number)
+    if "no" in (verdicts := [final_held(child) for child in parent.children]):
+        return Reason.NOT_HELD, say("parent.not_held", number=verdicts.index("no") + 1)
     if not latest.is_verified:
         return Reason.UNVERIFIED, say("parent.unverified", number=number)
     if progress.deadline and progress.finished_at and progress.finished_at < progress.deadline:
@@ -87,6 +91,8 @@ def _finish(ctx: TaskContext, tx: Transaction, parent: Task, reason: Reason, out
     has_run_all = len(parent.children) == len(parent.parts) and reason is not Reason.STOPPED
     parent.progress.verified = has_run_all and all(child.is_verified for child in parent.children)
     parent.finish(reason, outcome, tx.now)
+    if parent.state not in ("done", "failed"):
+        parent.progress = None  # it never began
     audit.outcome(ctx, tx, parent)
     # A child that fails posts its own notice.
     if reason not in (Reason.UNDONE, Reason.STOPPED) and parent.children[-1].state != "failed":

@@ -42,7 +42,8 @@ def _place_for(part: Intent, whole: Intent, earlier: list[Plan]) -> Json:
 
 
 def with_part(whole: Intent, index: int, part: Intent) -> Intent:
-    return whole.but(parts=(*whole.parts[:index], part, *whole.parts[index + 1 :]))
+    """Whether it is a what-if is for the whole to say, so that it can be asked for in earnest."""
+    return whole.but(parts=(*whole.parts[:index], part.but(dry_run=False), *whole.parts[index + 1 :]))
 
 
 @contextmanager
@@ -92,8 +93,14 @@ def widening(shown: Task, fresh: Task) -> Phrase | None:
         and abs(now.resize.after - now.resize.before) > abs(was.resize.after - was.resize.before)
     ):
         return say("wider.plan", plan=now.resize.headline(now.hold_s))
+    if unshown := _probed(now) - _probed(was):
+        return say("wider.probe", probe=min(unshown))
     if unseen := [number for number in now.overlapping if number not in was.overlapping]:
         return say("moved.overlap", task=f"E{unseen[0]}")
     if opened := [incident for incident in now.incidents if incident not in was.incidents]:
         return say("moved.incident", incident=opened[0])
     return fresh.verdict.second_person if fresh.verdict.rule != shown.verdict.rule else None
+
+
+def _probed(plan: Plan) -> set[str]:
+    return {probe.label for probe in plan.watch.probes if probe.is_real} if plan.watch else set()

@@ -38,6 +38,8 @@ def save_task(ctx: ChatContext, tx: Transaction, task: Task, wake_at: float | No
         tx.jobs.schedule("task", task.number, wake_at, _undo_at(task, tx.now), queue)
     if not changed:
         return
+    if task.part_of and before and before.outcome:  # its parent may no longer be looking
+        tx.jobs.schedule("task", task.part_of.parent, tx.now)
     if before is None or before.state != task.state or _on_the_card(before) != _on_the_card(task):
         posting.queue_task_card(tx, task)
     if task.conversation.platform == API and task.state == "planned" and task.verdict.approvers:

@@ -90,6 +90,16 @@ def test_a_skill_that_would_be_left_out_fails(install):
     assert "pod-cpu/SKILL.md: line 2" in install.doctor(skills="mine")["skills"]["detail"]
 
 
+def test_each_game_day_has_to_load(install):
+    assert install.doctor(game_days="days").failed == ["game days"]
+    (install.folder / "days").mkdir()
+    (install.folder / "days/good.yaml").write_text("hypothesis: Nobody notices.\nsteps: [kill one cart pod]")
+    assert install.doctor(game_days="days")["game days"]["detail"] == "good"
+    (install.folder / "days/Bad One.yml").write_text("steps: []")
+    detail = install.doctor(game_days="days")["game days"]["detail"]
+    assert ("a name has only" in detail, "hypothesis: this key is required" in detail) == (True, True)
+
+
 def test_an_adaptation_that_applies_to_no_skill_fails(install):
     rule = "- {skills: [pod-*, pod-memroy], when: true, second_person: true, why: {en: a, zh: a}}"
     (install.folder / "mine").mkdir()

@@ -251,3 +251,13 @@ def test_a_pipeline_can_fail_on_the_verdict(served, held, fail_on, status):
     options = ("--json", *(("--fail-on", fail_on) if fail_on else ()))
     ran = run(served, f"kill one {name} pod", "--yes", *options)
     assert (ran.exit_code, json.loads(ran.stdout)["task"]["held"]) == (status, held), ran.output
+
+
+def test_a_game_day_leaves_its_reports_however_it_ends(served, tmp_path):
+    day = ("--action", "game-day", "--service", served.workload(1), "--steps", "kill one pod, then kill one pod")
+    assert run(served, *day, "--report", str(tmp_path / "day.pdf")).exit_code == Exit.USAGE
+    reports = ("--report", str(tmp_path / "day.html"), "--report", str(tmp_path / "day.xml"))
+    result = run(served, *day, "--hypothesis", "One pod will do.", "--yes", "--fail-on", "no", *reports)
+    assert result.exit_code == Exit.NOT_HELD, result.output
+    assert "One pod will do." in (tmp_path / "day.html").read_text()
+    assert 'tests="2" failures="1"' in (tmp_path / "day.xml").read_text()

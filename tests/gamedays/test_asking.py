@@ -4,6 +4,7 @@ import pytest
 
 from bot.ingress.api import calls
 from bot.requests.order import NewRequest
+from tests.support.manifests import add_service
 from tests.support.rig import ADMIN, DEVELOPER, LEAD, OTHER_ADMIN, VIEWER
 
 DAY = "game day on cart: kill one pod, then 80% cpu for 20s"
@@ -42,6 +43,32 @@ def steps(bot, card):
 def test_a_sentence_becomes_one_card_with_every_step(bot, text, expected):
     assert steps(bot, bot.say(text)) == expected
     assert bot.writes() == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "game day on cart: kill one pod, then cut it off from stock for 1m",
+        "game day on cart: kill one pod, then block its traffic to stock for 1m",
+        "cart 演练日：先杀一个 Pod，然后切断它到 stock 的网络 1 分钟",
+        "cart 演练日：杀一个 Pod，然后切断到 stock 的网络 1 分钟",
+    ],
+)
+def test_the_day_s_service_is_the_caller_of_a_dependency(bot, text):
+    add_service(bot.sandbox, "stock", bot.staging)
+    assert steps(bot, bot.say(text)) == [KILL, ("cart", "dependency-cut", 60)]
+
+
+def test_a_step_that_may_be_on_either_service_is_asked_about(bot):
+    asking = bot.say("game day on cart: kill one pod, then cut off from stock for 1m")
+    assert (asking.state, len(asking.buttons)) == ("asking", 4)  # two readings, Answer and Cancel
+
+
+@pytest.mark.parametrize(
+    "text", [f"don't run {DAY}", DAY.replace("cart:", "cart at 19:30:"), "别给 cart 做演练日：杀一个 Pod；CPU 80%"]
+)
+def test_a_game_day_with_other_words_before_its_steps_is_not_planned(bot, text):
+    assert bot.say(text).task is None
 
 
 def test_one_drill_that_mentions_a_game_day_stays_one_drill(bot):
@@ -149,6 +176,11 @@ def test_a_what_if_in_any_step_runs_nothing(bot):
     assert bot.writes() == []
 
 
+def test_a_what_if_can_be_asked_for_in_earnest(bot):
+    bot.tap(bot.say(f"plan {DAY}"), "run")
+    assert steps(bot, bot.slack.shown()[-1]) == [KILL, BURN]
+
+
 def test_a_file_is_run_by_name_from_chat_and_from_the_api(bot):
     (bot.folder / "days" / "lost-pod.yaml").write_text(FILE)
     for text in ("game day lost-pod", "演练日 lost-pod"):
@@ -174,11 +206,12 @@ def test_a_request_cannot_change_what_the_file_says(bot):
         (FILE.replace("hypothesis", "# "), "hypothesis"),
         (FILE.replace("  - 80", "\t- 80"), "indent with spaces"),
         (FILE.replace("staging", "qa"), "env"),
+        (FILE.replace("cart", "Cart"), "line 3: service: write its exact name"),
         (FILE + "  -\n", "steps"),
         ("- kill one pod", "should hold the keys hypothesis and steps"),
         ("#" * 70_000, "larger than 64 KiB"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_bad_file_is_refused_with_its_name_and_the_cause(bot, content, why):
     (bot.folder / "days" / "bad.yaml").write_text(content)

@@ -7,9 +7,10 @@ import pytest
 from bot.model.card import TONE_ICONS
 from bot.runtime.metrics import MetricsCollector
 from bot.store.jobs import THIS_PROCESS
+from tests.support.alerts import Monitor, alert
 from tests.support.crashes import Killed
 from tests.support.fake_slack import CHANNEL
-from tests.support.rig import DEVELOPER, STAFF, VIEWER
+from tests.support.rig import ADMINS_CHANNEL, DEVELOPER, STAFF, VIEWER
 
 DAY = "game day on cart: kill one pod, then 80% cpu for 20s, then kill one pod"
 BURNS = "game day on cart: 50% cpu for 20s, then 80% cpu for 20s"
@@ -77,6 +78,23 @@ def test_a_no_ends_the_day_and_says_so_aloud(bot):
     assert (held(done), TONE_ICONS["bad"] in done.text, bot.task(3)) == ("no", True, None)
     assert "did not hold in step 1" in bot.slack.shown(CHANNEL)[-1].text
     assert len(bot.slack.shown(CHANNEL)) == 2
+
+
+def test_an_alert_that_arrives_after_the_day_takes_its_green_away(bot, errors):
+    monitor, began = Monitor(bot, f"slack:{ADMINS_CHANNEL}"), bot.sandbox.now()
+    done = bot.reaches(bot.begin(BURNS), "done", 200)
+    assert held(done) == "yes"
+    monitor.send(alert(began + 10, namespace=bot.staging, deployment="cart"))
+    bot.wait(2)
+    assert (held(card := bot.now_showing(done)), TONE_ICONS["bad"] in card.text) == ("no", True)
+    assert bot.audit(kind="outcome", task="E1")[-1]["held"] == "no"
+
+
+def test_if_the_first_step_may_no_longer_run_the_day_is_refused(bot):
+    card = bot.say(BURNS)
+    remake(bot)
+    assert held(bot.reaches(bot.tap(card, "confirm"), "refused")) is None
+    assert bot.writes() == []
 
 
 def end(bot, card, how):

@@ -49,7 +49,7 @@ def test_generated_calls_get_only_the_answers_that_the_document_promises(served,
 
     print(fuzzing.stdout)
     assert fuzzing.returncode == 0, fuzzing.stderr
-    assert "Tested: 11" in fuzzing.stdout
+    assert "Tested: 12" in fuzzing.stdout
     assert "Traceback" not in served.server.output
     assert "planned" not in (task(confirmed)["state"], task(rejected)["state"])
     assert (task(held)["revision"], task(held)["altered_by"]) == (2, ["On-call (E1001)"])

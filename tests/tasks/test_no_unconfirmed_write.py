@@ -14,6 +14,7 @@ from functools import partial
 import pytest
 
 from bot.model.kube import dig
+from bot.model.task import PartOf
 from bot.operations.earlier_values import LAST_APPLIED
 from tests.support.jobs import add_cron_job
 from tests.support.journal import manifest
@@ -33,6 +34,7 @@ REQUESTS = [
     "restart {}",
     "kill one {} pod",
     "plan restart {}",
+    "game day on {}: kill one pod, then kill {} pods",
 ]
 REPAIRS = [
     {"action": "replace-pod", "service": "cart"},
@@ -53,6 +55,7 @@ LABELS = {person["slack"]: f"({person['id']})" for person in STAFF}
 class World:
     bot: object
     chance: random.Random
+    requests: list
     removed: set = field(default_factory=set)
     frozen: bool = False
     seen: dict = field(default_factory=dict)
@@ -68,17 +71,18 @@ class World:
             {LEAD} if service == "payment-gateway" else set() if in_prod else {LEAD, DEVELOPER}
         )
         sizes = re.search(r"Scale (\d+) → (\d+)", card.text)
-        two_needed = in_prod and ("Drill" in card.text or (sizes and int(sizes[2]) * 2 < int(sizes[1])))
-        radius = re.search(r"(\d+) of (\d+) ready pod", card.text)
-        two_needed = two_needed or (radius and int(radius[1]) > (int(radius[2]) + 1) // 2)
+        is_drill = "Drill" in card.text or "Game day" in card.text
+        two_needed = in_prod and (is_drill or (sizes and int(sizes[2]) * 2 < int(sizes[1])))
+        radii = re.findall(r"(\d+) of (\d+) (?:ready )?pod", card.text)
+        two_needed = two_needed or any(int(hit) > (int(ready) + 1) // 2 for hit, ready in radii)
         authors = {each for each, label in LABELS.items() if label in card.text.split("Asked by")[1]}
-        thawed = not (self.frozen and in_prod) or (user in (ADMIN, OTHER_ADMIN) and reason and "Drill" not in card.text)
+        thawed = not (self.frozen and in_prod) or (user in (ADMIN, OTHER_ADMIN) and reason and not is_drill)
         return (
             user in allowed and not self.removed & {user, *authors} and thawed and not (two_needed and user in authors)
         )
 
     def say(self):
-        text = self.chance.choice(REQUESTS).format(
+        text = self.chance.choice(self.requests).format(
             self.chance.choice(list(SERVICES)), self.chance.choice([0, 1, 3, 4, 5, 60])
         )
         signed = self.bot.slack.mention(text, self.chance.choice(PEOPLE))
@@ -140,7 +144,7 @@ class World:
             if not changes or any(each["restore"] != dig(wanted, *each["path"]) for each in changes):
                 self.breaches.append(f"{seen.name} was written with neither a task nor an undo")
             return result
-        self.require_confirmed(words_for(seen, wanted) if wanted else "Drill: Pod kill|Replace the pod", seen.name)
+        self.require_confirmed(words_for(seen, wanted) if wanted else "Pod kill|Replace the pod", seen.name)
         return result
 
     def watch_creation(self, real, kind, namespace, body, dry_run=False):
@@ -150,11 +154,12 @@ class World:
 
     def require_confirmed(self, what, name):
         with self.bot.app.store.read() as tx:
-            running = [
-                task.reference
+            writing = [
+                task
                 for task in tx.tasks.in_states(["running"])
-                if task.progress and task.progress.applied < len(task.plan.steps)
+                if task.plan and task.progress and task.progress.applied < len(task.plan.steps)
             ]
+        running = [task.reference for task in writing]
         # Once for each object that the card named.
         cards = [each for each in running if each in self.confirmed and not self.written[each, name]]
         matching = [
@@ -162,8 +167,17 @@ class World:
         ]
         if matching:
             self.written[matching[0], name] += 1
+        elif step := next(filter(None, (self.step_with_room(task.part_of, what, name) for task in writing)), None):
+            self.written[step] += 1
         else:
             self.breaches.append(f"{what} on {name} was not confirmed")
+
+    def step_with_room(self, part, what, name):
+        """A game day's card names no pod. It gives the service, and for each step how many pods."""
+        card = part and self.confirmed.get(f"E{part.parent}.{part.revision}")
+        row = card and re.search(rf"^{part.index + 1}\. (?:{what}) · (\d+) of", card.text, re.MULTILINE)
+        is_named = row and f"· {name.rsplit('-', 2)[0]} ·" in card.text
+        return part if is_named and self.written[part] < int(row[1]) else None
 
 
 def words_for(seen, wanted):
@@ -201,11 +215,11 @@ def add_what_repairs_change(sandbox):
     add_cron_job(sandbox, "settlement", suspend=False, concurrencyPolicy="Allow")
 
 
-def play(bot, seed):
+def play(bot, seed, requests=REQUESTS):
     for service, env in SERVICES.items():
         bot.sandbox.deploy(service, replicas=4, namespace=bot.staging if env == "staging" else None)
     add_what_repairs_change(bot.sandbox)
-    world = World(bot, random.Random(seed))
+    world = World(bot, random.Random(seed), requests)
     for cluster in bot.app.fleet.clusters.values():
         cluster.write, cluster.evict = partial(world.watch, cluster.write), partial(world.watch, cluster.evict)
         cluster.create = partial(world.watch_creation, cluster.create)
@@ -224,6 +238,13 @@ def test_every_write_matches_one_valid_confirmation_and_everything_temporary_end
         practice_bot.sandbox.sleep(3600)
         practice_bot.wait(5)
     assert {card.state for card in practice_bot.slack.shown() if "understood" in card.text} <= {"done", "failed"}
+
+
+def test_the_same_holds_when_every_sentence_is_a_game_day(practice_bot):
+    world = play(practice_bot, 4, ["game day on {}: kill one pod, then kill 2 pods"])
+    practice_bot.wait(30)
+    assert world.breaches == []
+    assert any(isinstance(step, PartOf) and step.index == 1 for step in world.written)
 
 
 def test_the_oracle_notices_a_guard_that_lets_anyone_confirm(practice_bot, monkeypatch):

@@ -42,13 +42,19 @@ export function createActions(onTap) {
     return element;
   }
 
-  const showButtons = redrawing(buttons, (all) => all.map(drawButton));
+  function drawReportButton(task) {
+    const element = html("button", { type: "button" }, words.report);
+    element.addEventListener("click", () => node.dispatchEvent(new CustomEvent("report", { bubbles: true, detail: task })));
+    return element;
+  }
+
+  const showButtons = redrawing(buttons, (all, reported) => [...all.map(drawButton), reported && drawReportButton(reported)]);
   onEnter(input, () => {
     if (submit && input.value.trim()) tap(submit);
   });
 
   function show(card) {
-    node.hidden = !card.feedback_hint && card.buttons.length === 0;
+    node.hidden = !card.feedback_hint && card.buttons.length === 0 && !card.has_report;
     // What was typed for a question is no feedback on the plan that follows it, and would block Confirm.
     if (card.feedback_hint && card.feedback_hint !== input.placeholder) {
       input.placeholder = card.feedback_hint;
@@ -56,7 +62,7 @@ export function createActions(onTap) {
     }
     if (!card.feedback_hint) input.remove();
     else if (!input.isConnected) node.prepend(input);
-    showButtons(card.buttons);
+    showButtons(card.buttons, card.has_report && card.task);
     submit = submitOf(card.buttons);
   }
 

@@ -35,6 +35,10 @@ export async function fetchRoom(account, wait, signal) {
   return known.room;
 }
 
+export async function fetchReport(account, task) {
+  return (await call(`report?${new URLSearchParams({ account, task })}`, {})).body;
+}
+
 const unacknowledged = new Map();
 
 /** A submission keeps its key until it is acknowledged, so trying it again cannot count twice. */

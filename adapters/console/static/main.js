@@ -1,6 +1,6 @@
-import { Failure, fetchRoom, submit } from "./api.js";
+import { Failure, fetchReport, fetchRoom, submit } from "./api.js";
 import { createComposer } from "./composer.js";
-import { byId } from "./dom.js";
+import { byId, html } from "./dom.js";
 import { createFeed } from "./feed.js";
 import { createPeople } from "./people.js";
 import { translatePage, words } from "./words.js";
@@ -48,6 +48,18 @@ async function send(path, submission) {
   }
 }
 
+async function saveReport(task) {
+  try {
+    const href = URL.createObjectURL(new Blob([await fetchReport(account, task)], { type: "text/html" }));
+    html("a", { href, download: `game-day-${task}.html` }).click();
+    URL.revokeObjectURL(href);
+    report({ sending: null });
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    report({ sending: error.status === 404 ? "noReport" : "unsent" });
+  }
+}
+
 function show(room) {
   account ??= room.viewer;
   // An answer that was on its way during a switch of person holds the previous person's private cards.
@@ -80,5 +92,6 @@ async function poll() {
 
 // After a restart on the same port the new address differs only in its fragment, which loads nothing by itself.
 addEventListener("hashchange", () => location.reload());
+addEventListener("report", (event) => saveReport(event.detail));
 translatePage();
 const firstPoll = poll();

@@ -12,7 +12,7 @@ import httpx
 from pydantic import BaseModel, ValidationError
 
 from bot.config.errors import SetupError
-from bot.model.api import ROOT, NewRelease, Problem, RawRequest, ReleaseView, Result, TaskView
+from bot.model.api import ROOT, NewRelease, Problem, RawRequest, ReleaseView, ReportFormat, Result, TaskView
 from bot.model.redaction import one_line
 
 PATIENCE_S = 120
@@ -71,6 +71,9 @@ class Connection:
 
     def read(self, task: TaskView) -> TaskView:
         return TaskView.model_validate_json(self._call("GET", f"/tasks/{task.id}").content)
+
+    def report(self, task: TaskView, form: ReportFormat) -> bytes:
+        return self._call("GET", f"/tasks/{task.id}/report?format={form}").content
 
     def follow(self, task: TaskView) -> Iterator[TaskView]:
         """Yield the task as it is now, and after each change, until it is `settled`."""

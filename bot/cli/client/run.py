@@ -1,6 +1,7 @@
 """`muster run`: one request, followed to its result."""
 
 import json
+import os
 import re
 import signal
 import sys
@@ -10,6 +11,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import partial
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
@@ -20,7 +22,7 @@ from bot.cli.client.terminal import Screen, decision_typed
 from bot.cli.options import DEFAULT_URL, Url, loading
 from bot.config.documents import validate
 from bot.config.errors import SetupError
-from bot.model.api import KEY_PATTERN, Confirm, RawRequest, Recover, Reject, Result, TaskView
+from bot.model.api import KEY_PATTERN, Confirm, RawRequest, Recover, Reject, ReportFormat, Result, TaskView
 from bot.model.base import Json, Seconds
 
 commands = typer.Typer()
@@ -53,6 +55,7 @@ class Exit(IntEnum):
         return cls.OK if task.verified or nothing_to_verify else cls.UNVERIFIED
 
 
+_REPORTS: dict[str, ReportFormat] = {".html": "html", ".xml": "junit"}
 _OUTCOMES = {"answered": Exit.OK, "unclear": Exit.UNCLEAR, "refused": Exit.REFUSED}
 
 
@@ -63,6 +66,7 @@ class RunOptions:
     timeout_s: int | None
     as_json: bool
     fail_on: Literal["no", "unknown"] | None = None
+    reports: tuple[Path, ...] = ()
 
 
 class _TimeUp(BaseException):
@@ -103,6 +107,7 @@ def run(
         Literal["no", "unknown"] | None,
         _option("Exit with 12 if the service did not hold in a drill. With unknown, also if that was not measured."),
     ] = None,
+    report: Annotated[list[Path] | None, _option("Save a game day's report: NAME.html, or NAME.xml for JUnit.")] = None,
     timeout: Annotated[str | None, _option("Give up after this long, such as 10m.")] = None,
     idempotency_key: Annotated[str | None, _option("A run with the same key takes up the same task.")] = None,
     url: Url = DEFAULT_URL,
@@ -130,7 +135,7 @@ def run(
     request = _request_of(sentence, fields | {"duration_s": _seconds(duration, "--for")}, param or [])
     if fail_on and until == "in-force":
         raise SetupError("--fail-on needs the drill's result, so leave out --until in-force")
-    terms = RunOptions(yes, until, _seconds(timeout, "--timeout"), as_json, fail_on)
+    terms = RunOptions(yes, until, _seconds(timeout, "--timeout"), as_json, fail_on, _writable(report or []))
     raise typer.Exit(_run_once(url, request, _key_of(idempotency_key), terms))
 
 
@@ -148,6 +153,8 @@ def _run_once(url: str, request: RawRequest, key: str, options: RunOptions) -> E
         status = run.give_up(Exit.TIMED_OUT)
     except KeyboardInterrupt:
         status = run.give_up(Exit.INTERRUPTED)
+    if not run.save_reports() and status is Exit.OK:
+        status = Exit.OUT_OF_REACH
     if options.as_json:
         print(json.dumps({"id": key, **run.report(status)}))
     return status
@@ -193,6 +200,20 @@ class _Run:
         task = self.task
         ending = f' To end it now: muster run "recover {task.id}"' if task.ends_at and task.state != "undoing" else ""
         return self.stop(status, f"Stopped. {task.id} is {task.state}{'' if task.final else ', and goes on'}.{ending}")
+
+    def save_reports(self) -> bool:
+        """Save a game day's reports, however it has ended. Return False if one could not be had."""
+        if self.options.reports and not (self.task and self.task.steps):
+            self.screen.say("No game day has begun, so there is no report.")
+            return True
+        for file in self.options.reports:
+            assert self.task is not None
+            try:
+                file.write_bytes(self.muster.report(self.task, _REPORTS[file.suffix]))
+            except (Declined, OutOfReach, OSError) as error:
+                self.screen.say(f"{file} was not saved: {error}")
+                return False
+        return True
 
     def report(self, status: Exit) -> dict[str, object]:
         card = self.result.card if self.result else None
@@ -312,6 +333,14 @@ def _request_of(sentence: str | None, fields: Json, parameters: list[str]) -> Ra
     from bot.cli.client.slots import checked_order
 
     return RawRequest(intent=checked_order(given, parameters))
+
+
+def _writable(reports: list[Path]) -> tuple[Path, ...]:
+    """Check the names first, so that no game day is run for a report that cannot be saved."""
+    for file in reports:
+        if file.suffix not in _REPORTS or file.is_dir() or not os.access(file.parent, os.W_OK):
+            raise SetupError(f"--report {file}: give NAME.html or NAME.xml, in a folder that can be written to")
+    return tuple(reports)
 
 
 def _seconds(text: str | None, option: str) -> int | None:

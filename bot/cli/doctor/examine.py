@@ -15,6 +15,7 @@ from bot.cli.doctor.findings import DoctorCheck, Finding, misconfigured
 from bot.config.errors import SetupError
 from bot.config.file import Config, load_config
 from bot.config.staff import load_staff
+from bot.gamedays import files as game_days
 from bot.guard.policy import Mention, MentionKind
 from bot.model.base import Place
 from bot.requests.request import RequestContext
@@ -59,6 +60,7 @@ def _checks(config: Config, file: Path, app: RequestContext, probe_image: bool) 
         DoctorCheck.already_found(_configuration(config, file, app)),
         DoctorCheck(POLICIES, partial(_policies, config, file, app)),
         DoctorCheck("skills", partial(_skills, config, app)),
+        *([DoctorCheck("game days", partial(_game_days, config.game_days))] if config.game_days else ()),
         DoctorCheck("store", partial(runtime.check_store, config)),
         DoctorCheck("queue", partial(runtime.check_queue, config)),
         DoctorCheck(runtime.WORKERS, partial(runtime.check_workers, config, app.store)),
@@ -90,6 +92,15 @@ def _skills(config: Config, app: RequestContext) -> Iterator[Finding]:
         yield Finding("skills", "failed", "; ".join(each.why for each in library.problems), "correct or remove each")
     else:
         yield Finding("skills", "ok", f"all {len(library.documents)} load")
+
+
+def _game_days(folder: Path) -> Iterator[Finding]:
+    if not folder.is_dir():
+        yield Finding("game days", "failed", f"{folder} is not a folder", "correct game_days, or make the folder")
+    elif problems := list(game_days.problems_in(folder)):
+        yield Finding("game days", "failed", "; ".join(problems), "correct or remove each")
+    else:
+        yield Finding("game days", "ok", ", ".join(game_days.files_in(folder)) or "there are none")
 
 
 def _left_out(config: Config) -> list[Finding]:

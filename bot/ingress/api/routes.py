@@ -23,6 +23,7 @@ from bot.model.api import (
     Recover,
     Reject,
     ReleaseView,
+    ReportFormat,
     Result,
     TaskPage,
     TaskView,
@@ -41,6 +42,7 @@ ID_PATTERN = r"^E[1-9][0-9]{0,8}$"
 LOOK_AGAIN_AFTER_S = 15
 MOST_STREAMS_EACH = 16
 MOST_STREAMS = 500
+REPORT_TYPES: dict[ReportFormat, str] = {"html": "text/html", "junit": "application/xml"}
 
 
 def api_app(app: RequestContext, stopping: Callable[[], bool]) -> FastAPI:
@@ -127,6 +129,20 @@ async def read_task(number: Number, caller: Caller) -> TaskView:
     if (task := await caller.core(views.find, caller.person, number)) is None:
         raise HTTPException(404, "there is no such task")
     return task
+
+
+@tasks.get(
+    "/tasks/{id}/report",
+    response_class=Response,
+    responses={200: {"content": {media_type: {} for media_type in REPORT_TYPES.values()}}, **documented(404)},
+)
+async def read_report(
+    number: Number, caller: Caller, form: Annotated[ReportFormat, Query(alias="format")] = "html"
+) -> Response:
+    """The report of a game day that has begun: a page that needs no other file, or JUnit XML."""
+    if (report := await caller.core(views.report, caller.person, number, form)) is None:
+        raise HTTPException(404, "there is no such game day, or it has not begun")
+    return Response(report, media_type=REPORT_TYPES[form])
 
 
 async def _counted_as_open(caller: Caller) -> AsyncIterator[None]:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from bot.cards.task_card import task_card
-from bot.model.api import TaskPage, TaskView
+from bot.model.api import ReportFormat, TaskPage, TaskView
 from bot.model.card import Card, Line
 from bot.model.message import API
 from bot.model.phrase import say
@@ -11,6 +11,7 @@ from bot.model.staff import Person
 from bot.model.states import ACTIVE, State
 from bot.model.task import Task
 from bot.operations import OPERATIONS
+from bot.requests.reports import report_of
 from bot.requests.request import RequestContext
 from bot.store.database import Transaction
 
@@ -30,6 +31,12 @@ def find(app: RequestContext, person: Person, number: int) -> TaskView | None:
     with app.store.read() as tx:
         task = tx.tasks.get(number)
         return view_of(app, tx, task, person) if task and may_see(app, person, task) else None
+
+
+def report(app: RequestContext, person: Person, number: int, form: ReportFormat) -> str | None:
+    with app.store.read() as tx:
+        task = tx.tasks.get(number)
+    return report_of(app, task, form) if task and may_see(app, person, task) else None
 
 
 def page(app: RequestContext, person: Person, before: int | None, states: Collection[State], limit: int) -> TaskPage:

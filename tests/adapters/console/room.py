@@ -47,6 +47,9 @@ class MemoryHost:
         self._need_store()
         self.taps.setdefault(tap.key, tap)
 
+    def report(self, platform, sender, task):
+        return f"<h1>{task}</h1>" if sender.user_id == "sre" else None
+
     def people(self):
         return self.staff
 

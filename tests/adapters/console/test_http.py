@@ -166,3 +166,11 @@ def test_a_poll_gets_304_until_a_card_changes(chat, host):
     assert (unchanged.status, unchanged.body) == (304, b"")
     host.show("card", plan("E7.2"))
     assert b"E7.2" in call(chat, "/api/room", if_none_match=etag).body
+
+
+def test_a_report_needs_the_token_and_the_right_and_is_never_served_as_a_page(chat):
+    answer = call(chat, "/api/report", query={"account": "sre", "task": "E7"})
+    assert (answer.body, answer.headers["content-type"]) == (b"<h1>E7</h1>", "text/plain; charset=utf-8")
+    assert call(chat, "/api/report", query={"account": "sre", "task": "E7"}, authorization=None).status == 401
+    for query in ({"account": "dev", "task": "E7"}, {"account": "sre", "task": "seven"}):
+        assert call(chat, "/api/report", query=query).status == 404
