@@ -106,7 +106,7 @@ def _requests(config: Config, days: int) -> Iterator[tuple[Entry, Intent, Task |
                 seen.add(entry.task)
                 with store.read() as tx:
                     task = tx.tasks.get(task_number(entry.task))
-                if task and (task.intent.service or task.intent.node):
+                if task and task.intent.target:
                     yield entry, task.intent, task
             elif question := json.loads(entry.details).get("question"):
                 yield entry, Intent.model_validate(question), None
@@ -141,7 +141,7 @@ def _by_rights(guard: Guard, site: Site, person: Person, intent: Intent) -> Ruli
     for place in places_left_open(site, intent):
         try:
             if intent.action in OPERATIONS:
-                guard.require_to_ask(person, intent.action, place, intent.service or intent.node or "")
+                guard.require_to_ask(person, intent.action, place, intent.target or "")
             else:
                 right = QUESTIONS[intent.action].right if intent.action in QUESTIONS else "status"
                 guard.require(person, right, place, intent.service or "")

@@ -12,7 +12,7 @@ from bot.model.kube import ObjectRef, dig, epoch
 from bot.model.phrase import Phrase, say, verbatim
 from bot.model.progress import Series
 from bot.model.states import Reason
-from bot.model.workload import Workload
+from bot.model.workload import Node, Workload
 
 GAUGE_SAMPLES_TO_PASS = 2
 SAMPLE_EVERY_S = 1
@@ -29,6 +29,9 @@ def read_gauge(run: Run, gauge: Gauge) -> float:
     if gauge.source == "pending_claims":
         claim = run.cluster.get(target.kind, target.namespace, target.name)
         return claim is not None and claim["status", "phase"] == "Pending"
+    if gauge.source == "ready_nodes":
+        nodes = (run.cluster.get("Node", "", name) for name in run.plan.nodes)
+        return sum("NotReady" not in Node.of(node).ailments for node in nodes if node)
     if (live := run.read(target)) is None:
         return 0
     if gauge.source == "schedulable":

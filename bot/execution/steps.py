@@ -1,12 +1,13 @@
 """Dispatches each kind of step and check to its code, and tries a plan as a dry run."""
 
-from bot.execution import convergence, endpoints, faults, fields, gauges, jobs, nodes, objects
+from bot.execution import convergence, endpoints, faults, fields, gauges, jobs, nodes, objects, outages
 from bot.execution.run import CheckResult, Run, read
 from bot.model.checks import (
     Check,
     Completed,
     Converged,
     Cordoned,
+    Cutting,
     Emptied,
     Injected,
     Reaches,
@@ -17,10 +18,11 @@ from bot.model.checks import (
     Risen,
     Served,
     Subsided,
+    Whole,
 )
 from bot.model.errors import Conflict
 from bot.model.kube import KubeObject
-from bot.model.plan import Create, Evict, MovePods, Plan, RunFault, SetFields, Step
+from bot.model.plan import Create, CutOff, Evict, MovePods, Plan, RunFault, SetFields, Step
 from bot.model.ports import Cluster
 from bot.model.workload import Workload
 
@@ -51,6 +53,8 @@ def apply(run: Run, step: Step) -> None:
             faults.evict(run, step)
         case MovePods():
             nodes.move_pods(run, step)
+        case CutOff():
+            outages.cut_off(run, step)
         case RunFault():
             faults.start(run, step)
         case Create() if step.target.kind == "Job":
@@ -67,6 +71,8 @@ def undo(run: Run, step: Step, known_applied: bool) -> bool:
             return objects.remove_broken_revisions(run, step)
         case Evict() | MovePods():
             return True
+        case CutOff():
+            return outages.reconnect(run, step, known_applied)
         case RunFault():
             return faults.stop(run, step, known_applied)
         case Create():
@@ -85,6 +91,10 @@ def measure(run: Run, check: Check) -> CheckResult:
             return nodes.cordoned(run, check)
         case Emptied():
             return nodes.emptied(run)
+        case Cutting():
+            return outages.cutting(run)
+        case Whole():
+            return outages.whole(run)
         case Risen():
             return gauges.risen(run, check.metric)
         case Subsided():
@@ -127,6 +137,8 @@ def _try(plan: Plan, step: Step, cluster: Cluster, now: float, known: KubeObject
         (cluster.delete if step.past_budget else cluster.evict)(live, dry_run=True)
     elif isinstance(step, MovePods):
         return  # its operation has tried the evictions, to learn which pods can be moved
+    elif isinstance(step, CutOff):
+        cluster.create("Pod", plan.place.namespace, outages.pod_of(step, DRY_MARK, now), dry_run=True)
     elif step.target.kind == "Node":
         cluster.create("Pod", plan.place.namespace, faults.node_pod(step, DRY_MARK, now), dry_run=True)
     else:

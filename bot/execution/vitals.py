@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from bot.execution import gauges, probes
 from bot.execution.run import CheckResult, Run
+from bot.fleet.room import nodes_of
 from bot.model.checks import Bound, Reaches, Watch
 from bot.model.errors import MetricsError
 from bot.model.kube import KubeObject, epoch
@@ -82,12 +83,26 @@ def _look_at_pods(run: Run, watch: Watch, live: KubeObject) -> Halt | None:
         if found := run.read(reach.workload):
             workload = Workload.of(found)
             reached.append((workload, pods := run.pods_of(workload)))
-            spared = sum(pod.ready and pod["spec", "nodeName"] != live.name for pod in pods)
+            spared = sum(pod.ready and pod.node not in run.plan.nodes for pod in pods)
             reasons.append(_bystanders(spared, min(reach.radius.ready, workload.desired) - reach.radius.hit))
     _count(run, watch, reached)
-    if ailments := Node.of(live).ailments:
-        return _lasting(say("halt.node", node=live.name, ailments=", ".join(ailments)))
-    return next(filter(None, reasons), None)
+    return next(filter(None, (_look_at_nodes(run, Node.of(live)), *reasons)), None)
+
+
+def _look_at_nodes(run: Run, own: Node) -> Halt | None:
+    """A drill's node has to stay well unless it is cut off. While nodes are taken out, so have all the others."""
+    others = nodes_of(run.cluster) if run.plan.takes_nodes_out else []
+    # A node that an autoscaler has just added is not ready at first.
+    settled = (node for node in others if node.created_at < run.progress.started_at and node.uid != own.uid)
+    for node in (own, *settled):
+        if node.ailments and node.name not in _cut_off(run):
+            why = say("halt.node", node=node.name, ailments=", ".join(node.ailments))
+            return _lasting(why) if node is own else Halt(why, None)
+    return None
+
+
+def _cut_off(run: Run) -> tuple[str, ...]:
+    return run.plan.nodes if run.plan.cuts and run.progress.has_baseline else ()
 
 
 def _bystanders(spared: int, needed: int) -> Halt | None:
@@ -105,11 +120,15 @@ def _count(run: Run, watch: Watch, workloads: list[tuple[Workload, list[Pod]]]) 
     exits = [
         pod.last_exit for pod in pods if pod.last_exit.get("finishedAt") and epoch(pod.last_exit["finishedAt"]) >= began
     ]
+    # On a node that is cut off, the kubelet's own probes fail.
+    counted = [pod for pod in pods if not (run.plan.cuts and pod.node in run.plan.nodes)]
     counts = {
         "pods ready": sum(pod.ready for pod in pods),
         "pods wanted": sum(workload.desired for workload, _ in workloads),
         "pods restarted": sum(
-            pod.restarts for pod in pods if pod.uid in watch.hit or epoch(pod["metadata", "creationTimestamp"]) < began
+            pod.restarts
+            for pod in counted
+            if pod.uid in watch.hit or epoch(pod["metadata", "creationTimestamp"]) < began
         ),
         "pods oom-killed": sum(end.get("reason") == "OOMKilled" for end in exits),
         "pods evicted": sum(pod["status", "reason"] == "Evicted" for pod in pods),

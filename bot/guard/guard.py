@@ -145,7 +145,7 @@ class Guard:
         if not self._allows_all(asker, "status", plan.subjects[1:]):
             raise Refusal(say("refuse.hidden_neighbour"))
         for place, name in plan.subjects:
-            self.require_to_ask(asker, plan.action, place, name)
+            self.require_to_ask(asker, plan.right, place, name)
         for probe in plan.watch.probes if plan.watch else ():
             if probe.source == "said":
                 self.require(asker, "status", probe.place, probe.workload)
@@ -156,7 +156,7 @@ class Guard:
             _check_radius(reach.radius, reach.place)
         freeze = self._freeze(plan, asker, now)
         rule, second_person = _second_person_rule(plan)
-        if not second_person and self._allows_all(asker, plan.action, plan.changed_for):
+        if not second_person and self._allows_all(asker, plan.right, plan.changed_for):
             return Verdict(freeze=freeze)
         approvers = self._approvers([plan], authors, second_person)
         return Verdict(rule=rule, second_person=second_person, approvers=approvers, freeze=freeze)
@@ -214,13 +214,13 @@ class Guard:
             for place, name in plan.changed_for:
                 self.require(person, right, place, name)
             for place, name in plan.subjects:
-                self.require_to_ask(person, plan.action, place, name)
+                self.require_to_ask(person, plan.right, place, name)
 
     def _right_to_confirm(self, plan: Plan, authors: list[Actor]) -> str:
         """The right that the confirmer needs. Of the two people behind a node fault or a drain, either may have it."""
         if not _disrupts_a_node(plan):
-            return plan.action
-        asker, right = self.staff.get(authors[-1].id), "inject-node" if plan.is_drill else plan.action
+            return plan.right
+        asker, right = self.staff.get(authors[-1].id), "inject-node" if plan.right == "inject" else plan.right
         return "propose" if asker and self._allows_all(asker, right, plan.changed_for) else right
 
     def require_everywhere(self, person: Person, right: str) -> None:

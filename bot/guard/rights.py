@@ -17,7 +17,14 @@ from bot.model.staff import Person, Role
 from bot.operations import OPERATIONS
 
 _CHANGES = [name for name, operation in OPERATIONS.items() if not operation.made_of]
-RIGHTS = ("status", "logs", *_CHANGES, "inject-node", "propose", "break-glass", "manage")
+# So that an allow of `inject` gives none of these drills, and no deny of what they do is passed.
+_OF_DRILLS = {
+    "node-down": ("inject", "inject-node"),
+    "zone-down": ("inject", "inject-node", "node-down"),
+    "node-drain": ("inject", "drain", *OPERATIONS["drain"].also_needs),
+    "pod-rolling-restart": ("inject", "restart"),
+}
+RIGHTS = ("status", "logs", *_CHANGES, *_OF_DRILLS, "inject-node", "propose", "break-glass", "manage")
 EFFECTS = ("allow", "deny")
 
 # Casbin parses its matcher at each call, and on Python 3.11.7 two threads that parse at once can crash.
@@ -78,7 +85,7 @@ class Rights:
             place.namespace,
             team,
         )
-        needed = (right, *(OPERATIONS[right].also_needs if right in OPERATIONS else ()))
+        needed = (right, *(OPERATIONS[right].also_needs if right in OPERATIONS else _OF_DRILLS.get(right, ())))
         return min((self._verdict(*request, each) for each in needed), key=lambda verdict: (verdict[0], not verdict[1]))
 
     def _ask_casbin(self, *request: str) -> tuple[bool, list[str]]:

@@ -10,7 +10,9 @@ from bot.model.kube import FieldPath, KubeObject, ObjectRef
 from bot.model.phrase import Bilingual, Phrase
 from bot.model.probe import Probe, Unprobed
 
-GaugeSource = Literal["ready_pods", "failing_pods", "restarts", "endpoints", "pending_claims", "schedulable"]
+GaugeSource = Literal[
+    "ready_pods", "failing_pods", "restarts", "endpoints", "pending_claims", "schedulable", "ready_nodes"
+]
 
 
 class Bound(Frozen):
@@ -93,6 +95,18 @@ class Emptied(Frozen):
     """The pods that the plan moves have left their node, and others are ready in their place."""
 
     check: Literal["emptied"] = "emptied"
+
+
+class Cutting(Frozen):
+    """No pod that is to cut a node off has failed."""
+
+    check: Literal["cutting"] = "cutting"
+
+
+class Whole(Frozen):
+    """Each workload that the plan reaches has its ready pods back."""
+
+    check: Literal["whole"] = "whole"
 
 
 class Metric(Frozen):
@@ -182,6 +196,8 @@ Check = Annotated[
     | Renewed
     | Cordoned
     | Emptied
+    | Cutting
+    | Whole
     | Risen
     | Subsided
     | Reaches

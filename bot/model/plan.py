@@ -106,6 +106,19 @@ class MovePods(Frozen):
     def total(self) -> int:
         return sum(move.pods for move in self.moves)
 
+    @property
+    def kubectl(self) -> str:
+        return f"kubectl drain {self.target.name} --ignore-daemonsets --delete-emptydir-data --force"
+
+
+class CutOff(Frozen):
+    """Takes a node off the network. Nothing reaches it then, so only its own timer ends that."""
+
+    do: Literal["cut_off"] = "cut_off"
+    target: ObjectRef
+    image: str
+    seconds: int
+
 
 class RunFault(Frozen):
     do: Literal["run_fault"] = "run_fault"
@@ -140,8 +153,8 @@ class Create(Frozen):
     engine: str = ""
 
 
-DrillStep = SetFields | Evict | RunFault | Create
-Step = Annotated[DrillStep | MovePods, Field(discriminator="do")]
+DrillStep = SetFields | Evict | RunFault | Create | MovePods | CutOff
+Step = Annotated[DrillStep, Field(discriminator="do")]
 
 
 def field_changes(steps: Iterable[Step]) -> list[tuple[ObjectRef, FieldChange]]:
@@ -196,7 +209,10 @@ class Plan(Frozen):
     """The name of its operation."""
     place: Place
     workload: ObjectRef
-    """For a change or a fault on a node, that node."""
+    """For a change or a fault on a node, that node. For a zone, the first of its `nodes`."""
+    zone: str = ""
+    own_right: str = ""
+    """The right of a drill that `inject` alone does not allow."""
     steps: tuple[Step, ...]
     checks: tuple[Check, ...]
     premises: tuple[Fact, ...]
@@ -217,6 +233,8 @@ class Plan(Frozen):
     """The nodes that a drill runs on."""
     neighbours: tuple[str, ...] = ()
     """The workloads on the node, for a drain or a fault on one. Otherwise those that share what it changes."""
+    others: tuple[tuple[Place, str], ...] = ()
+    """The jobs and the lone pods on the nodes that a drill takes out."""
     overlapping: tuple[int, ...] = ()
     earlier_runs: tuple[int, ...] = ()
     """For a run of a job, the numbers of the tasks that had run it when the card was made."""
@@ -242,6 +260,14 @@ class Plan(Frozen):
         return self.action == "inject"
 
     @property
+    def right(self) -> str:
+        return self.own_right or self.action
+
+    @property
+    def subject_name(self) -> str:
+        return self.zone or self.workload.name
+
+    @property
     def on_node(self) -> bool:
         return self.workload.kind == "Node"
 
@@ -252,6 +278,15 @@ class Plan(Frozen):
     @property
     def drain(self) -> MovePods | None:
         return next((step for step in self.steps if isinstance(step, MovePods)), None)
+
+    @property
+    def cuts(self) -> list[CutOff]:
+        return [step for step in self.steps if isinstance(step, CutOff)]
+
+    @property
+    def takes_nodes_out(self) -> bool:
+        """Whether it is a drill that leaves the rest of the cluster to do its nodes' work."""
+        return self.is_drill and bool(self.cuts or self.drain)
 
     @property
     def can_be_stopped(self) -> bool:
@@ -265,14 +300,15 @@ class Plan(Frozen):
 
     @property
     def subjects(self) -> list[tuple[Place, str]]:
-        """The plan's own workload or node, and each workload on that node."""
+        """The plan's own workload or nodes, and whatever has pods on those nodes."""
+        own = [(self.place, name) for name in (self.nodes if self.zone else [self.workload.name])]
         reached = [(reach.place, reach.workload.name) for reach in self.reach]
-        return [(self.place, self.workload.name), *(reached or [(self.place, name) for name in self.neighbours])]
+        return [*own, *(reached or [(self.place, name) for name in self.neighbours]), *self.others]
 
     @property
     def changed_for(self) -> list[tuple[Place, str]]:
         """The subjects on each of which the plan's right is needed."""
-        return self.subjects[:1] if self.is_drill else self.subjects
+        return self.subjects[:1] if self.is_drill and not self.own_right else self.subjects
 
     @property
     def radii(self) -> dict[str, Radius]:
@@ -284,5 +320,7 @@ class Plan(Frozen):
     def overlaps(self, subject: ObjectRef, nodes: tuple[str, ...], reach: Iterable[Reach]) -> bool:
         """Whether this is a drill that shares a workload with another, or where either is on a node, a node."""
         shares_node = (self.on_node or subject.kind == "Node") and not set(self.nodes).isdisjoint(nodes)
+        # With nodes taken out, the others have no strength to spare.
+        shares_node |= self.takes_nodes_out and subject.kind == "Node" and subject.cluster == self.workload.cluster
         theirs = {subject.uid, *(reached.workload.uid for reached in reach)}
         return self.is_drill and (shares_node or not theirs.isdisjoint({self.workload.uid, *self.radii}))

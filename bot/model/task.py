@@ -245,7 +245,15 @@ class Task(BaseModel):
 
     @property
     def is_drain(self) -> bool:
-        return self.plan is not None and self.plan.drain is not None
+        """Whether it is the repair, and not the drill."""
+        return self.plan is not None and self.plan.drain is not None and not self.is_drill
+
+    @property
+    def down_until(self) -> float | None:
+        """When the nodes that it may have cut off come back. Nothing ends that sooner."""
+        progress = self.progress
+        has_begun = self.plan and self.plan.cuts and progress and progress.has_baseline and not self.outcome
+        return progress.deadline if progress and has_begun else None
 
     def has_hit(self, place: Place, name: str) -> bool:
         """Whether it has written to that workload, or to a node that runs it."""

@@ -38,7 +38,7 @@ def _with_target(alone: Reading, words: Words, previous: Reading) -> Reading | N
     lacking = alone.doubt.partial if alone.doubt and alone.doubt.kind in ("no_target", "no_fault") else None
     if alone.action == "diagnose" and not words.has("which", "pods", "all", "label", *NAMES):
         lacking = alone
-    if lacking is None or lacking.service or lacking.node or words.has("all"):
+    if lacking is None or lacking.target or words.has("all"):
         return None
     if lacking.action in REPAIRS and "node" in REPAIRS[lacking.action].takes:
         return lacking.but(node=previous.node, cluster=lacking.cluster or previous.cluster) if previous.node else None

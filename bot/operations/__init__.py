@@ -40,7 +40,7 @@ def command_of(intent: Intent) -> Phrase:
     if intent.parts and "file" not in intent.values:
         steps = (command_of(part.but(dry_run=False, namespace=None)) for part in intent.parts)
         return say("command.game_day_parts", steps=reduce(lambda a, b: say("command.then", earlier=a, last=b), steps))
-    named = intent.pod or intent.service or intent.node
+    named = intent.pod or intent.service or intent.node or (intent.zone and say("command.zone", zone=intent.zone))
     target, operation = named or say("command.service"), OPERATIONS.get(intent.action)
     key = (_WITH_A_TARGET if named else _WITH_NO_TARGET).get(intent.action, intent.action)
     callee = {"callee": intent.values.get("callee", say("command.service"))} if key == "reach" else {}

@@ -29,16 +29,46 @@ class Drain(Operation):
     remedies = {name: Remedy("drain(?:ed)?|排空(?:节点)?", has_button=False)}
 
     def plan_on_node(self, node: Node, places: list[Place], planning: Planning) -> Plan:
-        # Of two entries that list one namespace, the stricter one comes first, and counts.
-        listed = tuple({place.namespace: place for place in reversed(places)}.values())
-        found = [tenant for place in listed for tenant in _tenants(planning.fleet, node, place)]
+        evacuation = Evacuation.of(planning.fleet, node, places)
+        step = evacuation.step
+        if not step.moves and node.cordoned:
+            raise Refusal(say("refuse.drained", node=node.name))
+        headline, undo = say("drain", node=node.name, count=step.total), say("undo.drain", node=node.name)
+        cordon = plan_cordon(self.name, node, places[0], planning, cordoned=True, headline=headline, undo=undo)
+        return cordon.but(
+            steps=(*cordon.steps, step),
+            checks=(*cordon.checks, Emptied()),
+            reach=evacuation.reach,
+            neighbours=tuple(move.owner.name for move in step.moves),
+            details=evacuation.details,
+            warnings=(*cordon.warnings, *evacuation.warnings),
+            kubectl=(step.kubectl,),
+        )
+
+    def way_back(self, plan: Plan) -> Intent:
+        return Intent(action="uncordon")
+
+
+@dataclass(frozen=True)
+class Evacuation:
+    """The step that moves a node's pods, and what its card says. The repair and the drill share it."""
+
+    step: MovePods
+    reach: tuple[Reach, ...]
+    pinned: list[str]
+    """The workloads whose pods would come back."""
+    details: tuple[Phrase, ...]
+    warnings: tuple[Phrase, ...]
+
+    @classmethod
+    def of(cls, fleet: Fleet, node: Node, places: list[Place]) -> "Evacuation":
+        listed = tuple(by_namespace(places).values())
+        found = [tenant for place in listed for tenant in _tenants(fleet, node, place)]
         tenants, barred = [each for each in found if not each.refusal], [each for each in found if each.refusal]
         if not tenants and barred:
             raise Refusal(say("refuse.dry_run", why=barred[0].refusal))
-        if not tenants and node.cordoned:
-            raise Refusal(say("refuse.drained", node=node.name))
         spared = [pod for tenant in barred for pod in tenant.pods]
-        unlisted = _unlisted_pods(planning.fleet.clusters[node.cluster], node, places)
+        unlisted = unlisted_pods(fleet.clusters[node.cluster], node, places)
         step = MovePods(
             target=node.ref,
             places=listed,
@@ -46,20 +76,18 @@ class Drain(Operation):
             spared=tuple(pod.controller_uid for pod in spared),
             staying=len(spared) + len(unlisted or ()),
         )
-        headline, undo = say("drain", node=node.name, count=step.total), say("undo.drain", node=node.name)
-        cordon = plan_cordon(self.name, node, places[0], planning, cordoned=True, headline=headline, undo=undo)
-        return cordon.but(
-            steps=(*cordon.steps, step),
-            checks=(*cordon.checks, Emptied()),
+        return cls(
+            step,
             reach=tuple(tenant.reach() for tenant in tenants),
-            neighbours=tuple(tenant.owner.name for tenant in tenants),
+            pinned=_pinned(tenants),
             details=(*_moving(tenants), *_staying(spared, unlisted)),
-            warnings=(*cordon.warnings, *_warnings(node, tenants)),
-            kubectl=(f"kubectl drain {node.name} --ignore-daemonsets --delete-emptydir-data --force",),
+            warnings=tuple(_warnings(node, tenants)),
         )
 
-    def way_back(self, plan: Plan) -> Intent:
-        return Intent(action="uncordon")
+
+def by_namespace(places: list[Place]) -> dict[str, Place]:
+    """Of two entries that list one namespace, the stricter one comes first, and counts."""
+    return {place.namespace: place for place in reversed(places)}
 
 
 @dataclass(frozen=True)
@@ -105,7 +133,7 @@ def _tenants(fleet: Fleet, node: Node, place: Place) -> Iterator[_Tenant]:
     owners = {pod.uid: ref for ref, target in targets.items() for pod in target.workload.own_pods(pods)}
     by_owner = defaultdict[ObjectRef, list[Pod]](list)
     for pod in pods:
-        by_owner[owners.get(pod.uid) or _other_owner(cluster, pod)].append(pod)
+        by_owner[owners.get(pod.uid) or other_owner(cluster, pod)].append(pod)
     budgets = [Budget.of(each) for each in cluster.find("PodDisruptionBudget", place.namespace)]
     for owner, own in by_owner.items():
         budget = next((each for each in budgets if selects(each["spec", "selector"], own[0].labels)), None)
@@ -115,7 +143,7 @@ def _tenants(fleet: Fleet, node: Node, place: Place) -> Iterator[_Tenant]:
         yield tenant
 
 
-def _other_owner(cluster: Cluster, pod: Pod) -> ObjectRef:
+def other_owner(cluster: Cluster, pod: Pod) -> ObjectRef:
     """What rules and freezes know a pod by that no workload owns: its CronJob, its controller, or the pod itself."""
     controller = controller_of(pod)
     if controller and controller.kind == "Job":
@@ -144,7 +172,7 @@ def _moving(tenants: list[_Tenant]) -> Iterator[Phrase]:
         yield say("detail.moves", owners=", ".join(names[start : start + MOST_NAMED // 2]))
 
 
-def _unlisted_pods(cluster: Cluster, node: Node, places: list[Place]) -> list[str] | None:
+def unlisted_pods(cluster: Cluster, node: Node, places: list[Place]) -> list[str] | None:
     """The node's pods in other namespaces, or None if Muster may not list pods across the cluster."""
     listed = {place.namespace for place in places}
     with suppress_permanent():
@@ -156,11 +184,15 @@ def _unlisted_pods(cluster: Cluster, node: Node, places: list[Place]) -> list[st
 def _staying(spared: list[Pod], unlisted: list[str] | None) -> Iterator[Phrase]:
     yield say("detail.drain_scope")
     if spared:
-        yield say("detail.may_not_evict", pods=_listed([pod.name for pod in spared]))
+        yield say("detail.may_not_evict", pods=some_of([pod.name for pod in spared]))
     if unlisted is None:
         yield say("detail.unseen_pods")
     elif unlisted:
-        yield say("detail.unlisted_pods", count=len(unlisted), pods=_listed(unlisted))
+        yield say("detail.unlisted_pods", count=len(unlisted), pods=some_of(unlisted))
+
+
+def _pinned(tenants: list[_Tenant]) -> list[str]:
+    return [each.owner.name for each in tenants if each.target and each.target.workload.is_pinned]
 
 
 def _warnings(node: Node, tenants: list[_Tenant]) -> Iterator[Phrase]:
@@ -169,13 +201,13 @@ def _warnings(node: Node, tenants: list[_Tenant]) -> Iterator[Phrase]:
         "warn.no_controller": [pod.name for pod in pods if not controller_of(pod)],
         "warn.empty_dirs": [pod.name for pod in pods if pod.has_empty_dir],
         "warn.goes_down": [each.owner.name for each in tenants if each.ready == each.ready_here == 1],
-        "warn.pinned": [each.owner.name for each in tenants if each.target and each.target.workload.is_pinned],
+        "warn.pinned": _pinned(tenants),
         "warn.no_budget_left": [each.budget.name for each in tenants if each.budget and not each.budget.allows],
     }
-    yield from (say(key, names=_listed(names)) for key, names in named.items() if names)
+    yield from (say(key, names=some_of(names)) for key, names in named.items() if names)
     if "NotReady" in node.ailments:
         yield say("warn.silent_node", node=node.name)
 
 
-def _listed(names: list[str]) -> str:
+def some_of(names: list[str]) -> str:
     return ", ".join(names[:MOST_NAMED] + ["…"] * (len(names) > MOST_NAMED))

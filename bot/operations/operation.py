@@ -57,7 +57,11 @@ class Planning:
     """The name for any object that the plan creates."""
 
     def active_on(self, subject: KubeObject) -> list[Task]:
-        return [task for task in self.active if task.plan and task.plan.workload.uid == subject.uid]
+        return [task for task in self.active if task.plan and subject.uid in _uids_of(task.plan)]
+
+
+def _uids_of(plan: Plan) -> set[str]:
+    return {plan.workload.uid, *(cut.target.uid for cut in plan.cuts)}
 
 
 class Remedy(NamedTuple):

@@ -6,13 +6,18 @@ from bot.fleet.lookup import Target
 from bot.model.action import Frame
 from bot.model.checks import Fact
 from bot.model.errors import Refusal
-from bot.model.kube import RESTARTED_AT, TEMPLATE, FieldPath
+from bot.model.kube import RESTARTED_AT, TEMPLATE, FieldPath, KubeObject
 from bot.model.phrase import say
 from bot.model.plan import FieldChange, Plan
 from bot.operations.operation import Operation, Planning, Remedy
 from bot.operations.rollout import image_facts, plan_rollout, require_rolling
 
 STAMP: FieldPath = (*TEMPLATE, "metadata", "annotations", RESTARTED_AT)
+
+
+def restamp(workload: KubeObject, now: float) -> FieldChange:
+    stamp = datetime.fromtimestamp(now, UTC).isoformat(timespec="milliseconds")
+    return FieldChange(path=STAMP, before=workload[STAMP], after=stamp)
 
 
 class Restart(Operation):
@@ -27,12 +32,15 @@ class Restart(Operation):
         workload = require_rolling(target)
         if not workload.desired:
             raise Refusal(say("refuse.nothing_to_restart", service=workload.name))
-        stamp = datetime.fromtimestamp(planning.now, UTC).isoformat(timespec="milliseconds")
+        change = restamp(workload, planning.now)
         return plan_rollout(
             self.name,
             target,
-            FieldChange(path=STAMP, before=workload[STAMP], after=stamp),
-            facts=[Fact(target=workload.ref, path=STAMP, value=stamp), *image_facts(workload, workload.template)],
+            change,
+            facts=[
+                Fact(target=workload.ref, path=STAMP, value=change.after),
+                *image_facts(workload, workload.template),
+            ],
             headline=say("restart", pods=workload.desired, images=workload.main_container.spec["image"]),
             undo=say("undo.restart"),
             kubectl=f"rollout restart {workload.kubectl_name}",

@@ -123,7 +123,7 @@ def _last_request(ctx: ChatContext, person: Person, where: Conversation, message
     if intent and (intent.cron or intent.action == GameDay.name):
         intent = Intent(action="status", **intent.model_dump(include={"service", "env", "cluster", "namespace"}))
     reading = Reading.of(intent) if intent else None
-    return reading if reading and (reading.service or reading.node or reading.task) else None
+    return reading if reading and (reading.target or reading.task) else None
 
 
 def _about_the_open_incident(ctx: TaskContext, person: Person) -> Reading | None:

@@ -24,6 +24,7 @@ class BaseOrder(Frozen):
     kind: WorkloadKind | None = None
     pod: Name | None = None
     node: Name | None = None
+    zone: Annotated[str, Field(min_length=1, max_length=63)] | None = None
     env: Env | None = None
     cluster: Annotated[Words, Field(min_length=1)] | None = None
     namespace: Name | None = None
@@ -38,7 +39,7 @@ class BaseOrder(Frozen):
         action, given = ACTIONS[self.action], self.model_dump(exclude_defaults=True).keys()
         if idle := given - {"action", *action.takes, *action.public_slots()}:
             raise ValueError(f"{self.action} takes no {', '.join(sorted(idle))}")
-        for rivals in (("node", "service"), *action.exclusive):
+        for rivals in (("node", "zone", "service"), *action.exclusive):
             if len(both := [name for name in rivals if name in given]) > 1:
                 raise ValueError(f"give only one of {', '.join(both)}")
         return self

@@ -23,7 +23,7 @@ from bot.store.database import Transaction
 from bot.tasks.context import Deferred, Speaker, TaskContext
 
 log = logging.getLogger(__name__)
-GROUPS = {"pod": "skills.pod", "workload": "skills.workload", "node": "skills.node"}
+GROUPS = {"pod": "skills.pod", "workload": "skills.workload", "node": "skills.node", "zone": "skills.node"}
 MOST_PARAGRAPHS = 4
 MOST_PROBLEMS = 5
 MOST_WORDS = 8
@@ -67,7 +67,7 @@ def _report(ctx: ChatContext, problem: BrokenFile) -> None:
 
 
 def unsimulated_fault(ctx: TaskContext, intent: Reading, words: Words) -> str | None:
-    """The fault that is asked for, if the demo cannot run it. The demo has no nodes, so a node's name stays unread."""
+    """The fault that is asked for, if the demo cannot run it. The node that is named need not exist."""
     if (known := understood(intent)) and known.fault in ctx.unsimulated:
         return known.fault
     if intent.action != "clarify" or not any(label.value == "node" for label in words.of_kind("label")):

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from bot.execution.steps import dry_run
 from bot.fleet.lookup import Target
+from bot.fleet.room import nodes_of
 from bot.incidents import alerts
 from bot.incidents.alerts import Notification
 from bot.memory.history import SAMPLE, import_incidents, read_history
@@ -14,7 +15,7 @@ from bot.model.intent import Intent
 from bot.model.states import ACTIVE
 from bot.model.workload import Workload, images_of
 from bot.operations.inject import Inject
-from bot.operations.inject.subject import Share, Subject, workload_subject
+from bot.operations.inject.subject import Share, Subject, node_subject, workload_subject
 from bot.requests.request import RequestContext
 from bot.skills.skill import Skill
 
@@ -61,22 +62,26 @@ class DemoAlert:
 
 
 def unsimulated_skills(app: RequestContext) -> frozenset[str]:
-    """The skills that the practice cluster cannot run, found by a dry run of each on its workloads."""
+    """The skills that the practice cluster cannot run, found by a dry run of each on its workloads and on a node."""
     subjects = []
     for target in app.fleet.survey(app.site.places, afresh=True).found:
         with suppress(Refusal):  # one that is unhealthy
             subjects.append(workload_subject(Share(), target, set()))
+    for place in app.site.places:
+        with suppress(ClusterError):  # a cluster with no nodes
+            subjects += [node_subject(app.fleet, nodes_of(app.fleet.clusters[place.cluster])[:1], [place])]
     return frozenset(
         name for name, skill in app.skills.items() if not any(_can_run(app, skill, subject) for subject in subjects)
     )
 
 
 def _can_run(app: RequestContext, skill: Skill, subject: Subject) -> bool:
-    if (skill.target == "node") != (subject.main.kind == "Node"):
+    if skill.on_nodes != (subject.main.kind == "Node"):
         return False
     strengths = {name: parameter.suggest[0] for name, parameter in skill.parameters.items()}
     dependency = "192.0.2.1:80" if skill.needs_dependency else None  # an address for examples; nothing is sent to it
-    intent = Intent(action=Inject.name).but(fault=skill.name, dependency=dependency, **strengths)
+    node = subject.main.name if skill.on_nodes else None
+    intent = Intent(action=Inject.name, node=node).but(fault=skill.name, dependency=dependency, **strengths)
     try:
         plan = Inject.of(intent).plan_for(subject, app.planning(intent, tag="muster-trial"))
         dry_run(plan, app.fleet.clusters[subject.place.cluster], app.now())

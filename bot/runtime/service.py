@@ -13,6 +13,7 @@ from redis import RedisError
 
 from bot.config.errors import SetupError
 from bot.config.file import Config
+from bot.fleet import own_nodes
 from bot.fleet.breaker import UNDO_WORKERS
 from bot.model.errors import StoreUnavailable
 from bot.requests import skills
@@ -120,6 +121,7 @@ def _timed_loops(app: RequestContext, config: Config, scheduler: Scheduler, chor
     return [
         partial(_repeat, partial(scheduler.tick, app.store), 0),
         partial(_repeat, partial(watchdog.check, app, heartbeat_url), watchdog.CHECK_EVERY_S),
+        partial(_repeat, partial(own_nodes.announce, app.store), own_nodes.ANNOUNCE_EVERY_S, at_once=True),
         *(partial(_repeat, chore, CHORES_EVERY_S) for chore in chores),
     ]
 

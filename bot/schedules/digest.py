@@ -90,7 +90,7 @@ def _digest_card(
     troubles = [task for task in drills if task.state == "failed" or final_held(task) == "no"]
     troubles += [task for task in drills if not task.progress]
     for task in troubles[:MOST_TROUBLES]:
-        target = task.intent.service or task.intent.node or ""
+        target = task.intent.target or ""
         row = say("digest.row", task=task.id, target=target, outcome=_result(task))
         lines.append(locale.line(row, "warning" if task.progress else "plain"))
     lines += locale.and_more(len(troubles), MOST_TROUBLES)

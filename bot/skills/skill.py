@@ -89,6 +89,12 @@ class EvictRecipe(Frozen):
     do: Literal["evict"]
 
 
+class OwnRecipe(Frozen):
+    """A step that has no settings, and needs a right beyond `inject`."""
+
+    do: Literal["cut_off", "drain", "restart"]
+
+
 class SetFieldsRecipe(Frozen):
     do: Literal["set_fields"]
     of: Literal["container", "pod_template", "workload", "autoscaler", "service", "node"]
@@ -102,7 +108,7 @@ class CreateRecipe(Frozen):
     spec: Json
 
 
-Recipe = Annotated[RunFaultRecipe | EvictRecipe | SetFieldsRecipe | CreateRecipe, Field(discriminator="do")]
+Recipe = Annotated[RunFaultRecipe | EvictRecipe | OwnRecipe | SetFieldsRecipe | CreateRecipe, Field(discriminator="do")]
 
 
 class Skill(Frozen):
@@ -111,7 +117,7 @@ class Skill(Frozen):
     example: Bilingual | None = None
     """A sentence that asks for it, with `{target}` for the workload or the node."""
     words: Annotated[tuple[str, ...], Field(min_length=1)]
-    target: Literal["pod", "workload", "node"]
+    target: Literal["pod", "workload", "node", "zone"]
     risk: Literal["low", "medium", "high"]
     once: bool = False
     """It happens and is over, so it has no duration and no undo."""
@@ -137,13 +143,19 @@ class Skill(Frozen):
     @model_validator(mode="after")
     def _is_verified_and_ends(self) -> Self:
         kinds = [step.do for step in self.steps]
-        if not (self.measure or self.checks or "evict" in kinds):
+        if not (self.measure or self.checks or {"evict", "restart"} & set(kinds)):
             raise ValueError("a skill needs a measure or checks, or nothing could show its effect")
         if kinds.count("run_fault") > 1 or (self.measure and "run_fault" not in kinds):
             raise ValueError("a measure runs in the one run_fault step")
         if self.engines and (self.once or not self.measure):
             raise ValueError("another engine needs a measure and a duration")
-        if self.once and ({"set_fields", "create"} & set(kinds) or self.target != "pod"):
+        if "restart" in kinds and (kinds, self.once, self.target) != (["restart"], True, "workload"):
+            raise ValueError("a restart is the one step of a workload skill with once: true")
+        if ("cut_off" in kinds or self.target == "zone") and not (kinds == ["cut_off"] and self.on_nodes):
+            raise ValueError("cut_off is the one step of a node skill or a zone skill, and a zone skill has no other")
+        if "drain" in kinds and (kinds, self.target) != (["set_fields", "drain"], "node"):
+            raise ValueError("drain follows the set_fields that cordons the node, in a node skill")
+        if self.once and kinds != ["restart"] and ({"set_fields", "create"} & set(kinds) or self.target != "pod"):
             raise ValueError("only evict and run_fault, on pods, can be once: the others need their undo")
         afterwards = any(isinstance(step, RunFaultRecipe) and step.afterwards for step in self.steps)
         if (self.needs_dependency or afterwards) and self.target != "pod":
@@ -155,9 +167,22 @@ class Skill(Frozen):
             raise ValueError("a node skill sets fields of its node, and no other skill does")
         return self
 
+    def does(self, *kinds: str) -> bool:
+        return any(step.do in kinds for step in self.steps)
+
+    @property
+    def on_nodes(self) -> bool:
+        return self.target in ("node", "zone")
+
+    @property
+    def own_right(self) -> str:
+        """The right that it needs beyond `inject`, if any. That goes by its steps, whatever it is called."""
+        rights = {"cut_off": f"{self.target}-down", "drain": "node-drain", "restart": "pod-rolling-restart"}
+        return next((right for kind, right in rights.items() if self.does(kind)), "")
+
     @property
     def entry(self) -> FaultEntry:
-        target: Literal["pod", "node"] = "node" if self.target == "node" else "pod"
+        target: Literal["pod", "node"] = "node" if self.on_nodes else "pod"
         return FaultEntry(target=target, words=(self.name, *self.words), parameters=tuple(self.parameters))
 
     def whole_script(self, script: str) -> str:

@@ -6,7 +6,7 @@ from bot.model.errors import Refusal
 from bot.model.message import Message
 from bot.model.phrase import Phrase, say
 from bot.model.staff import Actor, Person
-from bot.model.states import Reason
+from bot.model.states import ACTIVE, Reason
 from bot.model.task import Task
 from bot.operations.inject import Inject
 from bot.skills import switches
@@ -38,6 +38,11 @@ def stop_everything(ctx: ChatContext, tx: Transaction, person: Person, message_i
     for task in drills:  # newest first, so a child is saved before its parent reads it again
         call_off(ctx, tx, task, actor)
     said = say("stopped", who=actor.label, drills=", ".join(task.id for task in drills) or say("stopped.none"))
+    for task in tx.tasks.in_states(ACTIVE):
+        if task.plan and (until := task.down_until) and until > tx.now:
+            said = say("stopped.but_outage", stopped=said, task=task.id, name=task.plan.subject_name, at=until)
+        elif task.is_drill and task.state == "running" and task.steps_in_force and not task.has_undo:
+            said = say("stopped.but_once", stopped=said, task=task.id)
     if lost := tx.tasks.unreadable_drills():
         said = say("stopped.not_all", stopped=said, drills=", ".join(f"E{number}" for number in lost))
     _tell_admins(ctx, tx, said)

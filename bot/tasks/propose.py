@@ -7,6 +7,7 @@ from bot.execution.probe_pods import with_admitted_probes
 from bot.execution.steps import dry_run
 from bot.fleet.drift import with_drift
 from bot.fleet.lookup import locate_node
+from bot.fleet.zones import locate_zone
 from bot.model.action import PLACE
 from bot.model.base import Place
 from bot.model.cause import FollowUp
@@ -130,8 +131,8 @@ def _plan_and_judge(ctx: TaskContext, task: Task, person: Person) -> None:
         emergency_stop.require_not_stopped(tx, task)
         active = tx.tasks.in_states(ACTIVE) if _starts_at(task, tx.now) == tx.now else []
     subject: KubeObject
-    if intent.node:
-        subject, places = locate_node(ctx.fleet, intent)
+    if intent.node or intent.zone is not None:
+        subject, places = (locate_node if intent.node else locate_zone)(ctx.fleet, intent)
         place, make_plan = places[0], partial(operation.plan_on_node, Node.of(subject), places)
     else:
         target = ctx.fleet.locate(
@@ -225,7 +226,10 @@ def _resolve_doubt(ctx: TaskContext, task: Task, person: Person) -> None:
         _require_times(intent, intent.cron)
     skill, operation = ctx.skills.get(intent.stated().get("fault", "")), OPERATIONS.get(intent.action)
     # The parts of a parent may each name their own target.
-    if intent.service or intent.node or (operation and operation.made_of and doubt.kind != "unknown_name"):
+    if intent.target or (operation and operation.made_of and doubt.kind != "unknown_name"):
+        return
+    if skill and skill.target == "zone":
+        task.intent = intent.but(zone="")  # which is asked for once the zones have been read
         return
     if (skill and skill.target == "node") or (operation and "service" not in operation.takes):
         nodes = sorted(
@@ -294,7 +298,7 @@ def in_force(ctx: TaskContext, intent: Intent) -> list[Task]:
     """The drills, drains, parents and temporary changes that a request to end something could mean."""
     with ctx.store.read() as tx:
         active = tx.tasks.in_states(("running", "holding"))
-    said = intent.model_dump(include={"service", "node", *PLACE}, exclude_none=True).items()
+    said = intent.model_dump(include={"service", "node", "zone", *PLACE}, exclude_none=True).items()
     return [
         task
         for task in active

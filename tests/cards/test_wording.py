@@ -72,7 +72,7 @@ def test_no_wording_is_unused():
         "command.list_pods",
         *(f"command.all_{key}" for key in ("usage", "nodes", "jobs", "incidents", "changes", "weak_spots")),
     }
-    composed |= {f"trace.{step}" for step in ("set_fields", "evict", "move_pods", "run_fault", "create")}
+    composed |= {f"trace.{step}" for step in ("set_fields", "evict", "move_pods", "cut_off", "run_fault", "create")}
     composed |= {"private.directly", *(f"right.{right}" for right in RIGHTS)}
     composed |= {f"gauge.{source}" for source in get_args(GaugeSource)} | {
         f"risk.{risk}" for risk in ("low", "medium", "high")

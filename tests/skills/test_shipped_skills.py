@@ -43,13 +43,13 @@ def subjects(bot):
         "conditions": [{"type": "Ready", "status": "True"}],
     }
     node = Node.of(stand_in("Node", "practice-node", spec={}, status=status))
-    return [bare, rich, daemons, node_subject(bot.app.fleet, node, [bare.place])]
+    return [bare, rich, daemons, node_subject(bot.app.fleet, [node], [bare.place])]
 
 
 def plans(app, skill, subject, strength):
     values = {name: getattr(parameter, strength) for name, parameter in skill.parameters.items()}
     values |= {"dependency": "192.0.2.1:80"} if skill.needs_dependency else {}
-    intent = Intent(action="inject", fault=skill.name, node=subject.main.name if skill.target == "node" else None)
+    intent = Intent(action="inject", fault=skill.name, node=subject.main.name if skill.on_nodes else None)
     try:
         Inject(fault=skill.name, **values).plan_for(subject, app.planning(intent))
     except Refusal as refusal:
@@ -65,6 +65,6 @@ def test_every_shipped_skill_plans_on_some_target_and_is_refused_cleanly_on_the_
         for skill in load_skills().values()
         for subject in subjects
         for strength in (("min", "max") if skill.parameters else ("min",))
-        if (skill.target == "node") == (subject.main.kind == "Node") and plans(bot.app, skill, subject, strength)
+        if skill.on_nodes == (subject.main.kind == "Node") and plans(bot.app, skill, subject, strength)
     }
     assert planned == load_skills().keys()

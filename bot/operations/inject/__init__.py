@@ -12,18 +12,20 @@ from bot.model.plan import Plan
 from bot.model.task import MOST_CHOICES, Choice, Unclear
 from bot.model.workload import Node
 from bot.operations.inject.dependency import aimed_at
+from bot.operations.inject.outage import outage_subject
 from bot.operations.inject.plan import UNITS, Strengths, not_simulated, plan_drill
 from bot.operations.inject.probes import SaidProbe, with_probes
 from bot.operations.inject.subject import Share, Subject, node_subject, workload_subject
 from bot.operations.operation import CHANGE, Operation, Planning
+from bot.operations.rollout import require_rolling
 from bot.skills.skill import Skill
 
 
 class Inject(Operation):
     name = "inject"
     rank = 4
-    takes = CHANGE | {"node", "pod", "duration_s"}
-    exclusive = (("node", "pod", "pods", "pods_percent"), ("node", "container"), ("node", "dependency"))
+    takes = CHANGE | {"node", "zone", "pod", "duration_s"}
+    exclusive = (("node", "zone", "pod", "pods", "pods_percent"), ("node", "container"), ("node", "dependency"))
     examples = ("example.burn", "example.kill")
     frames = (
         Frame("inject fault", "inject 80% cpu into cart"),
@@ -72,13 +74,17 @@ class Inject(Operation):
         return command
 
     def plan(self, target: Target, planning: Planning) -> Plan:
+        if (skill := planning.drills.skills.get(self.fault or "")) and skill.does("restart"):
+            require_rolling(target)
         watches = [task.plan.watch for task in planning.active_on(target.workload) if task.plan]
         taken = {uid for watch in watches if watch for uid in watch.hit}
         share = Share(planning.intent.pod, self.pods, self.pods_percent, self.container)
         return self.plan_for(workload_subject(share, target, taken), planning)
 
     def plan_on_node(self, node: Node, places: list[Place], planning: Planning) -> Plan:
-        return self.plan_for(node_subject(planning.fleet, node, places), planning)
+        if (skill := self._skill(planning)).does("cut_off", "drain"):
+            return self.plan_for(outage_subject(skill, node, places, planning), planning)
+        return self.plan_for(node_subject(planning.fleet, [node], places), planning)
 
     def plan_for(self, subject: Subject, planning: Planning) -> Plan:
         skill = self._skill(planning)
@@ -95,9 +101,9 @@ class Inject(Operation):
     def _skill(self, planning: Planning) -> Skill:
         """The skill that the request names. Ask for one if it names none that fits its target."""
         intent, drills = planning.intent, planning.drills
-        fitting = {
-            name: skill for name, skill in drills.skills.items() if (skill.target == "node") == bool(intent.node)
-        }
+        # A node may stand for its zone.
+        targets = ("zone",) if intent.zone is not None else ("node", "zone") if intent.node else ("pod", "workload")
+        fitting = {name: skill for name, skill in drills.skills.items() if skill.target in targets}
         if self.fault in fitting.keys() & drills.unsimulated:
             raise not_simulated(self.fault)
         if self.fault in fitting:
@@ -106,5 +112,6 @@ class Inject(Operation):
         offered = [skill for skill in fitting.values() if skill.name not in drills.unsimulated]
         offered = [skill for skill in offered if skill.needs_dependency or not self.dependency]
         offered.sort(key=lambda skill: (("low", "medium", "high").index(skill.risk), skill.target != "pod"))
+        offered.sort(key=lambda skill: bool(skill.own_right))
         choices = [Choice(label=skill.title.phrase, intent=intent.but(fault=skill.name)) for skill in offered]
         raise Unclear(say("ask.fault"), *choices[:MOST_CHOICES])

@@ -49,7 +49,7 @@ def _plan(skill: Skill, strengths: Strengths, subject: Subject, planning: Planni
     ]
     given = _given(_parameters(planning.intent, strengths, skill), subject, skill, planning, hold_s, overlapping)
     adapted = adapt(skill, given, drills.adaptations)
-    values, maker = adapted.values, StepMaker(skill, subject, adapted.values, faults.image)
+    values, maker = adapted.values, StepMaker(skill, subject, adapted.values, faults.image, planning.now)
     engine = drills.engines[faults.engine] if faults.engine in skill.engines else None
     steps = maker.engine_steps(faults.engine, engine) if engine else maker.native_steps()
     _require_free_fields(steps, planning.active)
@@ -63,6 +63,8 @@ def _plan(skill: Skill, strengths: Strengths, subject: Subject, planning: Planni
         action="inject",
         place=subject.place,
         workload=subject.main.ref,
+        zone=subject.zone,
+        own_right=skill.own_right,
         steps=tuple(steps),
         checks=tuple(checks),
         premises=(*subject.premises, *_premises(subject, steps)),
@@ -74,10 +76,11 @@ def _plan(skill: Skill, strengths: Strengths, subject: Subject, planning: Planni
         watch=_watch(subject, skill, radius, overlapping, planning.site).but(gauges=gauges),
         nodes=subject.nodes,
         neighbours=subject.neighbours,
+        others=subject.others,
         overlapping=tuple(task.number for task in overlapping),
         second_person=adapted.second_person,
         headline=_headline(skill, values, hold_s),
-        undo=_undo_text(steps, hold_s),
+        undo=_undo_text(skill, steps, hold_s),
         details=_details(subject, skill, adapted, radius),
         context=_context(skill, engine, radius),
         warnings=_warnings(subject, skill, values, steps),
@@ -174,7 +177,7 @@ def _worst(reach: list[Reach], subject: Subject) -> Radius | None:
 def _watch(subject: Subject, skill: Skill, radius: Radius | None, overlapping: list[Task], site: Site) -> Watch:
     hit = [host.uid for host in subject.hosts if skill.target == "pod"]
     hit += [uid for task in overlapping if task.plan and task.plan.watch for uid in task.plan.watch.hit]
-    spared = radius.ready - radius.hit if radius and skill.target != "node" else 0
+    spared = radius.ready - radius.hit if radius and not skill.on_nodes else 0
     names = dict.fromkeys((subject.main.name, *subject.neighbours))
     bounds = tuple(bound for name in names for bound in site.bounds_of(name))
     unbounded = tuple(name for name in subject.neighbours if not site.bounds_of(name))
@@ -207,15 +210,17 @@ def _headline(skill: Skill, values: Json, hold_s: int | None) -> Phrase:
     return say("drill.held", fault=skill.title.phrase, strength=strength, hold=hold_s)
 
 
-def _undo_text(steps: list[DrillStep], hold_s: int | None) -> Phrase:
+def _undo_text(skill: Skill, steps: list[DrillStep], hold_s: int | None) -> Phrase:
     if hold_s is None:
-        return say("undo.evict")
+        return say("undo.restart_drill" if skill.does("restart") else "undo.evict")
+    if skill.does("cut_off"):
+        return say("undo.cut_off")
     return say("undo.by_muster") if field_changes(steps) else say("undo.fault")
 
 
 def _details(subject: Subject, skill: Skill, adapted: Adapted, radius: Radius | None) -> tuple[Phrase, ...]:
     # The rule for nodes takes the place of this reason on the card.
-    node_overlap = [adapted.second_person] if adapted.second_person and skill.target == "node" else []
+    node_overlap = [adapted.second_person] if adapted.second_person and skill.on_nodes else []
     return skill.effect.said(adapted.values), *_radius_lines(subject, skill, radius), *adapted.notes, *node_overlap
 
 
@@ -230,7 +235,11 @@ def _warnings(subject: Subject, skill: Skill, values: Json, steps: list[DrillSte
     cautions = [condition.say.said(values) for condition in skill.warn if evaluate(condition.when, values)]
     if subject.container_doubt and any(map(_aims_at_a_container, steps)):
         cautions.append(subject.container_doubt)
-    return *subject.warnings, *cautions, *(manager_warnings(subject.main) if field_changes(steps) else ())
+    return (
+        *subject.warnings,
+        *cautions,
+        *(manager_warnings(subject.main) if skill.does("set_fields") and field_changes(steps) else ()),
+    )
 
 
 def _aims_at_a_container(step: DrillStep) -> bool:
@@ -240,7 +249,7 @@ def _aims_at_a_container(step: DrillStep) -> bool:
 
 
 def _radius_lines(subject: Subject, skill: Skill, radius: Radius | None) -> list[Phrase]:
-    if radius is None or skill.target == "node":
+    if radius is None or skill.on_nodes:
         return subject.details
     if skill.target == "workload":
         return [

@@ -11,6 +11,8 @@ from bot.model.base import Json
 from bot.model.checks import (
     Check,
     Converged,
+    Cutting,
+    Emptied,
     Gauge,
     GaugeSource,
     Injected,
@@ -20,16 +22,29 @@ from bot.model.checks import (
     Returns,
     Risen,
     Subsided,
+    Whole,
 )
 from bot.model.errors import Refusal, unmet
 from bot.model.kube import TEMPLATE, FieldPath, KubeObject, ObjectRef, dig
 from bot.model.phrase import say
-from bot.model.plan import DRILL_ANNOTATION, Create, DrillStep, Evict, FieldChange, RunFault, SetFields, field_changes
+from bot.model.plan import (
+    DRILL_ANNOTATION,
+    Create,
+    CutOff,
+    DrillStep,
+    Evict,
+    FieldChange,
+    MovePods,
+    RunFault,
+    SetFields,
+    field_changes,
+)
 from bot.model.ports import Aim, Engine
 from bot.model.workload import Pod, Workload
 from bot.operations.inject.subject import Subject
+from bot.operations.restart import restamp
 from bot.skills.expressions import evaluate, fill, filled
-from bot.skills.skill import CreateRecipe, EvictRecipe, RunFaultRecipe, SetFieldsRecipe, Skill
+from bot.skills.skill import CreateRecipe, EvictRecipe, OwnRecipe, RunFaultRecipe, SetFieldsRecipe, Skill
 
 IDLE_MEASURE = "sleep 1; echo 0"
 
@@ -40,6 +55,7 @@ class StepMaker:
     subject: Subject
     values: Json
     image: str
+    now: float
 
     def native_steps(self) -> list[DrillStep]:
         steps: list[DrillStep] = []
@@ -51,11 +67,23 @@ class StepMaker:
                     steps += self._fault_containers(command, recipe.capabilities, self._shell(recipe.afterwards))
                 case EvictRecipe():
                     steps += [Evict(target=pod.ref) for pod in self.subject.hosts]
+                case OwnRecipe(do="cut_off"):
+                    image, seconds = self._image(), self.values["seconds"]
+                    steps += [CutOff(target=node.ref, image=image, seconds=seconds) for node in self.subject.hosts]
+                case OwnRecipe(do="restart"):
+                    steps.append(
+                        SetFields(target=self.subject.main.ref, changes=(restamp(self.subject.main, self.now),))
+                    )
                 case CreateRecipe():
                     metadata = {"name": self.values["tag"], "namespace": self.subject.place.namespace}
                     body = {"apiVersion": "v1", "kind": recipe.kind, "metadata": metadata}
                     steps.append(self._create(body | {"spec": filled(recipe.spec, self.values)}))
-        return [*steps, *self._field_steps()]
+        return [*steps, *self._field_steps(), *filter(None, [self.subject.moves])]
+
+    def _image(self) -> str:
+        if not self.image:
+            raise unmet(say("refuse.no_fault_image"))
+        return self.image
 
     def engine_steps(self, name: str, engine: Engine) -> list[DrillStep]:
         """Start containers that only measure, then create the engine's object. Its status alone is no proof."""
@@ -87,14 +115,12 @@ class StepMaker:
         afterwards: tuple[str, ...] = (),
         observes: bool = False,
     ) -> list[DrillStep]:
-        if not self.image:
-            raise unmet(say("refuse.no_fault_image"))
         measure = self.skill.measure
         return [
             RunFault(
                 target=host.ref,
                 container=self.values["container"] or "",
-                image=self.image,
+                image=self._image(),
                 command=command,
                 measure_script=self.skill.whole_script(measure.script) if measure else IDLE_MEASURE,
                 capabilities=tuple(dict.fromkeys((*capabilities, *(measure.capabilities if measure else ())))),
@@ -166,6 +192,10 @@ def as_kubectl(step: DrillStep) -> str:
     match step:
         case Evict():
             return f"{kubectl} delete pod {target.name}"
+        case MovePods():
+            return step.kubectl
+        case CutOff():
+            return f"{kubectl} debug node/{target.name} --profile=netadmin --image={step.image} -- nft -f cut-off.nft"
         case Create():
             return f"{kubectl} create -f - <<< {shlex.quote(json.dumps(step.body))}"
         case SetFields():
@@ -205,7 +235,9 @@ def checks_of(subject: Subject, skill: Skill, values: Json, steps: list[DrillSte
         recovery.append(Returns(gauge=gauge))
     if evicted := tuple(step.target for step in steps if isinstance(step, Evict)):
         return [*effect, Replaced(pods=evicted, ready_before=values["ready"])], []
-    if skill.target == "node":
+    if skill.does("cut_off", "drain"):
+        return [*effect, Emptied() if subject.moves else Cutting()], [*recovery, Whole()]
+    if skill.on_nodes:
         return effect, recovery
     whole = Converged(rollout=any(change.path[: len(TEMPLATE)] == TEMPLATE for _, change in field_changes(steps)))
     return ([*effect, whole], []) if skill.once else (effect, [*recovery, whole])

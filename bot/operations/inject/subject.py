@@ -21,7 +21,7 @@ from bot.model.checks import Fact
 from bot.model.errors import Refusal, suppress_permanent, unmet, unreachable
 from bot.model.kube import REPLICAS, TEMPLATE, FieldPath, KubeObject, dig
 from bot.model.phrase import Phrase, say
-from bot.model.plan import Radius, Reach
+from bot.model.plan import MovePods, Radius, Reach
 from bot.model.workload import CONTAINER_LISTS, MainContainer, Node, Pod, Workload
 
 MIB = 2**20
@@ -65,11 +65,16 @@ class Subject:
     container_doubt: Phrase | None = None
     neighbours: tuple[str, ...] = ()
     reach: tuple[Reach, ...] = ()
+    short: list[str] = field(default_factory=list)
+    """The workloads with a pod on the nodes that lack ready pods already."""
+    others: tuple[tuple[Place, str], ...] = ()
+    zone: str = ""
+    moves: MovePods | None = None
     share: Share = field(default_factory=Share)
 
     @property
     def nodes(self) -> tuple[str, ...]:
-        return tuple({str(host["spec", "nodeName"] or host.name) for host in self.hosts})
+        return tuple(sorted({str(host["spec", "nodeName"] or host.name) for host in self.hosts}))
 
 
 def workload_subject(share: Share, target: Target, taken: set[str]) -> Subject:
@@ -77,7 +82,7 @@ def workload_subject(share: Share, target: Target, taken: set[str]) -> Subject:
     workload, pods = target.workload, target.pods()
     ready = _ready_pods(workload, pods)
     victims = _victims(share, ready, taken)
-    nodes = [node for name in {pod["spec", "nodeName"] for pod in victims} if (node := _healthy_node(target, name))]
+    nodes = [node for name in sorted({pod.node for pod in victims}) if (node := _healthy_node(target, name))]
     budget, autoscaler, service = tightest_budget(target), autoscaler_of(target), service_of(target)
     main = _named_container(share.container, victims) if share.container else workload.main_container_of(victims[0])
     path = _container_path(workload, share.container or workload.main_container.name)
@@ -184,15 +189,17 @@ def _require_healthy(node: Node) -> Node:
     return node
 
 
-def node_subject(fleet: Fleet, node: Node, places: list[Place]) -> Subject:
-    _require_healthy(node)
+def node_subject(fleet: Fleet, nodes: list[Node], places: list[Place]) -> Subject:
+    """One node, or those of a zone. What a workload has on each of them adds up."""
+    node, *_ = map(_require_healthy, nodes)
     survey = fleet.survey(places, afresh=True)
-    reached = [
-        (target, radius) for target, radius in survey.each(lambda target: (target, _reach(target, node))) if radius.hit
-    ]
+    present = list(filter(None, survey.each(lambda target: _reach(target, {each.name for each in nodes}))))
+    reached = [(target, radius) for target, radius in present if radius.hit]
+    short = [(target.workload, radius.ready) for target, radius in present if radius.ready < target.workload.desired]
     for place, why in survey.unknown.items():
         raise unreachable(place.cluster, why)
     listed = ", ".join(f"{target.workload.name} {radius.hit}/{radius.ready}" for target, radius in reached)
+    where = say("detail.on_nodes" if nodes[1:] else "detail.on_node", workloads=listed)
     facts = {
         "kind": "Node",
         "name": node.name,
@@ -204,11 +211,12 @@ def node_subject(fleet: Fleet, node: Node, places: list[Place]) -> Subject:
     return Subject(
         place=places[0],
         main=node,
-        hosts=[node],
+        hosts=list(nodes),
         facts=NO_FACTS | facts,
         radius=None,
         premises=[Fact.of(target.workload, ("status", "readyReplicas")) for target, _ in reached],
-        details=[say("detail.on_node", workloads=listed) if listed else say("detail.empty_node")],
+        details=[where if listed else say("detail.empty_node")],
+        short=[f"{workload.name} {ready}/{workload.desired}" for workload, ready in short],
         neighbours=tuple(target.workload.name for target, _ in reached),
         reach=tuple(
             Reach(workload=target.workload.ref, place=target.place, radius=radius) for target, radius in reached
@@ -216,10 +224,12 @@ def node_subject(fleet: Fleet, node: Node, places: list[Place]) -> Subject:
     )
 
 
-def _reach(target: Target, node: Node) -> Radius:
-    ready = [pod for pod in target.pods() if pod.ready]
-    here = sum(pod["spec", "nodeName"] == node.name for pod in ready)
-    return _radius_under(tightest_budget(target) if here else None, here, len(ready))
+def _reach(target: Target, nodes: set[str]) -> tuple[Target, Radius] | None:
+    pods = target.pods()
+    if not (here := [pod for pod in pods if pod.node in nodes and not pod.finished]):
+        return None
+    hit, ready = (sum(pod.ready for pod in each) for each in (here, pods))
+    return target, _radius_under(tightest_budget(target), hit, ready)
 
 
 def _pod_facts(pod: Pod, container: Json) -> Json:

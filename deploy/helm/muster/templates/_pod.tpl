@@ -40,9 +40,9 @@ spec:
       image: {{ printf "%s:%s" $repository ($values.image.tag | default $root.Chart.AppVersion) | quote }}
       imagePullPolicy: {{ $values.image.pullPolicy }}
       args: [{{ $command }}]
-      {{- with $values.env }}
-      env: {{ toJson . }}
-      {{- end }}
+      # No drill takes out a node that Muster runs on.
+      {{- $node := dict "name" "MUSTER_NODE" "valueFrom" (dict "fieldRef" (dict "fieldPath" "spec.nodeName")) }}
+      env: {{ append ($values.env | default list) $node | toJson }}
       {{- with $values.existingSecret }}
       envFrom: [{secretRef: {name: {{ quote . }}}}]
       {{- end }}
