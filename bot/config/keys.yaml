@@ -53,7 +53,7 @@ channels.*.cluster: The cluster that is meant here, when a name is in several.
 channels.*.logs: Post logs to the channel, and not only to the asker.
 
 faults: How faults are injected.
-faults.image: For fault containers. It needs busybox's tools, stress-ng, nft, ip, tc and a writable /tmp.
+faults.image: For fault containers and probes. It needs busybox's tools, stress-ng, nft, ip, tc and a writable /tmp.
 faults.engine: native, chaosblade or chaosmesh.
 
 drills: Drills that run on a schedule.

@@ -19,6 +19,8 @@ from bot.model.task import Task
 STUCK_FOR_S = 20
 SLOW_RECOVERY_S = 60
 LATE_AFTER_S = 30
+# Requests from later than this after a deadline do not count as from during the fault, however late the undo is seen.
+ENDS_WITHIN_S = 3
 WATCH_DRILL_EVERY_S = 2
 WATCH_CHANGE_EVERY_S = 15
 # A task that a change will wake looks again anyway, in case the watch has stalled.
@@ -42,8 +44,6 @@ def advance(run: Run) -> float | None:
     task, progress = run.task, run.progress
     if task.outcome and run.probes:
         return probe_pods.remove(run)
-    if task.state == "undoing" and run.probes:
-        progress.fault_ended_at = progress.fault_ended_at or min(run.now, progress.deadline or run.now)
     try:
         wake = _next_piece(run)
     except Conflict:
@@ -227,6 +227,7 @@ def _undo(run: Run) -> float:
     undone_by_muster = any(isinstance(step, SetFields) for step in run.plan.steps) and not progress.keep
     if progress.deadline and run.now > progress.deadline + LATE_AFTER_S and undone_by_muster:
         progress.remark(say("remark.late", late=run.now - progress.deadline))
+    progress.fault_ended_at = min(run.now, (progress.deadline or run.now) + ENDS_WITHIN_S) if run.probes else None
     progress.moved_at = run.now
     return run.now
 

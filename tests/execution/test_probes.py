@@ -1,5 +1,7 @@
 """The probe of a drill, on the practice cluster: what it calls, what it makes of the answers, and that it goes."""
 
+import re
+
 import pytest
 
 from adapters.practice.traffic import Prober
@@ -62,7 +64,7 @@ def test_requests_within_bounds_are_a_yes_and_leave_no_pod(shop, text):
 
 def test_the_card_and_its_chart_show_the_requests_beside_the_fault(shop):
     done = shop.run("给 cart 注入 CPU 压力 50%，持续 30 秒")
-    assert "cart /items：120 个请求成功 120 个，p95 " in done.text
+    assert re.search(r"cart /items：(1[23]\d) 个请求成功 \1 个，p95 \d+ → \d+ ms", done.text), done.text
     charts = views.find(shop.app, shop.app.guard.staff["E1001"], 1).card.charts
     assert [chart.label for chart in charts[1:]] == ["cart /items 成功率", "cart /items 最大延迟"]
     assert all({sample.phase for sample in chart.samples} == {"before", "during", "after"} for chart in charts)

@@ -12,7 +12,7 @@ from bot.model.kube import KubeObject
 from bot.model.ports import Access
 
 PROBE_S = 60
-TOOLS = ("awk", "date", "sleep", "stress-ng", "nft", "ip", "tc")
+TOOLS = ("awk", "date", "sleep", "nc", "timeout", "wc", "stress-ng", "nft", "ip", "tc")
 SCRIPT = """
 for tool in "$@"; do command -v "$tool" >/dev/null || echo "lacks $tool"; done
 touch /tmp/probe || echo "lacks a writable /tmp"

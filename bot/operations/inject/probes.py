@@ -20,6 +20,7 @@ from bot.model.workload import Workload
 from bot.operations.operation import Planning
 
 MOST_PROBES = 5
+AILING = "node.kubernetes.io/"
 SaidProbe = Annotated[str, Field(pattern=rf"^([a-z0-9][-a-z0-9.]{{0,252}}( ?{PATH})?|{PATH})$")]
 """A workload, a path, or both: `frontend /checkout`."""
 
@@ -189,8 +190,16 @@ def _require_room(target: Target, plan: Plan) -> None:
 
 def _placement(workload: Workload, plan: Plan, planning: Planning) -> Json:
     """Among the nodes that the workload may run on, or for a drill on nodes, on any that no drill has hit."""
-    copied = ("imagePullSecrets", "tolerations", *(() if plan.on_node else ("nodeSelector",)))
-    placement = {key: value for key in copied if (value := workload[*TEMPLATE, "spec", key])}
+    spec = workload.template["spec"]
+    copied = {
+        "imagePullSecrets": spec.get("imagePullSecrets"),
+        "nodeSelector": None if plan.on_node else spec.get("nodeSelector"),
+        # A node agent may tolerate a node that is closed or down, where a probe would measure nothing.
+        "tolerations": [
+            each for each in spec.get("tolerations") or () if not (each.get("key") or AILING).startswith(AILING)
+        ],
+    }
+    placement = {key: value for key, value in copied.items() if value}
     drills = [plan, *(task.plan for task in planning.active if task.plan and task.is_drill)]
     if hit := sorted({node for drill in drills if drill.on_node for node in drill.nodes}):
         elsewhere = [{"key": "metadata.name", "operator": "NotIn", "values": [node]} for node in hit]

@@ -58,31 +58,25 @@ DRILLS = {
 CANNOT_RUN = dict.fromkeys(("dependency-delay", "pod-network-delay"), "the test cluster's kernel has no netem")
 IN_EVERY_RUN = "pod-network-partition"
 
-PAGE = """#!/bin/sh
-if [ -z "$NEXT_URL" ] || timeout 3 wget -qO /dev/null "$NEXT_URL"
-then printf 'Content-Type: text/plain\\r\\n\\r\\nok\\n'
-else printf 'Status: 502 Bad Gateway\\r\\n\\r\\n'
-fi
-"""
-SERVER = """mkdir -p /tmp/www/cgi-bin && cd /tmp/www && echo ok >healthz
-printf %s "$PAGE" >cgi-bin/page && chmod +x cgi-bin/page
-trap exit TERM; httpd -f -p 8080 & wait"""
+SERVER = """mkdir -p /tmp/www && cd /tmp/www && echo ok | tee healthz >page
+echo "${NEXT_URL:+P:/page:$NEXT_URL}" >httpd.conf
+trap exit TERM; httpd -f -p 8080 -c httpd.conf & wait"""
 LOOP = """while sleep 0.4; do
   (sent=$EPOCHREALTIME; timeout 2 wget -qO /dev/null "$1" 2>/dev/null; echo "$sent $EPOCHREALTIME $?") &
 done"""
 
 
 def link(bot, name, callee=None, *, replicas=1, kind="Deployment", nodes=(HOME,)):
-    """A service that answers only if its callee does. It has a health path that calls nobody, and stops gracefully."""
+    """A service that passes /page on to its callee. It has a health path that calls nobody, and stops gracefully."""
     manifest = deployment(name, replicas, cpu_limit="300m") | {"kind": kind}
     pod = manifest["spec"]["template"]["spec"]
     (container,) = pod["containers"]
     container["command"] = ["sh", "-c", escape(SERVER)]
-    container["env"] = [{"name": "PAGE", "value": escape(PAGE)}]
-    container["env"] += [{"name": "NEXT_URL", "value": f"http://{callee}/cgi-bin/page"}] if callee else []
+    container["env"] = [{"name": "NEXT_URL", "value": f"http://{callee}/page"}] if callee else []
     container["ports"] = [{"name": "web", "containerPort": 8080}]
     container["readinessProbe"] = {"httpGet": {"path": "/healthz", "port": "web"}, "periodSeconds": 3}
     container["lifecycle"] = {"preStop": {"exec": {"command": ["sleep", "4"]}}}
+    container["resources"]["requests"] = {"cpu": "100m"}
     container["resources"]["limits"] |= {"memory": "128Mi", "ephemeral-storage": "128Mi"}
     pod["terminationGracePeriodSeconds"] = 6
     if len(nodes) == 1:
@@ -102,7 +96,7 @@ class Judge:
 
     def __init__(self, bot):
         self._sandbox, self._namespace = bot.sandbox, bot.sandbox.another_namespace()
-        command = ["sh", "-c", escape(LOOP), "sh", f"http://frontend.{bot.staging}/cgi-bin/page"]
+        command = ["sh", "-c", escape(LOOP), "sh", f"http://frontend.{bot.staging}/page"]
         containers = [{"name": "loop", "image": IMAGE, "command": command}]
         spec = {"containers": containers, "nodeName": HOME, "terminationGracePeriodSeconds": 0}
         pod = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "judge"}, "spec": spec}
@@ -150,7 +144,7 @@ def test_the_verdict_agrees_with_a_request_loop(real_bot, name):
     judge = Judge(bot)
     bot.sandbox.until(lambda: bot.sandbox.cluster.get(row.kind, bot.staging, "orders")["status", READY[row.kind]] == 2)
 
-    card = confirmed(bot, f"{row.sentence} while probing frontend /cgi-bin/page")
+    card = confirmed(bot, f"{row.sentence} while probing frontend /page")
     hosts = bot.sandbox.until(lambda: bot.drain() or {pod["spec", "nodeName"] for pod in probes_of(bot)} - {None})
     done = bot.reaches(card, "done", 400)
 
