@@ -145,7 +145,7 @@ def test_a_stopped_muster_with_a_change_in_force_is_a_failure(practice_bot):
 # `read` has them too.
 SHARED = ["list endpointslices.discovery.k8s.io", "get persistentvolumeclaims", "list persistentvolumeclaims"]
 # Both `operate` and `drill` have them.
-FOR_REPAIRS_TOO = ["patch services", "create pods/eviction"]
+FOR_REPAIRS_TOO = ["patch services", "create pods/eviction", "delete pods"]
 
 
 @pytest.mark.parametrize(
@@ -277,3 +277,9 @@ def test_checks_run_side_by_side_and_one_that_hangs_or_breaks_is_unknown():
 
 def test_what_a_server_says_cannot_steer_the_terminal_or_pose_as_a_finding():
     assert as_text([Finding("a", "failed", "no\x1b[2J\nok  b  token=abc")]) == "FAILED   a  no ok b token=[redacted]"
+
+
+def test_without_the_right_to_create_pods_drills_work_and_have_no_probe(install, api_server):
+    api_server.withheld = {("shop", "create", "pods")}
+    finding = install.doctor()[STEPS[-1]]
+    assert (finding["status"], "works, but drills have no probe" in finding["detail"]) == ("off", True)
