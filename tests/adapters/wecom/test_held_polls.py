@@ -1,17 +1,21 @@
 """A reply stream through the real HTTP server and store."""
 
+import json
 import threading
 import time
 from contextlib import ExitStack, closing
 
+import httpx
 import pytest
 import uvicorn
 from sqlalchemy import Engine, event
 
 from adapters.wecom import sending
 from bot.ingress.web import web_app
+from tests.support import wecom_rules
 from tests.support.process import eventually, free_port
 from tests.support.rig import ADMIN, STAFF, Pipeline
+from tests.support.wecom_bench import SAMPLES
 from tests.support.wecom_workspace import FakeWorkspace
 
 
@@ -49,3 +53,16 @@ def test_a_message_takes_one_commit_and_its_poll_waits_for_the_answer(site):
     bot.drain()
     (answer,) = wecom.seen()
     assert ("sre-admin" in answer.text, wecom.shown[int(answer.id)].via) == (True, "stream")
+
+
+def test_a_poll_that_has_hung_up_collects_nothing(site, monkeypatch):
+    monkeypatch.setattr(sending, "COLLECTED_WITHIN_S", 0.5)
+    bot, wecom = site
+    wecom.polls = False
+    wecom.say("whoami", ADMIN)
+    poll = SAMPLES["stream_refresh_callback_mode_only"] | {"stream": wecom.shown[0].body["stream"]}
+    query, body = wecom_rules.signed(json.dumps(poll).encode(), wecom.now())
+    with pytest.raises(httpx.ReadTimeout):
+        httpx.post(wecom.hook, params=query, content=body, timeout=httpx.Timeout(10, read=0.5))
+    bot.drain()
+    assert [wecom.shown[int(seen.id)].via for seen in wecom.seen()] == ["response_url"]
