@@ -129,14 +129,11 @@ def _is_what_if(task: Task) -> bool:
 def _title(task: Task) -> str:
     plan = task.main_plan
     if plan and plan.on_node:
-        return f"{plan.place.env.upper()} · {plan.place.cluster} · {plan.workload.name}"
+        return f"{plan.place.env.upper()} · {plan.place.cluster} · {plan.subject_name}"
     if plan:
         return title_of(plan.place, plan.workload.name)
     intent = task.intent
-    return (
-        " · ".join(filter(None, (intent.env and intent.env.upper(), intent.cluster, intent.service or intent.node)))
-        or "Muster"
-    )
+    return " · ".join(filter(None, (intent.env and intent.env.upper(), intent.cluster, intent.target))) or "Muster"
 
 
 def _tone(task: Task) -> Tone:

@@ -23,6 +23,11 @@ def is_probe(body: Json) -> bool:
     return dig(body, "metadata", "labels", PROBE_KEY) is not None
 
 
+def cuts_off(body: Json) -> bool:
+    """Whether it is the pod that takes its node off the network."""
+    return bool(dig(body, "spec", "hostNetwork"))
+
+
 def _differing(old: JsonValue, new: JsonValue, path: FieldPath) -> Iterator[FieldPath]:
     if isinstance(old, dict) and isinstance(new, dict):
         for key in old | new:
@@ -56,8 +61,9 @@ class Effect:
 
     @property
     def undoes(self) -> bool:
-        """Whether it takes an undo off its object and puts no note on, or removes a broken revision."""
-        return self.before.get("kind") == "ReplicaSet" or (self._releases and not self.takes_over)
+        """Whether it takes an undo off its object and puts no note on, or removes what a fault has made."""
+        removes = self.before.get("kind") == "ReplicaSet" or cuts_off(self.before)
+        return removes or (self._releases and not self.takes_over)
 
     @property
     def takes_over(self) -> bool:
@@ -112,7 +118,7 @@ class Evidence:
 
     effects: list[Effect] = field(default_factory=list)
     workloads_before: dict[tuple[str, str], Json] = field(default_factory=dict)
-    """With the autoscalers and CronJobs, by cluster and name."""
+    """With the autoscalers, CronJobs and nodes, by cluster and name."""
     workloads: dict[tuple[str, str], Json] = field(default_factory=dict)
     pods: list[Json] = field(default_factory=list)
 

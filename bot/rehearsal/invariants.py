@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+from bot.model.card import Card
 from bot.model.held import final_held
 from bot.model.kube import dig, epoch, with_fields
-from bot.model.plan import Evict
+from bot.model.plan import Evict, Plan
 from bot.model.states import ACTIVE, WAITING, Reason
 from bot.model.task import Task
-from bot.rehearsal.evidence import Effect, Evidence, Tapped, is_probe, thread_of, undo_notes
+from bot.rehearsal.evidence import Effect, Evidence, Tapped, cuts_off, is_probe, thread_of, undo_notes
 from bot.rehearsal.timeline import START
 
 
@@ -44,8 +45,12 @@ def _runs_once(evidence: Evidence) -> Iterator[str]:
         if count > 1:
             yield f"E{task} {'undid its change to' if undoes else 'changed'} {name} {count} times"
     for each in evidence.tasks.values():
-        if each.plan and (count := len(evidence.changes_by(each))) > len(each.plan.steps):
-            yield f"{each.id} made {count} changes for {len(each.plan.steps)} steps"
+        if each.plan and (count := len(evidence.changes_by(each))) > (planned := _writes_of(each.plan)):
+            yield f"{each.id} made {count} changes, and its plan has {planned}"
+
+
+def _writes_of(plan: Plan) -> int:
+    return len(plan.steps) + (plan.drain.total - 1 if plan.drain else 0)
 
 
 def _with_cards(evidence: Evidence) -> list[Task]:
@@ -91,11 +96,22 @@ def _confirms(evidence: Evidence, tap: Tapped, task: Task, effect: Effect) -> bo
     # A drill's card names its fault, and no size.
     sizes = None if task.is_drill else effect.resize
     size_shown = not sizes or any("{} → {}".format(*sizes) in line.text for line in tap.card.lines)
-    name_shown = effect.name.startswith(f"muster-{task.mark}" if effect.is_probe else tap.card.title.split()[-1])
-    return size_shown and name_shown and effect.cluster in tap.card.title
+    return size_shown and _is_named(effect, tap.card, task) and effect.cluster in tap.card.title
+
+
+def _is_named(effect: Effect, card: Card, task: Task) -> bool:
+    """Whether the card names what was written to. For a pod that is cut off or drained, that is its node."""
+    if effect.is_probe:
+        return effect.name.startswith(f"muster-{task.mark}")
+    subject, pod = card.title.split()[-1], effect.before or effect.after
+    node = dig(pod, "spec", "nodeName")
+    is_of_the_zone = cuts_off(pod) and any(node in line.text for line in card.lines)
+    return effect.name.startswith(subject) or node == subject or is_of_the_zone
 
 
 def _takes_two(tap: Tapped, task: Task, effect: Effect) -> bool:
+    if task.plan and task.plan.on_node:
+        return task.is_drill or task.is_drain
     if not tap.card.title.startswith("PROD"):
         return bool(task.plan and task.plan.radius and task.plan.radius.over_half)
     old, new = effect.resize or (0, 0)
@@ -118,12 +134,15 @@ def _nothing_left(evidence: Evidence) -> Iterator[str]:
         if task and not task.is_temporary and key in wanted:
             wanted[key] = with_fields({"spec": wanted[key]}, effect.written).get("spec", {})
     for (cluster, name), body in evidence.workloads.items():
-        for field, value in wanted[cluster, name].items():
-            if (found := body["spec"].get(field)) != value:
+        # A node's taints are its controller's.
+        for field in sorted({*wanted[cluster, name], *body["spec"]} - {"taints"}):
+            if (found := body["spec"].get(field)) != (value := wanted[cluster, name].get(field)):
                 what = f"{found} replicas, not {value}" if field == "replicas" else f"another {field}"
                 yield f"{name} is left with {what}"
         yield from (f"{name} still carries {note}" for note in sorted(undo_notes(body)))
     yield from (f"the probe {pod['metadata']['name']} is left" for pod in evidence.pods if is_probe(pod))
+    yield from (f"{pod['metadata']['name']} is left on its node" for pod in evidence.pods if cuts_off(pod))
+    yield from _outlasting_cuts(evidence)
     ends = {f"muster-{task.mark}": task.progress and task.progress.finished_at for task in evidence.tasks.values()}
     for pod in evidence.pods:
         for status in dig(pod, "status", "ephemeralContainerStatuses") or ():
@@ -131,6 +150,16 @@ def _nothing_left(evidence: Evidence) -> Iterator[str]:
             # One that starts too late runs no fault, and exits at once.
             if not end or (task_end and not end["exitCode"] and epoch(end["finishedAt"]) > task_end):
                 yield f"the fault in {pod['metadata']['name']} outlasted its task"
+
+
+def _outlasting_cuts(evidence: Evidence) -> Iterator[str]:
+    """A node stays down until its pod's own time, unless that pod is deleted before it starts."""
+    for made in (effect for effect in evidence.effects if cuts_off(effect.after) and not effect.before):
+        removed_at = min((each.at for each in evidence.effects if each.name == made.name and each.undoes), default=0)
+        back_at = int(dig(made.after, "spec", "containers", 0, "env", "MUSTER_END_BY", "value"))
+        task = evidence.tasks.get(made.task or 0)
+        if task and task.progress and (task.progress.finished_at or back_at) < back_at and removed_at > made.at + 1:
+            yield f"{made.after['spec']['nodeName']} was still down when {task.id} ended"
 
 
 def _cards_true(evidence: Evidence) -> Iterator[str]:

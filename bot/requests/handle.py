@@ -210,7 +210,7 @@ def _task_for(ctx: TaskContext, request: Request, intent: Reading) -> Task:
     if request.inquiry and not request.inquiry.was_answered:
         task.note = say("model.away")
     elif request.recalled:
-        task.note = say("note.recalled", target=intent.service or intent.node or "")
+        task.note = say("note.recalled", target=intent.target or "")
     return task
 
 

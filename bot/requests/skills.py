@@ -145,15 +145,13 @@ def example_of(skill: Skill, target: str) -> Phrase:
         return Bilingual(en=own.en.replace(TARGET, target), zh=own.zh.replace(TARGET, target)).phrase
     strengths = {name: (parameter.suggest or (parameter.min,))[0] for name, parameter in skill.parameters.items()}
     intent = Intent(action="inject", duration_s=None if skill.once else EXAMPLE_S)
-    return command_of(
-        intent.but(fault=skill.name, **{"node" if skill.target == "node" else "service": target}, **strengths)
-    )
+    return command_of(intent.but(fault=skill.name, **{"node" if skill.on_nodes else "service": target}, **strengths))
 
 
 def _some_target(ctx: TaskContext, skill: Skill, person: Person) -> str:
     """A workload that the person may see, or a node of its cluster."""
     seen = ctx.guard.workloads_seen(person, ctx.reader.names, ctx.site.places)
-    if skill.target != "node":
+    if not skill.on_nodes:
         return next(iter(seen), "checkout")
     clusters = {place.cluster for places in seen.values() for place in places}
     return min((node for cluster in clusters for node in ctx.reader.known.nodes.get(cluster, ())), default="node-1")

@@ -65,7 +65,7 @@ def propose_drills(target: Target, assessment: Assessment, skills: Mapping[str, 
 def _wanted(assessment: Assessment, skills: Mapping[str, Skill]) -> Iterator[Sequence[Intent]]:
     """Lists of drills, of each of which one will do."""
     for trial in (failure.result.trial for failure in assessment.failures):
-        if trial.fault in skills and skills[trial.fault].target != "node":
+        if trial.fault in skills and not skills[trial.fault].on_nodes:
             yield [drill(**trial.model_dump())]
     for finding in assessment.findings.values():
         yield from ([each] for each in finding.drills) if finding.needs_each else [finding.drills]
@@ -73,5 +73,5 @@ def _wanted(assessment: Assessment, skills: Mapping[str, Skill]) -> Iterator[Seq
 
 
 def _aimed(wanted: Intent, skill: Skill, target: Target) -> Intent:
-    aimed = wanted.but(cluster=target.place.cluster) if skill.target == "node" else target.pin(wanted)
+    aimed = wanted.but(cluster=target.place.cluster) if skill.on_nodes else target.pin(wanted)
     return aimed.but(duration_s=None if skill.once else HOLD_S)

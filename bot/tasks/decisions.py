@@ -124,6 +124,8 @@ def noted(task: Task) -> Phrase:
     """The sentence that acknowledges a decision."""
     if task.amendment:
         return say("noted.replanning", reference=task.reference)
+    if task.state == "undoing" and task.progress and task.progress.ended_by and (until := task.down_until):
+        return say("noted.cannot_end", reference=task.reference, at=until)
     if task.progress and task.progress.ended_by and task.state == "running":
         return say("noted.stopping", reference=task.reference)
     if task.progress and task.progress.keep and task.state == "undoing":

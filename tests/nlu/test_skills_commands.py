@@ -43,6 +43,6 @@ def test_each_word_of_each_shipped_skill_asks_for_that_skill(read):
         (name, word)
         for name, skill in load_skills().items()
         for word in skill.entry.words
-        if not asks_for(name, word, "node-1" if skill.target == "node" else "cart")
+        if not asks_for(name, word, "node-1" if skill.on_nodes else "cart")
     ]
     assert missed == []

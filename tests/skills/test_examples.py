@@ -35,7 +35,7 @@ def parser():
 @pytest.mark.parametrize("name", SKILLS)
 def test_a_skills_example_is_read_as_that_skill_with_nothing_to_ask(parser, name, language):
     skill = SKILLS[name]
-    for target in parser.catalogue.nodes if skill.target == "node" else ("cart", "shop-checkout"):
+    for target in parser.catalogue.nodes if skill.on_nodes else ("cart", "shop-checkout"):
         text = Locale(language, ZoneInfo("UTC"), 0)(example_of(skill, target))
         read = parser.read(text)
         assert (read.action, read.fault, read.node or read.service, read.inexact) == ("inject", name, target, False), (

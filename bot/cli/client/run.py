@@ -114,6 +114,7 @@ def run(
     action: Annotated[str | None, _option("An operation or a question, in place of a sentence: scale, logs…")] = None,
     service: Annotated[str | None, _option("The workload's exact name.")] = None,
     node: Annotated[str | None, _option("For a fault on a node.")] = None,
+    zone: Annotated[str | None, _option("For the loss of a zone.")] = None,
     env: Annotated[str | None, _option("prod, staging, test or dev.")] = None,
     cluster: Annotated[str | None, _option("Its name in the configuration.")] = None,
     namespace: Annotated[str | None, _option("One of those that are listed.")] = None,
@@ -129,8 +130,9 @@ def run(
     8 unverified, 9 out of reach, 10 timed out, 11 altered by someone, 12 not held, 130 interrupted.
     """
     fields = {
-        "action": action, "service": service, "node": node, "env": env, "cluster": cluster, "namespace": namespace,
-        "reason": reason, "glass": break_glass, "dry_run": dry_run or None, **context.meta.get("slots", {}),
+        "action": action, "service": service, "node": node, "zone": zone, "env": env, "cluster": cluster,
+        "namespace": namespace, "reason": reason, "glass": break_glass, "dry_run": dry_run or None,
+        **context.meta.get("slots", {}),
     }  # fmt: skip
     request = _request_of(sentence, fields | {"duration_s": _seconds(duration, "--for")}, param or [])
     if fail_on and until == "in-force":

@@ -20,7 +20,7 @@ def may_see(app: RequestContext, person: Person, task: Task) -> bool:
     """Whether the person may see the task. One that is being planned anew stays visible, though it has no plan."""
     if app.guard.may_see(person, task) or _was_asked_here(task, person):
         return True
-    intent, name = task.intent, task.intent.service or task.intent.node
+    intent, name = task.intent, task.intent.target
     if task.plan or task.parts or task.revision == 1 or intent.action not in OPERATIONS or not name:
         return False
     places = [place for place in app.places_of(intent) if intent.env in (None, place.env)]
