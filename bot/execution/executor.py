@@ -122,6 +122,8 @@ def _apply(run: Run) -> float | None:
         progress.in_doubt = failure.in_doubt
         return _fail(run, failure.why, failure.reason)
     except Unfinished as unfinished:
+        if halt := _reason_to_halt(run):
+            return _halt(run, halt)
         result = _run_checks(run, (), unfinished.so_far)
         return _fail(run, _why_not(result), result.reason) if _is_hopeless(run, result) else _soon(run)
     if progress.retried and progress.is_retrying:

@@ -56,12 +56,14 @@ def answers(bot):
 def test_a_node_goes_down_and_comes_back_with_muster_dead(bot):
     before = objects(bot)
     assert answers(bot)
-    card = bot.reaches(confirmed(bot, f"take {NODE} down for {DOWN_FOR_S}s"), "holding", 120)
+    card = bot.reaches(
+        confirmed(bot, f"take {NODE} down for {DOWN_FOR_S}s while probing cart /index.html"), "holding", 120
+    )
     assert (answers(bot), node(bot).ailments) == (False, ["NotReady"])
     # No job runs from here until the node is back.
     bot.sandbox.until(lambda: answers(bot) and not node(bot).ailments, DOWN_FOR_S + 60)
     done = bot.reaches(card, "done", 120)
-    for answer in ("Took effect: yes", "Recovery: recovered"):
+    for answer in ("Took effect: yes", "Service held: no, ", "Recovery: recovered"):
         assert answer in done.text
     bot.sandbox.until(lambda: bot.drain() or objects(bot) == before)
 
