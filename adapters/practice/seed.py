@@ -2,6 +2,7 @@
 
 from importlib.resources import files
 from pathlib import Path
+from typing import Literal
 
 import yaml
 
@@ -22,6 +23,9 @@ class Release(Frozen):
 class SeededWorkload(Frozen):
     replicas: int
     cpu_limit: str
+    memory_limit: str | None = None
+    liveness: Literal["patient", "like_readiness"] | None = None
+    has_budget: bool = False
     releases: tuple[Release, ...]
     """Oldest first."""
     crashes_with: str | None = None
@@ -37,8 +41,12 @@ class SeededWorkload(Frozen):
     """The path of a request that stands for its callers."""
 
     def manifest(self, name: str, image: str) -> Json:
-        container: Json = {"name": name, "image": image, "resources": {"limits": {"cpu": self.cpu_limit}}}
+        limits = {"cpu": self.cpu_limit} | ({"memory": self.memory_limit} if self.memory_limit else {})
+        container: Json = {"name": name, "image": image, "resources": {"limits": limits}}
         container["readinessProbe"] = {"httpGet": {"path": "/healthz", "port": PORT}}
+        if self.liveness:
+            patience = {"failureThreshold": 30} if self.liveness == "patient" else {}
+            container["livenessProbe"] = container["readinessProbe"] | patience
         if variables := self.variables | {f"{each.upper()}_URL": f"http://{each}:{PORT}" for each in self.calls}:
             container["env"] = [{"name": key, "value": value} for key, value in variables.items()]
         if self.reads:
@@ -57,6 +65,12 @@ class SeededWorkload(Frozen):
         target = {"apiVersion": "apps/v1", "kind": "Deployment", "name": name}
         spec = {"scaleTargetRef": target, "minReplicas": self.replicas, "maxReplicas": self.autoscales_to}
         return {"metadata": {"name": name}, "spec": spec}
+
+    def budget(self, name: str) -> Json:
+        return {
+            "metadata": {"name": name},
+            "spec": {"selector": {"matchLabels": {"app": name}}, "maxUnavailable": "50%"},
+        }
 
 
 class SeededCluster(Frozen):
@@ -77,6 +91,8 @@ class SeededCluster(Frozen):
             if workload.autoscales_to:
                 autoscaler = Call("POST", "HorizontalPodAutoscaler", self.namespace, body=workload.autoscaler(name))
                 history.append((now - 60 * workload.releases[0].minutes_ago, autoscaler))
+            if workload.has_budget:
+                history.append((now, Call("POST", "PodDisruptionBudget", self.namespace, body=workload.budget(name))))
         called = {callee for workload in self.workloads.values() for callee in workload.calls}
         for name in (name for name, workload in self.workloads.items() if workload.probe or name in called):
             service = {"metadata": {"name": name}, "spec": {"selector": {"app": name}, "ports": [{"port": PORT}]}}

@@ -8,12 +8,18 @@ clusters:
       payment-gateway:
         replicas: 6
         cpu_limit: "1"
+        memory_limit: 512Mi
+        liveness: patient
+        has_budget: true
         releases:
           - {image: registry.example/shop/payment-gateway:2.13.4, minutes_ago: 4320}
           - {image: registry.example/shop/payment-gateway:2.14.0, minutes_ago: 40}
       cart:
         replicas: 3
         cpu_limit: 500m
+        memory_limit: 512Mi
+        liveness: patient
+        has_budget: true
         probe: /api/v1/items
         releases:
           - {image: registry.example/shop/cart:1.8.1, minutes_ago: 10080}
@@ -21,6 +27,8 @@ clusters:
       checkout:
         replicas: 4
         cpu_limit: 500m
+        memory_limit: 512Mi
+        liveness: patient
         calls: [cart, redis]
         probe: /api/v1/orders
         releases:
@@ -39,11 +47,15 @@ clusters:
       redis:
         replicas: 1
         cpu_limit: 250m
+        memory_limit: 512Mi
+        liveness: patient
         releases:
           - {image: registry.example/data/redis:7.2.5, minutes_ago: 20160}
       stock:
         replicas: 2
         cpu_limit: 250m
+        memory_limit: 512Mi
+        liveness: patient
         recreates: true
         releases:
           - {image: registry.example/shop/stock:2.3.9, minutes_ago: 5760}
@@ -51,6 +63,7 @@ clusters:
       wishlist:
         replicas: 3
         cpu_limit: 250m
+        memory_limit: 512Mi
         calls: [stock]
         releases:
           - {image: registry.example/shop/wishlist:1.1.0, minutes_ago: 7200}
@@ -61,6 +74,8 @@ clusters:
       accounting:
         replicas: 3
         cpu_limit: 500m
+        memory_limit: 512Mi
+        liveness: patient
         probe: /api/v1/orders
         releases:
           - {image: registry.example/cms/accounting:1.3.6, minutes_ago: 7200}
@@ -68,6 +83,7 @@ clusters:
       cart:
         replicas: 2
         cpu_limit: 250m
+        liveness: patient
         calls: [redis]
         probe: /api/v1/items
         releases:
@@ -76,19 +92,25 @@ clusters:
       frontend:
         replicas: 2
         cpu_limit: 250m
+        memory_limit: 512Mi
+        liveness: like_readiness
         calls: [cart, accounting]
         probe: /checkout
         releases:
-          - {image: registry.example/shop/frontend:5.1.0, minutes_ago: 2880}
+          - {image: registry.example/shop/frontend:latest, minutes_ago: 2880}
       redis:
         replicas: 1
         cpu_limit: 250m
+        memory_limit: 512Mi
+        liveness: patient
         releases:
           - {image: registry.example/data/redis:7.2.5, minutes_ago: 20160}
       thumbnails:
         replicas: 2
         autoscales_to: 4
         cpu_limit: 250m
+        memory_limit: 512Mi
+        liveness: patient
         releases:
           - {image: registry.example/cms/thumbnails:0.6.2, minutes_ago: 5760}
           - {image: registry.example/cms/thumbnails:0.7.0, minutes_ago: 1500}
