@@ -18,7 +18,6 @@ from bot.resilience.results import FADES_IN_S, Evidence, title_of_trial
 from bot.resilience.score import BEST, FOR_A_FAILURE, FOR_A_PASS, UNTESTED, Assessment
 
 MOST_RANKED = 6
-MOST_REASONS = 2
 MOST_OPENED = 3
 MOST_RESULTS = 4
 MOST_DRILLS = 5
@@ -82,10 +81,8 @@ def _named(row: Ranked, places: list[Place]) -> str:
 
 
 def _ranked_row(name: str, row: Ranked) -> Phrase:
-    first, *others = row.reasons[:MOST_REASONS] or (say("weak.no_risk") if row.has_passed else say("weak.untested"),)
-    reasons = say("weak.and", first=first, second=others[0]) if others else first
-    if (more := len(row.reasons) - MOST_REASONS) > 0:
-        reasons = say("weak.and", first=reasons, second=f"+{more}")
+    worst, *others = row.reasons or (say("weak.no_risk") if row.has_passed else say("weak.untested"),)
+    reasons = say("weak.and_more", worst=worst, count=len(others)) if others else worst
     return say("weak.row", score=row.score, name=name, reasons=reasons)
 
 

@@ -135,7 +135,7 @@ def test_a_limit_that_only_the_template_lacks_came_from_a_limit_range(shop, reso
 )
 def test_latest_is_also_no_tag_and_never_a_digest(shop, image, moves):
     shop.main["image"] = image
-    assert shop.risks() == ({"checkout on :latest": []} if moves else {})
+    assert shop.risks() == ({"checkout runs the tag latest": []} if moves else {})
 
 
 def test_each_dependency_that_exists_wants_its_own_drill(shop):
