@@ -13,6 +13,7 @@ chat:
       - roll back payment-gateway, 5xx since the deploy
       - kill one accounting pod
       - game day cart-basics
+      - which services in staging are weakest?
       - restart cart
       - what is wrong with wishlist?
       - 有哪些异常的 Pod

@@ -9,8 +9,9 @@ from bot.model.base import Json
 from bot.model.card import Tone
 from bot.model.message import API
 from bot.model.phrase import Phrase, say
-from bot.model.states import ACTIVE
+from bot.model.states import ACTIVE, Reason
 from bot.model.task import Task
+from bot.questions import QUESTIONS
 from bot.store.database import Transaction
 from bot.store.jobs import AT_ONCE, STUCK
 from bot.store.tasks import without_templates
@@ -36,7 +37,7 @@ def save_task(ctx: ChatContext, tx: Transaction, task: Task, wake_at: float | No
     if wake_at is not None:
         queue = STUCK if task.state in ACTIVE and cluster_hangs(ctx, task) else "task"
         tx.jobs.schedule("task", task.number, wake_at, _undo_at(task, tx.now), queue)
-    if not changed:
+    if not changed or _is_a_buttons_question(task):
         return
     if task.part_of and before and before.outcome:  # its parent may no longer be looking
         tx.jobs.schedule("task", task.part_of.parent, tx.now)
@@ -54,6 +55,12 @@ def save_remark(tx: Transaction, task: Task) -> None:
     if task != tx.tasks.get(task.number):
         tx.tasks.save(task)
         posting.queue_task_card(tx, task)
+
+
+def _is_a_buttons_question(task: Task) -> bool:
+    """Such a task needs no card beside its answer, unless it has to ask or refuse."""
+    is_plain = task.amendment is not None or task.reason is Reason.ANSWERED
+    return task.intent.action in QUESTIONS and task.revision == 1 and is_plain
 
 
 def _on_the_card(task: Task) -> str:

@@ -38,7 +38,8 @@ def test_the_weakest_comes_first_and_its_button_opens_its_card(bot):
     ranking = bot.say("which services in staging are weakest?")
     assert re.findall(r"\d+ · (\w+):", ranking.text) == ["cart", "checkout"]
     assert "cart: One replica" in ranking.text
-    assert "−30 One replica. Run two or more." in tapped(bot, ranking, "See cart")[-1].text
+    (opened,) = tapped(bot, ranking, "See cart")
+    assert "−30 One replica. Run two or more." in opened.text
     assert "−30 单副本" in bot.say("cart 抗得住吗").text
 
 
