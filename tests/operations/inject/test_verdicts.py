@@ -36,6 +36,8 @@ DRILLS = {
     "node-cpu": Row(f"inject 10% cpu into node {SPARE} for 20s", "yes"),
     "node-disk-fill": Row(f"inject 10% disk fill into node {SPARE} for 20s", "yes"),
     "node-disk-io": Row(f"inject 10% disk io into node {SPARE} for 20s", "yes"),
+    "node-down": Row(f"take {SPARE} down for 90s", "no"),
+    "node-drain": Row(f"drain {SPARE} for 30s", "yes"),
     "node-memory": Row(f"inject 5% memory into node {SPARE} for 20s", "yes"),
     "pod-bad-image": Row("inject pod-bad-image into orders for 20s", "yes"),
     "pod-cpu": Row("inject 50% cpu into orders for 20s", "yes"),
@@ -50,29 +52,37 @@ DRILLS = {
     "pod-network-loss": Row("inject 50% packet loss into orders for 20s", "no"),
     "pod-network-partition": Row("isolate orders from the network for 10s", "no"),
     "pod-pending": Row("inject pod-pending into orders for 15s", "yes"),
+    "pod-rolling-restart": Row("restart orders as a drill", "yes"),
     "process-freeze": Row("freeze the process of orders for 15s", "no"),
     "pvc-pending": Row("inject pvc-pending into orders for 15s", "yes"),
     "replicas-short": Row("inject replicas-short into orders for 15s", "yes"),
     "service-no-endpoints": Row("inject service-no-endpoints into orders for 15s", "no"),
+    "zone-down": Row(f"lose zone-{SPARE} for 90s", "no"),
 }
 CANNOT_RUN = dict.fromkeys(("dependency-delay", "pod-network-delay"), "the test cluster's kernel has no netem")
 IN_EVERY_RUN = "pod-network-partition"
 
-SERVER = """mkdir -p /tmp/www && cd /tmp/www && echo ok | tee healthz >page
-echo "${NEXT_URL:+P:/page:$NEXT_URL}" >httpd.conf
-trap exit TERM; httpd -f -p 8080 -c httpd.conf & wait"""
+PAGE = """#!/bin/sh
+if wget -qO /dev/null "$NEXT_URL"
+then printf 'Content-Type: text/plain\\r\\n\\r\\nok\\n'
+else printf 'Status: 502 Bad Gateway\\r\\n\\r\\n'
+fi
+"""
+SERVER = """mkdir -p /tmp/www/cgi-bin && cd /tmp/www && echo ok | tee healthz >count
+printf %s "$PAGE" >cgi-bin/page && chmod +x cgi-bin/page
+trap exit TERM; httpd -f -p 8080 & wait"""
 LOOP = """while sleep 0.4; do
   (sent=$EPOCHREALTIME; timeout 2 wget -qO /dev/null "$1" 2>/dev/null; echo "$sent $EPOCHREALTIME $?") &
 done"""
 
 
-def link(bot, name, callee=None, *, replicas=1, kind="Deployment", nodes=(HOME,)):
-    """A service that passes /page on to its callee. It has a health path that calls nobody, and stops gracefully."""
+def link(bot, name, calls="", *, replicas=1, kind="Deployment", nodes=(HOME,)):
+    """A service whose page needs what it calls. It has a health path that calls nobody, and stops gracefully."""
     manifest = deployment(name, replicas, cpu_limit="300m") | {"kind": kind}
     pod = manifest["spec"]["template"]["spec"]
     (container,) = pod["containers"]
     container["command"] = ["sh", "-c", escape(SERVER)]
-    container["env"] = [{"name": "NEXT_URL", "value": f"http://{callee}/page"}] if callee else []
+    container["env"] = [{"name": "PAGE", "value": escape(PAGE)}, {"name": "NEXT_URL", "value": calls}]
     container["ports"] = [{"name": "web", "containerPort": 8080}]
     container["readinessProbe"] = {"httpGet": {"path": "/healthz", "port": "web"}, "periodSeconds": 3}
     container["lifecycle"] = {"preStop": {"exec": {"command": ["sleep", "4"]}}}
@@ -96,7 +106,7 @@ class Judge:
 
     def __init__(self, bot):
         self._sandbox, self._namespace = bot.sandbox, bot.sandbox.another_namespace()
-        command = ["sh", "-c", escape(LOOP), "sh", f"http://frontend.{bot.staging}/page"]
+        command = ["sh", "-c", escape(LOOP), "sh", f"http://frontend.{bot.staging}/cgi-bin/page"]
         containers = [{"name": "loop", "image": IMAGE, "command": command}]
         spec = {"containers": containers, "nodeName": HOME, "terminationGracePeriodSeconds": 0}
         pod = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "judge"}, "spec": spec}
@@ -128,23 +138,35 @@ def probes_of(bot):
     return bot.sandbox.cluster.find("Pod", bot.staging, labels="muster/probe")
 
 
+@pytest.fixture
+def zones(real_sandbox):
+    """Each node is a zone of its own."""
+    label = ["kubectl", "--kubeconfig", real_sandbox.kubeconfig, "label", "--overwrite", "node"]
+    for node in (HOME, SPARE):
+        subprocess.run([*label, node, f"topology.kubernetes.io/zone=zone-{node}"], check=True)
+    yield
+    subprocess.run([*label, HOME, SPARE, "topology.kubernetes.io/zone-"], check=True)
+
+
 def test_each_shipped_skill_has_a_row_or_a_reason():
     assert DRILLS.keys() | CANNOT_RUN.keys() == load_skills().keys()
 
 
 @pytest.mark.parametrize("name", [pytest.param(name, marks=marks_of(name)) for name in DRILLS])
-def test_the_verdict_agrees_with_a_request_loop(real_bot, name):
+def test_the_verdict_agrees_with_a_request_loop(real_bot, name, request):
+    if name == "zone-down":
+        request.getfixturevalue("zones")
     bot, row = real_bot, DRILLS[name]
     spread = SPARE in row.sentence or row.kind == "DaemonSet"
     link(bot, "stock")
-    link(bot, "orders", "stock", replicas=2, kind=row.kind, nodes=(HOME, SPARE) if spread else (HOME,))
-    link(bot, "frontend", "orders")
+    link(bot, "orders", "http://stock/count", replicas=2, kind=row.kind, nodes=(HOME, SPARE) if spread else (HOME,))
+    link(bot, "frontend", "http://orders/cgi-bin/page")
     if name == "hpa-at-max":
         bot.sandbox.create(autoscaler("orders", 2, 3), bot.staging)
     judge = Judge(bot)
     bot.sandbox.until(lambda: bot.sandbox.cluster.get(row.kind, bot.staging, "orders")["status", READY[row.kind]] == 2)
 
-    card = confirmed(bot, f"{row.sentence} while probing frontend /page")
+    card = confirmed(bot, f"{row.sentence} while probing frontend /cgi-bin/page")
     hosts = bot.sandbox.until(lambda: bot.drain() or {pod["spec", "nodeName"] for pod in probes_of(bot)} - {None})
     done = bot.reaches(card, "done", 400)
 
