@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from bot.model.plan import Radius, Reach
+from bot.model.task import task_number
 from tests.support.manifests import add_budget, add_service
 from tests.support.questions import hide_payments_from_viewers
 from tests.support.rig import VIEWER
@@ -55,6 +57,21 @@ def test_a_failed_drill_lowers_the_score_until_it_has_faded(bot):
     )
     bot.sandbox.sleep(91 * 86400)
     assert score(bot.say("is cart resilient?")) == score(card)
+
+
+def test_a_no_on_a_node_is_held_only_against_those_that_had_all_their_pods_there(bot):
+    number = task_number(bot.run("kill one cart pod").task)
+    with bot.app.store.write() as tx:
+        task = tx.tasks.get(number)
+        plan = task.plan
+        reach = [
+            Reach(workload=plan.workload.but(name=name), place=plan.place, radius=Radius(hit=1, ready=ready))
+            for name, ready in (("cart", 1), ("checkout", 3))
+        ]
+        task.plan = plan.but(workload=plan.workload.but(kind="Node", name="node-1"), reach=tuple(reach))
+        tx.tasks.save(task)
+    cart, checkout = (bot.say(f"is {name} resilient?").text for name in ("cart", "checkout"))
+    assert (cart.count("Did not hold"), "Did not hold" in checkout, "no verdict" in checkout) == (1, False, True)
 
 
 def test_a_drill_with_no_verdict_earns_nothing(bot):

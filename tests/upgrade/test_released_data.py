@@ -115,6 +115,11 @@ def test_the_old_buttons_work_and_a_stop_ends_the_old_drills(bot):
     assert bot.say("restart cart").task == "E8"
 
 
+def test_an_old_drill_is_among_its_services_results(bot):
+    bot.drain()
+    assert "gave no verdict, so it earned nothing. “show E2”" in bot.say("is stock resilient?").text
+
+
 def test_the_schedule_runs(bot):
     bot.drain()
     with bot.app.store.read() as tx:
