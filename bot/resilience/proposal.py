@@ -15,6 +15,8 @@ from bot.resilience.score import Assessment
 from bot.skills.skill import Skill
 
 HOLD_S = 60
+HOLD_ON_NODES_S = 120
+"""Kubernetes may take a minute to notice a silent node."""
 MOST_TRIED = 10
 """Each is planned in full, which takes calls to the cluster."""
 MOST_STEPS = 5
@@ -49,11 +51,11 @@ def propose_drills(target: Target, assessment: Assessment, skills: Mapping[str, 
         trial = Trial.model_validate(wanted.stated(), extra="ignore")
         key = trial.fault, trial.dependency
         if key not in tried and trial.fault in skills and len(tried) < MOST_TRIED:
-            intent, label = _aimed(wanted, skills[trial.fault], target), title_of_trial(trial, skills)
-            if why := why_not(intent):
-                proposal.refusals.append(say("weak.cannot_run", drill=label, why=why))
+            proof = _proof(wanted, title_of_trial(trial, skills), skills[trial.fault], target)
+            if why := why_not(proof.intent):
+                proposal.refusals.append(say("weak.cannot_run", drill=proof.label, why=why))
             else:
-                proposal.proofs.append(Proof(label, intent))
+                proposal.proofs.append(proof)
             tried[key] = why is None
         return tried.get(key, False)
 
@@ -72,6 +74,8 @@ def _wanted(assessment: Assessment, skills: Mapping[str, Skill]) -> Iterator[Seq
     yield from ([each] for each in FOR_ANY_WORKLOAD)
 
 
-def _aimed(wanted: Intent, skill: Skill, target: Target) -> Intent:
-    aimed = wanted.but(cluster=target.place.cluster) if skill.on_nodes else target.pin(wanted)
-    return aimed.but(duration_s=None if skill.once else HOLD_S)
+def _proof(wanted: Intent, title: Phrase, skill: Skill, target: Target) -> Proof:
+    if skill.on_nodes:
+        label = say("weak.trial", fault=title, detail=f"→ {wanted.target}")
+        return Proof(label, wanted.but(cluster=target.place.cluster, duration_s=HOLD_ON_NODES_S))
+    return Proof(title, target.pin(wanted).but(duration_s=None if skill.once else HOLD_S))

@@ -53,6 +53,7 @@ def test_a_shop_is_ranked_and_its_weakest_service_fails_the_drill_on_its_button(
     checkout = bot.say("is checkout resilient?").text
     for risk in ("All pods on node1", "selects none", "losing shop-redis", "Identical", "memory limit on log-shipper"):
         assert risk in checkout
+    assert "Node drain → node1" in checkout
     assert bot.say("test checkout").state == "planned"
     bot.tap(bot.say("is redis resilient?"), "Pod kill")
     drill = bot.reaches(bot.tap(bot.slack.shown()[-1], "confirm"), "done", 180)
