@@ -103,7 +103,7 @@ def _take_baseline(run: Run, watch: Watch) -> float | None:
             return run.now + probes.READ_EVERY_S
         if moved := convergence.first_moved(run.cluster, run.plan.premises):
             run.progress.in_doubt = False
-            return _fail(run, say("failed.moved_meanwhile", how=moved), Reason.PREREQUISITE_MISSING)
+            return _fail(run, say("failed.moved_meanwhile", how=moved), Reason.WRITE_FAILED)
     if halt := vitals.take_baseline(run, watch):
         run.progress.in_doubt = False
         return _halt(run, halt)
@@ -242,7 +242,7 @@ def _verify_recovery(run: Run) -> float | None:
     if progress.keep:
         task.finish(Reason.KEPT, say("outcome.kept"), run.now)
         return None
-    written = progress.applied or progress.in_doubt
+    written = progress.applied or _is_in_doubt(run)
     found = _read_back(run) if written else []
     if len(progress.released) < len(run.plan.steps):
         return _soon(run)

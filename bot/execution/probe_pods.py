@@ -21,7 +21,9 @@ LINGERS_S = 100
 ONCE_S = 300
 RETRY_S = 15
 GIVE_UP_REMOVING_AFTER_S = 86400
-RESOURCES = {"requests": {"cpu": "50m", "memory": "32Mi"}, "limits": {"cpu": "200m", "memory": "32Mi"}}
+LEAST_MIB = 32
+# Each request that hangs keeps a few processes until its timeout.
+MIB_PER_S_OF_TIMEOUT = 8
 
 
 def pod_name(mark: str, index: int) -> str:
@@ -33,12 +35,13 @@ def manifest(probe: Probe, plan: Plan, mark: str, index: int) -> Json:
     lifetime_s = ONCE_S if plan.hold_s is None else plan.hold_s + LINGERS_S
     host = f"{probe.service}.{probe.place.namespace}"
     arguments = (probe.address, probe.port, host, probe.path, 1 / REQUESTS_PER_S, probe.timeout_s, lifetime_s)
+    memory = f"{max(LEAST_MIB, MIB_PER_S_OF_TIMEOUT * probe.timeout_s)}Mi"
     container = {
         "name": CONTAINER,
         "image": probe.image,
         # Kubernetes expands $(NAME) in a command.
         "command": [str(word).replace("$", "$$") for word in ("sh", "-c", RUNNER, "muster-probe", *arguments)],
-        "resources": RESOURCES,
+        "resources": {"requests": {"cpu": "50m", "memory": memory}, "limits": {"cpu": "200m", "memory": memory}},
         "securityContext": {
             "runAsNonRoot": True,
             "runAsUser": NOBODY,

@@ -42,6 +42,7 @@ def _milliseconds(value: object) -> int:
 
 
 ProbeSource = Literal["said", "configured", "annotated", "kubelet"]
+PortName = Annotated[str, Field(pattern=r"^[a-z0-9-]*[a-z][a-z0-9-]*$")]
 UrlPath = Annotated[str, AfterValidator(_path)]
 Percent = Annotated[float, BeforeValidator(_percent), WithJsonSchema({"type": "string", "pattern": f"^{_SHARE}$"})]
 Latency = Annotated[int, BeforeValidator(_milliseconds), WithJsonSchema({"type": "string", "pattern": f"^{_LATENCY}$"})]
@@ -51,7 +52,7 @@ class ProbeSettings(Frozen):
     """A service's `probe`, as its owner writes it."""
 
     path: UrlPath
-    port: Annotated[int, Field(ge=1, le=65535)] | str | None = None
+    port: Annotated[int, Field(ge=1, le=65535)] | PortName | None = None
     status: Annotated[int, Field(ge=200, le=499)] | None = None
     min_success: Percent = 99
     max_latency: Latency = 1000

@@ -41,7 +41,12 @@ def writes(tx: Transaction, task: Task) -> None:
         details = described(step) | _parent_of(task)
         tx.audit.record("write", task.confirmation.by.id, task.id, revision=task.revision, **details)
     for probe in task.plan.watch.probes if task.plan.watch else ():
-        call = {"step": "probe", "namespace": probe.place.namespace, "service": probe.service, "path": probe.path}
+        call = {
+            "step": "probe",
+            "namespace": probe.place.namespace,
+            "service": probe.service,
+            "path": redact(probe.path),
+        }
         tx.audit.record("write", task.confirmation.by.id, task.id, revision=task.revision, **call, **_parent_of(task))
 
 

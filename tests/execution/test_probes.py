@@ -7,6 +7,8 @@ import pytest
 from adapters.practice.traffic import Prober
 from bot.execution.leftovers import find_leftovers
 from bot.ingress.api import views
+from bot.model.plan import Reach
+from bot.operations.inject.probes import with_probes
 from tests.execution.test_service_held import end, held, is_green
 from tests.support.alerts import Monitor, alert
 from tests.support.manifests import add_service
@@ -191,7 +193,7 @@ def test_a_drill_whose_probe_cannot_run_goes_on_and_says_why(shop, image, room, 
     ("spec", "probe", "called"),
     [
         ({"clusterIP": "10.0.0.7"}, None, ["10.0.0.7", "80", "/healthz"]),
-        ({"clusterIP": "10.0.0.7"}, "{path: /a, port: 8080}", ["10.0.0.7", "80", "/a"]),
+        ({"clusterIP": "10.0.0.7"}, "{path: /a, port: '8080'}", ["10.0.0.7", "80", "/a"]),
         ({"clusterIP": "10.0.0.7"}, "{path: /a, port: metrics}", ["10.0.0.7", "9090", "/a"]),
         ({"clusterIP": "None"}, "/a?b=$(id)", ["cart.{namespace}.svc", "8080", "/a?b=$$(id)"]),
     ],
@@ -222,3 +224,55 @@ def test_an_alert_on_a_caller_in_another_namespace_is_a_no(shop, caller, verdict
     holding = shop.run(BURN, until="holding")
     monitor.send(alert(shop.sandbox.now(), namespace=web, deployment=caller))
     assert held(shop.reaches(holding, "done")) == verdict
+
+
+def test_a_drill_that_is_ended_during_the_baseline_has_no_recovery_to_doubt(shop):
+    card = shop.tap(shop.say(BURN), "confirm")
+    done = shop.reaches(shop.tap(card, "recover"), "done", 5)
+    assert (held(done), "Recovery" in done.text, "not measured in" in done.text) == ("unknown", False, False)
+    assert not any("ephemeralContainers" in pod["spec"] for pod in shop.sandbox.pods("cart", shop.staging))
+    assert not probes(shop)
+
+
+@pytest.mark.parametrize("text", [KILL, BURN])
+def test_a_cluster_that_changes_during_the_baseline_is_not_drilled(shop, text):
+    card = shop.tap(shop.say(text), "confirm")
+    shop.sandbox.patch("Deployment", "cart", {"spec": {"replicas": 1}}, shop.staging)
+    assert "changed while the probe took its baseline" in shop.reaches(card, "failed").text
+
+
+def test_in_prod_a_probe_that_dies_halts_the_drill(bot):
+    serve(bot, "cart", probe="/items", namespace=bot.sandbox.namespace)
+    holding = bot.run("inject 50% cpu into cart for 5m", until="holding", confirmer=OTHER_ADMIN)
+    bot.sandbox.delete("Pod", probes(bot, bot.sandbox.namespace)[0].name)
+    failed = bot.reaches(holding, "failed", 30)
+    assert (held(failed), "Halted" in failed.text) == ("unknown", True)
+
+
+def test_a_service_that_still_fails_after_the_fault_has_not_recovered(bot):
+    serve(bot, "stock")
+    serve(bot, "cart", probe="/items", calls="stock")
+    holding = bot.run(BURN, until="holding")
+    bot.sandbox.delete("Service", "stock", bot.staging)
+    failed = bot.reaches(holding, "failed", 200)
+    assert (held(failed), "Recovery: partial" in failed.text, probes(bot)) == ("no", True, [])
+
+
+def test_a_drill_on_nodes_probes_a_few_of_their_workloads_from_elsewhere(shop):
+    names = [*(f"plain-{letter}" for letter in "abcde"), "cart"]
+    for name in names[:-1]:
+        serve(shop, name)
+    shop.say(BURN)
+    with shop.app.store.read() as tx:
+        task = tx.tasks.get(1)
+    refs = [shop.app.fleet.locate(task.intent.but(service=name), None).workload.ref for name in names]
+    reach = tuple(Reach(workload=ref, place=task.plan.place, radius=task.plan.radius) for ref in refs)
+    on_nodes = task.plan.but(workload=refs[0].but(kind="Node"), nodes=("n1", "n2"), reach=reach)
+
+    watch = with_probes(on_nodes, None, shop.app.planning(task.intent)).watch
+
+    assert [probe.workload for probe in watch.probes] == ["cart", *names[:4]]
+    assert [(each.workload, each.why.key) for each in watch.unprobed] == [("plain-e", "unprobed.too_many")]
+    required = watch.probes[0].placement["affinity"]["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"]
+    rules = required["nodeSelectorTerms"][0]["matchFields"]
+    assert [(rule["operator"], rule["values"]) for rule in rules] == [("NotIn", ["n1"]), ("NotIn", ["n2"])]
