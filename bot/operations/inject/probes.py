@@ -64,7 +64,8 @@ def _as_said(said: str, plan: Plan, planning: Planning) -> Probe:
         raise Refusal(say("refuse.probe_path", path=slash + path))
     if not name and plan.on_node:
         raise Refusal(say("refuse.probe_whom", path=said))
-    target = _find(name or plan.workload.name, plan.place, planning)
+    near = next((reach.place for reach in plan.reach if reach.workload.name == name), plan.place)
+    target = _find(name or plan.workload.name, near, planning)
     try:
         if slash and not _is_declared(target, planning):
             return _probe(target, ProbeSettings(path=slash + path), "said", plan, planning)
