@@ -7,7 +7,7 @@ from bot.cards.locale import Styled, title_of
 from bot.model.card import STAGE_ICONS, Tone
 from bot.model.held import final_held, service_verdict
 from bot.model.phrase import Phrase, say
-from bot.model.plan import Plan
+from bot.model.plan import Plan, field_changes
 from bot.model.task import Task
 from bot.operations.game_day import GameDay
 
@@ -29,11 +29,17 @@ def proposal(parent: Task) -> Iterator[Styled]:
     for number, plan in enumerate(parent.plans, start=1):
         yield say("step.row", number=number, what=_with_radius(step_name(parent, plan), plan)), "plain"
         yield from ((detail, "muted") for detail in (plan.details if plan.on_node else ()))
+        yield plan.undo if _cannot_be_ended(plan) else None, "warning"
         yield from ((warning, "warning") for warning in plan.warnings if warning not in warned)
         warned += plan.warnings
     probing = [line for plan in parent.plans for line in probe_plans(plan)]
     yield from (line for index, line in enumerate(probing) if line not in probing[:index])
     yield say("parent.terms"), "muted"
+
+
+def _cannot_be_ended(plan: Plan) -> bool:
+    """Whether it cuts a node off, or starts a rollout."""
+    return bool(plan.cuts or (plan.hold_s is None and field_changes(plan.steps)))
 
 
 def progress(parent: Task) -> Iterator[Styled]:
@@ -44,7 +50,6 @@ def progress(parent: Task) -> Iterator[Styled]:
         yield say("step.marked", icon=icon, row=row), "plain" if child and child.progress else "muted"
         yield from _result(child) if child and child.progress else ()
     if parent.outcome and (verdict := service_verdict(parent)):
-        yield held_answer(parent), "lead"
         yield verdict.why_unknown, "plain"
 
 
@@ -65,8 +70,9 @@ def tone_of(child: Task) -> Tone:
 def _result(child: Task) -> Iterator[Styled]:
     assert child.progress is not None
     figures = list(probe_figures(child))
-    # Beside the figures, a row's icon says enough of a step that held.
-    answer = None if figures and final_held(child) == "yes" else held_answer(child)
+    # Beside the figures, a row's icon says enough of a step that holds.
+    holds = (verdict := service_verdict(child)) is not None and verdict.held == "yes"
+    answer = None if figures and holds else held_answer(child)
     yield from ((say("step.result", what=what), "muted") for what in (*figures, answer) if what)
     if child.state == "holding" and child.progress.deadline:
         yield say("step.until", task=child.id, at=child.progress.deadline), "muted"
@@ -82,9 +88,9 @@ def step_name(parent: Task, plan: Plan) -> Phrase:
     assert main is not None
     what = plan.headline.but(key=SHORT_HEADLINES.get(plan.headline.key, plan.headline.key))
     if plan.place != main.place:
-        return say("step.on", what=what, target=title_of(plan.place, plan.workload.name))
+        return say("step.on", what=what, target=title_of(plan.place, plan.subject_name))
     has_one_target = len({each.workload.uid for each in parent.plans}) == 1
-    return what if has_one_target else say("step.on", what=what, target=plan.workload.name)
+    return what if has_one_target else say("step.on", what=what, target=plan.subject_name)
 
 
 def _with_radius(what: Phrase, plan: Plan) -> Phrase:

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from bot.cards import parent_card
-from bot.cards.drill_result import chart_of, drill_answers, probe_plans
+from bot.cards.drill_result import chart_of, drill_answers, held_answer, probe_plans
 from bot.cards.locale import Locale, Styled, title_of
 from bot.model.card import Button, Card, LineStyle, Stage, Tone
 from bot.model.cause import FollowUp
@@ -50,14 +50,18 @@ def task_card(task: Task, locale: Locale) -> Card:
         state=task.state,
         held=final_held(task),
         passing=is_passing(task),
-        has_report=bool(task.parts and task.progress and task.outcome),
+        has_report=_has_report(task),
         edition=parent_card.edition(task) if task.children else "",
     )
 
 
+def _has_report(task: Task) -> bool:
+    return bool(task.parts and task.progress and task.outcome)
+
+
 def _measured(task: Task) -> Task:
-    """The task whose chart the card shows. For a parent, that is the latest child that has begun."""
-    return next((child for child in reversed(task.children) if child.progress), task)
+    """The task whose chart the card shows. A parent shows its running child's, and leaves the others to its report."""
+    return next((child for child in task.children if not child.outcome), task)
 
 
 def is_passing(task: Task) -> bool:
@@ -174,6 +178,7 @@ def _lines(task: Task, locale: Locale) -> Iterator[Styled]:
     yield _advice(task), "plain" if task.state == "failed" else "muted"
     if reason := task.intent.reason or task.intent.glass:
         yield say("reason", reason=reason), "plain" if waiting else "muted"
+    yield say("game_day.report", task=task.id) if _has_report(task) else None, "muted"
     yield _reader(task)
     yield people(task), "muted"
 
@@ -193,6 +198,8 @@ def _follow_up_lines(task: Task) -> Iterator[Styled]:
 
 
 def _headline(task: Task) -> Phrase | None:
+    if task.parts and task.outcome and (answer := held_answer(task)):
+        return say("game_day.result", answer=answer)
     if task.plan or (task.parts and task.state != "asking"):
         return task.headline
     if task.announcement:  # a run that could not be planned yet still says what it would do

@@ -12,7 +12,7 @@ from bot.cards.pages import JUnitCase
 from bot.cards.task_card import people, task_card
 from bot.model.api import ReportFormat
 from bot.model.card import Chart, Tone
-from bot.model.held import final_held, probes_of, service_verdict
+from bot.model.held import final_held, service_verdict
 from bot.model.phrase import Phrase, say
 from bot.model.states import UNRECOVERED
 from bot.model.task import Task
@@ -123,14 +123,12 @@ class Report:
             return
         if progress.went_down:
             yield say("fix.went_down", service=plan.workload.name)
-        yield from (say("fix.breach", breach=result.breach) for _, result in probes_of(child) if result.breach)
         if child.state == "failed":
             yield say("fix.recovery" if child.reason in UNRECOVERED else "fix.failed", why=child.outcome)
-        skill = self.skills.get(Inject.of(child.intent).fault or "")
-        if final_held(child) == "no" and skill and (advice := _RESILIENT.search(skill.body)):
-            yield say("fix.from_the_skill", advice=re.sub("[*`]", "", advice[0]))
-        elif final_held(child) == "no" and (answer := held_answer(child)):
-            yield answer
+        if final_held(child) == "no" and (answer := held_answer(child)):
+            skill = self.skills.get(Inject.of(child.intent).fault or "")
+            advice = skill and _RESILIENT.search(skill.body)
+            yield say("fix.from_the_skill", answer=answer, advice=re.sub("[*`]", "", advice[0])) if advice else answer
 
 
 def _seconds(task: Task, now: float) -> float:

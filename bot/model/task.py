@@ -251,6 +251,8 @@ class Task(BaseModel):
     @property
     def down_until(self) -> float | None:
         """When the nodes that it may have cut off come back. Nothing ends that sooner."""
+        if self.children:
+            return self.children[-1].down_until
         progress = self.progress
         has_begun = self.plan and self.plan.cuts and progress and progress.has_baseline and not self.outcome
         return progress.deadline if progress and has_begun else None

@@ -1,4 +1,4 @@
-"""Takes the pictures of the on-call guide from `muster demo`: python -m tests.docs.screenshots"""
+"""Takes the pictures of the guides from `muster demo`: python -m tests.docs.screenshots"""
 
 import tempfile
 from pathlib import Path
@@ -51,6 +51,10 @@ def take(language):
         save(card, "holding")
         confirm(card := ask(drill))
         save(card, "drill")
+        if language == "en":
+            (card := ask("game day cart-basics")).get_by_role("button", name=CONFIRM[language]).click()
+            expect(card).to_have_attribute("data-state", "done", timeout=180_000)
+            save(card, "game-day")
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from bot.store.jobs import THIS_PROCESS
 from tests.support.alerts import Monitor, alert
 from tests.support.crashes import Killed
 from tests.support.fake_slack import CHANNEL
-from tests.support.rig import ADMINS_CHANNEL, DEVELOPER, STAFF, VIEWER
+from tests.support.rig import ADMINS_CHANNEL, DEVELOPER, OTHER_ADMIN, STAFF, VIEWER
 
 DAY = "game day on cart: kill one pod, then 80% cpu for 20s, then kill one pod"
 BURNS = "game day on cart: 50% cpu for 20s, then 80% cpu for 20s"
@@ -220,3 +220,13 @@ def test_no_step_runs_twice_though_muster_dies_in_each_job_and_before_each_commi
     assert "Every step ran" in bot.reaches(card, "done").text
     assert (len(stored) > 15, len(seen - pods), bot.task(5)) == (True, 2, None)
     assert faults(bot) == [("E2", "evict"), ("E3", "run_fault"), ("E4", "evict")]
+
+
+def test_a_step_that_cannot_be_cut_short_says_so_and_the_day_waits_for_it(bot):
+    card = bot.say("game day on cart: restart it as a drill, then kill one pod")
+    assert card.text.count("cannot be ended early") == 1, card.text
+    running = bot.tap(card, "confirm", OTHER_ADMIN)
+    bot.sandbox.until(lambda: bot.drain() or bot.task(2).steps_in_force)
+    assert bot.tap(running, "recover").state == "undoing"
+    bot.reaches(card, "done", 300)
+    assert (bot.task(2).state, bot.task(3)) == ("done", None)

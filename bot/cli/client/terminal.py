@@ -68,6 +68,8 @@ def _news(before: TaskView, task: TaskView, moved: bool) -> Iterator[str]:
         return
     if moved or card.stages != before.card.stages:
         yield f"  {task.reference} {task.state}  {stages_line(card)}".rstrip()
+    if task.steps != before.steps:
+        yield f"  {task.reference} step {len(task.steps)} is {task.steps[-1]}"
     # Figures move every second, and would fill a pipeline's log.
     yield from (
         f"  {task.reference} {line.text}"
