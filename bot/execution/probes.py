@@ -157,6 +157,10 @@ def _count(run: Run, probe: Probe, result: ProbeResult, request: Request) -> Non
     if not progress.has_baseline:
         result.origin_ms = request.sent_ms
     has_ended = progress.fault_ended_at is not None and progress.started_at + result.seconds > progress.fault_ended_at
+    if request.took_ms > 1000 * (probe.timeout_s + LONGEST_GAP_S):
+        # Its timeout did not fire, so the probe itself stood still. That says nothing about the service.
+        result.gap_s = max(result.gap_s, request.took_ms / 1000)
+        return
     phase: Phase = "before" if not progress.has_baseline else "after" if has_ended else "during"
     result.add(phase, latency)
     if phase != "before" and not result.breach and (latency is None or latency > probe.max_latency_ms):

@@ -276,3 +276,12 @@ def test_a_drill_on_nodes_probes_a_few_of_their_workloads_from_elsewhere(shop):
     required = watch.probes[0].placement["affinity"]["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"]
     rules = required["nodeSelectorTerms"][0]["matchFields"]
     assert [(rule["operator"], rule["values"]) for rule in rules] == [("NotIn", ["n1"]), ("NotIn", ["n2"])]
+
+
+def test_a_probe_that_stood_still_does_not_blame_the_service(shop, monkeypatch):
+    whole, stalled = Prober.output, re.compile(r"(muster request 5[0-3] \d+) .*")
+    monkeypatch.setattr(
+        Prober, "output", lambda *given: [(at, stalled.sub(r"\1 0 9000", line)) for at, line in whole(*given)]
+    )
+    done = shop.run(BURN)
+    assert (held(done), "has a gap of 9 s" in done.text) == ("unknown", True)

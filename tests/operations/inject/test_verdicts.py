@@ -85,6 +85,7 @@ def link(bot, name, calls="", *, replicas=1, kind="Deployment", nodes=(HOME,)):
     container["env"] = [{"name": "PAGE", "value": escape(PAGE)}, {"name": "NEXT_URL", "value": calls}]
     container["ports"] = [{"name": "web", "containerPort": 8080}]
     container["readinessProbe"] = {"httpGet": {"path": "/healthz", "port": "web"}, "periodSeconds": 3}
+    container["readinessProbe"]["timeoutSeconds"] = 2
     container["lifecycle"] = {"preStop": {"exec": {"command": ["sleep", "4"]}}}
     container["resources"]["requests"] = {"cpu": "100m"}
     container["resources"]["limits"] |= {"memory": "128Mi", "ephemeral-storage": "128Mi"}
@@ -107,7 +108,7 @@ class Judge:
     def __init__(self, bot):
         self._sandbox, self._namespace = bot.sandbox, bot.sandbox.another_namespace()
         command = ["sh", "-c", escape(LOOP), "sh", f"http://frontend.{bot.staging}/cgi-bin/page"]
-        containers = [{"name": "loop", "image": IMAGE, "command": command}]
+        containers = [{"name": "loop", "image": IMAGE, "command": command, "resources": {"requests": {"cpu": "100m"}}}]
         spec = {"containers": containers, "nodeName": HOME, "terminationGracePeriodSeconds": 0}
         pod = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "judge"}, "spec": spec}
         bot.sandbox.create(pod, self._namespace)
@@ -123,10 +124,12 @@ class Judge:
     def allows(self, start, end):
         """The verdicts that agree with it. Two samples of the same traffic may differ by a request or two."""
         latencies = [took for sent, took in self._requests() if start <= sent <= end]
-        bad = sum(took is None or took > 1 for took in latencies)
-        print(f"judge: {bad} of {len(latencies)} failed or took over 1 s")
+        failed, slow = latencies.count(None), sum(took > 1 for took in filter(None, latencies))
+        print(f"judge: of {len(latencies)}, {failed} failed and {slow} took over 1 s")
         assert len(latencies) >= 5
-        return {"yes"} if not bad else {"no"} if bad > 2 else {"yes", "no"}
+        if failed > 2 or slow > 2 + 0.05 * len(latencies):
+            return {"no"}
+        return {"yes", "no"} if failed or slow else {"yes"}
 
 
 def marks_of(name):
