@@ -21,7 +21,7 @@ _MASK = "§"
 _NAME = rf"(?<![-a-z0-9.:{_MASK}])(?:{_MASK}+|[a-z][-a-z0-9]{{0,252}})(?![-a-z0-9{_MASK}]|\.[a-z0-9])"
 _HOST = r"(?:[a-z0-9][-a-z0-9]{0,62}(?:\.[a-z0-9][-a-z0-9]{0,62}){0,9}|\[[0-9a-f:.]{2,45}\])"
 _UNNAMED = "(?:(?:its|an?|one) )?(?:dependency|downstream|upstream)|数据库|缓存|消息队列|下游|上游|依赖"
-_A = f"(?:the )?(?P<caller>{_NAME})(?: service| ?服务)?"
+_A = f"(?:the )?(?P<caller>{_NAME}|它|其)(?: service| ?服务)?"
 # "Half of the staging checkout pods", "checkout in staging", 预发的 checkout.
 _SHARE = "(?:half|all|one|two|three|an?|[0-9]{1,3}%?|of|the|pods?|prod|production|staging|test|dev) "
 _PODS = rf"(?P<before>(?:{_SHARE}){{0,5}}){_A}(?P<after>(?:'s)?(?: pods?)?(?: in [-a-z0-9]+)?)"
@@ -72,6 +72,8 @@ _ONE_WAY = (
     (rf"{_A} (?:to|towards) {_B}", "{}"),
     (rf"{_A}{_TO_ZH}{_B}(?: ?的(?:调用|请求|链路|连接))?", "{} "),
     (rf"{_A}(?:,| -?-?| ?, )dependency[ =]{_B}", "{} "),
+    (rf"{_CUT} (?:off from|its {_TRAFFIC} to|{_TRAFFIC} to) {_B}", _CUT_OFF),
+    (rf"{_CUT_ZH} ?[到与和对] ?{_B}{_TRAFFIC_ZH}", _CUT_OFF_ZH),
 )  # fmt: skip
 _EITHER_WAY = (
     (rf"\bblock {_A} from {_B}", _CUT_OFF),
@@ -85,6 +87,7 @@ _EITHER_WAY = (
 _PAIRS = [(re.compile(form), text, forms is _EITHER_WAY) for forms in (_ONE_WAY, _EITHER_WAY) for form, text in forms]
 _ANOTHER = re.compile(rf" ?(?:,|and|or|&|和|与|及|以及|还有) ?{_B}")
 _ANSWER = re.compile(rf" *{_B}[ .;!]*")
+_PRONOUNS = ("it", "它", "其")
 _MAY_BE_A_HOST = kinds("service neighbour unknown stranger resource storage")
 _NO_HOST = re.compile("internet|world|outside|cluster|everything|everyone|others?|rest|peers|(?:its |the )?network")
 
@@ -147,7 +150,9 @@ class _Cut:
         return next((span for span in self.scan(self.text).spans if span.start <= position < span.end), NOTHING)
 
     def has_a_caller(self, match: re.Match[str]) -> bool:
-        return self.span_at(match.start("caller")).can_be("service", "pod", "stranger")
+        """A pronoun, or no word at all, is the service of the card or of the game day, or else is asked for."""
+        caller = match.groupdict().get("caller", "it")
+        return caller in _PRONOUNS or self.span_at(match.start("caller")).can_be("service", "pod", "stranger")
 
     def has_a_subject(self, match: re.Match[str]) -> bool:
         """Whether someone else does the cutting, as in "Dave cut …" and "the new rules block …"."""
@@ -158,7 +163,9 @@ class _Cut:
     def put(self, match: re.Match[str], text: str) -> None:
         """Replace a match by `text`, which holds its caller, and any words that stood around that."""
         said = {name: self.text[slice(*match.span(name))] for name in match.groupdict()}
-        filled = text.format("".join(said.get(name, "") for name in ("before", "caller", "after")))
+        target = "".join(said.get(name, "") for name in ("before", "caller", "after"))
+        is_named = "caller" in said and said["caller"].lower() not in _PRONOUNS
+        filled = text.format(target) if is_named else re.sub(r"(?:into |给 )?\{\} ?", "", text)
         self.text = f"{self.text[: match.start()]}{filled}{self.text[match.end() :]}"
 
 
@@ -195,7 +202,7 @@ def _completed(reading: Reading, cut: _Cut) -> Reading:
         return _narrowed(each.but(**cut.slots), cut.is_aimed) if each.action == "inject" else each
 
     reading = reading.each(complete)
-    if cut.swapped is None or reading.action != "inject":
+    if cut.swapped is None or reading.action != "inject" or reading.service is None:
         return reading
     return unsure("guess", offers=(reading, reading.but(service=cut.swapped, pod=None, dependency=reading.service)))
 

@@ -151,6 +151,16 @@ def test_other_words_are_no_dependency(read, text):
     assert all(each.fault.startswith("pod-network") for each in (reading, *reading.offers) if each.fault)
 
 
+@pytest.mark.parametrize(
+    "text", ["cut it off from cart", "block traffic to cart", "切断它到 cart 的网络", "切断到 cart 的网络"]
+)
+def test_with_no_caller_named_the_dependency_is_never_taken_for_it(read, text):
+    asking = read(text)
+    assert understood(asking).slots() == {"action": "inject", "fault": "dependency-cut", "dependency": "cart"}
+    for answered in (read("checkout", asking), read(text, read("burn 80% cpu on checkout"))):
+        assert answered.slots() == CUT | {"dependency": "cart"}
+
+
 def test_feedback_keeps_the_dependency_until_the_fault_is_another_kind(read):
     card = read("cut checkout off from redis")
     assert read("make it 5 minutes", card).slots() == card.slots() | {"duration_s": 300}

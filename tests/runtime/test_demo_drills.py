@@ -44,6 +44,12 @@ def test_a_fault_takes_effect_and_recovers(demo, name):
         assert answer in done.text
 
 
+@pytest.mark.parametrize(("dependency", "held"), [("redis", "no"), ("accounting", "yes")])
+def test_callers_notice_only_the_loss_of_what_the_service_calls(demo, dependency, held):
+    done = demo.reaches(confirmed(demo, f"cut cart off from {dependency} in staging for 1m"), "done", 200)
+    assert f"Service held: {held}" in done.text
+
+
 def test_any_other_fault_is_refused_before_the_card_and_listed_as_such(demo):
     for name in NEED_A_REAL_CLUSTER:
         card = demo.say(request_for(name))

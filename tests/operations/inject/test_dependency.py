@@ -176,6 +176,40 @@ def shop(practice_bot):
     return practice_bot
 
 
+@pytest.fixture
+def endpoints(shop):
+    """The practice cluster makes no EndpointSlice. These are the pods of redis, in both families."""
+    pods = [pod["metadata"] for pod in shop.sandbox.pods("redis", shop.staging)]
+    for family, network in (("IPv4", "192.0.2."), ("IPv6", "2001:db8::")):
+        listed = [
+            {"addresses": [f"{network}{n}"], "targetRef": {"kind": "Pod", "name": pod["name"], "uid": pod["uid"]}}
+            for n, pod in enumerate(pods, 1)
+        ]
+        metadata = {"name": f"redis-{family.lower()}", "labels": {"kubernetes.io/service-name": "redis"}}
+        body = {"metadata": metadata, "addressType": family, "ports": [{"port": 6379}], "endpoints": listed}
+        shop.sandbox.create({"apiVersion": "discovery.k8s.io/v1", "kind": "EndpointSlice"} | body, shop.staging)
+    return pods
+
+
+def test_the_card_shows_each_address_and_port(shop, endpoints):
+    text, service = shop.say(CUT).text, shop.sandbox.get("Service", "redis", shop.staging)
+    assert f"redis.{shop.staging}.svc: {service['spec']['clusterIP']}, port 8080" in text
+    assert "endpoints: 192.0.2.1, 192.0.2.2, port 6379" in text
+    assert "endpoints: 2001:db8::1, 2001:db8::2, port 6379" in text
+    assert "do not name" not in text
+
+
+def test_a_tap_is_void_once_a_pod_of_the_dependency_has_gone(shop, endpoints):
+    card = shop.say(CUT)
+    shop.sandbox.delete("Pod", endpoints[0]["name"], shop.staging)
+    assert shop.tap(card, "confirm").state == "planned"
+
+
+def test_a_game_day_cuts_its_own_service_off(shop):
+    card = shop.say("game day on accounting: kill one pod, then cut it off from redis for 1m, then 80% cpu for 2m")
+    assert (card.state, "Dependency cut off → redis for 1 min" in card.text) == ("planned", True), card.text
+
+
 def test_the_card_warns_if_the_two_may_be_the_wrong_way_round(shop):
     assert "The settings of redis do not name accounting" in shop.say("cut redis off from accounting").text
 
