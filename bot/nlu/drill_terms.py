@@ -72,7 +72,7 @@ _ONE_WAY = (
     (rf"{_A} (?:to|towards) {_B}", "{}"),
     (rf"{_A}{_TO_ZH}{_B}(?: ?的(?:调用|请求|链路|连接))?", "{} "),
     (rf"{_A}(?:,| -?-?| ?, )dependency[ =]{_B}", "{} "),
-    (rf"{_CUT} (?:off from|its {_TRAFFIC} to|{_TRAFFIC} to) {_B}", _CUT_OFF),
+    (rf"{_CUT} (?:its )?{_TRAFFIC} to {_B}", _CUT_OFF),
     (rf"{_CUT_ZH} ?[到与和对] ?{_B}{_TRAFFIC_ZH}", _CUT_OFF_ZH),
 )  # fmt: skip
 _EITHER_WAY = (

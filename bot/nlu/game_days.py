@@ -165,7 +165,7 @@ def _read_step(words: str, subject: str | None, read: Read) -> Reading:
     if step.doubt and step.doubt.kind == "unknown_name" and step.choices:
         return step
     calling = []
-    if subject and step.service != subject:
+    if subject and step.service != subject and not (_is_sure(step) and "dependency" in step.values):
         # In "cut off from redis" the subject is the caller, and the service that is named may not be the target.
         as_caller = (read(each, None) for each in _with_caller(text, subject))
         calling = [each for each in as_caller if each.service == subject and "dependency" in each.values][:1]
