@@ -7,7 +7,7 @@ from typing import Any
 
 from kubernetes.utils import parse_quantity
 
-from adapters.practice.containers import unsimulated_script
+from adapters.practice.containers import environment, unsimulated_script
 from adapters.practice.namespace import STORED_KINDS, ApiError, address_of, bad_request, name_of
 from adapters.practice.selectors import matches_labels
 from bot.model.base import Json
@@ -28,6 +28,7 @@ SPEC_DEFAULTS: dict[str, Json] = {
         "template": {"spec": POD_DEFAULTS},
     },
     "HorizontalPodAutoscaler": {"minReplicas": 1},
+    "Node": {},
     "Pod": POD_DEFAULTS,
     "PodDisruptionBudget": {},
     "ResourceQuota": {"hard": {}},
@@ -82,6 +83,10 @@ def _problems(kind: str, body: Json, old: Json | None) -> Iterator[str]:
         yield f"Forbidden: the practice cluster does not simulate a drill on a {kind}"
     if kind == "Deployment":
         yield from _deployment_problems(spec, old["spec"] if old else spec)
+    if kind == "Node" and old is None:
+        yield "Forbidden: the practice cluster takes no new nodes"
+    if kind == "Pod" and "MUSTER_MEASURE" in environment(spec["containers"][0]):
+        yield "Forbidden: the practice cluster does not simulate load on a node"
     if kind == "Pod":
         yield from _pod_problems(spec, old["spec"] if old else {})
     if kind == "HorizontalPodAutoscaler" and not 1 <= spec["minReplicas"] <= spec["maxReplicas"]:

@@ -10,11 +10,24 @@ from functools import partial
 from adapters.practice import selectors
 from adapters.practice.admission import admit, invalid, merge
 from adapters.practice.controllers import Simulation, check_eviction, quota_objection
-from adapters.practice.namespace import KINDS, STORED_KINDS, ApiError, Namespace, bad_request, name_of, plural, stamp
+from adapters.practice.kubelet import START_S
+from adapters.practice.namespace import (
+    API_VERSIONS,
+    KINDS,
+    STORED_KINDS,
+    ApiError,
+    Namespace,
+    bad_request,
+    name_of,
+    plural,
+    stamp,
+)
+from adapters.practice.nodes import Nodes, Outage, cuts_off_until
 from bot.model.base import Json
 from bot.model.kube import dig
 
 PATH = re.compile(r"/apis?/(?P<version>.+?)/namespaces/([^/]+)/(?P<plural>[^/]+)(?:/([^/]+))?(?:/([^/]+))?")
+NODE_PATH = re.compile(r"/api/v1/nodes(?:/([^/]+))?")
 KIND_AT = {(version, plural(kind)): kind for kind, version in KINDS.items()}
 SUCCESS = {"apiVersion": "v1", "kind": "Status", "status": "Success"}
 REVIEW_PATH = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"
@@ -32,6 +45,10 @@ class Call:
 
     @classmethod
     def at(cls, method: str, path: str, query: dict[str, list[str]], body: Json) -> "Call":
+        if node := NODE_PATH.fullmatch(path):
+            return cls(method, "Node", "", node[1] or "", "", query, body)
+        if path == "/api/v1/pods":
+            raise ApiError(403, "Forbidden", "pods is forbidden: cannot list them at the cluster scope")
         found = PATH.fullmatch(path)
         if not found or (found["version"], found["plural"]) not in KIND_AT:
             raise ApiError(404, "NotFound", "the server could not find the requested resource")
@@ -59,14 +76,19 @@ class Api:
     def __init__(self, images: Collection[str]) -> None:
         """Only `images` can be pulled."""
         self._images = images
+        self.nodes = Nodes()
         self._simulations: dict[str, Simulation] = {}
 
     def answer(self, call: Call, now: float) -> Json | str:
         with self._lock:
             simulation = self._simulation(call.namespace)
             version = simulation.namespace.version
+            if self.nodes.zones:
+                self._simulation("").advance(now)
             simulation.advance(now)
             try:
+                if self.nodes.zones and call.method != "GET" and call.kind in ("Node", "Pod") and not call.dry_run:
+                    return self._affect_nodes(simulation, call, now)
                 return _route(simulation, call)
             finally:
                 if simulation.namespace.version != version:
@@ -85,18 +107,37 @@ class Api:
             fields = selectors.parse_fields(call.kind, call.option("fieldSelector")) if events else []
             return [event for event in events if selectors.matches_fields(fields, event["object"])], namespace.version
 
+    def _affect_nodes(self, simulation: Simulation, call: Call, now: float) -> Json | str:
+        """Make a write that other namespaces may feel: to a node, or to a pod that cuts one off."""
+        for each in self._simulations.values():
+            each.advance(now)
+        answer, outages = _route(simulation, call), self.nodes.outages
+        pod = simulation.namespace.find("Pod", call.name or name_of(call.body))
+        if pod and (end := cuts_off_until(pod)):
+            uid = pod["metadata"]["uid"]
+            if not call.name and pod["spec"]["containers"][0]["image"] in self._images:
+                outages[uid] = Outage(pod["spec"]["nodeName"], int(now) + START_S, end)
+            elif call.method == "DELETE" and uid in outages and now < outages[uid].start:
+                del outages[uid]
+        for each in self._simulations.values():
+            each.wake()
+        return answer
+
     def _simulation(self, namespace: str) -> Simulation:
+        if not (namespace or self.nodes.zones):
+            raise ApiError(404, "NotFound", "the server could not find the requested resource")
         if namespace not in self._simulations:
-            self._simulations[namespace] = Simulation(namespace, self._images)
+            self._simulations[namespace] = Simulation(namespace, self._images, self.nodes)
         return self._simulations[namespace]
 
 
-def discovery(path: str) -> Json | None:
+def discovery(path: str, has_nodes: bool = False) -> Json | None:
     """The list of API groups, or of one version's resources, if `path` asks for one."""
     if path == "/apis":
         versions = sorted({version for version in KINDS.values() if "/" in version})
         return {"kind": "APIGroupList", "groups": [{"versions": [{"groupVersion": each}]} for each in versions]}
     resources = [{"name": name} for version, name in KIND_AT if path in (f"/api/{version}", f"/apis/{version}")]
+    resources += [{"name": "nodes"}] if has_nodes and path == "/api/v1" else []
     return {"kind": "APIResourceList", "resources": resources} if resources else None
 
 
@@ -131,7 +172,7 @@ def _list(namespace: Namespace, call: Call) -> Json:
     if 0 < (limit := int(call.option("limit") or 0)) < len(items):
         items = items[:limit]
         metadata["continue"] = name_of(items[-1])
-    return {"apiVersion": KINDS[call.kind], "kind": f"{call.kind}List", "metadata": metadata, "items": items}
+    return {"apiVersion": API_VERSIONS[call.kind], "kind": f"{call.kind}List", "metadata": metadata, "items": items}
 
 
 def _create(namespace: Namespace, call: Call) -> Json:
@@ -209,8 +250,8 @@ Right = tuple[str, str, str]
 """A namespace, a verb, and a resource as a Role writes it."""
 
 
-def review_access(review: Json, withheld: Collection[Right]) -> Json:
-    """Answer an access review. The one user has every right in each namespace, and none across the cluster.
+def review_access(review: Json, withheld: Collection[Right], has_nodes: bool = False) -> Json:
+    """Answer an access review. The one user has every right in each namespace, and beyond them only on nodes.
 
     A `withheld` right is reported as missing, and no call but a watch is refused for it.
     """
@@ -219,4 +260,5 @@ def review_access(review: Json, withheld: Collection[Right]) -> Json:
         for key in ("namespace", "verb", "resource", "subresource")
     )
     right = (namespace, verb, "/".join(filter(None, resource)))
-    return review | {"status": {"allowed": bool(namespace) and right not in withheld}}
+    is_granted = bool(namespace) or (has_nodes and right[2] == "nodes")
+    return review | {"status": {"allowed": is_granted and right not in withheld}}

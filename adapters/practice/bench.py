@@ -4,7 +4,7 @@ import json
 import pickle
 from collections.abc import Mapping
 
-from adapters.practice.api import PATH, Api, Call, discovery
+from adapters.practice.api import NODE_PATH, PATH, Api, Call, discovery
 from adapters.practice.namespace import ApiError
 from adapters.practice.seed import Seed
 from bot.model.base import Json
@@ -26,15 +26,17 @@ class Bench:
         self._apis = pickle.loads(self._initial_state)
 
     def serves(self, path: str) -> bool:
-        return PATH.fullmatch(path) is not None
+        return bool(PATH.fullmatch(path) or NODE_PATH.fullmatch(path))
 
     def answer(
         self, cluster: str, method: str, path: str, query: Mapping[str, object], body: Json | None, now: float
     ) -> tuple[int, bytes]:
         # Through JSON as on the wire, so that the caller and the cluster share no object.
         sent = json.loads(json.dumps(body)) if body else {}
+        api = self._apis[cluster]
         try:
-            answer = discovery(path) or self._apis[cluster].answer(Call.at(method, path, _options(query), sent), now)
+            listed = discovery(path, bool(api.nodes.zones))
+            answer = listed or api.answer(Call.at(method, path, _options(query), sent), now)
         except ApiError as error:
             return error.code, json.dumps(error.status).encode()
         return 201 if method == "POST" else 200, (answer if isinstance(answer, str) else json.dumps(answer)).encode()
@@ -50,7 +52,10 @@ class Bench:
         return [json.dumps(event).encode() for event in events], version
 
     def objects(self, cluster: str, kind: str, now: float) -> list[Json]:
-        listed = self._apis[cluster].answer(Call("GET", kind, self._namespaces[cluster]), now)
+        api = self._apis[cluster]
+        if kind == "Node" and not api.nodes.zones:
+            return []
+        listed = api.answer(Call("GET", kind, "" if kind == "Node" else self._namespaces[cluster]), now)
         assert isinstance(listed, dict)
         return list(listed["items"])
 

@@ -13,6 +13,8 @@ clusters:
   staging:
     env: staging
     namespace: cms-demo
+    nodes: {node1: zone-a, node2: zone-b, node3: zone-b, node4: zone-a}
+    cordoned: [node4]
     workloads:
       accounting:
         replicas: 2

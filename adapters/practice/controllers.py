@@ -18,6 +18,7 @@ from adapters.practice.namespace import (
     owners_of,
     without_empty,
 )
+from adapters.practice.nodes import Nodes
 from adapters.practice.selectors import matches_labels
 from bot.model.base import Json
 from bot.model.kube import LONGEST_NAME_STEM
@@ -29,10 +30,16 @@ AUTOSCALER_PERIOD_S = 15
 class Simulation:
     """One namespace over time. The outcome depends on what was written and when, and not on how often anyone looked."""
 
-    def __init__(self, name: str, images: Collection[str]) -> None:
-        self.namespace = Namespace(name)
-        self.kubelet = Kubelet(self.namespace, images)
+    def __init__(self, name: str, images: Collection[str], nodes: Nodes | None = None) -> None:
+        """With no name, it is that of the nodes themselves."""
+        self._nodes = nodes or Nodes()
+        self.namespace = Namespace(name) if name else self._nodes.objects
+        self.kubelet = Kubelet(self.namespace, images, self._nodes)
         self._reconciled_at = (self.namespace.now, self.namespace.version)
+
+    def wake(self) -> None:
+        """Run the controllers again, since the nodes have changed."""
+        self._reconciled_at = (self.namespace.now, -1)
 
     def advance(self, moment: float) -> None:
         namespace = self.namespace
@@ -51,6 +58,8 @@ class Simulation:
         while self._reconciled_at != (namespace.now, namespace.version):
             self._reconciled_at = (namespace.now, namespace.version)
             namespace.next_wake = math.inf
+            if namespace is self._nodes.objects:
+                self._nodes.sync()
             self._collect_garbage()
             self.kubelet.sync()
             sync_replica_sets(namespace)
@@ -141,7 +150,7 @@ def quota_objection(namespace: Namespace) -> str | None:
 
 
 def check_eviction(namespace: Namespace, pod: Json) -> None:
-    if is_terminating(pod) or pod["status"]["phase"] == "Pending":
+    if is_terminating(pod) or pod["status"].get("phase", "Pending") == "Pending":
         return
     budgets = [budget for budget in namespace.all("PodDisruptionBudget") if _covers(budget, pod)]
     if len(budgets) > 1:

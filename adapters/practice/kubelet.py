@@ -1,4 +1,4 @@
-"""The kubelet of the one node. A container's state follows from its spec and the time, so a long wait costs nothing."""
+"""The nodes' kubelets. A container's state follows from its spec and the time, so a long wait costs nothing."""
 
 from collections.abc import Collection
 
@@ -16,12 +16,11 @@ from adapters.practice.namespace import (
     stamp,
     without_empty,
 )
+from adapters.practice.nodes import DEFAULT_TOLERATION, Nodes, cuts_off_until, patience_of
 from adapters.practice.traffic import Prober, Traffic
 from bot.model.base import Json
 from bot.model.kube import dig
 
-NODE = "practice-node"
-NODE_LABELS = {"kubernetes.io/hostname": NODE, "kubernetes.io/os": "linux"}
 START_S = 1
 START_ERROR = 128
 READY_S = 1
@@ -30,7 +29,8 @@ BACK_OFF_SHOWN_S = 10
 
 
 class Kubelet:
-    def __init__(self, namespace: Namespace, images: Collection[str]) -> None:
+    def __init__(self, namespace: Namespace, images: Collection[str], nodes: Nodes) -> None:
+        self.nodes = nodes
         self._namespace = namespace
         self._images = images
         self._starts: dict[tuple[str, str], int] = {}
@@ -46,20 +46,44 @@ class Kubelet:
 
     def impairments(self, pod: Json, at: float) -> list[Impairment]:
         """What the faults in force do to the pod's requests."""
+        if self.nodes.is_down(pod["spec"].get("nodeName"), at):
+            return [Impairment(loss=1)]
         faults = (self._faults.get(_key(pod, each)) for each in pod["spec"].get("ephemeralContainers", ()))
         return [fault.effect.impairs for fault in faults if fault and fault.is_in_force(at)]
 
     def sync(self) -> None:
         for pod in self._namespace.all("Pod"):
-            if is_terminating(pod) and self._namespace.reached(moment_of(pod["metadata"]["deletionTimestamp"])):
+            node = pod["spec"].get("nodeName")
+            if self.nodes.down_since(node, self._namespace) is not None:
+                self._miss(pod, node)
+            elif is_terminating(pod) and self._namespace.reached(moment_of(pod["metadata"]["deletionTimestamp"])):
                 self._namespace.remove(pod)
-            elif not pod["spec"].get("nodeSelector", {}).items() <= NODE_LABELS.items():
-                self._leave_pending(pod)
+            elif node:
+                self._namespace.update(pod, status=self._pod_status(pod))
             else:
-                self._namespace.update(pod, spec={"nodeName": NODE} | pod["spec"], status=self._pod_status(pod))
+                self._schedule(pod)
+
+    def _schedule(self, pod: Json) -> None:
+        if (node := self.nodes.choose_for(pod, self._namespace)) is None:
+            self._leave_pending(pod)
+            return
+        defaults = {"tolerations": [DEFAULT_TOLERATION]} if self.nodes.zones else {}
+        self._namespace.update(pod, spec=defaults | pod["spec"] | {"nodeName": node}, status=self._pod_status(pod))
+
+    def _miss(self, pod: Json, node: str) -> None:
+        """No kubelet reports on the pod. Once that is noticed it is marked unready, and later it is given up."""
+        namespace = self._namespace
+        if (since := self.nodes.lost_since(node, namespace)) is None:
+            return
+        others = [each for each in pod["status"].get("conditions", ()) if each["type"] != "Ready"]
+        namespace.update(
+            pod, status=pod["status"] | {"conditions": [namespace.condition(pod, "Ready", False), *others]}
+        )
+        if namespace.reached(since + patience_of(pod)):
+            namespace.delete(pod)
 
     def log(self, pod: Json, name: str, *, previous: bool, after: float) -> list[tuple[float, str]]:
-        container, status = _container(pod, name)
+        container, status = self._reach(pod, name)
         subject = f'container "{container["name"]}" in pod "{name_of(pod)}"'
         if previous and not status["lastState"]:
             raise bad_request(f"previous terminated {subject} not found")
@@ -82,7 +106,7 @@ class Kubelet:
 
     def execute(self, pod: Json, name: str, command: list[str]) -> int:
         """Run a command and return its exit code. Only the one that stops a fault, and `exit N`, are known."""
-        container, status = _container(pod, name)
+        container, status = self._reach(pod, name)
         if "running" not in status["state"]:
             raise ApiError(500, "InternalError", f'container not found ("{name}")')
         if command != STOP_COMMAND:
@@ -92,8 +116,16 @@ class Kubelet:
             fault.stopped = min(fault.stopped, self._namespace.now)
         return 0
 
+    def _reach(self, pod: Json, name: str) -> tuple[Json, Json]:
+        if self.nodes.is_down(pod["spec"].get("nodeName"), self._namespace.now):
+            raise ApiError(500, "InternalError", "error dialing backend: i/o timeout")
+        return _container(pod, name)
+
     def _leave_pending(self, pod: Json) -> None:
-        why = "0/1 nodes are available: 1 node(s) didn't match Pod's node affinity/selector."
+        count = len(self.nodes.zones) or 1
+        is_choosy = pod["spec"].keys() & {"nodeSelector", "affinity"}
+        cause = "didn't match Pod's node affinity/selector" if is_choosy else "were unschedulable"
+        why = f"0/{count} nodes are available: {count} node(s) {cause}."
         if not pod["status"].get("conditions"):
             self._namespace.record(pod, "Warning", "FailedScheduling", why)
         unscheduled = self._namespace.condition(pod, "PodScheduled", False, "Unschedulable", why)
@@ -132,6 +164,8 @@ class Kubelet:
             return {"state": {"waiting": {"reason": "ContainerCreating"}}}
         if container["image"] not in self._images:
             return {"state": _pull_failure(container, self._namespace.reached(start + BACK_OFF_SHOWN_S))}
+        if end := cuts_off_until(pod):
+            return {"state": _terminated(0, start, end) if self._namespace.reached(end) else _running(start)}
         if container not in pod["spec"]["containers"]:
             return {"state": self._ephemeral_state(pod, container, start)}
         if prober := self._prober(pod, container, start):

@@ -37,6 +37,7 @@ KINDS = {
     "ResourceQuota": "v1",
     "StatefulSet": "apps/v1",
 }
+API_VERSIONS = KINDS | {"Node": "v1"}
 CHANGES_KEPT = 500
 NAME_ALPHABET = "bcdfghjklmnpqrstvwxz2456789"
 
@@ -168,7 +169,7 @@ class Namespace:
         if owner:
             metadata["ownerReferences"] = [reference(owner) | {"controller": True}]
         status = body.get("status", {}) if kind in STORED_KINDS else {}
-        stored = self._objects[kind][name] = {"apiVersion": KINDS[kind], "kind": kind, "status": status}
+        stored = self._objects[kind][name] = {"apiVersion": API_VERSIONS[kind], "kind": kind, "status": status}
         self.update(stored, **body | stored | {"metadata": metadata})
         return stored
 

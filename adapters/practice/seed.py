@@ -77,11 +77,15 @@ class SeededCluster(Frozen):
     env: Env
     aliases: tuple[str, ...] = ()
     namespace: str
+    nodes: dict[str, str] = {}
+    """Each node's zone."""
+    cordoned: tuple[str, ...] = ()
     workloads: dict[str, SeededWorkload]
     objects: tuple[Json, ...] = ()
     """Manifests of other kinds."""
 
     def populate(self, api: Api, now: float) -> None:
+        api.nodes.zones.update(self.nodes)
         history = [(now, Call("POST", each["kind"], self.namespace, body=each)) for each in self.objects]
         for name, workload in self.workloads.items():
             for index, release in enumerate(workload.releases):
@@ -98,6 +102,9 @@ class SeededCluster(Frozen):
             service = {"metadata": {"name": name}, "spec": {"selector": {"app": name}, "ports": [{"port": PORT}]}}
             first = now - 60 * self.workloads[name].releases[0].minutes_ago
             history.append((first, Call("POST", "Service", self.namespace, body=service)))
+        history += [
+            (now, Call("PATCH", "Node", "", name, body={"spec": {"unschedulable": True}})) for name in self.cordoned
+        ]
         for moment, call in sorted(history, key=lambda entry: entry[0]):
             api.answer(call, moment)
 

@@ -4,6 +4,7 @@ clusters:
     env: prod
     aliases: [华东]
     namespace: shop
+    nodes: {east-1: east-a, east-2: east-b, east-3: east-c}
     workloads:
       payment-gateway:
         replicas: 6
@@ -70,6 +71,7 @@ clusters:
   staging:
     env: staging
     namespace: cms-demo
+    nodes: {node1: zone-a, node2: zone-b, node3: zone-a, node4: zone-b}
     workloads:
       accounting:
         replicas: 3

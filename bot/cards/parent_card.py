@@ -89,7 +89,7 @@ def step_name(parent: Task, plan: Plan) -> Phrase:
     what = plan.headline.but(key=SHORT_HEADLINES.get(plan.headline.key, plan.headline.key))
     if plan.place != main.place:
         return say("step.on", what=what, target=title_of(plan.place, plan.subject_name))
-    has_one_target = len({each.workload.uid for each in parent.plans}) == 1
+    has_one_target = len({(each.workload.uid, each.zone) for each in parent.plans}) == 1
     return what if has_one_target else say("step.on", what=what, target=plan.subject_name)
 
 

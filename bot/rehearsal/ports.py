@@ -138,7 +138,6 @@ class ClusterPort:
         """The cache is listing. Its faults strike at the point `watch`."""
 
     def __call__(self, method: str, path: str, query: Mapping[str, object], body: Json | None) -> Reply:
-        # Nodes are asked for in no fixed order, and the bench has none, so those calls are not counted.
         if self.in_background or not self._bench.serves(path):
             return self._bench.answer(self._name, method, path, query, body, self._timeline.now)
         call = _Call(method, path, query, body, self._timeline.job_runs[-1])

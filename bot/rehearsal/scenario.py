@@ -69,6 +69,16 @@ REPAIRS = {
     "run job settlement": 1,
     "suspend cronjob settlement for {seconds}s": 1,
 }
+NODES = {
+    "cordon node2": 1,
+    "uncordon node4": 1,
+    "drain node3": 1,
+    "cordon node2 for {seconds}s": 1,
+    "drain node3 for {seconds}s": 1,
+    "take node1 down for 90s": 1,
+    "lose zone b for 90s": 1,
+    "restart {service} as a drill": 1,
+}
 # How often each point is picked, and about how many calls one request makes there.
 WEIGHT_AND_CALLS = {
     "cluster": (2, 30),
@@ -155,7 +165,7 @@ def load_scenario(file: Path) -> Scenario:
     return validate(Scenario, tree, file)
 
 
-def generate(seed: int, orders: Mapping[str, int] = ORDERS | REPAIRS | GAME_DAYS) -> Scenario:
+def generate(seed: int, orders: Mapping[str, int] = ORDERS | REPAIRS | NODES | GAME_DAYS) -> Scenario:
     chance = Random(seed)
     requests = [_request(chance, index, orders) for index in range(chance.choice([1, 1, 1, 1, 2, 2, 3]))]
     faults = [_fault(chance, len(requests)) for _ in range(chance.randint(2, 6))]

@@ -42,7 +42,7 @@ IN_MEMORY = Path("/dev/shm")
 CONTAINER_STARTS_WITHIN_S = 10
 WATCHES_BEGIN_BEFORE_S = 1
 MOST_TASKS = 10_000
-CHANGED_FOR_A_TIME = ("Deployment", "HorizontalPodAutoscaler", "CronJob")
+CHANGED_FOR_A_TIME = ("Deployment", "HorizontalPodAutoscaler", "CronJob", "Node")
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,8 @@ from tests.deploy.chart import DEPLOY, SHARED_STORE, example, helm, of_kind, ren
 
 pytestmark = pytest.mark.packaging
 
+OWN_NODE = {"name": "MUSTER_NODE", "valueFrom": {"fieldRef": {"fieldPath": "spec.nodeName"}}}
+
 
 def pod_of(objects):
     return of_kind(objects, "Deployment")[0]["spec"]["template"]
@@ -163,7 +165,7 @@ def test_a_secret_among_the_variables_is_refused_unless_it_comes_from_a_secret()
         {"name": "DATABASE_URL", "value": "postgresql://muster:$(DB_PASSWORD)@db/muster"},
         {"name": "HTTPS_PROXY", "value": "http://proxy:3128"},
     ]
-    assert pod_of(render(env=env))["spec"]["containers"][0]["env"] == env
+    assert pod_of(render(env=env))["spec"]["containers"][0]["env"] == [*env, OWN_NODE]
 
 
 def test_the_pod_for_a_restore_has_musters_volume_and_user():

@@ -94,7 +94,7 @@ def test_every_action_of_muster_run_is_listed_with_its_options():
     listed = {
         name: re.findall("`--(.*?)`", options) for names, options in rows for name in re.findall("`(.*?)`", names)
     }
-    assert {name: set(options) - {"for", "node"} for name, options in listed.items()} == {
+    assert {name: set(options) - {"for", "node", "zone"} for name, options in listed.items()} == {
         name: {slot.replace("_", "-") for slot in action.public_slots()} for name, action in ACTIONS.items()
     }
 

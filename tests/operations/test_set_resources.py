@@ -2,7 +2,7 @@
 
 import pytest
 
-from adapters.practice.kubelet import NODE
+from adapters.practice.nodes import UNLISTED_NODE as NODE
 from tests.support.api_calls import ask, container_of, decide, finish, release, text_of, undo
 from tests.support.gateway import behind_gateway, reply, status
 from tests.support.manifests import add_quota, notes_on

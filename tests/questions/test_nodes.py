@@ -1,6 +1,6 @@
 import pytest
 
-from adapters.practice.kubelet import NODE
+from adapters.practice.nodes import UNLISTED_NODE as NODE
 from bot.model.errors import Refusal
 from tests.support.questions import also_listing, ask, node, texts
 from tests.support.service_account import confine

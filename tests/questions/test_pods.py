@@ -1,6 +1,6 @@
 import pytest
 
-from adapters.practice.kubelet import NODE
+from adapters.practice.nodes import UNLISTED_NODE as NODE
 from bot.model.errors import Refusal
 from tests.support.manifests import add_quota, set_image
 from tests.support.questions import VIEWER, also_listing, ask, hide_payments_from_viewers, node, texts

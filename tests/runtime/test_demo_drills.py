@@ -13,9 +13,10 @@ NEED_A_REAL_CLUSTER = {
     "daemonset-short",
     "pvc-pending",
     "service-no-endpoints",
-    *(name for name, skill in SKILLS.items() if skill.target == "node"),
+    *(name for name, skill in SKILLS.items() if skill.on_nodes and skill.does("run_fault")),
 }
-HARM_CALLERS = {"pod-network-partition", "process-freeze"}
+UNPROBED = {"hpa-at-max", "node-cordon"}
+HARM_CALLERS = {"node-down", "zone-down", "pod-network-partition", "process-freeze"}
 
 
 @pytest.fixture
@@ -31,15 +32,17 @@ def request_for(name):
     skill = SKILLS[name]
     units = {"percent": "%", "latency_ms": "ms", "bandwidth_kbps": "kbps"}
     strength = "".join(f"{parameter.suggest[0]}{units[key]} " for key, parameter in skill.parameters.items())
-    target = "node node1" if skill.target == "node" else "thumbnails" if name == "hpa-at-max" else "accounting"
+    target = "node node2" if skill.on_nodes else "thumbnails" if name == "hpa-at-max" else "accounting"
     target += " → 192.0.2.1:80" if skill.needs_dependency else ""
-    return f"inject {strength}{name} into {target}" + ("" if skill.once else " for 1m")
+    return f"inject {strength}{name} into {target}" + (
+        "" if skill.once else " for 90s" if skill.does("cut_off") else " for 1m"
+    )
 
 
 @pytest.mark.parametrize("name", sorted(SKILLS.keys() - NEED_A_REAL_CLUSTER))
 def test_a_fault_takes_effect_and_recovers(demo, name):
     done = demo.reaches(confirmed(demo, request_for(name)), "done", 200)
-    verdict = "no, " if name in HARM_CALLERS else "not measured" if name == "hpa-at-max" else "yes, by accounting /api"
+    verdict = "no, " if name in HARM_CALLERS else "not measured" if name in UNPROBED else "yes, by accounting /api"
     for answer in (SKILLS[name].title.en, "Took effect: yes", f"Service held: {verdict}", "Recovery: recovered"):
         assert answer in done.text
 

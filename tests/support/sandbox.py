@@ -12,6 +12,7 @@ from kubernetes import client, config
 
 from adapters.kubernetes.cluster import RESOURCES, KubernetesCluster
 from adapters.practice.api import Api
+from adapters.practice.nodes import Outage
 from adapters.practice.server import serve
 from bot.model.kube import dig
 
@@ -145,6 +146,13 @@ class PracticeSandbox(Sandbox):
 
     def another_namespace(self):
         return f"sandbox-{next(self._numbers)}"
+
+    def add_nodes(self, zones):
+        """Before any pod is made."""
+        self._server.api.nodes.zones.update(zones)
+
+    def fail_node(self, name, seconds):
+        self._server.api.nodes.outages[name] = Outage(name, self.now() + 1, self.now() + seconds)
 
     @contextmanager
     def outage(self):
