@@ -6,6 +6,7 @@ import pytest
 
 from bot.model.plan import Radius, Reach
 from bot.model.task import task_number
+from bot.model.workload import Node
 from tests.support.manifests import add_budget, add_service
 from tests.support.questions import hide_payments_from_viewers
 from tests.support.rig import VIEWER
@@ -85,6 +86,19 @@ def test_every_button_leads_to_a_plan(bot):
     card = bot.say("is cart resilient?")
     assert {"Pod kill", "Game day"} < set(labels(card))
     assert [tapped(bot, card, label)[0].state for label in labels(card)] == ["planned"] * len(labels(card))
+
+
+def test_pods_on_one_node_get_buttons_for_it_and_its_zone_and_the_game_day_leaves_those_out(bot):
+    bot.sandbox.add_nodes({"node1": "zone-a", "node2": "zone-b"})
+    node = Node.of(bot.sandbox.cluster.get("Node", "", "node2"))
+    manifest = deployment("orders")
+    manifest["spec"]["template"]["spec"]["nodeSelector"] = {"kubernetes.io/hostname": node.name}
+    bot.sandbox.create(manifest, bot.staging)
+    bot.sandbox.settle("orders", bot.staging)
+    card = bot.say("is orders resilient?")
+    on_nodes = [label for label in labels(card) if label.endswith((node.name, node.zone))]
+    assert [tapped(bot, card, label)[0].state for label in on_nodes] == ["planned"] * 3, card.text
+    assert node.name not in bot.say("test orders").text
 
 
 def test_a_drill_that_would_be_refused_has_no_button_and_the_card_says_why(bot):
