@@ -231,3 +231,11 @@ def test_a_freeze_on_a_lone_pod_or_a_job_there_counts(bot):
     bot.sandbox.deploy("lone", replicas=0, namespace=bot.staging)
     bot.set_policy("freezes.yaml", "- {name: Audit, from: 2020-01-01, until: 2040-01-01, services: [lone]}")
     assert "Audit" in refusal(bot, ZONE_DOWN)
+
+
+def test_a_game_day_says_that_its_step_cannot_be_ended(bot):
+    card = bot.say("game day on cart: kill one pod, then lose zone b for 90s")
+    assert "cannot reach a node that is down" in card.text
+    card = bot.tap(card, "confirm", OTHER_ADMIN)
+    bot.sandbox.until(lambda: bot.drain() or down(bot), 120)
+    bot.shows(bot.tap(bot.now_showing(card), "recover"), "Nothing can reach zone-b")
