@@ -194,7 +194,9 @@ def test_a_file_is_run_by_name_from_chat_and_from_the_api(bot):
     assert (task.may_confirm, task.exact, task.drill) == (True, True, True)
 
 
-def test_a_request_cannot_change_what_the_file_says(bot):
+def test_a_request_can_add_to_what_the_file_says_and_change_none_of_it(bot):
+    (bot.folder / "days" / "basics.yaml").write_text(FILE.replace("service: cart", ""))
+    assert steps(bot, bot.say("game day basics on cart in staging")) == [KILL, BURN]
     (bot.folder / "days" / "lost-pod.yaml").write_text(FILE)
     assert "says env: staging" in bot.say("game day lost-pod in prod").text
 

@@ -230,3 +230,12 @@ def test_a_step_that_cannot_be_cut_short_says_so_and_the_day_waits_for_it(bot):
     assert bot.tap(running, "recover").state == "undoing"
     bot.reaches(card, "done", 300)
     assert (bot.task(2).state, bot.task(3)) == ("done", None)
+
+
+def test_a_node_and_a_zone_can_be_steps_and_end_now_says_that_they_stay_down(bot):
+    bot.sandbox.add_nodes({"node-a": "zone-a", "node-b": "zone-b", "node-c": "zone-c"})
+    card = bot.say("game day on cart: take node-a down for 2m, then take zone zone-b down for 2m, then kill one pod")
+    assert card.text.count("cannot be ended early") == 2, card.text
+    bot.shows(bot.tap(card, "confirm", OTHER_ADMIN), "E3 is in force", 600)
+    assert "cannot be ended early" in bot.say("recover E1").text
+    assert (bot.reaches(card, "done", 600).state, bot.task(4)) == ("done", None)

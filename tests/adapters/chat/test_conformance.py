@@ -69,6 +69,17 @@ def test_a_long_drill_is_shown_and_recovered_within_twelve_calls(room):
     assert room.people.calls <= 12
 
 
+@SOCKETS
+def test_a_game_day_shows_its_last_step_before_it_is_confirmed_and_reports_its_result(room):
+    room.sandbox.deploy("accounting", namespace=room.staging)
+    steps = "; ".join(f"{percent}% cpu for 10s" for percent in range(20, 100, 10))
+    room.card(f"game day on accounting: {steps}", DEVELOPER)
+    assert "CPU pressure 90%" in text_of(room.people.seen())
+    room.press(room.card("game day on accounting: kill one pod, then 50% cpu for 10s", DEVELOPER), "confirm", DEVELOPER)
+    assert "CPU pressure 50%" in room.showing("Every step ran").text
+    assert room.people.calls <= 16
+
+
 @CONFIRMING
 def test_an_undo_hours_later_is_reported_unprompted(room):
     room.press(room.card("scale payment-gateway to 3 for 3h", ADMIN), "confirm", ADMIN)
