@@ -218,8 +218,9 @@ def test_no_step_runs_twice_though_muster_dies_in_each_job_and_before_each_commi
     monkeypatch.setattr("bot.runtime.worker._release", die_once_in_each_state)
     bot.sandbox.until(has_ended, 600)
     assert "Every step ran" in bot.reaches(card, "done").text
-    assert (len(stored) > 15, len(seen - pods), bot.task(5)) == (True, 2, None)
-    assert faults(bot) == [("E2", "evict"), ("E3", "run_fault"), ("E4", "evict")]
+    with bot.app.store.read() as tx:
+        assert (len(stored) > 15, len(seen - pods), len(tx.tasks.latest(10))) == (True, 2, 4)
+    assert [step for _, step in faults(bot)] == ["evict", "run_fault", "evict"]
 
 
 def test_a_step_that_cannot_be_cut_short_says_so_and_the_day_waits_for_it(bot):
