@@ -16,6 +16,8 @@ from tests.support.process import MUSTER
 from tests.support.sandbox import IMAGE, deployment, escape
 
 HOME, SPARE = "node1", "node2"
+# Generous, since the cluster shares its cores with the tests. A request fails after twice this, for both.
+SLOW_S = 3
 READY = {"Deployment": "readyReplicas", "DaemonSet": "numberReady"}
 
 
@@ -30,7 +32,7 @@ DRILLS = {
     "container-kill": Row("inject container-kill into orders", None),
     "daemonset-short": Row("inject daemonset-short into orders for 20s", None, "DaemonSet"),
     "dependency-cut": Row("cut orders off from stock for 15s", "no"),
-    "dependency-loss": Row("inject 50% packet loss from orders to stock for 20s", "no"),
+    "dependency-loss": Row("inject 80% packet loss from orders to stock for 20s", "no"),
     "hpa-at-max": Row("inject hpa-at-max into orders for 30s", "yes"),
     "node-cordon": Row(f"cordon {SPARE} for 15s", "yes"),
     "node-cpu": Row(f"inject 10% cpu into node {SPARE} for 20s", "yes"),
@@ -49,8 +51,8 @@ DRILLS = {
     "pod-kill": Row("kill one orders pod", "yes"),
     "pod-memory": Row("inject 50% memory into orders for 20s", "yes"),
     "pod-network-bandwidth": Row("cap the bandwidth of orders at 1 Mbit/s for 20s", None),
-    "pod-network-loss": Row("inject 50% packet loss into orders for 20s", "no"),
-    "pod-network-partition": Row("isolate orders from the network for 10s", "no"),
+    "pod-network-loss": Row("inject 80% packet loss into orders for 20s", "no"),
+    "pod-network-partition": Row("isolate orders from the network for 15s", "no"),
     "pod-pending": Row("inject pod-pending into orders for 15s", "yes"),
     "pod-rolling-restart": Row("restart orders as a drill", "yes"),
     "process-freeze": Row("freeze the process of orders for 15s", "no"),
@@ -72,7 +74,7 @@ SERVER = """mkdir -p /tmp/www/cgi-bin && cd /tmp/www && echo ok | tee healthz >c
 printf %s "$PAGE" >cgi-bin/page && chmod +x cgi-bin/page
 trap exit TERM; httpd -f -p 8080 & wait"""
 LOOP = """while sleep 0.4; do
-  (sent=$EPOCHREALTIME; timeout 2 wget -qO /dev/null "$1" 2>/dev/null; echo "$sent $EPOCHREALTIME $?") &
+  (sent=$EPOCHREALTIME; timeout "$2" wget -qO /dev/null "$1" 2>/dev/null; echo "$sent $EPOCHREALTIME $?") &
 done"""
 
 
@@ -107,7 +109,7 @@ class Judge:
 
     def __init__(self, bot):
         self._sandbox, self._namespace = bot.sandbox, bot.sandbox.another_namespace()
-        command = ["sh", "-c", escape(LOOP), "sh", f"http://frontend.{bot.staging}/cgi-bin/page"]
+        command = ["sh", "-c", escape(LOOP), "sh", f"http://frontend.{bot.staging}/cgi-bin/page", str(2 * SLOW_S)]
         containers = [{"name": "loop", "image": IMAGE, "command": command, "resources": {"requests": {"cpu": "100m"}}}]
         spec = {"containers": containers, "nodeName": HOME, "terminationGracePeriodSeconds": 0}
         pod = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "judge"}, "spec": spec}
@@ -124,8 +126,8 @@ class Judge:
     def allows(self, start, end):
         """The verdicts that agree with it. Two samples of the same traffic may differ by a request or two."""
         latencies = [took for sent, took in self._requests() if start <= sent <= end]
-        failed, slow = latencies.count(None), sum(took > 1 for took in filter(None, latencies))
-        print(f"judge: of {len(latencies)}, {failed} failed and {slow} took over 1 s")
+        failed, slow = latencies.count(None), sum(took > SLOW_S for took in filter(None, latencies))
+        print(f"judge: of {len(latencies)}, {failed} failed and {slow} took over {SLOW_S} s")
         assert len(latencies) >= 5
         if failed > 2 or slow > 2 + 0.05 * len(latencies):
             return {"no"}
@@ -166,10 +168,11 @@ def test_the_verdict_agrees_with_a_request_loop(real_bot, name, request):
     link(bot, "frontend", "http://orders/cgi-bin/page")
     if name == "hpa-at-max":
         bot.sandbox.create(autoscaler("orders", 2, 3), bot.staging)
+    bot.start(services={"frontend": {"probe": {"path": "/cgi-bin/page", "max_latency": f"{SLOW_S}s"}}})
     judge = Judge(bot)
     bot.sandbox.until(lambda: bot.sandbox.cluster.get(row.kind, bot.staging, "orders")["status", READY[row.kind]] == 2)
 
-    card = confirmed(bot, f"{row.sentence} while probing frontend /cgi-bin/page")
+    card = confirmed(bot, f"{row.sentence} while probing frontend")
     hosts = bot.sandbox.until(lambda: bot.drain() or {pod["spec", "nodeName"] for pod in probes_of(bot)} - {None})
     done = bot.reaches(card, "done", 400)
 
