@@ -17,7 +17,7 @@ from bot.nlu.amending import SIZES, STRENGTHS, amended, carried_over
 from bot.nlu.finer import FINER, Topic, topics_in
 from bot.nlu.frames import CHANGES, SPOKEN, Cue, cues_in
 from bot.nlu.quantities import resource_of, roles_of
-from bot.nlu.repairs import REPAIRS, drill_or_repair, is_founded, is_of
+from bot.nlu.repairs import FOR_SCHEDULES, REPAIRS, drill_or_repair, is_founded, is_of
 from bot.nlu.scorer import Part, Scorer
 from bot.nlu.sentence import NAMES, PADDING, QUANTITIES, SETTINGS, TARGETS, Sentence, Span, kinds
 from bot.nlu.staged import ONLY_IF_ORDERED, is_ordered
@@ -94,6 +94,8 @@ class Search:
         self.values = [span for span in sentence.spans if self._is_value(span)]
         self._of_clause = cache(lambda index: frozenset(features.of_clause(sentence, index)))
         self._around = cache(lambda index: frozenset(features.of_surroundings(sentence, index)))
+        whole = cache(lambda: frozenset(features.of_whole(sentence)))
+        self._wording_part = cache(lambda action: scorer.part((action, *REPAIRS[action].akin, "repair"), whole()))
         self._of_cue = cache(partial(features.of_cue, sentence))
         self._of_value = cache(lambda span, cue: frozenset(self._value_features(span, cue)))
 
@@ -101,7 +103,11 @@ class Search:
         """Best first, each with its probability."""
         outlines = [_Outline(cue, self._cue_parts(cue), list(self._choices(cue))) for cue in self._cues()]
         found = list(self._no_requests())
-        for outline in sorted(outlines, key=lambda outline: -outline.highest_score)[: beam.cues]:
+        # The stand-ins of one action must not crowd out its opposite.
+        best: dict[object, _Outline] = {}
+        for outline in sorted(outlines, key=lambda outline: -outline.highest_score):
+            best.setdefault(outline.cue if outline.cue.frame else outline.cue.action, outline)
+        for outline in list(best.values())[: beam.cues]:
             found += self._filled(outline, beam.fillings)
         found.sort(key=lambda candidate: -candidate.score)
         total = sum(math.exp(candidate.score - found[0].score) for candidate in found)
@@ -135,7 +141,8 @@ class Search:
         if self.previous:
             own += [f"after a card {cue.action == self.previous['action']}", f"after {self.previous['action']}"]
         seen = (own, self._of_clause(cue.span.clause), self._around(cue.span.clause))
-        return [self.scorer.part((cue.action, general), each) for each in seen]
+        parts = [self.scorer.part((cue.action, general), each) for each in seen]
+        return [*parts, self._wording_part(cue.action)] if cue.action in REPAIRS else parts
 
     def _filled(self, outline: _Outline, width: int) -> Iterator[Candidate]:
         """The best ways of giving each value a role, with one value to a slot."""
@@ -191,7 +198,7 @@ class Search:
             yield [
                 Role(cue.span, slot, True, self.scorer.part((label,), words))
                 for slot, label in (("dry_run", "what-if"), (None, "for real"))
-                if slot or not self.sentence.may_have("plan_only")
+                if slot or not self.sentence.may_have("plan_only") or action in FOR_SCHEDULES
             ]
         for slot, said in terms_of(action, self.sentence, cue.span).items():
             yield [

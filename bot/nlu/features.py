@@ -64,6 +64,17 @@ def of_surroundings(sentence: Sentence, index: int) -> Features:
     return found
 
 
+def of_whole(sentence: Sentence) -> Features:
+    """The wording of all its clauses. A repair is often described across several, with no verb that is known."""
+    found = []
+    for clause in sentence.clauses[-2 * _NEAR_CLAUSES :]:
+        words = [",", *(word for span in clause.spans[-_LONGEST_CLAUSE:] for word in _words(span)), ","]
+        pairs = [f"{one} {other}" for one, other in pairwise(words)]
+        found += (f"anywhere {each}" for each in (*words, *pairs))
+        found += (f"anywhere {pair} {word}" for pair, word in zip(pairs, words[2:], strict=False))
+    return [*found, *(f"ends with {word}" for word in words)]
+
+
 def of_cue(sentence: Sentence, cue: Span) -> Features:
     clause = sentence.clauses[cue.clause]
     before, after = (list(sentence.walk(cue, step)) for step in (-1, 1))

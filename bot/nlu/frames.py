@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.model.action import WORKLOAD, Action, Frame
 from bot.nlu.repairs import REPAIRS
-from bot.nlu.sentence import TARGETS, Sentence, Span
+from bot.nlu.sentence import NOTHING, TARGETS, Sentence, Span
 from bot.operations import OPERATIONS
 from bot.questions import QUESTIONS
 
@@ -41,7 +41,7 @@ class Cue(NamedTuple):
     action: str
     span: Span
     frame: Frame | None
-    """None if no frame fits. Then the reading can be offered, but a change is never sure."""
+    """None if no frame fits. Then a change can be offered, but only a repair can be sure."""
 
 
 def cues_in(sentence: Sentence) -> Iterator[Cue]:
@@ -49,14 +49,21 @@ def cues_in(sentence: Sentence) -> Iterator[Cue]:
 
 
 def cues_of(action: type[Action], sentence: Sentence) -> list[Cue]:
-    """The cues of its surest frames. Failing those, the target stands in, as the verb may be a new one."""
+    """The cues of its surest frames. Failing those, another word stands in, as the verb may be a new one."""
     found: dict[Span, Frame | None] = {}
     for frame in action.frames:
         found |= {span: frame for span in _fitting(frame, sentence)[-_MOST_CUES:] if span not in found}
-    cues = list(found.items())[:_MOST_CUES]
-    if not cues and (action.name not in REPAIRS or sentence.may_have(*REPAIRS[action.name].signs.split())):
-        cues = [((sentence.of_kind(*TARGETS) or sentence.spans)[-1], None)]
+    cues = list(found.items())[:_MOST_CUES] or [(span, None) for span in _stand_ins(action, sentence)]
     return [Cue(action.name, span, frame) for span, frame in cues]
+
+
+def _stand_ins(action: type[Action], sentence: Sentence) -> list[Span]:
+    """The last target. A repair is often described after the story that names it, so later clauses stand in too."""
+    target = (sentence.of_kind(*TARGETS) or sentence.spans)[-1]
+    if action.name not in REPAIRS:
+        return [target]
+    later = [clause.spans[-1] for clause in sentence.clauses[target.clause + 1 :] if clause.opening is not NOTHING]
+    return [target, *later[-_MOST_CUES:]] if sentence.may_have(*REPAIRS[action.name].signs.split()) else []
 
 
 def _fitting(frame: Frame, sentence: Sentence) -> list[Span]:

@@ -54,9 +54,9 @@ set: >-
   改, 调, 调整, 设, 设置, 修改, 换, 变, 拉, 提, 开, 升, 标记, 置, 需要, 整, 限定, 设定, 更改, 调节, 改用, 换用, 定,
   敲定, 指定一下, 指定为, 指定成, 指定到, 指定下, 动, 放, 往下压, 抬, 抬高, 推高, 让, 使, 使得, 令
 factor=2: >-
-  double, twice the, twice as much, twice as many, twice its size, twice its current size, twice the size, twice the current size,
-  double its size, dbl, duplicate the number of,
-  翻倍, 翻一倍, 翻一番, 翻番, 加倍, 翻个倍, 双倍, 翻翻, 翻一翻, dubble
+  double, twice the, twice as much, twice as many, twice its size, twice its current size, twice the size,
+  twice the current size, double its size, dbl, duplicate the number of, dubble,
+  翻倍, 翻一倍, 翻一番, 翻番, 加倍, 翻个倍, 双倍, 翻翻, 翻一翻
 factor=3: >-
   triple, treble, triplicate
 factor=4: >-
@@ -394,14 +394,14 @@ whatif: >-
   what gets hit, who would be affected, don't actually execute, don't actually run, don't actually apply,
   don't actually run it, don't actually apply it, don't actually change anything, do not apply, don't change anything,
   as a dry run, without touching anything, without actually changing anything, for preview, preview only,
-  what happens if, what happens when,
+  what happens if, what happens when, only simulate,
   预览, 预演, 试运行, 空跑, 别真跑, 别真的执行, 别真执行, 不要真的执行, 不要真执行, 的影响, 有什么影响, 有啥影响,
   影响面, 影响范围, 试算, 评估, 估算, 演算, 只看不做, 只看看, 模拟执行, 爆炸半径, 推演, 后果, 沙盘, 影响多大, 多大影响,
   只算不执行, 只算, 预估, 试跑, 预检, 别真做, 不要实际变更, 不实际执行, 不要实际执行, 不用真的执行, 不真执行, 不用真做,
   有啥风险, 有什么风险, 有风险吗, 有影响吗, 影响大吗, 影响大不大, 风险大吗, 看看影响, 看下影响, 看影响, 看一下影响,
   先算算, 算一下影响, 出个方案, 给个方案, 出个计划, 看下计划, 看看计划, 看下方案, 看看方案, 模拟跑, 看看变更内容,
   看下变更内容, 的影响面, 的影响范围, 的爆炸半径, 的风险, 的后果, 影响评估, 风险评估, 影响分析, 变更预览, 纸上谈兵,
-  只是预览, 仅预览, 仅评估, 只评估, 试行, 如过, 会变成啥样, 会变成什么样
+  只是预览, 仅预览, 仅评估, 只评估, 试行, 如过, 会变成啥样, 会变成什么样, 只 diff, 先模拟下, 彩排, 会改啥, 会改什么
 if: >-
   if, suppose, supposing, presuming, providing, iff, in the event, on condition, contingent, conditional, subject to,
   barring, lest, failing that, in which case, worst case,
@@ -411,11 +411,11 @@ condition: >-
   when, whenever, once, unless, as soon as, provided, assuming, depending, later, every day, every night, every hour,
   as long as, so long as, soon as, the moment, the minute, the second, the instant, next time, in a bit, in a while,
   as needed, as required, as necessary, needs approval, need approval, get approval, requires approval, need sign-off,
-  needs sign-off, someday, some day, one day, in future, in the future, from now on, going forward, signs off,
-  to approve, needs signoff, needs review, needs an ok, needs a go,
+  needs sign-off, someday, some day, one day, in future, in the future, signs off, to approve, needs signoff,
+  needs review, needs an ok, needs a go,
   等到, 稍后, 晚点, 一旦, 除非, 直到, 到时候, 前提, 下次, 下回, 下一次, 届时, 过会, 过一会, 过阵子, 随后, 稍晚, 迟点,
   择机, 必须先, 得先, 取决于, 需要审批, 要审批, 看情况, 看着办, 情况再定, 确认没问题, 确认好, 确认完, 哪天, 哪次, 哪回,
-  每当, 每逢, 将来, 今后, 往后, 日后, 改天, 审批下来, 批复下来, 完再, 完了再, 完以后再
+  每当, 每逢, 将来, 日后, 改天, 审批下来, 批复下来, 完再, 完了再, 完以后再
 # These set a condition or a time as often as they tell of one.
 hedge: >-
   before, while, wait, schedule, off-peak, pending, gradually, slowly, one by one, permitting, during, window,
@@ -895,8 +895,9 @@ filler: >-
   will suffice, suffices, is good enough, is more than enough, for this one, on this one, for this run, for this round,
   this time round, this time around, would be more realistic, would be more sensible, would be more useful,
   would make more sense, would be wiser, would work, would work better, would suffice, seems more realistic,
-  seems right, seems fine, seems enough, sounds reasonable, comma, period, full stop, even, doing,
-  the one in, the one on, the one of,
+  seems right, seems fine, seems enough, sounds reasonable, comma, period, full stop, even, doing, the one in,
+  the one on, the one of, other nodes, the other nodes, after all, from now on, going forward, just the once, just once,
+  just this once, until further notice, capacity plan,
   永久, 长期, 服务, 应用, 这个, 那个, 这, 那, 那就, 它, 个, 先, 再, 快, 快点, 尽快, 紧急, 现在, 目前, 当前, 直接, 临时,
   暂时, 只, 仅, 上, 上面, 下面, 里, 里面, 那边, 这边, 掉, 要, 是, 要的是, 进行, 操作, 来, 去, 用, 试试, 就行, 就好,
   就够, 就可以, 即可, 够, 顶一下, 你, 呢, 活跃, 中, 就够了, 就行了, 就好了, 就可以了, 就成, 够了, 足够, 试一下, 先顶着,
@@ -920,7 +921,8 @@ filler: >-
   按要求, 按约定, 照例, 照计划, 一步到位, 东西, 作用于, 作用在, 作用到, 应用于, 应用到, 我说的, 我讲的是, 只需, 只需要,
   各, 关联, 别的不用动, 别的不动, 别的别动, 其他不动, 其他别动, 其他的不动, 其他的别动, 其他不用动, 其它不动, 其余不动,
   试下, 就差不多, 就行啦, 就好啦, 就可, 就妥, 就妥了, 妥妥的, 更靠谱, 靠谱点, 比较靠谱, 比较妥, 更妥, 更安全, 安全点,
-  比较安全, 更真实, 更贴近真实, 更合理, 比较合理, 再说, 逗号, 句号, 清楚, 按时, 倒是, 立马
+  比较安全, 更真实, 更贴近真实, 更合理, 比较合理, 再说, 逗号, 句号, 清楚, 按时, 倒是, 立马, 别人, 别台, 别处, 别的节点,
+  别的机器, 其他节点, 其他机器, 后续, 从现在起, 往后, 今后, 另行通知, 后面的
 close: 吧, 呗, 好吗, 好么, 好不好
 mark: >-
   ?, question mark,
@@ -999,27 +1001,34 @@ fixing: fix, repair, mend, heal, 修, 修复, 修一下, 修好
 
 # The repairs. A word that is listed above keeps that meaning first.
 replacing: >-
-  replace, recreate, re-create, swap, swap out, reschedule, respawn, rebuild, remove, get rid of, redeploy,
-  换, 换掉, 替换, 重建, 换一个, 换新, 重新调度, 重新创建, 踢, 踢掉, 摘掉, 移除, 下掉, exchange, bin, replacement, throw away
+  replace, recreate, re-create, swap, swap out, reschedule, respawn, rebuild, remove, get rid of, redeploy, exchange,
+  bin, replacement, throw away, new one, fresh one, yeet, toss,
+  换, 换掉, 替换, 重建, 换一个, 换新, 重新调度, 重新创建, 踢, 踢掉, 摘掉, 移除, 下掉, 重新生成, 换个新的, 换一个新的,
+  补个新的
 lone: >-
   pod, instance, replica, the one, that one, this one, whichever, odd one, odd one out, the other one,
-  实例, 副本, 容器组, 其中
+  实例, 副本, 容器组, 其中, 那一个, 这一个, 泡的
 deploying: >-
   deploy, redeploy, ship, release, roll out, rollout, roll forward, upgrade, update, promote, set image, switch, swap,
   move, pin, use, flip, override, export, pull,
   部署, 发, 发布, 发版, 上, 上线, 升级, 更新, 降级, 切, 切换, 推, 用, 换镜像, 改镜像, 更换, 配
-image: image, image tag, tag, new image, set image, 镜像, 新镜像, 镜像版本, 换镜像, 改镜像
+image: >-
+  image, image tag, tag, new image, set image, img,
+  镜像, 新镜像, 镜像版本, 换镜像, 改镜像, 映像, 映像档, 镜象
 lifting: >-
   up, lift, cap, cap at, limit, limit to, relax, loosen, widen, fix, allow, let, update, make it,
   放宽, 放开, 放大, 给到, 提到, 限制到, 配到, 配成, 配置为, 配置成, 扩内存, 降到, 拉高, 给
 compute=memory: memory, mem, ram, limits.memory, requests.memory, memory_limit, 内存, 扩内存, 记忆体
-compute=cpu: cpu, cpus, limits.cpu, requests.cpu, cpu_limit, 处理器, 核数
+compute=cpu: >-
+  cpu, cpus, limits.cpu, requests.cpu, cpu_limit,
+  处理器, 核数, 西皮优
 bound=limit: >-
-  limit, limits, limit to, limits.memory, limits.cpu, memory_limit, cpu_limit, cap, cap at, max, maximum, ceiling,
-  上限, 限制, 限制到, 限额, 最大, 上线, lim
+  limit, limits, limit to, limits.memory, limits.cpu, memory_limit, cpu_limit, cap, cap at, max, maximum, ceiling, lim,
+  hard cap,
+  上限, 限制, 限制到, 限额, 最大, 上线, 封顶, 硬顶, 最多
 bound=request: >-
-  request, requests, requests.memory, requests.cpu, reservation,
-  请求, 请求量, 请求值, 申请, 申请量, 申请值, 预留, req
+  request, requests, requests.memory, requests.cpu, reservation, req, requested, requesting,
+  请求, 请求量, 请求值, 申请, 申请量, 申请值, 预留
 resources: resources, 资源
 # An amount beside one of these is not a container's CPU or memory.
 storage: >-
@@ -1027,22 +1036,32 @@ storage: >-
   磁盘, 硬盘, 盘, 数据盘, 存储, 存储空间, 堆, 堆内存, 缓存, 配额, 限流
 container=sidecar: sidecar, 边车
 container_word: container, containers, sidecar, -c, --container, --containers, 容器, 边车
-env_var: env, env var, env vars, env variable, environment variable, variable, var, 环境变量, 变量, 值, 参数
+env_var: >-
+  env, env var, env vars, env variable, environment variable, variable, var, envvar,
+  环境变量, 变量, 值, 参数
 autoscaler: >-
   hpa, autoscaler, autoscale, autoscaling, auto-scaling, auto scaling, keda, scaledobject, scaled object,
   horizontalpodautoscaler, maxreplicas, minreplicas, max_replicas, min_replicas, maxreplicacount, minreplicacount,
   hpa max, hpa maximum, hpa ceiling, hpa limit, hpa cap, hpa maxreplicas, autoscaler max, autoscaler maximum,
-  autoscaler ceiling, autoscaler limit,
-  弹性, 伸缩, 弹性伸缩, 自动伸缩, 自动扩容, 自动扩缩容, 自动扩缩, hpa 上限, hpa 最大, hpa 封顶, 自动扩容 上限,
-  hpa 上线, 自动扩缩容 上限, 伸缩 上限, hap, 自动扩, 自动扩展
+  autoscaler ceiling, autoscaler limit, hap, auto scaler, auto scale, auto-scaler, auto-scale, autoscalers,
+  scalinglimited, toomanyreplicas, kubehpamaxedout,
+  弹性, 伸缩, 弹性伸缩, 自动伸缩, 自动扩容, 自动扩缩容, 自动扩缩, hpa 上限, hpa 最大, hpa 封顶, 自动扩容 上限, hpa 上线,
+  自动扩缩容 上限, 伸缩 上限, 自动扩, 自动扩展, 自动缩, 自动缩容
 most: >-
   max, maximum, maxreplicas, max_replicas, maxreplicacount, --max, ceiling, cap, cap at, upper bound, upper limit,
   at most, hpa max, hpa maximum, hpa ceiling, hpa limit, hpa cap, hpa maxreplicas, autoscaler max, autoscaler maximum,
-  autoscaler ceiling, autoscaler limit, autoscale up,
-  上限, hpa 上线, 最大, 最大值, 最多, 最高, 封顶, hpa 上限, hpa 最大, hpa 封顶, 自动扩容 上限, 自动扩缩容 上限, 伸缩 上限
+  autoscaler ceiling, autoscaler limit, autoscale up, as high as, no more than, not more than, no higher than,
+  never above, never exceed, top end, roof, top out, tops out, topped out, upper, maxpods, mx, never more than,
+  scalinglimited, toomanyreplicas,
+  上限, hpa 上线, 最大, 最大值, 最多, 最高, 封顶, hpa 上限, hpa 最大, hpa 封顶, 自动扩容 上限, 自动扩缩容 上限,
+  伸缩 上限, 不超过, 不得超过, 不许超过, 不能超过, 别超过, 莫超过, 不要超过, 顶多, 至多, 天花板, 撑死, 多则, 上界,
+  上下限
 least: >-
   min, minimum, minreplicas, min_replicas, minreplicacount, --min, floor, lower bound, lower limit, at least,
-  下限, 最小, 最小值, 最少, 最低, 至少, 保底
+  no fewer than, no less than, not less than, never below, never under, as low as, baseline, bottom, bottom end,
+  minpods, never fewer than, never less than,
+  下限, 最小, 最小值, 最少, 最低, 至少, 保底, 不少于, 不低于, 不得少于, 不得低于, 不能少于, 不能低于, 别少于, 别低于,
+  起码, 底线, 地板, 打底, 起步, 少则, 下界, 底数, 上下限
 range: between, range, bounds, and, 范围, 区间, 值
 piece=selector: selector, selectors, label selector, 选择器, 标签选择器
 piece=ports: port, ports, targetport, targetports, target port, 端口, 端口配置, 端口号, 连接埠
@@ -1050,13 +1069,19 @@ piece=config: >-
   config, configs, configmap, configmaps, config map, configuration, settings, cm, config value,
   config change, config changes,
   配置, 配置项, 配置文件, 新配置, 改配置, 配置字典, 配置变更
-resetting: reset, bring back, 重置, 改回, 换回, 恢复原样, 恢复原状, 还原成, 恢复成, 弄回, 调回
+resetting: >-
+  reset, bring back, as it was, as they were, like it was, like they were, how it was, the way it was, ctrl+z, ctrl-z,
+  reinstate,
+  重置, 改回, 换回, 恢复原样, 恢复原状, 还原成, 恢复成, 弄回, 调回, 改之前
 edit: >-
   change, edit, setting, last change, latest change, task, step,
   改动, 修改, 变更, 上次变更, 调整, 任务, 上一步, 那步
 cordon: >-
   cordon, cordon off, unschedulable, stop scheduling, no new pods, no new pods on, keep new pods off, out of rotation,
-  封锁, 不可调度, 禁止调度, 停止调度, 封掉, 别调度, 别再调度, 不要再调度, 别再往上调度, 别再往上调度了, 不要再往上调度, 封了, 封住, 封上, 不让调度, 停止排程, 禁止排程
+  disable scheduling, stop new pods, block new pods, block scheduling, schedulingdisabled, unschedulable=true,
+  封锁, 不可调度, 禁止调度, 停止调度, 封掉, 别调度, 别再调度, 不要再调度, 别再往上调度, 别再往上调度了, 不要再往上调度,
+  封了, 封住, 封上, 不让调度, 停止排程, 禁止排程, 禁调度, 禁掉调度, 关闭调度, 屏蔽调度, 暂停调度, 停止接收, 封起来,
+  封一下, 停调度, 封下调度
 uncordon: >-
   uncordon, un-cordon, un cordon, undrain, schedulable, allow scheduling, resume scheduling, re-enable scheduling,
   enable scheduling, accept pods again, accept new pods again, take pods again, back into scheduling, back in service,
@@ -1065,12 +1090,16 @@ uncordon: >-
   schedule pods again, start scheduling, can be uncordoned, can take pods again, can take new pods again,
   can go back into rotation, can be scheduled again, can accept pods again, back in the pool, back into the pool,
   back in the scheduling pool, let pods land, let it take pods again, take out the cordon, take off the cordon,
+  take the cordon off, unschedulable=false, clear schedulingdisabled,
   恢复调度, 解除封锁, 取消封锁, 解封, 放开调度, 允许调度, 开启调度, 解除隔离, 可调度, 可以调度, 恢复可调度, 重新可调度,
   解除封禁, 解除 cordon, 取消 cordon, 撤销 cordon, 去掉 cordon, 取消不可调度, 解除不可调度, 放回调度, 重新加入调度,
   启用调度, 打开调度, 开放调度, 接收新 pod, 重新开放, 重新接收 pod, 重新接受 pod, 重新接收新 pod, 恢复接收, 恢复接受,
   可以重新调度, 重新允许调度, 解了封锁, 封锁解了, 封锁解掉, 放回集群, 放回资源池, 重新接活, 恢复接活, 重新接单,
-  重新接受调度, 重新打开调度, 调度重新打开, 调度打开, take the cordon off, 重新接收, 重新接受, 恢复排程
-drain: drain, evacuate, vacate, cordon and drain, 排空, 排水, 腾空, 腾出来, 疏散, 排干, drane, 腾干净, 清干净
+  重新接受调度, 重新打开调度, 调度重新打开, 调度打开, 重新接收, 重新接受, 恢复排程, 纳入调度, 重新纳入调度, 解开,
+  解除禁止调度, 解除调度限制, 开调度, 调度放开
+drain: >-
+  drain, evacuate, vacate, cordon and drain, drane,
+  排空, 排水, 腾空, 腾出来, 疏散, 排干, 腾干净, 清干净, 清场, 掏空, 净空, 迁空, 搬空, 清退
 moving: >-
   move, migrate, relocate, reschedule, shift, get, clear, kick,
   迁, 迁走, 迁移, 迁出, 挪, 挪走, 搬, 搬走, 移走, 赶走, 撤离, 撤走, 驱赶, 赶到, 移到, boot, 撵, 撵走, 轰走, 清走
@@ -1082,14 +1111,24 @@ job: >-
   job, cronjob, cron job, cronjob/, job/, cron, schedule, batch job, run the job, 任务, 定时任务, 作业, 批处理, 跑批, 定时,
   自动触发, 排程
 rerun: >-
-  rerun, re-run, re run, redo, retry, retrigger, re-trigger, another go, another run, manual run, one-off run, run the job,
-  重跑, 补跑, 补一次, 重试, 重新跑, 重新执行, 重新运行, 重新触发, 再跑, 再执行, one-off, execution
-starting: trigger, start, launch, fire, kick, create, try, 触发, 启动, 跑, 拉起, kick off, 走一个, 跑一回, 发起
-suspend: suspend, pause, disable, freeze, deactivate, 暂停, 挂起, 禁用, 停用, 冻结, disactivate
+  rerun, re-run, re run, redo, retry, retrigger, re-trigger, another go, another run, manual run, one-off run,
+  run the job, one-off, execution, another attempt, catch up, run it again, run again,
+  重跑, 补跑, 补一次, 重试, 重新跑, 重新执行, 重新运行, 重新触发, 再跑, 再执行, 再来一遍, 再来一次, 重来一遍, 补一把,
+  再试一次, 再试一把
+starting: >-
+  trigger, start, launch, fire, kick, create, try, kick off, invoke, kickoff,
+  触发, 启动, 跑, 拉起, 走一个, 跑一回, 发起, 来一次, 来一趟, 跑一趟
+suspend: >-
+  suspend, pause, disable, freeze, deactivate, disactivate, snooze, on ice, on pause,
+  暂停, 挂起, 禁用, 停用, 冻结, 暂缓, 按住, 停发
 holding: hold, on hold, switch off, stop scheduling, 停止调度, 暂停调度, 别跑了
 unsuspend: >-
-  resume, unsuspend, un-suspend, unpause, un-pause, unfreeze, enable, re-enable, reenable, lift the suspension, reactivate, off hold,
-  恢复, 恢复调度, 启用, 重新启用, 开启, 打开, 继续, 取消暂停, 解除暂停, 解除挂起, 取消挂起, 解冻, back on, 重新开起, 解除, 续上, 接着跑, 继续跑
+  resume, unsuspend, un-suspend, unpause, un-pause, unfreeze, enable, re-enable, reenable, lift the suspension,
+  reactivate, off hold, back on, un pause, un suspend, activate, off pause, off suspension, lift the pause,
+  end the pause, remove the pause, remove the suspension, suspend=false, recommence, reinstate, lift the hold,
+  suspend false,
+  恢复, 恢复调度, 启用, 重新启用, 开启, 打开, 继续, 取消暂停, 解除暂停, 解除挂起, 取消挂起, 解冻, 重新开起, 解除, 续上,
+  接着跑, 继续跑, 去掉暂停, 暂停去掉, 暂停取消, 解除停用, 重开
 undoing: undo, 撤销, 撤回
 reverting: revert, roll back, back out, cancel, take back, 取消, 回退, 撤掉
 undone=rollback: rollback, roll back, roll-back, revert, 回滚, 回退

@@ -18,7 +18,9 @@ _HASH = "(?=[0-9a-f]{0,39}[a-f])(?=[a-f]{0,39}[0-9])[0-9a-f]{7,40}"
 _RELEASE = (
     r"(?:[vV]?[0-9]{1,4}\.[0-9]{1,4}\.[0-9]{1,6}|[vV][0-9]{1,4}\.[0-9]{1,4})(?:[-+_][\w.-]{0,60}\w|[a-z]\w{0,9})?"
 )
-_BUILD = r"(?:(?:main|master|sha|git|release|hotfix|build|nightly)-(?=[a-z]{0,9}[0-9])|20[0-9]{6}[-.])[\w.-]{0,60}\w"
+_BUILD = (
+    r"(?:(?:main|master|sha|git|release|hotfix|build|nightly|pr|rc)-(?=[a-z]{0,9}[0-9])|20[0-9]{6}[-.])[\w.-]{0,60}\w"
+)
 _DIGEST = "sha256:[0-9a-f]{64}"
 _TAG = f"(?:{_RELEASE}|{_BUILD}|{_HASH})"
 _IMAGE = re.compile(
@@ -28,21 +30,32 @@ _IMAGE = re.compile(
     re.ASCII,
 )
 _ABOUT_AN_IMAGE = re.compile(r"(?<![\w-])(?:image|tag)(?![\w-])|镜像", re.ASCII | re.IGNORECASE)
+_OF_A_TAG = (
+    r"(?<![\w./:-])(?:[a-z]{1,12}-?[0-9][\w.-]{0,40}|[0-9.]{1,9}-[a-z]\w{0,20}|latest|stable|nightly)(?![\w./:-])"
+)
+_BESIDE_AN_IMAGE = re.compile(
+    rf"(?:\b(?:image|img|tag) |镜像 ?)({_OF_A_TAG})|({_OF_A_TAG})(?= ?(?:这个|的)? ?(?:(?:image|tag)\b|镜像))", re.ASCII
+)
 _VARIABLE = re.compile(
     r"(?P<label>(?i:\benv(?:ironment)?[ -]var(?:iable)?|\bvariable) |变量 ?)(?P<labelled>[A-Za-z_][\w.-]{0,99}\w)"
     r"|(?<![\w./-])(?:[A-Za-z][A-Za-z0-9]{0,40}(?:_[A-Za-z0-9]{1,40}){1,9}"
-    r"|[A-Z]{4}[A-Z0-9]{1,30}|(?<=[Ss]et )[A-Z]{2,4}|[A-Z]{2,4}(?==| ?(?:环境)?变量))(?![\w-])"
+    r"|[A-Z]{4}[A-Z0-9]{1,30}|(?<=[Ss]et )[A-Z]{2,4}|[A-Z]{2,4}(?==| ?(?:环境)?变量| ?设[成为]))(?![\w-])"
     r"(?P<labelled_after>(?= variable| env var| ?(?:环境)?变量))?",
     re.ASCII,
 )
-_TO = r"(?i: to | with (?:(?:the |a )?value (?:of )?)?| should be | become |\bmake it )|=>|->|→"
-_TO += "|[成为為到倒至]|指向|[改换換][回用]|[改设](?=[ -~])"
+_TO = (
+    r"(?i: to (?!be )| with (?:(?:the |a )?value (?:of )?)?| (?:should|to) be | the value | become |\bmake it )|=>|->|→"
+)
+_TO += "|[成城为為到倒至]|指向|[改换換][回用]|[改设](?=[ -~])"
 _NO_OTHER_ORDER = r"(?!(?i:\b(?:and|then|so|scale|roll|rollback|revert)\b)|[扩缩]|回[滚退])"
 _BEFORE_A_VALUE = re.compile(
-    r" ?[=＝](?!>) ?| (?=(?:[0-9]|true\b|false\b|latest\b|stable\b|nightly\b|rc-))"
+    r" ?[=＝](?!>) ?| (?=(?:[0-9]|true\b|false\b|latest\b|stable\b|nightly\b|rc-))(?!\S+ ?(?:->|=>|→))"
     rf"|(?:{_NO_OTHER_ORDER}[^,，。;；:：=\]】\n]){{0,60}}?(?:{_TO}) ?"
     r"|[^\n]{0,40}?(?:(?i:(?<!scale )\b(?:it|that)(?: back| up| down)? to |\bmake it )|[改设换][成为]|[改调][到成]"
-    r"|值[是为]) ?",
+    r"|值[是为]) ?"
+    r"|(?:(?: on | in | for )[a-z0-9-]{1,63})? (?:(?:needs|has|ought) to |should |must |can )?"
+    r"(?:be|as|at|read|equal|too) "
+    r"| ?[\u3400-\u9fff]{0,8}?(?:[填写给切设选用变改换配置做]|等于|取值|[该就]是)一?下? ?(?=[!-~])",
     re.ASCII,
 )
 _VALUE = re.compile(
@@ -55,8 +68,16 @@ _AFTER_A_VALUE = re.compile(
     "on|in|for|at|of|to|and|but|so|then|because|since|until|please|pls|plz|thanks|thx|now|asap|instead|temporarily"
     r"|no|sorry|-|-n|-c|--[\w=-]+|\(.*|[a-z_]+=.*"
 )
+# After one of these, the next word is no part of the value, unless it is a unit or could not be English.
+_WHOLE_VALUE = re.compile(r"(?i:[0-9.]+[a-z]{0,3}|true|false|on|off|debug|info|warn|error|trace)")
+_UNIT = re.compile(r"(?i:[kmg]i?b?|[mn]?s|(?:milli)?sec\w*|min\w*|h|hours?|days?|percent|or|.*[^a-z'].*)")
 _AN_ANSWER = re.compile(r"(?i:(?:no|nope|sorry|actually|不对|不)[ ,，]*)?(?P<lead>(?i:make it|use|try|set it to|"
                         r"change it to) |[改换设调][成为到] ?|用 ?)?")  # fmt: skip
+_USUAL_VARIABLES = ("TIMEOUT", "REGION", "LOG_LEVEL", "log_level")
+_SET_TO = re.compile(r" to | ?(?:[改设换][成为]|设置[成为])")
+_NO_VARIABLE = NAMES | kinds(
+    "compute bound autoscaler most least image piece pods fault version label resource suspend"
+)
 _MAY_BE_A_VARIABLE = kinds("metric neighbour")
 _NO_VALUE = NAMES | kinds("permanent temporary withdraw reject stop excess confirm polite")
 
@@ -97,11 +118,15 @@ def _images(text: str, vocabulary: Vocabulary) -> Iterator[Span]:
 
 
 def _tags_by_their_place(text: str, vocabulary: Vocabulary) -> Iterator[Span]:
-    """As in "set the image of cart to blue"."""
+    """As in "set the image of cart to blue" and "the pr-12 tag"."""
     for word in list(_ABOUT_AN_IMAGE.finditer(text))[-MOST_ASSIGNMENTS:]:
         if (span := _assigned(text, word.end(), "tag", vocabulary)) and re.fullmatch(r"[\w.:/@-]+", span.text):
             is_a_word = vocabulary.meanings(key_of(span.text)) and span.text not in ("latest", "stable")
             yield from () if is_a_word else [span]
+    for match in list(_BESIDE_AN_IMAGE.finditer(text))[-MOST_ASSIGNMENTS:]:
+        word = match[match.lastindex or 0]
+        is_a_name = vocabulary.spoken_name([word]) or vocabulary.derived(word) or vocabulary.misspelt_name(word)
+        yield from () if is_a_name else [_span(text, *match.span(match.lastindex or 0), {"tag": word})]
 
 
 def _variables(text: str, vocabulary: Vocabulary) -> Iterator[Span]:
@@ -109,7 +134,11 @@ def _variables(text: str, vocabulary: Vocabulary) -> Iterator[Span]:
     for match in list(_VARIABLE.finditer(text))[-4 * MOST_ASSIGNMENTS :]:
         name = match["labelled"] or match[0]
         known = next(iter(vocabulary.meanings(key_of(name))), None)
-        is_a_word = known and known not in _MAY_BE_A_VARIABLE and name not in ("TIMEOUT", "LOG_LEVEL", "log_level")
+        is_a_word = known and known not in _MAY_BE_A_VARIABLE and name not in _USUAL_VARIABLES
+        is_assigned = name.isupper() and (text.startswith("=", match.end()) or _SET_TO.match(text, match.end()))
+        is_a_word = is_a_word and not (
+            is_assigned and vocabulary.meanings(key_of(name)).keys().isdisjoint(_NO_VARIABLE)
+        )
         is_shouted = "_" not in name and text.isascii() and text.isupper()
         if is_a_word or is_shouted or vocabulary.spoken_name([name]):
             continue
@@ -133,7 +162,9 @@ def _assigned(text: str, position: int, kind: str, vocabulary: Vocabulary) -> Sp
     if match["word"]:
         while (word := _NEXT_WORD.match(text, end)) and end - match.end() < 60:
             if word[1] and (
-                _AFTER_A_VALUE.fullmatch(word[1].lower()) or vocabulary.meanings(key_of(word[1])).keys() & NAMES
+                (_WHOLE_VALUE.fullmatch(value) and not _UNIT.fullmatch(word[1]))
+                or _AFTER_A_VALUE.fullmatch(word[1].lower())
+                or vocabulary.meanings(key_of(word[1])).keys() & NAMES
             ):
                 break
             end = word.end()

@@ -9,7 +9,7 @@ from bot.nlu.candidates import Candidate, slots_for
 from bot.nlu.frames import CHANGES, Cue, cues_in
 from bot.nlu.ranking import Option, Ranking
 from bot.nlu.reading import Reading, understood, unsure
-from bot.nlu.repairs import FOR_JOBS, FOR_NODES
+from bot.nlu.repairs import FOR_JOBS, FOR_NODES, REPAIRS
 from bot.nlu.sentence import (
     ASKING,
     NAMES,
@@ -20,6 +20,7 @@ from bot.nlu.sentence import (
     STOPPING,
     TARGETS,
     Sentence,
+    Span,
     Words,
     wording,
 )
@@ -27,6 +28,10 @@ from bot.nlu.vetoes import FORBIDDING, NO_REQUEST, Veto, may_be_past
 from bot.operations import OPERATIONS
 
 SURE_OF_A_CHANGE = 0.85
+SURE_OF_A_WORDY_REPAIR = 0.92
+"""Many repairs have an opposite, which one word more can mean: "take it off pause"."""
+SURE_OF_A_DESCRIBED_REPAIR = 0.99
+"""With no verb for it, as in "no new pods should land on node-2"."""
 SURE_OTHERWISE = 0.55
 """A question changes nothing, and nor does asking for what a change lacks."""
 SURE_OF_A_FINER_QUESTION = 0.5
@@ -43,6 +48,7 @@ MOST_OFFERS = 3
 
 # Beside these orders, a word of such a kind may be the object, and then a repair is meant.
 _OF_A_REPAIR = {"scale": ("most", "least", "variable"), "rollback": ("piece",)}
+_INTENDING = ("i'll", "we'll", "i will", "we will", "我来", "我去", "我会")
 
 
 def outcome_of(ranking: Ranking) -> Reading:
@@ -77,7 +83,8 @@ def _is_sure(ranking: Ranking, option: Option) -> bool:
         return False
     reading = ranking.reading(candidate)
     has_a_reason = (known := understood(reading)) is not None and known.inexact and bool(known.reason)
-    if candidate.cue.action != "amend" and all(frame.alone and has_a_reason for frame in option.frames):
+    has_no_verb = candidate.cue.action != "amend" and all(frame.alone and has_a_reason for frame in option.frames)
+    if has_no_verb and (candidate.action not in REPAIRS or reading.doubt):
         return False
     rivals = (
         each for each in ranking.options if each.candidate.action == candidate.action and not each.candidate.lacks
@@ -87,7 +94,10 @@ def _is_sure(ranking: Ranking, option: Option) -> bool:
     if reading.doubt:  # it goes on to ask, so only the action has to be right
         alike = (each.probability for each in ranking.options if each.candidate.action == candidate.action)
         return sum(alike) >= SURE_OTHERWISE
-    return option.probability >= SURE_OF_A_CHANGE
+    if has_no_verb:
+        return option.probability >= SURE_OF_A_DESCRIBED_REPAIR
+    is_wordy = candidate.action in REPAIRS and has_a_reason
+    return option.probability >= (SURE_OF_A_WORDY_REPAIR if is_wordy else SURE_OF_A_CHANGE)
 
 
 def _leaves_over(ranking: Ranking, candidate: Candidate, cue: Cue) -> bool:
@@ -108,6 +118,10 @@ def _leaves_over(ranking: Ranking, candidate: Candidate, cue: Cue) -> bool:
             return True
     if any(word.index > cue.span.index and sentence.after(word).kind == "pods" for word in clause.of_kind("not")):
         return True
+    if cue.action == "scale" and not (clause.has("pods") or cue.span.text.lower().startswith(("scale", "扩", "缩"))):
+        has_an_amount = sentence.may_have("compute") and "replicas_factor" in slots  # "short of memory, double it"
+        if has_an_amount or sentence.has("variable") or sentence.may_have("autoscaler"):
+            return True
     is_a_job = cue.action in ("restart", "rollback", "scale") and slots.get("service") in ranking.catalogue.jobs
     return is_a_job or clause.may_have(*_OF_A_REPAIR.get(cue.action, ()))
 
@@ -115,7 +129,10 @@ def _leaves_over(ranking: Ranking, candidate: Candidate, cue: Cue) -> bool:
 def _is_doubtful(sentence: Sentence, cue: Cue) -> bool:
     """Whether the words around the verb give reason to ask, whatever the score."""
     heading = sentence.clauses[cue.span.clause - 1] if cue.span.clause else Words([NOTHING])
-    if heading.spans[-1].kind == "said" or heading.has("if"):  # "Suggested action:", "Next steps if it fails:"
+    is_quoted = heading.spans[-1].kind == "said" and heading.spans[-1].text != "要求"  # 按审计要求 gives a reason
+    if is_quoted or heading.has("if"):  # "Suggested action:", "Next steps if it fails:"
+        return True
+    if cue.action in REPAIRS and _is_told_of(sentence, cue.span):
         return True
     if cue.action in ("set-variable", "set-image") and not sentence.may_have("replacement"):
         later = (span for span in sentence.of_kind("correction") if span.index > cue.span.index)
@@ -126,6 +143,13 @@ def _is_doubtful(sentence: Sentence, cue: Cue) -> bool:
     # A stop that rests on one corrected word.
     is_borne_out = any(span.can_be("drill", "fault", "stop") for span in sentence.spans if span is not cue.span)
     return cue.action == "recover" and bool(cue.span.taken_for) and not is_borne_out
+
+
+def _is_told_of(sentence: Sentence, word: Span) -> bool:
+    """Whether someone says what they did or will do: "Ana turned it back on", "I'll pause it"."""
+    leading = list(sentence.walk(word, -1))[:4]
+    is_asked_for = sentence.clauses[word.clause].may_have("request", "needing", "addressed", "whatif")
+    return not is_asked_for and any(span.can_be("participle") or span.text.lower() in _INTENDING for span in leading)
 
 
 def _unsure(ranking: Ranking, best: Candidate) -> Reading:
@@ -202,6 +226,8 @@ def _least_to_offer(ranking: Ranking, option: Option) -> float:
     says_no = clause.may_have("not") or sentence.may_have("withdraw", "reject")
     is_a_report = (sentence.spans[-1].kind == "aspect" and not option.frames) or clause.may_have("past", "participle")
     is_refused = ranking.options[0].candidate.action == "none" and (says_no or is_a_report)
+    if candidate.action in REPAIRS and ranking.options[0].candidate.action == "none":
+        return RIVAL if is_refused else LIKELY if option.frames else PLAUSIBLE
     is_vague = candidate.action != "recover" and candidate.slots.keys().isdisjoint(NAMES)
     if is_vague or (is_refused and candidate.action in CHANGES):
         return PLAUSIBLE
@@ -224,7 +250,7 @@ def _for_the_target(ranking: Ranking) -> list[Reading]:
     if not targets or ranking.previous or sentence.has("inject", "percent", "latency"):
         return []
     is_told = sentence.has(*ASKING, "mark", "whatif", "copula", "past") or not sentence.has("unknown")
-    is_told |= best.candidate.action == "none" and best.probability >= SURE_OF_A_CHANGE
+    is_told |= best.candidate.action == "none" and best.probability >= SURE_OTHERWISE
     if (is_told and best.candidate.action not in CHANGES) or sentence.clauses[targets[0].clause].has("not"):
         return []
     actions = FOR_NODES if targets[0].kind == "node" else FOR_JOBS if targets[0].can_be("job") else ()

@@ -18,7 +18,9 @@ from bot.operations.set_variable import SetVariable
 from bot.operations.suspend_job import ResumeJob, SuspendJob
 from bot.operations.uncordon import Uncordon
 
-FOR_JOBS = (RunJob.name, SuspendJob.name, ResumeJob.name)
+FOR_SCHEDULES = (SuspendJob.name, ResumeJob.name)
+"""Beside these, "don't run it" may be about the job, and no what-if."""
+FOR_JOBS = (RunJob.name, *FOR_SCHEDULES)
 FOR_NODES = (Cordon.name, Drain.name, Uncordon.name)
 _SETTING = "set|scale|step|lifting"
 _ALSO_A_BREAKDOWN = ("fault", "faults", "故障")
@@ -28,13 +30,15 @@ class Repair(Action):
     """What the reader has to know of a repair, beside its slots."""
 
     signs: ClassVar[str] = ""
-    """With a word of one of these kinds it may be offered, though no frame fits."""
+    """With a word of one of these kinds it may be meant, though no frame fits."""
     terms: ClassVar[dict[str, str]] = {}
     """The slots that a word fills, each with the kind of that word."""
     needs: ClassVar[tuple[str, ...]] = ()
     """The slots of which a request has to give one."""
     words: ClassVar[str] = ""
     """Kinds of word that belong to the order, beside those of its frames and terms."""
+    akin: ClassVar[tuple[str, ...]] = ()
+    """Labels under which it shares the scorer's weights with repairs that are worded alike."""
 
 
 class SayReplacePod(Repair, ReplacePod):
@@ -59,6 +63,7 @@ class SaySetImage(Repair, SetImage):
     terms = {"container": "container"}
     needs = ("image",)
     words = "image"
+    signs = "tag"
 
 
 class SaySetResources(Repair, SetResources):
@@ -72,6 +77,7 @@ class SaySetResources(Repair, SetResources):
     terms = {"resource": "compute", "bound": "bound", "container": "container"}
     needs = ("amount", "factor")
     words = "resources"
+    signs = "compute"
 
 
 class SaySetVariable(Repair, SetVariable):
@@ -112,11 +118,13 @@ class SayCordon(Repair, Cordon):
     frames = (Frame("cordon", "cordon node-2, its disk is failing"),)
     words = "fault"
     signs = "node"
+    akin = ("closing",)
 
 
 class SayUncordon(Repair, Uncordon):
     frames = (Frame("uncordon", "uncordon node-2"),)
     signs = "node"
+    akin = ("reopening",)
 
 
 class SayDrain(Repair, Drain):
@@ -141,11 +149,13 @@ class SayRunJob(Repair, RunJob):
 class SaySuspendJob(Repair, SuspendJob):
     frames = (Frame("suspend", "pause settlement for 2h"), Frame("stop|ending|holding job", "停掉 settlement 定时任务"))
     signs = "job"
+    akin = ("closing",)
 
 
 class SayResumeJob(Repair, ResumeJob):
     frames = (Frame("unsuspend", "resume settlement"), Frame("back job", "turn the settlement cronjob back on"))
     signs = "job"
+    akin = ("reopening",)
 
 
 class Undo(Repair):

@@ -43,12 +43,15 @@ _LATIN = re.compile("(?=...)[a-z0-9.-]{1,63}(?: [a-z0-9-]{1,63})?")
 _OBJECT = NAMES | kinds("filler of article count number percent random all pods kind fault inject drill part in urge")
 _RETRACTABLE = QUANTITIES | SETTINGS | kinds("target place namespace remedy fault")
 _DENIABLE = NAMES | QUANTITIES | SETTINGS | kinds("compute bound piece")
+_RIVAL_WORDS = [kinds(each) for each in ("piece", "compute", "cordon uncordon drain", "suspend unsuspend rerun")]
 _CUT_OUT = "\ufffc"
 # The place that follows is still that of the order.
 _BEFORE_A_CONTAINER = re.compile(",(?= container [a-z0-9-]{1,63} (?:in|-n) )")
 _AUTOSCALER = re.compile("hpa|max replicas|auto ?scal|keda|弹性|伸缩|扩缩")
 _LEAST = re.compile("(?<=[0-9] )min(?=,? (?:and )?[0-9]{1,3} max| (?:to )?[0-9])")  # and not minutes
-_RANGE = re.compile(r"(?:(?<=[^\x21-\x7e][0-9])|(?<=[^\x21-\x7e][0-9]{2}))[-~](?=[0-9]{1,3}(?![\x2d-\x3a]))")
+_RANGE = re.compile(r"(?:(?<=[^\x21-\x7e][0-9])|(?<=[^\x21-\x7e][0-9]{2}))(?:[-~]|\.\.)(?=[0-9]{1,3}(?![\x2d-\x3a]))")
+_DICTATED = re.compile("[^,;.\n]{28,}")
+_PARTICLE = re.compile("[嘛吧](?=[\u3400-\u9fff]{3})|(?<=[\u3400-\u9fff])(?=你[把给先让帮])")
 _DETERMINERS = ("the", "this", "that", "my", "our", "what", "why")
 _CORRECTION_REACH = 7
 _LONGEST_NAME = 5
@@ -67,7 +70,7 @@ def scan(text: str, vocabulary: Vocabulary) -> Sentence:
         folded = folded[: span.start] + _CUT_OUT * (span.end - span.start) + folded[span.end :]
     folded = _BEFORE_A_CONTAINER.sub(" ", folded)
     if _AUTOSCALER.search(folded):
-        folded = _LEAST.sub("下限 ", _RANGE.sub("至", folded))
+        folded = _LEAST.sub("下限 ", _RANGE.sub(lambda dash: "至".ljust(len(dash[0])), folded))
     spans = _respelt(list(_longest_matches(text, folded, vocabulary)), text, vocabulary)
     spans = sorted((*spans, *literals), key=lambda span: span.start)
     _mark_quotations(spans, folded)
@@ -164,7 +167,8 @@ def _meant_at(words: list[str], first: int, shortest: int, vocabulary: Vocabular
             if not (
                 vocabulary.meanings("-".join(said[:-1])).keys() & TARGETS and ending in VERBS | ASKING | {"number"}
             ):
-                return last, {name[0]: name[1]}, name[1]
+                job = {"job": None} if "job" in vocabulary.meanings(key_of(name[1])) else {}
+                return last, {name[0]: name[1]} | job, name[1]
     return None
 
 
@@ -245,9 +249,12 @@ def _mark_plan_only(spans: list[Span], folded: str) -> None:
 
 
 def _pauses(folded: str) -> set[int]:
-    """Where a stretch of Chinese starts after a space that stands for a comma."""
+    """Where a stretch of Chinese starts after a space that stands for a comma, or in dictation after a particle."""
     stretches = [(match.start(), len(HAN.findall(match[0]))) for match in re.finditer("[^ ,;\n]+", folded)]
-    return {
+    dictated = (
+        match.end() for stretch in _DICTATED.finditer(folded) for match in _PARTICLE.finditer(folded, *stretch.span())
+    )
+    return {*dictated} | {
         start
         for (_, before), (start, after) in pairwise(stretches)
         if min(before, after) > 1 and max(before, after) >= _SHORTEST_SPACED_CLAUSE
@@ -340,6 +347,7 @@ def _mark_retractions(sentence: Sentence) -> None:
         elif marker.kind != "not" or marker.can_be("correction"):
             for new in spans[marker.index + 1 : marker.index + _CORRECTION_REACH]:
                 earlier = reversed(spans[max(0, marker.index - 2 * _CORRECTION_REACH) : marker.index])
+                _retract_rival_word(new, spans[max(0, marker.index - 2 * _CORRECTION_REACH) : marker.index])
                 old = next((span for span in earlier if span.family == new.family), None)
                 is_told = new.kind in QUANTITIES and sentence.after(new).can_be("past")  # "30 rather, 31 was broken"
                 if (
@@ -354,3 +362,12 @@ def _mark_retractions(sentence: Sentence) -> None:
                     )
                     old.mean(old_meanings)
                     new.mean(new_meanings)
+
+
+def _retract_rival_word(new: Span, earlier: list[Span]) -> None:
+    """Mark the first of "the selector, no, the ports", or of "cordon it, sorry, uncordon"."""
+    for rivals in (each for each in _RIVAL_WORDS if new.can_be(*each)):
+        meant = {kind: value for kind, value in new.meanings.items() if kind in rivals}
+        for old in earlier:
+            if old.can_be(*rivals) and not any(old.meanings.get(kind, ...) == meant[kind] for kind in meant):
+                old.mean(old.meanings | {"retracted": None})

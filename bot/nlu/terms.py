@@ -6,14 +6,18 @@ from bot.nlu.repairs import REPAIRS
 from bot.nlu.sentence import NOTHING, PADDING, Sentence, Span, Words, kinds
 
 _NAME = "[a-z0-9][-a-z0-9.]{0,62}"
+_HYPHENATED = "[a-z0-9]{1,40}[-.][-a-z0-9.]{1,60}"
 # Each gives the name that it matches a second meaning.
 _NAMED = {
     "container": re.compile(
         rf"(?:(?<!\S)--?c(?:ontainers?)?[ =]|container[ =:]|容器[ :]?)({_NAME})|(?<![-a-z0-9])({_NAME})"
         r"(?= ?(?:container|sidecar|容器|边车|(?:的 ?)?(?:memory|mem|cpu|image|内存|镜像)|=(?=\S+:v?[0-9]+\.)))"
     ),
-    "config_map": re.compile(rf"(?:config ?map|\bcm)[ /]({_NAME})|(?<![-a-z0-9])({_NAME})(?= config ?map)"),
-    "item": re.compile(r"(?<![\w.-])([a-z]\w{0,40}(?:[._][a-z]\w{0,40}){1,6})", re.ASCII),
+    "config_map": re.compile(
+        rf"(?:config ?map|\bcm)[ /]({_HYPHENATED}|{_NAME}(?= back| in | of |$))"
+        rf"|(?<![-a-z0-9])({_NAME})(?= config ?map)"
+    ),
+    "item": re.compile(r"(?<![\w.-])(?!spec\.)([a-z]\w{0,40}(?:[._][a-z]\w{0,40}){1,6})", re.ASCII),
 }
 _USUAL_CONTAINERS = ("app", "db", "cache")
 _MAY_BE_A_NAME = kinds("unknown stranger")
@@ -71,7 +75,9 @@ def side_of(number: Span, sentence: Sentence) -> str | None:
         return "most" if earlier.can_be("most") else "least"
     if (later := sentence.after(number, PADDING | {"pods", "at"})).can_be("most", "least"):
         return "most" if later.can_be("most") else "least"
-    numbers = sentence.of_kind("number", "count")
+    if sentence.text[: number.start].rstrip().lower().endswith(" up to") and not sentence.may_have("least"):
+        return "most"
+    numbers = sentence.of_kind("number", "count")[-2:]  # those before are the old range
     if sentence.may_have("most") != sentence.may_have("least"):
         return "most" if sentence.may_have("most") else "least"
     is_a_range = len(numbers) == 2 and numbers[0].value < numbers[1].value and numbers[1].index - numbers[0].index < 3

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.model.intent import Catalogue
 from bot.nlu.candidates import Candidate, slots_for
 from bot.nlu.frames import CHANGES, cues_of
-from bot.nlu.repairs import REPAIRS, is_of
+from bot.nlu.repairs import FOR_NODES, REPAIRS, is_of
 from bot.nlu.sentence import NAMES, NOTHING, PADDING, QUANTITIES, SETTINGS, TARGETS, Sentence, Span, Words, kinds
 from bot.nlu.terms import is_a_step, is_aimed_at, side_of
 
@@ -86,7 +86,7 @@ def _negation(case: Case) -> Iterable[Span]:
         leading = Words(list(sentence.walk(cue, -1)))
         yield from () if leading.has(*TARGETS, "pods", "symptom") or case.is_asked_for else leading.of_kind("not")
     if case.is_framed and (following := sentence.after(cue)).kind == "not":
-        yield following
+        yield from () if sentence.after(following).text == "让" else [following]  # 封上别让新的过去 says why
     # "Not in prod" and "not 8" deny a value, and "don't run it" ends a what-if.
     ending = [
         span for span in last.spans if span.index > cue.index and span.kind not in PADDING | {"aspect", "correction"}
@@ -94,7 +94,8 @@ def _negation(case: Case) -> Iterable[Span]:
     while ending and ending[0].kind in NAMES | QUANTITIES | SETTINGS | kinds("to for pods drill fault"):
         del ending[0]
     refusing = {"withdraw"} if case.candidate.action == "undo" else {"not", "withdraw"}  # "undo it, it didn't help"
-    if Words(ending).kinds <= refusing and "dry_run" not in case.candidate.slots:
+    is_a_question = [span.text for span in ending] == ["不"] and any("能" in span.text for span in last.spans)
+    if Words(ending).kinds <= refusing and not is_a_question and "dry_run" not in case.candidate.slots:
         yield from ending
 
 
@@ -142,7 +143,8 @@ def _unsupported(case: Case) -> Iterable[Span]:
     for span in case.clause.spans:
         is_amiss = span.kind in ("pod", "node") and span.kind not in takes
         is_amiss |= span.kind == "size" and action != "set-resources"
-        is_amiss |= span.kind in ("elsewhere", "except") and not is_of(action, span)
+        is_its_target = action in REPAIRS and span.text.lower() in ("this one", "that one")
+        is_amiss |= span.kind in ("elsewhere", "except") and not (is_of(action, span) or is_its_target)
         # "Roll back cart to 2.13.4" is no rollback to the revision before.
         is_amiss |= span.kind == "tag" and span not in case.taken.values() and is_aimed_at(span, case.sentence)
         # "Restart cart for 5 minutes" must not get a plain restart.
@@ -171,6 +173,7 @@ def _beyond_a_repair(case: Case) -> Iterable[Span]:
         is_amiss |= action == "set-image" and span.kind in ("percent", "half") and span.index > case.cue.index
         is_amiss |= action == "drain" and span.kind == "drill" and span.text != "故障"
         is_many = span.kind == "all" or (span.kind in ("number", "count") and 1 < span.value < 100)
+        is_many &= sentence.before(span, ("article",)).kind != "of"  # "one of the 6 pods"
         is_amiss |= action == "replace-pod" and is_many and sentence.after(span, NAMES | PADDING).kind == "pods"
         is_amiss |= action == "put-back" and span.kind in ("number", "literal") and sentence.before(span).kind == "to"
         if is_amiss:
@@ -187,7 +190,12 @@ def _condition(case: Case) -> Iterable[Span]:
     ends = "duration_s" in slots and sentence.may_have("back", "recover", "stop", "undo")
     for span in case.clause.spans:
         is_a_time = span.kind in ("time", "after") or (span.kind == "duration" and sentence.before(span).kind == "in")
-        if span.kind in ("if", "condition") or (is_a_time and not ends):
+        is_one_time = span.text.lower() == "once" and sentence.after(span, NAMES | PADDING).kind in (
+            "nothing",
+            "more",
+            "by",
+        )
+        if (span.kind in ("if", "condition") and not is_one_time) or (is_a_time and not ends):
             yield from case.clause.spans[max(0, span.index - case.clause.spans[0].index - 1) :][:6]
             return
     for clause in sentence.clauses[max(0, case.cue.clause - 1) : case.cue.clause + 2]:
@@ -251,13 +259,16 @@ def _half_of_it(case: Case) -> Iterable[Span]:
     if case.candidate.action == "set-autoscaler":
         given = {side_of(span, sentence) for span in case.taken.values() if span.kind in QUANTITIES}
         yield from (span for span in left if span.kind in ("number", "count") and side_of(span, sentence) not in given)
+        if len(given) == 1 and case.clause.may_have("most") and case.clause.may_have("least") and not case.amends:
+            yield from (span for span in case.clause.spans if span.can_be("most", "least"))  # "min and max both 4"
 
 
 def _two_targets(case: Case) -> Iterable[Span]:
     """The target comes from another clause, but the order has an unknown name, or "it" is one of several."""
     if not case.clause.has(*TARGETS) and case.candidate.lacks is None:
         yield from () if case.amends else case.clause.of_kind("stranger")
-        meant = {span.value: span for span in case.sentence.of_kind(*TARGETS) if not span.can_be("retracted", "denied")}
+        named = case.sentence.of_kind(*(["node"] if case.candidate.action in FOR_NODES else TARGETS))
+        meant = {span.value: span for span in named if not span.can_be("retracted", "denied")}
         yield from meant.values() if len(meant) > 1 and case.taken.keys() & TARGETS else ()
 
 

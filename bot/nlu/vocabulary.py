@@ -35,6 +35,7 @@ _POD_SUFFIXES = [
     re.compile(rf"-(?:{shape})$")
     for shape in ("(?=[a-z]*[0-9])[a-z0-9]{4,10}-[a-z0-9]{5}", f"{_RANDOM}{{5}}", r"\d{1,3}")
 ]
+_RUN_OF_A_JOB = re.compile(f"(.+)-[0-9]{{5,10}}(?:-{_RANDOM}{{5}})?")
 
 
 class Phrases:
@@ -124,6 +125,8 @@ class Vocabulary:
         """The meanings of a word that is not listed, but made from one that is: a pod's name, "cart's", "scaled"."""
         if service := self._owner_of_pod(word):
             return {"pod": service}
+        if (run := _RUN_OF_A_JOB.fullmatch(word)) and "job" in (meanings := self.meanings(key_of(run[1]))):
+            return meanings
         if word.endswith("'s"):
             return self.meanings(word[:-2])
         if not (match := _INFLECTED.fullmatch(word)):
