@@ -119,7 +119,9 @@ class _Handler(BaseHTTPRequestHandler):
         if not secrets.compare_digest(offered, f"Bearer {self.server.token}".encode()):
             raise ApiError(401, "Unauthorized", "Unauthorized")
         try:
-            body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or b"{}")
+            # A client that dies after its headers has sent no empty object: a dry run's flag is in the body.
+            length = int(self.headers.get("Content-Length", 0))
+            body = json.loads(self.rfile.read(length)) if length else {}
         except ValueError as error:
             raise bad_request("the body is not JSON") from error
         if not isinstance(body, dict):
