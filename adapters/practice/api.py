@@ -131,7 +131,7 @@ class Api:
         return self._simulations[namespace]
 
 
-def discovery(path: str, has_nodes: bool = False) -> Json | None:
+def discovery(path: str, has_nodes: bool) -> Json | None:
     """The list of API groups, or of one version's resources, if `path` asks for one."""
     if path == "/apis":
         versions = sorted({version for version in KINDS.values() if "/" in version})
@@ -250,7 +250,7 @@ Right = tuple[str, str, str]
 """A namespace, a verb, and a resource as a Role writes it."""
 
 
-def review_access(review: Json, withheld: Collection[Right], has_nodes: bool = False) -> Json:
+def review_access(review: Json, withheld: Collection[Right], has_nodes: bool) -> Json:
     """Answer an access review. The one user has every right in each namespace, and beyond them only on nodes.
 
     A `withheld` right is reported as missing, and no call but a watch is refused for it.

@@ -90,10 +90,11 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
         try:
             body, url = self._read_body(), urlsplit(self.path)
+            has_nodes = bool(self.server.api.nodes.zones)
             if url.path == REVIEW_PATH:
-                self._send(201, review_access(body, self.server.withheld))
+                self._send(201, review_access(body, self.server.withheld, has_nodes))
                 return
-            if listed := discovery(url.path):
+            if listed := discovery(url.path, has_nodes):
                 self._send(200, listed)
                 return
             call = Call.at(self.command, url.path, parse_qs(url.query), body)

@@ -10,6 +10,7 @@ from tests.support.drills import confirmed, objects
 from tests.support.manifests import add_budget, add_service
 from tests.support.rig import ADMIN, ADMINS_CHANNEL, DEVELOPER, LEAD, OTHER_ADMIN
 from tests.support.sandbox import deployment
+from tests.support.watching import watching
 
 ZONES = {"node1": "zone-a", "node2": "zone-b", "node3": "zone-a", "node4": "zone-b"}
 DOWN, ZONE_DOWN, DRAIN = "take node2 down for 2m", "lose zone b for 2m", "drain node2 for 2m"
@@ -239,3 +240,8 @@ def test_a_game_day_says_that_its_step_cannot_be_ended(bot):
     card = bot.tap(card, "confirm", OTHER_ADMIN)
     bot.sandbox.until(lambda: bot.drain() or down(bot), 120)
     bot.shows(bot.tap(bot.now_showing(card), "recover"), "Nothing can reach zone-b")
+
+
+def test_the_practice_clusters_nodes_are_watched(bot):
+    with watching(bot):
+        assert bot.say(DOWN).state == "planned"
