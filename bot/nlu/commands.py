@@ -90,6 +90,7 @@ _SKILL_VERB = f"(?P<verb>{'|'.join(_SKILL_VERBS.values())})"
 _SKILL = "(?:(?<![a-z])(?P<name>[a-z][a-z0-9-]*))"
 _SKILL_FORMS = (
     rf"(?:skills?|技能) ?(?:{_SKILL_VERB} ?{_SKILL}?)?",
+    r"(?:skill |技能 ?)(?P<name>[a-z][a-z0-9]*(?:-[a-z0-9]+)+)",  # the hyphen tells a name from a mistyped verb
     rf"{_SKILL_VERB} ?(?:skills?|技能) ?{_SKILL}?",
     rf"{_SKILL_VERB} ?{_SKILL} ?技能",
     r"(?:(?:list|show)(?: me)?(?: all)?(?: the)? )?faults|fault list|故障(?:类型)?列表|列出(?:所有)?故障(?:类型)?",

@@ -110,6 +110,8 @@ _PHRASINGS = [
         (rf"{_FREEZE} {_PROCESS} (?:of|in|on) {_A}", "inject process freeze into {}"),
         (rf"{_FREEZE} {_A}(?:'s)? {_PROCESS}", "inject process freeze into {}"),
         (rf"\bfreeze (?:the )?container (?:of|in|on) {_A}", "inject process freeze into {}"),
+        (rf"\bfreeze(?= (?:{_SHARE}){{1,4}}(?:{_NAME} )?pods?\b)", "inject process freeze into"),
+        (rf"(?:冻结|冻住)(?= ?(?:{_NAME} ?的? ?)?[一两三0-9]{{1,3}} ?个 ?pod)", "注入进程冻结 "),
         (rf"(?:冻结|冻住|挂起|暂停) ?{_A} ?的? ?主?进程", "给 {} 注入进程冻结"),
         (rf"[把将] ?{_A} ?的? ?主?进程给?(?:冻结|冻住|挂起|暂停)", "给 {} 注入进程冻结"),
     )

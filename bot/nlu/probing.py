@@ -39,12 +39,35 @@ def read_with_probe(
     drill = understood(reading.offers[0] if reading and reading.offers else reading)
     if not (reading and drill and drill.action == "inject"):
         return read(text, previous)
-    return reading.each(lambda each: each.but(probe=probe) if each.action == "inject" else each)
+    typed = _name_in(match)
+    return reading.each(lambda each: _probing(each, probe, typed, vocabulary) if each.action == "inject" else each)
+
+
+def _probing(drill: Reading, probe: str, typed: str, vocabulary: Vocabulary) -> Reading:
+    """Add the probe. The card says so if a label, such as `frontend`, was taken for `shop-frontend`."""
+    if not (service := _labelled(typed, vocabulary)):
+        return drill.but(probe=probe)
+    corrected = ", ".join(filter(None, (drill.corrected, f"{typed} → {service}")))
+    return drill.but(probe=probe, corrected=corrected, inexact=True)
 
 
 def _probe(match: re.Match[str], vocabulary: Vocabulary) -> str | None:
     """A word that is no known service counts only before a path: "the probe fails" names nothing."""
-    word, path = match["name"] or match["owner"] or "", match["path"] or match["first"] or ""
-    known = (vocabulary.meanings(key_of(each)).get("service") for each in (word, f"{word}服务") if word)
-    service = next(filter(None, known), None)
+    word, path = _name_in(match), match["path"] or match["first"] or ""
+    service = _named(word, vocabulary) or _labelled(word, vocabulary)
     return f"{service or word.lower()} {path}".strip() if service or path else None
+
+
+def _name_in(match: re.Match[str]) -> str:
+    return match["name"] or match["owner"] or ""
+
+
+def _named(word: str, vocabulary: Vocabulary) -> str | None:
+    known = (vocabulary.meanings(key_of(each)).get("service") for each in (word, f"{word}服务") if word)
+    return next(filter(None, known), None)
+
+
+def _labelled(word: str, vocabulary: Vocabulary) -> str | None:
+    """The one service that goes by this word without being called so."""
+    found = None if _named(word, vocabulary) else vocabulary.spoken_name([word])
+    return found[1] if found and found[0] == "service" else None

@@ -209,3 +209,12 @@ def test_a_bandwidth_cap(read, text, kbps):
 def test_a_drill_names_its_container(read, text, fault, container):
     reading = read(text)
     assert (reading.fault, reading.service, reading.values.get("container")) == (fault, "cart", container)
+
+
+@pytest.mark.parametrize(
+    ("text", "pods"),
+    [("freeze one cart pod for 1m", 1), ("freeze 2 pods of cart for 1m", 2), ("冻结 cart 的一个 Pod，持续 1 分钟", 1)],
+)
+def test_to_freeze_a_pod_is_to_freeze_its_processes(read, text, pods):
+    wanted = {"action": "inject", "fault": "process-freeze", "service": "cart", "pods": pods, "duration_s": 60}
+    assert read(text).stated() == wanted

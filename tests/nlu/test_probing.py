@@ -2,7 +2,9 @@
 
 import pytest
 
+from bot.model.intent import Catalogue
 from bot.nlu.game_days import read_steps
+from bot.nlu.parser import Parser
 
 KILL = {"action": "inject", "service": "cart", "fault": "pod-kill", "pods": 1}
 
@@ -24,6 +26,16 @@ KILL = {"action": "inject", "service": "cart", "fault": "pod-kill", "pods": 1}
 )
 def test_the_probe_is_no_part_of_the_target(read, text, probe):
     assert read(text).stated() == KILL | {"probe": probe}
+
+
+@pytest.mark.parametrize(
+    "text", ["kill one cart pod while probing storefront /pay", "杀掉 cart 一个 Pod，同时探测 storefront /pay"]
+)
+def test_a_release_s_workload_is_found_by_its_label_and_the_card_says_so(catalogue, text):
+    services = {"cart": {}, "shop-storefront": {"labels": ["storefront"]}}
+    reading = Parser(Catalogue.model_validate({"services": services, "faults": catalogue.faults})).read(text)
+    assert reading.values["probe"] == "shop-storefront /pay"
+    assert (reading.corrected, reading.inexact) == ("storefront → shop-storefront", True)
 
 
 def test_feedback_adds_it_and_other_feedback_keeps_it(read):

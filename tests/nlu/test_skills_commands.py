@@ -13,6 +13,8 @@ from bot.skills.library import load_skills
         ("有哪些技能？", "list", None),
         ("skills show pod-cpu", "show", "pod-cpu"),
         ("查看技能pod-cpu", "show", "pod-cpu"),
+        ("skill dependency-cut", "show", "dependency-cut"),
+        ("技能 pod-memory", "show", "pod-memory"),
         ("skills reload", "reload", None),
         ("重新加载技能", "reload", None),
         ("skills enable not-there-yet", "enable", "not-there-yet"),
