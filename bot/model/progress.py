@@ -108,6 +108,11 @@ class Progress(BaseModel):
     awaits_second_look: bool = False
     """It is `done`, and will be checked once more in case a controller reverts it."""
 
+    @property
+    def was_cut_short(self) -> bool:
+        """Whether someone ended it, or it finished before its deadline."""
+        return bool(self.ended_by or (self.deadline and self.finished_at and self.finished_at < self.deadline))
+
     def start_anew(self, now: float) -> None:
         """Move the start, and the deadline with it. It is only for a plan of which nothing has been written."""
         self.deadline = self.deadline and self.deadline + now - self.started_at

@@ -4,26 +4,31 @@ A child is stored in the transaction that lists it in its parent, so no part run
 cluster. Only `_attend` and `_ending` know that the children run in turn.
 """
 
+from collections.abc import Iterable
+
 from bot.model.errors import Refusal
 from bot.model.held import final_held
 from bot.model.phrase import Phrase, say
 from bot.model.progress import Progress
+from bot.model.staff import Actor
 from bot.model.states import Reason
 from bot.model.task import Amendment, PartOf, Task
 from bot.store.database import Transaction
-from bot.tasks import audit, conflicts, parts, propose, save
+from bot.tasks import audit, conflicts, emergency_stop, parts, propose, save
 from bot.tasks.context import Saving, TaskContext
 
 LOOK_EVERY_S = 1
 ALLOWED_FOR_RECOVERY_S = 300
 """For each earlier part, how much later than its own duration the next may begin."""
+MUSTER = Actor(id="muster", label="Muster")
+"""Who ends a child when an earlier one turns out not to have held."""
 
 
 def advance(ctx: TaskContext, parent: Task) -> Saving:
     """Take note of how the children are, and go on from there. A late alert can still change a finished one."""
     held_before = final_held(parent)
     with ctx.store.read() as tx:
-        parent.children = [tx.tasks.get(seen.number) or seen for seen in parent.children]
+        parent.children = _children_now(tx, parent)
 
     def store(tx: Transaction) -> None:
         tx.tasks.require_unchanged(parent)
@@ -41,6 +46,8 @@ def _attend(ctx: TaskContext, tx: Transaction, parent: Task) -> None:
     parent.progress = parent.progress or Progress(started_at=tx.now, deadline=None, moved_at=tx.now)
     if parent.children:
         if (latest := parent.children[-1]).outcome is None:
+            if _first_no(parent.children) and (running := tx.tasks.get(latest.number)):
+                emergency_stop.call_off(ctx, tx, running, MUSTER)
             return
         if ending := _ending(parent, latest):
             _finish(ctx, tx, parent, *ending)
@@ -69,21 +76,28 @@ def _ending(parent: Task, latest: Task) -> tuple[Reason, Phrase] | None:
     assert parent.progress and latest.reason and latest.outcome
     number, progress = len(parent.children), latest.progress
     was_ended = parent.progress.ended_by is not None
-    if latest.state == "failed" and progress and not (was_ended and progress.wrote_nothing):
+    was_called_off = was_ended or _first_no(parent.children[:-1])
+    if latest.state == "failed" and progress and not (was_called_off and progress.wrote_nothing):
         return latest.reason, say("parent.failed", number=number, task=latest.id, why=latest.outcome)
     if was_ended:
         return Reason.STOPPED, say("parent.ended", number=number)
+    if not_held := _first_no(parent.children):
+        return Reason.NOT_HELD, not_held
     if progress is None:
         # Once anything has been written, the parent cannot end in a state that says that nothing was.
         reason = latest.reason if number == 1 else Reason.OUT_OF_TIME if latest.state == "expired" else Reason.HALTED
         return reason, say("parent.not_begun", number=number, why=latest.outcome)
-    if "no" in (verdicts := [final_held(child) for child in parent.children]):
-        return Reason.NOT_HELD, say("parent.not_held", number=verdicts.index("no") + 1)
     if not latest.is_verified:
         return Reason.UNVERIFIED, say("parent.unverified", number=number)
-    if progress.deadline and progress.finished_at and progress.finished_at < progress.deadline:
+    if progress.was_cut_short:
         return Reason.STOPPED, say("parent.ended", number=number)  # by someone who went to the cluster
     return (Reason.UNDONE, say("parent.complete")) if number == len(parent.parts) else None
+
+
+def _first_no(children: Iterable[Task]) -> Phrase | None:
+    """Name the first child that has finished and did not hold."""
+    numbers = (number for number, child in enumerate(children, start=1) if final_held(child) == "no")
+    return next((say("parent.not_held", number=number) for number in numbers), None)
 
 
 def _finish(ctx: TaskContext, tx: Transaction, parent: Task, reason: Reason, outcome: Phrase) -> None:
@@ -135,7 +149,14 @@ def begin_child(ctx: TaskContext, child: Task, part_of: PartOf) -> Saving:
 
 
 def why_ended(tx: Transaction, task: Task) -> Phrase | None:
-    """Who has ended this task's parent. A child that has no undo learns of that before each write."""
+    """Why this task's parent is over, though its job may not know yet. A child asks before each write."""
     parent = tx.tasks.get(task.part_of.parent) if task.part_of else None
-    ender = parent.progress.ended_by if parent and parent.progress else None
-    return say("step.parent_ended", who=ender.label) if ender else None
+    if parent is None:
+        return None
+    if parent.progress and (ender := parent.progress.ended_by):
+        return say("step.parent_ended", who=ender.label)
+    return _first_no(_children_now(tx, parent))
+
+
+def _children_now(tx: Transaction, parent: Task) -> list[Task]:
+    return [tx.tasks.get(seen.number) or seen for seen in parent.children]

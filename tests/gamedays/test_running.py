@@ -7,6 +7,7 @@ import pytest
 from bot.model.card import TONE_ICONS
 from bot.runtime.metrics import MetricsCollector
 from bot.store.jobs import THIS_PROCESS
+from tests.gamedays.days import until_between_steps
 from tests.support.alerts import Monitor, alert
 from tests.support.crashes import Killed
 from tests.support.fake_slack import CHANNEL
@@ -22,18 +23,6 @@ def held(card):
 
 def faults(bot):
     return [(task, step) for task, step in bot.writes() if step in ("evict", "run_fault")]
-
-
-def until_between_steps(bot):
-    """Work until the first step has ended, and its parent does not know yet."""
-
-    def has_ended():
-        while not (ended := (child := bot.task(2)) and child.outcome) and bot.step():
-            pass
-        return ended
-
-    bot.sandbox.until(has_ended, 120)
-    assert bot.task(3) is None
 
 
 def test_the_steps_run_in_turn_on_one_card_which_is_green_if_each_held(bot, errors):
@@ -240,3 +229,27 @@ def test_a_node_and_a_zone_can_be_steps_and_end_now_says_that_they_stay_down(bot
     bot.shows(bot.tap(card, "confirm", OTHER_ADMIN), "E3 is in force", 600)
     assert "cannot be ended early" in bot.say("recover E1").text
     assert (bot.reaches(card, "done", 600).state, bot.task(4)) == ("done", None)
+
+
+@pytest.mark.parametrize("jobs", [1, 2, 3])
+def test_a_late_no_keeps_the_next_step_from_striking_however_near_that_is(bot, jobs):
+    monitor, began = Monitor(bot, f"slack:{ADMINS_CHANNEL}"), bot.sandbox.now()
+    card = bot.begin("game day on cart: 50% cpu for 10s, then kill one pod")
+    until_between_steps(bot)
+    pods = {pod["metadata"]["uid"] for pod in bot.sandbox.pods("cart", bot.staging)}
+    bot.sandbox.sleep(1)
+    for _ in range(jobs):
+        bot.step("task")
+    monitor.send(alert(began + 5, namespace=bot.staging, deployment="stock"))
+    assert "did not hold in step 1, so the day ended" in bot.reaches(card, "done").text
+    assert {pod["metadata"]["uid"] for pod in bot.sandbox.pods("cart", bot.staging)} == pods
+
+
+def test_a_late_no_ends_the_step_that_is_in_force(bot, errors):
+    monitor, began = Monitor(bot, f"slack:{ADMINS_CHANNEL}"), bot.sandbox.now()
+    card = bot.shows(bot.begin("game day on cart: 50% cpu for 10s, then 80% cpu for 5m"), "E3 is in force", 200)
+    monitor.send(alert(began + 5, namespace=bot.staging, deployment="cart"))
+    bot.wait(2)
+    assert bot.task(3).state in ("undoing", "done")
+    done = bot.reaches(card, "done", 60)
+    assert (held(done), "did not hold in step 1, so the day ended" in done.text) == ("no", True)
