@@ -64,7 +64,9 @@ def icon_of(parent: Task, child: Task | None) -> str:
 def tone_of(child: Task) -> Tone:
     """Green means that callers were served."""
     held = final_held(child)
-    return "bad" if held == "no" or child.state == "failed" else "good" if held == "yes" else "neutral"
+    if held == "no" or child.state == "failed":
+        return "bad"
+    return "good" if held == "yes" and child.is_verified else "neutral"
 
 
 def _result(child: Task) -> Iterator[Styled]:

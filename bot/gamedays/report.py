@@ -67,19 +67,21 @@ class Report:
         )
 
     def _as_junit(self) -> str:
-        """One test for each step. It passes only if the service was seen to hold."""
-        day, cases = self.day, []
+        """One test for each step. Pipelines let a skipped test pass, so one is skipped only after one that did not."""
+        day, cases = self.day, list[JUnitCase]()
         for index, child in self._children:
             step = self._step(index, child)
-            case = JUnitCase(step.name, "skipped", step.answer, "\n".join(step.findings))
-            if child and child.outcome:
+            case = JUnitCase(step.name, "error", step.answer, "\n".join(step.findings))
+            if child is None and any(earlier.result != "passed" for earlier in cases):
+                case = case._replace(result="skipped")
+            elif child and child.outcome:
                 case = case._replace(seconds=_seconds(child, self.locale.now))
                 if final_held(child) == "no":
                     case = case._replace(result="failure")
-                elif child.state != "done" and day.state != "done":
-                    case = case._replace(result="error", message=self.locale(child.outcome))
                 elif step.tone == "good":
                     case = case._replace(result="passed")
+                elif not child.is_verified:
+                    case = case._replace(message=self.locale(child.outcome))
             cases.append(case)
         suite = f"{day.id} {self.locale(self._hypothesis)}"
         return pages.junit(suite, GameDay.of(day.intent).file or GameDay.name, cases, _seconds(day, self.locale.now))

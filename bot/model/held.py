@@ -71,15 +71,16 @@ def _doubts(task: Task, plan: Plan, watch: Watch, progress: Progress) -> Iterato
     were_read = all(result.during.sent and (result.saw_recovery or not task.outcome) for _, result in real)
     if progress.failure or task.state == "failed" or not were_read or (watch.bounds and not progress.bounds_were_read):
         yield say("held.cut_short")
+    if task.part_of and progress.was_cut_short:  # the hypothesis is about the whole of each step
+        yield say("held.cut_short")
 
 
 def _unwatched(plan: Plan, watch: Watch) -> list[str]:
     """The workloads that were hit while nothing measured their callers. A probe that was said speaks for them all."""
     if any(probe.source == "said" for probe in watch.probes):
         return []
-    probed = {probe.workload for probe in watch.probes if probe.is_real}
-    unwatched = [name for name in watch.unbounded if name not in probed]
-    return unwatched or ([] if probed or watch.bounds else [plan.workload.name])
+    has_measure = watch.bounds or any(probe.is_real for probe in watch.probes)
+    return watch.unmeasured or ([] if has_measure else [plan.workload.name])
 
 
 def _of_a_parent(parent: Task) -> ServiceVerdict | None:

@@ -10,6 +10,7 @@ from bot.diagnosis.snapshot import Snapshot
 from bot.model.drill_result import DrillResult, Trial
 from bot.model.peer import Peer
 from bot.model.phrase import Phrase, say
+from bot.operations.inject.plan import UNITS
 from bot.skills.skill import Skill
 
 FADES_IN_S = 90 * 86400
@@ -44,8 +45,9 @@ def evidence_on(snapshot: Snapshot, results: Iterable[DrillResult]) -> list[Evid
 def title_of_trial(trial: Trial, skills: Mapping[str, Skill]) -> Phrase:
     """As in "CPU pressure 80%". A skill that has gone since is called by its name."""
     fault = skills[trial.fault].title.phrase if trial.fault in skills else trial.fault
-    strength = f"{trial.percent}%" if trial.percent else f"{trial.latency_ms} ms" if trial.latency_ms else None
-    detail = " ".join(filter(None, (strength, trial.dependency and f"→ {trial.dependency}")))
+    strengths = [f"{value}{unit}" for slot, unit in UNITS.items() if (value := getattr(trial, slot))]
+    aims = [f"→ {aim}" for aim in (trial.container, trial.dependency) if aim]
+    detail = " ".join((*strengths, *aims))
     return say("weak.trial", fault=fault, detail=detail)
 
 

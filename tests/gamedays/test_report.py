@@ -8,6 +8,7 @@ import pytest
 from bot.ingress.api import views
 from bot.model.message import Sender
 from bot.requests.receive import Receiver
+from tests.gamedays.days import until_between_steps
 from tests.support.process import muster
 from tests.support.rig import STRANGER, VIEWER
 
@@ -47,7 +48,30 @@ def test_what_was_not_measured_never_passes_and_a_refused_step_is_an_error(bot):
     assert "still running" in report(bot)
     bot.set_policy("freezes.yaml", "- {name: Sale, from: 2027-01-15 15:00, until: 2027-01-15 18:00}")
     bot.reaches(card, "failed", 200)
-    assert ("not proven" in report(bot), results(bot)) == (True, ["skipped", "error"])
+    assert ("not proven" in report(bot), results(bot)) == (True, ["error", "error"])
+
+
+def test_a_step_that_was_ended_early_does_not_pass(bot, errors):
+    card = bot.shows(bot.begin("game day on cart: 50% cpu for 10s, then 80% cpu for 5m"), "E3 is in force", 200)
+    assert results(bot) == ["passed", "error"]
+    bot.wait(10)
+    bot.reaches(bot.tap(card, "recover"), "done")
+    assert (results(bot), "did not run long enough" in report(bot)) == (["passed", "error"], True)
+
+
+def test_a_drill_that_was_ended_early_earns_no_points(bot, errors):
+    card = bot.reaches(bot.begin("inject 80% cpu into cart for 5m"), "holding")
+    bot.wait(10)
+    assert "Service held: yes" in bot.reaches(bot.tap(card, "recover"), "done").text
+    assert "earned nothing" in bot.say("is cart resilient?").text
+
+
+def test_a_day_that_was_ended_between_steps_does_not_pass(bot, errors):
+    card = bot.begin(f"{BURNS}, then kill one pod")
+    until_between_steps(bot)
+    bot.deliver(bot.slack.tap(card, "recover"))
+    bot.reaches(card, "done")
+    assert results(bot) == ["passed", "error", "skipped"]
 
 
 @pytest.mark.parametrize("text", ["<script>alert(1)</script> ]]> {{ 7 * 7 }} \x0b\x1b"], ids=["markup"])

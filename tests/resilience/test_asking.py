@@ -9,7 +9,7 @@ from bot.model.task import task_number
 from bot.model.workload import Node
 from tests.support.manifests import add_budget, add_service
 from tests.support.questions import hide_payments_from_viewers
-from tests.support.rig import VIEWER
+from tests.support.rig import OTHER_ADMIN, VIEWER
 from tests.support.sandbox import deployment
 
 
@@ -73,6 +73,17 @@ def test_a_no_on_a_node_is_held_only_against_those_that_had_all_their_pods_there
         tx.tasks.save(task)
     cart, checkout = (bot.say(f"is {name} resilient?").text for name in ("cart", "checkout"))
     assert (cart.count("Did not hold"), "Did not hold" in checkout, "no verdict" in checkout) == (1, False, True)
+
+
+def test_a_yes_on_a_node_counts_only_for_those_that_were_measured(practice_bot):
+    bot = practice_bot
+    bot.sandbox.add_nodes({f"node{number}": "zone-a" for number in range(1, 5)})
+    for name in ("cart", "mailer"):
+        bot.sandbox.deploy(name, replicas=4, namespace=bot.staging)
+    add_service(bot.sandbox, "cart", bot.staging)
+    card = bot.tap(bot.say("drain node2 for 2m while probing cart /items"), "confirm", OTHER_ADMIN)
+    assert "Service held: yes" in bot.reaches(card, "done", 300).text
+    assert ["earned nothing" in bot.say(f"is {name} resilient?").text for name in ("cart", "mailer")] == [False, True]
 
 
 def test_a_drill_with_no_verdict_earns_nothing(bot):
