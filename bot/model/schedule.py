@@ -88,6 +88,8 @@ class Schedule(BaseModel):
     approver: Actor | None = None
     approved_rule: SecondPersonRule | None = None
     """The rule for which the approver was the second person. It covers no other."""
+    approved_rules_of_parts: tuple[SecondPersonRule | None, ...] = ()
+    """The same for each step of a game day, since the approval of one does not cover another."""
     proposal: int | None = None
     """The task that asks for an entry's approval."""
 

@@ -111,6 +111,7 @@ def activate(ctx: ChatContext, tx: Transaction, schedule: Schedule, task: Task, 
     schedule.intent = parts.pinned(task)
     schedule.state, schedule.approver, schedule.proposal = "active", approver, None
     schedule.approved_rule = task.verdict.rule
+    schedule.approved_rules_of_parts = tuple(part.verdict.rule for part in task.parts)
     _queue_next(tx, schedule)
     digest.keep_due(ctx, tx)
     stored = {"cron": schedule.cron, "intent": schedule.intent.slots(), "owner": schedule.owner.id}

@@ -196,8 +196,10 @@ def _hindrance(ctx: TaskContext, tx: Transaction, task: Task, schedule: Schedule
     assert task.announcement is not None
     if schedule is None or schedule.state != "active" or schedule.approver is None:
         return say("skip.changed")
-    if (rule := task.verdict.second_person) and task.verdict.rule != schedule.approved_rule:
-        return say("skip.not_approved", rule=rule)
+    approved_rules = schedule.approved_rules_of_parts or [schedule.approved_rule]
+    for drill, approved in zip(task.parts or [task], approved_rules, strict=True):
+        if (rule := drill.verdict.second_person) and drill.verdict.rule != approved:
+            return say("skip.not_approved", rule=rule)
     try:
         ctx.guard.admit(task, ctx.guard.still_staff(schedule.approver), "", max(tx.now, task.announcement.starts_at))
     except Refusal as refusal:

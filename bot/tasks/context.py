@@ -109,7 +109,9 @@ class TaskContext(ChatContext):
         return odd_pods(Examiner(self.site, self.fleet, self.store, self.now()).of(target).snapshot)
 
     def places_of(self, intent: Intent | None, plan: Plan | None = None) -> list[Place]:
-        """Where something runs, or while that is not known, where it might."""
+        """Where something runs, or while that is not known, where it might. A parent runs where its parts do."""
+        if intent and intent.parts:
+            return list(dict.fromkeys(place for part in intent.parts for place in self.places_of(part)))
         stated = intent.model_dump(include={"cluster", "namespace"}, exclude_none=True) if intent else {}
         return [plan.place] if plan else [at for at in self.site.places if stated.items() <= at.model_dump().items()]
 

@@ -1,6 +1,7 @@
 """A game day is scheduled and announced like any drill."""
 
 from tests.support.fake_slack import CHANNEL
+from tests.support.rig import OTHER_ADMIN
 
 DAY = "game day on cart: kill one pod, then 50% cpu for 20s"
 
@@ -39,3 +40,19 @@ def test_a_configured_one_keeps_the_steps_that_were_approved(bot):
     before = bot.pod_names()
     assert "Nobody notices." in bot.scheduled_run("01-15").text
     assert len(before - bot.pod_names()) == 1
+
+
+def test_its_channel_gets_a_digest_of_only_the_places_that_it_drills(bot):
+    bot.schedule(f"every month on the 28th at 17:00 {DAY}")
+    (digest,) = bot.at("01-18 09:00")
+    assert ("staging/cart" in digest.text, "payment-gateway" in digest.text) == (True, False)
+
+
+def test_the_approval_of_one_step_does_not_cover_another_that_comes_to_need_one(bot):
+    bot.schedule(
+        "every day 17:00 game day on cart: kill 2 pods, then kill one payment-gateway pod in prod", OTHER_ADMIN
+    )
+    (announced,) = bot.at("01-15 16:45")
+    bot.run("scale cart to 2")
+    bot.at("01-15 17:00")
+    assert "needs an approval that the schedule does not have" in bot.now_showing(announced).text
