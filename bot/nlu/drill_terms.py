@@ -85,6 +85,16 @@ _EITHER_WAY = (
     (rf"{_A}{_AND_ZH}{_B} ?之间", "{} "),
 )
 _PAIRS = [(re.compile(form), text, forms is _EITHER_WAY) for forms in (_ONE_WAY, _EITHER_WAY) for form, text in forms]
+# These may name a dependency, or only a reason: "add latency on checkout for redis".
+_HINTS = [
+    re.compile(form)
+    for form in (
+        rf",? (?:only )?(?:for|against|only|on(?= port)|when calling) (?![a-z]+ing\b){_B}(?: {_TRAFFIC})?(?: only)?",
+        rf"\b{_B} (?=latency|delay|packet loss)",
+        rf",? ?(?:[只仅]?针对|[只仅][对限]|目标是?|(?=端口)) ?{_B}{_TRAFFIC_ZH}",
+        rf"的 ?{_B} ?(?:请求|调用|连接|流量)",
+    )
+]
 _ANOTHER = re.compile(rf" ?(?:,|and|or|&|和|与|及|以及|还有) ?{_B}")
 _ANSWER = re.compile(rf" *{_B}[ .;!]*")
 _PRONOUNS = ("it", "它", "其")
@@ -189,7 +199,24 @@ def read_with_drill_terms(
         is_vetoed = reading.doubt is not None and reading.doubt.kind in NO_REQUEST
         if cut.is_aimed and (is_vetoed or reading.action == "recover"):
             return reading
-    return _without_drills(read(text)) if cut.is_aimed else read(text).each(_narrowed)
+    if cut.is_aimed:
+        return _without_drills(read(text))
+    whole = read(text).each(_narrowed)
+    return _how_wide(whole, _Cut(text, scan), read) or whole
+
+
+def _how_wide(whole: Reading, cut: _Cut, read: Callable[[str], Reading]) -> Reading | None:
+    """Ask whether a fault on the network is meant for all of it, if the words hint at one dependency."""
+    if not any(each.action == "inject" and each.fault in DEPENDENCY_FAULTS for each in (whole, *whole.offers)):
+        return None
+    folded = cut.folded
+    for match in (match for pattern in _HINTS for match in pattern.finditer(folded)):
+        rest, peer = f"{cut.text[: match.start()]} {cut.text[match.end() :]}", _peer(cut, match)
+        if (peer or match["unnamed"]) and cut.scan(rest).has("service", "pod"):
+            wide = read(rest)
+            if wide.action == "inject" and wide.fault in DEPENDENCY_FAULTS:
+                return unsure("guess", offers=(_narrowed(wide.but(dependency=peer), is_aimed=True), wide))
+    return None
 
 
 def _without_drills(whole: Reading) -> Reading:

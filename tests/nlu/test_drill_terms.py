@@ -218,3 +218,42 @@ def test_a_drill_names_its_container(read, text, fault, container):
 def test_to_freeze_a_pod_is_to_freeze_its_processes(read, text, pods):
     wanted = {"action": "inject", "fault": "process-freeze", "service": "cart", "pods": pods, "duration_s": 60}
     assert read(text).stated() == wanted
+
+
+@pytest.mark.parametrize(
+    ("text", "dependency"),
+    [
+        ("add 200ms latency on checkout for redis", "redis"),
+        ("add 200ms latency on checkout for redis calls for 1m", "redis"),
+        ("add 200ms latency on checkout for cart", "cart"),
+        ("add 200ms latency to checkout for api.example.com", "api.example.com"),
+        ("add 200ms latency on checkout, only redis", "redis"),
+        ("add 200ms latency on checkout on port 5432", ":5432"),
+        ("add 200ms redis latency to checkout", "redis"),
+        ("inject 30% packet loss into checkout for redis only", "redis"),
+        ("给 checkout 加 200ms 延迟，只针对 redis", "redis"),
+        ("给 checkout 的 redis 请求加 200ms 延迟", "redis"),
+    ],
+)
+def test_a_name_that_may_be_a_dependency_is_asked_about(read, text, dependency):
+    narrow, wide = read(text).offers
+    assert (narrow.service, narrow.fault.split("-")[0], narrow.values["dependency"]) == (
+        "checkout",
+        "dependency",
+        dependency,
+    )
+    assert (wide.service, wide.fault.startswith("pod-network")) == ("checkout", True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "add 200ms latency for checkout",
+        "add 200ms latency on checkout for testing",
+        "add 200ms latency on checkout for 2m",
+        "add 200ms network latency to checkout",
+        "add 200ms latency on checkout because redis is slow",
+    ],
+)
+def test_a_plain_reason_is_not_asked_about(read, text):
+    assert read(text).fault == "pod-network-delay"
