@@ -19,6 +19,7 @@ clusters.*.namespaces: Where workloads are discovered. Never kube-system, nor Mu
 clusters.*.aliases: Other words for this cluster.
 clusters.*.kubeconfig: A kubeconfig file, or several as in `KUBECONFIG`. With none, the cluster in which Muster runs.
 clusters.*.context: Required if the kubeconfig has more than one.
+clusters.*.node_faults: Whether a drill may run a fault's pod on a node. The Helm chart follows access.nodeFaults.
 clusters.*.prometheus_url: The Prometheus that is asked for the bounds that halt a drill.
 clusters.*.prometheus_token: A bearer token for Prometheus.
 clusters.*.prometheus_token_file: A file with a bearer token that rotates. It is read for each query.

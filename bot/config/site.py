@@ -43,6 +43,7 @@ class ClusterSettings(Frozen):
     aliases: OneOrMore[str] = ()
     kubeconfig: Path | None = None
     context: str | None = None
+    node_faults: bool = True
     prometheus_url: SecretStr | None = None
     prometheus_token: HeaderValue | None = None
     prometheus_token_file: Path | None = None

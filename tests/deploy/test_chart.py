@@ -93,6 +93,16 @@ def test_another_clusters_namespaces_get_no_role_here():
     assert {"name": "kubeconfigs", "secret": {"secretName": "far"}} in pod_of(objects)["spec"]["volumes"]
 
 
+@pytest.mark.parametrize("allowed", [False, True])
+def test_the_right_to_drain_does_not_bring_node_faults_along(tmp_path, allowed):
+    clusters = {"here": {"env": "test", "namespaces": ["cms-demo"]}}
+    objects = render(
+        access={"nodes": True, "nodeFaults": allowed, "namespaces": {"cms-demo": "drill"}},
+        config={"clusters": clusters},
+    )
+    assert load_config(mounted(objects, tmp_path)).clusters["here"].node_faults == allowed
+
+
 def test_the_chart_has_the_version_of_the_package():
     chart = yaml.safe_load((DEPLOY / "helm" / "muster" / "Chart.yaml").read_bytes())
     assert chart["appVersion"] == tomllib.loads((DEPLOY.parent / "pyproject.toml").read_text())["project"]["version"]

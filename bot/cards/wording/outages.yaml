@@ -7,6 +7,7 @@ command.zone: ["zone {zone}", "可用区 {zone}"]
 ask.zone: ["Which zone do you mean?", 你指的是哪个可用区？]
 ask.unknown_zone: ["No node is in a zone “{zone}”. Which do you mean?", "没有节点属于可用区“{zone}”。你指的是哪个？"]
 
+refuse.no_node_faults: ["Faults on nodes are off in {cluster}. An admin turns them on with clusters.{cluster}.node_faults, or with Helm, access.nodeFaults.", "{cluster} 未开启节点故障。管理员可通过 clusters.{cluster}.node_faults 开启；使用 Helm 时为 access.nodeFaults。"]
 refuse.no_zones: ["No node has the label {label}, so there is no zone to lose.", "没有节点带有 {label} 标签，无法做可用区演练。"]
 refuse.no_zone: ["{node} has no label {label}, so it is in no zone.", "{node} 没有 {label} 标签，不属于任何可用区。"]
 refuse.control_plane: ["{node} is a control-plane node, which no drill takes out. Choose a worker node.", "{node} 是控制平面节点，不能用于这类演练。请选择工作节点。"]

@@ -40,7 +40,10 @@ def plan_drill(skill: Skill, strengths: Strengths, subject: Subject, planning: P
 
 
 def _plan(skill: Skill, strengths: Strengths, subject: Subject, planning: Planning) -> Plan:
-    faults, drills = planning.site.faults, planning.drills
+    faults, drills, cluster = planning.site.faults, planning.drills, subject.place.cluster
+    # Kubernetes would not refuse it, since a probe needs the same right to create pods.
+    if skill.on_nodes and skill.does("run_fault", "cut_off") and not planning.site.clusters[cluster].node_faults:
+        raise unmet(say("refuse.no_node_faults", cluster=cluster))
     hold_s = _duration(planning.intent, skill, drills.default_duration_s)
     overlapping = [
         task

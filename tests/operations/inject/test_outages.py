@@ -195,6 +195,15 @@ def test_a_second_node_cannot_follow_before_the_first_is_noticed(bot):
     assert f"{first.task} is at work on node2" in bot.reaches(bot.tap(second, "confirm", OTHER_ADMIN), "refused").text
 
 
+def test_where_node_faults_are_off_a_node_can_only_be_cordoned_or_drained(bot):
+    for cluster in bot.config["clusters"].values():
+        cluster["node_faults"] = False
+    bot.start()
+    for text in (DOWN, ZONE_DOWN, "inject 50% cpu into node2 for 1m"):
+        assert "Faults on nodes are off" in refusal(bot, text)
+    assert [bot.say(text).state for text in (DRAIN, "cordon node2 for 1m")] == ["planned", "planned"]
+
+
 def test_the_minute_that_kubernetes_needs_is_asked_for(bot):
     assert "90 s or more" in refusal(bot, "take node2 down for 1m")
 

@@ -9,7 +9,7 @@ metadata:
     {{- include "muster.labels" $root | nindent 4 }}
     app.kubernetes.io/component: {{ $command }}
   annotations:
-    {{- $checksum := list $values.config $values.files | toJson | sha256sum }}
+    {{- $checksum := list $values.config $values.files $values.access.nodes $values.access.nodeFaults | toJson | sha256sum }}
     {{- merge (dict "checksum/config" $checksum) $values.podAnnotations | toYaml | nindent 4 }}
 spec:
   serviceAccountName: {{ $name }}
