@@ -20,6 +20,8 @@ def probe_plans(plan: Plan) -> Iterator[Styled]:
         if probe.is_real:
             share = f"{probe.min_success:g}"
             yield say("probe.planned", probe=probe.label, share=share, latency=probe.max_latency_ms), "plain"
+            if probe.blind_spot:
+                yield probe.blind_spot, "warning"
         else:
             yield say("probe.planned_health", probe=probe.label), "muted"
     yield from ((line, "warning" if was_wanted else "muted") for line, was_wanted in _unprobed(plan))

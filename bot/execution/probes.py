@@ -20,6 +20,7 @@ UNSCHEDULED_FOR_S = 5
 # The most time between two requests, and between two reads that bring news, beyond a request's timeout.
 LONGEST_GAP_S = 3
 LONGEST_SILENCE_S = 20
+LONGEST_PAUSE_S = 2 / REQUESTS_PER_S
 SLOW_RETURN_S = 10
 _REQUEST = re.compile(r"^muster request (\d{1,9}) (\d{1,12}) (\d{1,3}) (\d{1,9})$", re.MULTILINE)
 _ERROR = re.compile(r"^muster error (.*)$", re.MULTILINE)
@@ -42,7 +43,6 @@ def have_baselines(run: Run) -> bool:
         else:
             _start(run, probe, index, result)
         if result.before.sent >= BASELINE_REQUESTS and (breach := probe.breach(result.before)):
-            result.failed_before = True
             result.unmeasured = say("held.bad_baseline", breach=breach)
             if not (result.before.served or result.status):
                 result.unmeasured = say("held.no_answer", why=result.unmeasured, label=PROBE_KEY)
@@ -65,9 +65,9 @@ def reason_to_halt(run: Run) -> Phrase | None:
             continue
         if result.breach:
             return result.breach
-        if probe.is_real and (result.failed_before or result.during.sent) and result.unmeasured:
-            run.progress.unmeasured = result.unmeasured
-            return result.unmeasured
+        if probe.is_real and (blindness := result.unmeasured or result.lapse):
+            run.progress.unmeasured = blindness
+            return blindness
     return None
 
 
@@ -78,7 +78,7 @@ def served_again(run: Run) -> CheckResult:
     progress.back_at = progress.back_at or run.now
     back_s, results = progress.back_at - progress.started_at, []
     for probe, result in zip(run.probes, progress.probes, strict=False):
-        breach = probe.breach(Tally.of(*result.recent[-CLOSING_REQUESTS:]))
+        breach = probe.breach(result.latest(CLOSING_REQUESTS))
         if result.unmeasured:
             # One that ran out while its requests still failed has not seen the service come back.
             saw_no_return = breach and result.seconds >= back_s + SLOW_RETURN_S
@@ -119,11 +119,9 @@ def _read(run: Run, probe: Probe, result: ProbeResult, pod: Pod | None) -> None:
     result.read_at = run.now
     requests = sorted(Request(*map(int, numbers)) for numbers in _REQUEST.findall(log))
     for request in requests:
-        if request.number == result.next_number:
-            _count(run, probe, result, request)
         # Each is counted in its turn, so that the quick ones do not stand in for one that hangs.
-        elif request.number > result.next_number and _is_overdue(probe, result, requests[-1]):
-            result.gap_s = max(result.gap_s, (request.sent_ms - result.last_ms) / 1000)
+        skipped = request.number - result.next_number
+        if skipped == 0 or (skipped > 0 and _is_overdue(probe, result, requests[-1])):
             _count(run, probe, result, request)
     result.unmeasured = _lost(run, probe, result, pod, trouble or next(iter(_ERROR.findall(log)), ""))
 
@@ -148,20 +146,39 @@ def _lost(run: Run, probe: Probe, result: ProbeResult, pod: Pod | None, trouble:
 def _count(run: Run, probe: Probe, result: ProbeResult, request: Request) -> None:
     progress, (lowest, highest) = run.progress, probe.statuses
     latency = request.took_ms if lowest <= request.status <= highest else None
-    if latency is None and request.status:
+    if is_an_error := latency is None and request.status != 0:
         result.status = request.status
-    if (gap_s := (request.sent_ms - result.last_ms) / 1000) > LONGEST_GAP_S and progress.has_baseline:
-        result.gap_s = max(result.gap_s, gap_s)
-    result.next_number, result.last_ms, result.heard_at = request.number + 1, request.sent_ms, run.now
-    # The probe's own clock is used, from the end of its baseline, so a node's clock need not agree with Muster's.
-    if not progress.has_baseline:
+    if progress.has_baseline:
+        _check_pace(probe, result, request)
+    else:
+        # The probe's own clock is used, from the end of its baseline, so a node's clock need not agree with Muster's.
         result.origin_ms = request.sent_ms
-    has_ended = progress.fault_ended_at is not None and progress.started_at + result.seconds > progress.fault_ended_at
-    if request.took_ms > 1000 * (probe.timeout_s + LONGEST_GAP_S):
-        # Its timeout did not fire, so the probe itself stood still. That says nothing about the service.
-        result.gap_s = max(result.gap_s, request.took_ms / 1000)
+    result.next_number, result.last_ms, result.heard_at = request.number + 1, request.sent_ms, run.now
+    if not is_an_error and (stall := _own_slowness(probe, result, request)):
+        result.lapse, result.unbroken = result.lapse or stall, 0
         return
+    has_ended = progress.fault_ended_at is not None and progress.started_at + result.seconds > progress.fault_ended_at
     phase: Phase = "before" if not progress.has_baseline else "after" if has_ended else "during"
     result.add(phase, latency)
     if phase != "before" and not result.breach and (latency is None or latency > probe.max_latency_ms):
         result.breach = probe.breach(Tally.of(*result.recent), out_of=WINDOW)
+
+
+def _check_pace(probe: Probe, result: ProbeResult, request: Request) -> None:
+    """Note a lapse if requests are missing, or come at less than half their rate for long."""
+    pause_s = (request.sent_ms - result.last_ms) / 1000
+    if pause_s > LONGEST_GAP_S or request.number != result.next_number:
+        result.lapse = result.lapse or say("held.probe_gap", probe=probe.label, gap=pause_s)
+    # It is capped, so that a probe which has its pace again is soon believed again.
+    result.behind_s = min(max(result.behind_s + pause_s - LONGEST_PAUSE_S, 0), LONGEST_GAP_S)
+    if result.behind_s == LONGEST_GAP_S:
+        result.lapse = result.lapse or say("held.probe_behind", probe=probe.label)
+
+
+def _own_slowness(probe: Probe, result: ProbeResult, request: Request) -> Phrase | None:
+    """Why the time that a request took may be the probe's own, and so says nothing about the service."""
+    if request.took_ms > 1000 * (probe.timeout_s + LONGEST_GAP_S):  # not even its timeout fired
+        return say("held.probe_gap", probe=probe.label, gap=request.took_ms / 1000)
+    if request.took_ms > probe.max_latency_ms and result.behind_s > LONGEST_PAUSE_S:
+        return say("held.probe_behind", probe=probe.label)
+    return None

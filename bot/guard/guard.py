@@ -147,7 +147,7 @@ class Guard:
         for place, name in plan.subjects:
             self.require_to_ask(asker, plan.right, place, name)
         for probe in plan.watch.probes if plan.watch else ():
-            if probe.source == "said":
+            if (probe.place, probe.workload) not in plan.subjects:
                 self.require(asker, "status", probe.place, probe.workload)
         self._check_limits(plan)
         if plan.radius:

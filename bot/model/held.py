@@ -46,9 +46,10 @@ def service_verdict(task: Task) -> ServiceVerdict | None:
 
 
 def _breach(task: Task, probe: Probe, result: ProbeResult) -> Phrase | None:
-    """While a drill runs, a bound is broken only if the requests to come could not mend it."""
-    whole = task.outcome and (probe.breach(result.during) or probe.breach(result.during + result.after))
-    return whole or result.breach
+    """A bound is broken only if the requests that are missing, or yet to come, could not mend it."""
+    if task.outcome and not result.lapse:
+        return probe.breach(result.during) or probe.breach(result.during + result.after) or result.breach
+    return result.breach
 
 
 def _doubts(task: Task, plan: Plan, watch: Watch, progress: Progress) -> Iterator[Phrase]:
@@ -58,10 +59,7 @@ def _doubts(task: Task, plan: Plan, watch: Watch, progress: Progress) -> Iterato
     yield from (say("probe.none", service=each.workload, why=each.why) for each in watch.unprobed if each.was_wanted)
     real = [(probe, result) for probe, result in probes_of(task) if probe.is_real]
     for probe, result in real:
-        if result.unmeasured:
-            yield result.unmeasured
-        if result.gap_s:
-            yield say("held.probe_gap", probe=probe.label, gap=result.gap_s)
+        yield from filter(None, (result.unmeasured, result.lapse, probe.blind_spot))
     if unwatched := _unwatched(plan, watch):
         yield say("held.no_requests", service=unwatched[0], services=", ".join(unwatched))
     if progress.unmeasured:

@@ -75,6 +75,8 @@ class Probe(Frozen):
     image: str
     placement: Json = {}
     """The fields of the pod's spec that say where it may run, and how its image is pulled."""
+    steered_by: str = ""
+    """The setting by which its Service may keep it from the pods that are hit."""
 
     @property
     def label(self) -> str:
@@ -84,6 +86,10 @@ class Probe(Frozen):
     def is_real(self) -> bool:
         """Whether it stands for callers. A health path may answer while they fail, so it can only show harm."""
         return self.source != "kubelet"
+
+    @property
+    def blind_spot(self) -> Phrase | None:
+        return say("probe.steered", service=self.service, setting=self.steered_by) if self.steered_by else None
 
     @property
     def timeout_s(self) -> int:
@@ -159,21 +165,23 @@ class ProbeResult(BaseModel):
     moments: list[Moment] = []
     breach: Phrase | None = None
     """The first bound that it broke after a good baseline."""
-    failed_before: bool = False
-    """Its baseline was out of bounds."""
     unmeasured: Phrase | None = None
     """Why it gave no more requests, or none at all."""
-    gap_s: float = 0
-    """The longest time for which its requests are missing."""
+    lapse: Phrase | None = None
+    """How it first missed a part of the drill, though it went on."""
     saw_recovery: bool = False
     status: int = 0
     """The latest status that was not the one wanted."""
 
     recent: list[int | None] = []
     """The latency of each of the last `WINDOW` requests since the baseline, or None if it failed."""
+    unbroken: int = 0
+    """How many of the latest requests were counted, with none left out between them."""
     step_s: int = 1
     """How long each of `moments` is."""
     next_number: int = 0
+    behind_s: float = 0
+    """How far it has lately fallen behind half its rate."""
     origin_ms: int = 0
     last_ms: int = 0
     """By the probe's own clock, when the last request of the baseline was sent, and the last of all."""
@@ -185,12 +193,17 @@ class ProbeResult(BaseModel):
         """How far into the drill its requests are known."""
         return (self.last_ms - self.origin_ms) / 1000
 
+    def latest(self, count: int) -> Tally:
+        """At most so many of the last requests. Those from before one that was left out are no longer news."""
+        return Tally.of(*self.recent[::-1][: min(count, self.unbroken)])
+
     def add(self, phase: Phase, latency_ms: int | None) -> None:
         """Count the request that was sent at `last_ms`."""
         tally = Tally.of(latency_ms)
         setattr(self, phase, getattr(self, phase) + tally)
         if phase != "before":
             self.recent = [*self.recent, latency_ms][-WINDOW:]
+            self.unbroken += 1
         seconds = round(self.last_ms / 1000, 1)
         self._plot(Moment(phase=phase, seconds=seconds, sent=1, served=tally.served, slowest_ms=latency_ms or 0))
         while len(self.moments) > MOST_MOMENTS:

@@ -285,3 +285,74 @@ def test_a_probe_that_stood_still_does_not_blame_the_service(shop, monkeypatch):
     )
     done = shop.run(BURN)
     assert (held(done), "has a gap of 9 s" in done.text) == ("unknown", True)
+
+
+def starve(monkeypatch, status, took_ms):
+    """From its 30th request on, the probe gets to send one every 1.5 s."""
+    send_until = Prober.send_until
+
+    def send_slowly(prober, moment, traffic):
+        send_until(prober, min(moment, prober.started + 30 * prober.pause_s), traffic)
+        while prober.sent >= 30 and (sent_s := 1.5 * prober.sent - 37.5) < moment - prober.started:
+            line = f"muster request {prober.sent} {1000 * sent_s:.0f} {status} {took_ms}"
+            prober.lines.append((prober.started + sent_s + took_ms / 1000, line))
+            prober.sent += 1
+
+    monkeypatch.setattr(Prober, "send_until", send_slowly)
+
+
+@pytest.mark.parametrize(
+    ("status", "took_ms", "verdict"),
+    [(200, 20, "unknown"), (200, 1800, "unknown"), (0, 2500, "unknown"), (0, 20, "no"), (502, 1800, "no")],
+)
+def test_a_starved_probe_proves_nothing_but_an_error(shop, monkeypatch, status, took_ms, verdict):
+    starve(monkeypatch, status, took_ms)
+    done = shop.reaches(shop.run(BURN, until="holding"), "done" if verdict == "unknown" else "failed", 300)
+    assert (held(done), "fell behind" in done.text) == (verdict, verdict == "unknown")
+
+
+def test_in_prod_a_starved_probe_halts_the_drill(bot, monkeypatch):
+    serve(bot, "cart", probe="/items", namespace=bot.sandbox.namespace)
+    starve(monkeypatch, 200, 20)
+    failed = bot.run("inject 50% cpu into cart for 5m", until="failed", confirmer=OTHER_ADMIN)
+    assert (held(failed), "Halted. The probe of cart /items fell behind" in failed.text) == ("unknown", True)
+
+
+def test_in_prod_a_drill_does_not_begin_without_the_probe_on_its_card(bot):
+    serve(bot, "cart", probe="/items", namespace=bot.sandbox.namespace)
+    bot.start(faults={"image": "localhost/workload:missing"})
+    before = {pod["metadata"]["name"] for pod in bot.sandbox.pods("cart")}
+    assert "did not run" in bot.run(KILL, until="failed", confirmer=OTHER_ADMIN).text
+    assert {pod["metadata"]["name"] for pod in bot.sandbox.pods("cart")} == before
+
+
+@pytest.mark.parametrize(
+    "patch",
+    [
+        {"spec": {"sessionAffinity": "ClientIP"}},
+        {"spec": {"internalTrafficPolicy": "Local"}},
+        {"spec": {"trafficDistribution": "PreferClose"}},
+        {"metadata": {"annotations": {"service.kubernetes.io/topology-mode": "Auto"}}},
+    ],
+)
+def test_a_service_that_may_keep_the_probe_from_the_pod_that_is_hit_gives_no_yes(shop, patch):
+    shop.sandbox.patch("Service", "cart", patch, shop.staging)
+    card = shop.say(BURN)
+    done = shop.reaches(shop.tap(card, "confirm"), "done")
+    assert (held(done), ["may never reach" in each.text for each in (card, done)]) == ("unknown", [True, True])
+    assert held(shop.run("inject 50% cpu into 3 cart pods for 30s", confirmer=OTHER_ADMIN)) == "yes"
+
+
+def test_saying_another_path_does_not_silence_the_services_own_probe(bot):
+    serve(bot, "stock")
+    serve(bot, "cart", probe="/items", calls="stock")
+    assert bot.say(f"{BURN} while probing cart /items").text.count("Probes cart") == 1
+    assert held(bot.run("cut cart off from stock for 30s while probing cart /healthz")) == "no"
+
+
+@pytest.mark.parametrize("said", ["frontend", "frontend /checkout"])
+def test_nobody_probes_a_service_that_they_may_not_see(shop, said):
+    serve(shop, "frontend")
+    shop.start(services={"frontend": {"team": "web"}})
+    shop.set_policy("rules.csv", "p, *, *, *, *, *, *, allow\np, *, *, *, *, web, status, deny")
+    assert shop.say(f"{BURN} while probing {said}").state == "refused"

@@ -4,6 +4,7 @@ probe.slow: ["{probe} had a p95 of {p95} ms, over its {allowed} ms", "{probe} �
 probe.late: ["it had not started after {waited:duration}", "{waited:duration}后仍未启动"]
 probe.planned: ["Probes {probe} from a pod of its own: {share}% have to succeed, with a p95 of at most {latency} ms", "由独立的 Pod 探测 {probe}：成功率须达到 {share}%，p95 不超过 {latency} ms"]
 probe.planned_health: ["Probes only the health path, {probe}, which can show harm but not that callers are served", "仅探测健康检查路径 {probe}，只能发现故障，不能证明调用方正常"]
+probe.steered: ["The Service {service} has {setting}, so the probe may never reach the pods that are hit. It can show harm, but not that every caller is served.", "Service {service} 设置了 {setting}，探测请求可能到不了被注入的 Pod，因此只能发现故障，不能证明所有调用方都正常。"]
 probe.none: ["{service} is not probed: {why}", "未探测 {service}：{why}"]
 probe.figures: ["{probe}: {served} of {sent} requests, p95 {before} → {during} ms", "{probe}：{sent} 个请求成功 {served} 个，p95 {before} → {during} ms"]
 probe.figures_after: ["{figures}; afterwards {failed} of {sent} failed", "{figures}；结束后 {sent} 个中失败 {failed} 个"]
@@ -34,4 +35,5 @@ held.no_answer: ["{why} Nothing answered: check the port, and that network polic
 held.with_status: ["{why} It answered with {status}.", "{why}返回的状态码是 {status}。"]
 held.no_probe: ["The probe of {probe} did not run: {why}", "对 {probe} 的探测未能运行：{why}"]
 held.probe_stopped: ["The probe of {probe} stopped before the drill had ended.", "对 {probe} 的探测在演练结束前就停止了。"]
+held.probe_behind: ["The probe of {probe} fell behind its pace, so it missed a part of the drill. Its node may be short of CPU.", "对 {probe} 的探测未能保持发送速率，漏掉了部分演练过程。它所在的节点可能 CPU 不足。"]
 held.probe_gap: ["The probe of {probe} has a gap of {gap:duration}.", "对 {probe} 的探测中断了 {gap:duration}。"]

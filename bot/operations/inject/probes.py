@@ -21,6 +21,7 @@ from bot.operations.operation import Planning
 
 MOST_PROBES = 5
 AILING = "node.kubernetes.io/"
+TOPOLOGY_KEYS = ("topology-mode", "topology-aware-hints")
 SaidProbe = Annotated[str, Field(pattern=rf"^([a-z0-9][-a-z0-9.]{{0,252}}( ?{PATH})?|{PATH})$")]
 """A workload, a path, or both: `frontend /checkout`."""
 
@@ -31,22 +32,19 @@ def with_probes(plan: Plan, said: str | None, planning: Planning) -> Plan:
     probes, unprobed = [], []
     if said:
         probes.append(_as_said(said, plan, planning))
-    targets = [target for target in _hit(plan, planning) if not any(_is_of(probe, target) for probe in probes)]
-    for target in sorted(targets, key=lambda target: not _is_declared(target, planning)):
+    for target in sorted(_hit(plan, planning), key=lambda target: not _is_declared(target, planning)):
         wanted = _is_declared(target, planning)
         if said and not wanted:
             continue  # the caller's view counts, whatever the health path would say
         try:
             if len(probes) == MOST_PROBES:
                 raise Refusal(say("unprobed.too_many", most=MOST_PROBES))
-            probes.append(_probe(target, *_settings(target, planning), plan, planning))
+            own = _probe(target, *_settings(target, planning), plan, planning)
+            if own.but(source="said") not in probes:
+                probes.append(own)
         except Refusal as refusal:
             unprobed.append(Unprobed(workload=target.workload.name, why=refusal.why, was_wanted=wanted))
     return plan.but(watch=plan.watch.but(probes=tuple(probes), unprobed=tuple(unprobed)))
-
-
-def _is_of(probe: Probe, target: Target) -> bool:
-    return (probe.place, probe.workload) == (target.place, target.workload.name)
 
 
 def _hit(plan: Plan, planning: Planning) -> Iterator[Target]:
@@ -70,7 +68,7 @@ def _as_said(said: str, plan: Plan, planning: Planning) -> Probe:
         if slash and not _is_declared(target, planning):
             return _probe(target, ProbeSettings(path=slash + path), "said", plan, planning)
         settings, source = _settings(target, planning)
-        if slash:
+        if slash and slash + path != settings.path:
             settings, source = settings.but(path=slash + path, status=None), "said"
         return _probe(target, settings, source if source == "kubelet" else "said", plan, planning)
     except Refusal as refusal:
@@ -127,6 +125,7 @@ def _probe(target: Target, settings: ProbeSettings, source: ProbeSource, plan: P
     service, port = _door(target, settings.port, behind_it=source == "kubelet")
     _require_room(target, plan)
     headless = service["spec", "clusterIP"] in (None, "None")
+    radius = plan.radii.get(workload.uid)
     usual = (200, 399 if source == "kubelet" else 299)
     return Probe(
         workload=workload.name,
@@ -142,7 +141,20 @@ def _probe(target: Target, settings: ProbeSettings, source: ProbeSource, plan: P
         max_latency_ms=settings.max_latency,
         image=planning.site.faults.image,
         placement=_placement(workload, plan, planning),
+        steered_by=_steering(service) if radius and 0 < radius.hit < radius.ready and not headless else "",
     )
+
+
+def _steering(service: KubeObject) -> str:
+    """The setting, if any, by which a Service sends each caller to only some of its pods."""
+    modes = (service.annotations.get(f"service.kubernetes.io/{key}", "") for key in TOPOLOGY_KEYS)
+    settings = {
+        "sessionAffinity": service["spec", "sessionAffinity"] == "ClientIP",
+        "internalTrafficPolicy": service["spec", "internalTrafficPolicy"] == "Local",
+        "trafficDistribution": bool(service["spec", "trafficDistribution"]),
+        "topology-mode": any(mode.lower() == "auto" for mode in modes),
+    }
+    return next((name for name, is_on in settings.items() if is_on), "")
 
 
 def _door(target: Target, wanted: int | str | None, *, behind_it: bool) -> tuple[KubeObject, Json]:
