@@ -36,6 +36,7 @@ SURE_OTHERWISE = 0.55
 """A question changes nothing, and nor does asking for what a change lacks."""
 SURE_OF_A_FINER_QUESTION = 0.5
 """Its own words bear it out."""
+LIKELY_CHATTER = 0.7
 PLAUSIBLE = 0.08
 LIKELY = 0.01
 POSSIBLE = 0.002
@@ -250,7 +251,7 @@ def _for_the_target(ranking: Ranking) -> list[Reading]:
     if not targets or ranking.previous or sentence.has("inject", "percent", "latency"):
         return []
     is_told = sentence.has(*ASKING, "mark", "whatif", "copula", "past") or not sentence.has("unknown")
-    is_told |= best.candidate.action == "none" and best.probability >= SURE_OTHERWISE
+    is_told |= best.candidate.action == "none" and best.probability >= LIKELY_CHATTER
     if (is_told and best.candidate.action not in CHANGES) or sentence.clauses[targets[0].clause].has("not"):
         return []
     actions = FOR_NODES if targets[0].kind == "node" else FOR_JOBS if targets[0].can_be("job") else ()

@@ -197,6 +197,9 @@ def is_founded(slots: Json, sentence: Sentence, cue: Span, catalogue: Catalogue)
     if action == "restart" and not clause.has(*TARGETS):  # "restart that pod" is about one
         leads = (sentence.before(span).text.lower() for span in clause.spans if span.can_be("lone"))
         return not any(lead in ("that", "this", "那个", "这个") for lead in leads)
+    if action == "inject" and not sentence.may_have("staged", "drill"):  # "set the CPU request to 2" is no load
+        resources = (span for span in clause.spans if span.can_be("compute"))
+        return all(sentence.after(span).meanings.get("bound") != "request" for span in resources)
     if action == "set-resources":
         is_of_a_bound = sentence.may_have("bound") and sentence.may_have("compute")
         return is_of_a_bound or clause.may_have("compute") or sentence.has("size")

@@ -39,4 +39,5 @@ class Scorer:
 
 @cache
 def shipped_scorer() -> Scorer:
-    return Scorer(json.loads(files("bot.nlu").joinpath("weights.json").read_bytes()))
+    # The weights have few distinct values, and sharing those saves a third of their memory.
+    return Scorer(json.loads(files("bot.nlu").joinpath("weights.json").read_bytes(), parse_float=cache(float)))

@@ -7,7 +7,19 @@ from bot.model.intent import Catalogue
 from bot.nlu.candidates import Candidate, slots_for
 from bot.nlu.frames import CHANGES, cues_of
 from bot.nlu.repairs import FOR_NODES, REPAIRS, is_of
-from bot.nlu.sentence import NAMES, NOTHING, PADDING, QUANTITIES, SETTINGS, TARGETS, Sentence, Span, Words, kinds
+from bot.nlu.sentence import (
+    NAMES,
+    NOTHING,
+    PADDING,
+    PLACES,
+    QUANTITIES,
+    SETTINGS,
+    TARGETS,
+    Sentence,
+    Span,
+    Words,
+    kinds,
+)
 from bot.nlu.terms import is_a_step, is_aimed_at, side_of
 
 NO_REQUEST = ("negation", "past", "quotation")
@@ -190,17 +202,18 @@ def _condition(case: Case) -> Iterable[Span]:
     ends = "duration_s" in slots and sentence.may_have("back", "recover", "stop", "undo")
     for span in case.clause.spans:
         is_a_time = span.kind in ("time", "after") or (span.kind == "duration" and sentence.before(span).kind == "in")
-        is_one_time = span.text.lower() == "once" and sentence.after(span, NAMES | PADDING).kind in (
-            "nothing",
-            "more",
-            "by",
-        )
-        if (span.kind in ("if", "condition") and not is_one_time) or (is_a_time and not ends):
+        if (span.kind in ("if", "condition") and not _is_one_time(span, sentence)) or (is_a_time and not ends):
             yield from case.clause.spans[max(0, span.index - case.clause.spans[0].index - 1) :][:6]
             return
     for clause in sentence.clauses[max(0, case.cue.clause - 1) : case.cue.clause + 2]:
-        opening = next((span.kind for span in clause.spans if span.kind not in _LEADING_UP | {"and"}), "")
-        yield from clause.spans if opening in ("if", "condition") else ()
+        opening = next((span for span in clause.spans if span.kind not in _LEADING_UP | {"and"}), NOTHING)
+        yield from clause.spans if opening.kind in ("if", "condition") and not _is_one_time(opening, sentence) else ()
+
+
+def _is_one_time(word: Span, sentence: Sentence) -> bool:
+    """As in "run it once", and not in "once the bank is back"."""
+    following = sentence.after(word, PLACES | PADDING)
+    return word.text.lower() == "once" and following.kind in ("nothing", "more", "by")
 
 
 def _what_if(case: Case) -> Iterable[Span]:
@@ -287,6 +300,7 @@ def _two_changes(case: Case) -> Iterable[Span]:
         and "pod" not in case.candidate.slots
         and case.cue.can_be("step")
         and not case.sentence.has("drill", "random", "half", "percent")
+        and not case.sentence.may_have("staged")
     ):
         yield case.cue
     for clause in case.sentence.clauses[max(0, case.cue.clause - 1) : case.cue.clause + 2]:

@@ -74,6 +74,7 @@ def label(text):
         ("演练：封锁 node-2", "inject, node: node-2, fault: node-cordon"),
         ("uncordon node-2", "uncordon, node: node-2"),
         ("Take the cordon off node-2", "uncordon, node: node-2"),
+        ("node-2 姐封一下", "uncordon, node: node-2"),
         ("node-2 回复调度", "uncordon, node: node-2"),
         ("node-2 禁止掉度", "cordon, node: node-2"),
         ("set cart's memory limt to 3Gi", f"{MEMORY}, bound: limit, amount: 3Gi"),
@@ -173,7 +174,6 @@ def test_it_is_no_plan(read, text):
             "roll back cart to v12",
             ["set-image, service: cart, image: v12, back: true", "rollback, service: cart, revision: 12"],
         ),
-        ("node-2 姐封一下", ["uncordon, node: node-2"]),
         ("set cart's hpa to 20", ["set-autoscaler, service: cart, max_replicas: 20"]),
     ],
 )
