@@ -62,8 +62,7 @@ def _as_said(said: str, plan: Plan, planning: Planning) -> Probe:
         raise Refusal(say("refuse.probe_path", path=slash + path))
     if not name and plan.on_node:
         raise Refusal(say("refuse.probe_whom", path=said))
-    near = next((reach.place for reach in plan.reach if reach.workload.name == name), plan.place)
-    target = _find(name or plan.workload.name, near, planning)
+    target = _find(name or plan.workload.name, plan, planning)
     try:
         if slash and not _is_declared(target, planning):
             return _probe(target, ProbeSettings(path=slash + path), "said", plan, planning)
@@ -75,13 +74,18 @@ def _as_said(said: str, plan: Plan, planning: Planning) -> Probe:
         raise unmet(say("refuse.probe", service=target.workload.name, why=refusal.why)) from refusal
 
 
-def _find(name: str, near: Place, planning: Planning) -> Target:
-    """A workload in the drill's namespace, or else the only one of that name in its cluster's listed namespaces."""
-    fleet, intent = planning.fleet, Intent(action="status", service=name, cluster=near.cluster)
-    survey = fleet.search(fleet.places(intent), name, None)
-    for why in survey.unknown.values():
-        raise unreachable(near.cluster, why)
-    found = [target for target in survey.found if target.place == near] or survey.found
+def _find(name: str, plan: Plan, planning: Planning) -> Target:
+    """A workload in a namespace that the drill hits, or else the only one of that name in their clusters.
+
+    Several entries, such as prod and staging, may share a node.
+    """
+    near = {reach.place for reach in plan.reach} if plan.on_node else {plan.place}
+    fleet, intent = planning.fleet, Intent(action="status", service=name, cluster=plan.place.cluster)
+    clusters = sorted({plan.place.cluster, *(place.cluster for place in near)})
+    survey = fleet.search([place for each in clusters for place in fleet.places(intent.but(cluster=each))], name, None)
+    for place, why in survey.unknown.items():
+        raise unreachable(place.cluster, why)
+    found = [target for target in survey.found if target.place in near] or survey.found
     if len(found) > 1:
         raise Refusal(say("refuse.probe_which", service=name))
     if not found:
