@@ -225,9 +225,3 @@ class Watch(Frozen):
     """The workloads in other namespaces that call what it hits."""
     probes: tuple[Probe, ...] = ()
     unprobed: tuple[Unprobed, ...] = ()
-
-    @property
-    def unmeasured(self) -> list[str]:
-        """For a fault on a node, the workloads there that have neither a bound nor a real probe."""
-        probed = {probe.workload for probe in self.probes if probe.is_real}
-        return [name for name in self.unbounded if name not in probed]

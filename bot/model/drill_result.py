@@ -62,4 +62,4 @@ def _speaks_for(held: Held, reach: Reach, plan: Plan) -> bool:
     """Whether the one verdict of a fault on a node says anything about one of the workloads there."""
     if held == "no":
         return len(plan.reach) == 1 or reach.radius.hit >= reach.radius.ready
-    return plan.watch is not None and reach.workload.name not in plan.watch.unmeasured
+    return (reach.place, reach.workload.name) not in plan.unmeasured

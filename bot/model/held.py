@@ -78,7 +78,8 @@ def _unwatched(plan: Plan, watch: Watch) -> list[str]:
     if any(probe.source == "said" for probe in watch.probes):
         return []
     has_measure = watch.bounds or any(probe.is_real for probe in watch.probes)
-    return watch.unmeasured or ([] if has_measure else [plan.workload.name])
+    names = list(dict.fromkeys(name for _, name in plan.unmeasured))
+    return names or ([] if has_measure else [plan.workload.name])
 
 
 def _of_a_parent(parent: Task) -> ServiceVerdict | None:

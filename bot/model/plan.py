@@ -311,6 +311,16 @@ class Plan(Frozen):
         return self.subjects[:1] if self.is_drill and not self.own_right else self.subjects
 
     @property
+    def unmeasured(self) -> list[tuple[Place, str]]:
+        """For a fault on a node, the workloads there that have neither a bound nor a real probe."""
+        if (watch := self.watch) is None:
+            return []
+        probed = {(probe.place, probe.workload) for probe in watch.probes if probe.is_real}
+        return [
+            (place, name) for place, name in self.subjects if name in watch.unbounded and (place, name) not in probed
+        ]
+
+    @property
     def radii(self) -> dict[str, Radius]:
         """The blast radius on each workload that is hit, by UID. It includes the drills that are in force already."""
         if self.on_node or self.radius is None:

@@ -9,7 +9,7 @@ from pydantic import Field, ValidationError
 
 from bot.fleet.lookup import Target
 from bot.fleet.surroundings import chooses, quota_headroom
-from bot.model.base import Json, Place
+from bot.model.base import Json
 from bot.model.errors import Refusal, unmet, unreachable
 from bot.model.intent import Intent
 from bot.model.kube import TEMPLATE, KubeObject, dig

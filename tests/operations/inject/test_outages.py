@@ -77,6 +77,14 @@ def test_requests_fail_until_the_node_is_noticed(bot):
     assert 25 < failed < 70  # a quarter of those of the first 45 s
 
 
+def test_a_probe_does_not_speak_for_a_namesake_in_another_namespace(bot):
+    add_service(bot.sandbox, "cart", bot.staging)
+    bot.sandbox.patch("Deployment", "cart", {"metadata": {"annotations": {"muster/probe": "/items"}}}, bot.staging)
+    bot.sandbox.deploy("cart", replicas=4)
+    done = bot.reaches(confirmed(bot, DRAIN), "done", 200)
+    assert "No caller's request was measured" in done.text
+
+
 def test_end_now_says_that_the_node_stays_down_and_the_admins_are_called(bot):
     card = bot.tap(bot.reaches(confirmed(bot, "take node2 down for 4m"), "holding"), "recover")
     assert (card.state, "Nothing can reach node2" in card.text) == ("undoing", True), card.text
