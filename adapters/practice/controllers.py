@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection
 
 from adapters.practice.deployments import share, sync_deployments
+from adapters.practice.endpoints import sync_endpoints
 from adapters.practice.kubelet import Kubelet
 from adapters.practice.namespace import (
     ApiError,
@@ -65,10 +66,11 @@ class Simulation:
             sync_replica_sets(namespace)
             sync_deployments(namespace)
             sync_limits(namespace)
+            sync_endpoints(namespace)
 
     def _collect_garbage(self) -> None:
         namespace = self.namespace
-        for owner_kind, kind in (("Deployment", "ReplicaSet"), ("ReplicaSet", "Pod")):
+        for owner_kind, kind in (("Deployment", "ReplicaSet"), ("ReplicaSet", "Pod"), ("Service", "EndpointSlice")):
             living = {owner["metadata"]["uid"] for owner in namespace.all(owner_kind)}
             for body in namespace.all(kind):
                 if (owners := owners_of(body)) and living.isdisjoint(owners):

@@ -23,7 +23,7 @@ STORED_KINDS = {
     "PersistentVolumeClaim": "v1",
     "Service": "v1",
 }
-"""No controller acts on these. They are kept as they are written, status and all."""
+"""These are kept as they are written, status and all. A Service also gets an EndpointSlice of its own."""
 KINDS = {
     **STORED_KINDS,
     "ControllerRevision": "apps/v1",

@@ -47,6 +47,11 @@ def test_a_fault_takes_effect_and_recovers(demo, name):
         assert answer in done.text
 
 
+def test_a_service_has_its_ready_pods_as_endpoints(demo):
+    done = demo.reaches(confirmed(demo, "inject 30% pod-network-loss into accounting for 1m"), "done", 200)
+    assert "Endpoints: 3 before → 3 during → 3 after" in done.text
+
+
 @pytest.mark.parametrize(("dependency", "held"), [("redis", "no"), ("accounting", "yes")])
 def test_callers_notice_only_the_loss_of_what_the_service_calls(demo, dependency, held):
     done = demo.reaches(confirmed(demo, f"cut cart off from {dependency} in staging for 1m"), "done", 200)

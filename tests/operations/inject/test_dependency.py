@@ -178,7 +178,7 @@ def shop(practice_bot):
 
 @pytest.fixture
 def endpoints(shop):
-    """The practice cluster makes no EndpointSlice. These are the pods of redis, in both families."""
+    """The pods of redis, at known addresses of both families."""
     pods = [pod["metadata"] for pod in shop.sandbox.pods("redis", shop.staging)]
     for family, network in (("IPv4", "192.0.2."), ("IPv6", "2001:db8::")):
         listed = [
