@@ -2,7 +2,7 @@
 staff:
   - {id: E1001, name: SRE, roles: [sre-admin], console: sre}
   - {id: E1002, name: Dev, roles: [developer], console: dev}
-  - {id: E1003, name: Lead, roles: [tech-lead], teams: [payments], console: lead}
+  - {id: E1003, name: Lead, roles: [tech-lead], teams: [payments, storefront], console: lead}
 
 chat:
   console:
@@ -14,6 +14,7 @@ chat:
       - kill one accounting pod
       - game day cart-basics
       - which services in staging are weakest?
+      - test checkout
       - restart cart
       - what is wrong with wishlist?
       - 有哪些异常的 Pod
