@@ -173,7 +173,7 @@ def _shared_with_another_drill(run: Run, host: ObjectRef) -> bool:
 
 def _with_figures(result: CheckResult, faults: list[Fault], metric: Metric) -> CheckResult:
     def mean(phase: Phase) -> str:
-        values = [value for fault in faults for value in fault.series.values(phase)]
+        values = [value for fault in faults for value in _settled(fault.series, phase)]
         return f"{fmean(values):.0f}{metric.unit}" if values else "…"
 
     samples = faults[0].series.samples
@@ -183,3 +183,9 @@ def _with_figures(result: CheckResult, faults: list[Fault], metric: Metric) -> C
     if faults[0].series.values("after"):
         figures = say("reading.metric_after", figures=figures, after=mean("after"))
     return replace(result, figures=figures, samples=thinned(samples))
+
+
+def _settled(series: Series, phase: Phase) -> list[float]:
+    """A phase's values. The fault is still starting in its first sample, which would show a full cut as 94%."""
+    values = series.values(phase)
+    return values[1:] if phase == "during" and len(values) > 1 else values

@@ -2,6 +2,7 @@
 
 import pytest
 
+from adapters.practice.containers import Fault
 from adapters.practice.server import practice_cluster
 from bot.runtime.demo import DemoAlert, unsimulated_skills
 from bot.skills.library import load_skills
@@ -50,6 +51,13 @@ def test_a_fault_takes_effect_and_recovers(demo, name):
 def test_a_service_has_its_ready_pods_as_endpoints(demo):
     done = demo.reaches(confirmed(demo, "inject 30% pod-network-loss into accounting for 1m"), "done", 200)
     assert "Endpoints: 3 before → 3 during → 3 after" in done.text
+
+
+def test_the_second_in_which_a_fault_starts_does_not_lower_its_figure(demo, monkeypatch):
+    sample = Fault._sample
+    monkeypatch.setattr(Fault, "_sample", lambda fault, phase, second: sample(fault, phase, second) * (second != 3))
+    done = demo.reaches(confirmed(demo, "cut cart off from redis in staging for 20s"), "done", 200)
+    assert "0% before → 100% during → 0% after" in done.text
 
 
 @pytest.mark.parametrize(("dependency", "held"), [("redis", "no"), ("accounting", "yes")])
