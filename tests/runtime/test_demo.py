@@ -66,7 +66,7 @@ def test_every_example_gets_a_real_answer(room):
         send(room, example)
         count += 2 if "wishlist" in example else 1  # a diagnosis sends its log lines apart
         expect(room.get_by_role("article")).to_have_count(count)
-    expect(room.locator('article[data-state="planned"]')).to_have_count(6)
+    expect(room.locator('article[data-state="planned"]')).to_have_count(7)
     expect(room.locator('article[data-state="asking"]')).to_have_count(1)
     expect(room.get_by_role("log")).to_contain_text("CrashLoopBackOff")
     expect(room.get_by_role("log")).to_contain_text("its dependency stock has no ready pod")
