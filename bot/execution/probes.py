@@ -64,7 +64,7 @@ def reason_to_halt(run: Run) -> Phrase | None:
         if probe.place.env != "prod":
             continue
         if result.breach:
-            return result.breach
+            return say("halt.probe", breach=result.breach)
         if probe.is_real and (blindness := result.unmeasured or result.lapse):
             run.progress.unmeasured = blindness
             return blindness

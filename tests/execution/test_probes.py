@@ -122,6 +122,7 @@ def test_in_prod_a_probe_out_of_bounds_halts_the_drill_or_keeps_it_from_beginnin
     began = bot.sandbox.now()
     failed = bot.run("isolate cart from the network for 5m", until="failed", confirmer=OTHER_ADMIN)
     assert (held(failed), "Halted" in failed.text, bot.sandbox.now() - began < 40) == (verdict, True, True)
+    assert "/items failed." in failed.text
     assert any("ephemeralContainers" in pod["spec"] for pod in bot.sandbox.pods("cart")) == (calls is None)
     assert not probes(bot, bot.sandbox.namespace)
 

@@ -1,6 +1,7 @@
 # The probe that calls a service during a drill.
 probe.failed: ["{failed} of {sent} requests to {probe} failed", "对 {probe} 的 {sent} 个请求中有 {failed} 个失败"]
 probe.slow: ["{probe} had a p95 of {p95} ms, over its {allowed} ms", "{probe} 的 p95 为 {p95} ms，超过 {allowed} ms"]
+halt.probe: ["{breach}.", "{breach}。"]
 probe.late: ["it had not started after {waited:duration}", "{waited:duration}后仍未启动"]
 probe.planned: ["Probes {probe} from a pod of its own: {share}% have to succeed, with a p95 of at most {latency} ms", "由独立的 Pod 探测 {probe}：成功率须达到 {share}%，p95 不超过 {latency} ms"]
 probe.planned_health: ["Probes only the health path, {probe}, which can show harm but not that callers are served", "仅探测健康检查路径 {probe}，只能发现故障，不能证明调用方正常"]
