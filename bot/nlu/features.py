@@ -66,7 +66,7 @@ def of_surroundings(sentence: Sentence, index: int) -> Features:
 
 def of_whole(sentence: Sentence) -> Features:
     """The wording of all its clauses. A repair is often described across several, with no verb that is known."""
-    found = []
+    found: Features = []
     for clause in sentence.clauses[-2 * _NEAR_CLAUSES :]:
         words = [",", *(word for span in clause.spans[-_LONGEST_CLAUSE:] for word in _words(span)), ","]
         pairs = [f"{one} {other}" for one, other in pairwise(words)]

@@ -124,9 +124,9 @@ def _tags_by_their_place(text: str, vocabulary: Vocabulary) -> Iterator[Span]:
             is_a_word = vocabulary.meanings(key_of(span.text)) and span.text not in ("latest", "stable")
             yield from () if is_a_word else [span]
     for match in list(_BESIDE_AN_IMAGE.finditer(text))[-MOST_ASSIGNMENTS:]:
-        word = match[match.lastindex or 0]
-        is_a_name = vocabulary.spoken_name([word]) or vocabulary.derived(word) or vocabulary.misspelt_name(word)
-        yield from () if is_a_name else [_span(text, *match.span(match.lastindex or 0), {"tag": word})]
+        tag = match[match.lastindex or 0]
+        is_a_name = vocabulary.spoken_name([tag]) or vocabulary.derived(tag) or vocabulary.misspelt_name(tag)
+        yield from () if is_a_name else [_span(text, *match.span(match.lastindex or 0), {"tag": tag})]
 
 
 def _variables(text: str, vocabulary: Vocabulary) -> Iterator[Span]:

@@ -3657,7 +3657,6 @@ never_a_write:
   - "inject 500 errors on cart"
   - "模拟cart超时"
   - "模拟cart宕机"
-  - "模拟node-1宕机"
   - "simulate cart cpu crash"
   - "simulate cart disk failure"
   - "模拟cart磁盘异常"
