@@ -43,12 +43,18 @@ def have_baselines(run: Run) -> bool:
         else:
             _start(run, probe, index, result)
         if result.before.sent >= BASELINE_REQUESTS and (breach := probe.breach(result.before)):
-            result.unmeasured = say("held.bad_baseline", breach=breach)
-            if not (result.before.served or result.status):
-                result.unmeasured = say("held.no_answer", why=result.unmeasured, label=PROBE_KEY)
-            elif result.status:
-                result.unmeasured = say("held.with_status", why=result.unmeasured, status=result.status)
+            _note_bad_baseline(result, say("held.bad_baseline", breach=breach))
     return all(result.before.sent >= BASELINE_REQUESTS for _, _, result in _live(run))
+
+
+def _note_bad_baseline(result: ProbeResult, why: Phrase) -> None:
+    """It rules out a pass. A service that was only slow can still be seen to fail."""
+    if not result.before.failed:
+        result.lapse, result.is_timed = why, False
+    elif result.status:
+        result.unmeasured = say("held.with_status", why=why, status=result.status)
+    else:
+        result.unmeasured = why if result.before.served else say("held.no_answer", why=why, label=PROBE_KEY)
 
 
 def follow(run: Run) -> None:
@@ -78,7 +84,7 @@ def served_again(run: Run) -> CheckResult:
     progress.back_at = progress.back_at or run.now
     back_s, results = progress.back_at - progress.started_at, []
     for probe, result in zip(run.probes, progress.probes, strict=False):
-        breach = probe.breach(result.latest(CLOSING_REQUESTS))
+        breach = probe.breach(result.latest(CLOSING_REQUESTS), is_timed=result.is_timed)
         if result.unmeasured:
             # One that ran out while its requests still failed has not seen the service come back.
             saw_no_return = breach and result.seconds >= back_s + SLOW_RETURN_S
@@ -161,7 +167,7 @@ def _count(run: Run, probe: Probe, result: ProbeResult, request: Request) -> Non
     phase: Phase = "before" if not progress.has_baseline else "after" if has_ended else "during"
     result.add(phase, latency)
     if phase != "before" and not result.breach and (latency is None or latency > probe.max_latency_ms):
-        result.breach = probe.breach(Tally.of(*result.recent), out_of=WINDOW)
+        result.breach = probe.breach(Tally.of(*result.recent), out_of=WINDOW, is_timed=result.is_timed)
 
 
 def _check_pace(probe: Probe, result: ProbeResult, request: Request) -> None:

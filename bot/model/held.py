@@ -47,8 +47,9 @@ def service_verdict(task: Task) -> ServiceVerdict | None:
 
 def _breach(task: Task, probe: Probe, result: ProbeResult) -> Phrase | None:
     """A bound is broken only if the requests that are missing, or yet to come, could not mend it."""
-    if task.outcome and not result.lapse:
-        return probe.breach(result.during) or probe.breach(result.during + result.after) or result.breach
+    if task.outcome and (result.breach or not result.lapse):
+        tallies = (result.during, result.during + result.after)
+        return next(filter(None, (probe.breach(each, is_timed=result.is_timed) for each in tallies)), result.breach)
     return result.breach
 
 

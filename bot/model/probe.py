@@ -95,13 +95,13 @@ class Probe(Frozen):
     def timeout_s(self) -> int:
         return max(2, math.ceil(2 * self.max_latency_ms / 1000))
 
-    def breach(self, tally: "Tally", *, out_of: int = 0) -> Phrase | None:
+    def breach(self, tally: "Tally", *, out_of: int = 0, is_timed: bool = True) -> Phrase | None:
         """The bound that these requests break, even if more were to succeed at once until there are `out_of`."""
         spare = max(out_of - tally.sent, 0)
         if 100 * (tally.served + spare) < self.min_success * (tally.sent + spare):
             return say("probe.failed", probe=self.label, failed=tally.failed, sent=tally.sent)
         p95_ms = (tally + Tally(sent=spare, latencies={0: spare})).p95_ms
-        if p95_ms is not None and p95_ms > self.max_latency_ms:
+        if is_timed and p95_ms is not None and p95_ms > self.max_latency_ms:
             return say("probe.slow", probe=self.label, p95=p95_ms, allowed=self.max_latency_ms)
         return None
 
@@ -169,6 +169,8 @@ class ProbeResult(BaseModel):
     """Why it gave no more requests, or none at all."""
     lapse: Phrase | None = None
     """How it first missed a part of the drill, though it went on."""
+    is_timed: bool = True
+    """False if the service was too slow before the fault. Then only its failures are held against the drill."""
     saw_recovery: bool = False
     status: int = 0
     """The latest status that was not the one wanted."""

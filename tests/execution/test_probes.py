@@ -116,6 +116,13 @@ def test_a_baseline_that_fails_is_no_verdict(bot):
     assert (held(done), "Even before the fault" in done.text, "502" in done.text) == ("unknown", True, True)
 
 
+@pytest.mark.parametrize(("text", "verdict"), [(BURN, "unknown"), (PARTITION, "no")])
+def test_a_service_that_was_slow_already_cannot_pass_but_can_fail(shop, text, verdict):
+    shop.start(services={"cart": {"probe": {"path": "/items", "max_latency": "1ms"}}})
+    done = shop.run(text)
+    assert (held(done), "Even before the fault" in done.text) == (verdict, verdict == "unknown")
+
+
 @pytest.mark.parametrize(("calls", "verdict"), [(None, "no"), ("missing", "unknown")])
 def test_in_prod_a_probe_out_of_bounds_halts_the_drill_or_keeps_it_from_beginning(bot, calls, verdict):
     serve(bot, "cart", probe="/items", calls=calls, namespace=bot.sandbox.namespace)

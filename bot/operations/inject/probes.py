@@ -7,7 +7,7 @@ from typing import Annotated
 import yaml
 from pydantic import Field, ValidationError
 
-from bot.fleet.lookup import Target
+from bot.fleet.lookup import Target, locate_node
 from bot.fleet.surroundings import chooses, quota_headroom
 from bot.model.base import Json
 from bot.model.errors import Refusal, unmet, unreachable
@@ -75,14 +75,12 @@ def _as_said(said: str, plan: Plan, planning: Planning) -> Probe:
 
 
 def _find(name: str, plan: Plan, planning: Planning) -> Target:
-    """A workload in a namespace that the drill hits, or else the only one of that name in their clusters.
-
-    Several entries, such as prod and staging, may share a node.
-    """
-    near = {reach.place for reach in plan.reach} if plan.on_node else {plan.place}
+    """A workload in a namespace that the drill hits, or else the only one of that name in its cluster."""
     fleet, intent = planning.fleet, Intent(action="status", service=name, cluster=plan.place.cluster)
-    clusters = sorted({plan.place.cluster, *(place.cluster for place in near)})
-    survey = fleet.search([place for each in clusters for place in fleet.places(intent.but(cluster=each))], name, None)
+    near, places = {plan.place}, fleet.places(intent)
+    if plan.on_node:  # several entries, such as prod and staging, may share it
+        near, places = {reach.place for reach in plan.reach}, locate_node(fleet, intent.but(node=plan.nodes[0]))[1]
+    survey = fleet.search(places, name, None)
     for place, why in survey.unknown.items():
         raise unreachable(place.cluster, why)
     found = [target for target in survey.found if target.place in near] or survey.found
