@@ -24,7 +24,7 @@ WRONG_WRITE_MARGIN = 2.0
 GUARDED_MARGIN = -1.0
 """A sentence that only has to be no write is no proof that it is no request."""
 RAREST_FEATURE = 2
-SMALLEST_WEIGHT = 0.12
+SMALLEST_WEIGHT = 0.08
 
 
 @dataclass

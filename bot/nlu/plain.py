@@ -24,6 +24,8 @@ def is_plain(sentence: Sentence, candidate: Candidate) -> bool:
         return (
             len(rests) == 1 and rests[0].kinds <= _LINKS - {"by", "way"} | {"set"} and not sentence.may_have("present")
         )
+    if cue.span.can_be("ordered"):  # its clause was matched as a whole: "drain node-2, it's a drill"
+        return all(rest.kinds <= _LINKS | {"drill", "copula"} for rest in rests)
     if cue.frame is None or cue.frame.alone or not _is_imperative(sentence, cue.span):
         return False
     if candidate.action == "replace-pod" and "pod" not in candidate.slots:
