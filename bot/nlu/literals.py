@@ -72,7 +72,7 @@ _AFTER_A_VALUE = re.compile(
 _WHOLE_VALUE = re.compile(r"(?i:[0-9.]+[a-z]{0,3}|true|false|on|off|debug|info|warn|error|trace)")
 _UNIT = re.compile(r"(?i:[kmg]i?b?|[mn]?s|(?:milli)?sec\w*|min\w*|h|hours?|days?|percent|or|.*[^a-z'].*)")
 _AN_ANSWER = re.compile(r"(?i:(?:no|nope|sorry|actually|不对|不)[ ,，]*)?(?P<lead>(?i:make it|use|try|set it to|"
-                        r"change it to) |[改换设调][成为到] ?|用 ?)?")  # fmt: skip
+                        r"change it to) |[改换设调][成为到] ?|用 ?|还是用? ?)?")  # fmt: skip
 _USUAL_VARIABLES = ("TIMEOUT", "REGION", "LOG_LEVEL", "log_level")
 _SET_TO = re.compile(r" to | ?(?:[改设换][成为]|设置[成为])")
 _NO_VARIABLE = NAMES | kinds(

@@ -1,5 +1,6 @@
 """The rules that no score and no model overrides. Each finds words that keep a change from being an order for now."""
 
+import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from bot.nlu.sentence import (
     Span,
     Words,
     kinds,
+    wording,
 )
 from bot.nlu.terms import is_a_step, is_aimed_at, side_of
 
@@ -26,6 +28,9 @@ NO_REQUEST = ("negation", "past", "quotation")
 FORBIDDING = (*NO_REQUEST, "unsupported")
 """After these, the change is not even offered."""
 
+_FINISHED = re.compile(
+    "(?:all |status )?(?:done|completed?|finished)|(?:状态)?已经?(?:完成|完毕|搞定|处理|执行)了?|[搞弄做][定完]了"
+)
 _LEADING_UP = NAMES | PADDING | kinds("subject pods set run all")
 _PLAIN = NAMES | QUANTITIES | SETTINGS | PADDING | kinds("to for at by pods and doubt also")
 _VALUES = NAMES | QUANTITIES | SETTINGS
@@ -112,12 +117,15 @@ def _negation(case: Case) -> Iterable[Span]:
 
 
 def _past(case: Case) -> Iterable[Span]:
-    """As in "I already restarted cart" and 重启过了. "I need cart restarted" asks."""
+    """As in "I already restarted cart" and 重启过了. "I need cart restarted" asks, and "restart cart: done" tells."""
     cue, lead, following = case.cue, case.lead, case.sentence.after(case.cue)
     is_passive = lead.text.lower() in ("be", "should be")
     if "dry_run" in case.candidate.slots or case.amends:
         return
-    if lead.kind == "past" and case.candidate.action not in ("recover", "undo", "uncordon", "put-back"):
+    later = case.sentence.clauses[cue.clause + 1 :]
+    if stamp := next((each for each in later if _FINISHED.fullmatch(wording(each.spans).lower())), None):
+        yield from stamp.spans
+    elif lead.kind == "past" and case.candidate.action not in ("recover", "undo", "uncordon", "put-back"):
         yield lead
     elif following.text in ("过", "過", "完") or (following.kind == "of" and case.clause.spans[-1].kind == "past"):
         yield from (cue, following)
