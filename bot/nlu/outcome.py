@@ -121,7 +121,8 @@ def _leaves_over(ranking: Ranking, candidate: Candidate, cue: Cue) -> bool:
         return True
     if cue.action == "scale" and not (clause.has("pods") or cue.span.text.lower().startswith(("scale", "扩", "缩"))):
         has_an_amount = sentence.may_have("compute") and "replicas_factor" in slots  # "short of memory, double it"
-        if has_an_amount or sentence.has("variable") or sentence.may_have("autoscaler"):
+        is_at_its_max = any("hpa-at-max" in span.meanings.get("fault", ()) for span in sentence.spans)
+        if has_an_amount or is_at_its_max or sentence.has("variable") or sentence.may_have("autoscaler"):
             return True
     is_a_job = cue.action in ("restart", "rollback", "scale") and slots.get("service") in ranking.catalogue.jobs
     return is_a_job or clause.may_have(*_OF_A_REPAIR.get(cue.action, ()))

@@ -29,7 +29,8 @@ FORBIDDING = (*NO_REQUEST, "unsupported")
 """After these, the change is not even offered."""
 
 _FINISHED = re.compile(
-    "(?:all |status )?(?:done|completed?|finished)|(?:状态)?已经?(?:完成|完毕|搞定|处理|执行)了?|[搞弄做][定完]了"
+    r"(?:all |status |already )?(?:done|completed?|finished|handled|applied|sorted)(?:$| by | at | just | earlier)"
+    r"|(?:状态|我|[小老].)?已经?由?.{0,3}(?:完成|完毕|搞定|处理|执行|改好)了?$|[搞弄做改][定完好]了$"
 )
 _LEADING_UP = NAMES | PADDING | kinds("subject pods set run all")
 _PLAIN = NAMES | QUANTITIES | SETTINGS | PADDING | kinds("to for at by pods and doubt also")
@@ -123,7 +124,7 @@ def _past(case: Case) -> Iterable[Span]:
     if "dry_run" in case.candidate.slots or case.amends:
         return
     later = case.sentence.clauses[cue.clause + 1 :]
-    if stamp := next((each for each in later if _FINISHED.fullmatch(wording(each.spans).lower())), None):
+    if stamp := next((each for each in later if _FINISHED.match(wording(each.spans).lower())), None):
         yield from stamp.spans
     elif lead.kind == "past" and case.candidate.action not in ("recover", "undo", "uncordon", "put-back"):
         yield lead

@@ -147,6 +147,7 @@ def test_it_is_read(read, text, meant):
         "Omar re-enabled the settlement cron",
         "roll back settlement",
         "node-2 uncordon: done",
+        "cart hpa max 30: done by Sam",
         "排空 node-2，已完成",
         "I'll turn settlement back on in the morning",
         "the DBAs turned settlement back on",
@@ -229,6 +230,10 @@ def test_an_unknown_order_gets_the_operations_of_its_target(read, text, offered)
 @pytest.mark.parametrize("text", ["don't touch node-2", "node-2 seems noisy today", "settlement ran ok"])
 def test_a_remark_does_not_get_them(read, text):
     assert {offer.action for offer in read(text).offers}.isdisjoint({"drain", "suspend-job"})
+
+
+def test_more_room_for_an_autoscaler_at_its_max_is_no_scale(read):
+    assert read("[FIRING] HPA at max: cart 30/30\nlet it go up to 45").action != "scale"
 
 
 def test_a_message_is_scanned_once(parser):
