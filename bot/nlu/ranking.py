@@ -9,6 +9,7 @@ from bot.nlu.details import Details
 from bot.nlu.frames import CHANGES
 from bot.nlu.plain import is_plain
 from bot.nlu.reading import Reading
+from bot.nlu.sentence import PADDING
 from bot.nlu.vetoes import Veto, veto_of
 from bot.nlu.vocabulary import Vocabulary
 
@@ -49,9 +50,21 @@ class Ranking:
             elif candidate.probability > _NEGLIGIBLE or len(merged) < _FEWEST_OPTIONS:
                 merged[key] = Option(candidate, candidate.probability, self.veto(candidate), frames)
         options = sorted(merged.values(), key=lambda option: -option.probability)
-        if whole := [option for option in options if self._is_all_that_is_said(option.candidate)]:
+        if whole := [option for option in options if self._is_whole(option)]:
             return [replace(whole[0], probability=1)]
         return self._of_a_plain_order([option for option in options if option.candidate.cue]) or options
+
+    def _is_whole(self, option: Option) -> bool:
+        return self._is_all_that_is_said(option.candidate) or (self._names_a_stranger(option) and not option.veto)
+
+    def _names_a_stranger(self, option: Option) -> bool:
+        """Whether the message is only a verb and a name that is not known, as in "status billing"."""
+        cue = option.candidate.cue
+        if not (cue and cue.frame and option.candidate.lacks == "no_target" and cue.span.kind == cue.action):
+            return False
+        rest = [span for span in self.sentence.spans if span is not cue.span and span.kind not in PADDING]
+        is_a_name = len(rest) == 1 and rest[0].kind in ("unknown", "stranger") and rest[0].text.isascii()
+        return is_a_name and cue.action in ("status", "logs", "events", "restart", "rollback") and not self.previous
 
     def _is_all_that_is_said(self, candidate: Candidate) -> bool:
         """Whether the message is only a finer question and its slot, as in "why can't it reach inventory"."""

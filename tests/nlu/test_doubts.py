@@ -85,3 +85,8 @@ def test_two_changes_are_refused_with_the_words_of_one(read):
     doubt = read("重启cart然后回滚checkout").doubt
     assert (doubt.kind, doubt.partial) == ("several", None)
     assert doubt.words in ("重启cart", "然后回滚checkout")
+
+
+@pytest.mark.parametrize("text", ["status billing", "billing 状态", "restart billing"])
+def test_a_verb_and_an_unknown_name_are_asked_about_by_that_name(read, text):
+    assert (read(text).doubt.kind, read(text).doubt.words) == ("unknown_name", "billing")
