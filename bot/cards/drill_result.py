@@ -66,11 +66,12 @@ def drill_answers(task: Task, progress: Progress) -> Iterator[Phrase]:
         yield say("answer.effect", answer=say("answer.yes") if progress.verified else say("answer.not_shown"))
     if answer := held_answer(task):
         yield answer
+    if grade := _recovery(task, progress):
+        yield say("answer.recovered", answer=say(f"grade.{grade}"))
+    # It is long, so it comes last: a small card must not lose an answer to it.
     if finished and (verdict := service_verdict(task)) and verdict.why_unknown:
         yield verdict.why_unknown
         yield from _unheard(task, verdict.why_unknown)
-    if grade := _recovery(task, progress):
-        yield say("answer.recovered", answer=say(f"grade.{grade}"))
 
 
 def held_answer(task: Task) -> Phrase | None:

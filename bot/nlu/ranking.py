@@ -9,11 +9,14 @@ from bot.nlu.details import Details
 from bot.nlu.frames import CHANGES
 from bot.nlu.plain import is_plain
 from bot.nlu.reading import Reading
+from bot.nlu.repairs import REPAIRS
 from bot.nlu.sentence import PADDING
 from bot.nlu.vetoes import Veto, veto_of
 from bot.nlu.vocabulary import Vocabulary
 
 LEAST_IF_PLAIN = 0.5
+LEAST_IF_A_PLAIN_REPAIR = 0.35
+"""A repair has more values, and the scorer has seen fewer of their orders."""
 
 _NEGLIGIBLE = 0.0005
 _FEWEST_OPTIONS = 6
@@ -83,7 +86,8 @@ class Ranking:
             return []
         # "Inject" is no everyday word, so it needs no score, whatever a skill calls its fault.
         is_explicit = best.action == "inject" and self.sentence.clauses[0].opening.can_be("staged")
-        if requests[0].probability < LEAST_IF_PLAIN and not (is_explicit or self.reading(best).doubt):
+        least = LEAST_IF_A_PLAIN_REPAIR if best.action in REPAIRS else LEAST_IF_PLAIN
+        if requests[0].probability < least and not (is_explicit or self.reading(best).doubt):
             return []
         rivals = [
             each for each in requests if (each.candidate.action, each.candidate.lacks) == (best.action, best.lacks)
