@@ -3,6 +3,7 @@
 import json
 from zoneinfo import ZoneInfo
 
+from bot.execution.executor import SECOND_LOOK_AFTER_S
 from bot.memory.history import every_incident, import_incidents, read_history
 from bot.memory.recall import trouble_of
 from bot.memory.records import record_of
@@ -103,7 +104,7 @@ def test_a_bad_release_that_comes_again_is_dated_anew(real_bot):
     bot.sandbox.settle("payment-gateway")
     monitor.release()
     bot.run("rollback payment-gateway")
-    bot.sandbox.sleep(3)
+    bot.wait(SECOND_LOOK_AFTER_S + 1)  # or the rollback's own notice, that it did not stick, could come first
     monitor.release()
     diagnosis = bot.say("diagnose payment-gateway").text
     assert "Revision 4 rolled out" in diagnosis.splitlines()[2], diagnosis

@@ -15,9 +15,10 @@ def test_each_has_its_last_result_with_the_failures_first(real_bot):
 
     sandbox.until(lambda: rows()[0] == "4 jobs: 1 failed, 1 running")
     _, failed, running, succeeded, suspended = rows()
-    assert (failed.startswith("report (0 0 29 2 *): failed"), "BackoffLimitExceeded" in failed) == (True, True)
+    leap_day = "on day 29 of each month at 00:00, only in February"
+    assert (failed.startswith(f"report ({leap_day}): failed"), "BackoffLimitExceeded" in failed) == (True, True)
     assert (running.startswith("import: running"), succeeded.startswith("migrate: succeeded")) == (True, True)
-    assert suspended == "cleanup (0 0 29 2 *): suspended · has never run"
+    assert suspended == f"cleanup ({leap_day}): suspended · has never run"
     assert texts(ask(real_bot, "jobs", grep="MIGR"))[0] == "1 job: 0 failed, 0 running"
 
 
