@@ -101,8 +101,8 @@ def _confirms(evidence: Evidence, tap: Tapped, task: Task, effect: Effect) -> bo
 
 def _is_named(effect: Effect, card: Card, task: Task) -> bool:
     """Whether the card names what was written to. For a pod that is cut off or drained, that is its node."""
-    if effect.is_probe:
-        return effect.name.startswith(f"muster-{task.mark}")
+    if effect.is_probe:  # a drain moves another task's probe, and lists it as a pod with no controller
+        return effect.name.startswith(f"muster-{task.mark}") or any(effect.name in line.text for line in card.lines)
     subject, pod = card.title.split()[-1], effect.before or effect.after
     node = dig(pod, "spec", "nodeName")
     is_of_the_zone = cuts_off(pod) and any(node in line.text for line in card.lines)
