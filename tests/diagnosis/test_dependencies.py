@@ -60,9 +60,7 @@ def test_a_dependency_at_zero_is_scaled_back_to_its_former_size(bot, sandbox):
     add_service(sandbox, "stock")
     add_caller(sandbox, "cart", "stock")
     sandbox.patch("Deployment", "stock", {"spec": {"replicas": 0}})
-    card = sandbox.until(
-        lambda: "failed call" in (said := bot.say("what is wrong with cart?")).text and said.actions and said
-    )
+    card = bot.say_until("what is wrong with cart?", lambda said: "failed call" in said.text and said.actions)
     assert (card.cause, "Scale stock to 3" in card.text) == ("dependency", True)
 
 

@@ -115,7 +115,7 @@ def of_kind(kind, name):
 def test_pods_that_cannot_be_created_are_explained_for_the_other_kinds(real_bot, kind):
     add_quota(real_bot.sandbox, {"pods": "0"})
     real_bot.sandbox.create(of_kind(kind, "cart"))
-    real_bot.sandbox.until(lambda: "exceeded quota" in real_bot.say("status cart").text)
+    real_bot.say_until("status cart", lambda said: "exceeded quota" in said.text)
     require_all_to_say(real_bot, "❌", "Pods cannot be created: exceeded quota")
 
 

@@ -25,7 +25,7 @@ def test_it_leads_with_what_changed_for_an_alert_and_a_question_alike(bot, sandb
 def test_a_crash_shows_its_exit_and_its_last_words(bot, sandbox):
     sandbox.deploy("checkout", replicas=1, prints="last words password=hunter2", exit_code=3)
     bot.start(channels={f"slack:{CHANNEL}": {"logs": True}})
-    text = sandbox.until(lambda: "last words" in (said := bot.say("checkout 咋回事").text) and said)
+    text = bot.say_until("checkout 咋回事", lambda said: "last words" in said.text).text
     assert all(words in text for words in ("原因：容器 app 崩溃，退出码 3", "0/1", "CrashLoopBackOff", "[redacted]"))
     assert len(text.splitlines()) <= 12
 

@@ -165,7 +165,7 @@ def test_the_last_words_of_a_crashed_pod_are_not_drowned_by_the_others(practice_
 def test_a_pod_whose_log_cannot_be_read_is_named_beside_the_others(bot, sandbox):
     sandbox.deploy("cart")
     set_image(sandbox, "cart", MISSING_IMAGE)
-    sandbox.until(lambda: "waiting to start" in bot.say("logs cart").text)
+    bot.say_until("logs cart", lambda said: "waiting to start" in said.text)
     answer = bot.say("logs cart")
     assert ("cannot be read" in answer.text, answer.text.count("cart is listening")) == (True, 2)
 
@@ -208,4 +208,4 @@ def test_the_log_of_a_failing_or_hanging_init_container_is_shown(real_bot):
     sandbox.until(lambda: is_in("cart", "terminated") and is_in("checkout", "running"))
     for name in ("cart", "checkout"):
         assert "· migrate" in real_bot.say(f"logs {name}").text
-        sandbox.until(lambda name=name: "no database" in real_bot.say(f"logs {name}").text, 20)
+        real_bot.say_until(f"logs {name}", lambda said: "no database" in said.text, 20)

@@ -54,7 +54,7 @@ def test_the_pods_of_a_canary_with_the_same_labels_are_not_counted(bot, sandbox)
     canary = deployment("cart", replicas=1, exit_code=7)
     canary["metadata"]["name"] = "cart-canary"
     sandbox.create(canary)
-    sandbox.until(lambda: "code 7" in bot.say("status cart-canary").text)
+    bot.say_until("status cart-canary", lambda said: "code 7" in said.text)
     assert "code 7" not in bot.say("status cart").text
 
 
@@ -89,7 +89,7 @@ def test_logs_are_redacted_and_go_to_the_asker_alone(bot, sandbox):
 
 def test_logs_of_a_crashing_pod_are_those_of_the_run_that_crashed(bot, sandbox):
     sandbox.deploy("broken-app", replicas=1, prints="last words", exit_code=1)
-    assert sandbox.until(lambda: "last words" in bot.say("logs broken-app").text, 20)
+    assert bot.say_until("logs broken-app", lambda said: "last words" in said.text, 20)
 
 
 def test_a_channel_can_be_set_to_take_logs(practice_bot):

@@ -23,6 +23,7 @@ from tests.support.sandbox import IMAGE
 
 ADMIN, OTHER_ADMIN, LEAD, DEVELOPER, VIEWER, STRANGER = "U0ADMIN", "U0ADMIN2", "U0LEAD", "U0DEV", "U0VIEW", "U0NOBODY"
 ADMINS_CHANNEL = "C0ADMINS"
+REPEAT_AFTER_S = 2.5  # a person may ask 30 times a minute
 STAFF = [
     {"id": "E1001", "name": "On-call", "roles": ["sre-admin"], "slack": ADMIN, "console": "oncall"},
     {"id": "E1002", "name": "Payments lead", "roles": ["tech-lead"], "teams": ["payments"], "slack": LEAD},
@@ -146,6 +147,14 @@ class Rig(Pipeline):
         self.deliver(self.slack.mention(text, user, **where))
         self.drain()
         return next(iter(self.slack.shown()[before:]), None)
+
+    def say_until(self, text, is_wanted, seconds=60):
+        """Say it again until the answer is as wanted, at a pace that is not taken for a flood."""
+        deadline = self.sandbox.now() + seconds
+        while not is_wanted(answer := self.say(text)):
+            assert self.sandbox.now() < deadline, answer.text
+            self.sandbox.sleep(REPEAT_AFTER_S)
+        return answer
 
     def tap(self, card, button, user=ADMIN, feedback=None):
         """Tap the card as it was then, and return it as it is now."""

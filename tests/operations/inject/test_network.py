@@ -178,7 +178,7 @@ def test_pod_security_baseline_refuses_network_faults_before_the_card(real_bot):
     bot.sandbox.deploy("accounting", replicas=1, namespace=bot.staging)
     core = client.CoreV1Api(config.new_client_from_config(str(bot.sandbox.kubeconfig), persist_config=False))
     core.patch_namespace(bot.staging, {"metadata": {"labels": {"pod-security.kubernetes.io/enforce": "baseline"}}})
-    bot.sandbox.until(lambda: bot.say(LOSS).state == "refused")
+    bot.say_until(LOSS, lambda said: said.state == "refused")
     for request in (LOSS, DELAY, PARTITION, DNS):
         card = bot.say(request)
         assert card.state == "refused"
