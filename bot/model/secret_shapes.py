@@ -9,11 +9,25 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from bot.model.secret_checks import (
+    CONTEXT,
+    either,
+    is_bank_card,
+    is_credential,
+    is_given,
+    is_id_card,
+    is_key,
+    is_mixed,
+    is_no_name,
+    is_no_port,
+    is_no_word,
+    is_phone,
+    is_random,
+)
+
 Span = tuple[int, int]
 Validator = Callable[[str, str], bool]
 """Whether a value is a secret, given the value and the text just before it."""
-
-CONTEXT = 64
 
 
 @dataclass(frozen=True)
@@ -37,10 +51,6 @@ class Shape:
                     yield start, end
 
 
-def _either(words: str) -> str:
-    return f"(?:{'|'.join(words.split())})"
-
-
 def _after(prefixes: str, word: str) -> str:
     """Match `word` where it follows one of the prefixes, as in apikey, api_key and `api key`."""
     behind = (f"(?<={prefix}{joint}{word})" for prefix in prefixes.split() for joint in ("", "[-_. ]"))
@@ -61,7 +71,7 @@ _KEY = (
     r"|[密秘私][钥鑰匙]|令牌|凭[证据]|授权码)"
 )
 _HEADER = r"(?:authorization|authentication|cookies?)"
-_ENDING = _either(r"key base hash value data string str text b64 base64 hex old new confirm(?:ation)? prod test dev \d")
+_ENDING = either(r"key base hash value data string str text b64 base64 hex old new confirm(?:ation)? prod test dev \d")
 # The lookahead only saves time.
 _LABEL = (
     r"(?=p[asw]|se|to|c[orv]|ke|au|ot|[密秘私口令凭授])"
@@ -97,7 +107,7 @@ _BARE = (
 )
 _VALUE = rf"(?:{_QUOTED}|{_BRACKETED}|((?:(?:Bearer|Basic) )?{_BARE}))"
 _WORD = rf"(?:{_QUOTED}|((?:(?=[!-~])[^\"'`]|{_QUOTE}(?=\w))++))"
-_SCHEME = _either(
+_SCHEME = either(
     r"Bearer Basic Token Digest Negotiate NTLM OAuth Api-?Key Key Bot (?-i:[A-Z][a-z]{1,20}|[A-Z][A-Z0-9-]{1,30})"
 )
 _WHOSE = r" (?:for|of|on)(?: [\w@.'-]{1,64}){1,3}?"
@@ -109,107 +119,7 @@ def _flag(commands: str, flag: str) -> str:
     """Match the value of one command's flag, on a command line or in a list of arguments."""
     between = r"""(?:["'], ?["']|\s)"""
     arguments = rf"""(?:{between}[^\s|"']{{0,100}}+(?:(?!{between})["'][^\s|"']{{0,100}}+){{0,4}}+){{0,24}}?"""
-    return rf"\b{_either(commands)}{arguments}{between}(?-i:{flag.replace(' ', between)}){_WORD}"
-
-
-# Checks
-
-_NO_VALUE = re.compile(
-    r"<?(?:null|nil|none|undefined|true|false)>?|\*+|\$\{\w+\}?|\[\]?|\{\}?|[|>][-+]?", re.IGNORECASE
-)
-_CAUSE = re.compile(
-    _either(
-        r"yes no not ok set unset empty blank missing required optional invalid valid expired revoked denied failed "
-        r"error wrong incorrect unknown unauthorized forbidden malformed signature context timeout connection secrets "
-        r"token unable cannot could the a an is was has open enabled disabled mismatch rejected success <set \d+/\d+ "
-        r"this it write put 错误 为空 无效 已?过期 不正确"
-    )
-    + "[.:!?]?",
-    re.IGNORECASE,
-)
-_PLAIN_WORD = re.compile(r"\(?[A-Z]?[a-z]+(?:[-_/.'][a-z]+)*[.,:;?)]*")
-_NAME = re.compile(r"[a-z0-9]{1,15}(?:[-_/.:][a-z0-9]{1,15})+\W*")
-_TAG = re.compile(r"(?:v\d+|\d+\.\d+|latest\b|stable\b|\d{2,5}\b|sha256:).*")
-_IMAGE = re.compile(r"[a-z0-9][-/](?:token|secret|password|credentials?):\Z")
-_IMAGE_IN_REGISTRY = re.compile(r"\w/[\w.-]*:\Z")
-_HARMLESS_KEY = re.compile(
-    _either("cache partition idempotenc[ey] sort primary foreign routing public pub object lock row group dedup redis "
-            "message shard trace order biz unique config request") + r"[_. -]?keys?\W*\Z",
-    re.IGNORECASE,
-)  # fmt: skip
-_OTHER_NUMBER = re.compile(
-    r"(?:(?:order|trade|trace|span|txn?|transaction|invoice|tracking|serial|request|req|msg|message|event|job|sku)"
-    r"[_ -]?(?:id|no|num|number|sn)?|bytes|size|offset|memory|limit|rss|seq|count|total|time|timestamp|duration"
-    r"|bytes_[a-z]{1,12}|elapsed|version|[_-][nm]s|订单|单号|流水号?|交易号|编号|批次号?)"
-    r"[号是为_\W]{0,4}\Z",
-    re.IGNORECASE,
-)
-
-
-def _is_given(value: str, before: str) -> bool:
-    """False for the cause in `bad token: expired`, and for the tag in `auth-token:v2`."""
-    if _IMAGE.search(before) and (_TAG.fullmatch(value) or _IMAGE_IN_REGISTRY.search(before)):
-        return False
-    return not _NO_VALUE.fullmatch(value) and (before.endswith(("=", '"', "'")) or not _CAUSE.fullmatch(value))
-
-
-def _is_no_word(value: str, before: str) -> bool:
-    is_word = _PLAIN_WORD.fullmatch(value[:CONTEXT]) or not _is_given(value, before)
-    return len(value) >= 6 and not is_word and "=" not in value.rstrip("=")
-
-
-def _is_no_name(value: str, before: str) -> bool:
-    """False also for what Kubernetes would call an object, and for a date."""
-    return _is_no_word(value, before) and not _NAME.fullmatch(value) and not re.match(r"\d{4}-\d\d-|\w+://|/", value)
-
-
-def _is_random(value: str, before: str) -> bool:
-    if _HARMLESS_KEY.search(before):
-        return False
-    if len(value) >= 8 and all(re.search(kind, value) for kind in ("[a-z]", "[A-Z]", "[0-9]", r"^[^:.]*$")):
-        return True
-    runs = re.findall(r"[A-Za-z0-9+=]{12,}", value)
-    return any(sum(map(str.isupper, run)) > len(run) / 3 if run.isalpha() else not run.isdigit() for run in runs)
-
-
-def _is_key(value: str, before: str) -> bool:
-    return _is_random(value, before) or (_is_no_name(value, before) and (value.isupper() or not value.isalpha()))
-
-
-def _is_mixed(value: str, before: str) -> bool:
-    """For a value that is only near its label: it has small letters, digits, and capitals or signs."""
-    kinds = ("[a-z]", "[0-9]", "[A-Z!@#$%^&*]")
-    return _is_no_name(value, before) and all(re.search(kind, value) for kind in kinds)
-
-
-def _is_credential(value: str, before: str) -> bool:
-    """False for a cause of two words, such as `Access denied`."""
-    scheme, _, rest = value.partition(" ")
-    is_known = scheme.lower() in ("bearer", "basic", "token")
-    return (is_known and _is_given(rest, before)) or _is_no_word(rest, before) or "=" in rest
-
-
-def _is_no_port(value: str, before: str) -> bool:
-    return not re.match(r"\d{1,5}[/?,]", value)
-
-
-def _is_phone(value: str, before: str) -> bool:
-    """A whole number of memory pages is a size: 16 GiB is 17179869184 bytes."""
-    return not _OTHER_NUMBER.search(before) and not (value.isdigit() and int(value) % 4096 == 0)
-
-
-def _is_id_card(value: str, before: str) -> bool:
-    """By the check digit of ISO 7064 MOD 11-2."""
-    digits = [10 if digit in "xX" else int(digit) for digit in reversed(value)]
-    return sum(digit << place for place, digit in enumerate(digits)) % 11 == 1 and not _OTHER_NUMBER.search(before)
-
-
-def _is_bank_card(value: str, before: str) -> bool:
-    """By its issuer's prefix and length, and Luhn's check digit."""
-    number = re.sub(r"\D", "", value)
-    is_issued = re.fullmatch(r"(?:6[02]|9[45])\d{14,17}|(?:4\d|5[1-5]|35|65)\d{14}|4367\d{15}|3[47]\d{13}", number)
-    total = sum(sum(divmod(int(digit) << place % 2, 10)) for place, digit in enumerate(reversed(number)))
-    return bool(is_issued) and total % 10 == 0 and not _OTHER_NUMBER.search(before)
+    return rf"\b{either(commands)}{arguments}{between}(?-i:{flag.replace(' ', between)}){_WORD}"
 
 
 # Keys that show their maker, each as its prefix and the rest
@@ -264,12 +174,12 @@ SHAPES = [
           r"\b((?-i:MII)[a-z0-9+/]{3}(?-i:IBA[AD])[a-z0-9+/=]{40,}+(?:\n[a-z0-9+/=]{20,}+)*+)"),
 
     # In an address
-    Shape("URL password", r"@", r"""://[^\s/:"]{0,200}+:([^\s"]{1,300})@(?!sha256:)""", _is_no_port),
-    Shape("URL token", r"@", r"://([\w.~-]{8,300}+)@", _is_random),
+    Shape("URL password", r"@", r"""://[^\s/:"]{0,200}+:([^\s"]{1,300})@(?!sha256:)""", is_no_port),
+    Shape("URL token", r"@", r"://([\w.~-]{8,300}+)@", is_random),
     Shape("Go DSN", r"@(?:tcp6?|unix)?\(", r"(?<![\w.-])[\w.-]{1,64}+:(?!//)(\S{1,128})@(?:tcp6?|unix)?\("),
     Shape("password at a host", r"@(?!sha256)[\w.-]{1,100}:\d",
-          r"(?<![\w.:-])(?!jdbc:)[\w.-]{1,64}+:(?!//)(\S{1,128})@(?!sha256)[\w.-]{1,100}+:\d{2,5}\b", _is_no_port),
-    Shape("password at a name", r"@(?!sha256)", r"\w[:/]([^\s:/@]{8,128}+)@(?!sha256)", _is_random),
+          r"(?<![\w.:-])(?!jdbc:)[\w.-]{1,64}+:(?!//)(\S{1,128})@(?!sha256)[\w.-]{1,100}+:\d{2,5}\b", is_no_port),
+    Shape("password at a name", r"@(?!sha256)", r"\w[:/]([^\s:/@]{8,128}+)@(?!sha256)", is_random),
     Shape("Oracle login", r"oracle|sqlplus|expdp|impdp",
           rf"(?:jdbc:oracle:\w{{1,8}}:|\b(?:sqlplus|expdp|impdp) (?:-\w )?)\w{{1,64}}/(?:{_QUOTED}|([^\s@]++))"),
     Shape("pgpass line", r":5432:", r":5432:[\w*-]{1,64}:[\w*-]{1,64}:(\S+)"),
@@ -278,39 +188,39 @@ SHAPES = [
           r"|discord(?:app)?\.com/api/webhooks|\.office\.com/webhook(?:b2)?|hooks\.zapier\.com)/([\w/@.%-]++)"),
     Shape("signed URL", r"[?&]",
           r"""[?&](?:sig|sign|[\w-]{0,10}signature|key|session|response_code|auth)=([^\s&"'<>，。\\]++)"""),
-    Shape("OAuth code", r"[?&]", r"[?&]code=([\w./%-]++)", _is_random),
+    Shape("OAuth code", r"[?&]", r"[?&]code=([\w./%-]++)", is_random),
 
     # After a label
-    Shape("assignment", _LABELLED, rf"(?<!--- ){_LABEL}{_IS}{_VALUE}", _is_given),
+    Shape("assignment", _LABELLED, rf"(?<!--- ){_LABEL}{_IS}{_VALUE}", is_given),
     Shape("vague assignment", _VAGUELY_LABELLED,
-          rf"{_VAGUE_LABEL}(?:{_IS}|>| ?[是为][: ]{{0,2}})\[?b?{_QUOTE}?([\w+/=.:~!@#$%^*-]++)", _is_random),
-    Shape("session id", r"sess", rf"sess(?:ion)?[_-]?id{_IS}{_QUOTE}?([\w%.:-]++)", _is_no_word),
+          rf"{_VAGUE_LABEL}(?:{_IS}|>| ?[是为][: ]{{0,2}})\[?b?{_QUOTE}?([\w+/=.:~!@#$%^*-]++)", is_random),
+    Shape("session id", r"sess", rf"sess(?:ion)?[_-]?id{_IS}{_QUOTE}?([\w%.:-]++)", is_no_word),
     Shape("user and password", r"auth|cred",
           rf"""(?:auth|credentials?)(?: ?= ?)?\(["'][^"'\n]{{1,64}}["'], ?{_QUOTED}"""),
-    Shape("list of secrets", r"tokens|secrets", rf"(?:tokens|secrets){_IS}{_BRACKETED}", _is_given),
+    Shape("list of secrets", r"tokens|secrets", rf"(?:tokens|secrets){_IS}{_BRACKETED}", is_given),
     Shape("authorization", r"authori|authent",
           rf"""(?:authorization|authentication){_IS}({_SCHEME} [^\s"',]++(?:(?<==)"[^"\n]*+")?+"""
-          r"""(?:, ?[\w-]{1,40}=(?:"[^"\n]*+"|[^\s"',]*+))*+)""", _is_credential),
+          r"""(?:, ?[\w-]{1,40}=(?:"[^"\n]*+"|[^\s"',]*+))*+)""", is_credential),
     Shape("cookies", r"cookie",
           rf"""cookies?{_IS}((?:[\w.-]{{1,100}}+=(?:"[^"\n]*+"|[^\s"';]*+)(?:; ?(?=[\w.-]{{1,100}}+=))?)++)"""),
-    Shape("bearer", r"bearer", r"\bbearer[ +]{1,3}([\w.~+/=-]++)", _is_no_word),
-    Shape("basic", r"basic ", r"\bbasic ([a-z0-9+/]{8,}+={0,2})", _is_random),
+    Shape("bearer", r"bearer", r"\bbearer[ +]{1,3}([\w.~+/=-]++)", is_no_word),
+    Shape("basic", r"basic ", r"\bbasic ([a-z0-9+/]{8,}+={0,2})", is_random),
     Shape("passphrase on a line", r"pass|pw",
           rf"""^[ \t-]{{0,40}}+(?<!--- )[\w.-]{{0,64}}{_PASSWORD}(?:: | = )([^\s"'\[=:][^\n=:，。]*+)$""",
-          lambda value, before: _is_given(value.split(" ")[0], before)),
+          lambda value, before: is_given(value.split(" ")[0], before)),
     Shape("connection string", r"; ?p", r"""; ?(?:password|pwd)=([^;\n"'{]{1,100}+);"""),
     Shape("block under a label", r": [|>]",
           rf"{_LABEL}: [|>][-+]?\n[ \t]++(\S.*+(?:\n[ \t]++(?![\w.-]{{1,64}}:\s)\S.*+)*+)"),
     Shape("lines under a label", r"[:\x80-\uffff] *+\n",
           rf"{_LABEL}s?(?:是|为|如下)?(?::|(?<![ -~])){_GAP}\n{_GAP}(- [^\s:]++(?:\n{_GAP}- [^\s:]++)*+|[^\s:]++)$",
-          _is_no_name),
+          is_no_name),
     Shape("XML element", r"</",
           rf"{_LABEL}(?:{_QUOTE}| [^<>\n]{{1,200}}+)?>\s{{0,40}}+"
           r"(?:<!\[CDATA\[((?:(?!\]\]>).)*+)|([^<>\s][^<>\n]*+)(?=\s{0,40}</))"),
     Shape("name and value", r"val|<string",
           rf"""{_LABEL}{_QUOTE}?(?:[,;\s]{{1,60}}+(?:"?(?:type|id|class)"?{_IS}"[\w -]{{1,40}}"[,\s]{{1,60}}+){{0,3}}"""
           rf"{_QUOTE}?(?:parameter|rejected)?val(?:ues?)?{_IS}(?:[|>]-?\n{_GAP})?{_VALUE}"
-          r"|</(?:name|key)>\s{0,60}+<(?:value|string)>([^<]++))", _is_given),
+          r"|</(?:name|key)>\s{0,60}+<(?:value|string)>([^<]++))", is_given),
     Shape("Spring's rejected value", r"rejected value", rf"{_LABEL}': rejected value {_BRACKETED}"),
     Shape("value and name", r"value",
           rf"""value{_IS}(?:"((?:[^"\\\n]|\\.){{1,300}}+)"|'([^'\n]{{1,300}}+)'|(?<=- value: )(\S{{1,300}}+))"""
@@ -326,39 +236,39 @@ SHAPES = [
     Shape("Chinese sentence", r"[是为成]|如下|[）)]:",
           rf"{_LABEL} ?(?:[（(][^）)\n]{{1,20}}[）)])?(?:[就还也都已经被默认的值 ]{{0,4}}"
           rf"(?:是|为|(?:改|换|设置?|重置|更新|修改|变更)[成为]了?)|如下|(?<=[）)])(?=:))[:， ]{{0,3}}+{_WORD}",
-          lambda value, before: len(value) > 2 and _is_given(value, before)),
+          lambda value, before: len(value) > 2 and is_given(value, before)),
     Shape("loose Chinese sentence", r"[是为成用]",
           rf"{_LABEL}(?:(?!错误|失败|用户|账号|服务|接口|原因|因为|算法)[一-龥，]){{0,10}}"
           rf"[是为成用][: ]{{0,2}}+{_WORD}",
-          _is_mixed),
+          is_mixed),
     Shape("value before its label", r"[这那]个|作为|是新?的?[密秘口]|is (?:the|my|our) ",
           rf"(?<![!-~])([!-~]{{6,64}}+)(?: ?(?:[这那]个|作为|是新?的?)| is (?:the|my|our) (?:new )?){_LABEL}"
-          r"(?!服务|接口| service)", _is_mixed),
+          r"(?!服务|接口| service)", is_mixed),
     Shape("English sentence", _LABELLED,
           rf"{_LABEL}(?:{_WHOSE}:|(?:{_WHOSE})?"
           rf"(?: (?:is|was|has been|now|still|set|reset|changed|to)){{1,4}}+(?<!reset)(?<!changed):?) {_WORD}",
-          _is_no_name),
+          is_no_name),
     Shape("password that is a word", r"pass|pw",
-          rf"{_PASSWORD} is ([a-z0-9-]{{6,64}}+)(?<!{_ADJECTIVE_ENDINGS})(?! ?\w)", _is_given),
+          rf"{_PASSWORD} is ([a-z0-9-]{{6,64}}+)(?<!{_ADJECTIVE_ENDINGS})(?! ?\w)", is_given),
     Shape("password and a word", r"pass|pw|psw|auth|密[码碼]|口令",
-          rf"(?<![a-z]-)(?:{_PASSWORD}|masterauth){_GAP}(?:，|[|-] )?(?<![!-~])(?![:=(]){_WORD}", _is_no_name),
-    Shape("key and a word", _LABELLED, rf"(?:{_KEY}|\b[as]k) ?(?<![!-~])b?{_QUOTE}?([\w+/=.-]++)", _is_key),
+          rf"(?<![a-z]-)(?:{_PASSWORD}|masterauth){_GAP}(?:，|[|-] )?(?<![!-~])(?![:=(]){_WORD}", is_no_name),
+    Shape("key and a word", _LABELLED, rf"(?:{_KEY}|\b[as]k) ?(?<![!-~])b?{_QUOTE}?([\w+/=.-]++)", is_key),
     Shape("account and password", r"密码|[账帐]号|/password|cred",
           r"(?:[账帐]号|(?:[账帐]号|用户名?|user(?:name)?)[/和、]?(?:密码|password)|credentials)(?:是|为|:| is)? ?"
-          rf"[\w@.-]{{1,64}}+ ?/ ?{_WORD}", _is_no_name),
+          rf"[\w@.-]{{1,64}}+ ?/ ?{_WORD}", is_no_name),
     Shape("one-time code", r"[验校]|code|pin",
           r"""(?:[验校][证验]码|(?:verification|verify|sms)[ _]?code|\bpin)(?:[是为:="' ]|is){1,5}(\d{4,8})\b"""),
 
     # On a command line
     Shape("long flag", r"(?<![\w-])-", rf"(?<![\w-])--?(?=\w)[\w.-]{{0,40}}{_LABEL}[ \t]{{1,9}}+(?!-){_WORD}"),
-    Shape("vague flag", r"--", rf"--(?:[\w-]{{0,40}}-)?{_VAGUE_LABEL} {_WORD}", _is_random),
+    Shape("vague flag", r"--", rf"--(?:[\w-]{{0,40}}-)?{_VAGUE_LABEL} {_WORD}", is_random),
     Shape("argument", r"htpasswd|rabbitmqctl|vault login",
           rf"(?:htpasswd -\w{{1,5}}(?: \S{{1,100}}){{1,2}}|rabbitmqctl \w{{1,20}} \S{{1,64}}|vault login) (?!-){_WORD}",
-          _is_no_name),
+          is_no_name),
     Shape("flag in a YAML list", r"- -", rf"- --?[\w.-]{{0,40}}{_LABEL}\n{_GAP}- (?!-){_WORD}"),
     Shape("-pPASSWORD", r"-p", _flag(r"mysql\w{0,10} mariadb(?:-dump)? 7za? rar unrar", r"-p(?!revious\b)")),
     Shape("-p PASSWORD", r"-p", _flag(r"sshpass login mongo(?:sh|dump|restore|export|import) cqlsh", "-p ?")),
-    Shape("-u USER -p PASSWORD", r"\s-p", rf"\s-u ?[\w@.-]{{1,64}} -p ?(?!\d+:|-){_WORD}", _is_no_word),
+    Shape("-u USER -p PASSWORD", r"\s-p", rf"\s-u ?[\w@.-]{{1,64}} -p ?(?!\d+:|-){_WORD}", is_no_word),
     Shape("-P PASSWORD", r"-p", _flag(r"sqlcmd bcp (?:un)?zip mosquitto_[ps]ub ipmitool", "-P ?")),
     Shape("-a PASSWORD", r"-a", _flag(r"(?:redis|valkey)-(?:cli|benchmark)", "-a ")),
     Shape("-w PASSWORD", r"-w", _flag(r"ldap[a-z]{3,7}", "-w ")),
@@ -369,7 +279,7 @@ SHAPES = [
           r"""[\w@.-]{0,64}+[:%](?!\d{1,5}\b)([^\s"']++)"""),
     Shape("piped password", r"echo ",
           r"""\becho (?:-n )?["']?([^\s"'|]{1,200}+)["']? ?\|[^|\n]{0,200}?(?:--password-stdin|passwd)"""),
-    Shape("Redis AUTH", r"auth", rf"""\b(?-i:AUTH)"? (?:"?(?-i:[a-z]{{1,30}})"? )?{_WORD}""", _is_no_name),
+    Shape("Redis AUTH", r"auth", rf"""\b(?-i:AUTH)"? (?:"?(?-i:[a-z]{{1,30}})"? )?{_WORD}""", is_no_name),
 
     # In SQL
     Shape("IDENTIFIED BY", r"identified",
@@ -388,11 +298,11 @@ SHAPES = [
           r"|手机|电话|身份证|证件|(?:银行|信用|储蓄|借记|张)卡|卡号)(?:[_ ]?(?:no|num|number)|号码?)?"
           r"""[是为:="' ]{0,5}(\+?\d(?:[ -]?\d){9,18}x?)(?!\w)"""),
     Shape("Chinese mobile", _DIGITS,
-          _number(r"(?:(?:\+|00)?86[ -]?)?1[3-9]\d(?:\d{8}|[ -]\d{4}[ -]\d{4})"), _is_phone),
+          _number(r"(?:(?:\+|00)?86[ -]?)?1[3-9]\d(?:\d{8}|[ -]\d{4}[ -]\d{4})"), is_phone),
     Shape("Chinese id card", _DIGITS,
-          _number(r"[1-8]\d{5}(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d{4}[\dx]"), _is_id_card),
-    Shape("bank card", _DIGITS, _number(r"\d{15,19}|\d{4}(?:[ -]\d{4}){3}|\d{4}[ -]\d{6}[ -]\d{5}"), _is_bank_card),
-    Shape("long bank card in fours", _DIGITS, _number(r"\d{4}(?:[ -]\d{4}){3}[ -]\d{1,3}"), _is_bank_card),
+          _number(r"[1-8]\d{5}(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d{4}[\dx]"), is_id_card),
+    Shape("bank card", _DIGITS, _number(r"\d{15,19}|\d{4}(?:[ -]\d{4}){3}|\d{4}[ -]\d{6}[ -]\d{5}"), is_bank_card),
+    Shape("long bank card in fours", _DIGITS, _number(r"\d{4}(?:[ -]\d{4}){3}[ -]\d{1,3}"), is_bank_card),
 ]
 # fmt: on
 
