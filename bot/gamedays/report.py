@@ -9,7 +9,8 @@ from bot.cards import pages, parent_card
 from bot.cards.drill_result import drill_answers, held_answer
 from bot.cards.locale import Locale
 from bot.cards.pages import JUnitCase
-from bot.cards.task_card import people, task_card
+from bot.cards.task_card import task_card
+from bot.cards.task_lines import people
 from bot.model.api import ReportFormat
 from bot.model.card import Chart, Tone
 from bot.model.held import final_held, service_verdict

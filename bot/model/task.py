@@ -228,6 +228,21 @@ class Task(BaseModel):
         return say("game_day.headline", count=len(self.parts))
 
     @property
+    def is_what_if(self) -> bool:
+        """Whether it was only to be planned, and has been."""
+        return self.intent.dry_run and self.state == "done"
+
+    @property
+    def has_report(self) -> bool:
+        return bool(self.parts and self.progress and self.outcome)
+
+    @property
+    def due_follow_up(self) -> FollowUp | None:
+        """Its follow-up, once the change has taken effect or failed."""
+        is_due = self.outcome is not None or self.state == "holding"
+        return self.follow_up if is_due and self.follow_up and self.follow_up.incident and self.progress else None
+
+    @property
     def is_temporary(self) -> bool:
         return self.plan is not None and self.plan.hold_s is not None
 
