@@ -2,6 +2,7 @@
 
 import gc
 import json
+import math
 from pathlib import Path
 
 from bot.nlu.candidates import Beam
@@ -13,7 +14,7 @@ from training.fitting import fit, is_a_wrong_write, lesson_of
 
 WEIGHTS = Path(__file__).parent.parent / "bot/nlu/weights.json"
 # The first round has no weights to choose candidates by, so it follows up every cue.
-WIDE, NARROW = Beam(cues=30, fillings=24), Beam(cues=12, fillings=16)
+WIDE, NARROW = Beam(cues=30, fillings=24, reach=math.inf), Beam(cues=12, fillings=16, reach=math.inf)
 MOST_ROUNDS = 5
 
 

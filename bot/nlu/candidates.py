@@ -5,9 +5,9 @@ score is the sum of its parts. "No request" and "cannot be done as it is put" ar
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from typing import NamedTuple
 
 from bot.model.base import Json
@@ -19,7 +19,19 @@ from bot.nlu.frames import CHANGES, SPOKEN, Cue, cues_in
 from bot.nlu.quantities import resource_of, roles_of
 from bot.nlu.repairs import FOR_SCHEDULES, REPAIRS, drill_or_repair, is_founded, is_of
 from bot.nlu.scorer import Part, Scorer
-from bot.nlu.sentence import NAMES, PADDING, QUANTITIES, SETTINGS, TARGETS, Sentence, Span, kinds
+from bot.nlu.sentence import (
+    NAMES,
+    NOTHING,
+    PADDING,
+    PLACES,
+    QUANTITIES,
+    SETTINGS,
+    TARGETS,
+    Sentence,
+    Span,
+    Words,
+    kinds,
+)
 from bot.nlu.staged import ONLY_IF_ORDERED, is_ordered
 from bot.nlu.terms import is_aimed_at, side_of, terms_of
 from bot.nlu.text import key_of
@@ -29,6 +41,8 @@ MOST_VALUES = 10
 _NEAR = 5
 _OF_A_DRILL = kinds("fault symptom percent latency full node pods")
 _CONTRARY = (("times more", "down"), ("times fewer", "up"))
+_COURTESY = kinds("polite urge")
+_OF_A_COMMAND = PLACES | kinds("service number count to in")
 _SIDES = {"least": "min_replicas", "most": "max_replicas"}
 _BEFORE_PODS = NAMES | PADDING | kinds("random kind more unknown")
 
@@ -38,6 +52,8 @@ class Beam(NamedTuple):
 
     cues: int = 5
     fillings: int = 12
+    reach: float = 6
+    """What scores this far below the best of its kind is dropped, but never a cue that a frame found."""
 
 
 class Role(NamedTuple):
@@ -92,23 +108,30 @@ class Search:
                 Topic(finer, [], {}, [], finer.needs_service),
             )
         self.values = [span for span in sentence.spans if self._is_value(span)]
-        self._of_clause = cache(lambda index: frozenset(features.of_clause(sentence, index)))
-        self._around = cache(lambda index: frozenset(features.of_surroundings(sentence, index)))
-        whole = cache(lambda: frozenset(features.of_whole(sentence)))
-        self._wording_part = cache(lambda action: scorer.part((action, *REPAIRS[action].akin, "repair"), whole()))
-        self._of_cue = cache(partial(features.of_cue, sentence))
-        self._of_value = cache(lambda span, cue: frozenset(self._value_features(span, cue)))
+        self._known: dict[tuple[object, ...], frozenset[str]] = {}
+
+    def _seen(self, find: Callable[..., Iterable[str]], *where: object) -> frozenset[str]:
+        """The features that `find` gives, which many candidates share."""
+        if (key := (find, *where)) not in self._known:
+            self._known[key] = frozenset(find(self.sentence, *where))
+        return self._known[key]
 
     def ranked(self, beam: Beam) -> list[Candidate]:
         """Best first, each with its probability."""
-        outlines = [_Outline(cue, self._cue_parts(cue), list(self._choices(cue))) for cue in self._cues()]
+        parts = {cue: self._cue_parts(cue) for cue in self._cues()}
+        scores = {cue: sum(part.score for part in own) for cue, own in parts.items()}
+        least = max(scores.values(), default=0) - beam.reach
+        near = (cue for cue in parts if cue.frame or cue.action == "amend" or scores[cue] > least)
+        outlines = [_Outline(cue, parts[cue], list(self._choices(cue))) for cue in near]
         found = list(self._no_requests())
         # The stand-ins of one action must not crowd out its opposite.
         best: dict[object, _Outline] = {}
         for outline in sorted(outlines, key=lambda outline: -outline.highest_score):
             best.setdefault(outline.cue if outline.cue.frame else outline.cue.action, outline)
         for outline in list(best.values())[: beam.cues]:
-            found += self._filled(outline, beam.fillings)
+            cue, least = outline.cue, max(each.score for each in found) - 1.5 * beam.reach
+            if cue.frame or cue.action == "amend" or outline.highest_score > least:
+                found += self._filled(outline, beam)
         found.sort(key=lambda candidate: -candidate.score)
         total = sum(math.exp(candidate.score - found[0].score) for candidate in found)
         for candidate in found:
@@ -121,12 +144,23 @@ class Search:
         return span.kind in NAMES or span.kind in QUANTITIES or span.kind in SETTINGS
 
     def _cues(self) -> Iterator[Cue]:
-        for cue in cues_in(self.sentence):
+        cues = list(cues_in(self.sentence))
+        # In "whoami", "thanks" and "scale cart to 5", no word is left that could be a verb which is not known.
+        verb, *rest = [span for span in self.sentence.spans if span.kind not in _COURTESY] or [NOTHING]
+        is_all_known = verb is NOTHING or any(cue.frame and cue[:2] == (verb.kind, verb) for cue in cues)
+        is_all_known &= Words(rest).kinds <= _OF_A_COMMAND and not (self.previous or self.topics)
+        for cue in (cue for cue in cues if cue.frame or not is_all_known):
             # A finer question's words ask for it by themselves.
             topic = next((each for each in self.topics if each.question.refines == cue.action), None)
-            yield Cue(cue.action, topic.cue, topic.frame) if topic and not cue.frame else cue
+            if cue.frame or cue.action not in CHANGES or self._may_be_whole(cue.action):
+                yield Cue(cue.action, topic.cue, topic.frame) if topic and not cue.frame else cue
         if self.previous and self.previous["action"] in SPOKEN:
             yield Cue("amend", (self.values or self.sentence.spans)[-1], None)
+
+    def _may_be_whole(self, action: str) -> bool:
+        """Whether the message has a value for each slot that a new request for this change needs."""
+        slots = {slot: None for span in self.values for slot, _, _ in slots_for(span, action)}
+        return not (self.previous or lacking({"action": action, "fault": None, **slots}))
 
     def _no_requests(self) -> Iterator[Candidate]:
         words = features.of_message(self.sentence)
@@ -136,15 +170,25 @@ class Search:
 
     def _cue_parts(self, cue: Cue) -> list[Part]:
         general = "feedback" if cue.action == "amend" else "change" if cue.action in CHANGES else "question"
-        own = [*self._of_cue(cue.span), f"frame {cue.frame and cue.frame.pattern}", f"framed {bool(cue.frame)}"]
+        own = [
+            *self._seen(features.of_cue, cue.span),
+            f"frame {cue.frame and cue.frame.pattern}",
+            f"framed {bool(cue.frame)}",
+        ]
         own += (f"about {each.question.name}" for each in self.topics if each.question.refines == cue.action)
         if self.previous:
             own += [f"after a card {cue.action == self.previous['action']}", f"after {self.previous['action']}"]
-        seen = (own, self._of_clause(cue.span.clause), self._around(cue.span.clause))
+        seen = (
+            own,
+            self._seen(features.of_clause, cue.span.clause),
+            self._seen(features.of_surroundings, cue.span.clause),
+        )
         parts = [self.scorer.part((cue.action, general), each) for each in seen]
-        return [*parts, self._wording_part(cue.action)] if cue.action in REPAIRS else parts
+        if repair := REPAIRS.get(cue.action):
+            parts.append(self.scorer.part((cue.action, *repair.akin, "repair"), self._seen(features.of_whole)))
+        return parts
 
-    def _filled(self, outline: _Outline, width: int) -> Iterator[Candidate]:
+    def _filled(self, outline: _Outline, beam: Beam) -> Iterator[Candidate]:
         """The best ways of giving each value a role, with one value to a slot."""
         cue, parts, action = outline.cue, outline.parts, self.action_of(outline.cue)
         fillings: list[tuple[float, Json, tuple[Role, ...]]] = [(0, {}, ())]
@@ -155,8 +199,11 @@ class Search:
                 for role in roles
                 if self._fits(action, role, stated)
             ]
-            fillings = sorted(fillings, key=lambda filling: -filling[0])[:width]
-        for _, stated, taken in fillings:
+            fillings = sorted(fillings, key=lambda filling: -filling[0])[: beam.fillings]
+        least = -math.inf
+        for score, stated, taken in fillings:
+            if score < least:
+                return
             slots = amended(carried_over(self.previous, action, stated), stated | _implied(taken), self.catalogue)
             if not self.is_coherent(slots):
                 continue
@@ -175,6 +222,7 @@ class Search:
                 filled += (f"{slots.get('fault')} with {slot}" for slot in stated)
                 filled += features.of_left_over(self.sentence, cue.span, used)
                 every = [*parts, *(role.part for role in taken), self.scorer.part(parts[0].labels, filled)]
+                least = max(least, score - 1.5 * beam.reach)
                 yield Candidate(slots, every, sum(part.score for part in every), cue, taken, lacks, topic)
 
     def _topic(self, cue: Cue, roles: tuple[Role, ...], slots: Json) -> Topic | None:
@@ -194,7 +242,9 @@ class Search:
             yield list(self._faults(cue))
         is_simulated = action not in ("inject", "cordon") and self.sentence.may_have("staged")  # 模拟一下回滚
         if "dry_run" in SPOKEN[action].takes and (self.sentence.may_have("whatif", "if") or is_simulated):
-            words = self._of_clause(cue.span.clause) | self._around(cue.span.clause)
+            words = self._seen(features.of_clause, cue.span.clause) | self._seen(
+                features.of_surroundings, cue.span.clause
+            )
             yield [
                 Role(cue.span, slot, True, self.scorer.part((label,), words))
                 for slot, label in (("dry_run", "what-if"), (None, "for real"))
@@ -206,7 +256,7 @@ class Search:
                 for value, span in said.items()
             ]
         for span in sorted(self.values, key=lambda span: abs(span.index - cue.span.index))[:MOST_VALUES]:
-            seen = self._of_value(span, cue.span)
+            seen = self._seen(self._value_features, span, cue.span)
             yield [
                 Role(
                     span,
@@ -266,9 +316,9 @@ class Search:
         stepping |= any(each.value for each in clause.of_kind("scale"))
         return role in ("more", "fewer") and not (stepping or "replicas_delta" in (self.previous or ()))
 
-    def _value_features(self, span: Span, cue: Span) -> Iterator[str]:
+    def _value_features(self, sentence: Sentence, span: Span, cue: Span) -> Iterator[str]:
         near = [each for each in self.values if abs(each.index - span.index) < 40][: 2 * MOST_VALUES]
-        yield from features.of_value(self.sentence, span, cue, near)
+        yield from features.of_value(sentence, span, cue, near)
         yield from (f"in a slot of {topic.question.name}" for topic in self.topics if span in topic.in_slots)
         if self.previous:
             yield from (f"{span.kind} on a card with {slot}" for slot in self.previous)
@@ -278,7 +328,7 @@ class Search:
         """The faults that the message names, by any skill's words. If it names none, every fault is a guess."""
         named = sorted(self.sentence.spans, key=lambda span: abs(span.index - cue.span.index))
         named = [span for span in named if span.can_be("fault")][:MOST_VALUES]
-        words, clause = self._of_clause(cue.span.clause), self.sentence.clauses[cue.span.clause].spans
+        words, clause = self._seen(features.of_clause, cue.span.clause), self.sentence.clauses[cue.span.clause].spans
         text = f" {key_of(self.sentence.text[clause[0].start : clause[-1].end][:400])} "
         for span in named:
             seen = [*features.of_value(self.sentence, span, cue.span, named), "named"]

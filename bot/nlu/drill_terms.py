@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from bot.model.base import Json
 from bot.model.peer import DEPENDENCY_FAULTS, Peer
 from bot.nlu.reading import Reading, understood, unsure
-from bot.nlu.sentence import NOTHING, PLACES, Sentence, Span, kinds
+from bot.nlu.sentence import NOTHING, PADDING, PLACES, Sentence, Span, kinds
 from bot.nlu.text import fold
 from bot.nlu.vetoes import NO_REQUEST, may_be_past
 
@@ -109,6 +109,8 @@ _CAP = r"\b(?:cap|limit|throttle|restrict)"
 _BANDWIDTH = "(?:(?:the|network|egress|outbound) ){0,2}bandwidth"
 _PROCESS = "(?:the )?(?:main )?process(?:es)?"
 _FREEZE = r"\b(?:freeze|pause|suspend|hang|sigstop)"
+_FREEZING = {"freeze": "inject process freeze into", "冻结": "注入进程冻结 "}
+_BESIDE_A_FREEZE = PADDING | PLACES | kinds("service duration for whatif")
 _PHRASINGS = [
     (re.compile(form), text)
     for form, text in (
@@ -188,6 +190,8 @@ def read_with_drill_terms(
     cut = _Cut(text, scan)
     if previous and (answered := _as_an_answer(cut, previous)):
         return answered
+    if frozen := _bare_freeze(scan(text), read):
+        return frozen
     _cut_container(cut)
     _rephrase(cut)
     _cut_rate(cut)
@@ -203,6 +207,15 @@ def read_with_drill_terms(
         return _without_drills(read(text))
     whole = read(text).each(_narrowed)
     return _how_wide(whole, _Cut(text, scan), read) or whole
+
+
+def _bare_freeze(sentence: Sentence, read: Callable[[str], Reading]) -> Reading | None:
+    """Offer the drill for "freeze cart for 1m". It is not sure, as a freeze of cart's releases may be meant."""
+    verb, *others = [span for span in sentence.spans if span.kind not in _BESIDE_A_FREEZE] or [NOTHING]
+    if others or fold(verb.text) not in _FREEZING or not sentence.has("service") or sentence.may_have("job"):
+        return None
+    drill = read(f"{sentence.text[: verb.start]}{_FREEZING[fold(verb.text)]}{sentence.text[verb.end :]}")
+    return unsure("guess", offers=(drill,)) if drill.action == "inject" else None
 
 
 def _how_wide(whole: Reading, cut: _Cut, read: Callable[[str], Reading]) -> Reading | None:

@@ -79,11 +79,12 @@ def of_cue(sentence: Sentence, cue: Span) -> Features:
     clause = sentence.clauses[cue.clause]
     before, after = (list(sentence.walk(cue, step)) for step in (-1, 1))
     unknown = sum(span.kind == "unknown" for span in (*before, *after))
+    neighbours = _neighbours(sentence, cue)
     return [
         *(f"cue word {word}" for word in _phrase(cue)),
         *(f"cue kind {kind}" for kind in _kinds(cue)),
-        *(f"cue {cue.kind} {each}" for each in _neighbours(sentence, cue)[:2]),
-        *(f"cue {each}" for each in _neighbours(sentence, cue)),
+        *(f"cue {cue.kind} {each}" for each in neighbours[:2]),
+        *(f"cue {each}" for each in neighbours),
         *(f"cue follows {kind}" for span in before for kind in span.meanings),
         *(f"cue precedes {kind}" for span in after for kind in span.meanings),
         f"cue opens {clause.opening is cue} {cue.text.isascii()}",

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.model.action import WORKLOAD, Action, Frame
 from bot.nlu.repairs import REPAIRS
-from bot.nlu.sentence import NOTHING, TARGETS, Sentence, Span
+from bot.nlu.sentence import NOTHING, Sentence, Span
 from bot.operations import OPERATIONS
 from bot.questions import QUESTIONS
 
@@ -29,7 +29,7 @@ CHANGES: dict[str, type[Action]] = {name: action for name, action in OPERATIONS.
 CHANGES |= {Recover.name: Recover, **REPAIRS}
 SPOKEN: dict[str, type[Action]] = CHANGES | {name: action for name, action in QUESTIONS.items() if action.frames}
 _GROUPS = {
-    frame: [frozenset(group.split("|")) for group in frame.pattern.split()]
+    frame.pattern: [frozenset(group.split("|")) for group in frame.pattern.split() if group != "^"]
     for action in SPOKEN.values()
     for frame in action.frames
 }
@@ -52,23 +52,23 @@ def cues_of(action: type[Action], sentence: Sentence) -> list[Cue]:
     """The cues of its surest frames. Failing those, another word stands in, as the verb may be a new one."""
     found: dict[Span, Frame | None] = {}
     for frame in action.frames:
-        found |= {span: frame for span in _fitting(frame, sentence)[-_MOST_CUES:] if span not in found}
+        if not any(map(sentence.possible_kinds.isdisjoint, _GROUPS[frame.pattern])):
+            found |= {span: frame for span in _fitting(frame, sentence)[-_MOST_CUES:] if span not in found}
     cues = list(found.items())[:_MOST_CUES] or [(span, None) for span in _stand_ins(action, sentence)]
     return [Cue(action.name, span, frame) for span, frame in cues]
 
 
 def _stand_ins(action: type[Action], sentence: Sentence) -> list[Span]:
     """The last target. A repair is often described after the story that names it, so later clauses stand in too."""
-    target = (sentence.of_kind(*TARGETS) or sentence.spans)[-1]
+    if action.name in REPAIRS and not sentence.may_have(*REPAIRS[action.name].signs.split()):
+        return []
+    target = (sentence.targets or sentence.spans)[-1]
     if action.name not in REPAIRS:
         return [target]
     later = [clause.spans[-1] for clause in sentence.clauses[target.clause + 1 :] if clause.opening is not NOTHING]
-    return [target, *later[-_MOST_CUES:]] if sentence.may_have(*REPAIRS[action.name].signs.split()) else []
+    return [target, *later[-_MOST_CUES:]]
 
 
 def _fitting(frame: Frame, sentence: Sentence) -> list[Span]:
-    cue, *others = _GROUPS[frame]
-    if not all(sentence.may_have(*group) for group in (cue, *others) if "^" not in group):
-        return []
-    spans = [span for span in sentence.spans if span.can_be(*cue)]
-    return [span for span in spans if sentence.clauses[span.clause].opening is span] if {"^"} in others else spans
+    spans = [span for span in sentence.spans if not _GROUPS[frame.pattern][0].isdisjoint(span.meanings)]
+    return [span for span in spans if "^" not in frame.pattern or sentence.clauses[span.clause].opening is span]

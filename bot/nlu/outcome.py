@@ -124,7 +124,8 @@ def _leaves_over(ranking: Ranking, candidate: Candidate, cue: Cue) -> bool:
         is_at_its_max = any("hpa-at-max" in span.meanings.get("fault", ()) for span in sentence.spans)
         if has_an_amount or is_at_its_max or sentence.has("variable") or sentence.may_have("autoscaler"):
             return True
-    is_a_job = cue.action in ("restart", "rollback", "scale") and slots.get("service") in ranking.catalogue.jobs
+    entry = ranking.catalogue.services.get(slots.get("service", ""))
+    is_a_job = cue.action in ("restart", "rollback", "scale") and entry is not None and entry.is_job
     return is_a_job or clause.may_have(*_OF_A_REPAIR.get(cue.action, ()))
 
 

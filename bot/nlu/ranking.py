@@ -28,15 +28,20 @@ class Option:
 
     candidate: Candidate
     probability: float
-    veto: Veto | None
     frames: set[Frame]
     """Those by which any of them was found."""
+    ranking: "Ranking"
+
+    @property
+    def veto(self) -> Veto | None:
+        return self.ranking.veto(self.candidate)
 
 
 class Ranking:
     def __init__(self, search: Search, vocabulary: Vocabulary) -> None:
         self.search, self.vocabulary = search, vocabulary
         self.sentence, self.previous, self.catalogue = search.sentence, search.previous, search.catalogue
+        self._vetoes: dict[Candidate, Veto | None] = {}
 
     @cached_property
     def candidates(self) -> list[Candidate]:
@@ -51,7 +56,7 @@ class Ranking:
                 option.probability += candidate.probability
                 option.frames |= frames
             elif candidate.probability > _NEGLIGIBLE or len(merged) < _FEWEST_OPTIONS:
-                merged[key] = Option(candidate, candidate.probability, self.veto(candidate), frames)
+                merged[key] = Option(candidate, candidate.probability, frames, self)
         options = sorted(merged.values(), key=lambda option: -option.probability)
         if whole := [option for option in options if self._is_whole(option)]:
             return [replace(whole[0], probability=1)]
@@ -96,7 +101,9 @@ class Ranking:
         return [replace(option, probability=option.probability / total) for option in rivals]
 
     def veto(self, candidate: Candidate) -> Veto | None:
-        return veto_of(self.sentence, candidate, self.catalogue) if candidate.action in CHANGES else None
+        if candidate.action in CHANGES and candidate not in self._vetoes:
+            self._vetoes[candidate] = veto_of(self.sentence, candidate, self.catalogue)
+        return self._vetoes.get(candidate)
 
     def reading(self, candidate: Candidate) -> Reading:
         return Details(self.search, candidate, self.vocabulary).reading()

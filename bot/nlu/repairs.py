@@ -214,6 +214,8 @@ def drill_or_repair(slots: Json, sentence: Sentence, cue: Span, previous: Json |
     A cordon, and the kill of a named pod, are drills only with a duration or a word for a drill.
     """
     action, fault = slots["action"], slots.get("fault")
+    if action not in ("cordon", "uncordon", "recover", "inject"):
+        return slots
     rest = {slot: value for slot, value in slots.items() if slot != "fault"}
     is_a_drill = "duration_s" in slots or (previous or {}).get("action") == "inject" or _speaks_of_a_drill(sentence)
     if action == "cordon" or fault == "node-cordon":

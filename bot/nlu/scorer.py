@@ -4,7 +4,6 @@ import json
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
-from itertools import repeat
 from math import fsum
 
 from bot.nlu.features import Features
@@ -26,10 +25,12 @@ class Scorer:
     """By label, then by feature."""
 
     def part(self, labels: tuple[str, ...], features: Features | frozenset[str]) -> Part:
-        present = frozenset(features)
-        known = (self.weights[label] for label in labels if label in self.weights)
-        # An exact sum does not depend on the order of a set, so every process ranks alike.
-        return Part(labels, present, sum(fsum(map(weights.get, present, repeat(0))) for weights in known))
+        present, score = frozenset(features), 0.0
+        for label in labels:
+            if weights := self.weights.get(label):
+                # An exact sum does not depend on the order of a set, so every process ranks alike.
+                score += fsum(filter(None, map(weights.get, present)))
+        return Part(labels, present, score)
 
     def reasons(self, part: Part) -> dict[str, float]:
         """What each feature adds to the part's score."""

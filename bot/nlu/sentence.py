@@ -97,6 +97,10 @@ class Words:
         """The first word that matters."""
         return next((span for span in self.spans if span.kind not in PADDING and span.kind != "and"), NOTHING)
 
+    @cached_property
+    def targets(self) -> list[Span]:
+        return self.of_kind(*TARGETS)
+
     def has(self, *wanted: str) -> bool:
         return not self.kinds.isdisjoint(wanted)
 

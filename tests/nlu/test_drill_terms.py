@@ -220,6 +220,12 @@ def test_to_freeze_a_pod_is_to_freeze_its_processes(read, text, pods):
     assert read(text).stated() == wanted
 
 
+@pytest.mark.parametrize("text", ["freeze inventory for 1m", "冻结 inventory 1 分钟", "把库存服务冻结 1 分钟"])
+def test_a_freeze_of_what_is_no_cronjob_offers_the_frozen_process(read, text):
+    wanted = {"action": "inject", "fault": "process-freeze", "service": "inventory", "duration_s": 60}
+    assert [offer.slots() for offer in read(text).offers] == [wanted]
+
+
 @pytest.mark.parametrize(
     ("text", "dependency"),
     [
