@@ -22,6 +22,8 @@ class Trial(Frozen):
     bandwidth_kbps: int | None = None
     pods: int | None = None
     pods_percent: int | None = None
+    duration_s: int | None = None
+    """None for a fault that happens once."""
 
     def is_as_hard_as(self, other: "Trial") -> bool:
         """Both are to be of one fault."""
@@ -47,7 +49,8 @@ def results_of(task: Task) -> dict[tuple[Place, str], DrillResult]:
         return {}
     if held == "yes" and progress.was_cut_short:
         held = "unknown"
-    result = DrillResult(Trial.model_validate(slots, extra="ignore"), held, progress.started_at, task.number)
+    trial = Trial.model_validate(slots | {"duration_s": plan.hold_s}, extra="ignore")
+    result = DrillResult(trial, held, progress.started_at, task.number)
     if not plan.on_node:
         return {(plan.place, plan.workload.name): result}
     return {

@@ -14,7 +14,7 @@ from bot.questions.offers import offer
 from bot.questions.question import Asked, Question
 from bot.resilience.proposal import Proposal, propose_drills
 from bot.resilience.ranking import Ranked, assess_one, rank
-from bot.resilience.results import FADES_IN_S, Evidence, title_of_trial
+from bot.resilience.results import FADES_IN_S, SHORTEST_PASS_S, Evidence, title_of_trial
 from bot.resilience.score import BEST, FOR_A_FAILURE, FOR_A_PASS, UNTESTED, Assessment
 
 MOST_RANKED = 6
@@ -127,7 +127,9 @@ def _assessed(asked: Asked, assessment: Assessment) -> Iterator[Styled]:
     yield from ((result(each), "plain") for each in assessment.passes[:MOST_RESULTS])
     if left_out := sum(len(results[MOST_RESULTS:]) for results in (assessment.failures, assessment.passes)):
         yield say("more", count=left_out), "muted"
-    if last := assessment.without_verdict:
+    if (last := assessment.uncounted) and last.held == "yes":
+        yield say("weak.too_short", task=f"E{last.task}", hold=last.trial.duration_s, least=SHORTEST_PASS_S), "plain"
+    elif last:
         yield say("weak.no_verdict", task=f"E{last.task}"), "plain"
     elif not assessment.evidence:
         yield say("weak.never_drilled", days=FADES_IN_S // 86400), "plain"
@@ -141,4 +143,5 @@ def _drill_buttons(asked: Asked, game_day: Intent, proposal: Proposal) -> Iterat
 
 
 def _rule() -> Phrase:
-    return say("weak.rule", untested=UNTESTED, gain=FOR_A_PASS, loss=FOR_A_FAILURE, days=FADES_IN_S // 86400)
+    days = FADES_IN_S // 86400
+    return say("weak.rule", untested=UNTESTED, gain=FOR_A_PASS, least=SHORTEST_PASS_S, loss=FOR_A_FAILURE, days=days)

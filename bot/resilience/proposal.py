@@ -9,12 +9,12 @@ from bot.guard.policy import Limits
 from bot.model.drill_result import Trial
 from bot.model.intent import Intent
 from bot.model.phrase import Phrase, say
-from bot.resilience.results import title_of_trial
+from bot.resilience.results import SHORTEST_PASS_S, title_of_trial
 from bot.resilience.risks import drill
 from bot.resilience.score import Assessment
 from bot.skills.skill import Skill
 
-HOLD_S = 60
+HOLD_S = SHORTEST_PASS_S
 HOLD_ON_NODES_S = 120
 """Kubernetes may take a minute to notice a silent node."""
 MOST_TRIED = 10

@@ -14,6 +14,8 @@ from bot.operations.inject.plan import UNITS
 from bot.skills.skill import Skill
 
 FADES_IN_S = 90 * 86400
+SHORTEST_PASS_S = 60
+"""Retries, buffers and the patience of probes can hide a shorter fault."""
 
 
 class Evidence(NamedTuple):
@@ -30,12 +32,18 @@ class Evidence(NamedTuple):
         return self.result.held == "yes"
 
 
+def counts(result: DrillResult) -> bool:
+    """Whether it shows anything. A failure does however short the fault was, and a pass only if it was long enough."""
+    is_long_enough = result.trial.duration_s is None or result.trial.duration_s >= SHORTEST_PASS_S
+    return result.held == "no" or (result.held == "yes" and is_long_enough)
+
+
 def evidence_on(snapshot: Snapshot, results: Iterable[DrillResult]) -> list[Evidence]:
     """One for each fault with a verdict, the newest first. A fault counts once for each dependency."""
     by_fault = defaultdict[tuple[str, str | None], list[Evidence]](list)
     for result in sorted(results, key=lambda result: -result.at):
         weight = min(1, 1 - (snapshot.at - result.at) / FADES_IN_S)
-        if result.held != "unknown" and weight > 0:
+        if counts(result) and weight > 0:
             dependency = next(_aimed_at(snapshot, result.trial), None)
             aim = str(dependency.address) if dependency else result.trial.dependency
             by_fault[result.trial.fault, aim].append(Evidence(result, weight, dependency))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.diagnosis.snapshot import Snapshot
 from bot.model.drill_result import DrillResult
-from bot.resilience.results import Evidence, evidence_on
+from bot.resilience.results import Evidence, counts, evidence_on
 from bot.resilience.risks import RISKS, Finding, Risk, Unread
 
 UNTESTED = 60
@@ -23,8 +23,8 @@ class Assessment:
     unchecked: dict[str, str]
     """The kinds of object that those needed, and why each could not be read."""
     evidence: list[Evidence]
-    without_verdict: DrillResult | None
-    """Its newest drill, if that gave none."""
+    uncounted: DrillResult | None
+    """Its newest drill, if that gave no verdict or was too short."""
 
     @property
     def score(self) -> int:
@@ -52,5 +52,5 @@ def assess(snapshot: Snapshot, results: Iterable[DrillResult]) -> Assessment:
         except Unread as error:
             unread[risk] = error.args[0]
     unchecked = {kind: why for kind, why in snapshot.unchecked.items() if kind in unread.values()}
-    without_verdict = next((newest for newest in results[-1:] if newest.held == "unknown"), None)
-    return Assessment(findings, list(unread), unchecked, evidence, without_verdict)
+    uncounted = next((newest for newest in results[-1:] if not counts(newest)), None)
+    return Assessment(findings, list(unread), unchecked, evidence, uncounted)

@@ -93,6 +93,19 @@ def test_a_drill_with_no_verdict_earns_nothing(bot):
     assert (score(card), f"gave no verdict, so it earned nothing. “show {drill.task}”" in card.text) == (before, True)
 
 
+def test_a_pass_earns_points_only_if_the_fault_lasted_a_minute(bot):
+    def after_a_drill_of(duration):
+        card = bot.tap(bot.say(f"50% cpu on checkout for {duration} while probing checkout /items"), "confirm")
+        assert "Service held: yes" in bot.reaches(card, "done", 200).text
+        return bot.say("is checkout resilient?")
+
+    add_service(bot.sandbox, "checkout", bot.staging)
+    before, short = score(bot.say("is checkout resilient?")), after_a_drill_of("45s")
+    assert (score(short), "45 s is too short to earn points" in short.text) == (before, True), short.text
+    assert "adds 10, unless it was timed for under 1 min" in short.text
+    assert score(after_a_drill_of("1m")) == before + 10
+
+
 def test_every_button_leads_to_a_plan(bot):
     card = bot.say("is cart resilient?")
     assert {"Pod kill", "Game day"} < set(labels(card))
