@@ -194,6 +194,6 @@ def as_markdown(documents: Iterable[SkillFile]) -> str:
 
 def _cells(document: SkillFile) -> tuple[str, ...]:
     skill = document.skill
-    what = " ".join([f"**{skill.title.en}** ({skill.title.zh}).", *document.paragraphs[:1]])
+    what = " ".join([f"**{skill.title.en}** ({skill.title.zh}).", *document.paragraphs("en")[:1]])
     cells = (f"`{skill.name}`", what, document.ranges, skill.risk, ", ".join(document.engines), skill.untested)
     return tuple(" ".join(cell.split()).replace("|", "\\|") or "–" for cell in cells)

@@ -1,6 +1,5 @@
 """A game day's report: one page of HTML for a manager, and JUnit for a pipeline."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -20,8 +19,6 @@ from bot.model.task import Task
 from bot.operations.game_day import GameDay
 from bot.operations.inject import Inject
 from bot.skills.skill import SkillFile
-
-_RESILIENT = re.compile(r"^\*\*A resilient service\*\*.*?(?=\n\n|\Z)", re.DOTALL | re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -130,8 +127,8 @@ class Report:
             yield say("fix.recovery" if child.reason in UNRECOVERED else "fix.failed", why=child.outcome)
         if final_held(child) == "no" and (answer := held_answer(child)):
             skill = self.skills.get(Inject.of(child.intent).fault or "")
-            advice = skill and _RESILIENT.search(skill.body)
-            yield say("fix.from_the_skill", answer=answer, advice=re.sub("[*`]", "", advice[0])) if advice else answer
+            advice = skill and skill.advice(self.locale.language)
+            yield say("fix.from_the_skill", answer=answer, advice=advice.replace("`", "")) if advice else answer
 
 
 def _seconds(task: Task, now: float) -> float:

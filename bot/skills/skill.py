@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 
 from bot.config.documents import parse_yaml, validate
 from bot.config.errors import SetupError
-from bot.model.base import Frozen, Json
+from bot.model.base import Frozen, Json, Language
 from bot.model.checks import GaugeSource
 from bot.model.intent import FaultEntry
 from bot.model.phrase import Bilingual
@@ -19,6 +19,9 @@ from bot.skills.expressions import BilingualTemplate, Expression, Template, eval
 FILE_NAME = "SKILL.md"
 # The front matter keeps its opening ---, which is YAML too, so that its lines are numbered as in the file.
 _PARTS = re.compile(r"(?P<front>\s*^---[^\S\n]*\n.*?)^---[^\S\n]*$(?P<body>.*)", re.DOTALL | re.MULTILINE)
+_CHINESE_HEADING = re.compile(r"^#+ +中文[^\S\n]*$", re.MULTILINE)
+_BREAK_IN_CHINESE = re.compile(r"(?<=[^\x00-\u2e7f])\n *(?=[^\x00-\u2e7f])")
+_ADVICE = ("A resilient service", "有韧性的服务")
 
 
 ParameterName = Literal["percent", "latency_ms", "bandwidth_kbps"]
@@ -213,11 +216,22 @@ class SkillFile:
     def ranges(self) -> str:
         return ", ".join(f"{name} {parameter.min}–{parameter.max}" for name, parameter in self.skill.parameters.items())
 
-    @property
-    def paragraphs(self) -> list[str]:
-        """The body as plain text, without its headings."""
-        blocks = (" ".join(block.replace("**", "").split()) for block in self.body.split("\n\n"))
-        return [block for block in blocks if block and not block.startswith("#")]
+    def paragraphs(self, language: Language) -> list[str]:
+        """The body as plain text, without its headings. What follows the heading 中文 is for Chinese readers.
+
+        A body with only one of the two parts is for everyone.
+        """
+        parts = [part for text in _CHINESE_HEADING.split(self.body, maxsplit=1) if (part := _paragraphs(text))]
+        return parts[-1 if language == "zh" else 0] if parts else []
+
+    def advice(self, language: Language) -> str | None:
+        """The paragraph that says what a resilient service does."""
+        return next((each for each in self.paragraphs(language) if each.startswith(_ADVICE)), None)
+
+
+def _paragraphs(markdown: str) -> list[str]:
+    blocks = (" ".join(block.split()) for block in _BREAK_IN_CHINESE.sub("", markdown.replace("**", "")).split("\n\n"))
+    return [block for block in blocks if block and not block.startswith("#")]
 
 
 @lru_cache(maxsize=256)

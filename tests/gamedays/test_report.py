@@ -43,6 +43,12 @@ def test_a_day_that_did_not_hold_says_what_to_fix(bot):
     assert results(bot) == ["failure", "skipped"]
 
 
+def test_a_report_in_chinese_gives_the_skills_advice_in_chinese(bot):
+    bot.sandbox.deploy("lonely", replicas=1, namespace=bot.staging)
+    bot.reaches(bot.begin("lonely 演练日：先杀一个 Pod，然后 CPU 80% 持续 20 秒"), "done", 200)
+    assert ("有韧性的服务" in report(bot), "resilient" in report(bot)) == (True, False)
+
+
 def test_what_was_not_measured_never_passes_and_a_refused_step_is_an_error(bot):
     card = bot.shows(bot.begin(BURNS), "E2 is in force")
     assert "still running" in report(bot)
