@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 
-from bot.cards import parent_card
+from bot.cards import kubectl, parent_card
 from bot.cards.drill_result import chart_of
 from bot.cards.locale import Locale, title_of
 from bot.cards.task_buttons import buttons_of, feedback_hint
@@ -37,7 +37,7 @@ def task_card(task: Task, locale: Locale) -> Card:
         reference=task.reference,
         tone=_tone(task),
         lines=locale.lines(lines_of(task, locale)),
-        excerpt=kubectl_of(task) if task.is_what_if else "",
+        excerpt=kubectl.without_scripts(task) if task.is_what_if else "",
         chart=chart_of(_measured(task), locale),
         stages=tuple(stages_of(task, locale)),
         feedback_hint=locale(hint) if (hint := feedback_hint(task)) else "",
@@ -112,10 +112,6 @@ def updated_notice(notice: Card, task: Task, locale: Locale, *, is_reminder: boo
             tone="neutral", lines=(locale.line(say("reminder.over", task=task.id), "muted"),), buttons=()
         )
     return current
-
-
-def kubectl_of(task: Task) -> str:
-    return "\n".join(line for each in task.parts or [task] if each.plan for line in each.plan.kubectl)
 
 
 def _title(task: Task) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from bot.cards import parent_card
+from bot.cards import kubectl, parent_card
 from bot.cards.drill_result import drill_answers, held_answer, probe_plans
 from bot.cards.locale import Locale, Styled
 from bot.model.card import LineStyle
@@ -40,6 +40,7 @@ def lines_of(task: Task, locale: Locale) -> Iterator[Styled]:
     if reason := task.intent.reason or task.intent.glass:
         yield say("reason", reason=reason), "plain" if waiting else "muted"
     yield say("game_day.report", task=task.id) if task.has_report else None, "muted"
+    yield say("what_if.scripts", task=task.id) if task.is_what_if and kubectl.has_scripts(task) else None, "muted"
     yield _reader(task)
     yield people(task), "muted"
 

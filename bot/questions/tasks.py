@@ -5,8 +5,9 @@ from datetime import datetime
 from functools import partial
 from typing import Annotated
 
+from bot.cards import kubectl
 from bot.cards.locale import MOST_ROWS, Locale, title_of
-from bot.cards.task_card import kubectl_of, task_card
+from bot.cards.task_card import task_card
 from bot.model.action import Frame, InWordsOnly
 from bot.model.card import Button, Card
 from bot.model.errors import Refusal
@@ -48,7 +49,7 @@ class ListTasks(Question):
         if task is None or not visible(task):
             raise Refusal(say("refuse.no_task"))
         # A copy that is never updated must not offer buttons.
-        card = task_card(task, locale).but(buttons=(), feedback_hint="", excerpt=kubectl_of(task))
+        card = task_card(task, locale).but(buttons=(), feedback_hint="", excerpt=kubectl.in_full(task))
         with asked.store.read() as tx:
             card = with_timeline(card, tx.traces.of(task.number), locale)
         if usage := task.model_usage:
