@@ -7,7 +7,7 @@ from bot.cards.locale import Styled, title_of
 from bot.model.card import STAGE_ICONS, Tone
 from bot.model.held import final_held, service_verdict
 from bot.model.phrase import Phrase, say
-from bot.model.plan import Plan, field_changes
+from bot.model.plan import Plan
 from bot.model.task import Task
 from bot.operations.game_day import GameDay
 
@@ -29,17 +29,12 @@ def proposal(parent: Task) -> Iterator[Styled]:
     for number, plan in enumerate(parent.plans, start=1):
         yield say("step.row", number=number, what=_with_radius(step_name(parent, plan), plan)), "plain"
         yield from ((detail, "muted") for detail in (plan.details if plan.on_node else ()))
-        yield plan.undo if _cannot_be_ended(plan) else None, "warning"
+        yield plan.undo if plan.runs_its_course else None, "warning"
         yield from ((warning, "warning") for warning in plan.warnings if warning not in warned)
         warned += plan.warnings
     probing = [line for plan in parent.plans for line in probe_plans(plan)]
     yield from (line for index, line in enumerate(probing) if line not in probing[:index])
     yield say("parent.terms"), "muted"
-
-
-def _cannot_be_ended(plan: Plan) -> bool:
-    """Whether it cuts a node off, or starts a rollout."""
-    return bool(plan.cuts or (plan.hold_s is None and field_changes(plan.steps)))
 
 
 def progress(parent: Task) -> Iterator[Styled]:
@@ -80,6 +75,8 @@ def _result(child: Task) -> Iterator[Styled]:
         yield say("step.until", task=child.id, at=child.progress.deadline), "muted"
     elif not child.outcome:
         yield say("step.state", task=child.id, state=say(f"state.{child.state}")), "muted"
+    if child.plan and child.is_past_ending:
+        yield say("step.result", what=child.plan.undo), "warning"
     yield child.progress.trouble, "warning"
     yield from ((remark, "warning") for remark in child.progress.remarks)
 
@@ -97,11 +94,19 @@ def step_name(parent: Task, plan: Plan) -> Phrase:
 
 def _with_radius(what: Phrase, plan: Plan) -> Phrase:
     radius = None if plan.on_node else plan.radius
-    return say("step.radius", what=what, hit=radius.hit, ready=radius.ready) if radius and radius.hit else what
+    if not (radius and radius.hit):
+        return what
+    if not plan.overlapping:
+        return say("step.radius", what=what, hit=radius.hit, ready=radius.ready)
+    # The plan's radius is the sum that the guard judges.
+    others = ", ".join(f"E{number}" for number in plan.overlapping)
+    if own := min(plan.pods_aimed_at, radius.hit):
+        what = say("step.radius", what=what, hit=own, ready=radius.ready)
+    return say("step.with_others", what=what, hit=radius.hit, ready=radius.ready, others=others)
 
 
 def edition(parent: Task) -> str:
     """What has to be shown at once when it changes: how far each part has come, and any trouble."""
     stages = [(child.state == "holding", child.outcome is not None, final_held(child)) for child in parent.children]
-    warnings = sum(style == "warning" for phrase, style in progress(parent) if phrase)
+    warnings = [phrase.key for phrase, style in progress(parent) if phrase and style == "warning"]
     return f"{parent.state} {parent.reference} {stages} {warnings}"

@@ -55,6 +55,9 @@ def _offers(task: Task) -> Iterator[_Offer]:
         yield _Offer("reject", say("button.cancel"))
     elif task.state == "running" and not task.progress and task.note:
         yield _Offer("reject", say("button.cancel"))
+    elif any(each.is_past_ending for each in (task, *task.children)):
+        if task.state == "running" and len(task.children) < len(task.parts):
+            yield _Offer("recover", say("button.skip_the_rest"), "danger")
     elif task.state in ("running", "holding") and task.plan and task.plan.hold_s and task.progress:
         yield _Offer("recover", say("button.recover"), "danger")
         if task.can_be_prolonged and (task.state == "holding" or task.progress.trouble):

@@ -289,6 +289,16 @@ class Plan(Frozen):
         return self.is_drill and bool(self.cuts or self.drain)
 
     @property
+    def runs_its_course(self) -> bool:
+        """Whether it is a drill that nothing ends once it is written: it cuts a node off, or starts a rollout."""
+        return self.is_drill and bool(self.cuts or (self.hold_s is None and field_changes(self.steps)))
+
+    @property
+    def pods_aimed_at(self) -> int:
+        """How many pods its own steps act on. Unlike `radius`, that leaves out the drills that are in force."""
+        return len({step.target.uid for step in self.steps if step.target.kind == "Pod"})
+
+    @property
     def can_be_stopped(self) -> bool:
         """Whether anyone may stop it at any step. Another change is finished, since half of one helps nobody."""
         return self.is_drill or self.drain is not None

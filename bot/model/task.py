@@ -272,6 +272,14 @@ class Task(BaseModel):
         has_begun = self.plan and self.plan.cuts and progress and progress.has_baseline and not self.outcome
         return progress.deadline if progress and has_begun else None
 
+    @property
+    def is_past_ending(self) -> bool:
+        """Whether its fault has struck, and runs its course. One that is stuck on its way can still be called off."""
+        plan, progress = self.plan, self.progress
+        if not (plan and plan.runs_its_course and progress) or self.outcome:
+            return False
+        return progress.applied == len(plan.steps) and (progress.verified or not progress.trouble)
+
     def has_hit(self, place: Place, name: str) -> bool:
         """Whether it has written to that workload, or to a node that runs it."""
         if self.plan is None or self.progress is None or not self.progress.applied:

@@ -23,7 +23,7 @@ refuse.nothing_to_move: ["{node} has no pod that Muster may move, so the drill w
 
 detail.zone_nodes: ["{count:node|nodes}: {nodes}", "{count} 个节点：{nodes}"]
 detail.on_nodes: ["Ready pods on these nodes: {workloads}. Namespaces that are not listed may have more.", "这些节点上的就绪 Pod：{workloads}。未登记的命名空间可能还有其他 Pod。"]
-warn.cannot_end: ["End now, “stop” and a halt cannot reach a node that is down. A cloud's auto-repair may replace it meanwhile.", "宕机的节点收不到任何指令，“立即结束”、急停和熔断都无效。期间云厂商的自动修复可能会替换节点。"]
+warn.cannot_end: ["Even “stop” and a halt cannot reach a node that is down. A cloud's auto-repair may replace it meanwhile.", "宕机的节点收不到任何指令，急停和熔断也无效。期间云厂商的自动修复可能会替换节点。"]
 warn.given_up: ["After {after:duration} of NotReady, Kubernetes evicts {count:pod|pods}, past any budget, and their emptyDir data is lost: {names}. A StatefulSet replaces none until the node is back.", "NotReady {after:duration}后，Kubernetes 会无视 PDB 驱逐 {count} 个 Pod，其 emptyDir 数据会丢失：{names}。节点恢复前 StatefulSet 不会补齐。"]
 warn.strangers: ["No rule has judged the pods of other namespaces that go down too ({count}): {pods}", "其他命名空间的 {count} 个 Pod 也会不可用，且未经任何规则检查：{pods}"]
 warn.unseen_strangers: ["Pods of other namespaces, such as the cluster's DNS, go down too. Muster cannot see them, and no rule has judged them.", 其他命名空间的 Pod（例如集群 DNS）也会不可用。Muster 看不到它们，也没有任何规则检查过。]

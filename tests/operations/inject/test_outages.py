@@ -85,10 +85,11 @@ def test_a_probe_does_not_speak_for_a_namesake_in_another_namespace(bot):
     assert "No caller's request was measured" in done.text
 
 
-def test_end_now_says_that_the_node_stays_down_and_the_admins_are_called(bot):
-    card = bot.tap(bot.reaches(confirmed(bot, "take node2 down for 4m"), "holding"), "recover")
-    assert (card.state, "Nothing can reach node2" in card.text) == ("undoing", True), card.text
+def test_recover_says_that_the_node_stays_down_and_the_admins_are_called(bot):
+    card = bot.reaches(confirmed(bot, "take node2 down for 4m"), "holding")
     assert "cannot be ended early" in bot.say(f"recover {card.task}").text
+    card = bot.now_showing(card)
+    assert (card.state, "Nothing can reach node2" in card.text) == ("undoing", True), card.text
     bot.wait(60)
     assert (bot.now_showing(card).state, down(bot)) == ("undoing", ["node2"])
     assert any("Nothing can reach node2" in each.text for each in bot.slack.shown(ADMINS_CHANNEL))
@@ -256,7 +257,8 @@ def test_a_game_day_says_that_its_step_cannot_be_ended(bot):
     assert "cannot reach a node that is down" in card.text
     card = bot.tap(card, "confirm", OTHER_ADMIN)
     bot.sandbox.until(lambda: bot.drain() or down(bot), 120)
-    bot.shows(bot.tap(bot.now_showing(card), "recover"), "Nothing can reach zone-b")
+    bot.say(f"recover {card.task}")
+    bot.shows(card, "Nothing can reach zone-b")
 
 
 def test_the_practice_clusters_nodes_are_watched(bot):

@@ -68,12 +68,12 @@ def test_a_node_goes_down_and_comes_back_with_muster_dead(bot):
     bot.sandbox.until(lambda: bot.drain() or objects(bot) == before)
 
 
-def test_a_zone_stays_down_after_end_now_as_its_card_says(bot):
+def test_a_zone_stays_down_after_recover_as_its_card_says(bot):
     for name, zone in ((OTHER_NODE, "zone-a"), (NODE, "zone-b")):
         kubectl(bot, "label", "node", name, f"{ZONE_LABEL}={zone}")
     card = confirmed(bot, f"lose zone b for {DOWN_FOR_S}s")
     bot.sandbox.until(lambda: bot.drain() or not answers(bot))
-    card = bot.tap(bot.now_showing(card), "recover")
+    bot.say(f"recover {card.task}")
     bot.shows(card, "Nothing can reach zone-b")
     bot.sandbox.until(lambda: bot.drain() or node(bot).ailments, DOWN_FOR_S)
     assert (bot.now_showing(card).state, answers(bot)) == ("undoing", False)
