@@ -24,14 +24,15 @@ def about(parent: Task) -> Iterator[Styled]:
 
 
 def proposal(parent: Task) -> Iterator[Styled]:
-    """Each part with its blast radius and its warnings. What several share is said once."""
-    warned: list[Phrase] = []
+    """Each part with its blast radius and its warnings. What several share is said once, after them all."""
+    warnings = [warning for plan in parent.plans for warning in plan.warnings]
+    shared = [each for index, each in enumerate(warnings) if warnings[:index].count(each) == 1]
     for number, plan in enumerate(parent.plans, start=1):
         yield say("step.row", number=number, what=_with_radius(step_name(parent, plan), plan)), "plain"
         yield from ((detail, "muted") for detail in (plan.details if plan.on_node else ()))
         yield plan.undo if plan.runs_its_course else None, "warning"
-        yield from ((warning, "warning") for warning in plan.warnings if warning not in warned)
-        warned += plan.warnings
+        yield from ((warning, "warning") for warning in plan.warnings if warning not in shared)
+    yield from ((warning, "warning") for warning in shared)
     probing = [line for plan in parent.plans for line in probe_plans(plan)]
     yield from (line for index, line in enumerate(probing) if line not in probing[:index])
     yield say("parent.terms"), "muted"

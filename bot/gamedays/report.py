@@ -29,6 +29,8 @@ class _Step:
     tone: Tone = "neutral"
     task: str = ""
     """Its task's id, once it has begun."""
+    details: tuple[str, ...] = ()
+    """What was done."""
     findings: tuple[str, ...] = ()
     charts: tuple[Chart, ...] = ()
 
@@ -69,7 +71,7 @@ class Report:
         day, cases = self.day, list[JUnitCase]()
         for index, child in self._children:
             step = self._step(index, child)
-            case = JUnitCase(step.name, "error", step.answer, "\n".join(step.findings))
+            case = JUnitCase(step.name, "error", step.answer, "\n".join((*step.details, *step.findings)))
             if child is None and any(earlier.result != "passed" for earlier in cases):
                 case = case._replace(result="skipped")
             elif child and child.outcome:
@@ -100,14 +102,16 @@ class Report:
         if not (child and child.plan and (progress := child.progress)):
             return _Step(name, icon, locale((child and child.outcome) or say("report.not_run")))
         measured = (*progress.readings, *progress.vitals, *drill_answers(child, progress), *progress.remarks)
-        findings = (*child.plan.details, *measured, *([child.outcome] if child.outcome else []))
+        findings = (*measured, *([child.outcome] if child.outcome else []))
         charts, tone = task_card(child, locale).charts, parent_card.tone_of(child)
         answer = locale(held_answer(child) or say(f"state.{child.state}"))
-        return _Step(name, icon, answer, tone, child.id, tuple(map(locale, findings)), charts)
+        details = tuple(map(locale, child.plan.details))
+        return _Step(name, icon, answer, tone, child.id, details, tuple(map(locale, findings)), charts)
 
     def _fixes(self) -> Iterator[Phrase]:
-        for number, child in enumerate(self.day.children, start=1):
-            yield from (say("step.about", number=number, what=fix) for fix in self._weaknesses(child))
+        for number, (plan, child) in enumerate(zip(self.day.plans, self.day.children, strict=False), start=1):
+            step = parent_card.step_name(self.day, plan)
+            yield from (say("fix.in_step", number=number, step=step, what=fix) for fix in self._weaknesses(child))
         for child in self.day.children:
             if child.outcome and (verdict := service_verdict(child)) and verdict.why_unknown:
                 yield verdict.why_unknown

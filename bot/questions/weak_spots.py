@@ -7,6 +7,7 @@ from bot.diagnosis.health import unchecked_in
 from bot.model.action import WORKLOAD
 from bot.model.base import Place
 from bot.model.card import Button, Card
+from bot.model.drill_result import Trial
 from bot.model.intent import Intent
 from bot.model.phrase import Phrase, say
 from bot.operations.game_day import GameDay
@@ -64,7 +65,7 @@ def _ranking_card(asked: Asked) -> Card:
         tone="warning" if ranking.unknown or any(row.score < UNTESTED for row in rows) else "neutral",
         lines=(
             *locale.lines([(lead if rows or not ranking.unknown else None, "lead")]),
-            *(locale.line(_ranked_row(name, row)) for name, row in shown.items()),
+            *(locale.line(_ranked_row(asked, name, row)) for name, row in shown.items()),
             *locale.and_more(len(rows), MOST_RANKED),
             *unknown_lines(ranking.unknown, locale),
             *locale.lines(notes),
@@ -80,8 +81,10 @@ def _named(row: Ranked, places: list[Place]) -> str:
     return "/".join(filter(None, (cluster, row.place.namespace if len(namespaces) > 1 else "", row.name)))
 
 
-def _ranked_row(name: str, row: Ranked) -> Phrase:
+def _ranked_row(asked: Asked, name: str, row: Ranked) -> Phrase:
     worst, *others = row.reasons or (say("weak.no_risk") if row.has_passed else say("weak.untested"),)
+    if isinstance(worst, Trial):
+        worst = say("weak.failed", fault=title_of_trial(worst, asked.skills))
     reasons = say("weak.and_more", worst=worst, count=len(others)) if others else worst
     return say("weak.row", score=row.score, name=name, reasons=reasons)
 
@@ -127,8 +130,8 @@ def _assessed(asked: Asked, assessment: Assessment) -> Iterator[Styled]:
     yield from ((result(each), "plain") for each in assessment.passes[:MOST_RESULTS])
     if left_out := sum(len(results[MOST_RESULTS:]) for results in (assessment.failures, assessment.passes)):
         yield say("more", count=left_out), "muted"
-    if (last := assessment.uncounted) and last.held == "yes":
-        yield say("weak.too_short", task=f"E{last.task}", hold=last.trial.duration_s, least=SHORTEST_PASS_S), "plain"
+    if (last := assessment.uncounted) and last.held == "yes" and (hold_s := last.trial.duration_s):
+        yield say("weak.too_short", task=f"E{last.task}", hold=hold_s, least=SHORTEST_PASS_S), "plain"
     elif last:
         yield say("weak.no_verdict", task=f"E{last.task}"), "plain"
     elif not assessment.evidence:

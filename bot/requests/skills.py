@@ -129,7 +129,7 @@ def _skill_card(ctx: RequestContext, document: SkillFile, person: Person, locale
         say("skill.about", risk=say(f"risk.{skill.risk}"), engines=", ".join(document.engines)),
         *([say("skill.takes", parameters=document.ranges)] if skill.parameters else ()),
         say("skill.words", words=", ".join(_words_in(skill.words, locale)[:MOST_WORDS])),
-        *map(verbatim, document.paragraphs(locale.language)[:MOST_PARAGRAPHS]),
+        *(verbatim(each.replace("`", "")) for each in document.paragraphs(locale.language)[:MOST_PARAGRAPHS]),
     ]
     lines = [locale.line(skill.title.phrase, "lead")]
     if skill.name in ctx.skill_set.disabled:

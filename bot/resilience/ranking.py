@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.diagnosis.examiner import Examiner
 from bot.fleet.lookup import Target
 from bot.model.base import Place
-from bot.model.drill_result import DrillResult
+from bot.model.drill_result import DrillResult, Trial
 from bot.model.errors import ClusterError, unreachable
 from bot.model.phrase import Phrase, say
 from bot.model.workload import pods_by_workload
@@ -20,8 +20,8 @@ class Ranked(NamedTuple):
     place: Place
     name: str
     kind: str
-    reasons: tuple[Phrase, ...]
-    """Its failed drills and its risks, the costliest first."""
+    reasons: tuple[Trial | Phrase, ...]
+    """The drills that it failed, and then its risks, the costliest first."""
     has_passed: bool
 
 
@@ -80,7 +80,7 @@ def _results(examiner: Examiner, place: Place) -> dict[str, list[DrillResult]]:
 
 
 def _row(target: Target, assessment: Assessment) -> Ranked:
-    reasons = [say("weak.failed", fault=each.result.trial.fault) for each in assessment.failures]
+    reasons: list[Trial | Phrase] = [each.result.trial for each in assessment.failures]
     reasons += [finding.what for finding in assessment.findings.values()]
     reasons += [say("weak.unread", risk=say(risk.wording)) for risk in assessment.unread]
     workload, has_passed = target.workload, bool(assessment.passes)

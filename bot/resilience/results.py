@@ -9,7 +9,7 @@ from bot.diagnosis.dependencies import Dependency
 from bot.diagnosis.snapshot import Snapshot
 from bot.model.drill_result import DrillResult, Trial
 from bot.model.peer import Peer
-from bot.model.phrase import Phrase, say
+from bot.model.phrase import Phrase, say, verbatim
 from bot.operations.inject.plan import UNITS
 from bot.skills.skill import Skill
 
@@ -52,11 +52,11 @@ def evidence_on(snapshot: Snapshot, results: Iterable[DrillResult]) -> list[Evid
 
 def title_of_trial(trial: Trial, skills: Mapping[str, Skill]) -> Phrase:
     """As in "CPU pressure 80%". A skill that has gone since is called by its name."""
-    fault = skills[trial.fault].title.phrase if trial.fault in skills else trial.fault
+    fault = skills[trial.fault].title.phrase if trial.fault in skills else verbatim(trial.fault)
     strengths = [f"{value}{unit}" for slot, unit in UNITS.items() if (value := getattr(trial, slot))]
     aims = [f"→ {aim}" for aim in (trial.container, trial.dependency) if aim]
     detail = " ".join((*strengths, *aims))
-    return say("weak.trial", fault=fault, detail=detail)
+    return say("weak.trial", fault=fault, detail=detail) if detail else fault
 
 
 def _standing(newest_first: list[Evidence]) -> Evidence:

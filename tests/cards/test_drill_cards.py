@@ -66,3 +66,9 @@ def test_a_step_shows_its_own_pods_apart_from_those_of_an_overlapping_drill(bot)
     card = bot.say("game day on cart: kill one pod, then inject replicas-short for 1m")
     assert "1. Pod kill · 1 of 4 pods (up to 2 of 4 together with E1)" in card.text, card.text
     assert "2. Too few replicas for 1 min (up to 2 of 4 together with E1)" in card.text
+
+
+def test_a_warning_about_several_steps_is_given_once_after_them(bot):
+    text = bot.say("game day on cart: take node1 down for 2m, then take node2 down for 2m, then kill one pod").text
+    assert text.count(warning := "cannot reach a node that is down") == 1
+    assert text.index(warning) > text.index("3. Pod kill")

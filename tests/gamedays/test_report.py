@@ -40,6 +40,7 @@ def test_a_day_that_did_not_hold_says_what_to_fix(bot):
     bot.reaches(bot.begin("game day on lonely: kill one pod, then 80% cpu for 20s"), "done", 200)
     page = report(bot)
     assert all(words in page for words in ("did not hold", "Run more replicas", "A resilient service", "1 step was"))
+    assert "Step 1, Pod kill. For a time, no pod" in page
     assert results(bot) == ["failure", "skipped"]
 
 

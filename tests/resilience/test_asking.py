@@ -56,6 +56,7 @@ def test_a_failed_drill_lowers_the_score_until_it_has_faded(bot):
         max(0, score(card) - 20),
         True,
     )
+    assert "cart：没扛住“杀 Pod”" in bot.say("预发哪些服务最薄弱").text
     bot.sandbox.sleep(91 * 86400)
     assert score(bot.say("is cart resilient?")) == score(card)
 
@@ -102,7 +103,7 @@ def test_a_pass_earns_points_only_if_the_fault_lasted_a_minute(bot):
     add_service(bot.sandbox, "checkout", bot.staging)
     before, short = score(bot.say("is checkout resilient?")), after_a_drill_of("45s")
     assert (score(short), "45 s is too short to earn points" in short.text) == (before, True), short.text
-    assert "adds 10, unless it was timed for under 1 min" in short.text
+    assert "adds 10 (a timed one has to last 1 min)" in short.text
     assert score(after_a_drill_of("1m")) == before + 10
 
 

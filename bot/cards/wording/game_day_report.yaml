@@ -15,6 +15,7 @@ report.before: [before the fault, 注入前]
 report.during: [during it, 注入中]
 report.after: [after it, 恢复后]
 
+fix.in_step: ["Step {number}, {step}. {what}", "第 {number} 步，{step}。{what}"]
 fix.went_down: ["For a time, no pod of {service} could serve. Run more replicas, on different nodes, with a disruption budget.", "{service} 一度没有可用的 Pod。请增加副本、分散到不同节点，并配置 PodDisruptionBudget。"]
 fix.recovery: ["Find out why the service did not come back by itself. {why}", "请查明服务为何没有自行恢复。{why}"]
 fix.failed: ["The drill did not run to its end. {why}", "演练未能执行完。{why}"]

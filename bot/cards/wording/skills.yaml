@@ -10,7 +10,7 @@ skills.broken: ["Files not loaded: {count}. “skills reload” says why.", "有
 skills.hint: ["For one of them: skills show {name}", "查看某一个：查看技能 {name}"]
 skills.reloaded: ["Read again: {count:skill|skills}.", "已重新加载，共 {count} 个技能。"]
 skill.example: ["For example: {example}", "例如：{example}"]
-skill.about: ["Risk {risk} · engines: {engines}", "风险{risk} · 引擎：{engines}"]
+skill.about: ["Risk {risk} · engines: {engines}", "风险：{risk} · 引擎：{engines}"]
 skill.takes: ["Takes {parameters}", "参数：{parameters}"]
 skill.words: ["Ask for it with: {words}", "可以这样称呼它：{words}"]
 skill.enabled: ["The skill {name} is enabled.", "技能 {name} 已启用。"]

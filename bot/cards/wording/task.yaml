@@ -80,7 +80,7 @@ outcome.kept: [Kept. The change is now permanent., 已保留，变更转为永�
 outcome.taken_over: ["Taken over by {task}.", "已由 {task} 接管。"]
 outcome.answered: [Answered., 已回答。]
 outcome.superseded: [A later message took its place. Nothing was changed., 已被后来的消息取代，未做任何变更。]
-what_if.scripts: ["“show {task}” has the scripts.", "发送“查看 {task}”可看到脚本。"]
+what_if.scripts: ["For its scripts, say “show {task}”.", "发送“查看 {task}”可看到脚本。"]
 outcome.what_if: ["What-if only: nothing was changed. The API server accepted a dry run.", 仅为预览，未做任何变更。API Server 试运行已通过。]
 outcome.rejected: ["Rejected by {who}. Nothing was changed.", "{who} 已驳回，未做任何变更。"]
 outcome.rejected_because: ["Rejected by {who}: “{feedback}”. Nothing was changed.", "{who} 已驳回：“{feedback}”。未做任何变更。"]

@@ -13,7 +13,7 @@ weak.idle: ["Not ranked: {count} scaled to zero.", "{count} 个已缩容到 0，
 weak.scaled_to_zero: ["It is scaled to zero, so it has no score.", 已缩容到 0，不评分。]
 weak.no_risk: [No risk found, 未发现风险]
 weak.untested: ["No risk found, but untested", 未发现风险，但未经演练验证]
-weak.rule: ["A score starts at {untested}, less its risks. Each fault that it held under adds {gain}, unless it was timed for under {least:duration}. Each that it did not takes {loss}. Both fade in {days} days.", "评分从 {untested} 分起，按风险扣分。每扛住一种故障加 {gain} 分（时长不足 {least:duration}的不计），没扛住扣 {loss} 分，演练结果在 {days} 天内逐渐失效。"]
+weak.rule: ["A score starts at {untested}, less its risks. Each fault that it held under adds {gain} (a timed one has to last {least:duration}), each that it did not takes {loss}, and both fade in {days} days.", "评分从 {untested} 分起，按风险扣分。每扛住一种故障加 {gain} 分（时长不足 {least:duration}的不计），没扛住扣 {loss} 分，演练结果在 {days} 天内逐渐失效。"]
 weak.score: ["Resilience: {score} of {best}", "韧性评分：{score} / {best}"]
 weak.finding: ["−{points} {what}. {fix}", "−{points} {what}。{fix}"]
 weak.unread_risk: ["−{points} Could not be checked: {risk}.", "−{points} 未能检查：{risk}。"]
