@@ -5,7 +5,7 @@ import re
 import ssl
 from collections.abc import Callable
 from contextlib import closing, suppress
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, TypeVar
 from urllib.request import getproxies, proxy_bypass
 
@@ -24,6 +24,9 @@ SECRET_IN_URL = re.compile(r"[?&](access_token|key|response_code)=")
 # httpx logs the address of each request, and DingTalk and WeCom put secrets there.
 logging.getLogger("httpx").addFilter(lambda record: not SECRET_IN_URL.search(record.getMessage()))
 
+# Parsing an address is a sixth of the CPU time of a call.
+_parsed = lru_cache(64)(httpx.URL)
+
 
 class Client:
     """Calls one API, and keeps its connections. Of the environment's proxies it takes only the one for that address.
@@ -41,7 +44,7 @@ class Client:
 
     def request(self, method: str, path: str, headers: dict[str, str], **parts: Any) -> httpx.Response:
         """`parts` are those of an `httpx.Request`, such as `json` and `params`."""
-        url, headers = f"{self._base_url}/{path.lstrip('/')}", headers | {"user-agent": "muster"}
+        url, headers = _parsed(f"{self._base_url}/{path.lstrip('/')}"), headers | {"user-agent": "muster"}
         request = httpx.Request(method, url, headers=headers, extensions=self._extensions, **parts)
         with closing(self._transport.handle_request(request)) as response:
             response.read()

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from importlib.resources import files
 from string import Formatter
 from typing import Any, get_args
@@ -32,7 +33,7 @@ Styled = tuple[Phrase | None, LineStyle]
 
 
 @dataclass(frozen=True)
-class Locale(Formatter):
+class Locale:
     """Words phrases for one reader.
 
     A value in the wording may have the format `:duration`, `:time`, `:day`, `:ago`, `:cron`, `:image`, `:id` or
@@ -45,12 +46,11 @@ class Locale(Formatter):
 
     def __call__(self, phrase: Phrase) -> str:
         """Word a phrase. It never fails, so that a stored phrase whose wording has changed cannot block its card."""
-        language = get_args(Language).index(self.language)
         try:
-            return self.format(WORDING[phrase.key][language], **phrase.values).strip()
+            return self._filled(phrase.key, phrase.values).strip()
         except (LookupError, ArithmeticError, TypeError, ValueError):
             log.exception("the phrase %s has no wording that fits its values", phrase.key)
-            return self.format(WORDING["no_wording"][language], wording=phrase.key)
+            return self._filled("no_wording", {"wording": phrase.key})
 
     def line(self, phrase: Phrase, style: LineStyle = "plain") -> Line:
         return Line(text=self(phrase), style=style)
@@ -65,7 +65,11 @@ class Locale(Formatter):
         """The last line of a list, if it was cut short."""
         return [self.line(say("more", count=total - shown), "muted")] if total > shown else []
 
-    def format_field(self, value: Any, format_spec: str) -> str:
+    def _filled(self, key: str, values: Mapping[str, object]) -> str:
+        pieces = _pieces(key, self.language)
+        return "".join([text + self._value(values[name], spec) if name else text for text, name, spec in pieces])
+
+    def _value(self, value: Any, format_spec: str) -> str:
         if isinstance(value, Phrase):
             return self(value)
         if "|" in format_spec:
@@ -104,6 +108,13 @@ class Locale(Formatter):
     def _time(self, moment: float) -> str:
         then, today = (datetime.fromtimestamp(at, self.zone) for at in (moment, self.now))
         return f"{then:%H:%M %Z}" if then.date() == today.date() else f"{then:%m-%d %H:%M %Z}"
+
+
+@cache
+def _pieces(key: str, language: Language) -> list[tuple[str, str | None, str]]:
+    """A wording as stretches of text, each with the name and the format of the value that follows it."""
+    wording = WORDING[key][get_args(Language).index(language)]
+    return [(text, name, spec or "") for text, name, spec, _ in Formatter().parse(wording)]
 
 
 def title_of(place: Place, name: str) -> str:

@@ -58,7 +58,8 @@ class Rights:
         self._enforcer = casbin.Enforcer(model)
         self._enforcer.add_function("like", like)
         # New rules or a new staff list make new `Rights`, so no remembered verdict can be out of date.
-        self._verdict = lru_cache(REMEMBERED_VERDICTS)(self._ask_casbin)
+        self._verdict = lru_cache(REMEMBERED_VERDICTS)(self._with_needed_rights)
+        self._own_verdict = lru_cache(REMEMBERED_VERDICTS)(self._ask_casbin)
         for rule in rules:
             self._enforcer.add_policy(*rule)
         self._stand_ins = _stand_ins(rules, staff)
@@ -77,16 +78,14 @@ class Rights:
         return ", ".join(rule) if rule and rule[-1] == "deny" else None
 
     def _enforce(self, person: Person, right: str, place: Place, team: str) -> tuple[bool, list[str]]:
+        who = f"staff:{self._stand_ins.get(person.id, person.id)}"
+        return self._verdict(right, who, place.env, place.cluster, place.namespace, team)
+
+    def _with_needed_rights(self, right: str, *request: str) -> tuple[bool, list[str]]:
         """Check the right and all that it also needs. Return the verdict and its rule, with any deny first."""
-        request = (
-            f"staff:{self._stand_ins.get(person.id, person.id)}",
-            place.env,
-            place.cluster,
-            place.namespace,
-            team,
-        )
         needed = (right, *(OPERATIONS[right].also_needs if right in OPERATIONS else _OF_DRILLS.get(right, ())))
-        return min((self._verdict(*request, each) for each in needed), key=lambda verdict: (verdict[0], not verdict[1]))
+        verdicts = (self._own_verdict(*request, each) for each in needed)
+        return min(verdicts, key=lambda verdict: (verdict[0], not verdict[1]))
 
     def _ask_casbin(self, *request: str) -> tuple[bool, list[str]]:
         with _PARSING:

@@ -55,7 +55,7 @@ def run_queue(app: RequestContext, queue: str, stopping: Event) -> None:
     def claim_next(tx: Transaction) -> Lease | None:
         return None if stopping.is_set() else tx.jobs.claim_next(queue)
 
-    with app.store.write("queue", queue) as tx:
+    with app.store.write("queue", queue, durable=False) as tx:
         lease = claim_next(tx)
     while lease:
         lease = _run(app, lease, claim_next)

@@ -13,10 +13,12 @@ from sqlalchemy import Connection, text
 
 from bot.model.errors import StoreUnavailable
 from bot.store import prepared
+from bot.store.kept_connections import KeptConnections
 
 LONGEST_GATHERING_S = 0.02
 
 _BEGIN, _SAVEPOINT = text("BEGIN IMMEDIATE"), text("SAVEPOINT writer")
+_SYNCHRONOUS = {True: text("PRAGMA synchronous = FULL"), False: text("PRAGMA synchronous = NORMAL")}
 
 
 @dataclass
@@ -29,20 +31,18 @@ class _Batch:
 
 class Batches:
     def __init__(self, connect: Callable[[], Connection], wait_s: float) -> None:
-        self._connect, self._wait_s = connect, wait_s
+        # One for all writers, since SQLite drops a connection's cached pages when another writes.
+        self._connections, self._wait_s = KeptConnections(connect, 1), wait_s
         # Threads queue here, which is fairer and quicker than SQLite's own sleep and retry.
         self._turn = threading.Condition(threading.Lock())
         self._waiting: set[int] = set()
         self._open: _Batch | None = None
-        self._kept: Connection | None = None
 
     def close(self) -> None:
-        kept, self._kept = self._kept, None
-        if kept:
-            kept.close()
+        self._connections.close()
 
     @contextmanager
-    def write(self) -> Iterator[Connection]:
+    def write(self, *, durable: bool) -> Iterator[Connection]:
         self._waiting.add(threading.get_ident())
         has_turn = self._turn.acquire(timeout=self._wait_s)
         self._waiting.remove(threading.get_ident())
@@ -50,7 +50,10 @@ class Batches:
             raise StoreUnavailable("the database is busy")
         batch = self._open
         try:
-            yield from self._join(batch) if batch else self._lead()
+            if batch:
+                yield from self._join(batch)
+            else:
+                yield from self._lead() if durable or self._waiting else self._write_unsynced()
         finally:
             if not self._waiting:
                 self._turn.notify()
@@ -60,9 +63,8 @@ class Batches:
 
     def _lead(self) -> Iterator[Connection]:
         """Begin a transaction, and commit it once those who are waiting have had their turn in it."""
-        with self._connection() as connection:
-            connection.begin()  # which sends SQLite nothing
-            prepared.run(connection, _BEGIN, {})
+        with self._connections.lend() as connection:
+            _begin(connection, durable=True)
             yield connection
             batch = self._open = _Batch(connection)
             committed = False
@@ -75,16 +77,12 @@ class Batches:
                 self._open = None
                 batch.committed.set_result(committed)
 
-    @contextmanager
-    def _connection(self) -> Iterator[Connection]:
-        """The one connection of all writers, since SQLite drops a connection's cached pages when another writes."""
-        connection, self._kept = self._kept or self._connect(), None
-        try:
+    def _write_unsynced(self) -> Iterator[Connection]:
+        """Commit without waiting for the disk, and so let nobody join. The next durable commit takes it along."""
+        with self._connections.lend() as connection:
+            _begin(connection, durable=False)
             yield connection
-        except BaseException:
-            connection.close()  # which rolls back
-            raise
-        self._kept = connection
+            connection.commit()
 
     def _join(self, batch: _Batch) -> Iterator[Connection]:
         """Write under a savepoint, so that a writer who fails takes back only its own changes."""
@@ -98,6 +96,14 @@ class Batches:
             batch.is_sound = True
             raise
         batch.is_sound = True
+
+
+def _begin(connection: Connection, *, durable: bool) -> None:
+    connection.begin()  # which sends SQLite nothing
+    if connection.info.get("durable") is not durable:
+        prepared.run(connection, _SYNCHRONOUS[durable], {})
+        connection.info["durable"] = durable
+    prepared.run(connection, _BEGIN, {})
 
 
 def _require_sound(batch: _Batch) -> None:

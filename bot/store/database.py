@@ -26,6 +26,7 @@ from bot.store.inbox import Calls, Inbox
 from bot.store.incidents import Incidents, Outcomes
 from bot.store.jobs import Job, Jobs
 from bot.store.journal import Journal, Releases
+from bot.store.kept_connections import KeptConnections
 from bot.store.llm import Breakers, Candidates, ModelCalls
 from bot.store.locks import Locks
 from bot.store.memos import MemoTable, Switches
@@ -42,6 +43,7 @@ WAIT_S = 2
 PROBE_BYTES = 64 * 1024
 # Of each process, on PostgreSQL. They fit in the pool, so that a burst opens no connections.
 WRITERS = 8
+KEPT_READERS = 4
 MIGRATIONS = str(Path(__file__).with_name("migrations"))
 DEADLOCK = "40P01"
 
@@ -112,6 +114,7 @@ class Store:
         self.bodies = Bodies()
         self.changes = Changes()
         self._batches = Batches(self._engine.connect, WAIT_S)
+        self._readers = KeptConnections(self._engine.connect, KEPT_READERS)
         self._writers = threading.Semaphore(WRITERS)
 
     def migrate(self, revision: str = "head") -> None:
@@ -134,13 +137,15 @@ class Store:
             return self._is_sqlite or bool(connection.exec_driver_sql(query).scalar())
 
     @contextmanager
-    def write(self, *about: object) -> Iterator[Transaction]:
+    def write(self, *about: object, durable: bool = True) -> Iterator[Transaction]:
         """Other writers wait meanwhile, so make no outside call in here.
 
         On PostgreSQL, one that names what it is about, as `write("task", 7)` or `write(lease.kind, lease.subject)`,
         holds up only those that need one of its locks. `bot/store/locks.py` has their order.
+
+        A power cut may take back a write to SQLite that is not `durable`. That is for what would simply be done again.
         """
-        with self.locked(*about) as (connection, locks):
+        with self.locked(*about, durable=durable) as (connection, locks):
             transaction = Transaction(connection, self._now(), self.bodies, locks)
             yield transaction
             transaction.audit.append()
@@ -159,19 +164,21 @@ class Store:
 
     @contextmanager
     def read(self) -> Iterator[Transaction]:
-        with _plain_errors(), self._engine.connect() as connection:
-            connection.begin()  # SQLAlchemy sees no prepared statement, and would leave the rollback to its pool
+        with _plain_errors(), self._readers.lend() if self._is_sqlite else self._engine.connect() as connection:
+            connection.begin()  # SQLAlchemy sees no prepared statement, and would not roll back
             yield Transaction(connection, self._now(), self.bodies, Locks(connection))
+            connection.rollback()
 
     def close(self) -> None:
         self._batches.close()
+        self._readers.close()
         self._engine.dispose()
 
     @contextmanager
-    def locked(self, *about: object) -> Iterator[tuple[Connection, Locks]]:
+    def locked(self, *about: object, durable: bool = True) -> Iterator[tuple[Connection, Locks]]:
         """A write transaction as a bare connection."""
         if self._is_sqlite:
-            with _plain_errors(), self._batches.write() as connection:
+            with _plain_errors(), self._batches.write(durable=durable) as connection:
                 yield connection, Locks(connection)
             return
         if not self._writers.acquire(timeout=WAIT_S):
@@ -213,7 +220,6 @@ def _engine(address: str) -> Engine:
     url = make_url(address)
     shared: Json = {"hide_parameters": True, "pool_size": 10, "max_overflow": 40, "pool_timeout": WAIT_S}
     if url.get_backend_name() == "sqlite":
-        # The connection that was used last has the pages in its cache.
         engine = create_engine(url, connect_args={"timeout": WAIT_S}, pool_use_lifo=True, **shared)
         event.listen(engine, "connect", _prepare_sqlite)
         return engine
@@ -227,5 +233,4 @@ def _engine(address: str) -> Engine:
 
 def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     connection.execute("PRAGMA journal_mode = WAL")
-    connection.execute("PRAGMA synchronous = FULL")
     connection.execute("PRAGMA secure_delete = ON")

@@ -74,7 +74,7 @@ def _unsent(ctx: ChatContext, lease: Lease) -> Unsent | None:
     drawn = stored.but(card=card or posting.bare_task_card(ctx, task))
     if drawn == stored:
         return unsent
-    with ctx.store.write(lease.kind, lease.subject) as tx:
+    with ctx.store.write(lease.kind, lease.subject, durable=False) as tx:
         tx.jobs.renew(lease)
         tx.outbox.put(drawn, replace=True)
         return tx.outbox.unsent(lease.subject)

@@ -11,6 +11,8 @@ from sqlalchemy import Engine, event
 from bot.model.errors import StoreUnavailable
 from bot.store import batches
 
+FULL = 2
+
 
 @pytest.fixture
 def url(tmp_path, monkeypatch):
@@ -59,6 +61,25 @@ def test_they_commit_once_and_none_returns_before_that(store, on_disk):
     finally:
         event.remove(Engine, "commit", count)
     assert (len(commits), seen) == (1, [keys | {"first"}] * 6)
+
+
+def waits_for_the_disk(store, **how):
+    with store.locked(**how) as (connection, _):
+        return connection.exec_driver_sql("PRAGMA synchronous").scalar() == FULL
+
+
+def test_a_write_waits_for_the_disk_whatever_the_one_before_did(store):
+    assert [waits_for_the_disk(store, durable=each) for each in (False, True)] == [False, True]
+    with pytest.raises(ZeroDivisionError), store.write(durable=False):
+        raise ZeroDivisionError
+    assert waits_for_the_disk(store)
+
+
+def test_nobody_joins_a_write_that_does_not_wait_for_the_disk(store):
+    with ThreadPoolExecutor(1) as pool, store.write(durable=False):
+        follower = pool.submit(waits_for_the_disk, store)
+        time.sleep(0.3)
+    assert follower.result()
 
 
 def test_one_that_fails_takes_back_only_its_own(store, on_disk):
