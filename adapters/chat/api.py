@@ -39,7 +39,7 @@ class Client:
         proxy = None if proxy_bypass(url.netloc.decode()) else getproxies().get(url.scheme)
         proxy = proxy and (proxy if "://" in proxy else f"http://{proxy}")
         self._base_url = base_url.rstrip("/")
-        self._transport = httpx.HTTPTransport(_authorities(), proxy=proxy, limits=KEEP_ALIVE)
+        self._transport = httpx.HTTPTransport(authorities(), proxy=proxy, limits=KEEP_ALIVE)
         self._extensions = {"timeout": httpx.Timeout(TIMEOUT_S).as_dict()}
 
     def request(self, method: str, path: str, headers: dict[str, str], **parts: Any) -> httpx.Response:
@@ -52,7 +52,7 @@ class Client:
 
 
 @cache
-def _authorities() -> ssl.SSLContext:
+def authorities() -> ssl.SSLContext:
     """Trust certifi's authorities and the system's, where a company adds its own."""
     context = httpx.create_ssl_context()
     context.load_default_certs()

@@ -1,11 +1,12 @@
 """Calls DingTalk's REST API, and classifies its errors. Each failure is a `DeliveryError`."""
 
 from contextlib import suppress
+from functools import cache
 
 import httpx
 from pydantic import BaseModel, Field, HttpUrl, ValidationError
 
-from adapters.chat.api import KEEP_ALIVE, TIMEOUT_S, TokenCache, TokenRefused
+from adapters.chat.api import Client, TokenCache, TokenRefused
 from adapters.dingtalk.settings import DingTalkSettings
 from bot.model.base import Json
 from bot.model.chat import DirectoryEntry
@@ -79,7 +80,7 @@ class _Grant(BaseModel):
 class Api:
     def __init__(self, settings: DingTalkSettings, now: Clock) -> None:
         self._settings = settings
-        self._http = httpx.Client(timeout=TIMEOUT_S, limits=KEEP_ALIVE)
+        self._client_of = cache(Client)
         self.tokens = TokenCache(self._new_token, now, RENEW_EARLY_S)
 
     def call(self, method: str, path: str, body: Json) -> Json:
@@ -118,10 +119,8 @@ class Api:
         self, method: str, base: HttpUrl, path: str, body: Json, query: Json | None = None, headers: Json | None = None
     ) -> Json:
         try:
-            response = self._http.request(
-                method, str(base).rstrip("/") + path, json=body, params=query, headers=headers
-            )
-        except httpx.HTTPError as error:
+            response = self._client_of(str(base)).request(method, path, headers or {}, json=body, params=query)
+        except (httpx.HTTPError, ValueError) as error:  # their texts can quote a header or a proxy's address
             raise DeliveryError(f"DingTalk gave no answer to {path} ({type(error).__name__})") from None
         return _checked(response, path)
 

@@ -5,7 +5,7 @@ from functools import cache
 import httpx
 from pydantic import ValidationError
 
-from adapters.chat.api import KEEP_ALIVE, TIMEOUT_S
+from adapters.chat.api import KEEP_ALIVE, TIMEOUT_S, authorities
 from adapters.wecom import cards
 from adapters.wecom.payloads import Answer
 from adapters.wecom.settings import WeComSettings
@@ -33,7 +33,7 @@ class TooFastOrUnknownChat(DeliveryError):
 @cache
 def _client() -> httpx.Client:
     """The HTTP client. It is made when first needed, since loading certificates is slow."""
-    return httpx.Client(timeout=TIMEOUT_S, limits=KEEP_ALIVE, follow_redirects=False)
+    return httpx.Client(verify=authorities(), timeout=TIMEOUT_S, limits=KEEP_ALIVE, follow_redirects=False)
 
 
 class Api:

@@ -288,8 +288,8 @@ class StorePort(Store):
         return [QueuedJob(*row) for row in rows]
 
     @contextmanager
-    def write(self, *about: object) -> Iterator[Transaction]:
-        with self._exposed("store.write", super().write(*about)) as transaction:
+    def write(self, *about: object, durable: bool = True) -> Iterator[Transaction]:
+        with self._exposed("store.write", super().write(*about, durable=durable)) as transaction:
             yield transaction
 
     @contextmanager
