@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from bot.cards.locale import Locale, Styled
 from bot.model.card import Chart
 from bot.model.checks import Reaches, Risen
-from bot.model.held import ServiceVerdict, probes_of, service_verdict
+from bot.model.held import ServiceVerdict, probes_of, service_verdict, unrelated
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
 from bot.model.probe import Unprobed
@@ -16,12 +16,13 @@ from bot.model.task import Task
 
 def probe_plans(plan: Plan) -> Iterator[Styled]:
     """What a drill would probe, and what it would not."""
-    for probe in plan.watch.probes if plan.watch else ():
+    if plan.watch is None:
+        return
+    for probe in plan.watch.probes:
         if probe.is_real:
             share = f"{probe.min_success:g}"
             yield say("probe.planned", probe=probe.label, share=share, latency=probe.max_latency_ms), "plain"
-            if probe.blind_spot:
-                yield probe.blind_spot, "warning"
+            yield from ((doubt, "warning") for doubt in (probe.blind_spot, unrelated(probe, plan.watch)) if doubt)
         else:
             yield say("probe.planned_health", probe=probe.label), "muted"
     yield from ((line, "warning" if was_wanted else "muted") for line, was_wanted in _unprobed(plan))

@@ -96,6 +96,18 @@ class Examiner:
             self._resolvers[place] = Resolver(here, partial(self._neighbour, place), self.site.dependencies_of)
         return self._resolvers[place]
 
+    def called_from(self, target: Target) -> list[Workload]:
+        """A workload and all that its settings lead to, directly or through others."""
+        found, waiting = {target.workload.uid: target.workload}, [(target.place, target.workload)]
+        while waiting:
+            place, caller = waiting.pop()
+            for call in self.resolver(place).dependencies(caller):
+                for callee in call.backends:
+                    if call.home and callee.uid not in found:
+                        found[callee.uid] = callee
+                        waiting.append((call.home.place, callee))
+        return list(found.values())
+
     def forget(self) -> None:
         """Free what has been read, before going on to other namespaces."""
         self._resolvers, self._judged, self._pods = {}, {}, {}

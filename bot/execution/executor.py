@@ -143,6 +143,7 @@ def _verify(run: Run) -> float | None:
         progress.verified = True
         if task.is_temporary:
             task.move_to("holding")
+            progress.holding_since = run.now
             return _next_watch(run, result)
         if not task.is_drill and (short := convergence.shortfall(run)):
             progress.remark(short)
@@ -375,8 +376,9 @@ def _run_checks(run: Run, checks: tuple[Check, ...], *others: CheckResult, closi
     """
     progress = run.progress
     results = [*others, *(steps.measure(run, check) for check in checks)]
-    if closing and run.probes and worst(results).status in ("passed", "over"):
-        results.append(probes.served_again(run))
+    if closing and run.plan.watch and worst(results).status in ("passed", "over"):
+        results += [probes.served_again(run)] if run.probes else []
+        results.append(vitals.watched_long_enough(run, run.plan.watch))
     progress.readings = [result.figures for result in results if result.figures]
     progress.samples = next((result.samples for result in results if result.samples), progress.samples)
     for result in results:

@@ -10,17 +10,25 @@
 address=$1 port=$2 host=$3 path=$4 pause=$5 patience=$6 lifetime=$7
 
 # This has the connection as its input and output, and reports on stderr. It starts no child, so the timeout ends it all.
+# It prints the status, and then the promised and the real length of the body, or "chunked" and the body's end.
 exchange='
   printf "GET %s HTTP/1.1\r\nHost: %s\r\nUser-Agent: muster-probe\r\nConnection: close\r\n\r\n" "$2" "$1"
-  IFS=$3 length=0
+  IFS=$3 length=0 coding=
   read -r _ status _
-  while read -r name value _ && [ -n "$name" ]; do
-    case $name in [Cc]ontent-[Ll]ength:) length=$value ;; esac
+  while read -r name value || exit; [ -n "$name" ]; do
+    case $name in
+      [Cc][Oo][Nn][Tt][Ee][Nn][Tt]-[Ll][Ee][Nn][Gg][Tt][Hh]) length=${value%%[!0-9]*} ;;
+      [Tt][Rr][Aa][Nn][Ss][Ff][Ee][Rr]-[Ee][Nn][Cc][Oo][Dd][Ii][Nn][Gg]) coding=$value ;;
+    esac
   done
-  case $status:$length in [1-5][0-9][0-9]:[0-9]*) echo "$status $length" >&2 ;; *) exit ;; esac
-  exec wc -c >&2
+  case $status:$length:$coding in
+    [23]04:*) echo "$status 0 0" >&2 ;;
+    [1-5][0-9][0-9]:*[Cc][Hh][Uu][Nn][Kk][Ee][Dd]*) echo "$status chunked" >&2; exec tail -c 1024 >&2 ;;
+    [1-5][0-9][0-9]:[0-9]*) echo "$status $length" >&2; exec wc -c >&2 ;;
+  esac
 '
-separators=$(printf ' \r')
+cr=$(printf '\r') lf='
+'
 
 # An old busybox has only /proc/uptime, which counts in steps of 10 ms.
 clock() {
@@ -30,9 +38,24 @@ clock() {
   now=$((${time%.*} * 1000 + 1${fraction:0:3} - 1000))
 }
 
+# Whether a text ends as a chunked body has to: with a chunk of size 0, any trailers, and an empty line.
+has_last_chunk() {
+  rest=${1%"$cr$lf$cr"}
+  [ "$rest" != "$1" ] || return
+  while :; do
+    line=${rest##*"$lf"}
+    case ${line%%;*} in
+      *:*) [ "$rest" != "${rest%"$cr$lf"*}" ] && rest=${rest%"$cr$lf"*} || return ;;
+      '' | *[!0]*) return 1 ;;
+      *) return 0 ;;
+    esac
+  done
+}
+
 get() {
-  set -- $(timeout -s KILL "$patience" nc "$address" "$port" -e sh -c "$exchange" sh "$host" "$path" "$separators" 2>&1)
-  [ "$#" = 3 ] && [ "$3" -ge "$2" ] && status=$1 || status=0
+  answer=$(timeout -s KILL "$patience" nc "$address" "$port" -e sh -c "$exchange" sh "$host" "$path" " :$cr" 2>&1)
+  set -- $answer
+  if [ "$2" = chunked ]; then has_last_chunk "$answer"; else [ "$#" = 3 ] && [ "$3" -ge "$2" ]; fi && status=$1 || status=0
 } 2>/dev/null
 
 request() {
@@ -43,7 +66,7 @@ request() {
 }
 
 set -f
-for tool in nc timeout wc sleep; do
+for tool in nc timeout wc tail sleep; do
   command -v "$tool" >/dev/null || { echo "muster error $tool is not in the fault image"; exit 1; }
 done
 trap exit TERM

@@ -44,13 +44,14 @@ def have_baselines(run: Run) -> bool:
             _start(run, probe, index, result)
         if result.before.sent >= BASELINE_REQUESTS and (breach := probe.breach(result.before)):
             _note_bad_baseline(result, say("held.bad_baseline", breach=breach))
-    return all(result.before.sent >= BASELINE_REQUESTS for _, _, result in _live(run))
+        result.has_baseline = result.before.sent >= BASELINE_REQUESTS and not result.unmeasured
+    return all(result.has_baseline for _, _, result in _live(run))
 
 
 def _note_bad_baseline(result: ProbeResult, why: Phrase) -> None:
     """It rules out a pass. A service that was only slow can still be seen to fail."""
     if not result.before.failed:
-        result.lapse, result.is_timed = why, False
+        result.was_slow = why
     elif result.status:
         result.unmeasured = say("held.with_status", why=why, status=result.status)
     else:
@@ -65,13 +66,17 @@ def follow(run: Run) -> None:
 
 
 def reason_to_halt(run: Run) -> Phrase | None:
-    """In prod, a drill does not go on while callers suffer, nor while the probe that stands for them is blind."""
+    """In prod, a drill does not go on while callers suffer, nor while a probe that it counted on is blind.
+
+    It counts on a health path only once that has answered: nobody asked for that probe, so it holds up no drill.
+    """
     for probe, result in zip(run.probes, run.progress.probes, strict=False):
         if probe.place.env != "prod":
             continue
         if result.breach:
             return say("halt.probe", breach=result.breach)
-        if probe.is_real and (blindness := result.unmeasured or result.lapse):
+        blindness = result.unmeasured or (result.was_slow if probe.is_real else None) or result.lapse
+        if blindness and (probe.is_real or result.has_baseline):
             run.progress.unmeasured = blindness
             return blindness
     return None
@@ -82,18 +87,23 @@ def served_again(run: Run) -> CheckResult:
     progress = run.progress
     progress.fault_ended_at = progress.fault_ended_at or run.now
     progress.back_at = progress.back_at or run.now
-    back_s, results = progress.back_at - progress.started_at, []
-    for probe, result in zip(run.probes, progress.probes, strict=False):
-        breach = probe.breach(result.latest(CLOSING_REQUESTS), is_timed=result.is_timed)
-        if result.unmeasured:
-            # One that ran out while its requests still failed has not seen the service come back.
-            saw_no_return = breach and result.seconds >= back_s + SLOW_RETURN_S
-            results += [CheckResult("failed", why=breach)] if saw_no_return else []
-        elif breach or result.seconds < back_s + CLOSING_REQUESTS / REQUESTS_PER_S:
-            results.append(CheckResult("pending", why=breach if result.seconds >= back_s + SLOW_RETURN_S else None))
-        else:
-            result.saw_recovery = True
-    return worst(results)
+    back_s = progress.back_at - progress.started_at
+    return worst([_served_again(run, *each, back_s) for each in zip(run.probes, progress.probes, strict=False)])
+
+
+def _served_again(run: Run, probe: Probe, result: ProbeResult, back_s: float) -> CheckResult:
+    latest, since_s = result.latest(CLOSING_REQUESTS), result.seconds - back_s
+    breach, is_late = probe.breach(latest, is_timed=result.is_timed), since_s >= SLOW_RETURN_S
+    if breach and is_late:
+        # One that ran out while its requests still failed has not seen the service come back.
+        return CheckResult("failed" if result.unmeasured else "pending", why=breach)
+    if not (result.unmeasured or breach) and latest.sent == CLOSING_REQUESTS <= since_s * REQUESTS_PER_S:
+        result.saw_recovery = True
+    elif not (result.unmeasured or is_late):
+        return CheckResult("pending")
+    elif result.has_baseline and not result.saw_recovery:  # it has stopped, or is too starved to be believed
+        run.progress.remark(say("remark.unmeasured", pod=probe.label), "unmeasured")
+    return CheckResult("passed")
 
 
 def _live(run: Run) -> Iterator[tuple[int, Probe, ProbeResult]]:

@@ -13,6 +13,9 @@ from bot.model.workload import Node, Pod, Workload
 
 # Bounds are read every few seconds. After a longer silence, Muster was down or the cluster did not answer.
 LONGEST_GAP_S = 20
+# A fault that happens once may be over in two seconds. Its harm can show later, and a bound needs a scrape to show any.
+LEAST_PROBED_S = 10
+LEAST_BOUNDED_S = 30
 
 
 class Halt(NamedTuple):
@@ -49,6 +52,14 @@ def look(run: Run, watch: Watch) -> Halt | None:
     if _has_crashed(run):
         _note_harm(run, say("held.crashed"))
     return next(filter(None, reasons), None)
+
+
+def watched_long_enough(run: Run, watch: Watch) -> CheckResult:
+    """Keep a fault that happens once under watch for a least time, if anything measures its callers."""
+    is_probed = any(probe.can_pass for probe in watch.probes)
+    least_s = LEAST_BOUNDED_S if watch.bounds else LEAST_PROBED_S if is_probed else 0
+    is_early = not run.task.is_temporary and run.now < run.progress.started_at + least_s
+    return CheckResult("pending" if is_early else "passed")
 
 
 def _is_in_effect(run: Run) -> bool:

@@ -2,7 +2,10 @@
 
 import os
 import socket
+from collections.abc import Iterable
 
+from bot.model.errors import Refusal
+from bot.model.phrase import say
 from bot.store.database import Store, Transaction
 
 ANNOUNCE_EVERY_S = 40
@@ -16,8 +19,11 @@ def announce(store: Store) -> None:
         tx.memos.put(key, "yes", _REMEMBERED_S)
 
 
-def runs_muster(tx: Transaction, node: str) -> bool:
-    return tx.memos.get(_key(node)) is not None
+def require_elsewhere(tx: Transaction, nodes: Iterable[str]) -> None:
+    """Refuse if Muster runs on one of these nodes."""
+    for node in nodes:
+        if tx.memos.get(_key(node)) is not None:
+            raise Refusal(say("refuse.own_node", node=node))
 
 
 def _key(node: str) -> str:

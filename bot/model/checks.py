@@ -225,3 +225,5 @@ class Watch(Frozen):
     """The workloads in other namespaces that call what it hits."""
     probes: tuple[Probe, ...] = ()
     unprobed: tuple[Unprobed, ...] = ()
+    unreached: tuple[str, ...] = ()
+    """The workloads that are hit, and that the probe which was said is not known to reach."""

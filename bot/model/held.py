@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from bot.model.card import Held
-from bot.model.checks import Watch
+from bot.model.checks import Risen, Watch
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
 from bot.model.probe import Probe, ProbeResult
 from bot.model.progress import Progress
 from bot.model.task import Task
+
+# What a fault has to have of its time, if it does not get all of it. Timeouts, retries and a scrape take about so long.
+LEAST_S = 30
 
 
 @dataclass(frozen=True)
@@ -40,14 +44,19 @@ def service_verdict(task: Task) -> ServiceVerdict | None:
         return ServiceVerdict("no", progress.harm or say("answer.halted"))
     if why := next(_doubts(task, plan, plan.watch, progress), None):
         return _unknown(why)
-    names = (*(probe.label for probe in plan.watch.probes if probe.is_real), *(each.name for each in plan.watch.bounds))
-    bounds = ", ".join(dict.fromkeys(names))
-    return ServiceVerdict("yes", say("held.yes", bounds=bounds) if task.outcome else say("held.so_far", bounds=bounds))
+    labels = [probe.label for probe in plan.watch.probes if probe.can_pass]
+    bounds = ", ".join(dict.fromkeys((*labels, *(each.name for each in plan.watch.bounds))))
+    if not task.outcome:
+        return ServiceVerdict("yes", say("held.so_far", bounds=bounds))
+    answer = say("held.yes", bounds=bounds)
+    for limit in _limits(task, plan, plan.watch, progress):
+        answer = say("held.within", answer=answer, limit=limit)
+    return ServiceVerdict("yes", answer)
 
 
 def _breach(task: Task, probe: Probe, result: ProbeResult) -> Phrase | None:
     """A bound is broken only if the requests that are missing, or yet to come, could not mend it."""
-    if task.outcome and (result.breach or not result.lapse):
+    if task.outcome and (result.breach or not (result.lapse or result.was_slow)):
         tallies = (result.during, result.during + result.after)
         return next(filter(None, (probe.breach(each, is_timed=result.is_timed) for each in tallies)), result.breach)
     return result.breach
@@ -60,25 +69,59 @@ def _doubts(task: Task, plan: Plan, watch: Watch, progress: Progress) -> Iterato
     yield from (say("probe.none", service=each.workload, why=each.why) for each in watch.unprobed if each.was_wanted)
     real = [(probe, result) for probe, result in probes_of(task) if probe.is_real]
     for probe, result in real:
-        yield from filter(None, (result.unmeasured, result.lapse, probe.blind_spot))
+        yield from filter(None, (result.unmeasured, result.was_slow, result.lapse, probe.blind_spot))
     if unwatched := _unwatched(plan, watch):
+        yield from filter(None, (unrelated(probe, watch) for probe, _ in real))
         yield say("held.no_requests", service=unwatched[0], services=", ".join(unwatched))
     if progress.unmeasured:
         yield progress.unmeasured
     if plan.incidents:
         yield say("held.in_incident", incident=plan.incidents[0])
+    if task.part_of and progress.was_cut_short:  # the hypothesis is about the whole of each step
+        yield say("held.cut_short")
+    if task.outcome and plan.hold_s and (ran_s := _shortened_to(plan, progress)) is not None and ran_s < LEAST_S:
+        yield say("held.too_short", ran=ran_s, asked=plan.hold_s, least=LEAST_S)
     were_read = all(result.during.sent and (result.saw_recovery or not task.outcome) for _, result in real)
     if progress.failure or task.state == "failed" or not were_read or (watch.bounds and not progress.bounds_were_read):
         yield say("held.cut_short")
-    if task.part_of and progress.was_cut_short:  # the hypothesis is about the whole of each step
-        yield say("held.cut_short")
+
+
+def _limits(task: Task, plan: Plan, watch: Watch, progress: Progress) -> Iterator[Phrase]:
+    """What a `yes` does not cover, though a reader would take it to."""
+    if plan.hold_s and (ran_s := _shortened_to(plan, progress)) is not None:
+        yield say("held.part_of_the_time", ran=ran_s, asked=plan.hold_s)
+    if unseen := dict.fromkeys(name for _, name in plan.unmeasured if name in watch.unreached):
+        yield say("held.not_these", services=", ".join(unseen))
+    few = (
+        say("held.few_requests", sent=result.during.sent, share=f"{probe.min_success:g}")
+        for probe, result in probes_of(task)
+        if probe.can_pass and probe.are_too_few(result.during)
+    )
+    yield from islice(few, 1)
+
+
+def _shortened_to(plan: Plan, progress: Progress) -> float | None:
+    """The seconds that a fault is known to have been in effect, if it was ended early or its container began late."""
+    if any(isinstance(check, Risen) for check in plan.checks) and progress.injected_at is None:
+        ends = {sample.phase: sample.seconds for sample in progress.samples}  # by that container's own clock
+        ran_s = max(ends.get("during", 0) - ends.get("before", 0), 0)
+        return ran_s if progress.was_cut_short or ends.get("during", 0) < (plan.hold_s or 0) - LEAST_S else None
+    since, until = progress.holding_since, progress.undoing_since
+    return (until - since if since and until else 0) if progress.was_cut_short else None
+
+
+def unrelated(probe: Probe, watch: Watch) -> Phrase | None:
+    """For a probe that cannot speak for what the drill hits, why not."""
+    if not probe.is_unrelated:
+        return None
+    return say("probe.unrelated", service=probe.workload, hit=", ".join(watch.unreached))
 
 
 def _unwatched(plan: Plan, watch: Watch) -> list[str]:
-    """The workloads that were hit while nothing measured their callers. A probe that was said speaks for them all."""
-    if any(probe.source == "said" for probe in watch.probes):
+    """The workloads that were hit while nothing measured their callers. One said probe that reaches any is enough."""
+    if any(probe.source == "said" and probe.can_pass for probe in watch.probes):
         return []
-    has_measure = watch.bounds or any(probe.is_real for probe in watch.probes)
+    has_measure = watch.bounds or any(probe.can_pass for probe in watch.probes)
     names = list(dict.fromkeys(name for _, name in plan.unmeasured))
     return names or ([] if has_measure else [plan.workload.name])
 

@@ -77,6 +77,8 @@ class Probe(Frozen):
     """The fields of the pod's spec that say where it may run, and how its image is pulled."""
     steered_by: str = ""
     """The setting by which its Service may keep it from the pods that are hit."""
+    is_unrelated: bool = False
+    """It was said, and its workload is not known to be, or to call, any that is hit."""
 
     @property
     def label(self) -> str:
@@ -88,12 +90,21 @@ class Probe(Frozen):
         return self.source != "kubelet"
 
     @property
+    def can_pass(self) -> bool:
+        """Whether its success says anything about what the drill hits."""
+        return self.is_real and not self.is_unrelated
+
+    @property
     def blind_spot(self) -> Phrase | None:
         return say("probe.steered", service=self.service, setting=self.steered_by) if self.steered_by else None
 
     @property
     def timeout_s(self) -> int:
         return max(2, math.ceil(2 * self.max_latency_ms / 1000))
+
+    def are_too_few(self, tally: "Tally") -> bool:
+        """Whether the share of requests that may fail comes to less than one of these."""
+        return tally.sent < WINDOW and tally.sent * (100 - self.min_success) < 100
 
     def breach(self, tally: "Tally", *, out_of: int = 0, is_timed: bool = True) -> Phrase | None:
         """The bound that these requests break, even if more were to succeed at once until there are `out_of`."""
@@ -169,8 +180,10 @@ class ProbeResult(BaseModel):
     """Why it gave no more requests, or none at all."""
     lapse: Phrase | None = None
     """How it first missed a part of the drill, though it went on."""
-    is_timed: bool = True
-    """False if the service was too slow before the fault. Then only its failures are held against the drill."""
+    has_baseline: bool = False
+    """Enough of its requests were served before the fault."""
+    was_slow: Phrase | None = None
+    """How the service was too slow before the fault."""
     saw_recovery: bool = False
     status: int = 0
     """The latest status that was not the one wanted."""
@@ -189,6 +202,11 @@ class ProbeResult(BaseModel):
     """By the probe's own clock, when the last request of the baseline was sent, and the last of all."""
     read_at: float = 0
     heard_at: float = 0
+
+    @property
+    def is_timed(self) -> bool:
+        """Of a service that was too slow already, only the failures are held against the drill."""
+        return self.was_slow is None
 
     @property
     def seconds(self) -> float:

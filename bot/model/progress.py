@@ -55,6 +55,8 @@ class Progress(BaseModel):
     in_doubt: bool = True
     """The step after those may have been written without our knowing."""
     verified: bool = False
+    holding_since: float | None = None
+    undoing_since: float | None = None
     released: list[int] = []
     """The steps that need no undo any more."""
     untidied: list[tuple[ObjectRef, str]] = []
@@ -110,8 +112,9 @@ class Progress(BaseModel):
 
     @property
     def was_cut_short(self) -> bool:
-        """Whether someone ended it, or it finished before its deadline."""
-        return bool(self.ended_by or (self.deadline and self.finished_at and self.finished_at < self.deadline))
+        """Whether someone ended it, or it ended in another way before its deadline."""
+        ended_at = self.undoing_since or self.finished_at
+        return bool(self.ended_by or (self.deadline and ended_at and ended_at < self.deadline))
 
     def start_anew(self, now: float) -> None:
         """Move the start, and the deadline with it. It is only for a plan of which nothing has been written."""

@@ -350,7 +350,8 @@ class Task(BaseModel):
     def begin_undo(self, now: float) -> None:
         assert self.progress is not None
         self.move_to("undoing")
-        self.progress.moved_at, self.progress.score = now, None
+        self.progress.undoing_since = self.progress.moved_at = now
+        self.progress.score = None
         self.progress.set_trouble(None, now)
 
     def finish(self, reason: Reason, outcome: Phrase, now: float) -> None:

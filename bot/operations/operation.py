@@ -10,7 +10,7 @@ from bot.model.action import WORKLOAD, Action
 from bot.model.base import Json, Place
 from bot.model.errors import Refusal
 from bot.model.intent import Intent
-from bot.model.kube import KubeObject
+from bot.model.kube import KubeObject, ObjectRef
 from bot.model.peer import Peer
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
@@ -51,6 +51,8 @@ class Planning:
     """Diagnoses a workload, and returns the pods that fail while the others do not."""
     calls: Callable[[Target], Sequence[Peer]]
     """Returns the hosts that a workload's settings name."""
+    called_from: Callable[[Target], Sequence[ObjectRef]]
+    """Returns a workload and all that it is known to call, directly or through others."""
     active: Sequence[Task] = ()
     """The tasks that will be in force when this one starts."""
     tag: str = "muster"

@@ -6,6 +6,7 @@ from bot.cards.posting import ChatContext
 from bot.execution import executor
 from bot.execution.convergence import first_moved
 from bot.execution.run import Run, cluster_of
+from bot.fleet import own_nodes
 from bot.fleet.breaker import Bulkhead, past_breakers
 from bot.model.errors import ClusterError, Refusal
 from bot.model.phrase import Phrase, say
@@ -83,11 +84,13 @@ def _begin(ctx: TaskContext, task: Task, plan: Plan) -> Saving:
 
 
 def _why_forbidden(ctx: TaskContext, tx: Transaction, task: Task) -> Phrase | None:
-    """Ask the guard again, since rights, freezes and the emergency stop may have changed."""
+    """Ask the guard again, since rights, freezes, the emergency stop and Muster's own node may have changed."""
     assert task.confirmation is not None
     guard, confirmation = ctx.guard, task.confirmation
     try:
         emergency_stop.require_not_stopped(tx, task)
+        if task.plan and task.plan.takes_nodes_out:
+            own_nodes.require_elsewhere(tx, task.plan.nodes)
         guard.admit(task, guard.still_staff(confirmation.by), confirmation.broke_glass_because, ctx.now())
     except Refusal as refusal:
         return refusal.why

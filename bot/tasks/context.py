@@ -12,6 +12,7 @@ from bot.fleet.lookup import Fleet, Target
 from bot.guard.guard import Guard
 from bot.model.base import Language, Place
 from bot.model.intent import Intent
+from bot.model.kube import ObjectRef
 from bot.model.message import Conversation
 from bot.model.peer import Peer
 from bot.model.phrase import Phrase
@@ -98,12 +99,16 @@ class TaskContext(ChatContext):
         drills = DrillSettings(
             self.skills, self.unsimulated, self.engines, policy.adaptations, policy.limits.default_drill
         )
-        sources = self.site, self.fleet, self.store, drills, self._odd_pods, self._calls
+        sources = self.site, self.fleet, self.store, drills, self._odd_pods, self._calls, self._called_from
         return Planning(intent, self.now(), *sources, active, tag)
 
     def _calls(self, target: Target) -> list[Peer]:
         resolver = Examiner(self.site, self.fleet, self.store, self.now()).resolver(target.place)
         return [Peer(*call.address) for call in resolver.dependencies(target.workload)]
+
+    def _called_from(self, target: Target) -> list[ObjectRef]:
+        examiner = Examiner(self.site, self.fleet, self.store, self.now())
+        return [workload.ref for workload in examiner.called_from(target)]
 
     def _odd_pods(self, target: Target) -> list[Pod]:
         return odd_pods(Examiner(self.site, self.fleet, self.store, self.now()).of(target).snapshot)

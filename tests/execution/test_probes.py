@@ -139,6 +139,7 @@ def test_a_probe_that_dies_is_no_verdict(shop):
     shop.sandbox.delete("Pod", probes(shop)[0].name, shop.staging)
     done = shop.reaches(holding, "done")
     assert (held(done), "stopped before the drill had ended" in done.text) == ("unknown", True)
+    assert "Recovery: unverified" in done.text
 
 
 def test_requests_that_are_missing_from_its_log_are_no_verdict(shop, monkeypatch):
@@ -249,8 +250,9 @@ def test_a_cluster_that_changes_during_the_baseline_is_not_drilled(shop, text):
     assert "changed while the probe took its baseline" in shop.reaches(card, "failed").text
 
 
-def test_in_prod_a_probe_that_dies_halts_the_drill(bot):
-    serve(bot, "cart", probe="/items", namespace=bot.sandbox.namespace)
+@pytest.mark.parametrize("probe", ["/items", None])
+def test_in_prod_a_probe_that_dies_halts_the_drill(bot, probe):
+    serve(bot, "cart", probe=probe, namespace=bot.sandbox.namespace)
     holding = bot.run("inject 50% cpu into cart for 5m", until="holding", confirmer=OTHER_ADMIN)
     bot.sandbox.delete("Pod", probes(bot, bot.sandbox.namespace)[0].name)
     failed = bot.reaches(holding, "failed", 30)
@@ -319,11 +321,27 @@ def test_a_starved_probe_proves_nothing_but_an_error(shop, monkeypatch, status, 
     assert (held(done), "fell behind" in done.text) == (verdict, verdict == "unknown")
 
 
-def test_in_prod_a_starved_probe_halts_the_drill(bot, monkeypatch):
-    serve(bot, "cart", probe="/items", namespace=bot.sandbox.namespace)
+@pytest.mark.parametrize(("status", "took_ms", "recovery"), [(200, 20, "recovered"), (0, 2500, "unverified")])
+def test_a_starved_probe_shows_a_recovery_only_by_requests_that_were_served(
+    shop, monkeypatch, status, took_ms, recovery
+):
+    starve(monkeypatch, status, took_ms)
+    assert f"Recovery: {recovery}" in shop.run(BURN).text
+
+
+@pytest.mark.parametrize("probe", ["/items", None])
+def test_in_prod_a_starved_probe_halts_the_drill(bot, monkeypatch, probe):
+    serve(bot, "cart", probe=probe, namespace=bot.sandbox.namespace)
     starve(monkeypatch, 200, 20)
     failed = bot.run("inject 50% cpu into cart for 5m", until="failed", confirmer=OTHER_ADMIN)
-    assert (held(failed), "Halted. The probe of cart /items fell behind" in failed.text) == ("unknown", True)
+    assert held(failed) == "unknown"
+    assert f"Halted. The probe of cart {probe or '/healthz'} fell behind" in failed.text
+
+
+def test_in_prod_a_health_path_that_never_answered_does_not_hold_up_the_drill(bot):
+    serve(bot, "cart", namespace=bot.sandbox.namespace)
+    bot.start(faults={"image": "localhost/workload:missing"})
+    assert "Recovery: recovered" in bot.run(KILL, confirmer=OTHER_ADMIN).text
 
 
 def test_in_prod_a_drill_does_not_begin_without_the_probe_on_its_card(bot):
@@ -364,3 +382,45 @@ def test_nobody_probes_a_service_that_they_may_not_see(shop, said):
     shop.start(services={"frontend": {"team": "web"}})
     shop.set_policy("rules.csv", "p, *, *, *, *, *, *, allow\np, *, *, *, *, web, status, deny")
     assert shop.say(f"{BURN} while probing {said}").state == "refused"
+
+
+def test_a_probe_of_a_service_that_is_not_known_to_call_the_target_is_no_verdict(bot):
+    serve(bot, "stock")
+    serve(bot, "cart", calls="stock")
+    card = bot.say(f"{BURN} while probing stock /count")
+    done = bot.reaches(bot.tap(card, "confirm"), "done")
+    assert (held(done), ["knows of no call" in each.text for each in (card, done)]) == ("unknown", [True, True])
+    assert held(bot.run(f"{PARTITION} while probing stock /count")) == "no"  # by cart's health path
+
+
+def test_nor_is_it_named_as_the_ground_of_one(shop):
+    serve(shop, "reports")
+    assert "Service held: yes, by cart /items\n" in shop.run(f"{BURN} while probing reports /sales").text
+
+
+def test_a_caller_counts_through_others_across_namespaces_and_by_a_declared_call(bot):
+    web = bot.sandbox.another_namespace()
+    serve(bot, "cart", calls="checkout")  # a circle
+    serve(bot, "checkout", calls="cart")
+    serve(bot, "frontend", namespace=web)
+    declared = {"metadata": {"annotations": {"muster/depends-on": f"checkout.{bot.staging}"}}}
+    bot.sandbox.patch("Deployment", "frontend", declared, web)
+    serve(bot, "reports", calls="frontend", namespace=web)
+    serve(bot, "mailer", calls="checkout", namespace=web)  # which is not the one in cart's namespace
+    bot.config["clusters"]["staging"]["namespaces"].append(web)
+    bot.start()
+    cards = [bot.say(f"{BURN} while probing {name} /").text for name in ("frontend", "reports", "mailer")]
+    assert [("Probes" in text, "knows of no call" in text) for text in cards] == [(True, False)] * 2 + [(True, True)]
+
+
+def test_a_yes_says_when_its_requests_are_too_few_to_show_the_bound(shop):
+    assert re.search(r"yes, by cart /items \(only \d\d? requests .* too few to show 99%\)", shop.run(KILL).text)
+    assert "too few" not in shop.run(BURN).text
+
+
+def test_a_replacement_that_fails_some_seconds_after_it_is_ready_is_a_no(shop, monkeypatch):
+    whole, late = Prober.output, re.compile(r"(muster request 4[89] \d+) 200")
+    monkeypatch.setattr(
+        Prober, "output", lambda *given: [(at, late.sub(r"\1 502", each)) for at, each in whole(*given)]
+    )
+    assert held(shop.run(KILL)) == "no"

@@ -1,9 +1,12 @@
 """Whether the service held during a drill, wherever that is shown."""
 
 import json
+import re
 
 import pytest
 
+from bot.execution import faults
+from bot.execution.run import CheckResult, Unfinished
 from bot.ingress.api import views
 from bot.model.card import TONE_ICONS
 from tests.support.alerts import Monitor, alert
@@ -71,9 +74,52 @@ def test_a_drill_in_force_says_not_measured_and_has_no_verdict_yet(shop):
 def test_a_bound_that_gave_data_throughout_makes_it_yes_and_green(shop, errors):
     holding = shop.run(BURN, until="holding")
     shop.shows(holding, "Service held: so far, by error ratio")
+    shop.wait(30)
     for done in (end(shop, holding), shop.run(KILL)):
         assert "Service held: yes, by error ratio" in done.text
         assert (held(done), is_green(done)) == ("yes", True)
+
+
+@pytest.mark.parametrize("how", ["End now", "stop"])
+@pytest.mark.parametrize(("seconds", "verdict"), [(5, "unknown"), (40, "yes")])
+def test_a_drill_that_is_ended_early_needs_half_a_minute_and_says_how_long_it_had(shop, errors, how, seconds, verdict):
+    holding = shop.run(BURN, until="holding")
+    shop.wait(seconds)
+    shop.say("stop") if how == "stop" else shop.tap(holding, "recover")
+    done = shop.reaches(holding, "done")
+    assert (held(done), is_green(done)) == (verdict, verdict == "yes")
+    assert re.search(r"for (only )?\d+ s of its 2 min", done.text), done.text
+
+
+def test_so_does_one_that_someone_undoes_in_the_cluster(shop, errors):
+    template = shop.sandbox.get("Deployment", "cart", shop.staging)["spec"]["template"]
+    holding = shop.run("bad image on cart for 5m", until="holding")
+    shop.wait(5)
+    shop.sandbox.patch("Deployment", "cart", {"spec": {"template": template}}, shop.staging)
+    done = shop.reaches(holding, "done")
+    assert (held(done), "s of its 5 min" in done.text) == ("unknown", True), done.text
+
+
+def test_so_does_one_whose_container_starts_shortly_before_the_end(shop, errors, monkeypatch):
+    start = faults.start
+
+    def start_late(run, step):
+        if run.now < run.progress.started_at + 40:
+            raise Unfinished(CheckResult("pending"))
+        start(run, step)
+
+    monkeypatch.setattr(faults, "start", start_late)
+    done = shop.run("inject 50% cpu into cart for 1m")
+    assert (held(done), "Took effect: yes" in done.text, "s of its 1 min" in done.text) == ("unknown", True, True), (
+        done.text
+    )
+
+
+def test_after_a_kill_a_bound_is_read_until_prometheus_has_had_time_to_scrape(shop, errors):
+    card = shop.run(KILL, until="running")
+    shop.wait(20)
+    errors[:] = [0.5]
+    assert held(shop.reaches(card, "failed")) == "no"
 
 
 def test_a_fault_that_never_began_is_no_verdict_whatever_the_bound_says(shop, errors):
@@ -122,7 +168,7 @@ def test_an_alert_in_its_namespace_during_a_drill_makes_it_no(shop, errors, moni
 def test_an_alert_that_arrives_after_the_end_corrects_the_verdict_everywhere(shop, errors, monitor):
     holding = shop.run(BURN, until="holding")
     fired = alert(shop.sandbox.now(), namespace=shop.staging, deployment="cart")
-    shop.wait(3)
+    shop.wait(30)
     assert held(end(shop, holding)) == "yes"
     shop.sandbox.sleep(30)
     monitor.send(fired)
@@ -136,7 +182,7 @@ def test_an_alert_that_arrives_after_the_end_corrects_the_verdict_everywhere(sho
 def test_an_alert_elsewhere_or_afterwards_changes_nothing(shop, errors, monitor):
     holding = shop.run(BURN, until="holding")
     monitor.send(monitor.about_payments())
-    shop.wait(3)
+    shop.wait(30)
     end(shop, holding)
     shop.sandbox.sleep(240)
     monitor.send(alert(shop.sandbox.now(), namespace=shop.staging, deployment="cart"), group="later")

@@ -68,7 +68,7 @@ def test_a_step_that_was_ended_early_does_not_pass(bot, errors):
 
 def test_a_drill_that_was_ended_early_earns_no_points(bot, errors):
     card = bot.reaches(bot.begin("inject 80% cpu into cart for 5m"), "holding")
-    bot.wait(10)
+    bot.wait(30)
     assert "Service held: yes" in bot.reaches(bot.tap(card, "recover"), "done").text
     assert "earned nothing" in bot.say("is cart resilient?").text
 

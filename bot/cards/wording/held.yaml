@@ -4,6 +4,10 @@ answer.with: ["{answer} · side effects: {effect}", "{answer} · 附带影响：
 answer.and: ["{answer}, {effect}", "{answer}、{effect}"]
 
 held.yes: ["yes, by {bounds}", "是（依据：{bounds}）"]
+held.within: ["{answer} ({limit})", "{answer}（{limit}）"]
+held.part_of_the_time: ["the fault ran for {ran:duration} of its {asked:duration}", "计划 {asked:duration}，故障实际持续 {ran:duration}"]
+held.not_these: ["not measured: {services}", "未测量：{services}"]
+held.few_requests: ["only {sent} requests during the fault, too few to show {share}%", "故障期间只有 {sent} 个请求，不足以证明 {share}% 的成功率"]
 held.so_far: ["so far, by {bounds}", "目前是（依据：{bounds}）"]
 
 answer.halted: ["no, it was halted", 否，已熔断]
@@ -19,3 +23,4 @@ held.no_data: ["For a time there was no data for {name}.", "{name} 有一段时�
 held.gap: ["{name} was not read for {gap:duration}.", "{name} 有 {gap:duration}未被读取。"]
 held.in_incident: ["{incident} was open before the drill began.", "演练开始前 {incident} 就未恢复。"]
 held.cut_short: [The drill did not run long enough to tell., 演练未能持续到足以得出结论。]
+held.too_short: ["The fault was seen in effect for only {ran:duration} of its {asked:duration}. A verdict needs all of that time, or at least {least:duration}.", "计划 {asked:duration}，故障实际只生效了 {ran:duration}。需要跑完全程，或至少持续 {least:duration}，才能得出结论。"]

@@ -6,6 +6,7 @@ probe.late: ["it had not started after {waited:duration}", "{waited:duration}后
 probe.planned: ["Probes {probe} from a pod of its own: {share}% have to succeed, with a p95 of at most {latency} ms", "由独立的 Pod 探测 {probe}：成功率须达到 {share}%，p95 不超过 {latency} ms"]
 probe.planned_health: ["Probes only the health path, {probe}, which can show harm but not that callers are served", "仅探测健康检查路径 {probe}，只能发现故障，不能证明调用方正常"]
 probe.steered: ["The Service {service} has {setting}, so the probe may never reach the pods that are hit. It can show harm, but not that every caller is served.", "Service {service} 设置了 {setting}，探测请求可能到不了被注入的 Pod，因此只能发现故障，不能证明所有调用方都正常。"]
+probe.unrelated: ["Muster knows of no call from {service} to {hit}, so that probe measures only {service}. If there is one, declare it in the caller's annotation muster/depends-on.", "未发现 {service} 对 {hit} 的调用，该探测只能说明 {service} 自身的情况。如确有调用，请在调用方的注解 muster/depends-on 中声明。"]
 probe.none: ["{service} is not probed: {why}", "未探测 {service}：{why}"]
 probe.figures: ["{probe}: {served} of {sent} requests, p95 {before} → {during} ms", "{probe}：{sent} 个请求成功 {served} 个，p95 {before} → {during} ms"]
 probe.figures_after: ["{figures}; afterwards {failed} of {sent} failed", "{figures}；结束后 {sent} 个中失败 {failed} 个"]

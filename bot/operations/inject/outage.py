@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.fleet.own_nodes import runs_muster
+from bot.fleet import own_nodes
 from bot.model.base import Place
 from bot.model.checks import Fact
 from bot.model.errors import Refusal, unmet
@@ -53,12 +53,10 @@ def outage_subject(skill: Skill, node: Node, places: list[Place], planning: Plan
 
 
 def _require_spare(lost: list[Node], everyone: list[Node], zone: str, planning: Planning) -> None:
+    if control := next((node for node in lost if node.is_control_plane), None):
+        raise Refusal(say("refuse.control_plane", node=control.name))
     with planning.store.read() as tx:
-        for node in lost:
-            if node.is_control_plane:
-                raise Refusal(say("refuse.control_plane", node=node.name))
-            if runs_muster(tx, node.name):
-                raise Refusal(say("refuse.own_node", node=node.name))
+        own_nodes.require_elsewhere(tx, (node.name for node in lost))
     names = {node.name for node in lost}
     # A node that has gone down looks well for most of a minute.
     for task in planning.active:

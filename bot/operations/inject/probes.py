@@ -30,11 +30,14 @@ def with_probes(plan: Plan, said: str | None, planning: Planning) -> Plan:
     """Add a probe for each workload that the drill hits, and the one that was said, or the reason why there is none."""
     assert plan.watch is not None
     probes, unprobed = [], []
+    unreached: tuple[str, ...] = ()
     if said:
-        probes.append(_as_said(said, plan, planning))
+        caller = _whom(said, plan, planning)
+        reached, unreached = _reached_from(caller, plan, planning)
+        probes.append(_as_said(said, caller, plan, planning).but(is_unrelated=bool(unreached and not reached)))
     for target in sorted(_hit(plan, planning), key=lambda target: not _is_declared(target, planning)):
         wanted = _is_declared(target, planning)
-        if said and not wanted:
+        if said and not (wanted or probes[0].is_unrelated):
             continue  # the caller's view counts, whatever the health path would say
         try:
             if len(probes) == MOST_PROBES:
@@ -44,7 +47,7 @@ def with_probes(plan: Plan, said: str | None, planning: Planning) -> Plan:
                 probes.append(own)
         except Refusal as refusal:
             unprobed.append(Unprobed(workload=target.workload.name, why=refusal.why, was_wanted=wanted))
-    return plan.but(watch=plan.watch.but(probes=tuple(probes), unprobed=tuple(unprobed)))
+    return plan.but(watch=plan.watch.but(probes=tuple(probes), unprobed=tuple(unprobed), unreached=unreached))
 
 
 def _hit(plan: Plan, planning: Planning) -> Iterator[Target]:
@@ -55,14 +58,29 @@ def _hit(plan: Plan, planning: Planning) -> Iterator[Target]:
             yield Target(place, Workload.of(found), cluster)
 
 
-def _as_said(said: str, plan: Plan, planning: Planning) -> Probe:
-    """The probe that the request names. It takes from its workload's own probe whatever was not said."""
+def _whom(said: str, plan: Plan, planning: Planning) -> Target:
     name, slash, path = (part.strip() for part in said.partition("/"))
     if slash and not re.fullmatch(PATH, slash + path):
         raise Refusal(say("refuse.probe_path", path=slash + path))
     if not name and plan.on_node:
         raise Refusal(say("refuse.probe_whom", path=said))
-    target = _find(name or plan.workload.name, plan, planning)
+    return _find(name or plan.workload.name, plan, planning)
+
+
+def _reached_from(caller: Target, plan: Plan, planning: Planning) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The names of the workloads that are hit: those that a request to the caller may pass through, and the others."""
+    behind = planning.called_from(caller)
+    if plan.on_node and not plan.reach:  # a cordon knows its neighbours only by name
+        hit = [(name, any(each.name == name for each in behind)) for name in plan.neighbours]
+    else:
+        refs = [reach.workload for reach in plan.reach] or [plan.workload]
+        hit = [(ref.name, any(each.uid == ref.uid for each in behind)) for ref in refs]
+    return tuple(name for name, is_behind in hit if is_behind), tuple(name for name, is_behind in hit if not is_behind)
+
+
+def _as_said(said: str, target: Target, plan: Plan, planning: Planning) -> Probe:
+    """The probe that the request names. It takes from its workload's own probe whatever was not said."""
+    _, slash, path = (part.strip() for part in said.partition("/"))
     try:
         if slash and not _is_declared(target, planning):
             return _probe(target, ProbeSettings(path=slash + path), "said", plan, planning)

@@ -77,7 +77,7 @@ def test_a_drill_shows_its_bound_before_during_and_after(watched_bot, prometheus
     bot = watched_bot
     card = bot.run(DRILL, until="holding")
     prometheus.export(a=0.04, b=0.002)
-    bot.wait(5)
+    bot.wait(30)
     prometheus.export(a=0.02, b=0.002)
     done = bot.reaches(bot.tap(card, "recover"), "done")
     assert "Error ratio: 0.01 before → 0.04 during → 0.02 after" in done.text

@@ -193,6 +193,29 @@ def test_each_node_of_a_zone_is_judged(bot, monkeypatch):
     assert "node4 is a control-plane node" in refusal(bot, ZONE_DOWN)
 
 
+@pytest.mark.parametrize("text", [DOWN, ZONE_DOWN, DRAIN])
+@pytest.mark.parametrize("state", ["refused", "failed"])
+def test_a_node_that_muster_has_moved_to_since_the_card_is_spared(bot, monkeypatch, text, state):
+    add_service(bot.sandbox, "cart", bot.staging)
+    card = bot.say(f"{text} while probing cart /items")
+    if state == "failed":  # during the probe's baseline
+        bot.tap(card, "confirm", OTHER_ADMIN)
+    monkeypatch.setenv("MUSTER_NODE", "node2")
+    own_nodes.announce(bot.app.store)
+    if state == "refused":
+        bot.tap(card, "confirm", OTHER_ADMIN)
+    assert "Muster itself runs on node2" in bot.reaches(card, state, 200).text
+    bot.wait(60)
+    assert (down(bot), sum(pod.node == "node2" for pod in cart(bot))) == ([], 1)
+
+
+def test_a_probe_that_is_said_names_the_workloads_that_it_does_not_reach(bot):
+    add_service(bot.sandbox, "cart", bot.staging)
+    bot.sandbox.deploy("mailer", replicas=4, namespace=bot.staging)
+    done = bot.reaches(confirmed(bot, f"{DRAIN} while probing cart /items"), "done", 200)
+    assert "Service held: yes, by cart /items (not measured: mailer)" in done.text
+
+
 def test_a_workload_that_is_short_already_refuses_it(bot):
     bot.sandbox.deploy("search", replicas=4, namespace=bot.staging, exit_code=1)
     assert "search 0/4" in refusal(bot, DOWN)
