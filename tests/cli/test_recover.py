@@ -8,7 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.cli.main import cli
-from tests.support.drills import confirmed
+from tests.support.drills import confirmed, deploy_to_burn
 from tests.support.jobs import add_cron_job
 from tests.support.manifests import autoscaler
 from tests.support.sandbox import IMAGE
@@ -74,7 +74,7 @@ def test_it_takes_back_each_temporary_repair_and_leaves_a_permanent_one(bot, san
 
 
 def test_it_stops_a_fault_container(bot, sandbox, recover):
-    sandbox.deploy("cart", namespace=bot.staging)
+    deploy_to_burn(sandbox, "cart", namespace=bot.staging)
     bot.run("inject 50% cpu into cart for 10m", until="holding")
     report = json.loads(recover("--yes", "--json").stdout)
     assert (len(report["found"]), report["left"]) == (1, [])

@@ -5,6 +5,7 @@ import subprocess
 from kubernetes import client
 
 from tests.deploy.chart import SHARED_STORE, example, helm
+from tests.support.drills import deploy_to_burn
 from tests.support.manifests import autoscaler, set_image
 from tests.support.orders import order
 from tests.support.sandbox import NEXT_IMAGE
@@ -80,9 +81,9 @@ def test_operate_scales_restarts_and_rolls_back_and_replaces_a_pod_and_cannot_en
 def test_drill_runs_faults_and_the_charts_pods_pass_the_restricted_level(real_bot):
     bot, sandbox = real_bot, real_bot.sandbox
     home = install(bot, "read", "drill", replicas=2, workers=1)
-    sandbox.deploy("accounting", namespace=bot.staging)
+    deploy_to_burn(sandbox, "accounting", namespace=bot.staging)
     sandbox.until(lambda: len(sandbox.cluster.find("Pod", home)) == 3)
-    bot.reaches(bot.tap(bot.run("inject 50% cpu into accounting for 5m", until="holding"), "recover"), "done", 30)
+    bot.reaches(bot.tap(bot.run("inject 50% cpu into accounting for 5m", until="holding"), "recover"), "done")
     assert bot.say("inject pod-bad-image into accounting").state == "planned"
     bot.run("kill one accounting pod")
     assert reaches_no_secret_or_kubelet(bot, home, bot.staging)

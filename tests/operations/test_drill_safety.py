@@ -5,6 +5,7 @@ import itertools
 import pytest
 
 from bot.model.errors import ClusterError
+from tests.support.drills import deploy_to_burn
 from tests.support.rig import ADMIN, ADMINS_CHANNEL, DEVELOPER, OTHER_ADMIN, STRANGER, VIEWER
 
 BURN = "inject 50% cpu into accounting for 10m"
@@ -60,7 +61,7 @@ def test_stop_comes_between_two_evictions(ready):
 
 
 def test_a_drill_halts_when_a_pod_that_was_not_hit_stops_being_ready(bot, sandbox):
-    sandbox.deploy("accounting", replicas=2, namespace=bot.staging)
+    deploy_to_burn(sandbox, "accounting", replicas=2, namespace=bot.staging)
     sandbox.patch("Deployment", "accounting", {"spec": {"minReadySeconds": 0}}, bot.staging)
     card = bot.run(BURN, until="holding")
     sandbox.sleep(2)

@@ -3,6 +3,7 @@ import re
 import pytest
 
 from bot.model.errors import ClusterError
+from tests.support.drills import deploy_to_burn
 from tests.support.manifests import add_budget
 from tests.support.rig import ADMIN, DEVELOPER, OTHER_ADMIN, VIEWER
 from tests.support.sandbox import MISSING_IMAGE
@@ -19,14 +20,15 @@ def millicores(card):
 
 
 def test_a_cpu_drill_burns_its_share_of_one_pods_limit_and_recovers_on_a_tap(bot, sandbox):
-    sandbox.deploy("accounting", replicas=3, namespace=bot.staging)
+    deploy_to_burn(sandbox, "accounting", replicas=3, namespace=bot.staging)
     card = bot.say("inject 80% cpu into accounting for 5m")
     assert "Burns 160m: 80% of the 200m limit" in card.text
     assert "Hits 1 of 3 ready pods" in card.text
     assert fault_states(bot) == []
     holding = bot.reaches(bot.tap(card, "confirm"), "holding")
     assert fault_states(bot) == ["running"]
-    bot.wait(8)  # a mean of only the first samples would mostly show how the burn starts
+    # The mean is low at first, and for as long as a busy machine holds the burn back.
+    sandbox.until(lambda: bot.drain() or millicores(bot.now_showing(holding))[1] > 120, 120)
     done = bot.reaches(bot.tap(holding, "recover", VIEWER), "done")
     before, during, after = millicores(done)
     assert before < 40
@@ -41,9 +43,9 @@ def test_the_shortest_drill_is_still_measured(practice_bot):
 
 
 def test_a_fault_ends_on_time_with_the_bot_dead(bot, sandbox):
-    sandbox.deploy("accounting", replicas=1, namespace=bot.staging)
-    card = bot.tap(bot.say("inject 50% cpu into accounting for 10s"), "confirm")
-    sandbox.until(lambda: fault_states(bot) == ["terminated"], 30)
+    deploy_to_burn(sandbox, "accounting", replicas=1, namespace=bot.staging)
+    card = bot.tap(bot.say("inject 50% cpu into accounting for 14s"), "confirm")
+    sandbox.until(lambda: fault_states(bot) == ["terminated"], 45)
     bot.start()
     assert len(millicores(bot.reaches(card, "done"))) == 3
 
@@ -163,7 +165,7 @@ def test_a_missing_strength_is_asked_for_with_buttons(practice_bot):
 
 
 def test_a_change_during_a_drill_offers_to_end_the_drill_first(bot, sandbox):
-    sandbox.deploy("accounting", namespace=bot.staging)
+    deploy_to_burn(sandbox, "accounting", namespace=bot.staging)
     drill = bot.run("inject 50% cpu into accounting for 5m", until="holding")
     card = bot.say("scale accounting to 3")
     assert (card.state, card.actions) == ("asking", ["recover", "reject"])

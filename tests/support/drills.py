@@ -3,8 +3,17 @@
 import subprocess
 
 from tests.support.rig import ADMIN, OTHER_ADMIN
+from tests.support.sandbox import deployment
 
 WATCHED_KINDS = ("Deployment", "DaemonSet", "HorizontalPodAutoscaler", "Service", "PersistentVolumeClaim")
+
+
+def deploy_to_burn(sandbox, name, replicas=2, namespace=None, cpu="200m"):
+    """Its pods request their whole CPU limit. With the usual 10m, other tests' pods would leave a burn next to none."""
+    manifest = deployment(name, replicas, cpu_limit=cpu)
+    manifest["spec"]["template"]["spec"]["containers"][0]["resources"]["requests"]["cpu"] = cpu
+    sandbox.create(manifest, namespace)
+    sandbox.settle(name, namespace)
 
 
 def shell(bot, pod, script, container="app", namespace=None):

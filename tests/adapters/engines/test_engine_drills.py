@@ -5,7 +5,7 @@ import re
 import pytest
 
 from bot.execution.leftovers import find_leftovers
-from tests.support.drills import confirmed, objects, shell
+from tests.support.drills import confirmed, deploy_to_burn, objects, shell
 from tests.support.operators import CANNOT_INJECT, CANNOT_RECOVER, OPERATORS, install_crds
 from tests.support.rig import ADMINS_CHANNEL
 from tests.support.sandbox import IMAGE
@@ -23,7 +23,7 @@ def engine(request):
 def stopped_operator(real_bot, engine):
     install_crds(real_bot.sandbox)
     real_bot.start(faults={"image": IMAGE, "engine": engine})
-    real_bot.sandbox.deploy("accounting", namespace=real_bot.staging)
+    deploy_to_burn(real_bot.sandbox, "accounting", namespace=real_bot.staging)
     return OPERATORS[engine](real_bot.sandbox, real_bot.staging)
 
 

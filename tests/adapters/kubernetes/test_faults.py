@@ -8,6 +8,7 @@ import pytest
 from bot.model.errors import ClusterError
 from bot.model.kube import dig
 from bot.skills.library import load_skills
+from tests.support.drills import deploy_to_burn
 from tests.support.sandbox import CONTAINER, IMAGE, MISSING_IMAGE, escape
 
 RUNNER = files("bot").joinpath("execution/fault_runner.sh").read_text(encoding="utf-8")
@@ -57,31 +58,35 @@ def samples(sandbox, name):
 
 
 def test_a_fault_is_measured_before_during_and_after_and_ends_by_itself(sandbox):
-    sandbox.deploy("web", replicas=1, cpu_limit="500m")
+    deploy_to_burn(sandbox, "web", replicas=1, cpu="500m")
 
-    set_ephemeral(sandbox, fault(sandbox, "burn", burn(30), seconds=6))
+    set_ephemeral(sandbox, fault(sandbox, "burn", burn(30), seconds=10))
 
     assert sandbox.until(lambda: state(sandbox, "burn", "terminated"))["exitCode"] == 0
     taken = samples(sandbox, "burn")
     assert (len(taken["before"]), len(taken["after"])) == (1, 2)
-    assert 1 <= len(taken["during"]) <= 5
+    assert 1 <= len(taken["during"]) <= 9
     assert max(taken["before"] + taken["after"]) < 100
     assert 100 < median(taken["during"]) < 400
     assert the_pod(sandbox).condition("Ready")["status"] == "True"
 
 
 def test_a_fault_stays_within_the_cpu_limit_and_ends_early_when_told(sandbox):
-    sandbox.deploy("web", replicas=1, cpu_limit="200m")
+    def at_full_burn():
+        """A second in which a busy machine held the fault back says nothing about the limit."""
+        return [millicores for millicores in samples(sandbox, "burn")["during"] if millicores > 100]
+
+    deploy_to_burn(sandbox, "web", replicas=1, cpu="200m")
     set_ephemeral(sandbox, fault(sandbox, "burn", burn(100), seconds=300))
     sandbox.until(lambda: state(sandbox, "burn", "running"))
-    sandbox.until(lambda: len(samples(sandbox, "burn")["during"]) >= 3)
+    sandbox.until(lambda: len(at_full_burn()) >= 3, 120)
 
     sandbox.cluster.run(the_pod(sandbox), "burn", STOP)
 
     assert sandbox.until(lambda: state(sandbox, "burn", "terminated"))["exitCode"] == 0
     taken = samples(sandbox, "burn")
     assert (len(taken["before"]), len(taken["after"])) == (3, 2)
-    assert 100 < median(taken["during"]) < 250
+    assert median(at_full_burn()) < 250
     with pytest.raises(ClusterError, match=r"exec in .* failed"):
         sandbox.cluster.run(the_pod(sandbox), "burn", STOP)
 

@@ -36,7 +36,7 @@ def test_a_peer_loses_the_share_of_round_trips_that_was_asked_for(real_bot, vict
         assert victim.loss_to("127.0.0.1") == 0
         return 20 < loss < 40
 
-    done = run_drill(real_bot, "预发 accounting 丢包 30%，持续 60 秒", loses_about_30_percent)
+    done = run_drill(real_bot, "预发 accounting 丢包 30%，持续 5 分钟", loses_about_30_percent)
     assert "往返丢包率" in done.text
     assert peer.loss_to(victim.address) == 0
     assert victim.tables() == []

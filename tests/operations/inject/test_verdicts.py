@@ -52,7 +52,7 @@ DRILLS = {
     "pod-memory": Row("inject 50% memory into orders for 20s", "yes"),
     "pod-network-bandwidth": Row("cap the bandwidth of orders at 1 Mbit/s for 20s", None),
     "pod-network-loss": Row("inject 80% packet loss into orders for 20s", "no"),
-    "pod-network-partition": Row("isolate orders from the network for 15s", "no"),
+    "pod-network-partition": Row("isolate orders from the network for 20s", "no"),
     "pod-pending": Row("inject pod-pending into orders for 15s", "yes"),
     "pod-rolling-restart": Row("restart orders as a drill", "yes"),
     "process-freeze": Row("freeze the process of orders for 15s", "no"),
