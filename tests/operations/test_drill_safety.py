@@ -93,7 +93,7 @@ def test_an_overlap_takes_a_second_person_names_the_other_drill_and_adds_up(read
     first = ready.run(BURN, until="holding")
     second = ready.say(BURN)
     assert "overlaps with drill E1" in second.text
-    assert "Hits 2 of 4" in second.text
+    assert "Hits 2 of 4 ready pods in all. This drill is aimed at" in second.text
     assert ready.tap(second, "confirm", ADMIN).state == "planned"
     ready.reaches(ready.tap(second, "confirm", OTHER_ADMIN), "holding")
     assert sum("ephemeralContainers" in pod["spec"] for pod in ready.sandbox.pods("accounting", ready.staging)) == 2

@@ -18,6 +18,7 @@ detail.same_image: ["The image stays {images:image}.", "镜像不变：{images:i
 detail.also_changes: ["Also changes: {fields}", "同时变更：{fields}"]
 detail.config_stays: [ConfigMaps and Secrets stay as they are., ConfigMap 和 Secret 不会回滚。]
 detail.helm: ["The next upgrade of the Helm release {release} sets this as its chart has it.", "Helm release {release} 下次升级时，会按 chart 重新设置。"]
+detail.radius_in_all: ["Hits {hit} of {ready:ready pod|ready pods} in all. This drill is aimed at {pods}", "合计影响 {ready} 个就绪 Pod 中的 {hit} 个。本次演练针对 {pods}"]
 detail.radius: ["Hits {hit} of {ready:ready pod|ready pods}: {pods}", "影响 {ready} 个就绪 Pod 中的 {hit} 个：{pods}"]
 warn.managed: ["Managed by {manager}, which may undo this. Change it at the source too.", "由 {manager} 管理，可能被改回。请同时修改源头配置。"]
 warn.quota: ["Quota {quota} has room for {room:more pod|more pods}, not {added}.", "配额 {quota} 只够再加 {room} 个 Pod，不够 {added} 个。"]

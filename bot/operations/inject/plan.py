@@ -260,4 +260,5 @@ def _radius_lines(subject: Subject, skill: Skill, radius: Radius | None) -> list
         ]
     pods = ", ".join(pod.name for pod in subject.hosts)
     container = [say("detail.container", container=subject.share.container)] if subject.share.container else []
-    return [*subject.details, say("detail.radius", hit=radius.hit, ready=radius.ready, pods=pods), *container]
+    wording = "detail.radius_in_all" if radius.hit > len(subject.hosts) else "detail.radius"
+    return [*subject.details, say(wording, hit=radius.hit, ready=radius.ready, pods=pods), *container]
