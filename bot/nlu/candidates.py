@@ -17,7 +17,7 @@ from bot.nlu.amending import SIZES, STRENGTHS, amended, carried_over
 from bot.nlu.finer import FINER, Topic, topics_in
 from bot.nlu.frames import CHANGES, SPOKEN, Cue, cues_in
 from bot.nlu.quantities import resource_of, roles_of
-from bot.nlu.repairs import FOR_SCHEDULES, REPAIRS, drill_or_repair, is_founded, is_of
+from bot.nlu.repairs import FOR_SCHEDULES, REPAIRS, drill_or_repair, is_founded, is_of, targets_for
 from bot.nlu.scorer import Part, Scorer
 from bot.nlu.sentence import (
     NAMES,
@@ -43,6 +43,7 @@ _OF_A_DRILL = kinds("fault symptom percent latency full node pods")
 _CONTRARY = (("times more", "down"), ("times fewer", "up"))
 _COURTESY = kinds("polite urge")
 _OF_A_COMMAND = PLACES | kinds("service number count to in")
+_REPRODUCING = ("repro", "复现", "重现")
 _SIDES = {"least": "min_replicas", "most": "max_replicas"}
 _BEFORE_PODS = NAMES | PADDING | kinds("random kind more unknown")
 
@@ -240,7 +241,9 @@ class Search:
         action = self.action_of(cue)
         if action == "inject":
             yield list(self._faults(cue))
-        is_simulated = action not in ("inject", "cordon") and self.sentence.may_have("staged")  # 模拟一下回滚
+        # 模拟一下回滚 is a what-if, but a bug is reproduced for real.
+        staging = (span for span in self.sentence.spans if span.can_be("staged") and action not in ("inject", "cordon"))
+        is_simulated = any(not span.text.lower().startswith(_REPRODUCING) for span in staging)
         if "dry_run" in SPOKEN[action].takes and (self.sentence.may_have("whatif", "if") or is_simulated):
             words = self._seen(features.of_clause, cue.span.clause) | self._seen(
                 features.of_surroundings, cue.span.clause
@@ -251,10 +254,14 @@ class Search:
                 if slot or not self.sentence.may_have("plan_only") or action in FOR_SCHEDULES
             ]
         for slot, said in terms_of(action, self.sentence, cue.span).items():
-            yield [
+            roles = [
                 Role(span, slot, value, self._term_part(action, slot, span, cue), is_a_guess=len(said) > 1)
                 for value, span in said.items()
             ]
+            if slot == "undone" and roles[0].span.clause != cue.span.clause:  # "out of memory, undo that"
+                roles.append(Role(cue.span, None, None, self._term_part(action, "context", roles[0].span, cue)))
+            yield roles
+        barred = self._of_the_story(action, cue)
         for span in sorted(self.values, key=lambda span: abs(span.index - cue.span.index))[:MOST_VALUES]:
             seen = self._seen(self._value_features, span, cue.span)
             yield [
@@ -265,9 +272,18 @@ class Search:
                     self.scorer.part((f"{role} of {action}", role), seen),
                     is_a_guess=self._is_a_guess(span, role, cue),
                 )
-                for slot, role, value in (*slots_for(span, action), (None, "context", None))
+                for slot, role, value in (*(() if span in barred else slots_for(span, action)), (None, "context", None))
                 if (role, cue.span.value) not in _CONTRARY
             ]
+
+    def _of_the_story(self, action: str, cue: Cue) -> set[Span]:
+        """The names that a repair is not for: those of another kind, and earlier ones if its own clause has one."""
+        if cue.action not in REPAIRS:
+            return set()
+        possible = targets_for(action, self.sentence)
+        if cue.frame and any(span.clause == cue.span.clause and not span.can_be("denied") for span in possible):
+            possible = [span for span in possible if span.clause >= cue.span.clause]
+        return set(self.sentence.targets).difference(possible)
 
     def _term_part(self, action: str, slot: str, span: Span, cue: Cue) -> Part:
         return self.scorer.part((f"{slot} of {action}",), features.of_value(self.sentence, span, cue.span, ()))
@@ -302,6 +318,8 @@ class Search:
             return role == "revision" or cue.span.can_be("rollback", "back", "roll")
         if span.kind == "percent" and self.action_of(cue) == "set-resources":  # "to 80%" may be meant as a drill
             return role == "times" or not sentence.may_have("bound")
+        if role.startswith("times") and self.action_of(cue) == "set-resources":  # "short of memory, double it"
+            return not (clause.may_have("compute") or sentence.may_have("bound") or self.previous)
         if role == "amount" and span.kind != "size":  # "cart is short of memory, raise it to 8"
             return not (clause.may_have("compute", "bound") or self.previous) or following == "pods"
         if role == "revision":  # "roll back revision 14 of cart" names the one to leave, and "the staging one" none

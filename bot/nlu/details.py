@@ -1,5 +1,6 @@
 """Turns a candidate into a reading, with what the scorer does not choose: reasons, corrections, what is missing."""
 
+import re
 from itertools import groupby
 
 from bot.model.base import Json
@@ -24,6 +25,8 @@ _NARROWING = {
     "logs": _WHEN | kinds("unknown stranger resource metric symptom number count all revision tag neighbour elsewhere"),
     "tasks": _WHEN | NAMES | kinds("unknown symptom"),
 }
+# What "double its limit" is about, after an alert.
+_SHORT_OF = {"memory": re.compile(r"(?i:(?<![a-z])oom|memory)|OOM"), "cpu": re.compile("(?i:throttl|cpu)")}
 _ABSOLUTE = ("to", "total", "到", "至", "一共", "总共")
 
 
@@ -52,6 +55,9 @@ class Details:
             lacks = lacks or ("no_amount" if "to_or_by" in slots else None)
         elif self.candidate.action in REPAIRS and "duration_s" in SPOKEN[self.candidate.action].takes:
             slots |= self._lifetime()
+        if self.candidate.action == "set-resources" and "resource" not in slots:
+            short = [name for name, sign in _SHORT_OF.items() if sign.search(self.sentence.text)]
+            slots |= {"resource": short[0]} if len(short) == 1 else {}
         if self.candidate.action == "set-image" and self.order.has("rollback", "back"):
             slots |= {"back": True}
         if (fault := self.catalogue.faults.get(slots.get("fault", ""))) and "percent" in fault.parameters:

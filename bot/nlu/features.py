@@ -100,7 +100,14 @@ def of_left_over(sentence: Sentence, cue: Span, used: set[Span]) -> Features:
     inside = [span for span in left if span.clause == cue.clause]
     later = [span for span in left if span.clause > cue.clause]
     counts = [min(len(each), 3) for each in (inside, later)]
-    return [f"left {counts} {bool(left)}", f"left inside {counts[0]}", *(f"left {span.kind}" for span in inside)]
+    found = [f"left {counts} {bool(left)}", f"left inside {counts[0]}", *(f"left {span.kind}" for span in inside)]
+    # A clause that goes on after its order often speaks of it: "cordon node-2 was Ana's idea".
+    own = sentence.clauses[cue.clause].spans
+    last = max(span.index for span in (cue, *used) if span.clause == cue.clause)
+    tail = [span for span in own[last - own[0].index + 1 :][:6] if span.kind not in ("polite", "request", "close")]
+    found.append(f"tail {len(tail)} {cue.clause + 1 < len(sentence.clauses)}")
+    found += (f"tail opens {word}" for span in tail[:1] for word in _phrase(span))
+    return [*found, *(f"tail {span.kind}" for span in tail)]
 
 
 def of_value(sentence: Sentence, span: Span, cue: Span, values: Iterable[Span]) -> Features:

@@ -737,7 +737,7 @@ occasion: >-
   front page, hacker news, influencer, press release, press coverage, tv spot, radio spot, podcast, giveaway, raffle,
   flash deal, deals, clearance, promos, promotions, campaigns, restock, product drop, sneaker drop, pre-orders,
   preorders, on-sale, onsale, open enrollment, enrollment, payroll, payroll run, billing run, billing cycle,
-  invoice run, settlement run, month-end close, year end, year-end, quarter close, audit, holidays, holiday season,
+  invoice run, month-end close, year end, year-end, quarter close, audit, holidays, holiday season,
   peak season, peak hours, busy season, thanksgiving, easter, halloween, diwali, valentine's, valentine's day,
   mother's day, back to school, world cup, playoffs, finals, match day, concert, festival, conference, hackathon,
   workshop, soak test, stress testing, load testing, perf run, regression run, e2e run, reindexing, data import,
@@ -1044,7 +1044,7 @@ autoscaler: >-
   horizontalpodautoscaler, maxreplicas, minreplicas, max_replicas, min_replicas, maxreplicacount, minreplicacount,
   hpa max, hpa maximum, hpa ceiling, hpa limit, hpa cap, hpa maxreplicas, autoscaler max, autoscaler maximum,
   autoscaler ceiling, autoscaler limit, hap, auto scaler, auto scale, auto-scaler, auto-scale, autoscalers,
-  scalinglimited, toomanyreplicas, kubehpamaxedout,
+  scalinglimited, toomanyreplicas, kubehpamaxedout, hpa at max,
   弹性, 伸缩, 弹性伸缩, 自动伸缩, 自动扩容, 自动扩缩容, 自动扩缩, hpa 上限, hpa 最大, hpa 封顶, 自动扩容 上限, hpa 上线,
   自动扩缩容 上限, 伸缩 上限, 自动扩, 自动扩展, 自动缩, 自动缩容
 most: >-
@@ -1052,7 +1052,7 @@ most: >-
   at most, hpa max, hpa maximum, hpa ceiling, hpa limit, hpa cap, hpa maxreplicas, autoscaler max, autoscaler maximum,
   autoscaler ceiling, autoscaler limit, autoscale up, as high as, no more than, not more than, no higher than,
   never above, never exceed, top end, roof, top out, tops out, topped out, upper, maxpods, mx, never more than,
-  scalinglimited, toomanyreplicas,
+  scalinglimited, toomanyreplicas, hpa at max,
   上限, hpa 上线, 最大, 最大值, 最多, 最高, 封顶, hpa 上限, hpa 最大, hpa 封顶, 自动扩容 上限, 自动扩缩容 上限,
   伸缩 上限, 不超过, 不得超过, 不许超过, 不能超过, 别超过, 莫超过, 不要超过, 顶多, 至多, 天花板, 撑死, 多则, 上界,
   上下限
@@ -1074,8 +1074,8 @@ resetting: >-
   reinstate,
   重置, 改回, 换回, 恢复原样, 恢复原状, 还原成, 恢复成, 弄回, 调回, 改之前
 edit: >-
-  change, edit, setting, last change, latest change, task, step,
-  改动, 修改, 变更, 上次变更, 调整, 任务, 上一步, 那步
+  change, edit, setting, last change, latest change, task, step, tweak, operation,
+  上次变更, 这次变更, 本次变更, 最近一次变更, 改动, 修改, 变更, 调整, 操作, 任务, 上一步, 那步
 cordon: >-
   cordon, cordon off, unschedulable, stop scheduling, no new pods, no new pods on, keep new pods off, out of rotation,
   disable scheduling, stop new pods, block new pods, block scheduling, schedulingdisabled, unschedulable=true,
@@ -1105,8 +1105,8 @@ moving: >-
   迁, 迁走, 迁移, 迁出, 挪, 挪走, 搬, 搬走, 移走, 赶走, 撤离, 撤走, 驱赶, 赶到, 移到, boot, 撵, 撵走, 轰走, 清走
 emptying: empty, clear out, 清空, 腾, 腾出
 away: >-
-  off, off of, away, everything, workloads, --ignore-daemonsets, --delete-emptydir-data, 走, 负载, 业务,
-  evict everything
+  off, off of, away, everything, workloads, the whole lot, --ignore-daemonsets, --delete-emptydir-data,
+  走, 负载, 业务, evict everything
 job: >-
   job, cronjob, cron job, cronjob/, job/, cron, schedule, batch job, run the job, 任务, 定时任务, 作业, 批处理, 跑批, 定时,
   自动触发, 排程
@@ -1116,7 +1116,7 @@ rerun: >-
   重跑, 补跑, 补一次, 重试, 重新跑, 重新执行, 重新运行, 重新触发, 再跑, 再执行, 再来一遍, 再来一次, 重来一遍, 补一把,
   再试一次, 再试一把
 starting: >-
-  trigger, start, launch, fire, kick, create, try, kick off, invoke, kickoff,
+  trigger, start, launch, fire, kick, create, try, kick off, kicking off, invoke, kickoff,
   触发, 启动, 跑, 拉起, 走一个, 跑一回, 发起, 来一次, 来一趟, 跑一趟
 suspend: >-
   suspend, pause, disable, freeze, deactivate, disactivate, snooze, on ice, on pause,
@@ -1124,19 +1124,20 @@ suspend: >-
 holding: hold, on hold, switch off, stop scheduling, 停止调度, 暂停调度, 别跑了
 unsuspend: >-
   resume, unsuspend, un-suspend, unpause, un-pause, unfreeze, enable, re-enable, reenable, lift the suspension,
-  reactivate, off hold, back on, un pause, un suspend, activate, off pause, off suspension, lift the pause,
+  reactivate, re-arm, rearm, off hold, back on, un pause, un suspend, activate, off pause, off suspension, lift the pause,
   end the pause, remove the pause, remove the suspension, suspend=false, recommence, reinstate, lift the hold,
   suspend false,
   恢复, 恢复调度, 启用, 重新启用, 开启, 打开, 继续, 取消暂停, 解除暂停, 解除挂起, 取消挂起, 解冻, 重新开起, 解除, 续上,
   接着跑, 继续跑, 去掉暂停, 暂停去掉, 暂停取消, 解除停用, 重开
-undoing: undo, 撤销, 撤回
-reverting: revert, roll back, back out, cancel, take back, 取消, 回退, 撤掉
+undoing: undo, ctrl+z, ctrl-z, 撤销, 撤回
+reverting: >-
+  revert, roll back, back out, cancel, take back, take it back, take that back, walk back, 取消, 回退, 撤掉, 撤了, 撤一下
 undone=rollback: rollback, roll back, roll-back, revert, 回滚, 回退
 undone=restart: restart, 重启
 undone=scale: scale, scaling, scale up, scale down, scale-up, scale-down, scale out, 扩容, 缩容, 扩缩容
 undone=drain: drain, 排空
-undone=set-image: image, 镜像, 换镜像
+undone=set-image: image, 镜像, 换镜像, 改镜像
 undone=set-autoscaler: hpa, autoscaler, hpa max, hpa 上限
-undone=set-resources: limit, limits, resources, 上限
-undone=set-variable: env var, variable, 环境变量
+undone=set-resources: limit, limits, resource, resources, 上限, 资源
+undone=set-variable: env, env var, env variable, environment variable, variable, 环境变量, 变量
 undone=suspend-job: suspend, pause, 暂停

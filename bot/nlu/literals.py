@@ -37,7 +37,8 @@ _BESIDE_AN_IMAGE = re.compile(
     rf"(?:\b(?:image|img|tag) |镜像 ?)({_OF_A_TAG})|({_OF_A_TAG})(?= ?(?:这个|的)? ?(?:(?:image|tag)\b|镜像))", re.ASCII
 )
 _VARIABLE = re.compile(
-    r"(?P<label>(?i:\benv(?:ironment)?[ -]var(?:iable)?|\bvariable) |变量 ?)(?P<labelled>[A-Za-z_][\w.-]{0,99}\w)"
+    r"(?P<label>(?i:\benv(?:ironment)?[ -]var(?:iable)?|\bvariable) (?:called |named )?|变量叫? ?)"
+    r"(?P<labelled>[A-Za-z_][\w.-]{0,99}\w)"
     r"|(?<![\w./-])(?:[A-Za-z][A-Za-z0-9]{0,40}(?:_[A-Za-z0-9]{1,40}){1,9}"
     r"|[A-Z]{4}[A-Z0-9]{1,30}|(?<=[Ss]et )[A-Z]{2,4}|[A-Z]{2,4}(?==| ?(?:环境)?变量| ?设[成为]))(?![\w-])"
     r"(?P<labelled_after>(?= variable| env var| ?(?:环境)?变量))?",
@@ -54,8 +55,8 @@ _BEFORE_A_VALUE = re.compile(
     r"|[^\n]{0,40}?(?:(?i:(?<!scale )\b(?:it|that)(?: back| up| down)? to |\bmake it )|[改设换][成为]|[改调][到成]"
     r"|值[是为]) ?"
     r"|(?:(?: on | in | for )[a-z0-9-]{1,63})? (?:(?:needs|has|ought) to |should |must |can )?"
-    r"(?:be|as|at|read|equal|too) "
-    r"| ?[\u3400-\u9fff]{0,8}?(?:[填写给切设选用变改换配置做]|等于|取值|[该就]是)一?下? ?(?=[!-~])",
+    r"(?:be|as|at|read|equal|too) | of (?=[0-9])"
+    r"| ?[\u3400-\u9fff]{0,8}?(?:[填写寫给給切设設选選用变變改换換配置做]|等于|取值|[该就]是)一?下? ?(?=[!-~])",
     re.ASCII,
 )
 _VALUE = re.compile(

@@ -5,7 +5,15 @@ from itertools import chain
 
 from bot.model.base import Json
 from bot.nlu.amending import SAID_ONCE
-from bot.nlu.candidates import Candidate, slots_for
+from bot.nlu.candidates import Candidate
+from bot.nlu.doubts import (
+    after_the_order,
+    is_a_drill_by_hearsay,
+    is_a_remark,
+    is_doubtful,
+    is_open_to_question,
+    leaves_over,
+)
 from bot.nlu.frames import CHANGES, Cue, cues_in
 from bot.nlu.ranking import Option, Ranking
 from bot.nlu.reading import Reading, understood, unsure
@@ -13,25 +21,27 @@ from bot.nlu.repairs import FOR_JOBS, FOR_NODES, REPAIRS
 from bot.nlu.sentence import (
     ASKING,
     NAMES,
-    NOTHING,
     PADDING,
     PLACES,
-    QUANTITIES,
     STOPPING,
     TARGETS,
     Sentence,
-    Span,
-    Words,
+    kinds,
     wording,
 )
 from bot.nlu.vetoes import FORBIDDING, NO_REQUEST, Veto, may_be_past
 from bot.operations import OPERATIONS
 
 SURE_OF_A_CHANGE = 0.85
-SURE_OF_A_WORDY_REPAIR = 0.92
-"""Many repairs have an opposite, which one word more can mean: "take it off pause"."""
+SURE_OF_A_LAST_WORD = 0.5
+"""A repair that ends a message is seldom chatter, whatever story led up to it."""
+SURE_OF_WHICH_REPAIR = 0.9
+"""Its share among the requests. Many repairs have an opposite, which one word more can mean: "take it off pause"."""
+SURE_OF_A_REPAIR_AND_MORE = 0.975
+"""Words that follow an order can turn it into a remark, unless it is asked for or they give its reason."""
 SURE_OF_A_DESCRIBED_REPAIR = 0.99
 """With no verb for it, as in "no new pods should land on node-2"."""
+SURE_OF_A_DESCRIBED_LAST_WORD = 0.95
 SURE_OTHERWISE = 0.55
 """A question changes nothing, and nor does asking for what a change lacks."""
 SURE_OF_A_FINER_QUESTION = 0.5
@@ -47,9 +57,8 @@ STOP_IS_OFFERED_FIRST = 0.02
 STOP_CASTS_DOUBT = 0.1
 MOST_OFFERS = 3
 
-# Beside these orders, a word of such a kind may be the object, and then a repair is meant.
-_OF_A_REPAIR = {"scale": ("most", "least", "variable"), "rollback": ("piece",)}
-_INTENDING = ("i'll", "we'll", "i will", "we will", "我来", "我去", "我会")
+_OF_A_SYMPTOM = kinds("symptom metric resource fault because copula whether past duration")
+_TELLING = kinds("past participle inflected subject said whether which copula not aspect after doubt")
 
 
 def outcome_of(ranking: Ranking) -> Reading:
@@ -78,9 +87,13 @@ def _is_sure(ranking: Ranking, option: Option) -> bool:
     taken = [role for role in candidate.roles if role.slot not in (None, "service")]
     if any(role.is_a_guess or (role.span.can_be("misspelt") and role.slot != "env") for role in taken):
         return False
-    if _is_doubtful(ranking.sentence, candidate.cue) or may_be_past(candidate.cue.span, ranking.sentence):
+    if is_doubtful(ranking.sentence, candidate.cue) or may_be_past(candidate.cue.span, ranking.sentence):
         return False
-    if _leaves_over(ranking, candidate, candidate.cue):
+    if leaves_over(ranking, candidate, candidate.cue) or is_a_drill_by_hearsay(
+        ranking.sentence, candidate, candidate.cue
+    ):
+        return False
+    if candidate.cue.action in REPAIRS and is_open_to_question(ranking, candidate, candidate.cue):
         return False
     reading = ranking.reading(candidate)
     has_a_reason = (known := understood(reading)) is not None and known.inexact and bool(known.reason)
@@ -90,69 +103,32 @@ def _is_sure(ranking: Ranking, option: Option) -> bool:
     rivals = (
         each for each in ranking.options if each.candidate.action == candidate.action and not each.candidate.lacks
     )
-    if candidate.lacks and any(each.probability >= PLAUSIBLE for each in rivals):
+    named = (
+        each for each in rivals if not any(role.is_a_guess and role.slot == "fault" for role in each.candidate.roles)
+    )
+    if candidate.lacks and any(each.probability >= PLAUSIBLE for each in named):
         return False  # a button is quicker than a question
     if reading.doubt:  # it goes on to ask, so only the action has to be right
         alike = (each.probability for each in ranking.options if each.candidate.action == candidate.action)
         return sum(alike) >= SURE_OTHERWISE
+    if candidate.cue.action in REPAIRS and (has_a_reason or not all(frame.alone for frame in option.frames)):
+        return _is_sure_of_a_repair(ranking, option, candidate.cue, has_no_verb)
+    return option.probability >= (SURE_OF_A_DESCRIBED_REPAIR if has_no_verb else SURE_OF_A_CHANGE)
+
+
+def _is_sure_of_a_repair(ranking: Ranking, option: Option, cue: Cue, has_no_verb: bool) -> bool:
+    rest = after_the_order(ranking.sentence, option.candidate)
     if has_no_verb:
-        return option.probability >= SURE_OF_A_DESCRIBED_REPAIR
-    is_wordy = candidate.action in REPAIRS and has_a_reason
-    return option.probability >= (SURE_OF_A_WORDY_REPAIR if is_wordy else SURE_OF_A_CHANGE)
-
-
-def _leaves_over(ranking: Ranking, candidate: Candidate, cue: Cue) -> bool:
-    """Whether the order's own clause has a value or a word that may belong to the order, and the reading has not."""
-    sentence, slots = ranking.sentence, candidate.slots
-    clause = sentence.clauses[cue.span.clause]
-    used = {role.span for role in candidate.roles if role.slot}
-    for span in (role.span for role in candidate.roles if role.span not in used and role.span in clause.spans):
-        is_spare = span.can_be("retracted", "denied", "symptom") or sentence.before(span).kind == "from"
-        free = ({slot: value} for slot, _, value in slots_for(span, candidate.action) if slot not in slots)
-        if span.kind in QUANTITIES and not is_spare and any(ranking.search.is_coherent(slots | each) for each in free):
-            return True
-    for word in (span for span in clause.of_kind("unknown") if not span.can_be("container")):
-        if cue.action == "set-resources" and "bound" not in slots and sentence.before(word).can_be("compute"):
-            return True  # "memory lmt"
-        is_a_share = sentence.after(word).text == "of" and clause.has("pods")  # "wan of the pods"
-        if cue.action == "inject" and is_a_share and slots.keys().isdisjoint({"pods", "pods_percent"}):
-            return True
-    if any(word.index > cue.span.index and sentence.after(word).kind == "pods" for word in clause.of_kind("not")):
-        return True
-    if cue.action == "scale" and not (clause.has("pods") or cue.span.text.lower().startswith(("scale", "扩", "缩"))):
-        has_an_amount = sentence.may_have("compute") and "replicas_factor" in slots  # "short of memory, double it"
-        is_at_its_max = any("hpa-at-max" in span.meanings.get("fault", ()) for span in sentence.spans)
-        if has_an_amount or is_at_its_max or sentence.has("variable") or sentence.may_have("autoscaler"):
-            return True
-    entry = ranking.catalogue.services.get(slots.get("service", ""))
-    is_a_job = cue.action in ("restart", "rollback", "scale") and entry is not None and entry.is_job
-    return is_a_job or clause.may_have(*_OF_A_REPAIR.get(cue.action, ()))
-
-
-def _is_doubtful(sentence: Sentence, cue: Cue) -> bool:
-    """Whether the words around the verb give reason to ask, whatever the score."""
-    heading = sentence.clauses[cue.span.clause - 1] if cue.span.clause else Words([NOTHING])
-    is_quoted = heading.spans[-1].kind == "said" and heading.spans[-1].text != "要求"  # 按审计要求 gives a reason
-    if is_quoted or heading.has("if"):  # "Suggested action:", "Next steps if it fails:"
-        return True
-    if cue.action in REPAIRS and _is_told_of(sentence, cue.span):
-        return True
-    if cue.action in ("set-variable", "set-image") and not sentence.may_have("replacement"):
-        later = (span for span in sentence.of_kind("correction") if span.index > cue.span.index)
-        return any(later)  # "debug, no wait, info"
-    if cue.action == "inject":  # "Packet loss 30% on cart. That's our drill, end it"
-        untimed = (each for each in sentence.clauses[cue.span.clause + 1 :] if not each.has("duration", "after", "if"))
-        return any(clause.opening.kind in ("stop", "recover") for clause in untimed)
-    # A stop that rests on one corrected word.
-    is_borne_out = any(span.can_be("drill", "fault", "stop") for span in sentence.spans if span is not cue.span)
-    return cue.action == "recover" and bool(cue.span.taken_for) and not is_borne_out
-
-
-def _is_told_of(sentence: Sentence, word: Span) -> bool:
-    """Whether someone says what they did or will do: "Ana turned it back on", "I'll pause it"."""
-    leading = list(sentence.walk(word, -1))[:4]
-    is_asked_for = sentence.clauses[word.clause].may_have("request", "needing", "addressed", "whatif")
-    return not is_asked_for and any(span.can_be("participle") or span.text.lower() in _INTENDING for span in leading)
+        return option.probability >= (SURE_OF_A_DESCRIBED_REPAIR if rest.spans else SURE_OF_A_DESCRIBED_LAST_WORD)
+    is_asked_for = ranking.sentence.clauses[cue.span.clause].has("request") or "dry_run" in option.candidate.slots
+    least = SURE_OF_A_REPAIR_AND_MORE
+    is_explained = rest.has("symptom") and rest.spans[0].clause > cue.span.clause
+    if not rest.spans or (is_explained and rest.kinds <= _OF_A_SYMPTOM):
+        least = SURE_OF_A_LAST_WORD
+    elif is_asked_for or is_explained or len(rest.spans) <= 2 or rest.spans[0].kind == "because":
+        least = SURE_OF_WHICH_REPAIR
+    requests = sum(each.probability for each in ranking.options if each.candidate.cue)
+    return option.probability >= max(least, SURE_OF_WHICH_REPAIR * requests)
 
 
 def _unsure(ranking: Ranking, best: Candidate) -> Reading:
@@ -188,7 +164,8 @@ def _offers(ranking: Ranking, change: Candidate, veto: Veto | None) -> list[Read
     is_told = sentence.has("subject", "copula", "aspect", "past", "hedge", "not", "doubt", "mark", "said")
     # With two values, a later time or a stray word, no reading is likely, and yet one of them is meant.
     if veto:
-        is_meant = veto.kind == "conflict" or (veto.kind == "condition" and not (is_told or sentence.has("unknown")))
+        is_for_later = veto.kind == "condition" and not (is_told or sentence.may_have("unknown", "past"))
+        is_meant = veto.kind == "conflict" or is_for_later
     else:
         is_meant = (
             not is_told and change.cue is not None and [change.cue.span] == [each.opening for each in sentence.clauses]
@@ -200,7 +177,7 @@ def _offers(ranking: Ranking, change: Candidate, veto: Veto | None) -> list[Read
     if not (stops or is_told or veto) and sentence.has("stop", "recover", "undo"):
         stops = [Reading(action="recover")]
     is_a_symptom = likely and likely[0].action == "inject" and not sentence.may_have("inject", "drill", "harm", "step")
-    own = [] if veto else _for_the_target(ranking)
+    own = [] if veto or _only_speaks_of_a_repair(ranking) else _for_the_target(ranking)
     first = [each for each in likely if each is likely[0] or any(each.action == other.action for other in own)]
     return [*stops, *(looks[:1] if is_a_symptom else []), *first, *own, *likely, *looks]
 
@@ -209,17 +186,29 @@ def _likely(ranking: Ranking, meant: str | None) -> Iterator[Reading]:
     """The readings that are worth a button. Those of the action that is `meant` need no score."""
     stops = [option for option in _stops(ranking)[:1] if option.probability >= STOP_IS_OFFERED_FIRST]
     whole = {option.candidate.action for option in ranking.options[:MOST_OFFERS] if not option.candidate.lacks}
+    least = RIVAL if _only_speaks_of_a_repair(ranking) else 0
     for option in (*stops, *ranking.options):
         candidate = option.candidate
         is_meant = candidate.action == meant and not (
             candidate.lacks or any(role.is_a_guess for role in candidate.roles)
         )
         is_likely = is_meant or option.probability >= _least_to_offer(ranking, option)
+        if is_likely and candidate.action in CHANGES and candidate.action != "recover":
+            is_spoken_of = candidate.action in REPAIRS and is_a_remark(ranking.sentence, candidate)
+            is_likely = option.probability >= (SURE_OF_WHICH_REPAIR if is_spoken_of else least)
         is_likely &= candidate.action != "undo"  # a button holds a request, and which one is not known yet
         if is_likely and _may_be_offered(ranking, option) and not (candidate.lacks and candidate.action in whole):
             reading = ranking.reading(candidate)
             is_usable = understood(reading) or reading.action == "help"
             yield from reading.choices or ([reading] if is_usable and not _changes_nothing(ranking, reading) else [])
+
+
+def _only_speaks_of_a_repair(ranking: Ranking) -> bool:
+    """Whether the likeliest change is a repair that is not asked for. Then a less likely one is hardly meant."""
+    best = next((option for option in ranking.options if option.candidate.action in CHANGES), None)
+    if best is None or best.candidate.action not in REPAIRS or ranking.sentence.has("request"):
+        return False
+    return is_a_remark(ranking.sentence, best.candidate)
 
 
 def _least_to_offer(ranking: Ranking, option: Option) -> float:
@@ -229,6 +218,10 @@ def _least_to_offer(ranking: Ranking, option: Option) -> float:
     says_no = clause.may_have("not") or sentence.may_have("withdraw", "reject")
     is_a_report = (sentence.spans[-1].kind == "aspect" and not option.frames) or clause.may_have("past", "participle")
     is_refused = ranking.options[0].candidate.action == "none" and (says_no or is_a_report)
+    is_spelt_out = option.frames and not (candidate.lacks or any(role.is_a_guess for role in candidate.roles))
+    is_spelt_out = is_spelt_out and not (clause.may_have(*_TELLING) or sentence.has("mark"))
+    if candidate.action in REPAIRS and is_spelt_out and (clause.has(*TARGETS) or not sentence.has("past")):
+        return LIKELY if is_refused else POSSIBLE / 2
     if candidate.action in REPAIRS and ranking.options[0].candidate.action == "none":
         return RIVAL if is_refused else LIKELY if option.frames else PLAUSIBLE
     is_vague = candidate.action != "recover" and candidate.slots.keys().isdisjoint(NAMES)

@@ -17,6 +17,7 @@ def is_plain(sentence: Sentence, candidate: Candidate) -> bool:
         return False
     used = {cue.span, *(role.span for role in candidate.roles if role.slot)}
     used.update(span for span in sentence.clauses[cue.span.clause].spans if is_of(candidate.action, span))
+    used.update(span for span in sentence.spans if candidate.action == "recover" and span.can_be("drain"))
     for former in (span for span in sentence.of_kind("tag", "size") if sentence.before(span).kind == "from"):
         used |= {former, sentence.before(former)}
     rests = [Words([span for span in clause.spans if span not in used]) for clause in sentence.clauses]

@@ -89,8 +89,12 @@ class Ranking:
         best = requests[0].candidate
         if not any(is_plain(self.sentence, each) for each in self.candidates if each.slots == best.slots):
             return []
-        # "Inject" is no everyday word, so it needs no score, whatever a skill calls its fault.
-        is_explicit = best.action == "inject" and self.sentence.clauses[0].opening.can_be("staged")
+        # "Inject" and "burn 80%" are no everyday words, so they need no score, whatever a skill calls its fault.
+        verb = self.sentence.clauses[0].opening
+        is_dosed = (
+            verb.kind == "inject" and verb.text.isascii() and "percent" in best.slots and not self.sentence.has("by")
+        )
+        is_explicit = best.action == "inject" and (verb.can_be("staged") or is_dosed)
         least = LEAST_IF_A_PLAIN_REPAIR if best.action in REPAIRS else LEAST_IF_PLAIN
         if requests[0].probability < least and not (is_explicit or self.reading(best).doubt):
             return []

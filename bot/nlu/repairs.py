@@ -5,7 +5,7 @@ from typing import ClassVar
 from bot.model.action import Action, Frame
 from bot.model.base import Json
 from bot.model.intent import Catalogue
-from bot.nlu.sentence import TARGETS, Sentence, Span
+from bot.nlu.sentence import QUANTITIES, TARGETS, Sentence, Span, Words
 from bot.operations.cordon import Cordon
 from bot.operations.drain import Drain
 from bot.operations.put_back import PutBack
@@ -22,6 +22,7 @@ FOR_SCHEDULES = (SuspendJob.name, ResumeJob.name)
 """Beside these, "don't run it" may be about the job, and no what-if."""
 FOR_JOBS = (RunJob.name, *FOR_SCHEDULES)
 FOR_NODES = (Cordon.name, Drain.name, Uncordon.name)
+UNDOING = ("undo", "undoing", "reverting")
 _SETTING = "set|scale|step|lifting"
 _ALSO_A_BREAKDOWN = ("fault", "faults", "故障")
 
@@ -163,7 +164,11 @@ class Undo(Repair):
 
     name = "undo"
     takes = frozenset({"service", "env", "cluster", "namespace"})
-    frames = (Frame("undo|reverting undone", "撤销刚才的回滚"), Frame("undoing", "undo that"))
+    frames = (
+        Frame("undo|reverting|undoing undone", "撤销刚才的回滚"),
+        Frame("undoing", "undo that"),
+        Frame("undo|reverting", "reverse the last operation"),
+    )
     terms = {"undone": "undone"}
     words = "edit"
 
@@ -183,17 +188,37 @@ def is_of(action: str, span: Span) -> bool:
     return span.can_be(*_OWN_KINDS.get(action, ()))
 
 
+def targets_for(action: str, sentence: Sentence) -> list[Span]:
+    """The names that this change could be for. Beside a CronJob or a named pod, other services only tell the story."""
+    if action not in REPAIRS:
+        return sentence.targets
+    named = [span for span in sentence.targets if (span.kind == "node") == (action in FOR_NODES)]
+    kind = "job" if action in FOR_JOBS else "pod" if action == "replace-pod" else ""
+    owners = {span.value for span in named if span.can_be(kind)}
+    return [span for span in named if span.value in owners] or named
+
+
 def is_founded(slots: Json, sentence: Sentence, cue: Span, catalogue: Catalogue) -> bool:
     """Whether a new request has what its verb alone does not give: "run cart" is for no job, and "kill" is a drill."""
     action, clause = slots["action"], sentence.clauses[cue.clause]
     if action in FOR_JOBS and not (sentence.may_have("job") or cue.can_be("rerun")):
         entry = catalogue.services.get(slots.get("service", ""))
         return entry is not None and (entry.is_job or not catalogue.jobs)
-    is_its_object = any(span.can_be("undone") for span in clause.spans if span is not cue)
+    others = Words([span for span in clause.spans if span is not cue]) if sentence.may_have(*UNDOING) else Words([])
     if action == "rollback" and cue.can_be("undoing"):
-        return not is_its_object  # "undo the last scale"
+        return not others.may_have("undone", "edit")  # "undo the last scale"
     if action == "undo":
-        return (is_its_object or cue.can_be("undoing")) and not sentence.may_have("drill", "staged")
+        # "Revert cart" is a rollback, and "revert cart's config" puts that back.
+        is_of_a_change = any(span.can_be("undone", "edit") for span in sentence.spans if span is not cue)
+        is_of_a_change |= not (sentence.targets or cue.can_be("reject", "ending", "stop"))
+        is_of_a_change &= not clause.may_have("piece")
+        is_of_a_drill = clause.may_have("drill") or _speaks_of_a_drill(sentence)
+        return (is_of_a_change or cue.can_be("undoing")) and not is_of_a_drill
+    if action in ("rollback", "scale", "drain") and others.may_have("undoing") and cue.can_be("undone", "version"):
+        return clause.has(*QUANTITIES) or not clause.may_have("undone", "edit")  # 把那次回滚撤销
+    pods = (span for span in sentence.targets if span.text.lower() == slots.get("pod"))
+    if any(pod.value != slots.get("service", pod.value) for pod in pods):
+        return False
     if action == "restart" and not clause.has(*TARGETS):  # "restart that pod" is about one
         leads = (sentence.before(span).text.lower() for span in clause.spans if span.can_be("lone"))
         return not any(lead in ("that", "this", "那个", "这个") for lead in leads)
@@ -201,8 +226,11 @@ def is_founded(slots: Json, sentence: Sentence, cue: Span, catalogue: Catalogue)
         resources = (span for span in clause.spans if span.can_be("compute"))
         return all(sentence.after(span).meanings.get("bound") != "request" for span in resources)
     if action == "set-resources":
-        is_of_a_bound = sentence.may_have("bound") and sentence.may_have("compute")
-        return is_of_a_bound or clause.may_have("compute") or sentence.has("size")
+        is_of_a_bound = sentence.may_have("bound") and (
+            sentence.may_have("compute") or slots.keys() >= {"bound", "factor"}
+        )
+        is_of_it = "factor" in slots and sentence.may_have("compute") and not clause.has("pods", "scale", *TARGETS)
+        return is_of_a_bound or is_of_it or clause.may_have("compute") or sentence.has("size")
     if action == "replace-pod" and cue.can_be("blunt"):
         return "pod" in slots or sentence.may_have("symptom")
     return True

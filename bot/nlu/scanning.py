@@ -340,7 +340,7 @@ def _mark_retractions(sentence: Sentence) -> None:
             continue  # "why can't cart start"
         if (
             marker.kind == "not"
-            and not marker.can_be("correction")
+            and not (marker.can_be("correction") or marker.text.endswith("help"))
             and (denied := sentence.after(marker, PADDING | {"to"})).can_be(*_DENIABLE)
         ):
             denied.mean(denied.meanings | {"denied": None})

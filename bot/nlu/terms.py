@@ -2,7 +2,7 @@
 
 import re
 
-from bot.nlu.repairs import REPAIRS
+from bot.nlu.repairs import REPAIRS, UNDOING
 from bot.nlu.sentence import NOTHING, PADDING, Sentence, Span, Words, kinds
 
 _NAME = "[a-z0-9][-a-z0-9.]{0,62}"
@@ -19,6 +19,8 @@ _NAMED = {
     ),
     "item": re.compile(r"(?<![\w.-])(?!spec\.)([a-z]\w{0,40}(?:[._][a-z]\w{0,40}){1,6})", re.ASCII),
 }
+_UNDONE = {"autoscaler": "set-autoscaler", "compute": "set-resources", "variable": "set-variable"}
+_BEYOND = dict.fromkeys(("above", "over", "past", "beyond"), "most") | dict.fromkeys(("below", "under"), "least")
 _USUAL_CONTAINERS = ("app", "db", "cache")
 _MAY_BE_A_NAME = kinds("unknown stranger")
 
@@ -31,6 +33,9 @@ def mark_names(sentence: Sentence, folded: str) -> None:
             span = starts.get(match.start(match.lastindex or 0))
             if span and (span.kind in _MAY_BE_A_NAME or (kind == "container" and span.text in _USUAL_CONTAINERS)):
                 span.mean(span.meanings | {kind: span.text if kind == "item" else span.text.lower()})
+    for span in sentence.spans if any(span.can_be(*UNDOING) for span in sentence.spans) else ():
+        if undone := next((action for kind, action in _UNDONE.items() if span.can_be(kind)), None):
+            span.mean(span.meanings | {"undone": undone})
     for span in sentence.spans:
         if span.kind == "variable":
             span.mean(span.meanings | {"item": span.value})
@@ -46,6 +51,8 @@ def terms_of(action: str, sentence: Sentence, cue: Span) -> dict[str, dict[objec
     for slot, kind in REPAIRS[action].terms.items() if action in REPAIRS else ():
         spans = [span for span in sentence.spans if span.can_be(kind) and not span.can_be("denied", "retracted")]
         spans = [span for span in spans if span is not cue or kind != "undone"]
+        # The 申请 of 申请把内存调到 4Gi only asks.
+        spans = [span for span in spans if span.kind != "request" or sentence.before(span, ("subject",)) is not NOTHING]
         near = [span for span in spans if span.clause == cue.clause]
         near = near or [span for span in spans if _reaches(kind, sentence.clauses[span.clause], own)]
         if values := {span.text.lower() if kind == "pod" else span.meanings[kind]: span for span in near[:4]}:
@@ -71,11 +78,17 @@ def side_of(number: Span, sentence: Sentence) -> str | None:
         ),
         None,
     )
+    if (limit := sentence.before(number).text.lower()) in _BEYOND and sentence.clauses[number.clause].has("not"):
+        return _BEYOND[limit]
     if earlier and earlier.kind not in ("number", "count"):
         return "most" if earlier.can_be("most") else "least"
     if (later := sentence.after(number, PADDING | {"pods", "at"})).can_be("most", "least"):
         return "most" if later.can_be("most") else "least"
     if sentence.text[: number.start].rstrip().lower().endswith(" up to") and not sentence.may_have("least"):
+        return "most"
+    if any(span.meanings.get("bound") == "limit" for span in sentence.walk(number, -1)) and not sentence.may_have(
+        "least", "compute"
+    ):
         return "most"
     numbers = sentence.of_kind("number", "count")[-2:]  # those before are the old range
     if sentence.may_have("most") != sentence.may_have("least"):

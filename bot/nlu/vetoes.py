@@ -1,5 +1,6 @@
 """The rules that no score and no model overrides. Each finds words that keep a change from being an order for now."""
 
+import math
 import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 from bot.model.intent import Catalogue
 from bot.nlu.candidates import Candidate, slots_for
 from bot.nlu.frames import CHANGES, cues_of
-from bot.nlu.repairs import FOR_NODES, REPAIRS, is_of
+from bot.nlu.repairs import REPAIRS, is_of, targets_for
 from bot.nlu.sentence import (
     NAMES,
     NOTHING,
@@ -95,7 +96,13 @@ def veto_of(sentence: Sentence, candidate: Candidate, catalogue: Catalogue) -> V
 def _negation(case: Case) -> Iterable[Span]:
     """As in "don't restart cart", 回滚先不用了, and "restart cart. never mind"."""
     sentence, cue, last = case.sentence, case.cue, case.sentence.clauses[-1]
-    if not case.amends and (lead := case.lead).can_be("not"):
+    # "Don't let the HPA take cart above 14" gives a bound.
+    is_a_bound = case.candidate.action == "set-autoscaler" and case.clause.has("threshold")
+    if (
+        not case.amends
+        and (lead := case.lead).can_be("not")
+        and not (is_a_bound and sentence.after(lead).text == "let")
+    ):
         yield from (
             () if lead.can_be("correction") and sentence.may_have("replacement") else [lead]
         )  # "30, no make it 50"
@@ -161,13 +168,14 @@ def _unsupported(case: Case) -> Iterable[Span]:
     """The order is for a place that is not known, a part of a service, or a value that its action does not take."""
     action = case.candidate.action
     takes = CHANGES[action].takes | (TARGETS if action in ("inject", "recover") or "pod" in case.taken else set())
+    tags = [span.value for span in case.taken.values() if span.kind == "tag"]
     for span in case.clause.spans:
         is_amiss = span.kind in ("pod", "node") and span.kind not in takes
         is_amiss |= span.kind == "size" and action != "set-resources"
         is_its_target = action in REPAIRS and span.text.lower() in ("this one", "that one")
         is_amiss |= span.kind in ("elsewhere", "except") and not (is_of(action, span) or is_its_target)
         # "Roll back cart to 2.13.4" is no rollback to the revision before.
-        is_amiss |= span.kind == "tag" and span not in case.taken.values() and is_aimed_at(span, case.sentence)
+        is_amiss |= span.kind == "tag" and span.value not in tags and is_aimed_at(span, case.sentence)
         # "Restart cart for 5 minutes" must not get a plain restart.
         is_amiss |= (
             span.can_be("lifetime") and "duration_s" not in CHANGES[action].takes and span.index > case.cue.index
@@ -185,11 +193,18 @@ def _beyond_a_repair(case: Case) -> Iterable[Span]:
     action, sentence = case.candidate.action, case.sentence
     for slot in case.taken.keys() & {"amount", "min_replicas", "max_replicas"}:
         yield from [case.taken[slot]] if is_a_step(case.taken[slot], sentence) else []
+    # In "drain node-2 before it takes cart down", the order has ended by then.
+    end = next(
+        (span.index for span in case.clause.of_kind("hedge") if span.index > case.cue.index), len(sentence.spans)
+    )
     for span in case.clause.spans:
         is_amiss = action == "set-resources" and span.can_be("storage") and not span.can_be(*NAMES, "container")
         is_amiss |= action == "set-autoscaler" and span.can_be("compute") and span.index > case.cue.index
-        is_amiss |= action == "drain" and (
-            span.kind in ("service", "pod", "logs") or (span.can_be("storage") and not case.cue.can_be("drain"))
+        is_amiss |= (
+            action == "drain"
+            and span.index < end
+            and not (span.kind == "service" and "dry_run" in case.candidate.slots and case.clause.has("node"))
+            and (span.kind in ("service", "pod", "logs") or (span.can_be("storage") and not case.cue.can_be("drain")))
         )
         is_amiss |= action == "set-image" and span.kind in ("percent", "half") and span.index > case.cue.index
         is_amiss |= action == "drain" and span.kind == "drill" and span.text != "故障"
@@ -261,6 +276,8 @@ def _two_values(case: Case) -> Iterable[Span]:
             differs = (span.value or span.text) != (first.value or first.text)
             if differs and (is_a_rival or (is_bare and case.is_plain(between))) and not is_former:
                 return pair
+    if candidate.slots.get("min_replicas", 0) > candidate.slots.get("max_replicas", math.inf):
+        return [span for slot, span in taken.items() if slot.endswith("_replicas")]
     cluster = case.catalogue.clusters.get(candidate.slots.get("cluster", ""))
     is_elsewhere = cluster and candidate.slots.get("env", cluster.env) != cluster.env
     return [taken[slot] for slot in ("env", "cluster") if is_elsewhere and slot in taken]
@@ -289,7 +306,7 @@ def _two_targets(case: Case) -> Iterable[Span]:
     """The target comes from another clause, but the order has an unknown name, or "it" is one of several."""
     if not case.clause.has(*TARGETS) and case.candidate.lacks is None:
         yield from () if case.amends else case.clause.of_kind("stranger")
-        named = case.sentence.of_kind(*(["node"] if case.candidate.action in FOR_NODES else TARGETS))
+        named = targets_for(case.candidate.action, case.sentence)
         meant = {span.value: span for span in named if not span.can_be("retracted", "denied")}
         yield from meant.values() if len(meant) > 1 and case.taken.keys() & TARGETS else ()
 

@@ -143,6 +143,8 @@ def test_it_is_read(read, text, meant):
         "deploy v2.8.1 to 10% of checkout",
         "scale cart to at least 5",
         "pause cart",
+        "stop suspending settlement",
+        "set cart's hpa min 12 max 5",
         "Dave put the cart ports back this morning",
         "Omar re-enabled the settlement cron",
         "roll back settlement",
@@ -234,6 +236,57 @@ def test_a_remark_does_not_get_them(read, text):
 
 def test_more_room_for_an_autoscaler_at_its_max_is_no_scale(read):
     assert read("[FIRING] HPA at max: cart 30/30\nlet it go up to 45").action != "scale"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "suspend db-backup was the first thing they tried",
+        "Ola reckons we should drain node-1",
+        "who set cart's memory limit to 1Gi??",
+        "give cart 8Gi of memory and you get a slower leak",
+        "cordon node-1, go home, sleep well. so that is how it is done here lol",
+        "重跑 settlement 纯属多余",
+        "node-1 排空中",
+        "cart hpa 最大是 20",
+        "step 2 of the runbook: drain node-1",
+        "cart 的 POOL_SIZE 改成 20 以后就好了",
+        "本来想让你恢复 db-backup 的，后来忘了",
+    ],
+)
+def test_a_repair_that_is_only_spoken_of_is_no_plan(read, text):
+    assert read(text).action not in CHANGES
+
+
+@pytest.mark.parametrize(
+    ("text", "offered"),
+    [
+        ("cart 的 POOL_SIZE 改成 auto，嗯还是 fixed 吧", f"{VARIABLE}, value: auto"),
+        ("set POOL_SIZE to auto on cart. Apologies, it has to be fixed", f"{VARIABLE}, value: auto"),
+        ("it was tested on dev. deploy v2.8.1 of cart", "set-image, service: cart, image: v2.8.1"),
+        ("every test case that lands on node-1 times out, cordon it", "cordon, node: node-1"),
+    ],
+)
+def test_second_thoughts_or_a_word_from_the_story_make_it_a_button(read, text, offered):
+    assert label(offered) in [meaning(offer) for offer in read(text).offers]
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("db-backup failed because cart held a lock. rerun it", "run-job, service: db-backup"),
+        (f"checkout times out on {POD}, so replace that pod", f"replace-pod, service: cart, pod: {POD}"),
+        ("checkout is fine now, so restore the ports of cart", "put-back, service: cart, part: ports"),
+        ("cart was OOMKilled again, double its limit", f"{MEMORY}, bound: limit, factor: 2"),
+        ("申请把购物车的内存调到 4Gi", f"{MEMORY}, amount: 4Gi"),
+        ("要复现问题，购物车镜像换成 v2.7.9", "set-image, service: cart, image: v2.7.9"),
+        ("undo the memory change on cart", "undo, service: cart, undone: set-resources"),
+        ("把购物车那次回滚撤销", "undo, service: cart, undone: rollback"),
+        ("please drain node-2, sorry about the hour", "drain, node: node-2"),
+    ],
+)
+def test_the_story_around_a_repair_does_not_change_it(read, text, meant):
+    assert meaning(read(text)) == label(meant)
 
 
 def test_a_message_is_scanned_once(parser):
