@@ -196,7 +196,6 @@ def _likely(ranking: Ranking, meant: str | None) -> Iterator[Reading]:
         if is_likely and candidate.action in CHANGES and candidate.action != "recover":
             is_spoken_of = candidate.action in REPAIRS and is_a_remark(ranking.sentence, candidate)
             is_likely = option.probability >= (SURE_OF_WHICH_REPAIR if is_spoken_of else least)
-        is_likely &= candidate.action != "undo"  # a button holds a request, and which one is not known yet
         if is_likely and _may_be_offered(ranking, option) and not (candidate.lacks and candidate.action in whole):
             reading = ranking.reading(candidate)
             is_usable = understood(reading) or reading.action == "help"

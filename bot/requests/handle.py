@@ -129,6 +129,7 @@ def _route(ctx: RequestContext, request: Request, intent: Reading) -> Response:
     person, message, speaker = request.person, request.message, request.speaker
     if (known := understood(intent)) and known.action == "extend":
         intent = request.intent = known  # its task is checked first, and then a missing duration is asked for
+    intent = request.intent = undo.with_ways_back(ctx, intent, speaker)
     if not propose.may_learn_its_name(ctx, intent, person):
         intent = request.intent = unsure("no_target", partial=intent.but(service=None, corrected=""))
     if intent.everything:

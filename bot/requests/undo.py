@@ -1,7 +1,10 @@
 """Plans the way back from a finished task, as a new request with a card of its own."""
 
+from contextlib import suppress
+
 from bot.model.action import PLACE
 from bot.model.errors import Refusal
+from bot.model.intent import Intent
 from bot.model.kinds import WORKLOAD_KINDS
 from bot.model.phrase import say
 from bot.model.plan import Plan, field_changes
@@ -47,20 +50,42 @@ def has_lasting_change(task: Task) -> bool:
     )
 
 
-def plan_undo(ctx: TaskContext, earlier: Task, speaker: Speaker) -> Task:
+def with_ways_back(ctx: TaskContext, reading: Reading, speaker: Speaker) -> Reading:
+    """A button holds a request, so an `undo` that is only likely becomes the way back from the change that it means."""
+    if reading.doubt is None or all(offer.action != "undo" for offer in reading.offers):
+        return reading
+    offers = []
+    for offer in reading.offers:
+        with suppress(Refusal):
+            if offer.action != "undo":
+                offers.append(offer)
+            elif not _changes_since(ctx, earlier := task_meant(ctx, offer, speaker)):
+                offers.append(Reading.of(_way_back(earlier)).but(inexact=True))
+    return reading.but(doubt=reading.doubt.but(offers=tuple(offers)))
+
+
+def _way_back(earlier: Task) -> Intent:
     plan = earlier.plan
     if plan is None or not has_lasting_change(earlier):
         raise Refusal(say("undo.nothing_left" if earlier.outcome else "undo.not_finished", task=earlier.id))
     if (way_back := OPERATIONS[plan.action].of(earlier.intent).way_back(plan)) is None:
         raise Refusal(say("undo.impossible", task=earlier.id, what=plan.headline))
     if plan.on_node:
-        intent = way_back.but(node=plan.workload.name, cluster=plan.place.cluster)
-    else:
-        kind = plan.workload.kind if plan.workload.kind in WORKLOAD_KINDS else None
-        intent = way_back.but(**plan.place.model_dump(), service=plan.workload.name, kind=kind)
+        return way_back.but(node=plan.workload.name, cluster=plan.place.cluster)
+    kind = plan.workload.kind if plan.workload.kind in WORKLOAD_KINDS else None
+    return way_back.but(**plan.place.model_dump(), service=plan.workload.name, kind=kind)
+
+
+def _changes_since(ctx: TaskContext, earlier: Task) -> str:
+    assert earlier.plan is not None
     with ctx.store.read() as tx:
-        latest = tx.tasks.begun_on(plan.workload.uid, RECENT_TASKS)
-    since = ", ".join(task.id for task in latest if task.number > earlier.number and has_lasting_change(task))
+        latest = tx.tasks.begun_on(earlier.plan.workload.uid, RECENT_TASKS)
+    return ", ".join(task.id for task in latest if task.number > earlier.number and has_lasting_change(task))
+
+
+def plan_undo(ctx: TaskContext, earlier: Task, speaker: Speaker) -> Task:
+    intent, since, plan = _way_back(earlier), _changes_since(ctx, earlier), earlier.plan
+    assert plan is not None
     task = propose.new_task(ctx, intent, speaker)
     propose.draft(ctx, task, speaker.person)
     is_overtaken = task.plan is not None and _overwrites_a_later_change(task.plan, plan)

@@ -281,7 +281,7 @@ def offered(ctx: TaskContext, offers: Iterable[Intent], person: Person) -> list[
             choices += [
                 Choice(label=say("button.end", task=task.id), intent=offer, ends=task.pointer()) for task in stoppable
             ]
-        elif may_learn_its_name(ctx, offer, person):
+        elif offer.action != "undo" and may_learn_its_name(ctx, offer, person):
             choices.append(Choice(label=command_of(offer), intent=offer))
     return list({choice.label.model_dump_json(): choice for choice in choices}.values())[:MOST_CHOICES]
 

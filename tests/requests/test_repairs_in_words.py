@@ -43,6 +43,14 @@ def test_undo_that_ends_a_drill_before_it_undoes_anything(chat):
     assert "This undoes E1" in chat.say("undo that").text
 
 
+def test_an_undo_that_is_only_likely_is_a_button_for_the_way_back(chat):
+    chat.run("scale cart to 3")
+    question = chat.say("undo the last scale of cart, apologies")
+    assert question.state == "asking"
+    chat.tap(question, "choose")
+    assert "3 →" in chat.reaches(question, "planned").text
+
+
 def test_an_undo_keeps_to_the_place_that_it_names(chat):
     chat.run("scale cart to 3")
     assert chat.say("undo the last scale in staging").task is None
