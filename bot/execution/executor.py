@@ -129,7 +129,8 @@ def _apply(run: Run) -> float | None:
     if progress.retried and progress.is_retrying:
         progress.retried = say("attempt.succeeded", earlier=progress.retried, number=progress.attempts + 1)
     progress.applied += 1
-    progress.moved_at, progress.is_retrying = run.now, False
+    progress.applied_at = progress.moved_at = run.now
+    progress.is_retrying = False
     progress.set_trouble(None, run.now)
     return run.now
 

@@ -58,7 +58,8 @@ def watched_long_enough(run: Run, watch: Watch) -> CheckResult:
     """Keep a fault that happens once under watch for a least time, if anything measures its callers."""
     is_probed = any(probe.can_pass for probe in watch.probes)
     least_s = LEAST_BOUNDED_S if watch.bounds else LEAST_PROBED_S if is_probed else 0
-    is_early = not run.task.is_temporary and run.now < run.progress.started_at + least_s
+    struck_at = run.progress.applied_at or run.progress.started_at
+    is_early = not run.task.is_temporary and run.now < struck_at + least_s
     return CheckResult("pending" if is_early else "passed")
 
 

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+from operator import itemgetter
 
 from bot.model.card import Held
 from bot.model.checks import Risen, Watch
+from bot.model.kube import ObjectRef
 from bot.model.phrase import Phrase, say
 from bot.model.plan import Plan
 from bot.model.probe import Probe, ProbeResult
@@ -101,13 +103,28 @@ def _limits(task: Task, plan: Plan, watch: Watch, progress: Progress) -> Iterato
 
 
 def _shortened_to(plan: Plan, progress: Progress) -> float | None:
-    """The seconds that a fault is known to have been in effect, if it was ended early or its container began late."""
-    if any(isinstance(check, Risen) for check in plan.checks) and progress.injected_at is None:
-        ends = {sample.phase: sample.seconds for sample in progress.samples}  # by that container's own clock
-        ran_s = max(ends.get("during", 0) - ends.get("before", 0), 0)
-        return ran_s if progress.was_cut_short or ends.get("during", 0) < (plan.hold_s or 0) - LEAST_S else None
+    """The seconds that a fault is known to have been in effect, if it was ended early or began late."""
+    hosts = [host for check in plan.checks if isinstance(check, Risen) for host in check.metric.hosts]
+    if hosts and progress.injected_at is None:
+        began_s, ended_s = _shortest_run(hosts, progress)
+        was_late = ended_s < (plan.hold_s or 0) - LEAST_S
+    else:
+        began_s, ended_s = _span_of_the_hold(progress)
+        began_at = progress.injected_at or progress.applied_at or progress.started_at
+        was_late = began_at > progress.started_at + LEAST_S and not plan.drain  # a drain works while it is written
+    return max(ended_s - began_s, 0) if progress.was_cut_short or was_late else None
+
+
+def _shortest_run(hosts: list[ObjectRef], progress: Progress) -> tuple[float, float]:
+    """When the fault began and ended in the container that had the least time, by that container's own clock."""
+    logs = [progress.samples, *(progress.series[host.uid].samples for host in hosts if host.uid in progress.series)]
+    ends = [{sample.phase: sample.seconds for sample in samples} for samples in logs if samples]
+    return min(((each.get("before", 0), each.get("during", 0)) for each in ends), key=itemgetter(1), default=(0, 0))
+
+
+def _span_of_the_hold(progress: Progress) -> tuple[float, float]:
     since, until = progress.holding_since, progress.undoing_since
-    return (until - since if since and until else 0) if progress.was_cut_short else None
+    return (since, min(until, progress.deadline or until)) if since and until else (0, 0)
 
 
 def unrelated(probe: Probe, watch: Watch) -> Phrase | None:

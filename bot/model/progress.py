@@ -52,6 +52,8 @@ class Progress(BaseModel):
     deadline: float | None
     applied: int = 0
     """How many steps are known to be in force."""
+    applied_at: float | None = None
+    """When the latest of those was written."""
     in_doubt: bool = True
     """The step after those may have been written without our knowing."""
     verified: bool = False
@@ -120,6 +122,14 @@ class Progress(BaseModel):
         """Move the start, and the deadline with it. It is only for a plan of which nothing has been written."""
         self.deadline = self.deadline and self.deadline + now - self.started_at
         self.started_at = self.moved_at = now
+
+    def set_back(self, seconds: float) -> None:
+        """Move each of its moments, to follow a clock that was set back."""
+        for name, value in self:
+            if value and (name == "deadline" or name.endswith(("_at", "_since"))):
+                setattr(self, name, value - seconds)
+        for probe in self.probes:
+            probe.read_at, probe.heard_at = probe.read_at - seconds, probe.heard_at - seconds
 
     def set_trouble(self, trouble: Phrase | None, now: float, reason: Reason | None = None) -> None:
         """Record what holds the task up, or with None that nothing does."""

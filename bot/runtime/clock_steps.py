@@ -57,10 +57,6 @@ def _set_back(task: Task, step: float) -> None:
     task.expires_at -= step
     if (progress := task.progress) is None:
         return
-    progress.started_at -= step
-    progress.moved_at -= step
-    progress.trouble_since = progress.trouble_since and progress.trouble_since - step
-    progress.injected_at = progress.injected_at and progress.injected_at - step
+    progress.set_back(step)
     if progress.deadline:
-        progress.deadline -= step
         task.note = say("note.clock", step=step)

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from bot.execution import faults
+from bot.execution import steps
 from bot.execution.run import CheckResult, Unfinished
 from bot.ingress.api import views
 from bot.model.card import TONE_ICONS
@@ -100,24 +100,38 @@ def test_so_does_one_that_someone_undoes_in_the_cluster(shop, errors):
     assert (held(done), "s of its 5 min" in done.text) == ("unknown", True), done.text
 
 
-def test_so_does_one_whose_container_starts_shortly_before_the_end(shop, errors, monkeypatch):
-    start = faults.start
+def delay_writes(monkeypatch, seconds, after_steps=0):
+    apply = steps.apply
 
-    def start_late(run, step):
-        if run.now < run.progress.started_at + 40:
+    def apply_late(run, step):
+        if run.progress.applied >= after_steps and run.now < run.progress.started_at + seconds:
             raise Unfinished(CheckResult("pending"))
-        start(run, step)
+        apply(run, step)
 
-    monkeypatch.setattr(faults, "start", start_late)
-    done = shop.run("inject 50% cpu into cart for 1m")
+    monkeypatch.setattr(steps, "apply", apply_late)
+
+
+@pytest.mark.parametrize(
+    ("text", "on_time"),
+    [
+        ("inject 50% cpu into cart for 1m", 0),
+        ("inject 50% cpu into 2 cart pods for 1m", 1),
+        ("bad image on cart for 1m", 0),
+    ],
+)
+def test_so_does_one_that_begins_shortly_before_the_end(shop, errors, monkeypatch, text, on_time):
+    delay_writes(monkeypatch, 40, after_steps=on_time)
+    done = shop.run(text)
     assert (held(done), "Took effect: yes" in done.text, "s of its 1 min" in done.text) == ("unknown", True, True), (
         done.text
     )
 
 
-def test_after_a_kill_a_bound_is_read_until_prometheus_has_had_time_to_scrape(shop, errors):
+@pytest.mark.parametrize("late_s", [0, 30])
+def test_after_a_kill_a_bound_is_read_until_prometheus_has_had_time_to_scrape(shop, errors, monkeypatch, late_s):
+    delay_writes(monkeypatch, late_s)
     card = shop.run(KILL, until="running")
-    shop.wait(20)
+    shop.wait(late_s + 20)
     errors[:] = [0.5]
     assert held(shop.reaches(card, "failed")) == "no"
 

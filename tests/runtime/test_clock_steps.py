@@ -4,6 +4,7 @@ import pytest
 
 from bot.runtime import housekeeping
 from bot.runtime.clock_steps import ClockWatch
+from bot.tasks import save
 from tests.support.rig import ADMINS_CHANNEL
 
 HOUR = 3600
@@ -69,3 +70,22 @@ def test_a_card_expires_on_time_and_new_workloads_are_still_found(bot):
     assert "2/2" in bot.say("status ledger").text
     bot.sandbox.sleep(bot.app.guard.limits.card_lifetime)
     bot.reaches(card, "expired", 5)
+
+
+def test_every_moment_of_a_drill_moves_with_the_clock(bot):
+    def moments():
+        with bot.app.store.read() as tx:
+            progress = tx.tasks.get(1).progress
+        return {name: value for name, value in progress if isinstance(value, float)}
+
+    bot.sandbox.deploy("ledger", replicas=3, namespace=bot.staging)
+    bot.tap(bot.run("inject 50% cpu into ledger for 5m", until="holding"), "recover")
+    with bot.app.store.write() as tx:
+        task = tx.tasks.get(1)
+        task.progress.fault_ended_at = task.progress.back_at = tx.now  # as a probe would leave them
+        save.save_task(bot.app, tx, task, tx.now)
+    before, watch = moments(), watching(bot)
+    bot.machine.behind = HOUR
+    watch.check()
+    assert {"holding_since", "undoing_since"} < set(before)
+    assert moments() == {name: value - HOUR for name, value in before.items()}
