@@ -2,7 +2,7 @@
 
 import re
 
-from bot.nlu.candidates import Candidate, slots_for
+from bot.nlu.candidates import Candidate, Role, slots_for
 from bot.nlu.frames import Cue
 from bot.nlu.ranking import Ranking
 from bot.nlu.repairs import FOR_JOBS, FOR_NODES, REPAIRS, is_of
@@ -20,6 +20,7 @@ from bot.nlu.sentence import (
     Words,
     kinds,
 )
+from bot.nlu.terms import side_of
 from bot.nlu.text import fold
 
 # Beside these orders, a word of such a kind may be the object, and then a repair is meant.
@@ -33,7 +34,7 @@ _PREDICATE = re.compile(
     r"|(?:need|require|take|seem|look|mean|fail|succeed|finish|complete|time|work)(?:s|e?d)\b(?! to\b)|in progress|ok$"
     r"|(?<![ -~])中(?![\u3400-\u9fff])|失败|成功|超时了|需要.{0,4}(?:审批|权限|批准)"
     r"|(?:too \w+ )?and (?:you|it'll|it will|watch|hope|pray|an? new)\b"
-    r"|的(?:是|人|那|时候|事|单)|[以之]后|那(?:次|会|哥|位|天)|这(?:种|事|个决定)|[真纯也可]?[是属](?!不是|吧|吗)"
+    r"|的(?:是|人|那|时候|事|单)|[以之]后|那(?:次(?!调整|修改|操作|变更|改动)|会|哥|位|天)|这(?:种|事|个决定)|[真纯也可]?[是属](?!不是|吧|吗)"
     r"|简直|肯定|根本|一共|也(?:就|没|不|撑)|[没有]啥|没用|有什么用|太.{1,4}了|我(?:看|觉得))"
 )
 _OPINION = re.compile(
@@ -45,11 +46,20 @@ _CITING = re.compile(
     r"|手册|文档|标题|当前|现状|例如)"
     r" ?: ?$|办法就?是|\b(?:fix|answer|trick) was\b"
 )
+_NO_OBJECT = kinds("and unknown fault")
 _LIFTING = kinds("stop undo reject")
 _WONDERING = ("who", "did", "谁")
 _JEST = re.compile(r"\b(?:lol|lmao|haha+|smh|classic|story of my)\b|哈哈|呵呵|笑死|[😂🤣🙃🙄]")
 _CORRECTIONS = NAMES | QUANTITIES | SETTINGS | VERBS | kinds("cordon compute bound piece most least")
-_SECOND_THOUGHTS = re.compile(r"\b(?:apologies|pardon|argh)\b|还是|讲错|贴错|不是")
+_SECOND_THOUGHTS = re.compile(r"\b(?:apologies|pardon|argh)\b|还是|讲错|贴错|不是(?![^，,。]{1,12}[嘛吗])")
+
+
+def grounds_of(candidate: Candidate) -> list[Role]:
+    """The roles that fill its slots, without those in other clauses that only repeat a value of the order's own."""
+    assert candidate.cue is not None
+    own = [role for role in candidate.roles if role.slot and role.span.clause == candidate.cue.span.clause]
+    filled = {None, *(role.slot for role in own)}
+    return [*own, *(role for role in candidate.roles if role.slot not in filled)]
 
 
 def after_the_order(sentence: Sentence, candidate: Candidate) -> Words:
@@ -66,7 +76,7 @@ def _last_word(sentence: Sentence, candidate: Candidate) -> Span:
     taken = [role.span for role in candidate.roles if role.slot]
     own = (span for span in taken if span.clause <= cue.clause or not _is_a_story(sentence.clauses[span.clause], span))
     last = max((cue, *own), key=lambda span: span.index)
-    while is_of(candidate.action, following := sentence.after(last)) and following.kind not in ("and", "unknown"):
+    while is_of(candidate.action, following := sentence.after(last)) and following.kind not in _NO_OBJECT:
         last = following
     return last
 
@@ -100,7 +110,7 @@ def _has_second_thoughts(sentence: Sentence, candidate: Candidate) -> bool:
     rest = after_the_order(sentence, candidate)
     for word in rest.of_kind("correction", "withdraw"):
         is_an_aside = word.text.lower() in ("no", "不") or word is not sentence.clauses[word.clause].opening
-        is_a_reason = word.text.lower() == "sorry" or (candidate.action == "undo" and word.kind == "correction")
+        is_a_reason = word.text.lower() == "sorry" or (candidate.action in ("undo", "put-back") and word.kind == "correction")
         if not is_an_aside and (not is_a_reason or rest.may_have(*_CORRECTIONS)):
             return True
     return bool(_SECOND_THOUGHTS.search(fold(sentence.text), _last_word(sentence, candidate).end))
@@ -124,7 +134,7 @@ def is_open_to_question(ranking: Ranking, candidate: Candidate, cue: Cue) -> boo
     values = (role.span for role in candidate.roles if role.slot and role.span.kind in QUANTITIES | SETTINGS)
     if any(sentence.before(span).text == "是" for span in values) and not sentence.may_have("set", "step", "request"):
         return True  # 上限是 20
-    elsewhere = {role.span: role.slot for role in candidate.roles if role.slot and role.span.clause != cue.span.clause}
+    elsewhere = {role.span: role.slot for role in grounds_of(candidate) if role.span.clause != cue.span.clause}
     if any(_is_of_the_story(sentence, span, elsewhere, cue) for span in elsewhere):
         return True
     if cue.action in ("cordon", "drain", "suspend-job") and sentence.before(cue.span, ("article",)).kind in _LIFTING:
@@ -138,7 +148,7 @@ def is_open_to_question(ranking: Ranking, candidate: Candidate, cue: Cue) -> boo
     return any(rival and rival.frame and rival.span.clause in named for rival in rivals)
 
 
-def _is_of_the_story(sentence: Sentence, span: Span, borrowed: dict[Span, str], cue: Cue) -> bool:
+def _is_of_the_story(sentence: Sentence, span: Span, borrowed: dict[Span, str | None], cue: Cue) -> bool:
     """Whether a value from another clause may only be told of there, as the place of "it passed in staging" is."""
     clause = sentence.clauses[span.clause]
     if borrowed[span] == "undone":  # "undo that, memory is full"
@@ -171,6 +181,7 @@ def leaves_over(ranking: Ranking, candidate: Candidate, cue: Cue) -> bool:
     used = {role.span for role in candidate.roles if role.slot}
     for span in (role.span for role in candidate.roles if role.span not in used and role.span in clause.spans):
         is_spare = span.can_be("retracted", "denied", "symptom") or sentence.before(span).kind == "from"
+        is_spare |= sentence.after(span).kind == "to" and side_of(span, sentence) == "most"  # "ceiling 16 -> 28"
         free = ({slot: value} for slot, _, value in slots_for(span, candidate.action) if slot not in slots)
         if span.kind in QUANTITIES and not is_spare and any(ranking.search.is_coherent(slots | each) for each in free):
             return True
@@ -199,8 +210,8 @@ def is_doubtful(sentence: Sentence, cue: Cue) -> bool:
     """Whether the words around the verb give reason to ask, whatever the score."""
     heading = sentence.clauses[cue.span.clause - 1] if cue.span.clause else Words([NOTHING])
     is_quoted = heading.spans[-1].kind == "said" and heading.spans[-1].text != "要求"  # 按审计要求 gives a reason
-    if is_quoted or heading.has("if"):  # "Suggested action:", "Next steps if it fails:"
-        return True
+    if is_quoted or (heading.has("if") and not sentence.is_concluded(heading)):
+        return True  # "Suggested action:", "Next steps if it fails:"
     if cue.action in REPAIRS and _is_told_of(sentence, cue.span):
         return True
     if cue.action in ("set-variable", "set-image") and not sentence.may_have("replacement"):

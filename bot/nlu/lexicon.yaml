@@ -1059,7 +1059,7 @@ most: >-
 least: >-
   min, minimum, minreplicas, min_replicas, minreplicacount, --min, floor, lower bound, lower limit, at least,
   no fewer than, no less than, not less than, never below, never under, as low as, baseline, bottom, bottom end,
-  minpods, never fewer than, never less than,
+  minpods, mn, never fewer than, never less than,
   下限, 最小, 最小值, 最少, 最低, 至少, 保底, 不少于, 不低于, 不得少于, 不得低于, 不能少于, 不能低于, 别少于, 别低于,
   起码, 底线, 地板, 打底, 起步, 少则, 下界, 底数, 上下限
 range: between, range, bounds, and, 范围, 区间, 值
@@ -1131,7 +1131,7 @@ unsuspend: >-
   接着跑, 继续跑, 去掉暂停, 暂停去掉, 暂停取消, 解除停用, 重开
 undoing: undo, ctrl+z, ctrl-z, 撤销, 撤回
 reverting: >-
-  revert, roll back, back out, cancel, take back, take it back, take that back, walk back, 取消, 回退, 撤掉, 撤了, 撤一下
+  revert, roll back, back out, cancel, take back, take it back, take that back, walk back, 取消, 回退, 撤, 撤掉, 撤了, 撤一下
 undone=rollback: rollback, roll back, roll-back, revert, 回滚, 回退
 undone=restart: restart, 重启
 undone=scale: scale, scaling, scale up, scale down, scale-up, scale-down, scale out, 扩容, 缩容, 扩缩容

@@ -40,7 +40,7 @@ _VARIABLE = re.compile(
     r"(?P<label>(?i:\benv(?:ironment)?[ -]var(?:iable)?|\bvariable) (?:called |named )?|变量叫? ?)"
     r"(?P<labelled>[A-Za-z_][\w.-]{0,99}\w)"
     r"|(?<![\w./-])(?:[A-Za-z][A-Za-z0-9]{0,40}(?:_[A-Za-z0-9]{1,40}){1,9}"
-    r"|[A-Z]{4}[A-Z0-9]{1,30}|(?<=[Ss]et )[A-Z]{2,4}|[A-Z]{2,4}(?==| ?(?:环境)?变量| ?设[成为]))(?![\w-])"
+    r"|[A-Z]{4}[A-Z0-9]{1,30}|(?<=[Ss]et )[A-Z]{2,4}|[A-Z]{2,4}(?==| ?(?:环境)?变量| ?(?:设[成为]|等于)))(?![\w-])"
     r"(?P<labelled_after>(?= variable| env var| ?(?:环境)?变量))?",
     re.ASCII,
 )
@@ -74,6 +74,7 @@ _WHOLE_VALUE = re.compile(r"(?i:[0-9.]+[a-z]{0,3}|true|false|on|off|debug|info|w
 _UNIT = re.compile(r"(?i:[kmg]i?b?|[mn]?s|(?:milli)?sec\w*|min\w*|h|hours?|days?|percent|or|.*[^a-z'].*)")
 _AN_ANSWER = re.compile(r"(?i:(?:no|nope|sorry|actually|不对|不)[ ,，]*)?(?P<lead>(?i:make it|use|try|set it to|"
                         r"change it to) |[改换设调][成为到] ?|用 ?|还是用? ?)?")  # fmt: skip
+_HESITATIONS = ("like", "um", "uh", "er", "erm", "say", "just", "maybe", "about", "around")
 _USUAL_VARIABLES = ("TIMEOUT", "REGION", "LOG_LEVEL", "log_level")
 _SET_TO = re.compile(r" to | ?(?:[改设换][成为]|设置[成为])")
 _NO_VARIABLE = NAMES | kinds(
@@ -101,6 +102,12 @@ def bare_value(text: str, vocabulary: Vocabulary, *, was_asked_for: bool) -> str
     value = match[match.lastgroup or 0]
     is_a_word = match["word"] and (vocabulary.meanings(key_of(value)).keys() & _NO_VALUE or value.lower() == "no")
     return None if is_a_word or MASK in value else value
+
+
+def core_of(value: str) -> str:
+    """A loose value without the words that may have slipped in: the 2 of "like 2", the db-2 of "db-2 there"."""
+    words = value.split()
+    return next((word for word in words if word.lower() not in _HESITATIONS), words[-1])
 
 
 def _span(text: str, start: int, end: int, meanings: Meanings) -> Span:

@@ -8,6 +8,7 @@ from bot.nlu.amending import SAID_ONCE
 from bot.nlu.candidates import Candidate
 from bot.nlu.doubts import (
     after_the_order,
+    grounds_of,
     is_a_drill_by_hearsay,
     is_a_remark,
     is_doubtful,
@@ -15,6 +16,7 @@ from bot.nlu.doubts import (
     leaves_over,
 )
 from bot.nlu.frames import CHANGES, Cue, cues_in
+from bot.nlu.literals import core_of
 from bot.nlu.ranking import Option, Ranking
 from bot.nlu.reading import Reading, understood, unsure
 from bot.nlu.repairs import FOR_JOBS, FOR_NODES, REPAIRS
@@ -39,7 +41,7 @@ SURE_OF_WHICH_REPAIR = 0.9
 """Its share among the requests. Many repairs have an opposite, which one word more can mean: "take it off pause"."""
 SURE_OF_A_REPAIR_AND_MORE = 0.975
 """Words that follow an order can turn it into a remark, unless it is asked for or they give its reason."""
-SURE_OF_A_DESCRIBED_REPAIR = 0.99
+SURE_OF_A_DESCRIBED_REPAIR = 0.98
 """With no verb for it, as in "no new pods should land on node-2"."""
 SURE_OF_A_DESCRIBED_LAST_WORD = 0.95
 SURE_OTHERWISE = 0.55
@@ -84,7 +86,7 @@ def _is_sure(ranking: Ranking, option: Option) -> bool:
         least = SURE_OF_A_FINER_QUESTION if candidate.topic else SURE_OTHERWISE
         return is_founded and not is_rivalled and option.probability >= least
     # A mistyped service is asked about by name.
-    taken = [role for role in candidate.roles if role.slot not in (None, "service")]
+    taken = [role for role in grounds_of(candidate) if role.slot != "service"]
     if any(role.is_a_guess or (role.span.can_be("misspelt") and role.slot != "env") for role in taken):
         return False
     if is_doubtful(ranking.sentence, candidate.cue) or may_be_past(candidate.cue.span, ranking.sentence):
@@ -123,7 +125,7 @@ def _is_sure_of_a_repair(ranking: Ranking, option: Option, cue: Cue, has_no_verb
     is_asked_for = ranking.sentence.clauses[cue.span.clause].has("request") or "dry_run" in option.candidate.slots
     least = SURE_OF_A_REPAIR_AND_MORE
     is_explained = rest.has("symptom") and rest.spans[0].clause > cue.span.clause
-    if not rest.spans or (is_explained and rest.kinds <= _OF_A_SYMPTOM):
+    if not rest.spans or (rest.has("symptom") and rest.kinds <= _OF_A_SYMPTOM):
         least = SURE_OF_A_LAST_WORD
     elif is_asked_for or is_explained or len(rest.spans) <= 2 or rest.spans[0].kind == "because":
         least = SURE_OF_WHICH_REPAIR
@@ -200,6 +202,8 @@ def _likely(ranking: Ranking, meant: str | None) -> Iterator[Reading]:
             reading = ranking.reading(candidate)
             is_usable = understood(reading) or reading.action == "help"
             yield from reading.choices or ([reading] if is_usable and not _changes_nothing(ranking, reading) else [])
+            if is_usable and any(role.slot == "value" and role.span.can_be("loose") for role in candidate.roles):
+                yield reading.each(lambda each: each.but(value=core_of(str(each.values["value"]))))
 
 
 def _only_speaks_of_a_repair(ranking: Ranking) -> bool:

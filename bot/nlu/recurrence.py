@@ -16,7 +16,7 @@ _EN_DAY = r"(?:sun|mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?)(?:day)?s?\b
 _ZH_DAYS = rf"{_WEEK}{_ZH_DAY}(?: ?(?:[,和到至-] ?{_WEEK}?|{_WEEK})?{_ZH_DAY}(?![点十]))*"
 _EN_DAYS = rf"{_EN_DAY}(?:(?:,? and |, ?|/| to | ?- ?){_EN_DAY})*"
 _DAYS = (
-    r"(?P<daily>每[天日]|(?:every|each) ?day|daily)"
+    r"(?P<daily>每[天日]|(?:every|each) ?day|(?<![a-z0-9/_=.-])daily(?![a-z0-9/_-]))"
     r"|(?P<weekdays>每个?工作日|(?:every|each) weekday|on weekdays)"
     rf"|(?:每个?月 ?|monthly on the |every month on the )(?P<date>{NUMERAL})(?: ?[号日]|st|nd|rd|th)"
     rf"|(?:每个?|(?:every|each|weekly on) |on (?=[a-z]+days))(?P<listed>{_ZH_DAYS}|{_EN_DAYS})"
@@ -43,8 +43,8 @@ _TAIL = re.compile(r"(?:执行|进行|跑|一次|吧|please|instead|[ ,.;!])*")
 _BARE_TIME = re.compile(rf"{_LEAD.pattern}{_TIME}{_TAIL.pattern}")
 _HALF_OF_THE_DAY = re.compile(r"(?:in the )?(?:(?P<morning>am|morning|凌晨|早上|上午)|pm|afternoon|evening|下午|晚上)")
 _RECURRING = re.compile(
-    r"每个?[天日周月晚隔星礼工]|天天|定期|定时|例行|recurr|regular|cron|(?:dai|week|month|night|hour)ly"
-    r"|schedule (?:a|an|the|this|that|it)\b|a schedule"
+    r"每个?[天日周月晚隔星礼工]|天天|定期|定时|例行|recurr|regular|cron"
+    r"|(?<![/_=-])(?:dai|week|month|night|hour)ly(?![/_-])|schedule (?:a|an|the|this|that|it)\b|a schedule"
 )
 
 

@@ -33,8 +33,13 @@ _FINISHED = re.compile(
     r"(?:all |status |already )?(?:done|completed?|finished|handled|applied|sorted)(?:$| by | at | just | earlier)"
     r"|(?:状态|我|[小老].)?已经?由?.{0,3}(?:完成|完毕|搞定|处理|执行|改好)了?$|[搞弄做改][定完好]了$"
 )
+_NO_WAITING = re.compile(
+    r"(?i:(?:\bdon'?t|\bdo not|can'?t|cannot|no need to|rather than|instead of) wait(?:ing)? (?:until|till?|for) (?:the )?)"
+    r"|(?:别|不要|不用|不想|不能|不必)再?等到?|等不[到了]|等到[^，,。]{1,8}(?:太[久晚]|来不及)了(?=[，,。])"
+)
 _LEADING_UP = NAMES | PADDING | kinds("subject pods set run all")
 _PLAIN = NAMES | QUANTITIES | SETTINGS | PADDING | kinds("to for at by pods and doubt also")
+_ITS_STEPS = {"drain": ("cordon",), "replace-pod": ("blunt", "restart")}
 _VALUES = NAMES | QUANTITIES | SETTINGS
 _ORDERING = _PLAIN | kinds("restart rollback scale step factor inject fault version way more")
 
@@ -97,7 +102,9 @@ def _negation(case: Case) -> Iterable[Span]:
     """As in "don't restart cart", 回滚先不用了, and "restart cart. never mind"."""
     sentence, cue, last = case.sentence, case.cue, case.sentence.clauses[-1]
     # "Don't let the HPA take cart above 14" gives a bound.
-    is_a_bound = case.candidate.action == "set-autoscaler" and case.clause.has("threshold")
+    is_a_bound = case.candidate.action == "set-autoscaler" and (
+        case.clause.has("threshold") or any(sentence.before(span).text == "past" for span in case.taken.values())
+    )
     if (
         not case.amends
         and (lead := case.lead).can_be("not")
@@ -172,7 +179,8 @@ def _unsupported(case: Case) -> Iterable[Span]:
     for span in case.clause.spans:
         is_amiss = span.kind in ("pod", "node") and span.kind not in takes
         is_amiss |= span.kind == "size" and action != "set-resources"
-        is_its_target = action in REPAIRS and span.text.lower() in ("this one", "that one")
+        is_pointed_at = span.text.lower() in ("this one", "that one") or case.sentence.before(span).kind == "copula"
+        is_its_target = action in REPAIRS and span.can_be("lone") and is_pointed_at  # "that's the one with the fix"
         is_amiss |= span.kind in ("elsewhere", "except") and not (is_of(action, span) or is_its_target)
         # "Roll back cart to 2.13.4" is no rollback to the revision before.
         is_amiss |= span.kind == "tag" and span.value not in tags and is_aimed_at(span, case.sentence)
@@ -194,9 +202,8 @@ def _beyond_a_repair(case: Case) -> Iterable[Span]:
     for slot in case.taken.keys() & {"amount", "min_replicas", "max_replicas"}:
         yield from [case.taken[slot]] if is_a_step(case.taken[slot], sentence) else []
     # In "drain node-2 before it takes cart down", the order has ended by then.
-    end = next(
-        (span.index for span in case.clause.of_kind("hedge") if span.index > case.cue.index), len(sentence.spans)
-    )
+    later = (span.index for span in case.clause.of_kind("hedge", "subject") if span.index > case.cue.index)
+    end = next(later, len(sentence.spans))
     for span in case.clause.spans:
         is_amiss = action == "set-resources" and span.can_be("storage") and not span.can_be(*NAMES, "container")
         is_amiss |= action == "set-autoscaler" and span.can_be("compute") and span.index > case.cue.index
@@ -226,18 +233,26 @@ def _condition(case: Case) -> Iterable[Span]:
     ends = "duration_s" in slots and sentence.may_have("back", "recover", "stop", "undo")
     for span in case.clause.spans:
         is_a_time = span.kind in ("time", "after") or (span.kind == "duration" and sentence.before(span).kind == "in")
-        if (span.kind in ("if", "condition") and not _is_one_time(span, sentence)) or (is_a_time and not ends):
+        if (span.kind in ("if", "condition") or (is_a_time and not ends)) and not _sets_no_time(span, sentence):
             yield from case.clause.spans[max(0, span.index - case.clause.spans[0].index - 1) :][:6]
             return
     for clause in sentence.clauses[max(0, case.cue.clause - 1) : case.cue.clause + 2]:
         opening = next((span for span in clause.spans if span.kind not in _LEADING_UP | {"and"}), NOTHING)
-        yield from clause.spans if opening.kind in ("if", "condition") and not _is_one_time(opening, sentence) else ()
+        if opening.kind in ("if", "condition") and not _sets_no_time(opening, sentence):
+            yield from () if opening.clause < case.cue.clause and _is_a_reason(clause, sentence) else clause.spans
 
 
-def _is_one_time(word: Span, sentence: Sentence) -> bool:
-    """As in "run it once", and not in "once the bank is back"."""
-    following = sentence.after(word, PLACES | PADDING)
-    return word.text.lower() == "once" and following.kind in ("nothing", "more", "by")
+def _is_a_reason(clause: Words, sentence: Sentence) -> bool:
+    """As in "and if it runs we will be here all week. Pause it", where the "if" has a consequence of its own."""
+    return len(clause.spans) > 7 and sentence.is_concluded(clause)
+
+
+def _sets_no_time(word: Span, sentence: Sentence) -> bool:
+    """As in "run it once" and "don't wait until tonight", and not in "once the bank is back"."""
+    if word.text.lower() == "once":
+        return sentence.after(word, PLACES | PADDING).kind in ("nothing", "more", "by")
+    waits = _NO_WAITING.finditer(sentence.text, max(0, word.start - 30), word.end + 30)
+    return any(wait.start() <= word.start <= wait.end() for wait in waits)
 
 
 def _what_if(case: Case) -> Iterable[Span]:
@@ -329,9 +344,11 @@ def _two_changes(case: Case) -> Iterable[Span]:
         and not case.sentence.may_have("staged")
     ):
         yield case.cue
+    action = case.candidate.action
     for clause in case.sentence.clauses[max(0, case.cue.clause - 1) : case.cue.clause + 2]:
         verbs = [span for span in clause.spans if span.can_be("restart", "rollback", "scale", "harm")]
-        verbs = [verb for verb in verbs if not (case.candidate.action == "drain" and verb.can_be("cordon"))]
+        is_one_repair = action == "drain" or (action == "replace-pod" and not clause.has(*TARGETS, "pods", "all"))
+        verbs = [verb for verb in verbs if not (is_one_repair and verb.can_be(*_ITS_STEPS[action]))]
         verbs += clause.of_kind("fault") if clause.has("step", "inject") else []
         if clause is not case.clause and _orders_a_repair(clause, case):
             yield from clause.spans
