@@ -22,6 +22,7 @@ from bot.nlu.sentence import (
 )
 from bot.nlu.terms import side_of
 from bot.nlu.text import fold
+from bot.nlu.vetoes import is_a_reason
 
 # Beside these orders, a word of such a kind may be the object, and then a repair is meant.
 _OF_A_REPAIR = {"scale": ("most", "least", "variable"), "rollback": ("piece",)}
@@ -32,7 +33,7 @@ _PREDICATE = re.compile(
     r" ?(?:(?:honestly|really|just|only|never|always|already) )?"
     r"(?:(?:is|was|has|had|did|does|would(?! y)|will|won't|isn't|wasn't|didn't|doesn't|made|took|helps|helped|fixed)\b"
     r"|(?:need|require|take|seem|look|mean|fail|succeed|finish|complete|time|work)(?:s|e?d)\b(?! to\b)|in progress|ok$"
-    r"|(?<![ -~])中(?![\u3400-\u9fff])|失败|成功|超时了|需要.{0,4}(?:审批|权限|批准)"
+    r"|(?<![ -~])中(?![\u3400-\u9fff])|失败|报错(?!的)|成功|超时了|需要.{0,4}(?:审批|权限|批准)"
     r"|(?:too \w+ )?and (?:you|it'll|it will|watch|hope|pray|an? new)\b"
     r"|的(?:是|人|那|时候|事|单)|[以之]后|那(?:次(?!调整|修改|操作|变更|改动)|会|哥|位|天)|这(?:种|事|个决定)|[真纯也可]?[是属](?!不是|吧|吗)"
     r"|简直|肯定|根本|一共|也(?:就|没|不|撑)|[没有]啥|没用|有什么用|太.{1,4}了|我(?:看|觉得))"
@@ -108,10 +109,11 @@ def is_a_remark(sentence: Sentence, candidate: Candidate) -> bool:
 def _has_second_thoughts(sentence: Sentence, candidate: Candidate) -> bool:
     """Whether a correction follows that the reading has not taken up. "Sorry about the noise" corrects nothing."""
     rest = after_the_order(sentence, candidate)
+    is_mending = candidate.action in ("undo", "put-back") or sentence.may_have("replacement")
     for word in rest.of_kind("correction", "withdraw"):
         is_an_aside = word.text.lower() in ("no", "不") or word is not sentence.clauses[word.clause].opening
-        is_a_reason = word.text.lower() == "sorry" or (candidate.action in ("undo", "put-back") and word.kind == "correction")
-        if not is_an_aside and (not is_a_reason or rest.may_have(*_CORRECTIONS)):
+        explains = word.text.lower() == "sorry" or (is_mending and word.kind == "correction")
+        if not is_an_aside and (not explains or rest.may_have(*_CORRECTIONS)):
             return True
     return bool(_SECOND_THOUGHTS.search(fold(sentence.text), _last_word(sentence, candidate).end))
 
@@ -210,7 +212,7 @@ def is_doubtful(sentence: Sentence, cue: Cue) -> bool:
     """Whether the words around the verb give reason to ask, whatever the score."""
     heading = sentence.clauses[cue.span.clause - 1] if cue.span.clause else Words([NOTHING])
     is_quoted = heading.spans[-1].kind == "said" and heading.spans[-1].text != "要求"  # 按审计要求 gives a reason
-    if is_quoted or (heading.has("if") and not sentence.is_concluded(heading)):
+    if is_quoted or (heading.has("if") and not is_a_reason(heading, sentence, cue.span)):
         return True  # "Suggested action:", "Next steps if it fails:"
     if cue.action in REPAIRS and _is_told_of(sentence, cue.span):
         return True

@@ -124,13 +124,24 @@ def _is_sure_of_a_repair(ranking: Ranking, option: Option, cue: Cue, has_no_verb
         return option.probability >= (SURE_OF_A_DESCRIBED_REPAIR if rest.spans else SURE_OF_A_DESCRIBED_LAST_WORD)
     is_asked_for = ranking.sentence.clauses[cue.span.clause].has("request") or "dry_run" in option.candidate.slots
     least = SURE_OF_A_REPAIR_AND_MORE
-    is_explained = rest.has("symptom") and rest.spans[0].clause > cue.span.clause
-    if not rest.spans or (rest.has("symptom") and rest.kinds <= _OF_A_SYMPTOM):
+    is_explained = rest.has("symptom") and (rest.spans[0].clause > cue.span.clause or rest.spans[0].can_be("resource"))
+    if not rest.spans or (is_explained and rest.kinds <= _OF_A_SYMPTOM):
         least = SURE_OF_A_LAST_WORD
     elif is_asked_for or is_explained or len(rest.spans) <= 2 or rest.spans[0].kind == "because":
         least = SURE_OF_WHICH_REPAIR
-    requests = sum(each.probability for each in ranking.options if each.candidate.cue)
+    rivals = (each for each in ranking.options if each.candidate.cue and not _is_a_poorer_form(each, option))
+    requests = sum(each.probability for each in rivals)
     return option.probability >= max(least, SURE_OF_WHICH_REPAIR * requests)
+
+
+def _is_a_poorer_form(other: Option, best: Option) -> bool:
+    """Whether it is the same repair with a value missing, or with one in a role that no word gives it."""
+    is_guessed = any(role.is_a_guess for role in grounds_of(other.candidate))
+    return (
+        other is not best
+        and other.candidate.action == best.candidate.action
+        and bool(other.candidate.lacks or is_guessed)
+    )
 
 
 def _unsure(ranking: Ranking, best: Candidate) -> Reading:
@@ -181,7 +192,20 @@ def _offers(ranking: Ranking, change: Candidate, veto: Veto | None) -> list[Read
     is_a_symptom = likely and likely[0].action == "inject" and not sentence.may_have("inject", "drill", "harm", "step")
     own = [] if veto or _only_speaks_of_a_repair(ranking) else _for_the_target(ranking)
     first = [each for each in likely if each is likely[0] or any(each.action == other.action for other in own)]
-    return [*stops, *(looks[:1] if is_a_symptom else []), *first, *own, *likely, *looks]
+    last = _last_resort(ranking) if looks and not (stops or own or likely) else []
+    return [*stops, *(looks[:1] if is_a_symptom else []), *first, *own, *likely, *looks, *last]
+
+
+def _last_resort(ranking: Ranking) -> list[Reading]:
+    """A repair that has all its values. Only a score near 1 says that a word for the past or a veto was misread."""
+    is_told = ranking.sentence.may_have("past", "participle", "inflected", "not")
+    for option in (each for each in ranking.options if each.candidate.action in REPAIRS and not each.candidate.lacks):
+        candidate, vetoed = option.candidate, option.veto and option.veto.kind
+        least = SURE_OF_A_DESCRIBED_REPAIR if is_told or vetoed in FORBIDDING else POSSIBLE / 2
+        is_refused = vetoed in ("negation", "quotation") or is_a_remark(ranking.sentence, candidate)
+        if option.probability >= least and not is_refused:
+            return [reading for reading in [ranking.reading(candidate)] if not reading.doubt]
+    return []
 
 
 def _likely(ranking: Ranking, meant: str | None) -> Iterator[Reading]:

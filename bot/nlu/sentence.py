@@ -35,7 +35,6 @@ _FAMILIES = dict.fromkeys(TARGETS, "target") | dict.fromkeys(("env", "cluster"),
 _FAMILIES |= dict.fromkeys(("count", "replicas", "revision"), "number")
 _FAMILIES |= dict.fromkeys(("restart", "rollback", "scale", "logs", "events"), "remedy")
 _REACH = 8
-_FULL_STOPS = frozenset(".。!！")
 
 
 @dataclass(slots=True, eq=False)
@@ -123,13 +122,6 @@ class Sentence(Words):
 
     def after(self, span: Span, skipping: Collection[str] = ()) -> Span:
         return next(self.walk(span, 1, skipping), NOTHING)
-
-    def is_concluded(self, clause: Words) -> bool:
-        """Whether it ends a story that the next clause draws on: "so" follows, or a full stop after several clauses."""
-        first, following = clause.spans[0], self.spans[clause.spans[-1].index + 1]
-        is_led_up_to = first.index and _FULL_STOPS.isdisjoint(self.text[self.spans[first.index - 1].end : first.start])
-        has_ended = not _FULL_STOPS.isdisjoint(self.text[clause.spans[-1].end : following.start])
-        return following.text.lower() in ("so", "所以") or bool(is_led_up_to and has_ended)
 
     def walk(self, span: Span, step: int, skipping: Collection[str] = ()) -> Iterator[Span]:
         # Looking only a few spans away keeps a reading linear in the length of the text.

@@ -20,7 +20,7 @@ _NAMED = {
     "item": re.compile(r"(?<![\w.-])(?!spec\.)([a-z]\w{0,40}(?:[._][a-z]\w{0,40}){1,6})", re.ASCII),
 }
 _UNDONE = {"autoscaler": "set-autoscaler", "compute": "set-resources", "variable": "set-variable"}
-_BEYOND = dict.fromkeys(("above", "over", "past", "beyond"), "most") | dict.fromkeys(("below", "under"), "least")
+BEYOND = dict.fromkeys(("above", "over", "past", "beyond"), "most") | dict.fromkeys(("below", "under"), "least")
 _USUAL_CONTAINERS = ("app", "db", "cache")
 _MAY_BE_A_NAME = kinds("unknown stranger")
 
@@ -78,8 +78,8 @@ def side_of(number: Span, sentence: Sentence) -> str | None:
         ),
         None,
     )
-    if (limit := sentence.before(number).text.lower()) in _BEYOND and sentence.clauses[number.clause].has("not"):
-        return _BEYOND[limit]
+    if (limit := sentence.before(number).text.lower()) in BEYOND and sentence.clauses[number.clause].has("not"):
+        return BEYOND[limit]
     if earlier and earlier.kind not in ("number", "count"):
         return "most" if earlier.can_be("most") else "least"
     if (later := sentence.after(number, PADDING | {"pods", "at"})).can_be("most", "least"):

@@ -23,7 +23,7 @@ from bot.nlu.sentence import (
     kinds,
     wording,
 )
-from bot.nlu.terms import is_a_step, is_aimed_at, side_of
+from bot.nlu.terms import BEYOND, is_a_step, is_aimed_at, side_of
 
 NO_REQUEST = ("negation", "past", "quotation")
 FORBIDDING = (*NO_REQUEST, "unsupported")
@@ -34,12 +34,14 @@ _FINISHED = re.compile(
     r"|(?:状态|我|[小老].)?已经?由?.{0,3}(?:完成|完毕|搞定|处理|执行|改好)了?$|[搞弄做改][定完好]了$"
 )
 _NO_WAITING = re.compile(
-    r"(?i:(?:\bdon'?t|\bdo not|can'?t|cannot|no need to|rather than|instead of) wait(?:ing)? (?:until|till?|for) (?:the )?)"
+    r"(?i:(?:\bdon'?t|\bdo not|can'?t|cannot|no need to|rather than|instead of) wait(?:ing)? "
+    r"(?:until|till?|for) (?:the )?)"
     r"|(?:别|不要|不用|不想|不能|不必)再?等到?|等不[到了]|等到[^，,。]{1,8}(?:太[久晚]|来不及)了(?=[，,。])"
 )
+_CONSEQUENCE = re.compile(r"(?:'ll|\bwill|就会)[^.。]{1,200}(?:\.\s|。)")
 _LEADING_UP = NAMES | PADDING | kinds("subject pods set run all")
 _PLAIN = NAMES | QUANTITIES | SETTINGS | PADDING | kinds("to for at by pods and doubt also")
-_ITS_STEPS = {"drain": ("cordon",), "replace-pod": ("blunt", "restart")}
+_ITS_FIRST_STEP = {"drain": "cordon", "replace-pod": "blunt"}
 _VALUES = NAMES | QUANTITIES | SETTINGS
 _ORDERING = _PLAIN | kinds("restart rollback scale step factor inject fault version way more")
 
@@ -102,17 +104,17 @@ def _negation(case: Case) -> Iterable[Span]:
     """As in "don't restart cart", 回滚先不用了, and "restart cart. never mind"."""
     sentence, cue, last = case.sentence, case.cue, case.sentence.clauses[-1]
     # "Don't let the HPA take cart above 14" gives a bound.
-    is_a_bound = case.candidate.action == "set-autoscaler" and (
-        case.clause.has("threshold") or any(sentence.before(span).text == "past" for span in case.taken.values())
+    is_a_bound = case.candidate.action == "set-autoscaler" and any(
+        span.kind == "threshold" or span.text.lower() in BEYOND for span in case.clause.spans
     )
-    if (
-        not case.amends
-        and (lead := case.lead).can_be("not")
-        and not (is_a_bound and sentence.after(lead).text == "let")
-    ):
-        yield from (
-            () if lead.can_be("correction") and sentence.may_have("replacement") else [lead]
-        )  # "30, no make it 50"
+    lead = NOTHING if case.amends else case.lead
+    is_corrected = lead.can_be("correction") and sentence.may_have("replacement")  # "30, no make it 50"
+    is_over = is_corrected or any(  # "that didn't help can you undo it"
+        lead.index < span.index < cue.index and span.text.lower() in ("can you", "could you")
+        for span in case.clause.spans
+    )
+    if lead.can_be("not") or lead.text.startswith("先不"):
+        yield from () if is_over or (is_a_bound and sentence.after(lead).text == "let") else [lead]
     # "I don't think we should restart cart" says no from afar. "Cart can't connect we should restart it" does not.
     if not case.amends and case.lead.kind in ("to", "doubt"):
         leading = Words(list(sentence.walk(cue, -1)))
@@ -236,15 +238,21 @@ def _condition(case: Case) -> Iterable[Span]:
         if (span.kind in ("if", "condition") or (is_a_time and not ends)) and not _sets_no_time(span, sentence):
             yield from case.clause.spans[max(0, span.index - case.clause.spans[0].index - 1) :][:6]
             return
-    for clause in sentence.clauses[max(0, case.cue.clause - 1) : case.cue.clause + 2]:
+    first = max(0, case.cue.clause - 1)
+    first -= first > 0 and sentence.clauses[first].spans[0].text.lower() == "and"  # "when A and B, drain it"
+    for clause in sentence.clauses[first : case.cue.clause + 2]:
         opening = next((span for span in clause.spans if span.kind not in _LEADING_UP | {"and"}), NOTHING)
-        if opening.kind in ("if", "condition") and not _sets_no_time(opening, sentence):
-            yield from () if opening.clause < case.cue.clause and _is_a_reason(clause, sentence) else clause.spans
+        is_earlier = opening.clause < case.cue.clause
+        is_waiting = is_earlier and wording(clause.spans).lower().startswith(("wait until", "wait till", "wait for"))
+        if is_waiting or (opening.kind in ("if", "condition") and not _sets_no_time(opening, sentence)):
+            yield from () if is_earlier and is_a_reason(clause, sentence, case.cue) else clause.spans
 
 
-def _is_a_reason(clause: Words, sentence: Sentence) -> bool:
-    """As in "and if it runs we will be here all week. Pause it", where the "if" has a consequence of its own."""
-    return len(clause.spans) > 7 and sentence.is_concluded(clause)
+def is_a_reason(earlier: Words, sentence: Sentence, cue: Span) -> bool:
+    """Whether its "if" has a consequence other than the order: "if it runs we'll pay twice. Pause it", or "…, so"."""
+    lead = sentence.clauses[cue.clause].spans[0]
+    is_closed = _CONSEQUENCE.search(sentence.text, earlier.spans[0].start, lead.start)
+    return lead.text.lower() in ("so", "所以") or bool(is_closed)
 
 
 def _sets_no_time(word: Span, sentence: Sentence) -> bool:
@@ -348,7 +356,7 @@ def _two_changes(case: Case) -> Iterable[Span]:
     for clause in case.sentence.clauses[max(0, case.cue.clause - 1) : case.cue.clause + 2]:
         verbs = [span for span in clause.spans if span.can_be("restart", "rollback", "scale", "harm")]
         is_one_repair = action == "drain" or (action == "replace-pod" and not clause.has(*TARGETS, "pods", "all"))
-        verbs = [verb for verb in verbs if not (is_one_repair and verb.can_be(*_ITS_STEPS[action]))]
+        verbs = [verb for verb in verbs if not (is_one_repair and verb.can_be(_ITS_FIRST_STEP[action]))]
         verbs += clause.of_kind("fault") if clause.has("step", "inject") else []
         if clause is not case.clause and _orders_a_repair(clause, case):
             yield from clause.spans

@@ -179,6 +179,7 @@ def test_it_is_no_plan(read, text):
             "roll back cart to v12",
             ["set-image, service: cart, image: v12, back: true", "rollback, service: cart, revision: 12"],
         ),
+        ("don't let the autoscaler take cart past 14", ["set-autoscaler, service: cart, max_replicas: 14"]),
         ("set cart's hpa to 20", ["set-autoscaler, service: cart, max_replicas: 20"]),
     ],
 )
@@ -287,6 +288,64 @@ def test_second_thoughts_or_a_word_from_the_story_make_it_a_button(read, text, o
 )
 def test_the_story_around_a_repair_does_not_change_it(read, text, meant):
     assert meaning(read(text)) == label(meant)
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("The file is wrong, and if it is read we'll pay twice. Pause settlement", "suspend-job, service: settlement"),
+        ("they'll block us if it keeps up, so set POOL_SIZE to 4 on cart", f"{VARIABLE}, value: '4'"),
+        ("settlement 别等晚上了现在就重跑", "run-job, service: settlement"),
+        (f"{POD} is wedged, shoot it and have a new one made", f"replace-pod, service: cart, pod: {POD}"),
+        ("cordn node-2 disk looks bad", "cordon, node: node-2"),
+        ("cart hpa mn 6 max 24", "set-autoscaler, service: cart, min_replicas: 6, max_replicas: 24"),
+        ("raise cart hpa max 16 -> 28", "set-autoscaler, service: cart, max_replicas: 28"),
+        ("node-2 整返好喇，開返畀佢接 pod 啦", "uncordon, node: node-2"),
+        ("put cart on v2.6.1 no sorry v2.6.2 that's the one with the fix", "set-image, service: cart, image: v2.6.2"),
+        ("购物车发 v2.8.1 啊不对 v2.8.2 刚才看错了", "set-image, service: cart, image: v2.8.2"),
+        ("move all the pods off node-2 they want to swap the memory", "drain, node: node-2"),
+        ("prod was fine on Monday. Please drain node-2 in prod", "drain, node: node-2, env: prod"),
+        ("购物车的 HPA 改错了，撤销那次修改", "undo, service: cart, undone: set-autoscaler"),
+    ],
+)
+def test_no_rule_loses_a_repair_to_a_word_that_is_about_something_else(read, text, meant):
+    assert meaning(read(text)) == label(meant)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Watch node-2, and if the disk errors come back at any point during the night. Drain it",
+        "when the backup has finished and the replica has caught up, cordon node-1",
+        "wait until tonight then rerun settlement",
+        "别等到明天，今晚十点跑 settlement",
+        "cart 扩容先不撤",
+        "uncordon node-1 报错",
+        f"replace {POD} and restart checkout",
+    ],
+)
+def test_such_a_word_still_stops_the_repair_that_it_is_about(read, text):
+    assert read(text).action not in CHANGES
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [("set POOL_SIZE on cart to like 2", "'2'"), ("set POOL_SIZE on cart to db-2.internal there", "db-2.internal")],
+)
+def test_a_value_is_also_offered_without_its_filler(read, text, value):
+    assert label(f"{VARIABLE}, value: {value}") in [meaning(offer) for offer in read(text).offers]
+
+
+@pytest.mark.parametrize(
+    ("text", "third"),
+    [
+        ("the other node stays as is. only node-1 gets evacuated", ["drain"]),
+        ("让调度器跳过 node-1", ["cordon"]),
+        ("do not evict anything from node-1, there's a long import on it", []),
+    ],
+)
+def test_a_repair_follows_diagnose_and_status_unless_it_is_negated(read, text, third):
+    assert [offer.action for offer in read(text).offers] == ["diagnose", "status", *third]
 
 
 def test_a_message_is_scanned_once(parser):

@@ -63,5 +63,10 @@ def test_a_notice_can_be_given():
     assert recurrence_in("daily at 10:00 X with 1 hour notice")[:2] == ("0 10 * * *", 3600)
 
 
+@pytest.mark.parametrize("text", ["kill one cart pod while probing reports /daily", "daily-report: kill one pod"])
+def test_a_path_or_a_name_is_no_recurrence(text):
+    assert recurrence_in(text) is None
+
+
 def test_a_recurrence_inside_a_sentence_is_none():
     assert recurrence_in("cart 每天 14:00 都报错，注入 CPU 50%") is None
