@@ -157,7 +157,8 @@ def _is_of_the_story(sentence: Sentence, span: Span, borrowed: dict[Span, str | 
         return span.can_be("compute") and not clause.may_have("set", "scale", "step", "edit")
     if span.kind not in PLACES:
         return cue.action in FOR_JOBS and span.kind == "service" and not span.can_be("job")
-    if span.can_be("misspelt"):  # "I have been staring at it"
+    is_a_noun = sentence.before(span).text == "the" and sentence.after(span).kind not in ("filler", "nothing", *TARGETS)
+    if span.can_be("misspelt") or is_a_noun:  # "I have been staring at it", "every time the shop opens"
         return True
     # 验证 opens a clause of its own.
     words = Words([*clause.spans, *sentence.spans[span.index + 1 :][:2]] if len(clause.spans) == 1 else clause.spans)

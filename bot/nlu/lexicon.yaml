@@ -838,7 +838,7 @@ polite: >-
   sorry for the hassle, me again, it's me again, quick question, quick q, quick ask, small ask, small favor,
   small favour, tiny favor, haha, hahaha, lmao, rofl, hehe, when convenient, when you get this,
   when you're ready, whenever you're ready, whenever you can, if nobody objects,
-  if it's all right, good night, good night all,
+  revert to me, revert back to me, if it's all right, good night, good night all,
   谢谢, 谢了, 多谢, 感谢, 辛苦, 辛苦了, 麻烦了, 拜托, 拜托了, 好的, 好, 嗯, 呃, 额, 哦, 啊, 呀, 哈, 哎, 喂, 大佬, 老哥,
   兄弟, 机器人, 好吧, 那好, 嗯嗯, 哥们, 兄弟们, 大哥, 老师, 同学, 亲, 各位, 大家, 小助手, 助手, 谢啦, 谢, 辛苦啦,
   辛苦一下, 就是, 嘛, 噢, 诶, 唉, 行, 那啥, 那什么, 收到, 有空的话, 方便的话, 那个啥, 老铁, 大神, 小哥, 哥, 姐, 朋友,
@@ -1039,7 +1039,7 @@ container=sidecar: sidecar, 边车
 container_word: container, containers, sidecar, -c, --container, --containers, 容器, 边车
 env_var: >-
   env, env var, env vars, env variable, environment variable, variable, var, envvar,
-  环境变量, 变量, 值, 参数
+  环境变量, 环境变数, 变量, 值, 参数
 autoscaler: >-
   hpa, autoscaler, autoscale, autoscaling, auto-scaling, auto scaling, keda, scaledobject, scaled object,
   horizontalpodautoscaler, maxreplicas, minreplicas, max_replicas, min_replicas, maxreplicacount, minreplicacount,
@@ -1140,5 +1140,5 @@ undone=drain: drain, 排空
 undone=set-image: image, 镜像, 换镜像, 改镜像
 undone=set-autoscaler: hpa, autoscaler, hpa max, hpa 上限
 undone=set-resources: limit, limits, resource, resources, 上限, 资源
-undone=set-variable: env, env var, env variable, environment variable, variable, 环境变量, 变量
+undone=set-variable: env, env var, env variable, environment variable, variable, 环境变量, 环境变数, 变量
 undone=suspend-job: suspend, pause, 暂停

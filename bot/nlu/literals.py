@@ -54,7 +54,7 @@ _BEFORE_A_VALUE = re.compile(
     rf"|(?:{_NO_OTHER_ORDER}[^,，。;；:：=\]】\n]){{0,60}}?(?:{_TO}) ?"
     r"|[^\n]{0,40}?(?:(?i:(?<!scale )\b(?:it|that)(?: back| up| down)? to |\bmake it )|[改设换][成为]|[改调][到成]"
     r"|值[是为]) ?"
-    r"|(?:(?: on | in | for )[a-z0-9-]{1,63})? (?:(?:needs|has|ought) to |should |must |can )?"
+    r"|(?: env var| variable)?(?:(?: on | in | for )[a-z0-9-]{1,63})? (?:(?:needs|has|ought) to |should |must |can )?"
     r"(?:be|as|at|read|equal|too) | of (?=[0-9])"
     r"| ?[\u3400-\u9fff]{0,8}?(?:[填写寫给給切设設选選用变變改换換配置做]|等于|取值|[该就]是)一?下? ?(?=[!-~])",
     re.ASCII,

@@ -89,7 +89,8 @@ def _is_sure(ranking: Ranking, option: Option) -> bool:
     taken = [role for role in grounds_of(candidate) if role.slot != "service"]
     if any(role.is_a_guess or (role.span.can_be("misspelt") and role.slot != "env") for role in taken):
         return False
-    if is_doubtful(ranking.sentence, candidate.cue) or may_be_past(candidate.cue.span, ranking.sentence):
+    is_told = may_be_past(candidate.cue.span, ranking.sentence) and "dry_run" not in candidate.slots
+    if is_told or is_doubtful(ranking.sentence, candidate.cue):
         return False
     if leaves_over(ranking, candidate, candidate.cue) or is_a_drill_by_hearsay(
         ranking.sentence, candidate, candidate.cue

@@ -14,6 +14,7 @@ from bot.nlu.sentence import (
     ASKING,
     NAMES,
     PADDING,
+    PLACES,
     QUANTITIES,
     SETTINGS,
     TARGETS,
@@ -50,6 +51,7 @@ _BEFORE_A_CONTAINER = re.compile(",(?= container [a-z0-9-]{1,63} (?:in|-n) )")
 _AUTOSCALER = re.compile("hpa|max replicas|auto ?scal|keda|弹性|伸缩|扩缩")
 _LEAST = re.compile("(?<=[0-9] )min(?=,? (?:and )?[0-9]{1,3} max| (?:to )?[0-9])")  # and not minutes
 _RANGE = re.compile(r"(?:(?<=[^\x21-\x7e][0-9])|(?<=[^\x21-\x7e][0-9]{2}))(?:[-~]|\.\.)(?=[0-9]{1,3}(?![\x2d-\x3a]))")
+_ROOT_OF_A_PATH = re.compile("(?<=/)(?<![a-z0-9]/)[a-z]+/")
 _DICTATED = re.compile("[^,;.\n]{28,}")
 _PARTICLE = re.compile("[嘛吧](?=[\u3400-\u9fff]{3})|(?<=[\u3400-\u9fff])(?=你[把给先让帮])")
 _DETERMINERS = ("the", "this", "that", "my", "our", "what", "why")
@@ -103,6 +105,8 @@ def _longest_matches(text: str, folded: str, vocabulary: Vocabulary) -> Iterator
             position = found[last].end()
         if folded[start - 1 : start + 2] == " / ":
             meanings = {"break": None}  # "INC-7 / cart / restart", unlike deploy/cart
+        if meanings.keys() & PLACES and _ROOT_OF_A_PATH.match(folded, start):
+            meanings = {"unknown": None}  # /dev/sda
         for end, shape in shapes_at(folded, start):
             if end > position and end in ends:
                 position, meanings, taken_for = end, shape, ""

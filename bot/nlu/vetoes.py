@@ -260,7 +260,7 @@ def _sets_no_time(word: Span, sentence: Sentence) -> bool:
     if word.text.lower() == "once":
         return sentence.after(word, PLACES | PADDING).kind in ("nothing", "more", "by")
     waits = _NO_WAITING.finditer(sentence.text, max(0, word.start - 30), word.end + 30)
-    return any(wait.start() <= word.start <= wait.end() for wait in waits)
+    return sentence.before(word).text == "since" or any(wait.start() <= word.start <= wait.end() for wait in waits)
 
 
 def _what_if(case: Case) -> Iterable[Span]:
@@ -347,6 +347,7 @@ def _two_changes(case: Case) -> Iterable[Span]:
     if (
         case.cue.can_be("harm")
         and "pod" not in case.candidate.slots
+        and not (case.candidate.action == "replace-pod" and case.clause.has("symptom"))
         and case.cue.can_be("step")
         and not case.sentence.has("drill", "random", "half", "percent")
         and not case.sentence.may_have("staged")

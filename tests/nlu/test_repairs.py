@@ -297,6 +297,12 @@ def test_the_story_around_a_repair_does_not_change_it(read, text, meant):
         ("they'll block us if it keeps up, so set POOL_SIZE to 4 on cart", f"{VARIABLE}, value: '4'"),
         ("settlement 别等晚上了现在就重跑", "run-job, service: settlement"),
         (f"{POD} is wedged, shoot it and have a new one made", f"replace-pod, service: cart, pod: {POD}"),
+        ("/dev/nvme0 on node-2 is failing. drain that node", "drain, node: node-2"),
+        ("checkout 改環境變數嗰下，undo 咗佢", "undo, service: checkout, undone: set-variable"),
+        ("what if we put cart on 7.2.5? preview only", "set-image, service: cart, image: 7.2.5, dry_run: true"),
+        ("point cart's POOL_SIZE env var at auto", f"{VARIABLE}, value: auto"),
+        ("cart 有个 pod 一直报错，把坏的那个砍掉", "replace-pod, service: cart"),
+        ("cart is down since lunch can you put its ports back", "put-back, service: cart, part: ports"),
         ("cordn node-2 disk looks bad", "cordon, node: node-2"),
         ("cart hpa mn 6 max 24", "set-autoscaler, service: cart, min_replicas: 6, max_replicas: 24"),
         ("raise cart hpa max 16 -> 28", "set-autoscaler, service: cart, max_replicas: 28"),
@@ -346,6 +352,11 @@ def test_a_value_is_also_offered_without_its_filler(read, text, value):
 )
 def test_a_repair_follows_diagnose_and_status_unless_it_is_negated(read, text, third):
     assert [offer.action for offer in read(text).offers] == ["diagnose", "status", *third]
+
+
+def test_a_namespaces_name_in_the_reason_is_not_taken_for_the_place(read):
+    reading = read("buff checkout's mem limit to 4Gi, it gets one-shot by the oom killer every time the shop rotates")
+    assert reading.namespace is None
 
 
 def test_a_message_is_scanned_once(parser):
