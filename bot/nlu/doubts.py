@@ -49,6 +49,7 @@ _CITING = re.compile(
 )
 _NO_OBJECT = kinds("and unknown fault")
 _LIFTING = kinds("stop undo reject")
+_DETERMINERS = ("the", "that", "this", "its")
 _WONDERING = ("who", "did", "谁")
 _JEST = re.compile(r"\b(?:lol|lmao|haha+|smh|classic|story of my)\b|哈哈|呵呵|笑死|[😂🤣🙃🙄]")
 _CORRECTIONS = NAMES | QUANTITIES | SETTINGS | VERBS | kinds("cordon compute bound piece most least")
@@ -139,8 +140,8 @@ def is_open_to_question(ranking: Ranking, candidate: Candidate, cue: Cue) -> boo
     elsewhere = {role.span: role.slot for role in grounds_of(candidate) if role.span.clause != cue.span.clause}
     if any(_is_of_the_story(sentence, span, elsewhere, cue) for span in elsewhere):
         return True
-    if cue.action in ("cordon", "drain", "suspend-job") and sentence.before(cue.span, ("article",)).kind in _LIFTING:
-        return True  # "stop suspending it"
+    if cue.action in ("cordon", "drain", "suspend-job") and _may_be_lifted(sentence, cue.span):
+        return True
     # The verb of "rerun settlement so that people stop asking" is the one beside the name.
     family = FOR_JOBS if cue.action in FOR_JOBS else FOR_NODES if cue.action in FOR_NODES else ()
     named = {
@@ -148,6 +149,13 @@ def is_open_to_question(ranking: Ranking, candidate: Candidate, cue: Cue) -> boo
     }
     rivals = (each.cue for each in ranking.candidates if each.action in family and each.action != cue.action)
     return any(rival and rival.frame and rival.span.clause in named for rival in rivals)
+
+
+def _may_be_lifted(sentence: Sentence, word: Span) -> bool:
+    """Whether it is the object of a verb that ends it, or of an unknown one: "stop suspending", "yank the cordon"."""
+    if (determiner := sentence.before(word)).text.lower() in _DETERMINERS:
+        return sentence.before(determiner).kind in _LIFTING | {"unknown"}
+    return sentence.before(word, ("article",)).kind in _LIFTING
 
 
 def _is_of_the_story(sentence: Sentence, span: Span, borrowed: dict[Span, str | None], cue: Cue) -> bool:

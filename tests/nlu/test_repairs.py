@@ -144,6 +144,7 @@ def test_it_is_read(read, text, meant):
         "scale cart to at least 5",
         "pause cart",
         "stop suspending settlement",
+        "nowt wrong wi node-2 after all, tek that cordon off",
         "set cart's hpa min 12 max 5",
         "Dave put the cart ports back this morning",
         "Omar re-enabled the settlement cron",
